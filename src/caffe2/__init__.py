@@ -1,0 +1,1 @@
+"""Caffe2's names over the mixtape engine."""
