@@ -1,0 +1,48 @@
+"""Where MXNet 1.9 and 2.0 conflict. Each conflict is a field here and a row in docs/migrating.md."""
+
+import os
+from dataclasses import dataclass, replace
+
+
+@dataclass
+class Dialect:
+    """One version's side of every conflict. The defaults are 1.9's."""
+
+    version: str = "1.9.1"
+    numpy_at_import: bool = False
+    structural_names: bool = False
+    saves_npz: bool = False
+    unknown_dim: int = 0
+    fused_rnn_parameter: bool = False
+    np_array_keeps_dtype: bool = True
+    attach_grad_cuts_graph: bool = True
+    fully_connected_no_bias: bool = False
+    cast_transform_gives_tuple: bool = False
+
+
+DIALECTS = {
+    "1.9": Dialect(),
+    "2.0": Dialect(
+        version="2.0.0",
+        numpy_at_import=True,
+        structural_names=True,
+        saves_npz=True,
+        unknown_dim=-1,
+        fused_rnn_parameter=True,
+        np_array_keeps_dtype=False,
+        attach_grad_cuts_graph=False,
+        fully_connected_no_bias=True,
+        cast_transform_gives_tuple=True,
+    ),
+}
+
+
+def _chosen() -> Dialect:
+    name = os.environ.get("MIXTAPE_API") or "1.9"
+    if name not in DIALECTS:
+        raise ValueError(f"MIXTAPE_API is {name!r}; it must be one of {', '.join(DIALECTS)}")
+    return replace(DIALECTS[name])
+
+
+# Read its fields when they are needed, not at import: the tests run both dialects in one process.
+dialect = _chosen()

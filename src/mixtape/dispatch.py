@@ -1,0 +1,178 @@
+"""Running an operator on arrays: kernel, tape, trace, and ownership of the results."""
+
+from collections.abc import Sequence
+from contextlib import suppress
+from typing import Any
+
+import torch
+from torch import Tensor
+
+from mixtape import dtypes, tape
+from mixtape.array import Array, wrap
+from mixtape.context import Context, current_context
+from mixtape.errors import MXNetError, MXValueError, error_like
+from mixtape.gradient import attach, untaped
+from mixtape.mode import mode
+from mixtape.registry import Operator, Values
+from mixtape.sparse import storage
+
+AnyOperator = Operator[..., Any]
+
+
+class OperatorFailure(MXNetError):
+    """An error that already names its operator, and passes through unchanged."""
+
+
+def explain(op: AnyOperator, tensors: Sequence[Tensor], attrs: Values, error: Exception, node: str = "") -> MXNetError:
+    """Say which operator failed, why, and on what. The shape rule's reason is better than PyTorch's, if it has one."""
+    if isinstance(error, OperatorFailure):
+        return error
+    cause: Exception = error
+    if type(error) is RuntimeError:
+        try:
+            _check_shapes(op, tensors, attrs)
+        except ValueError as conflict:
+            cause = conflict
+    if len({tensor.device for tensor in tensors}) > 1:
+        cause = ValueError("the inputs are on different devices: " + ", ".join(str(x.device) for x in tensors))
+    inputs = ", ".join(f"{dtypes.NAMES.get(x.dtype, x.dtype)}{tuple(x.shape)}" for x in tensors)
+    where = f"{op.name} ({node})" if node else op.name
+    return error_like(cause, f"{where}: {cause}" + (f" [inputs: {inputs}]" if inputs else ""))
+
+
+def _check_shapes(op: AnyOperator, tensors: Sequence[Tensor], attrs: Values) -> None:
+    shapes = [tuple(tensor.shape) for tensor in tensors]
+    with suppress(IndexError, TypeError, ZeroDivisionError):
+        wanted = op.infer_shapes(shapes, [None] * len(op.output_names(attrs)), attrs)[0]
+        for name, shape, want in zip(op.input_names(attrs, len(shapes)), shapes, wanted):
+            if want is not None and (len(want) != len(shape) or any(w not in (n, -1) for w, n in zip(want, shape))):
+                raise ValueError(f"{name} must have shape {want}, not {shape}")
+
+
+def _address(tensor: Tensor) -> int:
+    return (tensor._values() if tensor.is_sparse else tensor).untyped_storage().data_ptr()
+
+
+def owned(results: Sequence[Tensor], inputs: Sequence[Tensor]) -> list[Tensor]:
+    """Give each result a contiguous buffer of its own. Kernels return views freely, and only this copies them."""
+    taken = set(map(_address, inputs))
+    outputs = []
+    for result in results:
+        address = _address(result)
+        if result.is_sparse:
+            result = (result.clone() if address in taken else result).coalesce()
+        elif address in taken or not result.is_contiguous():
+            result = result.clone(memory_format=torch.contiguous_format)
+        taken.add(address)
+        outputs.append(result)
+    return outputs
+
+
+def wrap_results(results: Sequence[Tensor], ctx: Context, numpy: Sequence[bool], step: tape.Step | None) -> list[Any]:
+    """Make arrays of a call's results, on the tape if the call was recorded."""
+    if step is None:
+        return [wrap(result, ctx, kind) for result, kind in zip(results, numpy)]
+    arrays = [wrap(untaped(result), ctx, kind) for result, kind in zip(results, numpy)]
+    for position, array in enumerate(arrays):
+        array._taped, array._origin = results[position], (step, position)
+    return arrays
+
+
+def invoke(
+    op: AnyOperator,
+    inputs: Sequence[Array],
+    attrs: Values,
+    numpy: bool,
+    ctx: Context | None = None,
+    name: str | None = None,
+) -> list[Any]:
+    """Run an operator with parsed attributes. ``numpy`` chooses the results' class; ``name`` labels it in a trace."""
+    ctx = ctx or (inputs[0]._ctx.plain if inputs else current_context())
+    tracer = mode.tracer
+    sources = None
+    if mode.recording:
+        tensors, sources = tape.watch(inputs)
+    else:
+        tensors = [array._tensor for array in inputs]
+    if op.writes:
+        for position in op.written_positions(attrs, len(inputs)):
+            state = inputs[position]._tensor
+            tensors[position] = state.clone() if tracer is not None and tracer.rehearsing else state
+    try:
+        arguments = op.arrange(tensors, attrs) if len(tensors) > 2 else tensors
+        result = (
+            op.run(*arguments, **attrs, device=ctx.torch_device) if op.takes_device else op.run(*arguments, **attrs)
+        )
+    except Exception as error:
+        failure = explain(op, tensors, attrs, error, name or "")
+        if failure is error:
+            raise
+        raise failure from error
+    results = owned((result,) if type(result) is Tensor else result, tensors)
+    step = None if sources is None else tape.Step(op, attrs, sources)
+    outputs = wrap_results(results, ctx, [numpy] * len(results), step)
+    if tracer is not None:
+        tracer.add(op, inputs, attrs, outputs, name)
+    return outputs
+
+
+def view(op: AnyOperator, source: Array, attrs: Values, numpy: bool, name: str | None = None) -> Any:
+    """Run an operator whose result shares the source's memory wherever it is contiguous."""
+    try:
+        tensor = op.run(source._tensor, **attrs)
+    except Exception as error:
+        raise explain(op, [source._tensor], attrs, error) from error
+    if tensor.is_sparse or not tensor.is_contiguous():
+        return invoke(op, [source], attrs, numpy, name=name)[0]
+    result = wrap(tensor, source._ctx, numpy)
+    if mode.recording and tape.is_taped(source):
+        tape.link(result, op.run(source._taped, **attrs), (tape.Step(op, attrs, [source._origin]), 0))
+    if mode.tracer is not None:
+        mode.tracer.add(op, [source], attrs, [result], name)
+        mode.tracer.share(source, result)
+    return result
+
+
+def alias(source: Array, numpy: bool) -> Any:
+    """Make another array, of either class, with the same buffer and the same place on the tape and in a trace."""
+    result = wrap(source._tensor, source._ctx, numpy)
+    if source._taped is not None:
+        tape.link(result, source._taped, source._origin)
+    if mode.tracer is not None:
+        mode.tracer.bind(result, mode.tracer.entry_of(source))
+        mode.tracer.share(source, result)
+    return result
+
+
+def check_writable(target: Array) -> None:
+    """Refuse a write that would change what the tape has recorded."""
+    if mode.recording and tape.is_taped(target):
+        raise MXNetError(
+            "Inplace operations (+=, -=, x[:]=, out=) are not supported on an array that is being recorded: "
+            "make a new array, or write outside autograd.record()"
+        )
+
+
+def overwrite(target: Array, source: Array) -> None:
+    """Replace all of ``target``'s values with ``source``'s, in ``target``'s type, storage type and context."""
+    old, new = target._tensor, source._tensor
+    if old.shape != new.shape:
+        if max(old.ndim, new.ndim) != 1 or old.numel() != new.numel():
+            raise MXValueError(f"cannot write values of shape {tuple(new.shape)} to an array of {tuple(old.shape)}")
+        new = new.reshape(old.shape)
+    if mode.observed:
+        check_writable(target)
+        if mode.tracer is not None:
+            mode.tracer.overwrite(target, source)
+    if old.is_sparse:
+        tape.rebind(target, storage.convert(new, storage.stype_of(old)).to(old.device, old.dtype, copy=True))
+    else:
+        new = storage.convert(new, "default") if new.is_sparse else new
+        old.copy_(new.clone() if _address(new) == _address(old) else new)
+    if mode.recording and source._taped is not None and tape.is_taped(source):
+        taped = source._taped
+        if old.is_sparse or taped.is_sparse:
+            taped = attach([target._tensor], [taped], lambda backward: backward.grads)[0]
+        else:
+            taped = old.data.copy_(taped.reshape(old.shape))
+        tape.link(target, taped, source._origin)

@@ -1,0 +1,143 @@
+"""MXNet's graph files, from every era."""
+
+import itertools
+import json
+from typing import Any
+
+from mixtape.dialect import dialect
+from mixtape.errors import MXNetError
+from mixtape.formats import files
+from mixtape.graph.ir import Entry, Graph, Node, variable
+from mixtape.registry import Operator, find
+
+MAX_SUBGRAPH_DEPTH = 32
+# Notes that users, and old files, write without their underscores.
+BARE_NOTES = ("ctx_group", "lr_mult", "wd_mult", "force_mirroring", "mirror_stage", "profiler_scope")
+
+
+def as_note(key: str) -> str | None:
+    """Return the key under which a note is kept, or None if ``key`` is not one."""
+    if key in BARE_NOTES:
+        return f"__{key}__"
+    return key if key.startswith("__") and key.endswith("__") else None
+
+
+def _encode(graph: Graph) -> dict[str, Any]:
+    numbers = {node: number for number, node in enumerate(graph.nodes)}
+    nodes = []
+    for node in graph.nodes:
+        record: dict[str, Any] = {"op": node.op.name if node.op else "null", "name": node.name}
+        if attrs := node.text_attrs():
+            record["attrs"] = dict(sorted(attrs.items()))
+        record["inputs"] = [[numbers[source], slot, 0] for source, slot in node.inputs]
+        if node.subgraphs:
+            record["subgraphs"] = list(map(_encode, node.subgraphs))
+        nodes.append(record)
+    return {
+        "nodes": nodes,
+        "arg_nodes": [numbers[node] for node in graph.inputs],
+        "node_row_ptr": list(itertools.accumulate((len(node.outputs) for node in graph.nodes), initial=0)),
+        "heads": [[numbers[source], slot, 0] for source, slot in graph.outputs],
+    }
+
+
+def dumps(graph: Graph) -> str:
+    """Write a graph as JSON, a node to a line."""
+    major, minor, patch = map(int, dialect.version.split("."))
+    document = _encode(graph) | {"attrs": {"mxnet_version": ["int", major * 10000 + minor * 100 + patch]}}
+    # MXNet's reader knows no \u escapes.
+    nodes = ",\n".join(f"    {json.dumps(node, ensure_ascii=False)}" for node in document.pop("nodes"))
+    rest = ",\n".join(f'  "{key}": {json.dumps(value)}' for key, value in document.items())
+    return f'{{\n  "nodes": [\n{nodes}\n  ],\n{rest}\n}}'
+
+
+def _field(record: Any, key: str, kind: type, default: Any = None) -> Any:
+    value = record.get(key, default) if isinstance(record, dict) else None
+    if not isinstance(value, kind):
+        raise ValueError(f"{key!r} is missing or is not a JSON {kind.__name__}")
+    return value
+
+
+def _entry(reference: Any, outputs: list[list[Entry]]) -> Entry:
+    if not (isinstance(reference, list) and len(reference) >= 2 and all(type(n) is int for n in reference)):
+        raise ValueError(f"{reference!r:.100} does not refer to a node's output")
+    number, slot = reference[:2]
+    if not 0 <= number < len(outputs):
+        raise ValueError(f"it reads node {number}, which does not come before it: a cycle or a dangling input")
+    if not 0 <= slot < len(outputs[number]):
+        raise ValueError(f"it reads output {slot} of node {number}, which has {len(outputs[number])}")
+    return outputs[number][slot]
+
+
+def _complete_inputs(op: Operator[..., Any], name: str, inputs: list[Entry], attrs: dict[str, Any]) -> list[str]:
+    """Check the number of inputs, add the auxiliary states that files before 0.9 leave out, and name them all."""
+    names = list(op.input_names(attrs, len(inputs)))
+    missing = range(len(inputs), len(names))
+    if len(inputs) > len(names) or not set(missing) <= set(op.aux_positions(attrs, len(inputs))):
+        raise ValueError(f"{op.name} takes {len(names)} inputs ({', '.join(names)}), not {len(inputs)}")
+    inputs += [op_variable(op, name, names[position]) for position in missing]
+    return names
+
+
+def op_variable(op: Operator[..., Any], node_name: str, input_name: str, notes: dict[str, str] | None = None) -> Entry:
+    """Make the variable that stands for an input that was left out."""
+    init = op.options.get("init", {}).get(input_name)
+    return variable(f"{node_name}_{input_name}", {**({"__init__": init} if init else {}), **(notes or {})})
+
+
+def _decode_node(record: Any, outputs: list[list[Entry]], depth: int) -> Node:
+    name, op_name = _field(record, "name", str), _field(record, "op", str)
+    given = {
+        key: str(value) for era in ("param", "attr", "attrs") for key, value in _field(record, era, dict, {}).items()
+    }
+    notes = {note: given.pop(key) for key in list(given) if (note := as_note(key))}
+    # Old files put "weight_lr_mult" on the operator, to mean "lr_mult" on its weight.
+    targeted = {
+        (key.removesuffix(f"_{note}"), f"__{note}__"): given.pop(key)
+        for key, note in itertools.product(list(given), BARE_NOTES)
+        if key.endswith(f"_{note}")
+    }
+    if op_name == "null":
+        return Node(None, name, notes=given | notes)
+    op = find(op_name)
+    if op.takes_device:
+        given.pop("ctx", None)  # a graph runs where it is bound
+    subgraphs = [_decode(subgraph, depth + 1) for subgraph in _field(record, "subgraphs", list, [])]
+    attrs = op.parse({**given, "subgraphs": subgraphs} if subgraphs else given)
+    inputs = [_entry(reference, outputs) for reference in _field(record, "inputs", list)]
+    names = _complete_inputs(op, name, inputs, attrs)
+    for (input_name, note), value in targeted.items():
+        if input_name in names:
+            inputs[names.index(input_name)].node.notes[note] = value
+    return Node(op, name, inputs, attrs, notes)
+
+
+def _decode(document: Any, depth: int) -> Graph:
+    if depth > MAX_SUBGRAPH_DEPTH:
+        raise ValueError(f"subgraphs nest deeper than the limit of {MAX_SUBGRAPH_DEPTH}")
+    outputs: list[list[Entry]] = []
+    for number, record in enumerate(_field(document, "nodes", list)):
+        try:
+            outputs.append(_decode_node(record, outputs, depth).outputs)
+        except (ValueError, MXNetError) as error:
+            name = record.get("name") if isinstance(record, dict) else None
+            raise ValueError(f"node {number} ({name!s:.200}): {error}") from error
+    return Graph([_entry(reference, outputs) for reference in _field(document, "heads", list)])
+
+
+def loads(content: str | bytes, source: str = "the graph") -> Graph:
+    """Read a graph from JSON. ``source`` names it in errors."""
+    try:
+        if cause := files.impostor(content if isinstance(content, bytes) else content[:256].encode()):
+            raise ValueError(cause)
+        document = json.loads(content if isinstance(content, bytes) else content.removeprefix("\ufeff"), strict=False)
+        return _decode(document, 0)
+    except (json.JSONDecodeError, UnicodeDecodeError, RecursionError) as error:
+        raise MXNetError(f"cannot load {source}: it is truncated or not valid JSON ({error})") from None
+    except ValueError as error:
+        raise MXNetError(f"cannot load {source}: {error}") from error
+
+
+def load(path: files.PathLike) -> Graph:
+    """Read a graph file."""
+    return loads(files.read(path), str(path))

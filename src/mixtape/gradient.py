@@ -1,0 +1,126 @@
+"""The one way in which a hand-written gradient joins PyTorch's backward pass.
+
+Built-in operators with a gradient rule, sparse kernels and all Python operators go through ``attach``.
+"""
+
+from collections.abc import Callable, Sequence
+from typing import Any, NamedTuple
+
+import torch
+from torch import Tensor
+
+from mixtape.sparse import storage
+
+
+class Backward(NamedTuple):
+    """What a gradient is computed from. For a higher derivative, these tensors are differentiable."""
+
+    grads: Sequence[Tensor]  # of the outputs, with zeros for any that went unused
+    inputs: Sequence[Tensor]  # None stands where an optional input is absent
+    outputs: Sequence[Tensor]
+    needed: Sequence[bool]  # for each input, whether its gradient is wanted
+
+
+Gradient = Callable[[Backward], Sequence[Tensor | None]]
+
+
+def untaped(tensor: Tensor) -> Tensor:
+    """Return a handle on the same buffer that has no history and, if dense, its own version counter."""
+    return tensor.detach() if tensor.is_sparse else tensor.data
+
+
+def _deliverable(grad: Tensor | None, source: Tensor | None) -> Tensor | None:
+    """Keep a gradient sparse only on its way to a variable or a sparse value: dense formulas cannot take it."""
+    if grad is None or source is None or not grad.is_sparse:
+        return grad
+    if source.is_sparse:  # two kinds of sparse gradient could not be summed
+        return storage.convert(grad, storage.stype_of(source))
+    if source.grad_fn is None and grad.sparse_dim() == 1:
+        return grad
+    return grad.to_dense()
+
+
+class _Attached(torch.autograd.Function):
+    @staticmethod
+    def forward(ctx: Any, job: tuple[Sequence[Tensor], Gradient], *inputs: Tensor) -> tuple[Tensor, ...]:
+        outputs = tuple([untaped(output) for output in job[0]])
+        ctx.gradient, ctx.count = job[1], len(inputs)
+        ctx.set_materialize_grads(False)
+        ctx.save_for_backward(*inputs, *outputs)
+        return outputs
+
+    @staticmethod
+    def backward(ctx: Any, *grads: Tensor | None) -> tuple[Tensor | None, ...]:
+        saved = ctx.saved_tensors
+        inputs, outputs = saved[: ctx.count], saved[ctx.count :]
+        filled = [
+            storage.zeros("default", output.shape, output.dtype, output.device)
+            if grad is None
+            else (grad.coalesce() if grad.is_sparse else grad)
+            for grad, output in zip(grads, outputs)
+        ]
+        needed = ctx.needs_input_grad[1:]
+        results = [*ctx.gradient(Backward(filled, inputs, outputs, needed)), *[None] * ctx.count]
+        return None, *[_deliverable(g, x) if wanted else None for g, x, wanted in zip(results, inputs, needed)]
+
+
+def wants_gradient(inputs: Sequence[Tensor | None]) -> bool:
+    """Tell whether a backward pass could reach any of these."""
+    return any(tensor is not None and tensor.requires_grad for tensor in inputs)
+
+
+def attach(outputs: Sequence[Tensor], inputs: Sequence[Tensor | None], gradient: Gradient) -> tuple[Tensor, ...]:
+    """Return ``outputs``, which were computed off the tape, linked to ``inputs`` by ``gradient``.
+
+    ``gradient`` may leave out trailing inputs. It must not hold the returned tensors, or they are never freed.
+    """
+    return _Attached.apply((outputs, gradient), *inputs)
+
+
+def densify(tensor: Tensor) -> Tensor:
+    """Make a tensor dense. Unlike ``to_dense``, the gradient covers the entries that were not stored."""
+    if not tensor.is_sparse:
+        return tensor
+    dense = tensor.detach().to_dense()
+    return attach([dense], [tensor], lambda backward: backward.grads)[0] if tensor.requires_grad else dense
+
+
+def differentiate(
+    heads: Sequence[Tensor],
+    head_grads: Sequence[Tensor],
+    variables: Sequence[Tensor],
+    *,
+    retain_graph: bool = False,
+    create_graph: bool = False,
+) -> list[Tensor | None]:
+    """Run the backward engine. A variable that no gradient reaches gets None."""
+    seeds = [(head, grad) for head, grad in zip(heads, head_grads) if head.requires_grad]
+    wanted = tuple([variable for variable in variables if variable.requires_grad])
+    if not seeds or not wanted:
+        return [None] * len(variables)
+    roots, grads = zip(*seeds)
+    # Called directly, as torch.autograd.grad imports sympy to compare the head gradients' shapes.
+    run = torch.autograd.Variable._execution_engine.run_backward
+    # On this thread, where the user's switches are.
+    with torch.autograd.set_multithreading_enabled(False):
+        found = iter(run(roots, grads, retain_graph, create_graph, wanted, True, False))
+    return [next(found) if variable.requires_grad else None for variable in variables]
+
+
+def recomputed(function: Callable[..., Any], backward: Backward) -> list[Tensor | None]:
+    """Get a gradient by running the dense, differentiable ``function`` again."""
+    higher = torch.is_grad_enabled()
+    with torch.enable_grad():
+        sources = [None if x is None else densify(x if higher else x.detach()) for x in backward.inputs]
+        # A view of its own for each, or an array given twice would get both gradients twice.
+        variables = {
+            i: x.view_as(x) if x.requires_grad else x.requires_grad_()
+            for i, x in enumerate(sources)
+            if x is not None and backward.needed[i]
+        }
+        result = function(*[variables.get(i, x) for i, x in enumerate(sources)])
+        heads = [result] if isinstance(result, Tensor) else result
+        grads = [densify(grad) for grad in backward.grads]
+        found = differentiate(heads, grads, list(variables.values()), retain_graph=higher, create_graph=higher)
+    by_position = dict(zip(variables, found))
+    return [by_position.get(i) for i in range(len(sources))]

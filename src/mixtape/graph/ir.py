@@ -1,0 +1,177 @@
+"""Nodes and graphs. No walk over them recurses, so a graph may be as deep as memory allows."""
+
+from __future__ import annotations
+
+import itertools
+from collections import Counter
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from functools import cached_property
+from typing import Any, NamedTuple
+
+from mixtape.registry import Operator, Values
+
+_serials = itertools.count()
+
+# Notes on a node that was made under other autograd switches than the rest of its graph.
+TRAINING_NOTE, PAUSED_NOTE = "__training__", "__paused__"
+
+
+def next_serial() -> int:
+    """Return a number above the ``serial`` of every node so far, and below that of every later one."""
+    return next(_serials)
+
+
+class Node:
+    """A call of ``op``, or a variable if that is None. ``notes`` are text that no kernel sees."""
+
+    __slots__ = ("op", "name", "attrs", "inputs", "notes", "serial")
+
+    def __init__(
+        self,
+        op: Operator[..., Any] | None,
+        name: str,
+        inputs: Sequence[Entry] = (),
+        attrs: Values | None = None,
+        notes: Mapping[str, str] | None = None,
+    ) -> None:
+        self.op, self.name, self.inputs = op, name, tuple(inputs)
+        self.attrs: Values = attrs or {}
+        self.notes = dict(notes or {})
+        self.serial = next_serial()
+
+    def __repr__(self) -> str:
+        return f"<{self.op.name if self.op else 'variable'} {self.name}>"
+
+    @property
+    def outputs(self) -> list[Entry]:
+        return [Entry(self, slot) for slot in range(len(self.op.output_names(self.attrs)) if self.op else 1)]
+
+    @property
+    def subgraphs(self) -> Sequence[Graph]:
+        return self.attrs.get("subgraphs", ())
+
+    @property
+    def has_own_mode(self) -> bool:
+        """Whether the node runs under autograd switches of its own."""
+        return TRAINING_NOTE in self.notes or PAUSED_NOTE in self.notes
+
+    def with_inputs(self, inputs: Sequence[Entry]) -> Node:
+        """Copy the node onto other inputs."""
+        return Node(self.op, self.name, inputs, self.attrs, self.notes)
+
+    def text_attrs(self) -> dict[str, str]:
+        """Write attributes and notes as graph files hold them."""
+        return {**(self.op.unparse(self.attrs, len(self.inputs)) if self.op else {}), **self.notes}
+
+
+class Entry(NamedTuple):
+    """One output of a node."""
+
+    node: Node
+    slot: int = 0
+
+    @property
+    def name(self) -> str:
+        op = self.node.op
+        return f"{self.node.name}_{op.output_names(self.node.attrs)[self.slot]}" if op else self.node.name
+
+
+def variable(name: str, notes: Mapping[str, str] | None = None) -> Entry:
+    """Make an input."""
+    return Entry(Node(None, name, notes=notes))
+
+
+def walk(outputs: Iterable[Entry], enters: Callable[[Node], bool] | None = None) -> list[Node]:
+    """List nodes depth first, inputs before their users: the order of arguments in MXNet."""
+    order: list[Node] = []
+    seen: set[Node] = set()
+    stack: list[tuple[Node | None, Iterator[Entry]]] = [(None, iter(outputs))]
+    while stack:
+        owner, pending = stack[-1]
+        for node, _ in pending:
+            if node not in seen and (enters is None or enters(node)):
+                seen.add(node)
+                stack.append((node, iter(node.inputs)))
+                break
+        else:
+            stack.pop()
+            if owner is not None:
+                order.append(owner)
+    return order
+
+
+# Gets a node and its new inputs; returns what replaces its outputs, or None to keep the node.
+Rewriter = Callable[[Node, list[Entry]], Sequence[Entry] | None]
+
+
+class Graph:
+    """All that some outputs depend on. It does not change once made."""
+
+    def __init__(self, outputs: Iterable[Entry]) -> None:
+        self.outputs = tuple(outputs)
+
+    @cached_property
+    def nodes(self) -> list[Node]:
+        return walk(self.outputs)
+
+    @cached_property
+    def inputs(self) -> list[Node]:
+        return [node for node in self.nodes if node.op is None]
+
+    @cached_property
+    def aux(self) -> set[Node]:
+        """The inputs that are auxiliary states."""
+        return {
+            node.inputs[position].node
+            for node in self.nodes
+            if node.op and node.op.writes
+            for position in node.op.written_positions(node.attrs, len(node.inputs))
+            if node.inputs[position].node.op is None
+        }
+
+    @cached_property
+    def uses(self) -> Counter[Entry]:
+        """How often each value is read, by nodes or as an output."""
+        return Counter(itertools.chain(self.outputs, *(node.inputs for node in self.nodes)))
+
+    @cached_property
+    def is_pure(self) -> bool:
+        return all(node.op is None or node.op.is_pure(node.attrs) for node in self.nodes)
+
+    def rewrite(self, rewriter: Rewriter) -> Graph:
+        """Make a new graph, which shares every node that did not change."""
+        replaced: dict[Node, Sequence[Entry]] = {}
+
+        def current(entry: Entry) -> Entry:
+            return replaced[entry.node][entry.slot] if entry.node in replaced else entry
+
+        for node in self.nodes:
+            inputs = list(map(current, node.inputs))
+            outputs = rewriter(node, inputs)
+            if outputs is None and inputs != list(node.inputs):
+                outputs = node.with_inputs(inputs).outputs
+            if outputs is not None:
+                replaced[node] = outputs
+        return Graph(map(current, self.outputs))
+
+    def substitute(self, inputs: Mapping[Node, Entry]) -> Graph:
+        """Put other values in the place of variables."""
+        return self.rewrite(lambda node, _: [inputs[node]] if node in inputs else None)
+
+    def copy(self) -> Graph:
+        """Make a graph that shares no node with this one."""
+        return self.rewrite(lambda node, inputs: node.with_inputs(inputs).outputs)
+
+    def structure(self) -> tuple[Any, ...]:
+        """Describe the computation without its names: graphs with equal descriptions can share code."""
+        numbers = {node: number for number, node in enumerate(self.nodes)}
+
+        def located(entries: Iterable[Entry]) -> tuple[tuple[int, int], ...]:
+            return tuple((numbers[node], slot) for node, slot in entries)
+
+        def described(node: Node) -> tuple[Any, ...]:
+            attrs = {**node.attrs, "subgraphs": [subgraph.structure() for subgraph in node.subgraphs]}
+            kinds = [type(value) for value in attrs.values()]  # since 1 == 1.0
+            return node.op, attrs, kinds, node.has_own_mode and node.notes, located(node.inputs)
+
+        return *map(described, self.nodes), located(self.outputs)

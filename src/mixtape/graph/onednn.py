@@ -1,0 +1,91 @@
+"""Prepacked, fused convolutions. PyTorch's entry points for them are private, so only this file knows them."""
+
+from functools import cache
+from typing import Any
+
+import torch
+from torch import Tensor
+from torch.nn import functional
+
+from mixtape.attributes import Shape
+
+# Our activations by oneDNN's name. ``clip`` and ``leaky`` take their limits or slope as scalars.
+ACTIVATIONS = {"none": "none", "relu": "relu", "sigmoid": "sigmoid", "tanh": "tanh"}
+ACTIVATIONS |= {"clip": "hardtanh", "leaky": "leaky_relu"}
+_PLAIN: dict[str, Any] = {"none": lambda x: x, "relu": torch.relu_, "sigmoid": torch.sigmoid_, "tanh": torch.tanh_}
+_PLAIN |= {"clip": torch.clamp_, "leaky": functional.leaky_relu_}
+
+
+class Convolution:
+    """A 2-D convolution with its weights, an optional addition, and an activation."""
+
+    def __init__(
+        self,
+        weight: Tensor,
+        bias: Tensor | None,
+        geometry: tuple[Shape, Shape, Shape, int],
+        activation: str = "none",
+        scalars: tuple[float, ...] = (),
+    ) -> None:
+        self._weight, self._bias = weight, bias
+        self._geometry = geometry  # padding, stride, dilation, groups
+        self._activation, self._scalars = activation, scalars
+        self._packed: Tensor | None = None
+
+    def __call__(self, data: Tensor, addend: Tensor | None = None, reuse_addend: bool = False) -> Tensor:
+        if data.ndim != 4 or data.dtype is not self._weight.dtype:
+            raise ValueError("the data does not suit the weights")
+        if data.is_cpu and data.numel() and is_live():
+            return self._fused(data, addend, reuse_addend)
+        return self._finish(self._convolve(data), addend)
+
+    def _convolve(self, data: Tensor) -> Tensor:
+        padding, stride, dilation, groups = self._geometry
+        return functional.conv2d(data, self._weight, self._bias, stride, padding, dilation, groups)
+
+    def _finish(self, result: Tensor, addend: Tensor | None) -> Tensor:
+        if addend is not None and addend.dtype is not result.dtype:
+            raise ValueError("the addend does not suit the convolution")
+        return _PLAIN[self._activation](result if addend is None else result + addend, *self._scalars)
+
+    def output_shape(self, data: Tensor) -> Shape:
+        padding, stride, dilation, _ = self._geometry
+        spans = zip(data.shape[2:], self._weight.shape[2:], padding, stride, dilation)
+        return len(data), len(self._weight), *[(n + 2 * p - d * (k - 1) - 1) // s + 1 for n, k, p, s, d in spans]
+
+    def _fused(self, data: Tensor, addend: Tensor | None, reuse_addend: bool) -> Tensor:
+        ops = torch.ops.mkldnn
+        shape = self.output_shape(data)
+        if min(shape) < 1 or data.shape[1] != self._weight.shape[1] * self._geometry[3]:
+            raise ValueError("the data does not suit the weights")
+        if self._packed is None:
+            self._packed = ops._reorder_convolution_weight(self._weight, *self._geometry, list(data.shape))
+        data = data.contiguous(memory_format=torch.channels_last)
+        common = self._packed, self._bias, *self._geometry
+        if addend is None:
+            return ops._convolution_pointwise.default(data, *common, ACTIVATIONS[self._activation], self._scalars, "")
+        if addend.shape != shape or addend.dtype is not data.dtype or self._activation not in ("none", "relu"):
+            return self._finish(ops._convolution_pointwise.default(data, *common, "none", (), ""), addend)
+        after = "add", 1.0, None if self._activation == "none" else "relu", (), None
+        addend = addend.contiguous(memory_format=torch.channels_last)
+        if reuse_addend:
+            return ops._convolution_pointwise_.binary(addend, data, *common, *after)
+        return ops._convolution_pointwise.binary(data, addend, *common, *after)
+
+
+@cache
+def is_live() -> bool:
+    """Tell whether the entry points exist here, and give the same numbers as the public convolution."""
+    if not torch.backends.mkldnn.is_available():
+        return False
+    generator = torch.Generator().manual_seed(0)
+    shapes = (2, 4, 6, 5), (8, 2, 3, 3), (8,), (2, 8, 3, 5)
+    data, weight, bias, addend = (torch.randn(shape, generator=generator) for shape in shapes)
+    layer = Convolution(weight, bias, ((1, 1), (2, 1), (1, 1), 2), "relu")
+    try:
+        return all(
+            torch.allclose(layer._finish(layer._convolve(data), extra), layer._fused(data, extra, reuse), atol=1e-4)
+            for extra, reuse in ((None, False), (addend, False), (addend, True))
+        )
+    except (AttributeError, RuntimeError, TypeError):
+        return False

@@ -1,0 +1,115 @@
+"""A graph, ready to be called on arrays. Symbols, executors and hybridized blocks all run through here."""
+
+from collections.abc import Collection, Sequence
+from typing import Any
+
+import torch
+from torch import Tensor
+
+from mixtape import tape
+from mixtape.array import Array
+from mixtape.context import Context
+from mixtape.dispatch import alias, invoke, owned, wrap_results
+from mixtape.errors import MXNetError
+from mixtape.graph import infer
+from mixtape.graph.codegen import Code
+from mixtape.graph.ir import PAUSED_NOTE, TRAINING_NOTE, Entry, Graph, Node
+from mixtape.graph.tuned import Tuned
+from mixtape.mode import mode, scope
+from mixtape.ops.create import open_shape
+from mixtape.rules import is_known
+
+MAX_VARIANTS = 32
+
+
+def _has_open_shape(node: Node) -> bool:
+    if node.op is None or node.op.shape_rule is not open_shape:
+        return False
+    return not is_known(node.op.infer_shapes([], [None], node.attrs)[1][0])
+
+
+def _close_shapes(graph: Graph, inputs: Sequence[Node], tensors: Sequence[Tensor]) -> Graph:
+    """Fill in the dimensions that nodes such as ``zeros((0, 4))`` leave to their consumers."""
+    given = {Entry(node): tuple(tensor.shape) for node, tensor in zip(inputs, tensors)}
+    types = {Entry(node): tensor.dtype for node, tensor in zip(inputs, tensors)}
+    shapes = infer.infer_shapes(graph, given, types, guess=True)
+
+    def close(node: Node, inputs: list[Entry]) -> list[Entry] | None:
+        if not _has_open_shape(node):
+            return None
+        shape = shapes.get(Entry(node))
+        if not is_known(shape):
+            raise MXNetError(f"{node.name}: nothing in the graph settles its shape {node.attrs.get('shape', ())}")
+        return Node(node.op, node.name, inputs, {**node.attrs, "shape": shape}, node.notes).outputs
+
+    return graph.rewrite(close)
+
+
+class Program:
+    """Generates code for a graph as it is needed, and keeps it.
+
+    ``weights`` are the inputs that seldom change: in predict mode, work on them alone is done once for each version.
+    """
+
+    def __init__(self, graph: Graph, weights: Collection[Node] = ()) -> None:
+        self.graph = graph
+        self._weights = frozenset(weights)
+        self._written = [position for position, node in enumerate(graph.inputs) if node in graph.aux]
+        self._open = any(map(_has_open_shape, graph.nodes))
+        self._variants: dict[Any, tuple[Code, Tuned | None]] = {}
+
+    def _variant(self, tensors: Sequence[Tensor]) -> tuple[Code, Tuned | None]:
+        sparse = tuple([position for position, tensor in enumerate(tensors) if tensor.is_sparse])
+        key = (sparse, *[tensor.shape for tensor in tensors]) if self._open else sparse
+        variant = self._variants.get(key)
+        if variant is None:
+            inputs = self.graph.inputs
+            graph = _close_shapes(self.graph, inputs, tensors) if self._open else self.graph
+            code = Code(graph, inputs, [inputs[position] for position in sparse])
+            variant = code, Tuned(graph, inputs, self._weights, code) if self._weights and not sparse else None
+            if len(self._variants) >= MAX_VARIANTS:
+                self._variants.clear()
+            self._variants[key] = variant
+        return variant
+
+    def code(self, tensors: Sequence[Tensor]) -> Code:
+        """Return the code for inputs with these shapes and storage types. Its results may be views."""
+        return self._variant(tensors)[0]
+
+    def source(self, tensors: Sequence[Tensor]) -> str:
+        """Return the source that a call with these inputs runs in the current mode."""
+        code, tuned = self._variant(tensors)
+        return tuned.source if tuned and not (mode.recording or mode.training) else code.source
+
+    def __call__(self, inputs: Sequence[Array], ctx: Context, numpy: Sequence[bool]) -> list[Any]:
+        """Run on an array for each of ``graph.inputs``. ``numpy`` chooses the class of each result."""
+        if mode.tracer is not None:
+            return self.interpret(inputs, ctx, numpy)
+        device: torch.device = ctx.torch_device
+        if mode.recording:
+            tensors, sources = tape.watch(inputs)
+            for position in self._written:
+                tensors[position] = inputs[position]._tensor
+            results = self._variant(tensors)[0](tensors, device)
+            step = None if sources is None else tape.Step(self, None, sources)
+        else:
+            tensors, step = [array._tensor for array in inputs], None
+            code, tuned = self._variant(tensors)
+            results = (code if tuned is None or mode.training else tuned)(tensors, device)
+        return wrap_results(owned(results, tensors), ctx, numpy, step)
+
+    def interpret(self, inputs: Sequence[Array], ctx: Context, numpy: Sequence[bool]) -> list[Any]:
+        """Run node by node, so that a trace sees each."""
+        graph = self.graph
+        if self._open:
+            graph = _close_shapes(graph, graph.inputs, [array._tensor for array in inputs])
+        values = {Entry(node): array for node, array in zip(self.graph.inputs, inputs)}
+        for node in graph.nodes:
+            if node.op is not None:
+                training = node.notes.get(TRAINING_NOTE, str(mode.training)) == "True"
+                with scope(training=training, recording=mode.recording and PAUSED_NOTE not in node.notes):
+                    arguments = [values[entry] for entry in node.inputs]
+                    values.update(zip(node.outputs, invoke(node.op, arguments, node.attrs, False, ctx, node.name)))
+                if node.has_own_mode and mode.capture is not None:
+                    mode.capture.depends_on_mode = True
+        return [alias(values[entry], kind) for entry, kind in zip(graph.outputs, numpy)]

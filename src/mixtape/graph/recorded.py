@@ -1,0 +1,49 @@
+"""A recorded computation as a graph."""
+
+from collections import Counter
+from collections.abc import Sequence
+
+from mixtape import tape
+from mixtape.array import Array
+from mixtape.errors import MXNetError
+from mixtape.graph.ir import Entry, Graph, Node, variable
+from mixtape.graph.program import Program
+
+
+def recorded_graph(head: Array) -> Graph:
+    """Rebuild the steps behind an array. Variables, constants and spent results become inputs."""
+    if not tape.is_taped(head):
+        raise MXNetError("get_symbol: the array was not recorded from one that called attach_grad(), or is spent")
+    values: dict[tape.Step, Sequence[Entry]] = {}
+    inputs: dict[object, Entry] = {}
+    counts: Counter[str] = Counter()
+
+    def is_computed(source: tape.Origin | Array) -> bool:
+        return isinstance(source, tuple) and bool(source[0].sources)
+
+    def entry(source: tape.Origin | Array) -> Entry:
+        if isinstance(source, tuple) and is_computed(source):
+            return values[source[0]][source[1]]
+        key = source if isinstance(source, tuple) else id(source)
+        return inputs.setdefault(key, variable(f"var{len(inputs)}"))
+
+    def rebuilt(step: tape.Step, arguments: list[Entry]) -> Sequence[Entry]:
+        if isinstance(step, tape.Variable):
+            return arguments
+        if isinstance(step.op, Program):
+            return step.op.graph.substitute(dict(zip(step.op.graph.inputs, arguments))).outputs
+        if step.op is None:
+            raise MXNetError("get_symbol: a gradient from autograd.grad() has no symbol")
+        counts[step.op.name] += 1
+        return Node(step.op, f"{step.op.name.lower()}{counts[step.op.name] - 1}", arguments, step.attrs).outputs
+
+    pending = [head._origin[0]] if is_computed(head._origin) else []
+    while pending:
+        step = pending[-1]
+        sources = step.sources or []
+        waiting = [s[0] for s in sources if isinstance(s, tuple) and is_computed(s) and s[0] not in values]
+        if waiting:
+            pending += reversed(waiting)
+        elif pending.pop() not in values:
+            values[step] = rebuilt(step, list(map(entry, sources)))
+    return Graph([entry(head._origin)])

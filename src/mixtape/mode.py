@@ -1,0 +1,60 @@
+"""The switches that each thread holds for itself."""
+
+from __future__ import annotations
+
+import threading
+from typing import TYPE_CHECKING, Any
+
+from mixtape.dialect import dialect
+
+if TYPE_CHECKING:
+    from mixtape.context import Context
+    from mixtape.graph.trace import Capture, Tracer
+
+
+class Mode(threading.local):
+    """Change these through ``switch`` or ``scope``, which keep ``observed`` up to date."""
+
+    def __init__(self) -> None:
+        self.recording = False
+        self.training = False
+        self.capture: Capture | None = None  # a graph is being made, from symbols or from arrays
+        self.tracer: Tracer | None = None  # ... from arrays
+        self.observed = False  # recording or tracing: the one test on the fast paths
+        self.symbolic = False  # operators make symbols even if they have no inputs
+        self.np_shape = dialect.numpy_at_import
+        self.np_array = dialect.numpy_at_import
+        self.np_default_dtype = False
+        self.context: Context | None = None
+
+
+mode = Mode()
+
+
+def switch(**changes: Any) -> dict[str, Any]:
+    """Set switches of this thread, and return what they were."""
+    state = mode.__dict__
+    previous = {name: state[name] for name in changes}
+    state.update(changes)
+    state["observed"] = state["recording"] or state["tracer"] is not None
+    return previous
+
+
+class scope:
+    """Hold switches for the length of a ``with`` block."""
+
+    __slots__ = ("_changes", "_previous")
+
+    def __init__(self, **changes: Any) -> None:
+        self._changes = changes
+
+    def __enter__(self) -> None:
+        self._previous = switch(**self._changes)
+
+    def __exit__(self, *exception: object) -> None:
+        switch(**self._previous)
+
+
+def unobserved() -> scope:
+    """Hide a block's operators from both the tape and any trace."""
+    return scope(recording=False, capture=None, tracer=None, symbolic=False)

@@ -1,0 +1,124 @@
+"""Elementwise functions of two operands, with ``mx.nd``'s semantics: the result has the operands' one type.
+
+Each comes in three forms: broadcasting, for equal shapes, and with a number for one operand.
+"""
+
+from collections.abc import Callable
+from functools import reduce
+
+import torch
+from torch import Tensor
+
+from mixtape.attributes import Scalar
+from mixtape.dtypes import constant
+from mixtape.ops.common import check_same_dtype
+from mixtape.registry import operator
+from mixtape.rules import broadcast_shape, same_shape
+
+Binary = Callable[[Tensor, Tensor], Tensor]
+
+# By the broadcasting operator's name: the bare function, which arrays call directly when nothing is observing.
+FUNCTIONS: dict[str, Binary] = {}
+
+
+def _define(function: Binary, formula: str, broadcast: str, equal: str, scalar: str, reflected: str = "") -> None:
+    FUNCTIONS[broadcast.split()[0]] = function
+
+    def doc(left: str, right: str, detail: str) -> str:
+        return f"``{formula.format(left, right)}``, elementwise{detail}."
+
+    @operator(*broadcast.split(), doc=doc("lhs", "rhs", ", with broadcasting"), shapes=broadcast_shape)
+    def broadcasting(lhs: Tensor, rhs: Tensor) -> Tensor:
+        if lhs.dtype is not rhs.dtype:
+            check_same_dtype(lhs, rhs)
+        return function(lhs, rhs)
+
+    @operator(*equal.split(), doc=doc("lhs", "rhs", ", for arrays of one shape"), shapes=same_shape)
+    def same_shaped(lhs: Tensor, rhs: Tensor) -> Tensor:
+        if lhs.shape != rhs.shape:
+            raise ValueError(f"the shapes must be equal; {broadcasting.name} broadcasts")
+        return broadcasting.kernel(lhs, rhs)
+
+    # Files say in ``is_int`` whether the number was an integer, which only ``mx.np``'s promotion cares about.
+    @operator(*scalar.split(), doc=doc("data", "scalar", ""), shapes=same_shape)
+    def with_number(data: Tensor, *, scalar: Scalar = 1, is_int: bool = True) -> Tensor:
+        return function(data, constant(scalar, data.dtype))
+
+    if reflected:
+
+        @operator(*reflected.split(), doc=doc("scalar", "data", ""), shapes=same_shape)
+        def from_number(data: Tensor, *, scalar: Scalar = 1, is_int: bool = True) -> Tensor:
+            return function(constant(scalar, data.dtype), data)
+
+
+def _divide(lhs: Tensor, rhs: Tensor) -> Tensor:
+    return lhs / rhs if lhs.is_floating_point() else lhs.div(rhs, rounding_mode="trunc")
+
+
+def _modulo(lhs: Tensor, rhs: Tensor) -> Tensor:
+    rhs = rhs.to(lhs.device) if lhs.ndim else rhs
+    undefined = rhs == 0
+    return torch.remainder(lhs, rhs.masked_fill(undefined, 1)).masked_fill(undefined, 0)
+
+
+def larger(lhs: Tensor, rhs: Tensor) -> Tensor:
+    """The larger of each pair. At a tie the left one gets the whole gradient, and NaN wins."""
+    if lhs.requires_grad or rhs.requires_grad:
+        return torch.where((lhs >= rhs) | (lhs != lhs), lhs, rhs)
+    return torch.maximum(lhs, rhs)
+
+
+def smaller(lhs: Tensor, rhs: Tensor) -> Tensor:
+    """The smaller of each pair. At a tie the left one gets the whole gradient, and NaN wins."""
+    if lhs.requires_grad or rhs.requires_grad:
+        return torch.where((lhs <= rhs) | (lhs != lhs), lhs, rhs)
+    return torch.minimum(lhs, rhs)
+
+
+def _hypot(lhs: Tensor, rhs: Tensor) -> Tensor:
+    return torch.hypot(lhs, rhs) if lhs.is_floating_point() else torch.hypot(lhs.double(), rhs.double()).to(lhs.dtype)
+
+
+def _test(function: Binary) -> Binary:
+    return lambda lhs, rhs: function(lhs, rhs).to(lhs.dtype)
+
+
+# fmt: off
+_define(Tensor.add, "{} + {}", "broadcast_add broadcast_plus", "elemwise_add _Plus _plus _add _grad_add",
+        "_plus_scalar _PlusScalar")
+_define(Tensor.sub, "{} - {}", "broadcast_sub broadcast_minus", "elemwise_sub _Minus _minus _sub",
+        "_minus_scalar _MinusScalar", "_rminus_scalar _RMinusScalar")
+_define(Tensor.mul, "{} * {}", "broadcast_mul", "elemwise_mul _Mul _mul", "_mul_scalar _MulScalar")
+_define(_divide, "{} / {}", "broadcast_div", "elemwise_div _Div _div", "_div_scalar _DivScalar",
+        "_rdiv_scalar _RDivScalar")
+_define(_modulo, "{} % {}", "broadcast_mod", "_mod _Mod", "_mod_scalar _ModScalar", "_rmod_scalar _RModScalar")
+_define(torch.pow, "{} ** {}", "broadcast_power", "_power _Power", "_power_scalar _PowerScalar",
+        "_rpower_scalar _RPowerScalar")
+_define(larger, "max({}, {})", "broadcast_maximum", "_maximum _Maximum", "_maximum_scalar _MaximumScalar")
+_define(smaller, "min({}, {})", "broadcast_minimum", "_minimum _Minimum", "_minimum_scalar _MinimumScalar")
+_define(_hypot, "sqrt({}**2 + {}**2)", "broadcast_hypot", "_hypot _Hypot", "_hypot_scalar _HypotScalar")
+_define(_test(torch.eq), "{} == {}", "broadcast_equal", "_equal _Equal", "_equal_scalar _EqualScalar")
+_define(_test(torch.ne), "{} != {}", "broadcast_not_equal", "_not_equal _Not_Equal",
+        "_not_equal_scalar _NotEqualScalar")
+_define(_test(torch.gt), "{} > {}", "broadcast_greater", "_greater _Greater", "_greater_scalar _GreaterScalar")
+_define(_test(torch.ge), "{} >= {}", "broadcast_greater_equal", "_greater_equal _Greater_Equal",
+        "_greater_equal_scalar _GreaterEqualScalar")
+_define(_test(torch.lt), "{} < {}", "broadcast_lesser", "_lesser _Lesser", "_lesser_scalar _LesserScalar")
+_define(_test(torch.le), "{} <= {}", "broadcast_lesser_equal", "_lesser_equal _Lesser_Equal",
+        "_lesser_equal_scalar _LesserEqualScalar")
+_define(_test(lambda a, b: (a != 0) & (b != 0)), "{} and {}", "broadcast_logical_and", "_logical_and _Logical_And",
+        "_logical_and_scalar _LogicalAndScalar")
+_define(_test(lambda a, b: (a != 0) | (b != 0)), "{} or {}", "broadcast_logical_or", "_logical_or _Logical_Or",
+        "_logical_or_scalar _LogicalOrScalar")
+_define(_test(lambda a, b: (a != 0) ^ (b != 0)), "bool({}) != bool({})", "broadcast_logical_xor",
+        "_logical_xor _Logical_Xor", "_logical_xor_scalar _LogicalXorScalar")
+# fmt: on
+
+
+@operator("add_n", "ElementWiseSum", "_npx_add_n", shapes=same_shape)
+def add_n(*args: Tensor) -> Tensor:
+    """Add any number of arrays of one shape."""
+    if len({array.shape for array in args}) != 1:
+        raise ValueError("it needs one or more arrays of equal shape")
+    check_same_dtype(*args)
+    return reduce(torch.add, args)

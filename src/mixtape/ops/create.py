@@ -1,0 +1,93 @@
+"""Arrays made from nothing but attributes, or from another array's shape."""
+
+import math
+
+import torch
+from torch import Tensor
+
+from mixtape.attributes import Attrs, Scalar, Shape
+from mixtape.dtypes import constant
+from mixtape.mode import mode
+from mixtape.registry import operator
+from mixtape.rules import Shapes, same_shape
+
+
+def open_shape(inputs: Shapes, outputs: Shapes, attrs: Attrs) -> tuple[Shapes, Shapes]:
+    """The output has the ``shape`` attribute, whose unknown dimensions a graph fills in from the consumers."""
+    if mode.np_shape:
+        return [], [attrs.shape]
+    return [], [tuple(size or -1 for size in attrs.shape) or None]
+
+
+@operator("_zeros", "_zeros_without_dtype", shapes=open_shape)
+def zeros(*, shape: Shape = (), dtype: torch.dtype = torch.float32, device: torch.device) -> Tensor:
+    """An array of zeros."""
+    return torch.zeros(shape, dtype=dtype, device=device)
+
+
+@operator("_ones", shapes=open_shape)
+def ones(*, shape: Shape = (), dtype: torch.dtype = torch.float32, device: torch.device) -> Tensor:
+    """An array of ones."""
+    return torch.ones(shape, dtype=dtype, device=device)
+
+
+@operator("_full", shapes=open_shape)
+def full(*, shape: Shape = (), dtype: torch.dtype = torch.float32, value: Scalar, device: torch.device) -> Tensor:
+    """An array in which every element is ``value``."""
+    return torch.empty(shape, dtype=dtype, device=device).copy_(constant(value, dtype))
+
+
+@operator("zeros_like", "_np_zeros_like", shapes=same_shape)
+def zeros_like(data: Tensor) -> Tensor:
+    """Zeros with the input's shape and type."""
+    return torch.zeros_like(data)
+
+
+@operator("ones_like", "_np_ones_like", shapes=same_shape)
+def ones_like(data: Tensor) -> Tensor:
+    """Ones with the input's shape and type."""
+    return torch.ones_like(data)
+
+
+@operator("_arange")
+def arange(
+    *,
+    start: float,
+    stop: float | None = None,
+    step: float = 1.0,
+    repeat: int = 1,
+    infer_range: bool = False,
+    dtype: torch.dtype = torch.float32,
+    device: torch.device,
+) -> Tensor:
+    """Numbers from ``start`` up to ``stop`` (or from 0 up to ``start``), ``step`` apart, each ``repeat`` times."""
+    if infer_range and stop is None:
+        raise NotImplementedError("infer_range is not supported; give stop, or use contrib.arange_like")
+    if step == 0 or repeat < 1:
+        raise ValueError("step must not be 0, and repeat must be positive")
+    first, end = (0.0, start) if stop is None else (start, stop)
+    count = max(0, math.ceil((end - first) / step))
+    values = torch.arange(count, dtype=torch.float64, device=device) * step + first
+    return values.to(dtype).repeat_interleave(repeat)
+
+
+@operator("_linspace")
+def linspace(
+    *,
+    start: float,
+    stop: float,
+    num: int,
+    endpoint: bool = True,
+    dtype: torch.dtype = torch.float32,
+    device: torch.device,
+) -> Tensor:
+    """``num`` evenly spaced numbers from ``start`` to ``stop``."""
+    return torch.linspace(start, stop, num + (not endpoint), dtype=torch.float64, device=device)[:num].to(dtype)
+
+
+@operator("_eye")
+def eye(*, N: int, M: int = 0, k: int = 0, dtype: torch.dtype = torch.float32, device: torch.device) -> Tensor:
+    """An ``N`` by ``M`` matrix (square if ``M`` is 0) with ones on diagonal ``k``."""
+    result = torch.zeros((N, M or N), dtype=dtype, device=device)
+    result.diagonal(k).fill_(1)
+    return result

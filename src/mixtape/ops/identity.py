@@ -1,0 +1,55 @@
+"""Operators that pass values on, changing at most their type, place, storage or gradient."""
+
+from typing import Annotated
+
+import torch
+from torch import Tensor
+
+from mixtape.attributes import Attrs
+from mixtape.context import Context
+from mixtape.gradient import Backward, untaped
+from mixtape.registry import operator
+from mixtape.rules import same_shape
+from mixtape.sparse import storage
+
+
+@operator("_copy", "identity", "_np_copy", "_npi_copy", "_copyto", "_npi_copyto", shapes=same_shape)
+def copy(data: Tensor) -> Tensor:
+    """A copy of the input."""
+    return data
+
+
+@operator("BlockGrad", "stop_gradient", "_npx_stop_gradient", shapes=same_shape)
+def block_grad(data: Tensor) -> Tensor:
+    """A copy of the input, through which the gradient is zero."""
+    return untaped(data)
+
+
+@operator("Cast", "cast", "_npx_cast", shapes=same_shape)
+def cast(data: Tensor, *, dtype: torch.dtype) -> Tensor:
+    """Convert the elements to ``dtype``."""
+    return data.to(dtype)
+
+
+@operator("_CrossDeviceCopy", shapes=same_shape)
+def move(data: Tensor, *, to: Annotated[Context, Context.parse] | None = None) -> Tensor:
+    """Copy the input to the context ``to``."""
+    return data if to is None else data.to(to.torch_device)
+
+
+@operator("cast_storage", "_sparse_cast_storage", shapes=same_shape, makes_sparse=lambda a: a.stype != "default")
+def cast_storage(data: Tensor, *, stype: storage.Stype) -> Tensor:
+    """Store the same values as ``default``, ``csr`` or ``row_sparse``."""
+    return storage.convert(data, stype)
+
+
+@cast_storage.gradient
+def _pass_through(backward: Backward, attrs: Attrs) -> list[Tensor]:
+    return [backward.grads[0]]
+
+
+for _op in (copy, cast, move, cast_storage):
+    _op.sparse(_op.kernel)
+    _op.sparse_gradient(lambda backward, attrs: [backward.grads[0].to(backward.inputs[0].device)])
+block_grad.sparse(block_grad.kernel)
+block_grad.sparse_gradient(lambda backward, attrs: [])

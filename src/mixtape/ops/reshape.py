@@ -1,0 +1,79 @@
+"""Reshape, with the special codes of its ``shape``."""
+
+import math
+
+from torch import Tensor
+
+from mixtape.attributes import Attrs, Shape
+from mixtape.registry import operator
+from mixtape.rules import Shapes, is_known
+
+_UNKNOWN, _INFER = -1, -9
+
+
+def _product(sizes: Shape) -> int:
+    return _UNKNOWN if _UNKNOWN in sizes else math.prod(sizes)
+
+
+def _decode(source: Shape, codes: Shape) -> Shape:
+    """Apply the codes to a shape, in which dimensions may be unknown."""
+    result: list[int] = []
+    at, pending = 0, iter(codes)
+    for code in pending:
+        if code in (0, -3, -4) and at + (code == -3) >= len(source):
+            raise ValueError(f"shape {codes} asks for more dimensions than {source} has")
+        if code == -2:
+            result += source[at:]
+            at = len(source) - 1
+        elif code == -3:
+            result.append(_product(source[at : at + 2]))
+            at += 1
+        elif code == -4:
+            parts = next(pending, 0), next(pending, 0)
+            whole, given = source[at], max(parts)
+            if given <= 0 or (whole >= 0 and (whole % given if -1 in parts else math.prod(parts) != whole)):
+                raise ValueError(f"a dimension of {whole} cannot be split into {parts}")
+            result += [max(whole // given, _UNKNOWN) if part == -1 else part for part in parts]
+        elif code < -4:
+            raise ValueError(f"{code} is not a code of shape")
+        else:
+            result.append({0: source[at] if code == 0 else 0, -1: _INFER}.get(code, code))
+        at += 1
+    if result.count(_INFER) > 1:
+        raise ValueError(f"shape {codes} has more than one -1")
+    total, rest = _product(source), _product(tuple(size for size in result if size != _INFER))
+    if _INFER in result:
+        result[result.index(_INFER)] = _UNKNOWN if total < 0 or rest < 0 else total // max(rest, 1)
+    if total >= 0 and _product(tuple(result)) not in (total, _UNKNOWN):
+        raise ValueError(f"an array of shape {source} cannot take shape {codes}")
+    return tuple(result)
+
+
+def _target(source: Shape, shape: Shape, reverse: bool, target_shape: Shape, keep_highest: bool) -> Shape:
+    if not shape and target_shape:
+        shape = tuple(0 if keep_highest and axis == 0 else size or -1 for axis, size in enumerate(target_shape))
+    return _decode(source[::-1], shape[::-1])[::-1] if reverse else _decode(source, shape)
+
+
+def _shapes(inputs: Shapes, outputs: Shapes, attrs: Attrs) -> tuple[Shapes, Shapes]:
+    (source,), (result,) = inputs, outputs
+    if source is None:
+        return [], []
+    if source.count(_UNKNOWN) == 1 and is_known(result):
+        source = tuple(math.prod(result) // max(-math.prod(source), 1) if size < 0 else size for size in source)
+    return [source], [_target(source, attrs.shape, attrs.reverse, attrs.target_shape, attrs.keep_highest)]
+
+
+@operator("Reshape", "reshape", shapes=_shapes)
+def reshape(
+    data: Tensor, *, shape: Shape = (), reverse: bool = False, target_shape: Shape = (), keep_highest: bool = False
+) -> Tensor:
+    """Give the same elements another shape.
+
+    In ``shape``, 0 copies a dimension, -1 takes what is left, -2 copies all that remain, -3 merges two, and -4 splits
+    one into the next two numbers. With ``reverse`` the codes are matched from the right. In ``target_shape``, which
+    the oldest files have instead, 0 takes what is left, and ``keep_highest`` keeps the first dimension.
+    """
+    if shape and min(shape) > 0:
+        return data.reshape(shape)
+    return data.reshape(_target(tuple(data.shape), shape, reverse, target_shape, keep_highest))

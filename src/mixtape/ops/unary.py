@@ -1,0 +1,113 @@
+"""Elementwise functions of one array, with ``mx.nd``'s semantics: the result has the input's type."""
+
+import math
+from collections.abc import Callable
+
+import torch
+from torch import Tensor
+from torch.nn import functional
+
+from mixtape.registry import Operator, operator
+from mixtape.rules import same_shape
+
+
+def _define(names: str, function: Callable[[Tensor], Tensor], doc: str) -> Operator[[Tensor], Tensor]:
+    @operator(*names.split(), doc=doc, shapes=same_shape)
+    def kernel(data: Tensor) -> Tensor:
+        result = function(data)
+        return result if result.dtype is data.dtype else result.to(data.dtype)
+
+    return kernel
+
+
+def cube_root(x: Tensor) -> Tensor:
+    """The real cube root, of negative numbers too."""
+    return x.sign() * x.abs().pow(1 / 3)
+
+
+def gamma_function(x: Tensor) -> Tensor:
+    """The gamma function, whose sign ``lgamma`` loses."""
+    magnitude = x.lgamma().exp()
+    return torch.where((x < 0) & (x.floor() % 2 != 0), -magnitude, magnitude)
+
+
+def _round_half_away(x: Tensor) -> Tensor:
+    whole = x.trunc()
+    return torch.where((x - whole).abs() >= 0.5, whole + x.sign(), whole)
+
+
+def _round_half_down(x: Tensor) -> Tensor:
+    below = x.floor()
+    return torch.where(x - below > 0.5, below + 1, below)
+
+
+_define("abs", torch.abs, "The absolute value.")
+_define("sign", torch.sign, "-1, 0 or 1, by the sign.")
+_define("negative", torch.neg, "``-x``.")
+_define("reciprocal", torch.reciprocal, "``1 / x``.")
+_define("square", lambda x: x * x, "``x * x``.")
+_define("sqrt", torch.sqrt, "The square root.")
+_define("rsqrt", torch.rsqrt, "``1 / sqrt(x)``.")
+_define("cbrt", cube_root, "The real cube root.")
+_define("rcbrt", lambda x: cube_root(x).reciprocal(), "``1 / cbrt(x)``.")
+_define("exp", torch.exp, "The exponential function.")
+_define("expm1", torch.expm1, "``exp(x) - 1``, exact near zero.")
+_define("log", torch.log, "The natural logarithm.")
+_define("log2", torch.log2, "The logarithm to base 2.")
+_define("log10", torch.log10, "The logarithm to base 10.")
+_define("log1p", torch.log1p, "``log(1 + x)``, exact near zero.")
+_define("sin", torch.sin, "The sine of radians.")
+_define("cos", torch.cos, "The cosine of radians.")
+_define("tan", torch.tan, "The tangent of radians.")
+_define("arcsin", torch.asin, "The inverse sine.")
+_define("arccos", torch.acos, "The inverse cosine.")
+_define("arctan", torch.atan, "The inverse tangent.")
+_define("sinh", torch.sinh, "The hyperbolic sine.")
+_define("cosh", torch.cosh, "The hyperbolic cosine.")
+_define("tanh", torch.tanh, "The hyperbolic tangent.")
+_define("arcsinh", torch.asinh, "The inverse hyperbolic sine.")
+_define("arccosh", torch.acosh, "The inverse hyperbolic cosine.")
+_define("arctanh", torch.atanh, "The inverse hyperbolic tangent.")
+_define("degrees", lambda x: x * (180 / math.pi), "Radians as degrees.")
+_define("radians", lambda x: x * (math.pi / 180), "Degrees as radians.")
+_define("floor", torch.floor, "The nearest integer below.")
+_define("ceil", torch.ceil, "The nearest integer above.")
+_define("trunc", torch.trunc, "The nearest integer towards zero.")
+_define("fix", torch.trunc, "The nearest integer towards zero.")
+_define("round", _round_half_away, "The nearest integer; ties go away from zero.")
+_define("rint", _round_half_down, "The nearest integer; ties go down.")
+_define("erf _npx_erf", torch.erf, "The error function.")
+_define("erfinv _npx_erfinv", torch.erfinv, "The inverse error function.")
+_define("gamma _npx_gamma", gamma_function, "The gamma function.")
+_define("gammaln _npx_gammaln", torch.lgamma, "The logarithm of the gamma function's magnitude.")
+_define("digamma _npx_digamma", torch.digamma, "The derivative of ``gammaln``.")
+_define("logical_not", torch.logical_not, "1 where the input is 0, and 0 elsewhere.")
+_define("relu _npx_relu", torch.relu, "``max(x, 0)``.")
+_define("sigmoid _npx_sigmoid", torch.sigmoid, "``1 / (1 + exp(-x))``.")
+_define("log_sigmoid", functional.logsigmoid, "``log(sigmoid(x))``, without overflow.")
+_define("mish", functional.mish, "``x * tanh(log(1 + exp(x)))``.")
+_define("softsign", functional.softsign, "``x / (1 + abs(x))``.")
+
+
+@operator("hard_sigmoid", shapes=same_shape)
+def hard_sigmoid(data: Tensor, *, alpha: float = 0.2, beta: float = 0.5) -> Tensor:
+    """``alpha * x + beta``, clipped to [0, 1]."""
+    return functional.hardtanh(data * alpha + beta, 0, 1)
+
+
+@operator("clip", "_npi_clip", shapes=same_shape)
+def clip(data: Tensor, *, a_min: float, a_max: float) -> Tensor:
+    """Limit the values to [``a_min``, ``a_max``]. The gradient passes at the limits too."""
+    if data.is_floating_point():
+        largest = torch.finfo(data.dtype).max
+        low, high = (limit if abs(limit) <= largest else math.copysign(math.inf, limit) for limit in (a_min, a_max))
+        return data.clamp(low, high)
+    info = torch.iinfo(data.dtype)
+    return data.clamp(*[int(min(max(limit, info.min), info.max)) for limit in (a_min, a_max)])
+
+
+@operator("smooth_l1", "_npx_smooth_l1", shapes=same_shape)
+def smooth_l1(data: Tensor, *, scalar: float = 1.0) -> Tensor:
+    """``(scalar * x)**2 / 2`` where ``abs(x) < 1 / scalar**2``, and ``abs(x) - 1 / (2 * scalar**2)`` elsewhere."""
+    knee = 1 / scalar**2
+    return torch.where(data.abs() < knee, data * data / (2 * knee), data.abs() - knee / 2)

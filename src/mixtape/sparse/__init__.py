@@ -1,0 +1,1 @@
+"""Sparse storage, and the operators' sparse kernels."""
