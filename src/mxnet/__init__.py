@@ -1,0 +1,28 @@
+"""Apache MXNet's names over the mixtape engine."""
+
+import mixtape.ops as _registered  # first, as the namespaces below are filled from the registry
+
+# isort: split
+from mixtape.dialect import dialect as _dialect
+from mxnet import attribute
+from mxnet import autograd
+from mxnet import base
+from mxnet import context
+from mxnet import device
+from mxnet import executor
+from mxnet import name
+from mxnet import ndarray
+from mxnet import ndarray as nd
+from mxnet import numpy
+from mxnet import numpy as np
+from mxnet import numpy_extension
+from mxnet import numpy_extension as npx
+from mxnet import symbol
+from mxnet import symbol as sym
+from mxnet import util
+from mxnet.attribute import AttrScope
+from mxnet.base import MXNetError
+from mxnet.context import *
+from mxnet.util import is_np_array, is_np_shape, np_array, np_shape, set_np_shape, use_np, use_np_array, use_np_shape
+
+__version__ = _dialect.version

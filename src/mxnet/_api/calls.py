@@ -1,0 +1,207 @@
+"""From a user's call to an operator, on arrays or on symbols."""
+
+import functools
+import inspect
+from collections.abc import Callable, Sequence
+from typing import Any, TypeVar
+
+from mixtape import dispatch
+from mixtape.array import Array
+from mixtape.attributes import as_text
+from mixtape.context import Context
+from mixtape.dispatch import AnyOperator
+from mixtape.errors import MXNetError, MXTypeError
+from mixtape.formats.symbol_json import as_note
+from mixtape.mode import mode, scope
+from mixtape.registry import OPERATORS, Values, find
+from mxnet._api.compose import SymbolBase, compose
+from mxnet._api.placement import place
+
+Function = TypeVar("Function", bound=Callable[..., Any])
+OPERANDS = (Array, SymbolBase)
+_PREFIXES = ("_contrib_", "_linalg_", "_random_", "_image_", "_sparse_", "_npx__image_", "_npx_", "_npi_", "_np_")
+
+
+def _arranged(op: AnyOperator, positional: list[Any], named: dict[str, Any], attrs: Values) -> list[Any]:
+    """List a call's inputs in order, with None for each that is missing."""
+    given = len(positional) + len(named)
+    if op.variadic and not named.keys() <= set(op.input_names(attrs, given)) and "variadic_names" not in op.options:
+        return [*positional, *named.values()]
+    names = op.input_names(attrs, given)
+    if not named and len(names) == given:
+        return positional
+    if len(names) < given or not named.keys() <= set(names):
+        extra = [name for name in (*named, *op.parameters[:given]) if name not in names] or [f"{given} inputs"]
+        raise MXTypeError(f"{op.name}: with these arguments it takes ({', '.join(names)}), and not {extra[0]}")
+    if twice := named.keys() & set(names[: len(positional)]):
+        raise MXTypeError(f"{op.name}: {min(twice)} is given twice")
+    return positional + [named.get(name) for name in names[len(positional) :]]
+
+
+def _write_out(op: AnyOperator, results: Sequence[Any], out: Any) -> Any:
+    targets = out if isinstance(out, list | tuple) else [out]
+    if len(targets) != len(results) or not all(isinstance(target, Array) for target in targets):
+        raise MXTypeError(f"{op.name}: out must be {len(results)} array(s)")
+    for target, result in zip(targets, results):
+        try:
+            dispatch.overwrite(target, result)
+        except ValueError as error:
+            raise type(error)(f"{op.name}: {error}") from None
+    return out
+
+
+def _updated_in_place(op: AnyOperator, inputs: Sequence[Array], attrs: Values, out: Any) -> bool:
+    if op.in_place_kernel is None or mode.observed or out is not inputs[0]:
+        return False
+    tensors = [array._tensor for array in inputs]
+    try:
+        return bool(op.in_place_kernel(*op.arrange(tensors, attrs), **attrs))
+    except Exception as error:
+        raise dispatch.explain(op, tensors, attrs, error) from error
+
+
+def _apply(op: AnyOperator, hint: str, numpy: bool, args: Sequence[Any], kwargs: dict[str, Any]) -> Any:
+    if not op.variadic and len(args) > len(op.parameters):
+        args, values = args[: len(op.parameters)], args[len(op.parameters) :]
+        if len(values) > len(op.attributes) or not kwargs.keys().isdisjoint(list(op.attributes)[: len(values)]):
+            raise MXTypeError(f"{op.name}: too many positional arguments; it takes {op.signature}")
+        kwargs.update(zip(op.attributes, values))
+    named: dict[str, Any] = {}
+    out = name = ctx = notes = None
+    if kwargs:
+        out, name, notes = kwargs.pop("out", None), kwargs.pop("name", None), kwargs.pop("attr", None)
+        for key in [key for key in kwargs if key not in op.attributes]:
+            if key in op.parameters or isinstance(kwargs[key], OPERANDS):
+                if (value := kwargs.pop(key)) is not None:
+                    named[key] = value
+            elif key in ("ctx", "device") and op.takes_device:
+                ctx = Context.parse(value) if (value := kwargs.pop(key)) else ctx
+            elif as_note(key):
+                notes = {**(notes or {}), key: as_text(kwargs.pop(key))}
+    attrs = op.parse(kwargs)
+    inputs = _arranged(op, [value for value in args if value is not None], named, attrs)
+    first = next((value for value in inputs if value is not None), None)
+    numpy = numpy or getattr(first, "_is_numpy", False)
+
+    if mode.symbolic or isinstance(first, SymbolBase):
+        if out is not None:
+            raise MXTypeError(f"{op.name}: a symbol cannot be written to out")
+        return compose(op, inputs, attrs, numpy, name, hint, notes)
+    for position, value in enumerate(inputs):
+        if not isinstance(value, Array):
+            problem = "is missing" if value is None else f"must be an NDArray, not {type(value).__name__}"
+            raise MXTypeError(f"{op.name}: {op.input_names(attrs, len(inputs))[position]} {problem}")
+    if out is not None:
+        if _updated_in_place(op, inputs, attrs, out):
+            return out
+        ctx = ctx or (out._ctx if not inputs and isinstance(out, Array) else None)
+    results = dispatch.invoke(op, inputs, attrs, numpy, ctx, name)
+    if out is not None:
+        return _write_out(op, results, out)
+    if ctx is not None:
+        results = [place(result) for result in results]
+    return results[0] if len(results) == 1 else results
+
+
+def short_name(name: str) -> str:
+    """Drop the prefix that chooses an operator's namespace."""
+    return next((name.removeprefix(prefix) for prefix in _PREFIXES if name.startswith(prefix)), name)
+
+
+def _signature(op: AnyOperator) -> inspect.Signature:
+    Parameter = inspect.Parameter
+    keywords = Parameter.KEYWORD_ONLY if op.variadic else Parameter.POSITIONAL_OR_KEYWORD
+    parameters = [Parameter(name, Parameter.POSITIONAL_OR_KEYWORD, default=None) for name in op.parameters]
+    parameters += [Parameter("args", Parameter.VAR_POSITIONAL)] * op.variadic
+    parameters += [Parameter(name, keywords, default=op.defaults.get(name)) for name in op.attributes]
+    extras = [name for name in ("ctx",) * op.takes_device + ("out", "name") if name not in op.attributes]
+    parameters += [Parameter(name, Parameter.KEYWORD_ONLY, default=None) for name in extras]
+    return inspect.Signature([*parameters, Parameter("kwargs", Parameter.VAR_KEYWORD)])
+
+
+@functools.cache
+def function(name: str) -> Callable[..., Any]:
+    """Return the public function for an operator's name. It takes arrays or symbols.
+
+    Results have NumPy's semantics if the name starts with ``_np``, or if the first input has them.
+    """
+    op, short = find(name), short_name(name)
+    hint, numpy = short.lower(), name.startswith("_np")
+    plain = len(op.parameters) == 1 and not (op.variadic or op.required_attributes or op.options.keys() - _HARMLESS)
+
+    def operator(*args: Any, **kwargs: Any) -> Any:
+        if plain and not kwargs and len(args) == 1 and not (mode.observed or mode.symbolic):
+            result = _run_unobserved(op, args[0], numpy)
+            if result is not None:
+                return result
+        return _apply(op, hint, numpy, args, kwargs)
+
+    operator.__name__ = operator.__qualname__ = short
+    operator.__doc__ = op.doc
+    operator.__signature__ = _signature(op)  # type: ignore[attr-defined]
+    return operator
+
+
+_HARMLESS = {"doc", "shapes", "types"}
+
+
+def _run_unobserved(op: AnyOperator, array: Any, numpy: bool) -> Any:
+    """The short way for a dense operand and a fresh result. Returns None to leave the call to the general one."""
+    kind = type(array)
+    if (kind is not _KINDS["numpy"] and (numpy or kind is not _KINDS["default"])) or op.takes_device:
+        return None
+    tensor = array._tensor
+    try:
+        result = op.kernel(tensor)
+    except Exception:
+        return None
+    if result is tensor or result.data_ptr() == tensor.data_ptr() or result._base is not None:
+        return None
+    return kind._wrap(result.contiguous(), array._ctx.plain)
+
+
+_KINDS = Array._kinds
+
+
+def call(name: str, /, *args: Any, **kwargs: Any) -> Any:
+    """Call an operator by name, on arrays or symbols."""
+    return function(name)(*args, **kwargs)
+
+
+def call_as(name: str, hint: str, /, *args: Any, **kwargs: Any) -> Any:
+    """Like ``call``, with ``hint`` as the stem of a symbol's automatic name."""
+    return _apply(find(name), hint, name.startswith("_np"), args, kwargs)
+
+
+def symbolic(shared: Function) -> Function:
+    """Make ``mx.sym``'s version of a function: it gives symbols even with no input, and refuses arrays."""
+
+    @functools.wraps(shared)
+    def on_symbols(*args: Any, **kwargs: Any) -> Any:
+        with scope(symbolic=True):
+            return shared(*args, **kwargs)
+
+    return on_symbols  # type: ignore[return-value]
+
+
+def is_symbolic(*operands: Any) -> bool:
+    """Tell whether a call with these operands makes symbols."""
+    return mode.symbolic or any(isinstance(operand, SymbolBase) for operand in operands)
+
+
+def require_arrays(what: str, *operands: Any) -> None:
+    """Refuse symbols where only arrays will do."""
+    if is_symbolic(*operands):
+        raise MXNetError(f"{what} works on arrays, not on symbols")
+
+
+def operator_functions(prefix: str = "", *, on_symbols: bool = False) -> dict[str, Callable[..., Any]]:
+    """Collect a namespace: the operators whose names have this prefix, without it.
+
+    No prefix gives the public operators, and "_" gives every private one under its whole name.
+    """
+    if prefix in ("", "_"):
+        names = {name: name for name in OPERATORS if name.startswith("_") == bool(prefix)}
+    else:
+        names = {name.removeprefix(prefix): name for name in OPERATORS if name.startswith(prefix)}
+    return {short: symbolic(function(name)) if on_symbols else function(name) for short, name in names.items()}

@@ -1,0 +1,65 @@
+"""Shape and type inference by the names of a graph's inputs."""
+
+from collections.abc import Collection, Mapping, Sequence
+from typing import Any
+
+from mixtape import dtypes
+from mixtape.errors import MXNetError, suggestion, warn
+from mixtape.graph import infer
+from mixtape.graph.ir import Entry, Graph, Node
+from mixtape.rules import is_known
+
+
+def check_names(names: Collection[str], inputs: Sequence[Node], surplus: int = 0) -> None:
+    """Refuse names that no input has, and more values than there are inputs."""
+    valid = [node.name for node in inputs]
+    for name in sorted(set(names) - set(valid)):
+        raise MXNetError(f"the graph has no input {name!r}.{suggestion(name, valid)} It has: {', '.join(valid[:30])}")
+    if surplus > 0:
+        raise MXNetError(f"{surplus} more values were given than the graph has arguments")
+
+
+def by_entry(graph: Graph, args: Sequence[Any], kwargs: Mapping[str, Any]) -> dict[Entry, Any]:
+    """Match values given by position or by name to the graph's inputs. Names that it lacks are passed over."""
+    if args and kwargs:
+        raise ValueError("give the values either by position or by name")
+    arguments = [node for node in graph.inputs if node not in graph.aux]
+    check_names((), arguments, len(args) - len(arguments))
+    given = dict(zip(arguments, args)) | {node: kwargs.get(node.name) for node in graph.inputs if kwargs}
+    return {Entry(node): value for node, value in given.items() if value is not None}
+
+
+def given_shapes(graph: Graph, args: Sequence[Any], kwargs: Mapping[str, Any]) -> dict[Entry, Any]:
+    """Read users' shapes for the graph's inputs."""
+    read = {entry: infer.from_user(shape) for entry, shape in by_entry(graph, args, kwargs).items()}
+    return {entry: shape for entry, shape in read.items() if shape is not None}
+
+
+def given_types(graph: Graph, args: Sequence[Any], kwargs: Mapping[str, Any]) -> dict[Entry, Any]:
+    """Read users' types for the graph's inputs."""
+    return {entry: dtypes.to_torch(dtype) for entry, dtype in by_entry(graph, args, kwargs).items()}
+
+
+def _groups(graph: Graph) -> tuple[Sequence[Entry], ...]:
+    arguments = [Entry(node) for node in graph.inputs if node not in graph.aux]
+    return arguments, graph.outputs, [Entry(node) for node in graph.inputs if node in graph.aux]
+
+
+def shapes(graph: Graph, args: Sequence[Any], kwargs: Mapping[str, Any], partial: bool) -> Any:
+    """Answer ``Symbol.infer_shape``."""
+    known = infer.infer_shapes(graph, given_shapes(graph, args, kwargs))
+    unknown = [entry.name for group in _groups(graph) for entry in group if not is_known(known.get(entry))]
+    if unknown and not partial:
+        warn(f"Cannot decide the shapes of {', '.join(unknown[:10])}; give more of the inputs' shapes")
+        return None, None, None
+    return tuple([infer.to_user(known.get(entry)) for entry in group] for group in _groups(graph))
+
+
+def types(graph: Graph, args: Sequence[Any], kwargs: Mapping[str, Any], partial: bool) -> Any:
+    """Answer ``Symbol.infer_type``."""
+    known = infer.infer_types(graph, given_types(graph, args, kwargs))
+    unknown = [entry.name for group in _groups(graph) for entry in group if entry not in known]
+    if unknown and not partial:
+        warn(f"Cannot decide the types of {', '.join(unknown[:10])}; give more of the inputs' types")
+        return None, None, None
+    return tuple([dtypes.scalar_type(known[e]) if e in known else None for e in group] for group in _groups(graph))

@@ -1,0 +1,30 @@
+"""Putting a new array's buffer in the kind of memory that its context names."""
+
+from typing import Any
+
+from torch import Tensor
+
+from mixtape.array import Array, wrap
+from mixtape.context import Context, current_context, num_gpus
+
+
+def chosen_context(ctx: Context | None, device: Context | None = None) -> Context:
+    """Settle ``ctx=``, its MXNet 2.0 name ``device=``, and the default."""
+    return Context.parse(ctx or device or current_context())
+
+
+def place(array: Array) -> Any:
+    """Pin or share a new, untaped array's memory, if its context says so."""
+    kind, tensor = array._ctx.device_type, array._tensor
+    if not tensor.is_sparse and array._taped is None:
+        if kind == "cpu_shared":
+            tensor.share_memory_()
+        elif kind == "cpu_pinned" and num_gpus():
+            array._tensor = tensor.pin_memory()
+    return array
+
+
+def adopt(tensor: Tensor, ctx: Context | None = None, numpy: bool = False) -> Any:
+    """Make an array of a tensor that nothing else holds, moving it to ``ctx`` or the default context."""
+    ctx = chosen_context(ctx)
+    return place(wrap(tensor.to(ctx.torch_device), ctx, numpy))

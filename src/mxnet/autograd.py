@@ -1,0 +1,110 @@
+"""Recording computations, and differentiating them."""
+
+from collections.abc import Sequence
+from typing import Any
+
+from mixtape import tape
+from mixtape.graph.recorded import recorded_graph
+from mixtape.mode import mode, scope, switch
+from mxnet._api.compose import symbol
+from mxnet.base import _as_list
+from mxnet.ndarray.ndarray import NDArray
+
+Arrays = NDArray | Sequence[NDArray]
+
+
+def _consulted() -> None:
+    """A graph made from code that reads or moves the switches holds only for the mode that it was made in."""
+    if mode.capture is not None:
+        mode.capture.depends_on_mode = True
+
+
+def _scope(**changes: bool) -> scope:
+    _consulted()
+    return scope(**changes)
+
+
+def record(train_mode: bool = True) -> scope:
+    """In a ``with`` block, record operators for ``backward``, by default in training mode."""
+    return _scope(recording=True, training=bool(train_mode))
+
+
+def pause(train_mode: bool = False) -> scope:
+    """In a ``with`` block, record nothing, by default in predict mode."""
+    return _scope(recording=False, training=bool(train_mode))
+
+
+def train_mode() -> scope:
+    """In a ``with`` block, have Dropout, BatchNorm and the like behave as in training."""
+    return _scope(training=True)
+
+
+def predict_mode() -> scope:
+    """In a ``with`` block, have Dropout, BatchNorm and the like behave as in prediction."""
+    return _scope(training=False)
+
+
+def is_recording() -> bool:
+    """Tell whether this thread is recording."""
+    _consulted()
+    return mode.recording
+
+
+def is_training() -> bool:
+    """Tell whether this thread is in training mode."""
+    _consulted()
+    return mode.training
+
+
+def set_recording(is_recording: bool) -> bool:
+    """Start or stop recording, and return whether it was on."""
+    _consulted()
+    return switch(recording=bool(is_recording))["recording"]
+
+
+def set_training(train_mode: bool) -> bool:
+    """Choose training or predict mode, and return whether it was training."""
+    _consulted()
+    return switch(training=bool(train_mode))["training"]
+
+
+def mark_variables(variables: Arrays, gradients: Arrays, grad_reqs: str | Sequence[str] = "write") -> None:
+    """Have backward passes deliver each variable's gradient to the matching array of ``gradients``."""
+    arrays = _as_list(variables)
+    reqs = [grad_reqs] * len(arrays) if isinstance(grad_reqs, str) else grad_reqs
+    for array, gradient, req in zip(arrays, _as_list(gradients), reqs, strict=True):
+        tape.mark_variable(array, gradient, req)
+
+
+def _heads(heads: Arrays, head_grads: Any) -> tuple[list[NDArray], list[NDArray | None]]:
+    arrays = list(_as_list(heads))
+    return arrays, [None] * len(arrays) if head_grads is None else list(_as_list(head_grads))
+
+
+def backward(heads: Arrays, head_grads: Any = None, retain_graph: bool = False, train_mode: bool = True) -> None:
+    """Deliver the heads' gradient to the variables that they were computed from. A head's own defaults to ones."""
+    with scope(training=bool(train_mode), recording=False):
+        tape.backward(*_heads(heads, head_grads), retain_graph)
+
+
+def grad(
+    heads: Arrays,
+    variables: Arrays,
+    head_grads: Any = None,
+    retain_graph: bool | None = None,
+    create_graph: bool = False,
+    train_mode: bool = True,
+) -> list[Any]:
+    """Return the heads' gradient for each variable, as a list, and leave every ``.grad`` alone.
+
+    With ``create_graph`` the results are recorded, and can be differentiated in turn.
+    """
+    if not _as_list(variables):
+        raise ValueError("grad needs at least one variable")
+    with scope(training=bool(train_mode), recording=bool(create_graph)):
+        return tape.gradients(*_heads(heads, head_grads), _as_list(variables), bool(retain_graph), bool(create_graph))
+
+
+def get_symbol(x: NDArray) -> Any:
+    """Return the recorded computation of ``x`` as a symbol, whose variables are the arrays that entered it."""
+    return symbol(recorded_graph(x).outputs, x._is_numpy)

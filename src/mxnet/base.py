@@ -1,0 +1,46 @@
+"""Names that the rest of ``mxnet``, and libraries built on it, share."""
+
+import ctypes
+import os
+from collections.abc import Callable
+from typing import Any
+
+import numpy as np
+
+from mixtape.errors import MXNetError
+
+__all__ = ["MXNetError"]
+
+string_types = (str,)
+integer_types = (int, np.integer)
+numeric_types = (float, int, np.generic)
+mx_real_t = np.float32
+NDArrayHandle = SymbolHandle = ctypes.c_void_p
+
+
+class NotImplementedForSymbol(MXNetError):
+    """Something that only an array can do was asked of a symbol."""
+
+    def __init__(self, function: Callable[..., Any], alias: str | None = None, *args: Any) -> None:
+        super().__init__(f"{alias or function.__name__} is not implemented for Symbol; only an NDArray has it")
+
+
+class NotSupportedForSparseNDArray(MXNetError):
+    """Something that only a dense array can do was asked of a sparse one."""
+
+    def __init__(self, function: Callable[..., Any], alias: str | None = None, *args: Any) -> None:
+        super().__init__(f"{alias or function.__name__} is not supported for sparse arrays; convert with tostype()")
+
+
+def py_str(text: bytes) -> str:
+    """Decode UTF-8."""
+    return text.decode()
+
+
+def _as_list(obj: Any) -> Any:
+    return obj if isinstance(obj, list | tuple) else [obj]
+
+
+def data_dir() -> str:
+    """Return the folder for downloaded data and models: ``$MXNET_HOME``, or ``~/.mxnet``."""
+    return os.environ.get("MXNET_HOME") or os.path.join(os.path.expanduser("~"), ".mxnet")

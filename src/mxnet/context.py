@@ -1,0 +1,38 @@
+"""Devices. MXNet 2.0 calls a Context a Device; both names work."""
+
+import torch
+
+from mixtape.context import Context, current_context, num_gpus
+
+__all__ = [
+    "Context", "Device", "cpu", "cpu_pinned", "cpu_shared", "current_context", "current_device", "gpu",
+    "gpu_memory_info", "num_gpus",
+]  # fmt: skip
+
+Device = Context
+current_device = current_context
+
+
+def cpu(device_id: int = 0) -> Context:
+    """The CPU. Contexts with different ids count as different devices, and use the same cores."""
+    return Context("cpu", device_id)
+
+
+def cpu_pinned(device_id: int = 0) -> Context:
+    """The CPU, with memory that is page-locked if there is a GPU to copy it to."""
+    return Context("cpu_pinned", device_id)
+
+
+def cpu_shared(device_id: int = 0) -> Context:
+    """The CPU, with memory that forked processes share."""
+    return Context("cpu_shared", device_id)
+
+
+def gpu(device_id: int = 0) -> Context:
+    """A CUDA device."""
+    return Context("gpu", device_id)
+
+
+def gpu_memory_info(device_id: int = 0) -> tuple[int, int]:
+    """Return a GPU's free and total bytes."""
+    return torch.cuda.mem_get_info(gpu(device_id).torch_device)

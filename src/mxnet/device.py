@@ -1,0 +1,3 @@
+"""MXNet 2.0's name for ``mxnet.context``."""
+
+from mxnet.context import *  # noqa: F403

@@ -1,0 +1,314 @@
+"""A symbol bound to arrays."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Callable, Mapping, Sequence
+from typing import Any
+
+import numpy as np
+import torch
+
+from mixtape import dispatch, tape
+from mixtape.array import wrap
+from mixtape.attributes import Shape
+from mixtape.context import Context
+from mixtape.errors import MXNetError
+from mixtape.graph import infer
+from mixtape.graph.ir import Entry, Graph, Node
+from mixtape.graph.program import Program
+from mixtape.mode import scope
+from mixtape.rules import is_known
+from mixtape.sparse import storage
+from mxnet._api import inference
+from mxnet._api.placement import chosen_context
+from mxnet.ndarray.ndarray import NDArray
+
+
+def _weights(graph: Graph) -> set[Node]:
+    """Guess the inputs that seldom change. A wrong guess costs time, never correctness."""
+    layers = [node for node in graph.nodes if node.op and node.op.name in ("Convolution", "BatchNorm")]
+    return {source for node in layers for source, _ in node.inputs[1:] if source.op is None}
+
+
+class Executor:
+    """Runs a graph forwards and backwards on its ``arg_arrays``, ``grad_arrays`` and ``aux_arrays``."""
+
+    def __init__(
+        self,
+        symbol: Any,
+        ctx: Context,
+        args: list[NDArray],
+        grads: list[NDArray | None],
+        reqs: list[str],
+        aux: list[NDArray],
+    ) -> None:
+        self._symbol, self._ctx, self._reqs = symbol, ctx, reqs
+        self.arg_arrays, self.grad_arrays, self.aux_arrays = args, grads, aux
+        self.arg_dict = dict(zip(symbol.list_arguments(), args))
+        self.grad_dict = dict(zip(symbol.list_arguments(), grads))
+        self.aux_dict = dict(zip(symbol.list_auxiliary_states(), aux))
+        self._graph: Graph = symbol._graph
+        self._program = Program(self._graph, _weights(self._graph))
+        self._monitored: list[Entry] = []
+        self._callback: Callable[[bytes, NDArray], None] | None = None
+        self._outputs: list[NDArray] | None = None
+        self._heads: list[NDArray] | None = None
+        self._was_training = False
+
+        inputs = {Entry(node): array._tensor for node, array in zip(self._graph.inputs, self._inputs(args))}
+        self._types = {entry: tensor.dtype for entry, tensor in inputs.items()}
+        self._shapes = infer.infer_shapes(self._graph, {e: tuple(x.shape) for e, x in inputs.items()}, self._types)
+
+    def _inputs(self, args: Sequence[NDArray]) -> list[NDArray]:
+        arguments, states = iter(args), iter(self.aux_arrays)
+        return [next(states if node in self._graph.aux else arguments) for node in self._graph.inputs]
+
+    @property
+    def outputs(self) -> list[NDArray]:
+        """The results of the last forward pass, in arrays that every pass updates."""
+        if self._outputs is None:
+            types = infer.infer_types(self._graph, self._types, torch.float32)
+            shapes = [self._shapes.get(entry) for entry in self._graph.outputs]
+            self._outputs = [
+                _zeros("default", shape if is_known(shape) else (0,), types[entry], self._ctx, self._symbol._is_numpy)
+                for entry, shape in zip(self._graph.outputs, shapes)
+            ]
+        return self._outputs
+
+    @property
+    def output_dict(self) -> dict[str, NDArray]:
+        """The outputs by name."""
+        return dict(zip(self._symbol.list_outputs(), self.outputs))
+
+    def _run(self, training: bool, recording: bool) -> list[NDArray]:
+        args = self.arg_arrays
+        if recording:
+            # Variables of our own, since the user's arrays may be another tape's.
+            args = [wrap(array._tensor, array._ctx, False) for array in args]
+            for array, grad, req in zip(args, self.grad_arrays, self._reqs):
+                if grad is not None and req != "null":
+                    tape.mark_variable(array, grad, req)
+        kinds = [self._symbol._is_numpy] * len(self._program.graph.outputs)
+        with scope(recording=recording, training=training):
+            results = self._program(self._inputs(args), self._ctx, kinds)
+        self._heads = results[: len(self._graph.outputs)] if recording else None
+        return results
+
+    def forward(self, is_train: bool = False, **kwargs: Any) -> list[NDArray]:
+        """Copy any arguments given by name into place, run the graph, and return ``outputs``."""
+        for name, value in kwargs.items():
+            if name not in self.arg_dict:
+                raise TypeError(f"the executor has no argument {name!r}")
+            if not isinstance(value, NDArray | np.ndarray):
+                raise ValueError(f"{name} must be an NDArray or a NumPy array, not {type(value).__name__}")
+            if value.shape != self.arg_dict[name].shape:
+                raise ValueError(f"{name} is bound with shape {self.arg_dict[name].shape}, not {value.shape}")
+            with scope(recording=False):
+                self.arg_dict[name][:] = value
+        self._heads, self._was_training = None, bool(is_train)
+        results = self._run(bool(is_train), bool(is_train) and any(grad is not None for grad in self.grad_arrays))
+        count = len(self._graph.outputs)
+        # Copies if backward still needs them, as users write to outputs.
+        values = [x._tensor.clone() if self._heads else x._tensor for x in results[:count]]
+        outputs = self._outputs or []
+        for position, (result, value) in enumerate(zip(results, values)):
+            if position < len(outputs) and type(outputs[position]) is type(result):
+                tape.rebind(outputs[position], value)
+            else:
+                outputs[position : position + 1] = [result._wrap(value, self._ctx)]
+        self._outputs = outputs
+        if self._callback is not None:
+            for entry, value in zip(self._monitored, results[count:]):
+                self._callback(entry.name.encode(), value.detach())
+        return outputs
+
+    def backward(self, out_grads: Any = None, is_train: bool = True) -> None:
+        """Deliver the gradients to ``grad_arrays``. Without ``out_grads``, each output's gradient is ones."""
+        if isinstance(out_grads, Mapping):
+            out_grads = [out_grads[name] for name in self._symbol.list_outputs()]
+        given = [out_grads] if isinstance(out_grads, NDArray) else list(out_grads or ())
+        if len(given) > len(self._graph.outputs) or not all(isinstance(grad, NDArray) for grad in given):
+            raise MXNetError(f"backward takes at most {len(self._graph.outputs)} NDArrays, one for each output")
+        if not any(grad is not None for grad in self.grad_arrays):
+            return
+        if self._heads is None:
+            self._run(self._was_training, True)
+        heads = self._heads or []
+        with scope(recording=False, training=bool(is_train)):
+            tape.backward(heads, given + [None] * (len(heads) - len(given)), retain_graph=True)
+
+    def set_monitor_callback(self, callback: Callable[[bytes, NDArray], None], monitor_all: bool = False) -> None:
+        """Have ``callback(name, array)`` see each operator's outputs, and with ``monitor_all`` the variables too."""
+        self._callback = callback
+        self._monitored = [entry for node in self._graph.nodes if node.op or monitor_all for entry in node.outputs]
+        self._program = Program(Graph([*self._graph.outputs, *self._monitored]))
+
+    def copy_params_from(
+        self,
+        arg_params: Mapping[str, NDArray],
+        aux_params: Mapping[str, NDArray] | None = None,
+        allow_extra_params: bool = False,
+    ) -> None:
+        """Copy values, by name, into the arguments and auxiliary states."""
+        pairs = (arg_params, self.arg_dict), (aux_params or {}, self.aux_dict)
+        extra = [name for values, arrays in pairs for name in values if name not in arrays]
+        if extra and not allow_extra_params:
+            raise ValueError(f"the executor has no argument or auxiliary state named {', '.join(extra)}")
+        with scope(recording=False):
+            for values, arrays in pairs:
+                for name in values.keys() & arrays.keys():
+                    try:
+                        dispatch.overwrite(arrays[name], values[name])
+                    except ValueError as error:
+                        raise type(error)(f"{name}: {error}") from None
+
+    def reshape(self, partial_shaping: bool = False, allow_up_sizing: bool = False, **kwargs: Shape) -> Executor:
+        """Return an executor for other input shapes, which shares this one's memory wherever that is large enough."""
+        arg_shapes, _, aux_shapes = self._symbol.infer_shape(**kwargs)
+        if arg_shapes is None:
+            raise ValueError("the given shapes do not settle all the others")
+
+        def resized(name: str, array: Any, shape: Shape) -> Any:
+            if array is None or array.shape == shape:
+                return array
+            if not partial_shaping and name not in kwargs:
+                raise MXNetError(f"the shape of {name} would change too; allow that with partial_shaping=True")
+            if math.prod(shape) <= array.size and array.stype == "default":
+                return array._wrap(array._tensor.reshape(-1)[: math.prod(shape)].view(shape), array._ctx)
+            if not allow_up_sizing:
+                raise MXNetError(f"{name} would need more memory; allow that with allow_up_sizing=True")
+            return _zeros(array.stype, shape, array._tensor.dtype, array._ctx, array._is_numpy)
+
+        names = self._symbol.list_arguments()
+        args, grads = (list(map(resized, names, arrays, arg_shapes)) for arrays in (self.arg_arrays, self.grad_arrays))
+        aux = list(map(resized, self._symbol.list_auxiliary_states(), self.aux_arrays, aux_shapes))
+        executor = Executor(self._symbol, self._ctx, args, grads, self._reqs, aux)
+        if self._callback is None:
+            executor._program = self._program
+        return executor
+
+    def get_optimized_symbol(self) -> Any:
+        """Return the bound symbol. The tuned form of a graph has no symbol; ``debug_str`` shows it."""
+        return self._symbol
+
+    def debug_str(self) -> str:
+        """Return the generated source that a forward pass in predict mode runs."""
+        with scope(recording=False, training=False):
+            return self._program.source([array._tensor for array in self._inputs(self.arg_arrays)])
+
+
+def _zeros(stype: str, shape: Shape, dtype: torch.dtype, ctx: Context, numpy: bool) -> Any:
+    return wrap(storage.zeros(stype, shape, dtype, ctx.torch_device), ctx, numpy)
+
+
+def _in_order(what: str, given: Any, names: Sequence[str], optional: bool = False) -> list[Any]:
+    if isinstance(given, Mapping):
+        if not optional and (missing := [name for name in names if name not in given]):
+            raise ValueError(f"{what} has no array for {', '.join(missing)}")
+        given = [given.get(name) for name in names]
+    if len(given) != len(names):
+        raise ValueError(f"{what} has {len(given)} arrays, but the graph needs {len(names)}: {', '.join(names[:30])}")
+    if not all(isinstance(array, NDArray) or (optional and array is None) for array in given):
+        raise TypeError(f"{what} must hold NDArrays")
+    return list(given)
+
+
+def _requests(grad_req: Any, names: Sequence[str]) -> list[str]:
+    if isinstance(grad_req, Mapping):
+        grad_req = [grad_req.get(name, "null") for name in names]
+    reqs = [grad_req] * len(names) if isinstance(grad_req, str) else list(grad_req)
+    if len(reqs) != len(names) or not set(reqs) <= set(tape.GRAD_REQS):
+        raise ValueError(f"grad_req must be one of {tape.GRAD_REQS}, or a list or dict of them for the arguments")
+    return reqs
+
+
+def _check_groups(ctx: Context, group2ctx: Mapping[str, Context] | None) -> None:
+    if any(place.torch_device != ctx.torch_device for place in (group2ctx or {}).values()):
+        raise NotImplementedError("group2ctx cannot spread one graph over several devices")
+
+
+def bind(
+    symbol: Any,
+    ctx: Context | None,
+    args: Any,
+    args_grad: Any,
+    grad_req: Any,
+    aux_states: Any,
+    group2ctx: Mapping[str, Context] | None,
+) -> Executor:
+    """Answer ``Symbol.bind``."""
+    ctx, names = chosen_context(ctx), symbol.list_arguments()
+    _check_groups(ctx, group2ctx)
+    grads = _in_order("args_grad", {} if args_grad is None else args_grad, names, optional=True)
+    aux = _in_order("aux_states", aux_states or [], symbol.list_auxiliary_states())
+    return Executor(symbol, ctx, _in_order("args", args, names), grads, _requests(grad_req, names), aux)
+
+
+def _gradient_stype(graph: Graph, node: Node, stypes: Mapping[Node, str]) -> str:
+    """A weight that only sparse operands select rows of has a row-sparse gradient."""
+
+    def selects_rows(user: Node) -> bool:
+        assert user.op is not None
+        if user.op.name == "dot":
+            return stypes.get(user.inputs[0].node) == "csr" and not any(user.attrs.get(f"transpose_{x}") for x in "ab")
+        return user.inputs[0].node is not node and (user.attrs.get("sparse_grad") or "SparseEmbedding" in user.op.name)
+
+    if stypes[node] != "default":
+        return stypes[node]
+    users = [user for user in graph.nodes if Entry(node) in user.inputs]
+    return "row_sparse" if users and all(map(selects_rows, users)) else "default"
+
+
+def simple_bind(
+    symbol: Any,
+    ctx: Context,
+    grad_req: Any,
+    shape_dict: Mapping[str, Shape],
+    type_dict: Mapping[str, Any],
+    stype_dict: Mapping[str, str],
+    group2ctx: Mapping[str, Context] | None,
+    shared_names: Sequence[str],
+    shared_exec: Executor | None,
+    shared_buffer: dict[str, Any] | None,
+) -> Executor:
+    """Answer ``Symbol.simple_bind``."""
+    graph, ctx = symbol._graph, chosen_context(ctx)
+    _check_groups(ctx, group2ctx)
+    types = infer.infer_types(graph, inference.given_types(graph, (), type_dict), torch.float32)
+    known = infer.infer_shapes(graph, inference.given_shapes(graph, (), shape_dict), types)
+    if unknown := [node.name for node in graph.inputs if not is_known(known.get(Entry(node)))]:
+        raise MXNetError(f"simple_bind: the shapes of {', '.join(unknown[:10])} do not follow from {dict(shape_dict)}")
+    stypes = {
+        node: stype_dict.get(node.name) or storage.STYPES[max(int(node.notes.get("__storage_type__", 0)), 0)]
+        for node in graph.inputs
+    }
+    any_sparse = set(stypes.values()) != {"default"} or any(
+        node.attrs.get("sparse_grad") or "SparseEmbedding" in node.op.name for node in graph.nodes if node.op
+    )
+    buffer = {} if shared_buffer is None else shared_buffer
+
+    def allocate(node: Node, key: str, stype: str, shared: NDArray | None) -> NDArray:
+        shape, dtype = known[Entry(node)], types[Entry(node)]
+        if shared is not None:
+            if shared.shape != shape:
+                raise MXNetError(f"{node.name} has shape {shape}, but {shared.shape} in the executor that it shares")
+            return shared
+        old = buffer.get(key)
+        if old is None or (old.shape, old._tensor.dtype, old.stype) != (shape, dtype, stype):
+            buffer[key] = _zeros(stype, shape, dtype, ctx, symbol._is_numpy)
+        return buffer[key]
+
+    arguments = [node for node in graph.inputs if node not in graph.aux]
+    reqs = _requests(grad_req, [node.name for node in arguments])
+    args: list[NDArray] = []
+    grads: list[NDArray | None] = []
+    for node, req in zip(arguments, reqs):
+        donor = shared_exec if node.name in shared_names else None
+        args.append(allocate(node, node.name, stypes[node], donor.arg_dict[node.name] if donor else None))
+        stype = _gradient_stype(graph, node, stypes) if any_sparse else "default"
+        shared_grad = donor.grad_dict[node.name] if donor else None
+        grads.append(None if req == "null" else allocate(node, f"grad of {node.name}", stype, shared_grad))
+    states = shared_exec.aux_dict if shared_exec else {}
+    aux = [allocate(node, node.name, stypes[node], states.get(node.name)) for node in graph.inputs if node in graph.aux]
+    return Executor(symbol, ctx, args, grads, reqs, aux)

@@ -1,0 +1,86 @@
+"""Arithmetic that goes straight to PyTorch when nothing records or traces it.
+
+Whatever is unusual, errors included, is left to the general path, so the two cannot disagree on it.
+"""
+
+from collections.abc import Callable
+from typing import Any
+
+from torch import Tensor
+
+from mixtape import dispatch
+from mixtape.dtypes import constant
+from mixtape.mode import mode
+from mixtape.ops.binary import FUNCTIONS, Binary
+from mxnet._api.arithmetic import ARITHMETIC, BINARY, COMPARISONS
+
+Method = Callable[[Any, Any], Any]
+_IN_PLACE: dict[str, Binary] = {"add": Tensor.add_, "sub": Tensor.sub_, "mul": Tensor.mul_, "truediv": Tensor.div_}
+_new = object.__new__
+
+
+def direct(kind: Any, function: Binary, general: Method, floats_only: bool = False) -> Method:
+    """Make a method that calls ``function`` on two arrays of one dtype, or on an array and a Python number."""
+
+    def method(self: Any, other: Any) -> Any:
+        if type(self) is kind and not mode.observed:
+            lhs, other_kind = self._tensor, type(other)
+            dtype = lhs.dtype
+            try:
+                if floats_only and not dtype.is_floating_point:
+                    tensor = None
+                elif other_kind is kind:
+                    rhs = other._tensor
+                    tensor = function(lhs, rhs) if rhs.dtype is dtype else None
+                else:
+                    tensor = function(lhs, constant(other, dtype)) if other_kind is float or other_kind is int else None
+            except RuntimeError:
+                tensor = None
+            if tensor is lhs:
+                return self
+            if tensor is not None:
+                result: Any = _new(kind)
+                result._tensor = tensor
+                result._ctx = self._ctx.plain
+                result._taped = None
+                return result
+        return general(self, other)
+
+    return method
+
+
+def reflected(function: Binary) -> Binary:
+    """Swap a function's operands."""
+    return lambda lhs, rhs: function(rhs, lhs)
+
+
+def in_place(name: str) -> Method:
+    """Make ``+=`` of ``+``, and so on."""
+
+    def method(self: Any, other: Any) -> Any:
+        dispatch.check_writable(self)
+        result = getattr(self, f"__{name}__")(other)
+        if result is NotImplemented:
+            return result
+        dispatch.overwrite(self, result)
+        return self
+
+    return method
+
+
+def install_in_place(kind: type) -> None:
+    """Give a class of dense arrays ``+=`` and the rest."""
+    for short in ARITHMETIC:
+        general = in_place(short)
+        fast = direct(kind, _IN_PLACE[short], general, floats_only=True) if short in _IN_PLACE else general
+        setattr(kind, f"__i{short}__", fast)
+
+
+def install_arithmetic(kind: type) -> None:
+    """Put the fast paths in front of ``NDArray``'s operators."""
+    for short, name in (ARITHMETIC | COMPARISONS).items():
+        function = FUNCTIONS[BINARY[name].broadcast]
+        setattr(kind, f"__{short}__", direct(kind, function, getattr(kind, f"__{short}__")))
+        if short in ARITHMETIC:
+            setattr(kind, f"__r{short}__", direct(kind, reflected(function), getattr(kind, f"__r{short}__")))
+    install_in_place(kind)

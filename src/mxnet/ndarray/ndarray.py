@@ -1,0 +1,300 @@
+"""``NDArray``."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+from typing import Any
+
+import numpy as np
+import torch
+
+from mixtape import dispatch, dtypes, tape
+from mixtape.array import Array, wrap
+from mixtape.attributes import Shape, parser_for
+from mixtape.context import CPU, Context, num_gpus
+from mixtape.formats import params
+from mixtape.mode import mode, scope
+from mixtape.ops import identity
+from mixtape.ops.reshape import reshape
+from mixtape.registry import find
+from mixtape.sparse import storage
+from mxnet._api import subscripts
+from mxnet._api.calls import call
+from mxnet._api.methods import Methods
+from mxnet._api.placement import place
+from mxnet.ndarray.fast_paths import install_arithmetic
+
+py_slice = slice
+_STORAGE_TYPE_STR_TO_ID = {"undefined": -1} | {stype: code for code, stype in enumerate(storage.STYPES)}
+_STORAGE_TYPE_ID_TO_STR = {code: stype for stype, code in _STORAGE_TYPE_STR_TO_ID.items()}
+_DTYPE_NP_TO_MX = {None: -1} | {dtypes.scalar_type(dtype): code for dtype, code in dtypes.CODES.items()}
+_DTYPE_MX_TO_NP = {code: dtype for dtype, code in _DTYPE_NP_TO_MX.items()}
+
+
+class NDArray(Array, Methods, kind="default"):
+    """A dense array with MXNet's semantics. Make one with ``mx.nd.array``, ``mx.nd.zeros`` and the like."""
+
+    __slots__ = ()
+
+    def __init__(self, handle: Array | None, writable: bool = True) -> None:
+        if not writable:
+            raise NotImplementedError("writable=False is not supported: every array can be written to")
+        self._tensor, self._ctx = (torch.zeros(0), CPU) if handle is None else (handle._tensor, handle._ctx)
+        self._taped = None
+
+    # What it is.
+
+    @property
+    def handle(self) -> NDArray:
+        """What the constructor takes to make another array over the same memory."""
+        return self
+
+    @property
+    def writable(self) -> bool:
+        """Always true."""
+        return True
+
+    @property
+    def shape(self) -> Shape:
+        """The size of each dimension."""
+        return tuple(self._tensor.shape)
+
+    @property
+    def ndim(self) -> int:
+        """The number of dimensions."""
+        return self._tensor.ndim
+
+    @property
+    def size(self) -> int:
+        """The number of elements."""
+        return self._tensor.numel()
+
+    @property
+    def dtype(self) -> Any:
+        """The element type, as a class such as ``numpy.float32``."""
+        return dtypes.scalar_type(self._tensor.dtype)
+
+    @property
+    def stype(self) -> str:
+        """The storage type: ``default``, ``csr`` or ``row_sparse``."""
+        return storage.stype_of(self._tensor)
+
+    @property
+    def context(self) -> Context:
+        """Where the array lives."""
+        return self._ctx
+
+    ctx = device = context
+
+    def __len__(self) -> int:
+        if not self._tensor.ndim:
+            raise TypeError("len() of an array with no dimensions")
+        return self._tensor.shape[0]
+
+    def __repr__(self) -> str:
+        return f"\n{self._numpy()}\n<{type(self).__name__} {'x'.join(map(str, self.shape))} @{self._ctx}>"
+
+    # Its values, in Python.
+
+    def asnumpy(self) -> np.ndarray:
+        """Copy the values into a NumPy array."""
+        values = self._numpy()
+        return values.copy() if self._tensor.is_cpu and not self._tensor.is_sparse else values
+
+    def __array__(self, dtype: Any = None, copy: bool | None = None) -> np.ndarray:
+        if copy is False:
+            raise ValueError("an NDArray becomes a NumPy array by a copy; use DLPack to share memory")
+        return np.array(self._numpy(), dtype=dtype)
+
+    def asscalar(self) -> Any:
+        """Return the only element, as a NumPy scalar."""
+        if self.size != 1:
+            raise ValueError(f"an array of shape {self.shape} is not a scalar")
+        return self._numpy().flat[0]
+
+    def __bool__(self) -> bool:
+        if self.size > 1:
+            raise ValueError("the truth value of an array with several elements is ambiguous")
+        return bool(self.size and self.asscalar())
+
+    def __float__(self) -> float:
+        return float(self.asscalar())
+
+    def __int__(self) -> int:
+        return int(self.asscalar())
+
+    def wait_to_read(self) -> None:
+        """Wait until the values are computed, which on a CPU they already are."""
+        if self._tensor.is_cuda:
+            torch.cuda.synchronize(self._tensor.device)
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return type(self), (None,), self.__getstate__()
+
+    def __getstate__(self) -> dict[str, bytes]:
+        return {"handle": params.encode_array(self._read(), self._ctx)}
+
+    def __setstate__(self, state: dict[str, bytes]) -> None:
+        tensor, ctx = params.decode_array(state["handle"])
+        self._ctx = CPU if ctx.device_type == "gpu" and not 0 <= ctx.device_id < num_gpus() else ctx.plain
+        self._tensor, self._taped = tensor.to(self._ctx.torch_device), None
+
+    def __dlpack__(self, **options: Any) -> Any:
+        return self._exposed().__dlpack__(**options)
+
+    def __dlpack_device__(self) -> Any:
+        return self._tensor.__dlpack_device__()
+
+    def to_dlpack_for_write(self) -> Any:
+        """Return a DLPack capsule that shares the array's memory."""
+        return torch.utils.dlpack.to_dlpack(self._exposed())
+
+    to_dlpack_for_read = to_dlpack_for_write
+
+    # Copies and views.
+
+    def copy(self) -> Any:
+        """Return a copy in the same context."""
+        return self.copyto(self._ctx)
+
+    def copyto(self, other: NDArray | Context) -> Any:
+        """Copy the values into an array, or into a new one in a context, and return that array."""
+        if isinstance(other, Context):
+            same_device = other.torch_device == self._tensor.device
+            op, attrs = (identity.copy, {}) if same_device else (identity.move, {"to": other})
+            return place(dispatch.invoke(op, [self], attrs, self._is_numpy, other)[0])
+        if not isinstance(other, NDArray):
+            raise TypeError(f"copyto takes an NDArray or a Context, not {type(other).__name__}")
+        if other is not self:
+            dispatch.overwrite(other, self)
+        return other
+
+    def as_in_context(self, context: Context) -> Any:
+        """Return the array itself if it lives in ``context``, and otherwise a copy that does."""
+        return self if context == self._ctx else self.copyto(context)
+
+    def as_in_ctx(self, ctx: Context) -> Any:
+        """The same as ``as_in_context``."""
+        return self.as_in_context(ctx)
+
+    def to_device(self, device: Context) -> Any:
+        """The same as ``as_in_context``."""
+        return self.as_in_context(device)
+
+    def astype(self, dtype: Any, copy: bool = True) -> Any:
+        """Convert the elements. Without ``copy``, an array that has the type already is returned itself."""
+        dtype = dtypes.to_torch("float32" if dtype is None else dtype)
+        return self if not copy and dtype is self._tensor.dtype else call("Cast", self, dtype=dtype)
+
+    def tostype(self, stype: str) -> Any:
+        """Return a copy in another storage type."""
+        return call("cast_storage", self, stype=stype)
+
+    def as_np_ndarray(self) -> Any:
+        """See the same memory and gradient as an ``mxnet.numpy.ndarray``."""
+        if self._tensor.is_sparse:
+            raise ValueError(f"a {self.stype} array cannot be an mxnet.numpy.ndarray; use tostype('default') first")
+        return self if self._is_numpy else dispatch.alias(self, True)
+
+    def as_nd_ndarray(self) -> Any:
+        """See the same memory and gradient as an ``NDArray``."""
+        return dispatch.alias(self, False) if self._is_numpy else self
+
+    def reshape(self, *shape: Any, **kwargs: Any) -> Any:
+        """See the same memory in another shape, which may have the codes of ``mx.nd.reshape``."""
+        if shape:
+            kwargs["shape"] = shape[0] if len(shape) == 1 else shape
+        if "shape" not in kwargs:
+            raise TypeError("reshape needs a shape")
+        return dispatch.view(reshape, self, reshape.parse(kwargs), self._is_numpy)
+
+    def _reshaped(self, name: str, inplace: bool, **attrs: Any) -> Any:
+        op = find(name)
+        return dispatch.view(op, self, op.parse(attrs), self._is_numpy) if inplace else call(name, self, **attrs)
+
+    def expand_dims(self, axis: int, inplace: bool = False) -> Any:
+        """Insert a dimension of 1. With ``inplace``, the result shares this array's memory."""
+        return self._reshaped("expand_dims", inplace, axis=axis)
+
+    def squeeze(self, axis: int | Sequence[int] | None = None, inplace: bool = False) -> Any:
+        """Drop dimensions of 1. With ``inplace``, the result shares this array's memory."""
+        return self._reshaped("squeeze", inplace, axis=axis)
+
+    def flatten(self, inplace: bool = False) -> Any:
+        """Merge all dimensions after the first. With ``inplace``, the result shares this array's memory."""
+        return self._reshaped("Flatten", inplace)
+
+    def broadcast_to(self, shape: Sequence[int]) -> Any:
+        """Repeat the array to ``shape``, which may have more dimensions."""
+        shape = parser_for(Shape)(shape)
+        padded = self.reshape((1,) * (len(shape) - self.ndim) + (-2,)) if len(shape) > self.ndim else self
+        return call("broadcast_to", padded, shape=shape)
+
+    @property
+    def T(self) -> Any:
+        """A copy with the dimensions reversed; a vector is returned itself."""
+        return self if self.ndim < 2 else self.transpose()
+
+    def __getitem__(self, key: Any) -> Any:
+        return subscripts.get(self, key)
+
+    def __setitem__(self, key: Any, value: Any) -> None:
+        subscripts.assign(self, key, value)
+
+    def __iter__(self) -> Iterator[Any]:
+        return (self[row] for row in range(len(self)))
+
+    def slice_assign(self, rhs: Any, begin: Sequence[Any], end: Sequence[Any], step: Sequence[Any]) -> NDArray:
+        """Write ``rhs`` to the slice from ``begin`` to ``end``, and return this array."""
+        self[tuple(map(slice, begin, end, step or [None] * len(begin)))] = rhs
+        return self
+
+    def slice_assign_scalar(self, value: float, begin: Sequence[Any], end: Sequence[Any], step: Sequence[Any]) -> Any:
+        """Fill the slice from ``begin`` to ``end``, and return this array."""
+        return self.slice_assign(value, begin, end, step)
+
+    # Gradients.
+
+    def attach_grad(self, grad_req: str = "write", stype: str | None = None) -> None:
+        """Give the array a ``grad`` of zeros, which backward passes ``write`` or ``add`` to."""
+        tensor = self._tensor
+        zeros = storage.zeros(stype or self.stype, tensor.shape, tensor.dtype, tensor.device)
+        tape.mark_variable(self, wrap(zeros, self._ctx, self._is_numpy), grad_req)
+
+    @property
+    def grad(self) -> Any:
+        """The array that holds the gradient, or None if there is none."""
+        variable = tape.variable_of(self)
+        grad = None if variable is None else variable.grad
+        return grad if grad is None or grad._is_numpy == self._is_numpy else dispatch.alias(grad, self._is_numpy)
+
+    def drop_grad(self) -> None:
+        """Undo ``attach_grad``."""
+        if variable := tape.variable_of(self):
+            variable.grad, variable.req = None, "null"
+
+    @property
+    def _fresh_grad(self) -> bool:
+        variable = tape.variable_of(self)
+        return variable is not None and variable.fresh
+
+    @_fresh_grad.setter
+    def _fresh_grad(self, fresh: bool) -> None:
+        if variable := tape.variable_of(self):
+            variable.fresh = bool(fresh)
+
+    def detach(self) -> Any:
+        """See the same memory as an array through which no gradient flows."""
+        result = wrap(self._tensor, self._ctx, self._is_numpy)
+        if mode.tracer is not None:
+            mode.tracer.add(identity.block_grad, [self], {}, [result], None)
+            mode.tracer.share(self, result)
+        return result
+
+    def backward(self, out_grad: NDArray | None = None, retain_graph: bool = False, train_mode: bool = True) -> None:
+        """Deliver this array's gradient to the variables that it was computed from."""
+        with scope(training=train_mode, recording=False):
+            tape.backward([self], [out_grad], retain_graph)
+
+
+install_arithmetic(NDArray)

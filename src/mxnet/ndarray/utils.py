@@ -1,0 +1,148 @@
+"""Making arrays from other data, and saving and loading them."""
+
+import sys
+from collections.abc import Mapping, Sequence
+from typing import Any
+
+import numpy as np
+import torch
+from torch import Tensor
+
+from mixtape import dtypes
+from mixtape.array import wrap
+from mixtape.attributes import Shape, parser_for
+from mixtape.context import CPU, Context, context_of, synchronize
+from mixtape.formats import params
+from mixtape.formats.files import PathLike
+from mixtape.ops.common import legacy_scalar, normalize_axis
+from mixtape.sparse import storage
+from mxnet._api import functions
+from mxnet._api.calls import call
+from mxnet._api.placement import adopt, chosen_context
+from mxnet.ndarray.ndarray import NDArray
+
+__all__ = [
+    "array", "concatenate", "empty", "from_dlpack", "from_numpy", "load", "load_frombuffer", "moveaxis", "save",
+    "to_dlpack_for_read", "to_dlpack_for_write", "waitall", "zeros",
+]  # fmt: skip
+
+
+def _from_scipy(matrix: Any, dtype: Any) -> Tensor:
+    csr = matrix.tocsr(copy=True)
+    csr.check_format()
+    csr.sum_duplicates()
+    values = dtypes.tensor_from(csr.data, None if dtype is None else dtypes.to_torch(dtype))
+    return storage.checked_csr(values, dtypes.tensor_from(csr.indices), dtypes.tensor_from(csr.indptr), csr.shape)
+
+
+def array(source_array: Any, ctx: Context | None = None, dtype: Any = None, *, device: Context | None = None) -> Any:
+    """Copy data into a new array. It is float32 unless ``dtype`` or a source NDArray or SciPy matrix says otherwise."""
+    ctx = chosen_context(ctx, device)
+    if isinstance(source_array, NDArray):
+        source = source_array.detach().as_nd_ndarray()
+        return source.astype(dtype or source.dtype, copy=False).copyto(ctx)
+    # SciPy is slow to import, and whoever has one of its matrices has done that.
+    if "scipy.sparse" in sys.modules and sys.modules["scipy.sparse"].issparse(source_array):
+        return adopt(_from_scipy(source_array, dtype), ctx)
+    return adopt(legacy_scalar(dtypes.tensor_from(source_array, dtypes.to_torch(dtype or "float32"))), ctx)
+
+
+def zeros(
+    shape: int | Sequence[int], ctx: Context | None = None, dtype: Any = None, stype: str | None = None, **kwargs: Any
+) -> Any:
+    """Zeros, float32 by default, in any storage type."""
+    if stype in (None, "default"):
+        return functions.zeros(shape, ctx, dtype, **kwargs)
+    ctx, out = chosen_context(ctx, kwargs.pop("device", None)), kwargs.pop("out", None)
+    if kwargs:
+        raise TypeError(f"zeros: a sparse array takes no argument {min(kwargs)!r}")
+    element = dtypes.to_torch(dtype or "float32")
+    result = adopt(storage.zeros(str(stype), parser_for(Shape)(shape), element, ctx.torch_device), ctx)
+    return result if out is None else result.copyto(out)
+
+
+def empty(
+    shape: int | Sequence[int], ctx: Context | None = None, dtype: Any = None, stype: str | None = None, **kwargs: Any
+) -> Any:
+    """An array whose values are not specified."""
+    return zeros(shape, ctx, dtype, stype, **kwargs)
+
+
+def from_numpy(ndarray: np.ndarray, zero_copy: bool = True) -> NDArray:
+    """Make an array with a NumPy array's dtype. With ``zero_copy`` it takes the memory over, leaving it read-only."""
+    if not zero_copy:
+        return adopt(dtypes.tensor_from(ndarray), CPU)
+    if not ndarray.flags.c_contiguous:
+        raise ValueError("only a C-contiguous array can be shared; pass zero_copy=False")
+    result = adopt(torch.from_numpy(ndarray) if ndarray.flags.writeable else dtypes.tensor_from(ndarray), CPU)
+    result._exposed()
+    ndarray.flags.writeable = False
+    return result
+
+
+def from_dlpack(dlpack: Any) -> NDArray:
+    """Make an array that shares the memory of a DLPack capsule, or of an object with ``__dlpack__``."""
+    tensor = torch.from_dlpack(dlpack)
+    if not tensor.is_contiguous():
+        raise ValueError("from_dlpack: only contiguous memory can be shared")
+    result = wrap(tensor, context_of(tensor), False)
+    result._exposed()
+    return result
+
+
+def to_dlpack_for_write(data: NDArray) -> Any:
+    """Return a DLPack capsule that shares the array's memory."""
+    return data.to_dlpack_for_write()
+
+
+to_dlpack_for_read = to_dlpack_for_write
+
+
+def concatenate(arrays: Sequence[NDArray], axis: int = 0, always_copy: bool = True) -> NDArray:
+    """Join a list of arrays. Without ``always_copy``, a single array is returned itself."""
+    return arrays[0] if len(arrays) == 1 and not always_copy else call("Concat", *arrays, dim=axis)
+
+
+def moveaxis(tensor: NDArray, source: int | Sequence[int], destination: int | Sequence[int]) -> NDArray:
+    """Move axes to new positions, and keep the others in order."""
+    try:
+        moved, places = ([normalize_axis(n, tensor.ndim) for n in parser_for(Shape)(x)] for x in (source, destination))
+    except IndexError as error:
+        raise np.exceptions.AxisError(f"moveaxis: {error}") from None
+    if not len(moved) == len(set(moved)) == len(places) == len(set(places)):
+        raise ValueError(f"moveaxis: {source} and {destination} must name as many distinct axes")
+    order = [axis for axis in range(tensor.ndim) if axis not in moved]
+    for place, axis in sorted(zip(places, moved)):
+        order.insert(place, axis)
+    return call("transpose", tensor, axes=order)
+
+
+def waitall() -> None:
+    """Wait for the GPUs. On a CPU, work is done and errors are raised when a call returns."""
+    synchronize()
+
+
+def save(fname: PathLike, data: NDArray | Sequence[NDArray] | Mapping[str, NDArray]) -> None:
+    """Save an array, a list of arrays, or a dict of them by name. An earlier file stays whole if this fails."""
+    names = list(data) if isinstance(data, Mapping) else []
+    arrays = list(data.values()) if isinstance(data, Mapping) else data if isinstance(data, list | tuple) else [data]
+    if not all(isinstance(value, NDArray) for value in arrays) or not all(isinstance(name, str) for name in names):
+        raise TypeError("save takes an NDArray, a list of them, or a dict of them with strings for keys")
+    params.save(fname, [value._read() for value in arrays], names)  # type: ignore[union-attr]
+
+
+def _loaded(tensors: Sequence[Tensor], names: Sequence[str]) -> Any:
+    arrays = [adopt(tensor, CPU) for tensor in tensors]
+    return dict(zip(names, arrays)) if names else arrays
+
+
+def load(fname: PathLike) -> Any:
+    """Load a list or a dict of arrays onto the CPU."""
+    return _loaded(*params.load(fname))
+
+
+def load_frombuffer(buf: bytes) -> Any:
+    """Like ``load``, from a file's content."""
+    if not isinstance(buf, bytes | bytearray | memoryview):
+        raise TypeError(f"load_frombuffer takes bytes, not {type(buf).__name__}")
+    return _loaded(*params.decode(bytes(buf), "the buffer"))

@@ -1,0 +1,3 @@
+"""Arrays and functions with NumPy's semantics, which are differentiable and traceable."""
+
+from mxnet.numpy.multiarray import ndarray

@@ -1,0 +1,14 @@
+"""The neural-network operators and switches that NumPy lacks, for ``mxnet.numpy`` arrays."""
+
+from typing import TYPE_CHECKING, Any
+
+from mxnet._api import namespaces as _namespaces
+from mxnet.context import *
+from mxnet.ndarray.utils import waitall
+from mxnet.util import is_np_array, is_np_default_dtype, is_np_shape, reset_np, set_np, use_np
+
+_namespaces.fill(globals(), "_npx_")
+
+if TYPE_CHECKING:
+
+    def __getattr__(name: str) -> Any: ...

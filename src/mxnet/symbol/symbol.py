@@ -1,0 +1,342 @@
+"""``Symbol``: a graph, as users compose, inspect, save and bind it."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Mapping, Sequence
+from typing import Any, NoReturn
+
+from mixtape import dtypes
+from mixtape.attributes import Shape, as_text, parser_for
+from mixtape.context import Context
+from mixtape.errors import MXNetError
+from mixtape.formats import files, symbol_json
+from mixtape.graph.ir import Entry, Graph, Node, variable
+from mixtape.graph.trace import NeedsArrays
+from mixtape.sparse.storage import STYPES
+from mxnet._api import inference
+from mxnet._api.calls import call
+from mxnet._api.compose import SymbolBase, scoped_notes, single_entry, symbol
+from mxnet._api.methods import Methods
+from mxnet.base import NotImplementedForSymbol
+from mxnet.executor import Executor, bind, simple_bind
+
+__all__ = ["Group", "Symbol", "Variable", "fromjson", "load", "load_json", "var"]
+
+
+class NoValues(NotImplementedForSymbol, NeedsArrays):
+    """A symbol was asked for what only an array has. A hybridized block answers by tracing on arrays."""
+
+
+def _arrays_only(name: str) -> Any:
+    def method(self: Symbol, *args: Any, **kwargs: Any) -> NoReturn:
+        raise NoValues(method, name)
+
+    method.__doc__ = "Only an array has this."
+    return method
+
+
+class Symbol(SymbolBase, Methods, numpy=False):
+    """One or more outputs of a graph."""
+
+    asnumpy = _arrays_only("asnumpy")
+    asscalar = _arrays_only("asscalar")
+    as_in_context = _arrays_only("as_in_context")
+    backward = _arrays_only("backward")
+    wait_to_read = _arrays_only("wait_to_read")
+    __bool__ = _arrays_only("bool")
+
+    @property
+    def handle(self) -> tuple[Entry, ...]:
+        """What the constructor takes to make another symbol for the same outputs."""
+        return self._entries
+
+    @property
+    def _node(self) -> Node | None:
+        nodes = {entry.node for entry in self._entries}
+        return nodes.pop() if len(nodes) == 1 else None
+
+    @property
+    def name(self) -> str | None:
+        """The node's name, or None for a group."""
+        return self._node.name if self._node else None
+
+    def __repr__(self) -> str:
+        name = self.name or f"group [{', '.join(entry.node.name for entry in self._entries)}]"
+        return f"<{type(self).__name__} {name}>"
+
+    def _like(self, entries: Sequence[Entry]) -> Any:
+        return symbol(entries, self._is_numpy)
+
+    def __len__(self) -> int:
+        return len(self._entries)
+
+    def __iter__(self) -> Iterator[Any]:
+        return (self._like([entry]) for entry in self._entries)
+
+    def __getitem__(self, index: int | str | slice) -> Any:
+        if isinstance(index, slice):
+            return self._like(self._entries[index])
+        if isinstance(index, str):
+            matches = [entry for entry in self._entries if entry.name == index]
+            if len(matches) != 1:
+                raise ValueError(f"{len(matches) or 'no'} outputs are named {index!r}")
+            return self._like(matches)
+        return self._like([self._entries[index]])
+
+    def __copy__(self) -> Any:
+        return self._like(self._graph.copy().outputs)
+
+    def __deepcopy__(self, memo: Any) -> Any:
+        return self.__copy__()
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return type(self), (None,), {"handle": self.tojson()}
+
+    def __setstate__(self, state: Mapping[str, str]) -> None:
+        self._entries = symbol_json.loads(state["handle"]).outputs
+
+    def __call__(self, *args: Symbol, name: str | None = None, **kwargs: Symbol) -> Any:
+        """Return a copy of the graph with symbols in the place of its variables, by position or by name."""
+        if args and kwargs:
+            raise TypeError("give the inputs either by position or by name")
+        graph = self._graph.copy()
+        arguments = [node for node in graph.inputs if node not in graph.aux]
+        inference.check_names(kwargs, graph.inputs, len(args) - len(arguments))
+        given = dict(zip(arguments, args)) | {node: kwargs[node.name] for node in graph.inputs if node.name in kwargs}
+        result = self._like(graph.substitute({n: single_entry(s, "compose") for n, s in given.items()}).outputs)
+        if name and result._node:
+            result._node.name = name
+        return result
+
+    def as_np_ndarray(self) -> Any:
+        """Return the same outputs with NumPy's semantics."""
+        return symbol(self._entries, True)
+
+    def as_nd_ndarray(self) -> Any:
+        """Return the same outputs with MXNet's own semantics."""
+        return symbol(self._entries, False)
+
+    def astype(self, dtype: Any = None, copy: bool = True, **kwargs: Any) -> Any:
+        """Convert the elements."""
+        return call("Cast", self, dtype=dtype or "float32", **kwargs)
+
+    def copy(self) -> Any:
+        """Return a symbol for a copy of the value."""
+        return call("_copy", self)
+
+    def detach(self) -> Any:
+        """Return a symbol for the same value, through which no gradient flows."""
+        return call("BlockGrad", self)
+
+    def reshape(self, *shape: Any, **kwargs: Any) -> Any:
+        """``reshape`` with this as its first argument."""
+        if shape:
+            kwargs["shape"] = shape[0] if len(shape) == 1 else shape
+        return call("reshape", self, **kwargs)
+
+    # The graph's parts.
+
+    def list_inputs(self) -> list[str]:
+        """Name the arguments and auxiliary states."""
+        return [node.name for node in self._graph.inputs]
+
+    def list_arguments(self) -> list[str]:
+        """Name the inputs that are not auxiliary states."""
+        return [node.name for node in self._graph.inputs if node not in self._graph.aux]
+
+    def list_auxiliary_states(self) -> list[str]:
+        """Name the inputs that operators update, such as BatchNorm's moving statistics."""
+        return [node.name for node in self._graph.inputs if node in self._graph.aux]
+
+    def list_outputs(self) -> list[str]:
+        """Name the outputs."""
+        return [entry.name for entry in self._entries]
+
+    def get_inputs(self) -> Any:
+        """Group the variables."""
+        return self._like([Entry(node) for node in self._graph.inputs])
+
+    def get_internals(self) -> Any:
+        """Group every value in the graph."""
+        return self._like([entry for node in self._graph.nodes for entry in node.outputs])
+
+    def get_children(self) -> Any:
+        """Group the direct inputs of the outputs' nodes, or return None if there are none."""
+        nodes = dict.fromkeys(entry.node for entry in self._entries)
+        children = [entry for node in nodes for entry in node.inputs]
+        return self._like(children) if children else None
+
+    def attr(self, key: str) -> str | None:
+        """Return one of the node's attributes as text, or None."""
+        attrs = self._node.text_attrs() if self._node else {}
+        return attrs.get(symbol_json.as_note(key) or key)
+
+    def list_attr(self, recursive: bool = False) -> dict[str, str]:
+        """Return the node's attributes as text."""
+        if recursive:
+            raise DeprecationWarning("list_attr(recursive=True) is gone; use attr_dict()")
+        return _with_bare_notes(self._entries[0].node.text_attrs())
+
+    def attr_dict(self) -> dict[str, dict[str, str]]:
+        """Return the attributes of every node that has any, by its name."""
+        return {node.name: _with_bare_notes(attrs) for node in self._graph.nodes if (attrs := node.text_attrs())}
+
+    def _set_attr(self, **kwargs: str) -> None:
+        if not all(isinstance(value, str) for value in kwargs.values()):
+            raise ValueError("attributes must be strings")
+        if self._node is None:
+            raise MXNetError("a group has no attributes of its own")
+        node = self._node
+        own = {key: kwargs.pop(key) for key in list(kwargs) if node.op and key in node.op.attributes}
+        if node.op and own:
+            node.attrs = node.op.parse({**node.attrs, **own})
+        node.notes.update({symbol_json.as_note(key) or key: value for key, value in kwargs.items()})
+
+    def debug_str(self) -> str:
+        """Describe the graph, a node to a line."""
+        lines = [f"Symbol Outputs: {', '.join(self.list_outputs())}"]
+        for node in self._graph.nodes:
+            arguments = [entry.name for entry in node.inputs] + [f"{k}={v}" for k, v in node.text_attrs().items()]
+            head = f"Op:{node.op.name}, Name={node.name}" if node.op else f"Variable:{node.name}"
+            lines.append(f"{head} ({', '.join(arguments)})" if arguments else head)
+        return "\n".join(lines) + "\n"
+
+    # Inference.
+
+    def infer_shape(self, *args: Shape | None, **kwargs: Shape | None) -> tuple[Any, Any, Any]:
+        """Return the shapes of the arguments, outputs and auxiliary states, or three Nones if any stays unknown."""
+        return inference.shapes(self._graph, args, kwargs, partial=False)
+
+    def infer_shape_partial(self, *args: Shape | None, **kwargs: Shape | None) -> tuple[Any, Any, Any]:
+        """Like ``infer_shape``, but returns what is known."""
+        return inference.shapes(self._graph, args, kwargs, partial=True)
+
+    def infer_type(self, *args: Any, **kwargs: Any) -> tuple[Any, Any, Any]:
+        """Return the types of the arguments, outputs and auxiliary states, or three Nones if any stays unknown."""
+        return inference.types(self._graph, args, kwargs, partial=False)
+
+    def infer_type_partial(self, *args: Any, **kwargs: Any) -> tuple[Any, Any, Any]:
+        """Like ``infer_type``, but returns what is known."""
+        return inference.types(self._graph, args, kwargs, partial=True)
+
+    # Saving and running.
+
+    def tojson(self, remove_amp_cast: bool = True) -> str:
+        """Write the graph as JSON, by default without the casts that mixed precision added."""
+        return symbol_json.dumps(_without_amp_casts(self._graph) if remove_amp_cast else self._graph)
+
+    def save(self, fname: files.PathLike, remove_amp_cast: bool = True) -> None:
+        """Save the graph as JSON. An earlier file stays whole if this fails."""
+        files.write(fname, self.tojson(remove_amp_cast).encode())
+
+    def bind(
+        self,
+        ctx: Context,
+        args: Any,
+        args_grad: Any = None,
+        grad_req: Any = "write",
+        aux_states: Any = None,
+        group2ctx: Mapping[str, Context] | None = None,
+        shared_exec: Executor | None = None,
+    ) -> Executor:
+        """Make an executor over the given arrays, each set as a list in order or a dict by name.
+
+        ``shared_exec`` is a hint about scratch memory, of which an executor here keeps none.
+        """
+        return bind(self, ctx, args, args_grad, grad_req, aux_states, group2ctx)
+
+    def simple_bind(
+        self,
+        ctx: Context,
+        grad_req: Any = "write",
+        type_dict: Mapping[str, Any] | None = None,
+        stype_dict: Mapping[str, str] | None = None,
+        group2ctx: Mapping[str, Context] | None = None,
+        shared_arg_names: Sequence[str] | None = None,
+        shared_exec: Executor | None = None,
+        shared_buffer: dict[str, Any] | None = None,
+        **kwargs: Shape,
+    ) -> Executor:
+        """Make an executor with new arrays of zeros, whose shapes follow from those given by name.
+
+        It takes ``shared_arg_names`` and the auxiliary states from ``shared_exec``, and other arrays from
+        ``shared_buffer`` where they fit.
+        """
+        sharing = shared_arg_names or (), shared_exec, shared_buffer
+        return simple_bind(self, ctx, grad_req, kwargs, type_dict or {}, stype_dict or {}, group2ctx, *sharing)
+
+    _bind, _simple_bind = bind, simple_bind
+
+    def eval(self, ctx: Context | None = None, **kwargs: Any) -> list[Any]:
+        """Compute the outputs from arrays given by name."""
+        ctx = ctx or next((array.context for array in kwargs.values()), None)
+        return bind(self, ctx, kwargs, None, "null", kwargs, None).forward()
+
+
+def _with_bare_notes(attrs: dict[str, str]) -> dict[str, str]:
+    return attrs | {key: attrs[f"__{key}__"] for key in symbol_json.BARE_NOTES if f"__{key}__" in attrs}
+
+
+def _without_amp_casts(graph: Graph) -> Graph:
+    casts = ("amp_cast", "amp_multicast")
+    if not any(node.op and node.op.name in casts for node in graph.nodes):
+        return graph
+    return graph.rewrite(lambda node, inputs: inputs if node.op and node.op.name in casts else None)
+
+
+def var(
+    name: str,
+    attr: Mapping[str, str] | None = None,
+    shape: Sequence[int] | None = None,
+    lr_mult: float | None = None,
+    wd_mult: float | None = None,
+    dtype: Any = None,
+    init: Any = None,
+    stype: str | None = None,
+    profiler_scope: str | None = None,
+    **kwargs: Any,
+) -> Symbol:
+    """Make an input. Further keyword arguments are attributes, with names of the form ``__layout__``."""
+    if not isinstance(name, str):
+        raise TypeError(f"a variable's name must be a string, not {type(name).__name__}")
+    if bad := [key for key in kwargs if not (key.startswith("__") and key.endswith("__"))]:
+        raise ValueError(f"attribute {bad[0]!r} must start and end with two underscores")
+    if stype not in (None, *STYPES):
+        raise ValueError(f"unknown storage type {stype!r}; there are {', '.join(STYPES)}")
+    declared = {
+        "__shape__": None if shape is None else parser_for(Shape)(shape),
+        "__lr_mult__": lr_mult,
+        "__wd_mult__": wd_mult,
+        "__dtype__": None if dtype is None else dtypes.CODES[dtypes.to_torch(dtype)],
+        "__init__": init if init is None or isinstance(init, str) else init.dumps(),
+        "__storage_type__": None if stype is None else STYPES.index(stype),
+        "__profiler_scope__": profiler_scope,
+    }
+    notes = {key: as_text(value) for key, value in (declared | kwargs).items() if value is not None}
+    return Symbol([variable(name, scoped_notes(attr) | notes)])
+
+
+Variable = var
+
+
+def Group(symbols: Sequence[Symbol], create_fn: type[Symbol] = Symbol) -> Symbol:
+    """Join the outputs of several symbols."""
+    symbols = list(symbols)
+    if not symbols or not all(isinstance(member, Symbol) for member in symbols):
+        raise TypeError("Group takes a list of one or more symbols")
+    return create_fn([entry for member in symbols for entry in member._entries])
+
+
+def load(fname: files.PathLike) -> Symbol:
+    """Load a graph file."""
+    return Symbol(symbol_json.load(fname).outputs)
+
+
+def load_json(json_str: str) -> Symbol:
+    """Read a graph from JSON."""
+    if not isinstance(json_str, str):
+        raise TypeError(f"load_json takes a string, not {type(json_str).__name__}")
+    return Symbol(symbol_json.loads(json_str).outputs)
+
+
+fromjson = load_json
