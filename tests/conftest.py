@@ -1,0 +1,102 @@
+"""Fixtures for every test. The originals' interpreters import this too, to record, and they lack mixtape."""
+
+import importlib.util
+import random
+from pathlib import Path
+
+import numpy as np
+import pytest
+from oracle import Original, Recordings
+
+ON_MIXTAPE = importlib.util.find_spec("mixtape") is not None
+
+
+def pytest_addoption(parser):
+    parser.addoption("--record", action="store_true", help="store an original's values in tests/recorded")
+
+
+def pytest_configure(config):
+    if config.getoption("--record") and ON_MIXTAPE:
+        raise pytest.UsageError("--record needs an interpreter that holds an original, and not mixtape")
+
+
+def api_of(item):
+    marker = item.get_closest_marker("api")
+    return marker.args[0] if marker else "1.9"
+
+
+def installed_api():
+    if importlib.util.find_spec("mxnet") is None:
+        return "1.9"  # Caffe2, whose tests have no dialect
+    import mxnet
+
+    return mxnet.__version__[:3]
+
+
+def pytest_collection_modifyitems(config, items):
+    if config.getoption("--record"):
+        items[:] = [item for item in items if "original" in item.fixturenames and api_of(item) == installed_api()]
+
+
+@pytest.fixture(scope="session")
+def recordings(pytestconfig):
+    recordings = Recordings(pytestconfig.getoption("--record"))
+    yield recordings
+    if recordings.recording:
+        recordings.save()
+
+
+@pytest.fixture
+def original(request, recordings):
+    """``original(value)`` checks arrays, or containers of them, against what the original gave in this test."""
+    module = request.node.path.relative_to(Path(__file__).parent).with_suffix("")
+    return Original(recordings, module.as_posix(), request.node.name)
+
+
+@pytest.fixture(autouse=True)
+def fresh_state(request):
+    """Start each test seeded, in its dialect, with no switch on and every automatic name at zero."""
+    random.seed(0)
+    np.random.seed(0)
+    if importlib.util.find_spec("mxnet") is None:
+        yield
+        return
+    import mxnet
+
+    if ON_MIXTAPE:
+        import torch
+
+        from mixtape.dialect import DIALECTS, dialect
+        from mixtape.mode import mode
+
+        vars(dialect).update(vars(DIALECTS[api_of(request.node)]))
+        mode.__init__()
+        torch.default_generator.manual_seed(0)
+    else:
+        mxnet.npx.set_np() if api_of(request.node) == "2.0" else mxnet.npx.reset_np()
+    with mxnet.name.NameManager():
+        yield
+
+
+def devices():
+    import torch
+
+    return ["cpu", "gpu"] if torch.cuda.is_available() else ["cpu"]
+
+
+def pytest_generate_tests(metafunc):
+    if "ctx" in metafunc.fixturenames:
+        metafunc.parametrize("ctx", devices() if ON_MIXTAPE else ["cpu"], indirect=True)
+
+
+@pytest.fixture
+def ctx(request):
+    """Run the test once on each kind of device that is present, as the default context."""
+    import mxnet
+
+    if request.param == "gpu":
+        import torch
+
+        torch.backends.cudnn.allow_tf32 = False
+    with mxnet.Context(request.param) as context:
+        yield context
