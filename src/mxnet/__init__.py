@@ -10,6 +10,9 @@ from mxnet import base
 from mxnet import context
 from mxnet import device
 from mxnet import executor
+from mxnet import initializer
+from mxnet import initializer as init
+from mxnet import registry
 from mxnet import name
 from mxnet import ndarray
 from mxnet import ndarray as nd

@@ -1,0 +1,392 @@
+"""Initializers: how a parameter gets its first values. This module is also ``mx.init``."""
+
+from __future__ import annotations
+
+import json
+import logging
+import math
+import os
+import re
+from collections.abc import Callable, Mapping, Sequence
+from typing import Any
+
+import numpy as np
+import torch
+from torch import Tensor
+
+from mixtape import dtypes, tape
+from mixtape.array import Array, wrap
+from mixtape.sparse import storage
+from mxnet import ndarray, registry
+
+
+class InitDesc(str):
+    """A parameter's name, with its attributes and the initializer that was given for the whole model."""
+
+    attrs: dict[str, Any]
+    global_init: Any
+
+    def __new__(cls, name: str, attrs: dict[str, Any] | None = None, global_init: Any = None) -> InitDesc:
+        desc = super().__new__(cls, name)
+        desc.attrs, desc.global_init = attrs or {}, global_init
+        return desc
+
+
+def _fill(array: Array, values: Tensor | float) -> None:
+    target = array._tensor
+    dense = torch.empty(target.shape, dtype=target.dtype, device=target.device) if target.is_sparse else target
+    dense.copy_(values) if isinstance(values, Tensor) else dense.fill_(values)
+    if target.is_sparse:
+        tape.rebind(array, storage.convert(dense, storage.stype_of(target)))
+
+
+def _draw(array: Array, distribution: str, scale: float) -> None:
+    target = array._tensor
+    in_place = not target.is_sparse and target.is_floating_point()
+    values = target if in_place else torch.empty(target.shape)
+    values.uniform_(-scale, scale) if distribution == "uniform" else values.normal_(0, scale)
+    if not in_place:
+        _fill(array, values)
+
+
+def _one_of(name: str, value: str, *choices: str) -> str:
+    if value not in choices:
+        raise ValueError(f"{name} must be one of {', '.join(choices)}, not {value!r}")
+    return value
+
+
+def _as_json(value: Any) -> Any:
+    if isinstance(value, Initializer):
+        return value.dumps()
+    return (value._numpy() if isinstance(value, Array) else np.asarray(value)).tolist()
+
+
+# The method that fills a parameter with no initializer of its own, by how its name ends.
+_BY_ENDING = {
+    "weight": "_init_weight",
+    "bias": "_init_bias",
+    "gamma": "_init_gamma",
+    "beta": "_init_beta",
+    "min": "_init_zero",
+    "max": "_init_one",
+    "weight_quantize": "_init_quantized_weight",
+    "bias_quantize": "_init_quantized_bias",
+    "moving_mean": "_init_zero",
+    "moving_var": "_init_one",
+    "moving_inv_var": "_init_zero",
+    "moving_avg": "_init_zero",
+}
+
+
+class Initializer:
+    """The base class. A subclass writes ``_init_weight(name, array)``, and passes its arguments on for ``dumps``."""
+
+    # Defaults for subclasses that never call __init__.
+    _kwargs: Mapping[str, Any] = {}
+    _verbose = False
+    _print_func: Callable[[Any], Any] | None = None
+
+    def __init__(self, **kwargs: Any) -> None:
+        self._kwargs = kwargs
+
+    def set_verbosity(self, verbose: bool = False, print_func: Callable[[Any], Any] | None = None) -> Initializer:
+        """Log ``print_func(array)``, by default the root mean square, for each array that is filled."""
+        self._verbose, self._print_func = verbose, print_func
+        return self
+
+    def dumps(self) -> str:
+        """Return the JSON from which ``create`` builds an equal initializer."""
+        return json.dumps([type(self).__name__.lower(), dict(self._kwargs)], default=_as_json)
+
+    def __call__(self, desc: str, arr: Any) -> None:
+        """Fill ``arr``: by the initializer in ``desc.attrs['__init__']`` if there is one, and else by its name."""
+        if not isinstance(desc, str):
+            raise TypeError(f"an initializer takes a name and an array, but the name is a {type(desc).__name__}")
+        own = None
+        if isinstance(desc, InitDesc):
+            desc.global_init = desc.global_init or self
+            own = desc.attrs.get("__init__")
+        (create(own)._init_weight if own else self._method_for(desc))(desc, arr)
+        if self._verbose:
+            summary = self._print_func(arr) if self._print_func else np.sqrt(np.mean(np.square(arr.asnumpy())))
+            logging.info("Initialized %s as %s: %s", desc, own or type(self).__name__, summary)
+
+    def _method_for(self, name: str) -> Callable[[str, Any], None]:
+        if not isinstance(name, InitDesc):  # only a bare name, as from before InitDesc, has these prefixes
+            if name.startswith("upsampling"):
+                return self._init_bilinear
+            if name.startswith("stn_loc") and name.endswith(("weight", "bias")):
+                return self._init_loc_bias if name.endswith("bias") else self._init_zero
+        method = next((method for ending, method in _BY_ENDING.items() if name.endswith(ending)), "_init_default")
+        return getattr(self, method)
+
+    def _init_weight(self, name: str, arr: Any) -> None:
+        raise NotImplementedError(f"{type(self).__name__} must define _init_weight(name, array)")
+
+    def _init_zero(self, name: str, arr: Any) -> None:
+        _fill(arr, 0)
+
+    def _init_one(self, name: str, arr: Any) -> None:
+        _fill(arr, 1)
+
+    _init_bias = _init_beta = _init_quantized_bias = _init_zero
+    _init_gamma = _init_one
+
+    def _init_quantized_weight(self, name: str, arr: Any) -> None:
+        _fill(arr, torch.randint(-127, 127, arr.shape))
+
+    def _init_loc_bias(self, name: str, arr: Any) -> None:
+        _fill(arr, torch.eye(2, 3).flatten())
+
+    def _init_bilinear(self, name: str, arr: Any) -> None:
+        if arr.ndim != 4:
+            raise ValueError(f"a bilinear kernel has 4 dimensions, but {name} has shape {arr.shape}")
+        factor = math.ceil(arr.shape[3] / 2)
+        centre = (2 * factor - 1 - factor % 2) / (2 * factor)
+        rows, columns = (1 - (torch.arange(size) / factor - centre).abs() for size in arr.shape[2:])
+        _fill(arr, torch.outer(rows, columns))
+
+    def _init_default(self, name: str, arr: Any) -> None:
+        raise ValueError(
+            f"Unknown initialization pattern for {name}: give it an initializer of its own, with init=, "
+            "or a name that ends in weight, bias, gamma or beta"
+        )
+
+
+register = registry.get_register_func(Initializer, "initializer")
+alias = registry.get_alias_func(Initializer, "initializer")
+create = registry.get_create_func(Initializer, "initializer")
+
+
+class Load(Initializer):
+    """Copy values by name from a dict or a ``.params`` file, and use ``default_init`` for the names it lacks."""
+
+    def __init__(self, param: Any, default_init: Any = None, verbose: bool = False) -> None:
+        arrays = ndarray.load(param) if isinstance(param, str | os.PathLike) else param
+        if not isinstance(arrays, Mapping):
+            raise TypeError("Load needs arrays by name: a dict, or a file that holds one")
+        self.param = {re.sub("^(arg|aux):", "", name): array for name, array in arrays.items()}
+        self.default_init, self.verbose = default_init, verbose
+
+    def __call__(self, name: str, arr: Any) -> None:
+        """Fill ``arr`` with the values stored under ``name``."""
+        stored = self.param.get(name)
+        if stored is None:
+            if self.default_init is None:
+                raise ValueError(f"Cannot initialize {name}: it was not loaded, and there is no default_init")
+            self.default_init(_without(self, name), arr)
+        elif stored.shape != arr.shape:
+            raise ValueError(f"Cannot initialize {name}: its shape is {arr.shape}, and the loaded one {stored.shape}")
+        else:
+            Constant(stored)._init_weight(name, arr)
+        if self.verbose:
+            logging.info("Initialized %s by %s", name, "default" if stored is None else "loading")
+
+
+class Mixed(Initializer):
+    """Use the initializer of the first regular expression that matches the start of a parameter's name."""
+
+    def __init__(self, patterns: Sequence[str], initializers: Sequence[Any]) -> None:
+        if len(patterns) != len(initializers):
+            raise ValueError(f"Mixed got {len(patterns)} patterns and {len(initializers)} initializers")
+        self.map = list(zip(map(re.compile, patterns), initializers))
+
+    def __call__(self, name: str, arr: Any) -> None:
+        """Fill ``arr`` with the initializer that ``name`` selects."""
+        for pattern, initializer in self.map:
+            if pattern.match(name):
+                return initializer(_without(self, name), arr)
+        raise ValueError(f"Parameter name {name} did not match any pattern; end the patterns with '.*' for a default")
+
+
+def _without(chooser: Initializer, name: str) -> str:
+    """Gluon names the model's initializer as each parameter's own, which must not lead back to ``chooser``."""
+    if isinstance(name, InitDesc) and name.attrs.get("__init__") is chooser:
+        return InitDesc(name, {**name.attrs, "__init__": None}, name.global_init)
+    return name
+
+
+@register
+@alias("zeros")
+class Zero(Initializer):
+    """All zeros."""
+
+    _init_weight = Initializer._init_zero
+
+
+@register
+@alias("ones")
+class One(Initializer):
+    """All ones."""
+
+    _init_weight = Initializer._init_one
+
+
+@register
+class Constant(Initializer):
+    """A number, or an array that broadcasts to the parameter's shape."""
+
+    def __init__(self, value: Any) -> None:
+        super().__init__(value=value)
+        self.value = value
+
+    def _init_weight(self, name: str, arr: Any) -> None:
+        value = self.value
+        values = storage.convert(value._read(), "default") if isinstance(value, Array) else dtypes.tensor_from(value)
+        try:
+            _fill(arr, values.reshape(arr.shape) if values.numel() == arr.size else values)
+        except RuntimeError:
+            shape = tuple(values.shape)
+            raise ValueError(f"Cannot initialize {name} of shape {arr.shape} with a constant of {shape}") from None
+
+
+@register
+class Uniform(Initializer):
+    """Uniform between ``-scale`` and ``scale``."""
+
+    def __init__(self, scale: float = 0.07) -> None:
+        super().__init__(scale=scale)
+        self.scale = scale
+
+    def _init_weight(self, name: str, arr: Any) -> None:
+        _draw(arr, "uniform", self.scale)
+
+
+@register
+class Normal(Initializer):
+    """Normal, with mean 0 and standard deviation ``sigma``."""
+
+    def __init__(self, sigma: float = 0.01) -> None:
+        super().__init__(sigma=sigma)
+        self.sigma = sigma
+
+    def _init_weight(self, name: str, arr: Any) -> None:
+        _draw(arr, "gaussian", self.sigma)
+
+
+@register
+class Orthogonal(Initializer):
+    """``scale`` times a random matrix with orthonormal rows or columns, whichever are fewer (Saxe et al., 2013)."""
+
+    def __init__(self, scale: float = 1.414, rand_type: str = "uniform") -> None:
+        super().__init__(scale=scale, rand_type=rand_type)
+        self.scale, self.rand_type = scale, _one_of("rand_type", rand_type, "uniform", "normal")
+
+    def _init_weight(self, name: str, arr: Any) -> None:
+        matrix = torch.empty(arr.shape[0], math.prod(arr.shape[1:]), dtype=torch.float64)
+        matrix.uniform_(-1, 1) if self.rand_type == "uniform" else matrix.normal_()
+        left, _, right = torch.linalg.svd(matrix, full_matrices=False)
+        _fill(arr, self.scale * (left if left.shape == matrix.shape else right).reshape(arr.shape))
+
+
+@register
+class Xavier(Initializer):
+    """Random values whose bound, or deviation if ``gaussian``, is ``sqrt(magnitude / fan)`` (Glorot and Bengio, 2010).
+
+    The fan counts a unit's inputs (``in``), its outputs (``out``), or the mean of both (``avg``).
+    """
+
+    def __init__(self, rnd_type: str = "uniform", factor_type: str = "avg", magnitude: float = 3) -> None:
+        super().__init__(rnd_type=rnd_type, factor_type=factor_type, magnitude=magnitude)
+        self.rnd_type = _one_of("rnd_type", rnd_type, "uniform", "gaussian")
+        self.factor_type = _one_of("factor_type", factor_type, "avg", "in", "out")
+        self.magnitude = float(magnitude)
+
+    def _init_weight(self, name: str, arr: Any) -> None:
+        if arr.ndim < 2:
+            raise ValueError(f"Xavier initializer cannot be applied to vector {name}: it needs at least 2 dimensions")
+        outputs, inputs, *kernel = arr.shape
+        fan = {"in": inputs, "out": outputs, "avg": (inputs + outputs) / 2}[self.factor_type] * math.prod(kernel)
+        if arr.size:
+            _draw(arr, self.rnd_type, math.sqrt(self.magnitude / fan))
+
+
+@register
+class MSRAPrelu(Xavier):
+    """Xavier's Gaussian form, scaled for rectifiers that have ``slope`` below zero (He et al., 2015)."""
+
+    def __init__(self, factor_type: str = "avg", slope: float = 0.25) -> None:
+        super().__init__("gaussian", factor_type, 2 / (1 + slope**2))
+        self._kwargs = {"factor_type": factor_type, "slope": slope}
+
+
+@register
+class Bilinear(Initializer):
+    """The kernel with which a transposed convolution interpolates."""
+
+    _init_weight = Initializer._init_bilinear
+
+
+@register
+class LSTMBias(Initializer):
+    """Zeros, but ``forget_bias`` in the forget gate, which is the second of an LSTM's four."""
+
+    def __init__(self, forget_bias: float = 1.0) -> None:
+        super().__init__(forget_bias=forget_bias)
+        self.forget_bias = forget_bias
+
+    def _init_weight(self, name: str, arr: Any) -> None:
+        values, gate = torch.zeros(arr.shape, dtype=torch.float64), arr.shape[0] // 4
+        values[gate : 2 * gate] = self.forget_bias
+        _fill(arr, values)
+
+
+@register
+class RNNFused(Initializer):
+    """Fill each matrix and bias in a recurrent layer's one flat parameter with the initializer for its kind."""
+
+    _KINDS = ("i2h_weight", "h2h_weight", "i2h_bias", "h2h_bias", "h2r_weight")
+
+    def __init__(
+        self,
+        mode: str,
+        num_layers: int,
+        state_size: int,
+        bidirectional: bool = False,
+        projection_size: int | None = None,
+        i2h_weight_initializer: Any = None,
+        h2h_weight_initializer: Any = None,
+        i2h_bias_initializer: Any = None,
+        h2h_bias_initializer: Any = None,
+        h2r_weight_initializer: Any = None,
+    ) -> None:
+        given = i2h_weight_initializer, h2h_weight_initializer, i2h_bias_initializer, h2h_bias_initializer
+        self._parts = dict(zip(self._KINDS, (*given, h2r_weight_initializer)))
+        super().__init__(
+            mode=mode,
+            num_layers=num_layers,
+            state_size=state_size,
+            bidirectional=bidirectional,
+            projection_size=projection_size,
+            **{f"{kind}_initializer": initializer for kind, initializer in self._parts.items()},
+        )
+        self.gates = {"lstm": 4, "gru": 3}.get(_one_of("mode", mode, "rnn_relu", "rnn_tanh", "lstm", "gru"), 1)
+        self.num_layers, self.num_hidden, self.projection_size = num_layers, state_size, projection_size
+        self.dir = 2 if bidirectional else 1
+        self._default: Any = None
+
+    def set_initializer(self, init: Any) -> None:
+        """Use ``init`` for the kinds that have no initializer of their own."""
+        self._default = init
+
+    def _layout(self, inputs: int) -> list[tuple[str, tuple[int, ...]]]:
+        rows, outputs = self.gates * self.num_hidden, self.projection_size or self.num_hidden
+        parts: list[tuple[str, tuple[int, ...]]] = []
+        for cell in range(self.num_layers * self.dir):
+            parts.append(("i2h_weight", (rows, inputs if cell < self.dir else outputs * self.dir)))
+            parts.append(("h2h_weight", (rows, outputs)))
+            if self.projection_size:
+                parts.append(("h2r_weight", (outputs, self.num_hidden)))
+        return parts + [("i2h_bias", (rows,)), ("h2h_bias", (rows,))] * (self.num_layers * self.dir)
+
+    def _init_weight(self, name: str, arr: Any) -> None:
+        fixed = sum(math.prod(shape) for _, shape in self._layout(0))
+        inputs, rest = divmod(arr.size - fixed, self.dir * self.gates * self.num_hidden)
+        if inputs < 0 or rest:
+            raise ValueError(f"Cannot initialize {name}: {arr.size} elements fit no input size of {self.dumps()}")
+        defaults = self._default, getattr(name, "global_init", None), Uniform()
+        default = next(each for each in defaults if each is not None and not isinstance(each, RNNFused))
+        layout = self._layout(inputs)
+        for (kind, shape), part in zip(layout, arr._tensor.view(-1).split([math.prod(shape) for _, shape in layout])):
+            desc = InitDesc(f"{name}_{kind}", {"__init__": self._parts[kind] or default})
+            create(default)(desc, wrap(part.view(shape), arr._ctx, arr._is_numpy))
