@@ -37,7 +37,8 @@ def row_offsets(csr: Tensor) -> Tensor:
     return torch.searchsorted(csr._indices()[0], torch.arange(csr.shape[0] + 1, device=csr.device))
 
 
-def _check_indices(name: str, indices: Tensor, count: int, bound: int) -> None:
+def check_indices(name: str, indices: Tensor, count: int, bound: int) -> None:
+    """Refuse indices that are not ``count`` numbers in [0, ``bound``)."""
     if indices.ndim != 1 or len(indices) != count:
         raise MXValueError(f"{name}: data has {count} entries, but indices has shape {tuple(indices.shape)}")
     if count and not 0 <= int(indices.min()) <= int(indices.max()) < bound:
@@ -54,7 +55,7 @@ def checked_csr(values: Tensor, indices: Tensor, indptr: Tensor, shape: Sequence
     lengths = indptr.diff()
     if indptr[0] != 0 or indptr[-1] != len(values) or indptr.min() < 0 or (lengths < 0).any():
         raise MXValueError(f"csr: indptr must rise from 0 to the number of values, {len(values)}")
-    _check_indices("csr", indices, len(values), shape[1])
+    check_indices("csr", indices, len(values), shape[1])
     rows = torch.repeat_interleave(lengths)
     if ((indices.diff() <= 0) & (rows.diff() == 0)).any():
         raise MXValueError("csr: the indices of each row must be distinct and in ascending order")
@@ -66,7 +67,7 @@ def checked_row_sparse(values: Tensor, indices: Tensor, shape: Sequence[int]) ->
     if not shape or min(shape) < 0 or values.ndim != len(shape) or values.shape[1:] != tuple(shape[1:]):
         raise MXValueError(f"row_sparse: data of shape {tuple(values.shape)} holds no rows of shape {tuple(shape)}")
     indices = indices.long()
-    _check_indices("row_sparse", indices, len(values), shape[0])
+    check_indices("row_sparse", indices, len(values), shape[0])
     if (indices.diff() <= 0).any():
         raise MXValueError("row_sparse: indices must be distinct and in ascending order")
     return from_rows(indices, values, shape)

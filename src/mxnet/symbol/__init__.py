@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING, Any
 from mxnet._api import arithmetic as _arithmetic
 from mxnet._api import functions as _functions
 from mxnet._api import namespaces as _namespaces
-from mxnet.symbol import symbol
+from mxnet.symbol import sparse, symbol
 from mxnet.symbol.creation import full, ones, zeros
 from mxnet.symbol.symbol import *
 

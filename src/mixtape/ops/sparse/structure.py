@@ -1,0 +1,79 @@
+"""Operators that ask about, or choose among, the entries that a sparse array stores."""
+
+import torch
+from torch import Tensor
+
+from mixtape.attributes import Attrs
+from mixtape.gradient import Backward
+from mixtape.ops.common import legacy_scalar, normalize_axis
+from mixtape.ops.sparse.common import gradient_of, kernel_of
+from mixtape.ops.subscript import Key, subscript
+from mixtape.registry import operator
+from mixtape.rules import Shapes, fixed_type, like_first
+from mixtape.sparse import pattern, storage
+
+
+def _row_numbers(indices: Tensor, count: int) -> Tensor:
+    rows = indices.to_dense().long().flatten().unique()
+    if len(rows) and not 0 <= int(rows[0]) <= int(rows[-1]) < count:
+        raise IndexError(f"indices must lie in [0, {count}), not {int(rows[0])}..{int(rows[-1])}")
+    return rows
+
+
+@operator("_sparse_retain", shapes=like_first)
+def retain(data: Tensor, indices: Tensor) -> Tensor:
+    """Keep the rows of a ``row_sparse`` array that ``indices`` lists, and make the others zero."""
+    rows = _row_numbers(indices.detach(), len(data))
+    return torch.zeros_like(data).index_copy(0, rows, data[rows])
+
+
+@retain.sparse
+def _retain(data: Tensor, indices: Tensor) -> Tensor | None:
+    if storage.stype_of(data) == "csr":
+        return None
+    rows = _row_numbers(indices, len(data))
+    return storage.from_rows(rows, pattern.rows_of(data, rows), data.shape)
+
+
+@gradient_of("_sparse_retain")
+def _retain_gradient(backward: Backward, attrs: Attrs) -> list[Tensor]:
+    result = backward.outputs[0]
+    return [pattern.with_values(result, pattern.values_at(backward.grads[0], result))]
+
+
+@operator("_contrib_getnnz", types=fixed_type(torch.int64))
+def getnnz(data: Tensor, *, axis: int | None = None) -> Tensor:
+    """Count the values that a ``csr`` array stores: in all, or along ``axis``."""
+    csr = storage.convert(data.detach(), "csr")
+    if axis is None:
+        return legacy_scalar(torch.tensor(csr._nnz(), device=data.device))
+    other = 1 - normalize_axis(axis, 2)
+    return torch.bincount(csr._indices()[other], minlength=csr.shape[other])
+
+
+def _edge_shapes(inputs: Shapes, outputs: Shapes, attrs: Attrs) -> tuple[Shapes, Shapes]:
+    shape = inputs[1] or inputs[2] or outputs[0]
+    return [None, shape, shape], [shape]
+
+
+@operator("_contrib_edge_id", shapes=_edge_shapes)
+def edge_id(data: Tensor, u: Tensor, v: Tensor) -> Tensor:
+    """The value that a ``csr`` array stores in each row ``u`` and column ``v``, or -1 where it stores none."""
+    csr = storage.convert(data.detach(), "csr")
+    if u.shape != v.shape:
+        raise ValueError("u and v must have one shape")
+    _row_numbers(u, csr.shape[0])
+    _row_numbers(v, csr.shape[1])
+    values, found = pattern.lookup(csr, u.to_dense().long() * csr.shape[1] + v.to_dense().long())
+    return values.masked_fill(~found, -1)
+
+
+for _op in (getnnz, edge_id):
+    _op.sparse(_op.kernel)
+    _op.sparse_gradient(lambda backward, attrs: [])
+
+
+@kernel_of(subscript.name)
+def _subscript(data: Tensor, *indices: Tensor, key: Key, legacy: bool = False) -> Tensor | None:
+    parts = [part for part in key if isinstance(part, slice)]
+    return pattern.sliced(data, parts) if len(parts) == len(key) else None
