@@ -14,6 +14,7 @@ class Dialect:
     saves_npz: bool = False
     unknown_dim: int = 0
     fused_rnn_parameter: bool = False
+    group_norm_per_channel: bool = False
     np_array_keeps_dtype: bool = True
     attach_grad_cuts_graph: bool = True
     fully_connected_no_bias: bool = False
@@ -29,6 +30,7 @@ DIALECTS = {
         saves_npz=True,
         unknown_dim=-1,
         fused_rnn_parameter=True,
+        group_norm_per_channel=True,
         np_array_keeps_dtype=False,
         attach_grad_cuts_graph=False,
         fully_connected_no_bias=True,
