@@ -1,0 +1,186 @@
+"""Choosing and placing elements by arrays of indices, which may have any type.
+
+Every index is clipped, wrapped or checked first: a bad one would take a whole CUDA context down.
+"""
+
+import math
+from functools import reduce
+from typing import Literal
+
+import torch
+from torch import Tensor
+
+from mixtape.attributes import Attrs, Scalar, Shape
+from mixtape.dtypes import constant
+from mixtape.ops.axes import data_type, inserted, removed, resized
+from mixtape.ops.common import check_same_dtype, normalize_axis
+from mixtape.registry import operator
+from mixtape.rules import Shapes, Types, first_type, like_first, merge
+
+
+def positions(indices: Tensor, size: int, mode: str) -> Tensor:
+    """Make indices safe for an axis of this size: ``clip`` them, ``wrap`` them, or ``raise`` outside [-size, size)."""
+    index = indices.long()
+    if index.numel() and (mode == "raise" or not size):
+        for extreme in map(int, index.aminmax()):
+            if not -size <= extreme < size:
+                raise IndexError(f"index {extreme} is out of bounds for an axis of size {size}")
+    return index.clamp(0, size - 1) if mode == "clip" else index % max(size, 1)
+
+
+def _take_shapes(inputs: Shapes, outputs: Shapes, attrs: Attrs) -> tuple[Shapes, Shapes]:
+    return [], [None if inputs[1] is None else resized(inputs[0], attrs.axis, *inputs[1])]
+
+
+@operator("take", "_npi_take", shapes=_take_shapes, types=data_type)
+def take(a: Tensor, indices: Tensor, *, axis: int = 0, mode: Literal["clip", "raise", "wrap"] = "clip") -> Tensor:
+    """The slices at ``indices`` along ``axis``. ``mode`` says what becomes of an index out of range."""
+    axis = normalize_axis(axis, a.ndim)
+    taken = a.index_select(axis, positions(indices, a.shape[axis], mode).reshape(-1))
+    return taken if indices.ndim == 1 else taken.reshape(a.shape[:axis] + indices.shape + a.shape[axis + 1 :])
+
+
+def _pick_shapes(inputs: Shapes, outputs: Shapes, attrs: Attrs) -> tuple[Shapes, Shapes]:
+    data, index = inputs
+    if data is None:
+        return [], []
+    kept, rest = resized(data, attrs.axis, 1), removed(data, attrs.axis) or (1,)
+    return [None, kept if index is not None and len(index) == len(data) else rest], [kept if attrs.keepdims else rest]
+
+
+@operator("pick", "choose_element_0index", "_npx_pick", shapes=_pick_shapes, types=data_type)
+def pick(
+    data: Tensor, index: Tensor, *, axis: int = -1, keepdims: bool = False, mode: Literal["clip", "wrap"] = "clip"
+) -> Tensor:
+    """One element from each line along ``axis``. ``index`` has the shape of ``data`` without that axis."""
+    at = positions(index, data.size(axis), mode)
+    at = at if at.ndim == data.ndim else at.unsqueeze(axis)
+    if at.shape != resized(data.shape, axis, 1):
+        raise ValueError(f"index must have shape {removed(data.shape, axis)}, not {tuple(index.shape)}")
+    picked = data.gather(axis, at)
+    return picked if keepdims or data.ndim == 1 else picked.squeeze(axis)
+
+
+@operator("batch_take", types=data_type)
+def batch_take(a: Tensor, indices: Tensor) -> Tensor:
+    """``a[i, indices[i]]`` for each row ``i``."""
+    return pick(a.flatten(0, -2), indices.reshape(-1)).reshape(indices.shape)
+
+
+@operator("fill_element_0index", shapes=like_first, types=data_type)
+def fill_element(lhs: Tensor, mhs: Tensor, rhs: Tensor) -> Tensor:
+    """A copy of the matrix ``lhs`` after ``lhs[i, rhs[i]] = mhs[i]`` for each row ``i``."""
+    if lhs.ndim != 2 or not lhs.shape[:1] == mhs.shape == rhs.shape:
+        raise ValueError("lhs must be a matrix, and mhs and rhs must have an element for each of its rows")
+    return lhs.scatter(1, positions(rhs, lhs.shape[1], "raise")[:, None], mhs[:, None])
+
+
+def _one_hot_shapes(inputs: Shapes, outputs: Shapes, attrs: Attrs) -> tuple[Shapes, Shapes]:
+    return [removed(outputs[0], -1)], [inserted(inputs[0], -1, attrs.depth)]
+
+
+@operator("one_hot", "_npx_one_hot", shapes=_one_hot_shapes)
+def one_hot(
+    indices: Tensor, *, depth: int, on_value: Scalar = 1, off_value: Scalar = 0, dtype: torch.dtype = torch.float32
+) -> Tensor:
+    """A new last axis of size ``depth``, with ``on_value`` at each index that is in range."""
+    hot = indices.long().unsqueeze(-1) == torch.arange(depth, device=indices.device)
+    if on_value == 1 and off_value == 0:
+        return hot.to(dtype)
+    return torch.where(hot, constant(on_value, dtype), constant(off_value, dtype))
+
+
+@operator("_onehot_encode", types=lambda inputs, outputs, attrs: ([], inputs[1:]))
+def onehot_encode(lhs: Tensor, rhs: Tensor) -> Tensor:
+    """``one_hot`` of the vector ``lhs``, with the shape and type of the matrix ``rhs``."""
+    if rhs.ndim != 2 or lhs.shape != rhs.shape[:1]:
+        raise ValueError("it needs a vector of indices, and a matrix with a row for each")
+    return one_hot(lhs, depth=rhs.shape[1], dtype=rhs.dtype)
+
+
+def _coordinates(indices: Tensor, shape: Shape) -> tuple[Tensor, ...]:
+    if not indices.ndim or not 0 < len(indices) <= len(shape):
+        raise ValueError(f"the first axis of indices must have a size from 1 to {len(shape)}")
+    return tuple([positions(index, size, "raise") for index, size in zip(indices, shape)])
+
+
+@operator("gather_nd", "_npi_gather_nd", "_npx_gather_nd", types=data_type)
+def gather_nd(data: Tensor, indices: Tensor) -> Tensor:
+    """``data[indices[0], indices[1], ...]``."""
+    result = data[_coordinates(indices, data.shape)]
+    return result if result.ndim else result.reshape(1)
+
+
+def _scattered(target: Tensor, values: Tensor, indices: Tensor, accumulate: bool = False) -> Tensor:
+    coordinates = _coordinates(indices, target.shape)
+    wanted = indices.shape[1:] + target.shape[len(indices) :]
+    if values.shape != wanted and (wanted or values.numel() != 1):
+        raise ValueError(f"the values must have shape {tuple(wanted)}, not {tuple(values.shape)}")
+    return target.index_put(coordinates, values.reshape(wanted), accumulate)
+
+
+@operator("scatter_nd", types=data_type)
+def scatter_nd(data: Tensor, indices: Tensor, *, shape: Shape) -> Tensor:
+    """Zeros of this ``shape``, with ``data`` at ``[indices[0], indices[1], ...]``."""
+    return _scattered(data.new_zeros(shape), data, indices)
+
+
+@operator("_backward_gather_nd", types=data_type)
+def scatter_sum_nd(data: Tensor, indices: Tensor, *, shape: Shape) -> Tensor:
+    """``scatter_nd`` that adds up the values for a repeated index."""
+    return _scattered(data.new_zeros(shape), data, indices, accumulate=True)
+
+
+@operator("_scatter_set_nd", "_npi_scatter_set_nd", shapes=like_first, types=data_type)
+def scatter_set_nd(lhs: Tensor, rhs: Tensor, indices: Tensor, *, shape: Shape) -> Tensor:
+    """A copy of ``lhs``, which has this ``shape``, with ``rhs`` at ``[indices[0], indices[1], ...]``."""
+    if lhs.shape != shape:
+        raise ValueError(f"lhs must have shape {shape}")
+    return _scattered(lhs, rhs, indices)
+
+
+def _where_shapes(inputs: Shapes, outputs: Shapes, attrs: Attrs) -> tuple[Shapes, Shapes]:
+    condition, shape = inputs[0], reduce(merge, (*inputs[1:], *outputs))
+    if condition is None or len(condition) != 1:
+        condition = shape = merge(condition, shape)
+    elif shape:
+        condition = merge(condition, shape[:1])
+        shape = resized(shape, 0, *condition or ())
+    return [condition, shape, shape], [shape]
+
+
+def _where_types(inputs: Types, outputs: Types, attrs: Attrs) -> tuple[Types, Types]:
+    choices, result = first_type(inputs[1:], outputs, attrs)
+    return [None, *choices], result
+
+
+@operator("where", shapes=_where_shapes, types=_where_types)
+def where(condition: Tensor, x: Tensor, y: Tensor) -> Tensor:
+    """``x`` where ``condition`` is not 0, and ``y`` elsewhere. A vector as the condition chooses whole rows."""
+    check_same_dtype(x, y)
+    if x.shape != y.shape or condition.shape not in (x.shape, x.shape[:1]):
+        raise ValueError("x and y must have one shape, and condition that shape or its first dimension")
+    mask = condition.bool()
+    return torch.where(mask if mask.ndim == x.ndim else mask.reshape(-1, *[1] * (x.ndim - 1)), x, y)
+
+
+def _strides(shape: Shape, like: Tensor) -> Tensor:
+    if not shape or min(shape[1:], default=1) < 1:
+        raise ValueError(f"in shape, only the first dimension may be unknown, unlike in {shape}")
+    strides = [math.prod(shape[axis + 1 :]) for axis in range(len(shape))]
+    return torch.tensor(strides, device=like.device)
+
+
+@operator("_ravel_multi_index", "ravel_multi_index")
+def ravel_multi_index(data: Tensor, *, shape: Shape) -> Tensor:
+    """Turn each column of coordinates into a position in the flattened array of this ``shape``."""
+    if data.ndim != 2 or len(data) != len(shape):
+        raise ValueError(f"data must be a matrix with {len(shape)} rows")
+    return (data.long() * _strides(shape, data)[:, None]).sum(0).to(data.dtype)
+
+
+@operator("_unravel_index", "unravel_index")
+def unravel_index(data: Tensor, *, shape: Shape) -> Tensor:
+    """Turn positions in the flattened array of this ``shape`` into coordinates, along a new first axis."""
+    steps = [data.long() // stride for stride in _strides(shape, data)]
+    return torch.stack([step % size if size > 0 else step for step, size in zip(steps, shape)]).to(data.dtype)

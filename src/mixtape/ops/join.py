@@ -1,0 +1,109 @@
+"""Joining arrays along an axis, and splitting them."""
+
+from collections.abc import Sequence
+from functools import reduce
+from itertools import pairwise
+
+import torch
+from torch import Tensor
+
+from mixtape.attributes import Attrs, Shape
+from mixtape.ops.axes import inserted, removed, resized
+from mixtape.ops.common import check_same_dtype, legacy_scalar, scalar_shape
+from mixtape.registry import operator
+from mixtape.rules import ShapeRule, Shapes, merge
+
+
+def _concat_rule(equal_unknowns: bool) -> ShapeRule:
+    def rule(inputs: Shapes, outputs: Shapes, attrs: Attrs) -> tuple[Shapes, Shapes]:
+        axis = attrs.dim
+        if axis is None:
+            return [], []
+        try:
+            common = reduce(merge, [resized(shape, axis, -1) for shape in (*inputs, *outputs)])
+        except ValueError:
+            raise ValueError(f"the shapes {', '.join(map(str, inputs))} may differ only along axis {axis}") from None
+        *sizes, whole = [-1 if shape is None else shape[axis] for shape in (*inputs, *outputs)]
+        unknown = sizes.count(-1)
+        if whole >= 0 and (unknown == 1 or (unknown and equal_unknowns)):
+            share = max(whole - sum(size for size in sizes if size > 0), 0) // unknown
+            sizes = [share if size < 0 else size for size in sizes]
+        whole = -1 if -1 in sizes else sum(sizes)
+        return [resized(common, axis, size) for size in sizes], [resized(common, axis, whole)]
+
+    return rule
+
+
+@operator("Concat", "concat", shapes=_concat_rule(equal_unknowns=False))
+def concat(*data: Tensor, dim: int | None = 1) -> Tensor:
+    """Join arrays along the axis ``dim``, or flattened if that is None."""
+    check_same_dtype(*data)
+    return torch.cat([array.reshape(-1) for array in data]) if dim is None else torch.cat(data, dim)
+
+
+operator(
+    "_rnn_param_concat",
+    "_npi_rnn_param_concat",
+    doc="``Concat`` for a recurrent layer's parameters: inference takes inputs of unknown size to be equally large.",
+    shapes=_concat_rule(equal_unknowns=True),
+)(concat.kernel)
+
+
+def _stack_shapes(inputs: Shapes, outputs: Shapes, attrs: Attrs) -> tuple[Shapes, Shapes]:
+    part = reduce(merge, inputs, removed(outputs[0], attrs.axis))
+    return [part] * len(inputs), [inserted(part, attrs.axis, len(inputs))]
+
+
+@operator("stack", shapes=_stack_shapes)
+def stack(*data: Tensor, axis: int = 0) -> Tensor:
+    """Join arrays of one shape along a new axis."""
+    check_same_dtype(*data)
+    return torch.stack(data, axis)
+
+
+def _part_size(size: int, count: int, squeeze: bool) -> int:
+    if count < 1 or size % count:
+        raise ValueError(f"an axis of size {size} cannot be split into {count} equal parts")
+    if squeeze and size != count:
+        raise ValueError(f"squeeze_axis needs parts of size 1, not {size // count}")
+    return size // count
+
+
+def _equal_parts(data: Tensor, count: int, axis: int, squeeze: bool) -> Sequence[Tensor]:
+    size = _part_size(data.size(axis), count, squeeze)
+    if not squeeze:
+        return data.split_with_sizes([size] * count, axis)
+    return data.unbind(axis) if data.ndim > 1 else [legacy_scalar(part) for part in data.unbind(axis)]
+
+
+def _split_shapes(inputs: Shapes, outputs: Shapes, attrs: Attrs) -> tuple[Shapes, Shapes]:
+    whole, part, count, axis = inputs[0], reduce(merge, outputs, None), len(outputs), attrs.axis
+    if not attrs.squeeze_axis:
+        whole = merge(whole, part and resized(part, axis, max(part[axis] * count, -1)))
+    elif part != (1,) or (whole is not None and len(whole) > 1):  # a vector's parts have shape (1,) too
+        whole = merge(whole, inserted(part, axis, count))
+    if whole is None:
+        return [], [part] * count
+    rest = removed(whole, axis)
+    size = -1 if whole[axis] < 0 else _part_size(whole[axis], count, attrs.squeeze_axis)
+    return [whole], [(rest or scalar_shape()) if attrs.squeeze_axis else resized(whole, axis, size)] * count
+
+
+@operator("SliceChannel", "split", "_npx_slice_channel", shapes=_split_shapes, outputs=lambda attrs: attrs.num_outputs)
+def split(data: Tensor, *, num_outputs: int, axis: int = 1, squeeze_axis: bool = False) -> Sequence[Tensor]:
+    """Split into equal parts along ``axis``, which ``squeeze_axis`` then removes."""
+    return _equal_parts(data, num_outputs, axis, squeeze_axis)
+
+
+@operator("_split_v2", outputs=lambda attrs: attrs.sections or len(attrs.indices))
+def split_v2(
+    data: Tensor, *, indices: Shape, axis: int = 1, squeeze_axis: bool = False, sections: int = 0
+) -> Sequence[Tensor]:
+    """Split into ``sections`` equal parts, or into parts that start at ``indices``."""
+    if sections or not indices:
+        return _equal_parts(data, sections, axis, squeeze_axis)
+    sizes = [end - begin for begin, end in pairwise((0, *indices, data.size(axis)))]
+    if min(sizes) < 0:
+        raise ValueError(f"indices {indices} must ascend, within an axis of size {data.size(axis)}")
+    parts = data.split_with_sizes(sizes, axis)[1:]
+    return [_equal_parts(part, 1, axis, True)[0] for part in parts] if squeeze_axis else parts

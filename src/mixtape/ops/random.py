@@ -1,0 +1,252 @@
+"""Random numbers, from PyTorch's default generator.
+
+Each distribution is one function of tensors, which gives three operators: ``_random_x`` takes numbers,
+``_random_x_like`` also an array's shape and type, and ``_sample_x`` arrays of parameters.
+"""
+
+import inspect
+import math
+from collections.abc import Callable, Sequence
+from typing import Any
+
+import torch
+from torch import Tensor
+
+from mixtape.attributes import Attrs, Shape
+from mixtape.ops.common import scalar_shape
+from mixtape.ops.create import open_shape
+from mixtape.registry import operator
+from mixtape.rules import Shapes, Types, fixed_type, same_shape
+
+# Takes an empty tensor of the result's shape, which it may fill, and then the parameters.
+Sampler = Callable[..., Tensor]
+
+
+def _require(condition: Tensor | bool, what: str) -> None:
+    if not (condition if isinstance(condition, bool) else condition.all()):
+        raise ValueError(what)
+
+
+def _uniform(out: Tensor, low: Any, high: Any) -> Tensor:
+    if not isinstance(low, Tensor) and low <= high:
+        return out.uniform_(low, high)
+    return out.uniform_().mul_(high - low).add_(low)
+
+
+def _normal(out: Tensor, mean: Any, deviation: Any) -> Tensor:
+    _require(deviation >= 0, "the standard deviation must not be negative")
+    return out.normal_().mul_(deviation).add_(mean) if isinstance(mean, Tensor) else out.normal_(mean, deviation)
+
+
+def _gamma(out: Tensor, alpha: Any, beta: Any) -> Tensor:
+    _require((alpha > 0) & (beta >= 0), "alpha must be positive, and beta not negative")
+    return torch._standard_gamma(out.zero_().add_(alpha)).mul_(beta)
+
+
+def _exponential(out: Tensor, rate: Any) -> Tensor:
+    _require(rate > 0, "lam must be positive")
+    return out.exponential_().div_(rate)
+
+
+def _poisson(out: Tensor, rate: Any) -> Tensor:
+    _require(rate >= 0, "lam must not be negative")
+    return torch.poisson(out.zero_().add_(rate))
+
+
+def _binomial(out: Tensor, n: Any, p: Any) -> Tensor:
+    _require((n >= 0) & (p >= 0) & (p <= 1), "n must not be negative, and p must be in [0, 1]")
+    return torch.binomial(out.zero_() + n, out + p)
+
+
+def _negative_binomial(out: Tensor, k: Any, p: Any) -> Tensor:
+    _require((k > 0) & (p > 0) & (p <= 1), "k must be positive, and p in (0, 1]")
+    return torch.poisson(_gamma(out, k, (1 - p) / p))
+
+
+def _generalized_negative_binomial(out: Tensor, mu: Any, alpha: Any) -> Tensor:
+    _require((mu >= 0) & (alpha >= 0), "mu and alpha must not be negative")
+    spread = (out.zero_() + alpha).clamp(min=1e-12)  # at 0 it is Poisson's distribution
+    return torch.poisson(_gamma(out, 1 / spread, spread * mu))
+
+
+def _draw(sampler: Sampler, shape: Shape, dtype: torch.dtype, device: torch.device, *parameters: Any) -> Tensor:
+    if not dtype.is_floating_point:
+        raise TypeError("dtype must be a floating type; randint draws integers")
+    working = torch.promote_types(dtype, torch.float32)
+    return sampler(torch.empty(shape, dtype=working, device=device), *parameters).to(dtype)
+
+
+def _drawn_shape(inputs: Shapes, outputs: Shapes, attrs: Attrs) -> tuple[Shapes, Shapes]:
+    return ([], [scalar_shape()]) if attrs.shape is None else open_shape(inputs, outputs, attrs)
+
+
+def _sampled_shapes(inputs: Shapes, outputs: Shapes, attrs: Attrs) -> tuple[Shapes, Shapes]:
+    shapes = same_shape(inputs, [], attrs)[0]
+    return shapes, [None if shapes[0] is None else shapes[0] + attrs.shape]
+
+
+def _sampled_types(inputs: Types, outputs: Types, attrs: Attrs) -> tuple[Types, Types]:
+    return [], [attrs.dtype or torch.float32]
+
+
+def with_parameters(kernel: Callable[..., Tensor], inputs: Sequence[str], **attributes: tuple[Any, Any]) -> Any:
+    """Give a generic kernel the parameters from which the registry reads inputs, and attributes' types and defaults."""
+    Parameter = inspect.Parameter
+    parameters = [Parameter(name, Parameter.POSITIONAL_OR_KEYWORD) for name in inputs]
+    parameters += [Parameter(name, Parameter.KEYWORD_ONLY, default=spec[1]) for name, spec in attributes.items()]
+    kernel.__signature__ = inspect.Signature(parameters)  # type: ignore[attr-defined]
+    kernel.__annotations__ = {name: spec[0] for name, spec in attributes.items()}
+    return kernel
+
+
+def _define(name: str, sampler: Sampler, what: str, arrays: str, aliases: str = "", **defaults: float) -> None:
+    numbers = {parameter: (float, default) for parameter, default in defaults.items()}
+    dtype = (torch.dtype | None, None)
+
+    def from_numbers(*, shape: Shape | None = None, dtype: Any = None, device: torch.device, **given: float) -> Tensor:
+        size = shape or scalar_shape()
+        return _draw(sampler, size, dtype or torch.float32, device, *(defaults | given).values())
+
+    def like(data: Tensor, **given: float) -> Tensor:
+        return _draw(sampler, data.shape, data.dtype, data.device, *(defaults | given).values())
+
+    def from_arrays(*inputs: Tensor, shape: Shape = (), dtype: Any = None) -> Tensor:
+        first = inputs[0]
+        if first.shape != inputs[-1].shape:
+            raise ValueError("the parameters must have one shape")
+        spread = [x.detach().reshape(x.shape + (1,) * len(shape)) for x in inputs]
+        return _draw(sampler, first.shape + shape, dtype or torch.float32, first.device, *spread)
+
+    extra = aliases.split()
+    doc = f"Samples of the {what}".format(*[f"``{parameter}``" for parameter in defaults])
+    names = [f"_random_{name}", f"random_{name}", *[alias for alias in extra if "tensor" not in alias]]
+    operator(*names, doc=f"{doc}.", shapes=_drawn_shape, types=_sampled_types, pure=False)(
+        with_parameters(
+            from_numbers, (), **numbers, shape=(Shape | None, None), dtype=dtype, device=(torch.device, None)
+        )
+    )
+    operator(f"_random_{name}_like", doc=f"{doc}, with the input's shape and type.", shapes=same_shape, pure=False)(
+        with_parameters(like, ["data"], **numbers)
+    )
+    doc = f"For each element of the inputs, ``shape`` samples of the {what}.".format(*arrays.split())
+    names = [f"_sample_{name}", f"sample_{name}", *[alias for alias in extra if "tensor" in alias]]
+    operator(*names, doc=doc, shapes=_sampled_shapes, types=_sampled_types, pure=False)(
+        with_parameters(from_arrays, arrays.split(), shape=(Shape, ()), dtype=dtype)
+    )
+
+
+# fmt: off
+_define("uniform", _uniform, "uniform distribution from {} up to {}", "low high", "uniform", low=0.0, high=1.0)
+_define("normal", _normal, "normal distribution with mean {} and deviation {}", "mu sigma", "normal",
+        loc=0.0, scale=1.0)
+_define("gamma", _gamma, "gamma distribution with shape {} and scale {}", "alpha beta", alpha=1.0, beta=1.0)
+_define("exponential", _exponential, "exponential distribution with rate {}", "lam", lam=1.0)
+_define("poisson", _poisson, "Poisson distribution with rate {}", "lam", "_npx_scalar_poisson _npx_tensor_poisson",
+        lam=1.0)
+_define("binomial", _binomial, "number of successes in {} trials of probability {}", "n p", n=1, p=1.0)
+_define("negative_binomial", _negative_binomial, "number of failures before {} successes of probability {}", "k p",
+        k=1, p=1.0)
+_define("generalized_negative_binomial", _generalized_negative_binomial,
+        "negative binomial distribution with mean {} and dispersion {}", "mu alpha", mu=1.0, alpha=1.0)
+# fmt: on
+
+
+@operator("_random_randint", "random_randint", shapes=_drawn_shape, pure=False)
+def randint(
+    *, low: int, high: int, shape: Shape | None = None, dtype: torch.dtype = torch.int32, device: torch.device
+) -> Tensor:
+    """Integers from ``low`` up to ``high``, all equally likely."""
+    _require(low < high, f"low ({low}) must be less than high ({high})")
+    return torch.randint(low, high, shape or scalar_shape(), dtype=dtype, device=device)
+
+
+@operator("_shuffle", "shuffle", shapes=same_shape, pure=False)
+def shuffle(data: Tensor) -> Tensor:
+    """The slices along the first axis, in a random order."""
+    return data[torch.randperm(len(data), device=data.device)]
+
+
+def _categories(weights: Tensor, count: int) -> Tensor:
+    """Draw ``count`` indices from each row. Unlike ``torch.multinomial``, no bad weight can abort a CUDA context."""
+    bounds = weights.detach().double().cumsum(1).contiguous()
+    draws = torch.rand(len(weights), count, dtype=torch.float64, device=weights.device) * bounds[:, -1:]
+    return torch.searchsorted(bounds, draws, right=True).clamp(max=weights.shape[1] - 1)
+
+
+def _categorical_types(inputs: Types, outputs: Types, attrs: Attrs) -> tuple[Types, Types]:
+    return [], [attrs.dtype, inputs[0]]
+
+
+def _categorical_outputs(attrs: Attrs) -> int | Sequence[str]:
+    return 2 if attrs.get_prob else ("output",)
+
+
+@operator(
+    "_sample_categorical",
+    "sample_categorical",
+    "_npx__random_categorical",
+    types=_categorical_types,
+    outputs=_categorical_outputs,
+    pure=False,
+)
+def categorical(
+    data: Tensor, *, shape: Shape = (), get_prob: bool = False, dtype: torch.dtype = torch.int32
+) -> Sequence[Tensor]:
+    """``shape`` indices from each distribution along the last axis, and with ``get_prob`` their log-probabilities."""
+    rows = data.reshape(-1, data.size(-1))
+    _require(rows.shape[1] <= 1 + _largest_integer(dtype), f"{rows.shape[1]} categories are too many for this dtype")
+    drawn = _categories(rows, math.prod(shape))
+    size = data.shape[:-1] + shape or (1,)
+    indices = drawn.to(dtype).reshape(size)
+    return (indices, rows.gather(1, drawn).log().reshape(size)) if get_prob else (indices,)
+
+
+def _largest_integer(dtype: torch.dtype) -> float:
+    return 2 / torch.finfo(dtype).eps if dtype.is_floating_point else torch.iinfo(dtype).max
+
+
+@operator(
+    "_sample_multinomial",
+    "sample_multinomial",
+    "_npx__random_multinomial",
+    types=_categorical_types,
+    outputs=_categorical_outputs,
+    pure=False,
+)
+def multinomial(
+    data: Tensor,
+    p: Tensor | None = None,
+    *,
+    shape: Shape = (),
+    get_prob: bool = False,
+    dtype: torch.dtype = torch.int32,
+) -> Sequence[Tensor]:
+    """With one input, ``sample_categorical``. With two, how often each category of ``p`` comes in ``data`` trials."""
+    if p is None:
+        return categorical(data, shape=shape, get_prob=get_prob, dtype=dtype)
+    _require(not get_prob, "get_prob is for one input, of probabilities")
+    _require(data.shape == (p.shape[:-1] or (1,)), "there must be a number of trials for each distribution")
+    batch = p.shape[:-1] + (1,) * len(shape)
+    weights = p.detach().double().reshape(*batch, -1)
+    chances = (weights / weights.flip(-1).cumsum(-1).flip(-1)).nan_to_num(0).clamp(0, 1)
+    left, counts = data.detach().double().reshape(batch).expand(p.shape[:-1] + shape), []
+    for chance in chances.unbind(-1):
+        counts.append(_binomial(left.new_empty(left.shape), left, chance))
+        left = left - counts[-1]
+    return (torch.stack(counts, -1).to(dtype),)
+
+
+@operator("_sample_unique_zipfian", types=fixed_type(torch.int64, torch.int64), outputs=2, pure=False)
+def unique_zipfian(*, range_max: int, shape: Shape, device: torch.device) -> tuple[Tensor, Tensor]:
+    """Rows of different integers below ``range_max``, drawn log-uniformly, and how many draws each row took."""
+    _require(len(shape) == 2 and shape[1] <= range_max, f"shape must be (rows, at most {range_max}), not {shape}")
+    rows, tries = [], []
+    for _ in range(shape[0]):
+        seen: dict[int, None] = {}
+        tries.append(0)
+        while missing := shape[1] - len(seen):
+            draws = (torch.rand(missing, dtype=torch.float64) * math.log(range_max + 1)).exp().long() - 1
+            seen |= dict.fromkeys(draws.tolist())
+            tries[-1] += missing
+        rows.append(list(seen))
+    return torch.tensor(rows, device=device).long().reshape(shape), torch.tensor(tries, device=device).long()

@@ -1,0 +1,141 @@
+"""Reductions, with ``mx.nd``'s semantics: the result has the input's type, and at least one dimension."""
+
+import math
+from collections.abc import Callable, Sequence
+from typing import Any, Literal
+
+import torch
+from torch import Tensor
+
+from mixtape.attributes import Attrs, Shape
+from mixtape.gradient import Backward
+from mixtape.ops.common import normalize_axis
+from mixtape.registry import Operator, operator
+from mixtape.rules import Shapes, Types, first_type, same_shape
+
+Reduction = Callable[[Tensor, Sequence[int], bool], Tensor]
+
+
+def reduced_axes(ndim: int, axis: Shape | None, exclude: bool = False) -> Sequence[int]:
+    """List the axes that a reduction removes. No ``axis`` means all."""
+    if not axis:
+        return tuple(range(ndim))
+    named = [normalize_axis(each, ndim) for each in axis]
+    if len(named) > 1 and len(set(named)) < len(named):
+        raise ValueError(f"axis {axis} names an axis twice")
+    return [each for each in range(ndim) if each not in named] if exclude else named
+
+
+def reduced_shape(shape: Sequence[int], axes: Sequence[int], keepdims: bool) -> Shape:
+    """Return the shape that is left when ``axes`` are reduced."""
+    return tuple(1 if i in axes else size for i, size in enumerate(shape) if keepdims or i not in axes) or (1,)
+
+
+def _shapes(inputs: Shapes, outputs: Shapes, attrs: Attrs) -> tuple[Shapes, Shapes]:
+    if (shape := inputs[0]) is None:
+        return [], []
+    values = vars(attrs)
+    axis = values.get("axis", values.get("axes"))
+    axes = reduced_axes(len(shape), (axis,) if isinstance(axis, int) else axis, values.get("exclude", False))
+    return [], [reduced_shape(shape, axes, attrs.keepdims)] * len(outputs)
+
+
+def _reduce(function: Reduction, data: Tensor, axes: Sequence[int], keepdims: bool) -> Tensor:
+    # To torch, an empty list of axes means all of them.
+    result = function(data, axes, keepdims) if axes else function(data[None], (0,), False)
+    if result.dtype is not data.dtype:
+        result = result.to(data.dtype)
+    return result if result.ndim else result.reshape(1)
+
+
+def _define(names: str, function: Reduction, what: str) -> Operator[..., Any]:
+    doc = f"{what} along ``axis``: by default along all axes, and with ``exclude`` along all others."
+
+    @operator(*names.split(), doc=doc, shapes=_shapes)
+    def kernel(data: Tensor, *, axis: Shape | None = None, keepdims: bool = False, exclude: bool = False) -> Tensor:
+        return _reduce(function, data, reduced_axes(data.ndim, axis, exclude), keepdims)
+
+    return kernel
+
+
+def _mean(data: Tensor, axes: Sequence[int], keepdims: bool) -> Tensor:
+    if data.is_floating_point():
+        return data.mean(axes, keepdims)
+    return data.sum(axes, keepdims).div(math.prod(data.shape[axis] for axis in axes), rounding_mode="trunc")
+
+
+def _product(data: Tensor, axes: Sequence[int], keepdims: bool) -> Tensor:
+    for axis in sorted(axes, reverse=True):
+        data = data.prod(axis, keepdims)
+    return data
+
+
+def _to_every_tie(backward: Backward, attrs: Attrs) -> list[Tensor]:
+    data = backward.inputs[0]
+    kept = reduced_shape(data.shape, reduced_axes(data.ndim, attrs.axis, attrs.exclude), True)[: data.ndim]
+    return [torch.where(data == backward.outputs[0].reshape(kept), backward.grads[0].reshape(kept), 0)]
+
+
+total = _define("sum sum_axis", torch.sum, "The sum")
+mean = _define("mean", _mean, "The mean")
+square_sum = _define("_square_sum", lambda x, axes, keep: (x * x).sum(axes, keep), "The sum of squares")
+_define("prod", _product, "The product")
+_define("nansum", lambda x, axes, keep: x.masked_fill(x.isnan(), 0).sum(axes, keep), "The sum of all but NaN")
+_define("nanprod", lambda x, *rest: _product(x.masked_fill(x.isnan(), 1), *rest), "The product of all but NaN")
+_define("max max_axis", torch.amax, "The largest value").gradient(_to_every_tie)
+_define("min min_axis", torch.amin, "The smallest value").gradient(_to_every_tie)
+
+
+def _norm_types(inputs: Types, outputs: Types, attrs: Attrs) -> tuple[Types, Types]:
+    return ([], [attrs.out_dtype]) if attrs.out_dtype else first_type(inputs, outputs, attrs)
+
+
+@operator("norm", "_npx_norm", shapes=_shapes, types=_norm_types)
+def norm(
+    data: Tensor,
+    *,
+    ord: Literal[1, 2] = 2,
+    axis: Shape | None = None,
+    out_dtype: torch.dtype | None = None,
+    keepdims: bool = False,
+) -> Tensor:
+    """The L1 or L2 norm of the elements along ``axis``, by default of all."""
+    wide = data if data.is_floating_point() and out_dtype is None else data.double()
+    axes = reduced_axes(data.ndim, axis)
+    result = _reduce(lambda x, *where: torch.linalg.vector_norm(x, ord, *where), wide, axes, keepdims)
+    return result.to(out_dtype or data.dtype)
+
+
+def _define_search(name: str, function: Callable[..., Tensor], what: str) -> None:
+    doc = f"The position of the first {what} value along ``axis``, or in the flattened array, in the input's type."
+
+    @operator(name, doc=doc, shapes=_shapes)
+    def kernel(data: Tensor, *, axis: int | None = None, keepdims: bool = False) -> Tensor:
+        return torch.atleast_1d(function(data, axis, keepdims).to(data.dtype))
+
+
+_define_search("argmax", torch.argmax, "largest")
+_define_search("argmin", torch.argmin, "smallest")
+
+
+@operator("argmax_channel")
+def argmax_channel(data: Tensor) -> Tensor:
+    """``argmax`` along axis 1."""
+    return data.argmax(1).to(data.dtype)
+
+
+def _cumsum_shapes(inputs: Shapes, outputs: Shapes, attrs: Attrs) -> tuple[Shapes, Shapes]:
+    return ([], []) if attrs.axis is None else same_shape(inputs, outputs, attrs)
+
+
+@operator("cumsum", shapes=_cumsum_shapes)
+def cumsum(a: Tensor, *, axis: int | None = None, dtype: torch.dtype | None = None) -> Tensor:
+    """The running sum along ``axis``, or of the flattened array."""
+    return (a.reshape(-1) if axis is None else a).cumsum(axis or 0, dtype=dtype or a.dtype)
+
+
+@operator("moments", shapes=_shapes, outputs=2)
+def moments(data: Tensor, *, axes: Shape | None = None, keepdims: bool = False) -> tuple[Tensor, Tensor]:
+    """The mean and the biased variance along ``axes``."""
+    variance, average = torch.var_mean(data, reduced_axes(data.ndim, axes), correction=0, keepdim=keepdims)
+    return torch.atleast_1d(average), torch.atleast_1d(variance)

@@ -1,0 +1,236 @@
+"""Operators that move, repeat or pad elements, or report a shape."""
+
+import math
+from collections.abc import Sequence
+from typing import Literal
+
+import torch
+from torch import Tensor
+from torch.nn import functional
+
+from mixtape.attributes import Attrs, Shape
+from mixtape.ops.axes import data_type, inserted, product, removed
+from mixtape.ops.common import normalize_axis
+from mixtape.registry import operator
+from mixtape.rules import Shapes, fixed_type, is_known, same_shape
+
+
+def _flatten_shapes(inputs: Shapes, outputs: Shapes, attrs: Attrs) -> tuple[Shapes, Shapes]:
+    (source,), (result,) = inputs, outputs
+    if source is None:
+        return [], []
+    rows, rest = source[0] if source else 1, source[1:]
+    if result is not None and len(result) == 2 and source:
+        if rest.count(-1) == 1 and result[1] >= 0:
+            rest = tuple(result[1] // max(-math.prod(rest), 1) if size < 0 else size for size in rest)
+        source = (result[0], *rest)
+    return [source], [(rows, product(rest))]
+
+
+@operator("Flatten", "flatten", "_npx_batch_flatten", shapes=_flatten_shapes)
+def flatten(data: Tensor) -> Tensor:
+    """Merge all dimensions but the first into one."""
+    return data.flatten(1) if data.ndim > 1 else data.reshape(-1, 1)
+
+
+def _permuted(inputs: Shapes, outputs: Shapes, order: Sequence[int]) -> tuple[Shapes, Shapes]:
+    (source,), (result,) = inputs, outputs
+    if any(shape is not None and len(shape) != len(order) for shape in (source, result)):
+        raise ValueError(f"{len(order)} axes do not fit the shapes {source} and {result}")
+    before = result and tuple(result[order.index(axis)] for axis in range(len(order)))
+    return [before], [source and tuple(source[axis] for axis in order)]
+
+
+def _transpose_shapes(inputs: Shapes, outputs: Shapes, attrs: Attrs) -> tuple[Shapes, Shapes]:
+    if (shape := outputs[0] if inputs[0] is None else inputs[0]) is None:
+        return [], []
+    order = [normalize_axis(axis, len(shape)) for axis in attrs.axes or range(len(shape))[::-1]]
+    if len(set(order)) < len(order):
+        raise ValueError(f"axes {attrs.axes} names an axis twice")
+    return _permuted(inputs, outputs, order)
+
+
+@operator("transpose", shapes=_transpose_shapes)
+def transpose(data: Tensor, *, axes: Shape = ()) -> Tensor:
+    """Put the axes in the order ``axes``, by default in reverse."""
+    return data.permute(axes or tuple(range(data.ndim - 1, -1, -1)))
+
+
+def _swap_shapes(inputs: Shapes, outputs: Shapes, attrs: Attrs) -> tuple[Shapes, Shapes]:
+    if not (shape := inputs[0] or outputs[0]):
+        return [], []
+    first, second = normalize_axis(attrs.dim1, len(shape)), normalize_axis(attrs.dim2, len(shape))
+    return _permuted(inputs, outputs, [{first: second, second: first}.get(axis, axis) for axis in range(len(shape))])
+
+
+@operator("SwapAxis", "swapaxes", "_npi_swapaxes", shapes=_swap_shapes)
+def swap_axes(data: Tensor, *, dim1: int = 0, dim2: int = 0) -> Tensor:
+    """Exchange two axes."""
+    return data.transpose(dim1, dim2)
+
+
+def _expand_shapes(inputs: Shapes, outputs: Shapes, attrs: Attrs) -> tuple[Shapes, Shapes]:
+    return [removed(outputs[0], attrs.axis)], [inserted(inputs[0], attrs.axis, 1)]
+
+
+@operator("expand_dims", "_npi_expand_dims", shapes=_expand_shapes)
+def expand_dims(data: Tensor, *, axis: int) -> Tensor:
+    """Insert an axis of size 1."""
+    return data.unsqueeze(axis)
+
+
+def _squeezed(shape: Sequence[int], axis: Shape | None) -> Shape:
+    if axis is None:
+        return tuple(size for size in shape if size != 1) or (1,)
+    axes = {normalize_axis(each, len(shape)) for each in axis}
+    if len(axes) < len(axis) or any(shape[each] not in (1, -1) for each in axes):
+        raise ValueError(f"axis {axis} must name different axes of size 1 in {tuple(shape)}")
+    return tuple(size for each, size in enumerate(shape) if each not in axes) or (1,)
+
+
+def _squeeze_shapes(inputs: Shapes, outputs: Shapes, attrs: Attrs) -> tuple[Shapes, Shapes]:
+    if (shape := inputs[0]) is None or (attrs.axis is None and not is_known(shape)):
+        return [], []
+    return [], [_squeezed(shape, attrs.axis)]
+
+
+@operator("squeeze", shapes=_squeeze_shapes)
+def squeeze(data: Tensor, *, axis: Shape | None = None) -> Tensor:
+    """Remove the axes ``axis``, or all of size 1. One axis always stays."""
+    return data.reshape(_squeezed(data.shape, axis))
+
+
+def _reshaped_like(lhs: Sequence[int], rhs: Sequence[int], *bounds: int | None) -> Shape:
+    begin, end, _ = slice(*bounds[:2]).indices(len(lhs))
+    return (*lhs[:begin], *rhs[bounds[2] : bounds[3]], *lhs[end:])
+
+
+def _reshape_like_shapes(inputs: Shapes, outputs: Shapes, attrs: Attrs) -> tuple[Shapes, Shapes]:
+    lhs, rhs = inputs
+    if lhs is None or rhs is None:
+        return [], []
+    result = _reshaped_like(lhs, rhs, attrs.lhs_begin, attrs.lhs_end, attrs.rhs_begin, attrs.rhs_end)
+    if is_known(lhs) and is_known(result) and math.prod(lhs) != math.prod(result):
+        raise ValueError(f"an array of shape {lhs} cannot take shape {result}")
+    return [], [result]
+
+
+@operator("reshape_like", "_npx_reshape_like", shapes=_reshape_like_shapes, types=data_type)
+def reshape_like(
+    lhs: Tensor,
+    rhs: Tensor,
+    *,
+    lhs_begin: int | None = None,
+    lhs_end: int | None = None,
+    rhs_begin: int | None = None,
+    rhs_end: int | None = None,
+) -> Tensor:
+    """Give ``lhs`` the shape of ``rhs``, or replace a range of its dimensions with a range of those."""
+    return lhs.reshape(_reshaped_like(lhs.shape, rhs.shape, lhs_begin, lhs_end, rhs_begin, rhs_end))
+
+
+@operator("tile", "_npi_tile")
+def tile(data: Tensor, *, reps: Shape) -> Tensor:
+    """Repeat the whole array ``reps`` times along each axis, counted from the last."""
+    return data.tile(reps)
+
+
+@operator("repeat", "_np_repeat")
+def repeat(data: Tensor, *, repeats: int, axis: int | None = None) -> Tensor:
+    """Repeat each element along ``axis``, or of the flattened array."""
+    return data.repeat_interleave(repeats, axis)
+
+
+@operator("reverse", "flip", shapes=same_shape)
+def reverse(data: Tensor, *, axis: Shape) -> Tensor:
+    """Reverse the order of the elements along each ``axis``."""
+    return data.flip(axis)
+
+
+@operator("broadcast_to")
+def broadcast_to(data: Tensor, *, shape: Shape = ()) -> Tensor:
+    """Repeat axes of size 1 to reach ``shape``, in which 0 keeps a dimension."""
+    return data.expand([size or -1 for size in shape])
+
+
+def _broadcast(data: Tensor, axes: Shape, sizes: Sequence[int]) -> Tensor:
+    if len(axes) != len(sizes):
+        raise ValueError(f"there are {len(axes)} axes and {len(sizes)} sizes")
+    shape = [-1] * data.ndim
+    for axis, size in zip(axes, sizes):
+        shape[normalize_axis(axis, data.ndim)] = size
+    return data.expand(shape)
+
+
+@operator("broadcast_axis", "broadcast_axes")
+def broadcast_axis(data: Tensor, *, axis: Shape = (), size: Shape = ()) -> Tensor:
+    """Repeat each ``axis``, of size 1, to its ``size``."""
+    return _broadcast(data, axis, size)
+
+
+@operator("broadcast_like", "_npx_broadcast_like", types=data_type)
+def broadcast_like(lhs: Tensor, rhs: Tensor, *, lhs_axes: Shape | None = None, rhs_axes: Shape | None = None) -> Tensor:
+    """Broadcast ``lhs`` to the shape of ``rhs``, or only its ``lhs_axes`` to the sizes of ``rhs_axes``."""
+    if lhs_axes is None and rhs_axes is None:
+        return lhs.expand(rhs.shape)
+    return _broadcast(lhs, lhs_axes or (), [rhs.size(axis) for axis in rhs_axes or ()])
+
+
+@operator("depth_to_space")
+def depth_to_space(data: Tensor, *, block_size: int) -> Tensor:
+    """Spread channels over square blocks of pixels. A block's row and column vary slowest among the channels."""
+    if data.ndim != 4 or block_size < 1 or data.shape[1] % block_size**2:
+        raise ValueError(f"data must have 4 dimensions, and channels that the square of {block_size} divides")
+    return data.unflatten(1, (block_size, block_size, -1)).permute(0, 3, 4, 1, 5, 2).flatten(4).flatten(2, 3)
+
+
+@operator("space_to_depth")
+def space_to_depth(data: Tensor, *, block_size: int) -> Tensor:
+    """Undo ``depth_to_space``."""
+    if data.ndim != 4 or block_size < 1 or data.shape[2] % block_size or data.shape[3] % block_size:
+        raise ValueError(f"data must have 4 dimensions, and a height and width that {block_size} divides")
+    return data.unflatten(3, (-1, block_size)).unflatten(2, (-1, block_size)).permute(0, 3, 5, 1, 2, 4).flatten(1, 3)
+
+
+@operator("diag")
+def diag(data: Tensor, *, k: int = 0, axis1: int = 0, axis2: int = 1) -> Tensor:
+    """Put a vector on diagonal ``k`` of a matrix, or take that diagonal from two axes, as the last axis."""
+    return data.diag(k) if data.ndim == 1 else data.diagonal(k, axis1, axis2)
+
+
+def _pad_shapes(inputs: Shapes, outputs: Shapes, attrs: Attrs) -> tuple[Shapes, Shapes]:
+    if (shape := inputs[0]) is None or len(attrs.pad_width) != 2 * len(shape):
+        return [], []
+    sides = zip(shape, attrs.pad_width[::2], attrs.pad_width[1::2])
+    return [], [tuple(size if size < 0 else before + size + after for size, before, after in sides)]
+
+
+@operator("Pad", "pad", "_npx_pad", shapes=_pad_shapes)
+def pad(
+    data: Tensor, *, mode: Literal["constant", "edge", "reflect"], pad_width: Shape, constant_value: float = 0.0
+) -> Tensor:
+    """Pad each axis by two numbers of ``pad_width``, before and after. Only ``constant`` can pad the first two."""
+    if len(pad_width) != 2 * data.ndim or min(pad_width, default=0) < 0:
+        raise ValueError(f"pad_width must be {2 * data.ndim} numbers, none negative, not {pad_width}")
+    widths = [width for at in range(len(pad_width) - 2, -1, -2) for width in pad_width[at : at + 2]]
+    if mode == "constant":
+        return functional.pad(data, widths, value=constant_value)
+    if any(pad_width[:4]) or not 3 <= data.ndim <= 5:
+        raise ValueError(f"mode {mode!r} needs 3 to 5 dimensions, and cannot pad the first two")
+    return functional.pad(data, widths[:-4], "replicate" if mode == "edge" else mode)
+
+
+def _shape_array_shapes(inputs: Shapes, outputs: Shapes, attrs: Attrs) -> tuple[Shapes, Shapes]:
+    return [], [None if inputs[0] is None else (len(inputs[0]),)]
+
+
+@operator("shape_array", "_npx_shape_array", shapes=_shape_array_shapes, types=fixed_type(torch.int64))
+def shape_array(data: Tensor) -> Tensor:
+    """The input's shape, as int64."""
+    return torch.tensor(data.shape, dtype=torch.int64, device=data.device)
+
+
+@operator("size_array", shapes=lambda inputs, outputs, attrs: ([], [(1,)]), types=fixed_type(torch.int64))
+def size_array(data: Tensor) -> Tensor:
+    """The number of elements, as int64."""
+    return torch.tensor([data.numel()], device=data.device)

@@ -1,0 +1,84 @@
+"""Reading and writing a regular part of an array."""
+
+from itertools import zip_longest
+
+from torch import Tensor
+
+from mixtape.attributes import Attrs, Scalar, Shape
+from mixtape.dtypes import constant
+from mixtape.ops.axes import data_type, resized
+from mixtape.ops.common import check_same_dtype, normalize_axis
+from mixtape.ops.subscript import Key, subscript, subscript_assign
+from mixtape.registry import operator
+from mixtape.rules import Shapes, like_first
+
+Bounds = tuple[int | None, ...]
+
+
+def slices_of(begin: Bounds, end: Bounds, step: Bounds) -> tuple[slice, ...]:
+    """Turn the attributes of ``slice`` into Python's slices."""
+    if len(begin) != len(end) or len(step) not in (0, len(begin)):
+        raise ValueError(f"begin {begin}, end {end} and step {step} must be equally long")
+    return tuple([slice(*bounds) for bounds in zip_longest(begin, end, step)])
+
+
+def _slice_shapes(inputs: Shapes, outputs: Shapes, attrs: Attrs) -> tuple[Shapes, Shapes]:
+    parts = slices_of(attrs.begin, attrs.end, attrs.step)
+    if (shape := inputs[0]) is None:
+        return [], []
+    if len(parts) > len(shape):
+        raise IndexError(f"too many indices for an array of shape {shape}")
+    sizes = [size if size < 0 else len(range(size)[part]) for size, part in zip(shape, parts)]
+    return [], [(*sizes, *shape[len(parts) :])]
+
+
+@operator("slice", "crop", "_npi_slice", "_npx_slice", shapes=_slice_shapes)
+def slice_(data: Tensor, *, begin: Bounds, end: Bounds, step: Bounds = ()) -> Tensor:
+    """``data[begin[0]:end[0]:step[0], begin[1]:end[1]:step[1], ...]``."""
+    parts = slices_of(begin, end, step)
+    return subscript(data, key=Key(parts)) if step and any(each and each < 0 for each in step) else data[parts]
+
+
+def _span(size: int, begin: int, end: int | None) -> tuple[int, int]:
+    first = begin + size if begin < 0 else begin
+    last = size if end is None else end + size if end < 0 else end
+    if not 0 <= first <= last <= size:
+        raise IndexError(f"begin {begin} and end {end} do not fit an axis of size {size}")
+    return first, last - first
+
+
+def _slice_axis_shapes(inputs: Shapes, outputs: Shapes, attrs: Attrs) -> tuple[Shapes, Shapes]:
+    shape, axis = inputs[0], attrs.axis
+    size = -1 if shape is None else shape[normalize_axis(axis, len(shape))]
+    length = size if size < 0 else _span(size, attrs.begin, attrs.end)[1]
+    return [resized(outputs[0], axis, -1)], [resized(shape, axis, length)]
+
+
+@operator("slice_axis", shapes=_slice_axis_shapes)
+def slice_axis(data: Tensor, *, axis: int, begin: int, end: int | None) -> Tensor:
+    """The elements from ``begin`` up to ``end`` along one axis."""
+    return data.narrow(axis, *_span(data.size(axis), begin, end))
+
+
+@operator("slice_like", "_npx_slice_like", types=data_type)
+def slice_like(data: Tensor, shape_like: Tensor, *, axes: Shape = ()) -> Tensor:
+    """Cut ``axes``, or all, down to the sizes that they have in ``shape_like``."""
+    if not axes and data.ndim != shape_like.ndim:
+        raise ValueError("without axes, the inputs must have the same number of dimensions")
+    for axis in axes or range(data.ndim):
+        at = normalize_axis(axis, data.ndim)
+        data = data.narrow(at, 0, shape_like.size(at))
+    return data
+
+
+@operator("_slice_assign", "_crop_assign", "_npi_slice_assign", shapes=like_first)
+def slice_assign(lhs: Tensor, rhs: Tensor, *, begin: Bounds, end: Bounds, step: Bounds = ()) -> Tensor:
+    """A copy of ``lhs`` with ``rhs`` in place of a ``slice``."""
+    check_same_dtype(lhs, rhs)
+    return subscript_assign(lhs, rhs, key=Key(slices_of(begin, end, step)))
+
+
+@operator("_slice_assign_scalar", "_crop_assign_scalar", "_npi_slice_assign_scalar", shapes=like_first)
+def slice_assign_scalar(data: Tensor, *, scalar: Scalar = 0, begin: Bounds, end: Bounds, step: Bounds = ()) -> Tensor:
+    """A copy of ``data`` with ``scalar`` throughout a ``slice``."""
+    return subscript_assign(data, constant(scalar, data.dtype), key=Key(slices_of(begin, end, step)))
