@@ -20,6 +20,8 @@ from mxnet import numpy
 from mxnet import numpy as np
 from mxnet import numpy_extension
 from mxnet import numpy_extension as npx
+from mxnet import random
+from mxnet import random as rnd
 from mxnet import symbol
 from mxnet import symbol as sym
 from mxnet import util
