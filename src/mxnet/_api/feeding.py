@@ -1,0 +1,28 @@
+"""What the readers of data share."""
+
+from typing import Any
+
+import numpy as np
+import torch
+
+from mixtape import dtypes
+from mixtape.array import Array
+from mixtape.context import CPU, Context
+from mixtape.mode import mode
+from mixtape.ops.common import legacy_scalar
+from mxnet._api.placement import adopt
+
+
+def from_tensor(tensor: torch.Tensor, ctx: Context | None = CPU) -> Any:
+    """Make an array of the kind that is in force, ``mx.np`` or ``mx.nd``, of a tensor that nothing else holds."""
+    return adopt(tensor.contiguous() if mode.np_array else legacy_scalar(tensor.contiguous()), ctx, mode.np_array)
+
+
+def from_values(values: Any, dtype: Any = None, ctx: Context | None = CPU) -> Any:
+    """Like ``from_tensor``, with a copy of anything that NumPy can read."""
+    return from_tensor(dtypes.tensor_from(host(values), None if dtype is None else dtypes.to_torch(dtype)), ctx)
+
+
+def host(values: Any) -> np.ndarray:
+    """See an array of any kind, or a list, as a NumPy array; do not write to it."""
+    return values._numpy() if isinstance(values, Array) else np.asarray(values)

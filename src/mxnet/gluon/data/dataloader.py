@@ -1,0 +1,243 @@
+"""``DataLoader``, and the parts of MXNet's that libraries build their own loaders from."""
+
+from __future__ import annotations
+
+import os
+import pickle
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from functools import partial
+from multiprocessing.reduction import ForkingPickler
+from typing import Any
+
+import numpy as np
+import torch
+
+from mixtape.context import Context
+from mixtape.dialect import dialect
+from mixtape.mode import mode
+from mixtape.workers import OrderedMap
+from mxnet._api.feeding import from_tensor
+from mxnet.gluon.data.batchify import stack
+from mxnet.gluon.data.dataset import ArrayDataset
+from mxnet.gluon.data.sampler import BatchSampler, RandomSampler, SequentialSampler
+from mxnet.ndarray import NDArray
+
+__all__ = ["DataLoader", "ForkingPickler"]
+
+Batchify = Callable[[Any], Any]
+
+
+def default_batchify_fn(data: Sequence[Any]) -> Any:
+    """Stack samples. Tuples give a list, with a batch for each field."""
+    return stack(data)
+
+
+def default_mp_batchify_fn(data: Sequence[Any]) -> Any:
+    """Like ``default_batchify_fn``, into shared memory."""
+    return stack(data, shared=True)
+
+
+def _as_in_context(data: Any, ctx: Context) -> Any:
+    """Move the arrays in a batch, which may nest, to a context."""
+    if isinstance(data, list | tuple):
+        return [_as_in_context(part, ctx) for part in data]
+    return data.as_in_context(ctx) if isinstance(data, NDArray) else data
+
+
+def _pinned(batch: Any, device_id: int | None) -> Any:
+    return batch if device_id is None else _as_in_context(batch, Context("cpu_pinned", device_id))
+
+
+def _stack_by_dialect(samples: Sequence[Any]) -> Any:
+    return stack(samples, (tuple, list) if dialect.loader_splits_lists else tuple)
+
+
+def _gather(column: Any, rows: np.ndarray) -> Any:
+    """Batch one column of an ArrayDataset, in one step if it is an array."""
+    if isinstance(column, np.ndarray) and column.dtype.kind in "biuf" and column.dtype.isnative:
+        return from_tensor(torch.from_numpy(np.asarray(column[rows])), None)
+    if isinstance(column, NDArray) and column.stype == "default" and not mode.observed:
+        tensor = column._read()
+        if column.size and 0 <= rows.min() <= rows.max() < len(column):
+            batch = from_tensor(tensor.index_select(0, torch.from_numpy(rows).to(tensor.device)), column._ctx.plain)
+            return batch.as_np_ndarray() if column._is_numpy else batch
+    return _stack_by_dialect([column[row] for row in rows.tolist()])
+
+
+def _load(dataset: Any, batchify_fn: Batchify, indices: Iterable[Any]) -> Any:
+    if batchify_fn is _stack_by_dialect and getattr(type(dataset), "__getitem__", None) is ArrayDataset.__getitem__:
+        rows = np.array(indices := list(indices))
+        if rows.ndim == 1 and rows.dtype == np.int64:
+            batch = [_gather(column, rows) for column in dataset._data]
+            return batch if len(batch) > 1 else batch[0]
+    return batchify_fn([dataset[index] for index in indices])
+
+
+class _Pass:
+    """One pass of a loader that has workers."""
+
+    def __init__(self, batches: OrderedMap, batch_sampler: Any, pin_to: int | None) -> None:
+        self._batches, self._batch_sampler, self._pin_to = batches, batch_sampler, pin_to
+
+    def __len__(self) -> int:
+        return len(self._batch_sampler)
+
+    def __iter__(self) -> _Pass:
+        return self
+
+    def __next__(self) -> Any:
+        try:
+            return _pinned(next(self._batches), self._pin_to)
+        finally:
+            del self  # a kept traceback must not keep the workers
+
+    next = __next__
+
+
+class DataLoader:
+    """Batches of a dataset's samples, joined by ``batchify_fn``.
+
+    Give ``batch_sampler``, or else ``batch_size`` with ``last_batch`` and either ``shuffle`` or ``sampler``.
+    ``num_workers`` processes, or threads with ``thread_pool``, keep ``prefetch`` batches under way, and each batch may
+    take ``timeout`` seconds. They last for one pass; with ``auto_reload`` they start on it before it is asked for.
+    ``try_nopython`` is a tuning hint, with no effect.
+    """
+
+    def __init__(
+        self,
+        dataset: Any,
+        batch_size: int | None = None,
+        shuffle: bool = False,
+        sampler: Any = None,
+        last_batch: str | None = None,
+        batch_sampler: Any = None,
+        batchify_fn: Batchify | None = None,
+        num_workers: int = 0,
+        pin_memory: bool = False,
+        pin_device_id: int = 0,
+        prefetch: int | None = None,
+        thread_pool: bool = False,
+        timeout: float = 120,
+        auto_reload: bool | None = False,
+        *,
+        try_nopython: bool | None = None,
+    ) -> None:
+        self._worker_pool = None  # subclasses keep a pool of their own here
+        if batch_sampler is not None:
+            if shuffle or any(value is not None for value in (batch_size, sampler, last_batch)):
+                raise ValueError("with batch_sampler, give none of batch_size, shuffle, sampler and last_batch")
+        elif batch_size is None:
+            raise ValueError("DataLoader needs batch_size or batch_sampler")
+        elif shuffle and sampler is not None:
+            raise ValueError("give shuffle or sampler, not both")
+        else:
+            if sampler is None:
+                sampler = (RandomSampler if shuffle else SequentialSampler)(len(dataset))
+            batch_sampler = BatchSampler(sampler, batch_size, last_batch or "keep")
+        if timeout <= 0:
+            raise ValueError(f"timeout must be positive, not {timeout}")
+        self._dataset, self._batch_sampler = dataset, batch_sampler
+        self._batchify_fn = _stack_by_dialect if batchify_fn is None else batchify_fn
+        self._num_workers, self._thread_pool, self._timeout = max(num_workers, 0), thread_pool, timeout
+        self._pin_memory, self._pin_device_id = pin_memory, pin_device_id
+        self._prefetch = max(0, 2 * self._num_workers if prefetch is None else int(prefetch))
+        self.auto_reload = auto_reload
+        self._iter = self._start() if auto_reload else None
+
+    def _start(self) -> Iterator[Any]:
+        load = partial(_load, self._dataset, self._batchify_fn)
+        pin_to = self._pin_device_id if self._pin_memory else None
+        if not self._num_workers:
+            return (_pinned(load(indices), pin_to) for indices in self._batch_sampler)
+        processes = not self._thread_pool and hasattr(os, "fork")
+        batches = OrderedMap(
+            load,
+            self._batch_sampler,
+            self._num_workers,
+            ahead=self._prefetch,
+            processes=processes,
+            timeout=self._timeout,
+        )
+        return _Pass(batches, self._batch_sampler, pin_to)
+
+    def __iter__(self) -> Iterator[Any]:
+        batches = self._start() if self._iter is None else self._iter
+        self._iter = self._start() if self.auto_reload else None
+        return batches
+
+    def __len__(self) -> int:
+        return len(self._batch_sampler)
+
+    def __del__(self) -> None:
+        """Subclasses call this; a pass ends its own workers."""
+
+    def refresh(self) -> None:
+        """Start on the next pass now, in place of any that was under way."""
+        self._iter = self._start()
+
+    def clean(self) -> None:
+        """Drop the pass that was started ahead."""
+        self._iter = None
+
+
+DataLoaderV1 = DataLoader
+
+_worker_dataset: Any = None
+
+
+def _worker_initializer(dataset: Any, active_shape: bool = False, active_array: bool = False) -> None:
+    global _worker_dataset
+    _worker_dataset, mode.np_shape, mode.np_array = dataset, active_shape, active_array
+
+
+def _worker_fn(samples: Iterable[Any], batchify_fn: Batchify, dataset: Any = None) -> bytes:
+    return bytes(ForkingPickler.dumps(_load(_worker_dataset, batchify_fn, samples)))
+
+
+class _MultiWorkerIter:
+    """A pass over a ``multiprocessing`` pool of the caller's. Without ``dataset``, ``worker_fn`` returns pickles."""
+
+    def __init__(
+        self,
+        worker_pool: Any,
+        batchify_fn: Batchify,
+        batch_sampler: Any,
+        pin_memory: bool = False,
+        pin_device_id: int = 0,
+        worker_fn: Callable[..., Any] = _worker_fn,
+        prefetch: int = 0,
+        dataset: Any = None,
+        data_loader: Any = None,
+        timeout: float = 120,
+    ) -> None:
+        self._worker_pool, self._worker_fn, self._batchify_fn = worker_pool, worker_fn, batchify_fn
+        self._batch_sampler, self._iter = batch_sampler, iter(batch_sampler)
+        self._pin_memory, self._pin_device_id = pin_memory, pin_device_id
+        self._dataset, self._data_loader, self._timeout = dataset, data_loader, timeout
+        self._data_buffer: dict[int, Any] = {}
+        self._sent_idx = self._rcvd_idx = 0
+        for _ in range(prefetch):
+            self._push_next()
+
+    def _push_next(self) -> None:
+        if (indices := next(self._iter, None)) is not None:
+            job = (indices, self._batchify_fn, self._dataset)
+            self._data_buffer[self._sent_idx] = self._worker_pool.apply_async(self._worker_fn, job)
+            self._sent_idx += 1
+
+    def __len__(self) -> int:
+        return len(self._batch_sampler)
+
+    def __iter__(self) -> _MultiWorkerIter:
+        return self
+
+    def __next__(self) -> Any:
+        self._push_next()
+        if not self._data_buffer:
+            raise StopIteration
+        self._rcvd_idx += 1
+        result = self._data_buffer.pop(self._rcvd_idx - 1).get(self._timeout)
+        batch = pickle.loads(result) if self._dataset is None else result
+        return _pinned(batch, self._pin_device_id if self._pin_memory else None)
+
+    next = __next__

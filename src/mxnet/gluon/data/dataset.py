@@ -1,0 +1,131 @@
+"""Collections of samples that can be indexed."""
+
+from __future__ import annotations
+
+import os
+from collections.abc import Callable, Iterable
+from typing import Any
+
+from mixtape.formats.files import PathLike
+from mxnet.gluon.data.sampler import FilterSampler
+from mxnet.ndarray import NDArray
+
+__all__ = ["ArrayDataset", "Dataset", "SimpleDataset"]
+
+
+class Dataset:
+    """The base of datasets. Subclasses define ``__getitem__`` and ``__len__``."""
+
+    def __getitem__(self, idx: Any) -> Any:
+        raise NotImplementedError
+
+    def __len__(self) -> int:
+        raise NotImplementedError
+
+    def filter(self, fn: Callable[[Any], Any]) -> Dataset:
+        """Keep the samples that ``fn`` accepts."""
+        return _SampledDataset(self, FilterSampler(fn, self))
+
+    def shard(self, num_shards: int, index: int) -> Dataset:
+        """Keep one of ``num_shards`` consecutive parts, whose lengths differ by at most one."""
+        if not 0 <= index < num_shards:
+            raise ValueError(f"there is no shard {index} among {num_shards}")
+        size, longer = divmod(len(self), num_shards)
+        return _SampledDataset(self, range(*[size * part + min(part, longer) for part in (index, index + 1)]))
+
+    def take(self, count: int | None) -> Dataset:
+        """Keep at most the first ``count`` samples."""
+        return _SampledDataset(self, range(len(self) if count is None else min(count, len(self))))
+
+    def sample(self, sampler: Iterable[int]) -> Dataset:
+        """Keep the samples that one pass of ``sampler`` names."""
+        return _SampledDataset(self, sampler)
+
+    def transform(self, fn: Callable[..., Any], lazy: bool = True) -> Dataset:
+        """Pass each sample's fields to ``fn``: whenever it is read if ``lazy``, and otherwise once, now."""
+        transformed = _LazyTransformDataset(self, fn)
+        return transformed if lazy else SimpleDataset([transformed[index] for index in range(len(self))])
+
+    def transform_first(self, fn: Callable[[Any], Any], lazy: bool = True) -> Dataset:
+        """Like ``transform``, for the first field alone."""
+        return self.transform(_TransformFirstClosure(fn), lazy)
+
+
+class SimpleDataset(Dataset):
+    """The items of a list, or of anything else with a length and indices."""
+
+    def __init__(self, data: Any) -> None:
+        self._data = data
+
+    def __getitem__(self, idx: Any) -> Any:
+        return self._data[idx]
+
+    def __len__(self) -> int:
+        return len(self._data)
+
+
+class _LazyTransformDataset(SimpleDataset):
+    def __init__(self, data: Any, fn: Callable[..., Any]) -> None:
+        self._data, self._fn = data, fn
+
+    def __getitem__(self, idx: Any) -> Any:
+        sample = self._data[idx]
+        return self._fn(*sample) if isinstance(sample, tuple) else self._fn(sample)
+
+
+class _TransformFirstClosure:
+    def __init__(self, fn: Callable[[Any], Any]) -> None:
+        self._fn = fn
+
+    def __call__(self, first: Any, *rest: Any) -> Any:
+        return (self._fn(first), *rest) if rest else self._fn(first)
+
+
+class _SampledDataset(Dataset):
+    def __init__(self, dataset: Dataset, sampler: Iterable[int]) -> None:
+        self._dataset, self._indices = dataset, list(iter(sampler))
+
+    def __getitem__(self, idx: Any) -> Any:
+        return self._dataset[self._indices[idx]]
+
+    def __len__(self) -> int:
+        return len(self._indices)
+
+
+class ArrayDataset(Dataset):
+    """Arrays, lists or datasets of one length, side by side: sample ``i`` holds item ``i`` of each."""
+
+    def __init__(self, *args: Any) -> None:
+        lengths = [len(column) for column in args]
+        if len(set(lengths)) != 1:
+            raise ValueError(f"ArrayDataset needs one or more arrays of the same length, not lengths {lengths}")
+        self._length = lengths[0]
+        # So that a vector's items are numbers, and a batch of them is a vector again.
+        self._data = [x.asnumpy() if isinstance(x, NDArray) and x.ndim == 1 else x for x in args]
+
+    def __getitem__(self, idx: Any) -> Any:
+        return tuple([column[idx] for column in self._data]) if len(self._data) > 1 else self._data[0][idx]
+
+    def __len__(self) -> int:
+        return self._length
+
+
+class _DownloadedDataset(Dataset):
+    """The base of datasets whose ``_get_data`` fills ``_data`` and ``_label`` from files under ``root``."""
+
+    def __init__(self, root: PathLike, transform: Callable[[Any, Any], Any] | None) -> None:
+        self._root, self._transform = os.path.expanduser(root), transform
+        self._data: Any = None
+        self._label: Any = None
+        os.makedirs(self._root, exist_ok=True)
+        self._get_data()
+
+    def _get_data(self) -> None:
+        raise NotImplementedError
+
+    def __getitem__(self, idx: Any) -> Any:
+        sample = self._data[idx], self._label[idx]
+        return sample if self._transform is None else self._transform(*sample)
+
+    def __len__(self) -> int:
+        return len(self._label)

@@ -1,0 +1,325 @@
+"""The iterator protocol, and the iterators over arrays and over other iterators."""
+
+from __future__ import annotations
+
+from collections import namedtuple
+from collections.abc import Iterable, Mapping, Sequence
+from concurrent import futures
+from typing import Any
+
+import numpy as np
+import torch
+
+from mixtape.array import wrap
+from mixtape.workers import thread_pool
+from mxnet.io.utils import _init_data, row_taker
+from mxnet.ndarray import NDArray
+
+__all__ = ["DataBatch", "DataDesc", "DataIter", "NDArrayIter", "PrefetchingIter", "ResizeIter"]
+
+
+class DataDesc(namedtuple("DataDesc", ["name", "shape"])):
+    """An input's name and shape, which unpack as a pair, with its ``dtype`` and ``layout`` beside them."""
+
+    dtype: Any
+    layout: str | None
+
+    def __new__(cls, name: str, shape: Sequence[int], dtype: Any = np.float32, layout: str | None = "NCHW") -> DataDesc:
+        self = super().__new__(cls, name, shape)
+        self.dtype, self.layout = dtype, layout
+        return self
+
+    def __repr__(self) -> str:
+        return f"DataDesc[{self.name},{self.shape},{self.dtype},{self.layout}]"
+
+    @staticmethod
+    def get_batch_axis(layout: str | None) -> int:
+        """Find the N in a layout; -1 if it has none."""
+        return 0 if layout is None else layout.find("N")
+
+    @staticmethod
+    def get_list(shapes: Iterable[Any], types: Iterable[Any] | None) -> list[DataDesc]:
+        """Join (name, shape) pairs with (name, type) pairs."""
+        by_name = None if types is None else dict(types)
+        return [DataDesc(name, shape, np.float32 if by_name is None else by_name[name]) for name, shape in shapes]
+
+
+class DataBatch:
+    """Lists of data and label arrays. The last ``pad`` examples only fill the batch up."""
+
+    def __init__(
+        self,
+        data: Any,
+        label: Any = None,
+        pad: int | None = None,
+        index: Any = None,
+        bucket_key: Any = None,
+        provide_data: Any = None,
+        provide_label: Any = None,
+    ) -> None:
+        for name, arrays in (("data", data), ("label", label)):
+            if arrays is not None and not isinstance(arrays, list | tuple):
+                raise TypeError(f"{name} must be a list of arrays, not {type(arrays).__name__}")
+        self.data, self.label, self.pad, self.index = data, label, pad, index
+        self.bucket_key, self.provide_data, self.provide_label = bucket_key, provide_data, provide_label
+
+    def __str__(self) -> str:
+        data, label = ([x.shape for x in arrays] if arrays else None for arrays in (self.data, self.label))
+        return f"{type(self).__name__}: data shapes: {data} label shapes: {label}"
+
+
+class DataIter:
+    """The base of iterators over batches. Override ``next``, or else ``iter_next`` and the getters."""
+
+    def __init__(self, batch_size: int = 0) -> None:
+        self.batch_size = batch_size
+
+    def __iter__(self) -> DataIter:
+        return self
+
+    def __next__(self) -> Any:
+        return self.next()
+
+    def next(self) -> Any:
+        """Return the next DataBatch, or raise StopIteration."""
+        if not self.iter_next():
+            raise StopIteration
+        return DataBatch(self.getdata(), self.getlabel(), self.getpad(), self.getindex())
+
+    def reset(self) -> None:
+        """Start the next pass."""
+
+    def iter_next(self) -> bool | None:
+        """Move to the next batch, and tell whether there is one."""
+
+    def getdata(self) -> Any:
+        """Return the current batch's data."""
+
+    def getlabel(self) -> Any:
+        """Return the current batch's labels."""
+
+    def getindex(self) -> Any:
+        """Return the numbers of the current batch's examples, if they are known."""
+
+    def getpad(self) -> int | None:
+        """Count the current batch's examples that only fill it up."""
+
+
+class BatchHolder(DataIter):
+    """An iterator whose ``iter_next`` leaves a whole DataBatch in ``current_batch``."""
+
+    current_batch: Any = None
+
+    def next(self) -> Any:
+        if not self.iter_next():
+            raise StopIteration
+        return self.current_batch
+
+    def getdata(self) -> Any:
+        return self.current_batch.data
+
+    def getlabel(self) -> Any:
+        return self.current_batch.label
+
+    def getindex(self) -> Any:
+        return self.current_batch.index
+
+    def getpad(self) -> int | None:
+        return self.current_batch.pad
+
+
+class ResizeIter(BatchHolder):
+    """Gives ``size`` batches a pass, restarting ``data_iter`` as needed. ``reset_internal`` restarts it each pass."""
+
+    def __init__(self, data_iter: Any, size: int, reset_internal: bool = True) -> None:
+        super().__init__(data_iter.batch_size)
+        self.data_iter, self.size, self.reset_internal, self.cur = data_iter, size, reset_internal, 0
+        self.provide_data, self.provide_label = data_iter.provide_data, data_iter.provide_label
+        if hasattr(data_iter, "default_bucket_key"):
+            self.default_bucket_key = data_iter.default_bucket_key
+
+    def reset(self) -> None:
+        self.cur = 0
+        if self.reset_internal:
+            self.data_iter.reset()
+
+    def iter_next(self) -> bool:
+        if self.cur >= self.size:
+            return False
+        self.current_batch = _next_or_none(self.data_iter)
+        if self.current_batch is None:
+            self.data_iter.reset()
+            self.current_batch = self.data_iter.next()
+        self.cur += 1
+        return True
+
+
+def _next_or_none(iterator: Any) -> Any:
+    try:
+        return iterator.next()
+    except StopIteration:
+        return None
+
+
+Renames = Sequence[Mapping[str, str]] | None
+
+
+class PrefetchingIter(BatchHolder):
+    """Reads one batch ahead of each iterator in a thread, and joins their batches. Renames are a dict for each."""
+
+    def __init__(self, iters: Any, rename_data: Renames = None, rename_label: Renames = None) -> None:
+        self.iters = iters if isinstance(iters, list) else [iters]
+        if not self.iters:
+            raise ValueError("PrefetchingIter needs at least one iterator")
+        self.n_iter, self.rename_data, self.rename_label = len(self.iters), rename_data, rename_label
+        super().__init__(self.provide_data[0][1][0])
+        self._pool = thread_pool(self.n_iter)
+        self._read_ahead()
+
+    def _read_ahead(self) -> None:
+        self._pending = [self._pool.submit(_next_or_none, iterator) for iterator in self.iters]
+
+    def _described(self, field: str, renames: Renames) -> list[Any]:
+        described = [getattr(iterator, field) or [] for iterator in self.iters]
+        if renames is None:
+            return [desc for descs in described for desc in descs]
+        return [
+            DataDesc(names[desc[0]], desc[1], getattr(desc, "dtype", np.float32), getattr(desc, "layout", "NCHW"))
+            for names, descs in zip(renames, described)
+            for desc in descs
+        ]
+
+    @property
+    def provide_data(self) -> list[Any]:
+        """Describe the data of all the iterators."""
+        return self._described("provide_data", self.rename_data)
+
+    @property
+    def provide_label(self) -> list[Any]:
+        """Describe the labels of all the iterators."""
+        return self._described("provide_label", self.rename_label)
+
+    def reset(self) -> None:
+        futures.wait(self._pending)
+        for iterator in self.iters:
+            iterator.reset()
+        self._read_ahead()
+
+    def iter_next(self) -> bool:
+        batches = [pending.result() for pending in self._pending]
+        if all(batch is None for batch in batches):
+            return False
+        if None in batches or len({batch.pad for batch in batches}) > 1:
+            raise ValueError("PrefetchingIter: the iterators hold different numbers of examples")
+        data = [array for batch in batches for array in batch.data]
+        label = [array for batch in batches for array in batch.label or ()]
+        first = batches[0]
+        self.current_batch = DataBatch(
+            data, label, first.pad, first.index, first.bucket_key, self.provide_data, self.provide_label
+        )
+        self._read_ahead()
+        return True
+
+
+class NDArrayIter(DataIter):
+    """Batches from arrays, dense or sparse: one, a list, or a dict by name.
+
+    A short last batch is filled from the start (``pad``), dropped (``discard``), or put first in the next pass
+    (``roll_over``). The N in ``layout`` is the axis that counts examples.
+    """
+
+    def __init__(
+        self,
+        data: Any,
+        label: Any = None,
+        batch_size: int = 1,
+        shuffle: bool = False,
+        last_batch_handle: str = "pad",
+        data_name: str = "data",
+        label_name: str = "softmax_label",
+        layout: str = "NCHW",
+    ) -> None:
+        super().__init__(batch_size)
+        if last_batch_handle not in ("pad", "discard", "roll_over"):
+            raise ValueError(f"last_batch_handle must be 'pad', 'discard' or 'roll_over', not {last_batch_handle!r}")
+        if batch_size < 1 or "N" not in layout:
+            raise ValueError(f"needs a positive batch_size and a layout with an N, not {batch_size} and {layout!r}")
+        self.data, self.label = _init_data(data, False, data_name), _init_data(label, True, label_name)
+        self.shuffle, self.last_batch_handle, self.layout = shuffle, last_batch_handle, layout
+        self.data_list = [array for _, array in self.data + self.label]
+        self.num_source = len(self.data_list)
+        self.num_data = self.data_list[0].shape[self._axis(self.data_list[0])]
+        for name, array in self.data + self.label:
+            if array.shape[self._axis(array)] < self.num_data:
+                raise ValueError(f"{name} has shape {array.shape}, but there are {self.num_data} examples")
+        self.idx, self._order = np.arange(self.num_data), np.arange(self.num_data)
+        self._takers: dict[torch.Tensor, Any] = {}
+        self._left_over = self._order[:0]
+        self.reset()
+
+    def __getstate__(self) -> dict[str, Any]:
+        return vars(self) | {"_takers": {}}
+
+    def _axis(self, array: NDArray) -> int:
+        return min(self.layout.index("N"), array.ndim - 1)
+
+    def _described(self, named: Sequence[tuple[str, NDArray]]) -> list[DataDesc]:
+        shapes = [(*x.shape[: self._axis(x)], self.batch_size, *x.shape[self._axis(x) + 1 :]) for _, x in named]
+        return [DataDesc(name, shape, x.dtype, self.layout) for (name, x), shape in zip(named, shapes)]
+
+    @property
+    def provide_data(self) -> list[DataDesc]:
+        """Describe a batch's data."""
+        return self._described(self.data)
+
+    @property
+    def provide_label(self) -> list[DataDesc]:
+        """Describe a batch's labels."""
+        return self._described(self.label)
+
+    def reset(self) -> None:
+        if self.shuffle:  # in the way that gives MXNet's order under one NumPy seed
+            np.random.shuffle(self.idx)
+            self._order = self._order[self.idx]
+        self._carried, self._left_over = self._left_over, self._order[:0]
+        self.cursor = -self.batch_size - len(self._carried)
+
+    def hard_reset(self) -> None:
+        """Start again, and forget the examples that would roll over."""
+        self._left_over = self._order[:0]
+        self.reset()
+
+    def _rows(self) -> np.ndarray:
+        rows = self._order[max(self.cursor, 0) : self.cursor + self.batch_size]
+        return np.concatenate((self._carried, rows)) if self.cursor < 0 else rows
+
+    def iter_next(self) -> bool:
+        self.cursor += self.batch_size
+        if self.cursor >= self.num_data:
+            return False
+        if self.last_batch_handle == "pad" or self.cursor + self.batch_size <= self.num_data:
+            return True
+        if self.last_batch_handle == "roll_over":
+            self._left_over = self._rows()
+        return False
+
+    def _taken(self, named: Sequence[tuple[str, NDArray]]) -> list[NDArray]:
+        rows = self._rows()
+        if len(rows) < self.batch_size:
+            rows = np.concatenate((rows, np.resize(self._order, self.batch_size - len(rows))))
+        batch = []
+        for _, array in named:
+            tensor = array._read()
+            if tensor not in self._takers:
+                self._takers[tensor] = row_taker(tensor, self._axis(array))
+            batch.append(wrap(self._takers[tensor](torch.from_numpy(rows)), array._ctx.plain, array._is_numpy))
+        return batch
+
+    def getdata(self) -> list[NDArray]:
+        return self._taken(self.data)
+
+    def getlabel(self) -> list[NDArray]:
+        return self._taken(self.label)
+
+    def getpad(self) -> int:
+        return max(-self.cursor, self.cursor + self.batch_size - self.num_data, 0)
