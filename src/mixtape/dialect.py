@@ -19,6 +19,7 @@ class Dialect:
     attach_grad_cuts_graph: bool = True
     fully_connected_no_bias: bool = False
     cast_transform_gives_tuple: bool = False
+    loader_splits_lists: bool = False
 
 
 DIALECTS = {
@@ -35,6 +36,7 @@ DIALECTS = {
         attach_grad_cuts_graph=False,
         fully_connected_no_bias=True,
         cast_transform_gives_tuple=True,
+        loader_splits_lists=True,
     ),
 }
 

@@ -13,6 +13,7 @@ from mxnet import executor
 from mxnet import initializer
 from mxnet import initializer as init
 from mxnet import registry
+from mxnet import io
 from mxnet import name
 from mxnet import ndarray
 from mxnet import ndarray as nd
