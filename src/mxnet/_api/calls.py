@@ -78,6 +78,9 @@ def _apply(op: AnyOperator, hint: str, numpy: bool, args: Sequence[Any], kwargs:
                 ctx = Context.parse(value) if (value := kwargs.pop(key)) else ctx
             elif as_note(key):
                 notes = {**(notes or {}), key: as_text(kwargs.pop(key))}
+        if op.takes_device and isinstance(out, Array):  # an array made from nothing is by default like ``out``
+            like = {"shape": tuple(out._tensor.shape), "dtype": out._tensor.dtype}
+            kwargs |= {key: like[key] for key in like if key in op.attributes and kwargs.get(key) is None}
     attrs = op.parse(kwargs)
     inputs = _arranged(op, [value for value in args if value is not None], named, attrs)
     first = next((value for value in inputs if value is not None), None)
