@@ -1,0 +1,281 @@
+"""NumPy's universal functions. Each of two operands also has forms with a number on either side."""
+
+import math
+from collections.abc import Callable
+from typing import NamedTuple
+
+import torch
+from torch import Tensor
+
+from mixtape.attributes import Attrs, Scalar
+from mixtape.dialect import dialect
+from mixtape.dtypes import NAMES, constant
+from mixtape.ops.binary import Binary, larger, smaller
+from mixtape.ops.numpy.common import cast, computed, default_float, inexact, promote, typed
+from mixtape.ops.unary import cube_root
+from mixtape.registry import operator
+from mixtape.rules import broadcast_shape, fixed_type, same_shape
+
+Working = Callable[..., torch.dtype]
+
+
+class Ufunc(NamedTuple):
+    """What the front end needs of a function of two operands."""
+
+    function: Binary
+    reflected: str  # the operator for a number on the left
+
+
+BINARY: dict[str, Ufunc] = {}
+UNARY: list[str] = []
+
+
+def _integral(*types: torch.dtype) -> torch.dtype:
+    dtype = promote(*types)
+    if dtype.is_floating_point:
+        raise TypeError(f"it takes integers or booleans, not {NAMES[dtype]}")
+    return dtype
+
+
+def _numeric(*types: torch.dtype) -> torch.dtype:
+    dtype = promote(*types)
+    return torch.int8 if dtype is torch.bool else dtype
+
+
+def _unary(names: str, function: Callable[[Tensor], Tensor], doc: str, working: Working, test: bool = False) -> None:
+    UNARY.append(names.split()[0])
+    types = fixed_type(torch.bool) if test else typed(lambda attrs, dtype: working(dtype))
+
+    @operator(*[f"_npi_{name}" for name in names.split()], doc=doc, shapes=same_shape, types=types)
+    def kernel(x: Tensor) -> Tensor:
+        return computed(function, cast(x, working(x.dtype)))
+
+
+def _rounding(function: Callable[[Tensor], Tensor]) -> Callable[[Tensor], Tensor]:
+    return lambda x: function(x) if x.is_floating_point() else x
+
+
+def _reciprocal(x: Tensor) -> Tensor:
+    return x.reciprocal() if x.is_floating_point() else x * ((x == 1) | (x.long() == -1))
+
+
+for _name, _function, _doc in (
+    ("sqrt", torch.sqrt, "The square root."),
+    ("cbrt", cube_root, "The real cube root."),
+    ("exp", torch.exp, "``e ** x``."),
+    ("exp2", torch.exp2, "``2 ** x``."),
+    ("expm1", torch.expm1, "``exp(x) - 1``, exact near zero."),
+    *[(f"log{base}", getattr(torch, f"log{base}"), f"The logarithm to base {base or 'e'}.") for base in ("", 2, 10)],
+    ("log1p", torch.log1p, "``log(1 + x)``, exact near zero."),
+    *[
+        (f"{arc}{name}{h}", getattr(torch, f"{arc}{name}{h}"), f"The {inverse}{hyperbolic}{word}.")
+        for name, word in (("sin", "sine"), ("cos", "cosine"), ("tan", "tangent"))
+        for arc, inverse in (("", ""), ("arc", "inverse "))
+        for h, hyperbolic in (("", ""), ("h", "hyperbolic "))
+    ],
+    ("degrees rad2deg", torch.rad2deg, "Radians as degrees."),
+    ("radians deg2rad", torch.deg2rad, "Degrees as radians."),
+    ("i0", torch.i0, "The modified Bessel function of the first kind and order 0."),
+):
+    _unary(_name, _function, _doc, inexact)
+for _name, _function, _doc in (
+    ("absolute abs", lambda x: x if x.dtype is torch.bool else x.abs(), "The absolute value."),
+    ("negative", torch.neg, "``-x``."),
+    ("sign", lambda x: torch.where(x != x, x, x.sign()), "-1, 0 or 1, by the sign."),
+    ("square", lambda x: x * x, "``x * x``."),
+    ("reciprocal", _reciprocal, "``1 / x``, in the type of ``x``."),
+    ("floor", _rounding(torch.floor), "The nearest integer below."),
+    ("ceil", _rounding(torch.ceil), "The nearest integer above."),
+    ("trunc", _rounding(torch.trunc), "The nearest integer towards zero."),
+    ("fix", _rounding(torch.trunc), "The nearest integer towards zero."),
+    ("rint", _rounding(torch.round), "The nearest integer; ties go to the even one."),
+):
+    _unary(_name, _function, _doc, promote)
+for _name, _function, _doc in (
+    ("logical_not", torch.logical_not, "True where the input is zero."),
+    ("isnan", torch.isnan, "True where the input is NaN."),
+    ("isinf", torch.isinf, "True where the input is infinite."),
+    ("isposinf", torch.isposinf, "True where the input is positive infinity."),
+    ("isneginf", torch.isneginf, "True where the input is negative infinity."),
+    ("isfinite", torch.isfinite, "True where the input is neither infinite nor NaN."),
+    ("signbit", torch.signbit, "True where the sign bit is set."),
+):
+    _unary(_name, _function, _doc, promote, test=True)
+_unary("bitwise_not", torch.bitwise_not, "``~x``.", _integral)
+
+
+def with_number(dtype: torch.dtype, scalar: float, is_int: bool) -> torch.dtype:
+    """Find the common type of an array and a Python number, which never widens a float."""
+    if dtype.is_floating_point or isinstance(scalar, bool):
+        return dtype
+    if float(scalar).is_integer() and (is_int or not dialect.float_scalar_gives_float64):
+        return torch.int64 if dtype is torch.bool else dtype
+    return torch.float64 if dialect.float_scalar_gives_float64 else default_float()
+
+
+def number_like(scalar: float, data: Tensor) -> Tensor:
+    """Make a number a 0-d tensor of ``data``'s type, on its device."""
+    number = constant(scalar, data.dtype)
+    return number if data.is_cpu else number.to(data.device)
+
+
+def _binary(
+    name: str, function: Binary, formula: str, working: Working = promote, *, mirror: str = "", test: bool = False
+) -> None:
+    """``mirror`` names the function that has the operands swapped, if there is one."""
+    BINARY[name] = Ufunc(function, f"_npi_{mirror or 'r' + name}_scalar")
+
+    def scalar_type(dtype: torch.dtype, scalar: float, is_int: bool) -> torch.dtype:
+        if test and not dtype.is_floating_point:  # the number need not fit the array's type
+            return torch.int64 if float(scalar).is_integer() and abs(scalar) < 2**63 else torch.float64
+        if name == "true_divide":
+            return inexact(dtype)
+        return working(with_number(dtype, scalar, is_int))
+
+    types = fixed_type(torch.bool) if test else typed(lambda attrs, *given: working(*given))
+
+    @operator(f"_npi_{name}", doc=f"``{formula.format('x1', 'x2')}``.", shapes=broadcast_shape, types=types)
+    def on_arrays(lhs: Tensor, rhs: Tensor) -> Tensor:
+        dtype = working(lhs.dtype, rhs.dtype)
+        return computed(function, cast(lhs, dtype), cast(rhs, dtype))
+
+    def define_scalar(full_name: str, doc: str, ordered: Binary) -> None:
+        rule = types if test else typed(lambda attrs, dtype: scalar_type(dtype, attrs.scalar, attrs.is_int))
+
+        @operator(full_name, doc=f"``{doc}``.", shapes=same_shape, types=rule)
+        def on_number(data: Tensor, *, scalar: Scalar = 1, is_int: bool = True) -> Tensor:
+            data = cast(data, scalar_type(data.dtype, scalar, is_int))
+            return computed(ordered, data, number_like(scalar, data))
+
+    define_scalar(f"_npi_{name}_scalar", formula.format("data", "scalar"), function)
+    if not mirror:
+        define_scalar(BINARY[name].reflected, formula.format("scalar", "data"), lambda a, b: function(b, a))
+
+
+def _dividing(function: Binary) -> Binary:
+    """An integer divided by zero gives zero, as in NumPy; PyTorch raises."""
+
+    def divide(lhs: Tensor, rhs: Tensor) -> Tensor:
+        if lhs.is_floating_point():
+            return function(lhs, rhs)
+        undefined = rhs == 0
+        return function(lhs, rhs.masked_fill(undefined, 1)).masked_fill(undefined, 0)
+
+    return divide
+
+
+def _power(lhs: Tensor, rhs: Tensor) -> Tensor:
+    # With a Python number, PyTorch turns the common exponents into products and roots.
+    if not rhs.ndim and rhs.is_cpu and rhs.is_floating_point() and not rhs.requires_grad:
+        return lhs.pow(rhs.item())
+    return lhs.pow(rhs)
+
+
+def _floor_divide(lhs: Tensor, rhs: Tensor) -> Tensor:
+    return lhs.div(rhs, rounding_mode="floor")
+
+
+def _ldexp(lhs: Tensor, rhs: Tensor) -> Tensor:
+    return lhs * rhs.exp2()
+
+
+def _heaviside(lhs: Tensor, rhs: Tensor) -> Tensor:
+    return torch.where(lhs == 0, rhs, torch.where(lhs != lhs, lhs, (lhs > 0).to(lhs.dtype)))
+
+
+_binary("subtract", Tensor.sub, "{} - {}")
+_binary("true_divide", Tensor.div, "{} / {}", inexact)
+_binary("floor_divide", _dividing(_floor_divide), "{} // {}", _numeric)
+_binary("mod", _dividing(torch.remainder), "{} % {}", _numeric)
+_binary("fmod", _dividing(torch.fmod), "math.fmod({}, {})", _numeric)
+_binary("power", _power, "{} ** {}", _numeric)
+_binary("arctan2", torch.atan2, "math.atan2({}, {})", inexact)
+_binary("copysign", torch.copysign, "math.copysign({}, {})", inexact)
+_binary("ldexp", _ldexp, "{} * 2 ** {}", inexact)
+_binary("heaviside", _heaviside, "{1} if {0} == 0 else {0} > 0", inexact)
+_binary("bitwise_left_shift", torch.bitwise_left_shift, "{} << {}", lambda *types: _numeric(_integral(*types)))
+_binary("bitwise_right_shift", torch.bitwise_right_shift, "{} >> {}", lambda *types: _numeric(_integral(*types)))
+_COMMUTATIVE: list[tuple[str, Binary, str, Working]] = [
+    ("add", Tensor.add, "{} + {}", promote),
+    ("multiply", Tensor.mul, "{} * {}", promote),
+    ("maximum", larger, "max({}, {})", promote),
+    ("minimum", smaller, "min({}, {})", promote),
+    ("fmax", torch.fmax, "max({}, {}), ignoring NaN", promote),
+    ("fmin", torch.fmin, "min({}, {}), ignoring NaN", promote),
+    ("hypot", torch.hypot, "math.hypot({}, {})", inexact),
+    ("logaddexp", torch.logaddexp, "log(exp({}) + exp({}))", inexact),
+    ("gcd", torch.gcd, "math.gcd({}, {})", _integral),
+    ("lcm", torch.lcm, "math.lcm({}, {})", _integral),
+    ("bitwise_and", torch.bitwise_and, "{} & {}", _integral),
+    ("bitwise_or", torch.bitwise_or, "{} | {}", _integral),
+    ("bitwise_xor", torch.bitwise_xor, "{} ^ {}", _integral),
+]
+for _name, _binary_function, _formula, _working in _COMMUTATIVE:
+    _binary(_name, _binary_function, _formula, _working, mirror=_name)
+_TESTS: list[tuple[str, Binary, str, str]] = [
+    ("equal", torch.eq, "{} == {}", "equal"),
+    ("not_equal", torch.ne, "{} != {}", "not_equal"),
+    ("greater", torch.gt, "{} > {}", "less"),
+    ("greater_equal", torch.ge, "{} >= {}", "less_equal"),
+    ("less", torch.lt, "{} < {}", "greater"),
+    ("less_equal", torch.le, "{} <= {}", "greater_equal"),
+    ("logical_and", torch.logical_and, "bool({} and {})", "logical_and"),
+    ("logical_or", torch.logical_or, "bool({} or {})", "logical_or"),
+    ("logical_xor", torch.logical_xor, "bool({}) != bool({})", "logical_xor"),
+]
+for _name, _binary_function, _formula, _mirror in _TESTS:
+    _binary(_name, _binary_function, _formula, mirror=_mirror, test=True)
+
+
+@operator("_npi_around", shapes=same_shape)
+def around(x: Tensor, *, decimals: int = 0) -> Tensor:
+    """Round to a number of decimal places; ties go to the even digit."""
+    if x.is_floating_point():
+        return cast((x.float() if x.element_size() < 4 else x).round(decimals=decimals), x.dtype)
+    return x if decimals >= 0 else x.double().round(decimals=decimals).to(x.dtype)
+
+
+@operator("_npi_nan_to_num", shapes=same_shape)
+def nan_to_num(
+    data: Tensor, *, copy: bool = True, nan: float = 0.0, posinf: float | None = None, neginf: float | None = None
+) -> Tensor:
+    """Replace NaN and the infinities, by default with zero and the extreme numbers. The caller sees to ``copy``."""
+    return data.nan_to_num(nan, posinf, neginf) if data.is_floating_point() else data
+
+
+def _where_type(attrs: Attrs, condition: torch.dtype, dtype: torch.dtype) -> torch.dtype:
+    return dtype if _fits(attrs.scalar, dtype) else inexact(dtype) if attrs.scalar % 1 else torch.int64
+
+
+def _fits(scalar: float, dtype: torch.dtype) -> bool:
+    return dtype.is_floating_point or (math.isfinite(scalar) and constant(scalar, dtype).item() == scalar)
+
+
+@operator("_npi_where", shapes=broadcast_shape, types=typed(lambda attrs, condition, x, y: promote(x, y)))
+def where(condition: Tensor, x: Tensor, y: Tensor) -> Tensor:
+    """``x`` where the condition is not zero, and ``y`` elsewhere."""
+    dtype = promote(x.dtype, y.dtype)
+    return torch.where(condition.bool(), cast(x, dtype), cast(y, dtype))
+
+
+def _with_filler(x: Tensor, scalar: float) -> tuple[Tensor, Tensor]:
+    x = cast(x, _where_type(Attrs({"scalar": scalar}), torch.bool, x.dtype))
+    return x, number_like(scalar, x)
+
+
+@operator("_npi_where_lscalar", shapes=broadcast_shape, types=typed(_where_type))
+def where_left_number(condition: Tensor, x: Tensor, *, scalar: Scalar = 0) -> Tensor:
+    """``scalar`` where the condition is not zero, and ``x`` elsewhere."""
+    return torch.where(condition.bool(), *reversed(_with_filler(x, scalar)))
+
+
+@operator("_npi_where_rscalar", shapes=broadcast_shape, types=typed(_where_type))
+def where_right_number(condition: Tensor, y: Tensor, *, scalar: Scalar = 0) -> Tensor:
+    """``y`` where the condition is not zero, and ``scalar`` elsewhere."""
+    return torch.where(condition.bool(), *_with_filler(y, scalar))
+
+
+@operator("_npi_where_scalar2", shapes=same_shape, types=typed(lambda attrs, condition: default_float()))
+def where_numbers(condition: Tensor, *, x: float = 0.0, y: float = 0.0) -> Tensor:
+    """``x`` where the condition is not zero, and ``y`` elsewhere, in the default float."""
+    return torch.full_like(condition, y, dtype=default_float()).masked_fill(condition.bool(), x)

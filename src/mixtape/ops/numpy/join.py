@@ -1,0 +1,68 @@
+"""Joining and splitting arrays."""
+
+from collections.abc import Callable, Sequence
+
+import torch
+from torch import Tensor
+
+from mixtape.attributes import Shape
+from mixtape.ops.common import normalize_axis
+from mixtape.ops.numpy.common import common_type, promoted
+from mixtape.registry import operator
+
+
+def _joined(arrays: Sequence[Tensor], axis: int) -> Tensor:
+    arrays = promoted(*arrays)
+    axis = normalize_axis(axis, arrays[0].ndim)
+    if len({(array.ndim, array.shape[:axis], array.shape[axis + 1 :]) for array in arrays}) > 1:
+        raise ValueError(f"the shapes must be equal, except along axis {axis}")
+    return torch.cat(arrays, axis)
+
+
+@operator("_npi_concatenate", types=common_type)
+def concatenate(*data: Tensor, axis: int | None = 0, dim: int | None = None) -> Tensor:
+    """Join arrays along an axis, which MXNet 2.0's files call ``dim``. With None they are flattened first."""
+    if axis is None:
+        return _joined([array.reshape(-1) for array in data], 0)
+    return _joined(data, axis if dim is None else dim)
+
+
+@operator("_npi_stack", types=common_type)
+def stack(*data: Tensor, axis: int = 0) -> Tensor:
+    """Join arrays of one shape along a new axis."""
+    if len({array.shape for array in data}) != 1:
+        raise ValueError("it needs one or more arrays of equal shape")
+    return torch.stack(promoted(*data), normalize_axis(axis, data[0].ndim + 1))
+
+
+def _stacker(name: str, lift: Callable[[Tensor], Tensor], axis: int, doc: str) -> None:
+    @operator(f"_npi_{name}", doc=doc, types=common_type)
+    def kernel(*data: Tensor) -> Tensor:
+        arrays = promoted(*map(lift, data))
+        return _joined(arrays, min(axis, arrays[0].ndim - 1))
+
+
+_stacker("vstack", torch.atleast_2d, 0, "Join arrays along the first axis; vectors become rows.")
+_stacker("hstack", torch.atleast_1d, 1, "Join arrays along the second axis, or vectors end to end.")
+_stacker("dstack", torch.atleast_3d, 2, "Join arrays along the third axis.")
+_stacker("column_stack", lambda x: x.reshape(-1, 1) if x.ndim < 2 else x, 1, "Join vectors and matrices as columns.")
+
+
+def _splitter(name: str, doc: str, even: bool = True) -> None:
+    doc += ": into ``sections``, or into parts that start at ``indices``."
+
+    @operator(f"_npi_{name}", doc=doc, outputs=lambda attrs: attrs.sections or len(attrs.indices))
+    def kernel(
+        data: Tensor, *, indices: Shape = (), axis: int = 1, squeeze_axis: bool = False, sections: int = 0
+    ) -> Sequence[Tensor]:
+        axis = normalize_axis(min(axis, data.ndim - 1) if name == "hsplit" else axis, data.ndim)
+        if even and sections and data.shape[axis] % sections:
+            raise ValueError(f"an axis of {data.shape[axis]} does not divide into {sections} equal parts")
+        parts = data.tensor_split(sections, axis) if sections else data.tensor_split(indices, axis)[1:]
+        return [part.squeeze(axis) for part in parts] if squeeze_axis else parts
+
+
+_splitter("split", "Split along an axis")
+_splitter("array_split", "Split along an axis, unevenly if need be", even=False)
+_splitter("hsplit", "Split along the second axis, or a vector's only one")
+_splitter("dsplit", "Split along the third axis")

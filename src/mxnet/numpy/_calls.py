@@ -1,0 +1,96 @@
+"""What the functions of ``mx.np`` share. Each is written once, for arrays and symbols, and never reads a shape."""
+
+import inspect
+from collections.abc import Callable, Sequence
+from typing import Any
+
+import numpy as onp
+
+from mixtape import dtypes
+from mixtape.array import Array
+from mixtape.graph.trace import NeedsArrays
+from mixtape.mode import mode
+from mixtape.ops.numpy.common import default_float
+from mxnet._api.calls import OPERANDS, call, is_symbolic
+from mxnet._api.compose import SymbolBase
+from mxnet._api.placement import adopt
+from mxnet.base import numeric_types
+from mxnet.util import renamed
+
+ShapeLike = int | Sequence[int]
+AxesLike = int | Sequence[int] | None
+
+takes_ctx = renamed(ctx="device")
+
+
+def as_number(value: Any) -> Any:
+    """Return a number, or a 0-d NumPy array's, as Python's; for anything else, None."""
+    if isinstance(value, onp.generic) or (isinstance(value, onp.ndarray) and not value.ndim):
+        return value.item()
+    return value if isinstance(value, numeric_types) else None
+
+
+def operands(*values: Any) -> Sequence[Any]:
+    """Make arrays of NumPy's arrays, which keep their type, and of lists and numbers, whose floats get the default."""
+    given = [value for value in values if isinstance(value, OPERANDS)]
+    if len(given) == len(values):
+        return values
+    if is_symbolic(*given):
+        raise NeedsArrays("a symbol cannot be combined with constant data; make that an input of the graph")
+    ctx = given[0]._ctx.plain if given else None  # type: ignore[union-attr]
+    return [value if isinstance(value, OPERANDS) else _converted(value, ctx) for value in values]
+
+
+def _converted(value: Any, ctx: Any) -> Any:
+    tensor = dtypes.tensor_from(value)
+    if tensor.is_floating_point() and not isinstance(value, onp.ndarray):
+        tensor = tensor.to(default_float())
+    return adopt(tensor, ctx, numpy=True)
+
+
+def run(name: str, /, *inputs: Any, **attrs: Any) -> Any:
+    """Call an operator on anything that can be an array. Attributes that are None are left to their defaults."""
+    return call(name, *operands(*inputs), **{key: value for key, value in attrs.items() if value is not None})
+
+
+def several(result: Any) -> list[Any]:
+    """List an operator's outputs, however many there are."""
+    return [result] if isinstance(result, Array) else list(result)
+
+
+def dtype_or_default(dtype: Any) -> Any:
+    """Settle ``dtype=None``, and Python's ``float``, which mean the default float."""
+    return default_float() if dtype is None or dtype is float else dtypes.to_torch(dtype)
+
+
+def written(result: Any, out: Any) -> Any:
+    """Return a result, or copy it to ``out`` and return that."""
+    return result if out is None else call("_np_copy", result, out=out)
+
+
+def arrays_only(what: str, *values: Any) -> None:
+    """Refuse symbols, in the way that has a hybridized block traced on arrays instead."""
+    if mode.symbolic or any(isinstance(value, SymbolBase) for value in values):
+        raise NeedsArrays(f"{what} needs an array's shape or values, which a symbol does not have")
+
+
+def c_order(what: str, order: str | None) -> None:
+    """Refuse a memory layout other than C's."""
+    if order not in ("C", "K", "A", None):
+        raise NotImplementedError(f"{what}: order={order!r} is not supported; arrays are stored in C order")
+
+
+def named(function: Callable[..., Any], name: str, doc: str) -> Callable[..., Any]:
+    """Give a function made from a table its name and docstring."""
+    function.__name__ = function.__qualname__ = name
+    function.__doc__ = doc
+    return function
+
+
+def public(namespace: dict[str, Any]) -> list[str]:
+    """List the functions that a module defines, for its ``__all__``."""
+    return [
+        name
+        for name, value in namespace.items()
+        if not name.startswith("_") and inspect.isfunction(value) and value.__module__ == namespace["__name__"]
+    ]

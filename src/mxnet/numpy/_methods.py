@@ -1,0 +1,101 @@
+"""The methods and Python operators that ``ndarray`` and ``_Symbol`` share."""
+
+from collections.abc import Callable
+from typing import TYPE_CHECKING, Any
+
+import numpy as onp
+
+from mixtape import dtypes
+from mxnet._api.calls import OPERANDS, call
+from mxnet._api.methods import Methods
+from mxnet.base import numeric_types
+from mxnet.numpy import products, reductions, shapes, ufuncs
+from mxnet.numpy._calls import c_order, dtype_or_default, named
+
+# fmt: off
+ARITHMETIC = {
+    "add": "add", "sub": "subtract", "mul": "multiply", "truediv": "true_divide", "floordiv": "floor_divide",
+    "mod": "mod", "pow": "power", "and": "bitwise_and", "or": "bitwise_or", "xor": "bitwise_xor",
+    "lshift": "bitwise_left_shift", "rshift": "bitwise_right_shift", "matmul": "matmul", "divmod": "divmod",
+}
+COMPARISONS = {
+    "eq": "equal", "ne": "not_equal", "gt": "greater", "ge": "greater_equal", "lt": "less", "le": "less_equal",
+}
+# fmt: on
+_UNARY = {"neg": "negative", "pos": "positive", "abs": "absolute", "invert": "invert"}
+_OTHER_OPERANDS = (*OPERANDS, *numeric_types, onp.ndarray, list, tuple)
+_FUNCTIONS = {name: getattr(module, name) for module in (products, reductions, shapes, ufuncs) for name in module.__all__}
+# Beside these, each of mx.nd's methods that mx.np has a function for takes that function's meaning.
+_FLUENT = "all any cumprod cumsum diagonal dot ptp ravel std trace var"
+
+
+class NumpyMethods:
+    """``x.sum(axis=1)`` for ``np.sum(x, axis=1)``, and Python's operators."""
+
+    __slots__ = ()
+
+    if TYPE_CHECKING:
+
+        def __getattr__(self, name: str) -> Any: ...
+
+    @property
+    def T(self) -> Any:
+        """A copy with the axes reversed."""
+        return shapes.transpose(self)
+
+    @property
+    def mT(self) -> Any:
+        """A copy with the last two axes exchanged."""
+        return shapes.swapaxes(self, -1, -2)
+
+    def reshape(self, *shape: Any, **kwargs: Any) -> Any:
+        """A copy in another shape, given as a tuple or as separate numbers."""
+        return shapes.reshape(self, *([shape] if len(shape) > 1 else shape), **kwargs)
+
+    def transpose(self, *axes: Any, **kwargs: Any) -> Any:
+        """A copy with the axes reordered; by default, reversed."""
+        return shapes.transpose(self, *([axes] if len(axes) > 1 else axes), **kwargs)
+
+    def flatten(self, order: Any = "C") -> Any:
+        """A copy as a vector."""
+        return shapes.ravel(self, order)
+
+    def clip(self, min: Any = None, max: Any = None, out: Any = None) -> Any:
+        """Limit the values."""
+        return ufuncs.clip(self, min, max, out)
+
+    def copy(self, order: str = "C") -> Any:
+        """A copy, through which the gradient flows."""
+        c_order("copy", order)
+        return call("_np_copy", self)
+
+    def astype(
+        self, dtype: Any, order: Any = "K", casting: Any = "unsafe", subok: bool = True, copy: bool = True
+    ) -> Any:
+        """Convert the elements. Without ``copy``, an array that has the type already is returned itself."""
+        c_order("astype", order)
+        dtype = dtypes.to_torch(dtype_or_default(None) if dtype is None else dtype)
+        if casting != "unsafe" and not onp.can_cast(self.dtype, dtypes.TO_NUMPY[dtype], casting):
+            raise TypeError(f"astype: {self.dtype} cannot become {dtypes.NAMES[dtype]} with casting={casting!r}")
+        if not copy and hasattr(self, "_tensor") and self._tensor.dtype is dtype:
+            return self
+        return call("Cast", self, dtype=dtype)
+
+
+def _dunder(function: Callable[..., Any], reflected: bool = False) -> Callable[[Any, Any], Any]:
+    def method(self: Any, other: Any) -> Any:
+        if not isinstance(other, _OTHER_OPERANDS):
+            return NotImplemented
+        return function(other, self) if reflected else function(self, other)
+
+    return named(method, function.__name__, function.__doc__ or "")
+
+
+for _name in (*_FLUENT.split(), *(vars(Methods).keys() & _FUNCTIONS.keys() - vars(NumpyMethods).keys())):
+    setattr(NumpyMethods, _name, _FUNCTIONS[_name])
+for _short, _name in _UNARY.items():
+    setattr(NumpyMethods, f"__{_short}__", _FUNCTIONS[_name])
+for _short, _name in (ARITHMETIC | COMPARISONS).items():
+    setattr(NumpyMethods, f"__{_short}__", _dunder(_FUNCTIONS[_name]))
+for _short, _name in ARITHMETIC.items():
+    setattr(NumpyMethods, f"__r{_short}__", _dunder(_FUNCTIONS[_name], reflected=True))

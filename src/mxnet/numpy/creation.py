@@ -1,0 +1,268 @@
+"""Making arrays. ``device=`` may also be given as ``ctx=``, and ``dtype=None`` is the default float."""
+
+import numbers
+from collections.abc import Callable, Sequence
+from typing import Any
+
+import numpy as onp
+import torch
+
+from mixtape import dispatch, dtypes
+from mixtape.array import Array
+from mixtape.context import Context
+from mixtape.dialect import dialect
+from mixtape.ops.numpy.common import default_float
+from mxnet._api.calls import OPERANDS, call
+from mxnet._api.placement import adopt, chosen_context
+from mxnet.ndarray import utils as nd_utils
+from mxnet.numpy._calls import (
+    ShapeLike,
+    arrays_only,
+    as_number,
+    c_order,
+    dtype_or_default,
+    named,
+    operands,
+    public,
+    run,
+    takes_ctx,
+)
+
+Device = Context | None
+
+
+@takes_ctx
+def array(object: Any, dtype: Any = None, device: Device = None) -> Any:
+    """Copy data into a new array. Lists and numbers give the default float, and an ``ndarray`` keeps its type."""
+    arrays_only("array", object)
+    if isinstance(object, Array):
+        source: Any = object
+        source = source.detach().as_np_ndarray()
+        return source.astype(source.dtype if dtype is None else dtype, copy=False).copyto(chosen_context(device))
+    if dtype is None and isinstance(object, onp.ndarray) and dialect.np_array_keeps_dtype:
+        dtype = object.dtype
+    return adopt(dtypes.tensor_from(object, dtype_or_default(dtype)), device, numpy=True)
+
+
+@takes_ctx
+def asarray(obj: Any, dtype: Any = None, device: Device = None, copy: bool | None = None) -> Any:
+    """Like ``array``, but an array that needs no conversion is returned itself, and a lone number keeps its kind."""
+    if not isinstance(obj, OPERANDS):
+        return array(obj, _type_of_number(obj) if dtype is None and as_number(obj) is not None else dtype, device)
+    source: Any = obj
+    source = source.as_np_ndarray()
+    result = source if dtype is None else source.astype(dtype, copy=False)
+    result = result if device is None else result.to_device(device)
+    if copy is False and result is not source:
+        raise ValueError("asarray: another dtype or device needs a copy, which copy=False forbids")
+    return result.copy() if copy and result is source else result
+
+
+def _type_of_number(number: Any) -> torch.dtype:
+    if isinstance(number, onp.generic):
+        return dtypes.to_torch(number.dtype)
+    if isinstance(number, int):
+        return torch.bool if isinstance(number, bool) else torch.int64 if number < 2**63 else torch.uint64
+    return default_float()
+
+
+def from_dlpack(x: Any) -> Any:
+    """Make an array that shares the memory of a DLPack capsule, or of an object with ``__dlpack__``."""
+    return dispatch.alias(nd_utils.from_dlpack(x), True)
+
+
+def copy(a: Any, out: Any = None) -> Any:
+    """A copy, through which the gradient flows."""
+    return run("_np_copy", a, out=out)
+
+
+def _constant(name: str, operator: str, doc: str) -> Callable[..., Any]:
+    def make(shape: ShapeLike, dtype: Any = None, order: str = "C", device: Device = None) -> Any:
+        c_order(name, order)
+        return call(operator, shape=shape, dtype=dtype_or_default(dtype), ctx=device)
+
+    return takes_ctx(named(make, name, doc))
+
+
+zeros = _constant("zeros", "_npi_zeros", "An array of zeros.")
+ones = _constant("ones", "_npi_ones", "An array of ones.")
+empty = _constant("empty", "_npi_zeros", "An array whose values are not specified.")
+
+
+@takes_ctx
+def full(
+    shape: ShapeLike, fill_value: Any, dtype: Any = None, order: str = "C", device: Device = None, out: Any = None
+) -> Any:
+    """An array in which every element is ``fill_value``, which may itself be an array to broadcast."""
+    c_order("full", order)
+    if (number := as_number(fill_value)) is None:
+        source = asarray(*operands(fill_value), dtype, device)
+        return call("_npi_broadcast_to", source, shape=shape, out=out)
+    if dtype is None and (dialect.np_full_keeps_integers or isinstance(number, bool)):
+        dtype = _type_of_number(fill_value)
+    dtype = dtype_or_default(dtype)
+    if not dialect.npi_graph_names:
+        return call("_npi_full", shape=shape, value=number, dtype=dtype, ctx=device, out=out)
+    whole = int(number) if isinstance(number, int) else 0
+    values = {"int_value": whole if whole < 2**63 else 0, "uint_value": max(whole, 0), "double_value": number}
+    chosen = 2 if isinstance(number, float) else int(whole >= 2**63)
+    return call("_npi_full", shape=shape, **values, value_type=chosen, dtype=dtype, ctx=device, out=out)
+
+
+@takes_ctx
+def full_like(
+    a: Any, fill_value: Any, dtype: Any = None, order: str = "C", device: Device = None, out: Any = None
+) -> Any:
+    """An array with the shape of ``a``, and by default its type, in which every element is ``fill_value``."""
+    c_order("full_like", order)
+    if (number := as_number(fill_value)) is None:
+        arrays_only("full_like", a)
+        (a,) = operands(a)
+        return full(a.shape, fill_value, a.dtype if dtype is None else dtype, order, device or a.device, out)
+    dtype = None if dtype is None else dtype_or_default(dtype)
+    return run("_npi_full_like", a, fill_value=+number, dtype=dtype, ctx=device, out=out)
+
+
+def _like(name: str, value: int) -> Callable[..., Any]:
+    def make(a: Any, dtype: Any = None, order: str = "C", device: Device = None, out: Any = None) -> Any:
+        return full_like(a, value, dtype, order, device, out)
+
+    return takes_ctx(named(make, f"{name}_like", f"An array of {name} with the shape of ``a``, and by default its type."))
+
+
+zeros_like, ones_like = _like("zeros", 0), _like("ones", 1)
+
+
+@takes_ctx
+def empty_like(
+    prototype: Any, dtype: Any = None, device: Any = None, order: str = "C", subok: bool = False, shape: Any = None
+) -> Any:
+    """An array like ``prototype`` whose values are not specified."""
+    if isinstance(device, str) and len(device) == 1:  # MXNet 1.9 has ``order`` in this place
+        device, order = None, device
+    if subok:
+        raise NotImplementedError("empty_like: subok=True is not supported")
+    if shape is None:
+        return zeros_like(prototype, dtype, order, device)
+    return zeros(shape, prototype.dtype if dtype is None else dtype, order, device or prototype.device)
+
+
+@takes_ctx
+def arange(start: Any, stop: Any = None, step: Any = 1, dtype: Any = None, device: Device = None) -> Any:
+    """Numbers from ``start`` up to ``stop`` (or from 0 up to ``start``), ``step`` apart."""
+    start, stop, step = (x.item() if isinstance(x, OPERANDS) else x for x in (start, stop, step))  # type: ignore[union-attr]
+    if step == 0:
+        raise ZeroDivisionError("arange: step must not be 0")
+    if dtype is None and default_float() is torch.float64 and not any(isinstance(x, float) for x in (start, stop, step)):
+        dtype = torch.int64
+    return run("_npi_arange", start=start, stop=stop, step=step, dtype=dtype_or_default(dtype), ctx=device)
+
+
+def _check_count(what: str, num: Any) -> None:
+    if not isinstance(num, numbers.Integral):
+        raise TypeError(f"{what}: num must be an integer, not {num!r}")
+
+
+@takes_ctx
+def linspace(
+    start: Any,
+    stop: Any,
+    num: int = 50,
+    endpoint: bool = True,
+    retstep: bool = False,
+    dtype: Any = None,
+    axis: int = 0,
+    device: Device = None,
+) -> Any:
+    """``num`` evenly spaced numbers, along ``axis`` if the ends are arrays. ``retstep`` adds the spacing."""
+    _check_count("linspace", num)
+    if as_number(start) is None or as_number(stop) is None:
+        start, stop = operands(start, stop)
+        shares = linspace(0, 1, num, endpoint, dtype="float64", device=device or start.device)
+        values = (start + call("_npi_tensordot_int_axes", shares, stop - start, axes=0)).astype(dtype_or_default(dtype))
+        values = call("_np_moveaxis", values, source=0, destination=axis)
+    else:
+        ends = {"start": start, "stop": stop}
+        if dialect.npi_graph_names:
+            ends = {f"{end}_{kind}": 0 for end in ends for kind in ("int", "uint")}
+            ends |= {"start_double": start, "stop_double": stop, "value_type": 2}
+        values = call("_npi_linspace", **ends, num=num, endpoint=endpoint, dtype=dtype_or_default(dtype), ctx=device)
+    return (values, (stop - start) / (num - endpoint) if num > endpoint else float("nan")) if retstep else values
+
+
+@takes_ctx
+def logspace(
+    start: Any,
+    stop: Any,
+    num: int = 50,
+    endpoint: bool = True,
+    base: float = 10.0,
+    dtype: Any = None,
+    axis: int = 0,
+    device: Device = None,
+) -> Any:
+    """``base`` to the power of ``num`` evenly spaced numbers."""
+    _check_count("logspace", num)
+    dtype = dtype_or_default(dtype)
+    if as_number(start) is None or as_number(stop) is None:
+        return (base ** linspace(start, stop, num, endpoint, False, "float64", axis, device)).astype(dtype)
+    return call("_npi_logspace", start=start, stop=stop, num=num, endpoint=endpoint, base=base, dtype=dtype, ctx=device)
+
+
+def _band(name: str, doc: str) -> Callable[..., Any]:
+    def make(N: int, M: int | None = None, k: int = 0, dtype: Any = None, device: Device = None) -> Any:
+        return call(f"_npi_{name}", N=N, M=M, k=k, dtype=dtype_or_default(dtype), ctx=device)
+
+    return takes_ctx(named(make, name, f"An ``N`` by ``M`` matrix with ones {doc} diagonal ``k``."))
+
+
+eye, tri = _band("eye", "on"), _band("tri", "on and below")
+
+
+@takes_ctx
+def identity(n: int, dtype: Any = None, device: Device = None) -> Any:
+    """The identity matrix."""
+    return eye(n, None, 0, dtype, device)
+
+
+def _window(name: str) -> Callable[..., Any]:
+    def make(M: int, dtype: Any = None, device: Device = None) -> Any:
+        return call(f"_npi_{name}", M=M, dtype=dtype_or_default(dtype), ctx=device)
+
+    return takes_ctx(named(make, name, f"The {name.title()} window of ``M`` points."))
+
+
+hanning, hamming, blackman = map(_window, ("hanning", "hamming", "blackman"))
+
+
+@takes_ctx
+def indices(dimensions: Sequence[int], dtype: Any = None, device: Device = None) -> Any:
+    """For each axis of a grid, every point's index along it."""
+    return call("_npi_indices", dimensions=dimensions, dtype="int64" if dtype is None else dtype, ctx=device)
+
+
+@takes_ctx
+def tril_indices(n: int, k: int = 0, m: int | None = None, device: Device = None) -> tuple[Any, ...]:
+    """The rows and the columns of an ``n`` by ``m`` matrix's elements on and below diagonal ``k``."""
+    return tuple(call("_npi_tril_indices", n=n, k=k, m=n if m is None else m, ctx=device))
+
+
+@takes_ctx
+def triu_indices(n: int, k: int = 0, m: int | None = None, device: Device = None) -> tuple[Any, ...]:
+    """The rows and the columns of an ``n`` by ``m`` matrix's elements on and above diagonal ``k``."""
+    return (~tri(n, m, k - 1, "bool", device)).nonzero()
+
+
+def tril_indices_from(arr: Any, k: int = 0) -> tuple[Any, ...]:
+    """``tril_indices`` for a matrix's shape."""
+    rows, columns = arr.shape
+    return tril_indices(rows, k, columns, arr.device)
+
+
+def triu_indices_from(arr: Any, k: int = 0) -> tuple[Any, ...]:
+    """``triu_indices`` for a matrix's shape."""
+    rows, columns = arr.shape
+    return triu_indices(rows, k, columns, arr.device)
+
+
+__all__ = public(globals())

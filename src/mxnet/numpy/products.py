@@ -1,0 +1,82 @@
+"""Products of vectors, matrices and tensors."""
+
+import string
+from typing import Any
+
+from mxnet.numpy._calls import as_number, operands, public, run
+from mxnet.numpy.shapes import ravel, reshape
+from mxnet.util import check_ufunc_options
+
+
+def dot(a: Any, b: Any, out: Any = None) -> Any:
+    """Sum products over the last axis of ``a`` and the last but one of ``b``, or its only one."""
+    return run("_np_dot", a, b, out=out)
+
+
+def matmul(a: Any, b: Any, out: Any = None, **kwargs: Any) -> Any:
+    """The matrix product, broadcast over all axes but the last two."""
+    check_ufunc_options("matmul", kwargs)
+    return run("_npi_matmul", a, b, out=out)
+
+
+def inner(a: Any, b: Any) -> Any:
+    """Sum products over the last axis of each."""
+    return run("_npi_inner", a, b)
+
+
+def outer(a: Any, b: Any) -> Any:
+    """The product of each element of ``a`` with each of ``b``, as a matrix."""
+    a, b = operands(a, b)
+    return reshape(a, (-1, 1)) * reshape(b, (1, -1))
+
+
+def vdot(a: Any, b: Any) -> Any:
+    """The dot product of the flattened arrays."""
+    return dot(*map(ravel, operands(a, b)))
+
+
+def tensordot(a: Any, b: Any, axes: Any = 2) -> Any:
+    """Sum products over the last ``axes`` axes of ``a`` and the first of ``b``, or over a pair of lists of axes."""
+    if as_number(axes) is not None:
+        return run("_npi_tensordot_int_axes", a, b, axes=axes)
+    a_axes, b_axes = axes
+    return run("_npi_tensordot", a, b, a_axes_summed=a_axes, b_axes_summed=b_axes)
+
+
+def _letters(axes: Any) -> str:
+    return "".join("..." if axis is ... else (string.ascii_uppercase + string.ascii_lowercase)[axis] for axis in axes)
+
+
+def einsum(*operands: Any, out: Any = None, optimize: Any = False) -> Any:
+    """Sum products as Einstein's notation says: a string and then arrays, or each array followed by its axes."""
+    if isinstance(operands[0], str):
+        subscripts, *arrays = operands
+    else:
+        subscripts, arrays = ",".join(map(_letters, operands[1::2])), list(operands[:-1:2])
+        subscripts += f"->{_letters(operands[-1])}" if len(operands) % 2 else ""
+    return run("_npi_einsum", *arrays, subscripts=subscripts, optimize=int(bool(optimize)), out=out)
+
+
+def kron(a: Any, b: Any) -> Any:
+    """The Kronecker product."""
+    return run("_npi_kron", a, b)
+
+
+def cross(a: Any, b: Any, axisa: int = -1, axisb: int = -1, axisc: int = -1, axis: int | None = None) -> Any:
+    """The cross product of vectors of 3 or 2 elements. ``axis`` sets the axis of the vectors in all three arrays."""
+    if axis is not None:
+        axisa = axisb = axisc = axis
+    return run("_npi_cross", a, b, axisa=axisa, axisb=axisb, axisc=axisc)
+
+
+def trace(a: Any, offset: int = 0, axis1: int = 0, axis2: int = 1, out: Any = None) -> Any:
+    """The sum of a diagonal of the plane of two axes."""
+    return run("_np_trace", a, offset=offset, axis1=axis1, axis2=axis2, out=out)
+
+
+def polyval(p: Any, x: Any) -> Any:
+    """The polynomial with coefficients ``p``, highest first, at ``x``."""
+    return run("_npi_polyval", p, x)
+
+
+__all__ = public(globals())

@@ -1,0 +1,147 @@
+"""Reductions, running totals and statistics."""
+
+from collections.abc import Callable
+from typing import Any
+
+from mixtape.registry import find
+from mxnet._api.calls import call
+from mxnet.numpy import ufuncs
+from mxnet.numpy._calls import AxesLike, as_number, named, operands, public, run, written
+from mxnet.util import renamed
+
+
+def _reduce(operator: str, a: Any, out: Any, keepdims: Any, **attrs: Any) -> Any:
+    if isinstance(out, bool):  # MXNet 1.9 has ``keepdims`` before ``out``
+        out, keepdims = keepdims if hasattr(keepdims, "shape") else None, out
+    return run(operator, a, keepdims=bool(keepdims), out=out, **attrs)
+
+
+def _total(name: str, neutral: int) -> Callable[..., Any]:
+    def reduction(
+        a: Any,
+        axis: AxesLike = None,
+        dtype: Any = None,
+        out: Any = None,
+        keepdims: bool = False,
+        initial: Any = None,
+        where: Any = None,
+    ) -> Any:
+        if where is not None and where is not True:
+            a = ufuncs.where(*operands(where, a), neutral)
+        return _reduce(f"_np_{name}", a, out, keepdims, axis=axis, dtype=dtype, initial=initial)
+
+    return named(reduction, name, find(f"_np_{name}").doc)
+
+
+def _extreme(name: str) -> Callable[..., Any]:
+    def reduction(a: Any, axis: AxesLike = None, out: Any = None, keepdims: bool = False, initial: Any = None) -> Any:
+        return _reduce(f"_np_{name}", a, out, keepdims, axis=axis, initial=initial)
+
+    return named(reduction, name, find(f"_np_{name}").doc)
+
+
+def _plain(name: str) -> Callable[..., Any]:
+    def reduction(a: Any, axis: AxesLike = None, out: Any = None, keepdims: bool = False) -> Any:
+        return _reduce(f"_npi_{name}", a, out, keepdims, axis=axis)
+
+    return named(reduction, name, find(f"_npi_{name}").doc)
+
+
+def _spread(name: str) -> Callable[..., Any]:
+    def reduction(
+        a: Any, axis: AxesLike = None, dtype: Any = None, out: Any = None, ddof: int = 0, keepdims: bool = False
+    ) -> Any:
+        return run(f"_npi_{name}", a, axis=axis, dtype=dtype, ddof=ddof, keepdims=keepdims, out=out)
+
+    return renamed(correction="ddof")(named(reduction, name, find(f"_npi_{name}").doc))
+
+
+def _running(name: str) -> Callable[..., Any]:
+    def total(a: Any, axis: int | None = None, dtype: Any = None, out: Any = None) -> Any:
+        return run(f"_npi_{name}", a, axis=axis, dtype=dtype, out=out)
+
+    return named(total, name, find(f"_npi_{name}").doc)
+
+
+def _skipping_nan(function: Callable[..., Any], neutral: int) -> Callable[..., Any]:
+    def total(a: Any, *args: Any, **kwargs: Any) -> Any:
+        (a,) = operands(a)
+        return function(ufuncs.where(a != a, neutral, a), *args, **kwargs)
+
+    return named(total, f"nan{function.__name__}", f"``{function.__name__}``, with NaN counted as {neutral}.")
+
+
+sum = _total("sum", 0)
+prod = product = _total("prod", 1)
+max = amax = _extreme("max")
+min = amin = _extreme("min")
+all = alltrue = _plain("all")
+any = sometrue = _plain("any")
+argmax, argmin = _plain("argmax"), _plain("argmin")
+std, var = _spread("std"), _spread("var")
+cumsum, cumprod = _running("cumsum"), _running("cumprod")
+nansum, nancumsum = _skipping_nan(sum, 0), _skipping_nan(cumsum, 0)
+nanprod, nancumprod = _skipping_nan(prod, 1), _skipping_nan(cumprod, 1)
+
+
+def mean(a: Any, axis: AxesLike = None, dtype: Any = None, out: Any = None, keepdims: bool = False) -> Any:
+    """The mean over some axes."""
+    return run("_npi_mean", a, axis=axis, dtype=dtype, keepdims=keepdims, out=out)
+
+
+def average(a: Any, axis: AxesLike = None, weights: Any = None, returned: bool = False, out: Any = None) -> Any:
+    """The weighted mean; with ``returned``, also the sum of the weights."""
+    inputs = operands(a) if weights is None else operands(a, weights)
+    result, scale = call("_npi_average", *inputs, axis=axis, returned=returned, weighted=weights is not None)
+    return (written(result, out), scale) if returned else written(result, out)
+
+
+def ptp(a: Any, axis: AxesLike = None, out: Any = None, keepdims: bool = False) -> Any:
+    """The largest element less the smallest."""
+    return written(max(a, axis, keepdims=keepdims) - min(a, axis, keepdims=keepdims), out)
+
+
+def count_nonzero(a: Any, axis: AxesLike = None, keepdims: bool = False) -> Any:
+    """Count the elements that are not zero."""
+    return sum(operands(a)[0] != 0, axis, keepdims=keepdims)
+
+
+@renamed(method="interpolation")
+def percentile(
+    a: Any,
+    q: Any,
+    axis: AxesLike = None,
+    out: Any = None,
+    overwrite_input: bool | None = None,
+    interpolation: str = "linear",
+    keepdims: bool = False,
+) -> Any:
+    """The values below which ``q`` percent of the elements lie. ``overwrite_input`` is a permission, never used."""
+    inputs = [a, q] if as_number(q) is None else [a]
+    options = {"axis": axis, "interpolation": interpolation, "keepdims": keepdims, "out": out}
+    return run("_npi_percentile", *inputs, q_scalar=as_number(q), **options)
+
+
+@renamed(method="interpolation")
+def quantile(
+    a: Any,
+    q: Any,
+    axis: AxesLike = None,
+    out: Any = None,
+    overwrite_input: bool | None = None,
+    interpolation: str = "linear",
+    keepdims: bool = False,
+) -> Any:
+    """``percentile``, with ``q`` between 0 and 1."""
+    q = q if as_number(q) is not None else operands(a, q)[1]
+    return percentile(a, q * 100, axis, out, overwrite_input, interpolation, keepdims)
+
+
+def median(
+    a: Any, axis: AxesLike = None, out: Any = None, overwrite_input: bool | None = None, keepdims: bool = False
+) -> Any:
+    """The middle value, or the mean of the two in the middle."""
+    return percentile(a, 50, axis, out, overwrite_input, keepdims=keepdims)
+
+
+__all__ = public(globals())

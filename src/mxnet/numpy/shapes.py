@@ -1,0 +1,207 @@
+"""Rearranging, joining and splitting. Every result is a copy, as in MXNet."""
+
+from collections.abc import Callable, Sequence
+from typing import Any
+
+from mixtape.dialect import dialect
+from mixtape.registry import find
+from mxnet._api.calls import call
+from mxnet.numpy._calls import AxesLike, ShapeLike, arrays_only, named, operands, public, run, several
+from mxnet.util import renamed
+
+
+@renamed(shape="newshape")
+def reshape(a: Any, newshape: ShapeLike, order: str = "C", out: Any = None) -> Any:
+    """Give the same elements another shape, in which one dimension may be -1."""
+    return run("_np_reshape", a, newshape=newshape, order="C" if order in ("A", "K") else order, out=out)
+
+
+def ravel(x: Any, order: str = "C") -> Any:
+    """The elements as a vector."""
+    return reshape(x, -1, order)
+
+
+def resize(a: Any, new_shape: ShapeLike) -> Any:
+    """Fill a new shape with the elements, over and over if they are too few."""
+    return run("_npi_resize", a, new_shape=new_shape)
+
+
+def transpose(a: Any, axes: Sequence[int] | None = None) -> Any:
+    """Reorder the axes; by default, reverse them."""
+    return run("_np_transpose", a, axes=axes)
+
+
+permute_dims = transpose
+
+
+def swapaxes(a: Any, axis1: int, axis2: int) -> Any:
+    """Exchange two axes."""
+    return run("_npi_swapaxes", a, dim1=axis1, dim2=axis2)
+
+
+def moveaxis(a: Any, source: ShapeLike, destination: ShapeLike) -> Any:
+    """Move axes to new positions, and keep the others in order."""
+    return run("_np_moveaxis", a, source=source, destination=destination)
+
+
+def rollaxis(a: Any, axis: int, start: int = 0) -> Any:
+    """Move an axis to just before the one at ``start``."""
+    return run("_npi_rollaxis", a, axis=axis, start=start)
+
+
+def expand_dims(a: Any, axis: ShapeLike) -> Any:
+    """Insert dimensions of 1, which the result has at ``axis``."""
+    return run("_npi_expand_dims", a, axis=axis)
+
+
+def squeeze(a: Any, axis: AxesLike = None, out: Any = None) -> Any:
+    """Drop dimensions of 1: all of them, or those given."""
+    return run("_np_squeeze", a, axis=axis, out=out)
+
+
+def _at_least(ndim: int) -> Callable[..., Any]:
+    def lift(*arys: Any) -> Any:
+        results = [run(f"_np_atleast_{ndim}d", array) for array in arys]
+        return results[0] if len(results) == 1 else results
+
+    return named(lift, f"atleast_{ndim}d", f"Add dimensions of 1 to each array until it has {ndim}.")
+
+
+atleast_1d, atleast_2d, atleast_3d = map(_at_least, (1, 2, 3))
+
+
+def broadcast_to(array: Any, shape: ShapeLike) -> Any:
+    """Repeat an array to a shape."""
+    return run("_npi_broadcast_to", array, shape=shape)
+
+
+def flip(m: Any, axis: AxesLike = None, out: Any = None) -> Any:
+    """Reverse the order along some axes; by default, along all."""
+    return call("_npi_flip", *operands(m), axis=axis, out=out)
+
+
+def flipud(m: Any) -> Any:
+    """Reverse the order of the rows."""
+    return flip(m, 0)
+
+
+def fliplr(m: Any) -> Any:
+    """Reverse the order of the columns."""
+    return flip(m, 1)
+
+
+def roll(a: Any, shift: ShapeLike, axis: AxesLike = None) -> Any:
+    """Shift elements along axes, or through the flat array. Those that leave at one end enter at the other."""
+    return run("_np_roll", a, shift=shift, axis=axis)
+
+
+def rot90(m: Any, k: int = 1, axes: Sequence[int] = (0, 1)) -> Any:
+    """Turn by ``k`` right angles, from the first of ``axes`` towards the second."""
+    return run("_npi_rot90", m, k=k, axes=axes)
+
+
+def tile(A: Any, reps: ShapeLike) -> Any:
+    """Repeat the whole array along each axis."""
+    return run("_npi_tile", A, reps=reps)
+
+
+def repeat(a: Any, repeats: Any, axis: int | None = None) -> Any:
+    """Repeat each element, along an axis or in the flat array: all equally often, or each by its own count."""
+    return run("_npi_repeats", a, repeats=_listed(repeats), axis=axis)
+
+
+def _listed(numbers: Any) -> Any:
+    return numbers.tolist() if hasattr(numbers, "tolist") else numbers
+
+
+def _by_diagonal(name: str) -> Callable[..., Any]:
+    def function(m: Any, k: int = 0) -> Any:
+        return run(f"_npi_{name}", m, k=k)
+
+    return renamed(array="m", v="m")(named(function, name, find(f"_npi_{name}").doc))
+
+
+diag, diagflat, tril, triu = map(_by_diagonal, ("diag", "diagflat", "tril", "triu"))
+
+
+def diagonal(a: Any, offset: int = 0, axis1: int = 0, axis2: int = 1) -> Any:
+    """A diagonal of the plane of two axes, as the last axis."""
+    return run("_np_diagonal", a, offset=offset, axis1=axis1, axis2=axis2)
+
+
+def concatenate(seq: Sequence[Any], axis: int | None = 0, out: Any = None) -> Any:
+    """Join arrays along an axis. With None they are flattened first."""
+    arrays = [ravel(array) for array in seq] if axis is None else seq
+    return run("_npi_concatenate", *arrays, out=out, **{"dim" if dialect.npi_graph_names else "axis": axis or 0})
+
+
+concat = concatenate
+
+
+def append(arr: Any, values: Any, axis: int | None = None) -> Any:
+    """``concatenate([arr, values], axis)``."""
+    return concatenate(operands(arr, values), axis)
+
+
+def stack(arrays: Sequence[Any], axis: int = 0, out: Any = None) -> Any:
+    """Join arrays of one shape along a new axis."""
+    return run("_npi_stack", *arrays, axis=axis, out=out)
+
+
+def _stacker(name: str) -> Callable[..., Any]:
+    def join(arrays: Sequence[Any], out: Any = None) -> Any:
+        return run(f"_npi_{name}", *arrays, out=out)
+
+    return renamed(tup="arrays")(named(join, name, find(f"_npi_{name}").doc))
+
+
+vstack, hstack, dstack, column_stack = map(_stacker, ("vstack", "hstack", "dstack", "column_stack"))
+row_stack = vstack
+
+
+def _split(name: str, ary: Any, indices_or_sections: Any, axis: int) -> list[Any]:
+    given = _listed(indices_or_sections)
+    if isinstance(given, Sequence):
+        return several(run(f"_npi_{name}", ary, indices=(0, *given), axis=axis))
+    if given < 1:
+        raise ValueError(f"{name}: the number of sections must be positive, not {given}")
+    return several(run(f"_npi_{name}", ary, indices=(), sections=given, axis=axis))
+
+
+def split(ary: Any, indices_or_sections: ShapeLike, axis: int = 0) -> list[Any]:
+    """Split into a number of equal parts, or before each of some indices."""
+    return _split("split", ary, indices_or_sections, axis)
+
+
+def array_split(ary: Any, indices_or_sections: ShapeLike, axis: int = 0) -> list[Any]:
+    """Like ``split``, but if the parts cannot be equal, the first ones are longer."""
+    return _split("array_split", ary, indices_or_sections, axis)
+
+
+def _splitter(name: str, operator: str, axis: int) -> Callable[..., Any]:
+    def function(ary: Any, indices_or_sections: ShapeLike) -> list[Any]:
+        return _split(operator, ary, indices_or_sections, axis)
+
+    return named(function, name, f"``split`` along axis {axis}.")
+
+
+vsplit, hsplit, dsplit = map(_splitter, ("vsplit", "hsplit", "dsplit"), ("split", "hsplit", "dsplit"), range(3))
+
+
+def shape(a: Any) -> tuple[int, ...]:
+    """The size of each dimension."""
+    arrays_only("shape", a)
+    return operands(a)[0].shape
+
+
+def ndim(a: Any) -> int:
+    """The number of dimensions."""
+    return len(shape(a))
+
+
+def size(a: Any, axis: int | None = None) -> int:
+    """The number of elements, in all or along an axis."""
+    return operands(a)[0].size if axis is None else shape(a)[axis]
+
+
+__all__ = public(globals())
