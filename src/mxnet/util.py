@@ -3,10 +3,11 @@
 import functools
 import inspect
 import os
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from typing import Any, TypeVar
 
 from mixtape.context import num_gpus
+from mixtape.dtypes import BY_NAME, TO_NUMPY
 from mixtape.mode import mode, scope, switch
 from mxnet.context import gpu_memory_info
 
@@ -116,6 +117,46 @@ def set_module(module: str | None) -> Callable[[T], T]:
         return target
 
     return decorate
+
+
+def renamed(**new_names: str) -> Callable[[Callable[..., Any]], Callable[..., Any]]:
+    """Make a decorator with which a function also takes keywords under other names: ``renamed(ctx="device")``."""
+
+    def decorate(function: Callable[..., Any]) -> Callable[..., Any]:
+        @functools.wraps(function)
+        def accepting(*args: Any, **kwargs: Any) -> Any:
+            for old in new_names.keys() & kwargs.keys() if kwargs else ():
+                if kwargs.get(new_names[old]) is not None and kwargs[old] is not None:
+                    raise TypeError(f"{function.__name__}: {old} and {new_names[old]} are one argument; give one")
+                if (value := kwargs.pop(old)) is not None:
+                    kwargs[new_names[old]] = value
+            return function(*args, **kwargs)
+
+        return accepting
+
+    return decorate
+
+
+# The options of NumPy's universal functions, and the values that ask for nothing.
+_UFUNC_DEFAULTS = {"where": True, "casting": "same_kind", "order": "K", "dtype": None, "subok": True}
+
+
+def np_ufunc_legal_option(key: str, value: Any) -> bool:
+    """Tell whether NumPy's universal functions take this option."""
+    if key == "dtype":
+        return any(value == spelling for name in BY_NAME for spelling in (name, TO_NUMPY[BY_NAME[name]].type))
+    choices = {"casting": ("no", "equiv", "safe", "same_kind", "unsafe"), "order": "KCFA", "subok": (True, False)}
+    return key == "where" or (key in choices and value in tuple(choices[key]))
+
+
+def check_ufunc_options(name: str, options: Mapping[str, Any]) -> None:
+    """Refuse the options of NumPy's universal functions, unless they have their defaults."""
+    for key, value in options.items():
+        default = _UFUNC_DEFAULTS.get(key, ...)
+        if value is not default and not (isinstance(value, str) and value == default):
+            if np_ufunc_legal_option(key, value):
+                raise NotImplementedError(f"{name}: {key}={value!r} is not supported")
+            raise TypeError(f"{name}: {key}={value!r} is not understood")
 
 
 def makedirs(d: str) -> None:
