@@ -26,6 +26,7 @@ from mxnet import random as rnd
 from mxnet import symbol
 from mxnet import symbol as sym
 from mxnet import util
+from mxnet._api import mirrors as _mirrors
 from mxnet.attribute import AttrScope
 from mxnet.base import MXNetError
 from mxnet.context import *

@@ -22,11 +22,16 @@ def as_note(key: str) -> str | None:
     return key if key.startswith("__") and key.endswith("__") else None
 
 
+def _name_in_files(op: Operator[..., Any]) -> str:
+    """MXNet 2.0 renamed ``_np_sum`` and its like, and knows only the new names."""
+    return op.names[1] if dialect.npi_graph_names and op.names[1:2] == (f"_npi{op.name[3:]}",) else op.name
+
+
 def _encode(graph: Graph) -> dict[str, Any]:
     numbers = {node: number for number, node in enumerate(graph.nodes)}
     nodes = []
     for node in graph.nodes:
-        record: dict[str, Any] = {"op": node.op.name if node.op else "null", "name": node.name}
+        record: dict[str, Any] = {"op": _name_in_files(node.op) if node.op else "null", "name": node.name}
         if attrs := node.text_attrs():
             record["attrs"] = dict(sorted(attrs.items()))
         record["inputs"] = [[numbers[source], slot, 0] for source, slot in node.inputs]
