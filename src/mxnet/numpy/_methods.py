@@ -24,7 +24,9 @@ COMPARISONS = {
 # fmt: on
 _UNARY = {"neg": "negative", "pos": "positive", "abs": "absolute", "invert": "invert"}
 _OTHER_OPERANDS = (*OPERANDS, *numeric_types, onp.ndarray, list, tuple)
-_FUNCTIONS = {name: getattr(module, name) for module in (products, reductions, shapes, ufuncs) for name in module.__all__}
+_FUNCTIONS = {
+    name: getattr(module, name) for module in (products, reductions, shapes, ufuncs) for name in module.__all__
+}
 # Beside these, each of mx.nd's methods that mx.np has a function for takes that function's meaning.
 _FLUENT = "all any cumprod cumsum diagonal dot ptp ravel std trace var"
 

@@ -127,7 +127,9 @@ def _like(name: str, value: int) -> Callable[..., Any]:
     def make(a: Any, dtype: Any = None, order: str = "C", device: Device = None, out: Any = None) -> Any:
         return full_like(a, value, dtype, order, device, out)
 
-    return takes_ctx(named(make, f"{name}_like", f"An array of {name} with the shape of ``a``, and by default its type."))
+    return takes_ctx(
+        named(make, f"{name}_like", f"An array of {name} with the shape of ``a``, and by default its type.")
+    )
 
 
 zeros_like, ones_like = _like("zeros", 0), _like("ones", 1)
@@ -153,7 +155,11 @@ def arange(start: Any, stop: Any = None, step: Any = 1, dtype: Any = None, devic
     start, stop, step = (x.item() if isinstance(x, OPERANDS) else x for x in (start, stop, step))  # type: ignore[union-attr]
     if step == 0:
         raise ZeroDivisionError("arange: step must not be 0")
-    if dtype is None and default_float() is torch.float64 and not any(isinstance(x, float) for x in (start, stop, step)):
+    if (
+        dtype is None
+        and default_float() is torch.float64
+        and not any(isinstance(x, float) for x in (start, stop, step))
+    ):
         dtype = torch.int64
     return run("_npi_arange", start=start, stop=stop, step=step, dtype=dtype_or_default(dtype), ctx=device)
 

@@ -4,6 +4,7 @@ from collections.abc import Callable, Sequence
 from typing import Any
 
 from mixtape.dialect import dialect
+from mixtape.ops.numpy.common import axes_of
 from mixtape.registry import find
 from mxnet._api.calls import call
 from mxnet.numpy._calls import AxesLike, ShapeLike, arrays_only, named, operands, public, run, several
@@ -51,7 +52,11 @@ def rollaxis(a: Any, axis: int, start: int = 0) -> Any:
 
 def expand_dims(a: Any, axis: ShapeLike) -> Any:
     """Insert dimensions of 1, which the result has at ``axis``."""
-    return run("_npi_expand_dims", a, axis=axis)
+    if not isinstance(axis, Sequence):
+        return run("_npi_expand_dims", a, axis=axis)
+    for position in sorted(axes_of(axis, ndim(a) + len(axis))):
+        a = expand_dims(a, position)
+    return a
 
 
 def squeeze(a: Any, axis: AxesLike = None, out: Any = None) -> Any:

@@ -88,8 +88,6 @@ def typed(rule: Callable[..., Any]) -> TypeRule:
 
 common_type = typed(lambda attrs, *types: promote(*types))
 inexact_type = typed(lambda attrs, *types: inexact(*types))
-# For an operator whose further inputs are indices or masks, of any type.
-data_type: TypeRule = lambda inputs, outputs, attrs: (outputs[:1], inputs[:1])  # noqa: E731
 
 
 def axes_of(axis: Axes | Sequence[int], ndim: int) -> Shape:

@@ -73,12 +73,6 @@ def transpose(a: Tensor, *, axes: Shape | None = None) -> Tensor:
     return a.permute(axes_of(axes, a.ndim))
 
 
-@operator("_npi_swapaxes")
-def swapaxes(data: Tensor, *, dim1: int = 0, dim2: int = 0) -> Tensor:
-    """Exchange two axes."""
-    return data.transpose(normalize_axis(dim1, data.ndim), normalize_axis(dim2, data.ndim))
-
-
 @operator("_np_moveaxis", "_npi_moveaxis")
 def moveaxis(a: Tensor, *, source: Shape, destination: Shape) -> Tensor:
     """Move axes to new positions, and keep the others in order."""
@@ -92,14 +86,6 @@ def rollaxis(data: Tensor, *, axis: int, start: int = 0) -> Tensor:
     """Move an axis to just before the one at ``start``."""
     axis, start = normalize_axis(axis, data.ndim), start if start == data.ndim else normalize_axis(start, data.ndim)
     return data.movedim(axis, start - (axis < start))
-
-
-@operator("_npi_expand_dims")
-def expand_dims(data: Tensor, *, axis: int | Shape) -> Tensor:
-    """Insert dimensions of 1, which the result has at ``axis``."""
-    for position in sorted(axes_of(axis, data.ndim + (1 if isinstance(axis, int) else len(axis)))):
-        data = data.unsqueeze(position)
-    return data
 
 
 @operator("_np_squeeze", "_npi_squeeze")
@@ -157,14 +143,6 @@ def rot90(data: Tensor, *, k: int = 1, axes: Shape = (0, 1)) -> Tensor:
     if len(axes) != 2:
         raise ValueError(f"axes must be a pair, not {axes}")
     return data.rot90(k, axes_of(axes, data.ndim))
-
-
-@operator("_npi_tile")
-def tile(data: Tensor, *, reps: Shape) -> Tensor:
-    """Repeat the whole array along each axis."""
-    if min(reps, default=0) < 0:
-        raise ValueError(f"reps must not be negative: {reps}")
-    return data.tile(reps)
 
 
 @operator("_npi_repeats")
