@@ -17,6 +17,10 @@ if TYPE_CHECKING:
     from mixtape.tape import Origin
 
 
+# Its version goes up when a buffer may have changed through a handle with another version counter than its array's.
+unseen_writes = Tensor()
+
+
 class Array:
     """Two handles on one buffer, which is contiguous if it is dense.
 
@@ -61,7 +65,7 @@ class Array:
         """Hand the buffer to code that may write to it unseen, so that nothing prepared from it is kept."""
         tensor = self._read()
         tensor.untyped_storage().mixtape_exposed = True  # type: ignore[attr-defined]
-        increment_version(tensor)
+        increment_version(unseen_writes)
         return tensor
 
 

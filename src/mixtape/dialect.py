@@ -12,6 +12,7 @@ class Dialect:
     numpy_at_import: bool = False
     structural_names: bool = False
     saves_npz: bool = False
+    traces_overridden_forward: bool = False
     unknown_dim: int = 0
     fused_rnn_parameter: bool = False
     group_norm_per_channel: bool = False
@@ -32,6 +33,7 @@ DIALECTS = {
         numpy_at_import=True,
         structural_names=True,
         saves_npz=True,
+        traces_overridden_forward=True,
         unknown_dim=-1,
         fused_rnn_parameter=True,
         group_norm_per_channel=True,

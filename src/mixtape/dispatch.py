@@ -10,7 +10,7 @@ from torch import Tensor
 from mixtape import dtypes, tape
 from mixtape.array import Array, wrap
 from mixtape.context import Context, current_context
-from mixtape.errors import MXNetError, MXValueError, error_like
+from mixtape.errors import MXNetError, MXValueError, UserCodeError, error_like
 from mixtape.gradient import attach, untaped
 from mixtape.mode import mode
 from mixtape.registry import Operator, Values
@@ -19,13 +19,9 @@ from mixtape.sparse import storage
 AnyOperator = Operator[..., Any]
 
 
-class OperatorFailure(MXNetError):
-    """An error that already names its operator, and passes through unchanged."""
-
-
 def explain(op: AnyOperator, tensors: Sequence[Tensor], attrs: Values, error: Exception, node: str = "") -> MXNetError:
     """Say which operator failed, why, and on what. The shape rule's reason is better than PyTorch's, if it has one."""
-    if isinstance(error, OperatorFailure):
+    if isinstance(error, UserCodeError):
         return error
     cause: Exception = error
     if type(error) is RuntimeError:
@@ -88,6 +84,9 @@ def invoke(
 ) -> list[Any]:
     """Run an operator with parsed attributes. ``numpy`` chooses the results' class; ``name`` labels it in a trace."""
     ctx = ctx or (inputs[0]._ctx.plain if inputs else current_context())
+    if op.calls_python and ctx != current_context():
+        with ctx:  # kernels see tensors, which know no context; the user's code must
+            return invoke(op, inputs, attrs, numpy, ctx, name)
     tracer = mode.tracer
     sources = None
     if mode.recording:

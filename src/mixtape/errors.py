@@ -14,6 +14,16 @@ class MXNetError(RuntimeError):
     """An operator, a graph or a file could not do what was asked."""
 
 
+class UserCodeError(MXNetError):
+    """A Python operator failed. The message already names it, so it passes to the caller unchanged."""
+
+    def __str__(self) -> str:
+        return str(self.args[0])
+
+    def __reduce__(self) -> tuple[type[MXNetError], tuple[str]]:
+        return UserCodeError, (str(self),)
+
+
 class MXValueError(MXNetError, ValueError):
     """An MXNetError caused by a bad value or shape."""
 

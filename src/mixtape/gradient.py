@@ -3,7 +3,7 @@
 Built-in operators with a gradient rule, sparse kernels and all Python operators go through ``attach``.
 """
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Container, Sequence
 from typing import Any, NamedTuple
 
 import torch
@@ -29,39 +29,42 @@ def untaped(tensor: Tensor) -> Tensor:
     return tensor.detach() if tensor.is_sparse else tensor.data
 
 
-def _deliverable(grad: Tensor | None, source: Tensor | None) -> Tensor | None:
-    """Keep a gradient sparse only on its way to a variable or a sparse value: dense formulas cannot take it."""
-    if grad is None or source is None or not grad.is_sparse:
+def _receives(source: Tensor | None) -> str:
+    """Name the sparse gradient that a value can take: its own kind, rows for a variable, and none for a formula."""
+    if source is None or not source.is_sparse:
+        return "row_sparse" if source is not None and source.grad_fn is None else "default"
+    return storage.stype_of(source)
+
+
+def _deliverable(grad: Tensor | None, stype: str) -> Tensor | None:
+    if grad is None or not grad.is_sparse or storage.stype_of(grad) == stype:
         return grad
-    if source.is_sparse:  # two kinds of sparse gradient could not be summed
-        return storage.convert(grad, storage.stype_of(source))
-    if source.grad_fn is None and grad.sparse_dim() == 1:
-        return grad
-    return grad.to_dense()
+    return grad.to_dense()  # two kinds of sparse gradient could not be summed
 
 
 class _Attached(torch.autograd.Function):
     @staticmethod
-    def forward(ctx: Any, job: tuple[Sequence[Tensor], Gradient], *inputs: Tensor) -> tuple[Tensor, ...]:
-        outputs = tuple([untaped(output) for output in job[0]])
-        ctx.gradient, ctx.count = job[1], len(inputs)
+    def forward(ctx: Any, job: tuple[Sequence[Tensor], Gradient, Container[int]], *inputs: Tensor) -> Any:
+        results, ctx.gradient, unread = job
+        outputs = tuple([untaped(result) for result in results])
+        ctx.receives = [_receives(source) for source in inputs]
+        ctx.layouts = [(output.shape, output.dtype, output.device) for output in outputs]
         ctx.set_materialize_grads(False)
-        ctx.save_for_backward(*inputs, *outputs)
+        ctx.save_for_backward(*[None if i in unread else x for i, x in enumerate((*inputs, *outputs))])
         return outputs
 
     @staticmethod
     def backward(ctx: Any, *grads: Tensor | None) -> tuple[Tensor | None, ...]:
-        saved = ctx.saved_tensors
-        inputs, outputs = saved[: ctx.count], saved[ctx.count :]
+        saved, count = ctx.saved_tensors, len(ctx.receives)
         filled = [
-            storage.zeros("default", output.shape, output.dtype, output.device)
-            if grad is None
-            else (grad.coalesce() if grad.is_sparse else grad)
-            for grad, output in zip(grads, outputs)
+            storage.zeros("default", *layout) if grad is None else (grad.coalesce() if grad.is_sparse else grad)
+            for grad, layout in zip(grads, ctx.layouts)
         ]
-        needed = ctx.needs_input_grad[1:]
-        results = [*ctx.gradient(Backward(filled, inputs, outputs, needed)), *[None] * ctx.count]
-        return None, *[_deliverable(g, x) if wanted else None for g, x, wanted in zip(results, inputs, needed)]
+        wanted = ctx.needs_input_grad[1:]
+        results = [*ctx.gradient(Backward(filled, saved[:count], saved[count:], wanted)), *[None] * count]
+        return None, *[
+            _deliverable(g, stype) if want else None for g, stype, want in zip(results, ctx.receives, wanted)
+        ]
 
 
 def wants_gradient(inputs: Sequence[Tensor | None]) -> bool:
@@ -69,12 +72,15 @@ def wants_gradient(inputs: Sequence[Tensor | None]) -> bool:
     return any(tensor is not None and tensor.requires_grad for tensor in inputs)
 
 
-def attach(outputs: Sequence[Tensor], inputs: Sequence[Tensor | None], gradient: Gradient) -> tuple[Tensor, ...]:
+def attach(
+    outputs: Sequence[Tensor], inputs: Sequence[Tensor | None], gradient: Gradient, unread: Container[int] = ()
+) -> tuple[Tensor, ...]:
     """Return ``outputs``, which were computed off the tape, linked to ``inputs`` by ``gradient``.
 
     ``gradient`` may leave out trailing inputs. It must not hold the returned tensors, or they are never freed.
+    ``unread`` are positions in ``(*inputs, *outputs)`` that need not be kept for it, and reach it as None.
     """
-    return _Attached.apply((outputs, gradient), *inputs)
+    return _Attached.apply((outputs, gradient, unread), *inputs)
 
 
 def densify(tensor: Tensor) -> Tensor:

@@ -26,6 +26,7 @@ class Mode(threading.local):
         self.np_array = dialect.numpy_at_import
         self.np_default_dtype = False
         self.context: Context | None = None
+        self.instances: dict[Any, Any] | None = None  # the custom operators that a running executor keeps
 
 
 mode = Mode()

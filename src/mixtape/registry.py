@@ -71,6 +71,7 @@ class Operator(Generic[P, R]):
         self.sparse_kernel: Callable[..., Any] | None = None
         self.sparse_gradient_rule: GradientRule | None = None
         self.in_place_kernel: Callable[..., Any] | None = None
+        self.calls_python = options.get("calls_python", False)
         self.writes = "aux" in options or "mutates" in options
 
         self.signature = inspect.signature(kernel)

@@ -8,6 +8,7 @@ from mxnet import attribute
 from mxnet import autograd
 from mxnet import base
 from mxnet import context
+from mxnet import contrib
 from mxnet import device
 from mxnet import executor
 from mxnet import initializer
@@ -23,6 +24,7 @@ from mxnet import numpy_extension
 from mxnet import numpy_extension as npx
 from mxnet import random
 from mxnet import random as rnd
+from mxnet import operator
 from mxnet import symbol
 from mxnet import symbol as sym
 from mxnet import util

@@ -7,8 +7,14 @@ from mixtape import tape
 from mixtape.graph.recorded import recorded_graph
 from mixtape.mode import mode, scope, switch
 from mxnet._api.compose import symbol
+from mxnet._api.function import Function
 from mxnet.base import _as_list
 from mxnet.ndarray.ndarray import NDArray
+
+__all__ = [
+    "Function", "backward", "get_symbol", "grad", "is_recording", "is_training", "mark_variables", "pause",
+    "predict_mode", "record", "set_recording", "set_training", "train_mode",
+]  # fmt: skip
 
 Arrays = NDArray | Sequence[NDArray]
 

@@ -55,6 +55,7 @@ class Executor:
         self._outputs: list[NDArray] | None = None
         self._heads: list[NDArray] | None = None
         self._was_training = False
+        self._instances: dict[Any, Any] = {}
 
         inputs = {Entry(node): array._tensor for node, array in zip(self._graph.inputs, self._inputs(args))}
         self._types = {entry: tensor.dtype for entry, tensor in inputs.items()}
@@ -90,7 +91,7 @@ class Executor:
                 if grad is not None and req != "null":
                     tape.mark_variable(array, grad, req)
         kinds = [self._symbol._is_numpy] * len(self._program.graph.outputs)
-        with scope(recording=recording, training=training):
+        with scope(recording=recording, training=training, instances=self._instances):
             results = self._program(self._inputs(args), self._ctx, kinds)
         self._heads = results[: len(self._graph.outputs)] if recording else None
         return results

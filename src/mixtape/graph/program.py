@@ -8,7 +8,7 @@ from torch import Tensor
 
 from mixtape import tape
 from mixtape.array import Array
-from mixtape.context import Context
+from mixtape.context import Context, current_context
 from mixtape.dispatch import alias, invoke, owned, wrap_results
 from mixtape.errors import MXNetError
 from mixtape.graph import infer
@@ -56,6 +56,7 @@ class Program:
         self._weights = frozenset(weights)
         self._written = [position for position, node in enumerate(graph.inputs) if node in graph.aux]
         self._open = any(map(_has_open_shape, graph.nodes))
+        self._calls_python = any(node.op and (node.op.calls_python or node.subgraphs) for node in graph.nodes)
         self._variants: dict[Any, tuple[Code, Tuned | None]] = {}
 
     def _variant(self, tensors: Sequence[Tensor]) -> tuple[Code, Tuned | None]:
@@ -85,6 +86,9 @@ class Program:
         """Run on an array for each of ``graph.inputs``. ``numpy`` chooses the class of each result."""
         if mode.tracer is not None:
             return self.interpret(inputs, ctx, numpy)
+        if self._calls_python and ctx != current_context():
+            with ctx:
+                return self(inputs, ctx, numpy)
         device: torch.device = ctx.torch_device
         if mode.recording:
             tensors, sources = tape.watch(inputs)

@@ -106,7 +106,7 @@ class Tracer(Capture):
         written = [node.inputs[position] for position in op.written_positions(attrs, len(inputs))] if op.writes else []
         if any(entry.node.op is not None for entry in written):
             self.give_up(f"has {op.name} update an intermediate array")
-        if not self.rehearsing and (written or op.options.get("calls_python")):
+        if not self.rehearsing and (written or op.calls_python):
             self._effects.append(node)
         for slot, array in enumerate(outputs):
             self.bind(array, Entry(node, slot))

@@ -8,9 +8,8 @@ from operator import is_
 import torch
 from torch import Tensor
 
-from mixtape.array import is_exposed
-from mixtape.dispatch import OperatorFailure
-from mixtape.errors import MXNetError
+from mixtape.array import is_exposed, unseen_writes
+from mixtape.errors import MXNetError, UserCodeError
 from mixtape.graph import passes
 from mixtape.graph.codegen import Code
 from mixtape.graph.ir import Graph, Node
@@ -41,7 +40,7 @@ class Tuned:
         return self._plan[2].source if self._plan else self._plain.source
 
     def _prepared(self, weights: list[Tensor], prepare: Code, device: torch.device) -> list[Tensor] | None:
-        versions = [weight._version for weight in weights]
+        versions = [unseen_writes._version, *[weight._version for weight in weights]]
         with self._lock:
             if versions != self._state[1] or not all(map(is_, weights, self._state[0])):
                 self._state = ([], [-1], None)  # frees the old values first
@@ -56,7 +55,7 @@ class Tuned:
                 prepared = self._prepared([tensors[position] for position in positions], prepare, device)
                 if prepared is not None:
                     return run([*tensors, *prepared], device)
-            except OperatorFailure:
+            except UserCodeError:
                 raise
             except MXNetError:
                 pass  # the plain code reports it in terms of the user's own graph

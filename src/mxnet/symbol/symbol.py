@@ -12,6 +12,7 @@ from mixtape.errors import MXNetError
 from mixtape.formats import files, symbol_json
 from mixtape.graph.ir import Entry, Graph, Node, variable
 from mixtape.graph.trace import NeedsArrays
+from mixtape.mode import mode
 from mixtape.sparse.storage import STYPES
 from mxnet._api import inference
 from mxnet._api.calls import call
@@ -70,10 +71,19 @@ class Symbol(SymbolBase, Methods, numpy=False):
     def __len__(self) -> int:
         return len(self._entries)
 
+    def _check_is_group(self) -> None:
+        """Subscripts choose a symbol's outputs but an array's rows, and a hybridized block must do as arrays do."""
+        op = self._entries[0].node.op if len(self._entries) == 1 else None
+        if mode.capture is not None and len(self._entries) == 1 and not (op and "outputs" in op.options):
+            raise NeedsArrays("a symbol with one output cannot be indexed by row")
+
     def __iter__(self) -> Iterator[Any]:
+        self._check_is_group()
         return (self._like([entry]) for entry in self._entries)
 
     def __getitem__(self, index: int | str | slice) -> Any:
+        if not isinstance(index, str):
+            self._check_is_group()
         if isinstance(index, slice):
             return self._like(self._entries[index])
         if isinstance(index, str):

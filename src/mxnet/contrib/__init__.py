@@ -1,0 +1,7 @@
+"""Parts that MXNet kept apart from its main interface."""
+
+from mxnet.contrib import autograd
+from mxnet.contrib import ndarray
+from mxnet.contrib import ndarray as nd
+from mxnet.contrib import symbol
+from mxnet.contrib import symbol as sym

@@ -1,0 +1,218 @@
+"""Operators written in Python, for ``nd.Custom``, ``sym.Custom`` and ``npx.Custom``."""
+
+import itertools
+from collections.abc import Callable, Sequence
+from typing import Any, NamedTuple, TypeVar
+
+from mixtape import dispatch
+from mixtape.array import Array
+from mixtape.attributes import describe
+from mixtape.context import Context
+from mixtape.ops.custom import PROPERTIES
+from mixtape.registry import OPERATORS, find
+from mxnet._api.calls import call, symbolic
+from mxnet.base import mx_real_t
+from mxnet.ndarray.utils import array
+
+T = TypeVar("T")
+Lists = tuple[Sequence[Any], ...]
+
+
+def _default(method: T) -> T:
+    """Mark a method that the engine need not call unless a subclass replaces it."""
+    method.is_default = True  # type: ignore[attr-defined]
+    return method
+
+
+class CustomOp:
+    """The computation of a Python operator. An instance may keep values from ``forward`` for ``backward``."""
+
+    def forward(self, is_train: bool, req: list[str], in_data: list[Any], out_data: list[Any], aux: list[Any]) -> None:
+        """Write the results to ``out_data``, with ``assign``. It may update the auxiliary states ``aux``."""
+
+    def backward(
+        self,
+        req: list[str],
+        out_grad: list[Any],
+        in_data: list[Any],
+        out_data: list[Any],
+        in_grad: list[Any],
+        aux: list[Any],
+    ) -> None:
+        """Write the inputs' gradients to ``in_grad``, with ``assign``. Those left alone are zero."""
+
+    def assign(self, dst: Any, req: str, src: Any) -> None:
+        """Write or add ``src`` to ``dst``, or skip it, as ``req`` says. The two may differ in storage type."""
+        if req not in ("null", "write", "inplace", "add"):
+            raise ValueError(f"req must be null, write, inplace or add, not {req!r}")
+        if req == "null":
+            return
+        if not isinstance(src, Array) or src._tensor.shape != dst._tensor.shape:
+            if hasattr(src, "tocsr"):
+                src = array(src, dst.context)
+            else:  # a number, a NumPy array, or something to broadcast
+                src, values = dst._wrap(dst._tensor, dst.context).tostype("default"), src
+                src[...] = values
+        if req == "add":
+            src = call("elemwise_add", dst, src.as_in_context(dst.context).astype(dst.dtype, copy=False))
+        dispatch.overwrite(dst, src)
+
+
+class CustomOpProp:
+    """The description of a Python operator. Its constructor gets the call's keyword arguments, as strings.
+
+    With ``need_top_grad=False`` the operator is a loss, whose ``backward`` does not read ``out_grad``.
+    """
+
+    need_top_grad_ = True
+
+    def __init__(self, need_top_grad: bool = True) -> None:
+        self.need_top_grad_ = need_top_grad
+
+    def list_arguments(self) -> list[str]:
+        """Name the inputs."""
+        return ["data"]
+
+    def list_outputs(self) -> list[str]:
+        """Name the outputs."""
+        return ["output"]
+
+    def list_auxiliary_states(self) -> list[str]:
+        """Name the states that ``forward`` updates in place, and that have no gradient."""
+        return []
+
+    def infer_shape(self, in_shape: list[Any]) -> Lists:
+        """Return the shapes of the arguments, outputs and states. By default outputs are like the first argument."""
+        return in_shape, (in_shape[0],) * len(self.list_outputs()), ()
+
+    def infer_type(self, in_type: list[Any]) -> Lists:
+        """Return the types of the arguments, outputs and states. By default all take the first argument's."""
+        first = in_type[0] if in_type else mx_real_t
+        return in_type, [first] * len(self.list_outputs()), [first] * len(self.list_auxiliary_states())
+
+    @_default
+    def infer_storage_type(self, in_stype: list[str]) -> Lists:
+        """Return the storage types of the arguments, outputs and states. By default all must be dense."""
+        _require_dense("infer_storage_type", in_stype)
+        return in_stype, ["default"] * len(self.list_outputs()), ["default"] * len(self.list_auxiliary_states())
+
+    @_default
+    def infer_storage_type_backward(
+        self,
+        ograd_stype: list[str],
+        in_stype: list[str],
+        out_stype: list[str],
+        igrad_stype: list[str],
+        aux_stype: list[str],
+    ) -> Lists:
+        """Return the same five lists, with each "undefined" decided. By default all are dense."""
+        _require_dense("infer_storage_type_backward", [*ograd_stype, *igrad_stype])
+        return tuple(["default"] * len(group) for group in (ograd_stype, in_stype, out_stype, igrad_stype, aux_stype))
+
+    @_default
+    def declare_backward_dependency(self, out_grad: list[int], in_data: list[int], out_data: list[int]) -> list[int]:
+        """Return the ids, of those given, that ``backward`` reads. Other inputs and outputs are freed, and empty."""
+        return [*(out_grad if self.need_top_grad_ else ()), *in_data, *out_data]
+
+    def create_operator(self, ctx: Context, in_shapes: list[Any], in_dtypes: list[Any]) -> CustomOp:
+        """Make the ``CustomOp`` for inputs like these."""
+        return CustomOp()
+
+
+def _require_dense(method: str, stypes: Sequence[str]) -> None:
+    for stype in set(stypes) - {"default", "undefined"}:
+        raise AssertionError(f"the default {method} takes no {stype} array; override it to support sparse storage")
+
+
+def register(reg_name: str) -> Callable[[type[T]], type[T]]:
+    """Make a decorator that registers a ``CustomOpProp`` class under ``op_type=reg_name``."""
+
+    def decorate(prop_cls: type[T]) -> type[T]:
+        PROPERTIES[reg_name] = prop_cls
+        return prop_cls
+
+    return decorate
+
+
+class OperatorArguments(NamedTuple):
+    """The inputs and attributes of a built-in operator."""
+
+    narg: int
+    names: list[str]
+    types: list[str]
+
+
+def get_all_registered_operators() -> list[str]:
+    """Name the built-in operators."""
+    return sorted(OPERATORS)
+
+
+def get_operator_arguments(op_name: str) -> OperatorArguments:
+    """Describe a built-in operator's arguments."""
+    op = find(op_name)
+    types = dict.fromkeys(op.parameters, "NDArray-or-Symbol") | ({"args": "NDArray-or-Symbol[]"} if op.variadic else {})
+    types |= {name: describe(attribute.annotation) for name, attribute in op.attributes.items()}
+    return OperatorArguments(len(types), list(types), list(types.values()))
+
+
+# The interface that came before CustomOp, in which one object is both the description and the computation.
+
+_legacy_numbers = itertools.count()
+
+
+class PythonOp(CustomOpProp):
+    """The base of ``NumpyOp`` and ``NDArrayOp``. Calling an instance on symbols applies it."""
+
+    _on_numpy = False
+
+    def need_top_grad(self) -> bool:
+        """Tell whether ``backward`` reads ``out_grad``."""
+        return self.need_top_grad_
+
+    def forward(self, in_data: list[Any], out_data: list[Any]) -> None:
+        """Write the results to ``out_data``."""
+        out_data[0][:] = in_data[0]
+
+    def backward(self, out_grad: list[Any], in_data: list[Any], out_data: list[Any], in_grad: list[Any]) -> None:
+        """Write the inputs' gradients to ``in_grad``."""
+        in_grad[0][:] = 1.0
+
+    def create_operator(self, ctx: Context, in_shapes: list[Any], in_dtypes: list[Any]) -> CustomOp:
+        """Wrap this object as a ``CustomOp``."""
+        return _LegacyOp(self)
+
+    def get_symbol(self, *args: Any, **kwargs: Any) -> Any:
+        """Apply the operator to symbols."""
+        name = f"{type(self).__name__}{next(_legacy_numbers)}"
+        PROPERTIES[name] = lambda: self
+        return symbolic(call)("Custom", *args, op_type=name, **kwargs)
+
+    __call__ = get_symbol
+
+
+class NDArrayOp(PythonOp):
+    """An operator on NDArrays, in the style before ``CustomOp``."""
+
+
+class NumpyOp(PythonOp):
+    """An operator on NumPy arrays, in the style before ``CustomOp``."""
+
+    _on_numpy = True
+
+
+class _LegacyOp(CustomOp):
+    def __init__(self, op: PythonOp) -> None:
+        self._op = op
+
+    def _call(self, method: Callable[..., None], *groups: list[Any]) -> None:
+        """Call a method that writes to the last of its lists."""
+        given = [[x.asnumpy() for x in group] for group in groups] if self._op._on_numpy else groups
+        method(*given)
+        for target, values in zip(groups[-1], given[-1]):
+            target[:] = values
+
+    def forward(self, is_train: bool, req: list[str], in_data: list[Any], out_data: list[Any], aux: list[Any]) -> None:
+        self._call(self._op.forward, in_data, out_data)
+
+    def backward(self, req: list[str], *groups: list[Any]) -> None:  # type: ignore[override]
+        self._call(self._op.backward, *groups[:4])
