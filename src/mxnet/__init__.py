@@ -11,6 +11,7 @@ from mxnet import context
 from mxnet import contrib
 from mxnet import device
 from mxnet import executor
+from mxnet import gluon
 from mxnet import initializer
 from mxnet import initializer as init
 from mxnet import registry

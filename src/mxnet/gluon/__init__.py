@@ -1,0 +1,6 @@
+"""Neural networks as Python objects, which ``hybridize`` turns into graphs."""
+
+from mxnet.gluon import block
+from mxnet.gluon import parameter
+from mxnet.gluon.block import Block, HybridBlock, SymbolBlock
+from mxnet.gluon.parameter import Constant, DeferredInitializationError, Parameter, ParameterDict, tensor_types

@@ -1,0 +1,11 @@
+"""Blocks: the layers and models of Gluon."""
+
+from mxnet.gluon.block.base import Block
+from mxnet.gluon.block.hybrid import HybridBlock
+from mxnet.gluon.block.imported import SymbolBlock, _flatten, _regroup
+from mxnet.gluon.parameter import DeferredInitializationError, Parameter, ParameterDict
+
+__all__ = ["Block", "HybridBlock", "SymbolBlock"]
+
+for _public in (Block, HybridBlock, SymbolBlock):
+    _public.__module__ = __name__  # pickles name it

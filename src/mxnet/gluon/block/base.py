@@ -1,0 +1,330 @@
+"""``Block``: a tree of layers with their parameters."""
+
+from __future__ import annotations
+
+import json
+import re
+from collections.abc import Callable, Iterator, Mapping
+from contextlib import AbstractContextManager
+from typing import Any, ClassVar, Self
+
+from mixtape.dialect import dialect
+from mixtape.errors import warn
+from mixtape.formats import files
+from mixtape.formats.files import PathLike
+from mxnet._api import trees
+from mxnet.gluon.block import summary
+from mxnet.gluon.block.naming import Names
+from mxnet.gluon.hooks import HookHandle
+from mxnet.gluon.parameter import Parameter, ParameterDict, saving
+from mxnet.gluon.parameter.single import Contexts
+from mxnet.ndarray.ndarray import NDArray
+
+
+class Block:
+    """A layer or a model. Blocks and parameters that are assigned to its attributes become its own.
+
+    Define ``forward``. ``prefix`` starts the full names of its parameters, and those that ``params`` holds are shared.
+    """
+
+    # Goes up whenever any block gains or swaps a child or a parameter, so that cached graphs know when to look.
+    _edits: ClassVar[int] = 0
+
+    def __init__(self, prefix: str | None = None, params: Any = None) -> None:
+        self._children: dict[str, Any] = {}
+        self._reg_params: dict[str, Parameter] = {}
+        self._forward_hooks: dict[Any, Callable[..., Any]] = {}
+        self._forward_pre_hooks: dict[Any, Callable[..., Any]] = {}
+        self._names = Names(prefix, params, self._alias())
+        self._prefix, self._params = self._names.prefix, self._names.params
+        self._name = self._prefix.removesuffix("_")
+
+    def _alias(self) -> str:
+        return type(self).__name__.lower()
+
+    def __repr__(self) -> str:
+        members = [(key, value) for key, value in vars(self).items() if isinstance(value, Block)]
+        lines = "\n".join(f"  ({key}): " + repr(child).replace("\n", "\n  ") for key, child in members)
+        return f"{type(self).__name__}(\n{lines}\n)"
+
+    def __setattr__(self, name: str, value: Any) -> None:
+        old = self.__dict__.get(name)
+        for kind in (Block, Parameter):
+            if isinstance(old, kind) and not isinstance(value, kind):
+                raise TypeError(f"{name} is a {kind.__name__}, and cannot become a {type(value).__name__}")
+        if isinstance(value, Block | Parameter) and "_children" not in self.__dict__:
+            raise AttributeError(f"call super().__init__() in {type(self).__name__} before assigning {name}")
+        if isinstance(value, Block):
+            self.register_child(value, name)
+        elif isinstance(value, Parameter):
+            self._register_parameter(name, value)
+        object.__setattr__(self, name, value)
+
+    def _register_parameter(self, name: str, parameter: Parameter) -> None:
+        table, old = self._params._params, self._reg_params.get(name)
+        table.update({key: parameter for key, held in table.items() if held is old})
+        if (dialect.structural_names or not parameter._in_dict) and parameter not in table.values():
+            # Made directly, as in MXNet 2.0, where its own name need not be unique.
+            table[name if dialect.structural_names else self._prefix + name] = parameter
+        self._reg_params[name] = parameter
+        Block._edits += 1
+
+    def register_child(self, block: Block, name: str | None = None) -> None:
+        """Make a block a child without assigning it to an attribute."""
+        self._children[str(len(self._children)) if name is None else name] = block
+        Block._edits += 1
+
+    @property
+    def prefix(self) -> str:
+        """What the names of its symbols, and in MXNet 1.9 of its parameters, start with."""
+        return self._prefix
+
+    @property
+    def name(self) -> str:
+        """The prefix without its last underscore."""
+        return self._name
+
+    @property
+    def params(self) -> ParameterDict:
+        """Its own parameters, without those of its children."""
+        return self._params
+
+    def name_scope(self) -> AbstractContextManager[None]:
+        """In a ``with`` block, put this block's prefix before the names of new blocks."""
+        return self._names.scope()
+
+    # The tree.
+
+    def _walk(self, path: str = "") -> Iterator[tuple[str, Block]]:
+        """Yield this block and every block below it, each with the start of its parameters' structural names."""
+        yield path, self
+        for name, child in self._children.items():
+            yield from child._walk(f"{path}{name}.")
+
+    def _collect_params_with_prefix(self, prefix: str = "") -> dict[str, Parameter]:
+        blocks = self._walk(f"{prefix}." if prefix else "")
+        return {path + name: parameter for path, block in blocks for name, parameter in block._reg_params.items()}
+
+    def _warn_of_unregistered(self) -> None:
+        for _, block in self._walk():
+            children = set(map(id, block._children.values()))
+            for name, value in vars(block).items():
+                if isinstance(value, list | tuple | dict) and name != "_children" and not name.startswith("__"):
+                    held = trees.constants(trees.flatten(value)[1])
+                    if any(isinstance(member, Block) and id(member) not in children for member in held):
+                        warn(
+                            f'"{type(block).__name__}.{name}" is an unregistered container with Blocks, whose '
+                            "parameters are not collected: use register_child, or a Sequential"
+                        )
+
+    def _by_full_name(self) -> ParameterDict:
+        collected = ParameterDict(self._params.prefix)
+        for _, block in self._walk():
+            collected.update(block.params)
+        return collected
+
+    def collect_params(self, select: str | None = None) -> Any:
+        """Gather the parameters of the whole tree, or those whose names start with a match of ``select``.
+
+        MXNet 1.9 gives a ParameterDict by full name, and 2.0 a dict by the path of attributes.
+        """
+        self._warn_of_unregistered()
+        if dialect.structural_names:
+            return {k: p for k, p in self._collect_params_with_prefix().items() if re.match(select or "", k)}
+        selected = ParameterDict(self._params.prefix)
+        selected.update(self.params)
+        for child in self._children.values():
+            # A child that has its own collect_params gets its say.
+            selected.update(child._by_full_name() if _collects_plainly(child) else child.collect_params())
+        selected._params = {k: p for k, p in selected.items() if re.match(select or "", k)}
+        return selected
+
+    def _all_params(self) -> ParameterDict:
+        collected = ParameterDict()
+        collected.update(self.collect_params())
+        return collected
+
+    def apply(self, fn: Callable[[Any], Any]) -> Self:
+        """Call ``fn`` on every block of the tree, children first."""
+        for child in self._children.values():
+            child.apply(fn)
+        fn(self)
+        return self
+
+    def share_parameters(self, shared: Mapping[str, Parameter] | ParameterDict | None) -> Self:
+        """Use these parameters, by their structural names, in the place of this tree's own."""
+        if shared is None:
+            return self
+        if not isinstance(shared, Mapping | ParameterDict):
+            raise ValueError(f"share_parameters takes a dict of Parameters, not a {type(shared).__name__}")
+        unused = {name.removeprefix(getattr(shared, "prefix", "")): parameter for name, parameter in shared.items()}
+        for path, block in self._walk():
+            for name in list(block._reg_params):
+                if path + name in unused:
+                    setattr(block, name, unused.pop(path + name))
+        for name in unused:
+            warn(f"Parameter {name} is not in {type(self).__name__}, and so is not shared")
+        return self
+
+    def initialize(
+        self,
+        init: Any = None,
+        ctx: Contexts = None,
+        verbose: bool = False,
+        force_reinit: bool = False,
+        *,
+        device: Contexts = None,
+    ) -> None:
+        """Initialize every parameter, by ``init`` (or ``Uniform()``) unless it has an initializer of its own."""
+        self._all_params().initialize(init, ctx or device, verbose, force_reinit)
+
+    def hybridize(self, active: bool = True, **kwargs: Any) -> None:
+        """Have every HybridBlock of the tree run as a graph, or with ``active=False`` eagerly."""
+        for child in self._children.values():
+            child.hybridize(active, **kwargs)
+
+    def cast(self, dtype: Any) -> None:
+        """Convert every parameter to another element type."""
+        for child in self._children.values():
+            child.cast(dtype)
+        for parameter in dict.fromkeys([*self.params.values(), *self._reg_params.values()]):
+            parameter.cast(dtype)
+
+    def zero_grad(self) -> None:
+        """Set every gradient to zero."""
+        self._all_params().zero_grad()
+
+    def reset_ctx(self, ctx: Contexts) -> None:
+        """Move every parameter to other contexts."""
+        self._all_params().reset_ctx(ctx)
+
+    def reset_device(self, device: Contexts) -> None:
+        """The same as ``reset_ctx``."""
+        self.reset_ctx(device)
+
+    def setattr(self, name: str, value: Any) -> None:
+        """Set an attribute, such as ``grad_req`` or ``lr_mult``, on every parameter."""
+        self._all_params().setattr(name, value)
+
+    # Files.
+
+    def save_parameters(self, filename: PathLike, deduplicate: bool = False) -> None:
+        """Save the values by their structural names; with ``deduplicate``, a shared parameter only once."""
+        named = self._collect_params_with_prefix()
+        if deduplicate:
+            named = {name: parameter for parameter, name in {p: name for name, p in named.items()}.items()}
+        saving.save(filename, {name: parameter._reduce() for name, parameter in named.items()})
+
+    def save_params(self, filename: PathLike) -> None:
+        """Save the values by their full names less this block's prefix, as MXNet did before 1.2."""
+        self._all_params().save(filename, "" if dialect.structural_names else self.prefix)
+
+    def load_parameters(
+        self,
+        filename: PathLike,
+        ctx: Contexts = None,
+        allow_missing: bool = False,
+        ignore_extra: bool = False,
+        cast_dtype: bool = False,
+        dtype_source: str = "current",
+        *,
+        device: Contexts = None,
+    ) -> None:
+        """Load what ``save_parameters``, ``save_params`` or ``export`` wrote; on any misfit, nothing changes.
+
+        With ``cast_dtype``, a type that differs gives way to the ``current`` one or to the ``saved`` one.
+        """
+        self._load(
+            saving.load(filename), filename, ctx or device, allow_missing, ignore_extra, cast_dtype, dtype_source
+        )
+
+    def load_params(
+        self, filename: PathLike, ctx: Contexts = None, allow_missing: bool = False, ignore_extra: bool = False
+    ) -> None:
+        """The older name of ``load_parameters``."""
+        self.load_parameters(filename, ctx, allow_missing, ignore_extra)
+
+    def load_dict(
+        self,
+        param_dict: Mapping[str, NDArray],
+        ctx: Contexts = None,
+        allow_missing: bool = False,
+        ignore_extra: bool = False,
+        cast_dtype: bool = False,
+        dtype_source: str = "current",
+        *,
+        device: Contexts = None,
+    ) -> None:
+        """Like ``load_parameters``, from arrays by name."""
+        self._load(param_dict, None, ctx or device, allow_missing, ignore_extra, cast_dtype, dtype_source)
+
+    def _convert_saved(self, values: dict[str, NDArray], prefix: str) -> None:
+        """Rewrite, in place, the entries under ``prefix`` that the other dialect lays out differently."""
+
+    def _load(self, loaded: Mapping[str, NDArray], source: PathLike | None, *options: Any) -> None:
+        values = saving.without_roles(loaded)
+        for path, block in self._walk():
+            block._convert_saved(values, path)
+        namings = [self._collect_params_with_prefix()]
+        if not dialect.structural_names and not values.keys() <= namings[0].keys():
+            full = dict(self.collect_params().items())
+            namings += [{name.removeprefix(self.prefix): parameter for name, parameter in full.items()}, full]
+        saving.assign(max(namings, key=lambda named: len(named.keys() & values.keys())), values, source, *options)
+
+    def save(self, prefix: str) -> None:
+        """Save the parameters, and which blocks are hybridized, as ``prefix-model.params`` and ``.json``."""
+        self.save_parameters(f"{prefix}-model.params")
+        hybridized = [path for path, block in self._walk() if getattr(block, "_active", False)]
+        files.write(f"{prefix}-model.json", json.dumps({"hybridized_blocks": hybridized}).encode())
+
+    def load(self, prefix: str) -> None:
+        """Restore what ``save`` wrote, into a tree that was built in the same way."""
+        description = json.loads(files.read(f"{prefix}-model.json"))
+        self.load_parameters(f"{prefix}-model.params")
+        for path, block in self._walk():
+            if path in description.get("hybridized_blocks", [""] if description.get("hybridized") else []):
+                block.hybridize()
+
+    # Calling.
+
+    def register_forward_pre_hook(self, hook: Callable[..., Any]) -> HookHandle:
+        """Have ``hook(block, inputs)`` run before each call."""
+        handle = HookHandle()
+        handle.attach(self._forward_pre_hooks, hook)
+        return handle
+
+    def register_forward_hook(self, hook: Callable[..., Any]) -> HookHandle:
+        """Have ``hook(block, inputs, output)`` run after each call."""
+        handle = HookHandle()
+        handle.attach(self._forward_hooks, hook)
+        return handle
+
+    def register_op_hook(self, callback: Callable[..., Any], monitor_all: bool = False) -> None:
+        """Have ``callback(name, operator, array)`` see the outputs, or all values, of each operator in a graph."""
+        for child in self._children.values():
+            child.register_op_hook(callback, monitor_all)
+
+    def __call__(self, *args: Any, **kwargs: Any) -> Any:
+        if self._forward_pre_hooks:
+            for hook in list(self._forward_pre_hooks.values()):
+                hook(self, args)
+        output = self._run(args, kwargs)
+        if self._forward_hooks:
+            for hook in list(self._forward_hooks.values()):
+                hook(self, args, output)
+        return output
+
+    def _run(self, args: tuple[Any, ...], kwargs: dict[str, Any]) -> Any:
+        return self.forward(*args, **kwargs)
+
+    def forward(self, *args: Any, **kwargs: Any) -> Any:
+        """Compute the outputs."""
+        raise NotImplementedError(f"{type(self).__name__} must define forward")
+
+    def summary(self, *inputs: Any) -> None:
+        """Run on ``inputs``, and print each layer's output shape and number of parameters."""
+        print(summary.table(self, inputs))
+
+
+def _collects_plainly(root: Block) -> bool:
+    return all(type(block).collect_params is Block.collect_params for _, block in root._walk())

@@ -1,0 +1,153 @@
+"""Turning one call of a block into a graph: from symbols if its code allows, and otherwise from real arrays."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from typing import Any
+
+import torch
+
+from mixtape import dtypes, tape
+from mixtape.array import Array, wrap
+from mixtape.context import Context
+from mixtape.errors import MXNetError
+from mixtape.graph import infer
+from mixtape.graph.ir import Entry, Graph, Node, variable
+from mixtape.graph.program import Program
+from mixtape.graph.trace import Capture, Tracer
+from mixtape.mode import scope
+from mixtape.rules import is_known
+from mxnet._api import trees
+from mxnet._api.compose import SymbolBase, single_entry, symbol
+from mxnet.gluon.parameter.single import Parameter, ParameterNode
+
+Body = Callable[..., Any]
+
+
+@dataclass
+class Call:
+    """The arguments of a call: its arrays, how they nest in ``(args, kwargs)``, and where it runs."""
+
+    arrays: list[Any]
+    structure: trees.Structure
+    ctx: Context
+
+    def run(self, body: Body, leaves: Sequence[Any]) -> Any:
+        """Call ``body`` with other leaves in the place of the arrays."""
+        args, kwargs = trees.rebuild(self.structure, leaves)
+        return body(*args, **kwargs)
+
+    def variables(self) -> list[Entry]:
+        """Make an input for each array, named as exported models name them."""
+        count = len(self.arrays)
+        return [variable("data" if count == 1 else f"data{position}") for position in range(count)]
+
+
+@dataclass
+class Captured:
+    """A graph, with where each of its inputs comes from: an argument's position, a parameter, or an array."""
+
+    program: Program
+    sources: list[int | Parameter | Array]
+    arguments: list[Entry]
+    structure: trees.Structure
+    numpy: list[bool]
+    depends_on_mode: bool
+    # Only for a graph from arrays, which holds for these shapes alone.
+    example: Call | None = None
+
+    def inputs(self, call: Call) -> list[Any]:
+        """Fetch the array for each input of the graph."""
+        arrays, ctx = call.arrays, call.ctx
+        return [
+            arrays[source] if type(source) is int else source.data(ctx) if isinstance(source, Parameter) else source
+            for source in self.sources
+        ]
+
+    def infer_parameters(self, call: Call, types: bool = False) -> None:
+        """Settle the shapes, or the types, of the parameters from those of the arguments."""
+        graph = self.program.graph
+        given = {entry: array._tensor for entry, array in zip(self.arguments, call.arrays)}
+        given_types = {entry: tensor.dtype for entry, tensor in given.items()}
+        parameters = {
+            Entry(n): source for n, source in zip(graph.inputs, self.sources) if isinstance(source, Parameter)
+        }
+        if types:
+            for entry in parameters:
+                entry.node.notes.pop("__dtype__", None)
+            for entry, dtype in infer.infer_types(graph, given_types).items():
+                if entry in parameters:
+                    parameters[entry].cast(dtypes.scalar_type(dtype))
+            return
+        shapes = {entry: tuple(tensor.shape) for entry, tensor in given.items()}
+        shapes |= {entry: p._shape for entry, p in parameters.items() if p._shape is not None and p._shape_is_known}
+        known = infer.infer_shapes(graph, shapes, given_types, guess=True)
+        for entry, parameter in parameters.items():
+            if is_known(shape := known.get(entry)):
+                parameter.shape = shape
+
+
+def _captured(
+    graph: Graph, sources: dict[Node, Any], arguments: list[Entry], outputs: Any, capture: Capture
+) -> Captured:
+    leaves, structure = trees.flatten(outputs)
+    numpy = [leaf._is_numpy for leaf in leaves]
+    sources |= {entry.node: position for position, entry in enumerate(arguments)}
+    weights = [node for node in graph.inputs if not isinstance(sources[node], int)]
+    ordered = [sources[node] for node in graph.inputs]
+    return Captured(Program(graph, weights), ordered, arguments, structure, numpy, capture.depends_on_mode)
+
+
+def _is_plain(value: Any) -> bool:
+    return value is None or isinstance(value, int | float | str)
+
+
+def from_symbols(body: Body, call: Call, named: Callable[[], Any]) -> Captured:
+    """Run ``body`` on symbols. ``named`` collects the parameters by name, for variables that have only a name."""
+    arguments, capture = call.variables(), Capture()
+    with scope(capture=capture, tracer=None):
+        outputs = call.run(body, [symbol([entry], array._is_numpy) for entry, array in zip(arguments, call.arrays)])
+    leaves, structure = trees.flatten(outputs)
+    if not all(isinstance(leaf, SymbolBase) for leaf in leaves) or not all(map(_is_plain, trees.constants(structure))):
+        raise MXNetError("a hybridized block must return symbols when it is given symbols")
+    graph = Graph(single_entry(leaf, "the block's output") for leaf in leaves)
+    sources: dict[Node, Any] = {}
+    for node in set(graph.inputs) - {entry.node for entry in arguments}:
+        sources[node] = node.parameter() if isinstance(node, ParameterNode) else dict(named().items()).get(node.name)
+        if sources[node] is None:
+            raise MXNetError(f"the graph's input {node.name!r} is neither an argument nor a parameter of the block")
+    return _captured(graph, sources, arguments, outputs, capture)
+
+
+def from_arrays(body: Body, call: Call, tracer: Tracer) -> tuple[Any, Captured | None]:
+    """Run ``body`` on the arrays. Returns its outputs, and the graph unless ``tracer.failure`` says why not."""
+    arguments = call.variables()
+    # Arrays of our own, since the same one may be given twice or be a parameter too.
+    arrays = [wrap(array._tensor, array._ctx, array._is_numpy) for array in call.arrays]
+    for array, given, entry in zip(arrays, call.arrays, arguments):
+        if given._taped is not None:
+            tape.link(array, given._taped, given._origin)
+        tracer.bind(array, entry)
+    with tracer.active():
+        outputs = call.run(body, arrays)
+    for array, given in zip(arrays, call.arrays):
+        if array._tensor is not given._tensor:  # a sparse argument was written to
+            tape.rebind(given, array._tensor)
+    leaves, structure = trees.flatten(outputs)
+    graph = tracer.graph(leaves)
+    if not all(map(_is_plain, trees.constants(structure))):
+        tracer.failure = tracer.failure or "it returns something other than arrays, numbers, text and containers"
+    if any(leaf._ctx.plain != call.ctx for leaf in leaves):
+        tracer.failure = tracer.failure or "it returns an array in another context"
+    if tracer.failure:
+        return outputs, None
+    sources: dict[Node, Any] = {}
+    for node, array in tracer.captured.items():
+        owner = tracer.owners.get(id(array))
+        sources[node] = owner if owner and owner._stype == "default" and array._ctx == call.ctx else array
+    captured = _captured(graph, sources, arguments, outputs, tracer)
+    # Enough to call it again for an export, without keeping the batch alive.
+    stand_ins = [wrap(torch.ones((), dtype=x._tensor.dtype).expand(x.shape), x._ctx, x._is_numpy) for x in arrays]
+    captured.example = Call(stand_ins, call.structure, call.ctx)
+    return outputs, captured

@@ -1,0 +1,222 @@
+"""``HybridBlock``: a block that can run as a graph."""
+
+from __future__ import annotations
+
+import functools
+from collections.abc import Callable
+from typing import Any
+
+from mixtape.array import Array
+from mixtape.context import Context
+from mixtape.dialect import dialect
+from mixtape.errors import suggestion
+from mixtape.formats.files import PathLike
+from mixtape.graph.trace import NeedsArrays
+from mixtape.mode import mode, unobserved
+from mxnet import ndarray, symbol
+from mxnet._api import trees
+from mxnet._api.compose import SymbolBase
+from mxnet.gluon.block import capture, export
+from mxnet.gluon.block.base import Block
+from mxnet.gluon.block.cache import GraphCache
+from mxnet.gluon.block.capture import Call
+from mxnet.gluon.parameter import DeferredInitializationError
+
+# Hints about memory planning and partitioning, which generated code has no use for.
+_TUNING_HINTS = (
+    "static_alloc", "static_shape", "inline_limit", "forward_bulk_size", "backward_bulk_size", "partition_if_dynamic",
+    "clear",
+)  # fmt: skip
+# The originals' names for what plain hybridize() already does here.
+_BACKENDS = (None, "default", "MKLDNN", "ONEDNN", "DNNL")
+_ONE_ARRAY = trees.flatten(((ndarray.NDArray(None),), {}))[1]
+
+
+@functools.lru_cache(maxsize=1024)
+def _depth_of(kind: type, method: str) -> int:
+    return next(depth for depth, base in enumerate(kind.__mro__) if method in vars(base))
+
+
+class HybridBlock(Block):
+    """A block that ``hybridize`` turns into a graph.
+
+    Define either ``hybrid_forward(self, F, x, ...)``, which gets its parameters as keyword arguments, or ``forward``.
+    """
+
+    _runs_eagerly = True  # unless hybridized
+
+    def __init__(self, prefix: str | None = None, params: Any = None) -> None:
+        super().__init__(prefix, params)
+        self._active = False
+        self._cache = GraphCache()
+
+    def register_child(self, block: Block, name: str | None = None) -> None:
+        """Make a HybridBlock a child without assigning it to an attribute."""
+        if not isinstance(block, HybridBlock):
+            raise ValueError(
+                f"the children of a HybridBlock must be HybridBlocks, and {type(block).__name__} is not; "
+                "for a Sequential, use HybridSequential"
+            )
+        super().register_child(block, name)
+        self._clear_cached_op()
+
+    def _clear_cached_op(self) -> None:
+        monitor = self._cache.monitor
+        self._cache = GraphCache()
+        self._cache.monitor = monitor
+
+    def hybridize(self, active: bool = True, **kwargs: Any) -> None:
+        """Run as a graph from the next call on, or with ``active=False`` eagerly. Any earlier graph is dropped.
+
+        ``static_alloc``, ``static_shape`` and MXNet's other tuning flags are accepted, and make no difference.
+        """
+        if kwargs.get("backend") not in _BACKENDS or kwargs.get("backend_opts"):
+            raise NotImplementedError(f"there is no backend {kwargs.get('backend')!r}, and none takes backend_opts")
+        for flag in kwargs.keys() - {*_TUNING_HINTS, "backend", "backend_opts"}:
+            raise TypeError(f"hybridize has no flag {flag!r}.{suggestion(flag, _TUNING_HINTS)}")
+        self._active = bool(active)
+        self._clear_cached_op()
+        super().hybridize(active, **kwargs)
+
+    def optimize_for(self, x: Any, *args: Any, **kwargs: Any) -> None:
+        """Hybridize, and make the graph for these inputs at once. It takes ``hybridize``'s flags."""
+        self.hybridize(**kwargs)
+        self(x, *args)
+
+    def cast(self, dtype: Any) -> None:
+        """Convert every parameter to another element type."""
+        self._clear_cached_op()
+        super().cast(dtype)
+
+    def register_op_hook(self, callback: Callable[..., Any], monitor_all: bool = False) -> None:
+        """Have ``callback(name, operator, array)`` see the outputs, or all values, of each operator in the graph."""
+        self._cache.monitor = callback, monitor_all
+        super().register_op_hook(callback, monitor_all)
+
+    # Calling.
+
+    def _traces_forward(self) -> bool:
+        """Tell whether the graph is made of ``forward``, rather than of ``hybrid_forward``."""
+        own, hybrid = _depth_of(type(self), "forward"), _depth_of(type(self), "hybrid_forward")
+        if type(self).hybrid_forward is HybridBlock.hybrid_forward:
+            return own < hybrid and "hybrid_forward" not in vars(self)
+        return own < hybrid and dialect.traces_overridden_forward
+
+    def _call_of(self, args: tuple[Any, ...], kwargs: dict[str, Any]) -> Call | None:
+        """Describe a call on arrays. Returns None for one on symbols."""
+        if len(args) == 1 and not kwargs and isinstance(args[0], Array):
+            return Call([args[0]], _ONE_ARRAY, args[0]._ctx.plain)
+        leaves, structure = trees.flatten((args, kwargs))
+        symbolic = [isinstance(leaf, SymbolBase) for leaf in leaves]
+        if len(set(symbolic)) != 1:
+            problem = "cannot take both NDArrays and Symbols" if leaves else "needs an NDArray or a Symbol as an input"
+            raise ValueError(f"{type(self).__name__} {problem}")
+        return None if symbolic[0] else Call(leaves, structure, leaves[0]._ctx.plain)
+
+    def _dispatch(self, call: Call, body: capture.Body, args: tuple[Any, ...], kwargs: dict[str, Any]) -> Any:
+        if self._runs_eagerly and (not self._active or mode.capture is not None):
+            return body(*args, **kwargs)
+        if len(call.arrays) > 1 and len(contexts := {array._ctx.plain for array in call.arrays}) > 1:
+            raise ValueError(f"hybridized, {type(self).__name__} takes inputs in one context, not in {contexts}")
+        return self._cache.run(self, call, body)
+
+    def _run(self, args: tuple[Any, ...], kwargs: dict[str, Any]) -> Any:
+        if not self._traces_forward():
+            return self.forward(*args, **kwargs)
+        call = self._call_of(args, kwargs)
+        if call is None:
+            raise NeedsArrays(f"{type(self).__name__} defines forward, which takes arrays and not symbols")
+        return self._dispatch(call, self._forward_body, args, kwargs)
+
+    def _forward_body(self, *args: Any, **kwargs: Any) -> Any:
+        if any(parameter._deferred_init for parameter in self._reg_params.values()):
+            self._finish_deferred_init(args)
+        return self.forward(*args, **kwargs)
+
+    def forward(self, *args: Any, **kwargs: Any) -> Any:
+        """Run ``hybrid_forward``, on arrays or on symbols. Override this to write the block in MXNet 2.0's way."""
+        call = self._call_of(args, kwargs)
+        if call is None or self._traces_forward():
+            return self._hybrid_body(*args, **kwargs)
+        return self._dispatch(call, self._hybrid_body, args, kwargs)
+
+    def _hybrid_body(self, *args: Any, **kwargs: Any) -> Any:
+        first = args[0] if args and isinstance(args[0], Array | SymbolBase) else trees.flatten((args, kwargs))[0][0]
+        if isinstance(first, SymbolBase):
+            params = {name: parameter.var() for name, parameter in self._reg_params.items()}
+            with self.name_scope():
+                return self.hybrid_forward(symbol, *args, **kwargs, **params)
+        return self.hybrid_forward(ndarray, *args, **kwargs, **self._own_arrays(first._ctx, args))
+
+    def _own_arrays(self, ctx: Context, args: tuple[Any, ...]) -> dict[str, Any]:
+        try:
+            return {name: parameter.data(ctx) for name, parameter in self._reg_params.items()}
+        except DeferredInitializationError:
+            self._finish_deferred_init(args)
+            return {name: parameter.data(ctx) for name, parameter in self._reg_params.items()}
+
+    def _finish_deferred_init(self, args: tuple[Any, ...]) -> None:
+        waiting = [parameter for parameter in self._reg_params.values() if parameter._deferred_init]
+        with unobserved():
+            if not all(parameter._shape_is_known for parameter in waiting):
+                self._deferred_infer_shape(*args)
+            for parameter in waiting:
+                parameter._finish_deferred_init()
+
+    def _deferred_infer_shape(self, *args: Any) -> None:
+        self.infer_shape(*args)
+
+    def hybrid_forward(self, F: Any, *args: Any, **kwargs: Any) -> Any:
+        """Compute the outputs with ``F``, which is ``mx.nd`` or ``mx.sym``."""
+        raise NotImplementedError(f"{type(self).__name__} must define hybrid_forward or forward")
+
+    def _infer(self, args: tuple[Any, ...], types: bool) -> None:
+        call = self._call_of(args, {})
+        if call is None:
+            raise ValueError("shapes and types are inferred from arrays, not from symbols")
+        if self._runs_eagerly and type(self).hybrid_forward is HybridBlock.hybrid_forward:
+            if unknown := [name for name, parameter in self._reg_params.items() if not parameter._shape_is_known]:
+                raise RuntimeError(f"{type(self).__name__} must define infer_shape, to set the shape of {unknown[0]}")
+            return
+        capture.from_symbols(self._hybrid_body, call, self.collect_params).infer_parameters(call, types)
+
+    def infer_shape(self, *args: Any) -> None:
+        """Settle the parameters' unknown shapes from inputs. A block that defines ``forward`` overrides this."""
+        self._infer(args, types=False)
+
+    def infer_type(self, *args: Any) -> None:
+        """Give the parameters the types that follow from those of inputs."""
+        self._infer(args, types=True)
+
+    # The graph.
+
+    def _latest_graph(self) -> capture.Captured:
+        name = type(self).__name__
+        if self._cache.failure:
+            raise RuntimeError(f"{name} cannot become a graph: {self._cache.failure}")
+        if self._cache.latest is None:
+            raise RuntimeError(f"{name} has no graph yet: call hybridize(), and then run it at least once")
+        return self._cache.latest
+
+    def export(self, path: PathLike | None, epoch: int = 0, remove_amp_cast: bool = True) -> tuple[Any, Any]:
+        """Save the graph and its parameters as ``path-symbol.json`` and ``path-0000.params``, and return those names.
+
+        With no path, return the symbol and the parameters themselves.
+        """
+        body = self._forward_body if self._traces_forward() else self._hybrid_body
+        return export.export(self, self._latest_graph(), body, path, epoch, remove_amp_cast)
+
+    @property
+    def _cached_graph(self) -> tuple[Any, ...]:
+        captured = self._cache.latest
+        if captured is None:
+            return ()
+        return [symbol.Symbol([entry]) for entry in captured.arguments], symbol.Symbol(captured.program.graph.outputs)
+
+    @property
+    def _in_format(self) -> Any:
+        return self._cache.in_format
+
+    @property
+    def _out_format(self) -> Any:
+        return self._cache.latest and trees.outline(self._cache.latest.structure)

@@ -1,0 +1,27 @@
+"""Handles for the hooks on a block."""
+
+from collections.abc import Callable
+from typing import Any, Self
+
+
+class HookHandle:
+    """Removes a hook on ``detach``, or at the end of a ``with`` block."""
+
+    def __init__(self) -> None:
+        self._hooks: dict[Any, Callable[..., Any]] = {}
+        self._key = object()
+
+    def attach(self, hooks_dict: dict[Any, Callable[..., Any]], hook: Callable[..., Any]) -> None:
+        """Add a hook to a block's table."""
+        self._hooks = hooks_dict
+        hooks_dict[self._key] = hook
+
+    def detach(self) -> None:
+        """Take the hook out again."""
+        self._hooks.pop(self._key, None)
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *exception: object) -> None:
+        self.detach()

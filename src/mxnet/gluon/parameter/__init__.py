@@ -1,0 +1,13 @@
+"""The weights of blocks."""
+
+from mxnet.gluon.parameter.collection import ParameterDict
+from mxnet.gluon.parameter.single import Constant, DeferredInitializationError, Parameter
+from mxnet.ndarray.ndarray import NDArray
+from mxnet.symbol.symbol import Symbol
+
+__all__ = ["Constant", "DeferredInitializationError", "Parameter", "ParameterDict", "tensor_types"]
+
+tensor_types = (Symbol, NDArray)
+
+for _public in (Constant, DeferredInitializationError, Parameter, ParameterDict):
+    _public.__module__ = __name__  # pickles name it
