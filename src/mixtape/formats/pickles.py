@@ -1,0 +1,72 @@
+"""Reading pickles that may name only plain data and the classes that the caller allows."""
+
+import io
+import pickle
+from collections import OrderedDict
+from collections.abc import Callable
+from typing import Any
+
+import numpy as np
+
+from mixtape.errors import MXNetError
+from mixtape.formats.files import impostor
+
+
+class _NumberType:
+    """Stands in for ``numpy.dtype``, whose own pickled state can describe pointers."""
+
+    def __init__(self, code: str, *flags: object) -> None:
+        self.dtype = np.dtype(code)
+        if self.dtype.kind not in "biuf":
+            raise ValueError(f"it holds NumPy values of type {self.dtype}, which are not numbers")
+
+    def __setstate__(self, state: tuple[Any, ...]) -> None:
+        self.dtype = self.dtype.newbyteorder(state[1])
+
+
+class _Numbers(np.ndarray):
+    """A NumPy array that is rebuilt with a ``_NumberType``."""
+
+    def __setstate__(self, state: tuple[Any, ...]) -> None:  # type: ignore[override]
+        version, shape, kind, fortran, content = state
+        super().__setstate__((version, shape, kind.dtype, fortran, content))
+
+    def __reduce_ex__(self, protocol: Any) -> Any:
+        return np.asarray(self).__reduce__()
+
+
+def _bytearray(content: bytes | str = b"", encoding: str = "latin-1") -> bytearray:
+    # The built-in also takes a size, and would allocate it.
+    return bytearray(content.encode("latin-1") if isinstance(content, str) else memoryview(content))
+
+
+_PLAIN: dict[str, Any] = {
+    "builtins.bytearray": _bytearray,
+    "builtins.set": set,
+    "builtins.frozenset": frozenset,
+    "collections.OrderedDict": OrderedDict,
+    "numpy.dtype": _NumberType,
+    "numpy.ndarray": "ndarray",  # only ever an argument of _reconstruct
+    "numpy.core.multiarray._reconstruct": lambda *template: _Numbers(0),
+    "numpy.core.multiarray.scalar": lambda kind, content: np.frombuffer(content, kind.dtype)[0],
+}
+
+
+def decode(content: bytes, source: str, find: Callable[[str, str], Any]) -> Any:
+    """Unpickle ``content``. ``find(module, name)`` returns a class that may be built, or None; nothing is imported."""
+
+    class Unpickler(pickle.Unpickler):
+        def find_class(self, module: str, name: str) -> Any:
+            found = _PLAIN.get(f"{module.replace('numpy._core', 'numpy.core')}.{name}") or find(module, name)
+            if found is None:
+                raise ValueError(f"it refers to {module}.{name}, which is not allowed there or not yet imported")
+            return found
+
+    if problem := impostor(content):
+        raise MXNetError(f"cannot load {source}: {problem}")
+    try:
+        return Unpickler(io.BytesIO(content)).load()
+    except (pickle.UnpicklingError, EOFError, MemoryError) as error:
+        raise MXNetError(f"cannot load {source}: it is truncated, or is not a pickle ({error})") from error
+    except Exception as error:
+        raise MXNetError(f"cannot load {source}: {error}") from error

@@ -1,0 +1,1 @@
+"""The optimizers' arithmetic, shared by the optimizer classes and the update operators."""

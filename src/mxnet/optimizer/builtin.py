@@ -1,0 +1,155 @@
+"""What the built-in optimizers share: their two sets of arguments, and one call of a rule for many weights."""
+
+import inspect
+from collections.abc import Callable, Sequence
+from functools import partial
+from typing import Any, ClassVar
+
+import torch
+
+from mixtape import tape
+from mixtape.array import Array, wrap
+from mixtape.dialect import dialect
+from mixtape.errors import error_like, suggestion
+from mixtape.updates.step import Step, holds_all_rows, update, with_all_rows, with_masters
+from mxnet import registry
+from mxnet.optimizer.optimizer import Index, Optimizer, as_lists
+
+_SHARED = tuple(inspect.signature(Optimizer).parameters)
+
+
+def arguments(
+    classic: dict[str, Any], revised: dict[str, Any] | None = None, **other_names: str
+) -> Callable[[registry.Class], registry.Class]:
+    """Register an optimizer with its arguments, in order and with their defaults, in MXNet 1.9 and, if they differ, 2.0.
+
+    Each becomes an attribute. ``other_names`` maps further spellings to them, both as arguments and as attributes.
+    """
+
+    def defaults() -> dict[str, Any]:
+        return revised if revised and dialect.revised_optimizers else classic
+
+    def __init__(self: Any, *args: Any, **kwargs: Any) -> None:
+        own, title = defaults(), type(self).__name__
+        given = dict(zip(own, args))
+        if len(args) > len(own):
+            raise TypeError(f"{title} takes at most {len(own)} positional arguments: {', '.join(own)}")
+        for spelling, value in kwargs.items():
+            name = other_names.get(spelling, spelling)
+            if name in given:
+                raise TypeError(f"{title} got {name} twice")
+            if name not in own and name not in _SHARED:
+                raise TypeError(f"{title} has no argument {name!r}.{suggestion(name, (*own, *other_names, *_SHARED))}")
+            given[name] = value
+        # A subclass that writes its own step means it to be used.
+        values = {"use_fused_step": type(self).step is Builtin.step, **own, **given}
+        Optimizer.__init__(self, **{name: values.pop(name) for name in _SHARED if name in values})
+        vars(self).update(values)
+        self._begin()
+
+    def define(optimizer: Any) -> Any:
+        Parameter = inspect.Parameter
+        named = [Parameter(name, Parameter.POSITIONAL_OR_KEYWORD, default=value) for name, value in defaults().items()]
+        parameters = [Parameter("self", Parameter.POSITIONAL_ONLY), *named, Parameter("kwargs", Parameter.VAR_KEYWORD)]
+        __init__.__signature__ = inspect.Signature(parameters)  # type: ignore[attr-defined]
+        optimizer.__init__ = __init__
+        for spelling, name in other_names.items():
+            setattr(optimizer, spelling, _forwarded(name))
+        return Optimizer.register(optimizer)
+
+    return define
+
+
+def _forwarded(name: str) -> property:
+    return property(lambda self: getattr(self, name), lambda self, value: setattr(self, name, value))
+
+
+def zeros_like(weight: Array, shape: Sequence[int] | None = None) -> Any:
+    """Make a state. It is dense even for a sparse weight, so that an update finds any row at once."""
+    like = weight._tensor
+    return wrap(torch.zeros(shape or like.shape, dtype=like.dtype, device=like.device), weight._ctx, False)
+
+
+def optional(bound: float | None) -> float:
+    """Spell an absent bound as the rules do."""
+    return bound or -1
+
+
+class Builtin(Optimizer):
+    """An optimizer whose arithmetic is a rule in ``mixtape.updates``."""
+
+    _state_count: ClassVar[int] = 0
+    _states_by_row: ClassVar[bool] = False
+    lazy_update = False
+
+    def _begin(self) -> None:
+        """Check the arguments, and set up what is not one."""
+
+    def _rule(self, time: Any, step: Step) -> None:
+        raise NotImplementedError
+
+    def _times(self, indices: Sequence[Index]) -> list[Any]:
+        """Return what the rule has to know of each weight's history: by default, the number of this update."""
+        return list(map(self._index_update_count.__getitem__, indices))
+
+    def _rates(self, indices: Sequence[Index], weights: Sequence[Any], grads: Sequence[Any]) -> Sequence[float]:
+        overridden = type(self)._get_lr is not Optimizer._get_lr
+        return list(map(self._get_lr, indices)) if overridden else self._get_lrs(indices)
+
+    def _decays(self, indices: Sequence[Index]) -> Sequence[float]:
+        overridden = type(self)._get_wd is not Optimizer._get_wd
+        return list(map(self._get_wd, indices)) if overridden else self._get_wds(indices)
+
+    def create_state(self, index: Index, weight: Any) -> Any:
+        """Make the zeros that the updates of one weight start from."""
+        states = tuple(zeros_like(weight) for _ in range(self._state_count))
+        return states if len(states) > 1 else next(iter(states), None)
+
+    def step(self, indices: Sequence[Index], weights: Sequence[Any], grads: Sequence[Any], states: Any) -> None:
+        """Update lists of weights in place."""
+        self._update_all(indices, weights, grads, states, False)
+
+    fused_step = step
+
+    def _is_plain(self) -> bool:
+        """Tell whether no subclass has put its own code between ``update_multi_precision`` and the rule."""
+        kind = type(self)
+        return kind.update is Optimizer.update and kind.step is kind.fused_step is Builtin.step
+
+    def update_multi_precision(self, index: Any, weight: Any, grad: Any, state: Any) -> None:
+        """Like ``update``, with states from ``create_state_multi_precision``."""
+        if self._is_plain():
+            indices, weights, grads, states = as_lists(index, weight, grad, state)
+            self._update_all(indices, weights, grads, states, self.multi_precision)
+        else:
+            super().update_multi_precision(index, weight, grad, state)
+
+    def _update_all(
+        self, indices: Sequence[Index], weights: Sequence[Any], grads: Sequence[Any], states: Any, masters: bool
+    ) -> None:
+        self._update_count(indices)
+        settings = zip(self._rates(indices, weights, grads), self._decays(indices), self._times(indices))
+        groups: dict[Any, list[list[torch.Tensor]]] = {}
+        for setting, weight, grad, state in zip(settings, weights, grads, states):
+            if weight._tensor.is_sparse and not holds_all_rows(weight._tensor):
+                tape.rebind(weight, with_all_rows(weight._tensor))
+            tensor, master = weight._tensor, None
+            if masters and self._has_master(weight):
+                master, state = self._in_order(state)
+            parts = (*state, master) if isinstance(state, tuple | list) else (state, master)
+            row = [tensor, grad._tensor, *[part._tensor for part in parts if part is not None]]
+            groups.setdefault((setting, master is None, len(row), tensor.dtype, tensor.device), []).append(row)
+        rescale, clip = float(self.rescale_grad), optional(self.clip_gradient)
+        for ((lr, wd, time), direct, *_), rows in groups.items():
+            tensors, gradients, *memories = map(list, zip(*rows))
+            rule = partial(self._rule, time)
+            step = Step(tensors, gradients, memories, float(lr), float(wd), rescale, clip)
+            try:
+                update(
+                    rule if direct else with_masters(rule),
+                    step,
+                    lazy=self.lazy_update,
+                    states_by_row=self._states_by_row,
+                )
+            except (RuntimeError, ValueError) as error:
+                raise error_like(error, f"{type(self).__name__}: {error}") from error

@@ -1,0 +1,98 @@
+"""``Updater``: an optimizer together with the states of its weights."""
+
+import pickle
+import sys
+from collections.abc import Sequence
+from typing import Any
+
+from mixtape.array import Array
+from mixtape.context import Context
+from mixtape.errors import MXNetError
+from mixtape.formats import pickles
+from mxnet.lr_scheduler import LRScheduler
+from mxnet.optimizer.builtin import Builtin
+from mxnet.optimizer.optimizer import Index, Optimizer, as_lists
+
+
+class Updater:
+    """Call it as ``updater(index, grad, weight)``, or with lists. It makes each weight's state on first sight."""
+
+    def __init__(self, optimizer: Optimizer) -> None:
+        self.optimizer = optimizer
+        self.states: dict[Index, Any] = {}
+        self.states_synced: dict[Index, bool] = {}
+
+    @property
+    def aggregate_updates(self) -> bool:
+        """Whether the optimizer asks for several weights at a time."""
+        return self.optimizer.aggregate_num > int(self.optimizer._revised)
+
+    def __call__(self, index: Any, grad: Any, weight: Any) -> None:
+        """Update the weights in place."""
+        indices, grads, weights = as_lists(index, grad, weight)
+        if not indices:
+            return
+        optimizer, synced = self.optimizer, self.states_synced
+        optimizer._set_current_context(weights[0]._ctx.device_id)
+        states = [self.states[i] if synced.get(i) else self._first_state(i, w) for i, w in zip(indices, weights)]
+        if type(optimizer).update_multi_precision is Builtin.update_multi_precision and optimizer._is_plain():  # type: ignore[attr-defined]
+            optimizer.update_multi_precision(indices, weights, grads, states)
+        else:
+            self._call_subclass(indices, weights, grads, states)
+
+    def _call_subclass(self, indices: Sequence[Index], weights: Any, grads: Any, states: Any) -> None:
+        """Give users' code what MXNet does: NDArrays, singly or in lists of one type and of ``aggregate_num``."""
+        optimizer = self.optimizer
+        by_type: dict[Any, list[tuple[Any, ...]]] = {}
+        for index, weight, grad, state in zip(indices, weights, grads, states):
+            by_type.setdefault(weight.dtype, []).append((index, weight.as_nd_ndarray(), grad.as_nd_ndarray(), state))
+        for rows in by_type.values():
+            size = int(min(max(optimizer.aggregate_num, 1), len(rows)))
+            for start in range(0, len(rows), size):
+                in_lists = optimizer.aggregate_num > 0 or optimizer._revised
+                optimizer.update_multi_precision(*(map(list, zip(*rows[start:][:size])) if in_lists else rows[start]))
+
+    def _first_state(self, index: Index, weight: Any) -> Any:
+        if index in self.states:
+            self.states[index] = self.sync_state_context(self.states[index], weight._ctx)
+        else:
+            self.states[index] = self.optimizer.create_state_multi_precision(index, weight.as_nd_ndarray())
+        self.states_synced[index] = True
+        return self.states[index]
+
+    def sync_state_context(self, state: Any, context: Context) -> Any:
+        """Return a state with its arrays in ``context``."""
+        if isinstance(state, tuple | list):
+            return type(state)([self.sync_state_context(part, context) for part in state])
+        return state.as_in_context(context) if hasattr(state, "as_in_context") else state
+
+    def get_states(self, dump_optimizer: bool = False) -> bytes:
+        """Pickle the states and, with ``dump_optimizer``, the optimizer with its counts and its scheduler."""
+        return pickle.dumps((self.states, self.optimizer) if dump_optimizer else self.states, protocol=4)
+
+    def set_states(self, states: bytes, source: str = "the optimizer's states") -> None:
+        """Restore what ``get_states`` gave, here or in MXNet. Errors name ``source``, and change nothing.
+
+        The pickle may hold arrays, numbers, containers, and optimizers and schedulers whose classes are imported.
+        """
+        loaded, optimizer = pickles.decode(bytes(states), source, self._allowed), self.optimizer
+        if isinstance(loaded, tuple) and len(loaded) == 2:
+            loaded, optimizer = loaded
+        if not isinstance(loaded, dict) or not isinstance(optimizer, Optimizer):
+            raise MXNetError(f"cannot load {source}: it is a pickle, but not of an optimizer's states")
+        optimizer.param_dict = self.optimizer.param_dict
+        self.states, self.optimizer, self.states_synced = loaded, optimizer, dict.fromkeys(loaded, False)
+
+    def _allowed(self, module: str, name: str) -> Any:
+        # The built-in optimizers' modules differ from version to version.
+        home = sys.modules.get("mxnet.optimizer" if module.startswith("mxnet.optimizer.") else module)
+        found = getattr(home, "__dict__", {}).get(name)
+        scheduler = self.optimizer.lr_scheduler  # any callable can be one, and the program itself chose this one
+        if found is scheduler or found is type(scheduler):
+            return found
+        return found if isinstance(found, type) and issubclass(found, Array | Optimizer | LRScheduler) else None
+
+
+def get_updater(optimizer: Optimizer) -> Updater:
+    """Wrap an optimizer as a function of ``(index, grad, weight)``, as a KVStore takes it."""
+    return Updater(optimizer)
