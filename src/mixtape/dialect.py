@@ -23,6 +23,7 @@ class Dialect:
     attach_grad_cuts_graph: bool = True
     fully_connected_no_bias: bool = False
     cast_transform_gives_tuple: bool = False
+    revised_optimizers: bool = False
     loader_splits_lists: bool = False
 
 
@@ -44,6 +45,7 @@ DIALECTS = {
         attach_grad_cuts_graph=False,
         fully_connected_no_bias=True,
         cast_transform_gives_tuple=True,
+        revised_optimizers=True,
         loader_splits_lists=True,
     ),
 }
