@@ -28,6 +28,8 @@ from mxnet import random as rnd
 from mxnet import operator
 from mxnet import symbol
 from mxnet import symbol as sym
+from mxnet import lr_scheduler
+from mxnet import optimizer
 from mxnet import util
 from mxnet._api import mirrors as _mirrors
 from mxnet.attribute import AttrScope
