@@ -1,6 +1,6 @@
 """Each update rule, in place over lists of dense tensors. None writes to a gradient.
 
-MXNet 2.0 revised some rules: it decays after clipping, and adds epsilon outside the square root. Those take ``revised``.
+MXNet 2.0 decays after clipping, and adds epsilon outside the square root. Rules that it changed take ``revised``.
 """
 
 import math
@@ -174,7 +174,9 @@ def _moments(step: Step, grads: Tensors, beta1: float, beta2: float, epsilon: fl
     return _roots(torch._foreach_div(squares, 1 - beta2**t), epsilon)
 
 
-def nadam(step: Step, beta1: float, beta2: float, epsilon: float, t: int, shares: Sequence[float], revised: bool) -> None:
+def nadam(
+    step: Step, beta1: float, beta2: float, epsilon: float, t: int, shares: Sequence[float], revised: bool
+) -> None:
     """Adam along a blend of the gradient and its running mean, by their two ``shares``."""
     grads = _gradients(step, step.wd, not revised)
     roots = _moments(step, grads, beta1, beta2, epsilon, t)

@@ -5,8 +5,20 @@ from types import ModuleType as _ModuleType
 
 from mxnet.ndarray import abs as NDabs  # type: ignore[attr-defined]
 from mxnet.optimizer.adaptive import (
-    FTML, LAMB, LANS, AdaBelief, AdaDelta, AdaGrad, Adam, Adamax, AdamW, Ftrl, GroupAdaGrad, Nadam, RMSProp,
-)  # fmt: skip
+    FTML,
+    LAMB,
+    LANS,
+    AdaBelief,
+    AdaDelta,
+    AdaGrad,
+    Adam,
+    Adamax,
+    AdamW,
+    Ftrl,
+    GroupAdaGrad,
+    Nadam,
+    RMSProp,
+)
 from mxnet.optimizer.descent import DCASGD, LARS, LBSGD, NAG, SGD, SGLD, Signum, Test, ccSGD
 from mxnet.optimizer.optimizer import Optimizer, create, register
 from mxnet.optimizer.updater import Updater, get_updater

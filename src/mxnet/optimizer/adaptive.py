@@ -32,7 +32,9 @@ class Adam(_TwoMoments):
     """
 
     def _rule(self, time: int, step: Step) -> None:
-        rules.adam(step._replace(lr=self._corrected(step.lr, time)), self.beta1, self.beta2, self.epsilon, self._revised)
+        rules.adam(
+            step._replace(lr=self._corrected(step.lr, time)), self.beta1, self.beta2, self.epsilon, self._revised
+        )
 
 
 @arguments({**_ADAM, "epsilon": 1e-6, "correct_bias": True})

@@ -21,7 +21,7 @@ _SHARED = tuple(inspect.signature(Optimizer).parameters)
 def arguments(
     classic: dict[str, Any], revised: dict[str, Any] | None = None, **other_names: str
 ) -> Callable[[registry.Class], registry.Class]:
-    """Register an optimizer with its arguments, in order and with their defaults, in MXNet 1.9 and, if they differ, 2.0.
+    """Register an optimizer with its arguments and their defaults, in order, in MXNet 1.9 and, if they differ, 2.0.
 
     Each becomes an attribute. ``other_names`` maps further spellings to them, both as arguments and as attributes.
     """
