@@ -28,10 +28,21 @@ def summed(coordinates: Tensor, values: Tensor, shape: Sequence[int]) -> Tensor:
     return torch.sparse_coo_tensor(coordinates, values, tuple(shape), check_invariants=False).coalesce()
 
 
+def stable_sort(indices: Tensor, bound: int) -> tuple[Tensor, Tensor]:
+    """Sort indices that lie below ``bound``. Returns them, and where each came from."""
+    bits = len(indices).bit_length()
+    if not indices.is_cpu or bound.bit_length() + bits > 63:
+        return indices.sort(stable=True)
+    # With its position in the low bits, each key is distinct and NumPy's vectorized sort, ten times faster, will do.
+    keys = indices << bits | torch.arange(len(indices))
+    keys.numpy().sort()
+    return keys >> bits, keys & (1 << bits) - 1
+
+
 def transposed(csr: Tensor) -> Tensor:
     """Swap a ``csr`` tensor's axes."""
     rows, columns = csr._indices()
-    columns, order = columns.sort(stable=True)
+    columns, order = stable_sort(columns, csr.shape[1])
     return storage.from_coordinates(torch.stack((columns, rows[order])), csr._values()[order], csr.shape[::-1])
 
 
@@ -40,14 +51,21 @@ def _keys(tensor: Tensor) -> Tensor:
     return coordinates[0] if len(coordinates) == 1 else coordinates[0] * tensor.shape[1] + coordinates[1]
 
 
-def lookup(tensor: Tensor, keys: Tensor) -> tuple[Tensor, Tensor]:
-    """Read rows of a ``row_sparse`` tensor, or flat positions of a ``csr`` one. Also tell which were stored."""
-    stored, values = _keys(tensor), tensor._values()
+def locate(tensor: Tensor, keys: Tensor) -> tuple[Tensor, Tensor]:
+    """Find rows of a ``row_sparse`` tensor, or flat positions of a ``csr`` one: their places, and which are stored."""
+    stored = _keys(tensor)
     if not len(stored):
-        return values.new_zeros((*keys.shape, *values.shape[1:])), torch.zeros_like(keys, dtype=torch.bool)
+        return keys, torch.zeros_like(keys, dtype=torch.bool)
     slots = torch.searchsorted(stored, keys.contiguous()).clamp_(max=len(stored) - 1)
-    found = stored[slots] == keys
-    return values[slots].masked_fill_(~found.reshape(*found.shape, *[1] * (values.ndim - 1)), 0), found
+    return slots, stored[slots] == keys
+
+
+def lookup(tensor: Tensor, keys: Tensor) -> tuple[Tensor, Tensor]:
+    """Read what ``locate`` finds, with zeros for what is not stored. Also tell which were stored."""
+    values, (slots, found) = tensor._values(), locate(tensor, keys)
+    if not len(values):
+        return values.new_zeros((*keys.shape, *values.shape[1:])), found
+    return values[slots].masked_fill(~found.reshape(found.shape + (1,) * (values.ndim - 1)), 0), found
 
 
 def rows_of(tensor: Tensor, rows: Tensor) -> Tensor:

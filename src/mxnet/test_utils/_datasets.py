@@ -13,10 +13,12 @@ import numpy as np
 
 import mxnet
 from mixtape.formats import files
+from mxnet.gluon import utils
+from mxnet.io import DataIter
 
 __all__ = [
-    "download", "download_model", "get_bz2_data", "get_cifar10", "get_mnist", "get_mnist_iterator", "get_mnist_pkl",
-    "get_mnist_ubyte", "get_zip_data",
+    "DummyIter", "download", "download_model", "get_bz2_data", "get_cifar10", "get_mnist", "get_mnist_iterator",
+    "get_mnist_pkl", "get_mnist_ubyte", "get_zip_data",
 ]  # fmt: skip
 
 _MNIST = {
@@ -37,13 +39,27 @@ _MODELS = {
 }
 
 
+class DummyIter(DataIter):
+    """An endless iterator over another's first batch, for timing a model without its input pipeline."""
+
+    def __init__(self, real_iter: Any) -> None:
+        super().__init__(real_iter.batch_size)
+        self.real_iter = real_iter
+        self.provide_data, self.provide_label = real_iter.provide_data, real_iter.provide_label
+        self.the_batch = next(real_iter)
+
+    def next(self) -> Any:
+        """Return the one batch."""
+        return self.the_batch
+
+
 def download(
     url: str, fname: str | None = None, dirname: str | None = None, overwrite: bool = False, retries: int = 5
 ) -> str:
     """Save ``url`` as ``fname``, by default its last part, in the folder ``dirname``. Returns the file's path."""
     path = os.path.join(dirname or "", fname or url.rsplit("/", 1)[-1])
     if overwrite or not os.path.exists(path):
-        mxnet.gluon.utils.download(url, path, overwrite=overwrite, retries=retries)
+        utils.download(url, path, overwrite=overwrite, retries=retries)
     return path
 
 
@@ -68,7 +84,7 @@ def download_model(
 
 
 def _dataset_url(folder: str, name: str) -> str:
-    return mxnet.gluon.utils._get_repo_file_url(f"gluon/dataset/{folder}", name)
+    return utils._get_repo_file_url(f"gluon/dataset/{folder}", name)
 
 
 def _decompress(opener: Callable[[str], Any], archive: str, target: str) -> None:
@@ -120,7 +136,12 @@ def get_mnist_iterator(
 ) -> tuple[Any, Any]:
     """Return iterators over MNIST's training and test sets. Images are flat unless ``input_shape`` has three axes."""
     get_mnist_ubyte(path)
-    options = {"batch_size": batch_size, "flat": len(input_shape) != 3, "num_parts": num_parts, "part_index": part_index}
+    options = {
+        "batch_size": batch_size,
+        "flat": len(input_shape) != 3,
+        "num_parts": num_parts,
+        "part_index": part_index,
+    }
 
     def iterator(part: str) -> Any:
         image, label = (os.path.join(path, _MNIST[f"{part}_{kind}"]) for kind in ("data", "label"))

@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Callable, Sequence
+from itertools import pairwise
 from typing import Any
 
 import numpy as np
@@ -20,7 +21,7 @@ def _draw(generator: Generator, count: int) -> np.ndarray:
 def gen_buckets_probs_with_ppf(ppf: Callable[[float], float], nbuckets: int) -> tuple[list[Any], list[float]]:
     """Cut a distribution into equally likely ranges by its quantile function. Returns them and their probabilities."""
     edges = [ppf(step / nbuckets) for step in range(nbuckets + 1)]
-    return list(zip(edges[:-1], edges[1:], strict=True)), [1 / nbuckets] * nbuckets  # noqa: RUF007
+    return list(pairwise(edges)), [1 / nbuckets] * nbuckets
 
 
 def mean_check(generator: Generator, mu: float, sigma: float, nsamples: int = 1000000) -> bool:

@@ -223,7 +223,9 @@ def create_sparse_array(
 ) -> Any:
     """``rand_sparse_ndarray``'s array alone. ``rsp_indices`` may be in any order."""
     rows = None if rsp_indices is None else np.sort(rsp_indices)
-    return rand_sparse_ndarray(shape, stype, density, dtype, None, data_init, rows, modifier_func, shuffle_csr_indices)[0]
+    return rand_sparse_ndarray(shape, stype, density, dtype, None, data_init, rows, modifier_func, shuffle_csr_indices)[
+        0
+    ]
 
 
 def create_sparse_array_zd(

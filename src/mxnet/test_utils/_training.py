@@ -3,8 +3,7 @@
 from collections.abc import Callable, Sequence
 from typing import Any
 
-import mxnet
-from mxnet import autograd
+from mxnet import autograd, random
 from mxnet.test_utils._compare import Tolerance, assert_almost_equal, compare_ndarray_tuple
 from mxnet.test_utils._generate import rand_ndarray
 
@@ -30,7 +29,7 @@ def _compare_updates(
         indices = list(range(len(shapes)))
         states = list(map(optimizer.create_state_multi_precision, indices, own))
         if seed is not None:
-            mxnet.random.seed(seed)
+            random.seed(seed)
         for arguments in [(indices, own, own_grads, states)] if at_once else zip(indices, own, own_grads, states):
             optimizer.update_multi_precision(*arguments)
         outcomes.append((tuple(own), tuple(states) if compare_states else None))

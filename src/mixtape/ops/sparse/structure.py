@@ -6,8 +6,7 @@ from torch import Tensor
 from mixtape.attributes import Attrs
 from mixtape.gradient import Backward
 from mixtape.ops.common import legacy_scalar, normalize_axis
-from mixtape.ops.sparse.common import gradient_of, kernel_of
-from mixtape.ops.subscript import Key, subscript
+from mixtape.ops.sparse.common import gradient_of
 from mixtape.registry import operator
 from mixtape.rules import Shapes, fixed_type, like_first
 from mixtape.sparse import pattern, storage
@@ -71,9 +70,3 @@ def edge_id(data: Tensor, u: Tensor, v: Tensor) -> Tensor:
 for _op in (getnnz, edge_id):
     _op.sparse(_op.kernel)
     _op.sparse_gradient(lambda backward, attrs: [])
-
-
-@kernel_of(subscript.name)
-def _subscript(data: Tensor, *indices: Tensor, key: Key, legacy: bool = False) -> Tensor | None:
-    parts = [part for part in key if isinstance(part, slice)]
-    return pattern.sliced(data, parts) if len(parts) == len(key) else None
