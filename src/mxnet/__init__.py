@@ -31,6 +31,7 @@ from mxnet import symbol as sym
 from mxnet import lr_scheduler
 from mxnet import optimizer
 from mxnet import util
+from mxnet import test_utils
 from mxnet._api import mirrors as _mirrors
 from mxnet.attribute import AttrScope
 from mxnet.base import MXNetError
