@@ -4,7 +4,7 @@ import math
 
 from mixtape.attributes import Attrs, Shape
 from mixtape.ops.common import normalize_axis
-from mixtape.rules import Types
+from mixtape.rules import Shapes, Types
 
 
 def product(sizes: Shape) -> int:
@@ -36,3 +36,8 @@ def inserted(shape: Shape | None, axis: int, size: int) -> Shape | None:
 def data_type(inputs: Types, outputs: Types, attrs: Attrs) -> tuple[Types, Types]:
     """The first input and output have one type. Other inputs, such as indices, may have any."""
     return outputs[:1], inputs[:1]
+
+
+def one_number(inputs: Shapes, outputs: Shapes, attrs: Attrs) -> tuple[Shapes, Shapes]:
+    """The output has shape ``(1,)``."""
+    return [], [(1,)]

@@ -38,7 +38,12 @@ def _gamma(x: Tensor, alpha: Tensor, rate: Tensor) -> Tensor:
     return alpha * rate.log() + torch.xlogy(alpha - 1, x) - rate * x - alpha.lgamma()
 
 
+def _poisson(x: Tensor, lam: Tensor) -> Tensor:
+    return torch.xlogy(x.detach(), lam) - lam - (x.detach() + 1).lgamma()
+
+
 def _negative_binomial(x: Tensor, k: Tensor, p: Tensor) -> Tensor:
+    x = x.detach()  # a count
     return (x + k).lgamma() - (x + 1).lgamma() - k.lgamma() + k * p.log() + torch.xlogy(x, 1 - p)
 
 
@@ -46,7 +51,7 @@ _define("uniform", "low high", _uniform)
 _define("normal", "mu sigma", _normal)
 _define("gamma", "alpha beta", _gamma)
 _define("exponential", "lam", lambda x, lam: lam.log() - lam * x)
-_define("poisson", "lam", lambda x, lam: torch.xlogy(x, lam) - lam - (x + 1).lgamma())
+_define("poisson", "lam", _poisson)
 _define("negative_binomial", "k p", _negative_binomial)
 _define("generalized_negative_binomial", "mu alpha", lambda x, mu, a: _negative_binomial(x, 1 / a, 1 / (1 + mu * a)))
 

@@ -11,7 +11,7 @@ import torch
 from torch import Tensor
 
 from mixtape.attributes import Attrs, Scalar, Shape
-from mixtape.dtypes import constant
+from mixtape.dtypes import NAMES, constant
 from mixtape.ops.axes import data_type, inserted, removed, resized
 from mixtape.ops.common import check_same_dtype, normalize_axis
 from mixtape.registry import operator
@@ -26,6 +26,13 @@ def positions(indices: Tensor, size: int, mode: str) -> Tensor:
             if not -size <= extreme < size:
                 raise IndexError(f"index {extreme} is out of bounds for an axis of size {size}")
     return index.clamp(0, size - 1) if mode == "clip" else index % max(size, 1)
+
+
+def as_indices(index: Tensor, size: int, dtype: torch.dtype) -> Tensor:
+    """Convert positions in an axis of this size to a type, which must hold them all exactly."""
+    if size - 1 > (2 / torch.finfo(dtype).eps if dtype.is_floating_point else torch.iinfo(dtype).max):
+        raise ValueError(f"{NAMES[dtype]} cannot hold every index of an axis of size {size}; choose a wider dtype")
+    return index.to(dtype)
 
 
 def _take_shapes(inputs: Shapes, outputs: Shapes, attrs: Attrs) -> tuple[Shapes, Shapes]:

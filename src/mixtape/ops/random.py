@@ -15,6 +15,7 @@ from torch import Tensor
 from mixtape.attributes import Attrs, Shape
 from mixtape.ops.common import scalar_shape
 from mixtape.ops.create import open_shape
+from mixtape.ops.index import as_indices
 from mixtape.registry import operator
 from mixtape.rules import Shapes, Types, fixed_type, same_shape
 
@@ -194,15 +195,10 @@ def categorical(
 ) -> Sequence[Tensor]:
     """``shape`` indices from each distribution along the last axis, and with ``get_prob`` their log-probabilities."""
     rows = data.reshape(-1, data.size(-1))
-    _require(rows.shape[1] <= 1 + _largest_integer(dtype), f"{rows.shape[1]} categories are too many for this dtype")
     drawn = _categories(rows, math.prod(shape))
     size = data.shape[:-1] + shape or (1,)
-    indices = drawn.to(dtype).reshape(size)
+    indices = as_indices(drawn, rows.shape[1], dtype).reshape(size)
     return (indices, rows.gather(1, drawn).log().reshape(size)) if get_prob else (indices,)
-
-
-def _largest_integer(dtype: torch.dtype) -> float:
-    return 2 / torch.finfo(dtype).eps if dtype.is_floating_point else torch.iinfo(dtype).max
 
 
 @operator(

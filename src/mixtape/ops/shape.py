@@ -9,7 +9,7 @@ from torch import Tensor
 from torch.nn import functional
 
 from mixtape.attributes import Attrs, Shape
-from mixtape.ops.axes import data_type, inserted, product, removed
+from mixtape.ops.axes import data_type, inserted, one_number, product, removed
 from mixtape.ops.common import normalize_axis
 from mixtape.registry import operator
 from mixtape.rules import Shapes, fixed_type, is_known, same_shape
@@ -230,7 +230,7 @@ def shape_array(data: Tensor) -> Tensor:
     return torch.tensor(data.shape, dtype=torch.int64, device=data.device)
 
 
-@operator("size_array", shapes=lambda inputs, outputs, attrs: ([], [(1,)]), types=fixed_type(torch.int64))
+@operator("size_array", shapes=one_number, types=fixed_type(torch.int64))
 def size_array(data: Tensor) -> Tensor:
     """The number of elements, as int64."""
     return torch.tensor([data.numel()], device=data.device)

@@ -4,9 +4,21 @@ from collections.abc import Sequence
 from typing import Any
 
 from mixtape.context import Context
-from mxnet._api.calls import call
+from mxnet._api.calls import OPERANDS, call, require_arrays
 
-__all__ = ["arange", "eye", "full", "linspace", "ones", "split_v2", "zeros"]
+__all__ = [
+    "all_finite",
+    "arange",
+    "eye",
+    "full",
+    "histogram",
+    "linspace",
+    "multi_all_finite",
+    "onehot_encode",
+    "ones",
+    "split_v2",
+    "zeros",
+]
 
 ShapeLike = int | Sequence[int]
 
@@ -65,3 +77,42 @@ def split_v2(ary: Any, indices_or_sections: ShapeLike, axis: int = 0, squeeze_ax
     if isinstance(indices_or_sections, Sequence):
         return call("_split_v2", ary, indices=(0, *indices_or_sections), axis=axis, squeeze_axis=squeeze_axis)
     return call("_split_v2", ary, indices=(), sections=indices_or_sections, axis=axis, squeeze_axis=squeeze_axis)
+
+
+def histogram(a: Any, bins: Any = 10, range: Sequence[float] | None = None, **kwargs: Any) -> Any:
+    """Count the values between the edges ``bins``, or in that many equal parts of ``range``; the edges come second.
+
+    Without a ``range`` an array's extremes are taken, and both results are float32.
+    """
+    if isinstance(bins, OPERANDS):
+        return call("_histogram", a, bins, range=range, **kwargs)
+    if range is not None:
+        return call("_histogram", a, bin_cnt=bins, range=range, **kwargs)
+    require_arrays("histogram without a range", a)
+    values = a.astype("float64")
+    extremes = (values.min().asscalar(), values.max().asscalar()) if a.size else (0, 1)
+    return tuple(result.astype("float32") for result in histogram(values, bins, extremes, **kwargs))
+
+
+def onehot_encode(indices: Any, out: Any) -> Any:
+    """Write ``one_hot`` of a vector to the matrix ``out``."""
+    return call("_onehot_encode", indices, out, out=out)
+
+
+def multi_all_finite(*data: Any, init_output: bool = True, out: Any = None, **kwargs: Any) -> Any:
+    """1 if no input holds an infinity or NaN, and else 0. Without ``init_output``, a 0 in ``out`` stays."""
+    if init_output or out is None:
+        return call("multi_all_finite", *data, out=out, **kwargs)
+    return call("elemwise_mul", call("multi_all_finite", *data, **kwargs), out, out=out)
+
+
+def all_finite(data: Any, init_output: bool = True, out: Any = None, **kwargs: Any) -> Any:
+    """``multi_all_finite`` of one array."""
+    if init_output or out is None:
+        return call("all_finite", data, out=out, **kwargs)
+    return multi_all_finite(data, init_output=False, out=out, **kwargs)
+
+
+def set_value(src: float, out: Any, name: str | None = None) -> Any:
+    """Fill ``out`` with ``src``."""
+    return call("_full", value=src, out=out, name=name)

@@ -1,0 +1,110 @@
+"""Small operators of ``contrib``: masks and indices, scalings, and functions that bend their gradient."""
+
+import math
+
+import torch
+from torch import Tensor
+
+from mixtape.attributes import Attrs, Scalar, Shape
+from mixtape.ops import unary  # noqa: F401  (defines round and sign)
+from mixtape.ops.axes import data_type, inserted, resized
+from mixtape.ops.common import normalize_axis
+from mixtape.ops.index import positions
+from mixtape.ops.reshape import reshape
+from mixtape.registry import find, operator
+from mixtape.rules import Shapes, fixed_type, like_first, same_shape
+
+
+def _mask_shapes(inputs: Shapes, outputs: Shapes, attrs: Attrs) -> tuple[Shapes, Shapes]:
+    data = inputs[0]
+    return [None, data and (data[normalize_axis(attrs.axis, len(data))],)], [resized(data, attrs.axis, -1)]
+
+
+@operator("_contrib_boolean_mask", "_npi_boolean_mask", shapes=_mask_shapes, types=data_type)
+def boolean_mask(data: Tensor, index: Tensor, *, axis: int = 0) -> Tensor:
+    """The slices along ``axis`` for which the vector ``index`` is not 0."""
+    if index.shape != (data.size(axis),):
+        raise ValueError(f"index must be a vector of {data.size(axis)} elements")
+    return data.index_select(axis, index.nonzero()[:, 0])
+
+
+@operator("_contrib_index_copy", shapes=like_first, types=data_type)
+def index_copy(old_tensor: Tensor, index_vector: Tensor, new_tensor: Tensor) -> Tensor:
+    """A copy of ``old_tensor`` with the rows of ``new_tensor`` at the positions ``index_vector``."""
+    return old_tensor.index_copy(0, positions(index_vector, len(old_tensor), "raise"), new_tensor)
+
+
+def _index_array_shapes(inputs: Shapes, outputs: Shapes, attrs: Attrs) -> tuple[Shapes, Shapes]:
+    return [], [inserted(inputs[0], -1, len(attrs.axes or inputs[0] or ()))]
+
+
+@operator("_contrib_index_array", shapes=_index_array_shapes, types=fixed_type(torch.int64))
+def index_array(data: Tensor, *, axes: Shape | None = None) -> Tensor:
+    """Each element's coordinates along ``axes``, or along all, in a new last axis."""
+    if not data.ndim:
+        return data.new_zeros(0, dtype=torch.int64)
+    grids = torch.meshgrid([torch.arange(size, device=data.device) for size in data.shape], indexing="ij")
+    return torch.stack([grids[normalize_axis(axis, data.ndim)] for axis in axes or range(data.ndim)], -1)
+
+
+@operator("_contrib_arange_like", "_npx_arange_like")
+def arange_like(
+    data: Tensor,
+    *,
+    start: float = 0.0,
+    step: float = 1.0,
+    repeat: int = 1,
+    axis: int | None = None,
+    device: torch.device,
+) -> Tensor:
+    """Numbers from ``start``, ``step`` apart, each ``repeat`` times: in the input's shape, or as long as ``axis``."""
+    if repeat < 1:
+        raise ValueError("repeat must be positive")
+    shape = data.shape if axis is None else (data.size(axis),)
+    counts = torch.arange(math.prod(shape), device=device) // repeat
+    return (counts if (start, step) == (0, 1) else counts.double() * step + start).to(data.dtype).reshape(shape)
+
+
+def _dynamic_shapes(inputs: Shapes, outputs: Shapes, attrs: Attrs) -> tuple[Shapes, Shapes]:
+    return [], [None if inputs[1] is None or inputs[1][0] < 0 else (-1,) * inputs[1][0]]
+
+
+@operator("_contrib_dynamic_reshape", shapes=_dynamic_shapes, types=data_type)
+def dynamic_reshape(data: Tensor, shape: Tensor) -> Tensor:
+    """``reshape``, with the shape in an array."""
+    return reshape(data, shape=tuple(shape.long().tolist()))
+
+
+@operator("_contrib_quadratic", shapes=same_shape)
+def quadratic(data: Tensor, *, a: float = 0.0, b: float = 0.0, c: float = 0.0) -> Tensor:
+    """``a * x**2 + b * x + c``."""
+    return (data * (data * a + b) + c).to(data.dtype)
+
+
+@operator("_contrib_div_sqrt_dim", shapes=same_shape)
+def div_sqrt_dim(data: Tensor) -> Tensor:
+    """Divide by the square root of the last dimension."""
+    return (data / math.sqrt(data.size(-1))).to(data.dtype)
+
+
+@operator("_contrib_gradientmultiplier", shapes=same_shape)
+def gradient_multiplier(data: Tensor, *, scalar: Scalar = 1, is_int: bool = True) -> Tensor:
+    """A copy of the input, whose gradient is multiplied by ``scalar``."""
+    return data
+
+
+gradient_multiplier.gradient(lambda backward, attrs: [backward.grads[0] * attrs.scalar])
+
+for _plain in (find("round"), find("sign")):
+    operator(
+        f"_contrib_{_plain.name}_ste",
+        f"_npx_{_plain.name}_ste",
+        doc=f"``{_plain.name}``, through which the gradient passes unchanged.",
+        shapes=same_shape,
+    )(_plain.kernel).gradient(lambda backward, attrs: backward.grads)
+
+
+@operator("_identity_with_attr_like_rhs", shapes=same_shape, types=data_type)
+def identity_like(lhs: Tensor, rhs: Tensor) -> Tensor:
+    """A copy of ``lhs``, whose shape inference takes from ``rhs``."""
+    return lhs

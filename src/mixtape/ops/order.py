@@ -1,0 +1,81 @@
+"""Sorting, and choosing the largest elements. An ``axis`` of None means the flattened array."""
+
+from collections.abc import Sequence
+from typing import Literal
+
+import torch
+from torch import Tensor
+
+from mixtape.attributes import Attrs
+from mixtape.ops.axes import product, resized
+from mixtape.ops.index import as_indices
+from mixtape.registry import operator
+from mixtape.rules import Shapes, Types
+
+
+def _sorted(data: Tensor, axis: int | None, ascending: bool) -> tuple[Tensor, Tensor]:
+    return (data.reshape(-1) if axis is None else data).sort(dim=axis or 0, descending=not ascending, stable=True)
+
+
+@operator("sort", "_npi_sort")
+def sort(data: Tensor, *, axis: int | None = -1, is_ascend: bool = True) -> Tensor:
+    """The values in order along ``axis``."""
+    return _sorted(data, axis, is_ascend)[0]
+
+
+@operator("argsort", "_npi_argsort")
+def argsort(
+    data: Tensor, *, axis: int | None = -1, is_ascend: bool = True, dtype: torch.dtype = torch.float32
+) -> Tensor:
+    """The positions that put the values in order along ``axis``. Equal values keep their order."""
+    order = _sorted(data.detach(), axis, is_ascend)[1]
+    return as_indices(order, order.size(axis or 0), dtype)
+
+
+def _top_shapes(inputs: Shapes, outputs: Shapes, attrs: Attrs) -> tuple[Shapes, Shapes]:
+    if (shape := inputs[0]) is not None and attrs.ret_typ != "mask":
+        shape = (product(shape),) if attrs.axis is None else shape
+        shape = resized(shape, attrs.axis or 0, attrs.k) if attrs.k > 0 else shape
+    return [], [shape] * len(outputs)
+
+
+def _top_types(inputs: Types, outputs: Types, attrs: Attrs) -> tuple[Types, Types]:
+    return [], [attrs.dtype] if attrs.ret_typ == "indices" else [inputs[0], attrs.dtype]
+
+
+@operator(
+    "topk",
+    "_npx_topk",
+    shapes=_top_shapes,
+    types=_top_types,
+    outputs=lambda attrs: 2 if attrs.ret_typ == "both" else ("output",),
+)
+def topk(
+    data: Tensor,
+    *,
+    axis: int | None = -1,
+    k: int = 1,
+    ret_typ: Literal["both", "indices", "mask", "value"] = "indices",
+    is_ascend: bool = False,
+    dtype: torch.dtype = torch.float32,
+) -> Sequence[Tensor]:
+    """The ``k`` largest values along ``axis``, or with ``is_ascend`` the smallest; all of them if ``k`` is below 1.
+
+    ``ret_typ`` chooses their positions, the values, both, or a mask that is 1 at them.
+    """
+    lines, axis = (data.reshape(-1), 0) if axis is None else (data, axis)
+    size = lines.size(axis)
+    if k > size:
+        raise ValueError(f"k is {k}, but the axis has {size} elements")
+    if k == 1:
+        values, order = (lines.min if is_ascend else lines.max)(axis, keepdim=True)
+    elif 0 < 8 * k <= size:
+        values, order = lines.topk(k, axis, largest=not is_ascend)
+    else:
+        values, order = (x.narrow(axis, 0, k if k > 0 else size) for x in _sorted(lines, axis, is_ascend))
+    if ret_typ == "mask":
+        return (torch.zeros_like(lines).scatter_(axis, order, 1).reshape(data.shape),)
+    if ret_typ == "value":
+        return (values,)
+    indices = as_indices(order, size, dtype)
+    return (values, indices) if ret_typ == "both" else (indices,)

@@ -1,0 +1,61 @@
+"""The casts and overflow checks of mixed precision."""
+
+from collections.abc import Sequence
+from functools import reduce
+
+import torch
+from torch import Tensor
+
+from mixtape.attributes import Attrs
+from mixtape.ops.axes import one_number
+from mixtape.registry import operator
+from mixtape.rules import Shapes, Types, fixed_type, same_shape
+
+
+@operator("amp_cast", "_npi_amp_cast", shapes=same_shape)
+def amp_cast(data: Tensor, *, dtype: torch.dtype) -> Tensor:
+    """A ``Cast`` that saving a graph leaves out by default."""
+    return data.to(dtype)
+
+
+def _common(dtypes: Sequence[torch.dtype], narrow: bool) -> torch.dtype:
+    return min(dtypes, key=lambda dtype: dtype.itemsize) if narrow else reduce(torch.promote_types, dtypes)
+
+
+def _multicast_types(inputs: Types, outputs: Types, attrs: Attrs) -> tuple[Types, Types]:
+    known = [dtype for dtype in inputs if dtype is not None]
+    return [], [_common(known, attrs.cast_narrow)] * len(outputs) if len(known) == len(inputs) else []
+
+
+def _pairwise_shapes(inputs: Shapes, outputs: Shapes, attrs: Attrs) -> tuple[Shapes, Shapes]:
+    return outputs, inputs
+
+
+@operator(
+    "amp_multicast",
+    "_npi_amp_multicast",
+    shapes=_pairwise_shapes,
+    types=_multicast_types,
+    outputs=lambda attrs: attrs.num_outputs,
+    count=None,
+)
+def amp_multicast(*data: Tensor, num_outputs: int, cast_narrow: bool = False) -> Sequence[Tensor]:
+    """Cast all inputs to the widest of their types, or with ``cast_narrow`` to the narrowest."""
+    if num_outputs != len(data):
+        raise ValueError(f"num_outputs is {num_outputs}, but there are {len(data)} inputs")
+    dtype = _common([array.dtype for array in data], cast_narrow)
+    return [array.to(dtype) for array in data]
+
+
+@operator(
+    "multi_all_finite", "_npi_multi_all_finite", shapes=one_number, types=fixed_type(torch.float32), count="num_arrays"
+)
+def multi_all_finite(*data: Tensor, init_output: bool = True) -> Tensor:
+    """1 if no input holds an infinity or NaN, and else 0. Without ``init_output``, a 0 in ``out`` stays."""
+    return torch.stack([array.isfinite().all() for array in data]).all().float().reshape(1)
+
+
+@operator("all_finite", "_npi_all_finite", shapes=one_number, types=fixed_type(torch.float32))
+def all_finite(data: Tensor, *, init_output: bool = True) -> Tensor:
+    """``multi_all_finite`` of one array."""
+    return multi_all_finite(data)

@@ -1,0 +1,37 @@
+from op_cases import Case, integers, normal
+
+WIDTHS = (0, 0, 0, 0, 1, 2, 2, 0)
+
+CASES = [
+    Case("Flatten", [normal(2, 3, 2)]),
+    Case("Flatten", [normal(3)]),
+    Case("transpose", [normal(2, 3, 4)]),
+    Case("transpose", [normal(2, 3, 4)], {"axes": (1, 2, 0)}),
+    Case("SwapAxis", [normal(2, 3, 1)], {"dim1": 0, "dim2": -2}),
+    Case("expand_dims", [normal(2, 3)], {"axis": -1}),
+    Case("expand_dims", [normal(2, 3)], {"axis": 1}),
+    Case("squeeze", [normal(1, 3, 1)]),
+    Case("squeeze", [normal(1, 1)]),
+    Case("squeeze", [normal(1, 3, 1)], {"axis": -1}),
+    Case("reshape_like", [normal(2, 3), normal(6)]),
+    Case("reshape_like", [normal(6, 2), normal(5, 3, 2)], {"lhs_begin": 0, "lhs_end": -1, "rhs_begin": 1}),
+    Case("tile", [normal(2, 2)], {"reps": 2}),
+    Case("tile", [normal(2)], {"reps": (2, 1, 2)}),
+    Case("repeat", [normal(2, 2)], {"repeats": 2}),
+    Case("repeat", [normal(2, 2)], {"repeats": 3, "axis": -2}),
+    Case("reverse", [normal(2, 3, 2)], {"axis": (0, 1)}),
+    Case("broadcast_to", [normal(2, 1)], {"shape": (0, 3)}),
+    Case("broadcast_axis", [normal(1, 2, 1)], {"axis": (0, 2), "size": (2, 3)}),
+    Case("broadcast_like", [normal(1, 3), normal(2, 3)]),
+    Case("broadcast_like", [normal(1, 2), normal(4, 1, 3)], {"lhs_axes": (0,), "rhs_axes": (-1,)}),
+    Case("depth_to_space", [normal(1, 8, 1, 2)], {"block_size": 2}),
+    Case("space_to_depth", [normal(1, 2, 2, 4)], {"block_size": 2}),
+    Case("diag", [normal(2)], {"k": -1}),
+    Case("diag", [normal(3, 4)], {"k": 1}),
+    Case("diag", [normal(2, 3, 3)], {"k": -1, "axis1": 2, "axis2": 0}),
+    Case("Pad", [normal(1, 2, 2, 3)], {"mode": "constant", "pad_width": WIDTHS, "constant_value": 1.5}),
+    *[Case("Pad", [normal(1, 1, 3, 3)], {"mode": mode, "pad_width": WIDTHS}) for mode in ("edge", "reflect")],
+    Case("Pad", [normal(1, 1, 3, 3, 2)], {"mode": "reflect", "pad_width": (*WIDTHS, 0, 1)}),
+    Case("shape_array", [normal(2, 3)]),
+    Case("size_array", [integers(0, 5, 2, 3)]),
+]
