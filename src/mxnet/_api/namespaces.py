@@ -5,7 +5,7 @@ from collections.abc import Mapping
 from types import ModuleType
 from typing import Any
 
-from mxnet._api import contrib, random
+from mxnet._api import contrib, contrib_math, functions, random
 from mxnet._api.calls import operator_functions, symbolic
 
 
@@ -16,10 +16,10 @@ def shared(module: ModuleType) -> dict[str, Any]:
 
 def fill(namespace: dict[str, Any], prefix: str, *extras: Mapping[str, Any], on_symbols: bool = False) -> None:
     """Put operators, and then ``extras``, into a module's real ``__dict__``. What the module defines itself stays."""
-    functions = operator_functions(prefix, on_symbols=on_symbols)
+    found = operator_functions(prefix, on_symbols=on_symbols)
     for extra in extras:
-        functions |= {name: symbolic(value) if on_symbols else value for name, value in extra.items()}
-    for name, value in functions.items():
+        found |= {name: symbolic(value) if on_symbols else value for name, value in extra.items()}
+    for name, value in found.items():
         namespace.setdefault(name, value)
 
 
@@ -35,8 +35,8 @@ def submodules(parent: str, *, on_symbols: bool = False) -> dict[str, Any]:
     """Make the submodules that ``mx.nd`` and ``mx.sym`` both have."""
     table: dict[str, tuple[Any, ...]] = {
         "op": ("",),
-        "_internal": ("_",),
-        "contrib": ("_contrib_", shared(contrib)),
+        "_internal": ("_", {"_set_value": functions.set_value}),
+        "contrib": ("_contrib_", shared(contrib), shared(contrib_math)),
         "image": ("_image_",),
         "linalg": ("_linalg_",),
         "random": ("_random_", shared(random)),

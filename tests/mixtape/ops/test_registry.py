@@ -55,9 +55,9 @@ def check_reference(case, values, outputs):
 def check_graphs(case, values, expected):
     """A symbol, the same after a trip through JSON, and a trace all equal the eager call."""
     symbol = symbol_of(case)
-    text = symbol.tojson()
+    text = symbol.tojson(remove_amp_cast=False)
     loaded = mx.sym.load_json(text)
-    assert json.loads(loaded.tojson()) == json.loads(text)
+    assert json.loads(loaded.tojson(remove_amp_cast=False)) == json.loads(text)
     for graph in (symbol, loaded):
         for got, want in zip(seeded(case, compiled(graph._graph, case), values), expected):
             assert_same(got, want, 1e-5)

@@ -15,7 +15,13 @@ INPUTS = {
 }
 
 CASES = [
-    Case(f"_random_pdf_{name}", inputs, {"is_log": is_log}, tolerance=1e-3, differentiable=tuple(range(inputs[0] is COUNTS, len(inputs))))
+    Case(
+        f"_random_pdf_{name}",
+        inputs,
+        {"is_log": is_log},
+        tolerance=1e-3,
+        differentiable=tuple(range(inputs[0] is COUNTS, len(inputs))),
+    )
     for name, inputs in INPUTS.items()
     for is_log in (False, True)
 ]
