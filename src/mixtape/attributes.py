@@ -80,6 +80,12 @@ def _str(value: Any) -> str:
     return value
 
 
+def _dtype(value: Any) -> torch.dtype:
+    if value is None:  # which NumPy would read as float64
+        raise TypeError
+    return dtypes.to_torch(value)
+
+
 def _tuple_of(parse_item: Parser) -> Parser:
     def parse(value: Any) -> tuple[Any, ...]:
         value = literal(value)
@@ -113,7 +119,7 @@ def _any_of(options: tuple[Any, ...]) -> Parser:
     return parse
 
 
-_SIMPLE: dict[Any, Parser] = {int: _int, float: _float, bool: _bool, str: _str, torch.dtype: dtypes.to_torch}
+_SIMPLE: dict[Any, Parser] = {int: _int, float: _float, bool: _bool, str: _str, torch.dtype: _dtype}
 
 
 @cache

@@ -48,6 +48,10 @@ class Executor:
         self.arg_dict = dict(zip(symbol.list_arguments(), args))
         self.grad_dict = dict(zip(symbol.list_arguments(), grads))
         self.aux_dict = dict(zip(symbol.list_auxiliary_states(), aux))
+        self._wants_gradients = any(grad is not None and req != "null" for grad, req in zip(grads, reqs))
+        for name, array, grad in zip(symbol.list_arguments(), args, grads):
+            if grad is not None and grad.shape != array.shape:
+                raise MXNetError(f"{name} has shape {array.shape}, but the array for its gradient has {grad.shape}")
         self._graph: Graph = symbol._graph
         self._program = Program(self._graph, _weights(self._graph))
         self._monitored: list[Entry] = []
@@ -86,7 +90,10 @@ class Executor:
         args = self.arg_arrays
         if recording:
             # Variables of our own, since the user's arrays may be another tape's.
-            args = [wrap(array._tensor, array._ctx, False) for array in args]
+            # Arguments that are bound to the same arrays are one variable, whose gradient is their sum.
+            keys = [(id(array), id(grad), req) for array, grad, req in zip(args, self.grad_arrays, self._reqs)]
+            own = {key: wrap(array._tensor, array._ctx, False) for key, array in zip(keys, args)}
+            args = [own[key] for key in keys]
             for array, grad, req in zip(args, self.grad_arrays, self._reqs):
                 if grad is not None and req != "null":
                     tape.mark_variable(array, grad, req)
@@ -108,7 +115,7 @@ class Executor:
             with scope(recording=False):
                 self.arg_dict[name][:] = value
         self._heads, self._was_training = None, bool(is_train)
-        results = self._run(bool(is_train), bool(is_train) and any(grad is not None for grad in self.grad_arrays))
+        results = self._run(bool(is_train), bool(is_train) and self._wants_gradients)
         count = len(self._graph.outputs)
         # Copies if backward still needs them, as users write to outputs.
         values = [x._tensor.clone() if self._heads else x._tensor for x in results[:count]]
@@ -131,7 +138,7 @@ class Executor:
         given = [out_grads] if isinstance(out_grads, NDArray) else list(out_grads or ())
         if len(given) > len(self._graph.outputs) or not all(isinstance(grad, NDArray) for grad in given):
             raise MXNetError(f"backward takes at most {len(self._graph.outputs)} NDArrays, one for each output")
-        if not any(grad is not None for grad in self.grad_arrays):
+        if not self._wants_gradients:
             return
         if self._heads is None:
             self._run(self._was_training, True)

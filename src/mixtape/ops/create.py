@@ -67,6 +67,8 @@ def arange(
         raise ValueError("step must not be 0, and repeat must be positive")
     first, end = (0.0, start) if stop is None else (start, stop)
     count = max(0, math.ceil((end - first) / step))
+    if not dtype.is_floating_point:
+        first, step = int(first), int(step)
     values = torch.arange(count, dtype=torch.float64, device=device) * step + first
     return values.to(dtype).repeat_interleave(repeat)
 

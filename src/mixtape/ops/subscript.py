@@ -74,7 +74,15 @@ def _resolve(shape: torch.Size, key: Key, indices: tuple[Tensor, ...]) -> tuple[
             # Beside an array, NumPy takes an integer for one more array; torch would apply it first.
             parts[position] = torch.atleast_1d(torch.as_tensor(index)) if advanced else index
         axis += len(shape) - sum(widths) if part is ... else widths[position]
+    if advanced and sum(widths) == len(shape) and _ellipsis_parts_arrays(parts):
+        # Torch overlooks an empty ellipsis. One more index in front puts the arrays' dimensions first, as in NumPy.
+        parts.insert(0, True)
     return reversed_axes, tuple(parts)
+
+
+def _ellipsis_parts_arrays(parts: list[Any]) -> bool:
+    arrays = [position for position, part in enumerate(parts) if isinstance(part, Tensor)]
+    return any(part is ... for part in parts[arrays[0] : arrays[-1]])
 
 
 def _check_bounds(index: int | Tensor, axis: int, size: int) -> None:

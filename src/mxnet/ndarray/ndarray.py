@@ -227,7 +227,7 @@ class NDArray(Array, Methods, kind="default"):
     def broadcast_to(self, shape: Sequence[int]) -> Any:
         """Repeat the array to ``shape``, which may have more dimensions."""
         shape = parser_for(Shape)(shape)
-        padded = self.reshape((1,) * (len(shape) - self.ndim) + (-2,)) if len(shape) > self.ndim else self
+        padded = self.reshape((1,) * (len(shape) - self.ndim) + self.shape) if len(shape) > self.ndim else self
         return call("broadcast_to", padded, shape=shape)
 
     @property
