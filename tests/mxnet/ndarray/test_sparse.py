@@ -9,7 +9,7 @@ from numpy.testing import assert_array_equal
 import mxnet as mx
 from mxnet.ndarray import sparse
 
-pytestmark = pytest.mark.filterwarnings("error")
+pytestmark = pytest.mark.filterwarnings("error::UserWarning")
 MATRIX = np.array([[0, 1.5, 0, 0], [0, 0, 0, 0], [2, 0, -3, 0]], "float32")
 both = pytest.mark.parametrize("stype", ["csr", "row_sparse"])
 

@@ -4,11 +4,13 @@ import operator
 
 import numpy as np
 import pytest
-from sparse_calls import CALLS, STYPES, operands
+from sparse_calls import CALLS as ALL_CALLS
+from sparse_calls import STYPES, operands
 
 import mxnet as mx
 
 pytestmark = pytest.mark.filterwarnings("ignore:.*has no sparse kernel")
+CALLS = [call for call in ALL_CALLS if "vector" not in call.name]  # the original multiplies by matrices only
 MATRIX = [[0, 1.5, 0], [0, 0, 0], [2, 0, -3]]
 PAIRS = [left + right for left in STYPES for right in STYPES]
 
