@@ -17,6 +17,7 @@ from mixtape.errors import MXNetError
 from mixtape.graph import infer
 from mixtape.graph.ir import Entry, Graph, Node
 from mixtape.graph.program import Program
+from mixtape.graph.stypes import gradient_stypes, value_stypes
 from mixtape.mode import scope
 from mixtape.rules import is_known
 from mixtape.sparse import storage
@@ -75,8 +76,12 @@ class Executor:
         if self._outputs is None:
             types = infer.infer_types(self._graph, self._types, torch.float32)
             shapes = [self._shapes.get(entry) for entry in self._graph.outputs]
+            given = {node: array.stype for node, array in zip(self._graph.inputs, self._inputs(self.arg_arrays))}
+            stypes, numpy = value_stypes(self._graph, given, self._shapes), self._symbol._is_numpy
             self._outputs = [
-                _zeros("default", shape if is_known(shape) else (0,), types[entry], self._ctx, self._symbol._is_numpy)
+                _zeros(stypes[entry], shape, types[entry], self._ctx, numpy)
+                if is_known(shape)
+                else _zeros("default", (0,), types[entry], self._ctx, numpy)
                 for entry, shape in zip(self._graph.outputs, shapes)
             ]
         return self._outputs
@@ -253,21 +258,6 @@ def bind(
     return Executor(symbol, ctx, _in_order("args", args, names), grads, _requests(grad_req, names), aux)
 
 
-def _gradient_stype(graph: Graph, node: Node, stypes: Mapping[Node, str]) -> str:
-    """A weight that only sparse operands select rows of has a row-sparse gradient."""
-
-    def selects_rows(user: Node) -> bool:
-        assert user.op is not None
-        if user.op.name == "dot":
-            return stypes.get(user.inputs[0].node) == "csr" and not any(user.attrs.get(f"transpose_{x}") for x in "ab")
-        return user.inputs[0].node is not node and (user.attrs.get("sparse_grad") or "SparseEmbedding" in user.op.name)
-
-    if stypes[node] != "default":
-        return stypes[node]
-    users = [user for user in graph.nodes if Entry(node) in user.inputs]
-    return "row_sparse" if users and all(map(selects_rows, users)) else "default"
-
-
 def simple_bind(
     symbol: Any,
     ctx: Context,
@@ -291,9 +281,7 @@ def simple_bind(
         node: stype_dict.get(node.name) or storage.STYPES[max(int(node.notes.get("__storage_type__", 0)), 0)]
         for node in graph.inputs
     }
-    any_sparse = set(stypes.values()) != {"default"} or any(
-        node.attrs.get("sparse_grad") or "SparseEmbedding" in node.op.name for node in graph.nodes if node.op
-    )
+    grad_stypes = gradient_stypes(graph, value_stypes(graph, stypes, known))
     buffer = {} if shared_buffer is None else shared_buffer
 
     def allocate(node: Node, key: str, stype: str, shared: NDArray | None) -> NDArray:
@@ -314,7 +302,7 @@ def simple_bind(
     for node, req in zip(arguments, reqs):
         donor = shared_exec if node.name in shared_names else None
         args.append(allocate(node, node.name, stypes[node], donor.arg_dict[node.name] if donor else None))
-        stype = _gradient_stype(graph, node, stypes) if any_sparse else "default"
+        stype = grad_stypes[Entry(node)]
         shared_grad = donor.grad_dict[node.name] if donor else None
         grads.append(None if req == "null" else allocate(node, f"grad of {node.name}", stype, shared_grad))
     states = shared_exec.aux_dict if shared_exec else {}

@@ -12,10 +12,8 @@ from mixtape.sparse import storage
 
 _CPU = torch.device("cpu")
 # Their gradient has the storage type of the result's gradient, if the inputs have that too.
-_PASS_ON = """
-    _copy _div_scalar _mul_scalar abs arcsin arcsinh arctan arctanh cbrt degrees elemwise_add elemwise_sub expm1 log1p
-    negative radians relu sign sin sinh sqrt square tan tanh
-""".split()  # noqa: SIM905
+_PASS_ON = {"_copy", "abs", "add_n", "elemwise_add", "elemwise_sub", "negative", "relu", "sign", "square"}
+_PASS_ON |= {"_div_scalar", "_minus_scalar", "_mul_scalar", "_plus_scalar"}
 
 
 def _result_stype(node: Node, stypes: Sequence[str], shapes: Mapping[Entry, Shape]) -> str:
@@ -53,6 +51,8 @@ def _input_gradients(node: Node, stypes: Sequence[str], head: str) -> Sequence[s
     name, attrs = node.op.name, node.attrs
     if node.op.options.get("calls_python") or (name in _PASS_ON and set(stypes) == {head}):
         return stypes
+    if name in ("cast_storage", "where"):
+        return [head] if name == "cast_storage" else stypes[:1]
     if name in ("_square_sum", "_sparse_retain") and stypes[0] == "row_sparse":
         return ["row_sparse"]
     plain_product = name == "dot" and not (attrs.get("transpose_a") or attrs.get("transpose_b") or head == "csr")

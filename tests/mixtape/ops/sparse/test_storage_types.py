@@ -11,6 +11,9 @@ import mxnet as mx
 
 pytestmark = pytest.mark.filterwarnings("ignore:.*has no sparse kernel")
 CALLS = [call for call in ALL_CALLS if "vector" not in call.name]  # the original multiplies by matrices only
+# Their gradient is zero, or the original has none.
+WITHOUT_GRADIENT = ("floor", "ceil", "trunc", "fix", "round", "rint", "zeros_like", "stop_gradient", "_greater")
+WITHOUT_GRADIENT += ("_lesser", "_equal", "_not_equal")
 MATRIX = [[0, 1.5, 0], [0, 0, 0], [2, 0, -3]]
 PAIRS = [left + right for left in STYPES for right in STYPES]
 
@@ -30,8 +33,9 @@ def test_executors_outputs_and_gradients(original):
         arrays = dict(zip("abc", arrays_for(call)))
         symbol = call.function(mx.sym, *[mx.sym.var(name, stype=array.stype) for name, array in arrays.items()])
         shapes = {name: array.shape for name, array in arrays.items()}
-        outputs[call.name] = symbol.bind(mx.cpu(), arrays).forward()[0].stype
-        if call.name.startswith(("dot", "square", "elemwise", "_square_sum", "sum", "_mul_scalar", "Embedding")):
+        executor = symbol.bind(mx.cpu(), arrays)
+        outputs[call.name] = executor.outputs[0].stype[0] + executor.forward()[0].stype[0]
+        if not call.name.startswith(WITHOUT_GRADIENT):
             executor = symbol.simple_bind(mx.cpu(), **shapes)
             gradients[call.name] = "".join(grad.stype[0] for grad in executor.grad_arrays)
     original(outputs)
@@ -57,3 +61,12 @@ def test_operators_on_structure(original):
     original([mx.nd.contrib.getnnz(csr), mx.nd.contrib.getnnz(csr, axis=1)])
     original(mx.nd.contrib.edge_id(csr, mx.nd.array([0, 1, 2]), mx.nd.array([1, 1, 2])))
     original([mx.nd.take(x, mx.nd.array([2, 5, 0, -1]), mode=mode) for x in (csr, rows) for mode in ("clip", "wrap")])
+
+
+def test_gradients_through_several_operators(original):
+    x, w, v = mx.sym.var("x", stype="csr"), mx.sym.var("w"), mx.sym.var("v", stype="row_sparse")
+    squares = mx.sym.dot(x.square(), mx.sym._internal._square_sum(v, axis=1, keepdims=True))
+    machine = mx.sym.dot(x * 2, w) + mx.sym.dot(x, v).square().sum(1, keepdims=True) - squares
+    for symbol in (machine, mx.sym.Group([machine, w.sum()])):
+        executor = symbol.simple_bind(mx.cpu(), {"w": "write", "v": "write"}, x=(4, 5), w=(5, 1), v=(5, 2))
+        original([executor.grad_dict[name].stype for name in "wv"])
