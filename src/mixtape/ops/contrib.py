@@ -60,6 +60,8 @@ def arange_like(
     """Numbers from ``start``, ``step`` apart, each ``repeat`` times: in the input's shape, or as long as ``axis``."""
     if repeat < 1:
         raise ValueError("repeat must be positive")
+    if not data.is_floating_point():
+        start, step = int(start), int(step)
     shape = data.shape if axis is None else (data.size(axis),)
     counts = torch.arange(math.prod(shape), device=device) // repeat
     return (counts if (start, step) == (0, 1) else counts.double() * step + start).to(data.dtype).reshape(shape)

@@ -189,5 +189,5 @@ def ravel_multi_index(data: Tensor, *, shape: Shape) -> Tensor:
 @operator("_unravel_index", "unravel_index")
 def unravel_index(data: Tensor, *, shape: Shape) -> Tensor:
     """Turn positions in the flattened array of this ``shape`` into coordinates, along a new first axis."""
-    steps = [data.long() // stride for stride in _strides(shape, data)]
-    return torch.stack([step % size if size > 0 else step for step, size in zip(steps, shape)]).to(data.dtype)
+    first, *rest = [data.long() // stride for stride in _strides(shape, data)]
+    return torch.stack([first, *[step % size for step, size in zip(rest, shape[1:])]]).to(data.dtype)

@@ -9,9 +9,15 @@ from torch import Tensor
 
 from mixtape.attributes import Attrs, Shape
 from mixtape.ops.axes import inserted, removed, resized
-from mixtape.ops.common import check_same_dtype, legacy_scalar, scalar_shape
+from mixtape.ops.common import check_same_dtype
 from mixtape.registry import operator
 from mixtape.rules import ShapeRule, Shapes, merge
+
+
+def _check_joinable(data: Sequence[Tensor]) -> None:
+    if not data:
+        raise ValueError("it needs one or more arrays")
+    check_same_dtype(*data)
 
 
 def _concat_rule(equal_unknowns: bool) -> ShapeRule:
@@ -37,7 +43,7 @@ def _concat_rule(equal_unknowns: bool) -> ShapeRule:
 @operator("Concat", "concat", shapes=_concat_rule(equal_unknowns=False))
 def concat(*data: Tensor, dim: int | None = 1) -> Tensor:
     """Join arrays along the axis ``dim``, or flattened if that is None."""
-    check_same_dtype(*data)
+    _check_joinable(data)
     return torch.cat([array.reshape(-1) for array in data]) if dim is None else torch.cat(data, dim)
 
 
@@ -57,7 +63,7 @@ def _stack_shapes(inputs: Shapes, outputs: Shapes, attrs: Attrs) -> tuple[Shapes
 @operator("stack", shapes=_stack_shapes)
 def stack(*data: Tensor, axis: int = 0) -> Tensor:
     """Join arrays of one shape along a new axis."""
-    check_same_dtype(*data)
+    _check_joinable(data)
     return torch.stack(data, axis)
 
 
@@ -71,22 +77,19 @@ def _part_size(size: int, count: int, squeeze: bool) -> int:
 
 def _equal_parts(data: Tensor, count: int, axis: int, squeeze: bool) -> Sequence[Tensor]:
     size = _part_size(data.size(axis), count, squeeze)
-    if not squeeze:
-        return data.split_with_sizes([size] * count, axis)
-    return data.unbind(axis) if data.ndim > 1 else [legacy_scalar(part) for part in data.unbind(axis)]
+    return data.unbind(axis) if squeeze else data.split_with_sizes([size] * count, axis)
 
 
 def _split_shapes(inputs: Shapes, outputs: Shapes, attrs: Attrs) -> tuple[Shapes, Shapes]:
     whole, part, count, axis = inputs[0], reduce(merge, outputs, None), len(outputs), attrs.axis
-    if not attrs.squeeze_axis:
-        whole = merge(whole, part and resized(part, axis, max(part[axis] * count, -1)))
-    elif part != (1,) or (whole is not None and len(whole) > 1):  # a vector's parts have shape (1,) too
-        whole = merge(whole, inserted(part, axis, count))
+    if part is not None:
+        joined = inserted(part, axis, count) if attrs.squeeze_axis else resized(part, axis, max(part[axis] * count, -1))
+        whole = merge(whole, joined)
     if whole is None:
         return [], [part] * count
     rest = removed(whole, axis)
     size = -1 if whole[axis] < 0 else _part_size(whole[axis], count, attrs.squeeze_axis)
-    return [whole], [(rest or scalar_shape()) if attrs.squeeze_axis else resized(whole, axis, size)] * count
+    return [whole], [rest if attrs.squeeze_axis else resized(whole, axis, size)] * count
 
 
 @operator("SliceChannel", "split", "_npx_slice_channel", shapes=_split_shapes, outputs=lambda attrs: attrs.num_outputs)

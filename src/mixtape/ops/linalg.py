@@ -8,7 +8,7 @@ import torch
 from torch import Tensor
 
 from mixtape.attributes import Attrs
-from mixtape.ops.common import check_same_dtype, widened
+from mixtape.ops.common import check_same_dtype, legacy_scalar, widened
 from mixtape.registry import Operator, operator
 from mixtape.rules import Shapes, same_shape
 
@@ -126,13 +126,13 @@ def inverse(A: Tensor) -> Tensor:
 @_define("det")
 def det(A: Tensor) -> Tensor:
     """The determinant."""
-    return torch.atleast_1d(torch.linalg.det(A))
+    return legacy_scalar(torch.linalg.det(A))
 
 
 @_define("slogdet", outputs=2)
 def slogdet(A: Tensor) -> tuple[Tensor, ...]:
     """The determinant's sign, and the logarithm of its magnitude."""
-    return torch.atleast_1d(*torch.linalg.slogdet(A))
+    return tuple(map(legacy_scalar, torch.linalg.slogdet(A)))
 
 
 @_define("sumlogdiag")

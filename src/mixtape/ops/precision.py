@@ -12,10 +12,14 @@ from mixtape.registry import operator
 from mixtape.rules import Shapes, Types, fixed_type, same_shape
 
 
-@operator("amp_cast", "_npi_amp_cast", shapes=same_shape)
+def _cast_types(inputs: Types, outputs: Types, attrs: Attrs) -> tuple[Types, Types]:
+    return [], [inputs[0] and (attrs.dtype if inputs[0].is_floating_point else inputs[0])]
+
+
+@operator("amp_cast", "_npi_amp_cast", shapes=same_shape, types=_cast_types)
 def amp_cast(data: Tensor, *, dtype: torch.dtype) -> Tensor:
-    """A ``Cast`` that saving a graph leaves out by default."""
-    return data.to(dtype)
+    """Cast floating numbers, and leave others as they are. Saving a graph leaves this out by default."""
+    return data.to(dtype) if data.is_floating_point() else data
 
 
 def _common(dtypes: Sequence[torch.dtype], narrow: bool) -> torch.dtype:
@@ -36,7 +40,7 @@ def _pairwise_shapes(inputs: Shapes, outputs: Shapes, attrs: Attrs) -> tuple[Sha
     "_npi_amp_multicast",
     shapes=_pairwise_shapes,
     types=_multicast_types,
-    outputs=lambda attrs: attrs.num_outputs,
+    outputs=lambda attrs: ("output",) if attrs.num_outputs == 1 else attrs.num_outputs,
     count=None,
 )
 def amp_multicast(*data: Tensor, num_outputs: int, cast_narrow: bool = False) -> Sequence[Tensor]:

@@ -12,7 +12,7 @@ from typing import Any
 import torch
 from torch import Tensor
 
-from mixtape.attributes import Attrs, Shape
+from mixtape.attributes import Attrs, Scalar, Shape
 from mixtape.ops.common import scalar_shape
 from mixtape.ops.create import open_shape
 from mixtape.ops.index import as_indices
@@ -77,10 +77,6 @@ def _draw(sampler: Sampler, shape: Shape, dtype: torch.dtype, device: torch.devi
     return sampler(torch.empty(shape, dtype=working, device=device), *parameters).to(dtype)
 
 
-def _drawn_shape(inputs: Shapes, outputs: Shapes, attrs: Attrs) -> tuple[Shapes, Shapes]:
-    return ([], [scalar_shape()]) if attrs.shape is None else open_shape(inputs, outputs, attrs)
-
-
 def _sampled_shapes(inputs: Shapes, outputs: Shapes, attrs: Attrs) -> tuple[Shapes, Shapes]:
     shapes = same_shape(inputs, [], attrs)[0]
     return shapes, [None if shapes[0] is None else shapes[0] + attrs.shape]
@@ -100,11 +96,13 @@ def with_parameters(kernel: Callable[..., Tensor], inputs: Sequence[str], **attr
     return kernel
 
 
-def _define(name: str, sampler: Sampler, what: str, arrays: str, aliases: str = "", **defaults: float) -> None:
-    numbers = {parameter: (float, default) for parameter, default in defaults.items()}
+def _define(
+    name: str, sampler: Sampler, what: str, arrays: str, aliases: str = "", sample_aliases: str = "", **defaults: float
+) -> None:
+    numbers = {parameter: (Scalar, default) for parameter, default in defaults.items()}
     dtype = (torch.dtype | None, None)
 
-    def from_numbers(*, shape: Shape | None = None, dtype: Any = None, device: torch.device, **given: float) -> Tensor:
+    def from_numbers(*, shape: Shape = (1,), dtype: Any = None, device: torch.device, **given: float) -> Tensor:
         size = shape or scalar_shape()
         return _draw(sampler, size, dtype or torch.float32, device, *(defaults | given).values())
 
@@ -118,19 +116,16 @@ def _define(name: str, sampler: Sampler, what: str, arrays: str, aliases: str = 
         spread = [x.detach().reshape(x.shape + (1,) * len(shape)) for x in inputs]
         return _draw(sampler, first.shape + shape, dtype or torch.float32, first.device, *spread)
 
-    extra = aliases.split()
     doc = f"Samples of the {what}".format(*[f"``{parameter}``" for parameter in defaults])
-    names = [f"_random_{name}", f"random_{name}", *[alias for alias in extra if "tensor" not in alias]]
-    operator(*names, doc=f"{doc}.", shapes=_drawn_shape, types=_sampled_types, pure=False)(
-        with_parameters(
-            from_numbers, (), **numbers, shape=(Shape | None, None), dtype=dtype, device=(torch.device, None)
-        )
+    names = [f"_random_{name}", f"random_{name}", *aliases.split()]
+    operator(*names, doc=f"{doc}.", shapes=open_shape, types=_sampled_types, pure=False)(
+        with_parameters(from_numbers, (), **numbers, shape=(Shape, (1,)), dtype=dtype, device=(torch.device, None))
     )
     operator(f"_random_{name}_like", doc=f"{doc}, with the input's shape and type.", shapes=same_shape, pure=False)(
         with_parameters(like, ["data"], **numbers)
     )
     doc = f"For each element of the inputs, ``shape`` samples of the {what}.".format(*arrays.split())
-    names = [f"_sample_{name}", f"sample_{name}", *[alias for alias in extra if "tensor" in alias]]
+    names = [f"_sample_{name}", f"sample_{name}", *sample_aliases.split()]
     operator(*names, doc=doc, shapes=_sampled_shapes, types=_sampled_types, pure=False)(
         with_parameters(from_arrays, arrays.split(), shape=(Shape, ()), dtype=dtype)
     )
@@ -142,8 +137,8 @@ _define("normal", _normal, "normal distribution with mean {} and deviation {}", 
         loc=0.0, scale=1.0)
 _define("gamma", _gamma, "gamma distribution with shape {} and scale {}", "alpha beta", alpha=1.0, beta=1.0)
 _define("exponential", _exponential, "exponential distribution with rate {}", "lam", lam=1.0)
-_define("poisson", _poisson, "Poisson distribution with rate {}", "lam", "_npx_scalar_poisson _npx_tensor_poisson",
-        lam=1.0)
+_define("poisson", _poisson, "Poisson distribution with rate {}", "lam", "_npx_scalar_poisson",
+        "_npx_tensor_poisson", lam=1.0)
 _define("binomial", _binomial, "number of successes in {} trials of probability {}", "n p", n=1, p=1.0)
 _define("negative_binomial", _negative_binomial, "number of failures before {} successes of probability {}", "k p",
         k=1, p=1.0)
@@ -152,9 +147,9 @@ _define("generalized_negative_binomial", _generalized_negative_binomial,
 # fmt: on
 
 
-@operator("_random_randint", "random_randint", shapes=_drawn_shape, pure=False)
+@operator("_random_randint", "random_randint", shapes=open_shape, pure=False)
 def randint(
-    *, low: int, high: int, shape: Shape | None = None, dtype: torch.dtype = torch.int32, device: torch.device
+    *, low: int, high: int, shape: Shape = (1,), dtype: torch.dtype = torch.int32, device: torch.device
 ) -> Tensor:
     """Integers from ``low`` up to ``high``, all equally likely."""
     _require(low < high, f"low ({low}) must be less than high ({high})")

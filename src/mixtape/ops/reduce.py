@@ -128,10 +128,14 @@ def _cumsum_shapes(inputs: Shapes, outputs: Shapes, attrs: Attrs) -> tuple[Shape
     return ([], []) if attrs.axis is None else same_shape(inputs, outputs, attrs)
 
 
-@operator("cumsum", shapes=_cumsum_shapes)
+def _counting(dtype: torch.dtype | None) -> torch.dtype | None:
+    return torch.int64 if dtype is torch.bool else dtype
+
+
+@operator("cumsum", shapes=_cumsum_shapes, types=lambda ins, outs, attrs: ([], [attrs.dtype or _counting(ins[0])]))
 def cumsum(a: Tensor, *, axis: int | None = None, dtype: torch.dtype | None = None) -> Tensor:
     """The running sum along ``axis``, or of the flattened array."""
-    return (a.reshape(-1) if axis is None else a).cumsum(axis or 0, dtype=dtype or a.dtype)
+    return (a.reshape(-1) if axis is None else a).cumsum(axis or 0, dtype=dtype or _counting(a.dtype))
 
 
 @operator("moments", shapes=_shapes, outputs=2)

@@ -8,6 +8,7 @@ from typing import Any
 
 from mixtape.context import Context
 from mixtape.errors import MXValueError
+from mixtape.mode import mode
 from mxnet._api.calls import OPERANDS, call, call_as, is_symbolic
 
 __all__ = [
@@ -37,6 +38,8 @@ def _draw(kind: str, parameters: tuple[Any, ...], shape: Size, dtype: Any, ctx: 
         return call(f"_sample_{kind}", *parameters, shape=shape, dtype=dtype, out=out, **rest)
     if any(arrays):
         raise MXValueError(f"{kind}: the parameters must be all numbers or all arrays")
+    if shape is None and mode.symbolic and mode.capture is None and not mode.np_shape:
+        shape = ()  # left to the operators that use the samples
     name = f"_random_{kind}"
     return call_as(name, name, *parameters, shape=shape, dtype=dtype, ctx=ctx, out=out, **rest)
 

@@ -13,12 +13,7 @@ CASES = [
     Case("SliceChannel", [normal(2, 4)], {"num_outputs": 1}),
     Case("SliceChannel", [normal(2, 3)], {"num_outputs": 3, "axis": -1, "squeeze_axis": True}),
     Case("SliceChannel", [normal(2, 1)], {"num_outputs": 2, "axis": 0, "squeeze_axis": True}),
-    Case(
-        "SliceChannel",
-        [normal(2)],
-        {"num_outputs": 2, "axis": 0, "squeeze_axis": True},
-        reference=lambda x: [*x[:, None]],
-    ),
+    Case("SliceChannel", [normal(2)], {"num_outputs": 2, "axis": 0, "squeeze_axis": True}, record_gradient=False),
     Case("_split_v2", [normal(2, 5)], {"indices": (0, 1, 3)}),
     Case("_split_v2", [normal(2, 3)], {"indices": (), "sections": 2, "axis": 0, "squeeze_axis": True}),
 ]

@@ -1,4 +1,4 @@
-from op_cases import Case, floats, normal
+from op_cases import Case, floats, integers, normal
 
 MIXED = [normal(2, dtype="float16"), normal(3)]
 FORWARD = {"record_gradient": False, "differentiable": ()}
@@ -13,6 +13,7 @@ CASES = [
         tolerance=1e-3,
         reference=lambda *arrays: arrays,
     ),
+    Case("amp_cast", [integers(0, 9, 3)], {"dtype": "float16"}),
     Case("all_finite", [normal(3)], **FORWARD),
     Case("all_finite", [floats([1, float("nan")])], **FORWARD),
     Case("multi_all_finite", [normal(3), floats([float("inf")])], {"num_arrays": 2}, **FORWARD),
