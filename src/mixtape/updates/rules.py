@@ -68,14 +68,17 @@ def sgd(step: Step, momentum: float = 0) -> None:
     torch._foreach_add_(step.weights, velocities)
 
 
-def nag(step: Step, momentum: float) -> None:
+def nag(step: Step, momentum: float, revised: bool) -> None:
     """Nesterov's momentum: a plain step, and another along the new velocity."""
     grads = _gradients(step, step.wd)
+    earlier = torch._foreach_mul(step.weights, 1) if step.wd and not revised else None
     torch._foreach_add_(step.weights, grads, alpha=-step.lr)
     for velocities in step.states:
         _shrink(velocities, 1 - momentum)
         torch._foreach_add_(velocities, grads, alpha=-step.lr)
         torch._foreach_add_(step.weights, velocities, alpha=momentum)
+        if earlier:  # MXNet 1.9 keeps a velocity whose decay is that of the new weights
+            torch._foreach_add_(velocities, torch._foreach_sub(earlier, step.weights), alpha=step.lr * step.wd)
 
 
 def signum(step: Step, momentum: float = 0, wd_lh: float = 0) -> None:
@@ -255,11 +258,12 @@ def adadelta(step: Step, rho: float, epsilon: float, revised: bool) -> None:
 
 def rmsprop(step: Step, rho: float, momentum: float, epsilon: float, clip_weights: float, revised: bool) -> None:
     """Divide the gradient by its running root mean square; with three states, by its deviation, with momentum."""
-    squares, *centered = step.states
+    centered = len(step.states) > 1
+    squares, means = (step.states[1::-1] if revised else step.states[:2]) if centered else (step.states[0], [])
     grads = _gradients(step, step.wd, not revised)
     _average_squares(squares, grads, rho)
     if centered:
-        means, velocities = centered
+        velocities = step.states[2]
         torch._foreach_lerp_(means, grads, 1 - rho)
         # Rounding can leave the variance of a steady gradient below zero.
         variances = torch._foreach_clamp_min(torch._foreach_addcmul(squares, means, means, -1), 0)

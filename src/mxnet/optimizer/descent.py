@@ -48,7 +48,7 @@ class NAG(_MasterLast):
     """Gradient descent with Nesterov's momentum."""
 
     def _rule(self, time: Any, step: Step) -> None:
-        rules.nag(step, self.momentum)
+        rules.nag(step, self.momentum, self._revised)
 
 
 @arguments({"learning_rate": 0.01, "momentum": 0.9, "wd_lh": 0.0})

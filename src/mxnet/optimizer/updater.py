@@ -21,6 +21,7 @@ class Updater:
         self.optimizer = optimizer
         self.states: dict[Index, Any] = {}
         self.states_synced: dict[Index, bool] = {}
+        self._loaded_counts: dict[Index, int] = {}
 
     @property
     def aggregate_updates(self) -> bool:
@@ -34,6 +35,9 @@ class Updater:
             return
         optimizer, synced = self.optimizer, self.states_synced
         optimizer._set_current_context(weights[0]._ctx.device_id)
+        if self._loaded_counts:  # this device may not be the one that counted the updates so far
+            optimizer._index_update_count.update(self._loaded_counts)
+            self._loaded_counts = {}
         states = [self.states[i] if synced.get(i) else self._first_state(i, w) for i, w in zip(indices, weights)]
         if type(optimizer).update_multi_precision is Builtin.update_multi_precision and optimizer._is_plain():  # type: ignore[attr-defined]
             optimizer.update_multi_precision(indices, weights, grads, states)
@@ -81,6 +85,7 @@ class Updater:
         if not isinstance(loaded, dict) or not isinstance(optimizer, Optimizer):
             raise MXNetError(f"cannot load {source}: it is a pickle, but not of an optimizer's states")
         optimizer.param_dict = self.optimizer.param_dict
+        self._loaded_counts = {} if optimizer is self.optimizer else dict(optimizer._index_update_count)
         self.states, self.optimizer, self.states_synced = loaded, optimizer, dict.fromkeys(loaded, False)
 
     def _allowed(self, module: str, name: str) -> Any:

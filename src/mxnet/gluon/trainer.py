@@ -1,0 +1,183 @@
+"""``Trainer``."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+from typing import Any
+
+from mixtape import dispatch, tape
+from mixtape.errors import MXValueError
+from mixtape.formats import files
+from mixtape.mode import unobserved
+from mxnet import kvstore as stores
+from mxnet import optimizer as optimizers
+from mxnet.gluon.parameter import Parameter, ParameterDict
+
+
+class TrainerError(MXValueError, AssertionError):
+    """A call does not fit how the trainer was set up. MXNet raised AssertionError for this, so it is one too."""
+
+
+def _distinct(params: Any) -> list[Parameter]:
+    if isinstance(params, Mapping | ParameterDict):
+        params = [params[name] for name in sorted(params.keys())]  # saved states are keyed by this order
+    if not isinstance(params, list | tuple):
+        raise ValueError(f"params must be a list or a dict of Parameters, not {type(params).__name__}")
+    for param in params:
+        if not isinstance(param, Parameter):
+            raise ValueError(f"params must be a list or a dict of Parameters, but holds a {type(param).__name__}")
+    return list(dict.fromkeys(params))
+
+
+class Trainer:
+    """Applies an optimizer, given by name with ``optimizer_params`` or as an object, to parameters.
+
+    Gradients in several contexts are summed through ``kvstore``, with its ``compression_params``; with None, each
+    context trains by itself. The sum updates one copy of each weight, which the others then take. With
+    ``update_on_kvstore=False`` each context updates its own; with True, only ``step`` may be used.
+    """
+
+    def __init__(
+        self,
+        params: Any,
+        optimizer: str | optimizers.Optimizer,
+        optimizer_params: Mapping[str, Any] | None = None,
+        kvstore: str | stores.KVStoreBase | None = "device",
+        compression_params: Mapping[str, Any] | None = None,
+        update_on_kvstore: bool | None = None,
+    ) -> None:
+        self._params = _distinct(params)
+        if not isinstance(optimizer, optimizers.Optimizer):
+            optimizer = optimizers.create(optimizer, **optimizer_params or {})
+        elif optimizer_params:
+            raise TrainerError("optimizer_params must be None if the optimizer is an object already")
+        optimizer.param_dict = dict(enumerate(self._params))
+        self._optimizer, self._scale = optimizer, optimizer.rescale_grad
+        self._updaters = [optimizers.get_updater(optimizer)]
+
+        self._kvstore = stores.create(kvstore) if isinstance(kvstore, str) else kvstore
+        self._update_on_kvstore = update_on_kvstore
+        if self._kvstore is None and (update_on_kvstore or compression_params):
+            raise TrainerError("update_on_kvstore and compression_params need a kvstore")
+        if compression_params:
+            self._kvstore.set_gradient_compression(compression_params)  # type: ignore[union-attr]
+        # Another kind of store may have other workers, even where there is one context.
+        self._always_reduces = self._kvstore is not None and type(self._kvstore) is not stores.KVStore
+        self._stored: set[int] = set()
+
+    @property
+    def optimizer(self) -> optimizers.Optimizer:
+        """The optimizer."""
+        return self._optimizer
+
+    @property
+    def learning_rate(self) -> float:
+        """The current learning rate."""
+        return self._optimizer.learning_rate
+
+    def set_learning_rate(self, lr: float) -> None:
+        """Change the learning rate, unless a scheduler decides it."""
+        self._optimizer.set_learning_rate(lr)
+
+    def step(self, batch_size: float, ignore_stale_grad: bool = False) -> None:
+        """Sum the gradients across contexts, divide them by ``batch_size``, and update the weights.
+
+        A parameter that no backward pass has reached since the last step is an error, which changes nothing. With
+        ``ignore_stale_grad`` it is skipped.
+        """
+        self._update(batch_size, self._due(ignore_stale_grad), reduce=True)
+
+    def allreduce_grads(self) -> None:
+        """Give every context the sum of all contexts' gradients. Call ``update`` next."""
+        self._refuse_on_kvstore("allreduce_grads")
+        for index, param in enumerate(self._params):
+            if param._grad is not None and self._is_shared(param):
+                self._reduce(index, param._grad)
+
+    def update(self, batch_size: float, ignore_stale_grad: bool = False) -> None:
+        """Like ``step``, for gradients that ``allreduce_grads`` has summed."""
+        self._refuse_on_kvstore("update")
+        self._update(batch_size, self._due(ignore_stale_grad), reduce=False)
+
+    def _refuse_on_kvstore(self, method: str) -> None:
+        if self._update_on_kvstore:
+            raise TrainerError(f"{method}() is not supported with update_on_kvstore=True; use step(), or pass False")
+
+    def _is_shared(self, param: Parameter) -> bool:
+        return self._always_reduces or (self._kvstore is not None and len(param._ctx_list) > 1)
+
+    def _reduce(self, index: int, out: list[Any]) -> None:
+        param, store = self._params[index], self._kvstore
+        assert store is not None
+        if index not in self._stored:
+            weights = param._arrays()
+            store.broadcast(index, weights[0], weights if self._always_reduces else weights[:1], priority=-index)
+            self._stored.add(index)
+        store.pushpull(index, param.list_grad(), out=out, priority=-index)
+
+    def _due(self, ignore_stale_grad: bool) -> list[tuple[int, Parameter, list[Any]]]:
+        """List the parameters to update, each with its variable in every context."""
+        due = []
+        for index, param in enumerate(self._params):
+            if param._grad_req == "null" or (ignore_stale_grad and param._deferred_init):
+                continue
+            variables = list(map(tape.variable_of, param._arrays()))
+            fresh = [variable is not None and variable.fresh for variable in variables]
+            if not (all(fresh) or ignore_stale_grad):
+                raise UserWarning(
+                    f"Gradient of Parameter `{param.name}` on context {param._ctx_list[fresh.index(False)]} has not "
+                    "been updated by backward since last `step`. If the model is meant to use only some of its "
+                    "parameters in an iteration, pass ignore_stale_grad=True to skip the others"
+                )
+            if any(fresh):
+                due.append((index, param, variables))
+        return due
+
+    def _update(self, batch_size: float, due: list[tuple[int, Any, list[Any]]], reduce: bool) -> None:
+        self._optimizer.rescale_grad = self._scale / float(batch_size)
+        work: dict[int, list[tuple[int, Any, Any]]] = {0: []}  # by the context's position
+        followers = []
+        for index, param, variables in due:
+            weights, grads, shared = param._data, param._grad, self._is_shared(param)
+            if shared and self._update_on_kvstore is not False:
+                if reduce:
+                    grads = [grads[0].copy()]
+                    self._reduce(index, grads)
+                work[0].append((index, grads[0], weights[0]))
+                followers.append(weights)
+                continue
+            if shared and reduce:
+                self._reduce(index, grads)
+            for position, variable in enumerate(variables):
+                if shared or (variable is not None and variable.fresh):
+                    work.setdefault(position, []).append((index, grads[position], weights[position]))
+        for position, rows in sorted(work.items()):
+            if rows:
+                self._updater(position)(*map(list, zip(*rows)))
+        for first, *others in followers:
+            with unobserved():
+                for other in others:
+                    dispatch.overwrite(other, first)
+        for _, _, variables in due:
+            for variable in filter(None, variables):
+                variable.fresh = False
+
+    def _updater(self, position: int) -> optimizers.Updater:
+        while len(self._updaters) <= position:
+            self._updaters.append(optimizers.get_updater(self._optimizer))
+        return self._updaters[position]
+
+    def save_states(self, fname: files.PathLike) -> None:
+        """Save the optimizer with its states. The parameters' ``lr_mult`` and ``wd_mult`` are not part of it."""
+        files.write(fname, self._updaters[0].get_states(dump_optimizer=True))
+
+    def load_states(self, fname: files.PathLike) -> None:
+        """Take the optimizer and its states from a file that ``save_states`` wrote, here or in MXNet."""
+        content = files.read(fname)
+        waiting = [param._deferred_init[1] if param._deferred_init else param._ctx_list for param in self._params]
+        copies = max([1, *map(len, waiting)]) if self._kvstore is None or self._update_on_kvstore is False else 1
+        updaters = [optimizers.get_updater(self._optimizer) for _ in range(copies)]
+        for updater in updaters:
+            updater.set_states(content, str(fname))
+            updater.optimizer = updaters[0].optimizer
+        self._updaters, self._optimizer = updaters, updaters[0].optimizer

@@ -1,0 +1,82 @@
+"""The interface of a key-value store, and ``create``."""
+
+from __future__ import annotations
+
+from typing import Any, ClassVar
+
+from mixtape.errors import MXNotImplementedError, MXValueError, suggestion
+from mxnet import registry
+
+LOCAL_TYPES = ("local", "device", "local_update_cpu", "local_allreduce_cpu", "local_allreduce_device")
+
+
+class KVStoreBase:
+    """What ``Trainer`` needs of a store. Register a subclass, and ``create`` finds it by its name."""
+
+    OPTIMIZER = "optimizer"
+    kv_registry: ClassVar[dict[str, type]]
+
+    @staticmethod
+    def register(klass: registry.Class) -> registry.Class:
+        """Register a subclass under its name."""
+        return registry.get_register_func(KVStoreBase, "kvstore")(klass)
+
+    def _missing(self, name: str) -> NotImplementedError:
+        return NotImplementedError(f"{type(self).__name__} does not define {name}")
+
+    def broadcast(self, key: Any, value: Any, out: Any, priority: int = 0) -> None:
+        """Copy the first worker's ``value`` to every array in ``out``."""
+        raise self._missing("broadcast")
+
+    def pushpull(self, key: Any, value: Any, out: Any = None, priority: int = 0) -> None:
+        """Sum ``value`` across devices and workers, into ``out`` or else into ``value``."""
+        raise self._missing("pushpull")
+
+    def set_optimizer(self, optimizer: Any) -> None:
+        """Treat what is pushed as gradients, with which ``optimizer`` updates the stored values."""
+        raise self._missing("set_optimizer")
+
+    @staticmethod
+    def is_capable(capability: str) -> bool:
+        """Tell whether the store has a capability, of which there is one: ``OPTIMIZER``."""
+        raise NotImplementedError("the store does not define is_capable")
+
+    def save_optimizer_states(self, fname: Any, dump_optimizer: bool = False) -> None:
+        """Save the optimizer's states and, with ``dump_optimizer``, the optimizer."""
+        raise self._missing("save_optimizer_states")
+
+    def load_optimizer_states(self, fname: Any) -> None:
+        """Load what ``save_optimizer_states`` saved."""
+        raise self._missing("load_optimizer_states")
+
+    @property
+    def type(self) -> str:
+        """The store's name."""
+        raise self._missing("type")
+
+    @property
+    def rank(self) -> int:
+        """This worker's number, from 0."""
+        raise self._missing("rank")
+
+    @property
+    def num_workers(self) -> int:
+        """How many workers share the store."""
+        raise self._missing("num_workers")
+
+
+KVStoreBase.kv_registry = registry._REGISTRY[KVStoreBase]
+
+
+def create(name: str = "local") -> Any:
+    """Make a store: ``local`` or ``device``, which work alike within one process, or one that is registered."""
+    if not isinstance(name, str):
+        raise TypeError(f"a kvstore's name is a string, not {type(name).__name__}")
+    kind, known = name.lower(), KVStoreBase.kv_registry
+    if kind in LOCAL_TYPES:
+        return known["kvstore"](kind)
+    if kind in known:
+        return known[kind]()
+    if kind.startswith("dist") or kind in ("nccl", "horovod", "byteps"):
+        raise MXNotImplementedError(f"kvstore {name!r} is not supported; 'local' and 'device' train in one process")
+    raise MXValueError(f"there is no kvstore {name!r}.{suggestion(kind, (*LOCAL_TYPES, *known))}")

@@ -1,0 +1,231 @@
+"""The store that serves the devices of one process."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Mapping
+from functools import reduce
+from typing import Any
+
+import torch
+from torch import Tensor
+
+from mixtape import dispatch
+from mixtape.array import Array, wrap
+from mixtape.errors import MXNetError, MXTypeError, MXValueError, warn
+from mixtape.formats import files
+from mixtape.mode import unobserved
+from mixtape.sparse import storage
+from mxnet.base import _as_list
+from mxnet.kvstore.base import KVStoreBase
+from mxnet.optimizer import Optimizer, Updater
+
+Key = int | str
+
+
+def _pairs(keys: Any, values: Any) -> list[tuple[Key, Any]]:
+    """Pair each array with its key. A key has an array or a list of them, and ``keys`` may be a list too."""
+    if isinstance(keys, list | tuple):
+        if not isinstance(values, list | tuple) or len(keys) != len(values):
+            raise MXValueError(f"kvstore: {len(keys)} keys need a list of {len(keys)} values")
+        return [pair for key, value in zip(keys, values) for pair in _pairs(key, value)]
+    if not isinstance(keys, int | str):
+        raise MXTypeError(f"kvstore: a key is an int or a string, not {type(keys).__name__}")
+    if not all(isinstance(value, Array) for value in _as_list(values)):
+        raise MXTypeError(f"kvstore: key {keys!r} needs an array or a list of arrays")
+    return [(keys, value) for value in _as_list(values)]
+
+
+def _write(target: Array, source: Array) -> None:
+    with unobserved():
+        dispatch.overwrite(target, source)
+
+
+def _rows(tensor: Tensor, rows: Tensor) -> Tensor:
+    if not tensor.is_sparse:
+        return tensor[rows]
+    tensor = storage.convert(tensor, "row_sparse")
+    held, values = tensor._indices()[0], tensor._values()
+    found = values.new_zeros((len(rows), *values.shape[1:]))
+    if len(held):
+        slots = torch.searchsorted(held, rows).clamp_max(len(held) - 1)
+        present = held[slots] == rows
+        found[present] = values[slots[present]]
+    return found
+
+
+@KVStoreBase.register
+class KVStore(KVStoreBase):
+    """Arrays by key. A push sums its values, which replace the stored array or, given an optimizer, update it.
+
+    Every call is finished when it returns, so ``priority`` has nothing to reorder.
+    """
+
+    def __init__(self, handle: str = "local") -> None:
+        self._type = handle
+        self._stored: dict[Key, Any] = {}
+        self._updater: Callable[..., None] | None = None
+        self._compression: tuple[str, float] | None = None
+        self._residuals: dict[tuple[Key, int], Tensor] = {}
+
+    @property
+    def type(self) -> str:
+        """The name that the store was created with."""
+        return self._type
+
+    @property
+    def rank(self) -> int:
+        """Always 0."""
+        return 0
+
+    @property
+    def num_workers(self) -> int:
+        """Always 1."""
+        return 1
+
+    @staticmethod
+    def is_capable(capability: str) -> bool:
+        """Tell whether the store has a capability. It has the only one, ``OPTIMIZER``."""
+        if capability.lower() != KVStoreBase.OPTIMIZER:
+            raise MXValueError(f"unknown capability {capability!r}")
+        return True
+
+    def _at(self, key: Key, like: Array) -> Any:
+        if key not in self._stored:
+            raise MXValueError(f"kvstore: key {key!r} has not been initialized")
+        stored = self._stored[key]
+        if stored._tensor.shape != like._tensor.shape:
+            raise MXValueError(f"kvstore: key {key!r} has shape {stored.shape}, not {tuple(like._tensor.shape)}")
+        return stored
+
+    def init(self, key: Any, value: Any) -> None:
+        """Store a copy of each value under its new key."""
+        for name, array in dict(reversed(_pairs(key, value))).items():
+            if name in self._stored:
+                raise MXValueError(f"kvstore: key {name!r} is already initialized")
+            self._stored[name] = wrap(array._read().clone(), array._ctx.plain, array._is_numpy)
+
+    def push(self, key: Any, value: Any, priority: int = 0) -> None:
+        """Sum each key's values, and store the sum or update by it."""
+        parts: dict[Key, list[Tensor]] = {}
+        for name, array in _pairs(key, value):
+            device, tensors = self._at(name, array)._tensor.device, parts.setdefault(name, [])
+            tensors.append(self._compressed((name, len(tensors)), array._read()).to(device))
+        names, weights = list(parts), [self._stored[name] for name in parts]
+        totals = [reduce(storage.add, tensors) if tensors[1:] else tensors[0].clone() for tensors in parts.values()]
+        sums = [wrap(total, weight._ctx, weight._is_numpy) for total, weight in zip(totals, weights)]
+        if self._updater is None:
+            self._stored.update(zip(names, sums))
+        elif isinstance(self._updater, Updater):
+            self._updater(names, sums, weights)
+        else:
+            for arguments in zip(names, sums, weights):
+                self._updater(*arguments)
+
+    def pull(self, key: Any, out: Any = None, priority: int = 0, ignore_sparse: bool = True) -> None:
+        """Copy stored values into ``out``. With ``ignore_sparse``, sparse arrays are left to ``row_sparse_pull``."""
+        for name, target in _pairs(key, out):
+            stored = self._at(name, target)
+            if ignore_sparse and target._tensor.is_sparse:
+                warn(
+                    f"kvstore: pull skips the sparse array of key {name!r}; use row_sparse_pull or ignore_sparse=False"
+                )
+            else:
+                _write(target, stored)
+
+    def pushpull(self, key: Any, value: Any, out: Any = None, priority: int = 0) -> None:
+        """``push`` the values, and ``pull`` into ``out`` or else into the values."""
+        self.push(key, value)
+        self.pull(key, value if out is None else out, ignore_sparse=False)
+
+    def broadcast(self, key: Any, value: Any, out: Any, priority: int = 0) -> None:
+        """``init`` the keys, and ``pull`` into ``out``."""
+        self.init(key, value)
+        self.pull(key, out, ignore_sparse=False)
+
+    def row_sparse_pull(self, key: Any, out: Any = None, priority: int = 0, row_ids: Any = None) -> None:
+        """Copy only the rows in ``row_ids``, in any order and with repeats, into ``row_sparse`` arrays.
+
+        There is one array of row numbers for each array in ``out``, or one for all.
+        """
+        pairs, wanted = _pairs(key, out), [ids for nested in _as_list(row_ids) for ids in _as_list(nested)]
+        if row_ids is None or len(wanted) not in (1, len(pairs)):
+            raise MXValueError(f"row_sparse_pull: row_ids must be an array, or a list of {len(pairs)}")
+        for (name, target), ids in zip(pairs, wanted * len(pairs)):
+            stored = self._at(name, target)._tensor
+            if target.stype != "row_sparse":
+                raise MXValueError(f"row_sparse_pull: out must be stored as row_sparse, not {target.stype}")
+            rows = ids._read().to(stored.device, torch.int64).unique()
+            if len(rows) and not 0 <= rows[0] <= rows[-1] < len(stored):
+                raise MXValueError(f"row_sparse_pull: row_ids for key {name!r} must lie in [0, {len(stored)})")
+            _write(target, wrap(storage.from_rows(rows, _rows(stored, rows), stored.shape), target._ctx, False))
+
+    def set_gradient_compression(self, compression_params: Mapping[str, Any]) -> None:
+        """Quantize dense values as they are pushed, and carry what is lost over to the next push.
+
+        ``{'type': '2bit', 'threshold': t}`` sends ``t``, ``-t`` or 0. ``1bit`` sends 1 above ``t``, and else -1.
+        """
+        kind = compression_params.get("type")
+        threshold = float(compression_params.get("threshold", 0.5))
+        if unknown := compression_params.keys() - {"type", "threshold"}:
+            raise MXValueError(f"gradient compression has no setting {min(unknown)!r}")
+        if kind not in ("1bit", "2bit") or (kind == "2bit" and threshold <= 0):
+            raise MXValueError(f"gradient compression is 1bit, or 2bit with a threshold above 0: {compression_params}")
+        self._compression = kind, threshold
+
+    def _compressed(self, source: tuple[Key, int], tensor: Tensor) -> Tensor:
+        if self._compression is None or tensor.is_sparse:
+            return tensor
+        kind, threshold = self._compression
+        owed = tensor + self._residuals.get(source, 0)
+        if kind == "2bit":
+            sent = torch.where(owed.abs() >= threshold, owed.sign() * threshold, 0)
+        else:
+            sent = torch.where(owed > threshold, 1, -1).to(owed.dtype)
+        self._residuals[source] = owed - sent
+        return sent
+
+    def set_optimizer(self, optimizer: Optimizer) -> None:
+        """Treat what is pushed as gradients, with which ``optimizer`` updates the stored values."""
+        self._set_updater(Updater(optimizer))
+
+    def _set_updater(self, updater: Callable[..., None]) -> None:
+        self._updater = updater
+
+    def _barrier(self) -> None:
+        """Wait for the other workers, of which there are none."""
+
+    def _optimizing(self) -> Updater:
+        if not isinstance(self._updater, Updater):
+            raise MXNetError("the kvstore has no optimizer's states; call set_optimizer first")
+        return self._updater
+
+    def save_optimizer_states(self, fname: files.PathLike, dump_optimizer: bool = False) -> None:
+        """Save the optimizer's states and, with ``dump_optimizer``, the optimizer."""
+        files.write(fname, self._optimizing().get_states(dump_optimizer))
+
+    def load_optimizer_states(self, fname: files.PathLike) -> None:
+        """Load what ``save_optimizer_states`` saved."""
+        self._optimizing().set_states(files.read(fname), str(fname))
+
+
+@KVStoreBase.register
+class TestStore(KVStoreBase):
+    """The least that a store can be: it sums and copies, and keeps nothing."""
+
+    __test__ = False  # for pytest
+    type, rank, num_workers = "teststore", 0, 1  # type: ignore[assignment]
+
+    @staticmethod
+    def is_capable(capability: str) -> bool:
+        """Tell whether the store has a capability. It has none."""
+        return not KVStore.is_capable(capability)
+
+    def broadcast(self, key: Any, value: Any, out: Any, priority: int = 0) -> None:
+        """Copy ``value`` to every array in ``out``."""
+        KVStore().broadcast(key, value, out)
+
+    def pushpull(self, key: Any, value: Any, out: Any = None, priority: int = 0) -> None:
+        """Sum ``value`` into ``out``, or else into ``value``."""
+        store = KVStore()
+        store.init(key, value)
+        store.pushpull(key, value, out)

@@ -1,0 +1,185 @@
+import os
+import pickle
+import subprocess
+import sys
+
+import numpy as np
+import pytest
+from oracle import RECORDED
+
+import mxnet as mx
+from mxnet import gluon
+
+APIS = [pytest.param(api, marks=pytest.mark.api(api)) for api in ("1.9", "2.0")]
+TWO = [mx.cpu(0), mx.cpu(1)]
+
+
+def parameters(contexts=None, **options):
+    params = {}
+    for name, req in (("c", "write"), ("a", "null"), ("b", "write")):
+        params[name] = gluon.Parameter(name, req, (3, 2), lr_mult=2 if name == "c" else 1, **options)
+        params[name].initialize(mx.init.Constant(ord(name) / 100), ctx=contexts)
+    return params
+
+
+def backward(params, names="bc"):
+    with mx.autograd.record():
+        losses = [(x * x * (i + 1)).sum() for name in names for i, x in enumerate(params[name].list_data())]
+    mx.autograd.backward(losses)
+
+
+def train(params, trainer, steps=3):
+    for _ in range(steps):
+        backward(params)
+        trainer.step(4)
+    return [[x.asnumpy() for x in param.list_data()] for param in params.values()]
+
+
+@pytest.mark.parametrize("api", APIS)
+@pytest.mark.parametrize(
+    "options",
+    [
+        {},
+        {"update_on_kvstore": False},
+        {"update_on_kvstore": True, "kvstore": "local"},
+        {"kvstore": None},
+        {"compression_params": {"type": "2bit", "threshold": 3}},
+    ],
+)
+def test_two_contexts(api, options, original):
+    params = parameters(TWO)
+    settings = {"learning_rate": 0.1, "epsilon": 1, "rescale_grad": 3}
+    original(train(params, gluon.Trainer(params, "adam", settings, **options)))
+
+
+def test_allreduce_then_update(original):
+    params = parameters(TWO)
+    trainer = gluon.Trainer(params, "sgd", update_on_kvstore=False)
+    backward(params)
+    trainer.allreduce_grads()
+    trainer.update(2)
+    original([params["b"].list_grad(), params["b"].list_data()])
+    with pytest.raises(AssertionError, match="update_on_kvstore"):
+        gluon.Trainer(params, "sgd", update_on_kvstore=True).allreduce_grads()
+
+
+def test_a_registered_store_sums_the_gradients():
+    results = []
+    for store in ("teststore", "device"):
+        params = parameters(TWO)
+        results.append(train(params, gluon.Trainer(params, "sgd", kvstore=store)))
+    np.testing.assert_array_equal(*results)
+
+
+def test_a_stale_gradient_changes_nothing_unless_it_is_ignored(ctx):
+    params = parameters()
+    trainer = gluon.Trainer(params, "sgd", {"learning_rate": 0.25})
+    backward(params, "b")
+    with pytest.raises(UserWarning, match="`c`"):
+        trainer.step(1)
+    for _ in range(2):
+        trainer.step(1, ignore_stale_grad=True)
+    np.testing.assert_allclose([params[name].data().asnumpy().mean() for name in "abc"], [0.97, 0.49, 0.99], 1e-6)
+
+
+@pytest.mark.parametrize("name", ["sgd", "adam"])
+@pytest.mark.parametrize("stype", ["default", "row_sparse"])
+def test_a_step_bumps_the_version_and_keeps_the_gradient(name, stype):
+    params = parameters(grad_stype=stype)
+    backward(params)
+    version, grad = params["b"].data()._tensor._version, params["b"].grad().asnumpy()
+    gluon.Trainer(params, name).step(4)
+    assert params["b"].data()._tensor._version > version
+    np.testing.assert_array_equal(params["b"].grad().asnumpy(), grad)
+
+
+def resumable(params, name):
+    scheduler = mx.lr_scheduler.FactorScheduler(2, 0.5)
+    return gluon.Trainer(params, name, {"learning_rate": np.float32(0.1), "lr_scheduler": scheduler})
+
+
+@pytest.mark.parametrize("api", APIS)
+@pytest.mark.parametrize("name", ["adam", "rmsprop", "adagrad"])
+def test_resumes_from_the_originals_file(api, name, original):
+    path = RECORDED / "states" / f"{name}-{api}.states"
+    params = parameters()
+    trainer = resumable(params, name)
+    train(params, trainer)
+    if original.recording:
+        path.parent.mkdir(exist_ok=True)
+        trainer.save_states(str(path))
+    trainer = gluon.Trainer(params, "sgd")
+    trainer.load_states(str(path))
+    original([train(params, trainer), float(trainer.learning_rate)])
+
+
+@pytest.mark.parametrize("before, after", [(None, None), ([mx.cpu(1)], [mx.cpu(2)]), (TWO, TWO)])
+@pytest.mark.parametrize("name", sorted(set(mx.optimizer.Optimizer.opt_registry) - {"sgld", "nadam"}))
+def test_resuming_equals_going_on(name, before, after, tmp_path):
+    params = parameters(before)
+    trainer = resumable(params, name)
+    train(params, trainer, 2)
+    trainer.save_states(tmp_path / "states")
+    copies = parameters(after)
+    for key in params:
+        copies[key].set_data(params[key].list_data()[0])
+    resumed = gluon.Trainer(copies, "sgd", update_on_kvstore=False if name == "adam" else None)
+    resumed.load_states(tmp_path / "states")
+    np.testing.assert_array_equal(train(copies, resumed, 2), train(params, trainer, 2))
+
+
+def test_states_that_the_first_release_saved_still_load():
+    params = parameters()
+    trainer = resumable(params, "adam")
+    train(params, trainer)
+    trainer_from_file = gluon.Trainer(params, "sgd")
+    trainer_from_file.load_states(RECORDED / "states" / "adam-mixtape.states")
+    assert trainer_from_file.learning_rate == trainer.learning_rate
+    ours, saved = (each._updaters[0].states[2][1].asnumpy() for each in (trainer, trainer_from_file))
+    np.testing.assert_allclose(saved, ours, rtol=1e-5)
+
+
+class Mkdir:
+    def __init__(self, path):
+        self.path = path
+
+    def __reduce__(self):
+        return os.mkdir, (str(self.path),)
+
+
+def test_bad_files_are_refused_by_name_and_change_nothing(tmp_path):
+    params = parameters()
+    trainer, path = resumable(params, "adam"), tmp_path / "bad.states"
+    train(params, trainer)
+    optimizer, whole = trainer.optimizer, trainer._updaters[0].get_states(True)
+    for content, cause in [
+        (b"", "empty"),
+        (whole[: len(whole) // 2], "truncated"),
+        (pickle.dumps([1]), "not of an optimizer"),
+        (pickle.dumps({0: Mkdir(tmp_path / "made")}), "mkdir"),
+        (pickle.dumps({0: np.array([None])}), "not numbers"),
+    ]:
+        path.write_bytes(content)
+        with pytest.raises(mx.MXNetError, match=f"bad.states.*{cause}"):
+            trainer.load_states(path)
+    assert trainer.optimizer is optimizer and not (tmp_path / "made").exists()
+
+
+def test_states_of_another_model_are_refused(tmp_path):
+    params = parameters()
+    trainer = resumable(params, "adam")
+    trainer._updaters[0](1, mx.nd.ones(2), mx.nd.ones(2))
+    trainer.save_states(tmp_path / "states")
+    trainer.load_states(tmp_path / "states")
+    with pytest.raises(mx.MXNetError, match=r"Adam.*\(3, 2\).*state of shape \(2,\)"):
+        train(params, trainer)
+
+
+def test_a_step_loads_neither_dynamo_nor_sympy():
+    program = """
+import sys, mxnet as mx
+for name in mx.optimizer.Optimizer.opt_registry:
+    mx.optimizer.get_updater(mx.optimizer.create(name))(0, mx.nd.ones((2, 2)), mx.nd.ones((2, 2)))
+assert not {"torch._dynamo", "sympy"} & sys.modules.keys()
+"""
+    subprocess.run([sys.executable, "-c", program], check=True)
