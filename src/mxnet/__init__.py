@@ -30,6 +30,8 @@ from mxnet import symbol
 from mxnet import symbol as sym
 from mxnet import lr_scheduler
 from mxnet import optimizer
+from mxnet import kvstore
+from mxnet import kvstore as kv
 from mxnet import util
 from mxnet import test_utils
 from mxnet._api import mirrors as _mirrors

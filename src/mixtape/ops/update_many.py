@@ -1,4 +1,4 @@
-"""Updates of many weights in one call, and the checks and norms that go with them.
+"""Updates of many weights in one call, and the norms that go with them.
 
 The inputs come weight by weight: each is followed by its gradient, its states and, for ``mp``, its float32 copy.
 """
@@ -169,21 +169,3 @@ _FLOAT32 = fixed_type(torch.float32)
 def multi_sum_sq(*data: Tensor, scale: float = 1) -> Tensor:
     """A float32 vector of each input's sum of squares, after it is multiplied by ``scale``."""
     return (rules.norms([x.detach() for x in data]) * scale).square().float()
-
-
-def _all_finite(data: Sequence[Tensor], init_output: bool) -> Tensor:
-    if not init_output:
-        raise NotImplementedError("init_output=False needs an array as out, whose earlier value it takes in")
-    return torch.stack([x.isfinite().all() for x in data]).all().float().reshape(1)
-
-
-@operator("all_finite", "_npi_all_finite", types=_FLOAT32)
-def all_finite(data: Tensor, *, init_output: bool = True) -> Tensor:
-    """``[1]`` if no element is infinite or NaN, and else ``[0]``."""
-    return _all_finite([data], init_output)
-
-
-@operator("multi_all_finite", "_npi_multi_all_finite", count="num_arrays", types=_FLOAT32)
-def multi_all_finite(*data: Tensor, init_output: bool = True) -> Tensor:
-    """``[1]`` if no element of any input is infinite or NaN, and else ``[0]``."""
-    return _all_finite(data, init_output)

@@ -5,7 +5,7 @@ from collections.abc import Mapping
 from types import ModuleType
 from typing import Any
 
-from mxnet._api import contrib, contrib_math, functions, random
+from mxnet._api import contrib, contrib_math, functions, random, updates
 from mxnet._api.calls import operator_functions, symbolic
 
 
@@ -36,7 +36,7 @@ def submodules(parent: str, *, on_symbols: bool = False) -> dict[str, Any]:
     table: dict[str, tuple[Any, ...]] = {
         "op": ("",),
         "_internal": ("_", {"_set_value": functions.set_value}),
-        "contrib": ("_contrib_", shared(contrib), shared(contrib_math)),
+        "contrib": ("_contrib_", shared(contrib), updates.CONTRIB, shared(contrib_math)),
         "image": ("_image_",),
         "linalg": ("_linalg_",),
         "random": ("_random_", shared(random)),

@@ -4,3 +4,5 @@ from mxnet.gluon import block
 from mxnet.gluon import parameter
 from mxnet.gluon.block import Block, HybridBlock, SymbolBlock
 from mxnet.gluon.parameter import Constant, DeferredInitializationError, Parameter, ParameterDict, tensor_types
+from mxnet.gluon import trainer
+from mxnet.gluon.trainer import Trainer

@@ -62,6 +62,4 @@ CASES = [
     update("multi_lars", [positive(3), floats([2, 0, 1]), floats([3, 1, 0]), positive(3)], {"eta": 0.1, "eps": 0.01}),
     update("multi_sum_sq", [X, positive(4)], {"num_arrays": 2}),
     update("multi_sum_sq", [X], {"num_arrays": 1, "scale": 3}, api="2.0"),
-    *[update("all_finite", [floats([1, last])], {}) for last in (2, np.inf, np.nan)],
-    *[update("multi_all_finite", [X, floats([1, last])], {"num_arrays": 2}) for last in (2, np.inf)],
 ]
