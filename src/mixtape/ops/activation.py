@@ -1,0 +1,105 @@
+"""Activations chosen by name, and Dropout."""
+
+from collections.abc import Callable
+from typing import Literal
+
+import torch
+from torch import Tensor
+from torch.nn import functional
+
+from mixtape.attributes import Attrs, Shape
+from mixtape.mode import mode as switches
+from mixtape.ops.common import normalize_axis
+from mixtape.registry import operator
+from mixtape.rules import Shapes, is_known, merge, same_shape
+
+ActType = Literal["relu", "sigmoid", "tanh", "softrelu", "softsign", "log_sigmoid", "mish"]
+_ACTIVATIONS: dict[ActType, Callable[[Tensor], Tensor]] = {
+    "relu": torch.relu,
+    "sigmoid": torch.sigmoid,
+    "tanh": torch.tanh,
+    "softrelu": functional.softplus,
+    "softsign": functional.softsign,
+    "log_sigmoid": functional.logsigmoid,
+    "mish": functional.mish,
+}
+
+
+@operator("Activation", "_npx_activation", shapes=same_shape)
+def activation(data: Tensor, *, act_type: ActType) -> Tensor:
+    """Apply the function ``act_type`` to each element. "softrelu" is ``log(1 + exp(x))``."""
+    return _ACTIVATIONS[act_type](data)
+
+
+def _leaky_relu_shapes(inputs: Shapes, outputs: Shapes, attrs: Attrs) -> tuple[Shapes, Shapes]:
+    data = merge(inputs[0], outputs[0])
+    if data is None or len(inputs) == 1 or is_known(inputs[1]):
+        return [data], [data]
+    return [data, data[1:2] or data], [data]
+
+
+def _parametric(data: Tensor, gamma: Tensor) -> Tensor:
+    if gamma.ndim == 1 and data.ndim > 1:
+        return torch.prelu(data, gamma)
+    return torch.where(data > 0, data, data * gamma.expand_as(data))
+
+
+@operator(
+    "LeakyReLU",
+    "_npx_leaky_relu",
+    shapes=_leaky_relu_shapes,
+    uses={"gamma": lambda attrs: attrs.act_type == "prelu"},
+    init={"gamma": '["Constant", {"value": 0.25}]'},
+    pure=lambda attrs: attrs.act_type != "rrelu",
+)
+def leaky_relu(
+    data: Tensor,
+    gamma: Tensor | None = None,
+    *,
+    act_type: Literal["leaky", "prelu", "rrelu", "elu", "selu", "gelu", "gelu_erf", "gelu_tanh"] = "leaky",
+    slope: float = 0.25,
+    lower_bound: float = 0.125,
+    upper_bound: float = 0.334,
+) -> Tensor:
+    """A rectifier that lets something through below zero.
+
+    There, "leaky" is ``slope * x``, "elu" is ``slope * (exp(x) - 1)``, and "prelu" is ``gamma * x`` with a gamma for
+    each channel. "rrelu" draws each slope between the bounds in training, and takes their middle in prediction.
+    """
+    if act_type == "leaky":
+        return functional.leaky_relu(data, slope)
+    if gamma is not None:
+        return _parametric(data, gamma)
+    if act_type == "elu":
+        return functional.elu(data, slope)
+    if act_type == "selu":
+        return torch.selu(data)
+    if act_type != "rrelu":
+        return functional.gelu(data, approximate="tanh" if act_type == "gelu_tanh" else "none")
+    if not switches.training:
+        return functional.leaky_relu(data, (lower_bound + upper_bound) / 2)
+    return torch.where(data > 0, data, data * data.new_empty(data.shape).uniform_(lower_bound, upper_bound))
+
+
+@operator("Dropout", "_npx_dropout", shapes=same_shape, pure=False)
+def dropout(
+    data: Tensor,
+    *,
+    p: float = 0.5,
+    mode: Literal["training", "always"] = "training",
+    axes: Shape = (),
+    cudnn_off: bool | None = False,
+) -> Tensor:
+    """In training, or "always", zero each element with probability ``p`` and scale the rest by ``1 / (1 - p)``.
+
+    All positions along ``axes`` share one choice.
+    """
+    if not 0 <= p <= 1:
+        raise ValueError(f"p must lie in [0, 1], not {p}")
+    if not p or not (switches.training or mode == "always"):
+        return data
+    shape = list(data.shape)
+    for axis in axes:
+        shape[normalize_axis(axis, data.ndim)] = 1
+    kept = torch.rand(shape, device=data.device).ge_(p)
+    return data * kept.to(data.dtype).mul_(1 / (1 - p) if p < 1 else 0)

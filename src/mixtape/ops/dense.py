@@ -1,0 +1,117 @@
+"""Layers with one weight matrix: FullyConnected and Embedding."""
+
+import math
+
+import torch
+from torch import Tensor
+from torch.nn import functional
+
+from mixtape.attributes import Attrs
+from mixtape.gradient import Backward, attach
+from mixtape.ops.common import widened
+from mixtape.registry import operator
+from mixtape.rules import Shapes, Types
+from mixtape.sparse import storage
+
+USES_BIAS = {"bias": lambda attrs: not attrs.no_bias}
+
+
+def _fully_connected_shapes(inputs: Shapes, outputs: Shapes, attrs: Attrs) -> tuple[Shapes, Shapes]:
+    data, result, units = inputs[0], outputs[0], attrs.num_hidden
+    if data is None:
+        return [], []
+    if not data:
+        raise ValueError("data must have at least one dimension")
+    batch, features = (data[:1], data[1:]) if attrs.flatten else (data[:-1], data[-1:])
+    if result is not None and len(result) == len(batch) + 1:
+        batch = tuple(size if size >= 0 else other for size, other in zip(batch, result))
+    width = -1 if -1 in features else math.prod(features)
+    return [batch + features, (units, width), (units,)], [(*batch, units)]
+
+
+@operator(
+    "FullyConnected", "_npx_fully_connected", "_sparse_FullyConnected", shapes=_fully_connected_shapes, uses=USES_BIAS
+)
+def fully_connected(
+    data: Tensor,
+    weight: Tensor,
+    bias: Tensor | None = None,
+    *,
+    num_hidden: int,
+    no_bias: bool = False,
+    flatten: bool = True,
+) -> Tensor:
+    """``data @ weight.T + bias``, over each sample's elements if ``flatten``, and else over the last axis."""
+    if flatten and data.ndim != 2:
+        data = data.flatten(1) if data.ndim > 1 else data[:, None]
+    if weight.shape != (num_hidden, data.shape[-1]):
+        raise ValueError(f"weight must have shape {(num_hidden, data.shape[-1])}, not {tuple(weight.shape)}")
+    if bias is not None and bias.shape != (num_hidden,):
+        if bias.shape != (num_hidden, 1):  # a column is what a row_sparse bias has to be
+            raise ValueError(f"bias must have shape {(num_hidden,)}, not {tuple(bias.shape)}")
+        bias = bias[:, 0]
+    return widened(functional.linear, data, weight, bias)
+
+
+def _embedding_shapes(inputs: Shapes, outputs: Shapes, attrs: Attrs) -> tuple[Shapes, Shapes]:
+    data, result = inputs[0], outputs[0]
+    weight = attrs.input_dim, attrs.output_dim
+    return [None if result is None else result[:-1], weight], [None if data is None else (*data, attrs.output_dim)]
+
+
+def _embedding_types(inputs: Types, outputs: Types, attrs: Attrs) -> tuple[Types, Types]:
+    dtype = inputs[1] or outputs[0] or attrs.dtype
+    return [None, dtype], [dtype]
+
+
+def embedding_rows(data: Tensor, weight: Tensor, input_dim: int, output_dim: int) -> Tensor:
+    """Check the table's shape, and turn ``data`` into numbers of its rows."""
+    if weight.shape != (input_dim, output_dim):
+        raise ValueError(f"weight must have shape {(input_dim, output_dim)}, not {tuple(weight.shape)}")
+    return data.long().clamp(0, input_dim - 1)
+
+
+def row_sparse_gradient(rows: Tensor, grad: Tensor, weight: Tensor) -> Tensor:
+    """Sum the gradient of ``weight[rows]`` by row, allocating nothing of the table's size."""
+    distinct, slots = rows.flatten().unique(return_inverse=True)
+    width = weight.shape[1]
+    values = grad.new_zeros(len(distinct), width).index_add(0, slots, grad.reshape(len(slots), width))
+    return storage.from_rows(distinct, values, weight.shape)
+
+
+@operator("Embedding", "_npx_embedding", "_sparse_Embedding", shapes=_embedding_shapes, types=_embedding_types)
+def embedding(
+    data: Tensor,
+    weight: Tensor,
+    *,
+    input_dim: int,
+    output_dim: int,
+    dtype: torch.dtype = torch.float32,
+    sparse_grad: bool = False,
+) -> Tensor:
+    """The rows of ``weight`` that ``data`` names. Indices out of range are clipped.
+
+    With ``sparse_grad``, the weight's gradient is ``row_sparse``. ``dtype`` types a weight that a symbol creates.
+    """
+    rows = embedding_rows(data, weight, input_dim, output_dim)
+    if not (sparse_grad and weight.requires_grad):
+        return torch.embedding(weight, rows)
+
+    def gradient(backward: Backward) -> list[Tensor]:
+        return [row_sparse_gradient(rows, backward.grads[0], backward.inputs[0])]
+
+    return attach([torch.embedding(weight.detach(), rows)], [weight], gradient)[0]
+
+
+@operator("_contrib_SparseEmbedding", shapes=_embedding_shapes, types=_embedding_types)
+def sparse_embedding(
+    data: Tensor,
+    weight: Tensor,
+    *,
+    input_dim: int,
+    output_dim: int,
+    dtype: torch.dtype = torch.float32,
+    sparse_grad: bool = False,
+) -> Tensor:
+    """``Embedding`` whose weight always has a ``row_sparse`` gradient."""
+    return embedding(data, weight, input_dim=input_dim, output_dim=output_dim, sparse_grad=True)

@@ -1,0 +1,246 @@
+"""Normalization over the batch, the features, groups of channels, or neighbours."""
+
+from collections.abc import Callable, Sequence
+from functools import wraps
+from typing import Any, Literal
+
+import torch
+from torch import Tensor
+from torch.nn import functional
+
+from mixtape.attributes import Attrs, Shape
+from mixtape.dialect import dialect
+from mixtape.mode import mode
+from mixtape.ops.common import normalize_axis
+from mixtape.registry import Options, operator
+from mixtape.rules import Shapes, Types, like_first, merge
+
+Results = Tensor | tuple[Tensor, Tensor, Tensor]
+
+
+def _outputs(spread: str) -> Callable[[Attrs], Sequence[str]]:
+    return lambda attrs: ("output", "mean", spread) if attrs.output_mean_var else ("output",)
+
+
+def _channel_shapes(inputs: Shapes, outputs: Shapes, attrs: Attrs) -> tuple[Shapes, Shapes]:
+    """The output is like the data, and everything else has an element for each position along ``axis``."""
+    data = merge(inputs[0], outputs[0])
+    if data is None:
+        return [], []
+    vector = (data[normalize_axis(getattr(attrs, "axis", 1), len(data))],)
+    return [data, *[vector] * (len(inputs) - 1)], [data, *[vector] * (len(outputs) - 1)]
+
+
+def _batch_norm_types(inputs: Types, outputs: Types, attrs: Attrs) -> tuple[Types, Types]:
+    data = inputs[0] or outputs[0]
+    wide = torch.float32 if data in (torch.float16, torch.bfloat16) else data
+    return [data, *[dtype or wide for dtype in inputs[1:]]], [data, inputs[2] or wide, inputs[2] or wide]
+
+
+_BATCH_NORM: Options = {
+    "shapes": _channel_shapes,
+    "types": _batch_norm_types,
+    "outputs": _outputs("var"),
+    "aux": ("moving_mean", "moving_var"),
+    "init": {"moving_mean": '["zero", {}]', "moving_var": '["one", {}]'},
+    "pure": False,
+}
+
+
+@operator("BatchNorm", "_npx_batch_norm", "CuDNNBatchNorm", **_BATCH_NORM)
+def batch_norm(
+    data: Tensor,
+    gamma: Tensor,
+    beta: Tensor,
+    moving_mean: Tensor,
+    moving_var: Tensor,
+    *,
+    eps: float = 1e-3,
+    momentum: float = 0.9,
+    fix_gamma: bool = True,
+    use_global_stats: bool = False,
+    output_mean_var: bool = False,
+    axis: int = 1,
+    cudnn_off: bool = False,
+    min_calib_range: float | None = None,
+    max_calib_range: float | None = None,
+) -> Results:
+    """``gamma * (data - mean) / sqrt(var + eps) + beta``, for each position along ``axis``.
+
+    Training uses the batch's mean and biased variance, and moves ``moving_mean`` and ``moving_var`` towards them,
+    keeping the share ``momentum``. Prediction and ``use_global_stats`` use the moving ones. ``fix_gamma`` takes gamma
+    as 1. ``output_mean_var`` adds the mean and ``1 / sqrt(var + eps)`` as outputs, which have no gradient.
+    """
+    values = data
+    if moved := axis != 1 or data.ndim < 2:
+        axis = normalize_axis(axis, data.ndim)
+        values = data.movedim(axis, 1) if data.ndim > 1 else data[None]
+    # PyTorch's kernel would read past the end of a short vector.
+    if not values.shape[1:2] == gamma.shape == beta.shape == moving_mean.shape == moving_var.shape:
+        raise ValueError(f"gamma, beta, moving_mean and moving_var must each have shape ({values.shape[1]},)")
+    scale = torch.ones_like(gamma) if fix_gamma else gamma
+    if mode.training and not use_global_stats and values.numel():
+        result, mean, inverse = torch.native_batch_norm(values, scale, beta, None, None, True, 0.0, eps)
+        moving_mean.lerp_(mean.to(moving_mean.dtype), 1 - momentum)
+        moving_var.lerp_(inverse.pow(-2).sub_(eps).clamp_(min=0).to(moving_var.dtype), 1 - momentum)
+    else:
+        mean, var = moving_mean.data, moving_var.data
+        result = torch.native_batch_norm(values, scale, beta, mean, var, False, 0.0, eps)[0]
+        inverse = (var + eps).rsqrt() if output_mean_var else var
+    if moved:
+        result = result.movedim(1, axis) if data.ndim > 1 else result[0]
+    return (result, mean.to(beta.dtype), inverse.to(beta.dtype)) if output_mean_var else result
+
+
+@operator("_contrib_BatchNormWithReLU", "_npx_batch_norm_with_relu", **_BATCH_NORM)
+@wraps(batch_norm.kernel, assigned=("__annotations__",))  # for its signature
+def batch_norm_with_relu(*inputs: Tensor, **attrs: Any) -> Results:
+    """``BatchNorm``, and then ``relu``."""
+    result = batch_norm(*inputs, **attrs)
+    return result.relu() if isinstance(result, Tensor) else (result[0].relu(), *result[1:])
+
+
+@operator("BatchNorm_v1", **_BATCH_NORM)
+def batch_norm_v1(
+    data: Tensor,
+    gamma: Tensor,
+    beta: Tensor,
+    moving_mean: Tensor,
+    moving_var: Tensor,
+    *,
+    eps: float = 1e-3,
+    momentum: float = 0.9,
+    fix_gamma: bool = True,
+    use_global_stats: bool = False,
+    output_mean_var: bool = False,
+) -> Results:
+    """``BatchNorm`` along axis 1, whose third output is the variance itself."""
+    result = batch_norm(
+        *(data, gamma, beta, moving_mean, moving_var),
+        eps=eps,
+        momentum=momentum,
+        fix_gamma=fix_gamma,
+        use_global_stats=use_global_stats,
+        output_mean_var=output_mean_var,
+    )
+    return result if isinstance(result, Tensor) else (*result[:2], result[2].pow(-2) - eps)
+
+
+@operator("_contrib_SyncBatchNorm", "_npx_sync_batch_norm", **_BATCH_NORM)
+def sync_batch_norm(
+    data: Tensor,
+    gamma: Tensor,
+    beta: Tensor,
+    moving_mean: Tensor,
+    moving_var: Tensor,
+    *,
+    eps: float = 1e-3,
+    momentum: float = 0.9,
+    fix_gamma: bool = True,
+    use_global_stats: bool = False,
+    output_mean_var: bool = False,
+    ndev: int = 1,
+    key: str = "",
+) -> Results:
+    """``BatchNorm_v1``, for a batch on ``ndev`` devices. Training needs ``ndev=1``, as devices take turns here."""
+    if ndev > 1 and mode.training and not use_global_stats:
+        raise ValueError(f"ndev={ndev} is not supported in training: put the batch on one device, or use BatchNorm")
+    return batch_norm_v1(
+        *(data, gamma, beta, moving_mean, moving_var),
+        eps=eps,
+        momentum=momentum,
+        fix_gamma=fix_gamma,
+        use_global_stats=use_global_stats,
+        output_mean_var=output_mean_var,
+    )
+
+
+def _layer_norm_shapes(inputs: Shapes, outputs: Shapes, attrs: Attrs) -> tuple[Shapes, Shapes]:
+    found, results = _channel_shapes(inputs, outputs, attrs)
+    if not found or (data := found[0]) is None:
+        return [], []
+    moments = tuple(1 if axis == attrs.axis % len(data) else size for axis, size in enumerate(data))
+    return found, [results[0], moments, moments]
+
+
+@operator("LayerNorm", "_npx_layer_norm", shapes=_layer_norm_shapes, outputs=_outputs("std"))
+def layer_norm(
+    data: Tensor, gamma: Tensor, beta: Tensor, *, axis: int = -1, eps: float = 1e-5, output_mean_var: bool = False
+) -> Results:
+    """``gamma * (data - mean) / sqrt(var + eps) + beta``, with the mean and variance taken along ``axis``.
+
+    ``output_mean_var`` adds the mean and ``sqrt(var + eps)`` as outputs, which have no gradient.
+    """
+    values = data if axis == -1 else data.movedim(normalize_axis(axis, data.ndim), -1)
+    result, mean, inverse = torch.native_layer_norm(values, values.shape[-1:], gamma, beta, eps)
+    result = result if axis == -1 else result.movedim(-1, axis)
+    if not output_mean_var:
+        return result
+    return result, mean.movedim(-1, axis).to(data.dtype), inverse.reciprocal().movedim(-1, axis).to(data.dtype)
+
+
+def _check_channels(data: Tensor, least: int) -> None:
+    if data.ndim < least:
+        raise ValueError(f"data must have at least {least} dimensions")
+
+
+@operator("InstanceNorm", "_npx_instance_norm", shapes=_channel_shapes)
+def instance_norm(data: Tensor, gamma: Tensor, beta: Tensor, *, eps: float = 1e-3) -> Tensor:
+    """Normalize each channel of each sample over space, then scale by ``gamma`` and shift by ``beta``."""
+    _check_channels(data, 3)
+    return torch.group_norm(data, data.shape[1], gamma, beta, eps)
+
+
+def _group_norm_shapes(inputs: Shapes, outputs: Shapes, attrs: Attrs) -> tuple[Shapes, Shapes]:
+    data = merge(inputs[0], outputs[0])
+    if data is None or len(data) < 2:
+        return [], []
+    sizes: Shape = (data[1], attrs.num_groups) if dialect.group_norm_per_channel else (attrs.num_groups, data[1])
+    vector = next((shape for shape in inputs[1:] if shape and shape[0] in sizes and shape[0] > 0), sizes[:1])
+    return [data, vector, vector], [data, *[(data[0], attrs.num_groups)] * 2]
+
+
+@operator("GroupNorm", "_npx_group_norm", shapes=_group_norm_shapes, outputs=_outputs("std"))
+def group_norm(
+    data: Tensor, gamma: Tensor, beta: Tensor, *, num_groups: int = 1, eps: float = 1e-5, output_mean_var: bool = False
+) -> Results:
+    """Normalize each group of channels of each sample. ``gamma`` and ``beta`` are for each group or each channel.
+
+    ``output_mean_var`` adds the mean and ``sqrt(var + eps)`` as outputs, which have no gradient.
+    """
+    _check_channels(data, 2)
+    channels = data.shape[1]
+    if num_groups < 1 or channels % num_groups:
+        raise ValueError(f"{channels} channels cannot form {num_groups} groups")
+    if gamma.shape == beta.shape == (num_groups,):
+        gamma, beta = gamma.repeat_interleave(channels // num_groups), beta.repeat_interleave(channels // num_groups)
+    result = torch.group_norm(data, num_groups, gamma, beta, eps)
+    if not output_mean_var:
+        return result
+    var, mean = torch.var_mean(data.detach().reshape(len(data), num_groups, -1), 2, correction=0)
+    return result, mean, (var + eps).sqrt()
+
+
+@operator("L2Normalization", shapes=like_first)
+def l2_normalization(
+    data: Tensor, *, eps: float = 1e-10, mode: Literal["instance", "channel", "spatial"] = "instance"
+) -> Tensor:
+    """Divide by ``sqrt(sum(data ** 2) + eps)``, summing over each sample, over the channels, or over space."""
+    _check_channels(data, {"instance": 1, "channel": 2, "spatial": 3}[mode])
+    # An extra axis, as PyTorch takes an empty list of axes to mean all of them.
+    values = data[..., None].to(torch.promote_types(data.dtype, torch.float32))
+    axes = (1,) if mode == "channel" else tuple(range(1 if mode == "instance" else 2, values.ndim))
+    return (values * (values.square().sum(axes, keepdim=True) + eps).rsqrt())[..., 0].to(data.dtype)
+
+
+@operator("LRN", shapes=like_first)
+def local_response_norm(
+    data: Tensor, *, alpha: float = 1e-4, beta: float = 0.75, knorm: float = 2.0, nsize: int
+) -> Tensor:
+    """Divide by ``(knorm + alpha * m) ** beta``, where m is the mean square of the ``nsize`` nearest channels."""
+    _check_channels(data, 2)
+    if nsize < 1 or nsize % 2 == 0:
+        raise ValueError(f"nsize must be odd and positive, not {nsize}")
+    squares = functional.pad(data.square(), [0, 0] * (data.ndim - 2) + [nsize // 2] * 2)
+    total = sum((squares[:, i : i + data.shape[1]] for i in range(1, nsize)), squares[:, : data.shape[1]])
+    return data * (total * (alpha / nsize) + knorm) ** -beta

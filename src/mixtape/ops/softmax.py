@@ -1,0 +1,137 @@
+"""Softmax and its relatives."""
+
+import math
+from collections.abc import Callable
+from typing import Literal
+
+import torch
+from torch import Tensor
+
+from mixtape.attributes import Attrs
+from mixtape.ops.common import normalize_axis
+from mixtape.registry import operator
+from mixtape.rules import Shapes, Types, first_type, like_first, merge
+
+
+def _scaled(data: Tensor, temperature: float | None, dtype: torch.dtype | None = None) -> Tensor:
+    if dtype is not None:
+        data = data.to(torch.promote_types(data.dtype, dtype))
+    return data if temperature is None or temperature == 1 else data / temperature
+
+
+def _masked(function: Callable[[Tensor, int], Tensor], data: Tensor, kept: Tensor, axis: int, fill: float) -> Tensor:
+    """Leave out what is not ``kept``. The lowest number stands for it, as infinity makes NaN of an empty row."""
+    kept = kept.expand_as(data)
+    return function(data.where(kept, torch.finfo(data.dtype).min), axis).where(kept, fill)
+
+
+def _normalized(
+    function: Callable[[Tensor, int], Tensor],
+    data: Tensor,
+    length: Tensor | None,
+    axis: int,
+    temperature: float | None,
+    dtype: torch.dtype | None,
+    use_length: bool | None,
+) -> Tensor:
+    data = _scaled(data, temperature, dtype)
+    if length is not None:
+        axis = normalize_axis(axis, data.ndim)
+        rows = data.shape[:axis] + data.shape[axis + 1 :]
+        if length.shape not in (rows, rows or (1,)):
+            raise ValueError(f"length must have shape {tuple(rows)}, not {tuple(length.shape)}")
+        kept = torch.arange(data.shape[axis], device=data.device) < length.reshape(*rows, 1).long()
+        result = _masked(function, data, kept.movedim(-1, axis), axis, 0)
+    elif use_length:
+        raise ValueError("use_length needs the input length")
+    else:
+        result = function(data, axis)
+    return result if dtype is None else result.to(dtype)
+
+
+def _length_shapes(inputs: Shapes, outputs: Shapes, attrs: Attrs) -> tuple[Shapes, Shapes]:
+    data = merge(inputs[0], outputs[0])
+    if data is None or len(inputs) == 1 or len(data) < 2:
+        return [data], [data]
+    axis = normalize_axis(attrs.axis, len(data))
+    return [data, data[:axis] + data[axis + 1 :]], [data]
+
+
+def _first_only(inputs: Types, outputs: Types, attrs: Attrs) -> tuple[Types, Types]:
+    """A length or a mask has a type of its own."""
+    return first_type(inputs[:1], outputs, attrs)
+
+
+@operator("softmax", "_npx_softmax", shapes=_length_shapes, types=_first_only)
+def softmax(
+    data: Tensor,
+    length: Tensor | None = None,
+    *,
+    axis: int = -1,
+    temperature: float | None = None,
+    dtype: torch.dtype | None = None,
+    use_length: bool | None = False,
+) -> Tensor:
+    """``exp(x / temperature)``, scaled to sum to 1 along ``axis``. Positions from ``length`` on get 0."""
+    return _normalized(torch.softmax, data, length, axis, temperature, dtype, use_length)
+
+
+@operator("log_softmax", "_npx_log_softmax", shapes=like_first)
+def log_softmax(
+    data: Tensor,
+    *,
+    axis: int = -1,
+    temperature: float | None = None,
+    dtype: torch.dtype | None = None,
+    use_length: bool | None = False,
+) -> Tensor:
+    """The logarithm of ``softmax``, computed without overflow."""
+    return _normalized(torch.log_softmax, data, None, axis, temperature, dtype, use_length)
+
+
+@operator("softmin", shapes=like_first)
+def softmin(
+    data: Tensor,
+    *,
+    axis: int = -1,
+    temperature: float | None = None,
+    dtype: torch.dtype | None = None,
+    use_length: bool | None = False,
+) -> Tensor:
+    """``softmax`` of ``-data``."""
+    return _normalized(torch.softmax, -data, None, axis, temperature, dtype, use_length)
+
+
+@operator("masked_softmax", "_npx_masked_softmax", shapes=like_first, types=_first_only)
+def masked_softmax(
+    data: Tensor, mask: Tensor, *, axis: int = -1, temperature: float | None = None, normalize: bool | None = True
+) -> Tensor:
+    """``softmax`` over the positions where ``mask``, which broadcasts, is true. The others get 0."""
+    return _masked(torch.softmax, _scaled(data, temperature), mask.bool(), axis, 0)
+
+
+@operator("masked_log_softmax", "_npx_masked_log_softmax", shapes=like_first, types=_first_only)
+def masked_log_softmax(
+    data: Tensor, mask: Tensor, *, axis: int = -1, temperature: float | None = None, normalize: bool | None = True
+) -> Tensor:
+    """``log_softmax`` over the positions where ``mask``, which broadcasts, is true. The others get ``-inf``."""
+    return _masked(torch.log_softmax, _scaled(data, temperature), mask.bool(), axis, -math.inf)
+
+
+@operator("SoftmaxActivation", shapes=like_first)
+def softmax_activation(data: Tensor, *, mode: Literal["instance", "channel"] = "instance") -> Tensor:
+    """``softmax`` over all of each sample, or over the channels at each position."""
+    return data.softmax(1) if mode == "channel" else data[..., None].flatten(1).softmax(1).reshape(data.shape)
+
+
+def _cross_entropy_shapes(inputs: Shapes, outputs: Shapes, attrs: Attrs) -> tuple[Shapes, Shapes]:
+    data, label = inputs
+    return [label and (label[0], -1), data and data[:1]], [(1,)]
+
+
+@operator("softmax_cross_entropy", shapes=_cross_entropy_shapes)
+def softmax_cross_entropy(data: Tensor, label: Tensor) -> Tensor:
+    """The sum over the rows of ``-log_softmax(data)`` at each row's ``label``."""
+    if data.ndim != 2 or label.shape != data.shape[:1]:
+        raise ValueError("data must be a matrix, with a label for each row")
+    return -data.log_softmax(1).gather(1, label.long()[:, None]).sum(0)
