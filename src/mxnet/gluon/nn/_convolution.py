@@ -1,0 +1,283 @@
+"""Convolutions: plain, transposed and deformable."""
+
+import math
+from typing import Any, ClassVar
+
+from mxnet.gluon.block import HybridBlock
+from mxnet.gluon.nn._arguments import LayerError, Sizes, layout_of, one_of, per_axis
+from mxnet.gluon.nn.activations import Activation, _fused
+
+
+class _Filters(HybridBlock):
+    """A layer that slides filters over its input."""
+
+    _axes: ClassVar[str] = ""  # the spatial ones
+    _channels: int
+    _in_channels: int
+    act: Activation | None
+
+    def _window(
+        self, kernel_size: Any, strides: Sizes, padding: Sizes, dilation: Sizes, groups: int, layout: str | None
+    ) -> dict[str, Any]:
+        """Check the arguments, and give them the operator's names."""
+        axes = self._axes or "DHW"[-len(kernel_size) :]
+        if groups < 1 or self._channels % groups or max(self._in_channels, 0) % groups:
+            raise LayerError(f"{type(self).__name__}: groups={groups} must divide both channels and in_channels")
+        return {
+            "kernel": per_axis(self, "kernel_size", kernel_size, len(axes)),
+            "stride": per_axis(self, "strides", strides, len(axes)),
+            "dilate": per_axis(self, "dilation", dilation, len(axes)),
+            "pad": per_axis(self, "padding", padding, len(axes)),
+            "num_filter": self._channels,
+            "num_group": groups,
+            "layout": layout_of(self, layout, axes),
+        }
+
+    def _filters(
+        self, stem: str, attrs: dict[str, Any], weight_init: Any, bias_init: Any, transposed: bool = False
+    ) -> tuple[Any, Any]:
+        """Make the weight and the bias of an operator with these attributes."""
+        whole, grouped = attrs["num_filter"], self._in_channels
+        if transposed:
+            whole, grouped = grouped, whole
+        grouped //= attrs["num_group"]
+        kernel = attrs["kernel"]
+        shape = (whole, *kernel, grouped) if attrs["layout"].endswith("C") else (whole, grouped, *kernel)
+        weight = self.params.get(f"{stem}weight", shape=shape, init=weight_init, allow_deferred_init=True)
+        if attrs["no_bias"]:
+            return weight, None
+        return weight, self.params.get(
+            f"{stem}bias", shape=(attrs["num_filter"],), init=bias_init, allow_deferred_init=True
+        )
+
+    def _described(self, attrs: dict[str, Any], weight: Any) -> str:
+        details = [
+            f"{weight.shape[1] or None} -> {weight.shape[0]}, kernel_size={attrs['kernel']}, stride={attrs['stride']}",
+            any(attrs["pad"]) and f"padding={attrs['pad']}",
+            set(attrs["dilate"]) != {1} and f"dilation={attrs['dilate']}",
+            attrs["num_group"] != 1 and f"groups={attrs['num_group']}",
+            attrs["no_bias"] and "bias=False",
+            self.act and repr(self.act),
+        ]
+        return f"{type(self).__name__}({', '.join(map(str, filter(None, details)))})"
+
+
+class _Conv(_Filters):
+    def __init__(
+        self,
+        channels: int,
+        kernel_size: Sizes,
+        strides: Sizes,
+        padding: Sizes,
+        dilation: Sizes,
+        groups: int,
+        layout: str | None,
+        in_channels: int = 0,
+        activation: str | None = None,
+        use_bias: bool = True,
+        weight_initializer: Any = None,
+        bias_initializer: Any = "zeros",
+        op_name: str = "Convolution",
+        adj: Sizes | None = None,
+        prefix: str | None = None,
+        params: Any = None,
+    ) -> None:
+        super().__init__(prefix, params)
+        self._channels, self._in_channels, self._op_name = channels, in_channels, op_name
+        self._kwargs = self._window(kernel_size, strides, padding, dilation, groups, layout) | {"no_bias": not use_bias}
+        if adj is not None:
+            self._kwargs["adj"] = self.outpad = per_axis(self, "output_padding", adj, len(self._kwargs["kernel"]))
+        transposed = op_name == "Deconvolution"
+        self.weight, self.bias = self._filters("", self._kwargs, weight_initializer, bias_initializer, transposed)
+        self.act = _fused(self, activation)
+
+    def _alias(self) -> str:
+        return "conv"
+
+    def hybrid_forward(self, F: Any, x: Any, weight: Any, bias: Any = None) -> Any:
+        y = getattr(F, self._op_name)(x, weight, bias, name="fwd", **self._kwargs)
+        return y if self.act is None else self.act(y)
+
+    def __repr__(self) -> str:
+        return self._described(self._kwargs, self.weight)
+
+
+class _Plain(_Conv):
+    def __init__(
+        self,
+        channels: int,
+        kernel_size: Sizes,
+        strides: Sizes = 1,
+        padding: Sizes = 0,
+        dilation: Sizes = 1,
+        groups: int = 1,
+        layout: str | None = None,
+        activation: str | None = None,
+        use_bias: bool = True,
+        weight_initializer: Any = None,
+        bias_initializer: Any = "zeros",
+        in_channels: int = 0,
+        **kwargs: Any,
+    ) -> None:
+        super().__init__(
+            channels, kernel_size, strides, padding, dilation, groups, layout, in_channels, activation, use_bias,
+            weight_initializer, bias_initializer, **kwargs,
+        )  # fmt: skip
+
+
+class Conv1D(_Plain):
+    """``channels`` learned filters slid along a sequence, laid out as NCW or NWC.
+
+    With ``groups``, each share of the filters sees only its share of the input's channels. ``in_channels`` is by
+    default settled by the first call.
+    """
+
+    _axes = "W"
+
+
+class Conv2D(_Plain):
+    """Conv1D for images, laid out as NCHW or NHWC. Each size is one number for both axes, or one for each."""
+
+    _axes = "HW"
+
+
+class Conv3D(_Plain):
+    """Conv1D for volumes, laid out as NCDHW or NDHWC. Each size is one number for all axes, or one for each."""
+
+    _axes = "DHW"
+
+
+class _Transposed(_Conv):
+    def __init__(
+        self,
+        channels: int,
+        kernel_size: Sizes,
+        strides: Sizes = 1,
+        padding: Sizes = 0,
+        output_padding: Sizes = 0,
+        dilation: Sizes = 1,
+        groups: int = 1,
+        layout: str | None = None,
+        activation: str | None = None,
+        use_bias: bool = True,
+        weight_initializer: Any = None,
+        bias_initializer: Any = "zeros",
+        in_channels: int = 0,
+        **kwargs: Any,
+    ) -> None:
+        super().__init__(
+            channels, kernel_size, strides, padding, dilation, groups, layout, in_channels, activation, use_bias,
+            weight_initializer, bias_initializer, "Deconvolution", output_padding, **kwargs,
+        )  # fmt: skip
+
+
+class Conv1DTranspose(_Transposed):
+    """The transpose of a Conv1D, which lengthens a sequence by ``strides``. ``output_padding`` adds to its end."""
+
+    _axes = "W"
+
+
+class Conv2DTranspose(_Transposed):
+    """The transpose of a Conv2D, which enlarges an image by ``strides``. ``output_padding`` adds to its far sides."""
+
+    _axes = "HW"
+
+
+class Conv3DTranspose(_Transposed):
+    """The transpose of a Conv3D, which enlarges a volume by ``strides``. ``output_padding`` adds to its far sides."""
+
+    _axes = "DHW"
+
+
+class _Deformable(_Filters):
+    _axes = "HW"
+    _op_name: ClassVar[str]
+    _values_per_tap: ClassVar[int]
+
+    def __init__(
+        self,
+        channels: int,
+        kernel_size: Sizes = (1, 1),
+        strides: Sizes = (1, 1),
+        padding: Sizes = (0, 0),
+        dilation: Sizes = (1, 1),
+        groups: int = 1,
+        num_deformable_group: int = 1,
+        layout: str = "NCHW",
+        use_bias: bool = True,
+        in_channels: int = 0,
+        activation: str | None = None,
+        weight_initializer: Any = None,
+        bias_initializer: Any = "zeros",
+        offset_weight_initializer: Any = "zeros",
+        offset_bias_initializer: Any = "zeros",
+        offset_use_bias: bool = True,
+        op_name: str | None = None,
+        adj: None = None,
+        prefix: str | None = None,
+        params: Any = None,
+    ) -> None:
+        super().__init__(prefix, params)
+        one_of(self, "op_name", op_name or self._op_name, [self._op_name])
+        if adj is not None:
+            raise LayerError(f"{type(self).__name__} is not transposed, and so takes no adj")
+        self._channels, self._in_channels = channels, in_channels
+        window = self._window(kernel_size, strides, padding, dilation, groups, one_of(self, "layout", layout, ["NCHW"]))
+        taps = math.prod(window["kernel"]) * num_deformable_group
+        self.offset_split_index = 2 * taps
+        self._kwargs_offset = window | {"num_filter": self._values_per_tap * taps, "no_bias": not offset_use_bias}
+        self._kwargs_deformable_conv = window | {"num_deformable_group": num_deformable_group, "no_bias": not use_bias}
+        self.offset_weight, self.offset_bias = self._filters(
+            "offset_", self._kwargs_offset, offset_weight_initializer, offset_bias_initializer
+        )
+        self.deformable_conv_weight, self.deformable_conv_bias = self._filters(
+            "deformable_conv_", self._kwargs_deformable_conv, weight_initializer, bias_initializer
+        )
+        self.act = _fused(self, activation)
+
+    def _displacements(self, F: Any, predicted: Any) -> list[Any]:
+        return [predicted]
+
+    def hybrid_forward(
+        self,
+        F: Any,
+        x: Any,
+        offset_weight: Any,
+        deformable_conv_weight: Any,
+        offset_bias: Any = None,
+        deformable_conv_bias: Any = None,
+    ) -> Any:
+        moves = self._displacements(F, F.Convolution(x, offset_weight, offset_bias, **self._kwargs_offset))
+        y = getattr(F.contrib, self._op_name)(
+            x, *moves, deformable_conv_weight, deformable_conv_bias, name="fwd", **self._kwargs_deformable_conv
+        )
+        return y if self.act is None else self.act(y)
+
+    def __repr__(self) -> str:
+        return self._described(self._kwargs_deformable_conv, self.deformable_conv_weight)
+
+
+class DeformableConvolution(_Deformable):
+    """A Conv2D whose taps are moved by offsets that a second convolution predicts (Dai et al., 2017).
+
+    Each of ``num_deformable_group`` shares of the input's channels has its own offsets.
+    """
+
+    _op_name, _values_per_tap = "DeformableConvolution", 2
+
+    def _alias(self) -> str:
+        return "deformable_conv"
+
+
+class ModulatedDeformableConvolution(_Deformable):
+    """A DeformableConvolution that also predicts a weight between 0 and 2 for each tap (Zhu et al., 2019)."""
+
+    _op_name, _values_per_tap = "ModulatedDeformableConvolution", 3
+
+    def _alias(self) -> str:
+        return "modulated_deformable_conv"
+
+    def _displacements(self, F: Any, predicted: Any) -> list[Any]:
+        offsets = F.slice_axis(predicted, axis=1, begin=0, end=self.offset_split_index)
+        logits = F.slice_axis(predicted, axis=1, begin=self.offset_split_index, end=None)
+        return [offsets, F.sigmoid(logits) * 2]

@@ -1,0 +1,208 @@
+"""Layers that standardize their input, and then scale and shift it by ``gamma`` and ``beta``."""
+
+from typing import Any
+
+import torch
+
+from mixtape import dtypes
+from mixtape.dialect import dialect
+from mxnet.context import num_gpus
+from mxnet.gluon.block import HybridBlock
+
+
+class _Norm(HybridBlock):
+    _kwargs: dict[str, Any]
+
+    def _vector(self, name: str, size: int, init: Any, learned: bool, **kwargs: Any) -> Any:
+        grad_req = "write" if learned else "null"
+        return self.params.get(name, grad_req=grad_req, shape=(size,), init=init, allow_deferred_init=True, **kwargs)
+
+    def _shown(self) -> dict[str, Any]:
+        return {**self._kwargs, "in_channels": vars(self)["gamma"].shape[0]}
+
+    def __repr__(self) -> str:
+        return f"{type(self).__name__}({', '.join(f'{key}={value!r}' for key, value in self._shown().items())})"
+
+
+class _BatchNorm(_Norm):
+    def __init__(
+        self,
+        axis: int = 1,
+        momentum: float = 0.9,
+        epsilon: float = 1e-5,
+        center: bool = True,
+        scale: bool = True,
+        use_global_stats: bool = False,
+        beta_initializer: Any = "zeros",
+        gamma_initializer: Any = "ones",
+        running_mean_initializer: Any = "zeros",
+        running_variance_initializer: Any = "ones",
+        in_channels: int = 0,
+        **kwargs: Any,
+    ) -> None:
+        super().__init__(**kwargs)
+        self._kwargs = {
+            "axis": axis, "eps": epsilon, "momentum": momentum, "fix_gamma": not scale,
+            "use_global_stats": use_global_stats,
+        }  # fmt: skip
+        self._axis = axis
+        if in_channels:
+            self.in_channels = in_channels
+        self.gamma = self._vector("gamma", in_channels, gamma_initializer, scale, differentiable=scale)
+        self.beta = self._vector("beta", in_channels, beta_initializer, center, differentiable=center)
+        self.running_mean, self.running_var = (
+            self._vector(name, in_channels, init, False, differentiable=False)
+            for name, init in (
+                ("running_mean", running_mean_initializer),
+                ("running_var", running_variance_initializer),
+            )
+        )
+
+    def cast(self, dtype: Any) -> None:
+        """Convert the parameters, but not to half precision, which is too coarse for running statistics."""
+        super().cast("float32" if dtypes.to_torch(dtype) in (torch.float16, torch.bfloat16) else dtype)
+
+    def hybrid_forward(self, F: Any, x: Any, gamma: Any, beta: Any, running_mean: Any, running_var: Any) -> Any:
+        return F.BatchNorm(x, gamma, beta, running_mean, running_var, name="fwd", **self._kwargs)
+
+    def _shown(self) -> dict[str, Any]:
+        return {**self._kwargs, "in_channels": self.gamma.shape[0] or None}
+
+
+class BatchNorm(_BatchNorm):
+    """Standardize each channel along ``axis``: over the batch in training, and otherwise by running statistics.
+
+    ``momentum`` is the share of the running statistics that each batch keeps. ``use_global_stats`` uses them in
+    training too. Without ``center`` or ``scale``, ``beta`` or ``gamma`` is not learned.
+    """
+
+    fuse_relu = False
+
+
+class BatchNormReLU(_BatchNorm):
+    """A BatchNorm and then a ReLU."""
+
+    fuse_relu = True
+
+    def hybrid_forward(self, F: Any, x: Any, gamma: Any, beta: Any, running_mean: Any, running_var: Any) -> Any:
+        return F.Activation(super().hybrid_forward(F, x, gamma, beta, running_mean, running_var), act_type="relu")
+
+
+class SyncBatchNorm(BatchNorm):
+    """A BatchNorm over axis 1, for a batch that is split over ``num_devices`` devices: by default, every GPU."""
+
+    def __init__(
+        self,
+        in_channels: int = 0,
+        num_devices: int | None = None,
+        momentum: float = 0.9,
+        epsilon: float = 1e-5,
+        center: bool = True,
+        scale: bool = True,
+        use_global_stats: bool = False,
+        beta_initializer: Any = "zeros",
+        gamma_initializer: Any = "ones",
+        running_mean_initializer: Any = "zeros",
+        running_variance_initializer: Any = "ones",
+        **kwargs: Any,
+    ) -> None:
+        initializers = beta_initializer, gamma_initializer, running_mean_initializer, running_variance_initializer
+        super().__init__(1, momentum, epsilon, center, scale, use_global_stats, *initializers, in_channels, **kwargs)
+        del self._kwargs["axis"]
+        self._kwargs |= {"ndev": max(num_gpus(), 1) if num_devices is None else num_devices, "key": self.prefix}
+
+    def hybrid_forward(self, F: Any, x: Any, gamma: Any, beta: Any, running_mean: Any, running_var: Any) -> Any:
+        return F.contrib.SyncBatchNorm(x, gamma, beta, running_mean, running_var, name="fwd", **self._kwargs)
+
+
+class _SampleNorm(_Norm):
+    """A norm whose statistics come from each sample alone."""
+
+    def _set_up(self, size: int, beta_initializer: Any, gamma_initializer: Any, **settings: Any) -> None:
+        self._kwargs = settings
+        self._epsilon, self._center, self._scale = settings["eps"], settings["center"], settings["scale"]
+        self.gamma = self._vector("gamma", size, gamma_initializer, self._scale)
+        self.beta = self._vector("beta", size, beta_initializer, self._center)
+
+
+class InstanceNorm(_SampleNorm):
+    """Standardize each channel of each sample, with the channels along ``axis``."""
+
+    def __init__(
+        self,
+        axis: int = 1,
+        epsilon: float = 1e-5,
+        center: bool = True,
+        scale: bool = False,
+        beta_initializer: Any = "zeros",
+        gamma_initializer: Any = "ones",
+        in_channels: int = 0,
+        **kwargs: Any,
+    ) -> None:
+        super().__init__(**kwargs)
+        self._axis = axis
+        self._set_up(
+            in_channels, beta_initializer, gamma_initializer, eps=epsilon, axis=axis, center=center, scale=scale
+        )
+
+    def hybrid_forward(self, F: Any, x: Any, gamma: Any, beta: Any) -> Any:
+        def swapped(data: Any) -> Any:
+            return data if self._axis == 1 else F.swapaxes(data, dim1=1, dim2=self._axis)
+
+        return swapped(F.InstanceNorm(swapped(x), gamma, beta, eps=self._epsilon, name="fwd"))
+
+
+class LayerNorm(_SampleNorm):
+    """Standardize along ``axis``."""
+
+    def __init__(
+        self,
+        axis: int = -1,
+        epsilon: float = 1e-5,
+        center: bool = True,
+        scale: bool = True,
+        beta_initializer: Any = "zeros",
+        gamma_initializer: Any = "ones",
+        in_channels: int = 0,
+        prefix: str | None = None,
+        params: Any = None,
+    ) -> None:
+        super().__init__(prefix, params)
+        self._axis = axis
+        self._set_up(
+            in_channels, beta_initializer, gamma_initializer, eps=epsilon, axis=axis, center=center, scale=scale
+        )
+
+    def hybrid_forward(self, F: Any, data: Any, gamma: Any, beta: Any) -> Any:
+        return F.LayerNorm(data, gamma=gamma, beta=beta, axis=self._axis, eps=self._epsilon)
+
+
+class GroupNorm(_SampleNorm):
+    """Standardize each of ``num_groups`` groups of channels in each sample.
+
+    ``gamma`` and ``beta`` have a value for each group in MXNet 1.9, and for each channel in 2.0.
+    """
+
+    def __init__(
+        self,
+        num_groups: int = 1,
+        epsilon: float = 1e-5,
+        center: bool = True,
+        scale: bool = True,
+        beta_initializer: Any = "zeros",
+        gamma_initializer: Any = "ones",
+        in_channels: int = 0,
+        prefix: str | None = None,
+        params: Any = None,
+    ) -> None:
+        super().__init__(prefix, params)
+        self._num_groups = num_groups
+        size = in_channels if dialect.group_norm_per_channel else num_groups
+        settings = {"eps": epsilon, "num_groups": num_groups, "center": center, "scale": scale}
+        self._set_up(size, beta_initializer, gamma_initializer, **settings)
+
+    def hybrid_forward(self, F: Any, data: Any, gamma: Any, beta: Any) -> Any:
+        return F.GroupNorm(data, gamma=gamma, beta=beta, num_groups=self._num_groups, eps=self._epsilon)
+
+    def _shown(self) -> dict[str, Any]:
+        return super()._shown() if dialect.group_norm_per_channel else self._kwargs

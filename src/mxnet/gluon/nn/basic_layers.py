@@ -1,0 +1,132 @@
+"""Dense, Dropout and Embedding, with the containers and the norms."""
+
+from collections.abc import Sequence
+from typing import Any
+
+from mxnet.gluon.block import Block, HybridBlock
+from mxnet.gluon.nn._containers import (
+    Concatenate,
+    HybridConcatenate,
+    HybridLambda,
+    HybridSequential,
+    Lambda,
+    Sequential,
+)
+from mxnet.gluon.nn._normalization import (
+    BatchNorm,
+    BatchNormReLU,
+    GroupNorm,
+    InstanceNorm,
+    LayerNorm,
+    SyncBatchNorm,
+    _BatchNorm,
+)
+from mxnet.gluon.nn.activations import Activation, _fused
+
+__all__ = [
+    "Activation", "BatchNorm", "BatchNormReLU", "Block", "Concatenate", "Dense", "Dropout", "Embedding", "Flatten",
+    "GroupNorm", "HybridConcatenate", "HybridLambda", "HybridSequential", "Identity", "InstanceNorm", "Lambda",
+    "LayerNorm", "Sequential", "SyncBatchNorm", "_BatchNorm",
+]  # fmt: skip
+
+
+class Dense(HybridBlock):
+    """``activation(x @ weight.T + bias)``, with ``units`` outputs.
+
+    With ``flatten``, all axes but the first are the features; without, the last one is. ``in_units`` is their
+    number, which by default the first call settles.
+    """
+
+    def __init__(
+        self,
+        units: int,
+        activation: str | None = None,
+        use_bias: bool = True,
+        flatten: bool = True,
+        dtype: Any = "float32",
+        weight_initializer: Any = None,
+        bias_initializer: Any = "zeros",
+        in_units: int = 0,
+        **kwargs: Any,
+    ) -> None:
+        super().__init__(**kwargs)
+        self._units, self._in_units, self._flatten = units, in_units, flatten
+        shared = {"dtype": dtype, "allow_deferred_init": True}
+        self.weight = self.params.get("weight", shape=(units, in_units), init=weight_initializer, **shared)
+        self.bias = self.params.get("bias", shape=(units,), init=bias_initializer, **shared) if use_bias else None
+        self.act = _fused(self, activation)
+
+    def hybrid_forward(self, F: Any, x: Any, weight: Any, bias: Any = None) -> Any:
+        y = F.FullyConnected(
+            x, weight, bias, no_bias=bias is None, num_hidden=self._units, flatten=self._flatten, name="fwd"
+        )
+        return y if self.act is None else self.act(y)
+
+    def __repr__(self) -> str:
+        units, in_units = self.weight.shape
+        return f"{type(self).__name__}({in_units or None} -> {units}, {self.act or 'linear'})"
+
+
+class Dropout(HybridBlock):
+    """In training, zero a share ``rate`` of the elements and scale up the rest. Along ``axes`` they go together."""
+
+    def __init__(self, rate: float, axes: Sequence[int] = (), **kwargs: Any) -> None:
+        super().__init__(**kwargs)
+        self._rate, self._axes = rate, axes
+
+    def hybrid_forward(self, F: Any, x: Any) -> Any:
+        return F.Dropout(x, p=self._rate, axes=self._axes, name="fwd") if self._rate > 0 else F.identity(x)
+
+    def __repr__(self) -> str:
+        return f"{type(self).__name__}(p = {self._rate}, axes={self._axes})"
+
+
+class _Table(Block):
+    """A vector for each of ``input_dim`` indices."""
+
+    def _set_up(self, input_dim: int, output_dim: int, dtype: Any, sparse_grad: bool, **weight: Any) -> None:
+        self._input_dim, self._output_dim = input_dim, output_dim
+        self._kwargs = {"input_dim": input_dim, "output_dim": output_dim, "dtype": dtype, "sparse_grad": sparse_grad}
+        grad_stype = "row_sparse" if sparse_grad else "default"
+        self.weight = self.params.get(
+            "weight", shape=(input_dim, output_dim), dtype=dtype, grad_stype=grad_stype, **weight
+        )
+
+    def __repr__(self) -> str:
+        return "{}({input_dim} -> {output_dim}, {dtype})".format(type(self).__name__, **self._kwargs)
+
+
+class Embedding(_Table, HybridBlock):
+    """Look up a learned vector for each index. With ``sparse_grad``, the gradient holds only the rows in use."""
+
+    def __init__(
+        self,
+        input_dim: int,
+        output_dim: int,
+        dtype: Any = "float32",
+        weight_initializer: Any = None,
+        sparse_grad: bool = False,
+        **kwargs: Any,
+    ) -> None:
+        super().__init__(**kwargs)
+        self._set_up(input_dim, output_dim, dtype, sparse_grad, init=weight_initializer, allow_deferred_init=True)
+
+    def hybrid_forward(self, F: Any, x: Any, weight: Any) -> Any:
+        return F.Embedding(x, weight, name="fwd", **self._kwargs)
+
+
+class Flatten(HybridBlock):
+    """Merge all axes but the first."""
+
+    def hybrid_forward(self, F: Any, x: Any) -> Any:
+        return F.flatten(x)
+
+    def __repr__(self) -> str:
+        return type(self).__name__
+
+
+class Identity(HybridBlock):
+    """Return the input, as the shortcut among the branches of a Concatenate does."""
+
+    def hybrid_forward(self, F: Any, x: Any) -> Any:
+        return x
