@@ -1,6 +1,8 @@
 """Neural networks as Python objects, which ``hybridize`` turns into graphs."""
 
 from mxnet.gluon import block
+from mxnet.gluon import loss
+from mxnet.gluon import nn
 from mxnet.gluon import parameter
 from mxnet.gluon.block import Block, HybridBlock, SymbolBlock
 from mxnet.gluon.parameter import Constant, DeferredInitializationError, Parameter, ParameterDict, tensor_types
