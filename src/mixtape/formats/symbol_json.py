@@ -107,6 +107,8 @@ def _decode_node(record: Any, outputs: list[list[Entry]], depth: int) -> Node:
     op = find(op_name)
     if op.takes_device:
         given.pop("ctx", None)  # a graph runs where it is bound
+    if not op.attributes:  # MXNet lets such an operator carry any attribute
+        notes |= {key: given.pop(key) for key in list(given) if key != op.count}
     subgraphs = [_decode(subgraph, depth + 1) for subgraph in _field(record, "subgraphs", list, [])]
     attrs = op.parse({**given, "subgraphs": subgraphs} if subgraphs else given)
     inputs = [_entry(reference, outputs) for reference in _field(record, "inputs", list)]

@@ -65,6 +65,9 @@ def compose(
     """Add a node. An input that is None becomes a variable named after the node."""
     name = NameManager.current.get(name, hint)
     notes = scoped_notes(notes)
+    if op.attributes and (bare := [key for key in notes if not as_note(key)]):
+        # In a file it could not be told from the operator's own.
+        raise MXTypeError(f"{op.name}: attribute {bare[0]!r} must start and end with two underscores")
     entries = [
         op_variable(op, name, input_name, notes) if value is None else single_entry(value, op.name)
         for value, input_name in zip(inputs, op.input_names(attrs, len(inputs)))

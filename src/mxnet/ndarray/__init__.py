@@ -7,6 +7,7 @@ from mxnet._api import functions as _functions
 from mxnet._api import namespaces as _namespaces
 from mxnet._api.updates import *
 from mxnet.ndarray import ndarray, sparse, utils
+from mxnet.ndarray.cached_op import CachedOp
 from mxnet.ndarray.ndarray import _DTYPE_MX_TO_NP, _DTYPE_NP_TO_MX, _STORAGE_TYPE_STR_TO_ID, NDArray
 from mxnet.ndarray.utils import *
 

@@ -20,6 +20,7 @@ from mixtape.registry import find
 from mixtape.sparse import storage
 from mxnet._api import subscripts
 from mxnet._api.calls import call
+from mxnet._api.forwarding import forwarding
 from mxnet._api.methods import Methods
 from mxnet._api.placement import place
 from mxnet.ndarray.fast_paths import install_arithmetic
@@ -298,3 +299,4 @@ class NDArray(Array, Methods, kind="default"):
 
 
 install_arithmetic(NDArray)
+__getattr__ = forwarding(__name__)

@@ -17,6 +17,7 @@ from mixtape.sparse.storage import STYPES
 from mxnet._api import inference
 from mxnet._api.calls import call
 from mxnet._api.compose import SymbolBase, scoped_notes, single_entry, symbol
+from mxnet._api.forwarding import forwarding
 from mxnet._api.methods import Methods
 from mxnet.base import NotImplementedForSymbol
 from mxnet.executor import Executor, bind, simple_bind
@@ -239,6 +240,20 @@ class Symbol(SymbolBase, Methods, numpy=False):
         """Save the graph as JSON. An earlier file stays whole if this fails."""
         files.write(fname, self.tojson(remove_amp_cast).encode())
 
+    def get_backend_symbol(self, backend: str) -> Any:
+        """Return a copy. What MXNet's oneDNN backends fuse, every graph here has fused when it runs."""
+        if backend not in ("default", "MKLDNN", "ONEDNN"):
+            raise NotImplementedError(f"there is no backend {backend!r}, only 'MKLDNN' and 'ONEDNN'")
+        return self.__copy__()
+
+    def optimize_for(self, backend: str, args: Any = None, aux: Any = None, ctx: Any = None, **hints: Any) -> Any:
+        """``get_backend_symbol``. The other arguments describe the inputs, which a graph here is tuned to when run."""
+        return self.get_backend_symbol(backend)
+
+    def gradient(self, wrt: Sequence[str]) -> NoReturn:
+        """Not supported, as in MXNet."""
+        raise NotImplementedError("Symbol.gradient is not supported: use an executor's backward, or autograd")
+
     def bind(
         self,
         ctx: Context,
@@ -350,3 +365,4 @@ def load_json(json_str: str) -> Symbol:
 
 
 fromjson = load_json
+__getattr__ = forwarding(__name__)

@@ -1,0 +1,38 @@
+"""``CachedOp``."""
+
+from collections.abc import Sequence
+from typing import Any
+
+from mixtape.context import Context, current_context
+from mixtape.errors import MXNetError
+from mixtape.graph.program import Program
+from mxnet.ndarray.ndarray import NDArray
+
+
+class CachedOp:
+    """A symbol as a function of arrays, in the order of its ``list_inputs()``, which autograd can record.
+
+    ``flags`` and ``thread_safe`` are tuning hints, of which the generated code needs none.
+    """
+
+    def __init__(self, sym: Any, flags: Sequence[tuple[str, Any]] = (), thread_safe: bool = False) -> None:
+        self._symbol, self._program = sym, Program(sym._graph)
+        self.is_np_sym: bool = sym._is_numpy
+
+    def __call__(
+        self, *args: NDArray, out: Any = None, default_ctx: Context | None = None, default_device: Context | None = None
+    ) -> Any:
+        graph = self._program.graph
+        if len(args) != len(graph.inputs) or not all(isinstance(array, NDArray) for array in args):
+            raise MXNetError(f"CachedOp: it takes an array for each of {self._symbol.list_inputs()}")
+        ctx = args[0].context.plain if args else default_ctx or default_device or current_context()
+        results = self._program(args, ctx, [self.is_np_sym] * len(graph.outputs))
+        if out is None:
+            return results[0] if len(results) == 1 else results
+        for result, target in zip(results, [out] if isinstance(out, NDArray) else out, strict=True):
+            result.copyto(target)
+        return out
+
+    def get_optimized_symbol(self) -> Any:
+        """Return the symbol, as the tuned form of a graph has none of its own."""
+        return self._symbol
