@@ -1,0 +1,118 @@
+"""RecordIO: byte strings one after another, each behind a marker and a length, padded to four bytes.
+
+A record that holds the marker on a four-byte boundary is stored in parts, cut where the marker was.
+"""
+
+import os
+import struct
+from collections.abc import Iterator
+from typing import Any
+
+import numpy as np
+
+from mixtape.errors import MXNetError, MXValueError
+from mixtape.formats import files
+
+_MARKER = struct.pack("<I", 0xCED7230A)
+_LENGTH_BITS = 29
+_WHOLE, _FIRST, _MIDDLE, _LAST = range(4)
+_HEADER = struct.Struct("<IfQQ")
+
+
+def encode(record: bytes) -> bytes:
+    """Frame one record."""
+    if len(record) >> _LENGTH_BITS:
+        raise MXValueError(f"a record must be smaller than 512 MiB, not {len(record)} bytes")
+    words = np.frombuffer(record, "S4", len(record) // 4)
+    cuts = (np.flatnonzero(words == _MARKER) * 4).tolist()
+    parts = [record[start + 4 : end] for start, end in zip([-4, *cuts], [*cuts, len(record)])]
+    kinds = [_FIRST, *[_MIDDLE] * (len(cuts) - 1), _LAST] if cuts else [_WHOLE]
+    framed = [_MARKER + struct.pack("<I", kind << _LENGTH_BITS | len(part)) + part for kind, part in zip(kinds, parts)]
+    return b"".join(framed) + bytes(-len(record) % 4)
+
+
+class Reader:
+    """An open file of records. It keeps no position, so threads and forked processes can share it."""
+
+    _descriptor = -1
+
+    def __init__(self, path: files.PathLike) -> None:
+        self.path = os.fspath(path)
+        try:
+            with open(path, "rb") as file:
+                self._descriptor = os.dup(file.fileno())
+        except OSError as error:
+            raise files.file_error("read", path, error) from error
+
+    def __del__(self, close: Any = os.close) -> None:
+        if self._descriptor >= 0:
+            close(self._descriptor)
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return Reader, (self.path,)
+
+    def _damaged(self, offset: int, problem: str) -> MXNetError:
+        start = os.pread(self._descriptor, 256, 0)
+        cause = files.impostor(start) or f"the record at byte {offset} {problem}"
+        return MXNetError(f"cannot read records from {self.path}: {cause}")
+
+    def _parts(self, offset: int) -> tuple[list[tuple[int, int]], int]:
+        """Find where the parts of a record start and how long they are, and where the next record starts."""
+        size, position = os.fstat(self._descriptor).st_size, offset
+        parts: list[tuple[int, int]] = []
+        if not 0 <= offset <= size:
+            raise self._damaged(offset, f"lies outside the file's {size} bytes: it is truncated, or has another index")
+        while parts or position < size:
+            frame = os.pread(self._descriptor, 8, position)
+            if not _MARKER.startswith(frame[:4]):
+                raise self._damaged(offset, "lacks RecordIO's marker: the file is damaged, or of another kind")
+            kind, length = divmod(int.from_bytes(frame[4:], "little"), 1 << _LENGTH_BITS)
+            end = position + 8 + length + -length % 4
+            if end > size:
+                raise self._damaged(offset, f"is truncated: it needs {end} bytes, and the file has {size}")
+            if kind not in ((_MIDDLE, _LAST) if parts else (_WHOLE, _FIRST)):
+                raise self._damaged(offset, "is damaged: its parts are out of order")
+            parts.append((position + 8, length))
+            position = end
+            if kind in (_WHOLE, _LAST):
+                break
+        return parts, position
+
+    def read(self, offset: int) -> tuple[bytes | None, int]:
+        """Return the record at an offset, or None at the end, and the next offset."""
+        parts, end = self._parts(offset)
+        record = _MARKER.join([os.pread(self._descriptor, length, start) for start, length in parts])
+        return record if parts else None, end
+
+    def record_at(self, offset: int) -> bytes:
+        """Return a record that must be there."""
+        record = self.read(offset)[0]
+        if record is None:
+            raise self._damaged(offset, "is missing: the file is truncated, or has another index")
+        return record
+
+    def offsets(self) -> Iterator[int]:
+        """Find every record without reading it."""
+        offset = 0
+        while (found := self._parts(offset))[0]:
+            yield offset
+            offset = found[1]
+
+
+def pack(label: Any, first_id: int, second_id: int, content: bytes) -> bytes:
+    """Put a label, which is a number or a vector, and two ids in front of an image's bytes."""
+    labels = np.asarray(label, "<f4")
+    if not labels.ndim:
+        return _HEADER.pack(0, float(labels), first_id, second_id) + content
+    return _HEADER.pack(labels.size, 0, first_id, second_id) + labels.tobytes() + content
+
+
+def unpack(record: bytes) -> tuple[int, Any, int, int, bytes]:
+    """Undo ``pack``. The first value is the length of the label, or 0 if that is a number."""
+    end = _HEADER.size + 4 * int.from_bytes(record[:4], "little")
+    if end > len(record):
+        raise MXValueError(f"a record of {len(record)} bytes cannot hold its header and labels, which need {end}")
+    count, label, first_id, second_id = _HEADER.unpack_from(record)
+    if count:
+        label = np.frombuffer(record, "<f4", count, _HEADER.size).copy()
+    return count, label, first_id, second_id, record[end:]

@@ -1,0 +1,131 @@
+"""Files of examples: CSV, LibSVM, image lists, record indices, and MNIST's IDX."""
+
+import gzip
+import math
+import os
+import zlib
+from array import array
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from itertools import chain
+from operator import lt
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+import torch
+from torch import Tensor
+
+from mixtape.errors import MXValueError
+from mixtape.formats import files
+from mixtape.formats.files import PathLike
+from mixtape.sparse import storage
+
+
+def members(path: PathLike) -> list[Path]:
+    """List the files that a path stands for: itself, a folder's visible files, or several joined by semicolons."""
+    if os.path.isdir(path):
+        return sorted(file for file in Path(path).iterdir() if file.is_file() and not file.name.startswith("."))
+    parts = [part for part in os.fspath(path).split(";") if part]
+    return [Path(path)] if os.path.exists(path) or len(parts) < 2 else [file for x in parts for file in members(x)]
+
+
+@contextmanager
+def _lines(path: PathLike, expected: str) -> Iterator[Iterator[str]]:
+    """Give the lines that are not blank. A ValueError in the block is restated with the file and the current line."""
+    file, number, line = path, 0, ""
+
+    def read() -> Iterator[str]:
+        nonlocal file, number, line
+        for file in members(path):
+            with open(file, encoding="utf-8-sig") as text:
+                for number, line in enumerate(text, 1):  # noqa: B007
+                    if stripped := line.strip():
+                        yield stripped
+
+    try:
+        yield read()
+    except OSError as error:
+        raise files.file_error("read", file, error) from error
+    except UnicodeError:
+        raise MXValueError(f"cannot read {file}: it is not UTF-8 text; save it as that") from None
+    except (ValueError, OverflowError) as error:
+        cause = files.impostor(line.encode() or b" ") or f"{str(error).split(' at row')[0]}; expected {expected}"
+        raise MXValueError(f"cannot read {file}, line {number} ({line.strip()[:60]!r}): {cause}") from None
+
+
+def read_csv(path: PathLike, width: int, dtype: Any) -> np.ndarray:
+    """Read rows of ``width`` numbers."""
+
+    def checked(line: str) -> str:
+        if line.count(",") + 1 != width or line.count('"') % 2:
+            raise ValueError(f"it has {line.count(',') + 1} comma-separated cell(s)")
+        return line
+
+    with _lines(path, f"{width} plain number(s) with commas between them, and no header") as lines:
+        rows = map(checked, filter(None, (line.rstrip(", ") for line in lines)))
+        if (first := next(rows, None)) is None:
+            return np.zeros((0, width), dtype)
+        return np.loadtxt(chain([first], rows), dtype, comments=None, delimiter=",", quotechar='"', ndmin=2)
+
+
+def read_libsvm(path: PathLike, width: int) -> tuple[Tensor, Tensor]:
+    """Read a ``csr`` matrix of ``width`` columns, and each row's label."""
+    labels, values, columns, offsets = array("f"), array("f"), array("q"), array("q", [0])
+    with _lines(path, "a label and then index:value pairs, such as '1 0:0.5 7:2'") as lines:
+        for line in lines:
+            if not (words := line.partition("#")[0].split()):
+                continue
+            labels.append(float(words[0]))
+            pairs = [word.partition(":") for word in words[1:] if not word.startswith("qid:")]
+            row = sorted([(int(index), float(value) if colon else 1.0) for index, colon, value in pairs])
+            indices = [index for index, _ in row]
+            if row and not 0 <= indices[0] <= indices[-1] < width:
+                raise ValueError(f"indices count from 0 and must be below {width}, the width that was asked for")
+            if not all(map(lt, indices, indices[1:])):
+                raise ValueError("an index occurs twice")
+            columns.extend(indices)
+            values.extend([value for _, value in row])
+            offsets.append(len(values))
+    tensors = [torch.from_numpy(np.array(part)) for part in (values, columns, offsets, labels)]
+    return storage.checked_csr(tensors[0], tensors[1], tensors[2], (len(labels), width)), tensors[3]
+
+
+def read_image_list(path: PathLike) -> dict[int, tuple[np.ndarray, str]]:
+    """Read a ``.lst`` file: by each image's number, its labels and its path."""
+    images = {}
+    with _lines(path, "a number, one or more labels and a path, with tabs between them") as lines:
+        for line in lines:
+            if len(cells := [cell.strip() for cell in line.split("\t")]) < 3:
+                raise ValueError(f"it has {len(cells)} tab-separated cell(s)")
+            if (key := int(cells[0])) in images:
+                raise ValueError(f"number {key} occurs twice")
+            images[key] = np.array([float(cell) for cell in cells[1:-1]], np.float32), cells[-1]
+    return images
+
+
+def read_record_index(path: PathLike, key_type: Callable[[str], Any] = int) -> list[tuple[Any, int]]:
+    """Read an ``.idx`` file: each record's key and offset."""
+    entries = []
+    with _lines(path, "a key and a byte offset, with a tab between them") as lines:
+        for line in lines:
+            if len(cells := line.rsplit(None, 1)) < 2 or not cells[1].isdecimal():
+                raise ValueError("it ends in no offset")
+            entries.append((key_type(cells[0]), int(cells[1])))
+    return entries
+
+
+def read_idx(path: PathLike, ndim: int) -> np.ndarray:
+    """Read bytes in MNIST's format, gzipped or not: three dimensions for images, and one for labels."""
+    content = files.read(path)
+    try:
+        content = gzip.decompress(content) if content.startswith(b"\x1f\x8b") else content
+    except (OSError, EOFError, zlib.error) as error:
+        raise MXValueError(f"cannot read {path}: it is truncated or damaged ({error})") from None
+    start = 4 + 4 * ndim
+    if content[:4] != bytes((0, 0, 8, ndim)) or len(content) < start:
+        raise MXValueError(f"cannot read {path}: {files.impostor(content) or f'it is no IDX file of {ndim}-D bytes'}")
+    shape = np.frombuffer(content, ">u4", ndim, 4).tolist()
+    if len(content) - start != math.prod(shape):
+        raise MXValueError(f"cannot read {path}: it is truncated or damaged; {len(content)} bytes hold no {shape}")
+    return np.frombuffer(content, np.uint8, offset=start).reshape(shape).copy()

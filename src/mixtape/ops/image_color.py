@@ -1,0 +1,139 @@
+"""Changing the colours of RGB images, and preparing images for a network. Integer pixels saturate."""
+
+from collections.abc import Callable
+
+import numpy as np
+import torch
+from torch import Tensor
+
+from mixtape.attributes import Floats
+from mixtape.ops.image_geometry import as_float, names, saturated, size_of, uniform
+from mixtape.registry import operator
+from mixtape.rules import fixed_type, same_shape
+
+LUMINANCE = (0.299, 0.587, 0.114)
+# The principal components of ImageNet's colours (Krizhevsky, Sutskever and Hinton, 2012).
+EIGENVALUES = (55.46, 4.794, 1.148)
+EIGENVECTORS = ((-0.5675, 0.7192, 0.4009), (-0.5808, -0.0045, -0.8140), (-0.5836, -0.6948, 0.4203))
+
+
+@operator(*names("to_tensor"), types=fixed_type(torch.float32))
+def to_tensor(data: Tensor) -> Tensor:
+    """Move the channels in front of height and width, and divide by 255."""
+    size_of(data)
+    return data.movedim(-1, -3).to(torch.float32, memory_format=torch.contiguous_format).div(255)
+
+
+@operator(*names("normalize"), shapes=same_shape)
+def normalize(data: Tensor, *, mean: Floats = (0,), std: Floats = (1,)) -> Tensor:
+    """``(x - mean) / std`` on channels x height x width, or a batch, with one number or one for each channel."""
+    if data.ndim not in (3, 4) or not {len(mean), len(std)} <= {1, data.shape[-3]}:
+        raise ValueError(f"mean {mean} and std {std} do not suit channels x height x width of {tuple(data.shape)}")
+    values = as_float(data)
+    shift, scale = values.new_tensor(mean).view(-1, 1, 1), values.new_tensor(std).view(-1, 1, 1)
+    return saturated((values - shift) / scale, data.dtype)
+
+
+def _is_grey(data: Tensor) -> bool:
+    size_of(data)
+    if data.shape[-1] not in (1, 3):
+        raise ValueError(f"the last axis must hold 1 or 3 channels, not {data.shape[-1]}")
+    return data.shape[-1] == 1
+
+
+def _luminance(values: Tensor) -> Tensor:
+    return values if _is_grey(values) else values @ values.new_tensor(LUMINANCE)[:, None]
+
+
+def with_brightness(values: Tensor, factor: float) -> Tensor:
+    """Move floating pixels away from black."""
+    _is_grey(values)
+    return values * factor
+
+
+def with_contrast(values: Tensor, factor: float) -> Tensor:
+    """Move floating pixels away from the image's mean luminance."""
+    return values * factor + _luminance(values).mean((-3, -2), keepdim=True) * (1 - factor)
+
+
+def with_saturation(values: Tensor, factor: float) -> Tensor:
+    """Move floating pixels away from their own luminance."""
+    return values * factor + _luminance(values) * (1 - factor)
+
+
+def shift_hsl(values: Tensor, turns: float, saturation: float = 0, lightness: float = 0) -> Tensor:
+    """Turn the hue of floating pixels, and add to their HSL saturation and lightness, which run to 255."""
+    if _is_grey(values):
+        return (values + lightness).clamp(0, 255) if lightness else values
+    (high, strongest), low = values.max(-1, keepdim=True), values.amin(-1, keepdim=True)
+    chroma, light = high - low, (high + low) / 2
+    lead = values.gather(-1, (strongest + 1) % 3) - values.gather(-1, (strongest + 2) % 3)
+    sixths = 2 * strongest + lead / chroma.clamp(min=1e-6) + 6 * turns
+    if saturation or lightness:
+        share = (chroma / (255 - (2 * light - 255).abs()).clamp(min=1e-6) + saturation / 255).clamp(0, 1)
+        light = (light + lightness).clamp(0, 255)
+        chroma = share * (255 - (2 * light - 255).abs())
+    distance = ((sixths - values.new_tensor((0, 2, 4)) + 3) % 6 - 3).abs()  # from each channel's own hue
+    return light + chroma * ((2 - distance).clamp(0, 1) - 0.5)
+
+
+Adjustment = Callable[[Tensor, float], Tensor]
+
+
+def _define_jitter(quality: str, adjust: Adjustment, meaning: str) -> None:
+    def jitter(data: Tensor, *, min_factor: float, max_factor: float) -> Tensor:
+        return _applied(adjust, data, uniform(min_factor, max_factor))
+
+    doc = f"Change an image's {quality} by {meaning} drawn between ``min_factor`` and ``max_factor``."
+    operator(*names(f"random_{quality}"), shapes=same_shape, pure=False, doc=doc)(jitter)
+
+
+def _applied(adjust: Adjustment, data: Tensor, amount: float) -> Tensor:
+    values = adjust(as_float(data), amount)
+    # Integers round down; the margin keeps a value that should be whole from losing 1.
+    return saturated(values if data.dtype.is_floating_point else values + 1e-3, data.dtype)
+
+
+_define_jitter("brightness", with_brightness, "a factor")
+_define_jitter("contrast", with_contrast, "a factor")
+_define_jitter("saturation", with_saturation, "a factor")
+_define_jitter("hue", shift_hsl, "a share of a full turn")
+
+
+@operator(*names("random_color_jitter"), shapes=same_shape, pure=False)
+def random_color_jitter(data: Tensor, *, brightness: float, contrast: float, saturation: float, hue: float) -> Tensor:
+    """Change brightness, contrast, saturation and hue in random order, each by up to its amount either way."""
+    steps: list[tuple[Adjustment, float, float]] = [
+        (with_brightness, 1, brightness),
+        (with_contrast, 1, contrast),
+        (with_saturation, 1, saturation),
+        (shift_hsl, 0, hue),
+    ]
+    for step in torch.randperm(len(steps)).tolist():
+        adjust, neutral, reach = steps[step]
+        if reach > 0:
+            data = _applied(adjust, data, neutral + uniform(-reach, reach))
+    return data
+
+
+@operator(*names("adjust_lighting"), shapes=same_shape)
+def adjust_lighting(data: Tensor, *, alpha: Floats) -> Tensor:
+    """Add the three principal components of ImageNet's colours, each times its eigenvalue and its ``alpha``."""
+    if len(alpha) != 3:
+        raise ValueError(f"alpha must be three numbers, not {alpha}")
+    if _is_grey(data):
+        return data
+    values = as_float(data)
+    return saturated(values + values.new_tensor(np.multiply(EIGENVECTORS, alpha) @ EIGENVALUES), data.dtype)
+
+
+@operator(*names("random_lighting"), shapes=same_shape, pure=False)
+def random_lighting(data: Tensor, *, alpha_std: float = 0.05) -> Tensor:
+    """``adjust_lighting``, with alphas drawn from a normal distribution."""
+    return adjust_lighting(data, alpha=tuple((torch.randn(3) * alpha_std).tolist()))
+
+
+@operator("_grey_by_chance", shapes=same_shape, types=fixed_type(torch.float32), pure=False)
+def grey_by_chance(data: Tensor, *, p: float = 0.5) -> Tensor:
+    """Convert an image to float32, and with probability ``p`` give each channel its luminance."""
+    return with_saturation(data.float(), 0) if uniform(0, 1) < p else data.float()
