@@ -25,6 +25,7 @@ from mxnet import numpy_extension
 from mxnet import numpy_extension as npx
 from mxnet import random
 from mxnet import random as rnd
+from mxnet import recordio
 from mxnet import operator
 from mxnet import symbol
 from mxnet import symbol as sym

@@ -3,7 +3,9 @@
 from mxnet.gluon import block
 from mxnet.gluon import loss
 from mxnet.gluon import nn
+from mxnet.gluon import data
 from mxnet.gluon import parameter
+from mxnet.gluon import utils
 from mxnet.gluon.block import Block, HybridBlock, SymbolBlock
 from mxnet.gluon.parameter import Constant, DeferredInitializationError, Parameter, ParameterDict, tensor_types
 from mxnet.gluon import trainer
