@@ -13,20 +13,20 @@ from mixtape.ops.common import normalize_axis
 from mixtape.registry import Operator, operator
 from mixtape.rules import Shapes, Types, first_type, same_shape
 
-Reduction = Callable[[Tensor, Sequence[int], bool], Tensor]
+Reduction = Callable[[Tensor, Shape, bool], Tensor]
 
 
-def reduced_axes(ndim: int, axis: Shape | None, exclude: bool = False) -> Sequence[int]:
+def reduced_axes(ndim: int, axis: Shape | None, exclude: bool = False) -> Shape:
     """List the axes that a reduction removes. No ``axis`` means all."""
     if not axis:
         return tuple(range(ndim))
     named = [normalize_axis(each, ndim) for each in axis]
     if len(named) > 1 and len(set(named)) < len(named):
         raise ValueError(f"axis {axis} names an axis twice")
-    return [each for each in range(ndim) if each not in named] if exclude else named
+    return tuple([each for each in range(ndim) if each not in named] if exclude else named)
 
 
-def reduced_shape(shape: Sequence[int], axes: Sequence[int], keepdims: bool) -> Shape:
+def reduced_shape(shape: Sequence[int], axes: Shape, keepdims: bool) -> Shape:
     """Return the shape that is left when ``axes`` are reduced."""
     return tuple(1 if i in axes else size for i, size in enumerate(shape) if keepdims or i not in axes) or (1,)
 
@@ -40,7 +40,7 @@ def _shapes(inputs: Shapes, outputs: Shapes, attrs: Attrs) -> tuple[Shapes, Shap
     return [], [reduced_shape(shape, axes, attrs.keepdims)] * len(outputs)
 
 
-def _reduce(function: Reduction, data: Tensor, axes: Sequence[int], keepdims: bool) -> Tensor:
+def _reduce(function: Reduction, data: Tensor, axes: Shape, keepdims: bool) -> Tensor:
     # To torch, an empty list of axes means all of them.
     result = function(data, axes, keepdims) if axes else function(data[None], (0,), False)
     if result.dtype is not data.dtype:
@@ -58,13 +58,13 @@ def _define(names: str, function: Reduction, what: str) -> Operator[..., Any]:
     return kernel
 
 
-def _mean(data: Tensor, axes: Sequence[int], keepdims: bool) -> Tensor:
+def _mean(data: Tensor, axes: Shape, keepdims: bool) -> Tensor:
     if data.is_floating_point():
         return data.mean(axes, keepdims)
     return data.sum(axes, keepdims).div(math.prod(data.shape[axis] for axis in axes), rounding_mode="trunc")
 
 
-def _product(data: Tensor, axes: Sequence[int], keepdims: bool) -> Tensor:
+def _product(data: Tensor, axes: Shape, keepdims: bool) -> Tensor:
     for axis in sorted(axes, reverse=True):
         data = data.prod(axis, keepdims)
     return data

@@ -23,6 +23,7 @@ from mxnet.base import NotImplementedForSymbol
 from mxnet.executor import Executor, bind, simple_bind
 
 __all__ = ["Group", "Symbol", "Variable", "fromjson", "load", "load_json", "var"]
+BACKENDS = "default", "MKLDNN", "ONEDNN", "DNNL"
 
 
 class NoValues(NotImplementedForSymbol, NeedsArrays):
@@ -242,8 +243,8 @@ class Symbol(SymbolBase, Methods, numpy=False):
 
     def get_backend_symbol(self, backend: str) -> Any:
         """Return a copy. What MXNet's oneDNN backends fuse, every graph here has fused when it runs."""
-        if backend not in ("default", "MKLDNN", "ONEDNN"):
-            raise NotImplementedError(f"there is no backend {backend!r}, only 'MKLDNN' and 'ONEDNN'")
+        if backend not in BACKENDS:
+            raise NotImplementedError(f"there is no backend {backend!r}, only {', '.join(BACKENDS)}")
         return self.__copy__()
 
     def optimize_for(self, backend: str, args: Any = None, aux: Any = None, ctx: Any = None, **hints: Any) -> Any:

@@ -21,6 +21,7 @@ from mxnet.gluon.block.base import Block
 from mxnet.gluon.block.cache import GraphCache
 from mxnet.gluon.block.capture import Call
 from mxnet.gluon.parameter import DeferredInitializationError
+from mxnet.symbol.symbol import BACKENDS
 
 # Hints about memory planning and partitioning, which generated code has no use for.
 _TUNING_HINTS = (
@@ -28,7 +29,6 @@ _TUNING_HINTS = (
     "clear",
 )  # fmt: skip
 # The originals' names for what plain hybridize() already does here.
-_BACKENDS = (None, "default", "MKLDNN", "ONEDNN", "DNNL")
 _ONE_ARRAY = trees.flatten(((ndarray.NDArray(None),), {}))[1]
 
 
@@ -70,7 +70,7 @@ class HybridBlock(Block):
 
         ``static_alloc``, ``static_shape`` and MXNet's other tuning flags are accepted, and make no difference.
         """
-        if kwargs.get("backend") not in _BACKENDS or kwargs.get("backend_opts"):
+        if kwargs.get("backend") not in (None, *BACKENDS) or kwargs.get("backend_opts"):
             raise NotImplementedError(f"there is no backend {kwargs.get('backend')!r}, and none takes backend_opts")
         for flag in kwargs.keys() - {*_TUNING_HINTS, "backend", "backend_opts"}:
             raise TypeError(f"hybridize has no flag {flag!r}.{suggestion(flag, _TUNING_HINTS)}")
