@@ -5,6 +5,7 @@ from __future__ import annotations
 import os
 import re
 import threading
+from contextlib import AbstractContextManager
 from functools import cached_property
 
 import torch
@@ -57,6 +58,10 @@ class Context:
             build = "" if torch.version.cuda else " (this PyTorch is a CPU build)"
             raise MXNetError(f"{self} is not available: PyTorch finds {num_gpus()} GPUs{build}")
         return torch.device("cuda", self.device_id)
+
+    def same_random_state(self) -> AbstractContextManager[None]:
+        """Put this device's random generator back as it was, at the end of a ``with`` block."""
+        return torch.random.fork_rng(devices=[self.torch_device] if self.device_type == "gpu" else [])
 
     def empty_cache(self) -> None:
         """Hand a GPU's unused memory back to its driver."""

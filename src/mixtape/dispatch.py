@@ -99,9 +99,12 @@ def invoke(
             tensors[position] = state.clone() if tracer is not None and tracer.rehearsing else state
     try:
         arguments = op.arrange(tensors, attrs) if len(tensors) > 2 else tensors
-        result = (
-            op.run(*arguments, **attrs, device=ctx.torch_device) if op.takes_device else op.run(*arguments, **attrs)
-        )
+        keywords = {**attrs, "device": ctx.torch_device} if op.takes_device else attrs
+        if tracer is not None and tracer.rehearsing:
+            with ctx.same_random_state():
+                result = op.run(*arguments, **keywords)
+        else:
+            result = op.run(*arguments, **keywords)
     except Exception as error:
         failure = explain(op, tensors, attrs, error, name or "")
         if failure is error:

@@ -145,9 +145,8 @@ class PythonCall(ABC):
             return None
         twin = copy.copy(self.instance)
         vars(twin).update({key: copy.copy(value) for key, value in vars(twin).items() if isinstance(value, list)})
-        devices = [self._ctx.torch_device] if self._ctx.device_type == "gpu" else []
         try:
-            with torch.random.fork_rng(devices=devices), scope(training=self._training):
+            with self._ctx.same_random_state(), scope(training=self._training):
                 self.replay(twin, list(self._inputs))
         except UserCodeError as error:
             return f"its forward cannot be recorded ({error})"

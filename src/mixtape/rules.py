@@ -12,6 +12,7 @@ from typing import TypeGuard
 import torch
 
 from mixtape.attributes import Attrs, Shape
+from mixtape.mode import mode
 
 Shapes = Sequence[Shape | None]
 Types = Sequence[torch.dtype | None]
@@ -57,6 +58,13 @@ def broadcast_shape(inputs: Shapes, outputs: Shapes, attrs: Attrs) -> tuple[Shap
             raise ValueError(f"shapes {' and '.join(map(str, shapes))} cannot be broadcast together")
         result.append(wide.pop() if wide else min(sizes))
     return [], [tuple(result)] * len(outputs)
+
+
+def open_shape(inputs: Shapes, outputs: Shapes, attrs: Attrs) -> tuple[Shapes, Shapes]:
+    """The output has the ``shape`` attribute, whose unknown dimensions a graph fills in from the consumers."""
+    if mode.np_shape:
+        return [], [attrs.shape]
+    return [], [tuple(size or -1 for size in attrs.shape) or None]
 
 
 def first_type(inputs: Types, outputs: Types, attrs: Attrs) -> tuple[Types, Types]:

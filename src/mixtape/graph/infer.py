@@ -9,6 +9,7 @@ from torch import Tensor
 
 from mixtape import dtypes, rules
 from mixtape.attributes import Shape, parser_for
+from mixtape.context import CPU
 from mixtape.errors import MXNetError, error_like
 from mixtape.graph.ir import Entry, Graph, Node
 from mixtape.mode import mode, scope
@@ -124,7 +125,7 @@ def run_on_zeros(node: Node, shapes: Sequence[Shape], types: Sequence[torch.dtyp
     assert node.op is not None
     inputs = [torch.zeros(shape, dtype=dtype) for shape, dtype in zip(shapes, types)]
     device = {"device": torch.device("cpu")} if node.op.takes_device else {}
-    with torch.random.fork_rng(devices=[]), scope(training=False):
+    with CPU.same_random_state(), scope(training=False):
         result = node.op.dense(*node.op.arrange(inputs, node.attrs), **node.attrs, **device)
     return [result] if isinstance(result, Tensor) else result
 

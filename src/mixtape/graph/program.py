@@ -16,8 +16,7 @@ from mixtape.graph.codegen import Code
 from mixtape.graph.ir import PAUSED_NOTE, TRAINING_NOTE, Entry, Graph, Node
 from mixtape.graph.tuned import Tuned
 from mixtape.mode import mode, scope
-from mixtape.ops.create import open_shape
-from mixtape.rules import is_known
+from mixtape.rules import is_known, open_shape
 
 MAX_VARIANTS = 32
 

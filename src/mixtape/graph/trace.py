@@ -10,8 +10,6 @@ from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from typing import Any
 
-import torch
-
 from mixtape.array import Array
 from mixtape.context import Context
 from mixtape.errors import MXNetError, user_frame
@@ -134,8 +132,7 @@ class Tracer(Capture):
         outer = self.rehearsing, self._rehearsal_start
         self.rehearsing, self._rehearsal_start = True, next_serial()
         try:
-            with torch.random.fork_rng(devices=[self._device] if self._device.type == "cuda" else []):
-                yield
+            yield
         finally:
             self.rehearsing, self._rehearsal_start = outer
 

@@ -5,18 +5,10 @@ import math
 import torch
 from torch import Tensor
 
-from mixtape.attributes import Attrs, Scalar, Shape
+from mixtape.attributes import Scalar, Shape
 from mixtape.dtypes import constant
-from mixtape.mode import mode
 from mixtape.registry import operator
-from mixtape.rules import Shapes, same_shape
-
-
-def open_shape(inputs: Shapes, outputs: Shapes, attrs: Attrs) -> tuple[Shapes, Shapes]:
-    """The output has the ``shape`` attribute, whose unknown dimensions a graph fills in from the consumers."""
-    if mode.np_shape:
-        return [], [attrs.shape]
-    return [], [tuple(size or -1 for size in attrs.shape) or None]
+from mixtape.rules import open_shape, same_shape
 
 
 @operator("_zeros", "_zeros_without_dtype", shapes=open_shape)

@@ -1,3 +1,5 @@
 """Functions of ``mx.nd.contrib`` and ``mx.sym.contrib`` that are more than one operator."""
 
-__all__: list[str] = []
+from mxnet._api.control_flow import cond, foreach, while_loop
+
+__all__ = ["cond", "foreach", "while_loop"]

@@ -5,7 +5,8 @@ from typing import TYPE_CHECKING, Any
 from mxnet._api import namespaces as _namespaces
 from mxnet.context import *
 from mxnet.ndarray.utils import waitall
-from mxnet.numpy_extension import utils
+from mxnet.numpy_extension import control_flow, utils
+from mxnet.numpy_extension.control_flow import *
 from mxnet.numpy_extension.utils import *
 from mxnet.util import is_np_array, is_np_default_dtype, is_np_shape, reset_np, set_np, use_np
 

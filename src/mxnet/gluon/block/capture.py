@@ -140,6 +140,8 @@ def from_arrays(body: Body, call: Call, tracer: Tracer) -> tuple[Any, Captured |
         tracer.failure = tracer.failure or "it returns something other than arrays, numbers, text and containers"
     if any(leaf._ctx.plain != call.ctx for leaf in leaves):
         tracer.failure = tracer.failure or "it returns an array in another context"
+    if not set(graph.inputs) <= {*tracer.captured, *[entry.node for entry in arguments]}:
+        tracer.failure = tracer.failure or "it keeps an array from inside a loop body for use outside"
     if tracer.failure:
         return outputs, None
     sources: dict[Node, Any] = {}
