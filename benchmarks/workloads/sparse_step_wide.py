@@ -1,0 +1,16 @@
+"""The sparse training step with ten times the columns, which should take about as long."""
+
+import runpy
+from pathlib import Path
+
+ORIGINAL = "mxnet"
+COLUMNS = 10_000_000
+narrow = runpy.run_path(str(Path(__file__).with_name("sparse_step.py")))
+
+
+def prepare():
+    return narrow["prepare"](COLUMNS)
+
+
+def prepare_pytorch():
+    return narrow["prepare_pytorch"](COLUMNS)
