@@ -9,6 +9,7 @@ from torch.autograd.graph import increment_version
 
 from mixtape.errors import MXValueError
 from mixtape.sparse import storage
+from mixtape.sparse.rows import read_rows, write_rows
 
 Tensors = list[Tensor]
 
@@ -63,11 +64,11 @@ def _update_one(rule: Rule, step: Step, weight: Tensor, grad: Tensor, states: Se
     if rows is None:
         grad, parts = grad.to_dense(), [target.contiguous() for target in targets]
     else:
-        grad, parts = grad._values(), [target.index_select(0, rows) for target in targets]
+        grad, parts = grad._values(), [read_rows(target, rows) for target in targets]
     rule(Step(parts[:1], [grad.contiguous()], [[part] for part in parts[1:]], *step[3:]))
     for target, part in zip(targets, parts):
         if rows is not None:
-            target.index_copy_(0, rows, part)
+            write_rows(target, rows, part)
         elif part is not target:
             target.copy_(part)
 
