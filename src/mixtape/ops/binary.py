@@ -100,7 +100,8 @@ _define(_hypot, "sqrt({}**2 + {}**2)", "broadcast_hypot", "_hypot _Hypot", "_hyp
 _define(_test(torch.eq), "{} == {}", "broadcast_equal", "_equal _Equal", "_equal_scalar _EqualScalar")
 _define(_test(torch.ne), "{} != {}", "broadcast_not_equal", "_not_equal _Not_Equal",
         "_not_equal_scalar _NotEqualScalar")
-_define(_test(torch.gt), "{} > {}", "broadcast_greater", "_greater _Greater", "_greater_scalar _GreaterScalar")
+_define(_test(torch.gt), "{} > {}", "broadcast_greater _npx_broadcast_greater", "_greater _Greater",
+        "_greater_scalar _GreaterScalar")
 _define(_test(torch.ge), "{} >= {}", "broadcast_greater_equal", "_greater_equal _Greater_Equal",
         "_greater_equal_scalar _GreaterEqualScalar")
 _define(_test(torch.lt), "{} < {}", "broadcast_lesser", "_lesser _Lesser", "_lesser_scalar _LesserScalar")

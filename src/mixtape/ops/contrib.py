@@ -54,8 +54,8 @@ def arange_like(
     start: float = 0.0,
     step: float = 1.0,
     repeat: int = 1,
-    axis: int | None = None,
     device: torch.device,
+    axis: int | None = None,
 ) -> Tensor:
     """Numbers from ``start``, ``step`` apart, each ``repeat`` times: in the input's shape, or as long as ``axis``."""
     if repeat < 1:

@@ -119,7 +119,7 @@ def _define(
     doc = f"Samples of the {what}".format(*[f"``{parameter}``" for parameter in defaults])
     names = [f"_random_{name}", f"random_{name}", *aliases.split()]
     operator(*names, doc=f"{doc}.", shapes=open_shape, types=_sampled_types, pure=False)(
-        with_parameters(from_numbers, (), **numbers, shape=(Shape, (1,)), dtype=dtype, device=(torch.device, None))
+        with_parameters(from_numbers, (), **numbers, shape=(Shape, (1,)), device=(torch.device, None), dtype=dtype)
     )
     operator(f"_random_{name}_like", doc=f"{doc}, with the input's shape and type.", shapes=same_shape, pure=False)(
         with_parameters(like, ["data"], **numbers)
@@ -149,7 +149,7 @@ _define("generalized_negative_binomial", _generalized_negative_binomial,
 
 @operator("_random_randint", "random_randint", shapes=open_shape, pure=False)
 def randint(
-    *, low: int, high: int, shape: Shape = (1,), dtype: torch.dtype = torch.int32, device: torch.device
+    *, low: int, high: int, shape: Shape = (1,), device: torch.device, dtype: torch.dtype = torch.int32
 ) -> Tensor:
     """Integers from ``low`` up to ``high``, all equally likely."""
     _require(low < high, f"low ({low}) must be less than high ({high})")

@@ -86,7 +86,7 @@ _define("relu _npx_relu", torch.relu, "``max(x, 0)``.")
 _define("sigmoid _npx_sigmoid", torch.sigmoid, "``1 / (1 + exp(-x))``.")
 _define("log_sigmoid", functional.logsigmoid, "``log(sigmoid(x))``, without overflow.")
 _define("mish", functional.mish, "``x * tanh(log(1 + exp(x)))``.")
-_define("softsign", functional.softsign, "``x / (1 + abs(x))``.")
+_define("softsign _npx_softsign", functional.softsign, "``x / (1 + abs(x))``.")
 
 
 @operator("hard_sigmoid", shapes=same_shape)

@@ -63,9 +63,10 @@ def _updated_in_place(op: AnyOperator, inputs: Sequence[Array], attrs: Values, o
 def _apply(op: AnyOperator, hint: str, numpy: bool, args: Sequence[Any], kwargs: dict[str, Any]) -> Any:
     if not op.variadic and len(args) > len(op.parameters):
         args, values = args[: len(op.parameters)], args[len(op.parameters) :]
-        if len(values) > len(op.attributes) or not kwargs.keys().isdisjoint(list(op.attributes)[: len(values)]):
+        keys = ["ctx" if key == "device" else key for key in op.signature.parameters][len(args) :]
+        if len(values) > len(keys) or not kwargs.keys().isdisjoint(keys[: len(values)]):
             raise MXTypeError(f"{op.name}: too many positional arguments; it takes {op.signature}")
-        kwargs.update(zip(op.attributes, values))
+        kwargs.update(zip(keys, values))
     named: dict[str, Any] = {}
     out = name = ctx = notes = None
     if kwargs:
