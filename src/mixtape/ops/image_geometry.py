@@ -163,6 +163,10 @@ def crop_at(data: Tensor, size: Size, across: float, down: float, anywhere: bool
     return crop(data, x=x, y=y, width=size[0], height=size[1])
 
 
+def _settled(method: int) -> int:
+    return int(uniform(0, LANCZOS + 1)) if method == RANDOM else method
+
+
 @operator(*names("random_crop"), pure=False)
 def random_crop(
     data: Tensor, *, xrange: Floats = (0, 1), yrange: Floats = (0, 1), width: int, height: int, interp: int = 1
@@ -172,7 +176,7 @@ def random_crop(
         raise ValueError(f"xrange and yrange must be rising pairs within [0, 1], not {xrange} and {yrange}")
     size, fixed = fitted(size_of(data), (width, height)), xrange[0] == xrange[1] and yrange[0] == yrange[1]
     place = (xrange[0], yrange[0]) if fixed else (uniform(*xrange), uniform(*yrange))
-    return resized(crop_at(data, size, *place, anywhere=not fixed), (width, height), interp)
+    return resized(crop_at(data, size, *place, anywhere=not fixed), (width, height), _settled(interp))
 
 
 @operator(*names("random_resized_crop"), pure=False)
@@ -190,7 +194,7 @@ def random_resized_crop(
     size = draw_crop_size(size_of(data), area if len(area) > 1 else (area[0], 1), ratio, uniform, max_trial)
     if size is None:
         return random_crop(data, xrange=(0.5, 0.5), yrange=(0.5, 0.5), width=width, height=height, interp=interp)
-    return resized(crop_at(data, size, uniform(0, 1), uniform(0, 1), anywhere=True), (width, height), interp)
+    return resized(crop_at(data, size, uniform(0, 1), uniform(0, 1), anywhere=True), (width, height), _settled(interp))
 
 
 def _extended(length: int, before: int, after: int, kind: int) -> Tensor:

@@ -1,0 +1,81 @@
+"""Blocks that transform a sample's image, and ways to combine them. Further arguments pass through."""
+
+import random
+from collections.abc import Sequence
+from typing import Any
+
+from mixtape.dialect import dialect
+from mxnet._api.calls import call
+from mxnet.gluon.block import HybridBlock
+from mxnet.gluon.data.vision.transforms import image
+from mxnet.gluon.data.vision.transforms.image import *
+from mxnet.gluon.nn import HybridSequential, Sequential
+
+
+def _in_turn(transforms: Any, *fields: Any) -> Any:
+    for transform in transforms:
+        result = transform(*fields)
+        fields = tuple(result) if isinstance(result, tuple | list) else (result,)
+    return image.joined(*fields)
+
+
+class Compose(Sequential):
+    """Applies transforms in order."""
+
+    def __init__(self, transforms: Sequence[Any]) -> None:
+        super().__init__()
+        # Not hybridized, as in MXNet: images of every size would each need a graph.
+        self.add(*transforms)
+
+    def forward(self, x: Any, *args: Any) -> Any:
+        return _in_turn(self._children.values(), x, *args)
+
+
+class HybridCompose(HybridSequential):
+    """Applies transforms in order; all are HybridBlocks, so the whole can be hybridized and exported."""
+
+    def __init__(self, transforms: Sequence[Any]) -> None:
+        super().__init__()
+        if others := [type(block).__name__ for block in transforms if not isinstance(block, HybridBlock)]:
+            raise ValueError(f"{others[0]} is not a HybridBlock; use Compose")
+        self.add(*transforms)
+
+    def hybrid_forward(self, F: Any, x: Any, *args: Any) -> Any:
+        return _in_turn(self._children.values(), x, *args)
+
+
+class Cast(HybridBlock):
+    """Converts every argument's type. In MXNet 2.0's dialect even one result comes in a tuple."""
+
+    def __init__(self, dtype: Any = "float32") -> None:
+        super().__init__()
+        self._dtype = dtype
+
+    def hybrid_forward(self, F: Any, *args: Any) -> Any:
+        results = tuple(call("Cast", x, dtype=self._dtype) for x in args)
+        return results if dialect.cast_transform_gives_tuple else image.joined(*results)
+
+
+class RandomApply(Sequential):
+    """Applies a transform, or a list of them, with probability ``p``."""
+
+    def __init__(self, transforms: Any, p: float = 0.5) -> None:
+        super().__init__()
+        self.transforms = Compose(transforms) if isinstance(transforms, list | tuple) else transforms
+        self.p = p
+
+    def forward(self, x: Any, *args: Any) -> Any:
+        return _in_turn([self.transforms] if random.random() < self.p else [], x, *args)
+
+
+class HybridRandomApply(HybridSequential):
+    """Like RandomApply, with the choice inside the graph."""
+
+    def __init__(self, transforms: Any, p: float = 0.5) -> None:
+        super().__init__()
+        self.transforms = HybridCompose(transforms if isinstance(transforms, list | tuple) else [transforms])
+        self.p = p
+
+    def hybrid_forward(self, F: Any, x: Any, *args: Any) -> Any:
+        chosen = F.random.uniform(shape=(1,)) < self.p
+        return image.joined(F.contrib.cond(chosen, lambda: self.transforms(x), lambda: x), *args)

@@ -1,0 +1,310 @@
+"""Steps that change an image of height x width x channels, and the usual sequence of them."""
+
+import json
+import random
+from collections.abc import Sequence
+from typing import Any
+
+import numpy as np
+
+from mixtape.ops.image_color import EIGENVALUES, EIGENVECTORS, LUMINANCE
+from mixtape.ops.image_geometry import Size
+from mxnet._api.calls import call
+from mxnet._api.feeding import host
+from mxnet.image import image
+from mxnet.image.image import beside, floating
+from mxnet.ndarray import NDArray
+
+__all__ = [
+    "Augmenter", "BrightnessJitterAug", "CastAug", "CenterCropAug", "ColorJitterAug", "ColorNormalizeAug",
+    "ContrastJitterAug", "CreateAugmenter", "ForceResizeAug", "HorizontalFlipAug", "HueJitterAug", "LightingAug",
+    "RandomCropAug", "RandomGrayAug", "RandomOrderAug", "RandomSizedCropAug", "ResizeAug", "SaturationJitterAug",
+    "SequentialAug",
+]  # fmt: skip
+
+IMAGENET_MEAN, IMAGENET_STD = (123.68, 116.28, 103.53), (58.395, 57.12, 57.375)
+_TO_YIQ = np.array([LUMINANCE, (0.596, -0.274, -0.321), (0.211, -0.523, 0.311)])
+_FROM_YIQ = np.array([(1, 0.956, 0.621), (1, -0.272, -0.647), (1, -1.107, 1.705)])
+
+
+class Described:
+    """Keeps its arguments, to describe itself."""
+
+    def __init__(self, **kwargs: Any) -> None:
+        self._kwargs = {k: host(v).tolist() if isinstance(v, NDArray | np.ndarray) else v for k, v in kwargs.items()}
+
+    def dumps(self) -> Any:
+        """Describe the step, as JSON."""
+        return json.dumps([type(self).__name__.lower(), self._kwargs])
+
+    def _keep(self, **arguments: Any) -> None:
+        Described.__init__(self, **arguments)
+        vars(self).update(arguments)
+
+
+class Augmenter(Described):
+    """The base of steps: called with an image, one returns an image."""
+
+    size: Any
+    interp: int
+    p: float
+
+    def __call__(self, src: Any) -> Any:
+        raise NotImplementedError
+
+
+class SequentialAug(Augmenter):
+    """Several steps in order."""
+
+    def __init__(self, ts: Sequence[Any]) -> None:
+        super().__init__()
+        self.ts = list(ts)
+
+    def dumps(self) -> Any:
+        return [type(self).__name__.lower(), [step.dumps() for step in self.ts]]
+
+    def __call__(self, src: Any) -> Any:
+        for step in tuple(self.ts):
+            src = step(src)
+        return src
+
+
+class RandomOrderAug(SequentialAug):
+    """Several steps in random order."""
+
+    def __call__(self, src: Any) -> Any:
+        self.ts = _shuffled(self.ts)
+        return super().__call__(src)
+
+
+def _shuffled(steps: Sequence[Any]) -> list[Any]:
+    """Shuffle a copy, as another thread may be going through the list."""
+    random.shuffle(steps := list(steps))
+    return steps
+
+
+class _Sized(Augmenter):
+    def __init__(self, size: Any, interp: int = 2) -> None:
+        self._keep(size=size, interp=interp)
+
+
+class ResizeAug(_Sized):
+    """Makes the shorter side ``size``."""
+
+    def __call__(self, src: Any) -> Any:
+        return image.resize_short(src, self.size, self.interp)
+
+
+class ForceResizeAug(_Sized):
+    """Resizes to (width, height), whatever the proportions."""
+
+    def __call__(self, src: Any) -> Any:
+        return image.resized(src, self.size, self.interp)
+
+
+class RandomCropAug(_Sized):
+    """Cuts out (width, height) anywhere."""
+
+    def __call__(self, src: Any) -> Any:
+        return image.random_crop(src, self.size, self.interp)[0]
+
+
+class CenterCropAug(_Sized):
+    """Cuts out (width, height) at the centre."""
+
+    def __call__(self, src: Any) -> Any:
+        return image.center_crop(src, self.size, self.interp)[0]
+
+
+class RandomSizedCropAug(Augmenter):
+    """Applies ``random_size_crop``."""
+
+    area: Any
+    ratio: Sequence[float]
+
+    def __init__(
+        self, size: Size, area: Any, ratio: Sequence[float], interp: int = 2, *, min_area: float | None = None
+    ) -> None:
+        self._keep(size=size, area=area if min_area is None else min_area, ratio=ratio, interp=interp)
+
+    def __call__(self, src: Any) -> Any:
+        return image.random_size_crop(src, self.size, self.area, self.ratio, self.interp)[0]
+
+
+def _jittered(quality: str, src: Any, reach: float) -> Any:
+    factor = 1 + random.uniform(-reach, reach)
+    return call(f"_image_random_{quality}", floating(src), factor, factor)
+
+
+def _mixed(src: Any, matrix: Any) -> Any:
+    """Make each channel a mixture of the old ones, with a row of weights for each."""
+    return call("dot", floating(src), beside(src, np.transpose(matrix)))
+
+
+class BrightnessJitterAug(Augmenter):
+    """Scales the brightness by up to ``brightness`` either way."""
+
+    brightness: float
+
+    def __init__(self, brightness: float) -> None:
+        self._keep(brightness=brightness)
+
+    def __call__(self, src: Any) -> Any:
+        return floating(src) * (1 + random.uniform(-self.brightness, self.brightness))
+
+
+class ContrastJitterAug(Augmenter):
+    """Scales the contrast by up to ``contrast`` either way."""
+
+    contrast: float
+
+    def __init__(self, contrast: float) -> None:
+        self._keep(contrast=contrast)
+
+    def __call__(self, src: Any) -> Any:
+        return _jittered("contrast", src, self.contrast)
+
+
+class SaturationJitterAug(Augmenter):
+    """Scales the saturation by up to ``saturation`` either way."""
+
+    saturation: float
+
+    def __init__(self, saturation: float) -> None:
+        self._keep(saturation=saturation)
+
+    def __call__(self, src: Any) -> Any:
+        return _jittered("saturation", src, self.saturation)
+
+
+class HueJitterAug(Augmenter):
+    """Turns the hue, in YIQ space, by up to ``hue`` half turns either way."""
+
+    hue: float
+
+    def __init__(self, hue: float) -> None:
+        self._keep(hue=hue)
+
+    def __call__(self, src: Any) -> Any:
+        angle = np.pi * random.uniform(-self.hue, self.hue)
+        turn = [(1, 0, 0), (0, np.cos(angle), -np.sin(angle)), (0, np.sin(angle), np.cos(angle))]
+        return _mixed(src, _FROM_YIQ @ turn @ _TO_YIQ)
+
+
+class ColorJitterAug(RandomOrderAug):
+    """Changes brightness, contrast and saturation, in random order."""
+
+    def __init__(self, brightness: float, contrast: float, saturation: float) -> None:
+        reaches = {BrightnessJitterAug: brightness, ContrastJitterAug: contrast, SaturationJitterAug: saturation}
+        super().__init__([step(reach) for step, reach in reaches.items() if reach > 0])
+
+
+class LightingAug(Augmenter):
+    """Adds the colours' principal components, each times its eigenvalue and a normal draw of spread ``alphastd``."""
+
+    alphastd: float
+    eigval: Any
+    eigvec: Any
+
+    def __init__(self, alphastd: float, eigval: Any, eigvec: Any) -> None:
+        self._keep(alphastd=alphastd, eigval=eigval, eigvec=eigvec)
+
+    def __call__(self, src: Any) -> Any:
+        shift = host(self.eigvec) * np.random.normal(0, self.alphastd, 3) @ host(self.eigval)
+        return floating(src) + beside(src, shift)
+
+
+class ColorNormalizeAug(Augmenter):
+    """Applies ``color_normalize``."""
+
+    mean: Any
+    std: Any
+
+    def __init__(self, mean: Any, std: Any) -> None:
+        self._keep(mean=mean, std=std)
+
+    def __call__(self, src: Any) -> Any:
+        return image.color_normalize(src, self.mean, self.std)
+
+
+class _ByChance(Augmenter):
+    def __init__(self, p: float) -> None:
+        self._keep(p=p)
+
+
+class RandomGrayAug(_ByChance):
+    """With probability ``p``, gives all three channels the luminance."""
+
+    def __call__(self, src: Any) -> Any:
+        return _mixed(src, [(0.21, 0.72, 0.07)] * 3) if random.random() < self.p else src
+
+
+class HorizontalFlipAug(_ByChance):
+    """With probability ``p``, mirrors from left to right."""
+
+    def __call__(self, src: Any) -> Any:
+        return call("reverse", src, axis=1) if random.random() < self.p else src
+
+
+class CastAug(Augmenter):
+    """Converts the pixels' type."""
+
+    def __init__(self, typ: Any = "float32") -> None:
+        super().__init__(type=typ)
+        self.typ = typ
+
+    def __call__(self, src: Any) -> Any:
+        return src.astype(self.typ)
+
+
+def statistics(mean: Any, std: Any) -> list[Any]:
+    """Read a mean and a spread, where True stands for ImageNet's."""
+    given = ((mean, IMAGENET_MEAN), (std, IMAGENET_STD))
+    return [None if x is None or x is False else host(usual if x is True else x) for x, usual in given]
+
+
+def color_steps(
+    mean: Any, std: Any, jitter: tuple[float, float, float], hue: float, pca_noise: float, rand_gray: float
+) -> list[Any]:
+    """List the steps that follow the geometric ones."""
+    mean, std = statistics(mean, std)
+    wanted = [
+        (True, CastAug()),
+        (any(jitter), ColorJitterAug(*jitter)),
+        (hue, HueJitterAug(hue)),
+        (pca_noise > 0, LightingAug(pca_noise, np.array(EIGENVALUES), np.array(EIGENVECTORS))),
+        (rand_gray > 0, RandomGrayAug(rand_gray)),
+        (mean is not None or std is not None, ColorNormalizeAug(mean, std)),
+    ]
+    return [step for used, step in wanted if used]
+
+
+def CreateAugmenter(
+    data_shape: Sequence[int],
+    resize: int = 0,
+    rand_crop: bool = False,
+    rand_resize: bool = False,
+    rand_mirror: bool = False,
+    mean: Any = None,
+    std: Any = None,
+    brightness: float = 0,
+    contrast: float = 0,
+    saturation: float = 0,
+    hue: float = 0,
+    pca_noise: float = 0,
+    rand_gray: float = 0,
+    inter_method: int = 2,
+) -> list[Any]:
+    """List steps that resize, crop to (channels, height, width), mirror, recolour and normalize.
+
+    True as ``mean`` or ``std`` stands for ImageNet's.
+    """
+    size = data_shape[2], data_shape[1]
+    steps: list[Any] = [ResizeAug(resize, inter_method)] if resize > 0 else []
+    if rand_resize:
+        steps.append(RandomSizedCropAug(size, 0.08, (3 / 4, 4 / 3), inter_method))
+    else:
+        steps.append((RandomCropAug if rand_crop else CenterCropAug)(size, inter_method))
+    if rand_mirror:
+        steps.append(HorizontalFlipAug(0.5))
+    return steps + color_steps(mean, std, (brightness, contrast, saturation), hue, pca_noise, rand_gray)

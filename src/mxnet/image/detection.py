@@ -1,0 +1,217 @@
+"""Steps that change an image with its objects: rows of (class, left, top, right, bottom, ...) as shares of it."""
+
+import math
+import random
+from collections.abc import Sequence
+from typing import Any
+
+import numpy as np
+
+from mixtape.ops.image_geometry import Size
+from mxnet._api import boxes
+from mxnet._api.calls import call
+from mxnet.image.augmenters import Augmenter, Described, ForceResizeAug, ResizeAug, color_steps
+from mxnet.image.image import copyMakeBorder, fixed_crop
+
+__all__ = [
+    "CreateDetAugmenter", "CreateMultiRandCropAugmenter", "DetAugmenter", "DetBorrowAug", "DetHorizontalFlipAug",
+    "DetRandomCropAug", "DetRandomPadAug", "DetRandomSelectAug",
+]  # fmt: skip
+
+Labelled = tuple[Any, np.ndarray]
+
+
+class DetAugmenter(Described):
+    """The base of steps: called with an image and its objects, one returns both."""
+
+    def __call__(self, src: Any, label: np.ndarray) -> Labelled:
+        raise NotImplementedError
+
+
+class DetBorrowAug(DetAugmenter):
+    """An ``Augmenter`` that leaves the objects where they are."""
+
+    def __init__(self, augmenter: Augmenter) -> None:
+        if not isinstance(augmenter, Augmenter):
+            raise TypeError(f"DetBorrowAug takes an Augmenter, not {type(augmenter).__name__}")
+        super().__init__()
+        self.augmenter = augmenter
+
+    def dumps(self) -> Any:
+        return [type(self).__name__.lower(), self.augmenter.dumps()]
+
+    def __call__(self, src: Any, label: np.ndarray) -> Labelled:
+        return self.augmenter(src), label
+
+
+class DetRandomSelectAug(DetAugmenter):
+    """One of several steps, or with probability ``skip_prob`` none."""
+
+    def __init__(self, aug_list: Any, skip_prob: float = 0) -> None:
+        super().__init__()
+        self.aug_list = list(aug_list) if isinstance(aug_list, list | tuple) else [aug_list]
+        self.skip_prob = skip_prob if self.aug_list else 1
+        if not all(isinstance(step, DetAugmenter) for step in self.aug_list):
+            raise ValueError("DetRandomSelectAug takes DetAugmenters; wrap an Augmenter in DetBorrowAug")
+
+    def dumps(self) -> Any:
+        return [type(self).__name__.lower(), [step.dumps() for step in self.aug_list]]
+
+    def __call__(self, src: Any, label: np.ndarray) -> Labelled:
+        return (src, label) if random.random() < self.skip_prob else random.choice(self.aug_list)(src, label)
+
+
+class DetHorizontalFlipAug(DetAugmenter):
+    """With probability ``p``, mirrors from left to right."""
+
+    p: float
+
+    def __init__(self, p: float) -> None:
+        self._keep(p=p)
+
+    def __call__(self, src: Any, label: np.ndarray) -> Labelled:
+        return (call("reverse", src, axis=1), boxes.mirrored(label)) if random.random() < self.p else (src, label)
+
+
+def _range(value: Any) -> Sequence[float]:
+    return value if np.ndim(value) else (value, value)
+
+
+class _Reframing(DetAugmenter):
+    aspect_ratio_range: Sequence[float]
+    area_range: Sequence[float]
+    max_attempts: int
+
+    def _draw_size(self, old: Size, inside: bool) -> Size | None:
+        """Draw a size within the ranges that lies inside the image, or else around it."""
+        ratio, pixels = random.uniform(*self.aspect_ratio_range), old[0] * old[1]
+        if ratio <= 0:
+            return None
+        low, high = (math.sqrt(max(share, 0) * pixels / ratio) for share in self.area_range)
+        if inside:
+            low, high = max(low, 1), min(high, old[1], old[0] / ratio)
+        else:
+            low = max(low, old[1], old[0] / ratio)
+        if math.ceil(low) > high:
+            return None
+        height = random.randint(math.ceil(low), int(high))
+        return max(round(height * ratio), 1), height
+
+
+class DetRandomCropAug(_Reframing):
+    """Crops at random, keeping more than ``min_object_covered`` of each object that the crop touches.
+
+    Objects with at most ``min_eject_coverage`` left are dropped. After ``max_attempts`` the image stays as it is.
+    """
+
+    min_object_covered: float
+    min_eject_coverage: float
+
+    def __init__(
+        self,
+        min_object_covered: float = 0.1,
+        aspect_ratio_range: Any = (0.75, 1.33),
+        area_range: Any = (0.05, 1.0),
+        min_eject_coverage: float = 0.3,
+        max_attempts: int = 50,
+    ) -> None:
+        self._keep(
+            min_object_covered=min_object_covered,
+            aspect_ratio_range=_range(aspect_ratio_range),
+            area_range=_range(area_range),
+            min_eject_coverage=min_eject_coverage,
+            max_attempts=max_attempts,
+        )
+
+    def __call__(self, src: Any, label: np.ndarray) -> Labelled:
+        old = src.shape[1], src.shape[0]
+        for _ in range(self.max_attempts):
+            if size := self._draw_size(old, inside=True):
+                x, y = (random.randint(0, outer - inner) for outer, inner in zip(old, size))
+                window = np.array([x, y, x + size[0], y + size[1]]) / np.tile(old, 2)
+                kept = boxes.share(boxes.areas(boxes.clipped(label[:, 1:5], window)), boxes.areas(label[:, 1:5]))
+                stay = kept > max(self.min_eject_coverage, 0)
+                if stay.any() and kept[kept > 0].min() > self.min_object_covered:
+                    return fixed_crop(src, x, y, *size), boxes.reframed(label[stay], window)
+        return src, label
+
+
+class DetRandomPadAug(_Reframing):
+    """Puts the image anywhere on a larger ground of colour ``pad_val``."""
+
+    pad_val: Sequence[float]
+
+    def __init__(
+        self,
+        aspect_ratio_range: Any = (0.75, 1.33),
+        area_range: Any = (1.0, 3.0),
+        max_attempts: int = 50,
+        pad_val: Any = (128, 128, 128),
+    ) -> None:
+        self._keep(
+            aspect_ratio_range=_range(aspect_ratio_range),
+            area_range=_range(area_range),
+            max_attempts=max_attempts,
+            pad_val=pad_val if np.ndim(pad_val) else (pad_val,) * 3,
+        )
+
+    def __call__(self, src: Any, label: np.ndarray) -> Labelled:
+        old = src.shape[1], src.shape[0]
+        for _ in range(self.max_attempts):
+            if size := self._draw_size(old, inside=False):
+                x, y = (random.randint(0, outer - inner) for outer, inner in zip(size, old))
+                padded = copyMakeBorder(src, y, size[1] - old[1] - y, x, size[0] - old[0] - x, values=self.pad_val)
+                return padded, boxes.reframed(label, np.array([-x, -y, size[0] - x, size[1] - y]) / np.tile(old, 2))
+        return src, label
+
+
+def CreateMultiRandCropAugmenter(
+    min_object_covered: Any = 0.1,
+    aspect_ratio_range: Any = (0.75, 1.33),
+    area_range: Any = (0.05, 1.0),
+    min_eject_coverage: Any = 0.3,
+    max_attempts: Any = 50,
+    skip_prob: float = 0,
+) -> DetRandomSelectAug:
+    """Choose among several ``DetRandomCropAug``. Each argument is one value for all, or a list with one for each."""
+    given = (min_object_covered, aspect_ratio_range, area_range, min_eject_coverage, max_attempts)
+    columns = [value if isinstance(value, list) else [value] for value in given]
+    count = max(map(len, columns))
+    rows = zip(*[column * count if len(column) == 1 else column for column in columns], strict=True)
+    return DetRandomSelectAug([DetRandomCropAug(*row) for row in rows], skip_prob)
+
+
+def CreateDetAugmenter(
+    data_shape: Sequence[int],
+    resize: int = 0,
+    rand_crop: float = 0,
+    rand_pad: float = 0,
+    rand_gray: float = 0,
+    rand_mirror: bool = False,
+    mean: Any = None,
+    std: Any = None,
+    brightness: float = 0,
+    contrast: float = 0,
+    saturation: float = 0,
+    pca_noise: float = 0,
+    hue: float = 0,
+    inter_method: int = 2,
+    min_object_covered: Any = 0.1,
+    aspect_ratio_range: Any = (0.75, 1.33),
+    area_range: Any = (0.05, 3.0),
+    min_eject_coverage: Any = 0.3,
+    max_attempts: Any = 50,
+    pad_val: Any = (127, 127, 127),
+) -> list[Any]:
+    """Like ``CreateAugmenter``, for detection. ``rand_crop`` and ``rand_pad`` are probabilities."""
+    steps: list[Any] = [DetBorrowAug(ResizeAug(resize, inter_method))] if resize > 0 else []
+    if rand_crop > 0:
+        limits = (min_object_covered, aspect_ratio_range, area_range, min_eject_coverage, max_attempts)
+        steps.append(CreateMultiRandCropAugmenter(*limits, skip_prob=1 - rand_crop))
+    if rand_mirror:
+        steps.append(DetHorizontalFlipAug(0.5))
+    if rand_pad > 0:
+        padding = DetRandomPadAug(aspect_ratio_range, (1.0, area_range[1]), max_attempts, pad_val)
+        steps.append(DetRandomSelectAug([padding], 1 - rand_pad))
+    rest = color_steps(mean, std, (brightness, contrast, saturation), hue, pca_noise, rand_gray)
+    return steps + [DetBorrowAug(x) for x in (ForceResizeAug((data_shape[2], data_shape[1]), inter_method), *rest)]

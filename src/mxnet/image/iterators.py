@@ -1,0 +1,291 @@
+"""Iterators over images in RecordIO files or in folders, made of methods that a subclass can replace."""
+
+from __future__ import annotations
+
+import os
+import random
+from collections.abc import Iterator, Mapping, Sequence
+from typing import Any
+
+import numpy as np
+
+from mixtape.errors import MXNetError, MXNotImplementedError, MXValueError, warn
+from mixtape.formats import files, recordio, tables
+from mixtape.formats.files import PathLike
+from mxnet._api import boxes
+from mxnet._api.calls import call
+from mxnet._api.feeding import from_values, host
+from mxnet.image.augmenters import CreateAugmenter, statistics
+from mxnet.image.detection import CreateDetAugmenter
+from mxnet.image.image import decoded
+from mxnet.io import DataBatch, DataIter
+from mxnet.recordio import MXIndexedRecordIO, MXRecordIO, unpack
+
+
+class ImageIter(DataIter):
+    """Batches of images, channels first, from a ``.rec`` file, a ``.lst`` file, or ``imglist`` of [label, path].
+
+    Without ``aug_list``, further arguments go to ``CreateAugmenter``. A short last batch is treated as in NDArrayIter.
+    """
+
+    def __init__(
+        self,
+        batch_size: int,
+        data_shape: Sequence[int],
+        label_width: int = 1,
+        path_imgrec: PathLike | None = None,
+        path_imglist: PathLike | None = None,
+        path_root: PathLike | None = None,
+        path_imgidx: PathLike | None = None,
+        shuffle: bool = False,
+        part_index: int = 0,
+        num_parts: int = 1,
+        aug_list: Sequence[Any] | None = None,
+        imglist: Sequence[Any] | None = None,
+        data_name: str = "data",
+        label_name: str = "softmax_label",
+        dtype: Any = "float32",
+        last_batch_handle: str = "pad",
+        **kwargs: Any,
+    ) -> None:
+        super().__init__(batch_size)
+        self.check_data_shape(data_shape)
+        if last_batch_handle not in ("pad", "discard", "roll_over") or not 0 <= part_index < num_parts:
+            raise ValueError("last_batch_handle must be pad, discard or roll_over, and part_index below num_parts")
+        self.imgrec: Any = None
+        self.imglist: Any = None
+        self.imgidx = None
+        if path_imgrec and path_imgidx:
+            self.imgrec = MXIndexedRecordIO(path_imgidx, path_imgrec, "r")
+            self.imgidx = list(self.imgrec.keys)
+        elif path_imgrec:
+            self.imgrec = MXRecordIO(path_imgrec, "r")
+        if path_imglist:
+            self.imglist = tables.read_image_list(path_imglist)
+        elif imglist is not None:
+            self.imglist = {str(n): (np.ravel(row[:-1]).astype(dtype), row[-1]) for n, row in enumerate(imglist, 1)}
+        elif not path_imgrec:
+            raise ValueError("give path_imgrec, path_imglist or imglist")
+        # The keys of the examples, in order; without an index, the records' offsets serve.
+        keys = self.imgidx or (recordio.Reader(path_imgrec).offsets() if path_imgrec else self.imglist)
+        self.seq = list(keys)
+        share = len(self.seq) // num_parts
+        self.seq = self.seq[part_index * share : (part_index + 1) * share]
+        self.num_image, self.shuffle, self.last_batch_handle = len(self.seq), shuffle, last_batch_handle
+        self.path_root, self.data_shape, self.label_width = path_root, tuple(data_shape), label_width
+        self.provide_data = [(data_name, (batch_size, *data_shape))]
+        self.provide_label = [(label_name, (batch_size, label_width) if label_width > 1 else (batch_size,))]
+        self.auglist = self._augmenters(data_shape, **kwargs) if aug_list is None else aug_list
+        if aug_list is not None and kwargs:
+            warn(f"with aug_list, {', '.join(kwargs)} have no effect")
+        self._dtype, self._current = dtype, "the image"
+        self.hard_reset()
+
+    _augmenters: Any = staticmethod(CreateAugmenter)
+
+    def reset(self) -> None:
+        if self.shuffle:
+            random.shuffle(self.seq)
+        self.cur, self._finished = 0, False
+
+    def hard_reset(self) -> None:
+        """Start again, and forget the examples that would roll over."""
+        self._left_over: list[tuple[Any, Any]] = []
+        ImageIter.reset(self)
+
+    def next_sample(self) -> tuple[Any, bytes]:
+        """Return the next label and encoded image, or raise StopIteration."""
+        if self._finished or self.cur >= len(self.seq):
+            if not self._finished and self.last_batch_handle != "discard":
+                self.cur = 0
+            raise StopIteration
+        key = self.seq[self.cur]
+        self.cur += 1
+        if self.imgrec is None:
+            label, self._current = self.imglist[key]
+            return label, self.read_image(self._current)
+        header, content = unpack(self.imgrec.read_idx(key) if self.imgidx else self.imgrec._reader.record_at(key))
+        self._current = f"image {header.id} of {self.imgrec.uri}"
+        return header.label if self.imglist is None else self.imglist[key if self.imgidx else header.id][0], content
+
+    def _example(self, image: Any, label: Any) -> tuple[Any, Any] | None:
+        """Augment an image, and give its label the batch's shape. None leaves the example out."""
+        if np.size(label := host(label)) not in (1, self.label_width):
+            raise MXValueError(f"{self._current} has {label.size} labels, but label_width is {self.label_width}")
+        return self.augmentation_transform(image), np.resize(label, self.provide_label[0][1][1:])
+
+    def _fill(self, examples: list[tuple[Any, Any]]) -> None:
+        """Add examples until there is a batch of them, or the pass ends."""
+        while len(examples) < self.batch_size:
+            try:
+                label, content = self.next_sample()
+            except StopIteration:
+                return
+            image = self.imdecode(content)
+            try:
+                self.check_valid_image([image])
+            except RuntimeError as error:
+                warn(f"{self._current} is left out: {error}")
+                continue
+            if example := self._example(image, label):
+                pixels = host(self.postprocess_data(example[0]))
+                if pixels.shape != self.data_shape:
+                    raise MXValueError(f"{self._current} was augmented to {pixels.shape}, not to {self.data_shape}")
+                examples.append((pixels, example[1]))
+
+    def next(self) -> DataBatch:
+        examples, self._left_over, pad = self._left_over, [], len(self._left_over)
+        self._fill(examples)
+        if len(examples) < self.batch_size:
+            if not examples or self.last_batch_handle != "pad":
+                self._left_over = examples if self.last_batch_handle == "roll_over" else []
+                raise StopIteration
+            pad = self.batch_size - len(examples)
+            self._fill(examples)
+            examples, self._finished = (examples * self.batch_size)[: self.batch_size], True
+        data, labels = zip(*examples)
+        return DataBatch([from_values(np.stack(data), "float32")], [from_values(np.stack(labels), self._dtype)], pad)
+
+    def check_data_shape(self, data_shape: Sequence[int]) -> None:
+        """Refuse a shape that is not (3, height, width)."""
+        if len(data_shape) != 3 or data_shape[0] != 3:
+            raise ValueError(f"data_shape must be (3, height, width), not {data_shape}")
+
+    def check_valid_image(self, data: Sequence[Any]) -> None:
+        """Raise RuntimeError to leave out the image, which comes in a list."""
+        if not data[0].shape:
+            raise RuntimeError("it has no pixels")
+
+    def imdecode(self, s: bytes) -> Any:
+        """Decode an image."""
+        return decoded(s, str(self._current))
+
+    def read_image(self, fname: PathLike) -> bytes:
+        """Read a file under ``path_root``."""
+        return files.read(os.path.join(self.path_root or "", fname))
+
+    def augmentation_transform(self, data: Any) -> Any:
+        """Apply the augmenters."""
+        for step in self.auglist:
+            data = step(data)
+        return data
+
+    def postprocess_data(self, datum: Any) -> Any:
+        """Put the channels first."""
+        return call("transpose", datum, axes=(2, 0, 1))
+
+
+class ImageDetIter(ImageIter):
+    """Like ImageIter, with a row of (class, left, top, right, bottom, ...) for each object, padded with -1.
+
+    A stored label is flat: the header's width, an object's width, the rest of the header, and then the objects.
+    """
+
+    _augmenters: Any = staticmethod(CreateDetAugmenter)
+
+    def __init__(
+        self,
+        batch_size: int,
+        data_shape: Sequence[int],
+        path_imgrec: PathLike | None = None,
+        path_imglist: PathLike | None = None,
+        path_root: PathLike | None = None,
+        path_imgidx: PathLike | None = None,
+        shuffle: bool = False,
+        part_index: int = 0,
+        num_parts: int = 1,
+        aug_list: Sequence[Any] | None = None,
+        imglist: Sequence[Any] | None = None,
+        data_name: str = "data",
+        label_name: str = "label",
+        last_batch_handle: str = "pad",
+        **kwargs: Any,
+    ) -> None:
+        sources = (path_imgrec, path_imglist, path_root, path_imgidx, shuffle, part_index, num_parts, aug_list, imglist)
+        kwargs.pop("label_width", None)  # tutorials pass it; the labels state their own width
+        super().__init__(batch_size, data_shape, 1, *sources, data_name, label_name, "float32", last_batch_handle, **kwargs)
+        shapes = []
+        for _ in self.seq:
+            shapes.append(self._parse_label(self.next_sample()[0]).shape)
+        self.label_shape = tuple(np.max(shapes or [(0, 5)], axis=0).tolist())
+        self.reshape(label_shape=self.label_shape)
+        self.hard_reset()
+
+    def _parse_label(self, label: Any) -> np.ndarray:
+        try:
+            objects = boxes.split_label(host(label))[1]
+        except MXNetError as error:
+            raise MXValueError(f"{self._current}: {error}") from None
+        return objects[boxes.areas(objects[:, 1:5]) > 0]
+
+    def _example(self, image: Any, label: Any) -> tuple[Any, Any] | None:
+        image, objects = self.augmentation_transform(image, self._parse_label(label))
+        if not len(objects):
+            warn(f"{self._current} is left out: it has no object whose box has an area")
+            return None
+        padded = np.full(self.label_shape, -1, np.float32)
+        padded[: len(objects)] = objects
+        return image, padded
+
+    def augmentation_transform(self, data: Any, label: Any) -> Any:  # type: ignore[override]
+        """Apply the augmenters to an image and its objects."""
+        for step in self.auglist:
+            data, label = step(data, label)
+        return data, label
+
+    def check_label_shape(self, label_shape: Sequence[int]) -> None:
+        """Refuse a shape that cannot hold every label."""
+        if len(label_shape) != 2 or label_shape[0] < self.label_shape[0] or label_shape[1] != self.label_shape[1]:
+            rows, width = self.label_shape
+            raise ValueError(f"label_shape must be ({rows} or more objects, {width}), not {label_shape}")
+
+    def reshape(self, data_shape: Sequence[int] | None = None, label_shape: Sequence[int] | None = None) -> None:
+        """Change the shape of an image or of a label. The augmenters must give the new image shape."""
+        if data_shape is not None:
+            self.check_data_shape(data_shape)
+            self.data_shape = tuple(data_shape)
+        if label_shape is not None:
+            self.check_label_shape(label_shape)
+            self.label_shape = tuple(label_shape)
+        self.provide_data = [(self.provide_data[0][0], (self.batch_size, *self.data_shape))]
+        self.provide_label = [(self.provide_label[0][0], (self.batch_size, *self.label_shape))]
+
+    def sync_label_shape(self, it: ImageDetIter, verbose: bool = False) -> ImageDetIter:
+        """Give both iterators the larger label shape, and return the other."""
+        shape = max(self.label_shape[0], it.label_shape[0]), self.label_shape[1]
+        for iterator in (it, self):
+            iterator.reshape(label_shape=shape)
+        if verbose:
+            print(f"both iterators now have labels of shape {shape}")
+        return it
+
+    def draw_next(
+        self,
+        color: Sequence[int] | None = None,
+        thickness: int = 2,
+        mean: Any = None,
+        std: Any = None,
+        clip: bool = True,
+        waitKey: int | None = None,
+        window_name: str = "draw_next",
+        id2labels: Mapping[int, str] | None = None,
+    ) -> Iterator[np.ndarray]:
+        """Yield the remaining images, augmented, with ``mean`` and ``std`` undone and their boxes drawn, as BGR."""
+        from PIL import Image, ImageDraw
+
+        if waitKey is not None:
+            raise MXNotImplementedError("waitKey is not supported: show the images that draw_next yields yourself")
+        mean, std = statistics(mean, std)
+        while not self._finished and self.cur < len(self.seq):
+            label, content = self.next_sample()
+            image, objects = self.augmentation_transform(self.imdecode(content), self._parse_label(label))
+            pixels = host(image) * (1 if std is None else std) + (0 if mean is None else mean)
+            canvas = Image.fromarray((pixels.clip(0, 255) if clip else pixels).astype(np.uint8)[..., ::-1])
+            pen = ImageDraw.Draw(canvas)
+            for row in objects:
+                ink = tuple(map(int, np.random.rand(3) * 255 if color is None else color))
+                box = (row[1:5] * np.tile(canvas.size, 2)).tolist()
+                pen.rectangle(box, outline=ink, width=thickness)
+                if id2labels and int(row[0]) in id2labels:
+                    pen.text((box[0] + thickness + 1, box[1] + thickness), str(id2labels[int(row[0])]), fill=ink)
+            yield np.array(canvas)
