@@ -203,7 +203,9 @@ class ImageDetIter(ImageIter):
     ) -> None:
         sources = (path_imgrec, path_imglist, path_root, path_imgidx, shuffle, part_index, num_parts, aug_list, imglist)
         kwargs.pop("label_width", None)  # tutorials pass it; the labels state their own width
-        super().__init__(batch_size, data_shape, 1, *sources, data_name, label_name, "float32", last_batch_handle, **kwargs)
+        super().__init__(
+            batch_size, data_shape, 1, *sources, data_name, label_name, "float32", last_batch_handle, **kwargs
+        )
         shapes = []
         for _ in self.seq:
             shapes.append(self._parse_label(self.next_sample()[0]).shape)

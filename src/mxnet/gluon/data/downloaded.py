@@ -17,7 +17,9 @@ def obtain(root: str, namespace: str, name: str, sha1: str) -> str:
     """Return a file's path. A copy that the user put there is taken as it is, and may be gunzipped."""
     path = os.path.join(root, name)
     present = [candidate for candidate in (path, path.removesuffix(".gz")) if os.path.isfile(candidate)]
-    return present[0] if present else download(_get_repo_file_url(f"gluon/dataset/{namespace}", name), path, False, sha1)
+    return (
+        present[0] if present else download(_get_repo_file_url(f"gluon/dataset/{namespace}", name), path, False, sha1)
+    )
 
 
 def obtain_members(root: str, namespace: str, archive: tuple[str, str], names: Sequence[str]) -> list[str]:

@@ -75,7 +75,9 @@ class CenterCrop(_Operators):
     """Cuts out the centre, enlarging too small an image."""
 
     def __init__(self, size: Any, interpolation: int = 1) -> None:
-        super().__init__("_image_random_crop", xrange=(0.5, 0.5), yrange=(0.5, 0.5), interp=interpolation, **_sized(size))
+        super().__init__(
+            "_image_random_crop", xrange=(0.5, 0.5), yrange=(0.5, 0.5), interp=interpolation, **_sized(size)
+        )
 
 
 class RandomCrop(_Operators):

@@ -1,0 +1,3 @@
+"""Counting and numbering tokens."""
+
+from mxnet.contrib.text import utils, vocab
