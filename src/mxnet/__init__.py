@@ -15,6 +15,8 @@ from mxnet import gluon
 from mxnet import initializer
 from mxnet import initializer as init
 from mxnet import registry
+from mxnet import image
+from mxnet import image as img
 from mxnet import io
 from mxnet import name
 from mxnet import ndarray

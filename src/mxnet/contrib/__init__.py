@@ -5,3 +5,5 @@ from mxnet.contrib import ndarray
 from mxnet.contrib import ndarray as nd
 from mxnet.contrib import symbol
 from mxnet.contrib import symbol as sym
+from mxnet.contrib import io
+from mxnet.contrib import text

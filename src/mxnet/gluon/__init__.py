@@ -10,3 +10,4 @@ from mxnet.gluon.block import Block, HybridBlock, SymbolBlock
 from mxnet.gluon.parameter import Constant, DeferredInitializationError, Parameter, ParameterDict, tensor_types
 from mxnet.gluon import trainer
 from mxnet.gluon.trainer import Trainer
+from mxnet.gluon import contrib

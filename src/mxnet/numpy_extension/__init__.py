@@ -11,6 +11,7 @@ from mxnet.numpy_extension.utils import *
 from mxnet.util import is_np_array, is_np_default_dtype, is_np_shape, reset_np, set_np, use_np
 
 _namespaces.fill(globals(), "_npx_")
+image = _namespaces.submodule(__name__, "image", "_npx__image_")
 
 if TYPE_CHECKING:
 

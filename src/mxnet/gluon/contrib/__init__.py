@@ -1,0 +1,3 @@
+"""Parts of Gluon that MXNet kept apart from its main interface."""
+
+from mxnet.gluon.contrib import data
