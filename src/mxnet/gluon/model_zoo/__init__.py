@@ -1,0 +1,3 @@
+"""Well-known networks, and their published weights."""
+
+from mxnet.gluon.model_zoo import model_store, vision
