@@ -1,0 +1,33 @@
+"""Parallel branches, and an embedding with a row-sparse weight."""
+
+from typing import Any
+
+from mxnet._api.calls import call
+from mxnet.gluon.nn.basic_layers import Concatenate, HybridConcatenate, Identity, SyncBatchNorm, _Table
+from mxnet.gluon.nn.conv_layers import PixelShuffle1D, PixelShuffle2D, PixelShuffle3D
+
+__all__ = [
+    "Concurrent", "HybridConcurrent", "Identity", "PixelShuffle1D", "PixelShuffle2D", "PixelShuffle3D",
+    "SparseEmbedding", "SyncBatchNorm",
+]  # fmt: skip
+
+
+class Concurrent(Concatenate):
+    """Blocks that all get the same input, and whose outputs are joined along ``axis``."""
+
+
+class HybridConcurrent(HybridConcatenate):
+    """HybridBlocks that all get the same input, and whose outputs are joined along ``axis``."""
+
+
+class SparseEmbedding(_Table):
+    """An Embedding whose weight and gradient are both ``row_sparse``. It cannot be part of a graph."""
+
+    def __init__(
+        self, input_dim: int, output_dim: int, dtype: Any = "float32", weight_initializer: Any = None, **kwargs: Any
+    ) -> None:
+        super().__init__(**kwargs)
+        self._set_up(input_dim, output_dim, dtype, True, init=weight_initializer, stype="row_sparse")
+
+    def forward(self, x: Any) -> Any:
+        return call("Embedding", x, self.weight.row_sparse_data(x), **self._kwargs)
