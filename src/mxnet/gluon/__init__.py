@@ -3,6 +3,7 @@
 from mxnet.gluon import block
 from mxnet.gluon import loss
 from mxnet.gluon import nn
+from mxnet.gluon import model_zoo
 from mxnet.gluon import data
 from mxnet.gluon import parameter
 from mxnet.gluon import utils
