@@ -6,7 +6,10 @@ import os
 from collections.abc import Callable, Mapping
 from typing import Any, TypeVar
 
-from mixtape.context import num_gpus
+import numpy as np
+import torch
+
+from mixtape.context import Context, num_gpus
 from mixtape.dtypes import BY_NAME, TO_NUMPY
 from mixtape.mode import mode, scope, switch
 from mxnet.context import gpu_memory_info
@@ -157,6 +160,79 @@ def check_ufunc_options(name: str, options: Mapping[str, Any]) -> None:
             if np_ufunc_legal_option(key, value):
                 raise NotImplementedError(f"{name}: {key}={value!r} is not supported")
             raise TypeError(f"{name}: {key}={value!r} is not understood")
+
+
+def _checking_options(func: Callable[..., Any]) -> Callable[..., Any]:
+    @functools.wraps(func)
+    def checked(*args: Any, out: Any = None, **options: Any) -> Any:
+        check_ufunc_options(func.__name__, options)
+        return func(*args) if out is None else func(*args, out=out)
+
+    return checked
+
+
+# Decorators for functions in the manner of mx.np's.
+wrap_np_unary_func = wrap_np_binary_func = _checking_options
+wrap_ctx_to_device_func = renamed(ctx="device")
+wrap_data_api_statical_func = renamed(ddof="correction")
+
+
+def wrap_data_api_linalg_func(func: Callable[..., Any]) -> Callable[..., Any]:
+    """Let a function with ``rtol`` and ``upper`` take NumPy's ``rcond`` and ``UPLO``."""
+
+    @functools.wraps(func)
+    def accepting(*args: Any, UPLO: str | None = None, **kwargs: Any) -> Any:
+        return func(*args, **kwargs) if UPLO is None else func(*args, upper=UPLO == "U", **kwargs)
+
+    return renamed(rcond="rtol")(accepting)
+
+
+def wrap_sort_functions(func: Callable[..., Any]) -> Callable[..., Any]:
+    """Let a function that always sorts stably take NumPy's ``kind``, and ``order=None``."""
+
+    @functools.wraps(func)
+    def accepting(*args: Any, kind: str | None = None, order: Any = None, **kwargs: Any) -> Any:
+        if order is not None:
+            raise NotImplementedError(f"{func.__name__}: order is for arrays with fields, and there are none")
+        return func(*args, **kwargs)
+
+    return accepting
+
+
+def numpy_fallback(func: Callable[..., Any]) -> Callable[..., Any]:
+    """Let a function written for NumPy's arrays take and return ``mxnet.numpy``'s. It has no gradient."""
+    from mxnet.numpy.fallback import through_numpy
+
+    return functools.wraps(func)(lambda *args, **kwargs: through_numpy(func, *args, **kwargs))
+
+
+def default_array(source_array: Any, device: Any = None, dtype: Any = None, *, ctx: Any = None) -> Any:
+    """Make an array of the kind that is switched on: ``mxnet.numpy``'s or ``mx.nd``'s."""
+    from mxnet import ndarray, numpy
+
+    return (numpy.array if mode.np_array else ndarray.array)(source_array, dtype=dtype, device=device or ctx)
+
+
+def dtype_from_number(number: Any) -> Any:
+    """Return the type that ``mxnet.numpy`` gives a lone number."""
+    if isinstance(number, float) and not isinstance(number, np.generic):
+        return np.float64 if mode.np_default_dtype else np.float32
+    return np.asarray(number).dtype.type
+
+
+def set_flush_denorms(value: bool) -> bool:
+    """Have the CPU treat numbers too small to be normal as zero, or not, and return whether it did."""
+    flushed = torch.tensor(torch.finfo().tiny).div(2).item() == 0
+    torch.set_flush_denormal(bool(value))
+    return flushed
+
+
+def get_cuda_compute_capability(device: Context) -> int:
+    """Return a GPU's compute capability as one number, such as 80 for 8.0."""
+    if device.device_type != "gpu":
+        raise ValueError(f"{device} is not a GPU")
+    major, minor = torch.cuda.get_device_capability(device.torch_device)
+    return 10 * major + minor
 
 
 def makedirs(d: str) -> None:

@@ -2,14 +2,11 @@
 
 from typing import TYPE_CHECKING, Any
 
-from mxnet._api.namespaces import shared as _shared
-from mxnet.numpy import creation, multiarray, products, reductions, shapes, ufuncs, utils
-from mxnet.numpy.multiarray import ndarray
+from mxnet.numpy import linalg, multiarray, random
+from mxnet.numpy._ndarray import ndarray
+from mxnet.numpy.multiarray import *
 
-_FAMILIES = (creation, products, reductions, shapes, ufuncs, utils)
-_MEMBERS = {name: value for family in _FAMILIES for name, value in _shared(family).items()}
-globals().update(_MEMBERS)
-__all__ = ["ndarray", *_MEMBERS]
+__all__ = ["linalg", "random", *multiarray.__all__]
 
 if TYPE_CHECKING:
 

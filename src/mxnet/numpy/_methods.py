@@ -9,7 +9,7 @@ from mixtape import dtypes
 from mxnet._api.calls import OPERANDS, call
 from mxnet._api.methods import Methods
 from mxnet.base import numeric_types
-from mxnet.numpy import products, reductions, shapes, ufuncs
+from mxnet.numpy import products, reductions, searching, shapes, ufuncs
 from mxnet.numpy._calls import c_order, dtype_or_default, named
 
 # fmt: off
@@ -25,10 +25,10 @@ COMPARISONS = {
 _UNARY = {"neg": "negative", "pos": "positive", "abs": "absolute", "invert": "invert"}
 _OTHER_OPERANDS = (*OPERANDS, *numeric_types, onp.ndarray, list, tuple)
 _FUNCTIONS = {
-    name: getattr(module, name) for module in (products, reductions, shapes, ufuncs) for name in module.__all__
+    name: getattr(module, name) for module in (products, reductions, searching, shapes, ufuncs) for name in module.__all__
 }
 # Beside these, each of mx.nd's methods that mx.np has a function for takes that function's meaning.
-_FLUENT = "all any cumprod cumsum diagonal dot ptp ravel std trace var"
+_FLUENT = "all any cumprod cumsum diagonal dot nonzero ptp ravel searchsorted std trace var"
 
 
 class NumpyMethods:

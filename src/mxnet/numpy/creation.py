@@ -27,6 +27,7 @@ from mxnet.numpy._calls import (
     run,
     takes_ctx,
 )
+from mxnet.util import dtype_from_number
 
 Device = Context | None
 
@@ -48,7 +49,7 @@ def array(object: Any, dtype: Any = None, device: Device = None) -> Any:
 def asarray(obj: Any, dtype: Any = None, device: Device = None, copy: bool | None = None) -> Any:
     """Like ``array``, but an array that needs no conversion is returned itself, and a lone number keeps its kind."""
     if not isinstance(obj, OPERANDS):
-        return array(obj, _type_of_number(obj) if dtype is None and as_number(obj) is not None else dtype, device)
+        return array(obj, dtype_from_number(obj) if dtype is None and as_number(obj) is not None else dtype, device)
     source: Any = obj
     source = source.as_np_ndarray()
     result = source if dtype is None else source.astype(dtype, copy=False)
@@ -56,14 +57,6 @@ def asarray(obj: Any, dtype: Any = None, device: Device = None, copy: bool | Non
     if copy is False and result is not source:
         raise ValueError("asarray: another dtype or device needs a copy, which copy=False forbids")
     return result.copy() if copy and result is source else result
-
-
-def _type_of_number(number: Any) -> torch.dtype:
-    if isinstance(number, onp.generic):
-        return dtypes.to_torch(number.dtype)
-    if isinstance(number, int):
-        return torch.bool if isinstance(number, bool) else torch.int64 if number < 2**63 else torch.uint64
-    return default_float()
 
 
 def from_dlpack(x: Any) -> Any:
@@ -99,7 +92,7 @@ def full(
         source = asarray(*operands(fill_value), dtype, device)
         return call("_npi_broadcast_to", source, shape=shape, out=out)
     if dtype is None and (dialect.np_full_keeps_integers or isinstance(number, bool)):
-        dtype = _type_of_number(fill_value)
+        dtype = dtype_from_number(fill_value)
     dtype = dtype_or_default(dtype)
     if not dialect.npi_graph_names:
         return call("_npi_full", shape=shape, value=number, dtype=dtype, ctx=device, out=out)

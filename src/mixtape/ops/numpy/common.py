@@ -113,12 +113,3 @@ def merged(data: Tensor, axis: Axes, keepdims: bool) -> Tensor:
     kept = [n for n in range(data.ndim) if n not in axes]
     shape = [1 if n in axes else size for n, size in enumerate(data.shape) if keepdims or n in kept]
     return data.permute((*kept, *axes)).reshape(*shape, math.prod(data.shape[n] for n in axes))
-
-
-def checked_indices(indices: Tensor, size: int) -> Tensor:
-    """Return int64 indices counted from the front, and refuse any out of bounds."""
-    indices = indices.long()
-    for extreme in map(int, indices.aminmax()) if indices.numel() else ():
-        if not -size <= extreme < size:
-            raise IndexError(f"index {extreme} is out of bounds for an axis with size {size}")
-    return torch.where(indices < 0, indices + size, indices)

@@ -1,0 +1,94 @@
+"""``mxnet.numpy.ndarray``."""
+
+from __future__ import annotations
+
+import operator
+from typing import Any
+
+import numpy as onp
+
+from mixtape import dispatch, dtypes
+from mixtape.ops.numpy import shape as shape_ops
+from mixtape.ops.numpy.common import default_float
+from mixtape.ops.numpy.elementwise import BINARY
+from mxnet.ndarray import fast_paths
+from mxnet.ndarray.ndarray import NDArray
+from mxnet.numpy._methods import ARITHMETIC, COMPARISONS, NumpyMethods
+from mxnet.numpy._protocols import Protocols
+
+
+class ndarray(NumpyMethods, Protocols, NDArray, kind="numpy"):  # type: ignore[misc]
+    """A dense array with NumPy's semantics. Make one with ``np.array``, ``np.zeros`` and the like."""
+
+    __module__ = "mxnet.numpy"
+    __slots__ = ()
+    _is_numpy = True
+
+    @property
+    def dtype(self) -> Any:
+        """The element type, as a ``numpy.dtype``."""
+        return dtypes.TO_NUMPY[self._tensor.dtype]
+
+    @property
+    def itemsize(self) -> int:
+        """The bytes of one element."""
+        return self._tensor.element_size()
+
+    @property
+    def nbytes(self) -> int:
+        """The bytes of all elements."""
+        return self._tensor.nbytes
+
+    def __repr__(self) -> str:
+        values, dtype = self._numpy(), self._tensor.dtype
+        details = [onp.array2string(values, separator=", ", prefix="array(")]
+        details += [f"shape={self.shape}"] * (not values.size and values.ndim > 1)
+        details += [f"dtype={dtypes.NAMES[dtype]}"] * (dtype is not default_float() and values.dtype != bool)
+        details += [f"ctx={self._ctx}"] * (not self._tensor.is_cpu)
+        return f"array({', '.join(details)})"
+
+    def __str__(self) -> str:
+        return str(self._numpy()) + ("" if self._tensor.is_cpu or not self.ndim else f" @{self._ctx}")
+
+    def __format__(self, spec: str) -> str:
+        return format(self.item(), spec) if spec and not self.ndim else format(str(self), spec)
+
+    def item(self, *args: Any) -> Any:
+        """Return the only element, or the one at an index, as a Python number."""
+        return self._numpy().item(*args)
+
+    def tolist(self) -> Any:
+        """Return the values as nested lists of Python numbers."""
+        return self._read().tolist()
+
+    def __index__(self) -> int:
+        if self.ndim or self.dtype.kind not in "iu":
+            raise TypeError("only an integer array with no dimensions can be an index")
+        return operator.index(self.item())
+
+    def __contains__(self, value: Any) -> bool:
+        return bool((self == value).any())
+
+    def reshape_view(self, *shape: Any, **kwargs: Any) -> Any:
+        """Like ``reshape``, but the result shares this array's memory."""
+        attrs = {"newshape": shape[0] if len(shape) == 1 else shape or kwargs.pop("shape", ()), **kwargs}
+        return dispatch.view(shape_ops.reshape, self, shape_ops.reshape.parse(attrs), True)
+
+    def fill(self, value: Any) -> None:
+        """Set every element."""
+        self[...] = value
+
+
+def _install_fast_paths() -> None:
+    for short in ARITHMETIC.keys() - {"divmod"}:
+        setattr(ndarray, f"__i{short}__", fast_paths.in_place(short))
+    fast_paths.install_in_place(ndarray)
+    for short in ("add", "sub", "mul", "truediv", "pow", *COMPARISONS):
+        function = BINARY[(ARITHMETIC | COMPARISONS)[short]].function
+        sides = {"": function} if short in COMPARISONS else {"": function, "r": fast_paths.reflected(function)}
+        for side, ordered in sides.items():
+            name = f"__{side}{short}__"
+            setattr(ndarray, name, fast_paths.direct(ndarray, ordered, getattr(ndarray, name), floats_only=True))
+
+
+_install_fast_paths()

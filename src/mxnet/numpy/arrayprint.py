@@ -1,0 +1,12 @@
+"""How arrays are printed."""
+
+from typing import Any
+
+import numpy as onp
+
+__all__ = ["set_printoptions"]
+
+
+def set_printoptions(precision: int | None = None, threshold: int | None = None, **kwarg: Any) -> None:
+    """Set NumPy's options for printing, which these arrays follow too."""
+    onp.set_printoptions(precision, threshold, **kwarg)

@@ -1,0 +1,87 @@
+"""The functions that NumPy itself computes, on the arrays' values. They have no gradient and cannot be in a graph."""
+
+from collections.abc import Callable, Iterator
+from typing import Any
+
+import numpy as onp
+
+from mixtape import dtypes
+from mixtape.array import Array
+from mixtape.mode import mode
+from mxnet._api.placement import adopt
+from mxnet.numpy._calls import arrays_only, named
+
+_NAMES = """
+    allclose apply_along_axis apply_over_axes argpartition array_equal array_equiv choose compress convolve corrcoef
+    correlate cov digitize extract frexp gradient histogram2d histogram_bin_edges histogramdd intersect1d isin ix_
+    lexsort min_scalar_type nanargmax nanargmin nanmax nanmean nanmedian nanmin nanpercentile nanquantile nanstd nanvar
+    packbits partition piecewise poly polyadd polydiv polyfit polyint polymul polysub roots select setdiff1d setxor1d
+    spacing trapezoid trim_zeros union1d unpackbits unwrap vander
+"""
+
+
+def _mapped(function: Callable[[Any], Any], value: Any) -> Any:
+    if isinstance(value, dict):
+        return {key: _mapped(function, item) for key, item in value.items()}
+    if isinstance(value, list | tuple):
+        items = [_mapped(function, item) for item in value]
+        return items if isinstance(value, list) else getattr(value, "_make", tuple)(items)
+    return function(value)
+
+
+def _leaves(value: Any) -> Iterator[Any]:
+    found: list[Any] = []
+    _mapped(found.append, value)
+    return iter(found)
+
+
+def _lent(value: Any) -> Any:
+    if not isinstance(value, Array):
+        return value
+    values = value._numpy()
+    values.flags.writeable = False  # a write would go unseen, or on a GPU be lost
+    return values
+
+
+def through_numpy(function: Callable[..., Any], /, *args: Any, **kwargs: Any) -> Any:
+    """Call a function with NumPy's arrays in the place of ours, and make ours of those that it returns."""
+    name, given = getattr(function, "__name__", "the function"), list(_leaves((args, kwargs)))
+    arrays_only(name, *given)
+    out = kwargs.pop("out") if isinstance(kwargs.get("out"), Array) else None
+    result = function(*_mapped(_lent, args), **_mapped(_lent, kwargs))
+    floats = (x.dtype.kind == "f" for x in _leaves(result) if isinstance(x, onp.ndarray | onp.generic))
+    if mode.recording and any(floats):
+        raise ValueError(f"{name} is computed by NumPy and has no gradient; call it outside autograd.record()")
+    if out is not None:
+        out[...] = result
+        return out
+    ctx = next((value._ctx.plain for value in given if isinstance(value, Array)), None)
+
+    def adopted(value: Any) -> Any:
+        fits = isinstance(value, onp.ndarray) and value.dtype.name in dtypes.BY_NAME
+        return adopt(dtypes.tensor_from(value), ctx, numpy=True) if fits and not _is_given(value, given) else value
+
+    return _mapped(adopted, result)
+
+
+def _is_given(value: Any, given: list[Any]) -> bool:
+    return any(value is argument for argument in given)  # NumPy's own ``out``
+
+
+def forwarded(function: Callable[..., Any], name: str) -> Callable[..., Any]:
+    """Make a public function of one of NumPy's."""
+
+    def forward(*args: Any, **kwargs: Any) -> Any:
+        return through_numpy(function, *args, **kwargs)
+
+    forward.__wrapped__ = function  # type: ignore[attr-defined]
+    return named(forward, name, f"NumPy's ``{name}``, computed by NumPy: it has no gradient and cannot be in a graph.")
+
+
+def _in1d(ar1: Any, ar2: Any, assume_unique: bool = False, invert: bool = False) -> Any:
+    return onp.isin(ar1, ar2, assume_unique, invert).ravel()
+
+
+_FUNCTIONS = {name: getattr(onp, name) for name in _NAMES.split()} | {"in1d": _in1d, "trapz": onp.trapezoid}
+globals().update({name: forwarded(function, name) for name, function in _FUNCTIONS.items()})
+__all__ = list(_FUNCTIONS)

@@ -1,0 +1,18 @@
+"""Arrays from text."""
+
+from typing import Any
+
+import numpy as onp
+
+from mixtape.context import Context
+from mxnet.numpy._calls import takes_ctx
+from mxnet.numpy.creation import array
+
+__all__ = ["genfromtxt"]
+
+
+@takes_ctx
+def genfromtxt(*args: Any, device: Context | None = None, **kwargs: Any) -> Any:
+    """Read a table of numbers with NumPy's ``genfromtxt``, which takes the other arguments."""
+    values = onp.genfromtxt(*args, **kwargs)
+    return array(values, values.dtype, device)

@@ -1,0 +1,149 @@
+"""Sorting, searching, counting and choosing."""
+
+from typing import Any
+
+import numpy as onp
+
+from mixtape.array import Array
+from mxnet._api.calls import call
+from mxnet.numpy._calls import ShapeLike, arrays_only, as_number, operands, public, run, several
+from mxnet.numpy.fallback import through_numpy
+from mxnet.numpy.shapes import ravel, split, squeeze, transpose
+
+_KINDS = (None, "quicksort", "mergesort", "heapsort", "stable")
+
+
+def _sorted(name: str, a: Any, axis: int | None, descending: Any, kind: Any, order: Any, **attrs: Any) -> Any:
+    if isinstance(descending, str):  # NumPy and MXNet 1.9 have ``kind`` in this place
+        kind, descending = descending, False
+    if kind not in _KINDS:
+        raise ValueError(f"{name}: there is no kind {kind!r}")
+    if order is not None:
+        raise NotImplementedError(f"{name}: order is for arrays with fields, and there are none")
+    a, axis = (ravel(a), 0) if axis is None else (a, axis)
+    return run(f"_npi_{name}", a, axis=axis, is_ascend=not descending, **attrs)
+
+
+def sort(
+    a: Any, axis: int | None = -1, descending: Any = False, stable: bool = True, *, kind: Any = None, order: Any = None
+) -> Any:
+    """A sorted copy. Every ``kind`` of sort is the same, stable one."""
+    return _sorted("sort", a, axis, descending, kind, order)
+
+
+def argsort(
+    a: Any, axis: int | None = -1, descending: Any = False, stable: bool = True, *, kind: Any = None, order: Any = None
+) -> Any:
+    """The indices that sort an array. Equal elements always keep their order."""
+    return _sorted("argsort", a, axis, descending, kind, order, dtype="int64")
+
+
+def msort(a: Any) -> Any:
+    """A copy sorted along the first axis."""
+    return sort(a, 0)
+
+
+def searchsorted(a: Any, v: Any, side: str = "left", sorter: Any = None) -> Any:
+    """Where in a sorted vector, or one that the indices ``sorter`` sort, each of ``v`` would be inserted."""
+    return run("_npi_searchsorted", a if sorter is None else take(a, sorter), v, side=side)
+
+
+def argwhere(a: Any) -> Any:
+    """The indices of the elements that are not zero, a row for each."""
+    return run("_npx_nonzero", a)
+
+
+def _rows(matrix: Any, count: int) -> tuple[Any, ...]:
+    return tuple(squeeze(row, 0) for row in split(matrix, count))
+
+
+def nonzero(a: Any) -> tuple[Any, ...]:
+    """The indices of the elements that are not zero, a vector for each axis."""
+    arrays_only("nonzero", a)
+    (a,) = operands(a)
+    return _rows(transpose(argwhere(a)), a.ndim or 1)
+
+
+def flatnonzero(a: Any) -> Any:
+    """The positions, in the flat array, of the elements that are not zero."""
+    return ravel(argwhere(ravel(a)))
+
+
+def take(a: Any, indices: Any, axis: int | None = None, mode: str = "raise", out: Any = None) -> Any:
+    """The elements at some indices, along an axis or in the flat array. One out of range may ``clip`` or ``wrap``."""
+    a, indices = operands(a, indices)
+    return call("_npi_take", ravel(a) if axis is None else a, indices, axis=axis or 0, mode=mode, out=out)
+
+
+def take_along_axis(arr: Any, indices: Any, axis: int | None = -1) -> Any:
+    """From each line along ``axis``, the elements at that line's indices."""
+    return call("_npi_take_along_axis", *operands(arr, indices), axis=axis)
+
+
+def unravel_index(indices: Any, shape: ShapeLike, order: str = "C") -> tuple[Any, ...]:
+    """Turn positions in a flat array of this shape into indices, an array for each axis."""
+    if as_number(indices) is not None:
+        return onp.unravel_index(indices, shape, order)  # type: ignore[call-overload]
+    if order not in ("C", "F"):
+        raise ValueError(f"unravel_index: order must be 'C' or 'F', not {order!r}")
+    step, sizes = 1 if order == "C" else -1, onp.atleast_1d(shape).tolist()
+    return _rows(call("_unravel_index", *operands(indices), shape=sizes[::step]), len(sizes))[::step]
+
+
+def diag_indices_from(arr: Any) -> tuple[Any, ...]:
+    """The indices of the main diagonal, a vector for each axis."""
+    arrays_only("diag_indices_from", arr)
+    return _rows(run("_npi_diag_indices_from", arr), arr.ndim)
+
+
+def unique(
+    ar: Any,
+    return_index: bool = False,
+    return_inverse: bool = False,
+    return_counts: bool = False,
+    axis: int | None = None,
+) -> Any:
+    """The different elements or slices, sorted; then where each first comes, which each input is, and how many."""
+    asked = {"return_index": return_index, "return_inverse": return_inverse, "return_counts": return_counts}
+    result = run("_npi_unique", ar, **asked, axis=axis)
+    return tuple(several(result)) if any(asked.values()) else result
+
+
+def bincount(x: Any, weights: Any = None, minlength: int = 0) -> Any:
+    """How often each integer from 0 up comes in a vector, or the sum of its weights."""
+    inputs = [x] if weights is None else [x, weights]
+    return run("_npi_bincount", *inputs, minlength=minlength, has_weights=weights is not None)
+
+
+def histogram(
+    a: Any, bins: Any = 10, range: Any = None, normed: Any = None, weights: Any = None, density: Any = None
+) -> tuple[Any, Any]:
+    """Count the values between the edges ``bins``, or in that many equal parts of ``range``; the edges come second."""
+    if weights is not None or density or normed or isinstance(bins, str) or (as_number(bins) and range is None):
+        return through_numpy(onp.histogram, a, bins, range, density=density or normed, weights=weights)
+    a = operands(a)[0] / 1  # for edges that are not whole numbers
+    if as_number(bins) is None:
+        return tuple(run("_histogram", a, bins))
+    return tuple(run("_histogram", a, bin_cnt=bins, range=range))
+
+
+def interp(x: Any, xp: Any, fp: Any, left: Any = None, right: Any = None, period: Any = None) -> Any:
+    """At ``x``, the line through the points ``(xp, fp)``, in float64. Outside them it is ``left`` or ``right``."""
+    number = as_number(x)
+    inputs = [xp, fp, x] if number is None else [xp, fp]
+    options = {"left": left, "right": right, "period": period}
+    return run("_npi_interp", *inputs, **options, x_scalar=number, x_is_scalar=number is not None)
+
+
+def shares_memory(a: Any, b: Any, max_work: Any = None) -> bool:
+    """Tell whether two arrays overlap. The answer is exact and immediate, whatever ``max_work`` allows."""
+    arrays_only("shares_memory", a, b)
+    if not (isinstance(a, Array) and isinstance(b, Array)):
+        return onp.shares_memory(*[x._numpy() if isinstance(x, Array) else x for x in (a, b)])
+    starts = [x._tensor.data_ptr() for x in (a, b)]
+    return max(starts) < min(start + x._tensor.nbytes for start, x in zip(starts, (a, b)))
+
+
+may_share_memory = shares_memory
+
+__all__ = public(globals())

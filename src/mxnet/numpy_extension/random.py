@@ -1,0 +1,53 @@
+"""Distributions that NumPy lacks, or that take a batch shape."""
+
+from typing import Any
+
+from mxnet import random as _random
+from mxnet._api.calls import call, function
+from mxnet.numpy._calls import AxesLike as Size
+from mxnet.numpy._calls import as_number, dtype_or_default, operands, takes_ctx
+from mxnet.numpy.creation import Device
+from mxnet.numpy.random import _draw
+
+categorical = function("_npx__random_categorical")
+
+
+@takes_ctx
+def seed(seed: int, device: Any = "all") -> None:
+    """Seed the generator of one device, or of all."""
+    _random.seed(seed, device)
+
+
+@takes_ctx
+def bernoulli(
+    prob: Any = None, logit: Any = None, size: Size = None, dtype: Any = None, device: Device = None, out: Any = None
+) -> Any:
+    """Ones with probability ``prob``, or the sigmoid of ``logit``, and zeros otherwise."""
+    if (prob is None) == (logit is None):
+        raise ValueError("bernoulli: give either prob or logit")
+    given = logit if prob is None else prob
+    arrays = operands(given) if as_number(given) is None else ()
+    attrs = {"prob": as_number(prob), "logit": as_number(logit), "is_logit": prob is None, "size": size}
+    return call("_npi_bernoulli", *arrays, **attrs, dtype=dtype_or_default(dtype), ctx=device, out=out)
+
+
+@takes_ctx
+def uniform_n(
+    low: Any = 0.0, high: Any = 1.0, batch_shape: Size = None, dtype: Any = None, device: Device = None
+) -> Any:
+    """``batch_shape`` uniform samples for each pair of parameters, whose axes come last."""
+    return _draw("uniform_n", batch_shape, dtype, device, None, low=low, high=high)
+
+
+@takes_ctx
+def normal_n(
+    loc: Any = 0.0, scale: Any = 1.0, batch_shape: Size = None, dtype: Any = None, device: Device = None
+) -> Any:
+    """``batch_shape`` normal samples for each pair of parameters, whose axes come last."""
+    return _draw("normal_n", batch_shape, dtype, device, None, loc=loc, scale=scale)
+
+
+def multinomial(n: Any = None, p: Any = None, shape: Size = None, dtype: Any = None, **kwargs: Any) -> Any:
+    """``shape`` times, how often each category of ``p`` comes in ``n`` trials; float32 by default."""
+    return call("_npx__random_multinomial", n, p, shape=shape, dtype=dtype_or_default(dtype), **kwargs)
+
