@@ -5,6 +5,8 @@ import math
 
 import numpy as onp
 
+from mxnet.numpy.type_functions import finfo as finfo
+
 float16, float32, float64 = floating_dtypes = onp.float16, onp.float32, onp.float64
 int8, int16, int32, int64 = onp.int8, onp.int16, onp.int32, onp.int64
 uint8, uint16, uint32, uint64 = onp.uint8, onp.uint16, onp.uint32, onp.uint64
