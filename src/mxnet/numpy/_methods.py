@@ -25,7 +25,9 @@ COMPARISONS = {
 _UNARY = {"neg": "negative", "pos": "positive", "abs": "absolute", "invert": "invert"}
 _OTHER_OPERANDS = (*OPERANDS, *numeric_types, onp.ndarray, list, tuple)
 _FUNCTIONS = {
-    name: getattr(module, name) for module in (products, reductions, searching, shapes, ufuncs) for name in module.__all__
+    name: getattr(module, name)
+    for module in (products, reductions, searching, shapes, ufuncs)
+    for name in module.__all__
 }
 # Beside these, each of mx.nd's methods that mx.np has a function for takes that function's meaning.
 _FLUENT = "all any cumprod cumsum diagonal dot nonzero ptp ravel searchsorted std trace var"

@@ -157,7 +157,9 @@ def randint(
 
 
 @takes_ctx
-def choice(a: Any, size: Size = None, replace: bool = True, p: Any = None, device: Device = None, out: Any = None) -> Any:
+def choice(
+    a: Any, size: Size = None, replace: bool = True, p: Any = None, device: Device = None, out: Any = None
+) -> Any:
     """Samples from an array's first axis, or of the integers below ``a``, with the probabilities ``p``."""
     count = as_number(a)
     inputs = operands(*[a] * (count is None), *[p] * (p is not None))

@@ -10,7 +10,16 @@ from mxnet.numpy_extension.control_flow import *
 from mxnet.numpy_extension import random, utils
 from mxnet.numpy_extension.random import seed
 from mxnet.numpy_extension.utils import *
-from mxnet.util import get_cuda_compute_capability, is_np_array, is_np_default_dtype, is_np_shape, reset_np, set_np, set_np_default_dtype, use_np
+from mxnet.util import (
+    get_cuda_compute_capability,
+    is_np_array,
+    is_np_default_dtype,
+    is_np_shape,
+    reset_np,
+    set_np,
+    set_np_default_dtype,
+    use_np,
+)
 
 _namespaces.fill(globals(), "_npx_")
 image = _namespaces.submodule(__name__, "image", "_npx__image_")

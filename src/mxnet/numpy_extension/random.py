@@ -50,4 +50,3 @@ def normal_n(
 def multinomial(n: Any = None, p: Any = None, shape: Size = None, dtype: Any = None, **kwargs: Any) -> Any:
     """``shape`` times, how often each category of ``p`` comes in ``n`` trials; float32 by default."""
     return call("_npx__random_multinomial", n, p, shape=shape, dtype=dtype_or_default(dtype), **kwargs)
-

@@ -25,6 +25,8 @@ CASES = [
     Case("_npx_index_update", [MATRIX, np.array([[0, 2]], "int32"), normal(4)], api="2.0"),
     Case("_npi_advanced_indexing", [MATRIX, np.array([2, 0])], reference=lambda a, at: a[at]),
     Case("_npi_advanced_indexing_multiple", [MATRIX, integers(0, 3, 2, 5)], reference=lambda a, at: a[tuple(at)]),
-    Case("_npi_boolean_mask_assign_scalar", [MATRIX, MASK], {"value": 7, "start_axis": 1}, lambda a, m: np.where(m, 7, a)),
+    Case(
+        "_npi_boolean_mask_assign_scalar", [MATRIX, MASK], {"value": 7, "start_axis": 1}, lambda a, m: np.where(m, 7, a)
+    ),
     Case("_npi_boolean_mask_assign_tensor", [normal(4), MASK, normal()], {}, lambda a, m, v: np.where(m, v, a)),
 ]

@@ -70,7 +70,12 @@ def bincount(data: Tensor, weights: Tensor | None = None, *, minlength: int = 0,
     """How often each integer from 0 up comes in a vector, or the sum of its weights."""
     if data.is_floating_point() and data.numel():
         raise TypeError("it counts integers")
-    if data.ndim != 1 or minlength < 0 or (data.long() < 0).any() or (weights is not None and weights.shape != data.shape):
+    if (
+        data.ndim != 1
+        or minlength < 0
+        or (data.long() < 0).any()
+        or (weights is not None and weights.shape != data.shape)
+    ):
         raise ValueError("it takes a vector with nothing negative, as many weights, and a minlength of 0 or more")
     counts = data.long().bincount(minlength=minlength)
     return counts if weights is None else weights.new_zeros(len(counts)).index_add(0, data.long(), weights)
@@ -150,7 +155,9 @@ def _put(a: Tensor, ind: Tensor, val: Tensor, accumulate: bool) -> Tensor:
     if rows.ndim != 2 or len(rows) > a.ndim:
         raise ValueError("ind must have a row of indices for each of the first axes")
     coordinates = [positions(row, size, "raise") for row, size in zip(rows, a.shape)]
-    return a.index_put(coordinates, val.to(a.dtype).squeeze(tuple(range(val.ndim + len(rows) - a.ndim - 1))), accumulate)
+    return a.index_put(
+        coordinates, val.to(a.dtype).squeeze(tuple(range(val.ndim + len(rows) - a.ndim - 1))), accumulate
+    )
 
 
 @operator("_npx_index_add", shapes=like_first, types=data_type)
