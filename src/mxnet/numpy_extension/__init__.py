@@ -5,9 +5,8 @@ from typing import TYPE_CHECKING, Any
 from mxnet._api import namespaces as _namespaces
 from mxnet.context import *
 from mxnet.ndarray.utils import waitall
-from mxnet.numpy_extension import control_flow, utils
+from mxnet.numpy_extension import control_flow, random, utils
 from mxnet.numpy_extension.control_flow import *
-from mxnet.numpy_extension import random, utils
 from mxnet.numpy_extension.random import seed
 from mxnet.numpy_extension.utils import *
 from mxnet.util import (

@@ -7,7 +7,7 @@ from op_cases import Case, floats, normal
 
 WIDE, TALL, CUBE = normal(2, 3), normal(4, 2), normal(2, 3, 4)
 SYMMETRIC = floats([[4, 1, 0.5], [1, 3, -1], [0.5, -1, 2]])
-SQUARE = floats([[3, 1, 0], [0.5, -2, 1], [0, 0.25, 1]])
+SQUARE = floats([[3, 1, 0.2], [0.5, -2, 1], [0.3, 0.25, 1]])
 
 
 def close(first, second):
