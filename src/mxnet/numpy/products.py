@@ -21,7 +21,8 @@ def matmul(a: Any, b: Any, out: Any = None, **kwargs: Any) -> Any:
 
 def inner(a: Any, b: Any) -> Any:
     """Sum products over the last axis of each."""
-    return run("_npi_inner", a, b)
+    a, b = operands(a, b)
+    return a * b if 0 in (getattr(a, "ndim", None), getattr(b, "ndim", None)) else tensordot(a, b, (-1, -1))
 
 
 def outer(a: Any, b: Any) -> Any:

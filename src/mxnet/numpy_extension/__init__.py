@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING, Any
 from mxnet._api import namespaces as _namespaces
 from mxnet.context import *
 from mxnet.ndarray.utils import waitall
-from mxnet.numpy_extension import control_flow, random, utils
+from mxnet.numpy_extension import _forms, control_flow, random, utils
 from mxnet.numpy_extension.control_flow import *
 from mxnet.numpy_extension.random import seed
 from mxnet.numpy_extension.utils import *
@@ -20,7 +20,7 @@ from mxnet.util import (
     use_np,
 )
 
-_namespaces.fill(globals(), "_npx_")
+_namespaces.fill(globals(), "_npx_", _forms.FUNCTIONS)
 image = _namespaces.submodule(__name__, "image", "_npx__image_")
 
 if TYPE_CHECKING:

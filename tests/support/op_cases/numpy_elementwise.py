@@ -2,8 +2,8 @@ import numpy as np
 
 from op_cases import Case, floats, integers, normal, positive, uniform
 
-SMOOTH = """sqrt cbrt exp exp2 expm1 log log2 log10 log1p sin cos tan arcsin arccos arctan sinh cosh tanh arcsinh arctanh
-    degrees radians i0 absolute negative square reciprocal"""
+SMOOTH = """sqrt cbrt exp exp2 expm1 log log2 log10 log1p sin cos tan arcsin arccos arctan sinh cosh tanh arcsinh
+    arctanh degrees radians i0 absolute negative square reciprocal"""
 STEPPED = "sign floor ceil trunc fix rint logical_not isnan isinf isposinf isneginf isfinite signbit"
 SPECIAL = floats([-2.5, -0.0, 0.5, 1.5, np.inf, -np.inf, np.nan])
 # By name: whether the function has an operator of its own for a number on the left.

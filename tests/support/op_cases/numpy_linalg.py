@@ -16,7 +16,6 @@ def close(first, second):
 
 CASES = [
     Case("_np_dot", [WIDE, CUBE], reference=np.dot),
-    Case("_npi_inner", [WIDE, normal(4, 3)], reference=np.inner),
     Case("_npi_matmul", [normal(3), CUBE], reference=np.matmul),
     Case("_npi_kron", [WIDE, TALL], reference=np.kron),
     Case("_npi_cross", [WIDE, normal(3)], reference=np.cross),

@@ -41,12 +41,6 @@ def dot(a: Tensor, b: Tensor) -> Tensor:
     return _contract(a, b, (-1,), (max(b.ndim - 2, 0),))
 
 
-@operator("_npi_inner", types=common_type)
-def inner(a: Tensor, b: Tensor) -> Tensor:
-    """Sum products over the last axis of each."""
-    return _contract(a, b, (-1,), (-1,)) if a.ndim and b.ndim else _product(torch.mul, a, b)
-
-
 def _matmul_shapes(inputs: Shapes, outputs: Shapes, attrs: Attrs) -> tuple[Shapes, Shapes]:
     a, b = inputs
     if a is None or b is None:
