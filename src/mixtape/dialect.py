@@ -23,6 +23,7 @@ class Dialect:
     np_full_keeps_integers: bool = False
     float_scalar_gives_float64: bool = False
     npi_graph_names: bool = False
+    npx_own_signatures: bool = False
     attach_grad_cuts_graph: bool = True
     fully_connected_no_bias: bool = False
     cast_transform_gives_tuple: bool = False
@@ -48,6 +49,7 @@ DIALECTS = {
         np_full_keeps_integers=True,
         float_scalar_gives_float64=True,
         npi_graph_names=True,
+        npx_own_signatures=True,
         attach_grad_cuts_graph=False,
         fully_connected_no_bias=True,
         cast_transform_gives_tuple=True,
