@@ -17,7 +17,9 @@ class Call(NamedTuple):
 
 
 def _operator(name, attrs, F, *operands):
-    return (getattr(F, name, None) or getattr(F.sparse, name, None) or getattr(F._internal, name))(*operands, **attrs)
+    return (getattr(F, name, None) or getattr(F.contrib, name[9:], None) or getattr(F._internal, name))(
+        *operands, **attrs
+    )
 
 
 def _calls(names, stypes, shapes=None, **attrs):
@@ -57,6 +59,7 @@ CALLS = [
     *_calls("_square_sum", "r", axis=1),
     *_calls("_square_sum", "r", axis=1, keepdims=True),
     *_named(_calls("sum norm", "r", lambda m, k, n: [(m, k, n)], axis=(0, 2)), "3d"),
+    *_calls("_contrib_quadratic", "c", a=2, b=1),
     *_calls("where", "cdd"),
     *_calls("slice", "c r", begin=(1, 1), end=(3, None)),
     *_calls("slice", "c r", begin=(None, 1), end=(None, None), step=(2, 2)),

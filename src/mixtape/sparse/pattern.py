@@ -2,10 +2,12 @@
 
 from collections.abc import Callable, Sequence
 
+import numpy as np
 import torch
 from torch import Tensor
 
 from mixtape.sparse import storage
+from mixtape.sparse.rows import read_rows
 
 
 def with_values(like: Tensor, values: Tensor) -> Tensor:
@@ -39,6 +41,12 @@ def stable_sort(indices: Tensor, bound: int) -> tuple[Tensor, Tensor]:
     return keys >> bits, keys & (1 << bits) - 1
 
 
+def distinct(indices: Tensor) -> Tensor:
+    """Sort a vector of indices, and drop the repeats."""
+    ordered = torch.from_numpy(np.sort(indices.numpy())) if indices.is_cpu else indices.sort().values
+    return ordered.unique_consecutive()
+
+
 def transposed(csr: Tensor) -> Tensor:
     """Swap a ``csr`` tensor's axes."""
     rows, columns = csr._indices()
@@ -70,12 +78,17 @@ def lookup(tensor: Tensor, keys: Tensor) -> tuple[Tensor, Tensor]:
 
 def rows_of(tensor: Tensor, rows: Tensor) -> Tensor:
     """Read whole rows of a dense or ``row_sparse`` tensor."""
-    return lookup(tensor, rows)[0] if tensor.is_sparse else tensor[rows]
+    if tensor.is_sparse and tensor._nnz() < len(tensor):
+        return lookup(tensor, rows)[0]
+    table = (tensor._values() if tensor.is_sparse else tensor).detach()
+    return read_rows(table, rows.flatten()).reshape(rows.shape + tensor.shape[1:])
 
 
 def values_at(source: Tensor, like: Tensor) -> Tensor:
     """Read a tensor of any storage type where ``like`` stores values. A dense one is broadcast."""
     if source.is_sparse:
+        if source.sparse_dim() == like.sparse_dim() and torch.equal(source._indices(), like._indices()):
+            return source._values()
         return lookup(storage.convert(source, storage.stype_of(like)), _keys(like))[0]
     return source.expand(like.shape)[tuple(like._indices())]
 
@@ -90,7 +103,7 @@ def scaled(function: Callable[[Tensor, Tensor], Tensor], sparse: Tensor, other: 
 
 def combined(function: Callable[[Tensor, Tensor], Tensor], left: Tensor, right: Tensor) -> Tensor:
     """Apply a function wherever either of two tensors, of one sparse type and shape, stores a value."""
-    keys = torch.cat((_keys(left), _keys(right))).unique()
+    keys = distinct(torch.cat((_keys(left), _keys(right))))
     values = function(lookup(left, keys)[0], lookup(right, keys)[0])
     if left.sparse_dim() == 1:
         return storage.from_rows(keys, values, left.shape)

@@ -280,16 +280,19 @@ def check_consistency(
         for name, array in (executor.arg_dict | executor.aux_dict).items():
             array[...] = values[name]
 
+    by_precision = sorted(executors, key=lambda executor: -np.dtype(executor.outputs[0].dtype).itemsize)
     for training in (False, True)[: 1 + (grad_req != "null")]:
+        for executor in executors:
+            executor.forward(training)
+        # One head gradient for all, which even the least precise setting holds exactly.
+        heads = [best.astype(worst.dtype) for best, worst in zip(by_precision[0].outputs, by_precision[-1].outputs)]
         results = []
         for executor in executors:
-            outputs = executor.forward(training)
             if training:
-                executor.backward(outputs)
+                executor.backward(heads)
             grads = {name: grad for name, grad in executor.grad_dict.items() if training and grad is not None}
-            results.append(dict(zip(symbols[0].list_outputs(), outputs)) | grads)
-        precision = [np.dtype(executor.outputs[0].dtype).itemsize for executor in executors]
-        truth = ground_truth or results[int(np.argmax(precision))]
+            results.append(dict(zip(symbols[0].list_outputs(), executor.outputs)) | grads)
+        truth = ground_truth or results[executors.index(by_precision[0])]
         for position, result in enumerate(results):
             for name in result.keys() & truth.keys():
                 names = f"{name} in setting {position}", "reference"

@@ -9,7 +9,7 @@ from torch import Tensor
 
 from mixtape.attributes import Attrs
 from mixtape.gradient import Backward, recomputed
-from mixtape.ops import binary, create, unary
+from mixtape.ops import binary, contrib, create, unary
 from mixtape.ops.common import check_same_dtype
 from mixtape.ops.sparse.common import gradient_of, kernel_of
 from mixtape.registry import Operator, find
@@ -24,6 +24,7 @@ _MAY_KEEP_ZEROS = """
     _plus_scalar _minus_scalar _equal_scalar _not_equal_scalar _greater_scalar _greater_equal_scalar _lesser_scalar
     _lesser_equal_scalar
 """
+_MAY_KEEP_ZEROS += f"{unary.clip.name} {contrib.quadratic.name}"
 # The derivative at zero is zero, so the gradient lies where the input stores values.
 _FLAT_AT_ZERO = {"abs", "ceil", "fix", "floor", "relu", "rint", "round", "sign", "square", "trunc"}
 
@@ -48,7 +49,7 @@ def _unary_gradient(op: Operator[..., Any], backward: Backward, attrs: Attrs) ->
     return [] if values is None else [pattern.with_values(where, values)]
 
 
-for _names, _kernel in ((_KEEP_ZEROS, _on_values), (f"{_MAY_KEEP_ZEROS} {unary.clip.name}", _on_values_if_zeros_stay)):
+for _names, _kernel in ((_KEEP_ZEROS, _on_values), (_MAY_KEEP_ZEROS, _on_values_if_zeros_stay)):
     for _name in _names.split():
         kernel_of(_name)(partial(_kernel, find(_name)))
         gradient_of(_name)(partial(_unary_gradient, find(_name)))

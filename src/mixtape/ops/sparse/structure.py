@@ -13,7 +13,7 @@ from mixtape.sparse import pattern, storage
 
 
 def _row_numbers(indices: Tensor, count: int) -> Tensor:
-    rows = indices.to_dense().long().flatten().unique()
+    rows = pattern.distinct(indices.to_dense().long().flatten())
     if len(rows) and not 0 <= int(rows[0]) <= int(rows[-1]) < count:
         raise IndexError(f"indices must lie in [0, {count}), not {int(rows[0])}..{int(rows[-1])}")
     return rows

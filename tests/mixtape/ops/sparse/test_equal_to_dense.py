@@ -88,6 +88,21 @@ def test_gathering_and_slicing_pass_gradients(stype):
         assert_allclose(*results)
 
 
+@pytest.mark.parametrize("stypes", ["cdd", "drr", "crd"])
+def test_layers(stypes, ctx):
+    rng = np.random.RandomState(0)
+    values = [rng.randn(3, 4) * (rng.rand(3, 4) < 0.5), rng.randn(2, 4) * [[0], [1]], rng.randn(2, 1)]
+
+    def layers(F, data, weight, bias):
+        words = F.Embedding(F.array([[1, 0], [5, 1], [-1, 1]]), weight, input_dim=2, output_dim=4, sparse_grad=True)
+        return F.FullyConnected(data, weight, bias, num_hidden=2) * words.sum(2)
+
+    call = CALLS[0]._replace(function=layers)
+    for taped in ((0, 1, 2), (1, 2)):
+        for ours, dense in zip(*[run(call, values, each, np.ones, False, taped) for each in (stypes, "ddd")]):
+            assert_allclose(ours, dense, atol=1e-12)
+
+
 def test_second_derivative_through_a_sparse_product():
     data = mx.nd.array([[0, 2, 0], [3, 0, 4]])
     results = []

@@ -1,0 +1,52 @@
+"""Layers with a ``row_sparse`` weight, or a ``csr`` input or label."""
+
+from typing import Any
+
+from torch import Tensor
+
+from mixtape.attributes import Attrs
+from mixtape.gradient import Backward
+from mixtape.ops import dense
+from mixtape.ops.common import check_same_dtype
+from mixtape.ops.sparse.common import gradient_of, kernel_of
+from mixtape.ops.sparse.select import rows_gradient
+from mixtape.sparse import pattern
+from mixtape.sparse.products import product, transposed_product
+from mixtape.sparse.storage import stype_of
+
+
+@kernel_of("Embedding _contrib_SparseEmbedding")
+def _embedding(data: Tensor, weight: Tensor, *, input_dim: int, output_dim: int, **attrs: Any) -> Tensor | None:
+    if data.is_sparse or stype_of(weight) != "row_sparse":
+        return None
+    return pattern.rows_of(weight, dense.embedding_rows(data, weight, input_dim, output_dim))
+
+
+@gradient_of("Embedding _contrib_SparseEmbedding")
+def _embedding_gradient(backward: Backward, attrs: Attrs) -> list[Tensor | None]:
+    data, weight = backward.inputs
+    rows = dense.embedding_rows(data, weight, attrs.input_dim, attrs.output_dim)
+    return [None, rows_gradient(backward.grads[0], weight, rows)]
+
+
+@dense.fully_connected.sparse
+def _fully_connected(data: Tensor, weight: Tensor, bias: Tensor | None = None, **attrs: Any) -> Tensor | None:
+    if stype_of(data) == "row_sparse" or stype_of(weight) == "csr":
+        return None
+    weight, bias = weight.to_dense(), None if bias is None else bias.to_dense()
+    if not data.is_sparse:
+        return dense.fully_connected(data, weight, bias, **attrs)
+    check_same_dtype(data, weight)
+    # On no rows at all, the dense kernel checks the shapes.
+    dense.fully_connected(weight.new_zeros((0, data.shape[1])), weight, bias, **attrs)
+    result = product(data, weight.T)
+    return result if bias is None else result + bias.flatten()
+
+
+@gradient_of("FullyConnected")
+def _fully_connected_gradient(backward: Backward, attrs: Attrs) -> list[Tensor | None] | None:
+    (data, _, *biases), grad = backward.inputs, backward.grads[0].to_dense()
+    if not data.is_sparse or backward.needed[0]:
+        return None
+    bias_grads = [grad.sum(0).reshape(bias.shape) for bias in biases if bias is not None]
+    return [None, transposed_product(data, grad).to_dense().T, *bias_grads]
