@@ -9,7 +9,7 @@ from mixtape.errors import MXValueError
 from mixtape.sparse import storage
 from mxnet._api.calls import OPERANDS, call
 
-__all__ = ["all_finite", "multi_all_finite", "reset_arrays"]
+__all__ = ["reset_arrays"]
 CONTRIB: dict[str, Callable[..., Any]] = {}
 
 
@@ -21,18 +21,6 @@ def reset_arrays(*data: Any, num_arrays: int | None = None, name: str | None = N
         zeros = storage.zeros(array.stype, array.shape, array._tensor.dtype, array._tensor.device)
         dispatch.overwrite(array, wrap(zeros, array._ctx, array._is_numpy))
     return []
-
-
-def multi_all_finite(*data: Any, init_output: bool = True, out: Any = None, **kwargs: Any) -> Any:
-    """``[1]`` if no element is infinite or NaN, and else ``[0]``. Without ``init_output``, a 0 in ``out`` stays."""
-    if init_output or out is None:
-        return call("multi_all_finite", *data, init_output=init_output, out=out, **kwargs)
-    return call("elemwise_mul", call("multi_all_finite", *data, **kwargs), out, out=out)
-
-
-def all_finite(data: Any, init_output: bool = True, out: Any = None, name: str | None = None) -> Any:
-    """``multi_all_finite`` of one array."""
-    return multi_all_finite(data, init_output=init_output, out=out, name=name)
 
 
 def _define(name: str, doc: str) -> Callable[[Callable[..., Any]], None]:

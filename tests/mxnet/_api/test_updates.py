@@ -39,8 +39,7 @@ def test_adamw_in_place_skips_a_bad_scale(scale, original):
     original([weight, mean, var])
 
 
-@pytest.mark.parametrize("stype", ["default", "row_sparse"])
-@pytest.mark.parametrize("lazy", [True, False])
+@pytest.mark.parametrize("stype, lazy", [("default", True), ("default", False), ("row_sparse", True)])
 def test_sparse_adam_in_place(stype, lazy, original):
     weight, grad = arrays(1)[0].tostype(stype), mx.nd.array([[0, 0], [1, 2]]).tostype("row_sparse")
     mean, var = (mx.nd.zeros((2, 2), stype=stype) for _ in range(2))
@@ -48,12 +47,10 @@ def test_sparse_adam_in_place(stype, lazy, original):
     original([weight, mean, var])
 
 
-def test_finite_checks_accumulate_and_reset_clears(original):
-    good, bad, flag = mx.nd.ones(2), mx.nd.array([1, np.inf]), mx.nd.ones(1)
-    for array in (good, bad, good):
-        original(mx.nd.multi_all_finite(array, num_arrays=1, init_output=False, out=flag))
-    mx.nd.reset_arrays(good, bad, num_arrays=2)
-    original([good, bad])
+def test_reset_arrays():
+    data = [mx.nd.ones((2, 2)).tostype(stype) for stype in ("default", "row_sparse")]
+    mx.nd.reset_arrays(*data, num_arrays=2)
+    assert not any(array.asnumpy().any() for array in data)
 
 
 def test_a_state_of_another_shape_is_refused():

@@ -1,0 +1,161 @@
+"""``Estimator``."""
+
+import copy
+import logging
+import sys
+from collections.abc import Iterable, Sequence
+from typing import Any
+
+from mixtape.context import Context, num_gpus
+from mixtape.dialect import dialect
+from mixtape.errors import warn
+from mxnet import metric
+from mxnet.base import _as_list
+from mxnet.gluon import loss as losses
+from mxnet.gluon.contrib.estimator import event_handler as events
+from mxnet.gluon.contrib.estimator.batch_processor import BatchProcessor
+from mxnet.gluon.trainer import Trainer
+
+_EVENTS = {
+    "train_begin": events.TrainBegin,
+    "train_end": events.TrainEnd,
+    "epoch_begin": events.EpochBegin,
+    "epoch_end": events.EpochEnd,
+    "batch_begin": events.BatchBegin,
+    "batch_end": events.BatchEnd,
+}
+
+
+def _checked(name: str, value: Any, kind: type) -> Any:
+    if not isinstance(value, kind):
+        raise ValueError(f"{name} must be a {kind.__name__}, not {value!r}")
+    return value
+
+
+def _with_defaults(handlers: Any, *defaults: events.EventHandler, always: Sequence[Any] = ()) -> list[Any]:
+    """Add each default handler of whose kind there is none, and put them all in order."""
+    given = [_checked("an event handler", each, events.EventHandler) for each in _as_list(handlers or [])]
+    missing = [default for default in defaults if not any(isinstance(each, type(default)) for each in given)]
+    return sorted([*given, *always, *missing], key=lambda handler: getattr(handler, "priority", 0))
+
+
+class Estimator:
+    """Trains ``net`` on ``loss``, and validates ``val_net`` on ``val_loss``, which by default are the same.
+
+    The default metrics are the loss and, for softmax cross entropy, accuracy. The default trainer is SGD at a rate of
+    0.001, and the default context is the first GPU if there is one. An uninitialized net is given ``initializer``.
+    """
+
+    def __init__(
+        self,
+        net: Any,
+        loss: Any,
+        train_metrics: Any = None,
+        val_metrics: Any = None,
+        initializer: Any = None,
+        trainer: Trainer | None = None,
+        context: Any = None,
+        val_net: Any = None,
+        val_loss: Any = None,
+        batch_processor: BatchProcessor | None = None,
+        *,
+        device: Any = None,
+    ) -> None:
+        self.net, self.val_net = net, net if val_net is None else val_net
+        self.loss = _checked("loss", loss, losses.Loss)
+        self.val_loss = loss if val_loss is None else _checked("val_loss", val_loss, losses.Loss)
+        self.batch_processor = _checked("batch_processor", batch_processor or BatchProcessor(), BatchProcessor)
+        self._set_metrics(events.listed_metrics(train_metrics), events.listed_metrics(val_metrics))
+        self.logger = logging.Logger("Estimator", logging.INFO)
+        self.logger.addHandler(logging.StreamHandler(sys.stdout))
+
+        params = net.collect_params()
+        placed = [param.list_ctx() for param in params.values() if param._data is not None or param._deferred_init]
+        contexts = context or device or next(iter(placed), None) or Context("gpu" if num_gpus() else "cpu")
+        self.context = self.device = [_checked("context", each, Context) for each in _as_list(contexts)]
+        if len(placed) < len(params):
+            for param in params.values():
+                if param._data is None and not param._deferred_init:
+                    param.initialize(None, self.context, initializer)
+        elif initializer is not None:
+            warn("The net is initialized already, and keeps its values; call net.initialize(force_reinit=True) first")
+        if trainer is None:
+            warn("No trainer was given, so SGD with learning rate 0.001 is used")
+            trainer = Trainer(params, "sgd", {"learning_rate": 0.001})
+        self.trainer = _checked("trainer", trainer, Trainer)
+        self.max_epoch: int | None = None
+        self.max_batch: int | None = None
+        self.batch_axis = 0
+
+    def _set_metrics(self, training: list[metric.EvalMetric], validation: list[metric.EvalMetric]) -> None:
+        if not training:
+            training = [metric.Accuracy()] if isinstance(self.loss, losses.SoftmaxCrossEntropyLoss) else []
+            name = type(self.loss).__name__ if dialect.structural_names else self.loss.name.rstrip("0123456789")
+            training.append(metric.Loss(name))
+        validation = [copy.deepcopy(each) if each in training else each for each in validation or training]
+        for prefix, group in (("training", training), ("validation", validation)):
+            for each in group:
+                each.name = f"{prefix} {each.name.removeprefix('training ').removeprefix('validation ')}"
+        self._train_metrics, self._val_metrics = training, validation
+
+    @property
+    def train_metrics(self) -> list[metric.EvalMetric]:
+        """The metrics of the current epoch."""
+        return self._train_metrics
+
+    @property
+    def val_metrics(self) -> list[metric.EvalMetric]:
+        """The metrics of the last validation."""
+        return self._val_metrics
+
+    def _tell(self, handlers: Sequence[Any], event: str, **details: Any) -> bool:
+        """Call every handler of an event, and tell whether any asks to stop."""
+        answers = [getattr(each, event)(self, **details) for each in handlers if isinstance(each, _EVENTS[event])]
+        return any(answers)
+
+    def _epoch(self, batches: Iterable[Any], process: Any, batch_axis: int, handlers: Sequence[Any]) -> bool:
+        self._tell(handlers, "epoch_begin")
+        empty = True
+        for batch in batches:
+            empty = False
+            self._tell(handlers, "batch_begin", batch=batch)
+            _, label, pred, loss = process(self, batch, batch_axis)
+            if self._tell(handlers, "batch_end", batch=batch, pred=pred, label=label, loss=loss):
+                break
+        if empty:
+            raise ValueError("the data has no batches; it must give them anew in each epoch, as a DataLoader does")
+        return self._tell(handlers, "epoch_end")
+
+    def evaluate(self, val_data: Iterable[Any], batch_axis: int = 0, event_handlers: Any = None) -> None:
+        """Run through ``val_data``, and leave the scores in ``val_metrics``."""
+        for each in self.val_metrics:
+            each.reset()
+        defaults = events.MetricHandler(self.val_metrics), events.LoggingHandler(metrics=self.val_metrics)
+        handlers = _with_defaults(event_handlers, *defaults)
+        self._epoch(val_data, self.batch_processor.evaluate_batch, batch_axis, handlers)
+
+    def fit(
+        self,
+        train_data: Iterable[Any],
+        val_data: Iterable[Any] | None = None,
+        epochs: int | None = None,
+        event_handlers: Any = None,
+        batches: int | None = None,
+        batch_axis: int = 0,
+    ) -> None:
+        """Train for a number of ``epochs`` or of ``batches``, and validate after each epoch.
+
+        The default handlers step, keep the metrics, validate and log. One in ``event_handlers`` replaces its like.
+        """
+        if bool(epochs) == bool(batches) or (epochs or batches or 0) < 0:
+            raise ValueError("fit needs a positive number of either epochs or batches, and not both")
+        self.max_epoch, self.max_batch, self.batch_axis = epochs, batches, batch_axis
+        defaults: list[Any] = [events.GradientUpdateHandler(), events.MetricHandler(self.train_metrics)]
+        if val_data is not None:
+            defaults.append(events.ValidationHandler(val_data, self.evaluate))
+        defaults.append(events.LoggingHandler(metrics=self.train_metrics))
+        handlers = _with_defaults(event_handlers, *defaults, always=[events.StoppingHandler()])
+        self._tell(handlers, "train_begin")
+        while not self._epoch(train_data, self.batch_processor.fit_batch, batch_axis, handlers):
+            pass
+        self._tell(handlers, "train_end")

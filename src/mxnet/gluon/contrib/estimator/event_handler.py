@@ -1,0 +1,384 @@
+"""The events of an ``Estimator``'s loop, and the built-in handlers.
+
+A handler inherits from the events that it wants. Handlers run by rising ``priority``, which is 0 if they have none.
+"""
+
+import math
+import os
+import re
+import time
+from collections.abc import Callable, Sequence
+from pathlib import Path
+from typing import Any
+
+from mixtape.errors import MXNetError, warn
+from mxnet.base import _as_list
+from mxnet.metric import CompositeEvalMetric, EvalMetric, Loss
+
+__all__ = [
+    "BatchBegin",
+    "BatchEnd",
+    "CheckpointHandler",
+    "EarlyStoppingHandler",
+    "EpochBegin",
+    "EpochEnd",
+    "GradientUpdateHandler",
+    "LoggingHandler",
+    "MetricHandler",
+    "StoppingHandler",
+    "TrainBegin",
+    "TrainEnd",
+    "ValidationHandler",
+]
+
+
+class EventHandler:
+    """The base of every event."""
+
+
+class TrainBegin(EventHandler):
+    """A handler for the start of ``fit``."""
+
+    def train_begin(self, estimator: Any, *args: Any, **kwargs: Any) -> Any:
+        """Called once, before the first epoch."""
+
+
+class TrainEnd(EventHandler):
+    """A handler for the end of ``fit``."""
+
+    def train_end(self, estimator: Any, *args: Any, **kwargs: Any) -> Any:
+        """Called once, after the last epoch."""
+
+
+class EpochBegin(EventHandler):
+    """A handler for the start of each epoch."""
+
+    def epoch_begin(self, estimator: Any, *args: Any, **kwargs: Any) -> Any:
+        """Called before an epoch's first batch."""
+
+
+class EpochEnd(EventHandler):
+    """A handler for the end of each epoch."""
+
+    def epoch_end(self, estimator: Any, *args: Any, **kwargs: Any) -> Any:
+        """Return True to stop training."""
+        return False
+
+
+class BatchBegin(EventHandler):
+    """A handler for the start of each batch."""
+
+    def batch_begin(self, estimator: Any, *args: Any, **kwargs: Any) -> Any:
+        """Called with ``batch``."""
+
+
+class BatchEnd(EventHandler):
+    """A handler for the end of each batch."""
+
+    def batch_end(self, estimator: Any, *args: Any, **kwargs: Any) -> Any:
+        """Called with ``batch``, ``pred``, ``label`` and ``loss``. Return True to end the epoch."""
+        return False
+
+
+def listed_metrics(metrics: Any) -> list[EvalMetric]:
+    """List a metric, a composite's members, or a list of either."""
+    listed = []
+    for metric in () if metrics is None else _as_list(metrics):
+        if not isinstance(metric, EvalMetric):
+            raise ValueError(f"metrics must be an EvalMetric or a list of them, not {metric!r}")
+        listed += listed_metrics(metric.metrics) if isinstance(metric, CompositeEvalMetric) else [metric]
+    return listed
+
+
+def _samples(losses: Sequence[Any], axis: int = 0) -> int:
+    # A loss has the batch as its only axis, wherever the data has it.
+    return sum(loss.shape[min(axis, loss.ndim - 1)] if loss.ndim else 1 for loss in _as_list(losses))
+
+
+class _Counting(TrainBegin, BatchEnd, EpochEnd):
+    """Counts batches and epochs, and calls ``_act`` at the end of every ``batch_period`` and ``epoch_period``."""
+
+    current_batch = current_epoch = 0
+    batch_period: int | None = None
+    epoch_period: int | None = None
+
+    def _act(self, estimator: Any, epoch: int, batch: int) -> None:
+        raise NotImplementedError
+
+    def train_begin(self, estimator: Any, *args: Any, **kwargs: Any) -> Any:
+        self.current_batch = self.current_epoch = 0
+
+    def batch_end(self, estimator: Any, *args: Any, **kwargs: Any) -> Any:
+        self.current_batch += 1
+        if self.batch_period and self.current_batch % self.batch_period == 0:
+            self._act(estimator, self.current_epoch, self.current_batch - 1)
+
+    def epoch_end(self, estimator: Any, *args: Any, **kwargs: Any) -> Any:
+        self.current_epoch += 1
+        if self.epoch_period and self.current_epoch % self.epoch_period == 0:
+            self._act(estimator, self.current_epoch - 1, self.current_batch)
+
+
+class StoppingHandler(_Counting):
+    """Stops after ``max_epoch`` epochs or ``max_batch`` batches, or else after those that ``fit`` was given."""
+
+    def __init__(self, max_epoch: int | None = None, max_batch: int | None = None) -> None:
+        self._limits = self.max_epoch, self.max_batch = max_epoch, max_batch
+
+    @property
+    def stop_training(self) -> bool:
+        """Whether a limit is reached."""
+        return self.current_epoch == self.max_epoch or self.current_batch == self.max_batch
+
+    def train_begin(self, estimator: Any, *args: Any, **kwargs: Any) -> None:
+        """Start counting."""
+        super().train_begin(estimator)
+        self.max_epoch, self.max_batch = self._limits[0] or estimator.max_epoch, self._limits[1] or estimator.max_batch
+
+    def batch_end(self, estimator: Any, *args: Any, **kwargs: Any) -> bool:
+        """Count the batch."""
+        super().batch_end(estimator)
+        return self.stop_training
+
+    def epoch_end(self, estimator: Any, *args: Any, **kwargs: Any) -> bool:
+        """Count the epoch."""
+        super().epoch_end(estimator)
+        return self.stop_training
+
+
+class GradientUpdateHandler(BatchEnd):
+    """Takes the trainer's step after each batch."""
+
+    def __init__(self, priority: float = -2000) -> None:
+        self.priority = priority
+
+    def batch_end(self, estimator: Any, *args: Any, **kwargs: Any) -> None:
+        """Step, for as many samples as have a loss."""
+        estimator.trainer.step(_samples(kwargs["loss"], estimator.batch_axis))
+
+
+class MetricHandler(EpochBegin, BatchEnd):
+    """Keeps metrics over each epoch. A ``Loss`` metric gets the loss, and any other the predictions."""
+
+    def __init__(self, metrics: Any, priority: float = -1000) -> None:
+        self.metrics, self.priority = listed_metrics(metrics), priority
+
+    def epoch_begin(self, estimator: Any, *args: Any, **kwargs: Any) -> None:
+        """Reset the metrics."""
+        for metric in self.metrics:
+            metric.reset()
+
+    def batch_end(self, estimator: Any, *args: Any, **kwargs: Any) -> None:
+        """Update the metrics."""
+        for metric in self.metrics:
+            metric.update(kwargs["label"], kwargs["loss" if isinstance(metric, Loss) else "pred"])
+
+
+class ValidationHandler(_Counting):
+    """Calls ``eval_fn``, such as ``Estimator.evaluate``, after every ``epoch_period`` and ``batch_period``."""
+
+    def __init__(
+        self,
+        val_data: Any,
+        eval_fn: Callable[..., Any],
+        epoch_period: int | None = 1,
+        batch_period: int | None = None,
+        priority: float = -1000,
+        event_handlers: Any = None,
+    ) -> None:
+        self.val_data, self.eval_fn, self.event_handlers = val_data, eval_fn, event_handlers
+        self.epoch_period, self.batch_period, self.priority = epoch_period, batch_period, priority
+
+    def _act(self, estimator: Any, epoch: int, batch: int) -> None:
+        self.eval_fn(val_data=self.val_data, batch_axis=estimator.batch_axis, event_handlers=self.event_handlers)
+
+
+class LoggingHandler(TrainBegin, TrainEnd, EpochBegin, EpochEnd, BatchBegin, BatchEnd):
+    """Logs times and metrics after each epoch and, if ``log_interval`` is a number, every so many batches."""
+
+    def __init__(self, log_interval: int | str = "epoch", metrics: Any = None, priority: float = math.inf) -> None:
+        if log_interval != "epoch" and not (isinstance(log_interval, int) and log_interval > 0):
+            raise ValueError(f"log_interval must be 'epoch' or a number of batches, not {log_interval!r}")
+        self.log_interval, self.metrics, self.priority = log_interval, listed_metrics(metrics), priority
+        self.batch_index = self.current_epoch = self.processed_samples = 0
+        self.train_start = self.epoch_start = self._interval_start = time.time()
+
+    def _log(self, estimator: Any, heading: str) -> None:
+        scores = [pair for metric in self.metrics for pair in metric.get_name_value()]
+        texts = [f"{name}: {value:.4f}" if isinstance(value, float) else f"{name}: {value}" for name, value in scores]
+        estimator.logger.info(", ".join([heading, *texts]))
+
+    def train_begin(self, estimator: Any, *args: Any, **kwargs: Any) -> None:
+        """Log the optimizer and the length of the run."""
+        self.current_epoch, self.train_start, trainer = 0, time.time(), estimator.trainer
+        length = f"{estimator.max_epoch} epochs" if estimator.max_epoch else f"{estimator.max_batch} batches"
+        optimizer = f"{type(trainer.optimizer).__name__} at learning rate {trainer.learning_rate:.4g}"
+        estimator.logger.info(f"Training begin: {optimizer}, for {length}")
+
+    def train_end(self, estimator: Any, *args: Any, **kwargs: Any) -> None:
+        """Log the time and the last scores."""
+        self._log(estimator, f"Train finished in {time.time() - self.train_start:.0f}s and {self.current_epoch} epochs")
+
+    def epoch_begin(self, estimator: Any, *args: Any, **kwargs: Any) -> None:
+        """Start the epoch's clock."""
+        self.batch_index = self.processed_samples = 0
+        self.epoch_start = self._interval_start = time.time()
+
+    def epoch_end(self, estimator: Any, *args: Any, **kwargs: Any) -> None:
+        """Log the epoch's time and scores."""
+        self._log(estimator, f"[Epoch {self.current_epoch}] Finished in {time.time() - self.epoch_start:.3f}s")
+        self.current_epoch += 1
+
+    def batch_end(self, estimator: Any, *args: Any, **kwargs: Any) -> None:
+        """Log the scores so far, if it is time."""
+        if isinstance(self.log_interval, int):
+            self.processed_samples += _samples(kwargs["loss"])
+            if self.batch_index % self.log_interval == 0:
+                elapsed, self._interval_start = time.time() - self._interval_start, time.time()
+                where = f"[Epoch {self.current_epoch}][Batch {self.batch_index}][Samples {self.processed_samples}]"
+                self._log(estimator, f"{where} time/interval: {elapsed:.3f}s")
+        self.batch_index += 1
+
+
+def _direction(monitor: Any, mode: str) -> int:
+    """Return 1 if a higher score is better, and else -1."""
+    if not isinstance(monitor, EvalMetric):
+        raise ValueError(f"monitor must be one of the estimator's train_metrics or val_metrics, not {monitor!r}")
+    if mode not in ("auto", "min", "max"):
+        raise ValueError(f"mode must be auto, min or max, not {mode!r}")
+    rises = re.search("acc|f1|fbeta|mcc|pcc|pearson|cos_sim", monitor.name.lower()) and not isinstance(monitor, Loss)
+    return 1 if mode == "max" or (mode == "auto" and rises) else -1
+
+
+def _watched(monitor: EvalMetric) -> float | None:
+    name, value = monitor.get()
+    if math.isnan(value):
+        warn(f"{name} is NaN; is it one of the estimator's train_metrics or val_metrics?", RuntimeWarning)
+    return None if math.isnan(value) else value
+
+
+class CheckpointHandler(_Counting):
+    """Saves ``<model_prefix>-epoch<E>batch<B>.params`` and ``.states``, and keeps the last ``max_checkpoints``.
+
+    With ``save_best`` it also keeps ``<model_prefix>-best``, by ``monitor``; the ``auto`` ``mode`` takes accuracies
+    and correlations to be better when higher. With ``resume_from_checkpoint``, ``fit`` loads the latest checkpoint and
+    runs what is left. A hybridized net's graph goes to ``<model_prefix>-symbol.json``.
+    """
+
+    def __init__(
+        self,
+        model_dir: str | os.PathLike[str],
+        model_prefix: str = "model",
+        monitor: Any = None,
+        verbose: int = 0,
+        save_best: bool = False,
+        mode: str = "auto",
+        epoch_period: int | None = 1,
+        batch_period: int | None = None,
+        max_checkpoints: int = 5,
+        resume_from_checkpoint: bool = False,
+    ) -> None:
+        self._sign = _direction(monitor, mode) if save_best else 1
+        self.model_dir, self.model_prefix, self.verbose = model_dir, model_prefix, verbose
+        self.monitor, self.save_best, self.best = monitor, save_best, -self._sign * math.inf
+        self.epoch_period, self.batch_period = epoch_period, batch_period
+        self.max_checkpoints, self.resume_from_checkpoint = max_checkpoints, resume_from_checkpoint
+        self.saved_checkpoints: list[str] = []
+        os.makedirs(model_dir, exist_ok=True)
+
+    def _path(self, stem: str, suffix: str) -> Path:
+        return Path(self.model_dir, stem + suffix)
+
+    def train_begin(self, estimator: Any, *args: Any, **kwargs: Any) -> None:
+        """Resume, if that was asked for and there is a checkpoint."""
+        super().train_begin(estimator)
+        self.best, self._graph_is_saved = -self._sign * math.inf, False
+        if self.resume_from_checkpoint:
+            self._resume(estimator)
+
+    def _resume(self, estimator: Any) -> None:
+        pattern = re.compile(rf"({re.escape(self.model_prefix)}-epoch(\d+)batch(\d+))\.params")
+        matches = filter(None, map(pattern.fullmatch, os.listdir(self.model_dir)))
+        found = sorted((int(match[2]), int(match[3]), match[1]) for match in matches)
+        if not found:
+            estimator.logger.info("CheckpointHandler: no checkpoint found, so training starts from the beginning")
+            return
+        # A name counts the batches that are done if it was saved after an epoch, and one less after a batch.
+        epoch, batch, stem = found[-1]
+        unit = "max_epoch" if estimator.max_epoch else "max_batch"
+        if self.batch_period if estimator.max_epoch else self.epoch_period:
+            other = "batch_period" if estimator.max_epoch else "epoch_period"
+            raise ValueError(f"to resume a fit by {unit.removeprefix('max_')}, {other} must be None")
+        self.current_epoch, self.current_batch = (epoch + 1, batch) if estimator.max_epoch else (epoch, batch + 1)
+        left = getattr(estimator, unit) - (self.current_epoch if estimator.max_epoch else self.current_batch)
+        if left <= 0:
+            raise ValueError(f"checkpoint {stem} is at the end of the run already; there is nothing to resume")
+        estimator.net.load_parameters(self._path(stem, ".params"), ctx=estimator.context)
+        estimator.trainer.load_states(self._path(stem, ".states"))
+        setattr(estimator, unit, left)
+        self.saved_checkpoints = [stem for *_, stem in found]
+        estimator.logger.info(f"CheckpointHandler: resumed from {stem}")
+
+    def _save(self, estimator: Any, stem: str) -> None:
+        # The weights come last, since they are what marks a checkpoint as whole.
+        estimator.trainer.save_states(self._path(stem, ".states"))
+        estimator.net.save_parameters(self._path(stem, ".params"))
+        if self.verbose:
+            estimator.logger.info(f"CheckpointHandler: saved {self._path(stem, '.params')}")
+
+    def _save_graph(self, estimator: Any) -> None:
+        self._graph_is_saved = True
+        if getattr(estimator.net, "_active", False):
+            try:
+                estimator.net._cached_graph[1].save(self._path(self.model_prefix, "-symbol.json"))
+            except MXNetError as error:
+                estimator.logger.info(f"CheckpointHandler: the graph is not saved: {error}")
+
+    def _act(self, estimator: Any, epoch: int, batch: int) -> None:
+        if not self._graph_is_saved:
+            self._save_graph(estimator)
+        stem = f"{self.model_prefix}-epoch{epoch}batch{batch}"
+        self._save(estimator, stem)
+        self.saved_checkpoints = [*[other for other in self.saved_checkpoints if other != stem], stem]
+        while len(self.saved_checkpoints) > self.max_checkpoints:
+            oldest = self.saved_checkpoints.pop(0)
+            for suffix in (".params", ".states"):
+                self._path(oldest, suffix).unlink(missing_ok=True)
+        value = _watched(self.monitor) if self.save_best else None
+        if value is not None and self._sign * value > self._sign * self.best:
+            self.best = value
+            self._save(estimator, f"{self.model_prefix}-best")
+
+
+class EarlyStoppingHandler(TrainBegin, EpochEnd, TrainEnd):
+    """Stops once ``patience`` epochs in a row have not beaten the best ``monitor``, or ``baseline``, by ``min_delta``."""
+
+    def __init__(
+        self, monitor: Any, min_delta: float = 0, patience: int = 0, mode: str = "auto", baseline: float | None = None
+    ) -> None:
+        self._sign = _direction(monitor, mode)
+        self.monitor, self.min_delta, self.patience, self.baseline = monitor, min_delta, patience, baseline
+        self.train_begin(None)
+
+    def train_begin(self, estimator: Any, *args: Any, **kwargs: Any) -> None:
+        """Forget any earlier run."""
+        self.wait = self.stopped_epoch = self.current_epoch = 0
+        self.stop_training = False
+        self.best = -self._sign * math.inf if self.baseline is None else self.baseline
+
+    def epoch_end(self, estimator: Any, *args: Any, **kwargs: Any) -> bool:
+        """Compare the score with the best."""
+        value = _watched(self.monitor)
+        if value is not None and self._sign * (value - self.best) > self.min_delta:
+            self.best, self.wait = value, 0
+        elif value is not None:
+            self.wait += 1
+            if self.wait >= self.patience:
+                self.stop_training, self.stopped_epoch = True, self.current_epoch
+        self.current_epoch += 1
+        return self.stop_training
+
+    def train_end(self, estimator: Any, *args: Any, **kwargs: Any) -> None:
+        """Say why training stopped early, if it did."""
+        if self.stop_training:
+            estimator.logger.info(f"[Epoch {self.stopped_epoch}] Stopped early: {self.monitor.name} is not improving")

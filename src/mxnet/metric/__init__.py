@@ -1,0 +1,5 @@
+"""Metrics: running scores of predictions against labels. They are also ``mx.gluon.metric``."""
+
+from mxnet.metric.base import *
+from mxnet.metric.classification import *
+from mxnet.metric.regression import *

@@ -1,0 +1,350 @@
+"""``EvalMetric``, the ways to make and combine metrics, and what the built-in ones share."""
+
+from __future__ import annotations
+
+import functools
+import math
+from collections.abc import Callable, Mapping, Sequence
+from typing import Any, TypeVar
+
+import numpy
+from torch import Tensor
+
+from mixtape import dtypes
+from mixtape.array import Array
+from mixtape.dialect import dialect
+from mxnet import registry
+from mxnet.base import _as_list
+
+__all__ = [
+    "Caffe",
+    "CompositeEvalMetric",
+    "CustomMetric",
+    "EvalMetric",
+    "Loss",
+    "Torch",
+    "alias",
+    "check_label_shapes",
+    "create",
+    "np",
+    "register",
+]
+
+Names = Sequence[str] | None
+Init = TypeVar("Init", bound=Callable[..., None])
+
+
+def check_label_shapes(labels: Any, preds: Any, wrap: bool = False, shape: bool = False) -> tuple[Any, Any]:
+    """Require equal lengths or, with ``shape``, equal shapes. With ``wrap``, single arrays come back in lists."""
+    sizes = (labels.shape, preds.shape) if shape else (len(labels), len(preds))
+    if sizes[0] != sizes[1]:
+        raise ValueError("Shape of labels {} does not match shape of predictions {}".format(*sizes))
+    return (_as_list(labels), _as_list(preds)) if wrap else (labels, preds)
+
+
+def tensor_of(values: Any) -> Tensor:
+    """Read an array of MXNet's or NumPy's as a dense tensor; do not write to it."""
+    return values._read().to_dense() if isinstance(values, Array) else dtypes.tensor_from(values)
+
+
+def tensor_pairs(labels: Any, preds: Any) -> list[tuple[Tensor, Tensor]]:
+    """Pair each label with its prediction, on the prediction's device."""
+    labels, preds = check_label_shapes(_as_list(labels), _as_list(preds))
+    return [(tensor_of(label).to(pred.device), pred) for label, pred in zip(labels, map(tensor_of, preds))]
+
+
+def classic_order(*names: str) -> Callable[[Init], Init]:
+    """Give a constructor the order of positional arguments that it has in MXNet 1.9, in that dialect."""
+
+    def decorate(init: Init) -> Init:
+        @functools.wraps(init)
+        def reordered(self: Any, *args: Any, **kwargs: Any) -> None:
+            if dialect.revised_metrics:
+                init(self, *args, **kwargs)
+            else:
+                init(self, *args[len(names) :], **dict(zip(names, args)), **kwargs)
+
+        return reordered  # type: ignore[return-value]
+
+    return decorate
+
+
+def _chosen(arrays: Mapping[str, Any], names: Names) -> list[Any]:
+    return list(arrays.values()) if names is None else [arrays[name] for name in names]
+
+
+def _name_value_pairs(result: tuple[Any, Any]) -> list[tuple[str, Any]]:
+    return list(zip(*[part if isinstance(part, list) else [part] for part in result]))
+
+
+class EvalMetric:
+    """The base class. A subclass's ``update(labels, preds)`` adds to ``sum_metric`` and ``num_inst``.
+
+    ``update_dict`` uses the arrays named in ``output_names`` and ``label_names``, and by default all. A metric with
+    ``has_global_stats`` keeps a second pair of totals, which outlive ``reset_local``.
+    """
+
+    sum_metric: Any
+    global_sum_metric: Any
+    num_inst: Any
+    _has_global_stats = False
+
+    def __init__(self, name: str, output_names: Names = None, label_names: Names = None, **kwargs: Any) -> None:
+        self.name, self.output_names, self.label_names = str(name), output_names, label_names
+        self._has_global_stats = kwargs.pop("has_global_stats", self._has_global_stats)
+        self._kwargs = kwargs
+        self.reset()
+
+    def __str__(self) -> str:
+        return f"EvalMetric: {dict(self.get_name_value())}"
+
+    def get_config(self) -> dict[str, Any]:
+        """Return the arguments from which ``create`` builds an equal metric."""
+        names = {"name": self.name, "output_names": self.output_names, "label_names": self.label_names}
+        return {**self._kwargs, "metric": type(self).__name__, **names}
+
+    def update_dict(self, label: Mapping[str, Any], pred: Mapping[str, Any]) -> None:
+        """``update`` from arrays by name."""
+        self.update(_chosen(label, self.label_names), _chosen(pred, self.output_names))
+
+    def update(self, labels: Any, preds: Any) -> None:
+        """Take in a batch: a label and a prediction, or a list of each."""
+        raise NotImplementedError(f"{type(self).__name__} must define update(labels, preds)")
+
+    def reset(self) -> None:
+        """Forget every batch."""
+        self.num_inst = self.global_num_inst = 0
+        self.sum_metric = self.global_sum_metric = 0.0
+
+    def reset_local(self) -> None:
+        """Forget every batch, except in ``get_global``."""
+        self.num_inst, self.sum_metric = 0, 0.0
+
+    def _add(self, total: Any, count: int) -> None:
+        self.sum_metric += total
+        self.num_inst += count
+        self.global_sum_metric += total
+        self.global_num_inst += count
+
+    def _finish(self, mean: Any) -> Any:
+        return mean
+
+    def _result(self, total: Any, count: int) -> tuple[Any, Any]:
+        value = self._finish(total / count) if count else math.nan
+        return self.name, float(value) if isinstance(value, numpy.generic) else value
+
+    def get(self) -> tuple[Any, Any]:
+        """Return the name and the score so far, which is NaN before any batch."""
+        return self._result(self.sum_metric, self.num_inst)
+
+    def get_global(self) -> tuple[Any, Any]:
+        """Like ``get``, since the last ``reset`` and not the last ``reset_local``."""
+        return self._result(self.global_sum_metric, self.global_num_inst) if self._has_global_stats else self.get()
+
+    def get_name_value(self) -> list[tuple[str, Any]]:
+        """Return ``get`` as a list of (name, score)."""
+        return _name_value_pairs(self.get())
+
+    def get_global_name_value(self) -> list[tuple[str, Any]]:
+        """Return ``get_global`` as a list of (name, score)."""
+        return _name_value_pairs(self.get_global())
+
+
+register = registry.get_register_func(EvalMetric, "metric")
+alias = registry.get_alias_func(EvalMetric, "metric")
+_create = registry.get_create_func(EvalMetric, "metric")
+
+
+def create(metric: Any, *args: Any, **kwargs: Any) -> EvalMetric:
+    """Make a metric from its name, from a function of NumPy's (label, pred), or from a list of any of these."""
+    if isinstance(metric, list):
+        return CompositeEvalMetric([create(each, *args, **kwargs) for each in metric])
+    if callable(metric) and not isinstance(metric, EvalMetric):
+        return CustomMetric(metric, *args, **kwargs)
+    return _create(metric, *args, **kwargs)
+
+
+class Averaged(EvalMetric):
+    """A metric that is a mean, to which ``_measure`` gives each pair of arrays' total and count."""
+
+    _has_global_stats = True
+
+    def _measure(self, label: Tensor, pred: Tensor) -> tuple[float, int]:
+        raise NotImplementedError
+
+    def update(self, labels: Any, preds: Any) -> None:
+        """Take in a batch: a label and a prediction, or a list of each."""
+        for label, pred in tensor_pairs(labels, preds):
+            self._add(*self._measure(label, pred))
+
+
+class Pooled(EvalMetric):
+    """A metric that is not a mean. It is scored on tallies that add up, or else is the mean of each batch's score."""
+
+    _has_global_stats = True
+    _by_batch = False
+
+    def _tally(self, label: Tensor, pred: Tensor) -> Any:
+        """Summarize a pair of arrays, as an object with ``+`` and ``total_examples``."""
+        raise NotImplementedError
+
+    def _score(self, tally: Any) -> Any:
+        raise NotImplementedError
+
+    def _batches(self, tallies: list[Any]) -> list[Any]:
+        return [sum(tallies[1:], tallies[0])] if tallies else []
+
+    def update(self, labels: Any, preds: Any) -> None:
+        """Take in a batch: a label and a prediction, or a list of each."""
+        for tally in self._batches([self._tally(label, pred) for label, pred in tensor_pairs(labels, preds)]):
+            if self._by_batch:
+                self._add(self._score(tally), 1)
+                continue
+            self.metrics, self._overall = (
+                tally if old is None else old + tally for old in (self.metrics, self._overall)
+            )
+            self.num_inst, self.global_num_inst = self.metrics.total_examples, self._overall.total_examples
+            self.sum_metric = self._score(self.metrics) * self.num_inst
+            self.global_sum_metric = self._score(self._overall) * self.global_num_inst
+
+    def reset(self) -> None:
+        """Forget every batch."""
+        super().reset()
+        self.metrics: Any = None
+        self._overall: Any = None
+
+    def reset_local(self) -> None:
+        """Forget every batch, except in ``get_global``."""
+        super().reset_local()
+        self.metrics = None
+
+
+@register
+@alias("composite")
+class CompositeEvalMetric(EvalMetric):
+    """Several metrics as one, whose ``get`` returns a list of names and a list of scores."""
+
+    def __init__(
+        self,
+        metrics: Sequence[Any] | None = None,
+        name: str = "composite",
+        output_names: Names = None,
+        label_names: Names = None,
+    ) -> None:
+        self.metrics = [create(metric) for metric in metrics or ()]
+        self.name, self.output_names, self.label_names, self._kwargs = name, output_names, label_names, {}
+
+    def add(self, metric: Any) -> None:
+        """Add anything that ``create`` takes."""
+        self.metrics.append(create(metric))
+
+    def get_metric(self, index: int) -> EvalMetric:
+        """Return one of the metrics."""
+        return self.metrics[index]
+
+    def update_dict(self, labels: Mapping[str, Any], preds: Mapping[str, Any]) -> None:  # type: ignore[override]
+        """``update_dict`` each metric, with the arrays that this one's names allow."""
+        allowed = [
+            {name: array for name, array in arrays.items() if names is None or name in names}
+            for arrays, names in ((labels, self.label_names), (preds, self.output_names))
+        ]
+        for metric in self.metrics:
+            metric.update_dict(*allowed)
+
+    def update(self, labels: Any, preds: Any) -> None:
+        """``update`` each metric."""
+        for metric in self.metrics:
+            metric.update(labels, preds)
+
+    def reset(self) -> None:
+        """``reset`` each metric."""
+        for metric in self.metrics:
+            metric.reset()
+
+    def reset_local(self) -> None:
+        """``reset_local`` each metric."""
+        for metric in self.metrics:
+            metric.reset_local()
+
+    @staticmethod
+    def _joined(results: list[tuple[Any, Any]]) -> tuple[list[str], list[Any]]:
+        pairs = [pair for names, values in results for pair in zip(_as_list(names), _as_list(values))]
+        return [name for name, _ in pairs], [value for _, value in pairs]
+
+    def get(self) -> tuple[list[str], list[Any]]:
+        """Return all the names, and all the scores."""
+        return self._joined([metric.get() for metric in self.metrics])
+
+    def get_global(self) -> tuple[list[str], list[Any]]:
+        """Like ``get``, since the last ``reset`` and not the last ``reset_local``."""
+        return self._joined([metric.get_global() for metric in self.metrics])
+
+    def get_config(self) -> dict[str, Any]:
+        """Return the arguments from which ``create`` builds an equal metric."""
+        return {**super().get_config(), "metrics": [metric.get_config() for metric in self.metrics]}
+
+
+@register
+class Loss(EvalMetric):
+    """The mean of the predictions, which are losses. Labels play no part."""
+
+    _has_global_stats = True
+    _default_name = "loss"
+
+    def __init__(self, name: str | None = None, output_names: Names = None, label_names: Names = None) -> None:
+        super().__init__(self._default_name if name is None else name, output_names, label_names)
+
+    def update(self, _: Any, preds: Any) -> None:  # type: ignore[override]
+        """Take in an array of losses, or a list of them."""
+        for losses in map(tensor_of, _as_list(preds)):
+            self._add(losses.double().sum().item(), losses.numel())
+
+
+@register
+class Torch(Loss):
+    """``Loss``, named for MXNet's Torch plug-in."""
+
+    _default_name = "torch"
+
+
+@register
+class Caffe(Loss):
+    """``Loss``, named for MXNet's Caffe plug-in."""
+
+    _default_name = "caffe"
+
+
+@register
+class CustomMetric(EvalMetric):
+    """The mean of ``feval(label, pred)`` on NumPy arrays, which returns a score or a (total, count).
+
+    With ``allow_extra_outputs``, predictions beyond the labels are left out.
+    """
+
+    _has_global_stats = True
+
+    def __init__(
+        self,
+        feval: Callable[..., Any],
+        name: str | None = None,
+        allow_extra_outputs: bool = False,
+        output_names: Names = None,
+        label_names: Names = None,
+    ) -> None:
+        if name is None:
+            name = getattr(feval, "__name__", type(feval).__name__)
+            name = f"custom({name})" if "<" in name else name
+        super().__init__(name, output_names, label_names, feval=feval, allow_extra_outputs=allow_extra_outputs)
+        self._feval, self._allow_extra_outputs = feval, allow_extra_outputs
+
+    def update(self, labels: Any, preds: Any) -> None:
+        """Take in a batch: a label and a prediction, or a list of each."""
+        labels, preds = _as_list(labels), _as_list(preds)
+        for pair in tensor_pairs(labels, preds[: len(labels)] if self._allow_extra_outputs else preds):
+            result = self._feval(*[dtypes.numpy_view(tensor).copy() for tensor in pair])
+            self._add(*(result if isinstance(result, tuple) else (result, 1)))
+
+
+def np(numpy_feval: Callable[..., Any], name: str | None = None, allow_extra_outputs: bool = False) -> CustomMetric:
+    """Make a metric of a function of NumPy's (label, pred)."""
+    return CustomMetric(numpy_feval, name, allow_extra_outputs)

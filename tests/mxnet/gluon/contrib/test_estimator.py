@@ -1,0 +1,71 @@
+import os
+
+import numpy as np
+import pytest
+
+import mxnet as mx
+from mxnet import gluon
+from mxnet.gluon.contrib import estimator as events
+
+APIS = [pytest.param(api, marks=pytest.mark.api(api)) for api in ("1.9", "2.0")]
+
+
+def setup(learning_rate=0.1):
+    rng = np.random.RandomState(0)
+    data = rng.standard_normal((10, 3)).astype("float32")
+    loader = gluon.data.DataLoader(gluon.data.ArrayDataset(data, (data[:, 0] > 0).astype("float32")), 4)
+    net = gluon.nn.Dense(2, in_units=3)
+    net.initialize(mx.init.Zero())
+    net.hybridize()
+    trainer = gluon.Trainer(net.collect_params(), "adam", {"learning_rate": learning_rate})
+    return events.Estimator(net, gluon.loss.SoftmaxCrossEntropyLoss(), trainer=trainer), loader
+
+
+class Diary(events.TrainBegin, events.EpochBegin, events.BatchBegin, events.BatchEnd, events.EpochEnd, events.TrainEnd):
+    def __init__(self):
+        self.entries = []
+        for event in ("train_begin", "epoch_begin", "batch_begin", "batch_end", "epoch_end", "train_end"):
+            setattr(self, event, lambda estimator, event=event, **given: self.entries.append([event, *sorted(given)]))
+
+
+@pytest.mark.parametrize("api", APIS)
+@pytest.mark.parametrize("length", [{"epochs": 2}, {"batches": 4}])
+def test_fit(api, length, original, tmp_path):
+    (estimator, loader), diary = setup(), Diary()
+    best = {"monitor": estimator.val_metrics[1], "save_best": True, "mode": "min"} if "epochs" in length else {}
+    saver = events.CheckpointHandler(str(tmp_path), batch_period=2, max_checkpoints=3, **best)
+    estimator.fit(loader, loader, event_handlers=[diary, saver, events.LoggingHandler(2)], **length)
+    scores = [[metric.name, float(metric.get()[1])] for metric in estimator.train_metrics + estimator.val_metrics]
+    original([estimator.net.weight.data(), scores, diary.entries, sorted(os.listdir(tmp_path))])
+
+
+def test_resuming_equals_going_on(tmp_path):
+    whole, loader = setup()
+    whole.fit(loader, epochs=3)
+    for epochs in (1, 3):
+        resumed, _ = setup()
+        resumed.fit(
+            loader, epochs=epochs, event_handlers=events.CheckpointHandler(tmp_path, resume_from_checkpoint=True)
+        )
+    np.testing.assert_array_equal(resumed.net.weight.data().asnumpy(), whole.net.weight.data().asnumpy())
+    assert (tmp_path / "model-epoch2batch9.params").exists()
+
+
+@pytest.mark.parametrize("learning_rate, epochs", [(0, 3), (0.1, 5)])
+def test_early_stopping_knows_that_a_loss_should_fall(learning_rate, epochs):
+    estimator, loader = setup(learning_rate)
+    stopper = events.EarlyStoppingHandler(estimator.train_metrics[1], patience=2)
+    estimator.fit(loader, epochs=5, event_handlers=[stopper])
+    assert stopper.current_epoch == epochs
+
+
+def test_defaults_and_bad_arguments():
+    net, loader = gluon.nn.Dense(1), setup()[1]
+    with pytest.warns(UserWarning, match="No trainer"):
+        estimator = events.Estimator(net, gluon.loss.L2Loss(), initializer=mx.init.One(), context=mx.cpu())
+    estimator.evaluate(loader)
+    assert net.weight.data().asnumpy().tolist() == [[1, 1, 1]] and estimator.val_metrics[0].get()[1] > 0
+    with pytest.raises(ValueError, match="either epochs or batches"):
+        estimator.fit(loader)
+    with pytest.raises(ValueError, match="no batches"):
+        estimator.fit(iter(loader), batches=9)
