@@ -28,6 +28,7 @@ class Dialect:
     fully_connected_no_bias: bool = False
     cast_transform_gives_tuple: bool = False
     revised_optimizers: bool = False
+    revised_metrics: bool = False
     loader_splits_lists: bool = False
 
 
@@ -54,6 +55,7 @@ DIALECTS = {
         fully_connected_no_bias=True,
         cast_transform_gives_tuple=True,
         revised_optimizers=True,
+        revised_metrics=True,
         loader_splits_lists=True,
     ),
 }
