@@ -35,6 +35,7 @@ from mxnet import lr_scheduler
 from mxnet import optimizer
 from mxnet import kvstore
 from mxnet import kvstore as kv
+from mxnet import metric
 from mxnet import util
 from mxnet import test_utils
 from mxnet._api import mirrors as _mirrors
