@@ -9,6 +9,7 @@ from mxnet.gluon import parameter
 from mxnet.gluon import utils
 from mxnet.gluon.block import Block, HybridBlock, SymbolBlock
 from mxnet.gluon.parameter import Constant, DeferredInitializationError, Parameter, ParameterDict, tensor_types
+from mxnet.gluon import metric
 from mxnet.gluon import trainer
 from mxnet.gluon.trainer import Trainer
 from mxnet.gluon import contrib
