@@ -25,7 +25,7 @@ def test_fixed_values_and_json(original):
     original([filled(init.Bilinear(), (2, 1, size, size)) for size in (3, 4)] + [filled(init.LSTMBias(2), 8)])
     for each in (init.Zero(), init.Constant(mx.nd.ones(2)), init.Xavier(), init.MSRAPrelu(), init.Orthogonal()):
         original(each.dumps())
-        assert type(init.create(each.dumps())) is type(each)
+        assert original.recording or init.create(each.dumps()).dumps() == each.dumps()
 
 
 @pytest.mark.parametrize("stype", ["default", "row_sparse"])

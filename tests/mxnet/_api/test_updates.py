@@ -17,7 +17,8 @@ def arrays(count, dtype="float32"):
 @pytest.mark.parametrize("rule", RULES)
 def test_updates_on_lists(rule, mp, original):
     dtype = "float16" if mp else "float32"
-    weights, grads, states = arrays(2, dtype), arrays(2, dtype), [arrays(2) for _ in range(3 if mp else 2)]
+    weights, grads, states = arrays(2, dtype), arrays(2, dtype), [arrays(2), arrays(2)]
+    states += [[weight.astype("float32") for weight in weights]] if mp else []
     settings = ([1, 4], [0.1, 0.2], [0.3, 0]) if rule.startswith("la") else (0.7, [0.1, 0.2], [0.3, 0], [0.6, 1])
     update = getattr(mx.nd.contrib, f"multi_{mp}{rule}_update")
     update(weights, grads, *states, *settings, out=weights, clip_gradient=0.6, beta1=0.5)

@@ -18,6 +18,8 @@ def test_sums_and_updates(kind, keys, original, tmp_path):
     store.push([*keys, keys[0]], arrays(3))
     store.pull(keys, out)
     original(out)
+    store = mx.kv.create(kind)  # after a plain push, the original's next one overwrites what it stored
+    store.init(keys, arrays(2))
     store._set_updater(lambda key, pushed, stored: stored.__iadd__(pushed * (2 + keys.index(key))))
     store.pushpull(keys, [arrays(2), arrays(2)], out)
     original(out)

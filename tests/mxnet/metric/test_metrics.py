@@ -38,7 +38,7 @@ SHARED = [
     *[(name, {}, classes(2)) for name in ("f1", "mcc")],
     *[(name, {}, classes(4)) for name in ("pcc", "ce", "loss")],
     ("ce", {"eps": 0.1}, classes(4)),
-    ("perplexity", {"ignore_label": 1}, sequences),
+    ("perplexity", {"ignore_label": 1}, lambda n: (sequences(n)[0], classes(4)(3 * n)[1])),
     *[(name, {}, numbers(*shape)) for name in ("mae", "mse", "rmse", "pearsonr") for shape in ((), (2,))],
 ]
 CLASSIC = [

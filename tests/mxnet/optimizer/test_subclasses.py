@@ -54,6 +54,7 @@ def test_update(kind, dtype, original):
 
 
 @pytest.mark.api("2.0")
+@pytest.mark.filterwarnings("ignore:Accumulating")
 @pytest.mark.parametrize("settings", [{}, {"aggregate_num": 2}, {"use_fused_step": True}, {"multi_precision": True}])
 def test_step(settings, original):
     original(train(OnLists(learning_rate=0.1, **settings), "float16"), rtol=2e-3)

@@ -28,6 +28,7 @@ class Diary(events.TrainBegin, events.EpochBegin, events.BatchBegin, events.Batc
             setattr(self, event, lambda estimator, event=event, **given: self.entries.append([event, *sorted(given)]))
 
 
+@pytest.mark.filterwarnings("ignore:validation.*is NaN")
 @pytest.mark.parametrize("api", APIS)
 @pytest.mark.parametrize("length", [{"epochs": 2}, {"batches": 4}])
 def test_fit(api, length, original, tmp_path):

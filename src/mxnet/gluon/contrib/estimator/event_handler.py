@@ -351,7 +351,7 @@ class CheckpointHandler(_Counting):
 
 
 class EarlyStoppingHandler(TrainBegin, EpochEnd, TrainEnd):
-    """Stops once ``patience`` epochs in a row have not beaten the best ``monitor``, or ``baseline``, by ``min_delta``."""
+    """Stops once ``patience`` epochs in a row do not beat the best ``monitor`` or ``baseline`` by ``min_delta``."""
 
     def __init__(
         self, monitor: Any, min_delta: float = 0, patience: int = 0, mode: str = "auto", baseline: float | None = None
