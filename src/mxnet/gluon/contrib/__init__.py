@@ -3,3 +3,4 @@
 from mxnet.gluon.contrib import data
 from mxnet.gluon.contrib import cnn
 from mxnet.gluon.contrib import nn
+from mxnet.gluon.contrib import estimator
