@@ -98,7 +98,11 @@ def convert(tensor: Tensor, stype: str) -> Tensor:
     if not dims:
         return tensor.to_dense()
     if not tensor.is_sparse:
-        return tensor.to_sparse(dims)
+        if stype == "csr":
+            return tensor.to_sparse(dims)
+        # to_sparse(1) is a hundred times slower than this.
+        rows = (tensor != 0).unsqueeze(-1).flatten(1).any(1).nonzero()[:, 0]
+        return from_rows(rows, tensor.index_select(0, rows), tensor.shape)
     tensor = tensor.coalesce()
     coordinates, values = tensor._indices(), tensor._values()
     if stype == "csr":
@@ -111,6 +115,8 @@ def convert(tensor: Tensor, stype: str) -> Tensor:
 
 def add(left: Tensor, right: Tensor) -> Tensor:
     """Add tensors of any storage types. The sum is sparse if both have the same sparse type."""
-    if stype_of(left) == stype_of(right):
-        return convert(left + right, stype_of(left))
-    return convert(left, "default") + convert(right, "default")
+    if not left.is_sparse or stype_of(left) != stype_of(right):
+        return convert(left, "default") + convert(right, "default")
+    if left.dtype in (torch.float16, torch.bfloat16, torch.bool):  # which PyTorch does not merge on a CPU
+        return (left.float() + right.float()).coalesce().to(left.dtype)
+    return (left + right).coalesce()

@@ -73,22 +73,16 @@ def _negated(tensor: Tensor) -> Tensor:
     return pattern.mapped(torch.neg, tensor)
 
 
-def _sum(lhs: Tensor, rhs: Tensor) -> Tensor:
-    if lhs.is_sparse and stype_of(lhs) == stype_of(rhs):
-        return pattern.combined(torch.add, lhs, rhs)
-    return storage.convert(lhs, "default") + storage.convert(rhs, "default")
-
-
 @kernel_of("broadcast_add")
 def _broadcast_add(lhs: Tensor, rhs: Tensor) -> Tensor:
     check_same_dtype(lhs, rhs)
-    return _sum(lhs, rhs) if lhs.shape == rhs.shape else lhs.to_dense() + rhs.to_dense()
+    return storage.add(lhs, rhs) if lhs.shape == rhs.shape else lhs.to_dense() + rhs.to_dense()
 
 
 @kernel_of("elemwise_add")
 def _add(lhs: Tensor, rhs: Tensor) -> Tensor:
     _check_operands(lhs, rhs)
-    return _sum(lhs, rhs)
+    return storage.add(lhs, rhs)
 
 
 kernel_of("broadcast_sub")(lambda lhs, rhs: _broadcast_add(lhs, _negated(rhs)))
@@ -112,7 +106,7 @@ def _subtract_gradient(backward: Backward, attrs: Attrs) -> Sequence[Tensor] | N
 @binary.add_n.sparse
 def _add_n(*args: Tensor) -> Tensor:
     _check_operands(*args)
-    total = reduce(_sum, args)
+    total = reduce(storage.add, args)
     return total if stype_of(total) == "row_sparse" else total.to_dense()
 
 
