@@ -130,3 +130,11 @@ def recomputed(function: Callable[..., Any], backward: Backward) -> list[Tensor 
         found = differentiate(heads, grads, list(variables.values()), retain_graph=higher, create_graph=higher)
     by_position = dict(zip(variables, found))
     return [by_position.get(i) for i in range(len(sources))]
+
+
+def twice_differentiable(fused: Callable[..., Tensor], plain: Callable[..., Tensor], *inputs: Tensor) -> Tensor:
+    """Run a kernel that has only a first derivative, taking higher ones from a slower function of the same value."""
+    if not wants_gradient(inputs):
+        return fused(*inputs)
+    result = fused(*map(untaped, inputs))
+    return attach([result], inputs, lambda b: recomputed(plain if torch.is_grad_enabled() else fused, b))[0]

@@ -175,7 +175,7 @@ class Operator(Generic[P, R]):
         """Name the inputs that a node with these attributes has, if ``given`` were supplied."""
         if self.variadic:
             rest = [f"arg{i}" for i in range(given - len(self.parameters))]
-            return (*self.parameters, *self._option("variadic_names", rest, attrs))
+            return (*self.parameters, *(self._option("variadic_names", rest, attrs) or rest))
         uses = self.options.get("uses")
         if uses is None:
             return self.parameters[: max(given, self.required_inputs)]

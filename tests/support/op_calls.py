@@ -52,7 +52,7 @@ def head_gradient(shape, position):
 def run(case, call, values, gradients):
     """Return the outputs, the gradients of the floating inputs if asked for, and the inputs as they are afterwards."""
     arrays = to_arrays(case, values)
-    variables = [array for array in arrays if gradients and is_float(array)]
+    variables = [x for i, x in enumerate(arrays) if gradients and is_float(x) and i not in case.constant]
     for variable in variables:
         variable.attach_grad()
     with (mx.autograd.record if variables else mx.autograd.pause)(train_mode=case.train):

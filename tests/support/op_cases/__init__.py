@@ -26,6 +26,7 @@ class Case:
     # The inputs whose gradient is the mathematical one, for finite differences. None: all of floating type.
     differentiable: tuple = None
     record_gradient: bool = True  # False where the original has no gradient, or a wrong one
+    constant: tuple = ()  # the inputs whose gradient the original refuses to compute or leaves undefined
     static_shape: bool = True  # False if the values decide the output's shape
     tolerance: float = 1e-4
     family: str = ""
