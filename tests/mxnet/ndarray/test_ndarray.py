@@ -194,3 +194,11 @@ FAULTS = [
 def test_errors_name_the_operator_and_the_cause(fault, message):
     with pytest.raises(mx.MXNetError, match=message):
         fault(block())
+
+
+@pytest.mark.api("2.0")
+def test_operators_under_their_npx_names(original):
+    x, at = mx.np.arange(6).reshape(1, 2, 3), mx.np.array([2, 0])
+    results = [mx.npx.batch_dot(a=x, b=x, transpose_b=True), mx.npx.one_hot(data=at, depth=3), mx.npx.pick(x[0], at)]
+    results += [mx.npx.topk(x, k=2), mx.npx.arange_like(x, axis=-1), mx.npx.batch_flatten(x), mx.npx.shape_array(x)]
+    original([results, [type(result).__name__ for result in results]])
