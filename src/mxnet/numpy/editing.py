@@ -4,7 +4,6 @@ from typing import Any
 
 import numpy as onp
 
-from mixtape.array import Array
 from mixtape.dialect import dialect
 from mxnet.numpy._calls import arrays_only, as_number, operands, public, run
 from mxnet.numpy.fallback import through_numpy
@@ -45,7 +44,7 @@ def pad(x: Any, pad_width: Any = None, mode: Any = "constant", **kwargs: Any) ->
     if mode not in _OWN_MODES or options or value is None:
         return through_numpy(onp.pad, x, widths, mode, **kwargs)
     (x,) = operands(x)
-    rows = x.ndim if isinstance(x, Array) else len(onp.atleast_2d(widths))
+    rows = getattr(x, "ndim", len(onp.atleast_2d(widths)))
     pairs = tuple(map(tuple, onp.broadcast_to(widths, (rows, 2)).tolist()))
     constant = {"constant_values" if dialect.npi_graph_names else "constant_value": value}
     return run("_npi_pad", x, pad_width=pairs, mode=mode, **constant)

@@ -82,6 +82,7 @@ def _in1d(ar1: Any, ar2: Any, assume_unique: bool = False, invert: bool = False)
     return onp.isin(ar1, ar2, assume_unique, invert).ravel()
 
 
-_FUNCTIONS = {name: getattr(onp, name) for name in _NAMES.split()} | {"in1d": _in1d, "trapz": onp.trapezoid}
+_FUNCTIONS = {name: getattr(onp, name) for name in _NAMES.split()}
+_FUNCTIONS |= {"in1d": _in1d, "trapz": onp.trapezoid}
 globals().update({name: forwarded(function, name) for name, function in _FUNCTIONS.items()})
 __all__ = list(_FUNCTIONS)

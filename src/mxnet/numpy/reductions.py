@@ -27,7 +27,7 @@ def _total(name: str, neutral: int) -> Callable[..., Any]:
         where: Any = None,
     ) -> Any:
         if where is not None and where is not True:
-            a = ufuncs.where(*operands(where, a), neutral)
+            a = ufuncs.where(where, operands(a)[0], neutral)
         return _reduce(f"_np_{name}", a, out, keepdims, axis=axis, dtype=dtype, initial=initial)
 
     return named(reduction, name, find(f"_np_{name}").doc)

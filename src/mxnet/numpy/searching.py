@@ -139,7 +139,7 @@ def shares_memory(a: Any, b: Any, max_work: Any = None) -> bool:
     """Tell whether two arrays overlap. The answer is exact and immediate, whatever ``max_work`` allows."""
     arrays_only("shares_memory", a, b)
     if not (isinstance(a, Array) and isinstance(b, Array)):
-        return onp.shares_memory(*[x._numpy() if isinstance(x, Array) else x for x in (a, b)])
+        return through_numpy(onp.shares_memory, a, b)
     starts = [x._tensor.data_ptr() for x in (a, b)]
     return max(starts) < min(start + x._tensor.nbytes for start, x in zip(starts, (a, b)))
 

@@ -112,7 +112,7 @@ def tile(A: Any, reps: ShapeLike) -> Any:
 
 def repeat(a: Any, repeats: Any, axis: int | None = None) -> Any:
     """Repeat each element, along an axis or in the flat array: all equally often, or each by its own count."""
-    if isinstance(repeats, int) and repeats >= 0 and getattr(a, "ndim", 1) and not dialect.npi_graph_names:
+    if isinstance(repeats, int) and repeats >= 0 and getattr(a, "ndim", None) != 0 and not dialect.npi_graph_names:
         return run("_np_repeat", a, repeats=repeats, axis=axis)  # all that MXNet 1.9 has
     return run("_npi_repeats", a, repeats=_listed(repeats), axis=axis)
 

@@ -36,7 +36,7 @@ ON_SYMBOLS_TOO = """
     np.split(a, 2, n); np.split(a, [1, 5, -1], n); np.split(a, 1); np.array_split(a, 2, n); np.hsplit(a, [1])
     np.vsplit(q, 2); np.dsplit(q, [1]); np.broadcast_arrays(a, v); np.meshgrid(v, a, v)
     np.meshgrid(v, a, indexing='ij', sparse=True); np.dot(a, b.T); a.dot(v); np.dot(i, i.T); np.dot(m, m.T); a @ v
-    v @ q; q @ a; np.inner(a, b); np.outer(a, v); np.vdot(a, b); np.tensordot(a, b, 0); np.tensordot(a, b, (n, n))
+    v @ q; q @ a; np.inner(q, v); np.outer(a, v); np.vdot(a, b); np.tensordot(a, b, 0); np.tensordot(a, b, (n, n))
     np.einsum('...i,...i', a, b); np.einsum(q, [0, 1, 1], [1, 0]); np.kron(a, v); np.cross(q, v)
     np.cross(q, q.T.T * q, axis=1); np.polyval(v, a); np.sort(q, n); np.sort(a, None); np.sort(m, None)
     np.argsort(i, None, kind='stable'); np.argsort(q, n); np.searchsorted(np.sort(v), a, 'right')
@@ -68,6 +68,7 @@ ON_ARRAYS = """
     np.allclose(a, b); np.select([m], [a], 5); np.size(a); np.ndim(a); np.apply_along_axis(sum, n, q)
     np.interp(0.1, [0, 1], [2, 3]); np.shares_memory(q, q[1]); np.shares_memory(q[0], q[1]); a[[0, 0]]
     q[q[:, 0, 0] > 0, 1:]; 2 in i; a.tolist(); list(q); np.identity(n + 2)
+    np.inner(a, b)
 """
 SHAPES = [(), (0,), (3,), (1, 3), (2, 0), (3, 2), (2, 2, 3), (2, 1, 3)]
 

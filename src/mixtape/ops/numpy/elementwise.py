@@ -2,12 +2,12 @@
 
 import math
 from collections.abc import Callable
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import torch
 from torch import Tensor
 
-from mixtape.attributes import Attrs, Scalar
+from mixtape.attributes import Scalar
 from mixtape.dialect import dialect
 from mixtape.dtypes import NAMES, constant
 from mixtape.ops.binary import Binary, larger, smaller
@@ -59,6 +59,7 @@ def _reciprocal(x: Tensor) -> Tensor:
     return x.reciprocal() if x.is_floating_point() else x * ((x == 1) | (x.long() == -1))
 
 
+_function: Any
 for _name, _function, _doc in (
     ("sqrt", torch.sqrt, "The square root."),
     ("cbrt", cube_root, "The real cube root."),
@@ -243,12 +244,14 @@ def nan_to_num(
     return data.nan_to_num(nan, posinf, neginf) if data.is_floating_point() else data
 
 
-def _where_type(attrs: Attrs, condition: torch.dtype, dtype: torch.dtype) -> torch.dtype:
-    return dtype if _fits(attrs.scalar, dtype) else inexact(dtype) if attrs.scalar % 1 else torch.int64
+def _holding(dtype: torch.dtype, scalar: float) -> torch.dtype:
+    """Keep a type if the number is one of its values, and otherwise widen it."""
+    if dtype.is_floating_point or (math.isfinite(scalar) and constant(scalar, dtype).item() == scalar):
+        return dtype
+    return default_float() if scalar % 1 else torch.int64
 
 
-def _fits(scalar: float, dtype: torch.dtype) -> bool:
-    return dtype.is_floating_point or (math.isfinite(scalar) and constant(scalar, dtype).item() == scalar)
+_filled_type = typed(lambda attrs, condition, dtype: _holding(dtype, attrs.scalar))
 
 
 @operator("_npi_where", shapes=broadcast_shape, types=typed(lambda attrs, condition, x, y: promote(x, y)))
@@ -259,17 +262,18 @@ def where(condition: Tensor, x: Tensor, y: Tensor) -> Tensor:
 
 
 def _with_filler(x: Tensor, scalar: float) -> tuple[Tensor, Tensor]:
-    x = cast(x, _where_type(Attrs({"scalar": scalar}), torch.bool, x.dtype))
+    x = cast(x, _holding(x.dtype, scalar))
     return x, number_like(scalar, x)
 
 
-@operator("_npi_where_lscalar", shapes=broadcast_shape, types=typed(_where_type))
+@operator("_npi_where_lscalar", shapes=broadcast_shape, types=_filled_type)
 def where_left_number(condition: Tensor, x: Tensor, *, scalar: Scalar = 0) -> Tensor:
     """``scalar`` where the condition is not zero, and ``x`` elsewhere."""
-    return torch.where(condition.bool(), *reversed(_with_filler(x, scalar)))
+    x, filler = _with_filler(x, scalar)
+    return torch.where(condition.bool(), filler, x)
 
 
-@operator("_npi_where_rscalar", shapes=broadcast_shape, types=typed(_where_type))
+@operator("_npi_where_rscalar", shapes=broadcast_shape, types=_filled_type)
 def where_right_number(condition: Tensor, y: Tensor, *, scalar: Scalar = 0) -> Tensor:
     """``y`` where the condition is not zero, and ``scalar`` elsewhere."""
     return torch.where(condition.bool(), *_with_filler(y, scalar))

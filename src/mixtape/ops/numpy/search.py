@@ -154,7 +154,7 @@ def _put(a: Tensor, ind: Tensor, val: Tensor, accumulate: bool) -> Tensor:
     rows = torch.atleast_2d(ind)
     if rows.ndim != 2 or len(rows) > a.ndim:
         raise ValueError("ind must have a row of indices for each of the first axes")
-    coordinates = [positions(row, size, "raise") for row, size in zip(rows, a.shape)]
+    coordinates = tuple(positions(row, size, "raise") for row, size in zip(rows, a.shape))
     return a.index_put(
         coordinates, val.to(a.dtype).squeeze(tuple(range(val.ndim + len(rows) - a.ndim - 1))), accumulate
     )
