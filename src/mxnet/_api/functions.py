@@ -6,7 +6,19 @@ from typing import Any
 from mixtape.context import Context
 from mxnet._api.calls import OPERANDS, call, require_arrays
 
-__all__ = ["arange", "eye", "full", "histogram", "linspace", "onehot_encode", "ones", "split_v2", "zeros"]
+__all__ = [
+    "all_finite",
+    "arange",
+    "eye",
+    "full",
+    "histogram",
+    "linspace",
+    "multi_all_finite",
+    "onehot_encode",
+    "ones",
+    "split_v2",
+    "zeros",
+]
 
 ShapeLike = int | Sequence[int]
 
@@ -85,6 +97,20 @@ def histogram(a: Any, bins: Any = 10, range: Sequence[float] | None = None, **kw
 def onehot_encode(indices: Any, out: Any) -> Any:
     """Write ``one_hot`` of a vector to the matrix ``out``."""
     return call("_onehot_encode", indices, out, out=out)
+
+
+def multi_all_finite(*data: Any, init_output: bool = True, out: Any = None, **kwargs: Any) -> Any:
+    """1 if no input holds an infinity or NaN, and else 0. Without ``init_output``, a 0 in ``out`` stays."""
+    if init_output or out is None:
+        return call("multi_all_finite", *data, out=out, **kwargs)
+    return call("elemwise_mul", call("multi_all_finite", *data, **kwargs), out, out=out)
+
+
+def all_finite(data: Any, init_output: bool = True, out: Any = None, **kwargs: Any) -> Any:
+    """``multi_all_finite`` of one array."""
+    if init_output or out is None:
+        return call("all_finite", data, out=out, **kwargs)
+    return multi_all_finite(data, init_output=False, out=out, **kwargs)
 
 
 def set_value(src: float, out: Any, name: str | None = None) -> Any:

@@ -3,7 +3,6 @@
 from typing import TYPE_CHECKING, Any
 
 from mxnet._api import namespaces as _namespaces
-from mxnet._api.calls import function as _function
 from mxnet.context import *
 from mxnet.ndarray.utils import waitall
 from mxnet.numpy_extension import _forms, control_flow, random, utils
@@ -20,7 +19,6 @@ from mxnet.util import (
     set_np_default_dtype,
     use_np,
 )
-from mxnet.util import renamed as _renamed
 
 _namespaces.fill(globals(), "_npx_", _forms.FUNCTIONS)
 image = _namespaces.submodule(__name__, "image", "_npx__image_")
