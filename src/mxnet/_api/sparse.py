@@ -7,12 +7,14 @@ from mixtape.registry import OPERATORS
 from mxnet._api.calls import function
 
 _NAMES = """
-    ElementWiseSum Embedding FullyConnected LinearRegressionOutput LogisticRegressionOutput MAERegressionOutput abs
-    adam_update add_n arccos arccosh arcsin arcsinh arctan arctanh broadcast_add broadcast_div broadcast_minus
-    broadcast_mul broadcast_plus broadcast_sub cbrt ceil clip concat cos cosh degrees digamma dot elemwise_add
-    elemwise_div elemwise_mul elemwise_sub exp expm1 fix floor ftrl_update gamma gammaln log log10 log1p log2
-    log_sigmoid make_loss mean mish negative norm radians relu rint round rsqrt sgd_mom_update sgd_update sigmoid sign
-    sin sinh slice sqrt square stop_gradient sum tan tanh trunc where zeros_like
+    dot sum mean norm add_n ElementWiseSum clip where slice concat zeros_like stop_gradient make_loss
+    elemwise_add elemwise_sub elemwise_mul elemwise_div
+    broadcast_add broadcast_plus broadcast_sub broadcast_minus broadcast_mul broadcast_div
+    negative abs sign square sqrt rsqrt cbrt exp expm1 log log1p log2 log10 gamma gammaln digamma
+    sin cos tan sinh cosh tanh arcsin arccos arctan arcsinh arccosh arctanh radians degrees
+    floor ceil trunc fix round rint relu sigmoid log_sigmoid mish
+    FullyConnected Embedding LinearRegressionOutput MAERegressionOutput LogisticRegressionOutput
+    sgd_update sgd_mom_update adam_update ftrl_update
 """
 
 FUNCTIONS: dict[str, Callable[..., Any]] = {name: function(name) for name in _NAMES.split() if name in OPERATORS}

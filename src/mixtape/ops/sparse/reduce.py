@@ -1,7 +1,6 @@
 """Sums and norms, from the stored values alone."""
 
 import math
-from collections.abc import Sequence
 from typing import Any
 
 import torch
@@ -19,7 +18,7 @@ def _wide(data: Tensor) -> Tensor:
     return values.float() if values.is_floating_point() and values.element_size() < 4 else values
 
 
-def _sums(data: Tensor, terms: Tensor, axes: Sequence[int], keepdims: bool) -> Tensor:
+def _sums(data: Tensor, terms: Tensor, axes: Shape, keepdims: bool) -> Tensor:
     """Add up ``terms``, which stand where ``data`` stores values."""
     dims = data.sparse_dim()
     if within := [axis - dims + 1 for axis in axes if axis >= dims]:
