@@ -6,11 +6,12 @@ from typing import Any
 
 import numpy as onp
 
-from mixtape import dtypes
+from mixtape import dispatch, dtypes
 from mixtape.array import Array
 from mixtape.graph.trace import NeedsArrays
 from mixtape.mode import mode
 from mixtape.ops.numpy.common import default_float
+from mixtape.registry import OPERATORS
 from mxnet._api.calls import OPERANDS, call, is_symbolic
 from mxnet._api.compose import SymbolBase
 from mxnet._api.placement import adopt
@@ -50,7 +51,12 @@ def _converted(value: Any, ctx: Any) -> Any:
 
 def run(name: str, /, *inputs: Any, **attrs: Any) -> Any:
     """Call an operator on anything that can be an array. Attributes that are None are left to their defaults."""
-    return call(name, *operands(*inputs), **{key: value for key, value in attrs.items() if value is not None})
+    given = {key: value for key, value in attrs.items() if value is not None}
+    op = OPERATORS[name]
+    if mode.symbolic or "out" in given or op.takes_device or not all(isinstance(value, Array) for value in inputs):
+        return call(name, *operands(*inputs), **given)
+    results = dispatch.invoke(op, inputs, op.parse(given), True)  # there is nothing for ``call`` to arrange
+    return results[0] if len(results) == 1 else results
 
 
 def several(result: Any) -> list[Any]:
@@ -59,8 +65,8 @@ def several(result: Any) -> list[Any]:
 
 
 def dtype_or_default(dtype: Any) -> Any:
-    """Settle ``dtype=None``, and Python's ``float``, which mean the default float."""
-    return default_float() if dtype is None or dtype is float else dtypes.to_torch(dtype)
+    """Settle ``dtype=None``, which means the default float."""
+    return default_float() if dtype is None else dtypes.to_torch(dtype)
 
 
 def written(result: Any, out: Any) -> Any:

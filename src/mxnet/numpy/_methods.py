@@ -78,7 +78,7 @@ class NumpyMethods:
     ) -> Any:
         """Convert the elements. Without ``copy``, an array that has the type already is returned itself."""
         c_order("astype", order)
-        dtype = dtypes.to_torch(dtype_or_default(None) if dtype is None else dtype)
+        dtype = dtype_or_default(dtype)
         if casting != "unsafe" and not onp.can_cast(self.dtype, dtypes.TO_NUMPY[dtype], casting):
             raise TypeError(f"astype: {self.dtype} cannot become {dtypes.NAMES[dtype]} with casting={casting!r}")
         if not copy and hasattr(self, "_tensor") and self._tensor.dtype is dtype:

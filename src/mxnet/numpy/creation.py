@@ -32,17 +32,22 @@ from mxnet.util import dtype_from_number
 Device = Context | None
 
 
+def _float_is_default(dtype: Any) -> torch.dtype:
+    """In a few of MXNet 2.0's functions Python's ``float`` is the default float, and not float64."""
+    return dtype_or_default(None if dtype is float and not dialect.np_array_keeps_dtype else dtype)
+
+
 @takes_ctx
 def array(object: Any, dtype: Any = None, device: Device = None) -> Any:
     """Copy data into a new array. Lists and numbers give the default float, and an ``ndarray`` keeps its type."""
     arrays_only("array", object)
     if isinstance(object, Array):
         source: Any = object
-        source = source.detach().as_np_ndarray()
+        source = source.as_np_ndarray()
         return source.astype(source.dtype if dtype is None else dtype, copy=False).copyto(chosen_context(device))
     if dtype is None and isinstance(object, onp.ndarray) and dialect.np_array_keeps_dtype:
         dtype = object.dtype
-    return adopt(dtypes.tensor_from(object, dtype_or_default(dtype)), device, numpy=True)
+    return adopt(dtypes.tensor_from(object, _float_is_default(dtype)), device, numpy=True)
 
 
 @takes_ctx
@@ -210,7 +215,7 @@ def logspace(
 
 def _band(name: str, doc: str) -> Callable[..., Any]:
     def make(N: int, M: int | None = None, k: int = 0, dtype: Any = None, device: Device = None) -> Any:
-        return call(f"_npi_{name}", N=N, M=M, k=k, dtype=dtype_or_default(dtype), ctx=device)
+        return call(f"_npi_{name}", N=N, M=M, k=k, dtype=_float_is_default(dtype), ctx=device)
 
     return takes_ctx(named(make, name, f"An ``N`` by ``M`` matrix with ones {doc} diagonal ``k``."))
 

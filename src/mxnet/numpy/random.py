@@ -8,7 +8,6 @@ from typing import Any
 
 import torch
 
-from mixtape.array import Array
 from mixtape.ops.numpy.random import BATCH
 from mxnet._api.calls import OPERANDS, call
 from mxnet.numpy import linalg, searching, ufuncs
@@ -27,9 +26,9 @@ def _draw(name: str, size: Size, dtype: Any, device: Device, out: Any, **paramet
     arrays = operands(*[value for key, value in parameters.items() if numbers[key] is None])
     dtype = dtype_or_default(dtype)
     typed = {"dtype": dtype} if name in _TYPED or dtype is not torch.float32 else {}
-    if size is None and isinstance(out, Array):
-        size = out._tensor.shape
-    return call(f"_npi_{name}", *arrays, **numbers, size=size, **typed, ctx=device, out=out)
+    if out is not None:
+        size, device = out.shape if size is None else size, device or out.device
+    return written(call(f"_npi_{name}", *arrays, **numbers, size=size, **typed, ctx=device), out)
 
 
 @takes_ctx

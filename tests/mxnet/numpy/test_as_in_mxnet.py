@@ -8,7 +8,7 @@ from mxnet import np, npx
 
 BOTH = """
     i + x; l + h; h * x; i + l; i / i; l / 2; i ** 2; b + b; b * x; b * 2; b / b; h * 2.5; b.sum(); i.mean()
-    np.floor(i)
+    np.floor(i); np.zeros(1, float); np.array([1], float); np.eye(1, dtype=float); x.astype(float)
     i % 0; i * 2.0; b.cumsum(); x.argmax(); x.argsort(); np.array([1, 2]); np.array(onp.arange(2)); np.array([True])
     np.array(onp.ones(2)); np.array(l); np.arange(3); np.full((2,), 1); np.full((2,), True); np.identity(2)
     np.where(b, 1, 0); np.clip(i, 1, 2); np.reciprocal(i + 1); np.array([x.sum(), x.sum()]); np.ldexp(x, x)

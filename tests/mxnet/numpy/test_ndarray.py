@@ -18,7 +18,7 @@ def test_numpys_functions_become_ours_and_keep_the_gradient():
     x = np.array([1, 2, 3])
     x.attach_grad()
     with mx.autograd.record():
-        y = onp.sum(onp.concatenate([onp.ones(3, "float32") * onp.square(x), onp.float32(2) * x]))
+        y = onp.sum(onp.concatenate([onp.ones(3, "float32") * onp.square(x), onp.float32(2) * np.array(x)]))
     y.backward()
     assert type(y) is np.ndarray and y.dtype == "float32"
     assert x.grad.tolist() == [4, 6, 8]

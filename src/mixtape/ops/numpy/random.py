@@ -12,6 +12,7 @@ from torch import Tensor
 
 from mixtape.attributes import Attrs, Floats, Shape
 from mixtape.ops import random as legacy
+from mixtape.ops.random import _require as require
 from mixtape.registry import operator
 from mixtape.rules import Shapes, Types, broadcast_shape, fixed_type
 
@@ -26,7 +27,9 @@ def _sample_shape(parameters: Shapes, size: Shape | None, batched: bool) -> Shap
         size, batched = size[1:], True
     if None in parameters:
         return None if batched else size
-    common = broadcast_shape([(), *parameters], [None], Attrs({}))[1][0] or ()
+    if not parameters:
+        return size or ()
+    common = broadcast_shape(parameters, [None], Attrs({}))[1][0] or ()
     if size is None or batched:
         return (*(size or ()), *common)
     if broadcast_shape([size, common], [None], Attrs({}))[1][0] != size:
@@ -36,11 +39,6 @@ def _sample_shape(parameters: Shapes, size: Shape | None, batched: bool) -> Shap
 
 def _drawn_type(inputs: Types, outputs: Types, attrs: Attrs) -> tuple[Types, Types]:
     return [], [attrs.dtype]
-
-
-def _check(condition: Tensor | bool, what: str) -> None:
-    if not torch.as_tensor(condition).all():
-        raise ValueError(what)
 
 
 def _draw(sampler: Sampler, shape: Any, dtype: torch.dtype, device: torch.device, parameters: Sequence[Any]) -> Tensor:
@@ -89,7 +87,7 @@ def _uniform(out: Tensor, low: Any, high: Any) -> Tensor:
 def _scaled(noise: Callable[[Tensor], Tensor]) -> Sampler:
     def sample(out: Tensor, *parameters: Any) -> Tensor:
         *loc, scale = parameters
-        _check(scale >= 0, "scale must not be negative")
+        require(scale >= 0, "scale must not be negative")
         return noise(out) * scale + loc[0] if loc else noise(out) * scale
 
     return sample
@@ -97,14 +95,14 @@ def _scaled(noise: Callable[[Tensor], Tensor]) -> Sampler:
 
 def _shaped(transform: Callable[[Tensor, Any], Tensor]) -> Sampler:
     def sample(out: Tensor, a: Any) -> Tensor:
-        _check(a > 0, "a must be positive")
+        require(a > 0, "a must be positive")
         return transform(-_open_uniform(out).log(), a)
 
     return sample
 
 
 def _gamma(out: Tensor, shape: Any, scale: Any) -> Tensor:
-    _check((shape > 0) & (scale >= 0), "shape must be positive, and scale not negative")
+    require((shape > 0) & (scale >= 0), "shape must be positive, and scale not negative")
     return torch._standard_gamma(out.zero_() + shape) * scale
 
 
@@ -146,7 +144,7 @@ def bernoulli(
     """Ones with a probability, or the sigmoid of a logit, and zeros otherwise."""
     given = torch.tensor(logit if is_logit else prob) if input1 is None else input1.detach()
     chance = given.double().sigmoid() if is_logit else given
-    _check((chance >= 0) & (chance <= 1), "prob must be in [0, 1]")
+    require((chance >= 0) & (chance <= 1), "prob must be in [0, 1]")
     shape = _sample_shape([tuple(chance.shape)], size, False)
     return _draw(lambda out, p: out.uniform_() < p, shape, dtype, device, [chance])
 
@@ -156,7 +154,7 @@ def randint(
     *, low: int, high: int, shape: Shape = (), dtype: torch.dtype = torch.int64, device: torch.device
 ) -> Tensor:
     """Integers from ``low`` up to ``high``, all equally likely."""
-    _check(low < high, f"low ({low}) must be less than high ({high})")
+    require(low < high, f"low ({low}) must be less than high ({high})")
     return torch.randint(low, high, shape, dtype=dtype, device=device)
 
 
@@ -179,13 +177,13 @@ def choice(
     total, count = len(inputs[0]) if a is None else a, math.prod(size or ())
     if not count:
         return torch.zeros(size or (), dtype=torch.int64, device=device)
-    _check(total > 0, "there is nothing to choose from")
+    require(total > 0, "there is nothing to choose from")
     if not weighted and replace:
         return torch.randint(total, size or (), device=device)
     weights = inputs[-1].detach().to(device, torch.float64) if weighted else torch.ones(total, device=device)
-    _check(weights.shape == (total,), f"p must be a vector of {total} probabilities")
-    _check((weights >= 0) & (weights.sum() > 0), "probabilities must not be negative, nor all zero")
-    _check(replace or weights.count_nonzero() >= count, f"there are not {count} different elements to choose")
+    require(weights.shape == (total,), f"p must be a vector of {total} probabilities")
+    require((weights >= 0) & (weights.sum() > 0), "probabilities must not be negative, nor all zero")
+    require(replace or weights.count_nonzero() >= count, f"there are not {count} different elements to choose")
     return torch.multinomial(weights, count, replace).reshape(size or ())
 
 
@@ -206,10 +204,9 @@ def multinomial(
 ) -> Tensor:
     """How often each category comes in ``n`` trials. The last has the probability that the others leave."""
     given = torch.tensor(pvals, dtype=torch.float64, device=device) if a is None else a.detach().double()
-    _check(given.ndim == 1 and len(given) > 0, "pvals must be a vector")
+    require(given.ndim == 1 and len(given) > 0, "pvals must be a vector")
     rest = 1 - given[:-1].sum()
-    _check((given >= 0) & (rest > -1e-5), "pvals must not be negative, nor add up to more than 1")
+    require((given >= 0) & (rest > -1e-5), "pvals must not be negative, nor add up to more than 1")
     chances = torch.cat([given[:-1], rest.clamp(min=0)[None]])
-    return legacy.multinomial(given.new_full((1,), n), chances, shape=size or (), dtype=torch.int64)[0].reshape(
-        *(size or ()), len(chances)
-    )
+    counts = legacy.multinomial(given.new_full((1,), n), chances, shape=size or (), dtype=torch.int64)[0]
+    return counts.reshape(*(size or ()), len(chances))

@@ -111,7 +111,7 @@ def _extreme(name: str, function: Callable[..., Tensor], doc: str) -> None:
     @operator(*names, doc=f"{doc} over some axes. Every tie gets the whole gradient.", shapes=_shapes)
     def kernel(a: Tensor, *, axis: Axes = None, keepdims: bool = False, initial: Scalar | None = None) -> Tensor:
         if initial is not None:
-            rows = merged(a, axis, keepdims)
+            rows = merged(a, _axis_of(a.ndim, axis), keepdims)
             a, axis, keepdims = torch.cat([rows, number_like(initial, a).expand(*rows.shape[:-1], 1)], -1), -1, False
         if any(not a.shape[n] for n in axes_of(_axis_of(a.ndim, axis), a.ndim)):
             raise ValueError("an empty axis has no extreme")

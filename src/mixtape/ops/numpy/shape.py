@@ -191,7 +191,7 @@ def diagonal(data: Tensor, *, offset: int = 0, axis1: int = 0, axis2: int = 1) -
 def _triangle(name: str, doc: str) -> None:
     @operator(f"_npi_{name}", doc=doc)
     def kernel(data: Tensor, *, k: int = 0) -> Tensor:
-        return getattr(torch, name)(data.expand(len(data), -1) if data.ndim == 1 else data, k)
+        return computed(lambda x: getattr(torch, name)(x, k), data.expand(len(data), -1) if data.ndim == 1 else data)
 
 
 _triangle("tril", "Set what is above diagonal ``k`` to zero.")
