@@ -23,7 +23,8 @@ from mixtape.rules import Shapes, Types, fixed_type, same_shape
 Sampler = Callable[..., Tensor]
 
 
-def _require(condition: Tensor | bool, what: str) -> None:
+def require(condition: Tensor | bool, what: str) -> None:
+    """Raise ``what`` unless a condition on numbers, or on every element, holds."""
     if not (condition if isinstance(condition, bool) else condition.all()):
         raise ValueError(what)
 
@@ -35,37 +36,37 @@ def _uniform(out: Tensor, low: Any, high: Any) -> Tensor:
 
 
 def _normal(out: Tensor, mean: Any, deviation: Any) -> Tensor:
-    _require(deviation >= 0, "the standard deviation must not be negative")
+    require(deviation >= 0, "the standard deviation must not be negative")
     return out.normal_().mul_(deviation).add_(mean) if isinstance(mean, Tensor) else out.normal_(mean, deviation)
 
 
 def _gamma(out: Tensor, alpha: Any, beta: Any) -> Tensor:
-    _require((alpha > 0) & (beta >= 0), "alpha must be positive, and beta not negative")
+    require((alpha > 0) & (beta >= 0), "alpha must be positive, and beta not negative")
     return torch._standard_gamma(out.zero_().add_(alpha)).mul_(beta)
 
 
 def _exponential(out: Tensor, rate: Any) -> Tensor:
-    _require(rate > 0, "lam must be positive")
+    require(rate > 0, "lam must be positive")
     return out.exponential_().div_(rate)
 
 
 def _poisson(out: Tensor, rate: Any) -> Tensor:
-    _require(rate >= 0, "lam must not be negative")
+    require(rate >= 0, "lam must not be negative")
     return torch.poisson(out.zero_().add_(rate))
 
 
 def _binomial(out: Tensor, n: Any, p: Any) -> Tensor:
-    _require((n >= 0) & (p >= 0) & (p <= 1), "n must not be negative, and p must be in [0, 1]")
+    require((n >= 0) & (p >= 0) & (p <= 1), "n must not be negative, and p must be in [0, 1]")
     return torch.binomial(out.zero_() + n, out + p)
 
 
 def _negative_binomial(out: Tensor, k: Any, p: Any) -> Tensor:
-    _require((k > 0) & (p > 0) & (p <= 1), "k must be positive, and p in (0, 1]")
+    require((k > 0) & (p > 0) & (p <= 1), "k must be positive, and p in (0, 1]")
     return torch.poisson(_gamma(out, k, (1 - p) / p))
 
 
 def _generalized_negative_binomial(out: Tensor, mu: Any, alpha: Any) -> Tensor:
-    _require((mu >= 0) & (alpha >= 0), "mu and alpha must not be negative")
+    require((mu >= 0) & (alpha >= 0), "mu and alpha must not be negative")
     spread = (out.zero_() + alpha).clamp(min=1e-12)  # at 0 it is Poisson's distribution
     return torch.poisson(_gamma(out, 1 / spread, spread * mu))
 
@@ -152,7 +153,7 @@ def randint(
     *, low: int, high: int, shape: Shape = (1,), device: torch.device, dtype: torch.dtype = torch.int32
 ) -> Tensor:
     """Integers from ``low`` up to ``high``, all equally likely."""
-    _require(low < high, f"low ({low}) must be less than high ({high})")
+    require(low < high, f"low ({low}) must be less than high ({high})")
     return torch.randint(low, high, shape or scalar_shape(), dtype=dtype, device=device)
 
 
@@ -215,8 +216,8 @@ def multinomial(
     """With one input, ``sample_categorical``. With two, how often each category of ``p`` comes in ``data`` trials."""
     if p is None:
         return categorical(data, shape=shape, get_prob=get_prob, dtype=dtype)
-    _require(not get_prob, "get_prob is for one input, of probabilities")
-    _require(data.shape == (p.shape[:-1] or (1,)), "there must be a number of trials for each distribution")
+    require(not get_prob, "get_prob is for one input, of probabilities")
+    require(data.shape == (p.shape[:-1] or (1,)), "there must be a number of trials for each distribution")
     batch = p.shape[:-1] + (1,) * len(shape)
     weights = p.detach().double().reshape(*batch, -1)
     chances = (weights / weights.flip(-1).cumsum(-1).flip(-1)).nan_to_num(0).clamp(0, 1)
@@ -230,7 +231,7 @@ def multinomial(
 @operator("_sample_unique_zipfian", types=fixed_type(torch.int64, torch.int64), outputs=2, pure=False)
 def unique_zipfian(*, range_max: int, shape: Shape, device: torch.device) -> tuple[Tensor, Tensor]:
     """Rows of different integers below ``range_max``, drawn log-uniformly, and how many draws each row took."""
-    _require(len(shape) == 2 and shape[1] <= range_max, f"shape must be (rows, at most {range_max}), not {shape}")
+    require(len(shape) == 2 and shape[1] <= range_max, f"shape must be (rows, at most {range_max}), not {shape}")
     rows, tries = [], []
     for _ in range(shape[0]):
         seen: dict[int, None] = {}

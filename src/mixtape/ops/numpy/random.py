@@ -12,7 +12,7 @@ from torch import Tensor
 
 from mixtape.attributes import Attrs, Floats, Shape
 from mixtape.ops import random as legacy
-from mixtape.ops.random import _require as require
+from mixtape.ops.random import require
 from mixtape.registry import operator
 from mixtape.rules import Shapes, Types, broadcast_shape, fixed_type
 
