@@ -37,9 +37,11 @@ def _receives(source: Tensor | None) -> str:
 
 
 def _deliverable(grad: Tensor | None, stype: str) -> Tensor | None:
-    if grad is None or not grad.is_sparse or storage.stype_of(grad) == stype:
+    if grad is None or not grad.is_sparse:
         return grad
-    return grad.to_dense()  # two kinds of sparse gradient could not be summed
+    # PyTorch cannot sum two kinds of sparse gradient, nor on a CPU two in half precision.
+    summable = storage.stype_of(grad) == stype and not (grad.is_cpu and grad.element_size() < 4)
+    return grad if summable else grad.to_dense()
 
 
 class _Attached(torch.autograd.Function):

@@ -129,6 +129,17 @@ def test_a_product_gives_the_rows_that_the_batch_uses():
         assert weight.grad.data.asnumpy().tolist() == [[4, 4], [2, 2]]
 
 
+@pytest.mark.parametrize("dtype", ["float16", "float32"])
+def test_sparse_gradients_add_up(dtype, ctx):
+    weight = mx.nd.ones((5, 1), dtype=dtype)
+    weight.attach_grad("add", stype="row_sparse")
+    for rows in ((1, 3), (3, 3)):
+        with mx.autograd.record():
+            total = sum(mx.nd.Embedding(mx.nd.array([row]), weight, 5, 1, sparse_grad=True) for row in rows)
+        total.backward()
+    assert (weight.grad.indices.asnumpy().tolist(), weight.grad.data.asnumpy().tolist()) == ([1, 3], [[1], [3]])
+
+
 def test_costs_do_not_follow_the_shape():
     """Any of these would need terabytes if it made an operand or a gradient dense."""
     width = 10**12
