@@ -120,8 +120,8 @@ def masked_log_softmax(
 
 @operator("SoftmaxActivation", shapes=like_first)
 def softmax_activation(data: Tensor, *, mode: Literal["instance", "channel"] = "instance") -> Tensor:
-    """``softmax`` over all of each sample, or over the channels at each position."""
-    return data.softmax(1) if mode == "channel" else data[..., None].flatten(1).softmax(1).reshape(data.shape)
+    """``softmax`` over the last axis, or over the channels at each position."""
+    return data.softmax(1 if mode == "channel" else -1)
 
 
 def _cross_entropy_shapes(inputs: Shapes, outputs: Shapes, attrs: Attrs) -> tuple[Shapes, Shapes]:

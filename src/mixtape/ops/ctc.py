@@ -1,0 +1,78 @@
+"""Connectionist temporal classification."""
+
+from typing import Literal
+
+import torch
+from torch import Tensor
+from torch.nn import functional
+
+from mixtape.attributes import Attrs
+from mixtape.gradient import twice_differentiable
+from mixtape.registry import operator
+from mixtape.rules import Shapes
+
+_IMPOSSIBLE = -1e30  # a finite logarithm of zero keeps the derivatives finite
+
+
+def _by_recursion(scores: Tensor, targets: Tensor, input_lengths: Tensor, target_lengths: Tensor, blank: int) -> Tensor:
+    """The loss in elementary operations, one time step after another."""
+    states = targets.new_full((len(targets), 2 * targets.shape[1] + 1), blank)
+    states[:, 1::2] = targets
+    may_skip = states != functional.pad(states, (2, 0), value=blank)[:, :-2]
+    paths = scores.new_full(states.shape, _IMPOSSIBLE)
+    paths[:, 0] = 0
+    for time, step in enumerate(scores):
+        before = functional.pad(paths, (2, 0), value=_IMPOSSIBLE)
+        arrivals = torch.stack((paths, before[:, 1:-1], before[:, :-2].where(may_skip, _IMPOSSIBLE))).logsumexp(0)
+        paths = (arrivals + step.gather(1, states)).where(time < input_lengths[:, None], paths)
+    ends = torch.stack((2 * target_lengths, 2 * target_lengths + 1), 1)
+    total = functional.pad(paths, (1, 0), value=_IMPOSSIBLE).gather(1, ends).logsumexp(1)
+    return -total.where(total > _IMPOSSIBLE / 2, 0)
+
+
+def _shapes(inputs: Shapes, outputs: Shapes, attrs: Attrs) -> tuple[Shapes, Shapes]:
+    data = inputs[0]
+    if data is not None and len(data) != 3:
+        raise ValueError("data must have shape (time, batch, classes)")
+    return ([], []) if data is None else ([data, (data[1], -1), data[1:2], data[1:2]], [data[1:2]])
+
+
+@operator(
+    *("CTCLoss", "ctc_loss", "_contrib_CTCLoss", "_contrib_ctc_loss", "_npx_ctc_loss"),
+    shapes=_shapes,
+    uses={"data_lengths": lambda attrs: attrs.use_data_lengths, "label_lengths": lambda attrs: attrs.use_label_lengths},
+)
+def ctc_loss(
+    data: Tensor,
+    label: Tensor,
+    data_lengths: Tensor | None = None,
+    label_lengths: Tensor | None = None,
+    *,
+    use_data_lengths: bool = False,
+    use_label_lengths: bool = False,
+    blank_label: Literal["first", "last"] = "first",
+) -> Tensor:
+    """Each label sequence's negative log likelihood, given scores of shape (time, batch, classes) before softmax.
+
+    If the blank is the first class, labels are padded with 0; if the last, with -1. A label that cannot fit costs 0.
+    """
+    if data.ndim != 3 or label.ndim != 2 or len(label) != data.shape[1]:
+        raise ValueError("data must have shape (time, batch, classes), and label (batch, length)")
+    time, batch, classes = data.shape
+    blank, padding = (0, 0) if blank_label == "first" else (classes - 1, -1)
+    label = label.long()
+    sizes = (label != padding).cumprod(1).sum(1) if label_lengths is None else label_lengths.long()
+    label = label.where(torch.arange(label.shape[1], device=label.device) < sizes[:, None], blank)
+    if ((label < 0) | (label >= classes)).any():
+        raise ValueError(f"labels must lie in [0, {classes})")
+    steps = label.new_full((batch,), time) if data_lengths is None else data_lengths.long()
+
+    def fused(scores: Tensor) -> Tensor:
+        # PyTorch's gradient is right only together with that of a log_softmax.
+        return functional.ctc_loss(scores.log_softmax(2), label, steps, sizes, blank, "none", zero_infinity=True)
+
+    def plain(scores: Tensor) -> Tensor:
+        return _by_recursion(scores.log_softmax(2), label, steps, sizes, blank)
+
+    wide = data.to(torch.promote_types(data.dtype, torch.float32))
+    return twice_differentiable(fused, plain, wide).to(data.dtype)

@@ -1,0 +1,177 @@
+"""Loss heads. Each outputs a prediction, and sends back its loss's gradient whatever the head gradient is."""
+
+import math
+from collections.abc import Callable
+from typing import Literal
+
+import torch
+from torch import Tensor
+
+from mixtape.attributes import Attrs, Shape
+from mixtape.gradient import Backward
+from mixtape.mode import mode
+from mixtape.registry import operator
+from mixtape.rules import ShapeRule, Shapes, is_known, merge, same_shape
+
+Normalization = Literal["null", "batch", "valid"]
+
+
+def _labelled(usual: Callable[[Shape, Attrs], Shape]) -> ShapeRule:
+    """The output is like the data. A label may have several shapes, and gets the usual one if it has none."""
+
+    def rule(inputs: Shapes, outputs: Shapes, attrs: Attrs) -> tuple[Shapes, Shapes]:
+        data, label = merge(inputs[0], outputs[0]), inputs[1]
+        return [data, usual(data, attrs) if data and not is_known(label) else None], [data]
+
+    return rule
+
+
+def _fitted(label: Tensor, shape: Shape) -> Tensor:
+    if label.numel() != math.prod(shape):
+        raise ValueError(f"label must have shape {tuple(shape)}, not {tuple(label.shape)}")
+    return label.reshape(shape)
+
+
+def _class_labels(data: Shape, attrs: Attrs) -> Shape:
+    return (data[0], -1 if -1 in data[2:] else math.prod(data[2:])) if attrs.multi_output else data[:-1] or (1,)
+
+
+def _by_class(data: Tensor, multi_output: bool, preserve_shape: bool) -> Tensor:
+    """Arrange as (samples, classes, positions)."""
+    if multi_output:
+        return data[..., None].flatten(2)
+    return data.reshape(-1, data.shape[-1], 1) if preserve_shape else data[..., None].flatten(1)[..., None]
+
+
+@operator("SoftmaxOutput", "Softmax", shapes=_labelled(_class_labels))
+def softmax_output(
+    data: Tensor,
+    label: Tensor,
+    *,
+    grad_scale: float = 1.0,
+    ignore_label: float = -1.0,
+    multi_output: bool = False,
+    use_ignore: bool = False,
+    preserve_shape: bool = False,
+    normalization: Normalization = "null",
+    out_grad: bool = False,
+    smooth_alpha: float = 0.0,
+) -> Tensor:
+    """Softmax, with the gradient of the cross entropy against ``label``: classes, or probabilities like the data.
+
+    The classes are all of a sample, axis 1 with ``multi_output``, or the last axis with ``preserve_shape``.
+    ``normalization`` divides the gradient by the batch size or by the number of labels other than ``ignore_label``,
+    which get no gradient with ``use_ignore``. ``out_grad`` multiplies it by the head gradient. ``smooth_alpha`` is the
+    probability that a label gives up to the other classes.
+    """
+    return _by_class(data, multi_output, preserve_shape).squeeze(2).softmax(1).reshape(data.shape)
+
+
+@softmax_output.gradient
+def _cross_entropy(backward: Backward, attrs: Attrs) -> list[Tensor]:
+    output, label = backward.outputs[0], backward.inputs[1]
+    scale = backward.grads[0] * attrs.grad_scale if attrs.out_grad else attrs.grad_scale
+    if label.shape == output.shape:
+        return [(output - label.to(output.dtype)) * scale]
+    chances = _by_class(output, attrs.multi_output, attrs.preserve_shape)
+    samples, classes, positions = chances.shape
+    label = _fitted(label, (samples, positions) if positions > 1 else (samples,)).reshape(samples, 1, positions).long()
+    target = (label == torch.arange(classes, device=label.device)[:, None]).to(output.dtype)
+    if attrs.smooth_alpha:
+        target = target * (1 - attrs.smooth_alpha) + (1 - target) * (attrs.smooth_alpha / max(classes - 1, 1))
+    valid = label != int(attrs.ignore_label)
+    grad = (chances - target) * valid if attrs.use_ignore else chances - target
+    if attrs.normalization == "valid":
+        grad = grad / valid.sum().clamp(min=1)
+    else:
+        grad = grad / (positions * (samples if attrs.normalization == "batch" else 1))
+    return [grad.reshape(output.shape) * scale]
+
+
+def _regression(name: str, doc: str, link: Callable[[Tensor], Tensor], slope: Callable[[Tensor], Tensor]) -> None:
+    shapes = _labelled(lambda data, attrs: data[:1] if data[1:] == (1,) else data)
+
+    @operator(name, f"_sparse_{name}", shapes=shapes, doc=f"{doc}, averaged over each sample's outputs.")
+    def head(data: Tensor, label: Tensor, *, grad_scale: float = 1.0) -> Tensor:
+        return link(data)
+
+    @head.gradient
+    def gradient(backward: Backward, attrs: Attrs) -> list[Tensor]:
+        output = backward.outputs[0]
+        error = output - _fitted(backward.inputs[1], output.shape).to(output.dtype)
+        return [slope(error) * (attrs.grad_scale / math.prod(output.shape[1:]))]
+
+
+_regression("LinearRegressionOutput", "The data, with half the squared error's gradient", torch.clone, torch.positive)
+_regression("MAERegressionOutput", "The data, with the absolute error's gradient", torch.clone, torch.sign)
+_regression("LogisticRegressionOutput", "The sigmoid, with the cross entropy's gradient", torch.sigmoid, torch.positive)
+
+
+@operator("SVMOutput", shapes=_labelled(lambda data, attrs: data[:-1]))
+def svm_output(
+    data: Tensor,
+    label: Tensor,
+    *,
+    margin: float = 1.0,
+    regularization_coefficient: float = 1.0,
+    use_linear: bool = False,
+) -> Tensor:
+    """The data, with the gradient of the one-against-all hinge loss, which is squared unless ``use_linear``."""
+    return data
+
+
+@svm_output.gradient
+def _hinge(backward: Backward, attrs: Attrs) -> list[Tensor]:
+    data, label = backward.inputs
+    chosen = _fitted(label, data.shape[:-1]).long()[..., None] == torch.arange(data.shape[-1], device=data.device)
+    sign = 1 - 2 * chosen.to(data.dtype)
+    shortfall = (attrs.margin + sign * data).relu()
+    return [sign * (shortfall.sign() if attrs.use_linear else 2 * shortfall) * attrs.regularization_coefficient]
+
+
+@operator("MakeLoss", shapes=same_shape)
+def scaled_loss(
+    data: Tensor, *, grad_scale: float = 1.0, valid_thresh: float = 0.0, normalization: Normalization = "null"
+) -> Tensor:
+    """Mark the data as a loss, whose gradient is ``grad_scale``.
+
+    ``normalization`` divides that by the batch size, or by the number of elements above ``valid_thresh``.
+    """
+    return data
+
+
+@scaled_loss.gradient
+def _constant(backward: Backward, attrs: Attrs) -> list[Tensor]:
+    data = backward.inputs[0]
+    grad = torch.full_like(data, attrs.grad_scale / (len(data) if attrs.normalization == "batch" else 1))
+    return [grad / (data > attrs.valid_thresh).sum().clamp(min=1) if attrs.normalization == "valid" else grad]
+
+
+@operator("make_loss", "_sparse_make_loss", shapes=same_shape)
+def make_loss(data: Tensor) -> Tensor:
+    """Mark the data as a loss, whose gradient is 1."""
+    return data
+
+
+make_loss.gradient(lambda backward, attrs: [torch.ones_like(backward.inputs[0])])
+
+
+def _sparseness_shapes(inputs: Shapes, outputs: Shapes, attrs: Attrs) -> tuple[Shapes, Shapes]:
+    data = merge(inputs[0], outputs[0])
+    return [data, data and data[1:]], [data]
+
+
+@operator("IdentityAttachKLSparseReg", shapes=_sparseness_shapes, aux=("moving_avg",), pure=False)
+def sparseness_penalty(
+    data: Tensor, moving_avg: Tensor, *, sparseness_target: float = 0.1, penalty: float = 0.001, momentum: float = 0.9
+) -> Tensor:
+    """The data, with a gradient that also draws each unit's moving average towards ``sparseness_target``."""
+    if mode.training:
+        moving_avg.lerp_(data.mean(0), 1 - momentum)
+    return data
+
+
+@sparseness_penalty.gradient
+def _divergence(backward: Backward, attrs: Attrs) -> list[Tensor]:
+    average, target = backward.inputs[1], attrs.sparseness_target
+    return [backward.grads[0] + attrs.penalty * ((1 - target) / (1 - average) - target / average)]
