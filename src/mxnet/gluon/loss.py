@@ -174,14 +174,10 @@ SigmoidBCELoss = SigmoidBinaryCrossEntropyLoss
 SoftmaxCELoss = SoftmaxCrossEntropyLoss
 
 
-def _divergence(F: Any, log_q: Any, p: Any) -> Any:
-    return p * (F.log(p + _TINY) - log_q)
-
-
 class KLDivLoss(Loss):
     """The Kullback-Leibler divergence from log-probabilities or, without ``from_logits``, scores along ``axis``.
 
-    It is averaged, not summed, over the classes.
+    MXNet 1.9 sums it over the classes, and 2.0 averages it.
     """
 
     def __init__(
@@ -192,7 +188,8 @@ class KLDivLoss(Loss):
 
     def hybrid_forward(self, F: Any, pred: Any, label: Any, sample_weight: Any = None) -> Any:
         log_q = pred if self._from_logits else F.log_softmax(pred, axis=self._axis)
-        return self._per_sample(_divergence(F, log_q, label), sample_weight)
+        terms = _weighted(label * (F.log(label + _TINY) - log_q), self._weight, sample_weight)
+        return (_batch_mean if dialect.revised_losses else _batch_sum)(terms, self._batch_axis)
 
 
 class CTCLoss(Loss):
@@ -316,8 +313,7 @@ class CosineEmbeddingLoss(Loss):
 class SDMLLoss(Loss):
     """Smoothed deep metric learning: each row of ``x1`` should be nearest to the same row of ``x2``.
 
-    The other rows of the batch share ``smoothing_parameter`` of the target's probability. MXNet 1.9 sums the
-    divergence over them, and 2.0 averages it.
+    The other rows of the batch share ``smoothing_parameter`` of the target's probability.
     """
 
     def __init__(
@@ -325,6 +321,7 @@ class SDMLLoss(Loss):
     ) -> None:
         super().__init__(weight, batch_axis, **kwargs)
         self.smoothing_parameter = smoothing_parameter
+        self.kl_loss = KLDivLoss()
 
     def hybrid_forward(self, F: Any, x1: Any, x2: Any) -> Any:
         if self._batch_axis:
@@ -334,5 +331,4 @@ class SDMLLoss(Loss):
         same = F.diag(F.diag(ones))
         others = F.broadcast_div(ones - same, F.sum(ones - same, axis=1, keepdims=True) + _TINY)
         target = same * (1 - self.smoothing_parameter) + others * self.smoothing_parameter
-        over_rows = F.mean if dialect.revised_losses else F.sum
-        return _weighted(over_rows(_divergence(F, F.log_softmax(-distances, axis=1), target), axis=1), self._weight)
+        return _weighted(self.kl_loss(F.log_softmax(-distances, axis=1), target), self._weight)

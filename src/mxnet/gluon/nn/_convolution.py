@@ -94,6 +94,10 @@ class _Conv(_Filters):
     def _alias(self) -> str:
         return "conv"
 
+    def pre_infer(self) -> Any:
+        """Return the weight's shape, as far as it is known."""
+        return self.weight.shape
+
     def hybrid_forward(self, F: Any, x: Any, weight: Any, bias: Any = None) -> Any:
         y = getattr(F, self._op_name)(x, weight, bias, name="fwd", **self._kwargs)
         return y if self.act is None else self.act(y)
@@ -234,6 +238,14 @@ class _Deformable(_Filters):
             "deformable_conv_", self._kwargs_deformable_conv, weight_initializer, bias_initializer
         )
         self.act = _fused(self, activation)
+
+    def pre_infer_weight(self) -> Any:
+        """Return the shape of the filters, as far as it is known."""
+        return self.deformable_conv_weight.shape
+
+    def pre_infer_offset_weight(self) -> Any:
+        """Return the shape of the filters that predict the offsets, as far as it is known."""
+        return self.offset_weight.shape
 
     def _displacements(self, F: Any, predicted: Any) -> list[Any]:
         return [predicted]

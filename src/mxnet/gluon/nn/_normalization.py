@@ -180,7 +180,7 @@ class LayerNorm(_SampleNorm):
 class GroupNorm(_SampleNorm):
     """Standardize each of ``num_groups`` groups of channels in each sample.
 
-    ``gamma`` and ``beta`` have a value for each group in MXNet 1.9, and for each channel in 2.0.
+    ``gamma`` and ``beta`` have a value for each channel in MXNet 2.0 or with ``in_channels``, else for each group.
     """
 
     def __init__(
@@ -197,12 +197,18 @@ class GroupNorm(_SampleNorm):
     ) -> None:
         super().__init__(prefix, params)
         self._num_groups = num_groups
-        size = in_channels if dialect.group_norm_per_channel else num_groups
+        size = in_channels or (0 if dialect.group_norm_per_channel else num_groups)
         settings = {"eps": epsilon, "num_groups": num_groups, "center": center, "scale": scale}
         self._set_up(size, beta_initializer, gamma_initializer, **settings)
 
     def hybrid_forward(self, F: Any, data: Any, gamma: Any, beta: Any) -> Any:
         return F.GroupNorm(data, gamma=gamma, beta=beta, num_groups=self._num_groups, eps=self._epsilon)
+
+    def _convert_saved(self, values: dict[str, Any], prefix: str) -> None:
+        repeats = self.gamma.shape[0] // self._num_groups
+        for key in (f"{prefix}gamma", f"{prefix}beta"):
+            if repeats > 1 and key in values and values[key].shape == (self._num_groups,):
+                values[key] = values[key].repeat(repeats)
 
     def _shown(self) -> dict[str, Any]:
         return super()._shown() if dialect.group_norm_per_channel else self._kwargs
