@@ -27,7 +27,7 @@ class _NumberType:
 class _Numbers(np.ndarray):
     """A NumPy array that is rebuilt with a ``_NumberType``."""
 
-    def __setstate__(self, state: tuple[Any, ...]) -> None:  # type: ignore[override]
+    def __setstate__(self, state: tuple[Any, ...]) -> None:
         version, shape, kind, fortran, content = state
         super().__setstate__((version, shape, kind.dtype, fortran, content))
 

@@ -3,15 +3,16 @@
 from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
+import numpy as np
 import torch
 from torch import Tensor
 from torch.autograd.graph import increment_version
 
 from mixtape.errors import MXValueError
 from mixtape.sparse import storage
-from mixtape.sparse.rows import read_rows, write_rows
 
 Tensors = list[Tensor]
+_CHUNK_BYTES = 1 << 19
 
 
 class Step(NamedTuple):
@@ -58,18 +59,46 @@ def _buffer(tensor: Tensor) -> Tensor:
     return tensor._values() if tensor.is_sparse else tensor
 
 
+def _as_rows(tensor: Tensor) -> np.ndarray:
+    """See each row as one item. NumPy then gathers and scatters rows about twice as fast as PyTorch does."""
+    return np.ndarray(len(tensor), (np.void, tensor.nbytes // len(tensor)), tensor.view(-1).view(torch.uint8).numpy())
+
+
+def _run_one(rule: Rule, step: Step, grad: Tensor, parts: Tensors) -> None:
+    rule(Step(parts[:1], [grad.contiguous()], [[part] for part in parts[1:]], *step[3:]))
+
+
+def _update_rows(rule: Rule, step: Step, grad: Tensor, targets: Tensors) -> None:
+    rows, values = grad._indices()[0], grad._values()
+    if not values.numel():
+        return
+    if not all(target.is_cpu and target.is_contiguous() for target in targets):
+        parts = [target.index_select(0, rows) for target in targets]
+        _run_one(rule, step, values, parts)
+        for target, part in zip(targets, parts):
+            target.index_copy_(0, rows, part)
+        return
+    # Few enough rows at a time that they are still in the cache when they are written back.
+    count, tables = max(1, _CHUNK_BYTES // values[0].nbytes), list(map(_as_rows, targets))
+    for some, grads in zip(rows.split(count), values.split(count)):
+        parts = [target.new_empty((len(some), *target.shape[1:])) for target in targets]
+        chosen, buffers = some.numpy(), list(map(_as_rows, parts))
+        for table, buffer in zip(tables, buffers):
+            table.take(chosen, out=buffer, mode="clip")  # the default mode copies twice
+        _run_one(rule, step, grads, parts)
+        for table, buffer in zip(tables, buffers):
+            table.put(chosen, buffer)
+
+
 def _update_one(rule: Rule, step: Step, weight: Tensor, grad: Tensor, states: Sequence[Tensor], lazy: bool) -> None:
     targets = [_buffer(tensor) for tensor in (weight, *states)]
-    rows = grad._indices()[0] if lazy and grad.sparse_dim() == 1 else None
-    if rows is None:
-        grad, parts = grad.to_dense(), [target.contiguous() for target in targets]
-    else:
-        grad, parts = grad._values(), [read_rows(target, rows) for target in targets]
-    rule(Step(parts[:1], [grad.contiguous()], [[part] for part in parts[1:]], *step[3:]))
+    if lazy and grad.sparse_dim() == 1:
+        _update_rows(rule, step, grad, targets)
+        return
+    parts = [target.contiguous() for target in targets]
+    _run_one(rule, step, grad.to_dense(), parts)
     for target, part in zip(targets, parts):
-        if rows is not None:
-            write_rows(target, rows, part)
-        elif part is not target:
+        if part is not target:
             target.copy_(part)
 
 
@@ -84,7 +113,10 @@ def _check_shapes(weights: Tensors, others: Sequence[Tensors]) -> None:
 
 
 def update(rule: Rule, step: Step, *, lazy: bool = False, states_by_row: bool = False) -> None:
-    """Apply a rule in place. If ``lazy``, a ``row_sparse`` gradient updates only the rows that it holds."""
+    """Apply a rule in place.
+
+    If ``lazy``, a ``row_sparse`` gradient updates only its own rows; the rule must then treat each row by itself.
+    """
     weights, grads, states = step[:3]
     _check_shapes(weights, [grads] if states_by_row else [grads, *states])
     columns = (weights, grads, *states)

@@ -213,7 +213,7 @@ class TestStore(KVStoreBase):
     """The least that a store can be: it sums and copies, and keeps nothing."""
 
     __test__ = False  # for pytest
-    type, rank, num_workers = "teststore", 0, 1  # type: ignore[assignment]
+    type, rank, num_workers = "teststore", 0, 1
 
     @staticmethod
     def is_capable(capability: str) -> bool:

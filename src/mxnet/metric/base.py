@@ -183,6 +183,8 @@ class Pooled(EvalMetric):
 
     _has_global_stats = True
     _by_batch = False
+    metrics: Any
+    _overall: Any
 
     def _tally(self, label: Tensor, pred: Tensor) -> Any:
         """Summarize a pair of arrays, as an object with ``+`` and ``total_examples``."""
@@ -210,8 +212,7 @@ class Pooled(EvalMetric):
     def reset(self) -> None:
         """Forget every batch."""
         super().reset()
-        self.metrics: Any = None
-        self._overall: Any = None
+        self.metrics = self._overall = None
 
     def reset_local(self) -> None:
         """Forget every batch, except in ``get_global``."""
@@ -242,7 +243,7 @@ class CompositeEvalMetric(EvalMetric):
         """Return one of the metrics."""
         return self.metrics[index]
 
-    def update_dict(self, labels: Mapping[str, Any], preds: Mapping[str, Any]) -> None:  # type: ignore[override]
+    def update_dict(self, labels: Mapping[str, Any], preds: Mapping[str, Any]) -> None:
         """``update_dict`` each metric, with the arrays that this one's names allow."""
         allowed = [
             {name: array for name, array in arrays.items() if names is None or name in names}
@@ -294,7 +295,7 @@ class Loss(EvalMetric):
     def __init__(self, name: str | None = None, output_names: Names = None, label_names: Names = None) -> None:
         super().__init__(self._default_name if name is None else name, output_names, label_names)
 
-    def update(self, _: Any, preds: Any) -> None:  # type: ignore[override]
+    def update(self, _: Any, preds: Any) -> None:
         """Take in an array of losses, or a list of them."""
         for losses in map(tensor_of, _as_list(preds)):
             self._add(losses.double().sum().item(), losses.numel())

@@ -3,7 +3,7 @@
 import sys as _sys
 from types import ModuleType as _ModuleType
 
-from mxnet.ndarray import abs as NDabs  # type: ignore[attr-defined]
+from mxnet.ndarray import abs as NDabs
 from mxnet.optimizer.adaptive import (
     FTML,
     LAMB,

@@ -30,7 +30,10 @@ class _MasterLast(_WithMomentum):
         return tuple(pair if self._revised else reversed(pair))
 
 
-@arguments({"momentum": 0.0, "lazy_update": True}, {"learning_rate": 0.1, "momentum": 0.0, "lazy_update": False})
+@arguments(
+    {"momentum": 0.0, "lazy_update": True},
+    {"learning_rate": 0.1, "momentum": 0.0, "lazy_update": False, "multi_precision": False},
+)
 class SGD(_MasterLast):
     """Stochastic gradient descent: ``velocity = momentum * velocity - lr * (grad + wd * weight)`` is added each step.
 
@@ -43,7 +46,7 @@ class ccSGD(SGD):
     """An old name for ``SGD``."""
 
 
-@arguments({"momentum": 0.0}, {"learning_rate": 0.1, "momentum": 0.9})
+@arguments({"momentum": 0.0}, {"learning_rate": 0.1, "momentum": 0.9, "multi_precision": False})
 class NAG(_MasterLast):
     """Gradient descent with Nesterov's momentum."""
 

@@ -108,7 +108,7 @@ def test_resumes_from_the_originals_file(api, name, original):
     if original.recording:
         path.parent.mkdir(exist_ok=True)
         trainer.save_states(str(path))
-    trainer = gluon.Trainer(params, "sgd", update_on_kvstore=False)
+    trainer = gluon.Trainer(params, name)
     trainer.load_states(str(path))
     original([train(params, trainer), float(trainer.learning_rate)])
 

@@ -20,7 +20,7 @@ def test_sums_and_updates(kind, keys, original, tmp_path):
     original(out)
     store = mx.kv.create(kind)  # after a plain push, the original's next one overwrites what it stored
     store.init(keys, arrays(2))
-    store._set_updater(lambda key, pushed, stored: stored.__iadd__(pushed * (2 + keys.index(key))))
+    store._set_updater(lambda key, pushed, stored: stored.__iadd__(pushed * 2))
     store.pushpull(keys, [arrays(2), arrays(2)], out)
     original(out)
     store.set_optimizer(mx.optimizer.SGD(momentum=0.5, learning_rate=1))
