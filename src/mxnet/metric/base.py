@@ -84,9 +84,11 @@ class EvalMetric:
     ``has_global_stats`` keeps a second pair of totals, which outlive ``reset_local``.
     """
 
-    sum_metric: Any
-    global_sum_metric: Any
-    num_inst: Any
+    # Defaults for a subclass whose reset sets only some of them.
+    sum_metric: Any = 0.0
+    global_sum_metric: Any = 0.0
+    num_inst: Any = 0
+    global_num_inst: Any = 0
     _has_global_stats = False
 
     def __init__(self, name: str, output_names: Names = None, label_names: Names = None, **kwargs: Any) -> None:
