@@ -60,6 +60,8 @@ CALLS = [
     *_calls("_square_sum", "r", axis=1, keepdims=True),
     *_named(_calls("sum norm", "r", lambda m, k, n: [(m, k, n)], axis=(0, 2)), "3d"),
     *_calls("_contrib_quadratic", "c", a=2, b=1),
+    *_calls("LinearRegressionOutput LogisticRegressionOutput MAERegressionOutput", "dc"),
+    *_calls("make_loss", "c r"),
     *_calls("where", "cdd"),
     *_calls("slice", "c r", begin=(1, 1), end=(3, None)),
     *_calls("slice", "c r", begin=(None, 1), end=(None, None), step=(2, 2)),

@@ -3,7 +3,6 @@
 from collections.abc import Callable
 from typing import Any
 
-from mixtape.registry import OPERATORS
 from mxnet._api.calls import function
 
 _NAMES = """
@@ -17,4 +16,4 @@ _NAMES = """
     sgd_update sgd_mom_update adam_update ftrl_update
 """
 
-FUNCTIONS: dict[str, Callable[..., Any]] = {name: function(name) for name in _NAMES.split() if name in OPERATORS}
+FUNCTIONS: dict[str, Callable[..., Any]] = {name: function(name) for name in _NAMES.split()}

@@ -26,6 +26,7 @@ import numpy as np
 import mxnet as mx
 from mxnet.context import Context, current_context, current_device
 from mxnet.ndarray import array
+from mxnet.numpy._symbol import _Symbol as np_symbol
 from mxnet.symbol import Symbol
 from mxnet.test_utils._compare import *
 from mxnet.test_utils._datasets import *
@@ -34,7 +35,7 @@ from mxnet.test_utils._generate import *
 from mxnet.test_utils._setting import *
 from mxnet.test_utils._symbols import *
 from mxnet.test_utils._training import *
-from mxnet.util import getenv, setenv, use_np, use_np_default_dtype
+from mxnet.util import get_cuda_compute_capability, getenv, setenv, use_np, use_np_default_dtype
 
 # Too slow to import with mxnet.
 _LAZY = {"npt": "numpy.testing", "rnd": "numpy.random", "ss": "scipy.stats"}

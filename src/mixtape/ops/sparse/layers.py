@@ -1,15 +1,17 @@
 """Layers with a ``row_sparse`` weight, or a ``csr`` input or label."""
 
+from functools import partial
 from typing import Any
 
 from torch import Tensor
 
 from mixtape.attributes import Attrs
 from mixtape.gradient import Backward
-from mixtape.ops import dense
+from mixtape.ops import dense, heads
 from mixtape.ops.common import check_same_dtype
 from mixtape.ops.sparse.common import gradient_of, kernel_of
 from mixtape.ops.sparse.select import rows_gradient
+from mixtape.registry import find
 from mixtape.sparse import pattern
 from mixtape.sparse.products import product, transposed_product
 from mixtape.sparse.storage import stype_of
@@ -50,3 +52,13 @@ def _fully_connected_gradient(backward: Backward, attrs: Attrs) -> list[Tensor |
         return None
     bias_grads = [grad.sum(0).reshape(bias.shape) for bias in biases if bias is not None]
     return [None, transposed_product(data, grad).to_dense().T, *bias_grads]
+
+
+def _regression(name: str, data: Tensor, label: Tensor, **attrs: Any) -> Tensor | None:
+    """Only the gradient reads the label, which is no larger than the dense data."""
+    return None if data.is_sparse else find(name).kernel(data, label, **attrs)
+
+
+for _name in ("LinearRegressionOutput", "LogisticRegressionOutput", "MAERegressionOutput"):
+    kernel_of(_name)(partial(_regression, _name))
+heads.make_loss.sparse(heads.make_loss.kernel)
