@@ -99,7 +99,7 @@ def _regression(name: str, doc: str, link: Callable[[Tensor], Tensor], slope: Ca
     def gradient(backward: Backward, attrs: Attrs) -> list[Tensor]:
         output = backward.outputs[0]
         error = output - _fitted(backward.inputs[1], output.shape).to(output.dtype)
-        return [slope(error) * (attrs.grad_scale / math.prod(output.shape[1:]))]
+        return [slope(error) * (attrs.grad_scale / max(math.prod(output.shape[1:]), 1))]
 
 
 _regression("LinearRegressionOutput", "The data, with half the squared error's gradient", torch.clone, torch.positive)
