@@ -106,35 +106,27 @@ def count_nonzero(a: Any, axis: AxesLike = None, keepdims: bool = False) -> Any:
     return sum(operands(a)[0] != 0, axis, keepdims=keepdims)
 
 
-@renamed(method="interpolation")
-def percentile(
-    a: Any,
-    q: Any,
-    axis: AxesLike = None,
-    out: Any = None,
-    overwrite_input: bool | None = None,
-    interpolation: str = "linear",
-    keepdims: bool = False,
-) -> Any:
-    """The values below which ``q`` percent of the elements lie. ``overwrite_input`` is a permission, never used."""
-    inputs = [a, q] if as_number(q) is None else [a]
-    options = {"axis": axis, "interpolation": interpolation, "keepdims": keepdims, "out": out}
-    return run("_npi_percentile", *inputs, q_scalar=as_number(q), **options)
+def _ranked(name: str, whole: int) -> Callable[..., Any]:
+    def statistic(
+        a: Any,
+        q: Any,
+        axis: AxesLike = None,
+        out: Any = None,
+        overwrite_input: bool | None = None,
+        interpolation: str = "linear",
+        keepdims: bool = False,
+    ) -> Any:
+        options = {"axis": axis, "interpolation": interpolation, "keepdims": keepdims, "out": out}
+        if as_number(q) is not None:
+            return run("_npi_percentile", a, q_scalar=as_number(q) * (100 // whole), **options)
+        a, q = operands(a, q)
+        return run("_npi_percentile", a, q * (100 // whole), **options)
+
+    doc = f"The values below which ``q`` in {whole} of the elements lie. The input is never overwritten."
+    return renamed(method="interpolation")(named(statistic, name, doc))
 
 
-@renamed(method="interpolation")
-def quantile(
-    a: Any,
-    q: Any,
-    axis: AxesLike = None,
-    out: Any = None,
-    overwrite_input: bool | None = None,
-    interpolation: str = "linear",
-    keepdims: bool = False,
-) -> Any:
-    """``percentile``, with ``q`` between 0 and 1."""
-    q = q if as_number(q) is not None else operands(a, q)[1]
-    return percentile(a, q * 100, axis, out, overwrite_input, interpolation, keepdims)
+percentile, quantile = _ranked("percentile", 100), _ranked("quantile", 1)
 
 
 def median(

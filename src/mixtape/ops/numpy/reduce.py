@@ -7,11 +7,11 @@ from typing import Literal
 import torch
 from torch import Tensor
 
-from mixtape.attributes import Attrs, Axes, Scalar
+from mixtape.attributes import Attrs, Axes, Scalar, Shape
 from mixtape.gradient import Backward
 from mixtape.ops.numpy.common import along, axes_of, cast, computed, floating, inexact, merged, promoted, typed
 from mixtape.ops.numpy.elementwise import number_like
-from mixtape.registry import operator
+from mixtape.registry import Operator, operator
 from mixtape.rules import Shapes, fixed_type
 
 
@@ -47,34 +47,31 @@ _totals = typed(lambda attrs, dtype: total_type(dtype, attrs.dtype))
 _means = typed(lambda attrs, dtype: attrs.dtype or inexact(dtype))
 
 
-@operator("_np_sum", "_npi_sum", shapes=_shapes, types=_totals)
-def total(
-    a: Tensor,
-    *,
-    axis: Axes = None,
-    dtype: torch.dtype | None = None,
-    keepdims: bool = False,
-    initial: Scalar | None = None,
-) -> Tensor:
-    """The sum over some axes."""
-    dtype = total_type(a.dtype, dtype)
-    result = _reduced(torch.sum, _summand(a, dtype), axis, keepdims)
-    return cast(result if initial is None else result + initial, dtype)
+def _total(
+    names: str, function: Callable[..., Tensor], combine: Callable[..., Tensor], doc: str
+) -> Operator[..., Tensor]:
+    @operator(*names.split(), doc=doc, shapes=_shapes, types=_totals)
+    def kernel(
+        a: Tensor,
+        *,
+        axis: Axes = None,
+        dtype: torch.dtype | None = None,
+        keepdims: bool = False,
+        initial: Scalar | None = None,
+    ) -> Tensor:
+        dtype = total_type(a.dtype, dtype)
+        result = _reduced(function, _summand(a, dtype), axis, keepdims)
+        return cast(result if initial is None else combine(result, initial), dtype)
+
+    return kernel
 
 
-@operator("_np_prod", "_npi_prod", "_np_product", shapes=_shapes, types=_totals)
-def product(
-    a: Tensor,
-    *,
-    axis: Axes = None,
-    dtype: torch.dtype | None = None,
-    keepdims: bool = False,
-    initial: Scalar | None = None,
-) -> Tensor:
-    """The product over some axes."""
-    dtype = total_type(a.dtype, dtype)
-    result = merged(_summand(a, dtype), _axis_of(a.ndim, axis), keepdims).prod(-1)
-    return cast(result if initial is None else result * initial, dtype)
+def _product(data: Tensor, axes: Shape, keepdims: bool) -> Tensor:
+    return merged(data, axes, keepdims).prod(-1)
+
+
+total = _total("_np_sum _npi_sum", torch.sum, torch.add, "The sum over some axes.")
+_total("_np_prod _npi_prod _np_product", _product, torch.mul, "The product over some axes.")
 
 
 def _for_statistics(data: Tensor, dtype: torch.dtype | None) -> Tensor:
