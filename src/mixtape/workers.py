@@ -118,15 +118,22 @@ def _nameless_file() -> BinaryIO:
     return open(os.memfd_create("batch"), "w+b") if hasattr(os, "memfd_create") else tempfile.TemporaryFile()
 
 
+def _socket_of(line: Connection) -> socket.socket:
+    channel = socket.socket(fileno=os.dup(line.fileno()))
+    channel.setblocking(True)  # whatever socket.setdefaulttimeout says
+    return channel
+
+
 def _serve(function: Callable[[Any], Any], line: Connection, other_end: Connection, seed: list[int]) -> None:
     other_end.close()  # or the caller's death would go unnoticed
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     signal.signal(signal.SIGTERM, signal.SIG_DFL)
     _take_over()()
-    seeds = np.random.SeedSequence(seed).generate_state(3).tolist()
-    for reseed, number in zip((random.seed, np.random.seed, torch.default_generator.manual_seed), seeds):
-        reseed(number)
-    channel = socket.socket(fileno=os.dup(line.fileno()))
+    for_python, for_numpy, for_torch = np.random.SeedSequence(seed).generate_state(3).tolist()
+    random.seed(for_python)
+    np.random.seed(for_numpy)
+    torch.default_generator.manual_seed(for_torch)
+    channel = _socket_of(line)
     with suppress(EOFError, ConnectionError):
         while True:
             job = line.recv()
@@ -173,7 +180,7 @@ class Processes:
         if not ready:
             return None
         if ticket in ready:
-            with suppress(ConnectionError), socket.socket(fileno=os.dup(ticket.fileno())) as channel:
+            with suppress(ConnectionError), _socket_of(ticket) as channel:
                 for descriptor in socket.recv_fds(channel, 1, 1)[1]:
                     with open(descriptor, "rb") as file:
                         file.seek(0)

@@ -30,7 +30,7 @@ def normalize(data: Tensor, *, mean: Floats = (0,), std: Floats = (1,)) -> Tenso
     if data.ndim not in (3, 4) or not {len(mean), len(std)} <= {1, data.shape[-3]}:
         raise ValueError(f"mean {mean} and std {std} do not suit channels x height x width of {tuple(data.shape)}")
     values = as_float(data)
-    shift, scale = values.new_tensor(mean).view(-1, 1, 1), values.new_tensor(std).view(-1, 1, 1)
+    shift, scale = (x[0] if len(x) == 1 else values.new_tensor(x).view(-1, 1, 1) for x in (mean, std))
     return saturated((values - shift) / scale, data.dtype)
 
 

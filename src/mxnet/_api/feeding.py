@@ -15,7 +15,8 @@ from mxnet._api.placement import adopt
 
 def from_tensor(tensor: torch.Tensor, ctx: Context | None = CPU) -> Any:
     """Make an array of the kind that is in force, ``mx.np`` or ``mx.nd``, of a tensor that nothing else holds."""
-    return adopt(tensor.contiguous() if mode.np_array else legacy_scalar(tensor.contiguous()), ctx, mode.np_array)
+    tensor = tensor if tensor.is_sparse else tensor.contiguous()
+    return adopt(tensor if mode.np_array else legacy_scalar(tensor), ctx, mode.np_array)
 
 
 def from_values(values: Any, dtype: Any = None, ctx: Context | None = CPU) -> Any:

@@ -74,7 +74,7 @@ class ImageIter(DataIter):
         self.num_image, self.shuffle, self.last_batch_handle = len(self.seq), shuffle, last_batch_handle
         self.path_root, self.data_shape, self.label_width = path_root, tuple(data_shape), label_width
         self.provide_data = [(data_name, (batch_size, *data_shape))]
-        self.provide_label = [(label_name, (batch_size, label_width) if label_width > 1 else (batch_size,))]
+        self.provide_label: list[Any] = [(label_name, (batch_size, label_width) if label_width > 1 else (batch_size,))]
         self.auglist = self._augmenters(data_shape, **kwargs) if aug_list is None else aug_list
         if aug_list is not None and kwargs:
             warn(f"with aug_list, {', '.join(kwargs)} have no effect")
@@ -134,7 +134,8 @@ class ImageIter(DataIter):
                 examples.append((pixels, example[1]))
 
     def next(self) -> DataBatch:
-        examples, self._left_over, pad = self._left_over, [], len(self._left_over)
+        examples, self._left_over = self._left_over, []
+        pad = -len(examples) % self.batch_size  # MXNet counts what joins the examples that rolled over
         self._fill(examples)
         if len(examples) < self.batch_size:
             if not examples or self.last_batch_handle != "pad":

@@ -68,8 +68,8 @@ class ImageRecords(Source):
         self._shuffler = np.random.default_rng([self.seed % 2**32, self.shuffle_chunk_seed % 2**32])
         self._seeds = np.random.SeedSequence((self.seed if self.seed_aug is None else self.seed_aug) % 2**32)
         channels = slice(self.data_shape[0])
-        self._mean = np.float32([self.mean_r, self.mean_g, self.mean_b, self.mean_a])[channels, None, None]
-        spread = np.float32([std or 1 for std in (self.std_r, self.std_g, self.std_b, self.std_a)])
+        self._mean = np.array([self.mean_r, self.mean_g, self.mean_b, self.mean_a], np.float32)[channels, None, None]
+        spread = np.array([std or 1 for std in (self.std_r, self.std_g, self.std_b, self.std_a)], np.float32)
         self._factor = self.scale / spread[channels, None, None]
         self.prepare()
         if self.mean_img and self.places:
@@ -213,8 +213,8 @@ class _Classification(ImageRecords):
         new = np.clip(old * zoom, self.min_img_size, self.max_img_size).astype(int)
         if not angle and not shear and zoom == aspect == 1 and (new == old).all():
             return image
-        cos, sin, tall = math.cos(math.radians(angle)), math.sin(math.radians(angle)), 2 * zoom / (1 + aspect)
-        forward = np.diag([tall * aspect, tall]) @ [[1, shear], [0, 1]] @ [[cos, sin], [-sin, cos]]
+        cos, sin, wide = math.cos(math.radians(angle)), math.sin(math.radians(angle)), 2 * zoom / (1 + aspect)
+        forward = [[1, shear], [0, 1]] @ np.diag([wide, wide * aspect]) @ [[cos, sin], [-sin, cos]]
         # From each new pixel back to an old one, about the centres, in grid_sample's units.
         rows, columns = (np.arange(size) - size / 2 for size in new[::-1])
         places = np.stack(np.meshgrid(columns, rows), -1) @ np.linalg.inv(forward).T

@@ -209,7 +209,7 @@ class MXDataIter(BatchHolder):
 
 def iterator(name: str, source: type[Source], **fixed: Any) -> Callable[..., MXDataIter]:
     """Make the public function for a source. Arguments are parsed as an operator's are, so they may be text."""
-    options = Operator(source, [name])
+    options: Operator[..., Source] = Operator(source, [name])
 
     def make(*, data_name: str = "data", label_name: str = "softmax_label", **kwargs: Any) -> MXDataIter:
         for key in sorted(kwargs.keys() - options.attributes.keys()):  # MXNet takes any, and scripts rely on that

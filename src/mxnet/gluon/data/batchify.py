@@ -80,8 +80,8 @@ class Pad:
         shape = -(-np.max([sample.shape for sample in samples], axis=0) // self._round_to) * self._round_to
         dtype = self._dtype or np.result_type(*{sample.dtype for sample in samples if sample.size} or [samples[0]])
         batch = np.full((len(samples), *shape), self._pad_val, dtype)
-        for row, sample in enumerate(samples):
-            batch[(row, *map(slice, sample.shape))] = sample
+        for row, sample in zip(batch, samples):
+            row[tuple(map(slice, sample.shape))] = sample
         return from_values(batch, ctx=_SHARED if self._use_shared_mem else None)
 
 

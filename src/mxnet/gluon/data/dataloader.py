@@ -12,17 +12,18 @@ from typing import Any
 import numpy as np
 import torch
 
-from mixtape.context import Context
 from mixtape.dialect import dialect
 from mixtape.mode import mode
 from mixtape.workers import OrderedMap
 from mxnet._api.feeding import from_tensor
 from mxnet.gluon.data.batchify import stack
 from mxnet.gluon.data.dataset import ArrayDataset
+from mxnet.gluon.data.queues import *  # noqa: F403
+from mxnet.gluon.data.queues import _as_in_context, pinned
 from mxnet.gluon.data.sampler import BatchSampler, RandomSampler, SequentialSampler
 from mxnet.ndarray import NDArray
 
-__all__ = ["DataLoader", "ForkingPickler"]
+__all__ = ["DataLoader", "ForkingPickler", "_as_in_context"]
 
 Batchify = Callable[[Any], Any]
 
@@ -35,17 +36,6 @@ def default_batchify_fn(data: Sequence[Any]) -> Any:
 def default_mp_batchify_fn(data: Sequence[Any]) -> Any:
     """Like ``default_batchify_fn``, into shared memory."""
     return stack(data, shared=True)
-
-
-def _as_in_context(data: Any, ctx: Context) -> Any:
-    """Move the arrays in a batch, which may nest, to a context."""
-    if isinstance(data, list | tuple):
-        return [_as_in_context(part, ctx) for part in data]
-    return data.as_in_context(ctx) if isinstance(data, NDArray) else data
-
-
-def _pinned(batch: Any, device_id: int | None) -> Any:
-    return batch if device_id is None else _as_in_context(batch, Context("cpu_pinned", device_id))
 
 
 def _stack_by_dialect(samples: Sequence[Any]) -> Any:
@@ -87,7 +77,7 @@ class _Pass:
 
     def __next__(self) -> Any:
         try:
-            return _pinned(next(self._batches), self._pin_to)
+            return pinned(next(self._batches), self._pin_to)
         finally:
             del self  # a kept traceback must not keep the workers
 
@@ -148,7 +138,7 @@ class DataLoader:
         load = partial(_load, self._dataset, self._batchify_fn)
         pin_to = self._pin_device_id if self._pin_memory else None
         if not self._num_workers:
-            return (_pinned(load(indices), pin_to) for indices in self._batch_sampler)
+            return (pinned(load(indices), pin_to) for indices in self._batch_sampler)
         processes = not self._thread_pool and hasattr(os, "fork")
         batches = OrderedMap(
             load,
@@ -238,6 +228,6 @@ class _MultiWorkerIter:
         self._rcvd_idx += 1
         result = self._data_buffer.pop(self._rcvd_idx - 1).get(self._timeout)
         batch = pickle.loads(result) if self._dataset is None else result
-        return _pinned(batch, self._pin_device_id if self._pin_memory else None)
+        return pinned(batch, self._pin_device_id if self._pin_memory else None)
 
     next = __next__

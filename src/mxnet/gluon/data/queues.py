@@ -1,0 +1,105 @@
+"""The parts of MXNet's first DataLoader from which programs build loaders of their own. DataLoader uses none."""
+
+import multiprocessing
+import multiprocessing.queues
+import os
+import tempfile
+from contextlib import nullcontext
+from multiprocessing import reduction
+from typing import Any
+
+import numpy as np
+import torch
+
+from mixtape.context import CPU, Context
+from mxnet._api.placement import adopt
+from mxnet.ndarray import NDArray
+
+__all__ = [
+    "ConnectionWrapper", "Queue", "SimpleQueue", "fetcher_loop_v1", "rebuild_ndarray", "rebuild_np_ndarray",
+    "reduce_ndarray", "reduce_np_ndarray", "worker_loop_v1",
+]  # fmt: skip
+
+
+def _as_in_context(data: Any, ctx: Context) -> Any:
+    """Move the arrays in a batch, which may nest, to a context."""
+    if isinstance(data, list | tuple):
+        return [_as_in_context(part, ctx) for part in data]
+    return data.as_in_context(ctx) if isinstance(data, NDArray) else data
+
+
+def pinned(batch: Any, device_id: int | None) -> Any:
+    """Move a batch to pinned memory, if there is a device to pin it for."""
+    return batch if device_id is None else _as_in_context(batch, Context("cpu_pinned", device_id))
+
+
+def reduce_ndarray(data: NDArray) -> tuple[Any, tuple[Any, ...]]:
+    """A reducer for ``ForkingPickler`` that passes an array's values as an open file, and not through the pipe."""
+    values = data._numpy()
+    with tempfile.TemporaryFile() as file:
+        values.tofile(file)
+        handle = reduction.DupFd(file.fileno())
+    return rebuild_np_ndarray if data._is_numpy else rebuild_ndarray, (os.getpid(), handle, values.shape, values.dtype)
+
+
+reduce_np_ndarray = reduce_ndarray
+
+
+def rebuild_ndarray(pid: int, fd: Any, shape: tuple[int, ...], dtype: Any) -> Any:
+    """Undo ``reduce_ndarray``, once."""
+    with open(fd.detach(), "rb") as file:
+        file.seek(0)
+        return adopt(torch.from_numpy(np.fromfile(file, dtype).reshape(shape)), CPU)
+
+
+def rebuild_np_ndarray(pid: int, fd: Any, shape: tuple[int, ...], dtype: Any) -> Any:
+    """Undo ``reduce_np_ndarray``, once."""
+    return rebuild_ndarray(pid, fd, shape, dtype).as_np_ndarray()
+
+
+class ConnectionWrapper:
+    """A connection that can carry arrays, as every connection now can."""
+
+    def __init__(self, conn: Any) -> None:
+        self._conn = conn
+
+    def __getattr__(self, name: str) -> Any:
+        return getattr(vars(self).get("_conn"), name)
+
+    def send(self, obj: Any) -> None:
+        """Send an object."""
+        self._conn.send(obj)
+
+    def recv(self) -> Any:
+        """Wait for an object."""
+        return self._conn.recv()
+
+
+class Queue(multiprocessing.queues.Queue):
+    """A queue between processes, for arrays too."""
+
+    def __init__(self, maxsize: int = 0) -> None:
+        super().__init__(maxsize, ctx=multiprocessing.get_context())
+
+
+class SimpleQueue(multiprocessing.queues.SimpleQueue):
+    """A queue between processes with no thread behind it, for arrays too."""
+
+    def __init__(self) -> None:
+        super().__init__(ctx=multiprocessing.get_context())
+
+
+def worker_loop_v1(dataset: Any, key_queue: Any, data_queue: Any, batchify_fn: Any) -> None:
+    """Turn each (number, indices) into (number, batch), until the number is None."""
+    while (job := key_queue.get())[0] is not None:
+        data_queue.put((job[0], batchify_fn([dataset[index] for index in job[1]])))
+
+
+def fetcher_loop_v1(
+    data_queue: Any, data_buffer: Any, pin_memory: bool = False, pin_device_id: int = 0, data_buffer_lock: Any = None
+) -> None:
+    """File each (number, batch) in ``data_buffer``, until the number is None."""
+    while (job := data_queue.get())[0] is not None:
+        batch = pinned(job[1], pin_device_id if pin_memory else None)
+        with data_buffer_lock or nullcontext():
+            data_buffer[job[0]] = batch

@@ -1,0 +1,72 @@
+import gzip
+import struct
+
+import numpy as np
+import pytest
+from pictures import passes
+
+import mxnet as mx
+
+
+def saved(path, content):
+    path.write_bytes(content.encode() if isinstance(content, str) else content)
+    return str(path)
+
+
+@pytest.mark.parametrize("dtype", ["float32", "int64"])
+def test_csv(original, tmp_path, dtype):
+    data = saved(tmp_path / "x.csv", "".join(f"{n},{-n},1,2\n" for n in range(5)))
+    label = saved(tmp_path / "y.csv", "5\n6\n7\n8\n9\n")
+    batches = mx.io.CSVIter(data_csv=data, data_shape=(2, 2), label_csv=label, batch_size=3, dtype=dtype)
+    original([str(batches.provide_data + batches.provide_label), passes(batches, 4)])
+
+
+def test_without_round_batch_every_pass_starts_at_the_top(tmp_path):
+    batches = mx.io.CSVIter(data_csv=saved(tmp_path / "x", "1\n2\n3"), data_shape="(1,)", batch_size=2, round_batch=0)
+    firsts = [[(arrays[0][0, 0].asscalar(), pad) for arrays, pad in seen] for seen in passes(batches, 2)]
+    assert firsts == [[(1, 0), (3, 1)]] * 2
+
+
+def test_libsvm(original, tmp_path):
+    data = saved(tmp_path / "x", "1 0:0.5 2:1.2\n-2\n-3 0:0.6 1:2.4 2:1.2\n4 2:-1.2\n")
+    original(passes(mx.io.LibSVMIter(data_libsvm=data, data_shape=(3,), batch_size=3)))
+
+
+def test_libsvm_with_sparse_labels(tmp_path):
+    data, label = saved(tmp_path / "x", "1 0:1\n2\n"), saved(tmp_path / "y", "1\n-2 0:0.125\n")
+    wide = mx.io.LibSVMIter(data_libsvm=data, data_shape=(3,), label_libsvm=label, label_shape=(3,), batch_size=2)
+    labels = wide.next().label[0]
+    assert (labels.stype, labels.asnumpy().tolist()) == ("csr", [[0, 0, 0], [0.125, 0, 0]])
+
+
+@pytest.fixture
+def digits(tmp_path):
+    image = saved(tmp_path / "images", struct.pack(">4i", 2051, 5, 1, 2) + bytes(range(10)))
+    return {"image": image, "label": saved(tmp_path / "labels", struct.pack(">2i", 2049, 5) + bytes(range(5)))}
+
+
+@pytest.mark.parametrize("options", [{}, {"flat": True, "num_parts": 2, "part_index": 1}], ids=["whole", "part"])
+def test_mnist(original, digits, options):
+    original(passes(mx.io.MNISTIter(**digits, batch_size=2, shuffle=False, **options), 2))
+
+
+def test_mnist_shuffles_images_with_their_labels(digits, tmp_path):
+    saved(tmp_path / "images", gzip.compress((tmp_path / "images").read_bytes()))
+    with pytest.warns(UserWarning, match="no argument 'flatt'.*'flat'"):
+        batch = mx.io.MNISTIter(**digits, batch_size=5, flatt=True).next()
+    labels = batch.label[0].asnumpy()
+    assert sorted(labels) == [0, 1, 2, 3, 4] != labels.tolist()
+    np.testing.assert_array_equal(batch.data[0].asnumpy()[:, 0, 0, 0] * 128, labels)
+
+
+@pytest.mark.api("2.0")
+def test_numpy_semantics_give_numpy_arrays(original, digits):
+    original(type(mx.io.MNISTIter(**digits, batch_size=2).next().data[0]).__name__)
+
+
+def test_files_that_do_not_fit_together(tmp_path):
+    data, label = saved(tmp_path / "x", "1\n2\n"), saved(tmp_path / "y", "1\n")
+    with pytest.raises(mx.MXNetError, match=r"x holds 2 examples, but .*y holds 1"):
+        mx.io.CSVIter(data_csv=data, label_csv=label, data_shape=(1,), batch_size=1)
+    with pytest.raises(mx.MXNetError, match="holds no examples"):
+        mx.io.CSVIter(data_csv=saved(tmp_path / "z", "\n"), data_shape=(1,), batch_size=1)

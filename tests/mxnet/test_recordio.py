@@ -1,0 +1,64 @@
+import os
+import pickle
+
+import numpy as np
+import pytest
+from pictures import noise
+
+import mxnet as mx
+from mxnet import recordio
+
+MARKER = bytes.fromhex("0a23d7ce")
+RECORDS = [b"odd", MARKER, b"four" + MARKER + MARKER + b"x", b"x" + MARKER, b"eight..."]
+
+
+def write(folder, key_type=int):
+    writer = recordio.MXIndexedRecordIO(str(folder / "a.idx"), str(folder / "a.rec"), "w", key_type)
+    for key, record in enumerate(RECORDS):
+        writer.write_idx(key, record)
+    writer.close()
+
+
+def test_files_equal_the_originals_and_read_back(original, tmp_path):
+    write(tmp_path)
+    original([(tmp_path / name).read_bytes() for name in ("a.rec", "a.idx")])
+    assert list(iter(recordio.MXRecordIO(str(tmp_path / "a.rec"), "r").read, None)) == RECORDS
+
+
+def test_an_indexed_reader_seeks_and_pickles(tmp_path):
+    write(tmp_path, str)
+    reader = pickle.loads(pickle.dumps(recordio.MXIndexedRecordIO(tmp_path / "a.idx", tmp_path / "a.rec", "r", str)))
+    assert [reader.read_idx("2"), reader.read()] == RECORDS[2:4]
+    reader.seek("0")
+    assert (reader.read(), reader.keys) == (b"odd", list("01234"))
+    with pytest.raises(mx.MXNetError, match="not open for writing"):
+        reader.write(b"")
+
+
+def test_a_failed_writer_keeps_the_earlier_files(tmp_path):
+    write(tmp_path)
+    before = {path.name: path.read_bytes() for path in tmp_path.iterdir()}
+    with pytest.raises(TypeError), recordio.MXIndexedRecordIO(tmp_path / "a.idx", tmp_path / "a.rec", "w") as writer:
+        writer.write_idx(0, b"new")
+        writer.write_idx(1, "text")
+    assert {path.name: path.read_bytes() for path in tmp_path.iterdir()} == before
+
+
+def test_a_dropped_writer_is_closed(tmp_path):
+    recordio.MXRecordIO(tmp_path / "a.rec", "w").write(b"")
+    assert os.listdir(tmp_path) == ["a.rec"] and recordio.MXRecordIO(tmp_path / "a.rec", "r").read() == b""
+
+
+@pytest.mark.parametrize("label", [2.5, [1, 2, 3]], ids=["number", "vector"])
+def test_headers(original, label):
+    record = recordio.pack(recordio.IRHeader(0, label, 2**40, 3), b"image")
+    original([record, recordio.unpack(record)])
+
+
+def test_images_are_in_opencvs_order():
+    pixels = noise(3, 4)
+    record = recordio.pack_img((0, 1, 2, 3), pixels, img_fmt=".png")
+    np.testing.assert_array_equal(recordio.unpack_img(record)[1], pixels)
+    np.testing.assert_array_equal(mx.image.imdecode(recordio.unpack(record)[1]).asnumpy(), pixels[..., ::-1])
+    grey = recordio.pack_img((0, 1, 2, 3), pixels[..., 0])
+    assert [recordio.unpack_img(grey, flag)[1].shape for flag in (-1, 0, 1)] == [(3, 4), (3, 4), (3, 4, 3)]
