@@ -37,7 +37,7 @@ def overlaps(left: Tensor, right: Tensor) -> Tensor:
 
     first, second = left.T.contiguous()[:, :, None], right.T.contiguous()[:, None]
     shared = area(first[:2].maximum(second[:2]), first[2:].minimum(second[2:]))
-    return (shared / (area(first[:2], first[2:]) + area(second[:2], second[2:]) - shared)).where(shared > 0, 0)
+    return (shared / (area(first[:2], first[2:]) + area(second[:2], second[2:]) - shared)).nan_to_num_(0)
 
 
 _BLOCK = 128
@@ -48,7 +48,7 @@ def survivors(
 ) -> Tensor:
     """Find the boxes, given best first, that no better survivor of their class overlaps by more than ``threshold``.
 
-    A block of boxes is settled on the host, and then its survivors strike out all later ones at once.
+    Each block is checked against the survivors so far at once, and what remains of it is settled on the host.
     """
     boxes = coordinates(boxes)
 
@@ -56,16 +56,16 @@ def survivors(
         found = (torch.ge if at_equal else torch.gt)(overlaps(boxes[better], boxes[worse]), threshold)
         return found if classes is None else found & (classes[better, None] == classes[worse])
 
-    waiting = torch.arange(len(boxes), device=boxes.device)
-    kept = waiting[:0]
-    while len(waiting) and len(kept) < limit:
-        block, waiting = waiting[:_BLOCK], waiting[_BLOCK:]
+    kept = torch.arange(0, device=boxes.device)
+    for block in torch.arange(len(boxes), device=boxes.device).split(_BLOCK):
+        if len(kept) >= limit:
+            break
+        block = block[~clashes(kept, block).any(0)] if len(kept) else block
         strikes, alive = clashes(block, block).triu(1).numpy(force=True), np.ones(len(block), bool)
-        for position in strikes.any(1).nonzero()[0]:
+        for position in np.flatnonzero(strikes.any(1)):
             if alive[position]:
                 alive &= ~strikes[position]
-        block = block[torch.from_numpy(alive)]
-        kept, waiting = torch.cat((kept, block)), waiting[~clashes(block, waiting).any(0)]
+        kept = torch.cat((kept, block[torch.from_numpy(alive)]))
     return kept
 
 

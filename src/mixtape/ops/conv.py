@@ -158,7 +158,7 @@ def deconvolution(
         raise ValueError(f"adj {adj} must be less than stride {stride}")
     settings = {"stride": stride, "padding": pad, "output_padding": adj, "groups": num_group, "dilation": dilate}
     result = widened(_TRANSPOSES[dims], data, weight, bias, **settings)
-    result = result[(..., *cut)] if cut else result
+    result = result[(slice(None), slice(None), *cut)] if cut else result
     return result.movedim(1, -1) if last else result
 
 

@@ -21,7 +21,10 @@ def _labelled(usual: Callable[[Shape, Attrs], Shape]) -> ShapeRule:
 
     def rule(inputs: Shapes, outputs: Shapes, attrs: Attrs) -> tuple[Shapes, Shapes]:
         data, label = merge(inputs[0], outputs[0]), inputs[1]
-        return [data, usual(data, attrs) if data and not is_known(label) else None], [data]
+        wanted = usual(data, attrs) if data and not is_known(label) else None
+        if wanted and label and len(label) != len(wanted):
+            wanted = (wanted[0], *label[1:])
+        return [data, wanted], [data]
 
     return rule
 

@@ -94,3 +94,20 @@ def test_padding_regions_are_zero_and_none_is_fine(pool):
     assert_allclose(pool(image, rois, pooled_size=(1, 1), spatial_scale=1).asnumpy().ravel(), [0, 1], rtol=1e-6)
     with mx.np_shape():
         assert pool(image, nd.zeros((0, 5)), pooled_size=(2, 2), spatial_scale=1).shape == (0, 1, 2, 2)
+
+
+def test_fix_gamma_overwrites_a_stale_gradient_with_zero():
+    gamma = nd.array([3])
+    gamma.attach_grad()
+    gamma.grad[:] = 7
+    gradient(lambda x: nd.BatchNorm(x, gamma, nd.ones(1), nd.zeros(1), nd.ones(1)), nd.array([[1], [5]]))
+    assert (gamma.asscalar(), gamma.grad.asscalar()) == (3, 0)
+
+
+def test_a_label_of_unknown_batch_size_keeps_its_own_layout():
+    head = sym.SoftmaxOutput(sym.var("x"), sym.var("y", shape=(0, 4, 5)), multi_output=True)
+    assert head.infer_shape(x=(2, 3, 4, 5))[0][1] == (2, 4, 5)
+
+
+def test_suppression_of_nothing_valid():
+    assert (nd.contrib.box_nms(-nd.ones((2, 3, 6))).asnumpy() == -1).all()
