@@ -66,7 +66,7 @@ def main():
     for name in args.workloads or known:
         title, original, functions = describe(known[name])
         sides = {"mixtape": (sys.executable, "prepare")}
-        if python := getattr(args, original):
+        if python := original and getattr(args, original):
             sides["original"] = python, "prepare_original" if "prepare_original" in functions else "prepare"
         if "prepare_pytorch" in functions:
             sides["pytorch"] = sys.executable, "prepare_pytorch"

@@ -3,7 +3,7 @@
 import runpy
 from pathlib import Path
 
-ORIGINAL = "mxnet"
+ORIGINAL = None  # MXNet 1.9.1 refuses an array of 2**31 elements or more, even a sparse one
 COLUMNS = 10_000_000
 narrow = runpy.run_path(str(Path(__file__).with_name("sparse_step.py")))
 
