@@ -26,6 +26,11 @@ def _times(x: Any, y: Any) -> Any:
     return x * y if x._is_numpy else call("broadcast_mul", x, y)
 
 
+def _holds(x: Any, comparison: str, scalar: float) -> Any:
+    """Compare, and give numbers even for ``mx.np``: the originals' ``where`` refuses booleans in an exported graph."""
+    return call(f"_{comparison}_scalar", x, scalar=scalar)
+
+
 def _weighted(loss: Any, weight: float | None = None, sample_weight: Any = None) -> Any:
     if sample_weight is not None:
         loss = _times(loss, sample_weight)
@@ -103,7 +108,9 @@ class HuberLoss(Loss):
 
     def hybrid_forward(self, F: Any, pred: Any, label: Any, sample_weight: Any = None) -> Any:
         error, rho = F.abs(F.reshape_like(label, pred) - pred), self._rho
-        return self._per_sample(F.where(error > rho, error - rho / 2, F.square(error) * (0.5 / rho)), sample_weight)
+        return self._per_sample(
+            F.where(_holds(error, "greater", rho), error - rho / 2, F.square(error) * (0.5 / rho)), sample_weight
+        )
 
 
 class SigmoidBinaryCrossEntropyLoss(Loss):
@@ -281,7 +288,7 @@ class PoissonNLLLoss(Loss):
         if self._compute_full:
             count = F.relu(target - 1.0) + 1  # the logarithm must stay finite even where it is not used
             stirling = (count + 0.5) * F.log(count) - count + math.log(2 * math.pi) / 2
-            loss = loss + F.where(target > 1, stirling, F.zeros_like(stirling))
+            loss = loss + F.where(_holds(target, "greater", 1), stirling, F.zeros_like(stirling))
         if dialect.revised_losses:
             return self._per_sample(loss, sample_weight)
         return F.mean(_weighted(loss, self._weight, sample_weight))
@@ -304,10 +311,11 @@ class CosineEmbeddingLoss(Loss):
     def hybrid_forward(self, F: Any, input1: Any, input2: Any, label: Any, sample_weight: Any = None) -> Any:
         cosine = self._cosine_similarity(F, F.reshape_like(input1, input2), input2)
         label, apart = F.reshape(label, shape=(-1, 1)), F.relu(cosine - self._margin)
+        alike = _holds(label, "equal", 1)
         if dialect.revised_losses:
-            return self._per_sample(F.where(label == 1, 1 - cosine, apart), sample_weight)
-        apart = F.where(label == -1, apart, F.zeros_like(apart))
-        return _weighted(F.where(label == 1, 1 - cosine, apart), self._weight, sample_weight)
+            return self._per_sample(F.where(alike, 1 - cosine, apart), sample_weight)
+        apart = F.where(_holds(label, "equal", -1), apart, F.zeros_like(apart))
+        return _weighted(F.where(alike, 1 - cosine, apart), self._weight, sample_weight)
 
 
 class SDMLLoss(Loss):
