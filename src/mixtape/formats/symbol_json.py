@@ -13,6 +13,7 @@ from mixtape.registry import Operator, find
 MAX_SUBGRAPH_DEPTH = 32
 # Notes that users, and old files, write without their underscores.
 BARE_NOTES = ("ctx_group", "lr_mult", "wd_mult", "force_mirroring", "mirror_stage", "profiler_scope")
+_MOVED_TO_NPX = ("_contrib_DeformableConvolution", "_contrib_ModulatedDeformableConvolution")
 
 
 def as_note(key: str) -> str | None:
@@ -24,7 +25,8 @@ def as_note(key: str) -> str | None:
 
 def _name_in_files(op: Operator[..., Any]) -> str:
     """MXNet 2.0 renamed ``_np_sum`` and its like, and knows only the new names."""
-    return op.names[1] if dialect.npi_graph_names and op.names[1:2] == (f"_npi{op.name[3:]}",) else op.name
+    renamed = op.name in _MOVED_TO_NPX or op.names[1:2] == (f"_npi{op.name[3:]}",)
+    return op.names[1] if dialect.npi_graph_names and renamed else op.name
 
 
 def _encode(graph: Graph) -> dict[str, Any]:
