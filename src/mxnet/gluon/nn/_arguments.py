@@ -15,7 +15,7 @@ class LayerError(ValueError, AssertionError):
 
 def per_axis(layer: object, name: str, value: Any, rank: int) -> Shape:
     """Give a size for each of ``rank`` axes, from one for all or one for each."""
-    sizes = (value,) * rank if isinstance(value, Number) else tuple(value)
+    sizes: tuple[Any, ...] = (value,) * rank if isinstance(value, Number) else tuple(value)
     if len(sizes) != rank:
         raise LayerError(f"{type(layer).__name__}: {name} must be one number or {rank} of them, not {value!r}")
     return tuple(map(int, sizes))

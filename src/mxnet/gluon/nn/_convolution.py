@@ -84,7 +84,8 @@ class _Conv(_Filters):
     ) -> None:
         super().__init__(prefix, params)
         self._channels, self._in_channels, self._op_name = channels, in_channels, op_name
-        self._kwargs = self._window(kernel_size, strides, padding, dilation, groups, layout) | {"no_bias": not use_bias}
+        self._kwargs = self._window(kernel_size, strides, padding, dilation, groups, layout)
+        self._kwargs["no_bias"] = not use_bias
         if adj is not None:
             self._kwargs["adj"] = self.outpad = per_axis(self, "output_padding", adj, len(self._kwargs["kernel"]))
         transposed = op_name == "Deconvolution"
