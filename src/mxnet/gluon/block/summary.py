@@ -8,6 +8,7 @@ from typing import Any
 from mixtape.graph.trace import Capture
 from mixtape.mode import scope
 from mxnet._api import trees
+from mxnet._api.calls import is_symbolic
 
 _ROW = "{:>20}  {:>42} {:>15}"
 
@@ -23,6 +24,8 @@ def table(root: Any, inputs: Sequence[Any]) -> str:
     totals = {"all": 0, "trainable": 0, "shared": 0}
 
     def describe(block: Any, _: Any, output: Any) -> None:
+        if is_symbolic(*trees.flatten(output)[0]):  # its parent is only inferring shapes
+            return
         sizes = {parameter: math.prod(parameter.shape) for parameter in block.params.values()}
         totals["all"] += sum(sizes.values())
         totals["trainable"] += sum(size for parameter, size in sizes.items() if parameter.grad_req != "null")

@@ -302,3 +302,13 @@ def test_bad_arguments(make, message):
 def test_a_graph_file_has_the_operator_name_of_its_dialect(name, request):
     operator = "_npx_deformable_convolution" if "2.0" in request.node.name else "_contrib_DeformableConvolution"
     assert f'"{operator}"' in layer(name)(2)(mx.sym.var("data")).tojson()
+
+
+# 1.9 adds a row for the symbols with which it infers shapes.
+@pytest.mark.parametrize("name", in_dialects(["HybridSequential"], {"HybridSequential": "2.0"}))
+def test_summary_before_the_shapes_are_known(name, original, request, capsys):
+    use_dialect(request)
+    net = CASES[name][0]()
+    net.initialize()
+    net.summary(array(normal(*LINE)))
+    original(capsys.readouterr().out)
