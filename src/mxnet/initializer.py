@@ -16,6 +16,7 @@ from torch import Tensor
 
 from mixtape import dtypes, tape
 from mixtape.array import Array, wrap
+from mixtape.ops import rnn
 from mixtape.sparse import storage
 from mxnet import ndarray, registry
 
@@ -335,8 +336,6 @@ class LSTMBias(Initializer):
 class RNNFused(Initializer):
     """Fill each matrix and bias in a recurrent layer's one flat parameter with the initializer for its kind."""
 
-    _KINDS = ("i2h_weight", "h2h_weight", "i2h_bias", "h2h_bias", "h2r_weight")
-
     def __init__(
         self,
         mode: str,
@@ -351,7 +350,7 @@ class RNNFused(Initializer):
         h2r_weight_initializer: Any = None,
     ) -> None:
         given = i2h_weight_initializer, h2h_weight_initializer, i2h_bias_initializer, h2h_bias_initializer
-        self._parts = dict(zip(self._KINDS, (*given, h2r_weight_initializer)))
+        self._parts = dict(zip(rnn.PARTS, (*given, h2r_weight_initializer)))
         super().__init__(
             mode=mode,
             num_layers=num_layers,
@@ -360,33 +359,24 @@ class RNNFused(Initializer):
             projection_size=projection_size,
             **{f"{kind}_initializer": initializer for kind, initializer in self._parts.items()},
         )
-        self.gates = {"lstm": 4, "gru": 3}.get(_one_of("mode", mode, "rnn_relu", "rnn_tanh", "lstm", "gru"), 1)
-        self.num_layers, self.num_hidden, self.projection_size = num_layers, state_size, projection_size
-        self.dir = 2 if bidirectional else 1
+        self._stack = _one_of("mode", mode, *rnn.GATES), num_layers
+        self._sizes = state_size, bool(bidirectional), projection_size
         self._default: Any = None
 
     def set_initializer(self, init: Any) -> None:
         """Use ``init`` for the kinds that have no initializer of their own."""
         self._default = init
 
-    def _layout(self, inputs: int) -> list[tuple[str, tuple[int, ...]]]:
-        rows, outputs = self.gates * self.num_hidden, self.projection_size or self.num_hidden
-        parts: list[tuple[str, tuple[int, ...]]] = []
-        for cell in range(self.num_layers * self.dir):
-            parts.append(("i2h_weight", (rows, inputs if cell < self.dir else outputs * self.dir)))
-            parts.append(("h2h_weight", (rows, outputs)))
-            if self.projection_size:
-                parts.append(("h2r_weight", (outputs, self.num_hidden)))
-        return parts + [("i2h_bias", (rows,)), ("h2h_bias", (rows,))] * (self.num_layers * self.dir)
-
     def _init_weight(self, name: str, arr: Any) -> None:
-        fixed = sum(math.prod(shape) for _, shape in self._layout(0))
-        inputs, rest = divmod(arr.size - fixed, self.dir * self.gates * self.num_hidden)
-        if inputs < 0 or rest:
-            raise ValueError(f"Cannot initialize {name}: {arr.size} elements fit no input size of {self.dumps()}")
+        try:
+            inputs = rnn.input_size(arr.size, *self._stack, *self._sizes)
+        except ValueError:
+            raise ValueError(
+                f"Cannot initialize {name}: {arr.size} elements fit no input size of {self.dumps()}"
+            ) from None
         defaults = self._default, getattr(name, "global_init", None), Uniform()
         default = next(each for each in defaults if each is not None and not isinstance(each, RNNFused))
-        layout = self._layout(inputs)
-        for (kind, shape), part in zip(layout, arr._tensor.view(-1).split([math.prod(shape) for _, shape in layout])):
+        for piece, part in rnn.unpack(arr._tensor, rnn.layout(*self._stack, inputs, *self._sizes)).items():
+            kind = piece.partition("_")[2]
             desc = InitDesc(f"{name}_{kind}", {"__init__": self._parts[kind] or default})
-            create(default)(desc, wrap(part.view(shape), arr._ctx, arr._is_numpy))
+            create(default)(desc, wrap(part, arr._ctx, arr._is_numpy))

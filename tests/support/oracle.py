@@ -91,3 +91,11 @@ class Original:
             assert self._calls < len(stored), f"nothing is recorded for {self._test}; see CONTRIBUTING.md"
             compare(encode(value), stored[self._calls], rtol, atol)
         self._calls += 1
+
+    def keep(self, make):
+        """Return text that ``make()`` gave on the original, such as a file that it wrote."""
+        if self.recording:
+            self(make())
+        else:
+            self._calls += 1
+        return self._recordings.file(self.file)[self._test][self._calls - 1]

@@ -33,6 +33,8 @@ class Capture:
         self._recording, self._training = mode.recording, mode.training
         # Set when the code asks about those switches or moves them, so that the graph holds for them alone.
         self.depends_on_mode = False
+        self.loop_depth = 0  # of the loop bodies and branches being captured
+        self.scratch: dict[int, Any] = {}  # by an object's id, what it keeps for the length of this capture
 
     def notes(self, op: Operator[..., Any], attrs: Values) -> dict[str, str]:
         """Return the notes for a node made now."""

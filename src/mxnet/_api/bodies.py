@@ -11,7 +11,7 @@ from mixtape.dispatch import AnyOperator
 from mixtape.errors import MXNetError
 from mixtape.graph.ir import Entry, Node, next_serial, variable, walk
 from mixtape.graph.subgraph import Subgraph, cut_out
-from mixtape.graph.trace import Tracer
+from mixtape.graph.trace import Capture, Tracer
 from mixtape.mode import mode
 from mixtape.registry import Values, find
 from mxnet._api.compose import compose, single_entry, symbol
@@ -50,7 +50,12 @@ class SymbolBodies:
         own = [variable(f"{kind}_{next_serial()}") for kind in ["row"] * len(data) + ["state"] * len(states)]
         likes = zip(own, (*data, *states), [True] * len(data) + [False] * len(states))
         start = next_serial()
-        results, heads = self._call(function, [self._placeholder(*like) for like in likes])
+        capture = mode.capture or Capture()
+        capture.loop_depth += 1
+        try:
+            results, heads = self._call(function, [self._placeholder(*like) for like in likes])
+        finally:
+            capture.loop_depth -= 1
         if returns_states:
             heads = _using_all(heads, own, len(states), start)
         subgraph, sources = cut_out(heads, own, start)

@@ -6,6 +6,7 @@ from mxnet.gluon import nn
 from mxnet.gluon import model_zoo
 from mxnet.gluon import data
 from mxnet.gluon import parameter
+from mxnet.gluon import rnn
 from mxnet.gluon import utils
 from mxnet.gluon.block import Block, HybridBlock, SymbolBlock
 from mxnet.gluon.parameter import Constant, DeferredInitializationError, Parameter, ParameterDict, tensor_types

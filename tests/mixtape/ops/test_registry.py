@@ -163,6 +163,7 @@ def check_derivatives(case, values):
 @pytest.mark.parametrize("case", params(CASES))
 def test_operator(case, ctx):
     semantics(case)
+    case = dataclasses.replace(case, attrs=case.attrs()) if callable(case.attrs) else case
     values = case.arrays()
     expected = seeded(case, eager(case), values)
     if ctx != mx.cpu() and find(case.op).is_pure(find(case.op).parse(case.attrs)):

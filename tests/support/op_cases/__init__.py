@@ -18,7 +18,7 @@ class Case:
 
     op: str
     inputs: list  # arrays, or functions from a RandomState to one
-    attrs: dict = field(default_factory=dict)
+    attrs: dict = field(default_factory=dict)  # or, with a reference, a function that makes them
     reference: object = None  # a function of the NumPy inputs, for what the original lacks or gets wrong
     check: object = None  # for a random operator: a function of the NumPy outputs that asserts their distribution
     api: str = "1.9"  # the original that has the operator

@@ -1,0 +1,167 @@
+"""What every cell can do: start its states, take a step, and unroll."""
+
+from collections.abc import Callable
+from typing import Any
+
+from mixtape.array import Array
+from mixtape.dialect import dialect
+from mixtape.mode import mode
+from mxnet import ndarray, symbol
+from mxnet._api.calls import call, is_symbolic
+from mxnet._api.control_flow import foreach
+from mxnet._api.trees import flatten
+from mxnet.gluon.block import Block, HybridBlock
+from mxnet.gluon.rnn import sequences
+
+StateInfo = list[dict[str, Any]]
+
+
+def make_states(
+    infos: StateInfo, names: list[str], func: Callable[..., Any] | None, arguments: dict[str, Any]
+) -> list[Any]:
+    """Make an initial state for each description, by ``func`` or as zeros."""
+    states = []
+    for info, name in zip(infos, names):
+        given = {**(info or {}), **arguments}
+        # mx.np's functions take neither a name nor a layout.
+        numpy = getattr(func, "__module__", "").startswith(("mxnet.numpy", "numpy"))
+        given = (
+            {key: value for key, value in given.items() if key != "__layout__"} if numpy else {"name": name, **given}
+        )
+        state = (func or ndarray.zeros)(**given)
+        states.append(state.as_np_ndarray() if mode.np_array and isinstance(state, Array) else state)
+    return states
+
+
+class RecurrentCell(Block):
+    """One step of a recurrent network: ``output, states = cell(input, states)``."""
+
+    def __init__(self, prefix: str | None = None, params: Any = None) -> None:
+        super().__init__(prefix=prefix, params=params)
+        if dialect.structural_names and prefix is None:
+            self._names.prefix = f"{type(self).__name__.lower()}_"
+        self._modified = False
+        self.reset()
+
+    def reset(self) -> None:
+        """Forget the last sequence, before starting another."""
+        self._init_counter = self._counter = -1
+        for child in self._children.values():
+            if isinstance(child, RecurrentCell):
+                child.reset()
+
+    def state_info(self, batch_size: int = 0) -> StateInfo:
+        """Describe each state: its ``shape`` and ``__layout__``."""
+        raise NotImplementedError(f"{type(self).__name__} must define state_info")
+
+    def begin_state(self, batch_size: int = 0, func: Callable[..., Any] | None = None, **kwargs: Any) -> list[Any]:
+        """Make the initial states with ``func(shape=..., **kwargs)``, by default as zeros."""
+        if self._modified:
+            raise AssertionError("this cell is inside a modifier such as ZoneoutCell; call the modifier instead")
+        infos = self.state_info(batch_size)
+        names = [f"{self._prefix}begin_state_{self._init_counter + 1 + number}" for number in range(len(infos))]
+        self._init_counter += len(infos)
+        return make_states(infos, names, func, kwargs)
+
+    def _initial(self, begin_state: Any, inputs: Any, layout: str) -> list[Any]:
+        """Return the given states, or zeros that suit the inputs."""
+        if begin_state is not None:
+            return list(begin_state)
+        first = flatten(inputs)[0][0]
+        if is_symbolic(first):
+            weights = [weight for _, block in self._walk() for weight in block._reg_params.values()]
+            dtype = weights[0].dtype if weights else None
+            states = self.begin_state(batch_size=-1 if mode.np_shape else 0, func=symbol.zeros, dtype=dtype)
+        else:
+            batch = first.shape[layout.index("N") if sequences.is_merged(inputs) else 0]
+            with first.ctx:
+                states = self.begin_state(batch_size=batch, func=ndarray.zeros, dtype=first.dtype)
+        return [state.as_np_ndarray() if first._is_numpy else state.as_nd_ndarray() for state in states]
+
+    def unroll(
+        self,
+        length: int,
+        inputs: Any,
+        begin_state: Any = None,
+        layout: str = "NTC",
+        merge_outputs: bool | None = None,
+        valid_length: Any = None,
+    ) -> tuple[Any, list[Any]]:
+        """Take ``length`` steps over an array, a symbol or a list of either; return the outputs and the last states.
+
+        ``merge_outputs`` asks for one array or for a list. With ``valid_length``, each sample's states are those of
+        its last valid step, and its later outputs are zero.
+        """
+        self.reset()
+        axis = sequences.time_axis(layout)
+        states = self._initial(begin_state, inputs, layout)
+        outputs, history = [], []
+        for step in sequences.as_steps(inputs, length, axis):
+            output, states = self(step, states)
+            outputs.append(output)
+            history.append(states)
+        if valid_length is not None:
+            states = [sequences.last_valid(call("stack", *column), valid_length) for column in zip(*history)]
+        merged = sequences.masked(outputs, length, axis, valid_length)
+        return sequences.formatted(merged, length, axis, merge_outputs), states
+
+    def _get_activation(self, F: Any, inputs: Any, activation: Any, **kwargs: Any) -> Any:
+        """Apply an activation that is given by name, or as a block or function."""
+        if isinstance(activation, str):
+            return F.Activation(inputs, act_type=activation, **kwargs)
+        return activation(inputs) if isinstance(activation, Block) else activation(inputs, **kwargs)
+
+    def __call__(self, *args: Any, **kwargs: Any) -> Any:
+        self._counter += 1
+        return super().__call__(*args, **kwargs)
+
+    def _size_from(self, features: int) -> int:
+        """Take ``features`` as the size of the input, and return the size of the output."""
+        return features
+
+    def infer_shape(self, *args: Any) -> None:
+        """Settle deferred shapes from ``(input, states)``, or from MXNet 2.0's ``(position, input, bidirectional)``.
+
+        At position 0 the input's last dimension is the cell's input size; above it, the cell reads one like itself.
+        """
+        if not isinstance(args[0], int):
+            super().infer_shape(*args)  # type: ignore[misc]
+        elif args[0] == 0:
+            self._size_from(self._features_of(args[1]))
+        else:
+            self._size_from(self.state_info()[0]["shape"][-1] * (2 if args[2] else 1))
+
+    def _features_of(self, inputs: Any) -> int:
+        cells = [child for child in self._children.values() if isinstance(child, RecurrentCell)]
+        return cells[0]._features_of(inputs) if cells else inputs.shape[-1]
+
+
+class HybridRecurrentCell(RecurrentCell, HybridBlock):
+    """A cell that can be hybridized."""
+
+
+def dynamic_unroll(
+    cell: RecurrentCell,
+    inputs: Any,
+    begin_state: Any,
+    drop_inputs: float = 0,
+    drop_outputs: float = 0,
+    layout: str = "TNC",
+    valid_length: Any = None,
+) -> tuple[Any, list[Any]]:
+    """Like ``unroll``, as a ``foreach``: one graph serves every length. Dropout uses one mask for all steps."""
+    axis = sequences.time_axis(layout)
+    inputs = sequences.formatted(inputs, 0, axis, True)
+    inputs = call("swapaxes", inputs, dim1=0, dim2=1) if axis else inputs
+    inputs = call("Dropout", inputs, p=drop_inputs, axes=(0,)) if drop_inputs else inputs
+
+    def step(row: Any, states: list[Any]) -> tuple[Any, Any]:
+        output, states = cell(row, states)
+        return [output, [] if valid_length is None else states], states
+
+    (outputs, history), states = foreach(step, inputs, begin_state)
+    outputs = call("Dropout", outputs, p=drop_outputs, axes=(0,)) if drop_outputs else outputs
+    if valid_length is not None:
+        states = [sequences.last_valid(stacked, valid_length) for stacked in history]
+    outputs = sequences.masked(outputs, 0, 0, valid_length)
+    return call("swapaxes", outputs, dim1=0, dim2=1) if axis else outputs, states

@@ -1,0 +1,117 @@
+"""Cells whose linear maps are dense. An ``input_size`` of 0 is settled by the first call."""
+
+from typing import Any
+
+from mxnet.gluon.rnn.base import StateInfo
+from mxnet.gluon.rnn.formulas import Elman, GatedCell, GatedRecurrent, LongShortTerm
+
+
+class _DenseCell(GatedCell):
+    _projection_size: int | None = None
+
+    def __init__(
+        self,
+        hidden_size: int,
+        i2h_weight_initializer: Any = None,
+        h2h_weight_initializer: Any = None,
+        i2h_bias_initializer: Any = "zeros",
+        h2h_bias_initializer: Any = "zeros",
+        input_size: int = 0,
+        prefix: str | None = None,
+        params: Any = None,
+        activation: Any = "tanh",
+        recurrent_activation: Any = "sigmoid",
+    ) -> None:
+        super().__init__(prefix, params)
+        self._hidden_size, self._input_size = hidden_size, input_size
+        self._activation, self._recurrent_activation = activation, recurrent_activation
+        rows = self._gates * hidden_size
+        weights = {"i2h_weight": (rows, input_size), "h2h_weight": (rows, self._projection_size or hidden_size)}
+        self._add_parameters(weights, i2h_weight=i2h_weight_initializer, h2h_weight=h2h_weight_initializer)
+        self._add_projection()
+        biases = {"i2h_bias": (rows,), "h2h_bias": (rows,)}
+        self._add_parameters(biases, i2h_bias=i2h_bias_initializer, h2h_bias=h2h_bias_initializer)
+
+    def _add_projection(self) -> None:
+        """Add any parameter whose place is between the weights and the biases."""
+
+    def state_info(self, batch_size: int = 0) -> StateInfo:
+        """Describe each state."""
+        widths = [self._projection_size or self._hidden_size, self._hidden_size][: 1 + (self._gates == 4)]
+        return [{"shape": (batch_size, width), "__layout__": "NC"} for width in widths]
+
+    def _linear(self, F: Any, side: str, inputs: Any, weight: Any, bias: Any, name: str) -> Any:
+        return F.FullyConnected(inputs, weight, bias, num_hidden=self._gates * self._hidden_size, name=name)
+
+    def _size_from(self, features: int) -> int:
+        self._reg_params["i2h_weight"].shape = (self._gates * self._hidden_size, features)
+        return self._projection_size or self._hidden_size
+
+    def __repr__(self) -> str:
+        rows, features = self._reg_params["i2h_weight"].shape or ()
+        sizes = " -> ".join(map(str, [features or None, rows, *filter(None, [self._projection_size])]))
+        return f"{type(self).__name__}({sizes}{f', {self._activation}' if self._gates == 1 else ''})"
+
+
+class RNNCell(Elman, _DenseCell):
+    """A plain recurrent cell: ``h = activation(W x + b + U h + c)``."""
+
+    def __init__(
+        self,
+        hidden_size: int,
+        activation: Any = "tanh",
+        i2h_weight_initializer: Any = None,
+        h2h_weight_initializer: Any = None,
+        i2h_bias_initializer: Any = "zeros",
+        h2h_bias_initializer: Any = "zeros",
+        input_size: int = 0,
+        prefix: str | None = None,
+        params: Any = None,
+    ) -> None:
+        initializers = i2h_weight_initializer, h2h_weight_initializer, i2h_bias_initializer, h2h_bias_initializer
+        super().__init__(hidden_size, *initializers, input_size, prefix, params, activation)
+
+    def _alias(self) -> str:
+        return "rnn"
+
+
+class LSTMCell(LongShortTerm, _DenseCell):
+    """A long short-term memory cell. ``recurrent_activation`` is that of its three gates."""
+
+    def _alias(self) -> str:
+        return "lstm"
+
+
+class GRUCell(GatedRecurrent, _DenseCell):
+    """A gated recurrent unit. ``recurrent_activation`` is that of its two gates."""
+
+    def _alias(self) -> str:
+        return "gru"
+
+
+class LSTMPCell(LongShortTerm, _DenseCell):
+    """An LSTM cell whose output is projected to ``projection_size`` features."""
+
+    def __init__(
+        self,
+        hidden_size: int,
+        projection_size: int,
+        i2h_weight_initializer: Any = None,
+        h2h_weight_initializer: Any = None,
+        h2r_weight_initializer: Any = None,
+        i2h_bias_initializer: Any = "zeros",
+        h2h_bias_initializer: Any = "zeros",
+        input_size: int = 0,
+        prefix: str | None = None,
+        params: Any = None,
+    ) -> None:
+        self._projection_size, self._h2r_weight_initializer = projection_size, h2r_weight_initializer
+        initializers = i2h_weight_initializer, h2h_weight_initializer, i2h_bias_initializer, h2h_bias_initializer
+        super().__init__(hidden_size, *initializers, input_size, prefix, params)
+
+    def _add_projection(self) -> None:
+        shape = self._projection_size or 0, self._hidden_size
+        self._add_parameters({"h2r_weight": shape}, h2r_weight=self._h2r_weight_initializer)
+
+    def _alias(self) -> str:
+        return "lstmp"

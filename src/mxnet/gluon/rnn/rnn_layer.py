@@ -1,0 +1,244 @@
+"""Recurrent layers over the fused ``RNN`` operator."""
+
+from collections.abc import Callable
+from typing import Any
+
+import torch
+
+from mixtape.array import Array, wrap
+from mixtape.attributes import Shape
+from mixtape.dialect import dialect
+from mixtape.ops import rnn
+from mxnet import initializer, ndarray, symbol
+from mxnet.base import _as_list
+from mxnet.gluon.block import HybridBlock
+from mxnet.gluon.parameter.single import ParameterError
+from mxnet.gluon.rnn.base import StateInfo, make_states
+from mxnet.ndarray.ndarray import NDArray
+
+__all__ = ["GRU", "LSTM", "RNN"]
+
+
+class _RNNLayer(HybridBlock):
+    """``output = layer(inputs)``, or ``output, states = layer(inputs, states)``.
+
+    With ``use_sequence_length``, a third argument gives each sample's length. MXNet 1.9 has a parameter for each
+    weight and bias, and 2.0 one flat ``rnn_param``; a file of either kind loads into both.
+    """
+
+    def __init__(
+        self,
+        mode: str,
+        hidden_size: int,
+        num_layers: int,
+        layout: str,
+        dropout: float,
+        bidirectional: bool,
+        input_size: int,
+        initializers: tuple[Any, ...],
+        dtype: Any,
+        projection_size: int | None = None,
+        clipping: tuple[float | None, float | None, bool] = (None, None, False),
+        *,
+        use_sequence_length: bool = False,
+        prefix: str | None = None,
+        params: Any = None,
+    ) -> None:
+        super().__init__(prefix, params)
+        if layout not in ("TNC", "NTC"):
+            raise AssertionError(f"the layout must be TNC or NTC, not {layout!r}")
+        self._mode, self._hidden_size, self._num_layers, self._layout = mode, hidden_size, num_layers, layout
+        self._dropout, self._dir, self._input_size, self._dtype = dropout, 1 + bool(bidirectional), input_size, dtype
+        self._projection_size, self._clipping = projection_size or None, clipping
+        self._use_sequence_length, self._fused = use_sequence_length, dialect.fused_rnn_parameter
+        pieces = self._pieces(max(input_size, 0))
+        if self._fused:
+            init = initializer.RNNFused(mode, num_layers, hidden_size, bidirectional, projection_size, *initializers)
+            self._add("rnn_param", (rnn.total_size(pieces) if input_size > 0 else -1,), init)
+            return
+        by_part = dict(zip(rnn.PARTS, initializers))
+        cells = dict.fromkeys(name.partition("_")[0] for name in pieces)
+        for cell, part in ((cell, part) for cell in cells for part in rnn.PARTS if f"{cell}_{part}" in pieces):
+            self._add(f"{cell}_{part}", pieces[f"{cell}_{part}"], by_part[part])
+
+    def _add(self, name: str, shape: Shape, init: Any) -> None:
+        setattr(self, name, self.params.get(name, shape=shape, init=init, allow_deferred_init=True, dtype=self._dtype))
+
+    @property
+    def _sizes(self) -> tuple[int, bool, int | None]:
+        return self._hidden_size, self._dir == 2, self._projection_size
+
+    def _pieces(self, input_size: int) -> dict[str, Shape]:
+        return rnn.layout(self._mode, self._num_layers, input_size, *self._sizes)
+
+    def __repr__(self) -> str:
+        features = self._input_size if self._fused else (self._reg_params["l0_i2h_weight"].shape or ())[1]
+        parts = [f"{features if features > 0 else None} -> {self._hidden_size}", self._layout]
+        parts += [f"num_layers={self._num_layers}"] * (self._num_layers != 1)
+        parts += [f"dropout={self._dropout}"] * bool(self._dropout) + ["bidirectional"] * (self._dir - 1)
+        return f"{type(self).__name__}({', '.join(parts)})"
+
+    def state_info(self, batch_size: int = 0) -> StateInfo:
+        """Describe each state: its ``shape``, ``__layout__`` and ``dtype``."""
+        cells = self._num_layers * self._dir
+        shapes = rnn.state_shapes(self._mode, cells, batch_size, self._hidden_size, self._projection_size)
+        return [{"shape": shape, "__layout__": "LNC", "dtype": self._dtype} for shape in shapes]
+
+    def begin_state(self, batch_size: int = 0, func: Callable[..., Any] | None = None, **kwargs: Any) -> list[Any]:
+        """Make the initial states with ``func(shape=..., **kwargs)``, by default as zeros."""
+        infos = self.state_info(batch_size)
+        return make_states(infos, [f"{self.prefix}h0_{number}" for number in range(len(infos))], func, kwargs)
+
+    def cast(self, dtype: Any) -> None:
+        """Convert the parameters, and the states that the layer makes, to another element type."""
+        super().cast(dtype)
+        self._dtype = dtype
+
+    def infer_shape(self, *args: Any) -> None:
+        """Take the input size from the last dimension of the inputs."""
+        inputs = args[0]
+        if inputs.ndim != 3:
+            raise AssertionError(f"the inputs must have three dimensions ({self._layout}), not shape {inputs.shape}")
+        pieces = self._pieces(inputs.shape[2])
+        for name, shape in ({"rnn_param": (rnn.total_size(pieces),)} if self._fused else pieces).items():
+            self._reg_params[name].shape = shape
+        self._input_size = inputs.shape[2]
+
+    def _convert_saved(self, values: dict[str, NDArray], prefix: str) -> None:
+        flat, names = f"{prefix}rnn_param", [prefix + name for name in self._pieces(0)]
+        if self._fused and all(name in values for name in names):
+            ctx = values[names[0]].ctx
+            values[flat] = wrap(torch.cat([values.pop(name)._tensor.reshape(-1) for name in names]), ctx, False)
+        elif not self._fused and flat in values:
+            saved = values.pop(flat)
+            try:
+                features = rnn.input_size(saved.size, self._mode, self._num_layers, *self._sizes)
+                pieces = rnn.unpack(saved._tensor, self._pieces(features))
+            except ValueError as error:
+                raise ParameterError(f"cannot load {flat} into {self!r}: {error}") from None
+            values.update({prefix + name: wrap(piece, saved.ctx, False) for name, piece in pieces.items()})
+
+    def _zero_states(self, inputs: Any) -> list[Any]:
+        axis = self._layout.index("N")
+        if isinstance(inputs, Array):
+            given: Any = inputs
+            return self.begin_state(given.shape[axis], ndarray.zeros, ctx=given.ctx, dtype=given.dtype)
+        return [symbol.broadcast_like(x, inputs, lhs_axes=1, rhs_axes=axis) for x in self.begin_state(1, symbol.zeros)]
+
+    def __call__(self, inputs: Any, states: Any = None, sequence_length: Any = None) -> Any:  # type: ignore[override]
+        if (sequence_length is not None) != bool(self._use_sequence_length):
+            raise ValueError("a layer takes sequence_length if, and only if, it was made with use_sequence_length=True")
+        if isinstance(inputs, NDArray) and inputs.ndim != 3:
+            self.infer_shape(inputs)  # which says what is wrong
+        given = self._zero_states(inputs) if states is None else list(_as_list(states))
+        if isinstance(inputs, NDArray):
+            wanted = [info["shape"] for info in self.state_info(inputs.shape[self._layout.index("N")])]
+            if (shapes := [state.shape for state in given]) != wanted:
+                raise ValueError(f"the recurrent states must have shapes {wanted}, not {shapes}")
+        output, final = super().__call__(inputs, given, *[sequence_length] * self._use_sequence_length)
+        return output if states is None else (output, final)
+
+    def hybrid_forward(  # type: ignore[override]
+        self, F: Any, inputs: Any, states: list[Any], sequence_length: Any = None, **params: Any
+    ) -> tuple[Any, list[Any]]:
+        """Run the whole sequence."""
+        if self._layout == "NTC":
+            inputs = F.swapaxes(inputs, dim1=0, dim2=1)
+        if self._fused:
+            flat = params["rnn_param"]
+        else:
+            flat = F._internal._rnn_param_concat(*[F.reshape(params[n], shape=-1) for n in self._pieces(0)], dim=0)
+        output, *final = F.RNN(
+            inputs,
+            flat,
+            *states,
+            sequence_length=sequence_length,
+            mode=self._mode,
+            state_size=self._hidden_size,
+            num_layers=self._num_layers,
+            bidirectional=self._dir == 2,
+            projection_size=self._projection_size,
+            p=self._dropout,
+            state_outputs=True,
+            use_sequence_length=self._use_sequence_length,
+            **dict(zip(("lstm_state_clip_min", "lstm_state_clip_max", "lstm_state_clip_nan"), self._clipping)),
+        )
+        return F.swapaxes(output, dim1=0, dim2=1) if self._layout == "NTC" else output, final
+
+
+class RNN(_RNNLayer):
+    """Layers of ``h = activation(W x + b + U h + c)``, where the activation is ``relu`` or ``tanh``."""
+
+    def __init__(
+        self,
+        hidden_size: int,
+        num_layers: int = 1,
+        activation: str = "relu",
+        layout: str = "TNC",
+        dropout: float = 0,
+        bidirectional: bool = False,
+        i2h_weight_initializer: Any = None,
+        h2h_weight_initializer: Any = None,
+        i2h_bias_initializer: Any = "zeros",
+        h2h_bias_initializer: Any = "zeros",
+        input_size: int = 0,
+        dtype: Any = "float32",
+        **kwargs: Any,
+    ) -> None:
+        initializers = i2h_weight_initializer, h2h_weight_initializer, i2h_bias_initializer, h2h_bias_initializer
+        sizes = hidden_size, num_layers, layout, dropout, bidirectional, input_size
+        super().__init__(f"rnn_{activation}", *sizes, initializers, dtype, **kwargs)
+
+
+class LSTM(_RNNLayer):
+    """Long short-term memory layers. They can project their output, and clip their memory at every step."""
+
+    def __init__(
+        self,
+        hidden_size: int,
+        num_layers: int = 1,
+        layout: str = "TNC",
+        dropout: float = 0,
+        bidirectional: bool = False,
+        input_size: int = 0,
+        i2h_weight_initializer: Any = None,
+        h2h_weight_initializer: Any = None,
+        i2h_bias_initializer: Any = "zeros",
+        h2h_bias_initializer: Any = "zeros",
+        projection_size: int | None = None,
+        h2r_weight_initializer: Any = None,
+        state_clip_min: float | None = None,
+        state_clip_max: float | None = None,
+        state_clip_nan: bool = False,
+        dtype: Any = "float32",
+        **kwargs: Any,
+    ) -> None:
+        initializers = i2h_weight_initializer, h2h_weight_initializer, i2h_bias_initializer, h2h_bias_initializer
+        sizes = hidden_size, num_layers, layout, dropout, bidirectional, input_size
+        clipping = state_clip_min, state_clip_max, state_clip_nan
+        super().__init__(
+            "lstm", *sizes, (*initializers, h2r_weight_initializer), dtype, projection_size, clipping, **kwargs
+        )
+
+
+class GRU(_RNNLayer):
+    """Layers of gated recurrent units."""
+
+    def __init__(
+        self,
+        hidden_size: int,
+        num_layers: int = 1,
+        layout: str = "TNC",
+        dropout: float = 0,
+        bidirectional: bool = False,
+        input_size: int = 0,
+        i2h_weight_initializer: Any = None,
+        h2h_weight_initializer: Any = None,
+        i2h_bias_initializer: Any = "zeros",
+        h2h_bias_initializer: Any = "zeros",
+        dtype: Any = "float32",
+        **kwargs: Any,
+    ) -> None:
+        initializers = i2h_weight_initializer, h2h_weight_initializer, i2h_bias_initializer, h2h_bias_initializer
+        sizes = hidden_size, num_layers, layout, dropout, bidirectional, input_size
+        super().__init__("gru", *sizes, initializers, dtype, **kwargs)

@@ -1,0 +1,60 @@
+"""A sequence is one array with a time axis, or a list with an array for each step."""
+
+from typing import Any
+
+from mixtape.array import Array
+from mxnet._api.calls import OPERANDS, call
+from mxnet._api.trees import flatten
+
+
+def time_axis(layout: str) -> int:
+    """Find the time axis in a layout such as ``NTC``."""
+    if sorted(layout[:2]) != ["N", "T"]:
+        raise ValueError(f"the layout must start with NT or TN, not {layout!r}")
+    return layout.index("T")
+
+
+def is_merged(sequence: Any) -> bool:
+    """Tell whether a sequence is one array or symbol."""
+    return isinstance(sequence, OPERANDS) and len(flatten(sequence)[0]) == 1
+
+
+def as_steps(sequence: Any, length: int, axis: int) -> list[Any]:
+    """Return a sequence as a list of ``length`` steps."""
+    merged = is_merged(sequence)
+    actual = sequence.shape[axis] if isinstance(sequence, Array) else length if merged else len(sequence)
+    if actual != length:
+        raise AssertionError(f"cannot unroll {length} steps over a sequence of {actual}")
+    if not merged:
+        return list(sequence)
+    return flatten(call("split", sequence, axis=axis, num_outputs=length, squeeze_axis=True))[0]
+
+
+def formatted(sequence: Any, length: int, axis: int, merge: bool | None) -> Any:
+    """Return a sequence as one array, as a list, or with ``merge=None`` as it is."""
+    if merge is None:
+        return sequence
+    if not merge:
+        return as_steps(sequence, length, axis)
+    return sequence if is_merged(sequence) else call("stack", *sequence, axis=axis)
+
+
+def masked(sequence: Any, length: int, axis: int, valid_length: Any) -> Any:
+    """Zero each sample after its ``valid_length``, if that is given. The result is then one array."""
+    if valid_length is None:
+        return sequence
+    merged = formatted(sequence, length, axis, True)
+    return call("SequenceMask", merged, valid_length, use_sequence_length=True, axis=axis)
+
+
+def reversed_steps(steps: list[Any], valid_length: Any) -> list[Any]:
+    """Reverse each sample within its ``valid_length``, or the whole list."""
+    if valid_length is None:
+        return steps[::-1]
+    turned = call("SequenceReverse", call("stack", *steps), valid_length, use_sequence_length=True)
+    return as_steps(turned, len(steps), 0)
+
+
+def last_valid(stacked: Any, valid_length: Any) -> Any:
+    """Take each sample's last valid step from an array with time on axis 0."""
+    return call("SequenceLast", stacked, valid_length, use_sequence_length=True)

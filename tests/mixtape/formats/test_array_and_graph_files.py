@@ -1,0 +1,136 @@
+import json
+import os
+import random
+import tempfile
+from contextlib import suppress
+from pathlib import Path
+
+import numpy as np
+import pytest
+
+import mxnet as mx
+from mxnet import nd
+
+ROUNDS = int(os.environ.get("MUTATION_ROUNDS", 1500))
+DAMAGE = {
+    "empty": b"",
+    "LFS": b"version https://git-lfs.github.com/spec/v1\noid sha256:ab\nsize 4\n",
+    "HTML": b"<!DOCTYPE html><html>404</html>",
+}
+
+
+def arrays():
+    table = np.float32([[0, 2, 0], [0, 0, 0], [4, 0, 5]])
+    dense = {name: nd.array(table, dtype=name) for name in ("float16", "float32", "float64", "uint8", "int32", "int64")}
+    return {**dense, "csr": nd.array(table).tostype("csr"), "rows é": nd.array(table).tostype("row_sparse")}
+
+
+def saved(save, *args):
+    with tempfile.TemporaryDirectory() as folder:
+        save(os.path.join(folder, "file"), *args)
+        return Path(folder, "file").read_bytes()
+
+
+def graph():
+    x = mx.sym.Convolution(mx.sym.var("x", lr_mult=2), kernel=(3, 3), num_filter=2, name="conv")
+    x = mx.sym.split(mx.sym.BatchNorm(x, name="bn"), num_outputs=2, name="split")
+    return mx.sym.contrib.foreach(lambda row, state: (row * state, state), x[0], mx.sym.sum(x[1], axis=0))[0]
+
+
+def test_our_array_file_is_the_originals_byte_for_byte(original):
+    original(saved(nd.save, arrays()))
+
+
+def test_a_graph_from_the_original_keeps_its_inputs_and_shapes(original):
+    loaded = mx.sym.load_json(original.keep(lambda: graph().tojson()))
+    original([loaded.list_arguments(), loaded.list_auxiliary_states(), loaded.infer_shape(x=(2, 1, 5, 5))])
+
+
+@pytest.mark.api("2.0")
+def test_parameters_from_the_second_version_load(original, tmp_path):
+    def parameters():
+        return saved(lambda path: mx.npx.savez(path, w=mx.np.array([[1, 2]]), scalar=mx.np.array(3))).hex()
+
+    (tmp_path / "p").write_bytes(bytes.fromhex(original.keep(parameters)))
+    assert {name: x.tolist() for name, x in mx.npx.load(str(tmp_path / "p")).items()} == {"w": [[1, 2]], "scalar": 3}
+
+
+def test_arrays_come_back_whole(tmp_path):
+    with mx.np_shape():
+        values = {**arrays(), "scalar": nd.array(3), "nothing": nd.zeros((0, 2)), "bool": nd.ones(2, dtype="bool")}
+        values |= {stype: nd.zeros((2, 3), stype=stype) for stype in ("csr", "row_sparse")}
+        nd.save(tmp_path / "ü.params", values)
+        for name, loaded in nd.load(tmp_path / "ü.params").items():
+            assert (loaded.stype, loaded.dtype, loaded.shape) == (
+                values[name].stype,
+                values[name].dtype,
+                values[name].shape,
+            )
+            assert (loaded.asnumpy() == values[name].asnumpy()).all()
+
+
+@pytest.mark.parametrize("load", [nd.load, mx.sym.load])
+@pytest.mark.parametrize("cause", [*DAMAGE, "truncated"])
+def test_a_damaged_file_is_named_with_the_cause(load, cause, tmp_path):
+    whole = saved(nd.save, arrays()) if load is nd.load else graph().tojson().encode()
+    (tmp_path / "model").write_bytes(DAMAGE.get(cause, whole[:-9]))
+    with pytest.raises(mx.MXNetError, match=f"model.*{cause}"):
+        load(tmp_path / "model")
+
+
+@pytest.mark.parametrize(
+    ("change", "message"),
+    [
+        (lambda node: node.update(op="Convolutoin"), "Did you mean 'Convolution'"),
+        (lambda node: node["inputs"][0].__setitem__(0, 9), "a cycle or a dangling input"),
+        (lambda node: node["inputs"].pop(), "takes 3 inputs"),
+        (lambda node: node["attrs"].update(kernel="__import__('os')"), "kernel must be"),
+    ],
+)
+def test_a_bad_node_is_named(change, message):
+    document = json.loads(graph().tojson())
+    change(next(node for node in document["nodes"] if node["name"] == "conv"))
+    with pytest.raises(mx.MXNetError, match=rf"\(conv\).*{message}"):
+        mx.sym.load_json(json.dumps(document))
+
+
+def test_a_graph_as_an_editor_saves_it(tmp_path):
+    (tmp_path / "g").write_bytes(b"\xef\xbb\xbf" + graph().tojson().replace("\n", "\r\n").encode())
+    assert mx.sym.load(tmp_path / "g").list_arguments() == graph().list_arguments()
+
+
+def test_a_failed_save_keeps_the_earlier_file(tmp_path, monkeypatch):
+    def full(descriptor):
+        raise OSError(28, "No space left on device")
+
+    nd.save(tmp_path / "p", [nd.ones(1)])
+    monkeypatch.setattr(os, "fsync", full)
+    with pytest.raises(OSError, match=r"cannot save .*p: No space"):
+        nd.save(tmp_path / "p", [nd.zeros(1)])
+    assert os.listdir(tmp_path) == ["p"] and nd.load(tmp_path / "p")[0].asscalar() == 1
+
+
+def mutations(content, pieces):
+    rng = random.Random(0)
+    for _ in range(ROUNDS):
+        mutant = bytearray(content)
+        for _ in range(rng.randint(1, 3)):
+            at, piece = rng.randrange(len(mutant)), rng.choice([*pieces, bytes([rng.randrange(256)])])
+            mutant[at : at + rng.choice([len(piece), len(piece), 0, 3])] = piece
+        yield bytes(mutant)
+
+
+@pytest.mark.parametrize("kind", ["params", "npz"])
+def test_a_mutated_array_file_loads_or_gives_our_error(kind):
+    content = saved(nd.save, arrays()) if kind == "params" else saved(mx.npx.savez, mx.np.ones((2, 2)))
+    for mutant in mutations(content, [b"\x00", b"\x01", b"\xff\xff\xff\xff", b"\xff\xff\xff\x7f"]):
+        with suppress(mx.MXNetError):
+            assert isinstance(nd.load_frombuffer(mutant), (list, dict))
+
+
+def test_a_mutated_graph_file_loads_or_gives_our_error():
+    from mixtape.formats import symbol_json
+
+    for mutant in mutations(graph().tojson().encode(), [b"0", b"9", b"-", b"[", b"1e999", b"None", b"99999999999"]):
+        with suppress(mx.MXNetError):
+            assert symbol_json.loads(mutant).nodes is not None

@@ -1,0 +1,66 @@
+import json
+
+import numpy as np
+import pytest
+from blocks import Traced
+from numpy.testing import assert_allclose
+
+import mxnet as mx
+from mxnet import gluon, nd
+from mxnet.gluon import nn
+
+pytestmark = [pytest.mark.filterwarnings("error"), pytest.mark.api("2.0")]
+
+
+def exported(net, shape, tmp_path):
+    net.initialize()
+    net.hybridize()
+    net(mx.np.ones(shape))
+    graph, weights = net.export(tmp_path / "net")
+    return gluon.SymbolBlock.imports(graph, "data", weights)
+
+
+FUNCTIONS = {
+    "flatten": lambda net, F, x: net.dense(x.reshape(x.shape[0], -1)[:, :4]),
+    "heads": lambda net, F, x: x.reshape(x.shape[0], x.shape[1], 2, -1).sum(axis=2),
+    "merge": lambda net, F, x: x.reshape(x.shape[0] * x.shape[1], 4),
+    "zeros": lambda net, F, x: mx.np.concatenate([x[:, 0], mx.np.ones((x.shape[0], 2))], axis=1),
+    "subscripts": lambda net, F, x: x[..., None, ::-1][:, -1],
+    "constant": lambda net, F, x: x * mx.np.array([1, 2, 3, 4]),
+    "recurrent": lambda net, F, x: net.lstm(x),
+}
+
+
+@pytest.mark.parametrize("name", FUNCTIONS)
+def test_an_export_from_forward_serves_other_batch_sizes_and_lengths(name, tmp_path):
+    net = Traced(FUNCTIONS[name], dense=nn.Dense(2), lstm=gluon.rnn.LSTM(3))
+    loaded = exported(net, (2, 3, 4), tmp_path)
+    for shape in [(2, 3, 4), (5, 3, 4), (1, 7, 4)]:
+        x = mx.np.array(np.random.randn(*shape), dtype="float32")
+        assert_allclose(loaded(x).asnumpy(), net(x).asnumpy(), atol=1e-6)
+    assert "_subscript" not in {node["op"] for node in json.loads((tmp_path / "net-symbol.json").read_text())["nodes"]}
+
+
+def test_a_size_that_cannot_be_freed_is_reported(tmp_path):
+    with pytest.warns(UserWarning, match=r"only for inputs of shape \(2, 3\)"):
+        exported(Traced(lambda _, F, x: x / x.shape[0]), (2, 3), tmp_path)
+
+
+def test_a_function_is_refused_by_name_and_leaves_no_file(tmp_path):
+    class Identity(mx.autograd.Function):
+        def forward(self, x):
+            return x
+
+    with pytest.raises(mx.MXNetError, match="Function Identity cannot be saved"):
+        exported(Traced(lambda _, F, x: Identity()(x)), (2,), tmp_path)
+    assert not list(tmp_path.iterdir())
+
+
+def test_a_failed_load_changes_nothing_and_lists_every_problem(tmp_path):
+    net = nn.HybridSequential()
+    net.add(nn.Dense(2, in_units=1), nn.Dense(1, in_units=2))
+    net.initialize(mx.init.One())
+    nd.save(tmp_path / "p", {"0.weight": nd.zeros((2, 1)), "1.weight": nd.zeros((3, 3)), "stray": nd.zeros(1)})
+    with pytest.raises(mx.MXNetError, match=r"(?s)'0.bias', '1.bias' is missing.*'stray'.*\(3, 3\)"):
+        net.load_parameters(tmp_path / "p")
+    assert net[0].weight.data().asnumpy().all()
