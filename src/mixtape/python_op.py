@@ -24,6 +24,8 @@ T = TypeVar("T")
 @lru_cache(maxsize=256)
 def _error_type(cause: type[Exception]) -> type[UserCodeError]:
     """Find an MXNetError that ``except`` clauses written for the user's own exception also catch."""
+    if issubclass(cause, UserCodeError):
+        return cause
     builtin = next(kind for kind in cause.__mro__ if kind.__module__ == "builtins")
     if builtin is StopIteration or issubclass(UserCodeError, builtin):
         return UserCodeError

@@ -98,7 +98,7 @@ class Code:
 
     def __init__(self, graph: Graph, inputs: Sequence[Node], sparse: Collection[Node] = ()) -> None:
         writer = _Writer(graph, inputs, sparse)
-        self._calls = [node for node in graph.nodes if node.op]
+        self._calls = [node for node in graph.schedule if node.op]
         self._names = writer.names
         lines = [
             "def run(inputs, device):",

@@ -6,6 +6,7 @@ import itertools
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from functools import cached_property
+from operator import attrgetter
 from typing import Any, NamedTuple
 
 from mixtape.registry import Operator, Values
@@ -115,6 +116,11 @@ class Graph:
         return walk(self.outputs)
 
     @cached_property
+    def schedule(self) -> list[Node]:
+        """The nodes in the order in which they were made: as eager code draws its random numbers and updates states."""
+        return sorted(self.nodes, key=attrgetter("serial"))
+
+    @cached_property
     def inputs(self) -> list[Node]:
         return [node for node in self.nodes if node.op is None]
 
@@ -139,16 +145,17 @@ class Graph:
         return all(node.op is None or node.op.is_pure(node.attrs) for node in self.nodes)
 
     def rewrite(self, rewriter: Rewriter) -> Graph:
-        """Make a new graph, which shares every node that did not change."""
+        """Make a new graph, which shares its variables and what else did not change."""
         replaced: dict[Node, Sequence[Entry]] = {}
 
         def current(entry: Entry) -> Entry:
             return replaced[entry.node][entry.slot] if entry.node in replaced else entry
 
-        for node in self.nodes:
+        for node in self.schedule:
             inputs = list(map(current, node.inputs))
             outputs = rewriter(node, inputs)
-            if outputs is None and inputs != list(node.inputs):
+            # An impure node is copied even if unchanged, to keep its place in the schedule.
+            if outputs is None and (inputs != list(node.inputs) or (node.op and not node.op.is_pure(node.attrs))):
                 outputs = node.with_inputs(inputs).outputs
             if outputs is not None:
                 replaced[node] = outputs

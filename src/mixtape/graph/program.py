@@ -107,7 +107,7 @@ class Program:
         if self._open:
             graph = _close_shapes(graph, graph.inputs, [array._tensor for array in inputs])
         values = {Entry(node): array for node, array in zip(self.graph.inputs, inputs)}
-        for node in graph.nodes:
+        for node in graph.schedule:
             if node.op is not None:
                 training = node.notes.get(TRAINING_NOTE, str(mode.training)) == "True"
                 with scope(training=training, recording=mode.recording and PAUSED_NOTE not in node.notes):

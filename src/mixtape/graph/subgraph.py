@@ -59,7 +59,8 @@ def cut_out(outputs: Sequence[Entry], own_inputs: Sequence[Entry], start: int) -
             stand_ins[entry] = variable(name)
         return stand_ins[entry]
 
-    for node in walk(outputs, lambda node: node.op is not None and node.serial > start):
+    own_nodes = walk(outputs, lambda node: node.op is not None and node.serial > start)
+    for node in sorted(own_nodes, key=lambda node: node.serial):
         copies[node] = node.with_inputs([inner(entry) for entry in node.inputs])
     heads: list[Entry] = []
     for head in map(inner, outputs):

@@ -9,6 +9,7 @@ from mixtape.array import Array, wrap
 from mixtape.context import CPU
 from mixtape.dialect import dialect
 from mixtape.errors import warn
+from mixtape.formats import symbol_json
 from mixtape.formats.files import PathLike
 from mixtape.graph import portable
 from mixtape.graph.ir import Entry, Graph, Node, variable
@@ -69,6 +70,8 @@ def export(
 ) -> tuple[Any, Any]:
     """Answer ``HybridBlock.export``."""
     graph = original = captured.program.graph
+    if path is not None:
+        symbol_json.dumps(graph)  # refuses what no file can hold, before any warning about it
     if captured.example is not None:
         graph = _free_of_shapes(block, captured, captured.example, body)
     names = {parameter: name for name, parameter in reversed(list(block.collect_params().items()))}

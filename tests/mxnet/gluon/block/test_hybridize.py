@@ -71,6 +71,19 @@ def test_hybridized_equals_eager(kind, name, ctx):
             assert_allclose(got, want, rtol=1e-6)
 
 
+@STYLES
+def test_one_seed_gives_the_same_draws_eagerly_and_hybridized(kind):
+    def noisy(_, F, x):
+        dropped = F.Dropout(x, p=0.5, mode="always")
+        return F.random.uniform(shape=(9,)) + dropped
+
+    results = []
+    for net in (kind(noisy), *[hybridized(kind, noisy)] * 2):
+        mx.random.seed(3)
+        results.append(net(nd.ones(9)).asnumpy().tolist())
+    assert results[0] == results[1] == results[2]
+
+
 def test_reading_a_value_warns_once_with_the_line_and_stays_right():
     net = hybridized(Traced, lambda _, F, x: x * 2 if x.sum().asscalar() > 0 else x * 3)
     with pytest.warns(EagerFallbackWarning, match=r"reads an array's values at .*test_hybridize.py:\d+"):

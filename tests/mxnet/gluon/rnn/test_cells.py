@@ -102,13 +102,11 @@ def test_hybridized_unroll_equals_eager_in_training(name, api, recwarn):
     net, x, results = filled(Unrolled(CELLS[name]())), array(np.random.randn(BATCH, STEPS, WIDTH)), []
     for active in (False, True):
         net.hybridize(active)
+        mx.random.seed(0)
         with mx.autograd.train_mode():
-            results.append(np.mean([net(x)[0].asnumpy() for _ in range(150 if name in RANDOM else 1)], axis=0))
-    np.testing.assert_allclose(*results, atol=0.15 if name in RANDOM else 1e-6)
+            results.append(net(x)[0].asnumpy())
+    np.testing.assert_allclose(*results, atol=1e-6)
     assert not recwarn.list
-
-
-RANDOM = ("zoneout", "variational")
 
 
 def test_a_stepped_cell_that_remembers_runs_eagerly_in_training():
