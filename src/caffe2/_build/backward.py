@@ -1,0 +1,196 @@
+"""The backward pass of a list of operators, as more operators."""
+
+from collections import Counter, defaultdict
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from typing import Any, ClassVar
+
+from caffe2._build.references import BlobReference, CreateOperator, listed
+from caffe2._ops import DEFINITIONS
+from caffe2._ops.gradients import GradientSlice, Writer
+from caffe2.proto import caffe2_pb2
+from mixtape.errors import MXNetError
+
+Version = tuple[str, int]  # a blob's name, and how often it had been written
+Gradient = Any  # a name, or a GradientSlice of names
+
+
+def _mapped(grad: Gradient, change: Callable[[Any], Any]) -> Gradient:
+    return GradientSlice(*map(change, grad)) if isinstance(grad, GradientSlice) else change(grad)
+
+
+def _names(grad: Gradient) -> tuple[str, ...]:
+    return tuple(grad) if isinstance(grad, GradientSlice) else (grad,)
+
+
+class GradientRegistry:
+    """Knows each operator's gradient."""
+
+    gradient_registry_: ClassVar[dict[str, Callable[..., Any]]] = {}
+
+    @classmethod
+    def RegisterGradient(cls, op_type: str) -> Callable[[Callable[..., Any]], Callable[..., Any]]:
+        """Decorate ``function(op, output_grads)``, which returns gradient operators and each input's gradient."""
+
+        def enter(function: Callable[..., Any]) -> Callable[..., Any]:
+            cls.gradient_registry_[op_type] = function
+            return function
+
+        return enter
+
+    @classmethod
+    def GetGradientForOp(cls, op: caffe2_pb2.OperatorDef, g_output: Sequence[Gradient]) -> tuple[list[Any], list[Any]]:
+        """Return one operator's gradient operators, and for each input its gradient or None."""
+        if op.type in cls.gradient_registry_:
+            ops, grads = cls.gradient_registry_[op.type](op, g_output)
+            return listed(ops), grads
+        rule = DEFINITIONS[op.type].grad if op.type in DEFINITIONS else None
+        if rule is None:
+            raise MXNetError(f"no gradient is registered for {op.type}, which writes {', '.join(op.output)}")
+        writer = Writer(op, g_output)
+        if rule:
+            writer.follow(rule) if isinstance(rule, str) else rule(writer)
+        return writer.ops, writer.input_grads
+
+    @classmethod
+    def GetBackwardPass(
+        cls, operators: Iterable[caffe2_pb2.OperatorDef], ys: Any, ys_generate_gradient: bool = False
+    ) -> tuple[list[Any], dict[Any, Any]]:
+        """Return the gradient operators for ``ys``, and a map from blobs to their gradients.
+
+        ``ys`` is a list of blobs, whose gradients are ones, or a dict from blobs to their gradients.
+        """
+        if isinstance(ys, list | tuple):
+            ys = dict.fromkeys(ys)
+        if not isinstance(ys, Mapping):
+            raise TypeError(f"ys must be a list or a dict, not {type(ys).__name__}")
+        backward = _Backward(list(operators))
+        backward.run(ys)
+        return backward.ops, {BlobReference(x): _mapped(grad, BlobReference) for x, grad in backward.results.items()}
+
+
+class _Backward:
+    """Walks the operators in reverse, holding the parts of each version's gradient until its writer is reached.
+
+    A blob that holds such a part is never written to: whatever would overwrite it takes an ``autosplit`` name.
+    """
+
+    def __init__(self, forward: Sequence[caffe2_pb2.OperatorDef]) -> None:
+        self.forward = forward
+        self.latest: Counter[str] = Counter()
+        self.reads: list[dict[str, int]] = []
+        self.writes: list[dict[str, int]] = []
+        self.first_reader: dict[Version, int] = {}
+        for position, op in enumerate(forward):
+            self.reads.append({name: self.latest[name] for name in op.input})
+            for version in self.reads[-1].items():
+                self.first_reader.setdefault(version, position)
+            self.latest.update(set(op.output))
+            self.writes.append({name: self.latest[name] for name in op.output})
+        for op, written in zip(forward, self.writes):
+            if op.type == "StopGradient" and not any(version[0] in op.input for version in written.items()):
+                self._check_used(op, written)
+        self.parts: dict[Version, list[Gradient]] = defaultdict(list)
+        self.held: Counter[str] = Counter()
+        self.splits: Counter[str] = Counter()
+        self.ops: list[caffe2_pb2.OperatorDef] = []
+        self.results: dict[str, Gradient] = {}
+
+    def _check_used(self, op: caffe2_pb2.OperatorDef, written: Mapping[str, int]) -> None:
+        if not any(version in self.first_reader for version in written.items()):
+            raise ValueError(f"StopGradient's output {op.output[0]!r} is orphan: nothing reads it, so it stops nothing")
+
+    def run(self, ys: Mapping[Any, Gradient]) -> None:
+        for y, grad in ys.items():
+            name = str(y)
+            if grad is None:
+                grad = f"{name}_autogen_grad"
+                writer = next((op for op in reversed(self.forward) if name in op.output), None)
+                self._add("ConstantFill", [name], [grad], writer, value=1.0)
+            self._hold((name, self.latest[name]), _mapped(grad, str))
+        for position in reversed(range(len(self.forward))):
+            op = self.forward[position]
+            grads = {name: self._release((name, version)) for name, version in self.writes[position].items()}
+            if op.type == "ZeroGradient" or any(grads.values()):
+                self._differentiate(position, [next(iter(grads[name]), None) for name in op.output])
+            for version in self.reads[position].items():
+                if self.first_reader[version] == position and len(self.parts.get(version, ())) > 1:
+                    self._hold(version, self._sum(version[0], self._release(version), op))
+
+    def _hold(self, version: Version, grad: Gradient) -> None:
+        self.parts[version].append(grad)
+        self.held.update(_names(grad))
+        self.results[version[0]] = grad
+
+    def _release(self, version: Version) -> list[Gradient]:
+        parts = self.parts.pop(version, [])
+        self.held.subtract(name for part in parts for name in _names(part))
+        return parts
+
+    def _split(self, name: str) -> str:
+        self.splits[name] += 1
+        return f"_{name}_autosplit_{self.splits[name] - 1}"
+
+    def _unheld(self, name: str) -> str:
+        return self._split(name) if self.held[name] > 0 else name
+
+    def _add(self, kind: str, inputs: Sequence[str], outputs: Sequence[str], beside: Any, **args: Any) -> str:
+        device = beside.device_option if beside is not None and beside.HasField("device_option") else None
+        blobs = (list(map(BlobReference, names)) for names in (inputs, outputs))
+        self.ops.append(CreateOperator(kind, next(blobs), next(blobs), device_option=device, **args))
+        return outputs[0]
+
+    def _differentiate(self, position: int, output_grads: Sequence[Gradient]) -> None:
+        op = self.forward[position]
+        ops, found = GradientRegistry.GetGradientForOp(op, output_grads)
+        grads = [None if grad is None else _mapped(grad, str) for grad in found]
+        self._check_versions(position, ops, grads)
+        # An input that is given twice has its gradient written twice, and each write is a part of its own.
+        claims = Counter(name for grad in grads if grad for name in _names(grad))
+        writes = Counter(name for grad_op in ops for name in grad_op.output)
+        renamed: dict[str, list[str]] = defaultdict(list)
+        for grad_op in ops:
+            grad_op.input[:] = [renamed[name][-1] if name in renamed else name for name in grad_op.input]
+            for index, name in enumerate(grad_op.output):
+                if name not in renamed:
+                    renamed[name].append(self._unheld(name))
+                elif claims[name] == writes[name]:
+                    renamed[name].append(self._split(name))
+                grad_op.output[index] = renamed[name][-1]
+        self.ops += ops
+
+        def current(name: str) -> str:
+            names = renamed.get(name, [name])
+            return names.pop(0) if len(names) > 1 else names[0]
+
+        for name, grad in zip(op.input, grads):
+            if grad:
+                self._hold((name, self.reads[position][name]), _mapped(grad, current))
+
+    def _check_versions(self, position: int, ops: Sequence[Any], grads: Sequence[Gradient]) -> None:
+        needed = [name for grad_op in ops for name in grad_op.input]
+        needed += [grad.indices for grad in grads if isinstance(grad, GradientSlice)]
+        for name in needed:
+            for role, versions in (("output", self.writes[position]), ("input", self.reads[position])):
+                if name in versions:
+                    if versions[name] != self.latest[name]:
+                        raise MXNetError(
+                            f'Gradient operator needs {role} "{name}" at version {versions[name]}, but currently we '
+                            f"have version {self.latest[name]}: an operator after {self.forward[position].type} "
+                            "overwrites it"
+                        )
+                    break
+
+    def _sum(self, name: str, parts: Sequence[Gradient], beside: caffe2_pb2.OperatorDef) -> Gradient:
+        dense = [part for part in parts if not isinstance(part, GradientSlice)]
+        sparse = [part for part in parts if isinstance(part, GradientSlice)]
+        if len(sparse) > 1:
+            joined = [self._unheld(f"{name}_grad_{field}_concat") for field in GradientSlice._fields]
+            for blobs, output in zip(zip(*sparse), joined):
+                self._add("Concat", blobs, [output, f"{output}_split"], beside, axis=0)
+            sparse = [GradientSlice(*joined)]
+        if not dense:
+            return sparse[0]
+        if sparse:
+            dense.append(self._add("SparseToDense", [*sparse[0], name], [self._split(f"{name}_grad")], beside))
+        total = self._unheld(f"{name}_autogen_grad" if f"{name}_autogen_grad" in dense else f"{name}_grad")
+        return self._add("Sum", sorted(dense, key=lambda part: part != total), [total], beside)

@@ -1,0 +1,353 @@
+"""A net under construction."""
+
+from __future__ import annotations
+
+import copy
+import itertools
+from collections import defaultdict
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from typing import Any
+
+import numpy as np
+
+from caffe2._build import naming, ssa
+from caffe2._build.arguments import make_argument
+from caffe2._build.backward import GradientRegistry
+from caffe2._build.references import (
+    BlobReference,
+    CreateOperator,
+    ScopedBlobReference,
+    ScopedName,
+    check_operator,
+    references,
+)
+from caffe2._ops import DEFINITIONS, python
+from caffe2._ops.gradients import GradientSlice
+from caffe2._runtime.protos import raw, text
+from caffe2.proto import caffe2_pb2
+
+_net_names = naming.UniqueNames()
+_FILLS = {"int32": "Int", "int64": "Int64", "bool": "Bool"}
+
+
+def _rename(proto: Any, rename: Callable[[str], str], inner_prefix: str) -> None:
+    """Rename an operator's blobs, and those of the nets that it runs among the same blobs."""
+    for names in (proto.input, proto.output, proto.control_input):
+        names[:] = [rename(name) for name in names]
+    if proto.type in ("If", "While"):
+        for net in [argument.n for argument in proto.arg if argument.HasField("n")]:
+            net.name = inner_prefix + net.name
+            for names in (net.external_input, net.external_output):
+                names[:] = [rename(name) for name in names]
+            for op in net.op:
+                _rename(op, rename, inner_prefix)
+
+
+class Net:
+    """Builds a NetDef. Every operator is a method: ``net.Relu(inputs, outputs, **arguments)``.
+
+    ``outputs`` may be names, a count or left out. A net whose name is taken gets a number after it.
+    """
+
+    def __init__(self, name_or_proto: str | caffe2_pb2.NetDef) -> None:
+        self._net = caffe2_pb2.NetDef()
+        if isinstance(name_or_proto, caffe2_pb2.NetDef):
+            self._net.CopyFrom(name_or_proto)
+        name = self._net.name if isinstance(name_or_proto, caffe2_pb2.NetDef) else name_or_proto
+        self._net.name = _net_names.claim("/".join(filter(None, (self.current_prefix(), name))))
+        self._defined: set[str] | None = None  # forgotten whenever the proto is handed out, as it may be changed
+        self._reserved: set[str] = set()
+        self._blob_count = 0
+        self._attributes: dict[str, list[Any]] = defaultdict(list)
+
+    @staticmethod
+    def current_prefix() -> str:
+        """Return the name of the NetBuilder whose block this is."""
+        return naming.builders.stack[-1].name if naming.builders.stack else ""
+
+    def Proto(self) -> caffe2_pb2.NetDef:
+        """Return the NetDef itself, which may be changed."""
+        self._defined = None
+        return self._net
+
+    def Name(self) -> str:
+        """Return the net's name."""
+        return self._net.name
+
+    __str__ = Name
+
+    def add_attribute(self, name: str, obj: Any) -> None:
+        """Attach a Python object, which is not saved."""
+        self._attributes[name].append(obj)
+
+    def get_attributes(self, name: str) -> list[Any]:
+        """Return the objects attached under a name."""
+        return self._attributes.get(name, [])
+
+    def AddArgument(self, arg_name: str, arg_value: Any) -> None:
+        """Give the net itself an argument."""
+        self._net.arg.append(make_argument(arg_name, arg_value))
+
+    # Blobs.
+
+    def _known(self) -> set[str]:
+        if self._defined is None:
+            self._defined = {*self._net.external_input, *(name for op in self._net.op for name in op.output)}
+        return self._defined
+
+    def BlobIsDefined(self, blob: Any) -> bool:
+        """Tell whether a blob is an external input or some operator's output."""
+        return text(blob) in self._known()
+
+    def UsedBlobNames(self) -> set[str]:
+        """Collect every name in the net."""
+        return {*self._known(), *self._net.external_output, *(name for op in self._net.op for name in op.input)}
+
+    def UsesBlob(self, blob: Any) -> bool:
+        """Tell whether a blob is an external input or some operator's input."""
+        return self.is_external_input(blob) or any(text(blob) in op.input for op in self._net.op)
+
+    def is_external_input(self, blob: Any) -> bool:
+        """Tell whether a blob is an external input."""
+        return text(blob) in self._net.external_input
+
+    def GetBlobRef(self, blob_name: Any) -> BlobReference:
+        """Refer to a blob that the net defines."""
+        if not self.BlobIsDefined(blob_name):
+            raise KeyError(f"net {self.Name()!r} does not define the blob {text(blob_name)!r}")
+        return BlobReference(blob_name, self)
+
+    def NextName(self, prefix: str | None = None, output_id: int | None = None) -> str:
+        """Make up a name, without the name scope, that no blob of the net has."""
+        if not prefix:
+            names: Iterable[str] = (f"{self.Name()}_blob_{count}" for count in itertools.count(self._blob_count))
+            self._blob_count += 1
+        else:
+            end = "" if output_id is None else f":{output_id}"
+            names = (f"{self.Name()}/{prefix}{f'_{count}' if count > 1 else ''}{end}" for count in itertools.count(1))
+        return next(name for name in names if not self.BlobIsDefined(ScopedName(name)))
+
+    def NextBlob(self, prefix: Any = "unnamed") -> BlobReference:
+        """Reserve ``prefix`` as a name, with a number if it is taken."""
+        names = itertools.chain([text(prefix)], (f"{prefix}_auto_{count}" for count in itertools.count()))
+        name = next(name for name in names if name not in self._reserved and not self.BlobIsDefined(name))
+        self._reserved.add(name)
+        return BlobReference(name)
+
+    def NextScopedBlob(self, prefix: str = "unnamed") -> BlobReference:
+        """Reserve a name in the current name scope."""
+        return self.NextBlob(ScopedName(prefix))
+
+    def AddExternalInput(self, *inputs: Any) -> Any:
+        """Declare blobs that come from outside, and return their references."""
+        names = [text(blob) for blob in inputs]
+        for name in names:
+            if self.BlobIsDefined(name) and self.is_external_input(name):
+                raise AssertionError(f"net {self.Name()!r} already has the input {name!r}")
+            self._net.external_input.append(name)
+            self._known().add(name)
+        found = [BlobReference(name, self) for name in names]
+        return found[0] if len(found) == 1 else found
+
+    def AddExternalOutput(self, *outputs: Any) -> None:
+        """Declare blobs as the net's results."""
+        for blob in outputs:
+            if not self.BlobIsDefined(blob):
+                raise AssertionError(f"net {self.Name()!r} does not define the output {text(blob)!r}")
+        self._net.external_output.extend(map(text, outputs))
+
+    def AddExternalInputs(self, *inputs: Any) -> Any:
+        """Do as AddExternalInput."""
+        return self.AddExternalInput(*inputs)
+
+    AddExternalOutputs = AddExternalOutput
+
+    def AddScopedExternalInputs(self, *inputs: Any) -> Any:
+        """Declare inputs in the current name scope."""
+        found = self.AddExternalInput(*map(ScopedBlobReference, inputs))
+        return found if isinstance(found, list) else [found]
+
+    def AddScopedExternalOutputs(self, *outputs: Any) -> None:
+        """Declare outputs in the current name scope."""
+        self.AddExternalOutput(*map(ScopedBlobReference, outputs))
+
+    @property
+    def external_inputs(self) -> list[BlobReference]:
+        """The blobs that come from outside."""
+        return [BlobReference(name, self) for name in self._net.external_input]
+
+    @property
+    def external_outputs(self) -> list[BlobReference]:
+        """The net's results."""
+        return [BlobReference(name, self) for name in self._net.external_output]
+
+    # Operators.
+
+    def __getattr__(self, op_type: str) -> Callable[..., Any]:
+        check_operator(op_type)
+        return lambda *args, **kwargs: self._CreateAndAddToSelf(op_type, *args, **kwargs)
+
+    def __dir__(self) -> list[str]:
+        return sorted({*super().__dir__(), *DEFINITIONS})
+
+    def _CreateAndAddToSelf(self, op_type: str, inputs: Any, outputs: Any = None, **kwargs: Any) -> Any:
+        inputs = references(inputs)
+        if outputs is None:
+            outputs = self.NextName(op_type)
+        elif isinstance(outputs, int):
+            outputs = [self.NextName(op_type, index) for index in range(outputs)]
+        op = CreateOperator(op_type, inputs, outputs, **kwargs)
+        for blob in inputs:
+            if not self.BlobIsDefined(blob):
+                self.AddExternalInput(blob)
+        self.extend_ops([op])
+        results = tuple(BlobReference(name, self) for name in op.output)
+        return results[0] if len(results) == 1 else results or None
+
+    def extend_ops(self, new_ops: Iterable[caffe2_pb2.OperatorDef]) -> None:
+        """Append finished operators."""
+        for op in new_ops:
+            self._net.op.append(op)
+            self._known().update(op.output)
+
+    _ExtendOps = extend_ops
+
+    def insert_op_at_idx(self, op: caffe2_pb2.OperatorDef, op_idx: int) -> None:
+        """Insert a finished operator."""
+        self.Proto().op.insert(op_idx, op)
+
+    def Python(
+        self,
+        f: Any,
+        grad_f: Any = None,
+        python_func_type: Callable[..., Any] | None = None,
+        pass_workspace: bool = False,
+        grad_output_indices: Sequence[int] | None = None,
+        grad_input_indices: Sequence[int] | None = None,
+    ) -> Callable[..., Any]:
+        """Return a method that adds ``f(inputs, outputs)`` as an operator.
+
+        ``grad_f`` gets the inputs, the outputs and the gradients of the outputs at ``grad_output_indices``, and
+        writes those of the inputs at ``grad_input_indices``; by default, all. With ``pass_workspace``, both get the
+        workspace too. Either may be ``(builder, args, kwargs)``, which makes the function when the net is created
+        and, unlike a plain function, is saved with the net.
+        """
+        args = {"grad_output_indices": grad_output_indices or [], "grad_input_indices": grad_input_indices or []}
+        args |= python.arguments_for(f, grad_f, python_func_type, pass_workspace)
+        return lambda *blobs, **kwargs: self._CreateAndAddToSelf("Python", *blobs, **(args | kwargs))
+
+    def Const(self, array: Any, blob_out: Any = None, dtype: Any = None) -> BlobReference:
+        """Add an operator that gives these values. Floats become float32."""
+        if isinstance(array, bool):
+            return self.ConstantFill([], blob_out or 1, dtype=caffe2_pb2.TensorProto.BOOL, value=array)
+        values = np.array(array, dtype)
+        if values.dtype.kind in "OSU":
+            strings = [raw(item) for item in values.ravel().tolist()]
+            return self.GivenTensorStringFill([], blob_out or 1, shape=values.shape, values=strings)
+        fill = getattr(self, f"GivenTensor{_FILLS.get(values.dtype.name, '')}Fill")
+        return fill([], blob_out or 1, shape=values.shape, values=values)
+
+    def LogInfo(self, *msg_or_blobs: Any) -> None:
+        """Add operators that print messages and blobs."""
+        for item in msg_or_blobs:
+            self.Print(item if isinstance(item, BlobReference) else self.Const(str(item), self.NextName("log")), [])
+
+    def AddGradientOperators(self, ys: Any, skip: int = 0) -> dict[Any, Any]:
+        """Append the backward pass of the operators from ``skip`` on, and map each blob to its gradient."""
+        ops, gradients = GradientRegistry.GetBackwardPass(self._net.op[skip:], ys)
+        self.extend_ops(ops)
+        return gradients
+
+    def DeduplicateGradientSlices(self, g: GradientSlice, aggregator: str = "sum") -> GradientSlice:
+        """Join a sparse gradient's repeated rows, by their ``sum`` or their ``mean``."""
+        if aggregator.lower() not in ("sum", "mean"):
+            raise ValueError(f"aggregator must be 'sum' or 'mean', not {aggregator!r}")
+        indices, segments = self.Unique([g.indices], 2)
+        return GradientSlice(indices, getattr(self, f"UnsortedSegment{aggregator.title()}")([g.values, segments], 1))
+
+    # Whole nets.
+
+    def set_rand_seed(self, seed: int = 100, sequence_seed: bool = True, seed_on_op_def: bool = False) -> None:
+        """Seed the operators that are there: each differently, or all alike."""
+        if not (sequence_seed or seed_on_op_def):
+            self._net.device_option.random_seed = seed
+            return
+        for position, op in enumerate(self._net.op):
+            op.device_option.random_seed = (seed + position) % 2**32
+
+    def RunAllOnGPU(self, gpu_id: int = 0, use_cudnn: bool = False) -> None:
+        """Make a GPU the net's default device."""
+        self._net.device_option.CopyFrom(caffe2_pb2.DeviceOption(device_type=caffe2_pb2.CUDA, device_id=gpu_id))
+        for op in self._net.op if use_cudnn else ():
+            op.engine = "CUDNN"
+
+    def AppendNet(self, net: Net, device_option: caffe2_pb2.DeviceOption | None = None) -> Net:
+        """Append another net's operators, external inputs and external outputs."""
+        other = copy.deepcopy(net.Proto())
+        self.AddExternalInput(*dict.fromkeys(name for name in other.external_input if not self.BlobIsDefined(name)))
+        self._net.external_output.extend([x for x in other.external_output if x not in self._net.external_output])
+        for op in other.op if device_option is not None else ():
+            op.device_option.CopyFrom(device_option)
+        self.extend_ops(other.op)
+        return self
+
+    def Clone(
+        self,
+        name: str,
+        blob_remap: Mapping[Any, Any] | None = None,
+        op_id_mask: Iterable[int] | None = None,
+        remap_funcs: Mapping[str, Callable[..., None]] | None = None,
+        keep_schema: bool = True,
+        update_external_list: bool = False,
+    ) -> Net:
+        """Copy the net, or its operators at ``op_id_mask``, renaming blobs by ``blob_remap``.
+
+        ``remap_funcs[type](op, prefix, blob_remap)`` may adjust each new operator of that type.
+        """
+        renames = {text(old): text(new) for old, new in (blob_remap or {}).items()}
+        proto = copy.deepcopy(self._net)
+        proto.name = name
+        if op_id_mask is not None:
+            del proto.op[:]
+            proto.op.extend([self._net.op[position] for position in op_id_mask])
+        prefix = f"{name}/" if name else ""
+        for op in proto.op:
+            _rename(op, lambda blob: renames.get(blob, blob), prefix)
+            if remap_funcs and op.type in remap_funcs:
+                remap_funcs[op.type](op, prefix, renames)
+        for names in (proto.external_input, proto.external_output):
+            names[:] = [renames.get(blob, blob) for blob in names]
+        if update_external_list:
+            versions = ssa.get_ssa(proto)[0]
+            read = dict.fromkeys(version for inputs, _ in versions for version in inputs)
+            written = {blob: version for _, outputs in versions for blob, version in outputs}
+            proto.external_input[:] = [blob for blob, version in read if version == 0]
+            proto.external_output[:] = [version[0] for version in written.items() if version not in read]
+        clone = Net(proto)
+        clone._attributes.update({key: list(items) for key, items in self._attributes.items()})
+        return clone
+
+    def ClonePartial(
+        self, name: str, inputs: Any, outputs: Sequence[Any], remap_funcs: Mapping[str, Any] | None = None
+    ) -> tuple[Net, list[BlobReference]]:
+        """Copy the operators between ``inputs`` and ``outputs``; return the net and its outputs.
+
+        ``inputs`` is a list, or maps blobs to their replacements. Blobs that the copy writes go under ``name/``.
+        """
+        pairs = inputs.items() if isinstance(inputs, Mapping) else [x if isinstance(x, tuple) else (x, x) for x in inputs]
+        renames = {text(old): text(new) for old, new in pairs}
+        for blob in outputs:
+            if not self.BlobIsDefined(blob):
+                raise AssertionError(f"net {self.Name()!r} does not define the output {text(blob)!r}")
+        versions, latest = ssa.get_ssa(self._net, dict.fromkeys(renames, 0))
+        path = ssa.get_op_ids_in_path(versions, latest, renames, outputs)
+        if set(path) & set(ssa.get_op_ids_in_path(versions, latest, [], renames)):
+            raise AssertionError("cannot clone: an operator on the way to the outputs also leads to one of the inputs")
+        outside = [blob for position in path for blob, version in versions[position][0] if version == 0]
+        renames = {blob: blob for blob in outside} | renames
+        external = [renames[blob] for blob in dict.fromkeys([*(text(old) for old, _ in pairs), *outside])]
+        renames = {blob: f"{name}/{blob}" if name else blob for blob in latest} | renames
+        clone = self.Clone(name, renames, path, remap_funcs)
+        clone.Proto().external_input[:] = list(dict.fromkeys(external))
+        clone.Proto().external_output[:] = [renames[text(blob)] for blob in outputs]
+        return clone, clone.external_outputs

@@ -1,0 +1,91 @@
+"""The builder form of a Python operator: ``(function, args, kwargs)``, pickled into the net.
+
+Unpickling can run anything, so only what this process pickled itself is unpickled freely. A builder from elsewhere
+imports nothing and calls nothing while it is read; it may name one function of the running program, and plain data.
+"""
+
+import inspect
+import io
+import pickle
+import site
+import sys
+import sysconfig
+from collections.abc import Callable
+from pathlib import Path
+from typing import Any, NamedTuple, TypeVar
+
+from mixtape.errors import MXNetError
+
+Builder = TypeVar("Builder", bound=Callable[..., Any])
+
+_pickled_here: set[bytes] = set()
+_registered: dict[tuple[str, str], Callable[..., Any]] = {}
+
+
+def register_builder(builder: Builder) -> Builder:
+    """Let nets from other processes name this builder. One in the program's own modules needs no registering."""
+    _registered[builder.__module__, builder.__qualname__] = builder
+    return builder
+
+
+def dump(builder: tuple[Any, ...]) -> bytes:
+    """Pickle a builder with its arguments."""
+    content = pickle.dumps(builder, protocol=4)
+    _pickled_here.add(content)
+    return content
+
+
+class _Name(NamedTuple):
+    """What the pickle gets in place of a function or class: it cannot be called or changed."""
+
+    module: str
+    qualified: str
+
+
+class _DataUnpickler(pickle.Unpickler):
+    def __init__(self, content: bytes) -> None:
+        super().__init__(io.BytesIO(content))
+        self.names: list[_Name] = []
+
+    def find_class(self, module: str, name: str) -> Any:
+        self.names.append(_Name(module, name))
+        if len(self.names) > 1:
+            raise ValueError(f"its arguments must be plain data, but it names {module}.{name}")
+        return self.names[0]
+
+
+def _is_installed(path: str) -> bool:
+    folders = [*site.getsitepackages(), site.getusersitepackages(), sysconfig.get_path("stdlib")]
+    folders += [str(Path(__file__).parents[2] / package) for package in ("caffe2", "mixtape", "mxnet")]
+    path = str(Path(path).resolve())
+    return "site-packages" in path or any(Path(path).is_relative_to(Path(folder).resolve()) for folder in folders)
+
+
+def _resolve(name: _Name) -> Callable[..., Any]:
+    if name in _registered:
+        return _registered[name]
+    module = found = sys.modules.get(name.module)
+    for part in name.qualified.split("."):
+        found = inspect.getattr_static(found, part, None)
+        found = found.__func__ if isinstance(found, staticmethod) else found
+    path = getattr(module, "__file__", None)
+    defined_there = (inspect.isfunction(found) or inspect.isclass(found)) and found.__module__ == name.module
+    if not defined_there or (name.module != "__main__" and (path is None or _is_installed(path))):
+        raise ValueError(
+            f"{'.'.join(name)} is not defined in an imported module of this program; import that module, "
+            "or if it is an installed one, pass the builder to core.RegisterPythonBuilder"
+        )
+    return found  # type: ignore[return-value]
+
+
+def load(content: bytes, label: str) -> tuple[Any, ...]:
+    """Undo ``dump``."""
+    if content in _pickled_here:
+        return pickle.loads(content)
+    try:
+        name, args, kwargs = _DataUnpickler(content).load()
+        if not isinstance(name, _Name):
+            raise ValueError("it does not start with a function")
+        return _resolve(name), args, kwargs
+    except Exception as error:
+        raise MXNetError(f"{label}: refusing a builder that was saved by another process: {error}") from error

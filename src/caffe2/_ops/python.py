@@ -1,0 +1,95 @@
+"""Operators written in Python."""
+
+import pickle
+from collections.abc import Callable
+from typing import Any
+
+from caffe2._build.naming import UniqueNames
+from caffe2._ops import builders
+from caffe2._ops.gradients import Writer
+from caffe2._ops.registry import MANY, Site, define
+from caffe2._runtime.blob import TensorCPU
+from caffe2._runtime.protos import raw
+from mixtape.attributes import Shape
+from mixtape.errors import MXNetError, MXTypeError, MXValueError
+from mixtape.python_op import call_user
+
+# An operator is a message, which may be copied or serialized anywhere, so its functions are never let go.
+_functions: dict[str, tuple[Any, Any]] = {}
+_tokens = UniqueNames()
+
+
+def arguments_for(f: Any, grad_f: Any, python_func_type: Any, pass_workspace: bool) -> dict[str, Any]:
+    """Register an operator's functions, and return the arguments by which it finds them."""
+    args: dict[str, Any] = {"pass_workspace": pass_workspace or None}
+    functions = []
+    for key, function in (("pickled_builder", f), ("pickled_grad_builder", grad_f)):
+        if isinstance(function, tuple):
+            if len(function) != 3:
+                raise MXTypeError("a builder is given as (function, args, kwargs)")
+            try:
+                args[key], function = (None, _built(function)) if python_func_type else (builders.dump(function), None)
+            except (pickle.PicklingError, AttributeError, TypeError):  # it then works as a plain function does
+                function = _built(function)
+        functions.append(function)
+    if python_func_type:
+        if grad_f is not None:
+            raise MXTypeError("python_func_type supplies the gradient, so grad_f cannot")
+        instance = python_func_type(functions[0])
+        functions = [instance.forward, getattr(instance, "backward", None)]
+    if f is None or not all(function is None or callable(function) for function in functions):
+        raise MXTypeError("f and grad_f must be functions, or builders as (function, args, kwargs)")
+    if functions != [None, None]:
+        args["token"] = _tokens.claim(_name(functions[0]))
+        _functions[args["token"]] = (functions[0], functions[1])
+    return args
+
+
+def _name(function: Any) -> str:
+    return getattr(function, "__name__", type(function).__name__)
+
+
+def _built(builder: tuple[Any, ...]) -> Any:
+    function, args, kwargs = builder
+    return call_user(f"the builder {_name(function)}", lambda: function(*args, **kwargs))
+
+
+def _gradient(w: Writer) -> None:
+    op = w.op
+    outputs = w.args.get("grad_output_indices") or range(len(op.output))
+    inputs = w.args.get("grad_input_indices") or range(len(op.input))
+    if not (set(outputs) <= set(range(len(op.output))) and set(inputs) <= set(range(len(op.input)))):
+        raise MXValueError(f"the Python operator that writes {', '.join(op.output)} has a gradient index out of range")
+    if any(w.output_grads[index] is not None for index in outputs):
+        grads = [w.grad(index, or_zeros=True) for index in outputs]
+        w.add("PythonGradient", [*op.input, *op.output, *grads], list(map(w.result, inputs)), inherit=True)
+
+
+def _define(name: str, which: int, grad: Any) -> None:
+    @define(name, binds=True, outputs=(0, MANY), grad=grad)
+    def bind(
+        site: Site,
+        *,
+        token: str = "",
+        pickled_builder: str = "",
+        pickled_grad_builder: str = "",
+        pass_workspace: bool = False,
+        grad_output_indices: Shape = (),
+        grad_input_indices: Shape = (),
+    ) -> Callable[[], None]:
+        if pickled := (pickled_builder, pickled_grad_builder)[which]:
+            function = _built(builders.load(raw(pickled), site.label))
+        elif token and token not in _functions:
+            hint = "only the form (builder, args, kwargs), if it can be pickled, is saved with a net"
+            raise MXNetError(f"{site.label}: this process has no function {token!r}; {hint}")
+        else:
+            function = _functions[token][which] if token else None
+        if not callable(function):
+            raise MXNetError(f"{site.label}: it has no {'grad_f' if which else 'function'} to call")
+        label, extra = f"{_name(function)}, in {site.label},", (site.workspace,) if pass_workspace else ()
+        inputs, outputs = list(map(TensorCPU, site.inputs)), list(map(TensorCPU, site.outputs))
+        return lambda: call_user(label, function, inputs.copy(), outputs.copy(), *extra)
+
+
+_define("Python", 0, _gradient)
+_define("PythonGradient", 1, None)

@@ -1,0 +1,148 @@
+"""Saving and loading blobs, and reading batches, in minidb files."""
+
+import itertools
+import os
+import threading
+from collections import defaultdict
+from collections.abc import Callable, Iterator, Sequence
+from typing import Any, Literal
+
+import numpy as np
+import torch
+
+from caffe2._ops.registry import MANY, Site, define
+from caffe2._runtime import minidb, protos, tensors
+from caffe2._runtime.blob import Blob, value_from
+from caffe2.proto import caffe2_pb2
+from mixtape.errors import MXNetError, MXValueError
+
+DbType = Literal["minidb"]
+Run = Callable[[], None]
+_CHUNK_MARK = "#%"
+
+
+def _path(site: Site, db: str, absolute_path: bool) -> str:
+    return db if absolute_path else f"{site.workspace.root_folder}/{db}"
+
+
+def _stripped(name: str, prefix: str) -> str:
+    return name.partition(prefix)[2] if prefix and prefix in name else name
+
+
+def _write(path: str, blobs: Sequence[Blob], names: Sequence[str], chunk_size: int) -> None:
+    def records() -> Iterator[tuple[bytes, bytes]]:
+        for blob, name in zip(blobs, names):
+            for index, chunk in enumerate(blob.to_protos(name, tensors.CHUNK_SIZE if chunk_size < 0 else chunk_size)):
+                yield protos.raw(f"{name}{_CHUNK_MARK}{index}" if blob.is_tensor() else name), chunk.SerializeToString()
+
+    minidb.write(path, records())
+
+
+@define("Save", binds=True, inputs=(1, MANY), outputs=(0, 0))
+def _save(
+    site: Site,
+    *,
+    db: str,
+    db_type: DbType,
+    absolute_path: bool = False,
+    strip_prefix: str = "",
+    blob_name_overrides: tuple[str, ...] = (),
+    chunk_size: int = -1,
+) -> Run:
+    names = blob_name_overrides or [_stripped(blob.name, strip_prefix) for blob in site.inputs]
+    if not len(site.inputs) == len(names) == len(set(names)):
+        raise MXValueError(f"{site.label}: each input must be saved under a name of its own")
+    return lambda: _write(_path(site, db, absolute_path), site.inputs, names, chunk_size)
+
+
+@define("Checkpoint", binds=True, inputs=(1, MANY), outputs=(0, 0))
+def _checkpoint(site: Site, *, db: str, db_type: DbType, absolute_path: bool = False, every: int = 1) -> Run:
+    if every < 1:
+        raise MXValueError(f"{site.label}: every must be positive")
+
+    def run() -> None:
+        iteration = int(site.inputs[0].to_torch())
+        if iteration % every == 0:
+            path = _path(site, db % iteration if "%" in db else db, absolute_path)
+            _write(path, site.inputs, [blob.name for blob in site.inputs], -1)
+
+    return run
+
+
+@define("Load", binds=True, inputs=(0, 0), outputs=(0, MANY))
+def _load(
+    site: Site,
+    *,
+    db: str = "",
+    dbs: tuple[str, ...] = (),
+    db_type: DbType,
+    absolute_path: bool = False,
+    add_prefix: str = "",
+    strip_prefix: str = "",
+    source_blob_names: tuple[str, ...] = (),
+    load_all: bool = False,
+    allow_incomplete: bool = False,
+    keep_device: bool = False,
+) -> Run:
+    """No blob changes unless all of them can be read."""
+    if source_blob_names and len(source_blob_names) != len(site.outputs):
+        raise MXValueError(f"{site.label}: source_blob_names must have a name for each output")
+    targets = dict(zip(source_blob_names or [blob.name for blob in site.outputs], site.outputs))
+    paths = [_path(site, name, absolute_path) for name in dbs or [db]]
+
+    def run() -> None:
+        values: dict[str, Any] = {}
+        for path in paths:
+            chunks = defaultdict(list)
+            for key, content in minidb.read(path):
+                name = add_prefix + _stripped(protos.text(key).partition(_CHUNK_MARK)[0], strip_prefix)
+                if load_all or name in targets:
+                    chunks[name].append(protos.parse(caffe2_pb2.BlobProto, content, f"{name!r} in {path}"))
+            for name, parts in chunks.items():
+                try:
+                    if name in values:
+                        raise ValueError("an earlier file has it too")
+                    values[name] = value_from(parts, None if keep_device else site.device)
+                except (ValueError, TypeError) as error:
+                    raise MXNetError(f"cannot read {name!r} in {path}: {error}") from error
+        if (missing := [name for name in targets if name not in values]) and not allow_incomplete:
+            raise MXNetError(f"cannot load {', '.join(missing)}: missing from {', '.join(paths)}, which may be incomplete")
+        for name, value in values.items():
+            (targets.get(name) or site.workspace.create_blob(name)).value = value
+
+    return run
+
+
+@define("DBExists", binds=True, inputs=(0, 0))
+def _db_exists(site: Site, *, db_name: str, db_type: DbType, absolute_path: bool = False) -> Run:
+    return lambda: setattr(site.outputs[0], "value", torch.tensor(os.path.isfile(_path(site, db_name, absolute_path))))
+
+
+class DBReader:
+    """Hands out a file's records, round and round."""
+
+    def __init__(self, path: str, num_shards: int, shard_id: int) -> None:
+        self.path, self._lock = path, threading.Lock()
+        values = [value for _, value in minidb.read(path)][shard_id::num_shards]
+        if not values:
+            raise ValueError(f"{path} has no records for shard {shard_id}")
+        self._values = itertools.cycle(values)
+
+    def take(self, count: int) -> list[bytes]:
+        """Return the next records."""
+        with self._lock:
+            return list(itertools.islice(self._values, count))
+
+
+@define("CreateDB", grad="")
+def _create_db(*, db: str, db_type: DbType, num_shards: int = 1, shard_id: int = 0) -> DBReader:
+    return DBReader(db, num_shards, shard_id)
+
+
+@define("TensorProtosDBInput", outputs=(1, MANY), grad="")
+def _db_input(reader: DBReader, *, batch_size: int = 0, outputs: int, device: torch.device) -> list[Any]:
+    records = [protos.parse(caffe2_pb2.TensorProtos, value, reader.path) for value in reader.take(batch_size or 1)]
+    if any(len(record.protos) != outputs for record in records):
+        raise ValueError(f"each record in {reader.path} must hold {outputs} tensors")
+    columns = [[tensors.from_protos([record.protos[index]]) for record in records] for index in range(outputs)]
+    return [tensors.from_array(np.stack(column) if batch_size else column[0], device) for column in columns]

@@ -1,0 +1,211 @@
+"""Learning rates and update rules.
+
+Unlike the engine's rules, most of these add the step, so that the learning rate is given as a negative number.
+"""
+
+from collections.abc import Callable, Iterator, Sequence
+from math import sqrt
+from typing import Literal
+
+import torch
+from torch import Tensor
+
+from caffe2._ops.common import as_rows, check_same_shape, checked_indices
+from caffe2._ops.registry import define
+
+Policy = Literal["fixed", "step", "exp", "inv", "poly", "linearWarmup", "constantWarmup", "gate", "hill", "alter"]
+_NEEDS = {"step": "stepsize gamma", "exp": "gamma", "inv": "gamma power", "poly": "max_iter power"}
+_NEEDS |= {"hill": "num_iter gamma power", "alter": "active_period inactive_period"}
+
+
+@define("LearningRate", grad="")
+def _learning_rate(
+    iteration: Tensor,
+    *,
+    base_lr: float,
+    policy: Policy,
+    stepsize: int = 0,
+    gamma: float = 0.0,
+    power: float = 0.0,
+    max_iter: int = 0,
+    num_iter: int = 0,
+    start_multiplier: float = 0.0,
+    end_multiplier: float = 0.0,
+    multiplier: float = 0.5,
+    multiplier_1: float = 1.0,
+    multiplier_2: float = 1.0,
+    active_first: bool = True,
+    active_period: int = 0,
+    inactive_period: int = 0,
+    device: torch.device,
+) -> Tensor:
+    for name in _NEEDS.get(policy, "").split():
+        if locals()[name] <= 0:
+            raise ValueError(f"policy {policy!r} needs a positive {name}")
+    t, factor = int(iteration), 1.0
+    match policy:
+        case "step":
+            factor = gamma ** (t // stepsize)
+        case "exp":
+            factor = gamma**t
+        case "inv":
+            factor = (1 + gamma * t) ** -power
+        case "poly":
+            factor = max(1 - t / max_iter, 0) ** power
+        case "linearWarmup" | "hill" if t < num_iter:
+            factor = start_multiplier + (1 - start_multiplier) * t / num_iter
+        case "hill":
+            factor = max(end_multiplier, (1 + gamma * (t - num_iter)) ** -power)
+        case "constantWarmup" if t < num_iter:
+            factor = multiplier
+        case "gate":
+            factor = multiplier_1 if t < num_iter else multiplier_2
+        case "alter":
+            first_period = active_period if active_first else inactive_period
+            factor = float((t % (active_period + inactive_period) < first_period) == active_first)
+    return torch.full((), base_lr * factor, device=device)
+
+
+def _rounds(indices: Tensor) -> Iterator[Tensor]:
+    """Split positions into groups without a repeated index, so that repeats take effect one after another."""
+    values, order = indices.sort(stable=True)
+    repeats = torch.arange(len(values), device=values.device) - torch.searchsorted(values, values)
+    yield from order[repeats.argsort(stable=True)].split(repeats.bincount().tolist()) if len(values) else ()
+
+
+def _by_rows(rule: Callable[..., Sequence[Tensor]], states: Sequence[Tensor], indices: Tensor, grad: Tensor) -> list[Tensor]:
+    """Update rows in place by ``rule(*states, grad)``. A result beyond the states replaces the gradient's rows."""
+    indices = checked_indices(indices, len(states[0])).reshape(-1)
+    rows = grad.reshape(len(indices), *states[0].shape[1:]).clone()
+    for positions in _rounds(indices):
+        chosen = indices[positions]
+        results = rule(*[state[chosen] for state in states], rows[positions])
+        for target, where, result in zip([*states, rows], [*[chosen] * len(states), positions], results):
+            target[where] = result
+    return [*states, rows.reshape(grad.shape)]
+
+
+@define("MomentumSGD", outputs=(2, 2))
+def _momentum(grad: Tensor, moment: Tensor, lr: Tensor, *, momentum: float = 0.0, nesterov: bool = False) -> list[Tensor]:
+    check_same_shape(grad, moment)
+    moved = (moment * momentum).add_(grad, alpha=lr.item())
+    return [moved.lerp(moment, -momentum) if nesterov else moved, moved]
+
+
+@define("MomentumSGDUpdate", outputs=(3, 3))
+def _momentum_update(
+    grad: Tensor, moment: Tensor, lr: Tensor, param: Tensor, *, momentum: float = 0.0, nesterov: bool = False
+) -> list[Tensor]:
+    check_same_shape(grad, param)
+    step, moment = _momentum(grad, moment, lr, momentum=momentum, nesterov=nesterov)
+    return [step, moment, param - step]
+
+
+@define("SparseMomentumSGDUpdate", outputs=(3, 3), updates={1: 1, 3: 2})
+def _sparse_momentum_update(
+    grad: Tensor, moment: Tensor, lr: Tensor, param: Tensor, indices: Tensor, *, momentum: float = 0.0, nesterov: bool = False
+) -> list[Tensor]:
+    def rule(param: Tensor, moment: Tensor, grad: Tensor) -> list[Tensor]:
+        return _momentum_update(grad, moment, lr, param, momentum=momentum, nesterov=nesterov)[::-1]
+
+    return _by_rows(rule, [param, moment], indices, grad)[::-1]
+
+
+@define("Adagrad", outputs=(2, 4))
+def _adagrad(
+    param: Tensor,
+    moment: Tensor,
+    grad: Tensor,
+    lr: Tensor,
+    *,
+    epsilon: float = 1e-5,
+    decay: float = 1.0,
+    weight_decay: float = 0.0,
+) -> list[Tensor]:
+    check_same_shape(param, moment, grad)
+    grad = grad.add(param, alpha=weight_decay) if weight_decay else grad
+    moment = (moment * decay).addcmul_(grad, grad)
+    rate = lr.item() / moment.sqrt().add_(epsilon)
+    step = rate * grad
+    return [param + step, moment, rate, step]
+
+
+@define("SparseAdagrad", outputs=(2, 2), updates={0: 0, 1: 1})
+def _sparse_adagrad(
+    param: Tensor, moment: Tensor, indices: Tensor, grad: Tensor, lr: Tensor, *, epsilon: float = 1e-5, weight_decay: float = 0.0
+) -> list[Tensor]:
+    def rule(param: Tensor, moment: Tensor, grad: Tensor) -> list[Tensor]:
+        return _adagrad(param, moment, grad, lr, epsilon=epsilon, weight_decay=weight_decay)[:2]
+
+    return _by_rows(rule, [param, moment], indices, grad)
+
+
+@define("RowWiseSparseAdagrad", outputs=(2, 2), updates={0: 0, 1: 1})
+def _row_wise_adagrad(
+    param: Tensor, moment: Tensor, indices: Tensor, grad: Tensor, lr: Tensor, *, epsilon: float = 1e-5, weight_decay: float = 0.0
+) -> list[Tensor]:
+    def rule(param: Tensor, moment: Tensor, grad: Tensor) -> list[Tensor]:
+        grad = grad.add(param, alpha=weight_decay)
+        moment = moment + grad.square().reshape(len(grad), -1).mean(1)
+        return [param + grad * as_rows(lr.item() / (moment.sqrt() + epsilon), grad), moment]
+
+    return _by_rows(rule, [param, moment], indices, grad)
+
+
+@define("Adam", outputs=(3, 4))
+def _adam(
+    param: Tensor,
+    mean: Tensor,
+    square: Tensor,
+    grad: Tensor,
+    lr: Tensor,
+    iteration: Tensor,
+    *,
+    beta1: float = 0.9,
+    beta2: float = 0.999,
+    epsilon: float = 1e-5,
+) -> list[Tensor]:
+    check_same_shape(param, mean, square, grad)
+    t = int(iteration) + 1
+    mean, square = mean.lerp(grad, 1 - beta1), (square * beta2).addcmul_(grad, grad, value=1 - beta2)
+    direction = mean.div(square.sqrt().add_(epsilon)).mul_(sqrt(1 - beta2**t) / (1 - beta1**t))
+    return [param.add(direction, alpha=lr.item()), mean, square, direction]
+
+
+@define("SparseAdam", outputs=(3, 4), updates={0: 0, 1: 1, 2: 2})
+def _sparse_adam(
+    param: Tensor,
+    mean: Tensor,
+    square: Tensor,
+    indices: Tensor,
+    grad: Tensor,
+    lr: Tensor,
+    iteration: Tensor,
+    *,
+    beta1: float = 0.9,
+    beta2: float = 0.999,
+    epsilon: float = 1e-5,
+    enableRAdam: Literal[0] = 0,
+) -> list[Tensor]:
+    def rule(param: Tensor, mean: Tensor, square: Tensor, grad: Tensor) -> list[Tensor]:
+        return _adam(param, mean, square, grad, lr, iteration, beta1=beta1, beta2=beta2, epsilon=epsilon)
+
+    return _by_rows(rule, [param, mean, square], indices, grad)
+
+
+@define("RmsProp", outputs=(3, 3))
+def _rms_prop(
+    grad: Tensor, square: Tensor, moment: Tensor, lr: Tensor, *, decay: float = 0.9, momentum: float = 0.0, epsilon: float = 1e-5
+) -> list[Tensor]:
+    check_same_shape(grad, square, moment)
+    square = square.lerp(grad.square(), 1 - decay)
+    moment = (moment * momentum).addcdiv_(grad, (square + epsilon).sqrt_(), value=lr.item())
+    return [moment, square, moment]
+
+
+@define("Lars", grad="")
+def _lars(
+    param: Tensor, grad: Tensor, decay: Tensor, trust: Tensor, most: Tensor, *, offset: float = 0.5, lr_min: float = 0.02
+) -> Tensor:
+    size = param.norm()
+    return torch.where(size > 0, trust / (grad.norm() / size + decay + offset), 1).minimum(most).clamp(min=lr_min)

@@ -1,0 +1,1 @@
+"""What runs nets: blobs, workspaces, executors and plans."""

@@ -1,0 +1,166 @@
+"""Blobs, and the tensors that Python code sees in them."""
+
+from collections.abc import Sequence
+from math import prod
+from typing import Any
+
+import numpy as np
+import torch
+from torch import Tensor
+
+from caffe2._runtime import protos, tensors
+from caffe2.proto import caffe2_pb2
+from mixtape.errors import MXNetError, MXTypeError, MXValueError
+
+
+class Blob:
+    """A named place in a workspace. It holds nothing, a tensor, bytes, or an object such as a counter."""
+
+    __slots__ = ("name", "value")
+
+    def __init__(self, name: str = "") -> None:
+        self.name = name
+        self.value: Any = None
+
+    def feed(self, arg: Any, device_option: caffe2_pb2.DeviceOption | None = None) -> bool:
+        """Store a copy of an array or a torch tensor, or a string."""
+        if isinstance(arg, Tensor):
+            arg = arg.numpy(force=True)
+        if isinstance(arg, np.ndarray | np.generic) and not isinstance(arg, str | bytes):
+            self.value = tensors.from_array(np.asarray(arg), protos.device_of(device_option))
+        elif isinstance(arg, str | bytes):
+            self.value = protos.raw(arg)
+        else:
+            raise MXTypeError(f"cannot feed {self.name!r} with {type(arg).__name__}: give a NumPy array or a string")
+        return True
+
+    def fetch(self) -> Any:
+        """Copy the content out. What is neither a tensor nor a string is described, in bytes."""
+        if self.is_tensor():
+            return tensors.to_array(self.value)
+        if isinstance(self.value, bytes):
+            return self.value
+        kind = "nullptr (uninitialized)" if self.value is None else type(self.value).__name__
+        return f"{self.name}, a C++ native class of type {kind}.".encode()  # programs look for these words
+
+    def is_tensor(self) -> bool:
+        """Tell whether the blob holds a tensor."""
+        return isinstance(self.value, Tensor | np.ndarray)
+
+    def tensor(self) -> "TensorCPU":
+        """See the blob as a tensor, making it an empty one if it is none."""
+        if not self.is_tensor():
+            self.value = torch.empty(0)
+        return TensorCPU(self)
+
+    as_tensor = tensor
+
+    def to_torch(self) -> Tensor:
+        """Return the torch tensor itself."""
+        if not isinstance(self.value, Tensor):
+            raise MXTypeError(f"blob {self.name!r} does not hold a tensor of numbers")
+        return self.value
+
+    def to_protos(self, name: str, chunk_size: int = 0) -> list[caffe2_pb2.BlobProto]:
+        """Write the content as one message for each chunk."""
+        if self.is_tensor():
+            parts = tensors.to_protos(self.value, name, chunk_size)
+            return [caffe2_pb2.BlobProto(name=name, type="Tensor", tensor=part) for part in parts]
+        if isinstance(self.value, bytes):
+            return [caffe2_pb2.BlobProto(name=name, type="std::string", content=self.value)]
+        if not hasattr(self.value, "to_proto"):
+            raise MXTypeError(f"blob {self.name!r} holds nothing that can be saved")
+        return [self.value.to_proto(name)]
+
+    def serialize(self, name: Any) -> bytes:
+        """Write the content as a BlobProto."""
+        return self.to_protos(protos.text(name))[0].SerializeToString()
+
+    def deserialize(self, content: bytes) -> None:
+        """Take the content of a BlobProto."""
+        self.value = value_from([protos.parse(caffe2_pb2.BlobProto, content, f"the content for {self.name!r}")])
+
+
+# The other things that blobs hold, by their type's name in files; each has to_proto and from_proto.
+STORED_TYPES: dict[str, Any] = {}
+
+
+def value_from(chunks: Sequence[caffe2_pb2.BlobProto], device: torch.device | None = None) -> Any:
+    """Undo ``Blob.to_protos``. With no device, a tensor goes where it was saved from."""
+    first = chunks[0]
+    if first.type == "Tensor":
+        array = tensors.from_protos([chunk.tensor for chunk in chunks])
+        return tensors.from_array(array, device or protos.device_of(first.tensor.device_detail))
+    if first.type == "std::string":
+        return first.content
+    if first.type not in STORED_TYPES:
+        raise MXTypeError(f"blobs of type {first.type!r} are not supported")
+    return STORED_TYPES[first.type].from_proto(first)
+
+
+class TensorCPU:
+    """A blob's tensor, as a Python operator gets it."""
+
+    __slots__ = ("_blob",)
+
+    def __init__(self, blob: Blob | None = None) -> None:
+        self._blob = blob or Blob()
+
+    def _value(self) -> Any:
+        blob = self._blob
+        if blob.value is None:
+            blob.value = torch.empty(0)
+        elif not blob.is_tensor():
+            raise MXNetError(f"blob {blob.name!r} does not hold a tensor")
+        return blob.value
+
+    @property
+    def data(self) -> np.ndarray:
+        """A writable view of the elements. A tensor on a GPU first moves to the CPU."""
+        value = self._blob.value
+        if type(value) is not Tensor and isinstance(value := self._value(), np.ndarray):
+            return value
+        if not (value.is_cpu and value.is_contiguous()):
+            value = self._blob.value = value.cpu().contiguous()
+        return value.numpy()
+
+    @property
+    def shape(self) -> tuple[int, ...]:
+        """The length of each axis."""
+        return tuple(self._value().shape)
+
+    def reshape(self, shape: Sequence[int]) -> None:
+        """Change the shape and keep the type, float32 for a new blob. If the size changes, elements start at zero."""
+        value, shape = self._blob.value, tuple(shape)
+        if type(value) is Tensor and value.shape == shape:
+            return
+        if min(shape, default=0) < 0:
+            raise MXValueError(f"cannot give {self._blob.name!r} the shape {shape}")
+        old = self.data
+        if old.size == prod(shape):
+            self._blob.value = self._blob.value.reshape(shape)
+        else:
+            self._blob.value = tensors.from_array(np.full(shape, b"" if old.dtype.hasobject else 0, old.dtype))
+
+    def init(self, dims: Sequence[int], caffe_type: int) -> None:
+        """Give the tensor a shape and a ``core.DataType``, and fill it with zeros."""
+        if caffe_type == caffe2_pb2.TensorProto.STRING:
+            self._blob.value = np.full(tuple(dims), b"", object)
+        else:
+            self._blob.value = torch.zeros(tuple(dims), dtype=tensors.dtype_of(caffe_type))
+
+    def feed(self, array: np.ndarray) -> None:
+        """Copy in an array, with its shape and type."""
+        if not isinstance(array, np.ndarray | np.generic):
+            raise MXTypeError(f"cannot feed {self._blob.name!r} with {type(array).__name__}: give a NumPy array")
+        self._blob.value = tensors.from_array(np.asarray(array))
+
+    def fetch(self) -> np.ndarray:
+        """Copy the elements out."""
+        return tensors.to_array(self._value())
+
+    def to_torch(self) -> Tensor:
+        """Return the torch tensor itself."""
+        return self._value()
+
+    _shape, _reshape = shape, reshape

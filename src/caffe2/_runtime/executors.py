@@ -1,0 +1,171 @@
+"""Running a net's operators: in order, or on several threads as their dependencies allow."""
+
+from __future__ import annotations
+
+import heapq
+import os
+import threading
+from collections import defaultdict
+from collections.abc import Callable, Iterator, Sequence
+from concurrent.futures import ThreadPoolExecutor
+from typing import TYPE_CHECKING
+
+from caffe2._runtime.operators import bind
+from caffe2.proto import caffe2_pb2
+from mixtape.errors import MXNetError
+
+if TYPE_CHECKING:
+    from caffe2._runtime.workspace import Workspace
+
+
+class Net:
+    """A net bound to a workspace, which runs its operators one after another."""
+
+    def __init__(self, proto: caffe2_pb2.NetDef, workspace: Workspace) -> None:
+        self.name: str = proto.name
+        known = {*proto.external_input, *(name for op in proto.op for name in op.output)}
+        for name in proto.external_output:
+            if name not in known and not workspace.has_blob(name):
+                raise MXNetError(f"net {proto.name!r} declares the output {name!r}, which no operator produces")
+        self.types = [op.type for op in proto.op]
+        self.operators = [bind(op, workspace, proto.device_option) for op in proto.op]
+
+    def run(self) -> bool:
+        """Run the net once."""
+        for operator in self.operators:
+            operator()
+        return True
+
+
+def _nested(op: caffe2_pb2.OperatorDef) -> Iterator[caffe2_pb2.OperatorDef]:
+    """Yield an operator, and those of the nets that it runs among the same blobs."""
+    yield op
+    if op.type in ("If", "While"):
+        for argument in op.arg:
+            for inner in argument.n.op:
+                yield from _nested(inner)
+
+
+def dependencies(ops: Sequence[caffe2_pb2.OperatorDef]) -> list[set[int]]:
+    """For each operator, find the earlier ones that write what it uses, or read what it writes."""
+    writer: dict[str, int] = {}
+    readers: dict[str, list[int]] = defaultdict(list)
+    aliases: dict[str, str] = {}  # names of one buffer count as one name
+    for op in ops:
+        if op.type == "Alias":
+            kept, merged = (aliases.get(name, name) for name in (op.input[0], op.output[0]))
+            aliases = {name: kept if root == merged else root for name, root in aliases.items()} | {merged: kept}
+    found = []
+    for position, op in enumerate(ops):
+        reads = {aliases.get(name, name) for part in _nested(op) for name in (*part.input, *part.control_input)}
+        writes = {aliases.get(name, name) for part in _nested(op) for name in part.output}
+        earlier = {writer[name] for name in reads | writes if name in writer}
+        for name in writes:
+            earlier.update(readers.pop(name, ()))
+            writer[name] = position
+        for name in reads - writes:
+            readers[name].append(position)
+        found.append(earlier)
+    return found
+
+
+class DagNet(Net):
+    """A net whose independent operators run at once, on the caller's thread and ``num_workers - 1`` others."""
+
+    def __init__(self, proto: caffe2_pb2.NetDef, workspace: Workspace) -> None:
+        super().__init__(proto, workspace)
+        self.helpers: int = (proto.num_workers if proto.num_workers > 0 else os.cpu_count() or 1) - 1
+        self.pool = ThreadPoolExecutor(max(self.helpers, 1), f"caffe2 {proto.name}")
+        earlier = dependencies(proto.op)
+        self.waits = [len(parents) for parents in earlier]
+        self.roots = [position for position, count in enumerate(self.waits) if not count]
+        self.children: list[list[int]] = [[] for _ in earlier]
+        for position, parents in enumerate(earlier):
+            for parent in parents:
+                self.children[parent].append(position)
+
+    def run(self) -> bool:
+        """Run the net once. After an error nothing more starts, and what has started ends before it is raised."""
+        if not self.helpers:
+            return super().run()
+        run = _Run(self)
+        try:
+            run.work(caller=True)
+        except BaseException as interruption:
+            run.error = interruption
+        error, run.error, run.stopped = run.error, None, True
+        if error:
+            try:
+                raise error
+            finally:
+                del error  # or the traceback would keep itself, and the blobs, alive
+        return True
+
+
+class _Run:
+    """One run of a DagNet.
+
+    The caller works too and never waits for a helper to start, so a net of tiny operators is over before threads
+    can cost much, while a slow or blocked operator finds the others being taken up.
+    """
+
+    def __init__(self, net: DagNet) -> None:
+        self.net = net
+        self.waits, self.ready = net.waits.copy(), net.roots.copy()
+        self.lock = threading.Lock()
+        self.changed = threading.Condition(self.lock)
+        self.running = self.helpers = 0
+        self.caller_waits = self.stopped = False
+        self.error: BaseException | None = None
+
+    def work(self, caller: bool = False) -> None:
+        operators: Sequence[Callable[[], None]] = self.net.operators
+        position = None
+        while True:
+            with self.lock:
+                if position is not None:
+                    self._finish(position)
+                position = self._take(caller)
+            if position is None:
+                return
+            try:
+                operators[position]()
+            except BaseException as error:
+                self.error = self.error or error
+
+    def _finish(self, position: int) -> None:
+        self.running -= 1
+        for child in self.net.children[position]:
+            self.waits[child] -= 1
+            if not self.waits[child]:
+                heapq.heappush(self.ready, child)
+
+    def _take(self, caller: bool) -> int | None:
+        while self.error or self.stopped or not self.ready:
+            if not caller:
+                self.helpers -= 1
+                self.changed.notify()
+            if not (caller and self.running):
+                return None
+            self.caller_waits = True
+            self.changed.wait()
+            self.caller_waits = False
+        position = heapq.heappop(self.ready)
+        self.running += 1
+        if self.ready and self.caller_waits:
+            self.changed.notify()
+        while self.helpers < self.net.helpers and self.helpers + 1 - self.running < len(self.ready):
+            self.helpers += 1
+            self.net.pool.submit(self.work)
+        return position
+
+
+_EXECUTORS: dict[str, type[Net]] = dict.fromkeys(("", "simple", "simple_refcount", "async_simple"), Net)
+_EXECUTORS |= dict.fromkeys(("dag", "async_scheduling", "async_dag", "async_polling", "prof_dag", "parallel"), DagNet)
+
+
+def create_net(proto: caffe2_pb2.NetDef, workspace: Workspace) -> Net:
+    """Bind a net with the executor that its type names."""
+    if proto.type not in _EXECUTORS:
+        raise MXNetError(f"net {proto.name!r} has the type {proto.type!r}; there are simple, dag and async_scheduling")
+    return _EXECUTORS[proto.type](proto, workspace)

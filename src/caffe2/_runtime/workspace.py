@@ -1,0 +1,109 @@
+"""A workspace: blobs and the nets that are bound to them."""
+
+from __future__ import annotations
+
+from typing import Any, ClassVar
+
+from caffe2._runtime import protos
+from caffe2._runtime.blob import Blob
+from caffe2._runtime.executors import Net, create_net
+from caffe2._runtime.operators import bind
+from caffe2._runtime.plans import run_plan
+from caffe2.proto import caffe2_pb2
+from mixtape.errors import MXNetError, MXValueError, suggestion
+
+
+def as_plan(source: Any) -> caffe2_pb2.PlanDef:
+    """Read a plan, or make one of a single step."""
+    return protos.parse(caffe2_pb2.PlanDef, source.as_plan() if hasattr(type(source), "as_plan") else source, "the plan")
+
+
+class Workspace:
+    """Holds blobs and nets by name. A child also sees and writes its parent's blobs, and keeps new ones to itself."""
+
+    current: ClassVar[Workspace]
+
+    def __init__(self, parent: Workspace | None = None, root_folder: str | None = None) -> None:
+        self._parent = parent
+        self._blobs: dict[str, Blob] = {}
+        self.nets: dict[str, Net] = {}
+        self.root_folder: str = root_folder or (parent.root_folder if parent else ".")
+
+    @property
+    def blobs(self) -> dict[str, Blob]:
+        """This workspace's own blobs. References serve as keys too."""
+        return dict(sorted(self._blobs.items()))
+
+    def names(self) -> list[str]:
+        """List the blobs that can be seen from here."""
+        return [*sorted(self._blobs), *(self._parent.names() if self._parent else ())]
+
+    def find(self, name: str) -> Blob | None:
+        """Look a blob up, here and in the ancestors."""
+        return self._blobs.get(name) or (self._parent.find(name) if self._parent else None)
+
+    def blob(self, name: Any) -> Blob:
+        """Look up a blob that must exist."""
+        name = protos.text(name)
+        found = self.find(name)
+        if found is None:
+            raise MXNetError(f"Can't find blob: {name}.{suggestion(name, self.names())}")
+        return found
+
+    def has_blob(self, name: Any) -> bool:
+        """Tell whether a blob exists."""
+        return self.find(protos.text(name)) is not None
+
+    def create_blob(self, name: Any) -> Blob:
+        """Return a blob, making an empty one if there is none."""
+        name = protos.text(name)
+        return self.find(name) or self._blobs.setdefault(name, Blob(name))
+
+    def share(self, name: str, blob: Blob) -> None:
+        """Make another workspace's blob known here."""
+        self._blobs[name] = blob
+
+    def remove_blob(self, name: Any) -> bool:
+        """Forget one of this workspace's own blobs, and tell whether there was one."""
+        return self._blobs.pop(protos.text(name), None) is not None
+
+    def feed_blob(self, name: Any, arr: Any, device_option: caffe2_pb2.DeviceOption | None = None) -> bool:
+        """Copy an array or a string into a blob."""
+        staged = Blob(protos.text(name))  # a refused value leaves no blob behind
+        staged.feed(arr, device_option)
+        self.create_blob(name).value = staged.value
+        return True
+
+    def fetch_blob(self, name: Any) -> Any:
+        """Copy a blob's content out."""
+        return self.blob(name).fetch()
+
+    def create_net(self, net: Any, overwrite: bool = False) -> Net:
+        """Bind a net to the blobs, and keep it under its name."""
+        proto = protos.parse(caffe2_pb2.NetDef, net, "the net")
+        if not proto.HasField("name"):
+            raise MXNetError("a net needs a name to be created")
+        if proto.name in self.nets and not overwrite:
+            raise MXNetError(f"net {proto.name!r} already exists; pass overwrite=True to replace it")
+        created = self.nets[proto.name] = create_net(proto, self)
+        return created
+
+    def run(self, obj: Any) -> bool:
+        """Run an operator, a net, a step or a plan once."""
+        proto = obj.Proto() if hasattr(type(obj), "Proto") else obj
+        if isinstance(proto, caffe2_pb2.OperatorDef):
+            bind(proto, self)()
+        elif isinstance(proto, caffe2_pb2.NetDef):
+            create_net(proto, self).run()
+        elif isinstance(proto, caffe2_pb2.PlanDef | caffe2_pb2.ExecutionStep):
+            run_plan(as_plan(obj), self)
+        else:
+            raise MXValueError(f"cannot run {type(obj).__name__}: give an operator, a net, a step or a plan")
+        return True
+
+    def child(self) -> Workspace:
+        """Make a workspace that has this one as its parent."""
+        return Workspace(self)
+
+
+Workspace.current = Workspace()

@@ -1,0 +1,1 @@
+"""The messages of Caffe2's files."""

@@ -1,0 +1,64 @@
+"""``workspace.C``: the classes and the named workspaces that Caffe2 kept in its extension module."""
+
+# ruff: noqa: F401
+
+import torch
+
+from caffe2._runtime.blob import Blob, TensorCPU
+from caffe2._runtime.executors import Net
+from caffe2._runtime.predictor import Predictor
+from caffe2._runtime.workspace import Workspace
+from mixtape.errors import MXNetError
+
+has_gpu_support = has_cuda_support = torch.cuda.is_available()
+has_hip_support = has_mkldnn = use_mkldnn = is_asan = False
+
+_workspaces = {"default": Workspace.current}
+_current_name = "default"
+
+
+def workspaces() -> list[str]:
+    """List the named workspaces."""
+    return sorted(_workspaces)
+
+
+def current_workspace() -> str:
+    """Name the current workspace."""
+    return _current_name
+
+
+def switch_workspace(name: str | bytes, create_if_missing: bool | None = None) -> None:
+    """Make a named workspace the current one, for every thread."""
+    global _current_name
+    name = name.decode() if isinstance(name, bytes) else name
+    if name not in _workspaces and not create_if_missing:
+        raise MXNetError(f"there is no workspace {name!r}; pass create_if_missing=True to make it")
+    Workspace.current, _current_name = _workspaces.setdefault(name, Workspace()), name
+
+
+def reset_workspace(root_folder: str | None = None) -> bool:
+    """Replace the current workspace with an empty one."""
+    Workspace.current = _workspaces[_current_name] = Workspace(root_folder=root_folder)
+    return True
+
+
+def create_child_workspace(parent_ws_name: str, child_ws_name: str) -> None:
+    """Make a named workspace that sees another's blobs."""
+    if parent_ws_name not in _workspaces:
+        raise MXNetError(f"there is no workspace {parent_ws_name!r}")
+    _workspaces[child_ws_name] = _workspaces[parent_ws_name].child()
+
+
+def nets() -> list[str]:
+    """List the current workspace's nets."""
+    return sorted(Workspace.current.nets)
+
+
+def delete_net(name: str) -> None:
+    """Drop one of the current workspace's nets."""
+    Workspace.current.nets.pop(name, None)
+
+
+def local_blobs() -> list[str]:
+    """List the current workspace's own blobs."""
+    return list(Workspace.current.blobs)

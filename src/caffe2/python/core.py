@@ -1,0 +1,100 @@
+"""Building operators, nets, gradients and plans."""
+
+# ruff: noqa: F401
+
+from collections.abc import Callable, Sequence
+from typing import Any
+
+from caffe2._build.backward import GradientRegistry
+from caffe2._build.net import Net
+from caffe2._build.references import BlobReference, CreateOperator, ScopedBlobReference, ScopedName
+from caffe2._build.ssa import get_op_ids_in_path, get_output_producers, get_ssa, get_undefined_blobs
+from caffe2._build.steps import (
+    ExecutionStep,
+    Plan,
+    execution_step,
+    get_net_name,
+    scoped_execution_step,
+    to_execution_step,
+)
+from caffe2._ops import DEFINITIONS, python
+from caffe2._ops.builders import register_builder as RegisterPythonBuilder
+from caffe2._ops.gradients import GradientSlice
+from caffe2.proto import caffe2_pb2
+from caffe2.python import scope, utils, workspace
+from caffe2.python.scope import DeviceScope, NameScope
+
+_init_args: list[str] = []
+
+
+class DataType:
+    """The element types, numbered as in TensorProto: ``DataType.FLOAT``, ``DataType.INT32`` and so on."""
+
+    vars().update(caffe2_pb2.TensorProto.DataType.items())
+
+
+def GlobalInit(args: Sequence[str]) -> None:
+    """Take Caffe2's command-line flags; see ``workspace.GlobalInit``."""
+    _init_args.extend(args[1:])
+    workspace.GlobalInit(args)
+
+
+def GetGlobalInitArgs() -> list[str]:
+    """List the flags that GlobalInit was given."""
+    return list(_init_args)
+
+
+def IsOperator(op_type: str) -> bool:
+    """Tell whether there is such an operator."""
+    return op_type in DEFINITIONS
+
+
+def IsOperatorWithEngine(op_type: str, engine: str) -> bool:
+    """Tell whether there is such an operator under this engine. There is only the default one."""
+    return IsOperator(op_type) and engine in ("", "DEFAULT")
+
+
+def IsGPUDeviceType(device_type: int) -> bool:
+    """Tell whether a device type is a GPU."""
+    return device_type in (caffe2_pb2.CUDA, caffe2_pb2.HIP)
+
+
+def DeviceOption(
+    device_type: int,
+    device_id: int = 0,
+    random_seed: int | None = None,
+    node_name: str | None = None,
+    numa_node_id: int | None = None,
+    extra_info: Sequence[str] | None = None,
+) -> caffe2_pb2.DeviceOption:
+    """Make a DeviceOption."""
+    return caffe2_pb2.DeviceOption(**locals())
+
+
+def device_option_equal(opt1: Any, opt2: Any, ignore_node_name: bool = True, ignore_random_seed: bool = True) -> bool:
+    """Tell whether two options name one device."""
+    if opt1 is None or opt2 is None:
+        return opt1 is opt2
+    compared = {"device_type": True, "device_id": opt1.device_type != caffe2_pb2.CPU}
+    compared |= {"node_name": not ignore_node_name, "random_seed": not ignore_random_seed}
+    return all(getattr(opt1, field) == getattr(opt2, field) for field, counts in compared.items() if counts)
+
+
+def CreatePythonOperator(
+    f: Any,
+    inputs: Any,
+    outputs: Any,
+    grad_f: Any = None,
+    pass_workspace: bool = False,
+    python_func_type: Callable[..., Any] | None = None,
+    *args: Any,
+    **kwargs: Any,
+) -> caffe2_pb2.OperatorDef:
+    """Make an operator that calls ``f(inputs, outputs)``; see ``Net.Python``."""
+    kwargs |= python.arguments_for(f, grad_f, python_func_type, pass_workspace)
+    return CreateOperator("Python", inputs, outputs, *args, **kwargs)
+
+
+def output_to_list(op_output: Any) -> list[BlobReference]:
+    """Read what an operator method returned as a list."""
+    return [op_output] if isinstance(op_output, BlobReference) else list(op_output or ())

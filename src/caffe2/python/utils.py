@@ -1,0 +1,117 @@
+"""Conversions between arrays, arguments and messages."""
+
+import copy
+from collections.abc import Callable, Iterable, Mapping
+from typing import Any
+
+import numpy as np
+from google.protobuf import text_format
+from google.protobuf.message import DecodeError
+
+from caffe2._build.arguments import make_argument
+from caffe2._build.references import BlobReference
+from caffe2._runtime import protos, tensors
+from caffe2.proto import caffe2_pb2
+from caffe2.python import workspace
+from mixtape.formats import files
+
+OPTIMIZER_ITERATION_NAME = "optimizer_iteration"
+ITERATION_MUTEX_NAME = "iteration_mutex"
+
+MakeArgument = make_argument
+
+
+def ArgsToDict(args: Iterable[caffe2_pb2.Argument]) -> dict[str, Any]:
+    """Map each argument's name to its field's value."""
+    return {arg.name: next((x for field, x in arg.ListFields() if field.name != "name"), None) for arg in args}
+
+
+def OpAlmostEqual(op_a: Any, op_b: Any, ignore_fields: str | list[str] | None = None) -> bool:
+    """Compare two operators, apart from some fields."""
+    first, second = copy.deepcopy(op_a), copy.deepcopy(op_b)
+    for field in [ignore_fields] if isinstance(ignore_fields, str) else ignore_fields or ():
+        first.ClearField(field)
+        second.ClearField(field)
+    return first == second
+
+
+def Caffe2TensorToNumpyArray(tensor: caffe2_pb2.TensorProto) -> np.ndarray:
+    """Read a TensorProto."""
+    return tensors.from_protos([tensor])
+
+
+def NumpyArrayToCaffe2Tensor(arr: np.ndarray, name: str | None = None) -> caffe2_pb2.TensorProto:
+    """Write an array as a TensorProto."""
+    (tensor,) = tensors.to_protos(tensors.from_array(arr), name or "")
+    for field in ("segment", "device_detail", *([] if name else ["name"])):
+        tensor.ClearField(field)
+    return tensor
+
+
+def NHWC2NCHW(tensor: np.ndarray) -> np.ndarray:
+    """Move the channels from last to second."""
+    return np.moveaxis(tensor, -1, 1)
+
+
+def NCHW2NHWC(tensor: np.ndarray) -> np.ndarray:
+    """Move the channels from second to last."""
+    return np.moveaxis(tensor, 1, -1)
+
+
+def TryReadProtoWithClass(cls: Any, s: str | bytes) -> Any:
+    """Read a message from its text or its binary form."""
+    try:
+        return text_format.Parse(protos.raw(s).decode("utf-8-sig"), cls())
+    except (text_format.ParseError, UnicodeError) as error:
+        if isinstance(s, str):
+            raise DecodeError(f"the text is no {cls.__name__}: {error}") from error
+        return cls.FromString(s)
+
+
+def GetContentFromProto(obj: Any, function_map: Mapping[type, Callable[[Any], Any]]) -> Any:
+    """Apply the function for a message's class, if there is one."""
+    return function_map[type(obj)](obj) if type(obj) in function_map else None
+
+
+def GetContentFromProtoString(s: str | bytes, function_map: Mapping[type, Callable[[Any], Any]]) -> Any:
+    """Apply the function of the first class as which ``s`` can be read."""
+    for cls, function in function_map.items():
+        try:
+            return function(TryReadProtoWithClass(cls, s))
+        except DecodeError:
+            continue
+    raise DecodeError(f"the content is none of {', '.join(cls.__name__ for cls in function_map)}")
+
+
+def ConvertProtoToBinary(proto_class: Any, filename: str, out_filename: str) -> None:
+    """Rewrite a message's file in binary form."""
+    files.write(out_filename, TryReadProtoWithClass(proto_class, files.read(filename)).SerializeToString())
+
+
+def ResetBlobs(blobs: Iterable[Any]) -> None:
+    """Empty these blobs of the current workspace."""
+    for blob in blobs:
+        workspace.ResetBlob(blob)
+
+
+def raiseIfNotEqual(a: Any, b: Any, msg: str) -> None:
+    """Raise if two values differ."""
+    if a != b:
+        raise RuntimeError(f"{msg}. {a} != {b}")
+
+
+def EnumClassKeyVals(cls: type) -> dict[str, str]:
+    """Collect a class's upper-case string constants."""
+    return {name: getattr(cls, name) for name in dir(cls) if name.isupper() and isinstance(getattr(cls, name), str)}
+
+
+def BuildUniqueMutexIter(
+    init_net: Any, net: Any, iter: str | None = None, iter_mutex: str | None = None, iter_val: int = 0
+) -> BlobReference:
+    """Return the blob that counts a net's runs, adding its operators if they are not there yet."""
+    count, mutex = BlobReference(iter or OPTIMIZER_ITERATION_NAME), BlobReference(iter_mutex or ITERATION_MUTEX_NAME)
+    if not init_net.BlobIsDefined(count):
+        cpu = caffe2_pb2.DeviceOption(device_type=caffe2_pb2.CPU)
+        init_net.ConstantFill([], count, shape=[1], value=iter_val, dtype=caffe2_pb2.TensorProto.INT64, device_option=cpu)
+        net.AtomicIter([init_net.CreateMutex([], mutex, device_option=cpu), count], count, device_option=cpu)
+    return init_net.GetBlobRef(count)

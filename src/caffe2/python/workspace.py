@@ -1,0 +1,244 @@
+"""Feeding, running and fetching in the current workspace."""
+
+import logging
+import os
+import time
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from contextlib import contextmanager
+from typing import Any
+
+import torch
+
+from caffe2._build.references import BlobReference
+from caffe2._build.steps import get_net_name
+from caffe2._ops import DEFINITIONS
+from caffe2._runtime import inference, protos, tensors
+from caffe2._runtime.executors import Net
+from caffe2._runtime.workspace import Workspace, as_plan
+from caffe2.proto import caffe2_pb2
+from caffe2.python import _import_c_extension as C
+from caffe2.python import scope
+from mixtape.errors import MXNetError, suggestion
+
+logger = logging.getLogger(__name__)
+
+Predictor = C.Predictor
+CurrentWorkspace, SwitchWorkspace, Workspaces = C.current_workspace, C.switch_workspace, C.workspaces
+has_gpu_support, has_cuda_support, has_hip_support = C.has_gpu_support, C.has_cuda_support, C.has_hip_support
+GpuDeviceType = caffe2_pb2.CUDA
+NumCudaDevices = NumGpuDevices = torch.cuda.device_count
+GetNameScope = scope.CurrentNameScope
+GetNetName = StringifyNetName = get_net_name
+
+
+def GlobalInit(args: Sequence[str]) -> None:
+    """Accept Caffe2's command-line flags. They tuned its logging and memory, and change nothing here."""
+
+
+def RegisteredOperators() -> list[str]:
+    """List the operators."""
+    return sorted(DEFINITIONS)
+
+
+def StringifyProto(obj: Any) -> bytes:
+    """Serialize a message or an object with ``Proto()``. Bytes pass through."""
+    message = obj.Proto() if hasattr(type(obj), "Proto") else obj
+    if not isinstance(message, bytes) and not hasattr(message, "SerializeToString"):
+        raise ValueError(f"cannot serialize {type(obj).__name__}")
+    return message if isinstance(message, bytes) else message.SerializeToString()
+
+
+def StringifyBlobName(name: Any) -> str:
+    """Read a blob's name from a string or a reference."""
+    if not isinstance(name, str | bytes | BlobReference):
+        raise AssertionError(f"a blob is named by a string or a BlobReference, not {type(name).__name__}")
+    return protos.text(name)
+
+
+def RootFolder() -> str:
+    """Return the folder to which Save's and Load's paths are relative."""
+    return Workspace.current.root_folder
+
+
+def ResetWorkspace(root_folder: str | None = None) -> bool:
+    """Drop all blobs and nets. A new root folder is created if need be."""
+    if root_folder is not None:
+        os.makedirs(root_folder, exist_ok=True)
+    return C.reset_workspace(os.fspath(root_folder or RootFolder()))
+
+
+@contextmanager
+def WorkspaceGuard(workspace_name: str) -> Iterator[None]:
+    """Switch to a workspace, made if need be, for a block."""
+    previous = CurrentWorkspace()
+    SwitchWorkspace(workspace_name, True)
+    try:
+        yield
+    finally:
+        SwitchWorkspace(previous)
+
+
+# Blobs.
+
+
+def Blobs() -> list[str]:
+    """List the blobs."""
+    return Workspace.current.names()
+
+
+def HasBlob(name: Any) -> bool:
+    """Tell whether a blob exists."""
+    return Workspace.current.has_blob(name)
+
+
+def CreateBlob(name: Any) -> bool:
+    """Make an empty blob, unless it exists."""
+    Workspace.current.create_blob(name)
+    return True
+
+
+def ResetBlob(name: Any) -> None:
+    """Empty a blob."""
+    Workspace.current.blob(name).value = None
+
+
+def FeedBlob(name: Any, arr: Any, device_option: caffe2_pb2.DeviceOption | None = None) -> bool:
+    """Copy an array, a TensorProto or a string into a blob, on the given device or that of the device scope."""
+    if isinstance(arr, caffe2_pb2.TensorProto):
+        arr = tensors.from_protos([arr])
+    device_option = scope.CurrentDeviceScope() if device_option is None else device_option
+    return Workspace.current.feed_blob(StringifyBlobName(name), arr, device_option)
+
+
+def FetchBlob(name: Any) -> Any:
+    """Copy a blob out, as an array or as bytes."""
+    return Workspace.current.fetch_blob(StringifyBlobName(name))
+
+
+def FetchBlobs(names: Iterable[Any]) -> list[Any]:
+    """Copy several blobs out."""
+    return [FetchBlob(name) for name in names]
+
+
+def FetchTorch(name: Any) -> torch.Tensor:
+    """Return a blob's torch tensor itself."""
+    return Workspace.current.blob(name).to_torch()
+
+
+def SerializeBlob(name: Any) -> bytes:
+    """Write a blob as a BlobProto."""
+    return Workspace.current.blob(name).serialize(name)
+
+
+def DeserializeBlob(name: Any, content: bytes) -> None:
+    """Fill a blob from a BlobProto."""
+    Workspace.current.create_blob(name).deserialize(content)
+
+
+class _Blobs:
+    """The current workspace as a mapping from names to arrays."""
+
+    __getitem__ = staticmethod(FetchBlob)
+    __setitem__ = staticmethod(FeedBlob)
+    __contains__ = staticmethod(HasBlob)
+
+    def __iter__(self) -> Iterator[str]:
+        return iter(Blobs())
+
+    def __len__(self) -> int:
+        return len(Blobs())
+
+
+blobs = _Blobs()
+
+
+# Running. Each takes an object, a message or the message's bytes.
+
+
+def RunOperatorOnce(operator: Any) -> bool:
+    """Run an operator."""
+    return Workspace.current.run(protos.parse(caffe2_pb2.OperatorDef, operator, "the operator"))
+
+
+def RunOperatorsOnce(operators: Iterable[Any]) -> bool:
+    """Run operators in turn."""
+    return all(map(RunOperatorOnce, operators))
+
+
+def RunOperatorMultiple(operator: Any, num_runs: int) -> bool:
+    """Run an operator several times."""
+    net = Net(caffe2_pb2.NetDef(op=[protos.parse(caffe2_pb2.OperatorDef, operator, "the operator")]), Workspace.current)
+    return all(net.run() for _ in range(num_runs))
+
+
+def RunNetOnce(net: Any) -> bool:
+    """Run a net without keeping it."""
+    return Workspace.current.run(protos.parse(caffe2_pb2.NetDef, net, "the net"))
+
+
+def CreateNet(net: Any, overwrite: bool = False, input_blobs: Iterable[Any] | None = None) -> bool:
+    """Prepare a net for RunNet. Its inputs must exist, or be among ``input_blobs``, which are created."""
+    for name in input_blobs or ():
+        CreateBlob(name)
+    Workspace.current.create_net(net, overwrite)
+    return True
+
+
+def _created(name: Any) -> Net:
+    name, nets = get_net_name(name), Workspace.current.nets
+    if name not in nets:
+        raise MXNetError(f"Can't find net {name}: pass it to CreateNet first.{suggestion(name, nets)}")
+    return nets[name]
+
+
+def RunNet(name: Any, num_iter: int = 1, allow_fail: bool = False) -> bool:
+    """Run a created net. With ``allow_fail``, an error is logged and the result is False."""
+    net = _created(name)
+    try:
+        for _ in range(num_iter):
+            net.run()
+    except MXNetError:
+        if not allow_fail:
+            raise
+        logger.exception("net %s failed", net.name)
+        return False
+    return True
+
+
+def RunPlan(plan_or_step: Any) -> bool:
+    """Run a plan, or a single step."""
+    return Workspace.current.run(as_plan(plan_or_step))
+
+
+def BenchmarkNet(name: Any, warmup_runs: int, main_runs: int, run_individual: bool) -> list[float]:
+    """Return the milliseconds that a created net takes, followed if asked by those of each operator."""
+    net, totals = _created(name), defaultdict[int, float](float)
+    RunNet(name, warmup_runs)
+    for actions in [[(-1, net.run)], list(enumerate(net.operators)) if run_individual else []]:
+        for position, action in actions * main_runs:  # type: ignore[operator]
+            start = time.perf_counter()
+            action()
+            if has_gpu_support:
+                torch.cuda.synchronize()
+            totals[position] += time.perf_counter() - start
+    return [1000 * total / main_runs for total in totals.values()]
+
+
+def InferShapesAndTypes(
+    nets: Iterable[Any],
+    blob_dimensions: Mapping[Any, Sequence[int]] | None = None,
+    nets_proto: bool = False,
+    blob_types: Mapping[Any, int] | None = None,
+) -> tuple[dict[str, list[int]], dict[str, int]]:
+    """Find each blob's shape and ``DataType``, from ``blob_dimensions`` or else from the workspace's blobs."""
+    values: dict[str, Any] = {}
+    if blob_dimensions is None:
+        for name in Blobs():
+            value = Workspace.current.blob(name).value
+            if isinstance(value, torch.Tensor):
+                values[name] = value.to("cpu", copy=True)
+    for name, shape in (blob_dimensions or {}).items():
+        dtype = tensors.dtype_of((blob_types or {}).get(name, caffe2_pb2.TensorProto.FLOAT))
+        values[str(name)] = torch.zeros(tuple(shape), dtype=dtype)
+    return inference.infer([protos.parse(caffe2_pb2.NetDef, net, "the net") for net in nets], values)
