@@ -25,7 +25,7 @@ def _require(condition: Any, message: str) -> None:
 class ExecutionStep:
     """Runs its nets, or else its substeps: ``num_iter`` times, or until its stop blob is true."""
 
-    def __init__(self, name: str, nets: Net | Iterable[Net] | None = None, num_iter: int | None = None) -> None:
+    def __init__(self, name: str, nets: Any = None, num_iter: int | None = None) -> None:
         self._step = caffe2_pb2.ExecutionStep(name=name or "exec_step", num_iter=num_iter)
         self._nets: dict[str, Net] = {}
         self._substeps: list[ExecutionStep] = []

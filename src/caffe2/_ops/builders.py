@@ -64,7 +64,8 @@ def _is_installed(path: str) -> bool:
 def _resolve(name: _Name) -> Callable[..., Any]:
     if name in _registered:
         return _registered[name]
-    module = found = sys.modules.get(name.module)
+    module = sys.modules.get(name.module)
+    found: Any = module
     for part in name.qualified.split("."):
         found = inspect.getattr_static(found, part, None)
         found = found.__func__ if isinstance(found, staticmethod) else found
@@ -75,7 +76,7 @@ def _resolve(name: _Name) -> Callable[..., Any]:
             f"{'.'.join(name)} is not defined in an imported module of this program; import that module, "
             "or if it is an installed one, pass the builder to core.RegisterPythonBuilder"
         )
-    return found  # type: ignore[return-value]
+    return found
 
 
 def load(content: bytes, label: str) -> tuple[Any, ...]:

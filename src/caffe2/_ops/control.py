@@ -82,7 +82,11 @@ define("CreateScope", grad="")(lambda: Scope())
 
 @define("Free", binds=True, inputs=(1, MANY), outputs=(1, MANY), grad="")
 def _free(site: Site) -> Run:
-    return lambda: [setattr(blob, "value", None) for blob in site.outputs]
+    def run() -> None:
+        for blob in site.outputs:
+            blob.value = None
+
+    return run
 
 
 @define("Assert", outputs=(0, 0))

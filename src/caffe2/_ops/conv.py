@@ -1,5 +1,7 @@
 """Convolution and its transpose."""
 
+from typing import Any
+
 import torch
 from torch import Tensor
 
@@ -42,8 +44,10 @@ def _conv(
     window: Unparsed,
 ) -> Tensor:
     x, weight, at = _prepared(x, weight, window, group)
-    shape = {"kernel": at.kernel, "stride": at.stride, "dilate": at.dilation, "pad": at.margin or ()}
-    return in_order(conv.convolution.kernel(x, weight, bias, num_filter=len(weight), num_group=group, **shape), at.order)
+    shape: dict[str, Any] = {"kernel": at.kernel, "stride": at.stride, "dilate": at.dilation, "pad": at.margin or ()}
+    return in_order(
+        conv.convolution.kernel(x, weight, bias, num_filter=len(weight), num_group=group, **shape), at.order
+    )
 
 
 @define("ConvRelu", shared=window)
@@ -78,7 +82,13 @@ def _conv_transpose(
     if x.ndim != weight.ndim or x.shape[1] != len(weight):
         raise ValueError(f"{x.shape[1]} channels do not suit the weight")
     at = window._replace(legacy_pad=0).over(tuple(x.shape[2:]), tuple(weight.shape[2:]))  # VALID and SAME pad nothing
-    shape = {"kernel": at.kernel, "stride": at.stride, "dilate": at.dilation, "adj": at.adj, "pad": at.margin or ()}
+    shape: dict[str, Any] = {
+        "kernel": at.kernel,
+        "stride": at.stride,
+        "dilate": at.dilation,
+        "adj": at.adj,
+        "pad": at.margin or (),
+    }
     y = conv.deconvolution.kernel(x, weight, bias, num_filter=weight.shape[1] * group, num_group=group, **shape)
     return in_order(y if at.margin else at.padded(y, sign=-1), at.order)
 

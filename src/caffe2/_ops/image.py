@@ -47,7 +47,12 @@ def _channel_shuffle_gradient(dy: Tensor, *, group: int = 1, kernel: int = 1, or
 
 @define("ResizeNearest", grad="derive G0 S0 I1 > D0")
 def _resize_nearest(
-    x: Tensor, scales: Tensor | None = None, *, height_scale: float = 1.0, width_scale: float = 1.0, order: Order = "NCHW"
+    x: Tensor,
+    scales: Tensor | None = None,
+    *,
+    height_scale: float = 1.0,
+    width_scale: float = 1.0,
+    order: Order = "NCHW",
 ) -> Tensor:
     x = channels_first(x, order)
     for axis, scale in enumerate((height_scale, width_scale) if scales is None else scales.tolist(), 2):
@@ -57,7 +62,9 @@ def _resize_nearest(
 
 
 @define("PackedInt8BGRANHWCToNCHWCStylizerPreprocess")
-def _from_bgra(image: Tensor, mean: Tensor, *, noise_std: float = 10.0, noise_size: int = 0, generator: Generator) -> Any:
+def _from_bgra(
+    image: Tensor, mean: Tensor, *, noise_std: float = 10.0, noise_size: int = 0, generator: Generator
+) -> Any:
     if image.ndim != 4 or image.shape[-1] != 4:
         raise ValueError("the image must have shape (batch, height, width, 4)")
     y = (image[..., :3].float() - mean.reshape(3)).movedim(-1, 1)

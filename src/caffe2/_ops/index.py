@@ -22,7 +22,9 @@ def _gather_gradient(w: Writer) -> None:
 
 
 @define("Gather", grad=_gather_gradient)
-def _gather(x: Tensor, indices: Tensor, *, axis: int = 0, wrap_indices: bool = True, dense_gradient: bool = False) -> Tensor:
+def _gather(
+    x: Tensor, indices: Tensor, *, axis: int = 0, wrap_indices: bool = True, dense_gradient: bool = False
+) -> Tensor:
     axis = normalize_axis(axis, x.ndim)
     flat = _positions(indices, x.shape[axis]) if wrap_indices else checked_indices(indices, x.shape[axis]).reshape(-1)
     return x.index_select(axis, flat).reshape(*x.shape[:axis], *indices.shape, *x.shape[axis + 1 :])
@@ -41,7 +43,9 @@ def _batch_gather_gradient(x: Tensor, indices: Tensor, dy: Tensor, *, axis: int 
 
 
 @define("SparseToDense", grad="Gather G0 I0 > D1")
-def _sparse_to_dense(indices: Tensor, values: Tensor, like: Tensor | None = None, *, output_first_dim: int = 0) -> Tensor:
+def _sparse_to_dense(
+    indices: Tensor, values: Tensor, like: Tensor | None = None, *, output_first_dim: int = 0
+) -> Tensor:
     size = output_first_dim or (len(like) if like is not None else int(indices.max()) + 1 if indices.numel() else 0)
     rows = values.reshape(indices.numel(), *values.shape[indices.ndim :])
     return rows.new_zeros(size, *rows.shape[1:]).index_add_(0, _positions(indices, size), rows)
@@ -159,7 +163,9 @@ _define_segments("Mean")
 
 
 @define("SparseLengthsWeightedSum", grad=_rows_gradient, stand_ins=partial(_one_long_segment, 2))
-def _weighted_bags(x: Tensor, weights: Tensor, indices: Tensor, lengths: Tensor, *, grad_on_weights: bool = False) -> Tensor:
+def _weighted_bags(
+    x: Tensor, weights: Tensor, indices: Tensor, lengths: Tensor, *, grad_on_weights: bool = False
+) -> Tensor:
     return _bags(x, weights, indices, lengths, "sum")
 
 

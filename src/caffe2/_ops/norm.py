@@ -73,7 +73,14 @@ def _grouped(x: Tensor, scale: Tensor, bias: Tensor, groups: int | None, epsilon
 
 @define("InstanceNorm", outputs=(1, 3), grad="I0 I1 I2 G0 O1 O2 > D0 D1 D2")
 def _instance_norm(
-    x: Tensor, scale: Tensor, bias: Tensor, *, epsilon: float = 1e-5, order: Order = "NCHW", is_test: bool = False, outputs: int
+    x: Tensor,
+    scale: Tensor,
+    bias: Tensor,
+    *,
+    epsilon: float = 1e-5,
+    order: Order = "NCHW",
+    is_test: bool = False,
+    outputs: int,
 ) -> list[Tensor]:
     if outputs == 1:
         return [in_order(norm.instance_norm(channels_first(x, order), scale, bias, eps=epsilon), order)]
@@ -142,12 +149,16 @@ def _affine_gradient(w: Writer) -> None:
 
 
 @define("AffineChannel", grad=_affine_gradient)
-def _affine_channel(x: Tensor, scale: Tensor, bias: Tensor, *, order: Order = "NCHW", is_learnable: bool = False) -> Tensor:
+def _affine_channel(
+    x: Tensor, scale: Tensor, bias: Tensor, *, order: Order = "NCHW", is_learnable: bool = False
+) -> Tensor:
     return torch.addcmul(per_channel(bias, x, order), x, per_channel(scale, x, order))
 
 
 @define("AffineChannelGradient", inputs=(2, 3), outputs=(1, 3))
-def _affine_channel_gradient(dy: Tensor, *inputs: Tensor, order: Order = "NCHW", is_learnable: bool = False) -> list[Tensor]:
+def _affine_channel_gradient(
+    dy: Tensor, *inputs: Tensor, order: Order = "NCHW", is_learnable: bool = False
+) -> list[Tensor]:
     if not is_learnable:
         return [dy * per_channel(inputs[0], dy, order)]
     return pullback(lambda *xs: _affine_channel(*xs, order=order), dy, *inputs, inputs[1])
@@ -187,7 +198,9 @@ def _dropout_gradient(w: Writer) -> None:
 
 
 @define("Dropout", outputs=(1, 2), grad=_dropout_gradient)
-def _dropout(x: Tensor, *, ratio: float = 0.5, is_test: bool = False, generator: Generator, outputs: int) -> list[Tensor]:
+def _dropout(
+    x: Tensor, *, ratio: float = 0.5, is_test: bool = False, generator: Generator, outputs: int
+) -> list[Tensor]:
     if not 0 <= ratio < 1:
         raise ValueError(f"ratio must be at least 0 and less than 1, not {ratio}")
     if is_test:

@@ -49,13 +49,15 @@ def _max_pool_gradient(x: Tensor, y: Tensor, dy: Tensor, *, global_pooling: bool
     dx, dy = torch.zeros_like(x), dy if dy.stride() == y.stride() else torch.empty_like(y).copy_(dy)
     for offsets in itertools.product(*map(range, at.kernel)):
         steps = zip(offsets, y.shape[2:], at.stride)
-        cells = (..., *[slice(start, start + (count - 1) * step + 1, step) for start, count, step in steps])
+        cells: Any = (..., *[slice(start, start + (count - 1) * step + 1, step) for start, count, step in steps])
         dx[cells].addcmul_(torch.eq(x[cells], y, out=mask), dy)
     return in_order(at.padded(dx, sign=-1), at.order)
 
 
 @define(*[f"AveragePool{dims}" for dims in _DIMS], shared=window, grad="derive S0 O0 G0 > D0")
-def _average_pool(x: Tensor, *, global_pooling: bool = False, count_include_pad: bool = False, window: Unparsed) -> Tensor:
+def _average_pool(
+    x: Tensor, *, global_pooling: bool = False, count_include_pad: bool = False, window: Unparsed
+) -> Tensor:
     x, at = _settled(x, window, global_pooling)
     if global_pooling:
         return in_order(pooling(x, pool_type="avg", global_pool=True), at.order)

@@ -26,7 +26,9 @@ def _fc(x: Tensor, weight: Tensor, bias: Tensor, *, axis: int = 1, axis_w: int =
 
 
 @define("FCGradient", outputs=(2, 3))
-def _fc_gradient(x: Tensor, weight: Tensor, dy: Tensor, *, axis: int = 1, axis_w: int = 1, outputs: int) -> list[Tensor]:
+def _fc_gradient(
+    x: Tensor, weight: Tensor, dy: Tensor, *, axis: int = 1, axis_w: int = 1, outputs: int
+) -> list[Tensor]:
     rows, weights = matrix(x, axis), matrix(weight, axis_w)
     dy = dy.reshape(len(rows), len(weights))
     grads = [widened(torch.mm, dy.t(), rows).reshape(weight.shape), dy.sum(0)]
@@ -91,7 +93,9 @@ def _batch_mat_mul(
 
 
 @define("BatchMatMulGradient", outputs=(2, 2))
-def _broadcast_gradient(a: Tensor, b: Tensor, dy: Tensor, *, trans_a: bool = False, trans_b: bool = False) -> list[Tensor]:
+def _broadcast_gradient(
+    a: Tensor, b: Tensor, dy: Tensor, *, trans_a: bool = False, trans_b: bool = False
+) -> list[Tensor]:
     return pullback(partial(_batch_mat_mul, trans_a=trans_a, trans_b=trans_b, broadcast=True), dy, a, b)
 
 

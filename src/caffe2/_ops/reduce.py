@@ -77,8 +77,6 @@ define("RowwiseMax", grad="I0 O0 G0 > D0")(lambda x: x.amax(2))
 define("ColwiseMax", grad="I0 O0 G0 > D0")(lambda x: x.amax(1))
 define("RowwiseMaxGradient")(lambda x, y, dy: _backward("Max", x, dy, (2,)))
 define("ColwiseMaxGradient")(lambda x, y, dy: _backward("Max", x, dy, (1,)))
-define("AveragedLoss", grad="S0 G0 > D0")(lambda x: _sum_elements(x, average=True))
-define("AveragedLossGradient")(lambda x, dy: _sum_elements_gradient(x, dy, average=True))
 
 
 @define("SumElements", "SumElementsInt", grad="S0 G0 > D0")
@@ -89,6 +87,10 @@ def _sum_elements(x: Tensor, *, average: bool = False) -> Tensor:
 @define("SumElementsGradient")
 def _sum_elements_gradient(x: Tensor, dy: Tensor, *, average: bool = False) -> Tensor:
     return (dy.reshape(()) / (x.numel() if average else 1)).expand(x.shape).contiguous()
+
+
+define("AveragedLoss", grad="S0 G0 > D0")(lambda x: _sum_elements(x, average=True))
+define("AveragedLossGradient")(lambda x, dy: _sum_elements_gradient(x, dy, average=True))
 
 
 @define("SumSqrElements", grad="derive I0 G0 > D0")

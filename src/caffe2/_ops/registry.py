@@ -144,5 +144,7 @@ def _enter(definition: Definition) -> None:
 def find(name: str) -> Definition:
     """Look an operator up."""
     if name not in DEFINITIONS:
-        raise MXNetError(f"Cannot create operator of type {name!r}: it is not supported.{suggestion(name, DEFINITIONS)}")
+        raise MXNetError(
+            f"Cannot create operator of type {name!r}: it is not supported.{suggestion(name, DEFINITIONS)}"
+        )
     return DEFINITIONS[name]

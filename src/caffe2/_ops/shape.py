@@ -110,7 +110,7 @@ def _split(
 def _cuts(x: Tensor, bounds: tuple[Tensor, ...], starts: Shape, ends: Shape) -> tuple[slice, ...]:
     """A negative bound counts from one past the end, so -1 is the end itself."""
     if bounds:
-        starts, ends = (bound.tolist() for bound in bounds)
+        starts, ends = (tuple(bound.tolist()) for bound in bounds)
     if len(starts) != len(ends) or len(starts) > x.ndim:
         raise ValueError(f"starts and ends must have the same length, at most {x.ndim}")
     cuts = []

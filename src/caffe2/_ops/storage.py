@@ -106,7 +106,9 @@ def _load(
                 except (ValueError, TypeError) as error:
                     raise MXNetError(f"cannot read {name!r} in {path}: {error}") from error
         if (missing := [name for name in targets if name not in values]) and not allow_incomplete:
-            raise MXNetError(f"cannot load {', '.join(missing)}: missing from {', '.join(paths)}, which may be incomplete")
+            raise MXNetError(
+                f"cannot load {', '.join(missing)}: missing from {', '.join(paths)}, which may be incomplete"
+            )
         for name, value in values.items():
             (targets.get(name) or site.workspace.create_blob(name)).value = value
 

@@ -46,7 +46,7 @@ for _name, _engine_name, _grad in _ENGINE:
 
 _FUNCTIONS: list[tuple[str, Callable[..., Tensor], Any]] = [
     ("Cube", lambda x: x * x * x, _G_X),
-    ("IsNaN", lambda x: x.isnan(), ""),
+    ("IsNaN", lambda x: x.isnan().to(torch.uint8), ""),
     ("Softplus", lambda x: functional.softplus(x), _Y_G),
     ("Swish", lambda x: functional.silu(x), "derive I0 O0 G0 > D0"),
     ("FloatToHalf", lambda x: x.half(), "HalfToFloat G0 > D0"),

@@ -73,7 +73,9 @@ def _rounds(indices: Tensor) -> Iterator[Tensor]:
     yield from order[repeats.argsort(stable=True)].split(repeats.bincount().tolist()) if len(values) else ()
 
 
-def _by_rows(rule: Callable[..., Sequence[Tensor]], states: Sequence[Tensor], indices: Tensor, grad: Tensor) -> list[Tensor]:
+def _by_rows(
+    rule: Callable[..., Sequence[Tensor]], states: Sequence[Tensor], indices: Tensor, grad: Tensor
+) -> list[Tensor]:
     """Update rows in place by ``rule(*states, grad)``. A result beyond the states replaces the gradient's rows."""
     indices = checked_indices(indices, len(states[0])).reshape(-1)
     rows = grad.reshape(len(indices), *states[0].shape[1:]).clone()
@@ -86,7 +88,9 @@ def _by_rows(rule: Callable[..., Sequence[Tensor]], states: Sequence[Tensor], in
 
 
 @define("MomentumSGD", outputs=(2, 2))
-def _momentum(grad: Tensor, moment: Tensor, lr: Tensor, *, momentum: float = 0.0, nesterov: bool = False) -> list[Tensor]:
+def _momentum(
+    grad: Tensor, moment: Tensor, lr: Tensor, *, momentum: float = 0.0, nesterov: bool = False
+) -> list[Tensor]:
     check_same_shape(grad, moment)
     moved = (moment * momentum).add_(grad, alpha=lr.item())
     return [moved.lerp(moment, -momentum) if nesterov else moved, moved]
@@ -103,7 +107,14 @@ def _momentum_update(
 
 @define("SparseMomentumSGDUpdate", outputs=(3, 3), updates={1: 1, 3: 2})
 def _sparse_momentum_update(
-    grad: Tensor, moment: Tensor, lr: Tensor, param: Tensor, indices: Tensor, *, momentum: float = 0.0, nesterov: bool = False
+    grad: Tensor,
+    moment: Tensor,
+    lr: Tensor,
+    param: Tensor,
+    indices: Tensor,
+    *,
+    momentum: float = 0.0,
+    nesterov: bool = False,
 ) -> list[Tensor]:
     def rule(param: Tensor, moment: Tensor, grad: Tensor) -> list[Tensor]:
         return _momentum_update(grad, moment, lr, param, momentum=momentum, nesterov=nesterov)[::-1]
@@ -132,7 +143,14 @@ def _adagrad(
 
 @define("SparseAdagrad", outputs=(2, 2), updates={0: 0, 1: 1})
 def _sparse_adagrad(
-    param: Tensor, moment: Tensor, indices: Tensor, grad: Tensor, lr: Tensor, *, epsilon: float = 1e-5, weight_decay: float = 0.0
+    param: Tensor,
+    moment: Tensor,
+    indices: Tensor,
+    grad: Tensor,
+    lr: Tensor,
+    *,
+    epsilon: float = 1e-5,
+    weight_decay: float = 0.0,
 ) -> list[Tensor]:
     def rule(param: Tensor, moment: Tensor, grad: Tensor) -> list[Tensor]:
         return _adagrad(param, moment, grad, lr, epsilon=epsilon, weight_decay=weight_decay)[:2]
@@ -142,7 +160,14 @@ def _sparse_adagrad(
 
 @define("RowWiseSparseAdagrad", outputs=(2, 2), updates={0: 0, 1: 1})
 def _row_wise_adagrad(
-    param: Tensor, moment: Tensor, indices: Tensor, grad: Tensor, lr: Tensor, *, epsilon: float = 1e-5, weight_decay: float = 0.0
+    param: Tensor,
+    moment: Tensor,
+    indices: Tensor,
+    grad: Tensor,
+    lr: Tensor,
+    *,
+    epsilon: float = 1e-5,
+    weight_decay: float = 0.0,
 ) -> list[Tensor]:
     def rule(param: Tensor, moment: Tensor, grad: Tensor) -> list[Tensor]:
         grad = grad.add(param, alpha=weight_decay)
@@ -195,7 +220,14 @@ def _sparse_adam(
 
 @define("RmsProp", outputs=(3, 3))
 def _rms_prop(
-    grad: Tensor, square: Tensor, moment: Tensor, lr: Tensor, *, decay: float = 0.9, momentum: float = 0.0, epsilon: float = 1e-5
+    grad: Tensor,
+    square: Tensor,
+    moment: Tensor,
+    lr: Tensor,
+    *,
+    decay: float = 0.9,
+    momentum: float = 0.0,
+    epsilon: float = 1e-5,
 ) -> list[Tensor]:
     check_same_shape(grad, square, moment)
     square = square.lerp(grad.square(), 1 - decay)
@@ -205,7 +237,14 @@ def _rms_prop(
 
 @define("Lars", grad="")
 def _lars(
-    param: Tensor, grad: Tensor, decay: Tensor, trust: Tensor, most: Tensor, *, offset: float = 0.5, lr_min: float = 0.02
+    param: Tensor,
+    grad: Tensor,
+    decay: Tensor,
+    trust: Tensor,
+    most: Tensor,
+    *,
+    offset: float = 0.5,
+    lr_min: float = 0.02,
 ) -> Tensor:
     size = param.norm()
     return torch.where(size > 0, trust / (grad.norm() / size + decay + offset), 1).minimum(most).clamp(min=lr_min)

@@ -27,7 +27,6 @@ class Net:
         for name in proto.external_output:
             if name not in known and not workspace.has_blob(name):
                 raise MXNetError(f"net {proto.name!r} declares the output {name!r}, which no operator produces")
-        self.types = [op.type for op in proto.op]
         self.operators = [bind(op, workspace, proto.device_option) for op in proto.op]
 
     def run(self) -> bool:

@@ -4,6 +4,7 @@ from collections.abc import Mapping, Sequence
 from typing import Any
 
 import numpy as np
+from torch import Tensor
 
 from caffe2._runtime import protos
 from caffe2._runtime.executors import create_net
@@ -37,7 +38,7 @@ class Predictor:
                     outer = Workspace.current.find(name)
                     if outer or name in net.external_input:
                         value = outer.value if outer else None
-                        workspace.create_blob(name).value = value.clone() if hasattr(value, "clone") else value
+                        workspace.create_blob(name).value = value.clone() if isinstance(value, Tensor) else value
             try:
                 self._net = create_net(net, workspace)
                 if net is init:

@@ -15,7 +15,9 @@ from mixtape.errors import MXNetError, MXValueError, suggestion
 
 def as_plan(source: Any) -> caffe2_pb2.PlanDef:
     """Read a plan, or make one of a single step."""
-    return protos.parse(caffe2_pb2.PlanDef, source.as_plan() if hasattr(type(source), "as_plan") else source, "the plan")
+    return protos.parse(
+        caffe2_pb2.PlanDef, source.as_plan() if hasattr(type(source), "as_plan") else source, "the plan"
+    )
 
 
 class Workspace:

@@ -112,6 +112,8 @@ def BuildUniqueMutexIter(
     count, mutex = BlobReference(iter or OPTIMIZER_ITERATION_NAME), BlobReference(iter_mutex or ITERATION_MUTEX_NAME)
     if not init_net.BlobIsDefined(count):
         cpu = caffe2_pb2.DeviceOption(device_type=caffe2_pb2.CPU)
-        init_net.ConstantFill([], count, shape=[1], value=iter_val, dtype=caffe2_pb2.TensorProto.INT64, device_option=cpu)
+        init_net.ConstantFill(
+            [], count, shape=[1], value=iter_val, dtype=caffe2_pb2.TensorProto.INT64, device_option=cpu
+        )
         net.AtomicIter([init_net.CreateMutex([], mutex, device_option=cpu), count], count, device_option=cpu)
     return init_net.GetBlobRef(count)

@@ -3,7 +3,6 @@
 import logging
 import os
 import time
-from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from typing import Any
@@ -213,16 +212,18 @@ def RunPlan(plan_or_step: Any) -> bool:
 
 def BenchmarkNet(name: Any, warmup_runs: int, main_runs: int, run_individual: bool) -> list[float]:
     """Return the milliseconds that a created net takes, followed if asked by those of each operator."""
-    net, totals = _created(name), defaultdict[int, float](float)
+    net = _created(name)
     RunNet(name, warmup_runs)
-    for actions in [[(-1, net.run)], list(enumerate(net.operators)) if run_individual else []]:
-        for position, action in actions * main_runs:  # type: ignore[operator]
+    actions = [net.run, *(net.operators if run_individual else ())]
+    totals = [0.0] * len(actions)
+    for _ in range(main_runs):
+        for position, action in enumerate(actions):
             start = time.perf_counter()
             action()
             if has_gpu_support:
                 torch.cuda.synchronize()
             totals[position] += time.perf_counter() - start
-    return [1000 * total / main_runs for total in totals.values()]
+    return [1000 * total / main_runs for total in totals]
 
 
 def InferShapesAndTypes(

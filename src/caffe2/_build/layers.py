@@ -1,0 +1,309 @@
+"""The layers behind ``brew``: each takes a model, adds operators, and makes the parameters that they need."""
+
+from collections.abc import Callable, Sequence
+from typing import Any
+
+from caffe2._build.references import BlobReference, references
+from caffe2._build.subnets import add_if_op, add_while_op
+from caffe2.proto import caffe2_pb2
+from caffe2.python.modeling.initializers import ExternalInitializer, update_initializer
+from caffe2.python.modeling.parameter_info import ParameterTags
+
+Fill = tuple[str, dict[str, Any]]
+Layer = Callable[..., Any]
+LAYERS: dict[str, Layer] = {}
+_XAVIER: Fill = ("XavierFill", {})
+_ZEROS: Fill = ("ConstantFill", {})
+WEIGHT, BIAS, COMPUTED = ParameterTags.WEIGHT, ParameterTags.BIAS, ParameterTags.COMPUTED_PARAM
+
+
+def _layer(function: Layer) -> Layer:
+    LAYERS[function.__name__] = function
+    return function
+
+
+def _constant(value: float) -> Fill:
+    return "ConstantFill", {"value": float(value)}
+
+
+def _param(model: Any, name: Any, shape: Sequence[int], tag: str | None, default: Fill, fill: Any, kind: Any) -> Any:
+    """``kind`` is an initializer, or the class of one to be made from ``fill``, or None."""
+    initializer = kind if kind and not isinstance(kind, type) else update_initializer(kind, fill, default)
+    return model.create_param(name, list(shape), initializer if model.init_params else ExternalInitializer(), tag)
+
+
+def _hidden(blob: Any, suffix: str) -> Any:
+    return "_" + blob + suffix
+
+
+def _engine(use_cudnn: bool, kwargs: dict[str, Any]) -> dict[str, Any]:
+    return {"engine": "CUDNN", **kwargs} if use_cudnn else kwargs
+
+
+@_layer
+def fc(
+    model: Any,
+    blob_in: Any,
+    blob_out: Any,
+    dim_in: int,
+    dim_out: int,
+    weight_init: Fill | None = None,
+    bias_init: Fill | None = None,
+    WeightInitializer: Any = None,
+    BiasInitializer: Any = None,
+    **kwargs: Any,
+) -> BlobReference:
+    """A fully connected layer, with the parameters ``<blob_out>_w`` and ``<blob_out>_b``."""
+    blob_out = blob_out or model.net.NextName()
+    weight = _param(model, blob_out + "_w", [dim_out, dim_in], WEIGHT, _XAVIER, weight_init, WeightInitializer)
+    bias = _param(model, blob_out + "_b", [dim_out], BIAS, _ZEROS, bias_init, BiasInitializer)
+    return model.net.FC([blob_in, weight, bias], blob_out, **kwargs)
+
+
+LAYERS["packed_fc"] = fc
+
+
+def _convolve(model: Any, op: str, blob_in: Any, blob_out: Any, shape: list[int], dim_out: int, **kwargs: Any) -> Any:
+    blob_out = blob_out or model.net.NextName()
+    weights, biases = ([kwargs.pop(f"{x}_init", None), kwargs.pop(f"{x.title()}Initializer", None)] for x in ("weight", "bias"))
+    shape = [shape[0], *shape[2:], shape[1]] if kwargs.setdefault("order", "NCHW") == "NHWC" else shape
+    inputs = [blob_in, _param(model, blob_out + "_w", shape, WEIGHT, _XAVIER, *weights)]
+    if not kwargs.pop("no_bias", False):
+        inputs.append(_param(model, blob_out + "_b", [dim_out], BIAS, _ZEROS, *biases))
+    if transform := kwargs.pop("transform_inputs", None):
+        transform(model, blob_out, inputs)
+    kwargs["exhaustive_search"] = kwargs.pop("cudnn_exhaustive_search", False)
+    if not (use_cudnn := kwargs.pop("use_cudnn", False)):
+        del kwargs["exhaustive_search"]
+    return getattr(model.net, op)(inputs, blob_out, **_engine(use_cudnn, kwargs))
+
+
+def _define_convolution(name: str, describe: Callable[[Any], tuple[list[int], dict[str, Any]]], doc: str) -> None:
+    def layer(
+        model: Any,
+        blob_in: Any,
+        blob_out: Any,
+        dim_in: int,
+        dim_out: int,
+        kernel: int | Sequence[int],
+        weight_init: Fill | None = None,
+        bias_init: Fill | None = None,
+        WeightInitializer: Any = None,
+        BiasInitializer: Any = None,
+        group: int = 1,
+        transform_inputs: Callable[..., None] | None = None,
+        **kwargs: Any,
+    ) -> BlobReference:
+        sizes, args = describe(kernel)
+        args |= {"weight_init": weight_init, "bias_init": bias_init, "transform_inputs": transform_inputs}
+        args |= {"WeightInitializer": WeightInitializer, "BiasInitializer": BiasInitializer}
+        args |= {"group": None if group == 1 else group, **kwargs}
+        return _convolve(model, "Conv", blob_in, blob_out, [dim_out, dim_in // group, *sizes], dim_out, **args)
+
+    layer.__name__, layer.__doc__ = name, doc
+    _layer(layer)
+
+
+def _plane(kernel: Any) -> tuple[list[int], dict[str, Any]]:
+    if not isinstance(kernel, Sequence):
+        return [kernel, kernel], {"kernel": kernel}
+    height, width = kernel
+    return [height, width], {"kernel_h": height, "kernel_w": width}
+
+
+def _any_rank(kernel: Any) -> tuple[list[int], dict[str, Any]]:
+    sizes = list(kernel) if isinstance(kernel, Sequence) else [kernel]
+    return sizes, {"kernels": sizes}
+
+
+_define_convolution("conv", _plane, "A 2D convolution, with the parameters ``<blob_out>_w`` and ``<blob_out>_b``.")
+_define_convolution("conv_nd", _any_rank, "A convolution over as many axes as ``kernel`` has numbers.")
+
+
+@_layer
+def group_conv(
+    model: Any,
+    blob_in: Any,
+    blob_out: Any,
+    dim_in: int,
+    dim_out: int,
+    kernel: int,
+    weight_init: Fill | None = None,
+    bias_init: Fill | None = None,
+    group: int = 1,
+    **kwargs: Any,
+) -> BlobReference:
+    """A 2D convolution within groups of channels."""
+    return LAYERS["conv"](model, blob_in, blob_out, dim_in, dim_out, kernel, weight_init, bias_init, group=group, **kwargs)
+
+
+@_layer
+def conv_transpose(
+    model: Any,
+    blob_in: Any,
+    blob_out: Any,
+    dim_in: int,
+    dim_out: int,
+    kernel: int,
+    weight_init: Fill | None = None,
+    bias_init: Fill | None = None,
+    **kwargs: Any,
+) -> BlobReference:
+    """A transposed 2D convolution."""
+    sizes, args = _plane(kernel)
+    args |= {"weight_init": weight_init, "bias_init": bias_init, **kwargs}
+    shape = [dim_in, dim_out // kwargs.get("group", 1), *sizes]
+    return _convolve(model, "ConvTranspose", blob_in, blob_out, shape, dim_out, **args)
+
+
+def _affine(model: Any, blob: Any, suffixes: str, shape: Any, values: Sequence[float], kinds: Sequence[Any]) -> list[Any]:
+    """Make a scale, a bias and, if they are named, two running statistics."""
+    roles = zip(suffixes.split(), (WEIGHT, BIAS, COMPUTED, COMPUTED), values, [*kinds, None, None])
+    return [_param(model, blob + end, shape, tag, _constant(value), None, kind) for end, tag, value, kind in roles]
+
+
+@_layer
+def spatial_bn(
+    model: Any,
+    blob_in: Any,
+    blob_out: Any,
+    dim_in: int,
+    init_scale: float = 1.0,
+    init_bias: float = 0.0,
+    ScaleInitializer: Any = None,
+    BiasInitializer: Any = None,
+    RunningMeanInitializer: Any = None,
+    RunningVarianceInitializer: Any = None,
+    order: str = "NCHW",
+    **kwargs: Any,
+) -> BlobReference:
+    """Batch normalization, with ``<blob_out>_s`` and ``_b``, and the running mean ``_rm`` and variance ``_riv``."""
+    blob_out = blob_out or model.net.NextName()
+    kinds = (ScaleInitializer, BiasInitializer, RunningMeanInitializer, RunningVarianceInitializer)
+    params = _affine(model, blob_out, "_s _b _rm _riv", [dim_in], (init_scale, init_bias, 0, 1), kinds)
+    saved = [] if kwargs.get("is_test") else [*params[2:], blob_out + "_sm", blob_out + "_siv"]
+    return references(model.net.SpatialBN([blob_in, *params], [blob_out, *saved], order=order, **kwargs))[0]
+
+
+@_layer
+def spatial_gn(
+    model: Any,
+    blob_in: Any,
+    blob_out: Any,
+    dim_in: int,
+    init_scale: float = 1.0,
+    init_bias: float = 0.0,
+    ScaleInitializer: Any = None,
+    BiasInitializer: Any = None,
+    **kwargs: Any,
+) -> BlobReference:
+    """Group normalization, with ``<blob_out>_s`` and ``_b``."""
+    blob_out = blob_out or model.net.NextName()
+    params = _affine(model, blob_out, "_s _b", [dim_in], (init_scale, init_bias), (ScaleInitializer, BiasInitializer))
+    return model.net.GroupNorm([blob_in, *params], [blob_out, blob_out + "_mean", blob_out + "_std"], **kwargs)[0]
+
+
+@_layer
+def instance_norm(model: Any, blob_in: Any, blob_out: Any, dim_in: int, order: str = "NCHW", **kwargs: Any) -> BlobReference:
+    """Instance normalization, with ``<blob_out>_s`` and ``_b``."""
+    blob_out = blob_out or model.net.NextName()
+    params = _affine(model, blob_out, "_s _b", [dim_in], (1, 0), ())
+    saved = [] if kwargs.get("is_test") else [blob_out + "_sm", blob_out + "_siv"]
+    return references(model.net.InstanceNorm([blob_in, *params], [blob_out, *saved], order=order, **kwargs))[0]
+
+
+@_layer
+def layer_norm(
+    model: Any,
+    blob_in: Any,
+    blob_out: Any,
+    dim_in: int | Sequence[int],
+    axis: int = 1,
+    epsilon: float = 1e-4,
+    initial_scale: float = 1.0,
+    initial_bias: float = 0.0,
+) -> tuple[BlobReference, ...]:
+    """Layer normalization, with ``<blob_out>_scale`` and ``_bias``. Returns the mean and the deviation too."""
+    shape = dim_in if isinstance(dim_in, Sequence) else [dim_in]
+    params = _affine(model, blob_out, "_scale _bias", shape, (initial_scale, initial_bias), ())
+    outputs = [blob_out, blob_out + "_mean", blob_out + "_std"]
+    return model.net.LayerNorm([blob_in, *params], outputs, axis=axis, epsilon=epsilon, elementwise_affine=True)
+
+
+@_layer
+def elementwise_linear(
+    model: Any, blob_in: Any, blob_out: Any, dim: int, weight_init: Fill | None = None, bias_init: Fill | None = None, **kwargs: Any
+) -> BlobReference:
+    """A scale ``<blob_out>_w`` and a bias ``<blob_out>_b`` for each feature."""
+    blob_out = blob_out or model.net.NextName()
+    weight = _param(model, blob_out + "_w", [dim], WEIGHT, _constant(1), weight_init, None)
+    bias = _param(model, blob_out + "_b", [dim], BIAS, _constant(0), bias_init, None)
+    return model.net.ElementwiseLinear([blob_in, weight, bias], blob_out, **kwargs)
+
+
+@_layer
+def prelu(
+    model: Any, blob_in: Any, blob_out: Any, num_channels: int = 1, slope_init: Fill | None = None, **kwargs: Any
+) -> BlobReference:
+    """A leaky ReLU whose slope, ``<blob_out>_slope``, is learned."""
+    slope = _param(model, blob_out + "_slope", [num_channels], None, _constant(0.25), slope_init, None)
+    return model.net.PRelu([blob_in, slope], blob_out, **kwargs)
+
+
+def _define_plain(name: str, op: str, second_output: str = "") -> None:
+    def layer(model: Any, blob_in: Any, blob_out: Any = None, use_cudnn: bool = False, **kwargs: Any) -> BlobReference:
+        if second_output:
+            blob_out = blob_out or model.net.NextName()
+            blob_out = [blob_out, _hidden(blob_out, second_output)]
+        return references(getattr(model.net, op)(blob_in, blob_out, **_engine(use_cudnn, kwargs)))[0]
+
+    layer.__name__, layer.__doc__ = name, f"The operator {op}."
+    _layer(layer)
+
+
+for _name in "relu tanh softmax max_pool average_pool transpose sum sub reduce_sum arg_min mat_mul batch_mat_mul accuracy".split():  # noqa: SIM905
+    _define_plain(_name, _name.title().replace("_", ""))
+_define_plain("dropout", "Dropout", "_mask")
+_define_plain("lrn", "LRN", "_scale")
+_define_plain("concat", "Concat", "_concat_dims")
+_define_plain("depth_concat", "Concat", "_concat_dims")
+
+
+def _iter(model: Any, blob_out: Any, **kwargs: Any) -> BlobReference:
+    """A count of the net's runs."""
+    kwargs["device_option"] = caffe2_pb2.DeviceOption(device_type=caffe2_pb2.CPU)
+    model.param_init_net.ConstantFill([], blob_out, shape=[1], value=0, dtype=caffe2_pb2.TensorProto.INT64, **kwargs)
+    return model.net.Iter(blob_out, blob_out, **kwargs)
+
+
+LAYERS["iter"] = _iter
+
+
+@_layer
+def add_weight_decay(model: Any, weight_decay: float) -> None:
+    """Add ``weight_decay`` times each weight of the current name scope to its gradient."""
+    if weight_decay <= 0:
+        return
+    decay = model.param_init_net.ConstantFill([], "wd", shape=[1], value=float(weight_decay))
+    one = model.param_init_net.ConstantFill([], "ONE", shape=[1], value=1.0)
+    for param in model.GetParams():
+        if param in model.weights:
+            model.net.WeightedSum([model.param_to_grad[param], one, param, decay], model.param_to_grad[param])
+
+
+@_layer
+def db_input(model: Any, blobs_out: Any, batch_size: int, db: str, db_type: str) -> Any:
+    """A batch from a database of TensorProtos."""
+    return model.TensorProtosDBInput([], blobs_out, batch_size, db, db_type)
+
+
+@_layer
+def cond(model: Any, cond_blob: Any, external_blobs: Any, then_model: Any, else_model: Any = None) -> None:
+    """Run one of two models, by a condition. Of the blobs that they write, only ``external_blobs`` are seen outside."""
+    add_if_op(model.net, cond_blob, external_blobs, then_model.net, else_model and else_model.net)
+
+
+@_layer
+def loop(model: Any, cond_blob: Any, external_blobs: Any, loop_model: Any, cond_model: Any = None) -> None:
+    """Run a model while a condition, which ``cond_model`` may compute, holds."""
+    add_while_op(model.net, cond_blob, external_blobs, loop_model.net, cond_model and cond_model.net)

@@ -1,0 +1,53 @@
+"""Running operators on given arrays in a workspace of their own, for the checkers."""
+
+import copy
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from contextlib import contextmanager
+from typing import Any
+
+from caffe2.proto import caffe2_pb2
+from caffe2.python import workspace
+
+
+def on_device(op: caffe2_pb2.OperatorDef, option: caffe2_pb2.DeviceOption) -> caffe2_pb2.OperatorDef:
+    """Copy an operator to a device. It keeps its seed."""
+    placed = copy.deepcopy(op)
+    placed.device_option.ClearField("device_type")
+    placed.device_option.MergeFrom(option)
+    return placed
+
+
+@contextmanager
+def scratch_workspace(name: str | bytes = "temp_ws") -> Iterator[None]:
+    """Switch to a named workspace for a block, and empty it afterwards."""
+    with workspace.WorkspaceGuard(name):  # type: ignore[arg-type]
+        try:
+            yield
+        finally:
+            workspace.ResetWorkspace()
+
+
+def feed(names: Iterable[Any], values: Sequence[Any], option: Any, options: Mapping[str, Any] | None = None) -> None:
+    """Feed each value, on its own device in ``options`` or else on ``option``."""
+    names = list(names)
+    if len(names) > len(values):
+        raise ValueError(f"{len(names)} inputs must be fed, but there are {len(values)} values")
+    for name, value in zip(names, values):
+        workspace.FeedBlob(name, value, (options or {}).get(name, option))
+
+
+def run(op: caffe2_pb2.OperatorDef, inputs: Sequence[Any], option: Any, options: Mapping[str, Any] | None = None) -> None:
+    """Feed an operator's inputs, and run it on a device."""
+    feed(op.input, inputs, option, options)
+    workspace.RunOperatorOnce(on_device(op, option))
+
+
+def inference_mismatch(op: caffe2_pb2.OperatorDef, inputs: Sequence[Any]) -> str | None:
+    """Say which output, in the current workspace, differs from what shape inference finds, if any does."""
+    with scratch_workspace("inference_check"):
+        feed(op.input, inputs, None)
+        shapes, _ = workspace.InferShapesAndTypes([caffe2_pb2.NetDef(op=[op])])
+    for name in op.output:
+        if shapes.get(name) != list(getattr(workspace.FetchBlob(name), "shape", ())):
+            return f"the shape inferred for {name!r} is {shapes.get(name)}"
+    return None

@@ -1,0 +1,145 @@
+"""Checking gradients against central differences."""
+
+from collections.abc import Callable, Mapping, Sequence
+from typing import Any
+
+import numpy as np
+
+from caffe2._build import trial
+from caffe2.proto import caffe2_pb2
+from caffe2.python import core, workspace
+
+
+def getGradientForOp(op: caffe2_pb2.OperatorDef) -> tuple[list[Any], list[Any]]:
+    """Return an operator's gradient operators and input gradients, given ``<output>_grad`` for each output."""
+    return core.GradientRegistry.GetGradientForOp(op, [f"{name}_grad" for name in op.output])
+
+
+def fetch_gradient(grad: Any, like: np.ndarray) -> np.ndarray:
+    """Fetch a gradient, as a dense array if it is a GradientSlice."""
+    if not isinstance(grad, core.GradientSlice):
+        return workspace.FetchBlob(grad)
+    dense = np.zeros_like(like)
+    np.add.at(dense, *workspace.FetchBlobs(grad))
+    return dense
+
+
+def _differences(loss: Callable[[np.ndarray], float], x: np.ndarray, step: float) -> np.ndarray:
+    estimate = np.zeros_like(x)
+    for index in np.ndindex(x.shape):
+        above, below = x.copy(), x.copy()
+        above[index] += step
+        below[index] -= step
+        estimate[index] = (loss(above) - loss(below)) / (2 * step)
+    return estimate
+
+
+class GradientChecker:
+    """Checks an operator's gradient of half the sum of its outputs' squares."""
+
+    def __init__(
+        self,
+        stepsize: float,
+        threshold: float,
+        device_option: caffe2_pb2.DeviceOption | None = None,
+        workspace_name: str = "gradient_check",
+        input_device_options: Mapping[str, Any] | None = None,
+    ) -> None:
+        self._stepsize, self._threshold, self._workspace_name = stepsize, threshold, workspace_name
+        self._device_option = device_option or caffe2_pb2.DeviceOption()
+        self._input_device_options = input_device_options
+
+    def _loss(self, op: Any, inputs: Sequence[Any], outputs_with_grads: Sequence[int], options: Any) -> float:
+        trial.run(op, inputs, self._device_option, options or self._input_device_options)
+        outputs = workspace.FetchBlobs(op.output[index] for index in outputs_with_grads)
+        return sum(float(np.square(y, dtype=np.float64).sum()) for y in outputs) / 2
+
+    def CheckSimple(
+        self,
+        op: caffe2_pb2.OperatorDef,
+        inputs: Sequence[Any],
+        input_to_check: int,
+        outputs_with_grads: Sequence[int],
+        grad_ops: Sequence[caffe2_pb2.OperatorDef] | None = None,
+        input_device_options: Mapping[str, Any] | None = None,
+        ensure_outputs_are_inferred: bool = False,
+    ) -> tuple[bool, np.ndarray, np.ndarray]:
+        """Return whether the check passed, one input's gradient, and its estimate."""
+        name, x = op.input[input_to_check], np.asarray(inputs[input_to_check])
+        grad_name: Any = f"{name}_grad"
+        if grad_ops is None:
+            given = [f"{y}_grad" if index in outputs_with_grads else None for index, y in enumerate(op.output)]
+            grad_ops, grad_names = core.GradientRegistry.GetGradientForOp(op, given)
+            grad_name = grad_names[input_to_check]
+        if grad_name is None:
+            raise AssertionError(f"{op.type} gives its input {name!r} no gradient")
+
+        def loss(value: np.ndarray) -> float:
+            varied = [value if position == input_to_check else other for position, other in enumerate(inputs)]
+            return self._loss(op, varied, outputs_with_grads, input_device_options)
+
+        with trial.scratch_workspace(self._workspace_name):
+            loss(x)
+            if ensure_outputs_are_inferred and (mismatch := trial.inference_mismatch(op, inputs)):
+                raise AssertionError(mismatch)
+            for output in [op.output[index] for index in outputs_with_grads]:
+                workspace.FeedBlob(f"{output}_grad", workspace.FetchBlob(output), self._device_option)
+            workspace.RunOperatorsOnce(trial.on_device(grad_op, self._device_option) for grad_op in grad_ops)
+            grad = fetch_gradient(grad_name, x)
+            if grad.shape != x.shape:
+                raise AssertionError(f"the gradient of {name!r} has shape {grad.shape}, not {x.shape}")
+            estimate = _differences(loss, x, self._stepsize)
+        return bool(np.allclose(grad, estimate, self._threshold, self._threshold)), grad, estimate
+
+
+class NetGradientChecker:
+    """Checks the gradients of whole nets."""
+
+    @staticmethod
+    def _backward(net: core.Net, outputs: Sequence[Any], values: Mapping[Any, Any]) -> dict[Any, Any]:
+        whole = net.Clone(f"{net.Name()}_copy")
+        grads = whole.AddGradientOperators(list(outputs))
+        trial.feed(values, list(values.values()), None)
+        workspace.RunNetOnce(whole)
+        return grads
+
+    @staticmethod
+    def Check(
+        net: core.Net,
+        outputs_with_grad: Sequence[Any],
+        input_values: Mapping[Any, Any],
+        input_to_check: Any,
+        step_size: float = 1e-4,
+        threshold: float = 0.05,
+        print_net: bool = True,
+    ) -> None:
+        """Assert that the gradient of the outputs' sum is right for one input."""
+        x, grads = input_values[input_to_check], NetGradientChecker._backward(net, outputs_with_grad, input_values)
+        grad = fetch_gradient(grads[input_to_check], x)
+
+        def loss(value: np.ndarray) -> float:
+            trial.feed([*input_values, input_to_check], [*input_values.values(), value], None)
+            workspace.RunNetOnce(net)
+            return sum(float(y.sum(dtype=np.float64)) for y in workspace.FetchBlobs(outputs_with_grad))
+
+        message = f"the gradient of {input_to_check} is wrong" + (f" in\n{net.Proto()}" if print_net else "")
+        np.testing.assert_allclose(grad, _differences(loss, x, step_size), threshold, threshold, err_msg=message)
+
+    @staticmethod
+    def CompareNets(
+        nets: Sequence[core.Net],
+        outputs: Sequence[Sequence[Any]],
+        outputs_with_grad_ids: Sequence[int],
+        inputs_with_grads: Sequence[Any],
+        input_values: Mapping[Any, Any] | None = None,
+        threshold: float = 1e-7,
+    ) -> None:
+        """Assert that nets agree in their outputs and in their inputs' gradients."""
+        results = []
+        for net, names in zip(nets, outputs):
+            grads = NetGradientChecker._backward(net, [names[i] for i in outputs_with_grad_ids], input_values or {})
+            found = [fetch_gradient(grads[name], workspace.FetchBlob(name)) for name in inputs_with_grads]
+            results.append(workspace.FetchBlobs(names) + found)
+        for other in results[1:]:
+            for ours, first in zip(other, results[0], strict=True):
+                np.testing.assert_allclose(ours, first, threshold, threshold)

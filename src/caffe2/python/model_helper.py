@@ -1,0 +1,195 @@
+"""A model: the net that computes, the net that initializes, and their parameters."""
+
+import copy
+from collections import Counter
+from collections.abc import Iterable, Mapping, Sequence
+from typing import Any
+
+from caffe2._build.references import check_operator, listed, references
+from caffe2.proto import caffe2_pb2
+from caffe2.python import core, scope
+from caffe2.python.modeling.parameter_info import ParameterInfo, ParameterTags
+
+# Operators that models may add directly even with allow_not_known_ops off, as they make no parameters.
+_PLAIN_OPERATORS = frozenset(
+    """Accuracy Adagrad Adam Add AveragedLoss Cast Checkpoint ConstantFill Copy CopyCPUToGPU CopyGPUToCPU Flatten
+    FlattenToVec LabelCrossEntropy LearningRate MatMul NHWC2NCHW Print PRelu ReduceFrontSum Scale ScatterWeightedSum
+    Sigmoid SortedSegmentSum Softmax SoftmaxWithLoss SparseAdagrad SparseAdam SquaredL2Distance Squeeze StopGradient
+    Summarize Tanh Transpose WeightedSum""".split()  # noqa: SIM905
+)
+
+
+def _within(blobs: Iterable[Any], namescope: str | None) -> list[Any]:
+    prefix = scope.CurrentNameScope() if namescope is None else namescope and namescope.removesuffix("/") + "/"
+    return [blob for blob in blobs if str(blob).startswith(prefix)]
+
+
+class ModelHelper:
+    """Holds ``net``, ``param_init_net`` and the parameters. Operators called on it go to ``net``.
+
+    Without ``init_params``, ``brew`` adds no fills. With a ``param_model``, the parameters are shared with it.
+    """
+
+    def __init__(
+        self,
+        name: str | None = None,
+        init_params: bool = True,
+        allow_not_known_ops: bool = True,
+        skip_sparse_optim: bool = False,
+        param_model: "ModelHelper | None" = None,
+        arg_scope: Mapping[str, Any] | None = None,
+    ) -> None:
+        self.name = name or "model"
+        self.net = core.Net(self.name)
+        self.param_init_net: core.Net = param_model.param_init_net if param_model else core.Net(f"{self.name}_init")
+        self.param_to_grad: dict[Any, Any] = param_model.param_to_grad if param_model else {}
+        self.params: list[Any] = param_model.params if param_model else []
+        self._computed_params: list[Any] = param_model._computed_params if param_model else []
+        self._parameters_info: dict[Any, ParameterInfo] = param_model._parameters_info if param_model else {}
+        self.weights: list[Any] = []
+        self.biases: list[Any] = []
+        self.init_params, self.allow_not_known_ops = init_params, allow_not_known_ops
+        self.skip_sparse_optim = skip_sparse_optim
+        self.gradient_ops_added = False
+        self.arg_scope = {"order": "NCHW", "use_cudnn": True, "cudnn_exhaustive_search": False, **(arg_scope or {})}
+
+    def __getattr__(self, op_type: str) -> Any:
+        check_operator(op_type)
+        if not self.allow_not_known_ops and op_type not in _PLAIN_OPERATORS:
+            raise AttributeError(f"{op_type} must be added through brew or model.net, as allow_not_known_ops is off")
+        return self.net.__getattr__(op_type)
+
+    def __dir__(self) -> list[str]:
+        return sorted({*super().__dir__(), *_PLAIN_OPERATORS})
+
+    def get_name(self) -> str:
+        """Return the model's name."""
+        return self.name
+
+    def Proto(self) -> caffe2_pb2.NetDef:
+        """Return the net's message."""
+        return self.net.Proto()
+
+    def InitProto(self) -> caffe2_pb2.NetDef:
+        """Return the init net's message."""
+        return self.param_init_net.Proto()
+
+    def RunAllOnGPU(self, *args: Any, **kwargs: Any) -> None:
+        """Make a GPU both nets' default device."""
+        self.param_init_net.RunAllOnGPU(*args, **kwargs)
+        self.net.RunAllOnGPU(*args, **kwargs)
+
+    def create_param(self, param_name: Any, shape: Any, initializer: Any, tags: Any = None) -> core.BlobReference:
+        """Make a parameter, or return the one that has this name and shape."""
+        (name,) = references(param_name)
+        if name in self._parameters_info:
+            known = self._parameters_info[name]
+            if list(known.shape) != list(shape):
+                raise AssertionError(f"parameter {name} exists with shape {known.shape}, not {shape}")
+            return known.blob
+        info = self._parameters_info[name] = initializer.create_param(name, self.param_init_net, shape)
+        self.AddParameter(info.blob, tags)
+        return info.blob
+
+    def get_param_info(self, param: Any) -> ParameterInfo | None:
+        """Return what ``create_param`` recorded."""
+        return self._parameters_info.get(param)
+
+    def AddParameter(self, param: Any, tags: Any = None) -> None:
+        """List a blob as a parameter, with ParameterTags."""
+        tags = listed(tags)
+        (self._computed_params if ParameterTags.COMPUTED_PARAM in tags else self.params).append(param)
+        for tag, blobs in ((ParameterTags.WEIGHT, self.weights), (ParameterTags.BIAS, self.biases)):
+            if tag in tags:
+                blobs.append(param)
+
+    def GetParams(self, namescope: str | None = None, top_scope: bool = False) -> list[Any]:
+        """List the trained parameters in a name scope, the current one by default."""
+        return _within(self.params, namescope)
+
+    def GetComputedParams(self, namescope: str | None = None) -> list[Any]:
+        """List the parameters that have no gradient, such as running means."""
+        return _within(self._computed_params, namescope)
+
+    def GetAllParams(self, namescope: str | None = None) -> list[Any]:
+        """List both kinds of parameter."""
+        return self.GetParams(namescope) + self.GetComputedParams(namescope)
+
+    def Validate(self) -> None:
+        """Refuse a parameter that is listed twice."""
+        if twice := [str(param) for param, count in Counter(self.params).items() if count > 1]:
+            raise AssertionError(f"Duplicate params: {twice}")
+
+    def AddGradientOperators(self, *args: Any, **kwargs: Any) -> dict[Any, Any]:
+        """Add the backward pass, once, and fill in ``param_to_grad``."""
+        if self.gradient_ops_added:
+            raise RuntimeError("the model already has its gradient operators")
+        self.Validate()
+        self.grad_map = self.net.AddGradientOperators(*args, **kwargs)
+        self.gradient_ops_added = True
+        self.param_to_grad = self.get_param_to_grad(self.params)
+        for param, info in self._parameters_info.items():
+            info.grad = self.grad_map.get(param)
+        return self.grad_map
+
+    def get_param_to_grad(self, params: Iterable[Any]) -> dict[Any, Any]:
+        """Map those parameters that have a gradient to it."""
+        if not self.gradient_ops_added:
+            raise RuntimeError("call AddGradientOperators first")
+        return {param: self.grad_map[param] for param in params if param in self.grad_map}
+
+    def GetOptimizationParamInfo(self, params: Sequence[Any] | None = None) -> list[ParameterInfo]:
+        """Describe the parameters to be updated, by default those of the current name scope."""
+        grads = self.get_param_to_grad(params or self.GetParams())
+        infos = []
+        for param, grad in grads.items():
+            if not (self.skip_sparse_optim and isinstance(grad, core.GradientSlice)):
+                infos.append(self._parameters_info.get(param) or ParameterInfo(None, core.BlobReference(param)))
+                infos[-1].grad = grad
+        return infos
+
+    def CreateDB(self, blob_out: Any, db: str, db_type: str, **kwargs: Any) -> core.BlobReference:
+        """Open a database in the init net."""
+        return self.param_init_net.CreateDB([], blob_out, db=db, db_type=db_type, **kwargs)
+
+    def TensorProtosDBInput(
+        self, unused_blob_in: Any, blob_out: Any, batch_size: int, db: str, db_type: str, **kwargs: Any
+    ) -> Any:
+        """Read a batch from a database in each run."""
+        reader = self.CreateDB(f"dbreader_{db}", db, db_type, **kwargs)
+        return self.net.TensorProtosDBInput(reader, blob_out, batch_size=batch_size)
+
+    def GetCompleteNet(self) -> core.Net:
+        """Join the init net and the net."""
+        return self.param_init_net.Clone(f"{self.name}_complete_net").AppendNet(self.net)
+
+
+def ExtractPredictorNet(
+    net_proto: caffe2_pb2.NetDef,
+    input_blobs: Sequence[Any],
+    output_blobs: Sequence[Any],
+    device: caffe2_pb2.DeviceOption | None = None,
+    renames: Mapping[str, str] | None = None,
+    disabled_inputs: Iterable[Any] | None = None,
+) -> tuple[core.Net, list[str]]:
+    """Cut the forward operators from inputs to outputs out of a training net; return it and the parameters it needs."""
+    inputs, outputs, disabled = (set(map(str, blobs or ())) for blobs in (input_blobs, output_blobs, disabled_inputs))
+    ops = list(net_proto.op)
+    starts = [i for i, op in enumerate(ops) if inputs & set(op.input) and op.type != "StopGradient"]
+    ends = [i for i, op in enumerate(ops) if outputs & set(op.output)]
+    if not (starts and ends):
+        raise ValueError(f"no operator {'writes the outputs' if starts else 'reads the inputs'}")
+    proto, reached = caffe2_pb2.NetDef(name=f"{net_proto.name}_predict", device_option=device), set(inputs)
+    for op in ops[starts[0] : ends[-1] + 1]:
+        if reached & set(op.input) and not disabled & set(op.input):
+            if any(arg.name == "is_test" and not arg.i for arg in op.arg):
+                raise ValueError(f"{op.type}, which writes {op.output[0]}, is in training mode; use the test model")
+            reached.update(op.output)
+            proto.op.append(copy.deepcopy(op))
+            if device is not None:
+                proto.op[-1].device_option.CopyFrom(device)
+    params = sorted(core.get_undefined_blobs(core.get_ssa(proto)[0]) - inputs)
+    proto.external_input[:] = [*map(str, input_blobs), *params]
+    proto.external_output[:] = map(str, output_blobs)
+    net = core.Net(proto).Clone(proto.name, renames) if renames else core.Net(proto)
+    return net, [(renames or {}).get(name, name) for name in params]

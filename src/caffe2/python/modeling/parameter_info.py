@@ -1,0 +1,33 @@
+"""What a model knows about a parameter."""
+
+from dataclasses import dataclass, field
+from typing import Any
+
+
+class ParameterTags:
+    """A parameter's role. A computed one, such as a running mean, has no gradient."""
+
+    BIAS = "BIAS"
+    WEIGHT = "WEIGHT"
+    COMPUTED_PARAM = "COMPUTED_PARAM"
+
+
+@dataclass(eq=False)
+class ParameterInfo:
+    """A parameter's blob, its shape, its gradient, and the optimizer that it may have to itself."""
+
+    param_id: int | None
+    param: Any
+    key: Any = None
+    shape: Any = None
+    length: int | None = None
+    grad: Any = None
+    blob_copy: Any = None
+    optimizer: Any = field(default=None, init=False)
+
+    def __post_init__(self) -> None:
+        self.blob = self.parameter = self.param
+        self.name = str(self.param)
+
+    def __str__(self) -> str:
+        return self.name

@@ -1,0 +1,53 @@
+"""A base for unit tests, and random blobs."""
+
+import unittest
+from collections.abc import Iterable
+from typing import Any
+
+import numpy as np
+
+from caffe2._runtime.protos import text
+from caffe2.python import workspace
+
+
+def rand_array(*dims: int) -> np.ndarray:
+    """Draw float32 numbers from [-0.5, 0.5)."""
+    return np.asarray(np.random.uniform(-0.5, 0.5, dims), np.float32)
+
+
+def randBlob(name: Any, type: Any, *dims: int, offset: float = 0.0) -> None:
+    """Feed a blob with numbers from [offset, offset + 1)."""
+    workspace.FeedBlob(name, np.random.random_sample(dims).astype(type) + offset)
+
+
+def randBlobFloat32(name: Any, *dims: int, **kwargs: Any) -> None:
+    """Do as ``randBlob``, in float32."""
+    randBlob(name, np.float32, *dims, **kwargs)
+
+
+def randBlobsFloat32(names: Iterable[Any], *dims: int, **kwargs: Any) -> None:
+    """Do as ``randBlobFloat32`` for each name."""
+    for name in names:
+        randBlobFloat32(name, *dims, **kwargs)
+
+
+def numOps(net: Any) -> int:
+    """Count a net's operators."""
+    return len(net.Proto().op)
+
+
+def str_compare(a: str | bytes, b: str | bytes, encoding: str = "utf8") -> bool:
+    """Compare two texts, either of which may be bytes."""
+    first, second = (x.decode(encoding) if isinstance(x, bytes) else text(x) for x in (a, b))
+    return first == second
+
+
+class TestCase(unittest.TestCase):
+    """Starts each test with an empty current workspace, and another as ``self.ws``."""
+
+    def setUp(self) -> None:
+        self.ws = workspace.C.Workspace()
+        workspace.ResetWorkspace()
+
+    def tearDown(self) -> None:
+        workspace.ResetWorkspace()
