@@ -10,6 +10,7 @@ from caffe2._ops.gradients import Writer, pullback
 from caffe2._ops.registry import Unparsed, define
 from caffe2._ops.windows import Window, window
 from mixtape.ops import conv
+from mixtape.ops.common import widened
 
 _NAMES = ("Conv", "Conv1D", "Conv2D", "Conv3D")
 
@@ -60,11 +61,26 @@ def _conv_gradient(
     x: Tensor, weight: Tensor, dy: Tensor, *, group: int = 1, no_bias: bool = False, window: Unparsed, outputs: int
 ) -> list[Tensor]:
     x, weight, at = _prepared(x, weight, window, group)
-    zeros, wanted = (0,) * len(at.kernel), [outputs > 2 - no_bias, True, not no_bias]
-    settings = ([len(weight)], at.stride, at.margin or zeros, at.dilation, False, zeros, group, wanted)
-    dx, dw, db = torch.ops.aten.convolution_backward.default(channels_first(dy, at.order), x, weight, *settings)
+    dy, zeros, wants_dx = channels_first(dy, at.order), (0,) * len(at.kernel), outputs > 2 - no_bias
+    thin = wants_dx and x.is_cpu and x.ndim == 4 and group == 1 and x.shape[1] <= 3
+    settings = ([len(weight)], at.stride, at.margin or zeros, at.dilation, False, zeros, group)
+    wanted = [wants_dx and not thin, True, not no_bias]
+    dx, dw, db = torch.ops.aten.convolution_backward.default(dy, x, weight, *settings, wanted)
     grads = [in_order(dw, at.order).contiguous(), *([] if no_bias else [db])]
-    return [*grads, in_order(dx if at.margin else at.padded(dx, sign=-1), at.order)] if wanted[0] else grads
+    if not wants_dx:
+        return grads
+    dx = _image_gradient(x, weight, dy, at) if thin else dx
+    return [*grads, in_order(dx if at.margin and not thin else at.padded(dx, sign=-1), at.order)]
+
+
+def _image_gradient(x: Tensor, weight: Tensor, dy: Tensor, at: Window) -> Tensor:
+    """The padded data's gradient, as one product. With an image's few channels, oneDNN takes 2 to 4 times as long."""
+    parts = widened(torch.mm, weight.flatten(1).t(), dy.movedim(1, -1).reshape(-1, len(weight)).t())
+    parts = parts.view(*weight.shape[1:], len(dy), *dy.shape[2:])
+    dx = x.new_zeros(x.shape[1], len(x), *[size + 2 * pad for size, pad in zip(x.shape[2:], at.margin or (0, 0))])
+    for offsets, cells in at.cells(dy.shape[2:]):
+        dx[cells].add_(parts[:, *offsets])
+    return dx.transpose(0, 1)
 
 
 @define("ConvTranspose", shared=window, grad=_gradient)

@@ -13,7 +13,7 @@ from typing import Any, NamedTuple
 import torch
 from torch import Tensor
 
-from caffe2._build.arguments import make_argument
+from caffe2._compose.arguments import make_argument
 from caffe2._runtime.protos import arguments
 from caffe2.proto import caffe2_pb2
 from mixtape.errors import MXNetError

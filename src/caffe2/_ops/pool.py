@@ -1,6 +1,5 @@
 """Pooling."""
 
-import itertools
 from math import prod
 from typing import Any
 
@@ -47,9 +46,7 @@ def _max_pool_gradient(x: Tensor, y: Tensor, dy: Tensor, *, global_pooling: bool
         return in_order((x == y) * dy, at.order)
     x, mask = at.padded(x, torch.nan), torch.empty_like(y)
     dx, dy = torch.zeros_like(x), dy if dy.stride() == y.stride() else torch.empty_like(y).copy_(dy)
-    for offsets in itertools.product(*map(range, at.kernel)):
-        steps = zip(offsets, y.shape[2:], at.stride)
-        cells: Any = (..., *[slice(start, start + (count - 1) * step + 1, step) for start, count, step in steps])
+    for _, cells in at.cells(y.shape[2:]):
         dx[cells].addcmul_(torch.eq(x[cells], y, out=mask), dy)
     return in_order(at.padded(dx, sign=-1), at.order)
 

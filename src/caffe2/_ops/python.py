@@ -4,7 +4,7 @@ import pickle
 from collections.abc import Callable
 from typing import Any
 
-from caffe2._build.naming import UniqueNames
+from caffe2._compose.naming import UniqueNames
 from caffe2._ops import builders
 from caffe2._ops.gradients import Writer
 from caffe2._ops.registry import MANY, Site, define

@@ -1,6 +1,8 @@
 """The arguments that convolutions, pooling and padding share."""
 
-from typing import Literal, NamedTuple
+import itertools
+from collections.abc import Iterator, Sequence
+from typing import Any, Literal, NamedTuple
 
 from torch import Tensor
 from torch.nn import functional
@@ -47,6 +49,12 @@ class Window(NamedTuple):
         """The padding of each axis, if it is the same at both ends."""
         before = self.pads[: len(self.kernel)]
         return before if before == self.pads[len(before) :] else None
+
+    def cells(self, counts: Sequence[int]) -> Iterator[tuple[Shape, Any]]:
+        """Yield each position in the kernel, with the index of the padded data that it meets in ``counts`` windows."""
+        for offsets in itertools.product(*map(range, self.kernel)):
+            axes = zip(offsets, self.dilation, counts, self.stride)
+            yield offsets, (..., *[slice(i * gap, i * gap + (n - 1) * step + 1, step) for i, gap, n, step in axes])
 
     def padded(self, x: Tensor, value: float | None = None, mode: str = "constant", sign: int = 1) -> Tensor:
         """Pad an NCHW tensor, or with a ``sign`` of -1 cut the padding off."""

@@ -23,10 +23,10 @@ class Blob:
         self.value: Any = None
 
     def feed(self, arg: Any, device_option: caffe2_pb2.DeviceOption | None = None) -> bool:
-        """Store a copy of an array or a torch tensor, or a string."""
+        """Store a string, a copy of an array, or a torch tensor itself."""
         if isinstance(arg, Tensor):
-            arg = arg.numpy(force=True)
-        if isinstance(arg, np.ndarray | np.generic) and not isinstance(arg, str | bytes):
+            self.value = arg.detach().as_subclass(Tensor)
+        elif isinstance(arg, np.ndarray | np.generic) and not isinstance(arg, str | bytes):
             self.value = tensors.from_array(np.asarray(arg), protos.device_of(device_option))
         elif isinstance(arg, str | bytes):
             self.value = protos.raw(arg)

@@ -6,12 +6,15 @@ from typing import Any
 
 import torch
 
-from caffe2._ops import find
+from caffe2._ops import DEFINITIONS
 from caffe2._runtime.operators import bind
 from caffe2._runtime.tensors import code_of
 from caffe2._runtime.workspace import Workspace
 from caffe2.proto import caffe2_pb2
-from mixtape.errors import MXNetError
+from mixtape.errors import MXNetError, warn
+
+_SHAPED_BY_VALUES = {"BooleanMask", "Unique", "LengthsToSegmentIds"}
+_SHAPED_BY_VALUES |= {f"{order}Segment{kind}" for order in ("Sorted", "Unsorted") for kind in ("Sum", "Mean")}
 
 
 def infer(nets: Iterable[caffe2_pb2.NetDef], values: Mapping[str, Any]) -> tuple[dict[str, list[int]], dict[str, int]]:
@@ -34,14 +37,15 @@ def infer(nets: Iterable[caffe2_pb2.NetDef], values: Mapping[str, Any]) -> tuple
 
 
 def _infer_operator(op: caffe2_pb2.OperatorDef, scratch: Workspace) -> None:
-    definition = find(op.type)
-    if not definition.binds and all(scratch.has_blob(name) for name in op.input):
+    definition = DEFINITIONS.get(op.type)
+    runs = op.output and op.type not in _SHAPED_BY_VALUES and all(scratch.has_blob(name) for name in op.input)
+    if definition and runs and (not definition.binds or op.type in ("Alias", "Iter")):
         if definition.stand_ins:
             with suppress(RuntimeError, IndexError):  # the kernel then reports what is wrong
                 definition.stand_ins(*[scratch.blob(name).value for name in op.input])
         try:
             return bind(op, scratch)()
         except MXNetError as error:
-            raise MXNetError(f"cannot infer shapes: {error}") from error
+            warn(f"cannot infer the shapes of {error}")
     for name in op.output:
         scratch.remove_blob(name)

@@ -10,7 +10,7 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from typing import Any
 
-from caffe2._build.layers import LAYERS, Layer
+from caffe2._compose.layers import LAYERS, Layer
 
 _registry: dict[str, Layer] = dict(LAYERS)
 

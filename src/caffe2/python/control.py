@@ -7,8 +7,8 @@ from collections.abc import Sequence
 from functools import reduce
 from typing import Any
 
-from caffe2._build.naming import UniqueNames
-from caffe2._build.references import listed
+from caffe2._compose.naming import UniqueNames
+from caffe2._compose.references import listed
 from caffe2.python import core
 
 _names = UniqueNames()

@@ -5,11 +5,11 @@
 from collections.abc import Callable, Sequence
 from typing import Any
 
-from caffe2._build.backward import GradientRegistry
-from caffe2._build.net import Net
-from caffe2._build.references import BlobReference, CreateOperator, ScopedBlobReference, ScopedName
-from caffe2._build.ssa import get_op_ids_in_path, get_output_producers, get_ssa, get_undefined_blobs
-from caffe2._build.steps import (
+from caffe2._compose.backward import GradientRegistry
+from caffe2._compose.net import Net
+from caffe2._compose.references import BlobReference, CreateOperator, ScopedBlobReference, ScopedName
+from caffe2._compose.ssa import get_op_ids_in_path, get_output_producers, get_ssa, get_undefined_blobs
+from caffe2._compose.steps import (
     ExecutionStep,
     Plan,
     execution_step,

@@ -5,7 +5,7 @@ from typing import Any
 
 import numpy as np
 
-from caffe2._build import trial
+from caffe2._compose import trial
 from caffe2.proto import caffe2_pb2
 from caffe2.python import workspace
 

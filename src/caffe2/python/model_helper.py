@@ -5,7 +5,7 @@ from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
 from typing import Any
 
-from caffe2._build.references import check_operator, listed, references
+from caffe2._compose.references import check_operator, listed, references
 from caffe2.proto import caffe2_pb2
 from caffe2.python import core, scope
 from caffe2.python.modeling.parameter_info import ParameterInfo, ParameterTags

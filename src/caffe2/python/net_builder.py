@@ -6,9 +6,9 @@ from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 from typing import Any, Self
 
-from caffe2._build.naming import builders
-from caffe2._build.references import check_operator, references
-from caffe2._build.subnets import add_if_op, add_while_op
+from caffe2._compose.naming import builders
+from caffe2._compose.references import check_operator, references
+from caffe2._compose.subnets import add_if_op, add_while_op
 from caffe2.python import core
 
 

@@ -51,9 +51,9 @@ def NameScope(prefix: str, reset: bool = False) -> Iterator[None]:
 @contextmanager
 def DeviceScope(scope: caffe2_pb2.DeviceOption | None, node_name: str | None = None) -> Iterator[None]:
     """Give operators and fed blobs a device. The node name and extra information pass down from outer scopes."""
-    if not (isinstance(scope, caffe2_pb2.DeviceOption) or (scope is None and node_name)):
+    if not (isinstance(scope, caffe2_pb2.DeviceOption) or (not scope and node_name)):
         raise AssertionError("a device scope needs a DeviceOption or a node name")
-    option, outer = copy.deepcopy(scope) if scope is not None else caffe2_pb2.DeviceOption(), _scopes.device
+    option, outer = copy.deepcopy(scope) if scope else caffe2_pb2.DeviceOption(), _scopes.device
     if node_name := node_name or option.node_name or (outer and outer.node_name):
         option.node_name = node_name
     option.extra_info[:] = sorted([*option.extra_info, *(outer.extra_info if outer else ())])

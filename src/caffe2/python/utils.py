@@ -8,8 +8,8 @@ import numpy as np
 from google.protobuf import text_format
 from google.protobuf.message import DecodeError
 
-from caffe2._build.arguments import make_argument
-from caffe2._build.references import BlobReference
+from caffe2._compose.arguments import make_argument
+from caffe2._compose.references import BlobReference
 from caffe2._runtime import protos, tensors
 from caffe2.proto import caffe2_pb2
 from caffe2.python import workspace

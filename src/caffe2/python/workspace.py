@@ -9,8 +9,8 @@ from typing import Any
 
 import torch
 
-from caffe2._build.references import BlobReference
-from caffe2._build.steps import get_net_name
+from caffe2._compose.references import BlobReference
+from caffe2._compose.steps import get_net_name
 from caffe2._ops import DEFINITIONS
 from caffe2._runtime import inference, protos, tensors
 from caffe2._runtime.executors import Net

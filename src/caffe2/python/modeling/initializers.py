@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from caffe2._build.references import references
+from caffe2._compose.references import references
 from caffe2.python.modeling.parameter_info import ParameterInfo
 
 

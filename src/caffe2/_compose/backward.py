@@ -1,10 +1,11 @@
 """The backward pass of a list of operators, as more operators."""
 
+import itertools
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from typing import Any, ClassVar
 
-from caffe2._build.references import BlobReference, CreateOperator, listed
+from caffe2._compose.references import BlobReference, CreateOperator, listed
 from caffe2._ops import DEFINITIONS
 from caffe2._ops.gradients import GradientSlice, Writer
 from caffe2.proto import caffe2_pb2
@@ -46,6 +47,10 @@ class GradientRegistry:
         rule = DEFINITIONS[op.type].grad if op.type in DEFINITIONS else None
         if rule is None:
             raise MXNetError(f"no gradient is registered for {op.type}, which writes {', '.join(op.output)}")
+        try:
+            DEFINITIONS[op.type].check_blobs(op.input, op.output)
+        except MXNetError as error:
+            raise MXNetError(f"{op.type}, which writes {', '.join(op.output)}, breaks its schema: {error}") from None
         writer = Writer(op, g_output)
         if rule:
             writer.follow(rule) if isinstance(rule, str) else rule(writer)
@@ -91,7 +96,7 @@ class _Backward:
                 self._check_used(op, written)
         self.parts: dict[Version, list[Gradient]] = defaultdict(list)
         self.held: Counter[str] = Counter()
-        self.splits: Counter[str] = Counter()
+        self.fresh: set[str] = set()  # the names made up for the current operator
         self.ops: list[caffe2_pb2.OperatorDef] = []
         self.results: dict[str, Gradient] = {}
 
@@ -108,7 +113,7 @@ class _Backward:
                 self._add("ConstantFill", [name], [grad], writer, value=1.0)
             self._hold((name, self.latest[name]), _mapped(grad, str))
         for position in reversed(range(len(self.forward))):
-            op = self.forward[position]
+            op, self.fresh = self.forward[position], set()
             grads = {name: self._release((name, version)) for name, version in self.writes[position].items()}
             if op.type == "ZeroGradient" or any(grads.values()):
                 self._differentiate(position, [next(iter(grads[name]), None) for name in op.output])
@@ -127,8 +132,10 @@ class _Backward:
         return parts
 
     def _split(self, name: str) -> str:
-        self.splits[name] += 1
-        return f"_{name}_autosplit_{self.splits[name] - 1}"
+        names = (f"_{name}_autosplit_{count}" for count in itertools.count())
+        split = next(split for split in names if self.held[split] <= 0 and split not in self.fresh)
+        self.fresh.add(split)
+        return split
 
     def _unheld(self, name: str) -> str:
         return self._split(name) if self.held[name] > 0 else name
@@ -162,6 +169,8 @@ class _Backward:
             names = renamed.get(name, [name])
             return names.pop(0) if len(names) > 1 else names[0]
 
+        for name in set(op.input) & set(op.output):  # the name now stands for the value that was overwritten
+            self.results.pop(name, None)
         for name, grad in zip(op.input, grads):
             if grad:
                 self._hold((name, self.reads[position][name]), _mapped(grad, current))

@@ -3,9 +3,9 @@
 from collections.abc import Iterable
 from typing import Any
 
-from caffe2._build import ssa
-from caffe2._build.net import Net
-from caffe2._build.references import BlobReference, references
+from caffe2._compose import ssa
+from caffe2._compose.net import Net
+from caffe2._compose.references import BlobReference, references
 from caffe2.proto import caffe2_pb2
 
 
@@ -37,13 +37,19 @@ def _add(net: Net, kind: str, condition: Any, lexical_scope: Iterable[Any], bodi
     getattr(net, kind)(*[list(map(BlobReference, dict.fromkeys(names))) for names in (inputs, outputs)], **nets)
 
 
-def add_if_op(if_net: Net, cond_blob: Any, lexical_scope: Iterable[Any], then_net: Net, else_net: Net | None = None) -> None:
+def add_if_op(
+    if_net: Net, cond_blob: Any, lexical_scope: Iterable[Any], then_net: Net, else_net: Net | None = None
+) -> None:
     """Add an If. Of the blobs that its nets write, only those in ``lexical_scope`` are seen outside."""
     _add(if_net, "If", cond_blob, lexical_scope, {"then_net": then_net, "else_net": else_net})
 
 
 def add_while_op(
-    while_net: Net, cond_blob: Any, lexical_scope: Iterable[Any], loop_body_net: Net, condition_body_net: Net | None = None
+    while_net: Net,
+    cond_blob: Any,
+    lexical_scope: Iterable[Any],
+    loop_body_net: Net,
+    condition_body_net: Net | None = None,
 ) -> None:
     """Add a While, whose ``condition_body_net`` runs before each check."""
     _add(while_net, "While", cond_blob, lexical_scope, {"loop_net": loop_body_net, "cond_net": condition_body_net})

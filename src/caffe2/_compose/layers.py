@@ -3,8 +3,8 @@
 from collections.abc import Callable, Sequence
 from typing import Any
 
-from caffe2._build.references import BlobReference, references
-from caffe2._build.subnets import add_if_op, add_while_op
+from caffe2._compose.references import BlobReference, references
+from caffe2._compose.subnets import add_if_op, add_while_op
 from caffe2.proto import caffe2_pb2
 from caffe2.python.modeling.initializers import ExternalInitializer, update_initializer
 from caffe2.python.modeling.parameter_info import ParameterTags
@@ -65,7 +65,9 @@ LAYERS["packed_fc"] = fc
 
 def _convolve(model: Any, op: str, blob_in: Any, blob_out: Any, shape: list[int], dim_out: int, **kwargs: Any) -> Any:
     blob_out = blob_out or model.net.NextName()
-    weights, biases = ([kwargs.pop(f"{x}_init", None), kwargs.pop(f"{x.title()}Initializer", None)] for x in ("weight", "bias"))
+    weights, biases = (
+        [kwargs.pop(f"{x}_init", None), kwargs.pop(f"{x.title()}Initializer", None)] for x in ("weight", "bias")
+    )
     shape = [shape[0], *shape[2:], shape[1]] if kwargs.setdefault("order", "NCHW") == "NHWC" else shape
     inputs = [blob_in, _param(model, blob_out + "_w", shape, WEIGHT, _XAVIER, *weights)]
     if not kwargs.pop("no_bias", False):
@@ -134,7 +136,9 @@ def group_conv(
     **kwargs: Any,
 ) -> BlobReference:
     """A 2D convolution within groups of channels."""
-    return LAYERS["conv"](model, blob_in, blob_out, dim_in, dim_out, kernel, weight_init, bias_init, group=group, **kwargs)
+    return LAYERS["conv"](
+        model, blob_in, blob_out, dim_in, dim_out, kernel, weight_init, bias_init, group=group, **kwargs
+    )
 
 
 @_layer
@@ -156,7 +160,9 @@ def conv_transpose(
     return _convolve(model, "ConvTranspose", blob_in, blob_out, shape, dim_out, **args)
 
 
-def _affine(model: Any, blob: Any, suffixes: str, shape: Any, values: Sequence[float], kinds: Sequence[Any]) -> list[Any]:
+def _affine(
+    model: Any, blob: Any, suffixes: str, shape: Any, values: Sequence[float], kinds: Sequence[Any]
+) -> list[Any]:
     """Make a scale, a bias and, if they are named, two running statistics."""
     roles = zip(suffixes.split(), (WEIGHT, BIAS, COMPUTED, COMPUTED), values, [*kinds, None, None])
     return [_param(model, blob + end, shape, tag, _constant(value), None, kind) for end, tag, value, kind in roles]
@@ -204,7 +210,9 @@ def spatial_gn(
 
 
 @_layer
-def instance_norm(model: Any, blob_in: Any, blob_out: Any, dim_in: int, order: str = "NCHW", **kwargs: Any) -> BlobReference:
+def instance_norm(
+    model: Any, blob_in: Any, blob_out: Any, dim_in: int, order: str = "NCHW", **kwargs: Any
+) -> BlobReference:
     """Instance normalization, with ``<blob_out>_s`` and ``_b``."""
     blob_out = blob_out or model.net.NextName()
     params = _affine(model, blob_out, "_s _b", [dim_in], (1, 0), ())
@@ -232,7 +240,13 @@ def layer_norm(
 
 @_layer
 def elementwise_linear(
-    model: Any, blob_in: Any, blob_out: Any, dim: int, weight_init: Fill | None = None, bias_init: Fill | None = None, **kwargs: Any
+    model: Any,
+    blob_in: Any,
+    blob_out: Any,
+    dim: int,
+    weight_init: Fill | None = None,
+    bias_init: Fill | None = None,
+    **kwargs: Any,
 ) -> BlobReference:
     """A scale ``<blob_out>_w`` and a bias ``<blob_out>_b`` for each feature."""
     blob_out = blob_out or model.net.NextName()
@@ -261,7 +275,8 @@ def _define_plain(name: str, op: str, second_output: str = "") -> None:
     _layer(layer)
 
 
-for _name in "relu tanh softmax max_pool average_pool transpose sum sub reduce_sum arg_min mat_mul batch_mat_mul accuracy".split():  # noqa: SIM905
+_PLAIN = "relu tanh softmax max_pool average_pool transpose sum sub reduce_sum arg_min mat_mul batch_mat_mul accuracy"
+for _name in _PLAIN.split():
     _define_plain(_name, _name.title().replace("_", ""))
 _define_plain("dropout", "Dropout", "_mask")
 _define_plain("lrn", "LRN", "_scale")

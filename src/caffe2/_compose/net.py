@@ -10,10 +10,10 @@ from typing import Any
 
 import numpy as np
 
-from caffe2._build import naming, ssa
-from caffe2._build.arguments import make_argument
-from caffe2._build.backward import GradientRegistry
-from caffe2._build.references import (
+from caffe2._compose import naming, ssa
+from caffe2._compose.arguments import make_argument
+from caffe2._compose.backward import GradientRegistry
+from caffe2._compose.references import (
     BlobReference,
     CreateOperator,
     ScopedBlobReference,
@@ -334,7 +334,9 @@ class Net:
 
         ``inputs`` is a list, or maps blobs to their replacements. Blobs that the copy writes go under ``name/``.
         """
-        pairs = inputs.items() if isinstance(inputs, Mapping) else [x if isinstance(x, tuple) else (x, x) for x in inputs]
+        pairs = (
+            inputs.items() if isinstance(inputs, Mapping) else [x if isinstance(x, tuple) else (x, x) for x in inputs]
+        )
         renames = {text(old): text(new) for old, new in pairs}
         for blob in outputs:
             if not self.BlobIsDefined(blob):

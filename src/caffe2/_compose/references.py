@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable, Iterable
 from typing import TYPE_CHECKING, Any
 
-from caffe2._build.arguments import make_argument
+from caffe2._compose.arguments import make_argument
 from caffe2._ops import DEFINITIONS
 from caffe2._runtime.protos import text
 from caffe2.proto import caffe2_pb2
@@ -13,7 +13,7 @@ from caffe2.python import scope
 from mixtape.errors import suggestion
 
 if TYPE_CHECKING:
-    from caffe2._build.net import Net
+    from caffe2._compose.net import Net
 
 
 def check_operator(name: str) -> None:

@@ -36,7 +36,9 @@ def feed(names: Iterable[Any], values: Sequence[Any], option: Any, options: Mapp
         workspace.FeedBlob(name, value, (options or {}).get(name, option))
 
 
-def run(op: caffe2_pb2.OperatorDef, inputs: Sequence[Any], option: Any, options: Mapping[str, Any] | None = None) -> None:
+def run(
+    op: caffe2_pb2.OperatorDef, inputs: Sequence[Any], option: Any, options: Mapping[str, Any] | None = None
+) -> None:
     """Feed an operator's inputs, and run it on a device."""
     feed(op.input, inputs, option, options)
     workspace.RunOperatorOnce(on_device(op, option))

@@ -1,0 +1,41 @@
+"""A trained model as the init net and the predict net that ``workspace.Predictor`` takes."""
+
+from collections.abc import Iterable
+from typing import Any
+
+import numpy as np
+
+from caffe2._runtime import protos
+from caffe2.proto import caffe2_pb2
+from caffe2.python import core
+
+_FILLS = {"float32": "", "float64": "Double", "int32": "Int", "int64": "Int64", "bool": "Bool", "object": "String"}
+
+
+def add_tensor(net: caffe2_pb2.NetDef, name: Any, blob: np.ndarray) -> None:
+    """Append the operator that fills a blob with this array."""
+    if blob.dtype.name not in (*_FILLS, "uint8"):
+        raise TypeError(f"cannot export {name}, of type {blob.dtype}")
+    kind, values = (
+        ("ByteStringToUInt8", [blob.tobytes()]) if blob.dtype == np.uint8 else (_FILLS[blob.dtype.name], blob)
+    )
+    net.op.append(
+        core.CreateOperator(f"GivenTensor{kind}Fill", [], core.BlobReference(name), shape=blob.shape, values=values)
+    )
+
+
+def Export(workspace: Any, net: Any, params: Iterable[Any]) -> tuple[caffe2_pb2.NetDef, caffe2_pb2.NetDef]:
+    """Return an init net that holds the values of ``params``, and a predict net whose other inputs come first."""
+    init, predict = caffe2_pb2.NetDef(), caffe2_pb2.NetDef()
+    predict.CopyFrom(protos.parse(caffe2_pb2.NetDef, net, "the net"))
+    names = list(map(str, params))
+    for name in names:
+        add_tensor(init, name, workspace.FetchBlob(name))
+    ssa, latest = core.get_ssa(predict)
+    read = dict.fromkeys(version for inputs, _ in ssa for version in inputs)
+    inputs = [name for name, version in latest.items() if (name, 0) in read and name not in names]
+    for name in inputs:
+        add_tensor(init, name, np.zeros((1, 1), np.float32))
+    predict.external_input[:] = inputs + names
+    predict.external_output[:] = [name for name, version in latest.items() if version and (name, version) not in read]
+    return init, predict
