@@ -27,7 +27,7 @@ def _error_type(cause: type[Exception]) -> type[UserCodeError]:
     if issubclass(cause, UserCodeError):
         return cause
     builtin = next(kind for kind in cause.__mro__ if kind.__module__ == "builtins")
-    if builtin is StopIteration or issubclass(UserCodeError, builtin):
+    if builtin is StopIteration or issubclass(UserCodeError, cause):
         return UserCodeError
     for parent in (cause, builtin):
         try:
