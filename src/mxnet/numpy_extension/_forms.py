@@ -82,5 +82,5 @@ def fully_connected(
     return call("_npx_fully_connected", data=x, weight=weight, bias=None if no_bias else bias, **attrs, **kwargs)
 
 
-FUNCTIONS = {name: _in_form(name, form) for name, form in _FORMS.items() if f"_npx_{name}" in OPERATORS}
+FUNCTIONS = {name: _in_form(name, form) for name, form in _FORMS.items()}
 FUNCTIONS["fully_connected"] = fully_connected

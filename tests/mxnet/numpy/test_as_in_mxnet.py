@@ -27,6 +27,7 @@ ONLY_2_0 = """
     npx.batch_dot(a=x[None], b=x.T[None]); npx.group_norm(x[None], x[:, 1], x[:, 2]); np.result_type(l, h).name
     npx.deconvolution(x[None], x[:, None], x[0, 1:2], kernel=(3,)); np.finfo('float32').smallest_normal
     npx.batch_norm(x, x[1] + 0, x[0], running_mean=x[0], running_var=x[1])
+    npx.rnn(x[None], x[0].repeat(2) / 9, x[None, :, :1], None, None, 'rnn_tanh', 1, 1)
 """
 
 
