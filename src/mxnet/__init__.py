@@ -38,6 +38,7 @@ from mxnet import kvstore as kv
 from mxnet import metric
 from mxnet import util
 from mxnet import test_utils
+from mxnet import _gluoncv
 from mxnet._api import mirrors as _mirrors
 from mxnet.attribute import AttrScope
 from mxnet.base import MXNetError

@@ -1,0 +1,47 @@
+import subprocess
+import sys
+
+import pytest
+
+# A package that looks for its two frameworks in GluonCV's order.
+MOCK = {
+    "__init__.py": """
+from .check import _require_pytorch_version
+import mxnet
+from . import model_zoo
+try:
+    _require_pytorch_version("1.4.0", "2.0.0")
+    uses_pytorch = True
+except ImportError:
+    uses_pytorch = False
+""",
+    "check.py": """
+def _require_pytorch_version(lowest, too_high):
+    import torch
+    if torch.__version__ >= too_high:
+        raise RuntimeError("too new")
+""",
+    "model_zoo.py": "import torch\nseen = torch.__version__",
+}
+PROGRAM = """
+import {first}, gluoncv, torch
+assert not gluoncv.uses_pytorch
+assert gluoncv.model_zoo.seen == torch.__version__ == torch.version.__version__
+for refused in (lambda: gluoncv.check._require_pytorch_version("1.4.0", "2.0.0"), lambda: __import__("gluoncv_like")):
+    try:
+        refused()
+    except RuntimeError as error:
+        print(error)
+"""
+
+
+@pytest.mark.parametrize("first", ["gluoncv", "mxnet"])
+def test_only_gluoncv_gets_past_its_pytorch_check(first, tmp_path):
+    for package in ("gluoncv", "gluoncv_like"):
+        (tmp_path / package).mkdir()
+        for name, text in MOCK.items():
+            (tmp_path / package / name).write_text(text)
+    done = subprocess.run(
+        [sys.executable, "-c", PROGRAM.format(first=first)], cwd=tmp_path, capture_output=True, text=True, check=False
+    )
+    assert (done.returncode, done.stdout) == (0, "too new\ntoo new\n"), done.stderr
