@@ -1,8 +1,7 @@
 """Lets ``import gluoncv`` succeed beside PyTorch 2.
 
 GluonCV looks for MXNet and then for PyTorch. It does without PyTorch, but raises if it finds version 2, on behalf of
-the separate models in ``gluoncv.torch``. Here that one look finds nothing. Neither ``torch`` nor ``gluoncv.check``
-is changed, so ``gluoncv.torch`` still gets a true answer.
+the separate models in ``gluoncv.torch``. Here that one look finds nothing. ``torch`` itself is not changed.
 """
 
 import sys
