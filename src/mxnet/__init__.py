@@ -36,6 +36,7 @@ from mxnet import optimizer
 from mxnet import kvstore
 from mxnet import kvstore as kv
 from mxnet import metric
+from mxnet import amp
 from mxnet import util
 from mxnet import test_utils
 from mxnet import _gluoncv

@@ -15,6 +15,7 @@ from typing import Any
 import torch
 from torch import Tensor
 
+from mixtape import casting
 from mixtape.dispatch import explain
 from mixtape.gradient import untaped
 from mixtape.graph.ir import PAUSED_NOTE, TRAINING_NOTE, Entry, Graph, Node
@@ -61,7 +62,7 @@ class _Writer:
     def line(self, node: Node) -> str:
         op = node.op
         assert op is not None
-        kernel = op.dense
+        kernel = op.run if casting.active and op in casting.active.operators else op.dense
         if op.makes_sparse(node.attrs) or any(source in self._sparse for source, _ in node.inputs):
             self._sparse.add(node)
             kernel = op.run

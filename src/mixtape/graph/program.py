@@ -6,7 +6,7 @@ from typing import Any
 import torch
 from torch import Tensor
 
-from mixtape import tape
+from mixtape import casting, tape
 from mixtape.array import Array
 from mixtape.context import Context, current_context
 from mixtape.dispatch import alias, invoke, owned, wrap_results
@@ -60,7 +60,7 @@ class Program:
 
     def _variant(self, tensors: Sequence[Tensor]) -> tuple[Code, Tuned | None]:
         sparse = tuple([position for position, tensor in enumerate(tensors) if tensor.is_sparse])
-        key = (sparse, *[tensor.shape for tensor in tensors]) if self._open else sparse
+        key = casting.active, sparse, self._open and tuple([tensor.shape for tensor in tensors])
         variant = self._variants.get(key)
         if variant is None:
             inputs = self.graph.inputs

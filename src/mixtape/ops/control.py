@@ -14,6 +14,7 @@ from torch import Tensor
 
 from mixtape import dtypes
 from mixtape.attributes import Attrs, Shape
+from mixtape.casting import are_alike
 from mixtape.errors import MXNetError, MXValueError
 from mixtape.gradient import densify
 from mixtape.graph.subgraph import Subgraph
@@ -85,7 +86,8 @@ def _describe(layouts: Sequence[tuple[Any, Any]]) -> str:
 
 def check_same_layouts(problem: str, sides: tuple[str, str], first: Sequence[Tensor], second: Sequence[Tensor]) -> None:
     """Refuse two lists of tensors that differ in length, shapes or types, and show both."""
-    if len(first) != len(second) or any(a.shape != b.shape or a.dtype is not b.dtype for a, b in zip(first, second)):
+    alike = [a.shape == b.shape and are_alike(a.dtype, b.dtype) for a, b in zip(first, second)]
+    if len(first) != len(second) or not all(alike):
         shown = [_describe([(x.shape, x.dtype) for x in side]) for side in (first, second)]
         raise MXValueError(f"{problem}: {sides[0]} {shown[0]}, but {sides[1]} {shown[1]}")
 

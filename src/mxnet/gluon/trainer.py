@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Mapping
 from typing import Any
 
-from mixtape import dispatch, tape
+from mixtape import casting, dispatch, tape
 from mixtape.errors import MXValueError
 from mixtape.formats import files
 from mixtape.mode import unobserved
@@ -64,6 +64,9 @@ class Trainer:
         # Another kind of store may have other workers, even where there is one context.
         self._always_reduces = self._kvstore is not None and type(self._kvstore) is not stores.KVStore
         self._stored: set[int] = set()
+        # Set by mx.amp: its LossScaler, and the factor that is in the gradients now.
+        self._amp_loss_scaler: Any = None
+        self._amp_factor = 1.0
 
     @property
     def optimizer(self) -> optimizers.Optimizer:
@@ -134,7 +137,7 @@ class Trainer:
         return due
 
     def _update(self, batch_size: float, due: list[tuple[int, Any, list[Any]]], reduce: bool) -> None:
-        self._optimizer.rescale_grad = self._scale / float(batch_size)
+        self._optimizer.rescale_grad = self._scale / float(batch_size) / self._amp_factor
         work: dict[int, list[tuple[int, Any, Any]]] = {0: []}  # by the context's position
         followers = []
         for index, param, variables in due:
@@ -151,6 +154,11 @@ class Trainer:
             for position, variable in enumerate(variables):
                 if shared or (variable is not None and variable.fresh):
                     work.setdefault(position, []).append((index, grads[position], weights[position]))
+        if self._amp_loss_scaler is not None:
+            self._amp_factor = casting.loss_scale = 1.0
+            # The sums are the same for all workers, so all skip together.
+            if self._amp_loss_scaler._adapt(grad for rows in work.values() for _, grad, _ in rows):
+                work = {}
         for position, rows in sorted(work.items()):
             if rows:
                 self._updater(position)(*map(list, zip(*rows)))

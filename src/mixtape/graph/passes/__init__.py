@@ -3,6 +3,7 @@
 import os
 from collections.abc import Collection
 
+from mixtape import casting
 from mixtape.graph.ir import Graph, Node
 from mixtape.graph.passes.fold_batch_norm import fold_batch_norm
 from mixtape.graph.passes.fuse_convolution import fuse_convolution
@@ -10,8 +11,8 @@ from mixtape.graph.passes.hoist_weights import Split, hoist_weights
 
 
 def enabled() -> bool:
-    """Tell whether the passes are on."""
-    return os.environ.get("MIXTAPE_PASSES") != "none"
+    """Tell whether the passes are on. Under mixed precision they are not, as they would move the roundings."""
+    return casting.active is None and os.environ.get("MIXTAPE_PASSES") != "none"
 
 
 def for_inference(graph: Graph, weights: Collection[Node]) -> Split | None:

@@ -5,6 +5,7 @@ from typing import Any
 
 import torch
 
+from mixtape import casting
 from mixtape.array import Array, wrap
 from mixtape.context import CPU
 from mixtape.dialect import dialect
@@ -12,6 +13,7 @@ from mixtape.errors import warn
 from mixtape.formats import symbol_json
 from mixtape.formats.files import PathLike
 from mixtape.graph import portable
+from mixtape.graph.casts import with_casts
 from mixtape.graph.ir import Entry, Graph, Node, variable
 from mixtape.graph.trace import Abandoned, Tracer
 from mixtape.mode import scope
@@ -88,7 +90,10 @@ def export(
             value = wrap(source._tensor.cpu(), CPU, source._is_numpy) if isinstance(source, Array) else source._reduce()
             values[f"{'aux' if node in original.aux else 'arg'}:{name}"] = value
         variables[node] = exported[key]
-    outputs = symbol(graph.substitute(variables).outputs, any(captured.numpy))
+    graph = graph.substitute(variables)
+    if casting.active and not remove_amp_cast:
+        graph = with_casts(graph, casting.active)
+    outputs = symbol(graph.outputs, any(captured.numpy))
     if path is None:
         return outputs, values
     files = f"{path}-symbol.json", f"{path}-{epoch:04d}.params"

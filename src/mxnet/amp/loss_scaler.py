@@ -1,0 +1,37 @@
+"""``LossScaler``."""
+
+from collections.abc import Iterable
+from typing import Any
+
+from mixtape.array import Array
+
+
+class LossScaler:
+    """A factor for the loss that keeps small gradients from vanishing in float16.
+
+    It starts at 2**16, halves at each overflow, and doubles after 2,000 steps without one, up to 2**24.
+    """
+
+    def __init__(self) -> None:
+        self._loss_scale, self._max_loss_scale = 2.0**16, 2.0**24
+        self._scale_seq_len, self._unskipped = 2000, 0
+
+    @property
+    def loss_scale(self) -> float:
+        """The current factor."""
+        return self._loss_scale
+
+    def has_overflow(self, params: Iterable[Any]) -> bool:
+        """Tell whether any of the parameters' gradients is infinite or NaN, and adapt the factor to that."""
+        return self._adapt([grad for param in params for grad in param._grad or ()])
+
+    def _adapt(self, grads: Iterable[Array]) -> bool:
+        tensors = [grad._read() for grad in grads]
+        checks = [(x._values() if x.is_sparse else x).isfinite().all() for x in tensors]  # all queued before one waits
+        overflow = not all(checks)
+        self._unskipped = 0 if overflow else self._unskipped + 1
+        if overflow:
+            self._loss_scale = max(self._loss_scale / 2, 2.0**-14)  # lasting NaNs must not wear it down to 0
+        elif self._unskipped >= self._scale_seq_len:
+            self._loss_scale, self._unskipped = min(self._loss_scale * 2, self._max_loss_scale), 0
+        return overflow
