@@ -282,7 +282,6 @@ def test_operator(name, original):
     values = [rng.uniform(x.low, x.high, x.shape).astype("float32") if isinstance(x, Draw) else x for x in inputs]
     names = [f"x{index}" for index in range(len(inputs))]
     outputs = [names[writes[index]] if index in writes else f"y{index}" for index in range(count)]
-    workspace.ResetWorkspace()
     for pair in zip(names, values):
         workspace.FeedBlob(*pair)
     op = core.CreateOperator(kind, names, outputs, **args)

@@ -34,10 +34,12 @@ def _constant_fill(
     *,
     value: Scalar | None = None,
     dtype: int | str | None = None,
+    same_type: bool = False,  # ours, for the zero gradient of an unused output
     size: Unparsed,
     device: torch.device,
 ) -> Tensor:
     kind = dtype_of(dtype) if dtype is not None else torch.int64 if isinstance(value, int) else torch.float32
+    kind = like.dtype if same_type and like is not None else kind
     return torch.full(size(like), (value or 0) if given is None else given.item(), dtype=kind, device=device)
 
 

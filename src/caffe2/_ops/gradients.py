@@ -72,7 +72,7 @@ class Writer:
             return str(grad)
         if not or_zeros:
             raise MXNetError(f"the gradient of {self.op.type} needs a gradient for its output {output!r}")
-        return self.add("ConstantFill", [output], [f"{output}_grad"], value=0.0)
+        return self.add("ConstantFill", [output], [f"{output}_grad"], value=0.0, same_type=True)
 
     def result(self, index: int) -> str:
         """Name an input's gradient, and note that it has one."""

@@ -98,13 +98,19 @@ def value_from(chunks: Sequence[caffe2_pb2.BlobProto], device: torch.device | No
     return STORED_TYPES[first.type].from_proto(first)
 
 
+_NO_VIEW = np.empty(0)
+
+
 class TensorCPU:
     """A blob's tensor, as a Python operator gets it."""
 
-    __slots__ = ("_blob",)
+    __slots__ = ("_blob", "_seen", "_view")
 
     def __init__(self, blob: Blob | None = None) -> None:
         self._blob = blob or Blob()
+        # The value that was last viewed, and its view: making one costs more than a small operator's arithmetic.
+        self._seen: Any = False
+        self._view = _NO_VIEW
 
     def _value(self) -> Any:
         blob = self._blob
@@ -117,22 +123,22 @@ class TensorCPU:
     @property
     def data(self) -> np.ndarray:
         """A writable view of the elements. A tensor on a GPU first moves to the CPU."""
-        value = self._blob.value
-        if type(value) is not Tensor and isinstance(value := self._value(), np.ndarray):
-            return value
-        if not (value.is_cpu and value.is_contiguous()):
-            value = self._blob.value = value.cpu().contiguous()
-        return value.numpy()
+        if self._blob.value is not self._seen:
+            value = self._value()
+            if isinstance(value, Tensor) and not (value.is_cpu and value.is_contiguous()):
+                value = self._blob.value = value.cpu().contiguous()
+            self._seen, self._view = value, value.numpy() if isinstance(value, Tensor) else value
+        return self._view.view()
 
     @property
     def shape(self) -> tuple[int, ...]:
         """The length of each axis."""
-        return tuple(self._value().shape)
+        return self._view.shape if self._blob.value is self._seen else tuple(self._value().shape)
 
     def reshape(self, shape: Sequence[int]) -> None:
         """Change the shape and keep the type, float32 for a new blob. If the size changes, elements start at zero."""
-        value, shape = self._blob.value, tuple(shape)
-        if type(value) is Tensor and value.shape == shape:
+        shape = tuple(shape)
+        if shape == self.shape:
             return
         if min(shape, default=0) < 0:
             raise MXValueError(f"cannot give {self._blob.name!r} the shape {shape}")

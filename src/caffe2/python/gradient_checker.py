@@ -97,10 +97,12 @@ class NetGradientChecker:
 
     @staticmethod
     def _backward(net: core.Net, outputs: Sequence[Any], values: Mapping[Any, Any]) -> dict[Any, Any]:
-        whole = net.Clone(f"{net.Name()}_copy")
-        grads = whole.AddGradientOperators(list(outputs))
+        ops, grads = core.GradientRegistry.GetBackwardPass(net.Proto().op, {y: f"{y}_ones" for y in outputs})
         trial.feed(values, list(values.values()), None)
-        workspace.RunNetOnce(whole)
+        workspace.RunNetOnce(net)
+        for y in outputs:
+            workspace.FeedBlob(f"{y}_ones", np.ones_like(workspace.FetchBlob(y)))
+        workspace.RunOperatorsOnce(ops)
         return grads
 
     @staticmethod

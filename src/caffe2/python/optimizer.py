@@ -247,6 +247,7 @@ class RmsPropOptimizer(_Rule):
     ) -> None:
         super().__init__(alpha, policy, None, None, kwargs)
         self.decay, self.momentum, self.epsilon = decay, momentum, epsilon
+        self._sign = -1
 
     def _update(self, net: core.Net, init_net: core.Net, param: Any, grad: Any, lr: Any) -> None:
         if isinstance(grad, core.GradientSlice):
@@ -254,7 +255,7 @@ class RmsPropOptimizer(_Rule):
         states = [self._state(init_net, param, suffix) for suffix in ("_mean_squares", "_momentum")]
         one, args = self._constant(init_net, "ONE", 1.0), {"decay": self.decay, "epsilon": self.epsilon}
         step = net.RmsProp([grad, *states, one], [param + "_grad_o", *states], momentum=self.momentum, **args)[0]
-        net.WeightedSum([param, one, step, lr], param)
+        net.MomentumSGDUpdate([step, states[1], lr, param], [step, states[1], param])
 
 
 class WeightDecayBuilder(Optimizer):
