@@ -9,6 +9,7 @@ __all__ = [
     "gpu_memory_info", "num_gpus",
 ]  # fmt: skip
 
+Context.__module__ = __name__  # pickles and GluonTS's files name it
 Device = Context
 current_device = current_context
 
