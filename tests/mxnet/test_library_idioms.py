@@ -1,6 +1,10 @@
 """Ways in which GluonTS, GluonCV and GluonNLP use MXNet, without the libraries."""
 
+import json
 import pickle
+
+import numpy as np
+import pytest
 
 import mxnet as mx
 
@@ -14,3 +18,21 @@ def test_metric_module_exposes_ndarray():
 def test_a_context_is_saved_under_its_original_name():
     assert f"{mx.Context.__module__}.{mx.Context.__qualname__}" == "mxnet.context.Context"
     assert pickle.loads(pickle.dumps(mx.cpu(1))) == mx.cpu(1)
+
+
+@pytest.mark.parametrize(("name", "value"), [("zeros_like", 0), ("ones_like", 1)])
+def test_like_operators_take_a_type_and_the_inputs_context(name, value):
+    x = mx.nd.array([3, 4], ctx=mx.cpu(1))
+    graph = json.loads(getattr(mx.sym, name)(mx.sym.var("x"), dtype="int64", ctx=x.context).tojson())
+    graph["nodes"][-1]["attrs"]["ctx"] = "gpu(0)"  # as MXNet would have written it
+    loaded = mx.sym.load_json(json.dumps(graph))
+    assert loaded.infer_type(x="float32")[1] == [np.int64]
+    for result in getattr(mx.nd, name)(x, dtype="int64", ctx=x.context), loaded.eval(x.context, x=x)[0]:
+        assert (result.dtype, result.context, result.asnumpy().tolist()) == (np.int64, x.context, [value] * 2)
+    with pytest.raises(TypeError, match="ctx can only be that of the input"):
+        getattr(mx.nd, name)(data=x, ctx=mx.cpu(0))
+
+
+def test_broadcast_mul_takes_an_axis():
+    x = mx.nd.array([3, 4])
+    assert mx.nd.broadcast_mul(x, x, axis=-1).asnumpy().tolist() == [9, 16]

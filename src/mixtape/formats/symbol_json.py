@@ -107,7 +107,7 @@ def _decode_node(record: Any, outputs: list[list[Entry]], depth: int) -> Node:
     if op_name == "null":
         return Node(None, name, notes=given | notes)
     op = find(op_name)
-    if op.takes_device:
+    if op.takes_device or op.name in ("zeros_like", "ones_like"):
         given.pop("ctx", None)  # a graph runs where it is bound
     if not op.attributes:  # MXNet lets such an operator carry any attribute
         notes |= {key: given.pop(key) for key in list(given) if key != op.count}

@@ -30,15 +30,15 @@ def full(*, shape: Shape = (), dtype: torch.dtype = torch.float32, value: Scalar
 
 
 @operator("zeros_like", "_np_zeros_like", shapes=same_shape)
-def zeros_like(data: Tensor) -> Tensor:
-    """Zeros with the input's shape and type."""
-    return torch.zeros_like(data)
+def zeros_like(data: Tensor, *, dtype: torch.dtype | None = None) -> Tensor:
+    """Zeros with the input's shape, and by default its type."""
+    return torch.zeros_like(data, dtype=dtype)
 
 
 @operator("ones_like", "_np_ones_like", shapes=same_shape)
-def ones_like(data: Tensor) -> Tensor:
-    """Ones with the input's shape and type."""
-    return torch.ones_like(data)
+def ones_like(data: Tensor, *, dtype: torch.dtype | None = None) -> Tensor:
+    """Ones with the input's shape, and by default its type."""
+    return torch.ones_like(data, dtype=dtype)
 
 
 @operator("_arange")

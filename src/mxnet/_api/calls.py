@@ -60,6 +60,12 @@ def _updated_in_place(op: AnyOperator, inputs: Sequence[Array], attrs: Values, o
         raise dispatch.explain(op, tensors, attrs, error) from error
 
 
+def _require_context(op: AnyOperator, values: Sequence[Any], ctx: Any) -> None:
+    for value in values:
+        if ctx and isinstance(value, Array) and value._ctx.plain != Context.parse(ctx).plain:
+            raise MXTypeError(f"{op.name}: ctx can only be that of the input, {value._ctx}; use as_in_context")
+
+
 def _apply(op: AnyOperator, hint: str, numpy: bool, args: Sequence[Any], kwargs: dict[str, Any]) -> Any:
     if not op.variadic and len(args) > len(op.parameters):
         args, values = args[: len(op.parameters)], args[len(op.parameters) :]
@@ -77,6 +83,10 @@ def _apply(op: AnyOperator, hint: str, numpy: bool, args: Sequence[Any], kwargs:
                     named[key] = value
             elif key in ("ctx", "device") and op.takes_device:
                 ctx = Context.parse(value) if (value := kwargs.pop(key)) else ctx
+            elif key in ("ctx", "device") and op.name in ("zeros_like", "ones_like"):
+                _require_context(op, (*args, *kwargs.values(), *named.values()), kwargs.pop(key))
+            elif (op.name, key) == ("broadcast_mul", "axis"):  # GluonTS passes it; the product is the same for any
+                del kwargs[key]
             elif as_note(key):
                 notes = {**(notes or {}), key: as_text(kwargs.pop(key))}
         if op.takes_device and isinstance(out, Array):  # an array made from nothing is by default like ``out``

@@ -56,8 +56,8 @@ for _names, _kernel in ((_KEEP_ZEROS, _on_values), (_MAY_KEEP_ZEROS, _on_values_
 
 
 @create.zeros_like.sparse
-def _zeros_like(data: Tensor) -> Tensor:
-    return storage.zeros(stype_of(data), data.shape, data.dtype, data.device)
+def _zeros_like(data: Tensor, *, dtype: torch.dtype | None = None) -> Tensor:
+    return storage.zeros(stype_of(data), data.shape, dtype or data.dtype, data.device)
 
 
 create.zeros_like.sparse_gradient(lambda backward, attrs: [])
