@@ -36,3 +36,20 @@ def test_like_operators_take_a_type_and_the_inputs_context(name, value):
 def test_broadcast_mul_takes_an_axis():
     x = mx.nd.array([3, 4])
     assert mx.nd.broadcast_mul(x, x, axis=-1).asnumpy().tolist() == [9, 16]
+
+
+@pytest.mark.parametrize("name", ["normal", "gamma", "negative_binomial", "generalized_negative_binomial", "poisson"])
+def test_a_nan_parameter_spoils_only_its_own_samples(name):
+    parameters = [mx.nd.array([np.nan, 2]), mx.nd.array([0.5, 0.5])][: 1 if name == "poisson" else 2]
+    samples = getattr(mx.nd, f"sample_{name}")(*parameters, shape=3).asnumpy()
+    assert np.isnan(samples).tolist() == [[True] * 3, [False] * 3]
+
+
+def test_learned_parameters_may_be_at_the_edge_of_their_range():
+    zero, one = mx.nd.zeros(1), mx.nd.ones(1)
+    assert mx.nd.sample_gamma(zero, one).asscalar() == pytest.approx(0)
+    assert mx.nd.sample_exponential(zero).asscalar() == np.inf
+    mx.random.seed(0)
+    assert mx.nd.sample_normal(zero, -2 * one, shape=4000).asnumpy().std() == pytest.approx(2, rel=0.1)
+    with pytest.raises(ValueError, match="lam must not be negative"):
+        mx.nd.sample_poisson(-one)

@@ -29,6 +29,11 @@ def require(condition: Tensor | bool, what: str) -> None:
         raise ValueError(what)
 
 
+def _positive(value: Any) -> Any:
+    """An array's elements may have underflowed to zero, which gives the distribution's limit."""
+    return value >= 0 if isinstance(value, Tensor) else value > 0
+
+
 def _uniform(out: Tensor, low: Any, high: Any) -> Tensor:
     if not isinstance(low, Tensor) and low <= high:
         return out.uniform_(low, high)
@@ -36,17 +41,18 @@ def _uniform(out: Tensor, low: Any, high: Any) -> Tensor:
 
 
 def _normal(out: Tensor, mean: Any, deviation: Any) -> Tensor:
-    require(deviation >= 0, "the standard deviation must not be negative")
+    # A network's output may serve as the deviation, whatever its sign.
+    require(isinstance(deviation, Tensor) or deviation >= 0, "the standard deviation must not be negative")
     return out.normal_().mul_(deviation).add_(mean) if isinstance(mean, Tensor) else out.normal_(mean, deviation)
 
 
 def _gamma(out: Tensor, alpha: Any, beta: Any) -> Tensor:
-    require((alpha > 0) & (beta >= 0), "alpha must be positive, and beta not negative")
+    require(_positive(alpha) & (beta >= 0), "alpha must be positive, and beta not negative")
     return torch._standard_gamma(out.zero_().add_(alpha)).mul_(beta)
 
 
 def _exponential(out: Tensor, rate: Any) -> Tensor:
-    require(rate > 0, "lam must be positive")
+    require(_positive(rate), "lam must be positive")
     return out.exponential_().div_(rate)
 
 
@@ -61,7 +67,7 @@ def _binomial(out: Tensor, n: Any, p: Any) -> Tensor:
 
 
 def _negative_binomial(out: Tensor, k: Any, p: Any) -> Tensor:
-    require((k > 0) & (p > 0) & (p <= 1), "k must be positive, and p in (0, 1]")
+    require(_positive(k) & (p > 0) & (p <= 1), "k must be positive, and p in (0, 1]")
     return torch.poisson(_gamma(out, k, (1 - p) / p))
 
 
@@ -115,7 +121,10 @@ def _define(
         if first.shape != inputs[-1].shape:
             raise ValueError("the parameters must have one shape")
         spread = [x.detach().reshape(x.shape + (1,) * len(shape)) for x in inputs]
-        return _draw(sampler, first.shape + shape, dtype or torch.float32, first.device, *spread)
+        unknown = spread[0].isnan() | spread[-1].isnan()
+        spread = [x.masked_fill(unknown, 1) for x in spread]  # which is in every parameter's range
+        samples = _draw(sampler, first.shape + shape, dtype or torch.float32, first.device, *spread)
+        return samples.masked_fill_(unknown, math.nan)
 
     doc = f"Samples of the {what}".format(*[f"``{parameter}``" for parameter in defaults])
     names = [f"_random_{name}", f"random_{name}", *aliases.split()]
