@@ -37,6 +37,13 @@ from mxnet import kvstore
 from mxnet import kvstore as kv
 from mxnet import metric
 from mxnet import amp
+from mxnet import model
+from mxnet import callback
+from mxnet import executor_manager
+from mxnet import module
+from mxnet import module as mod
+from mxnet import monitor
+from mxnet import monitor as mon
 from mxnet import util
 from mxnet import test_utils
 from mxnet import _gluoncv

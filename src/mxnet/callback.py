@@ -1,0 +1,94 @@
+"""Callbacks for ``fit``. Their log lines have MXNet's form, which people's scripts parse."""
+
+import logging
+import math
+import time
+from collections.abc import Callable
+from typing import Any
+
+from mixtape.formats.files import PathLike
+from mxnet.model import BatchEndParam, save_checkpoint
+
+
+def every(period: int, save: Callable[..., None]) -> Callable[..., None]:
+    """Make an epoch's callback that calls ``save(epochs done, symbol, arg, aux)`` once in ``period`` epochs."""
+
+    def callback(iter_no: int, sym: Any = None, arg: Any = None, aux: Any = None) -> None:
+        if (iter_no + 1) % max(int(period), 1) == 0:
+            save(iter_no + 1, sym, arg, aux)
+
+    return callback
+
+
+def do_checkpoint(prefix: PathLike, period: int = 1) -> Callable[..., None]:
+    """Save a checkpoint every ``period`` epochs."""
+    return every(period, lambda *checkpoint: save_checkpoint(prefix, *checkpoint))
+
+
+def module_checkpoint(
+    mod: Any, prefix: PathLike, period: int = 1, save_optimizer_states: bool = False
+) -> Callable[..., None]:
+    """Have a module save its checkpoint every ``period`` epochs."""
+    return every(period, lambda epoch, *_: mod.save_checkpoint(prefix, epoch, save_optimizer_states))
+
+
+def _scores(param: BatchEndParam, reset: bool = False) -> list[tuple[str, float]]:
+    if param.eval_metric is None:
+        return []
+    scores = param.eval_metric.get_name_value()
+    if reset:
+        param.eval_metric.reset_local()
+    return scores
+
+
+def log_train_metric(period: int, auto_reset: bool = False) -> Callable[[BatchEndParam], None]:
+    """Log the metric every ``period`` batches and, with ``auto_reset``, start it afresh."""
+
+    def callback(param: BatchEndParam) -> None:
+        for name, value in _scores(param, auto_reset) if param.nbatch % period == 0 else ():
+            logging.info("Iter[%d] Batch[%d] Train-%s=%f", param.epoch, param.nbatch, name, value)
+
+    return callback
+
+
+class Speedometer:
+    """Logs the speed and the metric every ``frequent`` batches. With ``auto_reset``, the metric is of those alone."""
+
+    def __init__(self, batch_size: int, frequent: int = 50, auto_reset: bool = True) -> None:
+        self.batch_size, self.frequent, self.auto_reset = batch_size, frequent, auto_reset
+        self.init, self.tic, self.last_count = False, 0.0, 0
+
+    def __call__(self, param: BatchEndParam) -> None:
+        count, now = param.nbatch, time.time()
+        starts, self.last_count, self.init = not self.init or count < self.last_count, count, True
+        if not starts and count % self.frequent:
+            return
+        seconds, self.tic = now - self.tic, now
+        if starts:
+            return
+        speed = f"Speed: {self.frequent * self.batch_size / seconds if seconds else math.inf:.2f} samples/sec"
+        if param.eval_metric is None:
+            logging.info("Iter[%d] Batch [%d]\t%s", param.epoch, count, speed)
+            return
+        scores = "".join(f"\t{name}={value:f}" for name, value in _scores(param, self.auto_reset))
+        first = count - self.frequent if self.auto_reset else 0
+        logging.info("Epoch[%d] Batch [%d-%d]\t%s%s", param.epoch, first, count, speed, scores)
+
+
+class ProgressBar:
+    """Logs a bar of ``length`` characters, which is full after ``total`` batches."""
+
+    def __init__(self, total: int, length: int = 80) -> None:
+        self.total, self.bar_len = total, length
+
+    def __call__(self, param: BatchEndParam) -> None:
+        done = "=" * round(self.bar_len * param.nbatch / self.total)
+        logging.info("[%s] %d%%\r", done.ljust(self.bar_len, "-"), math.ceil(100 * param.nbatch / self.total))
+
+
+class LogValidationMetricsCallback:
+    """Logs the metric at the end of an evaluation."""
+
+    def __call__(self, param: BatchEndParam) -> None:
+        for name, value in _scores(param):
+            logging.info("Epoch[%d] Validation-%s=%f", param.epoch, name, value)

@@ -1,0 +1,250 @@
+"""Checkpoints, and ``FeedForward``, the interface that came before Module."""
+
+from __future__ import annotations
+
+import logging
+from collections.abc import Mapping
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from mixtape.array import Array
+from mixtape.context import current_context
+from mixtape.errors import MXValueError
+from mixtape.formats.files import PathLike
+from mxnet import io, metric, ndarray
+from mxnet import symbol as symbols
+from mxnet.base import _as_list
+from mxnet.initializer import Uniform
+
+Params = dict[str, Any]
+
+
+class BatchEndParam(NamedTuple):
+    """What a callback gets after a batch."""
+
+    epoch: int
+    nbatch: int
+    eval_metric: Any
+    locals: Any
+
+
+def checkpoint_path(prefix: PathLike, epoch: int, kind: str = "params") -> str:
+    """Name one of a checkpoint's files."""
+    return f"{prefix}-{int(epoch):04d}.{kind}"
+
+
+def write_params(fname: PathLike, arg_params: Mapping[str, Any], aux_params: Mapping[str, Any]) -> None:
+    """Save parameters as ``arg:NAME`` and auxiliary states as ``aux:NAME``."""
+    tables = {"arg": arg_params, "aux": aux_params}
+    ndarray.save(fname, {f"{kind}:{name}": array for kind in tables for name, array in tables[kind].items()})
+
+
+def read_params(fname: PathLike) -> tuple[Params, Params]:
+    """Load what ``write_params`` saved."""
+    saved = ndarray.load(fname) or {}
+    if isinstance(saved, list) or (saved and not any(key.startswith(("arg:", "aux:")) for key in saved)):
+        raise MXValueError(f"{fname} is not a checkpoint, whose names start with arg: or aux:; use mx.nd.load")
+    args, states = ({key[4:]: saved[key] for key in saved if key.startswith(kind)} for kind in ("arg:", "aux:"))
+    return args, states
+
+
+def save_checkpoint(
+    prefix: PathLike, epoch: int, symbol: Any, arg_params: Params, aux_params: Params, remove_amp_cast: bool = True
+) -> None:
+    """Save ``prefix-EPOCH.params`` and, unless the symbol is None, ``prefix-symbol.json``."""
+    if symbol is not None:
+        symbol.save(f"{prefix}-symbol.json", remove_amp_cast=remove_amp_cast)
+    write_params(checkpoint_path(prefix, epoch), arg_params, aux_params)
+    logging.info('Saved checkpoint to "%s"', checkpoint_path(prefix, epoch))
+
+
+def load_params(prefix: PathLike, epoch: int) -> tuple[Params, Params]:
+    """Load a checkpoint's parameters and auxiliary states."""
+    return read_params(checkpoint_path(prefix, epoch))
+
+
+def load_checkpoint(prefix: PathLike, epoch: int) -> tuple[Any, Params, Params]:
+    """Load a checkpoint's symbol, parameters and auxiliary states."""
+    return symbols.load(f"{prefix}-symbol.json"), *load_params(prefix, epoch)
+
+
+class FeedForward:
+    """A model that fits and predicts on NumPy arrays or iterators. Further arguments go to the optimizer.
+
+    ``symbol`` may be a function from a bucket's key to its graph. ``epoch_size`` sets the batches in an epoch.
+    """
+
+    def __init__(
+        self,
+        symbol: Any,
+        ctx: Any = None,
+        num_epoch: int | None = None,
+        epoch_size: int | None = None,
+        optimizer: Any = "sgd",
+        initializer: Any = Uniform(0.01),
+        numpy_batch_size: int = 128,
+        arg_params: Params | None = None,
+        aux_params: Params | None = None,
+        allow_extra_params: bool = False,
+        begin_epoch: int = 0,
+        **kwargs: Any,
+    ) -> None:
+        self.symbol, self.sym_gen = (symbol, None) if isinstance(symbol, symbols.Symbol) else (None, symbol)
+        self.ctx = list(_as_list(ctx or current_context()))
+        self.num_epoch, self.epoch_size, self.begin_epoch = num_epoch, epoch_size, begin_epoch
+        self.optimizer, self.kwargs, self.initializer = optimizer, kwargs, initializer
+        self.numpy_batch_size, self.allow_extra_params = numpy_batch_size, allow_extra_params
+        self.arg_params, self.aux_params = arg_params, aux_params
+        self._predictor: Any = None
+        self._predictor_holds: list[Any] = []
+
+    def __getstate__(self) -> dict[str, Any]:
+        return vars(self) | {"_predictor": None, "_predictor_holds": []}
+
+    def _batches(self, data: Any, labels: Any = None, training: bool = False) -> Any:
+        if not isinstance(data, Array | np.ndarray):
+            return data
+        if labels is None and training:
+            raise MXValueError("training on an array needs the labels, y")
+        labels = np.zeros(len(data)) if labels is None else labels
+        labels = labels.reshape((-1,)) if labels.shape[1:] == (1,) else labels
+        size = min(len(data), self.numpy_batch_size)
+        return io.NDArrayIter(data, labels, size, training, "roll_over" if training else "pad")
+
+    def _module(self, batches: Any, label_shapes: Any, contexts: Any, **options: Any) -> Any:
+        from mxnet import module  # which needs this module's checkpoints
+
+        names = [[desc[0] for desc in descs or ()] for descs in (batches.provide_data, label_shapes)]
+        generate = self.sym_gen
+        if generate is None:
+            return module.Module(self.symbol, names[0], names[1], context=contexts, **options)
+        self.symbol = generate(batches.default_bucket_key)
+        return module.BucketingModule(
+            lambda key: (generate(key), *names), batches.default_bucket_key, context=contexts, **options
+        )
+
+    def _ready(self, batches: Any) -> Any:
+        """Return a module that predicts with the current values of ``arg_params``."""
+        if self.arg_params is None:
+            raise MXValueError("the model has no parameters yet; fit it, or load it")
+        if self._predictor is None or self._predictor.data_names != [desc[0] for desc in batches.provide_data]:
+            self._predictor, self._predictor_holds = self._module(batches, None, self.ctx[0]), []
+            self._predictor.bind(batches.provide_data, for_training=False)
+        arrays = [*self.arg_params.values(), *(self.aux_params or {}).values()]
+        holds = [(id(array._tensor), array._tensor._version) for array in arrays]
+        if self._predictor_holds[:1] != [holds]:
+            self._predictor.set_params(self.arg_params, self.aux_params, True, allow_extra=self.allow_extra_params)
+            self._predictor_holds = [holds, [array._tensor for array in arrays]]  # which keeps the ids taken
+        return self._predictor
+
+    def predict(self, X: Any, num_batch: int | None = None, return_data: bool = False, reset: bool = True) -> Any:
+        """Return the output, or a list of several, in NumPy. With ``return_data``, the data and labels follow."""
+        batches = self._batches(X)
+        rows = []
+        for outputs, _, batch in self._ready(batches).iter_predict(batches, num_batch, reset):
+            inputs = [batch.data, batch.label or []] if return_data else []
+            rows.append([outputs, *[[x[: x.shape[0] - (batch.pad or 0)] for x in arrays] for arrays in inputs]])
+        joined = [[np.concatenate([x.asnumpy() for x in parts]) for parts in zip(*kind)] for kind in zip(*rows)]
+        results = tuple(arrays[0] if len(arrays) == 1 else arrays for arrays in joined)
+        return results if return_data or not results else results[0]
+
+    def score(
+        self,
+        X: Any,
+        eval_metric: Any = "acc",
+        num_batch: int | None = None,
+        batch_end_callback: Any = None,
+        reset: bool = True,
+    ) -> Any:
+        """Return a metric's value over an iterator's batches."""
+        batches, eval_metric = self._batches(X), metric.create(eval_metric)
+        self._ready(batches).score(batches, eval_metric, num_batch, batch_end_callback, reset=reset)
+        return eval_metric.get()[1]
+
+    def fit(
+        self,
+        X: Any,
+        y: Any = None,
+        eval_data: Any = None,
+        eval_metric: Any = "acc",
+        epoch_end_callback: Any = None,
+        batch_end_callback: Any = None,
+        kvstore: Any = "local",
+        logger: Any = None,
+        work_load_list: Any = None,
+        monitor: Any = None,
+        eval_end_callback: Any = None,
+        eval_batch_end_callback: Any = None,
+    ) -> None:
+        """Train, from the parameters that the model has. ``eval_data`` is an iterator or a pair (data, labels)."""
+        batches = self._batches(X, y, training=True)
+        if isinstance(eval_data, tuple | list):
+            eval_data = self._batches(*[np.array(part) if isinstance(part, list) else part for part in eval_data])
+        trained = self._module(
+            batches, batches.provide_label, self.ctx, logger=logger or logging, work_load_list=work_load_list
+        )
+
+        def keep(epoch: int, symbol: Any, arg_params: Params, aux_params: Params) -> None:
+            self.arg_params, self.aux_params = arg_params, aux_params
+
+        trained.fit(
+            io.ResizeIter(batches, self.epoch_size, reset_internal=False) if self.epoch_size else batches,
+            eval_data,
+            eval_metric,
+            [keep, *_as_list(epoch_end_callback or [])],
+            batch_end_callback,
+            kvstore,
+            self.optimizer,
+            self.kwargs,
+            eval_end_callback,
+            eval_batch_end_callback,
+            self.initializer,
+            self.arg_params,
+            self.aux_params,
+            allow_missing=True,
+            begin_epoch=self.begin_epoch,
+            num_epoch=self.num_epoch,
+            monitor=monitor,
+        )
+        self.arg_params, self.aux_params = trained.get_params()
+
+    def save(self, prefix: PathLike, epoch: int | None = None, remove_amp_cast: bool = True) -> None:
+        """Save a checkpoint, by default numbered ``num_epoch``."""
+        epoch = self.num_epoch if epoch is None else epoch
+        if epoch is None or self.arg_params is None:
+            raise MXValueError("saving needs an epoch, and a model that has parameters")
+        save_checkpoint(prefix, epoch, self.symbol, self.arg_params, self.aux_params or {}, remove_amp_cast)
+
+    @staticmethod
+    def load(prefix: PathLike, epoch: int, ctx: Any = None, **kwargs: Any) -> FeedForward:
+        """Make a model from a checkpoint. Further arguments are the constructor's."""
+        symbol, args, states = load_checkpoint(prefix, epoch)
+        return FeedForward(symbol, ctx, arg_params=args, aux_params=states, begin_epoch=epoch, **kwargs)
+
+    @staticmethod
+    def create(
+        symbol: Any,
+        X: Any,
+        y: Any = None,
+        ctx: Any = None,
+        num_epoch: int | None = None,
+        epoch_size: int | None = None,
+        optimizer: Any = "sgd",
+        initializer: Any = Uniform(0.01),
+        eval_data: Any = None,
+        eval_metric: Any = "acc",
+        epoch_end_callback: Any = None,
+        batch_end_callback: Any = None,
+        kvstore: Any = "local",
+        logger: Any = None,
+        work_load_list: Any = None,
+        eval_end_callback: Any = None,
+        eval_batch_end_callback: Any = None,
+        **kwargs: Any,
+    ) -> FeedForward:
+        """Make a model and fit it."""
+        model = FeedForward(symbol, ctx, num_epoch, epoch_size, optimizer, initializer, **kwargs)
+        training = epoch_end_callback, batch_end_callback, kvstore, logger, work_load_list
+        model.fit(X, y, eval_data, eval_metric, *training, None, eval_end_callback, eval_batch_end_callback)
+        return model

@@ -1,0 +1,204 @@
+"""``BucketingModule``: a graph for each kind of batch, over one set of parameters."""
+
+from __future__ import annotations
+
+import logging
+from collections.abc import Callable, Mapping, Sequence
+from typing import Any
+
+from mixtape.formats import files
+from mxnet import model, name, ndarray, symbol
+from mxnet.context import cpu
+from mxnet.module.base_module import BaseModule, ModuleError, Params, RowIds
+from mxnet.module.module import Module
+
+SymbolMaker = Callable[[Any], tuple[Any, Sequence[str], Sequence[str]]]
+
+
+def _of_current(method: str) -> Any:
+    def forwarded(self: BucketingModule, *args: Any, **kwargs: Any) -> Any:
+        self._require(params=False)
+        return getattr(self._curr_module, method)(*args, **kwargs)
+
+    forwarded.__name__, forwarded.__doc__ = method, getattr(Module, method).__doc__
+    return forwarded
+
+
+class BucketingModule(BaseModule):
+    """``sym_gen(key)`` returns (symbol, data names, label names) for the batches with that ``bucket_key``.
+
+    The default bucket's graph must have every parameter. The other arguments are ``Module``'s.
+    """
+
+    def __init__(
+        self,
+        sym_gen: SymbolMaker,
+        default_bucket_key: Any = None,
+        logger: Any = logging,
+        context: Any = cpu(),
+        work_load_list: Sequence[float] | None = None,
+        fixed_param_names: Sequence[str] | None = None,
+        state_names: Sequence[str] | None = None,
+        group2ctxs: Any = None,
+        compression_params: Any = None,
+    ) -> None:
+        super().__init__(logger)
+        if default_bucket_key is None:
+            raise ModuleError("a BucketingModule needs a default_bucket_key")
+        self._sym_gen, self._default_bucket_key, self._context = sym_gen, default_bucket_key, context
+        self._fixed_param_names = fixed_param_names or []
+        self._options = {"work_load_list": work_load_list, "state_names": state_names, "group2ctxs": group2ctxs}
+        self._options |= {"compression_params": compression_params}
+        self._default = self._curr_module = self._module_for(default_bucket_key)
+        self._buckets, self._curr_bucket_key = {default_bucket_key: self._default}, default_bucket_key
+        self._monitors: list[Any] = []
+        self._grad_req: Any = "write"
+
+    def _call_sym_gen(self, key: Any) -> Any:
+        with name.NameManager():  # so that unnamed layers get the same names in every bucket
+            return self._sym_gen(key)
+
+    def _module_for(self, key: Any) -> Module:
+        graph, data_names, label_names = self._call_sym_gen(key)
+        fixed = self._fixed_param_names
+        if key != self._default_bucket_key:
+            fixed = [each for each in graph.list_arguments() if each in fixed]
+        return Module(
+            graph, data_names, label_names, self.logger, self._context, fixed_param_names=fixed, **self._options
+        )
+
+    data_names = property(lambda self: self._curr_module.data_names)
+    output_names = property(lambda self: self._curr_module.output_names)
+    data_shapes = property(lambda self: self._curr_module.data_shapes)
+    label_shapes = property(lambda self: self._curr_module.label_shapes)
+    output_shapes = property(lambda self: self._curr_module.output_shapes)
+    backward = _of_current("backward")
+    update = _of_current("update")
+    update_metric = _of_current("update_metric")
+    get_outputs = _of_current("get_outputs")
+    get_input_grads = _of_current("get_input_grads")
+    get_states = _of_current("get_states")
+    set_states = _of_current("set_states")
+    save_optimizer_states = _of_current("save_optimizer_states")
+    load_optimizer_states = _of_current("load_optimizer_states")
+
+    @property
+    def symbol(self) -> Any:
+        """The current bucket's graph."""
+        return self._curr_module.symbol
+
+    def get_params(self) -> tuple[dict[str, Any], dict[str, Any]]:
+        """Return the parameters and the auxiliary states of all buckets."""
+        return self._default.get_params()
+
+    def init_params(self, *args: Any, **kwargs: Any) -> None:
+        """Like ``Module.init_params``."""
+        self._default.init_params(*args, **kwargs)
+        self._share()
+
+    def set_params(self, *args: Any, **kwargs: Any) -> None:
+        """Like ``Module.set_params``."""
+        self._default.set_params(*args, **kwargs)
+        self._share()
+
+    def init_optimizer(self, *args: Any, **kwargs: Any) -> None:
+        """Like ``Module.init_optimizer``. All buckets share the one optimizer."""
+        self._default.init_optimizer(*args, **kwargs)
+        self._share()
+
+    def _share(self) -> None:
+        self.params_initialized = self._default.params_initialized
+        self.optimizer_initialized = self._default.optimizer_initialized
+        for module in self._buckets.values():
+            module.params_initialized = self.params_initialized
+            if self.optimizer_initialized:
+                module.borrow_optimizer(self._default)
+
+    def bind(
+        self,
+        data_shapes: Sequence[Any],
+        label_shapes: Sequence[Any] | None = None,
+        for_training: bool = True,
+        inputs_need_grad: bool = False,
+        force_rebind: bool = False,
+        shared_module: BucketingModule | None = None,
+        grad_req: Any = "write",
+    ) -> None:
+        """Bind the default bucket. The others are bound when their first batch comes."""
+        if self._starts_binding(for_training, inputs_need_grad, force_rebind):
+            shared = shared_module._default if shared_module else None
+            self._default.bind(data_shapes, label_shapes, for_training, inputs_need_grad, True, shared, grad_req)
+            self._curr_module, self._curr_bucket_key = self._default, self._default_bucket_key
+            self._buckets, self._grad_req, self.binded = {self._default_bucket_key: self._default}, grad_req, True
+            self._monitors = []
+            self._share()
+
+    def _bucket(self, key: Any, data_shapes: Any, label_shapes: Any) -> Module:
+        self._require(params=False)
+        if key not in self._buckets:
+            module, flags = self._module_for(key), (self.for_training, self.inputs_need_grad, False)
+            module.bind(data_shapes, label_shapes, *flags, self._default, self._grad_req)
+            for monitor in self._monitors:
+                module.install_monitor(monitor)
+            self._buckets[key] = module
+        return self._buckets[key]
+
+    def switch_bucket(self, bucket_key: Any, data_shapes: Any, label_shapes: Any = None) -> None:
+        """Make a bucket the current one, and bind it if it is new."""
+        self._curr_module, self._curr_bucket_key = self._bucket(bucket_key, data_shapes, label_shapes), bucket_key
+
+    def prepare(self, data_batch: Any, sparse_row_id_fn: RowIds = None) -> None:
+        """Bind a batch's bucket, without making it the current one."""
+        self._bucket(data_batch.bucket_key, data_batch.provide_data, data_batch.provide_label)
+
+    def forward(self, data_batch: Any, is_train: bool | None = None) -> None:
+        """Switch to a batch's bucket, and compute the outputs."""
+        self.switch_bucket(data_batch.bucket_key, data_batch.provide_data, data_batch.provide_label)
+        self._curr_module.forward(data_batch, is_train)
+
+    def install_monitor(self, mon: Any) -> None:
+        """Have a monitor watch every bucket, and those to come."""
+        for module in self._buckets.values():
+            module.install_monitor(mon)
+        self._monitors.append(mon)
+
+    def save_checkpoint(self, prefix: files.PathLike, epoch: int, remove_amp_cast: bool = False) -> None:
+        """Save the parameters, a graph for each bucket so far, and in ``prefix.buckets`` the keys that are integers."""
+        self.save_params(model.checkpoint_path(prefix, epoch))
+        for key, module in self._buckets.items():
+            module.symbol.save(f"{prefix}-{key}-symbol.json", remove_amp_cast)
+        numbers = [int(key) for key in self._buckets if hasattr(key, "__index__")]
+        ndarray.save(f"{prefix}.buckets", ndarray.array(numbers, dtype="int32"))
+
+    @staticmethod
+    def load(
+        prefix: files.PathLike, epoch: int, sym_gen: Any = None, default_bucket_key: Any = None, **kwargs: Any
+    ) -> BucketingModule:
+        """Make a module from a checkpoint. ``sym_gen`` gives the names, and any graph that was not saved."""
+        (keys,) = ndarray.load(f"{prefix}.buckets")
+        symbols = {key: symbol.load(f"{prefix}-{key}-symbol.json") for key in keys.asnumpy().astype(int).tolist()}
+        return BucketingModule.load_dict(
+            symbols, sym_gen, default_bucket_key, *model.load_params(prefix, epoch), **kwargs
+        )
+
+    @staticmethod
+    def load_dict(
+        sym_dict: Mapping[Any, Any] | None = None,
+        sym_gen: Any = None,
+        default_bucket_key: Any = None,
+        arg_params: Params = None,
+        aux_params: Params = None,
+        **kwargs: Any,
+    ) -> BucketingModule:
+        """Like ``load``, from graphs by bucket key and dicts of parameters."""
+        if sym_gen is None or arg_params is None:
+            raise ModuleError("loading a BucketingModule needs sym_gen and the parameters")
+
+        def generate(key: Any) -> Any:
+            made, *names = sym_gen(key)
+            return (sym_dict or {}).get(key, made), *names
+
+        module = BucketingModule(generate, default_bucket_key, **kwargs)
+        module._default._arg_params, module._default._aux_params = dict(arg_params), dict(aux_params or {})
+        module._default.params_initialized = module.params_initialized = True
+        return module

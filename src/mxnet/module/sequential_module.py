@@ -1,0 +1,150 @@
+"""``SequentialModule``: modules in a chain."""
+
+from __future__ import annotations
+
+import logging
+from collections.abc import Sequence
+from typing import Any
+
+from mxnet.initializer import Uniform
+from mxnet.io import DataBatch
+from mxnet.module.base_module import DEFAULT_OPTIONS, BaseModule, ModuleError, Params
+
+
+class SequentialModule(BaseModule):
+    """Gives each module's outputs to the next as its data."""
+
+    META_TAKE_LABELS, META_AUTO_WIRING = "take_labels", "auto_wiring"
+
+    def __init__(self, logger: Any = logging) -> None:
+        super().__init__(logger)
+        self._modules: list[Any] = []
+        self._metas: list[dict[str, bool]] = []
+        self._label_shapes: Any = None
+
+    def add(self, module: BaseModule, take_labels: bool = False, auto_wiring: bool = False) -> SequentialModule:
+        """Append a module. With ``auto_wiring``, the previous outputs need not have the names of its data."""
+        self._modules.append(module)
+        self._metas.append({"take_labels": take_labels, "auto_wiring": auto_wiring})
+        self.binded = self.params_initialized = self.optimizer_initialized = False
+        return self
+
+    data_names = property(lambda self: self._modules[0].data_names if self._modules else [])
+    output_names = property(lambda self: self._modules[-1].output_names if self._modules else [])
+    data_shapes = property(lambda self: self._modules[0].data_shapes)
+    label_shapes = property(lambda self: self._label_shapes)
+    output_shapes = property(lambda self: self._modules[-1].output_shapes)
+
+    def bind(
+        self,
+        data_shapes: Sequence[Any],
+        label_shapes: Sequence[Any] | None = None,
+        for_training: bool = True,
+        inputs_need_grad: bool = False,
+        force_rebind: bool = False,
+        shared_module: None = None,
+        grad_req: Any = "write",
+    ) -> None:
+        """Bind each module to the shapes that the one before it gives."""
+        if shared_module is not None or not self._modules:
+            raise ModuleError("a SequentialModule needs at least one module, and takes no shared_module")
+        if not self._starts_binding(for_training, inputs_need_grad, force_rebind):
+            return
+        for position, (module, meta) in enumerate(zip(self._modules, self._metas)):
+            if meta["auto_wiring"]:
+                if len(module.data_names) != len(data_shapes):
+                    raise ModuleError(
+                        f"module {position} takes {module.data_names}, but gets {len(data_shapes)} arrays"
+                    )
+                data_shapes = [(name, desc[1]) for name, desc in zip(module.data_names, data_shapes)]
+            labels = label_shapes if meta["take_labels"] else None
+            needs_grad = inputs_need_grad or (for_training and position > 0)
+            module.bind(data_shapes, labels, for_training, needs_grad, force_rebind, None, grad_req)
+            data_shapes = module.output_shapes
+        self._label_shapes = label_shapes if any(meta["take_labels"] for meta in self._metas) else None
+        self.binded = True
+
+    def get_params(self) -> tuple[dict[str, Any], dict[str, Any]]:
+        """Return all the modules' parameters, and their auxiliary states."""
+        merged: tuple[dict[str, Any], dict[str, Any]] = {}, {}
+        for module in self._modules:
+            for everything, own in zip(merged, module.get_params()):
+                if repeated := everything.keys() & own.keys():
+                    raise ModuleError(f"two of the modules have a parameter named {min(repeated)}")
+                everything.update(own)
+        return merged
+
+    def init_params(
+        self,
+        initializer: Any = Uniform(0.01),
+        arg_params: Params = None,
+        aux_params: Params = None,
+        allow_missing: bool = False,
+        force_init: bool = False,
+        allow_extra: bool = False,
+    ) -> None:
+        """Like ``Module.init_params``, for each module."""
+        if force_init or not self.params_initialized:
+            self._require(params=False)
+            for module in self._modules:
+                module.init_params(initializer, arg_params, aux_params, allow_missing, force_init, allow_extra)
+            self.get_params()  # which refuses a repeated name
+            self.params_initialized = True
+
+    def init_optimizer(
+        self,
+        kvstore: Any = "local",
+        optimizer: Any = "sgd",
+        optimizer_params: Any = DEFAULT_OPTIONS,
+        force_init: bool = False,
+    ) -> None:
+        """Like ``Module.init_optimizer``, for each module."""
+        if self._starts_optimizer(force_init):
+            for module in self._modules:
+                module.init_optimizer(kvstore, optimizer, optimizer_params, force_init)
+            self.optimizer_initialized = True
+
+    def forward(self, data_batch: Any, is_train: bool | None = None) -> None:
+        """Run the modules in order."""
+        self._require()
+        self._modules[0].forward(data_batch, is_train)
+        shared = {
+            key: getattr(data_batch, key, None) for key in ("label", "pad", "index", "bucket_key", "provide_label")
+        }
+        for before, module in zip(self._modules, self._modules[1:]):
+            outputs = before.get_outputs()
+            shapes = [(name, output.shape) for name, output in zip(module.data_names, outputs)]
+            module.forward(DataBatch(outputs, provide_data=shapes, **shared), is_train)
+
+    def backward(self, out_grads: Any = None) -> None:
+        """Run the modules backwards."""
+        self._require()
+        for module in self._modules[:0:-1]:
+            module.backward(out_grads)
+            out_grads = module.get_input_grads()
+        self._modules[0].backward(out_grads)
+
+    def update(self) -> None:
+        """Update every module."""
+        self._require(optimizer=True)
+        for module in self._modules:
+            module.update()
+
+    def get_outputs(self, merge_multi_context: bool = True) -> list[Any]:
+        """Return the last module's outputs."""
+        return self._modules[-1].get_outputs(merge_multi_context)
+
+    def get_input_grads(self, merge_multi_context: bool = True) -> list[Any]:
+        """Return the gradients of the first module's data."""
+        return self._modules[0].get_input_grads(merge_multi_context)
+
+    def update_metric(self, eval_metric: Any, labels: Any, pre_sliced: bool = False) -> None:
+        """Give a metric the outputs of each module that takes labels."""
+        for module, meta in zip(self._modules, self._metas):
+            if meta["take_labels"]:
+                module.update_metric(eval_metric, labels, pre_sliced)
+
+    def install_monitor(self, mon: Any) -> None:
+        """Have a monitor watch every module."""
+        for module in self._modules:
+            module.install_monitor(mon)

@@ -1,0 +1,86 @@
+"""From the gradients of a module's executors to new weights."""
+
+from collections.abc import Mapping
+from typing import Any
+
+from mixtape.errors import warn
+from mixtape.formats import files
+from mxnet import kvstore as stores
+from mxnet import optimizer as optimizers
+from mxnet.executor_manager import copy_into
+from mxnet.module.executor_group import DataParallelExecutorGroup
+
+
+class Updates:
+    """An optimizer and its states, which modules that share their parameters share too.
+
+    As in ``Trainer``, a store only sums: the sum updates the first context's weights, and the others copy them.
+    Without a store, each context trains by itself.
+    """
+
+    def __init__(
+        self, group: DataParallelExecutorGroup, kvstore: Any, optimizer: Any, options: Any, compression: Any
+    ) -> None:
+        self._names, self._copies = group.param_names, len(group.contexts)
+        store = stores.create(kvstore) if isinstance(kvstore, str) else kvstore
+        self._has_workers = store is not None and type(store) is not stores.KVStore
+        self.store = None if isinstance(kvstore, str) and self._copies == 1 and not self._has_workers else store
+        self._sums = self.store is not None and bool(self._copies > 1 or self._has_workers or compression)
+        self._positions = {name: position for position, name in enumerate(self._names)}
+        if self.store is not None and compression:
+            self.store.set_gradient_compression(compression)
+        if self._sums:
+            for name, weights in zip(self._names, group.param_arrays):
+                store.broadcast(f"{name}_grad", weights[0], weights if self._has_workers else weights[:1])
+
+        is_synchronous = self._has_workers and "dist" in store.type and "_async" not in store.type
+        scale = 1 / (group.batch_size * (store.num_workers if is_synchronous else 1))
+        names = {self._key(name, copy): name for name in self._names for copy in range(self._copies)}
+        if isinstance(optimizer, str):
+            options = {"rescale_grad": scale, **dict(options or ())}
+            optimizer = optimizers.create(optimizer, sym=group.symbol, param_idx2name=names, **options)
+        elif optimizer.rescale_grad != scale:
+            warn(f"the optimizer's rescale_grad is {optimizer.rescale_grad}, and not {scale}, one over the batch size")
+        optimizer.idx2name = optimizer.idx2name or names
+        self.updater = optimizers.get_updater(optimizer)
+
+    def _key(self, name: str, copy: int) -> int | str:
+        """Key a weight's state as MXNet does, since files of states hold these keys."""
+        return name if self.store is not None else self._positions[name] * self._copies + copy
+
+    def step(self, group: DataParallelExecutorGroup) -> None:
+        """Update all the weights that have gradients, in one call of the optimizer."""
+        due = [row for row in zip(group.param_names, group.param_arrays, group.grad_arrays) if row[2][0] is not None]
+        for copy in range(self._copies if self.store is None else 1):
+            grads = [self._total(name, grads) if self._sums else grads[copy] for name, _, grads in due]
+            self.updater([self._key(name, copy) for name, _, _ in due], grads, [row[1][copy] for row in due])
+        if self._sums:
+            for _, (first, *others), _ in due:
+                for other in others:
+                    copy_into(other, first)
+
+    def _total(self, name: str, grads: list[Any]) -> Any:
+        assert self.store is not None
+        total = grads[0].copy()
+        self.store.pushpull(f"{name}_grad", grads, out=total)
+        return total
+
+    def load(self, fname: files.PathLike) -> None:
+        """Take states from a file, which may have been saved with another number of contexts."""
+        self.updater.set_states(files.read(fname), str(fname))
+        saved: Mapping[Any, Any] = self.updater.states
+        copies = max([key for key in saved if isinstance(key, int)], default=0) // max(len(self._names), 1) + 1
+        own = self._copies if self.store is None else 1
+        states = {}
+        for name, position in self._positions.items():
+            for copy in range(own):
+                key = name if name in saved else position * copies + min(copy, copies - 1)
+                if key in saved:
+                    states[self._key(name, copy)] = _copied(saved[key])
+        self.updater.states, self.updater.states_synced = states, dict.fromkeys(states, False)
+
+
+def _copied(state: Any) -> Any:
+    if isinstance(state, tuple | list):
+        return type(state)(map(_copied, state))
+    return state.copy() if hasattr(state, "copy") else state
