@@ -37,6 +37,7 @@ CASES = [
     Case("_npi_average", [MATRIX, positive(4)], {"axis": 1}, lambda a, w: np.average(a, 1, w, returned=True)),
     Case("_npi_percentile", [MATRIX], {"q_scalar": 40, "axis": 1}, lambda a: np.percentile(a, 40, 1)),
     Case("_np_reshape", [CUBE], {"newshape": (-1, 2), "order": "F"}, lambda a: a.reshape(-1, 2, order="F")),
+    Case("_np_reshape", [CUBE], {"newshape": (-1, 2)}, lambda a: a.reshape(-1, 2)),
     Case("_npx_reshape", [normal(2, 1, 3, 4, 2)], {"newshape": (-2, -3, -5, -4)}),
     Case("_npx_reshape", [CUBE], {"newshape": (-1, 2, -1, -6), "reverse": True}, lambda a: a.reshape(6, 2, 2)),
     same("_npi_transpose", CUBE, axes=(1, -1, 0)),

@@ -1,0 +1,83 @@
+"""A translated graph as the bytes of an ONNX file."""
+
+from collections.abc import Mapping
+from typing import Any
+
+import torch
+from torch import Tensor
+
+from mixtape import __version__, dtypes
+from mixtape.errors import MXNetError
+from mixtape.extras import require
+from mixtape.formats.onnx.builder import Body, Value
+from mixtape.formats.onnx.writer import Input, NoTranslation, translate
+from mixtape.graph.ir import Graph, Node
+
+OPSET, _IR_VERSION = 23, 11
+MAX_BYTES = 2**31 - 2**24  # of a protocol buffer, less room for the nodes
+_TYPE_NAMES = {torch.float32: "FLOAT", torch.float64: "DOUBLE"}
+
+
+def _code(onnx: Any, dtype: torch.dtype) -> int:
+    return getattr(onnx.TensorProto, _TYPE_NAMES.get(dtype) or dtypes.NAMES[dtype].upper())
+
+
+def _graph(onnx: Any, body: Body, name: str, top: bool = False) -> Any:
+    def described(value: Value, stem: str | None = None) -> Any:
+        shape: Any = value.layout.shape
+        if shape is not None:
+            # Only the user knows which free axes of the inputs go together, so each has a name of its own.
+            lone = stem and value is body.inputs[0] and shape.count(-1) == 1 and shape[0] < 0
+            shape = [n if n >= 0 else "batch" if lone else stem and f"{stem}_{axis}" for axis, n in enumerate(shape)]
+        return onnx.helper.make_tensor_value_info(value.name, _code(onnx, value.dtype), shape)
+
+    def attribute(value: Any, stem: str) -> Any:
+        if isinstance(value, Body):
+            return _graph(onnx, value, stem)
+        return _code(onnx, value) if isinstance(value, torch.dtype) else value
+
+    nodes = [
+        onnx.helper.make_node(kind, ins, outs, outs[0], **{k: attribute(v, f"{outs[0]}/{k}") for k, v in attrs.items()})
+        for kind, ins, outs, attrs in body.steps
+    ]
+    inputs = [described(value, value.name if top else None) for value in body.inputs]
+    return onnx.helper.make_graph(nodes, name, inputs, [described(value) for value in body.outputs])
+
+
+def encode(
+    graph: Graph, inputs: Mapping[Node, Input], weights: Mapping[Node, Tensor], with_shapes: bool = False
+) -> bytes:
+    """Write what a graph computes in predict mode. ``with_shapes`` records the shapes of the inner values too."""
+    onnx = require("onnx", "onnx")
+    builder = translate(graph, inputs, weights)
+    if (size := sum(tensor.nbytes for tensor in builder.constants.values())) > MAX_BYTES:
+        raise MXNetError(f"the weights take {size / 2**30:.1f} GiB, and an ONNX file holds less than 2")
+    model = onnx.helper.make_model(
+        _graph(onnx, builder.body, "model", top=True),
+        opset_imports=[onnx.helper.make_opsetid("", OPSET)],
+        ir_version=_IR_VERSION,
+        producer_name="mixtape",
+        producer_version=__version__,
+    )
+    # The check of the types runs before the weights go in, as it copies the model several times.
+    large = {name: tensor for name, tensor in builder.constants.items() if tensor.numel() > 64}
+
+    def store(target: Any, names: Any) -> None:
+        for name in names:
+            tensor = builder.constants[name]
+            flat = torch.empty(tensor.numel(), dtype=tensor.dtype).copy_(tensor.reshape(-1))
+            content = flat.view(torch.uint8).numpy().tobytes()
+            target.initializer.add(name=name, data_type=_code(onnx, tensor.dtype), dims=tensor.shape, raw_data=content)
+
+    store(model.graph, (name for name in builder.constants if name not in large))
+    model.graph.input.extend(
+        onnx.helper.make_tensor_value_info(n, _code(onnx, x.dtype), x.shape) for n, x in large.items()
+    )
+    try:
+        inferred = onnx.shape_inference.infer_shapes(model, check_type=True, strict_mode=True)
+    except onnx.shape_inference.InferenceError as error:
+        raise NoTranslation(f"ONNX has no form for these types or shapes: {str(error).strip()}") from None
+    model = inferred if with_shapes else model
+    del model.graph.input[len(inputs) :]
+    store(model.graph, large)
+    return model.SerializeToString()
