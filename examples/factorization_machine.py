@@ -53,3 +53,4 @@ for epoch in range(5):
         trainer.step(BATCH)
     accuracy = ((net(data[5000:]) > 0) == labels[5000:]).mean().asscalar()
     print(f"epoch {epoch}: held-out accuracy {accuracy:.3f}")
+print(f"the last step changed {len(net.factors.grad().indices)} of {FEATURES} rows")

@@ -3,6 +3,7 @@
 The data is scikit-learn's copy of the UCI "Optical Recognition of Handwritten Digits" set (Alpaydin and Kaynak).
 """
 
+import argparse
 import os
 import tempfile
 
@@ -15,7 +16,7 @@ import mxnet as mx
 from mxnet import autograd, gluon, nd
 from mxnet.gluon import nn
 
-EPOCHS, BATCH = 12, 32
+BATCH = 32
 
 
 class Swish(mx.operator.CustomOp):
@@ -51,6 +52,9 @@ class Classifier(gluon.HybridBlock):
 
 
 def main():
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--epochs", type=int, default=12)
+    epochs = parser.parse_args().epochs
     mx.random.seed(0)
     np.random.seed(0)
     digits = load_digits()
@@ -64,9 +68,9 @@ def main():
     trainer = gluon.Trainer(net.collect_params(), "adam", {"learning_rate": 0.002})
     cross_entropy = gluon.loss.SoftmaxCrossEntropyLoss()
 
-    progress = trange(EPOCHS, desc="training", unit="epoch")
+    progress = trange(epochs, desc="training", unit="epoch")
     for epoch in progress:
-        trainer.set_learning_rate(0.002 * (1 - epoch / EPOCHS))
+        trainer.set_learning_rate(0.002 * (1 - epoch / epochs))
         total = 0.0
         for x, y in batches:
             with autograd.record():
