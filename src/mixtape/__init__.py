@@ -1,6 +1,17 @@
 """The engine under ``mxnet`` and ``caffe2``. Only the names in ``__all__`` are public."""
 
+import importlib
+from typing import Any
+
 from mixtape.errors import EagerFallbackWarning, MXNetError, StorageFallbackWarning
 
 __version__ = "0.1.0"
-__all__ = ["EagerFallbackWarning", "MXNetError", "StorageFallbackWarning", "__version__"]
+__all__ = ["EagerFallbackWarning", "MXNetError", "StorageFallbackWarning", "__version__", "from_torch", "to_torch"]
+
+
+def __getattr__(name: str) -> Any:
+    # These two belong to the mxnet front end, and only have their public names here. No engine code uses them, and
+    # importing the engine must not load a front end.
+    if name not in ("from_torch", "to_torch"):
+        raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+    return getattr(importlib.import_module("mxnet._pytorch"), name)

@@ -8,6 +8,7 @@ import torch
 from torch import Tensor
 from torch.nn import functional
 
+from mixtape import distributed
 from mixtape.attributes import Attrs, Shape
 from mixtape.dialect import dialect
 from mixtape.mode import mode
@@ -126,6 +127,29 @@ def batch_norm_v1(
     return result if isinstance(result, Tensor) else (*result[:2], result[2].pow(-2) - eps)
 
 
+_ONE_WORKER_A_DEVICE = (
+    "one process runs its devices in turn, so they cannot share statistics. Use BatchNorm or num_devices=1, or give "
+    f"each device a worker: create the kvstore dist_sync first, and {distributed.HOW_TO_START}"
+)
+
+
+def _batch_norm_over_workers(data: Tensor, gamma: Tensor, beta: Tensor, eps: float) -> tuple[Tensor, Tensor, Tensor]:
+    _check_channels(data, 2)
+    if not data.shape[1:2] == gamma.shape == beta.shape:
+        raise ValueError(f"gamma and beta must each have shape ({data.shape[1]},)")
+    values = data[..., None].flatten(2).to(torch.promote_types(data.dtype, torch.float32))
+    count = len(values) * values.shape[2]
+    centre = values.sum((0, 2)) / max(count, 1)
+    spread = (values - centre[:, None]).square().sum((0, 2))
+    # In float64, where the mean square less the squared mean keeps its digits.
+    own = centre.double()
+    moments = torch.stack((torch.full_like(own, count), own * count, spread + own.square() * count))
+    counts, sums, squares = distributed.total("SyncBatchNorm", moments)
+    mean, var = (x.to(values.dtype) for x in (sums / counts, (squares / counts - (sums / counts).square()).clamp(0)))
+    result = (values - mean[:, None]) * (gamma * (var + eps).rsqrt())[:, None] + beta[:, None]
+    return result.reshape(data.shape).to(data.dtype), mean.detach(), var.detach()
+
+
 @operator("_contrib_SyncBatchNorm", "_npx_sync_batch_norm", **_BATCH_NORM)
 def sync_batch_norm(
     data: Tensor,
@@ -142,9 +166,20 @@ def sync_batch_norm(
     ndev: int = 1,
     key: str = "",
 ) -> Results:
-    """``BatchNorm_v1``, for a batch on ``ndev`` devices. Training needs ``ndev=1``, as devices take turns here."""
-    if ndev > 1 and mode.training and not use_global_stats:
-        raise ValueError(f"ndev={ndev} is not supported in training: put the batch on one device, or use BatchNorm")
+    """``BatchNorm_v1``, with the statistics of all workers' batches together.
+
+    One worker's devices take turns, so training needs a worker for each of the ``ndev`` devices.
+    """
+    if mode.training and not use_global_stats:
+        if ndev > distributed.size():
+            raise ValueError(f"ndev={ndev} is not supported in training with fewer workers: {_ONE_WORKER_A_DEVICE}")
+        # A rehearsal's values do not count, and another worker may have its graph already.
+        if distributed.size() > 1 and not (mode.tracer is not None and mode.tracer.rehearsing):
+            scale = torch.ones_like(gamma) if fix_gamma else gamma
+            result, mean, var = _batch_norm_over_workers(data, scale, beta, eps)
+            moving_mean.lerp_(mean.to(moving_mean.dtype), 1 - momentum)
+            moving_var.lerp_(var.to(moving_var.dtype), 1 - momentum)
+            return (result, mean.to(beta.dtype), var.to(beta.dtype)) if output_mean_var else result
     return batch_norm_v1(
         *(data, gamma, beta, moving_mean, moving_var),
         eps=eps,

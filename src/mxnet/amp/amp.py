@@ -120,7 +120,7 @@ def convert_symbol(
     """
     if not isinstance(sym, SymbolBase):
         raise MXTypeError(f"amp: sym must be a Symbol, not {type(sym).__name__}")
-    policy, graph = _policy(target_dtype, target_dtype_ops, fp32_ops, conditional_fp32_ops), sym._graph  # type: ignore[attr-defined]
+    policy, graph = _policy(target_dtype, target_dtype_ops, fp32_ops, conditional_fp32_ops), sym._graph
     names = {node.name for node in graph.nodes}
     for name in set(excluded_sym_names or ()) - names:
         raise MXValueError(f"amp: excluded_sym_names has {name!r}, which is not in the graph.{suggestion(name, names)}")

@@ -11,7 +11,9 @@ from mixtape.formats import files
 from mixtape.mode import unobserved
 from mxnet import kvstore as stores
 from mxnet import optimizer as optimizers
+from mxnet.gluon import replicas
 from mxnet.gluon.parameter import Parameter, ParameterDict
+from mxnet.kvstore.distributed import DistKVStore
 
 
 class TrainerError(MXValueError, AssertionError):
@@ -35,6 +37,8 @@ class Trainer:
     Gradients in several contexts are summed through ``kvstore``, with its ``compression_params``; with None, each
     context trains by itself. The sum updates one copy of each weight, which the others then take. With
     ``update_on_kvstore=False`` each context updates its own; with True, only ``step`` may be used.
+
+    With ``dist_sync`` the sum runs over all workers too, and all start from worker 0's weights.
     """
 
     def __init__(
@@ -67,6 +71,9 @@ class Trainer:
         # Set by mx.amp: its LossScaler, and the factor that is in the gradients now.
         self._amp_loss_scaler: Any = None
         self._amp_factor = 1.0
+        self._has_peers = isinstance(self._kvstore, DistKVStore) and self._kvstore.num_workers > 1
+        if self._has_peers:
+            replicas.start_alike(self._params)
 
     @property
     def optimizer(self) -> optimizers.Optimizer:
@@ -88,14 +95,16 @@ class Trainer:
         A parameter that no backward pass has reached since the last step is an error, which changes nothing. With
         ``ignore_stale_grad`` it is skipped.
         """
+        if ignore_stale_grad and self._has_peers:
+            replicas.fill_in_unused(self._params)
         self._update(batch_size, self._due(ignore_stale_grad), reduce=True)
 
     def allreduce_grads(self) -> None:
         """Give every context the sum of all contexts' gradients. Call ``update`` next."""
         self._refuse_on_kvstore("allreduce_grads")
-        for index, param in enumerate(self._params):
-            if param._grad is not None and self._is_shared(param):
-                self._reduce(index, param._grad)
+        if self._has_peers:
+            replicas.fill_in_unused(self._params)
+        self._reduce({i: p._grad for i, p in enumerate(self._params) if p._grad is not None and self._is_shared(p)})
 
     def update(self, batch_size: float, ignore_stale_grad: bool = False) -> None:
         """Like ``step``, for gradients that ``allreduce_grads`` has summed."""
@@ -109,14 +118,19 @@ class Trainer:
     def _is_shared(self, param: Parameter) -> bool:
         return self._always_reduces or (self._kvstore is not None and len(param._ctx_list) > 1)
 
-    def _reduce(self, index: int, out: list[Any]) -> None:
-        param, store = self._params[index], self._kvstore
-        assert store is not None
-        if index not in self._stored:
-            weights = param._arrays()
-            store.broadcast(index, weights[0], weights if self._always_reduces else weights[:1], priority=-index)
-            self._stored.add(index)
-        store.pushpull(index, param.list_grad(), out=out, priority=-index)
+    def _reduce(self, outs: dict[int, list[Any]]) -> None:
+        """Sum the gradients of the parameters with these indices into these arrays."""
+        new = {index: self._params[index]._arrays() for index in outs if index not in self._stored}
+        self._send("broadcast", [(i, ws[0], ws if self._always_reduces else ws[:1]) for i, ws in new.items()])
+        self._stored.update(new)
+        self._send("pushpull", [(index, self._params[index].list_grad(), out) for index, out in outs.items()])
+
+    def _send(self, method: str, rows: list[tuple[int, Any, list[Any]]]) -> None:
+        if self._has_peers and rows:  # in one call, so that small arrays can share a message
+            getattr(self._kvstore, method)(*map(list, zip(*rows)))
+            return
+        for index, value, out in rows:
+            getattr(self._kvstore, method)(index, value, out=out, priority=-index)
 
     def _due(self, ignore_stale_grad: bool) -> list[tuple[int, Parameter, list[Any]]]:
         """List the parameters to update, each with its variable in every context."""
@@ -139,21 +153,22 @@ class Trainer:
     def _update(self, batch_size: float, due: list[tuple[int, Any, list[Any]]], reduce: bool) -> None:
         self._optimizer.rescale_grad = self._scale / float(batch_size) / self._amp_factor
         work: dict[int, list[tuple[int, Any, Any]]] = {0: []}  # by the context's position
-        followers = []
+        followers, sums = [], {}
         for index, param, variables in due:
             weights, grads, shared = param._data, param._grad, self._is_shared(param)
             if shared and self._update_on_kvstore is not False:
                 if reduce:
-                    grads = [grads[0].copy()]
-                    self._reduce(index, grads)
+                    sums[index] = grads = [grads[0].copy()]
                 work[0].append((index, grads[0], weights[0]))
                 followers.append(weights)
                 continue
             if shared and reduce:
-                self._reduce(index, grads)
+                sums[index] = grads
             for position, variable in enumerate(variables):
                 if shared or (variable is not None and variable.fresh):
                     work.setdefault(position, []).append((index, grads[position], weights[position]))
+        if sums:
+            self._reduce(sums)
         if self._amp_loss_scaler is not None:
             self._amp_factor = casting.loss_scale = 1.0
             # The sums are the same for all workers, so all skip together.

@@ -1,6 +1,6 @@
-"""Key-value stores, which sum gradients across devices and hand weights back. This package is also ``mx.kv``."""
+"""Key-value stores, which sum gradients across devices and workers. This package is also ``mx.kv``."""
 
-from mxnet.kvstore import base
+from mxnet.kvstore import base, distributed
 from mxnet.kvstore.base import KVStoreBase, create
 from mxnet.kvstore.kvstore import KVStore, TestStore
 

@@ -8,6 +8,7 @@ from mixtape.errors import MXNotImplementedError, MXValueError, suggestion
 from mxnet import registry
 
 LOCAL_TYPES = ("local", "device", "local_update_cpu", "local_allreduce_cpu", "local_allreduce_device")
+DISTRIBUTED_TYPES = ("dist_sync", "dist_device_sync", "dist_sync_device", "dist", "nccl")
 
 
 class KVStoreBase:
@@ -69,14 +70,19 @@ KVStoreBase.kv_registry = registry._REGISTRY[KVStoreBase]
 
 
 def create(name: str = "local") -> Any:
-    """Make a store: ``local`` or ``device``, which work alike within one process, or one that is registered."""
+    """Make a store: ``local`` or ``device`` for one process, or one that is registered.
+
+    ``dist_sync``, ``dist_device_sync`` and ``nccl`` also sum over the workers that ``torchrun`` started.
+    """
     if not isinstance(name, str):
         raise TypeError(f"a kvstore's name is a string, not {type(name).__name__}")
     kind, known = name.lower(), KVStoreBase.kv_registry
     if kind in LOCAL_TYPES:
         return known["kvstore"](kind)
+    if kind in DISTRIBUTED_TYPES:
+        return known["distkvstore"](kind)
     if kind in known:
         return known[kind]()
-    if kind.startswith("dist") or kind in ("nccl", "horovod", "byteps"):
-        raise MXNotImplementedError(f"kvstore {name!r} is not supported; 'local' and 'device' train in one process")
-    raise MXValueError(f"there is no kvstore {name!r}.{suggestion(kind, (*LOCAL_TYPES, *known))}")
+    if (kind.startswith("dist") and "async" in kind) or kind in ("horovod", "byteps"):
+        raise MXNotImplementedError(f"kvstore {name!r} is not supported; 'dist_sync' trains on several workers")
+    raise MXValueError(f"there is no kvstore {name!r}.{suggestion(kind, (*LOCAL_TYPES, *DISTRIBUTED_TYPES, *known))}")

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from functools import reduce
 from typing import Any
 
@@ -99,10 +99,18 @@ class KVStore(KVStoreBase):
 
     def init(self, key: Any, value: Any) -> None:
         """Store a copy of each value under its new key."""
-        for name, array in dict(reversed(_pairs(key, value))).items():
-            if name in self._stored:
-                raise MXValueError(f"kvstore: key {name!r} is already initialized")
-            self._stored[name] = wrap(array._read().clone(), array._ctx.plain, array._is_numpy)
+        arrays = dict(reversed(_pairs(key, value)))
+        for name in filter(self._stored.__contains__, arrays):
+            raise MXValueError(f"kvstore: key {name!r} is already initialized")
+        tensors = self._from_first_worker(list(arrays), [array._read() for array in arrays.values()])
+        for (name, array), tensor in zip(arrays.items(), tensors):
+            self._stored[name] = wrap(tensor.clone(), array._ctx.plain, array._is_numpy)
+
+    def _from_first_worker(self, keys: Sequence[Key], tensors: list[Tensor]) -> list[Tensor]:
+        return tensors
+
+    def _over_workers(self, keys: Sequence[Key], tensors: list[Tensor]) -> list[Tensor]:
+        return tensors
 
     def push(self, key: Any, value: Any, priority: int = 0) -> None:
         """Sum each key's values, and store the sum or update by it."""
@@ -112,6 +120,7 @@ class KVStore(KVStoreBase):
             tensors.append(self._compressed((name, len(tensors)), array._read()).to(device))
         names, weights = list(parts), [self._stored[name] for name in parts]
         totals = [reduce(storage.add, tensors) if tensors[1:] else tensors[0].clone() for tensors in parts.values()]
+        totals = self._over_workers(names, totals)
         sums = [wrap(total, weight._ctx, weight._is_numpy) for total, weight in zip(totals, weights)]
         if self._updater is None:
             self._stored.update(zip(names, sums))

@@ -55,7 +55,7 @@ def test_errors():
     store = mx.kv.create()
     store.init("w", mx.nd.ones(2))
     for action, message in [
-        (lambda: mx.kv.create("dist_sync"), "'dist_sync' is not supported"),
+        (lambda: mx.kv.create("dist_async"), "'dist_async' is not supported"),
         (lambda: mx.kv.create("devise"), "Did you mean 'device'"),
         (lambda: store.init("w", mx.nd.ones(2)), "already"),
         (lambda: store.push("v", mx.nd.ones(2)), "'v' has not been initialized"),

@@ -6,12 +6,22 @@ import os
 from collections.abc import Callable, Iterable
 from typing import Any
 
+from torch.utils.data._utils import collate
+
 from mixtape.formats.files import PathLike
 from mxnet.gluon.data.sampler import FilterSampler
 from mxnet.ndarray import NDArray
 from mxnet.recordio import MXIndexedRecordIO
 
 __all__ = ["ArrayDataset", "Dataset", "RecordFileDataset", "SimpleDataset"]
+
+
+def _collate(batch: list[NDArray], **options: Any) -> Any:
+    return collate.collate_tensor_fn([array._read().to_dense() for array in batch], **options)
+
+
+# PyTorch's DataLoader makes a tensor of a batch of arrays. This table is its documented way to learn a type.
+collate.default_collate_fn_map[NDArray] = _collate
 
 
 class Dataset:

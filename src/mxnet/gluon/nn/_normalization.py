@@ -4,7 +4,7 @@ from typing import Any
 
 import torch
 
-from mixtape import dtypes
+from mixtape import distributed, dtypes
 from mixtape.dialect import dialect
 from mxnet.context import num_gpus
 from mxnet.gluon.block import HybridBlock
@@ -89,7 +89,11 @@ class BatchNormReLU(_BatchNorm):
 
 
 class SyncBatchNorm(BatchNorm):
-    """A BatchNorm over axis 1, for a batch that is split over ``num_devices`` devices: by default, every GPU."""
+    """A BatchNorm over axis 1, which trains on the statistics of all workers' batches together.
+
+    The contexts of one process run in turn, and cannot share statistics. So training is refused with fewer workers
+    than ``num_devices``, which by default counts the GPUs, and is 1 under ``torchrun``.
+    """
 
     def __init__(
         self,
@@ -109,7 +113,9 @@ class SyncBatchNorm(BatchNorm):
         initializers = beta_initializer, gamma_initializer, running_mean_initializer, running_variance_initializer
         super().__init__(1, momentum, epsilon, center, scale, use_global_stats, *initializers, in_channels, **kwargs)
         del self._kwargs["axis"]
-        self._kwargs |= {"ndev": max(num_gpus(), 1) if num_devices is None else num_devices, "key": self.prefix}
+        if num_devices is None:
+            num_devices = 1 if distributed.is_launched() else max(num_gpus(), 1)
+        self._kwargs |= {"ndev": num_devices, "key": self.prefix}
 
     def hybrid_forward(self, F: Any, x: Any, gamma: Any, beta: Any, running_mean: Any, running_var: Any) -> Any:
         return F.contrib.SyncBatchNorm(x, gamma, beta, running_mean, running_var, name="fwd", **self._kwargs)

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import threading
 import weakref
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from typing import Any
 
 import torch
@@ -31,6 +31,8 @@ from mxnet.symbol.symbol import var
 Contexts = Context | Sequence[Context] | None
 # Two threads may make a block's first call at once.
 _initializing = threading.RLock()
+# What to do, once, when a parameter gets its first values from an initializer.
+after_initializing: weakref.WeakKeyDictionary[Parameter, Callable[[Parameter], None]] = weakref.WeakKeyDictionary()
 
 
 class DeferredInitializationError(MXNetError):
@@ -194,6 +196,8 @@ class Parameter:
                 values = wrap(torch.zeros(self._shape, dtype=dtypes.to_torch(self._dtype)), CPU, mode.np_array)
                 initializer.create(default_init)(initializer.InitDesc(self.name, {"__init__": init}), values)
             self._allocate(values._tensor, contexts)
+            if hook := after_initializing.pop(self, None):
+                hook(self)
 
     def _allocate(self, values: Tensor, contexts: Sequence[Context], numpy: bool | None = None) -> None:
         values = storage.convert(values, self._stype).to(dtypes.to_torch(self._dtype))

@@ -1,0 +1,45 @@
+"""The store that several workers share."""
+
+from collections.abc import Sequence
+
+from torch import Tensor
+
+from mixtape import distributed
+from mixtape.errors import warn
+from mxnet.kvstore.base import KVStoreBase
+from mxnet.kvstore.kvstore import Key, KVStore
+
+
+@KVStoreBase.register
+class DistKVStore(KVStore):
+    """A store for the workers that ``torchrun`` started. ``init`` takes worker 0's values, and ``push`` sums over all.
+
+    There are no servers: each worker holds every value, and applies the same updates to it.
+    """
+
+    def __init__(self, handle: str = "dist_sync") -> None:
+        super().__init__(handle)
+        # In MXNet, nccl serves the GPUs of one process.
+        if not distributed.join() and handle != "nccl":
+            warn(f"kvstore {handle!r} has only this worker; for more, {distributed.HOW_TO_START}")
+
+    @property
+    def rank(self) -> int:
+        """This worker's number, from 0."""
+        return distributed.rank()
+
+    @property
+    def num_workers(self) -> int:
+        """How many workers share the store."""
+        return distributed.size()
+
+    def _from_first_worker(self, keys: Sequence[Key], tensors: list[Tensor]) -> list[Tensor]:
+        return distributed.from_first(f"the broadcast of keys {keys}", tensors) if self.num_workers > 1 else tensors
+
+    def _over_workers(self, keys: Sequence[Key], tensors: list[Tensor]) -> list[Tensor]:
+        return distributed.add_up(f"the push of keys {keys}", tensors) if self.num_workers > 1 else tensors
+
+    def _barrier(self) -> None:
+        """Wait for the other workers."""
+        if self.num_workers > 1:
+            distributed.agree("a barrier")
