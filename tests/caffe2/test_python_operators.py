@@ -1,16 +1,21 @@
 import gc
+import importlib
 import os
 import pickle
 import types
 
 import numpy as np
 import pytest
-from hypothesis import given
+from hypothesis import given, settings
 from hypothesis import strategies as st
 from numpy.testing import assert_allclose
 
 from caffe2.python import core, gradient_checker, workspace
-from caffe2.python import hypothesis_test_util as hu
+
+# Importing it loads a profile, which the rest of the suite must not inherit.
+_profile = settings.get_current_profile_name() if hasattr(settings, "get_current_profile_name") else "default"
+hu = importlib.import_module("caffe2.python.hypothesis_test_util")
+settings.load_profile(_profile)
 
 
 def scaler(factor, source=0):
@@ -140,7 +145,7 @@ def test_an_installed_builder_must_be_registered(monkeypatch):
     assert workspace.RunOperatorOnce(from_elsewhere((scaler, [4], {})))
 
 
-QUICK = hu.settings(max_examples=5, derandomize=True, deadline=None)
+QUICK = hu.settings(max_examples=5, derandomize=True, deadline=None, database=None)
 
 
 class TestChecks(hu.HypothesisTestCase):

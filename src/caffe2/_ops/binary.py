@@ -44,6 +44,8 @@ def _define(name: str, function: Align, grad: Any) -> None:
 def _define_gradient(name: str, function: Callable[..., tuple[Tensor, Tensor]]) -> None:
     @define(f"{name}Gradient", shared=align, outputs=(2, 2))
     def kernel(dy: Tensor, a: Tensor, b: Tensor, y: Tensor | None = None, *, align: Unparsed) -> list[Tensor]:
+        if name == "Div" and y is None:  # older nets give the divisor, the output and its gradient
+            dy, a, b, y = b, a, dy, a
         aligned = align(a, b)
         da, db = function(dy, a, aligned, y)
         return [da.sum_to_size(a.shape), db.sum_to_size(aligned.shape).reshape(b.shape)]
@@ -86,7 +88,9 @@ def _pow(a: Tensor, b: Tensor | None = None, *, exponent: float | None = None, a
 
 
 @define("SumReduceLike")
-def _sum_reduce_like(a: Tensor, b: Tensor, *, axis: int = -1, axis_str: str = "", order: Order = "NCHW") -> Tensor:
+def _sum_reduce_like(
+    a: Tensor, b: Tensor, *, broadcast: bool = True, axis: int = -1, axis_str: str = "", order: Order = "NCHW"
+) -> Tensor:
     return a.sum_to_size(align(broadcast=True, axis=axis, axis_str=axis_str, order=order)(a, b).shape).reshape(b.shape)
 
 

@@ -79,7 +79,7 @@ def _image_gradient(x: Tensor, weight: Tensor, dy: Tensor, at: Window) -> Tensor
     parts = parts.view(*weight.shape[1:], len(dy), *dy.shape[2:])
     dx = x.new_zeros(x.shape[1], len(x), *[size + 2 * pad for size, pad in zip(x.shape[2:], at.margin or (0, 0))])
     for offsets, cells in at.cells(dy.shape[2:]):
-        dx[cells].add_(parts[:, *offsets])
+        dx[cells].add_(parts[:, offsets[0], offsets[1]])
     return dx.transpose(0, 1)
 
 

@@ -5,6 +5,7 @@ from torch import Tensor
 from torch.nn import functional
 
 from caffe2._ops.common import check_same_shape, checked_indices, matrix
+from caffe2._ops.gradients import pullback
 from caffe2._ops.registry import define
 from mixtape.ops import softmax
 
@@ -73,6 +74,21 @@ def _softmax_with_loss_gradient(
     dx = rows - labels.reshape(rows.shape) if label_prob else rows.scatter(1, _labels(labels, rows), -1, reduce="add")
     shares = _shares(rows, weights[0] if weights else None, scale, average_by_batch_size)
     return dx.mul_(d_loss.reshape(()) * shares).reshape(x.shape)
+
+
+@define("SpatialSoftmaxWithLoss", outputs=(2, 2), grad="I0 I1 I2 O0 G1 > D0")
+def _spatial_softmax_with_loss(
+    x: Tensor, labels: Tensor, weights: Tensor | None = None, *, scale: float = 1.0
+) -> list[Tensor]:
+    """A softmax over the channels of each pixel. Pixels labelled -1 do not count."""
+    counted = (labels != -1).to(x.dtype) * (1 if weights is None else weights)
+    probabilities, loss = _softmax_with_loss(x.movedim(1, -1), labels * (labels != -1), counted, axis=-1, scale=scale)
+    return [probabilities.movedim(-1, 1), loss]
+
+
+@define("SpatialSoftmaxWithLossGradient", inputs=(4, 5))
+def _spatial_softmax_with_loss_gradient(x: Tensor, *rest: Tensor, scale: float = 1.0) -> Tensor:
+    return pullback(lambda x: _spatial_softmax_with_loss(x, *rest[:-2], scale=scale)[1], rest[-1], x)[0]
 
 
 @define("LabelCrossEntropy", grad="derive I0 I1 G0 > D0")

@@ -31,14 +31,16 @@ def _spatial_bn(
     spatial: bool = True,
     outputs: int,
 ) -> list[Tensor]:
-    if outputs != (1 if is_test else 5) or not spatial:
-        raise ValueError("it has one output with is_test=1 and five without, and is always spatial")
+    if not (is_test or outputs == 5) or not spatial:
+        raise ValueError("it needs five outputs unless is_test=1, and is always spatial")
     x = channels_first(x, order)
     if is_test:
         y: Any = norm.batch_norm(x, scale, bias, mean, var, eps=epsilon, fix_gamma=False, use_global_stats=True)
         return [in_order(y, order)]
     if not x.shape[1:2] == scale.shape == bias.shape == mean.shape == var.shape:
         raise ValueError(f"the scale, bias, mean and variance must each have shape ({x.shape[1]},)")
+    if not x.numel():
+        return [in_order(x, order), mean, var, torch.zeros_like(mean), torch.zeros_like(var)]
     mean, var = mean.clone(), var.clone()  # unlike the engine's, the running variance is unbiased
     y, *saved = torch.native_batch_norm(x, scale, bias, mean, var, True, 1 - momentum, epsilon)
     return [in_order(y, order), mean, var, *saved]
@@ -59,6 +61,8 @@ def _spatial_bn_gradient(
     x, dy = channels_first(x, order), channels_first(dy, order)
     if dy.shape != x.shape or not x.shape[1:2] == scale.shape == mean.shape == spread.shape:
         raise ValueError("the inputs' shapes do not go together")
+    if not x.numel():
+        return [in_order(dy, order), torch.zeros_like(scale), torch.zeros_like(scale)]
     moments = (mean, spread, None, None) if is_test else (None, None, mean, spread)
     dx, *rest = torch.ops.aten.native_batch_norm_backward(dy, x, scale, *moments, not is_test, epsilon, [True] * 3)
     return [in_order(dx, order), *rest]

@@ -62,6 +62,8 @@ def _define_at_end(end: str, kind: str) -> None:
     @define(f"Reduce{end}{kind}Gradient", inputs=(2, 4))
     def backward(dy: Tensor, x: Tensor, *rest: Tensor, num_reduce_dim: int = 1) -> Tensor:
         lengths = rest[-1] if len(rest) > (kind == "Max") else None
+        if not x.is_floating_point():  # older nets give the input's shape
+            x = dy.new_empty(x.tolist())
         if kind == "Max":
             return _backward(kind, masked(x, lengths, num_reduce_dim)[0], dy, (axis,)).reshape(x.shape)
         return pullback(lambda x: forward(x, lengths, num_reduce_dim=num_reduce_dim), dy, x)[0]

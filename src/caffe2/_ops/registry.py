@@ -30,11 +30,11 @@ MANY = 2**31
 Unparsed = Annotated[Any, lambda value: value]
 Generator = Annotated[torch.Generator | None, lambda value: value]
 
-# These choose among kernels that compute the same. brew also passes its model's order to operators that have none.
+# These choose among kernels that compute the same. brew also passes order and is_test to operators without them.
 _HINTS = frozenset(
     """use_cudnn cudnn_exhaustive_search exhaustive_search ws_nbytes_limit cudnn_state deterministic force_algo
     force_algo_fwd force_algo_dgrad force_algo_wgrad enable_tensor_core float16_compute shared_buffer algo
-    convolution_transform_strategy use_scratch net_pos order""".split()  # noqa: SIM905
+    convolution_transform_strategy use_scratch net_pos consumed_inputs order is_test""".split()  # noqa: SIM905
 )
 
 

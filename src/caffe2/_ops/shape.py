@@ -35,8 +35,8 @@ def _reshape(x: Tensor, sizes: Tensor | None = None, *, shape: Shape | None = No
     wanted = list(shape or ()) if sizes is None else sizes.tolist()
     if 0 not in x.shape or -1 in wanted:  # a zero copies the input's size, unless the tensor is empty
         wanted = [size or x.shape[axis] for axis, size in enumerate(wanted)]
-    if 0 in x.shape and 0 in wanted and -1 in wanted:
-        wanted[wanted.index(-1)] = prod(filter(None, x.shape)) // -prod(filter(None, wanted))
+    if 0 in x.shape and -1 in wanted:
+        wanted[wanted.index(-1)] = 0
     return [x.reshape(wanted), _shape(x).to(torch.int64 if sizes is None else sizes.dtype)]
 
 

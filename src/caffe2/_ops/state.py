@@ -85,9 +85,9 @@ def _iter(site: Any) -> Any:
 
 
 @define("AtomicIter", updates={1: 0}, grad="")
-def _atomic_iter(mutex: Mutex, iteration: Tensor) -> None:
+def _atomic_iter(mutex: Mutex, iteration: Tensor) -> Tensor:
     with mutex.lock:
-        iteration.add_(1)
+        return iteration.add_(1)
 
 
 @define("AtomicFetchAdd", "AtomicFetchAdd64", binds=True, inputs=(3, 3), outputs=(2, 2), grad="")

@@ -74,7 +74,7 @@ def _caffe_tail(size: int, width: int, step: int, head: int) -> int:
 def _setting(name: str, default: int, one: int | None, each: Shape, *named: int | None) -> Shape:
     by_name = tuple(default if value is None else value for value in named) if set(named) != {None} else ()
     values = each or (by_name if one is None else (one,))
-    if min(values, default=default) < default:
+    if name != "pad" and min(values, default=default) < default:  # PadImage crops by a negative pad
         raise ValueError(f"{name} must be at least {default}, not {min(values)}")
     return values
 

@@ -35,6 +35,11 @@ def GlobalInit(args: Sequence[str]) -> None:
     """Accept Caffe2's command-line flags. They tuned its logging and memory, and change nothing here."""
 
 
+def GetCuDNNVersion() -> int:
+    """Return cuDNN's version, or 0 without it."""
+    return torch.backends.cudnn.version() or 0
+
+
 def RegisteredOperators() -> list[str]:
     """List the operators."""
     return sorted(DEFINITIONS)
