@@ -139,7 +139,7 @@ def activate(policy: Policy | None) -> None:
     if active is not None:
         for op in active.operators:
             del vars(op)["run"]
-        del Mode.observed
+        delattr(Mode, "observed")
     if policy is not None:
         for op in policy.operators:
             vars(op)["run"] = policy.applied_to(op)

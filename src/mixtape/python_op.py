@@ -44,7 +44,8 @@ def call_user(description: str, function: Callable[..., T], *args: Any, **kwargs
     try:
         return function(*args, **kwargs)
     except Exception as error:
-        raise _error_type(type(error))(f"{description} raised {type(error).__name__}: {error}") from error
+        kind: type = type(error)
+        raise _error_type(kind)(f"{description} raised {type(error).__name__}: {error}") from error
 
 
 class PythonCall(ABC):

@@ -368,8 +368,9 @@ class RNNFused(Initializer):
         self._default = init
 
     def _init_weight(self, name: str, arr: Any) -> None:
+        mode, layers = self._stack
         try:
-            inputs = rnn.input_size(arr.size, *self._stack, *self._sizes)
+            inputs = rnn.input_size(arr.size, mode, layers, *self._sizes)
         except ValueError:
             raise ValueError(
                 f"Cannot initialize {name}: {arr.size} elements fit no input size of {self.dumps()}"

@@ -3,12 +3,11 @@
 from __future__ import annotations
 
 import logging
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from typing import Any, NamedTuple
 
 import numpy as np
 
-from mixtape.array import Array
 from mixtape.context import current_context
 from mixtape.errors import MXValueError
 from mixtape.formats.files import PathLike
@@ -90,7 +89,9 @@ class FeedForward:
         begin_epoch: int = 0,
         **kwargs: Any,
     ) -> None:
-        self.symbol, self.sym_gen = (symbol, None) if isinstance(symbol, symbols.Symbol) else (None, symbol)
+        fixed = isinstance(symbol, symbols.Symbol)
+        self.symbol: symbols.Symbol | None = symbol if fixed else None
+        self.sym_gen: Callable[[Any], symbols.Symbol] | None = None if fixed else symbol
         self.ctx = list(_as_list(ctx or current_context()))
         self.num_epoch, self.epoch_size, self.begin_epoch = num_epoch, epoch_size, begin_epoch
         self.optimizer, self.kwargs, self.initializer = optimizer, kwargs, initializer
@@ -103,7 +104,7 @@ class FeedForward:
         return vars(self) | {"_predictor": None, "_predictor_holds": []}
 
     def _batches(self, data: Any, labels: Any = None, training: bool = False) -> Any:
-        if not isinstance(data, Array | np.ndarray):
+        if not isinstance(data, ndarray.NDArray | np.ndarray):
             return data
         if labels is None and training:
             raise MXValueError("training on an array needs the labels, y")
@@ -121,7 +122,7 @@ class FeedForward:
             return module.Module(self.symbol, names[0], names[1], context=contexts, **options)
         self.symbol = generate(batches.default_bucket_key)
         return module.BucketingModule(
-            lambda key: (generate(key), *names), batches.default_bucket_key, context=contexts, **options
+            lambda key: (generate(key), names[0], names[1]), batches.default_bucket_key, context=contexts, **options
         )
 
     def _ready(self, batches: Any) -> Any:
@@ -180,7 +181,8 @@ class FeedForward:
         """Train, from the parameters that the model has. ``eval_data`` is an iterator or a pair (data, labels)."""
         batches = self._batches(X, y, training=True)
         if isinstance(eval_data, tuple | list):
-            eval_data = self._batches(*[np.array(part) if isinstance(part, list) else part for part in eval_data])
+            data, labels = (np.array(part) if isinstance(part, list) else part for part in eval_data)
+            eval_data = self._batches(data, labels)
         trained = self._module(
             batches, batches.provide_label, self.ctx, logger=logger or logging, work_load_list=work_load_list
         )

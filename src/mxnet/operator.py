@@ -214,5 +214,5 @@ class _LegacyOp(CustomOp):
     def forward(self, is_train: bool, req: list[str], in_data: list[Any], out_data: list[Any], aux: list[Any]) -> None:
         self._call(self._op.forward, in_data, out_data)
 
-    def backward(self, req: list[str], *groups: list[Any]) -> None:  # type: ignore[override]
+    def backward(self, req: list[str], *groups: list[Any]) -> None:
         self._call(self._op.backward, *groups[:4])

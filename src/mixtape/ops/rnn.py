@@ -147,7 +147,8 @@ def _valid_steps(lengths: Tensor, data: Tensor) -> Tensor:
 
 def state_shapes(mode: str, cells: int, batch: int, hidden: int, projection: int | None) -> list[Shape]:
     """Return the shape of each state, for ``cells`` layers and directions together."""
-    return [(cells, batch, projection or hidden), (cells, batch, hidden)][: 1 + (mode == "lstm")]
+    shapes: list[Shape] = [(cells, batch, projection or hidden), (cells, batch, hidden)]
+    return shapes[: 1 + (mode == "lstm")]
 
 
 def _shapes(inputs: Shapes, outputs: Shapes, attrs: Attrs) -> tuple[Shapes, Shapes]:

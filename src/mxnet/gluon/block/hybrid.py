@@ -97,7 +97,8 @@ class HybridBlock(Block):
 
     def _traces_forward(self) -> bool:
         """Tell whether the graph is made of ``forward``, rather than of ``hybrid_forward``."""
-        own, hybrid = _depth_of(type(self), "forward"), _depth_of(type(self), "hybrid_forward")
+        kind: type = type(self)
+        own, hybrid = _depth_of(kind, "forward"), _depth_of(kind, "hybrid_forward")
         if type(self).hybrid_forward is HybridBlock.hybrid_forward:
             return own < hybrid and "hybrid_forward" not in vars(self)
         return own < hybrid and dialect.traces_overridden_forward

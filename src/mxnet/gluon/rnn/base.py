@@ -3,7 +3,6 @@
 from collections.abc import Callable
 from typing import Any
 
-from mixtape.array import Array
 from mixtape.dialect import dialect
 from mixtape.mode import mode
 from mxnet import ndarray, symbol
@@ -29,7 +28,7 @@ def make_states(
             {key: value for key, value in given.items() if key != "__layout__"} if numpy else {"name": name, **given}
         )
         state = (func or ndarray.zeros)(**given)
-        states.append(state.as_np_ndarray() if mode.np_array and isinstance(state, Array) else state)
+        states.append(state.as_np_ndarray() if mode.np_array and isinstance(state, ndarray.NDArray) else state)
     return states
 
 

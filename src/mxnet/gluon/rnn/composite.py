@@ -78,7 +78,7 @@ class _Stack(_Composite):
 class SequentialRNNCell(_Stack):
     """A stack of cells, each reading the output of the one before."""
 
-    def forward(self, inputs: Any, states: list[Any]) -> tuple[Any, list[Any]]:  # type: ignore[override]
+    def forward(self, inputs: Any, states: list[Any]) -> tuple[Any, list[Any]]:
         """Take one step."""
         return self._step(inputs, states)
 
@@ -86,7 +86,7 @@ class SequentialRNNCell(_Stack):
 class HybridSequentialRNNCell(_Stack, HybridRecurrentCell):
     """A stack of cells that can be hybridized."""
 
-    def hybrid_forward(self, F: Any, inputs: Any, states: list[Any]) -> tuple[Any, list[Any]]:  # type: ignore[override]
+    def hybrid_forward(self, F: Any, inputs: Any, states: list[Any]) -> tuple[Any, list[Any]]:
         """Take one step."""
         return self._step(inputs, states)
 

@@ -28,7 +28,7 @@ class GatedCell(HybridRecurrentCell):
     def _split(self, F: Any, gates: Any, name: str) -> Any:
         return F.SliceChannel(gates, num_outputs=self._gates, axis=self._channel_axis, name=name)
 
-    def hybrid_forward(  # type: ignore[override]
+    def hybrid_forward(
         self,
         F: Any,
         inputs: Any,

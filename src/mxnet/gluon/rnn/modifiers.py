@@ -33,7 +33,7 @@ class DropoutCell(HybridRecurrentCell):
         """There is no state to describe."""
         return []
 
-    def hybrid_forward(self, F: Any, inputs: Any, states: list[Any]) -> Step:  # type: ignore[override]
+    def hybrid_forward(self, F: Any, inputs: Any, states: list[Any]) -> Step:
         """Take one step."""
         if self._rate > 0:
             inputs = F.Dropout(inputs, p=self._rate, axes=self._axes, name=f"t{self._counter}_fwd")
@@ -90,10 +90,10 @@ class ModifierCell(HybridRecurrentCell):
         """Make the base cell's initial states."""
         if self._modified:
             raise AssertionError("this cell is inside another modifier; call that one instead")
-        if callable(batch_size):  # MXNet's modifiers take the function first
-            batch_size, func = 0, batch_size
+        # MXNet's modifiers take the function first.
+        size, make = (0, batch_size) if callable(batch_size) else (batch_size, func)
         with self._unwrapped() as cell:
-            return cell.begin_state(batch_size=batch_size, **({"func": func} if func else {}), **kwargs)
+            return cell.begin_state(batch_size=size, **({"func": make} if make else {}), **kwargs)
 
     def _size_from(self, features: int) -> int:
         return self.base_cell._size_from(features)
@@ -102,7 +102,7 @@ class ModifierCell(HybridRecurrentCell):
 class ResidualCell(ModifierCell):
     """Adds its input to the base cell's output."""
 
-    def hybrid_forward(self, F: Any, inputs: Any, states: list[Any]) -> Step:  # type: ignore[override]
+    def hybrid_forward(self, F: Any, inputs: Any, states: list[Any]) -> Step:
         """Take one step."""
         output, states = self.base_cell(inputs, states)
         return F.elemwise_add(output, inputs, name=f"t{self._counter}_fwd"), states
@@ -173,7 +173,7 @@ class ZoneoutCell(_RememberingCell):
     def __repr__(self) -> str:
         return f"{type(self).__name__}(p_out={self._zoneout_outputs}, p_state={self._zoneout_states}, {self.base_cell})"
 
-    def hybrid_forward(self, F: Any, inputs: Any, states: list[Any]) -> Step:  # type: ignore[override]
+    def hybrid_forward(self, F: Any, inputs: Any, states: list[Any]) -> Step:
         """Take one step."""
 
         def mixed(rate: float, new: Any, old: Any) -> Any:
@@ -204,7 +204,7 @@ class VariationalDropoutCell(_RememberingCell):
     def __repr__(self) -> str:
         return f"{type(self).__name__}(p_out = {self.drop_outputs}, p_state = {self.drop_states})"
 
-    def hybrid_forward(self, F: Any, inputs: Any, states: list[Any]) -> Step:  # type: ignore[override]
+    def hybrid_forward(self, F: Any, inputs: Any, states: list[Any]) -> Step:
         """Take one step."""
 
         def dropped(where: str, rate: float, value: Any) -> Any:

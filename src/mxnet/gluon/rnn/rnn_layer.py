@@ -125,7 +125,7 @@ class _RNNLayer(HybridBlock):
             return self.begin_state(given.shape[axis], ndarray.zeros, ctx=given.ctx, dtype=given.dtype)
         return [symbol.broadcast_like(x, inputs, lhs_axes=1, rhs_axes=axis) for x in self.begin_state(1, symbol.zeros)]
 
-    def __call__(self, inputs: Any, states: Any = None, sequence_length: Any = None) -> Any:  # type: ignore[override]
+    def __call__(self, inputs: Any, states: Any = None, sequence_length: Any = None) -> Any:
         if (sequence_length is not None) != bool(self._use_sequence_length):
             raise ValueError("a layer takes sequence_length if, and only if, it was made with use_sequence_length=True")
         if isinstance(inputs, NDArray) and inputs.ndim != 3:
@@ -138,7 +138,7 @@ class _RNNLayer(HybridBlock):
         output, final = super().__call__(inputs, given, *[sequence_length] * self._use_sequence_length)
         return output if states is None else (output, final)
 
-    def hybrid_forward(  # type: ignore[override]
+    def hybrid_forward(
         self, F: Any, inputs: Any, states: list[Any], sequence_length: Any = None, **params: Any
     ) -> tuple[Any, list[Any]]:
         """Run the whole sequence."""

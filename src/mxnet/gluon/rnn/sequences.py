@@ -2,9 +2,9 @@
 
 from typing import Any
 
-from mixtape.array import Array
 from mxnet._api.calls import OPERANDS, call
 from mxnet._api.trees import flatten
+from mxnet.ndarray import NDArray
 
 
 def time_axis(layout: str) -> int:
@@ -22,7 +22,7 @@ def is_merged(sequence: Any) -> bool:
 def as_steps(sequence: Any, length: int, axis: int) -> list[Any]:
     """Return a sequence as a list of ``length`` steps."""
     merged = is_merged(sequence)
-    actual = sequence.shape[axis] if isinstance(sequence, Array) else length if merged else len(sequence)
+    actual = sequence.shape[axis] if isinstance(sequence, NDArray) else length if merged else len(sequence)
     if actual != length:
         raise AssertionError(f"cannot unroll {length} steps over a sequence of {actual}")
     if not merged:
