@@ -44,6 +44,8 @@ from mxnet import module
 from mxnet import module as mod
 from mxnet import monitor
 from mxnet import monitor as mon
+from mxnet import visualization
+from mxnet import visualization as viz
 from mxnet import util
 from mxnet import test_utils
 from mxnet import _gluoncv

@@ -64,9 +64,9 @@ class _Reader:
         if stype not in (-1, 0, 1, 2):
             raise ValueError(f"an array has the unknown storage type {stype}")
         stored_shape = self.shape() if stype > 0 else ()
-        start = self._at
-        shape = self.shape() if version in (_V1, _V2, _V3) else self.shape(version, "I")
-        if self._at - start <= 4 and (shape or version != _V3):  # an array that was never given a shape
+        rank = self.number("i") if version in (_V1, _V2, _V3) else version
+        shape = self.shape(rank, "q" if version in (_V1, _V2, _V3) else "I")
+        if rank < (0 if version == _V3 else 1):  # an array that was never given a shape
             return torch.zeros(0), CPU
         ctx = Context(Context.devtype2str.get(self.number("i"), "cpu"), self.number("i"))
         dtype = self.dtype()

@@ -1,6 +1,7 @@
 import json
 import os
 import random
+import struct
 import tempfile
 from contextlib import suppress
 from pathlib import Path
@@ -134,3 +135,12 @@ def test_a_mutated_graph_file_loads_or_gives_our_error():
     for mutant in mutations(graph().tojson().encode(), [b"0", b"9", b"-", b"[", b"1e999", b"None", b"99999999999"]):
         with suppress(mx.MXNetError):
             assert symbol_json.loads(mutant).nodes is not None
+
+
+@pytest.mark.parametrize("shape", [(3,), (1, 3), (3, 1, 1)])
+@pytest.mark.parametrize(("magic", "code"), [(b"", "I"), (b"\xc8\xfa\x93\xf9", "q")], ids=["V0", "V1"])
+def test_the_oldest_records_load_at_every_rank(shape, magic, code):
+    record = magic + struct.pack(f"<I{len(shape)}{code}", len(shape), *shape)
+    record += struct.pack("<iii3f", 1, 0, 0, 1, 2, 3)
+    arrays = mx.nd.load_frombuffer(struct.pack("<QQQ", 0x112, 0, 2) + record * 2 + struct.pack("<Q", 0))
+    assert [(array.shape, array.asnumpy().ravel().tolist()) for array in arrays] == [(shape, [1, 2, 3])] * 2
