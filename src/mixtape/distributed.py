@@ -59,6 +59,8 @@ def join() -> bool:
             raise MXNetError(f"MXNet's launcher and its parameter servers are not supported: {HOW_TO_START}")
         return False
     timeout = _timeout()
+    if not (os.environ.get("MASTER_ADDR") and os.environ.get("MASTER_PORT")):
+        raise MXNetError(f"RANK and WORLD_SIZE are set, but not MASTER_ADDR and MASTER_PORT: {HOW_TO_START}")
     backend = "cpu:gloo,cuda:nccl" if torch.cuda.is_available() and dist.is_nccl_available() else "gloo"
     with _reporting("meeting the other workers"):
         store, number, count = next(dist.rendezvous("env://", timeout=timeout))

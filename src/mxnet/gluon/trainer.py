@@ -13,7 +13,7 @@ from mxnet import kvstore as stores
 from mxnet import optimizer as optimizers
 from mxnet.gluon import replicas
 from mxnet.gluon.parameter import Parameter, ParameterDict
-from mxnet.kvstore.distributed import DistKVStore
+from mxnet.kvstore.distributed import has_peers, send
 
 
 class TrainerError(MXValueError, AssertionError):
@@ -71,7 +71,7 @@ class Trainer:
         # Set by mx.amp: its LossScaler, and the factor that is in the gradients now.
         self._amp_loss_scaler: Any = None
         self._amp_factor = 1.0
-        self._has_peers = isinstance(self._kvstore, DistKVStore) and self._kvstore.num_workers > 1
+        self._has_peers = has_peers(self._kvstore)
         if self._has_peers:
             replicas.start_alike(self._params)
 
@@ -121,16 +121,9 @@ class Trainer:
     def _reduce(self, outs: dict[int, list[Any]]) -> None:
         """Sum the gradients of the parameters with these indices into these arrays."""
         new = {index: self._params[index]._arrays() for index in outs if index not in self._stored}
-        self._send("broadcast", [(i, ws[0], ws if self._always_reduces else ws[:1]) for i, ws in new.items()])
+        send(self._kvstore, "broadcast", [(i, ws[0], ws if self._always_reduces else ws[:1]) for i, ws in new.items()])
         self._stored.update(new)
-        self._send("pushpull", [(index, self._params[index].list_grad(), out) for index, out in outs.items()])
-
-    def _send(self, method: str, rows: list[tuple[int, Any, list[Any]]]) -> None:
-        if self._has_peers and rows:  # in one call, so that small arrays can share a message
-            getattr(self._kvstore, method)(*map(list, zip(*rows)))
-            return
-        for index, value, out in rows:
-            getattr(self._kvstore, method)(index, value, out=out, priority=-index)
+        send(self._kvstore, "pushpull", [(index, self._params[index].list_grad(), out) for index, out in outs.items()])
 
     def _due(self, ignore_stale_grad: bool) -> list[tuple[int, Parameter, list[Any]]]:
         """List the parameters to update, each with its variable in every context."""

@@ -1,6 +1,7 @@
 """The store that several workers share."""
 
 from collections.abc import Sequence
+from typing import Any
 
 from torch import Tensor
 
@@ -43,3 +44,18 @@ class DistKVStore(KVStore):
         """Wait for the other workers."""
         if self.num_workers > 1:
             distributed.agree("a barrier")
+
+
+def has_peers(store: Any) -> bool:
+    """Tell whether this is our distributed store, with more than one worker."""
+    return isinstance(store, DistKVStore) and store.num_workers > 1
+
+
+def send(store: Any, method: str, rows: Sequence[tuple[Key, Any, Any]]) -> None:
+    """Call any store's ``broadcast`` or ``pushpull`` for each ``(key, value, out)``."""
+    if has_peers(store) and rows:
+        # In one call, so that small arrays share a message, and in an order that all workers' buckets agree on.
+        getattr(store, method)(*map(list, zip(*sorted(rows, key=lambda row: row[0]))))
+        return
+    for position, (key, value, out) in enumerate(rows):
+        getattr(store, method)(key, value, out=out, priority=-position)

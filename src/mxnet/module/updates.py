@@ -8,6 +8,7 @@ from mixtape.formats import files
 from mxnet import kvstore as stores
 from mxnet import optimizer as optimizers
 from mxnet.executor_manager import copy_into
+from mxnet.kvstore.distributed import has_peers, send
 from mxnet.module.executor_group import DataParallelExecutorGroup
 
 
@@ -30,10 +31,12 @@ class Updates:
         if self.store is not None and compression:
             self.store.set_gradient_compression(compression)
         if self._sums:
-            for name, weights in zip(self._names, group.param_arrays):
-                store.broadcast(f"{name}_grad", weights[0], weights if self._has_workers else weights[:1])
+            outs = [weights if self._has_workers else weights[:1] for weights in group.param_arrays]
+            send(store, "broadcast", [(f"{name}_grad", out[0], out) for name, out in zip(self._names, outs)])
 
-        is_synchronous = self._has_workers and "dist" in store.type and "_async" not in store.type
+        is_synchronous = self._has_workers and (
+            has_peers(store) or ("dist" in store.type and "_async" not in store.type)
+        )
         scale = 1 / (group.batch_size * (store.num_workers if is_synchronous else 1))
         names = {self._key(name, copy): name for name in self._names for copy in range(self._copies)}
         if isinstance(optimizer, str):
@@ -52,18 +55,14 @@ class Updates:
         """Update all the weights that have gradients, in one call of the optimizer."""
         due = [row for row in zip(group.param_names, group.param_arrays, group.grad_arrays) if row[2][0] is not None]
         for copy in range(self._copies if self.store is None else 1):
-            grads = [self._total(name, grads) if self._sums else grads[copy] for name, _, grads in due]
+            grads = [grads[copy].copy() if self._sums else grads[copy] for _, _, grads in due]
+            if self._sums:
+                send(self.store, "pushpull", [(f"{row[0]}_grad", row[2], total) for row, total in zip(due, grads)])
             self.updater([self._key(name, copy) for name, _, _ in due], grads, [row[1][copy] for row in due])
         if self._sums:
             for _, (first, *others), _ in due:
                 for other in others:
                     copy_into(other, first)
-
-    def _total(self, name: str, grads: list[Any]) -> Any:
-        assert self.store is not None
-        total = grads[0].copy()
-        self.store.pushpull(f"{name}_grad", grads, out=total)
-        return total
 
     def load(self, fname: files.PathLike) -> None:
         """Take states from a file, which may have been saved with another number of contexts."""
