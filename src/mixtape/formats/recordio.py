@@ -5,6 +5,7 @@ A record that holds the marker on a four-byte boundary is stored in parts, cut w
 
 import os
 import struct
+import threading
 from collections.abc import Iterator
 from typing import Any
 
@@ -37,7 +38,7 @@ class Reader:
     _descriptor = -1
 
     def __init__(self, path: files.PathLike) -> None:
-        self.path = os.fspath(path)
+        self.path, self._seeking = os.fspath(path), threading.Lock()
         try:
             with open(path, "rb") as file:
                 self._descriptor = os.dup(file.fileno())
@@ -51,8 +52,15 @@ class Reader:
     def __reduce__(self) -> tuple[Any, ...]:
         return Reader, (self.path,)
 
+    def _bytes(self, count: int, offset: int) -> bytes:
+        if hasattr(os, "pread"):
+            return os.pread(self._descriptor, count, offset)
+        with self._seeking:  # Windows, which cannot fork either, so only threads share the position
+            os.lseek(self._descriptor, offset, os.SEEK_SET)
+            return os.read(self._descriptor, count)
+
     def _damaged(self, offset: int, problem: str) -> MXNetError:
-        start = os.pread(self._descriptor, 256, 0)
+        start = self._bytes(256, 0)
         cause = files.impostor(start) or f"the record at byte {offset} {problem}"
         return MXNetError(f"cannot read records from {self.path}: {cause}")
 
@@ -63,7 +71,7 @@ class Reader:
         if not 0 <= offset <= size:
             raise self._damaged(offset, f"lies outside the file's {size} bytes: it is truncated, or has another index")
         while parts or position < size:
-            frame = os.pread(self._descriptor, 8, position)
+            frame = self._bytes(8, position)
             if not _MARKER.startswith(frame[:4]):
                 raise self._damaged(offset, "lacks RecordIO's marker: the file is damaged, or of another kind")
             kind, length = divmod(int.from_bytes(frame[4:], "little"), 1 << _LENGTH_BITS)
@@ -81,7 +89,7 @@ class Reader:
     def read(self, offset: int) -> tuple[bytes | None, int]:
         """Return the record at an offset, or None at the end, and the next offset."""
         parts, end = self._parts(offset)
-        record = _MARKER.join([os.pread(self._descriptor, length, start) for start, length in parts])
+        record = _MARKER.join([self._bytes(length, start) for start, length in parts])
         return record if parts else None, end
 
     def record_at(self, offset: int) -> bytes:
