@@ -15,5 +15,6 @@ _namespaces.fill(globals(), "", _arithmetic.FUNCTIONS, _namespaces.shared(_funct
 globals().update(_namespaces.submodules(__name__))
 
 if TYPE_CHECKING:
+    from mxnet._stubs.ndarray import *
 
     def __getattr__(name: str) -> Any: ...

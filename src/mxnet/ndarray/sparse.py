@@ -256,5 +256,6 @@ add, subtract, multiply, divide = map(_arithmetic, ("add", "subtract", "multiply
 namespaces.fill(globals(), "_sparse_", sparse.FUNCTIONS)
 
 if TYPE_CHECKING:
+    from mxnet._stubs.sparse import *  # noqa: F403
 
     def __getattr__(name: str) -> Any: ...

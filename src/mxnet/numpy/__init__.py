@@ -9,5 +9,6 @@ from mxnet.numpy.multiarray import *
 __all__ = ["linalg", "random", *multiarray.__all__]
 
 if TYPE_CHECKING:
+    from mxnet._stubs.np import *
 
     def __getattr__(name: str) -> Any: ...

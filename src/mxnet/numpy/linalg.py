@@ -3,7 +3,7 @@
 import functools
 import math
 from collections.abc import Callable, Sequence
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import numpy as onp
 
@@ -185,3 +185,6 @@ def vecdot(a: Any, b: Any, axis: int | None = None) -> Any:
 
 
 __all__ = [*public(globals()), "matmul", "outer", "tensordot"]
+
+if TYPE_CHECKING:
+    from mxnet._stubs.np_linalg import det, eig, eigvals, inv, slogdet, svd, svdvals  # noqa: F401

@@ -4,7 +4,7 @@
 """
 
 from collections.abc import Callable
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import torch
 
@@ -187,3 +187,6 @@ def permutation(x: Any) -> Any:
 
 
 __all__ = [*public(globals()), "seed"]
+
+if TYPE_CHECKING:
+    from mxnet._stubs.np_random import exponential, gumbel, laplace, logistic, normal, pareto, power, rayleigh, weibull  # noqa: F401

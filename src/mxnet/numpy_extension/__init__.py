@@ -21,8 +21,10 @@ from mxnet.util import (
 )
 
 _namespaces.fill(globals(), "_npx_", _forms.FUNCTIONS)
-image = _namespaces.submodule(__name__, "image", "_npx__image_")
+globals()["image"] = _namespaces.submodule(__name__, "image", "_npx__image_")
 
 if TYPE_CHECKING:
+    from mxnet._stubs import npx_image as image
+    from mxnet._stubs.npx import *
 
     def __getattr__(name: str) -> Any: ...

@@ -13,5 +13,6 @@ _namespaces.fill(globals(), "", _arithmetic.FUNCTIONS, _namespaces.shared(_funct
 globals().update(_namespaces.submodules(__name__, on_symbols=True))
 
 if TYPE_CHECKING:
+    from mxnet._stubs.symbol import *
 
     def __getattr__(name: str) -> Any: ...

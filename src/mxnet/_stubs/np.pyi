@@ -1,0 +1,233 @@
+# Written by tools/write_stubs.py.
+from mxnet.numpy.arrayprint import set_printoptions as set_printoptions
+from mxnet.numpy.creation import copy as copy, from_dlpack as from_dlpack, tril_indices_from as tril_indices_from, triu_indices_from as triu_indices_from
+from mxnet.numpy.editing import delete as delete, diff as diff, ediff1d as ediff1d, fill_diagonal as fill_diagonal, insert as insert
+from mxnet.numpy.fallback import _in1d as _in1d
+from mxnet.numpy.function_base import meshgrid as meshgrid
+from mxnet.numpy.products import cross as cross, dot as dot, einsum as einsum, inner as inner, kron as kron, matmul as matmul, outer as outer, polyval as polyval, tensordot as tensordot, trace as trace, vdot as vdot
+from mxnet.numpy.reductions import average as average, count_nonzero as count_nonzero, mean as mean, median as median, ptp as ptp
+from mxnet.numpy.searching import argsort as argsort, argwhere as argwhere, bincount as bincount, diag_indices_from as diag_indices_from, flatnonzero as flatnonzero, histogram as histogram, interp as interp, shares_memory as _may_share_memory, msort as msort, nonzero as nonzero, searchsorted as searchsorted, shares_memory as shares_memory, sort as sort, take as take, take_along_axis as take_along_axis, unique as unique, unravel_index as unravel_index
+from mxnet.numpy.set_functions import unique_all as unique_all, unique_counts as unique_counts, unique_inverse as unique_inverse, unique_values as unique_values
+from mxnet.numpy.shapes import append as append, array_split as array_split, broadcast_to as broadcast_to, concatenate as _concat, concatenate as concatenate, diagonal as diagonal, expand_dims as expand_dims, flip as flip, fliplr as fliplr, flipud as flipud, moveaxis as moveaxis, ndim as ndim, transpose as _permute_dims, ravel as ravel, repeat as repeat, resize as resize, roll as roll, rollaxis as rollaxis, rot90 as rot90, shape as shape, size as size, split as split, squeeze as squeeze, stack as stack, swapaxes as swapaxes, tile as tile, transpose as transpose
+from mxnet.numpy.stride_tricks import broadcast_arrays as broadcast_arrays
+from mxnet.numpy.type_functions import can_cast as can_cast, finfo as finfo, iinfo as iinfo, promote_types as promote_types, result_type as result_type
+from mxnet.numpy.ufuncs import around as around, clip as clip, divmod as divmod, float_power as float_power, isclose as isclose, modf as modf, nan_to_num as nan_to_num, positive as positive, real as real, around as _round, around as _round_, where as where
+def abs(x, out=None, **kwargs): """The absolute value."""
+absolute = abs
+def acos(x, out=None, **kwargs): """The inverse cosine."""
+def acosh(x, out=None, **kwargs): """The inverse hyperbolic cosine."""
+def add(x1, x2, out=None, **kwargs): """``x1 + x2``. Either operand may be a number, and arrays broadcast."""
+def all(a, axis=None, out=None, keepdims=False): """Whether no element is zero, over some axes."""
+def allclose(*args, **kwargs): """NumPy's ``allclose``, computed by NumPy: it has no gradient and cannot be in a graph."""
+alltrue = all
+def amax(a, axis=None, out=None, keepdims=False, initial=None): """The largest element over some axes. Every tie gets the whole gradient."""
+def amin(a, axis=None, out=None, keepdims=False, initial=None): """The smallest element over some axes. Every tie gets the whole gradient."""
+def any(a, axis=None, out=None, keepdims=False): """Whether an element is not zero, over some axes."""
+def apply_along_axis(*args, **kwargs): """NumPy's ``apply_along_axis``, computed by NumPy: it has no gradient and cannot be in a graph."""
+def apply_over_axes(*args, **kwargs): """NumPy's ``apply_over_axes``, computed by NumPy: it has no gradient and cannot be in a graph."""
+def arange(start, stop=None, step=1, dtype=None, device=None): """Numbers from ``start`` up to ``stop`` (or from 0 up to ``start``), ``step`` apart."""
+arccos = acos
+arccosh = acosh
+def arcsin(x, out=None, **kwargs): """The inverse sine."""
+def arcsinh(x, out=None, **kwargs): """The inverse hyperbolic sine."""
+def arctan(x, out=None, **kwargs): """The inverse tangent."""
+def arctan2(x1, x2, out=None, **kwargs): """``math.atan2(x1, x2)``. Either operand may be a number, and arrays broadcast."""
+def arctanh(x, out=None, **kwargs): """The inverse hyperbolic tangent."""
+def argmax(a, axis=None, out=None, keepdims=False): """The index of the first largest element, along an axis or in the flat array."""
+def argmin(a, axis=None, out=None, keepdims=False): """The index of the first smallest element, along an axis or in the flat array."""
+def argpartition(*args, **kwargs): """NumPy's ``argpartition``, computed by NumPy: it has no gradient and cannot be in a graph."""
+def array(object, dtype=None, device=None): """Copy data into a new array. Lists and numbers give the default float, and an ``ndarray`` keeps its type."""
+def array_equal(*args, **kwargs): """NumPy's ``array_equal``, computed by NumPy: it has no gradient and cannot be in a graph."""
+def array_equiv(*args, **kwargs): """NumPy's ``array_equiv``, computed by NumPy: it has no gradient and cannot be in a graph."""
+def asarray(obj, dtype=None, device=None, copy=None): """Like ``array``, but an array that needs no conversion is returned itself, and a lone number keeps its kind."""
+asin = arcsin
+asinh = arcsinh
+atan = arctan
+atan2 = arctan2
+atanh = arctanh
+def atleast_1d(*arys): """Add dimensions of 1 to each array until it has 1."""
+def atleast_2d(*arys): """Add dimensions of 1 to each array until it has 2."""
+def atleast_3d(*arys): """Add dimensions of 1 to each array until it has 3."""
+def bitwise_and(x1, x2, out=None, **kwargs): """``x1 & x2``. Either operand may be a number, and arrays broadcast."""
+def bitwise_invert(x, out=None, **kwargs): """``~x``."""
+def bitwise_left_shift(x1, x2, out=None, **kwargs): """``x1 << x2``. Either operand may be a number, and arrays broadcast."""
+bitwise_not = bitwise_invert
+def bitwise_or(x1, x2, out=None, **kwargs): """``x1 | x2``. Either operand may be a number, and arrays broadcast."""
+def bitwise_right_shift(x1, x2, out=None, **kwargs): """``x1 >> x2``. Either operand may be a number, and arrays broadcast."""
+def bitwise_xor(x1, x2, out=None, **kwargs): """``x1 ^ x2``. Either operand may be a number, and arrays broadcast."""
+def blackman(M, dtype=None, device=None): """The Blackman window of ``M`` points."""
+def cbrt(x, out=None, **kwargs): """The real cube root."""
+def ceil(x, out=None, **kwargs): """The nearest integer above."""
+def choose(*args, **kwargs): """NumPy's ``choose``, computed by NumPy: it has no gradient and cannot be in a graph."""
+def column_stack(arrays, out=None): """Join vectors and matrices as columns."""
+def compress(*args, **kwargs): """NumPy's ``compress``, computed by NumPy: it has no gradient and cannot be in a graph."""
+concat = _concat
+def convolve(*args, **kwargs): """NumPy's ``convolve``, computed by NumPy: it has no gradient and cannot be in a graph."""
+def copysign(x1, x2, out=None, **kwargs): """``math.copysign(x1, x2)``. Either operand may be a number, and arrays broadcast."""
+def corrcoef(*args, **kwargs): """NumPy's ``corrcoef``, computed by NumPy: it has no gradient and cannot be in a graph."""
+def correlate(*args, **kwargs): """NumPy's ``correlate``, computed by NumPy: it has no gradient and cannot be in a graph."""
+def cos(x, out=None, **kwargs): """The cosine."""
+def cosh(x, out=None, **kwargs): """The hyperbolic cosine."""
+def cov(*args, **kwargs): """NumPy's ``cov``, computed by NumPy: it has no gradient and cannot be in a graph."""
+def cumprod(a, axis=None, dtype=None, out=None): """The running product, along an axis or through the flat array."""
+def cumsum(a, axis=None, dtype=None, out=None): """The running sum, along an axis or through the flat array."""
+def deg2rad(x, out=None, **kwargs): """Degrees as radians."""
+def degrees(x, out=None, **kwargs): """Radians as degrees."""
+def diag(m, k=0): """Diagonal ``k`` of a matrix, or the matrix that has a vector there."""
+def diagflat(m, k=0): """The matrix with all the elements on diagonal ``k``."""
+def digitize(*args, **kwargs): """NumPy's ``digitize``, computed by NumPy: it has no gradient and cannot be in a graph."""
+def divide(x1, x2, out=None, **kwargs): """``x1 / x2``. Either operand may be a number, and arrays broadcast."""
+def dsplit(ary, indices_or_sections): """``split`` along axis 2."""
+def dstack(arrays, out=None): """Join arrays along the third axis."""
+def empty(shape, dtype=None, order='C', device=None): """An array whose values are not specified."""
+def empty_like(prototype, dtype=None, device=None, order='C', subok=False, shape=None): """An array like ``prototype`` whose values are not specified."""
+def equal(x1, x2, out=None, **kwargs): """``x1 == x2``. Either operand may be a number, and arrays broadcast."""
+def exp(x, out=None, **kwargs): """``e ** x``."""
+def exp2(x, out=None, **kwargs): """``2 ** x``."""
+def expm1(x, out=None, **kwargs): """``exp(x) - 1``, exact near zero."""
+def extract(*args, **kwargs): """NumPy's ``extract``, computed by NumPy: it has no gradient and cannot be in a graph."""
+def eye(N, M=None, k=0, dtype=None, device=None): """An ``N`` by ``M`` matrix with ones on diagonal ``k``."""
+fabs = abs
+def fix(x, out=None, **kwargs): """The nearest integer towards zero."""
+def floor(x, out=None, **kwargs): """The nearest integer below."""
+def floor_divide(x1, x2, out=None, **kwargs): """``x1 // x2``. Either operand may be a number, and arrays broadcast."""
+def fmax(x1, x2, out=None, **kwargs): """``max(x1, x2), ignoring NaN``. Either operand may be a number, and arrays broadcast."""
+def fmin(x1, x2, out=None, **kwargs): """``min(x1, x2), ignoring NaN``. Either operand may be a number, and arrays broadcast."""
+def fmod(x1, x2, out=None, **kwargs): """``math.fmod(x1, x2)``. Either operand may be a number, and arrays broadcast."""
+def frexp(*args, **kwargs): """NumPy's ``frexp``, computed by NumPy: it has no gradient and cannot be in a graph."""
+def full(shape, fill_value, dtype=None, order='C', device=None, out=None): """An array in which every element is ``fill_value``, which may itself be an array to broadcast."""
+def full_like(a, fill_value, dtype=None, order='C', device=None, out=None): """An array with the shape of ``a``, and by default its type, in which every element is ``fill_value``."""
+def gcd(x1, x2, out=None, **kwargs): """``math.gcd(x1, x2)``. Either operand may be a number, and arrays broadcast."""
+def genfromtxt(*args, device=None, **kwargs): """Read a table of numbers with NumPy's ``genfromtxt``, which takes the other arguments."""
+def gradient(*args, **kwargs): """NumPy's ``gradient``, computed by NumPy: it has no gradient and cannot be in a graph."""
+def greater(x1, x2, out=None, **kwargs): """``x1 > x2``. Either operand may be a number, and arrays broadcast."""
+def greater_equal(x1, x2, out=None, **kwargs): """``x1 >= x2``. Either operand may be a number, and arrays broadcast."""
+def hamming(M, dtype=None, device=None): """The Hamming window of ``M`` points."""
+def hanning(M, dtype=None, device=None): """The Hanning window of ``M`` points."""
+def heaviside(x1, x2, out=None, **kwargs): """``x2 if x1 == 0 else x1 > 0``. Either operand may be a number, and arrays broadcast."""
+def histogram2d(*args, **kwargs): """NumPy's ``histogram2d``, computed by NumPy: it has no gradient and cannot be in a graph."""
+def histogram_bin_edges(*args, **kwargs): """NumPy's ``histogram_bin_edges``, computed by NumPy: it has no gradient and cannot be in a graph."""
+def histogramdd(*args, **kwargs): """NumPy's ``histogramdd``, computed by NumPy: it has no gradient and cannot be in a graph."""
+def hsplit(ary, indices_or_sections): """``split`` along axis 1."""
+def hstack(arrays, out=None): """Join arrays along the second axis, or vectors end to end."""
+def hypot(x1, x2, out=None, **kwargs): """``math.hypot(x1, x2)``. Either operand may be a number, and arrays broadcast."""
+def i0(x, out=None, **kwargs): """The modified Bessel function of the first kind and order 0."""
+def identity(n, dtype=None, device=None): """The identity matrix."""
+in1d = _in1d
+def indices(dimensions, dtype=None, device=None): """For each axis of a grid, every point's index along it."""
+def intersect1d(*args, **kwargs): """NumPy's ``intersect1d``, computed by NumPy: it has no gradient and cannot be in a graph."""
+invert = bitwise_invert
+def isfinite(x, out=None, **kwargs): """True where the input is neither infinite nor NaN."""
+def isin(*args, **kwargs): """NumPy's ``isin``, computed by NumPy: it has no gradient and cannot be in a graph."""
+def isinf(x, out=None, **kwargs): """True where the input is infinite."""
+def isnan(x, out=None, **kwargs): """True where the input is NaN."""
+def isneginf(x, out=None, **kwargs): """True where the input is negative infinity."""
+def isposinf(x, out=None, **kwargs): """True where the input is positive infinity."""
+def ix_(*args, **kwargs): """NumPy's ``ix_``, computed by NumPy: it has no gradient and cannot be in a graph."""
+def lcm(x1, x2, out=None, **kwargs): """``math.lcm(x1, x2)``. Either operand may be a number, and arrays broadcast."""
+def ldexp(x1, x2, out=None, **kwargs): """``x1 * 2 ** x2``. Either operand may be a number, and arrays broadcast."""
+left_shift = bitwise_left_shift
+def less(x1, x2, out=None, **kwargs): """``x1 < x2``. Either operand may be a number, and arrays broadcast."""
+def less_equal(x1, x2, out=None, **kwargs): """``x1 <= x2``. Either operand may be a number, and arrays broadcast."""
+def lexsort(*args, **kwargs): """NumPy's ``lexsort``, computed by NumPy: it has no gradient and cannot be in a graph."""
+def linspace(start, stop, num=50, endpoint=True, retstep=False, dtype=None, axis=0, device=None): """``num`` evenly spaced numbers, along ``axis`` if the ends are arrays. ``retstep`` adds the spacing."""
+def log(x, out=None, **kwargs): """The logarithm to base e."""
+def log10(x, out=None, **kwargs): """The logarithm to base 10."""
+def log1p(x, out=None, **kwargs): """``log(1 + x)``, exact near zero."""
+def log2(x, out=None, **kwargs): """The logarithm to base 2."""
+def logaddexp(x1, x2, out=None, **kwargs): """``log(exp(x1) + exp(x2))``. Either operand may be a number, and arrays broadcast."""
+def logical_and(x1, x2, out=None, **kwargs): """``bool(x1 and x2)``. Either operand may be a number, and arrays broadcast."""
+def logical_not(x, out=None, **kwargs): """True where the input is zero."""
+def logical_or(x1, x2, out=None, **kwargs): """``bool(x1 or x2)``. Either operand may be a number, and arrays broadcast."""
+def logical_xor(x1, x2, out=None, **kwargs): """``bool(x1) != bool(x2)``. Either operand may be a number, and arrays broadcast."""
+def logspace(start, stop, num=50, endpoint=True, base=10.0, dtype=None, axis=0, device=None): """``base`` to the power of ``num`` evenly spaced numbers."""
+max = amax
+def maximum(x1, x2, out=None, **kwargs): """``max(x1, x2)``. Either operand may be a number, and arrays broadcast."""
+may_share_memory = _may_share_memory
+min = amin
+def min_scalar_type(*args, **kwargs): """NumPy's ``min_scalar_type``, computed by NumPy: it has no gradient and cannot be in a graph."""
+def minimum(x1, x2, out=None, **kwargs): """``min(x1, x2)``. Either operand may be a number, and arrays broadcast."""
+def mod(x1, x2, out=None, **kwargs): """``x1 % x2``. Either operand may be a number, and arrays broadcast."""
+def multiply(x1, x2, out=None, **kwargs): """``x1 * x2``. Either operand may be a number, and arrays broadcast."""
+def nanargmax(*args, **kwargs): """NumPy's ``nanargmax``, computed by NumPy: it has no gradient and cannot be in a graph."""
+def nanargmin(*args, **kwargs): """NumPy's ``nanargmin``, computed by NumPy: it has no gradient and cannot be in a graph."""
+def nancumprod(a, *args, **kwargs): """``cumprod``, with NaN counted as 1."""
+def nancumsum(a, *args, **kwargs): """``cumsum``, with NaN counted as 0."""
+def nanmax(*args, **kwargs): """NumPy's ``nanmax``, computed by NumPy: it has no gradient and cannot be in a graph."""
+def nanmean(*args, **kwargs): """NumPy's ``nanmean``, computed by NumPy: it has no gradient and cannot be in a graph."""
+def nanmedian(*args, **kwargs): """NumPy's ``nanmedian``, computed by NumPy: it has no gradient and cannot be in a graph."""
+def nanmin(*args, **kwargs): """NumPy's ``nanmin``, computed by NumPy: it has no gradient and cannot be in a graph."""
+def nanpercentile(*args, **kwargs): """NumPy's ``nanpercentile``, computed by NumPy: it has no gradient and cannot be in a graph."""
+def nanprod(a, *args, **kwargs): """``prod``, with NaN counted as 1."""
+def nanquantile(*args, **kwargs): """NumPy's ``nanquantile``, computed by NumPy: it has no gradient and cannot be in a graph."""
+def nanstd(*args, **kwargs): """NumPy's ``nanstd``, computed by NumPy: it has no gradient and cannot be in a graph."""
+def nansum(a, *args, **kwargs): """``sum``, with NaN counted as 0."""
+def nanvar(*args, **kwargs): """NumPy's ``nanvar``, computed by NumPy: it has no gradient and cannot be in a graph."""
+def negative(x, out=None, **kwargs): """``-x``."""
+def not_equal(x1, x2, out=None, **kwargs): """``x1 != x2``. Either operand may be a number, and arrays broadcast."""
+def ones(shape, dtype=None, order='C', device=None): """An array of ones."""
+def ones_like(a, dtype=None, order='C', device=None, out=None): """An array of ones with the shape of ``a``, and by default its type."""
+def packbits(*args, **kwargs): """NumPy's ``packbits``, computed by NumPy: it has no gradient and cannot be in a graph."""
+def pad(x, pad_width=None, mode='constant', **kwargs): """Pad the edges. NumPy computes it for ``mean``, ``median``, ``linear_ramp``, and options other than one value."""
+def partition(*args, **kwargs): """NumPy's ``partition``, computed by NumPy: it has no gradient and cannot be in a graph."""
+def percentile(a, q, axis=None, out=None, overwrite_input=None, interpolation='linear', keepdims=False): """The values below which ``q`` in 100 of the elements lie. The input is never overwritten."""
+permute_dims = _permute_dims
+def piecewise(*args, **kwargs): """NumPy's ``piecewise``, computed by NumPy: it has no gradient and cannot be in a graph."""
+def poly(*args, **kwargs): """NumPy's ``poly``, computed by NumPy: it has no gradient and cannot be in a graph."""
+def polyadd(*args, **kwargs): """NumPy's ``polyadd``, computed by NumPy: it has no gradient and cannot be in a graph."""
+def polydiv(*args, **kwargs): """NumPy's ``polydiv``, computed by NumPy: it has no gradient and cannot be in a graph."""
+def polyfit(*args, **kwargs): """NumPy's ``polyfit``, computed by NumPy: it has no gradient and cannot be in a graph."""
+def polyint(*args, **kwargs): """NumPy's ``polyint``, computed by NumPy: it has no gradient and cannot be in a graph."""
+def polymul(*args, **kwargs): """NumPy's ``polymul``, computed by NumPy: it has no gradient and cannot be in a graph."""
+def polysub(*args, **kwargs): """NumPy's ``polysub``, computed by NumPy: it has no gradient and cannot be in a graph."""
+def pow(x1, x2, out=None, **kwargs): """``x1 ** x2``. Either operand may be a number, and arrays broadcast."""
+power = pow
+def prod(a, axis=None, dtype=None, out=None, keepdims=False, initial=None, where=None): """The product over some axes."""
+product = prod
+def quantile(a, q, axis=None, out=None, overwrite_input=None, interpolation='linear', keepdims=False): """The values below which ``q`` in 1 of the elements lie. The input is never overwritten."""
+rad2deg = degrees
+radians = deg2rad
+def reciprocal(x, out=None, **kwargs): """``1 / x``, in the type of ``x``."""
+remainder = mod
+def reshape(a, newshape, order='C', out=None): """Give the same elements another shape, in which one dimension may be -1."""
+right_shift = bitwise_right_shift
+def rint(x, out=None, **kwargs): """The nearest integer; ties go to the even one."""
+def roots(*args, **kwargs): """NumPy's ``roots``, computed by NumPy: it has no gradient and cannot be in a graph."""
+round = _round
+round_ = _round_
+def row_stack(arrays, out=None): """Join arrays along the first axis; vectors become rows."""
+def select(*args, **kwargs): """NumPy's ``select``, computed by NumPy: it has no gradient and cannot be in a graph."""
+def setdiff1d(*args, **kwargs): """NumPy's ``setdiff1d``, computed by NumPy: it has no gradient and cannot be in a graph."""
+def setxor1d(*args, **kwargs): """NumPy's ``setxor1d``, computed by NumPy: it has no gradient and cannot be in a graph."""
+def sign(x, out=None, **kwargs): """-1, 0 or 1, by the sign."""
+def signbit(x, out=None, **kwargs): """True where the sign bit is set."""
+def sin(x, out=None, **kwargs): """The sine."""
+def sinh(x, out=None, **kwargs): """The hyperbolic sine."""
+sometrue = any
+def spacing(*args, **kwargs): """NumPy's ``spacing``, computed by NumPy: it has no gradient and cannot be in a graph."""
+def sqrt(x, out=None, **kwargs): """The square root."""
+def square(x, out=None, **kwargs): """``x * x``."""
+def std(a, axis=None, dtype=None, out=None, ddof=0, keepdims=False): """The standard deviation, with ``ddof`` less than the count for a divisor."""
+def subtract(x1, x2, out=None, **kwargs): """``x1 - x2``. Either operand may be a number, and arrays broadcast."""
+def sum(a, axis=None, dtype=None, out=None, keepdims=False, initial=None, where=None): """The sum over some axes."""
+def tan(x, out=None, **kwargs): """The tangent."""
+def tanh(x, out=None, **kwargs): """The hyperbolic tangent."""
+def trapezoid(*args, **kwargs): """NumPy's ``trapezoid``, computed by NumPy: it has no gradient and cannot be in a graph."""
+def trapz(*args, **kwargs): """NumPy's ``trapz``, computed by NumPy: it has no gradient and cannot be in a graph."""
+def tri(N, M=None, k=0, dtype=None, device=None): """An ``N`` by ``M`` matrix with ones on and below diagonal ``k``."""
+def tril(m, k=0): """Set what is above diagonal ``k`` to zero."""
+def tril_indices(n, k=0, m=None, device=None): """The rows and the columns of an ``n`` by ``m`` matrix's elements on and below diagonal ``k``."""
+def trim_zeros(*args, **kwargs): """NumPy's ``trim_zeros``, computed by NumPy: it has no gradient and cannot be in a graph."""
+def triu(m, k=0): """Set what is below diagonal ``k`` to zero."""
+def triu_indices(n, k=0, m=None, device=None): """The rows and the columns of an ``n`` by ``m`` matrix's elements on and above diagonal ``k``."""
+true_divide = divide
+trunc = fix
+def union1d(*args, **kwargs): """NumPy's ``union1d``, computed by NumPy: it has no gradient and cannot be in a graph."""
+def unpackbits(*args, **kwargs): """NumPy's ``unpackbits``, computed by NumPy: it has no gradient and cannot be in a graph."""
+def unwrap(*args, **kwargs): """NumPy's ``unwrap``, computed by NumPy: it has no gradient and cannot be in a graph."""
+def vander(*args, **kwargs): """NumPy's ``vander``, computed by NumPy: it has no gradient and cannot be in a graph."""
+def var(a, axis=None, dtype=None, out=None, ddof=0, keepdims=False): """The variance, with ``ddof`` less than the count for a divisor."""
+def vsplit(ary, indices_or_sections): """``split`` along axis 0."""
+vstack = row_stack
+def zeros(shape, dtype=None, order='C', device=None): """An array of zeros."""
+def zeros_like(a, dtype=None, order='C', device=None, out=None): """An array of zeros with the shape of ``a``, and by default its type."""

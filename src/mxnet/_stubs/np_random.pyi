@@ -1,0 +1,10 @@
+# Written by tools/write_stubs.py.
+def exponential(scale=1.0, size=None, device=None, out=None): """Samples of the exponential distribution."""
+def gumbel(loc=0.0, scale=1.0, size=None, device=None, out=None): """Samples of the gumbel distribution, with its mode at ``loc``."""
+def laplace(loc=0.0, scale=1.0, size=None, dtype=None, device=None, out=None): """Samples of the laplace distribution, centred on ``loc``."""
+def logistic(loc=0.0, scale=1.0, size=None, device=None, out=None): """Samples of the logistic distribution, with its mode at ``loc``."""
+def normal(loc=0.0, scale=1.0, size=None, dtype=None, device=None, out=None): """Samples of the normal distribution, centred on ``loc``."""
+def pareto(a, size=None, device=None, out=None): """Samples of the pareto distribution with shape ``a``."""
+def power(a, size=None, device=None, out=None): """Samples of the power distribution with shape ``a``."""
+def rayleigh(scale=1.0, size=None, device=None, out=None): """Samples of the rayleigh distribution."""
+def weibull(a, size=None, device=None, out=None): """Samples of the weibull distribution with shape ``a``."""

@@ -1,0 +1,11 @@
+# Written by tools/write_stubs.py.
+from mxnet._stubs.operators import ElementWiseSum as ElementWiseSum, Embedding as Embedding, FullyConnected as FullyConnected, LinearRegressionOutput as LinearRegressionOutput, LogisticRegressionOutput as LogisticRegressionOutput, MAERegressionOutput as MAERegressionOutput, abs as abs, adam_update as adam_update, ElementWiseSum as _add_n, arccos as arccos, arccosh as arccosh, arcsin as arcsin, arcsinh as arcsinh, arctan as arctan, arctanh as arctanh, broadcast_add as broadcast_add, broadcast_div as broadcast_div, broadcast_minus as broadcast_minus, broadcast_mul as broadcast_mul, broadcast_add as _broadcast_plus, broadcast_minus as _broadcast_sub, cast_storage as cast_storage, cbrt as cbrt, ceil as ceil, clip as clip, Concat as _concat, cos as cos, cosh as cosh, degrees as degrees, digamma as digamma, dot as dot, elemwise_add as elemwise_add, elemwise_div as elemwise_div, elemwise_mul as elemwise_mul, elemwise_sub as elemwise_sub, exp as exp, expm1 as expm1, fix as fix, floor as floor, ftrl_update as ftrl_update, gamma as gamma, gammaln as gammaln, log as log, log10 as log10, log1p as log1p, log2 as log2, log_sigmoid as log_sigmoid, make_loss as make_loss, mean as mean, mish as mish, negative as negative, norm as norm, radians as radians, relu as relu, rint as rint, round as round, rsqrt as rsqrt, sgd_mom_update as sgd_mom_update, sgd_update as sgd_update, sigmoid as sigmoid, sign as sign, sin as sin, sinh as sinh, crop as _slice, sqrt as sqrt, square as square, BlockGrad as _stop_gradient, sum as sum, tan as tan, tanh as tanh, fix as _trunc, where as where, zeros_like as zeros_like
+def adagrad_update(weight=None, grad=None, history=None, lr=None, epsilon=1e-07, wd=0, rescale_grad=1, clip_gradient=-1, *, out=None, name=None, **kwargs): """A step of AdaGrad, only in a ``row_sparse`` gradient's rows. ``history`` sums the squared gradients."""
+add_n = _add_n
+broadcast_plus = _broadcast_plus
+broadcast_sub = _broadcast_sub
+concat = _concat
+def retain(data=None, indices=None, *, out=None, name=None, **kwargs): """Keep the rows of a ``row_sparse`` array that ``indices`` lists, and make the others zero."""
+slice = _slice
+stop_gradient = _stop_gradient
+trunc = _trunc
