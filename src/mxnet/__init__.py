@@ -44,6 +44,7 @@ from mxnet import module
 from mxnet import module as mod
 from mxnet import monitor
 from mxnet import monitor as mon
+from mxnet import rnn
 from mxnet import visualization
 from mxnet import visualization as viz
 from mxnet import util

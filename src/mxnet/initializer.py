@@ -381,3 +381,41 @@ class RNNFused(Initializer):
             kind = piece.partition("_")[2]
             desc = InitDesc(f"{name}_{kind}", {"__init__": self._parts[kind] or default})
             create(default)(desc, wrap(part, arr._ctx, arr._is_numpy))
+
+
+@register
+class FusedRNN(Initializer):
+    """Fill the flat parameter of ``mx.rnn.FusedRNNCell`` gate by gate with ``init``, or the model's initializer."""
+
+    def __init__(
+        self,
+        init: Any,
+        num_hidden: int,
+        num_layers: int,
+        mode: str,
+        bidirectional: bool = False,
+        forget_bias: float = 1.0,
+    ) -> None:
+        super().__init__(
+            init=init,
+            num_hidden=num_hidden,
+            num_layers=num_layers,
+            mode=_one_of("mode", mode, *rnn.GATES),
+            bidirectional=bidirectional,
+            forget_bias=forget_bias,
+        )
+
+    def _init_weight(self, name: str, arr: Any) -> None:
+        from mxnet.rnn import FusedRNNCell  # which names this class on its parameter
+
+        options = dict(self._kwargs)
+        init = options.pop("init") or getattr(name, "global_init", None)
+        init = Uniform() if init is None or isinstance(init, FusedRNN) else create(init)
+        cell = FusedRNNCell(**options, prefix="")
+        pieces = cell.unpack_weights({"parameters": arr})
+        for piece, values in pieces.items():
+            if piece.endswith("_f_bias"):
+                _fill(values, options["forget_bias"])
+            else:
+                init(InitDesc(piece), values)
+        _fill(arr, cell.pack_weights(pieces)["parameters"]._tensor)

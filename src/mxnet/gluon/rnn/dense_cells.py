@@ -7,8 +7,6 @@ from mxnet.gluon.rnn.formulas import Elman, GatedCell, GatedRecurrent, LongShort
 
 
 class _DenseCell(GatedCell):
-    _projection_size: int | None = None
-
     def __init__(
         self,
         hidden_size: int,

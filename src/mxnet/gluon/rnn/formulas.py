@@ -6,19 +6,22 @@ from typing import Any
 from mxnet.gluon.rnn.base import HybridRecurrentCell
 
 
-class GatedCell(HybridRecurrentCell):
-    """A cell whose gates come from a map of the input (``i2h``) and a map of the first state (``h2h``)."""
+class Recurrence:
+    """Gates that come from a map of the input (``i2h``) and a map of the first state (``h2h``).
+
+    Gluon's cells and those of ``mx.rnn`` both mix these in, and supply ``_linear`` and ``_activate``.
+    """
 
     _gates = 1
     _channel_axis = -1
     _activation: Any = "tanh"
     _recurrent_activation: Any = "sigmoid"
-
-    def _add_parameters(self, shapes: Mapping[str, Sequence[int]], **initializers: Any) -> None:
-        for name, shape in shapes.items():
-            setattr(self, name, self.params.get(name, shape=shape, init=initializers[name], allow_deferred_init=True))
+    _projection_size: int | None = None
 
     def _linear(self, F: Any, side: str, inputs: Any, weight: Any, bias: Any, name: str) -> Any:
+        raise NotImplementedError
+
+    def _activate(self, F: Any, inputs: Any, activation: Any, name: str) -> Any:
         raise NotImplementedError
 
     def _combine(self, F: Any, i2h: Any, h2h: Any, states: list[Any], tag: str, **others: Any) -> list[Any]:
@@ -28,7 +31,25 @@ class GatedCell(HybridRecurrentCell):
     def _split(self, F: Any, gates: Any, name: str) -> Any:
         return F.SliceChannel(gates, num_outputs=self._gates, axis=self._channel_axis, name=name)
 
-    def hybrid_forward(
+    def _step(self, F: Any, tag: str, inputs: Any, states: list[Any], *weights: Any, **others: Any) -> tuple[Any, Any]:
+        i2h_weight, h2h_weight, i2h_bias, h2h_bias = weights
+        i2h = self._linear(F, "i2h", inputs, i2h_weight, i2h_bias, f"{tag}i2h")
+        h2h = self._linear(F, "h2h", states[0], h2h_weight, h2h_bias, f"{tag}h2h")
+        states = self._combine(F, i2h, h2h, states, tag, **others)
+        return states[0], states
+
+
+class GatedCell(Recurrence, HybridRecurrentCell):
+    """A Gluon cell with one of the recurrences."""
+
+    def _add_parameters(self, shapes: Mapping[str, Sequence[int]], **initializers: Any) -> None:
+        for name, shape in shapes.items():
+            setattr(self, name, self.params.get(name, shape=shape, init=initializers[name], allow_deferred_init=True))
+
+    def _activate(self, F: Any, inputs: Any, activation: Any, name: str) -> Any:
+        return self._get_activation(F, inputs, activation, name=name)
+
+    def hybrid_forward(  # type: ignore[override]
         self,
         F: Any,
         inputs: Any,
@@ -40,22 +61,19 @@ class GatedCell(HybridRecurrentCell):
         **others: Any,
     ) -> tuple[Any, list[Any]]:
         """Take one step."""
-        tag = f"t{self._counter}_"
-        i2h = self._linear(F, "i2h", inputs, i2h_weight, i2h_bias, f"{tag}i2h")
-        h2h = self._linear(F, "h2h", states[0], h2h_weight, h2h_bias, f"{tag}h2h")
-        states = self._combine(F, i2h, h2h, states, tag, **others)
-        return states[0], states
+        weights = i2h_weight, h2h_weight, i2h_bias, h2h_bias
+        return self._step(F, f"t{self._counter}_", inputs, states, *weights, **others)
 
 
-class Elman(GatedCell):
+class Elman(Recurrence):
     """``h = activation(i2h + h2h)``."""
 
     def _combine(self, F: Any, i2h: Any, h2h: Any, states: list[Any], tag: str, **others: Any) -> list[Any]:
         total = F.elemwise_add(i2h, h2h, name=f"{tag}plus0")
-        return [self._get_activation(F, total, self._activation, name=f"{tag}out")]
+        return [self._activate(F, total, self._activation, name=f"{tag}out")]
 
 
-class LongShortTerm(GatedCell):
+class LongShortTerm(Recurrence):
     """Gates in the order input, forget, candidate, output; the states are the output and the memory."""
 
     _gates = 4
@@ -63,24 +81,22 @@ class LongShortTerm(GatedCell):
     def _combine(self, F: Any, i2h: Any, h2h: Any, states: list[Any], tag: str, **others: Any) -> list[Any]:
         parts = self._split(F, F.elemwise_add(i2h, h2h, name=f"{tag}plus0"), f"{tag}slice")
         enter, keep, candidate, emit = (
-            self._get_activation(
-                F, part, self._activation if gate == "c" else self._recurrent_activation, name=tag + gate
-            )
+            self._activate(F, part, self._activation if gate == "c" else self._recurrent_activation, name=tag + gate)
             for part, gate in zip(parts, "ifco")
         )
         kept = F.elemwise_mul(keep, states[1], name=f"{tag}mul0")
         memory = F.elemwise_add(kept, F.elemwise_mul(enter, candidate, name=f"{tag}mul1"), name=f"{tag}state")
-        squashed = self._get_activation(F, memory, self._activation, name=f"{tag}activation0")
+        squashed = self._activate(F, memory, self._activation, name=f"{tag}activation0")
         if "h2r_weight" not in others:
             return [F.elemwise_mul(emit, squashed, name=f"{tag}out"), memory]
-        hidden, width = F.elemwise_mul(emit, squashed, name=f"{tag}hidden"), self.state_info()[0]["shape"][-1]
+        hidden, width = F.elemwise_mul(emit, squashed, name=f"{tag}hidden"), self._projection_size
         return [
             F.FullyConnected(hidden, others["h2r_weight"], num_hidden=width, no_bias=True, name=f"{tag}out"),
             memory,
         ]
 
 
-class GatedRecurrent(GatedCell):
+class GatedRecurrent(Recurrence):
     """Gates in the order reset, update, candidate; the reset gate applies after ``h2h``, as in cuDNN."""
 
     _gates = 3
@@ -88,12 +104,12 @@ class GatedRecurrent(GatedCell):
     def _combine(self, F: Any, i2h: Any, h2h: Any, states: list[Any], tag: str, **others: Any) -> list[Any]:
         driven, fed_back = self._split(F, i2h, f"{tag}i2h_slice"), self._split(F, h2h, f"{tag}h2h_slice")
         reset, update = (
-            self._get_activation(
+            self._activate(
                 F, F.elemwise_add(a, b, name=f"{tag}plus{n}"), self._recurrent_activation, name=f"{tag}{gate}_act"
             )
             for n, (a, b, gate) in enumerate(zip(driven, fed_back, "rz"))
         )
         total = F.elemwise_add(driven[2], F.elemwise_mul(reset, fed_back[2], name=f"{tag}mul0"), name=f"{tag}plus2")
-        candidate = self._get_activation(F, total, self._activation, name=f"{tag}h_act")
+        candidate = self._activate(F, total, self._activation, name=f"{tag}h_act")
         kept = F.elemwise_mul(update, F.elemwise_sub(states[0], candidate, name=f"{tag}minus0"), name=f"{tag}mul1")
         return [F.elemwise_add(candidate, kept, name=f"{tag}out")]

@@ -1,0 +1,134 @@
+"""What every symbolic cell can do: own variables, start its states, unroll, and repack its weights."""
+
+from collections.abc import Callable, Mapping, Sequence
+from typing import Any
+
+from mixtape.errors import MXValueError
+from mxnet import ndarray, symbol
+from mxnet.gluon.rnn import sequences
+from mxnet.gluon.rnn.base import StateInfo, make_states
+
+Unrolled = tuple[Any, list[Any]]
+
+
+def take(args: dict[str, Any], name: str) -> Any:
+    """Remove one of a cell's arrays from a dict of them."""
+    if name not in args:
+        raise MXValueError(f"there is no array {name!r}; are these another cell's weights, or in the other form?")
+    return args.pop(name)
+
+
+def shaped(outputs: Any, length: int, layout: str, merge: bool | None) -> Any:
+    """Return a sequence as one symbol, as a list of steps, or with ``merge=None`` as it is."""
+    if outputs is None:
+        raise MXValueError("unroll needs inputs: a symbol, or a list with one for each step")
+    return sequences.formatted(outputs, length, layout.index("T"), merge)
+
+
+class RNNParams:
+    """A cell's variables. Cells that are given the same ``RNNParams`` share their weights."""
+
+    def __init__(self, prefix: str = "") -> None:
+        self._prefix = prefix
+        self._params: dict[str, Any] = {}
+
+    def get(self, name: str, **kwargs: Any) -> Any:
+        """Return the variable of this name after the prefix, made with these arguments if it is new."""
+        name = self._prefix + name
+        if name not in self._params:
+            self._params[name] = symbol.var(name, **kwargs)
+        return self._params[name]
+
+
+class BaseRNNCell:
+    """One step of a recurrent network: ``output, states = cell(input, states)``."""
+
+    _gate_names: Any = ()
+
+    def __init__(self, prefix: str = "", params: RNNParams | None = None) -> None:
+        self._prefix, self._params = prefix, params or RNNParams(prefix)
+        self._own_params, self._modified = params is None, False
+        self.reset()
+
+    def reset(self) -> None:
+        """Start numbering steps and states afresh, before building another graph."""
+        self._init_counter = self._counter = -1
+
+    def __call__(self, inputs: Any, states: list[Any]) -> Unrolled:
+        raise NotImplementedError(f"{type(self).__name__} cannot take one step at a time; use unroll")
+
+    @property
+    def params(self) -> RNNParams:
+        """The variables, to give to another cell."""
+        self._own_params = False
+        return self._params
+
+    @property
+    def state_info(self) -> StateInfo:
+        """Each state's ``shape``, with 0 for the batch size, and ``__layout__``."""
+        raise NotImplementedError(f"{type(self).__name__} must define state_info")
+
+    @property
+    def state_shape(self) -> list[Any]:
+        """Each state's shape."""
+        return [info["shape"] for info in self.state_info]
+
+    def _check_is_outermost(self) -> None:
+        if self._modified:
+            raise AssertionError("this cell is inside a modifier such as ZoneoutCell; call the modifier instead")
+
+    def begin_state(self, func: Callable[..., Any] = symbol.zeros, **kwargs: Any) -> list[Any]:
+        """Make the initial states with ``func(name=..., shape=..., **kwargs)``, such as ``mx.sym.Variable``."""
+        self._check_is_outermost()
+        infos = self.state_info
+        names = [f"{self._prefix}begin_state_{self._init_counter + 1 + number}" for number in range(len(infos))]
+        self._init_counter += len(infos)
+        return make_states(infos, names, func, kwargs)
+
+    def _packing(self) -> dict[str, list[str]]:
+        """Name each array that holds all gates, and its parts."""
+        return {
+            f"{self._prefix}{side}_{kind}": [f"{self._prefix}{side}{gate}_{kind}" for gate in self._gate_names]
+            for side in (("i2h", "h2h") if self._gate_names else ())
+            for kind in ("weight", "bias")
+        }
+
+    def unpack_weights(self, args: Mapping[str, Any]) -> dict[str, Any]:
+        """Return a dict of arrays with this cell's weights split by gate: the form that all kinds of cell share."""
+        args = dict(args)
+        for whole, parts in self._packing().items():
+            array = take(args, whole)
+            rows = len(array) // len(parts)
+            args |= {name: array[n * rows : (n + 1) * rows].copy() for n, name in enumerate(parts)}
+        return args
+
+    def pack_weights(self, args: Mapping[str, Any]) -> dict[str, Any]:
+        """Undo ``unpack_weights``."""
+        args = dict(args)
+        for whole, parts in self._packing().items():
+            args[whole] = ndarray.concatenate([take(args, name) for name in parts])
+        return args
+
+    def unroll(
+        self,
+        length: int,
+        inputs: Any,
+        begin_state: Sequence[Any] | None = None,
+        layout: str = "NTC",
+        merge_outputs: bool | None = None,
+    ) -> Unrolled:
+        """Take ``length`` steps over a symbol or a list of them; return the outputs and the last states.
+
+        ``merge_outputs`` asks for one symbol or for a list. With None the cell gives whichever costs less.
+        """
+        self.reset()
+        states, outputs = self.begin_state() if begin_state is None else list(begin_state), []
+        for step in shaped(inputs, length, layout, False):
+            output, states = self(step, states)
+            outputs.append(output)
+        return shaped(outputs, length, layout, merge_outputs), states
+
+    def _get_activation(self, inputs: Any, activation: Any, **kwargs: Any) -> Any:
+        if isinstance(activation, str):
+            return symbol.Activation(inputs, act_type=activation, **kwargs)
+        return activation(inputs, **kwargs)

@@ -1,0 +1,43 @@
+"""Checkpoints with the cells' weights unpacked, which fused and ordinary cells can both load."""
+
+from collections.abc import Callable
+from typing import Any
+
+from mixtape.formats.files import PathLike
+from mxnet import callback, model
+from mxnet import symbol as symbols
+from mxnet.base import _as_list
+from mxnet.model import Params
+
+__all__ = ["do_rnn_checkpoint", "load_rnn_checkpoint", "rnn_unroll", "save_rnn_checkpoint"]
+
+
+def rnn_unroll(
+    cell: Any, length: int, inputs: Any = None, begin_state: Any = None, input_prefix: str = "", layout: str = "NTC"
+) -> Any:
+    """The old form of ``cell.unroll``. Without ``inputs``, each step reads a variable such as ``t0_data``."""
+    if inputs is None:
+        inputs = [symbols.var(f"{input_prefix}t{time}_data") for time in range(length)]
+    return cell.unroll(length, inputs, begin_state, layout)
+
+
+def save_rnn_checkpoint(
+    cells: Any, prefix: PathLike, epoch: int, symbol: Any, arg_params: Params, aux_params: Params
+) -> None:
+    """Save a checkpoint, with the weights of a cell, or a list of cells, unpacked."""
+    for cell in _as_list(cells):
+        arg_params = cell.unpack_weights(arg_params)
+    model.save_checkpoint(prefix, epoch, symbol, arg_params, aux_params)
+
+
+def load_rnn_checkpoint(cells: Any, prefix: PathLike, epoch: int) -> tuple[Any, Params, Params]:
+    """Load a checkpoint's symbol, parameters and auxiliary states, with the weights packed for these cells."""
+    symbol, arg_params, aux_params = model.load_checkpoint(prefix, epoch)
+    for cell in _as_list(cells):
+        arg_params = cell.pack_weights(arg_params)
+    return symbol, arg_params, aux_params
+
+
+def do_rnn_checkpoint(cells: Any, prefix: PathLike, period: int = 1) -> Callable[..., None]:
+    """Make a callback for ``fit`` that calls ``save_rnn_checkpoint`` every ``period`` epochs."""
+    return callback.every(period, lambda *checkpoint: save_rnn_checkpoint(cells, prefix, *checkpoint))
