@@ -6,6 +6,7 @@ which variables a result depends on even where the gradient is zero, what is spe
 
 from __future__ import annotations
 
+import weakref
 from collections.abc import Iterable, Sequence
 from typing import Any
 
@@ -25,13 +26,15 @@ GRAD_REQS = ("null", "write", "add")
 class Step:
     """One recorded call. ``sources`` holds an origin for each taped input and the array itself for any other.
 
-    It is None once a backward pass has spent the step, which makes its results constants.
+    It is None once a backward pass has spent the step, which makes its results constants. ``watched`` are the
+    results that became variables and stayed in the graph: what was recorded from them earlier names only this step.
     """
 
-    __slots__ = ("op", "attrs", "sources")
+    __slots__ = ("op", "attrs", "sources", "watched")
 
     def __init__(self, op: Any, attrs: Any, sources: list[Origin | Array] | None) -> None:
         self.op, self.attrs, self.sources = op, attrs, sources
+        self.watched: tuple[weakref.ref[Array], ...] = ()
 
 
 Origin = tuple[Step, int]
@@ -81,6 +84,7 @@ def mark_variable(array: Array, grad: Array | None, req: str) -> None:
         mode.tracer.give_up("attaches a gradient")
     taped = array._taped
     if not dialect.attach_grad_cuts_graph and is_taped(array) and taped is not None and taped.grad_fn is not None:
+        array._origin[0].watched += (weakref.ref(array),)
         variable = Variable(taped, grad, req, [array._origin])
     else:
         variable = Variable(_leaf(array._tensor, grad, req), grad, req, [])
@@ -129,7 +133,16 @@ def history(heads: Iterable[Array]) -> list[Step]:
             if type(source) is tuple and source[0] not in seen and source[0].sources is not None:
                 seen.add(source[0])
                 steps.append(source[0])
+        if step.watched:
+            found = {variable for _, variable in _watched(step)} - seen
+            seen |= found
+            steps += found
     return steps
+
+
+def _watched(step: Step) -> list[tuple[Array, Variable]]:
+    arrays = [array for reference in step.watched if (array := reference()) is not None]
+    return [(array, variable) for array in arrays if (variable := variable_of(array))]
 
 
 def _seed(head: Tensor, given: Array | None) -> Tensor:
@@ -167,6 +180,9 @@ def _run(
             for step in steps:
                 if type(step) is Step:
                     step.sources = None
+                    if step.watched:
+                        for array, _ in _watched(step):
+                            rebind(array, array._tensor)  # a leaf from now on
 
 
 _SPENT = "the graph is spent by an earlier backward pass; give that one retain_graph=True"
@@ -244,7 +260,10 @@ def gradients(
         like = array._tensor
         if grad is None:
             grad = storage.zeros("default", like.shape, like.dtype, like.device)
-        grad = storage.convert(grad, "default").clone(memory_format=torch.contiguous_format)
+        if grad.is_sparse and not (create_graph or array._is_numpy):
+            grad = grad.coalesce().clone()
+        else:
+            grad = storage.convert(grad, "default").clone(memory_format=torch.contiguous_format)
         results.append(wrap(untaped(grad), array._ctx, array._is_numpy))
         if create_graph:
             link(results[-1], grad, (step, position))

@@ -10,10 +10,12 @@ from mxnet._api.compose import symbol
 from mxnet._api.function import Function
 from mxnet.base import _as_list
 from mxnet.ndarray.ndarray import NDArray
+from mxnet.symbol.symbol import Symbol
 
+# Programs count on `from mxnet.autograd import *` for NDArray and Symbol too.
 __all__ = [
-    "Function", "backward", "get_symbol", "grad", "is_recording", "is_training", "mark_variables", "pause",
-    "predict_mode", "record", "set_recording", "set_training", "train_mode",
+    "Function", "NDArray", "Symbol", "backward", "get_symbol", "grad", "is_recording", "is_training",
+    "mark_variables", "pause", "predict_mode", "record", "set_recording", "set_training", "train_mode",
 ]  # fmt: skip
 
 Arrays = NDArray | Sequence[NDArray]

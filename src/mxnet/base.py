@@ -32,9 +32,9 @@ class NotSupportedForSparseNDArray(MXNetError):
         super().__init__(f"{alias or function.__name__} is not supported for sparse arrays; convert with tostype()")
 
 
-def py_str(text: bytes) -> str:
-    """Decode UTF-8."""
-    return text.decode()
+def py_str(text: bytes | str) -> str:
+    """Decode UTF-8. Text passes, since callbacks get names as text here where MXNet 1.9 gave bytes."""
+    return text if isinstance(text, str) else text.decode()
 
 
 def _as_list(obj: Any) -> Any:

@@ -237,3 +237,45 @@ def test_the_early_interface():
             assert not autograd.is_recording() and not autograd.is_training()
     early.compute_gradient([y])
     assert listed(a.grad) == [3]
+
+
+@pytest.mark.api("2.0")
+def test_a_result_may_ask_for_its_gradient_after_it_was_used():
+    x = mx.np.array([1.0, 2.0])
+    x.attach_grad()
+    with autograd.record():
+        square = x * x
+        cube = square * x
+    square.attach_grad()
+    cube.attach_grad()
+    cube.backward(mx.np.array([10.0, 1.0]), retain_graph=True)
+    assert [listed(each.grad) for each in (x, square, cube)] == [[30, 12], [10, 2], [10, 1]]
+    square.drop_grad()
+    cube.backward()
+    assert (listed(x.grad), square.grad, listed(cube.grad)) == ([3, 12], None, [1, 1])
+
+
+@pytest.mark.api("2.0")
+def test_a_result_that_asked_for_its_gradient_outlives_its_graph():
+    x = variable([3])
+    with autograd.record():
+        square = x * x
+        square.attach_grad()
+        (square * x).backward()
+        (square * x * 2).backward()
+    assert (listed(x.grad), listed(square.grad)) == ([18], [6])
+
+
+def test_grad_keeps_a_sparse_gradient_sparse(original):
+    table = variable(np.ones((4, 2)))
+    table.attach_grad(stype="row_sparse")
+    with autograd.record():
+        rows = nd.Embedding(nd.array([3, 0, 3]), table, input_dim=4, output_dim=2, sparse_grad=True)
+    original(autograd.grad(rows, [table]))
+
+
+@pytest.mark.parametrize("module", ["mxnet.autograd", "mxnet.contrib.autograd"])
+def test_importing_everything_brings_the_array_class(module):
+    names = {}
+    exec(f"from {module} import *", names)
+    assert names["NDArray"] is nd.NDArray

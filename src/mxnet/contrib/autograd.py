@@ -6,11 +6,12 @@ from typing import Any
 
 from mxnet import autograd
 from mxnet.autograd import mark_variables
+from mxnet.ndarray import zeros_like
 from mxnet.ndarray.ndarray import NDArray
 
 __all__ = [
-    "TrainingStateScope", "backward", "compute_gradient", "grad", "grad_and_loss", "mark_variables",
-    "set_is_training", "test_section", "train_section",
+    "NDArray", "TrainingStateScope", "backward", "compute_gradient", "grad", "grad_and_loss", "mark_variables",
+    "set_is_training", "test_section", "train_section", "zeros_like",
 ]  # fmt: skip
 
 

@@ -102,8 +102,12 @@ class Block:
             yield from child._walk(f"{path}{name}.")
 
     def _collect_params_with_prefix(self, prefix: str = "") -> dict[str, Parameter]:
-        blocks = self._walk(f"{prefix}." if prefix else "")
-        return {path + name: parameter for path, block in blocks for name, parameter in block._reg_params.items()}
+        """Name the tree's parameters as its files do."""
+        path = f"{prefix}." if prefix else ""
+        named = {path + name: parameter for name, parameter in self._reg_params.items()}
+        for name, child in self._children.items():
+            named |= child._collect_params_with_prefix(path + name)
+        return named
 
     def _warn_of_unregistered(self) -> None:
         for _, block in self._walk():
@@ -259,7 +263,7 @@ class Block:
         self._load(param_dict, None, ctx or device, allow_missing, ignore_extra, cast_dtype, dtype_source)
 
     def _convert_saved(self, values: dict[str, NDArray], prefix: str) -> None:
-        """Rewrite, in place, the entries under ``prefix`` that the other dialect lays out differently."""
+        """Rewrite, in place, the entries under ``prefix`` that other versions name or lay out differently."""
 
     def _load(self, loaded: Mapping[str, NDArray], source: PathLike | None, *options: Any) -> None:
         values = saving.without_roles(loaded)

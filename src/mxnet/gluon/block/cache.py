@@ -72,8 +72,7 @@ class GraphCache:
         return self._graphs.get(key) or self._graphs.get((key, mode.recording, mode.training))
 
     def _keep(self, block: HybridBlock, call: Call, captured: Captured) -> None:
-        if len(set(captured.numpy)) > 1:
-            raise TypeError(f"{type(block).__name__} returns both mxnet.numpy arrays and NDArrays; choose one kind")
+        capture.check_one_kind(block, captured.numpy)
         if captured.example is not None:
             # Most code gives one graph whatever the shapes, and can then share its source and its prepared weights.
             structure = captured.program.graph.structure()

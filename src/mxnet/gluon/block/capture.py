@@ -99,6 +99,12 @@ def _captured(
     return Captured(Program(graph, weights), ordered, arguments, structure, numpy, capture.depends_on_mode)
 
 
+def check_one_kind(block: Any, numpy: Sequence[bool]) -> None:
+    """Refuse outputs of which only some have NumPy's semantics."""
+    if len(set(numpy)) > 1:
+        raise TypeError(f"{type(block).__name__} returns both mxnet.numpy arrays and NDArrays; choose one kind")
+
+
 def _is_plain(value: Any) -> bool:
     return value is None or isinstance(value, int | float | str)
 

@@ -28,8 +28,11 @@ _TUNING_HINTS = (
     "static_alloc", "static_shape", "inline_limit", "forward_bulk_size", "backward_bulk_size", "partition_if_dynamic",
     "clear",
 )  # fmt: skip
-# The originals' names for what plain hybridize() already does here.
 _ONE_ARRAY = trees.flatten(((ndarray.NDArray(None),), {}))[1]
+
+
+class _MixedInputsError(ValueError, TypeError):
+    """MXNet 1.9 raises the one, and 2.0 the other."""
 
 
 @functools.lru_cache(maxsize=1024)
@@ -109,14 +112,18 @@ class HybridBlock(Block):
             return Call([args[0]], _ONE_ARRAY, args[0]._ctx.plain)
         leaves, structure = trees.flatten((args, kwargs))
         symbolic = [isinstance(leaf, SymbolBase) for leaf in leaves]
+        if not leaves:
+            raise ValueError(f"{type(self).__name__} needs an NDArray or a Symbol as an input")
         if len(set(symbolic)) != 1:
-            problem = "cannot take both NDArrays and Symbols" if leaves else "needs an NDArray or a Symbol as an input"
-            raise ValueError(f"{type(self).__name__} {problem}")
+            raise _MixedInputsError(f"{type(self).__name__} cannot take both NDArrays and Symbols")
         return None if symbolic[0] else Call(leaves, structure, leaves[0]._ctx.plain)
 
     def _dispatch(self, call: Call, body: capture.Body, args: tuple[Any, ...], kwargs: dict[str, Any]) -> Any:
         if self._runs_eagerly and (not self._active or mode.capture is not None):
-            return body(*args, **kwargs)
+            outputs = body(*args, **kwargs)
+            if mode.np_array and isinstance(outputs, list | tuple):
+                capture.check_one_kind(self, [leaf._is_numpy for leaf in trees.flatten(outputs)[0]])
+            return outputs
         if len(call.arrays) > 1 and len(contexts := {array._ctx.plain for array in call.arrays}) > 1:
             raise ValueError(f"hybridized, {type(self).__name__} takes inputs in one context, not in {contexts}")
         return self._cache.run(self, call, body)

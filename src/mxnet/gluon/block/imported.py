@@ -20,7 +20,7 @@ from mxnet._api.compose import single_entry, symbol
 from mxnet.base import _as_list
 from mxnet.gluon.block.hybrid import HybridBlock
 from mxnet.gluon.parameter import Parameter, ParameterDict, saving
-from mxnet.gluon.parameter.single import Contexts
+from mxnet.gluon.parameter.single import Contexts, ParameterError
 from mxnet.symbol.symbol import load, var
 
 
@@ -68,7 +68,7 @@ class SymbolBlock(HybridBlock):
             if node.name in self._input_names or self._params._existing(node.name):
                 continue
             if node.notes.get("__storage_type__", "0") not in ("0", "-1"):
-                raise ValueError(f"a SymbolBlock cannot hold the sparse parameter {node.name!r}")
+                raise ParameterError(f"a SymbolBlock cannot hold the sparse parameter {node.name!r}")
             grad_req, dtype = (
                 "null" if node in graph.aux else "write",
                 dtypes.scalar_type(types.get(Entry(node), torch.float32)),

@@ -69,8 +69,10 @@ class _Stack(_Composite):
         """Unroll each cell over the outputs of the one below."""
         self.reset()
         final: list[Any] = []
-        for cell, own in self._with_states(self._initial(begin_state, inputs, layout)):
-            inputs, own = cell.unroll(length, inputs, own, layout, None, valid_length)
+        for depth, (cell, own) in enumerate(self._with_states(self._initial(begin_state, inputs, layout)), 1):
+            inputs, own = cell.unroll(
+                length, inputs, own, layout, merge_outputs if depth == len(self) else None, valid_length
+            )
             final += own
         return sequences.formatted(inputs, length, sequences.time_axis(layout), merge_outputs), final
 

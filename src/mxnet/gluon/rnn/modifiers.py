@@ -165,13 +165,13 @@ class ZoneoutCell(_RememberingCell):
         if any(isinstance(cell, BidirectionalCell) for _, cell in base_cell._walk()):
             raise AssertionError("a BidirectionalCell cannot be stepped; put a ZoneoutCell around each of its cells")
         super().__init__(base_cell)
-        self._zoneout_outputs, self._zoneout_states = zoneout_outputs, zoneout_states
+        self.zoneout_outputs, self.zoneout_states = zoneout_outputs, zoneout_states
 
     def _alias(self) -> str:
         return "zoneout"
 
     def __repr__(self) -> str:
-        return f"{type(self).__name__}(p_out={self._zoneout_outputs}, p_state={self._zoneout_states}, {self.base_cell})"
+        return f"{type(self).__name__}(p_out={self.zoneout_outputs}, p_state={self.zoneout_states}, {self.base_cell})"
 
     def hybrid_forward(self, F: Any, inputs: Any, states: list[Any]) -> Step:
         """Take one step."""
@@ -179,12 +179,12 @@ class ZoneoutCell(_RememberingCell):
         def mixed(rate: float, new: Any, old: Any) -> Any:
             return F.where(F.Dropout(F.ones_like(new), p=rate), new, old) if rate else new
 
-        memory = self._memory() if self._zoneout_outputs else None
+        memory = self._memory() if self.zoneout_outputs else None
         output, following = self.base_cell(inputs, states)
         if memory is not None:
             previous = memory["output"] if memory else F.zeros_like(output)
-            output = memory["output"] = mixed(self._zoneout_outputs, output, previous)
-        return output, [mixed(self._zoneout_states, new, old) for new, old in zip(following, states)]
+            output = memory["output"] = mixed(self.zoneout_outputs, output, previous)
+        return output, [mixed(self.zoneout_states, new, old) for new, old in zip(following, states)]
 
 
 class VariationalDropoutCell(_RememberingCell):

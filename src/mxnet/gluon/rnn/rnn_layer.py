@@ -12,7 +12,7 @@ from mixtape.ops import rnn
 from mxnet import initializer, ndarray, symbol
 from mxnet.base import _as_list
 from mxnet.gluon.block import HybridBlock
-from mxnet.gluon.parameter.single import ParameterError
+from mxnet.gluon.parameter.single import Parameter, ParameterError
 from mxnet.gluon.rnn.base import StateInfo, make_states
 from mxnet.ndarray.ndarray import NDArray
 
@@ -104,8 +104,20 @@ class _RNNLayer(HybridBlock):
             self._reg_params[name].shape = shape
         self._input_size = inputs.shape[2]
 
+    def _saved_name(self, name: str) -> str:
+        """MXNet 1.9 saves ``r1_i2h_bias`` as if the layer were a stack of cells: ``_unfused.1.r_cell.i2h_bias``."""
+        cell, _, part = name.partition("_")
+        return f"_unfused.{cell[1:]}.{f'{cell[0]}_cell.' if self._dir == 2 else ''}{part}"
+
+    def _collect_params_with_prefix(self, prefix: str = "") -> dict[str, Parameter]:
+        path = f"{prefix}." if prefix else ""
+        saved = {path + name: path + self._saved_name(name) for name in self._pieces(0)}
+        return {saved.get(name, name): p for name, p in super()._collect_params_with_prefix(prefix).items()}
+
     def _convert_saved(self, values: dict[str, NDArray], prefix: str) -> None:
-        flat, names = f"{prefix}rnn_param", [prefix + name for name in self._pieces(0)]
+        flat, saved_as = f"{prefix}rnn_param", {name: prefix + self._saved_name(name) for name in self._pieces(0)}
+        values.update({key: values.pop(prefix + name) for name, key in saved_as.items() if prefix + name in values})
+        names = list(saved_as.values())
         if self._fused and all(name in values for name in names):
             ctx = values[names[0]].ctx
             values[flat] = wrap(torch.cat([values.pop(name)._tensor.reshape(-1) for name in names]), ctx, False)
@@ -116,7 +128,7 @@ class _RNNLayer(HybridBlock):
                 pieces = rnn.unpack(saved._tensor, self._pieces(features))
             except ValueError as error:
                 raise ParameterError(f"cannot load {flat} into {self!r}: {error}") from None
-            values.update({prefix + name: wrap(piece, saved.ctx, False) for name, piece in pieces.items()})
+            values.update({saved_as[name]: wrap(piece, saved.ctx, False) for name, piece in pieces.items()})
 
     def _zero_states(self, inputs: Any) -> list[Any]:
         axis = self._layout.index("N")

@@ -234,3 +234,16 @@ def test_unknown_flags_and_backends_are_refused():
         nn.Dense(1).hybridize(static_aloc=True)
     with pytest.raises(NotImplementedError, match="TensorRT"):
         nn.Dense(1).optimize_for(nd.ones(1), backend="TensorRT")
+
+
+@STYLES
+@pytest.mark.api("2.0")
+@pytest.mark.parametrize("active", [False, True])
+def test_the_kinds_of_inputs_and_of_outputs_do_not_mix(kind, active):
+    net = kind(lambda net, F, x, y=None: (x, x.as_nd_ndarray()))
+    net.hybridize(active)
+    with pytest.raises(TypeError, match=r"returns both mxnet\.numpy arrays and NDArrays"):
+        net(mx.np.ones(1))
+    for error in (TypeError, ValueError):
+        with pytest.raises(error, match="both NDArrays and Symbols"):
+            net(mx.np.ones(1), mx.sym.var("y"))
