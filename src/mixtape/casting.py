@@ -14,7 +14,7 @@ from torch import Tensor
 from mixtape.attributes import as_text
 from mixtape.errors import MXValueError
 from mixtape.gradient import attach
-from mixtape.mode import Mode
+from mixtape.mode import close_fast_paths
 from mixtape.registry import OPERATORS, Operator, Values, find
 
 AnyOperator = Operator[..., Any]
@@ -139,12 +139,10 @@ def activate(policy: Policy | None) -> None:
     if active is not None:
         for op in active.operators:
             del vars(op)["run"]
-        delattr(Mode, "observed")
     if policy is not None:
         for op in policy.operators:
             vars(op)["run"] = policy.applied_to(op)
-        # A property hides each thread's own value, and so closes the fast paths, which would skip the casts.
-        Mode.observed = property(lambda _: True, lambda *_: None)  # type: ignore[assignment]
+    close_fast_paths(__name__, policy is not None)  # they would skip the casts
     active, loss_scale = policy, 1.0
 
 

@@ -7,7 +7,7 @@ from typing import Any
 import torch
 from torch import Tensor
 
-from mixtape import dtypes, tape
+from mixtape import dtypes, profiling, tape
 from mixtape.array import Array, wrap
 from mixtape.context import Context, current_context
 from mixtape.errors import MXNetError, MXValueError, UserCodeError, error_like
@@ -103,6 +103,8 @@ def invoke(
         if tracer is not None and tracer.rehearsing:
             with ctx.same_random_state():
                 result = op.run(*arguments, **keywords)
+        elif profiling.active:
+            result = profiling.timed(op.name, op.run)(*arguments, **keywords)
         else:
             result = op.run(*arguments, **keywords)
     except Exception as error:

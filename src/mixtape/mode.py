@@ -30,6 +30,16 @@ class Mode(threading.local):
 
 
 mode = Mode()
+_closers: set[str] = set()
+
+
+def close_fast_paths(reason: str, closed: bool) -> None:
+    """Send every thread's operators down the general path, for as long as any reason holds."""
+    (_closers.add if closed else _closers.discard)(reason)
+    if _closers:  # a property hides each thread's own value
+        Mode.observed = property(lambda _: True, lambda *_: None)  # type: ignore[assignment]
+    elif "observed" in vars(Mode):
+        del Mode.observed
 
 
 def switch(**changes: Any) -> dict[str, Any]:

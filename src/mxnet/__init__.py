@@ -47,6 +47,7 @@ from mxnet import monitor as mon
 from mxnet import rnn
 from mxnet import visualization
 from mxnet import visualization as viz
+from mxnet import profiler
 from mxnet import util
 from mxnet import test_utils
 from mxnet import _gluoncv

@@ -15,7 +15,7 @@ from typing import Any
 import torch
 from torch import Tensor
 
-from mixtape import casting
+from mixtape import casting, profiling
 from mixtape.dispatch import explain
 from mixtape.gradient import untaped
 from mixtape.graph.ir import PAUSED_NOTE, TRAINING_NOTE, Entry, Graph, Node
@@ -46,6 +46,7 @@ class _Writer:
 
     def __init__(self, graph: Graph, inputs: Sequence[Node], sparse: Collection[Node]) -> None:
         self.globals: dict[str, Any] = {}
+        self.kernels: dict[str, str] = {}  # the globals that are kernels, with their operators' names
         self._global_names: dict[int, str] = {}
         self._remaining = graph.uses.copy()
         self._sparse = set(sparse)
@@ -83,6 +84,7 @@ class _Writer:
         dead += [self.names[entry] for entry in outputs if not self._remaining[entry]]
         self._free += dead
 
+        self.kernels[self._global(kernel, op.name)] = op.name
         call = f"{self._global(kernel, op.name)}({', '.join(arguments)})"
         if len(outputs) == 1 and "outputs" in op.options:
             call = f"{self._global(_only, 'only')}({call})"
@@ -100,7 +102,7 @@ class Code:
     def __init__(self, graph: Graph, inputs: Sequence[Node], sparse: Collection[Node] = ()) -> None:
         writer = _Writer(graph, inputs, sparse)
         self._calls = [node for node in graph.schedule if node.op]
-        self._names = writer.names
+        self._names, self._kernels = writer.names, writer.kernels
         lines = [
             "def run(inputs, device):",
             f"    [{', '.join(writer.names[Entry(node)] for node in inputs)}] = inputs",
@@ -116,7 +118,7 @@ class Code:
 
     def __call__(self, inputs: Sequence[Tensor], device: torch.device) -> list[Tensor]:
         try:
-            return self._run(inputs, device)
+            return (profiling.timed_graph(self._run, self._kernels) if profiling.active else self._run)(inputs, device)
         except Exception as error:
             inside = error.__traceback__ and error.__traceback__.tb_next
             if inside is None or inside.tb_lineno <= _HEADER_LINES:

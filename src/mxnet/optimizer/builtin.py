@@ -7,7 +7,7 @@ from typing import Any, ClassVar
 
 import torch
 
-from mixtape import tape
+from mixtape import profiling, tape
 from mixtape.array import Array, wrap
 from mixtape.dialect import dialect
 from mixtape.errors import error_like, suggestion
@@ -145,7 +145,7 @@ class Builtin(Optimizer):
             rule = partial(self._rule, time)
             step = Step(tensors, gradients, memories, float(lr), float(wd), rescale, clip)
             try:
-                update(
+                profiling.timed(f"{type(self).__name__.lower()}_update", update)(
                     rule if direct else with_masters(rule),
                     step,
                     lazy=self.lazy_update,
