@@ -1,7 +1,6 @@
 """The fused ``RNN`` operator, and the layout of its one flat parameter."""
 
 import math
-import warnings
 from collections.abc import Callable, Sequence
 from functools import lru_cache, partial
 from typing import Literal
@@ -11,17 +10,14 @@ from torch import Tensor
 from torch.nn import functional
 
 from mixtape.attributes import Attrs, Shape
-from mixtape.gradient import Backward, attach, differentiate, recomputed, wants_gradient
 from mixtape.mode import mode as switches
 from mixtape.ops.common import check_same_dtype
+from mixtape.recurrence.layers import GATES, PARTS, fast_layer, stepped_layer
 from mixtape.registry import operator
 from mixtape.rules import Shapes, Types, first_type
 
 Mode = Literal["rnn_relu", "rnn_tanh", "lstm", "gru"]
-GATES = {"rnn_relu": 1, "rnn_tanh": 1, "lstm": 4, "gru": 3}
 MAX_LAYERS = 1000
-# A cell's parts, in the order in which PyTorch's kernels take them.
-PARTS = ("i2h_weight", "h2h_weight", "i2h_bias", "h2h_bias", "h2r_weight")
 
 
 @lru_cache(maxsize=256)
@@ -67,70 +63,6 @@ def unpack(flat: Tensor, pieces: dict[str, Shape]) -> dict[str, Tensor]:
         raise ValueError(f"parameters must have shape ({total_size(pieces)},), not {tuple(flat.shape)}")
     parts = flat.split_with_sizes([math.prod(shape) for shape in pieces.values()])
     return {name: part.reshape(shape) for (name, shape), part in zip(pieces.items(), parts)}
-
-
-def _step(
-    mode: str, driven: Tensor, states: Sequence[Tensor], cell: Sequence[Tensor], clip: Callable[[Tensor], Tensor] | None
-) -> list[Tensor]:
-    fed_back = functional.linear(states[0], cell[1], cell[3])
-    if mode == "gru":
-        (gates, candidate), (more, recalled) = (x.split(2 * states[0].shape[1], 1) for x in (driven, fed_back))
-        reset, update = (gates + more).sigmoid().chunk(2, 1)
-        return [torch.lerp((candidate + reset * recalled).tanh(), states[0], update)]
-    if mode != "lstm":
-        return [(driven + fed_back).tanh() if mode == "rnn_tanh" else (driven + fed_back).relu()]
-    enter, keep, candidate, emit = (driven + fed_back).chunk(4, 1)
-    memory = keep.sigmoid() * states[1] + enter.sigmoid() * candidate.tanh()
-    memory = clip(memory) if clip else memory
-    hidden = emit.sigmoid() * memory.tanh()
-    return [functional.linear(hidden, cell[4]) if len(cell) > 4 else hidden, memory]
-
-
-def _stepped_layer(
-    mode: str,
-    data: Tensor,
-    states: Sequence[Tensor],
-    weights: Sequence[Tensor],
-    valid: Tensor | None = None,
-    clip: Callable[[Tensor], Tensor] | None = None,
-) -> list[Tensor]:
-    """Run one layer step by step, for what the fused kernels lack. Returns its output and its last states."""
-    sides = len(states[0])
-    outputs, finals = [], []
-    for side in range(sides):
-        cell = weights[side * len(weights) // sides : (side + 1) * len(weights) // sides]
-        driven = functional.linear(data, cell[0], cell[2]).unbind()
-        carried, steps = [state[side] for state in states], []
-        for time in reversed(range(len(data))) if side else range(len(data)):
-            new = _step(mode, driven[time], carried, cell, clip)
-            carried = new if valid is None else [torch.where(valid[time], a, b) for a, b in zip(new, carried)]
-            steps.append(carried[0])
-        outputs.append(torch.stack(steps[::-1] if side else steps))
-        finals.append(carried)
-    output = torch.cat(outputs, 2)
-    return [output if valid is None else output.masked_fill(~valid, 0), *map(torch.stack, zip(*finals))]
-
-
-def _fused_layer(mode: str, data: Tensor, states: Sequence[Tensor], weights: Sequence[Tensor]) -> Sequence[Tensor]:
-    states = [state.contiguous() for state in states]
-    keep_for_backward = wants_gradient([data, *states, *weights])
-    hidden = states if mode == "lstm" else states[0]
-    return getattr(torch, mode)(data, hidden, weights, True, 1, 0.0, keep_for_backward, len(states[0]) == 2, False)
-
-
-def _cudnn_layer(mode: str, data: Tensor, states: Sequence[Tensor], weights: Sequence[Tensor]) -> Sequence[Tensor]:
-    """cuDNN has no second derivative, so a gradient that is to be differentiated comes from the stepped layer."""
-    inputs, count = [data, *states, *weights], 1 + len(states)
-    own = [x.detach().requires_grad_(x.requires_grad) for x in inputs]
-    with warnings.catch_warnings(action="ignore"):  # that cuDNN lays its weights out in another order than MXNet
-        results = _fused_layer(mode, own[0], own[1:count], own[count:])
-
-    def gradient(backward: Backward) -> Sequence[Tensor | None]:
-        if torch.is_grad_enabled():
-            return recomputed(lambda *xs: _stepped_layer(mode, xs[0], xs[1:count], xs[count:]), backward)
-        return differentiate(results, [grad.contiguous() for grad in backward.grads], own, retain_graph=True)
-
-    return attach(results, inputs, gradient) if wants_gradient(inputs) else results
 
 
 def _clipped(low: float, high: float, clip_nan: bool, memory: Tensor) -> Tensor:
@@ -228,9 +160,9 @@ def rnn(
     if data.is_cpu and dtype is torch.float16:
         data, parameters, *states = (x.float() for x in (data, parameters, *states))
     pieces = unpack(parameters, layout(mode, num_layers, data.shape[2], state_size, bidirectional, projection_size))
-    run: Callable[..., Sequence[Tensor]] = _fused_layer if data.is_cpu else _cudnn_layer
-    if clip or valid is not None or (projection_size and data.is_cpu):
-        run = partial(_stepped_layer, valid=valid, clip=clip)
+    run: Callable[..., Sequence[Tensor]] = fast_layer
+    if clip or valid is not None:
+        run = partial(stepped_layer, valid=valid, clip=clip)
     finals = []
     for layer, layer_states in enumerate(zip(*[x.split(len(sides)) for x in states])):
         if layer and p and switches.training:
