@@ -1,3 +1,5 @@
+import re
+
 import pytest
 
 
@@ -7,3 +9,33 @@ def empty_workspace(tmp_path):
 
     workspace.SwitchWorkspace("default")
     workspace.ResetWorkspace(str(tmp_path))
+
+
+def pytest_generate_tests(metafunc):
+    if "device" in metafunc.fixturenames:
+        from caffe2.python import workspace
+
+        gpu = workspace.has_gpu_support and not metafunc.config.getoption("--record")
+        metafunc.parametrize("device", ["CPU", "CUDA"] if gpu else ["CPU"], indirect=True)
+
+
+@pytest.fixture
+def device(request):
+    """Run the test once in the device scope of each kind of device that is present, against one recording."""
+    from caffe2.proto import caffe2_pb2
+    from caffe2.python import core
+
+    if request.param == "CUDA":
+        import torch
+
+        torch.backends.cudnn.allow_tf32 = False
+    option = core.DeviceOption(getattr(caffe2_pb2, request.param))
+    with core.DeviceScope(option):
+        yield option
+
+
+@pytest.fixture
+def original(original, request):
+    """Every device is compared with the one recording, which is named without it."""
+    original._test = re.sub(r"\[(CPU|CUDA)\]|\b(CPU|CUDA)-|-(CPU|CUDA)\b", "", request.node.name)
+    return original

@@ -86,7 +86,7 @@ def test_control_steps(limit, original):
     original(workspace.FetchBlobs("ab"))
 
 
-def test_net_builder_blocks_as_steps(original):
+def test_net_builder_blocks_as_steps(original, device):
     with NetBuilder() as builder:
         totals = [ops.Const(0) for _ in range(4)]
         with ops.loop(5) as outer, ops.loop(outer.iter()) as inner:
@@ -109,7 +109,7 @@ def test_net_builder_blocks_as_steps(original):
 
 
 @pytest.mark.parametrize("executor", ["simple", "dag"])
-def test_net_builder_blocks_as_operators(executor, original):
+def test_net_builder_blocks_as_operators(executor, original, device):
     with NetBuilder(_use_control_ops=True) as builder:
         i, even, odd = ops.Const(0), ops.Const(0), ops.Const(0)
         with ops.WhileNet():
@@ -125,7 +125,7 @@ def test_net_builder_blocks_as_operators(executor, original):
     original([workspace.FetchBlobs([i, even, odd]), workspace.HasBlob("local")])
 
 
-def test_brew_cond():
+def test_brew_cond(device):
     model, then, otherwise = (model_helper.ModelHelper(name) for name in ("main", "then", "else"))
     then.Scale("x", "y", scale=2.0)
     otherwise.Negative("x", "y")

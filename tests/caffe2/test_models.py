@@ -31,7 +31,7 @@ def train(model, feeds, steps=3):
 
 
 @pytest.mark.parametrize("name", OPTIMIZERS)
-def test_optimizers_follow_the_originals_path(name, original):
+def test_optimizers_follow_the_originals_path(name, original, device):
     kind, settings = OPTIMIZERS[name]
     model, feeds = model_helper.ModelHelper("optimized"), {"i": np.int32([0, 2, 0]), "label": np.int32([1, 0, 1])}
     table = model.create_param("table", [3, 2], Initializer("GaussianFill"))
@@ -45,7 +45,7 @@ def test_optimizers_follow_the_originals_path(name, original):
 
 
 @pytest.mark.parametrize("order", ["NCHW", "NHWC"])
-def test_a_cnn_trains_as_in_the_original(order, original):
+def test_a_cnn_trains_as_in_the_original(order, original, device):
     model = model_helper.ModelHelper("cnn", arg_scope={"order": order})
     with core.NameScope("net"), brew.arg_scope([brew.conv, brew.group_conv, brew.max_pool], pad=1):
         x = brew.conv(model, core.BlobReference("x"), "stem", 2, 4, 3, no_bias=True)
@@ -66,7 +66,7 @@ def test_a_cnn_trains_as_in_the_original(order, original):
     original(train(model, feeds), rtol=1e-3, atol=1e-4)
 
 
-def test_parameters_that_share_a_gradient_take_the_same_step():
+def test_parameters_that_share_a_gradient_take_the_same_step(device):
     model = model_helper.ModelHelper("shared")
     model.AddGradientOperators([model.Sum([model.create_param(x, [1], Initializer("ConstantFill")) for x in "ab"])])
     optimizer.build_sgd(model, 0.1, momentum=0.5, nesterov=False)

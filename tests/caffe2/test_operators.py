@@ -285,7 +285,7 @@ def dense(grad, like):
 
 
 @pytest.mark.parametrize("name", CASES)
-def test_operator(name, original):
+def test_operator(name, original, device):
     kind, inputs, count, with_grads, writes, args = CASES[name]
     rng = np.random.RandomState(zlib.crc32(name.encode()))
     values = [rng.uniform(x.low, x.high, x.shape).astype("float32") if isinstance(x, Draw) else x for x in inputs]

@@ -3,7 +3,7 @@ import pickle
 import numpy as np
 from google.protobuf import text_format
 
-from caffe2.proto import caffe2_pb2
+from caffe2.proto import caffe2_pb2, metanet_pb2
 from caffe2.python import core, utils
 
 
@@ -24,6 +24,7 @@ def describe(message):
 def test_the_schema_is_the_originals(original):
     original({name: describe(message) for name, message in caffe2_pb2.DESCRIPTOR.message_types_by_name.items()})
     original([dict(caffe2_pb2.DeviceTypeProto.items()), caffe2_pb2.CUDA, caffe2_pb2.HIP, core.DataType.DOUBLE])
+    original({name: describe(message) for name, message in metanet_pb2.DESCRIPTOR.message_types_by_name.items()})
 
 
 def test_an_operator_has_the_originals_bytes_and_text(original):

@@ -24,7 +24,7 @@ def scaler(factor, source=0):
 
 def from_elsewhere(builder):
     """An operator whose builder this process did not pickle: it uses another protocol."""
-    return core.CreateOperator("Python", "x", "y", pickled_builder=pickle.dumps(builder, protocol=2))
+    return core.CreateOperator("Python", "x", "y", pickled_builder=pickle.dumps(builder, protocol=3))
 
 
 @pytest.fixture(autouse=True)
@@ -119,7 +119,7 @@ def test_builders_are_saved_with_the_net():
     assert not any(arg.name == "token" for op in net.Proto().op for arg in op.arg)
     workspace.RunNetOnce(net.Proto().SerializeToString())
     assert [blob.tolist() for blob in workspace.FetchBlobs(["y", "x_grad"])] == [[[2, 4, 6]], [[2, 2, 2]]]
-    workspace.RunOperatorOnce(from_elsewhere((scaler, (5,), {"source": 0})))
+    workspace.RunOperatorOnce(from_elsewhere((scaler, (np.float32([5]),), {"source": 0})))
     assert workspace.FetchBlob("y").tolist() == [[5, 10, 15]]
 
 

@@ -96,3 +96,76 @@ def test_batches_go_round_a_database(tmp_path, original):
     run("CreateDB", [], "reader", db=str(tmp_path / "data.db"))
     workspace.RunOperatorOnce(core.CreateOperator("TensorProtosDBInput", "reader", "batch", batch_size=3))
     original(workspace.FetchBlob("batch"))
+
+
+def test_a_database_is_written_and_read_from_python(tmp_path, original):
+    path = str(tmp_path / "mine.db")
+    for mode, keys in ((core.C.Mode.new, "ab"), (core.C.Mode.write, "c")):
+        db = core.C.create_db("minidb", path, mode)
+        transaction = db.new_transaction()
+        for key in keys:
+            transaction.put(key, key.encode() * 3)
+        del transaction, db
+    db, records = core.C.create_db("minidb", path, core.C.Mode.read), []
+    cursor = db.new_cursor()
+    while cursor.valid():
+        records.append([cursor.key(), cursor.value()])
+        cursor.next()
+    original([records, (tmp_path / "mine.db").read_bytes()])
+
+
+def test_a_path_serves_as_a_file_name(tmp_path):
+    path = tmp_path / "modèle.db"
+    workspace.FeedBlob("größe", X)
+    run("Save", ["größe"], [], db=path, absolute_path=1)
+    workspace.ResetWorkspace()
+    run("Load", [], [], db=None, dbs=[path], absolute_path=1, load_all=1)
+    assert_array_equal(workspace.FetchBlob("größe"), X)
+
+
+def test_an_exported_predictor_is_the_originals_file(tmp_path, original):
+    from caffe2.python.predictor import predictor_exporter as exporter
+
+    path, net = tmp_path / "model.db", core.Net("exported")
+    net.Mul(["x", "w"], "y")
+    for name in "xw":
+        workspace.FeedBlob(name, X)
+    meta = exporter.PredictorExportMeta(net.Proto(), ["w"], ["x"], ["y"], shapes={"y": [1]})
+    exporter.save_to_db("minidb", str(path), meta)
+    ours = path.read_bytes()
+    for content in (ours, bytes.fromhex(original.keep(ours.hex))):
+        path.write_bytes(content)
+        workspace.ResetWorkspace()
+        loaded = exporter.prepare_prediction_net(str(path), "minidb")
+        assert_array_equal(workspace.FetchBlob("x"), 0 * X)
+        workspace.FeedBlob("x", X + 1)
+        workspace.RunNet(loaded)
+        assert_array_equal(workspace.FetchBlob("y"), X * (X + 1))
+
+
+@pytest.mark.parametrize("cause", DAMAGE)
+@pytest.mark.parametrize("as_text", [True, False])
+def test_a_damaged_message_is_not_converted(tmp_path, cause, as_text):
+    net = caffe2_pb2.NetDef(name="n", op=[core.CreateOperator("Relu", "x", "y")])
+    (tmp_path / "net").write_bytes(DAMAGE[cause](str(net).encode() if as_text else net.SerializeToString()))
+    with pytest.raises(RuntimeError, match=f"cannot read .*net: .*{cause}"):
+        utils.ConvertProtoToBinary(caffe2_pb2.NetDef, tmp_path / "net", tmp_path / "out")
+    assert not (tmp_path / "out").exists()
+
+
+def test_a_mutated_checkpoint_loads_or_gives_our_error(tmp_path):
+    for name, value in {"x": X, "half": X.astype("float16"), "words": np.array([b"a"], object), "note": "hi"}.items():
+        workspace.FeedBlob(name, value)
+    workspace.RunOperatorOnce(core.CreateOperator("CreateCounter", [], "counter"))
+    run("Save", workspace.Blobs(), [], chunk_size=4)
+    good, refused = np.frombuffer((tmp_path / "m.db").read_bytes(), np.uint8), 0
+    for _ in range(300):
+        content = good.copy()
+        content[np.random.randint(len(good), size=2)] = np.random.randint(256, size=2)
+        (tmp_path / "m.db").write_bytes(content.tobytes())
+        try:
+            run("Load", [], [], load_all=1)
+        except RuntimeError as error:
+            assert "m.db" in str(error)
+            refused += 1
+    assert 100 < refused < 300

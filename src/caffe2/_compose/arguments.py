@@ -1,5 +1,6 @@
 """Python values as an operator's arguments."""
 
+import os
 from collections.abc import Iterable
 from numbers import Integral, Real
 from typing import Any
@@ -13,13 +14,14 @@ _KINDS: list[tuple[Any, str, str, Any]] = [
     (Integral | np.bool_, "i", "ints", int),
     (Real, "f", "floats", float),
     (str | bytes, "s", "strings", raw),
+    (os.PathLike, "s", "strings", os.fsencode),
     (caffe2_pb2.NetDef, "n", "nets", lambda net: net),
     (caffe2_pb2.TensorProto, "t", "tensors", lambda tensor: tensor),
 ]
 
 
 def make_argument(key: str, value: Any) -> caffe2_pb2.Argument:
-    """Make an Argument of a number, a string, a net, a tensor, or a sequence or array of one of these."""
+    """Make an Argument of a number, a string, a path, a net, a tensor, or a sequence or array of one of these."""
     if isinstance(value, np.ndarray):
         value = value.ravel().tolist()
         if value and type(value[0]) is float:

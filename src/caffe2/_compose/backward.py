@@ -2,7 +2,7 @@
 
 import itertools
 from collections import Counter, defaultdict
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Container, Iterable, Mapping, Sequence
 from typing import Any, ClassVar
 
 from caffe2._compose.references import BlobReference, CreateOperator, listed
@@ -21,6 +21,14 @@ def _mapped(grad: Gradient, change: Callable[[Any], Any]) -> Gradient:
 
 def _names(grad: Gradient) -> tuple[str, ...]:
     return tuple(grad) if isinstance(grad, GradientSlice) else (grad,)
+
+
+def _declare_blobs(op: caffe2_pb2.OperatorDef, defined: Callable[[str], Any]) -> None:
+    """List all that an If or While uses. What it may leave unwritten passes through it, and so is an input too."""
+    ops = [inner for argument in op.arg for inner in argument.n.op]
+    op.output.extend(dict.fromkeys(name for inner in ops for name in inner.output if name not in op.output))
+    reads = [name for inner in ops for name in inner.input if name not in op.output]
+    op.input.extend([name for name in dict.fromkeys([*reads, *filter(defined, op.output)]) if name not in op.input])
 
 
 class GradientRegistry:
@@ -68,24 +76,27 @@ class GradientRegistry:
             ys = dict.fromkeys(ys)
         if not isinstance(ys, Mapping):
             raise TypeError(f"ys must be a list or a dict, not {type(ys).__name__}")
-        backward = _Backward(list(operators))
+        backward = Backward(list(operators))
         backward.run(ys)
         return backward.ops, {BlobReference(x): _mapped(grad, BlobReference) for x, grad in backward.results.items()}
 
 
-class _Backward:
+class Backward:
     """Walks the operators in reverse, holding the parts of each version's gradient until its writer is reached.
 
     A blob that holds such a part is never written to: whatever would overwrite it takes an ``autosplit`` name.
+    ``outer`` names the blobs that have a value before the first operator, if the operators are an If's or While's.
     """
 
-    def __init__(self, forward: Sequence[caffe2_pb2.OperatorDef]) -> None:
+    def __init__(self, forward: Sequence[caffe2_pb2.OperatorDef], outer: Container[str] = ()) -> None:
         self.forward = forward
         self.latest: Counter[str] = Counter()
         self.reads: list[dict[str, int]] = []
         self.writes: list[dict[str, int]] = []
         self.first_reader: dict[Version, int] = {}
         for position, op in enumerate(forward):
+            if op.type in ("If", "While"):
+                _declare_blobs(op, lambda name: self.latest[name] or name in outer)
             self.reads.append({name: self.latest[name] for name in op.input})
             for version in self.reads[-1].items():
                 self.first_reader.setdefault(version, position)
@@ -105,6 +116,7 @@ class _Backward:
             raise ValueError(f"StopGradient's output {op.output[0]!r} is orphan: nothing reads it, so it stops nothing")
 
     def run(self, ys: Mapping[Any, Gradient]) -> None:
+        """Collect in ``ops`` the backward pass from these blobs, with their gradients or None for ones."""
         for y, grad in ys.items():
             name = str(y)
             if grad is None:

@@ -5,7 +5,6 @@ imports nothing and calls nothing while it is read; it may name one function of 
 """
 
 import inspect
-import io
 import pickle
 import site
 import sys
@@ -15,6 +14,7 @@ from pathlib import Path
 from typing import Any, NamedTuple, TypeVar
 
 from mixtape.errors import MXNetError
+from mixtape.formats import pickles
 
 Builder = TypeVar("Builder", bound=Callable[..., Any])
 
@@ -40,18 +40,6 @@ class _Name(NamedTuple):
 
     module: str
     qualified: str
-
-
-class _DataUnpickler(pickle.Unpickler):
-    def __init__(self, content: bytes) -> None:
-        super().__init__(io.BytesIO(content))
-        self.names: list[_Name] = []
-
-    def find_class(self, module: str, name: str) -> Any:
-        self.names.append(_Name(module, name))
-        if len(self.names) > 1:
-            raise ValueError(f"its arguments must be plain data, but it names {module}.{name}")
-        return self.names[0]
 
 
 def _is_installed(path: str) -> bool:
@@ -83,10 +71,16 @@ def load(content: bytes, label: str) -> tuple[Any, ...]:
     """Undo ``dump``."""
     if content in _pickled_here:
         return pickle.loads(content)
+    names: list[_Name] = []
+
+    def first_only(module: str, name: str) -> _Name | None:
+        names.append(_Name(module, name))
+        return names[0] if len(names) == 1 else None
+
     try:
-        name, args, kwargs = _DataUnpickler(content).load()
+        name, args, kwargs = pickles.decode(content, "it", first_only)
         if not isinstance(name, _Name):
             raise ValueError("it does not start with a function")
         return _resolve(name), args, kwargs
-    except Exception as error:
+    except (MXNetError, ValueError, TypeError) as error:
         raise MXNetError(f"{label}: refusing a builder that was saved by another process: {error}") from error

@@ -1,21 +1,21 @@
-"""Operators that run nets, and those that check or show values."""
+"""Operators that run nets.
 
-import itertools
-import sys
-from collections.abc import Callable
-from pathlib import Path
-from typing import Any
+For a gradient, an If or While gets a tape as its last output, on which it keeps each round's blobs.
+"""
+
+from collections.abc import Callable, Sequence
+from typing import Any, NamedTuple
 
 import torch
 from torch import Tensor
 
 from caffe2._ops.common import truth
 from caffe2._ops.registry import MANY, Site, Unparsed, define
-from caffe2._runtime.tensors import to_array
+from caffe2._runtime.protos import arguments
+from caffe2._runtime.threads import check_still_wanted
 from caffe2.proto import caffe2_pb2
 from mixtape.attributes import Shape
 from mixtape.errors import MXValueError
-from mixtape.formats import files
 
 Run = Callable[[], Any]
 
@@ -32,21 +32,132 @@ def _subnet(site: Site, proto: Any, workspace: Any = None) -> Run:
     return create_net(net, workspace or site.workspace).run
 
 
+def _empty_workspace(site: Site) -> Any:
+    return type(site.workspace)(root_folder=site.workspace.root_folder)
+
+
+def _blob_names(net: caffe2_pb2.NetDef) -> list[str]:
+    return list(dict.fromkeys(name for op in net.op for name in (*op.input, *op.output)))
+
+
+def opened(net: caffe2_pb2.NetDef) -> tuple[caffe2_pb2.NetDef, dict[str, str]]:
+    """Look through the Do that may be all of a net: return the net within, and its names for the blobs outside."""
+    if [op.type for op in net.op] != ["Do"]:
+        return net, {name: name for name in _blob_names(net)}
+    (do,), args = net.op, arguments(net.op[0])
+    outer = list(dict.fromkeys([*do.input[:-1], *do.output[:-1]]))
+    return args["net"], dict(zip(args.get("inner_blobs", ()), [outer[i] for i in args.get("outer_blobs_idx", ())]))
+
+
+def before(name: str) -> str:
+    """Name, on the tape, what an outer blob held before a round overwrote it."""
+    return f"_{name}_before"
+
+
+class Tape(NamedTuple):
+    """An If's or While's inputs as it began, and after each round the number of the net that ran and its blobs."""
+
+    inputs: list[Any]
+    rounds: list[tuple[int, dict[str, Any]]]
+
+
+def _copied(value: Any) -> Any:
+    return value.clone() if isinstance(value, Tensor) else value
+
+
+def _bodies(site: Site, protos: Sequence[Any], taped: bool) -> list[Run]:
+    """Return what starts the tape, and what runs each net."""
+    if not taped:
+        return [lambda: None, *[_subnet(site, proto) for proto in protos]]
+    tape, unchanged = site.outputs[-1], {}
+
+    def begin() -> None:
+        tape.value = Tape([_copied(blob.value) for blob in site.inputs], [])
+        unchanged.update({blob: x for blob, x in zip(site.inputs, tape.value.inputs) if blob not in site.outputs})
+
+    def recording(number: int, proto: Any) -> Run:
+        net, outer = opened(proto)
+        inner = site.workspace if net is proto else _empty_workspace(site)
+        for name, outer_name in outer.items() if net is not proto else ():
+            inner.share(name, site.workspace.blob(outer_name))
+        body = _subnet(site, net, inner)
+        blobs = {name: inner.blob(name) for name in _blob_names(net)}
+        overwritten = {name for op in net.op for name in op.output if name in outer}
+
+        def run() -> None:
+            values = {before(name): _copied(blobs[name].value) for name in overwritten}
+            body()
+            values |= {name: unchanged[x] if x in unchanged else _copied(x.value) for name, x in blobs.items()}
+            tape.value.rounds.append((number, values))
+
+        return run
+
+    return [begin, *[_subnet(site, None) if x is None else recording(number, x) for number, x in enumerate(protos)]]
+
+
 @define("If", binds=True, inputs=(1, MANY), outputs=(0, MANY))
-def _if(site: Site, *, then_net: Unparsed, else_net: Unparsed = None) -> Run:
-    condition, then, otherwise = site.inputs[0], _subnet(site, then_net), _subnet(site, else_net)
-    return lambda: then() if truth(condition.value, condition.name) else otherwise()
+def _if(site: Site, *, then_net: Unparsed, else_net: Unparsed = None, taped: bool = False) -> Run:
+    condition, (begin, then, otherwise) = site.inputs[0], _bodies(site, [then_net, else_net], taped)
+
+    def run() -> None:
+        begin()
+        then() if truth(condition.value, condition.name) else otherwise()
+
+    return run
 
 
 @define("While", binds=True, inputs=(1, MANY), outputs=(0, MANY))
-def _while(site: Site, *, loop_net: Unparsed, cond_net: Unparsed = None) -> Run:
-    condition, check, body = site.inputs[0], _subnet(site, cond_net), _subnet(site, loop_net)
+def _while(site: Site, *, loop_net: Unparsed, cond_net: Unparsed = None, taped: bool = False) -> Run:
+    condition, (begin, check, body) = site.inputs[0], _bodies(site, [cond_net, loop_net], taped)
 
     def run() -> None:
+        begin()
         check()
         while truth(condition.value, condition.name):
+            check_still_wanted()
             body()
             check()
+
+    return run
+
+
+def _round_gradient(site: Site, net: caffe2_pb2.NetDef) -> Callable[[dict[str, Any], dict[int, Tensor]], None]:
+    """Bind one net's backward pass, which turns the gradients after a round into those before it."""
+    args, inner = arguments(net), _empty_workspace(site)
+    for name in (*_blob_names(net), *net.external_input, *net.external_output):
+        inner.create_blob(name)
+    backward, blobs = _subnet(site, net, inner), inner.blobs
+    heads = list(zip(net.external_input, args["head_of"], args["head_slots"]))
+    results = list(zip(net.external_output, args["result_slots"]))
+
+    def run(values: dict[str, Any], grads: dict[int, Tensor]) -> None:
+        for name, blob in blobs.items():
+            blob.value = values.get(name)
+        for head, name, slot in heads:
+            blobs[head].value = grads.pop(slot) if slot in grads else _zeros_like(values[name])
+        backward()
+        for name, slot in results:
+            if (grad := blobs[name].value) is not None:
+                grads[slot] = grads[slot] + grad.to(grads[slot].device) if slot in grads else grad.clone()
+
+    return run
+
+
+def _zeros_like(value: Any) -> Tensor | None:
+    return torch.zeros_like(value) if isinstance(value, Tensor) else None
+
+
+@define("IfGradient", "WhileGradient", binds=True, inputs=(2, MANY), outputs=(1, MANY))
+def _tape_gradient(site: Site, *, nets: Unparsed, given: Shape, wanted: Shape) -> Run:
+    """A slot is a blob's first position among the forward operator's inputs and outputs."""
+    backwards = [_round_gradient(site, net) for net in nets]
+
+    def run() -> None:
+        tape, grads = site.inputs[0].value, {slot: x.to_torch().clone() for slot, x in zip(given, site.inputs[1:])}
+        for number, values in reversed(tape.rounds):
+            backwards[number](values, grads)
+        for slot, blob in zip(wanted, site.outputs):
+            blob.value = grads[slot] if slot in grads else _zeros_like(tape.inputs[slot])
 
     return run
 
@@ -66,8 +177,8 @@ def _do(
     if len(inner_blobs) != len(outer_blobs_idx) or not all(0 <= index < len(outer) for index in outer_blobs_idx):
         raise MXValueError(f"{site.label}: outer_blobs_idx must give each of inner_blobs one of {len(outer)} blobs")
     if reuse_workspace or copy_external_blobs:
-        raise MXValueError(f"{site.label}: reuse_workspace and copy_external_blobs, for gradients, are not supported")
-    inner = type(site.workspace)(root_folder=site.workspace.root_folder)
+        raise MXValueError(f"{site.label}: reuse_workspace and copy_external_blobs are not supported")
+    inner = _empty_workspace(site)
     for name, index in zip(inner_blobs, outer_blobs_idx):
         inner.share(name, outer[index])
     return _subnet(site, net, inner)
@@ -78,79 +189,3 @@ class Scope:
 
 
 define("CreateScope", grad="")(lambda: Scope())
-
-
-@define("Free", binds=True, inputs=(1, MANY), outputs=(1, MANY), grad="")
-def _free(site: Site) -> Run:
-    def run() -> None:
-        for blob in site.outputs:
-            blob.value = None
-
-    return run
-
-
-@define("Assert", outputs=(0, 0))
-def _assert(x: Tensor, *, error_msg: str = "") -> None:
-    if not x.all():
-        raise RuntimeError(f"Assert failed for element {int((x == 0).flatten().nonzero()[0])}. {error_msg}".strip())
-
-
-@define("Fail", outputs=(0, 0))
-def _fail() -> None:
-    raise RuntimeError("this operator always fails")
-
-
-@define("EnforceFinite", outputs=(0, 0))
-def _enforce_finite(x: Tensor) -> None:
-    if not x.isfinite().all():
-        raise ValueError("the input holds NaN or infinity")
-
-
-@define("NanCheck", grad="NanCheck G0 > D0")
-def _nan_check(x: Tensor, *context: Tensor) -> Tensor:
-    _enforce_finite(x)
-    return x
-
-
-def _line_writer(site: Site, suffix: str, to_file: bool) -> Callable[[str], Any]:
-    if not to_file:
-        return lambda line: print(line, file=sys.stderr)
-    path = Path(site.workspace.root_folder, site.inputs[0].name.replace("/", "_") + suffix)
-    files.write(path, b"")
-
-    def append(line: str) -> None:
-        with path.open("a", encoding="utf-8") as file:
-            print(line, file=file)
-
-    return append
-
-
-@define("Print", binds=True, inputs=(1, 1), outputs=(0, 0))
-def _print(site: Site, *, to_file: bool = False, limit: int = 0, every_n: int = 1) -> Run:
-    blob, write, turns = site.inputs[0], _line_writer(site, ".log", to_file), itertools.cycle(range(max(every_n, 1)))
-
-    def run() -> None:
-        if next(turns):
-            return
-        if not blob.is_tensor():
-            return write(f"{blob.name}: {blob.fetch()!r}")
-        array = to_array(blob.value)
-        values = ",".join(map(str, array.ravel()[: limit or 1000]))
-        write(f"Tensor {blob.name} of type {array.dtype}. Dims: {array.shape}: {values}")
-
-    return run
-
-
-@define("Summarize", binds=True, inputs=(1, 1), outputs=(0, 1))
-def _summarize(site: Site, *, to_file: bool = False) -> Run:
-    write = _line_writer(site, ".summary", to_file)
-
-    def run() -> None:
-        x = site.inputs[0].to_torch()
-        summary = torch.stack([x.min(), x.max(), x.mean(), x.std(correction=int(x.numel() > 1))])
-        if to_file:
-            write(" ".join(f"{value:g}" for value in summary.tolist()))
-        for blob in site.outputs:
-            blob.value = summary
-
-    return run

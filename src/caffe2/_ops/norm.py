@@ -63,7 +63,7 @@ def _spatial_bn_gradient(
         raise ValueError("the inputs' shapes do not go together")
     if not x.numel():
         return [in_order(dy, order), torch.zeros_like(scale), torch.zeros_like(scale)]
-    moments = (mean, spread, None, None) if is_test else (None, None, mean, spread)
+    moments = (mean, spread, mean, (spread + epsilon).rsqrt()) if is_test else (None, None, mean, spread)
     dx, *rest = torch.ops.aten.native_batch_norm_backward(dy, x, scale, *moments, not is_test, epsilon, [True] * 3)
     return [in_order(dx, order), *rest]
 

@@ -1,5 +1,6 @@
 """Operators written in Python."""
 
+import inspect
 import pickle
 from collections.abc import Callable
 from typing import Any
@@ -17,6 +18,7 @@ from mixtape.python_op import call_user
 # An operator is a message, which may be copied or serialized anywhere, so its functions are never let go.
 _functions: dict[str, tuple[Any, Any]] = {}
 _tokens = UniqueNames()
+_token_of: dict[tuple[Any, ...], str] = {}  # so that making an operator at every step holds no more memory
 
 
 def arguments_for(f: Any, grad_f: Any, python_func_type: Any, pass_workspace: bool) -> dict[str, Any]:
@@ -40,8 +42,11 @@ def arguments_for(f: Any, grad_f: Any, python_func_type: Any, pass_workspace: bo
     if f is None or not all(function is None or callable(function) for function in functions):
         raise MXTypeError("f and grad_f must be functions, or builders as (function, args, kwargs)")
     if functions != [None, None]:
-        args["token"] = _tokens.claim(_name(functions[0]))
-        _functions[args["token"]] = (functions[0], functions[1])
+        pair = tuple((id(x.__self__), id(x.__func__)) if inspect.ismethod(x) else id(x) for x in functions)
+        if pair not in _token_of:
+            token = _tokens.claim(_name(functions[0]))
+            _functions[token], _token_of[pair] = (functions[0], functions[1]), token
+        args["token"] = _token_of[pair]
     return args
 
 

@@ -34,7 +34,7 @@ Generator = Annotated[torch.Generator | None, lambda value: value]
 _HINTS = frozenset(
     """use_cudnn cudnn_exhaustive_search exhaustive_search ws_nbytes_limit cudnn_state deterministic force_algo
     force_algo_fwd force_algo_dgrad force_algo_wgrad enable_tensor_core float16_compute shared_buffer algo
-    convolution_transform_strategy use_scratch net_pos consumed_inputs order is_test""".split()  # noqa: SIM905
+    convolution_transform_strategy use_scratch net_pos run_once consumed_inputs order is_test""".split()  # noqa: SIM905
 )
 
 

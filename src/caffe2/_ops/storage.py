@@ -69,13 +69,13 @@ def _checkpoint(site: Site, *, db: str, db_type: DbType, absolute_path: bool = F
     return run
 
 
-@define("Load", binds=True, inputs=(0, 0), outputs=(0, MANY))
+@define("Load", binds=True, inputs=(0, MANY), outputs=(0, MANY))
 def _load(
     site: Site,
     *,
     db: str = "",
     dbs: tuple[str, ...] = (),
-    db_type: DbType,
+    db_type: DbType = "minidb",
     absolute_path: bool = False,
     add_prefix: str = "",
     strip_prefix: str = "",
@@ -84,13 +84,15 @@ def _load(
     allow_incomplete: bool = False,
     keep_device: bool = False,
 ) -> Run:
-    """No blob changes unless all of them can be read."""
+    """The inputs, if any, are readers of the files. No blob changes unless all of them can be read."""
     if source_blob_names and len(source_blob_names) != len(site.outputs):
         raise MXValueError(f"{site.label}: source_blob_names must have a name for each output")
     targets = dict(zip(source_blob_names or [blob.name for blob in site.outputs], site.outputs))
-    paths = [_path(site, name, absolute_path) for name in dbs or [db]]
+    if not (site.inputs or db or dbs):
+        raise MXValueError(f"{site.label}: it needs db, dbs, or a reader as its input")
 
     def run() -> None:
+        paths = [blob.value.path for blob in site.inputs] or [_path(site, name, absolute_path) for name in dbs or [db]]
         values: dict[str, Any] = {}
         for path in paths:
             chunks = defaultdict(list)

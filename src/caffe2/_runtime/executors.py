@@ -7,10 +7,10 @@ import os
 import threading
 from collections import defaultdict
 from collections.abc import Callable, Iterator, Sequence
-from concurrent.futures import ThreadPoolExecutor
 from typing import TYPE_CHECKING
 
 from caffe2._runtime.operators import bind
+from caffe2._runtime.threads import GRACE_SECONDS, Effort, Pool, current
 from caffe2.proto import caffe2_pb2
 from mixtape.errors import MXNetError
 
@@ -74,7 +74,7 @@ class DagNet(Net):
     def __init__(self, proto: caffe2_pb2.NetDef, workspace: Workspace) -> None:
         super().__init__(proto, workspace)
         self.helpers: int = (proto.num_workers if proto.num_workers > 0 else os.cpu_count() or 1) - 1
-        self.pool = ThreadPoolExecutor(max(self.helpers, 1), f"caffe2 {proto.name}")
+        self.pool = Pool(self.helpers, f"caffe2 {proto.name}")
         earlier = dependencies(proto.op)
         self.waits = [len(parents) for parents in earlier]
         self.roots = [position for position, count in enumerate(self.waits) if not count]
@@ -91,17 +91,17 @@ class DagNet(Net):
         try:
             run.work(caller=True)
         except BaseException as interruption:
-            run.error = interruption
-        error, run.error, run.stopped = run.error, None, True
-        if error:
+            run.interrupt(interruption)
+            raise
+        if run.error is not None:
             try:
-                raise error
+                raise run.error
             finally:
-                del error  # or the traceback would keep itself, and the blobs, alive
+                run.error = MXNetError()  # or the traceback would keep itself, and the blobs, alive
         return True
 
 
-class _Run:
+class _Run(Effort):
     """One run of a DagNet.
 
     The caller works too and never waits for a helper to start, so a net of tiny operators is over before threads
@@ -109,28 +109,38 @@ class _Run:
     """
 
     def __init__(self, net: DagNet) -> None:
+        super().__init__()
         self.net = net
         self.waits, self.ready = net.waits.copy(), net.roots.copy()
         self.lock = threading.Lock()
         self.changed = threading.Condition(self.lock)
         self.running = self.helpers = 0
-        self.caller_waits = self.stopped = False
-        self.error: BaseException | None = None
+        self.caller_waits = False
 
     def work(self, caller: bool = False) -> None:
         operators: Sequence[Callable[[], None]] = self.net.operators
-        position = None
-        while True:
-            with self.lock:
-                if position is not None:
-                    self._finish(position)
-                position = self._take(caller)
-            if position is None:
-                return
-            try:
-                operators[position]()
-            except BaseException as error:
-                self.error = self.error or error
+        position, before, current.effort = None, current.effort, self
+        try:
+            while True:
+                with self.lock:
+                    if position is not None:
+                        self._finish(position)
+                    position = self._take(caller)
+                if position is None:
+                    return
+                try:
+                    operators[position]()
+                except BaseException as error:
+                    if caller and not isinstance(error, Exception):
+                        raise
+                    self.fail(error)
+        finally:
+            current.effort = before
+
+    def interrupt(self, interruption: BaseException) -> None:
+        self.fail(interruption)
+        with self.changed:
+            self.changed.wait_for(lambda: not self.helpers, GRACE_SECONDS)
 
     def _finish(self, position: int) -> None:
         self.running -= 1
@@ -140,7 +150,7 @@ class _Run:
                 heapq.heappush(self.ready, child)
 
     def _take(self, caller: bool) -> int | None:
-        while self.error or self.stopped or not self.ready:
+        while self.error is not None or not self.ready:
             if not caller:
                 self.helpers -= 1
                 self.changed.notify()

@@ -1,19 +1,38 @@
 """Caffe2's own database file: records of two 32-bit lengths, a key and a value."""
 
+import enum
+import os
 import struct
 from collections.abc import Iterable, Iterator
 
-from mixtape.errors import MXNetError
+from caffe2._runtime.protos import raw
+from mixtape.errors import MXNetError, MXValueError
 from mixtape.formats import files
 
 _HEADER = struct.Struct("<ii")
 
 
+def _encoded(records: Iterable[tuple[bytes, bytes]]) -> Iterator[bytes]:
+    for key, value in records:
+        yield from (_HEADER.pack(len(key), len(value)), key, value)
+
+
 def write(path: files.PathLike, records: Iterable[tuple[bytes, bytes]]) -> None:
     """Replace a file by these records, or leave it as it was."""
     with files.replacing(path) as file:
-        for key, value in records:
-            file.writelines([_HEADER.pack(len(key), len(value)), key, value])
+        file.writelines(_encoded(records))
+
+
+def append(path: files.PathLike, records: Iterable[tuple[bytes, bytes]]) -> None:
+    """Add records to a file. If that fails, it is cut back to what it was."""
+    size = os.path.getsize(path) if os.path.isfile(path) else 0
+    try:
+        with open(path, "ab") as file:
+            file.writelines(_encoded(records))
+    except OSError as error:
+        if os.path.isfile(path):
+            os.truncate(path, size)
+        raise files.file_error("save", path, error) from error
 
 
 def read(path: files.PathLike) -> Iterator[tuple[bytes, bytes]]:
@@ -30,3 +49,82 @@ def read(path: files.PathLike) -> Iterator[tuple[bytes, bytes]]:
             raise MXNetError(f"cannot read {path}: it is truncated, or not a minidb file: {cause}")
         yield content[start : start + key_size], content[start + key_size : end]
         position = end
+
+
+class Mode(enum.Enum):
+    """What a database is opened for. ``write`` adds to the file, and ``new`` replaces it at the first commit."""
+
+    read = 0
+    write = 1
+    new = 2
+
+
+class Cursor:
+    """A position among a database's records."""
+
+    def __init__(self, path: files.PathLike) -> None:
+        self._records, self._position = list(read(path)), 0
+
+    def seek_to_first(self) -> None:
+        """Go to the first record."""
+        self._position = 0
+
+    def next(self) -> None:
+        """Go to the next record."""
+        self._position += 1
+
+    def valid(self) -> bool:
+        """Tell whether there is a record here."""
+        return self._position < len(self._records)
+
+    def key(self) -> bytes:
+        """Return this record's key."""
+        return self._records[self._position][0]
+
+    def value(self) -> bytes:
+        """Return this record's value."""
+        return self._records[self._position][1]
+
+
+class Transaction:
+    """Records that go to the file at ``commit``, or else when the transaction is dropped."""
+
+    def __init__(self, db: "DB") -> None:
+        self._db = db
+        self._records: list[tuple[bytes, bytes]] = []
+
+    def put(self, key: str | bytes, value: str | bytes) -> None:
+        """Add a record."""
+        if not key:
+            raise MXValueError("a record's key cannot be empty")
+        self._records.append((raw(key), raw(value)))
+
+    def commit(self) -> None:
+        """Write the records so far."""
+        if self._records:
+            (write if self._db.mode is Mode.new else append)(self._db.path, self._records)
+            self._db.mode, self._records = Mode.write, []
+
+    __del__ = commit
+
+
+class DB:
+    """An open database, as ``core.C.create_db`` gives it."""
+
+    def __init__(self, db_type: str, path: files.PathLike, mode: Mode) -> None:
+        if db_type.lower() != "minidb":
+            raise MXValueError(f"db_type must be 'minidb', not {db_type!r}")
+        self.path, self.mode = path, mode
+
+    def new_cursor(self) -> Cursor:
+        """Start reading."""
+        return Cursor(self.path)
+
+    def new_transaction(self) -> Transaction:
+        """Start writing."""
+        if self.mode is Mode.read:
+            raise MXNetError(f"{self.path} is open for reading only")
+        return Transaction(self)
+
+    def close(self) -> None:
+        """Do nothing: the file is open only within a commit."""

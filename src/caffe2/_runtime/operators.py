@@ -46,8 +46,20 @@ def bind(
     inputs = [workspace.blob(name) for name in op.input]
     outputs = [workspace.create_blob(name) for name in op.output]
     if definition.binds:
-        return definition.kernel(Site(label, inputs, outputs, workspace, device, option), **attrs)
+        return _labelled(label, definition.kernel(Site(label, inputs, outputs, workspace, device, option), **attrs))
     return _runner(definition, attrs, label, inputs, outputs, None if device is protos.CPU else device)
+
+
+def _labelled(label: str, action: Callable[[], Any]) -> Callable[[], None]:
+    def run() -> None:
+        try:
+            action()
+        except MXNetError:
+            raise
+        except Exception as error:
+            raise error_like(error, f"{label}: {error}") from error
+
+    return run
 
 
 def _runner(

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import itertools
 import threading
+import time
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from functools import partial
@@ -11,6 +12,7 @@ from typing import TYPE_CHECKING, Any
 
 from caffe2._ops.common import truth
 from caffe2._runtime.executors import Net
+from caffe2._runtime.threads import GRACE_SECONDS, Effort, current
 from caffe2.proto import caffe2_pb2
 from mixtape.errors import MXNetError
 
@@ -26,22 +28,25 @@ def run_plan(plan: caffe2_pb2.PlanDef, workspace: Workspace) -> None:
     nets: dict[str, Net] = {}
     for step in plan.execution_step:
         run.guarded(run.prepare(step, workspace, nets))
-        if run.errors:
-            raise run.errors[0]
+        if run.error is not None:
+            raise run.error
 
 
-class _PlanRun:
+class _PlanRun(Effort):
     def __init__(self, plan: caffe2_pb2.PlanDef) -> None:
+        super().__init__()
         self.definitions = {net.name: net for net in plan.network}
         if len(self.definitions) < len(plan.network):
             raise MXNetError(f"plan {plan.name!r} has two nets with one name")
-        self.errors: list[BaseException] = []
 
     def guarded(self, action: Action) -> None:
+        before, current.effort = current.effort, self
         try:
             action()
         except BaseException as error:
-            self.errors.append(error)
+            self.fail(error)
+        finally:
+            current.effort = before
 
     def prepare(self, step: caffe2_pb2.ExecutionStep, workspace: Workspace, nets: dict[str, Net]) -> Action:
         if step.create_workspace:
@@ -74,7 +79,7 @@ class _PlanRun:
             with self._reporting(reporters):
                 for _ in itertools.count() if stop and actions and not step.only_once else range(count):
                     for action in actions:
-                        if self.errors:
+                        if self.error is not None:
                             return
                         action()
                         if stop and stop.value is not None and truth(stop.value, stop.name):
@@ -88,8 +93,17 @@ class _PlanRun:
         return thread
 
     def _together(self, actions: Sequence[Action]) -> None:
-        for thread in [self._start(action) for action in actions]:
-            thread.join()
+        self._join([self._start(action) for action in actions])
+
+    def _join(self, threads: Sequence[threading.Thread]) -> None:
+        try:
+            for thread in threads:
+                thread.join()
+        except BaseException as interruption:
+            self.fail(interruption)
+            deadline = time.monotonic() + GRACE_SECONDS
+            for thread in threads:
+                thread.join(deadline - time.monotonic())
 
     @contextmanager
     def _reporting(self, reporters: Sequence[tuple[Action, float]]) -> Iterator[None]:
@@ -107,10 +121,11 @@ class _PlanRun:
         threads = [self._start(partial(report, *reporter)) for reporter in reporters]
         try:
             yield
+        except BaseException as error:
+            self.fail(error)
         finally:
             done.set()
-            for thread in threads:
-                thread.join()
+            self._join(threads)
 
 
 def _check(step: caffe2_pb2.ExecutionStep) -> None:

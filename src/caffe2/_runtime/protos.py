@@ -28,6 +28,8 @@ def parse(kind: Any, source: Any, what: str) -> Any:
         return kind.FromString(content)
     except DecodeError as error:
         cause = f"its {len(content)} bytes are truncated, damaged or not a binary {kind.__name__}"
+        if b"\nop {" in content:
+            cause = "it is in the text format; read it with utils.TryReadProtoWithClass first"
         raise MXNetError(f"cannot read {what}: {cause}") from error
 
 

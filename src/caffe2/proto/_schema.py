@@ -1,7 +1,7 @@
 """Message classes from a table of fields, in a private descriptor pool, with no generated code."""
 
 import re
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from typing import Any
 
 from google.protobuf import descriptor_pb2, descriptor_pool
@@ -14,14 +14,17 @@ _FIELD = re.compile(r"(\d+) (\w+): ([\w.]+)(!|\[\w*\]|)(?: = (\w+))?")
 _POOL = descriptor_pool.DescriptorPool()
 
 
-def define(module: dict[str, Any], messages: Mapping[str, str], enums: Mapping[str, str]) -> None:
+def define(
+    module: dict[str, Any], messages: Mapping[str, str], enums: Mapping[str, str], uses: Sequence[str] = ()
+) -> None:
     """Fill a ``*_pb2`` module's namespace.
 
     A field reads ``number name: type = default``, where ``!`` after the type means required and ``[]`` repeated.
     An enum lists its names from zero, with ``-`` for a gap. A dotted name is nested in a message listed earlier.
+    ``uses`` names the files whose messages these hold.
     """
     path = module["__name__"].removesuffix("_pb2").replace(".", "/")
-    file = descriptor_pb2.FileDescriptorProto(name=f"{path}.proto", package="caffe2")
+    file = descriptor_pb2.FileDescriptorProto(name=f"{path}.proto", package="caffe2", dependency=uses)
     scopes: dict[str, Any] = {}
     for full_name, fields in messages.items():
         outer, _, name = full_name.rpartition(".")

@@ -6,12 +6,15 @@ import torch
 
 from caffe2._runtime.blob import Blob, TensorCPU
 from caffe2._runtime.executors import Net
+from caffe2._runtime.minidb import DB, Cursor, Mode, Transaction
 from caffe2._runtime.predictor import Predictor
 from caffe2._runtime.workspace import Workspace
 from mixtape.errors import MXNetError
 
 has_gpu_support = has_cuda_support = torch.cuda.is_available()
 has_hip_support = has_mkldnn = use_mkldnn = is_asan = False
+
+create_db = DB
 
 _workspaces = {"default": Workspace.current}
 _current_name = "default"
@@ -62,3 +65,8 @@ def delete_net(name: str) -> None:
 def local_blobs() -> list[str]:
     """List the current workspace's own blobs."""
     return list(Workspace.current.blobs)
+
+
+def registered_dbs() -> list[str]:
+    """List the kinds of database."""
+    return ["minidb"]

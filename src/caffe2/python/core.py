@@ -5,6 +5,7 @@
 from collections.abc import Callable, Sequence
 from typing import Any
 
+from caffe2._compose import subnet_gradients
 from caffe2._compose.backward import GradientRegistry
 from caffe2._compose.net import Net
 from caffe2._compose.references import BlobReference, CreateOperator, ScopedBlobReference, ScopedName
@@ -24,6 +25,7 @@ from caffe2.proto import caffe2_pb2
 from caffe2.python import scope, utils, workspace
 from caffe2.python.scope import DeviceScope, NameScope
 
+C = workspace.C
 _init_args: list[str] = []
 
 

@@ -126,9 +126,7 @@ class _Rule(Optimizer):
         raise NotImplementedError
 
     def _constant(self, init_net: core.Net, name: str, value: float) -> core.BlobReference:
-        blob = init_net.ConstantFill([], name + _device_suffix(), shape=[1], value=value)
-        self._share(blob)
-        return blob
+        return init_net.ConstantFill([], name + _device_suffix(), shape=[1], value=value)
 
     def _share(self, blob: Any) -> None:
         if blob not in self._aux_params.shared:
@@ -158,6 +156,7 @@ class SgdOptimizer(_Rule):
 
     def _update(self, net: core.Net, init_net: core.Net, param: Any, grad: Any, lr: Any) -> None:
         one, sparse = self._constant(init_net, "ONE", 1.0), isinstance(grad, core.GradientSlice)
+        self._share(one)
         if not self.momentum:
             update = net.ScatterWeightedSum if sparse else net.WeightedSum
             update([param, one, *(grad if sparse else [grad]), lr], param)

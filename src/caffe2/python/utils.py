@@ -1,7 +1,9 @@
 """Conversions between arrays, arguments and messages."""
 
 import copy
+import re
 from collections.abc import Callable, Iterable, Mapping
+from contextlib import suppress
 from typing import Any
 
 import numpy as np
@@ -13,10 +15,14 @@ from caffe2._compose.references import BlobReference
 from caffe2._runtime import protos, tensors
 from caffe2.proto import caffe2_pb2
 from caffe2.python import workspace
+from mixtape.errors import MXNetError
 from mixtape.formats import files
 
 OPTIMIZER_ITERATION_NAME = "optimizer_iteration"
 ITERATION_MUTEX_NAME = "iteration_mutex"
+
+# A message in binary starts with a tag and a length or a number, never with a word. Damaged text might pass for one.
+_TEXT = re.compile(rb"(\xef\xbb\xbf)?\s*(#|[a-z_]+ ?[:{])[^\x00-\x08\x0e-\x1f]*")
 
 MakeArgument = make_argument
 
@@ -60,12 +66,16 @@ def NCHW2NHWC(tensor: np.ndarray) -> np.ndarray:
 
 def TryReadProtoWithClass(cls: Any, s: str | bytes) -> Any:
     """Read a message from its text or its binary form."""
+    content = protos.raw(s)
+    if content and (cause := files.impostor(content)):
+        raise DecodeError(f"the content is no {cls.__name__}: {cause}")
     try:
-        return text_format.Parse(protos.raw(s).decode("utf-8-sig"), cls())
+        return text_format.Parse(content.decode("utf-8-sig"), cls())
     except (text_format.ParseError, UnicodeError) as error:
-        if isinstance(s, str):
-            raise DecodeError(f"the text is no {cls.__name__}: {error}") from error
-        return cls.FromString(s)
+        if isinstance(s, bytes) and not _TEXT.fullmatch(s):
+            with suppress(DecodeError):
+                return cls.FromString(s)
+        raise DecodeError(f"the content is no {cls.__name__}, or is truncated or damaged; as text: {error}") from error
 
 
 def GetContentFromProto(obj: Any, function_map: Mapping[type, Callable[[Any], Any]]) -> Any:
@@ -83,9 +93,16 @@ def GetContentFromProtoString(s: str | bytes, function_map: Mapping[type, Callab
     raise DecodeError(f"the content is none of {', '.join(cls.__name__ for cls in function_map)}")
 
 
-def ConvertProtoToBinary(proto_class: Any, filename: str, out_filename: str) -> None:
+def ConvertProtoToBinary(proto_class: Any, filename: files.PathLike, out_filename: files.PathLike) -> None:
     """Rewrite a message's file in binary form."""
-    files.write(out_filename, TryReadProtoWithClass(proto_class, files.read(filename)).SerializeToString())
+    content = files.read(filename)
+    try:
+        if not content:
+            raise DecodeError(files.impostor(content))
+        message = TryReadProtoWithClass(proto_class, content)
+    except DecodeError as error:
+        raise MXNetError(f"cannot read {filename}: {error}") from error
+    files.write(out_filename, message.SerializeToString())
 
 
 def ResetBlobs(blobs: Iterable[Any]) -> None:
@@ -111,7 +128,7 @@ def BuildUniqueMutexIter(
     """Return the blob that counts a net's runs, adding its operators if they are not there yet."""
     count, mutex = BlobReference(iter or OPTIMIZER_ITERATION_NAME), BlobReference(iter_mutex or ITERATION_MUTEX_NAME)
     if not init_net.BlobIsDefined(count):
-        cpu = caffe2_pb2.DeviceOption(device_type=caffe2_pb2.CPU)
+        cpu = caffe2_pb2.DeviceOption(device_type=caffe2_pb2.CPU, extra_info=["device_type_override:cpu"])
         init_net.ConstantFill(
             [], count, shape=[1], value=iter_val, dtype=caffe2_pb2.TensorProto.INT64, device_option=cpu
         )

@@ -1,0 +1,116 @@
+"""A trained model, with its nets and its parameters, in one database file."""
+
+from collections.abc import Iterable, Mapping, Sequence
+from typing import Any
+
+from caffe2._runtime import protos
+from caffe2.proto import caffe2_pb2, metanet_pb2
+from caffe2.python import core, workspace
+from caffe2.python import predictor_constants as names
+from caffe2.python.predictor.predictor_py_utils import GetNet, get_comp_name
+from mixtape.errors import MXNetError
+from mixtape.formats.files import PathLike
+
+
+def _op(kind: str, inputs: Iterable[str], outputs: Iterable[str], **args: Any) -> caffe2_pb2.OperatorDef:
+    return core.CreateOperator(kind, map(core.BlobReference, inputs), map(core.BlobReference, outputs), **args)
+
+
+class PredictorExportMeta:
+    """What to save: a net, and the names of its parameters, inputs and outputs.
+
+    Loading fills each input and output with zeros, of its shape in ``shapes`` or else of that in the workspace.
+    ``global_init_net`` then runs after the parameters are read, and ``extra_init_net`` after those fills.
+    """
+
+    def __init__(
+        self,
+        predict_net: Any,
+        parameters: Iterable[Any],
+        inputs: Iterable[Any],
+        outputs: Iterable[Any],
+        shapes: Mapping[Any, Sequence[int]] | None = None,
+        name: str = "",
+        extra_init_net: Any = None,
+        global_init_net: Any = None,
+        net_type: str | None = None,
+        num_workers: int | None = None,
+    ) -> None:
+        self.predict_net = protos.parse(caffe2_pb2.NetDef, predict_net, "the predict net")
+        self.parameters, self.inputs, self.outputs = (list(map(str, x)) for x in (parameters, inputs, outputs))
+        if both := set(self.parameters) & {*self.inputs, *self.outputs}:
+            raise AssertionError(f"a parameter cannot be an input or an output too: {', '.join(sorted(both))}")
+        self.shapes, self.name, self.net_type, self.num_workers = dict(shapes or {}), name, net_type, num_workers
+        self.extra_init_net, self.global_init_net = extra_init_net, global_init_net
+
+
+def get_meta_net_def(predictor_export_meta: PredictorExportMeta, ws: Any = None) -> metanet_pb2.MetaNetDef:
+    """Describe a model whose blobs are in ``ws``, by default the current workspace."""
+    meta, ws = predictor_export_meta, ws or workspace.C.Workspace.current
+    ends = list(dict.fromkeys(meta.inputs + meta.outputs))
+    shapes = [meta.shapes[x] if x in meta.shapes else ws.blob(x).to_torch().shape for x in ends]
+    fills = [_op("ConstantFill", [], [blob], shape=shape, value=0.0) for blob, shape in zip(ends, shapes)]
+    predict_init = caffe2_pb2.NetDef(name="predict-init", op=fills, external_input=ends)
+    global_init = caffe2_pb2.NetDef(name="global-init", op=[_op("Load", [names.PREDICTOR_DBREADER], meta.parameters)])
+    global_init.external_input[:], global_init.external_output[:] = [names.PREDICTOR_DBREADER], meta.parameters
+    for net, extra in ((predict_init, meta.extra_init_net), (global_init, meta.global_init_net)):
+        net.op.extend(() if extra is None else protos.parse(caffe2_pb2.NetDef, extra, "an init net").op)
+    predict = caffe2_pb2.NetDef(
+        name=meta.predict_net.name or "predict",
+        op=meta.predict_net.op,
+        arg=meta.predict_net.arg,
+        type=meta.net_type,
+        num_workers=meta.num_workers,
+        external_input=meta.inputs + meta.parameters,
+        external_output=meta.outputs,
+    )
+    blobs = {
+        names.PARAMETERS_BLOB_TYPE: meta.parameters,
+        names.INPUTS_BLOB_TYPE: meta.inputs,
+        names.OUTPUTS_BLOB_TYPE: meta.outputs,
+    }
+    nets = {
+        names.PREDICT_INIT_NET_TYPE: predict_init,
+        names.GLOBAL_INIT_NET_TYPE: global_init,
+        names.PREDICT_NET_TYPE: predict,
+    }
+
+    def entries(parts: Mapping[str, Any]) -> list[dict[str, Any]]:
+        return [{"key": get_comp_name(key, meta.name), "value": value} for key, value in parts.items()]
+
+    return metanet_pb2.MetaNetDef(blobs=entries(blobs), nets=entries(nets))
+
+
+def save_to_db(db_type: str, db_destination: PathLike, predictor_export_meta: PredictorExportMeta) -> None:
+    """Write a model, with its parameters from the current workspace."""
+    scratch = workspace.C.Workspace.current.child()
+    scratch.feed_blob(names.META_NET_DEF, get_meta_net_def(predictor_export_meta).SerializeToString())
+    blobs = [names.META_NET_DEF, *predictor_export_meta.parameters]
+    scratch.run(_op("Save", blobs, [], db=db_destination, db_type=db_type, absolute_path=True))
+
+
+def load_from_db(filename: PathLike, db_type: str, device_option: Any = None) -> metanet_pb2.MetaNetDef:
+    """Read a model's nets, placed on the given device or that of the device scope, and open the file for them."""
+    workspace.RunOperatorOnce(_op("CreateDB", [], [names.PREDICTOR_DBREADER], db=filename, db_type=db_type))
+    workspace.RunOperatorOnce(_op("Load", [names.PREDICTOR_DBREADER], [names.META_NET_DEF]))
+    meta = protos.parse(metanet_pb2.MetaNetDef, workspace.FetchBlob(names.META_NET_DEF), f"the nets in {filename}")
+    if (option := core.scope.CurrentDeviceScope() if device_option is None else device_option) is not None:
+        for entry in meta.nets:
+            for op in entry.value.op:
+                op.device_option.CopyFrom(option)
+    return meta
+
+
+def prepare_prediction_net(filename: PathLike, db_type: str, device_option: Any = None) -> core.Net:
+    """Load a model into the current workspace, and return its net, ready for ``RunNet``."""
+    meta = load_from_db(filename, db_type, device_option)
+    *inits, predict = (
+        GetNet(meta, x) for x in (names.GLOBAL_INIT_NET_TYPE, names.PREDICT_INIT_NET_TYPE, names.PREDICT_NET_TYPE)
+    )
+    if None in (*inits, predict):
+        raise MXNetError(f"{filename} has no unnamed model; its nets are {', '.join(x.key for x in meta.nets)}")
+    for init in inits:
+        workspace.RunNetOnce(init)
+    net = core.Net(predict)
+    workspace.CreateNet(net)
+    return net
