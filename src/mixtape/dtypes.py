@@ -45,6 +45,7 @@ def tensor_from(values: Any, dtype: torch.dtype | None = None) -> Tensor:
     """Copy anything that NumPy can read into a new CPU tensor."""
     if dtype is torch.bfloat16:
         return tensor_from(values, torch.float32).to(dtype)
+    values = numpy_view(values) if isinstance(values, Tensor) else values
     array = np.array(values, dtype=None if dtype is None else TO_NUMPY[dtype], order="C")
     return torch.from_numpy(array.astype(TO_NUMPY[to_torch(array.dtype)], copy=False))
 

@@ -215,6 +215,38 @@ def test_convert_symbol_casts_only_where_it_must():
     assert amp.convert_symbol(sym).list_arguments() == sym.list_arguments()
 
 
+def summed_steps(steps):
+    rows = mx.sym.FullyConnected(mx.sym.var("data"), num_hidden=2, flatten=False, name="fc")
+    return mx.sym.SoftmaxOutput(rows.sum(axis=1), name="softmax"), ["data"], ["softmax_label"]
+
+
+def predicted(module, steps):
+    batch = mx.io.DataBatch([normal(2, steps, 3)], [nd.zeros(2)], bucket_key=steps)
+    batch.provide_data, batch.provide_label = [("data", (2, steps, 3))], [("softmax_label", (2,))]
+    if not module.binded:
+        module.bind(batch.provide_data, batch.provide_label, for_training=False)
+    if not module.params_initialized:
+        module.init_params(mx.init.Xavier())
+    module.forward(batch)
+    return module.get_outputs()[0].asnumpy()
+
+
+@pytest.mark.parametrize("cast_weights", [False, True])
+def test_converted_modules_predict_as_under_init(cast_weights):
+    buckets = mx.mod.BucketingModule(summed_steps, default_bucket_key=4)
+    exact = predicted(buckets, 4)
+    converted = amp.convert_bucketing_module(buckets, cast_optional_params=cast_weights)
+    sym, *params = amp.convert_model(summed_steps(4)[0], *buckets.get_params(), cast_optional_params=cast_weights)
+    assert kind(params[0]["fc_weight"]) == ("float16" if cast_weights else "float32")
+    plain = mx.mod.Module(sym)
+    plain.bind([("data", (2, 4, 3))], [("softmax_label", (2,))], for_training=False)
+    plain.set_params(*params)
+    found = predicted(converted, 4), predicted(converted, 2), predicted(plain, 4)  # bucket 2 is new
+    assert 0 < abs(found[0] - exact).max() < 0.01
+    amp.init()
+    np.testing.assert_equal(found, [predicted(buckets, steps) for steps in (4, 2, 4)])
+
+
 def test_mistakes_are_named():
     trainer, sym = gluon.Trainer([], "sgd"), mx.sym.var("data").relu()
     for call, message in [

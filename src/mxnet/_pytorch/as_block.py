@@ -1,6 +1,6 @@
 """``from_torch``."""
 
-from typing import Any
+from typing import Any, NoReturn
 
 import torch
 from torch import Tensor, nn
@@ -8,7 +8,7 @@ from torch import Tensor, nn
 from mixtape import dispatch, dtypes, tape
 from mixtape.array import Array, wrap
 from mixtape.context import context_of
-from mixtape.errors import MXTypeError, MXValueError
+from mixtape.errors import MXNetError, MXTypeError, MXValueError
 from mixtape.mode import mode, unobserved
 from mixtape.python_op import call_user
 from mxnet._pytorch.nests import take_apart
@@ -83,6 +83,9 @@ class TorchBlock(HybridBlock):
         """Check the flags. The module runs as it is."""
         super().hybridize(False, **kwargs)
 
+    def _latest_graph(self) -> NoReturn:
+        raise MXNetError(f"no graph can hold the PyTorch module {type(self.module).__name__}; export it with PyTorch")
+
     def forward(self, *args: Any, **kwargs: Any) -> Any:
         """Call the module, with tensors in the place of arrays, in Gluon's training mode."""
         description = f"the PyTorch module {type(self.module).__name__}"
@@ -93,7 +96,11 @@ class TorchBlock(HybridBlock):
         weights = {name: param.data(ctx) for name, param in self._reg_params.items()}
         arrays = [*weights.values(), *inputs]
         tensors, sources = tape.watch(arrays) if mode.recording else ([array._tensor for array in arrays], None)
-        state = dict(zip(weights, tensors))
+        # Buffers that are not saved are no parameters, and have not moved with those.
+        state = {
+            name: buffer.to(ctx.torch_device) for name, buffer in self.module.named_buffers() if name not in weights
+        }
+        state |= dict(zip(weights, tensors))
         modes = {module: module.training for module in self.module.modules()}
         try:
             self.module.train(mode.training)

@@ -29,7 +29,7 @@ from mxnet.symbol.symbol import load, var
 _lending = threading.RLock()
 _PLAIN_HEADS = {
     "LogisticRegressionOutput": "sigmoid",
-    **dict.fromkeys(("LinearRegressionOutput", "MAERegressionOutput", "SVMOutput"), "_copy"),
+    **dict.fromkeys(("LinearRegressionOutput", "MAERegressionOutput", "SVMOutput", "MakeLoss", "make_loss"), "_copy"),
 }
 
 
@@ -60,6 +60,9 @@ class GluonModule(nn.Module):
         names = _named_parameters(block)
         self._block, self._numpy = block, next((param._arrays()[0]._is_numpy for param in names), mode.np_array)
         self._paths = {param: self._register(name, param) for param, name in names.items()}
+
+    def __repr__(self) -> str:
+        return f"{type(self).__name__}({self._block!r})"
 
     def _register(self, name: str, param: Parameter) -> list[str]:
         if param._stype != "default":
@@ -129,6 +132,8 @@ def _files(path: str, epoch: int | None) -> tuple[str, str]:
         if epoch not in (None, int(saved[2])):
             raise MXValueError(f"to_torch: {path} is not of epoch {epoch}")
         return f"{saved[1]}-symbol.json", path
+    if path.endswith(".params"):
+        raise MXValueError(f"to_torch: {path} is not named PREFIX-EPOCH.params; pass (symbol file, params file)")
     prefix = path.removesuffix("-symbol.json")
     if epoch is None:
         pattern = re.escape(os.path.basename(prefix)) + r"-(\d{4,})\.params"
@@ -153,15 +158,17 @@ def _imported(
 def to_torch(model: Any, epoch: int | None = None, input_names: str | Sequence[str] | None = None) -> nn.Module:
     """Make a PyTorch module that runs a Gluon block and shares its weights, or that runs a checkpoint.
 
-    A checkpoint is ``(symbol, arg_params, aux_params)``, the prefix of its files, or either file. ``epoch`` is by
-    default the latest, and ``input_names`` are those without saved values. Its output layers, such as SoftmaxOutput,
+    A checkpoint is ``(symbol, arg_params, aux_params)``, its two files, either of them, or their prefix. ``epoch`` is
+    by default the latest, and ``input_names`` are those without saved values. Its output layers, such as SoftmaxOutput,
     give the same values but take no label, so that a PyTorch loss gets its true gradient.
     """
     if isinstance(model, str | os.PathLike):
-        graph, weights = _files(os.fspath(model), epoch)
-        return GluonModule(_imported(load(graph), saving.without_roles(saving.load(weights)), input_names, weights))
+        model, epoch = _files(os.fspath(model), epoch), None
     if epoch is not None or (input_names is not None and isinstance(model, Block)):
-        raise MXValueError("to_torch: epoch is only for a checkpoint's files, and input_names only for a checkpoint")
+        raise MXValueError("to_torch: epoch is only for a checkpoint's prefix, and input_names only for a checkpoint")
+    if isinstance(model, tuple | list) and [isinstance(part, str | os.PathLike) for part in model] == [True, True]:
+        graph, weights = map(os.fspath, model)
+        return GluonModule(_imported(load(graph), saving.without_roles(saving.load(weights)), input_names, weights))
     if isinstance(model, tuple | list) and len(model) == 3 and isinstance(model[0], SymbolBase):
         return GluonModule(_imported(model[0], {**model[1], **model[2]}, input_names, None))
     if not isinstance(model, Block):

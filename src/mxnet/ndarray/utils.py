@@ -82,8 +82,10 @@ def from_numpy(ndarray: np.ndarray, zero_copy: bool = True) -> NDArray:
 
 def from_dlpack(dlpack: Any) -> NDArray:
     """Make an array that shares the memory of a DLPack capsule, or of an object with ``__dlpack__``."""
-    tensor = torch.from_dlpack(dlpack)
-    if not tensor.is_contiguous():
+    if isinstance(dlpack, np.ndarray) and not dlpack.flags.writeable:
+        raise ValueError("from_dlpack: read-only memory cannot be shared, as every array can be written to")
+    is_reversed = min(getattr(dlpack, "strides", None) or [0]) < 0  # on which PyTorch aborts the process
+    if is_reversed or not (tensor := torch.from_dlpack(dlpack)).is_contiguous():
         raise ValueError("from_dlpack: only contiguous memory can be shared")
     result = wrap(tensor, context_of(tensor), False)
     result._exposed()
