@@ -43,7 +43,7 @@ class CharModel(gluon.HybridBlock):
 class Sampler(gluon.HybridBlock):
     """Continues a prompt up to a full stop. How long that takes is decided inside the graph."""
 
-    def __init__(self, model, temperature=0.6):
+    def __init__(self, model, temperature=0.5):
         super().__init__()
         self.model, self.temperature = model, temperature
 
@@ -63,7 +63,7 @@ class Sampler(gluon.HybridBlock):
 
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--updates", type=int, default=600)
+    parser.add_argument("--updates", type=int, default=1500)
     updates = parser.parse_args().updates
     mx.random.seed(0)
     rng, text = np.random.RandomState(0), encode(docstrings())
@@ -73,7 +73,8 @@ def main():
     model.hybridize()
     trainer = gluon.Trainer(model.collect_params(), "adam", {"learning_rate": 0.01})
     cross_entropy, losses = gluon.loss.SoftmaxCrossEntropyLoss(), []
-    for _ in trange(updates, desc="training"):
+    for update in trange(updates, desc="training"):
+        trainer.set_learning_rate(0.01 * (1 - update / updates))
         window = nd.array(text[np.arange(STEPS + 1)[:, None] + rng.randint(0, len(text) - STEPS - 1, BATCH)])
         with autograd.record():
             loss = cross_entropy(model(window[:-1], model.lstm.begin_state(BATCH))[0], window[1:]).mean()
