@@ -39,13 +39,18 @@ def _error_type(cause: type[Exception]) -> type[UserCodeError]:
     return UserCodeError
 
 
+def user_error(description: str, error: Exception) -> UserCodeError:
+    """Restate an exception from the user's code, with ``description`` in front."""
+    kind: type = type(error)
+    return _error_type(kind)(f"{description} raised {kind.__name__}: {error}")
+
+
 def call_user(description: str, function: Callable[..., T], *args: Any, **kwargs: Any) -> T:
     """Run the user's code. Its exception reaches the caller with ``description`` in front, and its traceback."""
     try:
         return function(*args, **kwargs)
     except Exception as error:
-        kind: type = type(error)
-        raise _error_type(kind)(f"{description} raised {type(error).__name__}: {error}") from error
+        raise user_error(description, error) from error
 
 
 class PythonCall(ABC):

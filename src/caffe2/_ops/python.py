@@ -13,7 +13,7 @@ from caffe2._runtime.blob import TensorCPU
 from caffe2._runtime.protos import raw
 from mixtape.attributes import Shape
 from mixtape.errors import MXNetError, MXTypeError, MXValueError
-from mixtape.python_op import call_user
+from mixtape.python_op import call_user, user_error
 
 # An operator is a message, which may be copied or serialized anywhere, so its functions are never let go.
 _functions: dict[str, tuple[Any, Any]] = {}
@@ -71,7 +71,7 @@ def _gradient(w: Writer) -> None:
 
 
 def _define(name: str, which: int, grad: Any) -> None:
-    @define(name, binds=True, outputs=(0, MANY), grad=grad)
+    @define(name, binds=True, outputs=(0, MANY), grad=grad, names_itself=True)
     def bind(
         site: Site,
         *,
@@ -91,9 +91,16 @@ def _define(name: str, which: int, grad: Any) -> None:
             function = _functions[token][which] if token else None
         if not callable(function):
             raise MXNetError(f"{site.label}: it has no {'grad_f' if which else 'function'} to call")
-        label, extra = f"{_name(function)}, in {site.label},", (site.workspace,) if pass_workspace else ()
+        label = f"{_name(function)}, in {site.label},"
         inputs, outputs = list(map(TensorCPU, site.inputs)), list(map(TensorCPU, site.outputs))
-        return lambda: call_user(label, function, inputs.copy(), outputs.copy(), *extra)
+
+        def run() -> None:  # as call_user, whose extra call would be a tenth of a small operator's time
+            try:
+                function([*inputs], [*outputs], site.workspace) if pass_workspace else function([*inputs], [*outputs])
+            except Exception as error:
+                raise user_error(label, error) from error
+
+        return run
 
 
 _define("Python", 0, _gradient)

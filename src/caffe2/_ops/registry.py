@@ -57,6 +57,7 @@ class Options(TypedDict, total=False):
     inputs: tuple[int, int]  # where the kernel's signature does not say
     shared: Callable[..., Any]  # parses arguments that a family shares, into the kernel's parameter of its name
     binds: bool  # the kernel takes a Site, once, and returns the function to run
+    names_itself: bool  # that function's errors already say which operator failed
     updates: Mapping[int, int]  # inputs that the kernel writes to, each with the output that must be the same blob
     stand_ins: Callable[..., None]  # makes inputs of zeros valid, in place, for shape inference
 
@@ -72,6 +73,7 @@ class Definition:
     inputs: tuple[int, int] | None = None
     shared: Callable[..., Any] | None = None
     binds: bool = False
+    names_itself: bool = False
     updates: Mapping[int, int] | None = None
     stand_ins: Callable[..., None] | None = None
     arguments_of: Callable[..., Any] | None = None  # the forward kernel, for a gradient that takes its arguments

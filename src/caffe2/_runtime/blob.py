@@ -138,7 +138,7 @@ class TensorCPU:
     def reshape(self, shape: Sequence[int]) -> None:
         """Change the shape and keep the type, float32 for a new blob. If the size changes, elements start at zero."""
         shape = tuple(shape)
-        if shape == self.shape:
+        if shape == (self._view.shape if self._blob.value is self._seen else self.shape):
             return
         if min(shape, default=0) < 0:
             raise MXValueError(f"cannot give {self._blob.name!r} the shape {shape}")

@@ -6,7 +6,7 @@ import heapq
 import os
 import threading
 from collections import defaultdict
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from typing import TYPE_CHECKING
 
 from caffe2._runtime.operators import bind
@@ -76,8 +76,8 @@ class DagNet(Net):
         self.helpers: int = (proto.num_workers if proto.num_workers > 0 else os.cpu_count() or 1) - 1
         self.pool = Pool(self.helpers, f"caffe2 {proto.name}")
         earlier = dependencies(proto.op)
+        self.is_chain = all(position - 1 in earlier[position] for position in range(1, len(earlier)))
         self.waits = [len(parents) for parents in earlier]
-        self.roots = [position for position, count in enumerate(self.waits) if not count]
         self.children: list[list[int]] = [[] for _ in earlier]
         for position, parents in enumerate(earlier):
             for parent in parents:
@@ -85,11 +85,11 @@ class DagNet(Net):
 
     def run(self) -> bool:
         """Run the net once. After an error nothing more starts, and what has started ends before it is raised."""
-        if not self.helpers:
+        if self.is_chain or not self.helpers:
             return super().run()
         run = _Run(self)
         try:
-            run.work(caller=True)
+            run.lead()
         except BaseException as interruption:
             run.interrupt(interruption)
             raise
@@ -104,22 +104,63 @@ class DagNet(Net):
 class _Run(Effort):
     """One run of a DagNet.
 
-    The caller works too and never waits for a helper to start, so a net of tiny operators is over before threads
-    can cost much, while a slow or blocked operator finds the others being taken up.
+    The caller never waits for a helper to start. It runs the operators in their order, keeping no books, until one
+    arrives. So a net of tiny operators is over before threads can cost much, while a slow or blocked operator finds
+    the others being taken up.
     """
 
     def __init__(self, net: DagNet) -> None:
         super().__init__()
-        self.net = net
-        self.waits, self.ready = net.waits.copy(), net.roots.copy()
-        self.lock = threading.Lock()
-        self.changed = threading.Condition(self.lock)
-        self.running = self.helpers = 0
-        self.caller_waits = False
+        self.net, self.lock = net, threading.Lock()
+        self.alone, self.started, self.helpers = True, 0, 1
 
-    def work(self, caller: bool = False) -> None:
-        operators: Sequence[Callable[[], None]] = self.net.operators
-        position, before, current.effort = None, current.effort, self
+    def lead(self) -> None:
+        """Do the caller's part."""
+        self.net.pool.submit(self._help)
+        lock, current.effort = self.lock, self
+        try:
+            for operator in self.net.operators:
+                with lock:
+                    if not self.alone:
+                        break
+                    self.started += 1
+                operator()
+        except Exception as error:
+            with lock:
+                self.fail(error)
+        finally:
+            current.effort = self.outer
+        if not self.alone:
+            self._work(self.started - 1 if self.started else None, caller=True)
+
+    def interrupt(self, interruption: BaseException) -> None:
+        """Stop the helpers, and wait a moment for them."""
+        with self.lock:
+            self.fail(interruption)
+            if not self.alone:
+                self.changed.wait_for(lambda: not self.helpers, GRACE_SECONDS)
+
+    def _help(self) -> None:
+        with self.lock:
+            if self.alone:
+                if self.error is not None or self.started == len(self.net.operators):
+                    return
+                self._open_books()
+        self._work(None, caller=False)
+
+    def _open_books(self) -> None:
+        """Of the operators that the caller has started, all but the last have ended."""
+        self.changed, self.caller_waits = threading.Condition(self.lock), False
+        self.waits, self.running = self.net.waits.copy(), min(self.started, 1)
+        for position in range(self.started - 1):
+            for child in self.net.children[position]:
+                self.waits[child] -= 1
+        self.ready = [position for position in range(self.started, len(self.waits)) if not self.waits[position]]
+        self.alone = False
+
+    def _work(self, position: int | None, caller: bool) -> None:
+        """Run operators as they become ready, after the one at ``position``, which has just ended."""
+        before, current.effort = current.effort, self
         try:
             while True:
                 with self.lock:
@@ -129,18 +170,13 @@ class _Run(Effort):
                 if position is None:
                     return
                 try:
-                    operators[position]()
+                    self.net.operators[position]()
                 except BaseException as error:
                     if caller and not isinstance(error, Exception):
                         raise
                     self.fail(error)
         finally:
             current.effort = before
-
-    def interrupt(self, interruption: BaseException) -> None:
-        self.fail(interruption)
-        with self.changed:
-            self.changed.wait_for(lambda: not self.helpers, GRACE_SECONDS)
 
     def _finish(self, position: int) -> None:
         self.running -= 1
@@ -165,7 +201,7 @@ class _Run(Effort):
             self.changed.notify()
         while self.helpers < self.net.helpers and self.helpers + 1 - self.running < len(self.ready):
             self.helpers += 1
-            self.net.pool.submit(self.work)
+            self.net.pool.submit(self._help)
         return position
 
 

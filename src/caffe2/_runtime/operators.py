@@ -46,7 +46,8 @@ def bind(
     inputs = [workspace.blob(name) for name in op.input]
     outputs = [workspace.create_blob(name) for name in op.output]
     if definition.binds:
-        return _labelled(label, definition.kernel(Site(label, inputs, outputs, workspace, device, option), **attrs))
+        action = definition.kernel(Site(label, inputs, outputs, workspace, device, option), **attrs)
+        return action if definition.names_itself else _labelled(label, action)
     return _runner(definition, attrs, label, inputs, outputs, None if device is protos.CPU else device)
 
 
