@@ -20,14 +20,15 @@ AnyOperator = Operator[..., Any]
 
 
 def explain(op: AnyOperator, tensors: Sequence[Tensor], attrs: Values, error: Exception, node: str = "") -> MXNetError:
-    """Say which operator failed, why, and on what. The shape rule's reason is better than PyTorch's, if it has one."""
+    """Say which operator failed, why, and on what. The rules' reason is better than PyTorch's, if they have one."""
     if isinstance(error, UserCodeError):
         return error
     cause: Exception = error
     if type(error) is RuntimeError:
         try:
             _check_shapes(op, tensors, attrs)
-        except ValueError as conflict:
+            _check_types(op, tensors, attrs)
+        except (ValueError, TypeError) as conflict:
             cause = conflict
     if len({tensor.device for tensor in tensors}) > 1:
         cause = ValueError("the inputs are on different devices: " + ", ".join(str(x.device) for x in tensors))
@@ -43,6 +44,20 @@ def _check_shapes(op: AnyOperator, tensors: Sequence[Tensor], attrs: Values) -> 
         for name, shape, want in zip(op.input_names(attrs, len(shapes)), shapes, wanted):
             if want is not None and (len(want) != len(shape) or any(w not in (n, -1) for w, n in zip(want, shape))):
                 raise ValueError(f"{name} must have shape {want}, not {shape}")
+
+
+def _check_types(op: AnyOperator, tensors: Sequence[Tensor], attrs: Values) -> None:
+    types = [tensor.dtype for tensor in tensors]
+    if len(set(types)) < 2 or op.name.startswith("_np"):  # NumPy's operators promote
+        return
+    with suppress(IndexError, ValueError):
+        wanted = op.infer_types([types[0], *[None] * len(types[1:])], [None] * len(op.output_names(attrs)), attrs)[0]
+        names = op.input_names(attrs, len(types))
+        for name, dtype, want in zip(names, types, wanted):
+            if want not in (None, dtype):
+                raise TypeError(
+                    f"{names[0]} is {dtypes.NAMES[types[0]]}, but {name} is {dtypes.NAMES[dtype]}; cast one"
+                )
 
 
 def _address(tensor: Tensor) -> int:

@@ -31,7 +31,7 @@ def to_torch(dtype: Any) -> torch.dtype:
     """Read a dtype in any of its spellings."""
     try:
         return _SPELLINGS.get(dtype) or _SPELLINGS[np.dtype(dtype).newbyteorder("=")]
-    except (KeyError, TypeError):
+    except (KeyError, TypeError, SyntaxError):
         raise MXTypeError(f"dtype {dtype!r} is not supported; there are {', '.join(BY_NAME)}") from None
 
 

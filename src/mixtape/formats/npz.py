@@ -33,6 +33,8 @@ def decode(content: bytes) -> tuple[list[Tensor], list[str]]:
             return [_decode_one(content)], []
         with zipfile.ZipFile(io.BytesIO(content)) as archive:
             members = archive.namelist()
+            if others := [member for member in members if not member.endswith(".npy")]:
+                raise ValueError(f"it is a ZIP archive of other things than NumPy's arrays, such as {others[0]!r:.200}")
             tensors = [_decode_one(archive.read(member)) for member in members]
     except (zipfile.BadZipFile, zlib.error, EOFError, OSError) as error:
         raise ValueError(f"the archive is damaged or truncated ({error})") from None

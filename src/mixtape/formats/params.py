@@ -17,6 +17,7 @@ from mixtape.mode import mode
 from mixtape.sparse import storage
 
 _FILE_MAGIC = 0x112
+MAGICS = (struct.pack("<Q", _FILE_MAGIC), *npz.MAGICS)
 # Before V1 a record starts with its rank. V2 adds storage types; in V3 a shape may be () or hold a 0.
 _V1, _V2, _V3 = 0xF993FAC8, 0xF993FAC9, 0xF993FACA
 MAX_RANK = 32

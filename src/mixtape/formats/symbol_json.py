@@ -6,7 +6,7 @@ from typing import Any
 
 from mixtape.dialect import dialect
 from mixtape.errors import MXNetError
-from mixtape.formats import files
+from mixtape.formats import files, params
 from mixtape.graph.ir import Entry, Graph, Node, variable
 from mixtape.registry import Operator, find
 
@@ -139,6 +139,8 @@ def loads(content: str | bytes, source: str = "the graph") -> Graph:
     try:
         if cause := files.impostor(content if isinstance(content, bytes) else content[:256].encode()):
             raise ValueError(cause)
+        if isinstance(content, bytes) and content.startswith(params.MAGICS):
+            raise ValueError("it is an array file, perhaps the parameters, and not a graph")
         document = json.loads(content if isinstance(content, bytes) else content.removeprefix("\ufeff"), strict=False)
         return _decode(document, 0)
     except (json.JSONDecodeError, UnicodeDecodeError, RecursionError) as error:

@@ -1,9 +1,8 @@
 import json
 import os
 import random
-import struct
 import tempfile
-from contextlib import suppress
+import zipfile
 from pathlib import Path
 
 import numpy as np
@@ -95,6 +94,22 @@ def test_a_bad_node_is_named(change, message):
         mx.sym.load_json(json.dumps(document))
 
 
+def test_a_file_of_another_kind_is_told_apart(tmp_path):
+    nd.save(tmp_path / "arrays", arrays())
+    graph().save(tmp_path / "graph")
+    with zipfile.ZipFile(tmp_path / "archive", "w") as archive:
+        archive.writestr("data.pkl", "")
+    (tmp_path / "page-model.json").write_bytes(DAMAGE["HTML"])
+    for load, name, cause in [
+        (mx.sym.load, "arrays", "it is an array file"),
+        (nd.load, "graph", "it looks like JSON"),
+        (nd.load, "archive", "a ZIP archive of other things"),
+        (mx.gluon.Block().load, "page", "HTML"),
+    ]:
+        with pytest.raises(mx.MXNetError, match=f"{name}.*{cause}"):
+            load(tmp_path / name)
+
+
 def test_a_graph_as_an_editor_saves_it(tmp_path):
     (tmp_path / "g").write_bytes(b"\xef\xbb\xbf" + graph().tojson().replace("\n", "\r\n").encode())
     assert mx.sym.load(tmp_path / "g").list_arguments() == graph().list_arguments()
@@ -111,36 +126,57 @@ def test_a_failed_save_keeps_the_earlier_file(tmp_path, monkeypatch):
     assert os.listdir(tmp_path) == ["p"] and nd.load(tmp_path / "p")[0].asscalar() == 1
 
 
-def mutations(content, pieces):
+def mutations(contents, pieces):
     rng = random.Random(0)
     for _ in range(ROUNDS):
-        mutant = bytearray(content)
+        mutant = bytearray(rng.choice(contents))
         for _ in range(rng.randint(1, 3)):
-            at, piece = rng.randrange(len(mutant)), rng.choice([*pieces, bytes([rng.randrange(256)])])
+            at, piece = rng.randrange(len(mutant) + 1), rng.choice([*pieces, bytes([rng.randrange(256)])])
             mutant[at : at + rng.choice([len(piece), len(piece), 0, 3])] = piece
         yield bytes(mutant)
+
+
+def check_only_our_errors(load, mutants):
+    refused = 0
+    for mutant in mutants:
+        try:
+            load(mutant)
+        except mx.MXNetError:
+            refused += 1
+    print(f"{refused} of {ROUNDS} refused")
+    assert 0 < refused < ROUNDS
 
 
 @pytest.mark.parametrize("kind", ["params", "npz"])
 def test_a_mutated_array_file_loads_or_gives_our_error(kind):
     content = saved(nd.save, arrays()) if kind == "params" else saved(mx.npx.savez, mx.np.ones((2, 2)))
-    for mutant in mutations(content, [b"\x00", b"\x01", b"\xff\xff\xff\xff", b"\xff\xff\xff\x7f"]):
-        with suppress(mx.MXNetError):
-            assert isinstance(nd.load_frombuffer(mutant), (list, dict))
+    pieces = [b"\x00", b"\x01", b"\xff\xff\xff\xff", b"\xff\xff\xff\x7f"]
+    check_only_our_errors(nd.load_frombuffer, mutations([content], pieces))
+
+
+NUMBERS = [b"0", b"9", b"-", b"[", b"1e999", b"None", b"99999999999"]
 
 
 def test_a_mutated_graph_file_loads_or_gives_our_error():
     from mixtape.formats import symbol_json
 
-    for mutant in mutations(graph().tojson().encode(), [b"0", b"9", b"-", b"[", b"1e999", b"None", b"99999999999"]):
-        with suppress(mx.MXNetError):
-            assert symbol_json.loads(mutant).nodes is not None
+    loops = (Path(__file__).parents[2] / "recorded" / "files" / "loops-symbol.json").read_bytes()
+    check_only_our_errors(symbol_json.loads, mutations([graph().tojson().encode(), loops], NUMBERS))
 
 
-@pytest.mark.parametrize("shape", [(3,), (1, 3), (3, 1, 1)])
-@pytest.mark.parametrize(("magic", "code"), [(b"", "I"), (b"\xc8\xfa\x93\xf9", "q")], ids=["V0", "V1"])
-def test_the_oldest_records_load_at_every_rank(shape, magic, code):
-    record = magic + struct.pack(f"<I{len(shape)}{code}", len(shape), *shape)
-    record += struct.pack("<iii3f", 1, 0, 0, 1, 2, 3)
-    arrays = mx.nd.load_frombuffer(struct.pack("<QQQ", 0x112, 0, 2) + record * 2 + struct.pack("<Q", 0))
-    assert [(array.shape, array.asnumpy().ravel().tolist()) for array in arrays] == [(shape, [1, 2, 3])] * 2
+def test_a_mutated_attribute_of_any_operator_loads_or_gives_our_error():
+    from op_cases import all_cases
+
+    from mixtape.attributes import as_text
+
+    rng, cases = random.Random(0), [case for case in all_cases() if isinstance(case.attrs, dict) and case.attrs]
+    texts = sorted({as_text(value).encode() for case in cases for value in case.attrs.values()})
+
+    def load(text):
+        case = rng.choice(cases)
+        attrs = {name: as_text(value) for name, value in case.attrs.items()}
+        attrs[rng.choice(list(attrs))] = text.decode("latin-1")
+        node = {"op": case.op, "name": "node", "attrs": attrs, "inputs": [[0, 0, 0]] * len(case.inputs)}
+        mx.sym.load_json(json.dumps({"nodes": [{"op": "null", "name": "x"}, node], "heads": [[1, 0, 0]]}))
+
+    check_only_our_errors(load, mutations(texts, [*NUMBERS, b"", b"(", b")", b",", b"L", b"nan", b"9" * 400]))

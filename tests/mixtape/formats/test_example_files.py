@@ -79,7 +79,7 @@ def mutated(content, rng):
 @pytest.mark.parametrize("kind", ["records", *READERS])
 def test_only_our_errors_come_out_of_mutated_files(tmp_path, kind):
     text, read = READERS.get(kind, ("", read_records))
-    rng, count, refused = random.Random(0), int(os.environ.get("MIXTAPE_MUTATIONS", 500)), 0
+    rng, count, refused = random.Random(0), int(os.environ.get("MUTATION_ROUNDS", 500)), 0
     for _ in range(count):
         (tmp_path / "x").write_bytes(mutated(text.encode() or RECORDS, rng))
         try:

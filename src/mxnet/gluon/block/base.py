@@ -9,11 +9,11 @@ from contextlib import AbstractContextManager
 from typing import Any, ClassVar, Self
 
 from mixtape.dialect import dialect
-from mixtape.errors import warn
+from mixtape.errors import MXNetError, warn
 from mixtape.formats import files
 from mixtape.formats.files import PathLike
 from mxnet._api import trees
-from mxnet.gluon.block import summary
+from mxnet.gluon.block import mistakes, summary
 from mxnet.gluon.block.naming import Names
 from mxnet.gluon.hooks import HookHandle
 from mxnet.gluon.parameter import Parameter, ParameterDict, saving
@@ -29,6 +29,11 @@ class Block:
 
     # Goes up whenever any block gains or swaps a child or a parameter, so that cached graphs know when to look.
     _edits: ClassVar[int] = 0
+
+    def __init_subclass__(cls, **options: Any) -> None:
+        super().__init_subclass__(**options)
+        if "__init__" in vars(cls) and cls.__module__.startswith("mxnet."):
+            cls.__init__ = mistakes.naming_misspelt_arguments(cls.__init__)  # type: ignore[method-assign]
 
     def __init__(self, prefix: str | None = None, params: Any = None) -> None:
         self._children: dict[str, Any] = {}
@@ -283,7 +288,12 @@ class Block:
 
     def load(self, prefix: str) -> None:
         """Restore what ``save`` wrote, into a tree that was built in the same way."""
-        description = json.loads(files.read(f"{prefix}-model.json"))
+        content = files.read(path := f"{prefix}-model.json")
+        try:
+            description = dict(json.loads(content))
+        except (ValueError, TypeError):
+            cause = files.impostor(content) or "it is truncated, or is not what Block.save writes"
+            raise MXNetError(f"cannot load {path}: {cause}") from None
         self.load_parameters(f"{prefix}-model.params")
         for path, block in self._walk():
             if path in description.get("hybridized_blocks", [""] if description.get("hybridized") else []):
@@ -312,7 +322,11 @@ class Block:
         if self._forward_pre_hooks:
             for hook in list(self._forward_pre_hooks.values()):
                 hook(self, args)
-        output = self._run(args, kwargs)
+        try:
+            output = self._run(args, kwargs)
+        except MXNetError as error:
+            mistakes.name_layer(error, self)
+            raise
         if self._forward_hooks:
             for hook in list(self._forward_hooks.values()):
                 hook(self, args, output)

@@ -97,6 +97,6 @@ def export(
     if path is None:
         return outputs, values
     files = f"{path}-symbol.json", f"{path}-{epoch:04d}.params"
+    saving.save(files[1], values)  # first, so that a full disk leaves the earlier graph with its parameters
     outputs.save(files[0], remove_amp_cast)
-    saving.save(files[1], values)
     return files

@@ -304,7 +304,7 @@ class Parameter:
         for wanted in (ctx, ctx.plain):
             if wanted in self._ctx_list:
                 return self._ctx_list.index(wanted)
-        raise RuntimeError(f"Parameter {self.name!r} was not initialized on context {ctx}, only on {self._ctx_list}")
+        raise MXNetError(f"Parameter {self.name!r} was not initialized on context {ctx}, only on {self._ctx_list}")
 
     def _require_stype(self, stype: str, alternative: str) -> None:
         if self._stype != stype:

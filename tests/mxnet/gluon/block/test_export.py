@@ -64,3 +64,15 @@ def test_a_failed_load_changes_nothing_and_lists_every_problem(tmp_path):
     with pytest.raises(mx.MXNetError, match=r"(?s)'0.bias', '1.bias' is missing.*'stray'.*\(3, 3\)"):
         net.load_parameters(tmp_path / "p")
     assert net[0].weight.data().asnumpy().all()
+
+
+def test_an_export_whose_parameters_fail_keeps_the_earlier_graph(tmp_path):
+    net = nn.Dense(1)
+    net.initialize()
+    net.hybridize()
+    net(nd.ones((1, 1)))
+    (tmp_path / "m-symbol.json").write_text("earlier")
+    (tmp_path / "m-0000.params").mkdir()
+    with pytest.raises(OSError, match="cannot save"):
+        net.export(tmp_path / "m")
+    assert (tmp_path / "m-symbol.json").read_text() == "earlier"
