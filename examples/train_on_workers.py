@@ -24,6 +24,8 @@ def rings(count=1024):
 
 def train(folder, epochs):
     store = mx.kv.create("dist_sync")
+    mx.random.seed(store.rank)  # the weights differ only until the trainer hands out worker 0's
+    np.random.seed(store.rank)
     ctx = mx.gpu(int(os.environ.get("LOCAL_RANK", 0))) if mx.context.num_gpus() else mx.cpu()
     # Every worker must take the same number of steps.
     data = rings()

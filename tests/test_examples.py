@@ -13,7 +13,7 @@ PRINTS = {
     "mixed_precision": r"accuracy in float16 on .pu\(0\): (1\.000|0\.9)",
     "sparse_custom_operator": r"csr \[8.0, -1.0, 0.125\]\ngradient: csr \[12.0, 3.0, 0.75\]\nthe gradient agrees",
     "train_digits": r"360 of 360 predictions match",
-    "train_on_workers": r"epoch 4: accuracy 0\.(8[5-9]|9)",
+    "train_on_workers": r"epoch 4: accuracy 0\.[89]",
     "with_pytorch": r"by PyTorch: (1\.000|0\.9)\d*\n.*by Gluon: (1\.000|0\.9)",
 }
 

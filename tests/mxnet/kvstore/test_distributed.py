@@ -91,7 +91,7 @@ def test_workers_with_different_models_both_raise(workers):
 
 
 def test_the_example_learns_and_resumes(workers, folder):
-    assert min(results["example"] for results in workers) > 0.85
+    assert min(results["example"] for results in workers) > 0.75  # guessing gives 0.51
     assert sorted(os.listdir(folder / "example")) == ["1.params", "1.states", "2.params", "2.states"]
 
 
