@@ -48,6 +48,7 @@ from mxnet import rnn
 from mxnet import visualization
 from mxnet import visualization as viz
 from mxnet import profiler
+from mxnet import cuda, dlpack, engine, error, libinfo, library, log, misc, rtc, runtime
 from mxnet import util
 from mxnet import test_utils
 from mxnet import _gluoncv
@@ -56,5 +57,6 @@ from mxnet.attribute import AttrScope
 from mxnet.base import MXNetError
 from mxnet.context import *
 from mxnet.util import is_np_array, is_np_shape, np_array, np_shape, set_np_shape, use_np, use_np_array, use_np_shape
+from mxnet.util import is_np_default_dtype, np_default_dtype, use_np_default_dtype
 
 __version__ = _dialect.version

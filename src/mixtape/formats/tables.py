@@ -1,8 +1,10 @@
 """Files of examples: CSV, LibSVM, image lists, record indices, and MNIST's IDX."""
 
+import codecs
 import gzip
 import math
 import os
+import string
 import zlib
 from array import array
 from collections.abc import Callable, Iterator
@@ -31,16 +33,18 @@ def members(path: PathLike) -> list[Path]:
 
 
 @contextmanager
-def _lines(path: PathLike, expected: str) -> Iterator[Iterator[str]]:
+def _lines(
+    path: PathLike, expected: str, encoding: str = "utf-8", blanks: str | None = None
+) -> Iterator[Iterator[str]]:
     """Give the lines that are not blank. A ValueError in the block is restated with the file and the current line."""
     file, number, line = path, 0, ""
 
     def read() -> Iterator[str]:
         nonlocal file, number, line
         for file in members(path):
-            with open(file, encoding="utf-8-sig") as text:
+            with open(file, encoding="utf-8-sig" if codecs.lookup(encoding).name == "utf-8" else encoding) as text:
                 for number, line in enumerate(text, 1):  # noqa: B007
-                    if stripped := line.strip():
+                    if stripped := line.strip(blanks):
                         yield stripped
 
     try:
@@ -48,7 +52,7 @@ def _lines(path: PathLike, expected: str) -> Iterator[Iterator[str]]:
     except OSError as error:
         raise files.file_error("read", file, error) from error
     except UnicodeError:
-        raise MXValueError(f"cannot read {file}: it is not UTF-8 text; save it as that") from None
+        raise MXValueError(f"cannot read {file}: it is not {encoding.upper()} text; save it as that") from None
     except (ValueError, OverflowError) as error:
         cause = files.impostor(line.encode() or b" ") or f"{str(error).split(' at row')[0]}; expected {expected}"
         raise MXValueError(f"cannot read {file}, line {number} ({line.strip()[:60]!r}): {cause}") from None
@@ -113,6 +117,25 @@ def read_record_index(path: PathLike, key_type: Callable[[str], Any] = int) -> l
                 raise ValueError("it ends in no offset")
             entries.append((key_type(cells[0]), int(cells[1])))
     return entries
+
+
+def read_vectors(path: PathLike, delimiter: str, encoding: str) -> dict[str, np.ndarray]:
+    """Read a token and its numbers from each line, after any header of two counts. A repeated token keeps its first."""
+    vectors: dict[str, np.ndarray] = {}
+    width = 0
+    # Only ASCII's spaces are stripped, since a no-break space may be a token.
+    with _lines(path, f"a token and numbers, separated by {delimiter!r}", encoding, string.whitespace) as lines:
+        for number, line in enumerate(lines):
+            token, *fields = line.split(delimiter)
+            if not number and len(fields) == 1 and token.isdecimal() and fields[0].isdecimal():
+                continue
+            width = width or len(fields)
+            if not fields or len(fields) != width:
+                raise ValueError(f"it has {len(fields)} numbers" + f", and earlier lines have {width}" * bool(vectors))
+            vectors.setdefault(token, np.array(fields, "float32"))
+    if not vectors:
+        raise MXValueError(f"cannot read {path}: it holds no vectors")
+    return vectors
 
 
 def read_idx(path: PathLike, ndim: int) -> np.ndarray:

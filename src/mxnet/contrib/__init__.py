@@ -7,3 +7,6 @@ from mxnet.contrib import symbol
 from mxnet.contrib import symbol as sym
 from mxnet.contrib import io
 from mxnet.contrib import text
+from mxnet.contrib import quantization
+from mxnet.contrib import tensorboard
+from mxnet.contrib import tensorrt

@@ -267,6 +267,7 @@ class BaseModule:
         for epoch in range(begin_epoch, num_epoch):
             started = time.monotonic()
             eval_metric.reset()
+            self._begin_epoch(epoch, train_data)
             for nbatch, data_batch in enumerate(train_data):
                 self.prepare(data_batch, sparse_row_id_fn=sparse_row_id_fn)
                 if monitor is not None:
@@ -289,6 +290,9 @@ class BaseModule:
                 scores = self.score(eval_data, validation_metric or eval_metric, epoch=epoch, **callbacks)
                 self._log_scores(epoch, "Validation", scores)
             train_data.reset()
+
+    def _begin_epoch(self, epoch: int, train_data: Any) -> None:
+        """A subclass may go through the data here, before ``fit`` does."""
 
     def _log_scores(self, epoch: int, stage: str, scores: Sequence[tuple[str, float]]) -> None:
         for name, value in scores:

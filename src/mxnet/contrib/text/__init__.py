@@ -1,3 +1,3 @@
-"""Counting and numbering tokens."""
+"""Counting and numbering tokens, and their vectors."""
 
-from mxnet.contrib.text import utils, vocab
+from mxnet.contrib.text import embedding, utils, vocab

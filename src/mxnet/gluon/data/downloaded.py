@@ -13,16 +13,18 @@ from mixtape.formats import files
 from mxnet.gluon.utils import _get_repo_file_url, download
 
 
-def obtain(root: str, namespace: str, name: str, sha1: str) -> str:
+def obtain(root: str, namespace: str, name: str, sha1: str | None, section: str = "dataset") -> str:
     """Return a file's path. A copy that the user put there is taken as it is, and may be gunzipped."""
     path = os.path.join(root, name)
     present = [candidate for candidate in (path, path.removesuffix(".gz")) if os.path.isfile(candidate)]
     return (
-        present[0] if present else download(_get_repo_file_url(f"gluon/dataset/{namespace}", name), path, False, sha1)
+        present[0] if present else download(_get_repo_file_url(f"gluon/{section}/{namespace}", name), path, False, sha1)
     )
 
 
-def obtain_members(root: str, namespace: str, archive: tuple[str, str], names: Sequence[str]) -> list[str]:
+def obtain_members(
+    root: str, namespace: str, archive: tuple[str, str | None], names: Sequence[str], section: str = "dataset"
+) -> list[str]:
     """Return the paths of files that come in an archive, unpacking just those if any is missing."""
     paths = {name: os.path.join(root, name) for name in names}
     missing = {name for name in names if not os.path.isfile(paths[name])}
@@ -34,7 +36,7 @@ def obtain_members(root: str, namespace: str, archive: tuple[str, str], names: S
             missing.remove(name)
 
     if missing:
-        source = obtain(root, namespace, *archive)
+        source = obtain(root, namespace, *archive, section)
         opened: Any
         try:
             if source.endswith(".zip"):

@@ -1,0 +1,18 @@
+"""Names that exist only to say why they cannot work. The coverage table counts them as missing."""
+
+from collections.abc import Callable
+from typing import Any, NoReturn
+
+from mixtape.errors import MXNotImplementedError
+
+
+def refused(name: str, reason: str) -> Callable[..., NoReturn]:
+    """Make a function that raises NotImplementedError, and has the reason as ``unsupported``."""
+
+    def refuse(*args: Any, **kwargs: Any) -> NoReturn:
+        raise MXNotImplementedError(f"{name} is not supported: {reason}")
+
+    refuse.__name__ = refuse.__qualname__ = name
+    refuse.__doc__ = f"Not supported: {reason}."
+    vars(refuse)["unsupported"] = reason
+    return refuse

@@ -1,0 +1,94 @@
+"""``SVRGModule``: a Module whose gradients have less variance."""
+
+import logging
+from collections.abc import Sequence
+from typing import Any
+
+from mixtape.errors import MXValueError
+from mixtape.mode import unobserved
+from mxnet.context import cpu
+from mxnet.executor_manager import copy_into
+from mxnet.module import Module
+
+
+class SVRGModule(Module):
+    """Steps along ``g(batch, w) - g(batch, snapshot) + mean g(snapshot)``.
+
+    The snapshot of the weights, and its mean gradient over all batches, are renewed every ``update_freq`` epochs.
+    """
+
+    def __init__(
+        self,
+        symbol: Any,
+        data_names: Sequence[str] | None = ("data",),
+        label_names: Sequence[str] | None = ("softmax_label",),
+        logger: Any = logging,
+        context: Any = cpu(),
+        work_load_list: Sequence[float] | None = None,
+        fixed_param_names: Sequence[str] | None = None,
+        state_names: Sequence[str] | None = None,
+        group2ctxs: Any = None,
+        compression_params: Any = None,
+        update_freq: int | None = None,
+    ) -> None:
+        if not isinstance(update_freq, int) or update_freq < 1:
+            raise MXValueError(f"update_freq must be a positive number of epochs, not {update_freq!r}")
+        placement = context, work_load_list, fixed_param_names, state_names, group2ctxs
+        super().__init__(symbol, data_names, label_names, logger, *placement, compression_params)
+        self.update_freq = update_freq
+        self._snapshot = Module(symbol, data_names, label_names, logger, *placement)
+        self._mean_grads: list[Any] | None = None
+
+    def bind(self, *args: Any, **kwargs: Any) -> None:
+        """Allocate arrays, and for training those of the snapshot too. The arguments are Module's."""
+        earlier = self._exec_group
+        super().bind(*args, **kwargs)
+        if self.for_training and self._exec_group is not earlier:
+            self._snapshot.bind(
+                self.data_shapes, self.label_shapes, force_rebind=True, grad_req=self._exec_group.grad_req
+            )
+            self._mean_grads = None
+
+    @staticmethod
+    def _gradients(module: Module) -> list[Any]:
+        return [grad for grads in module._exec_group.grad_arrays for grad in grads if grad is not None]
+
+    def update_full_grads(self, train_data: Any) -> None:
+        """Take a snapshot of the weights, and average its gradient over an iterator's batches."""
+        self._snapshot.set_params(*self.get_params())
+        train_data.reset()
+        totals: list[Any] = []
+        batches = 0.0
+        with unobserved():
+            for batch in train_data:
+                self._snapshot.forward_backward(batch)
+                grads = self._gradients(self._snapshot)
+                totals = [total + grad for total, grad in zip(totals, grads)] or [grad.copy() for grad in grads]
+                batches += 1 - (batch.pad or 0) / self._snapshot._exec_group.batch_size
+            self._mean_grads = [total / batches for total in totals]
+        train_data.reset()
+
+    def forward(self, data_batch: Any, is_train: bool | None = None) -> None:
+        """Compute the outputs and, when training, the snapshot's too."""
+        super().forward(data_batch, is_train)
+        if self._mean_grads is not None and (self.for_training if is_train is None else is_train):
+            self._snapshot.forward(data_batch, is_train=True)
+
+    def backward(self, out_grads: Any = None) -> None:
+        """Compute the batch's gradients, at the weights and at the snapshot."""
+        super().backward(out_grads)
+        if self._mean_grads is not None:
+            self._snapshot.backward(out_grads)
+
+    def update(self) -> None:
+        """Correct the gradients, and apply them."""
+        if self._mean_grads is None:
+            raise MXValueError("there is no snapshot yet; call update_full_grads first")
+        with unobserved():
+            for grad, old, mean in zip(self._gradients(self), self._gradients(self._snapshot), self._mean_grads):
+                copy_into(grad, grad - old + mean)
+        super().update()
+
+    def _begin_epoch(self, epoch: int, train_data: Any) -> None:
+        if epoch % self.update_freq == 0 or self._mean_grads is None:
+            self.update_full_grads(train_data)
