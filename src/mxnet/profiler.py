@@ -293,6 +293,7 @@ def scope(name: str = "<unk>:", append_mode: bool = True) -> Iterator[None]:
 
 _owner = os.getpid()
 atexit.register(lambda: set_state("stop") if os.getpid() == _owner else None)
-os.register_at_fork(after_in_child=pause)  # a worker must not write over its parent's trace
+if hasattr(os, "register_at_fork"):
+    os.register_at_fork(after_in_child=pause)  # a worker must not write over its parent's trace
 if os.environ.get("MXNET_PROFILER_AUTOSTART") == "1":
     set_state("run")

@@ -147,7 +147,7 @@ def test_auxiliary_states_are_updated_and_exported(tmp_path):
 
 
 @pytest.mark.parametrize("req", ["null", "write", "inplace", "add"])
-@pytest.mark.parametrize(("target", "source"), itertools.product(STYPES, STYPES))
+@pytest.mark.parametrize(("target", "source"), list(itertools.product(STYPES, STYPES)))
 @pytest.mark.filterwarnings("ignore::mixtape.StorageFallbackWarning")
 def test_assign_between_any_storage_types(target, source, req):
     old, new = np.float32([[1, 0], [0, 0], [0, 2]]), np.float32([[0, 0], [3, 0], [0, 4]])

@@ -4,6 +4,7 @@ A sparse array is a coalesced COO tensor: with two sparse dimensions for ``csr``
 COO is the one layout in which PyTorch's backward engine lets a value and its gradient differ in storage.
 """
 
+import warnings
 from collections.abc import Sequence
 from typing import Literal
 
@@ -15,6 +16,9 @@ from mixtape.errors import MXValueError
 Stype = Literal["default", "row_sparse", "csr"]
 # The position is both the code in MXNet's files and the number of sparse dimensions.
 STYPES: tuple[Stype, ...] = ("default", "row_sparse", "csr")
+
+# PyTorch 2.11 says this even to a caller that passes check_invariants.
+warnings.filterwarnings("ignore", "Sparse invariant checks are implicitly disabled", module=r"mixtape\.")
 
 
 def stype_of(tensor: Tensor) -> Stype:
