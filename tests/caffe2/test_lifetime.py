@@ -113,3 +113,12 @@ def test_memory_stays_flat_with_new_operators_and_shapes():
         assert held_after(280) - first < 30_000
     finally:
         tracemalloc.stop()
+
+
+def test_a_plan_runs_in_the_background():
+    release, net = threading.Event(), core.Net("waits")
+    net.Python(lambda inputs, outputs: release.wait(20))([], [])
+    plan = workspace.RunPlanInBackground(core.execution_step("once", net))
+    assert not plan.is_done()
+    release.set()
+    assert eventually(plan.is_done) and plan.is_succeeded()

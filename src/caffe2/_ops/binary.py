@@ -115,6 +115,7 @@ def _folded(function: Align) -> Callable[..., Tensor]:
 
 
 _sum = define("Sum", "SumInt", grad=pass_through)(_folded(torch.add))
+define("SumRelu")(lambda first, *rest: _sum(first, *rest).relu())
 define("Max", grad="O0 G0 I* > D*")(_folded(torch.maximum))
 define("Min", grad="O0 G0 I* > D*")(_folded(torch.minimum))
 define("MaxGradient", "MinGradient", outputs=(1, MANY))(lambda y, dy, *xs: [dy * (x == y) for x in xs])

@@ -116,6 +116,8 @@ def _uniform_int_fill(
     generator: Generator,
 ) -> Tensor:
     limits = (min if low is None else int(low), (max if high is None else int(high)) + 1)
+    if limits[0] >= limits[1] and high is not None:  # an empty range, given by blobs, has no rows
+        return torch.empty(0, *size(like)[1:], dtype=torch.int32, device=device)
     return torch.randint(*limits, size(like), generator=generator, device=device).int()
 
 

@@ -4,6 +4,7 @@ from typing import Any, Literal
 
 import torch
 from torch import Tensor
+from torch.nn import functional
 
 from caffe2._ops.common import Order, channels_first, in_order
 from caffe2._ops.gradients import transposed
@@ -45,6 +46,18 @@ def _channel_shuffle_gradient(dy: Tensor, *, group: int = 1, kernel: int = 1, or
     return _shuffled(dy, (-1, group), order)
 
 
+def _scaled(size: int, scale: float) -> int:
+    return int(torch.tensor(scale) * size)  # in float32, where 10 * 0.7 is 7
+
+
+@define("UpsampleBilinear", grad="derive G0 S0 I1 > D0")
+def _upsample_bilinear(
+    x: Tensor, scales: Tensor | None = None, *, height_scale: float = 1.0, width_scale: float = 1.0
+) -> Tensor:
+    sizes = map(_scaled, x.shape[2:], (height_scale, width_scale) if scales is None else scales.tolist())
+    return functional.interpolate(x, tuple(sizes), mode="bilinear", align_corners=True)
+
+
 @define("ResizeNearest", grad="derive G0 S0 I1 > D0")
 def _resize_nearest(
     x: Tensor,
@@ -56,7 +69,7 @@ def _resize_nearest(
 ) -> Tensor:
     x = channels_first(x, order)
     for axis, scale in enumerate((height_scale, width_scale) if scales is None else scales.tolist(), 2):
-        count = int(torch.tensor(scale) * x.shape[axis])  # in float32, where 10 * 0.7 is 7
+        count = _scaled(x.shape[axis], scale)
         x = x.index_select(axis, (torch.arange(count, device=x.device) / scale).long().clamp(max=x.shape[axis] - 1))
     return in_order(x, order)
 

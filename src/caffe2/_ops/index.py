@@ -1,6 +1,7 @@
 """Looking rows up, writing them back, and reducing them by segment."""
 
 from functools import partial
+from math import prod
 
 import torch
 from torch import Tensor
@@ -23,10 +24,23 @@ def _gather_gradient(w: Writer) -> None:
 
 @define("Gather", grad=_gather_gradient)
 def _gather(
-    x: Tensor, indices: Tensor, *, axis: int = 0, wrap_indices: bool = True, dense_gradient: bool = False
+    x: Tensor,
+    indices: Tensor,
+    *,
+    axis: int = 0,
+    wrap_indices: bool = True,
+    dense_gradient: bool = False,
+    match_outer: bool = False,
 ) -> Tensor:
+    """With ``match_outer``, the indices share the axes before ``axis``, and each part of the data has its own."""
     axis = normalize_axis(axis, x.ndim)
     flat = _positions(indices, x.shape[axis]) if wrap_indices else checked_indices(indices, x.shape[axis]).reshape(-1)
+    if match_outer and axis:
+        if indices.shape[:axis] != x.shape[:axis]:
+            raise ValueError(f"with match_outer, the indices' shape must start with {tuple(x.shape[:axis])}")
+        starts = torch.arange(prod(x.shape[:axis]), device=x.device) * x.shape[axis]
+        rows = flat + starts.repeat_interleave(prod(indices.shape[axis:]))
+        return x.flatten(0, axis).index_select(0, rows).reshape(*indices.shape, *x.shape[axis + 1 :])
     return x.index_select(axis, flat).reshape(*x.shape[:axis], *indices.shape, *x.shape[axis + 1 :])
 
 
@@ -34,12 +48,16 @@ def _positions(indices: Tensor, size: int) -> Tensor:
     return checked_indices(torch.where((indices < 0) & (indices >= -size), indices + size, indices), size).reshape(-1)
 
 
-define("BatchGather", grad="S0 I1 G0 > D0")(lambda x, indices: _gather(x, indices, axis=1))
+@define("BatchGather", grad="S0 I1 G0 > D0")
+def _batch_gather(x: Tensor, indices: Tensor, *, match_outer: bool = False) -> Tensor:
+    return _gather(x, indices, axis=1, match_outer=match_outer)
 
 
 @define("BatchGatherGradient")
-def _batch_gather_gradient(x: Tensor, indices: Tensor, dy: Tensor, *, axis: int = 1) -> Tensor:
-    return transposed(lambda x: _gather(x, indices, axis=axis), dy, x.shape)
+def _batch_gather_gradient(
+    x: Tensor, indices: Tensor, dy: Tensor, *, axis: int = 1, match_outer: bool = False
+) -> Tensor:
+    return transposed(lambda x: _gather(x, indices, axis=axis, match_outer=match_outer), dy, x.shape)
 
 
 @define("SparseToDense", grad="Gather G0 I0 > D1")

@@ -92,11 +92,12 @@ def _define(name: str, which: int, grad: Any) -> None:
         if not callable(function):
             raise MXNetError(f"{site.label}: it has no {'grad_f' if which else 'function'} to call")
         label = f"{_name(function)}, in {site.label},"
+        workspace = site.workspace if pass_workspace else None
         inputs, outputs = list(map(TensorCPU, site.inputs)), list(map(TensorCPU, site.outputs))
 
         def run() -> None:  # as call_user, whose extra call would be a tenth of a small operator's time
             try:
-                function([*inputs], [*outputs], site.workspace) if pass_workspace else function([*inputs], [*outputs])
+                function([*inputs], [*outputs], workspace) if workspace else function([*inputs], [*outputs])
             except Exception as error:
                 raise user_error(label, error) from error
 

@@ -6,6 +6,7 @@ from typing import Literal
 
 import torch
 from torch import Tensor
+from torch.nn.functional import pad
 
 from caffe2._ops.common import matrix
 from caffe2._ops.gradients import pullback
@@ -128,12 +129,15 @@ def _arg_min(x: Tensor, *, axis: int = -1, keepdims: bool = True) -> Tensor:
 @define("TopK", outputs=(2, 3), grad="G0 O1 S0 > D0")
 def _top_k(x: Tensor, count: Tensor | None = None, *, k: int = -1, axis: int = -1) -> list[Tensor]:
     k, axis = k if count is None else int(count), normalize_axis(axis, x.ndim)
-    if not 1 <= k <= x.shape[axis]:
-        raise ValueError(f"k must be from 1 to {x.shape[axis]}, not {k}")
-    values, indices = (part.narrow(axis, 0, k) for part in x.sort(dim=axis, descending=True, stable=True))
-    return [values, indices, torch.arange(prod(x.shape), device=x.device).view(x.shape).gather(axis, indices).flatten()]
+    if k < 1:
+        raise ValueError(f"k must be at least 1, not {k}")
+    found = min(k, x.shape[axis])
+    values, indices = (part.narrow(axis, 0, found) for part in x.sort(dim=axis, descending=True, stable=True))
+    flat = torch.arange(prod(x.shape), device=x.device).view(x.shape).gather(axis, indices)
+    missing = [0, 0] * (x.ndim - 1 - axis) + [0, k - found]  # beyond the axis, values are 0 and indices -1
+    return [pad(values, missing), pad(indices, missing, value=-1), pad(flat, missing, value=-1).flatten()]
 
 
 @define("TopKGradient")
 def _top_k_gradient(dy: Tensor, indices: Tensor, x: Tensor, *, axis: int = -1) -> Tensor:
-    return dy.new_zeros(x.shape).scatter_(axis, indices, dy)
+    return dy.new_zeros(x.shape).scatter_add_(axis, indices.clamp(min=0), dy.masked_fill(indices < 0, 0))

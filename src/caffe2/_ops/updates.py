@@ -4,7 +4,7 @@ Unlike the engine's rules, most of these add the step, so that the learning rate
 """
 
 from collections.abc import Callable, Iterator, Sequence
-from math import sqrt
+from math import cos, floor, log, pi, sqrt
 from typing import Literal
 
 import torch
@@ -13,9 +13,27 @@ from torch import Tensor
 from caffe2._ops.common import as_rows, check_same_shape, checked_indices
 from caffe2._ops.registry import define
 
-Policy = Literal["fixed", "step", "exp", "inv", "poly", "linearWarmup", "constantWarmup", "gate", "hill", "alter"]
+Policy = Literal[
+    "fixed",
+    "step",
+    "exp",
+    "inv",
+    "poly",
+    "linearWarmup",
+    "constantWarmup",
+    "gate",
+    "hill",
+    "alter",
+    "cosine",
+    "cyclical",
+]
 _NEEDS = {"step": "stepsize gamma", "exp": "gamma", "inv": "gamma power", "poly": "max_iter power"}
-_NEEDS |= {"hill": "num_iter gamma power", "alter": "active_period inactive_period"}
+_NEEDS |= {
+    "hill": "num_iter gamma power",
+    "alter": "active_period inactive_period",
+    "cosine": "period",
+    "cyclical": "stepsize",
+}
 
 
 @define("LearningRate", grad="")
@@ -37,6 +55,12 @@ def _learning_rate(
     active_first: bool = True,
     active_period: int = 0,
     inactive_period: int = 0,
+    min_lr: float = 0.1,
+    max_lr: float | None = None,
+    period: int = 50,
+    t_mult: float = 1.0,
+    lr_shrink: float = 0.99,
+    decay: float = 1.0,
     device: torch.device,
 ) -> Tensor:
     for name in _NEEDS.get(policy, "").split():
@@ -63,6 +87,16 @@ def _learning_rate(
         case "alter":
             first_period = active_period if active_first else inactive_period
             factor = float((t % (active_period + inactive_period) < first_period) == active_first)
+        case "cosine":  # with restarts: each period is t_mult times the last
+            done = t // period if t_mult == 1 else floor(log(1 - t / period * (1 - t_mult), t_mult))
+            start = period * (done if t_mult == 1 else (1 - t_mult**done) / (1 - t_mult))
+            height = (1 + cos(pi * (t - start) / (period * t_mult**done))) / 2
+            factor = lr_shrink**done * (min_lr + ((0.5 if max_lr is None else max_lr) - min_lr) * height)
+        case "cyclical":
+            height = 1 - abs(t % (2 * stepsize) / stepsize - 1)
+            factor = 1 + (abs((0.005 if max_lr is None else max_lr) / base_lr) - 1) * height * decay ** (
+                t // (2 * stepsize)
+            )
     return torch.full((), base_lr * factor, device=device)
 
 

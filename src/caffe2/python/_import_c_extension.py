@@ -41,6 +41,7 @@ def switch_workspace(name: str | bytes, create_if_missing: bool | None = None) -
 
 def reset_workspace(root_folder: str | None = None) -> bool:
     """Replace the current workspace with an empty one."""
+    Workspace.current.nets.clear()  # some operators hold their workspace, which would wait for the garbage collector
     Workspace.current = _workspaces[_current_name] = Workspace(root_folder=root_folder)
     return True
 

@@ -2,6 +2,7 @@
 
 import logging
 import os
+import threading
 import time
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
@@ -130,6 +131,11 @@ def FetchTorch(name: Any) -> torch.Tensor:
     return Workspace.current.blob(name).to_torch()
 
 
+def GetBlobSizeBytes(name: Any) -> int:
+    """Return the size of a tensor's elements."""
+    return FetchTorch(name).nbytes
+
+
 def SerializeBlob(name: Any) -> bytes:
     """Write a blob as a BlobProto."""
     return Workspace.current.blob(name).serialize(name)
@@ -213,6 +219,32 @@ def RunNet(name: Any, num_iter: int = 1, allow_fail: bool = False) -> bool:
 def RunPlan(plan_or_step: Any) -> bool:
     """Run a plan, or a single step."""
     return Workspace.current.run(as_plan(plan_or_step))
+
+
+class BackgroundPlan:
+    """A plan that runs on a thread of its own, from the moment that this is made. An error in it is logged."""
+
+    def __init__(self, plan_or_step: Any) -> None:
+        self._succeeded = False
+        self._thread = threading.Thread(target=self._run, args=(Workspace.current, as_plan(plan_or_step)), daemon=True)
+        self._thread.start()
+
+    def _run(self, workspace: Workspace, plan: caffe2_pb2.PlanDef) -> None:
+        try:
+            self._succeeded = workspace.run(plan)
+        except MXNetError:
+            logger.exception("plan %s failed", plan.name)
+
+    def is_done(self) -> bool:
+        """Tell whether the plan has ended."""
+        return not self._thread.is_alive()
+
+    def is_succeeded(self) -> bool:
+        """Tell whether it has ended without an error."""
+        return self._succeeded
+
+
+RunPlanInBackground = BackgroundPlan
 
 
 def BenchmarkNet(name: Any, warmup_runs: int, main_runs: int, run_individual: bool) -> list[float]:
