@@ -38,6 +38,7 @@ from mxnet import kvstore as kv
 from mxnet import metric
 from mxnet import amp
 from mxnet import model
+from mxnet import onnx
 from mxnet import callback
 from mxnet import executor_manager
 from mxnet import module

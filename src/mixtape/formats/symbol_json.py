@@ -2,13 +2,16 @@
 
 import itertools
 import json
-from typing import Any
+from collections.abc import Callable
+from typing import Any, NamedTuple, TypeVar
 
 from mixtape.dialect import dialect
 from mixtape.errors import MXNetError
 from mixtape.formats import files, params
 from mixtape.graph.ir import Entry, Graph, Node, variable
-from mixtape.registry import Operator, find
+from mixtape.registry import MAX_OUTPUTS, OPERATORS, Operator, find
+
+T = TypeVar("T")
 
 MAX_SUBGRAPH_DEPTH = 32
 # Notes that users, and old files, write without their underscores.
@@ -134,21 +137,62 @@ def _decode(document: Any, depth: int) -> Graph:
     return Graph([_entry(reference, outputs) for reference in _field(document, "heads", list)])
 
 
-def loads(content: str | bytes, source: str = "the graph") -> Graph:
-    """Read a graph from JSON. ``source`` names it in errors."""
+def _read(content: str | bytes, source: str, decode: Callable[[Any], T]) -> T:
     try:
         if cause := files.impostor(content if isinstance(content, bytes) else content[:256].encode()):
             raise ValueError(cause)
         if isinstance(content, bytes) and content.startswith(params.MAGICS):
             raise ValueError("it is an array file, perhaps the parameters, and not a graph")
         document = json.loads(content if isinstance(content, bytes) else content.removeprefix("\ufeff"), strict=False)
-        return _decode(document, 0)
+        return decode(document)
     except (json.JSONDecodeError, UnicodeDecodeError, RecursionError) as error:
         raise MXNetError(f"cannot load {source}: it is truncated or not valid JSON ({error})") from None
     except ValueError as error:
         raise MXNetError(f"cannot load {source}: {error}") from error
 
 
+def loads(content: str | bytes, source: str = "the graph") -> Graph:
+    """Read a graph from JSON. ``source`` names it in errors."""
+    return _read(content, source, lambda document: _decode(document, 0))
+
+
 def load(path: files.PathLike) -> Graph:
     """Read a graph file."""
     return loads(files.read(path), str(path))
+
+
+class Record(NamedTuple):
+    """A node of a file. If it has a ``problem``, its outputs are variables that stand in for it."""
+
+    name: str
+    op: str
+    inputs: list[Entry]
+    outputs: list[Entry]
+    problem: str | None = None
+
+
+def _salvage(document: Any) -> tuple[Graph, list[Record]]:
+    nodes, heads = _field(document, "nodes", list), _field(document, "heads", list)
+    slots: dict[int, int] = {}
+    for reference in itertools.chain(heads, *[_field(node, "inputs", list) for node in nodes]):
+        match reference:
+            case [int(number), int(slot), *_] if slot < MAX_OUTPUTS:
+                slots[number] = max(slots.get(number, 0), slot)
+    outputs: list[list[Entry]] = []
+    records = []
+    for number, node in enumerate(nodes):
+        name, op = _field(node, "name", str), _field(node, "op", str)
+        inputs = [_entry(reference, outputs) for reference in node["inputs"]]
+        try:
+            decoded = _decode_node(node, outputs, 0)
+            records.append(Record(name, op, list(decoded.inputs), decoded.outputs))
+        except (ValueError, MXNetError) as error:
+            stand_ins = [variable(name) for _ in range(slots.get(number, 0) + 1)]
+            records.append(Record(name, op, inputs, stand_ins, str(error) if op in OPERATORS else op))
+        outputs.append(records[-1].outputs)
+    return Graph([_entry(reference, outputs) for reference in heads]), records
+
+
+def salvage(content: bytes, source: str) -> tuple[Graph, list[Record]]:
+    """Read as much of a graph as can run here, and list all of its nodes."""
+    return _read(content, source, _salvage)

@@ -8,7 +8,10 @@ from typing import Any
 import torch
 from torch import Tensor
 
-from mixtape.array import is_exposed, unseen_writes
+from mixtape import casting
+from mixtape.array import Array, is_exposed, unseen_writes
+from mixtape.context import Context
+from mixtape.dispatch import wrap_results
 from mixtape.errors import MXNetError
 from mixtape.extras import require
 from mixtape.formats import onnx
@@ -95,3 +98,9 @@ class OnnxRuntime:
     def __call__(self, tensors: Sequence[Tensor], device: torch.device) -> list[Tensor]:
         session, fed = self._session(tensors)
         return session(fed)
+
+    def on_arrays(self, inputs: Sequence[Array], ctx: Context, numpy: Sequence[bool]) -> list[Any]:
+        """Run as a ``Program`` does."""
+        if casting.active:
+            raise onnx.NoTranslation("the backend 'onnxruntime' does not follow automatic mixed precision")
+        return wrap_results(self([array._tensor for array in inputs], ctx.torch_device), ctx, numpy, None)

@@ -10,3 +10,4 @@ from mxnet.contrib import text
 from mxnet.contrib import quantization
 from mxnet.contrib import tensorboard
 from mxnet.contrib import tensorrt
+from mxnet.contrib import onnx

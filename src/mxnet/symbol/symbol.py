@@ -23,7 +23,8 @@ from mxnet.base import NotImplementedForSymbol
 from mxnet.executor import Executor, bind, simple_bind
 
 __all__ = ["Group", "Symbol", "Variable", "fromjson", "load", "load_json", "var"]
-BACKENDS = "default", "MKLDNN", "ONEDNN", "DNNL"
+# The originals' names for their fused paths. Every graph here is tuned when it runs.
+BACKENDS = "default", "MKLDNN", "ONEDNN", "DNNL", "MKLDNN_QUANTIZE", "ONEDNN_QUANTIZE", "TensorRT"
 
 
 class NoValues(NotImplementedForSymbol, NeedsArrays):
@@ -244,7 +245,8 @@ class Symbol(SymbolBase, Methods, numpy=False):
     def get_backend_symbol(self, backend: str) -> Any:
         """Return a copy. What MXNet's oneDNN backends fuse, every graph here has fused when it runs."""
         if backend not in BACKENDS:
-            raise NotImplementedError(f"there is no backend {backend!r}, only {', '.join(BACKENDS)}")
+            known = f"{', '.join(BACKENDS)}; 'onnxruntime' takes a block, such as a SymbolBlock"
+            raise NotImplementedError(f"a symbol has no backend {backend!r}, only {known}")
         return self.__copy__()
 
     def optimize_for(self, backend: str, args: Any = None, aux: Any = None, ctx: Any = None, **hints: Any) -> Any:

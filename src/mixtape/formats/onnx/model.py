@@ -7,13 +7,14 @@ import torch
 from torch import Tensor
 
 from mixtape import __version__, dtypes
-from mixtape.errors import MXNetError
+from mixtape.errors import warn
 from mixtape.extras import require
-from mixtape.formats.onnx.builder import Body, Value
-from mixtape.formats.onnx.writer import Input, NoTranslation, translate
+from mixtape.formats.onnx.builder import Body, Builder, Value
+from mixtape.formats.onnx.writer import Input, NoTranslation, batch_axes, translate
 from mixtape.graph.ir import Graph, Node
 
 OPSET, _IR_VERSION = 23, 11
+_OPSET_WITH_NOISE = 21  # the last for which ONNX Runtime has the random operators
 MAX_BYTES = 2**31 - 2**24  # of a protocol buffer, less room for the nodes
 _TYPE_NAMES = {torch.float32: "FLOAT", torch.float64: "DOUBLE"}
 
@@ -27,8 +28,11 @@ def _graph(onnx: Any, body: Body, name: str, top: bool = False) -> Any:
         shape: Any = value.layout.shape
         if shape is not None:
             # Only the user knows which free axes of the inputs go together, so each has a name of its own.
-            lone = stem and value is body.inputs[0] and shape.count(-1) == 1 and shape[0] < 0
-            shape = [n if n >= 0 else "batch" if lone else stem and f"{stem}_{axis}" for axis, n in enumerate(shape)]
+            lone = stem and value is body.inputs[0] and shape[:1] == (-1,) and shape[1:2] != (-1,)
+            shape = [
+                n if n >= 0 else "batch" if lone and not axis else stem and f"{stem}_{axis}"
+                for axis, n in enumerate(shape)
+            ]
         return onnx.helper.make_tensor_value_info(value.name, _code(onnx, value.dtype), shape)
 
     def attribute(value: Any, stem: str) -> Any:
@@ -48,13 +52,32 @@ def encode(
     graph: Graph, inputs: Mapping[Node, Input], weights: Mapping[Node, Tensor], with_shapes: bool = False
 ) -> bytes:
     """Write what a graph computes in predict mode. ``with_shapes`` records the shapes of the inner values too."""
+    return serialize(translate(graph, inputs, weights), with_shapes)
+
+
+def encode_batched(
+    graph: Graph, inputs: Mapping[Node, Input], weights: Mapping[Node, Tensor], with_shapes: bool = False
+) -> bytes:
+    """``encode``, with the batch free too. If only fixed shapes can be written, write those and warn."""
+    axes = batch_axes(graph)
+    freed = {node: each._replace(free={*each.free, *axes}) for node, each in inputs.items()}
+    try:
+        return encode(graph, freed, weights, with_shapes)
+    except NoTranslation as error:
+        model = encode(graph, {node: each._replace(free=()) for node, each in inputs.items()}, weights, with_shapes)
+        warn(f"the model takes only the given shapes. With a free batch, {error}")
+        return model
+
+
+def serialize(builder: Builder, with_shapes: bool = False) -> bytes:
+    """Check the types of what was built, and write it."""
     onnx = require("onnx", "onnx")
-    builder = translate(graph, inputs, weights)
     if (size := sum(tensor.nbytes for tensor in builder.constants.values())) > MAX_BYTES:
-        raise MXNetError(f"the weights take {size / 2**30:.1f} GiB, and an ONNX file holds less than 2")
+        raise NoTranslation(f"the weights take {size / 2**30:.1f} GiB, and an ONNX file holds less than 2")
+    noisy = any(step.kind.startswith("Random") for step in builder.body.steps)
     model = onnx.helper.make_model(
         _graph(onnx, builder.body, "model", top=True),
-        opset_imports=[onnx.helper.make_opsetid("", OPSET)],
+        opset_imports=[onnx.helper.make_opsetid("", _OPSET_WITH_NOISE if noisy else OPSET)],
         ir_version=_IR_VERSION,
         producer_name="mixtape",
         producer_version=__version__,
@@ -74,10 +97,11 @@ def encode(
         onnx.helper.make_tensor_value_info(n, _code(onnx, x.dtype), x.shape) for n, x in large.items()
     )
     try:
-        inferred = onnx.shape_inference.infer_shapes(model, check_type=True, strict_mode=True)
+        model = onnx.shape_inference.infer_shapes(model, check_type=True, strict_mode=True)
     except onnx.shape_inference.InferenceError as error:
         raise NoTranslation(f"ONNX has no form for these types or shapes: {str(error).strip()}") from None
-    model = inferred if with_shapes else model
-    del model.graph.input[len(inputs) :]
+    if not with_shapes:
+        del model.graph.value_info[:]
+    del model.graph.input[len(builder.body.inputs) :]
     store(model.graph, large)
     return model.SerializeToString()

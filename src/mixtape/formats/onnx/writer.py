@@ -165,8 +165,8 @@ class Scope:
 
     def _translate(self, node: Node, op: Operator[..., Any], inputs: list[Value]) -> Sequence[Value]:
         if op.calls_python:
-            kind = node.attrs.get("op_type")
-            raise Unsupported(f"the Python code of {kind!r}" if isinstance(kind, str) else "Python code")
+            kind = op.name == "Custom" and node.text_attrs()["op_type"]
+            raise Unsupported(f"the Python code of {kind!r}" if kind else "Python code")
         translator = TRANSLATORS.get(op)
         tensors = [x.tensor for x in inputs if x.tensor is not None]
         if len(tensors) == len(node.inputs) and op.is_pure(node.attrs) and not op.writes and not translator:
@@ -213,12 +213,25 @@ class Site:
 
 
 def _output_name(entry: Entry) -> str:
-    return entry.node.name + (str(entry.slot) if len(entry.node.outputs) > 1 else "")
+    """Name an output as MXNet's exporter does."""
+    numbered = entry.slot or entry.name.endswith("_output0")
+    return f"{entry.node.name}{entry.slot}" if numbered and len(entry.node.outputs) > 1 else entry.node.name
+
+
+def _as_clip(node: Node, inputs: list[Entry]) -> list[Entry] | None:
+    """Older models spell ReLU6 as a minimum of a maximum. Runtimes fuse only a Clip with its convolution."""
+    inner = inputs[0].node if inputs else node
+    if node.op is not find("_minimum_scalar") or inner.op is not find("_maximum_scalar"):
+        return None
+    low, high = inner.attrs.get("scalar"), node.attrs.get("scalar")
+    if low is None or high is None or not low <= high:
+        return None
+    return Node(find("clip"), node.name, inner.inputs, {"a_min": low, "a_max": high}).outputs
 
 
 def translate(graph: Graph, inputs: Mapping[Node, Input], weights: Mapping[Node, Tensor]) -> Builder:
     """Write a whole graph, or refuse all that cannot be written in one error."""
-    builder = Builder()
+    builder, graph = Builder(), graph.rewrite(_as_clip)
     if missing := [node.name for node in needed_inputs(graph) if node not in inputs and node not in weights]:
         raise MXValueError(f"there is neither a value nor a shape for {', '.join(missing)}")
     values = {}
@@ -230,12 +243,15 @@ def translate(graph: Graph, inputs: Mapping[Node, Input], weights: Mapping[Node,
         values[node] = builder.constant((tensor.to_dense() if tensor.is_sparse else tensor).cpu(), node.name)
     refused: dict[str, list[str]] = {}
     scope = Scope(builder, graph, values, refused)
-    builder.body.inputs = [values[node] for node in inputs]
-    for name, result in zip(names, scope.write()):
-        builder.body.outputs += builder.emit("Identity", [result], [Value(builder, name, result.layout)])
+    builder.body.inputs = [replace(values[node], layout=scope.layout(Entry(node))) for node in inputs]
+    return finish(builder, names, scope.write(), refused)
+
+
+def finish(builder: Builder, names: Sequence[str], results: Sequence[Value], refused: dict[str, list[str]]) -> Builder:
+    """Make the results the model's outputs, unless anything was refused."""
     if refused:
-        places = {
-            label: nodes[0] + f" and {len(nodes) - 1} more" * (len(nodes) > 1) for label, nodes in refused.items()
-        }
-        raise NoTranslation("ONNX has no form here for " + "; ".join(f"{k} (at {v})" for k, v in places.items()))
+        places = [f"{what} (at {at[0]}{f' and {len(at) - 1} more' * (len(at) > 1)})" for what, at in refused.items()]
+        raise NoTranslation(f"ONNX has no form here for {'; '.join(places)}")
+    for name, result in zip(names, results):
+        builder.body.outputs += builder.emit("Identity", [result], [Value(builder, name, result.layout)])
     return builder

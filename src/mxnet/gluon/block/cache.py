@@ -6,7 +6,7 @@ import threading
 from collections.abc import Callable
 from typing import TYPE_CHECKING, Any
 
-from mixtape.errors import EagerFallbackWarning, warn
+from mixtape.errors import EagerFallbackWarning, MXNotImplementedError, warn
 from mixtape.graph.ir import Graph
 from mixtape.graph.program import Program
 from mixtape.graph.trace import Tracer
@@ -43,6 +43,7 @@ class GraphCache:
         self.failure: str | None = None  # why the block runs eagerly
         self.in_format: Any = None
         self.monitor: tuple[Callable[..., Any], bool] | None = None
+        self.on_onnx_runtime = False
         self._graphs: dict[Any, Captured] = {}
         self._needs_arrays = False
         self._lock = threading.RLock()
@@ -50,7 +51,7 @@ class GraphCache:
         self._members: list[Any] = []
 
     def __reduce__(self) -> tuple[Any, ...]:
-        return GraphCache, ()
+        return GraphCache, (), {"on_onnx_runtime": self.on_onnx_runtime}
 
     def _drop_if_edited(self, block: HybridBlock) -> None:
         """Start anew if a block or a parameter anywhere in the tree was added or swapped."""
@@ -111,6 +112,7 @@ class GraphCache:
                 if captured is None and self.failure is None:
                     return self._from_arrays(block, call, body)
         if captured is None:
+            self._refuse_eager(block)
             return call.run(body, call.arrays)
         self.latest = captured
         try:
@@ -124,8 +126,15 @@ class GraphCache:
             inputs = captured.inputs(call)
         if self.monitor is not None:
             return trees.rebuild(captured.structure, self._monitored(captured, inputs, call, *self.monitor))
-        outputs = captured.program(inputs, call.ctx, captured.numpy)
+        run = captured.on_onnx_runtime if self.on_onnx_runtime and _only_predicts() else captured.program
+        outputs = run(inputs, call.ctx, captured.numpy)
         return outputs[0] if captured.structure is trees.LEAF else trees.rebuild(captured.structure, outputs)
+
+    def _refuse_eager(self, block: HybridBlock) -> None:
+        if self.on_onnx_runtime and _only_predicts():
+            raise MXNotImplementedError(
+                f"'onnxruntime' needs a graph, and {type(block).__name__} has none: {self.failure}"
+            )
 
     def _from_symbols(self, block: HybridBlock, call: Call, body: capture.Body) -> Captured | None:
         self._check_arguments(block, call)
@@ -149,11 +158,12 @@ class GraphCache:
         self._drop_if_edited(block)  # the code may have made layers of its own
         if captured is None:
             self.failure = tracer.failure
+            self._refuse_eager(block)
             warn(f"{type(block).__name__} runs eagerly, not as a graph: {self.failure}", EagerFallbackWarning)
             return outputs
         self._keep(block, call, captured)
         self.latest = captured
-        if self.monitor or (not (mode.recording or mode.training) and _is_repeatable(captured.program.graph)):
+        if self.monitor or (_only_predicts() and (self.on_onnx_runtime or _is_repeatable(captured.program.graph))):
             return self.run(block, call, body)  # so that the first call's rounding is that of all later ones
         return outputs
 
@@ -179,6 +189,10 @@ class GraphCache:
         for (name, op_name, _), value in zip(watched, values[len(graph.outputs) :]):
             callback(name, op_name, value.detach())
         return values[: len(graph.outputs)]
+
+
+def _only_predicts() -> bool:
+    return not (mode.observed or mode.training)
 
 
 def _same_roles(first: Captured, second: Captured) -> bool:

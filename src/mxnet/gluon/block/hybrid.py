@@ -26,7 +26,7 @@ from mxnet.symbol.symbol import BACKENDS
 # Hints about memory planning and partitioning, which generated code has no use for.
 _TUNING_HINTS = (
     "static_alloc", "static_shape", "inline_limit", "forward_bulk_size", "backward_bulk_size", "partition_if_dynamic",
-    "clear",
+    "clear", "dedup_subgraph", "skip_infer",
 )  # fmt: skip
 _ONE_ARRAY = trees.flatten(((ndarray.NDArray(None),), {}))[1]
 
@@ -64,21 +64,25 @@ class HybridBlock(Block):
         self._clear_cached_op()
 
     def _clear_cached_op(self) -> None:
-        monitor = self._cache.monitor
-        self._cache = GraphCache()
-        self._cache.monitor = monitor
+        old, self._cache = self._cache, GraphCache()
+        self._cache.monitor, self._cache.on_onnx_runtime = old.monitor, old.on_onnx_runtime
 
     def hybridize(self, active: bool = True, **kwargs: Any) -> None:
         """Run as a graph from the next call on, or with ``active=False`` eagerly. Any earlier graph is dropped.
 
-        ``static_alloc``, ``static_shape`` and MXNet's other tuning flags are accepted, and make no difference.
+        ``static_alloc``, ``static_shape`` and MXNet's other tuning flags are accepted, and make no difference. With
+        ``backend="onnxruntime"``, calls in predict mode run there; MXNet's own backends are the default one here.
         """
-        if kwargs.get("backend") not in (None, *BACKENDS) or kwargs.get("backend_opts"):
-            raise NotImplementedError(f"there is no backend {kwargs.get('backend')!r}, and none takes backend_opts")
+        backend, backends = kwargs.get("backend"), (*BACKENDS, "onnxruntime")
+        if backend not in (None, *backends):
+            raise NotImplementedError(f"there is no backend {backend!r}, only {', '.join(backends)}")
+        if kwargs.get("backend_opts"):
+            raise NotImplementedError("no backend takes backend_opts")
         for flag in kwargs.keys() - {*_TUNING_HINTS, "backend", "backend_opts"}:
             raise TypeError(f"hybridize has no flag {flag!r}.{suggestion(flag, _TUNING_HINTS)}")
         self._active = bool(active)
         self._clear_cached_op()
+        self._cache.on_onnx_runtime = self._active and backend == "onnxruntime"
         super().hybridize(active, **kwargs)
 
     def optimize_for(self, x: Any, *args: Any, **kwargs: Any) -> None:

@@ -1,0 +1,122 @@
+"""A symbol and its parameters as an ONNX file. The translators are imported on first use, to keep ``import`` quick."""
+
+import logging
+import os
+from collections.abc import Mapping, Sequence
+from typing import Any
+
+import numpy as np
+from torch import Tensor
+
+from mixtape import dtypes
+from mixtape.array import Array
+from mixtape.attributes import Shape, parser_for
+from mixtape.errors import MXTypeError, MXValueError
+from mixtape.formats import files, symbol_json
+from mixtape.formats.params import load as load_arrays
+from mixtape.graph.ir import Graph
+from mxnet._api.compose import SymbolBase
+
+
+def _graph_of(sym: Any) -> Graph:
+    if isinstance(sym, str | os.PathLike):
+        return symbol_json.load(sym)
+    if not isinstance(sym, SymbolBase):
+        raise MXValueError(f"sym must be a Symbol or a graph file, not {type(sym).__name__}; export() a block first")
+    return Graph(sym._entries)
+
+
+def _weights_of(params: Any) -> dict[str, Tensor]:
+    if isinstance(params, str | os.PathLike):
+        tensors, names = load_arrays(params)
+        params = dict(zip(names, tensors))
+    tables = params if isinstance(params, list | tuple) else [params]
+    if not all(isinstance(table, Mapping) for table in tables):
+        raise MXValueError("params must be a file, a dict of arrays, or [arg_params, aux_params]")
+
+    def tensor(value: Any) -> Tensor:
+        return (
+            value._read()
+            if isinstance(value, Array)
+            else value
+            if isinstance(value, Tensor)
+            else dtypes.tensor_from(value)
+        )
+
+    return {name.removeprefix("arg:").removeprefix("aux:"): tensor(x) for table in tables for name, x in table.items()}
+
+
+def _free_axes(shape: Shape, pattern: Sequence[int | None] | None) -> list[int]:
+    if pattern is None:
+        return list(range(len(shape)))
+    if len(pattern) != len(shape) or any(size not in (None, given) for size, given in zip(pattern, shape)):
+        raise MXValueError(f"dynamic_input_shapes has {tuple(pattern)}, which does not fit the shape {shape}")
+    return [axis for axis, size in enumerate(pattern) if size is None]
+
+
+def export_model(
+    sym: Any,
+    params: Any,
+    in_shapes: Sequence[Sequence[int]] | None = None,
+    in_types: Any = np.float32,
+    onnx_file_path: files.PathLike = "model.onnx",
+    verbose: bool = False,
+    dynamic: bool = False,
+    dynamic_input_shapes: Sequence[Sequence[int | None]] | None = None,
+    run_shape_inference: bool = False,
+    input_type: Any = None,
+    input_shape: Sequence[Sequence[int]] | None = None,
+) -> files.PathLike:
+    """Write what a model computes in predict mode to an ONNX file, and return its path.
+
+    ``sym`` and ``params`` are files or objects. ``in_shapes`` and ``in_types`` (once ``input_shape`` and
+    ``input_type``) describe the inputs that are no parameters, in the order of ``list_inputs()``. The batch may then
+    have any size; with ``dynamic`` every axis may, or those that are None in ``dynamic_input_shapes``.
+    ``run_shape_inference`` records the shapes of the inner values, and ``verbose`` logs each operator.
+    """
+    from mixtape.formats import onnx
+
+    graph, values = _graph_of(sym), _weights_of(params)
+    given = in_shapes if input_shape is None else input_shape
+    if given is None or not all(np.iterable(shape) for shape in given):
+        raise MXTypeError("in_shapes must be a list with a shape for each input, such as [(1, 3, 224, 224)]")
+    shapes: list[Shape] = list(map(parser_for(Shape), given))
+    if any(size < 1 for shape in shapes for size in shape):
+        raise MXValueError(f"in_shapes must be known, not {shapes}; dynamic_input_shapes says which sizes may vary")
+    types = in_types if input_type is None else input_type
+    types = types if isinstance(types, list | tuple) else [types] * len(shapes)
+    patterns: Sequence[Any] = [None] * len(shapes) if dynamic_input_shapes is None else dynamic_input_shapes
+    if not len(shapes) == len(types) == len(patterns):
+        raise MXValueError(
+            f"in_types and dynamic_input_shapes must each describe {len(shapes)} inputs, as in_shapes does"
+        )
+
+    needed = [node for node in onnx.needed_inputs(graph) if node.name not in values]
+    with_labels = [node for node in graph.inputs if node.name not in values]
+    fed = with_labels if len(with_labels) == len(shapes) else needed
+    if len(fed) != len(shapes):
+        names = ", ".join(node.name for node in needed) or "none"
+        raise MXValueError(f"in_shapes has {len(shapes)} shapes, and the inputs that params lacks are: {names}")
+    chosen = dynamic or dynamic_input_shapes is not None
+    inputs = {
+        node: onnx.Input(shape, dtypes.to_torch(dtype), _free_axes(shape, pattern) if chosen else ())
+        for node, shape, dtype, pattern in zip(fed, shapes, types, patterns)
+        if node in needed
+    }
+    weights = {node: values[node.name] for node in graph.inputs if node.name in values}
+    if verbose:
+        for node in graph.nodes:
+            if node.op:
+                logging.info("Converting %s (%s)", node.name, node.op.name)
+    encode = onnx.encode if chosen else onnx.encode_batched
+    files.write(onnx_file_path, encode(graph, inputs, weights, run_shape_inference))
+    return onnx_file_path
+
+
+def get_operator_support(opset_version: int | None = None) -> list[str]:
+    """List the operators that have an ONNX form, under each of their names."""
+    from mixtape.formats import onnx
+
+    if opset_version is not None and opset_version < onnx.OPSET:
+        raise MXValueError(f"opset_version is {opset_version}, and models are written at opset {onnx.OPSET}")
+    return sorted(name for op in onnx.TRANSLATORS for name in op.names)
