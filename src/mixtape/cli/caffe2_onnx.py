@@ -19,7 +19,7 @@ from mixtape.formats.onnx.elementwise import absolute, sqrt
 from mixtape.formats.onnx.model import serialize
 from mixtape.formats.onnx.writer import finish
 
-# Gets the arguments (unparsed under ``given``) and the inputs. Its results are cast to the operator's types.
+# Gets the arguments (as the net has them under ``unparsed``) and the inputs. Its results are cast as needed.
 Translator = Callable[..., Value | Sequence[Value]]
 _SAME, _CAFFE = 2, 3  # kinds of legacy_pad
 
@@ -158,11 +158,11 @@ def _batch_mat_mul(a: Any, x: Value, y: Value) -> Value:
 
 def _binary(kind: str, a: Any, x: Value, y: Value) -> Value:
     """The legacy broadcast starts at an axis, and takes a tensor of one element as a number."""
-    if a.given.get("broadcast"):
+    if a.unparsed.get("broadcast"):
         axis = (
-            a.given.get("order", "NCHW").index(a.given["axis_str"])
-            if a.given.get("axis_str")
-            else a.given.get("axis", -1)
+            a.unparsed.get("order", "NCHW").index(a.unparsed["axis_str"])
+            if a.unparsed.get("axis_str")
+            else a.unparsed.get("axis", -1)
         )
         y = (
             y.reshape()
@@ -201,6 +201,12 @@ def _slice(a: Any, x: Value, *bounds: Value) -> Value:
     for axis, (start, end) in enumerate(zip(starts, ends)):
         x = x.cut(axis, start if start >= 0 else start + 1 or 2**62, end if end >= 0 else end + 1 or None)
     return x
+
+
+def _reshape(a: Any, x: Value, sizes: Value | None = None) -> list[Value]:
+    if 0 in x.example:
+        raise Unsupported("an empty input")
+    return [op("Reshape", x, sizes.to(torch.int64) if sizes else a.shape), op("Shape", x)]
 
 
 def _tile(a: Any, x: Value, *given: Value) -> Value:
@@ -305,7 +311,7 @@ _TABLE: dict[str, Translator] = {
     "TopK": lambda a, x, k=None: x.builder.many(
         "TopK", [x, k.to(torch.int64).reshape(1) if k else [a.k]], [x.dtype, torch.int64], axis=a.axis
     ),
-    "Reshape": lambda a, x, sizes=None: [op("Reshape", x, sizes.to(torch.int64) if sizes else a.shape), op("Shape", x)],
+    "Reshape": _reshape,
     "Shape": lambda a, x: x.builder.vector([x.size(axis) for axis in a.axes or range(x.ndim)]),
     "ResizeLike": lambda a, x, like: x.reshape_as(like),
     "Flatten": lambda a, x: _matrix(x, a.axis),
@@ -375,7 +381,7 @@ def encode(
             elif not refused:  # after a refusal, nothing more can run
                 examples = run(operator)
                 made = TRANSLATORS[kind](
-                    SimpleNamespace(**arguments(operator), given=protos.arguments(operator)), *sources
+                    SimpleNamespace(**arguments(operator), unparsed=protos.arguments(operator)), *sources
                 )
                 for name, value, x in zip(operator.output, [made] if isinstance(made, Value) else made, examples):
                     layout = Layout(x.dtype, (-1,) * x.ndim, tuple(x.shape))

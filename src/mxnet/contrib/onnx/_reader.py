@@ -113,5 +113,5 @@ def import_to_gluon(model_file: files.PathLike, ctx: Any) -> Any:
     outputs, args, states = import_model(model_file)
     inputs = [symbol.var(name) for name, _ in get_model_metadata(model_file)["input_tensor_data"]]
     block = SymbolBlock(outputs, inputs)
-    block.collect_params().load_dict(args | states, ctx=ctx, cast_dtype=True, dtype_source="saved")
+    block.load_dict(args | states, ctx=ctx, cast_dtype=True, dtype_source="saved")
     return block
