@@ -7,10 +7,10 @@ from pathlib import Path
 
 from mixtape.cli.model import Model
 from mixtape.errors import MXValueError
+from mixtape.formats import params
 from mixtape.formats.files import MissingFileError
 
 _NETS = (".pb", ".pbtxt", ".prototxt")
-_ARRAYS = (0x112).to_bytes(8, "little")  # how a file from mx.nd.save starts, whatever its name
 _EPOCH = re.compile(r"-\d{4,}$")
 
 
@@ -78,7 +78,7 @@ def model_files(path: Path, weights: Path | None) -> tuple[Path | None, Path | N
         return (path, None) if graph is None and path.suffix in _NETS else (graph, path)
     if path.suffix not in (".json", *_NETS):
         with open(path, "rb") as file:
-            if file.read(8) == _ARRAYS:
+            if file.read(8).startswith(params.MAGICS):
                 return None, path
         raise MXValueError(f"{path} is of no known kind: .json and .params (MXNet), .pb and .pbtxt (Caffe2), or .rec")
     return path, weights or _latest(_partners(path))
