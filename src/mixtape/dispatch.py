@@ -60,16 +60,17 @@ def _check_types(op: AnyOperator, tensors: Sequence[Tensor], attrs: Values) -> N
                 )
 
 
-def _address(tensor: Tensor) -> int:
+def address_of(tensor: Tensor) -> int:
+    """Return a number that is the same for all views of one buffer."""
     return (tensor._values() if tensor.is_sparse else tensor).untyped_storage().data_ptr()
 
 
 def owned(results: Sequence[Tensor], inputs: Sequence[Tensor]) -> list[Tensor]:
     """Give each result a contiguous buffer of its own. Kernels return views freely, and only this copies them."""
-    taken = set(map(_address, inputs))
+    taken = set(map(address_of, inputs))
     outputs = []
     for result in results:
-        address = _address(result)
+        address = address_of(result)
         if result.is_sparse:
             result = (result.clone() if address in taken else result).coalesce()
         elif address in taken or not result.is_contiguous():
@@ -187,7 +188,7 @@ def overwrite(target: Array, source: Array) -> None:
         tape.rebind(target, storage.convert(new, storage.stype_of(old)).to(old.device, old.dtype, copy=True))
     else:
         new = storage.convert(new, "default") if new.is_sparse else new
-        old.copy_(new.clone() if _address(new) == _address(old) else new)
+        old.copy_(new.clone() if address_of(new) == address_of(old) else new)
     if mode.recording and source._taped is not None and tape.is_taped(source):
         taped = source._taped
         if old.is_sparse or taped.is_sparse:

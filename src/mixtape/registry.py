@@ -41,6 +41,7 @@ class Options(TypedDict, total=False):
     mutates: ByAttrs[Sequence[int]]  # positions of other inputs that the kernel writes to
     init: Mapping[str, str]  # initializers, as JSON, for inputs that a symbol creates for itself
     pure: ByAttrs[bool]  # False if results depend on chance, on the training mode or on Python code
+    elementwise: bool  # True if each result depends only on the inputs' elements at its place, after broadcasting
     calls_python: bool  # True if the kernel runs the user's code, which may have effects of its own
     makes_sparse: ByAttrs[bool]  # True if dense inputs can give a sparse output
 

@@ -109,11 +109,13 @@ class Code:
             *map(writer.line, self._calls),
             f"    return [{', '.join(writer.names[entry] for entry in graph.outputs)}]",
         ]
-        self.source = "\n".join(lines) + "\n"
+        source = "\n".join(lines) + "\n"
+        nested = [f"\n# {name}\n{value.source}" for name, value in writer.globals.items() if isinstance(value, Code)]
+        self.source: str = source + "".join(nested)
         filename = f"<mixtape graph {next(_file_numbers)}>"
-        linecache.cache[filename] = (len(self.source), None, self.source.splitlines(keepends=True), filename)
+        linecache.cache[filename] = (len(source), None, source.splitlines(keepends=True), filename)
         weakref.finalize(self, linecache.cache.pop, filename, None)
-        exec(compile(self.source, filename, "exec"), writer.globals)
+        exec(compile(source, filename, "exec"), writer.globals)
         self._run = writer.globals.pop("run")
 
     def __call__(self, inputs: Sequence[Tensor], device: torch.device) -> list[Tensor]:
@@ -126,6 +128,7 @@ class Code:
             node = self._calls[inside.tb_lineno - _HEADER_LINES - 1]
             values = inside.tb_frame.f_locals
             tensors = [values.get(self._names[entry]) for entry in node.inputs]
+            node = node.attrs.get("call", node)  # the user's own, if a pass put another in its place
             assert node.op is not None
             failure = explain(node.op, [x for x in tensors if isinstance(x, Tensor)], node.attrs, error, node.name)
             if failure is error:

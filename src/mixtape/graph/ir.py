@@ -52,6 +52,11 @@ class Node:
         return self.attrs.get("subgraphs", ())
 
     @property
+    def calls_python(self) -> bool:
+        """Whether the user's code runs here, or in a subgraph."""
+        return self.op is not None and (self.op.calls_python or any(graph.calls_python for graph in self.subgraphs))
+
+    @property
     def has_own_mode(self) -> bool:
         """Whether the node runs under autograd switches of its own."""
         return TRAINING_NOTE in self.notes or PAUSED_NOTE in self.notes
@@ -144,8 +149,20 @@ class Graph:
     def is_pure(self) -> bool:
         return all(node.op is None or node.op.is_pure(node.attrs) for node in self.nodes)
 
+    @cached_property
+    def calls_python(self) -> bool:
+        return any(node.calls_python for node in self.nodes)
+
+    @cached_property
+    def _operator_names(self) -> set[str]:
+        return {node.op.name for node in self.nodes if node.op}
+
+    def calls(self, *names: str) -> bool:
+        """Tell whether a node, outside any subgraph, has one of these operators."""
+        return not self._operator_names.isdisjoint(names)
+
     def rewrite(self, rewriter: Rewriter) -> Graph:
-        """Make a new graph, which shares its variables and what else did not change."""
+        """Make a graph with some nodes replaced. It shares the variables with this one."""
         replaced: dict[Node, Sequence[Entry]] = {}
 
         def current(entry: Entry) -> Entry:
@@ -154,12 +171,12 @@ class Graph:
         for node in self.schedule:
             inputs = list(map(current, node.inputs))
             outputs = rewriter(node, inputs)
-            # An impure node is copied even if unchanged, to keep its place in the schedule.
-            if outputs is None and (inputs != list(node.inputs) or (node.op and not node.op.is_pure(node.attrs))):
+            # After the first change even an unchanged node is copied, to keep its place in the schedule.
+            if outputs is None and replaced and node.op is not None:
                 outputs = node.with_inputs(inputs).outputs
             if outputs is not None:
                 replaced[node] = outputs
-        return Graph(map(current, self.outputs))
+        return Graph(map(current, self.outputs)) if replaced else self
 
     def substitute(self, inputs: Mapping[Node, Entry]) -> Graph:
         """Put other values in the place of variables."""

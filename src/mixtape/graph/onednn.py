@@ -17,7 +17,7 @@ _PLAIN |= {"clip": torch.clamp_, "leaky": functional.leaky_relu_}
 
 
 class Convolution:
-    """A 2-D convolution with its weights, an optional addition, and an activation."""
+    """A 2-D convolution with its weights, an optional addend of its result's shape, and an activation."""
 
     def __init__(
         self,
@@ -37,16 +37,19 @@ class Convolution:
             raise ValueError("the data does not suit the weights")
         if data.is_cpu and data.numel() and is_live():
             return self._fused(data, addend, reuse_addend)
-        return self._finish(self._convolve(data), addend)
+        return self._unfused(data, addend)
 
-    def _convolve(self, data: Tensor) -> Tensor:
+    def convolve(self, data: Tensor) -> Tensor:
+        """Run the convolution alone."""
         padding, stride, dilation, groups = self._geometry
         return functional.conv2d(data, self._weight, self._bias, stride, padding, dilation, groups)
 
-    def _finish(self, result: Tensor, addend: Tensor | None) -> Tensor:
-        if addend is not None and addend.dtype is not result.dtype:
-            raise ValueError("the addend does not suit the convolution")
-        return _PLAIN[self._activation](result if addend is None else result + addend, *self._scalars)
+    def activate(self, result: Tensor) -> Tensor:
+        """Run the activation alone, in place."""
+        return _PLAIN[self._activation](result, *self._scalars)
+
+    def _unfused(self, data: Tensor, addend: Tensor | None) -> Tensor:
+        return self.activate(self.convolve(data) if addend is None else self.convolve(data).add_(addend))
 
     def output_shape(self, data: Tensor) -> Shape:
         padding, stride, dilation, _ = self._geometry
@@ -64,8 +67,8 @@ class Convolution:
         common = self._packed, self._bias, *self._geometry
         if addend is None:
             return ops._convolution_pointwise.default(data, *common, ACTIVATIONS[self._activation], self._scalars, "")
-        if addend.shape != shape or addend.dtype is not data.dtype or self._activation not in ("none", "relu"):
-            return self._finish(ops._convolution_pointwise.default(data, *common, "none", (), ""), addend)
+        if self._activation not in ("none", "relu"):
+            return self.activate(ops._convolution_pointwise.default(data, *common, "none", (), "").add_(addend))
         after = "add", 1.0, None if self._activation == "none" else "relu", (), None
         addend = addend.contiguous(memory_format=torch.channels_last)
         if reuse_addend:
@@ -84,7 +87,7 @@ def is_live() -> bool:
     layer = Convolution(weight, bias, ((1, 1), (2, 1), (1, 1), 2), "relu")
     try:
         return all(
-            torch.allclose(layer._finish(layer._convolve(data), extra), layer._fused(data, extra, reuse), atol=1e-4)
+            torch.allclose(layer._unfused(data, extra), layer._fused(data, extra, reuse), atol=1e-4)
             for extra, reuse in ((None, False), (addend, False), (addend, True))
         )
     except (AttributeError, RuntimeError, TypeError):

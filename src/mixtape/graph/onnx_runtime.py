@@ -2,20 +2,20 @@
 
 import threading
 from collections.abc import Collection, Sequence
-from operator import is_
 from typing import Any
 
 import torch
 from torch import Tensor
 
 from mixtape import casting
-from mixtape.array import Array, is_exposed, unseen_writes
+from mixtape.array import Array, is_exposed
 from mixtape.context import Context
 from mixtape.dispatch import wrap_results
 from mixtape.errors import MXNetError
 from mixtape.extras import require
 from mixtape.formats import onnx
 from mixtape.graph.ir import Graph, Node
+from mixtape.graph.versions import Versions
 
 MAX_SESSIONS = 8
 
@@ -72,21 +72,19 @@ class OnnxRuntime:
         self._graph, self._inputs = graph, inputs
         self._positions = [position for position, node in enumerate(inputs) if node in weights]
         self._lock = threading.Lock()
-        self._weights: list[Tensor] = []
-        self._versions: list[int] = []
+        self._versions: Versions | None = None
         self._held: set[Node] = set()
         self._fed: list[int] = []
         self._sessions: dict[Any, Session] = {}
 
     def _session(self, tensors: Sequence[Tensor]) -> tuple[Session, list[Tensor]]:
         weights = [tensors[position] for position in self._positions]
-        versions = [unseen_writes._version, *[weight._version for weight in weights]]
         with self._lock:
-            if versions != self._versions or not all(map(is_, weights, self._weights)):
+            if self._versions is None or not self._versions.hold_for(weights):
                 fixed = [at for at in self._positions if tensors[at].is_sparse or not is_exposed(tensors[at])]
                 self._held = {self._inputs[position] for position in fixed}
                 self._fed = [position for position, node in enumerate(self._inputs) if node not in self._held]
-                self._weights, self._versions, self._sessions = weights, versions, {}
+                self._versions, self._sessions = Versions(weights), {}
             fed = [tensors[position] for position in self._fed]
             key = torch.get_num_threads(), *[(x.shape, x.dtype, x.device, x.layout) for x in fed]
             if key not in self._sessions:

@@ -12,9 +12,9 @@ from mixtape.context import Context, current_context
 from mixtape.dispatch import alias, invoke, owned, wrap_results
 from mixtape.errors import MXNetError
 from mixtape.graph import infer
-from mixtape.graph.codegen import Code
 from mixtape.graph.ir import PAUSED_NOTE, TRAINING_NOTE, Entry, Graph, Node
-from mixtape.graph.tuned import Tuned
+from mixtape.graph.tuned import Runner
+from mixtape.graph.variant import Variant
 from mixtape.mode import mode, scope
 from mixtape.rules import is_known, open_shape
 
@@ -56,30 +56,29 @@ class Program:
         self._written = [position for position, node in enumerate(graph.inputs) if node in graph.aux]
         self._open = any(map(_has_open_shape, graph.nodes))
         self._calls_python = any(node.op and (node.op.calls_python or node.subgraphs) for node in graph.nodes)
-        self._variants: dict[Any, tuple[Code, Tuned | None]] = {}
+        self._variants: dict[Any, Variant] = {}
 
-    def _variant(self, tensors: Sequence[Tensor]) -> tuple[Code, Tuned | None]:
+    def _variant(self, tensors: Sequence[Tensor]) -> Variant:
         sparse = tuple([position for position, tensor in enumerate(tensors) if tensor.is_sparse])
-        key = casting.active, sparse, self._open and tuple([tensor.shape for tensor in tensors])
+        key = casting.active, mode.np_shape, sparse, self._open and tuple([tensor.shape for tensor in tensors])
         variant = self._variants.get(key)
         if variant is None:
             inputs = self.graph.inputs
             graph = _close_shapes(self.graph, inputs, tensors) if self._open else self.graph
-            code = Code(graph, inputs, [inputs[position] for position in sparse])
-            variant = code, Tuned(graph, inputs, self._weights, code) if self._weights and not sparse else None
+            variant = Variant(graph, inputs, self._weights, [inputs[position] for position in sparse])
             if len(self._variants) >= MAX_VARIANTS:
                 self._variants.clear()
             self._variants[key] = variant
         return variant
 
-    def code(self, tensors: Sequence[Tensor]) -> Code:
-        """Return the code for inputs with these shapes and storage types. Its results may be views."""
-        return self._variant(tensors)[0]
+    def code(self, tensors: Sequence[Tensor]) -> Runner:
+        """Return what runs inputs with these shapes and storage types in the current mode. It may give views."""
+        variant = self._variant(tensors)
+        return variant.general() if mode.recording or mode.training else variant.predicting()
 
     def source(self, tensors: Sequence[Tensor]) -> str:
         """Return the source that a call with these inputs runs in the current mode."""
-        code, tuned = self._variant(tensors)
-        return tuned.source if tuned and not (mode.recording or mode.training) else code.source
+        return self.code(tensors).source
 
     def __call__(self, inputs: Sequence[Array], ctx: Context, numpy: Sequence[bool]) -> list[Any]:
         """Run on an array for each of ``graph.inputs``. ``numpy`` chooses the class of each result."""
@@ -93,13 +92,10 @@ class Program:
             tensors, sources = tape.watch(inputs)
             for position in self._written:
                 tensors[position] = inputs[position]._tensor
-            results = self._variant(tensors)[0](tensors, device)
             step = None if sources is None else tape.Step(self, None, sources)
         else:
             tensors, step = [array._tensor for array in inputs], None
-            code, tuned = self._variant(tensors)
-            results = (code if tuned is None or mode.training else tuned)(tensors, device)
-        return wrap_results(owned(results, tensors), ctx, numpy, step)
+        return wrap_results(owned(self.code(tensors)(tensors, device), tensors), ctx, numpy, step)
 
     def interpret(self, inputs: Sequence[Array], ctx: Context, numpy: Sequence[bool]) -> list[Any]:
         """Run node by node, so that a trace sees each."""

@@ -1,62 +1,82 @@
-"""The predict-mode path: a graph after the passes, with the work on its weights done ahead of time."""
+"""A graph after the passes, with the work on its constants and its weights done ahead of time."""
 
 import threading
-from collections.abc import Collection, Sequence
-from functools import cached_property
-from operator import is_
+from collections.abc import Callable, Sequence
+from contextlib import suppress
+from typing import NamedTuple, Protocol
 
 import torch
 from torch import Tensor
 
-from mixtape.array import is_exposed, unseen_writes
-from mixtape.errors import MXNetError, UserCodeError
-from mixtape.graph import passes
+from mixtape.array import is_exposed
+from mixtape.dispatch import address_of
+from mixtape.errors import MXNetError
 from mixtape.graph.codegen import Code
-from mixtape.graph.ir import Graph, Node
+from mixtape.graph.ir import Node
+from mixtape.graph.passes import Split
+from mixtape.graph.versions import Versions
+
+
+class Runner(Protocol):
+    """Runs a graph on a tensor for each of its inputs."""
+
+    @property
+    def source(self) -> str:
+        """The generated code."""
+
+    def __call__(self, tensors: Sequence[Tensor], device: torch.device, /) -> list[Tensor]: ...
+
+
+class _Prepared(NamedTuple):
+    versions: Versions
+    device: torch.device
+    values: list[Tensor] | None  # None if the weights do not suit the passes
+    addresses: set[int]
 
 
 class Tuned:
-    """Runs like ``plain``, only faster. What it prepared is made anew whenever a weight's buffer or version changes."""
+    """Runs like ``plainer()``, only faster. It prepares anew whenever a weight's buffer or version changes.
 
-    def __init__(self, graph: Graph, inputs: Sequence[Node], weights: Collection[Node], plain: Code) -> None:
-        self._graph, self._inputs, self._weights, self._plain = graph, inputs, weights, plain
-        self._lock = threading.Lock()
-        # The weights, their versions, and what was prepared from them, or None if they are unsuitable.
-        self._state: tuple[list[Tensor], list[int], list[Tensor] | None] = ([], [-1], None)
+    If the graph is ``repeatable``, a call that fails is made again on that, for an error in the user's own terms.
+    """
 
-    @cached_property
-    def _plan(self) -> tuple[list[int], Code, Code] | None:
-        split = passes.for_inference(self._graph, self._weights)
-        if split is None:
-            return None
+    def __init__(self, split: Split, inputs: Sequence[Node], plainer: Callable[[], Runner], repeatable: bool) -> None:
         used = set(split.ahead.inputs)
-        positions = [position for position, node in enumerate(self._inputs) if node in used]
-        prepare = Code(split.ahead, [self._inputs[position] for position in positions])
-        return positions, prepare, Code(split.rest, [*self._inputs, *split.prepared])
+        self._positions = [position for position, node in enumerate(inputs) if node in used]
+        self._prepare = Code(split.ahead, [inputs[at] for at in self._positions]) if split.prepared else None
+        self._code = Code(split.rest, [*inputs, *split.prepared])
+        self._plainer, self._repeatable = plainer, repeatable
+        self._lock = threading.Lock()
+        self._prepared: _Prepared | None = None
 
     @property
     def source(self) -> str:
         """The source that runs on each call."""
-        return self._plan[2].source if self._plan else self._plain.source
+        return self._code.source
 
-    def _prepared(self, weights: list[Tensor], prepare: Code, device: torch.device) -> list[Tensor] | None:
-        versions = [unseen_writes._version, *[weight._version for weight in weights]]
+    def _current(self, prepare: Code, tensors: Sequence[Tensor], device: torch.device) -> _Prepared:
+        weights = [tensors[position] for position in self._positions]
         with self._lock:
-            if versions != self._state[1] or not all(map(is_, weights, self._state[0])):
-                self._state = ([], [-1], None)  # frees the old values first
-                suitable = all(weight.dtype is torch.float32 and not is_exposed(weight) for weight in weights)
-                self._state = weights, versions, prepare(weights, device) if suitable else None
-            return self._state[2]
+            prepared = self._prepared
+            if prepared is None or prepared.device != device or not prepared.versions.hold_for(weights):
+                prepared = self._prepared = values = None  # frees the old values first
+                versions = Versions(weights)
+                if all(weight.dtype is torch.float32 and not is_exposed(weight) for weight in weights):
+                    with suppress(MXNetError):
+                        values = prepare(weights, device)
+                addresses = {address_of(value) for value in values or () if isinstance(value, Tensor)}
+                prepared = self._prepared = _Prepared(versions, device, values, addresses)
+            return prepared
 
     def __call__(self, tensors: Sequence[Tensor], device: torch.device) -> list[Tensor]:
-        if self._plan is not None:
-            positions, prepare, run = self._plan
-            try:
-                prepared = self._prepared([tensors[position] for position in positions], prepare, device)
-                if prepared is not None:
-                    return run([*tensors, *prepared], device)
-            except UserCodeError:
+        try:
+            if self._prepare is None:
+                return self._code(tensors, device)
+            prepared = self._current(self._prepare, tensors, device)
+            if prepared.values is not None:
+                results = self._code([*tensors, *prepared.values], device)
+                return [x.clone() if address_of(x) in prepared.addresses else x for x in results]
+        except MXNetError:
+            if not self._repeatable:
                 raise
-            except MXNetError:
-                pass  # the plain code reports it in terms of the user's own graph
-        return self._plain(tensors, device)
+        return self._plainer()(tensors, device)

@@ -25,7 +25,7 @@ _ACTIVATIONS: dict[ActType, Callable[[Tensor], Tensor]] = {
 }
 
 
-@operator("Activation", "_npx_activation", shapes=same_shape)
+@operator("Activation", "_npx_activation", shapes=same_shape, elementwise=True)
 def activation(data: Tensor, *, act_type: ActType) -> Tensor:
     """Apply the function ``act_type`` to each element. "softrelu" is ``log(1 + exp(x))``."""
     return _ACTIVATIONS[act_type](data)

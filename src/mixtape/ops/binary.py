@@ -27,26 +27,28 @@ def _define(function: Binary, formula: str, broadcast: str, equal: str, scalar: 
     def doc(left: str, right: str, detail: str) -> str:
         return f"``{formula.format(left, right)}``, elementwise{detail}."
 
-    @operator(*broadcast.split(), doc=doc("lhs", "rhs", ", with broadcasting"), shapes=broadcast_shape)
+    @operator(
+        *broadcast.split(), doc=doc("lhs", "rhs", ", with broadcasting"), shapes=broadcast_shape, elementwise=True
+    )
     def broadcasting(lhs: Tensor, rhs: Tensor) -> Tensor:
         if lhs.dtype is not rhs.dtype:
             check_same_dtype(lhs, rhs)
         return function(lhs, rhs)
 
-    @operator(*equal.split(), doc=doc("lhs", "rhs", ", for arrays of one shape"), shapes=same_shape)
+    @operator(*equal.split(), doc=doc("lhs", "rhs", ", for arrays of one shape"), shapes=same_shape, elementwise=True)
     def same_shaped(lhs: Tensor, rhs: Tensor) -> Tensor:
         if lhs.shape != rhs.shape:
             raise ValueError(f"the shapes must be equal; {broadcasting.name} broadcasts")
         return broadcasting.kernel(lhs, rhs)
 
     # Files say in ``is_int`` whether the number was an integer, which only ``mx.np``'s promotion cares about.
-    @operator(*scalar.split(), doc=doc("data", "scalar", ""), shapes=same_shape)
+    @operator(*scalar.split(), doc=doc("data", "scalar", ""), shapes=same_shape, elementwise=True)
     def with_number(data: Tensor, *, scalar: Scalar = 1, is_int: bool = True) -> Tensor:
         return function(data, constant(scalar, data.dtype))
 
     if reflected:
 
-        @operator(*reflected.split(), doc=doc("scalar", "data", ""), shapes=same_shape)
+        @operator(*reflected.split(), doc=doc("scalar", "data", ""), shapes=same_shape, elementwise=True)
         def from_number(data: Tensor, *, scalar: Scalar = 1, is_int: bool = True) -> Tensor:
             return function(constant(scalar, data.dtype), data)
 

@@ -21,6 +21,7 @@ class Invocation:
         self.name = f"Function {type(function).__name__}"
         self.kinds = [argument._is_numpy for argument in arguments if isinstance(argument, Array)]
         self.output_kinds: list[bool] = []
+        self.gave_sparse = False
         self.container: type | None = None  # of the outputs, unless forward returns a bare array
         self._constants = {i: argument for i, argument in enumerate(arguments) if not isinstance(argument, Array)}
         self._unused, self._pristine = [function], copy.copy(function) if mode.observed else function
@@ -49,6 +50,7 @@ class _FunctionCall(PythonCall):
         result = self._forward(self.instance, inputs)
         outputs = self._arrays(result, "forward")
         self._invocation.output_kinds = [output._is_numpy for output in outputs]
+        self._invocation.gave_sparse |= any(output._tensor.is_sparse for output in outputs)
         self._invocation.container = None if isinstance(result, Array) else list if isinstance(result, list) else tuple
         return outputs
 
@@ -91,5 +93,5 @@ FUNCTION = _FunctionOperator(
     outputs=lambda attrs: len(attrs.invocation.output_kinds),
     pure=False,
     calls_python=True,
-    makes_sparse=True,
+    makes_sparse=lambda attrs: attrs.invocation.gave_sparse,
 )

@@ -12,7 +12,7 @@ from mixtape.rules import same_shape
 
 
 def _define(names: str, function: Callable[[Tensor], Tensor], doc: str) -> Operator[[Tensor], Tensor]:
-    @operator(*names.split(), doc=doc, shapes=same_shape)
+    @operator(*names.split(), doc=doc, shapes=same_shape, elementwise=True)
     def kernel(data: Tensor) -> Tensor:
         result = function(data)
         return result if result.dtype is data.dtype else result.to(data.dtype)
@@ -89,13 +89,13 @@ _define("mish", functional.mish, "``x * tanh(log(1 + exp(x)))``.")
 _define("softsign _npx_softsign", functional.softsign, "``x / (1 + abs(x))``.")
 
 
-@operator("hard_sigmoid", shapes=same_shape)
+@operator("hard_sigmoid", shapes=same_shape, elementwise=True)
 def hard_sigmoid(data: Tensor, *, alpha: float = 0.2, beta: float = 0.5) -> Tensor:
     """``alpha * x + beta``, clipped to [0, 1]."""
     return functional.hardtanh(data * alpha + beta, 0, 1)
 
 
-@operator("clip", "_npi_clip", shapes=same_shape)
+@operator("clip", "_npi_clip", shapes=same_shape, elementwise=True)
 def clip(data: Tensor, *, a_min: float, a_max: float) -> Tensor:
     """Limit the values to [``a_min``, ``a_max``]. The gradient passes at the limits too."""
     if data.is_floating_point():
@@ -106,7 +106,7 @@ def clip(data: Tensor, *, a_min: float, a_max: float) -> Tensor:
     return data.clamp(*[int(min(max(limit, info.min), info.max)) for limit in (a_min, a_max)])
 
 
-@operator("smooth_l1", "_npx_smooth_l1", shapes=same_shape)
+@operator("smooth_l1", "_npx_smooth_l1", shapes=same_shape, elementwise=True)
 def smooth_l1(data: Tensor, *, scalar: float = 1.0) -> Tensor:
     """``(scalar * x)**2 / 2`` where ``abs(x) < 1 / scalar**2``, and ``abs(x) - 1 / (2 * scalar**2)`` elsewhere."""
     knee = 1 / scalar**2

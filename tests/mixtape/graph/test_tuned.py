@@ -62,11 +62,6 @@ def eagerly(net, x):
         return net(x).asnumpy()
 
 
-def source(net, x):
-    captured = net._cache.latest
-    return captured.program.source([array._tensor for array in captured.inputs(net._call_of((x,), {}))])
-
-
 @pytest.mark.parametrize("kind", [Of, Traced])
 @pytest.mark.parametrize("name", NETWORKS)
 def test_the_tuned_path_fires_and_keeps_the_values(name, kind, ctx):
@@ -76,13 +71,13 @@ def test_the_tuned_path_fires_and_keeps_the_values(name, kind, ctx):
         before = x.asnumpy()
         assert_allclose(net(x).asnumpy(), eagerly(net, x), rtol=1e-4, atol=1e-4)
         assert (x.asnumpy() == before).all()
-    assert "fused_convolution" in source(net, x) and "BatchNorm" not in source(net, x)
+    assert "fused_convolution" in net.debug_str(x) and "BatchNorm" not in net.debug_str(x)
 
 
 def test_a_residual_block_is_three_calls_that_reuse_the_addend():
     net, x = network(), nd.ones((1, 4, 5, 5))
     net(x)
-    calls = source(net, x).splitlines()[2:-1]
+    calls = net.debug_str(x).splitlines()[2:-1]
     assert len(calls) == 3 and "reuse_addend=True" in calls[-1]
 
 
@@ -188,7 +183,7 @@ def test_the_passes_can_be_turned_off(monkeypatch):
     monkeypatch.setenv("MIXTAPE_PASSES", "none")
     net, x = network(), nd.ones((1, 4, 5, 5))
     net(x)
-    assert "BatchNorm" in source(net, x)
+    assert "BatchNorm" in net.debug_str(x)
 
 
 @pytest.mark.skipif(not torch.backends.mkldnn.is_available(), reason="this PyTorch has no oneDNN")

@@ -1,22 +1,58 @@
-"""Rewrites that keep a graph's values and make it faster. ``MIXTAPE_PASSES=none`` turns them off."""
+"""Rewrites that keep a graph's values and gradients, and make it faster.
+
+``MIXTAPE_PASSES=none`` turns them off, and a list such as ``MIXTAPE_PASSES=-peel_loops,-onnxruntime`` only those.
+"""
 
 import os
-from collections.abc import Collection
+from collections.abc import Callable, Collection
+from functools import partial
 
 from mixtape import casting
+from mixtape.errors import MXValueError
 from mixtape.graph.ir import Graph, Node
+from mixtape.graph.passes.choose_layout import choose_layout
+from mixtape.graph.passes.drop_identities import drop_identities
 from mixtape.graph.passes.fold_batch_norm import fold_batch_norm
 from mixtape.graph.passes.fuse_convolution import fuse_convolution
+from mixtape.graph.passes.fuse_cross_entropy import fuse_cross_entropy
+from mixtape.graph.passes.fuse_unrolled_cells import fuse_unrolled_cells
 from mixtape.graph.passes.hoist_weights import Split, hoist_weights
+from mixtape.graph.passes.peel_loops import peel_loops
+from mixtape.graph.passes.reuse_buffers import reuse_buffers
+from mixtape.graph.passes.share_subexpressions import share_subexpressions
 
 
-def enabled() -> bool:
-    """Tell whether the passes are on. Under mixed precision they are not, as they would move the roundings."""
-    return casting.active is None and os.environ.get("MIXTAPE_PASSES") != "none"
+def _in_order(weights: Collection[Node]) -> dict[str, Callable[[Graph], Graph]]:
+    return {
+        "drop_identities": partial(drop_identities, predicting=bool(weights)),
+        "share_subexpressions": share_subexpressions,
+        "fuse_unrolled_cells": fuse_unrolled_cells,
+        "peel_loops": peel_loops,
+        "fold_batch_norm": partial(fold_batch_norm, weights=weights),
+        "fuse_convolution": partial(fuse_convolution, weights=weights),
+        "fuse_cross_entropy": fuse_cross_entropy,
+        "choose_layout": choose_layout,
+    }
 
 
-def for_inference(graph: Graph, weights: Collection[Node]) -> Split | None:
-    """Tune a graph for predict mode with no recording. Returns None if there is nothing to gain."""
-    if not enabled():
-        return None
-    return hoist_weights(fuse_convolution(fold_batch_norm(graph, weights), weights), weights)
+NAMES = (*_in_order(()), "hoist_weights", "reuse_buffers", "keep_freed_buffers", "onnxruntime")
+
+
+def enabled() -> set[str]:
+    """Name the passes that are on. Under mixed precision none is, as they would move the roundings."""
+    setting = os.environ.get("MIXTAPE_PASSES", "")
+    if casting.active is not None or setting == "none":
+        return set()
+    words = set(setting.replace(",", " ").split()) - {"all"}
+    if unknown := words - {f"-{name}" for name in NAMES}:
+        raise MXValueError(f"MIXTAPE_PASSES is all, none, or a list of -{', -'.join(NAMES)}; not {min(unknown)!r}")
+    return {name for name in NAMES if f"-{name}" not in words}
+
+
+def optimize(graph: Graph, names: Collection[str], weights: Collection[Node] = ()) -> Split:
+    """Apply these passes. With ``weights``, the result is for predict mode with no recording, while they stay."""
+    for name, apply in _in_order(weights).items():
+        graph = apply(graph) if name in names else graph
+    split = hoist_weights(graph, weights) if "hoist_weights" in names else Split(Graph([]), [], graph)
+    # Last, so that nothing is written over a prepared value.
+    return split._replace(rest=reuse_buffers(split.rest)) if "reuse_buffers" in names else split

@@ -1,10 +1,11 @@
-"""Fold a predict-mode BatchNorm into the weights of the convolution before it."""
+"""Fold a predict-mode BatchNorm into the weights of the convolution or dense layer before it."""
 
 from collections.abc import Collection
 
 from torch import Tensor
 
 from mixtape.graph.ir import Entry, Graph, Node
+from mixtape.graph.passes.common import name_of
 from mixtape.graph.passes.hoist_weights import fixed_nodes
 from mixtape.registry import Operator
 
@@ -32,11 +33,13 @@ FOLD = Operator(_fold, ["fold_batch_norm"], outputs=("weight", "bias"))
 
 def is_channels_first_convolution(node: Node) -> bool:
     """Tell whether the node is a convolution with its channels on axis 1."""
-    return node.op is not None and node.op.name == "Convolution" and (node.attrs.get("layout") or "NC")[1] == "C"
+    return name_of(node) == "Convolution" and (node.attrs.get("layout") or "NC")[1] == "C"
 
 
 def fold_batch_norm(graph: Graph, weights: Collection[Node]) -> Graph:
-    """Replace each convolution that only a BatchNorm reads, and that BatchNorm, with one convolution."""
+    """Replace each such layer that only a BatchNorm reads, and that BatchNorm, with one layer."""
+    if not weights or not graph.calls("BatchNorm"):
+        return graph
     fixed = fixed_nodes(graph, weights)
 
     def fold(node: Node, inputs: list[Entry]) -> list[Entry] | None:
@@ -46,12 +49,15 @@ def fold_batch_norm(graph: Graph, weights: Collection[Node]) -> Graph:
         if attrs.axis != 1 or attrs.output_mean_var or graph.uses[source] != 1:
             return None
         parameters = (*source.node.inputs[1:], *node.inputs[1:])
-        if not is_channels_first_convolution(source.node) or any(entry.node not in fixed for entry in parameters):
+        is_dense = name_of(source.node) == "FullyConnected" and source.node.attrs.get("flatten", True)
+        if not (is_dense or is_channels_first_convolution(source.node)) or any(
+            entry.node not in fixed for entry in parameters
+        ):
             return None
-        convolution = inputs[0].node
+        layer = inputs[0].node
         settings = {"eps": attrs.eps, "fix_gamma": attrs.fix_gamma}
-        folded = Node(FOLD, node.name, [*inputs[1:], *convolution.inputs[1:]], settings)
-        arguments = [convolution.inputs[0], *folded.outputs]
-        return Node(convolution.op, convolution.name, arguments, {**convolution.attrs, "no_bias": False}).outputs
+        folded = Node(FOLD, node.name, [*inputs[1:], *layer.inputs[1:]], settings)
+        arguments = [layer.inputs[0], *folded.outputs]
+        return Node(layer.op, layer.name, arguments, {**layer.attrs, "no_bias": False}).outputs
 
     return graph.rewrite(fold)

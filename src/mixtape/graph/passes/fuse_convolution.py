@@ -8,11 +8,10 @@ from torch import Tensor
 from mixtape.attributes import Floats, Shape
 from mixtape.graph import onednn
 from mixtape.graph.ir import Entry, Graph, Node
+from mixtape.graph.passes.common import ADDITIONS, Opaque, name_of, run_call
 from mixtape.graph.passes.fold_batch_norm import is_channels_first_convolution
 from mixtape.graph.passes.hoist_weights import fixed_nodes
 from mixtape.registry import Operator
-
-_ADDITIONS = ("elemwise_add", "broadcast_add", "_npi_add")
 
 
 def _pack(
@@ -37,12 +36,11 @@ def _pack(
 
 
 def _convolve(
-    packed: Any, data: Tensor, addend: Tensor | None = None, *, reuse_addend: bool = False, same_shape: bool = False
+    packed: Any, data: Tensor, addend: Tensor | None = None, *, addition: Opaque = None, reuse_addend: bool = False
 ) -> Tensor:
-    shape = addend.shape if addend is not None and same_shape else None
-    if shape is not None and packed.output_shape(data) != shape:
-        raise ValueError("the addend does not suit the convolution")
-    return packed(data, addend, reuse_addend)
+    if addend is None or (addend.dtype is data.dtype and addend.shape == packed.output_shape(data)):
+        return packed(data, addend, reuse_addend)
+    return packed.activate(run_call(addition, [packed.convolve(data), addend]))
 
 
 PACK = Operator(_pack, ["pack_convolution"])
@@ -52,7 +50,7 @@ CONVOLVE = Operator(_convolve, ["fused_convolution"])
 def _activation(node: Node) -> dict[str, Any] | None:
     assert node.op is not None
     attrs = node.op.view(node.attrs)
-    name = attrs.act_type if node.op.name in ("Activation", "LeakyReLU") else node.op.name
+    name = attrs.act_type if node.op.name in ("Activation", "LeakyReLU") else name_of(node)
     if name == "clip" and attrs.a_min <= attrs.a_max:
         return {"activation": name, "scalars": (attrs.a_min, attrs.a_max)}
     if name == "leaky":
@@ -62,6 +60,8 @@ def _activation(node: Node) -> dict[str, Any] | None:
 
 def fuse_convolution(graph: Graph, weights: Collection[Node]) -> Graph:
     """Grow each convolution over the addition and the activation that alone read its result."""
+    if not weights or not graph.calls("Convolution"):
+        return graph
     fixed = fixed_nodes(graph, weights)
 
     def is_open(old: Entry, new: Entry) -> bool:
@@ -77,11 +77,11 @@ def fuse_convolution(graph: Graph, weights: Collection[Node]) -> Graph:
                 return None
             settings = {name: getattr(attrs, name) for name in PACK.required_attributes}
             return Node(CONVOLVE, node.name, [Entry(Node(PACK, node.name, inputs[1:], settings)), inputs[0]]).outputs
-        if node.op.name in _ADDITIONS:
+        if name_of(node) in ADDITIONS:
             for own, other in ((0, 1), (1, 0)):
                 convolution = inputs[own].node
                 if is_open(node.inputs[own], inputs[own]) and len(convolution.inputs) == 2:
-                    settings = {"same_shape": node.op.name == "elemwise_add"}
+                    settings = {"addition": node}
                     return Node(CONVOLVE, convolution.name, [*convolution.inputs, inputs[other]], settings).outputs
         elif len(inputs) == 1 and is_open(node.inputs[0], inputs[0]) and (activation := _activation(node)):
             convolution = inputs[0].node

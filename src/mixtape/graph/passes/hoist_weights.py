@@ -1,4 +1,4 @@
-"""Split off the work that depends on the weights alone, to be done once and not on every call."""
+"""Split off the work that depends on constants and weights alone, to be done once and not on every call."""
 
 from collections.abc import Collection
 from typing import NamedTuple
@@ -19,24 +19,22 @@ def fixed_nodes(graph: Graph, weights: Collection[Node]) -> set[Node]:
     written = {
         node.inputs[position].node
         for node in graph.nodes
-        if node.op and node.op.writes and (node.op.name != "BatchNorm" or node.has_own_mode)
+        if node.op and node.op.writes and (not weights or node.op.name != "BatchNorm" or node.has_own_mode)
         for position in node.op.written_positions(node.attrs, len(node.inputs))
     }
     fixed = set(weights) - written
     for node in graph.nodes:
-        repeatable = node.op and node.inputs and node.op.is_pure(node.attrs) and not node.op.makes_sparse(node.attrs)
-        if repeatable and node not in written and all(source in fixed for source, _ in node.inputs):
+        repeatable = all(source in fixed for source, _ in node.inputs) and node.op and node.op.is_pure(node.attrs)
+        if repeatable and node not in written:
             fixed.add(node)
     return fixed
 
 
-def hoist_weights(graph: Graph, weights: Collection[Node]) -> Split | None:
+def hoist_weights(graph: Graph, weights: Collection[Node]) -> Split:
     """Cut the graph where fixed values meet the others."""
     fixed = fixed_nodes(graph, weights)
     read_later = [entry for node in graph.nodes if node not in fixed for entry in node.inputs]
     stand_ins = {entry: variable(entry.node.name) for entry in read_later if entry.node.op and entry.node in fixed}
-    if not stand_ins:
-        return None
 
     def cut(node: Node, inputs: list[Entry]) -> list[Entry] | None:
         if node in fixed or not any(entry in stand_ins for entry in node.inputs):

@@ -46,7 +46,7 @@ def _unary(names: str, function: Callable[[Tensor], Tensor], doc: str, working: 
     UNARY.append(names.split()[0])
     types = fixed_type(torch.bool) if test else typed(lambda attrs, dtype: working(dtype))
 
-    @operator(*[f"_npi_{name}" for name in names.split()], doc=doc, shapes=same_shape, types=types)
+    @operator(*[f"_npi_{name}" for name in names.split()], doc=doc, shapes=same_shape, types=types, elementwise=True)
     def kernel(x: Tensor) -> Tensor:
         return computed(function, cast(x, working(x.dtype)))
 
@@ -135,7 +135,9 @@ def _binary(
 
     types = fixed_type(torch.bool) if test else typed(lambda attrs, *given: working(*given))
 
-    @operator(f"_npi_{name}", doc=f"``{formula.format('x1', 'x2')}``.", shapes=broadcast_shape, types=types)
+    @operator(
+        f"_npi_{name}", doc=f"``{formula.format('x1', 'x2')}``.", shapes=broadcast_shape, types=types, elementwise=True
+    )
     def on_arrays(lhs: Tensor, rhs: Tensor) -> Tensor:
         dtype = working(lhs.dtype, rhs.dtype)
         return computed(function, cast(lhs, dtype), cast(rhs, dtype))
@@ -143,7 +145,7 @@ def _binary(
     def define_scalar(full_name: str, doc: str, ordered: Binary) -> None:
         rule = types if test else typed(lambda attrs, dtype: scalar_type(dtype, attrs.scalar, attrs.is_int))
 
-        @operator(full_name, doc=f"``{doc}``.", shapes=same_shape, types=rule)
+        @operator(full_name, doc=f"``{doc}``.", shapes=same_shape, types=rule, elementwise=True)
         def on_number(data: Tensor, *, scalar: Scalar = 1, is_int: bool = True) -> Tensor:
             data = cast(data, scalar_type(data.dtype, scalar, is_int))
             return computed(ordered, data, number_like(scalar, data))

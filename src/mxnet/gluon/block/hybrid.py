@@ -210,6 +210,14 @@ class HybridBlock(Block):
             raise RuntimeError(f"{name} has no graph yet: call hybridize(), and then run it at least once")
         return self._cache.latest
 
+    def debug_str(self, *args: Any, **kwargs: Any) -> str:
+        """Call the hybridized block on these inputs, and return the optimized source that ran in the current mode."""
+        self(*args, **kwargs)
+        captured, call = self._latest_graph(), self._call_of(args, kwargs)
+        if call is None:
+            raise ValueError("debug_str takes arrays, not symbols")
+        return captured.program.source([array._tensor for array in captured.inputs(call)])
+
     def export(self, path: PathLike | None, epoch: int = 0, remove_amp_cast: bool = True) -> tuple[Any, Any]:
         """Save the graph and its parameters as ``path-symbol.json`` and ``path-0000.params``, and return those names.
 

@@ -1,0 +1,19 @@
+"""Remove the nodes that only hand their input on, and would keep other passes from seeing their neighbours.
+
+Dead code needs no pass: a graph is what its outputs depend on.
+"""
+
+from mixtape.graph.ir import Entry, Graph, Node
+from mixtape.graph.passes.common import name_of
+
+
+def drop_identities(graph: Graph, predicting: bool = False) -> Graph:
+    """Remove copies, and each Dropout that drops nothing."""
+
+    def drop(node: Node, inputs: list[Entry]) -> list[Entry] | None:
+        if node.op is not None and name_of(node) == "Dropout":
+            attrs = node.op.view(node.attrs)
+            return inputs if not attrs.p or (predicting and attrs.mode == "training" and 0 < attrs.p <= 1) else None
+        return inputs if name_of(node) == "_copy" else None
+
+    return graph.rewrite(drop) if graph.calls("_copy", "Dropout") else graph

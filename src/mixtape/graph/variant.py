@@ -1,0 +1,40 @@
+"""The ways to run one graph on inputs of given storage types, from the plainest to the fastest."""
+
+from collections.abc import Callable, Collection, Sequence
+from functools import cache, partial
+
+from mixtape.allocator import keep_freed_buffers
+from mixtape.graph import passes, promotion
+from mixtape.graph.codegen import Code
+from mixtape.graph.ir import Graph, Node
+from mixtape.graph.tuned import Runner, Tuned
+
+
+class Variant:
+    """Each way is made when it is first asked for.
+
+    ``general()`` has been through the passes that hold in every mode. ``predicting()`` is for predict mode with no
+    recording, where work on the weights can be done once.
+    """
+
+    def __init__(self, graph: Graph, inputs: Sequence[Node], weights: Collection[Node], sparse: Sequence[Node]) -> None:
+        is_dense = not sparse and not any(node.op and node.op.makes_sparse(node.attrs) for node in graph.nodes)
+        names = passes.enabled() if is_dense else set()  # the passes know only dense values
+        if "keep_freed_buffers" in names:
+            keep_freed_buffers()
+        plain = cache(partial(Code, graph, inputs, sparse))
+        self.general = self.predicting = cache(partial(_tuned, graph, inputs, (), names, plain))
+        if weights and "hoist_weights" in names:
+            self.predicting = cache(partial(_tuned, graph, inputs, weights, names, self.general))
+
+
+def _tuned(
+    graph: Graph, inputs: Sequence[Node], weights: Collection[Node], names: set[str], plainer: Callable[[], Runner]
+) -> Runner:
+    split = passes.optimize(graph, names, weights)
+    if split.rest is graph:
+        return plainer()
+    tuned = Tuned(split, inputs, plainer, repeatable=not graph.calls_python)
+    if weights and "onnxruntime" in names and promotion.is_candidate(graph):
+        return promotion.Promoting(graph, inputs, weights, tuned)
+    return tuned
