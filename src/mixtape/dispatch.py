@@ -113,6 +113,8 @@ def invoke(
         for position in op.written_positions(attrs, len(inputs)):
             state = inputs[position]._tensor
             tensors[position] = state.clone() if tracer is not None and tracer.rehearsing else state
+    if op.calls_python and tracer is not None and tracer.rehearsing:
+        tensors = [tensor.clone() for tensor in tensors]  # the user's code may write to them
     try:
         arguments = op.arrange(tensors, attrs) if len(tensors) > 2 else tensors
         keywords = {**attrs, "device": ctx.torch_device} if op.takes_device else attrs

@@ -142,7 +142,7 @@ def test_only_what_waits_for_the_last_step_stays_in_the_loop(ctx):
     tokens = nd.random.randint(0, 7, (STEPS, BATCH)).astype("float32")
     source = optimized(net, tokens, normal(BATCH, WIDTH), normal(BATCH, 2))
     before, after = source.split("= _foreach")
-    assert (before.count("= over_steps"), after.count("= over_steps"), before.count("= exp")) == (3, 2, 1)
+    assert (before.count("over_steps"), after.count("over_steps"), before.count("= exp")) == (3, 2, 1)
 
 
 @pytest.mark.parametrize("shape", [(0, 2, 2), (3,), (3, 1), (3, 0, 2)])

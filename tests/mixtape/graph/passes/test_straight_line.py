@@ -1,3 +1,5 @@
+import sys
+
 import numpy as np
 import pytest
 from blocks import Of, Traced
@@ -5,7 +7,6 @@ from numpy.testing import assert_allclose
 from passes import optimized
 
 import mxnet as mx
-from mixtape.graph.passes import fuse_cross_entropy
 from mxnet import autograd, nd
 from mxnet.gluon import nn
 
@@ -80,7 +81,7 @@ def test_batch_norm_folds_into_a_dense_layer():
 @pytest.mark.parametrize("higher", [False, True])
 @pytest.mark.parametrize(("axis", "mode", "keepdims"), [(-1, "clip", True), (2, "wrap", False), (0, "clip", False)])
 def test_cross_entropy_is_one_call(axis, mode, keepdims, higher, monkeypatch, ctx):
-    monkeypatch.setattr(fuse_cross_entropy, "MIN_SCORES", 0)
+    monkeypatch.setattr(sys.modules["mixtape.graph.passes.fuse_cross_entropy"], "MIN_SCORES", 0)
     net = Of(lambda net, F, x, labels: F.pick(F.log_softmax(x, axis=axis), labels, axis, keepdims, mode))
     labels = nd.arange(-2, 7).reshape((3, 3))
     assert "picked_log_softmax" in optimized(net, normal(3, 3, 3), labels, higher=higher)
