@@ -10,7 +10,7 @@ from torch import Tensor
 from mixtape import dtypes, profiling, tape
 from mixtape.array import Array, wrap
 from mixtape.context import Context, current_context
-from mixtape.errors import MXNetError, MXValueError, UserCodeError, error_like
+from mixtape.errors import InputShapeError, MXNetError, MXValueError, UserCodeError, error_like
 from mixtape.gradient import attach, untaped
 from mixtape.mode import mode
 from mixtape.registry import Operator, Values
@@ -43,7 +43,7 @@ def _check_shapes(op: AnyOperator, tensors: Sequence[Tensor], attrs: Values) -> 
         wanted = op.infer_shapes(shapes, [None] * len(op.output_names(attrs)), attrs)[0]
         for name, shape, want in zip(op.input_names(attrs, len(shapes)), shapes, wanted):
             if want is not None and (len(want) != len(shape) or any(w not in (n, -1) for w, n in zip(want, shape))):
-                raise ValueError(f"{name} must have shape {want}, not {shape}")
+                raise InputShapeError(f"{name} must have shape {want}, not {shape}")
 
 
 def _check_types(op: AnyOperator, tensors: Sequence[Tensor], attrs: Values) -> None:

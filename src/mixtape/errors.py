@@ -28,6 +28,10 @@ class MXValueError(MXNetError, ValueError):
     """An MXNetError caused by a bad value or shape."""
 
 
+class InputShapeError(MXValueError, AssertionError):
+    """An input has another shape than the others call for. Of a parameter, MXNet 2.0 asserts that."""
+
+
 class MXTypeError(MXNetError, TypeError):
     """An MXNetError caused by a bad type."""
 
@@ -50,6 +54,8 @@ class EagerFallbackWarning(UserWarning):
 
 def error_like(cause: BaseException, message: str) -> MXNetError:
     """Make an MXNetError that ``except`` clauses written for the cause's built-in type also catch."""
+    if isinstance(cause, InputShapeError):
+        return InputShapeError(message)
     for kind in (MXValueError, MXTypeError, MXIndexError, MXNotImplementedError):
         if isinstance(cause, kind.__bases__[1]):
             return kind(message)

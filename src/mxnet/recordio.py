@@ -116,6 +116,8 @@ class MXIndexedRecordIO(MXRecordIO):
     def open(self) -> None:
         super().open()
         entries = [] if self.writable else tables.read_record_index(self.idx_path, self.key_type)
+        if not (entries or self.writable) and os.path.getsize(self.uri):
+            raise MXNetError(f"cannot read {self.idx_path}: it is empty, though {self.uri} is not")
         self.idx, self.keys = dict(entries), [key for key, _ in entries]
 
     def _start_files(self) -> None:

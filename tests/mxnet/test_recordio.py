@@ -62,3 +62,14 @@ def test_images_are_in_opencvs_order():
     np.testing.assert_array_equal(mx.image.imdecode(recordio.unpack(record)[1]).asnumpy(), pixels[..., ::-1])
     grey = recordio.pack_img((0, 1, 2, 3), pixels[..., 0])
     assert [recordio.unpack_img(grey, flag)[1].shape for flag in (-1, 0, 1)] == [(3, 4), (3, 4), (3, 4, 3)]
+
+
+def test_an_empty_index_or_list_is_no_empty_dataset(tmp_path):
+    with recordio.MXRecordIO(tmp_path / "a.rec", "w") as writer:
+        writer.write(b"one")
+    for name in ("a.idx", "a.lst"):
+        (tmp_path / name).touch()
+    with pytest.raises(mx.MXNetError, match=r"a\.idx: it is empty"):
+        mx.gluon.data.RecordFileDataset(tmp_path / "a.rec")
+    with pytest.raises(mx.MXNetError, match=r"a\.lst: it is empty"):
+        mx.image.ImageIter(1, (3, 2, 2), path_imglist=tmp_path / "a.lst", path_root=tmp_path)

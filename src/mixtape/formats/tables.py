@@ -105,6 +105,8 @@ def read_image_list(path: PathLike) -> dict[int, tuple[np.ndarray, str]]:
             if (key := int(cells[0])) in images:
                 raise ValueError(f"number {key} occurs twice")
             images[key] = np.array([float(cell) for cell in cells[1:-1]], np.float32), cells[-1]
+    if not images:
+        raise MXValueError(f"cannot read {path}: it is empty")
     return images
 
 

@@ -84,7 +84,8 @@ def _as_slice(node: Node, source: Entry, shape: Shape | None) -> Entry | None:
         begin, end, step = ([getattr(bound, field) for bound in bounds] for field in ("start", "stop", "step"))
         result = _call("slice", node, [result], begin=begin, end=end, step=step)
     if dropped := [axis for axis, part in enumerate(taken) if isinstance(part, int)]:
-        result = _call("squeeze", node, [result], axis=dropped)
+        # mx.nd's would leave a vector of one element where a scalar is due.
+        result = _call("_np_squeeze" if len(dropped) == len(shape) else "squeeze", node, [result], axis=dropped)
     for axis, part in enumerate(part for part in key if not isinstance(part, int)):
         if part is None:
             result = _call("expand_dims", node, [result], axis=axis)

@@ -387,6 +387,7 @@ class Constant(Parameter):
             name, value = "const", value if name is None else name
         with unobserved():
             self.value = value if isinstance(value, NDArray) else array(value)
+            self.value = self.value.as_np_ndarray() if mode.np_array and self.value.stype == "default" else self.value
         dtype = dtypes.scalar_type(self.value._tensor.dtype)
         super().__init__(name, "null", self.value.shape, dtype, differentiable=False)
 

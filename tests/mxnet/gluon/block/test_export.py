@@ -26,6 +26,7 @@ FUNCTIONS = {
     "merge": lambda net, F, x: x.reshape(x.shape[0] * x.shape[1], 4),
     "zeros": lambda net, F, x: mx.np.concatenate([x[:, 0], mx.np.ones((x.shape[0], 2))], axis=1),
     "subscripts": lambda net, F, x: x[..., None, ::-1][:, -1],
+    "scalar": lambda net, F, x: x[0, -1, 2],
     "constant": lambda net, F, x: x * mx.np.array([1, 2, 3, 4]),
     "recurrent": lambda net, F, x: net.lstm(x),
 }
@@ -37,7 +38,7 @@ def test_an_export_from_forward_serves_other_batch_sizes_and_lengths(name, tmp_p
     loaded = exported(net, (2, 3, 4), tmp_path)
     for shape in [(2, 3, 4), (5, 3, 4), (1, 7, 4)]:
         x = mx.np.array(np.random.randn(*shape), dtype="float32")
-        assert_allclose(loaded(x).asnumpy(), net(x).asnumpy(), atol=1e-6)
+        assert_allclose(loaded(x).asnumpy(), net(x).asnumpy(), atol=1e-6, strict=True)
     assert "_subscript" not in {node["op"] for node in json.loads((tmp_path / "net-symbol.json").read_text())["nodes"]}
 
 

@@ -247,3 +247,8 @@ def test_the_kinds_of_inputs_and_of_outputs_do_not_mix(kind, active):
     for error in (TypeError, ValueError):
         with pytest.raises(error, match="both NDArrays and Symbols"):
             net(mx.np.ones(1), mx.sym.var("y"))
+
+
+@pytest.mark.api("2.0")
+def test_a_constants_value_has_numpys_semantics():
+    assert type(gluon.Constant(np.ones(2)).value) is mx.np.ndarray

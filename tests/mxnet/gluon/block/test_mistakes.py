@@ -36,3 +36,18 @@ def test_a_misfit_names_the_layer(misfit, active):
 def test_a_misspelt_argument_gets_the_nearest_name(make, message):
     with pytest.raises(TypeError, match=message):
         make()
+
+
+@pytest.mark.parametrize("error", [mx.MXNetError, ValueError, AssertionError])
+def test_a_parameter_that_does_not_fit_raises_what_either_original_does(error):
+    layer = nn.LayerNorm(in_channels=3)
+    layer.initialize()
+    with pytest.raises(error, match=r"gamma must have shape \(4,\), not \(3,\)"):
+        layer(nd.ones((1, 4)))
+
+
+def test_a_shared_parameter_wants_an_equal_initializer_and_not_the_same_object():
+    first = nn.Dense(1, weight_initializer=mx.init.Constant(2))
+    assert nn.Dense(1, weight_initializer=mx.init.Constant(2), params=first.params).weight is first.weight
+    with pytest.raises(AssertionError, match="exists with init="):
+        nn.Dense(1, weight_initializer=mx.init.Constant(3), params=first.params)
