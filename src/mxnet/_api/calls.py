@@ -156,7 +156,7 @@ def function(name: str) -> Callable[..., Any]:
     return operator
 
 
-_HARMLESS = {"doc", "shapes", "types"}
+_HARMLESS = {"doc", "shapes", "types", "elementwise"}
 
 
 def _run_unobserved(op: AnyOperator, array: Any, numpy: bool) -> Any:
