@@ -53,3 +53,45 @@ def test_learned_parameters_may_be_at_the_edge_of_their_range():
     assert mx.nd.sample_normal(zero, -2 * one, shape=4000).asnumpy().std() == pytest.approx(2, rel=0.1)
     with pytest.raises(ValueError, match="lam must not be negative"):
         mx.nd.sample_poisson(-one)
+
+
+class Doubled(mx.gluon.Parameter):
+    """Takes a parameter's place and changes what is read from it, as weight dropout does."""
+
+    def __init__(self, plain):
+        super().__init__(plain.name, shape=plain.shape)
+        for field in ("_var", "_data", "_grad", "_ctx_list", "_ctx_map", "_trainer"):
+            setattr(self, field, getattr(plain, field))
+
+    def data(self, ctx=None):
+        return 2 * self._check_and_get(self._data, ctx)
+
+
+class OnSymbols(mx.gluon.HybridBlock):
+    def hybrid_forward(self, F, x, weight):
+        return x * weight
+
+
+class OnArrays(mx.gluon.HybridBlock):
+    def forward(self, x):
+        return x * self.weight.data()
+
+
+@pytest.mark.parametrize("hybridize", [False, True])
+@pytest.mark.parametrize("kind", [OnSymbols, OnArrays])
+def test_a_parameter_subclass_changes_each_read_once(kind, hybridize):
+    plain = mx.gluon.Parameter("weight", shape=(1,), init="ones")
+    plain.initialize()
+    net = kind()
+    net.weight = Doubled(plain)
+    net.hybridize(hybridize)
+    trainer = mx.gluon.Trainer([net.weight], "sgd", {"learning_rate": 0.5})
+    outputs = []
+    for _ in range(3):
+        with mx.autograd.record():
+            y = net(mx.nd.array([3]))
+        y.backward()
+        trainer.step(1)
+        outputs.append(y.asscalar())
+    assert outputs == [6, -12, -30]
+    assert net.weight._check_and_get(net.weight._grad, list)[0].asscalar() == 6

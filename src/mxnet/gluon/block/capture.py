@@ -61,8 +61,10 @@ class Captured:
     def inputs(self, call: Call) -> list[Any]:
         """Fetch the array for each input of the graph."""
         arrays, ctx = call.arrays, call.ctx
+        # What a subclass adds in ``data``, such as dropout, is already part of a graph from arrays.
+        read = Parameter.data if self.example else lambda parameter, ctx: parameter.data(ctx)
         return [
-            arrays[source] if type(source) is int else source.data(ctx) if isinstance(source, Parameter) else source
+            arrays[source] if type(source) is int else read(source, ctx) if isinstance(source, Parameter) else source
             for source in self.sources
         ]
 

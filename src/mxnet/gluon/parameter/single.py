@@ -5,7 +5,7 @@ from __future__ import annotations
 import threading
 import weakref
 from collections.abc import Callable, Sequence
-from typing import Any
+from typing import Any, cast
 
 import torch
 from torch import Tensor
@@ -56,6 +56,9 @@ class Parameter:
     A dimension of 0 or -1 is unknown. With ``allow_deferred_init``, ``initialize`` then waits for the block's first
     call. ``stype`` and ``grad_stype`` are the storage types of the weight and of its gradient.
     """
+
+    # MXNet's bookkeeping, which a subclass that takes another parameter's place copies over. Nothing here needs it.
+    _var = _ctx_map = _trainer = None
 
     def __init__(
         self,
@@ -315,6 +318,13 @@ class Parameter:
         if mode.tracer is not None:
             mode.tracer.owners[id(data)] = self
         return data
+
+    def _check_and_get(self, arrays: list[NDArray] | None, ctx: Context | type[list[Any]] | None) -> Any:
+        """Pick a context's member of ``_data`` or ``_grad``, or all for ``list``. Subclasses build ``data`` on it."""
+        if ctx is list:
+            return [self._check_and_get(arrays, each) for each in self.list_ctx()]
+        position = self._position(cast(Context | None, ctx))
+        return self._at(position) if arrays is self._data else self.list_grad()[position]
 
     def data(self, ctx: Context | None = None, *, device: Context | None = None) -> Any:
         """Return the weight in a context: by default the only one, or else the current one."""
