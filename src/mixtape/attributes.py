@@ -161,6 +161,8 @@ def _plain(value: Any) -> Any:
 
 def as_text(value: Any) -> str:
     """Write a value as graph files hold it. NumPy scalars lose their ``np.float32(...)`` wrapping."""
+    if type(value) is str:
+        return value
     if isinstance(value, torch.dtype):
         return dtypes.NAMES[value]
     return str(value if isinstance(value, np.generic) else _plain(value))

@@ -4,6 +4,7 @@ Built-in operators with a gradient rule, sparse kernels and all Python operators
 """
 
 from collections.abc import Callable, Container, Sequence
+from contextlib import nullcontext
 from typing import Any, NamedTuple
 
 import torch
@@ -20,6 +21,8 @@ class Backward(NamedTuple):
     outputs: Sequence[Tensor]
     needed: Sequence[bool]  # for each input, whether its gradient is wanted
 
+
+_AS_IT_IS = nullcontext()
 
 Gradient = Callable[[Backward], Sequence[Tensor | None]]
 
@@ -48,11 +51,12 @@ class _Attached(torch.autograd.Function):
     @staticmethod
     def forward(ctx: Any, job: tuple[Sequence[Tensor], Gradient, Container[int]], *inputs: Tensor) -> Any:
         results, ctx.gradient, unread = job
-        outputs = tuple([untaped(result) for result in results])
-        ctx.receives = [_receives(source) for source in inputs]
+        outputs = tuple(map(untaped, results))
+        ctx.receives = list(map(_receives, inputs))
         ctx.layouts = [(output.shape, output.dtype, output.device) for output in outputs]
         ctx.set_materialize_grads(False)
-        ctx.save_for_backward(*[None if i in unread else x for i, x in enumerate((*inputs, *outputs))])
+        saved = inputs + outputs
+        ctx.save_for_backward(*([None if i in unread else x for i, x in enumerate(saved)] if unread else saved))
         return outputs
 
     @staticmethod
@@ -69,9 +73,16 @@ class _Attached(torch.autograd.Function):
         ]
 
 
+# Past the wrapper that serves torch.func, which costs as much as all the rest.
+_apply = super(torch.autograd.Function, _Attached).apply  # type: ignore[misc]
+
+
 def wants_gradient(inputs: Sequence[Tensor | None]) -> bool:
     """Tell whether a backward pass could reach any of these."""
-    return any(tensor is not None and tensor.requires_grad for tensor in inputs)
+    for tensor in inputs:  # noqa: SIM110, as a generator takes three times as long
+        if tensor is not None and tensor.requires_grad:
+            return True
+    return False
 
 
 def attach(
@@ -82,7 +93,7 @@ def attach(
     ``gradient`` may leave out trailing inputs. It must not hold the returned tensors, or they are never freed.
     ``unread`` are positions in ``(*inputs, *outputs)`` that need not be kept for it, and reach it as None.
     """
-    return _Attached.apply((outputs, gradient, unread), *inputs)
+    return _apply((outputs, gradient, unread), *inputs)
 
 
 def densify(tensor: Tensor) -> Tensor:
@@ -109,8 +120,8 @@ def differentiate(
     roots, grads = zip(*seeds)
     # Called directly, as torch.autograd.grad imports sympy to compare the head gradients' shapes.
     run = torch.autograd.Variable._execution_engine.run_backward
-    # On this thread, where the user's switches are.
-    with torch.autograd.set_multithreading_enabled(False):
+    # On this thread, where the user's switches are. Only a GPU would have one of its own.
+    with torch.autograd.set_multithreading_enabled(False) if torch.cuda.is_initialized() else _AS_IT_IS:
         found = iter(run(roots, grads, retain_graph, create_graph, wanted, True, False))
     return [next(found) if variable.requires_grad else None for variable in variables]
 

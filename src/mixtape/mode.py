@@ -42,13 +42,18 @@ def close_fast_paths(reason: str, closed: bool) -> None:
         del Mode.observed
 
 
-def switch(**changes: Any) -> dict[str, Any]:
-    """Set switches of this thread, and return what they were."""
-    state = mode.__dict__
-    previous = {name: state[name] for name in changes}
-    state.update(changes)
+def _exchange(changes: dict[str, Any]) -> dict[str, Any]:
+    state, previous = mode.__dict__, {}
+    for name, value in changes.items():
+        previous[name] = state[name]
+        state[name] = value
     state["observed"] = state["recording"] or state["tracer"] is not None
     return previous
+
+
+def switch(**changes: Any) -> dict[str, Any]:
+    """Set switches of this thread, and return what they were."""
+    return _exchange(changes)
 
 
 class scope:
@@ -60,10 +65,10 @@ class scope:
         self._changes = changes
 
     def __enter__(self) -> None:
-        self._previous = switch(**self._changes)
+        self._previous = _exchange(self._changes)
 
     def __exit__(self, *exception: object) -> None:
-        switch(**self._previous)
+        _exchange(self._previous)
 
 
 def unobserved() -> scope:

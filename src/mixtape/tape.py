@@ -147,7 +147,7 @@ def _watched(step: Step) -> list[tuple[Array, Variable]]:
 
 def _seed(head: Tensor, given: Array | None) -> Tensor:
     if given is None:
-        return torch.ones(head.shape, dtype=head.dtype, device=head.device)
+        return torch.ones(head.shape, dtype=head.dtype, device=head.device) if head.is_sparse else torch.ones_like(head)
     seed = watch([given])[0][0] if mode.recording else given._tensor
     if seed.shape != head.shape:
         if seed.numel() != head.numel() or seed.is_sparse:

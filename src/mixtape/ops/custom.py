@@ -1,9 +1,9 @@
 """``Custom``: an operator that the user registered as a ``CustomOpProp``."""
 
 from collections.abc import Callable, Sequence
-from functools import cached_property
 from typing import Annotated, Any
 
+import numpy as np
 import torch
 from torch import Tensor
 
@@ -16,12 +16,15 @@ from mixtape.errors import MXNetError, MXTypeError, UserCodeError, suggestion
 from mixtape.graph.infer import from_user, to_user
 from mixtape.mode import mode
 from mixtape.ops.identity import cast_storage
-from mixtape.python_op import PythonCall, call_user
+from mixtape.python_op import PythonCall, call_user, user_error
 from mixtape.registry import Operator, Values, register
 from mixtape.rules import Shapes, Types, is_known, merge
 from mixtape.sparse import storage
 
+Result = tuple[str, Shape, torch.dtype]  # an output's storage type, shape and type
+
 PROPERTIES: dict[str, Callable[..., Any]] = {}
+_LATEST: dict[str, tuple[Any, list[Result]]] = {}  # for each operator, what its last call was told, and made of that
 
 
 class Spec:
@@ -32,7 +35,10 @@ class Spec:
             hint = suggestion(op_type, PROPERTIES) or " Import the module that registers it first."
             raise MXNetError(f"Custom: no operator is registered as {op_type!r}.{hint}")
         self.op_type, self.kwargs, self.name = op_type, kwargs, f"custom operator {op_type!r}"
-        self.prop = call_user(f"{self.name}: __init__", PROPERTIES[op_type], **kwargs)
+        try:
+            self.prop = PROPERTIES[op_type](**kwargs)
+        except Exception as error:
+            raise user_error(f"{self.name}: __init__", error) from error
         self.arguments: list[str] = list(self.ask("list_arguments"))
         self.outputs: list[str] = list(self.ask("list_outputs"))
         self.aux: list[str] = list(self.ask("list_auxiliary_states"))
@@ -45,15 +51,17 @@ class Spec:
 
     def ask(self, method: str, *args: Any) -> Any:
         """Call a method of the property object."""
-        return call_user(f"{self.name}: {method}", getattr(self.prop, method), *args)
+        try:
+            return getattr(self.prop, method)(*args)
+        except Exception as error:
+            raise user_error(f"{self.name}: {method}", error) from error
 
     def overrides(self, method: str) -> bool:
         """Tell whether the user's class has its own version of a method."""
         return not hasattr(getattr(self.prop, method), "is_default")
 
-    def _lists(self, method: str, args: Sequence[Any], groups: Sequence[str], read: Callable[[Any], Any]) -> list[Any]:
-        """Ask for one list for each group of arrays. The auxiliary states' may be left out if there are none."""
-        answer = self.ask(method, *args)
+    def _lists(self, method: str, answer: Any, groups: Sequence[str], read: Callable[[Any], Any]) -> list[Any]:
+        """Read an answer with one list for each group of arrays. The states' may be left out if there are none."""
         try:
             lists = [[read(value) for value in values] for values in answer]
         except (TypeError, ValueError) as error:
@@ -69,26 +77,56 @@ class Spec:
     def shapes(self, inputs: Shapes) -> list[list[Shape | None]]:
         """Infer the shapes of the arguments, outputs and auxiliary states."""
         given = [list(to_user(shape) or ()) for shape in inputs[: len(self.arguments)]]
-        return self._lists("infer_shape", [given], _GROUPS, from_user)
+        return self._lists("infer_shape", self.ask("infer_shape", given), _GROUPS, from_user)
 
     def types(self, inputs: Types) -> list[list[torch.dtype | None]]:
         """Infer their types."""
         given = [dtype and dtypes.scalar_type(dtype) for dtype in inputs[: len(self.arguments)]]
-        return self._lists("infer_type", [given], _GROUPS, lambda t: None if t is None else dtypes.to_torch(t))
+        return self._lists("infer_type", self.ask("infer_type", given), _GROUPS, _dtype)
 
-    def output_stypes(self, inputs: Sequence[Tensor]) -> list[str]:
-        """Infer the outputs' storage types."""
-        return self._lists("infer_storage_type", [list(map(storage.stype_of, inputs))], _GROUPS, _stype)[1]
+    def results(self, shapes: list[list[int]], types: list[Any], stypes: list[str]) -> list[Result]:
+        """Find what a call gives. There is a shape for each argument and state, and the rest for each argument."""
+        answers = (
+            self.ask("infer_shape", [list(shape) for shape in shapes[: len(types)]]),
+            self.ask("infer_type", list(types)),
+            self.ask("infer_storage_type", list(stypes)),
+        )
+        # Asking is quick, and must be done, as the rules may have effects. Checking the same answers again is not.
+        question = self.arguments, self.outputs, self.aux, shapes, mode.np_shape, answers
+        latest = _LATEST.get(self.op_type)
+        try:
+            if latest is not None and latest[0] == question:
+                return latest[1]
+        except ValueError:  # the answers hold NumPy arrays
+            pass
+        results = self._checked_results(shapes, *answers)
+        _LATEST[self.op_type] = _snapshot(question), results
+        return results
+
+    def _checked_results(self, given: list[list[int]], shapes: Any, types: Any, stypes: Any) -> list[Result]:
+        wanted, output_shapes, aux_shapes = self._lists("infer_shape", shapes, _GROUPS, from_user)
+        for name, shape, want in zip(self.arguments + self.aux, map(tuple, given), wanted + aux_shapes):
+            try:
+                merge(shape, want)
+            except ValueError:
+                raise UserCodeError(f"{self.name}: {name} has shape {shape}, but infer_shape wants {want}") from None
+        output_types = self._lists("infer_type", types, _GROUPS, _dtype)[1]
+        results = list(zip(self._lists("infer_storage_type", stypes, _GROUPS, _stype)[1], output_shapes, output_types))
+        for name, (_, shape, dtype) in zip(self.outputs, results):
+            if not is_known(shape) or dtype is None:
+                raise UserCodeError(f"{self.name}: infer_shape or infer_type leaves {name} unknown")
+        return results
 
     def gradient_stypes(self, *given: list[str]) -> tuple[list[str], list[str]]:
         """Infer the storage types of the outputs' and of the arguments' gradients."""
         groups = "outputs", "arguments", "outputs", "arguments", "aux"
-        lists = self._lists("infer_storage_type_backward", given, groups, _stype)
+        lists = self._lists(
+            "infer_storage_type_backward", self.ask("infer_storage_type_backward", *given), groups, _stype
+        )
         return lists[0], lists[3]
 
-    @cached_property
     def unread(self) -> frozenset[int]:
-        """The positions in (*arguments, *outputs) that backward does not declare as needed."""
+        """Find the positions in (*arguments, *outputs) that backward does not declare as needed."""
         if not self.overrides("declare_backward_dependency"):
             return frozenset()
         first, middle = len(self.outputs), len(self.outputs) + len(self.arguments)
@@ -102,6 +140,17 @@ class Spec:
 _GROUPS = "arguments", "outputs", "aux"
 
 
+def _snapshot(value: Any) -> Any:
+    """Copy nested lists, which the user may change later. What is not sure to stay as it is equals nothing."""
+    if type(value) in (list, tuple):
+        return type(value)(map(_snapshot, value))
+    return value if isinstance(value, int | str | type | np.dtype | np.integer) else object()
+
+
+def _dtype(given: Any) -> torch.dtype | None:
+    return None if given is None else dtypes.to_torch(given)
+
+
 def _stype(name: str) -> str:
     if name not in storage.STYPES:
         raise ValueError(f"{name!r} is not one of {', '.join(storage.STYPES)}")
@@ -110,41 +159,27 @@ def _stype(name: str) -> str:
 
 class _CustomCall(PythonCall):
     def __init__(self, spec: Spec, tensors: Sequence[Tensor]) -> None:
-        self._spec, self.name, self.unread = spec, spec.name, spec.unread
+        self._spec, self.name, self.unread = spec, spec.name, spec.unread()
         self.numpy = mode.np_array and not any(tensor.is_sparse for tensor in tensors)
         self._instances = mode.instances
         self._rehearsing = mode.tracer is not None and mode.tracer.rehearsing
-        count = len(spec.arguments)
-        self._states = tensors[count:]
-        self._destinations = [tape.destination_of(tensor) for tensor in tensors[:count]]
-        self._stypes = [storage.stype_of(tensor) for tensor in tensors[:count]]
-
-        shapes = [tuple(tensor.shape) for tensor in tensors]
-        wanted, output_shapes, aux_shapes = spec.shapes(shapes)
-        for name, shape, want in zip(spec.arguments + spec.aux, shapes, wanted + aux_shapes):
-            try:
-                merge(shape, want)
-            except ValueError:
-                self.fail(f"{name} has shape {shape}, but infer_shape wants {want}")
-        output_types = spec.types([tensor.dtype for tensor in tensors])[1]
-        self._results: list[tuple[str, Shape, torch.dtype]] = []
-        for name, stype, result, dtype in zip(
-            spec.outputs, spec.output_stypes(tensors[:count]), output_shapes, output_types
-        ):
-            if not is_known(result) or dtype is None:
-                self.fail(f"infer_shape or infer_type leaves {name} unknown")
-            self._results.append((stype, result, dtype))
+        arguments, self._states = tensors[: len(spec.arguments)], tensors[len(spec.arguments) :]
+        self._destinations = list(map(tape.destination_of, arguments))
+        self._stypes = list(map(storage.stype_of, arguments))
+        self._shapes = [list(tensor.shape) for tensor in tensors]
+        self._types = [dtypes.scalar_type(tensor.dtype) for tensor in arguments]
+        self._results = spec.results(self._shapes, self._types, self._stypes)
 
     def _zeros(self, stype: str, shape: Sequence[int], dtype: torch.dtype) -> Array:
         return wrap(storage.zeros(stype, shape, dtype, self._ctx.torch_device), self._ctx, self.numpy)
 
-    def _create(self, inputs: list[Array]) -> Any:
-        shapes, types = [x._tensor.shape for x in inputs], [dtypes.scalar_type(x._tensor.dtype) for x in inputs]
+    def _create(self) -> Any:
+        shapes = self._shapes[: len(self._types)]
         # An executor keeps its instances from call to call; anywhere else each call gets its own.
+        key = None if self._instances is None else (id(self._spec), *map(tuple, shapes), *self._types)
         instances = {} if self._instances is None else self._instances
-        key = (id(self._spec), *shapes, *types)
         if key not in instances:
-            instances[key] = self._spec.ask("create_operator", self._ctx, list(map(list, shapes)), types)
+            instances[key] = self._spec.ask("create_operator", self._ctx, shapes, self._types)
         if not hasattr(instances[key], "forward"):
             self.fail(f"create_operator must return a CustomOp, not {type(instances[key]).__name__}")
         return instances[key]
@@ -162,7 +197,7 @@ class _CustomCall(PythonCall):
     def forward(self, inputs: list[Array], ctx: Context) -> list[Array]:
         self._ctx = ctx
         self._aux = [wrap(state, ctx, self.numpy) for state in self._states]
-        self.instance = None if self._rehearsing else self._create(inputs)
+        self.instance = None if self._rehearsing else self._create()
         outputs = self._forward(self.instance, inputs, list(self._aux))
         for state, array in zip(self._states, self._aux):
             if array._tensor is not state:  # a sparse state was given another structure
@@ -213,9 +248,14 @@ class _CustomOperator(Operator[..., Any]):
     def unparse(self, attrs: Values, input_count: int) -> dict[str, str]:
         return {**attrs["spec"].kwargs, "op_type": attrs["spec"].op_type}
 
+    def input_names(self, attrs: Values, given: int) -> Sequence[str]:
+        return attrs["spec"].arguments + attrs["spec"].aux
+
     def aux_positions(self, attrs: Values, given: int) -> Sequence[int]:
         spec = attrs["spec"]
         return range(len(spec.arguments), len(spec.arguments) + len(spec.aux))
+
+    written_positions = aux_positions
 
     def infer_shapes(self, inputs: Shapes, outputs: Shapes, attrs: Values) -> tuple[Shapes, Shapes]:
         return _inferred(attrs["spec"].shapes, inputs, all(map(is_known, inputs[: len(attrs["spec"].arguments)])))

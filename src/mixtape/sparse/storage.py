@@ -23,7 +23,7 @@ warnings.filterwarnings("ignore", "Sparse invariant checks are implicitly disabl
 
 def stype_of(tensor: Tensor) -> Stype:
     """Name a tensor's storage type."""
-    return STYPES[tensor.sparse_dim()]
+    return STYPES[tensor.sparse_dim()] if tensor.is_sparse else "default"
 
 
 def from_coordinates(coordinates: Tensor, values: Tensor, shape: Sequence[int]) -> Tensor:
@@ -87,9 +87,9 @@ def _sparse_dims(stype: str, shape: Sequence[int]) -> int:
 
 def zeros(stype: str, shape: Sequence[int], dtype: torch.dtype, device: torch.device) -> Tensor:
     """Make zeros in any storage type."""
-    dims = _sparse_dims(stype, shape)
-    if not dims:
+    if stype == "default":
         return torch.zeros(tuple(shape), dtype=dtype, device=device)
+    dims = _sparse_dims(stype, shape)
     coordinates = torch.zeros((dims, 0), dtype=torch.int64, device=device)
     return from_coordinates(coordinates, torch.zeros((0, *shape[dims:]), dtype=dtype, device=device), shape)
 
