@@ -183,6 +183,8 @@ def _run(
                     if step.watched:
                         for array, _ in _watched(step):
                             rebind(array, array._tensor)  # a leaf from now on
+                elif type(step) is Variable and step.req == "null":
+                    step.grad = None  # as in MXNet, where programs test for that
 
 
 _SPENT = "the graph is spent by an earlier backward pass; give that one retain_graph=True"

@@ -90,6 +90,14 @@ class Initializer:
     def __init__(self, **kwargs: Any) -> None:
         self._kwargs = kwargs
 
+    def __eq__(self, other: object) -> bool:
+        return self is other or (
+            isinstance(other, Initializer) and type(self) is type(other) and self.dumps() == other.dumps()
+        )
+
+    def __hash__(self) -> int:
+        return hash(type(self))
+
     def set_verbosity(self, verbose: bool = False, print_func: Callable[[Any], Any] | None = None) -> Initializer:
         """Log ``print_func(array)``, by default the root mean square, for each array that is filled."""
         self._verbose, self._print_func = verbose, print_func

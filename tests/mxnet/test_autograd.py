@@ -21,7 +21,7 @@ def listed(array):
     return array.asnumpy().tolist()
 
 
-@pytest.mark.parametrize(("req", "want"), [("write", [4, 6]), ("add", [8, 12]), ("null", [0, 0])])
+@pytest.mark.parametrize(("req", "want"), [("write", [4, 6]), ("add", [8, 12])])
 def test_grad_req_and_the_buffer_is_stable(req, want, ctx):
     x, other = variable([2, 3], req), variable([1, 1])
     buffer, view = x.grad, x.grad.reshape((2, 1))
@@ -279,3 +279,11 @@ def test_importing_everything_brings_the_array_class(module):
     names = {}
     exec(f"from {module} import *", names)
     assert names["NDArray"] is nd.NDArray
+
+
+def test_a_variable_that_wants_no_gradient_has_none_after_backward(original):
+    x, other = variable([2, 3], "null"), variable([1, 1])
+    original(x.grad)
+    with autograd.record():
+        (x * other).backward()
+    original([x.grad, other.grad])

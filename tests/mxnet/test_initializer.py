@@ -68,3 +68,8 @@ def test_fused_recurrent_layout(projection, size, original):
     array = mx.np.zeros(size)
     init.RNNFused("lstm", 2, 2, True, projection, **parts)._init_weight(init.InitDesc("rnn_param"), array)
     original(array)
+
+
+def test_initializers_are_equal_by_class_and_arguments(original):
+    first = mx.init.Constant(2)
+    original([first == other for other in (mx.init.Constant(2), mx.init.Constant(3), mx.init.Uniform(2), "constant")])

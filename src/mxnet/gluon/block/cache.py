@@ -105,7 +105,12 @@ class GraphCache:
         """Answer a call. ``body`` is the block's own code, for arrays or symbols."""
         if self._edits != Block._edits:
             self._drop_if_edited(block)
-        captured = self._find(call)
+        try:
+            captured = self._find(call)
+        except TypeError as error:  # an argument that cannot be part of a key
+            self._check_arguments(block, call)
+            warn(f"{type(block).__name__} runs eagerly for a keyword argument of {error}", EagerFallbackWarning)
+            return call.run(body, call.arrays)
         if captured is None and self.failure is None:
             with self._lock:
                 captured = self._find(call) or self._from_symbols(block, call, body)

@@ -14,13 +14,6 @@ from mxnet.gluon.parameter.single import Constant, Contexts, Parameter, Paramete
 from mxnet.ndarray.ndarray import NDArray
 
 
-def _comparable(key: str, value: Any) -> Any:
-    """Reduce an argument of Parameter to what decides whether two agree."""
-    if isinstance(value, initializer.Initializer):
-        return value.dumps()
-    return dtypes.to_torch(value) if key == "dtype" else value
-
-
 class ParameterDict:
     """Parameters whose names start with ``prefix``. ``get`` takes one from ``shared`` rather than make it anew."""
 
@@ -85,7 +78,7 @@ class ParameterDict:
                 continue
             if key == "shape" or stored is None:
                 setattr(parameter, key, value)
-            elif _comparable(key, value) != _comparable(key, stored):
+            elif dtypes.to_torch(value) is not dtypes.to_torch(stored) if key == "dtype" else value != stored:
                 raise ParameterError(f"Parameter {parameter.name!r} exists with {key}={stored!r}, not {value!r}")
         return parameter
 

@@ -252,3 +252,16 @@ def test_the_kinds_of_inputs_and_of_outputs_do_not_mix(kind, active):
 @pytest.mark.api("2.0")
 def test_a_constants_value_has_numpys_semantics():
     assert type(gluon.Constant(np.ones(2)).value) is mx.np.ndarray
+
+
+def test_a_keyword_argument_that_cannot_be_a_key_runs_eagerly():
+    class Scaled(gluon.HybridBlock):
+        def forward(self, x, by=None):
+            return x * float(by.sum())
+
+    net = Scaled()
+    net.hybridize()
+    with pytest.warns(EagerFallbackWarning, match="Scaled runs eagerly.*numpy.ndarray"):
+        assert [net(nd.ones(1), by=np.ones(size)).asscalar() for size in (2, 3)] == [2, 3]
+    with pytest.raises(ValueError, match="not a ndarray"):
+        net(nd.ones(1), np.ones(2))
