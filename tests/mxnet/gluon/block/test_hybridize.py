@@ -232,8 +232,8 @@ def test_an_operator_hook_sees_each_output():
 def test_unknown_flags_and_backends_are_refused():
     with pytest.raises(TypeError, match="Did you mean 'static_alloc'"):
         nn.Dense(1).hybridize(static_aloc=True)
-    with pytest.raises(NotImplementedError, match="TensorRT"):
-        nn.Dense(1).optimize_for(nd.ones(1), backend="TensorRT")
+    with pytest.raises(NotImplementedError, match="Nonesuch"):
+        nn.Dense(1).optimize_for(nd.ones(1), backend="Nonesuch")
 
 
 @STYLES
