@@ -267,3 +267,33 @@ def test_the_originals_backends_are_the_default_one(backend):
     net.optimize_for(x, backend=backend, static_alloc=True)
     assert net._cached_graph
     np.testing.assert_allclose(net(x).asnumpy(), wanted, atol=1e-6)
+
+
+def test_random_operators_are_exported_and_kept_from_the_backend():
+    x, random = mx.sym.var("x"), mx.sym.random
+    draws = (
+        random.normal_like(x, 3, 2),
+        random.normal(3, 2, (9000,)),
+        random.uniform_like(x, 1, 5),
+        random.uniform(1, 5, (9000,)),
+    )
+    session = onnxruntime.InferenceSession(mx.onnx.export_model(mx.sym.Group(draws), {}, [(1, 3)]))
+    for result, spread in zip(
+        session.run(None, {"x": np.zeros((3000, 3), "float32")}), (2, 2, 1.155, 1.155), strict=True
+    ):
+        np.testing.assert_allclose([result.size, result.mean(), result.std()], [9000, 3, spread], atol=0.15)
+    with pytest.raises(NotImplementedError, match="seed"):
+        gluon.SymbolBlock(draws[0], x).optimize_for(nd.ones(2), backend="onnxruntime")
+
+
+@pytest.mark.parametrize(
+    "options", [{}, {"nms_topk": 5}, {"threshold": 0.9}, {"threshold": 2}, {"force_suppress": True}]
+)
+def test_a_single_shot_detector(options):
+    def detect(self, F, x):
+        anchors = F.contrib.MultiBoxPrior(x, sizes=(0.5, 0.7))
+        chances, codes = (head(x).transpose((0, 2, 3, 1)) for head in (self.classes, self.boxes))
+        chances = F.softmax(9 * chances.reshape((0, -1, 3))).transpose((0, 2, 1))
+        return F.contrib.MultiBoxDetection(chances, codes.flatten(), anchors, **options)
+
+    check(block(detect, classes=nn.Conv2D(6, 1), boxes=nn.Conv2D(8, 1)), [(1, 3, 4, 4)], [(2, 3, 5, 3)], dynamic=True)

@@ -210,7 +210,7 @@ def _reshape(a: Any, x: Value, sizes: Value | None = None) -> list[Value]:
 
 
 def _tile(a: Any, x: Value, *given: Value) -> Value:
-    tiles, axis = (*[int(torch.tensor(_known(each))) for each in given], *(a.tiles, a.axis)[len(given) :])
+    tiles, axis = [int(torch.tensor(_known(each))) for each in given] + [a.tiles, a.axis][len(given) :]
     return op("Tile", x, [tiles if other == axis % x.ndim else 1 for other in range(x.ndim)])
 
 

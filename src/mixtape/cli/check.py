@@ -147,7 +147,7 @@ def _uses(node: ast.AST, bindings: Bindings, uses_caffe2: bool) -> Iterator[tupl
         if not any(map(_is_lacking, _paths(node.value, bindings))):  # else it is reported there, or at its import
             yield node.end_lineno or node.lineno, paths
     elif isinstance(node, ast.Call) and "caffe2.python.core.CreateOperator" in _paths(node.func, bindings):
-        yield node.lineno, [f"{_OPERATORS}.{kind.value}" for kind in node.args[:1] if isinstance(kind, ast.Constant)]
+        yield node.lineno, [f"{_OPERATORS}.{kind.value!s}" for kind in node.args[:1] if isinstance(kind, ast.Constant)]
 
 
 def _shown(path: str) -> str:

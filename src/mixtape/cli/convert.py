@@ -86,7 +86,7 @@ def _chosen(model: Model, args: argparse.Namespace, notes: list[str]) -> Choice:
     choice = choose(model, args)
     _check_runs(model, choice)
     for name, (shape, dtype, free) in choice.inputs.items() if choice.guessed else ():
-        stays = f" Its axes {' and '.join(map(str, free))} may have other sizes too." if free else ""
+        stays = f" Axis {' and '.join(map(str, free))} may have any size." if free else ""
         notes.append(f"Took {name} to be {by(shape)} {dtypes.NAMES[dtype]}; --shape gives another.{stays}")
     if model.without_noise() is not model:
         notes.append("The model adds random noise, which the result keeps. The comparison is without it.")
@@ -121,7 +121,7 @@ def run(args: argparse.Namespace) -> Report:
     graph, weights = locate.model_files(path, args.weights)
     target: Path = args.output or Path(f"{locate.stem_of(graph or path)}.{args.to}")
     locate.refuse_overwrite(target, graph, weights)
-    model = graph and locate.open_model(graph, weights, args)
+    model = locate.open_model(graph, weights, args) if graph else None
     notes: list[str] = []
     if model is None:
         locate.refuse_flags(args, path, "shape", "dtype", "sample")

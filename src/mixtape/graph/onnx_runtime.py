@@ -59,7 +59,10 @@ def compile_graph(
         raise onnx.NoTranslation("the backend 'onnxruntime' takes dense arrays on a CPU, and no bfloat16")
     values = dict(zip(inputs, tensors))
     fed = {node: onnx.Input(tuple(x.shape), x.dtype) for node, x in values.items() if node not in weights}
-    return Session(onnx.encode(graph, fed, {node: x for node, x in values.items() if node in weights}))
+    built = onnx.translate(graph, fed, {node: x for node, x in values.items() if node in weights})
+    if built.kinds & onnx.RANDOM:
+        raise onnx.NoTranslation("the backend 'onnxruntime' takes no random operator, as it would ignore the seed")
+    return Session(onnx.serialize(built))
 
 
 class OnnxRuntime:

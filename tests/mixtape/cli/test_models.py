@@ -191,7 +191,7 @@ def test_convert_a_checkpoint(mixtape, checkpoint):
 
 
 def test_convert_a_caffe2_net_for_any_size(mixtape, nets):
-    assert "axes 2 and 3 may have other sizes" in mixtape("convert init_net.pb --to onnx")
+    assert "Axis 2 and 3 may have any size" in mixtape("convert init_net.pb --to onnx")
     x = np.random.uniform(-1, 1, (5, 3, 10, 9)).astype("float32")
     (result,) = onnxruntime.InferenceSession("predict_net.onnx").run(["classes"], {"image": x})
     np.testing.assert_allclose(result, workspace.Predictor(*nets).run({"image": x})[0], atol=1e-5)

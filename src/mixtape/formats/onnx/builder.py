@@ -150,6 +150,7 @@ class Builder:
     def __init__(self) -> None:
         self.body = Body()
         self.constants: dict[str, Tensor] = {}  # those that a step reads
+        self.kinds: set[str] = set()  # of the steps in every body
         self.stem = ""
         self._names: dict[str, int] = {"": 0}
         self._small: dict[str, Value] = {}
@@ -193,6 +194,7 @@ class Builder:
     def emit(self, kind: str, inputs: Sequence[Value | None], outputs: Sequence[Value], **attrs: Any) -> list[Value]:
         self.constants |= {x.name: x.tensor for x in inputs if x is not None and x.tensor is not None}
         attrs = {name: value for name, value in attrs.items() if value is not None}
+        self.kinds.add(kind)
         self.body.steps.append(Step(kind, [x.name if x else "" for x in inputs], [x.name for x in outputs], attrs))
         return list(outputs)
 

@@ -74,6 +74,9 @@ define(
         "slice_axis": lambda a, x: x.cut(a.axis, a.begin, a.end),
         "take": lambda a, x, at: op("Gather", x, positions(at, x.size(a.axis), a.mode), axis=a.axis),
         "Embedding _contrib_SparseEmbedding": lambda a, at, table: op("Gather", table, positions(at, a.input_dim)),
+        "batch_take": lambda a, x, at: op(
+            "GatherElements", x.reshape(-1, x.size(-1)), positions(at, x.size(-1)).reshape(-1, 1), axis=1
+        ).reshape_as(at),
         "_contrib_boolean_mask": lambda a, x, mask: op("Compress", x, mask.to(torch.bool), axis=a.axis),
     }
 )

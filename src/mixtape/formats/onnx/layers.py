@@ -235,6 +235,25 @@ def _crop(a: Site, x: Value, like: Value | None = None) -> Value:
     return result
 
 
+def _affine_grid(a: Site, coefficients: Value) -> Value:
+    """Sampling positions as (batch, 2, height, width)."""
+    height, width = a.target_shape
+    across, down = torch.meshgrid(torch.linspace(-1, 1, width), torch.linspace(-1, 1, height), indexing="xy")
+    cells = torch.stack([across, down, torch.ones_like(down)]).flatten(1).to(coefficients.dtype)
+    return op("MatMul", coefficients.reshape(-1, 2, 3), a.builder.constant(cells)).reshape(-1, 2, height, width)
+
+
+@translates("GridGenerator")
+def _grid_generator(a: Site, x: Value) -> Value:
+    a.only(transform_type="affine")
+    return _affine_grid(a, x)
+
+
+@translates("BilinearSampler")
+def _sample(a: Site, x: Value, grid: Value) -> Value:
+    return op("GridSample", x, grid.permute(0, 2, 3, 1), align_corners=1)
+
+
 @translates("_image_normalize")
 def _normalize_image(a: Site, x: Value) -> Value:
     if not x.dtype.is_floating_point:
@@ -252,7 +271,8 @@ define(
         "masked_softmax": lambda a, x, mask: _softmax(a, "Softmax", x, mask),
         "masked_log_softmax": lambda a, x, mask: _softmax(a, "LogSoftmax", x, mask, -math.inf),
         "SoftmaxActivation": lambda a, x: op("Softmax", x, axis=1 if a.mode == "channel" else -1),
-        "BilinearSampler": lambda a, x, grid: op("GridSample", x, grid.permute(0, 2, 3, 1), align_corners=1),
+        "SpatialTransformer": lambda a, x, coefficients: _sample(a, x, _affine_grid(a, coefficients)),
+        "_image_crop": lambda a, x: x.cut(-3, a.y, a.y + a.height).cut(-2, a.x, a.x + a.width),
         "_image_to_tensor": lambda a, x: x.to(torch.float32).move(-1, -3, x.ndim) / 255,
     }
 )

@@ -14,7 +14,9 @@ from mixtape.formats.onnx.writer import Input, NoTranslation, batch_axes, transl
 from mixtape.graph.ir import Graph, Node
 
 OPSET, _IR_VERSION = 23, 11
-_OPSET_WITH_NOISE = 21  # the last for which ONNX Runtime has the random operators
+RANDOM = {"RandomNormalLike", "RandomUniformLike"}
+# ONNX Runtime has no kernels for these past an earlier opset.
+_ONLY_EARLIER, _EARLIER_OPSET = {*RANDOM, "MaxRoiPool", "RoiAlign"}, 21
 MAX_BYTES = 2**31 - 2**24  # of a protocol buffer, less room for the nodes
 _TYPE_NAMES = {torch.float32: "FLOAT", torch.float64: "DOUBLE"}
 
@@ -74,10 +76,11 @@ def serialize(builder: Builder, with_shapes: bool = False) -> bytes:
     onnx = require("onnx", "onnx")
     if (size := sum(tensor.nbytes for tensor in builder.constants.values())) > MAX_BYTES:
         raise NoTranslation(f"the weights take {size / 2**30:.1f} GiB, and an ONNX file holds less than 2")
-    noisy = any(step.kind.startswith("Random") for step in builder.body.steps)
     model = onnx.helper.make_model(
         _graph(onnx, builder.body, "model", top=True),
-        opset_imports=[onnx.helper.make_opsetid("", _OPSET_WITH_NOISE if noisy else OPSET)],
+        opset_imports=[
+            onnx.helper.make_opsetid("", OPSET if builder.kinds.isdisjoint(_ONLY_EARLIER) else _EARLIER_OPSET)
+        ],
         ir_version=_IR_VERSION,
         producer_name="mixtape",
         producer_version=__version__,

@@ -2,6 +2,7 @@
 
 import math
 from itertools import accumulate
+from typing import Any
 
 import torch
 
@@ -38,8 +39,9 @@ def _rnn(
             return a.builder.constant(torch.cat([flat.tensor[i:j] for i, j in spans]).reshape(len(sides), -1, *rest))
         return op("Concat", *[flat.cut(0, *span) for span in spans], axis=0).reshape(len(sides), -1, *rest)
 
-    settings = {"hidden_size": hidden, "direction": "bidirectional" if a.bidirectional else "forward"}
-    settings |= {"gru": {"linear_before_reset": 1}, "rnn_relu": {"activations": ["Relu"] * len(sides)}}.get(a.mode, {})
+    settings: dict[str, Any] = {"hidden_size": hidden, "direction": "bidirectional" if a.bidirectional else "forward"}
+    settings["linear_before_reset"] = 1 if a.mode == "gru" else None
+    settings["activations"] = ["Relu"] * len(sides) if a.mode == "rnn_relu" else None
     states, finals = [state, cell] if cell else [state], []
     lengths = lengths and lengths.to(torch.int32)
     for layer in range(a.num_layers):

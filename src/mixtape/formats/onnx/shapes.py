@@ -141,6 +141,28 @@ def _pad(a: Site, x: Value) -> Value:
     return op("Pad", x, a.pad_width[::2] + a.pad_width[1::2], a.constant_value, mode=a.mode)
 
 
+@translates("_npi_pad")
+def _pad_numpy(a: Site, x: Value) -> Value:
+    if a.mode not in ("constant", "edge", "reflect", "wrap"):
+        raise Unsupported(f"mode={a.mode!r}")
+    before, after = zip(*a.pad_width * (x.ndim // len(a.pad_width)))
+    if a.mode == "reflect" and any(max(pair) >= size for *pair, size in zip(before, after, x.example)):
+        raise Unsupported("a reflection wider than its axis")
+    return op(
+        "Pad", x, before + after, a.constant_value if a.constant_values is None else a.constant_values, mode=a.mode
+    )
+
+
+@translates("_np_roll")
+def _roll(a: Site, x: Value) -> Value:
+    result, axes = (x.reshape(-1), (0,)) if a.axis is None else (x, a.axis)
+    count = max(len(a.shift), len(axes))
+    for shift, axis in zip(a.shift * (count // len(a.shift)), axes * (count // len(axes))):
+        size = a.builder.vector([result.size(axis)])
+        result = op("Gather", result, op("Mod", a.builder.count(size) - shift, size), axis=axis)
+    return result.reshape_as(x) if a.axis is None else result
+
+
 @translates("_zeros", "_ones", "_full", "_npi_zeros", "_npi_ones")
 def _fill(a: Site) -> Value:
     sizes = a.shape if a.shape and min(a.shape) > 0 else a.scope.sizes_of(Entry(a.node))

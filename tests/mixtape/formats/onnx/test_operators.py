@@ -6,18 +6,24 @@ import pytest
 import torch
 from op_cases import all_cases
 
+from mixtape.errors import MXNetError
 from mixtape.formats import onnx
 from mixtape.graph.codegen import Code
 from mixtape.graph.ir import Graph, Node, variable
 from mixtape.graph.onnx_runtime import Session
 from mixtape.registry import find
 
-CASES = [case for case in all_cases() if find(case.op) in onnx.TRANSLATORS]
+CPU = torch.device("cpu")
+CASES = [case for case in all_cases() if find(case.op) in onnx.TRANSLATORS and "_random_" not in find(case.op).name]
 # The samples with an argument that is refused, and what the error names.
 REFUSED = {
     "activation-Dropout-3": "mode='always'",
     "linalg-_linalg_gemm2-1": "axis=1",
     "numpy_arrays-_np_reshape-0": "order='F'",
+    "numpy_arrays-_npi_pad-1": "wider than its axis",
+    "numpy_arrays-_npi_pad-2": "mode='maximum'",
+    "roi-_contrib_ROIAlign-2": "position_sensitive",
+    "spatial-GridGenerator-1": "warp",
     "rnn-RNN-9": "projection_size",
     "rnn-RNN-13": "lstm_state_clip_min",
     "subscript-_subscript-1": "index array",
@@ -25,7 +31,9 @@ REFUSED = {
 
 
 def test_every_translator_has_a_sample():
-    assert {find(case.op) for case in CASES if case.id not in REFUSED} == set(onnx.TRANSLATORS)
+    assert {find(case.op) for case in CASES if case.id not in REFUSED} == {
+        op for op in onnx.TRANSLATORS if "_random_" not in op.name
+    }
 
 
 @pytest.mark.parametrize("case", op_calls.params(CASES))
@@ -44,9 +52,26 @@ def test_sample(case):
         with pytest.raises(onnx.NoTranslation, match=f"{op.name} with .*{REFUSED[case.id]}"):
             encoded(())
         return
-    expected = Code(graph, nodes)(tensors, torch.device("cpu"))
-    # Which axes a squeeze removes must not depend on a free size.
-    for free in ((),) if "squeeze" in op.name and attrs.get("axis") is None else ((), range(8)):
-        for result, wanted in zip(Session(encoded(free))(tensors), expected, strict=True):
+    code = Code(graph, nodes)
+
+    def compare(session, inputs, expected):
+        for result, wanted in zip(session(inputs), expected, strict=True):
             tolerance = max(case.tolerance, 1e-2 * (wanted.dtype is torch.float16))
             np.testing.assert_allclose(result.numpy(), wanted.numpy(), tolerance, tolerance, strict=True)
+
+    expected = code(tensors, CPU)
+    compare(Session(encoded(())), tensors, expected)
+    if not tensors or ("squeeze" in op.name and attrs.get("axis") is None):  # its axes depend on the sizes
+        return
+    session = Session(encoded(range(8)))
+    compare(session, tensors, expected)
+    # No size of the example may be baked in: lengthen each axis in turn, in every input that seems to share it.
+    for axis, size in enumerate(tensors[0].shape if op.name != "GroupNorm" else ()):  # whose weights have two forms
+        longer = [
+            torch.cat([x, (0.9 * x).to(x.dtype)], axis) if x.shape[axis : axis + 1] == (size,) else x for x in tensors
+        ]
+        try:
+            expected = code(longer, CPU)
+        except MXNetError:
+            continue
+        compare(session, longer, expected)
