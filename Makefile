@@ -1,7 +1,7 @@
 PYTHON ?= python3
 BIN := .venv/bin
 
-.PHONY: demo test lint stubs
+.PHONY: demo test lint stubs coverage
 
 demo: .venv/.installed
 	$(BIN)/python examples/train_digits.py
@@ -17,6 +17,9 @@ lint: .venv/.installed
 
 stubs: .venv/.installed
 	$(BIN)/python tools/write_stubs.py
+
+coverage: .venv/.installed
+	$(BIN)/python tools/coverage.py
 
 .venv/.installed: pyproject.toml constraints.txt
 	test -d .venv || $(PYTHON) -m venv .venv

@@ -39,7 +39,7 @@ def close_fast_paths(reason: str, closed: bool) -> None:
     if _closers:  # a property hides each thread's own value
         Mode.observed = property(lambda _: True, lambda *_: None)  # type: ignore[assignment]
     elif "observed" in vars(Mode):
-        del Mode.observed
+        delattr(Mode, "observed")
 
 
 def _exchange(changes: dict[str, Any]) -> dict[str, Any]:

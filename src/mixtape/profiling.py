@@ -45,7 +45,10 @@ class Event:
     def as_chrome(self) -> dict[str, Any]:
         """Describe the event for a trace viewer."""
         record = {"name": self.name, "cat": self.category, "ph": self.phase, "ts": self.start}
-        extras = {"X": {"dur": self.value, "args": self.details}, "C": {"args": {self.name: self.value}}}
+        extras: dict[str, dict[str, Any]] = {
+            "X": {"dur": self.value, "args": self.details},
+            "C": {"args": {self.name: self.value}},
+        }
         return record | {"pid": os.getpid(), "tid": self.thread} | extras.get(self.phase, self.details)
 
 

@@ -1,7 +1,7 @@
 # Written by tools/write_stubs.py.
 from mxnet._api.contrib_math import isfinite as isfinite, isinf as isinf, isnan as isnan, rand_zipfian as rand_zipfian
 from mxnet._api.control_flow import cond as cond, foreach as foreach, while_loop as while_loop
-from mxnet._stubs.operators import CTCLoss as CTCLoss, CTCLoss as _ctc_loss
+from mxnet._stubs.operators import CTCLoss as CTCLoss, CTCLoss as _ctc_loss, quantized_transpose as quantized_transpose
 def AdaptiveAvgPooling2D(data=None, output_size=None, kernel=(), *, out=None, name=None, **kwargs): """Average over windows chosen so as to give ``output_size``, 1 by default. ``kernel`` plays no part."""
 def BatchNormWithReLU(data=None, gamma=None, beta=None, moving_mean=None, moving_var=None, eps=0.001, momentum=0.9, fix_gamma=True, use_global_stats=False, output_mean_var=False, axis=1, cudnn_off=False, min_calib_range=None, max_calib_range=None, *, out=None, name=None, **kwargs): """``BatchNorm``, and then ``relu``."""
 def BilinearResize2D(data=None, like=None, height=1, width=1, scale_height=None, scale_width=None, mode='size', align_corners=True, *, out=None, name=None, **kwargs): """Resize images to a size, by scales, to the size of ``like``, or to the next even or odd size.
@@ -48,6 +48,7 @@ classes do not suppress each other unless ``force_suppress``."""
 box_non_maximum_suppression = box_nms
 def count_sketch(data=None, h=None, s=None, out_dim=None, processing_batch_size=32, *, out=None, name=None, **kwargs): """Add element ``i`` of the last axis, times the sign ``s[i]``, to element ``h[i]`` of ``out_dim``."""
 ctc_loss = _ctc_loss
+def dequantize(data=None, min_range=None, max_range=None, out_type='float32', *, out=None, name=None, **kwargs): """The floats that a quantized array stands for."""
 def div_sqrt_dim(data=None, *, out=None, name=None, **kwargs): """Divide by the square root of the last dimension."""
 def dynamic_reshape(data=None, shape=None, *, out=None, name=None, **kwargs): """``reshape``, with the shape in an array."""
 def edge_id(data=None, u=None, v=None, *, out=None, name=None, **kwargs): """The value that a ``csr`` array stores in each row ``u`` and column ``v``, or -1 where it stores none."""
@@ -66,6 +67,11 @@ def interleaved_matmul_encdec_qk(queries=None, keys_values=None, heads=None, *, 
 def interleaved_matmul_encdec_valatt(keys_values=None, attention=None, heads=None, *, out=None, name=None, **kwargs): """The values in ``keys_values`` weighted by ``attention``, in shape (queries, batch, heads * width)."""
 def interleaved_matmul_selfatt_qk(queries_keys_values=None, heads=None, *, out=None, name=None, **kwargs): """Scaled query-key products, from (length, batch, heads * 3 * width) to (batch * heads, length, length)."""
 def interleaved_matmul_selfatt_valatt(queries_keys_values=None, attention=None, heads=None, *, out=None, name=None, **kwargs): """The values weighted by ``attention``, in shape (length, batch, heads * width)."""
+def intgemm_fully_connected(data=None, weight=None, scaling=None, bias=None, num_hidden=None, no_bias=False, flatten=True, out_type='float32', *, out=None, name=None, **kwargs): """``data @ weight.T * scaling + bias``. Float data is first rounded to ``int8`` by its own largest magnitude."""
+def intgemm_maxabsolute(data=None, *, out=None, name=None, **kwargs): """The largest magnitude."""
+def intgemm_prepare_data(data=None, maxabs=None, *, out=None, name=None, **kwargs): """Round to ``int8``, with ``maxabs`` becoming 127."""
+def intgemm_prepare_weight(weight=None, maxabs=None, already_quantized=False, *, out=None, name=None, **kwargs): """Make a weight for ``intgemm_fully_connected``, of floats or of what ``intgemm_prepare_data`` gave."""
+def intgemm_take_weight(weight=None, indices=None, *, out=None, name=None, **kwargs): """Keep some of a prepared weight's output units."""
 def mp_adabelief_update(weight, grad, mean, var, weight32, rescale_grad, lr, eta, beta1=0.9, beta2=0.999, epsilon=1e-08, wd=0, clip_gradient=-1, out=None, name=None, **kwargs): """``adabelief_update`` on ``weight32``, rounded to the weight's type."""
 def mp_adamw_update(weight, grad, mean, var, weight32, rescale_grad, lr, eta, beta1=0.9, beta2=0.999, epsilon=1e-08, wd=0, clip_gradient=-1, out=None, name=None, **kwargs): """``adamw_update`` on ``weight32``, rounded to the weight's type."""
 def multi_adabelief_update(weights, grads, mean, var, rescale_grad, lrs, wds, etas, out=None, name=None, size=0, **kwargs): """``adabelief_update`` on lists."""
@@ -77,6 +83,17 @@ def multi_mp_adamw_update(weights, grads, mean, var, weights32, rescale_grad, lr
 def multi_mp_lamb_update(weights, grads, mean, var, weights32, step_count, lrs, wds, out=None, num_tensors=0, **kwargs): """``multi_lamb_update`` on ``weights32``, rounded to the weights' type."""
 def multi_mp_lans_update(weights, grads, mean, var, weights32, step_count, lrs, wds, out=None, num_tensors=0, **kwargs): """``multi_lans_update`` on ``weights32``, rounded to the weights' type."""
 def quadratic(data=None, a=0.0, b=0.0, c=0.0, *, out=None, name=None, **kwargs): """``a * x**2 + b * x + c``."""
+def quantize(data=None, min_range=None, max_range=None, out_type='uint8', *, out=None, name=None, **kwargs): """Round floats in a given range to 8 bits, and return them with the range that they stand for."""
+def quantize_v2(data=None, out_type='int8', min_calib_range=None, max_calib_range=None, *, out=None, name=None, **kwargs): """Round floats to 8 bits, over a calibrated range or their own."""
+def quantized_act(data=None, min_data=None, max_data=None, act_type=None, *, out=None, name=None, **kwargs): """ReLU, in the same range."""
+def quantized_conv(data=None, weight=None, bias=None, min_data=None, max_data=None, min_weight=None, max_weight=None, min_bias=None, max_bias=None, kernel=None, stride=(), dilate=(), pad=(), num_filter=None, num_group=1, workspace=1024, no_bias=False, cudnn_tune=None, cudnn_off=False, layout=None, *, out=None, name=None, **kwargs): """``Convolution`` on 8 bits, giving ``int32``."""
+def quantized_elemwise_add(lhs=None, rhs=None, lhs_min=None, lhs_max=None, rhs_min=None, rhs_max=None, min_calib_range=None, max_calib_range=None, *, out=None, name=None, **kwargs): """The sum: in 8 bits over a calibrated range, and otherwise as ``int32`` over any that it could have."""
+def quantized_elemwise_mul(lhs=None, rhs=None, lhs_min=None, lhs_max=None, rhs_min=None, rhs_max=None, min_calib_range=None, max_calib_range=None, enable_float_output=False, *, out=None, name=None, **kwargs): """The product: as floats if asked, as ``int8`` over a calibrated range, and otherwise as ``int32``."""
+def quantized_embedding(data=None, weight=None, min_weight=None, max_weight=None, input_dim=None, output_dim=None, dtype='float32', sparse_grad=False, *, out=None, name=None, **kwargs): """Rows of a quantized table, in its range. ``dtype`` and ``sparse_grad`` describe the table that it came from."""
+def quantized_flatten(data=None, min_data=None, max_data=None, *, out=None, name=None, **kwargs): """``Flatten``, in the same range."""
+def quantized_fully_connected(data=None, weight=None, bias=None, min_data=None, max_data=None, min_weight=None, max_weight=None, min_bias=None, max_bias=None, num_hidden=None, no_bias=False, flatten=True, *, out=None, name=None, **kwargs): """``FullyConnected`` on 8 bits, giving ``int32``."""
+def quantized_pooling(data=None, min_data=None, max_data=None, kernel=(), pool_type='max', global_pool=False, cudnn_off=False, pooling_convention='valid', stride=(), pad=(), p_value=None, count_include_pad=None, layout=None, output_size=None, *, out=None, name=None, **kwargs): """``Pooling`` of the integers, in the same range."""
+def requantize(data=None, min_range=None, max_range=None, out_type='int8', min_calib_range=None, max_calib_range=None, *, out=None, name=None, **kwargs): """Round quantized sums to 8 bits, over a calibrated range or their own."""
 def round_ste(data=None, *, out=None, name=None, **kwargs): """``round``, through which the gradient passes unchanged."""
 def sign_ste(data=None, *, out=None, name=None, **kwargs): """``sign``, through which the gradient passes unchanged."""
 def sldwin_atten_context(score=None, value=None, dilation=None, w=None, symmetric=None, *, out=None, name=None, **kwargs): """The values in each window, weighted by ``score``."""

@@ -260,6 +260,7 @@ def preloaded_multi_mp_sgd_update(*args, rescale_grad=1, clip_gradient=-1, num_w
 def preloaded_multi_sgd_mom_update(*args, momentum=0, rescale_grad=1, clip_gradient=-1, num_weights=1, out=None, name=None, **kwargs): """``multi_sgd_mom_update``, with lrs and wds as the last inputs."""
 def preloaded_multi_sgd_update(*args, rescale_grad=1, clip_gradient=-1, num_weights=1, out=None, name=None, **kwargs): """``multi_sgd_update``, with lrs and wds as the last inputs."""
 def prod(data=None, axis=None, keepdims=False, exclude=False, *, out=None, name=None, **kwargs): """The product along ``axis``: by default along all axes, and with ``exclude`` along all others."""
+def quantized_transpose(data=None, min_data=None, max_data=None, axes=None, *, out=None, name=None, **kwargs): """``transpose``, in the same range."""
 def radians(data=None, *, out=None, name=None, **kwargs): """Degrees as radians."""
 def random_binomial(n=1, p=1.0, shape=(1,), dtype=None, *, ctx=None, out=None, name=None, **kwargs): """Samples of the number of successes in ``n`` trials of probability ``p``."""
 def random_exponential(lam=1.0, shape=(1,), dtype=None, *, ctx=None, out=None, name=None, **kwargs): """Samples of the exponential distribution with rate ``lam``."""

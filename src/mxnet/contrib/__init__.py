@@ -8,6 +8,7 @@ from mxnet.contrib import symbol as sym
 from mxnet.contrib import io
 from mxnet.contrib import text
 from mxnet.contrib import quantization
+from mxnet.contrib import quantization as quant
 from mxnet.contrib import tensorboard
 from mxnet.contrib import tensorrt
 from mxnet.contrib import onnx

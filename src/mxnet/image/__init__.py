@@ -9,3 +9,4 @@ from mxnet.image.iterators import ImageDetIter, ImageIter
 # Where MXNet keeps them.
 vars(image).update({name: getattr(augmenters, name) for name in augmenters.__all__}, ImageIter=ImageIter)
 vars(detection).update(ImageDetIter=ImageDetIter)
+det = detection

@@ -30,7 +30,7 @@ class _MeanError(Averaged):
     _power, _root = 1, 1
 
     def __init__(self, name: str | None = None, output_names: Names = None, label_names: Names = None) -> None:
-        default = next(kind.__name__ for kind in type(self).__mro__ if kind.__module__ == __name__).lower()
+        default = next(kind.__name__ for kind in type(self).__mro__ if kind.__module__.startswith("mxnet.")).lower()
         super().__init__(default if name is None else name, output_names, label_names)
 
     def _measure(self, label: Tensor, pred: Tensor) -> tuple[float, int]:

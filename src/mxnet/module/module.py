@@ -229,7 +229,7 @@ class Module(BaseModule):
                 else:
                     continue
                 values[name] = own[name]
-        group.set_params(*changed)
+        group.set_params(changed[0], changed[1])
         self.params_initialized = True
 
     def set_params(

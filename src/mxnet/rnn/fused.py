@@ -7,6 +7,7 @@ from typing import Any
 from mixtape.attributes import Shape
 from mixtape.ops import rnn
 from mxnet import initializer, ndarray, symbol
+from mxnet._api.calls import call
 from mxnet.gluon.rnn.base import StateInfo
 from mxnet.rnn.base import BaseRNNCell, RNNParams, Unrolled, shaped, take
 from mxnet.rnn.composite import BidirectionalCell, DropoutCell, SequentialRNNCell
@@ -78,7 +79,8 @@ class FusedRNNCell(BaseRNNCell):
         def time_first(sequence: Any) -> Any:
             return symbol.swapaxes(sequence, dim1=0, dim2=1) if layout.index("T") else sequence
 
-        results = symbol.RNN(
+        results = call(
+            "RNN",
             time_first(shaped(inputs, length, layout, True)),
             self._parameter,
             *(self.begin_state() if begin_state is None else begin_state),

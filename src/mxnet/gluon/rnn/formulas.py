@@ -49,7 +49,7 @@ class GatedCell(Recurrence, HybridRecurrentCell):
     def _activate(self, F: Any, inputs: Any, activation: Any, name: str) -> Any:
         return self._get_activation(F, inputs, activation, name=name)
 
-    def hybrid_forward(  # type: ignore[override]
+    def hybrid_forward(
         self,
         F: Any,
         inputs: Any,

@@ -1,0 +1,86 @@
+"""Products of ``int8`` matrices with one scale each. A prepared weight keeps its layout here, unlike MXNet's."""
+
+from typing import Literal
+
+import torch
+from torch import Tensor
+
+from mixtape.attributes import Attrs
+from mixtape.ops.dense import fully_connected
+from mixtape.registry import operator
+from mixtape.rules import Shapes, Types, fixed_type, like_first
+
+
+def _to_int8(data: Tensor, maxabs: Tensor) -> Tensor:
+    return (data * (127 / maxabs.reshape(()))).nan_to_num(0).round().clamp(-127, 127).to(torch.int8)
+
+
+@operator("_contrib_intgemm_maxabsolute", "_npx_intgemm_maxabsolute")
+def intgemm_maxabsolute(data: Tensor) -> Tensor:
+    """The largest magnitude."""
+    return data.abs().amax().reshape(1)
+
+
+@operator("_contrib_intgemm_prepare_data", "_npx_intgemm_prepare_data", shapes=like_first, types=fixed_type(torch.int8))
+def intgemm_prepare_data(data: Tensor, maxabs: Tensor) -> Tensor:
+    """Round to ``int8``, with ``maxabs`` becoming 127."""
+    return _to_int8(data, maxabs)
+
+
+@operator(
+    "_contrib_intgemm_prepare_weight",
+    "_npx_intgemm_prepare_weight",
+    shapes=like_first,
+    types=fixed_type(torch.int8),
+    uses={"maxabs": lambda attrs: not attrs.already_quantized},
+)
+def intgemm_prepare_weight(weight: Tensor, maxabs: Tensor | None = None, *, already_quantized: bool = False) -> Tensor:
+    """Make a weight for ``intgemm_fully_connected``, of floats or of what ``intgemm_prepare_data`` gave."""
+    if (weight.dtype is torch.int8) != already_quantized:
+        raise TypeError("weight must be int8 with already_quantized, and floats without it")
+    return weight if maxabs is None else _to_int8(weight, maxabs)
+
+
+@operator("_contrib_intgemm_take_weight", "_npx_intgemm_take_weight", types=fixed_type(torch.int8))
+def intgemm_take_weight(weight: Tensor, indices: Tensor) -> Tensor:
+    """Keep some of a prepared weight's output units."""
+    return weight.index_select(0, indices.long())
+
+
+def _shapes(inputs: Shapes, outputs: Shapes, attrs: Attrs) -> tuple[Shapes, Shapes]:
+    given, results = fully_connected.infer_shapes(inputs[:2], outputs, vars(attrs))
+    return [*given[:2], *[(1,)] * (attrs.out_type == "float32"), *given[2:]] if given else [], results
+
+
+def _types(inputs: Types, outputs: Types, attrs: Attrs) -> tuple[Types, Types]:
+    result = getattr(torch, attrs.out_type)
+    return [inputs[0] or torch.float32, torch.int8, *[dtype or result for dtype in inputs[2:]]], [result]
+
+
+@operator(
+    "_contrib_intgemm_fully_connected",
+    "_npx_intgemm_fully_connected",
+    shapes=_shapes,
+    types=_types,
+    uses={"scaling": lambda attrs: attrs.out_type == "float32", "bias": lambda attrs: not attrs.no_bias},
+)
+def intgemm_fully_connected(
+    data: Tensor,
+    weight: Tensor,
+    scaling: Tensor | None = None,
+    bias: Tensor | None = None,
+    *,
+    num_hidden: int,
+    no_bias: bool = False,
+    flatten: bool = True,
+    out_type: Literal["float32", "int32"] = "float32",
+) -> Tensor:
+    """``data @ weight.T * scaling + bias``. Float data is first rounded to ``int8`` by its own largest magnitude."""
+    if data.is_floating_point():
+        if scaling is None:
+            raise TypeError("an int32 result needs int8 data")
+        maxabs = data.abs().amax()
+        data, scaling = _to_int8(data, maxabs), scaling * maxabs / 127
+    result = fully_connected(data.double(), weight.double(), num_hidden=num_hidden, no_bias=True, flatten=flatten)
+    result = result if scaling is None else result * scaling.reshape(())
+    return (result if bias is None else result + bias).to(getattr(torch, out_type))

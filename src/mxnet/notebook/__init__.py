@@ -1,0 +1,3 @@
+"""Following a training run from a notebook."""
+
+from mxnet.notebook import callback
