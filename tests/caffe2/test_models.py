@@ -84,3 +84,26 @@ def test_a_predictor_net_is_cut_from_a_training_net():
     assert [op.type for op in net.Proto().op] == ["Conv", "Relu", "FC"] and params == sorted(map(str, model.params))
     (result,) = workspace.Predictor(model.param_init_net, net).run([np.zeros((1, 1, 2, 2), "float32")])
     assert result.tolist() == [[1, 1]]
+
+
+def test_other_layers_train_as_in_the_original(original, device):
+    model = model_helper.ModelHelper("others")
+    x = brew.spatial_gn(model, brew.conv_nd(model, "x", "conv", 2, 4, [2, 1]), "gn", 4, group=2)
+    x = brew.elementwise_linear(model, model.Flatten(x, "flat"), "linear", 8)
+    brew.iter(model, "count")
+    model.AddGradientOperators([model.SoftmaxWithLoss([x, "label"], ["p", "loss"])[1]])
+    brew.add_weight_decay(model, 0.1)
+    optimizer.build_sgd(model, 0.1)
+    feeds = {"x": np.random.RandomState(1).randn(2, 2, 2, 2).astype("float32"), "label": np.int32([0, 5])}
+    original([train(model, feeds), workspace.FetchBlob("count")], rtol=1e-3, atol=1e-4)
+
+
+def test_an_exported_model_predicts_as_the_trained_one():
+    from caffe2.python.predictor import mobile_exporter
+
+    model, x = model_helper.ModelHelper("mobile"), np.float32([[1, 2, 4]])
+    y = brew.layer_norm(model, brew.fc(model, "x", "fc", 3, 4), "y", 4)[0]
+    train(model, {"x": x}, steps=1)
+    nets, expected = mobile_exporter.Export(workspace, model.net, model.params), workspace.FetchBlob(y)
+    workspace.ResetWorkspace()
+    assert_allclose(workspace.Predictor(*[net.SerializeToString() for net in nets]).run([x])[0], expected)

@@ -128,3 +128,54 @@ def test_a_registered_gradient_replaces_the_built_in_one(monkeypatch):
     workspace.FeedBlob("x", np.float32([3]))
     workspace.RunNetOnce(net)
     assert_allclose(workspace.FetchBlob(grads["x"]), 6)
+
+
+def wiring(net):
+    proto = net.Proto()
+    return [[[op.type, list(op.input), list(op.output)] for op in proto.op], sorted(proto.external_input)]
+
+
+def test_scoped_external_blobs(original):
+    net = core.Net("scoped")
+    with core.NameScope("s"):
+        x, w = net.AddScopedExternalInputs("x", "w")
+        y = x.Mul([w], "y")
+        net.AddScopedExternalOutputs("y")
+        reserved = [str(net.NextScopedBlob("t")) for _ in range(2)]
+    original([wiring(net), list(map(str, net.external_inputs + net.external_outputs)), reserved])
+    original([net.UsesBlob(x), net.UsesBlob(y), y.GetNameScope(), y.GetUnscopedName(), repr(y), y.Net() is net])
+
+
+def test_a_clone_renames_inside_a_branch_and_lists_its_own_ends():
+    net, then = core.Net("outer"), core.Net("then")
+    then.Negative("x", "y")
+    net.If(["flag", "x"], ["y"], then_net=then.Proto()).Abs([], "z")
+    clone = net.Clone("copy", {"x": "a", "y": "b"}, update_external_list=True)
+    assert clone.external_inputs == ["flag", "a"] and clone.external_outputs == ["z"]
+    workspace.FeedBlob("flag", np.array(True))
+    workspace.FeedBlob("a", np.float32([2]))
+    workspace.RunNetOnce(clone)
+    assert workspace.FetchBlobs("bz") == [-2, 2]
+
+
+def test_seeded_operators_differ_and_repeat(device):
+    net = core.Net("seeded")
+    for name in "ab":
+        net.GaussianFill([], name, shape=[4])
+    net.set_rand_seed(3)
+    first, second = (workspace.RunNetOnce(net) and np.array(workspace.FetchBlobs("ab")) for _ in range(2))
+    assert (first == second).all() and (first[0] != first[1]).all()
+
+
+def test_blobs_are_printed_and_checked(capsys, tmp_path):
+    net = core.Net("watched")
+    x = net.Const([1.0, np.inf], "x")
+    net.LogInfo("hello", x)
+    net.Print(x, [], to_file=1, limit=1)
+    workspace.RunNetOnce(net)
+    assert "1.0,inf" in capsys.readouterr().err and (tmp_path / "x.log").read_text().endswith(": 1.0\n")
+    with pytest.raises(RuntimeError, match="NaN or infinity"):
+        workspace.RunOperatorOnce(core.CreateOperator("EnforceFinite", x, []))
+    workspace.FeedBlob("ok", np.array([True, False]))
+    with pytest.raises(RuntimeError, match=r"element 1\. too small"):
+        workspace.RunOperatorOnce(core.CreateOperator("Assert", "ok", [], error_msg="too small"))

@@ -107,6 +107,7 @@ class Backward:
                 self._check_used(op, written)
         self.parts: dict[Version, list[Gradient]] = defaultdict(list)
         self.held: Counter[str] = Counter()
+        self.splits: Counter[str] = Counter()  # where the search for each gradient's next name starts
         self.fresh: set[str] = set()  # the names made up for the current operator
         self.ops: list[caffe2_pb2.OperatorDef] = []
         self.results: dict[str, Gradient] = {}
@@ -140,12 +141,14 @@ class Backward:
 
     def _release(self, version: Version) -> list[Gradient]:
         parts = self.parts.pop(version, [])
+        del self.splits[f"{version[0]}_grad"]
         self.held.subtract(name for part in parts for name in _names(part))
         return parts
 
     def _split(self, name: str) -> str:
-        names = (f"_{name}_autosplit_{count}" for count in itertools.count())
+        names = (f"_{name}_autosplit_{count}" for count in itertools.count(self.splits[name]))
         split = next(split for split in names if self.held[split] <= 0 and split not in self.fresh)
+        self.splits[name] += 1
         self.fresh.add(split)
         return split
 

@@ -56,6 +56,7 @@ class Net:
         name = self._net.name if isinstance(name_or_proto, caffe2_pb2.NetDef) else name_or_proto
         self._net.name = _net_names.claim("/".join(filter(None, (self.current_prefix(), name))))
         self._defined: set[str] | None = None  # forgotten whenever the proto is handed out, as it may be changed
+        self._tried: dict[tuple[str, str], int] = {}  # where the search for each made-up name got to
         self._reserved: set[str] = set()
         self._blob_count = 0
         self._attributes: dict[str, list[Any]] = defaultdict(list)
@@ -67,7 +68,7 @@ class Net:
 
     def Proto(self) -> caffe2_pb2.NetDef:
         """Return the NetDef itself, which may be changed."""
-        self._defined = None
+        self._defined, self._tried = None, {}
         return self._net
 
     def Name(self) -> str:
@@ -120,12 +121,16 @@ class Net:
     def NextName(self, prefix: str | None = None, output_id: int | None = None) -> str:
         """Make up a name, without the name scope, that no blob of the net has."""
         if not prefix:
-            names: Iterable[str] = (f"{self.Name()}_blob_{count}" for count in itertools.count(self._blob_count))
+            names = (f"{self.Name()}_blob_{count}" for count in itertools.count(self._blob_count))
             self._blob_count += 1
-        else:
-            end = "" if output_id is None else f":{output_id}"
-            names = (f"{self.Name()}/{prefix}{f'_{count}' if count > 1 else ''}{end}" for count in itertools.count(1))
-        return next(name for name in names if not self.BlobIsDefined(ScopedName(name)))
+            return next(name for name in names if not self.BlobIsDefined(ScopedName(name)))
+        end = "" if output_id is None else f":{output_id}"
+        series = (ScopedName(prefix), end)
+        count = self._tried.get(series, 1)
+        while self.BlobIsDefined(ScopedName(name := f"{self.Name()}/{prefix}{f'_{count}' if count > 1 else ''}{end}")):
+            count += 1
+        self._tried[series] = count
+        return name
 
     def NextBlob(self, prefix: Any = "unnamed") -> BlobReference:
         """Reserve ``prefix`` as a name, with a number if it is taken."""

@@ -80,8 +80,10 @@ def _from_bgra(
 ) -> Any:
     if image.ndim != 4 or image.shape[-1] != 4:
         raise ValueError("the image must have shape (batch, height, width, 4)")
-    y = (image[..., :3].float() - mean.reshape(3)).movedim(-1, 1)
-    return y + torch.empty_like(y).normal_(0, noise_std, generator=generator) if noise_std else y
+    y = image[..., :3].float().sub_(mean.reshape(3))
+    if noise_std:
+        y.add_(torch.randn(y.shape, generator=generator, device=y.device), alpha=noise_std)
+    return y.movedim(-1, 1)
 
 
 @define("BRGNCHWCToPackedInt8BGRAStylizerDeprocess")

@@ -13,12 +13,6 @@ from caffe2.proto import caffe2_pb2
 from mixtape.errors import MXNetError, MXValueError
 
 
-def _read(source: Any, what: str) -> caffe2_pb2.NetDef:
-    if isinstance(source, bytes) and not source:
-        raise MXNetError(f"cannot read {what}: it is empty (0 bytes)")
-    return protos.parse(caffe2_pb2.NetDef, source, what)
-
-
 class Predictor:
     """Runs ``init_net`` once and ``predict_net`` for each call, in a workspace of its own.
 
@@ -26,7 +20,8 @@ class Predictor:
     """
 
     def __init__(self, init_net: Any, predict_net: Any) -> None:
-        init, predict = _read(init_net, "the init net"), _read(predict_net, "the predict net")
+        init = protos.parse(caffe2_pb2.NetDef, init_net, "the init net")
+        predict = protos.parse(caffe2_pb2.NetDef, predict_net, "the predict net")
         if not predict.op:
             raise MXNetError("the predict net has no operators")
         self._inputs, self._outputs = list(predict.external_input), list(predict.external_output)

@@ -22,7 +22,7 @@ def parse(kind: Any, source: Any, what: str) -> Any:
     if not isinstance(source, bytes | bytearray | memoryview):
         raise MXValueError(f"{what} must be a {kind.__name__} or its bytes, not {type(source).__name__}")
     content = bytes(source)
-    if content and (cause := files.impostor(content)):
+    if (cause := files.impostor(content)) and kind is not caffe2_pb2.DeviceOption:  # the default one is empty
         raise MXNetError(f"cannot read {what}: {cause}")
     try:
         return kind.FromString(content)

@@ -67,7 +67,7 @@ def NCHW2NHWC(tensor: np.ndarray) -> np.ndarray:
 def TryReadProtoWithClass(cls: Any, s: str | bytes) -> Any:
     """Read a message from its text or its binary form."""
     content = protos.raw(s)
-    if content and (cause := files.impostor(content)):
+    if cause := files.impostor(content):
         raise DecodeError(f"the content is no {cls.__name__}: {cause}")
     try:
         return text_format.Parse(content.decode("utf-8-sig"), cls())
@@ -95,11 +95,8 @@ def GetContentFromProtoString(s: str | bytes, function_map: Mapping[type, Callab
 
 def ConvertProtoToBinary(proto_class: Any, filename: files.PathLike, out_filename: files.PathLike) -> None:
     """Rewrite a message's file in binary form."""
-    content = files.read(filename)
     try:
-        if not content:
-            raise DecodeError(files.impostor(content))
-        message = TryReadProtoWithClass(proto_class, content)
+        message = TryReadProtoWithClass(proto_class, files.read(filename))
     except DecodeError as error:
         raise MXNetError(f"cannot read {filename}: {error}") from error
     files.write(out_filename, message.SerializeToString())
