@@ -139,7 +139,7 @@ def test_scoped_external_blobs(original):
     net = core.Net("scoped")
     with core.NameScope("s"):
         x, w = net.AddScopedExternalInputs("x", "w")
-        y = x.Mul([w], "y")
+        y = net.Mul([x, w], "y")
         net.AddScopedExternalOutputs("y")
         reserved = [str(net.NextScopedBlob("t")) for _ in range(2)]
     original([wiring(net), list(map(str, net.external_inputs + net.external_outputs)), reserved])

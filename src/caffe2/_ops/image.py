@@ -70,7 +70,10 @@ def _resize_nearest(
     x = channels_first(x, order)
     for axis, scale in enumerate((height_scale, width_scale) if scales is None else scales.tolist(), 2):
         count = _scaled(x.shape[axis], scale)
-        x = x.index_select(axis, (torch.arange(count, device=x.device) / scale).long().clamp(max=x.shape[axis] - 1))
+        sources = (
+            torch.arange(count) / scale
+        ).long()  # on the CPU: a GPU multiplies by the reciprocal, and falls short
+        x = x.index_select(axis, sources.clamp(max=x.shape[axis] - 1).to(x.device))
     return in_order(x, order)
 
 
