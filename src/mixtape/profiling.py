@@ -81,7 +81,7 @@ class Recorder:
         """Time a kernel now, and its gradient when that is computed."""
         if kind not in self.kinds:
             return kernel(*inputs, **attrs)
-        name = f"{name}:{attrs['op_type']}" if "op_type" in attrs else name
+        name = f"{name}:{attrs['spec'].op_type}" if name == "Custom" else name
         tensors, first_node = [x for x in inputs if isinstance(x, Tensor)], torch.autograd._get_sequence_nr()
         with self.span(name, "operator", inputs=[tuple(x.shape) for x in tensors]):
             result = kernel(*inputs, **attrs)

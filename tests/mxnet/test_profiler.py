@@ -68,6 +68,22 @@ def test_a_training_step_shows_forward_backward_and_update(ctx, hybridize, trace
     assert profiling.active is None
 
 
+def test_a_python_operator_is_named_by_its_type():
+    class Copy(mx.operator.CustomOp):
+        def forward(self, is_train, req, in_data, out_data, aux):
+            self.assign(out_data[0], req[0], in_data[0])
+
+    @mx.operator.register("profiled")
+    class CopyProp(mx.operator.CustomOpProp):
+        def create_operator(self, ctx, shapes, dtypes):
+            return Copy()
+
+    profiler.set_state("run")
+    nd.Custom(nd.ones(2), op_type="profiled")
+    mx.sym.Custom(mx.sym.var("x"), op_type="profiled").eval(x=nd.ones(2))
+    assert counts()["Custom:profiled"] == 2
+
+
 def test_the_switches_choose_between_eager_and_graph():
     x, graph = nd.ones(2), mx.sym.exp(mx.sym.var("x"))
     for switch, expected in (("profile_symbolic", "sqrt"), ("profile_imperative", "exp")):
