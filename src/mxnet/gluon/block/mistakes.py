@@ -26,7 +26,8 @@ def naming_misspelt_arguments(constructor: Callable[..., None]) -> Callable[...,
             unknown = [name for name in kwargs if f"unexpected keyword argument {name!r}" in str(error)]
             if not unknown:
                 raise
-            valid = {name for kind in type(self).__mro__ for name in inspect.signature(kind.__init__).parameters}
+            constructors = [vars(kind)["__init__"] for kind in type(self).__mro__ if "__init__" in vars(kind)]
+            valid = {name for each in constructors for name in inspect.signature(each).parameters}
             hint = suggestion(unknown[0], valid - {"self", "args", "kwargs", *unknown})
             raise TypeError(f"{type(self).__name__} got an unexpected keyword argument {unknown[0]!r}.{hint}") from None
 
