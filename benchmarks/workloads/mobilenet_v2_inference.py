@@ -1,0 +1,13 @@
+"""MobileNet-v2 inference, batch 1, 224 x 224."""
+
+from _common import zoo_inference
+
+ORIGINAL = "mxnet"
+
+
+def prepare():
+    return zoo_inference("mobilenetv2_1.0", original=False)
+
+
+def prepare_original():
+    return zoo_inference("mobilenetv2_1.0", original=True)

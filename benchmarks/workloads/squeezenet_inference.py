@@ -1,0 +1,13 @@
+"""SqueezeNet inference, batch 1, 224 x 224."""
+
+from _common import zoo_inference
+
+ORIGINAL = "mxnet"
+
+
+def prepare():
+    return zoo_inference("squeezenet1.1", original=False)
+
+
+def prepare_original():
+    return zoo_inference("squeezenet1.1", original=True)
