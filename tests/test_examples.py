@@ -9,6 +9,8 @@ SHORTENED = {"char_model": ["--updates", "12"], "train_digits": ["--epochs", "3"
 PRINTS = {
     "caffe2_digits": r"unseen digits: 0\.9[3-9]",
     "char_model": r"loss 4\.\d+ at first, [23]\.\d+ at last\nReturn the .+\nIf the .+\nThis function .+",
+    "command_line": r"4 layers, 1,554 parameters(?s:.*)Wrote lenet.onnx(?s:.*)old.py:2: mxnet.nd.unheard_of is missing",
+    "export_to_onnx": r"3 steps: largest difference \S+e-0[6-9]\n.*20 steps: largest difference \S+e-0[6-9]",
     "factorization_machine": r"epoch 4: held-out accuracy 0\.(8[5-9]|9)\d+\nthe last step changed 1\d\d of 100000 rows",
     "mixed_precision": r"accuracy in float16 on .pu\(0\): (1\.000|0\.9)",
     "sparse_custom_operator": r"csr \[8.0, -1.0, 0.125\]\ngradient: csr \[12.0, 3.0, 0.75\]\nthe gradient agrees",

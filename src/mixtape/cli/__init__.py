@@ -89,7 +89,7 @@ def main(argv: Sequence[str] | None = None) -> int:
         with warnings.catch_warnings():
             warnings.showwarning = lambda message, *_, **__: _say("warning", message)
             report = importlib.import_module(f"mixtape.cli.{args.command}").run(args)
-    except (MXNetError, ImportError, OSError, ValueError, MemoryError) as error:
+    except (RuntimeError, ImportError, OSError, ValueError, MemoryError) as error:
         _say("error", error)
         report = Report({"error": str(error)}, [], 2)
     try:

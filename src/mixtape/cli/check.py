@@ -11,7 +11,9 @@ from functools import cache
 from pathlib import Path
 from typing import Any, NamedTuple
 
+from mixtape.cli.doctor import file_problems
 from mixtape.cli.report import Report
+from mixtape.errors import MXNetError
 from mixtape.formats.files import MissingFileError
 
 _PACKAGES = "mxnet", "caffe2"
@@ -66,7 +68,8 @@ def _is_lacking(path: str) -> bool:
         return all(_is_lacking(".".join([namespace, *parts])) for namespace in ("mxnet.ndarray", "mxnet.symbol"))
     if root == _OPERATORS:
         name = next((part for part in parts if part not in ("net", "param_init_net")), "")
-        is_method = any(hasattr(_lookup(maker), name) for maker in _NET_MAKERS if not _is_lacking(maker))
+        kinds = *_NET_MAKERS, "caffe2.proto.caffe2_pb2.NetDef"
+        is_method = any(hasattr(_lookup(kind), name) for kind in kinds)
         return name[:1].isupper() and not is_method and not _lookup("caffe2.python.core").IsOperator(name)
     return any(_lookup(".".join([root, *parts[:count]])) is _ABSENT for count in range(len(parts) + 1))
 
@@ -190,6 +193,10 @@ def run(args: argparse.Namespace) -> Report:
     files = list(dict.fromkeys(file for path in args.paths for file in _python_files(path)))
     if not files:
         raise MissingFileError(f"there is no Python file in {', '.join(map(str, args.paths))}")
+    for problem, cure in file_problems():  # the answers would be about another package
+        raise MXNetError(f"{problem}. Cure: {cure}")
+    for module in ("mxnet", "caffe2.python.core"):
+        importlib.import_module(module)
     missing: list[Finding] = []
     unreadable = []
     for file in files:

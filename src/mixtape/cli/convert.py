@@ -151,6 +151,6 @@ def run(args: argparse.Namespace) -> Report:
     end = (
         f"Wrote {target} ({len(content):,} bytes)"
         if matches
-        else "Wrote nothing. --tolerance allows a larger difference."
+        else "Wrote nothing. Real data (--sample) has fewer near ties, and --tolerance allows more."
     )
     return Report(data, [read, *notes, *[line for _, line in results], end], int(not matches))

@@ -54,8 +54,8 @@ def _is_intact(path: Path, digest: str) -> bool:
     )
 
 
-def _installation() -> Iterator[Problem]:
-    """pip lets two distributions write the same files: the later one wins, and removing either breaks the other."""
+def file_problems() -> Iterator[Problem]:
+    """Check the front ends. pip lets two distributions write the same files, and removing either breaks the other."""
     home = Path(mixtape.__file__).resolve().parents[1]
     owners = {each: record for each in metadata.distributions() if (record := _record(each))}
     ours = [each for each in owners if re.sub(r"[-_.]+", "-", each.name) == _OURS]
@@ -97,10 +97,12 @@ def _engine() -> dict[str, Any]:
 
 def run(args: argparse.Namespace) -> Report:
     """Describe the installation, and find what is wrong with it."""
-    problems = list(_installation())
+    problems = list(file_problems())
     versions = {"mixtape": mixtape.__version__, "python": platform.python_version()}
     versions |= {name: _version(name) or "" for name in (*_NEEDED, *_EXTRAS)}
     problems += [Problem(f"{name} is not installed", _pip("install", name)) for name in _NEEDED if not versions[name]]
+    if versions["numpy"].startswith("1."):  # which pip goes back to for the real mxnet
+        problems.append(Problem(f"NumPy {versions['numpy']} is too old", _pip("install", "numpy>=2")))
     state: dict[str, Any] = {"dialect": None, "devices": [], "cuda": None, "onednn": False, "dot": shutil.which("dot")}
     try:
         from mixtape.dialect import dialect

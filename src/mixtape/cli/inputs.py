@@ -82,8 +82,10 @@ def _guess(model: Model, known: Inputs, types: Mapping[str, torch.dtype]) -> dic
             trial = {**known, **{name: Input(shape, types[name]) for name in names}}
             if fits(model, trial):
                 larger = tuple(size * (1 + (axis in axes)) for axis, size in enumerate(shape))
-                stretches = fits(model, trial | {name: Input(larger, types[name]) for name in names})
-                return trial | {name: Input(shape, types[name], axes if stretches else ()) for name in names}
+                stretched = trial | {name: Input(larger, types[name]) for name in names}
+                usual, other = model.complete(trial), model.complete(stretched if fits(model, stretched) else trial)
+                free = {name: tuple(np.flatnonzero(np.not_equal(usual[name], other[name])).tolist()) for name in usual}
+                return {name: Input(usual[name], types[name], free[name]) for name in usual}
     return dict(known)
 
 

@@ -52,7 +52,8 @@ helper = model_helper.ModelHelper()
 helper.net.Sum, helper.AddGradientOperators, helper.params
 helper.param_init_net.OddFill([])  # the Caffe2 operator OddFill
 
-def build(model):
+def build(model, net):
+    net.SerializeToString()
     model.net.Riddle("x"), model.net.Proto()  # the Caffe2 operator Riddle
 """
 

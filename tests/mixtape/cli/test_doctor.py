@@ -44,6 +44,7 @@ def test_the_real_mxnet_laid_over_ours(mixtape, site):
     (found,) = mixtape("doctor --json", 1)["problems"]
     assert "mxnet-cu112 1.9.1" in found["problem"] and "1 of mixtape's files" in found["problem"]
     assert "uninstall -y mxnet-cu112 && " in found["cure"] and "--force-reinstall --no-deps mixtape-dl" in found["cure"]
+    assert found["cure"] in mixtape(f"check {site}", 2)
 
 
 def test_files_that_went_with_the_real_mxnet(mixtape, site):

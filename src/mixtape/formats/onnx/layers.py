@@ -44,6 +44,13 @@ def _deconvolution(a: Site, data: Value, weight: Value, bias: Value | None = Non
     return _channels_first(a, layer, data, weight)
 
 
+@translates("_contrib_ModulatedDeformableConvolution")
+def _deformable(a: Site, x: Value, offset: Value, mask: Value, weight: Value, bias: Value | None = None) -> Value:
+    stride, pad, dilate = geometry(a.kernel, a.stride, a.pad, a.dilate)
+    window = {"kernel_shape": a.kernel, "strides": stride, "pads": pad * 2, "dilations": dilate, "group": a.num_group}
+    return op("DeformConv", x, weight, offset, bias, mask, offset_group=a.num_deformable_group, **window)
+
+
 def _padded(x: Value, before: Shape, after: Shape, fill: float = 0) -> Value:
     """The Concat keeps ONNX Runtime from merging this into a pooling, which treats its own margins otherwise."""
     return op("Concat", op("Pad", x, [0, 0, *before, 0, 0, *after], fill), axis=0) if any(before + after) else x
