@@ -220,6 +220,19 @@ def _reduce_end(kind: str, back: bool, a: Any, x: Value, lengths: Value | None =
     return x.reduce(kind, range(x.ndim - a.num_reduce_dim, x.ndim) if back else range(a.num_reduce_dim), False)
 
 
+def _top_k(a: Any, x: Value, given: Value | None = None) -> list[Value]:
+    count = int(torch.tensor(_known(given))) if given else a.k
+    if count > x.example[a.axis]:
+        raise Unsupported("a k that exceeds the axis")
+    return x.builder.many("TopK", [x, [count]], [x.dtype, torch.int64], axis=a.axis)
+
+
+def _gather(a: Any, x: Value, indices: Value, axis: int) -> Value:
+    if a.match_outer and axis:
+        return op("GatherND", x, indices.to(torch.int64).unsqueeze(-1), batch_dims=axis)
+    return op("Gather", x, indices, axis=axis)
+
+
 def _bags(mean: bool, table: Value, indices: Value, lengths: Value, weights: Value | None = None) -> Value:
     """Each bag is the difference of two running sums, which are in float64 so that nothing cancels."""
     builder, tail = table.builder, range(1, table.ndim)
@@ -308,9 +321,7 @@ _TABLE: dict[str, Translator] = {
     "DotProduct": lambda a, x, y: op("Flatten", x * y, axis=min(x.ndim, 1)).reduce("Sum", [1], False),
     "ArgMax": lambda a, x: op("ArgMax", x, axis=a.axis, keepdims=int(a.keepdims)),
     "ArgMin": lambda a, x: op("ArgMin", x, axis=a.axis, keepdims=int(a.keepdims)),
-    "TopK": lambda a, x, k=None: x.builder.many(
-        "TopK", [x, k.to(torch.int64).reshape(1) if k else [a.k]], [x.dtype, torch.int64], axis=a.axis
-    ),
+    "TopK": _top_k,
     "Reshape": _reshape,
     "Shape": lambda a, x: x.builder.vector([x.size(axis) for axis in a.axes or range(x.ndim)]),
     "ResizeLike": lambda a, x, like: x.reshape_as(like),
@@ -327,8 +338,8 @@ _TABLE: dict[str, Translator] = {
     "Split DepthSplit": _split,
     "Slice": _slice,
     "Tile": _tile,
-    "Gather": lambda a, x, indices: op("Gather", x, indices, axis=a.axis),
-    "BatchGather": lambda a, x, indices: op("Gather", x, indices, axis=1),
+    "Gather": lambda a, x, indices: _gather(a, x, indices, a.axis % x.ndim),
+    "BatchGather": lambda a, x, indices: _gather(a, x, indices, 1),
     "SparseLengthsSum": lambda a, *inputs: _bags(False, *inputs),
     "SparseLengthsMean": lambda a, *inputs: _bags(True, *inputs),
     "SparseLengthsWeightedSum": lambda a, table, weights, indices, lengths: _bags(

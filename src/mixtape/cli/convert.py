@@ -88,6 +88,8 @@ def _chosen(model: Model, args: argparse.Namespace, notes: list[str]) -> Choice:
     for name, (shape, dtype, free) in choice.inputs.items() if choice.guessed else ():
         stays = f" Axis {' and '.join(map(str, free))} may have any size." if free else ""
         notes.append(f"Took {name} to be {by(shape)} {dtypes.NAMES[dtype]}; --shape gives another.{stays}")
+    if next(other_batches(model, choice.inputs), None) is None:
+        notes.append("The model itself takes no other batch size.")
     if model.without_noise() is not model:
         notes.append("The model adds random noise, which the result keeps. The comparison is without it.")
     return choice

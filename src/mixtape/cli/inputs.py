@@ -66,6 +66,8 @@ def _guesses(model: Model, name: str) -> Iterator[tuple[Shape, Shape]]:
         yield from (((batch, *declared[1:]), tuple(range(2, len(declared)))) for batch in (1, declared[0]))
     if model.hint(name).bounds:
         yield from (((1, _STEPS), (1,)), ((_STEPS, 1), (0,)), ((1,), ()), ((1, 1), ()))
+    if not (weights or model.takes_images):  # anything would fit
+        return
     kernels = [shape for shape in weights if len(shape) > 2][:1]
     depths = dict.fromkeys([3, *(shape[1] for shape in kernels if len(shape) == 4), 1, 4, *(s[-1] for s in kernels)])
     images = [((1, depth, side, side), (2, 3)) for side in _SIDES for depth in list(depths)[:3]]

@@ -99,6 +99,17 @@ def test_a_graph_or_weights_alone(mixtape, checkpoint):
     assert "Wrote" in mixtape("convert net --to onnx --weights apart/net-0007.params")
 
 
+def test_nothing_is_guessed_where_anything_would_fit(mixtape):
+    mx.sym.FullyConnected(mx.sym.var("data"), num_hidden=2).save("net-symbol.json")
+    assert mixtape("inspect net --json")["parameters"] is None
+    assert mixtape("inspect net --shape 1,4 --json")["parameters"] == 10
+
+
+def test_a_fixed_batch_is_mentioned(mixtape):
+    save("net", mx.sym.FullyConnected(mx.sym.var("data") + mx.sym.ones((1, 4)), num_hidden=2), data=(1, 4))
+    assert "takes no other batch size" in mixtape("convert net --to onnx")
+
+
 def test_an_old_file_that_leaves_its_states_out(mixtape, checkpoint):
     edit(lambda nodes: nodes["norm"].update(inputs=nodes["norm"]["inputs"][:3]))
     assert mixtape("convert net --to onnx --json")["matches"]

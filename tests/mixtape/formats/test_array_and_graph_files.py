@@ -180,3 +180,19 @@ def test_a_mutated_attribute_of_any_operator_loads_or_gives_our_error():
         mx.sym.load_json(json.dumps({"nodes": [{"op": "null", "name": "x"}, node], "heads": [[1, 0, 0]]}))
 
     check_only_our_errors(load, mutations(texts, [*NUMBERS, b"", b"(", b")", b",", b"L", b"nan", b"9" * 400]))
+
+
+@pytest.mark.parametrize(
+    ("op", "attrs", "expected"),
+    [
+        ("_npi_mean", {"axis": "[1]", "dtype": "float32", "initial": "None", "keepdims": "0"}, [1.22]),
+        ("sort", {"axis": "-1", "is_ascend_s": "0"}, [[2.11, 0.33]]),
+        ("_npi_around", {"decimal": "1"}, [[0.3, 2.1]]),
+        ("_npi_arange", {"ctx": "cpu(0)", "infer_range": "0", "repeat": "1", "start": "0", "stop": "2"}, [0, 1]),
+    ],
+)
+def test_attributes_as_mxnet_2_writes_them(op, attrs, expected):
+    node = {"op": op, "name": "node", "attrs": attrs, "inputs": [] if "stop" in attrs else [[0, 0, 0]]}
+    sym = mx.sym.load_json(json.dumps({"nodes": [{"op": "null", "name": "x", "inputs": []}, node], "heads": [[1, 0]]}))
+    (result,) = sym.eval(**dict.fromkeys(sym.list_arguments(), nd.array([[0.33, 2.11]])))
+    np.testing.assert_allclose(result.asnumpy(), expected, 1e-6)

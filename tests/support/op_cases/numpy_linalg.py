@@ -43,4 +43,6 @@ CASES = [
     Case("_npi_lstsq", [TALL, normal(4)], reference=lambda a, b: linalg.lstsq(a, b, -1), static_shape=False),
     Case("_npi_norm", [CUBE], {"ord": 3, "axis": (1,)}, lambda a: linalg.norm(a, 3, 1)),
     Case("_npi_norm", [CUBE], {"axis": (2, 0), "flag": 2}, lambda a: linalg.norm(a, "nuc", (2, 0))),
+    Case("_npi_norm", [CUBE], {"ord": 1, "axis": (1,)}, lambda a: linalg.norm(a, 1, 1)),
+    Case("_npi_norm", [CUBE], {"axis": (0, 2), "flag": 1}, lambda a: linalg.norm(a, "fro", (0, 2))),
 ]

@@ -5,10 +5,11 @@ from collections.abc import Callable, Sequence
 
 import torch
 
-from mixtape.formats.onnx.builder import Value, op, product, where
+from mixtape.formats.onnx.builder import Unsupported, Value, op, product, where
 from mixtape.formats.onnx.elementwise import absolute, sqrt
 from mixtape.formats.onnx.shapes import listed
 from mixtape.formats.onnx.writer import Site, define, translates
+from mixtape.ops.numpy.linalg import FROBENIUS, NUCLEAR, OF_ALL_ELEMENTS
 from mixtape.ops.reduce import reduced_axes
 
 _WITH_INITIAL = {"Sum": "Add", "Prod": "Mul", "Max": "Max", "Min": "Min"}
@@ -40,6 +41,15 @@ def _norm(a: Site, x: Value) -> Value:
     wide = x if x.dtype.is_floating_point and a.out_dtype is None else x.to(torch.float64)
     total = _reduced(a, absolute(wide) if a.ord == 1 else wide * wide, "Sum", reduced_axes(x.ndim, a.axis), x.ndim)
     return total if a.ord == 1 else sqrt(total)
+
+
+@translates("_npi_norm")
+def _numpy_norm(a: Site, x: Value) -> Value:
+    axes = listed(a.axis, x.ndim)
+    order = 2 if a.flag in (OF_ALL_ELEMENTS, FROBENIUS) else a.ord if len(axes) == 1 and a.flag != NUCLEAR else None
+    if order not in (1, 2):
+        raise Unsupported("a norm that is neither Euclidean nor a vector's sum")
+    return _reduced(a, x.to(a.result.dtype), f"L{order:.0f}", axes, x.ndim)
 
 
 def _variance(a: Site, x: Value, axes: Sequence[int], ddof: float = 0) -> Value:

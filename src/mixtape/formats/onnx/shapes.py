@@ -127,6 +127,11 @@ def _concat(a: Site, *xs: Value) -> Value:
     return op("Concat", *parts, axis=axis or 0)
 
 
+def _stack_up(a: Site, xs: Sequence[Value], ndim: int, axis: int) -> Value:
+    """Join along an axis, after giving each input at least ``ndim`` dimensions."""
+    return op("Concat", *[x.to(a.result.dtype).unsqueeze(*range(ndim - x.ndim)) for x in xs], axis=axis)
+
+
 @translates("SliceChannel", "_split_v2", "_npi_split")
 def _split(a: Site, x: Value) -> list[Value]:
     if count := a.attrs.get("num_outputs") or a.sections:
@@ -196,6 +201,8 @@ define(
         "stack _npi_stack": lambda a, *xs: op(
             "Concat", *[x.to(a.result.dtype).unsqueeze(a.axis) for x in xs], axis=a.axis
         ),
+        "_npi_vstack": lambda a, *xs: _stack_up(a, xs, 2, 0),
+        "_npi_hstack": lambda a, *xs: _stack_up(a, xs, 1, int(xs[0].ndim > 1)),
         "broadcast_to": lambda a, x: x.expand(*[max(size, 1) for size in a.shape]),
         "_npi_broadcast_to": lambda a, x: x.expand(*[1 if size < 0 else size for size in a.shape]),
         "broadcast_axis": lambda a, x: _broadcast(x, a.axis, a.size),

@@ -40,7 +40,7 @@ def translates(*names: str) -> Callable[[T], T]:
     return register
 
 
-def define(table: Mapping[str, Callable[..., Any]]) -> None:
+def define(table: Mapping[str, Any]) -> None:
     """Register a translator under each key, which holds one or more names."""
     for names, function in table.items():
         translates(*names.split())(function)

@@ -24,6 +24,8 @@ REFUSED = {
     "numpy_arrays-_npi_pad-2": "mode='maximum'",
     "roi-_contrib_ROIAlign-2": "position_sensitive",
     "spatial-GridGenerator-1": "warp",
+    "numpy_linalg-_npi_norm-0": "Euclidean",
+    "numpy_linalg-_npi_norm-1": "Euclidean",
     "rnn-RNN-9": "projection_size",
     "rnn-RNN-13": "lstm_state_clip_min",
     "subscript-_subscript-1": "index array",
