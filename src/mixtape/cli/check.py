@@ -34,6 +34,7 @@ class Finding(NamedTuple):
     file: str
     line: int
     name: str
+    reason: str | None  # if the name exists, only to refuse
 
 
 @cache
@@ -71,7 +72,13 @@ def _is_lacking(path: str) -> bool:
         kinds = *_NET_MAKERS, "caffe2.proto.caffe2_pb2.NetDef"
         is_method = any(hasattr(_lookup(kind), name) for kind in kinds)
         return name[:1].isupper() and not is_method and not _lookup("caffe2.python.core").IsOperator(name)
-    return any(_lookup(".".join([root, *parts[:count]])) is _ABSENT for count in range(len(parts) + 1))
+    prefixes = (".".join([root, *parts[:count]]) for count in range(len(parts) + 1))
+    return any(_lookup(prefix) is _ABSENT or _reason(prefix) for prefix in prefixes)
+
+
+def _reason(path: str) -> str | None:
+    found = _lookup(path) if path.startswith(_PACKAGES) else None
+    return getattr(found, "unsupported", None) if inspect.isfunction(found) else None
 
 
 def _own_nodes(scope: ast.AST) -> Iterator[ast.AST]:
@@ -174,7 +181,7 @@ def findings(file: Path) -> list[Finding]:
                 pending.append((node, outer if isinstance(scope, ast.ClassDef) else bindings))
             for line, paths in _uses(node, bindings, uses_caffe2):
                 if paths and all(map(_is_lacking, paths)):
-                    found.add(Finding(str(file), line, _shown(paths[0])))
+                    found.add(Finding(str(file), line, _shown(paths[0]), _reason(paths[0])))
     return sorted(found)
 
 
@@ -205,7 +212,9 @@ def run(args: argparse.Namespace) -> Report:
         except (SyntaxError, ValueError, OSError, RecursionError) as error:
             cause = f"not Python 3: {error.msg}" if isinstance(error, SyntaxError) else str(error)
             unreadable.append({"file": str(file), "line": getattr(error, "lineno", None) or 1, "error": cause})
-    lines = [f"{file}:{line}: {name} is missing" for file, line, name in missing]
+    lines = [
+        f"{file}:{line}: {name} is {f'not supported: {why}' if why else 'missing'}" for file, line, name, why in missing
+    ]
     lines += [f"{each['file']}:{each['line']}: not checked: {each['error']}" for each in unreadable]
     names = {finding.name for finding in missing}
     lines.append(f"Files checked: {len(files) - len(unreadable)} of {len(files)}. Missing names: {len(names)}.")

@@ -83,6 +83,11 @@ def test_a_folder_with_files_of_every_age(mixtape):
     assert "Missing names: 0" in mixtape("check a/marked.py")
 
 
+def test_a_name_that_only_refuses_comes_with_its_reason(mixtape):
+    Path("int8.py").write_text("import mxnet as mx\nmx.contrib.quantization.quantize_net(1)")
+    assert "int8.py:2: mxnet.contrib.quantization.quantize_net is not supported: " in mixtape("check int8.py", 1)
+
+
 def test_nothing_to_check_is_an_error(mixtape):
     assert "no file or folder absent" in mixtape("check absent", 2)
     assert "no Python file" in mixtape("check .", 2)
