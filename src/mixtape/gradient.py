@@ -74,7 +74,7 @@ class _Attached(torch.autograd.Function):
 
 
 # Past the wrapper that serves torch.func, which costs as much as all the rest.
-_apply = super(torch.autograd.Function, _Attached).apply  # type: ignore[misc]
+_apply = super(torch.autograd.Function, _Attached).apply
 
 
 def wants_gradient(inputs: Sequence[Tensor | None]) -> bool:

@@ -84,7 +84,7 @@ class Spec:
         given = [dtype and dtypes.scalar_type(dtype) for dtype in inputs[: len(self.arguments)]]
         return self._lists("infer_type", self.ask("infer_type", given), _GROUPS, _dtype)
 
-    def results(self, shapes: list[list[int]], types: list[Any], stypes: list[str]) -> list[Result]:
+    def results(self, shapes: list[list[int]], types: list[Any], stypes: Sequence[str]) -> list[Result]:
         """Find what a call gives. There is a shape for each argument and state, and the rest for each argument."""
         answers = (
             self.ask("infer_shape", [list(shape) for shape in shapes[: len(types)]]),
