@@ -21,7 +21,10 @@ def prepare(**flags):
             return F.square(self.cells.unroll(STEPS, sequence, states, merge_outputs=True)[0]).mean(axis=(1, 2))
 
     net = Unrolled()
-    inputs = [mx.nd.random.normal(shape=(BATCH, STEPS, WIDTH)), net.cells.begin_state(batch_size=BATCH, func=mx.nd.zeros)]
+    inputs = [
+        mx.nd.random.normal(shape=(BATCH, STEPS, WIDTH)),
+        net.cells.begin_state(batch_size=BATCH, func=mx.nd.zeros),
+    ]
     return gluon_step(net, inputs, lambda loss: loss, "sgd", {"learning_rate": 0.001}, flags)
 
 
