@@ -2,6 +2,7 @@
 
 import argparse
 import importlib
+import io
 import json
 import os
 import re
@@ -85,6 +86,8 @@ def _say(kind: str, message: object) -> None:
 def main(argv: Sequence[str] | None = None) -> int:
     """Run a command line, and return its exit code."""
     args = _parser().parse_args(argv)
+    if isinstance(sys.stdout, io.TextIOWrapper):  # a layer's name may not be in the terminal's alphabet
+        sys.stdout.reconfigure(errors="backslashreplace")
     try:
         with warnings.catch_warnings():
             warnings.showwarning = lambda message, *_, **__: _say("warning", message)

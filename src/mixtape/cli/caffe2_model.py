@@ -29,7 +29,7 @@ def _read(path: Path) -> Any:
     content = files.read(path)
     if cause := files.impostor(content):
         raise MXNetError(f"cannot read {path}: {cause}")
-    if path.suffix == ".pb":
+    if path.suffix.lower() == ".pb":
         net = protos.parse(caffe2_pb2.NetDef, content, str(path))
     else:
         try:

@@ -118,7 +118,7 @@ def _to_safetensors(
 def run(args: argparse.Namespace) -> Report:
     """Convert a model, and write the result if it agrees with the source."""
     path = locate.main_file(args.model)
-    if path.suffix == ".rec":
+    if path.suffix.lower() == ".rec":
         raise MXValueError(f"{path} holds records, not a model")
     graph, weights = locate.model_files(path, args.weights)
     target: Path = args.output or Path(f"{locate.stem_of(graph or path)}.{args.to}")

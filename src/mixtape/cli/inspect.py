@@ -93,7 +93,7 @@ def _model(model: Model, choice: Choice, layers: list[Layer]) -> Report:
 def run(args: argparse.Namespace) -> Report:
     """Describe a model, a file of arrays, or a file of records."""
     path = locate.main_file(args.model)
-    graph, weights = (None, None) if path.suffix == ".rec" else locate.model_files(path, args.weights)
+    graph, weights = (None, None) if path.suffix.lower() == ".rec" else locate.model_files(path, args.weights)
     if graph is None:
         locate.refuse_flags(args, path, "svg", "shape", "dtype", "sample", "weights")
         return _arrays(weights) if weights else records.describe(path)

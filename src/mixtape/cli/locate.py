@@ -16,18 +16,18 @@ _EPOCH = re.compile(r"-\d{4,}$")
 
 def stem_of(path: Path) -> str:
     """Return a checkpoint's prefix, or a net's name."""
-    return _EPOCH.sub("", path.stem) if path.suffix == ".params" else path.stem.removesuffix("-symbol")
+    return _EPOCH.sub("", path.stem) if path.suffix.lower() == ".params" else path.stem.removesuffix("-symbol")
 
 
 def _is_init(path: Path) -> bool:
-    return path.suffix in _NETS and re.search(r"(?<![a-z])init", path.stem.lower()) is not None
+    return path.suffix.lower() in _NETS and re.search(r"(?<![a-z])init", path.stem.lower()) is not None
 
 
 def _is_graph(path: Path) -> bool:
-    if path.suffix == ".json":  # labels and signatures lie beside graphs
+    if path.suffix.lower() == ".json":  # labels and signatures lie beside graphs
         with open(path, "rb") as file:
             return path.stem.endswith("-symbol") or b'"nodes"' in file.read(4096)
-    return path.suffix in _NETS and not _is_init(path)
+    return path.suffix.lower() in _NETS and not _is_init(path)
 
 
 def _files(folder: Path) -> list[Path]:
@@ -35,13 +35,18 @@ def _files(folder: Path) -> list[Path]:
 
 
 def _pair_name(path: Path) -> str:
-    return re.sub("init|predict", "", path.stem.lower()) if path.suffix in _NETS else stem_of(path)
+    return re.sub("init|predict", "", path.stem.lower()) if path.suffix.lower() in _NETS else stem_of(path)
 
 
 def _partners(path: Path) -> list[Path]:
     """Find the weights of a graph or the graph of weights: by name, or else as the only pair in the folder."""
-    nearby = [other for other in _files(path.parent) if (other.suffix in _NETS) == (path.suffix in _NETS)]
-    graphs, weights = list(filter(_is_graph, nearby)), [x for x in nearby if x.suffix == ".params" or _is_init(x)]
+    nearby = [
+        other for other in _files(path.parent) if (other.suffix.lower() in _NETS) == (path.suffix.lower() in _NETS)
+    ]
+    graphs, weights = (
+        list(filter(_is_graph, nearby)),
+        [x for x in nearby if x.suffix.lower() == ".params" or _is_init(x)],
+    )
     others = graphs if path in weights else weights
     named = [other for other in others if _pair_name(other) == _pair_name(path)]
     return named or (
@@ -56,7 +61,9 @@ def _latest(paths: Iterable[Path]) -> Path | None:
 def main_file(path: Path) -> Path:
     """Resolve a folder or a checkpoint's prefix."""
     if path.is_dir():
-        found = list(filter(_is_graph, _files(path))) or [x for x in _files(path) if x.suffix in (".rec", ".params")]
+        found = list(filter(_is_graph, _files(path))) or [
+            x for x in _files(path) if x.suffix.lower() in (".rec", ".params")
+        ]
         if len(found) != 1:
             names = ", ".join(each.name for each in found)
             raise MXValueError(
@@ -71,12 +78,12 @@ def main_file(path: Path) -> Path:
 
 def model_files(path: Path, weights: Path | None) -> tuple[Path | None, Path | None]:
     """Return the graph's file and that of the weights, which of several epochs is the last."""
-    if path.suffix == ".params" or (_is_init(path) and weights is None):
+    if path.suffix.lower() == ".params" or (_is_init(path) and weights is None):
         if weights is not None:
             raise MXValueError(f"{path} holds weights already; with --weights, name the graph")
         graph = next(iter(_partners(path)), None)
-        return (path, None) if graph is None and path.suffix in _NETS else (graph, path)
-    if path.suffix not in (".json", *_NETS):
+        return (path, None) if graph is None and path.suffix.lower() in _NETS else (graph, path)
+    if path.suffix.lower() not in (".json", *_NETS):
         with open(path, "rb") as file:
             if file.read(8).startswith(params.MAGICS):
                 return None, path
@@ -87,7 +94,7 @@ def model_files(path: Path, weights: Path | None) -> tuple[Path | None, Path | N
 def open_model(graph: Path, weights: Path | None, args: argparse.Namespace) -> Model:
     """Read a model. Each front end is imported only for its own files."""
     named = [name for name, _ in (*args.shape, *args.sample) if name]
-    if graph.suffix in _NETS:
+    if graph.suffix.lower() in _NETS:
         from mixtape.cli.caffe2_model import Caffe2Model
 
         return Caffe2Model(graph, weights, named)

@@ -88,6 +88,12 @@ def test_the_last_epoch_is_taken_unless_one_is_named(mixtape, checkpoint):
     assert mixtape("inspect net-0007.params --json")["weights"] == "net-0007.params"
 
 
+def test_extensions_in_capitals(mixtape, checkpoint):
+    for path in Path().iterdir():
+        path.rename(path.with_suffix(path.suffix.upper()))
+    assert mixtape("inspect . --json")["weights"] == "net-0007.PARAMS"
+
+
 def test_a_graph_or_weights_alone(mixtape, checkpoint):
     Path("apart").mkdir()
     shutil.move("net-0007.params", "apart")
