@@ -1,8 +1,8 @@
 """Lets GluonCV run beside the PyTorch and the NumPy that mixtape needs. Neither of those is changed.
 
 GluonCV looks for MXNet and then for PyTorch. It does without PyTorch, but raises if it finds version 2, on behalf of
-the separate models in ``gluoncv.torch``. Here that one look finds nothing. And the few of its modules that use names
-which NumPy has removed get a stand-in for ``np`` that still has them.
+the separate models in ``gluoncv.torch``. Here that one look finds nothing. And the few of its modules that rely on what
+NumPy has removed get stand-ins among their own globals.
 """
 
 import sys
@@ -15,15 +15,6 @@ import numpy
 
 _CHECK = "_require_pytorch_version"
 _REMOVED_NAMES = {"float": float, "int": int, "Inf": numpy.inf}
-_USERS_OF_REMOVED_NAMES = {
-    "gluoncv.auto.estimators.utils",
-    "gluoncv.data.kitti.kitti_utils",
-    "gluoncv.data.transforms.track",
-    "gluoncv.model_zoo.hrnet",
-    "gluoncv.model_zoo.rcnn.rpn.anchor",
-    "gluoncv.utils.data.tracking",
-    "gluoncv.utils.metrics.coco_detection",
-}
 
 
 def _find_no_pytorch(*args: object, **kwargs: object) -> NoReturn:
@@ -35,10 +26,27 @@ class _OldNumPy(ModuleType):
         return _REMOVED_NAMES[name] if name in _REMOVED_NAMES else getattr(numpy, name)
 
 
-class _OldNumPyLoader(SourceFileLoader):
+def _old_int(value: Any) -> int:
+    return int(value.item() if isinstance(value, numpy.ndarray) else value)
+
+
+_OLD_NP = {"np": _OldNumPy("numpy")}
+_STAND_INS: dict[str, dict[str, Any]] = {
+    "gluoncv.auto.estimators.utils": _OLD_NP,
+    "gluoncv.data.kitti.kitti_utils": _OLD_NP,
+    "gluoncv.data.transforms.track": _OLD_NP,
+    "gluoncv.model_zoo.center_net.target_generator": {"int": _old_int},  # of a vector with one element
+    "gluoncv.model_zoo.hrnet": _OLD_NP,
+    "gluoncv.model_zoo.rcnn.rpn.anchor": _OLD_NP,
+    "gluoncv.utils.data.tracking": _OLD_NP,
+    "gluoncv.utils.metrics.coco_detection": _OLD_NP,
+}
+
+
+class _StandInLoader(SourceFileLoader):
     def exec_module(self, module: ModuleType) -> None:
         super().exec_module(module)
-        vars(module)["np"] = _OldNumPy("numpy")  # in time, as only their functions use those names
+        vars(module).update(_STAND_INS[self.name])  # in time, as only their functions need these
 
 
 class GluonCVWatcher:
@@ -52,9 +60,9 @@ class GluonCVWatcher:
         """Replace the check when a module of GluonCV is looked for, and load those that need the old NumPy."""
         if name.startswith("gluoncv.") and hasattr(package := sys.modules.get("gluoncv"), _CHECK):
             setattr(package, _CHECK, _find_no_pytorch)
-        spec = PathFinder.find_spec(name, path) if name in _USERS_OF_REMOVED_NAMES else None
+        spec = PathFinder.find_spec(name, path) if name in _STAND_INS else None
         if spec and isinstance(spec.loader, SourceFileLoader):
-            spec.loader = _OldNumPyLoader(name, spec.loader.path)
+            spec.loader = _StandInLoader(name, spec.loader.path)
         return spec
 
 

@@ -22,6 +22,7 @@ def _require_pytorch_version(lowest, too_high):
         raise RuntimeError("too new")
 """,
     "model_zoo/__init__.py": "import numpy as np, torch\nfrom . import hrnet\nseen = torch.__version__",
+    "model_zoo/center_net/target_generator.py": "def classes(rows):\n    return [int(row) for row in rows]",
     "model_zoo/hrnet.py": "import numpy as np\ndef channels(widths):\n    return np.int(np.sum(widths))",
 }
 PROGRAM = """
@@ -29,6 +30,8 @@ import {first}, gluoncv, numpy, torch
 assert not gluoncv.uses_pytorch
 assert gluoncv.model_zoo.seen == torch.__version__ == torch.version.__version__
 assert gluoncv.model_zoo.hrnet.channels([1.0, 2.5]) == 3
+from gluoncv.model_zoo.center_net.target_generator import classes
+assert classes([numpy.array([2.5]), 3.5]) == [2, 3]
 assert gluoncv.model_zoo.np is numpy and not hasattr(numpy, "int")
 for refused in (lambda: gluoncv.check._require_pytorch_version("1.4.0", "2.0.0"), lambda: __import__("gluoncv_like")):
     try:
@@ -41,7 +44,7 @@ for refused in (lambda: gluoncv.check._require_pytorch_version("1.4.0", "2.0.0")
 @pytest.mark.parametrize("first", ["gluoncv", "mxnet"])
 def test_only_gluoncv_gets_past_its_pytorch_check_and_gets_old_numpy_names(first, tmp_path):
     for package in ("gluoncv", "gluoncv_like"):
-        (tmp_path / package / "model_zoo").mkdir(parents=True)
+        (tmp_path / package / "model_zoo" / "center_net").mkdir(parents=True)
         for name, text in MOCK.items():
             (tmp_path / package / name).write_text(text)
     done = subprocess.run(
