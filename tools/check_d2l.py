@@ -162,13 +162,31 @@ FUNCTIONS: dict[str, Callable[[], Any]] = {
     "SoftmaxRegression": lambda: fit(initialized(d2l.SoftmaxRegression(3, 0.1)), normal(8, 4), integers(3, 8)),
     "LeNet": lambda: fit(initialized(d2l.LeNet()), normal(4, 1, 28, 28), integers(10, 4)),
     "RNNLM": lambda: fit(initialized(d2l.RNNLM(d2l.RNN(6), 5)), integers(5, 4, 6), integers(5, 4, 6)),
-    "SyntheticRegressionData": lambda: next(iter(d2l.SyntheticRegressionData(normal(2), 1).train_dataloader()))[0].shape,
+    "SyntheticRegressionData": lambda: (
+        next(iter(d2l.SyntheticRegressionData(normal(2), 1).train_dataloader()))[0].shape
+    ),
     "corr2d": lambda: d2l.corr2d(normal(4, 4), normal(2, 2)),
     "masked_softmax": lambda: d2l.masked_softmax(normal(2, 2, 4), np.array([[1, 3], [2, 4]])),
     "batchify": lambda: d2l.batchify([(1, [2, 2], [3, 3, 3]), (1, [2], [3])]),
-    "build_array_nmt": lambda: d2l.build_array_nmt([list("ab"), list("b")], d2l.Vocab(list("ab"), 0, ["<pad>", "<eos>"]), 4),
-    **{f.__name__: f for f in (linear_regression, language_model, translation, pretraining, image_training, adversaries, optimizers, detection, segmentation_labels, plots)},
-}  # fmt: skip
+    "build_array_nmt": lambda: d2l.build_array_nmt(
+        [list("ab"), list("b")], d2l.Vocab(list("ab"), 0, ["<pad>", "<eos>"]), 4
+    ),
+    **{
+        f.__name__: f
+        for f in (
+            linear_regression,
+            language_model,
+            translation,
+            pretraining,
+            image_training,
+            adversaries,
+            optimizers,
+            detection,
+            segmentation_labels,
+            plots,
+        )
+    },
+}
 
 BLOCKS: dict[str, Callable[[], tuple[Any, ...]]] = {
     "Residual": lambda: (d2l.Residual(4, use_1x1conv=True, strides=2), normal(2, 3, 6, 6)),

@@ -47,10 +47,20 @@ ACTION_MODELS = {
 }
 BOXES = np.array([[8, 10, 60, 70, 1, 0], [40, 30, 110, 90, 2, 0]], "float32")
 
+SMALL_CLASSIFIERS = [
+    "resnet18_v1", "se_resnet18_v2", "resnet18_v1b", "resnet18_v1b_0.89", "resnext50_32x4d", "senet_154", "vgg11_bn",
+    "mobilenet0.25", "mobilenetv2_0.25", "mobilenetv3_small", "darknet53", "cifar_resnet20_v2",
+    "cifar_wideresnet16_10", "cifar_resnext29_32x4d", "cifar_residualattentionnet56",
+]  # fmt: skip
+FULL_SIZE_CLASSIFIERS = [
+    "alexnet", "densenet121", "dla34", "googlenet", "hrnet_w18_small_v1_c", "nasnet_4_1056", "resnest14",
+    "residualattentionnet56", "shufflenet_v1", "shufflenet_v2", "squeezenet1.1",
+]  # fmt: skip
+
 # A model's name, the side of its images or the shapes of its inputs, and its arguments.
 PREDICTORS: list[tuple[str, Any, dict[str, Any]]] = [
-    *[(name, 32, {}) for name in ["resnet18_v1", "se_resnet18_v2", "resnet18_v1b", "resnet18_v1b_0.89", "resnext50_32x4d", "senet_154", "vgg11_bn", "mobilenet0.25", "mobilenetv2_0.25", "mobilenetv3_small", "darknet53", "cifar_resnet20_v2", "cifar_wideresnet16_10", "cifar_resnext29_32x4d", "cifar_residualattentionnet56"]],
-    *[(name, 224, {}) for name in ["alexnet", "densenet121", "dla34", "googlenet", "hrnet_w18_small_v1_c", "nasnet_4_1056", "resnest14", "residualattentionnet56", "shufflenet_v1", "shufflenet_v2", "squeezenet1.1"]],
+    *[(name, 32, {}) for name in SMALL_CLASSIFIERS],
+    *[(name, 224, {}) for name in FULL_SIZE_CLASSIFIERS],
     ("inceptionv3", 299, {}),
     ("xception", 299, {}),
     ("simple_pose_resnet18_v1b", 64, BASE),
@@ -211,6 +221,7 @@ def check_prediction(name: str, shapes: Any, options: dict[str, Any]) -> sweep.R
     net = build(name, options)
     inputs = [sweep.normal(*shape) for shape in ([(1, 3, shapes, shapes)] if isinstance(shapes, int) else shapes)]
     eager = sweep.leaves(net(*inputs))
+    assert any(np.ptp(output) for output in eager), "the outputs are constant, and so prove nothing"
     yield "outputs", eager
     net.hybridize()
     sweep.assert_close("hybridized", net(*inputs), eager)

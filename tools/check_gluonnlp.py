@@ -74,14 +74,26 @@ def elmo() -> tuple[Any, ...]:
 BLOCKS: dict[str, Callable[[], tuple[Any, ...]]] = {
     "model.DotProductAttention": lambda: attention(model.DotProductAttentionCell(8, normalized=True)),
     "model.MLPAttention": lambda: attention(model.MLPAttentionCell(8, normalized=True)),
-    "model.MultiHeadAttention": lambda: attention(model.MultiHeadAttentionCell(model.DotProductAttentionCell(), 8, 8, 8, 2)),
-    "model.BERT": lambda: (bert(model.BERTModel, token_type_vocab_size=2), integers(20, 2, 5), integers(2, 2, 5), lengths(), integers(3, 2, 2)),
+    "model.MultiHeadAttention": lambda: attention(
+        model.MultiHeadAttentionCell(model.DotProductAttentionCell(), 8, 8, 8, 2)
+    ),
+    "model.BERT": lambda: (
+        bert(model.BERTModel, token_type_vocab_size=2),
+        integers(20, 2, 5),
+        integers(2, 2, 5),
+        lengths(),
+        integers(3, 2, 2),
+    ),
     "model.RoBERTa": lambda: (bert(model.RoBERTaModel), integers(20, 2, 5), lengths(), integers(3, 2, 2)),
     "model.DistilBERT": lambda: (bert(model.bert.DistilBERTModel), integers(20, 2, 5), lengths()),
     "model.TransformerEncoder": lambda: (model.TransformerEncoder(**SMALL), normal(2, 5, 8), None, lengths()),
     "model.NMT": lambda: (translator(), integers(12, 2, 5), integers(12, 2, 5), lengths(), lengths()),
     "model.ELMo": elmo,
-    "model.ConvolutionalEncoder": lambda: (model.ConvolutionalEncoder(4, (3, 3), (1, 2), output_size=4), normal(5, 2, 4), mask().T),
+    "model.ConvolutionalEncoder": lambda: (
+        model.ConvolutionalEncoder(4, (3, 3), (1, 2), output_size=4),
+        normal(5, 2, 4),
+        mask().T,
+    ),
     "model.Highway": lambda: (model.Highway(8, 2), normal(2, 8)),
     "model.GELU": lambda: (model.GELU(), normal(2, 8)),
     "model.AWDRNN": lambda: stateful(train.AWDRNN("lstm", 20, 4, 8, 2, weight_drop=0.0), integers(20, 5, 2)),
@@ -93,10 +105,20 @@ BLOCKS: dict[str, Callable[[], tuple[Any, ...]]] = {
     "loss.LabelSmoothing": lambda: (nlp.loss.LabelSmoothing(units=7), integers(7, 2, 5)),
     "loss.Activation": lambda: (nlp.loss.ActivationRegularizationLoss(2), normal(5, 2, 3), normal(5, 2, 4)),
     "loss.TemporalActivation": lambda: (nlp.loss.TemporalActivationRegularizationLoss(2), normal(5, 2, 3)),
-    "embedding.Similarity": lambda: (nlp.embedding.evaluation.WordEmbeddingSimilarity(normal(20, 4)), integers(20, 3), integers(20, 3)),
-    "embedding.ThreeCosMul": lambda: (nlp.embedding.evaluation.WordEmbeddingAnalogy(normal(20, 4)), *[integers(20, 3) for _ in range(3)]),
-    "embedding.ThreeCosAdd": lambda: (nlp.embedding.evaluation.ThreeCosAdd(normal(20, 4), k=2), *[integers(20, 3) for _ in range(3)]),
-}  # fmt: skip
+    "embedding.Similarity": lambda: (
+        nlp.embedding.evaluation.WordEmbeddingSimilarity(normal(20, 4)),
+        integers(20, 3),
+        integers(20, 3),
+    ),
+    "embedding.ThreeCosMul": lambda: (
+        nlp.embedding.evaluation.WordEmbeddingAnalogy(normal(20, 4)),
+        *[integers(20, 3) for _ in range(3)],
+    ),
+    "embedding.ThreeCosAdd": lambda: (
+        nlp.embedding.evaluation.ThreeCosAdd(normal(20, 4), k=2),
+        *[integers(20, 3) for _ in range(3)],
+    ),
+}
 
 
 def steps(net: Any, optimizer: str, loss_of: Callable[[], Any]) -> list[Any]:

@@ -91,17 +91,23 @@ FUNCTIONS: dict[str, Callable[[], Any]] = {
     "transform.yolo_train": lambda: [presets.yolo.YOLO3DefaultTrainTransform(64, 64)(photo(), BOXES) for _ in range(6)],
     "transform.rcnn": lambda: presets.rcnn.FasterRCNNDefaultValTransform(64, 80)(photo(), BOXES),
     "transform.center_net": lambda: presets.center_net.CenterNetDefaultValTransform(64, 64)(photo(), BOXES.copy()),
-    "transform.simple_pose": lambda: presets.simple_pose.SimplePoseDefaultTrainTransform(JOINTS, [[0, 1]])(photo(), joints(), "a"),
+    "transform.simple_pose": lambda: presets.simple_pose.SimplePoseDefaultTrainTransform(JOINTS, [[0, 1]])(
+        photo(), joints(), "a"
+    ),
     "transform.detector_to_simple_pose": lambda: pose.detector_to_simple_pose(photo().asnumpy(), *detections()),
     "transform.detector_to_alpha_pose": lambda: pose.detector_to_alpha_pose(photo().asnumpy(), *detections()),
     "transform.heatmap_to_coord": lambda: pose.heatmap_to_coord(fractions(2, JOINTS, 8, 6), BOXES[:, :4]),
-    "transform.heatmap_to_coord_alpha_pose": lambda: pose.heatmap_to_coord_alpha_pose(fractions(2, JOINTS, 8, 6), BOXES[:, :4]),
+    "transform.heatmap_to_coord_alpha_pose": lambda: pose.heatmap_to_coord_alpha_pose(
+        fractions(2, JOINTS, 8, 6), BOXES[:, :4]
+    ),
     "transform.flip_heatmap": lambda: pose.flip_heatmap(fractions(2, JOINTS, 8, 6), [[0, 1]], shift=True),
     "batchify.Pad": lambda: batchify.Pad(pad_val=-1, ret_length=True)([BOXES, BOXES[:1]]),
     "batchify.Tuple": lambda: batchify.Tuple(batchify.Stack(), batchify.Append())([(photo(), BOXES)] * 2),
     "metric.Accuracy": lambda: reading(accuracy.Accuracy(ignore_labels=[0]), [integers(3, 9)], [normal(9, 3)]),
     "metric.Heatmap": lambda: reading(metrics.HeatmapAccuracy(), fractions(2, 3, 8, 8), fractions(2, 3, 8, 8)),
-    "metric.Segmentation": lambda: reading(metrics.SegmentationMetric(3), [integers(4, 2, 8, 8) - 1], [normal(2, 3, 8, 8)]),
+    "metric.Segmentation": lambda: reading(
+        metrics.SegmentationMetric(3), [integers(4, 2, 8, 8) - 1], [normal(2, 3, 8, 8)]
+    ),
     "metric.VOCMAp": lambda: detection_metric(metrics.VOCMApMetric),
     "metric.VOC07MAp": lambda: detection_metric(metrics.VOC07MApMetric),
     "metric.RPNAcc": lambda: reading(rcnn.RPNAccMetric(), [integers(2, 2, 9), integers(2, 2, 9)], [normal(2, 9)]),
@@ -110,11 +116,17 @@ FUNCTIONS: dict[str, Callable[[], Any]] = {
     "metric.RCNNL1Loss": lambda: reading(rcnn.RCNNL1LossMetric(), [normal(2, 4), integers(2, 2, 4)], [normal(2, 4)]),
     "metric.MaskAcc": lambda: reading(rcnn.MaskAccMetric(), [integers(2, 2, 9), integers(2, 2, 9)], [normal(2, 9)]),
     "metric.MaskFGAcc": lambda: reading(rcnn.MaskFGAccMetric(), [integers(2, 2, 9), integers(2, 2, 9)], [normal(2, 9)]),
-    "layer.OHEMSampler": lambda: sampler.OHEMSampler(2)(integers(2, 2, 30) * integers(2, 2, 30) - 1, normal(2, 30, 3), fractions(2, 30, 2) / 2),
+    "layer.OHEMSampler": lambda: sampler.OHEMSampler(2)(
+        integers(2, 2, 30) * integers(2, 2, 30) - 1, normal(2, 30, 3), fractions(2, 30, 2) / 2
+    ),
     "layer.QuotaSampler": lambda: sampler.QuotaSampler(8, 0.7, 0.6)(integers(2, 2, 30) - 1, fractions(2, 30, 2)),
-    "viz.plot_bbox": lambda: len(viz.plot_bbox(photo(), nd.array(BOXES[:, :4]), fractions(2, 1), nd.ones((2, 1)), 0).patches),
-    "viz.expand_mask": lambda: viz.expand_mask(fractions(2, 14, 14), nd.array(BOXES[:, :4]), (120, 100), nd.ones((2, 1)))[0].mean(),
-}  # fmt: skip
+    "viz.plot_bbox": lambda: len(
+        viz.plot_bbox(photo(), nd.array(BOXES[:, :4]), fractions(2, 1), nd.ones((2, 1)), 0).patches
+    ),
+    "viz.expand_mask": lambda: viz.expand_mask(
+        fractions(2, 14, 14), nd.array(BOXES[:, :4]), (120, 100), nd.ones((2, 1))
+    )[0].mean(),
+}
 
 
 def pixel_labels() -> Any:
@@ -125,13 +137,42 @@ def pixel_labels() -> Any:
 # Each gives a block and its inputs.
 BLOCKS: dict[str, Callable[[], tuple[Any, ...]]] = {
     "loss.Focal": lambda: (losses.FocalLoss(num_class=3), normal(2, 5, 3), integers(3, 2, 5)),
-    "loss.SSDMultiBox": lambda: (losses.SSDMultiBoxLoss(), normal(2, 30, 3), normal(2, 30, 4), integers(3, 2, 30) * (fractions(2, 30) < 0.2), normal(2, 30, 4)),
-    "loss.YOLOV3": lambda: (losses.YOLOV3Loss(), *[normal(2, 9, n) for n in (1, 2, 2, 3)], integers(3, 2, 9, 1) - 1, *[fractions(2, 9, n) for n in (2, 2, 2, 3, 3)]),
+    "loss.SSDMultiBox": lambda: (
+        losses.SSDMultiBoxLoss(),
+        normal(2, 30, 3),
+        normal(2, 30, 4),
+        integers(3, 2, 30) * (fractions(2, 30) < 0.2),
+        normal(2, 30, 4),
+    ),
+    "loss.YOLOV3": lambda: (
+        losses.YOLOV3Loss(),
+        *[normal(2, 9, n) for n in (1, 2, 2, 3)],
+        integers(3, 2, 9, 1) - 1,
+        *[fractions(2, 9, n) for n in (2, 2, 2, 3, 3)],
+    ),
     "loss.SoftmaxCrossEntropy": lambda: (losses.SoftmaxCrossEntropyLoss(), normal(2, 3, 8, 8), pixel_labels()),
-    "loss.SegmentationMulti": lambda: (losses.SegmentationMultiLosses(), *[normal(2, 3, 8, 8) for _ in range(3)], pixel_labels()),
-    "loss.MixSoftmaxCrossEntropy": lambda: (losses.MixSoftmaxCrossEntropyLoss(), normal(2, 3, 8, 8), normal(2, 3, 8, 8), pixel_labels()),
-    "loss.ICNet": lambda: (losses.ICNetLoss(crop_size=32), *[normal(2, 3, n, n) for n in (32, 8, 4, 2)], integers(3, 2, 32, 32)),
-    "loss.Distillation": lambda: (losses.DistillationSoftmaxCrossEntropyLoss(2), normal(4, 3), integers(3, 4), fractions(4, 3)),
+    "loss.SegmentationMulti": lambda: (
+        losses.SegmentationMultiLosses(),
+        *[normal(2, 3, 8, 8) for _ in range(3)],
+        pixel_labels(),
+    ),
+    "loss.MixSoftmaxCrossEntropy": lambda: (
+        losses.MixSoftmaxCrossEntropyLoss(),
+        normal(2, 3, 8, 8),
+        normal(2, 3, 8, 8),
+        pixel_labels(),
+    ),
+    "loss.ICNet": lambda: (
+        losses.ICNetLoss(crop_size=32),
+        *[normal(2, 3, n, n) for n in (32, 8, 4, 2)],
+        integers(3, 2, 32, 32),
+    ),
+    "loss.Distillation": lambda: (
+        losses.DistillationSoftmaxCrossEntropyLoss(2),
+        normal(4, 3),
+        integers(3, 4),
+        fractions(4, 3),
+    ),
     "loss.HeatmapFocal": lambda: (losses.HeatmapFocalLoss(), normal(2, 3, 4, 4), integers(3, 2, 3, 4, 4) / 2),
     "loss.MaskedL1": lambda: (losses.MaskedL1Loss(), normal(2, 9), normal(2, 9), integers(2, 2, 9)),
     "layer.BBoxCornerToCenter": lambda: (bbox.BBoxCornerToCenter(), corners(2, 5)),
@@ -139,17 +180,47 @@ BLOCKS: dict[str, Callable[[], tuple[Any, ...]]] = {
     "layer.BBoxArea": lambda: (bbox.BBoxArea(), corners(2, 5)),
     "layer.BBoxBatchIOU": lambda: (bbox.BBoxBatchIOU(), corners(2, 5), corners(2, 3)),
     "layer.BBoxClipToImage": lambda: (bbox.BBoxClipToImage(), corners(1, 5), normal(1, 3, 40, 50)),
-    "layer.BoxEncoder": lambda: (coder.NormalizedBoxCenterEncoder(), integers(3, 2, 5) - 1, integers(3, 2, 5), corners(2, 5), corners(2, 3)),
-    "layer.PerClassBoxEncoder": lambda: (coder.NormalizedPerClassBoxCenterEncoder(3, max_pos=2), integers(3, 1, 5) - 1, integers(3, 1, 5), corners(1, 5), integers(3, 1, 3, 1), corners(1, 3)),
-    "layer.BoxDecoder": lambda: (coder.NormalizedBoxCenterDecoder(convert_anchor=True, clip=2), normal(2, 5, 4), corners(1, 5)),
-    "layer.MultiClassEncoder": lambda: (coder.MultiClassEncoder(), integers(3, 2, 5) - 1, integers(3, 2, 5), integers(4, 2, 3)),
+    "layer.BoxEncoder": lambda: (
+        coder.NormalizedBoxCenterEncoder(),
+        integers(3, 2, 5) - 1,
+        integers(3, 2, 5),
+        corners(2, 5),
+        corners(2, 3),
+    ),
+    "layer.PerClassBoxEncoder": lambda: (
+        coder.NormalizedPerClassBoxCenterEncoder(3, max_pos=2),
+        integers(3, 1, 5) - 1,
+        integers(3, 1, 5),
+        corners(1, 5),
+        integers(3, 1, 3, 1),
+        corners(1, 3),
+    ),
+    "layer.BoxDecoder": lambda: (
+        coder.NormalizedBoxCenterDecoder(convert_anchor=True, clip=2),
+        normal(2, 5, 4),
+        corners(1, 5),
+    ),
+    "layer.MultiClassEncoder": lambda: (
+        coder.MultiClassEncoder(),
+        integers(3, 2, 5) - 1,
+        integers(3, 2, 5),
+        integers(4, 2, 3),
+    ),
     "layer.MultiClassDecoder": lambda: (coder.MultiClassDecoder(), fractions(2, 5, 4)),
     "layer.MultiPerClassDecoder": lambda: (coder.MultiPerClassDecoder(4), fractions(2, 5, 4)),
-    "layer.CenterNetDecoder": lambda: (coder.CenterNetDecoder(5), fractions(2, 3, 6, 6), fractions(2, 2, 6, 6), fractions(2, 2, 6, 6)),
-    "layer.matchers": lambda: (matcher.CompositeMatcher([matcher.BipartiteMatcher(), matcher.MaximumMatcher(0.7)]), fractions(2, 9, 3)),
+    "layer.CenterNetDecoder": lambda: (
+        coder.CenterNetDecoder(5),
+        fractions(2, 3, 6, 6),
+        fractions(2, 2, 6, 6),
+        fractions(2, 2, 6, 6),
+    ),
+    "layer.matchers": lambda: (
+        matcher.CompositeMatcher([matcher.BipartiteMatcher(), matcher.MaximumMatcher(0.7)]),
+        fractions(2, 9, 3),
+    ),
     "layer.DSNT": lambda: (layers.DSNT((4, 4), norm="softmax"), normal(2, 3, 4, 4)),
     "layer.DUC": lambda: (layers.DUC(8), normal(2, 3, 4, 4)),
-}  # fmt: skip
+}
 
 
 def check_function(name: str) -> sweep.Results:

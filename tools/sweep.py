@@ -33,7 +33,8 @@ class Seeded(mx.init.Initializer):
 
     def _init_weight(self, name: str, array: Any) -> None:
         fan_in = array.size // array.shape[0]
-        array[:] = np.random.default_rng(array.shape).standard_normal(array.shape, "float32") * fan_in**-0.5
+        values = np.random.default_rng(array.shape).standard_normal(array.shape, "float32") * fan_in**-0.5
+        array[:] = 1 if name.endswith("_var") else values  # in a SymbolBlock, even variances come here
 
 
 def initialize(net: Any) -> None:
