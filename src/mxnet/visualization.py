@@ -9,6 +9,7 @@ from typing import Any
 from mixtape import dtypes
 from mixtape.attributes import Shape
 from mixtape.errors import MXValueError
+from mixtape.extras import require
 from mixtape.graph import infer
 from mixtape.graph.ir import Entry, Graph, Node
 from mixtape.rules import is_known
@@ -134,10 +135,7 @@ def plot_network(
     With the inputs' ``shape`` or ``dtype`` by name, the edges show them. ``node_attrs`` are Graphviz's, for every node.
     """
     graph = _graph_of(symbol)
-    try:
-        import graphviz
-    except ImportError:
-        raise ImportError("plot_network needs the graphviz package: pip install 'mixtape-dl[draw]'") from None
+    graphviz = require("graphviz", "draw")
     hidden = _weights(graph) if hide_weights else set()
     shapes = {} if shape is None else _shapes(graph, shape)
     types = {} if dtype is None else infer.infer_types(graph, inference.given_types(graph, (), dtype), None)

@@ -4,6 +4,7 @@ import argparse
 import base64
 import hashlib
 import importlib.util
+import json
 import platform
 import re
 import shlex
@@ -17,7 +18,7 @@ from typing import Any, NamedTuple
 import mixtape
 from mixtape.cli.report import Report, table
 
-_OURS = "mixtape-dl"
+_OURS, _UNKNOWN_ORIGIN = "mixtape-dl", "path/to/mixtape"
 _FRONT_ENDS = "mxnet", "caffe2"
 _NEEDED = "torch", "numpy", "scipy", "pillow", "protobuf", "tqdm"
 _EXTRAS = {"onnx": "onnx", "onnxruntime": "onnx", "safetensors": "onnx", "graphviz": "draw"}
@@ -54,6 +55,14 @@ def _is_intact(path: Path, digest: str) -> bool:
     )
 
 
+def _origin(distribution: metadata.Distribution) -> str:
+    """Say what pip installed mixtape from. Its name alone would have pip fetch whatever an index has under it."""
+    noted = json.loads(distribution.read_text("direct_url.json") or "{}")
+    if vcs := noted.get("vcs_info"):
+        return f"{vcs['vcs']}+{noted['url']}@{vcs['commit_id']}"
+    return noted.get("url", _UNKNOWN_ORIGIN)
+
+
 def file_problems() -> Iterator[Problem]:
     """Check the front ends. pip lets two distributions write the same files, and removing either breaks the other."""
     home = Path(mixtape.__file__).resolve().parents[1]
@@ -66,7 +75,7 @@ def file_problems() -> Iterator[Problem]:
         for name, digest in owners[each].items()
         if not _is_intact(Path(str(each.locate_file(name))), digest)
     ]
-    reinstall = _pip("install", "--force-reinstall", "--no-deps", f"{_OURS}=={mixtape.__version__}")
+    reinstall = _pip("install", "--force-reinstall", "--no-deps", _origin(ours[-1]) if ours else _UNKNOWN_ORIGIN)
     damage = f"{len(changed)} of mixtape's files are changed or gone, such as {changed[0]}" if changed else ""
     if rivals:
         listed = ", ".join(f"{name} {version}" for name, version in rivals)

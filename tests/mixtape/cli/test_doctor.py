@@ -41,9 +41,10 @@ def test_a_whole_installation(mixtape, site):
 
 def test_the_real_mxnet_laid_over_ours(mixtape, site):
     install(site, "mxnet-cu112", "1.9.1", {"mxnet/__init__.py": b"theirs"})
+    (site / "mixtape_dl-0.1.0.dist-info" / "direct_url.json").write_text('{"url": "file:///clone", "dir_info": {}}')
     (found,) = mixtape("doctor --json", 1)["problems"]
     assert "mxnet-cu112 1.9.1" in found["problem"] and "1 of mixtape's files" in found["problem"]
-    assert "uninstall -y mxnet-cu112 && " in found["cure"] and "--force-reinstall --no-deps mixtape-dl" in found["cure"]
+    assert "uninstall -y mxnet-cu112 && " in found["cure"] and "--no-deps file:///clone" in found["cure"]
     assert found["cure"] in mixtape(f"check {site}", 2)
 
 
