@@ -3,11 +3,13 @@
     python benchmarks/run.py --mxnet PYTHON --caffe2 PYTHON [WORKLOAD ...]
 
 A workload is a file in workloads/. ``ORIGINAL`` names its framework, ``prepare()`` returns the function to time, and
-``prepare_pytorch()``, if there is one, the same work in PyTorch. A ratio is the peer's median time over mixtape's.
+``prepare_pytorch()`` and ``prepare_onnxruntime()``, if it has them, the same work there. A ratio is the peer's median
+time over mixtape's. A workload that ONNX Runtime can run gets a second row, with mixtape's own use of it turned off.
 """
 
 import argparse
 import ast
+import os
 import statistics
 import subprocess
 import sys
@@ -15,6 +17,7 @@ from contextlib import ExitStack
 from pathlib import Path
 
 HERE = Path(__file__).resolve().parent
+WARM_UP_SECONDS = 2
 
 
 def describe(path):
@@ -42,11 +45,18 @@ def measure(path, sides, rounds, seconds):
         workers = {}
         for side, (python, function) in sides.items():
             command = [python, "-W", "ignore", str(HERE / "worker.py"), path.stem, function]
-            process = subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE, text=True)
+            env = {**os.environ, "MIXTAPE_PASSES": "-onnxruntime"} if side == "native" else None
+            process = subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE, text=True, env=env)
             workers[side] = stack.enter_context(process)
-            ask(process, seconds)  # to warm up
+            ask(process, WARM_UP_SECONDS)
         times = [{side: ask(worker, seconds) for side, worker in workers.items()} for _ in range(rounds)]
     return {side: 1000 * statistics.median(turn[side] for turn in times) for side in sides}
+
+
+def row(title, times, ours):
+    cells = [f"{times[side]:.3g}" if side in times else "" for side in (ours, "original", "pytorch", "onnxruntime")]
+    cells += [f"{times[side] / times[ours]:.2f}" if side in times else "" for side in ("original", "pytorch")]
+    return f"| {title} | {' | '.join(cells)} |"
 
 
 def main():
@@ -61,8 +71,10 @@ def main():
     known = {path.stem: path for path in sorted((HERE / "workloads").glob("[!_]*.py"))}
     if unknown := set(args.workloads) - set(known):
         parser.error(f"there is no workload {min(unknown)}; there are {', '.join(known)}")
-    print("| Workload | mixtape, ms | Original, ms | PyTorch, ms | Original / mixtape | PyTorch / mixtape |")
-    print("| --- | --- | --- | --- | --- | --- |")
+    print(
+        "| Workload | mixtape, ms | Original, ms | PyTorch, ms | ONNX Runtime, ms | Original / ours | PyTorch / ours |"
+    )
+    print("| --- " * 7 + "|")
     for name in args.workloads or known:
         title, original, functions = describe(known[name])
         sides = {"mixtape": (sys.executable, "prepare")}
@@ -70,10 +82,12 @@ def main():
             sides["original"] = python, "prepare_original" if "prepare_original" in functions else "prepare"
         if "prepare_pytorch" in functions:
             sides["pytorch"] = sys.executable, "prepare_pytorch"
+        if "prepare_onnxruntime" in functions:
+            sides |= {"native": (sys.executable, "prepare"), "onnxruntime": (sys.executable, "prepare_onnxruntime")}
         times = measure(known[name], sides, args.rounds, args.seconds)
-        cells = [f"{times[side]:.3g}" if side in times else "" for side in ("mixtape", "original", "pytorch")]
-        cells += [f"{times[side] / times['mixtape']:.2f}" if side in times else "" for side in ("original", "pytorch")]
-        print(f"| {title} | {' | '.join(cells)} |", flush=True)
+        print(row(title, times, "mixtape"), flush=True)
+        if "native" in times:
+            print(row("The same without the `onnx` extra", times, "native"), flush=True)
 
 
 if __name__ == "__main__":

@@ -37,17 +37,39 @@ def torch_step(loss_of, optimizer):
     return step
 
 
-def zoo_inference(name, original):
+def zoo_model(name):
     import mxnet as mx
 
     net, image = mx.gluon.model_zoo.vision.get_model(name), mx.nd.random.uniform(shape=(1, 3, 224, 224))
     net.initialize(mx.init.Xavier())
     net(image)
+    return net, image
+
+
+def zoo_inference(name, original):
+    net, image = zoo_model(name)
     if original:
         net.optimize_for(image, backend="MKLDNN", **ORIGINAL_FLAGS)
     else:
         net.hybridize()
     return lambda: net(image).wait_to_read()
+
+
+def onnxruntime_inference(name):
+    import tempfile
+
+    import onnxruntime
+
+    import mxnet as mx
+
+    net, image = zoo_model(name)
+    net.hybridize()
+    net(image)
+    with tempfile.TemporaryDirectory() as folder:
+        path = mx.onnx.export_model(*net.export(f"{folder}/net"), [image.shape], ["float32"], f"{folder}/net.onnx")
+        session = onnxruntime.InferenceSession(path, providers=["CPUExecutionProvider"])
+    feed = {"data": image.asnumpy()}
+    return lambda: session.run(None, feed)
 
 
 def torch_inference(net):

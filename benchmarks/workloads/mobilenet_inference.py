@@ -1,6 +1,6 @@
 """MobileNet 1.0 inference, batch 1, 224 x 224."""
 
-from _common import conv_bn, torch_inference, zoo_inference
+from _common import conv_bn, onnxruntime_inference, torch_inference, zoo_inference
 
 ORIGINAL = "mxnet"
 
@@ -22,3 +22,7 @@ def prepare_pytorch():
         layers += conv_bn(inputs, inputs, 3, stride, groups=inputs) + conv_bn(inputs, outputs, 1)
         inputs = outputs
     return torch_inference(nn.Sequential(*layers, nn.AdaptiveAvgPool2d(1), nn.Flatten(), nn.Linear(1024, 1000)))
+
+
+def prepare_onnxruntime():
+    return onnxruntime_inference("mobilenet1.0")

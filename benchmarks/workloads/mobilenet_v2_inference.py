@@ -1,6 +1,6 @@
 """MobileNet-v2 inference, batch 1, 224 x 224."""
 
-from _common import zoo_inference
+from _common import onnxruntime_inference, zoo_inference
 
 ORIGINAL = "mxnet"
 
@@ -11,3 +11,7 @@ def prepare():
 
 def prepare_original():
     return zoo_inference("mobilenetv2_1.0", original=True)
+
+
+def prepare_onnxruntime():
+    return onnxruntime_inference("mobilenetv2_1.0")

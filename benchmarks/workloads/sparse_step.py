@@ -8,19 +8,20 @@ ORIGINAL = "mxnet"
 ROWS, VALUES_A_ROW, WIDTH = 1024, 40, 16
 
 
-def batches(columns):
+def batches(columns, per_row=VALUES_A_ROW):
     """Draw several batches, so that a step does not find its rows in the cache."""
     rng = np.random.RandomState(0)
-    span = columns // VALUES_A_ROW
+    span = columns // per_row
     for _ in range(8):
-        indices = rng.randint(span, size=(ROWS, VALUES_A_ROW)) + span * np.arange(VALUES_A_ROW)
-        yield rng.rand(indices.size).astype("float32"), indices.ravel(), VALUES_A_ROW * np.arange(ROWS + 1)
+        indices = rng.randint(span, size=(ROWS, per_row)) + span * np.arange(per_row)
+        yield rng.rand(indices.size).astype("float32"), indices.ravel(), per_row * np.arange(ROWS + 1)
 
 
-def prepare(columns=1_000_000):
+def prepare(columns=1_000_000, per_row=VALUES_A_ROW):
     import mxnet as mx
 
-    data = itertools.cycle([mx.nd.sparse.csr_matrix(parts, shape=(ROWS, columns)) for parts in batches(columns)])
+    matrices = [mx.nd.sparse.csr_matrix(parts, shape=(ROWS, columns)) for parts in batches(columns, per_row)]
+    data = itertools.cycle(matrices)
     weight = mx.nd.full((columns, WIDTH), 0.01).tostype("row_sparse")
     weight.attach_grad(stype="row_sparse")
     adam = mx.optimizer.Adam(lazy_update=True)
