@@ -21,15 +21,13 @@ Run = Callable[[], Any]
 
 
 def _subnet(site: Site, proto: Any, workspace: Any = None) -> Run:
-    from caffe2._runtime.executors import create_net  # which imports the operators
-
     if proto is None:
         return lambda: None
     if not isinstance(proto, caffe2_pb2.NetDef):
         raise MXValueError(f"{site.label}: its nets must be given as NetDefs, not as {type(proto).__name__}")
     net = caffe2_pb2.NetDef(device_option=site.option)
     net.MergeFrom(proto)
-    return create_net(net, workspace or site.workspace).run
+    return (workspace or site.workspace).bind_net(net).run
 
 
 def _empty_workspace(site: Site) -> Any:

@@ -80,6 +80,10 @@ class Workspace:
         """Copy a blob's content out."""
         return self.blob(name).fetch()
 
+    def bind_net(self, proto: caffe2_pb2.NetDef) -> Net:
+        """Bind a net to the blobs, without keeping it."""
+        return create_net(proto, self)
+
     def create_net(self, net: Any, overwrite: bool = False) -> Net:
         """Bind a net to the blobs, and keep it under its name."""
         proto = protos.parse(caffe2_pb2.NetDef, net, "the net")
@@ -87,7 +91,7 @@ class Workspace:
             raise MXNetError("a net needs a name to be created")
         if proto.name in self.nets and not overwrite:
             raise MXNetError(f"net {proto.name!r} already exists; pass overwrite=True to replace it")
-        created = self.nets[proto.name] = create_net(proto, self)
+        created = self.nets[proto.name] = self.bind_net(proto)
         return created
 
     def run(self, obj: Any) -> bool:
@@ -96,7 +100,7 @@ class Workspace:
         if isinstance(proto, caffe2_pb2.OperatorDef):
             bind(proto, self)()
         elif isinstance(proto, caffe2_pb2.NetDef):
-            create_net(proto, self).run()
+            self.bind_net(proto).run()
         elif isinstance(proto, caffe2_pb2.PlanDef | caffe2_pb2.ExecutionStep):
             run_plan(as_plan(obj), self)
         else:
