@@ -19,6 +19,7 @@ from mixtape.array import Array, wrap
 from mixtape.ops import rnn
 from mixtape.sparse import storage
 from mxnet import ndarray, registry
+from mxnet._api.gates import layout_by_gate
 
 
 class InitDesc(str):
@@ -414,16 +415,13 @@ class FusedRNN(Initializer):
         )
 
     def _init_weight(self, name: str, arr: Any) -> None:
-        from mxnet.rnn import FusedRNNCell  # which names this class on its parameter
-
-        options = dict(self._kwargs)
-        init = options.pop("init") or getattr(name, "global_init", None)
+        options = self._kwargs
+        init = options["init"] or getattr(name, "global_init", None)
         init = Uniform() if init is None or isinstance(init, FusedRNN) else create(init)
-        cell = FusedRNNCell(**options, prefix="")
-        pieces = cell.unpack_weights({"parameters": arr})
-        for piece, values in pieces.items():
+        stack, sizes = (options["mode"], options["num_layers"]), (options["num_hidden"], bool(options["bidirectional"]))
+        features = rnn.input_size(arr.size, *stack, *sizes, None)
+        for piece, part in rnn.unpack(arr._tensor, layout_by_gate(*stack, features, *sizes)).items():
             if piece.endswith("_f_bias"):
-                _fill(values, options["forget_bias"])
+                part.fill_(options["forget_bias"])
             else:
-                init(InitDesc(piece), values)
-        _fill(arr, cell.pack_weights(pieces)["parameters"]._tensor)
+                init(InitDesc(piece), wrap(part, arr._ctx, False))

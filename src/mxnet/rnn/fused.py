@@ -1,17 +1,18 @@
 """The fused ``RNN`` operator as a symbolic cell."""
 
 import math
-from collections.abc import Iterator, Mapping
+from collections.abc import Mapping
 from typing import Any
 
 from mixtape.attributes import Shape
 from mixtape.ops import rnn
 from mxnet import initializer, ndarray, symbol
 from mxnet._api.calls import call
+from mxnet._api.gates import GATE_NAMES, layout_by_gate
 from mxnet.gluon.rnn.base import StateInfo
 from mxnet.rnn.base import BaseRNNCell, RNNParams, Unrolled, shaped, take
 from mxnet.rnn.composite import BidirectionalCell, DropoutCell, SequentialRNNCell
-from mxnet.rnn.gated import GATE_NAMES, GRUCell, LSTMCell, RNNCell
+from mxnet.rnn.gated import GRUCell, LSTMCell, RNNCell
 
 
 class FusedRNNCell(BaseRNNCell):
@@ -46,20 +47,16 @@ class FusedRNNCell(BaseRNNCell):
         shape = (1 + self._bidirectional) * self._num_layers, 0, self._num_hidden
         return [{"shape": shape, "__layout__": "LNC"} for _ in range(1 + (self._mode == "lstm"))]
 
-    def _pieces(self, features: int) -> Iterator[tuple[str, Shape]]:
-        """Name each gate's matrices and biases, in the flat parameter's order."""
-        layout = rnn.layout(self._mode, self._num_layers, features, self._num_hidden, self._bidirectional, None)
-        for name, shape in layout.items():
-            stem, _, kind = name.rpartition("_")
-            for gate in self._gate_names:
-                yield f"{self._prefix}{stem}{gate}_{kind}", (self._num_hidden, *shape[1:])
+    def _pieces(self, features: int) -> dict[str, Shape]:
+        layout = layout_by_gate(self._mode, self._num_layers, features, self._num_hidden, self._bidirectional)
+        return {self._prefix + name: shape for name, shape in layout.items()}
 
     def unpack_weights(self, args: Mapping[str, Any]) -> dict[str, Any]:
         """Return a dict of arrays with the flat parameter split by layer, direction and gate."""
         args = dict(args)
         flat, start = take(args, self._parameter.name), 0
         features = rnn.input_size(flat.size, self._mode, self._num_layers, self._num_hidden, self._bidirectional, None)
-        for name, shape in self._pieces(features):
+        for name, shape in self._pieces(features).items():
             args[name] = flat[start : start + math.prod(shape)].reshape(shape).copy()
             start += math.prod(shape)
         return args
@@ -67,7 +64,7 @@ class FusedRNNCell(BaseRNNCell):
     def pack_weights(self, args: Mapping[str, Any]) -> dict[str, Any]:
         """Undo ``unpack_weights``."""
         args = dict(args)
-        parts = [take(args, name).reshape((-1,)) for name, _ in self._pieces(1)]
+        parts = [take(args, name).reshape((-1,)) for name in self._pieces(1)]
         return args | {self._parameter.name: ndarray.concatenate(parts)}
 
     def unroll(

@@ -5,12 +5,12 @@ from functools import partial
 from typing import Any
 
 from mxnet import initializer, symbol
+from mxnet._api.gates import GATE_NAMES
 from mxnet.gluon.rnn.base import StateInfo
 from mxnet.gluon.rnn.formulas import Elman, GatedRecurrent, LongShortTerm, Recurrence
 from mxnet.rnn.base import BaseRNNCell, RNNParams, Unrolled
 
 # By the number of gates: what each adds to the names of unpacked weights.
-GATE_NAMES = {1: ("",), 3: ("_r", "_z", "_o"), 4: ("_i", "_f", "_c", "_o")}
 _LEAKY = partial(symbol.LeakyReLU, act_type="leaky", slope=0.2)
 
 
