@@ -4,10 +4,19 @@ import logging
 import math
 import time
 from collections.abc import Callable
-from typing import Any
+from typing import Any, NamedTuple
 
 from mixtape.formats.files import PathLike
-from mxnet.model import BatchEndParam, save_checkpoint
+from mxnet._checkpoints import save_checkpoint
+
+
+class BatchEndParam(NamedTuple):
+    """What a callback gets after a batch."""
+
+    epoch: int
+    nbatch: int
+    eval_metric: Any
+    locals: Any
 
 
 def every(period: int, save: Callable[..., None]) -> Callable[..., None]:

@@ -1,66 +1,17 @@
-"""Dealing a batch out to several devices, and the interface for that which came before Module."""
+"""The interface for running a graph on several devices that came before Module."""
 
 from collections import Counter
 from collections.abc import Callable, Sequence
-from itertools import accumulate, pairwise
 from typing import Any
 
-from mixtape import dispatch
-from mixtape.array import Array
-from mixtape.mode import unobserved
-from mxnet import ndarray
-
-
-def _split_input_slice(batch_size: int, work_load_list: Sequence[float]) -> list[slice]:
-    """Cut a batch in proportion to the loads. The last part takes up the rounding."""
-    shares = [round(load * batch_size / sum(work_load_list)) for load in work_load_list[:-1]]
-    parts = [slice(*ends) for ends in pairwise([0, *accumulate(shares), batch_size])]
-    if any(part.start >= part.stop for part in parts):
-        raise ValueError(f"a batch of {batch_size} is too small for the loads {list(work_load_list)}: a part is empty")
-    return parts
+from mxnet.module import executor_group
+from mxnet.module.dealing import _load_data, _load_general, _load_label, _split_input_slice  # noqa: F401
 
 
 def _check_arguments(symbol: Any) -> None:
     """Refuse a graph in which two inputs have one name."""
     if repeated := [name for name, count in Counter(symbol.list_inputs()).items() if count > 1]:
         raise ValueError(f"the graph has several inputs named {repeated[0]!r}; to share one, use the same variable")
-
-
-def part_of(array: Any, part: slice, axis: int) -> Any:
-    """Take one device's share of an array. An axis of -1 means that every device gets all of it."""
-    if axis < 0 or part.stop - part.start == array.shape[axis]:
-        return array
-    return array[part] if axis == 0 else array.slice_axis(axis, part.start, part.stop)
-
-
-def copy_into(target: Array, source: Any) -> None:
-    """Overwrite an array, whatever is being recorded."""
-    if source is not target:
-        with unobserved():
-            dispatch.overwrite(
-                target, source if isinstance(source, Array) else ndarray.array(source, dtype=source.dtype)
-            )
-
-
-def _load_general(data: Sequence[Any], targets: Sequence[Any], major_axis: Sequence[int] | None = None) -> None:
-    """Copy each array to its target: an array, or a list of (slice, array). A list of arrays is dealt out already."""
-    for source, target, axis in zip(data, targets, major_axis or [0] * len(targets)):
-        if isinstance(target, Array):
-            copy_into(target, source)
-            continue
-        for position, (part, array) in enumerate(target):
-            if isinstance(source, list | tuple):
-                copy_into(array, source[position])
-            else:
-                copy_into(array, source if len(target) == 1 else part_of(source, part, axis))
-
-
-def _load_data(batch: Any, targets: Sequence[Any], major_axis: Sequence[int] | None = None) -> None:
-    _load_general(batch.data, targets, major_axis)
-
-
-def _load_label(batch: Any, targets: Sequence[Any], major_axis: Sequence[int] | None = None) -> None:
-    _load_general(batch.label, targets, major_axis)
 
 
 class DataParallelExecutorGroup:
@@ -76,8 +27,6 @@ class DataParallelExecutorGroup:
         train_data: Any,
         shared_group: "DataParallelExecutorGroup | None" = None,
     ) -> None:
-        from mxnet.module import executor_group  # which is built on this module's functions
-
         _check_arguments(sym)
         loads, shapes = [part.stop - part.start for part in slices], (train_data.provide_data, train_data.provide_label)
         self.param_names = [name for name in arg_names if name in param_names]

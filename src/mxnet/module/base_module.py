@@ -13,11 +13,12 @@ import numpy as np
 from mixtape.array import Array
 from mixtape.errors import MXValueError, suggestion, warn
 from mixtape.formats.files import PathLike
-from mxnet import metric, model, ndarray
+from mxnet import metric, ndarray
+from mxnet._checkpoints import read_params, write_params
 from mxnet.base import _as_list
+from mxnet.callback import BatchEndParam
 from mxnet.initializer import Uniform
 from mxnet.io import DataBatch, DataDesc
-from mxnet.model import BatchEndParam
 from mxnet.module.executor_group import as_descs
 
 Params = Mapping[str, Any] | None
@@ -135,11 +136,11 @@ class BaseModule:
 
     def save_params(self, fname: PathLike) -> None:
         """Save the parameters and auxiliary states."""
-        model.write_params(fname, *self.get_params())
+        write_params(fname, *self.get_params())
 
     def load_params(self, fname: PathLike) -> None:
         """Load what ``save_params`` saved."""
-        self.set_params(*model.read_params(fname))
+        self.set_params(*read_params(fname))
 
     def get_states(self, merge_multi_context: bool = True) -> list[Any]:
         """Return the arrays that carry over from batch to batch, of which there are none here."""

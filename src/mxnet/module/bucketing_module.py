@@ -7,7 +7,8 @@ from collections.abc import Callable, Mapping, Sequence
 from typing import Any
 
 from mixtape.formats import files
-from mxnet import model, name, ndarray, symbol
+from mxnet import name, ndarray, symbol
+from mxnet._checkpoints import checkpoint_path, load_params
 from mxnet.context import cpu
 from mxnet.module.base_module import BaseModule, ModuleError, Params, RowIds
 from mxnet.module.module import Module
@@ -164,7 +165,7 @@ class BucketingModule(BaseModule):
 
     def save_checkpoint(self, prefix: files.PathLike, epoch: int, remove_amp_cast: bool = False) -> None:
         """Save the parameters, a graph for each bucket so far, and in ``prefix.buckets`` the keys that are integers."""
-        self.save_params(model.checkpoint_path(prefix, epoch))
+        self.save_params(checkpoint_path(prefix, epoch))
         for key, module in self._buckets.items():
             module.symbol.save(f"{prefix}-{key}-symbol.json", remove_amp_cast)
         numbers = [int(key) for key in self._buckets if hasattr(key, "__index__")]
@@ -177,9 +178,7 @@ class BucketingModule(BaseModule):
         """Make a module from a checkpoint. ``sym_gen`` gives the names, and any graph that was not saved."""
         (keys,) = ndarray.load(f"{prefix}.buckets")
         symbols = {key: symbol.load(f"{prefix}-{key}-symbol.json") for key in keys.asnumpy().astype(int).tolist()}
-        return BucketingModule.load_dict(
-            symbols, sym_gen, default_bucket_key, *model.load_params(prefix, epoch), **kwargs
-        )
+        return BucketingModule.load_dict(symbols, sym_gen, default_bucket_key, *load_params(prefix, epoch), **kwargs)
 
     @staticmethod
     def load_dict(

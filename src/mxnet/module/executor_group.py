@@ -12,8 +12,8 @@ from mixtape.mode import unobserved
 from mxnet._api.calls import call
 from mxnet.base import _as_list
 from mxnet.executor import Executor
-from mxnet.executor_manager import _load_data, _load_general, _load_label, _split_input_slice, copy_into, part_of
 from mxnet.io import DataDesc
+from mxnet.module.dealing import _load_data, _load_general, _load_label, _split_input_slice, copy_into, part_of
 
 
 def as_descs(shapes: Sequence[Any] | None) -> list[DataDesc]:

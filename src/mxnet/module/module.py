@@ -10,12 +10,11 @@ from typing import Any
 from mixtape.errors import MXValueError, warn
 from mixtape.formats import files
 from mxnet import ndarray
+from mxnet._checkpoints import checkpoint_path, load_checkpoint, save_checkpoint
 from mxnet.base import _as_list
 from mxnet.context import cpu
-from mxnet.executor_manager import copy_into
 from mxnet.initializer import InitDesc, Uniform
 from mxnet.io import DataDesc
-from mxnet.model import checkpoint_path, load_checkpoint, save_checkpoint
 from mxnet.module.base_module import (
     DEFAULT_OPTIONS,
     BaseModule,
@@ -24,6 +23,7 @@ from mxnet.module.base_module import (
     _check_input_names,
     _parse_data_desc,
 )
+from mxnet.module.dealing import copy_into
 from mxnet.module.executor_group import DataParallelExecutorGroup, batch_field
 from mxnet.module.updates import Updates
 

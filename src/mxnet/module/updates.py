@@ -7,8 +7,8 @@ from mixtape.errors import warn
 from mixtape.formats import files
 from mxnet import kvstore as stores
 from mxnet import optimizer as optimizers
-from mxnet.executor_manager import copy_into
 from mxnet.kvstore.distributed import has_peers, send
+from mxnet.module.dealing import copy_into
 from mxnet.module.executor_group import DataParallelExecutorGroup
 
 

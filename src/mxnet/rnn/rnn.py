@@ -4,10 +4,10 @@ from collections.abc import Callable
 from typing import Any
 
 from mixtape.formats.files import PathLike
-from mxnet import callback, model
+from mxnet import callback
 from mxnet import symbol as symbols
+from mxnet._checkpoints import Params, load_checkpoint, save_checkpoint
 from mxnet.base import _as_list
-from mxnet.model import Params
 
 __all__ = ["do_rnn_checkpoint", "load_rnn_checkpoint", "rnn_unroll", "save_rnn_checkpoint"]
 
@@ -27,12 +27,12 @@ def save_rnn_checkpoint(
     """Save a checkpoint, with the weights of a cell, or a list of cells, unpacked."""
     for cell in _as_list(cells):
         arg_params = cell.unpack_weights(arg_params)
-    model.save_checkpoint(prefix, epoch, symbol, arg_params, aux_params)
+    save_checkpoint(prefix, epoch, symbol, arg_params, aux_params)
 
 
 def load_rnn_checkpoint(cells: Any, prefix: PathLike, epoch: int) -> tuple[Any, Params, Params]:
     """Load a checkpoint's symbol, parameters and auxiliary states, with the weights packed for these cells."""
-    symbol, arg_params, aux_params = model.load_checkpoint(prefix, epoch)
+    symbol, arg_params, aux_params = load_checkpoint(prefix, epoch)
     for cell in _as_list(cells):
         arg_params = cell.pack_weights(arg_params)
     return symbol, arg_params, aux_params

@@ -7,8 +7,8 @@ from typing import Any
 from mixtape.errors import MXValueError
 from mixtape.mode import unobserved
 from mxnet.context import cpu
-from mxnet.executor_manager import copy_into
 from mxnet.module import Module
+from mxnet.module.dealing import copy_into
 
 
 class SVRGModule(Module):
