@@ -3,16 +3,26 @@
 import functools
 import inspect
 import os
-from collections.abc import Callable, Mapping
+from collections.abc import Callable
 from typing import Any, TypeVar
 
-import numpy as np
 import torch
 
 from mixtape.context import Context, num_gpus
-from mixtape.dtypes import BY_NAME, TO_NUMPY
 from mixtape.mode import mode, scope, switch
+from mxnet import ndarray, numpy
+from mxnet._api.keywords import (  # noqa: F401
+    np_ufunc_legal_option,
+    wrap_ctx_to_device_func,
+    wrap_data_api_linalg_func,
+    wrap_data_api_statical_func,
+    wrap_np_binary_func,
+    wrap_np_unary_func,
+    wrap_sort_functions,
+)
 from mxnet.context import gpu_memory_info
+from mxnet.numpy._calls import dtype_from_number  # noqa: F401
+from mxnet.numpy.fallback import through_numpy
 
 T = TypeVar("T")
 
@@ -122,102 +132,14 @@ def set_module(module: str | None) -> Callable[[T], T]:
     return decorate
 
 
-def renamed(**new_names: str) -> Callable[[Callable[..., Any]], Callable[..., Any]]:
-    """Make a decorator with which a function also takes keywords under other names: ``renamed(ctx="device")``."""
-
-    def decorate(function: Callable[..., Any]) -> Callable[..., Any]:
-        @functools.wraps(function)
-        def accepting(*args: Any, **kwargs: Any) -> Any:
-            for old in new_names.keys() & kwargs.keys() if kwargs else ():
-                if kwargs.get(new_names[old]) is not None and kwargs[old] is not None:
-                    raise TypeError(f"{function.__name__}: {old} and {new_names[old]} are one argument; give one")
-                if (value := kwargs.pop(old)) is not None:
-                    kwargs[new_names[old]] = value
-            return function(*args, **kwargs)
-
-        return accepting
-
-    return decorate
-
-
-# The options of NumPy's universal functions, and the values that ask for nothing.
-_UFUNC_DEFAULTS = {"where": True, "casting": "same_kind", "order": "K", "dtype": None, "subok": True}
-
-
-def np_ufunc_legal_option(key: str, value: Any) -> bool:
-    """Tell whether NumPy's universal functions take this option."""
-    if key == "dtype":
-        return any(value == spelling for name in BY_NAME for spelling in (name, TO_NUMPY[BY_NAME[name]].type))
-    choices = {"casting": ("no", "equiv", "safe", "same_kind", "unsafe"), "order": "KCFA", "subok": (True, False)}
-    return key == "where" or (key in choices and value in tuple(choices[key]))
-
-
-def check_ufunc_options(name: str, options: Mapping[str, Any]) -> None:
-    """Refuse the options of NumPy's universal functions, unless they have their defaults."""
-    for key, value in options.items():
-        default = _UFUNC_DEFAULTS.get(key, ...)
-        if value is not default and not (isinstance(value, str) and value == default):
-            if np_ufunc_legal_option(key, value):
-                raise NotImplementedError(f"{name}: {key}={value!r} is not supported")
-            raise TypeError(f"{name}: {key}={value!r} is not understood")
-
-
-def _checking_options(func: Callable[..., Any]) -> Callable[..., Any]:
-    @functools.wraps(func)
-    def checked(*args: Any, out: Any = None, **options: Any) -> Any:
-        check_ufunc_options(func.__name__, options)
-        return func(*args) if out is None else func(*args, out=out)
-
-    return checked
-
-
-# Decorators for functions in the manner of mx.np's.
-wrap_np_unary_func = wrap_np_binary_func = _checking_options
-wrap_ctx_to_device_func = renamed(ctx="device")
-wrap_data_api_statical_func = renamed(ddof="correction")
-
-
-def wrap_data_api_linalg_func(func: Callable[..., Any]) -> Callable[..., Any]:
-    """Let a function with ``rtol`` and ``upper`` take NumPy's ``rcond`` and ``UPLO``."""
-
-    @functools.wraps(func)
-    def accepting(*args: Any, UPLO: str | None = None, **kwargs: Any) -> Any:
-        return func(*args, **kwargs) if UPLO is None else func(*args, upper=UPLO == "U", **kwargs)
-
-    return renamed(rcond="rtol")(accepting)
-
-
-def wrap_sort_functions(func: Callable[..., Any]) -> Callable[..., Any]:
-    """Let a function that always sorts stably take NumPy's ``kind``, and ``order=None``."""
-
-    @functools.wraps(func)
-    def accepting(*args: Any, kind: str | None = None, order: Any = None, **kwargs: Any) -> Any:
-        if order is not None:
-            raise NotImplementedError(f"{func.__name__}: order is for arrays with fields, and there are none")
-        return func(*args, **kwargs)
-
-    return accepting
-
-
 def numpy_fallback(func: Callable[..., Any]) -> Callable[..., Any]:
     """Let a function written for NumPy's arrays take and return ``mxnet.numpy``'s. It has no gradient."""
-    from mxnet.numpy.fallback import through_numpy
-
     return functools.wraps(func)(lambda *args, **kwargs: through_numpy(func, *args, **kwargs))
 
 
 def default_array(source_array: Any, device: Any = None, dtype: Any = None, *, ctx: Any = None) -> Any:
     """Make an array of the kind that is switched on: ``mxnet.numpy``'s or ``mx.nd``'s."""
-    from mxnet import ndarray, numpy
-
     return (numpy.array if mode.np_array else ndarray.array)(source_array, dtype=dtype, device=device or ctx)
-
-
-def dtype_from_number(number: Any) -> Any:
-    """Return the type that ``mxnet.numpy`` gives a lone number."""
-    if isinstance(number, float) and not isinstance(number, np.generic):
-        return np.float64 if mode.np_default_dtype else np.float32
-    return np.asarray(number).dtype.type
 
 
 def set_flush_denorms(value: bool) -> bool:

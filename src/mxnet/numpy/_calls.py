@@ -14,9 +14,9 @@ from mixtape.ops.numpy.common import default_float
 from mixtape.registry import OPERATORS
 from mxnet._api.calls import OPERANDS, call, is_symbolic
 from mxnet._api.compose import SymbolBase
+from mxnet._api.keywords import renamed
 from mxnet._api.placement import adopt
 from mxnet.base import numeric_types
-from mxnet.util import renamed
 
 ShapeLike = int | Sequence[int]
 AxesLike = int | Sequence[int] | None
@@ -100,3 +100,10 @@ def public(namespace: dict[str, Any]) -> list[str]:
         for name, value in namespace.items()
         if not name.startswith("_") and inspect.isfunction(value) and value.__module__ == namespace["__name__"]
     ]
+
+
+def dtype_from_number(number: Any) -> Any:
+    """Return the type that ``mxnet.numpy`` gives a lone number."""
+    if isinstance(number, float) and not isinstance(number, onp.generic):
+        return onp.float64 if mode.np_default_dtype else onp.float32
+    return onp.asarray(number).dtype.type

@@ -20,6 +20,7 @@ from mxnet.numpy._calls import (
     arrays_only,
     as_number,
     c_order,
+    dtype_from_number,
     dtype_or_default,
     named,
     operands,
@@ -27,7 +28,6 @@ from mxnet.numpy._calls import (
     run,
     takes_ctx,
 )
-from mxnet.util import dtype_from_number
 
 Device = Context | None
 

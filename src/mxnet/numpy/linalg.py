@@ -10,10 +10,10 @@ import numpy as onp
 from mixtape.ops.numpy import linalg as kernels
 from mixtape.registry import find
 from mxnet._api.calls import call
+from mxnet._api.keywords import renamed
 from mxnet.numpy import creation, products, reductions, shapes, ufuncs
 from mxnet.numpy._calls import AxesLike, as_number, named, operands, public, run
 from mxnet.numpy.products import matmul, outer, tensordot
-from mxnet.util import renamed
 
 _EPSILONS = {"finfoEps32": 2.0**-23, "finfoEps64": 2.0**-52}
 

@@ -3,9 +3,9 @@
 import string
 from typing import Any
 
+from mxnet._api.keywords import check_ufunc_options
 from mxnet.numpy._calls import as_number, operands, public, run
 from mxnet.numpy.shapes import ravel, reshape
-from mxnet.util import check_ufunc_options
 
 
 def dot(a: Any, b: Any, out: Any = None) -> Any:

@@ -5,9 +5,9 @@ from typing import Any
 
 from mixtape.registry import find
 from mxnet._api.calls import call
+from mxnet._api.keywords import renamed
 from mxnet.numpy import ufuncs
 from mxnet.numpy._calls import AxesLike, as_number, named, operands, public, run, written
-from mxnet.util import renamed
 
 
 def _reduce(operator: str, a: Any, out: Any, keepdims: Any, **attrs: Any) -> Any:

@@ -7,8 +7,8 @@ from mixtape.dialect import dialect
 from mixtape.ops.numpy.common import axes_of
 from mixtape.registry import find
 from mxnet._api.calls import call
+from mxnet._api.keywords import renamed
 from mxnet.numpy._calls import AxesLike, ShapeLike, arrays_only, named, operands, public, run, several
-from mxnet.util import renamed
 
 
 @renamed(shape="newshape")

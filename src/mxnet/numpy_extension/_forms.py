@@ -8,7 +8,7 @@ from mixtape.dialect import dialect
 from mixtape.errors import MXTypeError
 from mixtape.registry import OPERATORS
 from mxnet._api.calls import call, function, is_symbolic
-from mxnet.util import renamed
+from mxnet._api.keywords import renamed
 
 
 class _Form(NamedTuple):
