@@ -7,7 +7,7 @@ import numpy as np
 from mixtape.errors import MXNetError, MXNotImplementedError, error_like
 from mixtape.extras import require
 from mixtape.formats import files
-from mxnet import ndarray, symbol
+from mxnet import gluon, ndarray, symbol
 from mxnet.contrib.onnx._operators import OPERATORS, Refused, Site
 
 
@@ -106,12 +106,10 @@ def import_model(model_file: files.PathLike) -> tuple[Any, dict[str, Any], dict[
     return outputs, arrays(outputs.list_arguments()), arrays(outputs.list_auxiliary_states())
 
 
-def import_to_gluon(model_file: files.PathLike, ctx: Any) -> Any:
+def import_to_gluon(model_file: files.PathLike, ctx: Any) -> gluon.SymbolBlock:
     """Read an ONNX file as a ``SymbolBlock`` whose parameters are in ``ctx``."""
-    from mxnet.gluon import SymbolBlock  # which is not complete when this package is imported
-
     outputs, args, states = import_model(model_file)
     inputs = [symbol.var(name) for name, _ in get_model_metadata(model_file)["input_tensor_data"]]
-    block = SymbolBlock(outputs, inputs)
+    block = gluon.SymbolBlock(outputs, inputs)
     block.load_dict(args | states, ctx=ctx, cast_dtype=True, dtype_source="saved")
     return block
