@@ -44,6 +44,8 @@ class Options(TypedDict, total=False):
     elementwise: bool  # True if each result depends only on the inputs' elements at its place, after broadcasting
     calls_python: bool  # True if the kernel runs the user's code, which may have effects of its own
     makes_sparse: ByAttrs[bool]  # True if dense inputs can give a sparse output
+    takes_ctx: bool  # True if a call may name a context, though only that of its inputs
+    idle: Sequence[str]  # keywords that programs pass, which cannot change the result and are not kept
 
 
 class Attribute(NamedTuple):

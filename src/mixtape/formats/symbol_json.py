@@ -17,7 +17,11 @@ MAX_SUBGRAPH_DEPTH = 32
 # Notes that users, and old files, write without their underscores.
 BARE_NOTES = ("ctx_group", "lr_mult", "wd_mult", "force_mirroring", "mirror_stage", "profiler_scope")
 # MXNet 2.0 writes some attributes under names that it does not take itself, and some that mean nothing.
-_RESPELLED = {"is_ascend_s": "is_ascend", "decimal": "decimals"}
+_RESPELLED = {
+    "sort": {"is_ascend_s": "is_ascend"},
+    "argsort": {"is_ascend_s": "is_ascend"},
+    "_npi_around": {"decimal": "decimals"},
+}
 _IDLE = {"_npi_mean": {"initial": "None"}, "_npi_arange": {"infer_range": "0", "repeat": "1"}}
 _MOVED_TO_NPX = ("_contrib_DeformableConvolution", "_contrib_ModulatedDeformableConvolution")
 
@@ -113,9 +117,9 @@ def _decode_node(record: Any, outputs: list[list[Entry]], depth: int) -> Node:
     if op_name == "null":
         return Node(None, name, notes=given | notes)
     op = find(op_name)
-    if op.name in ("sort", "argsort", "_npi_around", *_IDLE):
-        given = {_RESPELLED.get(key, key): x for key, x in given.items() if _IDLE.get(op.name, {}).get(key) != x}
-    if op.takes_device or op.name in ("zeros_like", "ones_like"):
+    respelled, idle = _RESPELLED.get(op.name, {}), _IDLE.get(op.name, {})
+    given = {respelled.get(key, key): value for key, value in given.items() if idle.get(key) != value}
+    if op.takes_device or op.options.get("takes_ctx"):
         given.pop("ctx", None)  # a graph runs where it is bound
     if not op.attributes:  # MXNet lets such an operator carry any attribute
         notes |= {key: given.pop(key) for key in list(given) if key != op.count}

@@ -3,7 +3,7 @@
 Each comes in three forms: broadcasting, for equal shapes, and with a number for one operand.
 """
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from functools import reduce
 
 import torch
@@ -21,14 +21,26 @@ Binary = Callable[[Tensor, Tensor], Tensor]
 FUNCTIONS: dict[str, Binary] = {}
 
 
-def _define(function: Binary, formula: str, broadcast: str, equal: str, scalar: str, reflected: str = "") -> None:
+def _define(
+    function: Binary,
+    formula: str,
+    broadcast: str,
+    equal: str,
+    scalar: str,
+    reflected: str = "",
+    idle: Sequence[str] = (),
+) -> None:
     FUNCTIONS[broadcast.split()[0]] = function
 
     def doc(left: str, right: str, detail: str) -> str:
         return f"``{formula.format(left, right)}``, elementwise{detail}."
 
     @operator(
-        *broadcast.split(), doc=doc("lhs", "rhs", ", with broadcasting"), shapes=broadcast_shape, elementwise=True
+        *broadcast.split(),
+        doc=doc("lhs", "rhs", ", with broadcasting"),
+        shapes=broadcast_shape,
+        elementwise=True,
+        idle=idle,
     )
     def broadcasting(lhs: Tensor, rhs: Tensor) -> Tensor:
         if lhs.dtype is not rhs.dtype:
@@ -90,7 +102,8 @@ _define(Tensor.add, "{} + {}", "broadcast_add broadcast_plus", "elemwise_add _Pl
         "_plus_scalar _PlusScalar")
 _define(Tensor.sub, "{} - {}", "broadcast_sub broadcast_minus", "elemwise_sub _Minus _minus _sub",
         "_minus_scalar _MinusScalar", "_rminus_scalar _RMinusScalar")
-_define(Tensor.mul, "{} * {}", "broadcast_mul", "elemwise_mul _Mul _mul", "_mul_scalar _MulScalar")
+_define(Tensor.mul, "{} * {}", "broadcast_mul", "elemwise_mul _Mul _mul", "_mul_scalar _MulScalar",
+        idle=["axis"])  # which GluonTS passes
 _define(_divide, "{} / {}", "broadcast_div", "elemwise_div _Div _div", "_div_scalar _DivScalar",
         "_rdiv_scalar _RDivScalar")
 _define(_modulo, "{} % {}", "broadcast_mod", "_mod _Mod", "_mod_scalar _ModScalar", "_rmod_scalar _RModScalar")

@@ -3,7 +3,7 @@
 import functools
 import inspect
 from collections.abc import Callable, Sequence
-from typing import Any, TypeVar
+from typing import Any, ParamSpec, TypeVar
 
 from mixtape import dispatch
 from mixtape.array import Array
@@ -16,10 +16,15 @@ from mixtape.mode import mode, scope
 from mixtape.registry import OPERATORS, Values, find
 from mxnet._api.compose import SymbolBase, compose
 from mxnet._api.placement import place
+from mxnet.base import _as_list
 
-Function = TypeVar("Function", bound=Callable[..., Any])
+P = ParamSpec("P")
+R = TypeVar("R")
 OPERANDS = (Array, SymbolBase)
 _PREFIXES = ("_contrib_", "_linalg_", "_random_", "_image_", "_sparse_", "_npx__image_", "_npx_", "_npi_", "_np_")
+# The options that leave an operator fit for ``_run_unobserved``.
+_HARMLESS = {"doc", "shapes", "types", "elementwise", "takes_ctx", "idle"}
+_KINDS = Array._kinds
 
 
 def _arranged(op: AnyOperator, positional: list[Any], named: dict[str, Any], attrs: Values) -> list[Any]:
@@ -39,7 +44,7 @@ def _arranged(op: AnyOperator, positional: list[Any], named: dict[str, Any], att
 
 
 def _write_out(op: AnyOperator, results: Sequence[Any], out: Any) -> Any:
-    targets = out if isinstance(out, list | tuple) else [out]
+    targets = _as_list(out)
     if len(targets) != len(results) or not all(isinstance(target, Array) for target in targets):
         raise MXTypeError(f"{op.name}: out must be {len(results)} array(s)")
     for target, result in zip(targets, results):
@@ -83,9 +88,9 @@ def _apply(op: AnyOperator, hint: str, numpy: bool, args: Sequence[Any], kwargs:
                     named[key] = value
             elif key in ("ctx", "device") and op.takes_device:
                 ctx = Context.parse(value) if (value := kwargs.pop(key)) else ctx
-            elif key in ("ctx", "device") and op.name in ("zeros_like", "ones_like"):
+            elif key in ("ctx", "device") and op.options.get("takes_ctx"):
                 _require_context(op, (*args, *kwargs.values(), *named.values()), kwargs.pop(key))
-            elif (op.name, key) == ("broadcast_mul", "axis"):  # GluonTS passes it; the product is the same for any
+            elif key in op.options.get("idle", ()):
                 del kwargs[key]
             elif as_note(key):
                 notes = {**(notes or {}), key: as_text(kwargs.pop(key))}
@@ -156,9 +161,6 @@ def function(name: str) -> Callable[..., Any]:
     return operator
 
 
-_HARMLESS = {"doc", "shapes", "types", "elementwise"}
-
-
 def _run_unobserved(op: AnyOperator, array: Any, numpy: bool) -> Any:
     """The short way for a dense operand and a fresh result. Returns None to leave the call to the general one."""
     kind = type(array)
@@ -174,9 +176,6 @@ def _run_unobserved(op: AnyOperator, array: Any, numpy: bool) -> Any:
     return kind._wrap(result.contiguous(), array._ctx.plain)
 
 
-_KINDS = Array._kinds
-
-
 def call(name: str, /, *args: Any, **kwargs: Any) -> Any:
     """Call an operator by name, on arrays or symbols."""
     return function(name)(*args, **kwargs)
@@ -187,15 +186,15 @@ def call_as(name: str, hint: str, /, *args: Any, **kwargs: Any) -> Any:
     return _apply(find(name), hint, name.startswith("_np"), args, kwargs)
 
 
-def symbolic(shared: Function) -> Function:
+def symbolic(shared: Callable[P, R]) -> Callable[P, R]:
     """Make ``mx.sym``'s version of a function: it gives symbols even with no input, and refuses arrays."""
 
     @functools.wraps(shared)
-    def on_symbols(*args: Any, **kwargs: Any) -> Any:
+    def on_symbols(*args: P.args, **kwargs: P.kwargs) -> R:
         with scope(symbolic=True):
             return shared(*args, **kwargs)
 
-    return on_symbols  # type: ignore[return-value]
+    return on_symbols
 
 
 def is_symbolic(*operands: Any) -> bool:
