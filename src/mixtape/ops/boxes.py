@@ -10,7 +10,7 @@ import numpy as np
 import torch
 from torch import Tensor
 
-from mixtape.ops.pixels import coordinates
+from mixtape.ops.common import at_least_float32
 from mixtape.registry import operator
 from mixtape.rules import like_first
 
@@ -50,7 +50,7 @@ def survivors(
 
     Each block is checked against the survivors so far at once, and what remains of it is settled on the host.
     """
-    boxes = coordinates(boxes)
+    boxes = at_least_float32(boxes)
 
     def clashes(better: Tensor, worse: Tensor) -> Tensor:
         found = (torch.ge if at_equal else torch.gt)(overlaps(boxes[better], boxes[worse]), threshold)
@@ -121,7 +121,7 @@ def box_iou(lhs: Tensor, rhs: Tensor, *, format: Format = "corner") -> Tensor:
 
 def match_greedily(scores: Tensor, threshold: float, limit: int = -1) -> tuple[Tensor, Tensor]:
     """Pair rows with columns, best score above ``threshold`` first. Return the partners of both, or -1."""
-    remaining = coordinates(scores).nan_to_num(-math.inf)
+    remaining = at_least_float32(scores).nan_to_num(-math.inf)
     rows, columns = (torch.full((size,), -1, device=scores.device) for size in scores.shape)
     for _ in range(min(*scores.shape, limit if limit > 0 else len(scores))):
         row, column = divmod(int(remaining.argmax()), len(columns))

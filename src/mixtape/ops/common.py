@@ -36,6 +36,11 @@ def legacy_scalar(tensor: Tensor) -> Tensor:
     return tensor if tensor.ndim or mode.np_shape else tensor.reshape(1)
 
 
+def at_least_float32(tensor: Tensor) -> Tensor:
+    """Widen values for sums and positions, for which 16 bits are too coarse."""
+    return tensor.to(torch.promote_types(tensor.dtype, torch.float32))
+
+
 def widened(function: Callable[..., Tensor], *tensors: Tensor | None, **arguments: Any) -> Tensor:
     """Call a product or convolution, in float32 if it is float16 on a CPU, which is 45 times faster."""
     first = tensors[0]

@@ -8,6 +8,7 @@ from torch.nn import functional
 
 from mixtape.attributes import Attrs
 from mixtape.gradient import twice_differentiable
+from mixtape.ops.common import at_least_float32
 from mixtape.registry import operator
 from mixtape.rules import Shapes
 
@@ -74,5 +75,5 @@ def ctc_loss(
     def plain(scores: Tensor) -> Tensor:
         return _by_recursion(scores.log_softmax(2), label, steps, sizes, blank)
 
-    wide = data.to(torch.promote_types(data.dtype, torch.float32))
+    wide = at_least_float32(data)
     return twice_differentiable(fused, plain, wide).to(data.dtype)

@@ -7,10 +7,10 @@ import torch
 from torch import Tensor
 
 from mixtape.attributes import Attrs, Shape
-from mixtape.ops.common import widened
+from mixtape.ops.common import at_least_float32, widened
 from mixtape.ops.conv import convolution_shapes
 from mixtape.ops.dense import USES_BIAS
-from mixtape.ops.pixels import Pixels, check_images, coordinates, steps
+from mixtape.ops.pixels import Pixels, check_images, steps
 from mixtape.ops.windows import geometry, window_count
 from mixtape.registry import operator
 from mixtape.rules import Shapes
@@ -33,7 +33,7 @@ def _taps(data: Tensor, offset: Tensor, mask: Tensor | None, window: tuple[Shape
     shape = len(data), groups, *kernel, 2, height, width
     if offset.shape != (len(data), math.prod(shape[1:5]), height, width):
         raise RuntimeError("the offsets do not suit the data")  # the shape rule says why
-    down, across = coordinates(offset).reshape(shape).unbind(4)
+    down, across = at_least_float32(offset).reshape(shape).unbind(4)
     rows, columns = (
         steps(size, down)[:, None] * gap + steps(count, down) * step - margin
         for size, gap, count, step, margin in zip(kernel, dilate, (height, width), stride, pad)

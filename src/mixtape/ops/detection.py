@@ -8,6 +8,7 @@ from torch import Tensor
 from mixtape.attributes import Attrs, Floats
 from mixtape.ops import pixels
 from mixtape.ops.boxes import best_first, convert, decode, encode, match_greedily, overlaps, survivors
+from mixtape.ops.common import at_least_float32
 from mixtape.registry import operator
 from mixtape.rules import Shapes
 
@@ -173,7 +174,7 @@ def proposal(
     kinds, (batch, _, height, width) = len(scales) * len(ratios), cls_prob.shape
     if cls_prob.shape[1] != 2 * kinds or bbox_pred.shape != (batch, 4 * kinds, height, width):
         raise ValueError(f"for {kinds} anchors, cls_prob must have {2 * kinds} channels and bbox_pred {4 * kinds}")
-    codes = pixels.coordinates(bbox_pred.detach()).movedim(1, -1).reshape(batch, -1, 4)
+    codes = at_least_float32(bbox_pred.detach()).movedim(1, -1).reshape(batch, -1, 4)
     half = codes.new_tensor(_anchor_sizes(feature_stride, scales, ratios)) / 2
     y, x = pixels.steps(height, codes), pixels.steps(width, codes)
     anchors = _spread(torch.cat((-half, half), 1) + feature_stride / 2, y * feature_stride, x * feature_stride)

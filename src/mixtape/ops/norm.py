@@ -12,7 +12,7 @@ from mixtape import distributed
 from mixtape.attributes import Attrs, Shape
 from mixtape.dialect import dialect
 from mixtape.mode import mode
-from mixtape.ops.common import normalize_axis
+from mixtape.ops.common import at_least_float32, normalize_axis
 from mixtape.registry import Options, operator
 from mixtape.rules import Shapes, Types, like_first, merge
 
@@ -137,7 +137,7 @@ def _batch_norm_over_workers(data: Tensor, gamma: Tensor, beta: Tensor, eps: flo
     _check_channels(data, 2)
     if not data.shape[1:2] == gamma.shape == beta.shape:
         raise ValueError(f"gamma and beta must each have shape ({data.shape[1]},)")
-    values = data[..., None].flatten(2).to(torch.promote_types(data.dtype, torch.float32))
+    values = at_least_float32(data[..., None].flatten(2))
     count = len(values) * values.shape[2]
     centre = values.sum((0, 2)) / max(count, 1)
     spread = (values - centre[:, None]).square().sum((0, 2))
@@ -263,7 +263,7 @@ def l2_normalization(
     """Divide by ``sqrt(sum(data ** 2) + eps)``, summing over each sample, over the channels, or over space."""
     _check_channels(data, {"instance": 1, "channel": 2, "spatial": 3}[mode])
     # An extra axis, as PyTorch takes an empty list of axes to mean all of them.
-    values = data[..., None].to(torch.promote_types(data.dtype, torch.float32))
+    values = at_least_float32(data[..., None])
     axes = (1,) if mode == "channel" else tuple(range(1 if mode == "instance" else 2, values.ndim))
     return (values * (values.square().sum(axes, keepdim=True) + eps).rsqrt())[..., 0].to(data.dtype)
 

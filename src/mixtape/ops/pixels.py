@@ -5,17 +5,13 @@ from torch import Tensor
 from torch.nn import functional
 
 from mixtape.gradient import twice_differentiable
+from mixtape.ops.common import at_least_float32
 
 
 def check_images(*tensors: Tensor) -> None:
     """Refuse anything but batches of images."""
     if any(tensor.ndim != 4 for tensor in tensors):
         raise ValueError("it takes images of shape (batch, channels, height, width)")
-
-
-def coordinates(like: Tensor) -> Tensor:
-    """Widen positions, for which float16 is too coarse."""
-    return like.to(torch.promote_types(like.dtype, torch.float32))
 
 
 def steps(count: int, like: Tensor) -> Tensor:
@@ -37,7 +33,7 @@ class Pixels:
 
     def __init__(self, images: Tensor) -> None:
         self.channels, self.height, self.width = images.shape[-3:]
-        self._table = coordinates(images).movedim(-3, -1).reshape(-1, self.channels).contiguous()
+        self._table = at_least_float32(images).movedim(-3, -1).reshape(-1, self.channels).contiguous()
         self._dtype = images.dtype
 
     def interpolate(self, image: Tensor, y: Tensor, x: Tensor, weight: Tensor | None = None) -> Tensor:

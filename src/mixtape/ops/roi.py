@@ -4,7 +4,8 @@ import torch
 from torch import Tensor
 
 from mixtape.attributes import Attrs, Shape
-from mixtape.ops.pixels import Pixels, check_images, coordinates, steps
+from mixtape.ops.common import at_least_float32
+from mixtape.ops.pixels import Pixels, check_images, steps
 from mixtape.registry import operator
 from mixtape.rules import Shapes
 
@@ -24,7 +25,7 @@ def _regions(data: Tensor, rois: Tensor, columns: int = 5) -> tuple[Tensor, Tens
     check_images(data)
     if rois.shape[1:] != (columns,):
         raise ValueError(f"rois must have shape (regions, {columns})")
-    rois = coordinates(rois.detach())
+    rois = at_least_float32(rois.detach())
     image = rois[:, 0].long().reshape(-1, 1, 1)
     if (image >= len(data)).any():
         raise IndexError(f"a region is in image {int(image.max())}, but the batch has {len(data)}")

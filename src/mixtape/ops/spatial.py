@@ -8,8 +8,8 @@ from torch import Tensor
 from torch.nn import functional
 
 from mixtape.attributes import Attrs, Shape
-from mixtape.ops.common import widened
-from mixtape.ops.pixels import Pixels, check_images, coordinates, steps
+from mixtape.ops.common import at_least_float32, widened
+from mixtape.ops.pixels import Pixels, check_images, steps
 from mixtape.registry import operator
 from mixtape.rules import Shapes
 
@@ -116,7 +116,7 @@ def bilinear_sampler(data: Tensor, grid: Tensor, *, cudnn_off: bool | None = Non
     check_images(data, grid)
     if grid.shape[:2] != (len(data), 2):
         raise ValueError(f"grid must have shape ({len(data)}, 2, height, width)")
-    x, y = (coordinates(grid)[..., None] + 1).unbind(1)
+    x, y = (at_least_float32(grid)[..., None] + 1).unbind(1)
     image = torch.arange(len(data), device=data.device).reshape(-1, 1, 1, 1)
     return Pixels(data).interpolate(image, y * (data.shape[2] - 1) / 2, x * (data.shape[3] - 1) / 2).movedim(-1, 1)
 

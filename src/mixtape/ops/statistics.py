@@ -5,6 +5,7 @@ from torch import Tensor
 
 from mixtape.attributes import Attrs, Floats
 from mixtape.ops.axes import resized
+from mixtape.ops.common import at_least_float32
 from mixtape.ops.index import positions
 from mixtape.registry import operator
 from mixtape.rules import Shapes, Types, fixed_type
@@ -58,20 +59,16 @@ def count_sketch(data: Tensor, h: Tensor, s: Tensor, *, out_dim: int, processing
     return zeros.index_add(-1, positions(h, out_dim, "raise").reshape(-1), data * s.detach().reshape(-1))
 
 
-def _transformable(data: Tensor) -> Tensor:
-    return data.to(torch.promote_types(data.dtype, torch.float32))
-
-
 @operator("_contrib_fft")
 def fft(data: Tensor, *, compute_size: int = 128) -> Tensor:
     """The Fourier transform of the last axis, with real and imaginary parts alternating."""
-    return torch.view_as_real(torch.fft.fft(_transformable(data)).resolve_conj()).flatten(-2).to(data.dtype)
+    return torch.view_as_real(torch.fft.fft(at_least_float32(data)).resolve_conj()).flatten(-2).to(data.dtype)
 
 
 @operator("_contrib_ifft")
 def ifft(data: Tensor, *, compute_size: int = 128) -> Tensor:
     """The real part of the inverse of ``fft``, not divided by the length."""
-    real, imaginary = _transformable(data).unflatten(-1, (-1, 2)).unbind(-1)
+    real, imaginary = at_least_float32(data).unflatten(-1, (-1, 2)).unbind(-1)
     return torch.fft.ifft(torch.complex(real, imaginary), norm="forward").real.to(data.dtype)
 
 
