@@ -20,6 +20,7 @@ from mixtape.ops import rnn
 from mixtape.sparse import storage
 from mxnet import ndarray, registry
 from mxnet._api.gates import layout_by_gate
+from mxnet._api.keywords import one_of
 
 
 class InitDesc(str):
@@ -49,12 +50,6 @@ def _draw(array: Array, distribution: str, scale: float) -> None:
     values.uniform_(-scale, scale) if distribution == "uniform" else values.normal_(0, scale)
     if not in_place:
         _fill(array, values)
-
-
-def _one_of(name: str, value: str, *choices: str) -> str:
-    if value not in choices:
-        raise ValueError(f"{name} must be one of {', '.join(choices)}, not {value!r}")
-    return value
 
 
 def _as_json(value: Any) -> Any:
@@ -280,7 +275,7 @@ class Orthogonal(Initializer):
 
     def __init__(self, scale: float = 1.414, rand_type: str = "uniform") -> None:
         super().__init__(scale=scale, rand_type=rand_type)
-        self.scale, self.rand_type = scale, _one_of("rand_type", rand_type, "uniform", "normal")
+        self.scale, self.rand_type = scale, one_of("rand_type", rand_type, "uniform", "normal")
 
     def _init_weight(self, name: str, arr: Any) -> None:
         matrix = torch.empty(arr.shape[0], math.prod(arr.shape[1:]), dtype=torch.float64)
@@ -298,8 +293,8 @@ class Xavier(Initializer):
 
     def __init__(self, rnd_type: str = "uniform", factor_type: str = "avg", magnitude: float = 3) -> None:
         super().__init__(rnd_type=rnd_type, factor_type=factor_type, magnitude=magnitude)
-        self.rnd_type = _one_of("rnd_type", rnd_type, "uniform", "gaussian")
-        self.factor_type = _one_of("factor_type", factor_type, "avg", "in", "out")
+        self.rnd_type = one_of("rnd_type", rnd_type, "uniform", "gaussian")
+        self.factor_type = one_of("factor_type", factor_type, "avg", "in", "out")
         self.magnitude = float(magnitude)
 
     def _init_weight(self, name: str, arr: Any) -> None:
@@ -368,7 +363,7 @@ class RNNFused(Initializer):
             projection_size=projection_size,
             **{f"{kind}_initializer": initializer for kind, initializer in self._parts.items()},
         )
-        self._stack = _one_of("mode", mode, *rnn.GATES), num_layers
+        self._stack = one_of("mode", mode, *rnn.GATES), num_layers
         self._sizes = state_size, bool(bidirectional), projection_size
         self._default: Any = None
 
@@ -409,7 +404,7 @@ class FusedRNN(Initializer):
             init=init,
             num_hidden=num_hidden,
             num_layers=num_layers,
-            mode=_one_of("mode", mode, *rnn.GATES),
+            mode=one_of("mode", mode, *rnn.GATES),
             bidirectional=bidirectional,
             forget_bias=forget_bias,
         )

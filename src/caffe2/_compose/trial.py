@@ -20,7 +20,7 @@ def on_device(op: caffe2_pb2.OperatorDef, option: caffe2_pb2.DeviceOption) -> ca
 @contextmanager
 def scratch_workspace(name: str | bytes = "temp_ws") -> Iterator[None]:
     """Switch to a named workspace for a block, and empty it afterwards."""
-    with workspace.WorkspaceGuard(name):  # type: ignore[arg-type]
+    with workspace.WorkspaceGuard(name):
         try:
             yield
         finally:

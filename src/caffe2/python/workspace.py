@@ -74,7 +74,7 @@ def ResetWorkspace(root_folder: str | None = None) -> bool:
 
 
 @contextmanager
-def WorkspaceGuard(workspace_name: str) -> Iterator[None]:
+def WorkspaceGuard(workspace_name: str | bytes) -> Iterator[None]:
     """Switch to a workspace, made if need be, for a block."""
     previous = CurrentWorkspace()
     SwitchWorkspace(workspace_name, True)

@@ -182,7 +182,7 @@ def while_loop(
     keep their shapes and types. If no step runs outside a graph, nothing is known of the outputs, and they are ``[]``.
     """
     try:
-        limit = int(max_iterations)  # type: ignore[arg-type]
+        limit = -1 if max_iterations is None else int(max_iterations)
     except (TypeError, ValueError):
         limit = -1
     if limit < 0:

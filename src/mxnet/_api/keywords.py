@@ -1,10 +1,19 @@
-"""Taking keywords in NumPy's spellings, and refusing those of its options that are not supported."""
+"""Checking the keywords of public functions, and taking them in NumPy's spellings."""
 
 import functools
 from collections.abc import Callable, Mapping
-from typing import Any
+from typing import Any, TypeVar
 
 from mixtape.dtypes import BY_NAME, TO_NUMPY
+
+T = TypeVar("T")
+
+
+def one_of(name: str, value: T, *choices: T) -> T:
+    """Return an argument, if it is among the choices."""
+    if value not in choices:
+        raise ValueError(f"{name} must be one of {', '.join(map(str, choices))}, not {value!r}")
+    return value
 
 
 def renamed(**new_names: str) -> Callable[[Callable[..., Any]], Callable[..., Any]]:

@@ -10,6 +10,7 @@ import numpy as np
 from mixtape.ops.image_geometry import Size
 from mxnet._api import boxes
 from mxnet._api.calls import call
+from mxnet.base import _as_list
 from mxnet.image.augmenters import Augmenter, Described, ForceResizeAug, ResizeAug, color_steps
 from mxnet.image.image import copyMakeBorder, fixed_crop
 
@@ -49,7 +50,7 @@ class DetRandomSelectAug(DetAugmenter):
 
     def __init__(self, aug_list: Any, skip_prob: float = 0) -> None:
         super().__init__()
-        self.aug_list = list(aug_list) if isinstance(aug_list, list | tuple) else [aug_list]
+        self.aug_list = list(_as_list(aug_list))
         self.skip_prob = skip_prob if self.aug_list else 1
         if not all(isinstance(step, DetAugmenter) for step in self.aug_list):
             raise ValueError("DetRandomSelectAug takes DetAugmenters; wrap an Augmenter in DetBorrowAug")

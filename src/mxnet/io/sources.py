@@ -84,7 +84,8 @@ class _Csv(_InMemory):
     label_shape: Shape = (1,)
 
     def _read(self, path: str, shape: Shape) -> Tensor:
-        dtype = {torch.int64: "int64", torch.int32: "float64", torch.float64: "float64"}.get(self.dtype, "float32")  # type: ignore[arg-type]
+        wide = self.dtype in (torch.int32, torch.float64)
+        dtype = "int64" if self.dtype is torch.int64 else "float64" if wide else "float32"
         return torch.from_numpy(tables.read_csv(path, math.prod(shape), dtype).reshape(-1, *shape))
 
     def open(self) -> tuple[int, str]:

@@ -7,6 +7,7 @@ import torch
 from torch import Tensor
 
 from mixtape.sparse import storage
+from mxnet.base import _as_list
 from mxnet.ndarray import NDArray, array
 
 
@@ -15,7 +16,7 @@ def _init_data(data: Any, allow_empty: bool, default_name: str) -> list[tuple[st
     if isinstance(data, Mapping):
         named = sorted(data.items(), key=lambda pair: pair[0])
     else:
-        values = [] if data is None else data if isinstance(data, list | tuple) else [data]
+        values = [] if data is None else _as_list(data)
         named = [(default_name if len(values) == 1 else f"_{i}_{default_name}", x) for i, x in enumerate(values)]
     if not named and not allow_empty:
         raise ValueError(f"{default_name} needs at least one array")

@@ -5,7 +5,7 @@ from __future__ import annotations
 import functools
 import math
 from collections.abc import Callable, Mapping, Sequence
-from typing import Any, TypeVar
+from typing import Any, TypeVar, cast
 
 import numpy
 from torch import Tensor
@@ -64,7 +64,7 @@ def classic_order(*names: str) -> Callable[[Init], Init]:
             else:
                 init(self, *args[len(names) :], **dict(zip(names, args)), **kwargs)
 
-        return reordered  # type: ignore[return-value]
+        return cast(Init, reordered)
 
     return decorate
 

@@ -10,6 +10,7 @@ import torch
 from torch import Tensor
 
 from mixtape.dialect import dialect
+from mxnet._api.keywords import one_of
 from mxnet.metric.base import Averaged, Names, Pooled, alias, classic_order, register, tensor_of
 
 __all__ = [
@@ -38,12 +39,6 @@ def _hits(label: Tensor, classes: Tensor) -> tuple[float, int]:
 
 def _above(pred: Tensor, threshold: Any) -> Tensor:
     return pred > (threshold if isinstance(threshold, int | float) else tensor_of(threshold).to(pred.device))
-
-
-def _one_of(name: str, value: Any, *choices: Any) -> Any:
-    if value not in choices:
-        raise ValueError(f"{name} must be one of {choices}, not {value!r}")
-    return value
 
 
 @register
@@ -184,8 +179,8 @@ class F1(Pooled):
         classic = class_type == "binary" and not dialect.revised_metrics
         average = ("macro" if classic else "micro") if average == _BY_DIALECT else average
         super().__init__(name, output_names, label_names, class_type=class_type, threshold=threshold, average=average)
-        self.class_type = _one_of("class_type", class_type, "binary", "multiclass", "multilabel")
-        self.average, self.threshold = _one_of("average", average, "micro", "macro", None), threshold
+        self.class_type = one_of("class_type", class_type, "binary", "multiclass", "multilabel")
+        self.average, self.threshold = one_of("average", average, "micro", "macro", None), threshold
         self._by_batch = classic and average == "macro"
 
     def _tally(self, label: Tensor, pred: Tensor) -> Counts:
@@ -233,7 +228,7 @@ class MCC(Pooled):
     def __init__(
         self, name: str = "mcc", output_names: Names = None, label_names: Names = None, average: str | None = None
     ) -> None:
-        average = _one_of("average", average or ("micro" if dialect.revised_metrics else "macro"), "micro", "macro")
+        average = one_of("average", average or ("micro" if dialect.revised_metrics else "macro"), "micro", "macro")
         super().__init__(name, output_names, label_names, average=average)
         self._by_batch = average == "macro"
 

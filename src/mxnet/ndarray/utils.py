@@ -19,6 +19,7 @@ from mixtape.sparse import storage
 from mxnet._api import functions
 from mxnet._api.calls import call
 from mxnet._api.placement import adopt, chosen_context
+from mxnet.base import _as_list
 from mxnet.ndarray.ndarray import NDArray
 
 __all__ = [
@@ -127,10 +128,10 @@ def waitall() -> None:
 def save(fname: PathLike, data: NDArray | Sequence[NDArray] | Mapping[str, NDArray]) -> None:
     """Save an array, a list of arrays, or a dict of them by name. An earlier file stays whole if this fails."""
     names = list(data) if isinstance(data, Mapping) else []
-    arrays = list(data.values()) if isinstance(data, Mapping) else data if isinstance(data, list | tuple) else [data]
+    arrays = list(data.values()) if isinstance(data, Mapping) else _as_list(data)
     if not all(isinstance(value, NDArray) for value in arrays) or not all(isinstance(name, str) for name in names):
         raise TypeError("save takes an NDArray, a list of them, or a dict of them with strings for keys")
-    params.save(fname, [value._read() for value in arrays], names)  # type: ignore[union-attr]
+    params.save(fname, [value._read() for value in arrays], names)
 
 
 def _loaded(tensors: Sequence[Tensor], names: Sequence[str]) -> Any:

@@ -38,7 +38,7 @@ def operands(*values: Any) -> Sequence[Any]:
         return values
     if is_symbolic(*given):
         raise NeedsArrays("a symbol cannot be combined with constant data; make that an input of the graph")
-    ctx = given[0]._ctx.plain if given else None  # type: ignore[union-attr]
+    ctx = next((value._ctx.plain for value in given if isinstance(value, Array)), None)
     return [value if isinstance(value, OPERANDS) else _converted(value, ctx) for value in values]
 
 

@@ -1,6 +1,6 @@
 """Sorting, searching, counting and choosing."""
 
-from typing import Any
+from typing import Any, Literal
 
 import numpy as onp
 
@@ -80,10 +80,10 @@ def take_along_axis(arr: Any, indices: Any, axis: int | None = -1) -> Any:
     return call("_npi_take_along_axis", *operands(arr, indices), axis=axis)
 
 
-def unravel_index(indices: Any, shape: ShapeLike, order: str = "C") -> tuple[Any, ...]:
+def unravel_index(indices: Any, shape: ShapeLike, order: Literal["C", "F"] = "C") -> tuple[Any, ...]:
     """Turn positions in a flat array of this shape into indices, an array for each axis."""
     if as_number(indices) is not None:
-        return onp.unravel_index(indices, shape, order)  # type: ignore[call-overload]
+        return onp.unravel_index(indices, shape, order)
     if order not in ("C", "F"):
         raise ValueError(f"unravel_index: order must be 'C' or 'F', not {order!r}")
     step, sizes = 1 if order == "C" else -1, onp.atleast_1d(shape).tolist()

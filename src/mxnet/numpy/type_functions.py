@@ -34,7 +34,9 @@ class iinfo_obj(NamedTuple):
 
 
 def _dtype(value: Any) -> onp.dtype:
-    return onp.dtype(value.dtype if isinstance(value, Array | onp.ndarray | onp.generic) else value)  # type: ignore[union-attr]
+    if isinstance(value, Array):
+        return dtypes.TO_NUMPY[value._tensor.dtype]
+    return onp.dtype(value.dtype if isinstance(value, onp.ndarray | onp.generic) else value)
 
 
 def finfo(dtype: Any) -> finfo_obj:

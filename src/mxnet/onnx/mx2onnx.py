@@ -16,6 +16,7 @@ from mixtape.formats import files, symbol_json
 from mixtape.formats.params import load as load_arrays
 from mixtape.graph.ir import Graph
 from mxnet._api.compose import SymbolBase
+from mxnet.base import _as_list
 
 
 def _graph_of(sym: Any) -> Graph:
@@ -30,7 +31,7 @@ def _weights_of(params: Any) -> dict[str, Tensor]:
     if isinstance(params, str | os.PathLike):
         tensors, names = load_arrays(params)
         params = dict(zip(names, tensors))
-    tables = params if isinstance(params, list | tuple) else [params]
+    tables = _as_list(params)
     if not all(isinstance(table, Mapping) for table in tables):
         raise MXValueError("params must be a file, a dict of arrays, or [arg_params, aux_params]")
 

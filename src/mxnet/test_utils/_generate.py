@@ -207,8 +207,16 @@ def rand_ndarray(
     """Draw an array: a standard normal one if it is dense, and otherwise as ``rand_sparse_ndarray`` does."""
     if stype == "default":
         return nd.array(assign_each(random_arrays(shape), modifier_func), ctx, dtype)
-    options = {"modifier_func": modifier_func, "shuffle_csr_indices": shuffle_csr_indices, "ctx": ctx}
-    return rand_sparse_ndarray(shape, stype, density, dtype, distribution, **options)[0]  # type: ignore[arg-type]
+    return rand_sparse_ndarray(
+        shape,
+        stype,
+        density,
+        dtype,
+        distribution,
+        modifier_func=modifier_func,
+        shuffle_csr_indices=shuffle_csr_indices,
+        ctx=ctx,
+    )[0]
 
 
 def create_sparse_array(

@@ -55,12 +55,15 @@ class RecurrentCell(Block):
 
     def begin_state(self, batch_size: int = 0, func: Callable[..., Any] | None = None, **kwargs: Any) -> list[Any]:
         """Make the initial states with ``func(shape=..., **kwargs)``, by default as zeros."""
-        if self._modified:
-            raise AssertionError("this cell is inside a modifier such as ZoneoutCell; call the modifier instead")
+        self._check_not_wrapped()
         infos = self.state_info(batch_size)
         names = [f"{self._prefix}begin_state_{self._init_counter + 1 + number}" for number in range(len(infos))]
         self._init_counter += len(infos)
         return make_states(infos, names, func, kwargs)
+
+    def _check_not_wrapped(self) -> None:
+        if self._modified:
+            raise AssertionError("this cell is inside a modifier such as ZoneoutCell; call the modifier instead")
 
     def _initial(self, begin_state: Any, inputs: Any, layout: str) -> list[Any]:
         """Return the given states, or zeros that suit the inputs."""

@@ -17,8 +17,7 @@ class _Composite(RecurrentCell):
 
     def begin_state(self, batch_size: int = 0, func: Callable[..., Any] | None = None, **kwargs: Any) -> list[Any]:
         """Make the initial states of every child."""
-        if self._modified:
-            raise AssertionError("this cell is inside a modifier such as ZoneoutCell; call the modifier instead")
+        self._check_not_wrapped()
         kwargs |= {"batch_size": batch_size, **({"func": func} if func else {})}
         return [state for cell in self._children.values() for state in cell.begin_state(**kwargs)]
 

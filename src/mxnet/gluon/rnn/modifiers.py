@@ -88,8 +88,7 @@ class ModifierCell(HybridRecurrentCell):
 
     def begin_state(self, batch_size: int = 0, func: Callable[..., Any] | None = None, **kwargs: Any) -> list[Any]:
         """Make the base cell's initial states."""
-        if self._modified:
-            raise AssertionError("this cell is inside another modifier; call that one instead")
+        self._check_not_wrapped()
         # MXNet's modifiers take the function first.
         size, make = (0, batch_size) if callable(batch_size) else (batch_size, func)
         with self._unwrapped() as cell:

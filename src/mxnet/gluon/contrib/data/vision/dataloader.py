@@ -7,6 +7,7 @@ import numpy as np
 
 from mxnet._api import boxes
 from mxnet._api.feeding import from_values, host
+from mxnet.base import _as_list
 from mxnet.gluon.block import Block
 from mxnet.gluon.contrib.data.vision.transforms import bbox
 from mxnet.gluon.data import DataLoader, batchify
@@ -144,7 +145,7 @@ class ImageDataLoader(DataLoader):
             ImageRecordDataset(path_imgrec) if path_imgrec else ImageListDataset(path_root, path_imglist or imglist)
         )
         augment = self._usual_augment(data_shape, dtype=dtype, **kwargs) if aug_list is None else aug_list
-        augment = transforms.Compose(augment if isinstance(augment, list | tuple) else [augment])
+        augment = transforms.Compose(_as_list(augment))
         super().__init__(self._augmented(images.shard(num_parts, part_index), augment), batch_size, **options)
 
     _usual_augment: Any = staticmethod(create_image_augment)

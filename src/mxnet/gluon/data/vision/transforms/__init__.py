@@ -6,6 +6,7 @@ from typing import Any
 
 from mixtape.dialect import dialect
 from mxnet._api.calls import call
+from mxnet.base import _as_list
 from mxnet.gluon.block import HybridBlock
 from mxnet.gluon.data.vision.transforms import image
 from mxnet.gluon.data.vision.transforms.image import *
@@ -73,7 +74,7 @@ class HybridRandomApply(HybridSequential):
 
     def __init__(self, transforms: Any, p: float = 0.5) -> None:
         super().__init__()
-        self.transforms = HybridCompose(transforms if isinstance(transforms, list | tuple) else [transforms])
+        self.transforms = HybridCompose(_as_list(transforms))
         self.p = p
 
     def hybrid_forward(self, F: Any, x: Any, *args: Any) -> Any:
