@@ -1,13 +1,16 @@
 """Element types: NumPy's, PyTorch's, and the codes in MXNet's files."""
 
 from functools import lru_cache
-from typing import Any
+from typing import Any, TypeAlias
 
 import numpy as np
+import numpy.typing as npt
 import torch
 from torch import Tensor
 
 from mixtape.errors import MXTypeError
+
+DTypeLike: TypeAlias = npt.DTypeLike | torch.dtype
 
 # NumPy has no bfloat16; this is how MXNet spells it.
 BFLOAT16 = np.dtype([("bfloat16", np.uint16)])

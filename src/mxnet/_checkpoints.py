@@ -33,7 +33,12 @@ def read_params(fname: PathLike) -> tuple[Params, Params]:
 
 
 def save_checkpoint(
-    prefix: PathLike, epoch: int, symbol: Any, arg_params: Params, aux_params: Params, remove_amp_cast: bool = True
+    prefix: PathLike,
+    epoch: int,
+    symbol: symbols.Symbol | None,
+    arg_params: Params,
+    aux_params: Params,
+    remove_amp_cast: bool = True,
 ) -> None:
     """Save ``prefix-EPOCH.params`` and, unless the symbol is None, ``prefix-symbol.json``."""
     if symbol is not None:
@@ -47,6 +52,6 @@ def load_params(prefix: PathLike, epoch: int) -> tuple[Params, Params]:
     return read_params(checkpoint_path(prefix, epoch))
 
 
-def load_checkpoint(prefix: PathLike, epoch: int) -> tuple[Any, Params, Params]:
+def load_checkpoint(prefix: PathLike, epoch: int) -> tuple[symbols.Symbol, Params, Params]:
     """Load a checkpoint's symbol, parameters and auxiliary states."""
     return symbols.load(f"{prefix}-symbol.json"), *load_params(prefix, epoch)

@@ -260,7 +260,7 @@ def bind(
 
 def simple_bind(
     symbol: Any,
-    ctx: Context,
+    ctx: Context | None,
     grad_req: Any,
     shape_dict: Mapping[str, Shape],
     type_dict: Mapping[str, Any],

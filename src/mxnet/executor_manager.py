@@ -6,9 +6,10 @@ from typing import Any
 
 from mxnet.module import executor_group
 from mxnet.module.dealing import _load_data, _load_general, _load_label, _split_input_slice  # noqa: F401
+from mxnet.symbol.symbol import Symbol
 
 
-def _check_arguments(symbol: Any) -> None:
+def _check_arguments(symbol: Symbol) -> None:
     """Refuse a graph in which two inputs have one name."""
     if repeated := [name for name, count in Counter(symbol.list_inputs()).items() if count > 1]:
         raise ValueError(f"the graph has several inputs named {repeated[0]!r}; to share one, use the same variable")
@@ -19,7 +20,7 @@ class DataParallelExecutorGroup:
 
     def __init__(
         self,
-        sym: Any,
+        sym: Symbol,
         arg_names: Sequence[str],
         param_names: Sequence[str],
         ctx: Sequence[Any],
@@ -61,7 +62,7 @@ class DataParallelExecutorManager:
 
     def __init__(
         self,
-        symbol: Any,
+        symbol: Symbol,
         ctx: Sequence[Any],
         train_data: Any,
         arg_names: Sequence[str],

@@ -160,13 +160,16 @@ class Initializer:
 
 register = registry.get_register_func(Initializer, "initializer")
 alias = registry.get_alias_func(Initializer, "initializer")
+InitFunction = Initializer | Callable[[str, ndarray.NDArray], object]
+InitializerLike = InitFunction | str  # a name, or JSON
+
 create = registry.get_create_func(Initializer, "initializer")
 
 
 class Load(Initializer):
     """Copy values by name from a dict or a ``.params`` file, and use ``default_init`` for the names it lacks."""
 
-    def __init__(self, param: Any, default_init: Any = None, verbose: bool = False) -> None:
+    def __init__(self, param: Any, default_init: InitFunction | None = None, verbose: bool = False) -> None:
         arrays = ndarray.load(param) if isinstance(param, str | os.PathLike) else param
         if not isinstance(arrays, Mapping):
             raise TypeError("Load needs arrays by name: a dict, or a file that holds one")
@@ -347,11 +350,11 @@ class RNNFused(Initializer):
         state_size: int,
         bidirectional: bool = False,
         projection_size: int | None = None,
-        i2h_weight_initializer: Any = None,
-        h2h_weight_initializer: Any = None,
-        i2h_bias_initializer: Any = None,
-        h2h_bias_initializer: Any = None,
-        h2r_weight_initializer: Any = None,
+        i2h_weight_initializer: InitializerLike | None = None,
+        h2h_weight_initializer: InitializerLike | None = None,
+        i2h_bias_initializer: InitializerLike | None = None,
+        h2h_bias_initializer: InitializerLike | None = None,
+        h2r_weight_initializer: InitializerLike | None = None,
     ) -> None:
         given = i2h_weight_initializer, h2h_weight_initializer, i2h_bias_initializer, h2h_bias_initializer
         self._parts = dict(zip(rnn.PARTS, (*given, h2r_weight_initializer)))
@@ -367,7 +370,7 @@ class RNNFused(Initializer):
         self._sizes = state_size, bool(bidirectional), projection_size
         self._default: Any = None
 
-    def set_initializer(self, init: Any) -> None:
+    def set_initializer(self, init: InitializerLike | None) -> None:
         """Use ``init`` for the kinds that have no initializer of their own."""
         self._default = init
 
@@ -393,7 +396,7 @@ class FusedRNN(Initializer):
 
     def __init__(
         self,
-        init: Any,
+        init: InitializerLike | None,
         num_hidden: int,
         num_layers: int,
         mode: str,

@@ -16,7 +16,7 @@ from mxnet import symbol as symbols
 from mxnet._checkpoints import Params, load_checkpoint, load_params, save_checkpoint
 from mxnet.base import _as_list
 from mxnet.callback import BatchEndParam
-from mxnet.initializer import Uniform
+from mxnet.initializer import InitFunction, Uniform
 
 __all__ = ["BatchEndParam", "FeedForward", "load_checkpoint", "load_params", "save_checkpoint"]
 
@@ -34,7 +34,7 @@ class FeedForward:
         num_epoch: int | None = None,
         epoch_size: int | None = None,
         optimizer: Any = "sgd",
-        initializer: Any = Uniform(0.01),
+        initializer: InitFunction | None = Uniform(0.01),
         numpy_batch_size: int = 128,
         arg_params: Params | None = None,
         aux_params: Params | None = None,
@@ -70,6 +70,7 @@ class FeedForward:
         names = [[desc[0] for desc in descs or ()] for descs in (batches.provide_data, label_shapes)]
         generate = self.sym_gen
         if generate is None:
+            assert self.symbol is not None
             return module.Module(self.symbol, names[0], names[1], context=contexts, **options)
         self.symbol = generate(batches.default_bucket_key)
         return module.BucketingModule(
@@ -184,7 +185,7 @@ class FeedForward:
         num_epoch: int | None = None,
         epoch_size: int | None = None,
         optimizer: Any = "sgd",
-        initializer: Any = Uniform(0.01),
+        initializer: InitFunction | None = Uniform(0.01),
         eval_data: Any = None,
         eval_metric: Any = "acc",
         epoch_end_callback: Any = None,

@@ -9,6 +9,7 @@ from typing import Any, TypeVar
 import torch
 
 from mixtape.context import Context, num_gpus
+from mixtape.dtypes import DTypeLike
 from mixtape.mode import mode, scope, switch
 from mxnet import ndarray, numpy
 from mxnet._api.keywords import (  # noqa: F401
@@ -137,7 +138,7 @@ def numpy_fallback(func: Callable[..., Any]) -> Callable[..., Any]:
     return functools.wraps(func)(lambda *args, **kwargs: through_numpy(func, *args, **kwargs))
 
 
-def default_array(source_array: Any, device: Any = None, dtype: Any = None, *, ctx: Any = None) -> Any:
+def default_array(source_array: Any, device: Any = None, dtype: DTypeLike | None = None, *, ctx: Any = None) -> Any:
     """Make an array of the kind that is switched on: ``mxnet.numpy``'s or ``mx.nd``'s."""
     return (numpy.array if mode.np_array else ndarray.array)(source_array, dtype=dtype, device=device or ctx)
 

@@ -31,7 +31,7 @@ _COLORS = {
 }
 
 
-def _graph_of(symbol: Any) -> Graph:
+def _graph_of(symbol: Symbol) -> Graph:
     if not isinstance(symbol, Symbol):
         raise TypeError(f"expected a Symbol, not {type(symbol).__name__}")
     return symbol._graph

@@ -8,6 +8,7 @@ import torch
 from mixtape import dtypes
 from mixtape.array import Array
 from mixtape.context import CPU, Context
+from mixtape.dtypes import DTypeLike
 from mixtape.mode import mode
 from mixtape.ops.common import legacy_scalar
 from mxnet._api.placement import adopt
@@ -19,7 +20,7 @@ def from_tensor(tensor: torch.Tensor, ctx: Context | None = CPU) -> Any:
     return adopt(tensor if mode.np_array else legacy_scalar(tensor), ctx, mode.np_array)
 
 
-def from_values(values: Any, dtype: Any = None, ctx: Context | None = CPU) -> Any:
+def from_values(values: Any, dtype: DTypeLike | None = None, ctx: Context | None = CPU) -> Any:
     """Like ``from_tensor``, with a copy of anything that NumPy can read."""
     return from_tensor(dtypes.tensor_from(host(values), None if dtype is None else dtypes.to_torch(dtype)), ctx)
 

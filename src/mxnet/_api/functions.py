@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from typing import Any
 
 from mixtape.context import Context
+from mixtape.dtypes import DTypeLike
 from mxnet._api.calls import OPERANDS, call, require_arrays
 
 __all__ = [
@@ -23,18 +24,23 @@ __all__ = [
 ShapeLike = int | Sequence[int]
 
 
-def zeros(shape: ShapeLike, ctx: Context | None = None, dtype: Any = None, **kwargs: Any) -> Any:
+def zeros(shape: ShapeLike, ctx: Context | None = None, dtype: DTypeLike | None = None, **kwargs: Any) -> Any:
     """Zeros, float32 by default."""
     return call("_zeros", shape=shape, ctx=ctx, dtype=dtype or "float32", **kwargs)
 
 
-def ones(shape: ShapeLike, ctx: Context | None = None, dtype: Any = None, **kwargs: Any) -> Any:
+def ones(shape: ShapeLike, ctx: Context | None = None, dtype: DTypeLike | None = None, **kwargs: Any) -> Any:
     """Ones, float32 by default."""
     return call("_ones", shape=shape, ctx=ctx, dtype=dtype or "float32", **kwargs)
 
 
 def full(
-    shape: ShapeLike, val: float, ctx: Context | None = None, dtype: Any = None, out: Any = None, **kwargs: Any
+    shape: ShapeLike,
+    val: float,
+    ctx: Context | None = None,
+    dtype: DTypeLike | None = None,
+    out: Any = None,
+    **kwargs: Any,
 ) -> Any:
     """``val`` in every element, float32 by default."""
     return call("_full", shape=shape, value=val, ctx=ctx, dtype=dtype or "float32", out=out, **kwargs)
@@ -47,7 +53,7 @@ def arange(
     repeat: int = 1,
     infer_range: bool | None = None,
     ctx: Context | None = None,
-    dtype: Any = None,
+    dtype: DTypeLike | None = None,
     **kwargs: Any,
 ) -> Any:
     """Numbers from ``start`` up to ``stop`` (or from 0 up to ``start``), ``step`` apart, each ``repeat`` times."""
@@ -60,14 +66,16 @@ def linspace(
     num: int,
     endpoint: bool = True,
     ctx: Context | None = None,
-    dtype: Any = None,
+    dtype: DTypeLike | None = None,
     **kwargs: Any,
 ) -> Any:
     """``num`` evenly spaced numbers from ``start`` to ``stop``."""
     return call("_linspace", start, stop, num, endpoint, dtype or "float32", ctx=ctx, **kwargs)
 
 
-def eye(N: int, M: int = 0, k: int = 0, ctx: Context | None = None, dtype: Any = None, **kwargs: Any) -> Any:
+def eye(
+    N: int, M: int = 0, k: int = 0, ctx: Context | None = None, dtype: DTypeLike | None = None, **kwargs: Any
+) -> Any:
     """An ``N`` by ``M`` matrix (square if ``M`` is 0) with ones on diagonal ``k``."""
     return call("_eye", N, M, k, dtype or "float32", ctx=ctx, **kwargs)
 

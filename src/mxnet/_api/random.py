@@ -7,6 +7,7 @@ from collections.abc import Sequence
 from typing import Any
 
 from mixtape.context import Context
+from mixtape.dtypes import DTypeLike
 from mixtape.errors import MXValueError
 from mixtape.mode import mode
 from mxnet._api.calls import OPERANDS, call, call_as, is_symbolic
@@ -31,7 +32,9 @@ Size = int | Sequence[int] | None
 Where = Context | None
 
 
-def _draw(kind: str, parameters: tuple[Any, ...], shape: Size, dtype: Any, ctx: Where, out: Any, rest: Any) -> Any:
+def _draw(
+    kind: str, parameters: tuple[Any, ...], shape: Size, dtype: DTypeLike | None, ctx: Where, out: Any, rest: Any
+) -> Any:
     arrays = [isinstance(parameter, OPERANDS) for parameter in parameters]
     if all(arrays):
         rest.pop("device", None)
@@ -48,7 +51,7 @@ def uniform(
     low: Any = 0,
     high: Any = 1,
     shape: Size = None,
-    dtype: Any = None,
+    dtype: DTypeLike | None = None,
     ctx: Where = None,
     out: Any = None,
     **kwargs: Any,
@@ -61,7 +64,7 @@ def normal(
     loc: Any = 0,
     scale: Any = 1,
     shape: Size = None,
-    dtype: Any = None,
+    dtype: DTypeLike | None = None,
     ctx: Where = None,
     out: Any = None,
     **kwargs: Any,
@@ -74,7 +77,7 @@ def gamma(
     alpha: Any = 1,
     beta: Any = 1,
     shape: Size = None,
-    dtype: Any = None,
+    dtype: DTypeLike | None = None,
     ctx: Where = None,
     out: Any = None,
     **kwargs: Any,
@@ -84,28 +87,45 @@ def gamma(
 
 
 def exponential(
-    scale: Any = 1, shape: Size = None, dtype: Any = None, ctx: Where = None, out: Any = None, **kwargs: Any
+    scale: Any = 1,
+    shape: Size = None,
+    dtype: DTypeLike | None = None,
+    ctx: Where = None,
+    out: Any = None,
+    **kwargs: Any,
 ) -> Any:
     """Draw from the exponential distribution with mean ``scale``."""
     return _draw("exponential", (1.0 / scale,), shape, dtype, ctx, out, kwargs)
 
 
 def poisson(
-    lam: Any = 1, shape: Size = None, dtype: Any = None, ctx: Where = None, out: Any = None, **kwargs: Any
+    lam: Any = 1, shape: Size = None, dtype: DTypeLike | None = None, ctx: Where = None, out: Any = None, **kwargs: Any
 ) -> Any:
     """Draw from Poisson's distribution with rate ``lam``."""
     return _draw("poisson", (lam,), shape, dtype, ctx, out, kwargs)
 
 
 def binomial(
-    n: Any = 1, p: Any = 0.5, shape: Size = None, dtype: Any = None, ctx: Where = None, out: Any = None, **kwargs: Any
+    n: Any = 1,
+    p: Any = 0.5,
+    shape: Size = None,
+    dtype: DTypeLike | None = None,
+    ctx: Where = None,
+    out: Any = None,
+    **kwargs: Any,
 ) -> Any:
     """Draw the number of successes in ``n`` trials of probability ``p``."""
     return _draw("binomial", (n, p), shape, dtype, ctx, out, kwargs)
 
 
 def negative_binomial(
-    k: Any = 1, p: Any = 1, shape: Size = None, dtype: Any = None, ctx: Where = None, out: Any = None, **kwargs: Any
+    k: Any = 1,
+    p: Any = 1,
+    shape: Size = None,
+    dtype: DTypeLike | None = None,
+    ctx: Where = None,
+    out: Any = None,
+    **kwargs: Any,
 ) -> Any:
     """Draw the number of failures before ``k`` successes of probability ``p``."""
     return _draw("negative_binomial", (k, p), shape, dtype, ctx, out, kwargs)
@@ -115,7 +135,7 @@ def generalized_negative_binomial(
     mu: Any = 1,
     alpha: Any = 1,
     shape: Size = None,
-    dtype: Any = None,
+    dtype: DTypeLike | None = None,
     ctx: Where = None,
     out: Any = None,
     **kwargs: Any,
@@ -125,7 +145,13 @@ def generalized_negative_binomial(
 
 
 def randint(
-    low: int, high: int, shape: Size = None, dtype: Any = None, ctx: Where = None, out: Any = None, **kwargs: Any
+    low: int,
+    high: int,
+    shape: Size = None,
+    dtype: DTypeLike | None = None,
+    ctx: Where = None,
+    out: Any = None,
+    **kwargs: Any,
 ) -> Any:
     """Draw integers from ``low`` up to ``high``, int32 by default."""
     return _draw("randint", (low, high), shape, dtype, ctx, out, kwargs)
@@ -142,7 +168,12 @@ def shuffle(data: Any, **kwargs: Any) -> Any:
 
 
 def categorical(
-    data: Any, shape: Size = None, get_prob: bool | None = None, out: Any = None, dtype: Any = "int32", **kwargs: Any
+    data: Any,
+    shape: Size = None,
+    get_prob: bool | None = None,
+    out: Any = None,
+    dtype: DTypeLike | None = "int32",
+    **kwargs: Any,
 ) -> Any:
     """Draw ``shape`` indices from each distribution along the last axis of ``data``.
 
@@ -154,7 +185,13 @@ def categorical(
 
 
 def _counts(
-    n: Any, p: Any, shape: Size = None, dtype: Any = "float32", ctx: Where = None, out: Any = None, **kwargs: Any
+    n: Any,
+    p: Any,
+    shape: Size = None,
+    dtype: DTypeLike | None = "float32",
+    ctx: Where = None,
+    out: Any = None,
+    **kwargs: Any,
 ) -> Any:
     counts = call("_sample_multinomial", n, p, shape=shape, dtype=dtype, out=out, **kwargs)
     return counts.as_in_context(ctx) if ctx and out is None and not is_symbolic(counts) else counts

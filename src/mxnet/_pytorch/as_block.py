@@ -8,6 +8,7 @@ from torch import Tensor, nn
 from mixtape import dispatch, dtypes, tape
 from mixtape.array import Array, wrap
 from mixtape.context import context_of
+from mixtape.dtypes import DTypeLike
 from mixtape.errors import MXNetError, MXTypeError, MXValueError
 from mixtape.mode import mode, unobserved
 from mixtape.python_op import call_user
@@ -60,7 +61,7 @@ class TorchParameter(Parameter):
         elif contexts != self._ctx_list:
             self.reset_ctx(contexts)
 
-    def cast(self, dtype: Any) -> None:
+    def cast(self, dtype: DTypeLike) -> None:
         """Convert to another element type, unless it holds integers."""
         if self._source.is_floating_point():
             super().cast(dtype)

@@ -10,6 +10,7 @@ import torch
 
 from mixtape import casting, dtypes
 from mixtape.context import Context
+from mixtape.dtypes import DTypeLike
 from mixtape.errors import MXNetError, MXTypeError, MXValueError, suggestion
 from mixtape.graph import casts
 from mixtape.graph.ir import variable
@@ -21,6 +22,7 @@ from mxnet._api.compose import SymbolBase, symbol
 from mxnet.amp.loss_scaler import LossScaler
 from mxnet.gluon import HybridBlock, SymbolBlock, Trainer
 from mxnet.gluon.parameter import saving
+from mxnet.symbol.symbol import Symbol
 
 __all__ = [
     "convert_bucketing_module", "convert_hybrid_block", "convert_model", "convert_symbol", "disable", "init",
@@ -33,7 +35,9 @@ Conditions = Sequence[casting.Condition] | None
 _amp_initialized = False
 
 
-def _policy(dtype: Any, narrow: Names = None, wide: Names = None, conditional: Conditions = None) -> casting.Policy:
+def _policy(
+    dtype: DTypeLike | None, narrow: Names = None, wide: Names = None, conditional: Conditions = None
+) -> casting.Policy:
     if (element := dtypes.to_torch(dtype)) not in casting.HALVES:
         raise MXValueError(f"amp: target_dtype must be float16 or bfloat16, not {dtypes.NAMES[element]}")
     if isinstance(narrow, str) or isinstance(wide, str):
@@ -42,7 +46,7 @@ def _policy(dtype: Any, narrow: Names = None, wide: Names = None, conditional: C
 
 
 def init(
-    target_dtype: Any = "float16",
+    target_dtype: DTypeLike = "float16",
     target_precision_ops: Names = None,
     conditional_fp32_ops: Conditions = None,
     fp32_ops: Names = None,
@@ -104,8 +108,8 @@ def unscale(optimizer_or_trainer: Trainer) -> None:
 
 
 def convert_symbol(
-    sym: Any,
-    target_dtype: Any = "float16",
+    sym: Symbol,
+    target_dtype: DTypeLike = "float16",
     target_dtype_ops: Names = None,
     fp32_ops: Names = None,
     conditional_fp32_ops: Conditions = None,
@@ -134,10 +138,10 @@ def convert_symbol(
 
 
 def convert_model(
-    sym: Any,
+    sym: Symbol,
     arg_params: Mapping[str, Any],
     aux_params: Mapping[str, Any],
-    target_dtype: Any = "float16",
+    target_dtype: DTypeLike = "float16",
     target_dtype_ops: Names = None,
     fp32_ops: Names = None,
     conditional_fp32_ops: Conditions = None,
@@ -156,7 +160,7 @@ def convert_model(
 
 def convert_hybrid_block(
     block: HybridBlock,
-    target_dtype: Any = "float16",
+    target_dtype: DTypeLike = "float16",
     target_dtype_ops: Names = None,
     fp32_ops: Names = None,
     conditional_fp32_ops: Conditions = None,
@@ -183,7 +187,7 @@ def convert_hybrid_block(
 
 def convert_bucketing_module(
     bucketing_mod: Any,
-    target_dtype: Any = "float16",
+    target_dtype: DTypeLike = "float16",
     target_dtype_ops: Names = None,
     fp32_ops: Names = None,
     conditional_fp32_ops: Conditions = None,
@@ -195,7 +199,7 @@ def convert_bucketing_module(
         raise MXValueError("amp: bucketing_mod must be a BucketingModule whose parameters are initialized")
     params = bucketing_mod.get_params()
 
-    def convert(sym: Any) -> tuple[Any, dict[str, Any], dict[str, Any]]:
+    def convert(sym: Symbol) -> tuple[Any, dict[str, Any], dict[str, Any]]:
         excluded = [node.name for node in sym._graph.nodes if node.name in (excluded_sym_names or ())]
         options = target_dtype, target_dtype_ops, fp32_ops, conditional_fp32_ops, excluded, cast_optional_params
         return convert_model(sym, params[0], params[1], *options)
@@ -216,39 +220,39 @@ def _names(operators: Iterable[casting.AnyOperator]) -> list[str]:
     return sorted(op.name for op in operators)
 
 
-def list_lp16_ops(target_dtype: Any) -> list[str]:
+def list_lp16_ops(target_dtype: DTypeLike) -> list[str]:
     """List the operators that run in ``target_dtype`` by default."""
     return _names(_policy(target_dtype).narrow)
 
 
-def list_fp32_ops(target_dtype: Any) -> list[str]:
+def list_fp32_ops(target_dtype: DTypeLike) -> list[str]:
     """List the operators that run in float32 by default."""
     return _names(_policy(target_dtype).wide)
 
 
-def list_widest_type_cast(target_dtype: Any) -> list[str]:
+def list_widest_type_cast(target_dtype: DTypeLike) -> list[str]:
     """List the operators that run in the widest of their inputs' types."""
     return _names(_policy(target_dtype).widest)
 
 
-def list_lp16_fp32_ops(target_dtype: Any) -> list[str]:
+def list_lp16_fp32_ops(target_dtype: DTypeLike) -> list[str]:
     """List the operators that take their inputs as they come."""
     return _names(set(OPERATORS.values()) - _policy(target_dtype).operators)
 
 
-def list_conditional_fp32_ops(target_dtype: Any) -> list[casting.Condition]:
+def list_conditional_fp32_ops(target_dtype: DTypeLike) -> list[casting.Condition]:
     """List ``(operator, attribute, values)`` for the operators that run in float32 with only some settings."""
     _policy(target_dtype)
     return [(name, attribute, list(values)) for name, attribute, values in casting.CONDITIONALLY_WIDE]
 
 
-def list_loss_output_functions(target_dtype: Any) -> list[str]:
+def list_loss_output_functions(target_dtype: DTypeLike) -> list[str]:
     """List the output layers that make a gradient of their own, which gets the loss scale too."""
     _policy(target_dtype)
     return list(casting.LOSS_OUTPUTS)
 
 
-def list_lp16_use_fp32_params(target_dtype: Any) -> dict[str, list[str]] | None:
+def list_lp16_use_fp32_params(target_dtype: DTypeLike) -> dict[str, list[str]] | None:
     """Name the inputs that stay float32 when their operator's data does not. As in MXNet, float16 gives None."""
     statistics = ["", "gamma", "beta", "moving_mean", "moving_var"]
     return {"BatchNorm": statistics} if _policy(target_dtype).dtype is torch.bfloat16 else None

@@ -4,6 +4,7 @@ from typing import Any
 
 import numpy as np
 
+from mixtape.dtypes import DTypeLike
 from mxnet._api.feeding import from_values, host
 from mxnet.io import DataBatch, DataDesc
 from mxnet.io.io import BatchHolder
@@ -13,7 +14,11 @@ class DataLoaderIter(BatchHolder):
     """A DataIter over a loader of (data, label). A short batch is filled up with zeros, and says so in ``pad``."""
 
     def __init__(
-        self, loader: Any, data_name: str = "data", label_name: str = "softmax_label", dtype: Any = "float32"
+        self,
+        loader: Any,
+        data_name: str = "data",
+        label_name: str = "softmax_label",
+        dtype: DTypeLike | None = "float32",
     ) -> None:
         data, label = next(iter(loader))
         super().__init__(len(data))

@@ -8,6 +8,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from typing import Any
 
 import numpy as np
+from numpy.typing import DTypeLike
 
 from mixtape.errors import MXNetError, MXNotImplementedError, MXValueError, warn
 from mixtape.formats import files, recordio, tables
@@ -44,7 +45,7 @@ class ImageIter(DataIter):
         imglist: Sequence[Any] | None = None,
         data_name: str = "data",
         label_name: str = "softmax_label",
-        dtype: Any = "float32",
+        dtype: DTypeLike | None = "float32",
         last_batch_handle: str = "pad",
         **kwargs: Any,
     ) -> None:

@@ -11,6 +11,7 @@ import numpy as np
 import torch
 
 from mixtape.array import wrap
+from mixtape.dtypes import DTypeLike
 from mixtape.workers import thread_pool
 from mxnet.io.utils import _init_data, row_taker
 from mxnet.ndarray import NDArray
@@ -24,7 +25,9 @@ class DataDesc(namedtuple("DataDesc", ["name", "shape"])):
     dtype: Any
     layout: str | None
 
-    def __new__(cls, name: str, shape: Sequence[int], dtype: Any = np.float32, layout: str | None = "NCHW") -> DataDesc:
+    def __new__(
+        cls, name: str, shape: Sequence[int], dtype: DTypeLike | None = np.float32, layout: str | None = "NCHW"
+    ) -> DataDesc:
         self = super().__new__(cls, name, shape)
         self.dtype, self.layout = dtype, layout
         return self

@@ -17,9 +17,10 @@ from mxnet import metric, ndarray
 from mxnet._checkpoints import read_params, write_params
 from mxnet.base import _as_list
 from mxnet.callback import BatchEndParam
-from mxnet.initializer import Uniform
+from mxnet.initializer import InitFunction, Uniform
 from mxnet.io import DataBatch, DataDesc
 from mxnet.module.executor_group import as_descs
+from mxnet.symbol.symbol import Symbol
 
 Params = Mapping[str, Any] | None
 RowIds = Callable[[Any], Mapping[str, Any]] | None
@@ -36,7 +37,7 @@ def _complain(message: str, throw: bool) -> None:
     warn(message)
 
 
-def _check_input_names(symbol: Any, names: Sequence[str], typename: str, throw: bool) -> None:
+def _check_input_names(symbol: Symbol, names: Sequence[str], typename: str, throw: bool) -> None:
     arguments = symbol.list_arguments()
     for name in names:
         if name not in arguments:
@@ -240,7 +241,7 @@ class BaseModule:
         optimizer_params: Any = DEFAULT_OPTIONS,
         eval_end_callback: Any = None,
         eval_batch_end_callback: Any = None,
-        initializer: Any = Uniform(0.01),
+        initializer: InitFunction | None = Uniform(0.01),
         arg_params: Params = None,
         aux_params: Params = None,
         allow_missing: bool = False,

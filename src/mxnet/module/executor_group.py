@@ -14,6 +14,7 @@ from mxnet.base import _as_list
 from mxnet.executor import Executor
 from mxnet.io import DataDesc
 from mxnet.module.dealing import _load_data, _load_general, _load_label, _split_input_slice, copy_into, part_of
+from mxnet.symbol.symbol import Symbol
 
 
 def as_descs(shapes: Sequence[Any] | None) -> list[DataDesc]:
@@ -49,7 +50,7 @@ class DataParallelExecutorGroup:
 
     def __init__(
         self,
-        symbol: Any,
+        symbol: Symbol,
         contexts: Sequence[Context],
         workload: Sequence[float],
         data_shapes: Sequence[Any],

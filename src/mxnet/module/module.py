@@ -13,7 +13,7 @@ from mxnet import ndarray
 from mxnet._checkpoints import checkpoint_path, load_checkpoint, save_checkpoint
 from mxnet.base import _as_list
 from mxnet.context import cpu
-from mxnet.initializer import InitDesc, Uniform
+from mxnet.initializer import InitDesc, InitFunction, Uniform
 from mxnet.io import DataDesc
 from mxnet.module.base_module import (
     DEFAULT_OPTIONS,
@@ -26,9 +26,10 @@ from mxnet.module.base_module import (
 from mxnet.module.dealing import copy_into
 from mxnet.module.executor_group import DataParallelExecutorGroup, batch_field
 from mxnet.module.updates import Updates
+from mxnet.symbol.symbol import Symbol
 
 
-def _head_labels(symbol: Any) -> set[str]:
+def _head_labels(symbol: Symbol) -> set[str]:
     """Name the labels that loss heads such as SoftmaxOutput made for themselves. They are never parameters."""
     heads = [node for node in symbol._graph.nodes if node.op and node.op.name.endswith("Output")]
     return {source.name for node in heads for source, _ in node.inputs[1:] if source.name.endswith("label")}
@@ -52,7 +53,7 @@ class Module(BaseModule):
 
     def __init__(
         self,
-        symbol: Any,
+        symbol: Symbol,
         data_names: Sequence[str] | None = ("data",),
         label_names: Sequence[str] | None = ("softmax_label",),
         logger: Any = logging,
@@ -199,7 +200,7 @@ class Module(BaseModule):
 
     def init_params(
         self,
-        initializer: Any = Uniform(0.01),
+        initializer: InitFunction | None = Uniform(0.01),
         arg_params: Params = None,
         aux_params: Params = None,
         allow_missing: bool = False,

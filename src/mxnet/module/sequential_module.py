@@ -6,7 +6,7 @@ import logging
 from collections.abc import Sequence
 from typing import Any
 
-from mxnet.initializer import Uniform
+from mxnet.initializer import InitFunction, Uniform
 from mxnet.io import DataBatch
 from mxnet.module.base_module import DEFAULT_OPTIONS, BaseModule, ModuleError, Params
 
@@ -76,7 +76,7 @@ class SequentialModule(BaseModule):
 
     def init_params(
         self,
-        initializer: Any = Uniform(0.01),
+        initializer: InitFunction | None = Uniform(0.01),
         arg_params: Params = None,
         aux_params: Params = None,
         allow_missing: bool = False,

@@ -12,6 +12,7 @@ from mixtape import dispatch, dtypes, tape
 from mixtape.array import Array, wrap
 from mixtape.attributes import Shape, parser_for
 from mixtape.context import CPU, Context, num_gpus
+from mixtape.dtypes import DTypeLike
 from mixtape.formats import params
 from mixtape.mode import mode, scope
 from mixtape.ops import identity
@@ -102,7 +103,7 @@ class NDArray(Array, Methods, kind="default"):
         values = self._numpy()
         return values.copy() if self._tensor.is_cpu and not self._tensor.is_sparse else values
 
-    def __array__(self, dtype: Any = None, copy: bool | None = None) -> np.ndarray:
+    def __array__(self, dtype: np.dtype | None = None, copy: bool | None = None) -> np.ndarray:
         if copy is False:
             raise ValueError("an NDArray becomes a NumPy array by a copy; use DLPack to share memory")
         return np.array(self._numpy(), dtype=dtype)
@@ -182,7 +183,7 @@ class NDArray(Array, Methods, kind="default"):
         """The same as ``as_in_context``."""
         return self.as_in_context(device)
 
-    def astype(self, dtype: Any, copy: bool = True) -> Any:
+    def astype(self, dtype: DTypeLike, copy: bool = True) -> Any:
         """Convert the elements. Without ``copy``, an array that has the type already is returned itself."""
         dtype = dtypes.to_torch("float32" if dtype is None else dtype)
         return self if not copy and dtype is self._tensor.dtype else call("Cast", self, dtype=dtype)

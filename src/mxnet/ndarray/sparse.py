@@ -14,6 +14,7 @@ from torch import Tensor
 from mixtape import dispatch, dtypes
 from mixtape.attributes import Shape, parser_for
 from mixtape.context import Context
+from mixtape.dtypes import DTypeLike
 from mixtape.errors import MXValueError
 from mixtape.ops.subscript import Key, subscript
 from mixtape.sparse import pattern, storage
@@ -135,7 +136,7 @@ def _is_scipy(source: Any) -> bool:
     return hasattr(source, "tocsr")
 
 
-def _values(source: Any, dtype: Any) -> Tensor:
+def _values(source: Any, dtype: DTypeLike | None) -> Tensor:
     """Copy data. Without ``dtype``, an array keeps its type and a list becomes float32."""
     element = dtypes.to_torch(dtype or getattr(source, "dtype", "float32"))
     if isinstance(source, NDArray):
@@ -167,7 +168,7 @@ def _from_entries(values: Tensor, rows: Tensor, columns: Tensor, shape: Shape | 
     return pattern.summed(torch.stack((rows, columns)), values, shape)
 
 
-def _csr_from_parts(parts: Sequence[Any], shape: Shape | None, dtype: Any) -> Tensor:
+def _csr_from_parts(parts: Sequence[Any], shape: Shape | None, dtype: DTypeLike | None) -> Tensor:
     if len(parts) == 2 and len(parts[1]) == 2:
         rows, columns = _positions("row", parts[1][0]), _positions("col", parts[1][1])
         return _from_entries(_values(parts[0], dtype), rows, columns, shape)
@@ -178,7 +179,7 @@ def _csr_from_parts(parts: Sequence[Any], shape: Shape | None, dtype: Any) -> Te
     return storage.checked_csr(_values(parts[0], dtype), indices, indptr, shape)
 
 
-def _row_sparse_from_parts(parts: Sequence[Any], shape: Shape | None, dtype: Any) -> Tensor:
+def _row_sparse_from_parts(parts: Sequence[Any], shape: Shape | None, dtype: DTypeLike | None) -> Tensor:
     if len(parts) != 2:
         raise ValueError("row_sparse_array takes (data, indices), a shape or an array")
     values, indices = _values(parts[0], dtype), _positions("indices", parts[1])
@@ -188,7 +189,7 @@ def _row_sparse_from_parts(parts: Sequence[Any], shape: Shape | None, dtype: Any
     return storage.checked_row_sparse(values, indices, shape)
 
 
-def _build(stype: str, source: Any, shape: Any, ctx: Context, dtype: Any) -> Any:
+def _build(stype: str, source: Any, shape: Any, ctx: Context, dtype: DTypeLike | None) -> Any:
     shape = None if shape is None else parser_for(Shape)(shape)
     if isinstance(source, tuple) and all(isinstance(size, numbers.Integral) for size in source):
         result = zeros(stype, source, ctx, dtype)
@@ -205,7 +206,12 @@ def _build(stype: str, source: Any, shape: Any, ctx: Context, dtype: Any) -> Any
 
 
 def csr_matrix(
-    arg1: Any, shape: Any = None, ctx: Context | None = None, dtype: Any = None, *, device: Context | None = None
+    arg1: Any,
+    shape: Any = None,
+    ctx: Context | None = None,
+    dtype: DTypeLike | None = None,
+    *,
+    device: Context | None = None,
 ) -> CSRNDArray:
     """Make a ``CSRNDArray``. Malformed structure is refused.
 
@@ -216,23 +222,30 @@ def csr_matrix(
 
 
 def row_sparse_array(
-    arg1: Any, shape: Any = None, ctx: Context | None = None, dtype: Any = None, *, device: Context | None = None
+    arg1: Any,
+    shape: Any = None,
+    ctx: Context | None = None,
+    dtype: DTypeLike | None = None,
+    *,
+    device: Context | None = None,
 ) -> RowSparseNDArray:
     """Make a ``RowSparseNDArray`` from ``(data, indices)``, a shape for zeros, or an array. See ``csr_matrix``."""
     return _build("row_sparse", arg1, shape, chosen_context(ctx, device), dtype)
 
 
-def zeros(stype: str, shape: Any, ctx: Context | None = None, dtype: Any = None, **kwargs: Any) -> Any:
+def zeros(stype: str, shape: Any, ctx: Context | None = None, dtype: DTypeLike | None = None, **kwargs: Any) -> Any:
     """Zeros in any storage type, float32 by default."""
     return utils.zeros(shape, ctx, dtype, stype, **kwargs)
 
 
-def empty(stype: str, shape: Any, ctx: Context | None = None, dtype: Any = None, **kwargs: Any) -> Any:
+def empty(stype: str, shape: Any, ctx: Context | None = None, dtype: DTypeLike | None = None, **kwargs: Any) -> Any:
     """An array in any storage type whose values are not specified."""
     return zeros(stype, shape, ctx, dtype, **kwargs)
 
 
-def array(source_array: Any, ctx: Context | None = None, dtype: Any = None, *, device: Context | None = None) -> Any:
+def array(
+    source_array: Any, ctx: Context | None = None, dtype: DTypeLike | None = None, *, device: Context | None = None
+) -> Any:
     """Copy a sparse array or a SciPy matrix."""
     if not isinstance(source_array, BaseSparseNDArray) and not _is_scipy(source_array):
         raise ValueError(f"sparse.array takes a sparse source, not a {type(source_array).__name__}; use tostype")

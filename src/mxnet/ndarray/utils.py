@@ -12,6 +12,7 @@ from mixtape import dtypes
 from mixtape.array import wrap
 from mixtape.attributes import Shape, parser_for
 from mixtape.context import CPU, Context, context_of, synchronize
+from mixtape.dtypes import DTypeLike
 from mixtape.formats import params
 from mixtape.formats.files import PathLike
 from mixtape.ops.common import legacy_scalar, normalize_axis
@@ -28,7 +29,7 @@ __all__ = [
 ]  # fmt: skip
 
 
-def _from_scipy(matrix: Any, dtype: Any) -> Tensor:
+def _from_scipy(matrix: Any, dtype: DTypeLike | None) -> Tensor:
     csr = matrix.tocsr(copy=True)
     csr.check_format()
     csr.sum_duplicates()
@@ -36,7 +37,9 @@ def _from_scipy(matrix: Any, dtype: Any) -> Tensor:
     return storage.checked_csr(values, dtypes.tensor_from(csr.indices), dtypes.tensor_from(csr.indptr), csr.shape)
 
 
-def array(source_array: Any, ctx: Context | None = None, dtype: Any = None, *, device: Context | None = None) -> Any:
+def array(
+    source_array: Any, ctx: Context | None = None, dtype: DTypeLike | None = None, *, device: Context | None = None
+) -> Any:
     """Copy data into a new array. It is float32 unless ``dtype`` or a source NDArray or SciPy matrix says otherwise."""
     ctx = chosen_context(ctx, device)
     if isinstance(source_array, NDArray):
@@ -49,7 +52,11 @@ def array(source_array: Any, ctx: Context | None = None, dtype: Any = None, *, d
 
 
 def zeros(
-    shape: int | Sequence[int], ctx: Context | None = None, dtype: Any = None, stype: str | None = None, **kwargs: Any
+    shape: int | Sequence[int],
+    ctx: Context | None = None,
+    dtype: DTypeLike | None = None,
+    stype: str | None = None,
+    **kwargs: Any,
 ) -> Any:
     """Zeros, float32 by default, in any storage type."""
     if stype in (None, "default"):
@@ -63,7 +70,11 @@ def zeros(
 
 
 def empty(
-    shape: int | Sequence[int], ctx: Context | None = None, dtype: Any = None, stype: str | None = None, **kwargs: Any
+    shape: int | Sequence[int],
+    ctx: Context | None = None,
+    dtype: DTypeLike | None = None,
+    stype: str | None = None,
+    **kwargs: Any,
 ) -> Any:
     """An array whose values are not specified."""
     return zeros(shape, ctx, dtype, stype, **kwargs)

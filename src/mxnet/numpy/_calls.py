@@ -8,6 +8,7 @@ import numpy as onp
 
 from mixtape import dispatch, dtypes
 from mixtape.array import Array
+from mixtape.dtypes import DTypeLike
 from mixtape.graph.trace import NeedsArrays
 from mixtape.mode import mode
 from mixtape.ops.numpy.common import default_float
@@ -64,7 +65,7 @@ def several(result: Any) -> list[Any]:
     return [result] if isinstance(result, Array) else list(result)
 
 
-def dtype_or_default(dtype: Any) -> Any:
+def dtype_or_default(dtype: DTypeLike | None) -> Any:
     """Settle ``dtype=None``, which means the default float."""
     return default_float() if dtype is None else dtypes.to_torch(dtype)
 

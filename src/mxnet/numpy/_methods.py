@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING, Any
 import numpy as onp
 
 from mixtape import dtypes
+from mixtape.dtypes import DTypeLike
 from mxnet._api.calls import OPERANDS, call
 from mxnet._api.methods import Methods
 from mxnet.base import numeric_types
@@ -74,7 +75,7 @@ class NumpyMethods:
         return call("_np_copy", self)
 
     def astype(
-        self, dtype: Any, order: Any = "K", casting: Any = "unsafe", subok: bool = True, copy: bool = True
+        self, dtype: DTypeLike, order: Any = "K", casting: Any = "unsafe", subok: bool = True, copy: bool = True
     ) -> Any:
         """Convert the elements. Without ``copy``, an array that has the type already is returned itself."""
         c_order("astype", order)

@@ -11,6 +11,7 @@ from mixtape import dispatch, dtypes
 from mixtape.array import Array
 from mixtape.context import Context
 from mixtape.dialect import dialect
+from mixtape.dtypes import DTypeLike
 from mixtape.ops.numpy.common import default_float
 from mxnet._api.calls import OPERANDS, call
 from mxnet._api.placement import adopt, chosen_context
@@ -32,13 +33,13 @@ from mxnet.numpy._calls import (
 Device = Context | None
 
 
-def _float_is_default(dtype: Any) -> torch.dtype:
+def _float_is_default(dtype: DTypeLike | None) -> torch.dtype:
     """In a few of MXNet 2.0's functions Python's ``float`` is the default float, and not float64."""
     return dtype_or_default(None if dtype is float and not dialect.np_array_keeps_dtype else dtype)
 
 
 @takes_ctx
-def array(object: Any, dtype: Any = None, device: Device = None) -> Any:
+def array(object: Any, dtype: DTypeLike | None = None, device: Device = None) -> Any:
     """Copy data into a new array. Lists and numbers give the default float, and an ``ndarray`` keeps its type."""
     arrays_only("array", object)
     if isinstance(object, Array):
@@ -51,7 +52,7 @@ def array(object: Any, dtype: Any = None, device: Device = None) -> Any:
 
 
 @takes_ctx
-def asarray(obj: Any, dtype: Any = None, device: Device = None, copy: bool | None = None) -> Any:
+def asarray(obj: Any, dtype: DTypeLike | None = None, device: Device = None, copy: bool | None = None) -> Any:
     """Like ``array``, but an array that needs no conversion is returned itself, and a lone number keeps its kind."""
     if not isinstance(obj, OPERANDS):
         return array(obj, dtype_from_number(obj) if dtype is None and as_number(obj) is not None else dtype, device)
@@ -75,7 +76,7 @@ def copy(a: Any, out: Any = None) -> Any:
 
 
 def _constant(name: str, operator: str, doc: str) -> Callable[..., Any]:
-    def make(shape: ShapeLike, dtype: Any = None, order: str = "C", device: Device = None) -> Any:
+    def make(shape: ShapeLike, dtype: DTypeLike | None = None, order: str = "C", device: Device = None) -> Any:
         c_order(name, order)
         return call(operator, shape=shape, dtype=dtype_or_default(dtype), ctx=device)
 
@@ -89,7 +90,12 @@ empty = _constant("empty", "_npi_zeros", "An array whose values are not specifie
 
 @takes_ctx
 def full(
-    shape: ShapeLike, fill_value: Any, dtype: Any = None, order: str = "C", device: Device = None, out: Any = None
+    shape: ShapeLike,
+    fill_value: Any,
+    dtype: DTypeLike | None = None,
+    order: str = "C",
+    device: Device = None,
+    out: Any = None,
 ) -> Any:
     """An array in which every element is ``fill_value``, which may itself be an array to broadcast."""
     c_order("full", order)
@@ -109,7 +115,7 @@ def full(
 
 @takes_ctx
 def full_like(
-    a: Any, fill_value: Any, dtype: Any = None, order: str = "C", device: Device = None, out: Any = None
+    a: Any, fill_value: Any, dtype: DTypeLike | None = None, order: str = "C", device: Device = None, out: Any = None
 ) -> Any:
     """An array with the shape of ``a``, and by default its type, in which every element is ``fill_value``."""
     c_order("full_like", order)
@@ -122,7 +128,7 @@ def full_like(
 
 
 def _like(name: str, value: int) -> Callable[..., Any]:
-    def make(a: Any, dtype: Any = None, order: str = "C", device: Device = None, out: Any = None) -> Any:
+    def make(a: Any, dtype: DTypeLike | None = None, order: str = "C", device: Device = None, out: Any = None) -> Any:
         return full_like(a, value, dtype, order, device, out)
 
     return takes_ctx(
@@ -135,7 +141,12 @@ zeros_like, ones_like = _like("zeros", 0), _like("ones", 1)
 
 @takes_ctx
 def empty_like(
-    prototype: Any, dtype: Any = None, device: Any = None, order: str = "C", subok: bool = False, shape: Any = None
+    prototype: Any,
+    dtype: DTypeLike | None = None,
+    device: Any = None,
+    order: str = "C",
+    subok: bool = False,
+    shape: Any = None,
 ) -> Any:
     """An array like ``prototype`` whose values are not specified."""
     if isinstance(device, str) and len(device) == 1:  # MXNet 1.9 has ``order`` in this place
@@ -148,7 +159,7 @@ def empty_like(
 
 
 @takes_ctx
-def arange(start: Any, stop: Any = None, step: Any = 1, dtype: Any = None, device: Device = None) -> Any:
+def arange(start: Any, stop: Any = None, step: Any = 1, dtype: DTypeLike | None = None, device: Device = None) -> Any:
     """Numbers from ``start`` up to ``stop`` (or from 0 up to ``start``), ``step`` apart."""
     start, stop, step = (x.item() if isinstance(x, OPERANDS) else x for x in (start, stop, step))  # type: ignore[union-attr]
     if step == 0:
@@ -174,7 +185,7 @@ def linspace(
     num: int = 50,
     endpoint: bool = True,
     retstep: bool = False,
-    dtype: Any = None,
+    dtype: DTypeLike | None = None,
     axis: int = 0,
     device: Device = None,
 ) -> Any:
@@ -201,7 +212,7 @@ def logspace(
     num: int = 50,
     endpoint: bool = True,
     base: float = 10.0,
-    dtype: Any = None,
+    dtype: DTypeLike | None = None,
     axis: int = 0,
     device: Device = None,
 ) -> Any:
@@ -214,7 +225,7 @@ def logspace(
 
 
 def _band(name: str, doc: str) -> Callable[..., Any]:
-    def make(N: int, M: int | None = None, k: int = 0, dtype: Any = None, device: Device = None) -> Any:
+    def make(N: int, M: int | None = None, k: int = 0, dtype: DTypeLike | None = None, device: Device = None) -> Any:
         return call(f"_npi_{name}", N=N, M=M, k=k, dtype=_float_is_default(dtype), ctx=device)
 
     return takes_ctx(named(make, name, f"An ``N`` by ``M`` matrix with ones {doc} diagonal ``k``."))
@@ -224,13 +235,13 @@ eye, tri = _band("eye", "on"), _band("tri", "on and below")
 
 
 @takes_ctx
-def identity(n: int, dtype: Any = None, device: Device = None) -> Any:
+def identity(n: int, dtype: DTypeLike | None = None, device: Device = None) -> Any:
     """The identity matrix."""
     return eye(n, None, 0, dtype, device)
 
 
 def _window(name: str) -> Callable[..., Any]:
-    def make(M: int, dtype: Any = None, device: Device = None) -> Any:
+    def make(M: int, dtype: DTypeLike | None = None, device: Device = None) -> Any:
         return call(f"_npi_{name}", M=M, dtype=dtype_or_default(dtype), ctx=device)
 
     return takes_ctx(named(make, name, f"The {name.title()} window of ``M`` points."))
@@ -240,7 +251,7 @@ hanning, hamming, blackman = map(_window, ("hanning", "hamming", "blackman"))
 
 
 @takes_ctx
-def indices(dimensions: Sequence[int], dtype: Any = None, device: Device = None) -> Any:
+def indices(dimensions: Sequence[int], dtype: DTypeLike | None = None, device: Device = None) -> Any:
     """For each axis of a grid, every point's index along it."""
     return call("_npi_indices", dimensions=dimensions, dtype="int64" if dtype is None else dtype, ctx=device)
 

@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, Any
 
 import torch
 
+from mixtape.dtypes import DTypeLike
 from mixtape.ops.numpy.random import BATCH
 from mxnet._api.calls import OPERANDS, call
 from mxnet.numpy import linalg, searching, ufuncs
@@ -21,7 +22,7 @@ from mxnet.random import seed
 _TYPED = ("uniform", "uniform_n", "normal", "normal_n", "gamma", "laplace")
 
 
-def _draw(name: str, size: Size, dtype: Any, device: Device, out: Any, **parameters: Any) -> Any:
+def _draw(name: str, size: Size, dtype: DTypeLike | None, device: Device, out: Any, **parameters: Any) -> Any:
     numbers = {key: as_number(value) for key, value in parameters.items()}
     arrays = operands(*[value for key, value in parameters.items() if numbers[key] is None])
     dtype = dtype_or_default(dtype)
@@ -33,7 +34,12 @@ def _draw(name: str, size: Size, dtype: Any, device: Device, out: Any, **paramet
 
 @takes_ctx
 def uniform(
-    low: Any = 0.0, high: Any = 1.0, size: Size = None, dtype: Any = None, device: Device = None, out: Any = None
+    low: Any = 0.0,
+    high: Any = 1.0,
+    size: Size = None,
+    dtype: DTypeLike | None = None,
+    device: Device = None,
+    out: Any = None,
 ) -> Any:
     """Samples spread evenly from ``low`` up to ``high``."""
     return _draw("uniform", size, dtype, device, out, low=low, high=high)
@@ -41,7 +47,12 @@ def uniform(
 
 def _located(name: str) -> Callable[..., Any]:
     def draw(
-        loc: Any = 0.0, scale: Any = 1.0, size: Size = None, dtype: Any = None, device: Device = None, out: Any = None
+        loc: Any = 0.0,
+        scale: Any = 1.0,
+        size: Size = None,
+        dtype: DTypeLike | None = None,
+        device: Device = None,
+        out: Any = None,
     ) -> Any:
         return _draw(name, size, dtype, device, out, loc=loc, scale=scale)
 
@@ -87,7 +98,12 @@ def randn(*size: int, **kwargs: Any) -> Any:
 
 @takes_ctx
 def lognormal(
-    mean: Any = 0.0, sigma: Any = 1.0, size: Size = None, dtype: Any = None, device: Device = None, out: Any = None
+    mean: Any = 0.0,
+    sigma: Any = 1.0,
+    size: Size = None,
+    dtype: DTypeLike | None = None,
+    device: Device = None,
+    out: Any = None,
 ) -> Any:
     """Samples whose logarithm is normal."""
     return ufuncs.UFUNCS["exp"](normal(mean, sigma, size, dtype, device), out)
@@ -95,7 +111,12 @@ def lognormal(
 
 @takes_ctx
 def gamma(
-    shape: Any, scale: Any = 1.0, size: Size = None, dtype: Any = None, device: Device = None, out: Any = None
+    shape: Any,
+    scale: Any = 1.0,
+    size: Size = None,
+    dtype: DTypeLike | None = None,
+    device: Device = None,
+    out: Any = None,
 ) -> Any:
     """Samples of the gamma distribution."""
     return _draw("gamma", size, dtype, device, out, shape=shape, scale=scale)
@@ -112,14 +133,14 @@ def _like(other: Any, value: Any) -> Any:
 
 
 @takes_ctx
-def beta(a: Any, b: Any, size: Size = None, dtype: Any = None, device: Device = None) -> Any:
+def beta(a: Any, b: Any, size: Size = None, dtype: DTypeLike | None = None, device: Device = None) -> Any:
     """Samples of the beta distribution."""
     x, y = _two_gammas(a, b, size, device)
     return (x / (x + y)).astype(dtype_or_default(dtype))
 
 
 @takes_ctx
-def chisquare(df: Any, size: Size = None, dtype: Any = None, device: Device = None) -> Any:
+def chisquare(df: Any, size: Size = None, dtype: DTypeLike | None = None, device: Device = None) -> Any:
     """Samples of the chi-squared distribution with ``df`` degrees of freedom."""
     return gamma(ufuncs.UFUNCS["true_divide"](df, 2), 2.0, size, dtype, device)
 
@@ -146,7 +167,12 @@ def multivariate_normal(mean: Any, cov: Any, size: Size = None, check_valid: Any
 
 @takes_ctx
 def randint(
-    low: int, high: int | None = None, size: Size = None, dtype: Any = None, device: Device = None, out: Any = None
+    low: int,
+    high: int | None = None,
+    size: Size = None,
+    dtype: DTypeLike | None = None,
+    device: Device = None,
+    out: Any = None,
 ) -> Any:
     """Integers from ``low`` up to ``high``, or from 0 up to ``low``; int64 by default."""
     low, high = (0, low) if high is None else (low, high)

@@ -3,6 +3,7 @@
 from collections.abc import Callable
 from typing import Any
 
+from mixtape.dtypes import DTypeLike
 from mixtape.registry import find
 from mxnet._api.calls import call
 from mxnet._api.keywords import renamed
@@ -20,7 +21,7 @@ def _total(name: str, neutral: int) -> Callable[..., Any]:
     def reduction(
         a: Any,
         axis: AxesLike = None,
-        dtype: Any = None,
+        dtype: DTypeLike | None = None,
         out: Any = None,
         keepdims: bool = False,
         initial: Any = None,
@@ -49,7 +50,12 @@ def _plain(name: str) -> Callable[..., Any]:
 
 def _spread(name: str) -> Callable[..., Any]:
     def reduction(
-        a: Any, axis: AxesLike = None, dtype: Any = None, out: Any = None, ddof: int = 0, keepdims: bool = False
+        a: Any,
+        axis: AxesLike = None,
+        dtype: DTypeLike | None = None,
+        out: Any = None,
+        ddof: int = 0,
+        keepdims: bool = False,
     ) -> Any:
         return run(f"_npi_{name}", a, axis=axis, dtype=dtype, ddof=ddof, keepdims=keepdims, out=out)
 
@@ -57,7 +63,7 @@ def _spread(name: str) -> Callable[..., Any]:
 
 
 def _running(name: str) -> Callable[..., Any]:
-    def total(a: Any, axis: int | None = None, dtype: Any = None, out: Any = None) -> Any:
+    def total(a: Any, axis: int | None = None, dtype: DTypeLike | None = None, out: Any = None) -> Any:
         return run(f"_npi_{name}", a, axis=axis, dtype=dtype, out=out)
 
     return named(total, name, find(f"_npi_{name}").doc)
@@ -84,7 +90,7 @@ nansum, nancumsum = _skipping_nan(sum, 0), _skipping_nan(cumsum, 0)
 nanprod, nancumprod = _skipping_nan(prod, 1), _skipping_nan(cumprod, 1)
 
 
-def mean(a: Any, axis: AxesLike = None, dtype: Any = None, out: Any = None, keepdims: bool = False) -> Any:
+def mean(a: Any, axis: AxesLike = None, dtype: DTypeLike | None = None, out: Any = None, keepdims: bool = False) -> Any:
     """The mean over some axes."""
     return run("_npi_mean", a, axis=axis, dtype=dtype, keepdims=keepdims, out=out)
 

@@ -6,6 +6,7 @@ import numpy as onp
 
 from mixtape import dtypes
 from mixtape.array import Array
+from mixtape.dtypes import DTypeLike
 from mixtape.ops.numpy.common import promote
 from mixtape.ops.numpy.elementwise import with_number
 
@@ -39,13 +40,13 @@ def _dtype(value: Any) -> onp.dtype:
     return onp.dtype(value.dtype if isinstance(value, onp.ndarray | onp.generic) else value)
 
 
-def finfo(dtype: Any) -> finfo_obj:
+def finfo(dtype: DTypeLike) -> finfo_obj:
     """The limits of a floating type."""
     info = onp.finfo(_dtype(dtype))
     return finfo_obj(*[onp.asarray(getattr(info, field)).item() for field in finfo_obj._fields])
 
 
-def iinfo(dtype: Any) -> iinfo_obj:
+def iinfo(dtype: DTypeLike) -> iinfo_obj:
     """The limits of an integer type."""
     info = onp.iinfo(_dtype(dtype))
     return iinfo_obj(info.bits, info.max, info.min)

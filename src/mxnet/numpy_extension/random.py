@@ -2,6 +2,7 @@
 
 from typing import Any
 
+from mixtape.dtypes import DTypeLike
 from mxnet import random as _random
 from mxnet._api.calls import call, function
 from mxnet.numpy._calls import AxesLike as Size
@@ -20,7 +21,12 @@ def seed(seed: int, device: Any = "all") -> None:
 
 @takes_ctx
 def bernoulli(
-    prob: Any = None, logit: Any = None, size: Size = None, dtype: Any = None, device: Device = None, out: Any = None
+    prob: Any = None,
+    logit: Any = None,
+    size: Size = None,
+    dtype: DTypeLike | None = None,
+    device: Device = None,
+    out: Any = None,
 ) -> Any:
     """Ones with probability ``prob``, or the sigmoid of ``logit``, and zeros otherwise."""
     if (prob is None) == (logit is None):
@@ -33,7 +39,7 @@ def bernoulli(
 
 @takes_ctx
 def uniform_n(
-    low: Any = 0.0, high: Any = 1.0, batch_shape: Size = None, dtype: Any = None, device: Device = None
+    low: Any = 0.0, high: Any = 1.0, batch_shape: Size = None, dtype: DTypeLike | None = None, device: Device = None
 ) -> Any:
     """``batch_shape`` uniform samples for each pair of parameters, whose axes come last."""
     return _draw("uniform_n", batch_shape, dtype, device, None, low=low, high=high)
@@ -41,12 +47,12 @@ def uniform_n(
 
 @takes_ctx
 def normal_n(
-    loc: Any = 0.0, scale: Any = 1.0, batch_shape: Size = None, dtype: Any = None, device: Device = None
+    loc: Any = 0.0, scale: Any = 1.0, batch_shape: Size = None, dtype: DTypeLike | None = None, device: Device = None
 ) -> Any:
     """``batch_shape`` normal samples for each pair of parameters, whose axes come last."""
     return _draw("normal_n", batch_shape, dtype, device, None, loc=loc, scale=scale)
 
 
-def multinomial(n: Any = None, p: Any = None, shape: Size = None, dtype: Any = None, **kwargs: Any) -> Any:
+def multinomial(n: Any = None, p: Any = None, shape: Size = None, dtype: DTypeLike | None = None, **kwargs: Any) -> Any:
     """``shape`` times, how often each category of ``p`` comes in ``n`` trials; float32 by default."""
     return call("_npx__random_multinomial", n, p, shape=shape, dtype=dtype_or_default(dtype), **kwargs)

@@ -2,12 +2,14 @@
 
 from collections.abc import Sequence
 from functools import partial
+from types import ModuleType
 from typing import Any
 
 from mxnet import initializer, symbol
 from mxnet._api.gates import GATE_NAMES
 from mxnet.gluon.rnn.base import StateInfo
 from mxnet.gluon.rnn.formulas import Elman, GatedRecurrent, LongShortTerm, Recurrence
+from mxnet.initializer import InitializerLike
 from mxnet.rnn.base import BaseRNNCell, RNNParams, Unrolled
 
 # By the number of gates: what each adds to the names of unpacked weights.
@@ -31,10 +33,10 @@ class _GatedCell(Recurrence, BaseRNNCell):
     def state_info(self) -> StateInfo:
         return [{"shape": (0, self._num_hidden), "__layout__": "NC"} for _ in range(1 + (self._gates == 4))]
 
-    def _linear(self, F: Any, side: str, inputs: Any, weight: Any, bias: Any, name: str) -> Any:
+    def _linear(self, F: ModuleType, side: str, inputs: Any, weight: Any, bias: Any, name: str) -> Any:
         return F.FullyConnected(inputs, weight, bias, num_hidden=self._gates * self._num_hidden, name=name)
 
-    def _activate(self, F: Any, inputs: Any, activation: Any, name: str) -> Any:
+    def _activate(self, F: ModuleType, inputs: Any, activation: Any, name: str) -> Any:
         return self._get_activation(inputs, activation, name=name)
 
     def __call__(self, inputs: Any, states: list[Any]) -> Unrolled:
@@ -84,10 +86,10 @@ class BaseConvRNNCell(_GatedCell):
         i2h_stride: Sequence[int] = (1, 1),
         i2h_pad: Sequence[int] = (1, 1),
         i2h_dilate: Sequence[int] = (1, 1),
-        i2h_weight_initializer: Any = None,
-        h2h_weight_initializer: Any = None,
-        i2h_bias_initializer: Any = "zeros",
-        h2h_bias_initializer: Any = "zeros",
+        i2h_weight_initializer: InitializerLike | None = None,
+        h2h_weight_initializer: InitializerLike | None = None,
+        i2h_bias_initializer: InitializerLike | None = "zeros",
+        h2h_bias_initializer: InitializerLike | None = "zeros",
         activation: Any = _LEAKY,
         prefix: str | None = None,
         params: RNNParams | None = None,
@@ -120,7 +122,7 @@ class BaseConvRNNCell(_GatedCell):
         """Each state's shape and layout."""
         return [{"shape": self._state_shape, "__layout__": self._conv_layout} for _ in super().state_info]
 
-    def _linear(self, F: Any, side: str, inputs: Any, weight: Any, bias: Any, name: str) -> Any:
+    def _linear(self, F: ModuleType, side: str, inputs: Any, weight: Any, bias: Any, name: str) -> Any:
         rows, layout = self._gates * self._num_hidden, self._conv_layout
         return F.Convolution(inputs, weight, bias, num_filter=rows, layout=layout, name=name, **self._geometry[side])
 

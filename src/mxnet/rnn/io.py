@@ -8,6 +8,7 @@ from collections.abc import Iterable, Sequence
 from typing import Any
 
 import numpy as np
+from numpy.typing import DTypeLike
 
 from mixtape.errors import MXValueError, warn
 from mxnet import ndarray
@@ -60,7 +61,7 @@ class BucketSentenceIter(DataIter):
         invalid_label: int = -1,
         data_name: str = "data",
         label_name: str = "softmax_label",
-        dtype: Any = "float32",
+        dtype: DTypeLike | None = "float32",
         layout: str = "NT",
     ) -> None:
         super().__init__(batch_size)

@@ -8,6 +8,7 @@ from mxnet import callback
 from mxnet import symbol as symbols
 from mxnet._checkpoints import Params, load_checkpoint, save_checkpoint
 from mxnet.base import _as_list
+from mxnet.symbol.symbol import Symbol
 
 __all__ = ["do_rnn_checkpoint", "load_rnn_checkpoint", "rnn_unroll", "save_rnn_checkpoint"]
 
@@ -22,7 +23,7 @@ def rnn_unroll(
 
 
 def save_rnn_checkpoint(
-    cells: Any, prefix: PathLike, epoch: int, symbol: Any, arg_params: Params, aux_params: Params
+    cells: Any, prefix: PathLike, epoch: int, symbol: Symbol | None, arg_params: Params, aux_params: Params
 ) -> None:
     """Save a checkpoint, with the weights of a cell, or a list of cells, unpacked."""
     for cell in _as_list(cells):

@@ -2,23 +2,24 @@
 
 from typing import Any
 
+from mixtape.dtypes import DTypeLike
 from mxnet._api import functions
 from mxnet._api.calls import symbolic
 
 
 @symbolic
-def zeros(shape: functions.ShapeLike, dtype: Any = None, **kwargs: Any) -> Any:
+def zeros(shape: functions.ShapeLike, dtype: DTypeLike | None = None, **kwargs: Any) -> Any:
     """Zeros. A dimension of 0 is filled in from the operators that use them."""
     return functions.zeros(shape, dtype=dtype, **kwargs)
 
 
 @symbolic
-def ones(shape: functions.ShapeLike, dtype: Any = None, **kwargs: Any) -> Any:
+def ones(shape: functions.ShapeLike, dtype: DTypeLike | None = None, **kwargs: Any) -> Any:
     """Ones. A dimension of 0 is filled in from the operators that use them."""
     return functions.ones(shape, dtype=dtype, **kwargs)
 
 
 @symbolic
-def full(shape: functions.ShapeLike, val: float, dtype: Any = None, **kwargs: Any) -> Any:
+def full(shape: functions.ShapeLike, val: float, dtype: DTypeLike | None = None, **kwargs: Any) -> Any:
     """``val`` in every element. A dimension of 0 is filled in from the operators that use them."""
     return functions.full(shape, val, dtype=dtype, **kwargs)

@@ -8,6 +8,7 @@ from typing import Any, NoReturn
 from mixtape import dtypes
 from mixtape.attributes import Shape, as_text, parser_for
 from mixtape.context import Context
+from mixtape.dtypes import DTypeLike
 from mixtape.errors import MXNetError
 from mixtape.formats import files, symbol_json
 from mixtape.graph.ir import Entry, Graph, Node, variable
@@ -129,7 +130,7 @@ class Symbol(SymbolBase, Methods, numpy=False):
         """Return the same outputs with MXNet's own semantics."""
         return symbol(self._entries, False)
 
-    def astype(self, dtype: Any = None, copy: bool = True, **kwargs: Any) -> Any:
+    def astype(self, dtype: DTypeLike | None = None, copy: bool = True, **kwargs: Any) -> Any:
         """Convert the elements."""
         return call("Cast", self, dtype=dtype or "float32", **kwargs)
 
@@ -259,7 +260,7 @@ class Symbol(SymbolBase, Methods, numpy=False):
 
     def bind(
         self,
-        ctx: Context,
+        ctx: Context | None,
         args: Any,
         args_grad: Any = None,
         grad_req: Any = "write",
@@ -275,7 +276,7 @@ class Symbol(SymbolBase, Methods, numpy=False):
 
     def simple_bind(
         self,
-        ctx: Context,
+        ctx: Context | None,
         grad_req: Any = "write",
         type_dict: Mapping[str, Any] | None = None,
         stype_dict: Mapping[str, str] | None = None,
@@ -318,7 +319,7 @@ def var(
     shape: Sequence[int] | None = None,
     lr_mult: float | None = None,
     wd_mult: float | None = None,
-    dtype: Any = None,
+    dtype: DTypeLike | None = None,
     init: Any = None,
     stype: str | None = None,
     profiler_scope: str | None = None,

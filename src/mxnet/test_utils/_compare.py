@@ -6,6 +6,7 @@ from typing import Any
 
 import numpy as np
 import torch
+from numpy.typing import DTypeLike
 
 from mixtape.dtypes import BFLOAT16
 from mxnet.ndarray import NDArray
@@ -70,12 +71,12 @@ def get_tols(x: Any, y: Any, rtol: Tolerance, atol: Tolerance) -> tuple[float, f
     )
 
 
-def get_atol(atol: float | None = None, dtype: Any = np.dtype("float64")) -> float:
+def get_atol(atol: float | None = None, dtype: DTypeLike | None = np.dtype("float64")) -> float:
     """Return ``atol``, or the type's default."""
     return default_atols()[np.dtype(dtype)] if atol is None else atol
 
 
-def get_rtol(rtol: float | None = None, dtype: Any = np.dtype("float64")) -> float:
+def get_rtol(rtol: float | None = None, dtype: DTypeLike | None = np.dtype("float64")) -> float:
     """Return ``rtol``, or the type's default."""
     return default_rtols()[np.dtype(dtype)] if rtol is None else rtol
 

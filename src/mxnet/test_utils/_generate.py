@@ -6,6 +6,7 @@ from collections.abc import Callable, Sequence
 from typing import Any
 
 import numpy as np
+from numpy.typing import DTypeLike
 
 from mixtape.context import Context
 from mxnet import ndarray as nd
@@ -49,7 +50,7 @@ def random_arrays(*shapes: Sequence[int]) -> Any:
 
 
 def random_uniform_arrays(
-    *shapes: Sequence[int], low: float = 0.0, high: float = 1.0, dtype: Any = np.float32
+    *shapes: Sequence[int], low: float = 0.0, high: float = 1.0, dtype: DTypeLike | None = np.float32
 ) -> list[np.ndarray]:
     """Draw a uniform NumPy array for each shape."""
     return [np.random.uniform(low, high, shape).astype(dtype) for shape in shapes]
@@ -70,17 +71,17 @@ def assign_each2(input1: np.ndarray, input2: np.ndarray, function: Modifier) -> 
     return np.array(input1) if function is None else np.vectorize(function, [float])(input1, input2)
 
 
-def create_vector(size: int, dtype: Any = np.int64) -> Any:
+def create_vector(size: int, dtype: DTypeLike | None = np.int64) -> Any:
     """Make ``0, 1, ..., size - 1``."""
     return nd.arange(size, dtype=dtype)
 
 
-def create_2d_tensor(rows: int, columns: int, dtype: Any = np.int64) -> Any:
+def create_2d_tensor(rows: int, columns: int, dtype: DTypeLike | None = np.int64) -> Any:
     """Make a matrix in which each row holds its own number."""
     return create_vector(rows, dtype).reshape(rows, 1).broadcast_to((rows, columns))
 
 
-def create_2d_np_tensor(rows: int, columns: int, dtype: Any = np.int64) -> Any:
+def create_2d_np_tensor(rows: int, columns: int, dtype: DTypeLike | None = np.int64) -> Any:
     """``create_2d_tensor``, as an ``mxnet.numpy.ndarray``."""
     return create_2d_tensor(rows, columns, dtype).as_np_ndarray()
 
@@ -150,7 +151,9 @@ def _doubling(rows: int, columns: int, density: float) -> tuple[np.ndarray, np.n
     return np.repeat(np.arange(rows), lengths), np.concatenate([np.arange(length) for length in lengths])
 
 
-def _filled(values: np.ndarray, dtype: Any, data_init: float | None, modifier_func: Modifier) -> np.ndarray:
+def _filled(
+    values: np.ndarray, dtype: DTypeLike | None, data_init: float | None, modifier_func: Modifier
+) -> np.ndarray:
     if data_init is not None:
         values = np.full_like(values, data_init)
     return assign_each(values.astype(dtype), modifier_func).astype(dtype)
@@ -160,7 +163,7 @@ def rand_sparse_ndarray(
     shape: Sequence[int],
     stype: str,
     density: float | None = None,
-    dtype: Any = None,
+    dtype: DTypeLike | None = None,
     distribution: str | None = None,
     data_init: float | None = None,
     rsp_indices: Any = None,
@@ -198,7 +201,7 @@ def rand_ndarray(
     shape: Sequence[int],
     stype: str = "default",
     density: float | None = None,
-    dtype: Any = None,
+    dtype: DTypeLike | None = None,
     modifier_func: Modifier = None,
     shuffle_csr_indices: bool = False,
     distribution: str | None = None,
@@ -224,7 +227,7 @@ def create_sparse_array(
     stype: str,
     data_init: float | None = None,
     rsp_indices: Any = None,
-    dtype: Any = None,
+    dtype: DTypeLike | None = None,
     modifier_func: Modifier = None,
     density: float = 0.5,
     shuffle_csr_indices: bool = False,
@@ -242,7 +245,7 @@ def create_sparse_array_zd(
     density: float,
     data_init: float | None = None,
     rsp_indices: Any = None,
-    dtype: Any = None,
+    dtype: DTypeLike | None = None,
     modifier_func: Modifier = None,
     shuffle_csr_indices: bool = False,
 ) -> Any:

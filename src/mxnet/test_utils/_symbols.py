@@ -6,11 +6,13 @@ from collections.abc import Mapping, Sequence
 from typing import Any
 
 import numpy as np
+from numpy.typing import DTypeLike
 
 from mixtape.context import Context
 from mxnet import ndarray as nd
 from mxnet.executor import Executor
 from mxnet.ndarray import NDArray
+from mxnet.symbol.symbol import Symbol
 from mxnet.test_utils._compare import Tolerance, as_numpy, assert_almost_equal, default_numeric_eps, effective_dtype
 
 __all__ = [
@@ -31,13 +33,15 @@ def _by_name(what: str, given: Any, names: Sequence[str], complete: bool = True)
     return {name: given[name] for name in names if name in given}
 
 
-def _array(value: Any, ctx: Context | None, dtype: Any) -> Any:
+def _array(value: Any, ctx: Context | None, dtype: DTypeLike | None) -> Any:
     if isinstance(value, NDArray):
         return value
     return nd.array(value, ctx, as_numpy(value).dtype if isinstance(dtype, str) and dtype == "asnumpy" else dtype)
 
 
-def _inputs(sym: Any, location: Any, aux_states: Any, ctx: Context | None, dtype: Any) -> list[dict[str, Any]]:
+def _inputs(
+    sym: Symbol, location: Any, aux_states: Any, ctx: Context | None, dtype: DTypeLike | None
+) -> list[dict[str, Any]]:
     groups = (
         _by_name("location", location, sym.list_arguments()),
         _by_name("aux_states", aux_states, sym.list_auxiliary_states()),
@@ -68,7 +72,7 @@ def _assert_delivered(
     )
 
 
-def simple_forward(sym: Any, ctx: Context | None = None, is_train: bool = False, **inputs: Any) -> Any:
+def simple_forward(sym: Symbol, ctx: Context | None = None, is_train: bool = False, **inputs: Any) -> Any:
     """Run a symbol on NumPy arrays given by name. Returns a NumPy array, or a list if there are several outputs."""
     executor = sym.bind(ctx, {name: nd.array(value, ctx) for name, value in inputs.items()})
     outputs = [output.asnumpy() for output in executor.forward(is_train)]
@@ -109,7 +113,7 @@ def numeric_grad(
     aux_states: Mapping[str, Any] | None = None,
     eps: float = 1e-4,
     use_forward_train: bool = True,
-    dtype: Any = np.float32,
+    dtype: DTypeLike | None = np.float32,
 ) -> dict[str, np.ndarray]:
     """Differentiate the sum of an executor's first output by central differences, for each name in ``location``."""
     location = _by_name("location", location, list(executor.arg_dict), complete=False)
@@ -120,7 +124,7 @@ def numeric_grad(
 
 
 def check_numeric_gradient(
-    sym: Any,
+    sym: Symbol,
     location: Any,
     aux_states: Any = None,
     numeric_eps: float | None = None,
@@ -130,7 +134,7 @@ def check_numeric_gradient(
     use_forward_train: bool = True,
     ctx: Context | None = None,
     grad_stype_dict: Mapping[str, str] | None = None,
-    dtype: Any = np.float32,
+    dtype: DTypeLike | None = np.float32,
 ) -> None:
     """Assert that a symbol's backward pass agrees with central differences of its forward pass.
 
@@ -160,7 +164,7 @@ def check_numeric_gradient(
 
 
 def check_symbolic_forward(
-    sym: Any,
+    sym: Symbol,
     location: Any,
     expected: Any,
     rtol: Tolerance = None,
@@ -168,7 +172,7 @@ def check_symbolic_forward(
     aux_states: Any = None,
     ctx: Context | None = None,
     equal_nan: bool = False,
-    dtype: Any = np.float32,
+    dtype: DTypeLike | None = np.float32,
 ) -> list[Any]:
     """Assert that a symbol's outputs in predict mode are the ``expected`` list or dict, and return them.
 
@@ -183,7 +187,7 @@ def check_symbolic_forward(
 
 
 def check_symbolic_backward(
-    sym: Any,
+    sym: Symbol,
     location: Any,
     out_grads: Any,
     expected: Any,
@@ -194,7 +198,7 @@ def check_symbolic_backward(
     ctx: Context | None = None,
     grad_stypes: Mapping[str, str] | None = None,
     equal_nan: bool = False,
-    dtype: Any = np.float32,
+    dtype: DTypeLike | None = np.float32,
 ) -> dict[str, Any]:
     """Assert that a symbol's gradients for ``out_grads`` are the ``expected`` list or dict, and return them by name."""
     args, aux = _inputs(sym, location, aux_states, ctx, dtype)
@@ -217,7 +221,7 @@ def check_symbolic_backward(
 
 
 def check_speed(
-    sym: Any,
+    sym: Symbol,
     location: Mapping[str, Any] | None = None,
     ctx: Context | None = None,
     N: int = 20,
@@ -247,7 +251,7 @@ def check_speed(
 
 
 def check_consistency(
-    sym: Any,
+    sym: Symbol,
     ctx_list: Sequence[Mapping[str, Any]],
     scale: float = 1.0,
     grad_req: Any = "write",

@@ -3,6 +3,8 @@
 from collections.abc import Callable, Sequence
 from typing import Any
 
+from numpy.typing import DTypeLike
+
 from mxnet import autograd, random
 from mxnet.test_utils._compare import Tolerance, assert_almost_equal, compare_ndarray_tuple
 from mxnet.test_utils._generate import rand_ndarray
@@ -13,7 +15,7 @@ __all__ = ["check_gluon_hybridize_consistency", "compare_optimizer", "compare_op
 def _compare_updates(
     optimizers: Sequence[Any],
     shapes: Any,
-    dtype: Any,
+    dtype: DTypeLike | None,
     stypes: tuple[str, str],
     tolerances: tuple[Tolerance, Tolerance],
     compare_states: bool,
@@ -40,7 +42,7 @@ def compare_optimizer(
     opt1: Any,
     opt2: Any,
     shape: Any = None,
-    dtype: Any = None,
+    dtype: DTypeLike | None = None,
     w_stype: str = "default",
     g_stype: str = "default",
     rtol: Tolerance = 1e-4,
@@ -64,7 +66,7 @@ def compare_optimizer_noise_seeded(
     opt1: Any,
     opt2: Any,
     shapes: Any,
-    dtype: Any,
+    dtype: DTypeLike,
     noise_seed: int,
     w_stype: str = "default",
     g_stype: str = "default",

@@ -9,6 +9,7 @@ from mixtape.mode import unobserved
 from mxnet.context import cpu
 from mxnet.module import Module
 from mxnet.module.dealing import copy_into
+from mxnet.symbol.symbol import Symbol
 
 
 class SVRGModule(Module):
@@ -19,7 +20,7 @@ class SVRGModule(Module):
 
     def __init__(
         self,
-        symbol: Any,
+        symbol: Symbol,
         data_names: Sequence[str] | None = ("data",),
         label_names: Sequence[str] | None = ("softmax_label",),
         logger: Any = logging,

@@ -9,6 +9,7 @@ from contextlib import AbstractContextManager
 from typing import Any, ClassVar, Self
 
 from mixtape.dialect import dialect
+from mixtape.dtypes import DTypeLike
 from mixtape.errors import MXNetError, warn
 from mixtape.formats import files
 from mixtape.formats.files import PathLike
@@ -18,6 +19,7 @@ from mxnet.gluon.block.naming import Names
 from mxnet.gluon.hooks import HookHandle
 from mxnet.gluon.parameter import Parameter, ParameterDict, saving
 from mxnet.gluon.parameter.single import Contexts
+from mxnet.initializer import InitializerLike
 from mxnet.ndarray.ndarray import NDArray
 
 
@@ -177,7 +179,7 @@ class Block:
 
     def initialize(
         self,
-        init: Any = None,
+        init: InitializerLike | None = None,
         ctx: Contexts = None,
         verbose: bool = False,
         force_reinit: bool = False,
@@ -192,7 +194,7 @@ class Block:
         for child in self._children.values():
             child.hybridize(active, **kwargs)
 
-    def cast(self, dtype: Any) -> None:
+    def cast(self, dtype: DTypeLike) -> None:
         """Convert every parameter to another element type."""
         for child in self._children.values():
             child.cast(dtype)

@@ -4,11 +4,13 @@ from __future__ import annotations
 
 import functools
 from collections.abc import Callable
+from types import ModuleType
 from typing import Any
 
 from mixtape.array import Array
 from mixtape.context import Context
 from mixtape.dialect import dialect
+from mixtape.dtypes import DTypeLike
 from mixtape.errors import suggestion
 from mixtape.formats.files import PathLike
 from mixtape.graph.trace import NeedsArrays
@@ -90,7 +92,7 @@ class HybridBlock(Block):
         self.hybridize(**kwargs)
         self(x, *args)
 
-    def cast(self, dtype: Any) -> None:
+    def cast(self, dtype: DTypeLike) -> None:
         """Convert every parameter to another element type."""
         self._clear_cached_op()
         super().cast(dtype)
@@ -178,7 +180,7 @@ class HybridBlock(Block):
     def _deferred_infer_shape(self, *args: Any) -> None:
         self.infer_shape(*args)
 
-    def hybrid_forward(self, F: Any, *args: Any, **kwargs: Any) -> Any:
+    def hybrid_forward(self, F: ModuleType, *args: Any, **kwargs: Any) -> Any:
         """Compute the outputs with ``F``, which is ``mx.nd`` or ``mx.sym``."""
         raise NotImplementedError(f"{type(self).__name__} must define hybrid_forward or forward")
 

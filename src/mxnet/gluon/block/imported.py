@@ -11,6 +11,7 @@ import torch
 
 from mixtape import dtypes
 from mixtape.dialect import dialect
+from mixtape.dtypes import DTypeLike
 from mixtape.errors import MXNetError
 from mixtape.formats.files import PathLike
 from mixtape.graph import infer
@@ -113,7 +114,7 @@ class SymbolBlock(HybridBlock):
         outputs = [symbol([entry], given[0]._is_numpy) for entry in graph.outputs]
         return trees.rebuild(trees.from_outline(self._out_format), outputs)
 
-    def cast(self, dtype: Any) -> None:
+    def cast(self, dtype: DTypeLike) -> None:
         """Convert every parameter to another element type, except those that a float16 graph keeps in float32."""
         self._clear_cached_op()
         graph = self._outputs._graph

@@ -5,6 +5,7 @@ from typing import Any
 
 import numpy as np
 import torch
+from numpy.typing import DTypeLike
 
 from mixtape import dtypes
 from mixtape.context import Context
@@ -64,7 +65,11 @@ class Pad:
     """Stacks samples after padding every axis with ``val`` to the largest size, rounded up to ``round_to``."""
 
     def __init__(
-        self, val: float | None = None, dtype: Any = None, round_to: int | None = None, use_shared_mem: bool = False
+        self,
+        val: float | None = None,
+        dtype: DTypeLike | None = None,
+        round_to: int | None = None,
+        use_shared_mem: bool = False,
     ) -> None:
         if val is None:
             warn("Pad was given no val and pads with 0; check that 0 means padding in your data")

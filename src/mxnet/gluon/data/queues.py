@@ -10,6 +10,7 @@ from typing import Any
 
 import numpy as np
 import torch
+from numpy.typing import DTypeLike
 
 from mixtape.context import CPU, Context
 from mxnet._api.placement import adopt
@@ -45,14 +46,14 @@ def reduce_ndarray(data: NDArray) -> tuple[Any, tuple[Any, ...]]:
 reduce_np_ndarray = reduce_ndarray
 
 
-def rebuild_ndarray(pid: int, fd: Any, shape: tuple[int, ...], dtype: Any) -> Any:
+def rebuild_ndarray(pid: int, fd: Any, shape: tuple[int, ...], dtype: DTypeLike) -> Any:
     """Undo ``reduce_ndarray``, once."""
     with open(fd.detach(), "rb") as file:
         file.seek(0)
         return adopt(torch.from_numpy(np.fromfile(file, dtype).reshape(shape)), CPU)
 
 
-def rebuild_np_ndarray(pid: int, fd: Any, shape: tuple[int, ...], dtype: Any) -> Any:
+def rebuild_np_ndarray(pid: int, fd: Any, shape: tuple[int, ...], dtype: DTypeLike) -> Any:
     """Undo ``reduce_np_ndarray``, once."""
     return rebuild_ndarray(pid, fd, shape, dtype).as_np_ndarray()
 

@@ -1,11 +1,13 @@
 """Convolutions: plain, transposed and deformable."""
 
 import math
+from types import ModuleType
 from typing import Any, ClassVar
 
 from mxnet.gluon.block import HybridBlock
 from mxnet.gluon.nn._arguments import LayerError, Sizes, layout_of, one_of, per_axis
 from mxnet.gluon.nn.activations import Activation, _fused
+from mxnet.initializer import InitializerLike
 
 
 class _Filters(HybridBlock):
@@ -75,8 +77,8 @@ class _Conv(_Filters):
         in_channels: int = 0,
         activation: str | None = None,
         use_bias: bool = True,
-        weight_initializer: Any = None,
-        bias_initializer: Any = "zeros",
+        weight_initializer: InitializerLike | None = None,
+        bias_initializer: InitializerLike | None = "zeros",
         op_name: str = "Convolution",
         adj: Sizes | None = None,
         prefix: str | None = None,
@@ -99,7 +101,7 @@ class _Conv(_Filters):
         """Return the weight's shape, as far as it is known."""
         return self.weight.shape
 
-    def hybrid_forward(self, F: Any, x: Any, weight: Any, bias: Any = None) -> Any:
+    def hybrid_forward(self, F: ModuleType, x: Any, weight: Any, bias: Any = None) -> Any:
         y = getattr(F, self._op_name)(x, weight, bias, name="fwd", **self._kwargs)
         return y if self.act is None else self.act(y)
 
@@ -119,8 +121,8 @@ class _Plain(_Conv):
         layout: str | None = None,
         activation: str | None = None,
         use_bias: bool = True,
-        weight_initializer: Any = None,
-        bias_initializer: Any = "zeros",
+        weight_initializer: InitializerLike | None = None,
+        bias_initializer: InitializerLike | None = "zeros",
         in_channels: int = 0,
         **kwargs: Any,
     ) -> None:
@@ -165,8 +167,8 @@ class _Transposed(_Conv):
         layout: str | None = None,
         activation: str | None = None,
         use_bias: bool = True,
-        weight_initializer: Any = None,
-        bias_initializer: Any = "zeros",
+        weight_initializer: InitializerLike | None = None,
+        bias_initializer: InitializerLike | None = "zeros",
         in_channels: int = 0,
         **kwargs: Any,
     ) -> None:
@@ -212,10 +214,10 @@ class _Deformable(_Filters):
         use_bias: bool = True,
         in_channels: int = 0,
         activation: str | None = None,
-        weight_initializer: Any = None,
-        bias_initializer: Any = "zeros",
-        offset_weight_initializer: Any = "zeros",
-        offset_bias_initializer: Any = "zeros",
+        weight_initializer: InitializerLike | None = None,
+        bias_initializer: InitializerLike | None = "zeros",
+        offset_weight_initializer: InitializerLike | None = "zeros",
+        offset_bias_initializer: InitializerLike | None = "zeros",
         offset_use_bias: bool = True,
         op_name: str | None = None,
         adj: None = None,
@@ -248,12 +250,12 @@ class _Deformable(_Filters):
         """Return the shape of the filters that predict the offsets, as far as it is known."""
         return self.offset_weight.shape
 
-    def _displacements(self, F: Any, predicted: Any) -> list[Any]:
+    def _displacements(self, F: ModuleType, predicted: Any) -> list[Any]:
         return [predicted]
 
     def hybrid_forward(
         self,
-        F: Any,
+        F: ModuleType,
         x: Any,
         offset_weight: Any,
         deformable_conv_weight: Any,
@@ -290,7 +292,7 @@ class ModulatedDeformableConvolution(_Deformable):
     def _alias(self) -> str:
         return "modulated_deformable_conv"
 
-    def _displacements(self, F: Any, predicted: Any) -> list[Any]:
+    def _displacements(self, F: ModuleType, predicted: Any) -> list[Any]:
         offsets = F.slice_axis(predicted, axis=1, begin=0, end=self.offset_split_index)
         logits = F.slice_axis(predicted, axis=1, begin=self.offset_split_index, end=None)
         return [offsets, F.sigmoid(logits) * 2]

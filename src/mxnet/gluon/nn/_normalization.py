@@ -1,19 +1,22 @@
 """Layers that standardize their input, and then scale and shift it by ``gamma`` and ``beta``."""
 
+from types import ModuleType
 from typing import Any
 
 import torch
 
 from mixtape import distributed, dtypes
 from mixtape.dialect import dialect
+from mixtape.dtypes import DTypeLike
 from mxnet.context import num_gpus
 from mxnet.gluon.block import HybridBlock
+from mxnet.initializer import InitializerLike
 
 
 class _Norm(HybridBlock):
     _kwargs: dict[str, Any]
 
-    def _vector(self, name: str, size: int, init: Any, learned: bool, **kwargs: Any) -> Any:
+    def _vector(self, name: str, size: int, init: InitializerLike | None, learned: bool, **kwargs: Any) -> Any:
         grad_req = "write" if learned else "null"
         return self.params.get(name, grad_req=grad_req, shape=(size,), init=init, allow_deferred_init=True, **kwargs)
 
@@ -33,10 +36,10 @@ class _BatchNorm(_Norm):
         center: bool = True,
         scale: bool = True,
         use_global_stats: bool = False,
-        beta_initializer: Any = "zeros",
-        gamma_initializer: Any = "ones",
-        running_mean_initializer: Any = "zeros",
-        running_variance_initializer: Any = "ones",
+        beta_initializer: InitializerLike | None = "zeros",
+        gamma_initializer: InitializerLike | None = "ones",
+        running_mean_initializer: InitializerLike | None = "zeros",
+        running_variance_initializer: InitializerLike | None = "ones",
         in_channels: int = 0,
         **kwargs: Any,
     ) -> None:
@@ -58,11 +61,11 @@ class _BatchNorm(_Norm):
             )
         )
 
-    def cast(self, dtype: Any) -> None:
+    def cast(self, dtype: DTypeLike) -> None:
         """Convert the parameters, but not to half precision, which is too coarse for running statistics."""
         super().cast("float32" if dtypes.to_torch(dtype) in (torch.float16, torch.bfloat16) else dtype)
 
-    def hybrid_forward(self, F: Any, x: Any, gamma: Any, beta: Any, running_mean: Any, running_var: Any) -> Any:
+    def hybrid_forward(self, F: ModuleType, x: Any, gamma: Any, beta: Any, running_mean: Any, running_var: Any) -> Any:
         return F.BatchNorm(x, gamma, beta, running_mean, running_var, name="fwd", **self._kwargs)
 
     def _shown(self) -> dict[str, Any]:
@@ -84,7 +87,7 @@ class BatchNormReLU(_BatchNorm):
 
     fuse_relu = True
 
-    def hybrid_forward(self, F: Any, x: Any, gamma: Any, beta: Any, running_mean: Any, running_var: Any) -> Any:
+    def hybrid_forward(self, F: ModuleType, x: Any, gamma: Any, beta: Any, running_mean: Any, running_var: Any) -> Any:
         return F.Activation(super().hybrid_forward(F, x, gamma, beta, running_mean, running_var), act_type="relu")
 
 
@@ -104,10 +107,10 @@ class SyncBatchNorm(BatchNorm):
         center: bool = True,
         scale: bool = True,
         use_global_stats: bool = False,
-        beta_initializer: Any = "zeros",
-        gamma_initializer: Any = "ones",
-        running_mean_initializer: Any = "zeros",
-        running_variance_initializer: Any = "ones",
+        beta_initializer: InitializerLike | None = "zeros",
+        gamma_initializer: InitializerLike | None = "ones",
+        running_mean_initializer: InitializerLike | None = "zeros",
+        running_variance_initializer: InitializerLike | None = "ones",
         **kwargs: Any,
     ) -> None:
         initializers = beta_initializer, gamma_initializer, running_mean_initializer, running_variance_initializer
@@ -117,14 +120,20 @@ class SyncBatchNorm(BatchNorm):
             num_devices = 1 if distributed.is_launched() else max(num_gpus(), 1)
         self._kwargs |= {"ndev": num_devices, "key": self.prefix}
 
-    def hybrid_forward(self, F: Any, x: Any, gamma: Any, beta: Any, running_mean: Any, running_var: Any) -> Any:
+    def hybrid_forward(self, F: ModuleType, x: Any, gamma: Any, beta: Any, running_mean: Any, running_var: Any) -> Any:
         return F.contrib.SyncBatchNorm(x, gamma, beta, running_mean, running_var, name="fwd", **self._kwargs)
 
 
 class _SampleNorm(_Norm):
     """A norm whose statistics come from each sample alone."""
 
-    def _set_up(self, size: int, beta_initializer: Any, gamma_initializer: Any, **settings: Any) -> None:
+    def _set_up(
+        self,
+        size: int,
+        beta_initializer: InitializerLike | None,
+        gamma_initializer: InitializerLike | None,
+        **settings: Any,
+    ) -> None:
         self._kwargs = settings
         self._epsilon, self._center, self._scale = settings["eps"], settings["center"], settings["scale"]
         self.gamma = self._vector("gamma", size, gamma_initializer, self._scale)
@@ -140,8 +149,8 @@ class InstanceNorm(_SampleNorm):
         epsilon: float = 1e-5,
         center: bool = True,
         scale: bool = False,
-        beta_initializer: Any = "zeros",
-        gamma_initializer: Any = "ones",
+        beta_initializer: InitializerLike | None = "zeros",
+        gamma_initializer: InitializerLike | None = "ones",
         in_channels: int = 0,
         **kwargs: Any,
     ) -> None:
@@ -151,7 +160,7 @@ class InstanceNorm(_SampleNorm):
             in_channels, beta_initializer, gamma_initializer, eps=epsilon, axis=axis, center=center, scale=scale
         )
 
-    def hybrid_forward(self, F: Any, x: Any, gamma: Any, beta: Any) -> Any:
+    def hybrid_forward(self, F: ModuleType, x: Any, gamma: Any, beta: Any) -> Any:
         def swapped(data: Any) -> Any:
             return data if self._axis == 1 else F.swapaxes(data, dim1=1, dim2=self._axis)
 
@@ -167,8 +176,8 @@ class LayerNorm(_SampleNorm):
         epsilon: float = 1e-5,
         center: bool = True,
         scale: bool = True,
-        beta_initializer: Any = "zeros",
-        gamma_initializer: Any = "ones",
+        beta_initializer: InitializerLike | None = "zeros",
+        gamma_initializer: InitializerLike | None = "ones",
         in_channels: int = 0,
         prefix: str | None = None,
         params: Any = None,
@@ -179,7 +188,7 @@ class LayerNorm(_SampleNorm):
             in_channels, beta_initializer, gamma_initializer, eps=epsilon, axis=axis, center=center, scale=scale
         )
 
-    def hybrid_forward(self, F: Any, data: Any, gamma: Any, beta: Any) -> Any:
+    def hybrid_forward(self, F: ModuleType, data: Any, gamma: Any, beta: Any) -> Any:
         return F.LayerNorm(data, gamma=gamma, beta=beta, axis=self._axis, eps=self._epsilon)
 
 
@@ -195,8 +204,8 @@ class GroupNorm(_SampleNorm):
         epsilon: float = 1e-5,
         center: bool = True,
         scale: bool = True,
-        beta_initializer: Any = "zeros",
-        gamma_initializer: Any = "ones",
+        beta_initializer: InitializerLike | None = "zeros",
+        gamma_initializer: InitializerLike | None = "ones",
         in_channels: int = 0,
         prefix: str | None = None,
         params: Any = None,
@@ -207,7 +216,7 @@ class GroupNorm(_SampleNorm):
         settings = {"eps": epsilon, "num_groups": num_groups, "center": center, "scale": scale}
         self._set_up(size, beta_initializer, gamma_initializer, **settings)
 
-    def hybrid_forward(self, F: Any, data: Any, gamma: Any, beta: Any) -> Any:
+    def hybrid_forward(self, F: ModuleType, data: Any, gamma: Any, beta: Any) -> Any:
         return F.GroupNorm(data, gamma=gamma, beta=beta, num_groups=self._num_groups, eps=self._epsilon)
 
     def _convert_saved(self, values: dict[str, Any], prefix: str) -> None:

@@ -1,5 +1,6 @@
 """Pooling layers."""
 
+from types import ModuleType
 from typing import Any, ClassVar
 
 from mxnet.gluon.block import HybridBlock
@@ -38,7 +39,7 @@ class _Pooling(HybridBlock):
     def _alias(self) -> str:
         return "pool"
 
-    def hybrid_forward(self, F: Any, x: Any) -> Any:
+    def hybrid_forward(self, F: ModuleType, x: Any) -> Any:
         return F.Pooling(x, name="fwd", **self._kwargs)
 
     def __repr__(self) -> str:

@@ -1,8 +1,10 @@
 """Dense, Dropout and Embedding, with the containers and the norms."""
 
 from collections.abc import Sequence
+from types import ModuleType
 from typing import Any
 
+from mixtape.dtypes import DTypeLike
 from mxnet.gluon.block import Block, HybridBlock
 from mxnet.gluon.nn._containers import (
     Concatenate,
@@ -22,6 +24,7 @@ from mxnet.gluon.nn._normalization import (
     _BatchNorm,
 )
 from mxnet.gluon.nn.activations import Activation, _fused
+from mxnet.initializer import InitializerLike
 
 __all__ = [
     "Activation", "BatchNorm", "BatchNormReLU", "Block", "Concatenate", "Dense", "Dropout", "Embedding", "Flatten",
@@ -43,9 +46,9 @@ class Dense(HybridBlock):
         activation: str | None = None,
         use_bias: bool = True,
         flatten: bool = True,
-        dtype: Any = "float32",
-        weight_initializer: Any = None,
-        bias_initializer: Any = "zeros",
+        dtype: DTypeLike | None = "float32",
+        weight_initializer: InitializerLike | None = None,
+        bias_initializer: InitializerLike | None = "zeros",
         in_units: int = 0,
         **kwargs: Any,
     ) -> None:
@@ -56,7 +59,7 @@ class Dense(HybridBlock):
         self.bias = self.params.get("bias", shape=(units,), init=bias_initializer, **shared) if use_bias else None
         self.act = _fused(self, activation)
 
-    def hybrid_forward(self, F: Any, x: Any, weight: Any, bias: Any = None) -> Any:
+    def hybrid_forward(self, F: ModuleType, x: Any, weight: Any, bias: Any = None) -> Any:
         y = F.FullyConnected(
             x, weight, bias, no_bias=bias is None, num_hidden=self._units, flatten=self._flatten, name="fwd"
         )
@@ -74,7 +77,7 @@ class Dropout(HybridBlock):
         super().__init__(**kwargs)
         self._rate, self._axes = rate, axes
 
-    def hybrid_forward(self, F: Any, x: Any) -> Any:
+    def hybrid_forward(self, F: ModuleType, x: Any) -> Any:
         return F.Dropout(x, p=self._rate, axes=self._axes, name="fwd") if self._rate > 0 else F.identity(x)
 
     def __repr__(self) -> str:
@@ -84,7 +87,9 @@ class Dropout(HybridBlock):
 class _Table(Block):
     """A vector for each of ``input_dim`` indices."""
 
-    def _set_up(self, input_dim: int, output_dim: int, dtype: Any, sparse_grad: bool, **weight: Any) -> None:
+    def _set_up(
+        self, input_dim: int, output_dim: int, dtype: DTypeLike | None, sparse_grad: bool, **weight: Any
+    ) -> None:
         self._input_dim, self._output_dim = input_dim, output_dim
         self._kwargs = {"input_dim": input_dim, "output_dim": output_dim, "dtype": dtype, "sparse_grad": sparse_grad}
         grad_stype = "row_sparse" if sparse_grad else "default"
@@ -103,22 +108,22 @@ class Embedding(_Table, HybridBlock):
         self,
         input_dim: int,
         output_dim: int,
-        dtype: Any = "float32",
-        weight_initializer: Any = None,
+        dtype: DTypeLike | None = "float32",
+        weight_initializer: InitializerLike | None = None,
         sparse_grad: bool = False,
         **kwargs: Any,
     ) -> None:
         super().__init__(**kwargs)
         self._set_up(input_dim, output_dim, dtype, sparse_grad, init=weight_initializer, allow_deferred_init=True)
 
-    def hybrid_forward(self, F: Any, x: Any, weight: Any) -> Any:
+    def hybrid_forward(self, F: ModuleType, x: Any, weight: Any) -> Any:
         return F.Embedding(x, weight, name="fwd", **self._kwargs)
 
 
 class Flatten(HybridBlock):
     """Merge all axes but the first."""
 
-    def hybrid_forward(self, F: Any, x: Any) -> Any:
+    def hybrid_forward(self, F: ModuleType, x: Any) -> Any:
         return F.flatten(x)
 
     def __repr__(self) -> str:
@@ -128,5 +133,5 @@ class Flatten(HybridBlock):
 class Identity(HybridBlock):
     """Return the input, as the shortcut among the branches of a Concatenate does."""
 
-    def hybrid_forward(self, F: Any, x: Any) -> Any:
+    def hybrid_forward(self, F: ModuleType, x: Any) -> Any:
         return x

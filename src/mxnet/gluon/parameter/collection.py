@@ -11,6 +11,7 @@ from mixtape.formats.files import PathLike
 from mxnet import initializer
 from mxnet.gluon.parameter import saving
 from mxnet.gluon.parameter.single import Constant, Contexts, Parameter, ParameterError
+from mxnet.initializer import InitializerLike
 from mxnet.ndarray.ndarray import NDArray
 
 
@@ -108,7 +109,7 @@ class ParameterDict:
 
     def initialize(
         self,
-        init: Any = None,
+        init: InitializerLike | None = None,
         ctx: Contexts = None,
         verbose: bool = False,
         force_reinit: bool = False,

@@ -15,6 +15,7 @@ from mixtape.array import wrap
 from mixtape.attributes import Shape, parser_for
 from mixtape.context import CPU, Context, current_context
 from mixtape.dialect import dialect
+from mixtape.dtypes import DTypeLike
 from mixtape.errors import MXNetError, warn
 from mixtape.graph.ir import Entry, Node
 from mixtape.mode import mode, unobserved
@@ -24,6 +25,7 @@ from mxnet._api.calls import call
 from mxnet._api.compose import symbol
 from mxnet._api.placement import adopt
 from mxnet.base import _as_list, mx_real_t
+from mxnet.initializer import InitializerLike
 from mxnet.ndarray.ndarray import NDArray
 from mxnet.ndarray.utils import array
 from mxnet.symbol.symbol import var
@@ -65,10 +67,10 @@ class Parameter:
         name: str = "weight",
         grad_req: str = "write",
         shape: int | Sequence[int] | None = None,
-        dtype: Any = mx_real_t,
+        dtype: DTypeLike | None = mx_real_t,
         lr_mult: float = 1.0,
         wd_mult: float = 1.0,
-        init: Any = None,
+        init: InitializerLike | None = None,
         allow_deferred_init: bool = False,
         differentiable: bool = True,
         stype: str = "default",
@@ -123,7 +125,7 @@ class Parameter:
         return self._dtype
 
     @dtype.setter
-    def dtype(self, dtype: Any) -> None:
+    def dtype(self, dtype: DTypeLike) -> None:
         self.cast(dtype)
 
     @property
@@ -165,9 +167,9 @@ class Parameter:
 
     def initialize(
         self,
-        init: Any = None,
+        init: InitializerLike | None = None,
         ctx: Contexts = None,
-        default_init: Any = None,
+        default_init: InitializerLike | None = None,
         force_reinit: bool = False,
         *,
         device: Contexts = None,
@@ -275,7 +277,7 @@ class Parameter:
         """The same as ``reset_ctx``."""
         self.reset_ctx(device)
 
-    def cast(self, dtype: Any) -> None:
+    def cast(self, dtype: DTypeLike) -> None:
         """Convert the weight and its gradient to another element type."""
         element = dtypes.to_torch(dtype)
         self._dtype = dtype
@@ -403,9 +405,9 @@ class Constant(Parameter):
 
     def initialize(
         self,
-        init: Any = None,
+        init: InitializerLike | None = None,
         ctx: Contexts = None,
-        default_init: Any = None,
+        default_init: InitializerLike | None = None,
         force_reinit: bool = False,
         *,
         device: Contexts = None,

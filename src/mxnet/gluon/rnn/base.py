@@ -1,6 +1,7 @@
 """What every cell can do: start its states, take a step, and unroll."""
 
 from collections.abc import Callable
+from types import ModuleType
 from typing import Any
 
 from mixtape.dialect import dialect
@@ -107,7 +108,7 @@ class RecurrentCell(Block):
         merged = sequences.masked(outputs, length, axis, valid_length)
         return sequences.formatted(merged, length, axis, merge_outputs), states
 
-    def _get_activation(self, F: Any, inputs: Any, activation: Any, **kwargs: Any) -> Any:
+    def _get_activation(self, F: ModuleType, inputs: Any, activation: Any, **kwargs: Any) -> Any:
         """Apply an activation that is given by name, or as a block or function."""
         if isinstance(activation, str):
             return F.Activation(inputs, act_type=activation, **kwargs)

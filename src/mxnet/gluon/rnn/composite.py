@@ -1,6 +1,7 @@
 """Cells made of several others."""
 
 from collections.abc import Callable, Iterator
+from types import ModuleType
 from typing import Any, NoReturn
 
 from mxnet._api.calls import call
@@ -87,7 +88,7 @@ class SequentialRNNCell(_Stack):
 class HybridSequentialRNNCell(_Stack, HybridRecurrentCell):
     """A stack of cells that can be hybridized."""
 
-    def hybrid_forward(self, F: Any, inputs: Any, states: list[Any]) -> tuple[Any, list[Any]]:
+    def hybrid_forward(self, F: ModuleType, inputs: Any, states: list[Any]) -> tuple[Any, list[Any]]:
         """Take one step."""
         return self._step(inputs, states)
 

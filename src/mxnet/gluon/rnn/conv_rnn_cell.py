@@ -1,11 +1,13 @@
 """Cells whose linear maps are convolutions, so that their states are images."""
 
 from collections.abc import Sequence
+from types import ModuleType
 from typing import Any
 
 from mixtape.attributes import Shape
 from mxnet.gluon.rnn.base import StateInfo
 from mxnet.gluon.rnn.formulas import Elman, GatedCell, GatedRecurrent, LongShortTerm
+from mxnet.initializer import InitializerLike
 
 __all__ = [f"Conv{dims}D{kind}Cell" for dims in (1, 2, 3) for kind in ("RNN", "LSTM", "GRU")]
 
@@ -29,10 +31,10 @@ class _ConvCell(GatedCell):
         i2h_pad: Sizes = 0,
         i2h_dilate: Sizes = 1,
         h2h_dilate: Sizes = 1,
-        i2h_weight_initializer: Any = None,
-        h2h_weight_initializer: Any = None,
-        i2h_bias_initializer: Any = "zeros",
-        h2h_bias_initializer: Any = "zeros",
+        i2h_weight_initializer: InitializerLike | None = None,
+        h2h_weight_initializer: InitializerLike | None = None,
+        i2h_bias_initializer: InitializerLike | None = "zeros",
+        h2h_bias_initializer: InitializerLike | None = "zeros",
         conv_layout: str | None = None,
         activation: Any = "tanh",
         prefix: str | None = None,
@@ -88,7 +90,7 @@ class _ConvCell(GatedCell):
         shape = self._arranged(batch_size, self._hidden_channels, self._state_space)
         return [{"shape": shape, "__layout__": self._conv_layout} for _ in range(1 + (self._gates == 4))]
 
-    def _linear(self, F: Any, side: str, inputs: Any, weight: Any, bias: Any, name: str) -> Any:
+    def _linear(self, F: ModuleType, side: str, inputs: Any, weight: Any, bias: Any, name: str) -> Any:
         rows, layout = self._gates * self._hidden_channels, self._conv_layout
         return F.Convolution(inputs, weight, bias, num_filter=rows, layout=layout, name=name, **self._geometry[side])
 

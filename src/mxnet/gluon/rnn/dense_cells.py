@@ -1,19 +1,21 @@
 """Cells whose linear maps are dense. An ``input_size`` of 0 is settled by the first call."""
 
+from types import ModuleType
 from typing import Any
 
 from mxnet.gluon.rnn.base import StateInfo
 from mxnet.gluon.rnn.formulas import Elman, GatedCell, GatedRecurrent, LongShortTerm
+from mxnet.initializer import InitializerLike
 
 
 class _DenseCell(GatedCell):
     def __init__(
         self,
         hidden_size: int,
-        i2h_weight_initializer: Any = None,
-        h2h_weight_initializer: Any = None,
-        i2h_bias_initializer: Any = "zeros",
-        h2h_bias_initializer: Any = "zeros",
+        i2h_weight_initializer: InitializerLike | None = None,
+        h2h_weight_initializer: InitializerLike | None = None,
+        i2h_bias_initializer: InitializerLike | None = "zeros",
+        h2h_bias_initializer: InitializerLike | None = "zeros",
         input_size: int = 0,
         prefix: str | None = None,
         params: Any = None,
@@ -38,7 +40,7 @@ class _DenseCell(GatedCell):
         widths = [self._projection_size or self._hidden_size, self._hidden_size][: 1 + (self._gates == 4)]
         return [{"shape": (batch_size, width), "__layout__": "NC"} for width in widths]
 
-    def _linear(self, F: Any, side: str, inputs: Any, weight: Any, bias: Any, name: str) -> Any:
+    def _linear(self, F: ModuleType, side: str, inputs: Any, weight: Any, bias: Any, name: str) -> Any:
         return F.FullyConnected(inputs, weight, bias, num_hidden=self._gates * self._hidden_size, name=name)
 
     def _size_from(self, features: int) -> int:
@@ -58,10 +60,10 @@ class RNNCell(Elman, _DenseCell):
         self,
         hidden_size: int,
         activation: Any = "tanh",
-        i2h_weight_initializer: Any = None,
-        h2h_weight_initializer: Any = None,
-        i2h_bias_initializer: Any = "zeros",
-        h2h_bias_initializer: Any = "zeros",
+        i2h_weight_initializer: InitializerLike | None = None,
+        h2h_weight_initializer: InitializerLike | None = None,
+        i2h_bias_initializer: InitializerLike | None = "zeros",
+        h2h_bias_initializer: InitializerLike | None = "zeros",
         input_size: int = 0,
         prefix: str | None = None,
         params: Any = None,
@@ -94,11 +96,11 @@ class LSTMPCell(LongShortTerm, _DenseCell):
         self,
         hidden_size: int,
         projection_size: int,
-        i2h_weight_initializer: Any = None,
-        h2h_weight_initializer: Any = None,
-        h2r_weight_initializer: Any = None,
-        i2h_bias_initializer: Any = "zeros",
-        h2h_bias_initializer: Any = "zeros",
+        i2h_weight_initializer: InitializerLike | None = None,
+        h2h_weight_initializer: InitializerLike | None = None,
+        h2r_weight_initializer: InitializerLike | None = None,
+        i2h_bias_initializer: InitializerLike | None = "zeros",
+        h2h_bias_initializer: InitializerLike | None = "zeros",
         input_size: int = 0,
         prefix: str | None = None,
         params: Any = None,

@@ -1,6 +1,7 @@
 """Recurrent layers over the fused ``RNN`` operator."""
 
 from collections.abc import Callable
+from types import ModuleType
 from typing import Any
 
 import torch
@@ -8,12 +9,14 @@ import torch
 from mixtape.array import Array, wrap
 from mixtape.attributes import Shape
 from mixtape.dialect import dialect
+from mixtape.dtypes import DTypeLike
 from mixtape.ops import rnn
 from mxnet import initializer, ndarray, symbol
 from mxnet.base import _as_list
 from mxnet.gluon.block import HybridBlock
 from mxnet.gluon.parameter.single import Parameter, ParameterError
 from mxnet.gluon.rnn.base import StateInfo, make_states
+from mxnet.initializer import InitializerLike
 from mxnet.ndarray.ndarray import NDArray
 
 __all__ = ["GRU", "LSTM", "RNN"]
@@ -36,7 +39,7 @@ class _RNNLayer(HybridBlock):
         bidirectional: bool,
         input_size: int,
         initializers: tuple[Any, ...],
-        dtype: Any,
+        dtype: DTypeLike | None,
         projection_size: int | None = None,
         clipping: tuple[float | None, float | None, bool] = (None, None, False),
         *,
@@ -61,7 +64,7 @@ class _RNNLayer(HybridBlock):
         for cell, part in ((cell, part) for cell in cells for part in rnn.PARTS if f"{cell}_{part}" in pieces):
             self._add(f"{cell}_{part}", pieces[f"{cell}_{part}"], by_part[part])
 
-    def _add(self, name: str, shape: Shape, init: Any) -> None:
+    def _add(self, name: str, shape: Shape, init: InitializerLike | None) -> None:
         setattr(self, name, self.params.get(name, shape=shape, init=init, allow_deferred_init=True, dtype=self._dtype))
 
     @property
@@ -89,7 +92,7 @@ class _RNNLayer(HybridBlock):
         infos = self.state_info(batch_size)
         return make_states(infos, [f"{self.prefix}h0_{number}" for number in range(len(infos))], func, kwargs)
 
-    def cast(self, dtype: Any) -> None:
+    def cast(self, dtype: DTypeLike) -> None:
         """Convert the parameters, and the states that the layer makes, to another element type."""
         super().cast(dtype)
         self._dtype = dtype
@@ -151,7 +154,7 @@ class _RNNLayer(HybridBlock):
         return output if states is None else (output, final)
 
     def hybrid_forward(
-        self, F: Any, inputs: Any, states: list[Any], sequence_length: Any = None, **params: Any
+        self, F: ModuleType, inputs: Any, states: list[Any], sequence_length: Any = None, **params: Any
     ) -> tuple[Any, list[Any]]:
         """Run the whole sequence."""
         if self._layout == "NTC":
@@ -189,12 +192,12 @@ class RNN(_RNNLayer):
         layout: str = "TNC",
         dropout: float = 0,
         bidirectional: bool = False,
-        i2h_weight_initializer: Any = None,
-        h2h_weight_initializer: Any = None,
-        i2h_bias_initializer: Any = "zeros",
-        h2h_bias_initializer: Any = "zeros",
+        i2h_weight_initializer: InitializerLike | None = None,
+        h2h_weight_initializer: InitializerLike | None = None,
+        i2h_bias_initializer: InitializerLike | None = "zeros",
+        h2h_bias_initializer: InitializerLike | None = "zeros",
         input_size: int = 0,
-        dtype: Any = "float32",
+        dtype: DTypeLike | None = "float32",
         **kwargs: Any,
     ) -> None:
         initializers = i2h_weight_initializer, h2h_weight_initializer, i2h_bias_initializer, h2h_bias_initializer
@@ -213,16 +216,16 @@ class LSTM(_RNNLayer):
         dropout: float = 0,
         bidirectional: bool = False,
         input_size: int = 0,
-        i2h_weight_initializer: Any = None,
-        h2h_weight_initializer: Any = None,
-        i2h_bias_initializer: Any = "zeros",
-        h2h_bias_initializer: Any = "zeros",
+        i2h_weight_initializer: InitializerLike | None = None,
+        h2h_weight_initializer: InitializerLike | None = None,
+        i2h_bias_initializer: InitializerLike | None = "zeros",
+        h2h_bias_initializer: InitializerLike | None = "zeros",
         projection_size: int | None = None,
-        h2r_weight_initializer: Any = None,
+        h2r_weight_initializer: InitializerLike | None = None,
         state_clip_min: float | None = None,
         state_clip_max: float | None = None,
         state_clip_nan: bool = False,
-        dtype: Any = "float32",
+        dtype: DTypeLike | None = "float32",
         **kwargs: Any,
     ) -> None:
         initializers = i2h_weight_initializer, h2h_weight_initializer, i2h_bias_initializer, h2h_bias_initializer
@@ -244,11 +247,11 @@ class GRU(_RNNLayer):
         dropout: float = 0,
         bidirectional: bool = False,
         input_size: int = 0,
-        i2h_weight_initializer: Any = None,
-        h2h_weight_initializer: Any = None,
-        i2h_bias_initializer: Any = "zeros",
-        h2h_bias_initializer: Any = "zeros",
-        dtype: Any = "float32",
+        i2h_weight_initializer: InitializerLike | None = None,
+        h2h_weight_initializer: InitializerLike | None = None,
+        i2h_bias_initializer: InitializerLike | None = "zeros",
+        h2h_bias_initializer: InitializerLike | None = "zeros",
+        dtype: DTypeLike | None = "float32",
         **kwargs: Any,
     ) -> None:
         initializers = i2h_weight_initializer, h2h_weight_initializer, i2h_bias_initializer, h2h_bias_initializer

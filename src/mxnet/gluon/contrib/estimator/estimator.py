@@ -15,6 +15,7 @@ from mxnet.gluon import loss as losses
 from mxnet.gluon.contrib.estimator import event_handler as events
 from mxnet.gluon.contrib.estimator.batch_processor import BatchProcessor
 from mxnet.gluon.trainer import Trainer
+from mxnet.initializer import InitializerLike
 
 _EVENTS = {
     "train_begin": events.TrainBegin,
@@ -52,7 +53,7 @@ class Estimator:
         loss: Any,
         train_metrics: Any = None,
         val_metrics: Any = None,
-        initializer: Any = None,
+        initializer: InitializerLike | None = None,
         trainer: Trainer | None = None,
         context: Any = None,
         val_net: Any = None,

@@ -2,9 +2,11 @@
 
 from typing import Any
 
+from mixtape.dtypes import DTypeLike
 from mxnet._api.calls import call
 from mxnet.gluon.nn.basic_layers import Concatenate, HybridConcatenate, Identity, SyncBatchNorm, _Table
 from mxnet.gluon.nn.conv_layers import PixelShuffle1D, PixelShuffle2D, PixelShuffle3D
+from mxnet.initializer import InitializerLike
 
 __all__ = [
     "Concurrent", "HybridConcurrent", "Identity", "PixelShuffle1D", "PixelShuffle2D", "PixelShuffle3D",
@@ -24,7 +26,12 @@ class SparseEmbedding(_Table):
     """An Embedding whose weight and gradient are both ``row_sparse``. It cannot be part of a graph."""
 
     def __init__(
-        self, input_dim: int, output_dim: int, dtype: Any = "float32", weight_initializer: Any = None, **kwargs: Any
+        self,
+        input_dim: int,
+        output_dim: int,
+        dtype: DTypeLike | None = "float32",
+        weight_initializer: InitializerLike | None = None,
+        **kwargs: Any,
     ) -> None:
         super().__init__(**kwargs)
         self._set_up(input_dim, output_dim, dtype, True, init=weight_initializer, stype="row_sparse")

@@ -1,6 +1,7 @@
 """What the families share: the shape of a classifier, and the way to their published weights."""
 
 from collections.abc import Callable, Iterable, Mapping
+from types import ModuleType
 from typing import Any, TypeVar
 
 from mixtape.errors import suggestion
@@ -22,7 +23,7 @@ class Classifier(HybridBlock):
     features: Any
     output: Any
 
-    def hybrid_forward(self, F: Any, x: Any) -> Any:
+    def hybrid_forward(self, F: ModuleType, x: Any) -> Any:
         return self.output(self.features(x))
 
 

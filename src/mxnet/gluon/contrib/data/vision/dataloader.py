@@ -5,6 +5,7 @@ from typing import Any
 
 import numpy as np
 
+from mixtape.dtypes import DTypeLike
 from mxnet._api import boxes
 from mxnet._api.feeding import from_values, host
 from mxnet.base import _as_list
@@ -18,7 +19,7 @@ __all__ = ["ImageBboxDataLoader", "ImageDataLoader", "create_bbox_augment", "cre
 
 
 def _finishing(
-    mean: Any, std: Any, jitter: Sequence[float], pca_noise: float, rand_gray: float, dtype: Any
+    mean: Any, std: Any, jitter: Sequence[float], pca_noise: float, rand_gray: float, dtype: DTypeLike | None
 ) -> list[Any]:
     """List the transforms that follow the geometric ones."""
     # ImageNet's figures are for pixels up to 255, and ToTensor comes first.
@@ -49,7 +50,7 @@ def create_image_augment(
     pca_noise: float = 0,
     rand_gray: float = 0,
     inter_method: int = 2,
-    dtype: Any = "float32",
+    dtype: DTypeLike | None = "float32",
 ) -> Block:
     """Make one block like ``mx.image.CreateAugmenter``'s steps. It normalizes after ToTensor, so on [0, 1]."""
     crop = (
@@ -82,7 +83,7 @@ def create_bbox_augment(
     area_range: Sequence[float] = (0.3, 3.0),
     max_attempts: int = 50,
     pad_val: Any = (127, 127, 127),
-    dtype: Any = "float32",
+    dtype: DTypeLike | None = "float32",
 ) -> Block:
     """Like ``create_image_augment``, for an image and its boxes. ``rand_crop`` and ``rand_pad`` are probabilities."""
     scales = area_range[0], min(area_range[1], 1)
@@ -135,7 +136,7 @@ class ImageDataLoader(DataLoader):
         num_parts: int = 1,
         aug_list: Any = None,
         imglist: Any = None,
-        dtype: Any = "float32",
+        dtype: DTypeLike | None = "float32",
         **kwargs: Any,
     ) -> None:
         options = {name: kwargs.pop(name) for name in _LOADER_OPTIONS if name in kwargs}

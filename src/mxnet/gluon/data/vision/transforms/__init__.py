@@ -2,9 +2,11 @@
 
 import random
 from collections.abc import Sequence
+from types import ModuleType
 from typing import Any
 
 from mixtape.dialect import dialect
+from mixtape.dtypes import DTypeLike
 from mxnet._api.calls import call
 from mxnet.base import _as_list
 from mxnet.gluon.block import HybridBlock
@@ -41,18 +43,18 @@ class HybridCompose(HybridSequential):
             raise ValueError(f"{others[0]} is not a HybridBlock; use Compose")
         self.add(*transforms)
 
-    def hybrid_forward(self, F: Any, x: Any, *args: Any) -> Any:
+    def hybrid_forward(self, F: ModuleType, x: Any, *args: Any) -> Any:
         return _in_turn(self._children.values(), x, *args)
 
 
 class Cast(HybridBlock):
     """Converts every argument's type. In MXNet 2.0's dialect even one result comes in a tuple."""
 
-    def __init__(self, dtype: Any = "float32") -> None:
+    def __init__(self, dtype: DTypeLike | None = "float32") -> None:
         super().__init__()
         self._dtype = dtype
 
-    def hybrid_forward(self, F: Any, *args: Any) -> Any:
+    def hybrid_forward(self, F: ModuleType, *args: Any) -> Any:
         results = tuple(call("Cast", x, dtype=self._dtype) for x in args)
         return results if dialect.cast_transform_gives_tuple else image.joined(*results)
 
@@ -77,6 +79,6 @@ class HybridRandomApply(HybridSequential):
         self.transforms = HybridCompose(_as_list(transforms))
         self.p = p
 
-    def hybrid_forward(self, F: Any, x: Any, *args: Any) -> Any:
+    def hybrid_forward(self, F: ModuleType, x: Any, *args: Any) -> Any:
         chosen = F.random.uniform(shape=(1,)) < self.p
         return image.joined(F.contrib.cond(chosen, lambda: self.transforms(x), lambda: x), *args)
