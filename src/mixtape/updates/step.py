@@ -3,13 +3,13 @@
 from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
-import numpy as np
 import torch
 from torch import Tensor
 from torch.autograd.graph import increment_version
 
 from mixtape.errors import MXValueError
 from mixtape.sparse import storage
+from mixtape.sparse.rows import as_items
 
 Tensors = list[Tensor]
 _CHUNK_BYTES = 1 << 19
@@ -59,11 +59,6 @@ def _buffer(tensor: Tensor) -> Tensor:
     return tensor._values() if tensor.is_sparse else tensor
 
 
-def _as_rows(tensor: Tensor) -> np.ndarray:
-    """See each row as one item. NumPy then gathers and scatters rows about twice as fast as PyTorch does."""
-    return np.ndarray(len(tensor), (np.void, tensor.nbytes // len(tensor)), tensor.view(-1).view(torch.uint8).numpy())
-
-
 def _run_one(rule: Rule, step: Step, grad: Tensor, parts: Tensors) -> None:
     rule(Step(parts[:1], [grad.contiguous()], [[part] for part in parts[1:]], *step[3:]))
 
@@ -79,10 +74,10 @@ def _update_rows(rule: Rule, step: Step, grad: Tensor, targets: Tensors) -> None
             target.index_copy_(0, rows, part)
         return
     # Few enough rows at a time that they are still in the cache when they are written back.
-    count, tables = max(1, _CHUNK_BYTES // values[0].nbytes), list(map(_as_rows, targets))
+    count, tables = max(1, _CHUNK_BYTES // values[0].nbytes), list(map(as_items, targets))
     for some, grads in zip(rows.split(count), values.split(count)):
         parts = [target.new_empty((len(some), *target.shape[1:])) for target in targets]
-        chosen, buffers = some.numpy(), list(map(_as_rows, parts))
+        chosen, buffers = some.numpy(), list(map(as_items, parts))
         for table, buffer in zip(tables, buffers):
             table.take(chosen, out=buffer, mode="clip")  # the default mode copies twice
         _run_one(rule, step, grads, parts)

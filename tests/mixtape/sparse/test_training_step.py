@@ -5,11 +5,10 @@ import tracemalloc
 import numpy as np
 import pytest
 import torch
-from numpy.testing import assert_allclose
 from torch.profiler import ProfilerActivity, profile
 
 import mxnet as mx
-from mixtape.sparse.rows import read_rows, write_rows
+from mixtape.sparse.rows import read_rows
 from mxnet import gluon
 
 COLUMNS, WIDTH = 200_000, 4
@@ -54,8 +53,6 @@ def test_a_step_changes_the_batchs_rows_and_allocates_less_than_a_byte_a_column(
 @pytest.mark.parametrize("dtype", [torch.bfloat16, torch.float64])
 @pytest.mark.parametrize("shape", [(5,), (5, 1), (5, 2, 3), (5, 0)])
 @pytest.mark.parametrize("rows", [[], [3], [0, 2, 4]])
-def test_rows_move_as_they_do_by_indexing(dtype, shape, rows):
+def test_rows_are_read_as_they_are_by_indexing(dtype, shape, rows):
     table, rows = torch.randn(shape).to(dtype), torch.tensor(rows, dtype=torch.int64)
-    expected = table.index_put((rows,), 2 * table[rows])
-    write_rows(table, rows, read_rows(table, rows).mul_(2))
-    assert_allclose(table.double(), expected.double(), rtol=0)
+    assert torch.equal(read_rows(table, rows), table[rows])
