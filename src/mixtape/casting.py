@@ -15,9 +15,8 @@ from mixtape.attributes import as_text
 from mixtape.errors import MXValueError
 from mixtape.gradient import attach
 from mixtape.mode import close_fast_paths
-from mixtape.registry import OPERATORS, Operator, Values, find
+from mixtape.registry import OPERATORS, AnyOperator, Values, find
 
-AnyOperator = Operator[..., Any]
 Condition = tuple[str, str, Sequence[Any]]  # an operator, an attribute, and the values that call for float32
 
 HALVES = (torch.float16, torch.bfloat16)

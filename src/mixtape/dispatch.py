@@ -13,10 +13,8 @@ from mixtape.context import Context, current_context
 from mixtape.errors import InputShapeError, MXNetError, MXValueError, UserCodeError, error_like
 from mixtape.gradient import attach, untaped
 from mixtape.mode import mode
-from mixtape.registry import Operator, Values
+from mixtape.registry import AnyOperator, Values
 from mixtape.sparse import storage
-
-AnyOperator = Operator[..., Any]
 
 
 def explain(op: AnyOperator, tensors: Sequence[Tensor], attrs: Values, error: Exception, node: str = "") -> MXNetError:

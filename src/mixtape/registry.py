@@ -260,6 +260,7 @@ class Operator(Generic[P, R]):
 
 
 MAX_OUTPUTS = 100_000
+AnyOperator = Operator[..., Any]
 
 
 def _detached(inputs: Sequence[Tensor | None]) -> Any:

@@ -6,12 +6,12 @@ from collections.abc import Callable, Container, Iterable, Mapping, Sequence
 from typing import Any, ClassVar
 
 from caffe2._compose.references import BlobReference, CreateOperator, listed
+from caffe2._compose.ssa import Version
 from caffe2._ops import DEFINITIONS
 from caffe2._ops.gradients import GradientSlice, Writer
 from caffe2.proto import caffe2_pb2
 from mixtape.errors import MXNetError
 
-Version = tuple[str, int]  # a blob's name, and how often it had been written
 Gradient = Any  # a name, or a GradientSlice of names
 
 

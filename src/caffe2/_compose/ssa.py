@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Mapping, Sequence
 from typing import Any
 
-Version = tuple[str, int]
+Version = tuple[str, int]  # a blob's name, and how often it had been written
 Ssa = Sequence[tuple[list[Version], list[Version]]]
 
 

@@ -9,11 +9,9 @@ from typing import Any
 import torch
 from torch import Tensor
 
-from caffe2._ops.registry import MANY, Site, define
+from caffe2._ops.registry import MANY, Run, Site, define
 from caffe2._runtime.tensors import to_array
 from mixtape.formats import files
-
-Run = Callable[[], Any]
 
 
 @define("Free", binds=True, inputs=(1, MANY), outputs=(1, MANY), grad="")

@@ -10,14 +10,12 @@ import torch
 from torch import Tensor
 
 from caffe2._ops.common import truth
-from caffe2._ops.registry import MANY, Site, Unparsed, define
+from caffe2._ops.registry import MANY, Run, Site, Unparsed, define
 from caffe2._runtime.protos import arguments
 from caffe2._runtime.threads import check_still_wanted
 from caffe2.proto import caffe2_pb2
 from mixtape.attributes import Shape
 from mixtape.errors import MXValueError
-
-Run = Callable[[], Any]
 
 
 def _subnet(site: Site, proto: Any, workspace: Any = None) -> Run:

@@ -27,6 +27,7 @@ Kernel = TypeVar("Kernel", bound=Callable[..., Any])
 MANY = 2**31
 
 # Annotations for arguments that need no parsing.
+Run = Callable[[], object]  # an operator that is bound to its blobs
 Unparsed = Annotated[Any, lambda value: value]
 Generator = Annotated[torch.Generator | None, lambda value: value]
 

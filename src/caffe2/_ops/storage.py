@@ -4,20 +4,19 @@ import itertools
 import os
 import threading
 from collections import defaultdict
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from typing import Any, Literal
 
 import numpy as np
 import torch
 
-from caffe2._ops.registry import MANY, Site, define
+from caffe2._ops.registry import MANY, Run, Site, define
 from caffe2._runtime import minidb, protos, tensors
 from caffe2._runtime.blob import Blob, value_from
 from caffe2.proto import caffe2_pb2
 from mixtape.errors import MXNetError, MXValueError
 
 DbType = Literal["minidb"]
-Run = Callable[[], None]
 _CHUNK_MARK = "#%"
 
 

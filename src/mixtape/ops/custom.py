@@ -289,7 +289,7 @@ def _custom(*inputs: Tensor, spec: Annotated[Spec, lambda value: value]) -> Sequ
     return _CustomCall(spec, inputs).run(inputs[: len(spec.arguments)])
 
 
-CUSTOM = register(
+register(
     _CustomOperator(
         _custom,
         ["Custom", "_npx_Custom", "_npi_Custom"],

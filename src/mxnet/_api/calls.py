@@ -9,11 +9,10 @@ from mixtape import dispatch
 from mixtape.array import Array
 from mixtape.attributes import as_text
 from mixtape.context import Context
-from mixtape.dispatch import AnyOperator
 from mixtape.errors import MXNetError, MXTypeError
 from mixtape.formats.symbol_json import as_note
 from mixtape.mode import mode, scope
-from mixtape.registry import OPERATORS, Values, find
+from mixtape.registry import OPERATORS, AnyOperator, Values, find
 from mxnet._api.compose import SymbolBase, compose
 from mxnet._api.placement import place
 from mxnet.base import _as_list

@@ -4,12 +4,11 @@ from collections.abc import Iterable, Mapping, Sequence
 from functools import cached_property
 from typing import Any, ClassVar
 
-from mixtape.dispatch import AnyOperator
 from mixtape.errors import MXNetError, MXTypeError
 from mixtape.formats.symbol_json import as_note, op_variable
 from mixtape.graph.ir import Entry, Graph, Node
 from mixtape.mode import mode
-from mixtape.registry import Values
+from mixtape.registry import AnyOperator, Values
 from mxnet.attribute import AttrScope
 from mxnet.name import NameManager
 

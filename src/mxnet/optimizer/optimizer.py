@@ -8,13 +8,13 @@ from typing import Any, ClassVar
 
 import torch
 
+from mixtape.casting import HALVES
 from mixtape.dialect import dialect
 from mixtape.errors import warn
 from mxnet import registry
 from mxnet.base import _as_list
 
 Index = int | str
-LOW_PRECISION = (torch.float16, torch.bfloat16)
 
 
 class Optimizer:
@@ -154,7 +154,7 @@ class Optimizer:
         return None
 
     def _has_master(self, weight: Any) -> bool:
-        return self.multi_precision and weight._tensor.dtype in LOW_PRECISION
+        return self.multi_precision and weight._tensor.dtype in HALVES
 
     def _in_order(self, pair: Sequence[Any]) -> tuple[Any, ...]:
         """Turn (float32 copy, state) into the order in which they are stored, and back."""

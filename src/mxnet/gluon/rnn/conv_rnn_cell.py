@@ -5,13 +5,12 @@ from types import ModuleType
 from typing import Any
 
 from mixtape.attributes import Shape
+from mxnet.gluon.nn._arguments import Sizes
 from mxnet.gluon.rnn.base import StateInfo
 from mxnet.gluon.rnn.formulas import Elman, GatedCell, GatedRecurrent, LongShortTerm
 from mxnet.initializer import InitializerLike
 
 __all__ = [f"Conv{dims}D{kind}Cell" for dims in (1, 2, 3) for kind in ("RNN", "LSTM", "GRU")]
-
-Sizes = int | Sequence[int]
 
 
 class _ConvCell(GatedCell):
