@@ -17,12 +17,10 @@ from mixtape.errors import MXNetError
 from mixtape.graph import infer
 from mixtape.graph.ir import Entry, Graph, Node
 from mixtape.graph.program import Program
-from mixtape.graph.stypes import gradient_stypes, value_stypes
+from mixtape.graph.stypes import value_stypes
 from mixtape.mode import scope
 from mixtape.rules import is_known
 from mixtape.sparse import storage
-from mxnet._api import inference
-from mxnet._api.placement import chosen_context
 from mxnet.ndarray.ndarray import NDArray
 
 
@@ -79,9 +77,9 @@ class Executor:
             given = {node: array.stype for node, array in zip(self._graph.inputs, self._inputs(self.arg_arrays))}
             stypes, numpy = value_stypes(self._graph, given, self._shapes), self._symbol._is_numpy
             self._outputs = [
-                _zeros(stypes[entry], shape, types[entry], self._ctx, numpy)
+                new_zeros(stypes[entry], shape, types[entry], self._ctx, numpy)
                 if is_known(shape)
-                else _zeros("default", (0,), types[entry], self._ctx, numpy)
+                else new_zeros("default", (0,), types[entry], self._ctx, numpy)
                 for entry, shape in zip(self._graph.outputs, shapes)
             ]
         return self._outputs
@@ -191,7 +189,7 @@ class Executor:
                 return array._wrap(array._tensor.reshape(-1)[: math.prod(shape)].view(shape), array._ctx)
             if not allow_up_sizing:
                 raise MXNetError(f"{name} would need more memory; allow that with allow_up_sizing=True")
-            return _zeros(array.stype, shape, array._tensor.dtype, array._ctx, array._is_numpy)
+            return new_zeros(array.stype, shape, array._tensor.dtype, array._ctx, array._is_numpy)
 
         names = self._symbol.list_arguments()
         args, grads = (list(map(resized, names, arrays, arg_shapes)) for arrays in (self.arg_arrays, self.grad_arrays))
@@ -211,100 +209,6 @@ class Executor:
             return self._program.source([array._tensor for array in self._inputs(self.arg_arrays)])
 
 
-def _zeros(stype: str, shape: Shape, dtype: torch.dtype, ctx: Context, numpy: bool) -> Any:
+def new_zeros(stype: str, shape: Shape, dtype: torch.dtype, ctx: Context, numpy: bool) -> Any:
+    """Make one of an executor's buffers."""
     return wrap(storage.zeros(stype, shape, dtype, ctx.torch_device), ctx, numpy)
-
-
-def _in_order(what: str, given: Any, names: Sequence[str], optional: bool = False) -> list[Any]:
-    if isinstance(given, Mapping):
-        if not optional and (missing := [name for name in names if name not in given]):
-            raise ValueError(f"{what} has no array for {', '.join(missing)}")
-        given = [given.get(name) for name in names]
-    if len(given) != len(names):
-        raise ValueError(f"{what} has {len(given)} arrays, but the graph needs {len(names)}: {', '.join(names[:30])}")
-    if not all(isinstance(array, NDArray) or (optional and array is None) for array in given):
-        raise TypeError(f"{what} must hold NDArrays")
-    return list(given)
-
-
-def _requests(grad_req: Any, names: Sequence[str]) -> list[str]:
-    if isinstance(grad_req, Mapping):
-        grad_req = [grad_req.get(name, "null") for name in names]
-    reqs = [grad_req] * len(names) if isinstance(grad_req, str) else list(grad_req)
-    if len(reqs) != len(names) or not set(reqs) <= set(tape.GRAD_REQS):
-        raise ValueError(f"grad_req must be one of {tape.GRAD_REQS}, or a list or dict of them for the arguments")
-    return reqs
-
-
-def _check_groups(ctx: Context, group2ctx: Mapping[str, Context] | None) -> None:
-    if any(place.torch_device != ctx.torch_device for place in (group2ctx or {}).values()):
-        raise NotImplementedError("group2ctx cannot spread one graph over several devices")
-
-
-def bind(
-    symbol: Any,
-    ctx: Context | None,
-    args: Any,
-    args_grad: Any,
-    grad_req: Any,
-    aux_states: Any,
-    group2ctx: Mapping[str, Context] | None,
-) -> Executor:
-    """Answer ``Symbol.bind``."""
-    ctx, names = chosen_context(ctx), symbol.list_arguments()
-    _check_groups(ctx, group2ctx)
-    grads = _in_order("args_grad", {} if args_grad is None else args_grad, names, optional=True)
-    aux = _in_order("aux_states", aux_states or [], symbol.list_auxiliary_states())
-    return Executor(symbol, ctx, _in_order("args", args, names), grads, _requests(grad_req, names), aux)
-
-
-def simple_bind(
-    symbol: Any,
-    ctx: Context | None,
-    grad_req: Any,
-    shape_dict: Mapping[str, Shape],
-    type_dict: Mapping[str, Any],
-    stype_dict: Mapping[str, str],
-    group2ctx: Mapping[str, Context] | None,
-    shared_names: Sequence[str],
-    shared_exec: Executor | None,
-    shared_buffer: dict[str, Any] | None,
-) -> Executor:
-    """Answer ``Symbol.simple_bind``."""
-    graph, ctx = symbol._graph, chosen_context(ctx)
-    _check_groups(ctx, group2ctx)
-    types = infer.infer_types(graph, inference.given_types(graph, (), type_dict), torch.float32)
-    known = infer.infer_shapes(graph, inference.given_shapes(graph, (), shape_dict), types)
-    if unknown := [node.name for node in graph.inputs if not is_known(known.get(Entry(node)))]:
-        raise MXNetError(f"simple_bind: the shapes of {', '.join(unknown[:10])} do not follow from {dict(shape_dict)}")
-    stypes = {
-        node: stype_dict.get(node.name) or storage.STYPES[max(int(node.notes.get("__storage_type__", 0)), 0)]
-        for node in graph.inputs
-    }
-    grad_stypes = gradient_stypes(graph, value_stypes(graph, stypes, known))
-    buffer = {} if shared_buffer is None else shared_buffer
-
-    def allocate(node: Node, key: str, stype: str, shared: NDArray | None) -> NDArray:
-        shape, dtype = known[Entry(node)], types[Entry(node)]
-        if shared is not None:
-            if shared.shape != shape:
-                raise MXNetError(f"{node.name} has shape {shape}, but {shared.shape} in the executor that it shares")
-            return shared
-        old = buffer.get(key)
-        if old is None or (old.shape, old._tensor.dtype, old.stype) != (shape, dtype, stype):
-            buffer[key] = _zeros(stype, shape, dtype, ctx, symbol._is_numpy)
-        return buffer[key]
-
-    arguments = [node for node in graph.inputs if node not in graph.aux]
-    reqs = _requests(grad_req, [node.name for node in arguments])
-    args: list[NDArray] = []
-    grads: list[NDArray | None] = []
-    for node, req in zip(arguments, reqs):
-        donor = shared_exec if node.name in shared_names else None
-        args.append(allocate(node, node.name, stypes[node], donor.arg_dict[node.name] if donor else None))
-        stype = grad_stypes[Entry(node)]
-        shared_grad = donor.grad_dict[node.name] if donor else None
-        grads.append(None if req == "null" else allocate(node, f"grad of {node.name}", stype, shared_grad))
-    states = shared_exec.aux_dict if shared_exec else {}
-    aux = [allocate(node, node.name, stypes[node], states.get(node.name)) for node in graph.inputs if node in graph.aux]
-    return Executor(symbol, ctx, args, grads, reqs, aux)

@@ -21,7 +21,8 @@ from mxnet._api.compose import SymbolBase, scoped_notes, single_entry, symbol
 from mxnet._api.forwarding import forwarding
 from mxnet._api.methods import Methods
 from mxnet.base import NotImplementedForSymbol
-from mxnet.executor import Executor, bind, simple_bind
+from mxnet.executor import Executor
+from mxnet.symbol._binding import bind, simple_bind
 
 __all__ = ["Group", "Symbol", "Variable", "fromjson", "load", "load_json", "var"]
 # The originals' names for their fused paths. Every graph here is tuned when it runs.

@@ -1,0 +1,117 @@
+"""Making a symbol's executor, over given arrays or over new ones."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping, Sequence
+from typing import Any
+
+import torch
+
+from mixtape import tape
+from mixtape.attributes import Shape
+from mixtape.context import Context
+from mixtape.errors import MXNetError
+from mixtape.graph import infer
+from mixtape.graph.ir import Entry, Node
+from mixtape.graph.stypes import gradient_stypes, value_stypes
+from mixtape.rules import is_known
+from mixtape.sparse import storage
+from mxnet._api import inference
+from mxnet._api.placement import chosen_context
+from mxnet.executor import Executor, new_zeros
+from mxnet.ndarray.ndarray import NDArray
+
+
+def _in_order(what: str, given: Any, names: Sequence[str], optional: bool = False) -> list[Any]:
+    if isinstance(given, Mapping):
+        if not optional and (missing := [name for name in names if name not in given]):
+            raise ValueError(f"{what} has no array for {', '.join(missing)}")
+        given = [given.get(name) for name in names]
+    if len(given) != len(names):
+        raise ValueError(f"{what} has {len(given)} arrays, but the graph needs {len(names)}: {', '.join(names[:30])}")
+    if not all(isinstance(array, NDArray) or (optional and array is None) for array in given):
+        raise TypeError(f"{what} must hold NDArrays")
+    return list(given)
+
+
+def _requests(grad_req: Any, names: Sequence[str]) -> list[str]:
+    if isinstance(grad_req, Mapping):
+        grad_req = [grad_req.get(name, "null") for name in names]
+    reqs = [grad_req] * len(names) if isinstance(grad_req, str) else list(grad_req)
+    if len(reqs) != len(names) or not set(reqs) <= set(tape.GRAD_REQS):
+        raise ValueError(f"grad_req must be one of {tape.GRAD_REQS}, or a list or dict of them for the arguments")
+    return reqs
+
+
+def _check_groups(ctx: Context, group2ctx: Mapping[str, Context] | None) -> None:
+    if any(place.torch_device != ctx.torch_device for place in (group2ctx or {}).values()):
+        raise NotImplementedError("group2ctx cannot spread one graph over several devices")
+
+
+def bind(
+    symbol: Any,
+    ctx: Context | None,
+    args: Any,
+    args_grad: Any,
+    grad_req: Any,
+    aux_states: Any,
+    group2ctx: Mapping[str, Context] | None,
+) -> Executor:
+    """Answer ``Symbol.bind``."""
+    ctx, names = chosen_context(ctx), symbol.list_arguments()
+    _check_groups(ctx, group2ctx)
+    grads = _in_order("args_grad", {} if args_grad is None else args_grad, names, optional=True)
+    aux = _in_order("aux_states", aux_states or [], symbol.list_auxiliary_states())
+    return Executor(symbol, ctx, _in_order("args", args, names), grads, _requests(grad_req, names), aux)
+
+
+def simple_bind(
+    symbol: Any,
+    ctx: Context | None,
+    grad_req: Any,
+    shape_dict: Mapping[str, Shape],
+    type_dict: Mapping[str, Any],
+    stype_dict: Mapping[str, str],
+    group2ctx: Mapping[str, Context] | None,
+    shared_names: Sequence[str],
+    shared_exec: Executor | None,
+    shared_buffer: dict[str, Any] | None,
+) -> Executor:
+    """Answer ``Symbol.simple_bind``."""
+    graph, ctx = symbol._graph, chosen_context(ctx)
+    _check_groups(ctx, group2ctx)
+    types = infer.infer_types(graph, inference.given_types(graph, (), type_dict), torch.float32)
+    known = infer.infer_shapes(graph, inference.given_shapes(graph, (), shape_dict), types)
+    if unknown := [node.name for node in graph.inputs if not is_known(known.get(Entry(node)))]:
+        raise MXNetError(f"simple_bind: the shapes of {', '.join(unknown[:10])} do not follow from {dict(shape_dict)}")
+    stypes = {
+        node: stype_dict.get(node.name) or storage.STYPES[max(int(node.notes.get("__storage_type__", 0)), 0)]
+        for node in graph.inputs
+    }
+    grad_stypes = gradient_stypes(graph, value_stypes(graph, stypes, known))
+    buffer = {} if shared_buffer is None else shared_buffer
+
+    def allocate(node: Node, key: str, stype: str, shared: NDArray | None) -> NDArray:
+        shape, dtype = known[Entry(node)], types[Entry(node)]
+        if shared is not None:
+            if shared.shape != shape:
+                raise MXNetError(f"{node.name} has shape {shape}, but {shared.shape} in the executor that it shares")
+            return shared
+        old = buffer.get(key)
+        if old is None or (old.shape, old._tensor.dtype, old.stype) != (shape, dtype, stype):
+            buffer[key] = new_zeros(stype, shape, dtype, ctx, symbol._is_numpy)
+        return buffer[key]
+
+    arguments = [node for node in graph.inputs if node not in graph.aux]
+    reqs = _requests(grad_req, [node.name for node in arguments])
+    args: list[NDArray] = []
+    grads: list[NDArray | None] = []
+    for node, req in zip(arguments, reqs):
+        donor = shared_exec if node.name in shared_names else None
+        args.append(allocate(node, node.name, stypes[node], donor.arg_dict[node.name] if donor else None))
+        stype = grad_stypes[Entry(node)]
+        shared_grad = donor.grad_dict[node.name] if donor else None
+        grads.append(None if req == "null" else allocate(node, f"grad of {node.name}", stype, shared_grad))
+    states = shared_exec.aux_dict if shared_exec else {}
+    aux = [allocate(node, node.name, stypes[node], states.get(node.name)) for node in graph.inputs if node in graph.aux]
+    return Executor(symbol, ctx, args, grads, reqs, aux)
