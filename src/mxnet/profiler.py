@@ -4,7 +4,6 @@ import atexit
 import json
 import os
 import time
-from collections import defaultdict
 from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import Any, Self
@@ -12,6 +11,7 @@ from typing import Any, Self
 from mixtape import profiling
 from mixtape.errors import MXNotImplementedError, MXTypeError, MXValueError, suggestion
 from mixtape.formats import files
+from mxnet import _profile_report
 from mxnet.attribute import AttrScope
 
 _KINDS = {
@@ -28,7 +28,6 @@ _DEFAULTS: dict[str, Any] = {
     "continuous_dump": True,
     "dump_period": 1.0,
 }
-_COLUMNS = "Count", "Total", "Min", "Max", "Avg"
 _MARKER_SCOPES = {"global": "g", "process": "p", "thread": "t", "task": "t", "marker": "t"}
 
 
@@ -112,50 +111,13 @@ def dump(finished: bool = True, profile_process: str = "worker") -> None:
         _session.forget_what_both_have_read()
 
 
-def _statistics(phase: str, unit: float, sort_by: str, ascending: bool) -> dict[str, dict[str, dict[str, float]]]:
-    readings: dict[str, dict[str, list[float]]] = defaultdict(lambda: defaultdict(list))
-    for event in _session.recorder.events[_session.table_from :]:
-        if event.phase == phase:
-            readings[event.category][event.name].append(event.value / unit)
-
-    def summary(values: list[float]) -> dict[str, float]:
-        total = sum(values) if phase == "X" else values[-1]
-        return dict(zip(_COLUMNS, (len(values), total, min(values), max(values), sum(values) / len(values))))
-
-    def ranked(by_name: dict[str, list[float]]) -> dict[str, dict[str, float]]:
-        rows = [(name, summary(values)) for name, values in by_name.items()]
-        return dict(sorted(rows, key=lambda row: row[1][sort_by], reverse=not ascending))
-
-    return {category: ranked(by_name) for category, by_name in sorted(readings.items())}
-
-
-def _table(category: str, rows: dict[str, dict[str, float]], headings: list[str]) -> str:
-    width = max(24, *map(len, rows))
-    lines = [["Name", "Total Count", *headings]]
-    lines.append(["-" * len(cell) for cell in lines[0]])
-    lines += [[name, str(row["Count"]), *(f"{row[key]:.4f}" for key in _COLUMNS[1:])] for name, row in rows.items()]
-    text = "".join(name.ljust(width) + "".join(cell.rjust(17) for cell in cells) + "\n" for name, *cells in lines)
-    return f"{category}\n{'=' * 17}\n{text}\n"
-
-
 def dumps(reset: bool = False, format: str = "table", sort_by: str = "total", ascending: bool = False) -> str:
     """Return the times by operator, as a ``"table"`` or as ``"json"``. With ``reset``, the next call starts afresh."""
-    if format not in ("table", "json") or sort_by.capitalize() not in _COLUMNS:
-        raise MXValueError(f"format must be table or json, and sort_by one of {', '.join(_COLUMNS).lower()}")
-    times = _statistics("X", 1000, sort_by.capitalize(), ascending)
-    counters = _statistics("C", 1, sort_by.capitalize(), ascending)
+    text = _profile_report.report(_session.recorder.events[_session.table_from :], format, sort_by, ascending)
     if reset:
         _session.table_from = len(_session.recorder.events)
         _session.forget_what_both_have_read()
-    if format == "json":
-        return json.dumps({"Time": times, "Memory": counters, "Unit": {"Time": "ms", "Memory": "kB"}}, indent=2)
-    tables = []
-    for category, rows in counters.items():
-        unit = "Use (kB)" if category == "Device Storage" else "Value"
-        tables.append(_table(category, rows, [f"{kind} {unit}" for kind in ("Last", *_COLUMNS[2:])]))
-    for category, rows in times.items():
-        tables.append(_table(category, rows, ["Time (ms)", *(f"{kind} Time (ms)" for kind in _COLUMNS[2:])]))
-    return "Profile Statistics:\n" + "".join(tables)
+    return text
 
 
 def profiler_set_config(mode: str = "symbolic", filename: files.PathLike = "profile.json") -> None:
