@@ -70,7 +70,8 @@ class GradientRegistry:
     ) -> tuple[list[Any], dict[Any, Any]]:
         """Return the gradient operators for ``ys``, and a map from blobs to their gradients.
 
-        ``ys`` is a list of blobs, whose gradients are ones, or a dict from blobs to their gradients.
+        ``ys`` is a list of blobs, whose gradients are ones, or a dict from blobs to their gradients. That alone
+        decides which are generated: as in Caffe2, ``ys_generate_gradient`` plays no part.
         """
         if isinstance(ys, list | tuple):
             ys = dict.fromkeys(ys)

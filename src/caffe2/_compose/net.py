@@ -307,7 +307,8 @@ class Net:
     ) -> Net:
         """Copy the net, or its operators at ``op_id_mask``, renaming blobs by ``blob_remap``.
 
-        ``remap_funcs[type](op, prefix, blob_remap)`` may adjust each new operator of that type.
+        ``remap_funcs[type](op, prefix, blob_remap)`` may adjust each new operator of that type. Nets here have no
+        schemas, so ``keep_schema`` has none to keep.
         """
         renames = {text(old): text(new) for old, new in (blob_remap or {}).items()}
         proto = copy.deepcopy(self._net)

@@ -104,7 +104,7 @@ class ModelHelper:
                 blobs.append(param)
 
     def GetParams(self, namescope: str | None = None, top_scope: bool = False) -> list[Any]:
-        """List the trained parameters in a name scope, the current one by default."""
+        """List the trained parameters in a name scope, the current one by default, whatever ``top_scope`` says."""
         return _within(self.params, namescope)
 
     def GetComputedParams(self, namescope: str | None = None) -> list[Any]:

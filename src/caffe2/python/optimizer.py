@@ -93,7 +93,10 @@ class Optimizer:
 
 
 class _Rule(Optimizer):
-    """What the optimizers with a learning rate share. Further keywords go to LearningRate."""
+    """What the optimizers with a learning rate share. Further keywords go to LearningRate.
+
+    ``engine`` is a tuning hint: every engine runs the same kernel.
+    """
 
     def __init__(
         self, rate: float, policy: str, aggregator: str | None, lars: float | None, kwargs: dict[str, Any]

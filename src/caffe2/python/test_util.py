@@ -46,8 +46,10 @@ class TestCase(unittest.TestCase):
     """Starts each test with an empty current workspace, and another as ``self.ws``."""
 
     def setUp(self) -> None:
+        """Make both workspaces empty."""
         self.ws = workspace.C.Workspace()
         workspace.ResetWorkspace()
 
     def tearDown(self) -> None:
+        """Free the current workspace's blobs."""
         workspace.ResetWorkspace()

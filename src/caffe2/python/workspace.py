@@ -269,7 +269,10 @@ def InferShapesAndTypes(
     nets_proto: bool = False,
     blob_types: Mapping[Any, int] | None = None,
 ) -> tuple[dict[str, list[int]], dict[str, int]]:
-    """Find each blob's shape and ``DataType``, from ``blob_dimensions`` or else from the workspace's blobs."""
+    """Find each blob's shape and ``DataType``, from ``blob_dimensions`` or else from the workspace's blobs.
+
+    Nets and their protos are told apart without ``nets_proto``.
+    """
     values: dict[str, Any] = {}
     if blob_dimensions is None:
         for name in Blobs():

@@ -47,7 +47,7 @@ class PythonModule(BaseModule):
         shared_module: Any = None,
         grad_req: Any = "write",
     ) -> None:
-        """Note the inputs' shapes, and work out those of the outputs."""
+        """Note the inputs' shapes, and work out those of the outputs. It has nothing to share with another module."""
         if grad_req != "write":
             raise ModuleError(f"a PythonModule takes grad_req='write' alone, not {grad_req!r}")
         if self._starts_binding(for_training, inputs_need_grad, force_rebind):
