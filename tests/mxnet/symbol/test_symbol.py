@@ -147,7 +147,7 @@ def test_a_deep_graph_needs_no_recursion():
         (lambda a: sym.exp(a)["nothing"], "nothing"),
         (lambda a: sym.FullyConnected(a), "num_hidden"),
         (lambda a: sym.sum(a, attr={"mood": "calm"}), "sum.*underscores"),
-        (lambda a: a.optimize_for("TensorRT"), "TensorRT"),
+        (lambda a: a.optimize_for("NoSuchBackend"), "NoSuchBackend"),
         (lambda a: bool(a), "bool"),
         (lambda a: sym.Group([a, 1]), "symbols"),
         (lambda a: sym.var("b", mood="calm"), "underscores"),
