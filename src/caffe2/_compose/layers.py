@@ -6,6 +6,7 @@ from typing import Any
 from caffe2._compose.references import BlobReference, references
 from caffe2._compose.subnets import add_if_op, add_while_op
 from caffe2.proto import caffe2_pb2
+from caffe2.python.model_helper import ModelHelper
 from caffe2.python.modeling.initializers import ExternalInitializer, update_initializer
 from caffe2.python.modeling.parameter_info import ParameterTags
 
@@ -26,7 +27,9 @@ def _constant(value: float) -> Fill:
     return "ConstantFill", {"value": float(value)}
 
 
-def _param(model: Any, name: Any, shape: Sequence[int], tag: str | None, default: Fill, fill: Any, kind: Any) -> Any:
+def _param(
+    model: ModelHelper, name: Any, shape: Sequence[int], tag: str | None, default: Fill, fill: Any, kind: Any
+) -> Any:
     """``kind`` is an initializer, or the class of one to be made from ``fill``, or None."""
     initializer = kind if kind and not isinstance(kind, type) else update_initializer(kind, fill, default)
     return model.create_param(name, list(shape), initializer if model.init_params else ExternalInitializer(), tag)
@@ -42,7 +45,7 @@ def _engine(use_cudnn: bool, kwargs: dict[str, Any]) -> dict[str, Any]:
 
 @_layer
 def fc(
-    model: Any,
+    model: ModelHelper,
     blob_in: Any,
     blob_out: Any,
     dim_in: int,
@@ -63,7 +66,9 @@ def fc(
 LAYERS["packed_fc"] = fc
 
 
-def _convolve(model: Any, op: str, blob_in: Any, blob_out: Any, shape: list[int], dim_out: int, **kwargs: Any) -> Any:
+def _convolve(
+    model: ModelHelper, op: str, blob_in: Any, blob_out: Any, shape: list[int], dim_out: int, **kwargs: Any
+) -> Any:
     blob_out = blob_out or model.net.NextName()
     weights, biases = (
         [kwargs.pop(f"{x}_init", None), kwargs.pop(f"{x.title()}Initializer", None)] for x in ("weight", "bias")
@@ -82,7 +87,7 @@ def _convolve(model: Any, op: str, blob_in: Any, blob_out: Any, shape: list[int]
 
 def _define_convolution(name: str, describe: Callable[[Any], tuple[list[int], dict[str, Any]]], doc: str) -> None:
     def layer(
-        model: Any,
+        model: ModelHelper,
         blob_in: Any,
         blob_out: Any,
         dim_in: int,
@@ -124,7 +129,7 @@ _define_convolution("conv_nd", _any_rank, "A convolution over as many axes as ``
 
 @_layer
 def group_conv(
-    model: Any,
+    model: ModelHelper,
     blob_in: Any,
     blob_out: Any,
     dim_in: int,
@@ -143,7 +148,7 @@ def group_conv(
 
 @_layer
 def conv_transpose(
-    model: Any,
+    model: ModelHelper,
     blob_in: Any,
     blob_out: Any,
     dim_in: int,
@@ -161,7 +166,7 @@ def conv_transpose(
 
 
 def _affine(
-    model: Any, blob: Any, suffixes: str, shape: Any, values: Sequence[float], kinds: Sequence[Any]
+    model: ModelHelper, blob: Any, suffixes: str, shape: Any, values: Sequence[float], kinds: Sequence[Any]
 ) -> list[Any]:
     """Make a scale, a bias and, if they are named, two running statistics."""
     roles = zip(suffixes.split(), (WEIGHT, BIAS, COMPUTED, COMPUTED), values, [*kinds, None, None])
@@ -170,7 +175,7 @@ def _affine(
 
 @_layer
 def spatial_bn(
-    model: Any,
+    model: ModelHelper,
     blob_in: Any,
     blob_out: Any,
     dim_in: int,
@@ -193,7 +198,7 @@ def spatial_bn(
 
 @_layer
 def spatial_gn(
-    model: Any,
+    model: ModelHelper,
     blob_in: Any,
     blob_out: Any,
     dim_in: int,
@@ -211,7 +216,7 @@ def spatial_gn(
 
 @_layer
 def instance_norm(
-    model: Any, blob_in: Any, blob_out: Any, dim_in: int, order: str = "NCHW", **kwargs: Any
+    model: ModelHelper, blob_in: Any, blob_out: Any, dim_in: int, order: str = "NCHW", **kwargs: Any
 ) -> BlobReference:
     """Instance normalization, with ``<blob_out>_s`` and ``_b``."""
     blob_out = blob_out or model.net.NextName()
@@ -222,7 +227,7 @@ def instance_norm(
 
 @_layer
 def layer_norm(
-    model: Any,
+    model: ModelHelper,
     blob_in: Any,
     blob_out: Any,
     dim_in: int | Sequence[int],
@@ -240,7 +245,7 @@ def layer_norm(
 
 @_layer
 def elementwise_linear(
-    model: Any,
+    model: ModelHelper,
     blob_in: Any,
     blob_out: Any,
     dim: int,
@@ -257,7 +262,12 @@ def elementwise_linear(
 
 @_layer
 def prelu(
-    model: Any, blob_in: Any, blob_out: Any, num_channels: int = 1, slope_init: Fill | None = None, **kwargs: Any
+    model: ModelHelper,
+    blob_in: Any,
+    blob_out: Any,
+    num_channels: int = 1,
+    slope_init: Fill | None = None,
+    **kwargs: Any,
 ) -> BlobReference:
     """A leaky ReLU whose slope, ``<blob_out>_slope``, is learned."""
     slope = _param(model, blob_out + "_slope", [num_channels], None, _constant(0.25), slope_init, None)
@@ -265,7 +275,9 @@ def prelu(
 
 
 def _define_plain(name: str, op: str, second_output: str = "") -> None:
-    def layer(model: Any, blob_in: Any, blob_out: Any = None, use_cudnn: bool = False, **kwargs: Any) -> BlobReference:
+    def layer(
+        model: ModelHelper, blob_in: Any, blob_out: Any = None, use_cudnn: bool = False, **kwargs: Any
+    ) -> BlobReference:
         if second_output:
             blob_out = blob_out or model.net.NextName()
             blob_out = [blob_out, _hidden(blob_out, second_output)]
@@ -284,7 +296,7 @@ _define_plain("concat", "Concat", "_concat_dims")
 _define_plain("depth_concat", "Concat", "_concat_dims")
 
 
-def _iter(model: Any, blob_out: Any, **kwargs: Any) -> BlobReference:
+def _iter(model: ModelHelper, blob_out: Any, **kwargs: Any) -> BlobReference:
     """A count of the net's runs."""
     kwargs["device_option"] = caffe2_pb2.DeviceOption(device_type=caffe2_pb2.CPU)
     model.param_init_net.ConstantFill([], blob_out, shape=[1], value=0, dtype=caffe2_pb2.TensorProto.INT64, **kwargs)
@@ -295,7 +307,7 @@ LAYERS["iter"] = _iter
 
 
 @_layer
-def add_weight_decay(model: Any, weight_decay: float) -> None:
+def add_weight_decay(model: ModelHelper, weight_decay: float) -> None:
     """Add ``weight_decay`` times each weight of the current name scope to its gradient."""
     if weight_decay <= 0:
         return
@@ -307,18 +319,30 @@ def add_weight_decay(model: Any, weight_decay: float) -> None:
 
 
 @_layer
-def db_input(model: Any, blobs_out: Any, batch_size: int, db: str, db_type: str) -> Any:
+def db_input(model: ModelHelper, blobs_out: Any, batch_size: int, db: str, db_type: str) -> Any:
     """A batch from a database of TensorProtos."""
     return model.TensorProtosDBInput([], blobs_out, batch_size, db, db_type)
 
 
 @_layer
-def cond(model: Any, cond_blob: Any, external_blobs: Any, then_model: Any, else_model: Any = None) -> None:
+def cond(
+    model: ModelHelper,
+    cond_blob: Any,
+    external_blobs: Any,
+    then_model: ModelHelper,
+    else_model: ModelHelper | None = None,
+) -> None:
     """Run one of two models, by a condition. Of the blobs that they write, only ``external_blobs`` are seen outside."""
-    add_if_op(model.net, cond_blob, external_blobs, then_model.net, else_model and else_model.net)
+    add_if_op(model.net, cond_blob, external_blobs, then_model.net, else_model.net if else_model else None)
 
 
 @_layer
-def loop(model: Any, cond_blob: Any, external_blobs: Any, loop_model: Any, cond_model: Any = None) -> None:
+def loop(
+    model: ModelHelper,
+    cond_blob: Any,
+    external_blobs: Any,
+    loop_model: ModelHelper,
+    cond_model: ModelHelper | None = None,
+) -> None:
     """Run a model while a condition, which ``cond_model`` may compute, holds."""
-    add_while_op(model.net, cond_blob, external_blobs, loop_model.net, cond_model and cond_model.net)
+    add_while_op(model.net, cond_blob, external_blobs, loop_model.net, cond_model.net if cond_model else None)

@@ -7,6 +7,7 @@ from typing import Any, ClassVar, NamedTuple
 
 from caffe2.proto import caffe2_pb2
 from caffe2.python import core, scope, utils, workspace
+from caffe2.python.model_helper import ModelHelper
 from caffe2.python.modeling.parameter_info import ParameterInfo
 
 _LR_INJECTION = "lr_injection"
@@ -290,7 +291,7 @@ def set_lr_injection(lr_injection_value: float) -> None:
     workspace.RunOperatorOnce(fill)
 
 
-def _clipping_ratio(model: Any, infos: Sequence[ParameterInfo], limit: float) -> core.BlobReference:
+def _clipping_ratio(model: ModelHelper, infos: Sequence[ParameterInfo], limit: float) -> core.BlobReference:
     net = model.net
     with core.NameScope("norm_clipped_grad_update"):
         grads = [info.grad.values if isinstance(info.grad, core.GradientSlice) else info.grad for info in infos]
@@ -301,7 +302,7 @@ def _clipping_ratio(model: Any, infos: Sequence[ParameterInfo], limit: float) ->
 
 
 def _build(
-    model: Any,
+    model: ModelHelper,
     optimizer: Any,
     max_gradient_norm: float | None = None,
     allow_lr_injection: bool = False,
@@ -324,14 +325,14 @@ def _build(
     return optimizer
 
 
-def add_weight_decay(model: Any, weight_decay: float) -> None:
+def add_weight_decay(model: ModelHelper, weight_decay: float) -> None:
     """Add ``weight_decay`` times each of the model's weights, but not its biases, to its gradient."""
     if weights := [param for param in model.GetParams() if param in model.weights]:
         _build(model, WeightDecayBuilder(weight_decay), params=weights)
 
 
 def build_sgd(
-    model: Any,
+    model: ModelHelper,
     base_learning_rate: float,
     max_gradient_norm: float | None = None,
     allow_lr_injection: bool = False,
@@ -342,7 +343,7 @@ def build_sgd(
 
 
 def build_adagrad(
-    model: Any,
+    model: ModelHelper,
     base_learning_rate: float,
     parameters: Sequence[Any] | None = None,
     max_gradient_norm: float | None = None,
@@ -356,7 +357,7 @@ def build_adagrad(
 
 
 def build_adam(
-    model: Any,
+    model: ModelHelper,
     base_learning_rate: float,
     max_gradient_norm: float | None = None,
     allow_lr_injection: bool = False,
@@ -367,7 +368,7 @@ def build_adam(
 
 
 def build_rms_prop(
-    model: Any,
+    model: ModelHelper,
     base_learning_rate: float,
     max_gradient_norm: float | None = None,
     allow_lr_injection: bool = False,

@@ -1,9 +1,14 @@
 """What an ``Estimator`` does with one batch."""
 
-from typing import Any
+from __future__ import annotations
+
+from typing import TYPE_CHECKING, Any
 
 from mxnet import autograd
 from mxnet.gluon.utils import split_and_load
+
+if TYPE_CHECKING:
+    from mxnet.gluon.contrib.estimator.estimator import Estimator
 
 Results = tuple[list[Any], list[Any], list[Any], list[Any]]
 
@@ -17,13 +22,13 @@ class BatchProcessor:
     def _get_data_and_label(self, batch: Any, ctx: Any, batch_axis: int = 0) -> tuple[list[Any], list[Any]]:
         return split_and_load(batch[0], ctx, batch_axis), split_and_load(batch[1], ctx, batch_axis)
 
-    def evaluate_batch(self, estimator: Any, val_batch: Any, batch_axis: int = 0) -> Results:
+    def evaluate_batch(self, estimator: Estimator, val_batch: Any, batch_axis: int = 0) -> Results:
         """Run the estimator's ``val_net`` and ``val_loss``."""
         data, label = self._get_data_and_label(val_batch, estimator.context, batch_axis)
         pred = list(map(estimator.val_net, data))
         return data, label, pred, list(map(estimator.val_loss, pred, label))
 
-    def fit_batch(self, estimator: Any, train_batch: Any, batch_axis: int = 0) -> Results:
+    def fit_batch(self, estimator: Estimator, train_batch: Any, batch_axis: int = 0) -> Results:
         """Run the estimator's ``net`` and ``loss``, and compute the gradients. A handler takes the step."""
         data, label = self._get_data_and_label(train_batch, estimator.context, batch_axis)
         with autograd.record():

@@ -3,17 +3,22 @@
 A handler inherits from the events that it wants. Handlers run by rising ``priority``, which is 0 if they have none.
 """
 
+from __future__ import annotations
+
 import math
 import os
 import re
 import time
 from collections.abc import Callable, Sequence
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from mixtape.errors import MXNetError, warn
 from mxnet.base import _as_list
 from mxnet.metric import CompositeEvalMetric, EvalMetric, Loss
+
+if TYPE_CHECKING:
+    from mxnet.gluon.contrib.estimator.estimator import Estimator
 
 __all__ = [
     "BatchBegin",
@@ -39,28 +44,28 @@ class EventHandler:
 class TrainBegin(EventHandler):
     """A handler for the start of ``fit``."""
 
-    def train_begin(self, estimator: Any, *args: Any, **kwargs: Any) -> Any:
+    def train_begin(self, estimator: Estimator, *args: Any, **kwargs: Any) -> Any:
         """Called once, before the first epoch."""
 
 
 class TrainEnd(EventHandler):
     """A handler for the end of ``fit``."""
 
-    def train_end(self, estimator: Any, *args: Any, **kwargs: Any) -> Any:
+    def train_end(self, estimator: Estimator, *args: Any, **kwargs: Any) -> Any:
         """Called once, after the last epoch."""
 
 
 class EpochBegin(EventHandler):
     """A handler for the start of each epoch."""
 
-    def epoch_begin(self, estimator: Any, *args: Any, **kwargs: Any) -> Any:
+    def epoch_begin(self, estimator: Estimator, *args: Any, **kwargs: Any) -> Any:
         """Called before an epoch's first batch."""
 
 
 class EpochEnd(EventHandler):
     """A handler for the end of each epoch."""
 
-    def epoch_end(self, estimator: Any, *args: Any, **kwargs: Any) -> Any:
+    def epoch_end(self, estimator: Estimator, *args: Any, **kwargs: Any) -> Any:
         """Return True to stop training."""
         return False
 
@@ -68,14 +73,14 @@ class EpochEnd(EventHandler):
 class BatchBegin(EventHandler):
     """A handler for the start of each batch."""
 
-    def batch_begin(self, estimator: Any, *args: Any, **kwargs: Any) -> Any:
+    def batch_begin(self, estimator: Estimator, *args: Any, **kwargs: Any) -> Any:
         """Called with ``batch``."""
 
 
 class BatchEnd(EventHandler):
     """A handler for the end of each batch."""
 
-    def batch_end(self, estimator: Any, *args: Any, **kwargs: Any) -> Any:
+    def batch_end(self, estimator: Estimator, *args: Any, **kwargs: Any) -> Any:
         """Called with ``batch``, ``pred``, ``label`` and ``loss``. Return True to end the epoch."""
         return False
 
@@ -102,18 +107,18 @@ class _Counting(TrainBegin, BatchEnd, EpochEnd):
     batch_period: int | None = None
     epoch_period: int | None = None
 
-    def _act(self, estimator: Any, epoch: int, batch: int) -> None:
+    def _act(self, estimator: Estimator, epoch: int, batch: int) -> None:
         raise NotImplementedError
 
-    def train_begin(self, estimator: Any, *args: Any, **kwargs: Any) -> Any:
+    def train_begin(self, estimator: Estimator, *args: Any, **kwargs: Any) -> Any:
         self.current_batch = self.current_epoch = 0
 
-    def batch_end(self, estimator: Any, *args: Any, **kwargs: Any) -> Any:
+    def batch_end(self, estimator: Estimator, *args: Any, **kwargs: Any) -> Any:
         self.current_batch += 1
         if self.batch_period and self.current_batch % self.batch_period == 0:
             self._act(estimator, self.current_epoch, self.current_batch - 1)
 
-    def epoch_end(self, estimator: Any, *args: Any, **kwargs: Any) -> Any:
+    def epoch_end(self, estimator: Estimator, *args: Any, **kwargs: Any) -> Any:
         self.current_epoch += 1
         if self.epoch_period and self.current_epoch % self.epoch_period == 0:
             self._act(estimator, self.current_epoch - 1, self.current_batch)
@@ -130,17 +135,17 @@ class StoppingHandler(_Counting):
         """Whether a limit is reached."""
         return self.current_epoch == self.max_epoch or self.current_batch == self.max_batch
 
-    def train_begin(self, estimator: Any, *args: Any, **kwargs: Any) -> None:
+    def train_begin(self, estimator: Estimator, *args: Any, **kwargs: Any) -> None:
         """Start counting."""
         super().train_begin(estimator)
         self.max_epoch, self.max_batch = self._limits[0] or estimator.max_epoch, self._limits[1] or estimator.max_batch
 
-    def batch_end(self, estimator: Any, *args: Any, **kwargs: Any) -> bool:
+    def batch_end(self, estimator: Estimator, *args: Any, **kwargs: Any) -> bool:
         """Count the batch."""
         super().batch_end(estimator)
         return self.stop_training
 
-    def epoch_end(self, estimator: Any, *args: Any, **kwargs: Any) -> bool:
+    def epoch_end(self, estimator: Estimator, *args: Any, **kwargs: Any) -> bool:
         """Count the epoch."""
         super().epoch_end(estimator)
         return self.stop_training
@@ -152,7 +157,7 @@ class GradientUpdateHandler(BatchEnd):
     def __init__(self, priority: float = -2000) -> None:
         self.priority = priority
 
-    def batch_end(self, estimator: Any, *args: Any, **kwargs: Any) -> None:
+    def batch_end(self, estimator: Estimator, *args: Any, **kwargs: Any) -> None:
         """Step, for as many samples as have a loss."""
         estimator.trainer.step(_samples(kwargs["loss"], estimator.batch_axis))
 
@@ -163,12 +168,12 @@ class MetricHandler(EpochBegin, BatchEnd):
     def __init__(self, metrics: Any, priority: float = -1000) -> None:
         self.metrics, self.priority = listed_metrics(metrics), priority
 
-    def epoch_begin(self, estimator: Any, *args: Any, **kwargs: Any) -> None:
+    def epoch_begin(self, estimator: Estimator, *args: Any, **kwargs: Any) -> None:
         """Reset the metrics."""
         for metric in self.metrics:
             metric.reset()
 
-    def batch_end(self, estimator: Any, *args: Any, **kwargs: Any) -> None:
+    def batch_end(self, estimator: Estimator, *args: Any, **kwargs: Any) -> None:
         """Update the metrics."""
         for metric in self.metrics:
             metric.update(kwargs["label"], kwargs["loss" if isinstance(metric, Loss) else "pred"])
@@ -189,7 +194,7 @@ class ValidationHandler(_Counting):
         self.val_data, self.eval_fn, self.event_handlers = val_data, eval_fn, event_handlers
         self.epoch_period, self.batch_period, self.priority = epoch_period, batch_period, priority
 
-    def _act(self, estimator: Any, epoch: int, batch: int) -> None:
+    def _act(self, estimator: Estimator, epoch: int, batch: int) -> None:
         self.eval_fn(val_data=self.val_data, batch_axis=estimator.batch_axis, event_handlers=self.event_handlers)
 
 
@@ -203,33 +208,33 @@ class LoggingHandler(TrainBegin, TrainEnd, EpochBegin, EpochEnd, BatchBegin, Bat
         self.batch_index = self.current_epoch = self.processed_samples = 0
         self.train_start = self.epoch_start = self._interval_start = time.time()
 
-    def _log(self, estimator: Any, heading: str) -> None:
+    def _log(self, estimator: Estimator, heading: str) -> None:
         scores = [pair for metric in self.metrics for pair in metric.get_name_value()]
         texts = [f"{name}: {value:.4f}" if isinstance(value, float) else f"{name}: {value}" for name, value in scores]
         estimator.logger.info(", ".join([heading, *texts]))
 
-    def train_begin(self, estimator: Any, *args: Any, **kwargs: Any) -> None:
+    def train_begin(self, estimator: Estimator, *args: Any, **kwargs: Any) -> None:
         """Log the optimizer and the length of the run."""
         self.current_epoch, self.train_start, trainer = 0, time.time(), estimator.trainer
         length = f"{estimator.max_epoch} epochs" if estimator.max_epoch else f"{estimator.max_batch} batches"
         optimizer = f"{type(trainer.optimizer).__name__} at learning rate {trainer.learning_rate:.4g}"
         estimator.logger.info(f"Training begin: {optimizer}, for {length}")
 
-    def train_end(self, estimator: Any, *args: Any, **kwargs: Any) -> None:
+    def train_end(self, estimator: Estimator, *args: Any, **kwargs: Any) -> None:
         """Log the time and the last scores."""
         self._log(estimator, f"Train finished in {time.time() - self.train_start:.0f}s and {self.current_epoch} epochs")
 
-    def epoch_begin(self, estimator: Any, *args: Any, **kwargs: Any) -> None:
+    def epoch_begin(self, estimator: Estimator, *args: Any, **kwargs: Any) -> None:
         """Start the epoch's clock."""
         self.batch_index = self.processed_samples = 0
         self.epoch_start = self._interval_start = time.time()
 
-    def epoch_end(self, estimator: Any, *args: Any, **kwargs: Any) -> None:
+    def epoch_end(self, estimator: Estimator, *args: Any, **kwargs: Any) -> None:
         """Log the epoch's time and scores."""
         self._log(estimator, f"[Epoch {self.current_epoch}] Finished in {time.time() - self.epoch_start:.3f}s")
         self.current_epoch += 1
 
-    def batch_end(self, estimator: Any, *args: Any, **kwargs: Any) -> None:
+    def batch_end(self, estimator: Estimator, *args: Any, **kwargs: Any) -> None:
         """Log the scores so far, if it is time."""
         if isinstance(self.log_interval, int):
             self.processed_samples += _samples(kwargs["loss"])
@@ -289,14 +294,14 @@ class CheckpointHandler(_Counting):
     def _path(self, stem: str, suffix: str) -> Path:
         return Path(self.model_dir, stem + suffix)
 
-    def train_begin(self, estimator: Any, *args: Any, **kwargs: Any) -> None:
+    def train_begin(self, estimator: Estimator, *args: Any, **kwargs: Any) -> None:
         """Resume, if that was asked for and there is a checkpoint."""
         super().train_begin(estimator)
         self.best, self._graph_is_saved = -self._sign * math.inf, False
         if self.resume_from_checkpoint:
             self._resume(estimator)
 
-    def _resume(self, estimator: Any) -> None:
+    def _resume(self, estimator: Estimator) -> None:
         pattern = re.compile(rf"({re.escape(self.model_prefix)}-epoch(\d+)batch(\d+))\.params")
         matches = filter(None, map(pattern.fullmatch, os.listdir(self.model_dir)))
         found = sorted((int(match[2]), int(match[3]), match[1]) for match in matches)
@@ -319,14 +324,14 @@ class CheckpointHandler(_Counting):
         self.saved_checkpoints = [stem for *_, stem in found]
         estimator.logger.info(f"CheckpointHandler: resumed from {stem}")
 
-    def _save(self, estimator: Any, stem: str) -> None:
+    def _save(self, estimator: Estimator, stem: str) -> None:
         # The weights come last, since they are what marks a checkpoint as whole.
         estimator.trainer.save_states(self._path(stem, ".states"))
         estimator.net.save_parameters(self._path(stem, ".params"))
         if self.verbose:
             estimator.logger.info(f"CheckpointHandler: saved {self._path(stem, '.params')}")
 
-    def _save_graph(self, estimator: Any) -> None:
+    def _save_graph(self, estimator: Estimator) -> None:
         self._graph_is_saved = True
         if getattr(estimator.net, "_active", False):
             try:
@@ -334,7 +339,7 @@ class CheckpointHandler(_Counting):
             except MXNetError as error:
                 estimator.logger.info(f"CheckpointHandler: the graph is not saved: {error}")
 
-    def _act(self, estimator: Any, epoch: int, batch: int) -> None:
+    def _act(self, estimator: Estimator, epoch: int, batch: int) -> None:
         if not self._graph_is_saved:
             self._save_graph(estimator)
         stem = f"{self.model_prefix}-epoch{epoch}batch{batch}"
@@ -358,15 +363,18 @@ class EarlyStoppingHandler(TrainBegin, EpochEnd, TrainEnd):
     ) -> None:
         self._sign = _direction(monitor, mode)
         self.monitor, self.min_delta, self.patience, self.baseline = monitor, min_delta, patience, baseline
-        self.train_begin(None)
+        self._start_afresh()
 
-    def train_begin(self, estimator: Any, *args: Any, **kwargs: Any) -> None:
+    def train_begin(self, estimator: Estimator, *args: Any, **kwargs: Any) -> None:
         """Forget any earlier run."""
+        self._start_afresh()
+
+    def _start_afresh(self) -> None:
         self.wait = self.stopped_epoch = self.current_epoch = 0
         self.stop_training = False
         self.best = -self._sign * math.inf if self.baseline is None else self.baseline
 
-    def epoch_end(self, estimator: Any, *args: Any, **kwargs: Any) -> bool:
+    def epoch_end(self, estimator: Estimator, *args: Any, **kwargs: Any) -> bool:
         """Compare the score with the best."""
         value = _watched(self.monitor)
         if value is not None and self._sign * (value - self.best) > self.min_delta:
@@ -378,7 +386,7 @@ class EarlyStoppingHandler(TrainBegin, EpochEnd, TrainEnd):
         self.current_epoch += 1
         return self.stop_training
 
-    def train_end(self, estimator: Any, *args: Any, **kwargs: Any) -> None:
+    def train_end(self, estimator: Estimator, *args: Any, **kwargs: Any) -> None:
         """Say why training stopped early, if it did."""
         if self.stop_training:
             estimator.logger.info(f"[Epoch {self.stopped_epoch}] Stopped early: {self.monitor.name} is not improving")
