@@ -17,7 +17,7 @@ if TYPE_CHECKING:
     from mixtape.tape import Origin
 
 
-# Its version goes up when a buffer may have changed through a handle with another version counter than its array's.
+# Its version goes up when a watched buffer may have changed through a handle with a version counter of its own.
 unseen_writes = Tensor()
 
 
@@ -65,8 +65,20 @@ class Array:
         """Hand the buffer to code that may write to it unseen, so that nothing prepared from it is kept."""
         tensor = self._read()
         tensor.untyped_storage().mixtape_exposed = True  # type: ignore[attr-defined]
-        increment_version(unseen_writes)
+        note_unseen_write(tensor)
         return tensor
+
+
+def watch_for_writes(tensor: Tensor) -> None:
+    """Have unseen writes to this buffer counted. Those to any other, such as a batch of data, outdate nothing."""
+    if not tensor.is_sparse:
+        tensor.untyped_storage().mixtape_watched = True  # type: ignore[attr-defined]
+
+
+def note_unseen_write(tensor: Tensor) -> None:
+    """Say that a buffer may have changed without its array's version changing."""
+    if tensor.is_sparse or hasattr(tensor.untyped_storage(), "mixtape_watched"):
+        increment_version(unseen_writes)
 
 
 def is_exposed(tensor: Tensor) -> bool:

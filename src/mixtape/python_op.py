@@ -9,10 +9,9 @@ from typing import Any, NoReturn, TypeVar
 
 import torch
 from torch import Tensor
-from torch.autograd.graph import increment_version
 
 from mixtape import tape
-from mixtape.array import Array, unseen_writes, wrap
+from mixtape.array import Array, note_unseen_write, wrap
 from mixtape.context import Context, context_of, current_context
 from mixtape.errors import UserCodeError
 from mixtape.gradient import Backward, attach, untaped, wants_gradient
@@ -86,8 +85,9 @@ class PythonCall(ABC):
         versions = [array._tensor._version for array in inputs]
         with _user_scope(ctx, recording=False):
             outputs = self.forward(list(inputs), ctx)
-        if versions != [array._tensor._version for array in inputs]:
-            increment_version(unseen_writes)
+        for array, version in zip(inputs, versions):
+            if array._tensor._version != version:
+                note_unseen_write(array._tensor)
         results = [array._tensor for array in outputs]
         if not results or not wants_gradient(tensors):
             return results

@@ -40,7 +40,7 @@ class Options(TypedDict, total=False):
     aux: Sequence[str]  # inputs that are auxiliary states, which the kernel may update in place
     mutates: ByAttrs[Sequence[int]]  # positions of other inputs that the kernel writes to
     init: Mapping[str, str]  # initializers, as JSON, for inputs that a symbol creates for itself
-    pure: ByAttrs[bool]  # False if results depend on chance, on the training mode or on Python code
+    pure: ByAttrs[bool]  # False if chance, the training mode or Python code matters, or each call adds a loss
     elementwise: bool  # True if each result depends only on the inputs' elements at its place, after broadcasting
     calls_python: bool  # True if the kernel runs the user's code, which may have effects of its own
     makes_sparse: ByAttrs[bool]  # True if dense inputs can give a sparse output

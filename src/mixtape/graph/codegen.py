@@ -16,7 +16,7 @@ import torch
 from torch import Tensor
 
 from mixtape import casting, profiling
-from mixtape.dispatch import explain
+from mixtape.dispatch import explain, owned
 from mixtape.gradient import untaped
 from mixtape.graph.ir import PAUSED_NOTE, TRAINING_NOTE, Entry, Graph, Node
 from mixtape.mode import mode, scope
@@ -41,6 +41,17 @@ def _in_own_mode(kernel: Callable[..., Any], node: Node) -> Callable[..., Any]:
     return run
 
 
+def _as_if_eager(kernel: Callable[..., Any], writes: bool) -> Callable[..., Any]:
+    """Keep a write to one of the kernel's inputs or results from reaching the others, or failing the backward pass."""
+
+    def run(*inputs: Any, **attrs: Any) -> Any:
+        handles = [untaped(x) if isinstance(x, Tensor) and not (writes or x.requires_grad) else x for x in inputs]
+        result, tensors = kernel(*handles, **attrs), [x for x in inputs if isinstance(x, Tensor)]
+        return owned([result], tensors)[0] if isinstance(result, Tensor) else owned(result, tensors)
+
+    return run
+
+
 class _Writer:
     """Writes one line a node, and reuses the name of each value after its last use, which frees it."""
 
@@ -48,7 +59,7 @@ class _Writer:
         self.globals: dict[str, Any] = {}
         self.kernels: dict[str, str] = {}  # the globals that are kernels, with their operators' names
         self._global_names: dict[int, str] = {}
-        self._remaining = graph.uses.copy()
+        self._graph, self._remaining = graph, graph.uses.copy()
         self._sparse = set(sparse)
         self._free: list[str] = []
         self._fresh = (f"v{number}" for number in itertools.count())
@@ -69,6 +80,9 @@ class _Writer:
             kernel = op.run
         if node.has_own_mode:
             kernel = _in_own_mode(kernel, node)
+        keeps_states_apart = op.writes and not node.calls_python and self._graph.volatile.isdisjoint(node.outputs)
+        if self._graph.meets_writes(node) and not keeps_states_apart:
+            kernel = _as_if_eager(kernel, op.writes)
         arguments = [name or "None" for name in op.arrange([self.names[entry] for entry in node.inputs], node.attrs)]
         for name in filter(node.attrs.__contains__, op.attributes):
             value = node.attrs[name]

@@ -57,6 +57,14 @@ class Node:
         return self.op is not None and (self.op.calls_python or any(graph.calls_python for graph in self.subgraphs))
 
     @property
+    def written(self) -> Sequence[Entry]:
+        """The inputs that the node may write to, as Python code may to any that it gets."""
+        if self.op is None or self.calls_python:
+            return self.inputs
+        positions = self.op.written_positions(self.attrs, len(self.inputs)) if self.op.writes else ()
+        return [self.inputs[position] for position in positions]
+
+    @property
     def has_own_mode(self) -> bool:
         """Whether the node runs under autograd switches of its own."""
         return TRAINING_NOTE in self.notes or PAUSED_NOTE in self.notes
@@ -139,6 +147,15 @@ class Graph:
             for position in node.op.written_positions(node.attrs, len(node.inputs))
             if node.inputs[position].node.op is None
         }
+
+    @cached_property
+    def volatile(self) -> set[Entry]:
+        """The values that some node may write to."""
+        return {entry for node in self.nodes for entry in node.written}
+
+    def meets_writes(self, node: Node) -> bool:
+        """Tell whether the node reads or makes a volatile value."""
+        return bool(self.volatile) and not self.volatile.isdisjoint((*node.inputs, *node.outputs))
 
     @cached_property
     def uses(self) -> Counter[Entry]:

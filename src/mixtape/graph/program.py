@@ -13,18 +13,13 @@ from mixtape.dispatch import alias, invoke, owned, wrap_results
 from mixtape.errors import MXNetError
 from mixtape.graph import infer
 from mixtape.graph.ir import PAUSED_NOTE, TRAINING_NOTE, Entry, Graph, Node
+from mixtape.graph.passes.common import has_open_shape
 from mixtape.graph.tuned import Runner
 from mixtape.graph.variant import Variant
 from mixtape.mode import mode, scope
-from mixtape.rules import is_known, open_shape
+from mixtape.rules import is_known
 
 MAX_VARIANTS = 32
-
-
-def _has_open_shape(node: Node) -> bool:
-    if node.op is None or node.op.shape_rule is not open_shape:
-        return False
-    return not is_known(node.op.infer_shapes([], [None], node.attrs)[1][0])
 
 
 def _close_shapes(graph: Graph, inputs: Sequence[Node], tensors: Sequence[Tensor]) -> Graph:
@@ -34,7 +29,7 @@ def _close_shapes(graph: Graph, inputs: Sequence[Node], tensors: Sequence[Tensor
     shapes = infer.infer_shapes(graph, given, types, guess=True)
 
     def close(node: Node, inputs: list[Entry]) -> list[Entry] | None:
-        if not _has_open_shape(node):
+        if not has_open_shape(node):
             return None
         shape = shapes.get(Entry(node))
         if not is_known(shape):
@@ -54,7 +49,7 @@ class Program:
         self.graph = graph
         self._weights = frozenset(weights)
         self._written = [position for position, node in enumerate(graph.inputs) if node in graph.aux]
-        self._open = any(map(_has_open_shape, graph.nodes))
+        self._open = any(map(has_open_shape, graph.nodes))
         self._calls_python = any(node.op and (node.op.calls_python or node.subgraphs) for node in graph.nodes)
         self._variants: dict[Any, Variant] = {}
 

@@ -1,7 +1,8 @@
 """A graph after the passes, with the work on its constants and its weights done ahead of time."""
 
+import math
 import threading
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Collection, Sequence
 from contextlib import suppress
 from typing import NamedTuple, Protocol
 
@@ -9,6 +10,7 @@ import torch
 from torch import Tensor
 
 from mixtape.array import is_exposed
+from mixtape.context import context_of
 from mixtape.dispatch import address_of
 from mixtape.errors import MXNetError
 from mixtape.graph.codegen import Code
@@ -46,6 +48,7 @@ class Tuned:
         self._prepare = Code(split.ahead, [inputs[at] for at in self._positions]) if split.prepared else None
         self._code = Code(split.rest, [*inputs, *split.prepared])
         self._plainer, self._repeatable = plainer, repeatable
+        self._states = {position for position, node in enumerate(inputs) if node in split.rest.aux}
         self._lock = threading.Lock()
         self._prepared: _Prepared | None = None
 
@@ -79,4 +82,40 @@ class Tuned:
         except MXNetError:
             if not self._repeatable:
                 raise
+            # The failed call has moved the states and the generator as far as eager code would. This one must not.
+            with context_of(torch.empty(0, device=device)).same_random_state():
+                self._plainer()([x.clone() if at in self._states else x for at, x in enumerate(tensors)], device)
         return self._plainer()(tensors, device)
+
+
+def _is_finite(tensor: Tensor) -> bool:
+    return not tensor.is_floating_point() or math.isfinite(tensor.sum())
+
+
+class WhileFinite:
+    """Runs ``fast`` unless an input holds a NaN or an infinity.
+
+    oneDNN's fused ``relu`` and ONNX Runtime's pooling turn a NaN into a number, which would hide a diverged model.
+    """
+
+    def __init__(
+        self, fast: Runner, inputs: Sequence[Node], weights: Collection[Node], plainer: Callable[[], Runner]
+    ) -> None:
+        self._fast, self._plainer = fast, plainer
+        self._held = [position for position, node in enumerate(inputs) if node in weights]
+        self._fed = [position for position, node in enumerate(inputs) if node not in weights]
+        self._verdict = Versions([]), True  # on the weights
+
+    @property
+    def source(self) -> str:
+        """The source that runs on finite inputs."""
+        return self._fast.source
+
+    def _suits(self, tensors: Sequence[Tensor]) -> bool:
+        weights, verdict = [tensors[position] for position in self._held], self._verdict
+        if not verdict[0].hold_for(weights):
+            verdict = self._verdict = Versions(weights), all(map(_is_finite, weights))
+        return verdict[1] and all(_is_finite(tensors[position]) for position in self._fed)
+
+    def __call__(self, tensors: Sequence[Tensor], device: torch.device) -> list[Tensor]:
+        return (self._fast if device.type != "cpu" or self._suits(tensors) else self._plainer())(tensors, device)

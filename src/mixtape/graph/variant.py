@@ -7,7 +7,7 @@ from mixtape.allocator import keep_freed_buffers
 from mixtape.graph import passes, promotion
 from mixtape.graph.codegen import Code
 from mixtape.graph.ir import Graph, Node
-from mixtape.graph.tuned import Runner, Tuned
+from mixtape.graph.tuned import Runner, Tuned, WhileFinite
 
 
 class Variant:
@@ -34,7 +34,9 @@ def _tuned(
     split = passes.optimize(graph, names, weights)
     if split.rest is graph:
         return plainer()
-    tuned = Tuned(split, inputs, plainer, repeatable=not graph.calls_python)
-    if weights and "onnxruntime" in names and promotion.is_candidate(graph):
-        return promotion.Promoting(graph, inputs, weights, tuned)
-    return tuned
+    tuned: Runner = Tuned(split, inputs, plainer, repeatable=not graph.calls_python)
+    if not weights or not graph.calls("Convolution"):
+        return tuned
+    if "onnxruntime" in names and promotion.is_candidate(graph):
+        tuned = promotion.Promoting(graph, inputs, weights, tuned)
+    return WhileFinite(tuned, inputs, weights, plainer)

@@ -5,7 +5,7 @@ from operator import is_
 
 from torch import Tensor
 
-from mixtape.array import unseen_writes
+from mixtape.array import unseen_writes, watch_for_writes
 
 
 def _numbers(weights: Sequence[Tensor]) -> list[int]:
@@ -16,6 +16,8 @@ class Versions:
     """The buffers of some weights, and how often each had been written to."""
 
     def __init__(self, weights: Sequence[Tensor]) -> None:
+        for weight in weights:
+            watch_for_writes(weight)
         self._weights, self._numbers = weights, _numbers(weights)
 
     def hold_for(self, weights: Sequence[Tensor]) -> bool:

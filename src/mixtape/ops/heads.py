@@ -1,4 +1,7 @@
-"""Loss heads. Each outputs a prediction, and sends back its loss's gradient whatever the head gradient is."""
+"""Loss heads. Each outputs a prediction, and sends back its loss's gradient whatever the head gradient is.
+
+Two equal heads so send back twice what one does. None is pure, which keeps a pass from making one of them.
+"""
 
 import math
 from collections.abc import Callable
@@ -46,7 +49,7 @@ def _by_class(data: Tensor, multi_output: bool, preserve_shape: bool) -> Tensor:
     return data.reshape(-1, data.shape[-1], 1) if preserve_shape else data[..., None].flatten(1)[..., None]
 
 
-@operator("SoftmaxOutput", "Softmax", shapes=_labelled(_class_labels))
+@operator("SoftmaxOutput", "Softmax", shapes=_labelled(_class_labels), pure=False)
 def softmax_output(
     data: Tensor,
     label: Tensor,
@@ -94,7 +97,7 @@ def _cross_entropy(backward: Backward, attrs: Attrs) -> list[Tensor]:
 def _regression(name: str, doc: str, link: Callable[[Tensor], Tensor], slope: Callable[[Tensor], Tensor]) -> None:
     shapes = _labelled(lambda data, attrs: data[:1] if data[1:] == (1,) else data)
 
-    @operator(name, f"_sparse_{name}", shapes=shapes, doc=f"{doc}, averaged over each sample's outputs.")
+    @operator(name, f"_sparse_{name}", shapes=shapes, pure=False, doc=f"{doc}, averaged over each sample's outputs.")
     def head(data: Tensor, label: Tensor, *, grad_scale: float = 1.0) -> Tensor:
         return link(data)
 
@@ -110,7 +113,7 @@ _regression("MAERegressionOutput", "The data, with the absolute error's gradient
 _regression("LogisticRegressionOutput", "The sigmoid, with the cross entropy's gradient", torch.sigmoid, torch.positive)
 
 
-@operator("SVMOutput", shapes=_labelled(lambda data, attrs: data[:-1]))
+@operator("SVMOutput", shapes=_labelled(lambda data, attrs: data[:-1]), pure=False)
 def svm_output(
     data: Tensor,
     label: Tensor,
@@ -132,7 +135,7 @@ def _hinge(backward: Backward, attrs: Attrs) -> list[Tensor]:
     return [sign * (shortfall.sign() if attrs.use_linear else 2 * shortfall) * attrs.regularization_coefficient]
 
 
-@operator("MakeLoss", shapes=same_shape)
+@operator("MakeLoss", shapes=same_shape, pure=False)
 def scaled_loss(
     data: Tensor, *, grad_scale: float = 1.0, valid_thresh: float = 0.0, normalization: Normalization = "null"
 ) -> Tensor:
@@ -150,7 +153,7 @@ def _constant(backward: Backward, attrs: Attrs) -> list[Tensor]:
     return [grad / (data > attrs.valid_thresh).sum().clamp(min=1) if attrs.normalization == "valid" else grad]
 
 
-@operator("make_loss", "_sparse_make_loss", shapes=same_shape)
+@operator("make_loss", "_sparse_make_loss", shapes=same_shape, pure=False)
 def make_loss(data: Tensor) -> Tensor:
     """Mark the data as a loss, whose gradient is 1."""
     return data

@@ -6,6 +6,7 @@ weights in the order of ``PARTS``. It returns the output and the last states.
 
 import warnings
 from collections.abc import Callable, Sequence
+from typing import Any
 
 import torch
 from torch import Tensor
@@ -120,9 +121,17 @@ def _cudnn_layer(mode: str, data: Tensor, states: Sequence[Tensor], weights: Seq
     with warnings.catch_warnings(action="ignore"):  # that cuDNN lays its weights out in another order than MXNet
         results = getattr(torch, mode)(own[0], firsts if mode == "lstm" else firsts[0], own[1 + count :], *settings)
 
-    def gradient(backward: Backward) -> Sequence[Tensor | None]:
-        if torch.is_grad_enabled():
-            return _differentiable_gradient(mode, backward, count)
-        return differentiate(results, [grad.contiguous() for grad in backward.grads], own, retain_graph=True)
+    if not for_backward:
+        return results
+    # Saved with the inputs, cuDNN's graph is freed by the backward pass; in the closure it would outlive that.
+    carrier: Any = torch.empty(0)
+    carrier.graph = results, own
 
-    return attach(results, inputs, gradient) if for_backward else results
+    def gradient(backward: Backward) -> Sequence[Tensor | None]:
+        saved: Any = backward.inputs
+        if torch.is_grad_enabled():
+            return _differentiable_gradient(mode, backward._replace(inputs=saved[:-1]), count)
+        heads, variables = saved[-1].graph
+        return differentiate(heads, [grad.contiguous() for grad in backward.grads], variables, retain_graph=True)
+
+    return attach(results, [*inputs, carrier], gradient)

@@ -189,3 +189,22 @@ def test_the_passes_can_be_turned_off(monkeypatch):
 @pytest.mark.skipif(not torch.backends.mkldnn.is_available(), reason="this PyTorch has no oneDNN")
 def test_onednn_passes_its_self_check():
     assert onednn.is_live()
+
+
+@pytest.mark.parametrize("bad", [np.nan, np.inf])
+@pytest.mark.parametrize("place", ["data", "weight"])
+def test_a_fused_activation_hides_no_nan(place, bad):
+    net, x = network(function=lambda net, F, x: F.relu(net.c(net.a(x)))), nd.random.normal(shape=(1, 4, 5, 5))
+    net(x)
+    (x if place == "data" else net.a[0].weight.data())[0, :, 0] = bad
+    expected = eagerly(net, x)
+    assert np.isnan(expected).any()
+    assert_allclose(net(x).asnumpy(), expected, rtol=1e-4, atol=1e-4)
+
+
+def test_sharing_the_memory_of_data_does_not_outdate_the_weights(monkeypatch):
+    net, x = network(), nd.ones((1, 4, 5, 5))
+    first = net(x).asnumpy()
+    monkeypatch.setattr(onednn.Convolution, "__init__", lambda *args: pytest.fail("the weights were packed again"))
+    torch.from_dlpack(net(x))
+    assert (net(nd.from_numpy(np.ones(x.shape, "float32"))).asnumpy() == first).all()

@@ -29,7 +29,7 @@ def _operands(entry: Entry, kind: Any) -> list[Sequence[Any]]:
         if name not in ("SliceChannel", "_npi_split", "_split_v2") or node.attrs.get("squeeze_axis"):
             return []
         parts = node.attrs.get("num_outputs") or node.attrs.get("sections")
-        return [node.inputs] if (entry.slot, parts) == kind and node.attrs.get("axis", 1) in (1, -1) else []
+        return [node.inputs] if (entry.slot, parts) == kind and node.op.view(node.attrs).axis in (1, -1) else []
     if kind == "linear":
         return [(*node.inputs, node.attrs["num_hidden"])] if name == "FullyConnected" and len(node.inputs) == 3 else []
     if kind == "1 -" and name in ("_rminus_scalar", "_npi_rsubtract_scalar"):

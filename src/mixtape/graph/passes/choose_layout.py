@@ -31,7 +31,7 @@ def choose_layout(graph: Graph) -> Graph:
     def convert(node: Node, inputs: list[Entry]) -> list[Entry] | None:
         if not is_channels_first_convolution(node) or len(node.attrs["kernel"]) != 2:
             return None
-        if node.attrs["num_filter"] < MIN_FILTERS:
+        if node.attrs["num_filter"] < MIN_FILTERS or graph.meets_writes(node):
             return None
         if inputs[0] not in converted:
             converted[inputs[0]] = Entry(Node(CHANNELS_LAST, node.name, inputs[:1]))

@@ -5,7 +5,8 @@ from typing import Annotated, Any
 
 from torch import Tensor
 
-from mixtape.graph.ir import Entry, Graph, Node
+from mixtape.graph.ir import Graph, Node
+from mixtape.rules import is_known, open_shape
 
 ADDITIONS = ("elemwise_add", "broadcast_add", "_npi_add")
 
@@ -28,20 +29,17 @@ def run_call(call: Node, inputs: Sequence[Tensor]) -> Any:
 
 
 def movable(graph: Graph) -> Callable[[Node], bool]:
-    """Make a test for whether a node may run earlier, later or less often than it does.
-
-    It must be pure, and touch no value that another node may write to, as Python code may to any that it gets.
-    """
-    volatile: set[Entry] = set()
-    for node in graph.nodes:
-        if node.calls_python:
-            volatile.update(node.inputs)
-        elif node.op and node.op.writes:
-            volatile.update(node.inputs[at] for at in node.op.written_positions(node.attrs, len(node.inputs)))
+    """Make a test for whether a node may run earlier, later or less often than it does."""
 
     def test(node: Node) -> bool:
-        if node.op is None or node.has_own_mode or not node.op.is_pure(node.attrs):
-            return False
-        return not volatile or volatile.isdisjoint((*node.inputs, *node.outputs))
+        is_pure = node.op is not None and node.op.is_pure(node.attrs)
+        return is_pure and not node.has_own_mode and not graph.meets_writes(node)
 
     return test
+
+
+def has_open_shape(node: Node) -> bool:
+    """Tell whether the node leaves a dimension to its consumers, as ``zeros((0, 4))`` does."""
+    if node.op is None or node.op.shape_rule is not open_shape:
+        return False
+    return not is_known(node.op.infer_shapes([], [None], node.attrs)[1][0])

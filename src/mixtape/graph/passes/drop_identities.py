@@ -11,7 +11,9 @@ def drop_identities(graph: Graph, predicting: bool = False) -> Graph:
     """Remove copies, and each Dropout that drops nothing."""
 
     def drop(node: Node, inputs: list[Entry]) -> list[Entry] | None:
-        if node.op is not None and name_of(node) == "Dropout":
+        if node.op is None or graph.meets_writes(node):
+            return None
+        if name_of(node) == "Dropout":
             attrs = node.op.view(node.attrs)
             return inputs if not attrs.p or (predicting and attrs.mode == "training" and 0 < attrs.p <= 1) else None
         return inputs if name_of(node) == "_copy" else None

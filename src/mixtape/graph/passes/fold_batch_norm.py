@@ -43,16 +43,15 @@ def fold_batch_norm(graph: Graph, weights: Collection[Node]) -> Graph:
     fixed = fixed_nodes(graph, weights)
 
     def fold(node: Node, inputs: list[Entry]) -> list[Entry] | None:
-        if node.op is None or node.op.name != "BatchNorm" or node.has_own_mode:
+        if node.op is None or name_of(node) != "BatchNorm":
             return None
         attrs, source = node.op.view(node.attrs), node.inputs[0]
-        if attrs.axis != 1 or attrs.output_mean_var or graph.uses[source] != 1:
+        if attrs.axis != 1 or attrs.output_mean_var or graph.uses[source] != 1 or graph.meets_writes(source.node):
             return None
         parameters = (*source.node.inputs[1:], *node.inputs[1:])
         is_dense = name_of(source.node) == "FullyConnected" and source.node.attrs.get("flatten", True)
-        if not (is_dense or is_channels_first_convolution(source.node)) or any(
-            entry.node not in fixed for entry in parameters
-        ):
+        is_layer = is_dense or is_channels_first_convolution(source.node)
+        if not is_layer or any(entry.node not in fixed for entry in parameters):
             return None
         layer = inputs[0].node
         settings = {"eps": attrs.eps, "fix_gamma": attrs.fix_gamma}

@@ -46,7 +46,7 @@ def fuse_cross_entropy(graph: Graph) -> Graph:
         if name_of(node) != "pick" or name_of(inputs[0].node) != "log_softmax" or graph.uses[node.inputs[0]] != 1:
             return None
         softmax = inputs[0].node
-        if any(softmax.attrs.get(name) for name in ("dtype", "use_length")):
+        if any(softmax.attrs.get(name) for name in ("dtype", "use_length")) or graph.meets_writes(node.inputs[0].node):
             return None
         if softmax.attrs.get("temperature") not in (None, 1):
             return None

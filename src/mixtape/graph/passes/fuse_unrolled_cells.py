@@ -1,6 +1,9 @@
 """Run the steps of an unrolled standard cell as one recurrent layer."""
 
-from collections.abc import Sequence
+from collections import Counter, defaultdict
+from collections.abc import Iterator, Mapping, Sequence
+from heapq import heappop, heappush
+from itertools import pairwise
 
 import torch
 from torch import Tensor
@@ -11,8 +14,6 @@ from mixtape.graph.passes.common import Opaque, movable, name_of
 from mixtape.registry import Operator
 
 MIN_STEPS = 3
-# Each chain costs a walk over the graph.
-MAX_CHAINS = 64
 
 
 def _unrolled_layer(*inputs: Tensor, cell: Opaque, steps: int, states: int) -> Sequence[Tensor]:
@@ -37,7 +38,8 @@ def _chains(graph: Graph) -> list[list[Step]]:
                 chain = by_end.pop((*step[:3], step.states), [])
                 chain.append(step)
                 by_end[*step[:3], step.new_states] = chain
-    return [chain for chain in by_end.values() if len(chain) >= MIN_STEPS and _stands_alone(graph, chain)]
+    chains = [chain for chain in by_end.values() if len(chain) >= MIN_STEPS and _stands_alone(graph, chain)]
+    return sorted(chains, key=lambda chain: chain[0].new_states[0].node.serial)
 
 
 def _results(chain: Sequence[Step]) -> list[Entry]:
@@ -45,51 +47,70 @@ def _results(chain: Sequence[Step]) -> list[Entry]:
 
 
 def _stands_alone(graph: Graph, chain: Sequence[Step]) -> bool:
-    """Tell whether the rest of the graph reads only what the layer gives."""
-    inside, results = {node for step in chain for node in step.nodes}, set(_results(chain))
-    read = [*graph.outputs, *[entry for node in graph.nodes if node not in inside for entry in node.inputs]]
+    """Tell whether the rest of the graph reads only what the layer gives, or else the steps would run beside it.
+
+    The first step may do so, as two sequences that start from one state share a product.
+    """
+    inside = {node for step in chain[1:] for node in step.nodes}
+    own_uses = Counter(entry for node in {*inside, *chain[0].nodes} for entry in node.inputs)
+    hidden = {entry for node in inside for entry in node.outputs} - set(_results(chain))
     distinct = len(set(chain[-1].inputs)) == len(chain[-1].inputs)
-    return distinct and all(entry in results for entry in read if entry.node in inside)
+    return distinct and all(own_uses[entry] == graph.uses[entry] for entry in hidden)
 
 
-def _followers(graph: Graph, first: Node) -> set[Node]:
-    """Find what must run after a node: its dependants, and the impure nodes that come after an impure one of them."""
-    can_move, followers, ordered = movable(graph), {first}, False
-    for node in graph.schedule:
-        pinned = node.op is not None and not can_move(node)
-        if (ordered and pinned) or any(source in followers for source, _ in node.inputs):
-            followers.add(node)
-            ordered = ordered or pinned
-    return followers
+def _layer_for(chain: Sequence[Step]) -> Node:
+    first = chain[0]
+    inputs = [*[step.data for step in chain], *first.states, *first.weights]
+    settings = {"cell": Cell(chain[-1]), "steps": len(chain), "states": len(first.states)}
+    return Node(UNROLLED_LAYER, first.new_states[0].node.name, inputs, settings)
 
 
-def _fused(graph: Graph, chain: Sequence[Step]) -> Graph | None:
-    first = chain[0].new_states[0].node
-    followers = _followers(graph, first)
-    sources = [*[step.data for step in chain], *chain[0].states, *chain[0].weights]
-    if any(entry.node in followers for entry in sources):
-        return None  # such as a decoder, whose input is its own last output
-    settings = {"cell": Cell(chain[-1]), "steps": len(chain), "states": len(chain[0].states)}
-    # All that the layer needs comes first, in its old order, and then the layer and whatever follows it.
-    current: dict[Entry, Entry] = {}
-    given = set(_results(chain))
-    for node in sorted(graph.schedule, key=followers.__contains__):
-        if node is first:
-            layer = Node(UNROLLED_LAYER, node.name, [current.get(entry, entry) for entry in sources], settings)
-            current.update(zip(_results(chain), layer.outputs))
-        elif node.op is not None and not (node in followers and Entry(node) in given):
-            current.update(zip(node.outputs, node.with_inputs([current.get(e, e) for e in node.inputs]).outputs))
-    return Graph(current.get(entry, entry) for entry in graph.outputs)
+def _in_order(graph: Graph, layers: Mapping[Node, Sequence[Step]]) -> Iterator[Node]:
+    """Schedule the nodes: each layer ahead of the values that it gives, and those that may not move in order.
+
+    That leaves out a layer that would wait for itself, such as a decoder, whose input is its own last output.
+    """
+    can_move = movable(graph)
+    edges = [(source, node) for node in (*graph.nodes, *layers) for source, _ in node.inputs]
+    edges += pairwise(node for node in graph.schedule if node.op and not can_move(node))
+    edges += [(layer, node) for layer, chain in layers.items() for node, _ in _results(chain)]
+    followers: dict[Node, list[Node]] = defaultdict(list)
+    for earlier, later in edges:
+        followers[earlier].append(later)
+    awaited = Counter(later for _, later in edges)
+    ready = [(node.serial, node) for node in graph.schedule if not awaited[node]]
+
+    def release(node: Node) -> None:
+        for later in followers.pop(node, ()):
+            awaited[later] -= 1
+            if not awaited[later]:
+                heappush(ready, (later.serial, later))
+
+    def whatever_is_ready() -> Iterator[Node]:
+        while ready:
+            node = heappop(ready)[1]
+            yield node
+            release(node)
+
+    yield from whatever_is_ready()
+    for layer in layers:
+        awaited[layer] = -1  # if it has not come by now, it never will
+        release(layer)
+        yield from whatever_is_ready()
 
 
 def fuse_unrolled_cells(graph: Graph) -> Graph:
-    """Fuse one chain at a time, since two that could each be fused may wait for each other."""
-    for _ in range(MAX_CHAINS):
-        products = (node for node in graph.nodes if name_of(node) == "FullyConnected")
-        if not any(graph.uses[node.inputs[1]] >= MIN_STEPS for node in products):
-            break
-        fused = next(filter(None, (_fused(graph, chain) for chain in _chains(graph))), None)
-        if fused is None:
-            break
-        graph = fused
-    return graph
+    """Put a layer in the place of each chain of steps whose data can all be computed before its first."""
+    products = (node for node in graph.nodes if name_of(node) == "FullyConnected")
+    if not any(graph.uses[node.inputs[1]] >= MIN_STEPS for node in products):
+        return graph
+    layers = {_layer_for(chain): chain for chain in _chains(graph)}
+    if not layers:
+        return graph
+    current: dict[Entry, Entry] = {}
+    for node in _in_order(graph, layers):
+        if node.op is not None:
+            copy = node.with_inputs([current.get(entry, entry) for entry in node.inputs])
+            for old, new in zip(_results(layers[node]) if node in layers else node.outputs, copy.outputs):
+                current.setdefault(old, new)  # a layer's results stand, and nothing then reads its steps
+    return Graph(current.get(entry, entry) for entry in graph.outputs)

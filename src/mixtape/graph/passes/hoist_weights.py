@@ -4,6 +4,7 @@ from collections.abc import Collection
 from typing import NamedTuple
 
 from mixtape.graph.ir import Entry, Graph, Node, variable
+from mixtape.graph.passes.common import name_of
 
 
 class Split(NamedTuple):
@@ -16,12 +17,9 @@ class Split(NamedTuple):
 
 def fixed_nodes(graph: Graph, weights: Collection[Node]) -> set[Node]:
     """Find the weights, and all that is computed from them alone."""
-    written = {
-        node.inputs[position].node
-        for node in graph.nodes
-        if node.op and node.op.writes and (not weights or node.op.name != "BatchNorm" or node.has_own_mode)
-        for position in node.op.written_positions(node.attrs, len(node.inputs))
-    }
+    # With weights, the graph is in predict mode, where a BatchNorm leaves its statistics alone.
+    writers = (node for node in graph.nodes if not (weights and name_of(node) == "BatchNorm"))
+    written = {entry.node for node in writers for entry in node.written}
     fixed = set(weights) - written
     for node in graph.nodes:
         repeatable = all(source in fixed for source, _ in node.inputs) and node.op and node.op.is_pure(node.attrs)

@@ -13,7 +13,7 @@ from torch import Tensor
 from mixtape.graph.codegen import Code
 from mixtape.graph.ir import Entry, Graph, Node, variable
 from mixtape.graph.passes.cells import Cell, Step, steps_ending_in
-from mixtape.graph.passes.common import Opaque, movable, name_of
+from mixtape.graph.passes.common import Call, Opaque, has_open_shape, movable, name_of
 from mixtape.graph.passes.drop_identities import drop_identities
 from mixtape.graph.passes.rows import OVER_STEPS, is_rowwise
 from mixtape.registry import Operator, Values
@@ -180,20 +180,20 @@ class _Foreach:
         return Graph([*outputs, *[self.finals[state] for state in self.initial]])
 
 
-def _peeled_foreach(*inputs: Tensor, loop: Opaque, inner: Opaque, device: torch.device) -> Any:
-    data = inputs[: len(loop.attrs["in_data_locs"])]
+def _peeled_foreach(*inputs: Tensor, call: Call, inner: Opaque, device: torch.device) -> Any:
+    assert call.op is not None
+    data = inputs[: len(call.attrs["in_data_locs"])]
     if all(x.ndim > 1 and len(x) == len(data[0]) > 0 for x in data):
         return inner(inputs, device)
-    return loop.op.dense(*inputs, **loop.attrs, device=device)
+    return call.op.dense(*inputs, **call.attrs, device=device)
 
 
 PEELED_FOREACH = Operator(
     _peeled_foreach,
     ["peeled_foreach"],
-    outputs=lambda attrs: attrs.loop.attrs["num_outputs"],
-    pure=lambda attrs: attrs.loop.op.is_pure(attrs.loop.attrs),
-    aux=(),
-    mutates=lambda attrs: attrs.loop.op.written_positions(attrs.loop.attrs, len(attrs.loop.inputs)),
+    outputs=lambda attrs: attrs.call.attrs["num_outputs"],
+    pure=lambda attrs: attrs.call.op.is_pure(attrs.call.attrs),
+    mutates=lambda attrs: attrs.call.op.written_positions(attrs.call.attrs, len(attrs.call.inputs)),
 )
 
 
@@ -203,7 +203,8 @@ def _peel_foreach(node: Node, inputs: list[Entry]) -> list[Entry] | None:
     if all(other.op in (None, node.op) for other in graph.nodes):
         return None
     inner = Code(graph, [entry.node for entry in loop.inputs])
-    return Node(PEELED_FOREACH, node.name, inputs, {"loop": node, "inner": inner}).outputs
+    # The subgraphs tell later passes whether Python code runs here.
+    return Node(PEELED_FOREACH, node.name, inputs, {"call": node, "inner": inner, "subgraphs": node.subgraphs}).outputs
 
 
 def _peel_while_loop(node: Node, inputs: list[Entry]) -> list[Entry] | None:
@@ -226,6 +227,8 @@ def peel_loops(graph: Graph) -> Graph:
     """Rebuild each loop of the graph itself. Those within them are rebuilt when their own bodies first run."""
 
     def peel(node: Node, inputs: list[Entry]) -> list[Entry] | None:
+        if any(has_open_shape(inner) for body in node.subgraphs for inner in body.nodes):
+            return None  # only the whole body settles it
         if name_of(node) == "_foreach":
             return _peel_foreach(node, inputs)
         return _peel_while_loop(node, inputs) if name_of(node) == "_while_loop" else None

@@ -20,9 +20,11 @@ _AXES |= {"Concat": "dim", "_npi_concatenate": "axis"}
 def is_rowwise(node: Node, varying: Sequence[int]) -> bool:
     """Tell whether a node may be able to take the steps as more samples, if these of its inputs differ by step."""
     assert node.op is not None
-    if node.op.name in _LAYERS or (node.op.name in _AXES and not node.op.variadic):
+    if node.op.name in _LAYERS:
         return list(varying) == [0]
-    return node.op.name in _AXES or node.op.options.get("elementwise", False)
+    if node.op.name in _AXES:
+        return node.op.variadic or len(node.inputs) == 1  # a softmax's lengths are not broadcast
+    return node.op.options.get("elementwise", False)
 
 
 def _joined(call: Node, inputs: Sequence[Tensor], varying: Shape) -> list[Tensor] | None:

@@ -231,3 +231,44 @@ def test_a_cell_under_numpy_semantics_is_recognised():
 
     net = Net()
     assert "recurrent_layer" in optimized(net, *[x.as_np_ndarray() for x in inputs_for(net.cell)])
+
+
+def test_a_softmax_with_lengths_is_right_in_a_loop():
+    def function(net, F, x):
+        lengths = F.cast(F.arange(BATCH) + 1, "int32")
+        return F.contrib.foreach(lambda row, _: (F.softmax(F.exp(row), lengths, use_length=True), []), x, [])[0]
+
+    assert "peeled_foreach" in optimized(Of(function), normal(STEPS, BATCH, WIDTH))
+
+
+def test_a_body_settles_its_own_open_shapes():
+    def step(row, _):
+        return mx.sym.exp(row) + (mx.sym.zeros((0, 1)) + 1), []
+
+    graph = mx.sym.contrib.foreach(step, mx.sym.var("x"), [])[0]
+    assert graph.eval(x=nd.zeros((2, 1, 1)))[0].asnumpy().tolist() == [[[2]], [[2]]]
+
+
+def test_any_number_of_unrolled_cells_is_fused_around_those_that_cannot_be():
+    def function(net, F, x, h):
+        for number in range(70):
+            rows, state = [], h
+            for time in range(3):
+                state = net.cell(F.sin(state + x[time] if number % 35 == 1 else x[time]), [state])[0]
+                rows.append(state)
+            x = rows
+        return x
+
+    net = Traced(function, cell=CELLS["tanh"]())
+    assert optimized(net, *inputs_for(net.cell)).count("= unrolled_layer") == 68
+
+
+@pytest.mark.parametrize("name", ["RNNCell", "LSTMCell", "GRUCell"])
+def test_the_cells_of_the_symbolic_interface_are_recognised(name):
+    stack = mx.rnn.SequentialRNNCell()
+    for prefix in "ab":
+        stack.add(getattr(mx.rnn, name)(WIDTH, prefix=prefix))
+    graph = mx.sym.load_json(stack.unroll(STEPS, mx.sym.var("x"), merge_outputs=True)[0].tojson())
+    executor = graph.simple_bind(mx.cpu(), x=(BATCH, STEPS, WIDTH))
+    executor.forward(is_train=True)
+    assert executor.debug_str().count("= unrolled_layer") == 2

@@ -1,0 +1,139 @@
+"""Writes, losses and failures happen as often, and reach as far, as in eager code."""
+
+import numpy as np
+import pytest
+from blocks import Of, Traced
+from numpy.testing import assert_allclose
+from op_calls import params
+from op_cases import all_cases
+from passes import optimized
+
+import mxnet as mx
+from mixtape.registry import find
+from mxnet import autograd, gluon, nd
+from mxnet.gluon import nn
+
+
+def normal(*shape):
+    return nd.random.normal(shape=shape)
+
+
+class Bump(autograd.Function):
+    def forward(self, x):
+        x += 1
+        return x
+
+
+def in_a_loop(net, F, x):
+    count = F.zeros((1, 1, 1))
+    return F.contrib.foreach(lambda row, _: (F.broadcast_add(F.exp(row), Bump()(count)), []), x, [])[0]
+
+
+def between_readers(net, F, x):
+    x = x * 2
+    first = net.conv(x)
+    return [Bump()(x), net.conv(x), net.norm(first)]
+
+
+WRITERS = {
+    "a constant": lambda net, F, x: Bump()(F.zeros(x.shape)) + x,
+    "a reshaped constant": lambda net, F, x: Bump()(F.reshape(F.zeros(x.size), x.shape)) + x,
+    "a constant in a loop": in_a_loop,
+    "a copy": lambda net, F, x: Bump()(F.identity(x)) + x,
+    "idle dropout": lambda net, F, x: Bump()(F.Dropout(x)) + x,
+    "a copy's source": lambda net, F, x: (lambda y: F.identity(y) + Bump()(y))(x * 2),
+    "its own result": lambda net, F, x: (lambda y: Bump()(Bump()(y)) + y)(x * 2),
+    "an image": lambda net, F, x: (lambda y: Bump()(y) + y)(net.conv(x)),
+    "a layer's data": between_readers,
+    "what comes from a weight": lambda net, F, x: Bump()(net.conv.bias.data() * 2),
+}
+
+
+@pytest.mark.parametrize("passes", ["all", "none"])
+@pytest.mark.parametrize("name", WRITERS)
+def test_what_python_code_writes_reaches_what_it_reaches_eagerly(name, passes, monkeypatch):
+    monkeypatch.setenv("MIXTAPE_PASSES", passes)
+    net = Traced(WRITERS[name], conv=nn.Conv2D(16, 1, in_channels=2), norm=nn.BatchNorm(in_channels=16))
+    net.initialize()
+    x = normal(2, 2, 3, 3)
+
+    def run():
+        given = x.copy()
+        results = net(given)
+        return np.concatenate([y.asnumpy().ravel() for y in (given, *results)])
+
+    expected = run()
+    net.hybridize()
+    for _ in range(3):
+        assert_allclose(run(), expected, atol=1e-5)
+    assert "def run" in net.debug_str(x.copy())
+
+
+class Renormalize(gluon.HybridBlock):
+    def __init__(self, read):
+        super().__init__()
+        self.read = read
+        self.mean = self.params.get("mean", shape=(3,), grad_req="null", init="ones")
+        self.var = self.params.get("var", shape=(3,), grad_req="null", init="ones")
+
+    def hybrid_forward(self, F, x, mean, var):
+        early = self.read(F, x, mean)
+        return F.broadcast_add(F.BatchNorm(x, F.ones(3), F.zeros(3), mean, var, momentum=0.5), early)
+
+
+@pytest.mark.parametrize(
+    "read",
+    [
+        lambda F, x, mean: F.identity(mean),
+        lambda F, x, mean: F.expand_dims(F.BlockGrad(mean), 0),
+        lambda F, x, mean: F.broadcast_mul(x, mean),
+    ],
+)
+def test_a_statistic_can_be_read_before_it_moves(read):
+    x, found = normal(4, 3), []
+    x.attach_grad()
+    for active in (False, True):
+        net = Renormalize(read)
+        net.initialize()
+        net.hybridize(active)
+        with autograd.record():
+            y = net(x)
+        y.backward()
+        found.append([y.asnumpy(), x.grad.asnumpy()])
+    assert_allclose(*found, atol=1e-5)
+
+
+@pytest.mark.parametrize(
+    "function",
+    [
+        lambda net, F, x: [F.MakeLoss(F.square(x)), F.MakeLoss(F.square(x))],
+        lambda net, F, x: F.SoftmaxOutput(x, F.zeros(3)) + F.SoftmaxOutput(x, F.zeros(3)),
+        lambda net, F, x: F.contrib.foreach(lambda row, _: (F.exp(row) * F.make_loss(F.sum(x, 0)), []), x, [])[0],
+    ],
+)
+def test_each_loss_head_counts(function):
+    assert "def run" in optimized(Of(function), normal(3, 2))
+
+
+def test_a_failed_call_moves_states_and_the_generator_once():
+    def function(net, F, x, y):
+        return F.dot(F.relu(net.norm(F.Dropout(x))), y)
+
+    x, found = normal(4, 3), []
+    for active in (False, True):
+        net = Of(function, norm=nn.BatchNorm(in_channels=3))
+        net.initialize()
+        net.hybridize(active)
+        mx.random.seed(0)
+        with autograd.train_mode():
+            net(x, nd.ones((3, 2)))
+            with pytest.raises(mx.MXNetError, match="dot"):
+                net(x, nd.ones((5, 2)))
+        found.append([net.norm.running_mean.data().asnumpy(), normal(3).asnumpy()])
+    assert_allclose(*found, atol=1e-6)
+
+
+@pytest.mark.parametrize("case", params([case for case in all_cases() if case.family == "heads"]))
+def test_no_loss_head_is_pure(case):
+    op = find(case.op)
+    assert not op.is_pure(op.parse(case.attrs))
