@@ -4,6 +4,7 @@ What is the same at every step is computed once. In a ``foreach``, what treats s
 together, before the loop or after it, and a standard cell becomes a recurrent layer. Often no loop is left.
 """
 
+from collections import Counter
 from collections.abc import Sequence
 from typing import Any
 
@@ -55,16 +56,20 @@ class _Outside:
         varying = [position for position, entry in enumerate(node.inputs) if entry not in self.once]
         return self.can_move(node) and (not varying or is_rowwise(node, varying))
 
-    def lift(self) -> None:
-        """Compute outside whatever can be, from what is known there."""
+    def lift(self, node: Node) -> None:
+        """Compute the node outside, if it can be from what is known there."""
+        if Entry(node) in self or not all(entry in self for entry in node.inputs) or not self.suits(node):
+            return
+        inputs = [self.once.get(entry) or self.stacked[entry] for entry in node.inputs]
+        if varying := tuple(position for position, entry in enumerate(node.inputs) if entry in self.stacked):
+            lifted = Node(OVER_STEPS, node.name, inputs, {"call": node, "varying": varying})
+            self.stacked.update(zip(node.outputs, lifted.outputs))
+        else:
+            self.once.update(zip(node.outputs, node.with_inputs(inputs).outputs))
+
+    def lift_all(self) -> None:
         for node in self.body.schedule:
-            if Entry(node) not in self and all(entry in self for entry in node.inputs) and self.suits(node):
-                inputs = [self.once.get(entry) or self.stacked[entry] for entry in node.inputs]
-                if varying := tuple(position for position, entry in enumerate(node.inputs) if entry in self.stacked):
-                    lifted = Node(OVER_STEPS, node.name, inputs, {"call": node, "varying": varying})
-                    self.stacked.update(zip(node.outputs, lifted.outputs))
-                else:
-                    self.once.update(zip(node.outputs, node.with_inputs(inputs).outputs))
+            self.lift(node)
 
     def remainder(self, outputs: Sequence[Entry], like: Graph) -> tuple[Graph, dict[Entry, Node]]:
         """Make a body of what is left. Returns it with its variable for each value that it does not compute."""
@@ -104,20 +109,14 @@ class _Foreach:
             return False
         if step.data not in outside.stacked or not all(weight in outside.once for weight in step.weights):
             return False
-        # A layer gives the history of its first state only.
-        hidden = {*step.states[1:], *step.new_states[1:]}
-        inside = set(step.nodes)
-        read = [entry for node in outside.body.nodes if node not in inside for entry in node.inputs]
-        read += [*self.emitted, *[new for old, new in self.updates.items() if old not in step.states]]
-        inner = inside - {step.new_states[0].node}
-        private = not any(entry in hidden or (entry.node in inner and entry not in outside) for entry in read)
+        # A layer gives the history of its first state, and of nothing else.
+        inside = step.nodes
+        own_uses = Counter([*step.new_states, *[entry for node in inside for entry in node.inputs]])
+        hidden = {*step.states[1:], *[entry for node in inside for entry in node.outputs if entry not in outside]}
+        private = all(own_uses[entry] == outside.body.uses[entry] for entry in hidden - {step.new_states[0]})
         return private and len(set(step.inputs)) == len(step.inputs) and all(map(outside.can_move, inside))
 
-    def _peel_layer(self) -> bool:
-        steps = (step for update in self.updates.values() for step in steps_ending_in(update))
-        step = next(filter(self._is_layer, steps), None)
-        if step is None:
-            return False
+    def _peel_layer(self, step: Step) -> None:
         stacked, name = self.outside.stacked, step.new_states[0].node.name
         firsts = [self.initial[state] for state in step.states]
         inputs = [stacked[step.data], *firsts, *[self.outside.once[weight] for weight in step.weights]]
@@ -125,8 +124,17 @@ class _Foreach:
         stacked[step.new_states[0]] = outputs
         stacked[step.states[0]] = Entry(Node(DELAYED, name, [firsts[0], outputs]))
         self.finals.update(zip(step.states, finals))
-        self.updates = {old: new for old, new in self.updates.items() if old not in self.finals}
-        return True
+        for state in step.states:
+            del self.updates[state]
+
+    def _sweep(self) -> bool:
+        """Move out the nodes and layers that can go. Tell whether a state went, which earlier nodes may have read."""
+        before, ends = len(self.updates), {entry.node for entry in self.updates.values()}
+        for node in self.outside.body.schedule:
+            self.outside.lift(node)
+            if node in ends and (step := next(filter(self._is_layer, steps_ending_in(Entry(node))), None)):
+                self._peel_layer(step)
+        return len(self.updates) < before
 
     def _needed_afterwards(self) -> list[Entry]:
         """Find the values that the loop must stack, for the outputs to be computed from them once it has ended."""
@@ -166,13 +174,12 @@ class _Foreach:
 
     def peeled(self) -> Graph:
         outside = self.outside
-        outside.lift()
-        while self._peel_layer():
-            outside.lift()
+        while self._sweep():
+            pass
         emitted = self._needed_afterwards()
         if emitted or self.updates:
             self._add_loop(emitted)
-            outside.lift()
+            outside.lift_all()
         outputs = [
             outside.stacked.get(entry) or Entry(Node(REPEATED, entry.name, [outside.once[entry], self.inputs[0]]))
             for entry in self.emitted
@@ -212,7 +219,7 @@ def _peel_while_loop(node: Node, inputs: list[Entry]) -> list[Entry] | None:
     places, carried = node.attrs["func_input_locs"], node.attrs["func_var_locs"]
     fixed = {Entry(inner): inputs[places[at]] for at, inner in enumerate(body.inputs) if at not in carried}
     outside = _Outside(body, dict(fixed), {})
-    outside.lift()
+    outside.lift_all()
     if len(outside.once) == len(fixed):
         return None
     rest, variables = outside.remainder(body.outputs, body)
