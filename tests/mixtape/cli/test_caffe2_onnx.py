@@ -13,7 +13,7 @@ from mixtape.cli.caffe2_model import _holding, _step
 from mixtape.formats.onnx import Input, NoTranslation
 from mixtape.graph.onnx_runtime import Session
 
-SAMPLES = runpy.run_path(Path(__file__).parents[2] / "caffe2" / "test_operators.py")
+SAMPLES = runpy.run_path(Path(__file__).parents[2] / "caffe2" / "_ops" / "test_operators.py")
 CASES = [
     (kind, inputs, count, args) for kind, inputs, count, _, writes, args in SAMPLES["CASES"].values() if not writes
 ]
