@@ -17,7 +17,11 @@ from mixtape.graph.passes.cells import Cell, Step, steps_ending_in
 from mixtape.graph.passes.common import Call, Opaque, has_open_shape, movable, name_of
 from mixtape.graph.passes.drop_identities import drop_identities
 from mixtape.graph.passes.rows import OVER_STEPS, is_rowwise
+from mixtape.mode import mode
 from mixtape.registry import Operator, Values
+
+# With no tape, a loop holds the values of one step at a time. Its peeled form takes up to this much data at a time.
+MAX_SAMPLES, MAX_ELEMENTS = 2048, 2**21
 
 
 def _layer(data: Tensor, *others: Tensor, cell: Opaque, states: int) -> Sequence[Tensor]:
@@ -189,10 +193,19 @@ class _Foreach:
 
 def _peeled_foreach(*inputs: Tensor, call: Call, inner: Opaque, device: torch.device) -> Any:
     assert call.op is not None
-    data = inputs[: len(call.attrs["in_data_locs"])]
-    if all(x.ndim > 1 and len(x) == len(data[0]) > 0 for x in data):
+    count, emitted = len(call.attrs["in_data_locs"]), call.attrs["num_out_data"]
+    data, others = inputs[:count], list(inputs[count:])
+    if not all(x.ndim > 1 and len(x) == len(data[0]) and x.numel() for x in data):
+        return call.op.dense(*inputs, **call.attrs, device=device)
+    steps = max(1, min(min(MAX_SAMPLES // x.shape[1], MAX_ELEMENTS * len(x) // x.numel()) for x in data))
+    if mode.recording or steps >= len(data[0]):
         return inner(inputs, device)
-    return call.op.dense(*inputs, **call.attrs, device=device)
+    pieces = []
+    for part in zip(*[x.split(steps) for x in data]):
+        results = inner([*part, *others], device)
+        pieces.append(results[:emitted])
+        others[: len(results) - emitted] = results[emitted:]
+    return [*map(torch.cat, zip(*pieces)), *results[emitted:]]
 
 
 PEELED_FOREACH = Operator(
@@ -238,6 +251,7 @@ def peel_loops(graph: Graph) -> Graph:
             return None  # only the whole body settles it
         if name_of(node) == "_foreach":
             return _peel_foreach(node, inputs)
-        return _peel_while_loop(node, inputs) if name_of(node) == "_while_loop" else None
+        # What leaves a loop that never runs may fail, and Python code rules out a second try without this pass.
+        return _peel_while_loop(node, inputs) if name_of(node) == "_while_loop" and not graph.calls_python else None
 
     return graph.rewrite(peel) if graph.calls("_foreach", "_while_loop") else graph

@@ -137,3 +137,14 @@ def test_a_failed_call_moves_states_and_the_generator_once():
 def test_no_loss_head_is_pure(case):
     op = find(case.op)
     assert not op.is_pure(op.parse(case.attrs))
+
+
+def test_nothing_fails_in_a_loop_that_never_runs():
+    def function(net, F, x, matrix):
+        start = [Bump()(x * 0)]
+        return F.contrib.while_loop(lambda v: F.sum(v) < 0, lambda v: ([], [v + F.linalg.potrf(matrix)]), start, 2)[1]
+
+    net = Traced(function)
+    net.hybridize()
+    for sign in (1, 1, -1):
+        assert net(nd.ones((1, 1)), sign * nd.ones((1, 1)))[0].asscalar() == 1

@@ -1,10 +1,12 @@
 import random
+import sys
 
 import pytest
 from blocks import Of, Traced
 from passes import optimized
 
 import mxnet as mx
+from mixtape.graph.passes.cells import Cell
 from mxnet import autograd, gluon, nd
 from mxnet.gluon import nn, rnn
 
@@ -272,3 +274,13 @@ def test_the_cells_of_the_symbolic_interface_are_recognised(name):
     executor = graph.simple_bind(mx.cpu(), x=(BATCH, STEPS, WIDTH))
     executor.forward(is_train=True)
     assert executor.debug_str().count("= unrolled_layer") == 2
+
+
+@pytest.mark.parametrize("limit", [("MAX_SAMPLES", 2 * BATCH), ("MAX_ELEMENTS", 2 * BATCH * WIDTH)])
+def test_with_no_tape_a_long_loop_goes_in_pieces(limit, monkeypatch):
+    lengths, as_layer = [], Cell.as_layer
+    monkeypatch.setattr(sys.modules["mixtape.graph.passes.peel_loops"], *limit)
+    monkeypatch.setattr(Cell, "as_layer", lambda *args: lengths.append(len(args[1])) or as_layer(*args))
+    cell = CELLS["lstm"]()
+    optimized(Of(looped, cell=cell), *inputs_for(cell))
+    assert lengths[:3] == [2, 2, 1] and lengths[-1] == STEPS
