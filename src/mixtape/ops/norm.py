@@ -86,7 +86,10 @@ def batch_norm(
         moving_var.lerp_(inverse.pow(-2).sub_(eps).clamp_(min=0).to(moving_var.dtype), 1 - momentum)
     else:
         mean, var = moving_mean.data, moving_var.data
-        result = torch.native_batch_norm(values, scale, beta, mean, var, False, 0.0, eps)[0]
+        if values.numel():
+            result = torch.native_batch_norm(values, scale, beta, mean, var, False, 0.0, eps)[0]
+        else:  # the kernel's gradient would divide by zero, which ends the process
+            result = values + (scale + beta).sum().to(values.dtype)
         inverse = (var + eps).rsqrt() if output_mean_var else var
     if moved:
         result = result.movedim(1, axis) if data.ndim > 1 else result[0]

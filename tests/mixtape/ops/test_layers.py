@@ -111,3 +111,14 @@ def test_a_label_of_unknown_batch_size_keeps_its_own_layout():
 
 def test_suppression_of_nothing_valid():
     assert (nd.contrib.box_nms(-nd.ones((2, 3, 6))).asnumpy() == -1).all()
+
+
+@pytest.mark.parametrize("name", ["BatchNorm", "InstanceNorm", "GroupNorm", "LayerNorm"])
+def test_an_empty_batch_has_a_zero_gradient(name):
+    layer, x = getattr(mx.gluon.nn, name)(), mx.nd.zeros((0, 2, 3))
+    layer.initialize()
+    x.attach_grad()
+    with mx.autograd.record():
+        y = layer(x)
+    y.backward()
+    assert y.shape == x.grad.shape == x.shape and not layer.beta.grad().asnumpy().any()
