@@ -16,6 +16,7 @@ from mixtape.context import Context
 from mixtape.errors import MXNetError
 from mixtape.graph import infer
 from mixtape.graph.ir import Entry, Graph, Node
+from mixtape.graph.monitored import monitored
 from mixtape.graph.program import Program
 from mixtape.graph.stypes import value_stypes
 from mixtape.mode import scope
@@ -53,7 +54,7 @@ class Executor:
                 raise MXNetError(f"{name} has shape {array.shape}, but the array for its gradient has {grad.shape}")
         self._graph: Graph = symbol._graph
         self._program = Program(self._graph, _weights(self._graph))
-        self._monitored: list[Entry] = []
+        self._monitored: list[tuple[str, str, Entry]] = []
         self._callback: Callable[[bytes, NDArray], None] | None = None
         self._outputs: list[NDArray] | None = None
         self._heads: list[NDArray] | None = None
@@ -130,8 +131,8 @@ class Executor:
                 outputs[position : position + 1] = [result._wrap(value, self._ctx)]
         self._outputs = outputs
         if self._callback is not None:
-            for entry, value in zip(self._monitored, results[count:]):
-                self._callback(entry.name.encode(), value.detach())
+            for (name, _, _), value in zip(self._monitored, results[count:]):
+                self._callback(name.encode(), value.detach())
         return outputs
 
     def backward(self, out_grads: Any = None, is_train: bool = True) -> None:
@@ -150,10 +151,10 @@ class Executor:
             tape.backward(heads, given + [None] * (len(heads) - len(given)), retain_graph=True)
 
     def set_monitor_callback(self, callback: Callable[[bytes, NDArray], None], monitor_all: bool = False) -> None:
-        """Have ``callback(name, array)`` see each operator's outputs, and with ``monitor_all`` the variables too."""
+        """Have ``callback(name, array)`` see each operator's outputs, and with ``monitor_all`` its inputs too."""
         self._callback = callback
-        self._monitored = [entry for node in self._graph.nodes if node.op or monitor_all for entry in node.outputs]
-        self._program = Program(Graph([*self._graph.outputs, *self._monitored]))
+        self._monitored = list(monitored(self._graph, monitor_all, variables=True))
+        self._program = Program(Graph([*self._graph.outputs, *[entry for _, _, entry in self._monitored]]))
 
     def copy_params_from(
         self,

@@ -159,3 +159,13 @@ def test_binding_leaves_the_tape_alone():
 def test_misuse_is_refused(fault, message):
     with pytest.raises((mx.MXNetError, TypeError, ValueError), match=message):
         fault()
+
+
+def test_monitor_all_shows_each_operators_inputs():
+    scaled = mx.sym.elemwise_mul(mx.sym.var("a"), mx.sym.var("b"), name="mul")
+    executor = mx.sym.Activation(scaled, "relu", name="act").bind(mx.cpu(), [mx.nd.array([2]), mx.nd.array([-3])])
+    seen = []
+    executor.set_monitor_callback(lambda name, value: seen.append((name.decode(), value.asscalar())), monitor_all=True)
+    executor.forward()
+    inputs = [("a", 2), ("mul_lhs", 2), ("b", -3), ("mul_rhs", -3)]
+    assert seen == [*inputs, ("mul_output", -6), ("act_input0", -6), ("act_output", 0)]

@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, Any
 
 from mixtape.errors import EagerFallbackWarning, MXNotImplementedError, warn
 from mixtape.graph.ir import Graph
+from mixtape.graph.monitored import monitored
 from mixtape.graph.program import Program
 from mixtape.graph.trace import Tracer
 from mixtape.mode import mode
@@ -176,19 +177,7 @@ class GraphCache:
         self, captured: Captured, inputs: list[Any], call: Call, callback: Callable[..., Any], monitor_all: bool
     ) -> list[Any]:
         graph = captured.program.graph
-        watched = [
-            (name, node.op.name, entry)
-            for node in graph.nodes
-            if node.op
-            for name, entry in [
-                *[
-                    (f"{node.name}_{n}", e)
-                    for n, e in zip(node.op.input_names(node.attrs, len(node.inputs)), node.inputs)
-                    if monitor_all
-                ],
-                *[(entry.name, entry) for entry in node.outputs],
-            ]
-        ]
+        watched = list(monitored(graph, monitor_all))
         program = Program(Graph([*graph.outputs, *[entry for _, _, entry in watched]]))
         values = program(inputs, call.ctx, captured.numpy + [mode.np_array] * len(watched))
         for (name, op_name, _), value in zip(watched, values[len(graph.outputs) :]):
