@@ -28,7 +28,11 @@ class MXValueError(MXNetError, ValueError):
     """An MXNetError caused by a bad value or shape."""
 
 
-class InputShapeError(MXValueError, AssertionError):
+class ArgumentError(MXValueError, AssertionError):
+    """A bad value that MXNet checked with ``assert``, so that programs catch an AssertionError."""
+
+
+class InputShapeError(ArgumentError):
     """An input has another shape than the others call for. Of a parameter, MXNet 2.0 asserts that."""
 
 
@@ -36,8 +40,16 @@ class MXTypeError(MXNetError, TypeError):
     """An MXNetError caused by a bad type."""
 
 
+class ArgumentTypeError(MXTypeError, AssertionError):
+    """A bad type that MXNet checked with ``assert``."""
+
+
 class MXIndexError(MXNetError, IndexError):
     """An MXNetError caused by an index or axis out of range."""
+
+
+class SubscriptError(MXIndexError, MXValueError, MXTypeError):
+    """A subscript of a form that the array does not take. NumPy and MXNet's arrays each have their own class for it."""
 
 
 class MXNotImplementedError(MXNetError, NotImplementedError):
@@ -54,8 +66,8 @@ class EagerFallbackWarning(UserWarning):
 
 def error_like(cause: BaseException, message: str) -> MXNetError:
     """Make an MXNetError that ``except`` clauses written for the cause's built-in type also catch."""
-    if isinstance(cause, InputShapeError):
-        return InputShapeError(message)
+    if isinstance(cause, InputShapeError | SubscriptError):
+        return type(cause)(message)
     for kind in (MXValueError, MXTypeError, MXIndexError, MXNotImplementedError):
         if isinstance(cause, kind.__bases__[1]):
             return kind(message)

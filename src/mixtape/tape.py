@@ -15,7 +15,7 @@ from torch import Tensor
 
 from mixtape.array import Array, wrap
 from mixtape.dialect import dialect
-from mixtape.errors import MXNetError, MXValueError, error_like
+from mixtape.errors import ArgumentError, MXNetError, MXValueError, error_like
 from mixtape.gradient import differentiate, untaped
 from mixtape.mode import mode
 from mixtape.sparse import storage
@@ -194,7 +194,7 @@ def _checked_history(heads: Sequence[Array], head_grads: Sequence[Array | None])
     if mode.tracer is not None:
         mode.tracer.give_up("computes a gradient")
     if len(heads) != len(head_grads):
-        raise MXValueError(f"backward: {len(heads)} heads got {len(head_grads)} head gradients")
+        raise ArgumentError(f"backward: {len(heads)} heads got {len(head_grads)} head gradients")
     for head in heads:
         if head._taped is None:
             raise MXNetError(

@@ -7,7 +7,7 @@ from typing import Any
 
 import numpy as np
 
-from mixtape.errors import MXNetError
+from mixtape.errors import MXNetError, MXNotImplementedError
 
 __all__ = ["MXNetError"]
 
@@ -25,7 +25,7 @@ class NotImplementedForSymbol(MXNetError):
         super().__init__(f"{alias or function.__name__} is not implemented for Symbol; only an NDArray has it")
 
 
-class NotSupportedForSparseNDArray(MXNetError):
+class NotSupportedForSparseNDArray(MXNotImplementedError):
     """Something that only a dense array can do was asked of a sparse one."""
 
     def __init__(self, function: Callable[..., Any], alias: str | None = None, *args: Any) -> None:

@@ -115,7 +115,7 @@ class CustomOpProp:
         return [*(out_grad if self.need_top_grad_ else ()), *in_data, *out_data]
 
     def create_operator(self, ctx: Context, in_shapes: list[Any], in_dtypes: list[Any]) -> CustomOp:
-        """Make the ``CustomOp`` for inputs like these."""
+        """Make the ``CustomOp`` for inputs like these: the arguments, and then the auxiliary states."""
         return CustomOp()
 
 

@@ -287,3 +287,13 @@ def test_a_variable_that_wants_no_gradient_has_none_after_backward(original):
     with autograd.record():
         (x * other).backward()
     original([x.grad, other.grad])
+
+
+@pytest.mark.parametrize("options", [{}, {"dtype": "float64"}, {"ctx": mx.cpu(1)}])
+def test_a_gradient_flows_through_the_copy_that_array_makes(options):
+    x = mx.nd.array([1, 2])
+    x.attach_grad()
+    with mx.autograd.record():
+        y = mx.nd.array(x * x, **options)
+    y.backward()
+    assert x.grad.asnumpy().tolist() == [2, 4]

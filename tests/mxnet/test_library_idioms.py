@@ -95,3 +95,17 @@ def test_a_parameter_subclass_changes_each_read_once(kind, hybridize):
         outputs.append(y.asscalar())
     assert outputs == [6, -12, -30]
     assert net.weight._check_and_get(net.weight._grad, list)[0].asscalar() == 6
+
+
+def test_private_views_and_parts_of_arrays():
+    x = mx.nd.zeros((3, 2))
+    x._sync_copyfrom(np.eye(3, 2))
+    x._at(2)[:] = 5
+    x._slice(0, 1)[:] = 0
+    assert x.asnumpy().tolist() == [[0, 0], [0, 1], [5, 5]]
+    with pytest.raises(ValueError, match="shape"):
+        x._sync_copyfrom(np.ones(2))
+    csr, rows = x.tostype("csr"), x.tostype("row_sparse")
+    assert [csr._aux_data(i).asnumpy().tolist() for i in range(csr._num_aux)] == [[0, 0, 1, 3], [1, 0, 1]]
+    assert (csr._data().asnumpy().tolist(), rows._aux_data(0).asnumpy().tolist()) == ([1, 5, 5], [1, 2])
+    assert rows._aux_types == [rows._aux_type(0)] == [np.int64]

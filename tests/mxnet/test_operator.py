@@ -262,3 +262,28 @@ def test_the_interface_before_custom_op():
     graph = Double()(data=mx.sym.var("x"), name="double")
     mx.test_utils.check_numeric_gradient(graph, [np.float32([1, 2])], numeric_eps=1e-2)
     assert graph.eval(x=nd.array([4]))[0].asscalar() == 8
+
+
+def test_an_operator_without_inputs_runs_in_the_context_given():
+    fill = define(
+        "fill_there",
+        lambda self, is_train, req, in_data, out_data, aux: self.assign(out_data[0], req[0], 3),
+        __init__=lambda self, ctx: None,
+        list_arguments=lambda self: [],
+        infer_shape=lambda self, shapes: ([], [(2,)], []),
+    )
+    result = fill(ctx=mx.cpu(1))
+    assert (result.context, result.asnumpy().tolist()) == (mx.cpu(1), [3, 3])
+
+
+def test_create_operator_is_told_of_the_auxiliary_states():
+    told = []
+    stateful = define(
+        "told_of_states",
+        None,
+        list_auxiliary_states=lambda self: ["count"],
+        infer_shape=lambda self, shapes: (shapes, shapes, [(1,)]),
+        create_operator=lambda self, ctx, *layouts: told.extend(layouts) or mx.operator.CustomOp(),
+    )
+    stateful(nd.ones((2, 3)), nd.zeros(1))
+    assert told == [[[2, 3], [1]], [np.float32, np.float32]]

@@ -174,12 +174,12 @@ class _CustomCall(PythonCall):
         return wrap(storage.zeros(stype, shape, dtype, self._ctx.torch_device), self._ctx, self.numpy)
 
     def _create(self) -> Any:
-        shapes = self._shapes[: len(self._types)]
+        shapes, types = self._shapes, self._types + [dtypes.scalar_type(state.dtype) for state in self._states]
         # An executor keeps its instances from call to call; anywhere else each call gets its own.
-        key = None if self._instances is None else (id(self._spec), *map(tuple, shapes), *self._types)
+        key = None if self._instances is None else (id(self._spec), *map(tuple, shapes), *types)
         instances = {} if self._instances is None else self._instances
         if key not in instances:
-            instances[key] = self._spec.ask("create_operator", self._ctx, shapes, self._types)
+            instances[key] = self._spec.ask("create_operator", self._ctx, shapes, types)
         if not hasattr(instances[key], "forward"):
             self.fail(f"create_operator must return a CustomOp, not {type(instances[key]).__name__}")
         return instances[key]

@@ -9,7 +9,7 @@ from mixtape import dispatch
 from mixtape.array import Array
 from mixtape.attributes import as_text
 from mixtape.context import Context
-from mixtape.errors import MXNetError, MXTypeError
+from mixtape.errors import ArgumentTypeError, MXNetError, MXTypeError
 from mixtape.formats.symbol_json import as_note
 from mixtape.mode import mode, scope
 from mixtape.registry import OPERATORS, AnyOperator, Values, find
@@ -108,7 +108,9 @@ def _apply(op: AnyOperator, hint: str, numpy: bool, args: Sequence[Any], kwargs:
     for position, value in enumerate(inputs):
         if not isinstance(value, Array):
             problem = "is missing" if value is None else f"must be an NDArray, not {type(value).__name__}"
-            raise MXTypeError(f"{op.name}: {op.input_names(attrs, len(inputs))[position]} {problem}")
+            raise ArgumentTypeError(f"{op.name}: {op.input_names(attrs, len(inputs))[position]} {problem}")
+    if not inputs and op.calls_python and kwargs.get("ctx"):  # it also reaches the user's class, as text
+        ctx = Context.parse(kwargs["ctx"])
     if out is not None:
         if _updated_in_place(op, inputs, attrs, out):
             return out

@@ -8,6 +8,7 @@ from torch import Tensor
 
 from mixtape import dispatch, tape
 from mixtape.array import Array, wrap
+from mixtape.errors import ArgumentError
 from mixtape.graph.trace import Abandoned
 from mixtape.mode import mode, scope
 from mixtape.ops.control import COND, FOREACH, WHILE_LOOP, check_same_layouts, check_states, rows_of, truth
@@ -27,7 +28,7 @@ def _listed(value: Any) -> Any:
 def _flatten(value: Any, what: str) -> tuple[list[Any], trees.Structure]:
     leaves, structure = trees.flatten(_listed(value))
     if others := trees.constants(structure):
-        raise ValueError(f"{what} must be arrays, symbols or nested lists of them, not a {type(others[0]).__name__}")
+        raise ArgumentError(f"{what} must be arrays, symbols or nested lists of them, not a {type(others[0]).__name__}")
     return leaves, structure
 
 
@@ -71,7 +72,7 @@ class _Step:
         outputs, structure = _flatten(result[0], f"the outputs of {self._loop}")
         states, self.state_structure = _flatten(result[1], f"the states of {self._loop}")
         if len(states) != len(self._states):
-            raise ValueError(f"the body of {self._loop} got {len(self._states)} states, but returned {len(states)}")
+            raise ArgumentError(f"the body of {self._loop} got {len(self._states)} states, but returned {len(states)}")
         if states and isinstance(states[0], Array):
             check_states(_tensors(self._states), _tensors(states))
         if self.output_structure is None:

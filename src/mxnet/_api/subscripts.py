@@ -8,6 +8,7 @@ import torch
 
 from mixtape import dispatch, dtypes
 from mixtape.array import Array
+from mixtape.errors import SubscriptError
 from mixtape.mode import mode
 from mixtape.ops.subscript import INPUT, Key, Part, assign_in_place, subscript, subscript_assign
 from mxnet._api.compose import SymbolBase
@@ -36,7 +37,9 @@ def split_key(key: Any, ctx: Any = None) -> tuple[Key, list[Any]]:
             parts.append(INPUT)
             indices.append(adopt(dtypes.tensor_from(part), ctx))
         else:
-            raise IndexError(f"cannot index with a {type(part).__name__}; use integers, slices, None, ... or arrays")
+            raise SubscriptError(
+                f"cannot index with a {type(part).__name__}; use integers, slices, None, ... or arrays"
+            )
     return Key(parts), indices
 
 

@@ -4,6 +4,7 @@ import functools
 from collections.abc import Callable, Sequence
 from typing import Any
 
+from mixtape.errors import ArgumentTypeError
 from mxnet import autograd
 from mxnet.autograd import mark_variables
 from mxnet.ndarray import zeros_like
@@ -65,7 +66,7 @@ def grad_and_loss(func: Callable[..., Any], argnum: int | Sequence[int] | None =
         positions = range(len(args)) if argnum is None else [argnum] if isinstance(argnum, int) else argnum
         variables = [args[position] for position in positions]
         if not all(isinstance(variable, NDArray) for variable in variables):
-            raise TypeError("gradients are taken for NDArrays only")
+            raise ArgumentTypeError("gradients are taken for NDArrays only")
         for variable in variables:
             variable.attach_grad()
         with train_section():

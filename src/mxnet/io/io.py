@@ -12,6 +12,7 @@ import torch
 
 from mixtape.array import wrap
 from mixtape.dtypes import DTypeLike
+from mixtape.errors import ArgumentTypeError
 from mixtape.workers import thread_pool
 from mxnet.io.utils import _init_data, row_taker
 from mxnet.ndarray import NDArray
@@ -62,7 +63,7 @@ class DataBatch:
     ) -> None:
         for name, arrays in (("data", data), ("label", label)):
             if arrays is not None and not isinstance(arrays, list | tuple):
-                raise TypeError(f"{name} must be a list of arrays, not {type(arrays).__name__}")
+                raise ArgumentTypeError(f"{name} must be a list of arrays, not {type(arrays).__name__}")
         self.data, self.label, self.pad, self.index = data, label, pad, index
         self.bucket_key, self.provide_data, self.provide_label = bucket_key, provide_data, provide_label
 

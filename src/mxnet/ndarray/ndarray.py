@@ -13,6 +13,7 @@ from mixtape.array import Array, wrap
 from mixtape.attributes import Shape, parser_for
 from mixtape.context import CPU, Context, num_gpus
 from mixtape.dtypes import DTypeLike
+from mixtape.errors import ArgumentTypeError
 from mixtape.formats import params
 from mixtape.mode import mode, scope
 from mixtape.ops import identity
@@ -207,7 +208,7 @@ class NDArray(Array, Methods, kind="default"):
         if shape:
             kwargs["shape"] = shape[0] if len(shape) == 1 else shape
         if "shape" not in kwargs:
-            raise TypeError("reshape needs a shape")
+            raise ArgumentTypeError("reshape needs a shape")
         return dispatch.view(reshape, self, reshape.parse(kwargs), self._is_numpy)
 
     def _reshaped(self, name: str, inplace: bool, **attrs: Any) -> Any:
@@ -242,6 +243,17 @@ class NDArray(Array, Methods, kind="default"):
 
     def __setitem__(self, key: Any, value: Any) -> None:
         subscripts.assign(self, key, value)
+
+    def _at(self, idx: int) -> Any:
+        return self[idx]
+
+    def _slice(self, start: int | None, stop: int | None) -> Any:
+        return self[start:stop]
+
+    def _sync_copyfrom(self, source_array: Any) -> None:
+        if (shape := np.shape(source_array)) != self.shape:
+            raise ValueError(f"an array of shape {self.shape} cannot take values of shape {shape}")
+        self[...] = source_array
 
     def __iter__(self) -> Iterator[Any]:
         return (self[row] for row in range(len(self)))

@@ -15,16 +15,18 @@ from mixtape import dispatch, dtypes
 from mixtape.attributes import Shape, parser_for
 from mixtape.context import Context
 from mixtape.dtypes import DTypeLike
-from mixtape.errors import MXValueError
+from mixtape.errors import ArgumentError, MXValueError, SubscriptError
 from mixtape.ops.subscript import Key, subscript
 from mixtape.sparse import pattern, storage
 from mxnet._api import arithmetic, namespaces, sparse, subscripts
 from mxnet._api.calls import call
 from mxnet._api.placement import adopt, chosen_context
+from mxnet.base import NotSupportedForSparseNDArray
 from mxnet.ndarray import utils
 from mxnet.ndarray.ndarray import NDArray
 
-_STORAGE_AUX_TYPES = {"row_sparse": [np.int64], "csr": [np.int64, np.int64]}
+_STORAGE_AUX_NAMES = {"row_sparse": ["indices"], "csr": ["indptr", "indices"]}
+_STORAGE_AUX_TYPES = {stype: [np.int64] * len(names) for stype, names in _STORAGE_AUX_NAMES.items()}
 
 
 class BaseSparseNDArray(NDArray):
@@ -48,6 +50,25 @@ class BaseSparseNDArray(NDArray):
         """A copy of each stored value's column, or of each stored row's number."""
         return self._part(self._read()._indices()[-1])
 
+    # MXNet's private view of the same parts, which operators on sparse arrays use.
+
+    def _data(self) -> NDArray:
+        return self.data
+
+    def _aux_data(self, i: int) -> NDArray:
+        return getattr(self, _STORAGE_AUX_NAMES[self.stype][i])
+
+    @property
+    def _aux_types(self) -> list[Any]:
+        return list(_STORAGE_AUX_TYPES[self.stype])
+
+    def _aux_type(self, i: int) -> Any:
+        return self._aux_types[i]
+
+    @property
+    def _num_aux(self) -> int:
+        return len(self._aux_types)
+
     def check_format(self, full_check: bool = True) -> None:
         """Raise if the structure is malformed. Without ``full_check``, only the parts' sizes are looked at."""
         tensor = self._read()
@@ -62,7 +83,7 @@ class BaseSparseNDArray(NDArray):
 
     def reshape(self, *shape: Any, **kwargs: Any) -> Any:
         """Refuse: a sparse array has no memory to see in another shape."""
-        raise NotImplementedError(f"a {self.stype} array cannot be reshaped; use tostype('default') first")
+        raise NotSupportedForSparseNDArray(self.reshape)
 
     def _exposed(self) -> Tensor:
         raise NotImplementedError(f"a {self.stype} array cannot share its memory; use tostype('default') first")
@@ -82,7 +103,7 @@ class BaseSparseNDArray(NDArray):
     def __setitem__(self, key: Any, value: Any) -> None:
         """Replace all values, with ``x[:] = value``."""
         if key is not ... and not (isinstance(key, builtins.slice) and key == builtins.slice(None)):
-            raise ValueError(f"a {self.stype} array can only be assigned to as a whole, with [:]")
+            raise SubscriptError(f"a {self.stype} array can only be assigned to as a whole, with [:]")
         if _is_scipy(value):
             value = utils.array(value, self._ctx)
         elif isinstance(value, numbers.Number) and value == 0:
@@ -248,7 +269,7 @@ def array(
 ) -> Any:
     """Copy a sparse array or a SciPy matrix."""
     if not isinstance(source_array, BaseSparseNDArray) and not _is_scipy(source_array):
-        raise ValueError(f"sparse.array takes a sparse source, not a {type(source_array).__name__}; use tostype")
+        raise ArgumentError(f"sparse.array takes a sparse source, not a {type(source_array).__name__}; use tostype")
     return utils.array(source_array, ctx, dtype, device=device)
 
 

@@ -43,7 +43,7 @@ def array(
     """Copy data into a new array. It is float32 unless ``dtype`` or a source NDArray or SciPy matrix says otherwise."""
     ctx = chosen_context(ctx, device)
     if isinstance(source_array, NDArray):
-        source = source_array.detach().as_nd_ndarray()
+        source = source_array.as_nd_ndarray()
         return source.astype(dtype or source.dtype, copy=False).copyto(ctx)
     # SciPy is slow to import, and whoever has one of its matrices has done that.
     if "scipy.sparse" in sys.modules and sys.modules["scipy.sparse"].issparse(source_array):

@@ -5,7 +5,7 @@ from collections.abc import Callable
 from typing import Any, NamedTuple
 
 from mixtape.dialect import dialect
-from mixtape.errors import MXTypeError
+from mixtape.errors import ArgumentTypeError, MXTypeError
 from mixtape.registry import OPERATORS
 from mxnet._api.calls import call, function, is_symbolic
 from mxnet._api.keywords import renamed
@@ -58,10 +58,6 @@ def _in_form(name: str, form: _Form) -> Callable[..., Any]:
     return renamed(**form.names)(adapted) if form.names else adapted
 
 
-class _MissingArgument(MXTypeError, AssertionError):
-    """MXNet 2.0 asserts what 1.9 raises an MXNetError for."""
-
-
 @renamed(data="x")
 def fully_connected(
     x: Any = None,
@@ -75,9 +71,9 @@ def fully_connected(
     """``x @ weight.T + bias``. With ``no_bias``, the default in the 2.0 dialect, a bias that is given goes unused."""
     no_bias = dialect.fully_connected_no_bias if no_bias is None else no_bias
     if num_hidden is None:
-        raise _MissingArgument("fully_connected: num_hidden is required")
+        raise ArgumentTypeError("fully_connected: num_hidden is required")
     if bias is None and not no_bias and not is_symbolic(x):
-        raise _MissingArgument("fully_connected: bias is missing; give one, or no_bias=True")
+        raise ArgumentTypeError("fully_connected: bias is missing; give one, or no_bias=True")
     attrs = {"num_hidden": num_hidden, "no_bias": no_bias, "flatten": flatten}
     return call("_npx_fully_connected", data=x, weight=weight, bias=None if no_bias else bias, **attrs, **kwargs)
 

@@ -123,7 +123,7 @@ def test_writing_keeps_the_storage_type(stype, ctx):
         array[0] = 1
     with pytest.raises(ValueError, match="cannot write values of shape"):
         array[:] = mx.nd.ones((2, 2))
-    with pytest.raises(NotImplementedError, match="cannot be reshaped"):
+    with pytest.raises(NotImplementedError, match="reshape is not supported"):
         array.reshape(-1)
 
 

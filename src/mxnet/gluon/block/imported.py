@@ -12,7 +12,7 @@ import torch
 from mixtape import dtypes
 from mixtape.dialect import dialect
 from mixtape.dtypes import DTypeLike
-from mixtape.errors import MXNetError
+from mixtape.errors import ArgumentError, MXNetError
 from mixtape.formats.files import PathLike
 from mixtape.graph import infer
 from mixtape.graph.ir import Entry, Graph
@@ -60,7 +60,7 @@ class SymbolBlock(HybridBlock):
         single = isinstance(outputs, list | tuple) and len(outputs) == 1
         heads, self._out_format = _flatten(outputs[0] if single else outputs, "output")
         if any(single_entry(variable, "SymbolBlock").node.op for variable in variables):
-            raise ValueError("the inputs of a SymbolBlock must be variables, not the outputs of operators")
+            raise ArgumentError("the inputs of a SymbolBlock must be variables, not the outputs of operators")
         self._input_names = [variable.name for variable in variables]
         self._outputs = symbol([single_entry(head, "SymbolBlock") for head in heads])
         graph: Graph = self._outputs._graph

@@ -8,6 +8,7 @@ from typing import Any
 
 from torch.utils.data._utils import collate
 
+from mixtape.errors import ArgumentError
 from mixtape.formats.files import PathLike
 from mxnet.gluon.data.sampler import FilterSampler
 from mxnet.ndarray import NDArray
@@ -40,7 +41,7 @@ class Dataset:
     def shard(self, num_shards: int, index: int) -> Dataset:
         """Keep one of ``num_shards`` consecutive parts, whose lengths differ by at most one."""
         if not 0 <= index < num_shards:
-            raise ValueError(f"there is no shard {index} among {num_shards}")
+            raise ArgumentError(f"there is no shard {index} among {num_shards}")
         size, longer = divmod(len(self), num_shards)
         return _SampledDataset(self, range(*[size * part + min(part, longer) for part in (index, index + 1)]))
 
@@ -109,7 +110,7 @@ class ArrayDataset(Dataset):
     def __init__(self, *args: Any) -> None:
         lengths = [len(column) for column in args]
         if len(set(lengths)) != 1:
-            raise ValueError(f"ArrayDataset needs one or more arrays of the same length, not lengths {lengths}")
+            raise ArgumentError(f"ArrayDataset needs one or more arrays of the same length, not lengths {lengths}")
         self._length = lengths[0]
         # So that a vector's items are numbers, and a batch of them is a vector again.
         self._data = [x.asnumpy() if isinstance(x, NDArray) and x.ndim == 1 else x for x in args]

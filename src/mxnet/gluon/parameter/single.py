@@ -16,7 +16,7 @@ from mixtape.attributes import Shape, parser_for
 from mixtape.context import CPU, Context, current_context
 from mixtape.dialect import dialect
 from mixtape.dtypes import DTypeLike
-from mixtape.errors import MXNetError, warn
+from mixtape.errors import ArgumentError, MXNetError, warn
 from mixtape.graph.ir import Entry, Node
 from mixtape.mode import mode, unobserved
 from mixtape.sparse import storage
@@ -41,8 +41,8 @@ class DeferredInitializationError(MXNetError):
     """A parameter was read before the first call of its block settled its shape."""
 
 
-class ParameterError(MXNetError, AssertionError):
-    """Values do not fit a parameter. MXNet raised AssertionError for this, so it is one too."""
+class ParameterError(ArgumentError):
+    """Values do not fit a parameter."""
 
 
 class ParameterNode(Node):
