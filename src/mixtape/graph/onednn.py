@@ -32,35 +32,34 @@ class Convolution:
         self._activation, self._scalars = activation, scalars
         self._packed: Tensor | None = None
 
-    def __call__(self, data: Tensor, addend: Tensor | None = None, reuse_addend: bool = False) -> Tensor:
-        if data.ndim != 4 or data.dtype is not self._weight.dtype:
-            raise ValueError("the data does not suit the weights")
-        if data.is_cpu and data.numel() and is_live():
-            return self._fused(data, addend, reuse_addend)
-        return self._unfused(data, addend)
+    @property
+    def parameters(self) -> list[Tensor]:
+        """The weight, and the bias if there is one."""
+        return [self._weight] if self._bias is None else [self._weight, self._bias]
 
-    def convolve(self, data: Tensor) -> Tensor:
-        """Run the convolution alone."""
-        padding, stride, dilation, groups = self._geometry
-        return functional.conv2d(data, self._weight, self._bias, stride, padding, dilation, groups)
+    def result_shape(self, data: Tensor) -> Shape | None:
+        """Find the shape of the result. Returns None for data that a call does not take."""
+        (padding, stride, dilation, groups), (filters, channels, *kernel) = self._geometry, self._weight.shape
+        if data.ndim != 4 or data.dtype is not self._weight.dtype or data.shape[1] != channels * groups:
+            return None
+        spans = zip(data.shape[2:], kernel, padding, stride, dilation)
+        shape = data.shape[0], filters, *[(n + 2 * p - d * (k - 1) - 1) // s + 1 for n, k, p, s, d in spans]
+        return shape if min(shape) > 0 and data.numel() else None
+
+    def __call__(self, data: Tensor, addend: Tensor | None = None, reuse_addend: bool = False) -> Tensor:
+        return self._fused(data, addend, reuse_addend) if data.is_cpu and is_live() else self._unfused(data, addend)
 
     def activate(self, result: Tensor) -> Tensor:
         """Run the activation alone, in place."""
         return _PLAIN[self._activation](result, *self._scalars)
 
     def _unfused(self, data: Tensor, addend: Tensor | None) -> Tensor:
-        return self.activate(self.convolve(data) if addend is None else self.convolve(data).add_(addend))
-
-    def output_shape(self, data: Tensor) -> Shape:
-        padding, stride, dilation, _ = self._geometry
-        spans = zip(data.shape[2:], self._weight.shape[2:], padding, stride, dilation)
-        return len(data), len(self._weight), *[(n + 2 * p - d * (k - 1) - 1) // s + 1 for n, k, p, s, d in spans]
+        padding, stride, dilation, groups = self._geometry
+        result = functional.conv2d(data, self._weight, self._bias, stride, padding, dilation, groups)
+        return self.activate(result if addend is None else result.add_(addend))
 
     def _fused(self, data: Tensor, addend: Tensor | None, reuse_addend: bool) -> Tensor:
         ops = torch.ops.mkldnn
-        shape = self.output_shape(data)
-        if min(shape) < 1 or data.shape[1] != self._weight.shape[1] * self._geometry[3]:
-            raise ValueError("the data does not suit the weights")
         if self._packed is None:
             self._packed = ops._reorder_convolution_weight(self._weight, *self._geometry, list(data.shape))
         data = data.contiguous(memory_format=torch.channels_last)

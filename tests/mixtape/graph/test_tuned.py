@@ -42,6 +42,7 @@ NETWORKS = {
     "a broadcast addend": lambda net, F, x: F.tanh(F.broadcast_add(net.c(x), F.mean(x, axis=1, keepdims=True))),
     "a result used twice": lambda net, F, x: (lambda y: F.clip(y, 0, 0.5) + F.LeakyReLU(y, slope=0.1))(net.c(x)),
     "clip and leaky": lambda net, F, x: F.LeakyReLU(net.c(F.clip(net.c(x), -0.2, 0.5)), slope=0.1),
+    "pre-activation": lambda net, F, x: (lambda y: net.c(F.relu(net.c[1](y))) + y)(net.a(x)),
     "reshaped": lambda net, F, x: F.reshape(net.b(x), shape=(0, -1)),
 }
 
@@ -169,6 +170,17 @@ def test_an_executor_sees_changed_weights():
 def test_errors_are_those_of_the_plain_graph():
     with pytest.raises(mx.MXNetError, match=r"^Convolution \(conv0_fwd\).*\(1, 3, 5, 5\)"):
         network()(nd.ones((1, 3, 5, 5)))
+
+
+def test_with_python_operators_the_tuned_path_takes_and_refuses_what_eager_code_does():
+    class Same(autograd.Function):
+        def forward(self, x):
+            return x
+
+    net, x = network(Traced, lambda net, F, x: Same()(net.a(x * 2))), nd.random.normal(shape=(1, 4, 5, 5))
+    for data in (x, x, x.astype("float16"), x.astype("float16")):
+        assert_allclose(net(data).asnumpy(), eagerly(net, data), rtol=1e-2, atol=1e-2)
+    assert "fused_convolution" in net.debug_str(x.astype("float16"))
 
 
 def test_other_types_and_processors_without_onednn_stay_right(monkeypatch):

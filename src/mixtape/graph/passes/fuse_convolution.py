@@ -8,10 +8,13 @@ from torch import Tensor
 from mixtape.attributes import Floats, Shape
 from mixtape.graph import onednn
 from mixtape.graph.ir import Entry, Graph, Node
-from mixtape.graph.passes.common import ADDITIONS, Opaque, name_of, run_call
+from mixtape.graph.passes.common import ADDITIONS, Call, Opaque, name_of, run_call
 from mixtape.graph.passes.fold_batch_norm import is_channels_first_convolution
 from mixtape.graph.passes.hoist_weights import fixed_nodes
 from mixtape.registry import Operator
+
+# How far back a residual block's other branch is followed.
+_LONGEST_BRANCH = 8
 
 
 def _pack(
@@ -36,11 +39,19 @@ def _pack(
 
 
 def _convolve(
-    packed: Any, data: Tensor, addend: Tensor | None = None, *, addition: Opaque = None, reuse_addend: bool = False
+    packed: Any,
+    data: Tensor,
+    addend: Tensor | None = None,
+    *,
+    call: Call,
+    addition: Opaque = None,
+    reuse_addend: bool = False,
 ) -> Tensor:
-    if addend is None or (addend.dtype is data.dtype and addend.shape == packed.output_shape(data)):
+    shape = packed.result_shape(data)
+    if shape and (addend is None or (addend.dtype is data.dtype and addend.shape == shape)):
         return packed(data, addend, reuse_addend)
-    return packed.activate(run_call(addition, [packed.convolve(data), addend]))
+    result = run_call(call, [data, *packed.parameters])
+    return packed.activate(result if addend is None else run_call(addition, [result, addend]))
 
 
 PACK = Operator(_pack, ["pack_convolution"])
@@ -75,13 +86,16 @@ def fuse_convolution(graph: Graph, weights: Collection[Node]) -> Graph:
             attrs = node.op.view(node.attrs)
             if len(attrs.kernel) != 2 or any(entry.node not in fixed for entry in node.inputs[1:]):
                 return None
+            if node.inputs[0] in graph.volatile:
+                return None  # fusing runs it later
             settings = {name: getattr(attrs, name) for name in PACK.required_attributes}
-            return Node(CONVOLVE, node.name, [Entry(Node(PACK, node.name, inputs[1:], settings)), inputs[0]]).outputs
+            packed = Entry(Node(PACK, node.name, inputs[1:], settings))
+            return Node(CONVOLVE, node.name, [packed, inputs[0]], {"call": node}).outputs
         if name_of(node) in ADDITIONS:
             for own, other in ((0, 1), (1, 0)):
                 convolution = inputs[own].node
                 if is_open(node.inputs[own], inputs[own]) and len(convolution.inputs) == 2:
-                    settings = {"addition": node}
+                    settings = {**convolution.attrs, "addition": node}
                     return Node(CONVOLVE, convolution.name, [*convolution.inputs, inputs[other]], settings).outputs
         elif len(inputs) == 1 and is_open(node.inputs[0], inputs[0]) and (activation := _activation(node)):
             convolution = inputs[0].node
@@ -106,12 +120,10 @@ def _reuse_addends(graph: Graph) -> Graph:
     def is_dead_after(addend: Entry, node: Node) -> bool:
         if addend.node.op is not CONVOLVE or addend in graph.outputs or node.inputs[1] == addend:
             return False
-        waiting = set(readers[addend]) - {node}
-        earlier = node.inputs[1].node
-        while waiting and earlier.op is CONVOLVE and earlier is not addend.node:
-            waiting.discard(earlier)
-            earlier = earlier.inputs[1].node
-        return not waiting
+        branch = [node]
+        while len(branch) <= _LONGEST_BRANCH and branch[-1].inputs[1].node.op is CONVOLVE:
+            branch.append(branch[-1].inputs[1].node)
+        return all(reader in branch for reader in readers[addend])
 
     def mark(node: Node, inputs: list[Entry]) -> list[Entry] | None:
         if node.op is CONVOLVE and len(inputs) == 3 and is_dead_after(node.inputs[2], node):

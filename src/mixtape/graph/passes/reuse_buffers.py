@@ -8,7 +8,7 @@ from mixtape.graph.passes.common import ADDITIONS, Call, Opaque, name_of, run_ca
 from mixtape.registry import Operator
 
 # Their results are new buffers, which their gradients do not need.
-_LAYERS = ("Convolution", "Deconvolution", "FullyConnected", "BatchNorm")
+_LAYERS = ("Convolution", "Deconvolution", "FullyConnected", "BatchNorm", "scale_and_shift")
 _WRITERS = {"relu": torch.relu_, "sigmoid": torch.sigmoid_, "tanh": torch.tanh_} | dict.fromkeys(ADDITIONS, Tensor.add_)
 
 
