@@ -11,7 +11,7 @@ from functools import cached_property
 import torch
 
 from mixtape.errors import MXNetError
-from mixtape.mode import mode
+from mixtape.mode import mode, switch
 
 
 class _Outer(threading.local):
@@ -22,7 +22,19 @@ class _Outer(threading.local):
 _outer = _Outer()
 
 
-class Context:
+class _WithDefault(type):
+    """Lets programs from before ``current_context`` read and set ``Context.default_ctx``."""
+
+    @property
+    def default_ctx(cls) -> Context:
+        return current_context()
+
+    @default_ctx.setter
+    def default_ctx(cls, ctx: Context) -> None:
+        switch(context=Context.parse(ctx))
+
+
+class Context(metaclass=_WithDefault):
     """A device, such as ``cpu(0)`` or ``gpu(1)``. In a ``with`` block it is this thread's default."""
 
     devtype2str = {1: "cpu", 2: "gpu", 3: "cpu_pinned", 5: "cpu_shared"}

@@ -109,3 +109,35 @@ def test_private_views_and_parts_of_arrays():
     assert [csr._aux_data(i).asnumpy().tolist() for i in range(csr._num_aux)] == [[0, 0, 1, 3], [1, 0, 1]]
     assert (csr._data().asnumpy().tolist(), rows._aux_data(0).asnumpy().tolist()) == ([1, 5, 5], [1, 2])
     assert rows._aux_types == [rows._aux_type(0)] == [np.int64]
+
+
+def test_the_default_context_as_an_attribute_of_the_class():
+    with mx.cpu(1):
+        assert mx.Context.default_ctx == mx.cpu(1)
+        mx.Context.default_ctx = mx.cpu(2)
+        assert mx.nd.ones(1).context == mx.cpu(2)
+    assert mx.Context.default_ctx == mx.cpu(0)
+
+
+@pytest.mark.parametrize("layout", ["NTC", "TNC"])
+@pytest.mark.parametrize("hybrid", [False, True])
+def test_an_unroll_written_with_the_private_helpers(layout, hybrid):
+    helpers = mx.gluon.rnn.rnn_cell
+
+    class Unrolled(mx.gluon.HybridBlock):
+        def hybrid_forward(self, F, x, lengths):
+            steps, axis, F, batch_size = helpers._format_sequence(3, x, layout, False, in_layout="NTC")
+            states, outputs = helpers._get_begin_state(self.cell, F, None, steps, batch_size), []
+            for step in steps:
+                output, states = self.cell(step, states)
+                outputs.append(output)
+            return helpers._mask_sequence_variable_length(F, outputs, 3, lengths, axis, True)
+
+    net, x, lengths = Unrolled(), mx.nd.arange(12).reshape(2, 3, 2), mx.nd.array([1, 3])
+    net.cell = mx.gluon.rnn.LSTMCell(4, input_size=2)
+    net.initialize()
+    net.hybridize(hybrid)
+    expected = net.cell.unroll(3, x, merge_outputs=True, valid_length=lengths)[0].asnumpy()
+    np.testing.assert_allclose(net(x, lengths).asnumpy(), expected.swapaxes(1, layout.index("T")), atol=1e-6)
+    assert [info["shape"] for info in helpers._cells_state_info([net.cell] * 2, 5)] == [(5, 4)] * 4
+    assert [state.shape for state in helpers._cells_begin_state([net.cell] * 2, batch_size=5)] == [(5, 4)] * 4

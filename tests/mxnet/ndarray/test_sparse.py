@@ -139,3 +139,25 @@ def test_files_and_pickles_are_the_originals_byte_for_byte(original, tmp_path):
         for loaded in (mx.nd.load(path)[name], pickle.loads(pickle.dumps(array))):
             assert (type(loaded), loaded.dtype) == (type(array), array.dtype)
             assert_array_equal(loaded.asnumpy(), array.asnumpy())
+
+
+@pytest.mark.parametrize(
+    ("stype", "expected"), [("csr", [[0, 1], [0, 0], [3, 0]]), ("row_sparse", [[-1, 1], [0, 0], [3, -1]])]
+)
+def test_scatter_arithmetic_touches_stored_values_alone(stype, expected):
+    x = mx.nd.array([[0, 2], [0, 0], [4, 0]]).tostype(stype)
+    for result in (mx.nd._internal._scatter_minus_scalar(x, 1), mx.nd._internal._scatter_plus_scalar(x, -1)):
+        assert (result.stype, result.asnumpy().tolist()) == (stype, expected)
+
+
+@pytest.mark.parametrize("stype", ["default", "csr", "row_sparse"])
+def test_scatter_division_skips_the_rows_not_stored(stype):
+    x, y = mx.nd.array([[0, 0], [4, 6]]).tostype("row_sparse"), mx.nd.array([[0, 0], [2, 2]]).tostype(stype)
+    x.attach_grad()
+    y.attach_grad()
+    with mx.autograd.record():
+        result = mx.nd._internal._scatter_elemwise_div(x, y)
+    result.backward()
+    assert result.stype == "row_sparse"
+    values = [array.asnumpy().tolist() for array in (result, x.grad, y.grad)]
+    assert values == [[[0, 0], row] for row in ([2, 3], [0.5, 0.5], [-1, -1.5])]

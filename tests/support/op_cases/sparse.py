@@ -12,6 +12,9 @@ CASES = [
         reference=lambda data, rows: data * floats([[1], [0], [1]]),
         differentiable=(0,),
     ),
+    Case("_scatter_plus_scalar", [MATRIX], {"scalar": 2}, reference=lambda data: data + 2),
+    Case("_scatter_minus_scalar", [MATRIX], {"scalar": 2}, reference=lambda data: data - 2),
+    Case("_scatter_elemwise_div", [MATRIX, MATRIX + 4], reference=np.divide),
     Case("_contrib_getnnz", [MATRIX], reference=lambda data: np.array([3]), differentiable=()),
     Case("_contrib_getnnz", [MATRIX], {"axis": 0}, reference=lambda data: (data != 0).sum(0), differentiable=()),
     Case(

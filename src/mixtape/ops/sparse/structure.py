@@ -3,12 +3,13 @@
 import torch
 from torch import Tensor
 
-from mixtape.attributes import Attrs
+from mixtape.attributes import Attrs, Scalar
+from mixtape.dtypes import constant
 from mixtape.gradient import Backward
 from mixtape.ops.common import legacy_scalar, normalize_axis
 from mixtape.ops.sparse.common import gradient_of
-from mixtape.registry import operator
-from mixtape.rules import Shapes, fixed_type, like_first
+from mixtape.registry import find, operator
+from mixtape.rules import Shapes, fixed_type, like_first, same_shape
 from mixtape.sparse import pattern, storage
 
 
@@ -66,6 +67,42 @@ def edge_id(data: Tensor, u: Tensor, v: Tensor) -> Tensor:
     values, found = pattern.lookup(csr, u.to_dense().long() * csr.shape[1] + v.to_dense().long())
     return values.masked_fill(~found, -1)
 
+
+@operator("_scatter_plus_scalar", shapes=same_shape)
+def scatter_plus_scalar(data: Tensor, *, scalar: Scalar = 1, is_int: bool = True) -> Tensor:
+    """Add a number to the values that the array stores, which for a dense one are all."""
+    return pattern.mapped(lambda values: values + constant(scalar, data.dtype), data)
+
+
+@operator("_scatter_minus_scalar", shapes=same_shape)
+def scatter_minus_scalar(data: Tensor, *, scalar: Scalar = 1, is_int: bool = True) -> Tensor:
+    """Subtract a number from the values that the array stores, which for a dense one are all."""
+    return pattern.mapped(lambda values: values - constant(scalar, data.dtype), data)
+
+
+@operator("_scatter_elemwise_div", shapes=same_shape)
+def scatter_divide(lhs: Tensor, rhs: Tensor) -> Tensor:
+    """``lhs / rhs``, in which the rows that a ``row_sparse`` ``lhs`` does not store stay zero."""
+    return find("elemwise_div").kernel(lhs, rhs)
+
+
+@scatter_divide.sparse
+def _scatter_divide(lhs: Tensor, rhs: Tensor) -> Tensor | None:
+    if storage.stype_of(lhs) != "row_sparse" or lhs.shape != rhs.shape:
+        return None
+    return pattern.scaled(scatter_divide.kernel, lhs, rhs)
+
+
+@scatter_divide.sparse_gradient
+def _scatter_divide_gradient(backward: Backward, attrs: Attrs) -> list[Tensor]:
+    (result,), rhs = backward.outputs, backward.inputs[1]
+    share = pattern.values_at(backward.grads[0], result) / pattern.values_at(rhs, result)
+    return [pattern.with_values(result, values) for values in (share, -share * result._values())]
+
+
+for _shift in (scatter_plus_scalar, scatter_minus_scalar):
+    _shift.sparse(_shift.kernel)
+    _shift.sparse_gradient(lambda backward, attrs: backward.grads)
 
 for _op in (getnnz, edge_id):
     _op.sparse(_op.kernel)

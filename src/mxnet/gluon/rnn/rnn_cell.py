@@ -1,5 +1,14 @@
 """Every cell but the convolutional ones, under the module name that MXNet gives them."""
 
+from collections.abc import Iterable
+from contextlib import nullcontext
+from types import ModuleType
+from typing import Any
+
+from mxnet import ndarray, symbol
+from mxnet._api.calls import is_symbolic
+from mxnet._api.trees import flatten
+from mxnet.gluon.rnn import sequences
 from mxnet.gluon.rnn.base import HybridRecurrentCell, RecurrentCell, dynamic_unroll
 from mxnet.gluon.rnn.composite import BidirectionalCell, HybridSequentialRNNCell, SequentialRNNCell
 from mxnet.gluon.rnn.dense_cells import GRUCell, LSTMCell, LSTMPCell, RNNCell
@@ -13,3 +22,39 @@ __all__ = [
 
 for _name in __all__:
     globals()[_name].__module__ = __name__  # pickles name it
+
+
+# MXNet's private helpers, with which users' own cells write ``unroll``.
+
+
+def _format_sequence(
+    length: int, inputs: Any, layout: str, merge: bool | None, in_layout: str | None = None
+) -> tuple[Any, int, ModuleType, int]:
+    """Return the sequence in ``layout``, its time axis, ``mx.nd`` or ``mx.sym``, and the batch size if it is known."""
+    axis, given_axis = sequences.time_axis(layout), sequences.time_axis(in_layout or layout)
+    first, merged = flatten(inputs)[0][0], sequences.is_merged(inputs)
+    F, batch_size = (symbol, 0) if is_symbolic(first) else (ndarray, first.shape[1 - given_axis if merged else 0])
+    if merged and axis != given_axis:
+        inputs = F.swapaxes(inputs, dim1=0, dim2=1)
+    return sequences.formatted(inputs, length, axis, merge), axis, F, batch_size
+
+
+def _get_begin_state(cell: RecurrentCell, F: ModuleType, begin_state: Any, inputs: Any, batch_size: int) -> Any:
+    if begin_state is not None:
+        return begin_state
+    with getattr(flatten(inputs)[0][0], "_ctx", nullcontext()):
+        return cell.begin_state(func=F.zeros, batch_size=batch_size)
+
+
+def _mask_sequence_variable_length(
+    F: ModuleType, data: Any, length: int, valid_length: Any, time_axis: int, merge: bool | None
+) -> Any:
+    return sequences.formatted(sequences.masked(data, length, time_axis, valid_length), length, time_axis, bool(merge))
+
+
+def _cells_state_info(cells: Iterable[RecurrentCell], batch_size: int) -> list[Any]:
+    return [info for cell in cells for info in cell.state_info(batch_size)]
+
+
+def _cells_begin_state(cells: Iterable[RecurrentCell], **kwargs: Any) -> list[Any]:
+    return [state for cell in cells for state in cell.begin_state(**kwargs)]
