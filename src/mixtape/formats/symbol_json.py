@@ -9,6 +9,7 @@ from mixtape.dialect import dialect
 from mixtape.errors import MXNetError
 from mixtape.formats import files, params
 from mixtape.graph.ir import Entry, Graph, Node, variable
+from mixtape.graph.subscripts import without_basic_subscripts
 from mixtape.registry import MAX_OUTPUTS, OPERATORS, Operator, find
 
 T = TypeVar("T")
@@ -24,6 +25,8 @@ _RESPELLED = {
 }
 _IDLE = {"_npi_mean": {"initial": "None"}, "_npi_arange": {"infer_range": "0", "repeat": "1"}}
 _MOVED_TO_NPX = ("_contrib_DeformableConvolution", "_contrib_ModulatedDeformableConvolution")
+# MXNet's own custom operators, which are built in here.
+_FALLBACKS = {"resize_fallback": "_npi_resize", "unravel_index_fallback": "_unravel_index"}
 
 
 def as_note(key: str) -> str | None:
@@ -40,12 +43,15 @@ def _name_in_files(op: Operator[..., Any]) -> str:
 
 
 def _encode(graph: Graph) -> dict[str, Any]:
+    graph = without_basic_subscripts(graph)
     numbers = {node: number for number, node in enumerate(graph.nodes)}
     nodes = []
     for node in graph.nodes:
         record: dict[str, Any] = {"op": _name_in_files(node.op) if node.op else "null", "name": node.name}
         if attrs := node.text_attrs():
             record["attrs"] = dict(sorted(attrs.items()))
+        if record["op"] == "_npi_resize":
+            record["op"], record["attrs"]["op_type"] = "Custom", "resize_fallback"
         record["inputs"] = [[numbers[source], slot, 0] for source, slot in node.inputs]
         if node.subgraphs:
             record["subgraphs"] = list(map(_encode, node.subgraphs))
@@ -116,6 +122,8 @@ def _decode_node(record: Any, outputs: list[list[Entry]], depth: int) -> Node:
     }
     if op_name == "null":
         return Node(None, name, notes=given | notes)
+    if op_name == "Custom" and given.get("op_type") in _FALLBACKS:
+        op_name = _FALLBACKS[given.pop("op_type")]
     op = find(op_name)
     respelled, idle = _RESPELLED.get(op.name, {}), _IDLE.get(op.name, {})
     given = {respelled.get(key, key): value for key, value in given.items() if idle.get(key) != value}

@@ -2,14 +2,13 @@
 
 from collections.abc import Sequence
 from functools import cached_property
-from typing import Any
 
 import torch
 
 from mixtape.attributes import Shape
-from mixtape.graph.infer import infer_shapes
+from mixtape.graph.infer import infer_shapes, infer_types
 from mixtape.graph.ir import Entry, Graph, Node
-from mixtape.registry import find
+from mixtape.graph.subscripts import derived, lowered
 
 _RESHAPES = {"Reshape": "shape", "_np_reshape": "newshape", "_npi_reshape": "newshape", "_npx_reshape": "newshape"}
 
@@ -25,10 +24,9 @@ class Sample:
         inputs = list(map(Entry, self.graph.inputs))
         return infer_shapes(self.graph, dict(zip(inputs, self.input_shapes)), dict(zip(inputs, self._types)))
 
-
-def _call(name: str, like: Node, inputs: Sequence[Entry], **attrs: Any) -> Entry:
-    op = find(name)
-    return Entry(Node(op, f"{like.name}_{name.lower()}", inputs, op.parse(attrs)))
+    @cached_property
+    def types(self) -> dict[Entry, torch.dtype]:
+        return infer_types(self.graph, dict(zip(map(Entry, self.graph.inputs), self._types)))
 
 
 def _free_reshape(nodes: Sequence[Node], samples: Sequence[Sample], inputs: list[Entry]) -> Entry | None:
@@ -46,7 +44,7 @@ def _free_reshape(nodes: Sequence[Node], samples: Sequence[Sample], inputs: list
         varies = any(result[axis] != size for _, result in pairs)
         copied = all(source[axis : axis + 1] == result[axis : axis + 1] for source, result in pairs)
         codes.append(0 if varies and copied else -1 if varies or asked[axis : axis + 1] == (-1,) else size)
-    return _call("Reshape", nodes[0], inputs, shape=codes) if codes.count(-1) <= 1 else None
+    return derived(nodes[0], "Reshape", *inputs, shape=codes) if codes.count(-1) <= 1 else None
 
 
 def _free_constant(nodes: Sequence[Node], samples: Sequence[Sample]) -> Entry | None:
@@ -66,30 +64,15 @@ def _free_constant(nodes: Sequence[Node], samples: Sequence[Sample]) -> Entry | 
     for axis, match in varying.items():
         if match is None:
             return None
-        result = _call("broadcast_like", first, [result, match[0]], lhs_axes=axis, rhs_axes=match[1])
+        result = derived(first, "broadcast_like", result, match[0], lhs_axes=axis, rhs_axes=match[1])
     return result
 
 
-def _as_slice(node: Node, source: Entry, shape: Shape | None) -> Entry | None:
-    """Write a subscript of integers, slices and None with ``slice``, ``squeeze`` and ``expand_dims``."""
-    key = list(node.attrs["key"])
-    if shape is None or not shape:
+def _lowered_subscript(node: Node, inputs: list[Entry], sample: Sample) -> Entry | None:
+    if not all(entry in sample.shapes and entry in sample.types for entry in node.inputs):
         return None
-    if ... in key:
-        key[key.index(...) : key.index(...) + 1] = [slice(None)] * (len(shape) + 1 + key.count(None) - len(key))
-    taken = [part for part in key if part is not None]
-    bounds = [slice(part, part + 1 or None) if isinstance(part, int) else part for part in taken]
-    result = source
-    if bounds:
-        begin, end, step = ([getattr(bound, field) for bound in bounds] for field in ("start", "stop", "step"))
-        result = _call("slice", node, [result], begin=begin, end=end, step=step)
-    if dropped := [axis for axis, part in enumerate(taken) if isinstance(part, int)]:
-        # mx.nd's would leave a vector of one element where a scalar is due.
-        result = _call("_np_squeeze" if len(dropped) == len(shape) else "squeeze", node, [result], axis=dropped)
-    for axis, part in enumerate(part for part in key if not isinstance(part, int)):
-        if part is None:
-            result = _call("expand_dims", node, [result], axis=axis)
-    return result
+    ranks = [len(sample.shapes[entry]) for entry in node.inputs]
+    return lowered(node, inputs, ranks, [sample.types[entry] for entry in node.inputs])
 
 
 def generalize(base: Sample, others: Sequence[Sample]) -> tuple[Graph, str | None]:
@@ -112,8 +95,8 @@ def generalize(base: Sample, others: Sequence[Sample]) -> tuple[Graph, str | Non
                 result = _free_constant(nodes, samples)
             if result is None:
                 fixed.append(f"the arguments of {node.op.name} were computed from a shape")
-        if node.op.name == "_subscript" and len(inputs) == 1:
-            result = _as_slice(node, inputs[0], base.shapes.get(node.inputs[0]))
+        if node.op.name == "_subscript":
+            result = _lowered_subscript(node, inputs, base)
         return None if result is None else [result]
 
     return base.graph.rewrite(rewrite), next(iter(fixed), None)
