@@ -102,7 +102,9 @@ def split(data: Tensor, *, num_outputs: int, axis: int = 1, squeeze_axis: bool =
 def split_v2(
     data: Tensor, *, indices: Shape, axis: int = 1, squeeze_axis: bool = False, sections: int = 0
 ) -> Sequence[Tensor]:
-    """Split into ``sections`` equal parts, or into parts that start at ``indices``."""
+    """Split into ``sections`` parts, the first ones longer if need be, or into parts that start at ``indices``."""
+    if sections > 0 and data.size(axis) % sections and not squeeze_axis:
+        return data.tensor_split(sections, axis)
     if sections or not indices:
         return _equal_parts(data, sections, axis, squeeze_axis)
     sizes = [end - begin for begin, end in pairwise((0, *indices, data.size(axis)))]

@@ -13,7 +13,7 @@ from mixtape.errors import ArgumentTypeError, MXNetError, MXTypeError
 from mixtape.formats.symbol_json import as_note
 from mixtape.mode import mode, scope
 from mixtape.registry import OPERATORS, AnyOperator, Values, find
-from mxnet._api.compose import SymbolBase, compose
+from mxnet._api.compose import SymbolBase, compose, symbol
 from mxnet._api.placement import place
 from mxnet.base import _as_list
 
@@ -147,6 +147,7 @@ def function(name: str) -> Callable[..., Any]:
     """
     op, short = find(name), short_name(name)
     hint, numpy = short.lower(), name.startswith("_np")
+    lists = name.startswith("_npx_")
     plain = len(op.parameters) == 1 and not (op.variadic or op.required_attributes or op.options.keys() - _HARMLESS)
 
     def operator(*args: Any, **kwargs: Any) -> Any:
@@ -154,12 +155,18 @@ def function(name: str) -> Callable[..., Any]:
             result = _run_unobserved(op, args[0], numpy)
             if result is not None:
                 return result
-        return _apply(op, hint, numpy, args, kwargs)
+        result = _apply(op, hint, numpy, args, kwargs)
+        # Indexing one of NumPy's symbols slices it, so F.npx gives several outputs as a list, as on arrays.
+        return _each_output(result) if lists and isinstance(result, SymbolBase) and len(result._entries) > 1 else result
 
     operator.__name__ = operator.__qualname__ = short
     operator.__doc__ = op.doc
     operator.__signature__ = _signature(op)  # type: ignore[attr-defined]
     return operator
+
+
+def _each_output(group: SymbolBase) -> list[Any]:
+    return [symbol([entry], numpy=True) for entry in group._entries]
 
 
 def _run_unobserved(op: AnyOperator, array: Any, numpy: bool) -> Any:

@@ -3,8 +3,10 @@
 from collections.abc import Sequence
 from typing import Any
 
+from mixtape.array import Array
 from mixtape.context import Context
 from mixtape.dtypes import DTypeLike
+from mixtape.errors import MXValueError
 from mxnet._api.calls import OPERANDS, call, require_arrays
 
 __all__ = [
@@ -84,7 +86,12 @@ def split_v2(ary: Any, indices_or_sections: ShapeLike, axis: int = 0, squeeze_ax
     """Split into a number of equal parts, or before each of some indices."""
     if isinstance(indices_or_sections, Sequence):
         return call("_split_v2", ary, indices=(0, *indices_or_sections), axis=axis, squeeze_axis=squeeze_axis)
-    return call("_split_v2", ary, indices=(), sections=indices_or_sections, axis=axis, squeeze_axis=squeeze_axis)
+    parts = call("_split_v2", ary, indices=(), sections=indices_or_sections, axis=axis, squeeze_axis=squeeze_axis)
+    if isinstance(ary, Array) and isinstance(parts, list) and parts[0].shape != parts[-1].shape:
+        raise MXValueError(
+            f"split_v2: an axis of size {ary._tensor.size(axis)} cannot be split into {len(parts)} equal parts"
+        )
+    return parts
 
 
 def histogram(a: Any, bins: Any = 10, range: Sequence[float] | None = None, **kwargs: Any) -> Any:

@@ -168,11 +168,13 @@ row_stack = vstack
 
 def _split(name: str, ary: Any, indices_or_sections: Any, axis: int) -> list[Any]:
     given = _listed(indices_or_sections)
+    # MXNet 1.9 has no operator of array_split's own.
+    by_indices, by_count = ("_npi_split", "_split_v2") if name == "array_split" else (f"_npi_{name}",) * 2
     if isinstance(given, Sequence):
-        return several(run(f"_npi_{name}", ary, indices=(0, *given), axis=axis))
+        return several(run(by_indices, ary, indices=(0, *given), axis=axis))
     if given < 1:
         raise ValueError(f"{name}: the number of sections must be positive, not {given}")
-    return several(run(f"_npi_{name}", ary, indices=(), sections=given, axis=axis))
+    return several(run(by_count, ary, indices=(), sections=given, axis=axis))
 
 
 def split(ary: Any, indices_or_sections: ShapeLike, axis: int = 0) -> list[Any]:

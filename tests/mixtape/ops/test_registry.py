@@ -32,9 +32,10 @@ def seeded(case, call, values, gradients=True):
     return run(case, call, values, gradients)
 
 
-def symbol_of(case):
-    variables = [mx.sym.var(f"x{i}") for i in range(len(case.inputs))]
-    return function(case.op, mx.sym)(*variables, **case.attrs)
+def symbol_of(case, variables=None):
+    variables = variables or [mx.sym.var(f"x{i}") for i in range(len(case.inputs))]
+    result = function(case.op, mx.sym)(*variables, **case.attrs)
+    return mx.sym.Group(result) if isinstance(result, list) else result
 
 
 def test_every_operator_has_a_sample_and_a_docstring():
@@ -86,7 +87,7 @@ def check_inference(case, values, outputs):
     assert [np.dtype(dtype) for dtype in types] == [output.dtype for output in outputs]
     if case.static_shape:
         typed = [mx.sym.var(f"x{i}", dtype=value.dtype) for i, value in enumerate(values)]
-        symbol = function(case.op, mx.sym)(*typed, **case.attrs)
+        symbol = symbol_of(case, typed)
         shapes = symbol.infer_shape(**{f"x{i}": value.shape for i, value in enumerate(values)})[1]
         assert shapes == [output.shape for output in outputs]
 

@@ -16,4 +16,5 @@ CASES = [
     Case("SliceChannel", [normal(2)], {"num_outputs": 2, "axis": 0, "squeeze_axis": True}, record_gradient=False),
     Case("_split_v2", [normal(2, 5)], {"indices": (0, 1, 3)}),
     Case("_split_v2", [normal(2, 3)], {"indices": (), "sections": 2, "axis": 0, "squeeze_axis": True}),
+    Case("_split_v2", [normal(2, 7)], {"indices": (), "sections": 3}, lambda a: np.array_split(a, 3, 1)),
 ]

@@ -55,6 +55,8 @@ CASES = [
     *[joined(f"_npi_{name}", MATRIX, MATRIX, axis=-1) for name in ("concatenate", "stack")],
     *[joined(f"_npi_{name}", VECTOR, VECTOR) for name in ("vstack", "hstack", "dstack", "column_stack")],
     Case("_npi_split", [MATRIX], {"indices": (0, 1, 3), "axis": 1}, lambda a: np.split(a, [1, 3], 1)),
+    Case("_npi_atleast_2d", [normal(2), normal()], {"num_args": 2}, np.atleast_2d),
+    Case("_npi_hsplit", [MATRIX], {"indices": (0, 1), "axis": 0}, lambda a: np.hsplit(a, [1])),
     Case("_npi_array_split", [MATRIX], {"sections": 2, "axis": 0}, lambda a: np.array_split(a, 2)),
     Case("_npi_hsplit", [VECTOR], {"sections": 2}, lambda a: np.hsplit(a, 2)),
     Case("_npi_dsplit", [CUBE], {"sections": 2, "axis": 2}, lambda a: np.dsplit(a, 2)),

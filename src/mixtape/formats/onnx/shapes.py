@@ -132,13 +132,26 @@ def _stack_up(a: Site, xs: Sequence[Value], ndim: int, axis: int) -> Value:
     return op("Concat", *[x.to(a.result.dtype).unsqueeze(*range(ndim - x.ndim)) for x in xs], axis=axis)
 
 
-@translates("SliceChannel", "_split_v2", "_npi_split")
-def _split(a: Site, x: Value) -> list[Value]:
+def _parts(a: Site, x: Value, axis: int) -> list[Value]:
     if count := a.attrs.get("num_outputs") or a.sections:
-        parts = a.builder.many("Split", [x], [x.dtype] * count, axis=a.axis, num_outputs=count)
+        # The first parts are longer by one, where ONNX by itself would shorten only the last.
+        whole = x.size(axis)
+        totals = [whole + extra for extra in reversed(range(count))]
+        sizes = [total // count if isinstance(total, int) else op("Div", total, count) for total in totals]
+        parts = a.builder.many("Split", [x, sizes], [x.dtype] * count, axis=axis)
     else:
-        parts = [x.cut(a.axis, begin, end) for begin, end in pairwise((*a.indices, None))]
-    return [part.squeeze(a.axis) for part in parts] if a.squeeze_axis else parts
+        parts = [x.cut(axis, begin, end) for begin, end in pairwise((*a.indices, None))]
+    return [part.squeeze(axis) for part in parts] if a.squeeze_axis else parts
+
+
+@translates("SliceChannel", "_split_v2", "_npi_split", "_npi_array_split", "_npi_dsplit")
+def _split(a: Site, x: Value) -> list[Value]:
+    return _parts(a, x, a.axis)
+
+
+@translates("_npi_hsplit")
+def _hsplit(a: Site, x: Value) -> list[Value]:
+    return _parts(a, x, min(1, x.ndim - 1))
 
 
 @translates("Pad")

@@ -55,7 +55,9 @@ def _splitter(name: str, doc: str, even: bool = True) -> None:
     def kernel(
         data: Tensor, *, indices: Shape = (), axis: int = 1, squeeze_axis: bool = False, sections: int = 0
     ) -> Sequence[Tensor]:
-        axis = normalize_axis(min(axis, data.ndim - 1) if name == "hsplit" else axis, data.ndim)
+        if name == "hsplit":  # MXNet 2.0's files say axis=0 and mean this
+            axis = min(1, data.ndim - 1)
+        axis = normalize_axis(axis, data.ndim)
         if even and sections and data.shape[axis] % sections:
             raise ValueError(f"an axis of {data.shape[axis]} does not divide into {sections} equal parts")
         parts = data.tensor_split(sections, axis) if sections else data.tensor_split(indices, axis)[1:]

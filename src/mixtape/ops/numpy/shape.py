@@ -100,11 +100,17 @@ def squeeze(a: Tensor, *, axis: Axes = None) -> Tensor:
 
 
 def _at_least(ndim: int) -> None:
-    @operator(f"_np_atleast_{ndim}d", f"_npi_atleast_{ndim}d", doc=f"Add dimensions of 1 until there are {ndim}.")
-    def kernel(*arys: Tensor) -> Tensor:
-        if len(arys) != 1:
-            raise NotImplementedError("a node takes one array")
-        return getattr(torch, f"atleast_{ndim}d")(arys[0])
+    @operator(
+        f"_np_atleast_{ndim}d",
+        f"_npi_atleast_{ndim}d",
+        doc=f"Add dimensions of 1 to each of ``num_args`` arrays until it has {ndim}.",
+        outputs=lambda attrs: attrs.num_args,
+        types=lambda inputs, outputs, attrs: (outputs, inputs),
+    )
+    def kernel(*arys: Tensor, num_args: int = 1) -> list[Tensor]:
+        if len(arys) != num_args:
+            raise ValueError(f"num_args is {num_args}, but there are {len(arys)} arrays")
+        return list(map(getattr(torch, f"atleast_{ndim}d"), arys))
 
 
 for _ndim in (1, 2, 3):
