@@ -30,6 +30,8 @@ class Dialect:
     revised_optimizers: bool = False
     revised_metrics: bool = False
     loader_splits_lists: bool = False
+    workers_load_float32: bool = False
+    transposed_repr_reads_forward: bool = False
 
 
 DIALECTS = {
@@ -57,6 +59,8 @@ DIALECTS = {
         revised_optimizers=True,
         revised_metrics=True,
         loader_splits_lists=True,
+        workers_load_float32=True,
+        transposed_repr_reads_forward=True,
     ),
 }
 

@@ -17,6 +17,10 @@ from mxnet.numpy._methods import ARITHMETIC, COMPARISONS, NumpyMethods
 from mxnet.numpy._protocols import Protocols
 
 
+class NotAScalar(TypeError, ValueError):
+    """Several elements were taken for a number: a TypeError in NumPy, and a ValueError in ``mx.nd``."""
+
+
 class ndarray(NumpyMethods, Protocols, NDArray, kind="numpy"):  # type: ignore[misc]
     """A dense array with NumPy's semantics. Make one with ``np.array``, ``np.zeros`` and the like."""
 
@@ -52,6 +56,17 @@ class ndarray(NumpyMethods, Protocols, NDArray, kind="numpy"):  # type: ignore[m
 
     def __format__(self, spec: str) -> str:
         return format(self.item(), spec) if spec and not self.ndim else format(str(self), spec)
+
+    def __float__(self) -> float:
+        return float(self._only_element())
+
+    def __int__(self) -> int:
+        return int(self._only_element())
+
+    def _only_element(self) -> Any:
+        if self.size != 1:
+            raise NotAScalar(f"an array of shape {self.shape} is not a scalar")
+        return self.item()
 
     def item(self, *args: Any) -> Any:
         """Return the only element, or the one at an index, as a Python number."""

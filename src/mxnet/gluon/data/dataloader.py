@@ -42,23 +42,26 @@ def _stack_by_dialect(samples: Sequence[Any]) -> Any:
     return stack(samples, (tuple, list) if dialect.loader_splits_lists else tuple)
 
 
-def _gather(column: Any, rows: np.ndarray) -> Any:
+def _gather(column: Any, rows: np.ndarray, to_float32: bool) -> Any:
     """Batch one column of an ArrayDataset, in one step if it is an array."""
     if isinstance(column, np.ndarray) and column.dtype.kind in "biuf" and column.dtype.isnative:
-        return from_tensor(torch.from_numpy(np.asarray(column[rows])), None)
+        batch = np.asarray(column[rows])
+        if to_float32 and (column.dtype.kind == "f" or column.itemsize <= 2):  # wider integers would lose digits
+            batch = batch.astype(np.float32, copy=False)
+        return from_tensor(torch.from_numpy(batch), None)
     if isinstance(column, NDArray) and column.stype == "default" and not mode.observed:
         tensor = column._read()
         if column.size and 0 <= rows.min() <= rows.max() < len(column):
-            batch = from_tensor(tensor.index_select(0, torch.from_numpy(rows).to(tensor.device)), column._ctx.plain)
-            return batch.as_np_ndarray() if column._is_numpy else batch
+            taken = from_tensor(tensor.index_select(0, torch.from_numpy(rows).to(tensor.device)), column._ctx.plain)
+            return taken.as_np_ndarray() if column._is_numpy else taken
     return _stack_by_dialect([column[row] for row in rows.tolist()])
 
 
-def _load(dataset: Any, batchify_fn: Batchify, indices: Iterable[Any]) -> Any:
+def _load(dataset: Any, batchify_fn: Batchify, indices: Iterable[Any], to_float32: bool = False) -> Any:
     if batchify_fn is _stack_by_dialect and getattr(type(dataset), "__getitem__", None) is ArrayDataset.__getitem__:
         rows = np.array(indices := list(indices))
         if rows.ndim == 1 and rows.dtype == np.int64:
-            batch = [_gather(column, rows) for column in dataset._data]
+            batch = [_gather(column, rows, to_float32) for column in dataset._data]
             return batch if len(batch) > 1 else batch[0]
     return batchify_fn([dataset[index] for index in indices])
 
@@ -90,8 +93,10 @@ class DataLoader:
     Give ``batch_sampler``, or else ``batch_size`` with ``last_batch`` and either ``shuffle`` or ``sampler``.
     ``num_workers`` processes, or threads with ``thread_pool``, keep ``prefetch`` batches under way, and each batch may
     take ``timeout`` seconds. They last for one pass; with ``auto_reload`` they start on it before it is asked for.
-    ``try_nopython`` is a tuning hint, with no effect.
+    In the 2.0 dialect, workers give an ArrayDataset's NumPy arrays as float32, unless ``try_nopython`` is False.
     """
+
+    _to_float32 = False
 
     def __init__(
         self,
@@ -131,11 +136,12 @@ class DataLoader:
         self._num_workers, self._thread_pool, self._timeout = max(num_workers, 0), thread_pool, timeout
         self._pin_memory, self._pin_device_id = pin_memory, pin_device_id
         self._prefetch = max(0, 2 * self._num_workers if prefetch is None else int(prefetch))
+        self._to_float32 = dialect.workers_load_float32 and num_workers > 0 and try_nopython is not False
         self.auto_reload = auto_reload
         self._iter = self._start() if auto_reload else None
 
     def _start(self) -> Iterator[Any]:
-        load = partial(_load, self._dataset, self._batchify_fn)
+        load = partial(_load, self._dataset, self._batchify_fn, to_float32=self._to_float32)
         pin_to = self._pin_device_id if self._pin_memory else None
         if not self._num_workers:
             return (pinned(load(indices), pin_to) for indices in self._batch_sampler)

@@ -4,6 +4,7 @@ import math
 from types import ModuleType
 from typing import Any, ClassVar
 
+from mixtape.dialect import dialect
 from mxnet.gluon.block import HybridBlock
 from mxnet.gluon.nn._arguments import LayerError, Sizes, layout_of, one_of, per_axis
 from mxnet.gluon.nn.activations import Activation, _fused
@@ -53,8 +54,10 @@ class _Filters(HybridBlock):
         )
 
     def _described(self, attrs: dict[str, Any], weight: Any) -> str:
+        forward = dialect.transposed_repr_reads_forward and "adj" in attrs
+        source, target = weight.shape[:2] if forward else weight.shape[1::-1]
         details = [
-            f"{weight.shape[1] or None} -> {weight.shape[0]}, kernel_size={attrs['kernel']}, stride={attrs['stride']}",
+            f"{source or None} -> {target}, kernel_size={attrs['kernel']}, stride={attrs['stride']}",
             any(attrs["pad"]) and f"padding={attrs['pad']}",
             set(attrs["dilate"]) != {1} and f"dilation={attrs['dilate']}",
             attrs["num_group"] != 1 and f"groups={attrs['num_group']}",

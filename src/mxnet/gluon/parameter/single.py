@@ -93,7 +93,8 @@ class Parameter:
         self.grad_req = grad_req
 
     def __repr__(self) -> str:
-        return f"{type(self).__name__} {self.name} (shape={self.shape}, dtype={self.dtype})"
+        name = "" if dialect.structural_names else f"{self.name} "
+        return f"{type(self).__name__} {name}(shape={self.shape}, dtype={self.dtype})"
 
     def __getstate__(self) -> dict[str, Any]:
         return {**vars(self), "_node": None}

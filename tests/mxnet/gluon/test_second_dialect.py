@@ -1,0 +1,40 @@
+"""Small things in which programs for MXNet 2.0 see a difference."""
+
+import numpy as onp
+import pytest
+
+from mxnet import gluon, np
+from mxnet.gluon import nn
+from mxnet.gluon.data import ArrayDataset, DataLoader
+
+pytestmark = pytest.mark.api("2.0")
+
+
+@pytest.mark.parametrize(
+    ("options", "expected"),
+    [
+        ({"num_workers": 1}, ["float32", "float32", "int64"]),
+        ({"num_workers": 1, "try_nopython": False}, ["float64", "uint8", "int64"]),
+        ({}, ["float64", "uint8", "int64"]),
+    ],
+)
+def test_workers_give_float32(options, expected):
+    dataset = ArrayDataset(*[onp.ones((2, 3), dtype) for dtype in ("float64", "uint8", "int64")])
+    (batch,) = DataLoader(dataset, 2, thread_pool=True, **options)
+    assert [field.dtype.name for field in batch] == expected
+
+
+def test_reprs():
+    layer = nn.Conv1DTranspose(2, 3, in_channels=4)
+    assert repr(layer) == "Conv1DTranspose(4 -> 2, kernel_size=(3,), stride=(1,))"
+    assert repr(gluon.Parameter("w", shape=(2,), dtype="float32")) == "Parameter (shape=(2,), dtype=float32)"
+
+
+def test_errors_are_of_the_classes_that_mxnet_raises():
+    with pytest.raises(ValueError, match="'other' is not present"):
+        nn.Dense(2).load_dict({"other": np.ones(2)}, allow_missing=True)
+    with pytest.raises(AssertionError, match="same length"):
+        ArrayDataset([1], [1, 2])
+    for convert in (int, float):
+        with pytest.raises(TypeError, match="not a scalar"):
+            convert(np.ones(2))
