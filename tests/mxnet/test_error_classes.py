@@ -7,7 +7,16 @@ import mxnet as mx
 from mxnet import gluon, nd, sym
 from mxnet.base import NotSupportedForSparseNDArray
 
+
+def backward_without_gradients(x):
+    module = mx.mod.Module(sym.var("data") * 2, label_names=None)
+    module.bind([("data", x.shape)], for_training=False)
+    module.init_params()
+    module.backward([x])
+
+
 MISTAKES = {
+    "a module bound to predict": (AssertionError, backward_without_gradients),
     "a number for an input": (AssertionError, lambda x: nd.broadcast_mul(x, 2.0)),
     "no shape": (AssertionError, lambda x: x.reshape()),
     "too few head gradients": (AssertionError, lambda x: mx.autograd.backward([x, x], [x])),

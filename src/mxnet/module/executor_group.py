@@ -7,7 +7,7 @@ from collections.abc import Mapping, Sequence
 from typing import Any
 
 from mixtape.context import Context
-from mixtape.errors import MXValueError
+from mixtape.errors import ArgumentError, MXValueError
 from mixtape.mode import unobserved
 from mxnet._api.calls import call
 from mxnet.base import _as_list
@@ -202,7 +202,7 @@ class DataParallelExecutorGroup:
     def backward(self, out_grads: Any = None) -> None:
         """Run every executor backwards, on its share of the outputs' gradients."""
         if not self.for_training:
-            raise MXValueError("backward needs a module that is bound with for_training=True")
+            raise ArgumentError("backward needs a module that is bound with for_training=True")
         grads = [] if out_grads is None else _as_list(out_grads)
         for executor, part, ctx in zip(self.execs, self.slices, self.contexts):
             axes = self.output_layouts if self.slices[1:] else [-1] * len(grads)
