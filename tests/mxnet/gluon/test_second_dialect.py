@@ -6,6 +6,7 @@ import pytest
 from mxnet import gluon, np
 from mxnet.gluon import nn
 from mxnet.gluon.data import ArrayDataset, DataLoader
+from mxnet.util import use_np
 
 pytestmark = pytest.mark.api("2.0")
 
@@ -38,3 +39,33 @@ def test_errors_are_of_the_classes_that_mxnet_raises():
     for convert in (int, float):
         with pytest.raises(TypeError, match="not a scalar"):
             convert(np.ones(2))
+
+
+@pytest.mark.parametrize("api", [pytest.param(api, marks=pytest.mark.api(api)) for api in ("1.9", "2.0")])
+def test_use_np_on_a_class_changes_neither_tracing_nor_deferred_shapes(api, tmp_path):
+    calls = []
+
+    @use_np
+    class Scale(gluon.HybridBlock):
+        def __init__(self):
+            super().__init__()
+            self.factor = gluon.Parameter("factor", shape=(-1,), init="ones", allow_deferred_init=True)
+
+        def infer_shape(self, x):
+            self.factor.shape = x.shape[-1:]
+
+        def forward(self, x):
+            calls.append(x.shape)
+            return x * self.factor.data() * 2
+
+    @use_np
+    class Derived(Scale):
+        pass
+
+    block = Derived()
+    block.initialize()
+    block.hybridize()
+    assert [block(np.ones((1, 2))).tolist() for _ in range(3)] == [[[2, 2]]] * 3
+    assert len(calls) == 1
+    graph, parameters = block.export(str(tmp_path / "scale"))
+    assert gluon.SymbolBlock.imports(graph, "data", parameters)(np.ones((1, 2))).asnumpy().tolist() == [[2, 2]]

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import functools
+import inspect
 from collections.abc import Callable
 from types import ModuleType
 from typing import Any
@@ -39,7 +40,14 @@ class _MixedInputsError(ValueError, TypeError):
 
 @functools.lru_cache(maxsize=1024)
 def _depth_of(kind: type, method: str) -> int:
-    return next(depth for depth, base in enumerate(kind.__mro__) if method in vars(base))
+    """Find how far up the bases a method was written. ``use_np`` wraps inherited methods too, and does not count."""
+    written = inspect.unwrap(getattr(kind, method))
+    owners = [(depth, base) for depth, base in enumerate(kind.__mro__) if method in vars(base)]
+    return max(depth for depth, base in owners if inspect.unwrap(getattr(base, method)) is written)
+
+
+def _lacks_hybrid_forward(kind: type) -> bool:
+    return kind.__mro__[_depth_of(kind, "hybrid_forward")] is HybridBlock
 
 
 class HybridBlock(Block):
@@ -108,7 +116,7 @@ class HybridBlock(Block):
         """Tell whether the graph is made of ``forward``, rather than of ``hybrid_forward``."""
         kind: type = type(self)
         own, hybrid = _depth_of(kind, "forward"), _depth_of(kind, "hybrid_forward")
-        if type(self).hybrid_forward is HybridBlock.hybrid_forward:
+        if _lacks_hybrid_forward(kind):
             return own < hybrid and "hybrid_forward" not in vars(self)
         return own < hybrid and dialect.traces_overridden_forward
 
@@ -188,7 +196,7 @@ class HybridBlock(Block):
         call = self._call_of(args, {})
         if call is None:
             raise ValueError("shapes and types are inferred from arrays, not from symbols")
-        if self._runs_eagerly and type(self).hybrid_forward is HybridBlock.hybrid_forward:
+        if self._runs_eagerly and _lacks_hybrid_forward(type(self)):
             if unknown := [name for name, parameter in self._reg_params.items() if not parameter._shape_is_known]:
                 raise RuntimeError(f"{type(self).__name__} must define infer_shape, to set the shape of {unknown[0]}")
             return
