@@ -69,3 +69,11 @@ def test_use_np_on_a_class_changes_neither_tracing_nor_deferred_shapes(api, tmp_
     assert len(calls) == 1
     graph, parameters = block.export(str(tmp_path / "scale"))
     assert gluon.SymbolBlock.imports(graph, "data", parameters)(np.ones((1, 2))).asnumpy().tolist() == [[2, 2]]
+
+
+def test_gelu_by_tanh():
+    x = onp.float32([-2, 0.5, 3])
+    expected = x / 2 * (1 + onp.tanh(onp.sqrt(2 / onp.pi) * (x + 0.044715 * x**3)))
+    onp.testing.assert_allclose(nn.GELU(approximation="tanh")(np.array(x)).asnumpy(), expected, rtol=1e-5)
+    with pytest.raises(ValueError, match="approximation"):
+        nn.GELU(approximation="sigmoid")

@@ -79,10 +79,18 @@ class SELU(HybridBlock):
 
 
 class GELU(HybridBlock):
-    """``x`` times the standard normal distribution function of ``x``."""
+    """``x`` times the standard normal distribution function of ``x``, exactly (``"erf"``) or by ``"tanh"``."""
+
+    _act_type = "gelu"
+
+    def __init__(self, prefix: str | None = None, params: Any = None, *, approximation: str = "erf") -> None:
+        if approximation not in ("erf", "tanh"):
+            raise ValueError(f"GELU: approximation must be 'erf' or 'tanh', not {approximation!r}")
+        super().__init__(prefix, params)
+        self._act_type = "gelu" if approximation == "erf" else "gelu_tanh"
 
     def hybrid_forward(self, F: ModuleType, x: Any) -> Any:
-        return F.LeakyReLU(x, act_type="gelu", name="fwd")
+        return F.LeakyReLU(x, act_type=self._act_type, name="fwd")
 
 
 class Swish(HybridBlock):
