@@ -43,6 +43,7 @@ class Options(TypedDict, total=False):
     pure: ByAttrs[bool]  # False if chance, the training mode or Python code matters, or each call adds a loss
     elementwise: bool  # True if each result depends only on the inputs' elements at its place, after broadcasting
     calls_python: bool  # True if the kernel runs the user's code, which may have effects of its own
+    sized_by_values: bool | Callable[[Sequence[Tensor]], bool]  # True if the inputs' values decide a result's shape
     makes_sparse: ByAttrs[bool]  # True if dense inputs can give a sparse output
     takes_ctx: bool  # True if a call may name a context, though only that of its inputs
     idle: Sequence[str]  # keywords that programs pass, which cannot change the result and are not kept

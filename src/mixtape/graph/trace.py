@@ -26,6 +26,11 @@ class Abandoned(BaseException):
     """Ends a rehearsal after the trace gave up. No ``except Exception`` in the user's code may stop it."""
 
 
+def _at_users_line(reason: str) -> str:
+    frame = user_frame()[0]
+    return f"it {reason} at {frame.f_code.co_filename}:{frame.f_lineno}"
+
+
 class Capture:
     """What making a graph from symbols and from arrays share: the autograd switches at the start."""
 
@@ -52,12 +57,14 @@ class Tracer(Capture):
     def __init__(self, ctx: Context) -> None:
         super().__init__()
         self.failure: str | None = None
+        self.fixed_size: str | None = None  # where the code read a size that other values would change
         self.rehearsing = False
         self.captured: dict[Node, Array] = {}
         self.owners: dict[int, Any] = {}  # by an array's id, the parameter that it came from
         self._device = ctx.torch_device
         self._entries: dict[int, tuple[weakref.ref[Array], Entry]] = {}
         self._shared: set[Entry] = set()
+        self._sized_by_values: set[Entry] = set()
         self._effects: list[Node] = []
         self._counts: Counter[str] = Counter()
         self._rehearsed: dict[Entry, Array] = {}
@@ -66,10 +73,15 @@ class Tracer(Capture):
     def give_up(self, reason: str) -> None:
         """Note why the code cannot become a graph, with the user's line."""
         if self.failure is None:
-            frame = user_frame()[0]
-            self.failure = f"it {reason} at {frame.f_code.co_filename}:{frame.f_lineno}"
+            self.failure = _at_users_line(reason)
         if self.rehearsing:
             raise Abandoned
+
+    def measure(self, array: Array) -> None:
+        """Note that Python reads an array's size, which the graph will hold as a number."""
+        reference, entry = self._entries.get(id(array), (None, None))
+        if self.fixed_size is None and entry in self._sized_by_values and reference and reference() is array:
+            self.fixed_size = _at_users_line("reads a shape that depends on values")
 
     def bind(self, array: Array, entry: Entry) -> None:
         """Say which value of the graph an array holds."""
@@ -108,8 +120,13 @@ class Tracer(Capture):
             self.give_up(f"has {op.name} update an intermediate array")
         if not self.rehearsing and (written or op.calls_python):
             self._effects.append(node)
+        sized = op.options.get("sized_by_values", False)
+        varies = sized([array._tensor for array in inputs]) if callable(sized) else sized
+        varies = varies or not self._sized_by_values.isdisjoint(node.inputs)
         for slot, array in enumerate(outputs):
             self.bind(array, Entry(node, slot))
+            if varies and array._tensor.ndim:
+                self._sized_by_values.add(Entry(node, slot))
 
     def share(self, source: Array, view: Array) -> None:
         """Note that two arrays have one buffer, so that a write to either would change both."""

@@ -20,7 +20,7 @@ def _mask_shapes(inputs: Shapes, outputs: Shapes, attrs: Attrs) -> tuple[Shapes,
     return [None, data and (data[normalize_axis(attrs.axis, len(data))],)], [resized(data, attrs.axis, -1)]
 
 
-@operator("_contrib_boolean_mask", "_npi_boolean_mask", shapes=_mask_shapes, types=data_type)
+@operator("_contrib_boolean_mask", "_npi_boolean_mask", shapes=_mask_shapes, types=data_type, sized_by_values=True)
 def boolean_mask(data: Tensor, index: Tensor, *, axis: int = 0) -> Tensor:
     """The slices along ``axis`` for which the vector ``index`` is not 0."""
     if index.shape != (data.size(axis),):
@@ -71,7 +71,7 @@ def _dynamic_shapes(inputs: Shapes, outputs: Shapes, attrs: Attrs) -> tuple[Shap
     return [], [None if inputs[1] is None or inputs[1][0] < 0 else (-1,) * inputs[1][0]]
 
 
-@operator("_contrib_dynamic_reshape", shapes=_dynamic_shapes, types=data_type)
+@operator("_contrib_dynamic_reshape", shapes=_dynamic_shapes, types=data_type, sized_by_values=True)
 def dynamic_reshape(data: Tensor, shape: Tensor) -> Tensor:
     """``reshape``, with the shape in an array."""
     return reshape(data, shape=tuple(shape.long().tolist()))

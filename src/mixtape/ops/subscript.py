@@ -3,6 +3,7 @@
 A key is a tuple of integers, slices, None and Ellipsis, in which ``INPUT`` stands for the next index array.
 """
 
+from collections.abc import Sequence
 from types import EllipsisType
 from typing import Annotated, Any
 
@@ -97,7 +98,12 @@ def _types(inputs: Types, outputs: Types, attrs: Attrs) -> tuple[Types, Types]:
     return outputs, inputs[:1]
 
 
-@operator("_subscript", types=_types)
+def has_mask(inputs: Sequence[Tensor]) -> bool:
+    """Tell whether any of the index arrays, which follow the data, is boolean."""
+    return any(index.dtype is torch.bool for index in inputs[1:])
+
+
+@operator("_subscript", types=_types, sized_by_values=has_mask)
 def subscript(data: Tensor, *indices: Tensor, key: KeyAttribute, legacy: bool = False) -> Tensor:
     """``data[key]``. With ``legacy``, a single element has ``mx.nd``'s shape for one."""
     reversed_axes, parts = _resolve(data.shape, key, indices)

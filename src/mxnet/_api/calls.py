@@ -22,7 +22,7 @@ R = TypeVar("R")
 OPERANDS = (Array, SymbolBase)
 _PREFIXES = ("_contrib_", "_linalg_", "_random_", "_image_", "_sparse_", "_npx__image_", "_npx_", "_npi_", "_np_")
 # The options that leave an operator fit for ``_run_unobserved``.
-_HARMLESS = {"doc", "shapes", "types", "elementwise", "takes_ctx", "idle"}
+_HARMLESS = {"doc", "shapes", "types", "elementwise", "takes_ctx", "idle", "sized_by_values"}
 _KINDS = Array._kinds
 
 

@@ -60,6 +60,8 @@ class NDArray(Array, Methods, kind="default"):
     @property
     def shape(self) -> Shape:
         """The size of each dimension."""
+        if mode.tracer is not None:
+            mode.tracer.measure(self)
         return tuple(self._tensor.shape)
 
     @property
@@ -70,6 +72,8 @@ class NDArray(Array, Methods, kind="default"):
     @property
     def size(self) -> int:
         """The number of elements."""
+        if mode.tracer is not None:
+            mode.tracer.measure(self)
         return self._tensor.numel()
 
     @property
@@ -92,6 +96,8 @@ class NDArray(Array, Methods, kind="default"):
     def __len__(self) -> int:
         if not self._tensor.ndim:
             raise TypeError("len() of an array with no dimensions")
+        if mode.tracer is not None:
+            mode.tracer.measure(self)
         return self._tensor.shape[0]
 
     def __repr__(self) -> str:

@@ -34,6 +34,7 @@ def _delete_shapes(inputs: Shapes, outputs: Shapes, attrs: Attrs) -> tuple[Shape
 
 @operator(
     "_npi_delete",
+    sized_by_values=lambda inputs: len(inputs) > 1,
     shapes=_delete_shapes,
     types=data_type,
     uses={"obj": lambda attrs: attrs.step is None and attrs.int_ind is None},

@@ -12,7 +12,7 @@ from mixtape.ops.axes import data_type, resized
 from mixtape.ops.index import positions
 from mixtape.ops.numpy.common import along, computed, promoted, typed
 from mixtape.ops.numpy.elementwise import number_like
-from mixtape.ops.subscript import INPUT, Key, subscript, subscript_assign
+from mixtape.ops.subscript import INPUT, Key, has_mask, subscript, subscript_assign
 from mixtape.registry import operator
 from mixtape.rules import Shapes, fixed_type, like_first
 
@@ -23,7 +23,7 @@ def _nonzero_shapes(inputs: Shapes, outputs: Shapes, attrs: Attrs) -> tuple[Shap
     return [], [None if inputs[0] is None else (-1, len(inputs[0]) or 1)]
 
 
-@operator("_npx_nonzero", "_npi_nonzero", shapes=_nonzero_shapes, types=_indices)
+@operator("_npx_nonzero", "_npi_nonzero", shapes=_nonzero_shapes, types=_indices, sized_by_values=True)
 def nonzero(x: Tensor) -> Tensor:
     """The indices of the elements that are not zero, a row for each."""
     return torch.atleast_1d(x).bool().nonzero()
@@ -39,6 +39,7 @@ def _unique_shapes(inputs: Shapes, outputs: Shapes, attrs: Attrs) -> tuple[Shape
 
 @operator(
     "_npi_unique",
+    sized_by_values=True,
     shapes=_unique_shapes,
     types=typed(lambda attrs, dtype: [dtype, *[torch.int64] * _unique_extras(attrs)]),
     outputs=lambda attrs: 1 + _unique_extras(attrs),
@@ -62,6 +63,7 @@ def unique(
 
 @operator(
     "_npi_bincount",
+    sized_by_values=True,
     shapes=lambda inputs, outputs, attrs: ([], [(-1,)]),
     types=lambda inputs, outputs, attrs: ([], [inputs[1] if attrs.has_weights else torch.int64]),
     uses={"weights": lambda attrs: attrs.has_weights},
@@ -175,7 +177,7 @@ def index_update(a: Tensor, ind: Tensor, val: Tensor) -> Tensor:
 # What MXNet's own graph files have for subscripts with arrays.
 
 
-@operator("_npi_advanced_indexing", types=data_type)
+@operator("_npi_advanced_indexing", types=data_type, sized_by_values=has_mask)
 def index_by_array(data: Tensor, indices: Tensor) -> Tensor:
     """``data[indices]``."""
     return subscript(data, indices, key=Key([INPUT]))

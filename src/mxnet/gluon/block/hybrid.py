@@ -12,7 +12,7 @@ from mixtape.array import Array
 from mixtape.context import Context
 from mixtape.dialect import dialect
 from mixtape.dtypes import DTypeLike
-from mixtape.errors import suggestion
+from mixtape.errors import suggestion, warn
 from mixtape.formats.files import PathLike
 from mixtape.graph.trace import NeedsArrays
 from mixtape.mode import mode, unobserved
@@ -218,6 +218,8 @@ class HybridBlock(Block):
             raise RuntimeError(f"{name} cannot become a graph: {self._cache.failure}")
         if self._cache.latest is None:
             raise RuntimeError(f"{name} has no graph yet: call hybridize(), and then run it at least once")
+        if self._cache.fixed_size:
+            warn(f"the graph of {name} may not hold for other values: {self._cache.fixed_size}")
         return self._cache.latest
 
     def debug_str(self, *args: Any, **kwargs: Any) -> str:
