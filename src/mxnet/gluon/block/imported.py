@@ -16,6 +16,7 @@ from mixtape.errors import ArgumentError, MXNetError
 from mixtape.formats.files import PathLike
 from mixtape.graph import infer
 from mixtape.graph.ir import Entry, Graph
+from mixtape.rules import is_known
 from mxnet._api import trees
 from mxnet._api.compose import single_entry, symbol
 from mxnet.base import _as_list
@@ -101,10 +102,18 @@ class SymbolBlock(HybridBlock):
     def __repr__(self) -> str:
         return f"{type(self).__name__}(\n  {self._outputs!r} : {len(self._input_names)} -> {len(self._outputs)}\n)"
 
+    def _adopt_declared_shapes(self) -> None:
+        """Give a parameter that still has no shape the one that its variable declares, which no operator may imply."""
+        for node in self._outputs._graph.inputs:
+            waits = node.name in self._params and self._params[node.name].shape is None
+            if waits and is_known(shape := infer.declared_shape(node)):
+                self._params[node.name].shape = shape
+
     def _hybrid_body(self, *args: Any, **kwargs: Any) -> Any:
         given = trees.flatten(args)[0]
         if kwargs or len(given) != len(self._input_names):
             raise ValueError(f"the SymbolBlock takes {len(self._input_names)} inputs by position: {self._input_names}")
+        self._adopt_declared_shapes()
         entries = {name: parameter.var()._entries[0] for name, parameter in self._params.items()}
         entries |= {name: single_entry(value, "SymbolBlock") for name, value in zip(self._input_names, given)}
         # Fresh nodes, so that a loop body that calls this block sees them as its own.

@@ -77,3 +77,10 @@ def test_an_export_whose_parameters_fail_keeps_the_earlier_graph(tmp_path):
     with pytest.raises(OSError, match="cannot save"):
         net.export(tmp_path / "m")
     assert (tmp_path / "m-symbol.json").read_text() == "earlier"
+
+
+def test_a_symbol_block_takes_a_shape_that_only_the_variable_declares():
+    data = mx.sym.var("data")
+    block = gluon.SymbolBlock(mx.sym.dot(data, mx.sym.var("weight", shape=(2, 3))), data)
+    block.initialize(mx.init.One())
+    assert block(mx.nd.ones((1, 2))).asnumpy().tolist() == [[2, 2, 2]]
