@@ -25,7 +25,7 @@ CHANNELS_LAST = Operator(_channels_last, ["channels_last"])
 
 
 def choose_layout(graph: Graph) -> Graph:
-    """Convert the data of each wide 2-D convolution, which costs nothing if it is converted already."""
+    """Convert the inputs of each wide 2-D convolution, which costs nothing if it is converted already."""
     converted: dict[Entry, Entry] = {}
 
     def convert(node: Node, inputs: list[Entry]) -> list[Entry] | None:
@@ -33,8 +33,10 @@ def choose_layout(graph: Graph) -> Graph:
             return None
         if node.attrs["num_filter"] < MIN_FILTERS or graph.meets_writes(node):
             return None
-        if inputs[0] not in converted:
-            converted[inputs[0]] = Entry(Node(CHANNELS_LAST, node.name, inputs[:1]))
-        return node.with_inputs([converted[inputs[0]], *inputs[1:]]).outputs
+        # The kernels would convert a weight themselves, but once forwards and again backwards.
+        for entry in inputs[: 1 if node.attrs["kernel"] == (1, 1) else 2]:
+            if entry not in converted:
+                converted[entry] = Entry(Node(CHANNELS_LAST, node.name, [entry]))
+        return node.with_inputs([converted.get(entry, entry) for entry in inputs]).outputs
 
     return graph.rewrite(convert) if graph.calls("Convolution") else graph
