@@ -1,4 +1,4 @@
-"""Prepacked, fused convolutions. PyTorch's entry points for them are private, so only this file knows them."""
+"""oneDNN's products and fused convolutions. PyTorch's entry points for them are private; only this file knows them."""
 
 from functools import cache
 from typing import Any
@@ -89,5 +89,25 @@ def is_live() -> bool:
             torch.allclose(layer._unfused(data, extra), layer._fused(data, extra, reuse), atol=1e-4)
             for extra, reuse in ((None, False), (addend, False), (addend, True))
         )
+    except (AttributeError, RuntimeError, TypeError):
+        return False
+
+
+def linear(rows: Tensor, weight: Tensor, bias: Tensor | None) -> Tensor:
+    """``rows @ weight.T + bias`` in float32, with no gradient."""
+    if not (weight.is_contiguous() or weight.t().is_contiguous()):
+        weight = weight.contiguous()
+    bias = bias if bias is None else bias.contiguous()
+    return torch.ops.mkldnn._linear_pointwise.default(rows.contiguous(), weight, bias, "none", (), "")
+
+
+@cache
+def multiplies() -> bool:
+    """Tell whether ``linear`` works here, and stands beside MKL, the one library that it is known to beat."""
+    if not (torch.backends.mkldnn.is_available() and torch.backends.mkl.is_available()):
+        return False
+    rows, weight = torch.arange(24.0).view(2, 3, 4), torch.arange(20.0).view(4, 5).t()
+    try:
+        return torch.equal(linear(rows, weight, weight[:, 0]), functional.linear(rows, weight, weight[:, 0]))
     except (AttributeError, RuntimeError, TypeError):
         return False

@@ -24,6 +24,7 @@ HOT_CALLS, HOT_SECONDS = 8, 0.2
 # Each session holds a copy of the weights.
 MAX_SESSIONS, MAX_SHAPES = 2, 64
 REQUIRED_GAIN, TOLERANCE = 1.05, 1e-4
+_TIMING_SECONDS = 0.08
 
 # One input cannot show that two runtimes agree on ties, indices or jumps, so only continuous operators qualify.
 _CONTINUOUS = frozenset(
@@ -66,7 +67,12 @@ def _best_seconds(work: Callable[[], object]) -> float:
         work()
         return time.perf_counter() - start
 
-    return min(seconds() for _ in range(4))
+    # For long enough that the other runtime's threads have stopped spinning.
+    end = time.perf_counter() + _TIMING_SECONDS
+    best = min(seconds() for _ in range(3))
+    while time.perf_counter() < end:
+        best = min(best, seconds())
+    return best
 
 
 class Promoting:

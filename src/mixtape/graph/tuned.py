@@ -6,6 +6,7 @@ from collections.abc import Callable, Collection, Sequence
 from contextlib import suppress
 from typing import NamedTuple, Protocol
 
+import numpy as np
 import torch
 from torch import Tensor
 
@@ -89,6 +90,9 @@ class Tuned:
 
 
 def _is_finite(tensor: Tensor) -> bool:
+    if tensor.dtype is torch.float32:
+        # By NumPy, as PyTorch's threads would wake, and then spin on the cores that ONNX Runtime's need.
+        return not tensor.numel() or all(math.isfinite(bound(tensor.numpy(force=True))) for bound in (np.min, np.max))
     return not tensor.is_floating_point() or math.isfinite(tensor.sum())
 
 

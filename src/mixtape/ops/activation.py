@@ -8,6 +8,7 @@ from torch import Tensor
 from torch.nn import functional
 
 from mixtape.attributes import Attrs, Shape
+from mixtape.dtypes import constant
 from mixtape.mode import mode as switches
 from mixtape.ops.common import normalize_axis
 from mixtape.registry import operator
@@ -101,5 +102,5 @@ def dropout(
     shape = list(data.shape)
     for axis in axes:
         shape[normalize_axis(axis, data.ndim)] = 1
-    kept = torch.rand(shape, device=data.device).ge_(p)
-    return data * kept.to(data.dtype).mul_(1 / (1 - p) if p < 1 else 0)
+    kept = torch.rand(shape, device=data.device).ge_(constant(p, torch.float32)).to(data.dtype)
+    return data * kept.mul_(constant(1 / (1 - p) if p < 1 else 0, data.dtype))

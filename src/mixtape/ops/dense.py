@@ -4,11 +4,11 @@ import math
 
 import torch
 from torch import Tensor
-from torch.nn import functional
 
 from mixtape.attributes import Attrs
 from mixtape.gradient import Backward, attach
 from mixtape.ops.common import widened
+from mixtape.products import linear
 from mixtape.registry import operator
 from mixtape.rules import Shapes, Types
 from mixtape.sparse import storage
@@ -50,7 +50,7 @@ def fully_connected(
         if bias.shape != (num_hidden, 1):  # a column is what a row_sparse bias has to be
             raise ValueError(f"bias must have shape {(num_hidden,)}, not {tuple(bias.shape)}")
         bias = bias[:, 0]
-    return widened(functional.linear, data, weight, bias)
+    return widened(linear, data, weight, bias)
 
 
 def _embedding_shapes(inputs: Shapes, outputs: Shapes, attrs: Attrs) -> tuple[Shapes, Shapes]:

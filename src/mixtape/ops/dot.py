@@ -8,6 +8,7 @@ from torch import Tensor
 from mixtape.attributes import Attrs, Shape
 from mixtape.ops.common import check_same_dtype, widened
 from mixtape.ops.identity import cast_storage
+from mixtape.products import product
 from mixtape.registry import operator
 from mixtape.rules import Shapes, merge
 from mixtape.sparse import storage
@@ -52,7 +53,7 @@ def dot(
     """Sum products over the last axis of ``lhs`` and the first of ``rhs``; transposing takes the other end."""
     check_same_dtype(lhs, rhs)
     if lhs.ndim == 2 == rhs.ndim:
-        result = widened(torch.mm, lhs.T if transpose_a else lhs, rhs.T if transpose_b else rhs)
+        result = widened(product, lhs.T if transpose_a else lhs, rhs.T if transpose_b else rhs)
     else:
         axes = [0 if transpose_a else -1], [-1 if transpose_b else 0]
         _inner(lhs.size(*axes[0]), rhs.size(*axes[1]))  # tensordot would broadcast a size of 1

@@ -13,6 +13,7 @@ from torch import Tensor
 from torch.nn import functional
 
 from mixtape.gradient import Backward, attach, differentiate, recomputed, untaped, wants_gradient
+from mixtape.products import linear, product
 from mixtape.recurrence.sweeps import SWEEPS
 
 GATES = {"rnn_relu": 1, "rnn_tanh": 1, "lstm": 4, "gru": 3}
@@ -87,7 +88,7 @@ def _swept(mode: str, data: Tensor, states: Sequence[Tensor], weights: Sequence[
     inputs, count = [data, *states, *weights], len(states)
     total, sweeps = len(inputs), SWEEPS[mode]
     sequence, *firsts, i2h, h2h, i2h_bias, h2h_bias = map(untaped, inputs)
-    kept = sweeps.forward(functional.linear(sequence, i2h, i2h_bias), [first[0] for first in firsts], h2h, h2h_bias)
+    kept = sweeps.forward(linear(sequence, i2h, i2h_bias), [first[0] for first in firsts], h2h, h2h_bias)
     results = [kept[0][1:], *[history[-1:].clone() for history in kept[:count]]]
 
     def gradient(backward: Backward) -> Sequence[Tensor | None]:
@@ -101,10 +102,10 @@ def _swept(mode: str, data: Tensor, states: Sequence[Tensor], weights: Sequence[
         driven, fed_back = found.driven.flatten(0, 1), found.fed_back.flatten(0, 1)
         i2h_bias = driven.sum(0)
         return [
-            found.driven @ i2h if backward.needed[0] else None,
+            product(driven, i2h).reshape(sequence.shape) if backward.needed[0] else None,
             *[state[None] for state in found.states],
-            driven.t() @ sequence.flatten(0, 1) if backward.needed[total - 4] else None,
-            fed_back.t() @ saved[0][:-1].flatten(0, 1) if backward.needed[total - 3] else None,
+            product(driven.t(), sequence.flatten(0, 1)) if backward.needed[total - 4] else None,
+            product(fed_back.t(), saved[0][:-1].flatten(0, 1)) if backward.needed[total - 3] else None,
             i2h_bias,
             i2h_bias if found.fed_back is found.driven else fed_back.sum(0),
         ]

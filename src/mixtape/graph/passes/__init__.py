@@ -10,6 +10,7 @@ from functools import partial
 from mixtape import casting
 from mixtape.errors import MXValueError
 from mixtape.graph.ir import Graph, Node
+from mixtape.graph.passes.batch_products import batch_products
 from mixtape.graph.passes.choose_layout import choose_layout
 from mixtape.graph.passes.drop_identities import drop_identities
 from mixtape.graph.passes.fold_batch_norm import fold_batch_norm
@@ -27,6 +28,7 @@ def _in_order(weights: Collection[Node]) -> dict[str, Callable[[Graph], Graph]]:
         "drop_identities": partial(drop_identities, predicting=bool(weights)),
         "share_subexpressions": share_subexpressions,
         "fuse_unrolled_cells": fuse_unrolled_cells,
+        "batch_products": batch_products,
         "peel_loops": peel_loops,
         "fold_batch_norm": partial(fold_batch_norm, weights=weights),
         "fuse_convolution": partial(fuse_convolution, weights=weights),

@@ -1,9 +1,7 @@
 """Run the steps of an unrolled standard cell as one recurrent layer."""
 
-from collections import Counter, defaultdict
-from collections.abc import Iterator, Mapping, Sequence
-from heapq import heappop, heappush
-from itertools import pairwise
+from collections import Counter
+from collections.abc import Sequence
 
 import torch
 from torch import Tensor
@@ -11,6 +9,7 @@ from torch import Tensor
 from mixtape.graph.ir import Entry, Graph, Node
 from mixtape.graph.passes.cells import Cell, Step, steps_ending_in
 from mixtape.graph.passes.common import Opaque, movable, name_of
+from mixtape.graph.passes.merging import merged
 from mixtape.registry import Operator
 
 MIN_STEPS = 3
@@ -65,52 +64,9 @@ def _layer_for(chain: Sequence[Step]) -> Node:
     return Node(UNROLLED_LAYER, first.new_states[0].node.name, inputs, settings)
 
 
-def _in_order(graph: Graph, layers: Mapping[Node, Sequence[Step]]) -> Iterator[Node]:
-    """Schedule the nodes: each layer ahead of the values that it gives, and those that may not move in order.
-
-    That leaves out a layer that would wait for itself, such as a decoder, whose input is its own last output.
-    """
-    can_move = movable(graph)
-    edges = [(source, node) for node in (*graph.nodes, *layers) for source, _ in node.inputs]
-    edges += pairwise(node for node in graph.schedule if node.op and not can_move(node))
-    edges += [(layer, node) for layer, chain in layers.items() for node, _ in _results(chain)]
-    followers: dict[Node, list[Node]] = defaultdict(list)
-    for earlier, later in edges:
-        followers[earlier].append(later)
-    awaited = Counter(later for _, later in edges)
-    ready = [(node.serial, node) for node in graph.schedule if not awaited[node]]
-
-    def release(node: Node) -> None:
-        for later in followers.pop(node, ()):
-            awaited[later] -= 1
-            if not awaited[later]:
-                heappush(ready, (later.serial, later))
-
-    def whatever_is_ready() -> Iterator[Node]:
-        while ready:
-            node = heappop(ready)[1]
-            yield node
-            release(node)
-
-    yield from whatever_is_ready()
-    for layer in layers:
-        awaited[layer] = -1  # if it has not come by now, it never will
-        release(layer)
-        yield from whatever_is_ready()
-
-
 def fuse_unrolled_cells(graph: Graph) -> Graph:
     """Put a layer in the place of each chain of steps whose data can all be computed before its first."""
     products = (node for node in graph.nodes if name_of(node) == "FullyConnected")
     if not any(graph.uses[node.inputs[1]] >= MIN_STEPS for node in products):
         return graph
-    layers = {_layer_for(chain): chain for chain in _chains(graph)}
-    if not layers:
-        return graph
-    current: dict[Entry, Entry] = {}
-    for node in _in_order(graph, layers):
-        if node.op is not None:
-            copy = node.with_inputs([current.get(entry, entry) for entry in node.inputs])
-            for old, new in zip(_results(layers[node]) if node in layers else node.outputs, copy.outputs):
-                current.setdefault(old, new)  # a layer's results stand, and nothing then reads its steps
-    return Graph(current.get(entry, entry) for entry in graph.outputs)
+    return merged(graph, {_layer_for(chain): _results(chain) for chain in _chains(graph)})

@@ -284,3 +284,16 @@ def test_with_no_tape_a_long_loop_goes_in_pieces(limit, monkeypatch):
     cell = CELLS["lstm"]()
     optimized(Of(looped, cell=cell), *inputs_for(cell))
     assert lengths[:3] == [2, 2, 1] and lengths[-1] == STEPS
+
+
+@pytest.mark.parametrize("kind", [Of, Traced])
+def test_the_input_products_of_any_unrolled_cell_are_one(kind, ctx):
+    cell = stack_of(*[rnn.ZoneoutCell(CELLS[name](), zoneout_states=0.3) for name in ("lstm", "gru")])
+    inputs = [normal(STEPS, BATCH, WIDTH), *[normal(BATCH, WIDTH) for _ in range(3)]]
+    source = optimized(kind(unrolled, cell=cell), *inputs)
+    assert (source.count("= batched_product"), source.count("= FullyConnected")) == (2, 2 * STEPS)
+
+
+def test_uses_of_a_layer_with_unlike_data_stay_right():
+    net = Of(lambda net, F, *rows: [F.relu(net.dense(row)) for row in rows], dense=nn.Dense(2))
+    assert "batched_product" in optimized(net, normal(1, 4), normal(3, 2, 2), normal(2, 4))
