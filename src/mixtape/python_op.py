@@ -2,7 +2,7 @@
 
 import copy
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Container, Iterator, Sequence
+from collections.abc import Callable, Collection, Iterator, Sequence
 from contextlib import contextmanager
 from functools import lru_cache
 from typing import Any, NoReturn, TypeVar
@@ -58,7 +58,7 @@ class PythonCall(ABC):
     name: str  # for errors
     numpy: bool  # whether the user's code gets ``mxnet.numpy`` arrays
     instance: Any  # the user's object, whose attributes carry values from forward to backward
-    unread: Container[int] = ()  # positions in (*inputs, *outputs) that backward says it does not need
+    unread: Collection[int] = ()  # positions in (*inputs, *outputs) that backward says it does not need
 
     @abstractmethod
     def forward(self, inputs: list[Array], ctx: Context) -> list[Array]:
@@ -94,10 +94,9 @@ class PythonCall(ABC):
         self._ctx, self._training = ctx, mode.training
         self._layouts = [(tensor.shape, tensor.dtype) for tensor in tensors]
         # These hold no history, so the user's object may keep any of them without forming a cycle.
-        kept = [
-            self._array(torch.zeros(0), ctx) if position in self.unread else array
-            for position, array in enumerate((*inputs, *outputs))
-        ]
+        kept = inputs + outputs
+        for position in self.unread:
+            kept[position] = self._array(torch.zeros(0), ctx)
         self._inputs, self._outputs = kept[: len(inputs)], kept[len(inputs) :]
         return attach(results, tensors, self._gradient, self.unread)
 
@@ -107,7 +106,7 @@ class PythonCall(ABC):
     def _gradient(self, backward: Backward) -> list[Tensor | None]:
         higher = torch.is_grad_enabled()
         # Copies, since the engine may hand one gradient to several operators and the user's code may write to it.
-        grads = [self._array(untaped(grad).clone(), self._ctx) for grad in backward.grads]
+        grads = [self._array((untaped(grad) if higher else grad).clone(), self._ctx) for grad in backward.grads]
         with torch.enable_grad(), _user_scope(self._ctx, recording=higher):
             if not higher:
                 return [None if x is None else x._tensor for x in self._checked_backward(grads, backward)]
@@ -175,6 +174,8 @@ class PythonCall(ABC):
 
 
 def _user_scope(ctx: Context, recording: bool) -> scope:
+    if mode.capture is mode.tracer is mode.instances is None and not mode.symbolic and current_context() is ctx:
+        return scope(recording=recording)  # the same, in a third of the time
     return scope(recording=recording, capture=None, tracer=None, symbolic=False, context=ctx, instances=None)
 
 

@@ -120,8 +120,9 @@ class CustomOpProp:
 
 
 def _require_dense(method: str, stypes: Sequence[str]) -> None:
-    for stype in set(stypes) - {"default", "undefined"}:
-        raise AssertionError(f"the default {method} takes no {stype} array; override it to support sparse storage")
+    for stype in stypes:
+        if stype not in ("default", "undefined"):
+            raise AssertionError(f"the default {method} takes no {stype} array; override it to support sparse storage")
 
 
 def register(reg_name: str) -> Callable[[type[T]], type[T]]:

@@ -98,7 +98,8 @@ def linear(rows: Tensor, weight: Tensor, bias: Tensor | None) -> Tensor:
     if not (weight.is_contiguous() or weight.t().is_contiguous()):
         weight = weight.contiguous()
     bias = bias if bias is None else bias.contiguous()
-    return torch.ops.mkldnn._linear_pointwise.default(rows.contiguous(), weight, bias, "none", (), "")
+    rows = rows[None].contiguous()[0]  # PyTorch transposes a bare matrix on one thread
+    return torch.ops.mkldnn._linear_pointwise.default(rows, weight, bias, "none", (), "")
 
 
 @cache

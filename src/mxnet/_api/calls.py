@@ -149,10 +149,11 @@ def function(name: str) -> Callable[..., Any]:
     hint, numpy = short.lower(), name.startswith("_np")
     lists = name.startswith("_npx_")
     plain = len(op.parameters) == 1 and not (op.variadic or op.required_attributes or op.options.keys() - _HARMLESS)
+    short_way = _unobserved(op, numpy) if plain and not op.takes_device else None
 
     def operator(*args: Any, **kwargs: Any) -> Any:
-        if plain and not kwargs and len(args) == 1 and not (mode.observed or mode.symbolic):
-            result = _run_unobserved(op, args[0], numpy)
+        if short_way and not kwargs and len(args) == 1 and not (mode.observed or mode.symbolic):
+            result = short_way(args[0])
             if result is not None:
                 return result
         result = _apply(op, hint, numpy, args, kwargs)
@@ -169,19 +170,28 @@ def _each_output(group: SymbolBase) -> list[Any]:
     return [symbol([entry], numpy=True) for entry in group._entries]
 
 
-def _run_unobserved(op: AnyOperator, array: Any, numpy: bool) -> Any:
-    """The short way for a dense operand and a fresh result. Returns None to leave the call to the general one."""
-    kind = type(array)
-    if (kind is not _KINDS["numpy"] and (numpy or kind is not _KINDS["default"])) or op.takes_device:
-        return None
-    tensor = array._tensor
-    try:
-        result = op.kernel(tensor)
-    except Exception:
-        return None
-    if result is tensor or result.data_ptr() == tensor.data_ptr() or result._base is not None:
-        return None
-    return kind._wrap(result.contiguous(), array._ctx.plain)
+def _unobserved(op: AnyOperator, numpy: bool) -> Callable[[Any], Any]:
+    """Make the short way for a dense operand and a fresh result. It returns None to leave a call to the general one."""
+    kernel, new = op.kernel, object.__new__
+    may_rearrange = not op.options.get("elementwise")
+
+    def run(array: Any) -> Any:
+        kind = type(array)
+        if (numpy or kind is not _KINDS["default"]) and kind is not _KINDS["numpy"]:
+            return None
+        source = array._tensor
+        try:
+            tensor = kernel(source)
+        except Exception:
+            return None
+        if tensor is source or (may_rearrange and (tensor.data_ptr() == source.data_ptr() or tensor._base is not None)):
+            return None
+        result = new(kind)
+        result._tensor = tensor.contiguous() if may_rearrange else tensor
+        result._ctx, result._taped = array._ctx.plain, None
+        return result
+
+    return run
 
 
 def call(name: str, /, *args: Any, **kwargs: Any) -> Any:

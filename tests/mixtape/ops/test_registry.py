@@ -1,5 +1,6 @@
 """What must hold for every operator, checked on its samples in ``tests/support/op_cases``."""
 
+import contextlib
 import dataclasses
 import json
 
@@ -176,3 +177,15 @@ def test_operator(case, ctx):
     check_inference(case, values, expected[0])
     check_memory(case, values, expected[0])
     check_derivatives(case, values)
+
+
+@pytest.mark.parametrize("dtype", ["float32", "float16", "int32", "bool"])
+def test_an_elementwise_operator_gives_its_input_or_a_new_contiguous_tensor(dtype):
+    # Their short way from a call to the kernel checks no more than that.
+    source, results = torch.ones(2, 3, dtype=getattr(torch, dtype)), []
+    for op in set(OPERATORS.values()):
+        if op.options.get("elementwise") and len(op.parameters) == 1 and not op.required_attributes:
+            with contextlib.suppress(RuntimeError, TypeError, ValueError):
+                results.append(op.kernel(source))
+    assert len(results) > 50
+    assert all(x is source or (x.data_ptr() != source.data_ptr() and x.is_contiguous()) for x in results)
