@@ -19,14 +19,22 @@ from mxnet._api.calls import OPERANDS, call, is_symbolic
 from mxnet.base import _as_list
 
 
-def _listed(value: Any) -> Any:
+def _listed(value: Any, keep_tuples: bool = False) -> Any:
     if isinstance(value, list | tuple):
-        return list(map(_listed, value))
+        members = [_listed(member, keep_tuples) for member in value]
+        if keep_tuples and isinstance(value, tuple):
+            return value._make(members) if hasattr(value, "_make") else tuple(members)
+        return members
     return [] if value is None else value
 
 
-def _flatten(value: Any, what: str) -> tuple[list[Any], trees.Structure]:
-    leaves, structure = trees.flatten(_listed(value))
+def _keeps_tuples(value: Any) -> bool:
+    """MXNet hands on tuples of ``mx.nd``'s arrays as they are, and makes lists of symbols and of ``mx.np``'s arrays."""
+    return all(isinstance(leaf, Array) and not leaf._is_numpy for leaf in trees.flatten(value)[0])
+
+
+def _flatten(value: Any, what: str, keep_tuples: bool = False) -> tuple[list[Any], trees.Structure]:
+    leaves, structure = trees.flatten(_listed(value, keep_tuples and _keeps_tuples(value)))
     if others := trees.constants(structure):
         raise ArgumentError(f"{what} must be arrays, symbols or nested lists of them, not a {type(others[0]).__name__}")
     return leaves, structure
@@ -70,7 +78,7 @@ class _Step:
         if not isinstance(result, list | tuple) or len(result) != 2:
             raise ValueError(f"the body of {self._loop} must return a pair: the step's outputs, and the new states")
         outputs, structure = _flatten(result[0], f"the outputs of {self._loop}")
-        states, self.state_structure = _flatten(result[1], f"the states of {self._loop}")
+        states, self.state_structure = _flatten(result[1], f"the states of {self._loop}", keep_tuples=True)
         if len(states) != len(self._states):
             raise ArgumentError(f"the body of {self._loop} got {len(self._states)} states, but returned {len(states)}")
         if states and isinstance(states[0], Array):
@@ -113,7 +121,7 @@ def foreach(body: Callable[[Any, Any], Any], data: Any, init_states: Any, name: 
     Data, states and outputs are arrays or nested lists of them. The states keep their shapes and types.
     """
     sequences, data_structure = _flatten(data, "the data of foreach")
-    states, state_structure = _flatten(init_states, "the states of foreach")
+    states, state_structure = _flatten(init_states, "the states of foreach", keep_tuples=True)
     if not sequences:
         raise ValueError("foreach needs at least one array of data")
     count = len(sequences)
@@ -265,12 +273,13 @@ def cond(
     if callable(pred) and not isinstance(pred, OPERANDS):
         pred = pred(*arguments)
     if not isinstance(pred, OPERANDS):
-        return _listed((then_func if pred else else_func)(*arguments))
+        result = (then_func if pred else else_func)(*arguments)
+        return _listed(result, _keeps_tuples(result))
     structures = []
 
     def branch(function: Callable[..., Any]) -> Callable[[list[Any]], list[Any]]:
         def run(_: list[Any]) -> list[Any]:
-            outputs, structure = _flatten(function(*arguments), "the outputs of cond")
+            outputs, structure = _flatten(function(*arguments), "the outputs of cond", keep_tuples=True)
             structures.append(structure)
             return outputs
 

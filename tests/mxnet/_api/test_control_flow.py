@@ -226,3 +226,14 @@ def test_a_damaged_loop_in_a_file_is_refused_by_node():
     next(node for node in document["nodes"] if node["op"] == "_foreach")["attrs"]["in_state_locs"] = "[7]"
     with pytest.raises(mx.MXNetError, match=r"_foreach0.*one place"):
         mx.sym.load_json(json.dumps(document))
+
+
+def test_eager_states_and_branches_keep_their_tuples():
+    x = nd.ones((2, 2))
+    outputs, states = nd.contrib.foreach(lambda row, old: ((row, row), old[1:] + (old[0] + 1,)), x, (x, x))
+    assert (type(outputs), type(states)) == (list, tuple)
+    for pred in (nd.ones(1), True):
+        result = nd.contrib.cond(pred, lambda: (x, [x, (x, x)]), lambda: None)
+        assert (type(result), type(result[1]), type(result[1][1])) == (tuple, list, tuple)
+    data = mx.sym.var("x")
+    assert type(mx.sym.contrib.foreach(lambda row, old: (row, (old[0] + 1,)), data, (mx.sym.var("s"),))[1]) is list
