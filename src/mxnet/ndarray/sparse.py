@@ -192,7 +192,8 @@ def _from_entries(values: Tensor, rows: Tensor, columns: Tensor, shape: Shape | 
 def _csr_from_parts(parts: Sequence[Any], shape: Shape | None, dtype: DTypeLike | None) -> Tensor:
     if len(parts) == 2 and len(parts[1]) == 2:
         rows, columns = _positions("row", parts[1][0]), _positions("col", parts[1][1])
-        return _from_entries(_values(parts[0], dtype), rows, columns, shape)
+        values = parts[0] if hasattr(parts[0], "dtype") else np.asarray(parts[0])  # as in SciPy, which MXNet calls
+        return _from_entries(_values(values, dtype), rows, columns, shape)
     if len(parts) != 3:
         raise ValueError("csr_matrix takes (data, indices, indptr), (data, (row, col)), a shape or a matrix")
     indices, indptr = _positions("indices", parts[1]), _positions("indptr", parts[2])
@@ -237,7 +238,8 @@ def csr_matrix(
     """Make a ``CSRNDArray``. Malformed structure is refused.
 
     ``arg1`` is ``(data, indices, indptr)``, ``(data, (row, col))`` whose repeated entries are added, a shape for
-    zeros, or a dense, sparse or SciPy matrix. Without ``dtype``, an array keeps its type and a list becomes float32.
+    zeros, or a dense, sparse or SciPy matrix. Without ``dtype``, an array keeps its type and a list becomes float32,
+    except that one with ``(row, col)`` takes the type that NumPy gives it.
     """
     return _build("csr", arg1, shape, chosen_context(ctx, device), dtype)
 

@@ -161,3 +161,12 @@ def test_scatter_division_skips_the_rows_not_stored(stype):
     assert result.stype == "row_sparse"
     values = [array.asnumpy().tolist() for array in (result, x.grad, y.grad)]
     assert values == [[[0, 0], row] for row in ([2, 3], [0.5, 0.5], [-1, -1.5])]
+
+
+@pytest.mark.parametrize(("data", "dtype"), [([1, 2**40 + 1], np.int64), ([0.1, 2], np.float64)])
+def test_a_list_with_coordinates_takes_its_type_from_numpy(data, dtype):
+    matrix = sparse.csr_matrix((data, ([0, 1], [0, 1])))
+    assert matrix.dtype == dtype
+    assert matrix.data.asnumpy().tolist() == data
+    assert sparse.csr_matrix((data, ([0, 1], [0, 1])), dtype="float32").dtype == np.float32
+    assert sparse.csr_matrix((data, [0, 1], [0, 1, 2])).dtype == np.float32
