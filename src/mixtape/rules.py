@@ -75,6 +75,12 @@ def first_type(inputs: Types, outputs: Types, attrs: Attrs) -> tuple[Types, Type
     return [dtype or shared for dtype in inputs], [asked or shared] * len(outputs)
 
 
+def one_type(inputs: Types, outputs: Types, attrs: Attrs) -> tuple[Types, Types]:
+    """Like ``first_type``, for an operator that refuses inputs of several types."""
+    inputs, outputs = first_type(inputs, outputs, attrs)
+    return [inputs[0]] * len(inputs), outputs
+
+
 def fixed_type(*dtypes: torch.dtype) -> TypeRule:
     """The outputs have these types, whatever the inputs have."""
     return lambda inputs, outputs, attrs: ([], dtypes[: len(outputs)])

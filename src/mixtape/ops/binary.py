@@ -13,7 +13,7 @@ from mixtape.attributes import Scalar
 from mixtape.dtypes import constant
 from mixtape.ops.common import check_same_dtype
 from mixtape.registry import operator
-from mixtape.rules import broadcast_shape, same_shape
+from mixtape.rules import broadcast_shape, one_type, same_shape
 
 Binary = Callable[[Tensor, Tensor], Tensor]
 
@@ -39,6 +39,7 @@ def _define(
         *broadcast.split(),
         doc=doc("lhs", "rhs", ", with broadcasting"),
         shapes=broadcast_shape,
+        types=one_type,
         elementwise=True,
         idle=idle,
     )
@@ -47,7 +48,13 @@ def _define(
             check_same_dtype(lhs, rhs)
         return function(lhs, rhs)
 
-    @operator(*equal.split(), doc=doc("lhs", "rhs", ", for arrays of one shape"), shapes=same_shape, elementwise=True)
+    @operator(
+        *equal.split(),
+        doc=doc("lhs", "rhs", ", for arrays of one shape"),
+        shapes=same_shape,
+        types=one_type,
+        elementwise=True,
+    )
     def same_shaped(lhs: Tensor, rhs: Tensor) -> Tensor:
         if lhs.shape != rhs.shape:
             raise ValueError(f"the shapes must be equal; {broadcasting.name} broadcasts")
@@ -131,7 +138,7 @@ _define(_test(lambda a, b: (a != 0) ^ (b != 0)), "bool({}) != bool({})", "broadc
 # fmt: on
 
 
-@operator("add_n", "ElementWiseSum", "_npx_add_n", shapes=same_shape)
+@operator("add_n", "ElementWiseSum", "_npx_add_n", shapes=same_shape, types=one_type)
 def add_n(*args: Tensor) -> Tensor:
     """Add any number of arrays of one shape."""
     if len({array.shape for array in args}) != 1:

@@ -10,7 +10,7 @@ from mixtape.ops.common import check_same_dtype, widened
 from mixtape.ops.identity import cast_storage
 from mixtape.products import product
 from mixtape.registry import operator
-from mixtape.rules import Shapes, merge
+from mixtape.rules import Shapes, merge, one_type
 from mixtape.sparse import storage
 
 
@@ -41,7 +41,7 @@ def _stored(result: Tensor, stype: storage.Stype | None) -> Tensor:
     return result if stype is None else cast_storage(result, stype=stype)
 
 
-@operator("dot", shapes=_dot_shapes, makes_sparse=_asks_for_sparse)
+@operator("dot", shapes=_dot_shapes, types=one_type, makes_sparse=_asks_for_sparse)
 def dot(
     lhs: Tensor,
     rhs: Tensor,
@@ -71,7 +71,7 @@ def _batch_shapes(inputs: Shapes, outputs: Shapes, attrs: Attrs) -> tuple[Shapes
     return [], [(*(merge(lhs[:-2], rhs[:-2]) or ()), rows, columns)]
 
 
-@operator("batch_dot", "_npx_batch_dot", shapes=_batch_shapes, makes_sparse=_asks_for_sparse)
+@operator("batch_dot", "_npx_batch_dot", shapes=_batch_shapes, types=one_type, makes_sparse=_asks_for_sparse)
 def batch_dot(
     lhs: Tensor,
     rhs: Tensor,
@@ -88,7 +88,7 @@ def batch_dot(
     return _stored(result, forward_stype)
 
 
-@operator("khatri_rao")
+@operator("khatri_rao", types=one_type)
 def khatri_rao(*args: Tensor) -> Tensor:
     """The Kronecker product of matrices, column by column."""
     if not args or any(matrix.ndim != 2 or matrix.shape[1] != args[0].shape[1] for matrix in args):

@@ -11,7 +11,7 @@ from mixtape.attributes import Attrs, Shape
 from mixtape.ops.axes import inserted, removed, resized
 from mixtape.ops.common import check_same_dtype
 from mixtape.registry import operator
-from mixtape.rules import ShapeRule, Shapes, merge
+from mixtape.rules import ShapeRule, Shapes, merge, one_type
 
 
 def _check_joinable(data: Sequence[Tensor]) -> None:
@@ -40,7 +40,7 @@ def _concat_rule(equal_unknowns: bool) -> ShapeRule:
     return rule
 
 
-@operator("Concat", "concat", shapes=_concat_rule(equal_unknowns=False))
+@operator("Concat", "concat", shapes=_concat_rule(equal_unknowns=False), types=one_type)
 def concat(*data: Tensor, dim: int | None = 1) -> Tensor:
     """Join arrays along the axis ``dim``, or flattened if that is None."""
     _check_joinable(data)
@@ -60,7 +60,7 @@ def _stack_shapes(inputs: Shapes, outputs: Shapes, attrs: Attrs) -> tuple[Shapes
     return [part] * len(inputs), [inserted(part, attrs.axis, len(inputs))]
 
 
-@operator("stack", shapes=_stack_shapes)
+@operator("stack", shapes=_stack_shapes, types=one_type)
 def stack(*data: Tensor, axis: int = 0) -> Tensor:
     """Join arrays of one shape along a new axis."""
     _check_joinable(data)

@@ -3,6 +3,8 @@
 from collections.abc import Collection, Mapping, Sequence
 from typing import Any
 
+import torch
+
 from mixtape import dtypes
 from mixtape.errors import MXNetError, suggestion, warn
 from mixtape.graph import infer
@@ -63,3 +65,15 @@ def types(graph: Graph, args: Sequence[Any], kwargs: Mapping[str, Any], partial:
         warn(f"Cannot decide the types of {', '.join(unknown[:10])}; give more of the inputs' types")
         return None, None, None
     return tuple([dtypes.scalar_type(known[e]) if e in known else None for e in group] for group in _groups(graph))
+
+
+def is_sized_by_values(graph: Graph) -> bool:
+    """Answer ``Symbol.has_dynamic_shape_op``. An index counts as a mask if the graph shows that it is boolean."""
+    known = infer.infer_types(graph, {})
+    for node in graph.nodes:
+        sized = node.op.options.get("sized_by_values", False) if node.op else False
+        if callable(sized):
+            sized = sized([torch.empty(0, dtype=known.get(entry)) for entry in node.inputs])
+        if sized or any(map(is_sized_by_values, node.subgraphs)):
+            return True
+    return False

@@ -234,6 +234,10 @@ class Symbol(SymbolBase, Methods, numpy=False):
         """Like ``infer_type``, but returns what is known."""
         return inference.types(self._graph, args, kwargs, partial=True)
 
+    def has_dynamic_shape_op(self) -> bool:
+        """Tell whether the values of some operator's inputs decide the shape of its result."""
+        return inference.is_sized_by_values(self._graph)
+
     # Saving and running.
 
     def tojson(self, remove_amp_cast: bool = True) -> str:

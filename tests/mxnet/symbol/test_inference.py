@@ -111,3 +111,17 @@ TYPED = {
 def test_partial_types_equal_original(name, original):
     make, types = TYPED[name]
     original([[kind and np.dtype(kind).name for kind in group] for group in make().infer_type_partial(**types)])
+
+
+@pytest.mark.parametrize("name", ["elemwise_add", "broadcast_mul", "add_n", "concat", "stack", "dot", "batch_dot"])
+def test_operands_of_two_types_are_refused(name):
+    result = getattr(sym, name)(sym.var("a"), sym.var("b"))
+    assert result.infer_type(b="float64")[:2] == ([np.float64] * 2, [np.float64])
+    with pytest.raises(mx.MXNetError, match=r"b is .*float64, but must be .*float32"):
+        result.infer_type(a="float32", b="float64")
+
+
+def test_a_graph_tells_whether_values_decide_a_shape():
+    a, b = sym.var("a"), sym.var("b")
+    assert not (a + b).has_dynamic_shape_op()
+    assert (sym.contrib.boolean_mask(a, b) + 1).has_dynamic_shape_op()
