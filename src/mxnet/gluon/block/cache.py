@@ -76,6 +76,10 @@ class GraphCache:
 
     def _keep(self, block: HybridBlock, call: Call, captured: Captured) -> None:
         capture.check_one_kind(block, captured.numpy)
+        if block._active and not self._graphs:
+            used = {source for source in captured.sources if isinstance(source, int)}
+            for position in sorted(set(range(len(call.arrays))) - used):
+                warn(f"The {position}-th input to {type(block).__name__} is not used by any computation")
         if captured.example is not None:
             # Most code gives one graph whatever the shapes, and can then share its source and its prepared weights.
             structure = captured.program.graph.structure()
@@ -139,6 +143,14 @@ class GraphCache:
         run = captured.on_onnx_runtime if self.on_onnx_runtime and _only_predicts() else captured.program
         outputs = run(inputs, call.ctx, captured.numpy)
         return outputs[0] if captured.structure is trees.LEAF else trees.rebuild(captured.structure, outputs)
+
+    def prepare(self, block: HybridBlock, call: Call, body: capture.Body) -> None:
+        """Make the graph for a call the latest. The block runs only if symbols cannot give one."""
+        with self._lock:
+            self._drop_if_edited(block)
+            self.latest = self._find(call) or self._from_symbols(block, call, body)
+            if self.latest is None:
+                self.run(block, call, body)
 
     def _refuse_eager(self, block: HybridBlock) -> None:
         if self.on_onnx_runtime and _only_predicts():

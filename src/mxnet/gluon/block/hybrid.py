@@ -238,6 +238,15 @@ class HybridBlock(Block):
         body = self._forward_body if self._traces_forward() else self._hybrid_body
         return export.export(self, self._latest_graph(), body, path, epoch, remove_amp_cast)
 
+    def _get_graph(self, *args: Any) -> tuple[Any, ...]:
+        """Return the input symbols and the output symbol of the graph for these arrays."""
+        call = self._call_of(args, {})
+        if call is None:
+            raise ValueError("_get_graph takes arrays; for symbols, call the block on them")
+        self._cache.prepare(self, call, self._forward_body if self._traces_forward() else self._hybrid_body)
+        self._latest_graph()  # which says why, if there is none
+        return self._cached_graph
+
     @property
     def _cached_graph(self) -> tuple[Any, ...]:
         captured = self._cache.latest

@@ -15,6 +15,7 @@ from mxnet import initializer, ndarray, symbol
 from mxnet.base import _as_list
 from mxnet.gluon.block import HybridBlock
 from mxnet.gluon.parameter.single import Parameter, ParameterError
+from mxnet.gluon.rnn import rnn_cell
 from mxnet.gluon.rnn.base import StateInfo, make_states
 from mxnet.initializer import InitializerLike
 from mxnet.ndarray.ndarray import NDArray
@@ -106,6 +107,25 @@ class _RNNLayer(HybridBlock):
         for name, shape in ({"rnn_param": (rnn.total_size(pieces),)} if self._fused else pieces).items():
             self._reg_params[name].shape = shape
         self._input_size = inputs.shape[2]
+
+    def _unfuse(self) -> Any:
+        """Make a stack of cells that share this layer's parameters."""
+        if self._fused or self._projection_size or self._clipping[:2] != (None, None):
+            raise NotImplementedError("_unfuse needs the 1.9 dialect, and a layer that neither projects nor clips")
+
+        def cell(name: str) -> Any:
+            kind: Any = {"lstm": rnn_cell.LSTMCell, "gru": rnn_cell.GRUCell}.get(self._mode, rnn_cell.RNNCell)
+            options = {"activation": self._mode.removeprefix("rnn_")} if kind is rnn_cell.RNNCell else {}
+            made = kind(self._hidden_size, prefix=f"{self.prefix}{name}_", **options)
+            return made.share_parameters({part: self._reg_params[f"{name}_{part}"] for part in made._reg_params})
+
+        stack = rnn_cell.HybridSequentialRNNCell(prefix=self.prefix)
+        for layer in range(self._num_layers):
+            if layer and self._dropout:
+                stack.add(rnn_cell.DropoutCell(self._dropout))
+            forward = cell(f"l{layer}")
+            stack.add(rnn_cell.BidirectionalCell(forward, cell(f"r{layer}")) if self._dir == 2 else forward)
+        return stack
 
     def _saved_name(self, name: str) -> str:
         """MXNet 1.9 saves ``r1_i2h_bias`` as if the layer were a stack of cells: ``_unfused.1.r_cell.i2h_bias``."""

@@ -13,6 +13,8 @@ from mixtape.registry import find
 from mxnet import autograd, gluon, nd
 from mxnet.gluon import nn
 
+pytestmark = pytest.mark.filterwarnings("ignore:The .*-th input to")
+
 
 def normal(*shape):
     return nd.random.normal(shape=shape)

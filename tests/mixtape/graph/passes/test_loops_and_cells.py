@@ -10,6 +10,8 @@ from mixtape.graph.passes.cells import Cell
 from mxnet import autograd, gluon, nd
 from mxnet.gluon import nn, rnn
 
+pytestmark = pytest.mark.filterwarnings("ignore:The .*-th input to")
+
 STEPS, BATCH, WIDTH = 5, 3, 4
 CELLS = {
     "gru": lambda: rnn.GRUCell(WIDTH, input_size=WIDTH),

@@ -265,3 +265,29 @@ def test_a_keyword_argument_that_cannot_be_a_key_runs_eagerly():
         assert [net(nd.ones(1), by=np.ones(size)).asscalar() for size in (2, 3)] == [2, 3]
     with pytest.raises(ValueError, match="not a ndarray"):
         net(nd.ones(1), np.ones(2))
+
+
+class FirstBySymbols(gluon.HybridBlock):
+    def hybrid_forward(self, F, x, y):
+        return x + 1
+
+
+class FirstByArrays(gluon.HybridBlock):
+    def forward(self, x, y):
+        return x + 1
+
+
+@pytest.mark.parametrize("kind", [FirstBySymbols, FirstByArrays])
+def test_an_unused_input_is_reported_once(kind):
+    net = kind()
+    net.hybridize()
+    with pytest.warns(UserWarning, match="1-th input to First.* is not used"):
+        net(nd.ones(2), nd.ones(2))
+    assert net(nd.ones(3), nd.ones(3)).asnumpy().tolist() == [2, 2, 2]
+
+
+def test_get_graph_needs_neither_hybridize_nor_weights():
+    inputs, output = nn.Dense(2, prefix="d_")._get_graph(nd.ones((1, 3)))
+    assert ([x.name for x in inputs], output.list_arguments()) == (["data"], ["data", "d_weight", "d_bias"])
+    _, output = FirstByArrays()._get_graph(nd.ones(2), nd.ones(2))
+    assert output.eval(data0=nd.zeros(2))[0].asnumpy().tolist() == [1, 1]

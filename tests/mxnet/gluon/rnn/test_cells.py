@@ -170,3 +170,14 @@ def test_layer_in_float64_and_wrong_states(ctx):
     assert layer(x).dtype == np.float64
     with pytest.raises(ValueError, match=r"\(1, 5, 3\).*\(1, 4, 3\)"):
         layer(x, layer.begin_state(4))
+
+
+@pytest.mark.parametrize("bidirectional", [False, True])
+@pytest.mark.parametrize("kind", ["RNN", "LSTM", "GRU"])
+def test_an_unfused_layer_shares_its_parameters_and_gives_the_same(kind, bidirectional):
+    layer = getattr(mx.gluon.rnn, kind)(3, 2, dropout=0.5, bidirectional=bidirectional)
+    stack, x = layer._unfuse(), mx.nd.random.normal(shape=(4, 2, 5))
+    layer.initialize(mx.init.Normal(0.5))
+    outputs, _ = stack.unroll(4, x, layout="TNC", merge_outputs=True)
+    np.testing.assert_allclose(outputs.asnumpy(), layer(x).asnumpy(), atol=1e-5)
+    assert dict(stack.collect_params()) == dict(layer.collect_params())
