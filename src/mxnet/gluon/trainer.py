@@ -2,11 +2,11 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping
+from collections.abc import Container, Mapping
 from typing import Any
 
 from mixtape import casting, dispatch, tape
-from mixtape.errors import MXValueError
+from mixtape.errors import MXValueError, warn
 from mixtape.formats import files
 from mixtape.mode import unobserved
 from mxnet import kvstore as stores
@@ -40,6 +40,8 @@ class Trainer:
 
     With ``dist_sync`` the sum runs over all workers too, and all start from worker 0's weights.
     """
+
+    _kv_initialized = True  # scripts ask before they touch ``_kvstore``, which MXNet makes at the first step
 
     def __init__(
         self,
@@ -75,6 +77,9 @@ class Trainer:
         if self._has_peers:
             replicas.start_alike(self._params)
 
+    def _init_kvstore(self) -> None:
+        """Have the store ready, as it is from the start."""
+
     @property
     def optimizer(self) -> optimizers.Optimizer:
         """The optimizer."""
@@ -93,11 +98,13 @@ class Trainer:
         """Sum the gradients across contexts, divide them by ``batch_size``, and update the weights.
 
         A parameter that no backward pass has reached since the last step is an error, which changes nothing. With
-        ``ignore_stale_grad`` it is skipped.
+        ``ignore_stale_grad`` it is skipped. So it is, with a warning, if an earlier step has summed it across contexts
+        and ``update_on_kvstore`` is not False: MXNet raises nothing there, and applies the old gradient again.
         """
         if ignore_stale_grad and self._has_peers:
             replicas.fill_in_unused(self._params)
-        self._update(batch_size, self._due(ignore_stale_grad), reduce=True)
+        excused = () if self._update_on_kvstore is False or self._has_peers else self._stored
+        self._update(batch_size, self._due(ignore_stale_grad, excused), reduce=True)
 
     def allreduce_grads(self) -> None:
         """Give every context the sum of all contexts' gradients. Call ``update`` next."""
@@ -125,7 +132,7 @@ class Trainer:
         self._stored.update(new)
         send(self._kvstore, "pushpull", [(index, self._params[index].list_grad(), out) for index, out in outs.items()])
 
-    def _due(self, ignore_stale_grad: bool) -> list[tuple[int, Parameter, list[Any]]]:
+    def _due(self, ignore_stale_grad: bool, excused: Container[int] = ()) -> list[tuple[int, Parameter, list[Any]]]:
         """List the parameters to update, each with its variable in every context."""
         due = []
         for index, param in enumerate(self._params):
@@ -134,11 +141,14 @@ class Trainer:
             variables = list(map(tape.variable_of, param._arrays()))
             fresh = [variable is not None and variable.fresh for variable in variables]
             if not (all(fresh) or ignore_stale_grad):
-                raise UserWarning(
+                problem = (
                     f"Gradient of Parameter `{param.name}` on context {param._ctx_list[fresh.index(False)]} has not "
                     "been updated by backward since last `step`. If the model is meant to use only some of its "
                     "parameters in an iteration, pass ignore_stale_grad=True to skip the others"
                 )
+                if index not in excused:
+                    raise UserWarning(problem)
+                warn(problem)
             if any(fresh):
                 due.append((index, param, variables))
         return due

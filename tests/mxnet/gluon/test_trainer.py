@@ -183,3 +183,20 @@ for name in mx.optimizer.Optimizer.opt_registry:
 assert not {"torch._dynamo", "sympy"} & sys.modules.keys()
 """
     subprocess.run([sys.executable, "-c", program], check=True)
+
+
+@pytest.mark.parametrize("on_kvstore", [None, True, False])
+def test_a_gradient_that_goes_stale_over_several_contexts_is_not_applied_again(on_kvstore):
+    param = gluon.Parameter("w", shape=(1,), init="ones")
+    param.initialize(ctx=[mx.cpu(0), mx.cpu(1)])
+    trainer = gluon.Trainer([param], "sgd", {"learning_rate": 1}, update_on_kvstore=on_kvstore)
+    with pytest.raises(UserWarning, match="has not been updated"):
+        trainer.step(1)
+    for weight in param.list_data():
+        with mx.autograd.record():
+            loss = weight * 2
+        loss.backward()
+    trainer.step(1)
+    with (pytest.raises if on_kvstore is False else pytest.warns)(UserWarning, match="has not been updated"):
+        trainer.step(1)
+    assert [weight.asscalar() for weight in param.list_data()] == [-3, -3]
