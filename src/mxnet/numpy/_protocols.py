@@ -20,9 +20,14 @@ def _ours(module: str, name: str) -> Callable[..., Any] | None:
 
 
 class Protocols:
-    """``__array_ufunc__`` and ``__array_function__``."""
+    """``__array_namespace__``, ``__array_ufunc__`` and ``__array_function__``."""
 
     __slots__ = ()
+
+    def __array_namespace__(self, api_version: str | None = None) -> Any:
+        if api_version is not None and not api_version.startswith("2021."):
+            raise ValueError(f"mxnet.numpy follows the array API of 2021, not {api_version!r}")
+        return sys.modules["mxnet.numpy"]
 
     def __array_ufunc__(self, ufunc: onp.ufunc, method: str, *inputs: Any, **kwargs: Any) -> Any:
         if len(kwargs.get("out", ())) == 1:

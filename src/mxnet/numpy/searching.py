@@ -130,7 +130,8 @@ def histogram(
 def interp(x: Any, xp: Any, fp: Any, left: Any = None, right: Any = None, period: Any = None) -> Any:
     """At ``x``, the line through the points ``(xp, fp)``, in float64. Outside them it is ``left`` or ``right``."""
     number = as_number(x)
-    inputs = [xp, fp, x] if number is None else [xp, fp]
+    given = [xp, fp, x] if number is None else [xp, fp]
+    inputs = [run("Cast", each, dtype="float64") for each in operands(*given)]  # MXNet's operator takes no other type
     options = {"left": left, "right": right, "period": period}
     return run("_npi_interp", *inputs, **options, x_scalar=number, x_is_scalar=number is not None)
 

@@ -146,3 +146,19 @@ def test_a_block_that_needs_arrays_is_traced_on_them():
     eager = net(x)
     net.hybridize()
     assert net(x).tolist() == eager.tolist() == [4, 27]
+
+
+def test_an_array_names_its_namespace():
+    x = mx.np.ones(1)
+    assert x.__array_namespace__() is x.__array_namespace__("2021.10") is mx.np
+    with pytest.raises(ValueError, match="2022"):
+        x.__array_namespace__("2022.12")
+
+
+def test_a_graph_casts_the_inputs_of_interp_as_mxnet_needs():
+    class Interpolate(mx.gluon.HybridBlock):
+        def forward(self, x):
+            return np.interp(x, x * 2, x + 1)
+
+    _, output = Interpolate()._get_graph(np.arange(3))
+    assert output.get_children().infer_type(data="float32")[1] == [onp.float64] * 3
