@@ -297,3 +297,17 @@ def test_a_single_shot_detector(options):
         return F.contrib.MultiBoxDetection(chances, codes.flatten(), anchors, **options)
 
     check(block(detect, classes=nn.Conv2D(6, 1), boxes=nn.Conv2D(8, 1)), [(1, 3, 4, 4)], [(2, 3, 5, 3)], dynamic=True)
+
+
+def test_categories_are_drawn_by_their_probabilities():
+    x, chances = mx.sym.var("x"), np.array([[0.2, 0, 0.8], [0, 1, 0]], "float32")
+    many = mx.sym.random.multinomial(x, shape=(50, 100), get_prob=True)
+    draws = mx.sym.Group([many[0], many[1], mx.sym.random.multinomial(x, get_prob=False, dtype="float32")])
+    session = onnxruntime.InferenceSession(mx.onnx.export_model(draws, {}, [(1, 3)]))
+    drawn, logs, single = session.run(None, {"x": chances})
+    assert (drawn.shape, drawn.dtype, single.shape, single.dtype, single[1]) == ((2, 50, 100), "int32", (2,), "f4", 1)
+    for row, indices, found in zip(chances, drawn, logs, strict=True):
+        np.testing.assert_allclose(np.bincount(indices.ravel(), minlength=3) / 5000, row, atol=0.04)
+        np.testing.assert_allclose(np.exp(found), row[indices], rtol=1e-5)
+    with pytest.raises(NotImplementedError, match="numbers of trials"):
+        mx.onnx.export_model(mx.sym.random.multinomial(mx.sym.var("n"), x), {}, [(2,), (2, 3)])

@@ -14,7 +14,7 @@ from mixtape.formats.onnx.writer import Input, NoTranslation, batch_axes, transl
 from mixtape.graph.ir import Graph, Node
 
 OPSET, _IR_VERSION = 23, 11
-RANDOM = {"RandomNormalLike", "RandomUniformLike"}
+RANDOM = {"Multinomial", "RandomNormalLike", "RandomUniformLike"}
 # ONNX Runtime has no kernels for these past an earlier opset.
 _ONLY_EARLIER, _EARLIER_OPSET = {*RANDOM, "MaxRoiPool", "RoiAlign"}, 21
 MAX_BYTES = 2**31 - 2**24  # of a protocol buffer, less room for the nodes

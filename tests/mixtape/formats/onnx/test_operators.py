@@ -14,7 +14,9 @@ from mixtape.graph.onnx_runtime import Session
 from mixtape.registry import find
 
 CPU = torch.device("cpu")
-CASES = [case for case in all_cases() if find(case.op) in onnx.TRANSLATORS and "_random_" not in find(case.op).name]
+# Random operators are checked by their distributions, in tests/mxnet/test_onnx.py.
+EXACT = {op for op in onnx.TRANSLATORS if "_random_" not in op.name and not op.name.startswith("_sample_")}
+CASES = [case for case in all_cases() if find(case.op) in EXACT]
 # The samples with an argument that is refused, and what the error names.
 REFUSED = {
     "activation-Dropout-3": "mode='always'",
@@ -33,9 +35,7 @@ REFUSED = {
 
 
 def test_every_translator_has_a_sample():
-    assert {find(case.op) for case in CASES if case.id not in REFUSED} == {
-        op for op in onnx.TRANSLATORS if "_random_" not in op.name
-    }
+    assert {find(case.op) for case in CASES if case.id not in REFUSED} == EXACT
 
 
 @pytest.mark.parametrize("case", op_calls.params(CASES))
