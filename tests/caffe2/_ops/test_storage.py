@@ -1,3 +1,4 @@
+import os
 import struct
 
 import numpy as np
@@ -159,7 +160,8 @@ def test_a_mutated_checkpoint_loads_or_gives_our_error(tmp_path):
     workspace.RunOperatorOnce(core.CreateOperator("CreateCounter", [], "counter"))
     run("Save", workspace.Blobs(), [], chunk_size=4)
     good, refused = np.frombuffer((tmp_path / "m.db").read_bytes(), np.uint8), 0
-    for _ in range(300):
+    rounds = int(os.environ.get("MUTATION_ROUNDS", 300))
+    for _ in range(rounds):
         content = good.copy()
         content[np.random.randint(len(good), size=2)] = np.random.randint(256, size=2)
         (tmp_path / "m.db").write_bytes(content.tobytes())
@@ -168,4 +170,4 @@ def test_a_mutated_checkpoint_loads_or_gives_our_error(tmp_path):
         except RuntimeError as error:
             assert "m.db" in str(error)
             refused += 1
-    assert 100 < refused < 300
+    assert rounds / 3 < refused < rounds
