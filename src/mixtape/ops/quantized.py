@@ -59,7 +59,7 @@ def _narrowed(values: Tensor, out_type: str, low: float | None, high: float | No
     """Quantize over a calibrated range, or over that of the values."""
     if (low is None) != (high is None):
         raise ValueError("give both min_calib_range and max_calib_range, or neither")
-    bounds = values.aminmax() if low is None else values.new_tensor([low, high])
+    bounds = (values.min(), values.max()) if low is None else values.new_tensor([low, high])
     return _quantized(values, _narrow_type(Attrs({"out_type": out_type, "min_calib_range": low})), *bounds)
 
 

@@ -17,8 +17,9 @@ Stype = Literal["default", "row_sparse", "csr"]
 # The position is both the code in MXNet's files and the number of sparse dimensions.
 STYPES: tuple[Stype, ...] = ("default", "row_sparse", "csr")
 
-# PyTorch 2.11 says this even to a caller that passes check_invariants.
-warnings.filterwarnings("ignore", "Sparse invariant checks are implicitly disabled", module=r"mixtape\.")
+# PyTorch 2.11 warns about unchecked invariants once, even a caller that passes check_invariants. Let that be here.
+with warnings.catch_warnings(action="ignore"):
+    torch.sparse_coo_tensor([[0]], [0.0], (1,), check_invariants=False)
 
 
 def stype_of(tensor: Tensor) -> Stype:

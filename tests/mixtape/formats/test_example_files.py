@@ -87,4 +87,5 @@ def test_only_our_errors_come_out_of_mutated_files(tmp_path, kind):
                 read(tmp_path / "x")
         except MXNetError:
             refused += 1
+    print(f"{kind}: {refused} of {count} refused")
     assert 0 < refused < count
