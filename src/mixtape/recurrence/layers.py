@@ -19,8 +19,8 @@ from mixtape.recurrence.sweeps import SWEEPS
 GATES = {"rnn_relu": 1, "rnn_tanh": 1, "lstm": 4, "gru": 3}
 # A cell's parts, in the order in which PyTorch's kernels take them.
 PARTS = ("i2h_weight", "h2h_weight", "i2h_bias", "h2h_bias", "h2r_weight")
-# Over fewer steps, setting a sweep up costs more than it saves.
-_SHORTEST_SWEEP = 3
+# Over fewer steps, setting a kernel up costs more than it saves.
+_FEWEST_STEPS = 3
 
 
 def fast_layer(mode: str, data: Tensor, states: Sequence[Tensor], weights: Sequence[Tensor]) -> Sequence[Tensor]:
@@ -28,13 +28,15 @@ def fast_layer(mode: str, data: Tensor, states: Sequence[Tensor], weights: Seque
     sides = len(states[0])
     if not data.is_cpu:
         return _cudnn_layer(mode, data, states, weights)
-    if len(weights) > 4 * sides or len(data) < _SHORTEST_SWEEP or not data.numel():
+    if len(weights) > 4 * sides or len(data) < _FEWEST_STEPS or not data.numel():
         return stepped_layer(mode, data, states, weights)
-    onward = _swept(mode, data, [state[:1] for state in states], weights[:4])
+    if mode == "lstm":  # the one cell for which PyTorch has oneDNN's kernel
+        return _torch_layer(mode, data, states, weights)
+    onward = _swept(mode, data, states[0][:1], *weights[:4])
     if sides == 1:
         return onward
-    output, *finals = _swept(mode, data.flip(0), [state[1:] for state in states], weights[4:])
-    return [torch.cat((onward[0], output.flip(0)), 2), *map(torch.cat, zip(onward[1:], finals))]
+    output, last = _swept(mode, data.flip(0), states[0][1:], *weights[4:])
+    return [torch.cat((onward[0], output.flip(0)), 2), torch.cat((onward[1], last))]
 
 
 def _step(
@@ -84,45 +86,45 @@ def _differentiable_gradient(mode: str, backward: Backward, states: int) -> Sequ
     return recomputed(lambda data, *xs: stepped_layer(mode, data, xs[:states], xs[states:]), backward)
 
 
-def _swept(mode: str, data: Tensor, states: Sequence[Tensor], weights: Sequence[Tensor]) -> Sequence[Tensor]:
-    inputs, count = [data, *states, *weights], len(states)
-    total, sweeps = len(inputs), SWEEPS[mode]
-    sequence, *firsts, i2h, h2h, i2h_bias, h2h_bias = map(untaped, inputs)
-    kept = sweeps.forward(linear(sequence, i2h, i2h_bias), [first[0] for first in firsts], h2h, h2h_bias)
-    results = [kept[0][1:], *[history[-1:].clone() for history in kept[:count]]]
+def _swept(mode: str, *inputs: Tensor) -> Sequence[Tensor]:
+    """The inputs are the data, the state, and the four weights."""
+    sequence, state, i2h, h2h, i2h_bias, h2h_bias = map(untaped, inputs)
+    kept = SWEEPS[mode].forward(linear(sequence, i2h, i2h_bias), state[0], h2h, h2h_bias)
+    results, count = [kept[0][1:], kept[0][-1:].clone()], len(inputs)
 
     def gradient(backward: Backward) -> Sequence[Tensor | None]:
         if torch.is_grad_enabled():
-            return _differentiable_gradient(mode, backward._replace(inputs=backward.inputs[:total]), count)
-        sequence, *_, i2h, h2h, _, _ = backward.inputs[:total]
-        saved, (of_output, of_last, *of_others) = backward.inputs[total:], backward.grads
+            return _differentiable_gradient(mode, backward._replace(inputs=backward.inputs[:count]), 1)
+        (sequence, _, i2h, h2h, _, _, *saved), (of_output, of_last) = backward.inputs, backward.grads
         hidden = torch.cat((torch.zeros_like(of_last), of_output))
         hidden[-1:] += of_last
-        found = sweeps.backward(saved, h2h, hidden, *[grad[0] for grad in of_others])
+        found = SWEEPS[mode].backward(saved, h2h, hidden)
         driven, fed_back = found.driven.flatten(0, 1), found.fed_back.flatten(0, 1)
-        i2h_bias = driven.sum(0)
         return [
             product(driven, i2h).reshape(sequence.shape) if backward.needed[0] else None,
-            *[state[None] for state in found.states],
-            product(driven.t(), sequence.flatten(0, 1)) if backward.needed[total - 4] else None,
-            product(fed_back.t(), saved[0][:-1].flatten(0, 1)) if backward.needed[total - 3] else None,
-            i2h_bias,
-            i2h_bias if found.fed_back is found.driven else fed_back.sum(0),
+            found.state[None],
+            product(driven.t(), sequence.flatten(0, 1)) if backward.needed[2] else None,
+            product(fed_back.t(), saved[0][:-1].flatten(0, 1)) if backward.needed[3] else None,
+            driven.sum(0),
+            fed_back.sum(0),
         ]
 
     # As inputs, the buffers are freed by the backward pass; in the closure they would live as long as the results.
     return attach(results, [*inputs, *kept], gradient) if wants_gradient(inputs) else results
 
 
+def _torch_layer(mode: str, data: Tensor, states: Sequence[Tensor], weights: Sequence[Tensor]) -> Sequence[Tensor]:
+    firsts = [state.contiguous() for state in states]
+    settings = True, 1, 0.0, wants_gradient([data, *states, *weights]), len(states[0]) == 2, False
+    return getattr(torch, mode)(data, firsts if mode == "lstm" else firsts[0], weights, *settings)
+
+
 def _cudnn_layer(mode: str, data: Tensor, states: Sequence[Tensor], weights: Sequence[Tensor]) -> Sequence[Tensor]:
     inputs, count = [data, *states, *weights], len(states)
     own = [x.detach().requires_grad_(x.requires_grad) for x in inputs]
-    firsts, for_backward = [state.contiguous() for state in own[1 : 1 + count]], wants_gradient(inputs)
-    settings = True, 1, 0.0, for_backward, len(states[0]) == 2, False
     with warnings.catch_warnings(action="ignore"):  # that cuDNN lays its weights out in another order than MXNet
-        results = getattr(torch, mode)(own[0], firsts if mode == "lstm" else firsts[0], own[1 + count :], *settings)
-
-    if not for_backward:
+        results = _torch_layer(mode, own[0], own[1 : 1 + count], own[1 + count :])
+    if not wants_gradient(inputs):
         return results
     # Saved with the inputs, cuDNN's graph is freed by the backward pass; in the closure it would outlive that.
     carrier: Any = torch.empty(0)

@@ -19,7 +19,7 @@ STYPES: tuple[Stype, ...] = ("default", "row_sparse", "csr")
 
 # PyTorch 2.11 warns about unchecked invariants once, even a caller that passes check_invariants. Let that be here.
 with warnings.catch_warnings(action="ignore"):
-    torch.sparse_coo_tensor([[0]], [0.0], (1,), check_invariants=False)
+    torch.sparse_coo_tensor(torch.tensor([[0]]), torch.zeros(1), (1,), check_invariants=False)
 
 
 def stype_of(tensor: Tensor) -> Stype:

@@ -299,3 +299,16 @@ def test_the_input_products_of_any_unrolled_cell_are_one(kind, ctx):
 def test_uses_of_a_layer_with_unlike_data_stay_right():
     net = Of(lambda net, F, *rows: [F.relu(net.dense(row)) for row in rows], dense=nn.Dense(2))
     assert "batched_product" in optimized(net, normal(1, 4), normal(3, 2, 2), normal(2, 4))
+
+
+@pytest.mark.parametrize("name", CELLS)
+def test_a_layer_gives_the_same_gradient_twice(name):
+    cell = CELLS[name]()
+    net, inputs = Of(looped, cell=cell), inputs_for(cell)
+    net.initialize()
+    net.hybridize()
+    inputs[0].attach_grad()
+    with autograd.record():
+        outputs = net(*inputs)[0]
+    first, second = (autograd.grad(outputs, inputs[0], retain_graph=True)[0].asnumpy() for _ in range(2))
+    assert first.any() and (first == second).all()
