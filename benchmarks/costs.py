@@ -5,6 +5,7 @@
 Each figure comes from processes of its own, and is the best of a few. Peak memory needs a Unix.
 """
 
+import compileall
 import importlib
 import subprocess
 import sys
@@ -83,6 +84,7 @@ def best(function, *arguments):
 
 
 def main():
+    compileall.compile_dir(Path(__file__).resolve().parents[1] / "src", quiet=1)  # as pip does when it installs
     print("| Cost | Measured |\n| --- | --- |")
     print(f"| `import mxnet`, after `import torch` | {best(import_after_torch):.2f} s |")
     print(f"| First call of a hybridized ResNet-50 | {best(first_call):.2f} s |")
