@@ -5,7 +5,7 @@ from collections.abc import Mapping
 from typing import Any
 
 from mixtape.errors import MXValueError
-from mixtape.formats.files import PathLike
+from mixtape.formats.files import PathLike, together
 from mxnet import ndarray
 from mxnet import symbol as symbols
 
@@ -41,9 +41,10 @@ def save_checkpoint(
     remove_amp_cast: bool = True,
 ) -> None:
     """Save ``prefix-EPOCH.params`` and, unless the symbol is None, ``prefix-symbol.json``."""
-    if symbol is not None:
-        symbol.save(f"{prefix}-symbol.json", remove_amp_cast=remove_amp_cast)
-    write_params(checkpoint_path(prefix, epoch), arg_params, aux_params)
+    with together():
+        write_params(checkpoint_path(prefix, epoch), arg_params, aux_params)
+        if symbol is not None:
+            symbol.save(f"{prefix}-symbol.json", remove_amp_cast=remove_amp_cast)
     logging.info('Saved checkpoint to "%s"', checkpoint_path(prefix, epoch))
 
 

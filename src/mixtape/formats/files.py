@@ -3,12 +3,14 @@
 import os
 import secrets
 import shutil
+import threading
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import BinaryIO
 
 from mixtape.errors import MXNetError
+from mixtape.formats import staging
 
 PathLike = str | os.PathLike[str]
 
@@ -21,29 +23,73 @@ class MissingFileError(FileError, FileNotFoundError):
     """A file or its folder does not exist."""
 
 
+def local(path: PathLike) -> str:
+    """Return the path that a ``file://`` address stands for. As in MXNet, its host is dropped and ``%`` is literal."""
+    name = os.fsdecode(path)
+    if name.startswith(("s3://", "hdfs://", "viewfs://", "azure://", "http://", "https://")):
+        raise FileError(f"cannot open {name}: only local files are supported; mount the storage, or copy the file")
+    return "/" + name.removeprefix("file://").partition("/")[2] if name.startswith("file://") else name
+
+
 def file_error(action: str, path: PathLike, error: OSError) -> FileError:
     """Restate the system's error with the path that the user gave."""
-    kind = MissingFileError if isinstance(error, FileNotFoundError) else FileError
-    return kind(f"cannot {action} {os.fspath(path)}: {error.strerror or error}")
+    if isinstance(error, FileError):
+        return error
+    missing = isinstance(error, FileNotFoundError)
+    advice = staging.advice(Path(os.path.realpath(local(path)))) if missing else ""
+    message = f"cannot {action} {os.fspath(path)}: {error.strerror or error}{advice}"
+    return (MissingFileError if missing else FileError)(message)
+
+
+class _Saving(threading.local):
+    stage: staging.Stage | None = None
+
+
+_saving = _Saving()
+
+
+@contextmanager
+def together() -> Iterator[None]:
+    """Make one save of all files that this thread saves in the block: old and new ones are never seen side by side.
+
+    They take their names in the order of writing, so write last the file without which no other is used: the graph.
+    """
+    if _saving.stage is not None:
+        yield
+        return
+    stage = _saving.stage = staging.Stage()
+    try:
+        yield
+        try:
+            stage.commit()
+        except OSError as error:
+            raise file_error("save", " and ".join(map(str, stage.targets)), error) from error
+    finally:
+        _saving.stage = None
+        stage.clear()
 
 
 @contextmanager
 def replacing(path: PathLike) -> Iterator[BinaryIO]:
     """Write a file that takes the place of ``path`` only once it is whole and on the disk."""
-    target = Path(os.path.realpath(path))
-    temporary = target.with_name(f".{target.name[:50]}.{secrets.token_hex(4)}.tmp")
+    name, stage = local(path), _saving.stage
+    target = Path(os.path.realpath(name))
+    temporary = target.with_name(f".{target.name[:50]}.{secrets.token_hex(4)}.tmp") if target.name else target
     try:
-        if target.exists() and not target.is_file():  # a pipe or a device must stay what it is
-            with open(target, "wb") as file:
+        if os.path.exists(name) and not os.path.isfile(name):  # a pipe or a device must stay what it is
+            with open(name, "wb") as file:
                 yield file
             return
         with open(temporary, "xb") as file:
             yield file
             file.flush()
             os.fsync(file.fileno())
-        if target.exists():
+        with suppress(FileNotFoundError):
             shutil.copymode(target, temporary)
-        os.replace(temporary, target)
+        if stage is None:
+            os.replace(temporary, target)
+        else:
+            stage.add(temporary, target)
     except OSError as error:
         raise file_error("save", path, error) from error
     finally:
@@ -60,7 +106,7 @@ def write(path: PathLike, content: bytes) -> None:
 def read(path: PathLike) -> bytes:
     """Read a whole file."""
     try:
-        return Path(path).read_bytes()
+        return Path(local(path)).read_bytes()
     except OSError as error:
         raise file_error("read", path, error) from error
 
