@@ -11,7 +11,7 @@ from mixtape.context import CPU
 from mixtape.dialect import dialect
 from mixtape.errors import warn
 from mixtape.formats import symbol_json
-from mixtape.formats.files import PathLike
+from mixtape.formats.files import PathLike, together
 from mixtape.graph import portable
 from mixtape.graph.casts import with_casts
 from mixtape.graph.ir import Entry, Graph, Node, variable
@@ -97,6 +97,7 @@ def export(
     if path is None:
         return outputs, values
     files = f"{path}-symbol.json", f"{path}-{epoch:04d}.params"
-    saving.save(files[1], values)  # first, so that a full disk leaves the earlier graph with its parameters
-    outputs.save(files[0], remove_amp_cast)
+    with together():
+        saving.save(files[1], values)
+        outputs.save(files[0], remove_amp_cast)
     return files
