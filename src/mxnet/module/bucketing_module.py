@@ -165,11 +165,12 @@ class BucketingModule(BaseModule):
 
     def save_checkpoint(self, prefix: files.PathLike, epoch: int, remove_amp_cast: bool = False) -> None:
         """Save the parameters, a graph for each bucket so far, and in ``prefix.buckets`` the keys that are integers."""
-        self.save_params(checkpoint_path(prefix, epoch))
-        for key, module in self._buckets.items():
-            module.symbol.save(f"{prefix}-{key}-symbol.json", remove_amp_cast)
         numbers = [int(key) for key in self._buckets if hasattr(key, "__index__")]
-        ndarray.save(f"{prefix}.buckets", ndarray.array(numbers, dtype="int32"))
+        with files.together():
+            self.save_params(checkpoint_path(prefix, epoch))
+            for key, module in self._buckets.items():
+                module.symbol.save(f"{prefix}-{key}-symbol.json", remove_amp_cast)
+            ndarray.save(f"{prefix}.buckets", ndarray.array(numbers, dtype="int32"))
 
     @staticmethod
     def load(

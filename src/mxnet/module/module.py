@@ -103,9 +103,10 @@ class Module(BaseModule):
         self, prefix: files.PathLike, epoch: int, save_optimizer_states: bool = False, remove_amp_cast: bool = True
     ) -> None:
         """Save ``prefix-symbol.json``, ``prefix-EPOCH.params`` and, if asked, ``prefix-EPOCH.states``."""
-        save_checkpoint(prefix, epoch, self._symbol, *self.get_params(), remove_amp_cast)
-        if save_optimizer_states:
-            self.save_optimizer_states(checkpoint_path(prefix, epoch, "states"))
+        with files.together():
+            if save_optimizer_states:
+                self.save_optimizer_states(checkpoint_path(prefix, epoch, "states"))
+            save_checkpoint(prefix, epoch, self._symbol, *self.get_params(), remove_amp_cast)
 
     def _group(self, params: bool = True) -> DataParallelExecutorGroup:
         self._require(params)

@@ -284,9 +284,10 @@ class Block:
 
     def save(self, prefix: str) -> None:
         """Save the parameters, and which blocks are hybridized, as ``prefix-model.params`` and ``.json``."""
-        self.save_parameters(f"{prefix}-model.params")
         hybridized = [path for path, block in self._walk() if getattr(block, "_active", False)]
-        files.write(f"{prefix}-model.json", json.dumps({"hybridized_blocks": hybridized}).encode())
+        with files.together():
+            self.save_parameters(f"{prefix}-model.params")
+            files.write(f"{prefix}-model.json", json.dumps({"hybridized_blocks": hybridized}).encode())
 
     def load(self, prefix: str) -> None:
         """Restore what ``save`` wrote, into a tree that was built in the same way."""

@@ -14,6 +14,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from mixtape.errors import MXNetError, warn
+from mixtape.formats import files
 from mxnet.base import _as_list
 from mxnet.metric import CompositeEvalMetric, EvalMetric, Loss
 
@@ -326,8 +327,9 @@ class CheckpointHandler(_Counting):
 
     def _save(self, estimator: Estimator, stem: str) -> None:
         # The weights come last, since they are what marks a checkpoint as whole.
-        estimator.trainer.save_states(self._path(stem, ".states"))
-        estimator.net.save_parameters(self._path(stem, ".params"))
+        with files.together():
+            estimator.trainer.save_states(self._path(stem, ".states"))
+            estimator.net.save_parameters(self._path(stem, ".params"))
         if self.verbose:
             estimator.logger.info(f"CheckpointHandler: saved {self._path(stem, '.params')}")
 
@@ -336,14 +338,17 @@ class CheckpointHandler(_Counting):
         if getattr(estimator.net, "_active", False):
             try:
                 estimator.net._cached_graph[1].save(self._path(self.model_prefix, "-symbol.json"))
+            except files.FileError:
+                raise
             except MXNetError as error:
                 estimator.logger.info(f"CheckpointHandler: the graph is not saved: {error}")
 
     def _act(self, estimator: Estimator, epoch: int, batch: int) -> None:
-        if not self._graph_is_saved:
-            self._save_graph(estimator)
         stem = f"{self.model_prefix}-epoch{epoch}batch{batch}"
-        self._save(estimator, stem)
+        with files.together():
+            self._save(estimator, stem)
+            if not self._graph_is_saved:
+                self._save_graph(estimator)
         self.saved_checkpoints = [*[other for other in self.saved_checkpoints if other != stem], stem]
         while len(self.saved_checkpoints) > self.max_checkpoints:
             oldest = self.saved_checkpoints.pop(0)
