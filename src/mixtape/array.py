@@ -26,13 +26,15 @@ class Array:
 
     ``_tensor`` never requires a gradient, so no operator needs ``no_grad``, and every write goes through it.
     ``_taped`` has the history, and is read only while recording; ``_origin`` is set whenever it is.
+    ``_is_mask`` says that the values came from comparisons, which ``mx.nd`` answers in zeros and ones of any type.
     """
 
-    __slots__ = ("_tensor", "_ctx", "_taped", "_origin", "__weakref__")
+    __slots__ = ("_tensor", "_ctx", "_taped", "_origin", "_is_mask", "__weakref__")
     _tensor: Tensor
     _ctx: Context
     _taped: Tensor | None
     _origin: Origin
+    _is_mask: bool
 
     # The front end's classes, by storage type, and under "numpy" the one with NumPy's semantics.
     _kinds: ClassVar[dict[str, Any]] = {}
@@ -48,13 +50,18 @@ class Array:
         array._tensor = tensor
         array._ctx = ctx
         array._taped = None
+        array._is_mask = False
         return array
 
     def _read(self) -> Tensor:
         """Hand the values to Python. Every such read passes here, since a graph could not repeat it."""
         if mode.tracer is not None:
             mode.tracer.give_up("reads an array's values")
-        return self._tensor
+        mode.reads += 1
+        return mode.nudge(self._tensor) if mode.nudge and self._carries_gradient() else self._tensor
+
+    def _carries_gradient(self) -> bool:
+        return self._taped is not None and self._taped.requires_grad
 
     def _numpy(self) -> np.ndarray:
         """Read the values as a NumPy array that may share the buffer; do not write to it."""

@@ -12,6 +12,7 @@ from mixtape.array import Array, wrap
 from mixtape.context import Context, current_context
 from mixtape.errors import InputShapeError, MXNetError, MXValueError, UserCodeError, error_like
 from mixtape.gradient import attach, untaped
+from mixtape.locks import writing
 from mixtape.mode import mode
 from mixtape.registry import AnyOperator, Values
 from mixtape.sparse import storage
@@ -64,14 +65,17 @@ def address_of(tensor: Tensor) -> int:
 
 
 def owned(results: Sequence[Tensor], inputs: Sequence[Tensor]) -> list[Tensor]:
-    """Give each result a contiguous buffer of its own. Kernels return views freely, and only this copies them."""
+    """Give each result a contiguous buffer of its own, of its own size. Kernels return views freely."""
     taken = set(map(address_of, inputs))
     outputs = []
     for result in results:
-        address = address_of(result)
+        values = result._values() if result.is_sparse else result
+        buffer = values.untyped_storage()
+        address = buffer.data_ptr()
+        is_shared = address in taken or buffer.nbytes() > values.nbytes
         if result.is_sparse:
-            result = (result.clone() if address in taken else result).coalesce()
-        elif address in taken or not result.is_contiguous():
+            result = (result.clone() if is_shared else result).coalesce()
+        elif is_shared or not result.is_contiguous():
             result = result.clone(memory_format=torch.contiguous_format)
         taken.add(address)
         outputs.append(result)
@@ -131,9 +135,20 @@ def invoke(
     results = owned((result,) if type(result) is Tensor else result, tensors)
     step = None if sources is None else tape.Step(op, attrs, sources)
     outputs = wrap_results(results, ctx, [numpy] * len(results), step)
+    if op.is_predicate or (inputs and inputs[0]._is_mask and _keeps_masks(op, inputs, outputs)):
+        for output in outputs:
+            output._is_mask = True
     if tracer is not None:
         tracer.add(op, inputs, attrs, outputs, name)
     return outputs
+
+
+def _keeps_masks(op: AnyOperator, inputs: Sequence[Array], outputs: Sequence[Array]) -> bool:
+    """Masks are combined by arithmetic, as in ``(x > 0) * (x < 1)``. Cast to integers, they are meant as positions."""
+    if op.options.get("view"):
+        return True
+    is_index = not outputs[0]._tensor.is_floating_point() and outputs[0]._tensor.dtype != inputs[0]._tensor.dtype
+    return op.options.get("elementwise", False) and all(array._is_mask for array in inputs) and not is_index
 
 
 def view(op: AnyOperator, source: Array, attrs: Values, numpy: bool, name: str | None = None) -> Any:
@@ -145,6 +160,7 @@ def view(op: AnyOperator, source: Array, attrs: Values, numpy: bool, name: str |
     if tensor.is_sparse or not tensor.is_contiguous():
         return invoke(op, [source], attrs, numpy, name=name)[0]
     result = wrap(tensor, source._ctx, numpy)
+    result._is_mask = source._is_mask
     if mode.recording and tape.is_taped(source):
         tape.link(result, op.run(source._taped, **attrs), (tape.Step(op, attrs, [source._origin]), 0))
     if mode.tracer is not None:
@@ -156,6 +172,7 @@ def view(op: AnyOperator, source: Array, attrs: Values, numpy: bool, name: str |
 def alias(source: Array, numpy: bool) -> Any:
     """Make another array, of either class, with the same buffer and the same place on the tape and in a trace."""
     result = wrap(source._tensor, source._ctx, numpy)
+    result._is_mask = source._is_mask
     if source._taped is not None:
         tape.link(result, source._taped, source._origin)
     if mode.tracer is not None:
@@ -188,7 +205,8 @@ def overwrite(target: Array, source: Array) -> None:
         tape.rebind(target, storage.convert(new, storage.stype_of(old)).to(old.device, old.dtype, copy=True))
     else:
         new = storage.convert(new, "default") if new.is_sparse else new
-        old.copy_(new.clone() if address_of(new) == address_of(old) else new)
+        with writing:
+            old.copy_(new.clone() if address_of(new) == address_of(old) else new)
     if mode.recording and source._taped is not None and tape.is_taped(source):
         taped = source._taped
         if old.is_sparse or taped.is_sparse:

@@ -29,7 +29,7 @@ Gradient = Callable[[Backward], Sequence[Tensor | None]]
 
 def untaped(tensor: Tensor) -> Tensor:
     """Return a handle on the same buffer that has no history and, if dense, its own version counter."""
-    return tensor.detach() if tensor.is_sparse else tensor.data
+    return tensor.detach() if tensor.is_sparse or torch._C._is_tracing() else tensor.data
 
 
 def _receives(source: Tensor | None) -> str:
@@ -78,10 +78,10 @@ _apply = super(torch.autograd.Function, _Attached).apply
 
 
 def wants_gradient(inputs: Sequence[Tensor | None]) -> bool:
-    """Tell whether a backward pass could reach any of these."""
-    for tensor in inputs:  # noqa: SIM110, as a generator takes three times as long
+    """Tell whether a backward pass could reach any of these. PyTorch's tracer cannot follow a gradient of ours."""
+    for tensor in inputs:
         if tensor is not None and tensor.requires_grad:
-            return True
+            return not torch._C._is_tracing()
     return False
 
 

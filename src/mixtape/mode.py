@@ -3,7 +3,10 @@
 from __future__ import annotations
 
 import threading
+from collections.abc import Callable
 from typing import TYPE_CHECKING, Any
+
+from torch import Tensor
 
 from mixtape.dialect import dialect
 
@@ -27,6 +30,8 @@ class Mode(threading.local):
         self.np_default_dtype = False
         self.context: Context | None = None
         self.instances: dict[Any, Any] | None = None  # the custom operators that a running executor keeps
+        self.reads = 0  # how often Python has been handed an array's values
+        self.nudge: Callable[[Tensor], Tensor] | None = None  # changes what it is handed, to see whether that matters
 
 
 mode = Mode()

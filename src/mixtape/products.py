@@ -14,7 +14,11 @@ MIN_SIDE = 32
 
 
 def _is_large(rows: Tensor, weight: Tensor) -> bool:
-    if rows.numel() * weight.shape[0] < MIN_MULTIPLICATIONS or not (rows.is_cpu and weight.is_cpu):
+    if (
+        rows.numel() * weight.shape[0] < MIN_MULTIPLICATIONS
+        or not (rows.is_cpu and weight.is_cpu)
+        or torch.jit.is_tracing()
+    ):
         return False
     fits = rows.dtype is weight.dtype is torch.float32 and rows.shape[-1] == weight.shape[1]
     return fits and min(rows.numel() // weight.shape[1], *weight.shape) >= MIN_SIDE and onednn.multiplies()

@@ -4,11 +4,12 @@ import copy
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Collection, Iterator, Sequence
 from contextlib import contextmanager
-from functools import lru_cache
+from functools import lru_cache, partial
 from typing import Any, NoReturn, TypeVar
 
 import torch
 from torch import Tensor
+from torch.utils import _pytree as pytree
 
 from mixtape import tape
 from mixtape.array import Array, note_unseen_write, wrap
@@ -65,8 +66,8 @@ class PythonCall(ABC):
         """Compute the outputs."""
 
     @abstractmethod
-    def replay(self, instance: Any, inputs: list[Array]) -> None:
-        """Run forward again on a copy of the user's object, with no effect on anything else."""
+    def replay(self, inputs: list[Array]) -> None:
+        """Run forward again, on what is by then a copy of the user's object, with no effect on anything else."""
 
     @abstractmethod
     def backward(
@@ -83,6 +84,7 @@ class PythonCall(ABC):
         ctx = context_of(tensors[0]) if tensors else current_context()
         inputs = [self._array(tensor.detach() if tensor.requires_grad else tensor, ctx) for tensor in tensors]
         versions = [array._tensor._version for array in inputs]
+        reads = mode.reads
         with _user_scope(ctx, recording=False):
             outputs = self.forward(list(inputs), ctx)
         for array, version in zip(inputs, versions):
@@ -91,7 +93,7 @@ class PythonCall(ABC):
         results = [array._tensor for array in outputs]
         if not results or not wants_gradient(tensors):
             return results
-        self._ctx, self._training = ctx, mode.training
+        self._ctx, self._training, self._read_values = ctx, mode.training, mode.reads != reads
         self._layouts = [(tensor.shape, tensor.dtype) for tensor in tensors]
         # These hold no history, so the user's object may keep any of them without forming a cycle.
         kept = inputs + outputs
@@ -108,11 +110,9 @@ class PythonCall(ABC):
         # Copies, since the engine may hand one gradient to several operators and the user's code may write to it.
         grads = [self._array((untaped(grad) if higher else grad).clone(), self._ctx) for grad in backward.grads]
         with torch.enable_grad(), _user_scope(self._ctx, recording=higher):
-            if not higher:
-                return [None if x is None else x._tensor for x in self._checked_backward(grads, backward)]
-            with self._on_tape(grads, backward) as obstacle:
-                results = self._checked_backward(grads, backward)
-                return [None if x is None else self._differentiable(x, backward, obstacle) for x in results]
+            if higher:
+                return self._recorded_gradient(grads, backward)
+            return [None if x is None else x._tensor for x in self._checked_backward(grads, backward)]
 
     def _checked_backward(self, grads: list[Array], backward: Backward) -> Sequence[Array | None]:
         results = self.backward(grads, list(self._inputs), list(self._outputs), backward.needed)
@@ -128,40 +128,80 @@ class PythonCall(ABC):
 
     # Higher derivatives: backward is recorded like any other array code.
 
+    def _recorded_gradient(self, grads: list[Array], backward: Backward) -> list[Tensor | None]:
+        with self._on_tape(grads, backward) as step:
+            obstacle = self._link_intermediates(step)
+            reads = mode.reads
+            results = self._checked_backward(grads, backward)
+            if obstacle is None and (self._read_values or mode.reads != reads):
+                obstacle = self._hidden_dependence(grads, backward, results)
+            return [None if x is None else self._differentiable(x, backward, obstacle) for x in results]
+
     @contextmanager
-    def _on_tape(self, grads: list[Array], backward: Backward) -> Iterator[str | None]:
-        """Put all that backward can read on the tape. Yields what stands in the way of that, if anything does."""
+    def _on_tape(self, grads: list[Array], backward: Backward) -> Iterator[tape.Step]:
+        """Put what backward is given on the tape, as results of the step that this yields."""
         step = tape.Step(None, None, [])
         arrays = (*grads, *self._inputs, *self._outputs)
-        pairs = [
-            (a, t) for a, t in zip(arrays, (*backward.grads, *backward.inputs, *backward.outputs)) if t is not None
-        ]
         before = [(array, array._taped) for array in (*arrays, *_kept_arrays(self.instance).values())]
         try:
-            for array, tensor in pairs:
-                tape.link(array, tensor, (step, 0))
-            yield self._link_intermediates(step)
+            for array, tensor in zip(arrays, (*backward.grads, *backward.inputs, *backward.outputs)):
+                if tensor is not None:
+                    tape.link(array, tensor, (step, 0))
+            yield step
         finally:
             for array, taped in before:
                 array._taped = taped
 
-    def _link_intermediates(self, step: tape.Step) -> str | None:
-        """Give the arrays that forward kept the history that they lack, from a second, recorded run of it."""
-        loose = {key: array for key, array in _kept_arrays(self.instance).items() if array._taped is None}
-        if not loose:
-            return None
-        twin = copy.copy(self.instance)
-        vars(twin).update({key: copy.copy(value) for key, value in vars(twin).items() if isinstance(value, list)})
+    @contextmanager
+    def _on_a_copy(self, replay: bool) -> Iterator[None]:
+        """Put a copy of the user's object in its place. With ``replay``, its forward runs again, recorded."""
+        original = self.instance
+        self.instance = copy.copy(original)
+        vars(self.instance).update(pytree.tree_map(lambda leaf: leaf, vars(original)))
         try:
-            with self._ctx.same_random_state(), scope(training=self._training):
-                self.replay(twin, list(self._inputs))
+            if replay:
+                with self._ctx.same_random_state(), scope(training=self._training):
+                    self.replay(list(self._inputs))
+            yield
+        finally:
+            self.instance = original
+
+    def _link_intermediates(self, step: tape.Step) -> str | None:
+        """Give the arrays that forward kept the history that they lack. Returns what stands in the way of that."""
+        loose = {path: array for path, array in _kept_arrays(self.instance).items() if array._taped is None}
+        try:
+            with self._on_a_copy(replay=bool(loose)):
+                for path, again in _kept_arrays(self.instance).items():
+                    if path in loose and again._carries_gradient():
+                        linked = attach([loose[path]._tensor], [again._taped], lambda backward: backward.grads)
+                        tape.link(loose[path], linked[0], (step, 0))
         except UserCodeError as error:
             return f"its forward cannot be recorded ({error})"
-        for key, again in _kept_arrays(twin).items():
-            first = loose.get(key)
-            if first is not None and again._taped is not None and again._taped.requires_grad:
-                tape.link(first, attach([first._tensor], [again._taped], lambda b: b.grads)[0], (step, 0))
         return None
+
+    def _hidden_dependence(self, grads: list[Array], backward: Backward, results: Sequence[Array | None]) -> str | None:
+        """Find out whether values that left the tape, as through ``asnumpy``, have a smooth effect on the gradient.
+
+        The user's code runs again and is handed those values a little larger, and then a little smaller. What only
+        prints them gives the same results, and an element of a mask flips in one direction at most.
+        """
+        kept = _kept_arrays(self.instance)
+        moved = {at: torch.tensor(True) for at, x in enumerate(results) if x is not None and backward.needed[at]}
+        for direction in (1, -1):
+            try:
+                with scope(nudge=partial(_nudged, direction)), self._on_a_copy(replay=self._read_values):
+                    for path, again in _kept_arrays(self.instance).items():
+                        if any(kept.get(path) is output for output in self._outputs):  # which is on the tape
+                            again._tensor = kept[path]._tensor
+                            tape.link(again, kept[path]._taped, kept[path]._origin)
+                    others = self._checked_backward(grads, backward)
+            except UserCodeError as error:
+                return f"it reads values into NumPy or Python, and cannot be run again to check them ({error})"
+            for at in moved:
+                moved[at] = moved[at] & _differs(results[at], others[at])
+            if not any(elements.any() for elements in moved.values()):
+                return None
+        return "its gradient depends on values that it reads into NumPy or Python, which cannot be differentiated"
 
     def _differentiable(self, result: Array, backward: Backward, obstacle: str | None) -> Tensor:
         if result._taped is not None and obstacle is None:
@@ -173,17 +213,26 @@ class PythonCall(ABC):
         return attach([result._tensor], sources, lambda _: self.fail(f"it has no second derivative: {cause}"))[0]
 
 
+def _nudged(direction: int, tensor: Tensor) -> Tensor:
+    """Move each value by a share of its own, or a factor that the scale does not affect would go unnoticed."""
+    values = tensor.to_dense()
+    shares = torch.arange(values.numel(), device=values.device).sin().add(2).reshape(values.shape)
+    size = max(2**-11, 2 * torch.finfo(values.dtype).eps)
+    return values + (direction * size * shares * torch.where(values == 0, 1, values.abs())).to(values.dtype)
+
+
+def _differs(first: Array | None, second: Array | None) -> Tensor:
+    if first is None or second is None:
+        return torch.tensor(first is not second)
+    return ~first._tensor.to_dense().isclose(second._tensor.to_dense(), rtol=0, atol=0, equal_nan=True).cpu()
+
+
 def _user_scope(ctx: Context, recording: bool) -> scope:
     if mode.capture is mode.tracer is mode.instances is None and not mode.symbolic and current_context() is ctx:
         return scope(recording=recording)  # the same, in a third of the time
     return scope(recording=recording, capture=None, tracer=None, symbolic=False, context=ctx, instances=None)
 
 
-def _kept_arrays(instance: Any) -> dict[tuple[str, int], Array]:
-    """Find the arrays in an object's attributes, and in lists and tuples there."""
-    return {
-        (name, position): member
-        for name, value in vars(instance).items()
-        for position, member in enumerate(value if isinstance(value, list | tuple) else [value])
-        if isinstance(member, Array)
-    }
+def _kept_arrays(instance: object) -> dict[pytree.KeyPath, Array]:
+    """Find the arrays in an object's attributes, and in the containers there."""
+    return {path: leaf for path, leaf in pytree.tree_leaves_with_path(vars(instance)) if isinstance(leaf, Array)}

@@ -42,6 +42,9 @@ class Options(TypedDict, total=False):
     init: Mapping[str, str]  # initializers, as JSON, for inputs that a symbol creates for itself
     pure: ByAttrs[bool]  # False if chance, the training mode or Python code matters, or each call adds a loss
     elementwise: bool  # True if each result depends only on the inputs' elements at its place, after broadcasting
+    predicate: bool  # True if the result says yes or no, in ones and zeros
+    view: bool  # True if it only picks or rearranges its first input's elements, so that the result may be a view
+    reads_values: bool  # True if the kernel's Python code decides or computes with the inputs' values, beyond checks
     calls_python: bool  # True if the kernel runs the user's code, which may have effects of its own
     sized_by_values: bool | Callable[[Sequence[Tensor]], bool]  # True if the inputs' values decide a result's shape
     makes_sparse: ByAttrs[bool]  # True if dense inputs can give a sparse output
@@ -76,6 +79,7 @@ class Operator(Generic[P, R]):
         self.sparse_gradient_rule: GradientRule | None = None
         self.in_place_kernel: Callable[..., Any] | None = None
         self.calls_python = options.get("calls_python", False)
+        self.is_predicate = options.get("predicate", False)
         self.writes = "aux" in options or "mutates" in options
 
         self.signature = inspect.signature(kernel)

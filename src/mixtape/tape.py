@@ -17,10 +17,12 @@ from mixtape.array import Array, wrap
 from mixtape.dialect import dialect
 from mixtape.errors import ArgumentError, MXNetError, MXValueError, error_like
 from mixtape.gradient import differentiate, untaped
+from mixtape.locks import writing
 from mixtape.mode import mode
 from mixtape.sparse import storage
 
 GRAD_REQS = ("null", "write", "add")
+_SPENT = "the graph, or a part that it shares, is spent by an earlier backward pass; give that one retain_graph=True"
 
 
 class Step:
@@ -85,10 +87,15 @@ def mark_variable(array: Array, grad: Array | None, req: str) -> None:
     taped = array._taped
     if not dialect.attach_grad_cuts_graph and is_taped(array) and taped is not None and taped.grad_fn is not None:
         array._origin[0].watched += (weakref.ref(array),)
-        variable = Variable(taped, grad, req, [array._origin])
+        link(array, taped, (Variable(taped, grad, req, [array._origin]), 0))
     else:
-        variable = Variable(_leaf(array._tensor, grad, req), grad, req, [])
-    array._taped, array._origin = variable.tensor, (variable, 0)
+        _become_leaf(array, grad, req)
+
+
+def _become_leaf(array: Array, grad: Array | None, req: str) -> Variable:
+    variable = Variable(_leaf(array._tensor, grad, req), grad, req, [])
+    link(array, variable.tensor, (variable, 0))
+    return variable
 
 
 def rebind(array: Array, tensor: Tensor) -> None:
@@ -125,12 +132,18 @@ def link(array: Array, taped: Tensor, origin: Origin) -> None:
 
 
 def history(heads: Iterable[Array]) -> list[Step]:
-    """Collect the steps, variables included, that the heads depend on and that are not spent."""
+    """Collect the steps, variables included, that the heads depend on.
+
+    A result that was spent before a step read it is a constant there. One that was spent later would take a part of the
+    gradient with it, and is refused.
+    """
     steps = list({head._origin[0]: None for head in heads})
     seen = set(steps)
     for step in steps:
-        for source in step.sources or ():
-            if type(source) is tuple and source[0] not in seen and source[0].sources is not None:
+        if step.sources is None:
+            raise MXNetError(f"Cannot differentiate: {_SPENT}")
+        for source in step.sources:
+            if type(source) is tuple and source[0] not in seen:
                 seen.add(source[0])
                 steps.append(source[0])
         if step.watched:
@@ -162,7 +175,6 @@ def _run(
     heads: Sequence[Array],
     head_grads: Sequence[Array | None],
     tensors: Sequence[Tensor],
-    steps: Sequence[Step],
     retain_graph: bool,
     create_graph: bool,
 ) -> list[Tensor | None]:
@@ -175,19 +187,16 @@ def _run(
     except RuntimeError as error:
         cause = _SPENT if "second time" in str(error) else str(error)
         raise error_like(error, f"backward: {cause}") from error
-    finally:
-        if not retain_graph:
-            for step in steps:
-                if type(step) is Step:
-                    step.sources = None
-                    if step.watched:
-                        for array, _ in _watched(step):
-                            rebind(array, array._tensor)  # a leaf from now on
-                elif type(step) is Variable and step.req == "null":
-                    step.grad = None  # as in MXNet, where programs test for that
 
 
-_SPENT = "the graph is spent by an earlier backward pass; give that one retain_graph=True"
+def _spend(steps: Sequence[Step]) -> None:
+    for step in steps:
+        if type(step) is Step:
+            step.sources = None
+            for array, old in _watched(step) if step.watched else ():
+                _become_leaf(array, old.grad, old.req).fresh = old.fresh
+        elif type(step) is Variable and step.req == "null":
+            step.grad = None  # as in MXNet, where programs test for that
 
 
 def _checked_history(heads: Sequence[Array], head_grads: Sequence[Array | None]) -> list[Step]:
@@ -201,8 +210,6 @@ def _checked_history(heads: Sequence[Array], head_grads: Sequence[Array | None])
                 "Cannot differentiate an array that is not in a computational graph: compute it under "
                 "autograd.record(), from at least one array that called attach_grad()"
             )
-        if not is_taped(head):
-            raise MXNetError(f"Cannot differentiate: {_SPENT}")
     return history(heads)
 
 
@@ -232,10 +239,15 @@ def backward(heads: Sequence[Array], head_grads: Sequence[Array | None], retain_
     """Deliver the gradient of the heads to every variable that they depend on."""
     steps = _checked_history(heads, head_grads)
     variables = [step for step in steps if type(step) is Variable and step.req != "null"]
-    grads = _run(heads, head_grads, [variable.tensor for variable in variables], steps, retain_graph, False)
-    for variable, grad in zip(variables, grads):
-        if variable.grad is not None:
-            _deliver(variable, variable.grad, grad)
+    try:
+        grads = _run(heads, head_grads, [variable.tensor for variable in variables], retain_graph, False)
+        with writing:
+            for variable, grad in zip(variables, grads):
+                if variable.grad is not None:
+                    _deliver(variable, variable.grad, grad)
+    finally:
+        if not retain_graph:
+            _spend(steps)
 
 
 def gradients(
@@ -255,7 +267,11 @@ def gradients(
             raise MXNetError(f"grad: variable {position} is unreachable from the heads")
     # A new graph leans on the old one, which must then outlive this call whatever the caller said.
     keep = retain_graph or create_graph
-    grads = _run(heads, head_grads, watch(variables)[0], steps, keep, create_graph)
+    try:
+        grads = _run(heads, head_grads, watch(variables)[0], keep, create_graph)
+    finally:
+        if not keep:
+            _spend(steps)
     step = Step(None, None, watch([*heads, *[given for given in head_grads if given is not None]])[1])
     results = []
     for position, (array, grad) in enumerate(zip(variables, grads)):

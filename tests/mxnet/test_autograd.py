@@ -297,3 +297,84 @@ def test_a_gradient_flows_through_the_copy_that_array_makes(options):
         y = mx.nd.array(x * x, **options)
     y.backward()
     assert x.grad.asnumpy().tolist() == [2, 4]
+
+
+@pytest.mark.parametrize("api", [pytest.param(api, marks=pytest.mark.api(api)) for api in ("1.9", "2.0")])
+@pytest.mark.parametrize("differentiate", [lambda head, x: head.backward(), autograd.grad])
+def test_a_second_head_on_a_spent_trunk_is_refused(differentiate, api):
+    x = variable([1], "add")
+    with autograd.record():
+        trunk = x + 1
+        heads = [trunk * 3, trunk * 5, trunk * 7]
+    heads[0].backward(retain_graph=True)
+    heads[1].backward()
+    assert listed(x.grad) == [8]
+    with pytest.raises(mx.MXNetError, match="retain_graph=True"):
+        differentiate(heads[2], x)
+    with autograd.record():
+        carried = trunk * x
+    carried.backward()
+    assert listed(x.grad) == [8 + 2]
+
+
+class Through(autograd.Function):
+    """``keep(x, y)`` gives what forward keeps, and ``slope(kept, x, y)`` the derivative."""
+
+    def __init__(self, value, keep, slope):
+        self.value, self.keep, self.slope = value, keep, slope
+
+    def forward(self, x):
+        y = self.value(x)
+        self.save_for_backward(x, y)
+        self.kept = self.keep(x, y)
+        return y
+
+    def backward(self, dy):
+        return self.slope(self.kept, *self.saved_tensors) * dy
+
+
+def in_numpy(function):
+    return lambda x, *_: nd.array(function(x.asnumpy()))
+
+
+def nothing(x, y):
+    return None
+
+
+def penalty_gradient(function, values):
+    x = variable(values)
+    with autograd.record():
+        (slope,) = autograd.grad(function(x) * (x + 3), [x], create_graph=True)
+    slope.backward()
+    return x.grad.asnumpy()
+
+
+@pytest.mark.parametrize("values", [[-1, 0.5, 2], [0, 0, 0]])
+@pytest.mark.parametrize(
+    "parts",
+    [
+        (nd.exp, nothing, lambda _, x, y: in_numpy(np.exp)(x)),
+        (in_numpy(np.exp), nothing, lambda _, x, y: nd.array(y.asnumpy())),
+        (nd.exp, lambda x, y: np.exp(x.asnumpy()), lambda kept, x, y: nd.array(kept)),
+        (nd.exp, in_numpy(np.exp), lambda kept, x, y: kept),
+        (lambda x: x * x.sum(), nothing, lambda _, x, y: x + x.sum().asscalar()),
+    ],
+)
+def test_a_factor_from_numpy_has_no_second_derivative(parts, values):
+    with pytest.raises(mx.MXNetError, match=r"Through: it has no second derivative: .*NumPy"):
+        penalty_gradient(Through(*parts), values)
+
+
+@pytest.mark.parametrize(
+    ("parts", "expected"),
+    [
+        ((in_numpy(np.exp), nothing, lambda _, x, y: y), lambda x: (x + 5) * np.exp(x)),
+        ((nd.exp, lambda x, y: {"y": [x.exp()]}, lambda kept, x, y: kept["y"][0]), lambda x: (x + 5) * np.exp(x)),
+        ((nd.square, nothing, lambda _, x, y: print(x) or 2 * x), lambda x: 6 * x + 6),
+        ((nd.relu, nothing, lambda _, x, y: in_numpy(lambda v: v > 0)(x)), lambda x: 2 * (x > 0)),
+        ((nd.relu, lambda x, y: x.asnumpy() > 0, lambda kept, x, y: nd.array(kept)), lambda x: 2 * (x > 0)),
+    ],
+)
+def test_values_that_only_print_or_mask_leave_the_second_derivative_right(parts, expected):
+    values = np.float32([-1, 0, 2])
+    assert_allclose(penalty_gradient(Through(*parts), values), expected(values), rtol=1e-6)

@@ -96,3 +96,42 @@ def test_a_new_shape_at_every_step_leaves_nothing_behind(kind):
 
     settled = objects_after(range(1, 100))
     assert objects_after(range(100, 300)) < settled + 100
+
+
+def add_a_gradient(x):
+    with autograd.record():
+        y = x * 1
+    y.backward()
+
+
+def add_to_rows(x):
+    x[:2] += 1
+    x[2:] += 1
+
+
+@pytest.mark.parametrize(
+    "update",
+    [
+        lambda x: x.__iadd__(1),
+        lambda x: x.as_np_ndarray().__isub__(mx.np.array(-1, dtype="int32")),
+        lambda x: nd.broadcast_add(x, nd.ones(1), out=x),
+        lambda x: nd.sgd_update(x, -nd.ones_like(x), lr=1, out=x),
+        add_to_rows,
+        add_a_gradient,
+    ],
+)
+def test_threads_lose_none_of_each_others_updates(update):
+    x = nd.zeros((4, 20_000))
+    x.attach_grad("add")
+    with ThreadPoolExecutor(4) as pool:
+        list(pool.map(update, [x] * 400))
+    assert set((x + x.grad).asnumpy().flat) == {400}
+
+
+@STYLES
+def test_a_small_result_holds_no_larger_buffer(kind):
+    net = kind(lambda _, F, x: F.slice_axis(x + 1, axis=0, begin=-1, end=None))
+    net.hybridize()
+    x = nd.ones((100, 4))
+    for result in (net(x), net(x), nd.topk(x.flatten().T, k=100, ret_typ="value")[:1].copy(), nd.split(x, 2, 0)[0]):
+        assert result._tensor.untyped_storage().nbytes() == result.size * 4

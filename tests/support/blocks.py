@@ -17,5 +17,10 @@ class Of(_Holder):
 
 
 class Traced(_Holder):
+    """Traced on arrays in either dialect, as it would be inside a hybridized parent."""
+
+    def _keeps_forward_in_python(self):
+        return False
+
     def forward(self, *inputs):
         return self.function(self, nd, *inputs)

@@ -44,9 +44,11 @@ def _name_in_files(op: Operator[..., Any]) -> str:
 
 def _encode(graph: Graph) -> dict[str, Any]:
     graph = without_basic_subscripts(graph)
-    numbers = {node: number for number, node in enumerate(graph.nodes)}
+    # A file runs in the order of its nodes. MXNet's own is kept wherever it makes no difference.
+    order = graph.nodes if graph.runs_alike_in(graph.nodes) else graph.schedule
+    numbers = {node: number for number, node in enumerate(order)}
     nodes = []
-    for node in graph.nodes:
+    for node in order:
         record: dict[str, Any] = {"op": _name_in_files(node.op) if node.op else "null", "name": node.name}
         if attrs := node.text_attrs():
             record["attrs"] = dict(sorted(attrs.items()))
@@ -59,7 +61,7 @@ def _encode(graph: Graph) -> dict[str, Any]:
     return {
         "nodes": nodes,
         "arg_nodes": [numbers[node] for node in graph.inputs],
-        "node_row_ptr": list(itertools.accumulate((len(node.outputs) for node in graph.nodes), initial=0)),
+        "node_row_ptr": list(itertools.accumulate((len(node.outputs) for node in order), initial=0)),
         "heads": [[numbers[source], slot, 0] for source, slot in graph.outputs],
     }
 

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import itertools
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from functools import cached_property
 from operator import attrgetter
@@ -132,6 +132,19 @@ class Graph:
     def schedule(self) -> list[Node]:
         """The nodes in the order in which they were made: as eager code draws its random numbers and updates states."""
         return sorted(self.nodes, key=attrgetter("serial"))
+
+    def runs_alike_in(self, order: Sequence[Node]) -> bool:
+        """Tell whether another order of the nodes would keep the random draws, and what writes and readers see."""
+
+        def effects(nodes: Sequence[Node]) -> dict[Entry | None, list[Node]]:
+            by_state = defaultdict(list)
+            for node in nodes:
+                draws = node.op and not node.op.is_pure(node.attrs) and (node.subgraphs or not node.op.writes)
+                for state in [*self.volatile.intersection(node.inputs), *[None] * bool(draws or node.calls_python)]:
+                    by_state[state].append(node)
+            return by_state
+
+        return effects(order) == effects(self.schedule)
 
     @cached_property
     def inputs(self) -> list[Node]:

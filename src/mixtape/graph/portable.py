@@ -1,23 +1,27 @@
 """Making a graph that was traced on arrays fit for a file: free of their sizes, and in operators that MXNet has."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from functools import cached_property
 
 import torch
+from torch import Tensor
 
 from mixtape.attributes import Shape
 from mixtape.graph.infer import infer_shapes, infer_types
 from mixtape.graph.ir import Entry, Graph, Node
 from mixtape.graph.subscripts import derived, lowered
+from mixtape.registry import find
 
 _RESHAPES = {"Reshape": "shape", "_np_reshape": "newshape", "_npi_reshape": "newshape", "_npx_reshape": "newshape"}
 
 
 class Sample:
-    """A trace, with the shapes and types of its inputs."""
+    """A trace, with the shapes and types of its inputs, and the values of those that its code made."""
 
-    def __init__(self, graph: Graph, shapes: Sequence[Shape], types: Sequence[torch.dtype]) -> None:
-        self.graph, self.input_shapes, self._types = graph, shapes, types
+    def __init__(
+        self, graph: Graph, shapes: Sequence[Shape], types: Sequence[torch.dtype], constants: Sequence[Tensor] = ()
+    ) -> None:
+        self.graph, self.input_shapes, self._types, self.constants = graph, shapes, types, constants
 
     @cached_property
     def shapes(self) -> dict[Entry, Shape]:
@@ -75,11 +79,32 @@ def _lowered_subscript(node: Node, inputs: list[Entry], sample: Sample) -> Entry
     return lowered(node, inputs, ranks, [sample.types[entry] for entry in node.inputs])
 
 
+def _same_values(first: Tensor, second: Tensor) -> bool:
+    if first is second or first.shape != second.shape:
+        return first is second
+    return torch.allclose(first.to_dense(), second.to_dense(), rtol=0, atol=0, equal_nan=True)
+
+
+def with_size_checks(graph: Graph, shapes: Mapping[Entry, Shape]) -> Graph:
+    """Have the graph refuse inputs of other shapes than these, in which -1 is any size."""
+    checked = {}
+    for source, shape in shapes.items():
+        value = source
+        for axis in (axis for axis, size in enumerate(shape) if size > 0):
+            # A reshape that copies every other dimension fits only this size, in MXNet too.
+            codes = tuple(size if at == axis else 0 for at, size in enumerate(shape))
+            name = f"{source.name}_axis{axis}_must_be_{shape[axis]}"
+            value = checked[source.node] = Entry(Node(find("Reshape"), name, [value], {"shape": codes}))
+    return graph.substitute(checked)
+
+
 def generalize(base: Sample, others: Sequence[Sample]) -> tuple[Graph, str | None]:
     """Rewrite the sizes in which traces at other shapes differ. Also says what still depends on them, if anything."""
     described = [base.graph.structure()[:-1], *[other.graph.structure()[:-1] for other in others]]
     alike = [[(step[0], step[-1]) for step in steps] == [(s[0], s[-1]) for s in described[0]] for steps in described]
     fixed = [] if all(alike) else ["other shapes give other operators"]
+    if not all(all(map(_same_values, base.constants, other.constants)) for other in others):
+        fixed.append("an array was computed from a shape")
     samples = [sample for sample, same in zip((base, *others), alike) if same]
     described = [steps for steps, same in zip(described, alike) if same]
     numbers = {node: number for number, node in enumerate(base.graph.nodes)}

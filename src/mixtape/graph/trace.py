@@ -57,7 +57,7 @@ class Tracer(Capture):
     def __init__(self, ctx: Context) -> None:
         super().__init__()
         self.failure: str | None = None
-        self.fixed_size: str | None = None  # where the code read a size that other values would change
+        self.read_sizes = False  # if so, the graph may hold them as numbers
         self.rehearsing = False
         self.captured: dict[Node, Array] = {}
         self.owners: dict[int, Any] = {}  # by an array's id, the parameter that it came from
@@ -79,9 +79,10 @@ class Tracer(Capture):
 
     def measure(self, array: Array) -> None:
         """Note that Python reads an array's size, which the graph will hold as a number."""
+        self.read_sizes = True
         reference, entry = self._entries.get(id(array), (None, None))
-        if self.fixed_size is None and entry in self._sized_by_values and reference and reference() is array:
-            self.fixed_size = _at_users_line("reads a shape that depends on values")
+        if entry in self._sized_by_values and reference and reference() is array:
+            self.give_up("reads a shape that depends on values")
 
     def bind(self, array: Array, entry: Entry) -> None:
         """Say which value of the graph an array holds."""

@@ -12,7 +12,7 @@ from torch import Tensor
 from mixtape.attributes import Scalar
 from mixtape.dtypes import constant
 from mixtape.ops.common import check_same_dtype
-from mixtape.registry import operator
+from mixtape.registry import Options, operator
 from mixtape.rules import broadcast_shape, one_type, same_shape
 
 Binary = Callable[[Tensor, Tensor], Tensor]
@@ -29,8 +29,10 @@ def _define(
     scalar: str,
     reflected: str = "",
     idle: Sequence[str] = (),
+    predicate: bool = False,
 ) -> None:
     FUNCTIONS[broadcast.split()[0]] = function
+    traits: Options = {"elementwise": True, "predicate": predicate}
 
     def doc(left: str, right: str, detail: str) -> str:
         return f"``{formula.format(left, right)}``, elementwise{detail}."
@@ -40,8 +42,8 @@ def _define(
         doc=doc("lhs", "rhs", ", with broadcasting"),
         shapes=broadcast_shape,
         types=one_type,
-        elementwise=True,
         idle=idle,
+        **traits,
     )
     def broadcasting(lhs: Tensor, rhs: Tensor) -> Tensor:
         if lhs.dtype is not rhs.dtype:
@@ -53,7 +55,7 @@ def _define(
         doc=doc("lhs", "rhs", ", for arrays of one shape"),
         shapes=same_shape,
         types=one_type,
-        elementwise=True,
+        **traits,
     )
     def same_shaped(lhs: Tensor, rhs: Tensor) -> Tensor:
         if lhs.shape != rhs.shape:
@@ -61,13 +63,13 @@ def _define(
         return broadcasting.kernel(lhs, rhs)
 
     # Files say in ``is_int`` whether the number was an integer, which only ``mx.np``'s promotion cares about.
-    @operator(*scalar.split(), doc=doc("data", "scalar", ""), shapes=same_shape, elementwise=True)
+    @operator(*scalar.split(), doc=doc("data", "scalar", ""), shapes=same_shape, **traits)
     def with_number(data: Tensor, *, scalar: Scalar = 1, is_int: bool = True) -> Tensor:
         return function(data, constant(scalar, data.dtype))
 
     if reflected:
 
-        @operator(*reflected.split(), doc=doc("scalar", "data", ""), shapes=same_shape, elementwise=True)
+        @operator(*reflected.split(), doc=doc("scalar", "data", ""), shapes=same_shape, **traits)
         def from_number(data: Tensor, *, scalar: Scalar = 1, is_int: bool = True) -> Tensor:
             return function(constant(scalar, data.dtype), data)
 
@@ -100,8 +102,8 @@ def _hypot(lhs: Tensor, rhs: Tensor) -> Tensor:
     return torch.hypot(lhs, rhs) if lhs.is_floating_point() else torch.hypot(lhs.double(), rhs.double()).to(lhs.dtype)
 
 
-def _test(function: Binary) -> Binary:
-    return lambda lhs, rhs: function(lhs, rhs).to(lhs.dtype)
+def _define_test(function: Binary, formula: str, broadcast: str, equal: str, scalar: str) -> None:
+    _define(lambda lhs, rhs: function(lhs, rhs).to(lhs.dtype), formula, broadcast, equal, scalar, predicate=True)
 
 
 # fmt: off
@@ -119,29 +121,29 @@ _define(torch.pow, "{} ** {}", "broadcast_power", "_power _Power", "_power_scala
 _define(larger, "max({}, {})", "broadcast_maximum", "_maximum _Maximum", "_maximum_scalar _MaximumScalar")
 _define(smaller, "min({}, {})", "broadcast_minimum", "_minimum _Minimum", "_minimum_scalar _MinimumScalar")
 _define(_hypot, "sqrt({}**2 + {}**2)", "broadcast_hypot", "_hypot _Hypot", "_hypot_scalar _HypotScalar")
-_define(_test(torch.eq), "{} == {}", "broadcast_equal", "_equal _Equal", "_equal_scalar _EqualScalar")
-_define(_test(torch.ne), "{} != {}", "broadcast_not_equal", "_not_equal _Not_Equal",
-        "_not_equal_scalar _NotEqualScalar")
-_define(_test(torch.gt), "{} > {}", "broadcast_greater _npx_broadcast_greater", "_greater _Greater",
-        "_greater_scalar _GreaterScalar")
-_define(_test(torch.ge), "{} >= {}", "broadcast_greater_equal", "_greater_equal _Greater_Equal",
-        "_greater_equal_scalar _GreaterEqualScalar")
-_define(_test(torch.lt), "{} < {}", "broadcast_lesser", "_lesser _Lesser", "_lesser_scalar _LesserScalar")
-_define(_test(torch.le), "{} <= {}", "broadcast_lesser_equal", "_lesser_equal _Lesser_Equal",
-        "_lesser_equal_scalar _LesserEqualScalar")
-_define(_test(lambda a, b: (a != 0) & (b != 0)), "{} and {}", "broadcast_logical_and", "_logical_and _Logical_And",
-        "_logical_and_scalar _LogicalAndScalar")
-_define(_test(lambda a, b: (a != 0) | (b != 0)), "{} or {}", "broadcast_logical_or", "_logical_or _Logical_Or",
-        "_logical_or_scalar _LogicalOrScalar")
-_define(_test(lambda a, b: (a != 0) ^ (b != 0)), "bool({}) != bool({})", "broadcast_logical_xor",
-        "_logical_xor _Logical_Xor", "_logical_xor_scalar _LogicalXorScalar")
+_define_test(torch.eq, "{} == {}", "broadcast_equal", "_equal _Equal", "_equal_scalar _EqualScalar")
+_define_test(torch.ne, "{} != {}", "broadcast_not_equal", "_not_equal _Not_Equal",
+             "_not_equal_scalar _NotEqualScalar")
+_define_test(torch.gt, "{} > {}", "broadcast_greater _npx_broadcast_greater", "_greater _Greater",
+             "_greater_scalar _GreaterScalar")
+_define_test(torch.ge, "{} >= {}", "broadcast_greater_equal", "_greater_equal _Greater_Equal",
+             "_greater_equal_scalar _GreaterEqualScalar")
+_define_test(torch.lt, "{} < {}", "broadcast_lesser", "_lesser _Lesser", "_lesser_scalar _LesserScalar")
+_define_test(torch.le, "{} <= {}", "broadcast_lesser_equal", "_lesser_equal _Lesser_Equal",
+             "_lesser_equal_scalar _LesserEqualScalar")
+_define_test(lambda a, b: (a != 0) & (b != 0), "{} and {}", "broadcast_logical_and", "_logical_and _Logical_And",
+             "_logical_and_scalar _LogicalAndScalar")
+_define_test(lambda a, b: (a != 0) | (b != 0), "{} or {}", "broadcast_logical_or", "_logical_or _Logical_Or",
+             "_logical_or_scalar _LogicalOrScalar")
+_define_test(lambda a, b: (a != 0) ^ (b != 0), "bool({}) != bool({})", "broadcast_logical_xor",
+             "_logical_xor _Logical_Xor", "_logical_xor_scalar _LogicalXorScalar")
 # fmt: on
 
 
 @operator("add_n", "ElementWiseSum", "_npx_add_n", shapes=same_shape, types=one_type)
 def add_n(*args: Tensor) -> Tensor:
     """Add any number of arrays of one shape."""
-    if len({array.shape for array in args}) != 1:
+    if not args or any(array.shape != args[0].shape for array in args):
         raise ValueError("it needs one or more arrays of equal shape")
     check_same_dtype(*args)
     return reduce(torch.add, args)

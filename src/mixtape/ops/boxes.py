@@ -74,7 +74,9 @@ def best_first(scores: Tensor, limit: int) -> Tensor:
     return scores.argsort(descending=True, stable=True)[: limit if limit > 0 else None]
 
 
-@operator("_contrib_box_nms", "_contrib_box_non_maximum_suppression", "_npx_box_nms", shapes=like_first)
+@operator(
+    "_contrib_box_nms", "_contrib_box_non_maximum_suppression", "_npx_box_nms", shapes=like_first, reads_values=True
+)
 def box_nms(
     data: Tensor,
     *,
@@ -132,7 +134,7 @@ def match_greedily(scores: Tensor, threshold: float, limit: int = -1) -> tuple[T
     return rows, columns
 
 
-@operator("_contrib_bipartite_matching", "_npx_bipartite_matching", outputs=2)
+@operator("_contrib_bipartite_matching", "_npx_bipartite_matching", outputs=2, reads_values=True)
 def bipartite_matching(
     data: Tensor, *, is_ascend: bool = False, threshold: float, topk: int = -1
 ) -> tuple[Tensor, Tensor]:

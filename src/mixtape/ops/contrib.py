@@ -71,7 +71,7 @@ def _dynamic_shapes(inputs: Shapes, outputs: Shapes, attrs: Attrs) -> tuple[Shap
     return [], [None if inputs[1] is None or inputs[1][0] < 0 else (-1,) * inputs[1][0]]
 
 
-@operator("_contrib_dynamic_reshape", shapes=_dynamic_shapes, types=data_type, sized_by_values=True)
+@operator("_contrib_dynamic_reshape", shapes=_dynamic_shapes, types=data_type, sized_by_values=True, reads_values=True)
 def dynamic_reshape(data: Tensor, shape: Tensor) -> Tensor:
     """``reshape``, with the shape in an array."""
     return reshape(data, shape=tuple(shape.long().tolist()))

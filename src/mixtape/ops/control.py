@@ -285,7 +285,9 @@ def _while_loop(
 
 
 WHILE_LOOP = register(
-    _ControlOperator(_while_loop, "_while_loop", _while_wiring, shapes=_while_shapes, types=_while_types)
+    _ControlOperator(
+        _while_loop, "_while_loop", _while_wiring, shapes=_while_shapes, types=_while_types, reads_values=True
+    )
 )
 
 
@@ -359,4 +361,6 @@ def _cond(
     return results
 
 
-COND = register(_ControlOperator(_cond, "_cond", _cond_wiring, shapes=_cond_shapes, types=_cond_types))
+COND = register(
+    _ControlOperator(_cond, "_cond", _cond_wiring, shapes=_cond_shapes, types=_cond_types, reads_values=True)
+)

@@ -42,6 +42,7 @@ def _shapes(inputs: Shapes, outputs: Shapes, attrs: Attrs) -> tuple[Shapes, Shap
     *("CTCLoss", "ctc_loss", "_contrib_CTCLoss", "_contrib_ctc_loss", "_npx_ctc_loss"),
     shapes=_shapes,
     uses={"data_lengths": lambda attrs: attrs.use_data_lengths, "label_lengths": lambda attrs: attrs.use_label_lengths},
+    reads_values=True,
 )
 def ctc_loss(
     data: Tensor,

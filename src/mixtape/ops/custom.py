@@ -204,8 +204,8 @@ class _CustomCall(PythonCall):
                 state.zero_().add_(array._tensor)._coalesced_(True)
         return outputs
 
-    def replay(self, instance: Any, inputs: list[Array]) -> None:
-        self._forward(instance, inputs, [wrap(state.clone(), self._ctx, self.numpy) for state in self._states])
+    def replay(self, inputs: list[Array]) -> None:
+        self._forward(self.instance, inputs, [wrap(state.clone(), self._ctx, self.numpy) for state in self._states])
 
     def backward(
         self, grads: list[Array], inputs: list[Array], outputs: list[Array], needed: Sequence[bool]

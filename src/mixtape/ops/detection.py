@@ -56,6 +56,7 @@ def _target_shapes(inputs: Shapes, outputs: Shapes, attrs: Attrs) -> tuple[Shape
     "_npx_multibox_target",
     shapes=_target_shapes,
     outputs=("loc_target", "loc_mask", "cls_target"),
+    reads_values=True,
 )
 def multibox_target(
     anchor: Tensor,
@@ -105,6 +106,7 @@ def multibox_target(
     "_contrib_MultiBoxDetection",
     "_npx_multibox_detection",
     shapes=lambda inputs, outputs, attrs: ([], [inputs[0] and (inputs[0][0], inputs[0][-1], 6)]),
+    reads_values=True,
 )
 def multibox_detection(
     cls_prob: Tensor,
@@ -197,6 +199,9 @@ def proposal(
 
 
 for _name in ("_contrib_Proposal", "_contrib_MultiProposal"):
-    operator(_name, shapes=_proposal_shapes, outputs=lambda attrs: ("output", "score")[: 1 + attrs.output_score])(
-        proposal
-    )
+    operator(
+        _name,
+        shapes=_proposal_shapes,
+        outputs=lambda attrs: ("output", "score")[: 1 + attrs.output_score],
+        reads_values=True,
+    )(proposal)

@@ -54,8 +54,8 @@ class _FunctionCall(PythonCall):
         self._invocation.container = None if isinstance(result, Array) else list if isinstance(result, list) else tuple
         return outputs
 
-    def replay(self, instance: Any, inputs: list[Array]) -> None:
-        self._forward(instance, inputs)
+    def replay(self, inputs: list[Array]) -> None:
+        self._forward(self.instance, inputs)
 
     def backward(
         self, grads: list[Array], inputs: list[Array], outputs: list[Array], needed: Sequence[bool]

@@ -13,13 +13,13 @@ from mixtape.rules import same_shape
 from mixtape.sparse import storage
 
 
-@operator("_copy", "identity", "_np_copy", "_npi_copy", "_copyto", "_npi_copyto", shapes=same_shape)
+@operator("_copy", "identity", "_np_copy", "_npi_copy", "_copyto", "_npi_copyto", shapes=same_shape, view=True)
 def copy(data: Tensor) -> Tensor:
     """A copy of the input."""
     return data
 
 
-@operator("BlockGrad", "stop_gradient", "_npx_stop_gradient", shapes=same_shape)
+@operator("BlockGrad", "stop_gradient", "_npx_stop_gradient", shapes=same_shape, view=True)
 def block_grad(data: Tensor) -> Tensor:
     """A copy of the input, through which the gradient is zero."""
     return untaped(data)
@@ -31,7 +31,7 @@ def cast(data: Tensor, *, dtype: torch.dtype) -> Tensor:
     return data.to(dtype)
 
 
-@operator("_CrossDeviceCopy", shapes=same_shape)
+@operator("_CrossDeviceCopy", shapes=same_shape, view=True)
 def move(data: Tensor, *, to: Annotated[Context, Context.parse] | None = None) -> Tensor:
     """Copy the input to the context ``to``."""
     return data if to is None else data.to(to.torch_device)

@@ -92,13 +92,20 @@ def _split_shapes(inputs: Shapes, outputs: Shapes, attrs: Attrs) -> tuple[Shapes
     return [whole], [rest if attrs.squeeze_axis else resized(whole, axis, size)] * count
 
 
-@operator("SliceChannel", "split", "_npx_slice_channel", shapes=_split_shapes, outputs=lambda attrs: attrs.num_outputs)
+@operator(
+    "SliceChannel",
+    "split",
+    "_npx_slice_channel",
+    shapes=_split_shapes,
+    outputs=lambda attrs: attrs.num_outputs,
+    view=True,
+)
 def split(data: Tensor, *, num_outputs: int, axis: int = 1, squeeze_axis: bool = False) -> Sequence[Tensor]:
     """Split into equal parts along ``axis``, which ``squeeze_axis`` then removes."""
     return _equal_parts(data, num_outputs, axis, squeeze_axis)
 
 
-@operator("_split_v2", outputs=lambda attrs: attrs.sections or len(attrs.indices))
+@operator("_split_v2", outputs=lambda attrs: attrs.sections or len(attrs.indices), view=True)
 def split_v2(
     data: Tensor, *, indices: Shape, axis: int = 1, squeeze_axis: bool = False, sections: int = 0
 ) -> Sequence[Tensor]:

@@ -11,6 +11,8 @@ from torch.nn import functional
 from mixtape import distributed
 from mixtape.attributes import Attrs, Shape
 from mixtape.dialect import dialect
+from mixtape.gradient import untaped
+from mixtape.locks import writing
 from mixtape.mode import mode
 from mixtape.ops.common import at_least_float32, normalize_axis
 from mixtape.registry import Options, operator
@@ -82,10 +84,11 @@ def batch_norm(
     scale = torch.ones_like(gamma) if fix_gamma else gamma
     if mode.training and not use_global_stats and values.numel():
         result, mean, inverse = torch.native_batch_norm(values, scale, beta, None, None, True, 0.0, eps)
-        moving_mean.lerp_(mean.to(moving_mean.dtype), 1 - momentum)
-        moving_var.lerp_(inverse.pow(-2).sub_(eps).clamp_(min=0).to(moving_var.dtype), 1 - momentum)
+        with writing:
+            moving_mean.lerp_(mean.to(moving_mean.dtype), 1 - momentum)
+            moving_var.lerp_(inverse.pow(-2).sub_(eps).clamp_(min=0).to(moving_var.dtype), 1 - momentum)
     else:
-        mean, var = moving_mean.data, moving_var.data
+        mean, var = untaped(moving_mean), untaped(moving_var)
         if values.numel():
             result = torch.native_batch_norm(values, scale, beta, mean, var, False, 0.0, eps)[0]
         else:  # the kernel's gradient would divide by zero, which ends the process

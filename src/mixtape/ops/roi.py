@@ -42,7 +42,7 @@ def _edges(start: Tensor, extent: Tensor, bins: Shape) -> list[Tensor]:
     return [y[:, :-1, None].floor(), y[:, 1:, None].ceil(), x[:, None, :-1].floor(), x[:, None, 1:].ceil()]
 
 
-@operator("ROIPooling", "_npx_roi_pooling", shapes=_shapes)
+@operator("ROIPooling", "_npx_roi_pooling", shapes=_shapes, reads_values=True)
 def roi_pooling(data: Tensor, rois: Tensor, *, pooled_size: Shape, spatial_scale: float) -> Tensor:
     """The maximum in each of ``pooled_size`` bins of each region, whose corners are scaled and rounded."""
     image, real, boxes = _regions(data, rois)
@@ -65,7 +65,7 @@ def _covered(boxes: Tensor, scale: float) -> tuple[Tensor, Tensor]:
     return start * scale, ((end + 1) * scale - start * scale).clamp(min=0.1)
 
 
-@operator("_contrib_PSROIPooling", shapes=_shapes)
+@operator("_contrib_PSROIPooling", shapes=_shapes, reads_values=True)
 def position_sensitive_pooling(
     data: Tensor, rois: Tensor, *, spatial_scale: float, output_dim: int, pooled_size: int, group_size: int = 0
 ) -> Tensor:
@@ -77,7 +77,12 @@ def position_sensitive_pooling(
     return pixels.pool("mean", image * group**2 + cell, *[edge * real for edge in edges]).movedim(-1, 1)
 
 
-@operator("_contrib_DeformablePSROIPooling", shapes=_shapes, uses={"trans": lambda attrs: not attrs.no_trans})
+@operator(
+    "_contrib_DeformablePSROIPooling",
+    shapes=_shapes,
+    uses={"trans": lambda attrs: not attrs.no_trans},
+    reads_values=True,
+)
 def deformable_pooling(
     data: Tensor,
     rois: Tensor,
@@ -143,7 +148,7 @@ def _align(
     return (parts[0] if len(parts) == 1 else torch.cat(parts)[torch.cat(order).argsort()]).movedim(-1, 1)
 
 
-@operator("_contrib_ROIAlign", shapes=_shapes)
+@operator("_contrib_ROIAlign", shapes=_shapes, reads_values=True)
 def roi_align(
     data: Tensor,
     rois: Tensor,
@@ -168,7 +173,7 @@ def roi_align(
     return _align(Pixels(data), image, real, torch.cat((start + extent / 2, extent), 1), pooled_size, sample_ratio)
 
 
-@operator("_contrib_RROIAlign", shapes=_shapes)
+@operator("_contrib_RROIAlign", shapes=_shapes, reads_values=True)
 def rotated_roi_align(
     data: Tensor, rois: Tensor, *, pooled_size: Shape, spatial_scale: float, sampling_ratio: int = -1
 ) -> Tensor:

@@ -27,7 +27,7 @@ def _flatten_shapes(inputs: Shapes, outputs: Shapes, attrs: Attrs) -> tuple[Shap
     return [source], [(rows, product(rest))]
 
 
-@operator("Flatten", "flatten", "_npx_batch_flatten", shapes=_flatten_shapes)
+@operator("Flatten", "flatten", "_npx_batch_flatten", shapes=_flatten_shapes, view=True)
 def flatten(data: Tensor) -> Tensor:
     """Merge all dimensions but the first into one."""
     return data.flatten(1) if data.ndim > 1 else data.reshape(-1, 1)
@@ -50,7 +50,7 @@ def _transpose_shapes(inputs: Shapes, outputs: Shapes, attrs: Attrs) -> tuple[Sh
     return _permuted(inputs, outputs, order)
 
 
-@operator("transpose", shapes=_transpose_shapes)
+@operator("transpose", shapes=_transpose_shapes, view=True)
 def transpose(data: Tensor, *, axes: Shape = ()) -> Tensor:
     """Put the axes in the order ``axes``, by default in reverse."""
     return data.permute(axes or tuple(range(data.ndim - 1, -1, -1)))
@@ -63,7 +63,7 @@ def _swap_shapes(inputs: Shapes, outputs: Shapes, attrs: Attrs) -> tuple[Shapes,
     return _permuted(inputs, outputs, [{first: second, second: first}.get(axis, axis) for axis in range(len(shape))])
 
 
-@operator("SwapAxis", "swapaxes", "_npi_swapaxes", shapes=_swap_shapes)
+@operator("SwapAxis", "swapaxes", "_npi_swapaxes", shapes=_swap_shapes, view=True)
 def swap_axes(data: Tensor, *, dim1: int = 0, dim2: int = 0) -> Tensor:
     """Exchange two axes."""
     return data.transpose(dim1, dim2)
@@ -73,7 +73,7 @@ def _expand_shapes(inputs: Shapes, outputs: Shapes, attrs: Attrs) -> tuple[Shape
     return [removed(outputs[0], attrs.axis)], [inserted(inputs[0], attrs.axis, 1)]
 
 
-@operator("expand_dims", "_npi_expand_dims", shapes=_expand_shapes)
+@operator("expand_dims", "_npi_expand_dims", shapes=_expand_shapes, view=True)
 def expand_dims(data: Tensor, *, axis: int) -> Tensor:
     """Insert an axis of size 1."""
     return data.unsqueeze(axis)
@@ -94,7 +94,7 @@ def _squeeze_shapes(inputs: Shapes, outputs: Shapes, attrs: Attrs) -> tuple[Shap
     return [], [_squeezed(shape, attrs.axis)]
 
 
-@operator("squeeze", shapes=_squeeze_shapes)
+@operator("squeeze", shapes=_squeeze_shapes, view=True)
 def squeeze(data: Tensor, *, axis: Shape | None = None) -> Tensor:
     """Remove the axes ``axis``, or all of size 1. One axis always stays."""
     return data.reshape(_squeezed(data.shape, axis))
@@ -115,7 +115,7 @@ def _reshape_like_shapes(inputs: Shapes, outputs: Shapes, attrs: Attrs) -> tuple
     return [], [result]
 
 
-@operator("reshape_like", "_npx_reshape_like", shapes=_reshape_like_shapes, types=data_type)
+@operator("reshape_like", "_npx_reshape_like", shapes=_reshape_like_shapes, types=data_type, view=True)
 def reshape_like(
     lhs: Tensor,
     rhs: Tensor,
@@ -147,7 +147,7 @@ def reverse(data: Tensor, *, axis: Shape) -> Tensor:
     return data.flip(axis)
 
 
-@operator("broadcast_to")
+@operator("broadcast_to", view=True)
 def broadcast_to(data: Tensor, *, shape: Shape = ()) -> Tensor:
     """Repeat axes of size 1 to reach ``shape``, in which 0 keeps a dimension."""
     return data.expand([size or -1 for size in shape])
@@ -162,13 +162,13 @@ def _broadcast(data: Tensor, axes: Shape, sizes: Sequence[int]) -> Tensor:
     return data.expand(shape)
 
 
-@operator("broadcast_axis", "broadcast_axes")
+@operator("broadcast_axis", "broadcast_axes", view=True)
 def broadcast_axis(data: Tensor, *, axis: Shape = (), size: Shape = ()) -> Tensor:
     """Repeat each ``axis``, of size 1, to its ``size``."""
     return _broadcast(data, axis, size)
 
 
-@operator("broadcast_like", "_npx_broadcast_like", types=data_type)
+@operator("broadcast_like", "_npx_broadcast_like", types=data_type, view=True)
 def broadcast_like(lhs: Tensor, rhs: Tensor, *, lhs_axes: Shape | None = None, rhs_axes: Shape | None = None) -> Tensor:
     """Broadcast ``lhs`` to the shape of ``rhs``, or only its ``lhs_axes`` to the sizes of ``rhs_axes``."""
     if lhs_axes is None and rhs_axes is None:

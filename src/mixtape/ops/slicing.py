@@ -32,7 +32,7 @@ def _slice_shapes(inputs: Shapes, outputs: Shapes, attrs: Attrs) -> tuple[Shapes
     return [], [(*sizes, *shape[len(parts) :])]
 
 
-@operator("slice", "crop", "_npi_slice", "_npx_slice", shapes=_slice_shapes)
+@operator("slice", "crop", "_npi_slice", "_npx_slice", shapes=_slice_shapes, view=True)
 def slice_(data: Tensor, *, begin: Bounds, end: Bounds, step: Bounds = ()) -> Tensor:
     """``data[begin[0]:end[0]:step[0], begin[1]:end[1]:step[1], ...]``."""
     parts = slices_of(begin, end, step)
@@ -54,13 +54,13 @@ def _slice_axis_shapes(inputs: Shapes, outputs: Shapes, attrs: Attrs) -> tuple[S
     return [resized(outputs[0], axis, -1)], [resized(shape, axis, length)]
 
 
-@operator("slice_axis", shapes=_slice_axis_shapes)
+@operator("slice_axis", shapes=_slice_axis_shapes, view=True)
 def slice_axis(data: Tensor, *, axis: int, begin: int, end: int | None) -> Tensor:
     """The elements from ``begin`` up to ``end`` along one axis."""
     return data.narrow(axis, *_span(data.size(axis), begin, end))
 
 
-@operator("slice_like", "_npx_slice_like", types=data_type)
+@operator("slice_like", "_npx_slice_like", types=data_type, view=True)
 def slice_like(data: Tensor, shape_like: Tensor, *, axes: Shape = ()) -> Tensor:
     """Cut ``axes``, or all, down to the sizes that they have in ``shape_like``."""
     if not axes and data.ndim != shape_like.ndim:

@@ -83,7 +83,7 @@ def _hawkes_types(inputs: Types, outputs: Types, attrs: Attrs) -> tuple[Types, T
     return [dtype or (torch.int32 if at == 5 else inputs[0]) for at, dtype in enumerate(inputs)], [inputs[0]] * 2
 
 
-@operator("_contrib_hawkesll", shapes=_hawkes_shapes, types=_hawkes_types, outputs=2)
+@operator("_contrib_hawkesll", shapes=_hawkes_shapes, types=_hawkes_types, outputs=2, reads_values=True)
 def hawkes_log_likelihood(
     lda: Tensor,
     alpha: Tensor,

@@ -2,22 +2,21 @@
 
 import math
 from collections.abc import Callable
+from typing import Unpack
 
 import torch
 from torch import Tensor
 from torch.nn import functional
 
-from mixtape.registry import Operator, operator
+from mixtape.registry import Options, operator
 from mixtape.rules import same_shape
 
 
-def _define(names: str, function: Callable[[Tensor], Tensor], doc: str) -> Operator[[Tensor], Tensor]:
-    @operator(*names.split(), doc=doc, shapes=same_shape, elementwise=True)
+def _define(names: str, function: Callable[[Tensor], Tensor], doc: str, **traits: Unpack[Options]) -> None:
+    @operator(*names.split(), doc=doc, shapes=same_shape, elementwise=True, **traits)
     def kernel(data: Tensor) -> Tensor:
         result = function(data)
         return result if result.dtype is data.dtype else result.to(data.dtype)
-
-    return kernel
 
 
 def cube_root(x: Tensor) -> Tensor:
@@ -81,7 +80,7 @@ _define("erfinv _npx_erfinv", torch.erfinv, "The inverse error function.")
 _define("gamma _npx_gamma", gamma_function, "The gamma function.")
 _define("gammaln _npx_gammaln", torch.lgamma, "The logarithm of the gamma function's magnitude.")
 _define("digamma _npx_digamma", torch.digamma, "The derivative of ``gammaln``.")
-_define("logical_not", torch.logical_not, "1 where the input is 0, and 0 elsewhere.")
+_define("logical_not", torch.logical_not, "1 where the input is 0, and 0 elsewhere.", predicate=True)
 _define("relu _npx_relu", torch.relu, "``max(x, 0)``.")
 _define("sigmoid _npx_sigmoid", torch.sigmoid, "``1 / (1 + exp(-x))``.")
 _define("log_sigmoid", functional.logsigmoid, "``log(sigmoid(x))``, without overflow.")

@@ -26,6 +26,8 @@ _FEWEST_STEPS = 3
 def fast_layer(mode: str, data: Tensor, states: Sequence[Tensor], weights: Sequence[Tensor]) -> Sequence[Tensor]:
     """Run one layer in the fastest way that there is for it."""
     sides = len(states[0])
+    if torch.jit.is_tracing():  # which takes a whole layer for any length, and would unroll a loop
+        return _torch_layer(mode, data, states, weights)
     if not data.is_cpu:
         return _cudnn_layer(mode, data, states, weights)
     if len(weights) > 4 * sides or len(data) < _FEWEST_STEPS or not data.numel():

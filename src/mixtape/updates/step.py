@@ -8,6 +8,7 @@ from torch import Tensor
 from torch.autograd.graph import increment_version
 
 from mixtape.errors import MXValueError
+from mixtape.locks import writing
 from mixtape.sparse import storage
 from mixtape.sparse.rows import as_items
 
@@ -115,17 +116,18 @@ def update(rule: Rule, step: Step, *, lazy: bool = False, states_by_row: bool = 
     weights, grads, states = step[:3]
     _check_shapes(weights, [grads] if states_by_row else [grads, *states])
     columns = (weights, grads, *states)
-    if all(all(map(Tensor.is_contiguous, column)) for column in columns):  # which no sparse tensor is
-        rule(step)
-    else:
-        plain = []
-        for tensors in zip(*columns):
-            if all(map(Tensor.is_contiguous, tensors)):
-                plain.append(tensors)
-            else:
-                _update_one(rule, step, tensors[0], tensors[1], tensors[2:], lazy)
-        if plain:
-            plain_weights, plain_grads, *plain_states = map(list, zip(*plain))
-            rule(Step(plain_weights, plain_grads, plain_states, *step[3:]))
+    with writing:
+        if all(all(map(Tensor.is_contiguous, column)) for column in columns):  # which no sparse tensor is
+            rule(step)
+        else:
+            plain = []
+            for tensors in zip(*columns):
+                if all(map(Tensor.is_contiguous, tensors)):
+                    plain.append(tensors)
+                else:
+                    _update_one(rule, step, tensors[0], tensors[1], tensors[2:], lazy)
+            if plain:
+                plain_weights, plain_grads, *plain_states = map(list, zip(*plain))
+                rule(Step(plain_weights, plain_grads, plain_states, *step[3:]))
     # Fused kernels leave the version alone, and weights that are prepared for inference are keyed on it.
     increment_version(sum(states, weights))

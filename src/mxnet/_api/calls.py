@@ -3,6 +3,7 @@
 import functools
 import inspect
 from collections.abc import Callable, Sequence
+from contextlib import nullcontext
 from typing import Any, ParamSpec, TypeVar
 
 from mixtape import dispatch
@@ -11,6 +12,7 @@ from mixtape.attributes import as_text
 from mixtape.context import Context
 from mixtape.errors import ArgumentTypeError, MXNetError, MXTypeError
 from mixtape.formats.symbol_json import as_note
+from mixtape.locks import writing
 from mixtape.mode import mode, scope
 from mixtape.registry import OPERATORS, AnyOperator, Values, find
 from mxnet._api.compose import SymbolBase, compose, symbol
@@ -22,7 +24,7 @@ R = TypeVar("R")
 OPERANDS = (Array, SymbolBase)
 _PREFIXES = ("_contrib_", "_linalg_", "_random_", "_image_", "_sparse_", "_npx__image_", "_npx_", "_npi_", "_np_")
 # The options that leave an operator fit for ``_run_unobserved``.
-_HARMLESS = {"doc", "shapes", "types", "elementwise", "takes_ctx", "idle", "sized_by_values"}
+_HARMLESS = {"doc", "shapes", "types", "elementwise", "takes_ctx", "idle", "sized_by_values", "view", "reads_values"}
 _KINDS = Array._kinds
 
 
@@ -112,12 +114,12 @@ def _apply(op: AnyOperator, hint: str, numpy: bool, args: Sequence[Any], kwargs:
     if not inputs and op.calls_python and kwargs.get("ctx"):  # it also reaches the user's class, as text
         ctx = Context.parse(kwargs["ctx"])
     if out is not None:
-        if _updated_in_place(op, inputs, attrs, out):
-            return out
         ctx = ctx or (out._ctx if not inputs and isinstance(out, Array) else None)
+        with nullcontext() if op.calls_python else writing:  # the user's code may wait for a thread that writes
+            if _updated_in_place(op, inputs, attrs, out):
+                return out
+            return _write_out(op, dispatch.invoke(op, inputs, attrs, numpy, ctx, name), out)
     results = dispatch.invoke(op, inputs, attrs, numpy, ctx, name)
-    if out is not None:
-        return _write_out(op, results, out)
     if ctx is not None:
         results = [place(result) for result in results]
     return results[0] if len(results) == 1 else results
@@ -188,7 +190,7 @@ def _unobserved(op: AnyOperator, numpy: bool) -> Callable[[Any], Any]:
             return None
         result = new(kind)
         result._tensor = tensor.contiguous() if may_rearrange else tensor
-        result._ctx, result._taped = array._ctx.plain, None
+        result._ctx, result._taped, result._is_mask = array._ctx.plain, None, False
         return result
 
     return run

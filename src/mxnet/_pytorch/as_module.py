@@ -2,7 +2,6 @@
 
 import os
 import re
-import threading
 from collections.abc import Container, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from functools import reduce
@@ -15,18 +14,23 @@ from torch import Tensor, nn
 from mixtape import tape
 from mixtape.array import Array, is_exposed, wrap
 from mixtape.context import context_of
-from mixtape.errors import MXTypeError, MXValueError
-from mixtape.graph.ir import Entry, Node
+from mixtape.errors import MXNetError, MXTypeError, MXValueError
+from mixtape.graph.codegen import Code
+from mixtape.graph.ir import Entry, Graph, Node
+from mixtape.locks import new_lock
 from mixtape.mode import mode, scope
 from mixtape.registry import find
+from mxnet._api import trees
 from mxnet._api.compose import SymbolBase, symbol
 from mxnet._pytorch.nests import take_apart
 from mxnet.base import _as_list
 from mxnet.gluon import Block, Parameter, SymbolBlock
+from mxnet.gluon.block.capture import Call, Example, NoGraph
+from mxnet.gluon.block.sizes import for_any_size
 from mxnet.gluon.parameter import saving
 from mxnet.symbol.symbol import load, var
 
-_lending = threading.RLock()
+_lending = new_lock()
 _PLAIN_HEADS = {
     "LogisticRegressionOutput": "sigmoid",
     **dict.fromkeys(("LinearRegressionOutput", "MAERegressionOutput", "SVMOutput", "MakeLoss", "make_loss"), "_copy"),
@@ -100,12 +104,56 @@ class GluonModule(nn.Module):
 
     def forward(self, *args: Any, **kwargs: Any) -> Any:
         """Call the block, with arrays in the place of tensors."""
+        if torch.jit.is_tracing():
+            return self._traced(args, kwargs)
         recording, step = torch.is_grad_enabled(), tape.Step(None, None, [])
         tensors, with_inputs = take_apart((args, kwargs), Tensor)
         with torch.inference_mode(False), scope(recording=recording, training=self.training), self._lent(step):
             args, kwargs = with_inputs([_array(tensor, self._numpy, step) for tensor in tensors])
             outputs, with_outputs = take_apart(self._block(*args, **kwargs), Array)
         return with_outputs([x._taped if recording and tape.is_taped(x) else x._tensor for x in outputs])
+
+    def _traced(self, args: tuple[Any, ...], kwargs: dict[str, Any]) -> Any:
+        """PyTorch's tracer follows tensors and not arrays, so the block's graph runs on the tensors themselves."""
+        step, (tensors, with_inputs) = tape.Step(None, None, []), take_apart((args, kwargs), Tensor)
+        with _tracer_paused(), self._lent(step):
+            arrays, structure = trees.flatten(with_inputs([_array(x, self._numpy, step) for x in tensors]))
+            example = Example(Call(arrays, structure, arrays[0]._ctx), training=self.training)
+            try:
+                captured = example.rehearse(self._block, example.shapes)[1]
+            except NoGraph as error:
+                raise MXNetError(f"PyTorch cannot trace {type(self._block).__name__}: {error}") from None
+            graph = for_any_size(type(self._block).__name__, captured, self._block)
+        _check_traceable(graph)
+        inputs = [
+            tensors[source] if isinstance(source, int) else
+            reduce(getattr, self._paths[source], self) if isinstance(source, Parameter) else source._tensor
+            for source in captured.sources
+        ]  # fmt: skip
+        with scope(recording=False, training=self.training):
+            outputs = Code(graph, captured.program.graph.inputs)(inputs, tensors[0].device)
+        return trees.rebuild(captured.structure, outputs)
+
+
+@contextmanager
+def _tracer_paused() -> Iterator[None]:
+    state = torch._C._get_tracing_state()
+    torch._C._set_tracing_state(None)  # type: ignore[attr-defined]
+    try:
+        yield
+    finally:
+        torch._C._set_tracing_state(state)  # type: ignore[attr-defined]
+
+
+def _check_traceable(graph: Graph) -> None:
+    for node in graph.nodes:
+        if node.op and (node.op.calls_python or node.op.options.get("reads_values")):
+            raise MXNetError(
+                f"PyTorch's tracer would keep what {node.op.name} ({node.name}) decides in Python for this one input; "
+                "export the model with mx.onnx.export_model"
+            )
+        for subgraph in node.subgraphs:
+            _check_traceable(subgraph)
 
 
 def _free_name(owner: nn.Module, name: str, reusable: Container[str] = ()) -> str:

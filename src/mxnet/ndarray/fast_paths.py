@@ -10,6 +10,7 @@ from torch import Tensor
 
 from mixtape import dispatch
 from mixtape.dtypes import constant
+from mixtape.locks import writing
 from mixtape.mode import mode
 from mixtape.ops.binary import FUNCTIONS, Binary
 from mxnet._api.arithmetic import ARITHMETIC, BINARY, COMPARISONS
@@ -19,7 +20,7 @@ _IN_PLACE: dict[str, Binary] = {"add": Tensor.add_, "sub": Tensor.sub_, "mul": T
 _new = object.__new__
 
 
-def direct(kind: Any, function: Binary, general: Method, floats_only: bool = False) -> Method:
+def direct(kind: Any, function: Binary, general: Method, floats_only: bool = False, compares: bool = False) -> Method:
     """Make a method that calls ``function`` on two arrays of one dtype, or on an array and a Python number."""
 
     def method(self: Any, other: Any) -> Any:
@@ -43,6 +44,7 @@ def direct(kind: Any, function: Binary, general: Method, floats_only: bool = Fal
                 result._tensor = tensor
                 result._ctx = self._ctx.plain
                 result._taped = None
+                result._is_mask = compares or (self._is_mask and (other_kind is not kind or other._is_mask))
                 return result
         return general(self, other)
 
@@ -54,10 +56,10 @@ def reflected(function: Binary) -> Binary:
     return lambda lhs, rhs: function(rhs, lhs)
 
 
-def in_place(name: str) -> Method:
-    """Make ``+=`` of ``+``, and so on."""
+def in_place(kind: type, name: str) -> Method:
+    """Make ``+=`` of ``+``, and so on, for a class of dense arrays."""
 
-    def method(self: Any, other: Any) -> Any:
+    def general(self: Any, other: Any) -> Any:
         dispatch.check_writable(self)
         result = getattr(self, f"__{name}__")(other)
         if result is NotImplemented:
@@ -65,22 +67,22 @@ def in_place(name: str) -> Method:
         dispatch.overwrite(self, result)
         return self
 
+    update = direct(kind, _IN_PLACE[name], general, floats_only=True) if name in _IN_PLACE else general
+
+    def method(self: Any, other: Any) -> Any:
+        with writing:
+            return update(self, other)
+
     return method
-
-
-def install_in_place(kind: type) -> None:
-    """Give a class of dense arrays ``+=`` and the rest."""
-    for short in ARITHMETIC:
-        general = in_place(short)
-        fast = direct(kind, _IN_PLACE[short], general, floats_only=True) if short in _IN_PLACE else general
-        setattr(kind, f"__i{short}__", fast)
 
 
 def install_arithmetic(kind: type) -> None:
     """Put the fast paths in front of ``NDArray``'s operators."""
     for short, name in (ARITHMETIC | COMPARISONS).items():
         function = FUNCTIONS[BINARY[name].broadcast]
-        setattr(kind, f"__{short}__", direct(kind, function, getattr(kind, f"__{short}__")))
+        setattr(
+            kind, f"__{short}__", direct(kind, function, getattr(kind, f"__{short}__"), compares=short in COMPARISONS)
+        )
         if short in ARITHMETIC:
             setattr(kind, f"__r{short}__", direct(kind, reflected(function), getattr(kind, f"__r{short}__")))
-    install_in_place(kind)
+            setattr(kind, f"__i{short}__", in_place(kind, short))

@@ -43,7 +43,7 @@ class NDArray(Array, Methods, kind="default"):
         if not writable:
             raise NotImplementedError("writable=False is not supported: every array can be written to")
         self._tensor, self._ctx = (torch.zeros(0), CPU) if handle is None else (handle._tensor, handle._ctx)
-        self._taped = None
+        self._taped, self._is_mask = None, False
 
     # What it is.
 

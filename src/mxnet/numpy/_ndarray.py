@@ -96,8 +96,7 @@ class ndarray(NumpyMethods, Protocols, NDArray, kind="numpy"):  # type: ignore[m
 
 def _install_fast_paths() -> None:
     for short in ARITHMETIC.keys() - {"divmod"}:
-        setattr(ndarray, f"__i{short}__", fast_paths.in_place(short))
-    fast_paths.install_in_place(ndarray)
+        setattr(ndarray, f"__i{short}__", fast_paths.in_place(ndarray, short))
     for short in ("add", "sub", "mul", "truediv", "pow", *COMPARISONS):
         function = BINARY[(ARITHMETIC | COMPARISONS)[short]].function
         sides = {"": function} if short in COMPARISONS else {"": function, "r": fast_paths.reflected(function)}

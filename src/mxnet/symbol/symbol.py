@@ -9,7 +9,7 @@ from mixtape import dtypes
 from mixtape.attributes import Shape, as_text, parser_for
 from mixtape.context import Context
 from mixtape.dtypes import DTypeLike
-from mixtape.errors import MXNetError
+from mixtape.errors import MXNetError, MXNotImplementedError, warn
 from mixtape.formats import files, symbol_json
 from mixtape.graph.ir import Entry, Graph, Node, variable
 from mixtape.graph.trace import NeedsArrays
@@ -25,8 +25,22 @@ from mxnet.executor import Executor
 from mxnet.symbol._binding import bind, simple_bind
 
 __all__ = ["Group", "Symbol", "Variable", "fromjson", "load", "load_json", "var"]
-# The originals' names for their fused paths. Every graph here is tuned when it runs.
-BACKENDS = "default", "MKLDNN", "ONEDNN", "DNNL", "MKLDNN_QUANTIZE", "ONEDNN_QUANTIZE", "TensorRT"
+# The originals' names for their fused paths. Every graph here is fused when it runs.
+_BACKENDS = "default", "MKLDNN", "ONEDNN", "DNNL"
+# In MXNet these fuse a graph for a later step to quantize, and it still computes in floating point.
+_BEFORE_QUANTIZING = "MKLDNN_QUANTIZE", "ONEDNN_QUANTIZE"
+
+
+def check_backend(backend: str, *others: str) -> None:
+    """Refuse a backend on which nothing would run."""
+    if backend in _BEFORE_QUANTIZING:
+        warn(f"the backend {backend!r} only fuses operators; the graph still computes in floating point")
+    elif backend not in (*_BACKENDS, *others):
+        hint = " For TensorRT, export the model to ONNX." if backend == "TensorRT" else ""
+        hint = " It takes a block, such as a SymbolBlock." if backend == "onnxruntime" else hint
+        raise MXNotImplementedError(
+            f"there is no backend {backend!r} here, only {', '.join(_BACKENDS + others)}.{hint}"
+        )
 
 
 class NoValues(NotImplementedForSymbol, NeedsArrays):
@@ -250,9 +264,7 @@ class Symbol(SymbolBase, Methods, numpy=False):
 
     def get_backend_symbol(self, backend: str) -> Any:
         """Return a copy. What MXNet's oneDNN backends fuse, every graph here has fused when it runs."""
-        if backend not in BACKENDS:
-            known = f"{', '.join(BACKENDS)}; 'onnxruntime' takes a block, such as a SymbolBlock"
-            raise NotImplementedError(f"a symbol has no backend {backend!r}, only {known}")
+        check_backend(backend)
         return self.__copy__()
 
     def optimize_for(self, backend: str, args: Any = None, aux: Any = None, ctx: Any = None, **hints: Any) -> Any:

@@ -221,3 +221,46 @@ def test_mistakes_are_named(tmp_path):
     ]:
         with pytest.raises((mx.MXNetError, RuntimeError), match=message):
             mixtape.to_torch(*arguments)
+
+
+def recurrent():
+    net = Of(lambda net, F, x: F.np.concatenate([net.gru(x).as_np_ndarray()] * 2, 2), gru=gluon.rnn.GRU(3))
+    net.initialize()
+    net(nd.ones((4, 2, 5)))
+    return net
+
+
+def with_constants():
+    return Traced(lambda _, F, x: F.stop_gradient(x.reshape((x.shape[0], -1))) * F.array([[2]]))
+
+
+@pytest.mark.filterwarnings("ignore")
+@pytest.mark.parametrize(
+    ("make", "traced", "other"),
+    [
+        (cnn, (2, 1, 4, 4), (3, 1, 4, 4)),
+        (lambda: cnn(hybridize=True), (2, 1, 4, 4), (3, 1, 4, 4)),
+        (recurrent, (4, 2, 5), (6, 3, 5)),
+        (with_constants, (2, 3, 2), (3, 2, 2)),
+    ],
+)
+def test_a_module_that_pytorch_traces_follows_its_input_and_its_weights(make, traced, other):
+    module = mixtape.to_torch(make()).eval()
+    script = torch.jit.trace(module, normal(*traced))
+    for tensor in module.state_dict().values():
+        tensor += 0.25
+    assert_close(script(normal(*other)), module(normal(*other)))
+
+
+@pytest.mark.filterwarnings("ignore")
+@pytest.mark.parametrize(
+    ("function", "cause"),
+    [
+        (lambda _, F, x: x if x.sum() > 0 else -x, "reads an array's values"),
+        (lambda _, F, x: F.contrib.cond(x.sum() > 0, lambda: x + 1, lambda: -x), "_cond"),
+        (lambda _, F, x: F.contrib.box_nms(x), "box_nms"),
+    ],
+)
+def test_what_a_trace_would_freeze_is_refused(function, cause):
+    with pytest.raises(mx.MXNetError, match=cause):
+        torch.jit.trace(mixtape.to_torch(Of(function)), normal(2, 6))

@@ -107,3 +107,42 @@ def test_bad_keys_are_refused(key):
     with pytest.raises(IndexError):
         array[key] = 1
     assert not array.asnumpy().any()
+
+
+MASKED = {
+    "vector": lambda x, both, no: (x[0], x[0] < 0),
+    "whole": lambda x, both, no: (x, x >= 0),
+    "rows": lambda x, both, no: (x, x[:, 0] > 0),
+    "columns": lambda x, both, no: (x, (slice(None), x[0] > 0)),
+    "after an ellipsis": lambda x, both, no: (x, (..., (x > 0)[1])),
+    "product": lambda x, both, no: (x, both(x > -1, x < 1)),
+    "complement": lambda x, both, no: (x, no(x.T > 0).T.copy()),
+}
+
+
+@pytest.mark.parametrize("name", MASKED)
+@pytest.mark.parametrize("recording", [False, True])
+def test_a_comparison_indexes_as_a_mask(name, recording):
+    values = np.random.randn(3, 4).astype("float32")
+    with mx.autograd.record() if recording else mx.autograd.pause():
+        array, key = MASKED[name](nd.array(values), lambda a, b: a * b, lambda a: 1 - a)
+        expected, mask = MASKED[name](values, np.logical_and, np.logical_not)
+        np.testing.assert_array_equal(array[key].asnumpy(), expected[mask], strict=True)
+        array[key] = expected[mask] = 9
+    np.testing.assert_array_equal(array.asnumpy(), expected)
+
+
+def test_ones_and_zeros_that_are_no_mask_stay_positions():
+    x, table = nd.array([3, 4, -1]), nd.array([10, 20])
+    assert x[nd.array([0, 1, 1])].asnumpy().tolist() == [3, 4, 4]
+    assert x[(x > 0).astype("int32")].asnumpy().tolist() == [4, 4, 3]
+    assert x[(x > 0) + (x > 3)].asnumpy().tolist() == [4, -1, 3]
+    assert table[x > 0].asnumpy().tolist() == [20, 20, 10]
+
+
+def test_a_comparison_that_could_be_either_is_refused():
+    x, pair = nd.array([3, 4, -1]), nd.array([10, 20])
+    with pytest.raises(IndexError, match="as a mask or as positions"):
+        pair[pair > 10]
+    with pytest.raises(IndexError, match="as a mask or as positions"):
+        pair[x > 0] = 0

@@ -38,6 +38,7 @@ def _delete_shapes(inputs: Shapes, outputs: Shapes, attrs: Attrs) -> tuple[Shape
     shapes=_delete_shapes,
     types=data_type,
     uses={"obj": lambda attrs: attrs.step is None and attrs.int_ind is None},
+    reads_values=True,
 )
 def delete(
     arr: Tensor,
@@ -70,7 +71,7 @@ def _insert(arr: Tensor, values: Tensor, places: Any, axis: int | None) -> Tenso
 def _inserter(kind: str, where: str) -> None:
     doc = f"Insert the number ``val``, or else the second input, before {where}."
 
-    @operator(f"_npi_insert_{kind}", doc=doc, types=data_type, count=None)
+    @operator(f"_npi_insert_{kind}", doc=doc, types=data_type, count=None, reads_values=True)
     def kernel(
         arr: Tensor,
         *inputs: Tensor,

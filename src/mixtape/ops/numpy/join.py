@@ -14,7 +14,8 @@ from mixtape.registry import operator
 def _joined(arrays: Sequence[Tensor], axis: int) -> Tensor:
     arrays = promoted(*arrays)
     axis = normalize_axis(axis, arrays[0].ndim)
-    if len({(array.ndim, array.shape[:axis], array.shape[axis + 1 :]) for array in arrays}) > 1:
+    others = [(array.ndim, *array.shape[:axis], *array.shape[axis + 1 :]) for array in arrays]
+    if any(sizes != others[0] for sizes in others):
         raise ValueError(f"the shapes must be equal, except along axis {axis}")
     return torch.cat(arrays, axis)
 
@@ -30,7 +31,7 @@ def concatenate(*data: Tensor, axis: int | None = 0, dim: int | None = None) -> 
 @operator("_npi_stack", types=common_type)
 def stack(*data: Tensor, axis: int = 0) -> Tensor:
     """Join arrays of one shape along a new axis."""
-    if len({array.shape for array in data}) != 1:
+    if not data or any(array.shape != data[0].shape for array in data):
         raise ValueError("it needs one or more arrays of equal shape")
     return torch.stack(promoted(*data), normalize_axis(axis, data[0].ndim + 1))
 
@@ -51,7 +52,7 @@ _stacker("column_stack", lambda x: x.reshape(-1, 1) if x.ndim < 2 else x, 1, "Jo
 def _splitter(name: str, doc: str, even: bool = True) -> None:
     doc += ": into ``sections``, or into parts that start at ``indices``."
 
-    @operator(f"_npi_{name}", doc=doc, outputs=lambda attrs: attrs.sections or len(attrs.indices))
+    @operator(f"_npi_{name}", doc=doc, outputs=lambda attrs: attrs.sections or len(attrs.indices), view=True)
     def kernel(
         data: Tensor, *, indices: Shape = (), axis: int = 1, squeeze_axis: bool = False, sections: int = 0
     ) -> Sequence[Tensor]:

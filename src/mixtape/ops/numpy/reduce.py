@@ -194,6 +194,7 @@ Interpolation = Literal["linear", "lower", "higher", "midpoint", "nearest"]
     "_npi_percentile",
     types=lambda inputs, outputs, attrs: ([], [inputs[0] and inexact(inputs[0])]),
     uses={"q": lambda attrs: attrs.q_scalar is None},
+    reads_values=True,
 )
 def percentile(
     a: Tensor,

@@ -43,6 +43,7 @@ def _unique_shapes(inputs: Shapes, outputs: Shapes, attrs: Attrs) -> tuple[Shape
     shapes=_unique_shapes,
     types=typed(lambda attrs, dtype: [dtype, *[torch.int64] * _unique_extras(attrs)]),
     outputs=lambda attrs: 1 + _unique_extras(attrs),
+    reads_values=True,
 )
 def unique(
     data: Tensor,
@@ -67,6 +68,7 @@ def unique(
     shapes=lambda inputs, outputs, attrs: ([], [(-1,)]),
     types=lambda inputs, outputs, attrs: ([], [inputs[1] if attrs.has_weights else torch.int64]),
     uses={"weights": lambda attrs: attrs.has_weights},
+    reads_values=True,
 )
 def bincount(data: Tensor, weights: Tensor | None = None, *, minlength: int = 0, has_weights: bool = False) -> Tensor:
     """How often each integer from 0 up comes in a vector, or the sum of its weights."""
@@ -143,7 +145,12 @@ def interp(
     return result
 
 
-@operator("_npx_constraint_check", shapes=lambda inputs, outputs, attrs: ([], [()]), types=fixed_type(torch.bool))
+@operator(
+    "_npx_constraint_check",
+    shapes=lambda inputs, outputs, attrs: ([], [()]),
+    types=fixed_type(torch.bool),
+    reads_values=True,
+)
 def constraint_check(input: Tensor, *, msg: str = "Constraint violated.") -> Tensor:
     """True if every element is; otherwise it raises ``msg`` as a ValueError."""
     holds = input.bool().all()

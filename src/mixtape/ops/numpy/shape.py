@@ -27,7 +27,7 @@ def _laid_out(data: Tensor, shape: Shape, order: Order) -> Tensor:
     return data.reshape(shape) if order == "C" else _reversed(_reversed(data).reshape(shape[::-1]))
 
 
-@operator("_np_reshape")
+@operator("_np_reshape", view=True)
 def reshape(a: Tensor, *, newshape: Shape, order: Order = "C") -> Tensor:
     """Give the same elements another shape, in which one dimension may be -1."""
     return _laid_out(a, newshape, order)
@@ -52,7 +52,7 @@ def _decode(source: Shape, codes: Shape) -> Shape:
     return tuple(result)
 
 
-@operator("_npx_reshape", "_npi_reshape")
+@operator("_npx_reshape", "_npi_reshape", view=True)
 def reshape_by_codes(a: Tensor, *, newshape: Shape, reverse: bool = False, order: Order = "C") -> Tensor:
     """Give the same elements another shape.
 
@@ -63,7 +63,7 @@ def reshape_by_codes(a: Tensor, *, newshape: Shape, reverse: bool = False, order
     return _laid_out(a, _decode(tuple(a.shape)[::step], newshape[::step])[::step], order)
 
 
-@operator("_np_transpose", "_npi_transpose")
+@operator("_np_transpose", "_npi_transpose", view=True)
 def transpose(a: Tensor, *, axes: Shape | None = None) -> Tensor:
     """Reorder the axes; by default, reverse them."""
     if axes is None:
@@ -73,7 +73,7 @@ def transpose(a: Tensor, *, axes: Shape | None = None) -> Tensor:
     return a.permute(axes_of(axes, a.ndim))
 
 
-@operator("_np_moveaxis", "_npi_moveaxis")
+@operator("_np_moveaxis", "_npi_moveaxis", view=True)
 def moveaxis(a: Tensor, *, source: Shape, destination: Shape) -> Tensor:
     """Move axes to new positions, and keep the others in order."""
     if len(source) != len(destination):
@@ -81,14 +81,14 @@ def moveaxis(a: Tensor, *, source: Shape, destination: Shape) -> Tensor:
     return a.movedim(axes_of(source, a.ndim), axes_of(destination, a.ndim))
 
 
-@operator("_npi_rollaxis")
+@operator("_npi_rollaxis", view=True)
 def rollaxis(data: Tensor, *, axis: int, start: int = 0) -> Tensor:
     """Move an axis to just before the one at ``start``."""
     axis, start = normalize_axis(axis, data.ndim), start if start == data.ndim else normalize_axis(start, data.ndim)
     return data.movedim(axis, start - (axis < start))
 
 
-@operator("_np_squeeze", "_npi_squeeze")
+@operator("_np_squeeze", "_npi_squeeze", view=True)
 def squeeze(a: Tensor, *, axis: Axes = None) -> Tensor:
     """Drop dimensions of 1: all of them, or those given."""
     if axis is None or (not a.ndim and axis in (0, -1)):
@@ -117,7 +117,7 @@ for _ndim in (1, 2, 3):
     _at_least(_ndim)
 
 
-@operator("_npi_broadcast_to")
+@operator("_npi_broadcast_to", view=True)
 def broadcast_to(array: Tensor, *, shape: Shape = ()) -> Tensor:
     """Repeat an array to a shape, in which -2 keeps a dimension."""
     sizes = zip(array.shape[::-1], shape[::-1])
@@ -188,7 +188,7 @@ def diagflat(data: Tensor, *, k: int = 0) -> Tensor:
     return data.reshape(-1).diag(k)
 
 
-@operator("_np_diagonal", "_npi_diagonal")
+@operator("_np_diagonal", "_npi_diagonal", view=True)
 def diagonal(data: Tensor, *, offset: int = 0, axis1: int = 0, axis2: int = 1) -> Tensor:
     """A diagonal of the plane of two axes, as the last axis."""
     return data.diagonal(offset, *axes_of((axis1, axis2), data.ndim))

@@ -56,7 +56,7 @@ def _edge_shapes(inputs: Shapes, outputs: Shapes, attrs: Attrs) -> tuple[Shapes,
     return [None, shape, shape], [shape]
 
 
-@operator("_contrib_edge_id", shapes=_edge_shapes)
+@operator("_contrib_edge_id", shapes=_edge_shapes, reads_values=True)
 def edge_id(data: Tensor, u: Tensor, v: Tensor) -> Tensor:
     """The value that a ``csr`` array stores in each row ``u`` and column ``v``, or -1 where it stores none."""
     csr = storage.convert(data.detach(), "csr")

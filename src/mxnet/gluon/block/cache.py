@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import threading
 from collections.abc import Callable
 from typing import TYPE_CHECKING, Any
 
@@ -11,11 +10,12 @@ from mixtape.graph.ir import Graph
 from mixtape.graph.monitored import monitored
 from mixtape.graph.program import Program
 from mixtape.graph.trace import Tracer
+from mixtape.locks import new_lock
 from mixtape.mode import mode
 from mxnet._api import trees
 from mxnet.gluon.block import capture
 from mxnet.gluon.block.base import Block
-from mxnet.gluon.block.capture import Call, Captured
+from mxnet.gluon.block.capture import Call, Captured, Example
 from mxnet.gluon.parameter import DeferredInitializationError, Parameter
 
 if TYPE_CHECKING:
@@ -42,13 +42,13 @@ class GraphCache:
     def __init__(self) -> None:
         self.latest: Captured | None = None
         self.failure: str | None = None  # why the block runs eagerly
-        self.fixed_size: str | None = None  # why it does though it has a graph, which may not hold for other values
+        self.untraced: Example | None = None  # the latest call, if the block ran it in Python
         self.in_format: Any = None
         self.monitor: tuple[Callable[..., Any], bool] | None = None
         self.on_onnx_runtime = False
         self._graphs: dict[Any, Captured] = {}
         self._needs_arrays = False
-        self._lock = threading.RLock()
+        self._lock = new_lock()
         self._edits = -1
         self._members: list[Any] = []
 
@@ -61,7 +61,7 @@ class GraphCache:
             members = _members(block)
             if list(map(id, members)) != list(map(id, self._members)):
                 self._graphs, self._members = {}, members
-                self.failure = self.fixed_size = self.latest = None
+                self.failure = self.latest = None
             self._edits = Block._edits
 
     def _key(self, call: Call) -> tuple[Any, ...]:
@@ -111,9 +111,6 @@ class GraphCache:
         """Answer a call. ``body`` is the block's own code, for arrays or symbols."""
         if self._edits != Block._edits:
             self._drop_if_edited(block)
-        if self.fixed_size is not None:
-            self._refuse_eager(block)
-            return call.run(body, call.arrays)
         try:
             captured = self._find(call)
         except TypeError as error:  # an argument that cannot be part of a key
@@ -155,7 +152,7 @@ class GraphCache:
     def _refuse_eager(self, block: HybridBlock) -> None:
         if self.on_onnx_runtime and _only_predicts():
             raise MXNotImplementedError(
-                f"'onnxruntime' needs a graph, and {type(block).__name__} has none: {self.failure or self.fixed_size}"
+                f"'onnxruntime' needs a graph, and {type(block).__name__} has none: {self.failure}"
             )
 
     def _from_symbols(self, block: HybridBlock, call: Call, body: capture.Body) -> Captured | None:
@@ -185,11 +182,7 @@ class GraphCache:
             return outputs
         self._keep(block, call, captured)
         self.latest = captured
-        if tracer.fixed_size is not None:
-            self.fixed_size = tracer.fixed_size
-            self._refuse_eager(block)
-            warn(f"{type(block).__name__} runs eagerly, not as a graph: {self.fixed_size}", EagerFallbackWarning)
-        elif self.monitor or (_only_predicts() and (self.on_onnx_runtime or _is_repeatable(captured.program.graph))):
+        if self.monitor or (_only_predicts() and (self.on_onnx_runtime or _is_repeatable(captured.program.graph))):
             return self.run(block, call, body)  # so that the first call's rounding is that of all later ones
         return outputs
 

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Sequence
+from contextlib import suppress
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
@@ -11,13 +12,14 @@ import torch
 
 from mixtape import dtypes, tape
 from mixtape.array import Array, wrap
+from mixtape.attributes import Shape
 from mixtape.context import Context
 from mixtape.errors import MXNetError
 from mixtape.graph import infer
 from mixtape.graph.ir import Entry, Graph, Node, variable
 from mixtape.graph.program import Program
-from mixtape.graph.trace import Capture, Tracer
-from mixtape.mode import scope
+from mixtape.graph.trace import Abandoned, Capture, Tracer
+from mixtape.mode import mode, scope
 from mixtape.rules import is_known
 from mxnet._api import trees
 from mxnet._api.compose import SymbolBase, single_entry, symbol
@@ -45,6 +47,48 @@ class Call:
         return [variable("data" if count == 1 else f"data{position}") for position in range(count)]
 
 
+class Example:
+    """Enough of a call to make others like it, without keeping its arrays alive."""
+
+    def __init__(self, call: Call, recording: bool = False, training: bool = False) -> None:
+        self.shapes: list[Shape] = [array._tensor.shape for array in call.arrays]
+        self._kinds = [(array._tensor.dtype, array._is_numpy) for array in call.arrays]
+        self._structure, self._ctx, self._mode = (
+            call.structure,
+            call.ctx,
+            {"recording": recording, "training": training},
+        )
+
+    def rehearse(self, body: Body, shapes: Sequence[Shape]) -> tuple[Call, Captured]:
+        """Trace ``body`` on made-up arrays of these shapes, with no effect on states or on the random generator."""
+        try:
+            return self._rehearse(body, self.call(shapes, 1))
+        except IndexError:  # 1 is a better length or divisor than 0, but not always a position
+            return self._rehearse(body, self.call(shapes, 0))
+
+    def call(self, shapes: Sequence[Shape], value: int = 1) -> Call:
+        """Make a call like this one, on arrays of these shapes that are filled with ``value``."""
+        arrays = [
+            wrap(torch.full(shape, value, dtype=dtype, device=self._ctx.torch_device), self._ctx, numpy)
+            for shape, (dtype, numpy) in zip(shapes, self._kinds)
+        ]
+        return Call(arrays, self._structure, self._ctx)
+
+    def _rehearse(self, body: Body, call: Call) -> tuple[Call, Captured]:
+        captured = None
+        with scope(**self._mode), suppress(Abandoned):
+            tracer = Tracer(self._ctx)
+            with tracer.rehearsal():
+                captured = from_arrays(body, call, tracer)[1]
+        if captured is None:
+            raise NoGraph(tracer.failure)
+        return call, captured
+
+
+class NoGraph(MXNetError):
+    """Code does something that a graph cannot hold."""
+
+
 @dataclass
 class Captured:
     """A graph, with where each of its inputs comes from: an argument's position, a parameter, or an array."""
@@ -56,7 +100,8 @@ class Captured:
     numpy: list[bool]
     depends_on_mode: bool
     # Only for a graph from arrays, which holds for these shapes alone.
-    example: Call | None = None
+    example: Example | None = None
+    read_sizes: bool = False
 
     def inputs(self, call: Call) -> list[Any]:
         """Fetch the array for each input of the graph."""
@@ -167,7 +212,5 @@ def from_arrays(body: Body, call: Call, tracer: Tracer) -> tuple[Any, Captured |
         owner = tracer.owners.get(id(array))
         sources[node] = owner if owner and owner._stype == "default" and array._ctx == call.ctx else array
     captured = _captured(graph, sources, arguments, outputs, tracer)
-    # Enough to call it again for an export, without keeping the batch alive.
-    stand_ins = [wrap(torch.ones((), dtype=x._tensor.dtype).expand(x.shape), x._ctx, x._is_numpy) for x in arrays]
-    captured.example = Call(stand_ins, call.structure, call.ctx)
+    captured.example, captured.read_sizes = Example(call, mode.recording, mode.training), tracer.read_sizes
     return outputs, captured

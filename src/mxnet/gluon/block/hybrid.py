@@ -12,7 +12,7 @@ from mixtape.array import Array
 from mixtape.context import Context
 from mixtape.dialect import dialect
 from mixtape.dtypes import DTypeLike
-from mixtape.errors import suggestion, warn
+from mixtape.errors import suggestion
 from mixtape.formats.files import PathLike
 from mixtape.graph.trace import NeedsArrays
 from mixtape.mode import mode, unobserved
@@ -22,9 +22,10 @@ from mxnet._api.compose import SymbolBase
 from mxnet.gluon.block import capture, export
 from mxnet.gluon.block.base import Block
 from mxnet.gluon.block.cache import GraphCache
-from mxnet.gluon.block.capture import Call
+from mxnet.gluon.block.capture import Call, Example
+from mxnet.gluon.block.sizes import for_any_size
 from mxnet.gluon.parameter import DeferredInitializationError
-from mxnet.symbol.symbol import BACKENDS
+from mxnet.symbol.symbol import check_backend
 
 # Hints about memory planning and partitioning, which generated code has no use for.
 _TUNING_HINTS = (
@@ -83,9 +84,8 @@ class HybridBlock(Block):
         ``static_alloc``, ``static_shape`` and MXNet's other tuning flags are accepted, and make no difference. With
         ``backend="onnxruntime"``, calls in predict mode run there; MXNet's own backends are the default one here.
         """
-        backend, backends = kwargs.get("backend"), (*BACKENDS, "onnxruntime")
-        if backend not in (None, *backends):
-            raise NotImplementedError(f"there is no backend {backend!r}, only {', '.join(backends)}")
+        if (backend := kwargs.get("backend")) is not None:
+            check_backend(backend, "onnxruntime")
         if kwargs.get("backend_opts"):
             raise NotImplementedError("no backend takes backend_opts")
         for flag in kwargs.keys() - {*_TUNING_HINTS, "backend", "backend_opts"}:
@@ -145,10 +145,24 @@ class HybridBlock(Block):
     def _run(self, args: tuple[Any, ...], kwargs: dict[str, Any]) -> Any:
         if not self._traces_forward():
             return self.forward(*args, **kwargs)
+        if self._keeps_forward_in_python() and mode.capture is None:
+            return self._run_in_python(args, kwargs)
         call = self._call_of(args, kwargs)
         if call is None:
             raise NeedsArrays(f"{type(self).__name__} defines forward, which takes arrays and not symbols")
         return self._dispatch(call, self._forward_body, args, kwargs)
+
+    def _keeps_forward_in_python(self) -> bool:
+        """MXNet 1.9 makes graphs of the children, and runs ``forward`` itself on every call."""
+        return not dialect.traces_overridden_forward and not self._cache.on_onnx_runtime
+
+    def _run_in_python(self, args: tuple[Any, ...], kwargs: dict[str, Any]) -> Any:
+        arrays, structure = trees.flatten((args, kwargs))
+        if not (arrays and all(isinstance(array, Array) for array in arrays)):
+            return self.forward(*args, **kwargs)
+        if self._active:
+            self._cache.untraced = Example(Call(arrays, structure, arrays[0]._ctx.plain))
+        return self._forward_body(*args, **kwargs)
 
     def _forward_body(self, *args: Any, **kwargs: Any) -> Any:
         if any(parameter._deferred_init for parameter in self._reg_params.values()):
@@ -212,14 +226,21 @@ class HybridBlock(Block):
 
     # The graph.
 
+    @property
+    def _body(self) -> capture.Body:
+        return self._forward_body if self._traces_forward() else self._hybrid_body
+
     def _latest_graph(self) -> capture.Captured:
-        name = type(self).__name__
-        if self._cache.failure:
-            raise RuntimeError(f"{name} cannot become a graph: {self._cache.failure}")
+        name, failure = type(self).__name__, self._cache.failure
+        if example := self._cache.untraced:
+            try:
+                return example.rehearse(self._body, example.shapes)[1]
+            except capture.NoGraph as error:
+                failure = str(error)
+        if failure:
+            raise capture.NoGraph(f"{name} cannot become a graph: {failure}")
         if self._cache.latest is None:
-            raise RuntimeError(f"{name} has no graph yet: call hybridize(), and then run it at least once")
-        if self._cache.fixed_size:
-            warn(f"the graph of {name} may not hold for other values: {self._cache.fixed_size}")
+            raise capture.NoGraph(f"{name} has no graph yet: call hybridize(), and then run it at least once")
         return self._cache.latest
 
     def debug_str(self, *args: Any, **kwargs: Any) -> str:
@@ -235,24 +256,27 @@ class HybridBlock(Block):
 
         With no path, return the symbol and the parameters themselves.
         """
-        body = self._forward_body if self._traces_forward() else self._hybrid_body
-        return export.export(self, self._latest_graph(), body, path, epoch, remove_amp_cast)
+        return export.export(self, self._latest_graph(), self._body, path, epoch, remove_amp_cast)
 
     def _get_graph(self, *args: Any) -> tuple[Any, ...]:
         """Return the input symbols and the output symbol of the graph for these arrays."""
         call = self._call_of(args, {})
         if call is None:
             raise ValueError("_get_graph takes arrays; for symbols, call the block on them")
-        self._cache.prepare(self, call, self._forward_body if self._traces_forward() else self._hybrid_body)
-        self._latest_graph()  # which says why, if there is none
-        return self._cached_graph
+        self._cache.prepare(self, call, self._body)
+        return self._as_symbols()
+
+    def _as_symbols(self) -> tuple[Any, ...]:
+        captured = self._latest_graph()
+        graph = for_any_size(type(self).__name__, captured, self._body)
+        return [symbol.Symbol([entry]) for entry in captured.arguments], symbol.Symbol(graph.outputs)
 
     @property
     def _cached_graph(self) -> tuple[Any, ...]:
-        captured = self._cache.latest
-        if captured is None:
+        try:
+            return self._as_symbols()
+        except capture.NoGraph:
             return ()
-        return [symbol.Symbol([entry]) for entry in captured.arguments], symbol.Symbol(captured.program.graph.outputs)
 
     @property
     def _in_format(self) -> Any:

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import threading
 import weakref
 from collections.abc import Callable, Sequence
 from typing import Any, cast
@@ -18,6 +17,7 @@ from mixtape.dialect import dialect
 from mixtape.dtypes import DTypeLike
 from mixtape.errors import ArgumentError, MXNetError, warn
 from mixtape.graph.ir import Entry, Node
+from mixtape.locks import new_lock
 from mixtape.mode import mode, unobserved
 from mixtape.sparse import storage
 from mxnet import initializer
@@ -32,7 +32,7 @@ from mxnet.symbol.symbol import var
 
 Contexts = Context | Sequence[Context] | None
 # Two threads may make a block's first call at once.
-_initializing = threading.RLock()
+_initializing = new_lock()
 # What to do, once, when a parameter gets its first values from an initializer.
 after_initializing: weakref.WeakKeyDictionary[Parameter, Callable[[Parameter], None]] = weakref.WeakKeyDictionary()
 

@@ -38,9 +38,9 @@ def test_reading_such_a_size_makes_the_block_run_eagerly(function, tmp_path):
     with pytest.warns(EagerFallbackWarning, match="shape that depends on values at .*test_dynamic_sizes.py"):
         check(net, function, FIRST)
     check(net, function, SECOND)
-    with pytest.warns(UserWarning) as caught:
+    with pytest.raises(RuntimeError, match="shape that depends on values"):
         net.export(str(tmp_path / "net"))
-    assert "may not hold for other values" in str(caught[0].message)
+    assert not list(tmp_path.iterdir())
 
 
 @pytest.mark.parametrize(

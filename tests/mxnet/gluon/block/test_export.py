@@ -1,8 +1,9 @@
 import json
+import warnings
 
 import numpy as np
 import pytest
-from blocks import Traced
+from blocks import Of, Traced
 from numpy.testing import assert_allclose
 
 import mxnet as mx
@@ -42,9 +43,72 @@ def test_an_export_from_forward_serves_other_batch_sizes_and_lengths(name, tmp_p
     assert "_subscript" not in {node["op"] for node in json.loads((tmp_path / "net-symbol.json").read_text())["nodes"]}
 
 
-def test_a_size_that_cannot_be_freed_is_reported(tmp_path):
-    with pytest.warns(UserWarning, match=r"only for inputs of shape \(2, 3\)"):
-        exported(Traced(lambda _, F, x: x / x.shape[0]), (2, 3), tmp_path)
+@pytest.mark.parametrize(
+    ("function", "axes"),
+    [
+        (lambda x: x / x.shape[0], [0]),
+        (lambda x: x.sum(axis=(2, 3)) / (x.shape[2] * x.shape[3]), [2, 3]),
+        (lambda x: x[..., : x.shape[3] // 2], [3]),
+        (lambda x: x * (x.shape[2] // 32 + 1), [2]),
+        (lambda x: x + mx.np.array(np.linspace(0, 1, x.shape[3], dtype="float32")), [3]),
+        (lambda x: sum(x[:, channel] for channel in range(x.shape[1])), [1]),
+        (lambda x: x * {4: 0.5}[x.shape[2]], [2]),
+        (lambda x: x.reshape(x.shape[0], x.shape[1], x.shape[2] * x.shape[3]), []),
+    ],
+)
+def test_a_file_is_right_at_every_size_that_it_takes_and_names_one_that_it_holds(function, axes, tmp_path):
+    shape = 2, 3, 4, 4
+    with warnings.catch_warnings(record=True, action="always") as caught:
+        loaded = exported(Traced(lambda _, F, x: function(x)), shape, tmp_path)
+    assert ["takes only inputs in which" in str(warning.message) for warning in caught] == [True] * bool(axes)
+    for axis in (None, *range(4)):
+        x = mx.np.array(np.random.randn(*[70 if at == axis else n for at, n in enumerate(shape)]), dtype="float32")
+        if axis in axes:
+            with pytest.raises(mx.MXNetError, match=f"data_axis{axis}_must_be_{shape[axis]}"):
+                loaded(x)
+        else:
+            assert_allclose(loaded(x).asnumpy(), function(x).asnumpy(), rtol=1e-5, atol=1e-6, strict=True)
+
+
+@pytest.mark.api("1.9")
+@pytest.mark.parametrize("kind", [Of, Traced])
+def test_a_file_draws_and_updates_in_the_order_of_the_code(kind, tmp_path):
+    def body(net, F, x):
+        first, second = net.norm(F.Dropout(x, 0.5)), net.norm(F.Dropout(x * 3, 0.5))
+        return second - first
+
+    net, x = kind(body, norm=nn.BatchNorm(in_channels=4)), nd.random.normal(shape=(8, 4))
+    net.initialize()
+    net.hybridize()
+    net(x)
+    graph, weights = net.export(tmp_path / "net")
+    found = []
+    for block in (net, gluon.SymbolBlock.imports(graph, "data", weights)):
+        mx.random.seed(0)
+        with mx.autograd.train_mode():
+            found.append([block(x), *[p.data() for p in block.collect_params(".*running_var").values()]])
+    for ours, loaded in zip(*found, strict=True):
+        assert_allclose(loaded.asnumpy(), ours.asnumpy(), rtol=1e-6)
+
+
+@pytest.mark.api("1.9")
+def test_in_mxnet_1_a_forward_runs_on_every_call_and_is_traced_only_for_export(tmp_path):
+    class Fade(gluon.HybridBlock):
+        def __init__(self):
+            super().__init__()
+            self.dense = nn.Dense(1, weight_initializer="ones")
+
+        def forward(self, x):
+            return self.dense(x.reshape((x.shape[0], -1))) * self.alpha
+
+    net = Fade()
+    net.initialize()
+    net.hybridize()
+    for net.alpha in (0, 0.5, 2):
+        assert net(nd.ones((1, 1, 2))) == 2 * net.alpha
+    assert net.dense._cached_graph
+    graph, weights = net.export(tmp_path / "net")
+    assert gluon.SymbolBlock.imports(graph, "data", weights)(nd.ones((2, 1, 2))).asnumpy().tolist() == [[4], [4]]
 
 
 def test_a_function_is_refused_by_name_and_leaves_no_file(tmp_path):

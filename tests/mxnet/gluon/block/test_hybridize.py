@@ -254,6 +254,7 @@ def test_a_constants_value_has_numpys_semantics():
     assert type(gluon.Constant(np.ones(2)).value) is mx.np.ndarray
 
 
+@pytest.mark.api("2.0")
 def test_a_keyword_argument_that_cannot_be_a_key_runs_eagerly():
     class Scaled(gluon.HybridBlock):
         def forward(self, x, by=None):
@@ -278,6 +279,7 @@ class FirstByArrays(gluon.HybridBlock):
 
 
 @pytest.mark.parametrize("kind", [FirstBySymbols, FirstByArrays])
+@pytest.mark.api("2.0")
 def test_an_unused_input_is_reported_once(kind):
     net = kind()
     net.hybridize()

@@ -337,7 +337,7 @@ class CheckpointHandler(_Counting):
         self._graph_is_saved = True
         if getattr(estimator.net, "_active", False):
             try:
-                estimator.net._cached_graph[1].save(self._path(self.model_prefix, "-symbol.json"))
+                estimator.net._as_symbols()[1].save(self._path(self.model_prefix, "-symbol.json"))
             except files.FileError:
                 raise
             except MXNetError as error:
