@@ -1,6 +1,7 @@
 """Fixtures for every test. The originals' interpreters import this too, to record, and they lack mixtape."""
 
 import importlib.util
+import os
 import random
 from pathlib import Path
 
@@ -9,6 +10,7 @@ import pytest
 from oracle import Original, Recordings
 
 ON_MIXTAPE = importlib.util.find_spec("mixtape") is not None
+os.environ["ORT_DISABLE_TELEMETRY"] = "1"
 
 
 def pytest_addoption(parser):

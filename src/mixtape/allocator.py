@@ -1,23 +1,31 @@
-"""Have the C library keep freed buffers for the next step.
+"""Keeping a training step's memory in the process for the next step, without changing the allocator's settings.
 
-glibc hands every large buffer back to the system, so each step of a network would fault all of its pages in anew.
+glibc hands the free end of its heap back to the system, so each step would fault all of its pages in anew. One
+untouched buffer above the step's activations prevents that, until the last graph that holds it is freed.
 """
 
-import ctypes
-import os
-import platform
-from functools import cache
+import weakref
 
-_M_TRIM_THRESHOLD, _M_MMAP_THRESHOLD = -1, -3
-LARGEST_KEPT_BUFFER = 32 << 20  # glibc takes no more
-MOST_KEPT = 1 << 30
+import torch
+from torch import Tensor
+
+# Larger than the gaps between activations, and just under the size that glibc never takes from its heap.
+_BYTES = 30 << 20
 
 
-@cache
-def keep_freed_buffers() -> None:
-    """Tune glibc's allocator for this process, unless there is another or the user has tuned it."""
-    tuned_by_user = any(name.startswith("MALLOC_") for name in os.environ) or "GLIBC_TUNABLES" in os.environ
-    if platform.libc_ver()[0] == "glibc" and not tuned_by_user:
-        mallopt = ctypes.CDLL(None).mallopt
-        mallopt(_M_MMAP_THRESHOLD, LARGEST_KEPT_BUFFER)
-        mallopt(_M_TRIM_THRESHOLD, MOST_KEPT)
+class Fence:
+    """The buffer, which all graphs share."""
+
+    _shared: "weakref.ref[Fence] | None" = None
+
+    def __init__(self) -> None:
+        torch.empty(_BYTES, dtype=torch.uint8)  # the first of this size is mapped apart from the heap
+        self._buffer: Tensor = torch.empty(_BYTES, dtype=torch.uint8)
+
+    @classmethod
+    def above_all(cls) -> "Fence":
+        """Return the fence, moved above all that is allocated now."""
+        fence = (cls._shared and cls._shared()) or cls()
+        cls._shared = weakref.ref(fence)
+        fence._buffer = max(fence._buffer, torch.empty(_BYTES, dtype=torch.uint8), key=Tensor.data_ptr)
+        return fence

@@ -145,10 +145,9 @@ def invoke(
 
 def _keeps_masks(op: AnyOperator, inputs: Sequence[Array], outputs: Sequence[Array]) -> bool:
     """Masks are combined by arithmetic, as in ``(x > 0) * (x < 1)``. Cast to integers, they are meant as positions."""
-    if op.options.get("view"):
-        return True
     is_index = not outputs[0]._tensor.is_floating_point() and outputs[0]._tensor.dtype != inputs[0]._tensor.dtype
-    return op.options.get("elementwise", False) and all(array._is_mask for array in inputs) and not is_index
+    combines = op.options.get("elementwise", False) and all(array._is_mask for array in inputs)
+    return (combines or op.options.get("view", False)) and not is_index
 
 
 def view(op: AnyOperator, source: Array, attrs: Values, numpy: bool, name: str | None = None) -> Any:

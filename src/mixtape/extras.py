@@ -1,11 +1,14 @@
 """Packages that only an extra installs."""
 
 import importlib
+import os
 from typing import Any
 
 
 def require(module: str, extra: str) -> Any:
     """Import a module, or say how to install it."""
+    if module == "onnxruntime":
+        os.environ.setdefault("ORT_DISABLE_TELEMETRY", "1")  # which it reads as it loads
     try:
         return importlib.import_module(module)
     except ImportError as error:

@@ -30,6 +30,7 @@ class Mode(threading.local):
         self.np_default_dtype = False
         self.context: Context | None = None
         self.instances: dict[Any, Any] | None = None  # the custom operators that a running executor keeps
+        self.copies: list[tuple[Tensor, Tensor]] | None = None  # see tape.stands_for
         self.reads = 0  # how often Python has been handed an array's values
         self.nudge: Callable[[Tensor], Tensor] | None = None  # changes what it is handed, to see whether that matters
 

@@ -43,7 +43,7 @@ class Options(TypedDict, total=False):
     pure: ByAttrs[bool]  # False if chance, the training mode or Python code matters, or each call adds a loss
     elementwise: bool  # True if each result depends only on the inputs' elements at its place, after broadcasting
     predicate: bool  # True if the result says yes or no, in ones and zeros
-    view: bool  # True if it only picks or rearranges its first input's elements, so that the result may be a view
+    view: bool  # True if a result may be the first input, or a view of it
     reads_values: bool  # True if the kernel's Python code decides or computes with the inputs' values, beyond checks
     calls_python: bool  # True if the kernel runs the user's code, which may have effects of its own
     sized_by_values: bool | Callable[[Sequence[Tensor]], bool]  # True if the inputs' values decide a result's shape

@@ -7,7 +7,7 @@ which variables a result depends on even where the gradient is zero, what is spe
 from __future__ import annotations
 
 import weakref
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from typing import Any
 
 import torch
@@ -30,13 +30,15 @@ class Step:
 
     It is None once a backward pass has spent the step, which makes its results constants. ``watched`` are the
     results that became variables and stayed in the graph: what was recorded from them earlier names only this step.
+    ``refresh`` runs before a backward pass.
     """
 
-    __slots__ = ("op", "attrs", "sources", "watched")
+    __slots__ = ("op", "attrs", "sources", "watched", "refresh")
 
     def __init__(self, op: Any, attrs: Any, sources: list[Origin | Array] | None) -> None:
         self.op, self.attrs, self.sources = op, attrs, sources
         self.watched: tuple[weakref.ref[Array], ...] = ()
+        self.refresh: Callable[[], None] | None = None
 
 
 Origin = tuple[Step, int]
@@ -126,6 +128,28 @@ def watch(inputs: Sequence[Array]) -> tuple[list[Tensor], list[Origin | Array] |
     return tensors, sources if any_taped else None
 
 
+def may_change(tensor: Tensor) -> bool:
+    """Tell whether a recorded call's input could be written to before the backward pass, as a weight or a batch is."""
+    return mode.recording and (tensor if tensor._base is None else tensor._base).grad_fn is None
+
+
+def stands_for(copy: Tensor, source: Tensor) -> None:
+    """Say that a graph holds a copy where eager code holds ``source``, whose later values the backward pass reads."""
+    if mode.copies is not None and may_change(source):
+        mode.copies.append((copy.data, source.data))
+
+
+def refresher(inputs: Sequence[Tensor], copies: Sequence[tuple[Tensor, Tensor]]) -> Callable[[], None]:
+    """Make the function that brings such copies up to date, if any of the graph's inputs was written to."""
+    versions = [tensor._version for tensor in inputs]
+
+    def refresh() -> None:
+        if versions != [tensor._version for tensor in inputs]:
+            torch._foreach_copy_(*zip(*copies))
+
+    return refresh
+
+
 def link(array: Array, taped: Tensor, origin: Origin) -> None:
     """Put an array on the tape."""
     array._taped, array._origin = taped, origin
@@ -192,7 +216,7 @@ def _run(
 def _spend(steps: Sequence[Step]) -> None:
     for step in steps:
         if type(step) is Step:
-            step.sources = None
+            step.sources = step.refresh = None
             for array, old in _watched(step) if step.watched else ():
                 _become_leaf(array, old.grad, old.req).fresh = old.fresh
         elif type(step) is Variable and step.req == "null":
@@ -210,7 +234,11 @@ def _checked_history(heads: Sequence[Array], head_grads: Sequence[Array | None])
                 "Cannot differentiate an array that is not in a computational graph: compute it under "
                 "autograd.record(), from at least one array that called attach_grad()"
             )
-    return history(heads)
+    steps = history(heads)
+    for step in steps:
+        if step.refresh:
+            step.refresh()
+    return steps
 
 
 def _deliver(variable: Variable, buffer: Array, grad: Tensor | None) -> None:

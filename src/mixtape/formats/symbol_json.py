@@ -8,7 +8,7 @@ from typing import Any, NamedTuple, TypeVar
 from mixtape.dialect import dialect
 from mixtape.errors import MXNetError
 from mixtape.formats import files, params
-from mixtape.graph.ir import Entry, Graph, Node, variable
+from mixtape.graph.ir import VIEW_NOTE, Entry, Graph, Node, variable
 from mixtape.graph.subscripts import without_basic_subscripts
 from mixtape.registry import MAX_OUTPUTS, OPERATORS, Operator, find
 
@@ -50,7 +50,7 @@ def _encode(graph: Graph) -> dict[str, Any]:
     nodes = []
     for node in order:
         record: dict[str, Any] = {"op": _name_in_files(node.op) if node.op else "null", "name": node.name}
-        if attrs := node.text_attrs():
+        if attrs := node.text_attrs() | ({VIEW_NOTE: "True"} if node.is_view and graph.meets_writes(node) else {}):
             record["attrs"] = dict(sorted(attrs.items()))
         if record["op"] == "_npi_resize":
             record["op"], record["attrs"]["op_type"] = "Custom", "resize_fallback"

@@ -15,7 +15,7 @@ from typing import Any
 import torch
 from torch import Tensor
 
-from mixtape import casting, profiling
+from mixtape import casting, profiling, tape
 from mixtape.dispatch import explain, owned
 from mixtape.gradient import untaped
 from mixtape.graph.ir import PAUSED_NOTE, TRAINING_NOTE, Entry, Graph, Node
@@ -52,6 +52,17 @@ def _as_if_eager(kernel: Callable[..., Any], writes: bool) -> Callable[..., Any]
     return run
 
 
+def _sharing(kernel: Callable[..., Tensor]) -> Callable[..., Tensor]:
+    """Give a view where eager code does: wherever that is contiguous."""
+    return lambda data, **attrs: kernel(data, **attrs).contiguous()
+
+
+def _copying(kernel: Callable[..., Any]) -> Callable[..., Any]:
+    """Keep a later write to the first input from reaching the backward pass."""
+    copying = _as_if_eager(kernel, writes=True)
+    return lambda data, *others, **attrs: (copying if tape.may_change(data) else kernel)(data, *others, **attrs)
+
+
 class _Writer:
     """Writes one line a node, and reuses the name of each value after its last use, which frees it."""
 
@@ -82,7 +93,9 @@ class _Writer:
             kernel = _in_own_mode(kernel, node)
         keeps_states_apart = op.writes and not node.calls_python and self._graph.volatile.isdisjoint(node.outputs)
         if self._graph.meets_writes(node) and not keeps_states_apart:
-            kernel = _as_if_eager(kernel, op.writes)
+            kernel = _sharing(kernel) if node.is_view else _as_if_eager(kernel, op.writes)
+        elif self._graph.copies_an_input(node):
+            kernel = _copying(kernel)
         arguments = [name or "None" for name in op.arrange([self.names[entry] for entry in node.inputs], node.attrs)]
         for name in filter(node.attrs.__contains__, op.attributes):
             value = node.attrs[name]

@@ -15,6 +15,8 @@ _serials = itertools.count()
 
 # Notes on a node that was made under other autograd switches than the rest of its graph.
 TRAINING_NOTE, PAUSED_NOTE = "__training__", "__paused__"
+# On a node whose result, in eager code, shares its input's memory.
+VIEW_NOTE = "__view__"
 
 
 def next_serial() -> int:
@@ -69,13 +71,19 @@ class Node:
         """Whether the node runs under autograd switches of its own."""
         return TRAINING_NOTE in self.notes or PAUSED_NOTE in self.notes
 
+    @property
+    def is_view(self) -> bool:
+        """Whether a write to the result or to the input reaches the other."""
+        return VIEW_NOTE in self.notes and self.op is not None and len(self.inputs) == 1 == len(self.outputs)
+
     def with_inputs(self, inputs: Sequence[Entry]) -> Node:
         """Copy the node onto other inputs."""
         return Node(self.op, self.name, inputs, self.attrs, self.notes)
 
     def text_attrs(self) -> dict[str, str]:
         """Write attributes and notes as graph files hold them."""
-        return {**(self.op.unparse(self.attrs, len(self.inputs)) if self.op else {}), **self.notes}
+        notes = {key: text for key, text in self.notes.items() if key != VIEW_NOTE}
+        return {**(self.op.unparse(self.attrs, len(self.inputs)) if self.op else {}), **notes}
 
 
 class Entry(NamedTuple):
@@ -163,8 +171,23 @@ class Graph:
 
     @cached_property
     def volatile(self) -> set[Entry]:
-        """The values that some node may write to."""
-        return {entry for node in self.nodes for entry in node.written}
+        """The values that some node may write to, directly or through a view."""
+        written = {self._bases.get(entry, entry) for node in self.nodes for entry in node.written}
+        return written | {view for view, base in self._bases.items() if base in written}
+
+    @cached_property
+    def _bases(self) -> dict[Entry, Entry]:
+        bases: dict[Entry, Entry] = {}
+        for node in self.nodes:
+            if node.is_view:
+                bases[Entry(node)] = bases.get(node.inputs[0], node.inputs[0])
+        return bases
+
+    def copies_an_input(self, node: Node) -> bool:
+        """Tell whether eager code gets a copy here where the kernel may give a view of one of the graph's inputs."""
+        if node.op is None or node.is_view or not node.op.options.get("view"):
+            return False
+        return self._bases.get(node.inputs[0], node.inputs[0]).node.op is None
 
     def meets_writes(self, node: Node) -> bool:
         """Tell whether the node reads or makes a volatile value."""
@@ -226,6 +249,6 @@ class Graph:
         def described(node: Node) -> tuple[Any, ...]:
             attrs = {**node.attrs, "subgraphs": [subgraph.structure() for subgraph in node.subgraphs]}
             kinds = [type(value) for value in attrs.values()]  # since 1 == 1.0
-            return node.op, attrs, kinds, node.has_own_mode and node.notes, located(node.inputs)
+            return node.op, attrs, kinds, node.has_own_mode and node.notes, node.is_view, located(node.inputs)
 
         return *map(described, self.nodes), located(self.outputs)

@@ -1,5 +1,6 @@
 """oneDNN's products and fused convolutions. PyTorch's entry points for them are private; only this file knows them."""
 
+import math
 from functools import cache
 from typing import Any
 
@@ -16,8 +17,24 @@ _PLAIN: dict[str, Any] = {"none": lambda x: x, "relu": torch.relu_, "sigmoid": t
 _PLAIN |= {"clip": torch.clamp_, "leaky": functional.leaky_relu_}
 
 
+_LARGEST = torch.finfo(torch.float32).max
+
+
+def _bound(tensor: Tensor, measure: bool) -> float:
+    """Return a number that no element's magnitude exceeds: the one noted on the tensor, unless it must be measured."""
+    version, bound = getattr(tensor, "bound", (None, None))
+    if measure or version != tensor._version:
+        flat = tensor.permute(0, 2, 3, 1).reshape(-1)
+        bound = float(flat.dot(flat)) ** 0.5  # several times as fast as a maximum
+    return bound
+
+
 class Convolution:
-    """A 2-D convolution with its weights, an optional addend of its result's shape, and an activation."""
+    """A 2-D convolution with its weights, an optional addend of its result's shape, and an activation.
+
+    oneDNN's fused activations turn NaN into a number, so one is fused only where a bound shows the sum to be finite.
+    Each result carries its bound to the next layer, which measures its data only when that has grown too loose.
+    """
 
     def __init__(
         self,
@@ -31,6 +48,10 @@ class Convolution:
         self._geometry = geometry  # padding, stride, dilation, groups
         self._activation, self._scalars = activation, scalars
         self._packed: Tensor | None = None
+        self._gain = float(weight.abs().flatten(1).sum(1).max())
+        self._offset = 0.0 if bias is None else float(bias.abs().max())
+        self._ceiling = max(map(abs, scalars)) if activation == "clip" else math.inf
+        self._slope = max(1.0, abs(scalars[0])) if activation == "leaky" else 1.0
 
     @property
     def parameters(self) -> list[Tensor]:
@@ -47,7 +68,18 @@ class Convolution:
         return shape if min(shape) > 0 and data.numel() else None
 
     def __call__(self, data: Tensor, addend: Tensor | None = None, reuse_addend: bool = False) -> Tensor:
-        return self._fused(data, addend, reuse_addend) if data.is_cpu and is_live() else self._unfused(data, addend)
+        if not (data.is_cpu and is_live()):
+            return self._unfused(data, addend)
+        data = data.contiguous(memory_format=torch.channels_last)
+        for measure in (False, True):
+            bound = (
+                self._gain * _bound(data, measure) + self._offset + (0 if addend is None else _bound(addend, measure))
+            )
+            if bound < _LARGEST / 2:
+                result = self._fused(data, addend, reuse_addend)
+                result.bound = result._version, min(1 + bound * self._slope, self._ceiling)  # type: ignore[attr-defined]
+                return result
+        return self._unfused(data, addend)
 
     def activate(self, result: Tensor) -> Tensor:
         """Run the activation alone, in place."""

@@ -1,6 +1,8 @@
 """A graph in predict mode, run by ONNX Runtime."""
 
-import threading
+import ctypes
+import os
+import weakref
 from collections.abc import Collection, Sequence
 from typing import Any
 
@@ -16,8 +18,21 @@ from mixtape.extras import require
 from mixtape.formats import onnx
 from mixtape.graph.ir import Graph, Node
 from mixtape.graph.versions import Versions
+from mixtape.locks import new_lock
 
 MAX_SESSIONS = 8
+_loaded: weakref.WeakSet[Any] = weakref.WeakSet()
+
+
+def _abandon_sessions() -> None:
+    """A forked child has none of a session's threads, and would wait for them for ever as it freed the session."""
+    for session in _loaded:
+        ctypes.pythonapi.Py_IncRef(ctypes.py_object(session))
+        ctypes.pythonapi.Py_IncRef(ctypes.py_object(session._sess))
+
+
+if hasattr(os, "register_at_fork"):
+    os.register_at_fork(after_in_child=_abandon_sessions)
 
 
 class Session:
@@ -37,6 +52,7 @@ class Session:
         except Exception as error:  # its errors share no base class
             raise onnx.NoTranslation(f"ONNX Runtime cannot load the model: {error}") from error
         self._session._model_bytes = None  # a second copy of the weights, kept only for a change of providers
+        _loaded.add(self._session)
         self._names = [each.name for each in self._session.get_inputs()]
 
     def __call__(self, tensors: Sequence[Tensor]) -> list[Tensor]:
@@ -74,7 +90,7 @@ class OnnxRuntime:
     def __init__(self, graph: Graph, inputs: Sequence[Node], weights: Collection[Node]) -> None:
         self._graph, self._inputs = graph, inputs
         self._positions = [position for position, node in enumerate(inputs) if node in weights]
-        self._lock = threading.Lock()
+        self._lock = new_lock()
         self._versions: Versions | None = None
         self._held: set[Node] = set()
         self._fed: list[int] = []
@@ -89,7 +105,7 @@ class OnnxRuntime:
                 self._fed = [position for position, node in enumerate(self._inputs) if node not in self._held]
                 self._versions, self._sessions = Versions(weights), {}
             fed = [tensors[position] for position in self._fed]
-            key = torch.get_num_threads(), *[(x.shape, x.dtype, x.device, x.layout) for x in fed]
+            key = os.getpid(), torch.get_num_threads(), *[(x.shape, x.dtype, x.device, x.layout) for x in fed]
             if key not in self._sessions:
                 if len(self._sessions) >= MAX_SESSIONS:
                     del self._sessions[next(iter(self._sessions))]

@@ -7,11 +7,12 @@ import torch
 from torch import Tensor
 
 from mixtape import casting, tape
+from mixtape.allocator import Fence
 from mixtape.array import Array
 from mixtape.context import Context, current_context
-from mixtape.dispatch import alias, invoke, owned, wrap_results
+from mixtape.dispatch import alias, invoke, owned, view, wrap_results
 from mixtape.errors import MXNetError
-from mixtape.graph import infer
+from mixtape.graph import infer, passes
 from mixtape.graph.ir import PAUSED_NOTE, TRAINING_NOTE, Entry, Graph, Node
 from mixtape.graph.passes.common import has_open_shape
 from mixtape.graph.tuned import Runner
@@ -51,6 +52,7 @@ class Program:
         self._written = [position for position, node in enumerate(graph.inputs) if node in graph.aux]
         self._open = any(map(has_open_shape, graph.nodes))
         self._calls_python = any(node.op and (node.op.calls_python or node.subgraphs) for node in graph.nodes)
+        self._calls = 0
         self._variants: dict[Any, Variant] = {}
 
     def _variant(self, tensors: Sequence[Tensor]) -> Variant:
@@ -88,9 +90,17 @@ class Program:
             for position in self._written:
                 tensors[position] = inputs[position]._tensor
             step = None if sources is None else tape.Step(self, None, sources)
+            with scope(copies=(copies := [])):
+                results = self.code(tensors)(tensors, device)
+            if step is not None and copies:
+                step.refresh = tape.refresher([array._tensor for array in inputs], copies)
         else:
             tensors, step = [array._tensor for array in inputs], None
-        return wrap_results(owned(self.code(tensors)(tensors, device), tensors), ctx, numpy, step)
+            results = self.code(tensors)(tensors, device)
+        self._calls += 1
+        if self._calls.bit_count() == 1 and "keep_freed_buffers" in passes.enabled():
+            self._fence = Fence.above_all()
+        return wrap_results(owned(results, tensors), ctx, numpy, step)
 
     def interpret(self, inputs: Sequence[Array], ctx: Context, numpy: Sequence[bool]) -> list[Any]:
         """Run node by node, so that a trace sees each."""
@@ -103,7 +113,10 @@ class Program:
                 training = node.notes.get(TRAINING_NOTE, str(mode.training)) == "True"
                 with scope(training=training, recording=mode.recording and PAUSED_NOTE not in node.notes):
                     arguments = [values[entry] for entry in node.inputs]
-                    values.update(zip(node.outputs, invoke(node.op, arguments, node.attrs, False, ctx, node.name)))
+                    if node.is_view:
+                        values[Entry(node)] = view(node.op, arguments[0], node.attrs, False, node.name)
+                    else:
+                        values.update(zip(node.outputs, invoke(node.op, arguments, node.attrs, False, ctx, node.name)))
                 if node.has_own_mode and mode.capture is not None:
                     mode.capture.depends_on_mode = True
         return [alias(values[entry], kind) for entry, kind in zip(graph.outputs, numpy)]

@@ -1,30 +1,38 @@
-"""Moving a predict-mode graph that stays hot to ONNX Runtime, if that is installed, agrees with us and is faster."""
+"""Moving a predict-mode graph that stays hot to ONNX Runtime, if that is installed and agrees with us."""
 
 import importlib.util
 import os
-import threading
-import time
 from collections.abc import Callable, Collection, Sequence
 from dataclasses import dataclass
+from math import prod
 from typing import Any
 
+import numpy as np
 import torch
 from torch import Tensor
 
 from mixtape import profiling
 from mixtape.array import is_exposed
 from mixtape.errors import MXNetError
-from mixtape.graph.ir import Graph, Node
+from mixtape.graph.codegen import Code
+from mixtape.graph.infer import infer_shapes
+from mixtape.graph.ir import Entry, Graph, Node
 from mixtape.graph.passes.common import name_of
 from mixtape.graph.tuned import Runner
 from mixtape.graph.versions import Versions
+from mixtape.locks import new_lock
+from mixtape.registry import Operator
 
-# A graph is hot after this many calls and seconds with one shape and the same weights.
-HOT_CALLS, HOT_SECONDS = 8, 0.2
+# A graph is hot once it has done this much with one shape and the same weights: about what a session takes to load.
+# No clock takes part, so a seeded run moves at the same call every time.
+HOT_CALLS, HOT_MULTIPLICATIONS = 8, 5 * 10**9
+_MULTIPLICATIONS_A_NODE = 5 * 10**5  # what a call from Python costs
 # Each session holds a copy of the weights.
 MAX_SESSIONS, MAX_SHAPES = 2, 64
-REQUIRED_GAIN, TOLERANCE = 1.05, 1e-4
-_TIMING_SECONDS = 0.08
+TOLERANCE = 1e-4
+# ONNX Runtime's fused relu and its pooling turn NaN into a number, so it gets only data far from any overflow: at most
+# _HEADROOM times as large as data on which no value of the graph exceeded _LARGEST_VALUE.
+_HEADROOM, _LARGEST_VALUE = 2**10, 1e12
 
 # One input cannot show that two runtimes agree on ties, indices or jumps, so only continuous operators qualify.
 _CONTINUOUS = frozenset(
@@ -50,7 +58,8 @@ def is_candidate(graph: Graph) -> bool:
 @dataclass
 class _Usage:
     calls: int = 0
-    seconds: float = 0
+    work: int = 0  # of one call, in multiplications
+    limit: float = 0  # of the data's magnitude
     tried: bool = False
     session: Callable[[Sequence[Tensor]], list[Tensor]] | None = None
 
@@ -61,18 +70,33 @@ def _agree(ours: Tensor, theirs: Tensor) -> bool:
     return bool((ours - theirs).abs().max() <= TOLERANCE * ours.abs().max())
 
 
-def _best_seconds(work: Callable[[], object]) -> float:
-    def seconds() -> float:
-        start = time.perf_counter()
-        work()
-        return time.perf_counter() - start
+def _magnitude(tensors: Sequence[Tensor]) -> float:
+    # By NumPy, as PyTorch's threads would wake, and then spin on the cores that ONNX Runtime's need.
+    arrays = [tensor.numpy(force=True) for tensor in tensors]
+    return float(np.abs([extreme(array, initial=0) for array in arrays for extreme in (np.min, np.max)]).max(initial=1))
 
-    # For long enough that the other runtime's threads have stopped spinning.
-    end = time.perf_counter() + _TIMING_SECONDS
-    best = min(seconds() for _ in range(3))
-    while time.perf_counter() < end:
-        best = min(best, seconds())
-    return best
+
+_PEAK = Operator(lambda data: data.abs().max(), ["peak"])
+
+
+def _largest_value(graph: Graph, inputs: Sequence[Node], tensors: Sequence[Tensor]) -> float:
+    """Find the largest magnitude that any node gives. It is NaN if any gives that."""
+    peaks = []
+
+    def measure(node: Node, sources: list[Entry]) -> list[Entry] | None:
+        outputs = node.with_inputs(sources).outputs if node.op else node.outputs
+        peaks.extend(Entry(Node(_PEAK, node.name, [output])) for output in outputs)
+        return outputs
+
+    graph.rewrite(measure)
+    return float(torch.stack(Code(Graph(peaks), inputs)(tensors, tensors[0].device)).max())
+
+
+def _work(graph: Graph, inputs: Sequence[Node], tensors: Sequence[Tensor]) -> int:
+    shapes = infer_shapes(graph, {Entry(node): tuple(tensor.shape) for node, tensor in zip(inputs, tensors)})
+    layers = [node for node in graph.nodes if name_of(node) == "Convolution"]
+    products = sum(prod(shapes[Entry(node)]) * prod(shapes[node.inputs[1]][1:]) for node in layers)
+    return products + _MULTIPLICATIONS_A_NODE * (len(graph.nodes) - len(graph.inputs))
 
 
 class Promoting:
@@ -82,10 +106,10 @@ class Promoting:
         self._graph, self._inputs, self._weights, self._native = graph, inputs, weights, native
         self._held = [position for position, node in enumerate(inputs) if node in weights]
         self._fed = [position for position, node in enumerate(inputs) if node not in weights]
-        self._lock = threading.Lock()
+        self._lock = new_lock()
         self._versions: Versions | None = None
         self._usages: dict[Any, _Usage] = {}
-        self._patience = HOT_SECONDS
+        self._patience = HOT_MULTIPLICATIONS
 
     @property
     def source(self) -> str:
@@ -118,10 +142,16 @@ class Promoting:
         try:
             from mixtape.graph.onnx_runtime import compile_graph
 
+            generator, size = torch.Generator().manual_seed(0), _magnitude(fed)
+            probe = [
+                x if at in self._held else size * torch.randn(x.shape, generator=generator)
+                for at, x in enumerate(tensors)
+            ]
+            if not _largest_value(self._graph, self._inputs, probe) < _LARGEST_VALUE:
+                return
             session = compile_graph(self._graph, self._inputs, tensors, self._weights)
             if all(map(_agree, expected, session(fed))):
-                ours = _best_seconds(lambda: self._native(tensors, device))
-                usage.session = session if _best_seconds(lambda: session(fed)) * REQUIRED_GAIN < ours else None
+                usage.limit, usage.session = size * _HEADROOM, session
         except (MXNetError, ImportError):
             pass  # the graph stays where it is
 
@@ -130,12 +160,12 @@ class Promoting:
             return self._native(tensors, device)
         fed = [tensors[position] for position in self._fed]
         usage = self._usage(tensors, fed)
-        if usage.session is not None:
+        if usage.session is not None and _magnitude(fed) <= usage.limit:
             return usage.session(fed)
-        start = time.perf_counter()
         results = self._native(tensors, device)
-        # The first call prepares the weights, and says nothing about later ones.
-        usage.calls, usage.seconds = usage.calls + 1, usage.seconds + (time.perf_counter() - start) * bool(usage.calls)
-        if not usage.tried and usage.calls >= HOT_CALLS and usage.seconds >= self._patience:
+        usage.calls += 1
+        if usage.calls == HOT_CALLS:
+            usage.work = _work(self._graph, self._inputs, tensors)
+        if not usage.tried and usage.calls >= HOT_CALLS and usage.calls * usage.work >= self._patience:
             self._try(usage, tensors, device, results)
         return results

@@ -13,7 +13,7 @@ from typing import Any
 from mixtape.array import Array
 from mixtape.context import Context
 from mixtape.errors import MXNetError, user_frame
-from mixtape.graph.ir import PAUSED_NOTE, TRAINING_NOTE, Entry, Graph, Node, next_serial, variable
+from mixtape.graph.ir import PAUSED_NOTE, TRAINING_NOTE, VIEW_NOTE, Entry, Graph, Node, next_serial, variable
 from mixtape.mode import mode, scope
 from mixtape.registry import Operator, Values
 
@@ -131,6 +131,8 @@ class Tracer(Capture):
 
     def share(self, source: Array, view: Array) -> None:
         """Note that two arrays have one buffer, so that a write to either would change both."""
+        if (entry := self.entry_of(view)) != self.entry_of(source):
+            entry.node.notes[VIEW_NOTE] = "True"
         self._shared |= {self.entry_of(source), self.entry_of(view)}
 
     def overwrite(self, target: Array, source: Array) -> None:

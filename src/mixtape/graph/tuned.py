@@ -1,12 +1,9 @@
 """A graph after the passes, with the work on its constants and its weights done ahead of time."""
 
-import math
-import threading
-from collections.abc import Callable, Collection, Sequence
+from collections.abc import Callable, Sequence
 from contextlib import suppress
 from typing import NamedTuple, Protocol
 
-import numpy as np
 import torch
 from torch import Tensor
 
@@ -18,6 +15,7 @@ from mixtape.graph.codegen import Code
 from mixtape.graph.ir import Node
 from mixtape.graph.passes import Split
 from mixtape.graph.versions import Versions
+from mixtape.locks import new_lock
 
 
 class Runner(Protocol):
@@ -50,7 +48,7 @@ class Tuned:
         self._code = Code(split.rest, [*inputs, *split.prepared])
         self._plainer, self._repeatable = plainer, repeatable
         self._states = {position for position, node in enumerate(inputs) if node in split.rest.aux}
-        self._lock = threading.Lock()
+        self._lock = new_lock()
         self._prepared: _Prepared | None = None
 
     @property
@@ -87,39 +85,3 @@ class Tuned:
             with context_of(torch.empty(0, device=device)).same_random_state():
                 self._plainer()([x.clone() if at in self._states else x for at, x in enumerate(tensors)], device)
         return self._plainer()(tensors, device)
-
-
-def _is_finite(tensor: Tensor) -> bool:
-    if tensor.dtype is torch.float32:
-        # By NumPy, as PyTorch's threads would wake, and then spin on the cores that ONNX Runtime's need.
-        return not tensor.numel() or all(math.isfinite(bound(tensor.numpy(force=True))) for bound in (np.min, np.max))
-    return not tensor.is_floating_point() or math.isfinite(tensor.sum())
-
-
-class WhileFinite:
-    """Runs ``fast`` unless an input holds a NaN or an infinity.
-
-    oneDNN's fused ``relu`` and ONNX Runtime's pooling turn a NaN into a number, which would hide a diverged model.
-    """
-
-    def __init__(
-        self, fast: Runner, inputs: Sequence[Node], weights: Collection[Node], plainer: Callable[[], Runner]
-    ) -> None:
-        self._fast, self._plainer = fast, plainer
-        self._held = [position for position, node in enumerate(inputs) if node in weights]
-        self._fed = [position for position, node in enumerate(inputs) if node not in weights]
-        self._verdict = Versions([]), True  # on the weights
-
-    @property
-    def source(self) -> str:
-        """The source that runs on finite inputs."""
-        return self._fast.source
-
-    def _suits(self, tensors: Sequence[Tensor]) -> bool:
-        weights, verdict = [tensors[position] for position in self._held], self._verdict
-        if not verdict[0].hold_for(weights):
-            verdict = self._verdict = Versions(weights), all(map(_is_finite, weights))
-        return verdict[1] and all(_is_finite(tensors[position]) for position in self._fed)
-
-    def __call__(self, tensors: Sequence[Tensor], device: torch.device) -> list[Tensor]:
-        return (self._fast if device.type != "cpu" or self._suits(tensors) else self._plainer())(tensors, device)

@@ -3,11 +3,10 @@
 from collections.abc import Callable, Collection, Sequence
 from functools import cache, partial
 
-from mixtape.allocator import keep_freed_buffers
 from mixtape.graph import passes, promotion
 from mixtape.graph.codegen import Code
 from mixtape.graph.ir import Graph, Node
-from mixtape.graph.tuned import Runner, Tuned, WhileFinite
+from mixtape.graph.tuned import Runner, Tuned
 
 
 class Variant:
@@ -20,8 +19,6 @@ class Variant:
     def __init__(self, graph: Graph, inputs: Sequence[Node], weights: Collection[Node], sparse: Sequence[Node]) -> None:
         is_dense = not sparse and not any(node.op and node.op.makes_sparse(node.attrs) for node in graph.nodes)
         names = passes.enabled() if is_dense else set()  # the passes know only dense values
-        if "keep_freed_buffers" in names:
-            keep_freed_buffers()
         plain = cache(partial(Code, graph, inputs, sparse))
         self.general = self.predicting = cache(partial(_tuned, graph, inputs, (), names, plain))
         if weights and "hoist_weights" in names:
@@ -39,4 +36,4 @@ def _tuned(
         return tuned
     if "onnxruntime" in names and promotion.is_candidate(graph):
         tuned = promotion.Promoting(graph, inputs, weights, tuned)
-    return WhileFinite(tuned, inputs, weights, plainer)
+    return tuned

@@ -82,7 +82,7 @@ def leaky_relu(
     return torch.where(data > 0, data, data * data.new_empty(data.shape).uniform_(lower_bound, upper_bound))
 
 
-@operator("Dropout", "_npx_dropout", shapes=same_shape, pure=False)
+@operator("Dropout", "_npx_dropout", shapes=same_shape, pure=False, view=True)
 def dropout(
     data: Tensor,
     *,

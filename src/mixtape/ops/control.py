@@ -12,7 +12,7 @@ from typing import Annotated, Any, Unpack
 import torch
 from torch import Tensor
 
-from mixtape import dtypes
+from mixtape import dtypes, tape
 from mixtape.attributes import Attrs, Shape
 from mixtape.casting import are_alike
 from mixtape.errors import MXNetError, MXValueError
@@ -192,6 +192,7 @@ def _foreach(
     count = len(in_data_locs)
     data, states = [densify(x) for x in inputs[:count]], inputs[count : count + len(in_state_locs)]
     length = rows_of(data)
+    data = [x.clone() if tape.may_change(x) else x for x in data]  # as an eager loop copies its rows
     data = [x.reshape(length, *_row_shape(tuple(x.shape))) for x in data]
     frame = [inputs[0]] * len(inputs)
     firsts = [x[0] if length else x.new_zeros(x.shape[1:]) for x in data]

@@ -2,11 +2,11 @@
 
 from collections.abc import Iterable, Mapping, Sequence
 from functools import cached_property
-from typing import Any, ClassVar
+from typing import Any, ClassVar, TypeVar
 
 from mixtape.errors import MXNetError, MXTypeError
 from mixtape.formats.symbol_json import as_note, op_variable
-from mixtape.graph.ir import Entry, Graph, Node
+from mixtape.graph.ir import VIEW_NOTE, Entry, Graph, Node
 from mixtape.mode import mode
 from mixtape.registry import AnyOperator, Values
 from mxnet.attribute import AttrScope
@@ -33,9 +33,19 @@ class SymbolBase:
         return Graph(self._entries)
 
 
+S = TypeVar("S", bound=SymbolBase)
+
+
 def symbol(entries: Iterable[Entry], numpy: bool = False) -> Any:
     """Make the public symbol for some outputs."""
     return SymbolBase._kinds[numpy](entries)
+
+
+def as_view(result: S) -> S:
+    """Mark a symbol that a block's code has just made, where on arrays that code would get a view."""
+    if mode.capture is not None:
+        result._entries[0].node.notes[VIEW_NOTE] = "True"
+    return result
 
 
 def single_entry(value: Any, user: str) -> Entry:

@@ -4,6 +4,7 @@ from typing import Any, NoReturn
 
 from mixtape.graph.trace import NeedsArrays
 from mxnet._api.calls import call
+from mxnet._api.compose import as_view
 from mxnet._api.subscripts import split_key
 from mxnet.numpy._methods import NumpyMethods
 from mxnet.symbol.symbol import Symbol
@@ -37,4 +38,4 @@ class _Symbol(NumpyMethods, Symbol, numpy=True):  # type: ignore[misc]
         key, indices = split_key(key)
         if not all(isinstance(index, Symbol) for index in indices):
             raise NeedsArrays("a symbol cannot be indexed with constant data; make that an input of the graph")
-        return call("_subscript", self, *indices, key=key)
+        return as_view(call("_subscript", self, *indices, key=key))

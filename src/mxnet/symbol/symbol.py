@@ -17,7 +17,7 @@ from mixtape.mode import mode
 from mixtape.sparse.storage import STYPES
 from mxnet._api import inference
 from mxnet._api.calls import call
-from mxnet._api.compose import SymbolBase, scoped_notes, single_entry, symbol
+from mxnet._api.compose import SymbolBase, as_view, scoped_notes, single_entry, symbol
 from mxnet._api.forwarding import forwarding
 from mxnet._api.methods import Methods
 from mxnet.base import NotImplementedForSymbol
@@ -155,13 +155,13 @@ class Symbol(SymbolBase, Methods, numpy=False):
 
     def detach(self) -> Any:
         """Return a symbol for the same value, through which no gradient flows."""
-        return call("BlockGrad", self)
+        return as_view(call("BlockGrad", self))
 
     def reshape(self, *shape: Any, **kwargs: Any) -> Any:
         """``reshape`` with this as its first argument."""
         if shape:
             kwargs["shape"] = shape[0] if len(shape) == 1 else shape
-        return call("reshape", self, **kwargs)
+        return as_view(call("reshape", self, **kwargs))
 
     # The graph's parts.
 

@@ -220,3 +220,18 @@ def test_sharing_the_memory_of_data_does_not_outdate_the_weights(monkeypatch):
     monkeypatch.setattr(onednn.Convolution, "__init__", lambda *args: pytest.fail("the weights were packed again"))
     torch.from_dlpack(net(x))
     assert (net(nd.from_numpy(np.ones(x.shape, "float32"))).asnumpy() == first).all()
+
+
+BIRTHS = {
+    "a quotient": lambda net, F, x: net.a(x / x),
+    "an overflow in the layer before": lambda net, F, x: net.b(net.a(x + 3e38)),
+    "an addend": lambda net, F, x: F.relu(net.c(x) + F.sqrt(x - 1)),
+    "a clipped quotient": lambda net, F, x: F.clip(net.c(x / x), 0, 6),
+}
+
+
+@pytest.mark.parametrize("name", BIRTHS)
+def test_a_nan_born_inside_the_graph_reaches_the_output(name):
+    net, x = network(function=BIRTHS[name]), nd.zeros((1, 4, 5, 5))
+    assert np.isnan(eagerly(net, x)).any() and "fused_convolution" in net.debug_str(x)
+    assert np.isnan(net(x).asnumpy()).any()

@@ -3,11 +3,10 @@
 from collections import defaultdict
 from collections.abc import Sequence
 
-import torch
 from torch import Tensor
 
 from mixtape.graph.ir import Entry, Graph, Node
-from mixtape.graph.passes.common import Call, movable, name_of, run_call
+from mixtape.graph.passes.common import Call, movable, name_of, run_call, stacked
 from mixtape.graph.passes.merging import merged
 from mixtape.registry import Operator
 
@@ -21,7 +20,7 @@ def _batched_product(*inputs: Tensor, call: Call, uses: int) -> Sequence[Tensor]
     alike = len({(row.shape, row.dtype, row.device) for row in rows}) == 1 and rows[0].ndim > 1
     if not alike or not 0 < uses * rows[0].numel() <= MAX_ELEMENTS:
         return [run_call(call, [row, *weights]) for row in rows]
-    return run_call(call, [torch.cat(rows), *weights]).chunk(uses)
+    return run_call(call, [stacked(rows).flatten(0, 1), *weights]).chunk(uses)
 
 
 BATCHED_PRODUCT = Operator(_batched_product, ["batched_product"], outputs=lambda attrs: attrs.uses)

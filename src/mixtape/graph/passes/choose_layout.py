@@ -6,6 +6,7 @@ PyTorch's kernels give their results the layout of their inputs, so one conversi
 import torch
 from torch import Tensor
 
+from mixtape import tape
 from mixtape.graph.ir import Entry, Graph, Node
 from mixtape.graph.passes.fold_batch_norm import is_channels_first_convolution
 from mixtape.registry import Operator
@@ -18,7 +19,10 @@ def _channels_last(data: Tensor) -> Tensor:
     if data.ndim != 4 or not data.is_cpu or data.dtype is not torch.float32:
         return data
     # Unlike contiguous(), this also settles the strides of a single channel, by which a convolution chooses.
-    return data.to(memory_format=torch.channels_last)
+    converted = data.to(memory_format=torch.channels_last)
+    if converted is not data:
+        tape.stands_for(converted, data)
+    return converted
 
 
 CHANNELS_LAST = Operator(_channels_last, ["channels_last"])

@@ -3,8 +3,10 @@
 from collections.abc import Callable, Sequence
 from typing import Annotated, Any
 
+import torch
 from torch import Tensor
 
+from mixtape import tape
 from mixtape.graph.ir import Graph, Node
 from mixtape.rules import is_known, open_shape
 
@@ -26,6 +28,15 @@ def run_call(call: Node, inputs: Sequence[Tensor]) -> Any:
     """Run a node's own kernel on other inputs."""
     assert call.op is not None
     return call.op.dense(*call.op.arrange(inputs, call.attrs), **call.attrs)
+
+
+def stacked(rows: Sequence[Tensor]) -> Tensor:
+    """Stack values that eager code would hand to its operators one by one."""
+    result = torch.stack(rows)
+    for position, row in enumerate(rows):
+        if tape.may_change(row):
+            tape.stands_for(result.data[position], row)
+    return result
 
 
 def movable(graph: Graph) -> Callable[[Node], bool]:

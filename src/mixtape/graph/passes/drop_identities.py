@@ -7,11 +7,11 @@ from mixtape.graph.ir import Entry, Graph, Node
 from mixtape.graph.passes.common import name_of
 
 
-def drop_identities(graph: Graph, predicting: bool = False) -> Graph:
-    """Remove copies, and each Dropout that drops nothing."""
+def drop_identities(graph: Graph, predicting: bool = False, in_loop: bool = False) -> Graph:
+    """Remove copies, and each Dropout that drops nothing. One of an input stays while a backward pass may read it."""
 
     def drop(node: Node, inputs: list[Entry]) -> list[Entry] | None:
-        if node.op is None or graph.meets_writes(node):
+        if node.op is None or graph.meets_writes(node) or (graph.copies_an_input(node) and not (predicting or in_loop)):
             return None
         if name_of(node) == "Dropout":
             attrs = node.op.view(node.attrs)

@@ -3,12 +3,11 @@
 from collections import Counter
 from collections.abc import Sequence
 
-import torch
 from torch import Tensor
 
 from mixtape.graph.ir import Entry, Graph, Node
 from mixtape.graph.passes.cells import Cell, Step, steps_ending_in
-from mixtape.graph.passes.common import Opaque, movable, name_of
+from mixtape.graph.passes.common import Opaque, movable, name_of, stacked
 from mixtape.graph.passes.merging import merged
 from mixtape.registry import Operator
 
@@ -18,7 +17,7 @@ MIN_STEPS = 3
 def _unrolled_layer(*inputs: Tensor, cell: Opaque, steps: int, states: int) -> Sequence[Tensor]:
     rows, others = inputs[:steps], inputs[steps:]
     alike = len({(row.shape, row.dtype) for row in rows}) == 1
-    if alike and (results := cell.as_layer(torch.stack(rows), others)):
+    if alike and (results := cell.as_layer(stacked(rows), others)):
         return [*results[0].unbind(), *results[2:]]
     history = cell.stepwise(rows, others)
     return [*[after[0] for after in history[1:]], *history[-1][1:]]

@@ -20,6 +20,9 @@ def fixed_nodes(graph: Graph, weights: Collection[Node]) -> set[Node]:
     # With weights, the graph is in predict mode, where a BatchNorm leaves its statistics alone.
     writers = (node for node in graph.nodes if not (weights and name_of(node) == "BatchNorm"))
     written = {entry.node for node in writers for entry in node.written}
+    written |= {
+        entry.node for node in graph.nodes if node.is_view and graph.meets_writes(node) for entry in node.inputs
+    }
     fixed = set(weights) - written
     for node in graph.nodes:
         repeatable = all(source in fixed for source, _ in node.inputs) and node.op and node.op.is_pure(node.attrs)

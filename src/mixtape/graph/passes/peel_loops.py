@@ -11,6 +11,7 @@ from typing import Any
 import torch
 from torch import Tensor
 
+from mixtape import tape
 from mixtape.graph.codegen import Code
 from mixtape.graph.ir import Entry, Graph, Node, variable
 from mixtape.graph.passes.cells import Cell, Step, steps_ending_in
@@ -100,7 +101,7 @@ class _Foreach:
         places = *attrs.in_data_locs, *attrs.in_state_locs, *attrs.remain_locs
         pairs = [(Entry(node.subgraphs[0].inputs[place]), outer) for place, outer in zip(places, self.inputs)]
         first, last = len(attrs.in_data_locs), len(attrs.in_data_locs) + len(attrs.in_state_locs)
-        body = drop_identities(node.subgraphs[0])
+        body = drop_identities(node.subgraphs[0], in_loop=True)
         self.outside = _Outside(body, dict(pairs[last:]), dict(pairs[:first]))
         self.emitted = body.outputs[: attrs.num_out_data]
         self.initial = dict(pairs[first:last])
@@ -197,9 +198,10 @@ def _peeled_foreach(*inputs: Tensor, call: Call, inner: Opaque, device: torch.de
     data, others = inputs[:count], list(inputs[count:])
     if not all(x.ndim > 1 and len(x) == len(data[0]) and x.numel() for x in data):
         return call.op.dense(*inputs, **call.attrs, device=device)
+    data = [x.clone() if tape.may_change(x) else x for x in data]  # as an eager loop copies its rows
     steps = max(1, min(min(MAX_SAMPLES // x.shape[1], MAX_ELEMENTS * len(x) // x.numel()) for x in data))
     if mode.recording or steps >= len(data[0]):
-        return inner(inputs, device)
+        return inner([*data, *others], device)
     pieces = []
     for part in zip(*[x.split(steps) for x in data]):
         results = inner([*part, *others], device)

@@ -161,7 +161,8 @@ def _lstsq_shapes(inputs: Shapes, outputs: Shapes, attrs: Attrs) -> tuple[Shapes
     "_npi_lstsq",
     shapes=_lstsq_shapes,
     types=typed(lambda attrs, *types: [inexact(*types)] * 2 + [torch.int64, inexact(*types)]),
-    outputs=4, reads_values=True,
+    outputs=4,
+    reads_values=True,
 )
 def lstsq(
     A: Tensor,

@@ -47,6 +47,11 @@ WRITERS = {
     "its own result": lambda net, F, x: (lambda y: Bump()(Bump()(y)) + y)(x * 2),
     "an image": lambda net, F, x: (lambda y: Bump()(y) + y)(net.conv(x)),
     "a layer's data": between_readers,
+    "a view": lambda net, F, x: (lambda y: Bump()(y.reshape((2, -1))).reshape(y.shape) + y)(x * 2),
+    "a view's source": lambda net, F, x: (lambda y: y.reshape((4, 1, 3, 3)).reshape(y.shape) + Bump()(y))(x * 2),
+    "a row of the argument": lambda net, F, x: Bump()(x[1]) + x,
+    "a column, which is a copy": lambda net, F, x: Bump()(x[:, 1:]) + x,
+    "a detached array": lambda net, F, x: (lambda y: Bump()(y.detach()) + y)(net.conv(x)),
     "what comes from a weight": lambda net, F, x: Bump()(net.conv.bias.data() * 2),
 }
 
@@ -150,3 +155,62 @@ def test_nothing_fails_in_a_loop_that_never_runs():
     net.hybridize()
     for sign in (1, 1, -1):
         assert net(nd.ones((1, 1)), sign * nd.ones((1, 1)))[0].asscalar() == 1
+
+
+class Doubling(mx.operator.CustomOp):
+    def forward(self, is_train, req, in_data, out_data, aux):
+        in_data[0][:] *= 2
+
+
+@mx.operator.register("doubling")
+class DoublingProp(mx.operator.CustomOpProp):
+    def create_operator(self, ctx, shapes, dtypes):
+        return Doubling()
+
+
+def test_a_write_to_a_view_reaches_its_source_on_symbols_and_in_a_file(tmp_path):
+    net = Of(lambda _, F, x: (lambda y: F.Custom(y.reshape((2, 2)), op_type="doubling").reshape(4) + y)(x + 1))
+    net.hybridize()
+    assert net(nd.arange(4)).asnumpy().tolist() == [2, 4, 6, 8]
+    loaded = gluon.SymbolBlock.imports(net.export(tmp_path / "net")[0], "data")
+    assert loaded(nd.arange(4)).asnumpy().tolist() == [2, 4, 6, 8]
+
+
+def rows_of(F, x):
+    return F.split(F.reshape(x, (4, 2, -1)), 4, axis=0, squeeze_axis=True)
+
+
+CHANGED_LATER = {
+    "a convolution": lambda net, F, x: net.conv(x).square(),
+    "a flattened batch": lambda net, F, x: net.dense(F.flatten(x)),
+    "a copy": lambda net, F, x: net.dense(x.copy().astype("float32")),
+    "a view": lambda net, F, x: net.dense(x.reshape((4, -1))),
+    "a transposed weight": lambda net, F, x: F.dot(F.flatten(x), F.transpose(net.dense.weight.data())),
+    "rows in one product": lambda net, F, x: F.concat(*[net.dense(x[i : i + 1]) for i in range(4)]),
+    "an unrolled GRU": lambda net, F, x: net.gru.unroll(4, rows_of(F, x), merge_outputs=True)[0],
+    "an unrolled LSTM": lambda net, F, x: net.lstm.unroll(4, [*x.reshape((4, 2, 9))], merge_outputs=True)[0],
+    "a loop": lambda net, F, x: F.contrib.foreach(net.gru, x.reshape((4, 2, 9)), net.gru.begin_state(2))[0],
+}
+
+
+@pytest.mark.parametrize("name", CHANGED_LATER)
+def test_a_write_between_forward_and_backward_acts_as_it_does_eagerly(name):
+    layers = {"conv": nn.Conv2D(16, 3), "dense": nn.Dense(2, in_units=18)}
+    net = Traced(CHANGED_LATER[name], gru=gluon.rnn.GRUCell(3), lstm=gluon.rnn.LSTMCell(3), **layers)
+    net.initialize(mx.init.Uniform(0.5))
+    given, found = normal(4, 2, 3, 3), []
+    for active in (False, True, None):
+        if active is not None:
+            net.hybridize(active)
+        x = given.copy()
+        x.attach_grad()
+        with autograd.record():
+            y = net(x)
+        weights = [p.data() for p in net.collect_params().values() if p._data]
+        for array in (x, *weights):
+            array *= -1
+        y.backward()
+        for array in weights:
+            array *= -1
+        found.append(np.concatenate([array.grad.asnumpy().ravel() for array in (x, *weights)]))
+    assert_allclose(found[2], found[0], atol=1e-4)
