@@ -141,7 +141,8 @@ def scaled_loss(
 ) -> Tensor:
     """Mark the data as a loss, whose gradient is ``grad_scale``.
 
-    ``normalization`` divides that by the batch size, or by the number of elements above ``valid_thresh``.
+    ``normalization`` divides that by the number of elements above ``valid_thresh``, or by the batch size. As in
+    MXNet, the batch is all axes but the last, so that of a vector is 1.
     """
     return data
 
@@ -149,7 +150,8 @@ def scaled_loss(
 @scaled_loss.gradient
 def _constant(backward: Backward, attrs: Attrs) -> list[Tensor]:
     data = backward.inputs[0]
-    grad = torch.full_like(data, attrs.grad_scale / (len(data) if attrs.normalization == "batch" else 1))
+    batch = math.prod(data.shape[:-1]) if attrs.normalization == "batch" else 1
+    grad = torch.full_like(data, attrs.grad_scale / max(batch, 1))
     return [grad / (data > attrs.valid_thresh).sum().clamp(min=1) if attrs.normalization == "valid" else grad]
 
 
