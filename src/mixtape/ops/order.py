@@ -32,6 +32,25 @@ def argsort(
     return as_indices(order, order.size(axis or 0), dtype)
 
 
+def _earliest_best(lines: Tensor, last: Tensor, k: int, axis: int, ascending: bool) -> Tensor:
+    """Find, in the order in which they come, the values that beat ``last`` and the first of those that equal it."""
+    is_nan, last_is_nan = lines.isnan(), last.isnan()  # NaN sorts as the largest value
+    better = (lines < last) | (last_is_nan & ~is_nan) if ascending else (lines > last) | (is_nan & ~last_is_nan)
+    equal = (lines == last) | (is_nan & last_is_nan)
+    chosen = better | (equal & (equal.cumsum(axis) <= k - better.sum(axis, keepdim=True)))
+    return chosen.to(torch.uint8).topk(k, axis, sorted=False).indices.sort(axis).values
+
+
+def _top_positions(lines: Tensor, k: int, axis: int, ascending: bool) -> Tensor:
+    """Return the start of a stable sort's order, without sorting all. PyTorch's own takes equal values at random."""
+    values, order = lines.topk(k + 1, axis, largest=not ascending)
+    earlier, later = values.narrow(axis, 0, k), values.narrow(axis, 1, k)
+    if lines.is_cpu and (earlier < later if ascending else earlier > later).all():
+        return order.narrow(axis, 0, k)
+    order = _earliest_best(lines, values.narrow(axis, k - 1, 1), k, axis, ascending)
+    return order.gather(axis, _sorted(lines.gather(axis, order), axis, ascending)[1])
+
+
 def _top_shapes(inputs: Shapes, outputs: Shapes, attrs: Attrs) -> tuple[Shapes, Shapes]:
     if (shape := inputs[0]) is not None and attrs.ret_typ != "mask":
         shape = (product(shape),) if attrs.axis is None else shape
@@ -61,7 +80,8 @@ def topk(
 ) -> Sequence[Tensor]:
     """The ``k`` largest values along ``axis``, or with ``is_ascend`` the smallest; all of them if ``k`` is below 1.
 
-    ``ret_typ`` chooses their positions, the values, both, or a mask that is 1 at them.
+    ``ret_typ`` chooses their positions, the values, both, or a mask that is 1 at them. Of equal values, the
+    earlier comes first.
     """
     lines, axis = (data.reshape(-1), 0) if axis is None else (data, axis)
     size = lines.size(axis)
@@ -70,7 +90,8 @@ def topk(
     if k == 1:
         values, order = (lines.min if is_ascend else lines.max)(axis, keepdim=True)
     elif 0 < 8 * k <= size:
-        values, order = lines.topk(k, axis, largest=not is_ascend)
+        order = _top_positions(lines.detach(), k, axis, is_ascend)
+        values = lines.gather(axis, order)
     else:
         values, order = (x.narrow(axis, 0, k if k > 0 else size) for x in _sorted(lines, axis, is_ascend))
     if ret_typ == "mask":
