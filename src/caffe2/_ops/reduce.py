@@ -12,6 +12,7 @@ from caffe2._ops.common import matrix
 from caffe2._ops.gradients import pullback
 from caffe2._ops.registry import define
 from mixtape.attributes import Shape
+from mixtape.lengths import norm
 from mixtape.ops.common import normalize_axis
 
 _REDUCERS: dict[str, Callable[..., Tensor]] = {
@@ -20,7 +21,7 @@ _REDUCERS: dict[str, Callable[..., Tensor]] = {
     "Max": torch.amax,
     "Min": torch.amin,
     "L1": lambda x, axes, keep: torch.linalg.vector_norm(x, 1, axes, keep),
-    "L2": lambda x, axes, keep: torch.linalg.vector_norm(x, 2, axes, keep),
+    "L2": lambda x, axes, keep: norm(x, 2, axes, keep),
 }
 
 

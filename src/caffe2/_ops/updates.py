@@ -12,6 +12,7 @@ from torch import Tensor
 
 from caffe2._ops.common import as_rows, check_same_shape, checked_indices
 from caffe2._ops.registry import define
+from mixtape.lengths import norm
 
 Policy = Literal[
     "fixed",
@@ -280,5 +281,5 @@ def _lars(
     offset: float = 0.5,
     lr_min: float = 0.02,
 ) -> Tensor:
-    size = param.norm()
-    return torch.where(size > 0, trust / (grad.norm() / size + decay + offset), 1).minimum(most).clamp(min=lr_min)
+    size = norm(param)
+    return torch.where(size > 0, trust / (norm(grad) / size + decay + offset), 1).minimum(most).clamp(min=lr_min)

@@ -11,6 +11,7 @@ import torch
 from torch import Tensor
 
 from mixtape.ops.common import at_least_float32
+from mixtape.ops.index import indices_like
 from mixtape.registry import operator
 from mixtape.rules import like_first
 
@@ -144,8 +145,8 @@ def bipartite_matching(
     """
     sign = -1 if is_ascend else 1
     pairs = [match_greedily(scores * sign, threshold * sign, topk) for scores in data.detach()[None].flatten(0, -3)]
-    rows, columns = (torch.stack(side).to(data.dtype).reshape(*data.shape[:-2], len(side[0])) for side in zip(*pairs))
-    return rows, columns
+    rows, columns = (torch.stack(side).reshape(*data.shape[:-2], len(side[0])) for side in zip(*pairs))
+    return indices_like(rows, data.size(-1), data), indices_like(columns, data.size(-2), data)
 
 
 def encode(boxes: Tensor, anchors: Tensor) -> Tensor:

@@ -9,7 +9,7 @@ from mixtape.attributes import Attrs, Scalar, Shape
 from mixtape.ops import unary  # noqa: F401  (defines round and sign)
 from mixtape.ops.axes import data_type, inserted, resized
 from mixtape.ops.common import normalize_axis
-from mixtape.ops.index import positions
+from mixtape.ops.index import indices_like, positions
 from mixtape.ops.reshape import reshape
 from mixtape.registry import find, operator
 from mixtape.rules import Shapes, fixed_type, like_first, same_shape
@@ -57,14 +57,21 @@ def arange_like(
     device: torch.device,
     axis: int | None = None,
 ) -> Tensor:
-    """Numbers from ``start``, ``step`` apart, each ``repeat`` times: in the input's shape, or as long as ``axis``."""
+    """Numbers from ``start``, ``step`` apart, each ``repeat`` times: in the input's shape, or as long as ``axis``.
+
+    They have the input's type, or a wider one if they are whole and that cannot hold them all.
+    """
     if repeat < 1:
         raise ValueError("repeat must be positive")
     if not data.is_floating_point():
         start, step = int(start), int(step)
     shape = data.shape if axis is None else (data.size(axis),)
     counts = torch.arange(math.prod(shape), device=device) // repeat
-    return (counts if (start, step) == (0, 1) else counts.double() * step + start).to(data.dtype).reshape(shape)
+    numbers = (counts if (start, step) == (0, 1) else counts.double() * step + start).reshape(shape)
+    if start % 1 or step % 1:
+        return numbers.to(data.dtype)
+    last = start + step * (max(len(counts) - 1, 0) // repeat)
+    return indices_like(numbers, int(max(abs(start), abs(last))) + 1, data)
 
 
 def _dynamic_shapes(inputs: Shapes, outputs: Shapes, attrs: Attrs) -> tuple[Shapes, Shapes]:

@@ -28,9 +28,21 @@ def positions(indices: Tensor, size: int, mode: str) -> Tensor:
     return index.clamp(0, size - 1) if mode == "clip" else index % max(size, 1)
 
 
+def _holds_indices(dtype: torch.dtype, size: int) -> bool:
+    if dtype.is_floating_point:
+        return size - 1 <= 2 / torch.finfo(dtype).eps
+    return size - 1 <= (1 if dtype is torch.bool else torch.iinfo(dtype).max)
+
+
+def indices_like(index: Tensor, size: int, like: Tensor) -> Tensor:
+    """Give positions in an axis of this size an input's type or, if that cannot hold them all, a wider one."""
+    wider = (torch.float32, torch.float64) if like.is_floating_point() else (torch.int32, torch.int64)
+    return index.to(next((dtype for dtype in (like.dtype, wider[0]) if _holds_indices(dtype, size)), wider[1]))
+
+
 def as_indices(index: Tensor, size: int, dtype: torch.dtype) -> Tensor:
     """Convert positions in an axis of this size to a type, which must hold them all exactly."""
-    if size - 1 > (2 / torch.finfo(dtype).eps if dtype.is_floating_point else torch.iinfo(dtype).max):
+    if not _holds_indices(dtype, size):
         raise ValueError(f"{NAMES[dtype]} cannot hold every index of an axis of size {size}; choose a wider dtype")
     return index.to(dtype)
 
@@ -178,16 +190,22 @@ def _strides(shape: Shape, like: Tensor) -> Tensor:
     return torch.tensor(strides, device=like.device)
 
 
+def _reach(index: Tensor) -> int:
+    return int(index.max()) + 1 if index.numel() else 0
+
+
 @operator("_ravel_multi_index", "ravel_multi_index")
 def ravel_multi_index(data: Tensor, *, shape: Shape) -> Tensor:
     """Turn each column of coordinates into a position in the flattened array of this ``shape``."""
     if data.ndim != 2 or len(data) != len(shape):
         raise ValueError(f"data must be a matrix with {len(shape)} rows")
-    return (data.long() * _strides(shape, data)[:, None]).sum(0).to(data.dtype)
+    flat = (data.long() * _strides(shape, data)[:, None]).sum(0)
+    return indices_like(flat, math.prod(shape) if shape[0] > 0 else _reach(flat), data)
 
 
 @operator("_unravel_index", "unravel_index")
 def unravel_index(data: Tensor, *, shape: Shape) -> Tensor:
     """Turn positions in the flattened array of this ``shape`` into coordinates, along a new first axis."""
     first, *rest = [data.long() // stride for stride in _strides(shape, data)]
-    return torch.stack([first, *[step % size for step, size in zip(rest, shape[1:])]]).to(data.dtype)
+    coordinates = torch.stack([first, *[step % size for step, size in zip(rest, shape[1:])]])
+    return indices_like(coordinates, max(shape) if shape[0] > 0 else _reach(coordinates), data)

@@ -8,7 +8,7 @@ import torch
 from torch import Tensor
 from torch.nn import functional
 
-from mixtape import distributed
+from mixtape import distributed, lengths
 from mixtape.attributes import Attrs, Shape
 from mixtape.dialect import dialect
 from mixtape.gradient import untaped
@@ -271,7 +271,12 @@ def l2_normalization(
     # An extra axis, as PyTorch takes an empty list of axes to mean all of them.
     values = at_least_float32(data[..., None])
     axes = (1,) if mode == "channel" else tuple(range(1 if mode == "instance" else 2, values.ndim))
-    return (values * (values.square().sum(axes, keepdim=True) + eps).rsqrt())[..., 0].to(data.dtype)
+    if data.is_cpu:
+        inverse = (values.square().sum(axes, keepdim=True) + eps).rsqrt()
+        if lengths.are_safe(inverse):
+            return (values * inverse)[..., 0].to(data.dtype)
+    length = lengths.norm(values, 2, axes, True)
+    return (values / length.hypot(length.new_tensor(eps).sqrt()))[..., 0].to(data.dtype)
 
 
 @operator("LRN", shapes=like_first)

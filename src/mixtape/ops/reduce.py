@@ -7,9 +7,11 @@ from typing import Any, Literal
 import torch
 from torch import Tensor
 
+from mixtape import lengths
 from mixtape.attributes import Attrs, Shape
 from mixtape.gradient import Backward
 from mixtape.ops.common import normalize_axis
+from mixtape.ops.index import indices_like
 from mixtape.registry import Operator, operator
 from mixtape.rules import Shapes, Types, first_type, same_shape
 
@@ -102,16 +104,20 @@ def norm(
     """The L1 or L2 norm of the elements along ``axis``, by default of all."""
     wide = data if data.is_floating_point() and out_dtype is None else data.double()
     axes = reduced_axes(data.ndim, axis)
-    result = _reduce(lambda x, *where: torch.linalg.vector_norm(x, ord, *where), wide, axes, keepdims)
+    result = _reduce(lambda x, *where: lengths.norm(x, ord, *where), wide, axes, keepdims)
     return result.to(out_dtype or data.dtype)
 
 
 def _define_search(name: str, function: Callable[..., Tensor], what: str) -> None:
-    doc = f"The position of the first {what} value along ``axis``, or in the flattened array, in the input's type."
+    doc = (
+        f"The position of the first {what} value along ``axis``, or in the flattened array.\n\n"
+        "It has the input's type, or a wider one if that cannot hold every position."
+    )
 
     @operator(name, doc=doc, shapes=_shapes)
     def kernel(data: Tensor, *, axis: int | None = None, keepdims: bool = False) -> Tensor:
-        return torch.atleast_1d(function(data, axis, keepdims).to(data.dtype))
+        found = torch.atleast_1d(function(data, axis, keepdims))
+        return indices_like(found, data.size(axis) if axis is not None and data.ndim else data.numel(), data)
 
 
 _define_search("argmax", torch.argmax, "largest")
@@ -121,7 +127,7 @@ _define_search("argmin", torch.argmin, "smallest")
 @operator("argmax_channel")
 def argmax_channel(data: Tensor) -> Tensor:
     """``argmax`` along axis 1."""
-    return data.argmax(1).to(data.dtype)
+    return indices_like(data.argmax(1), data.size(1), data)
 
 
 def _cumsum_shapes(inputs: Shapes, outputs: Shapes, attrs: Attrs) -> tuple[Shapes, Shapes]:

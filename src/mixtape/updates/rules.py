@@ -10,6 +10,7 @@ from functools import cache
 import torch
 from torch import Tensor
 
+from mixtape.lengths import norms
 from mixtape.updates.step import Step, Tensors
 
 
@@ -45,12 +46,6 @@ def _roots(squares: Sequence[Tensor], epsilon: float, outside: bool = True) -> T
     roots = list(torch._foreach_sqrt(list(squares)) if outside else torch._foreach_add(list(squares), epsilon))
     torch._foreach_add_(roots, epsilon) if outside else torch._foreach_sqrt_(roots)
     return roots
-
-
-def norms(tensors: Sequence[Tensor]) -> Tensor:
-    """Return a vector of the tensors' Euclidean norms, in at least single precision."""
-    values = [tensor._values() if tensor.is_sparse else tensor for tensor in tensors]
-    return torch.stack(torch._foreach_norm([x.float() if x.itemsize < 4 else x for x in values]))
 
 
 def sgd(step: Step, momentum: float = 0) -> None:

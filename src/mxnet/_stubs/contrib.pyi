@@ -33,7 +33,9 @@ One worker's devices take turns, so training needs a worker for each of the ``nd
 def adabelief_update(weight, grad, mean, var, rescale_grad, lr, eta, beta1=0.9, beta2=0.999, epsilon=1e-08, wd=0, clip_gradient=-1, out=None, name=None, **kwargs): """A step of adabelief, unless ``rescale_grad``, a number or an array, is 0 or not finite."""
 def adamw_update(weight, grad, mean, var, rescale_grad, lr, eta, beta1=0.9, beta2=0.999, epsilon=1e-08, wd=0, clip_gradient=-1, out=None, name=None, **kwargs): """A step of adamw, unless ``rescale_grad``, a number or an array, is 0 or not finite."""
 def allclose(a=None, b=None, rtol=1e-05, atol=1e-08, equal_nan=True, *, out=None, name=None, **kwargs): """1 if ``abs(a - b) <= atol + rtol * abs(b)`` everywhere, and else 0."""
-def arange_like(data=None, start=0.0, step=1.0, repeat=1, axis=None, *, ctx=None, out=None, name=None, **kwargs): """Numbers from ``start``, ``step`` apart, each ``repeat`` times: in the input's shape, or as long as ``axis``."""
+def arange_like(data=None, start=0.0, step=1.0, repeat=1, axis=None, *, ctx=None, out=None, name=None, **kwargs): """Numbers from ``start``, ``step`` apart, each ``repeat`` times: in the input's shape, or as long as ``axis``.
+
+They have the input's type, or a wider one if they are whole and that cannot hold them all."""
 def bipartite_matching(data=None, is_ascend=False, threshold=None, topk=-1, *, out=None, name=None, **kwargs): """Greedily pair each matrix's rows and columns, at most ``topk`` times, while the score beats ``threshold``.
 
 Returns each row's column and each column's row, or -1. With ``is_ascend``, lower scores are better."""

@@ -62,7 +62,8 @@ def LogisticRegressionOutput(data=None, label=None, grad_scale=1.0, *, out=None,
 def MAERegressionOutput(data=None, label=None, grad_scale=1.0, *, out=None, name=None, **kwargs): """The data, with the absolute error's gradient, averaged over each sample's outputs."""
 def MakeLoss(data=None, grad_scale=1.0, valid_thresh=0.0, normalization='null', *, out=None, name=None, **kwargs): """Mark the data as a loss, whose gradient is ``grad_scale``.
 
-``normalization`` divides that by the batch size, or by the number of elements above ``valid_thresh``."""
+``normalization`` divides that by the number of elements above ``valid_thresh``, or by the batch size. As in
+MXNet, the batch is all axes but the last, so that of a vector is 1."""
 def Pad(data=None, mode=None, pad_width=None, constant_value=0.0, *, out=None, name=None, **kwargs): """Pad each axis by two numbers of ``pad_width``, before and after. Only ``constant`` can pad the first two."""
 def Pooling(data=None, kernel=(), pool_type='max', global_pool=False, cudnn_off=False, pooling_convention='valid', stride=(), pad=(), p_value=None, count_include_pad=None, layout=None, output_size=None, *, out=None, name=None, **kwargs): """Reduce each window, or with ``global_pool`` all of space, to its maximum, average, sum or ``p_value``-norm.
 
@@ -110,9 +111,13 @@ def arcsin(data=None, *, out=None, name=None, **kwargs): """The inverse sine."""
 def arcsinh(data=None, *, out=None, name=None, **kwargs): """The inverse hyperbolic sine."""
 def arctan(data=None, *, out=None, name=None, **kwargs): """The inverse tangent."""
 def arctanh(data=None, *, out=None, name=None, **kwargs): """The inverse hyperbolic tangent."""
-def argmax(data=None, axis=None, keepdims=False, *, out=None, name=None, **kwargs): """The position of the first largest value along ``axis``, or in the flattened array, in the input's type."""
+def argmax(data=None, axis=None, keepdims=False, *, out=None, name=None, **kwargs): """The position of the first largest value along ``axis``, or in the flattened array.
+
+It has the input's type, or a wider one if that cannot hold every position."""
 def argmax_channel(data=None, *, out=None, name=None, **kwargs): """``argmax`` along axis 1."""
-def argmin(data=None, axis=None, keepdims=False, *, out=None, name=None, **kwargs): """The position of the first smallest value along ``axis``, or in the flattened array, in the input's type."""
+def argmin(data=None, axis=None, keepdims=False, *, out=None, name=None, **kwargs): """The position of the first smallest value along ``axis``, or in the flattened array.
+
+It has the input's type, or a wider one if that cannot hold every position."""
 def argsort(data=None, axis=-1, is_ascend=True, dtype=..., *, out=None, name=None, **kwargs): """The positions that put the values in order along ``axis``. Equal values keep their order."""
 def batch_dot(lhs=None, rhs=None, transpose_a=False, transpose_b=False, forward_stype=None, *, out=None, name=None, **kwargs): """Multiply the matrices in the last two axes, pair by pair."""
 def batch_take(a=None, indices=None, *, out=None, name=None, **kwargs): """``a[i, indices[i]]`` for each row ``i``."""
@@ -342,7 +347,8 @@ def tanh(data=None, *, out=None, name=None, **kwargs): """The hyperbolic tangent
 def tile(data=None, reps=None, *, out=None, name=None, **kwargs): """Repeat the whole array ``reps`` times along each axis, counted from the last."""
 def topk(data=None, axis=-1, k=1, ret_typ='indices', is_ascend=False, dtype=..., *, out=None, name=None, **kwargs): """The ``k`` largest values along ``axis``, or with ``is_ascend`` the smallest; all of them if ``k`` is below 1.
 
-``ret_typ`` chooses their positions, the values, both, or a mask that is 1 at them."""
+``ret_typ`` chooses their positions, the values, both, or a mask that is 1 at them. Of equal values, the
+earlier comes first."""
 def transpose(data=None, axes=(), *, out=None, name=None, **kwargs): """Put the axes in the order ``axes``, by default in reverse."""
 def true_divide(*operands, **kwargs): """``true_divide(lhs, rhs)``, elementwise. Either operand may be a number, and arrays broadcast."""
 trunc = fix

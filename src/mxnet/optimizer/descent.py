@@ -7,6 +7,7 @@ from typing import Any
 import torch
 
 from mixtape.array import wrap
+from mixtape.lengths import norms
 from mixtape.sparse import storage
 from mixtape.updates import rules
 from mixtape.updates.step import Step
@@ -116,7 +117,7 @@ class LARS(_MasterLast):
         lr = self.learning_rate
         self.last_lr, self.cur_lr = lr if self.cur_lr is None else self.cur_lr, lr
         plain = super()._rates(indices, weights, grads)
-        weight_norms, grad_norms = (rules.norms([x._tensor for x in arrays]).cpu() for arrays in (weights, grads))
+        weight_norms, grad_norms = (norms([x._tensor for x in arrays]).cpu() for arrays in (weights, grads))
         lrs, wds = torch.tensor([plain, self._decays(indices)], dtype=torch.float64)
         scaled = rules.lars_rates(lrs, weight_norms, grad_norms, wds, self.eta, self.epsilon, self.rescale_grad)
         exempt = [self.idx2name.get(index, str(index)).endswith(("gamma", "beta", "bias")) for index in indices]
@@ -175,7 +176,7 @@ class LBSGD(_WithMomentum):
         (index,), warmup = indices, self.warmup_epochs * self.updates_per_epoch
         count, power = self.cumgrads[index]["num_cums"], self._POWERS.get(self.warmup_strategy)
         if self.warmup_strategy == "lars":
-            weight, grad = rules.norms([weights[0]._tensor, grads[0]._tensor]).square().tolist()
+            weight, grad = norms([weights[0]._tensor, grads[0]._tensor]).double().square().tolist()
             growth = min(max(math.sqrt(weight / (grad + self._get_wd(index) * weight + 1e-18)), 0.01), 100)
         elif count >= warmup:
             growth = self.batch_scale

@@ -318,3 +318,10 @@ def test_operator(name, original, device):
         original({blob: dense(grads[blob], x) for blob, x in zip(names, values) if blob in grads}, rtol=1e-3, atol=1e-4)
         if kind not in ("Sqr", "Pow"):  # the original writes these differently
             original([[step.type, list(step.input), list(step.output)] for step in ops])
+
+
+def test_norms_of_values_whose_squares_overflow():
+    workspace.FeedBlob("x", np.float32([[3e19, 4e19]]))
+    for kind, expected in (("ReduceL2", [[5e19]]), ("Normalize", [[0.6, 0.8]])):
+        workspace.RunOperatorOnce(core.CreateOperator(kind, "x", "y"))
+        np.testing.assert_allclose(workspace.FetchBlob("y"), expected, rtol=1e-6)

@@ -6,6 +6,7 @@ from typing import Any
 import torch
 from torch import Tensor
 
+from mixtape import lengths
 from mixtape.attributes import Attrs, Shape
 from mixtape.gradient import Backward
 from mixtape.ops.reduce import mean, norm, reduced_axes, reduced_shape, square_sum, total
@@ -53,13 +54,29 @@ def _square_sum(data: Tensor, *, axis: Shape | None = None, keepdims: bool = Fal
     return _sums(data, squares, axes, keepdims).to(data.dtype)
 
 
+def _lengths(data: Tensor, sizes: Tensor, axes: Shape, keepdims: bool) -> Tensor:
+    """Take Euclidean norms. Values whose squares would overflow or vanish are scaled, and summed by themselves."""
+
+    def of(part: Tensor) -> Tensor:
+        return _sums(data, part.square(), axes, keepdims).sqrt()
+
+    least = lengths.smallest_safe(sizes.dtype)
+    small, large = (sizes < least) & (sizes > 0), sizes > 1 / least
+    if sizes.is_cpu and not (small | large).any():
+        return of(sizes)
+    scale = least**1.7  # which brings both ends of the type's range within that of its squares
+    extremes = (of(sizes.where(small, 0) / scale) * scale).hypot(of(sizes.where(large, 0) * scale) / scale)
+    return of(sizes.masked_fill(small | large, 0)).hypot(extremes)
+
+
 @norm.sparse
 def _norm(
     data: Tensor, *, ord: int = 2, axis: Shape | None = None, out_dtype: Any = None, keepdims: bool = False
 ) -> Tensor:
     values = _wide(data) if data.is_floating_point() and out_dtype is None else data._values().double()
-    sums = _sums(data, values.abs() if ord == 1 else values.square(), reduced_axes(data.ndim, axis), keepdims)
-    return (sums if ord == 1 else sums.sqrt()).to(out_dtype or data.dtype)
+    sizes, axes = values.abs(), reduced_axes(data.ndim, axis)
+    result = _sums(data, sizes, axes, keepdims) if ord == 1 else _lengths(data, sizes, axes, keepdims)
+    return result.to(out_dtype or data.dtype)
 
 
 def _spread(reduced: Tensor, data: Tensor, attrs: Attrs) -> Tensor:

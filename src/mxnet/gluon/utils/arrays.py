@@ -8,7 +8,7 @@ from typing import Any
 import torch
 from torch.autograd.graph import increment_version
 
-from mixtape import dispatch
+from mixtape import dispatch, lengths
 from mixtape.array import wrap
 from mixtape.context import Context
 from mixtape.errors import warn
@@ -19,7 +19,10 @@ from mxnet.ndarray import NDArray
 
 
 def split_data(data: NDArray, num_slice: int, batch_axis: int = 0, even_split: bool = True) -> list[NDArray]:
-    """Cut copies of ``num_slice`` parts along an axis. Without ``even_split`` the first ones may be one longer."""
+    """Cut ``num_slice`` parts along an axis. Without ``even_split`` the first ones may be one longer.
+
+    The parts are views along axis 0. Along another, or under NumPy's semantics, they are copies.
+    """
     axis = normalize_axis(batch_axis, data.ndim)
     size, longer = divmod(data.shape[axis], num_slice)
     if even_split and longer:
@@ -29,7 +32,7 @@ def split_data(data: NDArray, num_slice: int, batch_axis: int = 0, even_split: b
         )
     bounds = [size * part + min(part, longer) for part in range(num_slice + 1)]
     parts = [data[(*[slice(None)] * axis, slice(begin, end))] for begin, end in zip(bounds, bounds[1:])]  # noqa: RUF007
-    return [part.copy() for part in parts]
+    return [part.copy() for part in parts] if axis or mode.np_array or data._is_numpy else parts
 
 
 def split_and_load(data: Any, ctx_list: Sequence[Context], batch_axis: int = 0, even_split: bool = True) -> list[Any]:
@@ -53,11 +56,7 @@ def clip_global_norm(arrays: Sequence[NDArray], max_norm: float, check_isfinite:
         tensor = array._read()
         groups[tensor.device, tensor.dtype].append(tensor._values() if tensor.is_sparse else tensor)
     first = arrays[0]
-    norms = [
-        torch.stack(torch._foreach_norm(tensors, 2, torch.promote_types(dtype, torch.float32))).to(first._tensor.device)
-        for (_, dtype), tensors in groups.items()
-    ]
-    norm = torch.linalg.vector_norm(torch.cat(norms))
+    norm = lengths.norm(torch.cat([lengths.norms(tensors).to(first._tensor.device) for tensors in groups.values()]))
     value = float(norm) if check_isfinite or norm.is_cpu else None
     if check_isfinite and not math.isfinite(value or 0):
         warn("nan or inf is detected in the gradients, so the result of clipping them is undefined")

@@ -53,3 +53,12 @@ def test_a_failed_download_says_what_to_put_where_and_keeps_the_old_file(tmp_pat
     with serving({"/w": reply}) as site, pytest.raises(mx.MXNetError, match=f"{cause}.*put it at .*old"):
         utils.download(f"{site}/w", tmp_path / "old", sha1_hash=SHA1, retries=0)
     assert os.listdir(tmp_path) == ["old"] and (tmp_path / "old").read_bytes() == b"earlier"
+
+
+@pytest.mark.parametrize("axis", [0, 1])
+def test_parts_along_the_first_axis_are_views(axis, original):
+    data = mx.nd.zeros((4, 4))
+    mx.gluon.utils.split_data(data, 3, axis, even_split=False)[1][:] = 1
+    for part in mx.gluon.utils.split_and_load(data, [mx.cpu(0), mx.cpu(1)], axis):
+        part += 2
+    original(data)
