@@ -162,6 +162,10 @@ class BaseModule:
         self.forward(data_batch, is_train=True)
         self.backward()
 
+    def _arranged(self, batch: Any, source: Any) -> Any:
+        """Put the arrays of a batch from the iterator ``source`` in the order in which the module takes them."""
+        return batch
+
     def _measure(self, eval_metric: Any, batch: Any) -> None:
         if isinstance(batch, list):
             self.update_metric(eval_metric, [part.label for part in batch], pre_sliced=True)
@@ -174,7 +178,7 @@ class BaseModule:
             data.reset()
         for number, batch in enumerate(islice(data, None if limit is None or limit < 0 else int(limit))):
             self.prepare(batch, sparse_row_id_fn=row_ids)
-            self.forward(batch, is_train=False)
+            self.forward(self._arranged(batch, data), is_train=False)
             yield number, batch
 
     def score(
@@ -192,7 +196,7 @@ class BaseModule:
         eval_metric, nbatch = metric.create(eval_metric), -1
         eval_metric.reset()
         for nbatch, eval_batch in self._predicted(eval_data, num_batch, reset, sparse_row_id_fn):
-            self._measure(eval_metric, eval_batch)
+            self._measure(eval_metric, self._arranged(eval_batch, eval_data))
             _notify(batch_end_callback, BatchEndParam(epoch, nbatch, eval_metric, locals()))
         _notify(score_end_callback, BatchEndParam(epoch, nbatch + 1, eval_metric, locals()))
         return eval_metric.get_name_value()
@@ -274,9 +278,10 @@ class BaseModule:
                 self.prepare(data_batch, sparse_row_id_fn=sparse_row_id_fn)
                 if monitor is not None:
                     monitor.tic()
-                self.forward_backward(data_batch)
+                arranged = self._arranged(data_batch, train_data)
+                self.forward_backward(arranged)
                 self.update()
-                self._measure(eval_metric, data_batch)
+                self._measure(eval_metric, arranged)
                 if monitor is not None:
                     monitor.toc_print()
                 if batch_end_callback is not None:

@@ -152,6 +152,9 @@ class BucketingModule(BaseModule):
         """Bind a batch's bucket, without making it the current one."""
         self._bucket(data_batch.bucket_key, data_batch.provide_data, data_batch.provide_label)
 
+    def _arranged(self, batch: Any, source: Any) -> Any:
+        return self._bucket(batch.bucket_key, batch.provide_data, batch.provide_label)._arranged(batch, source)
+
     def forward(self, data_batch: Any, is_train: bool | None = None) -> None:
         """Switch to a batch's bucket, and compute the outputs."""
         self.switch_bucket(data_batch.bucket_key, data_batch.provide_data, data_batch.provide_label)

@@ -14,6 +14,7 @@ from mxnet.base import _as_list
 from mxnet.executor import Executor
 from mxnet.io import DataDesc
 from mxnet.module.dealing import _load_data, _load_general, _load_label, _split_input_slice, copy_into, part_of
+from mxnet.module.pairing import in_order_of_heads
 from mxnet.symbol.symbol import Symbol
 
 
@@ -77,6 +78,7 @@ class DataParallelExecutorGroup:
         self.shared_data_arrays = shared_group.shared_data_arrays if shared_group else [{} for _ in contexts]
         self.execs: list[Executor] = []
         self._monitors: list[Any] = []
+        self._scoring_orders: dict[tuple[str, ...], list[str]] = {}
         self.grad_req = self._requests(grad_req if for_training else "null", [each[0] for each in data_shapes])
         self.bind_exec(data_shapes, label_shapes, shared_group)
 
@@ -242,13 +244,21 @@ class DataParallelExecutorGroup:
                     array[:] = value
 
     def update_metric(self, eval_metric: Any, labels: Sequence[Any], pre_sliced: bool = False) -> None:
-        """Give a metric each context's labels and outputs. With ``pre_sliced``, ``labels`` has a list for each."""
+        """Give a metric each context's outputs, and labels in their order. ``pre_sliced`` has a list for each."""
         for position, (executor, part) in enumerate(zip(self.execs, self.slices)):
             own = (labels[position] if pre_sliced else labels) or []
             if self.slices[1:] and not pre_sliced:
                 own = [part_of(label, part, axis) for label, axis in zip(own, self.label_layouts or [0] * len(own))]
             names = self.label_names or [f"label{n}" for n in range(len(own))]
-            eval_metric.update_dict(dict(zip(names, own)), dict(zip(self.output_names, executor.outputs)))
+            named = dict(zip(names, own))
+            paired = {name: named[name] for name in self.scoring_order(list(named))}
+            eval_metric.update_dict(paired, dict(zip(self.output_names, executor.outputs)))
+
+    def scoring_order(self, labels: Sequence[str]) -> list[str]:
+        """Sort the names of labels as the outputs that they belong to."""
+        if (key := tuple(labels)) not in self._scoring_orders:
+            self._scoring_orders[key] = in_order_of_heads(self.symbol, key)
+        return self._scoring_orders[key]
 
     def install_monitor(self, mon: Any) -> None:
         """Have a monitor watch the executors, and those that replace them."""

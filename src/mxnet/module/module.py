@@ -25,8 +25,11 @@ from mxnet.module.base_module import (
 )
 from mxnet.module.dealing import copy_into
 from mxnet.module.executor_group import DataParallelExecutorGroup, batch_field
+from mxnet.module.pairing import arranged, names_in
 from mxnet.module.updates import Updates
 from mxnet.symbol.symbol import Symbol
+
+_WEIGHTS = ("weight", "bias", "gamma", "beta", "parameters")
 
 
 def _head_labels(symbol: Symbol) -> set[str]:
@@ -80,7 +83,7 @@ class Module(BaseModule):
         # Copies on the CPU, which are stale from a training step until get_params.
         self._arg_params: Any = None
         self._aux_params: Any = None
-        self._copies = SimpleNamespace(stale=False)
+        self._copies = SimpleNamespace(stale=False, unset=set())
         self._exec_group: Any = None
         self._data_shapes: Any = None
         self._label_shapes: Any = None
@@ -133,6 +136,7 @@ class Module(BaseModule):
         """Allocate arrays for inputs of these shapes. The parameters can be those of ``shared_module``."""
         if not self._starts_binding(for_training, inputs_need_grad, force_rebind):
             return
+        unset = self._copies.unset
         if self.binded and self._params_dirty:
             self._sync_params_from_devices()
         shapes = _parse_data_desc(self._data_names, self._label_names, data_shapes, label_shapes)
@@ -155,6 +159,7 @@ class Module(BaseModule):
         self._known_labels = self._label_shapes or []
         if shared_module is None:
             self._make_copies()
+            self._copies.unset |= unset
         else:
             self._arg_params, self._aux_params = shared_module._arg_params, shared_module._aux_params
             self._copies, self.params_initialized = shared_module._copies, shared_module.params_initialized
@@ -166,8 +171,10 @@ class Module(BaseModule):
         """Give each parameter its copy on the CPU, and the executors the values that a checkpoint brought."""
         first = self._exec_group.execs[0]
         known = {**self._arg_params, **self._aux_params} if self.params_initialized else {}
-        if self.params_initialized and (missing := [n for n in self._param_names + self._aux_names if n not in known]):
-            warn(f"the checkpoint has no values for {', '.join(missing[:10])}, which stay zero")
+        missing = [n for n in self._param_names + self._aux_names if self.params_initialized and n not in known]
+        self._copies.unset = {name for name in missing if name in self._aux_names or name.endswith(_WEIGHTS)}
+        if others := [name for name in missing if name not in self._copies.unset]:  # such as labels and first states
+            warn(f"the checkpoint has no values for {', '.join(others[:10])}, which stay zero")
         args, states = (
             {name: ndarray.zeros(arrays[name].shape, cpu(), arrays[name].dtype, arrays[name].stype) for name in names}
             for names, arrays in ((self._param_names, first.arg_dict), (self._aux_names, first.aux_dict))
@@ -232,6 +239,7 @@ class Module(BaseModule):
                     continue
                 values[name] = own[name]
         group.set_params(changed[0], changed[1])
+        self._copies.unset -= {*changed[0], *changed[1]}
         self.params_initialized = True
 
     def set_params(
@@ -287,9 +295,21 @@ class Module(BaseModule):
         self._updates.load(fname)
         self._adopt(self._updates)
 
+    def _arranged(self, batch: Any, source: Any) -> Any:
+        if (group := self._exec_group) is None:  # a subclass that runs other modules
+            return batch
+        given = names_in(batch[0] if isinstance(batch, list) else batch, source, "label")
+        labels = [desc.name for desc in self._known_labels] or group.scoring_order(given)
+        return arranged(batch, source, data=group.data_names, label=labels)
+
     def forward(self, data_batch: Any, is_train: bool | None = None) -> None:
         """Compute the outputs for a batch of any shape, or for a list with a batch for each context."""
         group, arrays = self._group(), batch_field(data_batch, "data")
+        if self._copies.unset:
+            raise ModuleError(
+                f"the checkpoint has no values for {', '.join(sorted(self._copies.unset)[:10])}; give them some by "
+                "set_params, or by init_params with allow_missing=True and force_init=True"
+            )
         if len(arrays) < len(group.data_shapes):
             raise MXValueError(f"the batch has {len(arrays)} arrays of data, but the module takes {group.data_names}")
         data = _described(group.data_shapes, arrays)

@@ -75,7 +75,13 @@ class PythonModule(BaseModule):
         if pre_sliced:
             raise ModuleError("a PythonModule takes no pre_sliced labels")
         if self._label_shapes is not None:
-            eval_metric.update(labels, self.get_outputs())
+            eval_metric.update(self._own(labels), self.get_outputs())
+
+    def _own(self, labels: Any) -> Any:
+        """Pick this module's labels by name from those that it was bound with, if all are there."""
+        named = {desc.name: label for desc, label in zip(self._label_shapes or (), labels or ())}
+        is_known = self._label_names and named.keys() >= set(self._label_names)
+        return [named[name] for name in self._label_names] if is_known else labels
 
 
 class PythonLossModule(PythonModule):
@@ -103,7 +109,7 @@ class PythonLossModule(PythonModule):
         """Keep the scores and, in training, the labels."""
         self._scores = data_batch.data[0]
         if self.for_training if is_train is None else is_train:
-            self._labels = data_batch.label[0]
+            self._labels = self._own(data_batch.label)[0]
 
     def backward(self, out_grads: None = None) -> None:
         """Compute the scores' gradient."""

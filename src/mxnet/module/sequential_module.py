@@ -9,6 +9,7 @@ from typing import Any
 from mxnet.initializer import InitFunction, Uniform
 from mxnet.io import DataBatch
 from mxnet.module.base_module import DEFAULT_OPTIONS, BaseModule, ModuleError, Params
+from mxnet.module.pairing import arranged
 
 
 class SequentialModule(BaseModule):
@@ -103,6 +104,10 @@ class SequentialModule(BaseModule):
             for module in self._modules:
                 module.init_optimizer(kvstore, optimizer, optimizer_params, force_init)
             self.optimizer_initialized = True
+
+    def _arranged(self, batch: Any, source: Any) -> Any:
+        data, labels = ([desc[0] for desc in descs or ()] for descs in (self.data_shapes, self._label_shapes))
+        return arranged(batch, source, data=data, label=labels)
 
     def forward(self, data_batch: Any, is_train: bool | None = None) -> None:
         """Run the modules in order."""
