@@ -15,7 +15,7 @@ from mixtape.dtypes import DTypeLike
 from mixtape.errors import ArgumentError, MXNetError
 from mixtape.formats.files import PathLike
 from mixtape.graph import infer
-from mixtape.graph.ir import Entry, Graph
+from mixtape.graph.ir import Entry, Graph, Node
 from mixtape.rules import is_known
 from mxnet._api import trees
 from mxnet._api.compose import single_entry, symbol
@@ -47,7 +47,10 @@ def _regroup(args: Sequence[Any], fmt: Any) -> Any:
 
 
 class SymbolBlock(HybridBlock):
-    """Runs the graph from ``inputs`` to ``outputs``. Its other variables are parameters, from ``params`` if there."""
+    """Runs the graph from ``inputs`` to ``outputs``. Its other variables are parameters, from ``params`` if there.
+
+    A new parameter takes its variable's ``lr_mult``, ``wd_mult`` and ``init``.
+    """
 
     _runs_eagerly = False
     # Plain attributes here, which callers may set to have other nestings than a file can hold.
@@ -75,7 +78,8 @@ class SymbolBlock(HybridBlock):
                 "null" if node in graph.aux else "write",
                 dtypes.scalar_type(types.get(Entry(node), torch.float32)),
             )
-            parameter = self._params._add(Parameter(node.name, grad_req, dtype=dtype, allow_deferred_init=True))
+            options = {"dtype": dtype, "allow_deferred_init": True, **_training_options(node)}
+            parameter = self._params._add(Parameter(node.name, grad_req, **options))
             parameter._name_is_unique = True
         # MXNet 1.9 drops the letters that all the names start with, and its files have them so.
         common = "" if dialect.structural_names else os.path.commonprefix(list(self._params))  # noqa: RUF071
@@ -135,6 +139,17 @@ class SymbolBlock(HybridBlock):
         }
         for name, parameter in self._params.items():
             parameter.cast("float32" if name in statistics else dtype)
+
+
+def _training_options(node: Node) -> dict[str, Any]:
+    options: dict[str, Any] = {"init": node.notes.get("__init__") or None}
+    for name in ("lr_mult", "wd_mult"):
+        text = node.notes.get(f"__{name}__", node.notes.get(name, "1"))
+        try:
+            options[name] = float(text)
+        except ValueError:
+            raise ParameterError(f"variable {node.name}: cannot read {name} = {text!r:.200}") from None
+    return options
 
 
 def _parameter_types(graph: Graph, inputs: dict[str, torch.dtype | None]) -> dict[Entry, torch.dtype]:
