@@ -22,6 +22,8 @@ from mixtape.sparse import storage
 
 BUCKET_BYTES = 25 << 20
 HOW_TO_START = "start the script with `torchrun --nproc-per-node N script.py`"
+# Where mpirun, mpiexec and srun say how many processes they have started.
+_OTHER_LAUNCHERS = ("OMPI_COMM_WORLD_SIZE", "PMI_SIZE", "SLURM_STEP_NUM_TASKS")
 
 
 def _joined() -> bool:
@@ -55,18 +57,21 @@ def join() -> bool:
     if _joined():
         return True
     if not is_launched():
-        if os.environ.get("DMLC_NUM_WORKER", "1") != "1":
+        if os.environ.get("DMLC_NUM_WORKER", "1") != "1" or os.environ.get("DMLC_ROLE", "worker") != "worker":
             raise MXNetError(f"MXNet's launcher and its parameter servers are not supported: {HOW_TO_START}")
+        for name in _OTHER_LAUNCHERS:
+            if (count := os.environ.get(name, "1")) != "1":
+                raise MXNetError(f"{name} is {count}, but each of those processes would train alone: {HOW_TO_START}")
         return False
     timeout = _timeout()
     if not (os.environ.get("MASTER_ADDR") and os.environ.get("MASTER_PORT")):
         raise MXNetError(f"RANK and WORLD_SIZE are set, but not MASTER_ADDR and MASTER_PORT: {HOW_TO_START}")
     backend = "cpu:gloo,cuda:nccl" if torch.cuda.is_available() and dist.is_nccl_available() else "gloo"
     with _reporting("meeting the other workers"):
-        store, number, count = next(dist.rendezvous("env://", timeout=timeout))
+        store, number, workers = next(dist.rendezvous("env://", timeout=timeout))
         # torchrun's store outlives a restart, and still holds the addresses of the dead workers.
         store = dist.PrefixStore(f"mixtape/{os.environ.get('TORCHELASTIC_RESTART_COUNT', 0)}", store)
-        dist.init_process_group(backend, store=store, rank=number, world_size=count, timeout=timeout)
+        dist.init_process_group(backend, store=store, rank=number, world_size=workers, timeout=timeout)
     atexit.register(lambda: dist.destroy_process_group() if _joined() else None)
     return True
 
@@ -108,6 +113,11 @@ def agree(action: str, tensors: Sequence[Tensor] = ()) -> None:
 def count(action: str, flags: Sequence[bool]) -> list[int]:
     """Count, for each flag, the workers that have it set."""
     return add_up(action, [_small(flags)])[0].tolist()
+
+
+def firsts_number(action: str, number: int) -> int:
+    """Return worker 0's number."""
+    return int(from_first(action, [_small([number])])[0])
 
 
 def _buckets(tensors: Sequence[Tensor]) -> list[list[int]]:

@@ -243,11 +243,36 @@ def messages(store):
     return sizes
 
 
+def noisy():
+    """Train with SGLD in each way that there is, from different seeds."""
+    batches = [my_rows(batch(step, 3)) for step in range(2)]
+    found = [
+        trained(made(mlp()), "dist_sync", batches, "sgld", {}, update_on_kvstore=choice)[0] for choice in (None, False)
+    ]
+    model = mx.mod.Module(mx.sym.SoftmaxOutput(mx.sym.FullyConnected(mx.sym.var("data"), num_hidden=2), name="softmax"))
+    model.fit(mx.io.NDArrayIter(batches[0], np.zeros(4), 4), num_epoch=2, kvstore="dist_sync", optimizer="sgld")
+    store, steps = mx.kv.create("dist_sync"), [nd.zeros(3), nd.zeros(3)]
+    store.init(0, nd.zeros(3))
+    store.set_optimizer(mx.optimizer.SGLD())
+    for out in steps:
+        store.pushpull(0, nd.zeros(3), out)
+    arrays = [*model.get_params()[0].values(), steps[0], steps[1] - steps[0], nd.random.normal(shape=3)]
+    return found + [array.asnumpy() for array in arrays]
+
+
+def update_alone():
+    net = made(mlp())
+    trainer = gluon.Trainer(net.collect_params(), "sgd", kvstore="dist_sync")
+    backward(net, my_rows(batch(0, 3)))
+    trainer.update(8)
+
+
 def second_life(folder):
     results = {"resumed": resumable("dist_sync", my_rows, folder)}
     for number, (name, function) in enumerate(PROGRAMS.items()):
         results[name] = function(("dist_sync", "dist_device_sync", "nccl")[number % 3], my_rows)
     results["module over nccl"] = module("nccl", my_rows)
+    results["noisy"], results["update alone"] = noisy(), failure(update_alone)
 
     store = mx.kv.create("dist_sync")
     results["place"], results["messages"] = (store.rank, store.num_workers), messages(store)

@@ -117,7 +117,7 @@ def nag_mom_update(
     lr: float, momentum: float = 0, wd: float = 0, rescale_grad: float = 1, clip_gradient: float = -1,
 ) -> None:
     """A step of gradient descent with Nesterov's momentum."""
-    rule = partial(rules.nag, momentum=momentum, revised=dialect.revised_optimizers)
+    rule = partial(rules.nag, momentum=momentum, revised=dialect.revised_optimizers or weight.is_sparse)
     apply(rule, (weight, grad, mom), lr, wd, rescale_grad, clip_gradient)
 
 
@@ -205,9 +205,9 @@ def ftrl_update(
     weight: Tensor, grad: Tensor, z: Tensor, n: Tensor, *,
     lr: float, lamda1: float = 0.01, beta: float = 1, wd: float = 0, rescale_grad: float = 1, clip_gradient: float = -1,
 ) -> None:
-    """A step of follow the regularized leader, only in a ``row_sparse`` gradient's rows."""
+    """A step of follow the regularized leader; for a ``row_sparse`` weight, only in such a gradient's rows."""
     rule = partial(rules.ftrl, lamda1=lamda1, beta=beta)
-    apply(rule, (weight, grad, z, n), lr, wd, rescale_grad, clip_gradient, lazy=True)
+    apply(rule, (weight, grad, z, n), lr, wd, rescale_grad, clip_gradient, lazy=weight.is_sparse)
 
 
 @_updates("_sparse_adagrad_update")

@@ -75,7 +75,7 @@ def init_trainer(optimizer_or_trainer: Trainer) -> None:
         raise MXTypeError(f"amp works with a gluon.Trainer, not with {type(optimizer_or_trainer).__name__}")
     if not _amp_initialized:
         raise MXNetError("call amp.init() before amp.init_trainer()")
-    optimizer_or_trainer._amp_loss_scaler = LossScaler()
+    optimizer_or_trainer._scale_loss_by(LossScaler())
 
 
 def _scaler(trainer: Trainer) -> LossScaler:

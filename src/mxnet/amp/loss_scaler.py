@@ -1,6 +1,6 @@
 """``LossScaler``."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from typing import Any
 
 from mixtape.array import Array
@@ -24,6 +24,12 @@ class LossScaler:
     def has_overflow(self, params: Iterable[Any]) -> bool:
         """Tell whether any of the parameters' gradients is infinite or NaN, and adapt the factor to that."""
         return self._adapt([grad for param in params for grad in param._grad or ()])
+
+    def _state(self) -> dict[str, float]:
+        return {"scale": self._loss_scale, "steps_without_overflow": self._unskipped}
+
+    def _resume(self, state: Mapping[str, Any]) -> None:
+        self._loss_scale, self._unskipped = state["scale"], state["steps_without_overflow"]
 
     def _adapt(self, grads: Iterable[Array]) -> bool:
         tensors = [grad._read() for grad in grads]

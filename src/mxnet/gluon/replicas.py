@@ -1,12 +1,14 @@
-"""Keeping the copies of a model that several workers train alike."""
+"""Keeping the copies of a model that several contexts or workers train alike."""
 
 from collections.abc import Sequence
 
+from torch import Tensor
+
 from mixtape import dispatch, distributed, tape
-from mixtape.array import wrap
+from mixtape.array import Array, wrap
 from mixtape.mode import unobserved
 from mxnet.gluon.parameter import Parameter
-from mxnet.gluon.parameter.single import after_initializing
+from mxnet.gluon.parameter.single import after_initializing, clear
 
 
 def _take_first_workers(*params: Parameter) -> None:
@@ -22,6 +24,27 @@ def start_alike(params: Sequence[Parameter]) -> None:
     ready = distributed.count("making a Trainer", [param._data is not None for param in params])
     _take_first_workers(*[param for param, count in zip(params, ready) if count == distributed.size()])
     after_initializing.update({param: _take_first_workers for param, count in zip(params, ready) if not count})
+
+
+def drop_stale(param: Parameter) -> None:
+    """Where only other contexts have used a parameter since the last step, keep an old gradient out of the sum."""
+    fresh = [variable is not None and variable.fresh for variable in map(tape.variable_of, param._data or ())]
+    if any(fresh) and param.grad_req == "write":
+        for grad, is_fresh in zip(param.list_grad(), fresh):
+            if not is_fresh:
+                clear(grad)
+
+
+def are_equal(arrays: Sequence[Array]) -> bool:
+    """Tell whether the copies of an array hold the same values."""
+    first, *others = [array._tensor for array in arrays]
+    return all(_same(first, other.to(first.device)) for other in others)
+
+
+def _same(first: Tensor, other: Tensor) -> bool:
+    if first.is_sparse:
+        return first._indices().equal(other._indices()) and _same(first._values(), other._values())
+    return first.equal(other) or first.allclose(other, 0, 0, equal_nan=True)
 
 
 def fill_in_unused(params: Sequence[Parameter]) -> None:

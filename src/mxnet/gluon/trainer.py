@@ -9,11 +9,13 @@ from mixtape import casting, dispatch, tape
 from mixtape.errors import MXValueError, warn
 from mixtape.formats import files
 from mixtape.mode import unobserved
+from mixtape.updates import draws
 from mxnet import kvstore as stores
 from mxnet import optimizer as optimizers
 from mxnet.gluon import replicas
 from mxnet.gluon.parameter import Parameter, ParameterDict
-from mxnet.kvstore.distributed import has_peers, send
+from mxnet.kvstore.distributed import compresses, has_peers, send
+from mxnet.optimizer.updater import copy_of
 
 
 class TrainerError(MXValueError, AssertionError):
@@ -69,10 +71,17 @@ class Trainer:
             self._kvstore.set_gradient_compression(compression_params)  # type: ignore[union-attr]
         # Another kind of store may have other workers, even where there is one context.
         self._always_reduces = self._kvstore is not None and type(self._kvstore) is not stores.KVStore
+        # MXNet makes no store by name for one context, but compresses with one that it is given.
+        self._store_is_given = not isinstance(kvstore, str)
+        # Parameters by index: those in the store, those summed since the last update, and those whose contexts have
+        # taken steps of their own, and so no longer follow the first.
         self._stored: set[int] = set()
+        self._summed: set[int] = set()
+        self._apart: set[int] = set()
         # Set by mx.amp: its LossScaler, and the factor that is in the gradients now.
         self._amp_loss_scaler: Any = None
         self._amp_factor = 1.0
+        self._loaded_scale: Any = None  # from a file that was read before there was a LossScaler
         self._has_peers = has_peers(self._kvstore)
         if self._has_peers:
             replicas.start_alike(self._params)
@@ -111,25 +120,63 @@ class Trainer:
         self._refuse_on_kvstore("allreduce_grads")
         if self._has_peers:
             replicas.fill_in_unused(self._params)
-        self._reduce({i: p._grad for i, p in enumerate(self._params) if p._grad is not None and self._is_shared(p)})
+        sums = {i: p._grad for i, p in enumerate(self._params) if p._grad is not None and self._is_shared(p)}
+        self._reduce(sums)
+        self._summed = set(sums)
 
     def update(self, batch_size: float, ignore_stale_grad: bool = False) -> None:
-        """Like ``step``, for gradients that ``allreduce_grads`` has summed."""
+        """Like ``step``, for gradients that ``allreduce_grads`` has summed.
+
+        Without that call, each context takes a step by its own gradient. As in MXNet, this needs
+        ``update_on_kvstore=False``, which sparse gradients imply in one process.
+        """
         self._refuse_on_kvstore("update")
-        self._update(batch_size, self._due(ignore_stale_grad), reduce=False)
+        due = self._due(ignore_stale_grad)
+        for index, param, _ in due:
+            if self._follows(index) and not self._has_one_gradient(index):
+                if self._has_peers or all(each._grad_stype == "default" for each in self._params):
+                    raise TrainerError(
+                        f"the gradients of Parameter `{param.name}` are not summed over its contexts and workers: call "
+                        "allreduce_grads() first, or pass update_on_kvstore=False for each to take its own step"
+                    )
+                self._set_apart(index)
+        self._update(batch_size, due, reduce=False)
+
+    def _has_one_gradient(self, index: int) -> bool:
+        return (index in self._summed or not self._has_peers) and replicas.are_equal(self._params[index].list_grad())
+
+    def _follows(self, index: int) -> bool:
+        """Tell whether only the parameter's first copy is updated, and the others take its values."""
+        on_its_own = self._update_on_kvstore is False or index in self._apart
+        return not on_its_own and self._is_shared(self._params[index])
+
+    def _set_apart(self, index: int) -> None:
+        """Give each of a parameter's contexts the history that the first has kept for all."""
+        self._apart.add(index)
+        first, counts = self._updaters[0], self._optimizer._all_index_update_counts
+        leader, *others = self._params[index]._ctx_list
+        if index in first.states:
+            count = first._loaded_counts.get(index) or counts.get(leader.device_id, {}).get(index, 0)
+            for position, ctx in enumerate(others, 1):
+                self._updater(position).states[index] = copy_of(first.states[index])
+                counts.setdefault(ctx.device_id, {})[index] = count
 
     def _refuse_on_kvstore(self, method: str) -> None:
         if self._update_on_kvstore:
             raise TrainerError(f"{method}() is not supported with update_on_kvstore=True; use step(), or pass False")
 
     def _is_shared(self, param: Parameter) -> bool:
-        return self._always_reduces or (self._kvstore is not None and len(param._ctx_list) > 1)
+        if self._always_reduces or (self._store_is_given and compresses(self._kvstore)):
+            return True
+        return self._kvstore is not None and len(param._ctx_list) > 1
 
     def _reduce(self, outs: dict[int, list[Any]]) -> None:
         """Sum the gradients of the parameters with these indices into these arrays."""
         new = {index: self._params[index]._arrays() for index in outs if index not in self._stored}
         send(self._kvstore, "broadcast", [(i, ws[0], ws if self._always_reduces else ws[:1]) for i, ws in new.items()])
         self._stored.update(new)
+        for index in outs:
+            replicas.drop_stale(self._params[index])
         send(self._kvstore, "pushpull", [(index, self._params[index].list_grad(), out) for index, out in outs.items()])
 
     def _due(self, ignore_stale_grad: bool, excused: Container[int] = ()) -> list[tuple[int, Parameter, list[Any]]]:
@@ -156,10 +203,12 @@ class Trainer:
     def _update(self, batch_size: float, due: list[tuple[int, Any, list[Any]]], reduce: bool) -> None:
         self._optimizer.rescale_grad = self._scale / float(batch_size) / self._amp_factor
         work: dict[int, list[tuple[int, Any, Any]]] = {0: []}  # by the context's position
-        followers, sums = [], {}
+        followers, sums, summed = [], {}, False
         for index, param, variables in due:
-            weights, grads, shared = param._data, param._grad, self._is_shared(param)
-            if shared and self._update_on_kvstore is not False:
+            weights, grads = param._data, param._grad
+            shared = self._is_shared(param) if reduce else index in self._summed
+            summed |= shared
+            if self._follows(index):
                 if reduce:
                     sums[index] = grads = [grads[0].copy()]
                 work[0].append((index, grads[0], weights[0]))
@@ -177,13 +226,17 @@ class Trainer:
             # The sums are the same for all workers, so all skip together.
             if self._amp_loss_scaler._adapt(grad for rows in work.values() for _, grad, _ in rows):
                 work = {}
+        has_copies = summed and (self._has_peers or len(work) > 1)
+        seed = draws.common_seed(self._has_peers) if has_copies and self._optimizer._may_draw() else None
         for position, rows in sorted(work.items()):
             if rows:
-                self._updater(position)(*map(list, zip(*rows)))
+                with draws.seeded(seed, (weight._tensor.device for _, _, weight in rows)):
+                    self._updater(position)(*map(list, zip(*rows)))
         for first, *others in followers:
             with unobserved():
                 for other in others:
                     dispatch.overwrite(other, first)
+        self._summed = set()
         for _, _, variables in due:
             for variable in filter(None, variables):
                 variable.fresh = False
@@ -193,9 +246,16 @@ class Trainer:
             self._updaters.append(optimizers.get_updater(self._optimizer))
         return self._updaters[position]
 
+    def _scale_loss_by(self, scaler: Any) -> None:
+        self._amp_loss_scaler = scaler
+        if scaler is not None and self._loaded_scale is not None:
+            scaler._resume(self._loaded_scale)
+            self._loaded_scale = None
+
     def save_states(self, fname: files.PathLike) -> None:
-        """Save the optimizer with its states. The parameters' ``lr_mult`` and ``wd_mult`` are not part of it."""
-        files.write(fname, self._updaters[0].get_states(dump_optimizer=True))
+        """Save the optimizer, its states and the loss scale; but not the parameters' ``lr_mult`` and ``wd_mult``."""
+        scale = self._loaded_scale if self._amp_loss_scaler is None else self._amp_loss_scaler._state()
+        files.write(fname, self._updaters[0]._dump({} if scale is None else {"loss_scale": scale}))
 
     def load_states(self, fname: files.PathLike) -> None:
         """Take the optimizer and its states from a file that ``save_states`` wrote, here or in MXNet."""
@@ -204,6 +264,10 @@ class Trainer:
         copies = max([1, *map(len, waiting)]) if self._kvstore is None or self._update_on_kvstore is False else 1
         updaters = [optimizers.get_updater(self._optimizer) for _ in range(copies)]
         for updater in updaters:
-            updater.set_states(content, str(fname))
+            extras = updater._restore(content, str(fname))
             updater.optimizer = updaters[0].optimizer
         self._updaters, self._optimizer = updaters, updaters[0].optimizer
+        for index in list(self._apart):
+            self._set_apart(index)
+        self._loaded_scale = extras.get("loss_scale")
+        self._scale_loss_by(self._amp_loss_scaler)

@@ -7,6 +7,7 @@ from torch import Tensor
 
 from mixtape import distributed
 from mixtape.errors import warn
+from mixtape.updates import draws
 from mxnet.kvstore.base import KVStoreBase
 from mxnet.kvstore.kvstore import Key, KVStore
 
@@ -40,6 +41,9 @@ class DistKVStore(KVStore):
     def _over_workers(self, keys: Sequence[Key], tensors: list[Tensor]) -> list[Tensor]:
         return distributed.add_up(f"the push of keys {keys}", tensors) if self.num_workers > 1 else tensors
 
+    def _seed_over_workers(self) -> int | None:
+        return draws.common_seed(True) if self.num_workers > 1 else None
+
     def _barrier(self) -> None:
         """Wait for the other workers."""
         if self.num_workers > 1:
@@ -49,6 +53,11 @@ class DistKVStore(KVStore):
 def has_peers(store: Any) -> bool:
     """Tell whether this is our distributed store, with more than one worker."""
     return isinstance(store, DistKVStore) and store.num_workers > 1
+
+
+def compresses(store: Any) -> bool:
+    """Tell whether this is a store of ours that rounds what is pushed."""
+    return isinstance(store, KVStore) and store._compression is not None
 
 
 def send(store: Any, method: str, rows: Sequence[tuple[Key, Any, Any]]) -> None:

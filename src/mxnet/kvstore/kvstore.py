@@ -15,6 +15,7 @@ from mixtape.errors import MXNetError, MXTypeError, MXValueError, warn
 from mixtape.formats import files
 from mixtape.mode import unobserved
 from mixtape.sparse import storage
+from mixtape.updates import draws
 from mxnet.base import _as_list
 from mxnet.kvstore.base import KVStoreBase
 from mxnet.optimizer import Optimizer, Updater
@@ -112,6 +113,9 @@ class KVStore(KVStoreBase):
     def _over_workers(self, keys: Sequence[Key], tensors: list[Tensor]) -> list[Tensor]:
         return tensors
 
+    def _seed_over_workers(self) -> int | None:
+        return None
+
     def push(self, key: Any, value: Any, priority: int = 0) -> None:
         """Sum each key's values, and store the sum or update by it."""
         parts: dict[Key, list[Tensor]] = {}
@@ -124,11 +128,15 @@ class KVStore(KVStoreBase):
         sums = [wrap(total, weight._ctx, weight._is_numpy) for total, weight in zip(totals, weights)]
         if self._updater is None:
             self._stored.update(zip(names, sums))
-        elif isinstance(self._updater, Updater):
-            self._updater(names, sums, weights)
-        else:
-            for arguments in zip(names, sums, weights):
-                self._updater(*arguments)
+            return
+        may_draw = not isinstance(self._updater, Updater) or self._updater.optimizer._may_draw()
+        seed = self._seed_over_workers() if may_draw else None
+        with draws.seeded(seed, (total.device for total in totals)):
+            if isinstance(self._updater, Updater):
+                self._updater(names, sums, weights)
+            else:
+                for arguments in zip(names, sums, weights):
+                    self._updater(*arguments)
 
     def pull(self, key: Any, out: Any = None, priority: int = 0, ignore_sparse: bool = True) -> None:
         """Copy stored values into ``out``. With ``ignore_sparse``, sparse arrays are left to ``row_sparse_pull``."""

@@ -5,11 +5,13 @@ from typing import Any
 
 from mixtape.errors import warn
 from mixtape.formats import files
+from mixtape.updates import draws
 from mxnet import kvstore as stores
 from mxnet import optimizer as optimizers
-from mxnet.kvstore.distributed import has_peers, send
+from mxnet.kvstore.distributed import compresses, has_peers, send
 from mxnet.module.dealing import copy_into
 from mxnet.module.executor_group import DataParallelExecutorGroup
+from mxnet.optimizer.updater import copy_of
 
 
 class Updates:
@@ -26,10 +28,10 @@ class Updates:
         store = stores.create(kvstore) if isinstance(kvstore, str) else kvstore
         self._has_workers = store is not None and type(store) is not stores.KVStore
         self.store = None if isinstance(kvstore, str) and self._copies == 1 and not self._has_workers else store
-        self._sums = self.store is not None and bool(self._copies > 1 or self._has_workers or compression)
         self._positions = {name: position for position, name in enumerate(self._names)}
         if self.store is not None and compression:
             self.store.set_gradient_compression(compression)
+        self._sums = self.store is not None and (self._copies > 1 or self._has_workers or compresses(self.store))
         if self._sums:
             outs = [weights if self._has_workers else weights[:1] for weights in group.param_arrays]
             send(store, "broadcast", [(f"{name}_grad", out[0], out) for name, out in zip(self._names, outs)])
@@ -58,7 +60,9 @@ class Updates:
             grads = [grads[copy].copy() if self._sums else grads[copy] for _, _, grads in due]
             if self._sums:
                 send(self.store, "pushpull", [(f"{row[0]}_grad", row[2], total) for row, total in zip(due, grads)])
-            self.updater([self._key(name, copy) for name, _, _ in due], grads, [row[1][copy] for row in due])
+            seed = draws.common_seed(True) if has_peers(self.store) and self.updater.optimizer._may_draw() else None
+            with draws.seeded(seed, (grad._tensor.device for grad in grads)):
+                self.updater([self._key(name, copy) for name, _, _ in due], grads, [row[1][copy] for row in due])
         if self._sums:
             for _, (first, *others), _ in due:
                 for other in others:
@@ -75,11 +79,5 @@ class Updates:
             for copy in range(own):
                 key = name if name in saved else position * copies + min(copy, copies - 1)
                 if key in saved:
-                    states[self._key(name, copy)] = _copied(saved[key])
+                    states[self._key(name, copy)] = copy_of(saved[key])
         self.updater.states, self.updater.states_synced = states, dict.fromkeys(states, False)
-
-
-def _copied(state: Any) -> Any:
-    if isinstance(state, tuple | list):
-        return type(state)(map(_copied, state))
-    return state.copy() if hasattr(state, "copy") else state

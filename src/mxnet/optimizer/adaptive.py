@@ -126,13 +126,15 @@ class FTML(_TwoMoments):
 class Ftrl(Builtin):
     """Follow the regularized leader, whose L1 penalty ``lamda1`` gives exact zeros (McMahan et al., 2013).
 
-    A ``row_sparse`` gradient changes only its own rows.
+    If the weight is ``row_sparse`` too, such a gradient changes only its own rows.
     """
 
     lamda1: float
     beta: float
-    lazy_update = True
     _state_count = 2
+
+    def _is_lazy(self, sparse_weight: bool, has_master: bool) -> bool:
+        return sparse_weight
 
     def _rule(self, time: int, step: Step) -> None:
         if step.lr:

@@ -11,7 +11,7 @@ from mixtape import profiling, tape
 from mixtape.array import Array, wrap
 from mixtape.dialect import dialect
 from mixtape.errors import error_like, suggestion
-from mixtape.updates.step import Step, holds_all_rows, update, with_all_rows, with_masters
+from mixtape.updates.step import Rule, Step, holds_all_rows, update, with_all_rows, with_masters
 from mxnet import registry
 from mxnet.optimizer.optimizer import Index, Optimizer, as_lists
 
@@ -88,6 +88,16 @@ class Builtin(Optimizer):
     def _rule(self, time: Any, step: Step) -> None:
         raise NotImplementedError
 
+    def _rule_for(self, time: Any, sparse_weight: bool) -> Rule:
+        return partial(self._rule, time)
+
+    def _is_lazy(self, sparse_weight: bool, has_master: bool) -> bool:
+        """Tell whether a ``row_sparse`` gradient changes only its own rows."""
+        return self.lazy_update
+
+    def _may_draw(self) -> bool:
+        return type(self).update_multi_precision is not Builtin.update_multi_precision or not self._is_plain()
+
     def _times(self, indices: Sequence[Index]) -> list[Any]:
         """Return what the rule has to know of each weight's history: by default, the number of this update."""
         return list(map(self._index_update_count.__getitem__, indices))
@@ -138,17 +148,18 @@ class Builtin(Optimizer):
                 master, state = self._in_order(state)
             parts = (*state, master) if isinstance(state, tuple | list) else (state, master)
             row = [tensor, grad._tensor, *[part._tensor for part in parts if part is not None]]
-            groups.setdefault((setting, master is None, len(row), tensor.dtype, tensor.device), []).append(row)
+            kind = setting, master is None, tensor.is_sparse, len(row), tensor.dtype, tensor.device
+            groups.setdefault(kind, []).append(row)
         rescale, clip = float(self.rescale_grad), optional(self.clip_gradient)
-        for ((lr, wd, time), direct, *_), rows in groups.items():
+        for ((lr, wd, time), direct, sparse, *_), rows in groups.items():
             tensors, gradients, *memories = map(list, zip(*rows))
-            rule = partial(self._rule, time)
+            rule = self._rule_for(time, sparse)
             step = Step(tensors, gradients, memories, float(lr), float(wd), rescale, clip)
             try:
                 profiling.timed(f"{type(self).__name__.lower()}_update", update)(
                     rule if direct else with_masters(rule),
                     step,
-                    lazy=self.lazy_update,
+                    lazy=self._is_lazy(sparse, not direct),
                     states_by_row=self._states_by_row,
                 )
             except (RuntimeError, ValueError) as error:

@@ -2,15 +2,16 @@
 
 import math
 from collections.abc import Sequence
+from functools import partial
 from typing import Any
 
 import torch
 
-from mixtape.array import wrap
+from mixtape.array import Array, wrap
 from mixtape.lengths import norms
 from mixtape.sparse import storage
 from mixtape.updates import rules
-from mixtape.updates.step import Step
+from mixtape.updates.step import Rule, Step
 from mxnet.optimizer.builtin import Builtin, arguments, zeros_like
 from mxnet.optimizer.optimizer import Index
 
@@ -30,6 +31,9 @@ class _MasterLast(_WithMomentum):
     def _in_order(self, pair: Sequence[Any]) -> tuple[Any, ...]:
         return tuple(pair if self._revised else reversed(pair))
 
+    def _is_lazy(self, sparse_weight: bool, has_master: bool) -> bool:
+        return self.lazy_update and not has_master
+
 
 @arguments(
     {"momentum": 0.0, "lazy_update": True},
@@ -38,7 +42,8 @@ class _MasterLast(_WithMomentum):
 class SGD(_MasterLast):
     """Stochastic gradient descent: ``velocity = momentum * velocity - lr * (grad + wd * weight)`` is added each step.
 
-    With ``lazy_update``, a ``row_sparse`` gradient changes only its own rows of the weight and of the velocity.
+    With ``lazy_update``, a ``row_sparse`` gradient changes only its own rows of the weight and of the velocity,
+    unless the weight follows a float32 copy.
     """
 
 
@@ -49,10 +54,14 @@ class ccSGD(SGD):
 
 @arguments({"momentum": 0.0}, {"learning_rate": 0.1, "momentum": 0.9, "multi_precision": False})
 class NAG(_MasterLast):
-    """Gradient descent with Nesterov's momentum."""
+    """Gradient descent with Nesterov's momentum. Without any, a ``row_sparse`` gradient changes only its own rows."""
 
-    def _rule(self, time: Any, step: Step) -> None:
-        rules.nag(step, self.momentum, self._revised)
+    def _is_lazy(self, sparse_weight: bool, has_master: bool) -> bool:
+        return not (self.momentum or has_master)
+
+    def _rule_for(self, time: Any, sparse_weight: bool) -> Rule:
+        # MXNet 1.9 updates a copy of a sparse weight, so its velocity sees the old one, as in 2.0.
+        return partial(rules.nag, momentum=self.momentum, revised=self._revised or sparse_weight)
 
 
 @arguments({"learning_rate": 0.01, "momentum": 0.9, "wd_lh": 0.0})
@@ -68,6 +77,9 @@ class Signum(_WithMomentum):
 @arguments({}, {"learning_rate": 0.1})
 class SGLD(Builtin):
     """Stochastic gradient Langevin dynamics, which samples the weights' posterior (Welling and Teh, 2011)."""
+
+    def _may_draw(self) -> bool:
+        return True
 
     def _rule(self, time: Any, step: Step) -> None:
         rules.sgld(step)
@@ -145,6 +157,7 @@ class LBSGD(_WithMomentum):
 
     Over ``warmup_epochs`` the rate grows to ``batch_scale`` times its size, by a ``linear``, ``power2`` or ``sqrt``
     ``warmup_strategy``. With ``lars``, the sizes of the weight and its gradient scale it instead.
+    ``row_sparse`` gradients change only their own rows.
     """
 
     warmup_strategy: str
@@ -152,6 +165,7 @@ class LBSGD(_WithMomentum):
     batch_scale: int
     updates_per_epoch: int
     begin_epoch: int
+    lazy_update = True
     _POWERS = {"linear": 1, "power2": 2, "sqrt": 0.5}
 
     def _begin(self) -> None:
@@ -163,7 +177,9 @@ class LBSGD(_WithMomentum):
     ) -> None:
         for index, weight, grad, state in zip(indices, weights, grads, states):
             tally = self.cumgrads.setdefault(index, {"cum_grad": 0, "num_cums": self.init_updates})
-            total = tally["cum_grad"] + wrap(storage.convert(grad._tensor, "default"), grad._ctx, False)
+            held, new = tally["cum_grad"], grad._tensor
+            summed = storage.add(held._tensor.to(new.device), new) if isinstance(held, Array) else new.clone()
+            total: Any = wrap(summed, grad._ctx, False)
             tally["num_cums"] += 1
             if tally["num_cums"] % self.batch_scale:
                 tally["cum_grad"] = total

@@ -153,6 +153,10 @@ class Optimizer:
         """Make what the updates of one weight remember: None, an array, or a tuple of those."""
         return None
 
+    def _may_draw(self) -> bool:
+        """Tell whether an update may take random numbers, as any of a user's may."""
+        return True
+
     def _has_master(self, weight: Any) -> bool:
         return self.multi_precision and weight._tensor.dtype in HALVES
 

@@ -79,14 +79,23 @@ class Updater:
 
         The pickle may hold arrays, numbers, containers, and optimizers and schedulers whose classes are imported.
         """
-        loaded, optimizer = pickles.decode(bytes(states), source, self._allowed), self.optimizer
-        if isinstance(loaded, tuple) and len(loaded) == 2:
-            loaded, optimizer = loaded
-        if not isinstance(loaded, dict) or not isinstance(optimizer, Optimizer):
+        self._restore(states, source)
+
+    def _dump(self, extras: dict[str, Any]) -> bytes:
+        """Pickle the states and the optimizer, and after them whatever else a trainer has to remember."""
+        return pickle.dumps((self.states, self.optimizer, extras), protocol=4) if extras else self.get_states(True)
+
+    def _restore(self, states: bytes, source: str) -> dict[str, Any]:
+        """Undo ``get_states`` or ``_dump``, and return the extras."""
+        loaded, optimizer, extras = pickles.decode(bytes(states), source, self._allowed), self.optimizer, {}
+        if isinstance(loaded, tuple) and len(loaded) in (2, 3):
+            loaded, optimizer, extras = (*loaded, extras)[:3]
+        if not (isinstance(loaded, dict) and isinstance(optimizer, Optimizer) and isinstance(extras, dict)):
             raise MXNetError(f"cannot load {source}: it is a pickle, but not of an optimizer's states")
         optimizer.param_dict = self.optimizer.param_dict
         self._loaded_counts = {} if optimizer is self.optimizer else dict(optimizer._index_update_count)
         self.states, self.optimizer, self.states_synced = loaded, optimizer, dict.fromkeys(loaded, False)
+        return extras
 
     def _allowed(self, module: str, name: str) -> Any:
         # The built-in optimizers' modules differ from version to version.
@@ -96,6 +105,13 @@ class Updater:
         if found is scheduler or found is type(scheduler):
             return found
         return found if isinstance(found, type) and issubclass(found, Array | Optimizer | LRScheduler) else None
+
+
+def copy_of(state: Any) -> Any:
+    """Copy one weight's state, with its arrays."""
+    if isinstance(state, tuple | list):
+        return type(state)(map(copy_of, state))
+    return state.copy() if hasattr(state, "copy") else state
 
 
 def get_updater(optimizer: Optimizer) -> Updater:

@@ -1,3 +1,5 @@
+from itertools import product
+
 import numpy as np
 import pytest
 import torch
@@ -25,8 +27,10 @@ def test_a_lazy_update_is_the_dense_one_on_its_rows(dtype, shape, rows, ctx, mon
     np.testing.assert_allclose(results[1], expected, rtol=1e-5, atol=1e-6)
 
 
-@pytest.mark.parametrize("stype", ["default", "row_sparse"])
-@pytest.mark.parametrize("name", ["sgd", "adam", "adagrad", "ftrl"])
+@pytest.mark.parametrize(
+    "stype, name",
+    [*product(["default", "row_sparse"], ["sgd", "adam", "adagrad", "nag", "lbsgd"]), ("row_sparse", "ftrl")],
+)
 def test_a_lazy_step_allocates_nothing_as_large_as_the_weight(name, stype):
     weight = mx.nd.ones((10_000, 4)).tostype(stype)
     grad = mx.nd.sparse.row_sparse_array((np.ones((2, 4), "float32"), [5, 9]), shape=weight.shape)

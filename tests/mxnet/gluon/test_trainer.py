@@ -200,3 +200,93 @@ def test_a_gradient_that_goes_stale_over_several_contexts_is_not_applied_again(o
     with (pytest.raises if on_kvstore is False else pytest.warns)(UserWarning, match="has not been updated"):
         trainer.step(1)
     assert [weight.asscalar() for weight in param.list_data()] == [-3, -3]
+
+
+def rows_by_context(optimizer="sgd", settings=None, **options):
+    """A table, its trainer, and a backward pass in which context i sees row i."""
+    table = gluon.nn.Embedding(2, 1, sparse_grad=True)
+    table.initialize(mx.init.One(), ctx=TWO)
+
+    def run(contexts=TWO):
+        with mx.autograd.record():
+            losses = [table(mx.nd.array([ctx.device_id], ctx)) ** 2 for ctx in contexts]
+        mx.autograd.backward(losses)
+
+    return table.weight, gluon.Trainer(table.collect_params(), optimizer, settings, **options), run
+
+
+@pytest.mark.parametrize("optimizer", ["sgd", "adam"])
+def test_update_alone_gives_each_context_its_own_step(optimizer, original):
+    weight, trainer, run = rows_by_context(optimizer, {"learning_rate": 0.1})
+    for finish in (trainer.step, trainer.update, trainer.update, trainer.step):
+        run()
+        finish(1)
+        original(weight.list_data())
+
+
+def test_update_alone_refuses_dense_gradients_that_differ():
+    params = parameters(TWO)
+    trainer = gluon.Trainer(params, "sgd", {"learning_rate": 0.1})
+    backward(params)
+    with pytest.raises(AssertionError, match=r"not summed.*allreduce_grads"):
+        trainer.update(1)
+    trainer.allreduce_grads()
+    trainer.update(1)
+    np.testing.assert_allclose([x.asnumpy() for x in params["b"].list_data()], 0.98 * (1 - 0.1 * 6), rtol=1e-6)
+
+
+@pytest.mark.parametrize("on_kvstore", [None, False])
+@pytest.mark.parametrize("way", ["step", "allreduce", "update"])
+def test_a_context_that_sat_a_batch_out_adds_no_old_gradient(way, on_kvstore):
+    weight, trainer, run = rows_by_context("sgd", {"learning_rate": 0.25}, update_on_kvstore=on_kvstore)
+    run()
+    trainer.step(1)
+    run(TWO[:1])
+    if way == "allreduce":
+        trainer.allreduce_grads()
+    (trainer.step if way == "step" else trainer.update)(1, ignore_stale_grad=True)
+    found = [x.asnumpy().ravel().tolist() for x in weight.list_data()]
+    assert found == [[0.25, 0.5], [0.5 if way == "update" else 0.25, 0.5]]
+
+
+@pytest.mark.parametrize("given", ["store", "store and settings", "name and settings"])
+def test_compression_with_one_context(given, original):
+    params, settings, store = parameters(), {"type": "2bit", "threshold": 0.5}, mx.kv.create("device")
+    if given == "store":
+        store.set_gradient_compression(settings)
+    options = "device" if "name" in given else store, settings if "settings" in given else None
+    original(train(params, gluon.Trainer(params, "sgd", {"learning_rate": 0.1}, *options)))
+
+
+def test_contexts_that_update_their_own_copies_get_the_same_noise():
+    params = parameters(TWO)
+    first, second = train(params, gluon.Trainer(params, "sgld", update_on_kvstore=False))[0]
+    np.testing.assert_array_equal(first, second)
+    assert len(np.unique(first)) == first.size
+
+
+@pytest.mark.parametrize("loads_first", [False, True])
+def test_the_loss_scale_is_resumed(loads_first, tmp_path):
+    def scaling(trainer):
+        mx.amp.init()
+        mx.amp.init_trainer(trainer)
+        mx.amp.disable()
+        return trainer._amp_loss_scaler
+
+    params, path = parameters(), tmp_path / "states"
+    trainer = gluon.Trainer(params, "adam")
+    scaling(trainer)
+    for factor in (np.inf, np.inf, 1, 1, 1):
+        with mx.autograd.record(), mx.amp.scale_loss((params["b"].data() + params["c"].data()) * factor, trainer) as x:
+            x.backward()
+        trainer.step(1)
+    trainer.save_states(path)
+    resumed = gluon.Trainer(params, "adam")
+    if loads_first:
+        resumed.load_states(path)
+    scaler = scaling(resumed)
+    if not loads_first:
+        resumed.load_states(path)
+    assert (scaler.loss_scale, scaler._unskipped, resumed.optimizer.num_update) == (2**14, 3, 3)
+    resumed.load_states(RECORDED / "states" / "adam-mixtape.states")  # which has no scale
+    assert scaler.loss_scale == 2**14

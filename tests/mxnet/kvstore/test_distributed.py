@@ -57,6 +57,16 @@ def test_two_workers_get_what_one_gets_from_the_joined_batch(workers, name):
     assert_alike(*[results[name] for results in workers], PROGRAMS[name.split()[0]]("local", all_rows))
 
 
+def test_workers_add_the_same_noise_and_keep_their_own_generators(workers):
+    (*first, own), (*second, others) = (results["noisy"] for results in workers)
+    np.testing.assert_equal(first, second)
+    assert not np.allclose(first[-1], first[-2]) and not np.allclose(own, others)
+
+
+def test_an_update_by_gradients_that_are_not_summed_is_refused(workers):
+    assert all("call allreduce_grads() first" in results["update alone"][0] for results in workers)
+
+
 def test_each_knows_its_place_and_reads_its_share(workers):
     assert [results["place"] for results in workers] == [(0, 2), (1, 2)]
     assert [results["share"] for results in workers] == [[0, 1, 2, 3], [4, 5, 6, 7]]
@@ -108,6 +118,8 @@ def test_without_a_launcher_there_is_one_worker_and_a_warning():
         ("dist_async", {}, "'dist_async' is not supported"),
         ("dist_device_async", {}, "'dist_device_async' is not supported"),
         ("dist_sync", {"DMLC_NUM_WORKER": "2"}, "parameter servers are not supported: start the script with"),
+        ("dist_sync", {"DMLC_ROLE": "server"}, "parameter servers are not supported"),
+        ("dist_sync", {"OMPI_COMM_WORLD_SIZE": "4"}, "each of those processes would train alone"),
         ("dist_sync", {"RANK": "0", "WORLD_SIZE": "1", "MIXTAPE_DIST_TIMEOUT": "soon"}, "seconds, not 'soon'"),
         ("dist_sync", {"RANK": "0", "WORLD_SIZE": "1", "MASTER_ADDR": ""}, "MASTER_ADDR"),
     ],
@@ -119,9 +131,12 @@ def test_refusals(name, settings, message, monkeypatch):
         mx.kv.create(name)
 
 
-def test_sync_batch_norm_refuses_to_train_on_several_contexts_of_one_process():
-    norm, x = mx.gluon.contrib.nn.SyncBatchNorm(num_devices=2), mx.nd.ones((2, 3))
+@pytest.mark.parametrize("hybrid", [False, True])
+@pytest.mark.parametrize("count", [2, None])
+def test_sync_batch_norm_refuses_to_train_on_several_contexts_of_one_process(count, hybrid):
+    norm, x = mx.gluon.contrib.nn.SyncBatchNorm(num_devices=count), mx.nd.ones((2, 3))
     norm.initialize(ctx=[mx.cpu(0), mx.cpu(1)])
+    norm.hybridize(hybrid)
     np.testing.assert_allclose(norm(x).asnumpy(), 1, rtol=1e-4)
     with mx.autograd.record(), pytest.raises(mx.MXNetError, match="give each device a worker"):
         norm(x)

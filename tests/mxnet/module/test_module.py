@@ -167,3 +167,29 @@ def test_mistakes_are_named():
         module.set_params(args | {"fc2_bias": nd.ones(7)}, states)
     with pytest.raises(ValueError, match="fc1_weight"):
         module.predict(np.ones((2, 6)))
+
+
+def test_one_context_compresses_as_its_store_says(original):
+    store = mx.kv.create("device")
+    store.set_gradient_compression({"type": "2bit", "threshold": 0.5})
+    module = mx.mod.Module(
+        mx.sym.MakeLoss(mx.sym.FullyConnected(mx.sym.var("data"), num_hidden=1, name="fc")), label_names=None
+    )
+    module.bind([("data", (1, 3))])
+    module.init_params(mx.init.Zero())
+    module.init_optimizer(store, "sgd", {"learning_rate": 1.0})
+    for _ in range(3):
+        module.forward_backward(mx.io.DataBatch([mx.nd.array([[0.2, 3, -2]])]))
+        module.update()
+        original(module.get_params()[0]["fc_weight"])
+
+
+def test_a_weight_that_the_checkpoint_lacks_must_be_given_before_it_is_used(tmp_path):
+    net, ones = mx.sym.FullyConnected(mx.sym.var("data"), num_hidden=1, name="fc"), mx.nd.ones((1, 2))
+    mx.model.save_checkpoint(tmp_path / "net", 0, net, {"fc_weight": ones}, {})
+    module = mx.mod.Module.load(tmp_path / "net", 0, label_names=None)
+    module.bind([("data", (1, 2))])
+    with pytest.raises(mx.MXNetError, match="no values for fc_bias"):
+        module.predict(ones)
+    module.set_params({"fc_bias": mx.nd.ones(1)}, {}, allow_missing=True)
+    assert module.predict(ones).asscalar() == 3

@@ -105,7 +105,6 @@ LAZY = [
     ("sgd", MOVING),
     ("adam", {"lazy_update": True}),
     ("adam", {"lazy_update": False}),
-    ("ftrl", {}),
     ("adagrad", {"wd": 0}),
     ("groupadagrad", {"wd": 0}),
 ]
@@ -121,6 +120,28 @@ def test_row_sparse(name, settings, original, ctx):
     if not original.recording:
         for dense, sparse in zip(trained("default"), weights):
             np.testing.assert_array_equal(dense.asnumpy(), sparse.asnumpy())
+
+
+def for_sparse_gradients(api):
+    # MXNet's Test refuses a sparse weight, and its LANS gives NaN for a gradient with no rows.
+    rows = [row for row in [*SETTINGS[api], ("nag", {"momentum": 0})] if row[0] not in ("test", "lans")]
+    # MXNet's AdaGrad refuses to decay by a sparse gradient, and the LAMB of 2.0 loses the decay of rows that it lacks.
+    return [
+        (name, {**own, "wd": 0} if name == "adagrad" or (name, api) == ("lamb", "2.0") else own) for name, own in rows
+    ]
+
+
+@pytest.mark.parametrize("stype", ["default", "row_sparse"])
+@pytest.mark.parametrize("name, settings", in_both(for_sparse_gradients))
+def test_every_optimizer_on_row_sparse_gradients(name, settings, stype, original):
+    optimizer = mx.optimizer.create(name, **{**EVERYTHING, **settings})
+    original([weight.asnumpy() for weight in train(optimizer, "float32", "row_sparse", stype)[0]])
+
+
+@pytest.mark.parametrize("name", ["sgd", "nag", "adam", "lbsgd"])
+def test_multi_precision_on_row_sparse_gradients(name, original):
+    optimizer = mx.optimizer.create(name, multi_precision=True, **EVERYTHING)
+    original(train(optimizer, "float16", "row_sparse")[0], rtol=2e-3)
 
 
 @pytest.mark.parametrize("name, settings", in_both(lambda api: [("sgd", MOVING), ("adam", {}), ("lars", MOVING)]))

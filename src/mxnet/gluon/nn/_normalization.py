@@ -95,8 +95,10 @@ class SyncBatchNorm(BatchNorm):
     """A BatchNorm over axis 1, which trains on the statistics of all workers' batches together.
 
     The contexts of one process run in turn, and cannot share statistics. So training is refused with fewer workers
-    than ``num_devices``, which by default counts the GPUs, and is 1 under ``torchrun``.
+    than ``num_devices``, which by default counts its contexts on all workers or, without ``torchrun``, the GPUs.
     """
+
+    _counts_contexts = False
 
     def __init__(
         self,
@@ -116,12 +118,16 @@ class SyncBatchNorm(BatchNorm):
         initializers = beta_initializer, gamma_initializer, running_mean_initializer, running_variance_initializer
         super().__init__(1, momentum, epsilon, center, scale, use_global_stats, *initializers, in_channels, **kwargs)
         del self._kwargs["axis"]
+        self._counts_contexts = num_devices is None
         if num_devices is None:
             num_devices = 1 if distributed.is_launched() else max(num_gpus(), 1)
         self._kwargs |= {"ndev": num_devices, "key": self.prefix}
 
     def hybrid_forward(self, F: ModuleType, x: Any, gamma: Any, beta: Any, running_mean: Any, running_var: Any) -> Any:
-        return F.contrib.SyncBatchNorm(x, gamma, beta, running_mean, running_var, name="fwd", **self._kwargs)
+        options, waiting = self._kwargs, self.gamma._deferred_init
+        if self._counts_contexts and (contexts := len(waiting[1] if waiting else self.gamma._ctx_list)) > 1:
+            options = options | {"ndev": max(options["ndev"], contexts * distributed.size())}
+        return F.contrib.SyncBatchNorm(x, gamma, beta, running_mean, running_var, name="fwd", **options)
 
 
 class _SampleNorm(_Norm):

@@ -45,6 +45,15 @@ class ParameterError(ArgumentError):
     """Values do not fit a parameter."""
 
 
+def clear(grad: NDArray) -> None:
+    """Set a gradient to zero, whatever is being recorded."""
+    old = grad._tensor
+    if old.is_sparse:
+        tape.rebind(grad, storage.zeros(grad.stype, old.shape, old.dtype, old.device))
+    else:
+        old.zero_()
+
+
 class ParameterNode(Node):
     """The variable that stands for a parameter in graphs."""
 
@@ -378,11 +387,7 @@ class Parameter:
     def zero_grad(self) -> None:
         """Set the gradient to zero in every context."""
         for grad in self._grad or ():
-            old = grad._tensor
-            if old.is_sparse:
-                tape.rebind(grad, storage.zeros(self._grad_stype, old.shape, old.dtype, old.device))
-            else:
-                old.zero_()
+            clear(grad)
 
     def _reduce(self) -> Any:
         """Return a copy on the CPU: the mean over the contexts, since each keeps its own BatchNorm statistics."""
