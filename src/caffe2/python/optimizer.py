@@ -173,8 +173,27 @@ class SgdOptimizer(_Rule):
         update(inputs, [step, moment, param], momentum=self.momentum, nesterov=self.nesterov)
 
 
+def _shape_of(info: ParameterInfo, init_net: core.Net) -> Sequence[int]:
+    """Find a parameter's shape: as declared, from the operators that make it, or from its value in the workspace."""
+    if info.shape is not None:
+        return info.shape
+    needed, makers = {info.name}, caffe2_pb2.NetDef()
+    for op in reversed(init_net.Proto().op):
+        if needed.intersection(op.output):
+            needed.update(op.input)
+            makers.op.insert(0, op)
+    if (shape := workspace.InferShapesAndTypes([makers], {})[0].get(info.name)) is not None:
+        return shape
+    if not workspace.HasBlob(info.name):
+        raise ValueError(f"weight decay spares vectors, but the shape of {info.name} is not known; feed it first")
+    return workspace.FetchBlob(info.name).shape
+
+
 class AdagradOptimizer(_Rule):
-    """Adagrad. With ``rowWise``, a sparse parameter has one sum of squares for each row."""
+    """Adagrad. With ``rowWise``, a sparse parameter has one sum of squares for each row.
+
+    ``weight_decay`` spares vectors, such as biases.
+    """
 
     def __init__(
         self,
@@ -192,8 +211,12 @@ class AdagradOptimizer(_Rule):
         super().__init__(alpha, policy, sparse_dedup_aggregator, lars, kwargs)
         self.epsilon, self.decay, self.weight_decay, self.rowWise = epsilon, decay, weight_decay, rowWise
 
+    def _run(self, net: core.Net, param_init_net: core.Net, param_info: ParameterInfo) -> None:
+        self._decays = self.weight_decay > 0 and len(_shape_of(param_info, param_init_net)) != 1
+        super()._run(net, param_init_net, param_info)
+
     def _update(self, net: core.Net, init_net: core.Net, param: Any, grad: Any, lr: Any) -> None:
-        args = {"epsilon": self.epsilon, "weight_decay": self.weight_decay or None}
+        args = {"epsilon": self.epsilon, "weight_decay": float(self.weight_decay) if self._decays else None}
         if not isinstance(grad, core.GradientSlice):
             moment = self._state(init_net, param, "_squared_sum")
             net.Adagrad([param, moment, grad, lr], [param, moment], decay=float(self.decay), **args)

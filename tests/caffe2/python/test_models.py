@@ -14,6 +14,7 @@ OPTIMIZERS = {
     "adam": ("adam", {"epsilon": 0.01, "sparse_dedup_aggregator": "mean"}),
     "rms_prop": ("rms_prop", {"momentum": 0.5}),
     "lars": ("sgd", {"lars": 0.5}),
+    "decayed": ("adagrad", {"weight_decay": 0.5, "epsilon": 0.1}),
 }
 
 
@@ -42,6 +43,16 @@ def test_optimizers_follow_the_originals_path(name, original, device):
         optimizer.add_weight_decay(model, 0.1)
     getattr(optimizer, f"build_{kind}")(model, 0.1, **settings)
     original(train(model, feeds))
+
+
+@pytest.mark.parametrize("shape", [[3], [3, 1]])
+@pytest.mark.parametrize("sparse", [False, True])
+def test_adagrad_decays_no_vector_that_a_program_fills_itself(shape, sparse, original):
+    model = model_helper.ModelHelper("own")
+    model.params.append(model.param_init_net.ConstantFill([], "w", shape=shape))
+    model.AddGradientOperators([model.Gather(["w", "i"], "rows") if sparse else model.net.Sqr("w", "squares")])
+    optimizer.build_adagrad(model, 0.1, weight_decay=2, epsilon=1.0)
+    original(train(model, {"i": np.int32([0, 2])}))
 
 
 @pytest.mark.parametrize("order", ["NCHW", "NHWC"])
