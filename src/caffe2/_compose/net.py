@@ -21,7 +21,7 @@ from caffe2._compose.references import (
     check_operator,
     references,
 )
-from caffe2._ops import DEFINITIONS, python
+from caffe2._ops import DEFINITIONS, functions, python
 from caffe2._ops.gradients import GradientSlice
 from caffe2._runtime.protos import raw, text
 from caffe2.proto import caffe2_pb2
@@ -43,7 +43,7 @@ def _rename(proto: Any, rename: Callable[[str], str], inner_prefix: str) -> None
                 _rename(op, rename, inner_prefix)
 
 
-class Net:
+class Net(functions.Owner):
     """Builds a NetDef. Every operator is a method: ``net.Relu(inputs, outputs, **arguments)``.
 
     ``outputs`` may be names, a count or left out. A net whose name is taken gets a number after it.
@@ -238,7 +238,7 @@ class Net:
         and, unlike a plain function, is saved with the net.
         """
         args = {"grad_output_indices": grad_output_indices or [], "grad_input_indices": grad_input_indices or []}
-        args |= python.arguments_for(f, grad_f, python_func_type, pass_workspace)
+        args |= python.arguments_for(f, grad_f, python_func_type, pass_workspace, self._net.op)
         return lambda *blobs, **kwargs: self._CreateAndAddToSelf("Python", *blobs, **(args | kwargs))
 
     def Const(self, array: Any, blob_out: Any = None, dtype: Any = None) -> BlobReference:

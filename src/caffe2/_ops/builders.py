@@ -4,6 +4,7 @@ Unpickling can run anything, so only what this process pickled itself is unpickl
 imports nothing and calls nothing while it is read; it may name one function of the running program, and plain data.
 """
 
+import hashlib
 import inspect
 import pickle
 import site
@@ -18,7 +19,7 @@ from mixtape.formats import pickles
 
 Builder = TypeVar("Builder", bound=Callable[..., Any])
 
-_pickled_here: set[bytes] = set()
+_pickled_here: set[bytes] = set()  # digests, since the arguments may be large
 _registered: dict[tuple[str, str], Callable[..., Any]] = {}
 
 
@@ -31,7 +32,7 @@ def register_builder(builder: Builder) -> Builder:
 def dump(builder: tuple[Any, ...]) -> bytes:
     """Pickle a builder with its arguments."""
     content = pickle.dumps(builder, protocol=4)
-    _pickled_here.add(content)
+    _pickled_here.add(hashlib.sha256(content).digest())
     return content
 
 
@@ -69,7 +70,7 @@ def _resolve(name: _Name) -> Callable[..., Any]:
 
 def load(content: bytes, label: str) -> tuple[Any, ...]:
     """Undo ``dump``."""
-    if content in _pickled_here:
+    if hashlib.sha256(content).digest() in _pickled_here:
         return pickle.loads(content)
     names: list[_Name] = []
 

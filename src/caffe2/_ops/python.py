@@ -1,12 +1,10 @@
 """Operators written in Python."""
 
-import inspect
 import pickle
 from collections.abc import Callable
 from typing import Any
 
-from caffe2._compose.naming import UniqueNames
-from caffe2._ops import builders
+from caffe2._ops import builders, functions
 from caffe2._ops.gradients import Writer
 from caffe2._ops.registry import MANY, Site, define
 from caffe2._runtime.blob import TensorCPU
@@ -15,16 +13,13 @@ from mixtape.attributes import Shape
 from mixtape.errors import MXNetError, MXTypeError, MXValueError
 from mixtape.python_op import call_user, user_error
 
-# An operator is a message, which may be copied or serialized anywhere, so its functions are never let go.
-_functions: dict[str, tuple[Any, Any]] = {}
-_tokens = UniqueNames()
-_token_of: dict[tuple[Any, ...], str] = {}  # so that making an operator at every step holds no more memory
 
-
-def arguments_for(f: Any, grad_f: Any, python_func_type: Any, pass_workspace: bool) -> dict[str, Any]:
+def arguments_for(
+    f: Any, grad_f: Any, python_func_type: Any, pass_workspace: bool, operators: Any = None
+) -> dict[str, Any]:
     """Register an operator's functions, and return the arguments by which it finds them."""
     args: dict[str, Any] = {"pass_workspace": pass_workspace or None}
-    functions = []
+    pair = []
     for key, function in (("pickled_builder", f), ("pickled_grad_builder", grad_f)):
         if isinstance(function, tuple):
             if len(function) != 3:
@@ -33,20 +28,16 @@ def arguments_for(f: Any, grad_f: Any, python_func_type: Any, pass_workspace: bo
                 args[key], function = (None, _built(function)) if python_func_type else (builders.dump(function), None)
             except (pickle.PicklingError, AttributeError, TypeError):  # it then works as a plain function does
                 function = _built(function)
-        functions.append(function)
+        pair.append(function)
     if python_func_type:
         if grad_f is not None:
             raise MXTypeError("python_func_type supplies the gradient, so grad_f cannot")
-        instance = python_func_type(functions[0])
-        functions = [instance.forward, getattr(instance, "backward", None)]
-    if f is None or not all(function is None or callable(function) for function in functions):
+        instance = python_func_type(pair[0])
+        pair = [instance.forward, getattr(instance, "backward", None)]
+    if f is None or not all(function is None or callable(function) for function in pair):
         raise MXTypeError("f and grad_f must be functions, or builders as (function, args, kwargs)")
-    if functions != [None, None]:
-        pair = tuple((id(x.__self__), id(x.__func__)) if inspect.ismethod(x) else id(x) for x in functions)
-        if pair not in _token_of:
-            token = _tokens.claim(_name(functions[0]))
-            _functions[token], _token_of[pair] = (functions[0], functions[1]), token
-        args["token"] = _token_of[pair]
+    if pair != [None, None]:
+        args["token"] = functions.register(_name(pair[0]), (pair[0], pair[1]), operators)
     return args
 
 
@@ -84,11 +75,13 @@ def _define(name: str, which: int, grad: Any) -> None:
     ) -> Callable[[], None]:
         if pickled := (pickled_builder, pickled_grad_builder)[which]:
             function = _built(builders.load(raw(pickled), site.label))
-        elif token and token not in _functions:
+        elif pair := functions.find(token):
+            function = pair[which]
+        elif token:
             hint = "only the form (builder, args, kwargs), if it can be pickled, is saved with a net"
             raise MXNetError(f"{site.label}: this process has no function {token!r}; {hint}")
         else:
-            function = _functions[token][which] if token else None
+            function = None
         if not callable(function):
             raise MXNetError(f"{site.label}: it has no {'grad_f' if which else 'function'} to call")
         label = f"{_name(function)}, in {site.label},"

@@ -4,6 +4,7 @@
 
 import torch
 
+from caffe2._ops import functions
 from caffe2._runtime.blob import Blob, TensorCPU
 from caffe2._runtime.executors import Net
 from caffe2._runtime.minidb import DB, Cursor, Mode, Transaction
@@ -43,6 +44,7 @@ def reset_workspace(root_folder: str | None = None) -> bool:
     """Replace the current workspace with an empty one."""
     Workspace.current.nets.clear()  # some operators hold their workspace, which would wait for the garbage collector
     Workspace.current = _workspaces[_current_name] = Workspace(root_folder=root_folder)
+    functions.free_unused()
     return True
 
 
