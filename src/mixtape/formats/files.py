@@ -80,12 +80,14 @@ def replacing(path: PathLike) -> Iterator[BinaryIO]:
             with open(name, "wb") as file:
                 yield file
             return
+        if os.path.exists(target) and not os.access(target, os.W_OK):  # which a rename would not ask
+            raise PermissionError("it is write-protected")
         with open(temporary, "xb") as file:
+            with suppress(FileNotFoundError):
+                shutil.copymode(target, temporary)  # at once, so that a private file's content never lies open
             yield file
             file.flush()
             os.fsync(file.fileno())
-        with suppress(FileNotFoundError):
-            shutil.copymode(target, temporary)
         if stage is None:
             os.replace(temporary, target)
         else:
@@ -109,6 +111,11 @@ def read(path: PathLike) -> bytes:
         return Path(local(path)).read_bytes()
     except OSError as error:
         raise file_error("read", path, error) from error
+
+
+def unpacking_limit(file_size: int) -> int:
+    """Return how many bytes of memory a compressed file may fill."""
+    return max(256 << 20, 100 * file_size)
 
 
 def impostor(start: bytes) -> str | None:

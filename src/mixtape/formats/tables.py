@@ -2,8 +2,10 @@
 
 import codecs
 import gzip
+import io
 import math
 import os
+import re
 import string
 import zlib
 from array import array
@@ -19,22 +21,23 @@ import torch
 from torch import Tensor
 
 from mixtape.errors import MXValueError
-from mixtape.formats import files
+from mixtape.formats import csv_rows, files
 from mixtape.formats.files import PathLike
 from mixtape.sparse import storage
 
 
 def members(path: PathLike) -> list[Path]:
     """List the files that a path stands for: itself, a folder's visible files, or several joined by semicolons."""
-    if os.path.isdir(path):
-        return sorted(file for file in Path(path).iterdir() if file.is_file() and not file.name.startswith("."))
+    name = files.local(path)
+    if os.path.isdir(name):
+        return sorted(file for file in Path(name).iterdir() if file.is_file() and not file.name.startswith("."))
     parts = [part for part in os.fspath(path).split(";") if part]
-    return [Path(path)] if os.path.exists(path) or len(parts) < 2 else [file for x in parts for file in members(x)]
+    return [Path(name)] if os.path.exists(name) or len(parts) < 2 else [file for x in parts for file in members(x)]
 
 
 @contextmanager
 def _lines(
-    path: PathLike, expected: str, encoding: str = "utf-8", blanks: str | None = None
+    path: PathLike, expected: str, encoding: str = "utf-8", blanks: str | None = None, errors: str = "strict"
 ) -> Iterator[Iterator[str]]:
     """Give the lines that are not blank. A ValueError in the block is restated with the file and the current line."""
     file, number, line = path, 0, ""
@@ -42,7 +45,8 @@ def _lines(
     def read() -> Iterator[str]:
         nonlocal file, number, line
         for file in members(path):
-            with open(file, encoding="utf-8-sig" if codecs.lookup(encoding).name == "utf-8" else encoding) as text:
+            codec = "utf-8-sig" if codecs.lookup(encoding).name == "utf-8" else encoding
+            with open(file, encoding=codec, errors=errors) as text:
                 for number, line in enumerate(text, 1):  # noqa: B007
                     if stripped := line.strip(blanks):
                         yield stripped
@@ -59,18 +63,23 @@ def _lines(
 
 
 def read_csv(path: PathLike, width: int, dtype: Any) -> np.ndarray:
-    """Read rows of ``width`` numbers."""
+    """Read rows of ``width`` numbers, after any header, with commas, semicolons or tabs between them."""
+    tables, parts = [], members(path)
+    for part in parts:
+        # Only a header can hold letters, so its encoding does not matter.
+        with _lines(part, f"{width} number(s) in each row", blanks=" \r\n", errors="replace") as lines:
+            rows = csv_rows.plain_rows(lines, width, part is parts[-1])
+            if (first := next(rows, None)) is not None:
+                tables.append(np.loadtxt(chain([first], rows), dtype, comments=None, delimiter=",", ndmin=2))
+    return tables[0] if len(tables) == 1 else np.concatenate([np.zeros((0, width), dtype), *tables])
 
-    def checked(line: str) -> str:
-        if line.count(",") + 1 != width or line.count('"') % 2:
-            raise ValueError(f"it has {line.count(',') + 1} comma-separated cell(s)")
-        return line
 
-    with _lines(path, f"{width} plain number(s) with commas between them, and no header") as lines:
-        rows = map(checked, filter(None, (line.rstrip(", ") for line in lines)))
-        if (first := next(rows, None)) is None:
-            return np.zeros((0, width), dtype)
-        return np.loadtxt(chain([first], rows), dtype, comments=None, delimiter=",", quotechar='"', ndmin=2)
+def _libsvm_words(line: str) -> list[str]:
+    """Split a line as MXNet does, which allows spaces around a colon and a comma before a pair."""
+    line = csv_rows.without_float_suffixes(line.partition("#")[0])
+    if any(mark in line for mark in (",", ";", " :", ": ")):
+        line = re.sub(r"[,;](?=\s|\d+:|$)", " ", ":".join(part.strip() for part in line.split(":")))
+    return line.split()
 
 
 def read_libsvm(path: PathLike, width: int) -> tuple[Tensor, Tensor]:
@@ -78,9 +87,10 @@ def read_libsvm(path: PathLike, width: int) -> tuple[Tensor, Tensor]:
     labels, values, columns, offsets = array("f"), array("f"), array("q"), array("q", [0])
     with _lines(path, "a label and then index:value pairs, such as '1 0:0.5 7:2'") as lines:
         for line in lines:
-            if not (words := line.partition("#")[0].split()):
+            if not (words := _libsvm_words(line)):
                 continue
-            labels.append(float(words[0]))
+            label, *_weight = map(float, words[0].split(":", 1))  # MXNet's iterator has no use for a weight either
+            labels.append(label)
             pairs = [word.partition(":") for word in words[1:] if not word.startswith("qid:")]
             row = sorted([(int(index), float(value) if colon else 1.0) for index, colon, value in pairs])
             indices = [index for index, _ in row]
@@ -143,14 +153,20 @@ def read_vectors(path: PathLike, delimiter: str, encoding: str) -> dict[str, np.
 def read_idx(path: PathLike, ndim: int) -> np.ndarray:
     """Read bytes in MNIST's format, gzipped or not: three dimensions for images, and one for labels."""
     content = files.read(path)
+    stream = gzip.open(io.BytesIO(content)) if content.startswith(b"\x1f\x8b") else io.BytesIO(content)  # noqa: SIM115
     try:
-        content = gzip.decompress(content) if content.startswith(b"\x1f\x8b") else content
+        header = stream.read(4 + 4 * ndim)
+        if header[:4] != bytes((0, 0, 8, ndim)) or len(header) < 4 + 4 * ndim:
+            cause = files.impostor(content) or f"it is no IDX file of {ndim}-D bytes"
+            raise MXValueError(f"cannot read {path}: {cause}")
+        shape = np.frombuffer(header, ">u4", ndim, 4).tolist()
+        body = bytearray()
+        while len(body) <= math.prod(shape) and (piece := stream.read(1 << 20)):
+            body += piece
+            if len(body) > files.unpacking_limit(len(content)):
+                raise MXValueError(f"cannot read {path}: it unpacks to too much for its size; gunzip it first")
     except (OSError, EOFError, zlib.error) as error:
         raise MXValueError(f"cannot read {path}: it is truncated or damaged ({error})") from None
-    start = 4 + 4 * ndim
-    if content[:4] != bytes((0, 0, 8, ndim)) or len(content) < start:
-        raise MXValueError(f"cannot read {path}: {files.impostor(content) or f'it is no IDX file of {ndim}-D bytes'}")
-    shape = np.frombuffer(content, ">u4", ndim, 4).tolist()
-    if len(content) - start != math.prod(shape):
-        raise MXValueError(f"cannot read {path}: it is truncated or damaged; {len(content)} bytes hold no {shape}")
-    return np.frombuffer(content, np.uint8, offset=start).reshape(shape).copy()
+    if len(body) != math.prod(shape):
+        raise MXValueError(f"cannot read {path}: it is truncated or damaged, and not a whole IDX file of shape {shape}")
+    return np.frombuffer(body, np.uint8).reshape(shape)

@@ -36,7 +36,7 @@ def test_values(tmp_path):
     ("kind", "line"),
     [
         *[("csv", line) for line in ("a,b", "1;2", "1,", ",2", "1,2,3", "#DIV/0!,2", '1,"2')],
-        *[("libsvm", line) for line in ("1 3:1", "1 -1:1", "1 0:1 0:2", "0:1", "1,2 0:1", "1 0:1,5")],
+        *[("libsvm", line) for line in ("1 3:1", "1 -1:1", "1 0:1 0:2", "0:x", "1,2 0:1", "1 0:1,5")],
         *[("lst", line) for line in ("1 2 a.jpg", "0\t1\tagain.jpg", "id\tlabel\tpath")],
         *[("idx", line) for line in ("9", "9\t-4", "x\t4")],
     ],
