@@ -2,17 +2,18 @@
 
 import bz2
 import gzip
-import math
 import os
 import shutil
+import tempfile
 import zipfile
 from collections.abc import Callable, Mapping
+from pathlib import Path
 from typing import Any
 
 import numpy as np
 
 import mxnet
-from mixtape.formats import files
+from mixtape.formats import files, tables
 from mxnet.gluon import utils
 from mxnet.io import DataIter
 
@@ -92,16 +93,6 @@ def _decompress(opener: Callable[[str], Any], archive: str, target: str) -> None
         shutil.copyfileobj(source, file)
 
 
-def _read_idx(path: str) -> np.ndarray:
-    with gzip.open(path) as file:
-        content = file.read()
-    ndim = content[3] if content[:3] == b"\0\0\x08" and len(content) > 3 else 0
-    shape = [int.from_bytes(content[4 * axis : 4 * axis + 4]) for axis in range(1, ndim + 1)]
-    if not ndim or len(content) != 4 * (ndim + 1) + math.prod(shape):
-        raise ValueError(f"{path} is not a whole IDX file of bytes; delete it to fetch it again")
-    return np.frombuffer(content, np.uint8, offset=4 * (ndim + 1)).reshape(shape)
-
-
 def _mnist_archive(name: str, path: str) -> str:
     # MXNet 1.9 left these in the working folder.
     if path == "data" and os.path.exists(f"{name}.gz"):
@@ -111,7 +102,9 @@ def _mnist_archive(name: str, path: str) -> str:
 
 def get_mnist(path: str = "data") -> dict[str, np.ndarray]:
     """Return MNIST's ``train_data``, ``train_label``, ``test_data`` and ``test_label``; images are NCHW, in [0, 1]."""
-    arrays = {key: _read_idx(_mnist_archive(name, path)) for key, name in _MNIST.items()}
+    arrays = {
+        key: tables.read_idx(_mnist_archive(name, path), 3 if "images" in name else 1) for key, name in _MNIST.items()
+    }
     return {
         key: array.astype(np.int8) if array.ndim == 1 else array[:, None].astype(np.float32) / 255
         for key, array in arrays.items()
@@ -151,8 +144,20 @@ def get_mnist_iterator(
 
 
 def _unzip(url: str, folder: str) -> None:
-    with zipfile.ZipFile(download(url, dirname=folder)) as archive:
-        archive.extractall(folder)
+    """Only whole files take their names, and the archive last, since callers take those as signs that all is done."""
+    os.makedirs(folder or ".", exist_ok=True)
+    kept = Path(folder, url.rsplit("/", 1)[-1])
+    with tempfile.TemporaryDirectory(".tmp", ".", folder or ".") as scratch:
+        archive, unpacked = kept if kept.exists() else download(url, "archive.zip", scratch), Path(scratch, "unpacked")
+        with zipfile.ZipFile(archive) as zipped:
+            zipped.extractall(unpacked)
+        for path in sorted(unpacked.rglob("*")):
+            target = Path(folder, path.relative_to(unpacked))
+            if path.is_dir():
+                target.mkdir(exist_ok=True)
+            else:
+                shutil.move(path, target)
+        os.replace(archive, kept)
 
 
 def get_cifar10(path: str = "data") -> None:

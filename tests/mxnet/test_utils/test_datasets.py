@@ -1,5 +1,6 @@
 import bz2
 import gzip
+import io
 import struct
 import threading
 import zipfile
@@ -9,6 +10,7 @@ from pathlib import Path
 
 import numpy as np
 import pytest
+from web import serving
 
 import mxnet as mx
 from mxnet import test_utils as utils
@@ -81,3 +83,20 @@ def test_mnist(site):
 def test_dummy_iterator_repeats_the_first_batch():
     batches = utils.DummyIter(mx.io.NDArrayIter(np.arange(4), batch_size=2))
     assert [next(batches).data[0].asnumpy().tolist() for _ in range(3)] == [[0, 1]] * 3
+
+
+def test_an_archive_whose_unpacking_failed_is_not_taken_for_done(tmp_path, monkeypatch):
+    def interrupted(source, target):
+        target.write(source.read(2))
+        raise KeyboardInterrupt
+
+    monkeypatch.setenv("no_proxy", "*")
+    with zipfile.ZipFile(content := io.BytesIO(), "w") as archive:
+        archive.writestr("set/rows.txt", "whole")
+    with serving({"/set.zip": content.getvalue()}) as address:
+        with monkeypatch.context() as patch, pytest.raises(KeyboardInterrupt):
+            patch.setattr("shutil.copyfileobj", interrupted)
+            mx.test_utils.get_zip_data(tmp_path, f"{address}/set.zip", "set.zip")
+        assert not list(tmp_path.iterdir())
+        mx.test_utils.get_zip_data(tmp_path, f"{address}/set.zip", "set.zip")
+    assert (tmp_path / "set" / "rows.txt").read_text() == "whole" and (tmp_path / "set.zip").exists()

@@ -2,15 +2,23 @@
 
 import hashlib
 import os
+import re
 import time
-from typing import BinaryIO
+from collections.abc import Iterable, Iterator
 
 from mixtape.errors import warn
 from mixtape.formats import files
 from mixtape.formats.files import FileError, PathLike
 
 _REPOSITORY = "https://apache-mxnet.s3-accelerate.dualstack.amazonaws.com/"
-_SILENCE_SECONDS = 60
+_SILENCE_SECONDS, _MAX_WAIT_SECONDS = 60, 5
+_COMPRESSIONS = {"br", "zstd", "compress", "x-compress", "bzip2", "xz"}  # other words there, like "utf-8", are slips
+_PAGE = re.compile(rb"(\xef\xbb\xbf)?\s*<(!doctype html|html|head|body)\b", re.IGNORECASE)
+_NEVER_PAGES = (
+    ".params", ".nd", ".states", ".json", ".npy", ".npz", ".onnx", ".pb", ".pkl", ".pt", ".pth", ".bin", ".h5", ".mat",
+    ".rec", ".idx", ".lst", ".csv", ".tsv", ".vec", ".zip", ".tar", ".gz", ".tgz", ".bz2", ".xz", ".7z",
+    ".jpg", ".jpeg", ".png", ".gif", ".bmp", ".wav", ".mp3", ".mp4", ".avi",
+)  # fmt: skip
 
 
 def _get_repo_url() -> str:
@@ -36,43 +44,56 @@ def replace_file(src: PathLike, dst: PathLike) -> None:
 class _Failed(Exception):
     """One attempt failed; it is not an OSError, which the writer would take for its own."""
 
-    def __init__(self, cause: object, lasting: bool = False) -> None:
+    def __init__(self, cause: object, lasting: bool = False, wait: float = 0) -> None:
         super().__init__(cause)
-        self.lasting = lasting
+        self.lasting, self.wait = lasting, wait
 
 
-def _fetch(url: str, file: BinaryIO, label: str, sha1_hash: str | None, verify_ssl: bool) -> None:
-    import http.client
-    import ssl
-    import urllib.error
-    import urllib.parse
-    import urllib.request
-
+def _chunks(url: str, label: str, verify_ssl: bool, attempt: int) -> Iterator[bytes]:
+    import requests
     from tqdm import tqdm
 
-    context = None if verify_ssl else ssl._create_unverified_context()
-    address = urllib.parse.quote(url, safe="%/:=&?~#+!$,;'@()*[]")
-    request = urllib.request.Request(address, headers={"User-Agent": "mixtape"})
-    digest, received = hashlib.sha1(), 0
+    if url.startswith("file://"):  # a mirror on a disk
+        yield files.read(requests.utils.unquote(url))
+        return
+    size = None
     try:
-        with urllib.request.urlopen(request, timeout=_SILENCE_SECONDS, context=context) as response:
-            size = int(response.headers.get("Content-Length", 0))
-            with tqdm(desc=label, total=size or None, unit="B", unit_scale=True, delay=0.5) as bar:
-                while chunk := response.read(1 << 16):
-                    try:
-                        received += file.write(chunk)
-                    except OSError as error:
-                        raise _Failed(error, lasting=True) from None
-                    digest.update(chunk)
-                    bar.update(len(chunk))
-    except urllib.error.HTTPError as error:
-        raise _Failed(error, lasting=error.code < 500 and error.code not in (408, 429)) from None
-    except (OSError, http.client.HTTPException) as error:
-        raise _Failed(getattr(error, "reason", error)) from None
-    if received < size:
-        raise _Failed(f"the connection closed after {received} of {size} bytes")
-    if sha1_hash and digest.hexdigest() != sha1_hash.lower():
-        raise _Failed(f"what came has SHA-1 {digest.hexdigest()}, not {sha1_hash}")
+        with requests.get(url, stream=True, timeout=_SILENCE_SECONDS, verify=verify_ssl) as response:
+            status, headers = response.status_code, response.headers
+            if status != 200:
+                asked = headers.get("Retry-After", "")
+                wait = min(int(asked) if asked.isdecimal() else 0.1 * 2 ** min(attempt, 6), _MAX_WAIT_SECONDS)
+                lasting = 400 <= status < 500 and status not in (408, 425, 429)
+                raise _Failed(f"the server answered {status} {response.reason}", lasting, wait)
+            encodings = set(headers.get("Content-Encoding", "").lower().replace(",", " ").split())
+            if unread := (encodings & _COMPRESSIONS) - set(response.raw.CONTENT_DECODERS):
+                raise _Failed(f"the server sent it in the encoding {min(unread)!r}, which cannot be undone here", True)
+            size = response.raw.length_remaining
+            with tqdm(desc=label, total=size, unit="B", unit_scale=True, delay=0.5) as bar:
+                for chunk in response.iter_content(1 << 16):
+                    bar.update(response.raw.tell() - bar.n if size else len(chunk))
+                    yield chunk
+    except requests.RequestException as error:
+        if size and isinstance(error, requests.exceptions.ChunkedEncodingError):
+            raise _Failed(f"the connection closed after {response.raw.tell()} of {size} bytes") from None
+        raise _Failed(error, lasting=isinstance(error, ValueError)) from None
+
+
+def _fetch(chunks: Iterable[bytes], target: str, sha1_hash: str | None) -> None:
+    digest, start = hashlib.sha1(), b""
+    with files.replacing(target) as file:
+        for chunk in chunks:
+            file.write(chunk)
+            digest.update(chunk)
+            start += chunk[: 256 - len(start)]
+        if sha1_hash and digest.hexdigest() != sha1_hash.lower():
+            raise _Failed(f"what came has SHA-1 {digest.hexdigest()}, not {sha1_hash}")
+        if not sha1_hash and _PAGE.match(start) and target.lower().endswith(_NEVER_PAGES):
+            raise _Failed("the server sent an HTML page in its place")
+
+
+def _without_password(text: str) -> str:
+    return re.sub(r"(?<=://)[^/\s]*@", "", text)
 
 
 def download(
@@ -93,19 +114,17 @@ def download(
     if not overwrite and os.path.exists(target) and (not sha1_hash or check_sha1(target, sha1_hash)):
         return target
     if not verify_ssl:
-        warn(f"the certificate of {url} is not verified, since verify_ssl is false")
+        warn(f"the certificate of {_without_password(url)} is not verified, since verify_ssl is false")
     os.makedirs(os.path.dirname(os.path.abspath(target)), exist_ok=True)
     for attempt in range(retries + 1):
-        time.sleep(min(0.05 * attempt, 1))
         try:
-            with files.replacing(target) as file:
-                _fetch(url, file, os.path.basename(target), sha1_hash, verify_ssl)
+            _fetch(_chunks(url, os.path.basename(target), verify_ssl, attempt), target, sha1_hash)
             return target
         except _Failed as failure:
             cause = str(failure)
-            if failure.lasting:
+            if failure.lasting or attempt == retries:
                 break
+            time.sleep(failure.wait or min(0.05 * (attempt + 1), 1))
     wanted = f"{name} (SHA-1 {sha1_hash})" if sha1_hash else name
-    raise FileError(
-        f"cannot download {url}: {cause}. Get {wanted} some other way, and put it at {os.path.abspath(target)}"
-    )
+    advice = f"Get {wanted} some other way, and put it at {os.path.abspath(target)}"
+    raise FileError(_without_password(f"cannot download {url}: {cause}. {advice}"))

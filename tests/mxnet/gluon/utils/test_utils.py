@@ -1,5 +1,7 @@
+import gzip
 import hashlib
 import os
+import zlib
 
 import numpy as np
 import pytest
@@ -62,3 +64,44 @@ def test_parts_along_the_first_axis_are_views(axis, original):
     for part in mx.gluon.utils.split_and_load(data, [mx.cpu(0), mx.cpu(1)], axis):
         part += 2
     original(data)
+
+
+@pytest.mark.parametrize(
+    "page",
+    [
+        (200, {"Content-Encoding": "gzip"}, gzip.compress(b"weights")),
+        (200, {"Content-Encoding": "deflate"}, zlib.compress(b"weights")),
+        [(202, {"Retry-After": "0"}, b"try later"), (206, {}, b"wei"), b"<!DOCTYPE html>try later", b"weights"],
+        lambda sent: b"weights" if sent["Cookie"] else (302, {"Location": "/w.params", "Set-Cookie": "a=1"}, b""),
+    ],
+    ids=["gzip", "deflate", "later", "cookie"],
+)
+def test_a_download_saves_what_the_server_meant(tmp_path, page):
+    with serving({"/w.params": page}) as site:
+        utils.download(f"{site}/w.params", tmp_path)
+    assert (tmp_path / "w.params").read_bytes() == b"weights"
+
+
+@pytest.mark.parametrize(
+    ("reply", "cause"),
+    [
+        ((202, {}, b"try later"), "202"),
+        ((204, {}, b""), "204"),
+        (b"<html>Sign in", "HTML page"),
+        ((200, {"Content-Encoding": "gzip"}, b"weights"), "failed to decode"),
+        ((200, {"Content-Encoding": "compress"}, b"\x1f\x9d"), "encoding 'compress'"),
+    ],
+)
+def test_what_is_not_the_file_is_not_saved(tmp_path, reply, cause):
+    with serving({"/w.zip": reply}) as site, pytest.raises(mx.MXNetError, match=cause) as caught:
+        utils.download(f"{site}/w.zip".replace("//", "//me:secret@"), tmp_path, retries=0)
+    assert not os.listdir(tmp_path) and "secret" not in str(caught.value)
+
+
+def test_pages_archives_and_local_files_arrive_as_they_are(tmp_path):
+    pages = {"/a.html": b"<html>a page", "/a.gz": gzip.compress(b"weights")}
+    with serving(pages) as site:
+        for name, content in pages.items():
+            utils.download(site + name, tmp_path)
+            utils.download((tmp_path / name[1:]).as_uri(), tmp_path / "copy", overwrite=True)
+            assert (tmp_path / "copy").read_bytes() == content
