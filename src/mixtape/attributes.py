@@ -19,27 +19,29 @@ Shape = tuple[int, ...]
 Floats = tuple[float, ...]
 Axes = int | tuple[int, ...] | None
 
-_WORDS = {"None": "null", "True": "true", "False": "false", "(": "[", ")": "]", ",": ",", "[": "[", "]": "]"}
-_WORDS |= {"true": "true", "false": "false"}
+_WORDS = {"none": "null", "true": "true", "false": "false", "(": "[", ")": "]", ",": ",", "[": "[", "]": "]"}
 _TOKEN = re.compile(r"[()\[\],]|[^\s()\[\],]+")
 _INTEGER = re.compile(r"[-+]?\d+L?")
+# What MXNet reads after a number's digits and ignores: an exponent without digits, and C's suffixes.
+_SUFFIX = re.compile(r"(?<=[\d.])([eE][-+]?)?[fFL]?$")
 _MAX_NESTING = 32
 
 
 def literal(value: Any) -> Any:
-    """Read text such as ``(3L, 3L)``, ``1e-05`` or ``None`` without evaluating it; other values pass through."""
+    """Read text such as ``(3L, 3L)``, ``1.0f`` or ``TRUE`` without evaluating it; other values pass through."""
     if not isinstance(value, str):
         return value
     tokens: list[str] = []
     depth = 0
-    for token in _TOKEN.findall(re.sub(r"np\.\w+\(([^()]*)\)", r"\1", value)):
+    value = re.sub(r"(?i)\bnan\(\w*\)", "nan", re.sub(r"np\.\w+\(([^()]*)\)", r"\1", value))
+    for token in _TOKEN.findall(value):
         depth += (token in "([") - (token in ")]")
         if depth > _MAX_NESTING:
             raise ValueError("brackets nest too deeply")
         if token in ")]" and tokens[-1:] == [","]:
             tokens.pop()
         number = int if _INTEGER.fullmatch(token) else float
-        tokens.append(_WORDS.get(token) or json.dumps(number(token.rstrip("L"))))
+        tokens.append(_WORDS.get(token.lower()) or json.dumps(number(_SUFFIX.sub("", token))))
     return json.loads(" ".join(tokens))
 
 
@@ -107,7 +109,9 @@ def _any_of(options: tuple[Any, ...]) -> Parser:
     *parsers, last = [parser_for(option) for option in options if option is not type(None)]
 
     def parse(value: Any) -> Any:
-        if optional and (value is None or (isinstance(value, str) and value == "None")):
+        if optional and (value is None or (isinstance(value, str) and value.strip() == "None")):
+            return None
+        if optional and bool in options and isinstance(value, str) and value.strip().lower() == "none":
             return None
         for parser in parsers:
             try:

@@ -12,9 +12,8 @@ from torch import Tensor
 from mixtape import dtypes
 from mixtape.context import CPU, Context
 from mixtape.errors import MXNetError
-from mixtape.formats import files, npz
+from mixtape.formats import files, npz, sparse_parts
 from mixtape.mode import mode
-from mixtape.sparse import storage
 
 _FILE_MAGIC = 0x112
 MAGICS = (struct.pack("<Q", _FILE_MAGIC), *npz.MAGICS)
@@ -64,7 +63,8 @@ class _Reader:
         stype = self.number("i") if version in (_V2, _V3) else 0
         if stype not in (-1, 0, 1, 2):
             raise ValueError(f"an array has the unknown storage type {stype}")
-        stored_shape = self.shape() if stype > 0 else ()
+        if stype > 0:
+            self.shape()  # of the values; MXNet writes it before it waits for the array, so it is often stale
         rank = self.number("i") if version in (_V1, _V2, _V3) else version
         shape = self.shape(rank, "q" if version in (_V1, _V2, _V3) else "I")
         if rank < (0 if version == _V3 else 1):  # an array that was never given a shape
@@ -74,14 +74,10 @@ class _Reader:
         if stype <= 0:
             return self.values(dtype, shape), ctx
         parts = [(self.dtype(), self.shape()) for _ in range(stype)]
-        values = self.values(dtype, stored_shape)
-        *indptr, indices = (self.values(*part) for part in parts)
-        if not indptr:
-            empty = values.new_zeros((0, *shape[1:]))
-            return storage.checked_row_sparse(values if indices.numel() else empty, indices, shape), ctx
-        if len(shape) == 2 and not indices.numel():
-            return storage.zeros("csr", shape, dtype, values.device), ctx
-        return storage.checked_csr(values, indices, indptr[0], shape), ctx
+        count = math.prod(parts[-1][1]) if parts[-1][1] else 0
+        values = self.values(dtype, (count,) if stype == 2 else (count, *shape[1:]))
+        *indptr, indices = (self.values(kind, sizes or (0,)) for kind, sizes in parts)
+        return sparse_parts.join(values, indptr[0] if indptr else None, indices, shape), ctx
 
 
 def _bytes_of(tensor: Tensor) -> np.ndarray:
@@ -96,9 +92,8 @@ def _shape_bytes(shape: Sequence[int]) -> bytes:
 def _record(tensor: Tensor, ctx: Context) -> Iterator[Any]:
     values, parts = tensor, []
     if tensor.is_sparse:
-        values, parts = tensor._values(), [tensor._indices()[-1]]
-        if tensor.sparse_dim() == 2:
-            parts.insert(0, storage.row_offsets(tensor))
+        values, indptr, indices = sparse_parts.split(tensor)
+        parts = [indices] if indptr is None else [indptr, indices]
     # MXNet reads V3 only under NumPy's shapes, and V2 only without them.
     numpy_shapes = not parts and (mode.np_shape or not tensor.ndim)
     yield struct.pack("<Ii", _V3 if numpy_shapes else _V2, len(parts))

@@ -22,9 +22,9 @@ __all__ = ["from_dlpack", "from_numpy", "load", "save", "savez", "to_dlpack_for_
 def save(file: PathLike, arr: Any) -> None:
     """Save an array, a list of arrays, or a dict of them by name. An earlier file stays whole if this fails.
 
-    The format is MXNet's own, except that the 2.0 dialect writes one array as ``.npy`` and a dict as ``.npz``.
+    The format is MXNet's own, except that the 2.0 dialect writes a dense array as ``.npy`` and a dict as ``.npz``.
     """
-    if dialect.saves_npz and isinstance(arr, Array):
+    if dialect.saves_npz and isinstance(arr, Array) and not arr._read().is_sparse:
         npz.save_one(file, arr._read())
     elif dialect.saves_npz and isinstance(arr, Mapping):
         _save_archive(file, arr)
@@ -50,7 +50,7 @@ def _save_archive(file: PathLike, arrays: Mapping[str, Any]) -> None:
 def load(file: PathLike) -> Any:
     """Load a dict or a list of arrays onto the CPU, from either format. A ``.npy`` file gives its one array."""
     tensors, names = params.load(file)
-    arrays = [adopt(tensor, CPU, numpy=True) for tensor in tensors]
+    arrays = [adopt(tensor, CPU, numpy=not tensor.is_sparse) for tensor in tensors]
     if names:
         return dict(zip(names, arrays))
     return arrays[0] if len(arrays) == 1 and dialect.saves_npz else arrays

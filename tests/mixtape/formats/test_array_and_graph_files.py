@@ -149,7 +149,7 @@ def check_only_our_errors(load, mutants):
 
 @pytest.mark.parametrize("kind", ["params", "npz"])
 def test_a_mutated_array_file_loads_or_gives_our_error(kind):
-    content = saved(nd.save, arrays()) if kind == "params" else saved(mx.npx.savez, mx.np.ones((2, 2)))
+    content = saved(nd.save, arrays()) if kind == "params" else saved(mx.npx.savez, mx.np.ones((2, 2)), arrays()["csr"])
     pieces = [b"\x00", b"\x01", b"\xff\xff\xff\xff", b"\xff\xff\xff\x7f"]
     check_only_our_errors(nd.load_frombuffer, mutations([content], pieces))
 
@@ -196,3 +196,56 @@ def test_attributes_as_mxnet_2_writes_them(op, attrs, expected):
     sym = mx.sym.load_json(json.dumps({"nodes": [{"op": "null", "name": "x", "inputs": []}, node], "heads": [[1, 0]]}))
     (result,) = sym.eval(**dict.fromkeys(sym.list_arguments(), nd.array([[0.33, 2.11]])))
     np.testing.assert_allclose(result.asnumpy(), expected, 1e-6)
+
+
+@pytest.mark.parametrize("stype", ["csr", "row_sparse"])
+@pytest.mark.parametrize("stale", [0, 1, 7])
+def test_a_sparse_array_saved_while_pending_loads(stype, stale, original):
+    array = arrays()["float32"].tostype(stype)
+    nd.waitall()
+    content = bytearray(saved(nd.save, [array]))
+    content[36] = stale  # the number of values or rows, as it was before the array was ready
+    original(nd.load_frombuffer(bytes(content))[0].asnumpy())
+
+
+def test_sparse_arrays_saved_with_unsorted_indices_load(original):
+    def unsorted():
+        csr = nd.sparse.csr_matrix(([1, 2, 3, 4], [2, 0, 1, 0], [0, 2, 2, 4]), shape=(3, 3))
+        rows = nd.sparse.row_sparse_array(([[1, 2], [3, 4]], [2, 0]), shape=(3, 2))
+        nd.waitall()
+        return saved(nd.save, [csr, rows]).hex()
+
+    original([array.asnumpy() for array in nd.load_frombuffer(bytes.fromhex(original.keep(unsorted)))])
+
+
+def one_node(op, attrs, version=10901, inputs=("x",)):
+    nodes = [{"op": "null", "name": name, "inputs": []} for name in inputs]
+    nodes.append({"op": op, "name": "node", "attr": attrs, "inputs": [[n, 0, 0] for n in range(len(inputs))]})
+    document = {"nodes": nodes, "arg_nodes": list(range(len(inputs))), "heads": [[len(inputs), 0, 0]]}
+    return mx.sym.load_json(json.dumps(document | ({"attrs": {"mxnet_version": ["int", version]}} if version else {})))
+
+
+def test_spellings_of_attributes(original):
+    cases = [("sum", {"axis": "1", "keepdims": text}) for text in ("TRUE", "tRuE", "FALSE")]
+    cases += [("_mul_scalar", {"scalar": text}) for text in ("1.0f", "2F", "1e-1f", "3.f", "2e+", "nan(1)", "-INF")]
+    cases += [("softmax", {"use_length": "FALSE"})]
+    original([one_node(*case).eval(x=nd.array([[1, 2]]))[0] for case in cases])
+
+
+def test_file_addresses(tmp_path):
+    mx.model.save_checkpoint(f"file://{tmp_path}/a%20b", 1, graph(), {"w": nd.ones(1)}, {})
+    assert sorted(os.listdir(tmp_path)) == ["a%20b-0001.params", "a%20b-symbol.json"]
+    assert mx.model.load_checkpoint(f"file://localhost{tmp_path}/a%20b", 1)[1]["w"].asscalar() == 1
+    with pytest.raises(mx.MXNetError, match="s3://bucket/w: only local files"):
+        nd.save("s3://bucket/w", [])
+
+
+def test_a_save_respects_a_files_permissions(tmp_path, monkeypatch):
+    from mixtape.formats import files
+
+    (tmp_path / "p").touch(0o600)
+    with files.replacing(tmp_path / "p") as file:
+        assert os.fstat(file.fileno()).st_mode & 0o777 == 0o600
+    monkeypatch.setattr(os, "access", lambda *arguments: False)  # the superuser may write to anything
+    with pytest.raises(OSError, match="p: it is write-protected"):
+        nd.save(tmp_path / "p", [])

@@ -2,6 +2,8 @@
 
 from collections.abc import Iterable, Mapping
 
+import torch
+
 from mixtape.dialect import dialect
 from mixtape.errors import MXNetError
 from mixtape.formats import npz, params
@@ -14,7 +16,8 @@ from mxnet.ndarray.ndarray import NDArray
 def save(path: PathLike, values: Mapping[str, NDArray]) -> None:
     """Save arrays by name, in the format that the dialect's original writes."""
     tensors = {name: value._read() for name, value in values.items()}
-    if dialect.saves_npz and not any(tensor.is_sparse for tensor in tensors.values()):
+    # MXNet 2.0 reads bfloat16 only from its own format.
+    if dialect.saves_npz and not any(x.is_sparse or x.dtype is torch.bfloat16 for x in tensors.values()):
         npz.save(path, tensors)
     else:
         params.save(path, list(tensors.values()), list(tensors))

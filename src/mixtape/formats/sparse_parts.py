@@ -1,0 +1,32 @@
+"""Sparse arrays as files hold them: values, indices and, for ``csr``, where each row starts."""
+
+from collections.abc import Sequence
+
+import torch
+from torch import Tensor
+
+from mixtape.sparse import storage
+
+
+def split(tensor: Tensor) -> tuple[Tensor, Tensor | None, Tensor]:
+    """Return the values, the row offsets if it is ``csr``, and the indices."""
+    indptr = storage.row_offsets(tensor) if tensor.sparse_dim() == 2 else None
+    return tensor._values(), indptr, tensor._indices()[-1]
+
+
+def join(values: Tensor, indptr: Tensor | None, indices: Tensor, shape: Sequence[int]) -> Tensor:
+    """Undo ``split``. MXNet saves indices in the order that it was given them, so they are sorted here."""
+    if indices.ndim != 1 or values.shape[:1] != indices.shape:
+        raise ValueError(f"a sparse array has indices of shape {tuple(indices.shape)} for {tuple(values.shape)} values")
+    indices = indices.long()
+    if indptr is None:
+        order = indices.argsort()
+        return storage.checked_row_sparse(values[order], indices[order], shape)
+    if len(shape) == 2 and min(shape) >= 0 and not len(indices):
+        return storage.zeros("csr", shape, values.dtype, values.device)
+    rows = torch.searchsorted(indptr.long().flatten(), torch.arange(len(indices)), right=True)
+    if ((indices.diff() < 0) & (rows.diff() == 0)).any():
+        order = indices.argsort()
+        order = order[rows[order].argsort(stable=True)]
+        values, indices = values[order], indices[order]
+    return storage.checked_csr(values, indices, indptr, shape)
