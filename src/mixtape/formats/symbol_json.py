@@ -15,6 +15,7 @@ from mixtape.registry import MAX_OUTPUTS, OPERATORS, Operator, find
 T = TypeVar("T")
 
 MAX_SUBGRAPH_DEPTH = 32
+_FIRST_WITH_SUBGRAPHS = 10300  # a subgraph names no version of its own
 # Notes that users, and old files, write without their underscores.
 BARE_NOTES = ("ctx_group", "lr_mult", "wd_mult", "force_mirroring", "mirror_stage", "profiler_scope")
 # MXNet 2.0 writes some attributes under names that it does not take itself, and some that mean nothing.
@@ -94,13 +95,20 @@ def _entry(reference: Any, outputs: list[list[Entry]]) -> Entry:
     return outputs[number][slot]
 
 
-def _complete_inputs(op: Operator[..., Any], name: str, inputs: list[Entry], attrs: dict[str, Any]) -> list[str]:
-    """Check the number of inputs, add the auxiliary states that files before 0.9 leave out, and name them all."""
+def _complete_inputs(
+    op: Operator[..., Any], name: str, inputs: list[Entry], attrs: dict[str, Any], notes: dict[str, str], version: int
+) -> list[str]:
+    """Check the number of inputs, add the variables that files before 0.9 leave out, and name them all."""
     names = list(op.input_names(attrs, len(inputs)))
     missing = range(len(inputs), len(names))
-    if len(inputs) > len(names) or not set(missing) <= set(op.aux_positions(attrs, len(inputs))):
+    may_lack = range(1, len(names)) if version < 900 else ()
+    if len(inputs) > len(names) or not set(missing) <= {*op.aux_positions(attrs, len(inputs)), *may_lack}:
         raise ValueError(f"{op.name} takes {len(names)} inputs ({', '.join(names)}), not {len(inputs)}")
-    inputs += [op_variable(op, name, names[position]) for position in missing]
+    inputs += [op_variable(op, name, names[position], notes) for position in missing]
+    if version < 904:  # since then, files say how these start
+        for input_name, (source, _) in zip(names, inputs):
+            if source.op is None and (init := op.options.get("init", {}).get(input_name)):
+                source.notes.setdefault("__init__", init)
     return names
 
 
@@ -110,7 +118,15 @@ def op_variable(op: Operator[..., Any], node_name: str, input_name: str, notes: 
     return variable(f"{node_name}_{input_name}", {**({"__init__": init} if init else {}), **(notes or {})})
 
 
-def _decode_node(record: Any, outputs: list[list[Entry]], depth: int) -> Node:
+def _version(document: Any) -> int:
+    """Return the version of MXNet that wrote a file, such as 904 for 0.9.4. Those before 0.9 did not say."""
+    match document:
+        case {"attrs": {"mxnet_version": [_, int(version)]}}:
+            return version
+    return 800
+
+
+def _decode_node(record: Any, outputs: list[list[Entry]], depth: int, version: int) -> Node:
     name, op_name = _field(record, "name", str), _field(record, "op", str)
     given = {
         key: str(value) for era in ("param", "attr", "attrs") for key, value in _field(record, era, dict, {}).items()
@@ -129,6 +145,8 @@ def _decode_node(record: Any, outputs: list[list[Entry]], depth: int) -> Node:
     op = find(op_name)
     respelled, idle = _RESPELLED.get(op.name, {}), _IDLE.get(op.name, {})
     given = {respelled.get(key, key): value for key, value in given.items() if idle.get(key) != value}
+    if version < 905 and op.name in ("argmax", "argmin") and given.get("axis") == "-1":
+        del given["axis"]  # it meant the whole array
     if op.takes_device or op.options.get("takes_ctx"):
         given.pop("ctx", None)  # a graph runs where it is bound
     if not op.attributes:  # MXNet lets such an operator carry any attribute
@@ -136,7 +154,7 @@ def _decode_node(record: Any, outputs: list[list[Entry]], depth: int) -> Node:
     subgraphs = [_decode(subgraph, depth + 1) for subgraph in _field(record, "subgraphs", list, [])]
     attrs = op.parse({**given, "subgraphs": subgraphs} if subgraphs else given)
     inputs = [_entry(reference, outputs) for reference in _field(record, "inputs", list)]
-    names = _complete_inputs(op, name, inputs, attrs)
+    names = _complete_inputs(op, name, inputs, attrs, notes, version)
     for (input_name, note), value in targeted.items():
         if input_name in names:
             inputs[names.index(input_name)].node.notes[note] = value
@@ -146,10 +164,11 @@ def _decode_node(record: Any, outputs: list[list[Entry]], depth: int) -> Node:
 def _decode(document: Any, depth: int) -> Graph:
     if depth > MAX_SUBGRAPH_DEPTH:
         raise ValueError(f"subgraphs nest deeper than the limit of {MAX_SUBGRAPH_DEPTH}")
+    version = _FIRST_WITH_SUBGRAPHS if depth else _version(document)
     outputs: list[list[Entry]] = []
     for number, record in enumerate(_field(document, "nodes", list)):
         try:
-            outputs.append(_decode_node(record, outputs, depth).outputs)
+            outputs.append(_decode_node(record, outputs, depth, version).outputs)
         except (ValueError, MXNetError) as error:
             name = record.get("name") if isinstance(record, dict) else None
             raise ValueError(f"node {number} ({name!s:.200}): {error}") from error
@@ -203,7 +222,7 @@ def _salvage(document: Any) -> tuple[Graph, list[Record]]:
         name, op = _field(node, "name", str), _field(node, "op", str)
         inputs = [_entry(reference, outputs) for reference in node["inputs"]]
         try:
-            decoded = _decode_node(node, outputs, 0)
+            decoded = _decode_node(node, outputs, 0, _version(document))
             records.append(Record(name, op, list(decoded.inputs), decoded.outputs))
         except (ValueError, MXNetError) as error:
             stand_ins = [variable(name) for _ in range(slots.get(number, 0) + 1)]

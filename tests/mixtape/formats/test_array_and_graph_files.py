@@ -232,6 +232,20 @@ def test_spellings_of_attributes(original):
     original([one_node(*case).eval(x=nd.array([[1, 2]]))[0] for case in cases])
 
 
+@pytest.mark.parametrize("version", [None, 903, 904, 905])
+def test_old_graphs_are_upgraded(version, original):
+    x = nd.array([[1, 5, 2], [9, 0, 3]])
+    for op in ("argmax", "argmin"):
+        loaded = one_node(op, {"axis": "-1"}, version)
+        original([loaded.eval(x=x)[0], mx.sym.load_json(loaded.tojson()).eval(x=x)[0]])
+    notes = one_node("BatchNorm", {}, version, ["x", "gamma", "beta", "mean", "var"]).attr_dict()
+    original([json.loads(notes.get(name, {}).get("__init__", "[]")) for name in ("mean", "var")])
+
+
+def test_the_oldest_graphs_may_leave_inputs_out(original):
+    original(one_node("FullyConnected", {"num_hidden": "2"}, None).list_arguments())
+
+
 def test_file_addresses(tmp_path):
     mx.model.save_checkpoint(f"file://{tmp_path}/a%20b", 1, graph(), {"w": nd.ones(1)}, {})
     assert sorted(os.listdir(tmp_path)) == ["a%20b-0001.params", "a%20b-symbol.json"]
