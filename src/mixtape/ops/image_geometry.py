@@ -64,12 +64,14 @@ def _taps(old: int, new: int, method: int, shrinking: bool) -> tuple[Tensor, Ten
         centres = edges + (scale - 1) / 2
         places = centres.floor() + torch.arange(-3, 5)
         weights = torch.sinc(places - centres) * torch.sinc((places - centres) / 4)
-    else:  # how much of each old pixel is covered; unless both axes shrink, OpenCV looks at no more than two
-        places = edges.floor() + torch.arange(math.ceil(scale) + 1 if shrinking else 2)
-        ends = (places + 1).minimum(edges + scale)
-        if not shrinking:
-            ends[:, -1:] = edges + scale
-        weights = (ends - places.maximum(edges)).clamp(min=0)
+    elif shrinking:  # how much of each old pixel is covered
+        places = edges.floor() + torch.arange(math.ceil(scale) + 1)
+        weights = ((places + 1).minimum(edges + scale) - places.maximum(edges)).clamp(min=0)
+    else:  # OpenCV mixes two. Its rounding decides which, where a new pixel starts on the edge of an old one.
+        steps = torch.arange(new, dtype=torch.float64)[:, None]
+        places = (steps * (1 / (new / old))).floor() + torch.arange(2)
+        beyond = (steps + 1 - places[:, 1:] * (new / old)).float().clamp(min=0).frac()
+        weights = torch.cat((1 - beyond, beyond), 1)
     return places.long().clamp(0, old - 1), weights / weights.sum(1, keepdim=True)
 
 
