@@ -17,6 +17,7 @@ from collections.abc import Callable, Iterable
 from concurrent import futures
 from contextlib import suppress
 from functools import partial
+from itertools import count as count_up
 from itertools import islice
 from multiprocessing.connection import Connection, wait
 from typing import Any, BinaryIO
@@ -27,6 +28,7 @@ import torch
 from mixtape.array import Array, wrap
 from mixtape.context import CPU
 from mixtape.errors import MXNetError
+from mixtape.generators import OwnGenerators
 from mixtape.mode import mode, switch
 
 Outcome = tuple[Any, BaseException | None]
@@ -124,7 +126,14 @@ def _socket_of(line: Connection) -> socket.socket:
     return channel
 
 
-def _serve(function: Callable[[Any], Any], line: Connection, other_end: Connection, seed: list[int]) -> None:
+def _serve(
+    function: Callable[[Any], Any],
+    line: Connection,
+    other_end: Connection,
+    seed: list[int],
+    generators: OwnGenerators,
+    salt: list[int],
+) -> None:
     other_end.close()  # or the caller's death would go unnoticed
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     signal.signal(signal.SIGTERM, signal.SIG_DFL)
@@ -133,6 +142,8 @@ def _serve(function: Callable[[Any], Any], line: Connection, other_end: Connecti
     random.seed(for_python)
     np.random.seed(for_numpy)
     torch.default_generator.manual_seed(for_torch)
+    if any(salt):
+        generators.branch(salt)
     channel = _socket_of(line)
     with suppress(EOFError, ConnectionError):
         while True:
@@ -143,22 +154,33 @@ def _serve(function: Callable[[Any], Any], line: Connection, other_end: Connecti
                 except Exception as error:
                     file.seek(0)
                     pickle.dump((None, _portable(error)), file)
+                pickle.dump(generators.progress(), file)
                 for stream in filter(None, (file, sys.stdout, sys.stderr)):
                     stream.flush()
                 socket.send_fds(channel, [b"."], [file.fileno()])
 
 
+_running: weakref.WeakSet[Processes] = weakref.WeakSet()
+_overlaps = count_up(1)
+
+
 class Processes:
-    """Forked workers. They take jobs in turn and each has its own seed, so a seeded run repeats exactly."""
+    """Forked workers. They take jobs in turn and each has its own seed, so a seeded run repeats exactly.
+
+    The program's own generators move on as the workers use them, so the next workers draw new numbers.
+    """
 
     def __init__(self, function: Callable[[Any], Any], count: int) -> None:
         self._owner, self._turn = os.getpid(), 0
         self._lines: list[Connection] = []
         self._processes: list[Any] = []
         seed = int(torch.randint(2**62, ()))
+        self._generators = OwnGenerators(function)
+        overlap = next(_overlaps) if _running else 0  # other workers may have started from these same states
+        _running.add(self)
         for index in range(count):
             ours, theirs = multiprocessing.Pipe()
-            arguments = (function, theirs, ours, [seed, index])
+            arguments = (function, theirs, ours, [seed, index], self._generators, [index, overlap])
             process = multiprocessing.get_context("fork").Process(target=_serve, args=arguments, daemon=True)
             process.start()
             theirs.close()
@@ -184,7 +206,9 @@ class Processes:
                 for descriptor in socket.recv_fds(channel, 1, 1)[1]:
                     with open(descriptor, "rb") as file:
                         file.seek(0)
-                        return pickle.load(file)
+                        outcome = pickle.load(file)
+                        self._generators.follow(pickle.load(file))
+                        return outcome
         dead = self._processes[self._lines.index(ticket)] if ticket in ready else by_sentinel[ready[0]]
         dead.join(2)
         code = dead.exitcode or 0
@@ -194,6 +218,7 @@ class Processes:
 
     def close(self) -> None:
         """End the workers at once."""
+        _running.discard(self)
         if os.getpid() == self._owner:
             for process in self._processes:
                 process.kill()

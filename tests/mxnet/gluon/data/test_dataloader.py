@@ -152,3 +152,44 @@ def test_the_parts_of_the_first_loader():
     ours.send(dataloader.reduce_np_ndarray(filed[7].as_np_ndarray()))
     rebuild, arguments = theirs.recv()
     assert rebuild(*arguments).tolist() == [7, 5] and not theirs.poll()
+
+
+def own_draws(kind):
+    """Return a function that draws from a new generator."""
+    if kind == "torch":
+        import torch
+
+        generator = torch.Generator().manual_seed(0)
+        return lambda n: torch.rand((), generator=generator, dtype=torch.float64).item()
+    rng = {"RandomState": np.random.RandomState, "Generator": np.random.default_rng, "Random": random.Random}[kind](0)
+    return lambda n: rng.normalvariate(0, 1) if kind == "Random" else rng.normal()
+
+
+def drawn(batches):
+    return [value for batch in batches for value in batch.asnumpy().tolist()]
+
+
+@pytest.mark.parametrize("kind", ["RandomState", "Generator", "Random", "torch"])
+def test_one_worker_goes_on_with_the_datasets_own_generator(kind):
+    loader, alone = (data.DataLoader(computed(own_draws(kind), 3), 2, num_workers=count) for count in (1, 0))
+    for _ in range(2):
+        assert drawn(loader) == drawn(alone)
+        assert drawn([next(iter(loader))]) == drawn([next(iter(alone))])
+
+
+@pytest.mark.parametrize("kind", ["RandomState", "Generator", "Random", "torch"])
+def test_no_worker_or_pass_repeats_anothers_draws(kind):
+    def passes(**options):
+        loader = data.DataLoader(computed(own_draws(kind)), 1, num_workers=2, **options)
+        values = [value for _ in range(4) for value in drawn(loader)]
+        loader.clean()
+        return values
+
+    assert passes() == passes()
+    assert len(set(passes())) == len(set(passes(auto_reload=True))) == 24
+
+
+def test_a_generator_that_the_loop_uses_too_is_not_wound_back():
+    draw, expected = own_draws("RandomState"), own_draws("RandomState")
+    batches = iter(data.DataLoader(computed(draw), 1, num_workers=1))
+    assert [draw(0), *[draw(0) for _ in batches]] == [expected(0) for _ in range(7)]

@@ -1,0 +1,104 @@
+"""A program's own random generators, such as a dataset's, across workers that are forked anew for every pass.
+
+A fork copies them, so every worker of every pass would draw the same numbers. So all workers but one branch off to
+streams of their own, and each sends back how far it has come.
+"""
+
+import gc
+import pickle
+import random
+from collections.abc import Iterator, Sequence
+from types import FunctionType, ModuleType
+from typing import Any
+
+import numpy as np
+import torch
+
+# Containers that are longer than this hold samples, and are not searched.
+_LONGEST_SEARCHED = 100
+
+
+def _family(kind: type) -> set[type]:
+    return {kind}.union(*map(_family, kind.__subclasses__()))
+
+
+def _held_by(root: Any) -> Iterator[Any]:
+    seen, pending = set(), [root]
+    while pending:
+        if id(value := pending.pop()) in seen or issubclass(type(value), type | ModuleType):
+            continue
+        seen.add(id(value))
+        yield value
+        held = [value.__closure__, value.__defaults__] if type(value) is FunctionType else gc.get_referents(value)
+        pending += held if len(held) <= _LONGEST_SEARCHED else []
+
+
+def _on_cpu(generator: Any) -> bool:
+    return not isinstance(generator, torch.Generator) or generator.device.type == "cpu"
+
+
+def _state(generator: Any) -> bytes:
+    if isinstance(generator, random.Random):
+        return pickle.dumps(generator.getstate())
+    if isinstance(generator, np.random.RandomState):
+        return pickle.dumps(generator.get_state(legacy=False))
+    if isinstance(generator, np.random.Generator):
+        return pickle.dumps(generator.bit_generator.state)
+    return pickle.dumps(generator.get_state().numpy())
+
+
+def _restore(generator: Any, state: bytes) -> None:
+    value = pickle.loads(state)
+    if isinstance(generator, random.Random):
+        generator.setstate(value)
+    elif isinstance(generator, np.random.Generator):
+        generator.bit_generator.state = value
+    else:
+        generator.set_state(torch.from_numpy(value) if isinstance(generator, torch.Generator) else value)
+
+
+def _branch(generator: Any, salt: Sequence[int]) -> None:
+    if isinstance(generator, random.Random):
+        generator.seed(f"{generator.getrandbits(128)} {salt}")
+    elif isinstance(generator, np.random.RandomState):
+        generator.seed([*generator.randint(2**31, size=4).tolist(), *salt])
+    elif isinstance(generator, np.random.Generator):
+        bits: Any = generator.bit_generator
+        bits.state = type(bits)([*generator.integers(2**31, size=4).tolist(), *salt]).state
+    else:
+        entropy = [int(torch.randint(2**62, (), generator=generator)), *salt]
+        generator.manual_seed(int(np.random.SeedSequence(entropy).generate_state(1)[0]))
+
+
+class OwnGenerators:
+    """The generators that exist now, apart from the global ones. Make this before the fork, and use it on each side."""
+
+    def __init__(self, function: Any) -> None:
+        kinds = _family(random.Random) | _family(np.random.RandomState) | _family(np.random.Generator)
+        kinds -= _family(random.SystemRandom)
+        found = {id(x): x for x in gc.get_objects() if type(x) in kinds}
+        # The collector does not list PyTorch's generators, nor anything that was frozen.
+        kinds.add(torch.Generator)
+        found |= {id(x): x for x in _held_by(function) if type(x) in kinds and _on_cpu(x)}
+        for shared in (vars(random)["_inst"], vars(np.random.mtrand)["_rand"], torch.default_generator):
+            found.pop(id(shared), None)
+        self._generators = list(found.values())
+        self._states = list(map(_state, self._generators))
+
+    def branch(self, salt: Sequence[int]) -> None:
+        """In a worker, move each to a stream that follows from its state and the salt."""
+        for generator in self._generators:
+            _branch(generator, salt)
+        self._states = list(map(_state, self._generators))
+
+    def progress(self) -> dict[int, bytes]:
+        """In a worker, return the states that changed since the last call."""
+        before, self._states = self._states, list(map(_state, self._generators))
+        return {number: state for number, state in enumerate(self._states) if state != before[number]}
+
+    def follow(self, progress: dict[int, bytes]) -> None:
+        """In the parent, take over a worker's states. A generator that was used here meanwhile is not wound back."""
+        for number, state in progress.items():
+            if _state(generator := self._generators[number]) == self._states[number]:
+                _restore(generator, state)
+                self._states[number] = _state(generator)
