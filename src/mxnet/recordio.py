@@ -3,35 +3,30 @@
 from __future__ import annotations
 
 import os
-import weakref
 from collections import namedtuple
-from collections.abc import Callable
-from contextlib import ExitStack
-from typing import Any, BinaryIO, Self
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from typing import Any, Self
 
 import numpy as np
 
 from mixtape.errors import MXNetError
-from mixtape.formats import files, images, recordio, tables
+from mixtape.formats import images, labels, recordio, tables
 from mixtape.formats.files import PathLike
+from mixtape.formats.growing import GrowingFile
 from mxnet._api.feeding import host
 
 IRHeader = namedtuple("IRHeader", ["flag", "label", "id", "id2"])
 IRHeader.__doc__ = "An image's label and ids. ``flag`` is the label's length, or 0 if the label is a number."
 
-# A forked child keeps its parent's unfinished files here: dropping them would delete them.
-_inherited: list[ExitStack] = []
-
-
-def _commit(outputs: ExitStack, owner: int) -> None:
-    if os.getpid() == owner:
-        outputs.close()
-    else:
-        _inherited.append(outputs)
-
 
 class MXRecordIO:
-    """A file of records to read (``flag="r"``) or write (``"w"``) in order. A new file appears on ``close``."""
+    """A file or pipe of records to read (``flag="r"``) or write (``"w"``) in order.
+
+    A record is in the file as soon as it is written. An earlier file comes back if a write or a ``with`` block fails.
+    """
+
+    _open_reader: Any = staticmethod(recordio.sequential_reader)
 
     def __init__(self, uri: PathLike, flag: str) -> None:
         if flag not in ("r", "w"):
@@ -44,22 +39,38 @@ class MXRecordIO:
         self.close()
         self.pid, self._position = os.getpid(), 0
         if self.writable:
-            self._outputs = ExitStack()
-            self._finish = weakref.finalize(self, _commit, self._outputs, self.pid)
-            self._start_files()
+            self._outputs: list[GrowingFile] = []
+            with self._or_abandon():
+                self._outputs.extend(map(GrowingFile, self._paths()))
         else:
-            self._reader = recordio.Reader(self.uri)
+            self._reader = self._open_reader(self.uri)
         self.is_open = True
 
-    def _start_files(self) -> None:
-        self._file = self._outputs.enter_context(files.replacing(self.uri))
+    def _paths(self) -> list[str]:
+        return [self.uri]
+
+    def _abandon(self) -> None:
+        """Bring the earlier records back. If there were none, keep those that were written."""
+        keeps = self.is_open and not self._outputs[-1].replaces
+        self.is_open = False
+        for file in self._outputs:
+            file.close() if keeps else file.undo()
+
+    @contextmanager
+    def _or_abandon(self) -> Iterator[None]:
+        try:
+            yield
+        except OSError:
+            self._abandon()
+            raise
 
     def close(self) -> None:
-        """Close the file. One that was being written now takes its name."""
+        """Close the file."""
         if self.is_open:
             self.is_open = False
             if self.writable:
-                self._finish()
+                for file in self._outputs:
+                    file.close()
             else:
                 del self._reader
 
@@ -71,8 +82,8 @@ class MXRecordIO:
         return self
 
     def __exit__(self, *exception: Any) -> None:
-        if self.is_open and self.writable:
-            self._outputs.__exit__(*exception)
+        if self.is_open and self.writable and exception[0] is not None and self.pid == os.getpid():
+            self._abandon()
         self.close()
 
     def __getstate__(self) -> dict[str, Any]:
@@ -86,18 +97,13 @@ class MXRecordIO:
         if self.writable and self.pid != os.getpid():
             raise MXNetError(f"only the process that opened {self.uri} can write to it")
 
-    def _append(self, file: BinaryIO, content: bytes) -> int:
-        try:
-            return file.write(content)
-        except OSError as error:
-            self.is_open = False
-            self._outputs.__exit__(type(error), error, error.__traceback__)  # keeps the earlier files
-            raise
-
     def write(self, buf: bytes) -> None:
         """Add a record."""
         self._require("w")
-        self._position += self._append(self._file, recordio.encode(bytes(memoryview(buf))))
+        framed = recordio.encode(bytes(memoryview(buf)))
+        with self._or_abandon():
+            self._outputs[-1].write(framed)
+        self._position += len(framed)
 
     def read(self) -> bytes | None:
         """Return the next record, or None at the end."""
@@ -106,7 +112,13 @@ class MXRecordIO:
         return record
 
 
-class MXIndexedRecordIO(MXRecordIO):
+class _SeekingRecordIO(MXRecordIO):
+    """Records that are read in any order, even from a pipe."""
+
+    _open_reader = recordio.Reader
+
+
+class MXIndexedRecordIO(_SeekingRecordIO):
     """A file of records with an index, by which they are read in any order, from any thread."""
 
     def __init__(self, idx_path: PathLike, uri: PathLike, flag: str, key_type: Callable[[Any], Any] = int) -> None:
@@ -116,13 +128,15 @@ class MXIndexedRecordIO(MXRecordIO):
     def open(self) -> None:
         super().open()
         entries = [] if self.writable else tables.read_record_index(self.idx_path, self.key_type)
-        if not (entries or self.writable) and os.path.getsize(self.uri):
+        if not (entries or self.writable) and self._reader.read(0)[0] is not None:
             raise MXNetError(f"cannot read {self.idx_path}: it is empty, though {self.uri} is not")
+        self._index(entries)
+
+    def _index(self, entries: list[tuple[Any, int]]) -> None:
         self.idx, self.keys = dict(entries), [key for key, _ in entries]
 
-    def _start_files(self) -> None:
-        self.fidx = self._outputs.enter_context(files.replacing(self.idx_path))
-        super()._start_files()
+    def _paths(self) -> list[str]:
+        return [self.idx_path, self.uri]
 
     def seek(self, idx: Any) -> None:
         """Make the record with this key the next one."""
@@ -145,13 +159,23 @@ class MXIndexedRecordIO(MXRecordIO):
         if str(key).splitlines() != [str(key).strip()]:
             raise ValueError(f"an index cannot hold the key {key!r}")
         self.write(buf)
-        self._append(self.fidx, f"{key}\t{offset}\n".encode())
+        with self._or_abandon():
+            self._outputs[0].write(f"{key}\t{offset}\n".encode())
         self.idx[key] = offset
         self.keys.append(key)
 
 
+class _Examples(MXIndexedRecordIO):
+    """An indexed reader whose keys reach every record, even where the index uses one of them again."""
+
+    def _index(self, entries: list[tuple[Any, int]]) -> None:
+        super()._index(entries)
+        if len(self.idx) < len(entries):
+            super()._index(labels.distinct(entries))
+
+
 def pack(header: Any, s: bytes) -> bytes:
-    """Make a record of an IRHeader and some bytes."""
+    """Make a record of an IRHeader and some bytes. A whole label that float32 cannot hold is refused."""
     _, label, first_id, second_id = header
     return recordio.pack(host(label), first_id, second_id, bytes(memoryview(s)))
 
@@ -163,12 +187,18 @@ def unpack(s: bytes) -> tuple[IRHeader, bytes]:
 
 
 def pack_img(header: Any, img: Any, quality: int = 95, img_fmt: str = ".jpg") -> bytes:
-    """Make a record of an image in OpenCV's channel order, BGR. For PNG, ``quality`` is the compression, up to 9."""
+    """Make a record of an image in OpenCV's channel order, BGR. For PNG, ``quality`` is the compression, up to 9.
+
+    PNG and PPM keep uint16, and TIFF keeps any type.
+    """
     return pack(header, images.encode(images.swap_red_and_blue(host(img)), img_fmt, quality))
 
 
 def unpack_img(s: bytes, iscolor: int = -1) -> tuple[IRHeader, np.ndarray]:
-    """Return a record's IRHeader and its image as NumPy pixels: BGR (1), 2-D grey (0), or as stored (-1)."""
+    """Return a record's IRHeader and its image as NumPy pixels: BGR (1), 2-D grey (0), or as stored (-1).
+
+    OpenCV's flags for any depth (2), any colour (4) and no rotation (128) can be added to 0 or 1.
+    """
     header, content = unpack(s)
-    pixels = images.decode(content, iscolor, f"the image of record {header.id}", upright=iscolor >= 0)
+    pixels = images.decode(content, iscolor, f"the image of record {header.id}", images.Upright.PNG)
     return header, pixels[..., 0] if pixels.shape[2] == 1 else images.swap_red_and_blue(pixels)

@@ -1,9 +1,10 @@
 import os
 import pickle
+import threading
 
 import numpy as np
 import pytest
-from pictures import noise
+from pictures import noise, write_records
 
 import mxnet as mx
 from mxnet import recordio
@@ -73,3 +74,61 @@ def test_an_empty_index_or_list_is_no_empty_dataset(tmp_path):
         mx.gluon.data.RecordFileDataset(tmp_path / "a.rec")
     with pytest.raises(mx.MXNetError, match=r"a\.lst: it is empty"):
         mx.image.ImageIter(1, (3, 2, 2), path_imglist=tmp_path / "a.lst", path_root=tmp_path)
+
+
+def test_a_repeated_key_hides_no_example(tmp_path):
+    with recordio.MXIndexedRecordIO(tmp_path / "a.idx", tmp_path / "a.rec", "w") as writer:
+        for record in RECORDS:
+            writer.write_idx(7, record)
+    assert list(mx.gluon.data.RecordFileDataset(tmp_path / "a.rec")) == RECORDS
+    assert recordio.MXIndexedRecordIO(tmp_path / "a.idx", tmp_path / "a.rec", "r").read_idx(7) == RECORDS[-1]
+
+
+@pytest.fixture
+def pipe(tmp_path):
+    if not hasattr(os, "mkfifo"):
+        pytest.skip("needs named pipes")
+    os.mkfifo(tmp_path / "pipe.rec")
+    return tmp_path / "pipe.rec"
+
+
+def feed(function, *arguments):
+    threading.Thread(target=function, args=arguments, daemon=True).start()
+
+
+def test_a_pipe_gives_each_record_as_it_comes(pipe):
+    records, taken = [*RECORDS, b"", bytes(200000)], threading.Semaphore(0)
+
+    def send():
+        with recordio.MXRecordIO(pipe, "w") as writer:
+            for record in records:
+                writer.write(record)
+                assert taken.acquire(timeout=60)
+
+    feed(send)
+    reader = recordio.MXRecordIO(pipe, "r")
+    for record in records:
+        assert reader.read() == record
+        taken.release()
+    assert reader.read() is None
+
+
+def test_a_pipe_that_breaks_off_is_reported(pipe, tmp_path):
+    write(tmp_path)
+    feed(pipe.write_bytes, (tmp_path / "a.rec").read_bytes()[:-3])
+    reader = recordio.MXRecordIO(pipe, "r")
+    assert [reader.read() for _ in RECORDS[1:]] == RECORDS[:-1]
+    with pytest.raises(mx.MXNetError, match=r"pipe\.rec.*truncated"):
+        reader.read()
+
+
+@pytest.mark.parametrize("indexed", [False, True])
+@pytest.mark.parametrize("kind", [mx.io.ImageRecordIter, mx.image.ImageIter], ids=["io", "image"])
+def test_iterators_read_a_pipe_in_every_pass(pipe, tmp_path, kind, indexed):
+    write_records(tmp_path, [noise(2, 2)] * 4, range(4))
+    feed(pipe.write_bytes, (tmp_path / "a.rec").read_bytes())
+    options = {"path_imgidx": str(tmp_path / "a.idx")} if indexed else {}
+    batches = kind(path_imgrec=str(pipe), data_shape=(3, 2, 2), batch_size=4, **options)
+    for _ in range(2):
+        assert [batch.label[0].asnumpy().tolist() for batch in batches] == [[0, 1, 2, 3]]
+        batches.reset()

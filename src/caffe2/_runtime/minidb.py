@@ -1,13 +1,13 @@
 """Caffe2's own database file: records of two 32-bit lengths, a key and a value."""
 
 import enum
-import os
 import struct
 from collections.abc import Iterable, Iterator
 
 from caffe2._runtime.protos import raw
 from mixtape.errors import MXNetError, MXValueError
 from mixtape.formats import files
+from mixtape.formats.growing import GrowingFile
 
 _HEADER = struct.Struct("<ii")
 
@@ -21,18 +21,6 @@ def write(path: files.PathLike, records: Iterable[tuple[bytes, bytes]]) -> None:
     """Replace a file by these records, or leave it as it was."""
     with files.replacing(path) as file:
         file.writelines(_encoded(records))
-
-
-def append(path: files.PathLike, records: Iterable[tuple[bytes, bytes]]) -> None:
-    """Add records to a file. If that fails, it is cut back to what it was."""
-    size = os.path.getsize(path) if os.path.isfile(path) else 0
-    try:
-        with open(path, "ab") as file:
-            file.writelines(_encoded(records))
-    except OSError as error:
-        if os.path.isfile(path):
-            os.truncate(path, size)
-        raise files.file_error("save", path, error) from error
 
 
 def read(path: files.PathLike) -> Iterator[tuple[bytes, bytes]]:
@@ -52,7 +40,7 @@ def read(path: files.PathLike) -> Iterator[tuple[bytes, bytes]]:
 
 
 class Mode(enum.Enum):
-    """What a database is opened for. ``write`` adds to the file, and ``new`` replaces it at the first commit."""
+    """What a database is opened for. ``write`` adds to the file, and ``new`` replaces it."""
 
     read = 0
     write = 1
@@ -87,23 +75,20 @@ class Cursor:
 
 
 class Transaction:
-    """Records that go to the file at ``commit``, or else when the transaction is dropped."""
+    """Adds records, each of which is in the file as soon as it is put."""
 
     def __init__(self, db: "DB") -> None:
         self._db = db
-        self._records: list[tuple[bytes, bytes]] = []
 
     def put(self, key: str | bytes, value: str | bytes) -> None:
         """Add a record."""
         if not key:
             raise MXValueError("a record's key cannot be empty")
-        self._records.append((raw(key), raw(value)))
+        self._db._add(b"".join(_encoded([(raw(key), raw(value))])))
 
     def commit(self) -> None:
-        """Write the records so far."""
-        if self._records:
-            (write if self._db.mode is Mode.new else append)(self._db.path, self._records)
-            self._db.mode, self._records = Mode.write, []
+        """Keep the records so far, and delete the file that a new database replaces."""
+        self._db.close()
 
     __del__ = commit
 
@@ -115,6 +100,17 @@ class DB:
         if db_type.lower() != "minidb":
             raise MXValueError(f"db_type must be 'minidb', not {db_type!r}")
         self.path, self.mode = path, mode
+        self._file = GrowingFile(path) if mode is Mode.new else None
+
+    def _add(self, content: bytes) -> None:
+        file = self._file = self._file or GrowingFile(self.path, append=True)
+        try:
+            file.write(content)
+        except OSError:
+            if file.replaces:
+                file.undo()
+            self.close()
+            raise
 
     def new_cursor(self) -> Cursor:
         """Start reading."""
@@ -127,4 +123,7 @@ class DB:
         return Transaction(self)
 
     def close(self) -> None:
-        """Do nothing: the file is open only within a commit."""
+        """Close the file. A later record opens it again."""
+        file, self._file = self._file, None
+        if file:
+            file.close()

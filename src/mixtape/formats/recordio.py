@@ -4,15 +4,18 @@ A record that holds the marker on a four-byte boundary is stored in parts, cut w
 """
 
 import os
+import shutil
+import stat
 import struct
+import tempfile
 import threading
 from collections.abc import Iterator
-from typing import Any
+from typing import Any, BinaryIO
 
 import numpy as np
 
 from mixtape.errors import MXNetError, MXValueError
-from mixtape.formats import files
+from mixtape.formats import files, labels
 
 _MARKER = struct.pack("<I", 0xCED7230A)
 _LENGTH_BITS = 29
@@ -33,24 +36,40 @@ def encode(record: bytes) -> bytes:
 
 
 class Reader:
-    """An open file of records. It keeps no position, so threads and forked processes can share it."""
+    """An open file of records. It keeps no position, so threads and forked processes can share it.
+
+    All that a pipe gives is first copied to a temporary file.
+    """
 
     _descriptor = -1
+    _start = 0  # of the bytes that can still be read
 
     def __init__(self, path: files.PathLike) -> None:
         self.path, self._seeking = os.fspath(path), threading.Lock()
         try:
             with open(path, "rb") as file:
-                self._descriptor = os.dup(file.fileno())
+                self._piped = not stat.S_ISREG(os.fstat(file.fileno()).st_mode)
+                self._descriptor = self._copy(file) if self._piped else os.dup(file.fileno())
         except OSError as error:
             raise files.file_error("read", path, error) from error
+
+    def _copy(self, pipe: BinaryIO) -> int:
+        with tempfile.TemporaryFile() as copy:
+            shutil.copyfileobj(pipe, copy)
+            return os.dup(copy.fileno())
 
     def __del__(self, close: Any = os.close) -> None:
         if self._descriptor >= 0:
             close(self._descriptor)
 
     def __reduce__(self) -> tuple[Any, ...]:
+        if self._piped:
+            raise MXNetError(f"a reader of the pipe {self.path} cannot be pickled: its copy could not read it again")
         return Reader, (self.path,)
+
+    def _size(self, wanted: int) -> int:
+        """Tell how many bytes there are; any number from ``wanted`` on will do if there are that many."""
+        return os.fstat(self._descriptor).st_size
 
     def _bytes(self, count: int, offset: int) -> bytes:
         if hasattr(os, "pread"):
@@ -60,13 +79,12 @@ class Reader:
             return os.read(self._descriptor, count)
 
     def _damaged(self, offset: int, problem: str) -> MXNetError:
-        start = self._bytes(256, 0)
-        cause = files.impostor(start) or f"the record at byte {offset} {problem}"
+        cause = (not self._start and files.impostor(self._bytes(256, 0))) or f"the record at byte {offset} {problem}"
         return MXNetError(f"cannot read records from {self.path}: {cause}")
 
     def _parts(self, offset: int) -> tuple[list[tuple[int, int]], int]:
         """Find where the parts of a record start and how long they are, and where the next record starts."""
-        size, position = os.fstat(self._descriptor).st_size, offset
+        size, position = self._size(offset + 1), offset
         parts: list[tuple[int, int]] = []
         if not 0 <= offset <= size:
             raise self._damaged(offset, f"lies outside the file's {size} bytes: it is truncated, or has another index")
@@ -76,7 +94,7 @@ class Reader:
                 raise self._damaged(offset, "lacks RecordIO's marker: the file is damaged, or of another kind")
             kind, length = divmod(int.from_bytes(frame[4:], "little"), 1 << _LENGTH_BITS)
             end = position + 8 + length + -length % 4
-            if end > size:
+            if end > size and end > (size := self._size(end)):
                 raise self._damaged(offset, f"is truncated: it needs {end} bytes, and the file has {size}")
             if kind not in ((_MIDDLE, _LAST) if parts else (_WHOLE, _FIRST)):
                 raise self._damaged(offset, "is damaged: its parts are out of order")
@@ -107,12 +125,43 @@ class Reader:
             offset = found[1]
 
 
+class _Stream(Reader):
+    """A pipe whose records are read once, in order, as they come. Only the current one is kept."""
+
+    def __init__(self, path: files.PathLike) -> None:
+        self._held = bytearray()
+        super().__init__(path)
+
+    def _copy(self, pipe: BinaryIO) -> int:
+        return os.dup(pipe.fileno())
+
+    def _size(self, wanted: int) -> int:
+        while self._start + len(self._held) < wanted and (more := os.read(self._descriptor, 1 << 16)):
+            self._held += more
+        return self._start + len(self._held)
+
+    def _bytes(self, count: int, offset: int) -> bytes:
+        self._size(offset + count)
+        start = offset - self._start
+        return bytes(self._held[start : start + count])
+
+    def read(self, offset: int) -> tuple[bytes | None, int]:
+        del self._held[: offset - self._start]
+        self._start = offset
+        return super().read(offset)
+
+
+def sequential_reader(path: files.PathLike) -> Reader:
+    """Open records that will be read from first to last, for which a pipe need not be copied."""
+    return Reader(path) if os.path.isfile(path) else _Stream(path)
+
+
 def pack(label: Any, first_id: int, second_id: int, content: bytes) -> bytes:
     """Put a label, which is a number or a vector, and two ids in front of an image's bytes."""
-    labels = np.asarray(label, "<f4")
-    if not labels.ndim:
-        return _HEADER.pack(0, float(labels), first_id, second_id) + content
-    return _HEADER.pack(labels.size, 0, first_id, second_id) + labels.tobytes() + content
+    values = labels.cast(label, "<f4", "a record holds no other type, so split it, or keep it in id or id2")
+    if not values.ndim:
+        return _HEADER.pack(0, float(values), first_id, second_id) + content
+    return _HEADER.pack(values.size, 0, first_id, second_id) + values.tobytes() + content
 
 
 def unpack(record: bytes) -> tuple[int, Any, int, int, bytes]:

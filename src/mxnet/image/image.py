@@ -37,7 +37,7 @@ def decoded(content: bytes, source: str, flag: int = 1, to_rgb: bool = True, out
     """Decode an image, and name ``source`` in any error."""
     if flag not in (0, 1):
         raise MXValueError(f"flag must be 0 for grey or 1 for colour, not {flag!r}")
-    pixels = images.decode(content, flag, source)
+    pixels = images.decode(content, flag, source, images.Upright.CAMERA_JPEG)
     result = from_tensor(torch.from_numpy(pixels if to_rgb else images.swap_red_and_blue(pixels)))
     return result if out is None else result.copyto(out)
 

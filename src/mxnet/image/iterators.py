@@ -11,7 +11,7 @@ import numpy as np
 from numpy.typing import DTypeLike
 
 from mixtape.errors import MXNetError, MXNotImplementedError, MXValueError, warn
-from mixtape.formats import files, recordio, tables
+from mixtape.formats import files, labels
 from mixtape.formats.files import PathLike
 from mxnet._api import boxes
 from mxnet._api.calls import call
@@ -20,7 +20,8 @@ from mxnet.image.augmenters import CreateAugmenter, statistics
 from mxnet.image.detection import CreateDetAugmenter
 from mxnet.image.image import decoded
 from mxnet.io import DataBatch, DataIter
-from mxnet.recordio import MXIndexedRecordIO, MXRecordIO, unpack
+from mxnet.io.utils import rewinding
+from mxnet.recordio import _Examples, _SeekingRecordIO, unpack
 
 
 class ImageIter(DataIter):
@@ -57,18 +58,20 @@ class ImageIter(DataIter):
         self.imglist: Any = None
         self.imgidx = None
         if path_imgrec and path_imgidx:
-            self.imgrec = MXIndexedRecordIO(path_imgidx, path_imgrec, "r")
+            self.imgrec = _Examples(path_imgidx, path_imgrec, "r")
             self.imgidx = list(self.imgrec.keys)
         elif path_imgrec:
-            self.imgrec = MXRecordIO(path_imgrec, "r")
-        if path_imglist:
-            self.imglist = tables.read_image_list(path_imglist)
+            self.imgrec = _SeekingRecordIO(path_imgrec, "r")
+        if path_imglist and path_imgrec:
+            self.imglist = labels.read_relabelling(path_imglist, label_width if self._labels_have_one_width else 0)
+        elif path_imglist:
+            self.imglist = dict(labels.distinct(labels.read_list(path_imglist)))
         elif imglist is not None:
-            self.imglist = {str(n): (np.ravel(row[:-1]).astype(dtype), row[-1]) for n, row in enumerate(imglist, 1)}
+            self.imglist = {str(n): (np.ravel(row[:-1]), row[-1]) for n, row in enumerate(imglist, 1)}
         elif not path_imgrec:
             raise ValueError("give path_imgrec, path_imglist or imglist")
         # The keys of the examples, in order; without an index, the records' offsets serve.
-        keys = self.imgidx or (recordio.Reader(path_imgrec).offsets() if path_imgrec else self.imglist)
+        keys = self.imgidx or (self.imgrec._reader.offsets() if path_imgrec else self.imglist)
         self.seq = list(keys)
         share = len(self.seq) // num_parts
         self.seq = self.seq[part_index * share : (part_index + 1) * share]
@@ -83,15 +86,20 @@ class ImageIter(DataIter):
         self.hard_reset()
 
     _augmenters: Any = staticmethod(CreateAugmenter)
+    _labels_have_one_width = True
+    _pads = False  # for one pass, in place of rolling over
 
     def reset(self) -> None:
         if self.shuffle:
             random.shuffle(self.seq)
         self.cur, self._finished = 0, False
+        self._pads = rewinding.get() and self.last_batch_handle == "roll_over"
+        if self._pads:
+            self._left_over: list[tuple[Any, Any]] = []
 
     def hard_reset(self) -> None:
         """Start again, and forget the examples that would roll over."""
-        self._left_over: list[tuple[Any, Any]] = []
+        self._left_over = []
         ImageIter.reset(self)
 
     def next_sample(self) -> tuple[Any, bytes]:
@@ -104,16 +112,24 @@ class ImageIter(DataIter):
         self.cur += 1
         if self.imgrec is None:
             label, self._current = self.imglist[key]
-            return label, self.read_image(self._current)
+            return self._typed(label), self.read_image(self._current)
         header, content = unpack(self.imgrec.read_idx(key) if self.imgidx else self.imgrec._reader.record_at(key))
         self._current = f"image {header.id} of {self.imgrec.uri}"
-        return header.label if self.imglist is None else self.imglist[key if self.imgidx else header.id][0], content
+        if self.imglist is None:
+            return header.label, content
+        number = header.id if not self.imgidx else key[0] if isinstance(key, tuple) else key
+        if number not in self.imglist:
+            raise MXValueError(f"the list of labels has no line {number}, for {self._current}")
+        return self._typed(self.imglist[number][0]), content
 
-    def _example(self, image: Any, label: Any) -> tuple[Any, Any] | None:
-        """Augment an image, and give its label the batch's shape. None leaves the example out."""
+    def _typed(self, label: np.ndarray) -> np.ndarray:
+        return labels.cast(label, self._dtype or np.float32, f"{self._current} needs ImageIter with dtype='int64'")
+
+    def _example(self, image: Any, label: Any) -> tuple[Any, Any]:
+        """Augment an image, and give its label the batch's shape."""
         if np.size(label := host(label)) not in (1, self.label_width):
             raise MXValueError(f"{self._current} has {label.size} labels, but label_width is {self.label_width}")
-        return self.augmentation_transform(image), np.resize(label, self.provide_label[0][1][1:])
+        return self.augmentation_transform(image), np.resize(self._typed(label), self.provide_label[0][1][1:])
 
     def _fill(self, examples: list[tuple[Any, Any]]) -> None:
         """Add examples until there is a batch of them, or the pass ends."""
@@ -128,25 +144,25 @@ class ImageIter(DataIter):
             except RuntimeError as error:
                 warn(f"{self._current} is left out: {error}")
                 continue
-            if example := self._example(image, label):
-                pixels = host(self.postprocess_data(example[0]))
-                if pixels.shape != self.data_shape:
-                    raise MXValueError(f"{self._current} was augmented to {pixels.shape}, not to {self.data_shape}")
-                examples.append((pixels, example[1]))
+            image, label = self._example(image, label)
+            pixels = host(self.postprocess_data(image))
+            if pixels.shape != self.data_shape:
+                raise MXValueError(f"{self._current} was augmented to {pixels.shape}, not to {self.data_shape}")
+            examples.append((pixels, label))
 
     def next(self) -> DataBatch:
         examples, self._left_over = self._left_over, []
         pad = -len(examples) % self.batch_size  # MXNet counts what joins the examples that rolled over
         self._fill(examples)
         if len(examples) < self.batch_size:
-            if not examples or self.last_batch_handle != "pad":
+            if not examples or not (self._pads or self.last_batch_handle == "pad"):
                 self._left_over = examples if self.last_batch_handle == "roll_over" else []
                 raise StopIteration
             pad = self.batch_size - len(examples)
             self._fill(examples)
             examples, self._finished = (examples * self.batch_size)[: self.batch_size], True
-        data, labels = zip(*examples)
-        return DataBatch([from_values(np.stack(data), "float32")], [from_values(np.stack(labels), self._dtype)], pad)
+        data, targets = zip(*examples)
+        return DataBatch([from_values(np.stack(data), "float32")], [from_values(np.stack(targets), self._dtype)], pad)
 
     def check_data_shape(self, data_shape: Sequence[int]) -> None:
         """Refuse a shape that is not (3, height, width)."""
@@ -184,6 +200,7 @@ class ImageDetIter(ImageIter):
     """
 
     _augmenters: Any = staticmethod(CreateDetAugmenter)
+    _labels_have_one_width = False
 
     def __init__(
         self,
@@ -211,7 +228,7 @@ class ImageDetIter(ImageIter):
         shapes = []
         for _ in self.seq:
             shapes.append(self._parse_label(self.next_sample()[0]).shape)
-        self.label_shape = tuple(np.max(shapes or [(0, 5)], axis=0).tolist())
+        self.label_shape = tuple(np.max([(1, 5), *shapes], axis=0).tolist())
         self.reshape(label_shape=self.label_shape)
         self.hard_reset()
 
@@ -222,11 +239,8 @@ class ImageDetIter(ImageIter):
             raise MXValueError(f"{self._current}: {error}") from None
         return objects[boxes.areas(objects[:, 1:5]) > 0]
 
-    def _example(self, image: Any, label: Any) -> tuple[Any, Any] | None:
+    def _example(self, image: Any, label: Any) -> tuple[Any, Any]:
         image, objects = self.augmentation_transform(image, self._parse_label(label))
-        if not len(objects):
-            warn(f"{self._current} is left out: it has no object whose box has an area")
-            return None
         padded = np.full(self.label_shape, -1, np.float32)
         padded[: len(objects)] = objects
         return image, padded

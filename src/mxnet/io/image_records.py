@@ -17,6 +17,7 @@ from torch.nn import functional
 from mixtape.attributes import Shape
 from mixtape.errors import MXValueError
 from mixtape.formats import images, params, recordio, tables
+from mixtape.formats.labels import cast, read_relabelling
 from mixtape.ops import image_color as color
 from mixtape.ops import image_geometry as geometry
 from mixtape.ops.image_geometry import Size, size_of
@@ -64,7 +65,7 @@ class ImageRecords(Source):
             self.places = [(readers[0], offset) for _, offset in tables.read_record_index(self.path_imgidx)]
         else:
             self.places = [(reader, offset) for reader in readers for offset in reader.offsets()]
-        self._listed = tables.read_image_list(self.path_imglist) if self.path_imglist else None
+        self._listed = read_relabelling(self.path_imglist, self.label_width) if self.path_imglist else None
         self._shuffler = np.random.default_rng([self.seed % 2**32, self.shuffle_chunk_seed % 2**32])
         self._seeds = np.random.SeedSequence((self.seed if self.seed_aug is None else self.seed_aug) % 2**32)
         channels = slice(self.data_shape[0])
@@ -112,9 +113,12 @@ class ImageRecords(Source):
         """Read an example's label, id and encoded image."""
         reader, offset = self.places[row]
         _, label, key, _, content = recordio.unpack(reader.record_at(offset))
-        if self._listed is not None and key not in self._listed:
-            raise ValueError(f"{self.path_imglist} has no line for its id, {key}")
-        return np.atleast_1d(np.float32(label)) if self._listed is None else self._listed[key][0], key, content
+        if self._listed is None:
+            return np.atleast_1d(np.float32(label)), key, content
+        if key not in self._listed:
+            raise MXValueError(f"{self.path_imglist} has no line for its id, {key}")
+        remedy = f"read {self.path_imglist} with image.ImageIter and dtype='int64'"
+        return cast(self._listed[key][0], np.float32, remedy), key, content
 
     def _example(self, row: int, rng: Generator) -> tuple[np.ndarray, np.ndarray, int]:
         try:

@@ -14,7 +14,7 @@ from mixtape.array import wrap
 from mixtape.dtypes import DTypeLike
 from mixtape.errors import ArgumentTypeError
 from mixtape.workers import thread_pool
-from mxnet.io.utils import _init_data, row_taker
+from mxnet.io.utils import _init_data, rewinding, row_taker
 from mxnet.ndarray import NDArray
 
 __all__ = ["DataBatch", "DataDesc", "DataIter", "NDArrayIter", "PrefetchingIter", "ResizeIter"]
@@ -232,6 +232,8 @@ class NDArrayIter(DataIter):
     (``roll_over``). The N in ``layout`` is the axis that counts examples.
     """
 
+    _pads = False  # for one pass, in place of rolling over
+
     def __init__(
         self,
         data: Any,
@@ -285,7 +287,8 @@ class NDArrayIter(DataIter):
         if self.shuffle:  # in the way that gives MXNet's order under one NumPy seed
             np.random.shuffle(self.idx)
             self._order = self._order[self.idx]
-        self._carried, self._left_over = self._left_over, self._order[:0]
+        self._pads = rewinding.get() and self.last_batch_handle == "roll_over"
+        self._carried, self._left_over = self._left_over[: 0 if self._pads else None], self._order[:0]
         self.cursor = -self.batch_size - len(self._carried)
 
     def hard_reset(self) -> None:
@@ -301,7 +304,7 @@ class NDArrayIter(DataIter):
         self.cursor += self.batch_size
         if self.cursor >= self.num_data:
             return False
-        if self.last_batch_handle == "pad" or self.cursor + self.batch_size <= self.num_data:
+        if self._pads or self.last_batch_handle == "pad" or self.cursor + self.batch_size <= self.num_data:
             return True
         if self.last_batch_handle == "roll_over":
             self._left_over = self._rows()

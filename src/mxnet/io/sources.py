@@ -19,7 +19,7 @@ from mixtape.formats import tables
 from mixtape.registry import Operator
 from mxnet._api.feeding import from_tensor
 from mxnet.io.io import BatchHolder, DataBatch, DataDesc
-from mxnet.io.utils import row_taker
+from mxnet.io.utils import rewinding, row_taker
 
 FileName = Annotated[str, os.fspath]
 Loaded = tuple[Tensor, Tensor, np.ndarray]  # a batch's data, its labels, and the ids of its examples
@@ -144,7 +144,7 @@ class MXDataIter(BatchHolder):
     """What the iterators over files return.
 
     A short last batch is filled up and says so in ``pad``. With ``round_batch`` the filling is the start of the next
-    pass, which then goes on from there.
+    pass, which then goes on from there, unless it is a module's ``predict`` or ``score``.
     """
 
     def __init__(self, handle: Source, data_name: str = "data", label_name: str = "softmax_label") -> None:
@@ -164,8 +164,8 @@ class MXDataIter(BatchHolder):
         return len(self._plan)
 
     def reset(self) -> None:
-        finished = self._served == len(self._plan)
-        order = self._following if finished and self._following is not None else self.handle.order()
+        goes_on = self._served == len(self._plan) and not rewinding.get()
+        order = self._following if goes_on and self._following is not None else self.handle.order()
         self._pad, self._following = -len(order) % self.batch_size, None
         if self._pad:
             spare = self.handle.order() if self.handle.round_batch else order

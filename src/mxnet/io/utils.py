@@ -1,6 +1,7 @@
-"""Naming and slicing the arrays that an iterator serves."""
+"""What the iterators share: naming and slicing their arrays, and starting a pass over everything."""
 
 from collections.abc import Callable, Mapping
+from contextvars import ContextVar
 from typing import Any
 
 import torch
@@ -9,6 +10,18 @@ from torch import Tensor
 from mixtape.sparse import storage
 from mxnet.base import _as_list
 from mxnet.ndarray import NDArray, array
+
+# True within ``rewind``. It is no argument of ``reset``, since it must reach through users' wrappers.
+rewinding = ContextVar("rewinding", default=False)
+
+
+def rewind(batches: Any) -> None:
+    """Reset an iterator for a pass that takes nothing from the pass before it, and leaves nothing to the next."""
+    token = rewinding.set(True)
+    try:
+        batches.reset()
+    finally:
+        rewinding.reset(token)
 
 
 def _init_data(data: Any, allow_empty: bool, default_name: str) -> list[tuple[str, NDArray]]:

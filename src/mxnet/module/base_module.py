@@ -19,6 +19,7 @@ from mxnet.base import _as_list
 from mxnet.callback import BatchEndParam
 from mxnet.initializer import InitFunction, Uniform
 from mxnet.io import DataBatch, DataDesc
+from mxnet.io.utils import rewind
 from mxnet.module.executor_group import as_descs
 from mxnet.symbol.symbol import Symbol
 
@@ -175,7 +176,7 @@ class BaseModule:
     def _predicted(self, data: Any, limit: int | None, reset: bool, row_ids: RowIds) -> Iterator[tuple[int, Any]]:
         self._require()
         if reset:
-            data.reset()
+            rewind(data)
         for number, batch in enumerate(islice(data, None if limit is None or limit < 0 else int(limit))):
             self.prepare(batch, sparse_row_id_fn=row_ids)
             self.forward(self._arranged(batch, data), is_train=False)

@@ -116,3 +116,16 @@ def test_boxes_move_with_their_objects(tmp_path):
     batches.reset()
     drawn = list(batches.draw_next(color=(1, 2, 3), id2labels={1: "box"}))
     assert len(drawn) == 16 and all((picture == (1, 2, 3)).all(-1).any() for picture in drawn)
+
+
+@pytest.mark.parametrize("sizes", [(204, 224), (12, 34), (28, 36), (45, 39)], ids=str)
+def test_enlarging_by_area_takes_opencvs_columns(original, sizes):
+    row = mx.nd.array(noise(1, sizes[0])[..., :1])
+    original(image.imresize(row, sizes[1], 2, interp=3)[0], atol=1e-3)
+
+
+def test_an_image_without_objects_stays_in_the_pass(tmp_path):
+    labels = [[2, 5, 1, 0.1, 0.1, 0.5, 0.5], [2, 5, *[-1] * 5]]
+    path = write_records(tmp_path, [noise(4, 4)] * 2, labels)
+    batch = image.ImageDetIter(2, (3, 4, 4), path_imgrec=path, rand_crop=1, rand_pad=1, rand_mirror=True).next()
+    assert batch.pad == 0 and batch.label[0].asnumpy()[:, 0, 0].tolist() == [1, -1]

@@ -3,7 +3,7 @@ import struct
 
 import numpy as np
 import pytest
-from pictures import passes
+from pictures import noise, passes, write_records
 
 import mxnet as mx
 
@@ -73,3 +73,27 @@ def test_files_that_do_not_fit_together(tmp_path):
         mx.io.CSVIter(data_csv=data, label_csv=label, data_shape=(1,), batch_size=1)
     with pytest.raises(mx.MXNetError, match="holds no examples"):
         mx.io.CSVIter(data_csv=saved(tmp_path / "z", "\n"), data_shape=(1,), batch_size=1)
+
+
+@pytest.mark.parametrize("kind", ["csv", "records", "prefetched", "resized", "rolling arrays", "rolling images"])
+def test_every_predict_and_score_sees_every_example(tmp_path, kind):
+    rows = {"data_csv": saved(tmp_path / "x", "\n".join("0123456789")), "data_shape": (1,), "batch_size": 4}
+    records = write_records(tmp_path, [noise(1, 1) * 0 + n for n in range(10)], range(10))
+    images = {"path_imgrec": records, "data_shape": (3, 1, 1), "batch_size": 4}
+    batches = {
+        "csv": lambda: mx.io.CSVIter(**rows),
+        "records": lambda: mx.io.ImageRecordIter(**images),
+        "prefetched": lambda: mx.io.PrefetchingIter(mx.io.CSVIter(**rows)),
+        "resized": lambda: mx.io.ResizeIter(mx.io.CSVIter(**rows), 3),
+        "rolling arrays": lambda: mx.io.NDArrayIter(np.arange(10)[:, None], np.zeros(10), 4, False, "roll_over"),
+        "rolling images": lambda: mx.image.ImageIter(**images, last_batch_handle="roll_over"),
+    }[kind]()
+    model = mx.mod.Module(mx.sym.var("data").flatten().max(axis=1), label_names=None)
+    model.bind(batches.provide_data, for_training=False)
+    model.init_params()
+    list(batches)
+    for _ in range(3):
+        assert model.predict(batches).asnumpy().tolist() == list(range(10))
+        seen = []
+        model.score(batches, mx.metric.np(lambda label, output, seen=seen: seen.extend(output) or 0, "seen", True))
+        assert seen[:10] == list(range(10))

@@ -12,7 +12,7 @@ from mixtape.errors import ArgumentError
 from mixtape.formats.files import PathLike
 from mxnet.gluon.data.sampler import FilterSampler
 from mxnet.ndarray import NDArray
-from mxnet.recordio import MXIndexedRecordIO
+from mxnet.recordio import _Examples
 
 __all__ = ["ArrayDataset", "Dataset", "RecordFileDataset", "SimpleDataset"]
 
@@ -128,7 +128,7 @@ class RecordFileDataset(Dataset):
     def __init__(self, filename: PathLike) -> None:
         self.filename = os.fspath(filename)
         self.idx_file = os.path.splitext(self.filename)[0] + ".idx"
-        self._record = MXIndexedRecordIO(self.idx_file, self.filename, "r")
+        self._record = _Examples(self.idx_file, self.filename, "r")
 
     def __getitem__(self, idx: Any) -> Any:
         return self._record.read_idx(self._record.keys[idx])

@@ -10,6 +10,7 @@ import torch
 from mixtape.errors import MXValueError, warn
 from mixtape.formats import files, tables
 from mixtape.formats.files import PathLike
+from mixtape.formats.labels import cast, read_list
 from mxnet._api.feeding import from_tensor, from_values
 from mxnet.base import data_dir
 from mxnet.gluon.data.dataset import Dataset, RecordFileDataset, _DownloadedDataset
@@ -150,14 +151,23 @@ class ImageFolderDataset(_ImageFiles):
 
 
 class ImageListDataset(_ImageFiles):
-    """The images under ``root`` that a ``.lst`` file names, or a list of [label or labels, path]."""
+    """The images under ``root`` that a ``.lst`` file names, or a list of [label or labels, path].
+
+    Labels are float32, or all keep 64 bits if that would change a whole number among them.
+    """
 
     def __init__(self, root: PathLike = ".", imglist: Any = None, flag: int = 1) -> None:
         self._root, self._flag = os.path.expanduser(root), flag
         if isinstance(imglist, str | os.PathLike):
-            entries = list(tables.read_image_list(os.path.join(self._root, imglist)).values())
+            entries = [entry for _, entry in read_list(os.path.join(self._root, imglist))]
         elif imglist is None:
             raise ValueError("imglist must be a .lst file, or a list of [label, path]")
         else:
             entries = [(np.ravel(row[:-1]), row[-1]) for row in imglist]
-        self.items = [(os.path.join(self._root, path), from_values(label, "float32")) for label, path in entries]
+        labels = [label for label, _ in entries]
+        try:
+            labels = [cast(label, np.float32, "") for label in labels]
+        except MXValueError:
+            widest = np.result_type(*{label.dtype for label in labels})
+            labels = [cast(label, widest, "write all labels as whole numbers") for label in labels]
+        self.items = [(os.path.join(self._root, path), from_values(x)) for x, (_, path) in zip(labels, entries)]
