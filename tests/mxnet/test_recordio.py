@@ -76,6 +76,11 @@ def test_an_empty_index_or_list_is_no_empty_dataset(tmp_path):
         mx.image.ImageIter(1, (3, 2, 2), path_imglist=tmp_path / "a.lst", path_root=tmp_path)
 
 
+def test_file_addresses(tmp_path):
+    recordio.MXRecordIO(f"file://{tmp_path}/a.rec", "w").write(b"one")
+    assert recordio.MXRecordIO(f"file://{tmp_path}/a.rec", "r").read() == b"one"
+
+
 def test_a_repeated_key_hides_no_example(tmp_path):
     with recordio.MXIndexedRecordIO(tmp_path / "a.idx", tmp_path / "a.rec", "w") as writer:
         for record in RECORDS:

@@ -25,6 +25,7 @@ class GrowingFile:
     """
 
     def __init__(self, path: files.PathLike, append: bool = False) -> None:
+        path = files.local(path)
         self._path, self._target = path, Path(os.path.realpath(path))
         self._earlier: Path | None = None
         try:

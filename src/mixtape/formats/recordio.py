@@ -47,7 +47,7 @@ class Reader:
     def __init__(self, path: files.PathLike) -> None:
         self.path, self._seeking = os.fspath(path), threading.Lock()
         try:
-            with open(path, "rb") as file:
+            with open(files.local(path), "rb") as file:
                 self._piped = not stat.S_ISREG(os.fstat(file.fileno()).st_mode)
                 self._descriptor = self._copy(file) if self._piped else os.dup(file.fileno())
         except OSError as error:
@@ -153,7 +153,7 @@ class _Stream(Reader):
 
 def sequential_reader(path: files.PathLike) -> Reader:
     """Open records that will be read from first to last, for which a pipe need not be copied."""
-    return Reader(path) if os.path.isfile(path) else _Stream(path)
+    return Reader(path) if os.path.isfile(files.local(path)) else _Stream(path)
 
 
 def pack(label: Any, first_id: int, second_id: int, content: bytes) -> bytes:

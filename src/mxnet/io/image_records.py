@@ -16,7 +16,7 @@ from torch.nn import functional
 
 from mixtape.attributes import Shape
 from mixtape.errors import MXValueError
-from mixtape.formats import images, params, recordio, tables
+from mixtape.formats import files, images, params, recordio, tables
 from mixtape.formats.labels import cast, read_relabelling
 from mixtape.ops import image_color as color
 from mixtape.ops import image_geometry as geometry
@@ -82,7 +82,7 @@ class ImageRecords(Source):
 
     def _mean_image(self) -> np.ndarray:
         """Load the file, after making it if there is none."""
-        if not os.path.exists(self.mean_img):
+        if not os.path.exists(files.local(self.mean_img)):
             rng, total = np.random.default_rng(0), np.zeros(self.data_shape)
             for row in range(len(self.places)):
                 pixels = self._example(row, rng)[0]
