@@ -125,7 +125,7 @@ def test_row_sparse(name, settings, original, ctx):
 def for_sparse_gradients(api):
     # MXNet's Test refuses a sparse weight, and its LANS gives NaN for a gradient with no rows.
     rows = [row for row in [*SETTINGS[api], ("nag", {"momentum": 0})] if row[0] not in ("test", "lans")]
-    # MXNet's AdaGrad refuses to decay by a sparse gradient, and the LAMB of 2.0 loses the decay of rows that it lacks.
+    # MXNet's AdaGrad refuses to decay by a sparse gradient, and the LAMB of 2.0 then strays from its own dense result.
     return [
         (name, {**own, "wd": 0} if name == "adagrad" or (name, api) == ("lamb", "2.0") else own) for name, own in rows
     ]
