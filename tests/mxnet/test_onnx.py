@@ -311,3 +311,9 @@ def test_categories_are_drawn_by_their_probabilities():
         np.testing.assert_allclose(np.exp(found), row[indices], rtol=1e-5)
     with pytest.raises(NotImplementedError, match="numbers of trials"):
         mx.onnx.export_model(mx.sym.random.multinomial(mx.sym.var("n"), x), {}, [(2,), (2, 3)])
+
+
+def test_positions_that_their_type_would_round_are_refused(tmp_path):
+    search = mx.sym.argmax(mx.sym.var("x"), axis=1)
+    with pytest.raises(mx.MXNetError, match="more positions than the input's type can hold"):
+        mx.onnx.export_model(search, {}, [(1, 5000)], [np.float16], tmp_path / "model.onnx")

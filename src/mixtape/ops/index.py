@@ -28,7 +28,8 @@ def positions(indices: Tensor, size: int, mode: str) -> Tensor:
     return index.clamp(0, size - 1) if mode == "clip" else index % max(size, 1)
 
 
-def _holds_indices(dtype: torch.dtype, size: int) -> bool:
+def holds_indices(dtype: torch.dtype, size: int) -> bool:
+    """Tell whether a type has every position in an axis of this size."""
     if dtype.is_floating_point:
         return size - 1 <= 2 / torch.finfo(dtype).eps
     return size - 1 <= (1 if dtype is torch.bool else torch.iinfo(dtype).max)
@@ -37,12 +38,12 @@ def _holds_indices(dtype: torch.dtype, size: int) -> bool:
 def indices_like(index: Tensor, size: int, like: Tensor) -> Tensor:
     """Give positions in an axis of this size an input's type or, if that cannot hold them all, a wider one."""
     wider = (torch.float32, torch.float64) if like.is_floating_point() else (torch.int32, torch.int64)
-    return index.to(next((dtype for dtype in (like.dtype, wider[0]) if _holds_indices(dtype, size)), wider[1]))
+    return index.to(next((dtype for dtype in (like.dtype, wider[0]) if holds_indices(dtype, size)), wider[1]))
 
 
 def as_indices(index: Tensor, size: int, dtype: torch.dtype) -> Tensor:
     """Convert positions in an axis of this size to a type, which must hold them all exactly."""
-    if not _holds_indices(dtype, size):
+    if not holds_indices(dtype, size):
         raise ValueError(f"{NAMES[dtype]} cannot hold every index of an axis of size {size}; choose a wider dtype")
     return index.to(dtype)
 

@@ -87,9 +87,10 @@ class Updater:
 
     def _restore(self, states: bytes, source: str) -> dict[str, Any]:
         """Undo ``get_states`` or ``_dump``, and return the extras."""
-        loaded, optimizer, extras = pickles.decode(bytes(states), source, self._allowed), self.optimizer, {}
+        loaded, optimizer = pickles.decode(bytes(states), source, self._allowed), self.optimizer
+        extras: Any = {}
         if isinstance(loaded, tuple) and len(loaded) in (2, 3):
-            loaded, optimizer, extras = (*loaded, extras)[:3]
+            loaded, optimizer, extras = [*loaded, extras][:3]
         if not (isinstance(loaded, dict) and isinstance(optimizer, Optimizer) and isinstance(extras, dict)):
             raise MXNetError(f"cannot load {source}: it is a pickle, but not of an optimizer's states")
         optimizer.param_dict = self.optimizer.param_dict

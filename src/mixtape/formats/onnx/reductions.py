@@ -1,5 +1,6 @@
 """Reductions, sorting and products."""
 
+import math
 import string
 from collections.abc import Callable, Sequence
 
@@ -9,6 +10,7 @@ from mixtape.formats.onnx.builder import Unsupported, Value, op, product, where
 from mixtape.formats.onnx.elementwise import absolute, sqrt
 from mixtape.formats.onnx.shapes import listed
 from mixtape.formats.onnx.writer import Site, define, translates
+from mixtape.ops.index import holds_indices
 from mixtape.ops.numpy.linalg import FROBENIUS, NUCLEAR, OF_ALL_ELEMENTS
 from mixtape.ops.reduce import reduced_axes
 
@@ -65,9 +67,17 @@ def _moments(a: Site, x: Value) -> list[Value]:
     return [_reduced(a, x, "Mean", axes, x.ndim), _variance(a, x, axes)]
 
 
+def _searched(a: Site, x: Value, axis: int | None) -> Value:
+    """Refuse a search whose result would be rounded. The kernel widens its type, which inference does not see."""
+    shape = x.layout.example or ()
+    if not holds_indices(a.result.dtype, shape[axis] if shape and axis is not None else math.prod(shape)):
+        raise Unsupported("more positions than the input's type can hold; cast it to a wider one first")
+    return x.to(torch.int32) if x.dtype is torch.bool else x
+
+
 def _search(kind: str) -> Callable[..., Value]:
     def translator(a: Site, x: Value) -> Value:
-        values = x.to(torch.int32) if x.dtype is torch.bool else x
+        values = _searched(a, x, a.axis)
         if a.axis is None or not x.ndim:
             return op(kind, values.reshape(-1), axis=0).reshape(*a.result.example or ())
         return a.at_least_one(op(kind, values, axis=a.axis, keepdims=int(a.keepdims)), x.ndim - (not a.keepdims))
@@ -139,7 +149,7 @@ define(
         "_npi_std": lambda a, x: sqrt(_variance(a, x, listed(a.axis, x.ndim), a.ddof)),
         "argmax _npi_argmax": _search("ArgMax"),
         "argmin _npi_argmin": _search("ArgMin"),
-        "argmax_channel": lambda a, x: op("ArgMax", x, axis=1, keepdims=0),
+        "argmax_channel": lambda a, x: op("ArgMax", _searched(a, x, 1), axis=1, keepdims=0),
         "sort": lambda a, x: _top(a, x)[0],
         "argsort": lambda a, x: _top(a, x)[1],
         "dot": lambda a, x, y: _contract(a, x, y, [0 if a.transpose_a else -1], [-1 if a.transpose_b else 0]),
