@@ -180,7 +180,7 @@ flatten = Flatten
 def flip(data=None, axis=None, *, out=None, name=None, **kwargs): """Reverse the order of the elements along each ``axis``."""
 def floor(data=None, *, out=None, name=None, **kwargs): """The nearest integer below."""
 def ftml_update(weight=None, grad=None, d=None, v=None, z=None, lr=None, beta1=0.6, beta2=0.999, epsilon=1e-08, t=None, wd=0, rescale_grad=1, clip_grad=-1, *, out=None, name=None, **kwargs): """Step ``t`` of follow the moving leader."""
-def ftrl_update(weight=None, grad=None, z=None, n=None, lr=None, lamda1=0.01, beta=1, wd=0, rescale_grad=1, clip_gradient=-1, *, out=None, name=None, **kwargs): """A step of follow the regularized leader, only in a ``row_sparse`` gradient's rows."""
+def ftrl_update(weight=None, grad=None, z=None, n=None, lr=None, lamda1=0.01, beta=1, wd=0, rescale_grad=1, clip_gradient=-1, *, out=None, name=None, **kwargs): """A step of follow the regularized leader; for a ``row_sparse`` weight, only in such a gradient's rows."""
 def gamma(data=None, *, out=None, name=None, **kwargs): """The gamma function."""
 def gammaln(data=None, *, out=None, name=None, **kwargs): """The logarithm of the gamma function's magnitude."""
 def gather_nd(data=None, indices=None, *, out=None, name=None, **kwargs): """``data[indices[0], indices[1], ...]``."""
