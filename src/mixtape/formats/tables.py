@@ -105,21 +105,6 @@ def read_libsvm(path: PathLike, width: int) -> tuple[Tensor, Tensor]:
     return storage.checked_csr(tensors[0], tensors[1], tensors[2], (len(labels), width)), tensors[3]
 
 
-def read_image_list(path: PathLike) -> dict[int, tuple[np.ndarray, str]]:
-    """Read a ``.lst`` file: by each image's number, its labels and its path."""
-    images = {}
-    with _lines(path, "a number, one or more labels and a path, with tabs between them") as lines:
-        for line in lines:
-            if len(cells := [cell.strip() for cell in line.split("\t")]) < 3:
-                raise ValueError(f"it has {len(cells)} tab-separated cell(s)")
-            if (key := int(cells[0])) in images:
-                raise ValueError(f"number {key} occurs twice")
-            images[key] = np.array([float(cell) for cell in cells[1:-1]], np.float32), cells[-1]
-    if not images:
-        raise MXValueError(f"cannot read {path}: it is empty")
-    return images
-
-
 def read_record_index(path: PathLike, key_type: Callable[[str], Any] = int) -> list[tuple[Any, int]]:
     """Read an ``.idx`` file: each record's key and offset."""
     entries = []
