@@ -191,9 +191,10 @@ class PythonCall(ABC):
             try:
                 with scope(nudge=partial(_nudged, direction)), self._on_a_copy(replay=self._read_values):
                     for path, again in _kept_arrays(self.instance).items():
-                        if any(kept.get(path) is output for output in self._outputs):  # which is on the tape
-                            again._tensor = kept[path]._tensor
-                            tape.link(again, kept[path]._taped, kept[path]._origin)
+                        for output in self._outputs:  # which are on the tape, whatever they were made of
+                            if kept.get(path) is output and output._taped is not None:
+                                again._tensor = output._tensor
+                                tape.link(again, output._taped, output._origin)
                     others = self._checked_backward(grads, backward)
             except UserCodeError as error:
                 return f"it reads values into NumPy or Python, and cannot be run again to check them ({error})"

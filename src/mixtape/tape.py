@@ -145,7 +145,8 @@ def refresher(inputs: Sequence[Tensor], copies: Sequence[tuple[Tensor, Tensor]])
 
     def refresh() -> None:
         if versions != [tensor._version for tensor in inputs]:
-            torch._foreach_copy_(*zip(*copies))
+            for copy, source in copies:
+                copy.copy_(source)
 
     return refresh
 

@@ -259,7 +259,15 @@ def test_the_backend_refuses_what_it_cannot_run():
         mx.sym.var("x").optimize_for("onnxruntime")
 
 
-@pytest.mark.parametrize("backend", ["MKLDNN", "ONEDNN", "MKLDNN_QUANTIZE", "TensorRT", "default"])
+def test_a_backend_that_would_do_less_than_its_name_says_so():
+    for ask in (mx.sym.var("x").optimize_for, lambda backend: nn.Dense(1).hybridize(backend=backend)):
+        with pytest.raises(NotImplementedError, match="no backend 'TensorRT'"):
+            ask("TensorRT")
+        with pytest.warns(UserWarning, match="still computes in floating point"):
+            ask("MKLDNN_QUANTIZE")
+
+
+@pytest.mark.parametrize("backend", ["MKLDNN", "ONEDNN", "default"])
 def test_the_originals_backends_are_the_default_one(backend):
     net, x = nn.Conv2D(2, 1), drawn((1, 2, 3, 3))
     net.initialize()

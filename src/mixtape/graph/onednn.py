@@ -22,7 +22,7 @@ _LARGEST = torch.finfo(torch.float32).max
 
 def _bound(tensor: Tensor, measure: bool) -> float:
     """Return a number that no element's magnitude exceeds: the one noted on the tensor, unless it must be measured."""
-    version, bound = getattr(tensor, "bound", (None, None))
+    version, bound = getattr(tensor, "bound", (None, math.inf))
     if measure or version != tensor._version:
         flat = tensor.permute(0, 2, 3, 1).reshape(-1)
         bound = float(flat.dot(flat)) ** 0.5  # several times as fast as a maximum

@@ -90,7 +90,8 @@ class Program:
             for position in self._written:
                 tensors[position] = inputs[position]._tensor
             step = None if sources is None else tape.Step(self, None, sources)
-            with scope(copies=(copies := [])):
+            copies: list[tuple[Tensor, Tensor]] = []
+            with scope(copies=copies):
                 results = self.code(tensors)(tensors, device)
             if step is not None and copies:
                 step.refresh = tape.refresher([array._tensor for array in inputs], copies)

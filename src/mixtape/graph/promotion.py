@@ -81,7 +81,7 @@ _PEAK = Operator(lambda data: data.abs().max(), ["peak"])
 
 def _largest_value(graph: Graph, inputs: Sequence[Node], tensors: Sequence[Tensor]) -> float:
     """Find the largest magnitude that any node gives. It is NaN if any gives that."""
-    peaks = []
+    peaks: list[Entry] = []
 
     def measure(node: Node, sources: list[Entry]) -> list[Entry] | None:
         outputs = node.with_inputs(sources).outputs if node.op else node.outputs

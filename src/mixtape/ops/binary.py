@@ -4,7 +4,7 @@ Each comes in three forms: broadcasting, for equal shapes, and with a number for
 """
 
 from collections.abc import Callable, Sequence
-from functools import reduce
+from functools import partial, reduce
 
 import torch
 from torch import Tensor
@@ -12,7 +12,7 @@ from torch import Tensor
 from mixtape.attributes import Scalar
 from mixtape.dtypes import constant
 from mixtape.ops.common import check_same_dtype
-from mixtape.registry import Options, operator
+from mixtape.registry import operator
 from mixtape.rules import broadcast_shape, one_type, same_shape
 
 Binary = Callable[[Tensor, Tensor], Tensor]
@@ -32,30 +32,28 @@ def _define(
     predicate: bool = False,
 ) -> None:
     FUNCTIONS[broadcast.split()[0]] = function
-    traits: Options = {"elementwise": True, "predicate": predicate}
+    elementwise = partial(operator, elementwise=True, predicate=predicate)
 
     def doc(left: str, right: str, detail: str) -> str:
         return f"``{formula.format(left, right)}``, elementwise{detail}."
 
-    @operator(
+    @elementwise(
         *broadcast.split(),
         doc=doc("lhs", "rhs", ", with broadcasting"),
         shapes=broadcast_shape,
         types=one_type,
         idle=idle,
-        **traits,
     )
     def broadcasting(lhs: Tensor, rhs: Tensor) -> Tensor:
         if lhs.dtype is not rhs.dtype:
             check_same_dtype(lhs, rhs)
         return function(lhs, rhs)
 
-    @operator(
+    @elementwise(
         *equal.split(),
         doc=doc("lhs", "rhs", ", for arrays of one shape"),
         shapes=same_shape,
         types=one_type,
-        **traits,
     )
     def same_shaped(lhs: Tensor, rhs: Tensor) -> Tensor:
         if lhs.shape != rhs.shape:
@@ -63,13 +61,13 @@ def _define(
         return broadcasting.kernel(lhs, rhs)
 
     # Files say in ``is_int`` whether the number was an integer, which only ``mx.np``'s promotion cares about.
-    @operator(*scalar.split(), doc=doc("data", "scalar", ""), shapes=same_shape, **traits)
+    @elementwise(*scalar.split(), doc=doc("data", "scalar", ""), shapes=same_shape)
     def with_number(data: Tensor, *, scalar: Scalar = 1, is_int: bool = True) -> Tensor:
         return function(data, constant(scalar, data.dtype))
 
     if reflected:
 
-        @operator(*reflected.split(), doc=doc("scalar", "data", ""), shapes=same_shape, **traits)
+        @elementwise(*reflected.split(), doc=doc("scalar", "data", ""), shapes=same_shape)
         def from_number(data: Tensor, *, scalar: Scalar = 1, is_int: bool = True) -> Tensor:
             return function(constant(scalar, data.dtype), data)
 

@@ -2,18 +2,17 @@
 
 import math
 from collections.abc import Callable
-from typing import Unpack
 
 import torch
 from torch import Tensor
 from torch.nn import functional
 
-from mixtape.registry import Options, operator
+from mixtape.registry import operator
 from mixtape.rules import same_shape
 
 
-def _define(names: str, function: Callable[[Tensor], Tensor], doc: str, **traits: Unpack[Options]) -> None:
-    @operator(*names.split(), doc=doc, shapes=same_shape, elementwise=True, **traits)
+def _define(names: str, function: Callable[[Tensor], Tensor], doc: str, predicate: bool = False) -> None:
+    @operator(*names.split(), doc=doc, shapes=same_shape, elementwise=True, predicate=predicate)
     def kernel(data: Tensor) -> Tensor:
         result = function(data)
         return result if result.dtype is data.dtype else result.to(data.dtype)

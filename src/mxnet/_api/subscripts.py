@@ -56,7 +56,7 @@ def _with_masks(array: Array, key: Key, indices: list[Array], writes: bool) -> l
     skipped = array._tensor.ndim - sum(widths)
     starts = itertools.accumulate([skipped if part is ... else width for part, width in zip(key, widths)], initial=0)
     axes = [start for start, part in zip(starts, key) if part == INPUT]
-    result = []
+    result: list[Array] = []
     for index, is_mask, axis in zip(indices, masks, axes):
         shape = tuple(index._tensor.shape)
         is_mask = is_mask and index._tensor.dtype is not torch.bool

@@ -125,7 +125,7 @@ class GluonModule(nn.Module):
                 raise MXNetError(f"PyTorch cannot trace {type(self._block).__name__}: {error}") from None
             graph = for_any_size(type(self._block).__name__, captured, self._block)
         _check_traceable(graph)
-        inputs = [
+        inputs: list[Any] = [
             tensors[source] if isinstance(source, int) else
             reduce(getattr, self._paths[source], self) if isinstance(source, Parameter) else source._tensor
             for source in captured.sources

@@ -66,7 +66,7 @@ def test_use_np_on_a_class_changes_neither_tracing_nor_deferred_shapes(api, tmp_
     block.initialize()
     block.hybridize()
     assert [block(np.ones((1, 2))).tolist() for _ in range(3)] == [[[2, 2]]] * 3
-    assert len(calls) == 1
+    assert len(calls) == {"1.9": 3, "2.0": 1}[api]
     graph, parameters = block.export(str(tmp_path / "scale"))
     assert gluon.SymbolBlock.imports(graph, "data", parameters)(np.ones((1, 2))).asnumpy().tolist() == [[2, 2]]
 

@@ -32,7 +32,7 @@ def run_call(call: Node, inputs: Sequence[Tensor]) -> Any:
 
 def stacked(rows: Sequence[Tensor]) -> Tensor:
     """Stack values that eager code would hand to its operators one by one."""
-    result = torch.stack(rows)
+    result = torch.stack(list(rows))
     for position, row in enumerate(rows):
         if tape.may_change(row):
             tape.stands_for(result.data[position], row)

@@ -195,7 +195,7 @@ class _Foreach:
 def _peeled_foreach(*inputs: Tensor, call: Call, inner: Opaque, device: torch.device) -> Any:
     assert call.op is not None
     count, emitted = len(call.attrs["in_data_locs"]), call.attrs["num_out_data"]
-    data, others = inputs[:count], list(inputs[count:])
+    data, others = list(inputs[:count]), list(inputs[count:])
     if not all(x.ndim > 1 and len(x) == len(data[0]) and x.numel() for x in data):
         return call.op.dense(*inputs, **call.attrs, device=device)
     data = [x.clone() if tape.may_change(x) else x for x in data]  # as an eager loop copies its rows

@@ -86,7 +86,7 @@ def test_a_failure_says_where_the_file_goes_and_leaves_nothing(fault, store, mon
     if fault == "404":
         archive.unlink()
     elif fault == "not a zip":
-        archive.write_text("<html>")
+        archive.write_text("plain words")
     elif fault == "more than":
         monkeypatch.setattr(model_store, "_MAX_BYTES", 4)
     with pytest.raises(OSError, match=fault) as caught:
