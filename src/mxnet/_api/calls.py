@@ -150,7 +150,7 @@ def function(name: str) -> Callable[..., Any]:
     op, short = find(name), short_name(name)
     hint, numpy = short.lower(), name.startswith("_np")
     lists = name.startswith("_npx_")
-    plain = len(op.parameters) == 1 and not (op.variadic or op.required_attributes or op.options.keys() - _HARMLESS)
+    plain = len(op.parameters) == 1 and not (op.variadic or op.required_attributes or _in_force(op) - _HARMLESS)
     short_way = _unobserved(op, numpy) if plain and not op.takes_device else None
 
     def operator(*args: Any, **kwargs: Any) -> Any:
@@ -166,6 +166,10 @@ def function(name: str) -> Callable[..., Any]:
     operator.__doc__ = op.doc
     operator.__signature__ = _signature(op)  # type: ignore[attr-defined]
     return operator
+
+
+def _in_force(op: AnyOperator) -> set[str]:
+    return {name for name, value in op.options.items() if value is not False}
 
 
 def _each_output(group: SymbolBase) -> list[Any]:

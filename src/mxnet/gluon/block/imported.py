@@ -142,7 +142,9 @@ class SymbolBlock(HybridBlock):
 
 
 def _training_options(node: Node) -> dict[str, Any]:
-    options: dict[str, Any] = {"init": node.notes.get("__init__") or None}
+    init = node.notes.get("__init__", "")
+    # GluonCV notes an initializer's repr, which MXNet's SymbolBlock never reads.
+    options: dict[str, Any] = {"init": init if init and not init.startswith("<") else None}
     for name in ("lr_mult", "wd_mult"):
         text = node.notes.get(f"__{name}__", node.notes.get(name, "1"))
         try:
