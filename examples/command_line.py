@@ -3,7 +3,7 @@
 from pathlib import Path
 
 import mxnet as mx
-from mixtape.cli import main  # what the command calls
+from mixtape_cli import main  # what the command calls
 
 x = mx.sym.Convolution(mx.sym.var("data"), kernel=(5, 5), num_filter=4, name="conv")
 x = mx.sym.Pooling(x, kernel=(4, 4), stride=(4, 4), name="pool")

@@ -68,8 +68,8 @@ def fresh_state(request):
     if ON_MIXTAPE:
         import torch
 
+        from mixtape.core.mode import mode
         from mixtape.dialect import DIALECTS, dialect
-        from mixtape.mode import mode
 
         vars(dialect).update(vars(DIALECTS[api_of(request.node)]))
         mode.__init__()

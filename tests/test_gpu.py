@@ -453,7 +453,7 @@ def test_from_torch_trains_on_the_device(device):
 
 def test_a_store_of_one_worker(ctx, monkeypatch):
     """On a GPU this goes through NCCL."""
-    from mixtape import distributed
+    from mixtape.system import distributed
 
     for name, value in {"RANK": "0", "WORLD_SIZE": "1", "MASTER_ADDR": "127.0.0.1", "MASTER_PORT": "0"}.items():
         monkeypatch.setenv(name, value)

@@ -3,7 +3,7 @@
 import importlib
 from typing import Any
 
-from mixtape.errors import EagerFallbackWarning, MXNetError, StorageFallbackWarning
+from mixtape.core.errors import EagerFallbackWarning, MXNetError, StorageFallbackWarning
 
 __version__ = "0.1.0"
 __all__ = ["EagerFallbackWarning", "MXNetError", "StorageFallbackWarning", "__version__", "from_torch", "to_torch"]

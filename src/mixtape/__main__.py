@@ -1,7 +1,6 @@
-"""``python -m mixtape``."""
+"""``python -m mixtape``, which is the installed command."""
 
 import sys
+from importlib.metadata import entry_points
 
-from mixtape.cli import main
-
-sys.exit(main())
+sys.exit(entry_points(group="console_scripts")["mixtape"].load()())

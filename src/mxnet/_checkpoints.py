@@ -4,7 +4,7 @@ import logging
 from collections.abc import Mapping
 from typing import Any
 
-from mixtape.errors import MXValueError
+from mixtape.core.errors import MXValueError
 from mixtape.formats.files import PathLike, together
 from mxnet import ndarray
 from mxnet import symbol as symbols

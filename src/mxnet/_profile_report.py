@@ -4,8 +4,8 @@ import json
 from collections import defaultdict
 from collections.abc import Sequence
 
-from mixtape.errors import MXValueError
-from mixtape.profiling import Event
+from mixtape.core.errors import MXValueError
+from mixtape.system.profiling import Event
 
 _COLUMNS = "Count", "Total", "Min", "Max", "Avg"
 

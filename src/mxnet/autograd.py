@@ -3,9 +3,9 @@
 from collections.abc import Sequence
 from typing import Any
 
-from mixtape import tape
+from mixtape.core import tape
+from mixtape.core.mode import mode, scope, switch
 from mixtape.graph.recorded import recorded_graph
-from mixtape.mode import mode, scope, switch
 from mxnet._api.compose import symbol
 from mxnet._api.function import Function
 from mxnet.base import _as_list

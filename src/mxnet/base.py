@@ -7,7 +7,7 @@ from typing import Any
 
 import numpy as np
 
-from mixtape.errors import MXNetError, MXNotImplementedError
+from mixtape.core.errors import MXNetError, MXNotImplementedError
 
 __all__ = ["MXNetError"]
 

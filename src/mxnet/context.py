@@ -2,7 +2,7 @@
 
 import torch
 
-from mixtape.context import Context, current_context, num_gpus
+from mixtape.core.context import Context, current_context, num_gpus
 
 __all__ = [
     "Context", "Device", "cpu", "cpu_pinned", "cpu_shared", "current_context", "current_device", "gpu",

@@ -4,7 +4,7 @@ from collections.abc import Callable
 from enum import IntEnum
 from typing import Any
 
-from mixtape import dispatch
+from mixtape.core import dispatch
 from mxnet.ndarray import utils
 
 Converter = Callable[..., Any]

@@ -1,6 +1,6 @@
 """MXNet's exception classes."""
 
-from mixtape.errors import MXNetError
+from mixtape.core.errors import MXNetError
 
 __all__ = ["InternalError", "MXNetError"]
 

@@ -9,19 +9,18 @@ from typing import Any
 import numpy as np
 import torch
 
-from mixtape import dispatch, tape
-from mixtape.array import wrap
-from mixtape.attributes import Shape
-from mixtape.context import Context
-from mixtape.errors import MXNetError
+from mixtape.compile.program import Program
+from mixtape.core import dispatch, storage, tape
+from mixtape.core.array import wrap
+from mixtape.core.attributes import Shape
+from mixtape.core.context import Context
+from mixtape.core.errors import MXNetError
+from mixtape.core.mode import scope
+from mixtape.core.rules import is_known
 from mixtape.graph import infer
 from mixtape.graph.ir import Entry, Graph, Node
 from mixtape.graph.monitored import monitored
-from mixtape.graph.program import Program
 from mixtape.graph.stypes import value_stypes
-from mixtape.mode import scope
-from mixtape.rules import is_known
-from mixtape.sparse import storage
 from mxnet.ndarray.ndarray import NDArray
 
 

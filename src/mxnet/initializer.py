@@ -14,10 +14,9 @@ import numpy as np
 import torch
 from torch import Tensor
 
-from mixtape import dtypes, tape
-from mixtape.array import Array, wrap
+from mixtape.core import dtypes, storage, tape
+from mixtape.core.array import Array, wrap
 from mixtape.ops import rnn
-from mixtape.sparse import storage
 from mxnet import ndarray, registry
 from mxnet._api.gates import layout_by_gate
 from mxnet._api.keywords import one_of

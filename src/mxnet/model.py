@@ -8,8 +8,8 @@ from typing import Any
 
 import numpy as np
 
-from mixtape.context import current_context
-from mixtape.errors import MXValueError
+from mixtape.core.context import current_context
+from mixtape.core.errors import MXValueError
 from mixtape.formats.files import PathLike
 from mxnet import io, metric, module, ndarray
 from mxnet import symbol as symbols

@@ -5,7 +5,7 @@ import re
 from collections.abc import Callable
 from typing import Any
 
-from mixtape.mode import unobserved
+from mixtape.core.mode import unobserved
 from mxnet.base import _as_list, py_str
 
 

@@ -4,12 +4,12 @@ import itertools
 from collections.abc import Callable, Sequence
 from typing import Any, NamedTuple, TypeVar
 
-from mixtape import dispatch
-from mixtape.array import Array
-from mixtape.attributes import describe
-from mixtape.context import Context
+from mixtape.core import dispatch
+from mixtape.core.array import Array
+from mixtape.core.attributes import describe
+from mixtape.core.context import Context
+from mixtape.core.registry import OPERATORS, find
 from mixtape.ops.custom import PROPERTIES
-from mixtape.registry import OPERATORS, find
 from mxnet._api.calls import call, symbolic
 from mxnet.base import mx_real_t
 from mxnet.ndarray.utils import array

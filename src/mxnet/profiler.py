@@ -8,9 +8,9 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import Any, Self
 
-from mixtape import profiling
-from mixtape.errors import MXNotImplementedError, MXTypeError, MXValueError, suggestion
+from mixtape.core.errors import MXNotImplementedError, MXTypeError, MXValueError, suggestion
 from mixtape.formats import files
+from mixtape.system import profiling
 from mxnet import _profile_report
 from mxnet.attribute import AttrScope
 

@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING, Any
 
 import torch as _torch
 
-from mixtape.context import Context
+from mixtape.core.context import Context
 from mxnet.ndarray import random as _draws
 
 globals().update({name: value for name, value in vars(_draws).items() if not name.startswith("_")})

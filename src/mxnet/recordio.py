@@ -10,7 +10,7 @@ from typing import Any, Self
 
 import numpy as np
 
-from mixtape.errors import MXNetError
+from mixtape.core.errors import MXNetError
 from mixtape.formats import images, labels, recordio, tables
 from mixtape.formats.files import PathLike
 from mixtape.formats.growing import GrowingFile

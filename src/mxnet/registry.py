@@ -5,7 +5,7 @@ from collections import defaultdict
 from collections.abc import Callable
 from typing import Any, TypeVar
 
-from mixtape.errors import suggestion, warn
+from mixtape.core.errors import suggestion, warn
 
 Class = TypeVar("Class", bound=type)
 

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import torch
 
-from mixtape.errors import MXNetError, suggestion
+from mixtape.core.errors import MXNetError, suggestion
 
 # Flags for what PyTorch does not report, or that stand for something this package lacks.
 _OFF = """

@@ -8,9 +8,9 @@ from typing import Any, TypeVar
 
 import torch
 
-from mixtape.context import Context, num_gpus
-from mixtape.dtypes import DTypeLike
-from mixtape.mode import mode, scope, switch
+from mixtape.core.context import Context, num_gpus
+from mixtape.core.dtypes import DTypeLike
+from mixtape.core.mode import mode, scope, switch
 from mxnet import ndarray, numpy
 from mxnet._api.keywords import (  # noqa: F401
     np_ufunc_legal_option,

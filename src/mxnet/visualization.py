@@ -6,13 +6,13 @@ from collections import Counter
 from collections.abc import Mapping, Sequence
 from typing import Any
 
-from mixtape import dtypes
-from mixtape.attributes import Shape
-from mixtape.errors import MXValueError
-from mixtape.extras import require
+from mixtape.core import dtypes
+from mixtape.core.attributes import Shape
+from mixtape.core.errors import MXValueError
+from mixtape.core.rules import is_known
 from mixtape.graph import infer
 from mixtape.graph.ir import Entry, Graph, Node
-from mixtape.rules import is_known
+from mixtape.system.extras import require
 from mxnet._api import inference
 from mxnet.symbol import Symbol
 

@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 
 import mxnet as mx
-from mixtape import dtypes
+from mixtape.core import dtypes
 from mxnet import amp, autograd, gluon, nd
 from mxnet.gluon import nn
 

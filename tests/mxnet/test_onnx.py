@@ -11,7 +11,7 @@ import onnxruntime
 import pytest
 
 import mxnet as mx
-from mixtape.graph.onnx_runtime import Session
+from mixtape.compile.backends.onnx_runtime import Session
 from mxnet import gluon, nd
 from mxnet.gluon import nn
 

@@ -5,8 +5,8 @@ import numpy as np
 import pytest
 
 import mxnet as mx
-from mixtape import profiling
-from mixtape.mode import mode
+from mixtape.core.mode import mode
+from mixtape.system import profiling
 from mxnet import autograd, gluon, nd, profiler
 
 

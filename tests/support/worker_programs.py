@@ -17,7 +17,7 @@ from blocks import Of, Traced
 from torch import distributed as dist
 
 import mxnet as mx
-from mixtape import distributed
+from mixtape.system import distributed
 from mxnet import amp, autograd, gluon, nd
 from mxnet.gluon import nn
 

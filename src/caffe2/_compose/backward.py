@@ -10,7 +10,7 @@ from caffe2._compose.ssa import Version
 from caffe2._ops import DEFINITIONS
 from caffe2._ops.gradients import GradientSlice, Writer
 from caffe2.proto import caffe2_pb2
-from mixtape.errors import MXNetError
+from mixtape.core.errors import MXNetError
 
 Gradient = Any  # a name, or a GradientSlice of names
 

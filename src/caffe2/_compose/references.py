@@ -10,7 +10,7 @@ from caffe2._ops import DEFINITIONS
 from caffe2._runtime.protos import text
 from caffe2.proto import caffe2_pb2
 from caffe2.python import scope
-from mixtape.errors import suggestion
+from mixtape.core.errors import suggestion
 
 if TYPE_CHECKING:
     from caffe2._compose.net import Net

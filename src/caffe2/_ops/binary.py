@@ -7,10 +7,10 @@ from typing import Any
 import torch
 from torch import Tensor
 
-from caffe2._ops.common import Order, check_same_shape
 from caffe2._ops.gradients import Writer, pass_through
+from caffe2._ops.operands import Order, check_same_shape
 from caffe2._ops.registry import MANY, Unparsed, define
-from mixtape.ops.common import check_same_dtype
+from mixtape.ops.operands import check_same_dtype
 
 Align = Callable[[Tensor, Tensor], Tensor]
 

@@ -14,7 +14,7 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import Any, NamedTuple, TypeVar
 
-from mixtape.errors import MXNetError
+from mixtape.core.errors import MXNetError
 from mixtape.formats import pickles
 
 Builder = TypeVar("Builder", bound=Callable[..., Any])

@@ -9,13 +9,13 @@ from typing import Any, NamedTuple
 import torch
 from torch import Tensor
 
-from caffe2._ops.common import truth
+from caffe2._ops.operands import truth
 from caffe2._ops.registry import MANY, Run, Site, Unparsed, define
 from caffe2._runtime.protos import arguments
 from caffe2._runtime.threads import check_still_wanted
 from caffe2.proto import caffe2_pb2
-from mixtape.attributes import Shape
-from mixtape.errors import MXValueError
+from mixtape.core.attributes import Shape
+from mixtape.core.errors import MXValueError
 
 
 def _subnet(site: Site, proto: Any, workspace: Any = None) -> Run:

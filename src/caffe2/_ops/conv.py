@@ -5,12 +5,12 @@ from typing import Any
 import torch
 from torch import Tensor
 
-from caffe2._ops.common import channels_first, in_order
 from caffe2._ops.gradients import Writer, pullback
+from caffe2._ops.operands import channels_first, in_order
 from caffe2._ops.registry import Unparsed, define
 from caffe2._ops.windows import Window, window
 from mixtape.ops import conv
-from mixtape.ops.common import widened
+from mixtape.ops.operands import widened
 
 _NAMES = ("Conv", "Conv1D", "Conv2D", "Conv3D")
 

@@ -10,8 +10,8 @@ from torch import Tensor
 from caffe2._ops.registry import Generator, Unparsed, define
 from caffe2._runtime.protos import raw
 from caffe2._runtime.tensors import dtype_of
-from mixtape import dtypes
-from mixtape.attributes import Scalar, Shape
+from mixtape.core import dtypes
+from mixtape.core.attributes import Scalar, Shape
 
 
 def size(*, shape: Shape = (), extra_shape: Shape = (), input_as_shape: bool = False) -> Callable[..., Shape]:

@@ -16,8 +16,8 @@ from torch import Tensor
 from caffe2._compose.arguments import make_argument
 from caffe2._runtime.protos import arguments
 from caffe2.proto import caffe2_pb2
-from mixtape.errors import MXNetError
-from mixtape.gradient import differentiate
+from mixtape.core.errors import MXNetError
+from mixtape.core.gradient import differentiate
 
 
 class GradientSlice(NamedTuple):

@@ -6,8 +6,8 @@ import torch
 from torch import Tensor
 from torch.nn import functional
 
-from caffe2._ops.common import Order, channels_first, in_order
 from caffe2._ops.gradients import transposed
+from caffe2._ops.operands import Order, channels_first, in_order
 from caffe2._ops.registry import Generator, Unparsed, define
 from caffe2._ops.windows import window
 

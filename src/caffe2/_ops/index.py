@@ -7,10 +7,10 @@ import torch
 from torch import Tensor
 from torch.nn import functional
 
-from caffe2._ops.common import as_rows, checked_indices
 from caffe2._ops.gradients import GradientSlice, Writer, transposed
+from caffe2._ops.operands import as_rows, checked_indices
 from caffe2._ops.registry import MANY, define
-from mixtape.ops.common import normalize_axis
+from mixtape.ops.operands import normalize_axis
 
 
 def _gather_gradient(w: Writer) -> None:

@@ -4,8 +4,8 @@ import torch
 from torch import Tensor
 from torch.nn import functional
 
-from caffe2._ops.common import check_same_shape, checked_indices, matrix
 from caffe2._ops.gradients import pullback
+from caffe2._ops.operands import check_same_shape, checked_indices, matrix
 from caffe2._ops.registry import define
 from mixtape.ops import softmax
 

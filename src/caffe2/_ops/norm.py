@@ -6,10 +6,10 @@ import torch
 from torch import Tensor
 from torch.nn import functional
 
-from caffe2._ops.common import Order, channels_first, in_order, matrix, per_channel
 from caffe2._ops.gradients import Writer, pass_through, pullback
+from caffe2._ops.operands import Order, channels_first, in_order, matrix, per_channel
 from caffe2._ops.registry import Generator, define
-from mixtape import lengths
+from mixtape.kernels import norms
 from mixtape.ops import norm
 
 
@@ -190,7 +190,7 @@ def _lrn(
 
 @define("Normalize", grad="derive I0 G0 > D0")
 def _normalize(x: Tensor, *, axis: int = -1) -> Tensor:
-    return x / lengths.norm(x, 2, (axis,), True).clamp_min(1e-12)
+    return x / norms.norm(x, 2, (axis,), True).clamp_min(1e-12)
 
 
 @define("NormalizeL1", grad="derive I0 G0 > D0")

@@ -6,7 +6,7 @@ from typing import Any
 import torch
 from torch import Tensor
 
-from caffe2._ops.common import channels_first, in_order
+from caffe2._ops.operands import channels_first, in_order
 from caffe2._ops.registry import Unparsed, define
 from caffe2._ops.windows import Window, window
 from mixtape.ops.pool import pooling

@@ -5,11 +5,11 @@ from functools import partial
 import torch
 from torch import Tensor
 
-from caffe2._ops.common import check_same_shape, matrix
 from caffe2._ops.gradients import Writer, pullback
+from caffe2._ops.operands import check_same_shape, matrix
 from caffe2._ops.registry import define
-from mixtape.ops.common import widened
 from mixtape.ops.dense import fully_connected
+from mixtape.ops.operands import widened
 
 
 def _connect(x: Tensor, weight: Tensor, bias: Tensor, axis: int) -> Tensor:

@@ -9,9 +9,9 @@ from caffe2._ops.gradients import Writer
 from caffe2._ops.registry import MANY, Site, define
 from caffe2._runtime.blob import TensorCPU
 from caffe2._runtime.protos import raw
-from mixtape.attributes import Shape
-from mixtape.errors import MXNetError, MXTypeError, MXValueError
-from mixtape.python_op import call_user, user_error
+from mixtape.core.attributes import Shape
+from mixtape.core.errors import MXNetError, MXTypeError, MXValueError
+from mixtape.core.python_op import call_user, user_error
 
 
 def arguments_for(

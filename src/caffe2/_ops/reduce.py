@@ -8,12 +8,12 @@ import torch
 from torch import Tensor
 from torch.nn.functional import pad
 
-from caffe2._ops.common import matrix
 from caffe2._ops.gradients import pullback
+from caffe2._ops.operands import matrix
 from caffe2._ops.registry import define
-from mixtape.attributes import Shape
-from mixtape.lengths import norm
-from mixtape.ops.common import normalize_axis
+from mixtape.core.attributes import Shape
+from mixtape.kernels.norms import norm
+from mixtape.ops.operands import normalize_axis
 
 _REDUCERS: dict[str, Callable[..., Tensor]] = {
     "Sum": lambda x, axes, keep: x.sum(axes, keep, dtype=x.dtype),

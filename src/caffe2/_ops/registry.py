@@ -17,8 +17,8 @@ import torch
 from caffe2._ops import gradients
 from caffe2._ops.gradients import Maker
 from caffe2._runtime.blob import Blob
-from mixtape.errors import MXNetError, MXValueError, suggestion
-from mixtape.registry import Operator
+from mixtape.core.errors import MXNetError, MXValueError, suggestion
+from mixtape.core.registry import Operator
 
 if TYPE_CHECKING:
     from caffe2._runtime.workspace import Workspace

@@ -5,11 +5,11 @@ from math import prod
 import torch
 from torch import Tensor
 
-from caffe2._ops.common import Order, matrix
 from caffe2._ops.gradients import Writer
+from caffe2._ops.operands import Order, matrix
 from caffe2._ops.registry import MANY, define
-from mixtape.attributes import Shape
-from mixtape.ops.common import check_same_dtype, normalize_axis
+from mixtape.core.attributes import Shape
+from mixtape.ops.operands import check_same_dtype, normalize_axis
 
 define("FlattenToVec", grad="ResizeLike G0 S0 > D0")(lambda x: x.reshape(-1))
 define("ResizeLike", grad="ResizeLike G0 S0 > D0")(lambda x, like: x.reshape(like.shape))

@@ -14,7 +14,7 @@ from caffe2._ops.registry import MANY, Run, Site, define
 from caffe2._runtime import minidb, protos, tensors
 from caffe2._runtime.blob import Blob, value_from
 from caffe2.proto import caffe2_pb2
-from mixtape.errors import MXNetError, MXValueError
+from mixtape.core.errors import MXNetError, MXValueError
 
 DbType = Literal["minidb"]
 _CHUNK_MARK = "#%"

@@ -7,12 +7,12 @@ import torch
 from torch import Tensor
 from torch.nn import functional
 
-from caffe2._ops.common import Order, per_channel
 from caffe2._ops.gradients import Writer, pass_through
+from caffe2._ops.operands import Order, per_channel
 from caffe2._ops.registry import define
 from caffe2._runtime.tensors import dtype_of
+from mixtape.core.registry import find
 from mixtape.ops import activation, unary
-from mixtape.registry import find
 
 _X_G, _G_X, _Y_G = "derive I0 G0 > D0", "derive G0 I0 > D0", "O0 G0 > D0"
 

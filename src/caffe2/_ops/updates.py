@@ -10,9 +10,9 @@ from typing import Literal
 import torch
 from torch import Tensor
 
-from caffe2._ops.common import as_rows, check_same_shape, checked_indices
+from caffe2._ops.operands import as_rows, check_same_shape, checked_indices
 from caffe2._ops.registry import define
-from mixtape.lengths import norm
+from mixtape.kernels.norms import norm
 
 Policy = Literal[
     "fixed",

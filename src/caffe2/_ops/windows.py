@@ -7,8 +7,8 @@ from typing import Any, Literal, NamedTuple
 from torch import Tensor
 from torch.nn import functional
 
-from caffe2._ops.common import Order
-from mixtape.attributes import Shape
+from caffe2._ops.operands import Order
+from mixtape.core.attributes import Shape
 
 _VALID, _SAME, _CAFFE = 1, 2, 3
 

@@ -10,7 +10,7 @@ from torch import Tensor
 
 from caffe2._runtime import protos, tensors
 from caffe2.proto import caffe2_pb2
-from mixtape.errors import MXNetError, MXTypeError, MXValueError
+from mixtape.core.errors import MXNetError, MXTypeError, MXValueError
 
 
 class Blob:

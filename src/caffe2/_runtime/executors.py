@@ -12,7 +12,7 @@ from typing import TYPE_CHECKING
 from caffe2._runtime.operators import bind
 from caffe2._runtime.threads import GRACE_SECONDS, Effort, Pool, current
 from caffe2.proto import caffe2_pb2
-from mixtape.errors import MXNetError
+from mixtape.core.errors import MXNetError
 
 if TYPE_CHECKING:
     from caffe2._runtime.workspace import Workspace

@@ -11,7 +11,7 @@ from caffe2._runtime.operators import bind
 from caffe2._runtime.tensors import code_of
 from caffe2._runtime.workspace import Workspace
 from caffe2.proto import caffe2_pb2
-from mixtape.errors import MXNetError, warn
+from mixtape.core.errors import MXNetError, warn
 
 _SHAPED_BY_VALUES = {"BooleanMask", "Unique", "LengthsToSegmentIds"}
 _SHAPED_BY_VALUES |= {f"{order}Segment{kind}" for order in ("Sorted", "Unsorted") for kind in ("Sum", "Mean")}

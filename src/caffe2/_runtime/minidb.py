@@ -5,7 +5,7 @@ import struct
 from collections.abc import Iterable, Iterator
 
 from caffe2._runtime.protos import raw
-from mixtape.errors import MXNetError, MXValueError
+from mixtape.core.errors import MXNetError, MXValueError
 from mixtape.formats import files
 from mixtape.formats.growing import GrowingFile
 

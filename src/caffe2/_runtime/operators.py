@@ -13,8 +13,8 @@ from caffe2._ops.registry import Definition, Site
 from caffe2._runtime import protos
 from caffe2._runtime.blob import Blob
 from caffe2.proto import caffe2_pb2
-from mixtape.dtypes import NAMES
-from mixtape.errors import MXNetError, error_like
+from mixtape.core.dtypes import NAMES
+from mixtape.core.errors import MXNetError, error_like
 
 if TYPE_CHECKING:
     from caffe2._runtime.workspace import Workspace

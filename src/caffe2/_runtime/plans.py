@@ -10,11 +10,11 @@ from contextlib import contextmanager
 from functools import partial
 from typing import TYPE_CHECKING, Any
 
-from caffe2._ops.common import truth
+from caffe2._ops.operands import truth
 from caffe2._runtime.executors import Net
 from caffe2._runtime.threads import GRACE_SECONDS, Effort, current
 from caffe2.proto import caffe2_pb2
-from mixtape.errors import MXNetError
+from mixtape.core.errors import MXNetError
 
 if TYPE_CHECKING:
     from caffe2._runtime.workspace import Workspace

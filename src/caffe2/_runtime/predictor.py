@@ -10,7 +10,7 @@ from caffe2._runtime import protos
 from caffe2._runtime.executors import create_net
 from caffe2._runtime.workspace import Workspace
 from caffe2.proto import caffe2_pb2
-from mixtape.errors import MXNetError, MXValueError
+from mixtape.core.errors import MXNetError, MXValueError
 
 
 class Predictor:

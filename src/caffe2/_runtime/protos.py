@@ -7,7 +7,7 @@ import torch
 from google.protobuf.message import DecodeError
 
 from caffe2.proto import caffe2_pb2
-from mixtape.errors import MXNetError, MXTypeError, MXValueError
+from mixtape.core.errors import MXNetError, MXTypeError, MXValueError
 from mixtape.formats import files
 
 CPU = torch.device("cpu")

@@ -10,8 +10,8 @@ from torch import Tensor
 
 from caffe2._runtime.protos import CPU, raw
 from caffe2.proto import caffe2_pb2
-from mixtape import dtypes
-from mixtape.errors import MXTypeError, MXValueError
+from mixtape.core import dtypes
+from mixtape.core.errors import MXTypeError, MXValueError
 
 _Proto = caffe2_pb2.TensorProto
 DTYPES: dict[int, torch.dtype] = {

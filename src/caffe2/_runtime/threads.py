@@ -5,7 +5,7 @@ import threading
 from collections.abc import Callable
 from queue import SimpleQueue
 
-from mixtape.errors import MXNetError
+from mixtape.core.errors import MXNetError
 
 GRACE_SECONDS = 1.0  # how long Ctrl-C waits for operators that are running on other threads
 

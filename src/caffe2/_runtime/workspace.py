@@ -10,7 +10,7 @@ from caffe2._runtime.executors import Net, create_net
 from caffe2._runtime.operators import bind
 from caffe2._runtime.plans import run_plan
 from caffe2.proto import caffe2_pb2
-from mixtape.errors import MXNetError, MXValueError, suggestion
+from mixtape.core.errors import MXNetError, MXValueError, suggestion
 
 
 def as_plan(source: Any) -> caffe2_pb2.PlanDef:

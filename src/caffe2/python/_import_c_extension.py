@@ -10,7 +10,7 @@ from caffe2._runtime.executors import Net
 from caffe2._runtime.minidb import DB, Cursor, Mode, Transaction
 from caffe2._runtime.predictor import Predictor
 from caffe2._runtime.workspace import Workspace
-from mixtape.errors import MXNetError
+from mixtape.core.errors import MXNetError
 
 has_gpu_support = has_cuda_support = torch.cuda.is_available()
 has_hip_support = has_mkldnn = use_mkldnn = is_asan = False

@@ -15,7 +15,7 @@ from caffe2._compose.references import BlobReference
 from caffe2._runtime import protos, tensors
 from caffe2.proto import caffe2_pb2
 from caffe2.python import workspace
-from mixtape.errors import MXNetError
+from mixtape.core.errors import MXNetError
 from mixtape.formats import files
 
 OPTIMIZER_ITERATION_NAME = "optimizer_iteration"

@@ -19,7 +19,7 @@ from caffe2._runtime.workspace import Workspace, as_plan
 from caffe2.proto import caffe2_pb2
 from caffe2.python import _import_c_extension as C
 from caffe2.python import scope
-from mixtape.errors import MXNetError, suggestion
+from mixtape.core.errors import MXNetError, suggestion
 
 logger = logging.getLogger(__name__)
 

@@ -9,7 +9,7 @@ from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import BinaryIO
 
-from mixtape.errors import MXNetError
+from mixtape.core.errors import MXNetError
 from mixtape.formats import staging
 
 PathLike = str | os.PathLike[str]

@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import DTypeLike
 
-from mixtape.errors import MXValueError
+from mixtape.core.errors import MXValueError
 from mixtape.formats import tables
 from mixtape.formats.files import PathLike
 

@@ -17,7 +17,7 @@ import numpy as np
 import torch
 from torch import Tensor
 
-from mixtape import dtypes
+from mixtape.core import dtypes
 from mixtape.formats import files, sparse_parts
 
 _NPY = b"\x93NUMPY"

@@ -9,11 +9,11 @@ import numpy as np
 import torch
 from torch import Tensor
 
-from mixtape import dtypes
-from mixtape.context import CPU, Context
-from mixtape.errors import MXNetError
+from mixtape.core import dtypes
+from mixtape.core.context import CPU, Context
+from mixtape.core.errors import MXNetError
+from mixtape.core.mode import mode
 from mixtape.formats import files, npz, sparse_parts
-from mixtape.mode import mode
 
 _FILE_MAGIC = 0x112
 MAGICS = (struct.pack("<Q", _FILE_MAGIC), *npz.MAGICS)

@@ -8,7 +8,7 @@ from typing import Any
 
 import numpy as np
 
-from mixtape.errors import MXNetError
+from mixtape.core.errors import MXNetError
 from mixtape.formats.files import impostor
 
 

@@ -14,7 +14,7 @@ from typing import Any, BinaryIO
 
 import numpy as np
 
-from mixtape.errors import MXNetError, MXValueError
+from mixtape.core.errors import MXNetError, MXValueError
 from mixtape.formats import files, labels
 
 _MARKER = struct.pack("<I", 0xCED7230A)

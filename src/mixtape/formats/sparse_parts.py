@@ -5,7 +5,7 @@ from collections.abc import Sequence
 import torch
 from torch import Tensor
 
-from mixtape.sparse import storage
+from mixtape.core import storage
 
 
 def split(tensor: Tensor) -> tuple[Tensor, Tensor | None, Tensor]:

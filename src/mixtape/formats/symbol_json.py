@@ -5,12 +5,12 @@ import json
 from collections.abc import Callable
 from typing import Any, NamedTuple, TypeVar
 
+from mixtape.core.errors import MXNetError
+from mixtape.core.registry import MAX_OUTPUTS, OPERATORS, Operator, find
 from mixtape.dialect import dialect
-from mixtape.errors import MXNetError
 from mixtape.formats import files, params
+from mixtape.formats.subscripts import without_basic_subscripts
 from mixtape.graph.ir import VIEW_NOTE, Entry, Graph, Node, variable
-from mixtape.graph.subscripts import without_basic_subscripts
-from mixtape.registry import MAX_OUTPUTS, OPERATORS, Operator, find
 
 T = TypeVar("T")
 

@@ -20,10 +20,10 @@ import numpy as np
 import torch
 from torch import Tensor
 
-from mixtape.errors import MXValueError
+from mixtape.core import storage
+from mixtape.core.errors import MXValueError
 from mixtape.formats import csv_rows, files
 from mixtape.formats.files import PathLike
-from mixtape.sparse import storage
 
 
 def members(path: PathLike) -> list[Path]:

@@ -7,13 +7,13 @@ from typing import Any, TypeVar
 import torch
 from torch import Tensor
 
-from mixtape import dtypes, rules
-from mixtape.attributes import Shape, parser_for
-from mixtape.context import CPU
-from mixtape.errors import MXNetError, error_like
+from mixtape.core import dtypes, rules
+from mixtape.core.attributes import Shape, parser_for
+from mixtape.core.context import CPU
+from mixtape.core.errors import MXNetError, error_like
+from mixtape.core.mode import mode, scope
+from mixtape.core.registry import Operator
 from mixtape.graph.ir import Entry, Graph, Node
-from mixtape.mode import mode, scope
-from mixtape.registry import Operator
 
 T = TypeVar("T")
 Rule = Callable[

@@ -9,7 +9,7 @@ from functools import cached_property
 from operator import attrgetter
 from typing import Any, NamedTuple
 
-from mixtape.registry import Operator, Values
+from mixtape.core.registry import Operator, Values
 
 _serials = itertools.count()
 

@@ -3,11 +3,11 @@
 from collections import Counter
 from collections.abc import Sequence
 
-from mixtape import tape
-from mixtape.array import Array
-from mixtape.errors import MXNetError
+from mixtape.compile.program import Program
+from mixtape.core import tape
+from mixtape.core.array import Array
+from mixtape.core.errors import MXNetError
 from mixtape.graph.ir import Entry, Graph, Node, variable
-from mixtape.graph.program import Program
 
 
 def recorded_graph(head: Array) -> Graph:

@@ -6,9 +6,9 @@ from contextlib import suppress
 import torch
 from torch import Tensor
 
-from mixtape.attributes import Shape
+from mixtape.core import storage
+from mixtape.core.attributes import Shape
 from mixtape.graph.ir import Entry, Graph, Node
-from mixtape.sparse import storage
 
 _CPU = torch.device("cpu")
 # Their gradient has the storage type of the result's gradient, if the inputs have that too.

@@ -4,12 +4,12 @@ from collections.abc import Callable, Mapping, Sequence
 from functools import cached_property
 from typing import Any, TypeVar
 
-from mixtape.attributes import Shape
+from mixtape.compile.program import Program
+from mixtape.core.attributes import Shape
+from mixtape.core.registry import find
+from mixtape.core.rules import Shapes, Types
 from mixtape.graph import infer
 from mixtape.graph.ir import Entry, Graph, Node, variable, walk
-from mixtape.graph.program import Program
-from mixtape.registry import find
-from mixtape.rules import Shapes, Types
 
 T = TypeVar("T")
 

@@ -10,12 +10,12 @@ from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from typing import Any
 
-from mixtape.array import Array
-from mixtape.context import Context
-from mixtape.errors import MXNetError, user_frame
+from mixtape.core.array import Array
+from mixtape.core.context import Context
+from mixtape.core.errors import MXNetError, user_frame
+from mixtape.core.mode import mode, scope
+from mixtape.core.registry import Operator, Values
 from mixtape.graph.ir import PAUSED_NOTE, TRAINING_NOTE, VIEW_NOTE, Entry, Graph, Node, next_serial, variable
-from mixtape.mode import mode, scope
-from mixtape.registry import Operator, Values
 
 
 class NeedsArrays(MXNetError):

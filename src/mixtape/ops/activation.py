@@ -7,12 +7,12 @@ import torch
 from torch import Tensor
 from torch.nn import functional
 
-from mixtape.attributes import Attrs, Shape
-from mixtape.dtypes import constant
-from mixtape.mode import mode as switches
-from mixtape.ops.common import normalize_axis
-from mixtape.registry import operator
-from mixtape.rules import Shapes, is_known, merge, same_shape
+from mixtape.core.attributes import Attrs, Shape
+from mixtape.core.dtypes import constant
+from mixtape.core.mode import mode as switches
+from mixtape.core.registry import operator
+from mixtape.core.rules import Shapes, is_known, merge, same_shape
+from mixtape.ops.operands import normalize_axis
 
 ActType = Literal["relu", "sigmoid", "tanh", "softrelu", "softsign", "log_sigmoid", "mish"]
 _ACTIVATIONS: dict[ActType, Callable[[Tensor], Tensor]] = {

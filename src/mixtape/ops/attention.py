@@ -3,8 +3,8 @@
 import torch
 from torch import Tensor
 
-from mixtape.ops.common import widened
-from mixtape.registry import operator
+from mixtape.core.registry import operator
+from mixtape.ops.operands import widened
 
 
 def _names(name: str) -> tuple[str, str]:

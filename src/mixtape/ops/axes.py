@@ -2,9 +2,9 @@
 
 import math
 
-from mixtape.attributes import Attrs, Shape
-from mixtape.ops.common import normalize_axis
-from mixtape.rules import Shapes, Types
+from mixtape.core.attributes import Attrs, Shape
+from mixtape.core.rules import Shapes, Types
+from mixtape.ops.operands import normalize_axis
 
 
 def product(sizes: Shape) -> int:

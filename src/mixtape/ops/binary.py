@@ -9,11 +9,11 @@ from functools import partial, reduce
 import torch
 from torch import Tensor
 
-from mixtape.attributes import Scalar
-from mixtape.dtypes import constant
-from mixtape.ops.common import check_same_dtype
-from mixtape.registry import operator
-from mixtape.rules import broadcast_shape, one_type, same_shape
+from mixtape.core.attributes import Scalar
+from mixtape.core.dtypes import constant
+from mixtape.core.registry import operator
+from mixtape.core.rules import broadcast_shape, one_type, same_shape
+from mixtape.ops.operands import check_same_dtype
 
 Binary = Callable[[Tensor, Tensor], Tensor]
 

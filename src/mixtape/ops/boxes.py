@@ -10,10 +10,10 @@ import numpy as np
 import torch
 from torch import Tensor
 
-from mixtape.ops.common import at_least_float32
+from mixtape.core.registry import operator
+from mixtape.core.rules import like_first
 from mixtape.ops.index import indices_like
-from mixtape.registry import operator
-from mixtape.rules import like_first
+from mixtape.ops.operands import at_least_float32
 
 Format = Literal["corner", "center"]
 

@@ -5,14 +5,14 @@ import math
 import torch
 from torch import Tensor
 
-from mixtape.attributes import Attrs, Scalar, Shape
+from mixtape.core.attributes import Attrs, Scalar, Shape
+from mixtape.core.registry import find, operator
+from mixtape.core.rules import Shapes, fixed_type, like_first, same_shape
 from mixtape.ops import unary  # noqa: F401  (defines round and sign)
 from mixtape.ops.axes import data_type, inserted, resized
-from mixtape.ops.common import normalize_axis
 from mixtape.ops.index import indices_like, positions
+from mixtape.ops.operands import normalize_axis
 from mixtape.ops.reshape import reshape
-from mixtape.registry import find, operator
-from mixtape.rules import Shapes, fixed_type, like_first, same_shape
 
 
 def _mask_shapes(inputs: Shapes, outputs: Shapes, attrs: Attrs) -> tuple[Shapes, Shapes]:

@@ -12,15 +12,15 @@ from typing import Annotated, Any, Unpack
 import torch
 from torch import Tensor
 
-from mixtape import dtypes, tape
-from mixtape.attributes import Attrs, Shape
-from mixtape.casting import are_alike
-from mixtape.errors import MXNetError, MXValueError
-from mixtape.gradient import densify
+from mixtape.core import dtypes, tape
+from mixtape.core.amp import are_alike
+from mixtape.core.attributes import Attrs, Shape
+from mixtape.core.errors import MXNetError, MXValueError
+from mixtape.core.gradient import densify
+from mixtape.core.mode import mode, scope
+from mixtape.core.registry import Operator, Options, Values, register
+from mixtape.core.rules import Shapes, Types, is_known, merge
 from mixtape.graph.subgraph import Subgraph
-from mixtape.mode import mode, scope
-from mixtape.registry import Operator, Options, Values, register
-from mixtape.rules import Shapes, Types, is_known, merge
 
 Wiring = Sequence[Sequence[int]]
 

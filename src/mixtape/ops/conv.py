@@ -7,9 +7,11 @@ import torch
 from torch import Tensor
 from torch.nn import functional
 
-from mixtape.attributes import Attrs, Shape
-from mixtape.ops.common import widened
+from mixtape.core.attributes import Attrs, Shape
+from mixtape.core.registry import operator
+from mixtape.core.rules import Shapes
 from mixtape.ops.dense import USES_BIAS
+from mixtape.ops.operands import widened
 from mixtape.ops.windows import (
     CHANNELS_LAST,
     Layout,
@@ -21,8 +23,6 @@ from mixtape.ops.windows import (
     where_known,
     window_count,
 )
-from mixtape.registry import operator
-from mixtape.rules import Shapes
 
 Tuning = Literal["off", "limited_workspace", "fastest"] | None
 _CONVOLUTIONS = {1: torch.conv1d, 2: torch.conv2d, 3: torch.conv3d}

@@ -5,10 +5,10 @@ import math
 import torch
 from torch import Tensor
 
-from mixtape.attributes import Scalar, Shape
-from mixtape.dtypes import constant
-from mixtape.registry import operator
-from mixtape.rules import open_shape, same_shape
+from mixtape.core.attributes import Scalar, Shape
+from mixtape.core.dtypes import constant
+from mixtape.core.registry import operator
+from mixtape.core.rules import open_shape, same_shape
 
 
 @operator("_zeros", "_zeros_without_dtype", shapes=open_shape)

@@ -6,11 +6,11 @@ import torch
 from torch import Tensor
 from torch.nn import functional
 
-from mixtape.attributes import Attrs
-from mixtape.gradient import twice_differentiable
-from mixtape.ops.common import at_least_float32
-from mixtape.registry import operator
-from mixtape.rules import Shapes
+from mixtape.core.attributes import Attrs
+from mixtape.core.gradient import twice_differentiable
+from mixtape.core.registry import operator
+from mixtape.core.rules import Shapes
+from mixtape.ops.operands import at_least_float32
 
 _IMPOSSIBLE = -1e30  # a finite logarithm of zero keeps the derivatives finite
 

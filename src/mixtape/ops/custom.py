@@ -7,19 +7,18 @@ import numpy as np
 import torch
 from torch import Tensor
 
-from mixtape import dtypes, tape
-from mixtape.array import Array, wrap
-from mixtape.attributes import Shape, as_text
-from mixtape.context import Context
-from mixtape.dispatch import invoke
-from mixtape.errors import MXNetError, MXTypeError, UserCodeError, suggestion
+from mixtape.core import dtypes, storage, tape
+from mixtape.core.array import Array, wrap
+from mixtape.core.attributes import Shape, as_text
+from mixtape.core.context import Context
+from mixtape.core.dispatch import invoke
+from mixtape.core.errors import MXNetError, MXTypeError, UserCodeError, suggestion
+from mixtape.core.mode import mode
+from mixtape.core.python_op import PythonCall, call_user, user_error
+from mixtape.core.registry import Operator, Values, register
+from mixtape.core.rules import Shapes, Types, is_known, merge
 from mixtape.graph.infer import from_user, to_user
-from mixtape.mode import mode
 from mixtape.ops.identity import cast_storage
-from mixtape.python_op import PythonCall, call_user, user_error
-from mixtape.registry import Operator, Values, register
-from mixtape.rules import Shapes, Types, is_known, merge
-from mixtape.sparse import storage
 
 Result = tuple[str, Shape, torch.dtype]  # an output's storage type, shape and type
 

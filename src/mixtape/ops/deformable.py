@@ -6,14 +6,14 @@ from typing import Literal
 import torch
 from torch import Tensor
 
-from mixtape.attributes import Attrs, Shape
-from mixtape.ops.common import at_least_float32, widened
+from mixtape.core.attributes import Attrs, Shape
+from mixtape.core.registry import operator
+from mixtape.core.rules import Shapes
 from mixtape.ops.conv import convolution_shapes
 from mixtape.ops.dense import USES_BIAS
+from mixtape.ops.operands import at_least_float32, widened
 from mixtape.ops.pixels import Pixels, check_images, steps
 from mixtape.ops.windows import geometry, window_count
-from mixtape.registry import operator
-from mixtape.rules import Shapes
 
 
 def _shapes(inputs: Shapes, outputs: Shapes, attrs: Attrs) -> tuple[Shapes, Shapes]:

@@ -5,13 +5,13 @@ import math
 import torch
 from torch import Tensor
 
-from mixtape.attributes import Attrs
-from mixtape.gradient import Backward, attach
-from mixtape.ops.common import widened
-from mixtape.products import linear
-from mixtape.registry import operator
-from mixtape.rules import Shapes, Types
-from mixtape.sparse import storage
+from mixtape.core import storage
+from mixtape.core.attributes import Attrs
+from mixtape.core.gradient import Backward, attach
+from mixtape.core.registry import operator
+from mixtape.core.rules import Shapes, Types
+from mixtape.kernels.products import linear
+from mixtape.ops.operands import widened
 
 USES_BIAS = {"bias": lambda attrs: not attrs.no_bias}
 

@@ -6,10 +6,10 @@ from collections.abc import Callable
 import torch
 from torch import Tensor
 
-from mixtape.ops.common import check_same_dtype
+from mixtape.core.registry import operator
+from mixtape.core.rules import like_first
+from mixtape.ops.operands import check_same_dtype
 from mixtape.ops.random import with_parameters
-from mixtape.registry import operator
-from mixtape.rules import like_first
 
 
 def _define(name: str, parameters: str, log_density: Callable[..., Tensor]) -> None:

@@ -5,12 +5,12 @@ import math
 import torch
 from torch import Tensor
 
-from mixtape.attributes import Attrs, Floats
+from mixtape.core.attributes import Attrs, Floats
+from mixtape.core.registry import operator
+from mixtape.core.rules import Shapes
 from mixtape.ops import pixels
 from mixtape.ops.boxes import best_first, convert, decode, encode, match_greedily, overlaps, survivors
-from mixtape.ops.common import at_least_float32
-from mixtape.registry import operator
-from mixtape.rules import Shapes
+from mixtape.ops.operands import at_least_float32
 
 _VARIANCES = (0.1, 0.1, 0.2, 0.2)
 

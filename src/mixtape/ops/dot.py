@@ -5,13 +5,13 @@ from functools import reduce
 import torch
 from torch import Tensor
 
-from mixtape.attributes import Attrs, Shape
-from mixtape.ops.common import check_same_dtype, widened
+from mixtape.core import storage
+from mixtape.core.attributes import Attrs, Shape
+from mixtape.core.registry import operator
+from mixtape.core.rules import Shapes, merge, one_type
+from mixtape.kernels.products import product
 from mixtape.ops.identity import cast_storage
-from mixtape.products import product
-from mixtape.registry import operator
-from mixtape.rules import Shapes, merge, one_type
-from mixtape.sparse import storage
+from mixtape.ops.operands import check_same_dtype, widened
 
 
 def _inner(left: int, right: int) -> int:

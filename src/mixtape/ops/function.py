@@ -6,12 +6,12 @@ from typing import Annotated, Any
 
 from torch import Tensor
 
-from mixtape.array import Array
-from mixtape.context import Context
-from mixtape.errors import MXNetError
-from mixtape.mode import mode
-from mixtape.python_op import PythonCall, call_user
-from mixtape.registry import Operator, Values
+from mixtape.core.array import Array
+from mixtape.core.context import Context
+from mixtape.core.errors import MXNetError
+from mixtape.core.mode import mode
+from mixtape.core.python_op import PythonCall, call_user
+from mixtape.core.registry import Operator, Values
 
 
 class Invocation:

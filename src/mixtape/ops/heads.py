@@ -10,11 +10,11 @@ from typing import Literal
 import torch
 from torch import Tensor
 
-from mixtape.attributes import Attrs, Shape
-from mixtape.gradient import Backward
-from mixtape.mode import mode
-from mixtape.registry import operator
-from mixtape.rules import ShapeRule, Shapes, is_known, merge, same_shape
+from mixtape.core.attributes import Attrs, Shape
+from mixtape.core.gradient import Backward
+from mixtape.core.mode import mode
+from mixtape.core.registry import operator
+from mixtape.core.rules import ShapeRule, Shapes, is_known, merge, same_shape
 
 Normalization = Literal["null", "batch", "valid"]
 

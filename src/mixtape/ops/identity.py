@@ -5,12 +5,12 @@ from typing import Annotated
 import torch
 from torch import Tensor
 
-from mixtape.attributes import Attrs
-from mixtape.context import Context
-from mixtape.gradient import Backward, untaped
-from mixtape.registry import operator
-from mixtape.rules import same_shape
-from mixtape.sparse import storage
+from mixtape.core import storage
+from mixtape.core.attributes import Attrs
+from mixtape.core.context import Context
+from mixtape.core.gradient import Backward, untaped
+from mixtape.core.registry import operator
+from mixtape.core.rules import same_shape
 
 
 @operator("_copy", "identity", "_np_copy", "_npi_copy", "_copyto", "_npi_copyto", shapes=same_shape, view=True)

@@ -6,10 +6,10 @@ import numpy as np
 import torch
 from torch import Tensor
 
-from mixtape.attributes import Floats
+from mixtape.core.attributes import Floats
+from mixtape.core.registry import operator
+from mixtape.core.rules import fixed_type, same_shape
 from mixtape.ops.image_geometry import as_float, names, saturated, size_of, uniform
-from mixtape.registry import operator
-from mixtape.rules import fixed_type, same_shape
 
 LUMINANCE = (0.299, 0.587, 0.114)
 # The principal components of ImageNet's colours (Krizhevsky, Sutskever and Hinton, 2012).

@@ -11,9 +11,9 @@ import torch
 from torch import Tensor
 from torch.nn import functional
 
-from mixtape.attributes import Floats, Shape
-from mixtape.registry import operator
-from mixtape.rules import same_shape
+from mixtape.core.attributes import Floats, Shape
+from mixtape.core.registry import operator
+from mixtape.core.rules import same_shape
 
 NEAREST, LINEAR, CUBIC, AREA, LANCZOS, AUTOMATIC, RANDOM = 0, 1, 2, 3, 4, 9, 10
 Size = tuple[int, int]

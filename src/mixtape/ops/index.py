@@ -10,12 +10,12 @@ from typing import Literal
 import torch
 from torch import Tensor
 
-from mixtape.attributes import Attrs, Scalar, Shape
-from mixtape.dtypes import NAMES, constant
+from mixtape.core.attributes import Attrs, Scalar, Shape
+from mixtape.core.dtypes import NAMES, constant
+from mixtape.core.registry import operator
+from mixtape.core.rules import Shapes, Types, first_type, like_first, merge
 from mixtape.ops.axes import data_type, inserted, removed, resized
-from mixtape.ops.common import check_same_dtype, normalize_axis
-from mixtape.registry import operator
-from mixtape.rules import Shapes, Types, first_type, like_first, merge
+from mixtape.ops.operands import check_same_dtype, normalize_axis
 
 
 def positions(indices: Tensor, size: int, mode: str) -> Tensor:

@@ -5,10 +5,10 @@ from typing import Literal
 import torch
 from torch import Tensor
 
-from mixtape.attributes import Attrs
+from mixtape.core.attributes import Attrs
+from mixtape.core.registry import operator
+from mixtape.core.rules import Shapes, Types, fixed_type, like_first
 from mixtape.ops.dense import fully_connected
-from mixtape.registry import operator
-from mixtape.rules import Shapes, Types, fixed_type, like_first
 
 
 def _to_int8(data: Tensor, maxabs: Tensor) -> Tensor:

@@ -7,11 +7,11 @@ from itertools import pairwise
 import torch
 from torch import Tensor
 
-from mixtape.attributes import Attrs, Shape
+from mixtape.core.attributes import Attrs, Shape
+from mixtape.core.registry import operator
+from mixtape.core.rules import ShapeRule, Shapes, merge, one_type
 from mixtape.ops.axes import inserted, removed, resized
-from mixtape.ops.common import check_same_dtype
-from mixtape.registry import operator
-from mixtape.rules import ShapeRule, Shapes, merge, one_type
+from mixtape.ops.operands import check_same_dtype
 
 
 def _check_joinable(data: Sequence[Tensor]) -> None:

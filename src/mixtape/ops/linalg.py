@@ -7,10 +7,10 @@ from typing import Any
 import torch
 from torch import Tensor
 
-from mixtape.attributes import Attrs
-from mixtape.ops.common import check_same_dtype, legacy_scalar, widened
-from mixtape.registry import Operator, operator
-from mixtape.rules import Shapes, same_shape
+from mixtape.core.attributes import Attrs
+from mixtape.core.registry import Operator, operator
+from mixtape.core.rules import Shapes, same_shape
+from mixtape.ops.operands import check_same_dtype, legacy_scalar, widened
 
 
 def _define(name: str, *aliases: str, **options: Any) -> Callable[[Callable[..., Any]], Operator[..., Any]]:

@@ -8,15 +8,16 @@ import torch
 from torch import Tensor
 from torch.nn import functional
 
-from mixtape import distributed, lengths
-from mixtape.attributes import Attrs, Shape
+from mixtape.core.attributes import Attrs, Shape
+from mixtape.core.gradient import untaped
+from mixtape.core.locks import writing
+from mixtape.core.mode import mode
+from mixtape.core.registry import Options, operator
+from mixtape.core.rules import Shapes, Types, like_first, merge
 from mixtape.dialect import dialect
-from mixtape.gradient import untaped
-from mixtape.locks import writing
-from mixtape.mode import mode
-from mixtape.ops.common import at_least_float32, normalize_axis
-from mixtape.registry import Options, operator
-from mixtape.rules import Shapes, Types, like_first, merge
+from mixtape.kernels import norms
+from mixtape.ops.operands import at_least_float32, normalize_axis
+from mixtape.system import distributed
 
 Results = Tensor | tuple[Tensor, Tensor, Tensor]
 
@@ -273,9 +274,9 @@ def l2_normalization(
     axes = (1,) if mode == "channel" else tuple(range(1 if mode == "instance" else 2, values.ndim))
     if data.is_cpu:
         inverse = (values.square().sum(axes, keepdim=True) + eps).rsqrt()
-        if lengths.are_safe(inverse):
+        if norms.are_safe(inverse):
             return (values * inverse)[..., 0].to(data.dtype)
-    length = lengths.norm(values, 2, axes, True)
+    length = norms.norm(values, 2, axes, True)
     return (values / length.hypot(length.new_tensor(eps).sqrt()))[..., 0].to(data.dtype)
 
 

@@ -6,11 +6,11 @@ from typing import Literal
 import torch
 from torch import Tensor
 
-from mixtape.attributes import Attrs
+from mixtape.core.attributes import Attrs
+from mixtape.core.registry import operator
+from mixtape.core.rules import Shapes, Types
 from mixtape.ops.axes import product, resized
 from mixtape.ops.index import as_indices
-from mixtape.registry import operator
-from mixtape.rules import Shapes, Types
 
 
 def _sorted(data: Tensor, axis: int | None, ascending: bool) -> tuple[Tensor, Tensor]:

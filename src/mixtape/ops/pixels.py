@@ -4,8 +4,8 @@ import torch
 from torch import Tensor
 from torch.nn import functional
 
-from mixtape.gradient import twice_differentiable
-from mixtape.ops.common import at_least_float32
+from mixtape.core.gradient import twice_differentiable
+from mixtape.ops.operands import at_least_float32
 
 
 def check_images(*tensors: Tensor) -> None:

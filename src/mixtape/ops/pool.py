@@ -7,8 +7,10 @@ import torch
 from torch import Tensor
 from torch.nn import functional
 
-from mixtape.attributes import Attrs, Shape
-from mixtape.ops.common import widened
+from mixtape.core.attributes import Attrs, Shape
+from mixtape.core.registry import operator
+from mixtape.core.rules import Shapes
+from mixtape.ops.operands import widened
 from mixtape.ops.windows import (
     CHANNELS_LAST,
     Layout,
@@ -19,8 +21,6 @@ from mixtape.ops.windows import (
     where_known,
     window_count,
 )
-from mixtape.registry import operator
-from mixtape.rules import Shapes
 
 PoolType = Literal["max", "avg", "sum", "lp"]
 Convention = Literal["valid", "full", "same"]

@@ -6,10 +6,10 @@ from functools import reduce
 import torch
 from torch import Tensor
 
-from mixtape.attributes import Attrs
+from mixtape.core.attributes import Attrs
+from mixtape.core.registry import operator
+from mixtape.core.rules import Shapes, Types, fixed_type, same_shape
 from mixtape.ops.axes import one_number
-from mixtape.registry import operator
-from mixtape.rules import Shapes, Types, fixed_type, same_shape
 
 
 def _cast_types(inputs: Types, outputs: Types, attrs: Attrs) -> tuple[Types, Types]:

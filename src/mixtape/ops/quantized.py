@@ -10,14 +10,14 @@ from typing import Any, Literal
 import torch
 from torch import Tensor
 
-from mixtape.attributes import Attrs, Shape
+from mixtape.core.attributes import Attrs, Shape
+from mixtape.core.registry import Operator, operator
+from mixtape.core.rules import ShapeRule, Shapes, TypeRule, Types, like_first, same_shape
 from mixtape.ops.conv import Tuning, convolution
 from mixtape.ops.dense import embedding, embedding_rows, fully_connected
 from mixtape.ops.numpy.shape import Order, reshape_by_codes, transpose
 from mixtape.ops.pool import Convention, pooling
 from mixtape.ops.windows import Layout
-from mixtape.registry import Operator, operator
-from mixtape.rules import ShapeRule, Shapes, TypeRule, Types, like_first, same_shape
 
 Quantized = tuple[Tensor, Tensor, Tensor]
 Narrow = Literal["auto", "int8", "uint8"]

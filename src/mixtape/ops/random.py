@@ -12,12 +12,12 @@ from typing import Any
 import torch
 from torch import Tensor
 
-from mixtape.attributes import Attrs, Scalar, Shape
-from mixtape.ops.common import scalar_shape
+from mixtape.core.attributes import Attrs, Scalar, Shape
+from mixtape.core.registry import operator
+from mixtape.core.rules import Shapes, Types, fixed_type, same_shape
 from mixtape.ops.create import open_shape
 from mixtape.ops.index import as_indices
-from mixtape.registry import operator
-from mixtape.rules import Shapes, Types, fixed_type, same_shape
+from mixtape.ops.operands import scalar_shape
 
 # Takes an empty tensor of the result's shape, which it may fill, and then the parameters.
 Sampler = Callable[..., Tensor]

@@ -7,13 +7,13 @@ from typing import Any, Literal
 import torch
 from torch import Tensor
 
-from mixtape import lengths
-from mixtape.attributes import Attrs, Shape
-from mixtape.gradient import Backward
-from mixtape.ops.common import normalize_axis
+from mixtape.core.attributes import Attrs, Shape
+from mixtape.core.gradient import Backward
+from mixtape.core.registry import Operator, operator
+from mixtape.core.rules import Shapes, Types, first_type, same_shape
+from mixtape.kernels import norms
 from mixtape.ops.index import indices_like
-from mixtape.registry import Operator, operator
-from mixtape.rules import Shapes, Types, first_type, same_shape
+from mixtape.ops.operands import normalize_axis
 
 Reduction = Callable[[Tensor, Shape, bool], Tensor]
 
@@ -104,7 +104,7 @@ def norm(
     """The L1 or L2 norm of the elements along ``axis``, by default of all."""
     wide = data if data.is_floating_point() and out_dtype is None else data.double()
     axes = reduced_axes(data.ndim, axis)
-    result = _reduce(lambda x, *where: lengths.norm(x, ord, *where), wide, axes, keepdims)
+    result = _reduce(lambda x, *where: norms.norm(x, ord, *where), wide, axes, keepdims)
     return result.to(out_dtype or data.dtype)
 
 

@@ -4,9 +4,9 @@ import math
 
 from torch import Tensor
 
-from mixtape.attributes import Attrs, Shape
-from mixtape.registry import operator
-from mixtape.rules import Shapes, is_known
+from mixtape.core.attributes import Attrs, Shape
+from mixtape.core.registry import operator
+from mixtape.core.rules import Shapes, is_known
 
 _UNKNOWN, _INFER = -1, -9
 

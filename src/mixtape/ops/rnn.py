@@ -9,12 +9,12 @@ import torch
 from torch import Tensor
 from torch.nn import functional
 
-from mixtape.attributes import Attrs, Shape
-from mixtape.mode import mode as switches
-from mixtape.ops.common import check_same_dtype
-from mixtape.recurrence.layers import GATES, PARTS, fast_layer, stepped_layer
-from mixtape.registry import operator
-from mixtape.rules import Shapes, Types, first_type
+from mixtape.core.attributes import Attrs, Shape
+from mixtape.core.mode import mode as switches
+from mixtape.core.registry import operator
+from mixtape.core.rules import Shapes, Types, first_type
+from mixtape.kernels.recurrence.layers import GATES, PARTS, fast_layer, stepped_layer
+from mixtape.ops.operands import check_same_dtype
 
 Mode = Literal["rnn_relu", "rnn_tanh", "lstm", "gru"]
 MAX_LAYERS = 1000

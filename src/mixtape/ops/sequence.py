@@ -5,11 +5,11 @@ from typing import Literal
 import torch
 from torch import Tensor
 
-from mixtape.attributes import Attrs, Scalar
-from mixtape.dtypes import constant
+from mixtape.core.attributes import Attrs, Scalar
+from mixtape.core.dtypes import constant
+from mixtape.core.registry import operator
+from mixtape.core.rules import Shapes, merge
 from mixtape.ops.axes import removed
-from mixtape.registry import operator
-from mixtape.rules import Shapes, merge
 
 _USES = {"sequence_length": lambda attrs: attrs.use_sequence_length}
 

@@ -8,11 +8,11 @@ import torch
 from torch import Tensor
 from torch.nn import functional
 
-from mixtape.attributes import Attrs, Shape
+from mixtape.core.attributes import Attrs, Shape
+from mixtape.core.registry import operator
+from mixtape.core.rules import Shapes, fixed_type, is_known, same_shape
 from mixtape.ops.axes import data_type, inserted, one_number, product, removed
-from mixtape.ops.common import normalize_axis
-from mixtape.registry import operator
-from mixtape.rules import Shapes, fixed_type, is_known, same_shape
+from mixtape.ops.operands import normalize_axis
 
 
 def _flatten_shapes(inputs: Shapes, outputs: Shapes, attrs: Attrs) -> tuple[Shapes, Shapes]:

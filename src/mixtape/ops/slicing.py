@@ -4,13 +4,13 @@ from itertools import zip_longest
 
 from torch import Tensor
 
-from mixtape.attributes import Attrs, Scalar, Shape
-from mixtape.dtypes import constant
+from mixtape.core.attributes import Attrs, Scalar, Shape
+from mixtape.core.dtypes import constant
+from mixtape.core.registry import operator
+from mixtape.core.rules import Shapes, like_first
 from mixtape.ops.axes import data_type, resized
-from mixtape.ops.common import check_same_dtype, normalize_axis
+from mixtape.ops.operands import check_same_dtype, normalize_axis
 from mixtape.ops.subscript import Key, subscript, subscript_assign
-from mixtape.registry import operator
-from mixtape.rules import Shapes, like_first
 
 Bounds = tuple[int | None, ...]
 

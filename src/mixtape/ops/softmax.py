@@ -7,10 +7,10 @@ from typing import Literal
 import torch
 from torch import Tensor
 
-from mixtape.attributes import Attrs
-from mixtape.ops.common import normalize_axis
-from mixtape.registry import operator
-from mixtape.rules import Shapes, Types, first_type, like_first, merge
+from mixtape.core.attributes import Attrs
+from mixtape.core.registry import operator
+from mixtape.core.rules import Shapes, Types, first_type, like_first, merge
+from mixtape.ops.operands import normalize_axis
 
 
 def _scaled(data: Tensor, temperature: float | None, dtype: torch.dtype | None = None) -> Tensor:

@@ -7,11 +7,11 @@ import torch
 from torch import Tensor
 from torch.nn import functional
 
-from mixtape.attributes import Attrs, Shape
-from mixtape.ops.common import at_least_float32, widened
+from mixtape.core.attributes import Attrs, Shape
+from mixtape.core.registry import operator
+from mixtape.core.rules import Shapes
+from mixtape.ops.operands import at_least_float32, widened
 from mixtape.ops.pixels import Pixels, check_images, steps
-from mixtape.registry import operator
-from mixtape.rules import Shapes
 
 
 def _upsampling_shapes(inputs: Shapes, outputs: Shapes, attrs: Attrs) -> tuple[Shapes, Shapes]:

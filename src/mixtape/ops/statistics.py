@@ -3,12 +3,12 @@
 import torch
 from torch import Tensor
 
-from mixtape.attributes import Attrs, Floats
+from mixtape.core.attributes import Attrs, Floats
+from mixtape.core.registry import operator
+from mixtape.core.rules import Shapes, Types, fixed_type
 from mixtape.ops.axes import resized
-from mixtape.ops.common import at_least_float32
 from mixtape.ops.index import positions
-from mixtape.registry import operator
-from mixtape.rules import Shapes, Types, fixed_type
+from mixtape.ops.operands import at_least_float32
 
 
 @operator(

@@ -10,10 +10,10 @@ from typing import Annotated, Any
 import torch
 from torch import Tensor
 
-from mixtape.attributes import Attrs
-from mixtape.ops.common import legacy_scalar
-from mixtape.registry import operator
-from mixtape.rules import Types
+from mixtape.core.attributes import Attrs
+from mixtape.core.registry import operator
+from mixtape.core.rules import Types
+from mixtape.ops.operands import legacy_scalar
 
 INPUT = "@"
 Part = int | slice | str | EllipsisType | None

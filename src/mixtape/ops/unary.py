@@ -7,8 +7,8 @@ import torch
 from torch import Tensor
 from torch.nn import functional
 
-from mixtape.registry import operator
-from mixtape.rules import same_shape
+from mixtape.core.registry import operator
+from mixtape.core.rules import same_shape
 
 
 def _define(names: str, function: Callable[[Tensor], Tensor], doc: str, predicate: bool = False) -> None:

@@ -10,12 +10,12 @@ from typing import Any
 import torch
 from torch import Tensor
 
-from mixtape.attributes import Attrs
+from mixtape.core.attributes import Attrs
+from mixtape.core.registry import Operator, operator
+from mixtape.core.rules import ShapeRule, Shapes, like_first, same_shape
 from mixtape.dialect import dialect
-from mixtape.registry import Operator, operator
-from mixtape.rules import ShapeRule, Shapes, like_first, same_shape
-from mixtape.updates import rules
-from mixtape.updates.step import Rule, Step, holds_all_rows, update, with_masters
+from mixtape.kernels.updates import rules
+from mixtape.kernels.updates.step import Rule, Step, holds_all_rows, update, with_masters
 
 
 def own_copy(weight: Tensor) -> Tensor:

@@ -10,12 +10,12 @@ from typing import Any
 import torch
 from torch import Tensor
 
-from mixtape.attributes import Attrs, Floats, Shape
+from mixtape.core.attributes import Attrs, Floats, Shape
+from mixtape.core.registry import operator
+from mixtape.core.rules import fixed_type, same_shape
+from mixtape.kernels.updates import rules
+from mixtape.kernels.updates.step import Rule, with_masters
 from mixtape.ops.update import apply, own_copy, scale_of
-from mixtape.registry import operator
-from mixtape.rules import fixed_type, same_shape
-from mixtape.updates import rules
-from mixtape.updates.step import Rule, with_masters
 
 
 class _Layout:

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterable
 from typing import Literal
 
-from mixtape.attributes import Shape
+from mixtape.core.attributes import Shape
 
 Layout = Literal["NCW", "NCHW", "NCDHW", "NWC", "NHWC", "NDHWC"] | None
 CHANNELS_LAST = frozenset(("NWC", "NHWC", "NDHWC"))

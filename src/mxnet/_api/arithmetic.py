@@ -5,8 +5,8 @@ import operator
 from collections.abc import Callable
 from typing import Any, NamedTuple
 
-from mixtape.array import Array
-from mixtape.mode import mode
+from mixtape.core.array import Array
+from mixtape.core.mode import mode
 from mxnet._api.calls import OPERANDS, call, call_as
 from mxnet.base import numeric_types
 

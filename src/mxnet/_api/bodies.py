@@ -5,14 +5,14 @@ from typing import Any
 
 import torch
 
-from mixtape import dispatch
-from mixtape.array import wrap
-from mixtape.errors import MXNetError
+from mixtape.core import dispatch
+from mixtape.core.array import wrap
+from mixtape.core.errors import MXNetError
+from mixtape.core.mode import mode
+from mixtape.core.registry import AnyOperator, Values, find
 from mixtape.graph.ir import Entry, Node, next_serial, variable, walk
 from mixtape.graph.subgraph import Subgraph, cut_out
 from mixtape.graph.trace import Capture, Tracer
-from mixtape.mode import mode
-from mixtape.registry import AnyOperator, Values, find
 from mxnet._api.compose import compose, single_entry, symbol
 
 Function = Callable[[list[Any]], list[Any]]

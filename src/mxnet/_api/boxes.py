@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from mixtape.errors import MXValueError
+from mixtape.core.errors import MXValueError
 
 
 def areas(boxes: np.ndarray) -> np.ndarray:

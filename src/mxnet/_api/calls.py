@@ -6,15 +6,15 @@ from collections.abc import Callable, Sequence
 from contextlib import nullcontext
 from typing import Any, ParamSpec, TypeVar
 
-from mixtape import dispatch
-from mixtape.array import Array
-from mixtape.attributes import as_text
-from mixtape.context import Context
-from mixtape.errors import ArgumentTypeError, MXNetError, MXTypeError
+from mixtape.core import dispatch
+from mixtape.core.array import Array
+from mixtape.core.attributes import as_text
+from mixtape.core.context import Context
+from mixtape.core.errors import ArgumentTypeError, MXNetError, MXTypeError
+from mixtape.core.locks import writing
+from mixtape.core.mode import mode, scope
+from mixtape.core.registry import OPERATORS, AnyOperator, Values, find
 from mixtape.formats.symbol_json import as_note
-from mixtape.locks import writing
-from mixtape.mode import mode, scope
-from mixtape.registry import OPERATORS, AnyOperator, Values, find
 from mxnet._api.compose import SymbolBase, compose, symbol
 from mxnet._api.placement import place
 from mxnet.base import _as_list

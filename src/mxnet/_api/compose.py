@@ -4,11 +4,11 @@ from collections.abc import Iterable, Mapping, Sequence
 from functools import cached_property
 from typing import Any, ClassVar, TypeVar
 
-from mixtape.errors import MXNetError, MXTypeError
+from mixtape.core.errors import MXNetError, MXTypeError
+from mixtape.core.mode import mode
+from mixtape.core.registry import AnyOperator, Values
 from mixtape.formats.symbol_json import as_note, op_variable
 from mixtape.graph.ir import VIEW_NOTE, Entry, Graph, Node
-from mixtape.mode import mode
-from mixtape.registry import AnyOperator, Values
 from mxnet.attribute import AttrScope
 from mxnet.name import NameManager
 

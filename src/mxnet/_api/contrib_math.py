@@ -3,7 +3,7 @@
 import math
 from typing import Any
 
-from mixtape.context import Context
+from mixtape.core.context import Context
 from mxnet._api import random
 from mxnet._api.calls import call
 

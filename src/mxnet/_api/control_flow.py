@@ -6,13 +6,13 @@ from typing import Any
 
 from torch import Tensor
 
-from mixtape import dispatch, tape
-from mixtape.array import Array, wrap
-from mixtape.errors import ArgumentError
+from mixtape.core import dispatch, tape
+from mixtape.core.array import Array, wrap
+from mixtape.core.errors import ArgumentError
+from mixtape.core.mode import mode, scope
+from mixtape.core.registry import Operator
 from mixtape.graph.trace import Abandoned
-from mixtape.mode import mode, scope
 from mixtape.ops.control import COND, FOREACH, WHILE_LOOP, check_same_layouts, check_states, rows_of, truth
-from mixtape.registry import Operator
 from mxnet._api import trees
 from mxnet._api.bodies import SymbolBodies, TracedBodies, first_row
 from mxnet._api.calls import OPERANDS, call, is_symbolic

@@ -5,12 +5,12 @@ from typing import Any
 import numpy as np
 import torch
 
-from mixtape import dtypes
-from mixtape.array import Array
-from mixtape.context import CPU, Context
-from mixtape.dtypes import DTypeLike
-from mixtape.mode import mode
-from mixtape.ops.common import legacy_scalar
+from mixtape.core import dtypes
+from mixtape.core.array import Array
+from mixtape.core.context import CPU, Context
+from mixtape.core.dtypes import DTypeLike
+from mixtape.core.mode import mode
+from mixtape.ops.operands import legacy_scalar
 from mxnet._api.placement import adopt
 
 

@@ -2,8 +2,8 @@
 
 from typing import Any
 
-from mixtape import dispatch
-from mixtape.array import Array
+from mixtape.core import dispatch
+from mixtape.core.array import Array
 from mixtape.graph.trace import NeedsArrays
 from mixtape.ops.function import FUNCTION, Invocation
 from mxnet._api.compose import SymbolBase

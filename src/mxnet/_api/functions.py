@@ -3,10 +3,10 @@
 from collections.abc import Sequence
 from typing import Any
 
-from mixtape.array import Array
-from mixtape.context import Context
-from mixtape.dtypes import DTypeLike
-from mixtape.errors import MXValueError
+from mixtape.core.array import Array
+from mixtape.core.context import Context
+from mixtape.core.dtypes import DTypeLike
+from mixtape.core.errors import MXValueError
 from mxnet._api.calls import OPERANDS, call, require_arrays
 
 __all__ = [

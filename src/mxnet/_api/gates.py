@@ -1,6 +1,6 @@
 """How ``mx.rnn`` names each gate's part of a recurrent layer's flat parameter."""
 
-from mixtape.attributes import Shape
+from mixtape.core.attributes import Shape
 from mixtape.ops import rnn
 
 GATE_NAMES = {1: ("",), 3: ("_r", "_z", "_o"), 4: ("_i", "_f", "_c", "_o")}

@@ -5,11 +5,11 @@ from typing import Any
 
 import torch
 
-from mixtape import dtypes
-from mixtape.errors import MXNetError, suggestion, warn
+from mixtape.core import dtypes
+from mixtape.core.errors import MXNetError, suggestion, warn
+from mixtape.core.rules import is_known
 from mixtape.graph import infer
 from mixtape.graph.ir import Entry, Graph, Node
-from mixtape.rules import is_known
 
 
 def check_names(names: Collection[str], inputs: Sequence[Node], surplus: int = 0) -> None:

@@ -4,7 +4,7 @@ import functools
 from collections.abc import Callable, Mapping
 from typing import Any, TypeVar
 
-from mixtape.dtypes import BY_NAME, TO_NUMPY
+from mixtape.core.dtypes import BY_NAME, TO_NUMPY
 
 T = TypeVar("T")
 

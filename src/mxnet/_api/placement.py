@@ -4,8 +4,8 @@ from typing import Any
 
 from torch import Tensor
 
-from mixtape.array import Array, wrap
-from mixtape.context import Context, current_context, num_gpus
+from mixtape.core.array import Array, wrap
+from mixtape.core.context import Context, current_context, num_gpus
 
 
 def chosen_context(ctx: Context | None, device: Context | None = None) -> Context:

@@ -6,10 +6,10 @@ A distribution's parameters are all numbers, or all arrays: then ``shape`` sampl
 from collections.abc import Sequence
 from typing import Any
 
-from mixtape.context import Context
-from mixtape.dtypes import DTypeLike
-from mixtape.errors import MXValueError
-from mixtape.mode import mode
+from mixtape.core.context import Context
+from mixtape.core.dtypes import DTypeLike
+from mixtape.core.errors import MXValueError
+from mixtape.core.mode import mode
 from mxnet._api.calls import OPERANDS, call, call_as, is_symbolic
 
 __all__ = [

@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from typing import Any, NoReturn
 
-from mixtape.errors import MXNotImplementedError
+from mixtape.core.errors import MXNotImplementedError
 
 
 def refused(name: str, reason: str) -> Callable[..., NoReturn]:

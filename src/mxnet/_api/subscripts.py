@@ -7,11 +7,11 @@ from typing import Any
 import numpy as np
 import torch
 
-from mixtape import dispatch, dtypes
-from mixtape.array import Array
-from mixtape.errors import SubscriptError
-from mixtape.locks import writing
-from mixtape.mode import mode
+from mixtape.core import dispatch, dtypes
+from mixtape.core.array import Array
+from mixtape.core.errors import SubscriptError
+from mixtape.core.locks import writing
+from mixtape.core.mode import mode
 from mixtape.ops.identity import cast
 from mixtape.ops.subscript import INPUT, Key, Part, assign_in_place, subscript, subscript_assign
 from mxnet._api.compose import SymbolBase

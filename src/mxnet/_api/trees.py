@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Iterator
 from typing import Any, NamedTuple
 
-from mixtape.array import Array
+from mixtape.core.array import Array
 from mxnet._api.compose import SymbolBase, symbol
 
 LEAF = "array"

@@ -3,10 +3,9 @@
 from collections.abc import Callable, Sequence
 from typing import Any
 
-from mixtape import dispatch
-from mixtape.array import wrap
-from mixtape.errors import MXValueError
-from mixtape.sparse import storage
+from mixtape.core import dispatch, storage
+from mixtape.core.array import wrap
+from mixtape.core.errors import MXValueError
 from mxnet._api.calls import OPERANDS, call
 
 __all__ = ["reset_arrays"]

@@ -5,13 +5,13 @@ from typing import Any, NoReturn
 import torch
 from torch import Tensor, nn
 
-from mixtape import dispatch, dtypes, tape
-from mixtape.array import Array, wrap
-from mixtape.context import context_of
-from mixtape.dtypes import DTypeLike
-from mixtape.errors import MXNetError, MXTypeError, MXValueError
-from mixtape.mode import mode, unobserved
-from mixtape.python_op import call_user
+from mixtape.core import dispatch, dtypes, tape
+from mixtape.core.array import Array, wrap
+from mixtape.core.context import context_of
+from mixtape.core.dtypes import DTypeLike
+from mixtape.core.errors import MXNetError, MXTypeError, MXValueError
+from mixtape.core.mode import mode, unobserved
+from mixtape.core.python_op import call_user
 from mxnet._pytorch.nests import take_apart
 from mxnet.base import _as_list
 from mxnet.gluon import HybridBlock, Parameter

@@ -11,15 +11,15 @@ from typing import Any
 import torch
 from torch import Tensor, nn
 
-from mixtape import tape
-from mixtape.array import Array, is_exposed, wrap
-from mixtape.context import context_of
-from mixtape.errors import MXNetError, MXTypeError, MXValueError
-from mixtape.graph.codegen import Code
+from mixtape.compile.codegen import Code
+from mixtape.core import tape
+from mixtape.core.array import Array, is_exposed, wrap
+from mixtape.core.context import context_of
+from mixtape.core.errors import MXNetError, MXTypeError, MXValueError
+from mixtape.core.locks import new_lock
+from mixtape.core.mode import mode, scope
+from mixtape.core.registry import find
 from mixtape.graph.ir import Entry, Graph, Node
-from mixtape.locks import new_lock
-from mixtape.mode import mode, scope
-from mixtape.registry import find
 from mxnet._api import trees
 from mxnet._api.compose import SymbolBase, symbol
 from mxnet._pytorch.nests import take_apart

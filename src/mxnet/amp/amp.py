@@ -8,14 +8,14 @@ from typing import Any
 
 import torch
 
-from mixtape import casting, dtypes
-from mixtape.context import Context
-from mixtape.dtypes import DTypeLike
-from mixtape.errors import MXNetError, MXTypeError, MXValueError, suggestion
-from mixtape.graph import casts
+from mixtape.compile import amp
+from mixtape.core import amp, dtypes
+from mixtape.core.context import Context
+from mixtape.core.dtypes import DTypeLike
+from mixtape.core.errors import MXNetError, MXTypeError, MXValueError, suggestion
+from mixtape.core.mode import unobserved
+from mixtape.core.registry import OPERATORS
 from mixtape.graph.ir import variable
-from mixtape.mode import unobserved
-from mixtape.registry import OPERATORS
 from mxnet._api import trees
 from mxnet._api.calls import call
 from mxnet._api.compose import SymbolBase, symbol
@@ -31,18 +31,18 @@ __all__ = [
 ]  # fmt: skip
 
 Names = Sequence[str] | None
-Conditions = Sequence[casting.Condition] | None
+Conditions = Sequence[amp.Condition] | None
 _amp_initialized = False
 
 
 def _policy(
     dtype: DTypeLike | None, narrow: Names = None, wide: Names = None, conditional: Conditions = None
-) -> casting.Policy:
-    if (element := dtypes.to_torch(dtype)) not in casting.HALVES:
+) -> amp.Policy:
+    if (element := dtypes.to_torch(dtype)) not in amp.HALVES:
         raise MXValueError(f"amp: target_dtype must be float16 or bfloat16, not {dtypes.NAMES[element]}")
     if isinstance(narrow, str) or isinstance(wide, str):
         raise MXTypeError("amp: operators are given as a list of names, not as one string")
-    return casting.Policy(element, narrow or (), wide or (), conditional or ())
+    return amp.Policy(element, narrow or (), wide or (), conditional or ())
 
 
 def init(
@@ -58,14 +58,14 @@ def init(
     ``(operator, attribute, values)``. ``layout_optimization`` is a tuning hint, and makes no difference.
     """
     global _amp_initialized
-    casting.activate(_policy(target_dtype, target_precision_ops, fp32_ops, conditional_fp32_ops))
+    amp.activate(_policy(target_dtype, target_precision_ops, fp32_ops, conditional_fp32_ops))
     _amp_initialized = True
 
 
 def disable() -> None:
     """Undo ``init``. MXNet has no such function."""
     global _amp_initialized
-    casting.activate(None)
+    amp.activate(None)
     _amp_initialized = False
 
 
@@ -90,10 +90,10 @@ def scale_loss(loss: Any, optimizer_or_trainer: Trainer) -> Iterator[Any]:
 
     Use it under ``autograd.record()``.
     """
-    factor = casting.loss_scale = optimizer_or_trainer._amp_factor = _scaler(optimizer_or_trainer).loss_scale
+    factor = amp.loss_scale = optimizer_or_trainer._amp_factor = _scaler(optimizer_or_trainer).loss_scale
 
     def scaled(part: Any) -> Any:
-        return (part.astype("float32") if part._tensor.dtype in casting.HALVES else part) * factor
+        return (part.astype("float32") if part._tensor.dtype in amp.HALVES else part) * factor
 
     yield list(map(scaled, loss)) if isinstance(loss, list | tuple) else scaled(loss)
 
@@ -128,11 +128,11 @@ def convert_symbol(
     names = {node.name for node in graph.nodes}
     for name in set(excluded_sym_names or ()) - names:
         raise MXValueError(f"amp: excluded_sym_names has {name!r}, which is not in the graph.{suggestion(name, names)}")
-    graph = casts.with_casts(graph, policy, excluded_sym_names or ())
+    graph = amp.with_casts(graph, policy, excluded_sym_names or ())
     if cast_optional_params:
         note = {"__dtype__": str(dtypes.CODES[policy.dtype])}
         data = ["data"] if data_names is None else data_names
-        weights = [node for node in casts.only_cast_to(graph, policy.dtype) if node.name not in data]
+        weights = [node for node in amp.only_cast_to(graph, policy.dtype) if node.name not in data]
         graph = graph.substitute({node: variable(node.name, node.notes | note) for node in weights})
     return symbol(graph.outputs, sym._is_numpy)
 
@@ -152,7 +152,7 @@ def convert_model(
     data = [name for name in sym.list_inputs() if name not in arg_params and name not in aux_params]
     options = target_dtype, target_dtype_ops, fp32_ops, conditional_fp32_ops, excluded_sym_names
     converted = convert_symbol(sym, *options, data, cast_optional_params)
-    stored = casts.only_cast_to(converted._graph, dtypes.to_torch(target_dtype)) if cast_optional_params else []
+    stored = amp.only_cast_to(converted._graph, dtypes.to_torch(target_dtype)) if cast_optional_params else []
     with unobserved():
         narrowed = {n.name: call("amp_cast", arg_params[n.name], target_dtype) for n in stored if n.name in arg_params}
     return converted, {**arg_params, **narrowed}, dict(aux_params)
@@ -216,7 +216,7 @@ def convert_bucketing_module(
     )
 
 
-def _names(operators: Iterable[casting.AnyOperator]) -> list[str]:
+def _names(operators: Iterable[amp.AnyOperator]) -> list[str]:
     return sorted(op.name for op in operators)
 
 
@@ -240,16 +240,16 @@ def list_lp16_fp32_ops(target_dtype: DTypeLike) -> list[str]:
     return _names(set(OPERATORS.values()) - _policy(target_dtype).operators)
 
 
-def list_conditional_fp32_ops(target_dtype: DTypeLike) -> list[casting.Condition]:
+def list_conditional_fp32_ops(target_dtype: DTypeLike) -> list[amp.Condition]:
     """List ``(operator, attribute, values)`` for the operators that run in float32 with only some settings."""
     _policy(target_dtype)
-    return [(name, attribute, list(values)) for name, attribute, values in casting.CONDITIONALLY_WIDE]
+    return [(name, attribute, list(values)) for name, attribute, values in amp.CONDITIONALLY_WIDE]
 
 
 def list_loss_output_functions(target_dtype: DTypeLike) -> list[str]:
     """List the output layers that make a gradient of their own, which gets the loss scale too."""
     _policy(target_dtype)
-    return list(casting.LOSS_OUTPUTS)
+    return list(amp.LOSS_OUTPUTS)
 
 
 def list_lp16_use_fp32_params(target_dtype: DTypeLike) -> dict[str, list[str]] | None:

@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Mapping
 from typing import Any
 
-from mixtape.array import Array
+from mixtape.core.array import Array
 
 
 class LossScaler:

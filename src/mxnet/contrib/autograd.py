@@ -4,7 +4,7 @@ import functools
 from collections.abc import Callable, Sequence
 from typing import Any
 
-from mixtape.errors import ArgumentTypeError
+from mixtape.core.errors import ArgumentTypeError
 from mxnet import autograd
 from mxnet.autograd import mark_variables
 from mxnet.ndarray import zeros_like

@@ -4,7 +4,7 @@ from typing import Any
 
 import numpy as np
 
-from mixtape.dtypes import DTypeLike
+from mixtape.core.dtypes import DTypeLike
 from mxnet._api.feeding import from_values, host
 from mxnet.io import DataBatch, DataDesc
 from mxnet.io.io import BatchHolder

@@ -4,9 +4,10 @@ from collections.abc import Sequence
 
 from torch import Tensor
 
-from mixtape import dispatch, distributed, tape
-from mixtape.array import Array, wrap
-from mixtape.mode import unobserved
+from mixtape.core import dispatch, tape
+from mixtape.core.array import Array, wrap
+from mixtape.core.mode import unobserved
+from mixtape.system import distributed
 from mxnet.gluon.parameter import Parameter
 from mxnet.gluon.parameter.single import after_initializing, clear
 

@@ -5,11 +5,11 @@ from __future__ import annotations
 from collections.abc import Container, Mapping
 from typing import Any
 
-from mixtape import casting, dispatch, tape
-from mixtape.errors import MXValueError, warn
+from mixtape.core import amp, dispatch, tape
+from mixtape.core.errors import MXValueError, warn
+from mixtape.core.mode import unobserved
 from mixtape.formats import files
-from mixtape.mode import unobserved
-from mixtape.updates import draws
+from mixtape.kernels.updates import draws
 from mxnet import kvstore as stores
 from mxnet import optimizer as optimizers
 from mxnet.gluon import replicas
@@ -222,7 +222,7 @@ class Trainer:
         if sums:
             self._reduce(sums)
         if self._amp_loss_scaler is not None:
-            self._amp_factor = casting.loss_scale = 1.0
+            self._amp_factor = amp.loss_scale = 1.0
             # The sums are the same for all workers, so all skip together.
             if self._amp_loss_scaler._adapt(grad for rows in work.values() for _, grad, _ in rows):
                 work = {}

@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 import torch
 
-from mixtape.errors import MXTypeError, MXValueError
+from mixtape.core.errors import MXTypeError, MXValueError
 from mixtape.formats import files, images
 from mixtape.ops import image_geometry as geometry
 from mixtape.ops.image_geometry import Box, Size

@@ -10,7 +10,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import DTypeLike
 
-from mixtape.errors import MXNetError, MXNotImplementedError, MXValueError, warn
+from mixtape.core.errors import MXNetError, MXNotImplementedError, MXValueError, warn
 from mixtape.formats import files, labels
 from mixtape.formats.files import PathLike
 from mxnet._api import boxes

@@ -10,8 +10,8 @@ import numpy as np
 from numpy.random import Generator
 from torch import Tensor
 
-from mixtape.attributes import Floats, Shape
-from mixtape.errors import MXValueError
+from mixtape.core.attributes import Floats, Shape
+from mixtape.core.errors import MXValueError
 from mixtape.ops import image_color as color
 from mixtape.ops import image_geometry as geometry
 from mixtape.ops.image_geometry import size_of

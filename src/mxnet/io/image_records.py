@@ -14,14 +14,14 @@ from numpy.random import Generator
 from torch import Tensor
 from torch.nn import functional
 
-from mixtape.attributes import Shape
-from mixtape.errors import MXValueError
+from mixtape.core.attributes import Shape
+from mixtape.core.errors import MXValueError
 from mixtape.formats import files, images, params, recordio, tables
 from mixtape.formats.labels import cast, read_relabelling
 from mixtape.ops import image_color as color
 from mixtape.ops import image_geometry as geometry
 from mixtape.ops.image_geometry import Size, size_of
-from mixtape.workers import OrderedMap
+from mixtape.system.workers import OrderedMap
 from mxnet.io.sources import FileName, Loaded, Source, iterator
 
 

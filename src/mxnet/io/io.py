@@ -10,10 +10,10 @@ from typing import Any
 import numpy as np
 import torch
 
-from mixtape.array import wrap
-from mixtape.dtypes import DTypeLike
-from mixtape.errors import ArgumentTypeError
-from mixtape.workers import thread_pool
+from mixtape.core.array import wrap
+from mixtape.core.dtypes import DTypeLike
+from mixtape.core.errors import ArgumentTypeError
+from mixtape.system.workers import thread_pool
 from mxnet.io.utils import _init_data, rewinding, row_taker
 from mxnet.ndarray import NDArray
 

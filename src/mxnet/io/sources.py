@@ -13,10 +13,10 @@ import numpy as np
 import torch
 from torch import Tensor
 
-from mixtape.attributes import Shape
-from mixtape.errors import MXValueError, suggestion, warn
+from mixtape.core.attributes import Shape
+from mixtape.core.errors import MXValueError, suggestion, warn
+from mixtape.core.registry import Operator
 from mixtape.formats import tables
-from mixtape.registry import Operator
 from mxnet._api.feeding import from_tensor
 from mxnet.io.io import BatchHolder, DataBatch, DataDesc
 from mxnet.io.utils import rewinding, row_taker

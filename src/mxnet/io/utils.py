@@ -7,7 +7,7 @@ from typing import Any
 import torch
 from torch import Tensor
 
-from mixtape.sparse import storage
+from mixtape.core import storage
 from mxnet.base import _as_list
 from mxnet.ndarray import NDArray, array
 

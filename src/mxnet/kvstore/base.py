@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from typing import Any, ClassVar
 
-from mixtape.errors import MXNotImplementedError, MXValueError, suggestion
+from mixtape.core.errors import MXNotImplementedError, MXValueError, suggestion
 from mxnet import registry
 
 LOCAL_TYPES = ("local", "device", "local_update_cpu", "local_allreduce_cpu", "local_allreduce_device")

@@ -5,9 +5,9 @@ from typing import Any
 
 from torch import Tensor
 
-from mixtape import distributed
-from mixtape.errors import warn
-from mixtape.updates import draws
+from mixtape.core.errors import warn
+from mixtape.kernels.updates import draws
+from mixtape.system import distributed
 from mxnet.kvstore.base import KVStoreBase
 from mxnet.kvstore.kvstore import Key, KVStore
 

@@ -9,13 +9,12 @@ from typing import Any
 import torch
 from torch import Tensor
 
-from mixtape import dispatch
-from mixtape.array import Array, wrap
-from mixtape.errors import MXNetError, MXTypeError, MXValueError, warn
+from mixtape.core import dispatch, storage
+from mixtape.core.array import Array, wrap
+from mixtape.core.errors import MXNetError, MXTypeError, MXValueError, warn
+from mixtape.core.mode import unobserved
 from mixtape.formats import files
-from mixtape.mode import unobserved
-from mixtape.sparse import storage
-from mixtape.updates import draws
+from mixtape.kernels.updates import draws
 from mxnet.base import _as_list
 from mxnet.kvstore.base import KVStoreBase
 from mxnet.optimizer import Optimizer, Updater

@@ -10,8 +10,8 @@ from typing import Any, TypeVar, cast
 import numpy
 from torch import Tensor
 
-from mixtape import dtypes
-from mixtape.array import Array
+from mixtape.core import dtypes
+from mixtape.core.array import Array
 from mixtape.dialect import dialect
 from mxnet import registry
 from mxnet.base import _as_list

@@ -10,8 +10,8 @@ from typing import Any
 
 import numpy as np
 
-from mixtape.array import Array
-from mixtape.errors import MXValueError, suggestion, warn
+from mixtape.core.array import Array
+from mixtape.core.errors import MXValueError, suggestion, warn
 from mixtape.formats.files import PathLike
 from mxnet import metric, ndarray
 from mxnet._checkpoints import read_params, write_params

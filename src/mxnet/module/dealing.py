@@ -4,9 +4,9 @@ from collections.abc import Sequence
 from itertools import accumulate, pairwise
 from typing import Any
 
-from mixtape import dispatch
-from mixtape.array import Array
-from mixtape.mode import unobserved
+from mixtape.core import dispatch
+from mixtape.core.array import Array
+from mixtape.core.mode import unobserved
 from mxnet import ndarray
 
 

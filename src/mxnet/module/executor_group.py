@@ -6,9 +6,9 @@ import logging
 from collections.abc import Mapping, Sequence
 from typing import Any
 
-from mixtape.context import Context
-from mixtape.errors import ArgumentError, MXValueError
-from mixtape.mode import unobserved
+from mixtape.core.context import Context
+from mixtape.core.errors import ArgumentError, MXValueError
+from mixtape.core.mode import unobserved
 from mxnet._api.calls import call
 from mxnet.base import _as_list
 from mxnet.executor import Executor

@@ -7,7 +7,7 @@ from collections.abc import Sequence
 from types import SimpleNamespace
 from typing import Any
 
-from mixtape.errors import MXValueError, warn
+from mixtape.core.errors import MXValueError, warn
 from mixtape.formats import files
 from mxnet import ndarray
 from mxnet._checkpoints import checkpoint_path, load_checkpoint, save_checkpoint

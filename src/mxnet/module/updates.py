@@ -3,9 +3,9 @@
 from collections.abc import Mapping
 from typing import Any
 
-from mixtape.errors import warn
+from mixtape.core.errors import warn
 from mixtape.formats import files
-from mixtape.updates import draws
+from mixtape.kernels.updates import draws
 from mxnet import kvstore as stores
 from mxnet import optimizer as optimizers
 from mxnet.kvstore.distributed import compresses, has_peers, send

@@ -3,9 +3,9 @@
 from collections.abc import Sequence
 from typing import Any
 
-from mixtape.context import Context, current_context
-from mixtape.errors import MXNetError
-from mixtape.graph.program import Program
+from mixtape.compile.program import Program
+from mixtape.core.context import Context, current_context
+from mixtape.core.errors import MXNetError
 from mxnet.ndarray.ndarray import NDArray
 
 

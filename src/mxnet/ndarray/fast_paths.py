@@ -8,10 +8,10 @@ from typing import Any
 
 from torch import Tensor
 
-from mixtape import dispatch
-from mixtape.dtypes import constant
-from mixtape.locks import writing
-from mixtape.mode import mode
+from mixtape.core import dispatch
+from mixtape.core.dtypes import constant
+from mixtape.core.locks import writing
+from mixtape.core.mode import mode
 from mixtape.ops.binary import FUNCTIONS, Binary
 from mxnet._api.arithmetic import ARITHMETIC, BINARY, COMPARISONS
 

@@ -8,18 +8,17 @@ from typing import Any
 import numpy as np
 import torch
 
-from mixtape import dispatch, dtypes, tape
-from mixtape.array import Array, wrap
-from mixtape.attributes import Shape, parser_for
-from mixtape.context import CPU, Context, num_gpus
-from mixtape.dtypes import DTypeLike
-from mixtape.errors import ArgumentTypeError
+from mixtape.core import dispatch, dtypes, storage, tape
+from mixtape.core.array import Array, wrap
+from mixtape.core.attributes import Shape, parser_for
+from mixtape.core.context import CPU, Context, num_gpus
+from mixtape.core.dtypes import DTypeLike
+from mixtape.core.errors import ArgumentTypeError
+from mixtape.core.mode import mode, scope
+from mixtape.core.registry import find
 from mixtape.formats import params
-from mixtape.mode import mode, scope
 from mixtape.ops import identity
 from mixtape.ops.reshape import reshape
-from mixtape.registry import find
-from mixtape.sparse import storage
 from mxnet._api import subscripts
 from mxnet._api.calls import call
 from mxnet._api.forwarding import forwarding

@@ -11,13 +11,13 @@ import numpy as np
 import torch
 from torch import Tensor
 
-from mixtape import dispatch, dtypes
-from mixtape.attributes import Shape, parser_for
-from mixtape.context import Context
-from mixtape.dtypes import DTypeLike
-from mixtape.errors import ArgumentError, MXValueError, SubscriptError
+from mixtape.core import dispatch, dtypes, storage
+from mixtape.core.attributes import Shape, parser_for
+from mixtape.core.context import Context
+from mixtape.core.dtypes import DTypeLike
+from mixtape.core.errors import ArgumentError, MXValueError, SubscriptError
+from mixtape.kernels.sparse import pattern
 from mixtape.ops.subscript import Key, subscript
-from mixtape.sparse import pattern, storage
 from mxnet._api import arithmetic, namespaces, sparse, subscripts
 from mxnet._api.calls import call
 from mxnet._api.placement import adopt, chosen_context

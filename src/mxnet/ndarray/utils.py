@@ -8,15 +8,14 @@ import numpy as np
 import torch
 from torch import Tensor
 
-from mixtape import dtypes
-from mixtape.array import wrap
-from mixtape.attributes import Shape, parser_for
-from mixtape.context import CPU, Context, context_of, synchronize
-from mixtape.dtypes import DTypeLike
+from mixtape.core import dtypes, storage
+from mixtape.core.array import wrap
+from mixtape.core.attributes import Shape, parser_for
+from mixtape.core.context import CPU, Context, context_of, synchronize
+from mixtape.core.dtypes import DTypeLike
 from mixtape.formats import params
 from mixtape.formats.files import PathLike
-from mixtape.ops.common import legacy_scalar, normalize_axis
-from mixtape.sparse import storage
+from mixtape.ops.operands import legacy_scalar, normalize_axis
 from mxnet._api import functions
 from mxnet._api.calls import call
 from mxnet._api.placement import adopt, chosen_context

@@ -6,13 +6,13 @@ from typing import Any
 
 import numpy as onp
 
-from mixtape import dispatch, dtypes
-from mixtape.array import Array
-from mixtape.dtypes import DTypeLike
+from mixtape.core import dispatch, dtypes
+from mixtape.core.array import Array
+from mixtape.core.dtypes import DTypeLike
+from mixtape.core.mode import mode
+from mixtape.core.registry import OPERATORS
 from mixtape.graph.trace import NeedsArrays
-from mixtape.mode import mode
-from mixtape.ops.numpy.common import default_float
-from mixtape.registry import OPERATORS
+from mixtape.ops.numpy.promotion import default_float
 from mxnet._api.calls import OPERANDS, call, is_symbolic
 from mxnet._api.compose import SymbolBase
 from mxnet._api.keywords import renamed

@@ -5,8 +5,8 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as onp
 
-from mixtape import dtypes
-from mixtape.dtypes import DTypeLike
+from mixtape.core import dtypes
+from mixtape.core.dtypes import DTypeLike
 from mxnet._api.calls import OPERANDS, call
 from mxnet._api.methods import Methods
 from mxnet.base import numeric_types

@@ -7,10 +7,10 @@ from typing import Any
 
 import numpy as onp
 
-from mixtape import dispatch, dtypes
+from mixtape.core import dispatch, dtypes
 from mixtape.ops.numpy import shape as shape_ops
-from mixtape.ops.numpy.common import default_float
 from mixtape.ops.numpy.elementwise import BINARY
+from mixtape.ops.numpy.promotion import default_float
 from mxnet.ndarray import fast_paths
 from mxnet.ndarray.ndarray import NDArray
 from mxnet.numpy._methods import ARITHMETIC, COMPARISONS, NumpyMethods

@@ -7,7 +7,7 @@ from typing import Any
 
 import numpy as onp
 
-from mixtape.array import Array
+from mixtape.core.array import Array
 from mxnet.numpy.fallback import through_numpy
 
 # Ours have other defaults or results than NumPy's of the same name.

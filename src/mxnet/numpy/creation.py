@@ -7,12 +7,12 @@ from typing import Any
 import numpy as onp
 import torch
 
-from mixtape import dispatch, dtypes
-from mixtape.array import Array
-from mixtape.context import Context
+from mixtape.core import dispatch, dtypes
+from mixtape.core.array import Array
+from mixtape.core.context import Context
+from mixtape.core.dtypes import DTypeLike
 from mixtape.dialect import dialect
-from mixtape.dtypes import DTypeLike
-from mixtape.ops.numpy.common import default_float
+from mixtape.ops.numpy.promotion import default_float
 from mxnet._api.calls import OPERANDS, call
 from mxnet._api.placement import adopt, chosen_context
 from mxnet.ndarray import utils as nd_utils

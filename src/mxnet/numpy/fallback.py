@@ -5,9 +5,9 @@ from typing import Any
 
 import numpy as onp
 
-from mixtape import dtypes
-from mixtape.array import Array
-from mixtape.mode import mode
+from mixtape.core import dtypes
+from mixtape.core.array import Array
+from mixtape.core.mode import mode
 from mxnet._api.placement import adopt
 from mxnet.numpy._calls import arrays_only, named
 

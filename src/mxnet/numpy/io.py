@@ -4,7 +4,7 @@ from typing import Any
 
 import numpy as onp
 
-from mixtape.context import Context
+from mixtape.core.context import Context
 from mxnet.numpy._calls import takes_ctx
 from mxnet.numpy.creation import array
 

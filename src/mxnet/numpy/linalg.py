@@ -7,8 +7,8 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as onp
 
+from mixtape.core.registry import find
 from mixtape.ops.numpy import linalg as kernels
-from mixtape.registry import find
 from mxnet._api.calls import call
 from mxnet._api.keywords import renamed
 from mxnet.numpy import creation, products, reductions, shapes, ufuncs

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any
 
 import torch
 
-from mixtape.dtypes import DTypeLike
+from mixtape.core.dtypes import DTypeLike
 from mixtape.ops.numpy.random import BATCH
 from mxnet._api.calls import OPERANDS, call
 from mxnet.numpy import linalg, searching, ufuncs

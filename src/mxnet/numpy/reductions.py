@@ -3,8 +3,8 @@
 from collections.abc import Callable
 from typing import Any
 
-from mixtape.dtypes import DTypeLike
-from mixtape.registry import find
+from mixtape.core.dtypes import DTypeLike
+from mixtape.core.registry import find
 from mxnet._api.calls import call
 from mxnet._api.keywords import renamed
 from mxnet.numpy import ufuncs

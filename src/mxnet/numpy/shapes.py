@@ -3,9 +3,9 @@
 from collections.abc import Callable, Sequence
 from typing import Any
 
+from mixtape.core.registry import find
 from mixtape.dialect import dialect
-from mixtape.ops.numpy.common import axes_of
-from mixtape.registry import find
+from mixtape.ops.numpy.promotion import axes_of
 from mxnet._api.calls import call
 from mxnet._api.keywords import renamed
 from mxnet.numpy._calls import AxesLike, ShapeLike, arrays_only, named, operands, public, run, several

@@ -4,11 +4,11 @@ from typing import Any, NamedTuple
 
 import numpy as onp
 
-from mixtape import dtypes
-from mixtape.array import Array
-from mixtape.dtypes import DTypeLike
-from mixtape.ops.numpy.common import promote
+from mixtape.core import dtypes
+from mixtape.core.array import Array
+from mixtape.core.dtypes import DTypeLike
 from mixtape.ops.numpy.elementwise import with_number
+from mixtape.ops.numpy.promotion import promote
 
 __all__ = ["can_cast", "finfo", "iinfo", "promote_types", "result_type"]
 

@@ -7,8 +7,8 @@ from typing import Any
 
 import numpy as onp
 
+from mixtape.core.registry import find
 from mixtape.ops.numpy import elementwise
-from mixtape.registry import find
 from mxnet._api.calls import OPERANDS, call, function
 from mxnet._api.keywords import check_ufunc_options
 from mxnet.numpy._calls import as_number, named, operands, public, run, written

@@ -4,9 +4,9 @@ import functools
 from collections.abc import Callable
 from typing import Any, NamedTuple
 
+from mixtape.core.errors import ArgumentTypeError, MXTypeError
+from mixtape.core.registry import OPERATORS
 from mixtape.dialect import dialect
-from mixtape.errors import ArgumentTypeError, MXTypeError
-from mixtape.registry import OPERATORS
 from mxnet._api.calls import call, function, is_symbolic
 from mxnet._api.keywords import renamed
 

@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from mixtape.dtypes import DTypeLike
+from mixtape.core.dtypes import DTypeLike
 from mxnet import random as _random
 from mxnet._api.calls import call, function
 from mxnet.numpy._calls import AxesLike as Size

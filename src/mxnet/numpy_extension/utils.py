@@ -5,9 +5,9 @@ from typing import Any
 
 import numpy as onp
 
-from mixtape import dispatch
-from mixtape.array import Array
-from mixtape.context import CPU
+from mixtape.core import dispatch
+from mixtape.core.array import Array
+from mixtape.core.context import CPU
 from mixtape.dialect import dialect
 from mixtape.formats import npz, params
 from mixtape.formats.files import PathLike

@@ -8,10 +8,10 @@ from typing import Any
 import numpy as np
 from torch import Tensor
 
-from mixtape import dtypes
-from mixtape.array import Array
-from mixtape.attributes import Shape, parser_for
-from mixtape.errors import MXTypeError, MXValueError
+from mixtape.core import dtypes
+from mixtape.core.array import Array
+from mixtape.core.attributes import Shape, parser_for
+from mixtape.core.errors import MXTypeError, MXValueError
 from mixtape.formats import files, symbol_json
 from mixtape.formats.params import load as load_arrays
 from mixtape.graph.ir import Graph
@@ -75,7 +75,7 @@ def export_model(
     have any size; with ``dynamic`` every axis may, or those that are None in ``dynamic_input_shapes``.
     ``run_shape_inference`` records the shapes of the inner values, and ``verbose`` logs each operator.
     """
-    from mixtape.formats import onnx
+    from mixtape.export import onnx
 
     graph, values = _graph_of(sym), _weights_of(params)
     given = in_shapes if input_shape is None else input_shape
@@ -116,7 +116,7 @@ def export_model(
 
 def get_operator_support(opset_version: int | None = None) -> list[str]:
     """List the operators that have an ONNX form, under each of their names."""
-    from mixtape.formats import onnx
+    from mixtape.export import onnx
 
     if opset_version is not None and opset_version < onnx.OPSET:
         raise MXValueError(f"opset_version is {opset_version}, and models are written at opset {onnx.OPSET}")

@@ -4,8 +4,8 @@ import math
 from collections.abc import Sequence
 from typing import Any
 
-from mixtape.updates import rules
-from mixtape.updates.step import Step
+from mixtape.kernels.updates import rules
+from mixtape.kernels.updates.step import Step
 from mxnet.optimizer.builtin import Builtin, arguments, optional, zeros_like
 from mxnet.optimizer.optimizer import Index
 

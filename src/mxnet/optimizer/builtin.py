@@ -7,11 +7,12 @@ from typing import Any, ClassVar
 
 import torch
 
-from mixtape import profiling, tape
-from mixtape.array import Array, wrap
+from mixtape.core import tape
+from mixtape.core.array import Array, wrap
+from mixtape.core.errors import error_like, suggestion
 from mixtape.dialect import dialect
-from mixtape.errors import error_like, suggestion
-from mixtape.updates.step import Rule, Step, holds_all_rows, update, with_all_rows, with_masters
+from mixtape.kernels.updates.step import Rule, Step, holds_all_rows, update, with_all_rows, with_masters
+from mixtape.system import profiling
 from mxnet import registry
 from mxnet.optimizer.optimizer import Index, Optimizer, as_lists
 
@@ -76,7 +77,7 @@ def optional(bound: float | None) -> float:
 
 
 class Builtin(Optimizer):
-    """An optimizer whose arithmetic is a rule in ``mixtape.updates``."""
+    """An optimizer whose arithmetic is a rule in ``mixtape.kernels.updates``."""
 
     _state_count: ClassVar[int] = 0
     _states_by_row: ClassVar[bool] = False

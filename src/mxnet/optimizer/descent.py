@@ -7,11 +7,11 @@ from typing import Any
 
 import torch
 
-from mixtape.array import Array, wrap
-from mixtape.lengths import norms
-from mixtape.sparse import storage
-from mixtape.updates import rules
-from mixtape.updates.step import Rule, Step
+from mixtape.core import storage
+from mixtape.core.array import Array, wrap
+from mixtape.kernels.norms import norms
+from mixtape.kernels.updates import rules
+from mixtape.kernels.updates.step import Rule, Step
 from mxnet.optimizer.builtin import Builtin, arguments, zeros_like
 from mxnet.optimizer.optimizer import Index
 

@@ -8,9 +8,9 @@ from typing import Any, ClassVar
 
 import torch
 
-from mixtape.casting import HALVES
+from mixtape.core.amp import HALVES
+from mixtape.core.errors import warn
 from mixtape.dialect import dialect
-from mixtape.errors import warn
 from mxnet import registry
 from mxnet.base import _as_list
 

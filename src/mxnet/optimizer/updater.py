@@ -5,9 +5,9 @@ import sys
 from collections.abc import Sequence
 from typing import Any
 
-from mixtape.array import Array
-from mixtape.context import Context
-from mixtape.errors import MXNetError
+from mixtape.core.array import Array
+from mixtape.core.context import Context
+from mixtape.core.errors import MXNetError
 from mixtape.formats import pickles
 from mxnet.lr_scheduler import LRScheduler
 from mxnet.optimizer.builtin import Builtin

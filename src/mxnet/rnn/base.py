@@ -3,7 +3,7 @@
 from collections.abc import Callable, Mapping, Sequence
 from typing import Any
 
-from mixtape.errors import MXValueError
+from mixtape.core.errors import MXValueError
 from mxnet import ndarray, symbol
 from mxnet.gluon.rnn import sequences
 from mxnet.gluon.rnn.base import StateInfo, make_states

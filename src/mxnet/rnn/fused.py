@@ -4,7 +4,7 @@ import math
 from collections.abc import Mapping
 from typing import Any
 
-from mixtape.attributes import Shape
+from mixtape.core.attributes import Shape
 from mixtape.ops import rnn
 from mxnet import initializer, ndarray, symbol
 from mxnet._api.calls import call

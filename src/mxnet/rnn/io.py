@@ -10,7 +10,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import DTypeLike
 
-from mixtape.errors import MXValueError, warn
+from mixtape.core.errors import MXValueError, warn
 from mxnet import ndarray
 from mxnet.io import DataBatch, DataDesc, DataIter
 

@@ -7,15 +7,14 @@ from typing import Any
 
 import torch
 
-from mixtape import tape
-from mixtape.attributes import Shape
-from mixtape.context import Context
-from mixtape.errors import MXNetError
+from mixtape.core import storage, tape
+from mixtape.core.attributes import Shape
+from mixtape.core.context import Context
+from mixtape.core.errors import MXNetError
+from mixtape.core.rules import is_known
 from mixtape.graph import infer
 from mixtape.graph.ir import Entry, Node
 from mixtape.graph.stypes import gradient_stypes, value_stypes
-from mixtape.rules import is_known
-from mixtape.sparse import storage
 from mxnet._api import inference
 from mxnet._api.placement import chosen_context
 from mxnet.executor import Executor, new_zeros

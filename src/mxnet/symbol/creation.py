@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from mixtape.dtypes import DTypeLike
+from mixtape.core.dtypes import DTypeLike
 from mxnet._api import functions
 from mxnet._api.calls import symbolic
 

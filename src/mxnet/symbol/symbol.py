@@ -5,16 +5,16 @@ from __future__ import annotations
 from collections.abc import Iterator, Mapping, Sequence
 from typing import Any, NoReturn
 
-from mixtape import dtypes
-from mixtape.attributes import Shape, as_text, parser_for
-from mixtape.context import Context
-from mixtape.dtypes import DTypeLike
-from mixtape.errors import MXNetError, MXNotImplementedError, warn
+from mixtape.core import dtypes
+from mixtape.core.attributes import Shape, as_text, parser_for
+from mixtape.core.context import Context
+from mixtape.core.dtypes import DTypeLike
+from mixtape.core.errors import MXNetError, MXNotImplementedError, warn
+from mixtape.core.mode import mode
+from mixtape.core.storage import STYPES
 from mixtape.formats import files, symbol_json
 from mixtape.graph.ir import Entry, Graph, Node, variable
 from mixtape.graph.trace import NeedsArrays
-from mixtape.mode import mode
-from mixtape.sparse.storage import STYPES
 from mxnet._api import inference
 from mxnet._api.calls import call
 from mxnet._api.compose import SymbolBase, as_view, scoped_notes, single_entry, symbol

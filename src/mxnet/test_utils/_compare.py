@@ -8,7 +8,7 @@ import numpy as np
 import torch
 from numpy.typing import DTypeLike
 
-from mixtape.dtypes import BFLOAT16
+from mixtape.core.dtypes import BFLOAT16
 from mxnet.ndarray import NDArray
 
 __all__ = [

@@ -11,8 +11,8 @@ from typing import Any
 
 import numpy as np
 
-from mixtape.context import Context, current_context, num_gpus
-from mixtape.mode import switch
+from mixtape.core.context import Context, current_context, num_gpus
+from mixtape.core.mode import switch
 from mxnet.util import getenv, setenv
 
 __all__ = [

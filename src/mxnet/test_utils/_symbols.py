@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import DTypeLike
 
-from mixtape.context import Context
+from mixtape.core.context import Context
 from mxnet import ndarray as nd
 from mxnet.executor import Executor
 from mxnet.ndarray import NDArray

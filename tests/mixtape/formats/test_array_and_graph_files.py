@@ -167,7 +167,7 @@ def test_a_mutated_graph_file_loads_or_gives_our_error():
 def test_a_mutated_attribute_of_any_operator_loads_or_gives_our_error():
     from op_cases import all_cases
 
-    from mixtape.attributes import as_text
+    from mixtape.core.attributes import as_text
 
     rng, cases = random.Random(0), [case for case in all_cases() if isinstance(case.attrs, dict) and case.attrs]
     texts = sorted({as_text(value).encode() for case in cases for value in case.attrs.values()})

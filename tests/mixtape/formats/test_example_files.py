@@ -6,7 +6,7 @@ import random
 import numpy as np
 import pytest
 
-from mixtape.errors import MXNetError
+from mixtape.core.errors import MXNetError
 from mixtape.formats import labels, recordio, tables
 
 READERS = {

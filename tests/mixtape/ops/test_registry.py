@@ -11,11 +11,11 @@ from op_calls import as_list, eager, function, head_gradient, is_float, is_numpy
 from op_cases import all_cases
 
 import mxnet as mx
+from mixtape.compile.program import Program
+from mixtape.core.mode import scope
+from mixtape.core.registry import OPERATORS, find
 from mixtape.graph.ir import variable
-from mixtape.graph.program import Program
 from mixtape.graph.trace import Tracer
-from mixtape.mode import scope
-from mixtape.registry import OPERATORS, find
 
 CASES = all_cases()
 

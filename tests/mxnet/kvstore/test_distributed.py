@@ -12,7 +12,7 @@ import worker_programs
 from worker_programs import PROGRAMS
 
 import mxnet as mx
-from mixtape import distributed
+from mixtape.system import distributed
 
 TIMEOUT = 60
 

@@ -8,7 +8,7 @@ from caffe2.proto import caffe2_pb2, metanet_pb2
 from caffe2.python import core, workspace
 from caffe2.python import predictor_constants as names
 from caffe2.python.predictor.predictor_py_utils import GetNet, get_comp_name
-from mixtape.errors import MXNetError
+from mixtape.core.errors import MXNetError
 from mixtape.formats.files import PathLike
 
 

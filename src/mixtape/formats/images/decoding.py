@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from mixtape.errors import MXValueError, warn
+from mixtape.core.errors import MXValueError, warn
 from mixtape.formats import files
 from mixtape.formats.images import netpbm, png, tiff
 

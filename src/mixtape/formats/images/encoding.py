@@ -4,7 +4,7 @@ import io
 
 import numpy as np
 
-from mixtape.errors import MXValueError
+from mixtape.core.errors import MXValueError
 from mixtape.formats.images import netpbm, png, tiff
 from mixtape.formats.images.decoding import FORMATS
 

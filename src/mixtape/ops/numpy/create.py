@@ -6,11 +6,11 @@ from collections.abc import Callable
 import torch
 from torch import Tensor
 
-from mixtape.attributes import Attrs, Scalar, Shape
-from mixtape.dtypes import constant
+from mixtape.core.attributes import Attrs, Scalar, Shape
+from mixtape.core.dtypes import constant
+from mixtape.core.registry import operator
+from mixtape.core.rules import Shapes, Types, fixed_type, same_shape
 from mixtape.ops import create
-from mixtape.registry import operator
-from mixtape.rules import Shapes, Types, fixed_type, same_shape
 
 
 def _given_shape(inputs: Shapes, outputs: Shapes, attrs: Attrs) -> tuple[Shapes, Shapes]:

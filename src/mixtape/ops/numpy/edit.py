@@ -6,13 +6,13 @@ import numpy as np
 import torch
 from torch import Tensor
 
-from mixtape.attributes import Attrs, Floats, Scalar, Shape
+from mixtape.core.attributes import Attrs, Floats, Scalar, Shape
+from mixtape.core.registry import operator
+from mixtape.core.rules import Shapes, same_shape
 from mixtape.ops.axes import data_type, resized
-from mixtape.ops.common import normalize_axis
-from mixtape.ops.numpy.common import along, computed
 from mixtape.ops.numpy.elementwise import number_like
-from mixtape.registry import operator
-from mixtape.rules import Shapes, same_shape
+from mixtape.ops.numpy.promotion import along, computed
+from mixtape.ops.operands import normalize_axis
 
 
 def _gathered(data: Tensor, axis: int, order: np.ndarray) -> Tensor:

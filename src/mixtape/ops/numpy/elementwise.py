@@ -7,14 +7,14 @@ from typing import Any, NamedTuple
 import torch
 from torch import Tensor
 
-from mixtape.attributes import Scalar
+from mixtape.core.attributes import Scalar
+from mixtape.core.dtypes import NAMES, constant
+from mixtape.core.registry import operator
+from mixtape.core.rules import broadcast_shape, fixed_type, same_shape
 from mixtape.dialect import dialect
-from mixtape.dtypes import NAMES, constant
 from mixtape.ops.binary import Binary, larger, smaller
-from mixtape.ops.numpy.common import cast, computed, default_float, inexact, promote, typed
+from mixtape.ops.numpy.promotion import cast, computed, default_float, inexact, promote, typed
 from mixtape.ops.unary import cube_root
-from mixtape.registry import operator
-from mixtape.rules import broadcast_shape, fixed_type, same_shape
 
 Working = Callable[..., torch.dtype]
 

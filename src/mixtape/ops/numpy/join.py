@@ -5,10 +5,10 @@ from collections.abc import Callable, Sequence
 import torch
 from torch import Tensor
 
-from mixtape.attributes import Shape
-from mixtape.ops.common import normalize_axis
-from mixtape.ops.numpy.common import common_type, promoted
-from mixtape.registry import operator
+from mixtape.core.attributes import Shape
+from mixtape.core.registry import operator
+from mixtape.ops.numpy.promotion import common_type, promoted
+from mixtape.ops.operands import normalize_axis
 
 
 def _joined(arrays: Sequence[Tensor], axis: int) -> Tensor:

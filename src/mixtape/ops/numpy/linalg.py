@@ -7,11 +7,11 @@ from typing import Any, Literal
 import torch
 from torch import Tensor, linalg
 
-from mixtape import lengths
-from mixtape.attributes import Attrs, Shape
-from mixtape.ops.numpy.common import axes_of, cast, inexact, inexact_type, promoted, typed
-from mixtape.registry import operator
-from mixtape.rules import Shapes, fixed_type, same_shape
+from mixtape.core.attributes import Attrs, Shape
+from mixtape.core.registry import operator
+from mixtape.core.rules import Shapes, fixed_type, same_shape
+from mixtape.kernels import norms
+from mixtape.ops.numpy.promotion import axes_of, cast, inexact, inexact_type, promoted, typed
 
 Triangle = Literal["L", "U"]
 
@@ -203,9 +203,9 @@ def norm(
     """The norm of vectors along one axis, or of matrices in two. With no ``axis`` the input is one of them."""
     (data,), axes = promoted(data, rule=inexact), axes_of(axis, data.ndim)
     if flag in (OF_ALL_ELEMENTS, FROBENIUS):
-        return _solved(lambda x: lengths.norm(x, 2, axes or None, keepdims), data)
+        return _solved(lambda x: norms.norm(x, 2, axes or None, keepdims), data)
     if len(axes) == 1 and flag != NUCLEAR:
-        return _solved(lambda x: lengths.norm(x, ord, axes, keepdims), data)
+        return _solved(lambda x: norms.norm(x, ord, axes, keepdims), data)
     if len(axes) != 2 or abs(ord) not in (1, 2, math.inf):
         raise ValueError(f"there is no norm of order {'nuc' if flag == NUCLEAR else ord} over {len(axes)} axes")
     return _solved(lambda x: linalg.matrix_norm(x, "nuc" if flag == NUCLEAR else ord, axes, keepdims), data)

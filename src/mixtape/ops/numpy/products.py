@@ -7,13 +7,13 @@ import torch
 from torch import Tensor
 from torch.nn import functional
 
-from mixtape.attributes import Attrs, Shape
-from mixtape.ops.common import widened
-from mixtape.ops.numpy.common import axes_of, cast, common_type, promoted, typed
+from mixtape.core.attributes import Attrs, Shape
+from mixtape.core.registry import operator
+from mixtape.core.rules import Shapes, broadcast_shape
+from mixtape.ops.numpy.promotion import axes_of, cast, common_type, promoted, typed
 from mixtape.ops.numpy.reduce import total, total_type
 from mixtape.ops.numpy.shape import diagonal
-from mixtape.registry import operator
-from mixtape.rules import Shapes, broadcast_shape
+from mixtape.ops.operands import widened
 
 
 def _product(function: Callable[..., Tensor], *operands: Tensor) -> Tensor:

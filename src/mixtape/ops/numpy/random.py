@@ -10,11 +10,11 @@ from typing import Any
 import torch
 from torch import Tensor
 
-from mixtape.attributes import Attrs, Floats, Shape
+from mixtape.core.attributes import Attrs, Floats, Shape
+from mixtape.core.registry import operator
+from mixtape.core.rules import Shapes, Types, broadcast_shape, fixed_type
 from mixtape.ops import random as legacy
 from mixtape.ops.random import require
-from mixtape.registry import operator
-from mixtape.rules import Shapes, Types, broadcast_shape, fixed_type
 
 # Takes an empty tensor of the result's shape, which it may fill, and then the parameters.
 Sampler = Callable[..., Tensor]

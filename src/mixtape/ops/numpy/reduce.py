@@ -7,12 +7,12 @@ from typing import Literal
 import torch
 from torch import Tensor
 
-from mixtape.attributes import Attrs, Axes, Scalar, Shape
-from mixtape.gradient import Backward
-from mixtape.ops.numpy.common import along, axes_of, cast, computed, floating, inexact, merged, promoted, typed
+from mixtape.core.attributes import Attrs, Axes, Scalar, Shape
+from mixtape.core.gradient import Backward
+from mixtape.core.registry import Operator, operator
+from mixtape.core.rules import Shapes, fixed_type
 from mixtape.ops.numpy.elementwise import number_like
-from mixtape.registry import Operator, operator
-from mixtape.rules import Shapes, fixed_type
+from mixtape.ops.numpy.promotion import along, axes_of, cast, computed, floating, inexact, merged, promoted, typed
 
 
 def _shapes(inputs: Shapes, outputs: Shapes, attrs: Attrs) -> tuple[Shapes, Shapes]:

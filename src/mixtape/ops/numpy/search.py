@@ -6,15 +6,15 @@ import numpy as np
 import torch
 from torch import Tensor
 
-from mixtape import dtypes
-from mixtape.attributes import Attrs, Scalar
+from mixtape.core import dtypes
+from mixtape.core.attributes import Attrs, Scalar
+from mixtape.core.registry import operator
+from mixtape.core.rules import Shapes, fixed_type, like_first
 from mixtape.ops.axes import data_type, resized
 from mixtape.ops.index import positions
-from mixtape.ops.numpy.common import along, computed, promoted, typed
 from mixtape.ops.numpy.elementwise import number_like
+from mixtape.ops.numpy.promotion import along, computed, promoted, typed
 from mixtape.ops.subscript import INPUT, Key, has_mask, subscript, subscript_assign
-from mixtape.registry import operator
-from mixtape.rules import Shapes, fixed_type, like_first
 
 _indices = fixed_type(torch.int64)
 

@@ -6,11 +6,11 @@ from typing import Literal
 import torch
 from torch import Tensor
 
-from mixtape.attributes import Attrs, Axes, Shape
-from mixtape.ops.common import normalize_axis
-from mixtape.ops.numpy.common import along, axes_of, computed
-from mixtape.registry import operator
-from mixtape.rules import Shapes, same_shape
+from mixtape.core.attributes import Attrs, Axes, Shape
+from mixtape.core.registry import operator
+from mixtape.core.rules import Shapes, same_shape
+from mixtape.ops.numpy.promotion import along, axes_of, computed
+from mixtape.ops.operands import normalize_axis
 
 Order = Literal["C", "F"]
 

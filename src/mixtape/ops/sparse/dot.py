@@ -2,14 +2,15 @@
 
 from torch import Tensor
 
-from mixtape.attributes import Attrs
-from mixtape.gradient import Backward
-from mixtape.ops.common import check_same_dtype
+from mixtape.core import storage
+from mixtape.core.attributes import Attrs
+from mixtape.core.gradient import Backward
+from mixtape.core.storage import stype_of
+from mixtape.kernels.sparse import pattern
+from mixtape.kernels.sparse.products import product, transposed_product
 from mixtape.ops.dot import dot
-from mixtape.ops.sparse.common import gradient_of
-from mixtape.sparse import pattern, storage
-from mixtape.sparse.products import product, transposed_product
-from mixtape.sparse.storage import stype_of
+from mixtape.ops.operands import check_same_dtype
+from mixtape.ops.sparse.attaching import gradient_of
 
 
 def _flipped(matrix: Tensor) -> Tensor:

@@ -7,14 +7,15 @@ from typing import Any
 import torch
 from torch import Tensor
 
-from mixtape.attributes import Attrs
-from mixtape.gradient import Backward, recomputed
+from mixtape.core import storage
+from mixtape.core.attributes import Attrs
+from mixtape.core.gradient import Backward, recomputed
+from mixtape.core.registry import Operator, find
+from mixtape.core.storage import stype_of
+from mixtape.kernels.sparse import pattern
 from mixtape.ops import binary, contrib, create, unary
-from mixtape.ops.common import check_same_dtype
-from mixtape.ops.sparse.common import gradient_of, kernel_of
-from mixtape.registry import Operator, find
-from mixtape.sparse import pattern, storage
-from mixtape.sparse.storage import stype_of
+from mixtape.ops.operands import check_same_dtype
+from mixtape.ops.sparse.attaching import gradient_of, kernel_of
 
 _KEEP_ZEROS = """
     abs arcsin arcsinh arctan arctanh cbrt ceil degrees expm1 fix floor log1p negative radians relu rint round sign sin

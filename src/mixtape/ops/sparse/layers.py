@@ -5,16 +5,16 @@ from typing import Any
 
 from torch import Tensor
 
-from mixtape.attributes import Attrs
-from mixtape.gradient import Backward
+from mixtape.core.attributes import Attrs
+from mixtape.core.gradient import Backward
+from mixtape.core.registry import find
+from mixtape.core.storage import stype_of
+from mixtape.kernels.sparse import pattern
+from mixtape.kernels.sparse.products import product, transposed_product
 from mixtape.ops import dense, heads
-from mixtape.ops.common import check_same_dtype
-from mixtape.ops.sparse.common import gradient_of, kernel_of
+from mixtape.ops.operands import check_same_dtype
+from mixtape.ops.sparse.attaching import gradient_of, kernel_of
 from mixtape.ops.sparse.select import rows_gradient
-from mixtape.registry import find
-from mixtape.sparse import pattern
-from mixtape.sparse.products import product, transposed_product
-from mixtape.sparse.storage import stype_of
 
 
 @kernel_of("Embedding _contrib_SparseEmbedding")

@@ -6,12 +6,13 @@ from typing import Any
 import torch
 from torch import Tensor
 
-from mixtape import lengths
-from mixtape.attributes import Attrs, Shape
-from mixtape.gradient import Backward
+from mixtape.core import storage
+from mixtape.core.attributes import Attrs, Shape
+from mixtape.core.gradient import Backward
+from mixtape.kernels import norms
+from mixtape.kernels.sparse import pattern
 from mixtape.ops.reduce import mean, norm, reduced_axes, reduced_shape, square_sum, total
-from mixtape.ops.sparse.common import gradient_of
-from mixtape.sparse import pattern, storage
+from mixtape.ops.sparse.attaching import gradient_of
 
 
 def _wide(data: Tensor) -> Tensor:
@@ -60,7 +61,7 @@ def _lengths(data: Tensor, sizes: Tensor, axes: Shape, keepdims: bool) -> Tensor
     def of(part: Tensor) -> Tensor:
         return _sums(data, part.square(), axes, keepdims).sqrt()
 
-    least = lengths.smallest_safe(sizes.dtype)
+    least = norms.smallest_safe(sizes.dtype)
     small, large = (sizes < least) & (sizes > 0), sizes > 1 / least
     if sizes.is_cpu and not (small | large).any():
         return of(sizes)

@@ -5,15 +5,16 @@ from itertools import accumulate
 import torch
 from torch import Tensor
 
-from mixtape.attributes import Attrs
-from mixtape.gradient import Backward
+from mixtape.core import storage
+from mixtape.core.attributes import Attrs
+from mixtape.core.gradient import Backward
+from mixtape.core.storage import stype_of
+from mixtape.kernels.sparse import pattern
 from mixtape.ops import index, join, slicing
-from mixtape.ops.common import check_same_dtype, normalize_axis
+from mixtape.ops.operands import check_same_dtype, normalize_axis
 from mixtape.ops.slicing import Bounds
-from mixtape.ops.sparse.common import gradient_of
+from mixtape.ops.sparse.attaching import gradient_of
 from mixtape.ops.subscript import Key, subscript
-from mixtape.sparse import pattern, storage
-from mixtape.sparse.storage import stype_of
 
 
 @subscript.sparse

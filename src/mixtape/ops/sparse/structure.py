@@ -3,14 +3,15 @@
 import torch
 from torch import Tensor
 
-from mixtape.attributes import Attrs, Scalar
-from mixtape.dtypes import constant
-from mixtape.gradient import Backward
-from mixtape.ops.common import legacy_scalar, normalize_axis
-from mixtape.ops.sparse.common import gradient_of
-from mixtape.registry import find, operator
-from mixtape.rules import Shapes, fixed_type, like_first, same_shape
-from mixtape.sparse import pattern, storage
+from mixtape.core import storage
+from mixtape.core.attributes import Attrs, Scalar
+from mixtape.core.dtypes import constant
+from mixtape.core.gradient import Backward
+from mixtape.core.registry import find, operator
+from mixtape.core.rules import Shapes, fixed_type, like_first, same_shape
+from mixtape.kernels.sparse import pattern
+from mixtape.ops.operands import legacy_scalar, normalize_axis
+from mixtape.ops.sparse.attaching import gradient_of
 
 
 def _row_numbers(indices: Tensor, count: int) -> Tensor:

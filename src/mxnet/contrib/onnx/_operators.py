@@ -7,8 +7,8 @@ from typing import Any
 
 import numpy as np
 
-from mixtape.attributes import Shape
-from mixtape.extras import require
+from mixtape.core.attributes import Shape
+from mixtape.system.extras import require
 from mxnet import symbol
 
 sym: Any = symbol  # whose functions are generated

@@ -4,9 +4,9 @@ from typing import Any
 
 import numpy as np
 
-from mixtape.errors import MXNetError, MXNotImplementedError, error_like
-from mixtape.extras import require
+from mixtape.core.errors import MXNetError, MXNotImplementedError, error_like
 from mixtape.formats import files
+from mixtape.system.extras import require
 from mxnet import gluon, ndarray, symbol
 from mxnet.contrib.onnx._operators import OPERATORS, Refused, Site
 

@@ -4,8 +4,8 @@ import logging
 from collections.abc import Sequence
 from typing import Any
 
-from mixtape.errors import MXValueError
-from mixtape.mode import unobserved
+from mixtape.core.errors import MXValueError
+from mixtape.core.mode import unobserved
 from mxnet.context import cpu
 from mxnet.module import Module
 from mxnet.module.dealing import copy_into

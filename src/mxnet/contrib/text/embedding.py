@@ -6,10 +6,10 @@ from typing import Any
 
 import numpy as np
 
-from mixtape.errors import MXValueError, suggestion
+from mixtape.core.errors import MXValueError, suggestion
+from mixtape.core.mode import mode
 from mixtape.formats import tables
 from mixtape.formats.files import PathLike
-from mixtape.mode import mode
 from mxnet import base, ndarray, registry
 from mxnet.contrib.text.vocab import Vocabulary
 from mxnet.gluon.data.downloaded import obtain_members

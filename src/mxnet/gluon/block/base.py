@@ -8,9 +8,9 @@ from collections.abc import Callable, Iterator, Mapping
 from contextlib import AbstractContextManager
 from typing import Any, ClassVar, Self
 
+from mixtape.core.dtypes import DTypeLike
+from mixtape.core.errors import MXNetError, warn
 from mixtape.dialect import dialect
-from mixtape.dtypes import DTypeLike
-from mixtape.errors import MXNetError, warn
 from mixtape.formats import files
 from mixtape.formats.files import PathLike
 from mxnet._api import trees

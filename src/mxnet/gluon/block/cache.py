@@ -5,13 +5,13 @@ from __future__ import annotations
 from collections.abc import Callable
 from typing import TYPE_CHECKING, Any
 
-from mixtape.errors import EagerFallbackWarning, MXNotImplementedError, warn
+from mixtape.compile.program import Program
+from mixtape.core.errors import EagerFallbackWarning, MXNotImplementedError, warn
+from mixtape.core.locks import new_lock
+from mixtape.core.mode import mode
 from mixtape.graph.ir import Graph
 from mixtape.graph.monitored import monitored
-from mixtape.graph.program import Program
 from mixtape.graph.trace import Tracer
-from mixtape.locks import new_lock
-from mixtape.mode import mode
 from mxnet._api import trees
 from mxnet.gluon.block import capture
 from mxnet.gluon.block.base import Block

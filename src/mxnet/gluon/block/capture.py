@@ -10,17 +10,17 @@ from typing import Any
 
 import torch
 
-from mixtape import dtypes, tape
-from mixtape.array import Array, wrap
-from mixtape.attributes import Shape
-from mixtape.context import Context
-from mixtape.errors import MXNetError
+from mixtape.compile.program import Program
+from mixtape.core import dtypes, tape
+from mixtape.core.array import Array, wrap
+from mixtape.core.attributes import Shape
+from mixtape.core.context import Context
+from mixtape.core.errors import MXNetError
+from mixtape.core.mode import mode, scope
+from mixtape.core.rules import is_known
 from mixtape.graph import infer
 from mixtape.graph.ir import Entry, Graph, Node, variable
-from mixtape.graph.program import Program
 from mixtape.graph.trace import Abandoned, Capture, Tracer
-from mixtape.mode import mode, scope
-from mixtape.rules import is_known
 from mxnet._api import trees
 from mxnet._api.compose import SymbolBase, single_entry, symbol
 from mxnet.gluon.parameter.single import Parameter, ParameterNode
@@ -116,7 +116,7 @@ class Captured:
     @cached_property
     def on_onnx_runtime(self) -> Callable[[Sequence[Array], Context, Sequence[bool]], list[Any]]:
         """What stands in for ``program`` under the backend ``onnxruntime``."""
-        from mixtape.graph.onnx_runtime import OnnxRuntime  # whose translators take a while to import
+        from mixtape.compile.backends.onnx_runtime import OnnxRuntime  # whose translators take a while to import
 
         graph = self.program.graph
         weights = {node for node, source in zip(graph.inputs, self.sources) if not isinstance(source, int)}

@@ -2,13 +2,13 @@
 
 from typing import Any
 
-from mixtape import casting
-from mixtape.array import Array, wrap
-from mixtape.context import CPU
+from mixtape.compile.amp import with_casts
+from mixtape.core import amp
+from mixtape.core.array import Array, wrap
+from mixtape.core.context import CPU
 from mixtape.dialect import dialect
 from mixtape.formats import symbol_json
 from mixtape.formats.files import PathLike, together
-from mixtape.graph.casts import with_casts
 from mixtape.graph.ir import Entry, Node, variable
 from mxnet._api.compose import symbol
 from mxnet.gluon.block import capture
@@ -41,8 +41,8 @@ def export(
             values[f"{'aux' if node in original.aux else 'arg'}:{name}"] = value
         variables[node] = exported[key]
     graph = graph.substitute(variables)
-    if casting.active and not remove_amp_cast:
-        graph = with_casts(graph, casting.active)
+    if amp.active and not remove_amp_cast:
+        graph = with_casts(graph, amp.active)
     outputs = symbol(graph.outputs, any(captured.numpy))
     if path is None:
         return outputs, values

@@ -8,14 +8,14 @@ from collections.abc import Callable
 from types import ModuleType
 from typing import Any
 
-from mixtape.array import Array
-from mixtape.context import Context
+from mixtape.core.array import Array
+from mixtape.core.context import Context
+from mixtape.core.dtypes import DTypeLike
+from mixtape.core.errors import suggestion
+from mixtape.core.mode import mode, unobserved
 from mixtape.dialect import dialect
-from mixtape.dtypes import DTypeLike
-from mixtape.errors import suggestion
 from mixtape.formats.files import PathLike
 from mixtape.graph.trace import NeedsArrays
-from mixtape.mode import mode, unobserved
 from mxnet import ndarray, symbol
 from mxnet._api import trees
 from mxnet._api.compose import SymbolBase

@@ -9,14 +9,14 @@ from typing import Any
 
 import torch
 
-from mixtape import dtypes
+from mixtape.core import dtypes
+from mixtape.core.dtypes import DTypeLike
+from mixtape.core.errors import ArgumentError, MXNetError
+from mixtape.core.rules import is_known
 from mixtape.dialect import dialect
-from mixtape.dtypes import DTypeLike
-from mixtape.errors import ArgumentError, MXNetError
 from mixtape.formats.files import PathLike
 from mixtape.graph import infer
 from mixtape.graph.ir import Entry, Graph, Node
-from mixtape.rules import is_known
 from mxnet._api import trees
 from mxnet._api.compose import single_entry, symbol
 from mxnet.base import _as_list

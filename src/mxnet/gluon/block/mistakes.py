@@ -5,7 +5,7 @@ import inspect
 from collections.abc import Callable
 from typing import Any
 
-from mixtape.errors import MXNetError, suggestion
+from mixtape.core.errors import MXNetError, suggestion
 
 
 def name_layer(error: MXNetError, block: Any) -> None:

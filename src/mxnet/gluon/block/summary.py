@@ -5,8 +5,8 @@ from collections.abc import Sequence
 from contextlib import ExitStack
 from typing import Any
 
+from mixtape.core.mode import scope
 from mixtape.graph.trace import Capture
-from mixtape.mode import scope
 from mxnet._api import trees
 from mxnet._api.calls import is_symbolic
 

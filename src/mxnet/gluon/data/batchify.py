@@ -7,10 +7,10 @@ import numpy as np
 import torch
 from numpy.typing import DTypeLike
 
-from mixtape import dtypes
-from mixtape.context import Context
-from mixtape.errors import MXTypeError, MXValueError, warn
-from mixtape.mode import mode
+from mixtape.core import dtypes
+from mixtape.core.context import Context
+from mixtape.core.errors import MXTypeError, MXValueError, warn
+from mixtape.core.mode import mode
 from mxnet._api.calls import call
 from mxnet._api.feeding import from_tensor, from_values, host
 from mxnet.ndarray import NDArray

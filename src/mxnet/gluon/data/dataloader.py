@@ -12,9 +12,9 @@ from typing import Any
 import numpy as np
 import torch
 
+from mixtape.core.mode import mode
 from mixtape.dialect import dialect
-from mixtape.mode import mode
-from mixtape.workers import OrderedMap
+from mixtape.system.workers import OrderedMap
 from mxnet._api.feeding import from_tensor
 from mxnet.gluon.data.batchify import stack
 from mxnet.gluon.data.dataset import ArrayDataset

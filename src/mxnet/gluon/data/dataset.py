@@ -8,7 +8,7 @@ from typing import Any
 
 from torch.utils.data._utils import collate
 
-from mixtape.errors import ArgumentError
+from mixtape.core.errors import ArgumentError
 from mixtape.formats.files import PathLike
 from mxnet.gluon.data.sampler import FilterSampler
 from mxnet.ndarray import NDArray

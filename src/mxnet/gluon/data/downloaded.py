@@ -8,7 +8,7 @@ import zlib
 from collections.abc import Sequence
 from typing import IO, Any
 
-from mixtape.errors import MXValueError
+from mixtape.core.errors import MXValueError
 from mixtape.formats import files
 from mxnet.gluon.utils import _get_repo_file_url, download
 

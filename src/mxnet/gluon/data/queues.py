@@ -12,7 +12,7 @@ import numpy as np
 import torch
 from numpy.typing import DTypeLike
 
-from mixtape.context import CPU, Context
+from mixtape.core.context import CPU, Context
 from mxnet._api.placement import adopt
 from mxnet.ndarray import NDArray
 

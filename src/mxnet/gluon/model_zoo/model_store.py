@@ -5,7 +5,7 @@ import zipfile
 import zlib
 from pathlib import Path
 
-from mixtape.errors import warn
+from mixtape.core.errors import warn
 from mixtape.formats import files
 from mixtape.formats.files import FileError, PathLike
 from mxnet.base import data_dir

@@ -4,7 +4,7 @@ from collections.abc import Collection, Sequence
 from numbers import Number
 from typing import Any
 
-from mixtape.attributes import Shape
+from mixtape.core.attributes import Shape
 
 Sizes = int | Sequence[int]
 

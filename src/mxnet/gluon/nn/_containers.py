@@ -4,8 +4,8 @@ from collections.abc import Callable, Iterator
 from types import ModuleType
 from typing import Any, Self
 
+from mixtape.core.errors import warn
 from mixtape.dialect import dialect
-from mixtape.errors import warn
 from mxnet import ndarray, numpy, numpy_extension
 from mxnet.gluon.block import Block, HybridBlock
 from mxnet.gluon.nn._arguments import LayerError

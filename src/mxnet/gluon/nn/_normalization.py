@@ -5,9 +5,10 @@ from typing import Any
 
 import torch
 
-from mixtape import distributed, dtypes
+from mixtape.core import dtypes
+from mixtape.core.dtypes import DTypeLike
 from mixtape.dialect import dialect
-from mixtape.dtypes import DTypeLike
+from mixtape.system import distributed
 from mxnet.context import num_gpus
 from mxnet.gluon.block import HybridBlock
 from mxnet.initializer import InitializerLike

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from types import ModuleType
 from typing import Any
 
-from mixtape.dtypes import DTypeLike
+from mixtape.core.dtypes import DTypeLike
 from mxnet.gluon.block import Block, HybridBlock
 from mxnet.gluon.nn._containers import (
     Concatenate,

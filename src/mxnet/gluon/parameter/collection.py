@@ -5,8 +5,8 @@ from __future__ import annotations
 from collections.abc import ItemsView, Iterator, KeysView, Mapping, ValuesView
 from typing import Any
 
-from mixtape import dtypes
-from mixtape.context import Context
+from mixtape.core import dtypes
+from mixtape.core.context import Context
 from mixtape.formats.files import PathLike
 from mxnet import initializer
 from mxnet.gluon.parameter import saving

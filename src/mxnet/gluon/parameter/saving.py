@@ -4,8 +4,8 @@ from collections.abc import Iterable, Mapping
 
 import torch
 
+from mixtape.core.errors import MXNetError
 from mixtape.dialect import dialect
-from mixtape.errors import MXNetError
 from mixtape.formats import npz, params
 from mixtape.formats.files import PathLike
 from mxnet.gluon.parameter.single import Contexts, Parameter, ParameterError

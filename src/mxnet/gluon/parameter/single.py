@@ -9,17 +9,16 @@ from typing import Any, cast
 import torch
 from torch import Tensor
 
-from mixtape import dispatch, dtypes, tape
-from mixtape.array import wrap
-from mixtape.attributes import Shape, parser_for
-from mixtape.context import CPU, Context, current_context
+from mixtape.core import dispatch, dtypes, storage, tape
+from mixtape.core.array import wrap
+from mixtape.core.attributes import Shape, parser_for
+from mixtape.core.context import CPU, Context, current_context
+from mixtape.core.dtypes import DTypeLike
+from mixtape.core.errors import ArgumentError, MXNetError, warn
+from mixtape.core.locks import new_lock
+from mixtape.core.mode import mode, unobserved
 from mixtape.dialect import dialect
-from mixtape.dtypes import DTypeLike
-from mixtape.errors import ArgumentError, MXNetError, warn
 from mixtape.graph.ir import Entry, Node
-from mixtape.locks import new_lock
-from mixtape.mode import mode, unobserved
-from mixtape.sparse import storage
 from mxnet import initializer
 from mxnet._api.calls import call
 from mxnet._api.compose import symbol

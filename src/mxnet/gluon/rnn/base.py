@@ -4,8 +4,8 @@ from collections.abc import Callable
 from types import ModuleType
 from typing import Any
 
+from mixtape.core.mode import mode
 from mixtape.dialect import dialect
-from mixtape.mode import mode
 from mxnet import ndarray, symbol
 from mxnet._api.calls import call, is_symbolic
 from mxnet._api.control_flow import foreach

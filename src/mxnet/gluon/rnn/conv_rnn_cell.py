@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from types import ModuleType
 from typing import Any
 
-from mixtape.attributes import Shape
+from mixtape.core.attributes import Shape
 from mxnet.gluon.nn._arguments import Sizes
 from mxnet.gluon.rnn.base import StateInfo
 from mxnet.gluon.rnn.formulas import Elman, GatedCell, GatedRecurrent, LongShortTerm

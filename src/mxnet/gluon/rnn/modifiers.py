@@ -5,8 +5,8 @@ from contextlib import contextmanager
 from types import ModuleType
 from typing import Any
 
+from mixtape.core.mode import mode
 from mixtape.graph.trace import NeedsArrays
-from mixtape.mode import mode
 from mxnet import autograd
 from mxnet._api.calls import call
 from mxnet.gluon.parameter import ParameterDict

@@ -6,10 +6,10 @@ from typing import Any
 
 import torch
 
-from mixtape.array import Array, wrap
-from mixtape.attributes import Shape
+from mixtape.core.array import Array, wrap
+from mixtape.core.attributes import Shape
+from mixtape.core.dtypes import DTypeLike
 from mixtape.dialect import dialect
-from mixtape.dtypes import DTypeLike
 from mixtape.ops import rnn
 from mxnet import initializer, ndarray, symbol
 from mxnet.base import _as_list

@@ -8,12 +8,13 @@ from typing import Any
 import torch
 from torch.autograd.graph import increment_version
 
-from mixtape import dispatch, lengths
-from mixtape.array import wrap
-from mixtape.context import Context
-from mixtape.errors import warn
-from mixtape.mode import mode
-from mixtape.ops.common import normalize_axis
+from mixtape.core import dispatch
+from mixtape.core.array import wrap
+from mixtape.core.context import Context
+from mixtape.core.errors import warn
+from mixtape.core.mode import mode
+from mixtape.kernels import norms
+from mixtape.ops.operands import normalize_axis
 from mxnet._api.feeding import from_values
 from mxnet.ndarray import NDArray
 
@@ -56,7 +57,7 @@ def clip_global_norm(arrays: Sequence[NDArray], max_norm: float, check_isfinite:
         tensor = array._read()
         groups[tensor.device, tensor.dtype].append(tensor._values() if tensor.is_sparse else tensor)
     first = arrays[0]
-    norm = lengths.norm(torch.cat([lengths.norms(tensors).to(first._tensor.device) for tensors in groups.values()]))
+    norm = norms.norm(torch.cat([norms.norms(tensors).to(first._tensor.device) for tensors in groups.values()]))
     value = float(norm) if check_isfinite or norm.is_cpu else None
     if check_isfinite and not math.isfinite(value or 0):
         warn("nan or inf is detected in the gradients, so the result of clipping them is undefined")

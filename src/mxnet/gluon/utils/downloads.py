@@ -6,7 +6,7 @@ import re
 import time
 from collections.abc import Iterable, Iterator
 
-from mixtape.errors import warn
+from mixtape.core.errors import warn
 from mixtape.formats import files
 from mixtape.formats.files import FileError, PathLike
 

@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from mixtape.array import wrap
+from mixtape.core.array import wrap
 from mixtape.ops import rnn
 
 

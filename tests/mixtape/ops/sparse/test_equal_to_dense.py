@@ -6,8 +6,8 @@ from numpy.testing import assert_allclose
 from sparse_calls import CALLS, STYPES, operands
 
 import mxnet as mx
-from mixtape import registry
-from mixtape.errors import StorageFallbackWarning
+from mixtape.core import registry
+from mixtape.core.errors import StorageFallbackWarning
 
 pytestmark = pytest.mark.filterwarnings("error")
 

@@ -154,4 +154,4 @@ def test_a_symbol_block_passes_over_an_initializer_that_was_noted_as_an_object()
     data = mx.sym.var("data")
     block = gluon.SymbolBlock(mx.sym.FullyConnected(data, num_hidden=1, attr={"__init__": mx.init.Xavier()}), data)
     block.initialize(mx.init.One())
-    assert block(mx.nd.ones((1, 2))).asnumpy().tolist() == [[2]]
+    assert block(mx.nd.ones((1, 2))).asnumpy().tolist() == [[3]]

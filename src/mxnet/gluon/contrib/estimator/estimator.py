@@ -6,9 +6,9 @@ import sys
 from collections.abc import Iterable, Sequence
 from typing import Any
 
-from mixtape.context import Context, num_gpus
+from mixtape.core.context import Context, num_gpus
+from mixtape.core.errors import warn
 from mixtape.dialect import dialect
-from mixtape.errors import warn
 from mxnet import metric
 from mxnet.base import _as_list
 from mxnet.gluon import loss as losses

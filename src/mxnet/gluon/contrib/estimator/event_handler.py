@@ -13,7 +13,7 @@ from collections.abc import Callable, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from mixtape.errors import MXNetError, warn
+from mixtape.core.errors import MXNetError, warn
 from mixtape.formats import files
 from mxnet.base import _as_list
 from mxnet.metric import CompositeEvalMetric, EvalMetric, Loss

@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from mixtape.dtypes import DTypeLike
+from mixtape.core.dtypes import DTypeLike
 from mxnet._api.calls import call
 from mxnet.gluon.nn.basic_layers import Concatenate, HybridConcatenate, Identity, SyncBatchNorm, _Table
 from mxnet.gluon.nn.conv_layers import PixelShuffle1D, PixelShuffle2D, PixelShuffle3D

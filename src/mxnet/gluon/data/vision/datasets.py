@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 import torch
 
-from mixtape.errors import MXValueError, warn
+from mixtape.core.errors import MXValueError, warn
 from mixtape.formats import files, tables
 from mixtape.formats.files import PathLike
 from mixtape.formats.labels import cast, read_list

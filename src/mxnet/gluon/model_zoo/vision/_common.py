@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterable, Mapping
 from types import ModuleType
 from typing import Any, TypeVar
 
-from mixtape.errors import suggestion
+from mixtape.core.errors import suggestion
 from mixtape.formats.files import PathLike
 from mxnet.gluon import nn
 from mxnet.gluon.block import HybridBlock

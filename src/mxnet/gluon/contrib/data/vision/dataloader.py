@@ -5,7 +5,7 @@ from typing import Any
 
 import numpy as np
 
-from mixtape.dtypes import DTypeLike
+from mixtape.core.dtypes import DTypeLike
 from mxnet._api import boxes
 from mxnet._api.feeding import from_values, host
 from mxnet.base import _as_list

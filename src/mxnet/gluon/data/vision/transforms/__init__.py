@@ -5,8 +5,8 @@ from collections.abc import Sequence
 from types import ModuleType
 from typing import Any
 
+from mixtape.core.dtypes import DTypeLike
 from mixtape.dialect import dialect
-from mixtape.dtypes import DTypeLike
 from mxnet._api.calls import call
 from mxnet.base import _as_list
 from mxnet.gluon.block import HybridBlock

@@ -1,0 +1,82 @@
+"""Fold a predict-mode BatchNorm into the weights of the layer before it, or else into a scale and a shift."""
+
+from collections.abc import Collection
+
+import torch
+from torch import Tensor
+
+from mixtape.compile.passes.hoist_weights import fixed_nodes
+from mixtape.compile.passes.matching import Call, name_of, run_call
+from mixtape.core.registry import Operator
+from mixtape.graph.ir import Entry, Graph, Node
+
+
+def _fold(
+    gamma: Tensor,
+    beta: Tensor,
+    mean: Tensor,
+    var: Tensor,
+    weight: Tensor,
+    bias: Tensor | None = None,
+    *,
+    eps: float,
+    fix_gamma: bool,
+) -> tuple[Tensor, Tensor]:
+    if any(vector is not None and vector.shape != weight.shape[:1] for vector in (gamma, beta, mean, var, bias)):
+        raise ValueError("the statistics do not suit the weights")
+    scale = (var + eps).rsqrt() if fix_gamma else gamma * (var + eps).rsqrt()
+    shift = beta + (-mean if bias is None else bias - mean) * scale
+    return weight * scale.reshape(-1, *[1] * (weight.ndim - 1)), shift
+
+
+def _coefficients(*statistics: Tensor, eps: float, fix_gamma: bool) -> tuple[Tensor, Tensor]:
+    gamma, beta, mean, var = statistics
+    return _fold(gamma, beta, mean, var, torch.ones_like(gamma), eps=eps, fix_gamma=fix_gamma)
+
+
+def _scale_and_shift(data: Tensor, scale: Tensor, shift: Tensor, *statistics: Tensor, call: Call) -> Tensor:
+    if data.dtype is not scale.dtype or data.shape[1:2] != scale.shape:
+        return run_call(call, [data, *statistics])
+    shape = -1, *[1] * (data.ndim - 2)
+    return torch.addcmul(shift.view(shape), data, scale.view(shape))
+
+
+FOLD = Operator(_fold, ["fold_batch_norm"], outputs=("weight", "bias"))
+COEFFICIENTS = Operator(_coefficients, ["batch_norm_coefficients"], outputs=("scale", "shift"))
+SCALE_AND_SHIFT = Operator(_scale_and_shift, ["scale_and_shift"])
+
+
+def is_channels_first_convolution(node: Node) -> bool:
+    """Tell whether the node is a convolution with its channels on axis 1."""
+    return name_of(node) == "Convolution" and (node.attrs.get("layout") or "NC")[1] == "C"
+
+
+def fold_batch_norm(graph: Graph, weights: Collection[Node]) -> Graph:
+    """Merge each BatchNorm into the convolution or dense layer that only it reads, where there is one."""
+    if not weights or not graph.calls("BatchNorm"):
+        return graph
+    fixed = fixed_nodes(graph, weights)
+
+    def can_absorb(result: Entry) -> bool:
+        layer = result.node
+        is_dense = name_of(layer) == "FullyConnected" and layer.attrs.get("flatten", True)
+        is_ours = graph.uses[result] == 1 and not graph.meets_writes(layer)
+        has_fixed_weights = all(entry.node in fixed for entry in layer.inputs[1:])
+        return (is_dense or is_channels_first_convolution(layer)) and is_ours and has_fixed_weights
+
+    def fold(node: Node, inputs: list[Entry]) -> list[Entry] | None:
+        if node.op is None or name_of(node) != "BatchNorm":
+            return None
+        attrs, source = node.op.view(node.attrs), node.inputs[0]
+        if attrs.axis != 1 or attrs.output_mean_var or any(entry.node not in fixed for entry in node.inputs[1:]):
+            return None
+        settings = {"eps": attrs.eps, "fix_gamma": attrs.fix_gamma}
+        if not can_absorb(source):
+            coefficients = Node(COEFFICIENTS, node.name, inputs[1:], settings).outputs
+            return Node(SCALE_AND_SHIFT, node.name, [inputs[0], *coefficients, *inputs[1:]], {"call": node}).outputs
+        layer = inputs[0].node
+        folded = Node(FOLD, node.name, [*inputs[1:], *layer.inputs[1:]], settings)
+        arguments = [layer.inputs[0], *folded.outputs]
+        return Node(layer.op, layer.name, arguments, {**layer.attrs, "no_bias": False}).outputs
+
+    return graph.rewrite(fold)

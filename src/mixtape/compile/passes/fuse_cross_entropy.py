@@ -1,0 +1,56 @@
+"""Take the gradient of ``pick(log_softmax(scores), labels)`` in one buffer, without the one-hot array between them."""
+
+from collections.abc import Sequence
+
+import torch
+from torch import Tensor
+
+from mixtape.compile.passes.matching import Call, name_of, run_call
+from mixtape.core.gradient import Backward, attach, recomputed
+from mixtape.core.registry import Operator
+from mixtape.graph.ir import Entry, Graph, Node
+
+# Below this many scores, a gradient written in Python costs more than it saves.
+MIN_SCORES = 100_000
+
+
+def _picked_log_softmax(scores: Tensor, labels: Tensor, *, call: Call, softmax: Call) -> Tensor:
+    def plain(scores: Tensor, *unused: Tensor) -> Tensor:
+        return run_call(call, [run_call(softmax, [scores]), labels])
+
+    on_last_axis = {call.attrs.get("axis", -1), softmax.attrs.get("axis", -1)} <= {-1, scores.ndim - 1}
+    if not (scores.requires_grad and on_last_axis and scores.numel() >= MIN_SCORES):
+        return plain(scores)
+    logarithms = scores.detach().log_softmax(-1)
+    picked = run_call(call, [logarithms, labels.detach()])
+    # The same call on the classes' numbers finds what it picked, however it clips or wraps the labels.
+    classes = torch.arange(scores.shape[-1], device=scores.device).expand_as(scores)
+    chosen = run_call(call, [classes, labels.detach()]).reshape(*scores.shape[:-1], 1)
+
+    def gradient(backward: Backward) -> Sequence[Tensor | None]:
+        if torch.is_grad_enabled():
+            return recomputed(plain, backward)
+        head = backward.grads[0].reshape(chosen.shape)
+        return [backward.inputs[0].softmax(-1).mul_(-head).scatter_add_(-1, chosen, head)]
+
+    return attach([picked], [scores], gradient)[0]
+
+
+PICKED_LOG_SOFTMAX = Operator(_picked_log_softmax, ["picked_log_softmax"])
+
+
+def fuse_cross_entropy(graph: Graph) -> Graph:
+    """Join each plain ``log_softmax`` with the ``pick`` that alone reads it."""
+
+    def fuse(node: Node, inputs: list[Entry]) -> list[Entry] | None:
+        if name_of(node) != "pick" or name_of(inputs[0].node) != "log_softmax" or graph.uses[node.inputs[0]] != 1:
+            return None
+        softmax = inputs[0].node
+        if any(softmax.attrs.get(name) for name in ("dtype", "use_length")) or graph.meets_writes(node.inputs[0].node):
+            return None
+        if softmax.attrs.get("temperature") not in (None, 1):
+            return None
+        settings = {"call": node, "softmax": softmax}
+        return Node(PICKED_LOG_SOFTMAX, node.name, [softmax.inputs[0], inputs[1]], settings).outputs
+
+    return graph.rewrite(fuse) if graph.calls("log_softmax") else graph

@@ -1,0 +1,1 @@
+"""Arrays, calls on them, gradients, and the registry of operators."""

@@ -1,0 +1,215 @@
+"""Running an operator on arrays: kernel, tape, trace, and ownership of the results."""
+
+from collections.abc import Sequence
+from contextlib import suppress
+from typing import Any
+
+import torch
+from torch import Tensor
+
+from mixtape.core import dtypes, storage, tape
+from mixtape.core.array import Array, wrap
+from mixtape.core.context import Context, current_context
+from mixtape.core.errors import InputShapeError, MXNetError, MXValueError, UserCodeError, error_like
+from mixtape.core.gradient import attach, untaped
+from mixtape.core.locks import writing
+from mixtape.core.mode import mode
+from mixtape.core.registry import AnyOperator, Values
+from mixtape.system import profiling
+
+
+def explain(op: AnyOperator, tensors: Sequence[Tensor], attrs: Values, error: Exception, node: str = "") -> MXNetError:
+    """Say which operator failed, why, and on what. The rules' reason is better than PyTorch's, if they have one."""
+    if isinstance(error, UserCodeError):
+        return error
+    cause: Exception = error
+    if type(error) is RuntimeError:
+        try:
+            _check_shapes(op, tensors, attrs)
+            _check_types(op, tensors, attrs)
+        except (ValueError, TypeError) as conflict:
+            cause = conflict
+    if len({tensor.device for tensor in tensors}) > 1:
+        cause = ValueError("the inputs are on different devices: " + ", ".join(str(x.device) for x in tensors))
+    inputs = ", ".join(f"{dtypes.NAMES.get(x.dtype, x.dtype)}{tuple(x.shape)}" for x in tensors)
+    where = f"{op.name} ({node})" if node else op.name
+    return error_like(cause, f"{where}: {cause}" + (f" [inputs: {inputs}]" if inputs else ""))
+
+
+def _check_shapes(op: AnyOperator, tensors: Sequence[Tensor], attrs: Values) -> None:
+    shapes = [tuple(tensor.shape) for tensor in tensors]
+    with suppress(IndexError, TypeError, ZeroDivisionError):
+        wanted = op.infer_shapes(shapes, [None] * len(op.output_names(attrs)), attrs)[0]
+        for name, shape, want in zip(op.input_names(attrs, len(shapes)), shapes, wanted):
+            if want is not None and (len(want) != len(shape) or any(w not in (n, -1) for w, n in zip(want, shape))):
+                raise InputShapeError(f"{name} must have shape {want}, not {shape}")
+
+
+def _check_types(op: AnyOperator, tensors: Sequence[Tensor], attrs: Values) -> None:
+    types = [tensor.dtype for tensor in tensors]
+    if len(set(types)) < 2 or op.name.startswith("_np"):  # NumPy's operators promote
+        return
+    with suppress(IndexError, ValueError):
+        wanted = op.infer_types([types[0], *[None] * len(types[1:])], [None] * len(op.output_names(attrs)), attrs)[0]
+        names = op.input_names(attrs, len(types))
+        for name, dtype, want in zip(names, types, wanted):
+            if want not in (None, dtype):
+                raise TypeError(
+                    f"{names[0]} is {dtypes.NAMES[types[0]]}, but {name} is {dtypes.NAMES[dtype]}; cast one"
+                )
+
+
+def address_of(tensor: Tensor) -> int:
+    """Return a number that is the same for all views of one buffer."""
+    return (tensor._values() if tensor.is_sparse else tensor).untyped_storage().data_ptr()
+
+
+def owned(results: Sequence[Tensor], inputs: Sequence[Tensor]) -> list[Tensor]:
+    """Give each result a contiguous buffer of its own, of its own size. Kernels return views freely."""
+    taken = set(map(address_of, inputs))
+    outputs = []
+    for result in results:
+        values = result._values() if result.is_sparse else result
+        buffer = values.untyped_storage()
+        address = buffer.data_ptr()
+        is_shared = address in taken or buffer.nbytes() > values.nbytes
+        if result.is_sparse:
+            result = (result.clone() if is_shared else result).coalesce()
+        elif is_shared or not result.is_contiguous():
+            result = result.clone(memory_format=torch.contiguous_format)
+        taken.add(address)
+        outputs.append(result)
+    return outputs
+
+
+def wrap_results(results: Sequence[Tensor], ctx: Context, numpy: Sequence[bool], step: tape.Step | None) -> list[Any]:
+    """Make arrays of a call's results, on the tape if the call was recorded."""
+    if step is None:
+        return [wrap(result, ctx, kind) for result, kind in zip(results, numpy)]
+    arrays = [wrap(untaped(result), ctx, kind) for result, kind in zip(results, numpy)]
+    for position, array in enumerate(arrays):
+        array._taped, array._origin = results[position], (step, position)
+    return arrays
+
+
+def invoke(
+    op: AnyOperator,
+    inputs: Sequence[Array],
+    attrs: Values,
+    numpy: bool,
+    ctx: Context | None = None,
+    name: str | None = None,
+) -> list[Any]:
+    """Run an operator with parsed attributes. ``numpy`` chooses the results' class; ``name`` labels it in a trace."""
+    ctx = ctx or (inputs[0]._ctx.plain if inputs else current_context())
+    if op.calls_python and ctx != current_context():
+        with ctx:  # kernels see tensors, which know no context; the user's code must
+            return invoke(op, inputs, attrs, numpy, ctx, name)
+    tracer = mode.tracer
+    sources = None
+    if mode.recording:
+        tensors, sources = tape.watch(inputs)
+    else:
+        tensors = [array._tensor for array in inputs]
+    if op.writes:
+        for position in op.written_positions(attrs, len(inputs)):
+            state = inputs[position]._tensor
+            tensors[position] = state.clone() if tracer is not None and tracer.rehearsing else state
+    if op.calls_python and tracer is not None and tracer.rehearsing:
+        tensors = [tensor.clone() for tensor in tensors]  # the user's code may write to them
+    try:
+        arguments = op.arrange(tensors, attrs) if len(tensors) > 2 else tensors
+        keywords = {**attrs, "device": ctx.torch_device} if op.takes_device else attrs
+        if tracer is not None and tracer.rehearsing:
+            with ctx.same_random_state():
+                result = op.run(*arguments, **keywords)
+        elif profiling.active:
+            result = profiling.timed(op.name, op.run)(*arguments, **keywords)
+        else:
+            result = op.run(*arguments, **keywords)
+    except Exception as error:
+        failure = explain(op, tensors, attrs, error, name or "")
+        if failure is error:
+            raise
+        raise failure from error
+    results = owned((result,) if type(result) is Tensor else result, tensors)
+    step = None if sources is None else tape.Step(op, attrs, sources)
+    outputs = wrap_results(results, ctx, [numpy] * len(results), step)
+    if op.is_predicate or (inputs and inputs[0]._is_mask and _keeps_masks(op, inputs, outputs)):
+        for output in outputs:
+            output._is_mask = True
+    if tracer is not None:
+        tracer.add(op, inputs, attrs, outputs, name)
+    return outputs
+
+
+def _keeps_masks(op: AnyOperator, inputs: Sequence[Array], outputs: Sequence[Array]) -> bool:
+    """Masks are combined by arithmetic, as in ``(x > 0) * (x < 1)``. Cast to integers, they are meant as positions."""
+    is_index = not outputs[0]._tensor.is_floating_point() and outputs[0]._tensor.dtype != inputs[0]._tensor.dtype
+    combines = op.options.get("elementwise", False) and all(array._is_mask for array in inputs)
+    return (combines or op.options.get("view", False)) and not is_index
+
+
+def view(op: AnyOperator, source: Array, attrs: Values, numpy: bool, name: str | None = None) -> Any:
+    """Run an operator whose result shares the source's memory wherever it is contiguous."""
+    try:
+        tensor = op.run(source._tensor, **attrs)
+    except Exception as error:
+        raise explain(op, [source._tensor], attrs, error) from error
+    if tensor.is_sparse or not tensor.is_contiguous():
+        return invoke(op, [source], attrs, numpy, name=name)[0]
+    result = wrap(tensor, source._ctx, numpy)
+    result._is_mask = source._is_mask
+    if mode.recording and tape.is_taped(source):
+        tape.link(result, op.run(source._taped, **attrs), (tape.Step(op, attrs, [source._origin]), 0))
+    if mode.tracer is not None:
+        mode.tracer.add(op, [source], attrs, [result], name)
+        mode.tracer.share(source, result)
+    return result
+
+
+def alias(source: Array, numpy: bool) -> Any:
+    """Make another array, of either class, with the same buffer and the same place on the tape and in a trace."""
+    result = wrap(source._tensor, source._ctx, numpy)
+    result._is_mask = source._is_mask
+    if source._taped is not None:
+        tape.link(result, source._taped, source._origin)
+    if mode.tracer is not None:
+        mode.tracer.bind(result, mode.tracer.entry_of(source))
+        mode.tracer.share(source, result)
+    return result
+
+
+def check_writable(target: Array) -> None:
+    """Refuse a write that would change what the tape has recorded."""
+    if mode.recording and tape.is_taped(target):
+        raise MXNetError(
+            "Inplace operations (+=, -=, x[:]=, out=) are not supported on an array that is being recorded: "
+            "make a new array, or write outside autograd.record()"
+        )
+
+
+def overwrite(target: Array, source: Array) -> None:
+    """Replace all of ``target``'s values with ``source``'s, in ``target``'s type, storage type and context."""
+    old, new = target._tensor, source._tensor
+    if old.shape != new.shape:
+        if max(old.ndim, new.ndim) != 1 or old.numel() != new.numel():
+            raise MXValueError(f"cannot write values of shape {tuple(new.shape)} to an array of {tuple(old.shape)}")
+        new = new.reshape(old.shape)
+    if mode.observed:
+        check_writable(target)
+        if mode.tracer is not None:
+            mode.tracer.overwrite(target, source)
+    if old.is_sparse:
+        tape.rebind(target, storage.convert(new, storage.stype_of(old)).to(old.device, old.dtype, copy=True))
+    else:
+        new = storage.convert(new, "default") if new.is_sparse else new
+        with writing:
+            old.copy_(new.clone() if address_of(new) == address_of(old) else new)
+    if mode.recording and source._taped is not None and tape.is_taped(source):
+        taped = source._taped
+        if old.is_sparse or taped.is_sparse:
+            taped = attach([target._tensor], [taped], lambda backward: backward.grads)[0]
+        else:
+            taped = old.data.copy_(taped.reshape(old.shape))
+        tape.link(target, taped, source._origin)

@@ -1,0 +1,82 @@
+"""The switches that each thread holds for itself."""
+
+from __future__ import annotations
+
+import threading
+from collections.abc import Callable
+from typing import TYPE_CHECKING, Any
+
+from torch import Tensor
+
+from mixtape.dialect import dialect
+
+if TYPE_CHECKING:
+    from mixtape.core.context import Context
+    from mixtape.graph.trace import Capture, Tracer
+
+
+class Mode(threading.local):
+    """Change these through ``switch`` or ``scope``, which keep ``observed`` up to date."""
+
+    def __init__(self) -> None:
+        self.recording = False
+        self.training = False
+        self.capture: Capture | None = None  # a graph is being made, from symbols or from arrays
+        self.tracer: Tracer | None = None  # ... from arrays
+        self.observed = False  # recording or tracing: the one test on the fast paths
+        self.symbolic = False  # operators make symbols even if they have no inputs
+        self.np_shape = dialect.numpy_at_import
+        self.np_array = dialect.numpy_at_import
+        self.np_default_dtype = False
+        self.context: Context | None = None
+        self.instances: dict[Any, Any] | None = None  # the custom operators that a running executor keeps
+        self.copies: list[tuple[Tensor, Tensor]] | None = None  # see tape.stands_for
+        self.reads = 0  # how often Python has been handed an array's values
+        self.nudge: Callable[[Tensor], Tensor] | None = None  # changes what it is handed, to see whether that matters
+
+
+mode = Mode()
+_closers: set[str] = set()
+
+
+def close_fast_paths(reason: str, closed: bool) -> None:
+    """Send every thread's operators down the general path, for as long as any reason holds."""
+    (_closers.add if closed else _closers.discard)(reason)
+    if _closers:  # a property hides each thread's own value
+        Mode.observed = property(lambda _: True, lambda *_: None)  # type: ignore[assignment]
+    elif "observed" in vars(Mode):
+        delattr(Mode, "observed")
+
+
+def _exchange(changes: dict[str, Any]) -> dict[str, Any]:
+    state, previous = mode.__dict__, {}
+    for name, value in changes.items():
+        previous[name] = state[name]
+        state[name] = value
+    state["observed"] = state["recording"] or state["tracer"] is not None
+    return previous
+
+
+def switch(**changes: Any) -> dict[str, Any]:
+    """Set switches of this thread, and return what they were."""
+    return _exchange(changes)
+
+
+class scope:
+    """Hold switches for the length of a ``with`` block."""
+
+    __slots__ = ("_changes", "_previous")
+
+    def __init__(self, **changes: Any) -> None:
+        self._changes = changes
+
+    def __enter__(self) -> None:
+        self._previous = _exchange(self._changes)
+
+    def __exit__(self, *exception: object) -> None:
+        _exchange(self._previous)
+
+
+def unobserved() -> scope:
+    """Hide a block's operators from both the tape and any trace."""
+    return scope(recording=False, capture=None, tracer=None, symbolic=False)

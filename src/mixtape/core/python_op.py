@@ -1,0 +1,239 @@
+"""The one mechanism behind CustomOp, ``autograd.Function`` and Caffe2's Python operators."""
+
+import copy
+from abc import ABC, abstractmethod
+from collections.abc import Callable, Collection, Iterator, Sequence
+from contextlib import contextmanager
+from functools import lru_cache, partial
+from typing import Any, NoReturn, TypeVar
+
+import torch
+from torch import Tensor
+from torch.utils import _pytree as pytree
+
+from mixtape.core import tape
+from mixtape.core.array import Array, note_unseen_write, wrap
+from mixtape.core.context import Context, context_of, current_context
+from mixtape.core.errors import UserCodeError
+from mixtape.core.gradient import Backward, attach, untaped, wants_gradient
+from mixtape.core.mode import mode, scope
+
+T = TypeVar("T")
+
+
+@lru_cache(maxsize=256)
+def _error_type(cause: type[Exception]) -> type[UserCodeError]:
+    """Find an MXNetError that ``except`` clauses written for the user's own exception also catch."""
+    if issubclass(cause, UserCodeError):
+        return cause
+    builtin = next(kind for kind in cause.__mro__ if kind.__module__ == "builtins")
+    if builtin is StopIteration or issubclass(UserCodeError, cause):
+        return UserCodeError
+    for parent in (cause, builtin):
+        try:
+            kind = type("MXNetError", (UserCodeError, parent), {"__init__": BaseException.__init__})
+            kind("")
+        except TypeError:
+            continue
+        return kind
+    return UserCodeError
+
+
+def user_error(description: str, error: Exception) -> UserCodeError:
+    """Restate an exception from the user's code, with ``description`` in front."""
+    kind: type = type(error)
+    return _error_type(kind)(f"{description} raised {kind.__name__}: {error}")
+
+
+def call_user(description: str, function: Callable[..., T], *args: Any, **kwargs: Any) -> T:
+    """Run the user's code. Its exception reaches the caller with ``description`` in front, and its traceback."""
+    try:
+        return function(*args, **kwargs)
+    except Exception as error:
+        raise user_error(description, error) from error
+
+
+class PythonCall(ABC):
+    """One call of a Python operator. Subclasses speak the user's protocol; ``run`` does the rest."""
+
+    name: str  # for errors
+    numpy: bool  # whether the user's code gets ``mxnet.numpy`` arrays
+    instance: Any  # the user's object, whose attributes carry values from forward to backward
+    unread: Collection[int] = ()  # positions in (*inputs, *outputs) that backward says it does not need
+
+    @abstractmethod
+    def forward(self, inputs: list[Array], ctx: Context) -> list[Array]:
+        """Compute the outputs."""
+
+    @abstractmethod
+    def replay(self, inputs: list[Array]) -> None:
+        """Run forward again, on what is by then a copy of the user's object, with no effect on anything else."""
+
+    @abstractmethod
+    def backward(
+        self, grads: list[Array], inputs: list[Array], outputs: list[Array], needed: Sequence[bool]
+    ) -> Sequence[Array | None]:
+        """Compute the inputs' gradients."""
+
+    def fail(self, problem: str) -> NoReturn:
+        """Report a breach of the protocol."""
+        raise UserCodeError(f"{self.name}: {problem}")
+
+    def run(self, tensors: Sequence[Tensor]) -> Sequence[Tensor]:
+        """Run forward, and link the results to backward if a gradient may be wanted."""
+        ctx = context_of(tensors[0]) if tensors else current_context()
+        inputs = [self._array(tensor.detach() if tensor.requires_grad else tensor, ctx) for tensor in tensors]
+        versions = [array._tensor._version for array in inputs]
+        reads = mode.reads
+        with _user_scope(ctx, recording=False):
+            outputs = self.forward(list(inputs), ctx)
+        for array, version in zip(inputs, versions):
+            if array._tensor._version != version:
+                note_unseen_write(array._tensor)
+        results = [array._tensor for array in outputs]
+        if not results or not wants_gradient(tensors):
+            return results
+        self._ctx, self._training, self._read_values = ctx, mode.training, mode.reads != reads
+        self._layouts = [(tensor.shape, tensor.dtype) for tensor in tensors]
+        # These hold no history, so the user's object may keep any of them without forming a cycle.
+        kept = inputs + outputs
+        for position in self.unread:
+            kept[position] = self._array(torch.zeros(0), ctx)
+        self._inputs, self._outputs = kept[: len(inputs)], kept[len(inputs) :]
+        return attach(results, tensors, self._gradient, self.unread)
+
+    def _array(self, tensor: Tensor, ctx: Context) -> Array:
+        return wrap(tensor if tensor.is_sparse else tensor.contiguous(), ctx, self.numpy)
+
+    def _gradient(self, backward: Backward) -> list[Tensor | None]:
+        higher = torch.is_grad_enabled()
+        # Copies, since the engine may hand one gradient to several operators and the user's code may write to it.
+        grads = [self._array((untaped(grad) if higher else grad).clone(), self._ctx) for grad in backward.grads]
+        with torch.enable_grad(), _user_scope(self._ctx, recording=higher):
+            if higher:
+                return self._recorded_gradient(grads, backward)
+            return [None if x is None else x._tensor for x in self._checked_backward(grads, backward)]
+
+    def _checked_backward(self, grads: list[Array], backward: Backward) -> Sequence[Array | None]:
+        results = self.backward(grads, list(self._inputs), list(self._outputs), backward.needed)
+        for position, (result, (shape, dtype)) in enumerate(zip(results, self._layouts)):
+            if result is None or not backward.needed[position]:
+                continue
+            if result._tensor.shape != shape:
+                got = tuple(result._tensor.shape)
+                self.fail(f"backward gave a gradient of shape {got} for input {position}, of shape {tuple(shape)}")
+            if result._tensor.dtype is not dtype:
+                self.fail(f"backward gave a gradient of dtype {result._tensor.dtype} for input {position}, of {dtype}")
+        return results
+
+    # Higher derivatives: backward is recorded like any other array code.
+
+    def _recorded_gradient(self, grads: list[Array], backward: Backward) -> list[Tensor | None]:
+        with self._on_tape(grads, backward) as step:
+            obstacle = self._link_intermediates(step)
+            reads = mode.reads
+            results = self._checked_backward(grads, backward)
+            if obstacle is None and (self._read_values or mode.reads != reads):
+                obstacle = self._hidden_dependence(grads, backward, results)
+            return [None if x is None else self._differentiable(x, backward, obstacle) for x in results]
+
+    @contextmanager
+    def _on_tape(self, grads: list[Array], backward: Backward) -> Iterator[tape.Step]:
+        """Put what backward is given on the tape, as results of the step that this yields."""
+        step = tape.Step(None, None, [])
+        arrays = (*grads, *self._inputs, *self._outputs)
+        before = [(array, array._taped) for array in (*arrays, *_kept_arrays(self.instance).values())]
+        try:
+            for array, tensor in zip(arrays, (*backward.grads, *backward.inputs, *backward.outputs)):
+                if tensor is not None:
+                    tape.link(array, tensor, (step, 0))
+            yield step
+        finally:
+            for array, taped in before:
+                array._taped = taped
+
+    @contextmanager
+    def _on_a_copy(self, replay: bool) -> Iterator[None]:
+        """Put a copy of the user's object in its place. With ``replay``, its forward runs again, recorded."""
+        original = self.instance
+        self.instance = copy.copy(original)
+        vars(self.instance).update(pytree.tree_map(lambda leaf: leaf, vars(original)))
+        try:
+            if replay:
+                with self._ctx.same_random_state(), scope(training=self._training):
+                    self.replay(list(self._inputs))
+            yield
+        finally:
+            self.instance = original
+
+    def _link_intermediates(self, step: tape.Step) -> str | None:
+        """Give the arrays that forward kept the history that they lack. Returns what stands in the way of that."""
+        loose = {path: array for path, array in _kept_arrays(self.instance).items() if array._taped is None}
+        try:
+            with self._on_a_copy(replay=bool(loose)):
+                for path, again in _kept_arrays(self.instance).items():
+                    if path in loose and again._carries_gradient():
+                        linked = attach([loose[path]._tensor], [again._taped], lambda backward: backward.grads)
+                        tape.link(loose[path], linked[0], (step, 0))
+        except UserCodeError as error:
+            return f"its forward cannot be recorded ({error})"
+        return None
+
+    def _hidden_dependence(self, grads: list[Array], backward: Backward, results: Sequence[Array | None]) -> str | None:
+        """Find out whether values that left the tape, as through ``asnumpy``, have a smooth effect on the gradient.
+
+        The user's code runs again and is handed those values a little larger, and then a little smaller. What only
+        prints them gives the same results, and an element of a mask flips in one direction at most.
+        """
+        kept = _kept_arrays(self.instance)
+        moved = {at: torch.tensor(True) for at, x in enumerate(results) if x is not None and backward.needed[at]}
+        for direction in (1, -1):
+            try:
+                with scope(nudge=partial(_nudged, direction)), self._on_a_copy(replay=self._read_values):
+                    for path, again in _kept_arrays(self.instance).items():
+                        for output in self._outputs:  # which are on the tape, whatever they were made of
+                            if kept.get(path) is output and output._taped is not None:
+                                again._tensor = output._tensor
+                                tape.link(again, output._taped, output._origin)
+                    others = self._checked_backward(grads, backward)
+            except UserCodeError as error:
+                return f"it reads values into NumPy or Python, and cannot be run again to check them ({error})"
+            for at in moved:
+                moved[at] = moved[at] & _differs(results[at], others[at])
+            if not any(elements.any() for elements in moved.values()):
+                return None
+        return "its gradient depends on values that it reads into NumPy or Python, which cannot be differentiated"
+
+    def _differentiable(self, result: Array, backward: Backward, obstacle: str | None) -> Tensor:
+        if result._taped is not None and obstacle is None:
+            return result._taped
+        sources = [x for x in (*backward.grads, *backward.inputs, *backward.outputs) if x is not None]
+        if obstacle is None and not result._numpy().any():
+            return result._tensor
+        cause = obstacle or "its backward is not written in array operations"
+        return attach([result._tensor], sources, lambda _: self.fail(f"it has no second derivative: {cause}"))[0]
+
+
+def _nudged(direction: int, tensor: Tensor) -> Tensor:
+    """Move each value by a share of its own, or a factor that the scale does not affect would go unnoticed."""
+    values = tensor.to_dense()
+    shares = torch.arange(values.numel(), device=values.device).sin().add(2).reshape(values.shape)
+    size = max(2**-11, 2 * torch.finfo(values.dtype).eps)
+    return values + (direction * size * shares * torch.where(values == 0, 1, values.abs())).to(values.dtype)
+
+
+def _differs(first: Array | None, second: Array | None) -> Tensor:
+    if first is None or second is None:
+        return torch.tensor(first is not second)
+    return ~first._tensor.to_dense().isclose(second._tensor.to_dense(), rtol=0, atol=0, equal_nan=True).cpu()
+
+
+def _user_scope(ctx: Context, recording: bool) -> scope:
+    if mode.capture is mode.tracer is mode.instances is None and not mode.symbolic and current_context() is ctx:
+        return scope(recording=recording)  # the same, in a third of the time
+    return scope(recording=recording, capture=None, tracer=None, symbolic=False, context=ctx, instances=None)
+
+
+def _kept_arrays(instance: object) -> dict[pytree.KeyPath, Array]:
+    """Find the arrays in an object's attributes, and in the containers there."""
+    return {path: leaf for path, leaf in pytree.tree_leaves_with_path(vars(instance)) if isinstance(leaf, Array)}

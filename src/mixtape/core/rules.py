@@ -1,0 +1,86 @@
+"""The vocabulary of shape and type rules, and the rules that many operators share.
+
+A rule gets what is known of a node's inputs and outputs, and returns what it can conclude about both.
+None is an unknown shape or type, and -1 an unknown dimension. Either list that it returns may stop short.
+Inference merges the conclusions with what it knew, reports conflicts, and repeats until nothing changes.
+"""
+
+from collections.abc import Callable, Sequence
+from functools import reduce
+from typing import TypeGuard
+
+import torch
+
+from mixtape.core.attributes import Attrs, Shape
+from mixtape.core.mode import mode
+
+Shapes = Sequence[Shape | None]
+Types = Sequence[torch.dtype | None]
+ShapeRule = Callable[[Shapes, Shapes, Attrs], tuple[Shapes, Shapes]]
+TypeRule = Callable[[Types, Types, Attrs], tuple[Types, Types]]
+
+
+def is_known(shape: Shape | None) -> TypeGuard[Shape]:
+    """Tell whether every dimension is known."""
+    return shape is not None and -1 not in shape
+
+
+def merge(first: Shape | None, second: Shape | None) -> Shape | None:
+    """Combine two descriptions of one shape."""
+    if first is None or second is None or first == second:
+        return second if first is None else first
+    if len(first) != len(second) or any(a != b and a >= 0 and b >= 0 for a, b in zip(first, second)):
+        raise ValueError(f"shapes {tuple(first)} and {tuple(second)} do not match")
+    return tuple(map(max, first, second))
+
+
+def same_shape(inputs: Shapes, outputs: Shapes, attrs: Attrs) -> tuple[Shapes, Shapes]:
+    """All inputs and outputs have one shape."""
+    shape = reduce(merge, (*inputs, *outputs), None)
+    return [shape] * len(inputs), [shape] * len(outputs)
+
+
+def like_first(inputs: Shapes, outputs: Shapes, attrs: Attrs) -> tuple[Shapes, Shapes]:
+    """The first output has the first input's shape."""
+    return outputs[:1], inputs[:1]
+
+
+def broadcast_shape(inputs: Shapes, outputs: Shapes, attrs: Attrs) -> tuple[Shapes, Shapes]:
+    """The output has the shape to which the inputs broadcast."""
+    shapes = [shape for shape in inputs if shape is not None]
+    if len(shapes) < len(inputs):
+        return [], []
+    ndim = max(map(len, shapes))
+    result = []
+    for sizes in zip(*[(1,) * (ndim - len(shape)) + shape for shape in shapes]):
+        wide = set(sizes) - {1, -1}
+        if len(wide) > 1:
+            raise ValueError(f"shapes {' and '.join(map(str, shapes))} cannot be broadcast together")
+        result.append(wide.pop() if wide else min(sizes))
+    return [], [tuple(result)] * len(outputs)
+
+
+def open_shape(inputs: Shapes, outputs: Shapes, attrs: Attrs) -> tuple[Shapes, Shapes]:
+    """The output has the ``shape`` attribute, whose unknown dimensions a graph fills in from the consumers."""
+    if mode.np_shape:
+        return [], [attrs.shape]
+    return [], [tuple(size or -1 for size in attrs.shape) or None]
+
+
+def first_type(inputs: Types, outputs: Types, attrs: Attrs) -> tuple[Types, Types]:
+    """The default: outputs have the ``dtype`` attribute's type, or else the first input's, as do unknown inputs."""
+    asked = vars(attrs).get("dtype")
+    hints = (*inputs, *(outputs if asked is None else ()))
+    shared = next((dtype for dtype in hints if dtype is not None), None)
+    return [dtype or shared for dtype in inputs], [asked or shared] * len(outputs)
+
+
+def one_type(inputs: Types, outputs: Types, attrs: Attrs) -> tuple[Types, Types]:
+    """Like ``first_type``, for an operator that refuses inputs of several types."""
+    inputs, outputs = first_type(inputs, outputs, attrs)
+    return [inputs[0]] * len(inputs), outputs
+
+
+def fixed_type(*dtypes: torch.dtype) -> TypeRule:
+    """The outputs have these types, whatever the inputs have."""
+    return lambda inputs, outputs, attrs: ([], dtypes[: len(outputs)])

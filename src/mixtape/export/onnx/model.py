@@ -1,0 +1,111 @@
+"""A translated graph as the bytes of an ONNX file."""
+
+from collections.abc import Mapping
+from typing import Any
+
+import torch
+from torch import Tensor
+
+from mixtape import __version__
+from mixtape.core import dtypes
+from mixtape.core.errors import warn
+from mixtape.export.onnx.builder import Body, Builder, Value
+from mixtape.export.onnx.writer import Input, NoTranslation, batch_axes, translate
+from mixtape.graph.ir import Graph, Node
+from mixtape.system.extras import require
+
+OPSET, _IR_VERSION = 23, 11
+RANDOM = {"Multinomial", "RandomNormalLike", "RandomUniformLike"}
+# ONNX Runtime has no kernels for these past an earlier opset.
+_ONLY_EARLIER, _EARLIER_OPSET = {*RANDOM, "MaxRoiPool", "RoiAlign"}, 21
+MAX_BYTES = 2**31 - 2**24  # of a protocol buffer, less room for the nodes
+_TYPE_NAMES = {torch.float32: "FLOAT", torch.float64: "DOUBLE"}
+
+
+def _code(onnx: Any, dtype: torch.dtype) -> int:
+    return getattr(onnx.TensorProto, _TYPE_NAMES.get(dtype) or dtypes.NAMES[dtype].upper())
+
+
+def _graph(onnx: Any, body: Body, name: str, top: bool = False) -> Any:
+    def described(value: Value, stem: str | None = None) -> Any:
+        shape: Any = value.layout.shape
+        if shape is not None:
+            # Only the user knows which free axes of the inputs go together, so each has a name of its own.
+            lone = stem and value is body.inputs[0] and shape[:1] == (-1,) and shape[1:2] != (-1,)
+            shape = [
+                n if n >= 0 else "batch" if lone and not axis else stem and f"{stem}_{axis}"
+                for axis, n in enumerate(shape)
+            ]
+        return onnx.helper.make_tensor_value_info(value.name, _code(onnx, value.dtype), shape)
+
+    def attribute(value: Any, stem: str) -> Any:
+        if isinstance(value, Body):
+            return _graph(onnx, value, stem)
+        return _code(onnx, value) if isinstance(value, torch.dtype) else value
+
+    nodes = [
+        onnx.helper.make_node(kind, ins, outs, outs[0], **{k: attribute(v, f"{outs[0]}/{k}") for k, v in attrs.items()})
+        for kind, ins, outs, attrs in body.steps
+    ]
+    inputs = [described(value, value.name if top else None) for value in body.inputs]
+    return onnx.helper.make_graph(nodes, name, inputs, [described(value) for value in body.outputs])
+
+
+def encode(
+    graph: Graph, inputs: Mapping[Node, Input], weights: Mapping[Node, Tensor], with_shapes: bool = False
+) -> bytes:
+    """Write what a graph computes in predict mode. ``with_shapes`` records the shapes of the inner values too."""
+    return serialize(translate(graph, inputs, weights), with_shapes)
+
+
+def encode_batched(
+    graph: Graph, inputs: Mapping[Node, Input], weights: Mapping[Node, Tensor], with_shapes: bool = False
+) -> bytes:
+    """``encode``, with the batch free too. If only fixed shapes can be written, write those and warn."""
+    axes = batch_axes(graph)
+    freed = {node: each._replace(free={*each.free, *axes}) for node, each in inputs.items()}
+    try:
+        return encode(graph, freed, weights, with_shapes)
+    except NoTranslation as error:
+        model = encode(graph, {node: each._replace(free=()) for node, each in inputs.items()}, weights, with_shapes)
+        warn(f"the model takes only the given shapes. With a free batch, {error}")
+        return model
+
+
+def serialize(builder: Builder, with_shapes: bool = False) -> bytes:
+    """Check the types of what was built, and write it."""
+    onnx = require("onnx", "onnx")
+    if (size := sum(tensor.nbytes for tensor in builder.constants.values())) > MAX_BYTES:
+        raise NoTranslation(f"the weights take {size / 2**30:.1f} GiB, and an ONNX file holds less than 2")
+    model = onnx.helper.make_model(
+        _graph(onnx, builder.body, "model", top=True),
+        opset_imports=[
+            onnx.helper.make_opsetid("", OPSET if builder.kinds.isdisjoint(_ONLY_EARLIER) else _EARLIER_OPSET)
+        ],
+        ir_version=_IR_VERSION,
+        producer_name="mixtape",
+        producer_version=__version__,
+    )
+    # The check of the types runs before the weights go in, as it copies the model several times.
+    large = {name: tensor for name, tensor in builder.constants.items() if tensor.numel() > 64}
+
+    def store(target: Any, names: Any) -> None:
+        for name in names:
+            tensor = builder.constants[name]
+            flat = torch.empty(tensor.numel(), dtype=tensor.dtype).copy_(tensor.reshape(-1))
+            content = flat.view(torch.uint8).numpy().tobytes()
+            target.initializer.add(name=name, data_type=_code(onnx, tensor.dtype), dims=tensor.shape, raw_data=content)
+
+    store(model.graph, (name for name in builder.constants if name not in large))
+    model.graph.input.extend(
+        onnx.helper.make_tensor_value_info(n, _code(onnx, x.dtype), x.shape) for n, x in large.items()
+    )
+    try:
+        model = onnx.shape_inference.infer_shapes(model, check_type=True, strict_mode=True)
+    except onnx.shape_inference.InferenceError as error:
+        raise NoTranslation(f"ONNX has no form for these types or shapes: {str(error).strip()}") from None
+    if not with_shapes:
+        del model.graph.value_info[:]
+    del model.graph.input[len(builder.body.inputs) :]
+    store(model.graph, large)
+    return model.SerializeToString()

@@ -1,0 +1,257 @@
+"""The table of translators, and the walk that applies it to a graph."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Collection, Mapping, Sequence
+from contextlib import suppress
+from dataclasses import replace
+from functools import cached_property
+from typing import Any, NamedTuple, TypeVar
+
+import torch
+from torch import Tensor
+
+import mixtape.ops  # noqa: F401  (fills the registry)
+from mixtape.core.attributes import Shape
+from mixtape.core.errors import MXNetError, MXNotImplementedError, MXValueError
+from mixtape.core.registry import Operator, find
+from mixtape.core.rules import is_known
+from mixtape.export.onnx.builder import Builder, Layout, Size, Unsupported, Value
+from mixtape.graph import infer
+from mixtape.graph.ir import TRAINING_NOTE, Entry, Graph, Node
+
+Translator = Callable[..., Value | Sequence[Value]]
+T = TypeVar("T", bound=Translator)
+
+TRANSLATORS: dict[Operator[..., Any], Translator] = {}
+# Loss heads, whose second input plays no part in a prediction.
+HEADS = "SoftmaxOutput", "LinearRegressionOutput", "MAERegressionOutput", "LogisticRegressionOutput", "SVMOutput"
+
+
+def translates(*names: str) -> Callable[[T], T]:
+    """Register ``function(site, *inputs)``. Its results are cast to the types that the operator gives."""
+
+    def register(function: T) -> T:
+        for op in map(find, names):
+            if TRANSLATORS.setdefault(op, function) is not function:
+                raise ValueError(f"{op.name} is translated twice")
+        return function
+
+    return register
+
+
+def define(table: Mapping[str, Any]) -> None:
+    """Register a translator under each key, which holds one or more names."""
+    for names, function in table.items():
+        translates(*names.split())(function)
+
+
+class NoTranslation(MXNotImplementedError):
+    """ONNX cannot express some of a graph's nodes."""
+
+
+class Input(NamedTuple):
+    """An input of a model: an example of its shape, its type, and the axes that may have any size."""
+
+    shape: Shape
+    dtype: torch.dtype = torch.float32
+    free: Collection[int] = ()
+
+
+def _read_by(node: Node) -> Sequence[Entry]:
+    return node.inputs[:1] if node.op and node.op.name in HEADS else node.inputs
+
+
+def _needed(graph: Graph) -> list[Node]:
+    needed = {entry.node for entry in graph.outputs}
+    for node in reversed(graph.nodes):
+        if node in needed:
+            needed.update(entry.node for entry in _read_by(node))
+    return [node for node in graph.nodes if node in needed]
+
+
+def needed_inputs(graph: Graph) -> list[Node]:
+    """List the inputs that a prediction depends on, which labels are not among."""
+    return [node for node in _needed(graph) if node.op is None]
+
+
+def batch_axes(graph: Graph) -> Shape:
+    """Say where an input's batch may be: first, or in a recurrent graph on either side of time."""
+    return (0, 1) if any(node.op and node.op.name in ("RNN", "_foreach") for node in graph.nodes) else (0,)
+
+
+class Scope:
+    """One graph or subgraph under translation, with the layouts that follow from those of its inputs."""
+
+    def __init__(
+        self, builder: Builder, graph: Graph, inputs: Mapping[Node, Value], refused: dict[str, list[str]]
+    ) -> None:
+        self.builder, self.graph, self.refused = builder, graph, refused
+        self.inputs = {Entry(node): value for node, value in inputs.items()}
+        self._given_types = {entry: value.dtype for entry, value in self.inputs.items()}
+        self._types = infer.infer_types(graph, self._given_types, torch.float32)
+        self._examples = self._shapes(lambda layout: layout.example)
+        self._fixed = self._examples
+        if any(value.layout.shape != value.layout.example for value in inputs.values()):
+            self._fixed = {}
+            with suppress(MXNetError):  # then every size is read when the model runs
+                self._fixed = self._shapes(lambda layout: layout.shape, guess=False)
+
+    def _shapes(self, choose: Callable[[Layout], Shape | None], guess: bool = True) -> dict[Entry, Shape]:
+        given = {entry: shape for entry, value in self.inputs.items() if (shape := choose(value.layout)) is not None}
+        return infer.infer_shapes(self.graph, given, self._given_types, guess)
+
+    def layout(self, entry: Entry) -> Layout:
+        dtype, example = self._types.get(entry, torch.float32), self._examples.get(entry)
+        if example is None:
+            return Layout(dtype)
+        fixed = self._fixed.get(entry) or (-1,) * len(example)
+        return Layout(dtype, tuple(size if size == other else -1 for size, other in zip(example, fixed)), example)
+
+    @cached_property
+    def _probes(self) -> list[tuple[Value, int, dict[Entry, Shape]]]:
+        """For each free axis of an input, the shapes when it is doubled: alone, or else with those of its size."""
+        probes = []
+        for value in self.inputs.values():
+            for axis in (axis for axis, size in enumerate(value.layout.shape or ()) if size < 0):
+                for reach in range(3):
+
+                    def doubled(layout: Layout, x: Value = value, axis: int = axis, reach: int = reach) -> Shape | None:
+                        if layout.example is None or layout.shape is None:
+                            return None
+                        tied = [n < 0 and m == x.example[axis] for n, m in zip(layout.shape, layout.example)]
+                        if layout is x.layout or reach == 1:
+                            tied = [is_tied and at == axis for at, is_tied in enumerate(tied)]
+                        elif not reach:
+                            return layout.example
+                        return tuple(size * (1 + is_tied) for size, is_tied in zip(layout.example, tied))
+
+                    with suppress(MXNetError):
+                        probes.append((value, axis, self._shapes(doubled)))
+                        break
+        return probes
+
+    def sizes_of(self, entry: Entry) -> list[Size]:
+        """Write a value's shape as multiples of the inputs' dimensions, for when nothing else computes it."""
+        example = self._examples.get(entry)
+        if not is_known(example):
+            raise Unsupported("a shape that nothing in the graph settles")
+        sizes: list[Size] = list(example)
+        for at, size in enumerate(example):
+            varying = [(x, axis, shapes[entry][at]) for x, axis, shapes in self._probes if shapes[entry][at] != size]
+            for x, axis, doubled in varying[:1]:
+                if doubled != 2 * size or size % x.example[axis]:
+                    raise Unsupported("a size that is no multiple of an input's")
+                sizes[at] = x.size(axis) if size == x.example[axis] else x.size(axis) * (size // x.example[axis])
+        return sizes
+
+    def write(self) -> list[Value]:
+        """Translate every node, and note in ``refused`` those that cannot be."""
+        values = {entry: replace(value, layout=self.layout(entry)) for entry, value in self.inputs.items()}
+        for node in _needed(self.graph):
+            if node.op is None:
+                continue
+            self.builder.stem = node.name
+            layouts = [self.layout(entry) for entry in node.outputs]
+            try:
+                results = self._translate(node, node.op, [values[entry] for entry in _read_by(node)])
+            except Unsupported as part:
+                label = f"{node.op.name} with {part}" if str(part) else node.op.name
+                self.refused.setdefault(label, []).append(node.name)
+                results = [self.builder.value(node.name, layout) for layout in layouts]
+            for entry, result, layout in zip(node.outputs, results, layouts):
+                values[entry] = replace(result.to(layout.dtype), layout=layout)
+        return [values[entry] for entry in self.graph.outputs]
+
+    def _translate(self, node: Node, op: Operator[..., Any], inputs: list[Value]) -> Sequence[Value]:
+        if op.calls_python:
+            kind = op.name == "Custom" and node.text_attrs()["op_type"]
+            raise Unsupported(f"the Python code of {kind!r}" if kind else "Python code")
+        translator = TRANSLATORS.get(op)
+        tensors = [x.tensor for x in inputs if x.tensor is not None]
+        if len(tensors) == len(node.inputs) and op.is_pure(node.attrs) and not op.writes and not translator:
+            return [self.builder.constant(tensor) for tensor in _computed(node, op, tensors)]
+        if translator is None:
+            raise Unsupported
+        if node.notes.get(TRAINING_NOTE) == "True" and not op.is_pure(node.attrs):
+            raise Unsupported("training mode")
+        results = translator(Site(self, node), *op.arrange(inputs, node.attrs))
+        return [results] if isinstance(results, Value) else results
+
+
+def _computed(node: Node, op: Operator[..., Any], tensors: Sequence[Tensor]) -> Sequence[Tensor]:
+    device = {"device": torch.device("cpu")} if op.takes_device else {}
+    result = op.dense(*op.arrange(tensors, node.attrs), **node.attrs, **device)
+    return [result] if isinstance(result, Tensor) else result
+
+
+class Site:
+    """The node that a translator works on. Its attributes, with their defaults, read as this object's own."""
+
+    def __init__(self, scope: Scope, node: Node) -> None:
+        assert node.op is not None
+        self.scope, self.builder, self.node = scope, scope.builder, node
+        self.result = scope.layout(Entry(node))
+        self.attrs = {**node.op.defaults, **node.attrs}
+
+    def __getattr__(self, name: str) -> Any:
+        return self.attrs[name]
+
+    def only(self, **allowed: Any) -> None:
+        """Refuse any other value of these attributes, if the operator has them."""
+        for name, value in allowed.items():
+            if self.attrs.get(name, value) != value:
+                raise Unsupported(f"{name}={self.attrs[name]!r}")
+
+    def at_least_one(self, value: Value, ndim: int) -> Value:
+        """Give a result of ``ndim`` dimensions the one that ``mx.nd`` adds to a single number."""
+        return value.unsqueeze(0) if not ndim and self.result.example else value
+
+    def inline(self, graph: Graph, inputs: Sequence[Value]) -> list[Value]:
+        """Translate a subgraph into the current body."""
+        return Scope(self.builder, graph, dict(zip(graph.inputs, inputs)), self.scope.refused).write()
+
+
+def _output_name(entry: Entry) -> str:
+    """Name an output as MXNet's exporter does."""
+    numbered = entry.slot or entry.name.endswith("_output0")
+    return f"{entry.node.name}{entry.slot}" if numbered and len(entry.node.outputs) > 1 else entry.node.name
+
+
+def _as_clip(node: Node, inputs: list[Entry]) -> list[Entry] | None:
+    """Older models spell ReLU6 as a minimum of a maximum. Runtimes fuse only a Clip with its convolution."""
+    inner = inputs[0].node if inputs else node
+    if node.op is not find("_minimum_scalar") or inner.op is not find("_maximum_scalar"):
+        return None
+    low, high = inner.attrs.get("scalar"), node.attrs.get("scalar")
+    if low is None or high is None or not low <= high:
+        return None
+    return Node(find("clip"), node.name, inner.inputs, {"a_min": low, "a_max": high}).outputs
+
+
+def translate(graph: Graph, inputs: Mapping[Node, Input], weights: Mapping[Node, Tensor]) -> Builder:
+    """Write a whole graph, or refuse all that cannot be written in one error."""
+    builder, graph = Builder(), graph.rewrite(_as_clip)
+    if missing := [node.name for node in needed_inputs(graph) if node not in inputs and node not in weights]:
+        raise MXValueError(f"there is neither a value nor a shape for {', '.join(missing)}")
+    values = {}
+    for node, (shape, dtype, free) in inputs.items():
+        fixed = tuple(-1 if axis in free else size for axis, size in enumerate(shape))
+        values[node] = builder.value(node.name, Layout(dtype, fixed, tuple(shape)))
+    names = [builder.fresh(_output_name(entry)) for entry in graph.outputs]
+    for node, tensor in weights.items():
+        values[node] = builder.constant((tensor.to_dense() if tensor.is_sparse else tensor).cpu(), node.name)
+    refused: dict[str, list[str]] = {}
+    scope = Scope(builder, graph, values, refused)
+    builder.body.inputs = [replace(values[node], layout=scope.layout(Entry(node))) for node in inputs]
+    return finish(builder, names, scope.write(), refused)
+
+
+def finish(builder: Builder, names: Sequence[str], results: Sequence[Value], refused: dict[str, list[str]]) -> Builder:
+    """Make the results the model's outputs, unless anything was refused."""
+    if refused:
+        places = [f"{what} (at {at[0]}{f' and {len(at) - 1} more' * (len(at) > 1)})" for what, at in refused.items()]
+        raise NoTranslation(f"ONNX has no form here for {'; '.join(places)}")
+    for name, result in zip(names, results):
+        builder.body.outputs += builder.emit("Identity", [result], [Value(builder, name, result.layout)])
+    return builder

@@ -1,5 +1,0 @@
-"""A graph in predict mode, as an ONNX model. Only ``model`` needs the package ``onnx``."""
-
-from mixtape.formats.onnx import control, detection, elementwise, indexing, layers, noise, reductions, sequences, shapes
-from mixtape.formats.onnx.model import OPSET, RANDOM, encode, encode_batched, serialize
-from mixtape.formats.onnx.writer import TRANSLATORS, Input, NoTranslation, batch_axes, needed_inputs, translate

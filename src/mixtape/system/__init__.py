@@ -1,0 +1,1 @@
+"""Processes, machines, memory and profiling."""

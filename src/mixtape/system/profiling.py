@@ -1,0 +1,156 @@
+"""Timing operators, forwards and backwards. While ``active`` is None, nothing here runs."""
+
+import os
+import threading
+import time
+import weakref
+from collections import Counter
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
+from dataclasses import dataclass, field
+from functools import partial
+from types import FunctionType
+from typing import Any
+
+import torch
+from torch import Tensor
+
+from mixtape.core.errors import warn
+from mixtape.core.mode import close_fast_paths
+
+MAX_EVENTS = 1_000_000
+# What can be recorded: operators that are called directly or from a graph, and their results' memory.
+EAGER, IN_GRAPH, MEMORY = "eager", "in graph", "memory"
+
+
+def now() -> float:
+    """Read the clock in microseconds, once the GPU has caught up."""
+    if torch.cuda.is_initialized():
+        torch.cuda.synchronize()
+    return time.perf_counter_ns() / 1000
+
+
+@dataclass(slots=True)
+class Event:
+    """A span (``phase`` X), a counter's value (C) or an instant (i), as Chrome's trace format calls them."""
+
+    name: str
+    category: str
+    phase: str
+    start: float
+    value: float = 0  # a span's microseconds, or a counter's reading
+    details: dict[str, Any] = field(default_factory=dict)
+    thread: int = field(default_factory=threading.get_native_id)
+
+    def as_chrome(self) -> dict[str, Any]:
+        """Describe the event for a trace viewer."""
+        record = {"name": self.name, "cat": self.category, "ph": self.phase, "ts": self.start}
+        extras: dict[str, dict[str, Any]] = {
+            "X": {"dur": self.value, "args": self.details},
+            "C": {"args": {self.name: self.value}},
+        }
+        return record | {"pid": os.getpid(), "tid": self.thread} | extras.get(self.phase, self.details)
+
+
+class Recorder:
+    """Collects the events of all threads. ``after_operator`` runs between operators, outside their times."""
+
+    def __init__(self, after_operator: Callable[[], None]) -> None:
+        self.kinds = {EAGER, IN_GRAPH, MEMORY}
+        self.events: list[Event] = []
+        self._after_operator = after_operator
+        self._bytes: Counter[str] = Counter()
+        self._counted: set[int] = set()
+
+    def add(self, event: Event) -> Event:
+        """Keep an event, if this recorder is running and has room."""
+        if active is self and len(self.events) < MAX_EVENTS:
+            self.events.append(event)
+            if len(self.events) == MAX_EVENTS:
+                warn(f"the profiler has reached its limit of {MAX_EVENTS} events, and records no more")
+        return event
+
+    @contextmanager
+    def span(self, name: str, category: str, **details: Any) -> Iterator[None]:
+        """Time a block."""
+        start = now()
+        yield
+        self.add(Event(name, category, "X", start, now() - start, details))
+
+    def run(self, kind: str, name: str, kernel: Callable[..., Any], /, *inputs: Any, **attrs: Any) -> Any:
+        """Time a kernel now, and its gradient when that is computed."""
+        if kind not in self.kinds:
+            return kernel(*inputs, **attrs)
+        name = attrs["call"].op.name if "call" in attrs else name  # a pass's wrapper around the user's operator
+        name = f"{name}:{attrs['spec'].op_type}" if name == "Custom" and "spec" in attrs else name
+        tensors, first_node = [x for x in inputs if isinstance(x, Tensor)], torch.autograd._get_sequence_nr()
+        with self.span(name, "operator", inputs=[tuple(x.shape) for x in tensors]):
+            result = kernel(*inputs, **attrs)
+        outputs = [x for x in (result if isinstance(result, Sequence) else [result]) if isinstance(x, Tensor)]
+        self._time_backward(f"_backward_{name}", outputs, range(first_node, torch.autograd._get_sequence_nr()))
+        if MEMORY in self.kinds:
+            self._count_memory(outputs, tensors)
+        self._after_operator()
+        return result
+
+    def _time_backward(self, name: str, outputs: Sequence[Tensor], own: range) -> None:
+        """One operator leaves several nodes in PyTorch's graph. Their times add up to one event for each pass."""
+        event, started, done = Event(name, "operator", "X", 0), 0.0, set[int]()
+
+        def before(number: int, *_: Any) -> None:
+            nonlocal event, started
+            started = now()
+            if not done or number in done:
+                event = self.add(Event(name, "operator", "X", started))
+                done.clear()
+            done.add(number)
+
+        def after(*_: Any) -> None:
+            event.value += now() - started
+
+        pending: list[Any] = [output.grad_fn for output in outputs]
+        hooked = set()
+        while pending:
+            node = pending.pop()
+            if node is not None and (number := node._sequence_nr()) in own and number not in hooked:
+                hooked.add(number)
+                node.register_prehook(partial(before, number))
+                node.register_hook(after)
+                pending += [source for source, _ in node.next_functions]
+
+    def _count_memory(self, outputs: Sequence[Tensor], inputs: Sequence[Tensor]) -> None:
+        def buffer(tensor: Tensor) -> torch.UntypedStorage:
+            return (tensor._values() if tensor.is_sparse else tensor).untyped_storage()
+
+        shared = {buffer(tensor).data_ptr() for tensor in inputs}
+        for storage in map(buffer, outputs):
+            if storage.data_ptr() not in shared and id(storage) not in self._counted:
+                self._counted.add(id(storage))
+                self._allocated(str(storage.device), storage.nbytes())
+                weakref.finalize(storage, self._allocated, str(storage.device), -storage.nbytes(), id(storage))
+
+    def _allocated(self, device: str, size: int, freed: int = 0) -> None:
+        self._counted.discard(freed)
+        self._bytes[device] += size
+        self.add(Event(f"Memory: {device}", "Device Storage", "C", now(), self._bytes[device] / 1000))
+
+
+active: Recorder | None = None
+
+
+def activate(recorder: Recorder | None) -> None:
+    """Record in every thread from now on, or with None stop."""
+    global active
+    active = recorder
+    close_fast_paths(__name__, recorder is not None)
+
+
+def timed(name: str, kernel: Callable[..., Any], kind: str = EAGER) -> Callable[..., Any]:
+    """Wrap a kernel, for as long as the current recorder runs."""
+    return kernel if active is None else partial(active.run, kind, name, kernel)
+
+
+def timed_graph(function: Callable[..., Any], kernels: dict[str, str]) -> Callable[..., Any]:
+    """Copy a generated function onto timed kernels. ``kernels`` maps its globals to their operators' names."""
+    space = function.__globals__
+    return FunctionType(function.__code__, space | {key: timed(kernels[key], space[key], IN_GRAPH) for key in kernels})

@@ -1,0 +1,285 @@
+"""Mapping a function over jobs, in order, in worker threads or forked processes."""
+
+from __future__ import annotations
+
+import multiprocessing
+import os
+import pickle
+import random
+import signal
+import socket
+import sys
+import tempfile
+import traceback
+import weakref
+from collections import deque
+from collections.abc import Callable, Iterable
+from concurrent import futures
+from contextlib import suppress
+from functools import partial
+from itertools import count as count_up
+from itertools import islice
+from multiprocessing.connection import Connection, wait
+from typing import Any, BinaryIO
+
+import numpy as np
+import torch
+
+from mixtape.core.array import Array, wrap
+from mixtape.core.context import CPU
+from mixtape.core.errors import MXNetError
+from mixtape.core.mode import mode, switch
+from mixtape.system.generators import OwnGenerators
+
+Outcome = tuple[Any, BaseException | None]
+_INHERITED = ("np_shape", "np_array", "np_default_dtype")
+
+
+class WorkerTimeout(MXNetError, TimeoutError, multiprocessing.TimeoutError):
+    """A worker took too long over one job."""
+
+
+def _take_over() -> Callable[[], object]:
+    """Return what gives a worker this thread's NumPy semantics, and otherwise a new thread's switches."""
+    fresh = vars(type(mode)())
+    return partial(switch, **fresh | {name: getattr(mode, name) for name in _INHERITED})
+
+
+def thread_pool(count: int) -> futures.ThreadPoolExecutor:
+    """Make threads that have the caller's NumPy semantics."""
+    return futures.ThreadPoolExecutor(count, "mixtape-worker", _take_over())
+
+
+class Threads:
+    """Workers that share the caller's memory and random streams."""
+
+    def __init__(self, function: Callable[[Any], Any], count: int) -> None:
+        self._function, self._pool = function, thread_pool(count)
+
+    def submit(self, job: Any) -> futures.Future[Any]:
+        """Queue a job, and return its ticket."""
+        return self._pool.submit(self._function, job)
+
+    def collect(self, ticket: futures.Future[Any], timeout: float | None) -> Outcome | None:
+        """Wait for a job; None means that time ran out."""
+        if not futures.wait([ticket], timeout).done:
+            return None
+        error = ticket.exception()
+        return (None, error) if error else (ticket.result(), None)
+
+    def close(self) -> None:
+        """Drop the jobs that have not started."""
+        self._pool.shutdown(wait=False, cancel_futures=True)
+
+
+def _rebuild(values: np.ndarray, numpy: bool) -> Any:
+    return wrap(torch.from_numpy(values), CPU, numpy)
+
+
+class _Pickler(pickle.Pickler):
+    """Writes dense arrays straight from their memory."""
+
+    def reducer_override(self, value: Any) -> Any:
+        if type(value) in (Array._kinds["default"], Array._kinds["numpy"]) and value._tensor.dtype != torch.bfloat16:
+            return _rebuild, (value._numpy(), value._is_numpy)
+        return NotImplemented
+
+
+def _portable(error: BaseException) -> BaseException:
+    """Note where a worker failed, in an exception that survives pickling."""
+    where = "In a worker process:\n" + "".join(traceback.format_exception(error)).rstrip()
+    try:
+        copy = pickle.loads(pickle.dumps(error))
+        if str(copy) != str(error):
+            raise ValueError
+    except Exception:
+        copy = _Rebuilt(error)
+    copy.add_note(where)
+    return copy
+
+
+class _Rebuilt(Exception):
+    """Unpickles as an exception whose constructor pickle cannot call, or as its nearest importable base."""
+
+    def __init__(self, error: BaseException) -> None:
+        super().__init__(str(error))
+        self._kind = next(kind for kind in type(error).__mro__ if "<locals>" not in kind.__qualname__)
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return _bare_exception, (self._kind, self.args), {"__notes__": self.__notes__}
+
+
+def _bare_exception(kind: type[BaseException], args: tuple[Any, ...]) -> BaseException:
+    error = kind.__new__(kind)
+    error.args = args
+    return error
+
+
+def _nameless_file() -> BinaryIO:
+    """Results travel in these. They vanish with their last holder, however that ends."""
+    return open(os.memfd_create("batch"), "w+b") if hasattr(os, "memfd_create") else tempfile.TemporaryFile()
+
+
+def _socket_of(line: Connection) -> socket.socket:
+    channel = socket.socket(fileno=os.dup(line.fileno()))
+    channel.setblocking(True)  # whatever socket.setdefaulttimeout says
+    return channel
+
+
+def _serve(
+    function: Callable[[Any], Any],
+    line: Connection,
+    other_end: Connection,
+    seed: list[int],
+    generators: OwnGenerators,
+    salt: list[int],
+) -> None:
+    other_end.close()  # or the caller's death would go unnoticed
+    signal.signal(signal.SIGINT, signal.SIG_IGN)
+    signal.signal(signal.SIGTERM, signal.SIG_DFL)
+    _take_over()()
+    for_python, for_numpy, for_torch = np.random.SeedSequence(seed).generate_state(3).tolist()
+    random.seed(for_python)
+    np.random.seed(for_numpy)
+    torch.default_generator.manual_seed(for_torch)
+    if any(salt):
+        generators.branch(salt)
+    channel = _socket_of(line)
+    with suppress(EOFError, ConnectionError):
+        while True:
+            job = line.recv()
+            with _nameless_file() as file:
+                try:
+                    _Pickler(file, protocol=5).dump((function(job), None))
+                except Exception as error:
+                    file.seek(0)
+                    pickle.dump((None, _portable(error)), file)
+                pickle.dump(generators.progress(), file)
+                for stream in filter(None, (file, sys.stdout, sys.stderr)):
+                    stream.flush()
+                socket.send_fds(channel, [b"."], [file.fileno()])
+
+
+_running: weakref.WeakSet[Processes] = weakref.WeakSet()
+_overlaps = count_up(1)
+
+
+class Processes:
+    """Forked workers. They take jobs in turn and each has its own seed, so a seeded run repeats exactly.
+
+    The program's own generators move on as the workers use them, so the next workers draw new numbers.
+    """
+
+    def __init__(self, function: Callable[[Any], Any], count: int) -> None:
+        self._owner, self._turn = os.getpid(), 0
+        self._lines: list[Connection] = []
+        self._processes: list[Any] = []
+        seed = int(torch.randint(2**62, ()))
+        self._generators = OwnGenerators(function)
+        overlap = next(_overlaps) if _running else 0  # other workers may have started from these same states
+        _running.add(self)
+        for index in range(count):
+            ours, theirs = multiprocessing.Pipe()
+            arguments = (function, theirs, ours, [seed, index], self._generators, [index, overlap])
+            process = multiprocessing.get_context("fork").Process(target=_serve, args=arguments, daemon=True)
+            process.start()
+            theirs.close()
+            self._lines.append(ours)
+            self._processes.append(process)
+
+    def submit(self, job: Any) -> Connection:
+        """Queue a job, and return its ticket."""
+        line = self._lines[self._turn % len(self._lines)]
+        self._turn += 1
+        with suppress(ConnectionError):  # collecting the job reports the death
+            line.send(job)
+        return line
+
+    def collect(self, ticket: Connection, timeout: float | None) -> Outcome | None:
+        """Wait for a job; None means that time ran out."""
+        by_sentinel = {process.sentinel: process for process in self._processes}
+        ready = wait([ticket, *by_sentinel], timeout)
+        if not ready:
+            return None
+        if ticket in ready:
+            with suppress(ConnectionError), _socket_of(ticket) as channel:
+                for descriptor in socket.recv_fds(channel, 1, 1)[1]:
+                    with open(descriptor, "rb") as file:
+                        file.seek(0)
+                        outcome = pickle.load(file)
+                        self._generators.follow(pickle.load(file))
+                        return outcome
+        dead = self._processes[self._lines.index(ticket)] if ticket in ready else by_sentinel[ready[0]]
+        dead.join(2)
+        code = dead.exitcode or 0
+        fate = f"was killed by {signal.Signals(-code).name}" if code < 0 else f"exited with status {code}"
+        hint = "; the system does that when memory runs out" if code == -signal.SIGKILL else ""
+        raise MXNetError(f"a worker process (pid {dead.pid}) died: it {fate}{hint}")
+
+    def close(self) -> None:
+        """End the workers at once."""
+        _running.discard(self)
+        if os.getpid() == self._owner:
+            for process in self._processes:
+                process.kill()
+            for process, line in zip(self._processes, self._lines):
+                process.join()
+                line.close()
+
+
+class OrderedMap:
+    """Yields ``function(job)`` for each job, with ``ahead`` jobs under way.
+
+    A job's exception is raised in its place, and the iteration may go on. The workers end when the jobs do, when
+    one of them dies or takes more than ``timeout`` seconds, and when the iterator is dropped.
+    """
+
+    def __init__(
+        self,
+        function: Callable[[Any], Any],
+        jobs: Iterable[Any],
+        count: int,
+        *,
+        ahead: int,
+        processes: bool = False,
+        timeout: float | None = None,
+    ) -> None:
+        self._jobs, self._timeout = iter(jobs), timeout
+        self._workers: Any = (Processes if processes else Threads)(function, count)
+        self._end_workers = weakref.finalize(self, self._workers.close)
+        self._tickets = deque(map(self._workers.submit, islice(self._jobs, ahead)))
+
+    def __iter__(self) -> OrderedMap:
+        return self
+
+    def close(self) -> None:
+        """Stop early."""
+        self._jobs = iter(())
+        self._tickets.clear()
+        self._end_workers()
+
+    def _outcome(self) -> Outcome:
+        try:
+            self._tickets.extend(map(self._workers.submit, islice(self._jobs, 1)))
+            if not self._tickets:
+                raise StopIteration
+            outcome = self._workers.collect(self._tickets.popleft(), self._timeout)
+            if outcome is None:
+                raise WorkerTimeout(f"a worker gave no batch in {self._timeout} s; raise timeout= if it needs longer")
+        except BaseException:
+            self.close()
+            raise
+        if not self._tickets and (following := list(islice(self._jobs, 1))):
+            self._tickets.append(self._workers.submit(following[0]))
+        if not self._tickets:
+            self.close()
+        return outcome
+
+    def __next__(self) -> Any:
+        value, error = self._outcome()
+        if error is None:
+            return value
+        del self  # a kept traceback must not keep the workers
+        if isinstance(error, StopIteration):
+            raise RuntimeError("a worker raised StopIteration") from error
+        raise error

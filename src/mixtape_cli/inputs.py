@@ -1,0 +1,147 @@
+"""Settling the shapes, types and values of a model's inputs, which its files seldom state."""
+
+import argparse
+import itertools
+import math
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from typing import Any, NamedTuple, TypeVar
+
+import numpy as np
+import torch
+from torch import Tensor
+
+from mixtape.core import dtypes
+from mixtape.core.attributes import Shape
+from mixtape.core.errors import MXNetError, MXValueError
+from mixtape.export.onnx import Input
+from mixtape_cli.model import Inputs, Model
+
+T = TypeVar("T")
+
+MAX_ELEMENTS = 2**28
+_SIDES = 224, 112, 299, 227, 28, 32, 48, 24, 12, 256, 96, 64, 128, 160, 192, 320, 416, 512, 300, 16, 8
+_STEPS = 16
+
+
+class Choice(NamedTuple):
+    """The inputs, whether their shapes were guessed, and the values that the user gave."""
+
+    inputs: dict[str, Input]
+    guessed: bool
+    samples: dict[str, Tensor]
+
+
+def _by_name(model: Model, flag: str, given: Sequence[tuple[str, Any]], parse: Callable[[Any], T]) -> dict[str, T]:
+    """Values with no name go to the inputs in their order."""
+    unnamed = (name for name in model.input_names if name not in dict(given))
+    found = {name or next(unnamed, ""): parse(value) for name, value in given}
+    for name in found.keys() - model.input_names:
+        problem = f"names {name!r}" if name else "is given too often"
+        raise MXValueError(f"{flag} {problem}; the inputs are: {', '.join(model.input_names) or 'none'}")
+    return found
+
+
+def _sample(path: str) -> Tensor:
+    try:
+        with open(path, "rb") as file:
+            return dtypes.tensor_from(np.lib.format.read_array(file))
+    except ValueError as error:
+        raise MXValueError(f"cannot read {path} as a .npy file: {error}") from None
+
+
+def fits(model: Model, inputs: Inputs) -> bool:
+    """Tell whether the model can take inputs of these shapes."""
+    try:
+        model.complete(inputs)
+    except MXNetError:
+        return False
+    return True
+
+
+def _guesses(model: Model, name: str) -> Iterator[tuple[Shape, Shape]]:
+    """Yield common shapes, each with the axes that might take other sizes too."""
+    weights = [shape for shape in model.first_weights() if len(shape) > 1]
+    widths = list(dict.fromkeys(shape[1] for shape in weights[:4]))
+    if declared := model.hint(name).shape:
+        yield from (((batch, *declared[1:]), tuple(range(2, len(declared)))) for batch in (1, declared[0]))
+    if model.hint(name).bounds:
+        yield from (((1, _STEPS), (1,)), ((_STEPS, 1), (0,)), ((1,), ()), ((1, 1), ()))
+    if not (weights or model.takes_images):  # anything would fit
+        return
+    kernels = [shape for shape in weights if len(shape) > 2][:1]
+    depths = dict.fromkeys([3, *(shape[1] for shape in kernels if len(shape) == 4), 1, 4, *(s[-1] for s in kernels)])
+    images = [((1, depth, side, side), (2, 3)) for side in _SIDES for depth in list(depths)[:3]]
+    images += [((1, side, side, depth), (1, 2)) for side in _SIDES for depth in depths]
+    vectors: list[tuple[Shape, Shape]] = [((1, width), ()) for width in widths]
+    vectors += [((1, _STEPS, width), (1,)) for width in widths] + [((1, width, 64), (2,)) for width in widths]
+    yield from [*images, *vectors] if model.takes_images else [*vectors, *images]
+
+
+def _guess(model: Model, known: Inputs, types: Mapping[str, torch.dtype]) -> dict[str, Input]:
+    first, *others = [name for name in model.input_names if name not in known]
+    for shape, axes in _guesses(model, first):
+        for names in ([first], [first, *others])[: 1 + bool(others)]:
+            trial = {**known, **{name: Input(shape, types[name]) for name in names}}
+            if fits(model, trial):
+                larger = tuple(size * (1 + (axis in axes)) for axis, size in enumerate(shape))
+                stretched = trial | {name: Input(larger, types[name]) for name in names}
+                usual, other = model.complete(trial), model.complete(stretched if fits(model, stretched) else trial)
+                free = {name: tuple(np.flatnonzero(np.not_equal(usual[name], other[name])).tolist()) for name in usual}
+                return {name: Input(usual[name], types[name], free[name]) for name in usual}
+    return dict(known)
+
+
+def choose(model: Model, args: argparse.Namespace) -> Choice:
+    """Take shapes from the flags, else from the graph, else the first common one that fits. Some may stay unknown."""
+    hints = {name: model.hint(name) for name in model.input_names}
+    samples = _by_name(model, "--sample", args.sample, _sample)
+    shapes = _by_name(model, "--shape", args.shape, tuple)
+    for name, shape in shapes.items():
+        if name in samples or math.prod(shape) > MAX_ELEMENTS:
+            problem = "--sample gives its shape already" if name in samples else f"the limit is {MAX_ELEMENTS} elements"
+            raise MXValueError(f"--shape of {name}: {problem}")
+    shapes |= {name: tuple(sample.shape) for name, sample in samples.items()}
+    types = {name: hint.dtype for name, hint in hints.items()}
+    types |= {name: x.dtype for name, x in samples.items() if x.dtype is not torch.float64}  # NumPy's default
+    types |= _by_name(model, "--dtype", args.dtype, dtypes.to_torch)
+    if not shapes and len(hints) > 1:
+        shapes = {name: hint.shape for name, hint in hints.items() if hint.shape}
+    inputs = {name: Input(shape, types[name]) for name, shape in shapes.items()}
+    guessed = len(inputs) < len(hints) and not (inputs and fits(model, inputs))
+    inputs = _guess(model, inputs, types) if guessed else inputs
+    if len(inputs) < len(hints) and fits(model, inputs):
+        inputs = {name: Input(shape, types[name]) for name, shape in model.complete(inputs).items()} | inputs
+    ordered = {name: inputs[name] for name in model.input_names if name in inputs}
+    return Choice(ordered, guessed, {name: sample.to(types[name]) for name, sample in samples.items()})
+
+
+def other_batches(model: Model, inputs: Inputs) -> Iterator[dict[str, Input]]:
+    """Yield the inputs with a larger batch, for each axis of the first input where the model takes one."""
+    for axis in model.batch_axes if inputs else ():
+        options = [(axis,), *[(axis, 1 - axis, None)] * (len(inputs) - 1)]
+        for axes in itertools.islice(itertools.product(*options), 81):
+            grown = {
+                name: each._replace(shape=tuple(size + 2 * (i == at) for i, size in enumerate(each.shape)))
+                for (name, each), at in zip(inputs.items(), axes)
+            }
+            if grown != inputs and fits(model, grown):
+                yield grown
+                break
+
+
+def values(model: Model, inputs: Inputs, samples: Mapping[str, Tensor]) -> dict[str, Tensor]:
+    """Repeat the user's samples to fill these shapes, and draw the other inputs from a fixed seed."""
+    generator, feed = torch.Generator().manual_seed(0), {}
+    for name, (shape, dtype, _) in inputs.items():
+        bounds = model.hint(name).bounds or (
+            None if dtype.is_floating_point else (0, 256 if dtype is torch.uint8 else 2)
+        )
+        if name in samples:
+            repeats = [math.ceil(size / had) for size, had in zip(shape, samples[name].shape)]
+            drawn = samples[name].repeat(repeats)[tuple(map(slice, shape))]
+        else:
+            drawn = (
+                torch.randint(*bounds, shape, generator=generator) if bounds else torch.rand(shape, generator=generator)
+            )
+        feed[name] = drawn.to(dtype).contiguous()
+    return feed

@@ -1,0 +1,116 @@
+"""Finding a model's graph and weights from whichever of its files, its prefix or its folder was named."""
+
+import argparse
+import re
+from collections.abc import Iterable
+from pathlib import Path
+
+from mixtape.core.errors import MXValueError
+from mixtape.formats import params
+from mixtape.formats.files import MissingFileError
+from mixtape_cli.model import Model
+
+_NETS = (".pb", ".pbtxt", ".prototxt")
+_EPOCH = re.compile(r"-\d{4,}$")
+
+
+def stem_of(path: Path) -> str:
+    """Return a checkpoint's prefix, or a net's name."""
+    return _EPOCH.sub("", path.stem) if path.suffix.lower() == ".params" else path.stem.removesuffix("-symbol")
+
+
+def _is_init(path: Path) -> bool:
+    return path.suffix.lower() in _NETS and re.search(r"(?<![a-z])init", path.stem.lower()) is not None
+
+
+def _is_graph(path: Path) -> bool:
+    if path.suffix.lower() == ".json":  # labels and signatures lie beside graphs
+        with open(path, "rb") as file:
+            return path.stem.endswith("-symbol") or b'"nodes"' in file.read(4096)
+    return path.suffix.lower() in _NETS and not _is_init(path)
+
+
+def _files(folder: Path) -> list[Path]:
+    return sorted(path for path in folder.iterdir() if path.is_file() and not path.name.startswith("."))
+
+
+def _pair_name(path: Path) -> str:
+    return re.sub("init|predict", "", path.stem.lower()) if path.suffix.lower() in _NETS else stem_of(path)
+
+
+def _partners(path: Path) -> list[Path]:
+    """Find the weights of a graph or the graph of weights: by name, or else as the only pair in the folder."""
+    nearby = [
+        other for other in _files(path.parent) if (other.suffix.lower() in _NETS) == (path.suffix.lower() in _NETS)
+    ]
+    graphs, weights = (
+        list(filter(_is_graph, nearby)),
+        [x for x in nearby if x.suffix.lower() == ".params" or _is_init(x)],
+    )
+    others = graphs if path in weights else weights
+    named = [other for other in others if _pair_name(other) == _pair_name(path)]
+    return named or (
+        others if len(graphs) == len({*map(_pair_name, weights)}) == 1 and path in graphs + weights else []
+    )
+
+
+def _latest(paths: Iterable[Path]) -> Path | None:
+    return max(paths, key=lambda path: (len(path.name), path.name), default=None)
+
+
+def main_file(path: Path) -> Path:
+    """Resolve a folder or a checkpoint's prefix."""
+    if path.is_dir():
+        found = list(filter(_is_graph, _files(path))) or [
+            x for x in _files(path) if x.suffix.lower() in (".rec", ".params")
+        ]
+        if len(found) != 1:
+            names = ", ".join(each.name for each in found)
+            raise MXValueError(
+                f"{path} holds several models; name one of {names}" if found else f"{path} holds no model"
+            )
+        return found[0]
+    for candidate in (path, Path(f"{path}-symbol.json"), Path(f"{path}.json"), Path(f"{path}.params")):
+        if candidate.is_file():
+            return candidate
+    raise MissingFileError(f"there is no file or folder {path}, and no {path.name}-symbol.json")
+
+
+def model_files(path: Path, weights: Path | None) -> tuple[Path | None, Path | None]:
+    """Return the graph's file and that of the weights, which of several epochs is the last."""
+    if path.suffix.lower() == ".params" or (_is_init(path) and weights is None):
+        if weights is not None:
+            raise MXValueError(f"{path} holds weights already; with --weights, name the graph")
+        graph = next(iter(_partners(path)), None)
+        return (path, None) if graph is None and path.suffix.lower() in _NETS else (graph, path)
+    if path.suffix.lower() not in (".json", *_NETS):
+        with open(path, "rb") as file:
+            if file.read(8).startswith(params.MAGICS):
+                return None, path
+        raise MXValueError(f"{path} is of no known kind: .json and .params (MXNet), .pb and .pbtxt (Caffe2), or .rec")
+    return path, weights or _latest(_partners(path))
+
+
+def open_model(graph: Path, weights: Path | None, args: argparse.Namespace) -> Model:
+    """Read a model. Each front end is imported only for its own files."""
+    named = [name for name, _ in (*args.shape, *args.sample) if name]
+    if graph.suffix.lower() in _NETS:
+        from mixtape_cli.caffe2_model import Caffe2Model
+
+        return Caffe2Model(graph, weights, named)
+    from mixtape_cli.mxnet_model import MXNetModel
+
+    return MXNetModel(graph, weights, named)
+
+
+def refuse_flags(args: argparse.Namespace, path: Path, *flags: str) -> None:
+    """Refuse flags that mean nothing for a file with no graph."""
+    for flag in flags:
+        if getattr(args, flag) not in (None, []):
+            raise MXValueError(f"--{flag} needs a graph, and {path} has none")
+
+
+def refuse_overwrite(target: Path, *sources: Path | None) -> None:
+    """Keep a result from replacing what it was made from."""
+    if target.exists() and any(source and target.samefile(source) for source in sources):
+        raise MXValueError(f"{target} is one of the model's own files; choose another name")

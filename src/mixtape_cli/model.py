@@ -1,0 +1,79 @@
+"""What the commands need of a model, whichever framework saved it."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Mapping, Sequence
+from pathlib import Path
+from typing import NamedTuple
+
+import torch
+from torch import Tensor
+
+from mixtape.core.attributes import Shape
+from mixtape.export.onnx import Input
+
+Inputs = Mapping[str, Input]
+
+
+class Layer(NamedTuple):
+    """An operator in a model. It ``reads`` earlier layers, by their positions, and inputs, by their names."""
+
+    name: str
+    operator: str
+    reads: list[int | str]
+    shapes: list[Shape | None]
+    weights: dict[str, Shape | None]
+
+
+class Hint(NamedTuple):
+    """What a model shows of one of its inputs."""
+
+    shape: Shape | None = None
+    dtype: torch.dtype = torch.float32
+    bounds: tuple[int, int] | None = None  # of indices or lengths, the second excluded
+
+
+class Model(ABC):
+    """A graph with its weights, if they were found."""
+
+    framework: str
+    input_names: list[str]
+    takes_images: bool
+    batch_axes: Shape = (0,)
+
+    def __init__(self, graph_file: Path, weights_file: Path | None) -> None:
+        self.graph_file, self.weights_file = graph_file, weights_file
+        self.weights: dict[str, Tensor] = {}
+        self.missing_weights: list[str] = []
+        self.unsupported: dict[str, list[str]] = {}  # the layers that cannot run here, by the reason
+
+    @abstractmethod
+    def text(self) -> str:
+        """The graph, in its framework's text format."""
+
+    @abstractmethod
+    def hint(self, name: str) -> Hint:
+        """Say what is known of an input."""
+
+    @abstractmethod
+    def first_weights(self) -> Sequence[Shape]:
+        """List the shapes of the weights in the order of their use."""
+
+    @abstractmethod
+    def complete(self, inputs: Inputs) -> dict[str, Shape]:
+        """Find the shapes of all inputs from some, or raise an MXNetError that says why they do not fit."""
+
+    @abstractmethod
+    def layers(self, inputs: Inputs) -> list[Layer]:
+        """List the layers, with such shapes as follow from the inputs."""
+
+    @abstractmethod
+    def run(self, feed: Mapping[str, Tensor], weights: Mapping[str, Tensor]) -> list[Tensor]:
+        """Predict."""
+
+    @abstractmethod
+    def to_onnx(self, inputs: Inputs) -> bytes:
+        """Write an ONNX model with a free batch."""
+
+    def without_noise(self) -> "Model":
+        """Return a model whose results repeat: this one, if they do."""
+        return self
