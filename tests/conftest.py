@@ -68,11 +68,13 @@ def fresh_state(request):
     if ON_MIXTAPE:
         import torch
 
+        from mixtape.compile import pipeline
         from mixtape.core.mode import mode
         from mixtape.dialect import DIALECTS, dialect
 
         vars(dialect).update(vars(DIALECTS[api_of(request.node)]))
         mode.__init__()
+        pipeline.linting = True
         torch.default_generator.manual_seed(0)
     else:
         mxnet.npx.set_np() if api_of(request.node) == "2.0" else mxnet.npx.reset_np()

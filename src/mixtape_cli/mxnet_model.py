@@ -124,7 +124,7 @@ class MXNetModel(Model):
             values[node.name] if node.name in values else torch.zeros(shapes.get(Entry(node), (1,)))
             for node in self.graph.inputs
         ]
-        return Program(self.graph).code(tensors)(tensors, torch.device("cpu"))
+        return Program(self.graph).run(tensors, torch.device("cpu"))
 
     def to_onnx(self, inputs: Inputs) -> bytes:
         first = {node.name: node for node in reversed(self._inputs)}  # variables of one name are one input

@@ -21,12 +21,14 @@ from mixtape.graph import infer
 from mixtape.graph.ir import Entry, Graph, Node
 from mixtape.graph.monitored import monitored
 from mixtape.graph.stypes import value_stypes
+from mixtape.ops.conv import convolution
+from mixtape.ops.norm import batch_norm
 from mxnet.ndarray.ndarray import NDArray
 
 
 def _weights(graph: Graph) -> set[Node]:
     """Guess the inputs that seldom change. A wrong guess costs time, never correctness."""
-    layers = [node for node in graph.nodes if node.op and node.op.name in ("Convolution", "BatchNorm")]
+    layers = [node for node in graph.nodes if node.kind in (convolution, batch_norm)]
     return {source for node in layers for source, _ in node.inputs[1:] if source.op is None}
 
 
@@ -206,7 +208,9 @@ class Executor:
     def debug_str(self) -> str:
         """Return the generated source that a forward pass in predict mode runs."""
         with scope(recording=False, training=False):
-            return self._program.source([array._tensor for array in self._inputs(self.arg_arrays)])
+            return self._program.source(
+                [array._tensor for array in self._inputs(self.arg_arrays)], self._ctx.torch_device
+            )
 
 
 def new_zeros(stype: str, shape: Shape, dtype: torch.dtype, ctx: Context, numpy: bool) -> Any:

@@ -13,7 +13,7 @@ from mixtape.export.onnx import Input, NoTranslation
 from mixtape_cli import caffe2_onnx
 from mixtape_cli.caffe2_model import _holding, _step
 
-SAMPLES = runpy.run_path(Path(__file__).parents[2] / "caffe2" / "_ops" / "test_operators.py")
+SAMPLES = runpy.run_path(Path(__file__).parents[1] / "caffe2" / "_ops" / "test_operators.py")
 CASES = [
     (kind, inputs, count, args) for kind, inputs, count, _, writes, args in SAMPLES["CASES"].values() if not writes
 ]

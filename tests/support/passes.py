@@ -6,7 +6,7 @@ import numpy as np
 from numpy.testing import assert_allclose
 
 import mxnet as mx
-from mixtape.compile.backends import python
+from mixtape.compile.program import Program
 from mxnet import autograd, nd
 
 
@@ -30,10 +30,6 @@ def _predicted(net, inputs):
     return [y.asnumpy() for y in (outputs if isinstance(outputs, list | tuple) else [outputs])]
 
 
-def _no_way_back(self, split, inputs, plainer, repeatable, init=python.Tuned.__init__):
-    init(self, split, inputs, plainer, False)
-
-
 def optimized(net, *inputs, higher=False, tolerance=2e-4):
     """Check values and gradients against eager ones, with no falling back. Returns the source of training."""
     net.initialize(mx.init.Uniform(0.4))
@@ -43,7 +39,7 @@ def optimized(net, *inputs, higher=False, tolerance=2e-4):
             parameter.set_data(parameter.data() + 0.1 * np.cos(len(name)))
     expected = _trained(net, inputs, higher) + _predicted(net, inputs)
     net.hybridize()
-    with mock.patch.object(python.Tuned, "__init__", _no_way_back):
+    with mock.patch.object(Program, "_evaluate", side_effect=AssertionError("the optimized code failed")):
         for _ in range(2):  # a traced block's first call is eager
             found = _predicted(net, inputs)
         with autograd.record():

@@ -9,17 +9,16 @@ import linecache
 import math
 import re
 import weakref
-from collections.abc import Callable, Collection, Sequence
+from collections.abc import Collection, Sequence
 from typing import Any
 
 import torch
 from torch import Tensor
 
-from mixtape.core import amp, tape
-from mixtape.core.dispatch import explain, owned
-from mixtape.core.gradient import untaped
-from mixtape.core.mode import mode, scope
-from mixtape.graph.ir import PAUSED_NOTE, TRAINING_NOTE, Entry, Graph, Node
+from mixtape.core import tape
+from mixtape.core.registry import OPERATORS, AnyKernel
+from mixtape.graph.evaluate import as_if_eager, in_own_mode, raise_explained
+from mixtape.graph.ir import Entry, Graph, Node
 from mixtape.system import profiling
 
 _file_numbers = itertools.count()
@@ -32,71 +31,44 @@ def _is_literal(value: Any) -> bool:
     return value is None or type(value) in (int, bool) or (type(value) is float and math.isfinite(value))
 
 
-def _in_own_mode(kernel: Callable[..., Any], node: Node) -> Callable[..., Any]:
-    training, paused = node.notes.get(TRAINING_NOTE), PAUSED_NOTE in node.notes
-
-    def run(*inputs: Tensor | None, **attrs: Any) -> Any:
-        with scope(training=mode.training if training is None else training == "True"):
-            return kernel(*[untaped(x) if paused and x is not None and x.requires_grad else x for x in inputs], **attrs)
-
-    return run
-
-
-def _as_if_eager(kernel: Callable[..., Any], writes: bool) -> Callable[..., Any]:
-    """Keep a write to one of the kernel's inputs or results from reaching the others, or failing the backward pass."""
-
-    def run(*inputs: Any, **attrs: Any) -> Any:
-        handles = [untaped(x) if isinstance(x, Tensor) and not (writes or x.requires_grad) else x for x in inputs]
-        result, tensors = kernel(*handles, **attrs), [x for x in inputs if isinstance(x, Tensor)]
-        return owned([result], tensors)[0] if isinstance(result, Tensor) else owned(result, tensors)
-
-    return run
-
-
-def _sharing(kernel: Callable[..., Tensor]) -> Callable[..., Tensor]:
-    """Give a view where eager code does: wherever that is contiguous."""
-    return lambda data, **attrs: kernel(data, **attrs).contiguous()
-
-
-def _copying(kernel: Callable[..., Any]) -> Callable[..., Any]:
+def _copying(kernel: AnyKernel, node: Node) -> AnyKernel:
     """Keep a later write to the first input from reaching the backward pass."""
-    copying = _as_if_eager(kernel, writes=True)
+    copying = as_if_eager(kernel, node)
     return lambda data, *others, **attrs: (copying if tape.may_change(data) else kernel)(data, *others, **attrs)
 
 
 class _Writer:
     """Writes one line a node, and reuses the name of each value after its last use, which frees it."""
 
-    def __init__(self, graph: Graph, inputs: Sequence[Node], sparse: Collection[Node]) -> None:
+    def __init__(self, graph: Graph, sparse: Collection[Node]) -> None:
         self.globals: dict[str, Any] = {}
         self.kernels: dict[str, str] = {}  # the globals that are kernels, with their operators' names
-        self._global_names: dict[int, str] = {}
+        self._global_names: dict[tuple[int, str], str] = {}
         self._graph, self._remaining = graph, graph.uses.copy()
         self._sparse = set(sparse)
         self._free: list[str] = []
         self._fresh = (f"v{number}" for number in itertools.count())
-        self.names = {Entry(node): f"x{number}" for number, node in enumerate(inputs)}
+        self.names = {Entry(node): f"x{number}" for number, node in enumerate(graph.inputs)}
 
     def _global(self, value: Any, hint: str) -> str:
-        if id(value) not in self._global_names:
-            name = self._global_names[id(value)] = f"{re.sub(r'[^A-Za-z0-9_]', '_', hint)}_{len(self.globals)}"
+        if (id(value), hint) not in self._global_names:
+            name = self._global_names[id(value), hint] = f"{re.sub(r'[^A-Za-z0-9_]', '_', hint)}_{len(self.globals)}"
             self.globals[name] = value
-        return self._global_names[id(value)]
+        return self._global_names[id(value), hint]
 
     def line(self, node: Node) -> str:
         op = node.op
         assert op is not None
-        kernel = op.run if amp.active and op in amp.active.operators else op.dense
-        if op.makes_sparse(node.attrs) or any(source in self._sparse for source, _ in node.inputs):
+        kernel = op.dense
+        if node.has("makes_sparse") or any(source in self._sparse for source, _ in node.inputs):
             self._sparse.add(node)
             kernel = op.run
-        if node.has_own_mode:
-            kernel = _in_own_mode(kernel, node)
+        kernel = in_own_mode(kernel, node)
         keeps_states_apart = op.writes and not node.calls_python and self._graph.volatile.isdisjoint(node.outputs)
         if self._graph.meets_writes(node) and not keeps_states_apart:
-            kernel = _sharing(kernel) if node.is_view else _as_if_eager(kernel, op.writes)
+            kernel = as_if_eager(kernel, node)
         elif self._graph.copies_an_input(node):
-            kernel = _copying(kernel)
+            kernel = _copying(kernel, node)
         arguments = [name or "None" for name in op.arrange([self.names[entry] for entry in node.inputs], node.attrs)]
         for name in filter(node.attrs.__contains__, op.attributes):
             value = node.attrs[name]
@@ -112,8 +84,10 @@ class _Writer:
         dead += [self.names[entry] for entry in outputs if not self._remaining[entry]]
         self._free += dead
 
-        self.kernels[self._global(kernel, op.name)] = op.name
-        call = f"{self._global(kernel, op.name)}({', '.join(arguments)})"
+        own = (node.origin or node).op or op
+        function = self._global(kernel, own.name if op.name in OPERATORS else op.name)
+        self.kernels[function] = own.name
+        call = f"{function}({', '.join(arguments)})"
         if len(outputs) == 1 and "outputs" in op.options:
             call = f"{self._global(_only, 'only')}({call})"
         targets = ", ".join(self.names[entry] for entry in outputs)
@@ -127,24 +101,30 @@ def _only(result: Tensor | Sequence[Tensor]) -> Tensor:
 class Code:
     """A graph's generated function. ``sparse`` are the inputs that may be sparse."""
 
-    def __init__(self, graph: Graph, inputs: Sequence[Node], sparse: Collection[Node] = ()) -> None:
-        writer = _Writer(graph, inputs, sparse)
+    def __init__(self, graph: Graph, sparse: Collection[Node] = ()) -> None:
+        writer = _Writer(graph, sparse)
         self._calls = [node for node in graph.schedule if node.op]
         self._names, self._kernels = writer.names, writer.kernels
         lines = [
             "def run(inputs, device):",
-            f"    [{', '.join(writer.names[Entry(node)] for node in inputs)}] = inputs",
+            f"    [{', '.join(writer.names[Entry(node)] for node in graph.inputs)}] = inputs",
             *map(writer.line, self._calls),
             f"    return [{', '.join(writer.names[entry] for entry in graph.outputs)}]",
         ]
-        source = "\n".join(lines) + "\n"
-        nested = [f"\n# {name}\n{value.source}" for name, value in writer.globals.items() if isinstance(value, Code)]
-        self.source: str = source + "".join(nested)
+        source = self._source = "\n".join(lines) + "\n"
         filename = f"<mixtape graph {next(_file_numbers)}>"
         linecache.cache[filename] = (len(source), None, source.splitlines(keepends=True), filename)
         weakref.finalize(self, linecache.cache.pop, filename, None)
         exec(compile(source, filename, "exec"), writer.globals)
         self._run = writer.globals.pop("run")
+
+    @property
+    def source(self) -> str:
+        """The function, and then those of the subgraphs that have run."""
+        bodies = [
+            (node.op.name, getattr(body, "source", "")) for node in self._calls for body in node.subgraphs if node.op
+        ]
+        return self._source + "".join(f"\n# in {name}\n{source}" for name, source in bodies if source)
 
     def __call__(self, inputs: Sequence[Tensor], device: torch.device) -> list[Tensor]:
         try:
@@ -156,9 +136,4 @@ class Code:
             node = self._calls[inside.tb_lineno - _HEADER_LINES - 1]
             values = inside.tb_frame.f_locals
             tensors = [values.get(self._names[entry]) for entry in node.inputs]
-            node = node.attrs.get("call", node)  # the user's own, if a pass put another in its place
-            assert node.op is not None
-            failure = explain(node.op, [x for x in tensors if isinstance(x, Tensor)], node.attrs, error, node.name)
-            if failure is error:
-                raise
-            raise failure from error
+            raise_explained(node, [x for x in tensors if isinstance(x, Tensor)], error)

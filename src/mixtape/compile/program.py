@@ -1,124 +1,253 @@
-"""A graph, ready to be called on arrays. Symbols, executors and hybridized blocks all run through here."""
+"""A graph, ready to be called. Symbols, executors, hybridized blocks and Caffe2's nets all run through here."""
 
-from collections.abc import Collection, Sequence
-from typing import Any
+from collections.abc import Collection, Hashable, Sequence
+from contextlib import suppress
+from dataclasses import dataclass, field
+from operator import attrgetter, is_
+from typing import Any, TypeVar
 
 import torch
 from torch import Tensor
 
-from mixtape.compile import passes
-from mixtape.compile.backends.python import Runner
-from mixtape.compile.passes.matching import has_open_shape
-from mixtape.compile.variant import Variant
+from mixtape.compile import pipeline
+from mixtape.compile.backends import Backend, Job
+from mixtape.compile.backends.onnx_runtime import HotOnnxRuntime
+from mixtape.compile.backends.python import PythonBackend
 from mixtape.core import amp, tape
-from mixtape.core.array import Array
-from mixtape.core.context import Context, current_context
-from mixtape.core.dispatch import alias, invoke, owned, view, wrap_results
+from mixtape.core.array import Array, is_exposed, unseen_writes, watch_for_writes
+from mixtape.core.context import Context, context_of, current_context
+from mixtape.core.dispatch import owned, wrap_results
 from mixtape.core.errors import MXNetError
+from mixtape.core.locks import new_lock
 from mixtape.core.mode import mode, scope
-from mixtape.core.rules import is_known
-from mixtape.graph import infer
-from mixtape.graph.ir import PAUSED_NOTE, TRAINING_NOTE, Entry, Graph, Node
-from mixtape.system.memory import Fence
+from mixtape.core.rules import ValueType
+from mixtape.graph.evaluate import Runner, evaluate
+from mixtape.graph.infer import close_shapes
+from mixtape.graph.ir import Entry, Graph, Node
+from mixtape.graph.subgraph import Subgraph
+from mixtape.graph.trace import replay
+from mixtape.system import memory, profiling
 
-MAX_VARIANTS = 32
+T = TypeVar("T")
+# Those that may take over from the Python back end, the best first.
+BACKENDS: Sequence[type[Backend]] = (HotOnnxRuntime,)
+MAX_PLANS, MAX_SLOTS = 32, 64
+_described, _version = attrgetter("dtype", "shape", "is_sparse"), attrgetter("_version")
 
 
-def _close_shapes(graph: Graph, inputs: Sequence[Node], tensors: Sequence[Tensor]) -> Graph:
-    """Fill in the dimensions that nodes such as ``zeros((0, 4))`` leave to their consumers."""
-    given = {Entry(node): tuple(tensor.shape) for node, tensor in zip(inputs, tensors)}
-    types = {Entry(node): tensor.dtype for node, tensor in zip(inputs, tensors)}
-    shapes = infer.infer_shapes(graph, given, types, guess=True)
+def _keep(cache: dict[Hashable, T], key: Hashable, value: T, limit: int) -> T:
+    if len(cache) >= limit:
+        del cache[next(iter(cache))]
+    cache[key] = value
+    return value
 
-    def close(node: Node, inputs: list[Entry]) -> list[Entry] | None:
-        if not has_open_shape(node):
-            return None
-        shape = shapes.get(Entry(node))
-        if not is_known(shape):
-            raise MXNetError(f"{node.name}: nothing in the graph settles its shape {node.attrs.get('shape', ())}")
-        return Node(node.op, node.name, inputs, {**node.attrs, "shape": shape}, node.notes).outputs
 
-    return graph.rewrite(close)
+@dataclass
+class _Slot:
+    """What runs the calls of one mode and one set of shapes."""
+
+    run: Runner
+    general: Runner  # the Python back end's, which serves other shapes too
+    backends: list[Backend]  # that one, and then any that has taken over
+    candidates: list[type[Backend]]
+    calls: int = 0
+    due: float = 0  # the call at which the candidates are looked at next
+
+
+@dataclass
+class _Weights:
+    """The weights as they were last seen, and all that was made of their values."""
+
+    tensors: Sequence[Tensor] = ()
+    versions: list[int] = field(default_factory=list)
+    held: frozenset[int] = frozenset()  # the positions of those that cannot change unseen
+    runners: dict[Backend, Runner] = field(default_factory=dict)
+    slots: dict[Hashable, _Slot] = field(default_factory=dict)
 
 
 class Program:
-    """Generates code for a graph as it is needed, and keeps it.
+    """Compiles a graph as it is needed, and picks a back end from the graph, the shapes and a count of calls.
 
-    ``weights`` are the inputs that seldom change: in predict mode, work on them alone is done once for each version.
+    ``weights`` are the inputs that seldom change. In predict mode, work on them is done once for each version, and
+    with a ``backend``, all calls go to that.
     """
 
-    def __init__(self, graph: Graph, weights: Collection[Node] = ()) -> None:
-        self.graph = graph
-        self._weights = frozenset(weights)
+    def __init__(self, graph: Graph, weights: Collection[Node] = (), backend: type[Backend] | None = None) -> None:
+        self.graph, self.backend = graph, backend
+        weights = set(weights)
+        self._weights = [position for position, node in enumerate(graph.inputs) if node in weights]
+        self._fed = [position for position, node in enumerate(graph.inputs) if node not in weights]
         self._written = [position for position, node in enumerate(graph.inputs) if node in graph.aux]
-        self._open = any(map(has_open_shape, graph.nodes))
-        self._calls_python = any(node.op and (node.op.calls_python or node.subgraphs) for node in graph.nodes)
-        self._calls = 0
-        self._variants: dict[Any, Variant] = {}
-
-    def _variant(self, tensors: Sequence[Tensor]) -> Variant:
-        sparse = tuple([position for position, tensor in enumerate(tensors) if tensor.is_sparse])
-        key = amp.active, mode.np_shape, sparse, self._open and tuple([tensor.shape for tensor in tensors])
-        variant = self._variants.get(key)
-        if variant is None:
-            inputs = self.graph.inputs
-            graph = _close_shapes(self.graph, inputs, tensors) if self._open else self.graph
-            variant = Variant(graph, inputs, self._weights, [inputs[position] for position in sparse])
-            if len(self._variants) >= MAX_VARIANTS:
-                self._variants.clear()
-            self._variants[key] = variant
-        return variant
-
-    def code(self, tensors: Sequence[Tensor]) -> Runner:
-        """Return what runs inputs with these shapes and storage types in the current mode. It may give views."""
-        variant = self._variant(tensors)
-        return variant.general() if mode.recording or mode.training else variant.predicting()
-
-    def source(self, tensors: Sequence[Tensor]) -> str:
-        """Return the source that a call with these inputs runs in the current mode."""
-        return self.code(tensors).source
+        self._is_open = any(node.has_open_shape for node in graph.nodes)
+        self._plans: dict[Hashable, PythonBackend] = {}
+        self._predicting, self._training = _Weights(), _Weights()
+        self._patience = 1
+        self._heap = memory.Heap() if "keep_freed_buffers" in pipeline.enabled() else None
+        self._lock = new_lock()
 
     def __call__(self, inputs: Sequence[Array], ctx: Context, numpy: Sequence[bool]) -> list[Any]:
         """Run on an array for each of ``graph.inputs``. ``numpy`` chooses the class of each result."""
         if mode.tracer is not None:
-            return self.interpret(inputs, ctx, numpy)
-        if self._calls_python and ctx != current_context():
+            return replay(self.graph, inputs, ctx, numpy)
+        if self.graph.calls_python and ctx != current_context():
             with ctx:
                 return self(inputs, ctx, numpy)
-        device: torch.device = ctx.torch_device
-        if mode.recording:
-            tensors, sources = tape.watch(inputs)
-            for position in self._written:
-                tensors[position] = inputs[position]._tensor
-            step = None if sources is None else tape.Step(self, None, sources)
-            copies: list[tuple[Tensor, Tensor]] = []
-            with scope(copies=copies):
-                results = self.code(tensors)(tensors, device)
-            if step is not None and copies:
-                step.refresh = tape.refresher([array._tensor for array in inputs], copies)
-        else:
-            tensors, step = [array._tensor for array in inputs], None
-            results = self.code(tensors)(tensors, device)
-        self._calls += 1
-        if self._calls.bit_count() == 1 and "keep_freed_buffers" in passes.enabled():
-            self._fence = Fence.above_all()
+        if not mode.recording:
+            tensors = [array._tensor for array in inputs]
+            return wrap_results(owned(self.run(tensors, ctx.torch_device), tensors), ctx, numpy, None)
+        tensors, sources = tape.watch(inputs)
+        for position in self._written:
+            tensors[position] = inputs[position]._tensor
+        step = None if sources is None else tape.Step(self.graph, None, sources)
+        copies: list[tuple[Tensor, Tensor]] = []
+        with scope(copies=copies):
+            results = self.run(tensors, ctx.torch_device)
+        if step is not None and copies:
+            step.refresh = tape.refresher([array._tensor for array in inputs], copies)
         return wrap_results(owned(results, tensors), ctx, numpy, step)
 
-    def interpret(self, inputs: Sequence[Array], ctx: Context, numpy: Sequence[bool]) -> list[Any]:
-        """Run node by node, so that a trace sees each."""
-        graph = self.graph
-        if self._open:
-            graph = _close_shapes(graph, graph.inputs, [array._tensor for array in inputs])
-        values = {Entry(node): array for node, array in zip(self.graph.inputs, inputs)}
-        for node in graph.schedule:
-            if node.op is not None:
-                training = node.notes.get(TRAINING_NOTE, str(mode.training)) == "True"
-                with scope(training=training, recording=mode.recording and PAUSED_NOTE not in node.notes):
-                    arguments = [values[entry] for entry in node.inputs]
-                    if node.is_view:
-                        values[Entry(node)] = view(node.op, arguments[0], node.attrs, False, node.name)
-                    else:
-                        values.update(zip(node.outputs, invoke(node.op, arguments, node.attrs, False, ctx, node.name)))
-                if node.has_own_mode and mode.capture is not None:
-                    mode.capture.depends_on_mode = True
-        return [alias(values[entry], kind) for entry, kind in zip(graph.outputs, numpy)]
+    def run(self, tensors: Sequence[Tensor], device: torch.device) -> list[Tensor]:
+        """Run on a tensor for each input, in the current mode. The results may be views, of the inputs too."""
+        slot = self._slot(tensors, device)
+        slot.calls += 1
+        if slot.calls >= slot.due:
+            self._specialize(slot, tensors)
+        try:
+            results = (slot.general if profiling.active else slot.run)(tensors, device)
+        except MXNetError:
+            if self.graph.calls_python:
+                raise
+            results = self._run_again(tensors, device)
+        if self._heap is not None:
+            self._heap.after_call()
+        return results
+
+    def source(self, tensors: Sequence[Tensor], device: torch.device) -> str:
+        """Describe what runs a call with these inputs in the current mode."""
+        source = ""
+        for backend in self._slot(tensors, device).backends:
+            source = backend.describe(source)
+        return source
+
+    def _run_again(self, tensors: Sequence[Tensor], device: torch.device) -> list[Tensor]:
+        """Repeat a failed call on the graph as the user wrote it, for an error in the user's own terms."""
+        # The failed call has moved the states and the generator as far as eager code would. This one must not.
+        with context_of(torch.empty(0, device=device)).same_random_state():
+            self._evaluate([x.clone() if at in self._written else x for at, x in enumerate(tensors)], device)
+        return self._evaluate(tensors, device)
+
+    def _evaluate(self, tensors: Sequence[Tensor], device: torch.device) -> list[Tensor]:
+        return evaluate(close_shapes(self.graph, tensors), tensors, device)
+
+    # Finding what runs a call.
+
+    def _slot(self, tensors: Sequence[Tensor], device: torch.device) -> _Slot:
+        if mode.recording or mode.training:
+            made, varying = self._training, tensors
+        else:
+            made, varying = self._fresh(tensors), [tensors[position] for position in self._fed]
+        switches = mode.recording, mode.training, mode.np_shape, mode.np_default_dtype, amp.active, device
+        key = switches, *map(_described, varying)
+        slot = made.slots.get(key)
+        if slot is None:
+            with self._lock:
+                slot = _keep(made.slots, key, self._new_slot(made, tensors, device), MAX_SLOTS)
+        return slot
+
+    def _fresh(self, tensors: Sequence[Tensor]) -> _Weights:
+        """Return what was made of the weights, or start anew if a buffer or its version has changed."""
+        made, weights = self._predicting, [tensors[position] for position in self._weights]
+        versions = [unseen_writes._version, *map(_version, weights)]
+        if versions != made.versions or not all(map(is_, weights, made.tensors)):
+            if any(len(slot.backends) > 1 for slot in list(made.slots.values())):
+                self._patience *= 4  # as in validation between epochs, which should not pay for loading each time
+            for weight in weights:
+                watch_for_writes(weight)
+            held = frozenset(at for at in self._weights if not (tensors[at].is_sparse or is_exposed(tensors[at])))
+            made = self._predicting = _Weights(weights, versions, held)
+        return made
+
+    def _types(self, tensors: Sequence[Tensor], exact: bool) -> list[ValueType | None]:
+        """Describe the inputs. Unless ``exact``, one plan serves the data of every size."""
+        fed = () if exact or self._is_open else self._fed
+        shapes = [tuple(tensor.shape) for tensor in tensors]
+        types = [ValueType(x.dtype, shape, shape) for x, shape in zip(tensors, shapes)]
+        for position in fed:
+            types[position] = types[position]._replace(shape=(-1,) * len(shapes[position]))
+        return [None if tensor.is_sparse else each for tensor, each in zip(tensors, types)]
+
+    def _job(self, tensors: Sequence[Tensor], device: torch.device, held: Collection[int], exact: bool) -> Job:
+        graph = pipeline.prepare(close_shapes(self.graph, tensors), self._types(tensors, exact))
+        sparse = [node for node, tensor in zip(graph.inputs, tensors) if tensor.is_sparse]
+        is_dense = not sparse and not any(node.has("makes_sparse") for node in graph.nodes)
+        passes = pipeline.enabled() if is_dense else frozenset()  # which know only dense values
+        weights = {graph.inputs[position] for position in held}
+        return Job(graph, device, not (mode.recording or mode.training), weights, sparse, passes, with_bodies)
+
+    def _new_slot(self, made: _Weights, tensors: Sequence[Tensor], device: torch.device) -> _Slot:
+        predicting = made is not self._training
+        if predicting and self.backend is not None:
+            while len(made.slots) >= self.backend.most_loaded:
+                del made.slots[next(iter(made.slots))]
+            chosen = self.backend(self._job(tensors, device, made.held, exact=True))
+            run = chosen.load(tensors, self._evaluate)
+            return _Slot(run, run, [chosen], [], due=float("inf"))
+        types = [each and each[:2] for each in self._types(tensors, exact=False)]
+        key = predicting, mode.np_shape, mode.np_default_dtype, amp.active, device, made.held, *types
+        plan = self._plans.get(key)
+        if plan is None:
+            plan = _keep(self._plans, key, PythonBackend(self._job(tensors, device, made.held, False)), MAX_PLANS)
+            made.runners = {kept: made.runners[kept] for kept in self._plans.values() if kept in made.runners}
+        if plan not in made.runners:
+            made.runners[plan] = plan.load(tensors, self._evaluate)
+        candidates = [kind for kind in BACKENDS if kind.name in plan.job.passes]
+        due = min([kind.earliest for kind in candidates], default=float("inf"))
+        return _Slot(made.runners[plan], made.runners[plan], [plan], candidates, due=due)
+
+    def _specialize(self, slot: _Slot, tensors: Sequence[Tensor]) -> None:
+        """Offer a hot call to the other back ends, and note when to do so again."""
+        if profiling.active:
+            return
+        with self._lock:
+            general, slot.due = slot.backends[0].job, float("inf")
+            made = self._predicting if general.predicting else self._training
+            loaded = [type(other.backends[-1]) for other in made.slots.values()]
+            slot.candidates = [k for k in slot.candidates if loaded.count(k) < k.most_loaded and k.suits(general)]
+            job = self._job(tensors, general.device, made.held, exact=True) if slot.candidates else general
+            for kind in list(slot.candidates):
+                backend = kind(job)
+                if (
+                    due := max(kind.earliest, backend.calls_needed()) * (self._patience if job.weights else 1)
+                ) > slot.calls:
+                    slot.due = min(slot.due, due)
+                    continue
+                slot.candidates.remove(kind)
+                with suppress(MXNetError, ImportError):  # then the graph stays where it is
+                    slot.run = backend.load(tensors, slot.general)
+                    slot.backends, slot.due = [*slot.backends, backend], float("inf")
+                    return
+
+
+class _Body(Subgraph):
+    """A subgraph with a program of its own."""
+
+    def __init__(self, graph: Graph) -> None:
+        super().__init__(graph.outputs, graph.inputs)
+        self._program = Program(self)
+
+    def runner(self, inputs: Sequence[Tensor], device: torch.device) -> Runner:
+        return self._program._slot(inputs, device).run
+
+    @property
+    def source(self) -> str:
+        """The source that was generated last, if any was."""
+        return "".join(plan.describe("") for plan in list(self._program._plans.values())[-1:])
+
+
+def with_bodies(graph: Graph) -> Graph:
+    """Have each loop and branch compile its subgraphs, when it first runs them."""
+
+    def compiled(node: Node, inputs: list[Entry]) -> list[Entry] | None:
+        return node.with_inputs(inputs, subgraphs=tuple(map(_Body, node.subgraphs))).outputs if node.subgraphs else None
+
+    return graph.rewrite(compiled)

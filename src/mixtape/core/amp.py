@@ -1,11 +1,11 @@
 """Automatic mixed precision: the one rule that says in which type an operator gets each input.
 
-While a policy is active it stands in front of ``Operator.run``, which eager calls and generated code then both use.
+While a policy is active, an eager call casts its inputs by it, and a pass writes the same casts into each graph.
 """
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Iterable, Sequence
 from typing import Any
 
 import torch
@@ -89,7 +89,8 @@ class Policy:
             self._conditions.setdefault(op, []).append((attribute, parsed))
         joins = {op for op in OPERATORS.values() if (op.variadic or len(op.parameters) > 1) and not op.writes}
         self.widest = joins - set(map(find, _INDEXED.split())) - self.narrow - self.wide
-        self.operators = {*self.narrow, *self.wide, *self.widest, *self._conditions, *map(find, LOSS_OUTPUTS)}
+        self.losses = set(map(find, LOSS_OUTPUTS))
+        self.operators = {*self.narrow, *self.wide, *self.widest, *self._conditions, *self.losses}
 
     def input_types(
         self, op: AnyOperator, attrs: Values, types: Sequence[torch.dtype | None], sparse: bool = False
@@ -109,23 +110,15 @@ class Policy:
             kept.append(len(types) - 1)  # bfloat16 counts only to 256
         return [wanted if dtype in MIXED and i not in kept else dtype for i, dtype in enumerate(types)]
 
-    def applied_to(self, op: AnyOperator) -> Callable[..., Any]:
-        """Make ``op.run`` with the casts in front."""
-        run, makes_gradient = op.run, op.name in LOSS_OUTPUTS
-
-        def cast_and_run(*inputs: Tensor | None, **attrs: Any) -> Any:
-            present = [x for x in inputs if x is not None]
-            types = iter(self.input_types(op, attrs, [x.dtype for x in present], any(x.is_sparse for x in present)))
-            cast = [None if x is None else _cast(x, next(types)) for x in inputs]
-            if makes_gradient and cast[0] is not None and cast[0].requires_grad:
-                cast[0] = attach([cast[0]], cast[:1], lambda backward: [backward.grads[0] * loss_scale])[0]
-            return run(*cast, **attrs)
-
-        return cast_and_run
-
-
-def _cast(tensor: Tensor, dtype: torch.dtype | None) -> Tensor:
-    return tensor if tensor.is_sparse else tensor.to(dtype)
+    def cast(self, op: AnyOperator, attrs: Values, inputs: Sequence[Tensor]) -> Sequence[Tensor]:
+        """Convert a call's inputs."""
+        if op not in self.operators:
+            return inputs
+        types = self.input_types(op, attrs, [x.dtype for x in inputs], any(x.is_sparse for x in inputs))
+        cast = [x if x.is_sparse else x.to(dtype) for x, dtype in zip(inputs, types)]
+        if op in self.losses and cast[0].requires_grad:
+            cast[0] = attach(cast[:1], cast[:1], lambda backward: [backward.grads[0] * loss_scale])[0]
+        return cast
 
 
 active: Policy | None = None
@@ -135,12 +128,6 @@ loss_scale = 1.0  # of the backward pass in hand
 def activate(policy: Policy | None) -> None:
     """Apply a policy in every thread from now on, or with None turn mixed precision off."""
     global active, loss_scale
-    if active is not None:
-        for op in active.operators:
-            del vars(op)["run"]
-    if policy is not None:
-        for op in policy.operators:
-            vars(op)["run"] = policy.applied_to(op)
     close_fast_paths(__name__, policy is not None)  # they would skip the casts
     active, loss_scale = policy, 1.0
 

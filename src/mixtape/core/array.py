@@ -85,7 +85,12 @@ def watch_for_writes(tensor: Tensor) -> None:
 def note_unseen_write(tensor: Tensor) -> None:
     """Say that a buffer may have changed without its array's version changing."""
     if tensor.is_sparse or hasattr(tensor.untyped_storage(), "mixtape_watched"):
-        increment_version(unseen_writes)
+        outdate_all_weights()
+
+
+def outdate_all_weights() -> None:
+    """Have all that was prepared from any weights made anew."""
+    increment_version(unseen_writes)
 
 
 def is_exposed(tensor: Tensor) -> bool:

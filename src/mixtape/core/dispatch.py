@@ -1,13 +1,13 @@
 """Running an operator on arrays: kernel, tape, trace, and ownership of the results."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from contextlib import suppress
 from typing import Any
 
 import torch
 from torch import Tensor
 
-from mixtape.core import dtypes, storage, tape
+from mixtape.core import amp, dtypes, storage, tape
 from mixtape.core.array import Array, wrap
 from mixtape.core.context import Context, current_context
 from mixtape.core.errors import InputShapeError, MXNetError, MXValueError, UserCodeError, error_like
@@ -15,7 +15,9 @@ from mixtape.core.gradient import attach, untaped
 from mixtape.core.locks import writing
 from mixtape.core.mode import mode
 from mixtape.core.registry import AnyOperator, Values
-from mixtape.system import profiling
+
+# While a profiler runs, it calls the kernels: ``timer(name, kernel, *inputs, **attrs)``.
+timer: Callable[..., Any] | None = None
 
 
 def explain(op: AnyOperator, tensors: Sequence[Tensor], attrs: Values, error: Exception, node: str = "") -> MXNetError:
@@ -118,13 +120,14 @@ def invoke(
     if op.calls_python and tracer is not None and tracer.rehearsing:
         tensors = [tensor.clone() for tensor in tensors]  # the user's code may write to them
     try:
-        arguments = op.arrange(tensors, attrs) if len(tensors) > 2 else tensors
+        operands = tensors if amp.active is None else amp.active.cast(op, attrs, tensors)
+        arguments = op.arrange(operands, attrs) if len(tensors) > 2 else operands
         keywords = {**attrs, "device": ctx.torch_device} if op.takes_device else attrs
         if tracer is not None and tracer.rehearsing:
             with ctx.same_random_state():
                 result = op.run(*arguments, **keywords)
-        elif profiling.active:
-            result = profiling.timed(op.name, op.run)(*arguments, **keywords)
+        elif timer is not None:
+            result = timer(op.name, op.run, *arguments, **keywords)
         else:
             result = op.run(*arguments, **keywords)
     except Exception as error:
@@ -146,8 +149,8 @@ def invoke(
 def _keeps_masks(op: AnyOperator, inputs: Sequence[Array], outputs: Sequence[Array]) -> bool:
     """Masks are combined by arithmetic, as in ``(x > 0) * (x < 1)``. Cast to integers, they are meant as positions."""
     is_index = not outputs[0]._tensor.is_floating_point() and outputs[0]._tensor.dtype != inputs[0]._tensor.dtype
-    combines = op.options.get("elementwise", False) and all(array._is_mask for array in inputs)
-    return (combines or op.options.get("view", False)) and not is_index
+    combines = op.has("elementwise") and all(array._is_mask for array in inputs)
+    return (combines or op.has("view")) and not is_index
 
 
 def view(op: AnyOperator, source: Array, attrs: Values, numpy: bool, name: str | None = None) -> Any:
@@ -175,8 +178,7 @@ def alias(source: Array, numpy: bool) -> Any:
     if source._taped is not None:
         tape.link(result, source._taped, source._origin)
     if mode.tracer is not None:
-        mode.tracer.bind(result, mode.tracer.entry_of(source))
-        mode.tracer.share(source, result)
+        mode.tracer.alias(source, result)
     return result
 
 

@@ -3,16 +3,43 @@
 from __future__ import annotations
 
 import threading
-from collections.abc import Callable
-from typing import TYPE_CHECKING, Any
+from collections.abc import Callable, Sequence
+from typing import TYPE_CHECKING, Any, Protocol
 
 from torch import Tensor
 
 from mixtape.dialect import dialect
 
 if TYPE_CHECKING:
+    from mixtape.core.array import Array
     from mixtape.core.context import Context
-    from mixtape.graph.trace import Capture, Tracer
+    from mixtape.core.registry import AnyOperator, Values
+
+
+class Capture(Protocol):
+    """What code that runs needs of the graph that is being made of it. ``graph/trace.py`` has the rest."""
+
+    depends_on_mode: bool
+    loop_depth: int
+    scratch: dict[int, Any]
+
+    def notes(self, op: AnyOperator, attrs: Values) -> dict[str, str]: ...
+
+
+class Tracer(Protocol):
+    """What arrays tell a trace."""
+
+    rehearsing: bool
+    owners: dict[int, Any]
+
+    def give_up(self, reason: str) -> None: ...
+    def measure(self, array: Array) -> None: ...
+    def add(
+        self, op: AnyOperator, inputs: Sequence[Array], attrs: Values, outputs: Sequence[Array], name: str | None
+    ) -> None: ...
+    def share(self, source: Array, view: Array) -> None: ...
+    def alias(self, source: Array, other: Array) -> None: ...
+    def overwrite(self, target: Array, source: Array) -> None: ...
 
 
 class Mode(threading.local):

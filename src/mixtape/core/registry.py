@@ -4,6 +4,8 @@ from __future__ import annotations
 
 import inspect
 from collections.abc import Callable, Mapping, Sequence
+from functools import cached_property
+from types import MappingProxyType
 from typing import Any, Generic, NamedTuple, ParamSpec, TypeAlias, TypedDict, TypeVar, Unpack, get_type_hints
 
 from torch import Tensor
@@ -12,7 +14,7 @@ from mixtape.core import gradient as gradients
 from mixtape.core.attributes import Attrs, Parser, as_text, describe, parser_for
 from mixtape.core.errors import MXNetError, MXTypeError, MXValueError, StorageFallbackWarning, suggestion, warn
 from mixtape.core.gradient import Backward
-from mixtape.core.rules import ShapeRule, Shapes, TypeRule, Types, first_type
+from mixtape.core.rules import CanonicalRule, ShapeRule, Shapes, TypeRule, Types, first_type
 from mixtape.core.storage import stype_of
 
 P = ParamSpec("P")
@@ -20,9 +22,11 @@ R = TypeVar("R")
 T = TypeVar("T")
 Kernel = TypeVar("Kernel", bound=Callable[..., Any])
 Values = Mapping[str, Any]
+AnyKernel = Callable[..., Any]
 GradientRule = Callable[[Backward, Attrs], Sequence[Tensor | None]]
 ByAttrs: TypeAlias = T | Callable[[Attrs], T]
 
+NO_VALUES: Values = MappingProxyType({})
 OPERATORS: dict[str, Operator[..., Any]] = {}
 _fallbacks_reported: set[tuple[str, ...]] = set()
 
@@ -40,16 +44,27 @@ class Options(TypedDict, total=False):
     aux: Sequence[str]  # inputs that are auxiliary states, which the kernel may update in place
     mutates: ByAttrs[Sequence[int]]  # positions of other inputs that the kernel writes to
     init: Mapping[str, str]  # initializers, as JSON, for inputs that a symbol creates for itself
-    pure: ByAttrs[bool]  # False if chance, the training mode or Python code matters, or each call adds a loss
-    elementwise: bool  # True if each result depends only on the inputs' elements at its place, after broadcasting
-    predicate: bool  # True if the result says yes or no, in ones and zeros
-    view: bool  # True if a result may be the first input, or a view of it
-    reads_values: bool  # True if the kernel's Python code decides or computes with the inputs' values, beyond checks
-    calls_python: bool  # True if the kernel runs the user's code, which may have effects of its own
-    sized_by_values: bool | Callable[[Sequence[Tensor]], bool]  # True if the inputs' values decide a result's shape
-    makes_sparse: ByAttrs[bool]  # True if dense inputs can give a sparse output
     takes_ctx: bool  # True if a call may name a context, though only that of its inputs
     idle: Sequence[str]  # keywords that programs pass, which cannot change the result and are not kept
+
+    # What it is. Passes and back ends ask for these, and never for a name.
+    canonical: CanonicalRule  # the one spelling of what it computes
+    checked_form_of: str  # it gives what this operator gives, once it has checked that the shapes are equal
+    elementwise: bool  # each result depends only on the inputs' elements at its place, after broadcasting
+    predicate: bool  # the result says yes or no, in ones and zeros
+    view: bool  # a result may be the first input, or a view of it
+    per_sample: bool  # it treats each row of its first input alike, and its other inputs are weights
+    along: str  # it works along the axis that this attribute names, and treats all else alike
+    product: bool  # it multiplies by a weight, into a new buffer that its gradient does not need
+    continuous: bool  # rounding in its inputs cannot make its result jump
+
+    # What it does beside computing its results from its inputs.
+    pure: ByAttrs[bool]  # False if chance, the training mode or Python code matters, or each call adds a loss
+    calls_python: bool  # the kernel runs the user's code, which may have effects of its own
+    reads_values: bool  # the kernel's Python code decides or computes with the inputs' values, beyond checks
+    sized_by_values: bool | Callable[[Sequence[Tensor]], bool]  # the inputs' values decide a result's shape
+    ranked_by_sizes: ByAttrs[bool]  # the inputs' sizes decide how many dimensions a result has
+    makes_sparse: ByAttrs[bool]  # dense inputs can give a sparse output
 
 
 class Attribute(NamedTuple):
@@ -219,9 +234,14 @@ class Operator(Generic[P, R]):
         """Tell whether the results depend on nothing but the inputs and attributes."""
         return self._option("pure", True, attrs)
 
-    def makes_sparse(self, attrs: Values) -> bool:
-        """Tell whether dense inputs can give a sparse output."""
-        return self._option("makes_sparse", False, attrs)
+    @cached_property
+    def kind(self) -> Operator[..., Any]:
+        """The operator that patterns know this one as."""
+        return find(self.options["checked_form_of"]) if "checked_form_of" in self.options else self
+
+    def has(self, trait: str, attrs: Values = NO_VALUES) -> bool:
+        """Tell whether the definition declares a trait, for these attributes if it depends on them."""
+        return bool(self._option(trait, False, attrs))
 
     def infer_shapes(self, inputs: Shapes, outputs: Shapes, attrs: Values) -> tuple[Shapes, Shapes]:
         """Apply the shape rule, if there is one."""

@@ -1,13 +1,13 @@
-"""The vocabulary of shape and type rules, and the rules that many operators share.
+"""The vocabulary of shape, type and canonical rules, and the rules that many operators share.
 
 A rule gets what is known of a node's inputs and outputs, and returns what it can conclude about both.
 None is an unknown shape or type, and -1 an unknown dimension. Either list that it returns may stop short.
 Inference merges the conclusions with what it knew, reports conflicts, and repeats until nothing changes.
 """
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from functools import reduce
-from typing import TypeGuard
+from typing import NamedTuple, TypeGuard
 
 import torch
 
@@ -18,6 +18,19 @@ Shapes = Sequence[Shape | None]
 Types = Sequence[torch.dtype | None]
 ShapeRule = Callable[[Shapes, Shapes, Attrs], tuple[Shapes, Shapes]]
 TypeRule = Callable[[Types, Types, Attrs], tuple[Types, Types]]
+
+
+class ValueType(NamedTuple):
+    """A dense value's type. ``shape`` holds on every call, with -1 for what may vary; ``example`` is one call's."""
+
+    dtype: torch.dtype
+    shape: Shape
+    example: Shape
+
+
+# Given a call's attributes and its inputs' types, names an operator and attributes that give the same, or declines.
+Spelling = tuple[str, Mapping[str, object]]
+CanonicalRule = Callable[[Attrs, Sequence[ValueType]], Spelling | None]
 
 
 def is_known(shape: Shape | None) -> TypeGuard[Shape]:
@@ -84,3 +97,15 @@ def one_type(inputs: Types, outputs: Types, attrs: Attrs) -> tuple[Types, Types]
 def fixed_type(*dtypes: torch.dtype) -> TypeRule:
     """The outputs have these types, whatever the inputs have."""
     return lambda inputs, outputs, attrs: ([], dtypes[: len(outputs)])
+
+
+def on_floats(name: str | Callable[[Attrs], str | None], *kept: str) -> CanonicalRule:
+    """On inputs of one floating type, the operator is ``name`` with the attributes ``kept``."""
+
+    def rule(attrs: Attrs, inputs: Sequence[ValueType]) -> Spelling | None:
+        target = name(attrs) if callable(name) else name
+        if target is None or not all(x.dtype is inputs[0].dtype and x.dtype.is_floating_point for x in inputs):
+            return None
+        return target, {key: getattr(attrs, key) for key in kept}
+
+    return rule

@@ -1,7 +1,11 @@
-"""Shape and type inference: apply every node's rule, forwards and backwards, until nothing changes."""
+"""Shape and type inference, by each operator's rules or else by its kernel on zeros.
+
+``infer_shapes`` and ``infer_types`` apply the rules forwards and backwards until nothing changes, for graphs of which
+only a part is given. ``typed`` goes forwards once, from a call's inputs, and concludes only what is certain.
+"""
 
 from collections.abc import Callable, Mapping, Sequence
-from contextlib import suppress
+from contextlib import nullcontext, suppress
 from typing import Any, TypeVar
 
 import torch
@@ -13,7 +17,9 @@ from mixtape.core.context import CPU
 from mixtape.core.errors import MXNetError, error_like
 from mixtape.core.mode import mode, scope
 from mixtape.core.registry import Operator
-from mixtape.graph.ir import Entry, Graph, Node
+from mixtape.core.rules import ValueType
+from mixtape.graph.evaluate import call_node
+from mixtape.graph.ir import Entry, Graph, Node, variable
 
 T = TypeVar("T")
 Rule = Callable[
@@ -124,10 +130,8 @@ def run_on_zeros(node: Node, shapes: Sequence[Shape], types: Sequence[torch.dtyp
     """Run a node for its results' shapes and types alone, leaving the random generator as it was."""
     assert node.op is not None
     inputs = [torch.zeros(shape, dtype=dtype) for shape, dtype in zip(shapes, types)]
-    device = {"device": torch.device("cpu")} if node.op.takes_device else {}
-    with CPU.same_random_state(), scope(training=False):
-        result = node.op.dense(*node.op.arrange(inputs, node.attrs), **node.attrs, **device)
-    return [result] if isinstance(result, Tensor) else result
+    with nullcontext() if node.op.is_pure(node.attrs) else CPU.same_random_state(), scope(training=False):
+        return call_node(node, inputs, CPU.torch_device)
 
 
 def infer_shapes(
@@ -183,3 +187,72 @@ def infer_shapes(
             break
         solve(exact)
     return known
+
+
+def close_shapes(graph: Graph, tensors: Sequence[Tensor]) -> Graph:
+    """Fill in the dimensions that nodes such as ``zeros((0, 4))`` leave to their consumers."""
+    if not any(node.has_open_shape for node in graph.nodes):
+        return graph
+    given = {Entry(node): tuple(tensor.shape) for node, tensor in zip(graph.inputs, tensors)}
+    types = {Entry(node): tensor.dtype for node, tensor in zip(graph.inputs, tensors)}
+    shapes = infer_shapes(graph, given, types, guess=True)
+
+    def close(node: Node, inputs: list[Entry]) -> list[Entry] | None:
+        if not node.has_open_shape:
+            return None
+        shape = shapes.get(Entry(node))
+        if not rules.is_known(shape):
+            raise MXNetError(f"{node.name}: nothing in the graph settles its shape {node.attrs.get('shape', ())}")
+        return node.with_inputs(inputs, shape=shape).outputs
+
+    return graph.rewrite(close)
+
+
+def result_types(node: Node, inputs: Sequence[ValueType | None]) -> Sequence[ValueType | None]:
+    """Find the types of a node's results, or None where values or Python code decide. It raises if the call would."""
+    op, unknown = node.op, [None] * len(node.outputs)
+    given = [each for each in inputs if each is not None]
+    if op is None or len(given) < len(inputs) or node.calls_python or node.has("makes_sparse"):
+        return unknown
+    examples, shapes, types = [x.example for x in given], [x.shape for x in given], [x.dtype for x in given]
+    sized = op.options.get("sized_by_values", False)
+    if sized([torch.empty(0, dtype=dtype) for dtype in types]) if callable(sized) else sized:
+        return unknown
+    is_fixed = shapes == examples
+    if node.has("ranked_by_sizes") and not is_fixed:
+        return unknown
+    wanted, found = op.infer_shapes(examples, unknown, node.attrs)
+    for entry, example, shape in zip(node.inputs, examples, wanted):
+        _merged(entry, example, shape, rules.merge)
+    found_types = op.infer_types(types, unknown, node.attrs)[1]
+    results = [(t, shape) for t, shape in zip(found_types, found) if t is not None and rules.is_known(shape)]
+    if len(results) < len(unknown):
+        results = [(x.dtype, tuple(x.shape)) for x in run_on_zeros(node, examples, types)]
+    always = [shape for _, shape in results] if is_fixed else op.infer_shapes(shapes, unknown, node.attrs)[1]
+    return [
+        ValueType(dtype, tuple(n if n == m else -1 for n, m in zip(example, fixed or [-1] * len(example))), example)
+        for (dtype, example), fixed in zip(results, [*always, *unknown])
+    ]
+
+
+def with_types(node: Node) -> Node:
+    """Note the types of a new node's results on it. What is wrong with the call is left for a run to explain."""
+    node.types = [None] * len(node.outputs)
+    with suppress(Exception):
+        node.types = result_types(node, [entry.type for entry in node.inputs])
+    return node
+
+
+def typed(graph: Graph, inputs: Sequence[ValueType | None]) -> Graph:
+    """Copy a graph, with the type of each value that follows from those of its inputs."""
+    variables = [variable(node.name).node for node in graph.inputs]
+    copies = dict(zip(graph.inputs, variables))
+    for copy, given in zip(variables, inputs):
+        copy.types = [given]
+    known: dict[object, Sequence[ValueType | None]] = {}  # an unrolled network asks the same again and again
+    for node in graph.schedule:
+        if node.op is not None:
+            copy = copies[node] = node.with_inputs([Entry(copies[source], slot) for source, slot in node.inputs])
+            question = node.op, repr(node.attrs) if node.has_plain_attrs else node, *[x.type for x in copy.inputs]
+            copy.types = known[question] = known.get(question) or with_types(copy).types
+    return Graph([Entry(copies[source], slot) for source, slot in graph.outputs], variables)

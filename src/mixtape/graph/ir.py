@@ -9,7 +9,11 @@ from functools import cached_property
 from operator import attrgetter
 from typing import Any, NamedTuple
 
-from mixtape.core.registry import Operator, Values
+import torch
+
+from mixtape.core.attributes import Attrs
+from mixtape.core.registry import AnyOperator, Values
+from mixtape.core.rules import ValueType, is_known, open_shape
 
 _serials = itertools.count()
 
@@ -24,14 +28,24 @@ def next_serial() -> int:
     return next(_serials)
 
 
-class Node:
-    """A call of ``op``, or a variable if that is None. ``notes`` are text that no kernel sees."""
+def _is_plain(value: object) -> bool:
+    if isinstance(value, tuple):
+        return all(map(_is_plain, value))
+    return value is None or value is ... or isinstance(value, str | int | float | slice | torch.dtype)
 
-    __slots__ = ("op", "name", "attrs", "inputs", "notes", "serial")
+
+class Node:
+    """A call of ``op``, or a variable if that is None. ``notes`` are text that no kernel sees.
+
+    In a graph that is being compiled, ``types`` has what is known of each output, and ``origin`` is the user's node
+    that this one stands for, in whose terms errors and times are reported.
+    """
+
+    __slots__ = ("op", "name", "attrs", "inputs", "notes", "serial", "types", "origin")
 
     def __init__(
         self,
-        op: Operator[..., Any] | None,
+        op: AnyOperator | None,
         name: str,
         inputs: Sequence[Entry] = (),
         attrs: Values | None = None,
@@ -41,6 +55,8 @@ class Node:
         self.attrs: Values = attrs or {}
         self.notes = dict(notes or {})
         self.serial = next_serial()
+        self.types: Sequence[ValueType | None] = ()
+        self.origin: Node | None = None
 
     def __repr__(self) -> str:
         return f"<{self.op.name if self.op else 'variable'} {self.name}>"
@@ -48,6 +64,32 @@ class Node:
     @property
     def outputs(self) -> list[Entry]:
         return [Entry(self, slot) for slot in range(len(self.op.output_names(self.attrs)) if self.op else 1)]
+
+    @property
+    def kind(self) -> AnyOperator | None:
+        """The operator that patterns see here. They see none at a variable, or under other autograd switches."""
+        return None if self.op is None or self.has_own_mode else self.op.kind
+
+    @property
+    def settings(self) -> Attrs:
+        """The attributes, with their defaults."""
+        return self.op.view(self.attrs) if self.op else Attrs({})
+
+    def has(self, trait: str) -> bool:
+        """Tell whether the node's operator has a trait."""
+        return self.op is not None and self.op.has(trait, self.attrs)
+
+    @property
+    def has_open_shape(self) -> bool:
+        """Whether the node leaves a dimension to its consumers, as ``zeros((0, 4))`` does."""
+        if self.op is None or self.op.shape_rule is not open_shape:
+            return False
+        return not is_known(self.op.infer_shapes([], [None], self.attrs)[1][0])
+
+    @property
+    def has_plain_attrs(self) -> bool:
+        """Whether ``repr`` says all about the attributes. Unlike ``==``, it tells 1 from 1.0 and 0.0 from -0.0."""
+        return _is_plain(tuple(self.attrs.values()))
 
     @property
     def subgraphs(self) -> Sequence[Graph]:
@@ -76,9 +118,17 @@ class Node:
         """Whether a write to the result or to the input reaches the other."""
         return VIEW_NOTE in self.notes and self.op is not None and len(self.inputs) == 1 == len(self.outputs)
 
-    def with_inputs(self, inputs: Sequence[Entry]) -> Node:
-        """Copy the node onto other inputs."""
-        return Node(self.op, self.name, inputs, self.attrs, self.notes)
+    def with_inputs(self, inputs: Sequence[Entry], **changes: object) -> Node:
+        """Copy the node onto other inputs of the same types, with any changes to its attributes."""
+        copy = Node(self.op, self.name, inputs, {**self.attrs, **changes} if changes else self.attrs, self.notes)
+        copy.types, copy.origin = self.types, self.origin
+        return copy
+
+    def stand_in(self, op: AnyOperator, inputs: Sequence[Entry], **attrs: object) -> Node:
+        """Make a node of another operator that does this one's work, or a part of it."""
+        node = Node(op, self.name, inputs, attrs)
+        node.origin = self.origin or self
+        return node
 
     def text_attrs(self) -> dict[str, str]:
         """Write attributes and notes as graph files hold them."""
@@ -96,6 +146,16 @@ class Entry(NamedTuple):
     def name(self) -> str:
         op = self.node.op
         return f"{self.node.name}_{op.output_names(self.node.attrs)[self.slot]}" if op else self.node.name
+
+    @property
+    def type(self) -> ValueType | None:
+        return self.node.types[self.slot] if self.node.types else None
+
+    def as_variable(self) -> Entry:
+        """Make an input that can stand for this value."""
+        stand_in = variable(self.name)
+        stand_in.node.types = [self.type]
+        return stand_in
 
 
 def variable(name: str, notes: Mapping[str, str] | None = None) -> Entry:
@@ -127,10 +187,18 @@ Rewriter = Callable[[Node, list[Entry]], Sequence[Entry] | None]
 
 
 class Graph:
-    """All that some outputs depend on. It does not change once made."""
+    """All that some outputs depend on. It does not change once made.
 
-    def __init__(self, outputs: Iterable[Entry]) -> None:
+    Its inputs are the variables that it reads, in MXNet's order, unless ``inputs`` lists them and any unread ones.
+    """
+
+    def __init__(self, outputs: Iterable[Entry], inputs: Iterable[Node] | None = None) -> None:
         self.outputs = tuple(outputs)
+        self._listed = None if inputs is None else list(inputs)
+
+    def with_outputs(self, outputs: Iterable[Entry]) -> Graph:
+        """Make a graph that is called as this one is, and computes other values."""
+        return Graph(outputs, self._listed)
 
     @cached_property
     def nodes(self) -> list[Node]:
@@ -156,7 +224,7 @@ class Graph:
 
     @cached_property
     def inputs(self) -> list[Node]:
-        return [node for node in self.nodes if node.op is None]
+        return [node for node in self.nodes if node.op is None] if self._listed is None else self._listed
 
     @cached_property
     def aux(self) -> set[Node]:
@@ -185,7 +253,7 @@ class Graph:
 
     def copies_an_input(self, node: Node) -> bool:
         """Tell whether eager code gets a copy here where the kernel may give a view of one of the graph's inputs."""
-        if node.op is None or node.is_view or not node.op.options.get("view"):
+        if node.is_view or not node.has("view"):
             return False
         return self._bases.get(node.inputs[0], node.inputs[0]).node.op is None
 
@@ -207,15 +275,15 @@ class Graph:
         return any(node.calls_python for node in self.nodes)
 
     @cached_property
-    def _operator_names(self) -> set[str]:
-        return {node.op.name for node in self.nodes if node.op}
+    def _kinds(self) -> set[AnyOperator | None]:
+        return {node.kind for node in self.nodes}
 
-    def calls(self, *names: str) -> bool:
-        """Tell whether a node, outside any subgraph, has one of these operators."""
-        return not self._operator_names.isdisjoint(names)
+    def calls(self, *kinds: AnyOperator) -> bool:
+        """Tell whether a node, outside any subgraph, is of one of these kinds."""
+        return not self._kinds.isdisjoint(kinds)
 
     def rewrite(self, rewriter: Rewriter) -> Graph:
-        """Make a graph with some nodes replaced. It shares the variables with this one."""
+        """Make a graph with some nodes replaced. A new value takes the type of the one that it replaces."""
         replaced: dict[Node, Sequence[Entry]] = {}
 
         def current(entry: Entry) -> Entry:
@@ -229,7 +297,10 @@ class Graph:
                 outputs = node.with_inputs(inputs).outputs
             if outputs is not None:
                 replaced[node] = outputs
-        return Graph(map(current, self.outputs)) if replaced else self
+                if node.types and not outputs[0].node.types and outputs == outputs[0].node.outputs:
+                    outputs[0].node.types = node.types
+        listed = self._listed and [current(Entry(node)).node for node in self._listed]
+        return Graph(map(current, self.outputs), listed) if replaced else self
 
     def substitute(self, inputs: Mapping[Node, Entry]) -> Graph:
         """Put other values in the place of variables."""

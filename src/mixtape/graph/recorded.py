@@ -3,7 +3,6 @@
 from collections import Counter
 from collections.abc import Sequence
 
-from mixtape.compile.program import Program
 from mixtape.core import tape
 from mixtape.core.array import Array
 from mixtape.core.errors import MXNetError
@@ -30,8 +29,8 @@ def recorded_graph(head: Array) -> Graph:
     def rebuilt(step: tape.Step, arguments: list[Entry]) -> Sequence[Entry]:
         if isinstance(step, tape.Variable):
             return arguments
-        if isinstance(step.op, Program):
-            return step.op.graph.substitute(dict(zip(step.op.graph.inputs, arguments))).outputs
+        if isinstance(step.op, Graph):
+            return step.op.substitute(dict(zip(step.op.inputs, arguments))).outputs
         if step.op is None:
             raise MXNetError("get_symbol: a gradient from autograd.grad() has no symbol")
         counts[step.op.name] += 1

@@ -21,7 +21,7 @@ def _result_stype(node: Node, stypes: Sequence[str], shapes: Mapping[Entry, Shap
     op = node.op
     if op is None or op.writes or op.options.get("calls_python"):
         return "default"
-    if op.makes_sparse(node.attrs):
+    if node.has("makes_sparse"):
         return node.attrs.get("stype") or node.attrs.get("forward_stype") or "default"
     if op.sparse_kernel and set(stypes) - {"default"}:
         # Whatever is wrong here, a forward pass will explain.

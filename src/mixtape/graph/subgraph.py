@@ -1,14 +1,18 @@
 """The body of a loop or a branch, as a graph of its own."""
 
 from collections.abc import Callable, Mapping, Sequence
-from functools import cached_property
+from functools import partial
 from typing import Any, TypeVar
 
-from mixtape.compile.program import Program
+import torch
+from torch import Tensor
+
 from mixtape.core.attributes import Shape
 from mixtape.core.registry import find
 from mixtape.core.rules import Shapes, Types
 from mixtape.graph import infer
+from mixtape.graph.evaluate import Runner, evaluate
+from mixtape.graph.infer import close_shapes
 from mixtape.graph.ir import Entry, Graph, Node, variable, walk
 
 T = TypeVar("T")
@@ -17,9 +21,9 @@ T = TypeVar("T")
 class Subgraph(Graph):
     """A graph that an operator holds, and runs or infers through as often as it needs."""
 
-    @cached_property
-    def program(self) -> Program:
-        return Program(self)
+    def runner(self, inputs: Sequence[Tensor], device: torch.device) -> Runner:
+        """Return what runs the graph on inputs like these. A compiled graph has subgraphs with a faster way."""
+        return partial(evaluate, close_shapes(self, inputs))
 
     def _infer(
         self,

@@ -12,9 +12,11 @@ from typing import Any
 
 from mixtape.core.array import Array
 from mixtape.core.context import Context
+from mixtape.core.dispatch import alias, invoke, view
 from mixtape.core.errors import MXNetError, user_frame
 from mixtape.core.mode import mode, scope
 from mixtape.core.registry import Operator, Values
+from mixtape.graph.infer import close_shapes
 from mixtape.graph.ir import PAUSED_NOTE, TRAINING_NOTE, VIEW_NOTE, Entry, Graph, Node, next_serial, variable
 
 
@@ -131,9 +133,13 @@ class Tracer(Capture):
 
     def share(self, source: Array, view: Array) -> None:
         """Note that two arrays have one buffer, so that a write to either would change both."""
-        if (entry := self.entry_of(view)) != self.entry_of(source):
-            entry.node.notes[VIEW_NOTE] = "True"
+        self.entry_of(view).node.notes[VIEW_NOTE] = "True"
         self._shared |= {self.entry_of(source), self.entry_of(view)}
+
+    def alias(self, source: Array, other: Array) -> None:
+        """Note that two arrays are one value."""
+        self.bind(other, self.entry_of(source))
+        self._shared.add(self.entry_of(source))
 
     def overwrite(self, target: Array, source: Array) -> None:
         """Write down ``target[:] = source``, which a graph can hold if nothing else sees the target's buffer."""
@@ -170,3 +176,26 @@ class Tracer(Capture):
             if node not in reached:
                 self.failure = self.failure or f"no output depends on {node.name}, which has an effect of its own"
         return graph
+
+
+def current_tracer() -> Tracer | None:
+    """Return the trace that this thread is making."""
+    return mode.tracer if isinstance(mode.tracer, Tracer) else None
+
+
+def replay(graph: Graph, inputs: Sequence[Array], ctx: Context, numpy: Sequence[bool]) -> list[Array]:
+    """Run a graph on arrays, node by node, so that a trace sees each."""
+    graph = close_shapes(graph, [array._tensor for array in inputs])
+    values = {Entry(node): array for node, array in zip(graph.inputs, inputs)}
+    for node in graph.schedule:
+        if node.op is not None:
+            training = node.notes.get(TRAINING_NOTE, str(mode.training)) == "True"
+            with scope(training=training, recording=mode.recording and PAUSED_NOTE not in node.notes):
+                arguments = [values[entry] for entry in node.inputs]
+                if node.is_view:
+                    values[Entry(node)] = view(node.op, arguments[0], node.attrs, False, node.name)
+                else:
+                    values.update(zip(node.outputs, invoke(node.op, arguments, node.attrs, False, ctx, node.name)))
+            if node.has_own_mode and mode.capture is not None:
+                mode.capture.depends_on_mode = True
+    return [alias(values[entry], kind) for entry, kind in zip(graph.outputs, numpy)]

@@ -11,7 +11,7 @@ from mixtape.core.attributes import Attrs, Shape
 from mixtape.core.dtypes import constant
 from mixtape.core.mode import mode as switches
 from mixtape.core.registry import operator
-from mixtape.core.rules import Shapes, is_known, merge, same_shape
+from mixtape.core.rules import Shapes, is_known, merge, on_floats, same_shape
 from mixtape.ops.operands import normalize_axis
 
 ActType = Literal["relu", "sigmoid", "tanh", "softrelu", "softsign", "log_sigmoid", "mish"]
@@ -26,7 +26,14 @@ _ACTIVATIONS: dict[ActType, Callable[[Tensor], Tensor]] = {
 }
 
 
-@operator("Activation", "_npx_activation", shapes=same_shape, elementwise=True)
+@operator(
+    "Activation",
+    "_npx_activation",
+    shapes=same_shape,
+    elementwise=True,
+    continuous=True,
+    canonical=on_floats(lambda attrs: None if attrs.act_type == "softrelu" else attrs.act_type),
+)
 def activation(data: Tensor, *, act_type: ActType) -> Tensor:
     """Apply the function ``act_type`` to each element. "softrelu" is ``log(1 + exp(x))``."""
     return _ACTIVATIONS[act_type](data)
@@ -52,6 +59,7 @@ def _parametric(data: Tensor, gamma: Tensor) -> Tensor:
     uses={"gamma": lambda attrs: attrs.act_type == "prelu"},
     init={"gamma": '["Constant", {"value": 0.25}]'},
     pure=lambda attrs: attrs.act_type != "rrelu",
+    continuous=True,
 )
 def leaky_relu(
     data: Tensor,
@@ -82,7 +90,7 @@ def leaky_relu(
     return torch.where(data > 0, data, data * data.new_empty(data.shape).uniform_(lower_bound, upper_bound))
 
 
-@operator("Dropout", "_npx_dropout", shapes=same_shape, pure=False, view=True)
+@operator("Dropout", "_npx_dropout", shapes=same_shape, pure=False, view=True, continuous=True)
 def dropout(
     data: Tensor,
     *,

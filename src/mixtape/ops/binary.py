@@ -9,16 +9,25 @@ from functools import partial, reduce
 import torch
 from torch import Tensor
 
-from mixtape.core.attributes import Scalar
+from mixtape.core.attributes import Attrs, Scalar
 from mixtape.core.dtypes import constant
-from mixtape.core.registry import operator
-from mixtape.core.rules import broadcast_shape, one_type, same_shape
+from mixtape.core.registry import Operator, operator
+from mixtape.core.rules import CanonicalRule, Spelling, ValueType, broadcast_shape, one_type, same_shape
 from mixtape.ops.operands import check_same_dtype
 
 Binary = Callable[[Tensor, Tensor], Tensor]
 
 # By the broadcasting operator's name: the bare function, which arrays call directly when nothing is observing.
 FUNCTIONS: dict[str, Binary] = {}
+
+
+def _with_float(names: str) -> CanonicalRule:
+    """Beside floating values, it makes no difference whether a number is an integer."""
+
+    def rule(attrs: Attrs, inputs: Sequence[ValueType]) -> Spelling | None:
+        return (names.split()[0], {"scalar": float(attrs.scalar)}) if inputs[0].dtype.is_floating_point else None
+
+    return rule
 
 
 def _define(
@@ -30,9 +39,10 @@ def _define(
     reflected: str = "",
     idle: Sequence[str] = (),
     predicate: bool = False,
-) -> None:
+    continuous: bool = False,
+) -> Operator[[Tensor, Tensor], Tensor]:
     FUNCTIONS[broadcast.split()[0]] = function
-    elementwise = partial(operator, elementwise=True, predicate=predicate)
+    elementwise = partial(operator, elementwise=True, predicate=predicate, continuous=continuous)
 
     def doc(left: str, right: str, detail: str) -> str:
         return f"``{formula.format(left, right)}``, elementwise{detail}."
@@ -54,6 +64,7 @@ def _define(
         doc=doc("lhs", "rhs", ", for arrays of one shape"),
         shapes=same_shape,
         types=one_type,
+        checked_form_of=broadcasting.name,
     )
     def same_shaped(lhs: Tensor, rhs: Tensor) -> Tensor:
         if lhs.shape != rhs.shape:
@@ -61,15 +72,19 @@ def _define(
         return broadcasting.kernel(lhs, rhs)
 
     # Files say in ``is_int`` whether the number was an integer, which only ``mx.np``'s promotion cares about.
-    @elementwise(*scalar.split(), doc=doc("data", "scalar", ""), shapes=same_shape)
+    @elementwise(*scalar.split(), doc=doc("data", "scalar", ""), shapes=same_shape, canonical=_with_float(scalar))
     def with_number(data: Tensor, *, scalar: Scalar = 1, is_int: bool = True) -> Tensor:
         return function(data, constant(scalar, data.dtype))
 
     if reflected:
 
-        @elementwise(*reflected.split(), doc=doc("scalar", "data", ""), shapes=same_shape)
+        @elementwise(
+            *reflected.split(), doc=doc("scalar", "data", ""), shapes=same_shape, canonical=_with_float(reflected)
+        )
         def from_number(data: Tensor, *, scalar: Scalar = 1, is_int: bool = True) -> Tensor:
             return function(constant(scalar, data.dtype), data)
+
+    return broadcasting
 
 
 def _divide(lhs: Tensor, rhs: Tensor) -> Tensor:
@@ -105,12 +120,12 @@ def _define_test(function: Binary, formula: str, broadcast: str, equal: str, sca
 
 
 # fmt: off
-_define(Tensor.add, "{} + {}", "broadcast_add broadcast_plus", "elemwise_add _Plus _plus _add _grad_add",
-        "_plus_scalar _PlusScalar")
-_define(Tensor.sub, "{} - {}", "broadcast_sub broadcast_minus", "elemwise_sub _Minus _minus _sub",
-        "_minus_scalar _MinusScalar", "_rminus_scalar _RMinusScalar")
-_define(Tensor.mul, "{} * {}", "broadcast_mul", "elemwise_mul _Mul _mul", "_mul_scalar _MulScalar",
-        idle=["axis"])  # which GluonTS passes
+add = _define(Tensor.add, "{} + {}", "broadcast_add broadcast_plus", "elemwise_add _Plus _plus _add _grad_add",
+        "_plus_scalar _PlusScalar", continuous=True)
+subtract = _define(Tensor.sub, "{} - {}", "broadcast_sub broadcast_minus", "elemwise_sub _Minus _minus _sub",
+        "_minus_scalar _MinusScalar", "_rminus_scalar _RMinusScalar", continuous=True)
+multiply = _define(Tensor.mul, "{} * {}", "broadcast_mul", "elemwise_mul _Mul _mul", "_mul_scalar _MulScalar",
+        continuous=True, idle=["axis"])  # which GluonTS passes
 _define(_divide, "{} / {}", "broadcast_div", "elemwise_div _Div _div", "_div_scalar _DivScalar",
         "_rdiv_scalar _RDivScalar")
 _define(_modulo, "{} % {}", "broadcast_mod", "_mod _Mod", "_mod_scalar _ModScalar", "_rmod_scalar _RModScalar")
@@ -138,7 +153,13 @@ _define_test(lambda a, b: (a != 0) ^ (b != 0), "bool({}) != bool({})", "broadcas
 # fmt: on
 
 
-@operator("add_n", "ElementWiseSum", "_npx_add_n", shapes=same_shape, types=one_type)
+def _as_addition(attrs: Attrs, inputs: Sequence[ValueType]) -> Spelling | None:
+    return ("elemwise_add", {}) if len(inputs) == 2 else None
+
+
+@operator(
+    "add_n", "ElementWiseSum", "_npx_add_n", shapes=same_shape, types=one_type, canonical=_as_addition, continuous=True
+)
 def add_n(*args: Tensor) -> Tensor:
     """Add any number of arrays of one shape."""
     if not args or any(array.shape != args[0].shape for array in args):

@@ -12,8 +12,7 @@ from typing import Annotated, Any, Unpack
 import torch
 from torch import Tensor
 
-from mixtape.core import dtypes, tape
-from mixtape.core.amp import are_alike
+from mixtape.core import amp, dtypes, tape
 from mixtape.core.attributes import Attrs, Shape
 from mixtape.core.errors import MXNetError, MXValueError
 from mixtape.core.gradient import densify
@@ -45,7 +44,7 @@ class _ControlOperator(Operator[..., Any]):
         options["variadic_names"] = lambda attrs: [f"arg{i}" for i in range(_input_count(wiring(attrs)))]
         options["pure"] = lambda attrs: all(subgraph.is_pure for subgraph in attrs.subgraphs)
         options["makes_sparse"] = lambda attrs: any(
-            node.op and node.op.makes_sparse(node.attrs) for subgraph in attrs.subgraphs for node in subgraph.nodes
+            node.has("makes_sparse") for subgraph in attrs.subgraphs for node in subgraph.nodes
         )
         options["aux"] = ()
         super().__init__(kernel, [name], **options)
@@ -86,7 +85,7 @@ def _describe(layouts: Sequence[tuple[Any, Any]]) -> str:
 
 def check_same_layouts(problem: str, sides: tuple[str, str], first: Sequence[Tensor], second: Sequence[Tensor]) -> None:
     """Refuse two lists of tensors that differ in length, shapes or types, and show both."""
-    alike = [a.shape == b.shape and are_alike(a.dtype, b.dtype) for a, b in zip(first, second)]
+    alike = [a.shape == b.shape and amp.are_alike(a.dtype, b.dtype) for a, b in zip(first, second)]
     if len(first) != len(second) or not all(alike):
         shown = [_describe([(x.shape, x.dtype) for x in side]) for side in (first, second)]
         raise MXValueError(f"{problem}: {sides[0]} {shown[0]}, but {sides[1]} {shown[1]}")
@@ -198,13 +197,13 @@ def _foreach(
     firsts = [x[0] if length else x.new_zeros(x.shape[1:]) for x in data]
     for place, value in zip((*in_data_locs, *in_state_locs, *remain_locs), (*firsts, *inputs[count:])):
         frame[place] = value
-    code, steps = body.program.code(frame), []
+    code, steps = body.runner(frame, device), []
     with scope(instances=None):
         # unbind, whose gradient is one stack; that of x[t] would be as large as x at every step.
         for rows in zip(*[x.unbind() for x in data]):
             for place, value in zip((*in_data_locs, *in_state_locs), (*rows, *states)):
                 frame[place] = value
-            results = code(frame, device)
+            results = (body.runner(frame, device) if amp.active else code)(frame, device)  # a state's type may change
             check_states(states, results[num_out_data:])
             steps.append(results[:num_out_data])
             states = tuple(results[num_out_data:])
@@ -255,7 +254,7 @@ def truth(condition: Tensor) -> bool:
 
 def _run(graph: Subgraph, places: Shape, inputs: Sequence[Tensor], device: torch.device) -> list[Tensor]:
     frame = [inputs[place] for place in places]
-    return graph.program.code(frame)(frame, device)
+    return graph.runner(frame, device)(frame, device)
 
 
 def _while_loop(

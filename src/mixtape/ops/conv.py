@@ -19,6 +19,7 @@ from mixtape.ops.windows import (
     geometry,
     join_shape,
     per_axis,
+    spelled_out,
     split_shape,
     where_known,
     window_count,
@@ -59,7 +60,16 @@ def _spread(count: int, kernel: int, stride: int, pad: int, dilate: int, adj: in
     return (count - 1) * stride + dilate * (kernel - 1) + 1 - 2 * pad + adj
 
 
-@operator("Convolution", "_npx_convolution", "Convolution_v1", shapes=convolution_shapes, uses=USES_BIAS)
+@operator(
+    "Convolution",
+    "_npx_convolution",
+    "Convolution_v1",
+    shapes=convolution_shapes,
+    uses=USES_BIAS,
+    canonical=spelled_out("Convolution", "stride", "pad", "dilate"),
+    per_sample=True,
+    product=True,
+)
 def convolution(
     data: Tensor,
     weight: Tensor,
@@ -118,7 +128,9 @@ def _deconvolution_shapes(inputs: Shapes, outputs: Shapes, attrs: Attrs) -> tupl
     return [data, weight, (attrs.num_filter,)], [join_shape(batch, attrs.num_filter, sizes, layout)]
 
 
-@operator("Deconvolution", "_npx_deconvolution", shapes=_deconvolution_shapes, uses=USES_BIAS)
+@operator(
+    "Deconvolution", "_npx_deconvolution", shapes=_deconvolution_shapes, uses=USES_BIAS, per_sample=True, product=True
+)
 def deconvolution(
     data: Tensor,
     weight: Tensor,

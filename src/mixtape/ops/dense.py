@@ -1,6 +1,7 @@
 """Layers with one weight matrix: FullyConnected and Embedding."""
 
 import math
+from collections.abc import Sequence
 
 import torch
 from torch import Tensor
@@ -9,7 +10,7 @@ from mixtape.core import storage
 from mixtape.core.attributes import Attrs
 from mixtape.core.gradient import Backward, attach
 from mixtape.core.registry import operator
-from mixtape.core.rules import Shapes, Types
+from mixtape.core.rules import Shapes, Spelling, Types, ValueType
 from mixtape.kernels.products import linear
 from mixtape.ops.operands import widened
 
@@ -29,8 +30,19 @@ def _fully_connected_shapes(inputs: Shapes, outputs: Shapes, attrs: Attrs) -> tu
     return [batch + features, (units, width), (units,)], [(*batch, units)]
 
 
+def _flattening(attrs: Attrs, inputs: Sequence[ValueType]) -> Spelling:
+    return "FullyConnected", vars(attrs) | {"flatten": attrs.flatten or len(inputs[0].shape) == 2}
+
+
 @operator(
-    "FullyConnected", "_npx_fully_connected", "_sparse_FullyConnected", shapes=_fully_connected_shapes, uses=USES_BIAS
+    "FullyConnected",
+    "_npx_fully_connected",
+    "_sparse_FullyConnected",
+    shapes=_fully_connected_shapes,
+    uses=USES_BIAS,
+    canonical=_flattening,
+    per_sample=True,
+    product=True,
 )
 def fully_connected(
     data: Tensor,
@@ -79,7 +91,14 @@ def row_sparse_gradient(rows: Tensor, grad: Tensor, weight: Tensor) -> Tensor:
     return storage.from_rows(distinct, values, weight.shape)
 
 
-@operator("Embedding", "_npx_embedding", "_sparse_Embedding", shapes=_embedding_shapes, types=_embedding_types)
+@operator(
+    "Embedding",
+    "_npx_embedding",
+    "_sparse_Embedding",
+    shapes=_embedding_shapes,
+    types=_embedding_types,
+    per_sample=True,
+)
 def embedding(
     data: Tensor,
     weight: Tensor,

@@ -9,7 +9,7 @@ from torch import Tensor
 
 from mixtape.core.attributes import Attrs, Shape
 from mixtape.core.registry import operator
-from mixtape.core.rules import ShapeRule, Shapes, merge, one_type
+from mixtape.core.rules import ShapeRule, Shapes, Spelling, ValueType, merge, one_type
 from mixtape.ops.axes import inserted, removed, resized
 from mixtape.ops.operands import check_same_dtype
 
@@ -40,7 +40,7 @@ def _concat_rule(equal_unknowns: bool) -> ShapeRule:
     return rule
 
 
-@operator("Concat", "concat", shapes=_concat_rule(equal_unknowns=False), types=one_type)
+@operator("Concat", "concat", shapes=_concat_rule(equal_unknowns=False), types=one_type, along="dim", continuous=True)
 def concat(*data: Tensor, dim: int | None = 1) -> Tensor:
     """Join arrays along the axis ``dim``, or flattened if that is None."""
     _check_joinable(data)
@@ -99,13 +99,22 @@ def _split_shapes(inputs: Shapes, outputs: Shapes, attrs: Attrs) -> tuple[Shapes
     shapes=_split_shapes,
     outputs=lambda attrs: attrs.num_outputs,
     view=True,
+    along="axis",
 )
 def split(data: Tensor, *, num_outputs: int, axis: int = 1, squeeze_axis: bool = False) -> Sequence[Tensor]:
     """Split into equal parts along ``axis``, which ``squeeze_axis`` then removes."""
     return _equal_parts(data, num_outputs, axis, squeeze_axis)
 
 
-@operator("_split_v2", outputs=lambda attrs: attrs.sections or len(attrs.indices), view=True)
+def as_equal_parts(attrs: Attrs, inputs: Sequence[ValueType]) -> Spelling | None:
+    """A split into ``sections`` is the plain one, where the axis is known to divide."""
+    size = inputs[0].shape[attrs.axis]
+    if attrs.sections < 1 or size < 0 or size % attrs.sections:
+        return None
+    return "SliceChannel", {"num_outputs": attrs.sections, "axis": attrs.axis, "squeeze_axis": attrs.squeeze_axis}
+
+
+@operator("_split_v2", outputs=lambda attrs: attrs.sections or len(attrs.indices), view=True, canonical=as_equal_parts)
 def split_v2(
     data: Tensor, *, indices: Shape, axis: int = 1, squeeze_axis: bool = False, sections: int = 0
 ) -> Sequence[Tensor]:

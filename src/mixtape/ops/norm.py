@@ -48,6 +48,7 @@ _BATCH_NORM: Options = {
     "aux": ("moving_mean", "moving_var"),
     "init": {"moving_mean": '["zero", {}]', "moving_var": '["one", {}]'},
     "pure": False,
+    "continuous": True,
 }
 
 
@@ -205,7 +206,15 @@ def _layer_norm_shapes(inputs: Shapes, outputs: Shapes, attrs: Attrs) -> tuple[S
     return found, [results[0], moments, moments]
 
 
-@operator("LayerNorm", "_npx_layer_norm", shapes=_layer_norm_shapes, outputs=_outputs("std"))
+@operator(
+    "LayerNorm",
+    "_npx_layer_norm",
+    shapes=_layer_norm_shapes,
+    outputs=_outputs("std"),
+    per_sample=True,
+    along="axis",
+    continuous=True,
+)
 def layer_norm(
     data: Tensor, gamma: Tensor, beta: Tensor, *, axis: int = -1, eps: float = 1e-5, output_mean_var: bool = False
 ) -> Results:
@@ -226,7 +235,7 @@ def _check_channels(data: Tensor, least: int) -> None:
         raise ValueError(f"data must have at least {least} dimensions")
 
 
-@operator("InstanceNorm", "_npx_instance_norm", shapes=_channel_shapes)
+@operator("InstanceNorm", "_npx_instance_norm", shapes=_channel_shapes, continuous=True)
 def instance_norm(data: Tensor, gamma: Tensor, beta: Tensor, *, eps: float = 1e-3) -> Tensor:
     """Normalize each channel of each sample over space, then scale by ``gamma`` and shift by ``beta``."""
     _check_channels(data, 3)
@@ -263,7 +272,7 @@ def group_norm(
     return result, mean, (var + eps).sqrt()
 
 
-@operator("L2Normalization", shapes=like_first)
+@operator("L2Normalization", shapes=like_first, continuous=True)
 def l2_normalization(
     data: Tensor, *, eps: float = 1e-10, mode: Literal["instance", "channel", "spatial"] = "instance"
 ) -> Tensor:
@@ -280,7 +289,7 @@ def l2_normalization(
     return (values / length.hypot(length.new_tensor(eps).sqrt()))[..., 0].to(data.dtype)
 
 
-@operator("LRN", shapes=like_first)
+@operator("LRN", shapes=like_first, continuous=True)
 def local_response_norm(
     data: Tensor, *, alpha: float = 1e-4, beta: float = 0.75, knorm: float = 2.0, nsize: int
 ) -> Tensor:

@@ -53,7 +53,7 @@ def _reduce(function: Reduction, data: Tensor, axes: Shape, keepdims: bool) -> T
 def _define(names: str, function: Reduction, what: str) -> Operator[..., Any]:
     doc = f"{what} along ``axis``: by default along all axes, and with ``exclude`` along all others."
 
-    @operator(*names.split(), doc=doc, shapes=_shapes)
+    @operator(*names.split(), doc=doc, shapes=_shapes, continuous=True)
     def kernel(data: Tensor, *, axis: Shape | None = None, keepdims: bool = False, exclude: bool = False) -> Tensor:
         return _reduce(function, data, reduced_axes(data.ndim, axis, exclude), keepdims)
 

@@ -27,7 +27,7 @@ def _flatten_shapes(inputs: Shapes, outputs: Shapes, attrs: Attrs) -> tuple[Shap
     return [source], [(rows, product(rest))]
 
 
-@operator("Flatten", "flatten", "_npx_batch_flatten", shapes=_flatten_shapes, view=True)
+@operator("Flatten", "flatten", "_npx_batch_flatten", shapes=_flatten_shapes, view=True, per_sample=True)
 def flatten(data: Tensor) -> Tensor:
     """Merge all dimensions but the first into one."""
     return data.flatten(1) if data.ndim > 1 else data.reshape(-1, 1)
@@ -94,7 +94,7 @@ def _squeeze_shapes(inputs: Shapes, outputs: Shapes, attrs: Attrs) -> tuple[Shap
     return [], [_squeezed(shape, attrs.axis)]
 
 
-@operator("squeeze", shapes=_squeeze_shapes, view=True)
+@operator("squeeze", shapes=_squeeze_shapes, view=True, ranked_by_sizes=lambda attrs: attrs.axis is None)
 def squeeze(data: Tensor, *, axis: Shape | None = None) -> Tensor:
     """Remove the axes ``axis``, or all of size 1. One axis always stays."""
     return data.reshape(_squeezed(data.shape, axis))
@@ -205,7 +205,7 @@ def _pad_shapes(inputs: Shapes, outputs: Shapes, attrs: Attrs) -> tuple[Shapes, 
     return [], [tuple(size if size < 0 else before + size + after for size, before, after in sides)]
 
 
-@operator("Pad", "pad", "_npx_pad", shapes=_pad_shapes)
+@operator("Pad", "pad", "_npx_pad", shapes=_pad_shapes, continuous=True)
 def pad(
     data: Tensor, *, mode: Literal["constant", "edge", "reflect"], pad_width: Shape, constant_value: float = 0.0
 ) -> Tensor:

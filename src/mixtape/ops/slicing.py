@@ -54,7 +54,7 @@ def _slice_axis_shapes(inputs: Shapes, outputs: Shapes, attrs: Attrs) -> tuple[S
     return [resized(outputs[0], axis, -1)], [resized(shape, axis, length)]
 
 
-@operator("slice_axis", shapes=_slice_axis_shapes, view=True)
+@operator("slice_axis", shapes=_slice_axis_shapes, view=True, along="axis")
 def slice_axis(data: Tensor, *, axis: int, begin: int, end: int | None) -> Tensor:
     """The elements from ``begin`` up to ``end`` along one axis."""
     return data.narrow(axis, *_span(data.size(axis), begin, end))

@@ -62,7 +62,7 @@ def _first_only(inputs: Types, outputs: Types, attrs: Attrs) -> tuple[Types, Typ
     return first_type(inputs[:1], outputs, attrs)
 
 
-@operator("softmax", "_npx_softmax", shapes=_length_shapes, types=_first_only)
+@operator("softmax", "_npx_softmax", shapes=_length_shapes, types=_first_only, along="axis", continuous=True)
 def softmax(
     data: Tensor,
     length: Tensor | None = None,
@@ -76,7 +76,7 @@ def softmax(
     return _normalized(torch.softmax, data, length, axis, temperature, dtype, use_length)
 
 
-@operator("log_softmax", "_npx_log_softmax", shapes=like_first)
+@operator("log_softmax", "_npx_log_softmax", shapes=like_first, along="axis", continuous=True)
 def log_softmax(
     data: Tensor,
     *,
@@ -118,7 +118,7 @@ def masked_log_softmax(
     return _masked(torch.log_softmax, _scaled(data, temperature), mask.bool(), axis, -math.inf)
 
 
-@operator("SoftmaxActivation", shapes=like_first)
+@operator("SoftmaxActivation", shapes=like_first, continuous=True)
 def softmax_activation(data: Tensor, *, mode: Literal["instance", "channel"] = "instance") -> Tensor:
     """``softmax`` over the last axis, or over the channels at each position."""
     return data.softmax(1 if mode == "channel" else -1)

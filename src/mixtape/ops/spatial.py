@@ -31,6 +31,7 @@ def _upsampling_shapes(inputs: Shapes, outputs: Shapes, attrs: Attrs) -> tuple[S
     shapes=_upsampling_shapes,
     variadic_names=lambda attrs: ("weight",) * (attrs.sample_type == "bilinear"),
     init={"weight": '["bilinear", {}]'},
+    continuous=True,
 )
 def upsampling(
     data: Tensor,
@@ -59,7 +60,7 @@ def upsampling(
     return torch.cat((first, *rest), 1) if rest and multi_input_mode == "concat" else sum(rest, first)
 
 
-@operator("Crop")
+@operator("Crop", continuous=True)
 def crop(data: Tensor, *like: Tensor, offset: Shape = (0, 0), h_w: Shape = (0, 0), center_crop: bool = False) -> Tensor:
     """Cut images to the size ``h_w``, or that of a second input, at ``offset`` or at the centre."""
     check_images(data, *like)
@@ -86,7 +87,7 @@ def _resized(size: int, given: int, scale: float | None, mode: ResizeMode) -> in
     return int(np.float32(scale) * np.float32(size - kept)) + kept
 
 
-@operator("_contrib_BilinearResize2D", uses={"like": lambda attrs: attrs.mode == "like"})
+@operator("_contrib_BilinearResize2D", uses={"like": lambda attrs: attrs.mode == "like"}, continuous=True)
 def bilinear_resize(
     data: Tensor,
     like: Tensor | None = None,

@@ -7,15 +7,29 @@ import torch
 from torch import Tensor
 from torch.nn import functional
 
-from mixtape.core.registry import operator
+from mixtape.core.registry import Operator, operator
 from mixtape.core.rules import same_shape
 
+# By name: the bare function. Where ``mx.np`` has the same one, its operator is another spelling of ours.
+FUNCTIONS: dict[str, Callable[[Tensor], Tensor]] = {}
 
-def _define(names: str, function: Callable[[Tensor], Tensor], doc: str, predicate: bool = False) -> None:
-    @operator(*names.split(), doc=doc, shapes=same_shape, elementwise=True, predicate=predicate)
+
+def _define(
+    names: str, function: Callable[[Tensor], Tensor], doc: str, predicate: bool = False, continuous: bool = False
+) -> Operator[[Tensor], Tensor]:
+    FUNCTIONS[names.split()[0]] = function
+
+    @operator(*names.split(), doc=doc, shapes=same_shape, elementwise=True, predicate=predicate, continuous=continuous)
     def kernel(data: Tensor) -> Tensor:
         result = function(data)
         return result if result.dtype is data.dtype else result.to(data.dtype)
+
+    return kernel
+
+
+def square(x: Tensor) -> Tensor:
+    """``x * x``."""
+    return x * x
 
 
 def cube_root(x: Tensor) -> Tensor:
@@ -43,7 +57,7 @@ _define("abs", torch.abs, "The absolute value.")
 _define("sign", torch.sign, "-1, 0 or 1, by the sign.")
 _define("negative", torch.neg, "``-x``.")
 _define("reciprocal", torch.reciprocal, "``1 / x``.")
-_define("square", lambda x: x * x, "``x * x``.")
+_define("square", square, "``x * x``.")
 _define("sqrt", torch.sqrt, "The square root.")
 _define("rsqrt", torch.rsqrt, "``1 / sqrt(x)``.")
 _define("cbrt", cube_root, "The real cube root.")
@@ -57,15 +71,15 @@ _define("log1p", torch.log1p, "``log(1 + x)``, exact near zero.")
 _define("sin", torch.sin, "The sine of radians.")
 _define("cos", torch.cos, "The cosine of radians.")
 _define("tan", torch.tan, "The tangent of radians.")
-_define("arcsin", torch.asin, "The inverse sine.")
-_define("arccos", torch.acos, "The inverse cosine.")
-_define("arctan", torch.atan, "The inverse tangent.")
+_define("arcsin", torch.arcsin, "The inverse sine.")
+_define("arccos", torch.arccos, "The inverse cosine.")
+_define("arctan", torch.arctan, "The inverse tangent.")
 _define("sinh", torch.sinh, "The hyperbolic sine.")
 _define("cosh", torch.cosh, "The hyperbolic cosine.")
-_define("tanh", torch.tanh, "The hyperbolic tangent.")
-_define("arcsinh", torch.asinh, "The inverse hyperbolic sine.")
-_define("arccosh", torch.acosh, "The inverse hyperbolic cosine.")
-_define("arctanh", torch.atanh, "The inverse hyperbolic tangent.")
+tanh = _define("tanh", torch.tanh, "The hyperbolic tangent.", continuous=True)
+_define("arcsinh", torch.arcsinh, "The inverse hyperbolic sine.")
+_define("arccosh", torch.arccosh, "The inverse hyperbolic cosine.")
+_define("arctanh", torch.arctanh, "The inverse hyperbolic tangent.")
 _define("degrees", lambda x: x * (180 / math.pi), "Radians as degrees.")
 _define("radians", lambda x: x * (math.pi / 180), "Degrees as radians.")
 _define("floor", torch.floor, "The nearest integer below.")
@@ -80,20 +94,20 @@ _define("gamma _npx_gamma", gamma_function, "The gamma function.")
 _define("gammaln _npx_gammaln", torch.lgamma, "The logarithm of the gamma function's magnitude.")
 _define("digamma _npx_digamma", torch.digamma, "The derivative of ``gammaln``.")
 _define("logical_not", torch.logical_not, "1 where the input is 0, and 0 elsewhere.", predicate=True)
-_define("relu _npx_relu", torch.relu, "``max(x, 0)``.")
-_define("sigmoid _npx_sigmoid", torch.sigmoid, "``1 / (1 + exp(-x))``.")
+relu = _define("relu _npx_relu", torch.relu, "``max(x, 0)``.", continuous=True)
+sigmoid = _define("sigmoid _npx_sigmoid", torch.sigmoid, "``1 / (1 + exp(-x))``.", continuous=True)
 _define("log_sigmoid", functional.logsigmoid, "``log(sigmoid(x))``, without overflow.")
 _define("mish", functional.mish, "``x * tanh(log(1 + exp(x)))``.")
-_define("softsign _npx_softsign", functional.softsign, "``x / (1 + abs(x))``.")
+_define("softsign _npx_softsign", functional.softsign, "``x / (1 + abs(x))``.", continuous=True)
 
 
-@operator("hard_sigmoid", shapes=same_shape, elementwise=True)
+@operator("hard_sigmoid", shapes=same_shape, elementwise=True, continuous=True)
 def hard_sigmoid(data: Tensor, *, alpha: float = 0.2, beta: float = 0.5) -> Tensor:
     """``alpha * x + beta``, clipped to [0, 1]."""
     return functional.hardtanh(data * alpha + beta, 0, 1)
 
 
-@operator("clip", "_npi_clip", shapes=same_shape, elementwise=True)
+@operator("clip", "_npi_clip", shapes=same_shape, elementwise=True, continuous=True)
 def clip(data: Tensor, *, a_min: float, a_max: float) -> Tensor:
     """Limit the values to [``a_min``, ``a_max``]. The gradient passes at the limits too."""
     if data.is_floating_point():

@@ -1,9 +1,10 @@
 """The geometry of sliding windows, which convolutions and pooling share."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Sequence
 from typing import Literal
 
-from mixtape.core.attributes import Shape
+from mixtape.core.attributes import Attrs, Shape
+from mixtape.core.rules import CanonicalRule, Spelling, ValueType
 
 Layout = Literal["NCW", "NCHW", "NCDHW", "NWC", "NHWC", "NDHWC"] | None
 CHANNELS_LAST = frozenset(("NWC", "NHWC", "NDHWC"))
@@ -57,3 +58,16 @@ def geometry(kernel: Shape, stride: Shape, pad: Shape, dilate: Shape) -> tuple[S
     """Check ``stride``, ``pad`` and ``dilate``, and fill in their defaults."""
     dims = len(kernel)
     return per_axis("stride", stride, 1, dims), per_axis("pad", pad, 0, dims), per_axis("dilate", dilate, 1, dims)
+
+
+def spelled_out(name: str, *settings: str) -> CanonicalRule:
+    """Give each of a window's settings a number for each axis, and leave the default layout unsaid."""
+
+    def rule(attrs: Attrs, inputs: Sequence[ValueType]) -> Spelling:
+        given, dims = vars(attrs), len(attrs.kernel)
+        full = {key: given[key] or (int(key != "pad"),) * dims for key in settings}
+        return name, given | full | {
+            "layout": None if attrs.layout == ("NCW", "NCHW", "NCDHW")[dims - 1] else attrs.layout
+        }
+
+    return rule

@@ -15,6 +15,7 @@ from typing import Any
 import torch
 from torch import Tensor
 
+from mixtape.core import dispatch
 from mixtape.core.errors import warn
 from mixtape.core.mode import close_fast_paths
 
@@ -81,7 +82,6 @@ class Recorder:
         """Time a kernel now, and its gradient when that is computed."""
         if kind not in self.kinds:
             return kernel(*inputs, **attrs)
-        name = attrs["call"].op.name if "call" in attrs else name  # a pass's wrapper around the user's operator
         name = f"{name}:{attrs['spec'].op_type}" if name == "Custom" and "spec" in attrs else name
         tensors, first_node = [x for x in inputs if isinstance(x, Tensor)], torch.autograd._get_sequence_nr()
         with self.span(name, "operator", inputs=[tuple(x.shape) for x in tensors]):
@@ -141,7 +141,7 @@ active: Recorder | None = None
 def activate(recorder: Recorder | None) -> None:
     """Record in every thread from now on, or with None stop."""
     global active
-    active = recorder
+    active, dispatch.timer = recorder, None if recorder is None else partial(recorder.run, EAGER)
     close_fast_paths(__name__, recorder is not None)
 
 

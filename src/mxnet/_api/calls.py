@@ -23,8 +23,6 @@ P = ParamSpec("P")
 R = TypeVar("R")
 OPERANDS = (Array, SymbolBase)
 _PREFIXES = ("_contrib_", "_linalg_", "_random_", "_image_", "_sparse_", "_npx__image_", "_npx_", "_npi_", "_np_")
-# The options that leave an operator fit for ``_run_unobserved``.
-_HARMLESS = {"doc", "shapes", "types", "elementwise", "takes_ctx", "idle", "sized_by_values", "view", "reads_values"}
 _KINDS = Array._kinds
 
 
@@ -150,7 +148,8 @@ def function(name: str) -> Callable[..., Any]:
     op, short = find(name), short_name(name)
     hint, numpy = short.lower(), name.startswith("_np")
     lists = name.startswith("_npx_")
-    plain = len(op.parameters) == 1 and not (op.variadic or op.required_attributes or _in_force(op) - _HARMLESS)
+    plain = len(op.parameters) == 1 and not (op.variadic or op.required_attributes or op.writes or op.is_predicate)
+    plain = plain and not op.options.keys() & {"outputs", "pure", "makes_sparse"}
     short_way = _unobserved(op, numpy) if plain and not op.takes_device else None
 
     def operator(*args: Any, **kwargs: Any) -> Any:
@@ -168,10 +167,6 @@ def function(name: str) -> Callable[..., Any]:
     return operator
 
 
-def _in_force(op: AnyOperator) -> set[str]:
-    return {name for name, value in op.options.items() if value is not False}
-
-
 def _each_output(group: SymbolBase) -> list[Any]:
     return [symbol([entry], numpy=True) for entry in group._entries]
 
@@ -183,7 +178,7 @@ def _unobserved(op: AnyOperator, numpy: bool) -> Callable[[Any], Any]:
 
     def run(array: Any) -> Any:
         kind = type(array)
-        if (numpy or kind is not _KINDS["default"]) and kind is not _KINDS["numpy"]:
+        if ((numpy or kind is not _KINDS["default"]) and kind is not _KINDS["numpy"]) or array._is_mask:
             return None
         source = array._tensor
         try:

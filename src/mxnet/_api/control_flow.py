@@ -11,7 +11,7 @@ from mixtape.core.array import Array, wrap
 from mixtape.core.errors import ArgumentError
 from mixtape.core.mode import mode, scope
 from mixtape.core.registry import Operator
-from mixtape.graph.trace import Abandoned
+from mixtape.graph.trace import Abandoned, current_tracer
 from mixtape.ops.control import COND, FOREACH, WHILE_LOOP, check_same_layouts, check_states, rows_of, truth
 from mxnet._api import trees
 from mxnet._api.bodies import SymbolBodies, TracedBodies, first_row
@@ -54,7 +54,7 @@ def _run(
 ) -> Any:
     if is_symbolic(*operands):
         return as_node(SymbolBodies(name))
-    tracer = mode.tracer
+    tracer = current_tracer()
     if tracer is not None and tracer.failure is None:
         try:
             return as_node(TracedBodies(name, tracer))

@@ -11,7 +11,6 @@ from typing import Any
 import torch
 from torch import Tensor, nn
 
-from mixtape.compile.codegen import Code
 from mixtape.core import tape
 from mixtape.core.array import Array, is_exposed, wrap
 from mixtape.core.context import context_of
@@ -19,6 +18,7 @@ from mixtape.core.errors import MXNetError, MXTypeError, MXValueError
 from mixtape.core.locks import new_lock
 from mixtape.core.mode import mode, scope
 from mixtape.core.registry import find
+from mixtape.graph.evaluate import evaluate
 from mixtape.graph.ir import Entry, Graph, Node
 from mxnet._api import trees
 from mxnet._api.compose import SymbolBase, symbol
@@ -131,7 +131,7 @@ class GluonModule(nn.Module):
             for source in captured.sources
         ]  # fmt: skip
         with scope(recording=False, training=self.training):
-            outputs = Code(graph, captured.program.graph.inputs)(inputs, tensors[0].device)
+            outputs = evaluate(Graph(graph.outputs, captured.program.graph.inputs), inputs, tensors[0].device)
         return trees.rebuild(captured.structure, outputs)
 
 
@@ -147,7 +147,7 @@ def _tracer_paused() -> Iterator[None]:
 
 def _check_traceable(graph: Graph) -> None:
     for node in graph.nodes:
-        if node.op and (node.op.calls_python or node.op.options.get("reads_values")):
+        if node.op and (node.op.calls_python or node.has("reads_values")):
             raise MXNetError(
                 f"PyTorch's tracer would keep what {node.op.name} ({node.name}) decides in Python for this one input; "
                 "export the model with mx.onnx.export_model"

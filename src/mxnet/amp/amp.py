@@ -8,13 +8,13 @@ from typing import Any
 
 import torch
 
-from mixtape.compile import amp
 from mixtape.core import amp, dtypes
 from mixtape.core.context import Context
 from mixtape.core.dtypes import DTypeLike
 from mixtape.core.errors import MXNetError, MXTypeError, MXValueError, suggestion
 from mixtape.core.mode import unobserved
 from mixtape.core.registry import OPERATORS
+from mixtape.export import casts
 from mixtape.graph.ir import variable
 from mxnet._api import trees
 from mxnet._api.calls import call
@@ -128,11 +128,11 @@ def convert_symbol(
     names = {node.name for node in graph.nodes}
     for name in set(excluded_sym_names or ()) - names:
         raise MXValueError(f"amp: excluded_sym_names has {name!r}, which is not in the graph.{suggestion(name, names)}")
-    graph = amp.with_casts(graph, policy, excluded_sym_names or ())
+    graph = casts.with_casts(graph, policy, excluded_sym_names or ())
     if cast_optional_params:
         note = {"__dtype__": str(dtypes.CODES[policy.dtype])}
         data = ["data"] if data_names is None else data_names
-        weights = [node for node in amp.only_cast_to(graph, policy.dtype) if node.name not in data]
+        weights = [node for node in casts.only_cast_to(graph, policy.dtype) if node.name not in data]
         graph = graph.substitute({node: variable(node.name, node.notes | note) for node in weights})
     return symbol(graph.outputs, sym._is_numpy)
 
@@ -152,7 +152,7 @@ def convert_model(
     data = [name for name in sym.list_inputs() if name not in arg_params and name not in aux_params]
     options = target_dtype, target_dtype_ops, fp32_ops, conditional_fp32_ops, excluded_sym_names
     converted = convert_symbol(sym, *options, data, cast_optional_params)
-    stored = amp.only_cast_to(converted._graph, dtypes.to_torch(target_dtype)) if cast_optional_params else []
+    stored = casts.only_cast_to(converted._graph, dtypes.to_torch(target_dtype)) if cast_optional_params else []
     with unobserved():
         narrowed = {n.name: call("amp_cast", arg_params[n.name], target_dtype) for n in stored if n.name in arg_params}
     return converted, {**arg_params, **narrowed}, dict(aux_params)

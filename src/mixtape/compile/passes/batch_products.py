@@ -5,10 +5,11 @@ from collections.abc import Sequence
 
 from torch import Tensor
 
-from mixtape.compile.passes.matching import Call, movable, name_of, run_call, stacked
+from mixtape.compile.passes.matching import Call, movable, run_call, stacked
 from mixtape.compile.passes.merging import merged
 from mixtape.core.registry import Operator
 from mixtape.graph.ir import Entry, Graph, Node
+from mixtape.ops.dense import fully_connected
 
 MIN_USES = 3
 # Larger products gain nothing, and would only hold more memory at once.
@@ -30,13 +31,14 @@ def batch_products(graph: Graph) -> Graph:
     """Merge the ``FullyConnected`` nodes that share their weights, as the input products of an unrolled cell do."""
     can_move = movable(graph)
     groups: dict[tuple[object, ...], list[Node]] = defaultdict(list)
-    for node in graph.schedule if graph.calls("FullyConnected") else ():
-        if name_of(node) == "FullyConnected" and can_move(node):
+    for node in graph.schedule if graph.calls(fully_connected) else ():
+        if node.kind is fully_connected and can_move(node):
             groups[node.inputs[1:], *sorted(node.attrs.items())].append(node)
     merges = {}
     for nodes in groups.values():
         if len(nodes) >= MIN_USES:
             inputs = [*[node.inputs[0] for node in nodes], *nodes[0].inputs[1:]]
-            batched = Node(BATCHED_PRODUCT, nodes[0].name, inputs, {"call": nodes[0], "uses": len(nodes)})
+            batched = nodes[0].stand_in(BATCHED_PRODUCT, inputs, call=nodes[0], uses=len(nodes))
+            batched.types = [Entry(node).type for node in nodes]
             merges[batched] = list(map(Entry, nodes))
     return merged(graph, merges)

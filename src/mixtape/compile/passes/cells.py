@@ -1,45 +1,43 @@
 """Recognising one step of a standard recurrent cell by its formula, whoever wrote it, and running many as a layer."""
 
 from collections.abc import Iterator, Sequence
-from functools import cached_property
 from typing import Any, NamedTuple
 
 import torch
 from torch import Tensor
 
-from mixtape.compile.codegen import Code
-from mixtape.compile.passes.matching import ADDITIONS, name_of
-from mixtape.graph.ir import Entry, Graph, Node, variable, walk
+from mixtape.core.registry import find
+from mixtape.graph.ir import Entry, Node, walk
+from mixtape.graph.subgraph import Subgraph
 from mixtape.kernels.recurrence.layers import GATES, PARTS, fast_layer
+from mixtape.ops.binary import add, multiply, subtract
+from mixtape.ops.create import ones_like
+from mixtape.ops.dense import fully_connected
+from mixtape.ops.join import split
+from mixtape.ops.unary import relu, sigmoid, tanh
 
 # A pattern is a name, which stands for the same value wherever it occurs, or a tuple of a kind and its operands.
 Pattern = Any
 Bindings = dict[str, Any]
-
-_KINDS = dict.fromkeys(ADDITIONS, "+") | dict.fromkeys(("elemwise_mul", "broadcast_mul", "_npi_multiply"), "*")
-_KINDS |= dict.fromkeys(("elemwise_sub", "broadcast_sub", "_npi_subtract"), "-")
+_ONE_MINUS, _FROM_NUMBER = "1 -", find("_rminus_scalar")
 
 
-def _operands(entry: Entry, kind: Any) -> list[Sequence[Any]]:
+def _operands(entry: Entry, kind: object) -> list[Sequence[Entry | int]]:
     """List the ways in which a value is the result of an operation of this kind."""
-    node, name = entry.node, name_of(entry.node)
-    if not name or node.op is None:
-        return []
+    node = entry.node
     if isinstance(kind, tuple):  # one of several equal parts
-        if name not in ("SliceChannel", "_npi_split", "_split_v2") or node.attrs.get("squeeze_axis"):
-            return []
-        parts = node.attrs.get("num_outputs") or node.attrs.get("sections")
-        return [node.inputs] if (entry.slot, parts) == kind and node.op.view(node.attrs).axis in (1, -1) else []
-    if kind == "linear":
-        return [(*node.inputs, node.attrs["num_hidden"])] if name == "FullyConnected" and len(node.inputs) == 3 else []
-    if kind == "1 -" and name in ("_rminus_scalar", "_npi_rsubtract_scalar"):
-        return [node.inputs] if node.attrs.get("scalar", 1) == 1 else []
-    if kind == "1 -" and _KINDS.get(name) == "-":
+        is_split = node.kind is split and not node.settings.squeeze_axis and node.settings.axis in (1, -1)
+        return [node.inputs] if is_split and (entry.slot, len(node.outputs)) == kind else []
+    if kind is _ONE_MINUS and node.kind is _FROM_NUMBER:
+        return [node.inputs] if node.settings.scalar == 1 else []
+    if kind is _ONE_MINUS and node.kind is subtract:
         ones = node.inputs[0].node
-        return [node.inputs[1:]] if name_of(ones) == "ones_like" and ones.inputs == node.inputs[1:] else []
-    if _KINDS.get(name, name) != kind:
+        return [node.inputs[1:]] if ones.kind is ones_like and ones.inputs == node.inputs[1:] else []
+    if node.kind is not kind:
         return []
-    return [node.inputs, node.inputs[::-1]] if kind in ("+", "*") else [node.inputs]
+    if kind is fully_connected:
+        return [(*node.inputs, node.attrs["num_hidden"])] if len(node.inputs) == 3 else []
+    return [node.inputs, node.inputs[::-1]] if kind in (add, multiply) else [node.inputs]
 
 
 def _matches(pattern: Pattern, value: Any, bound: Bindings) -> Iterator[Bindings]:
@@ -59,18 +57,21 @@ def _all_match(patterns: Sequence[Pattern], values: Sequence[Any], bound: Bindin
 
 
 def _formulas() -> list[tuple[str, Pattern]]:
-    i2h, h2h = ("linear", "x", "i2h_weight", "i2h_bias", "rows"), ("linear", "h", "h2h_weight", "h2h_bias", "rows")
-    total = "+", i2h, h2h
+    i2h, h2h = (
+        (fully_connected, "x", "i2h_weight", "i2h_bias", "rows"),
+        (fully_connected, "h", "h2h_weight", "h2h_bias", "rows"),
+    )
+    total = add, i2h, h2h
     enter, keep, offered, emit = (((gate, 4), total) for gate in range(4))
-    memory = "+", ("*", ("sigmoid", keep), "c"), ("*", ("sigmoid", enter), ("tanh", offered))
-    reset, update = (("sigmoid", ("+", ((gate, 3), i2h), ((gate, 3), h2h))) for gate in range(2))
-    candidate = "tanh", ("+", ((2, 3), i2h), ("*", reset, ((2, 3), h2h)))
+    memory = add, (multiply, (sigmoid, keep), "c"), (multiply, (sigmoid, enter), (tanh, offered))
+    reset, update = ((sigmoid, (add, ((gate, 3), i2h), ((gate, 3), h2h))) for gate in range(2))
+    candidate = tanh, (add, ((2, 3), i2h), (multiply, reset, ((2, 3), h2h)))
     return [
-        ("lstm", ("*", ("sigmoid", emit), ("tanh", ("as", "new_c", memory)))),
-        ("gru", ("+", ("*", update, ("-", "h", candidate)), candidate)),
-        ("gru", ("+", ("*", ("1 -", update), candidate), ("*", update, "h"))),
-        ("rnn_tanh", ("tanh", total)),
-        ("rnn_relu", ("relu", total)),
+        ("lstm", (multiply, (sigmoid, emit), (tanh, ("as", "new_c", memory)))),
+        ("gru", (add, (multiply, update, (subtract, "h", candidate)), candidate)),
+        ("gru", (add, (multiply, (_ONE_MINUS, update), candidate), (multiply, update, "h"))),
+        ("rnn_tanh", (tanh, total)),
+        ("rnn_relu", (relu, total)),
     ]
 
 
@@ -97,6 +98,14 @@ class Step(NamedTuple):
         sources = {entry.node for entry in self.inputs}
         return walk(self.new_states, lambda node: node not in sources)
 
+    def as_subgraph(self) -> Subgraph:
+        """Make a graph of the step alone, from its inputs to the new states."""
+        copies = {entry: entry.as_variable() for entry in self.inputs}
+        variables = [entry.node for entry in copies.values()]
+        for node in self.nodes:
+            copies.update(zip(node.outputs, node.with_inputs([copies[entry] for entry in node.inputs]).outputs))
+        return Subgraph([copies[entry] for entry in self.new_states], variables)
+
 
 def steps_ending_in(output: Entry) -> Iterator[Step]:
     """Find the ways to read a value as a cell's output. Most formulas do not say which operand is the state."""
@@ -108,39 +117,26 @@ def steps_ending_in(output: Entry) -> Iterator[Step]:
             yield Step(mode, found["rows"], tuple(found[part] for part in PARTS[:4]), found["x"], *states)
 
 
-class Cell:
-    """Repeats a step: as one layer where the tensors are the usual ones, and else just as the graph has it."""
+def as_layer(
+    mode: str, rows: int, data: Tensor, states: Sequence[Tensor], weights: Sequence[Tensor]
+) -> list[Tensor] | None:
+    """Return the stacked outputs and the last states of a cell over all of ``data``, unless the tensors are unusual."""
+    if data.ndim != 3 or data.dtype not in (torch.float32, torch.float64) or rows % GATES[mode]:
+        return None
+    size = rows // GATES[mode]
+    shapes = [*[(data.shape[1], size)] * len(states), (rows, data.shape[2]), (rows, size), (rows,), (rows,)]
+    if not all(x.shape == shape and x.dtype is data.dtype for x, shape in zip((*states, *weights), shapes)):
+        return None
+    output, *finals = fast_layer(mode, data, [state[None] for state in states], weights)
+    return [output, *[final[0] for final in finals]]
 
-    def __init__(self, step: Step) -> None:
-        self._step, self._count = step, len(step.states)
 
-    @cached_property
-    def _code(self) -> Code:
-        stand_ins = {entry: variable(entry.name) for entry in self._step.inputs}
-        copies: dict[Entry, Entry] = dict(stand_ins)
-        for node in self._step.nodes:
-            copies.update(zip(node.outputs, node.with_inputs([copies[entry] for entry in node.inputs]).outputs))
-        return Code(Graph(copies[entry] for entry in self._step.new_states), [e.node for e in stand_ins.values()])
-
-    def _is_usual(self, data: Tensor, others: Sequence[Tensor]) -> bool:
-        if data.ndim != 3 or data.dtype not in (torch.float32, torch.float64):
-            return False
-        rows = self._step.rows
-        size, excess = divmod(rows, GATES[self._step.mode])
-        shapes = [*[(data.shape[1], size)] * self._count, (rows, data.shape[2]), (rows, size), (rows,), (rows,)]
-        return not excess and all(x.shape == shape and x.dtype is data.dtype for x, shape in zip(others, shapes))
-
-    def as_layer(self, data: Tensor, others: Sequence[Tensor]) -> list[Tensor] | None:
-        """Return the stacked outputs and the last states, unless the states and weights in ``others`` are unusual."""
-        if not self._is_usual(data, others):
-            return None
-        states = [state[None] for state in others[: self._count]]
-        output, *finals = fast_layer(self._step.mode, data, states, others[self._count :])
-        return [output, *[final[0] for final in finals]]
-
-    def stepwise(self, rows: Sequence[Tensor], others: Sequence[Tensor]) -> list[Sequence[Tensor]]:
-        """Return the first states, and those after each step."""
-        history = [others[: self._count]]
-        for row in rows:
-            history.append(self._code([row, *history[-1], *others[self._count :]], row.device))
-        return history
+def stepwise(
+    step: Subgraph, data: Sequence[Tensor], states: Sequence[Tensor], weights: Sequence[Tensor]
+) -> list[Sequence[Tensor]]:
+    """Repeat a step just as the graph has it. Returns the first states, and those after each step."""
+    history = [states]
+    for row in data:
+        inputs = [row, *history[-1], *weights]
+        history.append(step.runner(inputs, row.device)(inputs, row.device))
+    return history

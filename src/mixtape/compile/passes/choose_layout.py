@@ -6,10 +6,11 @@ PyTorch's kernels give their results the layout of their inputs, so one conversi
 import torch
 from torch import Tensor
 
-from mixtape.compile.passes.fold_batch_norm import is_channels_first_convolution
+from mixtape.compile.passes.matching import is_channels_first_convolution
 from mixtape.core import tape
 from mixtape.core.registry import Operator
 from mixtape.graph.ir import Entry, Graph, Node
+from mixtape.ops.conv import convolution
 
 # With fewer, the kernels that work across channels have too little to fill their vectors.
 MIN_FILTERS = 16
@@ -41,6 +42,7 @@ def choose_layout(graph: Graph) -> Graph:
         for entry in inputs[: 1 if node.attrs["kernel"] == (1, 1) else 2]:
             if entry not in converted:
                 converted[entry] = Entry(Node(CHANNELS_LAST, node.name, [entry]))
+                converted[entry].node.types = [entry.type]
         return node.with_inputs([converted.get(entry, entry) for entry in inputs]).outputs
 
-    return graph.rewrite(convert) if graph.calls("Convolution") else graph
+    return graph.rewrite(convert) if graph.calls(convolution) else graph

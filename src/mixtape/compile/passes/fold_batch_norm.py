@@ -6,9 +6,11 @@ import torch
 from torch import Tensor
 
 from mixtape.compile.passes.hoist_weights import fixed_nodes
-from mixtape.compile.passes.matching import Call, name_of, run_call
+from mixtape.compile.passes.matching import Call, are_float32, is_channels_first_convolution, run_call
 from mixtape.core.registry import Operator
 from mixtape.graph.ir import Entry, Graph, Node
+from mixtape.ops.dense import fully_connected
+from mixtape.ops.norm import batch_norm
 
 
 def _fold(
@@ -43,40 +45,35 @@ def _scale_and_shift(data: Tensor, scale: Tensor, shift: Tensor, *statistics: Te
 
 FOLD = Operator(_fold, ["fold_batch_norm"], outputs=("weight", "bias"))
 COEFFICIENTS = Operator(_coefficients, ["batch_norm_coefficients"], outputs=("scale", "shift"))
-SCALE_AND_SHIFT = Operator(_scale_and_shift, ["scale_and_shift"])
-
-
-def is_channels_first_convolution(node: Node) -> bool:
-    """Tell whether the node is a convolution with its channels on axis 1."""
-    return name_of(node) == "Convolution" and (node.attrs.get("layout") or "NC")[1] == "C"
+SCALE_AND_SHIFT = Operator(_scale_and_shift, ["scale_and_shift"], product=True)
 
 
 def fold_batch_norm(graph: Graph, weights: Collection[Node]) -> Graph:
     """Merge each BatchNorm into the convolution or dense layer that only it reads, where there is one."""
-    if not weights or not graph.calls("BatchNorm"):
+    if not weights or not graph.calls(batch_norm):
         return graph
     fixed = fixed_nodes(graph, weights)
 
     def can_absorb(result: Entry) -> bool:
         layer = result.node
-        is_dense = name_of(layer) == "FullyConnected" and layer.attrs.get("flatten", True)
+        is_dense = layer.kind is fully_connected and layer.settings.flatten
         is_ours = graph.uses[result] == 1 and not graph.meets_writes(layer)
-        has_fixed_weights = all(entry.node in fixed for entry in layer.inputs[1:])
+        has_fixed_weights = all(entry.node in fixed for entry in layer.inputs[1:]) and are_float32(layer.inputs[1:])
         return (is_dense or is_channels_first_convolution(layer)) and is_ours and has_fixed_weights
 
     def fold(node: Node, inputs: list[Entry]) -> list[Entry] | None:
-        if node.op is None or name_of(node) != "BatchNorm":
+        if node.kind is not batch_norm or not are_float32(node.inputs[1:]):
             return None
-        attrs, source = node.op.view(node.attrs), node.inputs[0]
+        attrs, source = node.settings, node.inputs[0]
         if attrs.axis != 1 or attrs.output_mean_var or any(entry.node not in fixed for entry in node.inputs[1:]):
             return None
         settings = {"eps": attrs.eps, "fix_gamma": attrs.fix_gamma}
         if not can_absorb(source):
-            coefficients = Node(COEFFICIENTS, node.name, inputs[1:], settings).outputs
-            return Node(SCALE_AND_SHIFT, node.name, [inputs[0], *coefficients, *inputs[1:]], {"call": node}).outputs
+            coefficients = node.stand_in(COEFFICIENTS, inputs[1:], **settings).outputs
+            return node.stand_in(SCALE_AND_SHIFT, [inputs[0], *coefficients, *inputs[1:]], call=node).outputs
         layer = inputs[0].node
-        folded = Node(FOLD, node.name, [*inputs[1:], *layer.inputs[1:]], settings)
-        arguments = [layer.inputs[0], *folded.outputs]
-        return Node(layer.op, layer.name, arguments, {**layer.attrs, "no_bias": False}).outputs
+        folded = node.stand_in(FOLD, [*inputs[1:], *layer.inputs[1:]], **settings)
+        folded.types = [layer.inputs[1].type, inputs[1].type]
+        return layer.with_inputs([layer.inputs[0], *folded.outputs], no_bias=False).outputs
 
     return graph.rewrite(fold)

@@ -1,17 +1,19 @@
 """Run each 2-D convolution with fixed weights prepacked, together with the addition and activation after it."""
 
 from collections.abc import Collection
-from typing import Any
 
 from torch import Tensor
 
-from mixtape.compile.passes.fold_batch_norm import is_channels_first_convolution
 from mixtape.compile.passes.hoist_weights import fixed_nodes
-from mixtape.compile.passes.matching import ADDITIONS, Call, Opaque, name_of, run_call
+from mixtape.compile.passes.matching import Call, Opaque, are_float32, is_channels_first_convolution, run_call
 from mixtape.core.attributes import Floats, Shape
 from mixtape.core.registry import Operator
 from mixtape.graph.ir import Entry, Graph, Node
 from mixtape.kernels import onednn
+from mixtape.ops.activation import leaky_relu
+from mixtape.ops.binary import add
+from mixtape.ops.conv import convolution
+from mixtape.ops.unary import clip, relu, sigmoid, tanh
 
 # How far back a residual block's other branch is followed.
 _LONGEST_BRANCH = 8
@@ -39,39 +41,40 @@ def _pack(
 
 
 def _convolve(
-    packed: Any,
+    packed: onednn.Convolution,
     data: Tensor,
     addend: Tensor | None = None,
     *,
     call: Call,
-    addition: Opaque = None,
+    addition: Opaque[Node | None] = None,
     reuse_addend: bool = False,
 ) -> Tensor:
     shape = packed.result_shape(data)
     if shape and (addend is None or (addend.dtype is data.dtype and addend.shape == shape)):
         return packed(data, addend, reuse_addend)
     result = run_call(call, [data, *packed.parameters])
-    return packed.activate(result if addend is None else run_call(addition, [result, addend]))
+    return packed.activate(result if addend is None or addition is None else run_call(addition, [result, addend]))
 
 
 PACK = Operator(_pack, ["pack_convolution"])
 CONVOLVE = Operator(_convolve, ["fused_convolution"])
 
 
-def _activation(node: Node) -> dict[str, Any] | None:
-    assert node.op is not None
-    attrs = node.op.view(node.attrs)
-    name = attrs.act_type if node.op.name in ("Activation", "LeakyReLU") else name_of(node)
-    if name == "clip" and attrs.a_min <= attrs.a_max:
-        return {"activation": name, "scalars": (attrs.a_min, attrs.a_max)}
-    if name == "leaky":
-        return {"activation": name, "scalars": (attrs.slope,)}
-    return {"activation": name} if name in ("relu", "sigmoid", "tanh") else None
+_PLAIN_ACTIVATIONS = {relu: "relu", sigmoid: "sigmoid", tanh: "tanh"}
+
+
+def _activation(node: Node) -> dict[str, object] | None:
+    attrs = node.settings
+    if node.kind is clip and attrs.a_min <= attrs.a_max:
+        return {"activation": "clip", "scalars": (attrs.a_min, attrs.a_max)}
+    if node.kind is leaky_relu and attrs.act_type == "leaky":
+        return {"activation": "leaky", "scalars": (attrs.slope,)}
+    return {"activation": _PLAIN_ACTIVATIONS[node.kind]} if node.kind in _PLAIN_ACTIVATIONS else None
 
 
 def fuse_convolution(graph: Graph, weights: Collection[Node]) -> Graph:
     """Grow each convolution over the addition and the activation that alone read its result."""
-    if not weights or not graph.calls("Convolution"):
+    if not weights or not graph.calls(convolution):
         return graph
     fixed = fixed_nodes(graph, weights)
 
@@ -83,25 +86,25 @@ def fuse_convolution(graph: Graph, weights: Collection[Node]) -> Graph:
         if node.op is None or node in fixed:
             return None
         if is_channels_first_convolution(node):
-            attrs = node.op.view(node.attrs)
+            attrs = node.settings
             if len(attrs.kernel) != 2 or any(entry.node not in fixed for entry in node.inputs[1:]):
                 return None
-            if node.inputs[0] in graph.volatile:
-                return None  # fusing runs it later
+            if node.inputs[0] in graph.volatile or not are_float32(node.inputs[1:]):  # fusing runs it later
+                return None
             settings = {name: getattr(attrs, name) for name in PACK.required_attributes}
-            packed = Entry(Node(PACK, node.name, inputs[1:], settings))
-            return Node(CONVOLVE, node.name, [packed, inputs[0]], {"call": node}).outputs
-        if name_of(node) in ADDITIONS:
+            packed = Entry(node.stand_in(PACK, inputs[1:], **settings))
+            return node.stand_in(CONVOLVE, [packed, inputs[0]], call=node).outputs
+        if node.kind is add:
             for own, other in ((0, 1), (1, 0)):
-                convolution = inputs[own].node
-                if is_open(node.inputs[own], inputs[own]) and len(convolution.inputs) == 2:
-                    settings = {**convolution.attrs, "addition": node}
-                    return Node(CONVOLVE, convolution.name, [*convolution.inputs, inputs[other]], settings).outputs
+                layer = inputs[own].node
+                if is_open(node.inputs[own], inputs[own]) and len(layer.inputs) == 2:
+                    return layer.stand_in(
+                        CONVOLVE, [*layer.inputs, inputs[other]], **layer.attrs, addition=node
+                    ).outputs
         elif len(inputs) == 1 and is_open(node.inputs[0], inputs[0]) and (activation := _activation(node)):
-            convolution = inputs[0].node
-            pack = convolution.inputs[0].node
-            activated = Entry(Node(PACK, pack.name, pack.inputs, {**pack.attrs, **activation}))
-            return convolution.with_inputs([activated, *convolution.inputs[1:]]).outputs
+            layer = inputs[0].node
+            pack = layer.inputs[0].node
+            return layer.with_inputs([Entry(pack.with_inputs(pack.inputs, **activation)), *layer.inputs[1:]]).outputs
         return None
 
     return _reuse_addends(graph.rewrite(fuse))
@@ -127,7 +130,7 @@ def _reuse_addends(graph: Graph) -> Graph:
 
     def mark(node: Node, inputs: list[Entry]) -> list[Entry] | None:
         if node.op is CONVOLVE and len(inputs) == 3 and is_dead_after(node.inputs[2], node):
-            return Node(CONVOLVE, node.name, inputs, {**node.attrs, "reuse_addend": True}).outputs
+            return node.with_inputs(inputs, reuse_addend=True).outputs
         return None
 
     return graph.rewrite(mark)

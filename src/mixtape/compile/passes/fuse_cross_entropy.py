@@ -5,10 +5,12 @@ from collections.abc import Sequence
 import torch
 from torch import Tensor
 
-from mixtape.compile.passes.matching import Call, name_of, run_call
+from mixtape.compile.passes.matching import Call, run_call
 from mixtape.core.gradient import Backward, attach, recomputed
 from mixtape.core.registry import Operator
 from mixtape.graph.ir import Entry, Graph, Node
+from mixtape.ops.index import pick
+from mixtape.ops.softmax import log_softmax
 
 # Below this many scores, a gradient written in Python costs more than it saves.
 MIN_SCORES = 100_000
@@ -43,14 +45,13 @@ def fuse_cross_entropy(graph: Graph) -> Graph:
     """Join each plain ``log_softmax`` with the ``pick`` that alone reads it."""
 
     def fuse(node: Node, inputs: list[Entry]) -> list[Entry] | None:
-        if name_of(node) != "pick" or name_of(inputs[0].node) != "log_softmax" or graph.uses[node.inputs[0]] != 1:
+        if node.kind is not pick or inputs[0].node.kind is not log_softmax or graph.uses[node.inputs[0]] != 1:
             return None
         softmax = inputs[0].node
         if any(softmax.attrs.get(name) for name in ("dtype", "use_length")) or graph.meets_writes(node.inputs[0].node):
             return None
         if softmax.attrs.get("temperature") not in (None, 1):
             return None
-        settings = {"call": node, "softmax": softmax}
-        return Node(PICKED_LOG_SOFTMAX, node.name, [softmax.inputs[0], inputs[1]], settings).outputs
+        return node.stand_in(PICKED_LOG_SOFTMAX, [softmax.inputs[0], inputs[1]], call=node, softmax=softmax).outputs
 
-    return graph.rewrite(fuse) if graph.calls("log_softmax") else graph
+    return graph.rewrite(fuse) if graph.calls(log_softmax) else graph

@@ -5,25 +5,29 @@ from collections.abc import Sequence
 
 from torch import Tensor
 
-from mixtape.compile.passes.cells import Cell, Step, steps_ending_in
-from mixtape.compile.passes.matching import Opaque, movable, name_of, stacked
+from mixtape.compile.passes.cells import Step, as_layer, steps_ending_in, stepwise
+from mixtape.compile.passes.matching import movable, stacked
 from mixtape.compile.passes.merging import merged
 from mixtape.core.registry import Operator
 from mixtape.graph.ir import Entry, Graph, Node
+from mixtape.ops.control import Subgraphs
+from mixtape.ops.dense import fully_connected
 
 MIN_STEPS = 3
 
 
-def _unrolled_layer(*inputs: Tensor, cell: Opaque, steps: int, states: int) -> Sequence[Tensor]:
-    rows, others = inputs[:steps], inputs[steps:]
-    alike = len({(row.shape, row.dtype) for row in rows}) == 1
-    if alike and (results := cell.as_layer(stacked(rows), others)):
+def _unrolled_layer(*inputs: Tensor, subgraphs: Subgraphs, cell: str, rows: int, steps: int) -> Sequence[Tensor]:
+    data, states, weights = inputs[:steps], inputs[steps:-4], inputs[-4:]
+    alike = len({(row.shape, row.dtype) for row in data}) == 1
+    if alike and (results := as_layer(cell, rows, stacked(data), states, weights)):
         return [*results[0].unbind(), *results[2:]]
-    history = cell.stepwise(rows, others)
+    history = stepwise(subgraphs[0], data, states, weights)
     return [*[after[0] for after in history[1:]], *history[-1][1:]]
 
 
-UNROLLED_LAYER = Operator(_unrolled_layer, ["unrolled_layer"], outputs=lambda attrs: attrs.steps + attrs.states - 1)
+UNROLLED_LAYER = Operator(
+    _unrolled_layer, ["unrolled_layer"], outputs=lambda attrs: attrs.steps + len(attrs.subgraphs[0].outputs) - 1
+)
 
 
 def _chains(graph: Graph) -> list[list[Step]]:
@@ -59,13 +63,15 @@ def _stands_alone(graph: Graph, chain: Sequence[Step]) -> bool:
 def _layer_for(chain: Sequence[Step]) -> Node:
     first = chain[0]
     inputs = [*[step.data for step in chain], *first.states, *first.weights]
-    settings = {"cell": Cell(chain[-1]), "steps": len(chain), "states": len(first.states)}
-    return Node(UNROLLED_LAYER, first.new_states[0].node.name, inputs, settings)
+    settings = {"subgraphs": (chain[-1].as_subgraph(),), "cell": first.mode, "rows": first.rows, "steps": len(chain)}
+    layer = Node(UNROLLED_LAYER, first.new_states[0].node.name, inputs, settings)
+    layer.types = [entry.type for entry in _results(chain)]
+    return layer
 
 
 def fuse_unrolled_cells(graph: Graph) -> Graph:
     """Put a layer in the place of each chain of steps whose data can all be computed before its first."""
-    products = (node for node in graph.nodes if name_of(node) == "FullyConnected")
+    products = (node for node in graph.nodes if node.kind is fully_connected)
     if not any(graph.uses[node.inputs[1]] >= MIN_STEPS for node in products):
         return graph
     return merged(graph, {_layer_for(chain): _results(chain) for chain in _chains(graph)})

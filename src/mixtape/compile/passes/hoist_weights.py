@@ -3,22 +3,21 @@
 from collections.abc import Collection
 from typing import NamedTuple
 
-from mixtape.compile.passes.matching import name_of
-from mixtape.graph.ir import Entry, Graph, Node, variable
+from mixtape.graph.ir import Entry, Graph, Node
+from mixtape.ops.norm import batch_norm
 
 
 class Split(NamedTuple):
-    """``ahead`` computes, from weights, the values that ``rest`` takes in its variables ``prepared``."""
+    """Both take the whole graph's inputs. ``rest`` then takes the values that ``ahead`` computes from the weights."""
 
     ahead: Graph
-    prepared: list[Node]
     rest: Graph
 
 
 def fixed_nodes(graph: Graph, weights: Collection[Node]) -> set[Node]:
     """Find the weights, and all that is computed from them alone."""
     # With weights, the graph is in predict mode, where a BatchNorm leaves its statistics alone.
-    writers = (node for node in graph.nodes if not (weights and name_of(node) == "BatchNorm"))
+    writers = (node for node in graph.nodes if not (weights and node.kind is batch_norm))
     written = {entry.node for node in writers for entry in node.written}
     written |= {
         entry.node for node in graph.nodes if node.is_view and graph.meets_writes(node) for entry in node.inputs
@@ -35,11 +34,12 @@ def hoist_weights(graph: Graph, weights: Collection[Node]) -> Split:
     """Cut the graph where fixed values meet the others."""
     fixed = fixed_nodes(graph, weights)
     read_later = [entry for node in graph.nodes if node not in fixed for entry in node.inputs]
-    stand_ins = {entry: variable(entry.node.name) for entry in read_later if entry.node.op and entry.node in fixed}
+    stand_ins = {entry: entry.as_variable() for entry in read_later if entry.node.op and entry.node in fixed}
 
     def cut(node: Node, inputs: list[Entry]) -> list[Entry] | None:
         if node in fixed or not any(entry in stand_ins for entry in node.inputs):
             return None
         return node.with_inputs([stand_ins.get(old, new) for old, new in zip(node.inputs, inputs)]).outputs
 
-    return Split(Graph(stand_ins), [entry.node for entry in stand_ins.values()], graph.rewrite(cut))
+    inputs = [*graph.inputs, *[entry.node for entry in stand_ins.values()]]
+    return Split(graph.with_outputs(stand_ins), Graph(graph.rewrite(cut).outputs, inputs))

@@ -1,31 +1,24 @@
-"""What several passes ask about a graph."""
+"""What passes ask about a graph, and what the operators that they insert share."""
 
 from collections.abc import Callable, Sequence
-from typing import Annotated, Any
+from typing import Annotated, TypeVar
 
 import torch
 from torch import Tensor
 
 from mixtape.core import tape
-from mixtape.core.rules import is_known, open_shape
-from mixtape.graph.ir import Graph, Node
+from mixtape.graph.ir import Entry, Graph, Node
+from mixtape.ops.conv import convolution
 
-ADDITIONS = ("elemwise_add", "broadcast_add", "_npi_add")
-
-# The attribute ``call`` of a node that stands for one of the user's. Errors are reported in the terms of that one.
-Call = Annotated[Node, lambda value: value]
-Opaque = Annotated[Any, lambda value: value]
-
-
-def name_of(node: Node) -> str:
-    """Name a node's operator, or the function that an ``Activation`` applies. A variable has no name here."""
-    if node.op is None or node.has_own_mode:
-        return ""
-    return node.attrs["act_type"] if node.op.name == "Activation" else node.op.name.replace("_npi_tanh", "tanh")
+T = TypeVar("T")
+# An attribute that is handed to the kernel as it is.
+Opaque = Annotated[T, lambda value: value]
+# The node that an inserted one replaces. Its kernel serves the inputs that the inserted one has no better way for.
+Call = Opaque[Node]
 
 
-def run_call(call: Node, inputs: Sequence[Tensor]) -> Any:
-    """Run a node's own kernel on other inputs."""
+def run_call(call: Node, inputs: Sequence[Tensor]) -> Tensor:
+    """Run the kernel of a node with one output on other inputs."""
     assert call.op is not None
     return call.op.dense(*call.op.arrange(inputs, call.attrs), **call.attrs)
 
@@ -49,8 +42,11 @@ def movable(graph: Graph) -> Callable[[Node], bool]:
     return test
 
 
-def has_open_shape(node: Node) -> bool:
-    """Tell whether the node leaves a dimension to its consumers, as ``zeros((0, 4))`` does."""
-    if node.op is None or node.op.shape_rule is not open_shape:
-        return False
-    return not is_known(node.op.infer_shapes([], [None], node.attrs)[1][0])
+def are_float32(entries: Sequence[Entry]) -> bool:
+    """Tell whether these values are known to be float32."""
+    return all(entry.type is not None and entry.type.dtype is torch.float32 for entry in entries)
+
+
+def is_channels_first_convolution(node: Node) -> bool:
+    """Tell whether the node is a convolution with its channels on axis 1."""
+    return node.kind is convolution and (node.settings.layout or "NC")[1] == "C"

@@ -56,4 +56,4 @@ def merged(graph: Graph, merges: Merges) -> Graph:
             copy = node.with_inputs([current.get(entry, entry) for entry in node.inputs])
             for old, new in zip(merges.get(node) or node.outputs, copy.outputs):
                 current.setdefault(old, new)  # a merged node's results stand, and nothing then reads what it replaced
-    return Graph(current.get(entry, entry) for entry in graph.outputs)
+    return graph.with_outputs(current.get(entry, entry) for entry in graph.outputs)

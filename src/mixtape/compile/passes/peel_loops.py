@@ -5,30 +5,34 @@ together, before the loop or after it, and a standard cell becomes a recurrent l
 """
 
 from collections import Counter
-from collections.abc import Sequence
-from typing import Any
+from collections.abc import Callable, Sequence
 
 import torch
 from torch import Tensor
 
-from mixtape.compile.codegen import Code
-from mixtape.compile.passes.cells import Cell, Step, steps_ending_in
+from mixtape.compile.passes.cells import Step, as_layer, steps_ending_in, stepwise
 from mixtape.compile.passes.drop_identities import drop_identities
-from mixtape.compile.passes.matching import Call, Opaque, has_open_shape, movable, name_of
+from mixtape.compile.passes.matching import Call, movable
 from mixtape.compile.passes.rows import OVER_STEPS, is_rowwise
-from mixtape.core import tape
+from mixtape.core import amp, tape
 from mixtape.core.mode import mode
 from mixtape.core.registry import Operator, Values
+from mixtape.core.rules import ValueType
 from mixtape.graph.ir import Entry, Graph, Node, variable
+from mixtape.graph.subgraph import Subgraph
+from mixtape.ops.control import FOREACH, WHILE_LOOP, Subgraphs
 
 # With no tape, a loop holds the values of one step at a time. Its peeled form takes up to this much data at a time.
 MAX_SAMPLES, MAX_ELEMENTS = 2048, 2**21
 
 
-def _layer(data: Tensor, *others: Tensor, cell: Opaque, states: int) -> Sequence[Tensor]:
-    if results := cell.as_layer(data, others):
+Prepare = Callable[[Graph, Sequence[ValueType | None]], Graph]
+
+
+def _layer(data: Tensor, *others: Tensor, subgraphs: Subgraphs, cell: str, rows: int) -> Sequence[Tensor]:
+    if results := as_layer(cell, rows, data, others[:-4], others[-4:]):
         return results
-    history = cell.stepwise(data.unbind(), others)
+    history = stepwise(subgraphs[0], data.unbind(), others[:-4], others[-4:])
     if any((a.shape, a.dtype) != (b.shape, b.dtype) for a, b in zip(history[0], history[1])):
         raise ValueError("the states of a loop must stay alike")
     return [torch.stack([after[0] for after in history[1:]]), *history[-1]]
@@ -42,8 +46,12 @@ def _repeated(value: Tensor, data: Tensor) -> Tensor:
     return value.expand(len(data), *value.shape)
 
 
-LAYER = Operator(_layer, ["recurrent_layer"], outputs=lambda attrs: 1 + attrs.states)
+LAYER = Operator(_layer, ["recurrent_layer"], outputs=lambda attrs: 1 + len(attrs.subgraphs[0].outputs))
 DELAYED, REPEATED = Operator(_delayed, ["delayed"]), Operator(_repeated, ["repeated"])
+
+
+class _Remainder(Subgraph):
+    """The body of a loop that has been peeled."""
 
 
 class _Outside:
@@ -67,7 +75,7 @@ class _Outside:
             return
         inputs = [self.once.get(entry) or self.stacked[entry] for entry in node.inputs]
         if varying := tuple(position for position, entry in enumerate(node.inputs) if entry in self.stacked):
-            lifted = Node(OVER_STEPS, node.name, inputs, {"call": node, "varying": varying})
+            lifted = node.stand_in(OVER_STEPS, inputs, call=node, varying=varying)
             self.stacked.update(zip(node.outputs, lifted.outputs))
         else:
             self.once.update(zip(node.outputs, node.with_inputs(inputs).outputs))
@@ -76,32 +84,42 @@ class _Outside:
         for node in self.body.schedule:
             self.lift(node)
 
-    def remainder(self, outputs: Sequence[Entry], like: Graph) -> tuple[Graph, dict[Entry, Node]]:
-        """Make a body of what is left. Returns it with its variable for each value that it does not compute."""
+    def remainder(self, outputs: Sequence[Entry]) -> tuple[Sequence[Entry], dict[Entry, Node]]:
+        """Compute the outputs from what is left. Returns them, with the variable for each value that has gone."""
         stand_ins: dict[Entry, Entry] = {}
 
         def cut(node: Node, inputs: list[Entry]) -> list[Entry] | None:
             if node.op is not None and Entry(node) not in self:
                 return None
-            stand_ins.update({entry: variable(entry.name) if node.op else entry for entry in node.outputs})
+            stand_ins.update({entry: entry.as_variable() if node.op else entry for entry in node.outputs})
             return [stand_ins[entry] for entry in node.outputs]
 
-        body = type(like)(Graph(outputs).rewrite(cut).outputs)
-        used = set(body.inputs)
-        return body, {entry: stand_in.node for entry, stand_in in stand_ins.items() if stand_in.node in used}
+        rest = Graph(outputs).rewrite(cut)
+        used = set(rest.inputs)
+        return rest.outputs, {entry: stand_in.node for entry, stand_in in stand_ins.items() if stand_in.node in used}
+
+
+def _row_type(data: ValueType | None) -> ValueType | None:
+    return ValueType(data.dtype, data.shape[1:], data.example[1:]) if data and len(data.shape) > 1 else None
+
+
+def _state_type(first: ValueType | None) -> ValueType | None:
+    return None if amp.active else first  # whose casts may change it from step to step
 
 
 class _Foreach:
     """Rebuilds one ``foreach`` as a graph over ``inputs``, which stand for the node's."""
 
-    def __init__(self, node: Node) -> None:
-        assert node.op is not None
-        self.node, attrs = node, node.op.view(node.attrs)
-        self.inputs = [variable(entry.name) for entry in node.inputs]
+    def __init__(self, node: Node, prepare: Prepare) -> None:
+        self.node, attrs = node, node.settings
+        self.inputs = [entry.as_variable() for entry in node.inputs]
         places = *attrs.in_data_locs, *attrs.in_state_locs, *attrs.remain_locs
-        pairs = [(Entry(node.subgraphs[0].inputs[place]), outer) for place, outer in zip(places, self.inputs)]
         first, last = len(attrs.in_data_locs), len(attrs.in_data_locs) + len(attrs.in_state_locs)
-        body = drop_identities(node.subgraphs[0], in_loop=True)
+        types = [entry.type for entry in node.inputs]
+        types[:last] = [*map(_row_type, types[:first]), *map(_state_type, types[first:last])]
+        body = prepare(node.subgraphs[0], [types[places.index(place)] for place in range(len(places))])
+        pairs = [(Entry(body.inputs[place]), outer) for place, outer in zip(places, self.inputs)]
+        body = drop_identities(body, in_loop=True)
         self.outside = _Outside(body, dict(pairs[last:]), dict(pairs[:first]))
         self.emitted = body.outputs[: attrs.num_out_data]
         self.initial = dict(pairs[first:last])
@@ -125,7 +143,8 @@ class _Foreach:
         stacked, name = self.outside.stacked, step.new_states[0].node.name
         firsts = [self.initial[state] for state in step.states]
         inputs = [stacked[step.data], *firsts, *[self.outside.once[weight] for weight in step.weights]]
-        outputs, *finals = Node(LAYER, name, inputs, {"cell": Cell(step), "states": len(firsts)}).outputs
+        settings = {"subgraphs": (step.as_subgraph(),), "cell": step.mode, "rows": step.rows}
+        outputs, *finals = Node(LAYER, name, inputs, settings).outputs
         stacked[step.new_states[0]] = outputs
         stacked[step.states[0]] = Entry(Node(DELAYED, name, [firsts[0], outputs]))
         self.finals.update(zip(step.states, finals))
@@ -157,13 +176,13 @@ class _Foreach:
 
     def _add_loop(self, emitted: Sequence[Entry]) -> None:
         outside = self.outside
-        body, variables = outside.remainder([*emitted, *self.updates.values()], self.node.subgraphs[0])
+        results, variables = outside.remainder([*emitted, *self.updates.values()])
         # The first data always goes in, for its length, and so does each state, whether or not the body reads it.
         data = {variable("steps").node: self.inputs[0]}
         data |= {inner: outside.stacked[entry] for entry, inner in variables.items() if entry in outside.stacked}
         states = {state.node: self.initial[state] for state in self.updates}
         rest = {inner: outside.once[entry] for entry, inner in variables.items() if entry in outside.once}
-        body.inputs = [*data, *states, *rest]
+        body = _Remainder(results, [*data, *states, *rest])
         places = tuple(range(len(body.inputs)))
         attrs: Values = {
             "subgraphs": (body,),
@@ -177,7 +196,7 @@ class _Foreach:
         outside.stacked.update(zip(emitted, outputs))
         self.finals.update(zip(self.updates, outputs[len(emitted) :]))
 
-    def peeled(self) -> Graph:
+    def peeled(self) -> Subgraph:
         outside = self.outside
         while self._sweep():
             pass
@@ -189,15 +208,19 @@ class _Foreach:
             outside.stacked.get(entry) or Entry(Node(REPEATED, entry.name, [outside.once[entry], self.inputs[0]]))
             for entry in self.emitted
         ]
-        return Graph([*outputs, *[self.finals[state] for state in self.initial]])
+        return Subgraph([*outputs, *[self.finals[state] for state in self.initial]], [x.node for x in self.inputs])
 
 
-def _peeled_foreach(*inputs: Tensor, call: Call, inner: Opaque, device: torch.device) -> Any:
-    assert call.op is not None
+def _peeled_foreach(*inputs: Tensor, call: Call, subgraphs: Subgraphs, device: torch.device) -> Sequence[Tensor]:
+    """The subgraphs are the whole loop, peeled, and its body as it was."""
+
+    def inner(tensors: Sequence[Tensor], device: torch.device) -> list[Tensor]:
+        return subgraphs[0].runner(tensors, device)(tensors, device)
+
     count, emitted = len(call.attrs["in_data_locs"]), call.attrs["num_out_data"]
     data, others = list(inputs[:count]), list(inputs[count:])
     if not all(x.ndim > 1 and len(x) == len(data[0]) and x.numel() for x in data):
-        return call.op.dense(*inputs, **call.attrs, device=device)
+        return FOREACH(*inputs, **{**call.attrs, "subgraphs": subgraphs[1:]}, device=device)
     data = [x.clone() if tape.may_change(x) else x for x in data]  # as an eager loop copies its rows
     steps = max(1, min(min(MAX_SAMPLES // x.shape[1], MAX_ELEMENTS * len(x) // x.numel()) for x in data))
     if mode.recording or steps >= len(data[0]):
@@ -219,41 +242,41 @@ PEELED_FOREACH = Operator(
 )
 
 
-def _peel_foreach(node: Node, inputs: list[Entry]) -> list[Entry] | None:
-    loop = _Foreach(node)
-    graph = loop.peeled()
-    if all(other.op in (None, node.op) for other in graph.nodes):
+def _peel_foreach(node: Node, inputs: list[Entry], prepare: Prepare) -> list[Entry] | None:
+    graph = _Foreach(node, prepare).peeled()
+    if all(other.op in (None, FOREACH) for other in graph.nodes):
         return None
-    inner = Code(graph, [entry.node for entry in loop.inputs])
-    # The subgraphs tell later passes whether Python code runs here.
-    return Node(PEELED_FOREACH, node.name, inputs, {"call": node, "inner": inner, "subgraphs": node.subgraphs}).outputs
+    return node.stand_in(PEELED_FOREACH, inputs, call=node, subgraphs=(graph, *node.subgraphs)).outputs
 
 
-def _peel_while_loop(node: Node, inputs: list[Entry]) -> list[Entry] | None:
-    test, body = node.subgraphs
+def _peel_while_loop(node: Node, inputs: list[Entry], prepare: Prepare) -> list[Entry] | None:
     places, carried = node.attrs["func_input_locs"], node.attrs["func_var_locs"]
+    types = [_state_type(inputs[x].type) if at in carried else inputs[x].type for at, x in enumerate(places)]
+    test, body = node.subgraphs[0], prepare(node.subgraphs[1], types)
     fixed = {Entry(inner): inputs[places[at]] for at, inner in enumerate(body.inputs) if at not in carried}
     outside = _Outside(body, dict(fixed), {})
     outside.lift_all()
     if len(outside.once) == len(fixed):
         return None
-    rest, variables = outside.remainder(body.outputs, body)
+    results, variables = outside.remainder(body.outputs)
     added = {inner: outside.once[entry] for entry, inner in variables.items() if entry.node.op}
-    rest.inputs = [*body.inputs, *added]
+    rest = Subgraph(results, [*body.inputs, *added])
     places = *places, *range(len(inputs), len(inputs) + len(added))
-    attrs = {**node.attrs, "subgraphs": (test, rest), "func_input_locs": places}
-    return Node(node.op, node.name, [*inputs, *added.values()], attrs).outputs
+    return node.with_inputs([*inputs, *added.values()], subgraphs=(test, rest), func_input_locs=places).outputs
 
 
-def peel_loops(graph: Graph) -> Graph:
-    """Rebuild each loop of the graph itself. Those within them are rebuilt when their own bodies first run."""
+def peel_loops(graph: Graph, prepare: Prepare) -> Graph:
+    """Rebuild each loop of the graph itself, whose body ``prepare`` makes typed and canonical.
+
+    Loops within those are rebuilt when their own bodies first run.
+    """
 
     def peel(node: Node, inputs: list[Entry]) -> list[Entry] | None:
-        if any(has_open_shape(inner) for body in node.subgraphs for inner in body.nodes):
+        if any(inner.has_open_shape for body in node.subgraphs for inner in body.nodes):
             return None  # only the whole body settles it
-        if name_of(node) == "_foreach":
-            return _peel_foreach(node, inputs)
+        if node.kind is FOREACH and not isinstance(node.subgraphs[0], _Remainder):
+            return _peel_foreach(node, inputs, prepare)
         # What leaves a loop that never runs may fail, and Python code rules out a second try without this pass.
-        return _peel_while_loop(node, inputs) if name_of(node) == "_while_loop" and not graph.calls_python else None
+        return _peel_while_loop(node, inputs, prepare) if node.kind is WHILE_LOOP and not graph.calls_python else None
 
-    return graph.rewrite(peel) if graph.calls("_foreach", "_while_loop") else graph
+    return graph.rewrite(peel) if graph.calls(FOREACH, WHILE_LOOP) else graph

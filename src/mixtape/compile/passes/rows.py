@@ -1,40 +1,37 @@
 """Running a node of a loop's body for all steps at once, by joining the steps to the batch."""
 
 from collections.abc import Sequence
+from functools import partial
 
 import torch
 from torch import Tensor
 
-from mixtape.compile.passes.matching import Call, run_call
+from mixtape.compile.passes.matching import Call
 from mixtape.core.attributes import Shape
 from mixtape.core.registry import Operator
+from mixtape.graph.evaluate import call_node
 from mixtape.graph.ir import Node
-
-# They treat each sample of their first input alike, and their other inputs are weights.
-_LAYERS = ("FullyConnected", "Embedding", "Convolution", "Deconvolution", "Pooling", "Flatten", "LayerNorm")
-# They work along the axis that this attribute names, and treat samples alike unless that is the first.
-_AXES = dict.fromkeys(("SliceChannel", "_npi_split", "slice_axis", "softmax", "log_softmax", "LayerNorm"), "axis")
-_AXES |= {"Concat": "dim", "_npi_concatenate": "axis"}
+from mixtape.ops.dense import embedding
 
 
 def is_rowwise(node: Node, varying: Sequence[int]) -> bool:
     """Tell whether a node may be able to take the steps as more samples, if these of its inputs differ by step."""
     assert node.op is not None
-    if node.op.name in _LAYERS:
+    if node.has("per_sample"):
         return list(varying) == [0]
-    if node.op.name in _AXES:
+    if node.has("along"):
         return node.op.variadic or len(node.inputs) == 1  # a softmax's lengths are not broadcast
-    return node.op.options.get("elementwise", False)
+    return node.has("elementwise")
 
 
 def _joined(call: Node, inputs: Sequence[Tensor], varying: Shape) -> list[Tensor] | None:
     """Give each input the steps as more samples, if that means the same for these shapes."""
     assert call.op is not None
-    name, first = call.op.name, inputs[varying[0]]
-    if first.ndim < (2 if name == "Embedding" else 3) or not first.numel():
+    first, axis, has_weights = inputs[varying[0]], call.op.options.get("along"), call.op.options.get("per_sample")
+    if first.ndim < (2 if call.op is embedding else 3) or not first.numel():
         return None
     (steps, batch), rank = first.shape[:2], first.ndim - 1
-    if name in _AXES and (getattr(call.op.view(call.attrs), _AXES[name]) in (None, 0, -rank) or _has_dim_too(call)):
+    if axis and getattr(call.settings, axis) in (None, 0, -rank):
         return None
     joined = []
     for position, x in enumerate(inputs):
@@ -42,24 +39,16 @@ def _joined(call: Node, inputs: Sequence[Tensor], varying: Shape) -> list[Tensor
             if x.ndim != first.ndim or x.shape[1] != batch:
                 return None
             x = x.flatten(0, 1)
-        elif name not in _LAYERS and x.ndim == rank and len(x) == batch:
+        elif not has_weights and x.ndim == rank and len(x) == batch:
             x = x.expand(steps, *x.shape).flatten(0, 1)
-        elif name not in _LAYERS and (x.ndim > rank or (x.ndim == rank and len(x) != 1)):
+        elif not has_weights and (x.ndim > rank or (x.ndim == rank and len(x) != 1)):
             return None
         joined.append(x)
     return joined
 
 
-def _has_dim_too(call: Node) -> bool:
-    """MXNet 2.0's files give ``concatenate`` its axis under a second name."""
-    return call.op is not None and call.op.name == "_npi_concatenate" and "dim" in call.attrs
-
-
 def _over_steps(*inputs: Tensor, call: Call, varying: Shape) -> Sequence[Tensor]:
-    def run(tensors: Sequence[Tensor]) -> Sequence[Tensor]:
-        results = run_call(call, tensors)
-        return [results] if isinstance(results, Tensor) else results
-
+    run = partial(call_node, call)
     sizes = inputs[varying[0]].shape[:2]
     if joined := _joined(call, inputs, varying):
         return [result.unflatten(0, sizes) for result in run(joined)]

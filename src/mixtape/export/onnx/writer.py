@@ -18,6 +18,7 @@ from mixtape.core.registry import Operator, find
 from mixtape.core.rules import is_known
 from mixtape.export.onnx.builder import Builder, Layout, Size, Unsupported, Value
 from mixtape.graph import infer
+from mixtape.graph.evaluate import call_node
 from mixtape.graph.ir import TRAINING_NOTE, Entry, Graph, Node
 
 Translator = Callable[..., Value | Sequence[Value]]
@@ -170,19 +171,13 @@ class Scope:
         translator = TRANSLATORS.get(op)
         tensors = [x.tensor for x in inputs if x.tensor is not None]
         if len(tensors) == len(node.inputs) and op.is_pure(node.attrs) and not op.writes and not translator:
-            return [self.builder.constant(tensor) for tensor in _computed(node, op, tensors)]
+            return [self.builder.constant(tensor) for tensor in call_node(node, tensors, torch.device("cpu"))]
         if translator is None:
             raise Unsupported
         if node.notes.get(TRAINING_NOTE) == "True" and not op.is_pure(node.attrs):
             raise Unsupported("training mode")
         results = translator(Site(self, node), *op.arrange(inputs, node.attrs))
         return [results] if isinstance(results, Value) else results
-
-
-def _computed(node: Node, op: Operator[..., Any], tensors: Sequence[Tensor]) -> Sequence[Tensor]:
-    device = {"device": torch.device("cpu")} if op.takes_device else {}
-    result = op.dense(*op.arrange(tensors, node.attrs), **node.attrs, **device)
-    return [result] if isinstance(result, Tensor) else result
 
 
 class Site:

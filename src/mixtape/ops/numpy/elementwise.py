@@ -10,11 +10,11 @@ from torch import Tensor
 from mixtape.core.attributes import Scalar
 from mixtape.core.dtypes import NAMES, constant
 from mixtape.core.registry import operator
-from mixtape.core.rules import broadcast_shape, fixed_type, same_shape
+from mixtape.core.rules import broadcast_shape, fixed_type, on_floats, same_shape
 from mixtape.dialect import dialect
 from mixtape.ops.binary import Binary, larger, smaller
 from mixtape.ops.numpy.promotion import cast, computed, default_float, inexact, promote, typed
-from mixtape.ops.unary import cube_root
+from mixtape.ops.unary import FUNCTIONS, cube_root, square
 
 Working = Callable[..., torch.dtype]
 
@@ -46,7 +46,16 @@ def _unary(names: str, function: Callable[[Tensor], Tensor], doc: str, working: 
     UNARY.append(names.split()[0])
     types = fixed_type(torch.bool) if test else typed(lambda attrs, dtype: working(dtype))
 
-    @operator(*[f"_npi_{name}" for name in names.split()], doc=doc, shapes=same_shape, types=types, elementwise=True)
+    twin = next((name for name in names.split() if FUNCTIONS.get(name) is function and not test), None)
+
+    @operator(
+        *[f"_npi_{name}" for name in names.split()],
+        doc=doc,
+        shapes=same_shape,
+        types=types,
+        elementwise=True,
+        canonical=on_floats(lambda attrs: twin),
+    )
     def kernel(x: Tensor) -> Tensor:
         return computed(function, cast(x, working(x.dtype)))
 
@@ -83,7 +92,7 @@ for _name, _function, _doc in (
     ("absolute abs", lambda x: x if x.dtype is torch.bool else x.abs(), "The absolute value."),
     ("negative", torch.neg, "``-x``."),
     ("sign", lambda x: torch.where(x != x, x, x.sign()), "-1, 0 or 1, by the sign."),
-    ("square", lambda x: x * x, "``x * x``."),
+    ("square", square, "``x * x``."),
     ("reciprocal", _reciprocal, "``1 / x``, in the type of ``x``."),
     ("floor", _rounding(torch.floor), "The nearest integer below."),
     ("ceil", _rounding(torch.ceil), "The nearest integer above."),
@@ -120,10 +129,22 @@ def number_like(scalar: float, data: Tensor) -> Tensor:
     return number if data.is_cpu else number.to(data.device)
 
 
+# What mx.nd calls the same function of floats: on two arrays, with a number on the right, and with one on the left.
+_TWINS: dict[str, tuple[str | None, ...]] = {
+    "add": ("broadcast_add", "_plus_scalar"),
+    "subtract": ("broadcast_sub", "_minus_scalar", "_rminus_scalar"),
+    "multiply": ("broadcast_mul", "_mul_scalar"),
+    "true_divide": ("broadcast_div", "_div_scalar", "_rdiv_scalar"),
+    "maximum": ("broadcast_maximum", "_maximum_scalar"),
+    "minimum": ("broadcast_minimum", "_minimum_scalar"),
+}
+
+
 def _binary(
     name: str, function: Binary, formula: str, working: Working = promote, *, mirror: str = "", test: bool = False
 ) -> None:
     """``mirror`` names the function that has the operands swapped, if there is one."""
+    twins = _TWINS.get(name, (None, None, None))
     BINARY[name] = Ufunc(function, f"_npi_{mirror or 'r' + name}_scalar")
 
     def scalar_type(dtype: torch.dtype, scalar: float, is_int: bool) -> torch.dtype:
@@ -136,23 +157,35 @@ def _binary(
     types = fixed_type(torch.bool) if test else typed(lambda attrs, *given: working(*given))
 
     @operator(
-        f"_npi_{name}", doc=f"``{formula.format('x1', 'x2')}``.", shapes=broadcast_shape, types=types, elementwise=True
+        f"_npi_{name}",
+        doc=f"``{formula.format('x1', 'x2')}``.",
+        shapes=broadcast_shape,
+        types=types,
+        elementwise=True,
+        canonical=on_floats(lambda attrs: twins[0]),
     )
     def on_arrays(lhs: Tensor, rhs: Tensor) -> Tensor:
         dtype = working(lhs.dtype, rhs.dtype)
         return computed(function, cast(lhs, dtype), cast(rhs, dtype))
 
-    def define_scalar(full_name: str, doc: str, ordered: Binary) -> None:
+    def define_scalar(full_name: str, doc: str, ordered: Binary, twin: str | None) -> None:
         rule = types if test else typed(lambda attrs, dtype: scalar_type(dtype, attrs.scalar, attrs.is_int))
 
-        @operator(full_name, doc=f"``{doc}``.", shapes=same_shape, types=rule, elementwise=True)
+        @operator(
+            full_name,
+            doc=f"``{doc}``.",
+            shapes=same_shape,
+            types=rule,
+            elementwise=True,
+            canonical=on_floats(lambda attrs: twin, "scalar"),
+        )
         def on_number(data: Tensor, *, scalar: Scalar = 1, is_int: bool = True) -> Tensor:
             data = cast(data, scalar_type(data.dtype, scalar, is_int))
             return computed(ordered, data, number_like(scalar, data))
 
-    define_scalar(f"_npi_{name}_scalar", formula.format("data", "scalar"), function)
+    define_scalar(f"_npi_{name}_scalar", formula.format("data", "scalar"), function, twins[1])
     if not mirror:
-        define_scalar(BINARY[name].reflected, formula.format("scalar", "data"), lambda a, b: function(b, a))
+        define_scalar(BINARY[name].reflected, formula.format("scalar", "data"), lambda a, b: function(b, a), twins[2])
 
 
 def _dividing(function: Binary) -> Binary:

@@ -5,8 +5,10 @@ from collections.abc import Callable, Sequence
 import torch
 from torch import Tensor
 
-from mixtape.core.attributes import Shape
+from mixtape.core.attributes import Attrs, Shape
 from mixtape.core.registry import operator
+from mixtape.core.rules import Spelling, ValueType, on_floats
+from mixtape.ops.join import as_equal_parts
 from mixtape.ops.numpy.promotion import common_type, promoted
 from mixtape.ops.operands import normalize_axis
 
@@ -20,7 +22,13 @@ def _joined(arrays: Sequence[Tensor], axis: int) -> Tensor:
     return torch.cat(arrays, axis)
 
 
-@operator("_npi_concatenate", types=common_type)
+def _as_concat(attrs: Attrs, inputs: Sequence[ValueType]) -> Spelling | None:
+    if attrs.axis is None or len({each.dtype for each in inputs}) > 1:
+        return None
+    return "Concat", {"dim": attrs.axis if attrs.dim is None else attrs.dim}
+
+
+@operator("_npi_concatenate", types=common_type, canonical=_as_concat)
 def concatenate(*data: Tensor, axis: int | None = 0, dim: int | None = None) -> Tensor:
     """Join arrays along an axis, which MXNet 2.0's files call ``dim``. With None they are flattened first."""
     if axis is None:
@@ -28,7 +36,7 @@ def concatenate(*data: Tensor, axis: int | None = 0, dim: int | None = None) -> 
     return _joined(data, axis if dim is None else dim)
 
 
-@operator("_npi_stack", types=common_type)
+@operator("_npi_stack", types=common_type, canonical=on_floats("stack", "axis"))
 def stack(*data: Tensor, axis: int = 0) -> Tensor:
     """Join arrays of one shape along a new axis."""
     if not data or any(array.shape != data[0].shape for array in data):
@@ -52,7 +60,15 @@ _stacker("column_stack", lambda x: x.reshape(-1, 1) if x.ndim < 2 else x, 1, "Jo
 def _splitter(name: str, doc: str, even: bool = True) -> None:
     doc += ": into ``sections``, or into parts that start at ``indices``."
 
-    @operator(f"_npi_{name}", doc=doc, outputs=lambda attrs: attrs.sections or len(attrs.indices), view=True)
+    canonical = as_equal_parts if name != "hsplit" else lambda attrs, inputs: None
+
+    @operator(
+        f"_npi_{name}",
+        doc=doc,
+        outputs=lambda attrs: attrs.sections or len(attrs.indices),
+        view=True,
+        canonical=canonical,
+    )
     def kernel(
         data: Tensor, *, indices: Shape = (), axis: int = 1, squeeze_axis: bool = False, sections: int = 0
     ) -> Sequence[Tensor]:

@@ -164,6 +164,7 @@ def _lstsq_shapes(inputs: Shapes, outputs: Shapes, attrs: Attrs) -> tuple[Shapes
     types=typed(lambda attrs, *types: [inexact(*types)] * 2 + [torch.int64, inexact(*types)]),
     outputs=4,
     reads_values=True,
+    sized_by_values=True,
 )
 def lstsq(
     A: Tensor,

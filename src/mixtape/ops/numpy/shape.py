@@ -1,6 +1,7 @@
 """Rearranging the elements of one array."""
 
 import math
+from collections.abc import Sequence
 from typing import Literal
 
 import torch
@@ -8,7 +9,7 @@ from torch import Tensor
 
 from mixtape.core.attributes import Attrs, Axes, Shape
 from mixtape.core.registry import operator
-from mixtape.core.rules import Shapes, same_shape
+from mixtape.core.rules import Shapes, Spelling, ValueType, same_shape
 from mixtape.ops.numpy.promotion import along, axes_of, computed
 from mixtape.ops.operands import normalize_axis
 
@@ -27,7 +28,16 @@ def _laid_out(data: Tensor, shape: Shape, order: Order) -> Tensor:
     return data.reshape(shape) if order == "C" else _reversed(_reversed(data).reshape(shape[::-1]))
 
 
-@operator("_np_reshape", view=True)
+def _as_reshape(attrs: Attrs, inputs: Sequence[ValueType]) -> Spelling | None:
+    plain = attrs.order == "C" and attrs.newshape and all(size > 0 or size == -1 for size in attrs.newshape)
+    return ("Reshape", {"shape": attrs.newshape}) if plain and -1 not in inputs[0].shape else None
+
+
+def _as_transpose(attrs: Attrs, inputs: Sequence[ValueType]) -> Spelling | None:
+    return ("transpose", {"axes": attrs.axes or ()}) if min(attrs.axes or [0]) >= 0 and inputs[0].shape else None
+
+
+@operator("_np_reshape", view=True, canonical=_as_reshape)
 def reshape(a: Tensor, *, newshape: Shape, order: Order = "C") -> Tensor:
     """Give the same elements another shape, in which one dimension may be -1."""
     return _laid_out(a, newshape, order)
@@ -63,7 +73,7 @@ def reshape_by_codes(a: Tensor, *, newshape: Shape, reverse: bool = False, order
     return _laid_out(a, _decode(tuple(a.shape)[::step], newshape[::step])[::step], order)
 
 
-@operator("_np_transpose", "_npi_transpose", view=True)
+@operator("_np_transpose", "_npi_transpose", view=True, canonical=_as_transpose)
 def transpose(a: Tensor, *, axes: Shape | None = None) -> Tensor:
     """Reorder the axes; by default, reverse them."""
     if axes is None:
@@ -88,7 +98,7 @@ def rollaxis(data: Tensor, *, axis: int, start: int = 0) -> Tensor:
     return data.movedim(axis, start - (axis < start))
 
 
-@operator("_np_squeeze", "_npi_squeeze", view=True)
+@operator("_np_squeeze", "_npi_squeeze", view=True, ranked_by_sizes=lambda attrs: attrs.axis is None)
 def squeeze(a: Tensor, *, axis: Axes = None) -> Tensor:
     """Drop dimensions of 1: all of them, or those given."""
     if axis is None or (not a.ndim and axis in (0, -1)):

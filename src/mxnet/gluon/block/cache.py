@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable
 from typing import TYPE_CHECKING, Any
 
+from mixtape.compile.backends.onnx_runtime import OnnxRuntime
 from mixtape.compile.program import Program
 from mixtape.core.errors import EagerFallbackWarning, MXNotImplementedError, warn
 from mixtape.core.locks import new_lock
@@ -12,6 +13,9 @@ from mixtape.core.mode import mode
 from mixtape.graph.ir import Graph
 from mixtape.graph.monitored import monitored
 from mixtape.graph.trace import Tracer
+from mixtape.ops.activation import dropout
+from mixtape.ops.conv import convolution
+from mixtape.ops.norm import batch_norm
 from mxnet._api import trees
 from mxnet.gluon.block import capture
 from mxnet.gluon.block.base import Block
@@ -76,6 +80,7 @@ class GraphCache:
 
     def _keep(self, block: HybridBlock, call: Call, captured: Captured) -> None:
         capture.check_one_kind(block, captured.numpy)
+        captured.program.backend = OnnxRuntime if self.on_onnx_runtime else None
         if block._active and not self._graphs:
             used = {source for source in captured.sources if isinstance(source, int)}
             for position in sorted(set(range(len(call.arrays))) - used):
@@ -137,8 +142,7 @@ class GraphCache:
             inputs = captured.inputs(call)
         if self.monitor is not None:
             return trees.rebuild(captured.structure, self._monitored(captured, inputs, call, *self.monitor))
-        run = captured.on_onnx_runtime if self.on_onnx_runtime and _only_predicts() else captured.program
-        outputs = run(inputs, call.ctx, captured.numpy)
+        outputs = captured.program(inputs, call.ctx, captured.numpy)
         return outputs[0] if captured.structure is trees.LEAF else trees.rebuild(captured.structure, outputs)
 
     def prepare(self, block: HybridBlock, call: Call, body: capture.Body) -> None:
@@ -210,9 +214,10 @@ def _same_roles(first: Captured, second: Captured) -> bool:
 
 def _is_repeatable(graph: Graph) -> bool:
     """Tell whether a second run in predict mode would have no effect, and could be tuned."""
-    calls = [(node.op, node) for node in graph.nodes if node.op]
-    return any(op.name == "Convolution" for op, _ in calls) and all(
-        op.is_pure(node.attrs)
-        or (op.name in ("BatchNorm", "Dropout") and not node.has_own_mode and node.attrs.get("mode") != "always")
-        for op, node in calls
+    return graph.calls(convolution) and all(
+        node.op is None
+        or node.op.is_pure(node.attrs)
+        or node.kind is batch_norm
+        or (node.kind is dropout and node.settings.mode != "always")
+        for node in graph.nodes
     )

@@ -5,7 +5,6 @@ from __future__ import annotations
 from collections.abc import Callable, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
-from functools import cached_property
 from typing import Any
 
 import torch
@@ -112,15 +111,6 @@ class Captured:
             arrays[source] if type(source) is int else read(source, ctx) if isinstance(source, Parameter) else source
             for source in self.sources
         ]
-
-    @cached_property
-    def on_onnx_runtime(self) -> Callable[[Sequence[Array], Context, Sequence[bool]], list[Any]]:
-        """What stands in for ``program`` under the backend ``onnxruntime``."""
-        from mixtape.compile.backends.onnx_runtime import OnnxRuntime  # whose translators take a while to import
-
-        graph = self.program.graph
-        weights = {node for node, source in zip(graph.inputs, self.sources) if not isinstance(source, int)}
-        return OnnxRuntime(graph, graph.inputs, weights).on_arrays
 
     def infer_parameters(self, call: Call, types: bool = False) -> None:
         """Settle the shapes, or the types, of the parameters from those of the arguments."""

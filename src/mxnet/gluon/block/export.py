@@ -2,11 +2,11 @@
 
 from typing import Any
 
-from mixtape.compile.amp import with_casts
 from mixtape.core import amp
 from mixtape.core.array import Array, wrap
 from mixtape.core.context import CPU
 from mixtape.dialect import dialect
+from mixtape.export.casts import with_casts
 from mixtape.formats import symbol_json
 from mixtape.formats.files import PathLike, together
 from mixtape.graph.ir import Entry, Node, variable

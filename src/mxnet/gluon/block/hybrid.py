@@ -249,7 +249,7 @@ class HybridBlock(Block):
         captured, call = self._latest_graph(), self._call_of(args, kwargs)
         if call is None:
             raise ValueError("debug_str takes arrays, not symbols")
-        return captured.program.source([array._tensor for array in captured.inputs(call)])
+        return captured.program.source([array._tensor for array in captured.inputs(call)], call.ctx.torch_device)
 
     def export(self, path: PathLike | None, epoch: int = 0, remove_amp_cast: bool = True) -> tuple[Any, Any]:
         """Save the graph and its parameters as ``path-symbol.json`` and ``path-0000.params``, and return those names.

@@ -7,7 +7,7 @@ from math import prod
 from mixtape.core.array import Array
 from mixtape.core.attributes import Shape
 from mixtape.core.errors import MXNetError, warn
-from mixtape.export import sizes
+from mixtape.export.sizes import Sample, generalize, with_size_checks
 from mixtape.graph.ir import Graph
 from mxnet.gluon.block.capture import Body, Call, Captured, Example
 
@@ -16,11 +16,11 @@ Dimension = tuple[int, int]  # an argument's position, and an axis
 _LARGE_ELEMENTS, _LARGEST_SIZE = 2**16, 1100
 
 
-def _sample(captured: Captured, call: Call, shapes: Sequence[Shape] | None = None) -> sizes.Sample:
+def _sample(captured: Captured, call: Call, shapes: Sequence[Shape] | None = None) -> Sample:
     tensors = [array._tensor for array in captured.inputs(call)]
     sizes = [shapes[at] if shapes and type(at) is int else x.shape for at, x in zip(captured.sources, tensors)]
     constants = [source._tensor for source in captured.sources if isinstance(source, Array)]
-    return sizes.Sample(captured.program.graph, list(map(tuple, sizes)), [x.dtype for x in tensors], constants)
+    return Sample(captured.program.graph, list(map(tuple, sizes)), [x.dtype for x in tensors], constants)
 
 
 def _groups(shapes: Sequence[Shape], position: int, axis: int) -> Iterator[frozenset[Dimension]]:
@@ -52,11 +52,11 @@ class _Survey:
         self._captured, self._example, self._body = captured, example, body
         self._call = example.call(example.shapes)
         self._base = _sample(captured, self._call)
-        self._others: list[sizes.Sample] = []
+        self._others: list[Sample] = []
         self._verdicts: dict[frozenset[Dimension], str | None] = {}
 
     def graph(self) -> Graph:
-        return sizes.generalize(self._base, self._others)[0]
+        return generalize(self._base, self._others)[0]
 
     def _try(self, group: frozenset[Dimension]) -> str | None:
         """Say why the sizes are fixed: nothing if they are free, and None if the code takes no others."""
@@ -67,7 +67,7 @@ class _Survey:
             except Exception:  # the user's code may refuse a size in any way
                 continue
             samples.append(_sample(captured, call))
-            if reason := sizes.generalize(self._base, self._others + samples)[1]:
+            if reason := generalize(self._base, self._others + samples)[1]:
                 return reason
         self._others += samples
         return "" if samples else None
@@ -98,4 +98,4 @@ def for_any_size(name: str, captured: Captured, body: Body) -> Graph:
         reasons += [f"axis {axis} of {entry.name} is {shape[axis]} ({why})" for axis, why in enumerate(verdicts) if why]
     if reasons:
         warn(f"the exported {name} takes only inputs in which {'; '.join(reasons)}")
-    return sizes.with_size_checks(survey.graph(), fixed)
+    return with_size_checks(survey.graph(), fixed)

@@ -7,7 +7,6 @@ import pytest
 from blocks import Of
 from numpy.testing import assert_allclose
 
-from mixtape.compile import promotion
 from mixtape.compile.backends import onnx_runtime
 from mixtape.system import extras
 from mxnet import nd
@@ -16,7 +15,7 @@ from mxnet.gluon import nn
 
 @pytest.fixture(autouse=True)
 def impatient(monkeypatch):
-    monkeypatch.setattr(promotion, "HOT_MULTIPLICATIONS", 1)
+    monkeypatch.setattr(onnx_runtime, "HOT_MULTIPLICATIONS", 1)
 
 
 def network(last=lambda F, y: y):
@@ -26,7 +25,7 @@ def network(last=lambda F, y: y):
     return net, nd.random.normal(shape=(1, 2, 5, 5))
 
 
-def has_moved(net, x, calls=promotion.HOT_CALLS):
+def has_moved(net, x, calls=onnx_runtime.HotOnnxRuntime.earliest):
     for _ in range(calls):
         source = net.debug_str(x)
     return "ONNX Runtime" in source
@@ -40,12 +39,12 @@ def test_a_hot_graph_moves_and_moves_back_when_a_weight_changes():
     assert net(nd.ones((3, 2, 4, 4))).shape == (3, 4, 2, 2)
     net.conv.weight.data()[:] *= 2
     assert_allclose(net(x).asnumpy(), 2 * before, atol=1e-6)
-    assert not has_moved(net, x, 1) and has_moved(net, x)
+    assert not has_moved(net, x, 20) and has_moved(net, x, 12)
 
 
 def test_the_work_done_decides_the_call_at_which_it_moves(monkeypatch):
-    work = 4 * 3 * 3 * 2 * 3 * 3 + 2 * promotion._MULTIPLICATIONS_A_NODE
-    monkeypatch.setattr(promotion, "HOT_MULTIPLICATIONS", 20 * work)
+    work = 4 * 3 * 3 * 2 * 3 * 3 + 2 * onnx_runtime.MULTIPLICATIONS_A_NODE
+    monkeypatch.setattr(onnx_runtime, "HOT_MULTIPLICATIONS", 20 * work)
     net, x = network()
     assert not has_moved(net, x, 19) and has_moved(net, x, 1)
 

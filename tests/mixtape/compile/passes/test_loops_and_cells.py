@@ -1,12 +1,11 @@
 import random
-import sys
 
 import pytest
 from blocks import Of, Traced
 from passes import optimized
 
 import mxnet as mx
-from mixtape.compile.passes.cells import Cell
+from mixtape.compile.passes import peel_loops
 from mxnet import autograd, gluon, nd
 from mxnet.gluon import nn, rnn
 
@@ -280,12 +279,12 @@ def test_the_cells_of_the_symbolic_interface_are_recognised(name):
 
 @pytest.mark.parametrize("limit", [("MAX_SAMPLES", 2 * BATCH), ("MAX_ELEMENTS", 2 * BATCH * WIDTH)])
 def test_with_no_tape_a_long_loop_goes_in_pieces(limit, monkeypatch):
-    lengths, as_layer = [], Cell.as_layer
-    monkeypatch.setattr(sys.modules["mixtape.compile.passes.peel_loops"], *limit)
-    monkeypatch.setattr(Cell, "as_layer", lambda *args: lengths.append(len(args[1])) or as_layer(*args))
+    lengths, as_layer = [], peel_loops.as_layer
+    monkeypatch.setattr(peel_loops, *limit)
+    monkeypatch.setattr(peel_loops, "as_layer", lambda *args: lengths.append(len(args[2])) or as_layer(*args))
     cell = CELLS["lstm"]()
     optimized(Of(looped, cell=cell), *inputs_for(cell))
-    assert lengths[:3] == [2, 2, 1] and lengths[-1] == STEPS
+    assert lengths[1:4] == [2, 2, 1] and lengths[-1] == STEPS
 
 
 @pytest.mark.parametrize("kind", [Of, Traced])
