@@ -69,10 +69,11 @@ def fresh_state(request):
         import torch
 
         from mixtape.compile import pipeline
-        from mixtape.core.mode import mode
-        from mixtape.dialect import DIALECTS, dialect
+        from mixtape.core.mode import mode, start_with_numpy
+        from mxnet._dialect import DIALECTS, dialect
 
         vars(dialect).update(vars(DIALECTS[api_of(request.node)]))
+        start_with_numpy(dialect.numpy_at_import)
         mode.__init__()
         pipeline.linting = True
         torch.default_generator.manual_seed(0)

@@ -32,7 +32,7 @@ def test_page_runs(page, tmp_path):
 
 
 def test_each_dialect_field_has_a_row():
-    from mixtape.dialect import Dialect
+    from mxnet._dialect import Dialect
 
     section = (ROOT / "docs" / "migrating.md").read_text("utf-8").split("## The two dialects")[1].split("\n## ")[0]
     assert sorted(re.findall(r"(?m)^\| `(\w+)` \|", section)) == sorted(vars(Dialect()))

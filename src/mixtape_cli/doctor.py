@@ -7,10 +7,12 @@ import importlib.util
 import json
 import platform
 import re
+import runpy
 import shlex
 import shutil
 import sys
 from collections.abc import Iterator
+from contextlib import suppress
 from importlib import metadata
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -20,6 +22,7 @@ from mixtape_cli.report import Report, table
 
 _OURS, _UNKNOWN_ORIGIN = "mixtape-dl", "path/to/mixtape"
 _FRONT_ENDS = "mxnet", "caffe2"
+_DIALECT_FILE = Path(mixtape.__file__).parents[1] / "mxnet" / "_dialect.py"
 _NEEDED = "torch", "numpy", "scipy", "pillow", "protobuf", "tqdm"
 _EXTRAS = {"onnx": "onnx", "onnxruntime": "onnx", "safetensors": "onnx", "graphviz": "draw"}
 
@@ -114,9 +117,8 @@ def run(args: argparse.Namespace) -> Report:
         problems.append(Problem(f"NumPy {versions['numpy']} is too old", _pip("install", "numpy>=2")))
     state: dict[str, Any] = {"dialect": None, "devices": [], "cuda": None, "onednn": False, "dot": shutil.which("dot")}
     try:
-        from mixtape.dialect import dialect
-
-        state["dialect"] = dialect.version
+        with suppress(FileNotFoundError):  # which is among the problems already
+            state["dialect"] = runpy.run_path(str(_DIALECT_FILE))["dialect"].version
     except ValueError as error:
         problems.append(Problem(str(error), "unset MIXTAPE_API"))
     else:

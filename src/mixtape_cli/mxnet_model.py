@@ -17,6 +17,7 @@ from mixtape.formats import files, params, symbol_json
 from mixtape.graph import infer
 from mixtape.graph.ir import Entry, Graph, Node, walk
 from mixtape_cli.model import Hint, Inputs, Layer, Model
+from mxnet._dialect import CHOICES
 
 _WEIGHT_NAME = re.compile(r"(^|[_.])(weight|bias|gamma|beta|parameters|rnn_param|(moving|running)_(mean|var))$")
 
@@ -36,7 +37,7 @@ class MXNetModel(Model):
     def __init__(self, graph_file: Path, weights_file: Path | None, named: Collection[str]) -> None:
         super().__init__(graph_file, weights_file)
         self._content = files.read(graph_file)
-        self.graph, self._records = symbol_json.salvage(self._content, str(graph_file))
+        self.graph, self._records = symbol_json.salvage(self._content, str(graph_file), CHOICES)
         for record in self._records:
             if record.problem:
                 self.unsupported.setdefault(record.problem, []).append(record.name)

@@ -3,7 +3,8 @@
 import mixtape.ops as _registered  # first, as the namespaces below are filled from the registry
 
 # isort: split
-from mixtape.dialect import dialect as _dialect
+from mixtape.core.mode import start_with_numpy as _start_with_numpy
+from mxnet import _dialect
 from mxnet import attribute
 from mxnet import autograd
 from mxnet import base
@@ -61,4 +62,5 @@ from mxnet.context import *
 from mxnet.util import is_np_array, is_np_shape, np_array, np_shape, set_np_shape, use_np, use_np_array, use_np_shape
 from mxnet.util import is_np_default_dtype, np_default_dtype, use_np_default_dtype
 
-__version__ = _dialect.version
+__version__ = _dialect.dialect.version
+_start_with_numpy(_dialect.dialect.numpy_at_import)

@@ -8,6 +8,7 @@ from mixtape.core.mode import mode, scope, switch
 from mixtape.graph.recorded import recorded_graph
 from mxnet._api.compose import symbol
 from mxnet._api.function import Function
+from mxnet._dialect import dialect
 from mxnet.base import _as_list
 from mxnet.ndarray.ndarray import NDArray
 from mxnet.symbol.symbol import Symbol
@@ -81,7 +82,7 @@ def mark_variables(variables: Arrays, gradients: Arrays, grad_reqs: str | Sequen
     arrays = _as_list(variables)
     reqs = [grad_reqs] * len(arrays) if isinstance(grad_reqs, str) else grad_reqs
     for array, gradient, req in zip(arrays, _as_list(gradients), reqs, strict=True):
-        tape.mark_variable(array, gradient, req)
+        tape.mark_variable(array, gradient, req, dialect.attach_grad_cuts_graph)
 
 
 def _heads(heads: Arrays, head_grads: Any) -> tuple[list[NDArray], list[NDArray | None]]:

@@ -23,6 +23,7 @@ from mixtape.graph.monitored import monitored
 from mixtape.graph.stypes import value_stypes
 from mixtape.ops.conv import convolution
 from mixtape.ops.norm import batch_norm
+from mxnet._dialect import dialect
 from mxnet.ndarray.ndarray import NDArray
 
 
@@ -101,7 +102,7 @@ class Executor:
             args = [own[key] for key in keys]
             for array, grad, req in zip(args, self.grad_arrays, self._reqs):
                 if grad is not None and req != "null":
-                    tape.mark_variable(array, grad, req)
+                    tape.mark_variable(array, grad, req, dialect.attach_grad_cuts_graph)
         kinds = [self._symbol._is_numpy] * len(self._program.graph.outputs)
         with scope(recording=recording, training=training, instances=self._instances):
             results = self._program(self._inputs(args), self._ctx, kinds)

@@ -1,7 +1,7 @@
 """The version. There is no native library to find."""
 
-from mixtape.dialect import dialect
 from mxnet._api.refusals import refused
+from mxnet._dialect import dialect
 
 _REASON = "there is no libmxnet, and so no C API"
 

@@ -152,7 +152,7 @@ def get_operator_arguments(op_name: str) -> OperatorArguments:
     """Describe a built-in operator's arguments."""
     op = find(op_name)
     types = dict.fromkeys(op.parameters, "NDArray-or-Symbol") | ({"args": "NDArray-or-Symbol[]"} if op.variadic else {})
-    types |= {name: describe(attribute.annotation) for name, attribute in op.attributes.items()}
+    types |= {name: describe(op.attributes[name].annotation) for name in op.public_attributes}
     return OperatorArguments(len(types), list(types), list(types.values()))
 
 

@@ -76,6 +76,10 @@ def _number(value: Any) -> float:
 Scalar = Annotated[float, _number]
 
 
+# Where two versions of a front end conflict, it passes its side in. Signatures and files do not show it.
+Choice = Annotated[bool, _bool, "choice"]
+
+
 def _str(value: Any) -> str:
     if not isinstance(value, str):
         raise TypeError

@@ -8,8 +8,6 @@ from typing import TYPE_CHECKING, Any, Protocol
 
 from torch import Tensor
 
-from mixtape.dialect import dialect
-
 if TYPE_CHECKING:
     from mixtape.core.array import Array
     from mixtape.core.context import Context
@@ -45,6 +43,8 @@ class Tracer(Protocol):
 class Mode(threading.local):
     """Change these through ``switch`` or ``scope``, which keep ``observed`` up to date."""
 
+    starts_with_numpy = False
+
     def __init__(self) -> None:
         self.recording = False
         self.training = False
@@ -52,8 +52,7 @@ class Mode(threading.local):
         self.tracer: Tracer | None = None  # ... from arrays
         self.observed = False  # recording or tracing: the one test on the fast paths
         self.symbolic = False  # operators make symbols even if they have no inputs
-        self.np_shape = dialect.numpy_at_import
-        self.np_array = dialect.numpy_at_import
+        self.np_shape = self.np_array = self.starts_with_numpy
         self.np_default_dtype = False
         self.context: Context | None = None
         self.instances: dict[Any, Any] | None = None  # the custom operators that a running executor keeps
@@ -87,6 +86,11 @@ def _exchange(changes: dict[str, Any]) -> dict[str, Any]:
 def switch(**changes: Any) -> dict[str, Any]:
     """Set switches of this thread, and return what they were."""
     return _exchange(changes)
+
+
+def start_with_numpy(on: bool) -> None:
+    """Say whether NumPy's shapes and arrays are on in this thread, and in each new one."""
+    Mode.starts_with_numpy = mode.np_shape = mode.np_array = on
 
 
 class scope:

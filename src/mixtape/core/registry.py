@@ -11,7 +11,7 @@ from typing import Any, Generic, NamedTuple, ParamSpec, TypeAlias, TypedDict, Ty
 from torch import Tensor
 
 from mixtape.core import gradient as gradients
-from mixtape.core.attributes import Attrs, Parser, as_text, describe, parser_for
+from mixtape.core.attributes import Attrs, Choice, Parser, as_text, describe, parser_for
 from mixtape.core.errors import MXNetError, MXTypeError, MXValueError, StorageFallbackWarning, suggestion, warn
 from mixtape.core.gradient import Backward
 from mixtape.core.rules import CanonicalRule, ShapeRule, Shapes, TypeRule, Types, first_type
@@ -111,6 +111,9 @@ class Operator(Generic[P, R]):
             for p in parameters
             if p.kind is p.KEYWORD_ONLY and p.name != "device"
         }
+        self.choices = tuple(name for name, spec in self.attributes.items() if spec.annotation is Choice)
+        self.public_attributes = tuple(name for name in self.attributes if name not in self.choices)
+        self.signature = self.signature.replace(parameters=[p for p in parameters if p.name not in self.choices])
         empty = inspect.Parameter.empty
         self.defaults = {name: spec.default for name, spec in self.attributes.items() if spec.default is not empty}
         self.required_attributes = frozenset(self.attributes.keys() - self.defaults.keys())
@@ -158,15 +161,18 @@ class Operator(Generic[P, R]):
 
     # Attributes.
 
-    def parse(self, given: Values) -> dict[str, Any]:
+    def parse(self, given: Values, choices: Values = NO_VALUES) -> dict[str, Any]:
         """Check and convert attributes. None stands for the default, where the attribute cannot be None."""
-        attrs = {}
+        attrs: dict[str, Any] = {}
+        for name in self.choices:
+            if choices.get(name):
+                attrs[name] = True
         for name, value in given.items():
             spec = self.attributes.get(name)
             if spec is None:
                 if name == self.count:
                     continue
-                hint = suggestion(name, (*self.attributes, *self.parameters))
+                hint = suggestion(name, (*self.public_attributes, *self.parameters))
                 raise MXTypeError(f"{self.name}: there is no argument {name!r}.{hint}")
             try:
                 attrs[name] = spec.parse(value) if value is not None or spec.default is not None else None
@@ -181,7 +187,7 @@ class Operator(Generic[P, R]):
 
     def unparse(self, attrs: Values, input_count: int) -> dict[str, str]:
         """Write attributes as graph files hold them."""
-        text = {name: as_text(value) for name, value in attrs.items()}
+        text = {name: as_text(value) for name, value in attrs.items() if name not in self.choices}
         return {self.count: str(input_count), **text} if self.count else text
 
     def view(self, attrs: Values) -> Attrs:

@@ -19,7 +19,6 @@ from mixtape.core.errors import ArgumentError, MXNetError, MXValueError, error_l
 from mixtape.core.gradient import differentiate, untaped
 from mixtape.core.locks import writing
 from mixtape.core.mode import mode
-from mixtape.dialect import dialect
 
 GRAD_REQS = ("null", "write", "add")
 _SPENT = "the graph, or a part that it shares, is spent by an earlier backward pass; give that one retain_graph=True"
@@ -77,8 +76,8 @@ def destination_of(tensor: Tensor) -> tuple[str, str]:
     return getattr(tensor, "destination", ("write", "undefined"))
 
 
-def mark_variable(array: Array, grad: Array | None, req: str) -> None:
-    """Have backward passes write or add the array's gradient to ``grad``."""
+def mark_variable(array: Array, grad: Array | None, req: str, cuts_graph: bool) -> None:
+    """Have backward passes write or add the array's gradient to ``grad``, and with ``cuts_graph`` stop there."""
     if req not in GRAD_REQS:
         raise MXValueError(f"grad_req must be one of {', '.join(GRAD_REQS)}, not {req!r}")
     if grad is not None and grad._tensor.shape != array._tensor.shape:
@@ -87,7 +86,7 @@ def mark_variable(array: Array, grad: Array | None, req: str) -> None:
     if mode.tracer is not None:
         mode.tracer.give_up("attaches a gradient")
     taped = array._taped
-    if not dialect.attach_grad_cuts_graph and is_taped(array) and taped is not None and taped.grad_fn is not None:
+    if not cuts_graph and is_taped(array) and taped is not None and taped.grad_fn is not None:
         array._origin[0].watched += (weakref.ref(array),)
         link(array, taped, (Variable(taped, grad, req, [array._origin]), 0))
     else:

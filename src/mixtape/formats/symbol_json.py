@@ -6,8 +6,7 @@ from collections.abc import Callable
 from typing import Any, NamedTuple, TypeVar
 
 from mixtape.core.errors import MXNetError
-from mixtape.core.registry import MAX_OUTPUTS, OPERATORS, Operator, find
-from mixtape.dialect import dialect
+from mixtape.core.registry import MAX_OUTPUTS, NO_VALUES, OPERATORS, Operator, Values, find
 from mixtape.formats import files, params
 from mixtape.formats.subscripts import without_basic_subscripts
 from mixtape.graph.ir import VIEW_NOTE, Entry, Graph, Node, variable
@@ -37,27 +36,28 @@ def as_note(key: str) -> str | None:
     return key if key.startswith("__") and key.endswith("__") else None
 
 
-def _name_in_files(op: Operator[..., Any]) -> str:
+def _name_in_2_0(op: Operator[..., Any]) -> str:
     """MXNet 2.0 renamed ``_np_sum`` and its like, and knows only the new names."""
     renamed = op.name in _MOVED_TO_NPX or op.names[1:2] == (f"_npi{op.name[3:]}",)
-    return op.names[1] if dialect.npi_graph_names and renamed else op.name
+    return op.names[1] if renamed else op.name
 
 
-def _encode(graph: Graph) -> dict[str, Any]:
+def _encode(graph: Graph, npi_names: bool) -> dict[str, Any]:
     graph = without_basic_subscripts(graph)
     # A file runs in the order of its nodes. MXNet's own is kept wherever it makes no difference.
     order = graph.nodes if graph.runs_alike_in(graph.nodes) else graph.schedule
     numbers = {node: number for number, node in enumerate(order)}
     nodes = []
     for node in order:
-        record: dict[str, Any] = {"op": _name_in_files(node.op) if node.op else "null", "name": node.name}
+        op_name = "null" if node.op is None else _name_in_2_0(node.op) if npi_names else node.op.name
+        record: dict[str, Any] = {"op": op_name, "name": node.name}
         if attrs := node.text_attrs() | ({VIEW_NOTE: "True"} if node.is_view and graph.meets_writes(node) else {}):
             record["attrs"] = dict(sorted(attrs.items()))
         if record["op"] == "_npi_resize":
             record["op"], record["attrs"]["op_type"] = "Custom", "resize_fallback"
         record["inputs"] = [[numbers[source], slot, 0] for source, slot in node.inputs]
         if node.subgraphs:
-            record["subgraphs"] = list(map(_encode, node.subgraphs))
+            record["subgraphs"] = [_encode(subgraph, npi_names) for subgraph in node.subgraphs]
         nodes.append(record)
     return {
         "nodes": nodes,
@@ -67,10 +67,10 @@ def _encode(graph: Graph) -> dict[str, Any]:
     }
 
 
-def dumps(graph: Graph) -> str:
-    """Write a graph as JSON, a node to a line."""
-    major, minor, patch = map(int, dialect.version.split("."))
-    document = _encode(graph) | {"attrs": {"mxnet_version": ["int", major * 10000 + minor * 100 + patch]}}
+def dumps(graph: Graph, version: str = "1.9.1", npi_names: bool = False) -> str:
+    """Write a graph as JSON, a node to a line, as from a ``version`` of MXNet. ``npi_names`` are those of 2.0."""
+    major, minor, patch = map(int, version.split("."))
+    document = _encode(graph, npi_names) | {"attrs": {"mxnet_version": ["int", major * 10000 + minor * 100 + patch]}}
     # MXNet's reader knows no \u escapes.
     nodes = ",\n".join(f"    {json.dumps(node, ensure_ascii=False)}" for node in document.pop("nodes"))
     rest = ",\n".join(f'  "{key}": {json.dumps(value)}' for key, value in document.items())
@@ -126,7 +126,7 @@ def _version(document: Any) -> int:
     return 800
 
 
-def _decode_node(record: Any, outputs: list[list[Entry]], depth: int, version: int) -> Node:
+def _decode_node(record: Any, outputs: list[list[Entry]], depth: int, version: int, choices: Values) -> Node:
     name, op_name = _field(record, "name", str), _field(record, "op", str)
     given = {
         key: str(value) for era in ("param", "attr", "attrs") for key, value in _field(record, era, dict, {}).items()
@@ -151,8 +151,8 @@ def _decode_node(record: Any, outputs: list[list[Entry]], depth: int, version: i
         given.pop("ctx", None)  # a graph runs where it is bound
     if not op.attributes:  # MXNet lets such an operator carry any attribute
         notes |= {key: given.pop(key) for key in list(given) if key != op.count}
-    subgraphs = [_decode(subgraph, depth + 1) for subgraph in _field(record, "subgraphs", list, [])]
-    attrs = op.parse({**given, "subgraphs": subgraphs} if subgraphs else given)
+    subgraphs = [_decode(subgraph, depth + 1, choices) for subgraph in _field(record, "subgraphs", list, [])]
+    attrs = op.parse({**given, "subgraphs": subgraphs} if subgraphs else given, choices)
     inputs = [_entry(reference, outputs) for reference in _field(record, "inputs", list)]
     names = _complete_inputs(op, name, inputs, attrs, notes, version)
     for (input_name, note), value in targeted.items():
@@ -161,14 +161,14 @@ def _decode_node(record: Any, outputs: list[list[Entry]], depth: int, version: i
     return Node(op, name, inputs, attrs, notes)
 
 
-def _decode(document: Any, depth: int) -> Graph:
+def _decode(document: Any, depth: int, choices: Values) -> Graph:
     if depth > MAX_SUBGRAPH_DEPTH:
         raise ValueError(f"subgraphs nest deeper than the limit of {MAX_SUBGRAPH_DEPTH}")
     version = _FIRST_WITH_SUBGRAPHS if depth else _version(document)
     outputs: list[list[Entry]] = []
     for number, record in enumerate(_field(document, "nodes", list)):
         try:
-            outputs.append(_decode_node(record, outputs, depth, version).outputs)
+            outputs.append(_decode_node(record, outputs, depth, version, choices).outputs)
         except (ValueError, MXNetError) as error:
             name = record.get("name") if isinstance(record, dict) else None
             raise ValueError(f"node {number} ({name!s:.200}): {error}") from error
@@ -189,14 +189,14 @@ def _read(content: str | bytes, source: str, decode: Callable[[Any], T]) -> T:
         raise MXNetError(f"cannot load {source}: {error}") from error
 
 
-def loads(content: str | bytes, source: str = "the graph") -> Graph:
-    """Read a graph from JSON. ``source`` names it in errors."""
-    return _read(content, source, lambda document: _decode(document, 0))
+def loads(content: str | bytes, source: str = "the graph", choices: Values = NO_VALUES) -> Graph:
+    """Read a graph from JSON. ``source`` names it in errors, and ``choices`` are the front end's."""
+    return _read(content, source, lambda document: _decode(document, 0, choices))
 
 
-def load(path: files.PathLike) -> Graph:
+def load(path: files.PathLike, choices: Values) -> Graph:
     """Read a graph file."""
-    return loads(files.read(path), str(path))
+    return loads(files.read(path), str(path), choices)
 
 
 class Record(NamedTuple):
@@ -209,7 +209,7 @@ class Record(NamedTuple):
     problem: str | None = None
 
 
-def _salvage(document: Any) -> tuple[Graph, list[Record]]:
+def _salvage(document: Any, choices: Values) -> tuple[Graph, list[Record]]:
     nodes, heads = _field(document, "nodes", list), _field(document, "heads", list)
     slots: dict[int, int] = {}
     for reference in itertools.chain(heads, *[_field(node, "inputs", list) for node in nodes]):
@@ -222,7 +222,7 @@ def _salvage(document: Any) -> tuple[Graph, list[Record]]:
         name, op = _field(node, "name", str), _field(node, "op", str)
         inputs = [_entry(reference, outputs) for reference in node["inputs"]]
         try:
-            decoded = _decode_node(node, outputs, 0, _version(document))
+            decoded = _decode_node(node, outputs, 0, _version(document), choices)
             records.append(Record(name, op, list(decoded.inputs), decoded.outputs))
         except (ValueError, MXNetError) as error:
             stand_ins = [variable(name) for _ in range(slots.get(number, 0) + 1)]
@@ -231,6 +231,6 @@ def _salvage(document: Any) -> tuple[Graph, list[Record]]:
     return Graph([_entry(reference, outputs) for reference in heads]), records
 
 
-def salvage(content: bytes, source: str) -> tuple[Graph, list[Record]]:
+def salvage(content: bytes, source: str, choices: Values) -> tuple[Graph, list[Record]]:
     """Read as much of a graph as can run here, and list all of its nodes."""
-    return _read(content, source, _salvage)
+    return _read(content, source, lambda document: _salvage(document, choices))

@@ -17,7 +17,7 @@ from mixtape.core.attributes import Attrs, Shape
 from mixtape.core.errors import MXNetError, MXValueError
 from mixtape.core.gradient import densify
 from mixtape.core.mode import mode, scope
-from mixtape.core.registry import Operator, Options, Values, register
+from mixtape.core.registry import NO_VALUES, Operator, Options, Values, register
 from mixtape.core.rules import Shapes, Types, is_known, merge
 from mixtape.graph.subgraph import Subgraph
 
@@ -49,7 +49,7 @@ class _ControlOperator(Operator[..., Any]):
         options["aux"] = ()
         super().__init__(kernel, [name], **options)
 
-    def parse(self, given: Values) -> dict[str, Any]:
+    def parse(self, given: Values, choices: Values = NO_VALUES) -> dict[str, Any]:
         attrs = super().parse(given)
         try:
             wiring = self._wiring(self.view(attrs))

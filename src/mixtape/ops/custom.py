@@ -15,7 +15,7 @@ from mixtape.core.dispatch import invoke
 from mixtape.core.errors import MXNetError, MXTypeError, UserCodeError, suggestion
 from mixtape.core.mode import mode
 from mixtape.core.python_op import PythonCall, call_user, user_error
-from mixtape.core.registry import Operator, Values, register
+from mixtape.core.registry import NO_VALUES, Operator, Values, register
 from mixtape.core.rules import Shapes, Types, is_known, merge
 from mixtape.graph.infer import from_user, to_user
 from mixtape.ops.identity import cast_storage
@@ -238,7 +238,7 @@ class _CustomCall(PythonCall):
 class _CustomOperator(Operator[..., Any]):
     """Its inputs, outputs and rules are whatever the user's property object says."""
 
-    def parse(self, given: Values) -> dict[str, Any]:
+    def parse(self, given: Values, choices: Values = NO_VALUES) -> dict[str, Any]:
         kwargs = {name: as_text(value) for name, value in given.items()}
         if "op_type" not in kwargs:
             raise MXTypeError("Custom: a value for op_type is required")

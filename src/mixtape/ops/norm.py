@@ -8,13 +8,12 @@ import torch
 from torch import Tensor
 from torch.nn import functional
 
-from mixtape.core.attributes import Attrs, Shape
+from mixtape.core.attributes import Attrs, Choice, Shape
 from mixtape.core.gradient import untaped
 from mixtape.core.locks import writing
 from mixtape.core.mode import mode
 from mixtape.core.registry import Options, operator
 from mixtape.core.rules import Shapes, Types, like_first, merge
-from mixtape.dialect import dialect
 from mixtape.kernels import norms
 from mixtape.ops.operands import at_least_float32, normalize_axis
 from mixtape.system import distributed
@@ -246,14 +245,21 @@ def _group_norm_shapes(inputs: Shapes, outputs: Shapes, attrs: Attrs) -> tuple[S
     data = merge(inputs[0], outputs[0])
     if data is None or len(data) < 2:
         return [], []
-    sizes: Shape = (data[1], attrs.num_groups) if dialect.group_norm_per_channel else (attrs.num_groups, data[1])
+    sizes: Shape = (data[1], attrs.num_groups) if attrs.group_norm_per_channel else (attrs.num_groups, data[1])
     vector = next((shape for shape in inputs[1:] if shape and shape[0] in sizes and shape[0] > 0), sizes[:1])
     return [data, vector, vector], [data, *[(data[0], attrs.num_groups)] * 2]
 
 
 @operator("GroupNorm", "_npx_group_norm", shapes=_group_norm_shapes, outputs=_outputs("std"))
 def group_norm(
-    data: Tensor, gamma: Tensor, beta: Tensor, *, num_groups: int = 1, eps: float = 1e-5, output_mean_var: bool = False
+    data: Tensor,
+    gamma: Tensor,
+    beta: Tensor,
+    *,
+    num_groups: int = 1,
+    eps: float = 1e-5,
+    output_mean_var: bool = False,
+    group_norm_per_channel: Choice = False,
 ) -> Results:
     """Normalize each group of channels of each sample. ``gamma`` and ``beta`` are for each group or each channel.
 

@@ -10,10 +10,9 @@ from typing import Any
 import torch
 from torch import Tensor
 
-from mixtape.core.attributes import Attrs
+from mixtape.core.attributes import Attrs, Choice
 from mixtape.core.registry import Operator, operator
 from mixtape.core.rules import ShapeRule, Shapes, like_first, same_shape
-from mixtape.dialect import dialect
 from mixtape.kernels.updates import rules
 from mixtape.kernels.updates.step import Rule, Step, holds_all_rows, update, with_masters
 
@@ -115,9 +114,10 @@ def mp_sgd_mom_update(
 def nag_mom_update(
     weight: Tensor, grad: Tensor, mom: Tensor, *,
     lr: float, momentum: float = 0, wd: float = 0, rescale_grad: float = 1, clip_gradient: float = -1,
+    revised_optimizers: Choice = False,
 ) -> None:
     """A step of gradient descent with Nesterov's momentum."""
-    rule = partial(rules.nag, momentum=momentum, revised=dialect.revised_optimizers or weight.is_sparse)
+    rule = partial(rules.nag, momentum=momentum, revised=revised_optimizers or weight.is_sparse)
     apply(rule, (weight, grad, mom), lr, wd, rescale_grad, clip_gradient)
 
 
@@ -125,9 +125,10 @@ def nag_mom_update(
 def mp_nag_mom_update(
     weight: Tensor, grad: Tensor, mom: Tensor, weight32: Tensor, *,
     lr: float, momentum: float = 0, wd: float = 0, rescale_grad: float = 1, clip_gradient: float = -1,
+    revised_optimizers: Choice = False,
 ) -> None:
     """``nag_mom_update`` on ``weight32``, rounded to the weight's type."""
-    rule = with_masters(partial(rules.nag, momentum=momentum, revised=dialect.revised_optimizers))
+    rule = with_masters(partial(rules.nag, momentum=momentum, revised=revised_optimizers))
     apply(rule, (weight, grad, mom, weight32), lr, wd, rescale_grad, clip_gradient)
 
 
@@ -154,9 +155,10 @@ def adam_update(
     weight: Tensor, grad: Tensor, mean: Tensor, var: Tensor, *,
     lr: float, beta1: float = 0.9, beta2: float = 0.999, epsilon: float = 1e-8,
     wd: float = 0, rescale_grad: float = 1, clip_gradient: float = -1, lazy_update: bool = True,
+    revised_optimizers: Choice = False,
 ) -> None:
     """``weight - lr * mean / (sqrt(var) + epsilon)``, after both averages take the gradient in."""
-    rule = partial(rules.adam, beta1=beta1, beta2=beta2, epsilon=epsilon, revised=dialect.revised_optimizers)
+    rule = partial(rules.adam, beta1=beta1, beta2=beta2, epsilon=epsilon, revised=revised_optimizers)
     apply(rule, (weight, grad, mean, var), lr, wd, rescale_grad, clip_gradient, lazy=lazy_update)
 
 
@@ -193,10 +195,10 @@ _define_scaled("adabelief", rules.adabelief, "A step of AdaBelief, at the rate `
 def ftml_update(
     weight: Tensor, grad: Tensor, d: Tensor, v: Tensor, z: Tensor, *,
     lr: float, beta1: float = 0.6, beta2: float = 0.999, epsilon: float = 1e-8, t: int,
-    wd: float = 0, rescale_grad: float = 1, clip_grad: float = -1,
+    wd: float = 0, rescale_grad: float = 1, clip_grad: float = -1, revised_optimizers: Choice = False,
 ) -> None:
     """Step ``t`` of follow the moving leader."""
-    rule = partial(rules.ftml, beta1=beta1, beta2=beta2, epsilon=epsilon, t=t, revised=dialect.revised_optimizers)
+    rule = partial(rules.ftml, beta1=beta1, beta2=beta2, epsilon=epsilon, t=t, revised=revised_optimizers)
     apply(rule, (weight, grad, d, v, z), lr, wd, rescale_grad, clip_grad)
 
 
@@ -214,9 +216,10 @@ def ftrl_update(
 def adagrad_update(
     weight: Tensor, grad: Tensor, history: Tensor, *,
     lr: float, epsilon: float = 1e-7, wd: float = 0, rescale_grad: float = 1, clip_gradient: float = -1,
+    revised_optimizers: Choice = False,
 ) -> None:
     """A step of AdaGrad, only in a ``row_sparse`` gradient's rows. ``history`` sums the squared gradients."""
-    rule = partial(rules.adagrad, epsilon=epsilon, revised=dialect.revised_optimizers)
+    rule = partial(rules.adagrad, epsilon=epsilon, revised=revised_optimizers)
     apply(rule, (weight, grad, history), lr, wd, rescale_grad, clip_gradient, lazy=True)
 
 
@@ -224,24 +227,25 @@ def adagrad_update(
 def group_adagrad_update(
     weight: Tensor, grad: Tensor, history: Tensor, *,
     lr: float, rescale_grad: float = 1, clip_gradient: float = -1, epsilon: float = 1e-5,
+    revised_optimizers: Choice = False,
 ) -> None:
     """A step of AdaGrad on a matrix, with one number in ``history`` for each row."""
-    rule = partial(rules.group_adagrad, epsilon=epsilon, revised=dialect.revised_optimizers)
+    rule = partial(rules.group_adagrad, epsilon=epsilon, revised=revised_optimizers)
     apply(rule, (weight, grad, history), lr, 0, rescale_grad, clip_gradient, lazy=True, states_by_row=True)
 
 
-def _rmsprop(rho: float, momentum: float, epsilon: float, clip_weights: float) -> Rule:
-    return lambda step: rules.rmsprop(step, rho, momentum, epsilon, clip_weights, dialect.revised_optimizers)
+def _rmsprop(rho: float, momentum: float, epsilon: float, clip_weights: float, revised: bool) -> Rule:
+    return lambda step: rules.rmsprop(step, rho, momentum, epsilon, clip_weights, revised)
 
 
 @_updates("rmsprop_update")
 def rmsprop_update(
     weight: Tensor, grad: Tensor, n: Tensor, *, lr: float, gamma1: float = 0.95, epsilon: float = 1e-8,
     wd: float = 0, rescale_grad: float = 1, clip_gradient: float = -1, clip_weights: float = -1,
-    rho: float | None = None,
+    rho: float | None = None, revised_optimizers: Choice = False,
 ) -> None:
     """A step of RMSProp, where ``n`` is the mean square. ``rho`` is MXNet 2.0's name for ``gamma1``."""
-    rule = _rmsprop(gamma1 if rho is None else rho, 0, epsilon, clip_weights)
+    rule = _rmsprop(gamma1 if rho is None else rho, 0, epsilon, clip_weights, revised_optimizers)
     apply(rule, (weight, grad, n), lr, wd, rescale_grad, clip_gradient)
 
 
@@ -250,13 +254,14 @@ def rmspropalex_update(
     weight: Tensor, grad: Tensor, n: Tensor, g: Tensor, delta: Tensor, *,
     lr: float, gamma1: float = 0.95, gamma2: float = 0.9, epsilon: float = 1e-8,
     wd: float = 0, rescale_grad: float = 1, clip_gradient: float = -1, clip_weights: float = -1,
-    rho: float | None = None, momentum: float | None = None,
+    rho: float | None = None, momentum: float | None = None, revised_optimizers: Choice = False,
 ) -> None:
     """A step of centered RMSProp, where ``n`` is the mean square and ``g`` the mean; MXNet 2.0 swaps the two.
 
     ``rho`` and ``momentum`` are its names for ``gamma1`` and ``gamma2``.
     """
-    rule = _rmsprop(gamma1 if rho is None else rho, gamma2 if momentum is None else momentum, epsilon, clip_weights)
+    rho, momentum = gamma1 if rho is None else rho, gamma2 if momentum is None else momentum
+    rule = _rmsprop(rho, momentum, epsilon, clip_weights, revised_optimizers)
     apply(rule, (weight, grad, n, g, delta), lr, wd, rescale_grad, clip_gradient)
 
 

@@ -17,6 +17,7 @@ from mixtape.core.registry import OPERATORS, AnyOperator, Values, find
 from mixtape.formats.symbol_json import as_note
 from mxnet._api.compose import SymbolBase, compose, symbol
 from mxnet._api.placement import place
+from mxnet._dialect import CHOICES
 from mxnet.base import _as_list
 
 P = ParamSpec("P")
@@ -96,7 +97,7 @@ def _apply(op: AnyOperator, hint: str, numpy: bool, args: Sequence[Any], kwargs:
         if op.takes_device and isinstance(out, Array):  # an array made from nothing is by default like ``out``
             like = {"shape": tuple(out._tensor.shape), "dtype": out._tensor.dtype}
             kwargs |= {key: like[key] for key in like if key in op.attributes and kwargs.get(key) is None}
-    attrs = op.parse(kwargs)
+    attrs = op.parse(kwargs, CHOICES)
     inputs = _arranged(op, [value for value in args if value is not None], named, attrs)
     first = next((value for value in inputs if value is not None), None)
     numpy = numpy or getattr(first, "_is_numpy", False)
@@ -133,7 +134,7 @@ def _signature(op: AnyOperator) -> inspect.Signature:
     keywords = Parameter.KEYWORD_ONLY if op.variadic else Parameter.POSITIONAL_OR_KEYWORD
     parameters = [Parameter(name, Parameter.POSITIONAL_OR_KEYWORD, default=None) for name in op.parameters]
     parameters += [Parameter("args", Parameter.VAR_POSITIONAL)] * op.variadic
-    parameters += [Parameter(name, keywords, default=op.defaults.get(name)) for name in op.attributes]
+    parameters += [Parameter(name, keywords, default=op.defaults.get(name)) for name in op.public_attributes]
     extras = [name for name in ("ctx",) * op.takes_device + ("out", "name") if name not in op.attributes]
     parameters += [Parameter(name, Parameter.KEYWORD_ONLY, default=None) for name in extras]
     return inspect.Signature([*parameters, Parameter("kwargs", Parameter.VAR_KEYWORD)])

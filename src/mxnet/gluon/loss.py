@@ -7,8 +7,8 @@ import math
 from types import ModuleType
 from typing import Any
 
-from mixtape.dialect import dialect
 from mxnet._api.calls import call
+from mxnet._dialect import dialect
 from mxnet.gluon.block import HybridBlock
 from mxnet.gluon.nn._arguments import LayerError, one_of
 

@@ -12,8 +12,8 @@ from torch import Tensor
 
 from mixtape.core import dtypes
 from mixtape.core.array import Array
-from mixtape.dialect import dialect
 from mxnet import registry
+from mxnet._dialect import dialect
 from mxnet.base import _as_list
 
 __all__ = [

@@ -9,8 +9,8 @@ import numpy as np
 import torch
 from torch import Tensor
 
-from mixtape.dialect import dialect
 from mxnet._api.keywords import one_of
+from mxnet._dialect import dialect
 from mxnet.metric.base import Averaged, Names, Pooled, alias, classic_order, register, tensor_of
 
 __all__ = [

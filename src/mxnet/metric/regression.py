@@ -8,7 +8,7 @@ from dataclasses import dataclass
 import torch
 from torch import Tensor
 
-from mixtape.dialect import dialect
+from mxnet._dialect import dialect
 from mxnet.metric.base import Averaged, Names, Pooled, alias, register
 
 __all__ = ["MAE", "MSE", "RMSE", "MeanCosineSimilarity", "MeanPairwiseDistance", "PearsonCorrelation"]

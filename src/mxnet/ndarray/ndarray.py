@@ -24,6 +24,7 @@ from mxnet._api.calls import call
 from mxnet._api.forwarding import forwarding
 from mxnet._api.methods import Methods
 from mxnet._api.placement import place
+from mxnet._dialect import dialect
 from mxnet.ndarray.fast_paths import install_arithmetic
 
 py_slice = slice
@@ -278,7 +279,7 @@ class NDArray(Array, Methods, kind="default"):
         """Give the array a ``grad`` of zeros, which backward passes ``write`` or ``add`` to."""
         tensor = self._tensor
         zeros = storage.zeros(stype or self.stype, tensor.shape, tensor.dtype, tensor.device)
-        tape.mark_variable(self, wrap(zeros, self._ctx, self._is_numpy), grad_req)
+        tape.mark_variable(self, wrap(zeros, self._ctx, self._is_numpy), grad_req, dialect.attach_grad_cuts_graph)
 
     @property
     def grad(self) -> Any:

@@ -17,6 +17,7 @@ from mxnet._api.calls import OPERANDS, call, is_symbolic
 from mxnet._api.compose import SymbolBase
 from mxnet._api.keywords import renamed
 from mxnet._api.placement import adopt
+from mxnet._dialect import CHOICES
 from mxnet.base import numeric_types
 
 ShapeLike = int | Sequence[int]
@@ -56,7 +57,7 @@ def run(name: str, /, *inputs: Any, **attrs: Any) -> Any:
     op = OPERATORS[name]
     if mode.symbolic or "out" in given or op.takes_device or not all(isinstance(value, Array) for value in inputs):
         return call(name, *operands(*inputs), **given)
-    results = dispatch.invoke(op, inputs, op.parse(given), True)  # there is nothing for ``call`` to arrange
+    results = dispatch.invoke(op, inputs, op.parse(given, CHOICES), True)  # there is nothing for ``call`` to arrange
     return results[0] if len(results) == 1 else results
 
 

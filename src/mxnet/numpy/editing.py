@@ -4,8 +4,8 @@ from typing import Any
 
 import numpy as onp
 
-from mixtape.dialect import dialect
 from mxnet._api.keywords import renamed
+from mxnet._dialect import dialect
 from mxnet.numpy._calls import arrays_only, as_number, operands, public, run
 from mxnet.numpy.fallback import through_numpy
 from mxnet.numpy.shapes import broadcast_to, concatenate

@@ -9,6 +9,7 @@ from mixtape.core.array import Array
 from mixtape.core.dtypes import DTypeLike
 from mixtape.ops.numpy.elementwise import with_number
 from mixtape.ops.numpy.promotion import promote
+from mxnet._dialect import dialect
 
 __all__ = ["can_cast", "finfo", "iinfo", "promote_types", "result_type"]
 
@@ -60,7 +61,7 @@ def result_type(*arrays_and_dtypes: Any) -> onp.dtype:
         raise ValueError("result_type: it needs an array or a type")
     result = promote(*types)
     for number in numbers:
-        result = with_number(result, number, isinstance(number, int))
+        result = with_number(result, number, isinstance(number, int), dialect.float_scalar_gives_float64)
     return dtypes.TO_NUMPY[result]
 
 

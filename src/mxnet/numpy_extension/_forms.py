@@ -6,9 +6,9 @@ from typing import Any, NamedTuple
 
 from mixtape.core.errors import ArgumentTypeError, MXTypeError
 from mixtape.core.registry import OPERATORS
-from mixtape.dialect import dialect
 from mxnet._api.calls import call, function, is_symbolic
 from mxnet._api.keywords import renamed
+from mxnet._dialect import dialect
 
 
 class _Form(NamedTuple):
@@ -43,7 +43,7 @@ _FORMS = {
 
 def _in_form(name: str, form: _Form) -> Callable[..., Any]:
     plain, op, order = function(f"_npx_{name}"), OPERATORS[f"_npx_{name}"], form.order.split()
-    own_order = (*op.parameters, *op.attributes)
+    own_order = (*op.parameters, *op.public_attributes)
 
     @functools.wraps(plain)
     def adapted(*args: Any, **kwargs: Any) -> Any:

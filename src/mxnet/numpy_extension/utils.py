@@ -8,10 +8,10 @@ import numpy as onp
 from mixtape.core import dispatch
 from mixtape.core.array import Array
 from mixtape.core.context import CPU
-from mixtape.dialect import dialect
 from mixtape.formats import npz, params
 from mixtape.formats.files import PathLike
 from mxnet._api.placement import adopt
+from mxnet._dialect import dialect
 from mxnet.ndarray import utils as nd_utils
 from mxnet.ndarray.utils import to_dlpack_for_read, to_dlpack_for_write
 from mxnet.numpy import creation

@@ -16,12 +16,13 @@ from mixtape.formats import files, symbol_json
 from mixtape.formats.params import load as load_arrays
 from mixtape.graph.ir import Graph
 from mxnet._api.compose import SymbolBase
+from mxnet._dialect import CHOICES
 from mxnet.base import _as_list
 
 
 def _graph_of(sym: Any) -> Graph:
     if isinstance(sym, str | os.PathLike):
-        return symbol_json.load(sym)
+        return symbol_json.load(sym, CHOICES)
     if not isinstance(sym, SymbolBase):
         raise MXValueError(f"sym must be a Symbol or a graph file, not {type(sym).__name__}; export() a block first")
     return Graph(sym._entries)

@@ -10,10 +10,10 @@ import torch
 from mixtape.core import tape
 from mixtape.core.array import Array, wrap
 from mixtape.core.errors import error_like, suggestion
-from mixtape.dialect import dialect
 from mixtape.kernels.updates.step import Rule, Step, holds_all_rows, update, with_all_rows, with_masters
 from mixtape.system import profiling
 from mxnet import registry
+from mxnet._dialect import dialect
 from mxnet.optimizer.optimizer import Index, Optimizer, as_lists
 
 _SHARED = tuple(inspect.signature(Optimizer).parameters)

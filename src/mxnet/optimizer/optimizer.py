@@ -10,8 +10,8 @@ import torch
 
 from mixtape.core.amp import HALVES
 from mixtape.core.errors import warn
-from mixtape.dialect import dialect
 from mxnet import registry
+from mxnet._dialect import dialect
 from mxnet.base import _as_list
 
 Index = int | str

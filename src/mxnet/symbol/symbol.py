@@ -20,6 +20,7 @@ from mxnet._api.calls import call
 from mxnet._api.compose import SymbolBase, as_view, scoped_notes, single_entry, symbol
 from mxnet._api.forwarding import forwarding
 from mxnet._api.methods import Methods
+from mxnet._dialect import CHOICES, dialect
 from mxnet.base import NotImplementedForSymbol
 from mxnet.executor import Executor
 from mxnet.symbol._binding import bind, simple_bind
@@ -122,7 +123,7 @@ class Symbol(SymbolBase, Methods, numpy=False):
         return type(self), (None,), {"handle": self.tojson()}
 
     def __setstate__(self, state: Mapping[str, str]) -> None:
-        self._entries = symbol_json.loads(state["handle"]).outputs
+        self._entries = symbol_json.loads(state["handle"], choices=CHOICES).outputs
 
     def __call__(self, *args: Symbol, name: str | None = None, **kwargs: Symbol) -> Any:
         """Return a copy of the graph with symbols in the place of its variables, by position or by name."""
@@ -256,7 +257,8 @@ class Symbol(SymbolBase, Methods, numpy=False):
 
     def tojson(self, remove_amp_cast: bool = True) -> str:
         """Write the graph as JSON, by default without the casts that mixed precision added."""
-        return symbol_json.dumps(_without_amp_casts(self._graph) if remove_amp_cast else self._graph)
+        graph = _without_amp_casts(self._graph) if remove_amp_cast else self._graph
+        return symbol_json.dumps(graph, dialect.version, dialect.npi_graph_names)
 
     def save(self, fname: files.PathLike, remove_amp_cast: bool = True) -> None:
         """Save the graph as JSON. An earlier file stays whole if this fails."""
@@ -375,14 +377,14 @@ def Group(symbols: Sequence[Symbol], create_fn: type[Symbol] = Symbol) -> Symbol
 
 def load(fname: files.PathLike) -> Symbol:
     """Load a graph file."""
-    return Symbol(symbol_json.load(fname).outputs)
+    return Symbol(symbol_json.load(fname, CHOICES).outputs)
 
 
 def load_json(json_str: str) -> Symbol:
     """Read a graph from JSON."""
     if not isinstance(json_str, str):
         raise TypeError(f"load_json takes a string, not {type(json_str).__name__}")
-    return Symbol(symbol_json.loads(json_str).outputs)
+    return Symbol(symbol_json.loads(json_str, choices=CHOICES).outputs)
 
 
 fromjson = load_json

@@ -7,11 +7,10 @@ from typing import Any, NamedTuple
 import torch
 from torch import Tensor
 
-from mixtape.core.attributes import Scalar
+from mixtape.core.attributes import Choice, Scalar
 from mixtape.core.dtypes import NAMES, constant
 from mixtape.core.registry import operator
 from mixtape.core.rules import broadcast_shape, fixed_type, on_floats, same_shape
-from mixtape.dialect import dialect
 from mixtape.ops.binary import Binary, larger, smaller
 from mixtape.ops.numpy.promotion import cast, computed, default_float, inexact, promote, typed
 from mixtape.ops.unary import FUNCTIONS, cube_root, square
@@ -114,13 +113,16 @@ for _name, _function, _doc in (
 _unary("bitwise_not", torch.bitwise_not, "``~x``.", _integral)
 
 
-def with_number(dtype: torch.dtype, scalar: float, is_int: bool) -> torch.dtype:
-    """Find the common type of an array and a Python number, which never widens a float."""
+def with_number(dtype: torch.dtype, scalar: float, is_int: bool, float64: bool) -> torch.dtype:
+    """Find the common type of an array and a Python number, which never widens a float.
+
+    With ``float64``, a Python float makes integers that, and not the default floating type.
+    """
     if dtype.is_floating_point or isinstance(scalar, bool):
         return dtype
-    if float(scalar).is_integer() and (is_int or not dialect.float_scalar_gives_float64):
+    if float(scalar).is_integer() and (is_int or not float64):
         return torch.int64 if dtype is torch.bool else dtype
-    return torch.float64 if dialect.float_scalar_gives_float64 else default_float()
+    return torch.float64 if float64 else default_float()
 
 
 def number_like(scalar: float, data: Tensor) -> Tensor:
@@ -147,12 +149,12 @@ def _binary(
     twins = _TWINS.get(name, (None, None, None))
     BINARY[name] = Ufunc(function, f"_npi_{mirror or 'r' + name}_scalar")
 
-    def scalar_type(dtype: torch.dtype, scalar: float, is_int: bool) -> torch.dtype:
+    def scalar_type(dtype: torch.dtype, scalar: float, is_int: bool, float64: bool) -> torch.dtype:
         if test and not dtype.is_floating_point:  # the number need not fit the array's type
             return torch.int64 if float(scalar).is_integer() and abs(scalar) < 2**63 else torch.float64
         if name == "true_divide":
             return inexact(dtype)
-        return working(with_number(dtype, scalar, is_int))
+        return working(with_number(dtype, scalar, is_int, float64))
 
     types = fixed_type(torch.bool) if test else typed(lambda attrs, *given: working(*given))
 
@@ -169,7 +171,11 @@ def _binary(
         return computed(function, cast(lhs, dtype), cast(rhs, dtype))
 
     def define_scalar(full_name: str, doc: str, ordered: Binary, twin: str | None) -> None:
-        rule = types if test else typed(lambda attrs, dtype: scalar_type(dtype, attrs.scalar, attrs.is_int))
+        rule = (
+            types
+            if test
+            else typed(lambda a, dtype: scalar_type(dtype, a.scalar, a.is_int, a.float_scalar_gives_float64))
+        )
 
         @operator(
             full_name,
@@ -179,8 +185,10 @@ def _binary(
             elementwise=True,
             canonical=on_floats(lambda attrs: twin, "scalar"),
         )
-        def on_number(data: Tensor, *, scalar: Scalar = 1, is_int: bool = True) -> Tensor:
-            data = cast(data, scalar_type(data.dtype, scalar, is_int))
+        def on_number(
+            data: Tensor, *, scalar: Scalar = 1, is_int: bool = True, float_scalar_gives_float64: Choice = False
+        ) -> Tensor:
+            data = cast(data, scalar_type(data.dtype, scalar, is_int, float_scalar_gives_float64))
             return computed(ordered, data, number_like(scalar, data))
 
     define_scalar(f"_npi_{name}_scalar", formula.format("data", "scalar"), function, twins[1])

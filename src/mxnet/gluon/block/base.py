@@ -10,10 +10,10 @@ from typing import Any, ClassVar, Self
 
 from mixtape.core.dtypes import DTypeLike
 from mixtape.core.errors import MXNetError, warn
-from mixtape.dialect import dialect
 from mixtape.formats import files
 from mixtape.formats.files import PathLike
 from mxnet._api import trees
+from mxnet._dialect import dialect
 from mxnet.gluon.block import mistakes, summary
 from mxnet.gluon.block.naming import Names
 from mxnet.gluon.hooks import HookHandle

@@ -5,12 +5,12 @@ from typing import Any
 from mixtape.core import amp
 from mixtape.core.array import Array, wrap
 from mixtape.core.context import CPU
-from mixtape.dialect import dialect
 from mixtape.export.casts import with_casts
 from mixtape.formats import symbol_json
 from mixtape.formats.files import PathLike, together
 from mixtape.graph.ir import Entry, Node, variable
 from mxnet._api.compose import symbol
+from mxnet._dialect import dialect
 from mxnet.gluon.block import capture
 from mxnet.gluon.block.base import Block
 from mxnet.gluon.block.capture import Captured

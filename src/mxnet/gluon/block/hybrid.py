@@ -13,12 +13,12 @@ from mixtape.core.context import Context
 from mixtape.core.dtypes import DTypeLike
 from mixtape.core.errors import suggestion
 from mixtape.core.mode import mode, unobserved
-from mixtape.dialect import dialect
 from mixtape.formats.files import PathLike
 from mixtape.graph.trace import NeedsArrays
 from mxnet import ndarray, symbol
 from mxnet._api import trees
 from mxnet._api.compose import SymbolBase
+from mxnet._dialect import dialect
 from mxnet.gluon.block import capture, export
 from mxnet.gluon.block.base import Block
 from mxnet.gluon.block.cache import GraphCache

@@ -13,12 +13,12 @@ from mixtape.core import dtypes
 from mixtape.core.dtypes import DTypeLike
 from mixtape.core.errors import ArgumentError, MXNetError
 from mixtape.core.rules import is_known
-from mixtape.dialect import dialect
 from mixtape.formats.files import PathLike
 from mixtape.graph import infer
 from mixtape.graph.ir import Entry, Graph, Node
 from mxnet._api import trees
 from mxnet._api.compose import single_entry, symbol
+from mxnet._dialect import dialect
 from mxnet.base import _as_list
 from mxnet.gluon.block.hybrid import HybridBlock
 from mxnet.gluon.parameter import Parameter, ParameterDict, saving

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import Any
 
-from mixtape.dialect import dialect
+from mxnet._dialect import dialect
 from mxnet.gluon.parameter import ParameterDict
 from mxnet.name import NameManager, Prefix
 

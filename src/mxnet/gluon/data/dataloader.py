@@ -13,9 +13,9 @@ import numpy as np
 import torch
 
 from mixtape.core.mode import mode
-from mixtape.dialect import dialect
 from mixtape.system.workers import OrderedMap
 from mxnet._api.feeding import from_tensor
+from mxnet._dialect import dialect
 from mxnet.gluon.data.batchify import stack
 from mxnet.gluon.data.dataset import ArrayDataset
 from mxnet.gluon.data.queues import *  # noqa: F403

@@ -5,8 +5,8 @@ from types import ModuleType
 from typing import Any, Self
 
 from mixtape.core.errors import warn
-from mixtape.dialect import dialect
 from mxnet import ndarray, numpy, numpy_extension
+from mxnet._dialect import dialect
 from mxnet.gluon.block import Block, HybridBlock
 from mxnet.gluon.nn._arguments import LayerError
 

@@ -4,7 +4,7 @@ import math
 from types import ModuleType
 from typing import Any, ClassVar
 
-from mixtape.dialect import dialect
+from mxnet._dialect import dialect
 from mxnet.gluon.block import HybridBlock
 from mxnet.gluon.nn._arguments import LayerError, Sizes, layout_of, one_of, per_axis
 from mxnet.gluon.nn.activations import Activation, _fused

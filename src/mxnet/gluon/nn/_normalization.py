@@ -7,8 +7,8 @@ import torch
 
 from mixtape.core import dtypes
 from mixtape.core.dtypes import DTypeLike
-from mixtape.dialect import dialect
 from mixtape.system import distributed
+from mxnet._dialect import dialect
 from mxnet.context import num_gpus
 from mxnet.gluon.block import HybridBlock
 from mxnet.initializer import InitializerLike

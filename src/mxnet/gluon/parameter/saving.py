@@ -5,9 +5,9 @@ from collections.abc import Iterable, Mapping
 import torch
 
 from mixtape.core.errors import MXNetError
-from mixtape.dialect import dialect
 from mixtape.formats import npz, params
 from mixtape.formats.files import PathLike
+from mxnet._dialect import dialect
 from mxnet.gluon.parameter.single import Contexts, Parameter, ParameterError
 from mxnet.ndarray import utils
 from mxnet.ndarray.ndarray import NDArray

@@ -17,12 +17,12 @@ from mixtape.core.dtypes import DTypeLike
 from mixtape.core.errors import ArgumentError, MXNetError, warn
 from mixtape.core.locks import new_lock
 from mixtape.core.mode import mode, unobserved
-from mixtape.dialect import dialect
 from mixtape.graph.ir import Entry, Node
 from mxnet import initializer
 from mxnet._api.calls import call
 from mxnet._api.compose import symbol
 from mxnet._api.placement import adopt
+from mxnet._dialect import dialect
 from mxnet.base import _as_list, mx_real_t
 from mxnet.initializer import InitializerLike
 from mxnet.ndarray.ndarray import NDArray
@@ -110,7 +110,7 @@ class Parameter:
     def __setstate__(self, state: dict[str, Any]) -> None:
         vars(self).update(state)
         for data, grad in zip(self._data or (), self._grad or ()):
-            tape.mark_variable(data, grad, self._grad_req)
+            tape.mark_variable(data, grad, self._grad_req, dialect.attach_grad_cuts_graph)
 
     # What it is.
 

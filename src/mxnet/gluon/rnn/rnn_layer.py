@@ -9,9 +9,9 @@ import torch
 from mixtape.core.array import Array, wrap
 from mixtape.core.attributes import Shape
 from mixtape.core.dtypes import DTypeLike
-from mixtape.dialect import dialect
 from mixtape.ops import rnn
 from mxnet import initializer, ndarray, symbol
+from mxnet._dialect import dialect
 from mxnet.base import _as_list
 from mxnet.gluon.block import HybridBlock
 from mxnet.gluon.parameter.single import Parameter, ParameterError

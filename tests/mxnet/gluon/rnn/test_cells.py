@@ -148,7 +148,7 @@ def test_layer_equals_original(name, api, original):
 
 @pytest.mark.parametrize("fused", [False, True])
 def test_either_kind_of_file_loads_into_either_layer(fused, tmp_path, monkeypatch):
-    from mixtape.dialect import dialect
+    from mxnet._dialect import dialect
 
     def network(kind):
         monkeypatch.setattr(dialect, "fused_rnn_parameter", kind)

@@ -37,7 +37,7 @@ def test_the_originals_file_loads_and_ours_has_its_names(original, name, tmp_pat
 
 @pytest.mark.parametrize("name", LAYERS)
 def test_every_naming_loads_in_both_dialects(name, tmp_path):
-    from mixtape.dialect import DIALECTS, dialect
+    from mxnet._dialect import DIALECTS, dialect
 
     def outputs(path):
         net = model(name)

@@ -8,8 +8,8 @@ from typing import Any
 
 from mixtape.core.context import Context, num_gpus
 from mixtape.core.errors import warn
-from mixtape.dialect import dialect
 from mxnet import metric
+from mxnet._dialect import dialect
 from mxnet.base import _as_list
 from mxnet.gluon import loss as losses
 from mxnet.gluon.contrib.estimator import event_handler as events

@@ -6,8 +6,8 @@ from types import ModuleType
 from typing import Any
 
 from mixtape.core.dtypes import DTypeLike
-from mixtape.dialect import dialect
 from mxnet._api.calls import call
+from mxnet._dialect import dialect
 from mxnet.base import _as_list
 from mxnet.gluon.block import HybridBlock
 from mxnet.gluon.data.vision.transforms import image

@@ -74,3 +74,5 @@ def _chosen() -> Dialect:
 
 # Read its fields when they are needed, not at import: the tests run both dialects in one process.
 dialect = _chosen()
+# For the engine: an operator's ``Choice`` attributes are named as these fields.
+CHOICES = vars(dialect)
