@@ -1,25 +1,23 @@
 """Looking after glibc's heap around a graph's calls, without changing the allocator's settings."""
 
 import ctypes
+import mmap
 import platform
 import weakref
 from functools import cache
+from pathlib import Path
 
 import torch
 from torch import Tensor
 
 # Larger than the gaps between activations, and just under the size that glibc never takes from its heap.
 _FENCE_BYTES = 30 << 20
-_CALLS_BETWEEN_CHECKS, _TOLERATED_GROWTH = 8, 16 << 20
+_CALLS_BETWEEN_CHECKS, _TOLERATED_PAGES = 4, (16 << 20) // mmap.PAGESIZE
 
 
 @cache
 def _glibc() -> ctypes.CDLL | None:
-    if platform.libc_ver()[0] != "glibc":
-        return None
-    library = ctypes.CDLL(None)
-    library.sbrk.restype = ctypes.c_size_t
-    return library
+    return ctypes.CDLL(None) if platform.libc_ver()[0] == "glibc" and Path("/proc/self/statm").exists() else None
 
 
 class _Fence:
@@ -33,28 +31,39 @@ class _Fence:
     def __init__(self) -> None:
         torch.empty(_FENCE_BYTES, dtype=torch.uint8)  # the first of this size is mapped apart from the heap
         self.buffer = torch.empty(_FENCE_BYTES, dtype=torch.uint8)
+        self._faults, self._settled = 0, 0
         _Fence.shared = weakref.ref(self)
+
+    def release_gaps(self, glibc: ctypes.CDLL) -> None:
+        """Small results that are kept can pin the gaps that large activations leave, so that none is used again."""
+        import resource  # which Windows lacks
+
+        faults = resource.getrusage(resource.RUSAGE_SELF).ru_minflt
+        if self._settled and faults < self._faults + _TOLERATED_PAGES // 4:
+            return
+        self._faults, resident = faults, int(Path("/proc/self/statm").read_bytes().split()[1])
+        if not self._settled:
+            self._settled = resident
+        elif resident > self._settled + _TOLERATED_PAGES:
+            glibc.malloc_trim(0)
+            self._settled = 0  # until the steps have their own pages back
 
 
 class Heap:
     """One graph's claim on the heap. The pages that it keeps go back to the system with the last graph."""
 
     def __init__(self) -> None:
-        self._calls = self._end = 0
+        self._calls = 0
         self._fence: _Fence | None = None
 
     def after_call(self) -> None:
         """Count a call, whose results and saved activations are still alive."""
         self._calls += 1
-        is_round = self._calls.bit_count() == 1
-        if not (is_round or self._calls % _CALLS_BETWEEN_CHECKS == 0) or (glibc := _glibc()) is None:
+        is_round, is_due = self._calls.bit_count() == 1, self._calls % _CALLS_BETWEEN_CHECKS == 0
+        if not (is_round or is_due) or (glibc := _glibc()) is None:
             return
-        # Small results that are kept can split the gaps that large activations leave, so that none is used again.
-        if self._calls >= 2 * _CALLS_BETWEEN_CHECKS and glibc.sbrk(0) > self._end + _TOLERATED_GROWTH:
-            glibc.malloc_trim(0)
-            self._end = glibc.sbrk(0)
+        fence = self._fence = (_Fence.shared and _Fence.shared()) or _Fence()
         if is_round:
-            before = glibc.sbrk(0)
-            fence = self._fence = (_Fence.shared and _Fence.shared()) or _Fence()
             fence.buffer = max(fence.buffer, torch.empty(_FENCE_BYTES, dtype=torch.uint8), key=Tensor.data_ptr)
-            self._end = self._end + glibc.sbrk(0) - before if self._calls > _CALLS_BETWEEN_CHECKS else glibc.sbrk(0)
+        if is_due:
+            fence.release_gaps(glibc)
