@@ -15,6 +15,7 @@ from mixtape.core.gradient import attach, untaped
 from mixtape.core.locks import writing
 from mixtape.core.mode import mode
 from mixtape.core.registry import AnyOperator, Values
+from mixtape.core.rules import Promoting
 
 # While a profiler runs, it calls the kernels: ``timer(name, kernel, *inputs, **attrs)``.
 timer: Callable[..., Any] | None = None
@@ -49,7 +50,7 @@ def _check_shapes(op: AnyOperator, tensors: Sequence[Tensor], attrs: Values) -> 
 
 def _check_types(op: AnyOperator, tensors: Sequence[Tensor], attrs: Values) -> None:
     types = [tensor.dtype for tensor in tensors]
-    if len(set(types)) < 2 or op.name.startswith("_np"):  # NumPy's operators promote
+    if len(set(types)) < 2 or isinstance(op.type_rule, Promoting):
         return
     with suppress(IndexError, ValueError):
         wanted = op.infer_types([types[0], *[None] * len(types[1:])], [None] * len(op.output_names(attrs)), attrs)[0]

@@ -24,6 +24,8 @@ Kernel = TypeVar("Kernel", bound=Callable[..., Any])
 Values = Mapping[str, Any]
 AnyKernel = Callable[..., Any]
 GradientRule = Callable[[Backward, Attrs], Sequence[Tensor | None]]
+# From the storage types of the inputs and of the result's gradient, those that MXNet gives the first inputs' gradients.
+StypeRule = Callable[[Attrs, Sequence[str], str], Sequence[str]]
 ByAttrs: TypeAlias = T | Callable[[Attrs], T]
 
 NO_VALUES: Values = MappingProxyType({})
@@ -46,22 +48,32 @@ class Options(TypedDict, total=False):
     init: Mapping[str, str]  # initializers, as JSON, for inputs that a symbol creates for itself
     takes_ctx: bool  # True if a call may name a context, though only that of its inputs
     idle: Sequence[str]  # keywords that programs pass, which cannot change the result and are not kept
+    monitored_as: Sequence[str]  # the inputs' names to a monitor, where MXNet has others than the parameters'
 
     # What it is. Passes and back ends ask for these, and never for a name.
     canonical: CanonicalRule  # the one spelling of what it computes
     checked_form_of: str  # it gives what this operator gives, once it has checked that the shapes are equal
     elementwise: bool  # each result depends only on the inputs' elements at its place, after broadcasting
     predicate: bool  # the result says yes or no, in ones and zeros
-    view: bool  # a result may be the first input, or a view of it
+    view: ByAttrs[bool]  # a result may be the first input, or a view of it
     per_sample: bool  # it treats each row of its first input alike, and its other inputs are weights
     along: str  # it works along the axis that this attribute names, and treats all else alike
     product: bool  # it multiplies by a weight, into a new buffer that its gradient does not need
     continuous: bool  # rounding in its inputs cannot make its result jump
+    reshapes_to: str  # it gives its input the shape in this attribute
+    recurrent: bool  # it steps along the first axis, so that a batch may be the second
+
+    # Under mixed precision. An operator that says none of these gets all its inputs in the widest of their types.
+    narrow: bool  # its work is matrix products, which 16 bits suit
+    wide: bool | Mapping[str, Sequence[str]]  # it needs float32, always or if an attribute has one of some values
+    mixes_types: bool  # the further inputs' types have no bearing on the first one's, as those of indices have none
 
     # What it does beside computing its results from its inputs.
-    pure: ByAttrs[bool]  # False if chance, the training mode or Python code matters, or each call adds a loss
+    random: ByAttrs[bool]  # it may draw random numbers
+    loss: bool  # it ignores the head gradient and sends back a loss's own, which alone reads any further input
+    pure: ByAttrs[bool]  # False if the training mode or Python code matters, and implied by ``random`` and ``loss``
     calls_python: bool  # the kernel runs the user's code, which may have effects of its own
-    reads_values: bool  # the kernel's Python code decides or computes with the inputs' values, beyond checks
+    reads_values: ByAttrs[bool]  # the kernel's Python code decides or computes with the inputs' values, beyond checks
     sized_by_values: bool | Callable[[Sequence[Tensor]], bool]  # the inputs' values decide a result's shape
     ranked_by_sizes: ByAttrs[bool]  # the inputs' sizes decide how many dimensions a result has
     makes_sparse: ByAttrs[bool]  # dense inputs can give a sparse output
@@ -87,11 +99,14 @@ class Operator(Generic[P, R]):
         self.kernel = kernel
         self.dense: Callable[..., Any] = kernel
         self.options = options
+        if "random" in options or "loss" in options:
+            options.setdefault("pure", lambda attrs: not (self.has("loss") or self.has("random", vars(attrs))))
         self.doc = options.get("doc") or inspect.getdoc(kernel) or ""
         self.shape_rule = options.get("shapes")
         self.type_rule = options.get("types", first_type)
         self.sparse_kernel: Callable[..., Any] | None = None
         self.sparse_gradient_rule: GradientRule | None = None
+        self.gradient_stypes: StypeRule | None = None
         self.in_place_kernel: Callable[..., Any] | None = None
         self.calls_python = options.get("calls_python", False)
         self.is_predicate = options.get("predicate", False)
@@ -247,6 +262,8 @@ class Operator(Generic[P, R]):
 
     def has(self, trait: str, attrs: Values = NO_VALUES) -> bool:
         """Tell whether the definition declares a trait, for these attributes if it depends on them."""
+        if trait not in Options.__optional_keys__:
+            raise KeyError(f"there is no trait {trait!r}.{suggestion(trait, Options.__optional_keys__)}")
         return bool(self._option(trait, False, attrs))
 
     def infer_shapes(self, inputs: Shapes, outputs: Shapes, attrs: Values) -> tuple[Shapes, Shapes]:
@@ -292,6 +309,7 @@ class Operator(Generic[P, R]):
 
 MAX_OUTPUTS = 100_000
 AnyOperator = Operator[..., Any]
+Definer = Callable[[AnyKernel], AnyOperator]
 
 
 def _detached(inputs: Sequence[Tensor | None]) -> Any:

@@ -6,6 +6,7 @@ Inference merges the conclusions with what it knew, reports conflicts, and repea
 """
 
 from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass
 from functools import reduce
 from typing import NamedTuple, TypeGuard
 
@@ -97,6 +98,21 @@ def one_type(inputs: Types, outputs: Types, attrs: Attrs) -> tuple[Types, Types]
 def fixed_type(*dtypes: torch.dtype) -> TypeRule:
     """The outputs have these types, whatever the inputs have."""
     return lambda inputs, outputs, attrs: ([], dtypes[: len(outputs)])
+
+
+@dataclass
+class Promoting:
+    """The type rule of an operator on mixed types. ``rule(attrs, *types)`` gives the outputs' type, or a list."""
+
+    rule: Callable[..., torch.dtype | list[torch.dtype]]
+
+    def __call__(self, inputs: Types, outputs: Types, attrs: Attrs) -> tuple[Types, Types]:
+        guess = next((dtype for dtype in inputs if dtype and dtype.is_floating_point), None)
+        inputs = [dtype or guess for dtype in inputs]
+        if None in inputs:
+            return [], []
+        result = self.rule(attrs, *inputs)
+        return inputs, result if isinstance(result, list) else [result] * len(outputs)
 
 
 def on_floats(name: str | Callable[[Attrs], str | None], *kept: str) -> CanonicalRule:

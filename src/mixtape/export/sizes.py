@@ -11,8 +11,7 @@ from mixtape.core.registry import find
 from mixtape.formats.subscripts import derived, lowered
 from mixtape.graph.infer import infer_shapes, infer_types
 from mixtape.graph.ir import Entry, Graph, Node
-
-_RESHAPES = {"Reshape": "shape", "_np_reshape": "newshape", "_npi_reshape": "newshape", "_npx_reshape": "newshape"}
+from mixtape.ops.subscript import subscript
 
 
 class Sample:
@@ -38,7 +37,7 @@ def _free_reshape(nodes: Sequence[Node], samples: Sequence[Sample], inputs: list
     sources = [sample.shapes.get(node.inputs[0]) for node, sample in zip(nodes, samples)]
     results = [sample.shapes.get(Entry(node)) for node, sample in zip(nodes, samples)]
     assert nodes[0].op is not None
-    asked = nodes[0].attrs[_RESHAPES[nodes[0].op.name]]
+    asked = nodes[0].attrs[nodes[0].op.options["reshapes_to"]]
     asked = (asked,) if isinstance(asked, int) else asked
     pairs = [(source, result) for source, result in zip(sources, results) if source is not None and result]
     if len(pairs) < len(nodes) or nodes[0].attrs.get("order", "C") != "C":
@@ -114,13 +113,13 @@ def generalize(base: Sample, others: Sequence[Sample]) -> tuple[Graph, str | Non
             return None
         nodes, result = [sample.graph.nodes[numbers[node]] for sample in samples], None
         if any(steps[numbers[node]][1] != described[0][numbers[node]][1] for steps in described):
-            if node.op.name in _RESHAPES:
+            if node.has("reshapes_to"):
                 result = _free_reshape(nodes, samples, inputs)
             elif not node.inputs and "shape" in node.attrs and node.op.is_pure(node.attrs):
                 result = _free_constant(nodes, samples)
             if result is None:
                 fixed.append(f"the arguments of {node.op.name} were computed from a shape")
-        if node.op.name == "_subscript":
+        if node.op is subscript:
             result = _lowered_subscript(node, inputs, base)
         return None if result is None else [result]
 

@@ -9,7 +9,7 @@ import torch
 from mixtape.core.mode import mode
 from mixtape.core.registry import find
 from mixtape.graph.ir import Entry, Graph, Node
-from mixtape.ops.subscript import INPUT, Part
+from mixtape.ops.subscript import INPUT, Part, subscript
 
 _WHOLE = slice(None)
 
@@ -112,7 +112,7 @@ def without_basic_subscripts(graph: Graph) -> Graph:
     """Rewrite every subscript that has no index arrays, which takes no knowledge of shapes."""
 
     def rewrite(node: Node, inputs: list[Entry]) -> list[Entry] | None:
-        if node.op is None or node.op.name != "_subscript" or (result := lowered(node, inputs)) is None:
+        if node.op is not subscript or (result := lowered(node, inputs)) is None:
             return None
         result.node.name = node.name  # outputs are known by it
         return [result]

@@ -215,8 +215,8 @@ class Graph:
         def effects(nodes: Sequence[Node]) -> dict[Entry | None, list[Node]]:
             by_state = defaultdict(list)
             for node in nodes:
-                draws = node.op and not node.op.is_pure(node.attrs) and (node.subgraphs or not node.op.writes)
-                for state in [*self.volatile.intersection(node.inputs), *[None] * bool(draws or node.calls_python)]:
+                draws = node.has("random") or node.calls_python
+                for state in [*self.volatile.intersection(node.inputs), *[None] * draws]:
                     by_state[state].append(node)
             return by_state
 

@@ -13,8 +13,7 @@ def monitored(graph: Graph, inputs: bool, variables: bool = False) -> Iterator[t
     for node in graph.nodes:
         if node.op is None:
             continue
-        # MXNet's Activation does not name its input.
-        names = ["input0"] if node.op.name == "Activation" else node.op.input_names(node.attrs, len(node.inputs))
+        names = node.op.options.get("monitored_as") or node.op.input_names(node.attrs, len(node.inputs))
         for name, entry in zip(names, node.inputs) if inputs else ():
             if variables and entry.node.op is None:
                 yield entry.name, node.op.name, entry

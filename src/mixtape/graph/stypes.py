@@ -11,15 +11,12 @@ from mixtape.core.attributes import Shape
 from mixtape.graph.ir import Entry, Graph, Node
 
 _CPU = torch.device("cpu")
-# Their gradient has the storage type of the result's gradient, if the inputs have that too.
-_PASS_ON = {"_copy", "abs", "add_n", "elemwise_add", "elemwise_sub", "negative", "relu", "sign", "square"}
-_PASS_ON |= {"_div_scalar", "_minus_scalar", "_mul_scalar", "_plus_scalar"}
 
 
 def _result_stype(node: Node, stypes: Sequence[str], shapes: Mapping[Entry, Shape]) -> str:
     """Ask the sparse kernel, on inputs that store nothing."""
     op = node.op
-    if op is None or op.writes or op.options.get("calls_python"):
+    if op is None or op.writes or op.calls_python:
         return "default"
     if node.has("makes_sparse"):
         return node.attrs.get("stype") or node.attrs.get("forward_stype") or "default"
@@ -46,28 +43,14 @@ def value_stypes(graph: Graph, given: Mapping[Node, str], shapes: Mapping[Entry,
     return known
 
 
-def _input_gradients(node: Node, stypes: Sequence[str], head: str) -> Sequence[str]:
-    assert node.op is not None
-    name, attrs = node.op.name, node.attrs
-    if node.op.options.get("calls_python") or (name in _PASS_ON and set(stypes) == {head}):
-        return stypes
-    if name in ("cast_storage", "where"):
-        return [head] if name == "cast_storage" else stypes[:1]
-    if name in ("_square_sum", "_sparse_retain") and stypes[0] == "row_sparse":
-        return ["row_sparse"]
-    plain_product = name == "dot" and not (attrs.get("transpose_a") or attrs.get("transpose_b") or head == "csr")
-    if (plain_product and stypes[0] == "csr") or attrs.get("sparse_grad") or "SparseEmbedding" in name:
-        return ["default", "row_sparse"]
-    return []
-
-
 def gradient_stypes(graph: Graph, values: Mapping[Entry, str]) -> dict[Entry, str]:
     """Find the storage types that MXNet gives the gradients. One is sparse if every use of the value agrees on it."""
     known = {entry: values[entry] for entry in graph.outputs}
     for node in reversed(graph.nodes):
         if node.op:
             head = known.get(Entry(node), "default")
-            found = _input_gradients(node, [values[entry] for entry in node.inputs], head)
+            stypes, rule = [values[entry] for entry in node.inputs], node.op.gradient_stypes
+            found = stypes if node.op.calls_python else rule(node.settings, stypes, head) if rule else []
             for entry, stype in zip(node.inputs, [*found, *["default"] * len(node.inputs)]):
                 known[entry] = stype if known.get(entry, stype) == stype else "default"
     return known

@@ -33,6 +33,8 @@ _ACTIVATIONS: dict[ActType, Callable[[Tensor], Tensor]] = {
     elementwise=True,
     continuous=True,
     canonical=on_floats(lambda attrs: None if attrs.act_type == "softrelu" else attrs.act_type),
+    wide={"act_type": ["softrelu"]},
+    monitored_as=["input0"],
 )
 def activation(data: Tensor, *, act_type: ActType) -> Tensor:
     """Apply the function ``act_type`` to each element. "softrelu" is ``log(1 + exp(x))``."""
@@ -58,8 +60,9 @@ def _parametric(data: Tensor, gamma: Tensor) -> Tensor:
     shapes=_leaky_relu_shapes,
     uses={"gamma": lambda attrs: attrs.act_type == "prelu"},
     init={"gamma": '["Constant", {"value": 0.25}]'},
-    pure=lambda attrs: attrs.act_type != "rrelu",
+    random=lambda attrs: attrs.act_type == "rrelu",
     continuous=True,
+    wide={"act_type": ["elu", "selu"]},
 )
 def leaky_relu(
     data: Tensor,
@@ -90,7 +93,7 @@ def leaky_relu(
     return torch.where(data > 0, data, data * data.new_empty(data.shape).uniform_(lower_bound, upper_bound))
 
 
-@operator("Dropout", "_npx_dropout", shapes=same_shape, pure=False, view=True, continuous=True)
+@operator("Dropout", "_npx_dropout", shapes=same_shape, random=True, view=True, continuous=True)
 def dropout(
     data: Tensor,
     *,

@@ -40,9 +40,10 @@ def _define(
     idle: Sequence[str] = (),
     predicate: bool = False,
     continuous: bool = False,
+    wide: bool = False,
 ) -> Operator[[Tensor, Tensor], Tensor]:
     FUNCTIONS[broadcast.split()[0]] = function
-    elementwise = partial(operator, elementwise=True, predicate=predicate, continuous=continuous)
+    elementwise = partial(operator, elementwise=True, predicate=predicate, continuous=continuous, wide=wide)
 
     def doc(left: str, right: str, detail: str) -> str:
         return f"``{formula.format(left, right)}``, elementwise{detail}."
@@ -77,6 +78,7 @@ def _define(
         return function(data, constant(scalar, data.dtype))
 
     if reflected:
+        elementwise = partial(elementwise, wide=wide or function is _divide)  # a reciprocal's range is wide
 
         @elementwise(
             *reflected.split(), doc=doc("scalar", "data", ""), shapes=same_shape, canonical=_with_float(reflected)
@@ -130,7 +132,7 @@ _define(_divide, "{} / {}", "broadcast_div", "elemwise_div _Div _div", "_div_sca
         "_rdiv_scalar _RDivScalar")
 _define(_modulo, "{} % {}", "broadcast_mod", "_mod _Mod", "_mod_scalar _ModScalar", "_rmod_scalar _RModScalar")
 _define(torch.pow, "{} ** {}", "broadcast_power", "_power _Power", "_power_scalar _PowerScalar",
-        "_rpower_scalar _RPowerScalar")
+        "_rpower_scalar _RPowerScalar", wide=True)
 _define(larger, "max({}, {})", "broadcast_maximum", "_maximum _Maximum", "_maximum_scalar _MaximumScalar")
 _define(smaller, "min({}, {})", "broadcast_minimum", "_minimum _Minimum", "_minimum_scalar _MinimumScalar")
 _define(_hypot, "sqrt({}**2 + {}**2)", "broadcast_hypot", "_hypot _Hypot", "_hypot_scalar _HypotScalar")
@@ -165,4 +167,4 @@ def add_n(*args: Tensor) -> Tensor:
     if not args or any(array.shape != args[0].shape for array in args):
         raise ValueError("it needs one or more arrays of equal shape")
     check_same_dtype(*args)
-    return reduce(torch.add, args)
+    return reduce(torch.add, args) if len(args) > 1 else args[0].clone()

@@ -76,7 +76,12 @@ def best_first(scores: Tensor, limit: int) -> Tensor:
 
 
 @operator(
-    "_contrib_box_nms", "_contrib_box_non_maximum_suppression", "_npx_box_nms", shapes=like_first, reads_values=True
+    "_contrib_box_nms",
+    "_contrib_box_non_maximum_suppression",
+    "_npx_box_nms",
+    shapes=like_first,
+    reads_values=True,
+    wide=True,
 )
 def box_nms(
     data: Tensor,
@@ -115,7 +120,7 @@ def box_nms(
     return result.reshape(data.shape)
 
 
-@operator("_contrib_box_iou", "_npx_box_iou")
+@operator("_contrib_box_iou", "_npx_box_iou", wide=True)
 def box_iou(lhs: Tensor, rhs: Tensor, *, format: Format = "corner") -> Tensor:
     """The intersection over union of every box in ``lhs`` with every box in ``rhs``. It has no gradient."""
     left, right = (convert(boxes.detach(), format, "corner").reshape(-1, 4) for boxes in (lhs, rhs))
@@ -135,7 +140,7 @@ def match_greedily(scores: Tensor, threshold: float, limit: int = -1) -> tuple[T
     return rows, columns
 
 
-@operator("_contrib_bipartite_matching", "_npx_bipartite_matching", outputs=2, reads_values=True)
+@operator("_contrib_bipartite_matching", "_npx_bipartite_matching", outputs=2, reads_values=True, wide=True)
 def bipartite_matching(
     data: Tensor, *, is_ascend: bool = False, threshold: float, topk: int = -1
 ) -> tuple[Tensor, Tensor]:

@@ -20,7 +20,14 @@ def _mask_shapes(inputs: Shapes, outputs: Shapes, attrs: Attrs) -> tuple[Shapes,
     return [None, data and (data[normalize_axis(attrs.axis, len(data))],)], [resized(data, attrs.axis, -1)]
 
 
-@operator("_contrib_boolean_mask", "_npi_boolean_mask", shapes=_mask_shapes, types=data_type, sized_by_values=True)
+@operator(
+    "_contrib_boolean_mask",
+    "_npi_boolean_mask",
+    shapes=_mask_shapes,
+    types=data_type,
+    sized_by_values=True,
+    mixes_types=True,
+)
 def boolean_mask(data: Tensor, index: Tensor, *, axis: int = 0) -> Tensor:
     """The slices along ``axis`` for which the vector ``index`` is not 0."""
     if index.shape != (data.size(axis),):
@@ -47,7 +54,7 @@ def index_array(data: Tensor, *, axes: Shape | None = None) -> Tensor:
     return torch.stack([grids[normalize_axis(axis, data.ndim)] for axis in axes or range(data.ndim)], -1)
 
 
-@operator("_contrib_arange_like", "_npx_arange_like")
+@operator("_contrib_arange_like", "_npx_arange_like", wide=True)
 def arange_like(
     data: Tensor,
     *,
@@ -78,7 +85,14 @@ def _dynamic_shapes(inputs: Shapes, outputs: Shapes, attrs: Attrs) -> tuple[Shap
     return [], [None if inputs[1] is None or inputs[1][0] < 0 else (-1,) * inputs[1][0]]
 
 
-@operator("_contrib_dynamic_reshape", shapes=_dynamic_shapes, types=data_type, sized_by_values=True, reads_values=True)
+@operator(
+    "_contrib_dynamic_reshape",
+    shapes=_dynamic_shapes,
+    types=data_type,
+    sized_by_values=True,
+    reads_values=True,
+    view=True,
+)
 def dynamic_reshape(data: Tensor, shape: Tensor) -> Tensor:
     """``reshape``, with the shape in an array."""
     return reshape(data, shape=tuple(shape.long().tolist()))
@@ -96,7 +110,7 @@ def div_sqrt_dim(data: Tensor) -> Tensor:
     return (data / math.sqrt(data.size(-1))).to(data.dtype)
 
 
-@operator("_contrib_gradientmultiplier", shapes=same_shape)
+@operator("_contrib_gradientmultiplier", shapes=same_shape, view=True)
 def gradient_multiplier(data: Tensor, *, scalar: Scalar = 1, is_int: bool = True) -> Tensor:
     """A copy of the input, whose gradient is multiplied by ``scalar``."""
     return data
@@ -113,7 +127,7 @@ for _plain in (find("round"), find("sign")):
     )(_plain.kernel).gradient(lambda backward, attrs: backward.grads)
 
 
-@operator("_identity_with_attr_like_rhs", shapes=same_shape, types=data_type)
+@operator("_identity_with_attr_like_rhs", shapes=same_shape, types=data_type, view=True)
 def identity_like(lhs: Tensor, rhs: Tensor) -> Tensor:
     """A copy of ``lhs``, whose shape inference takes from ``rhs``."""
     return lhs

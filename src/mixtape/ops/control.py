@@ -33,6 +33,10 @@ def _subgraphs(graphs: Any) -> tuple[Subgraph, ...]:
 Subgraphs = Annotated[tuple[Subgraph, ...], _subgraphs]
 
 
+def _within(trait: str) -> Callable[[Attrs], bool]:
+    return lambda attrs: any(node.has(trait) for subgraph in attrs.subgraphs for node in subgraph.nodes)
+
+
 class _ControlOperator(Operator[..., Any]):
     """An operator whose rules come from its subgraphs. ``wiring`` raises ValueError if the attributes do not fit."""
 
@@ -43,9 +47,7 @@ class _ControlOperator(Operator[..., Any]):
         options["outputs"] = lambda attrs: attrs.num_outputs if attrs.num_outputs != 1 else ("output",)
         options["variadic_names"] = lambda attrs: [f"arg{i}" for i in range(_input_count(wiring(attrs)))]
         options["pure"] = lambda attrs: all(subgraph.is_pure for subgraph in attrs.subgraphs)
-        options["makes_sparse"] = lambda attrs: any(
-            node.has("makes_sparse") for subgraph in attrs.subgraphs for node in subgraph.nodes
-        )
+        options["makes_sparse"], options["random"] = _within("makes_sparse"), _within("random")
         options["aux"] = ()
         super().__init__(kernel, [name], **options)
 
@@ -211,7 +213,9 @@ def _foreach(
 
 
 FOREACH = register(
-    _ControlOperator(_foreach, "_foreach", _foreach_wiring, shapes=_foreach_shapes, types=_foreach_types)
+    _ControlOperator(
+        _foreach, "_foreach", _foreach_wiring, shapes=_foreach_shapes, types=_foreach_types, recurrent=True
+    )
 )
 
 

@@ -69,6 +69,7 @@ def _spread(count: int, kernel: int, stride: int, pad: int, dilate: int, adj: in
     canonical=spelled_out("Convolution", "stride", "pad", "dilate"),
     per_sample=True,
     product=True,
+    narrow=True,
 )
 def convolution(
     data: Tensor,
@@ -129,7 +130,13 @@ def _deconvolution_shapes(inputs: Shapes, outputs: Shapes, attrs: Attrs) -> tupl
 
 
 @operator(
-    "Deconvolution", "_npx_deconvolution", shapes=_deconvolution_shapes, uses=USES_BIAS, per_sample=True, product=True
+    "Deconvolution",
+    "_npx_deconvolution",
+    shapes=_deconvolution_shapes,
+    uses=USES_BIAS,
+    per_sample=True,
+    product=True,
+    narrow=True,
 )
 def deconvolution(
     data: Tensor,

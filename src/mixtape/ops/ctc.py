@@ -43,6 +43,7 @@ def _shapes(inputs: Shapes, outputs: Shapes, attrs: Attrs) -> tuple[Shapes, Shap
     shapes=_shapes,
     uses={"data_lengths": lambda attrs: attrs.use_data_lengths, "label_lengths": lambda attrs: attrs.use_label_lengths},
     reads_values=True,
+    wide=True,
 )
 def ctc_loss(
     data: Tensor,

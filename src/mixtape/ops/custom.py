@@ -298,6 +298,7 @@ register(
         count=None,
         pure=False,
         calls_python=True,
+        wide=True,
         makes_sparse=lambda attrs: attrs.spec.overrides("infer_storage_type"),
     )
 )

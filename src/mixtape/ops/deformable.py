@@ -54,7 +54,7 @@ def _filtered(taps: Tensor, weight: Tensor, bias: Tensor | None, shape: Shape, g
     return widened(torch.conv2d, taps.flatten(3).movedim(3, 1), weight.flatten(1)[..., None, None], bias, groups=groups)
 
 
-@operator("_contrib_DeformableConvolution", "_npx_deformable_convolution", shapes=_shapes, uses=USES_BIAS)
+@operator("_contrib_DeformableConvolution", "_npx_deformable_convolution", shapes=_shapes, uses=USES_BIAS, wide=True)
 def deformable_convolution(
     data: Tensor,
     offset: Tensor,
@@ -78,7 +78,11 @@ def deformable_convolution(
 
 
 @operator(
-    "_contrib_ModulatedDeformableConvolution", "_npx_modulated_deformable_convolution", shapes=_shapes, uses=USES_BIAS
+    "_contrib_ModulatedDeformableConvolution",
+    "_npx_modulated_deformable_convolution",
+    shapes=_shapes,
+    uses=USES_BIAS,
+    wide=True,
 )
 def modulated_deformable_convolution(
     data: Tensor,

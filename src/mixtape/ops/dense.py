@@ -43,6 +43,7 @@ def _flattening(attrs: Attrs, inputs: Sequence[ValueType]) -> Spelling:
     canonical=_flattening,
     per_sample=True,
     product=True,
+    narrow=True,
 )
 def fully_connected(
     data: Tensor,
@@ -98,6 +99,7 @@ def row_sparse_gradient(rows: Tensor, grad: Tensor, weight: Tensor) -> Tensor:
     shapes=_embedding_shapes,
     types=_embedding_types,
     per_sample=True,
+    mixes_types=True,
 )
 def embedding(
     data: Tensor,
@@ -122,7 +124,7 @@ def embedding(
     return attach([torch.embedding(weight.detach(), rows)], [weight], gradient)[0]
 
 
-@operator("_contrib_SparseEmbedding", shapes=_embedding_shapes, types=_embedding_types)
+@operator("_contrib_SparseEmbedding", shapes=_embedding_shapes, types=_embedding_types, mixes_types=True)
 def sparse_embedding(
     data: Tensor,
     weight: Tensor,

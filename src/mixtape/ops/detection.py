@@ -20,7 +20,7 @@ def _spread(shapes: Tensor, y: Tensor, x: Tensor) -> Tensor:
     return (torch.stack(torch.meshgrid(x, y, indexing="xy") * 2, -1)[:, :, None] + shapes).reshape(-1, 4)
 
 
-@operator("_contrib_MultiBoxPrior", "_npx_multibox_prior")
+@operator("_contrib_MultiBoxPrior", "_npx_multibox_prior", wide=True)
 def multibox_prior(
     data: Tensor,
     *,
@@ -57,6 +57,7 @@ def _target_shapes(inputs: Shapes, outputs: Shapes, attrs: Attrs) -> tuple[Shape
     shapes=_target_shapes,
     outputs=("loc_target", "loc_mask", "cls_target"),
     reads_values=True,
+    wide=True,
 )
 def multibox_target(
     anchor: Tensor,
@@ -107,6 +108,7 @@ def multibox_target(
     "_npx_multibox_detection",
     shapes=lambda inputs, outputs, attrs: ([], [inputs[0] and (inputs[0][0], inputs[0][-1], 6)]),
     reads_values=True,
+    wide=True,
 )
 def multibox_detection(
     cls_prob: Tensor,

@@ -88,7 +88,7 @@ def batch_dot(
     return _stored(result, forward_stype)
 
 
-@operator("khatri_rao", types=one_type)
+@operator("khatri_rao", types=one_type, wide=True)
 def khatri_rao(*args: Tensor) -> Tensor:
     """The Kronecker product of matrices, column by column."""
     if not args or any(matrix.ndim != 2 or matrix.shape[1] != args[0].shape[1] for matrix in args):

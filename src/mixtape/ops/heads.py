@@ -49,7 +49,7 @@ def _by_class(data: Tensor, multi_output: bool, preserve_shape: bool) -> Tensor:
     return data.reshape(-1, data.shape[-1], 1) if preserve_shape else data[..., None].flatten(1)[..., None]
 
 
-@operator("SoftmaxOutput", "Softmax", shapes=_labelled(_class_labels), pure=False, continuous=True)
+@operator("SoftmaxOutput", "Softmax", shapes=_labelled(_class_labels), loss=True, continuous=True)
 def softmax_output(
     data: Tensor,
     label: Tensor,
@@ -97,7 +97,7 @@ def _cross_entropy(backward: Backward, attrs: Attrs) -> list[Tensor]:
 def _regression(name: str, doc: str, link: Callable[[Tensor], Tensor], slope: Callable[[Tensor], Tensor]) -> None:
     shapes = _labelled(lambda data, attrs: data[:1] if data[1:] == (1,) else data)
 
-    @operator(name, f"_sparse_{name}", shapes=shapes, pure=False, doc=f"{doc}, averaged over each sample's outputs.")
+    @operator(name, f"_sparse_{name}", shapes=shapes, loss=True, doc=f"{doc}, averaged over each sample's outputs.")
     def head(data: Tensor, label: Tensor, *, grad_scale: float = 1.0) -> Tensor:
         return link(data)
 
@@ -109,11 +109,11 @@ def _regression(name: str, doc: str, link: Callable[[Tensor], Tensor], slope: Ca
 
 
 _regression("LinearRegressionOutput", "The data, with half the squared error's gradient", torch.clone, torch.positive)
-_regression("MAERegressionOutput", "The data, with the absolute error's gradient", torch.clone, torch.sign)
 _regression("LogisticRegressionOutput", "The sigmoid, with the cross entropy's gradient", torch.sigmoid, torch.positive)
+_regression("MAERegressionOutput", "The data, with the absolute error's gradient", torch.clone, torch.sign)
 
 
-@operator("SVMOutput", shapes=_labelled(lambda data, attrs: data[:-1]), pure=False)
+@operator("SVMOutput", shapes=_labelled(lambda data, attrs: data[:-1]), loss=True, view=True)
 def svm_output(
     data: Tensor,
     label: Tensor,
@@ -135,7 +135,7 @@ def _hinge(backward: Backward, attrs: Attrs) -> list[Tensor]:
     return [sign * (shortfall.sign() if attrs.use_linear else 2 * shortfall) * attrs.regularization_coefficient]
 
 
-@operator("MakeLoss", shapes=same_shape, pure=False)
+@operator("MakeLoss", shapes=same_shape, loss=True, view=True)
 def scaled_loss(
     data: Tensor, *, grad_scale: float = 1.0, valid_thresh: float = 0.0, normalization: Normalization = "null"
 ) -> Tensor:
@@ -155,7 +155,7 @@ def _constant(backward: Backward, attrs: Attrs) -> list[Tensor]:
     return [grad / (data > attrs.valid_thresh).sum().clamp(min=1) if attrs.normalization == "valid" else grad]
 
 
-@operator("make_loss", "_sparse_make_loss", shapes=same_shape, pure=False)
+@operator("make_loss", "_sparse_make_loss", shapes=same_shape, loss=True, view=True)
 def make_loss(data: Tensor) -> Tensor:
     """Mark the data as a loss, whose gradient is 1."""
     return data
@@ -169,7 +169,7 @@ def _sparseness_shapes(inputs: Shapes, outputs: Shapes, attrs: Attrs) -> tuple[S
     return [data, data and data[1:]], [data]
 
 
-@operator("IdentityAttachKLSparseReg", shapes=_sparseness_shapes, aux=("moving_avg",), pure=False)
+@operator("IdentityAttachKLSparseReg", shapes=_sparseness_shapes, aux=("moving_avg",), pure=False, view=True)
 def sparseness_penalty(
     data: Tensor, moving_avg: Tensor, *, sparseness_target: float = 0.1, penalty: float = 0.001, momentum: float = 0.9
 ) -> Tensor:

@@ -37,7 +37,9 @@ def move(data: Tensor, *, to: Annotated[Context, Context.parse] | None = None) -
     return data if to is None else data.to(to.torch_device)
 
 
-@operator("cast_storage", "_sparse_cast_storage", shapes=same_shape, makes_sparse=lambda a: a.stype != "default")
+@operator(
+    "cast_storage", "_sparse_cast_storage", shapes=same_shape, makes_sparse=lambda a: a.stype != "default", view=True
+)
 def cast_storage(data: Tensor, *, stype: storage.Stype) -> Tensor:
     """Store the same values as ``default``, ``csr`` or ``row_sparse``."""
     return storage.convert(data, stype)
@@ -53,3 +55,4 @@ for _op in (copy, cast, move, cast_storage):
     _op.sparse_gradient(lambda backward, attrs: [backward.grads[0].to(backward.inputs[0].device)])
 block_grad.sparse(block_grad.kernel)
 block_grad.sparse_gradient(lambda backward, attrs: [])
+cast_storage.gradient_stypes = lambda attrs, stypes, head: [head]

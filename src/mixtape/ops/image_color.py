@@ -85,7 +85,7 @@ def _define_jitter(quality: str, adjust: Adjustment, meaning: str) -> None:
         return _applied(adjust, data, uniform(min_factor, max_factor))
 
     doc = f"Change an image's {quality} by {meaning} drawn between ``min_factor`` and ``max_factor``."
-    operator(*names(f"random_{quality}"), shapes=same_shape, pure=False, doc=doc)(jitter)
+    operator(*names(f"random_{quality}"), shapes=same_shape, random=True, doc=doc)(jitter)
 
 
 def _applied(adjust: Adjustment, data: Tensor, amount: float) -> Tensor:
@@ -100,7 +100,7 @@ _define_jitter("saturation", with_saturation, "a factor")
 _define_jitter("hue", shift_hsl, "a share of a full turn")
 
 
-@operator(*names("random_color_jitter"), shapes=same_shape, pure=False)
+@operator(*names("random_color_jitter"), shapes=same_shape, random=True)
 def random_color_jitter(data: Tensor, *, brightness: float, contrast: float, saturation: float, hue: float) -> Tensor:
     """Change brightness, contrast, saturation and hue in random order, each by up to its amount either way."""
     steps: list[tuple[Adjustment, float, float]] = [
@@ -127,13 +127,13 @@ def adjust_lighting(data: Tensor, *, alpha: Floats) -> Tensor:
     return saturated(values + values.new_tensor(np.multiply(EIGENVECTORS, alpha) @ EIGENVALUES), data.dtype)
 
 
-@operator(*names("random_lighting"), shapes=same_shape, pure=False)
+@operator(*names("random_lighting"), shapes=same_shape, random=True)
 def random_lighting(data: Tensor, *, alpha_std: float = 0.05) -> Tensor:
     """``adjust_lighting``, with alphas drawn from a normal distribution."""
     return adjust_lighting(data, alpha=tuple((torch.randn(3) * alpha_std).tolist()))
 
 
-@operator("_grey_by_chance", shapes=same_shape, types=fixed_type(torch.float32), pure=False)
+@operator("_grey_by_chance", shapes=same_shape, types=fixed_type(torch.float32), random=True)
 def grey_by_chance(data: Tensor, *, p: float = 0.5) -> Tensor:
     """Convert an image to float32, and with probability ``p`` give each channel its luminance."""
     return with_saturation(data.float(), 0) if uniform(0, 1) < p else data.float()

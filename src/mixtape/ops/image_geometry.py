@@ -134,13 +134,13 @@ def draw_crop_size(old: Size, area: Floats, ratio: Floats, draw: Uniform, trials
     return None
 
 
-@operator("_cvimresize", "_npi_cvimresize")
+@operator("_cvimresize", "_npi_cvimresize", view=True)
 def imresize(src: Tensor, *, w: int, h: int, interp: int = 1) -> Tensor:
     """Resize an image: nearest (0), linear (1), cubic (2), by area (3), Lanczos (4) or whichever suits (9)."""
     return resized(src[..., None], (w, h), interp)[..., 0] if src.ndim == 2 else resized(src, (w, h), interp)
 
 
-@operator(*names("resize"))
+@operator(*names("resize"), view=True)
 def resize(data: Tensor, *, size: Shape = (), keep_ratio: bool = False, interp: int = 1) -> Tensor:
     """Resize to (width, height), or to a square. With ``keep_ratio``, a single size is the shorter side's."""
     if len(size) not in (1, 2):
@@ -149,7 +149,7 @@ def resize(data: Tensor, *, size: Shape = (), keep_ratio: bool = False, interp: 
     return resized(data, short_side_to(size_of(data), size[0]) if keeps else (size[0], size[-1]), interp)
 
 
-@operator(*names("crop"))
+@operator(*names("crop"), view=True)
 def crop(data: Tensor, *, x: int, y: int, width: int, height: int) -> Tensor:
     """Cut out a rectangle, whose top left corner is at (x, y)."""
     old = size_of(data)
@@ -169,7 +169,7 @@ def _settled(method: int) -> int:
     return int(uniform(0, LANCZOS + 1)) if method == RANDOM else method
 
 
-@operator(*names("random_crop"), pure=False)
+@operator(*names("random_crop"), random=True, view=True)
 def random_crop(
     data: Tensor, *, xrange: Floats = (0, 1), yrange: Floats = (0, 1), width: int, height: int, interp: int = 1
 ) -> Tensor:
@@ -181,7 +181,7 @@ def random_crop(
     return resized(crop_at(data, size, *place, anywhere=not fixed), (width, height), _settled(interp))
 
 
-@operator(*names("random_resized_crop"), pure=False)
+@operator(*names("random_resized_crop"), random=True, view=True)
 def random_resized_crop(
     data: Tensor,
     *,
@@ -248,7 +248,7 @@ def _define_flips(name: str, axis: int, direction: str) -> None:
 
     operator(*names(name), shapes=same_shape, doc=f"Mirror an image {direction}.")(flip)
     doc = f"Mirror an image {direction}, with probability ``p``."
-    operator(*names(f"random_{name}"), shapes=same_shape, pure=False, doc=doc)(random_flip)
+    operator(*names(f"random_{name}"), shapes=same_shape, random=True, view=True, doc=doc)(random_flip)
 
 
 _define_flips("flip_left_right", -2, "from left to right")

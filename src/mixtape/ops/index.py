@@ -52,7 +52,7 @@ def _take_shapes(inputs: Shapes, outputs: Shapes, attrs: Attrs) -> tuple[Shapes,
     return [], [None if inputs[1] is None else resized(inputs[0], attrs.axis, *inputs[1])]
 
 
-@operator("take", "_npi_take", shapes=_take_shapes, types=data_type)
+@operator("take", "_npi_take", shapes=_take_shapes, types=data_type, mixes_types=True)
 def take(a: Tensor, indices: Tensor, *, axis: int = 0, mode: Literal["clip", "raise", "wrap"] = "clip") -> Tensor:
     """The slices at ``indices`` along ``axis``. ``mode`` says what becomes of an index out of range."""
     axis = normalize_axis(axis, a.ndim)
@@ -68,7 +68,7 @@ def _pick_shapes(inputs: Shapes, outputs: Shapes, attrs: Attrs) -> tuple[Shapes,
     return [None, kept if index is not None and len(index) == len(data) else rest], [kept if attrs.keepdims else rest]
 
 
-@operator("pick", "choose_element_0index", "_npx_pick", shapes=_pick_shapes, types=data_type)
+@operator("pick", "choose_element_0index", "_npx_pick", shapes=_pick_shapes, types=data_type, mixes_types=True)
 def pick(
     data: Tensor, index: Tensor, *, axis: int = -1, keepdims: bool = False, mode: Literal["clip", "wrap"] = "clip"
 ) -> Tensor:
@@ -81,7 +81,7 @@ def pick(
     return picked if keepdims or data.ndim == 1 else picked.squeeze(axis)
 
 
-@operator("batch_take", types=data_type)
+@operator("batch_take", types=data_type, mixes_types=True)
 def batch_take(a: Tensor, indices: Tensor) -> Tensor:
     """``a[i, indices[i]]`` for each row ``i``."""
     return pick(a.flatten(0, -2), indices.reshape(-1)).reshape(indices.shape)
@@ -124,7 +124,7 @@ def _coordinates(indices: Tensor, shape: Shape) -> tuple[Tensor, ...]:
     return tuple([positions(index, size, "raise") for index, size in zip(indices, shape)])
 
 
-@operator("gather_nd", "_npi_gather_nd", "_npx_gather_nd", types=data_type)
+@operator("gather_nd", "_npi_gather_nd", "_npx_gather_nd", types=data_type, mixes_types=True)
 def gather_nd(data: Tensor, indices: Tensor) -> Tensor:
     """``data[indices[0], indices[1], ...]``."""
     result = data[_coordinates(indices, data.shape)]
@@ -139,7 +139,7 @@ def _scattered(target: Tensor, values: Tensor, indices: Tensor, accumulate: bool
     return target.index_put(coordinates, values.reshape(wanted), accumulate)
 
 
-@operator("scatter_nd", types=data_type)
+@operator("scatter_nd", types=data_type, mixes_types=True)
 def scatter_nd(data: Tensor, indices: Tensor, *, shape: Shape) -> Tensor:
     """Zeros of this ``shape``, with ``data`` at ``[indices[0], indices[1], ...]``."""
     return _scattered(data.new_zeros(shape), data, indices)
@@ -195,7 +195,7 @@ def _reach(index: Tensor) -> int:
     return int(index.max()) + 1 if index.numel() else 0
 
 
-@operator("_ravel_multi_index", "ravel_multi_index")
+@operator("_ravel_multi_index", "ravel_multi_index", reads_values=lambda attrs: min(attrs.shape, default=0) < 1)
 def ravel_multi_index(data: Tensor, *, shape: Shape) -> Tensor:
     """Turn each column of coordinates into a position in the flattened array of this ``shape``."""
     if data.ndim != 2 or len(data) != len(shape):
@@ -204,7 +204,7 @@ def ravel_multi_index(data: Tensor, *, shape: Shape) -> Tensor:
     return indices_like(flat, math.prod(shape) if shape[0] > 0 else _reach(flat), data)
 
 
-@operator("_unravel_index", "unravel_index")
+@operator("_unravel_index", "unravel_index", reads_values=lambda attrs: min(attrs.shape, default=0) < 1)
 def unravel_index(data: Tensor, *, shape: Shape) -> Tensor:
     """Turn positions in the flattened array of this ``shape`` into coordinates, along a new first axis."""
     first, *rest = [data.long() // stride for stride in _strides(shape, data)]

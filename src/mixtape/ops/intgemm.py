@@ -33,6 +33,7 @@ def intgemm_prepare_data(data: Tensor, maxabs: Tensor) -> Tensor:
     shapes=like_first,
     types=fixed_type(torch.int8),
     uses={"maxabs": lambda attrs: not attrs.already_quantized},
+    view=True,
 )
 def intgemm_prepare_weight(weight: Tensor, maxabs: Tensor | None = None, *, already_quantized: bool = False) -> Tensor:
     """Make a weight for ``intgemm_fully_connected``, of floats or of what ``intgemm_prepare_data`` gave."""

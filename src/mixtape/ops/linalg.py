@@ -1,20 +1,20 @@
 """Linear algebra on the matrices in the last two axes."""
 
 import math
-from collections.abc import Callable
-from typing import Any
+from typing import Unpack
 
 import torch
 from torch import Tensor
 
 from mixtape.core.attributes import Attrs
-from mixtape.core.registry import Operator, operator
+from mixtape.core.registry import Definer, Options, operator
 from mixtape.core.rules import Shapes, same_shape
 from mixtape.ops.operands import check_same_dtype, legacy_scalar, widened
 
 
-def _define(name: str, *aliases: str, **options: Any) -> Callable[[Callable[..., Any]], Operator[..., Any]]:
-    return operator(f"_linalg_{name}", f"linalg_{name}", *aliases, **options)
+def _define(name: str, **options: Unpack[Options]) -> Definer:
+    options["wide"] = True
+    return operator(f"_linalg_{name}", f"linalg_{name}", **options)
 
 
 def _turned(matrix: Tensor, transpose: bool) -> Tensor:
@@ -158,7 +158,7 @@ def syevd(A: Tensor) -> tuple[Tensor, Tensor]:
     return (columns * signs).mT, values
 
 
-@_define("extractdiag")
+@_define("extractdiag", view=True)
 def extractdiag(A: Tensor, *, offset: int = 0) -> Tensor:
     """The diagonal that lies ``offset`` above the main one."""
     return _square(A).diagonal(offset, -2, -1)

@@ -213,6 +213,7 @@ def _layer_norm_shapes(inputs: Shapes, outputs: Shapes, attrs: Attrs) -> tuple[S
     per_sample=True,
     along="axis",
     continuous=True,
+    wide=True,
 )
 def layer_norm(
     data: Tensor, gamma: Tensor, beta: Tensor, *, axis: int = -1, eps: float = 1e-5, output_mean_var: bool = False
@@ -234,7 +235,7 @@ def _check_channels(data: Tensor, least: int) -> None:
         raise ValueError(f"data must have at least {least} dimensions")
 
 
-@operator("InstanceNorm", "_npx_instance_norm", shapes=_channel_shapes, continuous=True)
+@operator("InstanceNorm", "_npx_instance_norm", shapes=_channel_shapes, continuous=True, wide=True)
 def instance_norm(data: Tensor, gamma: Tensor, beta: Tensor, *, eps: float = 1e-3) -> Tensor:
     """Normalize each channel of each sample over space, then scale by ``gamma`` and shift by ``beta``."""
     _check_channels(data, 3)
@@ -250,7 +251,7 @@ def _group_norm_shapes(inputs: Shapes, outputs: Shapes, attrs: Attrs) -> tuple[S
     return [data, vector, vector], [data, *[(data[0], attrs.num_groups)] * 2]
 
 
-@operator("GroupNorm", "_npx_group_norm", shapes=_group_norm_shapes, outputs=_outputs("std"))
+@operator("GroupNorm", "_npx_group_norm", shapes=_group_norm_shapes, outputs=_outputs("std"), wide=True)
 def group_norm(
     data: Tensor,
     gamma: Tensor,
@@ -278,7 +279,7 @@ def group_norm(
     return result, mean, (var + eps).sqrt()
 
 
-@operator("L2Normalization", shapes=like_first, continuous=True)
+@operator("L2Normalization", shapes=like_first, continuous=True, wide=True)
 def l2_normalization(
     data: Tensor, *, eps: float = 1e-10, mode: Literal["instance", "channel", "spatial"] = "instance"
 ) -> Tensor:
@@ -295,7 +296,7 @@ def l2_normalization(
     return (values / length.hypot(length.new_tensor(eps).sqrt()))[..., 0].to(data.dtype)
 
 
-@operator("LRN", shapes=like_first, continuous=True)
+@operator("LRN", shapes=like_first, continuous=True, wide=True)
 def local_response_norm(
     data: Tensor, *, alpha: float = 1e-4, beta: float = 0.75, knorm: float = 2.0, nsize: int
 ) -> Tensor:

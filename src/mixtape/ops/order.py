@@ -23,7 +23,7 @@ def sort(data: Tensor, *, axis: int | None = -1, is_ascend: bool = True) -> Tens
     return _sorted(data, axis, is_ascend)[0]
 
 
-@operator("argsort", "_npi_argsort")
+@operator("argsort", "_npi_argsort", wide=True)
 def argsort(
     data: Tensor, *, axis: int | None = -1, is_ascend: bool = True, dtype: torch.dtype = torch.float32
 ) -> Tensor:
@@ -68,6 +68,7 @@ def _top_types(inputs: Types, outputs: Types, attrs: Attrs) -> tuple[Types, Type
     shapes=_top_shapes,
     types=_top_types,
     outputs=lambda attrs: 2 if attrs.ret_typ == "both" else ("output",),
+    wide=True,
 )
 def topk(
     data: Tensor,

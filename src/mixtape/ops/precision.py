@@ -16,7 +16,7 @@ def _cast_types(inputs: Types, outputs: Types, attrs: Attrs) -> tuple[Types, Typ
     return [], [inputs[0] and (attrs.dtype if inputs[0].is_floating_point else inputs[0])]
 
 
-@operator("amp_cast", "_npi_amp_cast", shapes=same_shape, types=_cast_types)
+@operator("amp_cast", "_npi_amp_cast", shapes=same_shape, types=_cast_types, view=True)
 def amp_cast(data: Tensor, *, dtype: torch.dtype) -> Tensor:
     """Cast floating numbers, and leave others as they are. Saving a graph leaves this out by default."""
     return data.to(dtype) if data.is_floating_point() else data
@@ -42,6 +42,8 @@ def _pairwise_shapes(inputs: Shapes, outputs: Shapes, attrs: Attrs) -> tuple[Sha
     types=_multicast_types,
     outputs=lambda attrs: ("output",) if attrs.num_outputs == 1 else attrs.num_outputs,
     count=None,
+    mixes_types=True,
+    view=True,
 )
 def amp_multicast(*data: Tensor, num_outputs: int, cast_narrow: bool = False) -> Sequence[Tensor]:
     """Cast all inputs to the widest of their types, or with ``cast_narrow`` to the narrowest."""

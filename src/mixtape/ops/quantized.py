@@ -150,13 +150,13 @@ def quantized_act(data: Tensor, min_data: Tensor, max_data: Tensor, *, act_type:
     return _quantized(_real(data, min_data, max_data).relu(), data.dtype, min_data, max_data)[0], min_data, max_data
 
 
-@operator("_contrib_quantized_flatten", "_npx_quantized_flatten", **_REARRANGES)
+@operator("_contrib_quantized_flatten", "_npx_quantized_flatten", **_REARRANGES, view=True)
 def quantized_flatten(data: Tensor, min_data: Tensor, max_data: Tensor) -> Quantized:
     """``Flatten``, in the same range."""
     return data.reshape(len(data), -1), min_data, max_data
 
 
-@operator("_npx_quantized_reshape", **_REARRANGES)
+@operator("_npx_quantized_reshape", **_REARRANGES, view=True)
 def quantized_reshape(
     data: Tensor, min_data: Tensor, max_data: Tensor, *, newshape: Shape, reverse: bool = False, order: Order = "C"
 ) -> Quantized:
@@ -164,7 +164,7 @@ def quantized_reshape(
     return reshape_by_codes(data, newshape=newshape, reverse=reverse, order=order), min_data, max_data
 
 
-@operator("_contrib_quantized_transpose", "_npx_quantized_transpose", "quantized_transpose", **_REARRANGES)
+@operator("_contrib_quantized_transpose", "_npx_quantized_transpose", "quantized_transpose", **_REARRANGES, view=True)
 def quantized_transpose(data: Tensor, min_data: Tensor, max_data: Tensor, *, axes: Shape | None = None) -> Quantized:
     """``transpose``, in the same range."""
     return transpose(data, axes=axes or None), min_data, max_data

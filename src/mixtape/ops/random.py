@@ -128,15 +128,15 @@ def _define(
 
     doc = f"Samples of the {what}".format(*[f"``{parameter}``" for parameter in defaults])
     names = [f"_random_{name}", f"random_{name}", *aliases.split()]
-    operator(*names, doc=f"{doc}.", shapes=open_shape, types=_sampled_types, pure=False)(
+    operator(*names, doc=f"{doc}.", shapes=open_shape, types=_sampled_types, random=True)(
         with_parameters(from_numbers, (), **numbers, shape=(Shape, (1,)), device=(torch.device, None), dtype=dtype)
     )
-    operator(f"_random_{name}_like", doc=f"{doc}, with the input's shape and type.", shapes=same_shape, pure=False)(
+    operator(f"_random_{name}_like", doc=f"{doc}, with the input's shape and type.", shapes=same_shape, random=True)(
         with_parameters(like, ["data"], **numbers)
     )
     doc = f"For each element of the inputs, ``shape`` samples of the {what}.".format(*arrays.split())
     names = [f"_sample_{name}", f"sample_{name}", *sample_aliases.split()]
-    operator(*names, doc=doc, shapes=_sampled_shapes, types=_sampled_types, pure=False)(
+    operator(*names, doc=doc, shapes=_sampled_shapes, types=_sampled_types, random=True)(
         with_parameters(from_arrays, arrays.split(), shape=(Shape, ()), dtype=dtype)
     )
 
@@ -157,7 +157,7 @@ _define("generalized_negative_binomial", _generalized_negative_binomial,
 # fmt: on
 
 
-@operator("_random_randint", "random_randint", shapes=open_shape, pure=False)
+@operator("_random_randint", "random_randint", shapes=open_shape, random=True)
 def randint(
     *, low: int, high: int, shape: Shape = (1,), device: torch.device, dtype: torch.dtype = torch.int32
 ) -> Tensor:
@@ -166,7 +166,7 @@ def randint(
     return torch.randint(low, high, shape or scalar_shape(), dtype=dtype, device=device)
 
 
-@operator("_shuffle", "shuffle", shapes=same_shape, pure=False)
+@operator("_shuffle", "shuffle", shapes=same_shape, random=True)
 def shuffle(data: Tensor) -> Tensor:
     """The slices along the first axis, in a random order."""
     return data[torch.randperm(len(data), device=data.device)]
@@ -193,7 +193,7 @@ def _categorical_outputs(attrs: Attrs) -> int | Sequence[str]:
     "_npx__random_categorical",
     types=_categorical_types,
     outputs=_categorical_outputs,
-    pure=False,
+    random=True,
 )
 def categorical(
     data: Tensor, *, shape: Shape = (), get_prob: bool = False, dtype: torch.dtype = torch.int32
@@ -212,7 +212,7 @@ def categorical(
     "_npx__random_multinomial",
     types=_categorical_types,
     outputs=_categorical_outputs,
-    pure=False,
+    random=True,
 )
 def multinomial(
     data: Tensor,
@@ -237,7 +237,7 @@ def multinomial(
     return (torch.stack(counts, -1).to(dtype),)
 
 
-@operator("_sample_unique_zipfian", types=fixed_type(torch.int64, torch.int64), outputs=2, pure=False)
+@operator("_sample_unique_zipfian", types=fixed_type(torch.int64, torch.int64), outputs=2, random=True)
 def unique_zipfian(*, range_max: int, shape: Shape, device: torch.device) -> tuple[Tensor, Tensor]:
     """Rows of different integers below ``range_max``, drawn log-uniformly, and how many draws each row took."""
     require(len(shape) == 2 and shape[1] <= range_max, f"shape must be (rows, at most {range_max}), not {shape}")

@@ -2,14 +2,14 @@
 
 import math
 from collections.abc import Callable, Sequence
-from typing import Any, Literal
+from typing import Literal
 
 import torch
 from torch import Tensor
 
 from mixtape.core.attributes import Attrs, Shape
 from mixtape.core.gradient import Backward
-from mixtape.core.registry import Operator, operator
+from mixtape.core.registry import AnyOperator, operator
 from mixtape.core.rules import Shapes, Types, first_type, same_shape
 from mixtape.kernels import norms
 from mixtape.ops.index import indices_like
@@ -50,10 +50,10 @@ def _reduce(function: Reduction, data: Tensor, axes: Shape, keepdims: bool) -> T
     return result if result.ndim else result.reshape(1)
 
 
-def _define(names: str, function: Reduction, what: str) -> Operator[..., Any]:
+def _define(names: str, function: Reduction, what: str, wide: bool = False) -> AnyOperator:
     doc = f"{what} along ``axis``: by default along all axes, and with ``exclude`` along all others."
 
-    @operator(*names.split(), doc=doc, shapes=_shapes, continuous=True)
+    @operator(*names.split(), doc=doc, shapes=_shapes, continuous=True, wide=wide)
     def kernel(data: Tensor, *, axis: Shape | None = None, keepdims: bool = False, exclude: bool = False) -> Tensor:
         return _reduce(function, data, reduced_axes(data.ndim, axis, exclude), keepdims)
 
@@ -78,12 +78,16 @@ def _to_every_tie(backward: Backward, attrs: Attrs) -> list[Tensor]:
     return [torch.where(data == backward.outputs[0].reshape(kept), backward.grads[0].reshape(kept), 0)]
 
 
-total = _define("sum sum_axis", torch.sum, "The sum")
-mean = _define("mean", _mean, "The mean")
-square_sum = _define("_square_sum", lambda x, axes, keep: (x * x).sum(axes, keep), "The sum of squares")
-_define("prod", _product, "The product")
-_define("nansum", lambda x, axes, keep: x.masked_fill(x.isnan(), 0).sum(axes, keep), "The sum of all but NaN")
-_define("nanprod", lambda x, *rest: _product(x.masked_fill(x.isnan(), 1), *rest), "The product of all but NaN")
+total = _define("sum sum_axis", torch.sum, "The sum", wide=True)
+mean = _define("mean", _mean, "The mean", wide=True)
+square_sum = _define("_square_sum", lambda x, axes, keep: (x * x).sum(axes, keep), "The sum of squares", wide=True)
+_define("prod", _product, "The product", wide=True)
+_define(
+    "nansum", lambda x, axes, keep: x.masked_fill(x.isnan(), 0).sum(axes, keep), "The sum of all but NaN", wide=True
+)
+_define(
+    "nanprod", lambda x, *rest: _product(x.masked_fill(x.isnan(), 1), *rest), "The product of all but NaN", wide=True
+)
 _define("max max_axis", torch.amax, "The largest value").gradient(_to_every_tie)
 _define("min min_axis", torch.amin, "The smallest value").gradient(_to_every_tie)
 
@@ -92,7 +96,7 @@ def _norm_types(inputs: Types, outputs: Types, attrs: Attrs) -> tuple[Types, Typ
     return ([], [attrs.out_dtype]) if attrs.out_dtype else first_type(inputs, outputs, attrs)
 
 
-@operator("norm", "_npx_norm", shapes=_shapes, types=_norm_types)
+@operator("norm", "_npx_norm", shapes=_shapes, types=_norm_types, wide=True)
 def norm(
     data: Tensor,
     *,
@@ -114,7 +118,7 @@ def _define_search(name: str, function: Callable[..., Tensor], what: str) -> Non
         "It has the input's type, or a wider one if that cannot hold every position."
     )
 
-    @operator(name, doc=doc, shapes=_shapes)
+    @operator(name, doc=doc, shapes=_shapes, wide=True)
     def kernel(data: Tensor, *, axis: int | None = None, keepdims: bool = False) -> Tensor:
         found = torch.atleast_1d(function(data, axis, keepdims))
         return indices_like(found, data.size(axis) if axis is not None and data.ndim else data.numel(), data)
@@ -124,7 +128,7 @@ _define_search("argmax", torch.argmax, "largest")
 _define_search("argmin", torch.argmin, "smallest")
 
 
-@operator("argmax_channel")
+@operator("argmax_channel", wide=True)
 def argmax_channel(data: Tensor) -> Tensor:
     """``argmax`` along axis 1."""
     return indices_like(data.argmax(1), data.size(1), data)
@@ -138,13 +142,15 @@ def _counting(dtype: torch.dtype | None) -> torch.dtype | None:
     return torch.int64 if dtype is torch.bool else dtype
 
 
-@operator("cumsum", shapes=_cumsum_shapes, types=lambda ins, outs, attrs: ([], [attrs.dtype or _counting(ins[0])]))
+@operator(
+    "cumsum", shapes=_cumsum_shapes, types=lambda ins, outs, attrs: ([], [attrs.dtype or _counting(ins[0])]), wide=True
+)
 def cumsum(a: Tensor, *, axis: int | None = None, dtype: torch.dtype | None = None) -> Tensor:
     """The running sum along ``axis``, or of the flattened array."""
     return (a.reshape(-1) if axis is None else a).cumsum(axis or 0, dtype=dtype or _counting(a.dtype))
 
 
-@operator("moments", shapes=_shapes, outputs=2)
+@operator("moments", shapes=_shapes, outputs=2, wide=True)
 def moments(data: Tensor, *, axes: Shape | None = None, keepdims: bool = False) -> tuple[Tensor, Tensor]:
     """The mean and the biased variance along ``axes``."""
     variance, average = torch.var_mean(data, reduced_axes(data.ndim, axes), correction=0, keepdim=keepdims)

@@ -64,7 +64,7 @@ def _shapes(inputs: Shapes, outputs: Shapes, attrs: Attrs) -> tuple[Shapes, Shap
     return [source], [_target(source, attrs.shape, attrs.reverse, attrs.target_shape, attrs.keep_highest)]
 
 
-@operator("Reshape", "reshape", shapes=_shapes, view=True)
+@operator("Reshape", "reshape", shapes=_shapes, view=True, reshapes_to="shape")
 def reshape(
     data: Tensor, *, shape: Shape = (), reverse: bool = False, target_shape: Shape = (), keep_highest: bool = False
 ) -> Tensor:

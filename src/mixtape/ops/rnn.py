@@ -115,7 +115,9 @@ def _output_names(attrs: Attrs) -> Sequence[str]:
     types=_types,
     outputs=_output_names,
     uses={"state_cell": lambda a: a.mode == "lstm", "sequence_length": lambda a: a.use_sequence_length},
-    pure=lambda a: not a.p or a.num_layers == 1,
+    random=lambda a: a.p != 0 and a.num_layers > 1,
+    narrow=True,
+    recurrent=True,
 )
 def rnn(
     data: Tensor,

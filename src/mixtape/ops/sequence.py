@@ -14,6 +14,10 @@ from mixtape.ops.axes import removed
 _USES = {"sequence_length": lambda attrs: attrs.use_sequence_length}
 
 
+def _has_no_lengths(attrs: Attrs) -> bool:
+    return not attrs.use_sequence_length
+
+
 def _shapes(inputs: Shapes, outputs: Shapes, attrs: Attrs) -> tuple[Shapes, Shapes]:
     shape = merge(inputs[0], outputs[0])
     return [shape, shape[1 - attrs.axis :][:1] if shape and len(shape) > 1 else None], [shape]
@@ -38,7 +42,7 @@ def _steps(data: Tensor, axis: int) -> Tensor:
     return _along(torch.arange(data.size(axis), device=data.device), axis, data)
 
 
-@operator("SequenceMask", "_npx_sequence_mask", shapes=_shapes, uses=_USES)
+@operator("SequenceMask", "_npx_sequence_mask", shapes=_shapes, uses=_USES, mixes_types=True, view=_has_no_lengths)
 def sequence_mask(
     data: Tensor,
     sequence_length: Tensor | None = None,
@@ -53,7 +57,7 @@ def sequence_mask(
     return torch.where(_steps(data, axis) < _lengths(data, sequence_length, axis), data, constant(value, data.dtype))
 
 
-@operator("SequenceLast", "_npx_sequence_last", shapes=_last_shapes, uses=_USES)
+@operator("SequenceLast", "_npx_sequence_last", shapes=_last_shapes, uses=_USES, mixes_types=True, view=_has_no_lengths)
 def sequence_last(
     data: Tensor, sequence_length: Tensor | None = None, *, use_sequence_length: bool = False, axis: Literal[0, 1] = 0
 ) -> Tensor:
@@ -65,7 +69,7 @@ def sequence_last(
     return data.gather(axis, steps.expand(last.unsqueeze(axis).shape)).squeeze(axis)
 
 
-@operator("SequenceReverse", "_npx_sequence_reverse", shapes=_shapes, uses=_USES)
+@operator("SequenceReverse", "_npx_sequence_reverse", shapes=_shapes, uses=_USES, mixes_types=True)
 def sequence_reverse(
     data: Tensor, sequence_length: Tensor | None = None, *, use_sequence_length: bool = False, axis: Literal[0, 1] = 0
 ) -> Tensor:

@@ -115,7 +115,9 @@ def _reshape_like_shapes(inputs: Shapes, outputs: Shapes, attrs: Attrs) -> tuple
     return [], [result]
 
 
-@operator("reshape_like", "_npx_reshape_like", shapes=_reshape_like_shapes, types=data_type, view=True)
+@operator(
+    "reshape_like", "_npx_reshape_like", shapes=_reshape_like_shapes, types=data_type, view=True, mixes_types=True
+)
 def reshape_like(
     lhs: Tensor,
     rhs: Tensor,
@@ -168,7 +170,7 @@ def broadcast_axis(data: Tensor, *, axis: Shape = (), size: Shape = ()) -> Tenso
     return _broadcast(data, axis, size)
 
 
-@operator("broadcast_like", "_npx_broadcast_like", types=data_type, view=True)
+@operator("broadcast_like", "_npx_broadcast_like", types=data_type, view=True, mixes_types=True)
 def broadcast_like(lhs: Tensor, rhs: Tensor, *, lhs_axes: Shape | None = None, rhs_axes: Shape | None = None) -> Tensor:
     """Broadcast ``lhs`` to the shape of ``rhs``, or only its ``lhs_axes`` to the sizes of ``rhs_axes``."""
     if lhs_axes is None and rhs_axes is None:
@@ -192,7 +194,7 @@ def space_to_depth(data: Tensor, *, block_size: int) -> Tensor:
     return data.unflatten(3, (-1, block_size)).unflatten(2, (-1, block_size)).permute(0, 3, 5, 1, 2, 4).flatten(1, 3)
 
 
-@operator("diag")
+@operator("diag", view=True)
 def diag(data: Tensor, *, k: int = 0, axis1: int = 0, axis2: int = 1) -> Tensor:
     """Put a vector on diagonal ``k`` of a matrix, or take that diagonal from two axes, as the last axis."""
     return data.diag(k) if data.ndim == 1 else data.diagonal(k, axis1, axis2)

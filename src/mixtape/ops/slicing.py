@@ -60,7 +60,7 @@ def slice_axis(data: Tensor, *, axis: int, begin: int, end: int | None) -> Tenso
     return data.narrow(axis, *_span(data.size(axis), begin, end))
 
 
-@operator("slice_like", "_npx_slice_like", types=data_type, view=True)
+@operator("slice_like", "_npx_slice_like", types=data_type, view=True, mixes_types=True)
 def slice_like(data: Tensor, shape_like: Tensor, *, axes: Shape = ()) -> Tensor:
     """Cut ``axes``, or all, down to the sizes that they have in ``shape_like``."""
     if not axes and data.ndim != shape_like.ndim:

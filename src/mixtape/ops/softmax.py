@@ -62,7 +62,7 @@ def _first_only(inputs: Types, outputs: Types, attrs: Attrs) -> tuple[Types, Typ
     return first_type(inputs[:1], outputs, attrs)
 
 
-@operator("softmax", "_npx_softmax", shapes=_length_shapes, types=_first_only, along="axis", continuous=True)
+@operator("softmax", "_npx_softmax", shapes=_length_shapes, types=_first_only, along="axis", continuous=True, wide=True)
 def softmax(
     data: Tensor,
     length: Tensor | None = None,
@@ -76,7 +76,7 @@ def softmax(
     return _normalized(torch.softmax, data, length, axis, temperature, dtype, use_length)
 
 
-@operator("log_softmax", "_npx_log_softmax", shapes=like_first, along="axis", continuous=True)
+@operator("log_softmax", "_npx_log_softmax", shapes=like_first, along="axis", continuous=True, wide=True)
 def log_softmax(
     data: Tensor,
     *,
@@ -89,7 +89,7 @@ def log_softmax(
     return _normalized(torch.log_softmax, data, None, axis, temperature, dtype, use_length)
 
 
-@operator("softmin", shapes=like_first)
+@operator("softmin", shapes=like_first, wide=True)
 def softmin(
     data: Tensor,
     *,
@@ -102,7 +102,7 @@ def softmin(
     return _normalized(torch.softmax, -data, None, axis, temperature, dtype, use_length)
 
 
-@operator("masked_softmax", "_npx_masked_softmax", shapes=like_first, types=_first_only)
+@operator("masked_softmax", "_npx_masked_softmax", shapes=like_first, types=_first_only, wide=True)
 def masked_softmax(
     data: Tensor, mask: Tensor, *, axis: int = -1, temperature: float | None = None, normalize: bool | None = True
 ) -> Tensor:
@@ -110,7 +110,7 @@ def masked_softmax(
     return _masked(torch.softmax, _scaled(data, temperature), mask.bool(), axis, 0)
 
 
-@operator("masked_log_softmax", "_npx_masked_log_softmax", shapes=like_first, types=_first_only)
+@operator("masked_log_softmax", "_npx_masked_log_softmax", shapes=like_first, types=_first_only, wide=True)
 def masked_log_softmax(
     data: Tensor, mask: Tensor, *, axis: int = -1, temperature: float | None = None, normalize: bool | None = True
 ) -> Tensor:
@@ -118,7 +118,7 @@ def masked_log_softmax(
     return _masked(torch.log_softmax, _scaled(data, temperature), mask.bool(), axis, -math.inf)
 
 
-@operator("SoftmaxActivation", shapes=like_first, continuous=True)
+@operator("SoftmaxActivation", shapes=like_first, continuous=True, wide=True)
 def softmax_activation(data: Tensor, *, mode: Literal["instance", "channel"] = "instance") -> Tensor:
     """``softmax`` over the last axis, or over the channels at each position."""
     return data.softmax(1 if mode == "channel" else -1)
@@ -129,7 +129,7 @@ def _cross_entropy_shapes(inputs: Shapes, outputs: Shapes, attrs: Attrs) -> tupl
     return [label and (label[0], -1), data and data[:1]], [(1,)]
 
 
-@operator("softmax_cross_entropy", shapes=_cross_entropy_shapes)
+@operator("softmax_cross_entropy", shapes=_cross_entropy_shapes, wide=True)
 def softmax_cross_entropy(data: Tensor, label: Tensor) -> Tensor:
     """The sum over the rows of ``-log_softmax(data)`` at each row's ``label``."""
     if data.ndim != 2 or label.shape != data.shape[:1]:

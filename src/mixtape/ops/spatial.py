@@ -60,7 +60,7 @@ def upsampling(
     return torch.cat((first, *rest), 1) if rest and multi_input_mode == "concat" else sum(rest, first)
 
 
-@operator("Crop", continuous=True)
+@operator("Crop", continuous=True, view=True)
 def crop(data: Tensor, *like: Tensor, offset: Shape = (0, 0), h_w: Shape = (0, 0), center_crop: bool = False) -> Tensor:
     """Cut images to the size ``h_w``, or that of a second input, at ``offset`` or at the centre."""
     check_images(data, *like)

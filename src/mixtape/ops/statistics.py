@@ -59,13 +59,13 @@ def count_sketch(data: Tensor, h: Tensor, s: Tensor, *, out_dim: int, processing
     return zeros.index_add(-1, positions(h, out_dim, "raise").reshape(-1), data * s.detach().reshape(-1))
 
 
-@operator("_contrib_fft")
+@operator("_contrib_fft", wide=True)
 def fft(data: Tensor, *, compute_size: int = 128) -> Tensor:
     """The Fourier transform of the last axis, with real and imaginary parts alternating."""
     return torch.view_as_real(torch.fft.fft(at_least_float32(data)).resolve_conj()).flatten(-2).to(data.dtype)
 
 
-@operator("_contrib_ifft")
+@operator("_contrib_ifft", wide=True)
 def ifft(data: Tensor, *, compute_size: int = 128) -> Tensor:
     """The real part of the inverse of ``fft``, not divided by the length."""
     real, imaginary = at_least_float32(data).unflatten(-1, (-1, 2)).unbind(-1)
@@ -83,7 +83,7 @@ def _hawkes_types(inputs: Types, outputs: Types, attrs: Attrs) -> tuple[Types, T
     return [dtype or (torch.int32 if at == 5 else inputs[0]) for at, dtype in enumerate(inputs)], [inputs[0]] * 2
 
 
-@operator("_contrib_hawkesll", shapes=_hawkes_shapes, types=_hawkes_types, outputs=2, reads_values=True)
+@operator("_contrib_hawkesll", shapes=_hawkes_shapes, types=_hawkes_types, outputs=2, reads_values=True, wide=True)
 def hawkes_log_likelihood(
     lda: Tensor,
     alpha: Tensor,

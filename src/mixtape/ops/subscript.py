@@ -103,7 +103,7 @@ def has_mask(inputs: Sequence[Tensor]) -> bool:
     return any(index.dtype is torch.bool for index in inputs[1:])
 
 
-@operator("_subscript", types=_types, sized_by_values=has_mask, view=True)
+@operator("_subscript", types=_types, sized_by_values=has_mask, view=True, mixes_types=True)
 def subscript(data: Tensor, *indices: Tensor, key: KeyAttribute, legacy: bool = False) -> Tensor:
     """``data[key]``. With ``legacy``, a single element has ``mx.nd``'s shape for one."""
     reversed_axes, parts = _resolve(data.shape, key, indices)

@@ -2,24 +2,24 @@
 
 import math
 from collections.abc import Callable
+from typing import Unpack
 
 import torch
 from torch import Tensor
 from torch.nn import functional
 
-from mixtape.core.registry import Operator, operator
+from mixtape.core.registry import AnyOperator, Options, operator
 from mixtape.core.rules import same_shape
 
 # By name: the bare function. Where ``mx.np`` has the same one, its operator is another spelling of ours.
 FUNCTIONS: dict[str, Callable[[Tensor], Tensor]] = {}
 
 
-def _define(
-    names: str, function: Callable[[Tensor], Tensor], doc: str, predicate: bool = False, continuous: bool = False
-) -> Operator[[Tensor], Tensor]:
+def _define(names: str, function: Callable[[Tensor], Tensor], text: str, **options: Unpack[Options]) -> AnyOperator:
     FUNCTIONS[names.split()[0]] = function
+    options |= {"doc": text, "shapes": same_shape, "elementwise": True}
 
-    @operator(*names.split(), doc=doc, shapes=same_shape, elementwise=True, predicate=predicate, continuous=continuous)
+    @operator(*names.split(), **options)
     def kernel(data: Tensor) -> Tensor:
         result = function(data)
         return result if result.dtype is data.dtype else result.to(data.dtype)
@@ -56,30 +56,30 @@ def _round_half_down(x: Tensor) -> Tensor:
 _define("abs", torch.abs, "The absolute value.")
 _define("sign", torch.sign, "-1, 0 or 1, by the sign.")
 _define("negative", torch.neg, "``-x``.")
-_define("reciprocal", torch.reciprocal, "``1 / x``.")
-_define("square", square, "``x * x``.")
+_define("reciprocal", torch.reciprocal, "``1 / x``.", wide=True)
+_define("square", square, "``x * x``.", wide=True)
 _define("sqrt", torch.sqrt, "The square root.")
-_define("rsqrt", torch.rsqrt, "``1 / sqrt(x)``.")
+_define("rsqrt", torch.rsqrt, "``1 / sqrt(x)``.", wide=True)
 _define("cbrt", cube_root, "The real cube root.")
-_define("rcbrt", lambda x: cube_root(x).reciprocal(), "``1 / cbrt(x)``.")
-_define("exp", torch.exp, "The exponential function.")
-_define("expm1", torch.expm1, "``exp(x) - 1``, exact near zero.")
-_define("log", torch.log, "The natural logarithm.")
-_define("log2", torch.log2, "The logarithm to base 2.")
-_define("log10", torch.log10, "The logarithm to base 10.")
-_define("log1p", torch.log1p, "``log(1 + x)``, exact near zero.")
+_define("rcbrt", lambda x: cube_root(x).reciprocal(), "``1 / cbrt(x)``.", wide=True)
+_define("exp", torch.exp, "The exponential function.", wide=True)
+_define("expm1", torch.expm1, "``exp(x) - 1``, exact near zero.", wide=True)
+_define("log", torch.log, "The natural logarithm.", wide=True)
+_define("log2", torch.log2, "The logarithm to base 2.", wide=True)
+_define("log10", torch.log10, "The logarithm to base 10.", wide=True)
+_define("log1p", torch.log1p, "``log(1 + x)``, exact near zero.", wide=True)
 _define("sin", torch.sin, "The sine of radians.")
 _define("cos", torch.cos, "The cosine of radians.")
-_define("tan", torch.tan, "The tangent of radians.")
-_define("arcsin", torch.arcsin, "The inverse sine.")
-_define("arccos", torch.arccos, "The inverse cosine.")
+_define("tan", torch.tan, "The tangent of radians.", wide=True)
+_define("arcsin", torch.arcsin, "The inverse sine.", wide=True)
+_define("arccos", torch.arccos, "The inverse cosine.", wide=True)
 _define("arctan", torch.arctan, "The inverse tangent.")
-_define("sinh", torch.sinh, "The hyperbolic sine.")
-_define("cosh", torch.cosh, "The hyperbolic cosine.")
+_define("sinh", torch.sinh, "The hyperbolic sine.", wide=True)
+_define("cosh", torch.cosh, "The hyperbolic cosine.", wide=True)
 tanh = _define("tanh", torch.tanh, "The hyperbolic tangent.", continuous=True)
 _define("arcsinh", torch.arcsinh, "The inverse hyperbolic sine.")
 _define("arccosh", torch.arccosh, "The inverse hyperbolic cosine.")
-_define("arctanh", torch.arctanh, "The inverse hyperbolic tangent.")
+_define("arctanh", torch.arctanh, "The inverse hyperbolic tangent.", wide=True)
 _define("degrees", lambda x: x * (180 / math.pi), "Radians as degrees.")
 _define("radians", lambda x: x * (math.pi / 180), "Degrees as radians.")
 _define("floor", torch.floor, "The nearest integer below.")
@@ -89,10 +89,10 @@ _define("fix", torch.trunc, "The nearest integer towards zero.")
 _define("round", _round_half_away, "The nearest integer; ties go away from zero.")
 _define("rint", _round_half_down, "The nearest integer; ties go down.")
 _define("erf _npx_erf", torch.erf, "The error function.")
-_define("erfinv _npx_erfinv", torch.erfinv, "The inverse error function.")
-_define("gamma _npx_gamma", gamma_function, "The gamma function.")
-_define("gammaln _npx_gammaln", torch.lgamma, "The logarithm of the gamma function's magnitude.")
-_define("digamma _npx_digamma", torch.digamma, "The derivative of ``gammaln``.")
+_define("erfinv _npx_erfinv", torch.erfinv, "The inverse error function.", wide=True)
+_define("gamma _npx_gamma", gamma_function, "The gamma function.", wide=True)
+_define("gammaln _npx_gammaln", torch.lgamma, "The logarithm of the gamma function's magnitude.", wide=True)
+_define("digamma _npx_digamma", torch.digamma, "The derivative of ``gammaln``.", wide=True)
 _define("logical_not", torch.logical_not, "1 where the input is 0, and 0 elsewhere.", predicate=True)
 relu = _define("relu _npx_relu", torch.relu, "``max(x, 0)``.", continuous=True)
 sigmoid = _define("sigmoid _npx_sigmoid", torch.sigmoid, "``1 / (1 + exp(-x))``.", continuous=True)
@@ -118,7 +118,7 @@ def clip(data: Tensor, *, a_min: float, a_max: float) -> Tensor:
     return data.clamp(*[int(min(max(limit, info.min), info.max)) for limit in (a_min, a_max)])
 
 
-@operator("smooth_l1", "_npx_smooth_l1", shapes=same_shape, elementwise=True)
+@operator("smooth_l1", "_npx_smooth_l1", shapes=same_shape, elementwise=True, wide=True)
 def smooth_l1(data: Tensor, *, scalar: float = 1.0) -> Tensor:
     """``(scalar * x)**2 / 2`` where ``abs(x) < 1 / scalar**2``, and ``abs(x) - 1 / (2 * scalar**2)`` elsewhere."""
     knee = 1 / scalar**2

@@ -50,7 +50,9 @@ def _updates(
         inputs = [p.name for p in inspect.signature(change).parameters.values() if p.kind is not p.KEYWORD_ONLY]
         scalars = [inputs.index(name) for name in reads]
         states = [position for position in range(2, len(inputs)) if position not in scalars]
-        op = operator(*names, shapes=shapes or _shapes_but(scalars), mutates=states)(kernel)
+        op = operator(
+            *names, shapes=shapes or _shapes_but(scalars), mutates=states, reads_values="rescale_grad" in reads
+        )(kernel)
         op.sparse(kernel)
         op.in_place(in_place)
         return op

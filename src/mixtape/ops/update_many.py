@@ -35,6 +35,7 @@ class _Layout:
             name.format(mp="mp_" * self.mixed),
             doc=summary + " Each weight follows its float32 copy." * self.mixed,
             count=None,
+            reads_values=self.extra > 0,
             outputs=weights,
             shapes=like_weights,
             types=like_weights,
@@ -165,7 +166,9 @@ def multi_lars(
 _FLOAT32 = fixed_type(torch.float32)
 
 
-@operator("multi_sum_sq", count="num_arrays", types=_FLOAT32, shapes=lambda ins, outs, attrs: ([], [(len(ins),)]))
+@operator(
+    "multi_sum_sq", count="num_arrays", types=_FLOAT32, shapes=lambda ins, outs, attrs: ([], [(len(ins),)]), wide=True
+)
 def multi_sum_sq(*data: Tensor, scale: float = 1) -> Tensor:
     """A float32 vector of each input's sum of squares, after it is multiplied by ``scale``."""
     return (rules.norms([x.detach() for x in data]) * scale).square().float()

@@ -82,7 +82,7 @@ class Recorder:
         """Time a kernel now, and its gradient when that is computed."""
         if kind not in self.kinds:
             return kernel(*inputs, **attrs)
-        name = f"{name}:{attrs['spec'].op_type}" if name == "Custom" and "spec" in attrs else name
+        name = f"{name}:{attrs['spec'].op_type}" if "spec" in attrs else name
         tensors, first_node = [x for x in inputs if isinstance(x, Tensor)], torch.autograd._get_sequence_nr()
         with self.span(name, "operator", inputs=[tuple(x.shape) for x in tensors]):
             result = kernel(*inputs, **attrs)

@@ -243,13 +243,12 @@ def list_lp16_fp32_ops(target_dtype: DTypeLike) -> list[str]:
 def list_conditional_fp32_ops(target_dtype: DTypeLike) -> list[amp.Condition]:
     """List ``(operator, attribute, values)`` for the operators that run in float32 with only some settings."""
     _policy(target_dtype)
-    return [(name, attribute, list(values)) for name, attribute, values in amp.CONDITIONALLY_WIDE]
+    return amp.conditionally_wide()
 
 
 def list_loss_output_functions(target_dtype: DTypeLike) -> list[str]:
     """List the output layers that make a gradient of their own, which gets the loss scale too."""
-    _policy(target_dtype)
-    return list(amp.LOSS_OUTPUTS)
+    return [op.name for op in _policy(target_dtype).losses]
 
 
 def list_lp16_use_fp32_params(target_dtype: DTypeLike) -> dict[str, list[str]] | None:

@@ -25,8 +25,6 @@ Translator = Callable[..., Value | Sequence[Value]]
 T = TypeVar("T", bound=Translator)
 
 TRANSLATORS: dict[Operator[..., Any], Translator] = {}
-# Loss heads, whose second input plays no part in a prediction.
-HEADS = "SoftmaxOutput", "LinearRegressionOutput", "MAERegressionOutput", "LogisticRegressionOutput", "SVMOutput"
 
 
 def translates(*names: str) -> Callable[[T], T]:
@@ -60,7 +58,7 @@ class Input(NamedTuple):
 
 
 def _read_by(node: Node) -> Sequence[Entry]:
-    return node.inputs[:1] if node.op and node.op.name in HEADS else node.inputs
+    return node.inputs[:1] if node.has("loss") else node.inputs
 
 
 def _needed(graph: Graph) -> list[Node]:
@@ -78,7 +76,7 @@ def needed_inputs(graph: Graph) -> list[Node]:
 
 def batch_axes(graph: Graph) -> Shape:
     """Say where an input's batch may be: first, or in a recurrent graph on either side of time."""
-    return (0, 1) if any(node.op and node.op.name in ("RNN", "_foreach") for node in graph.nodes) else (0,)
+    return (0, 1) if any(node.has("recurrent") for node in graph.nodes) else (0,)
 
 
 class Scope:
@@ -166,8 +164,8 @@ class Scope:
 
     def _translate(self, node: Node, op: Operator[..., Any], inputs: list[Value]) -> Sequence[Value]:
         if op.calls_python:
-            kind = op.name == "Custom" and node.text_attrs()["op_type"]
-            raise Unsupported(f"the Python code of {kind!r}" if kind else "Python code")
+            spec = node.attrs.get("spec")
+            raise Unsupported(f"the Python code of {spec.op_type!r}" if spec else "Python code")
         translator = TRANSLATORS.get(op)
         tensors = [x.tensor for x in inputs if x.tensor is not None]
         if len(tensors) == len(node.inputs) and op.is_pure(node.attrs) and not op.writes and not translator:

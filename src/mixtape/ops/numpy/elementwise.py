@@ -9,10 +9,10 @@ from torch import Tensor
 
 from mixtape.core.attributes import Choice, Scalar
 from mixtape.core.dtypes import NAMES, constant
-from mixtape.core.registry import operator
-from mixtape.core.rules import broadcast_shape, fixed_type, on_floats, same_shape
+from mixtape.core.registry import find, operator
+from mixtape.core.rules import Promoting, broadcast_shape, fixed_type, on_floats, same_shape
 from mixtape.ops.binary import Binary, larger, smaller
-from mixtape.ops.numpy.promotion import cast, computed, default_float, inexact, promote, typed
+from mixtape.ops.numpy.promotion import cast, computed, default_float, inexact, promote
 from mixtape.ops.unary import FUNCTIONS, cube_root, square
 
 Working = Callable[..., torch.dtype]
@@ -41,10 +41,11 @@ def _numeric(*types: torch.dtype) -> torch.dtype:
     return torch.int8 if dtype is torch.bool else dtype
 
 
-def _unary(names: str, function: Callable[[Tensor], Tensor], doc: str, working: Working, test: bool = False) -> None:
+def _unary(
+    names: str, function: Callable[[Tensor], Tensor], doc: str, working: Working, test: bool = False, wide: bool = False
+) -> None:
     UNARY.append(names.split()[0])
-    types = fixed_type(torch.bool) if test else typed(lambda attrs, dtype: working(dtype))
-
+    types = fixed_type(torch.bool) if test else Promoting(lambda attrs, dtype: working(dtype))
     twin = next((name for name in names.split() if FUNCTIONS.get(name) is function and not test), None)
 
     @operator(
@@ -54,6 +55,7 @@ def _unary(names: str, function: Callable[[Tensor], Tensor], doc: str, working: 
         types=types,
         elementwise=True,
         canonical=on_floats(lambda attrs: twin),
+        wide=wide or (names in FUNCTIONS and find(names).has("wide")),
     )
     def kernel(x: Tensor) -> Tensor:
         return computed(function, cast(x, working(x.dtype)))
@@ -72,7 +74,6 @@ for _name, _function, _doc in (
     ("sqrt", torch.sqrt, "The square root."),
     ("cbrt", cube_root, "The real cube root."),
     ("exp", torch.exp, "``e ** x``."),
-    ("exp2", torch.exp2, "``2 ** x``."),
     ("expm1", torch.expm1, "``exp(x) - 1``, exact near zero."),
     *[(f"log{base}", getattr(torch, f"log{base}"), f"The logarithm to base {base or 'e'}.") for base in ("", 2, 10)],
     ("log1p", torch.log1p, "``log(1 + x)``, exact near zero."),
@@ -87,6 +88,7 @@ for _name, _function, _doc in (
     ("i0", torch.i0, "The modified Bessel function of the first kind and order 0."),
 ):
     _unary(_name, _function, _doc, inexact)
+_unary("exp2", torch.exp2, "``2 ** x``.", inexact, wide=True)
 for _name, _function, _doc in (
     ("absolute abs", lambda x: x if x.dtype is torch.bool else x.abs(), "The absolute value."),
     ("negative", torch.neg, "``-x``."),
@@ -143,9 +145,19 @@ _TWINS: dict[str, tuple[str | None, ...]] = {
 
 
 def _binary(
-    name: str, function: Binary, formula: str, working: Working = promote, *, mirror: str = "", test: bool = False
+    name: str,
+    function: Binary,
+    formula: str,
+    working: Working = promote,
+    *,
+    mirror: str = "",
+    test: bool = False,
+    wide: str = "",
 ) -> None:
-    """``mirror`` names the function that has the operands swapped, if there is one."""
+    """``mirror`` names the function that has the operands swapped, if there is one.
+
+    ``wide`` lists the forms that need float32: on ``arrays``, and with a number on the ``right`` or the ``left``.
+    """
     twins = _TWINS.get(name, (None, None, None))
     BINARY[name] = Ufunc(function, f"_npi_{mirror or 'r' + name}_scalar")
 
@@ -156,7 +168,7 @@ def _binary(
             return inexact(dtype)
         return working(with_number(dtype, scalar, is_int, float64))
 
-    types = fixed_type(torch.bool) if test else typed(lambda attrs, *given: working(*given))
+    types = fixed_type(torch.bool) if test else Promoting(lambda attrs, *given: working(*given))
 
     @operator(
         f"_npi_{name}",
@@ -165,16 +177,17 @@ def _binary(
         types=types,
         elementwise=True,
         canonical=on_floats(lambda attrs: twins[0]),
+        wide="arrays" in wide,
     )
     def on_arrays(lhs: Tensor, rhs: Tensor) -> Tensor:
         dtype = working(lhs.dtype, rhs.dtype)
         return computed(function, cast(lhs, dtype), cast(rhs, dtype))
 
-    def define_scalar(full_name: str, doc: str, ordered: Binary, twin: str | None) -> None:
+    def define_scalar(full_name: str, doc: str, ordered: Binary, twin: str | None, side: str) -> None:
         rule = (
             types
             if test
-            else typed(lambda a, dtype: scalar_type(dtype, a.scalar, a.is_int, a.float_scalar_gives_float64))
+            else Promoting(lambda a, dtype: scalar_type(dtype, a.scalar, a.is_int, a.float_scalar_gives_float64))
         )
 
         @operator(
@@ -184,6 +197,7 @@ def _binary(
             types=rule,
             elementwise=True,
             canonical=on_floats(lambda attrs: twin, "scalar"),
+            wide=side in wide,
         )
         def on_number(
             data: Tensor, *, scalar: Scalar = 1, is_int: bool = True, float_scalar_gives_float64: Choice = False
@@ -191,9 +205,11 @@ def _binary(
             data = cast(data, scalar_type(data.dtype, scalar, is_int, float_scalar_gives_float64))
             return computed(ordered, data, number_like(scalar, data))
 
-    define_scalar(f"_npi_{name}_scalar", formula.format("data", "scalar"), function, twins[1])
+    define_scalar(f"_npi_{name}_scalar", formula.format("data", "scalar"), function, twins[1], "right")
     if not mirror:
-        define_scalar(BINARY[name].reflected, formula.format("scalar", "data"), lambda a, b: function(b, a), twins[2])
+        define_scalar(
+            BINARY[name].reflected, formula.format("scalar", "data"), lambda a, b: function(b, a), twins[2], "left"
+        )
 
 
 def _dividing(function: Binary) -> Binary:
@@ -228,17 +244,18 @@ def _heaviside(lhs: Tensor, rhs: Tensor) -> Tensor:
 
 
 _binary("subtract", Tensor.sub, "{} - {}")
-_binary("true_divide", Tensor.div, "{} / {}", inexact)
+_binary("true_divide", Tensor.div, "{} / {}", inexact, wide="left")
 _binary("floor_divide", _dividing(_floor_divide), "{} // {}", _numeric)
 _binary("mod", _dividing(torch.remainder), "{} % {}", _numeric)
 _binary("fmod", _dividing(torch.fmod), "math.fmod({}, {})", _numeric)
-_binary("power", _power, "{} ** {}", _numeric)
+_binary("power", _power, "{} ** {}", _numeric, wide="arrays right left")
 _binary("arctan2", torch.atan2, "math.atan2({}, {})", inexact)
 _binary("copysign", torch.copysign, "math.copysign({}, {})", inexact)
-_binary("ldexp", _ldexp, "{} * 2 ** {}", inexact)
+_binary("ldexp", _ldexp, "{} * 2 ** {}", inexact, wide="arrays")
 _binary("heaviside", _heaviside, "{1} if {0} == 0 else {0} > 0", inexact)
 _binary("bitwise_left_shift", torch.bitwise_left_shift, "{} << {}", lambda *types: _numeric(_integral(*types)))
 _binary("bitwise_right_shift", torch.bitwise_right_shift, "{} >> {}", lambda *types: _numeric(_integral(*types)))
+_binary("logaddexp", torch.logaddexp, "log(exp({}) + exp({}))", inexact, mirror="logaddexp", wide="arrays")
 _COMMUTATIVE: list[tuple[str, Binary, str, Working]] = [
     ("add", Tensor.add, "{} + {}", promote),
     ("multiply", Tensor.mul, "{} * {}", promote),
@@ -247,7 +264,6 @@ _COMMUTATIVE: list[tuple[str, Binary, str, Working]] = [
     ("fmax", torch.fmax, "max({}, {}), ignoring NaN", promote),
     ("fmin", torch.fmin, "min({}, {}), ignoring NaN", promote),
     ("hypot", torch.hypot, "math.hypot({}, {})", inexact),
-    ("logaddexp", torch.logaddexp, "log(exp({}) + exp({}))", inexact),
     ("gcd", torch.gcd, "math.gcd({}, {})", _integral),
     ("lcm", torch.lcm, "math.lcm({}, {})", _integral),
     ("bitwise_and", torch.bitwise_and, "{} & {}", _integral),
@@ -294,10 +310,10 @@ def _holding(dtype: torch.dtype, scalar: float) -> torch.dtype:
     return default_float() if scalar % 1 else torch.int64
 
 
-_filled_type = typed(lambda attrs, condition, dtype: _holding(dtype, attrs.scalar))
+_filled_type = Promoting(lambda attrs, condition, dtype: _holding(dtype, attrs.scalar))
 
 
-@operator("_npi_where", shapes=broadcast_shape, types=typed(lambda attrs, condition, x, y: promote(x, y)))
+@operator("_npi_where", shapes=broadcast_shape, types=Promoting(lambda attrs, condition, x, y: promote(x, y)))
 def where(condition: Tensor, x: Tensor, y: Tensor) -> Tensor:
     """``x`` where the condition is not zero, and ``y`` elsewhere."""
     dtype = promote(x.dtype, y.dtype)
@@ -322,7 +338,7 @@ def where_right_number(condition: Tensor, y: Tensor, *, scalar: Scalar = 0) -> T
     return torch.where(condition.bool(), *_with_filler(y, scalar))
 
 
-@operator("_npi_where_scalar2", shapes=same_shape, types=typed(lambda attrs, condition: default_float()))
+@operator("_npi_where_scalar2", shapes=same_shape, types=Promoting(lambda attrs, condition: default_float()))
 def where_numbers(condition: Tensor, *, x: float = 0.0, y: float = 0.0) -> Tensor:
     """``x`` where the condition is not zero, and ``y`` elsewhere, in the default float."""
     return torch.full_like(condition, y, dtype=default_float()).masked_fill(condition.bool(), x)

@@ -2,16 +2,16 @@
 
 import math
 from collections.abc import Callable
-from typing import Any, Literal
+from typing import Any, Literal, Unpack
 
 import torch
 from torch import Tensor, linalg
 
 from mixtape.core.attributes import Attrs, Shape
-from mixtape.core.registry import operator
-from mixtape.core.rules import Shapes, fixed_type, same_shape
+from mixtape.core.registry import Definer, Options, operator
+from mixtape.core.rules import Promoting, Shapes, fixed_type, same_shape
 from mixtape.kernels import norms
-from mixtape.ops.numpy.promotion import axes_of, cast, inexact, inexact_type, promoted, typed
+from mixtape.ops.numpy.promotion import axes_of, cast, inexact, inexact_type, promoted
 
 Triangle = Literal["L", "U"]
 
@@ -25,8 +25,13 @@ def _solved(function: Callable[..., Any], *inputs: Tensor) -> Any:
     return [cast(result, dtype) if result.is_floating_point() else result for result in results]
 
 
+def _define(name: str, **options: Unpack[Options]) -> Definer:
+    options["wide"] = True
+    return operator(f"_npi_{name}", **options)
+
+
 def _simple(name: str, function: Callable[..., Any], doc: str, **options: Any) -> None:
-    @operator(f"_npi_{name}", doc=doc, types=inexact_type, **options)
+    @_define(name, doc=doc, types=inexact_type, **options)
     def kernel(A: Tensor) -> Any:
         return _solved(function, A)
 
@@ -47,20 +52,20 @@ _simple("eig", lambda a: map(_real, linalg.eig(a)), "Real eigenvalues, and their
 _simple("eigvals", lambda a: _real(linalg.eigvals(a)), "The eigenvalues, which must be real.")
 
 
-@operator("_npi_cholesky", shapes=same_shape, types=inexact_type)
+@_define("cholesky", shapes=same_shape, types=inexact_type)
 def cholesky(A: Tensor, *, lower: bool = True) -> Tensor:
     """The lower triangular ``L`` for which ``L @ L.T`` is the input, or its transpose."""
     factor = _solved(linalg.cholesky, A)
     return factor if lower else factor.mT
 
 
-@operator("_npi_eigh", types=inexact_type, outputs=2)
+@_define("eigh", types=inexact_type, outputs=2)
 def eigh(A: Tensor, *, UPLO: Triangle = "L") -> list[Tensor]:
     """The eigenvalues, ascending, and vectors of the symmetric matrix that has this lower or upper triangle."""
     return _solved(lambda a: linalg.eigh(a, UPLO), A)
 
 
-@operator("_npi_eigvalsh", types=inexact_type)
+@_define("eigvalsh", types=inexact_type)
 def eigvalsh(A: Tensor, *, UPLO: Triangle = "L") -> Tensor:
     """The eigenvalues, ascending, of the symmetric matrix that has this lower or upper triangle."""
     return _solved(lambda a: linalg.eigvalsh(a, UPLO), A)
@@ -75,14 +80,14 @@ def _solve_shapes(inputs: Shapes, outputs: Shapes, attrs: Attrs) -> tuple[Shapes
     return [], [(*[n if m == 1 else m for m, n in batches], *b[-core:])]
 
 
-@operator("_npi_solve", shapes=_solve_shapes, types=inexact_type)
+@_define("solve", shapes=_solve_shapes, types=inexact_type)
 def solve(A: Tensor, B: Tensor) -> Tensor:
     """The ``x`` for which ``A @ x`` is ``B``: a matrix, or a vector for each matrix of ``A``."""
     return _solved(linalg.solve, A, B)
 
 
-@operator(
-    "_npi_tensorinv",
+@_define(
+    "tensorinv",
     shapes=lambda ins, outs, attrs: ([], [ins[0] and ins[0][attrs.ind :] + ins[0][: attrs.ind]]),
     types=inexact_type,
 )
@@ -103,7 +108,7 @@ def _tensorsolve_shapes(inputs: Shapes, outputs: Shapes, attrs: Attrs) -> tuple[
     return [], [tuple(a[n] for n in _unknowns_last(len(a), attrs.a_axes)[len(b) :])]
 
 
-@operator("_npi_tensorsolve", shapes=_tensorsolve_shapes, types=inexact_type)
+@_define("tensorsolve", shapes=_tensorsolve_shapes, types=inexact_type)
 def tensorsolve(a: Tensor, b: Tensor, *, a_axes: Shape | None = None) -> Tensor:
     """The ``x`` for which ``tensordot(a, x, x.ndim)`` is ``b``, once ``a_axes`` have been moved to the end."""
     a = a.permute(_unknowns_last(a.ndim, a_axes))
@@ -112,13 +117,13 @@ def tensorsolve(a: Tensor, b: Tensor, *, a_axes: Shape | None = None) -> Tensor:
     return solve(a.reshape(b.numel(), b.numel()), b.reshape(-1)).reshape(a.shape[b.ndim :])
 
 
-@operator("_npi_pinv", types=typed(lambda attrs, dtype, cutoff: inexact(dtype)))
+@_define("pinv", types=Promoting(lambda attrs, dtype, cutoff: inexact(dtype)))
 def pinv(A: Tensor, rcond: Tensor, *, hermitian: bool = False) -> Tensor:
     """The pseudo-inverse, which drops singular values of at most ``rcond`` times the largest."""
     return _solved(lambda a: linalg.pinv(a, rtol=rcond.detach().to(a.dtype), hermitian=hermitian), A)
 
 
-@operator("_npi_pinv_scalar_rcond", types=inexact_type)
+@_define("pinv_scalar_rcond", types=inexact_type)
 def pinv_with_number(A: Tensor, *, rcond: float | None = None, hermitian: bool = False) -> Tensor:
     """The pseudo-inverse. By default it drops the singular values that are rounding errors."""
     return _solved(lambda a: linalg.pinv(a, rtol=rcond, hermitian=hermitian), A)
@@ -130,13 +135,13 @@ def _rank(matrix: Tensor, **options: Any) -> Tensor:
     return _solved(lambda a: [linalg.matrix_rank(a, **options)], matrix.detach())[0]
 
 
-@operator("_npi_matrix_rank", types=fixed_type(torch.int64))
+@_define("matrix_rank", types=fixed_type(torch.int64))
 def matrix_rank(M: Tensor, tol: Tensor, *, hermitian: bool = False) -> Tensor:
     """The number of singular values above ``tol``."""
     return _rank(M, atol=tol.detach().double(), hermitian=hermitian)
 
 
-@operator("_npi_matrix_rank_none_tol", types=fixed_type(torch.int64))
+@_define("matrix_rank_none_tol", types=fixed_type(torch.int64))
 def matrix_rank_with_number(
     M: Tensor,
     *,
@@ -158,10 +163,10 @@ def _lstsq_shapes(inputs: Shapes, outputs: Shapes, attrs: Attrs) -> tuple[Shapes
     return [], [] if a is None or b is None else [a[1:] + b[1:], (-1,), (), (min(a),)]
 
 
-@operator(
-    "_npi_lstsq",
+@_define(
+    "lstsq",
     shapes=_lstsq_shapes,
-    types=typed(lambda attrs, *types: [inexact(*types)] * 2 + [torch.int64, inexact(*types)]),
+    types=Promoting(lambda attrs, *types: [inexact(*types)] * 2 + [torch.int64, inexact(*types)]),
     outputs=4,
     reads_values=True,
     sized_by_values=True,
@@ -197,7 +202,7 @@ def lstsq(
 OF_ALL_ELEMENTS, BY_ORDER, SPECTRAL, FROBENIUS, NUCLEAR = range(-2, 3)
 
 
-@operator("_npi_norm", types=inexact_type)
+@_define("norm", types=inexact_type)
 def norm(
     data: Tensor, *, ord: float = 2.0, axis: Shape | None = None, keepdims: bool = False, flag: int = BY_ORDER
 ) -> Tensor:

@@ -9,8 +9,8 @@ from torch.nn import functional
 
 from mixtape.core.attributes import Attrs, Shape
 from mixtape.core.registry import operator
-from mixtape.core.rules import Shapes, broadcast_shape
-from mixtape.ops.numpy.promotion import axes_of, cast, common_type, promoted, typed
+from mixtape.core.rules import Promoting, Shapes, broadcast_shape
+from mixtape.ops.numpy.promotion import axes_of, cast, common_type, promoted
 from mixtape.ops.numpy.reduce import total, total_type
 from mixtape.ops.numpy.shape import diagonal
 from mixtape.ops.operands import widened
@@ -53,7 +53,7 @@ def _matmul_shapes(inputs: Shapes, outputs: Shapes, attrs: Attrs) -> tuple[Shape
     return [], [batch + a[-2:-1] + b[1:][-1:]]
 
 
-@operator("_npi_matmul", shapes=_matmul_shapes, types=common_type)
+@operator("_npi_matmul", shapes=_matmul_shapes, types=common_type, narrow=True)
 def matmul(a: Tensor, b: Tensor) -> Tensor:
     """The matrix product, broadcast over all axes but the last two."""
     return _product(torch.matmul, a, b)
@@ -73,7 +73,7 @@ def tensordot_by_count(a: Tensor, b: Tensor, *, axes: int) -> Tensor:
     return _contract(a, b, tuple(range(-axes, 0)), tuple(range(axes)))
 
 
-@operator("_npi_einsum", types=common_type)
+@operator("_npi_einsum", types=common_type, narrow=True)
 def einsum(*data: Tensor, subscripts: str, optimize: int = 0) -> Tensor:
     """Sum products as Einstein's notation says. ``optimize`` is a hint about the order, which PyTorch chooses."""
     return _product(lambda *arrays: torch.einsum(subscripts, *arrays), *data)
@@ -96,13 +96,13 @@ def cross(a: Tensor, b: Tensor, *, axisa: int = -1, axisb: int = -1, axisc: int 
     return result[..., 2] if a.shape[-1] == b.shape[-1] == 2 else result.movedim(-1, axisc)
 
 
-@operator("_np_trace", "_npi_trace", types=typed(lambda attrs, dtype: total_type(dtype, None)))
+@operator("_np_trace", "_npi_trace", types=Promoting(lambda attrs, dtype: total_type(dtype, None)), wide=True)
 def trace(data: Tensor, *, offset: int = 0, axis1: int = 0, axis2: int = 1) -> Tensor:
     """The sum of a diagonal of the plane of two axes."""
     return total(diagonal(data, offset=offset, axis1=axis1, axis2=axis2), axis=-1)
 
 
-@operator("_npi_polyval", types=common_type)
+@operator("_npi_polyval", types=common_type, wide=True)
 def polyval(p: Tensor, x: Tensor) -> Tensor:
     """The polynomial with coefficients ``p``, highest first, at ``x``."""
     p, x = promoted(p, x)

@@ -3,16 +3,15 @@
 import math
 from collections.abc import Callable, Sequence
 from functools import reduce
-from typing import Any
 
 import numpy as np
 import torch
 from torch import Tensor
 
 from mixtape.core import dtypes
-from mixtape.core.attributes import Attrs, Axes, Shape
+from mixtape.core.attributes import Axes, Shape
 from mixtape.core.mode import mode
-from mixtape.core.rules import TypeRule, Types
+from mixtape.core.rules import Promoting
 from mixtape.ops.operands import normalize_axis
 
 # PyTorch stores these, and has few kernels for them.
@@ -72,22 +71,8 @@ def computed(function: Callable[..., Tensor], *tensors: Tensor) -> Tensor:
     return result.to(dtype) if result.dtype is torch.int64 else result
 
 
-def typed(rule: Callable[..., Any]) -> TypeRule:
-    """Make a type rule of ``rule(attrs, *input types)``, which gives the type of all outputs, or a list of them."""
-
-    def infer(inputs: Types, outputs: Types, attrs: Attrs) -> tuple[Types, Types]:
-        guess = next((dtype for dtype in inputs if dtype and dtype.is_floating_point), None)
-        inputs = [dtype or guess for dtype in inputs]
-        if None in inputs:
-            return [], []
-        result = rule(attrs, *inputs)
-        return inputs, result if isinstance(result, list) else [result] * len(outputs)
-
-    return infer
-
-
-common_type = typed(lambda attrs, *types: promote(*types))
-inexact_type = typed(lambda attrs, *types: inexact(*types))
+common_type = Promoting(lambda attrs, *types: promote(*types))
+inexact_type = Promoting(lambda attrs, *types: inexact(*types))
 
 
 def axes_of(axis: Axes | Sequence[int], ndim: int) -> Shape:

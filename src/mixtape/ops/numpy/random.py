@@ -72,7 +72,7 @@ def _define(name: str, sampler: Sampler, what: str, names: str, batched: bool = 
         shapes=lambda ins, outs, attrs: ([], [_sample_shape(ins, attrs.size, batched)]),
         types=_drawn_type,
         uses={key: has_input(position) for position, key in enumerate(inputs)},
-        pure=False,
+        random=True,
     )(legacy.with_parameters(kernel, inputs, **attributes))
 
 
@@ -129,7 +129,7 @@ _define("gamma", _gamma, "gamma distribution", "shape scale")
     shapes=lambda ins, outs, attrs: ([], [_sample_shape(ins, attrs.size, False)]),
     types=_drawn_type,
     uses={"input1": lambda attrs: attrs.prob is None and attrs.logit is None},
-    pure=False,
+    random=True,
 )
 def bernoulli(
     input1: Tensor | None = None,
@@ -149,7 +149,7 @@ def bernoulli(
     return _draw(lambda out, p: out.uniform_() < p, shape, dtype, device, [chance])
 
 
-@operator("_npi_random_randint", shapes=lambda ins, outs, attrs: ([], [attrs.shape]), pure=False)
+@operator("_npi_random_randint", shapes=lambda ins, outs, attrs: ([], [attrs.shape]), random=True)
 def randint(
     *, low: int, high: int, shape: Shape = (), dtype: torch.dtype = torch.int64, device: torch.device
 ) -> Tensor:
@@ -163,7 +163,7 @@ def randint(
     shapes=lambda ins, outs, attrs: ([], [attrs.size or ()]),
     types=fixed_type(torch.int64),
     count=None,
-    pure=False,
+    random=True,
 )
 def choice(
     *inputs: Tensor,
@@ -197,7 +197,7 @@ def _multinomial_shapes(inputs: Shapes, outputs: Shapes, attrs: Attrs) -> tuple[
     shapes=_multinomial_shapes,
     types=fixed_type(torch.int64),
     uses={"a": lambda attrs: attrs.pvals is None},
-    pure=False,
+    random=True,
 )
 def multinomial(
     a: Tensor | None = None, *, n: int, pvals: Floats | None = None, size: Shape | None = None, device: torch.device

@@ -10,9 +10,9 @@ from torch import Tensor
 from mixtape.core.attributes import Attrs, Axes, Scalar, Shape
 from mixtape.core.gradient import Backward
 from mixtape.core.registry import Operator, operator
-from mixtape.core.rules import Shapes, fixed_type
+from mixtape.core.rules import Promoting, Shapes, fixed_type
 from mixtape.ops.numpy.elementwise import number_like
-from mixtape.ops.numpy.promotion import along, axes_of, cast, computed, floating, inexact, merged, promoted, typed
+from mixtape.ops.numpy.promotion import along, axes_of, cast, computed, floating, inexact, merged, promoted
 
 
 def _shapes(inputs: Shapes, outputs: Shapes, attrs: Attrs) -> tuple[Shapes, Shapes]:
@@ -43,14 +43,14 @@ def _summand(data: Tensor, dtype: torch.dtype) -> Tensor:
     return data if dtype.is_floating_point else data.long()
 
 
-_totals = typed(lambda attrs, dtype: total_type(dtype, attrs.dtype))
-_means = typed(lambda attrs, dtype: attrs.dtype or inexact(dtype))
+_totals = Promoting(lambda attrs, dtype: total_type(dtype, attrs.dtype))
+_means = Promoting(lambda attrs, dtype: attrs.dtype or inexact(dtype))
 
 
 def _total(
     names: str, function: Callable[..., Tensor], combine: Callable[..., Tensor], doc: str
 ) -> Operator[..., Tensor]:
-    @operator(*names.split(), doc=doc, shapes=_shapes, types=_totals)
+    @operator(*names.split(), doc=doc, shapes=_shapes, types=_totals, wide=True)
     def kernel(
         a: Tensor,
         *,
@@ -80,14 +80,16 @@ def _for_statistics(data: Tensor, dtype: torch.dtype | None) -> Tensor:
     return data.double()
 
 
-@operator("_npi_mean", shapes=_shapes, types=_means)
+@operator("_npi_mean", shapes=_shapes, types=_means, wide=True)
 def mean(a: Tensor, *, axis: Axes = None, dtype: torch.dtype | None = None, keepdims: bool = False) -> Tensor:
     """The mean over some axes."""
     return cast(_reduced(torch.mean, _for_statistics(a, dtype), axis, keepdims), dtype or inexact(a.dtype))
 
 
 def _spread(name: str, function: Callable[..., Tensor], doc: str) -> None:
-    @operator(name, doc=f"{doc}, with ``ddof`` less than the count for a divisor.", shapes=_shapes, types=_means)
+    doc += ", with ``ddof`` less than the count for a divisor."
+
+    @operator(name, doc=doc, shapes=_shapes, types=_means, wide=True)
     def kernel(
         a: Tensor, *, axis: Axes = None, dtype: torch.dtype | None = None, ddof: Scalar = 0, keepdims: bool = False
     ) -> Tensor:
@@ -150,7 +152,7 @@ _position("_npi_argmin", torch.argmin, "The index of the first smallest element,
 
 
 def _running(names: str, function: Callable[..., Tensor], doc: str) -> None:
-    @operator(*names.split(), doc=doc, types=_totals)
+    @operator(*names.split(), doc=doc, types=_totals, wide=True)
     def kernel(a: Tensor, *, axis: int | None = None, dtype: torch.dtype | None = None) -> Tensor:
         dtype = total_type(a.dtype, dtype)
         return cast(function(*along(_summand(a, dtype), axis)), dtype)
@@ -167,9 +169,10 @@ def _average_shapes(inputs: Shapes, outputs: Shapes, attrs: Attrs) -> tuple[Shap
 @operator(
     "_npi_average",
     shapes=_average_shapes,
-    types=typed(lambda attrs, *types: inexact(*types)),
+    types=Promoting(lambda attrs, *types: inexact(*types)),
     uses={"weights": lambda attrs: attrs.weighted},
     outputs=2,
+    wide=True,
 )
 def average(
     a: Tensor, weights: Tensor | None = None, *, axis: Axes = None, returned: bool = False, weighted: bool = True

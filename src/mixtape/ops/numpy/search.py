@@ -9,11 +9,11 @@ from torch import Tensor
 from mixtape.core import dtypes
 from mixtape.core.attributes import Attrs, Scalar
 from mixtape.core.registry import operator
-from mixtape.core.rules import Shapes, fixed_type, like_first
+from mixtape.core.rules import Promoting, Shapes, fixed_type, like_first
 from mixtape.ops.axes import data_type, resized
 from mixtape.ops.index import positions
 from mixtape.ops.numpy.elementwise import number_like
-from mixtape.ops.numpy.promotion import along, computed, promoted, typed
+from mixtape.ops.numpy.promotion import along, computed, promoted
 from mixtape.ops.subscript import INPUT, Key, has_mask, subscript, subscript_assign
 
 _indices = fixed_type(torch.int64)
@@ -41,7 +41,7 @@ def _unique_shapes(inputs: Shapes, outputs: Shapes, attrs: Attrs) -> tuple[Shape
     "_npi_unique",
     sized_by_values=True,
     shapes=_unique_shapes,
-    types=typed(lambda attrs, dtype: [dtype, *[torch.int64] * _unique_extras(attrs)]),
+    types=Promoting(lambda attrs, dtype: [dtype, *[torch.int64] * _unique_extras(attrs)]),
     outputs=lambda attrs: 1 + _unique_extras(attrs),
     reads_values=True,
 )

@@ -37,7 +37,7 @@ def _as_transpose(attrs: Attrs, inputs: Sequence[ValueType]) -> Spelling | None:
     return ("transpose", {"axes": attrs.axes or ()}) if min(attrs.axes or [0]) >= 0 and inputs[0].shape else None
 
 
-@operator("_np_reshape", view=True, canonical=_as_reshape)
+@operator("_np_reshape", view=True, canonical=_as_reshape, reshapes_to="newshape")
 def reshape(a: Tensor, *, newshape: Shape, order: Order = "C") -> Tensor:
     """Give the same elements another shape, in which one dimension may be -1."""
     return _laid_out(a, newshape, order)
@@ -62,7 +62,7 @@ def _decode(source: Shape, codes: Shape) -> Shape:
     return tuple(result)
 
 
-@operator("_npx_reshape", "_npi_reshape", view=True)
+@operator("_npx_reshape", "_npi_reshape", view=True, reshapes_to="newshape")
 def reshape_by_codes(a: Tensor, *, newshape: Shape, reverse: bool = False, order: Order = "C") -> Tensor:
     """Give the same elements another shape.
 
@@ -116,6 +116,7 @@ def _at_least(ndim: int) -> None:
         doc=f"Add dimensions of 1 to each of ``num_args`` arrays until it has {ndim}.",
         outputs=lambda attrs: attrs.num_args,
         types=lambda inputs, outputs, attrs: (outputs, inputs),
+        view=True,
     )
     def kernel(*arys: Tensor, num_args: int = 1) -> list[Tensor]:
         if len(arys) != num_args:

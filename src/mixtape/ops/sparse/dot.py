@@ -64,3 +64,8 @@ def _dot_gradient(backward: Backward, attrs: Attrs) -> list[Tensor | None] | Non
         return None
     result = _times(lhs, grad, not attrs.transpose_a)
     return [None, _flipped(result) if attrs.transpose_b and rhs.ndim == 2 else result]
+
+
+dot.gradient_stypes = lambda a, stypes, head: (
+    ["default", "row_sparse"] if stypes[0] == "csr" != head and not (a.transpose_a or a.transpose_b) else []
+)

@@ -56,6 +56,15 @@ for _names, _kernel in ((_KEEP_ZEROS, _on_values), (_MAY_KEEP_ZEROS, _on_values_
         gradient_of(_name)(partial(_unary_gradient, find(_name)))
 
 
+# Their gradient has the storage type of the result's gradient, if the inputs have that too.
+_PASS_ON = """
+    _copy abs add_n elemwise_add elemwise_sub negative relu sign square
+    _div_scalar _minus_scalar _mul_scalar _plus_scalar
+"""
+for _op in map(find, _PASS_ON.split()):
+    _op.gradient_stypes = lambda attrs, stypes, head: stypes if set(stypes) == {head} else []
+
+
 @create.zeros_like.sparse
 def _zeros_like(data: Tensor, *, dtype: torch.dtype | None = None) -> Tensor:
     return storage.zeros(stype_of(data), data.shape, dtype or data.dtype, data.device)

@@ -62,3 +62,5 @@ def _regression(name: str, data: Tensor, label: Tensor, **attrs: Any) -> Tensor 
 for _name in ("LinearRegressionOutput", "LogisticRegressionOutput", "MAERegressionOutput"):
     kernel_of(_name)(partial(_regression, _name))
 heads.make_loss.sparse(heads.make_loss.kernel)
+dense.embedding.gradient_stypes = lambda attrs, stypes, head: ["default", "row_sparse"] if attrs.sparse_grad else []
+dense.sparse_embedding.gradient_stypes = lambda attrs, stypes, head: ["default", "row_sparse"]

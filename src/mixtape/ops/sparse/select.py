@@ -69,3 +69,6 @@ def _where(condition: Tensor, x: Tensor, y: Tensor) -> Tensor | None:
     if x.is_sparse or y.is_sparse:
         return None
     return index.where(pattern.mapped(Tensor.bool, condition).to_dense(), x, y)
+
+
+index.where.gradient_stypes = lambda attrs, stypes, head: stypes[:1]

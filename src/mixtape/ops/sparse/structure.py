@@ -11,6 +11,7 @@ from mixtape.core.registry import find, operator
 from mixtape.core.rules import Shapes, fixed_type, like_first, same_shape
 from mixtape.kernels.sparse import pattern
 from mixtape.ops.operands import legacy_scalar, normalize_axis
+from mixtape.ops.reduce import square_sum
 from mixtape.ops.sparse.attaching import gradient_of
 
 
@@ -21,7 +22,7 @@ def _row_numbers(indices: Tensor, count: int) -> Tensor:
     return rows
 
 
-@operator("_sparse_retain", shapes=like_first)
+@operator("_sparse_retain", shapes=like_first, mixes_types=True, reads_values=True)
 def retain(data: Tensor, indices: Tensor) -> Tensor:
     """Keep the rows of a ``row_sparse`` array that ``indices`` lists, and make the others zero."""
     rows = _row_numbers(indices.detach(), len(data))
@@ -100,6 +101,9 @@ def _scatter_divide_gradient(backward: Backward, attrs: Attrs) -> list[Tensor]:
     share = pattern.values_at(backward.grads[0], result) / pattern.values_at(rhs, result)
     return [pattern.with_values(result, values) for values in (share, -share * result._values())]
 
+
+for _by_rows in (retain, square_sum):
+    _by_rows.gradient_stypes = lambda attrs, stypes, head: stypes[:1] if stypes[0] == "row_sparse" else []
 
 for _shift in (scatter_plus_scalar, scatter_minus_scalar):
     _shift.sparse(_shift.kernel)
