@@ -14,6 +14,7 @@ lint: .venv/.installed
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
 	$(BIN)/lint-imports
+	$(BIN)/lint-imports tools/circles.toml
 
 stubs: .venv/.installed
 	$(BIN)/python tools/write_stubs.py

@@ -64,7 +64,29 @@ def database(kind, path, inputs=(), outputs=()):
     workspace.RunOperatorOnce(operator)
 
 
+def assorted():
+    """Things whose pickles name modules other than the public ones."""
+    layers = gluon.nn.HybridSequential()
+    layers.add(dense(), gluon.nn.BatchNorm(), gluon.nn.HybridLambda("relu"))
+    layers[1].initialize()
+    layers.hybridize()
+    layers(nd.eye(3))
+    doubled = sym.var("data") * 2
+    with pytest.raises(mx.MXNetError) as caught:
+        nd.ones(2) + nd.ones(3)
+    return {
+        "hybridized": layers,
+        "executor": doubled.bind(mx.cpu(), [nd.array(TABLE)]),
+        "cached_op": nd.CachedOp(doubled),
+        "error": caught.value,
+        "scope": mx.autograd.record(),
+        "functions": [mx.current_context, nd.ones, nd.random.uniform, nd.contrib.isnan, nd.contrib.foreach],
+        "instances": [mx.optimizer.Adam(), mx.metric.Accuracy(), mx.contrib.text.vocab.Vocabulary(), mx.cpu(1)],
+    }
+
+
 def write(folder):
+    (folder / "assorted.pickle").write_bytes(pickle.dumps(assorted(), protocol=4))
     nd.save(folder / "dense.params", {name: nd.array(TABLE, dtype=name) for name in TYPES})
     nd.save(folder / "sparse.params", [nd.array(TABLE).tostype(stype) for stype in STYPES])
     with mx.np_shape():
@@ -123,6 +145,18 @@ def test_pickles():
     assert [array.asnumpy().tolist() for array in arrays] == [TABLE.tolist()] * 3
     check_loops(graph)
     assert_array_equal(net(nd.eye(3)).asnumpy(), TABLE.T)
+
+
+def test_pickles_that_name_modules_which_have_moved():
+    kept, fresh = pickle.loads((KEPT / "assorted.pickle").read_bytes()), assorted()
+    assert_allclose(kept["hybridized"](nd.eye(3)).asnumpy(), TABLE.T, rtol=1e-4)
+    assert_array_equal(kept["executor"].forward()[0].asnumpy(), TABLE * 2)
+    assert_array_equal(kept["cached_op"](nd.array(TABLE)).asnumpy(), TABLE * 2)
+    assert isinstance(kept["error"], mx.MXNetError) and "broadcast_add" in str(kept["error"])
+    with kept["scope"]:
+        assert mx.autograd.is_recording()
+    assert kept["functions"] == fresh["functions"]
+    assert list(map(type, kept["instances"])) == list(map(type, fresh["instances"]))
 
 
 @pytest.mark.parametrize("api", [pytest.param(api, marks=pytest.mark.api(api)) for api in ("1.9", "2.0")])

@@ -34,7 +34,6 @@ STUBS: dict[str, list[ModuleType]] = {
     "npx_image": [mx.npx.image],
 }
 IMPORTS = {
-    "operators": [f"from . import {name} as {name}" for name in SUBMODULES],
     "ndarray": ["from .operators import *"],
     "symbol": ["from .operators import *"],
 }

@@ -3,6 +3,7 @@
 import importlib
 from typing import Any
 
+from mixtape.core import moved as _moved
 from mixtape.core.errors import EagerFallbackWarning, MXNetError, StorageFallbackWarning
 
 __version__ = "0.1.0"

@@ -53,9 +53,8 @@ from mxnet import profiler
 from mxnet import cuda, dlpack, engine, error, libinfo, library, log, misc, notebook, rtc, runtime
 from mxnet import util
 from mxnet import test_utils
-from mxnet import _gluoncv
-from mxnet._api import mirrors as _mirrors
-from mxnet._api import paths as _paths
+from mxnet import _mirrors
+from mxnet._compat import gluoncv as _gluoncv, pickles as _pickles
 from mxnet.attribute import AttrScope
 from mxnet.base import MXNetError
 from mxnet.context import *

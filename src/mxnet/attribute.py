@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 from typing import Self
 
-from mxnet._api.scopes import Scoped
+from mxnet._scopes import Scoped
 
 
 class AttrScope(Scoped):

@@ -1,15 +1,25 @@
 """Devices. MXNet 2.0 calls a Context a Device; both names work."""
 
+from typing import TYPE_CHECKING
+
 import torch
 
-from mixtape.core.context import Context, current_context, num_gpus
+from mixtape.core import context as _engine
+from mixtape.core.context import current_context, num_gpus
 
 __all__ = [
     "Context", "Device", "cpu", "cpu_pinned", "cpu_shared", "current_context", "current_device", "gpu",
     "gpu_memory_info", "num_gpus",
 ]  # fmt: skip
 
-Context.__module__ = __name__  # pickles and GluonTS's files name it
+if TYPE_CHECKING:  # every context is of both classes
+    Context = _engine.Context
+else:
+
+    class Context(_engine.Context, public=True):  # GluonTS loads a context only under this module's name
+        """A device, such as ``cpu(0)`` or ``gpu(1)``. In a ``with`` block it is this thread's default."""
+
+
 Device = Context
 current_device = current_context
 

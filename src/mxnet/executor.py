@@ -67,6 +67,14 @@ class Executor:
         self._types = {entry: tensor.dtype for entry, tensor in inputs.items()}
         self._shapes = infer.infer_shapes(self._graph, {e: tuple(x.shape) for e, x in inputs.items()}, self._types)
 
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        """Bind anew, as only the symbol's form of the graph holds from one release to the next."""
+        bound = "_symbol", "_ctx", "arg_arrays", "grad_arrays", "_reqs", "aux_arrays"
+        Executor.__init__(self, *[state[name] for name in bound])
+        self._outputs = state["_outputs"]
+        if state["_callback"]:
+            self.set_monitor_callback(state["_callback"], state.get("_monitors_all", False))
+
     def _inputs(self, args: Sequence[NDArray]) -> list[NDArray]:
         arguments, states = iter(args), iter(self.aux_arrays)
         return [next(states if node in self._graph.aux else arguments) for node in self._graph.inputs]
@@ -154,7 +162,7 @@ class Executor:
 
     def set_monitor_callback(self, callback: Callable[[bytes, NDArray], None], monitor_all: bool = False) -> None:
         """Have ``callback(name, array)`` see each operator's outputs, and with ``monitor_all`` its inputs too."""
-        self._callback = callback
+        self._callback, self._monitors_all = callback, monitor_all
         self._monitored = list(monitored(self._graph, monitor_all, variables=True))
         self._program = Program(Graph([*self._graph.outputs, *[entry for _, _, entry in self._monitored]]))
 

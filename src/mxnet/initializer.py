@@ -18,8 +18,8 @@ from mixtape.core import dtypes, storage, tape
 from mixtape.core.array import Array, wrap
 from mixtape.ops import rnn
 from mxnet import ndarray, registry
-from mxnet._api.gates import layout_by_gate
-from mxnet._api.keywords import one_of
+from mxnet._calls.keywords import one_of
+from mxnet._gates import layout_by_gate
 
 
 class InitDesc(str):

@@ -1,6 +1,6 @@
 """The version. There is no native library to find."""
 
-from mxnet._api.refusals import refused
+from mxnet._compat.refusals import refused
 from mxnet._dialect import dialect
 
 _REASON = "there is no libmxnet, and so no C API"

@@ -2,7 +2,7 @@
 
 from collections import Counter
 
-from mxnet._api.scopes import Scoped
+from mxnet._scopes import Scoped
 
 
 class NameManager(Scoped):

@@ -10,7 +10,7 @@ from mixtape.core.attributes import describe
 from mixtape.core.context import Context
 from mixtape.core.registry import OPERATORS, find
 from mixtape.ops.custom import PROPERTIES
-from mxnet._api.calls import call, symbolic
+from mxnet._calls.operators import call, symbolic
 from mxnet.base import mx_real_t
 from mxnet.ndarray.utils import array
 

@@ -6,9 +6,7 @@ from typing import TYPE_CHECKING, Any
 import torch as _torch
 
 from mixtape.core.context import Context
-from mxnet.ndarray import random as _draws
-
-globals().update({name: value for name, value in vars(_draws).items() if not name.startswith("_")})
+from mxnet.ndarray.random import *  # noqa: F403
 
 
 def seed(seed_state: int, ctx: Context | str = "all", *, device: Context | str | None = None) -> None:

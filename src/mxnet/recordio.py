@@ -3,10 +3,9 @@
 from __future__ import annotations
 
 import os
-from collections import namedtuple
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
-from typing import Any, Self
+from typing import Any, NamedTuple, Self
 
 import numpy as np
 
@@ -14,10 +13,16 @@ from mixtape.core.errors import MXNetError
 from mixtape.formats import images, labels, recordio, tables
 from mixtape.formats.files import PathLike
 from mixtape.formats.growing import GrowingFile
-from mxnet._api.feeding import host
+from mxnet.ndarray._feeding import host
 
-IRHeader = namedtuple("IRHeader", ["flag", "label", "id", "id2"])
-IRHeader.__doc__ = "An image's label and ids. ``flag`` is the label's length, or 0 if the label is a number."
+
+class IRHeader(NamedTuple):
+    """An image's label and ids. ``flag`` is the label's length, or 0 if the label is a number."""
+
+    flag: int
+    label: Any
+    id: int
+    id2: int
 
 
 class MXRecordIO:

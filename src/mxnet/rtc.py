@@ -1,6 +1,6 @@
 """CUDA source compiled at run time, which is not supported."""
 
-from mxnet._api.refusals import refused
+from mxnet._compat.refusals import refused
 
 _REASON = "CUDA source is not compiled at run time; call your kernel from a CustomOp, through DLPack"
 

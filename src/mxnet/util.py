@@ -12,7 +12,7 @@ from mixtape.core.context import Context, num_gpus
 from mixtape.core.dtypes import DTypeLike
 from mixtape.core.mode import mode, scope, switch
 from mxnet import ndarray, numpy
-from mxnet._api.keywords import (  # noqa: F401
+from mxnet._calls.keywords import (  # noqa: F401
     np_ufunc_legal_option,
     wrap_ctx_to_device_func,
     wrap_data_api_linalg_func,

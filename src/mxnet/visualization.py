@@ -13,8 +13,8 @@ from mixtape.core.rules import is_known
 from mixtape.graph import infer
 from mixtape.graph.ir import Entry, Graph, Node
 from mixtape.system.extras import require
-from mxnet._api import inference
 from mxnet.symbol import Symbol
+from mxnet.symbol import _inference as inference
 
 __all__ = ["plot_network", "print_summary"]
 

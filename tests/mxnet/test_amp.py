@@ -62,10 +62,10 @@ def weights(net):
 
 
 def test_both_module_paths_are_one_and_tell_whether_it_is_on():
-    assert importlib.import_module("mxnet.contrib.amp.amp") is amp.amp and mx.contrib.amp is amp
+    assert importlib.import_module("mxnet.contrib.amp.amp").init is mx.contrib.amp.init is amp.init
     assert not amp._amp_initialized
     amp.init()
-    assert amp._amp_initialized and amp.amp._amp_initialized
+    assert all(home._amp_initialized for home in (amp, amp.amp, mx.contrib.amp, mx.contrib.amp.amp))
 
 
 @pytest.mark.parametrize("half", HALVES)

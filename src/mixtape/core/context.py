@@ -7,6 +7,7 @@ import re
 import threading
 from contextlib import AbstractContextManager
 from functools import cached_property
+from typing import ClassVar
 
 import torch
 
@@ -39,6 +40,15 @@ class Context(metaclass=_WithDefault):
 
     devtype2str = {1: "cpu", 2: "gpu", 3: "cpu_pinned", 5: "cpu_shared"}
     devstr2type = {name: code for code, name in devtype2str.items()}
+    _public: ClassVar[type[Context] | None] = None
+
+    def __init_subclass__(cls, public: bool = False) -> None:
+        """Have every context be of a front end's ``public`` class, by whose name files and pickles know it."""
+        if public:
+            Context._public = CPU.__class__ = cls
+
+    def __new__(cls, *args: object, **kwargs: object) -> Context:
+        return super().__new__(cls._public if cls is Context and cls._public else cls)
 
     def __init__(self, device_type: str | Context, device_id: int = 0) -> None:
         if isinstance(device_type, Context):
@@ -95,7 +105,7 @@ class Context(metaclass=_WithDefault):
         return f"{self.device_type}({self.device_id})"
 
     def __reduce__(self) -> tuple[type[Context], tuple[str, int]]:
-        return Context, (self.device_type, self.device_id)
+        return Context._public or Context, (self.device_type, self.device_id)
 
     def __enter__(self) -> Context:
         _outer.contexts.append(mode.context)

@@ -20,8 +20,8 @@ from mixtape.core.mode import mode, scope
 from mixtape.core.registry import find
 from mixtape.graph.evaluate import evaluate
 from mixtape.graph.ir import Entry, Graph, Node
-from mxnet._api import trees
-from mxnet._api.compose import SymbolBase, symbol
+from mxnet._calls import trees
+from mxnet._calls.compose import SymbolBase, symbol
 from mxnet._pytorch.nests import take_apart
 from mxnet.base import _as_list
 from mxnet.gluon import Block, Parameter, SymbolBlock

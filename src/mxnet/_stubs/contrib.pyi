@@ -1,6 +1,6 @@
 # Written by tools/write_stubs.py.
-from mxnet._api.contrib_math import isfinite as isfinite, isinf as isinf, isnan as isnan, rand_zipfian as rand_zipfian
-from mxnet._api.control_flow import cond as cond, foreach as foreach, while_loop as while_loop
+from mxnet._calls.contrib import isfinite as isfinite, isinf as isinf, isnan as isnan, rand_zipfian as rand_zipfian
+from mxnet._calls.control_flow import cond as cond, foreach as foreach, while_loop as while_loop
 from mxnet._stubs.operators import CTCLoss as CTCLoss, CTCLoss as _ctc_loss, quantized_transpose as quantized_transpose
 def AdaptiveAvgPooling2D(data=None, output_size=None, kernel=(), *, out=None, name=None, **kwargs): """Average over windows chosen so as to give ``output_size``, 1 by default. ``kernel`` plays no part."""
 def BatchNormWithReLU(data=None, gamma=None, beta=None, moving_mean=None, moving_var=None, eps=0.001, momentum=0.9, fix_gamma=True, use_global_stats=False, output_mean_var=False, axis=1, cudnn_off=False, min_calib_range=None, max_calib_range=None, *, out=None, name=None, **kwargs): """``BatchNorm``, and then ``relu``."""

@@ -1,3 +1,3 @@
 # Written by tools/write_stubs.py.
 from .operators import *
-from mxnet._api.functions import full as full, ones as ones
+from mxnet._calls.functions import full as full, ones as ones

@@ -1,9 +1,5 @@
 # Written by tools/write_stubs.py.
-from . import contrib as contrib
-from . import image as image
-from . import linalg as linalg
-from . import random as random
-from mxnet._api.functions import all_finite as all_finite, arange as arange, eye as eye, histogram as histogram, linspace as linspace, multi_all_finite as multi_all_finite, onehot_encode as onehot_encode, split_v2 as split_v2
+from mxnet._calls.functions import all_finite as all_finite, arange as arange, eye as eye, histogram as histogram, linspace as linspace, multi_all_finite as multi_all_finite, onehot_encode as onehot_encode, split_v2 as split_v2
 def Activation(data=None, act_type=None, *, out=None, name=None, **kwargs): """Apply the function ``act_type`` to each element. "softrelu" is ``log(1 + exp(x))``."""
 def BatchNorm(data=None, gamma=None, beta=None, moving_mean=None, moving_var=None, eps=0.001, momentum=0.9, fix_gamma=True, use_global_stats=False, output_mean_var=False, axis=1, cudnn_off=False, min_calib_range=None, max_calib_range=None, *, out=None, name=None, **kwargs): """``gamma * (data - mean) / sqrt(var + eps) + beta``, for each position along ``axis``.
 

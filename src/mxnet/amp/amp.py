@@ -16,9 +16,9 @@ from mixtape.core.mode import unobserved
 from mixtape.core.registry import OPERATORS
 from mixtape.export import casts
 from mixtape.graph.ir import variable
-from mxnet._api import trees
-from mxnet._api.calls import call
-from mxnet._api.compose import SymbolBase, symbol
+from mxnet._calls import trees
+from mxnet._calls.compose import SymbolBase, symbol
+from mxnet._calls.operators import call
 from mxnet.amp.loss_scaler import LossScaler
 from mxnet.gluon import HybridBlock, SymbolBlock, Trainer
 from mxnet.gluon.parameter import saving

@@ -1,6 +1,6 @@
 """Parts that MXNet kept apart from its main interface."""
 
-from mxnet.contrib import autograd
+from mxnet.contrib import amp, autograd
 from mxnet.contrib import ndarray
 from mxnet.contrib import ndarray as nd
 from mxnet.contrib import symbol

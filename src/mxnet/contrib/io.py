@@ -5,9 +5,9 @@ from typing import Any
 import numpy as np
 
 from mixtape.core.dtypes import DTypeLike
-from mxnet._api.feeding import from_values, host
 from mxnet.io import DataBatch, DataDesc
 from mxnet.io.io import BatchHolder
+from mxnet.ndarray._feeding import from_values, host
 
 
 class DataLoaderIter(BatchHolder):

@@ -1,5 +1,3 @@
 """The same operators as ``mxnet.ndarray.contrib``."""
 
-from mxnet import ndarray as _home
-
-globals().update({name: value for name, value in vars(_home.contrib).items() if not name.startswith("_")})
+from mxnet.ndarray.contrib import *  # noqa: F403

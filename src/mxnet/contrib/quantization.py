@@ -1,6 +1,6 @@
 """Converting models to int8, which is not supported."""
 
-from mxnet._api.refusals import refused
+from mxnet._compat.refusals import refused
 
 _REASON = "models are not converted to int8; export to ONNX and quantize that with ONNX Runtime"
 _NAMES = """

@@ -1,5 +1,3 @@
 """The same operators as ``mxnet.symbol.contrib``."""
 
-from mxnet import symbol as _home
-
-globals().update({name: value for name, value in vars(_home.contrib).items() if not name.startswith("_")})
+from mxnet.symbol.contrib import *  # noqa: F403

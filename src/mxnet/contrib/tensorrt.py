@@ -1,6 +1,6 @@
 """TensorRT, which is not supported."""
 
-from mxnet._api.refusals import refused
+from mxnet._compat.refusals import refused
 
 _REASON = "there is no TensorRT backend; export to ONNX, which TensorRT reads"
 

@@ -7,7 +7,7 @@ import math
 from types import ModuleType
 from typing import Any
 
-from mxnet._api.calls import call
+from mxnet._calls.operators import call
 from mxnet._dialect import dialect
 from mxnet.gluon.block import HybridBlock
 from mxnet.gluon.nn._arguments import LayerError, one_of

@@ -9,11 +9,11 @@ import numpy as np
 
 from mixtape.ops.image_color import EIGENVALUES, EIGENVECTORS, LUMINANCE
 from mixtape.ops.image_geometry import Size
-from mxnet._api.calls import call
-from mxnet._api.feeding import host
+from mxnet._calls.operators import call
 from mxnet.image import image
 from mxnet.image.image import beside, floating
 from mxnet.ndarray import NDArray
+from mxnet.ndarray._feeding import host
 
 __all__ = [
     "Augmenter", "BrightnessJitterAug", "CastAug", "CenterCropAug", "ColorJitterAug", "ColorNormalizeAug",

@@ -8,11 +8,11 @@ from typing import Any
 import numpy as np
 
 from mixtape.ops.image_geometry import Size
-from mxnet._api import boxes
-from mxnet._api.calls import call
+from mxnet._calls.operators import call
 from mxnet.base import _as_list
 from mxnet.image.augmenters import Augmenter, Described, ForceResizeAug, ResizeAug, color_steps
 from mxnet.image.image import copyMakeBorder, fixed_crop
+from mxnet.io import _boxes as boxes
 
 __all__ = [
     "CreateDetAugmenter", "CreateMultiRandCropAugmenter", "DetAugmenter", "DetBorrowAug", "DetHorizontalFlipAug",

@@ -11,10 +11,10 @@ from mixtape.core.errors import MXTypeError, MXValueError
 from mixtape.formats import files, images
 from mixtape.ops import image_geometry as geometry
 from mixtape.ops.image_geometry import Box, Size
-from mxnet._api.calls import call
-from mxnet._api.feeding import from_tensor, host
-from mxnet._api.placement import adopt
+from mxnet._calls.operators import call
+from mxnet._calls.placement import adopt
 from mxnet.ndarray import NDArray
+from mxnet.ndarray._feeding import from_tensor, host
 
 __all__ = [
     "center_crop", "color_normalize", "copyMakeBorder", "fixed_crop", "imdecode", "imread", "imresize", "imrotate",

@@ -13,14 +13,14 @@ from numpy.typing import DTypeLike
 from mixtape.core.errors import MXNetError, MXNotImplementedError, MXValueError, warn
 from mixtape.formats import files, labels
 from mixtape.formats.files import PathLike
-from mxnet._api import boxes
-from mxnet._api.calls import call
-from mxnet._api.feeding import from_values, host
+from mxnet._calls.operators import call
 from mxnet.image.augmenters import CreateAugmenter, statistics
 from mxnet.image.detection import CreateDetAugmenter
 from mxnet.image.image import decoded
 from mxnet.io import DataBatch, DataIter
+from mxnet.io import _boxes as boxes
 from mxnet.io.utils import rewinding
+from mxnet.ndarray._feeding import from_values, host
 from mxnet.recordio import _Examples, _SeekingRecordIO, unpack
 
 

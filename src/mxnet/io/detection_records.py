@@ -15,7 +15,7 @@ from mixtape.core.errors import MXValueError
 from mixtape.ops import image_color as color
 from mixtape.ops import image_geometry as geometry
 from mixtape.ops.image_geometry import size_of
-from mxnet._api import boxes
+from mxnet.io import _boxes as boxes
 from mxnet.io.image_records import ImageRecords
 from mxnet.io.sources import iterator
 

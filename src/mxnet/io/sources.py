@@ -17,9 +17,9 @@ from mixtape.core.attributes import Shape
 from mixtape.core.errors import MXValueError, suggestion, warn
 from mixtape.core.registry import Operator
 from mixtape.formats import tables
-from mxnet._api.feeding import from_tensor
 from mxnet.io.io import BatchHolder, DataBatch, DataDesc
 from mxnet.io.utils import rewinding, row_taker
+from mxnet.ndarray._feeding import from_tensor
 
 FileName = Annotated[str, os.fspath]
 Loaded = tuple[Tensor, Tensor, np.ndarray]  # a batch's data, its labels, and the ids of its examples

@@ -9,7 +9,7 @@ import numpy as np
 import torch
 from torch import Tensor
 
-from mxnet._api.keywords import one_of
+from mxnet._calls.keywords import one_of
 from mxnet._dialect import dialect
 from mxnet.metric.base import Averaged, Names, Pooled, alias, classic_order, register, tensor_of
 

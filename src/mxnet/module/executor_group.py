@@ -9,7 +9,7 @@ from typing import Any
 from mixtape.core.context import Context
 from mixtape.core.errors import ArgumentError, MXValueError
 from mixtape.core.mode import unobserved
-from mxnet._api.calls import call
+from mxnet._calls.operators import call
 from mxnet.base import _as_list
 from mxnet.executor import Executor
 from mxnet.io import DataDesc

@@ -19,6 +19,9 @@ class CachedOp:
         self._symbol, self._program = sym, Program(sym._graph)
         self.is_np_sym: bool = sym._is_numpy
 
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        CachedOp.__init__(self, state["_symbol"])
+
     def __call__(
         self, *args: NDArray, out: Any = None, default_ctx: Context | None = None, default_device: Context | None = None
     ) -> Any:

@@ -13,7 +13,7 @@ from mixtape.core.dtypes import constant
 from mixtape.core.locks import writing
 from mixtape.core.mode import mode
 from mixtape.ops.binary import FUNCTIONS, Binary
-from mxnet._api.arithmetic import ARITHMETIC, BINARY, COMPARISONS
+from mxnet._calls.arithmetic import ARITHMETIC, BINARY, COMPARISONS
 
 Method = Callable[[Any, Any], Any]
 _IN_PLACE: dict[str, Binary] = {"add": Tensor.add_, "sub": Tensor.sub_, "mul": Tensor.mul_, "truediv": Tensor.div_}

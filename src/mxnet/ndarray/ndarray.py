@@ -19,11 +19,11 @@ from mixtape.core.registry import find
 from mixtape.formats import params
 from mixtape.ops import identity
 from mixtape.ops.reshape import reshape
-from mxnet._api import subscripts
-from mxnet._api.calls import call
-from mxnet._api.forwarding import forwarding
-from mxnet._api.methods import Methods
-from mxnet._api.placement import place
+from mxnet._calls import subscripts
+from mxnet._calls.methods import Methods
+from mxnet._calls.operators import call
+from mxnet._calls.placement import place
+from mxnet._compat.forwarding import forwarding
 from mxnet._dialect import dialect
 from mxnet.ndarray.fast_paths import install_arithmetic
 

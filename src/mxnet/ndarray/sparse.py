@@ -18,9 +18,9 @@ from mixtape.core.dtypes import DTypeLike
 from mixtape.core.errors import ArgumentError, MXValueError, SubscriptError
 from mixtape.kernels.sparse import pattern
 from mixtape.ops.subscript import Key, subscript
-from mxnet._api import arithmetic, namespaces, sparse, subscripts
-from mxnet._api.calls import call
-from mxnet._api.placement import adopt, chosen_context
+from mxnet._calls import arithmetic, namespaces, subscripts
+from mxnet._calls.operators import call
+from mxnet._calls.placement import adopt, chosen_context
 from mxnet.base import NotSupportedForSparseNDArray
 from mxnet.ndarray import utils
 from mxnet.ndarray.ndarray import NDArray
@@ -289,7 +289,7 @@ def _arithmetic(name: str) -> Any:
 
 add, subtract, multiply, divide = map(_arithmetic, ("add", "subtract", "multiply", "divide"))
 
-namespaces.fill(globals(), "_sparse_", sparse.FUNCTIONS)
+namespaces.fill(globals(), "_sparse_")
 
 if TYPE_CHECKING:
     from mxnet._stubs.sparse import *  # noqa: F403

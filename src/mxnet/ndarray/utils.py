@@ -16,9 +16,9 @@ from mixtape.core.dtypes import DTypeLike
 from mixtape.formats import params
 from mixtape.formats.files import PathLike
 from mixtape.ops.operands import legacy_scalar, normalize_axis
-from mxnet._api import functions
-from mxnet._api.calls import call
-from mxnet._api.placement import adopt, chosen_context
+from mxnet._calls import functions
+from mxnet._calls.operators import call
+from mxnet._calls.placement import adopt, chosen_context
 from mxnet.base import _as_list
 from mxnet.ndarray.ndarray import NDArray
 

@@ -5,7 +5,7 @@ from collections import defaultdict
 from datetime import timedelta
 from typing import Any
 
-from mxnet._api.refusals import refused
+from mxnet._compat.refusals import refused
 
 _REASON = "live Bokeh charts are not written; plot the tables of a PandasLogger"
 

@@ -13,10 +13,10 @@ from mixtape.core.mode import mode
 from mixtape.core.registry import OPERATORS
 from mixtape.graph.trace import NeedsArrays
 from mixtape.ops.numpy.promotion import default_float
-from mxnet._api.calls import OPERANDS, call, is_symbolic
-from mxnet._api.compose import SymbolBase
-from mxnet._api.keywords import renamed
-from mxnet._api.placement import adopt
+from mxnet._calls.compose import SymbolBase
+from mxnet._calls.keywords import renamed
+from mxnet._calls.operators import OPERANDS, call, is_symbolic
+from mxnet._calls.placement import adopt
 from mxnet._dialect import CHOICES
 from mxnet.base import numeric_types
 

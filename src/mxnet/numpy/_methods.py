@@ -7,8 +7,8 @@ import numpy as onp
 
 from mixtape.core import dtypes
 from mixtape.core.dtypes import DTypeLike
-from mxnet._api.calls import OPERANDS, call
-from mxnet._api.methods import Methods
+from mxnet._calls.methods import Methods
+from mxnet._calls.operators import OPERANDS, call
 from mxnet.base import numeric_types
 from mxnet.numpy import products, reductions, searching, shapes, ufuncs
 from mxnet.numpy._calls import c_order, dtype_or_default, named

@@ -1,4 +1,4 @@
-"""``mxnet.numpy.ndarray``."""
+"""The members of ``mxnet.numpy.ndarray``."""
 
 from __future__ import annotations
 
@@ -21,10 +21,9 @@ class NotAScalar(TypeError, ValueError):
     """Several elements were taken for a number: a TypeError in NumPy, and a ValueError in ``mx.nd``."""
 
 
-class ndarray(NumpyMethods, Protocols, NDArray, kind="numpy"):  # type: ignore[misc]
-    """A dense array with NumPy's semantics. Make one with ``np.array``, ``np.zeros`` and the like."""
+class NumpyArray(NumpyMethods, Protocols, NDArray):  # type: ignore[misc]
+    """All that an ``ndarray`` does. That class stands in the package, whose name programs print and pickle."""
 
-    __module__ = "mxnet.numpy"
     __slots__ = ()
     _is_numpy = True
 
@@ -94,7 +93,8 @@ class ndarray(NumpyMethods, Protocols, NDArray, kind="numpy"):  # type: ignore[m
         self[...] = value
 
 
-def _install_fast_paths() -> None:
+def install_fast_paths(ndarray: type[NumpyArray]) -> None:
+    """Put the fast paths in front of the operators."""
     for short in ARITHMETIC.keys() - {"divmod"}:
         setattr(ndarray, f"__i{short}__", fast_paths.in_place(ndarray, short))
     for short in ("add", "sub", "mul", "truediv", "pow", *COMPARISONS):
@@ -103,6 +103,3 @@ def _install_fast_paths() -> None:
         for side, ordered in sides.items():
             name = f"__{side}{short}__"
             setattr(ndarray, name, fast_paths.direct(ndarray, ordered, getattr(ndarray, name), floats_only=True))
-
-
-_install_fast_paths()

@@ -3,9 +3,9 @@
 from typing import Any, NoReturn
 
 from mixtape.graph.trace import NeedsArrays
-from mxnet._api.calls import call
-from mxnet._api.compose import as_view
-from mxnet._api.subscripts import split_key
+from mxnet._calls.compose import as_view
+from mxnet._calls.operators import call
+from mxnet._calls.subscripts import split_key
 from mxnet.numpy._methods import NumpyMethods
 from mxnet.symbol.symbol import Symbol
 

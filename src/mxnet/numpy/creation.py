@@ -12,8 +12,8 @@ from mixtape.core.array import Array
 from mixtape.core.context import Context
 from mixtape.core.dtypes import DTypeLike
 from mixtape.ops.numpy.promotion import default_float
-from mxnet._api.calls import OPERANDS, call
-from mxnet._api.placement import adopt, chosen_context
+from mxnet._calls.operators import OPERANDS, call
+from mxnet._calls.placement import adopt, chosen_context
 from mxnet._dialect import dialect
 from mxnet.ndarray import utils as nd_utils
 from mxnet.numpy._calls import (

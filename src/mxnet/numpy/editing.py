@@ -4,7 +4,7 @@ from typing import Any
 
 import numpy as onp
 
-from mxnet._api.keywords import renamed
+from mxnet._calls.keywords import renamed
 from mxnet._dialect import dialect
 from mxnet.numpy._calls import arrays_only, as_number, operands, public, run
 from mxnet.numpy.fallback import through_numpy

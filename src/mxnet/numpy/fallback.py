@@ -8,7 +8,7 @@ import numpy as onp
 from mixtape.core import dtypes
 from mixtape.core.array import Array
 from mixtape.core.mode import mode
-from mxnet._api.placement import adopt
+from mxnet._calls.placement import adopt
 from mxnet.numpy._calls import arrays_only, named
 
 _NAMES = """

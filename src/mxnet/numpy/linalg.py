@@ -9,8 +9,8 @@ import numpy as onp
 
 from mixtape.core.registry import find
 from mixtape.ops.numpy import linalg as kernels
-from mxnet._api.calls import call
-from mxnet._api.keywords import renamed
+from mxnet._calls.keywords import renamed
+from mxnet._calls.operators import call
 from mxnet.numpy import creation, products, reductions, shapes, ufuncs
 from mxnet.numpy._calls import AxesLike, as_number, named, operands, public, run
 from mxnet.numpy.products import matmul, outer, tensordot

@@ -1,8 +1,7 @@
-"""``ndarray``, and the functions of every family in one place."""
+"""The functions of every family in one place."""
 
-from typing import TYPE_CHECKING, Any
-
-from mxnet._api.namespaces import shared
+from mxnet._calls.namespaces import shared
+from mxnet._compat.forwarding import forwarding
 from mxnet.numpy import (
     arrayprint,
     creation,
@@ -19,17 +18,13 @@ from mxnet.numpy import (
     type_functions,
     ufuncs,
     utils,
-)
-from mxnet.numpy._ndarray import ndarray
+)  # fmt: skip
 
 _FAMILIES = (
     arrayprint, creation, editing, fallback, function_base, io, products, reductions, searching, set_functions, shapes,
     stride_tricks, type_functions, ufuncs, utils,
 )  # fmt: skip
-_MEMBERS = {"ndarray": ndarray} | {name: value for family in _FAMILIES for name, value in shared(family).items()}
+_MEMBERS = {name: value for family in _FAMILIES for name, value in shared(family).items()}
 globals().update(_MEMBERS)
 __all__ = list(_MEMBERS)
-
-if TYPE_CHECKING:
-
-    def __getattr__(name: str) -> Any: ...
+__getattr__ = forwarding(__name__)  # for ``ndarray``

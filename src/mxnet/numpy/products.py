@@ -3,7 +3,7 @@
 import string
 from typing import Any
 
-from mxnet._api.keywords import check_ufunc_options
+from mxnet._calls.keywords import check_ufunc_options
 from mxnet.numpy._calls import as_number, operands, public, run
 from mxnet.numpy.shapes import ravel, reshape
 

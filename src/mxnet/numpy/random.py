@@ -10,7 +10,7 @@ import torch
 
 from mixtape.core.dtypes import DTypeLike
 from mixtape.ops.numpy.random import BATCH
-from mxnet._api.calls import OPERANDS, call
+from mxnet._calls.operators import OPERANDS, call
 from mxnet.numpy import linalg, searching, ufuncs
 from mxnet.numpy._calls import AxesLike as Size
 from mxnet.numpy._calls import as_number, dtype_or_default, named, operands, public, run, takes_ctx, written

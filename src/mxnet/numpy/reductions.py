@@ -5,8 +5,8 @@ from typing import Any
 
 from mixtape.core.dtypes import DTypeLike
 from mixtape.core.registry import find
-from mxnet._api.calls import call
-from mxnet._api.keywords import renamed
+from mxnet._calls.keywords import renamed
+from mxnet._calls.operators import call
 from mxnet.numpy import ufuncs
 from mxnet.numpy._calls import AxesLike, as_number, named, operands, public, run, written
 

@@ -5,7 +5,7 @@ from typing import Any, Literal
 import numpy as onp
 
 from mixtape.core.array import Array
-from mxnet._api.calls import call
+from mxnet._calls.operators import call
 from mxnet.numpy._calls import ShapeLike, arrays_only, as_number, operands, public, run, several
 from mxnet.numpy.fallback import through_numpy
 from mxnet.numpy.shapes import ravel, split, squeeze, transpose

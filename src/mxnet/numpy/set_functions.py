@@ -2,7 +2,7 @@
 
 from typing import Any, NamedTuple
 
-from mxnet._api.calls import call
+from mxnet._calls.operators import call
 from mxnet.numpy.searching import unique
 
 __all__ = ["unique_all", "unique_counts", "unique_inverse", "unique_values"]

@@ -5,8 +5,8 @@ from typing import Any
 
 from mixtape.core.registry import find
 from mixtape.ops.numpy.promotion import axes_of
-from mxnet._api.calls import call
-from mxnet._api.keywords import renamed
+from mxnet._calls.keywords import renamed
+from mxnet._calls.operators import call
 from mxnet._dialect import dialect
 from mxnet.numpy._calls import AxesLike, ShapeLike, arrays_only, named, operands, public, run, several
 

@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from mxnet._api.calls import call
+from mxnet._calls.operators import call
 from mxnet.numpy._calls import operands
 
 __all__ = ["broadcast_arrays"]

@@ -9,8 +9,8 @@ import numpy as onp
 
 from mixtape.core.registry import find
 from mixtape.ops.numpy import elementwise
-from mxnet._api.calls import OPERANDS, call, function
-from mxnet._api.keywords import check_ufunc_options
+from mxnet._calls.keywords import check_ufunc_options
+from mxnet._calls.operators import OPERANDS, call, function
 from mxnet.numpy._calls import as_number, named, operands, public, run, written
 
 # fmt: off

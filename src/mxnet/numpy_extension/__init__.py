@@ -2,10 +2,10 @@
 
 from typing import TYPE_CHECKING, Any
 
-from mxnet._api import namespaces as _namespaces
+from mxnet._calls import namespaces as _namespaces
 from mxnet.context import *
 from mxnet.ndarray.utils import waitall
-from mxnet.numpy_extension import _forms, control_flow, random, utils
+from mxnet.numpy_extension import _forms, control_flow, image, random, utils
 from mxnet.numpy_extension.control_flow import *
 from mxnet.numpy_extension.random import seed
 from mxnet.numpy_extension.utils import *
@@ -21,10 +21,8 @@ from mxnet.util import (
 )
 
 _namespaces.fill(globals(), "_npx_", _forms.FUNCTIONS)
-globals()["image"] = _namespaces.submodule(__name__, "image", "_npx__image_")
 
 if TYPE_CHECKING:
-    from mxnet._stubs import npx_image as image
     from mxnet._stubs.npx import *
 
     def __getattr__(name: str) -> Any: ...

@@ -6,8 +6,8 @@ from typing import Any, NamedTuple
 
 from mixtape.core.errors import ArgumentTypeError, MXTypeError
 from mixtape.core.registry import OPERATORS
-from mxnet._api.calls import call, function, is_symbolic
-from mxnet._api.keywords import renamed
+from mxnet._calls.keywords import renamed
+from mxnet._calls.operators import call, function, is_symbolic
 from mxnet._dialect import dialect
 
 

@@ -4,7 +4,7 @@ from typing import Any
 
 from mixtape.core.dtypes import DTypeLike
 from mxnet import random as _random
-from mxnet._api.calls import call, function
+from mxnet._calls.operators import call, function
 from mxnet.numpy._calls import AxesLike as Size
 from mxnet.numpy._calls import as_number, dtype_or_default, operands, takes_ctx
 from mxnet.numpy.creation import Device

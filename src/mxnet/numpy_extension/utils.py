@@ -10,7 +10,7 @@ from mixtape.core.array import Array
 from mixtape.core.context import CPU
 from mixtape.formats import npz, params
 from mixtape.formats.files import PathLike
-from mxnet._api.placement import adopt
+from mxnet._calls.placement import adopt
 from mxnet._dialect import dialect
 from mxnet.ndarray import utils as nd_utils
 from mxnet.ndarray.utils import to_dlpack_for_read, to_dlpack_for_write

@@ -15,7 +15,7 @@ from mixtape.core.errors import MXTypeError, MXValueError
 from mixtape.formats import files, symbol_json
 from mixtape.formats.params import load as load_arrays
 from mixtape.graph.ir import Graph
-from mxnet._api.compose import SymbolBase
+from mxnet._calls.compose import SymbolBase
 from mxnet._dialect import CHOICES
 from mxnet.base import _as_list
 

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import sys
 from collections.abc import Mapping, Sequence
 from typing import Any, ClassVar
 
@@ -11,6 +10,7 @@ import torch
 from mixtape.core.amp import HALVES
 from mixtape.core.errors import warn
 from mxnet import registry
+from mxnet._compat.forwarding import forwarding
 from mxnet._dialect import dialect
 from mxnet.base import _as_list
 
@@ -209,11 +209,4 @@ _create = registry.get_create_func(Optimizer, "optimizer")
 Optimizer.opt_registry = registry._REGISTRY[Optimizer]
 register = Optimizer.register
 create = Optimizer.create_optimizer
-
-
-def __getattr__(name: str) -> Any:
-    # MXNet 1.9 has every optimizer in this module.
-    package = sys.modules[__package__]
-    if name in getattr(package, "__all__", ()):
-        return getattr(package, name)
-    raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+__getattr__ = forwarding(__name__)  # MXNet 1.9 has every optimizer in this module

@@ -7,8 +7,8 @@ from typing import Any
 from mixtape.core.attributes import Shape
 from mixtape.ops import rnn
 from mxnet import initializer, ndarray, symbol
-from mxnet._api.calls import call
-from mxnet._api.gates import GATE_NAMES, layout_by_gate
+from mxnet._calls.operators import call
+from mxnet._gates import GATE_NAMES, layout_by_gate
 from mxnet.gluon.rnn.base import StateInfo
 from mxnet.rnn.base import BaseRNNCell, RNNParams, Unrolled, shaped, take
 from mxnet.rnn.composite import BidirectionalCell, DropoutCell, SequentialRNNCell

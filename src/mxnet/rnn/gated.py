@@ -6,7 +6,7 @@ from types import ModuleType
 from typing import Any
 
 from mxnet import initializer, symbol
-from mxnet._api.gates import GATE_NAMES
+from mxnet._gates import GATE_NAMES
 from mxnet.gluon.rnn.base import StateInfo
 from mxnet.gluon.rnn.formulas import Elman, GatedRecurrent, LongShortTerm, Recurrence
 from mxnet.initializer import InitializerLike

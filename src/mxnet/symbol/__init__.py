@@ -2,15 +2,12 @@
 
 from typing import TYPE_CHECKING, Any
 
-from mxnet._api import arithmetic as _arithmetic
-from mxnet._api import functions as _functions
-from mxnet._api import namespaces as _namespaces
-from mxnet.symbol import sparse, symbol
+from mxnet._calls import namespaces as _namespaces
+from mxnet.symbol import _internal, contrib, image, linalg, op, random, sparse, symbol
 from mxnet.symbol.creation import full, ones, zeros
 from mxnet.symbol.symbol import *
 
-_namespaces.fill(globals(), "", _arithmetic.FUNCTIONS, _namespaces.shared(_functions), on_symbols=True)
-globals().update(_namespaces.submodules(__name__, on_symbols=True))
+_namespaces.fill(globals(), "", _namespaces.TOP_LEVEL)
 
 if TYPE_CHECKING:
     from mxnet._stubs.symbol import *

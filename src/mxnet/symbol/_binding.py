@@ -15,10 +15,10 @@ from mixtape.core.rules import is_known
 from mixtape.graph import infer
 from mixtape.graph.ir import Entry, Node
 from mixtape.graph.stypes import gradient_stypes, value_stypes
-from mxnet._api import inference
-from mxnet._api.placement import chosen_context
+from mxnet._calls.placement import chosen_context
 from mxnet.executor import Executor, new_zeros
 from mxnet.ndarray.ndarray import NDArray
+from mxnet.symbol import _inference as inference
 
 
 def _in_order(what: str, given: Any, names: Sequence[str], optional: bool = False) -> list[Any]:

@@ -3,8 +3,8 @@
 from typing import Any
 
 from mixtape.core.dtypes import DTypeLike
-from mxnet._api import functions
-from mxnet._api.calls import symbolic
+from mxnet._calls import functions
+from mxnet._calls.operators import symbolic
 
 
 @symbolic

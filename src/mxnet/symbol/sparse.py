@@ -2,9 +2,9 @@
 
 from typing import TYPE_CHECKING, Any
 
-from mxnet._api import namespaces, sparse
+from mxnet._calls import namespaces
 
-namespaces.fill(globals(), "_sparse_", sparse.FUNCTIONS, on_symbols=True)
+namespaces.fill(globals(), "_sparse_")
 
 if TYPE_CHECKING:
     from mxnet._stubs.sparse import *  # noqa: F403

@@ -15,14 +15,14 @@ from mixtape.core.storage import STYPES
 from mixtape.formats import files, symbol_json
 from mixtape.graph.ir import Entry, Graph, Node, variable
 from mixtape.graph.trace import NeedsArrays
-from mxnet._api import inference
-from mxnet._api.calls import call
-from mxnet._api.compose import SymbolBase, as_view, scoped_notes, single_entry, symbol
-from mxnet._api.forwarding import forwarding
-from mxnet._api.methods import Methods
+from mxnet._calls.compose import SymbolBase, as_view, scoped_notes, single_entry, symbol
+from mxnet._calls.methods import Methods
+from mxnet._calls.operators import call
+from mxnet._compat.forwarding import forwarding
 from mxnet._dialect import CHOICES, dialect
 from mxnet.base import NotImplementedForSymbol
 from mxnet.executor import Executor
+from mxnet.symbol import _inference as inference
 from mxnet.symbol._binding import bind, simple_bind
 
 __all__ = ["Group", "Symbol", "Variable", "fromjson", "load", "load_json", "var"]

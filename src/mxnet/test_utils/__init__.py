@@ -23,7 +23,6 @@ from typing import Any as _Any
 
 import numpy as np
 
-import mxnet as mx
 from mxnet.context import Context, current_context, current_device
 from mxnet.ndarray import array
 from mxnet.numpy._symbol import _Symbol as np_symbol
@@ -37,8 +36,8 @@ from mxnet.test_utils._symbols import *
 from mxnet.test_utils._training import *
 from mxnet.util import get_cuda_compute_capability, getenv, setenv, use_np, use_np_default_dtype
 
-# Too slow to import with mxnet.
-_LAZY = {"npt": "numpy.testing", "rnd": "numpy.random", "ss": "scipy.stats"}
+# The package that imports this one, and modules that are too slow to import with it.
+_LAZY = {"mx": "mxnet", "npt": "numpy.testing", "rnd": "numpy.random", "ss": "scipy.stats"}
 
 __all__ = [name for name in (*globals(), *_LAZY) if not name.startswith("_")]
 

@@ -12,10 +12,9 @@ from typing import Any
 
 import numpy as np
 
-import mxnet
 from mixtape.formats import files, tables
 from mxnet.gluon import utils
-from mxnet.io import DataIter
+from mxnet.io import DataIter, MNISTIter
 
 __all__ = [
     "DummyIter", "download", "download_model", "get_bz2_data", "get_cifar10", "get_mnist", "get_mnist_iterator",
@@ -138,7 +137,7 @@ def get_mnist_iterator(
 
     def iterator(part: str) -> Any:
         image, label = (os.path.join(path, _MNIST[f"{part}_{kind}"]) for kind in ("data", "label"))
-        return mxnet.io.MNISTIter(image=image, label=label, **options)
+        return MNISTIter(image=image, label=label, **options)
 
     return iterator("train"), iterator("test")
 

@@ -1,4 +1,4 @@
-"""The originals run these updates only with ``out=``, as tests/mxnet/_api/test_updates.py does."""
+"""The originals run these updates only with ``out=``, as tests/mxnet/_calls/test_updates.py does."""
 
 import numpy as np
 from numpy.linalg import norm

@@ -6,6 +6,3 @@ from mxnet.gluon.block.imported import SymbolBlock, _flatten, _regroup
 from mxnet.gluon.parameter import DeferredInitializationError, Parameter, ParameterDict
 
 __all__ = ["Block", "HybridBlock", "SymbolBlock"]
-
-for _public in (Block, HybridBlock, SymbolBlock):
-    _public.__module__ = __name__  # pickles name it

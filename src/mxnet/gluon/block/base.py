@@ -12,7 +12,7 @@ from mixtape.core.dtypes import DTypeLike
 from mixtape.core.errors import MXNetError, warn
 from mixtape.formats import files
 from mixtape.formats.files import PathLike
-from mxnet._api import trees
+from mxnet._calls import trees
 from mxnet._dialect import dialect
 from mxnet.gluon.block import mistakes, summary
 from mxnet.gluon.block.naming import Names

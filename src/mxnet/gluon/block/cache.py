@@ -16,7 +16,7 @@ from mixtape.graph.trace import Tracer
 from mixtape.ops.activation import dropout
 from mixtape.ops.conv import convolution
 from mixtape.ops.norm import batch_norm
-from mxnet._api import trees
+from mxnet._calls import trees
 from mxnet.gluon.block import capture
 from mxnet.gluon.block.base import Block
 from mxnet.gluon.block.capture import Call, Captured, Example

@@ -20,8 +20,8 @@ from mixtape.core.rules import is_known
 from mixtape.graph import infer
 from mixtape.graph.ir import Entry, Graph, Node, variable
 from mixtape.graph.trace import Abandoned, Capture, Tracer
-from mxnet._api import trees
-from mxnet._api.compose import SymbolBase, single_entry, symbol
+from mxnet._calls import trees
+from mxnet._calls.compose import SymbolBase, single_entry, symbol
 from mxnet.gluon.parameter.single import Parameter, ParameterNode
 
 Body = Callable[..., Any]

@@ -9,7 +9,7 @@ from mixtape.export.casts import with_casts
 from mixtape.formats import symbol_json
 from mixtape.formats.files import PathLike, together
 from mixtape.graph.ir import Entry, Node, variable
-from mxnet._api.compose import symbol
+from mxnet._calls.compose import symbol
 from mxnet._dialect import dialect
 from mxnet.gluon.block import capture
 from mxnet.gluon.block.base import Block

@@ -16,8 +16,8 @@ from mixtape.core.mode import mode, unobserved
 from mixtape.formats.files import PathLike
 from mixtape.graph.trace import NeedsArrays
 from mxnet import ndarray, symbol
-from mxnet._api import trees
-from mxnet._api.compose import SymbolBase
+from mxnet._calls import trees
+from mxnet._calls.compose import SymbolBase
 from mxnet._dialect import dialect
 from mxnet.gluon.block import capture, export
 from mxnet.gluon.block.base import Block

@@ -16,8 +16,8 @@ from mixtape.core.rules import is_known
 from mixtape.formats.files import PathLike
 from mixtape.graph import infer
 from mixtape.graph.ir import Entry, Graph, Node
-from mxnet._api import trees
-from mxnet._api.compose import single_entry, symbol
+from mxnet._calls import trees
+from mxnet._calls.compose import single_entry, symbol
 from mxnet._dialect import dialect
 from mxnet.base import _as_list
 from mxnet.gluon.block.hybrid import HybridBlock

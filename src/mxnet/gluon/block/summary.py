@@ -7,8 +7,8 @@ from typing import Any
 
 from mixtape.core.mode import scope
 from mixtape.graph.trace import Capture
-from mxnet._api import trees
-from mxnet._api.calls import is_symbolic
+from mxnet._calls import trees
+from mxnet._calls.operators import is_symbolic
 
 _ROW = "{:>20}  {:>42} {:>15}"
 

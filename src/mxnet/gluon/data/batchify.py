@@ -11,9 +11,9 @@ from mixtape.core import dtypes
 from mixtape.core.context import Context
 from mixtape.core.errors import MXTypeError, MXValueError, warn
 from mixtape.core.mode import mode
-from mxnet._api.calls import call
-from mxnet._api.feeding import from_tensor, from_values, host
+from mxnet._calls.operators import call
 from mxnet.ndarray import NDArray
+from mxnet.ndarray._feeding import from_tensor, from_values, host
 
 __all__ = ["Append", "AsList", "Group", "Pad", "Stack"]
 

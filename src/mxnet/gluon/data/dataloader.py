@@ -14,7 +14,6 @@ import torch
 
 from mixtape.core.mode import mode
 from mixtape.system.workers import OrderedMap
-from mxnet._api.feeding import from_tensor
 from mxnet._dialect import dialect
 from mxnet.gluon.data.batchify import stack
 from mxnet.gluon.data.dataset import ArrayDataset
@@ -22,6 +21,7 @@ from mxnet.gluon.data.queues import *  # noqa: F403
 from mxnet.gluon.data.queues import _as_in_context, pinned
 from mxnet.gluon.data.sampler import BatchSampler, RandomSampler, SequentialSampler
 from mxnet.ndarray import NDArray
+from mxnet.ndarray._feeding import from_tensor
 
 __all__ = ["DataLoader", "ForkingPickler", "_as_in_context"]
 

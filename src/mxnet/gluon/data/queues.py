@@ -13,7 +13,7 @@ import torch
 from numpy.typing import DTypeLike
 
 from mixtape.core.context import CPU, Context
-from mxnet._api.placement import adopt
+from mxnet._calls.placement import adopt
 from mxnet.ndarray import NDArray
 
 __all__ = [

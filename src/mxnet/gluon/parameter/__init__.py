@@ -8,6 +8,3 @@ from mxnet.symbol.symbol import Symbol
 __all__ = ["Constant", "DeferredInitializationError", "Parameter", "ParameterDict", "tensor_types"]
 
 tensor_types = (Symbol, NDArray)
-
-for _public in (Constant, DeferredInitializationError, Parameter, ParameterDict):
-    _public.__module__ = __name__  # pickles name it

@@ -19,9 +19,9 @@ from mixtape.core.locks import new_lock
 from mixtape.core.mode import mode, unobserved
 from mixtape.graph.ir import Entry, Node
 from mxnet import initializer
-from mxnet._api.calls import call
-from mxnet._api.compose import symbol
-from mxnet._api.placement import adopt
+from mxnet._calls.compose import symbol
+from mxnet._calls.operators import call
+from mxnet._calls.placement import adopt
 from mxnet._dialect import dialect
 from mxnet.base import _as_list, mx_real_t
 from mxnet.initializer import InitializerLike

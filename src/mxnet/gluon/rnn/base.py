@@ -6,9 +6,9 @@ from typing import Any
 
 from mixtape.core.mode import mode
 from mxnet import ndarray, symbol
-from mxnet._api.calls import call, is_symbolic
-from mxnet._api.control_flow import foreach
-from mxnet._api.trees import flatten
+from mxnet._calls.control_flow import foreach
+from mxnet._calls.operators import call, is_symbolic
+from mxnet._calls.trees import flatten
 from mxnet._dialect import dialect
 from mxnet.gluon.block import Block, HybridBlock
 from mxnet.gluon.rnn import sequences

@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterator
 from types import ModuleType
 from typing import Any, NoReturn
 
-from mxnet._api.calls import call
+from mxnet._calls.operators import call
 from mxnet.gluon.rnn import sequences
 from mxnet.gluon.rnn.base import HybridRecurrentCell, RecurrentCell, StateInfo
 

@@ -8,7 +8,7 @@ from typing import Any
 from mixtape.core.mode import mode
 from mixtape.graph.trace import NeedsArrays
 from mxnet import autograd
-from mxnet._api.calls import call
+from mxnet._calls.operators import call
 from mxnet.gluon.parameter import ParameterDict
 from mxnet.gluon.rnn import sequences
 from mxnet.gluon.rnn.base import HybridRecurrentCell, RecurrentCell, StateInfo

@@ -6,8 +6,8 @@ from types import ModuleType
 from typing import Any
 
 from mxnet import ndarray, symbol
-from mxnet._api.calls import is_symbolic
-from mxnet._api.trees import flatten
+from mxnet._calls.operators import is_symbolic
+from mxnet._calls.trees import flatten
 from mxnet.gluon.rnn import sequences
 from mxnet.gluon.rnn.base import HybridRecurrentCell, RecurrentCell, dynamic_unroll
 from mxnet.gluon.rnn.composite import BidirectionalCell, HybridSequentialRNNCell, SequentialRNNCell
@@ -19,9 +19,6 @@ __all__ = [
     "LSTMPCell", "ModifierCell", "RNNCell", "RecurrentCell", "ResidualCell", "SequentialRNNCell",
     "VariationalDropoutCell", "ZoneoutCell", "dynamic_unroll",
 ]  # fmt: skip
-
-for _name in __all__:
-    globals()[_name].__module__ = __name__  # pickles name it
 
 
 # MXNet's private helpers, with which users' own cells write ``unroll``.

@@ -2,8 +2,8 @@
 
 from typing import Any
 
-from mxnet._api.calls import OPERANDS, call
-from mxnet._api.trees import flatten
+from mxnet._calls.operators import OPERANDS, call
+from mxnet._calls.trees import flatten
 from mxnet.ndarray import NDArray
 
 

@@ -15,8 +15,8 @@ from mixtape.core.errors import warn
 from mixtape.core.mode import mode
 from mixtape.kernels import norms
 from mixtape.ops.operands import normalize_axis
-from mxnet._api.feeding import from_values
 from mxnet.ndarray import NDArray
+from mxnet.ndarray._feeding import from_values
 
 
 def split_data(data: NDArray, num_slice: int, batch_axis: int = 0, even_split: bool = True) -> list[NDArray]:

@@ -5,11 +5,11 @@ from collections import Counter
 from typing import Any
 
 from mixtape.formats.files import PathLike
-from mxnet._api.feeding import from_values
 from mxnet.base import data_dir
-from mxnet.contrib.text.vocab import Vocabulary
 from mxnet.gluon.data.dataset import _DownloadedDataset
 from mxnet.gluon.data.downloaded import obtain_members
+from mxnet.gluon.data.vocabulary import Vocabulary
+from mxnet.ndarray._feeding import from_values
 
 _END_OF_LINE = "<eos>"
 _SEGMENTS = {"train": "wiki.train.tokens", "validation": "wiki.valid.tokens", "test": "wiki.test.tokens"}

@@ -3,7 +3,7 @@
 from typing import Any
 
 from mixtape.core.dtypes import DTypeLike
-from mxnet._api.calls import call
+from mxnet._calls.operators import call
 from mxnet.gluon.nn.basic_layers import Concatenate, HybridConcatenate, Identity, SyncBatchNorm, _Table
 from mxnet.gluon.nn.conv_layers import PixelShuffle1D, PixelShuffle2D, PixelShuffle3D
 from mxnet.initializer import InitializerLike

@@ -11,11 +11,11 @@ from mixtape.core.errors import MXValueError, warn
 from mixtape.formats import files, tables
 from mixtape.formats.files import PathLike
 from mixtape.formats.labels import cast, read_list
-from mxnet._api.feeding import from_tensor, from_values
 from mxnet.base import data_dir
 from mxnet.gluon.data.dataset import Dataset, RecordFileDataset, _DownloadedDataset
 from mxnet.gluon.data.downloaded import obtain, obtain_members
 from mxnet.image.image import decoded, imread
+from mxnet.ndarray._feeding import from_tensor, from_values
 from mxnet.recordio import unpack
 
 __all__ = [

@@ -6,14 +6,14 @@ from typing import Any
 import numpy as np
 
 from mixtape.core.dtypes import DTypeLike
-from mxnet._api import boxes
-from mxnet._api.feeding import from_values, host
 from mxnet.base import _as_list
 from mxnet.gluon.block import Block
 from mxnet.gluon.contrib.data.vision.transforms import bbox
 from mxnet.gluon.data import DataLoader, batchify
 from mxnet.gluon.data.vision import ImageListDataset, ImageRecordDataset, transforms
 from mxnet.image.augmenters import statistics
+from mxnet.io import _boxes as boxes
+from mxnet.ndarray._feeding import from_values, host
 
 __all__ = ["ImageBboxDataLoader", "ImageDataLoader", "create_bbox_augment", "create_image_augment"]
 

@@ -6,7 +6,7 @@ from types import ModuleType
 from typing import Any
 
 from mixtape.core.dtypes import DTypeLike
-from mxnet._api.calls import call
+from mxnet._calls.operators import call
 from mxnet._dialect import dialect
 from mxnet.base import _as_list
 from mxnet.gluon.block import HybridBlock

@@ -6,7 +6,7 @@ from typing import Any
 
 import numpy as np
 
-from mxnet._api.calls import call
+from mxnet._calls.operators import call
 from mxnet.gluon.block import Block, HybridBlock
 from mxnet.image.image import imrotate, random_rotate
 

@@ -7,11 +7,11 @@ from typing import Any
 import numpy as np
 
 from mixtape.ops.image_geometry import Size
-from mxnet._api.calls import call
-from mxnet._api.feeding import from_values, host
+from mxnet._calls.operators import call
 from mxnet.gluon.block import Block
 from mxnet.gluon.contrib.data.vision.transforms.bbox import utils
 from mxnet.image.image import copyMakeBorder, fixed_crop, resized
+from mxnet.ndarray._feeding import from_values, host
 
 __all__ = [
     "ImageBboxCrop", "ImageBboxRandomCropWithConstraints", "ImageBboxRandomExpand", "ImageBboxRandomFlipLeftRight",

@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 
 from mixtape.ops.image_geometry import Box, Size
-from mxnet._api import boxes
+from mxnet.io import _boxes as boxes
 
 
 def _copy(bbox: np.ndarray) -> np.ndarray:

@@ -1,0 +1,73 @@
+"""The methods that ``NDArray`` and ``Symbol`` share."""
+
+from collections.abc import Callable
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+
+from mxnet._calls import arithmetic, functions
+from mxnet._calls.operators import OPERANDS, call
+from mxnet.base import numeric_types
+
+_FLUENT = """
+    abs arccos arccosh arcsin arcsinh arctan arctanh argmax argmax_channel argmin argsort broadcast_axes
+    broadcast_like broadcast_to cbrt ceil clip cos cosh degrees depth_to_space diag exp expand_dims expm1 fix flatten
+    flip floor log log10 log1p log2 log_sigmoid log_softmax max mean min mish nanprod nansum norm one_hot ones_like
+    pad pick prod radians rcbrt reciprocal relu repeat reshape reshape_like rint round rsqrt shape_array sigmoid sign
+    sin sinh size_array slice slice_axis slice_like softmax softmin sort space_to_depth split sqrt square squeeze sum
+    swapaxes take tan tanh tile topk transpose trunc zeros_like
+"""
+
+
+class Methods:
+    """``x.sum(axis=1)`` for ``sum(x, axis=1)``, and Python's operators."""
+
+    __slots__ = ()
+    __array_priority__ = 1000.0
+
+    if TYPE_CHECKING:
+
+        def __getattr__(self, name: str) -> Any: ...
+
+    def __hash__(self) -> int:
+        return id(self) >> 4
+
+    def __neg__(self) -> Any:
+        return arithmetic.BINARY["multiply"](self, -1.0)
+
+    def __pos__(self) -> Any:
+        return self
+
+    def __abs__(self) -> Any:
+        return self.abs()
+
+    def split_v2(self, *args: Any, **kwargs: Any) -> Any:
+        """``split_v2`` with this as its first argument."""
+        return functions.split_v2(self, *args, **kwargs)
+
+
+def _fluent(name: str) -> Callable[..., Any]:
+    def method(self: Methods, *args: Any, **kwargs: Any) -> Any:
+        return call(name, self, *args, **kwargs)
+
+    method.__name__ = method.__qualname__ = name
+    method.__doc__ = f"``{name}`` with this as its first argument."
+    return method
+
+
+def _dunder(binary: arithmetic.Binary, reflected: bool = False) -> Callable[[Any, Any], Any]:
+    def method(self: Methods, other: Any) -> Any:
+        # A NumPy array goes on to be refused, or NumPy would silently take the operation over.
+        if not isinstance(other, (*OPERANDS, *numeric_types, np.ndarray)):
+            return NotImplemented
+        return binary(other, self) if reflected else binary(self, other)
+
+    return method
+
+
+for _name in _FLUENT.split():
+    setattr(Methods, _name, _fluent(_name))
+for _short, _name in (arithmetic.ARITHMETIC | arithmetic.COMPARISONS).items():
+    setattr(Methods, f"__{_short}__", _dunder(arithmetic.BINARY[_name]))
+for _short, _name in arithmetic.ARITHMETIC.items():
+    setattr(Methods, f"__r{_short}__", _dunder(arithmetic.BINARY[_name], reflected=True))

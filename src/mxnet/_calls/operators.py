@@ -1,0 +1,228 @@
+"""From a user's call to an operator, on arrays or on symbols."""
+
+import functools
+import inspect
+from collections.abc import Callable, Sequence
+from contextlib import nullcontext
+from typing import Any, ParamSpec, TypeVar
+
+from mixtape.core import dispatch
+from mixtape.core.array import Array
+from mixtape.core.attributes import as_text
+from mixtape.core.context import Context
+from mixtape.core.errors import ArgumentTypeError, MXNetError, MXTypeError
+from mixtape.core.locks import writing
+from mixtape.core.mode import mode, scope
+from mixtape.core.registry import AnyOperator, Values, find
+from mixtape.formats.symbol_json import as_note
+from mxnet._calls.compose import SymbolBase, compose, symbol
+from mxnet._calls.placement import place
+from mxnet._dialect import CHOICES
+from mxnet.base import _as_list
+
+P = ParamSpec("P")
+R = TypeVar("R")
+OPERANDS = (Array, SymbolBase)
+_PREFIXES = ("_contrib_", "_linalg_", "_random_", "_image_", "_sparse_", "_npx__image_", "_npx_", "_npi_", "_np_")
+_KINDS = Array._kinds
+
+
+def _arranged(op: AnyOperator, positional: list[Any], named: dict[str, Any], attrs: Values) -> list[Any]:
+    """List a call's inputs in order, with None for each that is missing."""
+    given = len(positional) + len(named)
+    if op.variadic and not named.keys() <= set(op.input_names(attrs, given)) and "variadic_names" not in op.options:
+        return [*positional, *named.values()]
+    names = op.input_names(attrs, given)
+    if not named and len(names) == given:
+        return positional
+    if len(names) < given or not named.keys() <= set(names):
+        extra = [name for name in (*named, *op.parameters[:given]) if name not in names] or [f"{given} inputs"]
+        raise MXTypeError(f"{op.name}: with these arguments it takes ({', '.join(names)}), and not {extra[0]}")
+    if twice := named.keys() & set(names[: len(positional)]):
+        raise MXTypeError(f"{op.name}: {min(twice)} is given twice")
+    return positional + [named.get(name) for name in names[len(positional) :]]
+
+
+def _write_out(op: AnyOperator, results: Sequence[Any], out: Any) -> Any:
+    targets = _as_list(out)
+    if len(targets) != len(results) or not all(isinstance(target, Array) for target in targets):
+        raise MXTypeError(f"{op.name}: out must be {len(results)} array(s)")
+    for target, result in zip(targets, results):
+        try:
+            dispatch.overwrite(target, result)
+        except ValueError as error:
+            raise type(error)(f"{op.name}: {error}") from None
+    return out
+
+
+def _updated_in_place(op: AnyOperator, inputs: Sequence[Array], attrs: Values, out: Any) -> bool:
+    if op.in_place_kernel is None or mode.observed or out is not inputs[0]:
+        return False
+    tensors = [array._tensor for array in inputs]
+    try:
+        return bool(op.in_place_kernel(*op.arrange(tensors, attrs), **attrs))
+    except Exception as error:
+        raise dispatch.explain(op, tensors, attrs, error) from error
+
+
+def _require_context(op: AnyOperator, values: Sequence[Any], ctx: Any) -> None:
+    for value in values:
+        if ctx and isinstance(value, Array) and value._ctx.plain != Context.parse(ctx).plain:
+            raise MXTypeError(f"{op.name}: ctx can only be that of the input, {value._ctx}; use as_in_context")
+
+
+def _apply(op: AnyOperator, hint: str, numpy: bool, args: Sequence[Any], kwargs: dict[str, Any]) -> Any:
+    if not op.variadic and len(args) > len(op.parameters):
+        args, values = args[: len(op.parameters)], args[len(op.parameters) :]
+        keys = ["ctx" if key == "device" else key for key in op.signature.parameters][len(args) :]
+        if len(values) > len(keys) or not kwargs.keys().isdisjoint(keys[: len(values)]):
+            raise MXTypeError(f"{op.name}: too many positional arguments; it takes {op.signature}")
+        kwargs.update(zip(keys, values))
+    named: dict[str, Any] = {}
+    out = name = ctx = notes = None
+    if kwargs:
+        out, name, notes = kwargs.pop("out", None), kwargs.pop("name", None), kwargs.pop("attr", None)
+        for key in [key for key in kwargs if key not in op.attributes]:
+            if key in op.parameters or isinstance(kwargs[key], OPERANDS):
+                if (value := kwargs.pop(key)) is not None:
+                    named[key] = value
+            elif key in ("ctx", "device") and op.takes_device:
+                ctx = Context.parse(value) if (value := kwargs.pop(key)) else ctx
+            elif key in ("ctx", "device") and op.options.get("takes_ctx"):
+                _require_context(op, (*args, *kwargs.values(), *named.values()), kwargs.pop(key))
+            elif key in op.options.get("idle", ()):
+                del kwargs[key]
+            elif as_note(key):
+                notes = {**(notes or {}), key: as_text(kwargs.pop(key))}
+        if op.takes_device and isinstance(out, Array):  # an array made from nothing is by default like ``out``
+            like = {"shape": tuple(out._tensor.shape), "dtype": out._tensor.dtype}
+            kwargs |= {key: like[key] for key in like if key in op.attributes and kwargs.get(key) is None}
+    attrs = op.parse(kwargs, CHOICES)
+    inputs = _arranged(op, [value for value in args if value is not None], named, attrs)
+    first = next((value for value in inputs if value is not None), None)
+    numpy = numpy or getattr(first, "_is_numpy", False)
+
+    if mode.symbolic or isinstance(first, SymbolBase):
+        if out is not None:
+            raise MXTypeError(f"{op.name}: a symbol cannot be written to out")
+        return compose(op, inputs, attrs, numpy, name, hint, notes)
+    for position, value in enumerate(inputs):
+        if not isinstance(value, Array):
+            problem = "is missing" if value is None else f"must be an NDArray, not {type(value).__name__}"
+            raise ArgumentTypeError(f"{op.name}: {op.input_names(attrs, len(inputs))[position]} {problem}")
+    if not inputs and op.calls_python and kwargs.get("ctx"):  # it also reaches the user's class, as text
+        ctx = Context.parse(kwargs["ctx"])
+    if out is not None:
+        ctx = ctx or (out._ctx if not inputs and isinstance(out, Array) else None)
+        with nullcontext() if op.calls_python else writing:  # the user's code may wait for a thread that writes
+            if _updated_in_place(op, inputs, attrs, out):
+                return out
+            return _write_out(op, dispatch.invoke(op, inputs, attrs, numpy, ctx, name), out)
+    results = dispatch.invoke(op, inputs, attrs, numpy, ctx, name)
+    if ctx is not None:
+        results = [place(result) for result in results]
+    return results[0] if len(results) == 1 else results
+
+
+def short_name(name: str) -> str:
+    """Drop the prefix that chooses an operator's namespace."""
+    return next((name.removeprefix(prefix) for prefix in _PREFIXES if name.startswith(prefix)), name)
+
+
+def _signature(op: AnyOperator) -> inspect.Signature:
+    Parameter = inspect.Parameter
+    keywords = Parameter.KEYWORD_ONLY if op.variadic else Parameter.POSITIONAL_OR_KEYWORD
+    parameters = [Parameter(name, Parameter.POSITIONAL_OR_KEYWORD, default=None) for name in op.parameters]
+    parameters += [Parameter("args", Parameter.VAR_POSITIONAL)] * op.variadic
+    parameters += [Parameter(name, keywords, default=op.defaults.get(name)) for name in op.public_attributes]
+    extras = [name for name in ("ctx",) * op.takes_device + ("out", "name") if name not in op.attributes]
+    parameters += [Parameter(name, Parameter.KEYWORD_ONLY, default=None) for name in extras]
+    return inspect.Signature([*parameters, Parameter("kwargs", Parameter.VAR_KEYWORD)])
+
+
+@functools.cache
+def function(name: str) -> Callable[..., Any]:
+    """Return the public function for an operator's name. It takes arrays or symbols.
+
+    Results have NumPy's semantics if the name starts with ``_np``, or if the first input has them.
+    """
+    op, short = find(name), short_name(name)
+    hint, numpy = short.lower(), name.startswith("_np")
+    lists = name.startswith("_npx_")
+    plain = len(op.parameters) == 1 and not (op.variadic or op.required_attributes or op.writes or op.is_predicate)
+    plain = plain and not op.options.keys() & {"outputs", "pure", "makes_sparse"}
+    short_way = _unobserved(op, numpy) if plain and not op.takes_device else None
+
+    def operator(*args: Any, **kwargs: Any) -> Any:
+        if short_way and not kwargs and len(args) == 1 and not (mode.observed or mode.symbolic):
+            result = short_way(args[0])
+            if result is not None:
+                return result
+        result = _apply(op, hint, numpy, args, kwargs)
+        # Indexing one of NumPy's symbols slices it, so F.npx gives several outputs as a list, as on arrays.
+        return _each_output(result) if lists and isinstance(result, SymbolBase) and len(result._entries) > 1 else result
+
+    operator.__name__ = operator.__qualname__ = short
+    operator.__doc__ = op.doc
+    operator.__signature__ = _signature(op)  # type: ignore[attr-defined]
+    return operator
+
+
+def _each_output(group: SymbolBase) -> list[Any]:
+    return [symbol([entry], numpy=True) for entry in group._entries]
+
+
+def _unobserved(op: AnyOperator, numpy: bool) -> Callable[[Any], Any]:
+    """Make the short way for a dense operand and a fresh result. It returns None to leave a call to the general one."""
+    kernel, new = op.kernel, object.__new__
+    may_rearrange = not op.options.get("elementwise")
+
+    def run(array: Any) -> Any:
+        kind = type(array)
+        if ((numpy or kind is not _KINDS["default"]) and kind is not _KINDS["numpy"]) or array._is_mask:
+            return None
+        source = array._tensor
+        try:
+            tensor = kernel(source)
+        except Exception:
+            return None
+        if tensor is source or (may_rearrange and (tensor.data_ptr() == source.data_ptr() or tensor._base is not None)):
+            return None
+        result = new(kind)
+        result._tensor = tensor.contiguous() if may_rearrange else tensor
+        result._ctx, result._taped, result._is_mask = array._ctx.plain, None, False
+        return result
+
+    return run
+
+
+def call(name: str, /, *args: Any, **kwargs: Any) -> Any:
+    """Call an operator by name, on arrays or symbols."""
+    return function(name)(*args, **kwargs)
+
+
+def call_as(name: str, hint: str, /, *args: Any, **kwargs: Any) -> Any:
+    """Like ``call``, with ``hint`` as the stem of a symbol's automatic name."""
+    return _apply(find(name), hint, name.startswith("_np"), args, kwargs)
+
+
+def symbolic(shared: Callable[P, R]) -> Callable[P, R]:
+    """Make ``mx.sym``'s version of a function: it gives symbols even with no input, and refuses arrays."""
+
+    @functools.wraps(shared)
+    def on_symbols(*args: P.args, **kwargs: P.kwargs) -> R:
+        with scope(symbolic=True):
+            return shared(*args, **kwargs)
+
+    return on_symbols
+
+
+def is_symbolic(*operands: Any) -> bool:
+    """Tell whether a call with these operands makes symbols."""
+    return mode.symbolic or any(isinstance(operand, SymbolBase) for operand in operands)
+
+
+def require_arrays(what: str, *operands: Any) -> None:
+    """Refuse symbols where only arrays will do."""
+    if is_symbolic(*operands):
+        raise MXNetError(f"{what} works on arrays, not on symbols")

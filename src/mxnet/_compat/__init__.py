@@ -1,0 +1,1 @@
+"""What only a library, an old name or an old pickle needs."""

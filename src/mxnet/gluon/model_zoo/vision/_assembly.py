@@ -1,0 +1,95 @@
+"""What the families share: the shape of a classifier, and the way to their published weights."""
+
+from collections.abc import Callable, Iterable, Mapping
+from types import ModuleType
+from typing import Any, TypeVar
+
+from mixtape.core.errors import suggestion
+from mixtape.formats.files import PathLike
+from mxnet.gluon import nn
+from mxnet.gluon.block import HybridBlock
+from mxnet.gluon.model_zoo import model_store
+from mxnet.gluon.nn._arguments import LayerError
+from mxnet.gluon.parameter.single import Contexts
+
+Row = TypeVar("Row")
+# What get_model knows, by the name of the published weights.
+MODELS: dict[str, Callable[..., Any]] = {}
+
+
+class Classifier(HybridBlock):
+    """A network in two parts: ``features``, and an ``output`` that scores the classes."""
+
+    features: Any
+    output: Any
+
+    def hybrid_forward(self, F: ModuleType, x: Any) -> Any:
+        return self.output(self.features(x))
+
+
+def filled(container: Any, layers: Iterable[HybridBlock]) -> Any:
+    """Add layers to a container. A generator makes them inside its name scope."""
+    with container.name_scope():
+        container.add(*layers)
+    return container
+
+
+def chain(layers: Iterable[HybridBlock], prefix: str | None = "") -> Any:
+    """Run layers one after another."""
+    return filled(nn.HybridSequential(prefix=prefix), layers)
+
+
+def branches(layers: Iterable[HybridBlock], prefix: str = "") -> Any:
+    """Run layers side by side, and join their channels."""
+    return filled(nn.HybridConcatenate(axis=1, prefix=prefix), layers)
+
+
+def norm_relu() -> list[HybridBlock]:
+    """Make a BatchNorm and a ReLU."""
+    return [nn.BatchNorm(), nn.Activation("relu")]
+
+
+def stem(channels: int) -> list[HybridBlock]:
+    """Make the start of a ResNet or a DenseNet, which quarters the image's sides."""
+    return [nn.Conv2D(channels, 7, 2, 3, use_bias=False), *norm_relu(), nn.MaxPool2D(3, 2, 1)]
+
+
+def row_of(table: Mapping[Any, Row], key: Any, what: str) -> Row:
+    """Look up a variant of a family."""
+    if key not in table:
+        hint = suggestion(key, table) if isinstance(key, str) else ""
+        raise LayerError(
+            f"{what} {key!r} is not supported; the choices are {', '.join(map(str, sorted(table)))}.{hint}"
+        )
+    return table[key]
+
+
+def build(
+    kind: Callable[..., Any],
+    args: Iterable[Any],
+    name: str,
+    pretrained: bool,
+    ctx: Contexts,
+    root: PathLike | None,
+    *,
+    device: Contexts = None,
+    **kwargs: Any,
+) -> Any:
+    """Make a network, with the weights published under ``name`` if ``pretrained``."""
+    net = kind(*args, **kwargs)
+    if pretrained:
+        net.load_parameters(model_store.get_model_file(name, root=root), ctx=ctx or device)
+    return net
+
+
+def variant(name: str, getter: Callable[..., Any], *args: Any, **fixed: Any) -> Callable[..., Any]:
+    """Make the function for one model of a family, and list it for ``get_model``."""
+
+    def model(pretrained: bool = False, ctx: Contexts = None, root: PathLike | None = None, **kwargs: Any) -> Any:
+        return getter(*args, pretrained, ctx, root, **kwargs | fixed)
+
+    model.__name__ = model.__qualname__ = name.replace(".", "_").replace("netv", "net_v")
+    model.__module__ = getter.__module__  # where the result is assigned, and pickle finds it
+    model.__doc__ = f"Make {name}. The arguments are those of ``get_model``."
+    MODELS[name] = model
+    return model

@@ -1,0 +1,5 @@
+"""Linear algebra, for arrays."""
+
+from mxnet._calls.namespaces import fill as _fill
+
+_fill(globals(), "_linalg_")

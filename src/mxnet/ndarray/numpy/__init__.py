@@ -1,0 +1,1 @@
+"""``mx.np`` for arrays, as ``F.np`` in a ``hybrid_forward``. ``mxnet._mirrors`` fills it."""

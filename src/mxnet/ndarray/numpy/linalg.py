@@ -1,0 +1,1 @@
+"""``mx.np.linalg`` for arrays. ``mxnet._mirrors`` fills it."""

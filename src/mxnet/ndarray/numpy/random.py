@@ -1,0 +1,1 @@
+"""``mx.np.random`` for arrays. ``mxnet._mirrors`` fills it."""

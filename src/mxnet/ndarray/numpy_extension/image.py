@@ -1,0 +1,1 @@
+"""``mx.npx.image`` for arrays. ``mxnet._mirrors`` fills it."""

@@ -1,0 +1,1 @@
+"""``mx.npx.random`` for arrays. ``mxnet._mirrors`` fills it."""

@@ -1,0 +1,3 @@
+"""MXNet 2.0's module for ``AdaDelta``."""
+
+from mxnet.optimizer.adaptive import AdaDelta as AdaDelta

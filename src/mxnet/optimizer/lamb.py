@@ -1,0 +1,3 @@
+"""MXNet 2.0's module for ``LAMB``."""
+
+from mxnet.optimizer.adaptive import LAMB as LAMB

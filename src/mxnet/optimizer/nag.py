@@ -1,0 +1,3 @@
+"""MXNet 2.0's module for ``NAG``."""
+
+from mxnet.optimizer.descent import NAG as NAG

@@ -1,0 +1,5 @@
+"""The private operators, under their whole names, for symbols."""
+
+from mxnet._calls.namespaces import fill as _fill
+
+_fill(globals(), "_")

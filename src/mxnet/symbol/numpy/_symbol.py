@@ -1,0 +1,1 @@
+"""The home of ``_Symbol`` in MXNet. ``mxnet._mirrors`` fills it."""

@@ -1,0 +1,1 @@
+"""``mx.np.linalg`` for symbols. ``mxnet._mirrors`` fills it."""

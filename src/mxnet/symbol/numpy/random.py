@@ -1,0 +1,1 @@
+"""``mx.np.random`` for symbols. ``mxnet._mirrors`` fills it."""

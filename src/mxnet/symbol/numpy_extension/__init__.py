@@ -1,0 +1,1 @@
+"""``mx.npx`` for symbols, as ``F.npx`` in a ``hybrid_forward``. ``mxnet._mirrors`` fills it."""

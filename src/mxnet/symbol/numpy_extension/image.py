@@ -1,0 +1,1 @@
+"""``mx.npx.image`` for symbols. ``mxnet._mirrors`` fills it."""

@@ -1,0 +1,1 @@
+"""``mx.npx.random`` for symbols. ``mxnet._mirrors`` fills it."""
