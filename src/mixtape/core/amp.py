@@ -6,7 +6,6 @@ While a policy is active, an eager call casts its inputs by it, and a pass write
 from __future__ import annotations
 
 from collections.abc import Iterable, Mapping, Sequence
-from typing import Any
 
 import torch
 from torch import Tensor
@@ -17,7 +16,7 @@ from mixtape.core.gradient import attach
 from mixtape.core.mode import close_fast_paths
 from mixtape.core.registry import OPERATORS, AnyOperator, Values, find
 
-Condition = tuple[str, str, Sequence[Any]]  # an operator, an attribute, and the values that call for float32
+Condition = tuple[str, str, Sequence[object]]  # an operator, an attribute, and the values that call for float32
 
 HALVES = (torch.float16, torch.bfloat16)
 MIXED = (*HALVES, torch.float32)

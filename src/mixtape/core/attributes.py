@@ -5,16 +5,18 @@ import numbers
 import operator
 import re
 import types
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from functools import cache
-from typing import Annotated, Any, Literal, Union, get_args, get_origin
+from inspect import Parameter, Signature, signature
+from typing import Annotated, Any, Literal, TypeVar, Union, get_args, get_origin
 
 import numpy as np
 import torch
 
 from mixtape.core import dtypes
 
-Parser = Callable[[Any], Any]
+Parser = Callable[[object], Any]
+Kernel = TypeVar("Kernel", bound=Callable[..., object])
 Shape = tuple[int, ...]
 Floats = tuple[float, ...]
 Axes = int | tuple[int, ...] | None
@@ -27,7 +29,7 @@ _SUFFIX = re.compile(r"(?<=[\d.])([eE][-+]?)?[fFL]?$")
 _MAX_NESTING = 32
 
 
-def literal(value: Any) -> Any:
+def literal(value: object) -> Any:
     """Read text such as ``(3L, 3L)``, ``1.0f`` or ``TRUE`` without evaluating it; other values pass through."""
     if not isinstance(value, str):
         return value
@@ -45,31 +47,31 @@ def literal(value: Any) -> Any:
     return json.loads(" ".join(tokens))
 
 
-def _int(value: Any) -> int:
+def _int(value: object) -> int:
     if type(value) is int:
         return value
-    value = literal(value)
-    if isinstance(value, float | np.floating) and float(value).is_integer():
-        return int(value)
-    return operator.index(value)
+    read = literal(value)
+    if isinstance(read, float | np.floating) and float(read).is_integer():
+        return int(read)
+    return operator.index(read)
 
 
-def _float(value: Any) -> float:
+def _float(value: object) -> float:
     return value if type(value) is float else float(literal(value))
 
 
-def _bool(value: Any) -> bool:
-    value = literal(value)
-    if value not in (0, 1):
+def _bool(value: object) -> bool:
+    read = literal(value)
+    if read not in (0, 1):
         raise ValueError
-    return bool(value)
+    return bool(read)
 
 
-def _number(value: Any) -> float:
-    value = literal(value)
-    if isinstance(value, bool | np.bool_):
-        return bool(value)
-    return int(value) if isinstance(value, numbers.Integral) else float(value)
+def _number(value: object) -> float:
+    read = literal(value)
+    if isinstance(read, bool | np.bool_):
+        return bool(read)
+    return int(read) if isinstance(read, numbers.Integral) else float(read)
 
 
 # A number that stays an int or a bool if it was given as one.
@@ -80,39 +82,39 @@ Scalar = Annotated[float, _number]
 Choice = Annotated[bool, _bool, "choice"]
 
 
-def _str(value: Any) -> str:
+def _str(value: object) -> str:
     if not isinstance(value, str):
         raise TypeError
     return value
 
 
-def _dtype(value: Any) -> torch.dtype:
+def _dtype(value: object) -> torch.dtype:
     if value is None:  # which NumPy would read as float64
         raise TypeError
     return dtypes.to_torch(value)
 
 
 def _tuple_of(parse_item: Parser) -> Parser:
-    def parse(value: Any) -> tuple[Any, ...]:
-        value = literal(value)
-        if value is None:
+    def parse(value: object) -> tuple[object, ...]:
+        read = literal(value)
+        if read is None:
             raise TypeError
-        is_sequence = isinstance(value, tuple | list | range) or (isinstance(value, np.ndarray) and value.ndim)
-        return tuple(map(parse_item, value)) if is_sequence else (parse_item(value),)
+        is_sequence = isinstance(read, tuple | list | range) or (isinstance(read, np.ndarray) and read.ndim)
+        return tuple(map(parse_item, read)) if is_sequence else (parse_item(read),)
 
     return parse
 
 
-def _one_of(choices: tuple[Any, ...]) -> Parser:
+def _one_of(choices: tuple[object, ...]) -> Parser:
     spellings = {spelling: choice for choice in choices for spelling in (choice, str(choice))}
     return spellings.__getitem__
 
 
-def _any_of(options: tuple[Any, ...]) -> Parser:
+def _any_of(options: tuple[object, ...]) -> Parser:
     optional = type(None) in options
     *parsers, last = [parser_for(option) for option in options if option is not type(None)]
 
-    def parse(value: Any) -> Any:
+    def parse(value: object) -> object:
         if optional and (value is None or (isinstance(value, str) and value.strip() == "None")):
             return None
         if optional and bool in options and isinstance(value, str) and value.strip().lower() == "none":
@@ -127,11 +129,11 @@ def _any_of(options: tuple[Any, ...]) -> Parser:
     return parse
 
 
-_SIMPLE: dict[Any, Parser] = {int: _int, float: _float, bool: _bool, str: _str, torch.dtype: _dtype}
+_SIMPLE: dict[object, Parser] = {int: _int, float: _float, bool: _bool, str: _str, torch.dtype: _dtype}
 
 
 @cache
-def parser_for(annotation: Any) -> Parser:
+def parser_for(annotation: object) -> Parser:
     """Build the parser that an annotation calls for. ``Annotated[T, parse]`` brings its own."""
     origin, arguments = get_origin(annotation), get_args(annotation)
     if origin is Annotated:
@@ -145,7 +147,7 @@ def parser_for(annotation: Any) -> Parser:
     return _SIMPLE[annotation]
 
 
-def describe(annotation: Any) -> str:
+def describe(annotation: object) -> str:
     """Say what an annotation accepts, for error messages."""
     origin, arguments = get_origin(annotation), get_args(annotation)
     if origin is Annotated:
@@ -159,15 +161,15 @@ def describe(annotation: Any) -> str:
     return "None" if annotation is type(None) else getattr(annotation, "__name__", str(annotation))
 
 
-def _plain(value: Any) -> Any:
+def _plain(value: object) -> object:
     if isinstance(value, np.generic):
         return value.item()
-    if type(value) in (tuple, list):
+    if type(value) is tuple or type(value) is list:
         return type(value)(map(_plain, value))
     return value
 
 
-def as_text(value: Any) -> str:
+def as_text(value: object) -> str:
     """Write a value as graph files hold it. NumPy scalars lose their ``np.float32(...)`` wrapping."""
     if type(value) is str:
         return value
@@ -176,10 +178,20 @@ def as_text(value: Any) -> str:
     return str(value if isinstance(value, np.generic) else _plain(value))
 
 
+def with_parameters(kernel: Kernel, inputs: Sequence[str], **attributes: tuple[object, object]) -> Kernel:
+    """Name a generic kernel's inputs for the registry, and put attributes, as (type, default), before its own."""
+    own = [p for p in signature(kernel).parameters.values() if p.kind is p.KEYWORD_ONLY and p.name not in attributes]
+    parameters = [Parameter(name, Parameter.POSITIONAL_OR_KEYWORD) for name in inputs]
+    parameters += [Parameter(name, Parameter.KEYWORD_ONLY, default=spec[1]) for name, spec in attributes.items()]
+    kernel.__signature__ = Signature(parameters + own)  # type: ignore[attr-defined]
+    kernel.__annotations__ = kernel.__annotations__ | {name: spec[0] for name, spec in attributes.items()}
+    return kernel
+
+
 class Attrs:
     """A node's attributes, defaults included, as rules read them: ``attrs.kernel``."""
 
-    def __init__(self, values: Mapping[str, Any]) -> None:
+    def __init__(self, values: Mapping[str, object]) -> None:
         self.__dict__.update(values)
 
     def __getattr__(self, name: str) -> Any:

@@ -23,7 +23,7 @@ NAMES = {dtype: name for name, dtype in BY_NAME.items()}
 TO_NUMPY: dict[torch.dtype, np.dtype] = {
     dtype: BFLOAT16 if name == "bfloat16" else np.dtype(name) for name, dtype in BY_NAME.items()
 }
-_SPELLINGS: dict[Any, torch.dtype] = {
+_SPELLINGS: dict[object, torch.dtype] = {
     spelling: dtype
     for dtype, numpy in TO_NUMPY.items()
     for spelling in (dtype, NAMES[dtype], numpy, numpy if numpy.names else numpy.type)
@@ -44,7 +44,7 @@ def scalar_type(dtype: torch.dtype) -> Any:
     return numpy if numpy.names else numpy.type
 
 
-def tensor_from(values: Any, dtype: torch.dtype | None = None) -> Tensor:
+def tensor_from(values: object, dtype: torch.dtype | None = None) -> Tensor:
     """Copy anything that NumPy can read into a new CPU tensor."""
     if dtype is torch.bfloat16:
         return tensor_from(values, torch.float32).to(dtype)

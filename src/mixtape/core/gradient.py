@@ -49,7 +49,7 @@ def _deliverable(grad: Tensor | None, stype: str) -> Tensor | None:
 
 class _Attached(torch.autograd.Function):
     @staticmethod
-    def forward(ctx: Any, job: tuple[Sequence[Tensor], Gradient, Container[int]], *inputs: Tensor) -> Any:
+    def forward(ctx: Any, job: tuple[Sequence[Tensor], Gradient, Container[int]], *inputs: Tensor) -> Sequence[Tensor]:
         results, ctx.gradient, unread = job
         outputs = tuple(map(untaped, results))
         ctx.receives = list(map(_receives, inputs))
@@ -126,7 +126,7 @@ def differentiate(
     return [next(found) if variable.requires_grad else None for variable in variables]
 
 
-def recomputed(function: Callable[..., Any], backward: Backward) -> list[Tensor | None]:
+def recomputed(function: Callable[..., Tensor | Sequence[Tensor]], backward: Backward) -> list[Tensor | None]:
     """Get a gradient by running the dense, differentiable ``function`` again."""
     higher = torch.is_grad_enabled()
     with torch.enable_grad():

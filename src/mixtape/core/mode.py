@@ -55,7 +55,7 @@ class Mode(threading.local):
         self.np_shape = self.np_array = self.starts_with_numpy
         self.np_default_dtype = False
         self.context: Context | None = None
-        self.instances: dict[Any, Any] | None = None  # the custom operators that a running executor keeps
+        self.instances: dict[object, Any] | None = None  # the custom operators that a running executor keeps
         self.copies: list[tuple[Tensor, Tensor]] | None = None  # see tape.stands_for
         self.reads = 0  # how often Python has been handed an array's values
         self.nudge: Callable[[Tensor], Tensor] | None = None  # changes what it is handed, to see whether that matters
@@ -74,7 +74,7 @@ def close_fast_paths(reason: str, closed: bool) -> None:
         delattr(Mode, "observed")
 
 
-def _exchange(changes: dict[str, Any]) -> dict[str, Any]:
+def _exchange(changes: dict[str, object]) -> dict[str, object]:
     state, previous = mode.__dict__, {}
     for name, value in changes.items():
         previous[name] = state[name]
@@ -83,7 +83,7 @@ def _exchange(changes: dict[str, Any]) -> dict[str, Any]:
     return previous
 
 
-def switch(**changes: Any) -> dict[str, Any]:
+def switch(**changes: object) -> dict[str, Any]:
     """Set switches of this thread, and return what they were."""
     return _exchange(changes)
 
@@ -98,7 +98,7 @@ class scope:
 
     __slots__ = ("_changes", "_previous")
 
-    def __init__(self, **changes: Any) -> None:
+    def __init__(self, **changes: object) -> None:
         self._changes = changes
 
     def __enter__(self) -> None:

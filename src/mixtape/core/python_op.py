@@ -45,7 +45,7 @@ def user_error(description: str, error: Exception) -> UserCodeError:
     return _error_type(kind)(f"{description} raised {kind.__name__}: {error}")
 
 
-def call_user(description: str, function: Callable[..., T], *args: Any, **kwargs: Any) -> T:
+def call_user(description: str, function: Callable[..., T], /, *args: object, **kwargs: object) -> T:
     """Run the user's code. Its exception reaches the caller with ``description`` in front, and its traceback."""
     try:
         return function(*args, **kwargs)

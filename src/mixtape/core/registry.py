@@ -11,7 +11,7 @@ from typing import Any, Generic, NamedTuple, ParamSpec, TypeAlias, TypedDict, Ty
 from torch import Tensor
 
 from mixtape.core import gradient as gradients
-from mixtape.core.attributes import Attrs, Choice, Parser, as_text, describe, parser_for
+from mixtape.core.attributes import Attrs, Choice, Kernel, Parser, as_text, describe, parser_for
 from mixtape.core.errors import MXNetError, MXTypeError, MXValueError, StorageFallbackWarning, suggestion, warn
 from mixtape.core.gradient import Backward
 from mixtape.core.rules import CanonicalRule, ShapeRule, Shapes, TypeRule, Types, first_type
@@ -20,7 +20,7 @@ from mixtape.core.storage import stype_of
 P = ParamSpec("P")
 R = TypeVar("R")
 T = TypeVar("T")
-Kernel = TypeVar("Kernel", bound=Callable[..., Any])
+Results = Tensor | Sequence[Tensor]
 Values = Mapping[str, Any]
 AnyKernel = Callable[..., Any]
 GradientRule = Callable[[Backward, Attrs], Sequence[Tensor | None]]
@@ -37,6 +37,8 @@ class Options(TypedDict, total=False):
     """What a definition may say beside its kernel."""
 
     doc: str  # for operators made from a table, whose kernels share one docstring
+    extends: AnyOperator  # the kernel's **attrs stand for this one's attributes, and leading *inputs for its inputs
+    omits: Sequence[str]  # ... except for these
     shapes: ShapeRule  # without one, the kernel runs on zeros
     types: TypeRule  # without one, rules.first_type
     outputs: ByAttrs[int | Sequence[str]]  # a count, or names
@@ -77,13 +79,14 @@ class Options(TypedDict, total=False):
     sized_by_values: bool | Callable[[Sequence[Tensor]], bool]  # the inputs' values decide a result's shape
     ranked_by_sizes: ByAttrs[bool]  # the inputs' sizes decide how many dimensions a result has
     makes_sparse: ByAttrs[bool]  # dense inputs can give a sparse output
+    any_storage: bool  # the kernel itself takes sparse inputs, and gives their gradients
 
 
 class Attribute(NamedTuple):
     """One keyword-only parameter of a kernel."""
 
     parse: Parser
-    annotation: Any
+    annotation: object
     default: Any
 
 
@@ -107,21 +110,24 @@ class Operator(Generic[P, R]):
         self.sparse_kernel: Callable[..., Any] | None = None
         self.sparse_gradient_rule: GradientRule | None = None
         self.gradient_stypes: StypeRule | None = None
-        self.in_place_kernel: Callable[..., Any] | None = None
+        self.in_place_kernel: Callable[..., bool] | None = None
         self.calls_python = options.get("calls_python", False)
         self.is_predicate = options.get("predicate", False)
         self.writes = "aux" in options or "mutates" in options
 
         self.signature = inspect.signature(kernel)
-        parameters = self.signature.parameters.values()
         hints = get_type_hints(kernel, include_extras=True)
+        if base := options.get("extends"):
+            self.signature = _extended(self.signature, base.signature, options.get("omits", ()))
+            hints = {name: spec.annotation for name, spec in base.attributes.items()} | hints
+        parameters = self.signature.parameters.values()
         positional = [p for p in parameters if p.kind is p.POSITIONAL_OR_KEYWORD]
         self.parameters = tuple(p.name for p in positional)
         self.required_inputs = sum(p.default is p.empty for p in positional)
         self.variadic = any(p.kind is p.VAR_POSITIONAL for p in parameters)
         self.count = options.get("count", "num_args") if self.variadic else None
         self.takes_device = "device" in self.signature.parameters
-        self.attributes = {
+        self.attributes: dict[str, Attribute] = {
             p.name: Attribute(parser_for(hints[p.name]), hints[p.name], p.default)
             for p in parameters
             if p.kind is p.KEYWORD_ONLY and p.name != "device"
@@ -139,18 +145,19 @@ class Operator(Generic[P, R]):
     def __repr__(self) -> str:
         return f"<operator {self.name}>"
 
-    def __reduce__(self) -> tuple[Any, ...]:
+    def __reduce__(self) -> tuple[object, ...]:
         return find, (self.name,)
 
     # Rules, attached by decorating a function.
 
     def gradient(self, rule: GradientRule) -> GradientRule:
         """Replace the kernel's mathematical gradient. Write the rule in torch operations, for higher derivatives."""
+        kernel: AnyKernel = self.kernel
 
-        def dense(*inputs: Tensor | None, **attrs: Any) -> Any:
+        def dense(*inputs: Tensor | None, **attrs: object) -> object:
             if not gradients.wants_gradient(inputs):
-                return self.kernel(*inputs, **attrs)  # type: ignore[arg-type]
-            result = self.kernel(*_detached(inputs), **attrs)
+                return kernel(*inputs, **attrs)
+            result = kernel(*_detached(inputs), **attrs)
             return _linked(result, inputs, lambda backward: rule(backward, self.view(attrs)))
 
         self.dense = dense
@@ -166,7 +173,7 @@ class Operator(Generic[P, R]):
         self.sparse_gradient_rule = rule
         return rule
 
-    def in_place(self, kernel: Kernel) -> Kernel:
+    def in_place(self, kernel: Callable[P, bool]) -> Callable[P, bool]:
         """Add a kernel, with the same parameters, for when ``out=`` is the first input and nothing is recording.
 
         It gets tensors of any storage type, writes its result to the first, and returns whether it did.
@@ -276,14 +283,14 @@ class Operator(Generic[P, R]):
 
     # Running.
 
-    def run(self, *inputs: Tensor | None, **attrs: Any) -> Any:
+    def run(self, *inputs: Tensor | None, **attrs: object) -> Any:
         """Run on tensors of any storage type."""
         for tensor in inputs:
-            if tensor is not None and tensor.is_sparse:
+            if tensor is not None and tensor.is_sparse and not self.has("any_storage"):
                 return self._run_sparse(inputs, attrs)
         return self.dense(*inputs, **attrs)
 
-    def _run_sparse(self, inputs: Sequence[Tensor | None], attrs: Values) -> Any:
+    def _run_sparse(self, inputs: Sequence[Tensor | None], attrs: Values) -> Results:
         result = self.sparse_kernel(*_detached(inputs), **attrs) if self.sparse_kernel else None
         if result is None:
             self._report_fallback([stype_of(x) for x in inputs if x is not None])
@@ -312,11 +319,19 @@ AnyOperator = Operator[..., Any]
 Definer = Callable[[AnyKernel], AnyOperator]
 
 
+def _extended(own: inspect.Signature, base: inspect.Signature, omits: Sequence[str]) -> inspect.Signature:
+    *named, _ = own.parameters.values()
+    forwards_inputs = named[0].kind is named[0].VAR_POSITIONAL
+    inherited = [p for p in base.parameters.values() if forwards_inputs or p.kind is p.KEYWORD_ONLY]
+    merged = {p.name: p for p in inherited if p.name not in omits} | {p.name: p for p in named[forwards_inputs:]}
+    return own.replace(parameters=sorted(merged.values(), key=lambda p: p.kind))
+
+
 def _detached(inputs: Sequence[Tensor | None]) -> Any:
     return [x.detach() if x is not None and x.requires_grad else x for x in inputs]
 
 
-def _linked(result: Any, inputs: Sequence[Tensor | None], gradient: gradients.Gradient) -> Any:
+def _linked(result: Results, inputs: Sequence[Tensor | None], gradient: gradients.Gradient) -> Results:
     if isinstance(result, Tensor):
         return gradients.attach([result], inputs, gradient)[0]
     return gradients.attach(result, inputs, gradient)

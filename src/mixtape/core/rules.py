@@ -17,7 +17,8 @@ from mixtape.core.mode import mode
 
 Shapes = Sequence[Shape | None]
 Types = Sequence[torch.dtype | None]
-ShapeRule = Callable[[Shapes, Shapes, Attrs], tuple[Shapes, Shapes]]
+Inferred = tuple[Shapes, Shapes]
+ShapeRule = Callable[[Shapes, Shapes, Attrs], Inferred]
 TypeRule = Callable[[Types, Types, Attrs], tuple[Types, Types]]
 
 
@@ -48,6 +49,32 @@ def merge(first: Shape | None, second: Shape | None) -> Shape | None:
     return tuple(map(max, first, second))
 
 
+def forward(rule: Callable[..., Shape | list[Shape] | None]) -> ShapeRule:
+    """Once every input has a rank, ``rule(attrs, *shapes)`` gives the outputs' shape, or a list."""
+
+    def infer(inputs: Shapes, outputs: Shapes, attrs: Attrs) -> tuple[Shapes, Shapes]:
+        found = None if None in inputs else rule(attrs, *inputs)
+        return [], [] if found is None else found if isinstance(found, list) else [found] * len(outputs)
+
+    return infer
+
+
+def from_data(rule: Callable[[Attrs, Shape, Shapes, Shapes], Inferred]) -> ShapeRule:
+    """Once the first input has a rank, ``rule(attrs, its shape, further inputs, outputs)`` concludes."""
+    return lambda ins, outs, attrs: ([], []) if ins[0] is None else rule(attrs, ins[0], ins[1:], outs)
+
+
+def like_data(rule: Callable[[Attrs, Shape, Shapes], Inferred]) -> ShapeRule:
+    """The first input and output have one shape. ``rule(attrs, that, further inputs)`` gives the further ones'."""
+
+    def infer(inputs: Shapes, outputs: Shapes, attrs: Attrs) -> Inferred:
+        data = merge(inputs[0], outputs[0])
+        further, results = ([], []) if data is None else rule(attrs, data, inputs[1:])
+        return [data, *further][: len(inputs)], [data, *results][: len(outputs)]
+
+    return infer
+
+
 def same_shape(inputs: Shapes, outputs: Shapes, attrs: Attrs) -> tuple[Shapes, Shapes]:
     """All inputs and outputs have one shape."""
     shape = reduce(merge, (*inputs, *outputs), None)
@@ -59,19 +86,24 @@ def like_first(inputs: Shapes, outputs: Shapes, attrs: Attrs) -> tuple[Shapes, S
     return outputs[:1], inputs[:1]
 
 
-def broadcast_shape(inputs: Shapes, outputs: Shapes, attrs: Attrs) -> tuple[Shapes, Shapes]:
-    """The output has the shape to which the inputs broadcast."""
-    shapes = [shape for shape in inputs if shape is not None]
-    if len(shapes) < len(inputs):
-        return [], []
-    ndim = max(map(len, shapes))
+def broadcast(*shapes: Shape) -> Shape:
+    """Find the shape to which these broadcast."""
+    ndim = max(map(len, shapes), default=0)
     result = []
     for sizes in zip(*[(1,) * (ndim - len(shape)) + shape for shape in shapes]):
         wide = set(sizes) - {1, -1}
         if len(wide) > 1:
             raise ValueError(f"shapes {' and '.join(map(str, shapes))} cannot be broadcast together")
         result.append(wide.pop() if wide else min(sizes))
-    return [], [tuple(result)] * len(outputs)
+    return tuple(result)
+
+
+broadcast_shape = forward(lambda attrs, *shapes: broadcast(*shapes))
+
+
+def given_shape(inputs: Shapes, outputs: Shapes, attrs: Attrs) -> tuple[Shapes, Shapes]:
+    """The output has the ``shape`` attribute."""
+    return [], [attrs.shape]
 
 
 def open_shape(inputs: Shapes, outputs: Shapes, attrs: Attrs) -> tuple[Shapes, Shapes]:
@@ -115,7 +147,7 @@ class Promoting:
         return inputs, result if isinstance(result, list) else [result] * len(outputs)
 
 
-def on_floats(name: str | Callable[[Attrs], str | None], *kept: str) -> CanonicalRule:
+def on_floats(name: str | Callable[[Attrs], str | None] | None, *kept: str) -> CanonicalRule:
     """On inputs of one floating type, the operator is ``name`` with the attributes ``kept``."""
 
     def rule(attrs: Attrs, inputs: Sequence[ValueType]) -> Spelling | None:

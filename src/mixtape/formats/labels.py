@@ -1,21 +1,22 @@
 """Labels of images: ``.lst`` files, and conversions that keep whole numbers whole."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Hashable, Iterable
 from itertools import takewhile
 from typing import Any
 
 import numpy as np
-from numpy.typing import DTypeLike
+from numpy.typing import ArrayLike, DTypeLike
 
 from mixtape.core.errors import MXValueError
+from mixtape.core.registry import T
 from mixtape.formats import tables
 from mixtape.formats.files import PathLike
 
 _NUMBER = re.compile(r"[-+]?((\d+(\.\d*)?|\.\d+)(e[-+]?\d+)?|nan|inf)", re.IGNORECASE)
 
 
-def cast(labels: Any, dtype: DTypeLike, remedy: str) -> np.ndarray:
+def cast(labels: ArrayLike, dtype: DTypeLike, remedy: str) -> np.ndarray:
     """Convert labels. Fractions are rounded, but a whole number, which may be an id, must stay what it is."""
     given = np.asarray(labels)
     with np.errstate(all="ignore"):
@@ -49,7 +50,7 @@ def _parsed(line: str, needs_path: bool) -> tuple[int, np.ndarray, str]:
     return int(cells[0]), labels, path
 
 
-def distinct(entries: Iterable[tuple[Any, Any]]) -> list[tuple[Any, Any]]:
+def distinct(entries: Iterable[tuple[Hashable, T]]) -> list[tuple[Any, T]]:
     """Rename each key that a later entry uses again to (key, position), so that a dict loses no entry."""
     entries = list(entries)
     last = {key: position for position, (key, _) in enumerate(entries)}

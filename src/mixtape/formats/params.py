@@ -3,7 +3,6 @@
 import math
 import struct
 from collections.abc import Iterator, Sequence
-from typing import Any
 
 import numpy as np
 import torch
@@ -89,7 +88,7 @@ def _shape_bytes(shape: Sequence[int]) -> bytes:
     return struct.pack(f"<i{len(shape)}q", len(shape), *shape)
 
 
-def _record(tensor: Tensor, ctx: Context) -> Iterator[Any]:
+def _record(tensor: Tensor, ctx: Context) -> Iterator[bytes | memoryview]:
     values, parts = tensor, []
     if tensor.is_sparse:
         values, indptr, indices = sparse_parts.split(tensor)
@@ -102,7 +101,7 @@ def _record(tensor: Tensor, ctx: Context) -> Iterator[Any]:
     yield _shape_bytes(tensor.shape) + struct.pack("<iii", ctx.device_typeid, ctx.device_id, dtypes.CODES[tensor.dtype])
     for part in parts:
         yield struct.pack("<i", dtypes.CODES[part.dtype]) + _shape_bytes(part.shape)
-    yield from map(_bytes_of, (values, *parts))
+    yield from (_bytes_of(part).data for part in (values, *parts))
 
 
 def encode_array(tensor: Tensor, ctx: Context) -> bytes:

@@ -4,7 +4,7 @@ import io
 import pickle
 from collections import OrderedDict
 from collections.abc import Callable
-from typing import Any
+from typing import Any, Literal
 
 import numpy as np
 
@@ -20,7 +20,7 @@ class _NumberType:
         if self.dtype.kind not in "biuf":
             raise ValueError(f"it holds NumPy values of type {self.dtype}, which are not numbers")
 
-    def __setstate__(self, state: tuple[Any, ...]) -> None:
+    def __setstate__(self, state: tuple[int, Literal["<", ">", "|"]]) -> None:
         self.dtype = self.dtype.newbyteorder(state[1])
 
 
@@ -31,7 +31,7 @@ class _Numbers(np.ndarray):
         version, shape, kind, fortran, content = state
         super().__setstate__((version, shape, kind.dtype, fortran, content))
 
-    def __reduce_ex__(self, protocol: Any) -> Any:
+    def __reduce_ex__(self, protocol: object) -> str | tuple[object, ...]:
         return np.asarray(self).__reduce__()
 
 
@@ -40,7 +40,7 @@ def _bytearray(content: bytes | str = b"", encoding: str = "latin-1") -> bytearr
     return bytearray(content.encode("latin-1") if isinstance(content, str) else memoryview(content))
 
 
-_PLAIN: dict[str, Any] = {
+_PLAIN: dict[str, object] = {
     "builtins.bytearray": _bytearray,
     "builtins.set": set,
     "builtins.frozenset": frozenset,
@@ -52,11 +52,11 @@ _PLAIN: dict[str, Any] = {
 }
 
 
-def decode(content: bytes, source: str, find: Callable[[str, str], Any]) -> Any:
+def decode(content: bytes, source: str, find: Callable[[str, str], object]) -> Any:
     """Unpickle ``content``. ``find(module, name)`` returns a class that may be built, or None; nothing is imported."""
 
     class Unpickler(pickle.Unpickler):
-        def find_class(self, module: str, name: str) -> Any:
+        def find_class(self, module: str, name: str) -> object:
             found = _PLAIN.get(f"{module.replace('numpy._core', 'numpy.core')}.{name}") or find(module, name)
             if found is None:
                 raise ValueError(f"it refers to {module}.{name}, which is not allowed there or not yet imported")

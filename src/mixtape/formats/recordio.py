@@ -9,10 +9,11 @@ import stat
 import struct
 import tempfile
 import threading
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from typing import Any, BinaryIO
 
 import numpy as np
+from numpy.typing import ArrayLike
 
 from mixtape.core.errors import MXNetError, MXValueError
 from mixtape.formats import files, labels
@@ -58,11 +59,11 @@ class Reader:
             shutil.copyfileobj(pipe, copy)
             return os.dup(copy.fileno())
 
-    def __del__(self, close: Any = os.close) -> None:
+    def __del__(self, close: Callable[[int], None] = os.close) -> None:
         if self._descriptor >= 0:
             close(self._descriptor)
 
-    def __reduce__(self) -> tuple[Any, ...]:
+    def __reduce__(self) -> tuple[object, ...]:
         if self._piped:
             raise MXNetError(f"a reader of the pipe {self.path} cannot be pickled: its copy could not read it again")
         return Reader, (self.path,)
@@ -156,7 +157,7 @@ def sequential_reader(path: files.PathLike) -> Reader:
     return Reader(path) if os.path.isfile(files.local(path)) else _Stream(path)
 
 
-def pack(label: Any, first_id: int, second_id: int, content: bytes) -> bytes:
+def pack(label: ArrayLike, first_id: int, second_id: int, content: bytes) -> bytes:
     """Put a label, which is a number or a vector, and two ids in front of an image's bytes."""
     values = labels.cast(label, "<f4", "a record holds no other type, so split it, or keep it in id or id2")
     if not values.ndim:

@@ -2,7 +2,6 @@
 
 from collections.abc import Sequence
 from functools import partial
-from typing import Any
 
 import torch
 
@@ -14,7 +13,7 @@ from mixtape.ops.subscript import INPUT, Part, subscript
 _WHOLE = slice(None)
 
 
-def derived(like: Node, name: str, *inputs: Entry, **attrs: Any) -> Entry:
+def derived(like: Node, name: str, *inputs: Entry, **attrs: object) -> Entry:
     """Make a node that does a part of another's work, and is named after it."""
     op = find(name)
     return Entry(Node(op, f"{like.name}_{name.lower()}", inputs, op.parse(attrs), like.notes))
@@ -24,7 +23,8 @@ def _range(part: Part) -> slice:
     return slice(part, part + 1 or None) if isinstance(part, int) else part if isinstance(part, slice) else _WHOLE
 
 
-def _spelled_out(key: Sequence[Part], ndim: int) -> list[Part]:
+def spelled_out(key: Sequence[Part], ndim: int) -> list[Part]:
+    """Replace an ellipsis with whole slices."""
     if ... not in key:
         return list(key)
     at = key.index(...)
@@ -88,7 +88,7 @@ def lowered(
     data, *indices = inputs
     key = list(node.attrs["key"])
     if not indices:
-        result = _basic(node, data, _spelled_out(key, ranks[0]) if ranks else key)
+        result = _basic(node, data, spelled_out(key, ranks[0]) if ranks else key)
         return derived(node, "_copy", data) if result == data else result
     if not ranks:
         return None
@@ -99,7 +99,7 @@ def lowered(
     advanced = [at for at, part in enumerate(key) if part == INPUT or isinstance(part, int)]
     if advanced[-1] - advanced[0] >= len(advanced):
         return None
-    key = _spelled_out(key, ranks[0])
+    key = spelled_out(key, ranks[0])
     before = [part for part in key if not isinstance(part, int)].index(INPUT)
     kept = ranks[0] + key.count(None) - sum(isinstance(part, int) for part in key) - len(indices)
     if not kept + max(ranks[1:]):

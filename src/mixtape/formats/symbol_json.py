@@ -6,7 +6,7 @@ from collections.abc import Callable
 from typing import Any, NamedTuple, TypeVar
 
 from mixtape.core.errors import MXNetError
-from mixtape.core.registry import MAX_OUTPUTS, NO_VALUES, OPERATORS, Operator, Values, find
+from mixtape.core.registry import MAX_OUTPUTS, NO_VALUES, OPERATORS, AnyOperator, Values, find
 from mixtape.formats import files, params
 from mixtape.formats.subscripts import without_basic_subscripts
 from mixtape.graph.ir import VIEW_NOTE, Entry, Graph, Node, variable
@@ -36,7 +36,7 @@ def as_note(key: str) -> str | None:
     return key if key.startswith("__") and key.endswith("__") else None
 
 
-def _name_in_2_0(op: Operator[..., Any]) -> str:
+def _name_in_2_0(op: AnyOperator) -> str:
     """MXNet 2.0 renamed ``_np_sum`` and its like, and knows only the new names."""
     renamed = op.name in _MOVED_TO_NPX or op.names[1:2] == (f"_npi{op.name[3:]}",)
     return op.names[1] if renamed else op.name
@@ -77,14 +77,14 @@ def dumps(graph: Graph, version: str = "1.9.1", npi_names: bool = False) -> str:
     return f'{{\n  "nodes": [\n{nodes}\n  ],\n{rest}\n}}'
 
 
-def _field(record: Any, key: str, kind: type, default: Any = None) -> Any:
+def _field(record: object, key: str, kind: type[T], default: T | None = None) -> T:
     value = record.get(key, default) if isinstance(record, dict) else None
     if not isinstance(value, kind):
         raise ValueError(f"{key!r} is missing or is not a JSON {kind.__name__}")
     return value
 
 
-def _entry(reference: Any, outputs: list[list[Entry]]) -> Entry:
+def _entry(reference: object, outputs: list[list[Entry]]) -> Entry:
     if not (isinstance(reference, list) and len(reference) >= 2 and all(type(n) is int for n in reference)):
         raise ValueError(f"{reference!r:.100} does not refer to a node's output")
     number, slot = reference[:2]
@@ -96,7 +96,7 @@ def _entry(reference: Any, outputs: list[list[Entry]]) -> Entry:
 
 
 def _complete_inputs(
-    op: Operator[..., Any], name: str, inputs: list[Entry], attrs: dict[str, Any], notes: dict[str, str], version: int
+    op: AnyOperator, name: str, inputs: list[Entry], attrs: Values, notes: dict[str, str], version: int
 ) -> list[str]:
     """Check the number of inputs, add the variables that files before 0.9 leave out, and name them all."""
     names = list(op.input_names(attrs, len(inputs)))
@@ -112,13 +112,13 @@ def _complete_inputs(
     return names
 
 
-def op_variable(op: Operator[..., Any], node_name: str, input_name: str, notes: dict[str, str] | None = None) -> Entry:
+def op_variable(op: AnyOperator, node_name: str, input_name: str, notes: dict[str, str] | None = None) -> Entry:
     """Make the variable that stands for an input that was left out."""
     init = op.options.get("init", {}).get(input_name)
     return variable(f"{node_name}_{input_name}", {**({"__init__": init} if init else {}), **(notes or {})})
 
 
-def _version(document: Any) -> int:
+def _version(document: object) -> int:
     """Return the version of MXNet that wrote a file, such as 904 for 0.9.4. Those before 0.9 did not say."""
     match document:
         case {"attrs": {"mxnet_version": [_, int(version)]}}:
@@ -126,7 +126,7 @@ def _version(document: Any) -> int:
     return 800
 
 
-def _decode_node(record: Any, outputs: list[list[Entry]], depth: int, version: int, choices: Values) -> Node:
+def _decode_node(record: object, outputs: list[list[Entry]], depth: int, version: int, choices: Values) -> Node:
     name, op_name = _field(record, "name", str), _field(record, "op", str)
     given = {
         key: str(value) for era in ("param", "attr", "attrs") for key, value in _field(record, era, dict, {}).items()
@@ -161,7 +161,7 @@ def _decode_node(record: Any, outputs: list[list[Entry]], depth: int, version: i
     return Node(op, name, inputs, attrs, notes)
 
 
-def _decode(document: Any, depth: int, choices: Values) -> Graph:
+def _decode(document: object, depth: int, choices: Values) -> Graph:
     if depth > MAX_SUBGRAPH_DEPTH:
         raise ValueError(f"subgraphs nest deeper than the limit of {MAX_SUBGRAPH_DEPTH}")
     version = _FIRST_WITH_SUBGRAPHS if depth else _version(document)
@@ -175,7 +175,7 @@ def _decode(document: Any, depth: int, choices: Values) -> Graph:
     return Graph([_entry(reference, outputs) for reference in _field(document, "heads", list)])
 
 
-def _read(content: str | bytes, source: str, decode: Callable[[Any], T]) -> T:
+def _read(content: str | bytes, source: str, decode: Callable[[object], T]) -> T:
     try:
         if cause := files.impostor(content if isinstance(content, bytes) else content[:256].encode()):
             raise ValueError(cause)
@@ -209,7 +209,7 @@ class Record(NamedTuple):
     problem: str | None = None
 
 
-def _salvage(document: Any, choices: Values) -> tuple[Graph, list[Record]]:
+def _salvage(document: object, choices: Values) -> tuple[Graph, list[Record]]:
     nodes, heads = _field(document, "nodes", list), _field(document, "heads", list)
     slots: dict[int, int] = {}
     for reference in itertools.chain(heads, *[_field(node, "inputs", list) for node in nodes]):

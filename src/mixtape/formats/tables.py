@@ -18,6 +18,7 @@ from typing import Any
 
 import numpy as np
 import torch
+from numpy.typing import DTypeLike
 from torch import Tensor
 
 from mixtape.core import storage
@@ -62,7 +63,7 @@ def _lines(
         raise MXValueError(f"cannot read {file}, line {number} ({line.strip()[:60]!r}): {cause}") from None
 
 
-def read_csv(path: PathLike, width: int, dtype: Any) -> np.ndarray:
+def read_csv(path: PathLike, width: int, dtype: DTypeLike) -> np.ndarray:
     """Read rows of ``width`` numbers, after any header, with commas, semicolons or tabs between them."""
     tables, parts = [], members(path)
     for part in parts:

@@ -1,8 +1,8 @@
 """oneDNN's products and fused convolutions. PyTorch's entry points for them are private; only this file knows them."""
 
 import math
+from collections.abc import Callable
 from functools import cache
-from typing import Any
 
 import torch
 from torch import Tensor
@@ -13,8 +13,8 @@ from mixtape.core.attributes import Shape
 # Our activations by oneDNN's name. ``clip`` and ``leaky`` take their limits or slope as scalars.
 ACTIVATIONS = {"none": "none", "relu": "relu", "sigmoid": "sigmoid", "tanh": "tanh"}
 ACTIVATIONS |= {"clip": "hardtanh", "leaky": "leaky_relu"}
-_PLAIN: dict[str, Any] = {"none": lambda x: x, "relu": torch.relu_, "sigmoid": torch.sigmoid_, "tanh": torch.tanh_}
-_PLAIN |= {"clip": torch.clamp_, "leaky": functional.leaky_relu_}
+_PLAIN: dict[str, Callable[..., Tensor]] = {"none": lambda x: x, "relu": torch.relu_, "sigmoid": torch.sigmoid_}
+_PLAIN |= {"tanh": torch.tanh_, "clip": torch.clamp_, "leaky": functional.leaky_relu_}
 
 
 _LARGEST = torch.finfo(torch.float32).max

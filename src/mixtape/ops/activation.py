@@ -11,7 +11,7 @@ from mixtape.core.attributes import Attrs, Shape
 from mixtape.core.dtypes import constant
 from mixtape.core.mode import mode as switches
 from mixtape.core.registry import operator
-from mixtape.core.rules import Shapes, is_known, merge, on_floats, same_shape
+from mixtape.core.rules import Inferred, Shapes, is_known, like_data, on_floats, same_shape
 from mixtape.ops.operands import normalize_axis
 
 ActType = Literal["relu", "sigmoid", "tanh", "softrelu", "softsign", "log_sigmoid", "mish"]
@@ -41,11 +41,9 @@ def activation(data: Tensor, *, act_type: ActType) -> Tensor:
     return _ACTIVATIONS[act_type](data)
 
 
-def _leaky_relu_shapes(inputs: Shapes, outputs: Shapes, attrs: Attrs) -> tuple[Shapes, Shapes]:
-    data = merge(inputs[0], outputs[0])
-    if data is None or len(inputs) == 1 or is_known(inputs[1]):
-        return [data], [data]
-    return [data, data[1:2] or data], [data]
+@like_data
+def _leaky_relu_shapes(attrs: Attrs, data: Shape, others: Shapes) -> Inferred:
+    return [data[1:2] or data for gamma in others if not is_known(gamma)], []
 
 
 def _parametric(data: Tensor, gamma: Tensor) -> Tensor:

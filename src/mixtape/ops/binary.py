@@ -45,7 +45,7 @@ def _define(
     FUNCTIONS[broadcast.split()[0]] = function
     elementwise = partial(operator, elementwise=True, predicate=predicate, continuous=continuous, wide=wide)
 
-    def doc(left: str, right: str, detail: str) -> str:
+    def doc(left: str, right: str, detail: str = "") -> str:
         return f"``{formula.format(left, right)}``, elementwise{detail}."
 
     @elementwise(
@@ -73,16 +73,14 @@ def _define(
         return broadcasting.kernel(lhs, rhs)
 
     # Files say in ``is_int`` whether the number was an integer, which only ``mx.np``'s promotion cares about.
-    @elementwise(*scalar.split(), doc=doc("data", "scalar", ""), shapes=same_shape, canonical=_with_float(scalar))
+    @elementwise(*scalar.split(), doc=doc("data", "scalar"), shapes=same_shape, canonical=_with_float(scalar))
     def with_number(data: Tensor, *, scalar: Scalar = 1, is_int: bool = True) -> Tensor:
         return function(data, constant(scalar, data.dtype))
 
     if reflected:
         elementwise = partial(elementwise, wide=wide or function is _divide)  # a reciprocal's range is wide
 
-        @elementwise(
-            *reflected.split(), doc=doc("scalar", "data", ""), shapes=same_shape, canonical=_with_float(reflected)
-        )
+        @elementwise(*reflected.split(), doc=doc("scalar", "data"), shapes=same_shape, canonical=_with_float(reflected))
         def from_number(data: Tensor, *, scalar: Scalar = 1, is_int: bool = True) -> Tensor:
             return function(constant(scalar, data.dtype), data)
 

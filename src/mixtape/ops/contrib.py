@@ -7,11 +7,10 @@ from torch import Tensor
 
 from mixtape.core.attributes import Attrs, Scalar, Shape
 from mixtape.core.registry import find, operator
-from mixtape.core.rules import Shapes, fixed_type, like_first, same_shape
+from mixtape.core.rules import Shapes, fixed_type, forward, like_first, same_shape
 from mixtape.ops import unary  # noqa: F401  (defines round and sign)
-from mixtape.ops.axes import data_type, inserted, resized
 from mixtape.ops.index import indices_like, positions
-from mixtape.ops.operands import normalize_axis
+from mixtape.ops.operands import data_type, normalize_axis, resized
 from mixtape.ops.reshape import reshape
 
 
@@ -41,11 +40,9 @@ def index_copy(old_tensor: Tensor, index_vector: Tensor, new_tensor: Tensor) -> 
     return old_tensor.index_copy(0, positions(index_vector, len(old_tensor), "raise"), new_tensor)
 
 
-def _index_array_shapes(inputs: Shapes, outputs: Shapes, attrs: Attrs) -> tuple[Shapes, Shapes]:
-    return [], [inserted(inputs[0], -1, len(attrs.axes or inputs[0] or ()))]
-
-
-@operator("_contrib_index_array", shapes=_index_array_shapes, types=fixed_type(torch.int64))
+@operator(
+    "_contrib_index_array", shapes=forward(lambda attrs, x: (*x, len(attrs.axes or x))), types=fixed_type(torch.int64)
+)
 def index_array(data: Tensor, *, axes: Shape | None = None) -> Tensor:
     """Each element's coordinates along ``axes``, or along all, in a new last axis."""
     if not data.ndim:

@@ -17,14 +17,16 @@ from mixtape.core.attributes import Attrs, Shape
 from mixtape.core.errors import MXNetError, MXValueError
 from mixtape.core.gradient import densify
 from mixtape.core.mode import mode, scope
-from mixtape.core.registry import NO_VALUES, Operator, Options, Values, register
+from mixtape.core.registry import NO_VALUES, Operator, Options, T, Values, register
 from mixtape.core.rules import Shapes, Types, is_known, merge
+from mixtape.graph.ir import Graph
 from mixtape.graph.subgraph import Subgraph
 
 Wiring = Sequence[Sequence[int]]
+Described = tuple[Shape | None, torch.dtype | None]
 
 
-def _subgraphs(graphs: Any) -> tuple[Subgraph, ...]:
+def _subgraphs(graphs: Sequence[Graph] | str) -> tuple[Subgraph, ...]:
     if isinstance(graphs, str):
         raise TypeError
     return tuple(graph if isinstance(graph, Subgraph) else Subgraph(graph.outputs) for graph in graphs)
@@ -37,28 +39,28 @@ def _within(trait: str) -> Callable[[Attrs], bool]:
     return lambda attrs: any(node.has(trait) for subgraph in attrs.subgraphs for node in subgraph.nodes)
 
 
-class _ControlOperator(Operator[..., Any]):
+class _ControlOperator(Operator[..., list[Tensor]]):
     """An operator whose rules come from its subgraphs. ``wiring`` raises ValueError if the attributes do not fit."""
 
     def __init__(
-        self, kernel: Callable[..., Any], name: str, wiring: Callable[[Attrs], Wiring], **options: Unpack[Options]
+        self, kernel: Callable[..., list[Tensor]], wiring: Callable[[Attrs], Wiring], **options: Unpack[Options]
     ) -> None:
         self._wiring = wiring
         options["outputs"] = lambda attrs: attrs.num_outputs if attrs.num_outputs != 1 else ("output",)
         options["variadic_names"] = lambda attrs: [f"arg{i}" for i in range(_input_count(wiring(attrs)))]
         options["pure"] = lambda attrs: all(subgraph.is_pure for subgraph in attrs.subgraphs)
         options["makes_sparse"], options["random"] = _within("makes_sparse"), _within("random")
-        options["aux"] = ()
-        super().__init__(kernel, [name], **options)
+        options["aux"], options["any_storage"] = (), True
+        super().__init__(kernel, [kernel.__name__], **options)
+        register(self)
 
     def parse(self, given: Values, choices: Values = NO_VALUES) -> dict[str, Any]:
         attrs = super().parse(given)
         try:
             wiring = self._wiring(self.view(attrs))
             used = {position for row in wiring for position in row}
-            if [len(row) for row in wiring] != [len(g.inputs) for g in attrs["subgraphs"]] or used != set(
-                range(len(used))
-            ):
+            fits = [len(row) for row in wiring] == [len(graph.inputs) for graph in attrs["subgraphs"]]
+            if not fits or used != set(range(len(used))):
                 raise ValueError("its subgraphs have other inputs than its attributes say")
         except (ValueError, IndexError) as error:
             raise MXValueError(f"{self.name}: {error}") from None
@@ -73,16 +75,16 @@ class _ControlOperator(Operator[..., Any]):
         pairs = zip(attrs["subgraphs"], self._wiring(self.view(attrs)))
         return sorted({at for graph, row in pairs for node, at in zip(graph.inputs, row) if node in graph.aux})
 
-    def run(self, *inputs: Tensor | None, **attrs: Any) -> Any:
-        return self.dense(*inputs, **attrs)  # the subgraphs take any storage type
-
 
 def _input_count(wiring: Wiring) -> int:
     return max((position + 1 for row in wiring for position in row), default=0)
 
 
-def _describe(layouts: Sequence[tuple[Any, Any]]) -> str:
-    return ", ".join(f"{dtypes.NAMES.get(dtype, '')}{tuple(shape or ())}" for shape, dtype in layouts) or "nothing"
+def _describe(layouts: Sequence[Described]) -> str:
+    return (
+        ", ".join(f"{dtypes.NAMES[dtype] if dtype else ''}{tuple(shape or ())}" for shape, dtype in layouts)
+        or "nothing"
+    )
 
 
 def check_same_layouts(problem: str, sides: tuple[str, str], first: Sequence[Tensor], second: Sequence[Tensor]) -> None:
@@ -112,21 +114,23 @@ def _step_outputs(
     return [torch.cat((x, x.new_zeros((missing, *x.shape[1:])))) for x in stacked] if missing else stacked
 
 
-def _through(graph: Subgraph, solve: str, row: Sequence[int], inputs: list[Any], outputs: Sequence[Any]) -> list[Any]:
+def _through(
+    solve: Callable[..., tuple[list[T], list[T]]], row: Sequence[int], inputs: list[T], outputs: Sequence[T]
+) -> list[T]:
     """Infer through a subgraph: update the node's ``inputs``, and return the subgraph's outputs."""
-    found_inputs, found_outputs = getattr(graph, solve)([inputs[position] for position in row], outputs)
+    found_inputs, found_outputs = solve([inputs[position] for position in row], outputs)
     for position, value in zip(row, found_inputs):
         inputs[position] = value
     return found_outputs
 
 
 def _loop_shapes(
-    body: Subgraph, row: Sequence[int], inputs: list[Any], outputs: Shapes, states: Sequence[int], length: int
+    body: Subgraph, row: Sequence[int], inputs: list[Shape | None], outputs: Shapes, states: Sequence[int], length: int
 ) -> list[Shape | None]:
     count = len(outputs) - len(states)
     for position, final in zip(states, outputs[count:]):
         inputs[position] = merge(inputs[position], final)
-    found = _through(body, "shapes", row, inputs, [shape and shape[1:] for shape in outputs[:count]])
+    found = _through(body.shapes, row, inputs, [shape and shape[1:] for shape in outputs[:count]])
     for position, after in zip(states, found[count:]):
         try:
             inputs[position] = merge(inputs[position], after)
@@ -168,7 +172,7 @@ def _foreach_shapes(inputs: Shapes, outputs: Shapes, attrs: Attrs) -> tuple[Shap
 
 def _foreach_types(inputs: Types, outputs: Types, attrs: Attrs) -> tuple[Types, Types]:
     inner = list(inputs)
-    return inner, _through(attrs.subgraphs[0], "types", _foreach_wiring(attrs)[0], inner, outputs)
+    return inner, _through(attrs.subgraphs[0].types, _foreach_wiring(attrs)[0], inner, outputs)
 
 
 def rows_of(data: Sequence[Tensor]) -> int:
@@ -212,11 +216,7 @@ def _foreach(
     return [*_step_outputs(steps, body, frame, num_out_data, length, device), *states]
 
 
-FOREACH = register(
-    _ControlOperator(
-        _foreach, "_foreach", _foreach_wiring, shapes=_foreach_shapes, types=_foreach_types, recurrent=True
-    )
-)
+FOREACH = _ControlOperator(_foreach, _foreach_wiring, shapes=_foreach_shapes, types=_foreach_types, recurrent=True)
 
 
 # while_loop. Its subgraphs are the condition and the body.
@@ -238,14 +238,14 @@ def _loop_variables(attrs: Attrs) -> list[int]:
 def _while_shapes(inputs: Shapes, outputs: Shapes, attrs: Attrs) -> tuple[Shapes, Shapes]:
     (test, body), inner = attrs.subgraphs, list(inputs)
     results = _loop_shapes(body, attrs.func_input_locs, inner, outputs, _loop_variables(attrs), attrs.max_iterations)
-    _through(test, "shapes", attrs.cond_input_locs, inner, ())
+    _through(test.shapes, attrs.cond_input_locs, inner, ())
     return inner, results
 
 
 def _while_types(inputs: Types, outputs: Types, attrs: Attrs) -> tuple[Types, Types]:
     (test, body), inner = attrs.subgraphs, list(inputs)
-    results = _through(body, "types", attrs.func_input_locs, inner, outputs)
-    _through(test, "types", attrs.cond_input_locs, inner, ())
+    results = _through(body.types, attrs.func_input_locs, inner, outputs)
+    _through(test.types, attrs.cond_input_locs, inner, ())
     return inner, results
 
 
@@ -288,11 +288,7 @@ def _while_loop(
     return outputs + [values[position] for position in variables]
 
 
-WHILE_LOOP = register(
-    _ControlOperator(
-        _while_loop, "_while_loop", _while_wiring, shapes=_while_shapes, types=_while_types, reads_values=True
-    )
-)
+WHILE_LOOP = _ControlOperator(_while_loop, _while_wiring, shapes=_while_shapes, types=_while_types, reads_values=True)
 
 
 # cond. Its subgraphs are the condition and the two branches.
@@ -304,7 +300,7 @@ def _cond_wiring(attrs: Attrs) -> Wiring:
     return attrs.cond_input_locs, attrs.then_input_locs, attrs.else_input_locs
 
 
-def _branch_mismatch(then: Sequence[tuple[Any, Any]], otherwise: Sequence[tuple[Any, Any]]) -> ValueError:
+def _branch_mismatch(then: Sequence[Described], otherwise: Sequence[Described]) -> ValueError:
     sides = f"then_func returns {_describe(then)}, but else_func returns {_describe(otherwise)}"
     return ValueError(f"the branches of cond must be alike: {sides}")
 
@@ -312,7 +308,7 @@ def _branch_mismatch(then: Sequence[tuple[Any, Any]], otherwise: Sequence[tuple[
 def _cond_shapes(inputs: Shapes, outputs: Shapes, attrs: Attrs) -> tuple[Shapes, Shapes]:
     inner = list(inputs)
     _, *sides = (
-        _through(graph, "shapes", row, inner, outputs if number else ())
+        _through(graph.shapes, row, inner, outputs if number else ())
         for number, (graph, row) in enumerate(zip(attrs.subgraphs, _cond_wiring(attrs)))
     )
     try:
@@ -323,21 +319,23 @@ def _cond_shapes(inputs: Shapes, outputs: Shapes, attrs: Attrs) -> tuple[Shapes,
 
 def _cond_types(inputs: Types, outputs: Types, attrs: Attrs) -> tuple[Types, Types]:
     (test, then, otherwise), inner = attrs.subgraphs, list(inputs)
-    results = _through(then, "types", attrs.then_input_locs, inner, outputs)
-    results = _through(otherwise, "types", attrs.else_input_locs, inner, results)
-    _through(test, "types", attrs.cond_input_locs, inner, ())
+    results = _through(then.types, attrs.then_input_locs, inner, outputs)
+    results = _through(otherwise.types, attrs.else_input_locs, inner, results)
+    _through(test.types, attrs.cond_input_locs, inner, ())
     return inner, results
 
 
 @lru_cache(maxsize=256)
-def _inferred_layouts(graph: weakref.ref[Subgraph], layouts: tuple[Any, ...], np_shape: bool) -> list[Any] | None:
+def _inferred_layouts(
+    graph: weakref.ref[Subgraph], layouts: tuple[tuple[Shape, torch.dtype], ...], np_shape: bool
+) -> list[Described]:
     """Find what a branch would give, unless it could not run on such inputs, as a guarded one need not."""
     branch = graph()
     assert branch is not None
     with suppress(MXNetError):
         shapes = branch.shapes([tuple(shape) for shape, _ in layouts])[1]
         return list(zip(shapes, branch.types([dtype for _, dtype in layouts])[1]))
-    return None
+    return []
 
 
 def _cond(
@@ -355,7 +353,7 @@ def _cond(
     taken, (other, places) = branches if chosen else branches[::-1]
     results = _run(*taken, inputs, device)
     given = tuple([(inputs[place].shape, inputs[place].dtype) for place in places])
-    expected = _inferred_layouts(weakref.ref(other), given, mode.np_shape) or []
+    expected = _inferred_layouts(weakref.ref(other), given, mode.np_shape)
     if any(
         is_known(shape) and (shape, dtype or x.dtype) != (x.shape, x.dtype)
         for (shape, dtype), x in zip(expected, results)
@@ -365,6 +363,4 @@ def _cond(
     return results
 
 
-COND = register(
-    _ControlOperator(_cond, "_cond", _cond_wiring, shapes=_cond_shapes, types=_cond_types, reads_values=True)
-)
+COND = _ControlOperator(_cond, _cond_wiring, shapes=_cond_shapes, types=_cond_types, reads_values=True)

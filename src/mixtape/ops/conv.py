@@ -9,7 +9,7 @@ from torch.nn import functional
 
 from mixtape.core.attributes import Attrs, Shape
 from mixtape.core.registry import operator
-from mixtape.core.rules import Shapes
+from mixtape.core.rules import Inferred, Shapes, from_data
 from mixtape.ops.dense import USES_BIAS
 from mixtape.ops.operands import widened
 from mixtape.ops.windows import (
@@ -36,11 +36,10 @@ def _per_group(channels: int, attrs: Attrs, what: str) -> int:
     return max(channels // attrs.num_group, -1)
 
 
-def convolution_shapes(inputs: Shapes, outputs: Shapes, attrs: Attrs) -> tuple[Shapes, Shapes]:
+@from_data
+def convolution_shapes(attrs: Attrs, data: Shape, others: Shapes, outputs: Shapes) -> Inferred:
     """Relate the data, the weight, the bias and the output."""
-    kernel, layout, data = attrs.kernel, attrs.layout, inputs[0]
-    if data is None:
-        return [], []
+    kernel, layout = attrs.kernel, attrs.layout
     check_window(kernel, layout, len(data))
     stride, pad, dilate = geometry(kernel, attrs.stride, attrs.pad, attrs.dilate)
     batch, channels, space = split_shape(data, layout)
@@ -109,10 +108,9 @@ def _trim(size: int, target: int) -> int:
     return size - target
 
 
-def _deconvolution_shapes(inputs: Shapes, outputs: Shapes, attrs: Attrs) -> tuple[Shapes, Shapes]:
-    kernel, layout, data = attrs.kernel, attrs.layout, inputs[0]
-    if data is None:
-        return [], []
+@from_data
+def _deconvolution_shapes(attrs: Attrs, data: Shape, others: Shapes, outputs: Shapes) -> Inferred:
+    kernel, layout = attrs.kernel, attrs.layout
     check_window(kernel, layout, len(data))
     stride, pad, dilate = geometry(kernel, attrs.stride, attrs.pad, attrs.dilate)
     batch, channels, space = split_shape(data, layout)

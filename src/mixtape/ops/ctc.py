@@ -6,10 +6,10 @@ import torch
 from torch import Tensor
 from torch.nn import functional
 
-from mixtape.core.attributes import Attrs
+from mixtape.core.attributes import Attrs, Shape
 from mixtape.core.gradient import twice_differentiable
 from mixtape.core.registry import operator
-from mixtape.core.rules import Shapes
+from mixtape.core.rules import Inferred, Shapes, from_data
 from mixtape.ops.operands import at_least_float32
 
 _IMPOSSIBLE = -1e30  # a finite logarithm of zero keeps the derivatives finite
@@ -31,11 +31,11 @@ def _by_recursion(scores: Tensor, targets: Tensor, input_lengths: Tensor, target
     return -total.where(total > _IMPOSSIBLE / 2, 0)
 
 
-def _shapes(inputs: Shapes, outputs: Shapes, attrs: Attrs) -> tuple[Shapes, Shapes]:
-    data = inputs[0]
-    if data is not None and len(data) != 3:
+@from_data
+def _shapes(attrs: Attrs, data: Shape, others: Shapes, outputs: Shapes) -> Inferred:
+    if len(data) != 3:
         raise ValueError("data must have shape (time, batch, classes)")
-    return ([], []) if data is None else ([data, (data[1], -1), data[1:2], data[1:2]], [data[1:2]])
+    return [data, (data[1], -1), data[1:2], data[1:2]], [data[1:2]]
 
 
 @operator(

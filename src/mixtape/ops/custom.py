@@ -1,6 +1,6 @@
 """``Custom``: an operator that the user registered as a ``CustomOpProp``."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from typing import Annotated, Any
 
 import numpy as np
@@ -15,15 +15,16 @@ from mixtape.core.dispatch import invoke
 from mixtape.core.errors import MXNetError, MXTypeError, UserCodeError, suggestion
 from mixtape.core.mode import mode
 from mixtape.core.python_op import PythonCall, call_user, user_error
-from mixtape.core.registry import NO_VALUES, Operator, Values, register
+from mixtape.core.registry import NO_VALUES, Operator, T, Values, register
 from mixtape.core.rules import Shapes, Types, is_known, merge
 from mixtape.graph.infer import from_user, to_user
 from mixtape.ops.identity import cast_storage
 
 Result = tuple[str, Shape, torch.dtype]  # an output's storage type, shape and type
+Answer = Iterable[Iterable[object]]  # from one of the user's rules
 
-PROPERTIES: dict[str, Callable[..., Any]] = {}
-_LATEST: dict[str, tuple[Any, list[Result]]] = {}  # for each operator, what its last call was told, and made of that
+PROPERTIES: dict[str, Callable[..., object]] = {}
+_LATEST: dict[str, tuple[object, list[Result]]] = {}  # for each operator, what its last call was told, and made of that
 
 
 class Spec:
@@ -34,10 +35,7 @@ class Spec:
             hint = suggestion(op_type, PROPERTIES) or " Import the module that registers it first."
             raise MXNetError(f"Custom: no operator is registered as {op_type!r}.{hint}")
         self.op_type, self.kwargs, self.name = op_type, kwargs, f"custom operator {op_type!r}"
-        try:
-            self.prop = PROPERTIES[op_type](**kwargs)
-        except Exception as error:
-            raise user_error(f"{self.name}: __init__", error) from error
+        self.prop = call_user(f"{self.name}: __init__", PROPERTIES[op_type], **kwargs)
         self.arguments: list[str] = list(self.ask("list_arguments"))
         self.outputs: list[str] = list(self.ask("list_outputs"))
         self.aux: list[str] = list(self.ask("list_auxiliary_states"))
@@ -48,7 +46,7 @@ class Spec:
     def __hash__(self) -> int:
         return hash(self.op_type)
 
-    def ask(self, method: str, *args: Any) -> Any:
+    def ask(self, method: str, *args: object) -> Any:
         """Call a method of the property object."""
         try:
             return getattr(self.prop, method)(*args)
@@ -59,7 +57,7 @@ class Spec:
         """Tell whether the user's class has its own version of a method."""
         return not hasattr(getattr(self.prop, method), "is_default")
 
-    def _lists(self, method: str, answer: Any, groups: Sequence[str], read: Callable[[Any], Any]) -> list[Any]:
+    def _lists(self, method: str, answer: Answer, groups: Sequence[str], read: Callable[..., T]) -> list[list[T]]:
         """Read an answer with one list for each group of arrays. The states' may be left out if there are none."""
         try:
             lists = [[read(value) for value in values] for values in answer]
@@ -83,7 +81,7 @@ class Spec:
         given = [dtype and dtypes.scalar_type(dtype) for dtype in inputs[: len(self.arguments)]]
         return self._lists("infer_type", self.ask("infer_type", given), _GROUPS, _dtype)
 
-    def results(self, shapes: list[list[int]], types: list[Any], stypes: Sequence[str]) -> list[Result]:
+    def results(self, shapes: list[list[int]], types: Sequence[object], stypes: Sequence[str]) -> list[Result]:
         """Find what a call gives. There is a shape for each argument and state, and the rest for each argument."""
         answers = (
             self.ask("infer_shape", [list(shape) for shape in shapes[: len(types)]]),
@@ -102,7 +100,7 @@ class Spec:
         _LATEST[self.op_type] = _snapshot(question), results
         return results
 
-    def _checked_results(self, given: list[list[int]], shapes: Any, types: Any, stypes: Any) -> list[Result]:
+    def _checked_results(self, given: list[list[int]], shapes: Answer, types: Answer, stypes: Answer) -> list[Result]:
         wanted, output_shapes, aux_shapes = self._lists("infer_shape", shapes, _GROUPS, from_user)
         for name, shape, want in zip(self.arguments + self.aux, map(tuple, given), wanted + aux_shapes):
             try:
@@ -110,10 +108,11 @@ class Spec:
             except ValueError:
                 raise UserCodeError(f"{self.name}: {name} has shape {shape}, but infer_shape wants {want}") from None
         output_types = self._lists("infer_type", types, _GROUPS, _dtype)[1]
-        results = list(zip(self._lists("infer_storage_type", stypes, _GROUPS, _stype)[1], output_shapes, output_types))
-        for name, (_, shape, dtype) in zip(self.outputs, results):
-            if not is_known(shape) or dtype is None:
+        output_stypes, results = self._lists("infer_storage_type", stypes, _GROUPS, _stype)[1], []
+        for name, stype, found, dtype in zip(self.outputs, output_stypes, output_shapes, output_types):
+            if not is_known(found) or dtype is None:
                 raise UserCodeError(f"{self.name}: infer_shape or infer_type leaves {name} unknown")
+            results.append((stype, found, dtype))
         return results
 
     def gradient_stypes(self, *given: list[str]) -> tuple[list[str], list[str]]:
@@ -139,14 +138,14 @@ class Spec:
 _GROUPS = "arguments", "outputs", "aux"
 
 
-def _snapshot(value: Any) -> Any:
+def _snapshot(value: object) -> object:
     """Copy nested lists, which the user may change later. What is not sure to stay as it is equals nothing."""
-    if type(value) in (list, tuple):
+    if type(value) is list or type(value) is tuple:
         return type(value)(map(_snapshot, value))
     return value if isinstance(value, int | str | type | np.dtype | np.integer) else object()
 
 
-def _dtype(given: Any) -> torch.dtype | None:
+def _dtype(given: object) -> torch.dtype | None:
     return None if given is None else dtypes.to_torch(given)
 
 
@@ -172,7 +171,7 @@ class _CustomCall(PythonCall):
     def _zeros(self, stype: str, shape: Sequence[int], dtype: torch.dtype) -> Array:
         return wrap(storage.zeros(stype, shape, dtype, self._ctx.torch_device), self._ctx, self.numpy)
 
-    def _create(self) -> Any:
+    def _create(self) -> object:
         shapes, types = self._shapes, self._types + [dtypes.scalar_type(state.dtype) for state in self._states]
         # An executor keeps its instances from call to call; anywhere else each call gets its own.
         key = None if self._instances is None else (id(self._spec), *map(tuple, shapes), *types)
@@ -235,7 +234,7 @@ class _CustomCall(PythonCall):
         return results
 
 
-class _CustomOperator(Operator[..., Any]):
+class _CustomOperator(Operator[..., Sequence[Tensor]]):
     """Its inputs, outputs and rules are whatever the user's property object says."""
 
     def parse(self, given: Values, choices: Values = NO_VALUES) -> dict[str, Any]:
@@ -263,11 +262,8 @@ class _CustomOperator(Operator[..., Any]):
         ins, outs = _inferred(attrs["spec"].types, inputs, None not in inputs[: len(attrs["spec"].arguments)])
         return [own or inferred or inputs[0] for own, inferred in zip(inputs, ins)], outs
 
-    def run(self, *inputs: Tensor | None, **attrs: Any) -> Any:
-        return self.dense(*inputs, **attrs)  # the user's code takes any storage type
 
-
-def _inferred(ask: Callable[[Any], list[Any]], inputs: Sequence[Any], complete: bool) -> tuple[Any, Any]:
+def _inferred(ask: Callable[..., list[list[T]]], inputs: Sequence[T], complete: bool) -> tuple[list[T], list[T]]:
     """Users' rules are written for a known first input, and may fail while others are still unknown."""
     if inputs and inputs[0] is None and not complete:
         return [], []
@@ -298,6 +294,7 @@ register(
         count=None,
         pure=False,
         calls_python=True,
+        any_storage=True,
         wide=True,
         makes_sparse=lambda attrs: attrs.spec.overrides("infer_storage_type"),
     )

@@ -7,13 +7,15 @@ import torch
 from torch import Tensor
 
 from mixtape.core.attributes import Attrs, Shape
-from mixtape.core.registry import operator
+from mixtape.core.registry import AnyOperator, Definer, operator
 from mixtape.core.rules import Shapes
-from mixtape.ops.conv import convolution_shapes
+from mixtape.ops.conv import convolution, convolution_shapes
 from mixtape.ops.dense import USES_BIAS
 from mixtape.ops.operands import at_least_float32, widened
 from mixtape.ops.pixels import Pixels, check_images, steps
 from mixtape.ops.windows import geometry, window_count
+
+_AFTER_GROUPS = "workspace", "no_bias", "cudnn_tune", "cudnn_off", "layout"
 
 
 def _shapes(inputs: Shapes, outputs: Shapes, attrs: Attrs) -> tuple[Shapes, Shapes]:
@@ -48,41 +50,40 @@ def _taps(data: Tensor, offset: Tensor, mask: Tensor | None, window: tuple[Shape
     return seen.permute(0, 4, 5, 1, 6, 2, 3).reshape(len(data), height, width, data.shape[1], math.prod(kernel))
 
 
-def _filtered(taps: Tensor, weight: Tensor, bias: Tensor | None, shape: Shape, groups: int) -> Tensor:
-    if weight.shape != (shape[0], taps.shape[3] // groups, *shape[1:]):
+def _convolved(
+    data: Tensor, offset: Tensor, mask: Tensor | None, weight: Tensor, bias: Tensor | None, attrs: Attrs
+) -> Tensor:
+    taps = _taps(data, offset, mask, (attrs.kernel, attrs.stride, attrs.pad, attrs.dilate), attrs.num_deformable_group)
+    if weight.shape != (attrs.num_filter, taps.shape[3] // attrs.num_group, *attrs.kernel):
         raise RuntimeError("the weight does not suit the data")  # the shape rule says why
-    return widened(torch.conv2d, taps.flatten(3).movedim(3, 1), weight.flatten(1)[..., None, None], bias, groups=groups)
+    columns, filters = taps.flatten(3).movedim(3, 1), weight.flatten(1)[..., None, None]
+    return widened(torch.conv2d, columns, filters, bias, groups=attrs.num_group)
 
 
-@operator("_contrib_DeformableConvolution", "_npx_deformable_convolution", shapes=_shapes, uses=USES_BIAS, wide=True)
+def _define(name: str, alias: str, base: AnyOperator, *omitted: str) -> Definer:
+    return operator(name, alias, extends=base, omits=omitted, shapes=_shapes, uses=USES_BIAS, wide=True)
+
+
+@_define("_contrib_DeformableConvolution", "_npx_deformable_convolution", convolution, *_AFTER_GROUPS)
 def deformable_convolution(
     data: Tensor,
     offset: Tensor,
     weight: Tensor,
     bias: Tensor | None = None,
     *,
-    kernel: Shape,
-    stride: Shape = (),
-    dilate: Shape = (),
-    pad: Shape = (),
-    num_filter: int,
-    num_group: int = 1,
     num_deformable_group: int = 1,
     workspace: int = 1024,
     no_bias: bool = False,
     layout: Literal["NCHW"] | None = None,
+    **attrs: object,
 ) -> Tensor:
     """A 2-D convolution in which ``offset`` moves each tap of each deformable group down and across."""
-    taps = _taps(data, offset, None, (kernel, stride, pad, dilate), num_deformable_group)
-    return _filtered(taps, weight, bias, (num_filter, *kernel), num_group)
+    given = deformable_convolution.view(attrs | {"num_deformable_group": num_deformable_group})
+    return _convolved(data, offset, None, weight, bias, given)
 
 
-@operator(
-    "_contrib_ModulatedDeformableConvolution",
-    "_npx_modulated_deformable_convolution",
-    shapes=_shapes,
-    uses=USES_BIAS,
-    wide=True,
+@_define(
+    "_contrib_ModulatedDeformableConvolution", "_npx_modulated_deformable_convolution", deformable_convolution, "layout"
 )
 def modulated_deformable_convolution(
     data: Tensor,
@@ -91,18 +92,9 @@ def modulated_deformable_convolution(
     weight: Tensor,
     bias: Tensor | None = None,
     *,
-    kernel: Shape,
-    stride: Shape = (),
-    dilate: Shape = (),
-    pad: Shape = (),
-    num_filter: int,
-    num_group: int = 1,
-    num_deformable_group: int = 1,
-    workspace: int = 1024,
-    no_bias: bool = False,
     im2col_step: int = 64,
     layout: Literal["NCHW"] | None = None,
+    **attrs: object,
 ) -> Tensor:
     """``DeformableConvolution`` in which ``mask`` also scales each tap."""
-    taps = _taps(data, offset, mask, (kernel, stride, pad, dilate), num_deformable_group)
-    return _filtered(taps, weight, bias, (num_filter, *kernel), num_group)
+    return _convolved(data, offset, mask, weight, bias, deformable_convolution.view(attrs))

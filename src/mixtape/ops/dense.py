@@ -1,33 +1,30 @@
 """Layers with one weight matrix: FullyConnected and Embedding."""
 
-import math
 from collections.abc import Sequence
 
 import torch
 from torch import Tensor
 
 from mixtape.core import storage
-from mixtape.core.attributes import Attrs
+from mixtape.core.attributes import Attrs, Shape
 from mixtape.core.gradient import Backward, attach
 from mixtape.core.registry import operator
-from mixtape.core.rules import Shapes, Spelling, Types, ValueType
+from mixtape.core.rules import Inferred, Shapes, Spelling, Types, ValueType, from_data
 from mixtape.kernels.products import linear
-from mixtape.ops.operands import widened
+from mixtape.ops.operands import product, widened
 
 USES_BIAS = {"bias": lambda attrs: not attrs.no_bias}
 
 
-def _fully_connected_shapes(inputs: Shapes, outputs: Shapes, attrs: Attrs) -> tuple[Shapes, Shapes]:
-    data, result, units = inputs[0], outputs[0], attrs.num_hidden
-    if data is None:
-        return [], []
+@from_data
+def _fully_connected_shapes(attrs: Attrs, data: Shape, others: Shapes, outputs: Shapes) -> Inferred:
+    result, units = outputs[0], attrs.num_hidden
     if not data:
         raise ValueError("data must have at least one dimension")
     batch, features = (data[:1], data[1:]) if attrs.flatten else (data[:-1], data[-1:])
     if result is not None and len(result) == len(batch) + 1:
         batch = tuple(size if size >= 0 else other for size, other in zip(batch, result))
-    width = -1 if -1 in features else math.prod(features)
-    return [batch + features, (units, width), (units,)], [(*batch, units)]
+    return [batch + features, (units, product(features)), (units,)], [(*batch, units)]
 
 
 def _flattening(attrs: Attrs, inputs: Sequence[ValueType]) -> Spelling:
@@ -124,15 +121,9 @@ def embedding(
     return attach([torch.embedding(weight.detach(), rows)], [weight], gradient)[0]
 
 
-@operator("_contrib_SparseEmbedding", shapes=_embedding_shapes, types=_embedding_types, mixes_types=True)
-def sparse_embedding(
-    data: Tensor,
-    weight: Tensor,
-    *,
-    input_dim: int,
-    output_dim: int,
-    dtype: torch.dtype = torch.float32,
-    sparse_grad: bool = False,
-) -> Tensor:
+@operator(
+    "_contrib_SparseEmbedding", extends=embedding, shapes=_embedding_shapes, types=_embedding_types, mixes_types=True
+)
+def sparse_embedding(*inputs: Tensor, **attrs: object) -> Tensor:
     """``Embedding`` whose weight always has a ``row_sparse`` gradient."""
-    return embedding(data, weight, input_dim=input_dim, output_dim=output_dim, sparse_grad=True)
+    return embedding.dense(*inputs, **attrs | {"sparse_grad": True})

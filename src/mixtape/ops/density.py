@@ -6,10 +6,10 @@ from collections.abc import Callable
 import torch
 from torch import Tensor
 
+from mixtape.core.attributes import with_parameters
 from mixtape.core.registry import operator
 from mixtape.core.rules import like_first
 from mixtape.ops.operands import check_same_dtype
-from mixtape.ops.random import with_parameters
 
 
 def _define(name: str, parameters: str, log_density: Callable[..., Tensor]) -> None:
@@ -22,7 +22,7 @@ def _define(name: str, parameters: str, log_density: Callable[..., Tensor]) -> N
 
     doc = f"The {name.replace('_', ' ')} density at each sample, or with ``is_log`` its logarithm."
     operator(f"_random_pdf_{name}", f"random_pdf_{name}", doc=doc, shapes=like_first)(
-        with_parameters(kernel, ["sample", *parameters.split()], is_log=(bool, False))
+        with_parameters(kernel, ["sample", *parameters.split()])
     )
 
 

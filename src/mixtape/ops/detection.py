@@ -5,9 +5,9 @@ import math
 import torch
 from torch import Tensor
 
-from mixtape.core.attributes import Attrs, Floats
+from mixtape.core.attributes import Attrs, Floats, Shape
 from mixtape.core.registry import operator
-from mixtape.core.rules import Shapes
+from mixtape.core.rules import Inferred, Shapes, from_data
 from mixtape.ops import pixels
 from mixtape.ops.boxes import best_first, convert, decode, encode, match_greedily, overlaps, survivors
 from mixtape.ops.operands import at_least_float32
@@ -143,11 +143,10 @@ def multibox_detection(
     return result
 
 
-def _proposal_shapes(inputs: Shapes, outputs: Shapes, attrs: Attrs) -> tuple[Shapes, Shapes]:
-    if (scores := inputs[0]) is None:
-        return [], []
-    batch, count = scores[0], max(scores[0] * attrs.rpn_post_nms_top_n, -1)
-    return [scores, (batch, max(scores[1] * 2, -1), *scores[2:]), (batch, 3)], [(count, 5), (count, 1)]
+@from_data
+def _proposal_shapes(attrs: Attrs, data: Shape, others: Shapes, outputs: Shapes) -> Inferred:
+    batch, count = data[0], max(data[0] * attrs.rpn_post_nms_top_n, -1)
+    return [data, (batch, max(data[1] * 2, -1), *data[2:]), (batch, 3)], [(count, 5), (count, 1)]
 
 
 def _anchor_sizes(stride: int, scales: Floats, ratios: Floats) -> list[list[float]]:

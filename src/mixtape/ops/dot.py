@@ -8,7 +8,7 @@ from torch import Tensor
 from mixtape.core import storage
 from mixtape.core.attributes import Attrs, Shape
 from mixtape.core.registry import operator
-from mixtape.core.rules import Shapes, merge, one_type
+from mixtape.core.rules import Shapes, forward, merge, one_type
 from mixtape.kernels.products import product
 from mixtape.ops.identity import cast_storage
 from mixtape.ops.operands import check_same_dtype, widened
@@ -61,31 +61,26 @@ def dot(
     return _stored(result, forward_stype)
 
 
-def _batch_shapes(inputs: Shapes, outputs: Shapes, attrs: Attrs) -> tuple[Shapes, Shapes]:
-    lhs, rhs = inputs
-    if lhs is None or rhs is None or min(len(lhs), len(rhs)) < 3:
-        return [], []
+@forward
+def _batch_shapes(attrs: Attrs, lhs: Shape, rhs: Shape) -> Shape | None:
+    if min(len(lhs), len(rhs)) < 3:
+        return None
     rows, left = lhs[:-3:-1] if attrs.transpose_a else lhs[-2:]
     right, columns = rhs[:-3:-1] if attrs.transpose_b else rhs[-2:]
     _inner(left, right)
-    return [], [(*(merge(lhs[:-2], rhs[:-2]) or ()), rows, columns)]
+    return *(merge(lhs[:-2], rhs[:-2]) or ()), rows, columns
 
 
-@operator("batch_dot", "_npx_batch_dot", shapes=_batch_shapes, types=one_type, makes_sparse=_asks_for_sparse)
-def batch_dot(
-    lhs: Tensor,
-    rhs: Tensor,
-    *,
-    transpose_a: bool = False,
-    transpose_b: bool = False,
-    forward_stype: storage.Stype | None = None,
-) -> Tensor:
+@operator(
+    "batch_dot", "_npx_batch_dot", extends=dot, shapes=_batch_shapes, types=one_type, makes_sparse=_asks_for_sparse
+)
+def batch_dot(lhs: Tensor, rhs: Tensor, *, forward_stype: storage.Stype | None = None, **turned: bool) -> Tensor:
     """Multiply the matrices in the last two axes, pair by pair."""
     check_same_dtype(lhs, rhs)
     if lhs.ndim < 3 or lhs.shape[:-2] != rhs.shape[:-2]:
         raise ValueError("the inputs must have 3 or more dimensions, and agree in all but the last two")
-    result = widened(torch.matmul, lhs.mT if transpose_a else lhs, rhs.mT if transpose_b else rhs)
-    return _stored(result, forward_stype)
+    lhs, rhs = lhs.mT if turned.get("transpose_a") else lhs, rhs.mT if turned.get("transpose_b") else rhs
+    return _stored(widened(torch.matmul, lhs, rhs), forward_stype)
 
 
 @operator("khatri_rao", types=one_type, wide=True)

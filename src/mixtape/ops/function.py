@@ -17,7 +17,7 @@ from mixtape.core.registry import Operator, Values
 class Invocation:
     """A Function with its arguments other than arrays. Each run after the first gets a copy of it as it was."""
 
-    def __init__(self, function: Any, arguments: Sequence[Any]) -> None:
+    def __init__(self, function: Any, arguments: Sequence[object]) -> None:
         self.name = f"Function {type(function).__name__}"
         self.kinds = [argument._is_numpy for argument in arguments if isinstance(argument, Array)]
         self.output_kinds: list[bool] = []
@@ -30,9 +30,9 @@ class Invocation:
         """Return an instance that has not run."""
         return self._unused.pop() if self._unused else copy.copy(self._pristine)
 
-    def arguments(self, arrays: Sequence[Array]) -> list[Any]:
+    def arguments(self, arrays: Sequence[Array]) -> list[object]:
         """Put arrays back among the other arguments."""
-        arguments: list[Any] = list(arrays)
+        arguments: list[object] = list(arrays)
         for position, value in self._constants.items():
             arguments.insert(position, value)
         return arguments
@@ -43,7 +43,7 @@ class _FunctionCall(PythonCall):
         self._invocation, self.name, self.instance = invocation, invocation.name, invocation.take()
         self.numpy = any(invocation.kinds)
 
-    def _forward(self, instance: Any, inputs: list[Array]) -> Any:
+    def _forward(self, instance: Any, inputs: list[Array]) -> object:
         return call_user(f"{self.name}: forward", instance.forward, *self._invocation.arguments(inputs))
 
     def forward(self, inputs: list[Array], ctx: Context) -> list[Array]:
@@ -66,7 +66,7 @@ class _FunctionCall(PythonCall):
             self.fail(f"backward returned {len(results)} gradients for {len(inputs)} inputs")
         return results
 
-    def _arrays(self, result: Any, method: str, optional: Sequence[int] = ()) -> list[Any]:
+    def _arrays(self, result: object, method: str, optional: Sequence[int] = ()) -> list[Any]:
         values = list(result) if isinstance(result, list | tuple) else [result]
         for position, value in enumerate(values):
             if not isinstance(value, Array) and not (value is None and position in optional):
@@ -74,12 +74,9 @@ class _FunctionCall(PythonCall):
         return values
 
 
-class _FunctionOperator(Operator[..., Any]):
+class _FunctionOperator(Operator[..., Sequence[Tensor]]):
     def unparse(self, attrs: Values, input_count: int) -> dict[str, str]:
         raise MXNetError(f"{attrs['invocation'].name} cannot be saved in a graph file; write it as a CustomOp")
-
-    def run(self, *inputs: Tensor | None, **attrs: Any) -> Any:
-        return self.dense(*inputs, **attrs)  # the user's code takes any storage type
 
 
 def _run(*inputs: Tensor, invocation: Annotated[Invocation, lambda value: value]) -> Sequence[Tensor]:
@@ -93,5 +90,6 @@ FUNCTION = _FunctionOperator(
     outputs=lambda attrs: len(attrs.invocation.output_kinds),
     pure=False,
     calls_python=True,
+    any_storage=True,
     makes_sparse=lambda attrs: attrs.invocation.gave_sparse,
 )

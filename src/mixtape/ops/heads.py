@@ -14,7 +14,8 @@ from mixtape.core.attributes import Attrs, Shape
 from mixtape.core.gradient import Backward
 from mixtape.core.mode import mode
 from mixtape.core.registry import operator
-from mixtape.core.rules import ShapeRule, Shapes, is_known, merge, same_shape
+from mixtape.core.rules import Inferred, ShapeRule, Shapes, is_known, like_data, same_shape
+from mixtape.ops.operands import product
 
 Normalization = Literal["null", "batch", "valid"]
 
@@ -22,14 +23,12 @@ Normalization = Literal["null", "batch", "valid"]
 def _labelled(usual: Callable[[Shape, Attrs], Shape]) -> ShapeRule:
     """The output is like the data. A label may have several shapes, and gets the usual one if it has none."""
 
-    def rule(inputs: Shapes, outputs: Shapes, attrs: Attrs) -> tuple[Shapes, Shapes]:
-        data, label = merge(inputs[0], outputs[0]), inputs[1]
+    def rule(attrs: Attrs, data: Shape, others: Shapes) -> Inferred:
+        (label,) = others
         wanted = usual(data, attrs) if data and not is_known(label) else None
-        if wanted and label and len(label) != len(wanted):
-            wanted = (wanted[0], *label[1:])
-        return [data, wanted], [data]
+        return [(wanted[0], *label[1:]) if wanted and label and len(label) != len(wanted) else wanted], []
 
-    return rule
+    return like_data(rule)
 
 
 def _fitted(label: Tensor, shape: Shape) -> Tensor:
@@ -39,7 +38,7 @@ def _fitted(label: Tensor, shape: Shape) -> Tensor:
 
 
 def _class_labels(data: Shape, attrs: Attrs) -> Shape:
-    return (data[0], -1 if -1 in data[2:] else math.prod(data[2:])) if attrs.multi_output else data[:-1] or (1,)
+    return (data[0], product(data[2:])) if attrs.multi_output else data[:-1] or (1,)
 
 
 def _by_class(data: Tensor, multi_output: bool, preserve_shape: bool) -> Tensor:
@@ -164,9 +163,7 @@ def make_loss(data: Tensor) -> Tensor:
 make_loss.gradient(lambda backward, attrs: [torch.ones_like(backward.inputs[0])])
 
 
-def _sparseness_shapes(inputs: Shapes, outputs: Shapes, attrs: Attrs) -> tuple[Shapes, Shapes]:
-    data = merge(inputs[0], outputs[0])
-    return [data, data and data[1:]], [data]
+_sparseness_shapes = like_data(lambda attrs, data, others: ([data[1:]], []))
 
 
 @operator("IdentityAttachKLSparseReg", shapes=_sparseness_shapes, aux=("moving_avg",), pure=False, view=True)

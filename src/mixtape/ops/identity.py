@@ -6,9 +6,8 @@ import torch
 from torch import Tensor
 
 from mixtape.core import storage
-from mixtape.core.attributes import Attrs
 from mixtape.core.context import Context
-from mixtape.core.gradient import Backward, untaped
+from mixtape.core.gradient import untaped
 from mixtape.core.registry import operator
 from mixtape.core.rules import same_shape
 
@@ -45,11 +44,7 @@ def cast_storage(data: Tensor, *, stype: storage.Stype) -> Tensor:
     return storage.convert(data, stype)
 
 
-@cast_storage.gradient
-def _pass_through(backward: Backward, attrs: Attrs) -> list[Tensor]:
-    return [backward.grads[0]]
-
-
+cast_storage.gradient(lambda backward, attrs: backward.grads)
 for _op in (copy, cast, move, cast_storage):
     _op.sparse(_op.kernel)
     _op.sparse_gradient(lambda backward, attrs: [backward.grads[0].to(backward.inputs[0].device)])

@@ -13,18 +13,23 @@ from torch import Tensor
 from mixtape.core.attributes import Attrs, Scalar, Shape
 from mixtape.core.dtypes import NAMES, constant
 from mixtape.core.registry import operator
-from mixtape.core.rules import Shapes, Types, first_type, like_first, merge
-from mixtape.ops.axes import data_type, inserted, removed, resized
-from mixtape.ops.operands import check_same_dtype, normalize_axis
+from mixtape.core.rules import Inferred, Shapes, Types, first_type, forward, from_data, like_first, merge
+from mixtape.ops.operands import check_same_dtype, data_type, inserted, normalize_axis, resized
+
+
+def check_bounds(index: int | Tensor, size: int, axis: int | None = None) -> None:
+    """Refuse indices outside [-size, size)."""
+    for extreme in [index] if isinstance(index, int) else map(int, index.aminmax()) if index.numel() else []:
+        if not -size <= extreme < size:
+            where = "an axis of" if axis is None else f"axis {axis} with"
+            raise IndexError(f"index {extreme} is out of bounds for {where} size {size}")
 
 
 def positions(indices: Tensor, size: int, mode: str) -> Tensor:
     """Make indices safe for an axis of this size: ``clip`` them, ``wrap`` them, or ``raise`` outside [-size, size)."""
     index = indices.long()
-    if index.numel() and (mode == "raise" or not size):
-        for extreme in map(int, index.aminmax()):
-            if not -size <= extreme < size:
-                raise IndexError(f"index {extreme} is out of bounds for an axis of size {size}")
+    if mode == "raise" or not size:
+        check_bounds(index, size)
     return index.clamp(0, size - 1) if mode == "clip" else index % max(size, 1)
 
 
@@ -48,11 +53,13 @@ def as_indices(index: Tensor, size: int, dtype: torch.dtype) -> Tensor:
     return index.to(dtype)
 
 
-def _take_shapes(inputs: Shapes, outputs: Shapes, attrs: Attrs) -> tuple[Shapes, Shapes]:
-    return [], [None if inputs[1] is None else resized(inputs[0], attrs.axis, *inputs[1])]
-
-
-@operator("take", "_npi_take", shapes=_take_shapes, types=data_type, mixes_types=True)
+@operator(
+    "take",
+    "_npi_take",
+    shapes=forward(lambda attrs, a, at: resized(a, attrs.axis, *at)),
+    types=data_type,
+    mixes_types=True,
+)
 def take(a: Tensor, indices: Tensor, *, axis: int = 0, mode: Literal["clip", "raise", "wrap"] = "clip") -> Tensor:
     """The slices at ``indices`` along ``axis``. ``mode`` says what becomes of an index out of range."""
     axis = normalize_axis(axis, a.ndim)
@@ -60,11 +67,9 @@ def take(a: Tensor, indices: Tensor, *, axis: int = 0, mode: Literal["clip", "ra
     return taken if indices.ndim == 1 else taken.reshape(a.shape[:axis] + indices.shape + a.shape[axis + 1 :])
 
 
-def _pick_shapes(inputs: Shapes, outputs: Shapes, attrs: Attrs) -> tuple[Shapes, Shapes]:
-    data, index = inputs
-    if data is None:
-        return [], []
-    kept, rest = resized(data, attrs.axis, 1), removed(data, attrs.axis) or (1,)
+@from_data
+def _pick_shapes(attrs: Attrs, data: Shape, others: Shapes, outputs: Shapes) -> Inferred:
+    (index,), kept, rest = others, resized(data, attrs.axis, 1), resized(data, attrs.axis) or (1,)
     return [None, kept if index is not None and len(index) == len(data) else rest], [kept if attrs.keepdims else rest]
 
 
@@ -76,7 +81,7 @@ def pick(
     at = positions(index, data.size(axis), mode)
     at = at if at.ndim == data.ndim else at.unsqueeze(axis)
     if at.shape != resized(data.shape, axis, 1):
-        raise ValueError(f"index must have shape {removed(data.shape, axis)}, not {tuple(index.shape)}")
+        raise ValueError(f"index must have shape {resized(data.shape, axis)}, not {tuple(index.shape)}")
     picked = data.gather(axis, at)
     return picked if keepdims or data.ndim == 1 else picked.squeeze(axis)
 
@@ -96,7 +101,7 @@ def fill_element(lhs: Tensor, mhs: Tensor, rhs: Tensor) -> Tensor:
 
 
 def _one_hot_shapes(inputs: Shapes, outputs: Shapes, attrs: Attrs) -> tuple[Shapes, Shapes]:
-    return [removed(outputs[0], -1)], [inserted(inputs[0], -1, attrs.depth)]
+    return [resized(outputs[0], -1)], [inserted(inputs[0], -1, attrs.depth)]
 
 
 @operator("one_hot", "_npx_one_hot", shapes=_one_hot_shapes)

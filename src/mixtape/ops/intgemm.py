@@ -64,6 +64,7 @@ def _types(inputs: Types, outputs: Types, attrs: Attrs) -> tuple[Types, Types]:
     shapes=_shapes,
     types=_types,
     uses={"scaling": lambda attrs: attrs.out_type == "float32", "bias": lambda attrs: not attrs.no_bias},
+    extends=fully_connected,
 )
 def intgemm_fully_connected(
     data: Tensor,
@@ -71,10 +72,8 @@ def intgemm_fully_connected(
     scaling: Tensor | None = None,
     bias: Tensor | None = None,
     *,
-    num_hidden: int,
-    no_bias: bool = False,
-    flatten: bool = True,
     out_type: Literal["float32", "int32"] = "float32",
+    **attrs: object,
 ) -> Tensor:
     """``data @ weight.T * scaling + bias``. Float data is first rounded to ``int8`` by its own largest magnitude."""
     if data.is_floating_point():
@@ -82,6 +81,6 @@ def intgemm_fully_connected(
             raise TypeError("an int32 result needs int8 data")
         maxabs = data.abs().amax()
         data, scaling = _to_int8(data, maxabs), scaling * maxabs / 127
-    result = fully_connected(data.double(), weight.double(), num_hidden=num_hidden, no_bias=True, flatten=flatten)
+    result = fully_connected.dense(data.double(), weight.double(), **attrs)
     result = result if scaling is None else result * scaling.reshape(())
     return (result if bias is None else result + bias).to(getattr(torch, out_type))

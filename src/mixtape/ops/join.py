@@ -10,8 +10,7 @@ from torch import Tensor
 from mixtape.core.attributes import Attrs, Shape
 from mixtape.core.registry import operator
 from mixtape.core.rules import ShapeRule, Shapes, Spelling, ValueType, merge, one_type
-from mixtape.ops.axes import inserted, removed, resized
-from mixtape.ops.operands import check_same_dtype
+from mixtape.ops.operands import check_same_dtype, inserted, resized
 
 
 def _check_joinable(data: Sequence[Tensor]) -> None:
@@ -56,7 +55,7 @@ operator(
 
 
 def _stack_shapes(inputs: Shapes, outputs: Shapes, attrs: Attrs) -> tuple[Shapes, Shapes]:
-    part = reduce(merge, inputs, removed(outputs[0], attrs.axis))
+    part = reduce(merge, inputs, resized(outputs[0], attrs.axis))
     return [part] * len(inputs), [inserted(part, attrs.axis, len(inputs))]
 
 
@@ -87,7 +86,7 @@ def _split_shapes(inputs: Shapes, outputs: Shapes, attrs: Attrs) -> tuple[Shapes
         whole = merge(whole, joined)
     if whole is None:
         return [], [part] * count
-    rest = removed(whole, axis)
+    rest = resized(whole, axis)
     size = -1 if whole[axis] < 0 else _part_size(whole[axis], count, attrs.squeeze_axis)
     return [whole], [rest if attrs.squeeze_axis else resized(whole, axis, size)] * count
 

@@ -53,21 +53,11 @@ def gemm2(
     return result if axis == -2 else result.movedim(-2, axis)
 
 
-@_define("gemm")
-def gemm(
-    A: Tensor,
-    B: Tensor,
-    C: Tensor,
-    *,
-    transpose_a: bool = False,
-    transpose_b: bool = False,
-    alpha: float = 1.0,
-    beta: float = 1.0,
-    axis: int = -2,
-) -> Tensor:
+@_define("gemm", extends=gemm2, omits=["axis"])
+def gemm(A: Tensor, B: Tensor, C: Tensor, *, beta: float = 1.0, axis: int = -2, **attrs: object) -> Tensor:
     """``gemm2``'s product plus ``beta * C``."""
     check_same_dtype(A, C)
-    product = gemm2(A, B, transpose_a=transpose_a, transpose_b=transpose_b, alpha=alpha, axis=axis)
+    product = gemm2.dense(A, B, axis=axis, **attrs)
     if product.shape != C.shape:
         raise ValueError(f"C must have the product's shape, {tuple(product.shape)}")
     return product.add(C, alpha=beta)

@@ -1,8 +1,7 @@
 """Normalization over the batch, the features, groups of channels, or neighbours."""
 
 from collections.abc import Callable, Sequence
-from functools import wraps
-from typing import Any, Literal
+from typing import Literal
 
 import torch
 from torch import Tensor
@@ -12,10 +11,10 @@ from mixtape.core.attributes import Attrs, Choice, Shape
 from mixtape.core.gradient import untaped
 from mixtape.core.locks import writing
 from mixtape.core.mode import mode
-from mixtape.core.registry import Options, operator
-from mixtape.core.rules import Shapes, Types, like_first, merge
+from mixtape.core.registry import AnyOperator, Options, operator
+from mixtape.core.rules import Inferred, Shapes, Types, like_data, like_first
 from mixtape.kernels import norms
-from mixtape.ops.operands import at_least_float32, normalize_axis
+from mixtape.ops.operands import at_least_float32, normalize_axis, resized
 from mixtape.system import distributed
 
 Results = Tensor | tuple[Tensor, Tensor, Tensor]
@@ -25,13 +24,11 @@ def _outputs(spread: str) -> Callable[[Attrs], Sequence[str]]:
     return lambda attrs: ("output", "mean", spread) if attrs.output_mean_var else ("output",)
 
 
-def _channel_shapes(inputs: Shapes, outputs: Shapes, attrs: Attrs) -> tuple[Shapes, Shapes]:
-    """The output is like the data, and everything else has an element for each position along ``axis``."""
-    data = merge(inputs[0], outputs[0])
-    if data is None:
-        return [], []
+@like_data
+def _channel_shapes(attrs: Attrs, data: Shape, others: Shapes) -> Inferred:
+    """All else has an element for each position along ``axis``."""
     vector = (data[normalize_axis(getattr(attrs, "axis", 1), len(data))],)
-    return [data, *[vector] * (len(inputs) - 1)], [data, *[vector] * (len(outputs) - 1)]
+    return [vector] * len(others), [vector] * 2
 
 
 def _batch_norm_types(inputs: Types, outputs: Types, attrs: Attrs) -> tuple[Types, Types]:
@@ -100,38 +97,22 @@ def batch_norm(
     return (result, mean.to(beta.dtype), inverse.to(beta.dtype)) if output_mean_var else result
 
 
-@operator("_contrib_BatchNormWithReLU", "_npx_batch_norm_with_relu", **_BATCH_NORM)
-@wraps(batch_norm.kernel, assigned=("__annotations__",))  # for its signature
-def batch_norm_with_relu(*inputs: Tensor, **attrs: Any) -> Results:
+def _like(base: AnyOperator, *omitted: str) -> Options:
+    return {**_BATCH_NORM, "extends": base, "omits": omitted}
+
+
+@operator("_contrib_BatchNormWithReLU", "_npx_batch_norm_with_relu", **_like(batch_norm))
+def batch_norm_with_relu(*inputs: Tensor, **attrs: object) -> Results:
     """``BatchNorm``, and then ``relu``."""
-    result = batch_norm(*inputs, **attrs)
+    result = batch_norm.dense(*inputs, **attrs)
     return result.relu() if isinstance(result, Tensor) else (result[0].relu(), *result[1:])
 
 
-@operator("BatchNorm_v1", **_BATCH_NORM)
-def batch_norm_v1(
-    data: Tensor,
-    gamma: Tensor,
-    beta: Tensor,
-    moving_mean: Tensor,
-    moving_var: Tensor,
-    *,
-    eps: float = 1e-3,
-    momentum: float = 0.9,
-    fix_gamma: bool = True,
-    use_global_stats: bool = False,
-    output_mean_var: bool = False,
-) -> Results:
+@operator("BatchNorm_v1", **_like(batch_norm, "axis", "cudnn_off", "min_calib_range", "max_calib_range"))
+def batch_norm_v1(*inputs: Tensor, **attrs: object) -> Results:
     """``BatchNorm`` along axis 1, whose third output is the variance itself."""
-    result = batch_norm(
-        *(data, gamma, beta, moving_mean, moving_var),
-        eps=eps,
-        momentum=momentum,
-        fix_gamma=fix_gamma,
-        use_global_stats=use_global_stats,
-        output_mean_var=output_mean_var,
-    )
-    return result if isinstance(result, Tensor) else (*result[:2], result[2].pow(-2) - eps)
+    result = batch_norm.dense(*inputs, **attrs)
+    return result if isinstance(result, Tensor) else (*result[:2], result[2].pow(-2) - batch_norm.view(attrs).eps)
 
 
 _ONE_WORKER_A_DEVICE = (
@@ -157,52 +138,29 @@ def _batch_norm_over_workers(data: Tensor, gamma: Tensor, beta: Tensor, eps: flo
     return result.reshape(data.shape).to(data.dtype), mean.detach(), var.detach()
 
 
-@operator("_contrib_SyncBatchNorm", "_npx_sync_batch_norm", **_BATCH_NORM)
-def sync_batch_norm(
-    data: Tensor,
-    gamma: Tensor,
-    beta: Tensor,
-    moving_mean: Tensor,
-    moving_var: Tensor,
-    *,
-    eps: float = 1e-3,
-    momentum: float = 0.9,
-    fix_gamma: bool = True,
-    use_global_stats: bool = False,
-    output_mean_var: bool = False,
-    ndev: int = 1,
-    key: str = "",
-) -> Results:
+@operator("_contrib_SyncBatchNorm", "_npx_sync_batch_norm", **_like(batch_norm_v1))
+def sync_batch_norm(*inputs: Tensor, ndev: int = 1, key: str = "", **attrs: object) -> Results:
     """``BatchNorm_v1``, with the statistics of all workers' batches together.
 
     One worker's devices take turns, so training needs a worker for each of the ``ndev`` devices.
     """
-    if mode.training and not use_global_stats:
+    given, (data, gamma, beta, moving_mean, moving_var) = batch_norm_v1.view(attrs), inputs
+    if mode.training and not given.use_global_stats:
         if ndev > distributed.size():
             raise ValueError(f"ndev={ndev} is not supported in training with fewer workers: {_ONE_WORKER_A_DEVICE}")
         # A rehearsal's values do not count, and another worker may have its graph already.
         if distributed.size() > 1 and not (mode.tracer is not None and mode.tracer.rehearsing):
-            scale = torch.ones_like(gamma) if fix_gamma else gamma
-            result, mean, var = _batch_norm_over_workers(data, scale, beta, eps)
-            moving_mean.lerp_(mean.to(moving_mean.dtype), 1 - momentum)
-            moving_var.lerp_(var.to(moving_var.dtype), 1 - momentum)
-            return (result, mean.to(beta.dtype), var.to(beta.dtype)) if output_mean_var else result
-    return batch_norm_v1(
-        *(data, gamma, beta, moving_mean, moving_var),
-        eps=eps,
-        momentum=momentum,
-        fix_gamma=fix_gamma,
-        use_global_stats=use_global_stats,
-        output_mean_var=output_mean_var,
-    )
+            scale = torch.ones_like(gamma) if given.fix_gamma else gamma
+            result, mean, var = _batch_norm_over_workers(data, scale, beta, given.eps)
+            moving_mean.lerp_(mean.to(moving_mean.dtype), 1 - given.momentum)
+            moving_var.lerp_(var.to(moving_var.dtype), 1 - given.momentum)
+            return (result, mean.to(beta.dtype), var.to(beta.dtype)) if given.output_mean_var else result
+    return batch_norm_v1.dense(*inputs, **attrs)
 
 
-def _layer_norm_shapes(inputs: Shapes, outputs: Shapes, attrs: Attrs) -> tuple[Shapes, Shapes]:
-    found, results = _channel_shapes(inputs, outputs, attrs)
-    if not found or (data := found[0]) is None:
-        return [], []
-    moments = tuple(1 if axis == attrs.axis % len(data) else size for axis, size in enumerate(data))
-    return found, [results[0], moments, moments]
+@like_data
+def _layer_norm_shapes(attrs: Attrs, data: Shape, others: Shapes) -> Inferred:
+    return [(data[normalize_axis(attrs.axis, len(data))],)] * 2, [resized(data, attrs.axis, 1)] * 2
 
 
 @operator(
@@ -242,13 +200,13 @@ def instance_norm(data: Tensor, gamma: Tensor, beta: Tensor, *, eps: float = 1e-
     return torch.group_norm(data, data.shape[1], gamma, beta, eps)
 
 
-def _group_norm_shapes(inputs: Shapes, outputs: Shapes, attrs: Attrs) -> tuple[Shapes, Shapes]:
-    data = merge(inputs[0], outputs[0])
-    if data is None or len(data) < 2:
+@like_data
+def _group_norm_shapes(attrs: Attrs, data: Shape, others: Shapes) -> Inferred:
+    if len(data) < 2:
         return [], []
     sizes: Shape = (data[1], attrs.num_groups) if attrs.group_norm_per_channel else (attrs.num_groups, data[1])
-    vector = next((shape for shape in inputs[1:] if shape and shape[0] in sizes and shape[0] > 0), sizes[:1])
-    return [data, vector, vector], [data, *[(data[0], attrs.num_groups)] * 2]
+    vector = next((shape for shape in others if shape and shape[0] in sizes and shape[0] > 0), sizes[:1])
+    return [vector] * 2, [(data[0], attrs.num_groups)] * 2
 
 
 @operator("GroupNorm", "_npx_group_norm", shapes=_group_norm_shapes, outputs=_outputs("std"), wide=True)

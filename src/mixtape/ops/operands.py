@@ -1,14 +1,15 @@
-"""What kernels of several families need."""
+"""What the kernels and rules of several families need. A shape may be unknown (None), or have unknown sizes (-1)."""
 
-from collections.abc import Callable
-from typing import Any
+import math
+from collections.abc import Callable, Sequence
 
 import torch
 from torch import Tensor
 
-from mixtape.core.attributes import Shape
+from mixtape.core.attributes import Attrs, Axes, Shape
 from mixtape.core.dtypes import NAMES
 from mixtape.core.mode import mode
+from mixtape.core.rules import Shapes, Types
 
 
 def check_same_dtype(*tensors: Tensor) -> None:
@@ -26,6 +27,16 @@ def normalize_axis(axis: int, ndim: int) -> int:
     return axis % ndim
 
 
+def axes_of(axis: Axes | Sequence[int], ndim: int) -> Shape:
+    """List axes, counted from the front. None is all of them."""
+    if axis is None:
+        return tuple(range(ndim))
+    axes = tuple([normalize_axis(n, ndim) for n in ((axis,) if isinstance(axis, int) else axis)])
+    if len(set(axes)) < len(axes):
+        raise ValueError(f"axis {axis} names an axis twice")
+    return axes
+
+
 def scalar_shape() -> Shape:
     """Return the shape that ``mx.nd`` gives a single number: ``(1,)``, unless NumPy's shapes are on."""
     return () if mode.np_shape else (1,)
@@ -41,9 +52,40 @@ def at_least_float32(tensor: Tensor) -> Tensor:
     return tensor.to(torch.promote_types(tensor.dtype, torch.float32))
 
 
-def widened(function: Callable[..., Tensor], *tensors: Tensor | None, **arguments: Any) -> Tensor:
+def widened(function: Callable[..., Tensor], *tensors: Tensor | None, **arguments: object) -> Tensor:
     """Call a product or convolution, in float32 if it is float16 on a CPU, which is 45 times faster."""
     first = tensors[0]
     if first is None or first.dtype is not torch.float16 or not first.is_cpu:
         return function(*tensors, **arguments)
     return function(*[None if tensor is None else tensor.float() for tensor in tensors], **arguments).half()
+
+
+def product(sizes: Shape) -> int:
+    """Multiply dimensions."""
+    return -1 if -1 in sizes else math.prod(sizes)
+
+
+def resized(shape: Shape | None, axis: int, *sizes: int) -> Shape | None:
+    """Replace one dimension with ``sizes``, or drop it."""
+    if shape is None:
+        return None
+    at = normalize_axis(axis, len(shape))
+    return (*shape[:at], *sizes, *shape[at + 1 :])
+
+
+def inserted(shape: Shape | None, axis: int, size: int) -> Shape | None:
+    """Add a dimension, which ``axis`` then names."""
+    if shape is None:
+        return None
+    at = normalize_axis(axis, len(shape) + 1)
+    return (*shape[:at], size, *shape[at:])
+
+
+def data_type(inputs: Types, outputs: Types, attrs: Attrs) -> tuple[Types, Types]:
+    """The first input and output have one type. Other inputs, such as indices, may have any."""
+    return outputs[:1], inputs[:1]
+
+
+def one_number(inputs: Shapes, outputs: Shapes, attrs: Attrs) -> tuple[Shapes, Shapes]:
+    """The output has shape ``(1,)``."""
+    return [], [(1,)]

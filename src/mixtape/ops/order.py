@@ -6,11 +6,11 @@ from typing import Literal
 import torch
 from torch import Tensor
 
-from mixtape.core.attributes import Attrs
+from mixtape.core.attributes import Attrs, Shape
 from mixtape.core.registry import operator
-from mixtape.core.rules import Shapes, Types
-from mixtape.ops.axes import product, resized
+from mixtape.core.rules import Types, forward
 from mixtape.ops.index import as_indices
+from mixtape.ops.operands import product, resized
 
 
 def _sorted(data: Tensor, axis: int | None, ascending: bool) -> tuple[Tensor, Tensor]:
@@ -51,11 +51,12 @@ def _top_positions(lines: Tensor, k: int, axis: int, ascending: bool) -> Tensor:
     return order.gather(axis, _sorted(lines.gather(axis, order), axis, ascending)[1])
 
 
-def _top_shapes(inputs: Shapes, outputs: Shapes, attrs: Attrs) -> tuple[Shapes, Shapes]:
-    if (shape := inputs[0]) is not None and attrs.ret_typ != "mask":
-        shape = (product(shape),) if attrs.axis is None else shape
-        shape = resized(shape, attrs.axis or 0, attrs.k) if attrs.k > 0 else shape
-    return [], [shape] * len(outputs)
+@forward
+def _top_shapes(attrs: Attrs, shape: Shape) -> Shape | None:
+    if attrs.ret_typ == "mask":
+        return shape
+    shape = (product(shape),) if attrs.axis is None else shape
+    return resized(shape, attrs.axis or 0, attrs.k) if attrs.k > 0 else shape
 
 
 def _top_types(inputs: Types, outputs: Types, attrs: Attrs) -> tuple[Types, Types]:

@@ -9,7 +9,7 @@ from torch.nn import functional
 
 from mixtape.core.attributes import Attrs, Shape
 from mixtape.core.registry import operator
-from mixtape.core.rules import Shapes
+from mixtape.core.rules import Inferred, Shapes, from_data
 from mixtape.ops.operands import widened
 from mixtape.ops.windows import (
     CHANNELS_LAST,
@@ -47,10 +47,9 @@ def _adaptive_size(output_size: Shape, dims: int) -> Shape:
     return output_size if len(output_size) == dims else (output_size or (1,)) * dims
 
 
-def _shapes(inputs: Shapes, outputs: Shapes, attrs: Attrs) -> tuple[Shapes, Shapes]:
-    data, layout, output_size = inputs[0], getattr(attrs, "layout", None), getattr(attrs, "output_size", None)
-    if data is None:
-        return [], []
+@from_data
+def _shapes(attrs: Attrs, data: Shape, others: Shapes, outputs: Shapes) -> Inferred:
+    layout, output_size = getattr(attrs, "layout", None), getattr(attrs, "output_size", None)
     windowed = not attrs.global_pool and output_size is None
     check_window(attrs.kernel if windowed else (1,) * max(len(data) - 2, 1), layout, len(data))
     batch, channels, space = split_shape(data, layout)

@@ -8,8 +8,8 @@ from torch import Tensor
 
 from mixtape.core.attributes import Attrs
 from mixtape.core.registry import operator
-from mixtape.core.rules import Shapes, Types, fixed_type, same_shape
-from mixtape.ops.axes import one_number
+from mixtape.core.rules import Types, fixed_type, same_shape
+from mixtape.ops.operands import one_number
 
 
 def _cast_types(inputs: Types, outputs: Types, attrs: Attrs) -> tuple[Types, Types]:
@@ -31,14 +31,10 @@ def _multicast_types(inputs: Types, outputs: Types, attrs: Attrs) -> tuple[Types
     return [], [_common(known, attrs.cast_narrow)] * len(outputs) if len(known) == len(inputs) else []
 
 
-def _pairwise_shapes(inputs: Shapes, outputs: Shapes, attrs: Attrs) -> tuple[Shapes, Shapes]:
-    return outputs, inputs
-
-
 @operator(
     "amp_multicast",
     "_npi_amp_multicast",
-    shapes=_pairwise_shapes,
+    shapes=lambda inputs, outputs, attrs: (outputs, inputs),
     types=_multicast_types,
     outputs=lambda attrs: ("output",) if attrs.num_outputs == 1 else attrs.num_outputs,
     count=None,

@@ -4,25 +4,27 @@ A quantized value is an integer array with its range, as two arrays of one float
 range, and signed types are centred on zero.
 """
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable
 from typing import Any, Literal
 
 import torch
 from torch import Tensor
 
 from mixtape.core.attributes import Attrs, Shape
-from mixtape.core.registry import Operator, operator
+from mixtape.core.registry import AnyOperator, operator
 from mixtape.core.rules import ShapeRule, Shapes, TypeRule, Types, like_first, same_shape
-from mixtape.ops.conv import Tuning, convolution
-from mixtape.ops.dense import embedding, embedding_rows, fully_connected
-from mixtape.ops.numpy.shape import Order, reshape_by_codes, transpose
-from mixtape.ops.pool import Convention, pooling
-from mixtape.ops.windows import Layout
+from mixtape.ops.conv import convolution
+from mixtape.ops.dense import USES_BIAS, embedding, fully_connected
+from mixtape.ops.numpy.shape import reshape_by_codes, transpose
+from mixtape.ops.pool import pooling
 
 Quantized = tuple[Tensor, Tensor, Tensor]
 Narrow = Literal["auto", "int8", "uint8"]
 _OUTPUTS = "output", "min_output", "max_output"
-_WITH_BIAS = dict.fromkeys(("bias", "min_bias", "max_bias"), lambda attrs: not attrs.no_bias)
+
+
+def _names(name: str) -> tuple[str, str]:
+    return f"_contrib_quantized_{name}", f"_npx_quantized_{name}"
 
 
 def _step(dtype: torch.dtype, low: Tensor, high: Tensor) -> Tensor:
@@ -122,18 +124,12 @@ def quantize_v2(
     return _narrowed(data, out_type, min_calib_range, max_calib_range)
 
 
-@operator("_contrib_requantize", "_npx_requantize", types=_types(_narrow_type, torch.int32), **_NARROWS)
-def requantize(
-    data: Tensor,
-    min_range: Tensor,
-    max_range: Tensor,
-    *,
-    out_type: Narrow = "int8",
-    min_calib_range: float | None = None,
-    max_calib_range: float | None = None,
-) -> Quantized:
+@operator(
+    "_contrib_requantize", "_npx_requantize", extends=quantize_v2, types=_types(_narrow_type, torch.int32), **_NARROWS
+)
+def requantize(data: Tensor, min_range: Tensor, max_range: Tensor, **attrs: object) -> Quantized:
     """Round quantized sums to 8 bits, over a calibrated range or their own."""
-    return _narrowed(_real(data, min_range, max_range), out_type, min_calib_range, max_calib_range)
+    return quantize_v2.dense(_real(data, min_range, max_range), **attrs)
 
 
 @operator("_contrib_dequantize", shapes=_LIKE_DATA, types=_types(torch.float32, _INT8))
@@ -144,76 +140,50 @@ def dequantize(
     return _real(data, min_range, max_range).float()
 
 
-@operator("_contrib_quantized_act", "_npx_quantized_act", shapes=_LIKE_DATA, **_REARRANGES)
+@operator(*_names("act"), shapes=_LIKE_DATA, **_REARRANGES)
 def quantized_act(data: Tensor, min_data: Tensor, max_data: Tensor, *, act_type: Literal["relu"]) -> Quantized:
     """ReLU, in the same range."""
     return _quantized(_real(data, min_data, max_data).relu(), data.dtype, min_data, max_data)[0], min_data, max_data
 
 
-@operator("_contrib_quantized_flatten", "_npx_quantized_flatten", **_REARRANGES, view=True)
+@operator(*_names("flatten"), **_REARRANGES, view=True)
 def quantized_flatten(data: Tensor, min_data: Tensor, max_data: Tensor) -> Quantized:
     """``Flatten``, in the same range."""
     return data.reshape(len(data), -1), min_data, max_data
 
 
-@operator("_npx_quantized_reshape", **_REARRANGES, view=True)
-def quantized_reshape(
-    data: Tensor, min_data: Tensor, max_data: Tensor, *, newshape: Shape, reverse: bool = False, order: Order = "C"
-) -> Quantized:
+@operator("_npx_quantized_reshape", extends=reshape_by_codes, **_REARRANGES, view=True)
+def quantized_reshape(data: Tensor, min_data: Tensor, max_data: Tensor, **attrs: object) -> Quantized:
     """``npx.reshape``, in the same range."""
-    return reshape_by_codes(data, newshape=newshape, reverse=reverse, order=order), min_data, max_data
+    return reshape_by_codes.dense(data, **attrs), min_data, max_data
 
 
-@operator("_contrib_quantized_transpose", "_npx_quantized_transpose", "quantized_transpose", **_REARRANGES, view=True)
+@operator(*_names("transpose"), "quantized_transpose", **_REARRANGES, view=True)
 def quantized_transpose(data: Tensor, min_data: Tensor, max_data: Tensor, *, axes: Shape | None = None) -> Quantized:
     """``transpose``, in the same range."""
     return transpose(data, axes=axes or None), min_data, max_data
 
 
-@operator("_contrib_quantized_pooling", "_npx_quantized_pooling", shapes=_shapes(pooling.shape_rule), **_REARRANGES)
+@operator(*_names("pooling"), extends=pooling, shapes=_shapes(pooling.shape_rule), **_REARRANGES)
 def quantized_pooling(
-    data: Tensor,
-    min_data: Tensor,
-    max_data: Tensor,
-    *,
-    kernel: Shape = (),
-    pool_type: Literal["max", "avg"] = "max",
-    global_pool: bool = False,
-    cudnn_off: bool = False,
-    pooling_convention: Convention = "valid",
-    stride: Shape = (),
-    pad: Shape = (),
-    p_value: int | None = None,
-    count_include_pad: bool | None = None,
-    layout: Layout = None,
-    output_size: Shape | None = None,
+    data: Tensor, min_data: Tensor, max_data: Tensor, *, pool_type: Literal["max", "avg"] = "max", **attrs: object
 ) -> Quantized:
     """``Pooling`` of the integers, in the same range."""
-    given = locals()
-    pooled = pooling(data.double(), **{name: given[name] for name in pooling.attributes})
-    return pooled.round().to(data.dtype), min_data, max_data
+    return pooling.dense(data.double(), pool_type=pool_type, **attrs).round().to(data.dtype), min_data, max_data
 
 
 @operator(
-    "_contrib_quantized_embedding",
-    "_npx_quantized_embedding",
+    *_names("embedding"),
+    extends=embedding,
     outputs=_OUTPUTS,
     shapes=_shapes(embedding.shape_rule, 2),
     types=_types(1, torch.float32, _INT8),
 )
 def quantized_embedding(
-    data: Tensor,
-    weight: Tensor,
-    min_weight: Tensor,
-    max_weight: Tensor,
-    *,
-    input_dim: int,
-    output_dim: int,
-    dtype: str = "float32",
-    sparse_grad: bool = False,
+    data: Tensor, weight: Tensor, min_weight: Tensor, max_weight: Tensor, *, dtype: str = "float32", **attrs: object
 ) -> Quantized:
     """Rows of a quantized table, in its range. ``dtype`` and ``sparse_grad`` describe the table that it came from."""
-    return weight[embedding_rows(data, weight, input_dim, output_dim)], min_weight, max_weight
+    return embedding.dense(data, weight.detach(), **attrs), min_weight, max_weight
 
 
 def _sum_type(attrs: Attrs) -> torch.dtype:
@@ -221,11 +191,7 @@ def _sum_type(attrs: Attrs) -> torch.dtype:
 
 
 @operator(
-    "_contrib_quantized_elemwise_add",
-    "_npx_quantized_elemwise_add",
-    outputs=_OUTPUTS,
-    shapes=_shapes(same_shape, 2),
-    types=_types(_sum_type, _INT8, _INT8),
+    *_names("elemwise_add"), outputs=_OUTPUTS, shapes=_shapes(same_shape, 2), types=_types(_sum_type, _INT8, _INT8)
 )
 def quantized_elemwise_add(
     lhs: Tensor,
@@ -251,92 +217,51 @@ def _product_type(attrs: Attrs) -> torch.dtype:
 
 
 @operator(
-    "_contrib_quantized_elemwise_mul",
-    "_npx_quantized_elemwise_mul",
+    *_names("elemwise_mul"),
+    extends=quantized_elemwise_add,
     outputs=lambda attrs: _OUTPUTS[:1] if attrs.enable_float_output else _OUTPUTS,
     shapes=_shapes(same_shape, 2),
     types=_types(_product_type, _INT8, _INT8),
 )
 def quantized_elemwise_mul(
-    lhs: Tensor,
-    rhs: Tensor,
-    lhs_min: Tensor,
-    lhs_max: Tensor,
-    rhs_min: Tensor,
-    rhs_max: Tensor,
-    *,
-    min_calib_range: float | None = None,
-    max_calib_range: float | None = None,
-    enable_float_output: bool = False,
+    *inputs: Tensor, enable_float_output: bool = False, **calibration: float
 ) -> Quantized | Tensor:
     """The product: as floats if asked, as ``int8`` over a calibrated range, and otherwise as ``int32``."""
+    lhs, rhs, lhs_min, lhs_max, rhs_min, rhs_max = inputs
     factors = (lhs, lhs_min, lhs_max), (rhs, rhs_min, rhs_max)
     product = _real(*factors[0]) * _real(*factors[1])
     if enable_float_output:
         return product.float()
-    if min_calib_range is not None or max_calib_range is not None:
-        return _narrowed(product, "int8", min_calib_range, max_calib_range)
-    return _summed(product, *factors)
+    is_calibrated = any(bound is not None for bound in calibration.values())
+    return quantize_v2.dense(product, **calibration) if is_calibrated else _summed(product, *factors)
 
 
-def _layer(layer: Operator[..., Tensor], given: Mapping[str, Any]) -> Quantized:
-    """Run a float layer on what a quantized one was given."""
-    parts = [(given[name], given[f"min_{name}"], given[f"max_{name}"]) for name in ("data", "weight", "bias")]
-    values = [_real(*part) for part in parts if part[0] is not None]
-    return _summed(layer(*values, **{name: given[name] for name in layer.attributes}), *parts[:2])
+def _define_layer(name: str, layer: AnyOperator) -> None:
+    @operator(
+        *_names(name),
+        doc=f"``{layer.name}`` on 8 bits, giving ``int32``.",
+        extends=layer,
+        shapes=_shapes(layer.shape_rule, 3),
+        types=_types(torch.int32, _INT8, _INT8, _INT8),
+        outputs=_OUTPUTS,
+        uses=dict.fromkeys(("bias", "min_bias", "max_bias"), USES_BIAS["bias"]),
+    )
+    def kernel(
+        data: Tensor,
+        weight: Tensor,
+        bias: Tensor | None,
+        min_data: Tensor,
+        max_data: Tensor,
+        min_weight: Tensor,
+        max_weight: Tensor,
+        min_bias: Tensor,
+        max_bias: Tensor,
+        **attrs: object,
+    ) -> Quantized:
+        factors = (data, min_data, max_data), (weight, min_weight, max_weight)
+        offset = None if bias is None else _real(bias, min_bias, max_bias)
+        return _summed(layer(_real(*factors[0]), _real(*factors[1]), offset, **attrs), *factors)
 
 
-_LAYER: dict[str, Any] = {"outputs": _OUTPUTS, "uses": _WITH_BIAS, "types": _types(torch.int32, _INT8, _INT8, _INT8)}
-
-
-@operator(
-    "_contrib_quantized_fully_connected",
-    "_npx_quantized_fully_connected",
-    shapes=_shapes(fully_connected.shape_rule, 3),
-    **_LAYER,
-)
-def quantized_fully_connected(
-    data: Tensor,
-    weight: Tensor,
-    bias: Tensor | None,
-    min_data: Tensor,
-    max_data: Tensor,
-    min_weight: Tensor,
-    max_weight: Tensor,
-    min_bias: Tensor | None,
-    max_bias: Tensor | None,
-    *,
-    num_hidden: int,
-    no_bias: bool = False,
-    flatten: bool = True,
-) -> Quantized:
-    """``FullyConnected`` on 8 bits, giving ``int32``."""
-    return _layer(fully_connected, locals())
-
-
-@operator("_contrib_quantized_conv", "_npx_quantized_conv", shapes=_shapes(convolution.shape_rule, 3), **_LAYER)
-def quantized_conv(
-    data: Tensor,
-    weight: Tensor,
-    bias: Tensor | None,
-    min_data: Tensor,
-    max_data: Tensor,
-    min_weight: Tensor,
-    max_weight: Tensor,
-    min_bias: Tensor | None,
-    max_bias: Tensor | None,
-    *,
-    kernel: Shape,
-    stride: Shape = (),
-    dilate: Shape = (),
-    pad: Shape = (),
-    num_filter: int,
-    num_group: int = 1,
-    workspace: int = 1024,
-    no_bias: bool = False,
-    cudnn_tune: Tuning = None,
-    cudnn_off: bool = False,
-    layout: Layout = None,
-) -> Quantized:
-    """``Convolution`` on 8 bits, giving ``int32``."""
-    return _layer(convolution, locals())
+_define_layer("fully_connected", fully_connected)
+_define_layer("conv", convolution)

@@ -1,26 +1,25 @@
-"""Random numbers, from PyTorch's default generator.
+"""Random numbers, from PyTorch's default generator. ``numpy/random.py`` draws through these samplers too.
 
 Each distribution is one function of tensors, which gives three operators: ``_random_x`` takes numbers,
 ``_random_x_like`` also an array's shape and type, and ``_sample_x`` arrays of parameters.
 """
 
-import inspect
 import math
 from collections.abc import Callable, Sequence
-from typing import Any
 
 import torch
 from torch import Tensor
 
-from mixtape.core.attributes import Attrs, Scalar, Shape
-from mixtape.core.registry import operator
-from mixtape.core.rules import Shapes, Types, fixed_type, same_shape
-from mixtape.ops.create import open_shape
+from mixtape.core.attributes import Attrs, Scalar, Shape, with_parameters
+from mixtape.core.registry import Options, operator
+from mixtape.core.rules import Shapes, Types, fixed_type, open_shape, same_shape
 from mixtape.ops.index import as_indices
 from mixtape.ops.operands import scalar_shape
 
 # Takes an empty tensor of the result's shape, which it may fill, and then the parameters.
 Sampler = Callable[..., Tensor]
+Parameter = Tensor | float
+Dtype = torch.dtype | None
 
 
 def require(condition: Tensor | bool, what: str) -> None:
@@ -29,59 +28,71 @@ def require(condition: Tensor | bool, what: str) -> None:
         raise ValueError(what)
 
 
-def _positive(value: Any) -> Any:
+def _positive(value: Parameter) -> Tensor | bool:
     """An array's elements may have underflowed to zero, which gives the distribution's limit."""
     return value >= 0 if isinstance(value, Tensor) else value > 0
 
 
-def _uniform(out: Tensor, low: Any, high: Any) -> Tensor:
-    if not isinstance(low, Tensor) and low <= high:
+def uniform(out: Tensor, low: Parameter, high: Parameter, fused: bool = True) -> Tensor:
+    """From ``low`` up to ``high``. PyTorch's ``fused`` scaling is faster, and rounds otherwise."""
+    if fused and not (isinstance(low, Tensor) or isinstance(high, Tensor)) and low <= high:
         return out.uniform_(low, high)
     return out.uniform_().mul_(high - low).add_(low)
 
 
-def _normal(out: Tensor, mean: Any, deviation: Any) -> Tensor:
-    # A network's output may serve as the deviation, whatever its sign.
+def normal(out: Tensor, mean: Parameter, deviation: Parameter, fused: bool = True) -> Tensor:
+    """About ``mean``. A network's output may serve as the deviation, whatever its sign."""
     require(isinstance(deviation, Tensor) or deviation >= 0, "the standard deviation must not be negative")
-    return out.normal_().mul_(deviation).add_(mean) if isinstance(mean, Tensor) else out.normal_(mean, deviation)
+    if fused and not (isinstance(mean, Tensor) or isinstance(deviation, Tensor)):
+        return out.normal_(mean, deviation)
+    return out.normal_().mul_(deviation).add_(mean)
 
 
-def _gamma(out: Tensor, alpha: Any, beta: Any) -> Tensor:
+def gamma(out: Tensor, alpha: Parameter, beta: Parameter) -> Tensor:
+    """With shape ``alpha`` and scale ``beta``."""
     require(_positive(alpha) & (beta >= 0), "alpha must be positive, and beta not negative")
-    return torch._standard_gamma(out.zero_().add_(alpha)).mul_(beta)
+    return torch._standard_gamma(out.zero_().add_(alpha)) * beta
 
 
-def _exponential(out: Tensor, rate: Any) -> Tensor:
+def _exponential(out: Tensor, rate: Parameter) -> Tensor:
     require(_positive(rate), "lam must be positive")
     return out.exponential_().div_(rate)
 
 
-def _poisson(out: Tensor, rate: Any) -> Tensor:
+def _poisson(out: Tensor, rate: Parameter) -> Tensor:
     require(rate >= 0, "lam must not be negative")
     return torch.poisson(out.zero_().add_(rate))
 
 
-def _binomial(out: Tensor, n: Any, p: Any) -> Tensor:
+def _binomial(out: Tensor, n: Parameter, p: Parameter) -> Tensor:
     require((n >= 0) & (p >= 0) & (p <= 1), "n must not be negative, and p must be in [0, 1]")
     return torch.binomial(out.zero_() + n, out + p)
 
 
-def _negative_binomial(out: Tensor, k: Any, p: Any) -> Tensor:
+def _negative_binomial(out: Tensor, k: Parameter, p: Parameter) -> Tensor:
     require(_positive(k) & (p > 0) & (p <= 1), "k must be positive, and p in (0, 1]")
-    return torch.poisson(_gamma(out, k, (1 - p) / p))
+    return torch.poisson(gamma(out, k, (1 - p) / p))
 
 
-def _generalized_negative_binomial(out: Tensor, mu: Any, alpha: Any) -> Tensor:
+def _generalized_negative_binomial(out: Tensor, mu: Parameter, alpha: Parameter) -> Tensor:
     require((mu >= 0) & (alpha >= 0), "mu and alpha must not be negative")
     spread = (out.zero_() + alpha).clamp(min=1e-12)  # at 0 it is Poisson's distribution
-    return torch.poisson(_gamma(out, 1 / spread, spread * mu))
+    return torch.poisson(gamma(out, 1 / spread, spread * mu))
 
 
-def _draw(sampler: Sampler, shape: Shape, dtype: torch.dtype, device: torch.device, *parameters: Any) -> Tensor:
-    if not dtype.is_floating_point:
+def draw(sampler: Sampler, shape: Shape, dtype: torch.dtype, device: torch.device, *parameters: Parameter) -> Tensor:
+    """Sample in at least single precision. Gradients reach the parameters of the continuous distributions."""
+    if min(shape, default=0) < 0:
+        raise ValueError(f"size {shape} has a negative dimension")
+    working = torch.float64 if dtype is torch.float64 else torch.float32
+    values = [x.to(device, working) if isinstance(x, Tensor) else x for x in parameters]
+    return sampler(torch.empty(shape, dtype=working, device=device), *values).to(dtype)
+
+
+def _floating(dtype: Dtype) -> torch.dtype:
+    if dtype and not dtype.is_floating_point:
         raise TypeError("dtype must be a floating type; randint draws integers")
-    working = torch.promote_types(dtype, torch.float32)
-    return sampler(torch.empty(shape, dtype=working, device=device), *parameters).to(dtype)
+    return dtype or torch.float32
 
 
 def _sampled_shapes(inputs: Shapes, outputs: Shapes, attrs: Attrs) -> tuple[Shapes, Shapes]:
@@ -93,43 +104,32 @@ def _sampled_types(inputs: Types, outputs: Types, attrs: Attrs) -> tuple[Types, 
     return [], [attrs.dtype or torch.float32]
 
 
-def with_parameters(kernel: Callable[..., Tensor], inputs: Sequence[str], **attributes: tuple[Any, Any]) -> Any:
-    """Give a generic kernel the parameters from which the registry reads inputs, and attributes' types and defaults."""
-    Parameter = inspect.Parameter
-    parameters = [Parameter(name, Parameter.POSITIONAL_OR_KEYWORD) for name in inputs]
-    parameters += [Parameter(name, Parameter.KEYWORD_ONLY, default=spec[1]) for name, spec in attributes.items()]
-    kernel.__signature__ = inspect.Signature(parameters)  # type: ignore[attr-defined]
-    kernel.__annotations__ = {name: spec[0] for name, spec in attributes.items()}
-    return kernel
-
-
 def _define(
     name: str, sampler: Sampler, what: str, arrays: str, aliases: str = "", sample_aliases: str = "", **defaults: float
 ) -> None:
     numbers = {parameter: (Scalar, default) for parameter, default in defaults.items()}
-    dtype = (torch.dtype | None, None)
 
-    def from_numbers(*, shape: Shape = (1,), dtype: Any = None, device: torch.device, **given: float) -> Tensor:
+    def from_numbers(*, shape: Shape = (1,), device: torch.device, dtype: Dtype = None, **given: float) -> Tensor:
         size = shape or scalar_shape()
-        return _draw(sampler, size, dtype or torch.float32, device, *(defaults | given).values())
+        return draw(sampler, size, _floating(dtype), device, *(defaults | given).values())
 
     def like(data: Tensor, **given: float) -> Tensor:
-        return _draw(sampler, data.shape, data.dtype, data.device, *(defaults | given).values())
+        return draw(sampler, data.shape, _floating(data.dtype), data.device, *(defaults | given).values())
 
-    def from_arrays(*inputs: Tensor, shape: Shape = (), dtype: Any = None) -> Tensor:
+    def from_arrays(*inputs: Tensor, shape: Shape = (), dtype: Dtype = None) -> Tensor:
         first = inputs[0]
         if first.shape != inputs[-1].shape:
             raise ValueError("the parameters must have one shape")
         spread = [x.detach().reshape(x.shape + (1,) * len(shape)) for x in inputs]
         unknown = spread[0].isnan() | spread[-1].isnan()
         spread = [x.masked_fill(unknown, 1) for x in spread]  # which is in every parameter's range
-        samples = _draw(sampler, first.shape + shape, dtype or torch.float32, first.device, *spread)
+        samples = draw(sampler, first.shape + shape, _floating(dtype), first.device, *spread)
         return samples.masked_fill_(unknown, math.nan)
 
     doc = f"Samples of the {what}".format(*[f"``{parameter}``" for parameter in defaults])
     names = [f"_random_{name}", f"random_{name}", *aliases.split()]
     operator(*names, doc=f"{doc}.", shapes=open_shape, types=_sampled_types, random=True)(
-        with_parameters(from_numbers, (), **numbers, shape=(Shape, (1,)), device=(torch.device, None), dtype=dtype)
+        with_parameters(from_numbers, (), **numbers)
     )
     operator(f"_random_{name}_like", doc=f"{doc}, with the input's shape and type.", shapes=same_shape, random=True)(
         with_parameters(like, ["data"], **numbers)
@@ -137,15 +137,15 @@ def _define(
     doc = f"For each element of the inputs, ``shape`` samples of the {what}.".format(*arrays.split())
     names = [f"_sample_{name}", f"sample_{name}", *sample_aliases.split()]
     operator(*names, doc=doc, shapes=_sampled_shapes, types=_sampled_types, random=True)(
-        with_parameters(from_arrays, arrays.split(), shape=(Shape, ()), dtype=dtype)
+        with_parameters(from_arrays, arrays.split())
     )
 
 
 # fmt: off
-_define("uniform", _uniform, "uniform distribution from {} up to {}", "low high", "uniform", low=0.0, high=1.0)
-_define("normal", _normal, "normal distribution with mean {} and deviation {}", "mu sigma", "normal",
+_define("uniform", uniform, "uniform distribution from {} up to {}", "low high", "uniform", low=0.0, high=1.0)
+_define("normal", normal, "normal distribution with mean {} and deviation {}", "mu sigma", "normal",
         loc=0.0, scale=1.0)
-_define("gamma", _gamma, "gamma distribution with shape {} and scale {}", "alpha beta", alpha=1.0, beta=1.0)
+_define("gamma", gamma, "gamma distribution with shape {} and scale {}", "alpha beta", alpha=1.0, beta=1.0)
 _define("exponential", _exponential, "exponential distribution with rate {}", "lam", lam=1.0)
 _define("poisson", _poisson, "Poisson distribution with rate {}", "lam", "_npx_scalar_poisson",
         "_npx_tensor_poisson", lam=1.0)
@@ -179,22 +179,14 @@ def _categories(weights: Tensor, count: int) -> Tensor:
     return torch.searchsorted(bounds, draws, right=True).clamp(max=weights.shape[1] - 1)
 
 
-def _categorical_types(inputs: Types, outputs: Types, attrs: Attrs) -> tuple[Types, Types]:
-    return [], [attrs.dtype, inputs[0]]
+_CATEGORICAL: Options = {
+    "types": lambda inputs, outputs, attrs: ([], [attrs.dtype, inputs[0]]),
+    "outputs": lambda attrs: 2 if attrs.get_prob else ("output",),
+    "random": True,
+}
 
 
-def _categorical_outputs(attrs: Attrs) -> int | Sequence[str]:
-    return 2 if attrs.get_prob else ("output",)
-
-
-@operator(
-    "_sample_categorical",
-    "sample_categorical",
-    "_npx__random_categorical",
-    types=_categorical_types,
-    outputs=_categorical_outputs,
-    random=True,
-)
+@operator("_sample_categorical", "sample_categorical", "_npx__random_categorical", **_CATEGORICAL)
 def categorical(
     data: Tensor, *, shape: Shape = (), get_prob: bool = False, dtype: torch.dtype = torch.int32
 ) -> Sequence[Tensor]:
@@ -207,25 +199,13 @@ def categorical(
 
 
 @operator(
-    "_sample_multinomial",
-    "sample_multinomial",
-    "_npx__random_multinomial",
-    types=_categorical_types,
-    outputs=_categorical_outputs,
-    random=True,
+    "_sample_multinomial", "sample_multinomial", "_npx__random_multinomial", **_CATEGORICAL | {"extends": categorical}
 )
-def multinomial(
-    data: Tensor,
-    p: Tensor | None = None,
-    *,
-    shape: Shape = (),
-    get_prob: bool = False,
-    dtype: torch.dtype = torch.int32,
-) -> Sequence[Tensor]:
+def multinomial(data: Tensor, p: Tensor | None = None, *, shape: Shape = (), **attrs: object) -> Sequence[Tensor]:
     """With one input, ``sample_categorical``. With two, how often each category of ``p`` comes in ``data`` trials."""
     if p is None:
-        return categorical(data, shape=shape, get_prob=get_prob, dtype=dtype)
-    require(not get_prob, "get_prob is for one input, of probabilities")
+        return categorical.dense(data, shape=shape, **attrs)
+    require(not attrs.get("get_prob"), "get_prob is for one input, of probabilities")
     require(data.shape == (p.shape[:-1] or (1,)), "there must be a number of trials for each distribution")
     batch = p.shape[:-1] + (1,) * len(shape)
     weights = p.detach().double().reshape(*batch, -1)
@@ -234,7 +214,7 @@ def multinomial(
     for chance in chances.unbind(-1):
         counts.append(_binomial(left.new_empty(left.shape), left, chance))
         left = left - counts[-1]
-    return (torch.stack(counts, -1).to(dtype),)
+    return (torch.stack(counts, -1).to(categorical.view(attrs).dtype),)
 
 
 @operator("_sample_unique_zipfian", types=fixed_type(torch.int64, torch.int64), outputs=2, random=True)

@@ -10,10 +10,10 @@ from torch import Tensor
 from mixtape.core.attributes import Attrs, Shape
 from mixtape.core.gradient import Backward
 from mixtape.core.registry import AnyOperator, operator
-from mixtape.core.rules import Shapes, Types, first_type, same_shape
+from mixtape.core.rules import Shapes, Types, first_type, forward, same_shape
 from mixtape.kernels import norms
 from mixtape.ops.index import indices_like
-from mixtape.ops.operands import normalize_axis
+from mixtape.ops.operands import axes_of
 
 Reduction = Callable[[Tensor, Shape, bool], Tensor]
 
@@ -22,10 +22,8 @@ def reduced_axes(ndim: int, axis: Shape | None, exclude: bool = False) -> Shape:
     """List the axes that a reduction removes. No ``axis`` means all."""
     if not axis:
         return tuple(range(ndim))
-    named = [normalize_axis(each, ndim) for each in axis]
-    if len(named) > 1 and len(set(named)) < len(named):
-        raise ValueError(f"axis {axis} names an axis twice")
-    return tuple([each for each in range(ndim) if each not in named] if exclude else named)
+    named = axes_of(axis, ndim)
+    return tuple([each for each in range(ndim) if each not in named]) if exclude else named
 
 
 def reduced_shape(shape: Sequence[int], axes: Shape, keepdims: bool) -> Shape:
@@ -33,13 +31,12 @@ def reduced_shape(shape: Sequence[int], axes: Shape, keepdims: bool) -> Shape:
     return tuple(1 if i in axes else size for i, size in enumerate(shape) if keepdims or i not in axes) or (1,)
 
 
-def _shapes(inputs: Shapes, outputs: Shapes, attrs: Attrs) -> tuple[Shapes, Shapes]:
-    if (shape := inputs[0]) is None:
-        return [], []
+@forward
+def _shapes(attrs: Attrs, shape: Shape) -> Shape:
     values = vars(attrs)
     axis = values.get("axis", values.get("axes"))
     axes = reduced_axes(len(shape), (axis,) if isinstance(axis, int) else axis, values.get("exclude", False))
-    return [], [reduced_shape(shape, axes, attrs.keepdims)] * len(outputs)
+    return reduced_shape(shape, axes, attrs.keepdims)
 
 
 def _reduce(function: Reduction, data: Tensor, axes: Shape, keepdims: bool) -> Tensor:

@@ -6,13 +6,10 @@ from torch import Tensor
 
 from mixtape.core.attributes import Attrs, Shape
 from mixtape.core.registry import operator
-from mixtape.core.rules import Shapes, is_known
+from mixtape.core.rules import Inferred, Shapes, from_data, is_known
+from mixtape.ops.operands import product
 
 _UNKNOWN, _INFER = -1, -9
-
-
-def _product(sizes: Shape) -> int:
-    return _UNKNOWN if _UNKNOWN in sizes else math.prod(sizes)
 
 
 def _decode(source: Shape, codes: Shape) -> Shape:
@@ -26,7 +23,7 @@ def _decode(source: Shape, codes: Shape) -> Shape:
             result += source[at:]
             at = len(source) - 1
         elif code == -3:
-            result.append(_product(source[at : at + 2]))
+            result.append(product(source[at : at + 2]))
             at += 1
         elif code == -4:
             parts = next(pending, 0), next(pending, 0)
@@ -41,10 +38,10 @@ def _decode(source: Shape, codes: Shape) -> Shape:
         at += 1
     if result.count(_INFER) > 1:
         raise ValueError(f"shape {codes} has more than one -1")
-    total, rest = _product(source), _product(tuple(size for size in result if size != _INFER))
+    total, rest = product(source), product(tuple(size for size in result if size != _INFER))
     if _INFER in result:
         result[result.index(_INFER)] = _UNKNOWN if total < 0 or rest < 0 else total // max(rest, 1)
-    if total >= 0 and _product(tuple(result)) not in (total, _UNKNOWN):
+    if total >= 0 and product(tuple(result)) not in (total, _UNKNOWN):
         raise ValueError(f"an array of shape {source} cannot take shape {codes}")
     return tuple(result)
 
@@ -55,10 +52,9 @@ def _target(source: Shape, shape: Shape, reverse: bool, target_shape: Shape, kee
     return _decode(source[::-1], shape[::-1])[::-1] if reverse else _decode(source, shape)
 
 
-def _shapes(inputs: Shapes, outputs: Shapes, attrs: Attrs) -> tuple[Shapes, Shapes]:
-    (source,), (result,) = inputs, outputs
-    if source is None:
-        return [], []
+@from_data
+def _shapes(attrs: Attrs, source: Shape, others: Shapes, outputs: Shapes) -> Inferred:
+    (result,) = outputs
     if source.count(_UNKNOWN) == 1 and is_known(result):
         source = tuple(math.prod(result) // max(-math.prod(source), 1) if size < 0 else size for size in source)
     return [source], [_target(source, attrs.shape, attrs.reverse, attrs.target_shape, attrs.keep_highest)]

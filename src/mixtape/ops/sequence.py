@@ -8,8 +8,8 @@ from torch import Tensor
 from mixtape.core.attributes import Attrs, Scalar
 from mixtape.core.dtypes import constant
 from mixtape.core.registry import operator
-from mixtape.core.rules import Shapes, merge
-from mixtape.ops.axes import removed
+from mixtape.core.rules import Shapes, like_data
+from mixtape.ops.operands import resized
 
 _USES = {"sequence_length": lambda attrs: attrs.use_sequence_length}
 
@@ -18,13 +18,11 @@ def _has_no_lengths(attrs: Attrs) -> bool:
     return not attrs.use_sequence_length
 
 
-def _shapes(inputs: Shapes, outputs: Shapes, attrs: Attrs) -> tuple[Shapes, Shapes]:
-    shape = merge(inputs[0], outputs[0])
-    return [shape, shape[1 - attrs.axis :][:1] if shape and len(shape) > 1 else None], [shape]
+_shapes = like_data(lambda attrs, data, others: ([(data[1 - attrs.axis],)] if len(data) > 1 else [], []))
 
 
 def _last_shapes(inputs: Shapes, outputs: Shapes, attrs: Attrs) -> tuple[Shapes, Shapes]:
-    return _shapes(inputs, [None], attrs)[0], [removed(inputs[0], attrs.axis)]
+    return _shapes(inputs, [None], attrs)[0], [resized(inputs[0], attrs.axis)]
 
 
 def _lengths(data: Tensor, lengths: Tensor, axis: int) -> Tensor:

@@ -10,15 +10,13 @@ from torch.nn import functional
 
 from mixtape.core.attributes import Attrs, Shape
 from mixtape.core.registry import operator
-from mixtape.core.rules import Shapes, fixed_type, is_known, same_shape
-from mixtape.ops.axes import data_type, inserted, one_number, product, removed
-from mixtape.ops.operands import normalize_axis
+from mixtape.core.rules import Inferred, Shapes, fixed_type, forward, from_data, is_known, same_shape
+from mixtape.ops.operands import axes_of, data_type, inserted, normalize_axis, one_number, product, resized
 
 
-def _flatten_shapes(inputs: Shapes, outputs: Shapes, attrs: Attrs) -> tuple[Shapes, Shapes]:
-    (source,), (result,) = inputs, outputs
-    if source is None:
-        return [], []
+@from_data
+def _flatten_shapes(attrs: Attrs, source: Shape, others: Shapes, outputs: Shapes) -> Inferred:
+    (result,) = outputs
     rows, rest = source[0] if source else 1, source[1:]
     if result is not None and len(result) == 2 and source:
         if rest.count(-1) == 1 and result[1] >= 0:
@@ -44,10 +42,7 @@ def _permuted(inputs: Shapes, outputs: Shapes, order: Sequence[int]) -> tuple[Sh
 def _transpose_shapes(inputs: Shapes, outputs: Shapes, attrs: Attrs) -> tuple[Shapes, Shapes]:
     if (shape := outputs[0] if inputs[0] is None else inputs[0]) is None:
         return [], []
-    order = [normalize_axis(axis, len(shape)) for axis in attrs.axes or range(len(shape))[::-1]]
-    if len(set(order)) < len(order):
-        raise ValueError(f"axes {attrs.axes} names an axis twice")
-    return _permuted(inputs, outputs, order)
+    return _permuted(inputs, outputs, axes_of(attrs.axes or range(len(shape))[::-1], len(shape)))
 
 
 @operator("transpose", shapes=_transpose_shapes, view=True)
@@ -70,7 +65,7 @@ def swap_axes(data: Tensor, *, dim1: int = 0, dim2: int = 0) -> Tensor:
 
 
 def _expand_shapes(inputs: Shapes, outputs: Shapes, attrs: Attrs) -> tuple[Shapes, Shapes]:
-    return [removed(outputs[0], attrs.axis)], [inserted(inputs[0], attrs.axis, 1)]
+    return [resized(outputs[0], attrs.axis)], [inserted(inputs[0], attrs.axis, 1)]
 
 
 @operator("expand_dims", "_npi_expand_dims", shapes=_expand_shapes, view=True)
@@ -88,10 +83,9 @@ def _squeezed(shape: Sequence[int], axis: Shape | None) -> Shape:
     return tuple(size for each, size in enumerate(shape) if each not in axes) or (1,)
 
 
-def _squeeze_shapes(inputs: Shapes, outputs: Shapes, attrs: Attrs) -> tuple[Shapes, Shapes]:
-    if (shape := inputs[0]) is None or (attrs.axis is None and not is_known(shape)):
-        return [], []
-    return [], [_squeezed(shape, attrs.axis)]
+@forward
+def _squeeze_shapes(attrs: Attrs, shape: Shape) -> Shape | None:
+    return None if attrs.axis is None and not is_known(shape) else _squeezed(shape, attrs.axis)
 
 
 @operator("squeeze", shapes=_squeeze_shapes, view=True, ranked_by_sizes=lambda attrs: attrs.axis is None)
@@ -105,14 +99,12 @@ def _reshaped_like(lhs: Sequence[int], rhs: Sequence[int], *bounds: int | None) 
     return (*lhs[:begin], *rhs[bounds[2] : bounds[3]], *lhs[end:])
 
 
-def _reshape_like_shapes(inputs: Shapes, outputs: Shapes, attrs: Attrs) -> tuple[Shapes, Shapes]:
-    lhs, rhs = inputs
-    if lhs is None or rhs is None:
-        return [], []
+@forward
+def _reshape_like_shapes(attrs: Attrs, lhs: Shape, rhs: Shape) -> Shape:
     result = _reshaped_like(lhs, rhs, attrs.lhs_begin, attrs.lhs_end, attrs.rhs_begin, attrs.rhs_end)
     if is_known(lhs) and is_known(result) and math.prod(lhs) != math.prod(result):
         raise ValueError(f"an array of shape {lhs} cannot take shape {result}")
-    return [], [result]
+    return result
 
 
 @operator(
@@ -200,11 +192,12 @@ def diag(data: Tensor, *, k: int = 0, axis1: int = 0, axis2: int = 1) -> Tensor:
     return data.diag(k) if data.ndim == 1 else data.diagonal(k, axis1, axis2)
 
 
-def _pad_shapes(inputs: Shapes, outputs: Shapes, attrs: Attrs) -> tuple[Shapes, Shapes]:
-    if (shape := inputs[0]) is None or len(attrs.pad_width) != 2 * len(shape):
-        return [], []
+@forward
+def _pad_shapes(attrs: Attrs, shape: Shape) -> Shape | None:
+    if len(attrs.pad_width) != 2 * len(shape):
+        return None
     sides = zip(shape, attrs.pad_width[::2], attrs.pad_width[1::2])
-    return [], [tuple(size if size < 0 else before + size + after for size, before, after in sides)]
+    return tuple(size if size < 0 else before + size + after for size, before, after in sides)
 
 
 @operator("Pad", "pad", "_npx_pad", shapes=_pad_shapes, continuous=True)
@@ -222,11 +215,9 @@ def pad(
     return functional.pad(data, widths[:-4], "replicate" if mode == "edge" else mode)
 
 
-def _shape_array_shapes(inputs: Shapes, outputs: Shapes, attrs: Attrs) -> tuple[Shapes, Shapes]:
-    return [], [None if inputs[0] is None else (len(inputs[0]),)]
-
-
-@operator("shape_array", "_npx_shape_array", shapes=_shape_array_shapes, types=fixed_type(torch.int64))
+@operator(
+    "shape_array", "_npx_shape_array", shapes=forward(lambda attrs, shape: (len(shape),)), types=fixed_type(torch.int64)
+)
 def shape_array(data: Tensor) -> Tensor:
     """The input's shape, as int64."""
     return torch.tensor(data.shape, dtype=torch.int64, device=data.device)

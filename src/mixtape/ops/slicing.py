@@ -7,9 +7,8 @@ from torch import Tensor
 from mixtape.core.attributes import Attrs, Scalar, Shape
 from mixtape.core.dtypes import constant
 from mixtape.core.registry import operator
-from mixtape.core.rules import Shapes, like_first
-from mixtape.ops.axes import data_type, resized
-from mixtape.ops.operands import check_same_dtype, normalize_axis
+from mixtape.core.rules import Shapes, forward, like_first
+from mixtape.ops.operands import check_same_dtype, data_type, normalize_axis, resized
 from mixtape.ops.subscript import Key, subscript, subscript_assign
 
 Bounds = tuple[int | None, ...]
@@ -22,14 +21,12 @@ def slices_of(begin: Bounds, end: Bounds, step: Bounds) -> tuple[slice, ...]:
     return tuple([slice(*bounds) for bounds in zip_longest(begin, end, step)])
 
 
-def _slice_shapes(inputs: Shapes, outputs: Shapes, attrs: Attrs) -> tuple[Shapes, Shapes]:
+@forward
+def _slice_shapes(attrs: Attrs, shape: Shape) -> Shape:
     parts = slices_of(attrs.begin, attrs.end, attrs.step)
-    if (shape := inputs[0]) is None:
-        return [], []
     if len(parts) > len(shape):
         raise IndexError(f"too many indices for an array of shape {shape}")
-    sizes = [size if size < 0 else len(range(size)[part]) for size, part in zip(shape, parts)]
-    return [], [(*sizes, *shape[len(parts) :])]
+    return *[size if size < 0 else len(range(size)[part]) for size, part in zip(shape, parts)], *shape[len(parts) :]
 
 
 @operator("slice", "crop", "_npi_slice", "_npx_slice", shapes=_slice_shapes, view=True)

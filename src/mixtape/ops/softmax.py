@@ -2,15 +2,15 @@
 
 import math
 from collections.abc import Callable
-from typing import Literal
+from typing import Any, Literal
 
 import torch
 from torch import Tensor
 
-from mixtape.core.attributes import Attrs
+from mixtape.core.attributes import Attrs, Shape
 from mixtape.core.registry import operator
-from mixtape.core.rules import Shapes, Types, first_type, like_first, merge
-from mixtape.ops.operands import normalize_axis
+from mixtape.core.rules import Inferred, Shapes, Types, first_type, like_data, like_first
+from mixtape.ops.operands import normalize_axis, resized
 
 
 def _scaled(data: Tensor, temperature: float | None, dtype: torch.dtype | None = None) -> Tensor:
@@ -29,10 +29,10 @@ def _normalized(
     function: Callable[[Tensor, int], Tensor],
     data: Tensor,
     length: Tensor | None,
-    axis: int,
-    temperature: float | None,
-    dtype: torch.dtype | None,
-    use_length: bool | None,
+    axis: int = -1,
+    temperature: float | None = None,
+    dtype: torch.dtype | None = None,
+    use_length: bool | None = False,
 ) -> Tensor:
     data = _scaled(data, temperature, dtype)
     if length is not None:
@@ -49,12 +49,9 @@ def _normalized(
     return result if dtype is None else result.to(dtype)
 
 
-def _length_shapes(inputs: Shapes, outputs: Shapes, attrs: Attrs) -> tuple[Shapes, Shapes]:
-    data = merge(inputs[0], outputs[0])
-    if data is None or len(inputs) == 1 or len(data) < 2:
-        return [data], [data]
-    axis = normalize_axis(attrs.axis, len(data))
-    return [data, data[:axis] + data[axis + 1 :]], [data]
+@like_data
+def _length_shapes(attrs: Attrs, data: Shape, others: Shapes) -> Inferred:
+    return [resized(data, attrs.axis)] if others and len(data) > 1 else [], []
 
 
 def _first_only(inputs: Types, outputs: Types, attrs: Attrs) -> tuple[Types, Types]:
@@ -76,46 +73,32 @@ def softmax(
     return _normalized(torch.softmax, data, length, axis, temperature, dtype, use_length)
 
 
-@operator("log_softmax", "_npx_log_softmax", shapes=like_first, along="axis", continuous=True, wide=True)
-def log_softmax(
-    data: Tensor,
-    *,
-    axis: int = -1,
-    temperature: float | None = None,
-    dtype: torch.dtype | None = None,
-    use_length: bool | None = False,
-) -> Tensor:
+@operator(
+    "log_softmax", "_npx_log_softmax", extends=softmax, shapes=like_first, along="axis", continuous=True, wide=True
+)
+def log_softmax(data: Tensor, **attrs: Any) -> Tensor:
     """The logarithm of ``softmax``, computed without overflow."""
-    return _normalized(torch.log_softmax, data, None, axis, temperature, dtype, use_length)
+    return _normalized(torch.log_softmax, data, None, **attrs)
 
 
-@operator("softmin", shapes=like_first, wide=True)
-def softmin(
-    data: Tensor,
-    *,
-    axis: int = -1,
-    temperature: float | None = None,
-    dtype: torch.dtype | None = None,
-    use_length: bool | None = False,
-) -> Tensor:
+@operator("softmin", extends=softmax, shapes=like_first, wide=True)
+def softmin(data: Tensor, **attrs: object) -> Tensor:
     """``softmax`` of ``-data``."""
-    return _normalized(torch.softmax, -data, None, axis, temperature, dtype, use_length)
+    return softmax.dense(-data, **attrs)
 
 
-@operator("masked_softmax", "_npx_masked_softmax", shapes=like_first, types=_first_only, wide=True)
-def masked_softmax(
-    data: Tensor, mask: Tensor, *, axis: int = -1, temperature: float | None = None, normalize: bool | None = True
-) -> Tensor:
-    """``softmax`` over the positions where ``mask``, which broadcasts, is true. The others get 0."""
-    return _masked(torch.softmax, _scaled(data, temperature), mask.bool(), axis, 0)
+def _define_masked(name: str, fill: float, shown: str) -> None:
+    doc = f"``{name}`` over the positions where ``mask``, which broadcasts, is true. The others get {shown}."
+
+    @operator(f"masked_{name}", f"_npx_masked_{name}", doc=doc, shapes=like_first, types=_first_only, wide=True)
+    def kernel(
+        data: Tensor, mask: Tensor, *, axis: int = -1, temperature: float | None = None, normalize: bool | None = True
+    ) -> Tensor:
+        return _masked(getattr(torch, name), _scaled(data, temperature), mask.bool(), axis, fill)
 
 
-@operator("masked_log_softmax", "_npx_masked_log_softmax", shapes=like_first, types=_first_only, wide=True)
-def masked_log_softmax(
-    data: Tensor, mask: Tensor, *, axis: int = -1, temperature: float | None = None, normalize: bool | None = True
-) -> Tensor:
-    """``log_softmax`` over the positions where ``mask``, which broadcasts, is true. The others get ``-inf``."""
-    return _masked(torch.log_softmax, _scaled(data, temperature), mask.bool(), axis, -math.inf)
+_define_masked("softmax", 0, "0")
+_define_masked("log_softmax", -math.inf, "``-inf``")
 
 
 @operator("SoftmaxActivation", shapes=like_first, continuous=True, wide=True)

@@ -9,18 +9,16 @@ from torch.nn import functional
 
 from mixtape.core.attributes import Attrs, Shape
 from mixtape.core.registry import operator
-from mixtape.core.rules import Shapes
+from mixtape.core.rules import Inferred, Shapes, from_data
 from mixtape.ops.operands import at_least_float32, widened
 from mixtape.ops.pixels import Pixels, check_images, steps
 
 
-def _upsampling_shapes(inputs: Shapes, outputs: Shapes, attrs: Attrs) -> tuple[Shapes, Shapes]:
-    data, kernel = inputs[0], 2 * attrs.scale - attrs.scale % 2
-    if data is None:
-        return [], []
-    channels = data[1]
+@from_data
+def _upsampling_shapes(attrs: Attrs, data: Shape, others: Shapes, outputs: Shapes) -> Inferred:
+    channels, kernel = data[1], 2 * attrs.scale - attrs.scale % 2
     if attrs.sample_type == "nearest" and attrs.multi_input_mode == "concat":
-        counts = [shape[1] if shape else -1 for shape in inputs]
+        counts = [shape[1] if shape else -1 for shape in (data, *others)]
         channels = -1 if -1 in counts else sum(counts)
     weight = (channels, 1, kernel, kernel) if attrs.sample_type == "bilinear" else None
     return [data, weight], [(data[0], channels, *[max(size * attrs.scale, -1) for size in data[2:]])]

@@ -3,12 +3,11 @@
 import torch
 from torch import Tensor
 
-from mixtape.core.attributes import Attrs, Floats
+from mixtape.core.attributes import Attrs, Floats, Shape
 from mixtape.core.registry import operator
-from mixtape.core.rules import Shapes, Types, fixed_type
-from mixtape.ops.axes import resized
+from mixtape.core.rules import Inferred, Shapes, Types, fixed_type, from_data
 from mixtape.ops.index import positions
-from mixtape.ops.operands import at_least_float32
+from mixtape.ops.operands import at_least_float32, resized
 
 
 @operator(
@@ -72,11 +71,10 @@ def ifft(data: Tensor, *, compute_size: int = 128) -> Tensor:
     return torch.fft.ifft(torch.complex(real, imaginary), norm="forward").real.to(data.dtype)
 
 
-def _hawkes_shapes(inputs: Shapes, outputs: Shapes, attrs: Attrs) -> tuple[Shapes, Shapes]:
-    rates, events = inputs[0], inputs[4] or inputs[5]
-    if rates is None:
-        return [], []
-    return [rates, rates[1:], rates[1:], rates, events, events, rates[:1], rates[:1]], [rates[:1], rates]
+@from_data
+def _hawkes_shapes(attrs: Attrs, data: Shape, others: Shapes, outputs: Shapes) -> Inferred:
+    events = others[3] or others[4]
+    return [data, data[1:], data[1:], data, events, events, data[:1], data[:1]], [data[:1], data]
 
 
 def _hawkes_types(inputs: Types, outputs: Types, attrs: Attrs) -> tuple[Types, Types]:

@@ -3,17 +3,16 @@
 A key is a tuple of integers, slices, None and Ellipsis, in which ``INPUT`` stands for the next index array.
 """
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from types import EllipsisType
 from typing import Annotated, Any
 
 import torch
 from torch import Tensor
 
-from mixtape.core.attributes import Attrs
 from mixtape.core.registry import operator
-from mixtape.core.rules import Types
-from mixtape.ops.operands import legacy_scalar
+from mixtape.ops.index import check_bounds
+from mixtape.ops.operands import data_type, legacy_scalar
 
 INPUT = "@"
 Part = int | slice | str | EllipsisType | None
@@ -24,7 +23,7 @@ class Key(tuple[Part, ...]):
     """A key, which reads and writes itself as Python's subscripts are written."""
 
     @classmethod
-    def parse(cls, value: Any) -> "Key":
+    def parse(cls, value: str | Iterable[Part]) -> "Key":
         """Take a key, or its text."""
         if not isinstance(value, str):
             return cls(value)
@@ -71,7 +70,7 @@ def _resolve(shape: torch.Size, key: Key, indices: tuple[Tensor, ...]) -> tuple[
             reversed_axes.append(axis)
         elif isinstance(part, int) or (isinstance(part, Tensor) and part.dtype is not torch.bool):
             index = part if isinstance(part, int) else part.long()
-            _check_bounds(index, axis, shape[axis])
+            check_bounds(index, shape[axis], axis)
             # Beside an array, NumPy takes an integer for one more array; torch would apply it first.
             parts[position] = torch.atleast_1d(torch.as_tensor(index)) if advanced else index
         axis += len(shape) - sum(widths) if part is ... else widths[position]
@@ -81,21 +80,9 @@ def _resolve(shape: torch.Size, key: Key, indices: tuple[Tensor, ...]) -> tuple[
     return reversed_axes, tuple(parts)
 
 
-def _ellipsis_parts_arrays(parts: list[Any]) -> bool:
+def _ellipsis_parts_arrays(parts: Sequence[object]) -> bool:
     arrays = [position for position, part in enumerate(parts) if isinstance(part, Tensor)]
     return any(part is ... for part in parts[arrays[0] : arrays[-1]])
-
-
-def _check_bounds(index: int | Tensor, axis: int, size: int) -> None:
-    # A bad index would take a whole CUDA context down.
-    extremes = [index] if isinstance(index, int) else list(map(int, index.aminmax())) if index.numel() else []
-    for extreme in extremes:
-        if not -size <= extreme < size:
-            raise IndexError(f"index {extreme} is out of bounds for axis {axis} with size {size}")
-
-
-def _types(inputs: Types, outputs: Types, attrs: Attrs) -> tuple[Types, Types]:
-    return outputs, inputs[:1]
 
 
 def has_mask(inputs: Sequence[Tensor]) -> bool:
@@ -103,7 +90,7 @@ def has_mask(inputs: Sequence[Tensor]) -> bool:
     return any(index.dtype is torch.bool for index in inputs[1:])
 
 
-@operator("_subscript", types=_types, sized_by_values=has_mask, view=True, mixes_types=True)
+@operator("_subscript", types=data_type, sized_by_values=has_mask, view=True, mixes_types=True)
 def subscript(data: Tensor, *indices: Tensor, key: KeyAttribute, legacy: bool = False) -> Tensor:
     """``data[key]``. With ``legacy``, a single element has ``mx.nd``'s shape for one."""
     reversed_axes, parts = _resolve(data.shape, key, indices)
@@ -125,7 +112,7 @@ def assign_in_place(data: Tensor, value: Tensor, key: Key, indices: tuple[Tensor
         data[parts] = value
 
 
-@operator("_subscript_assign", types=_types)
+@operator("_subscript_assign", types=data_type)
 def subscript_assign(data: Tensor, value: Tensor, *indices: Tensor, key: KeyAttribute) -> Tensor:
     """A copy of ``data`` after ``data[key] = value``."""
     result = data.clone()

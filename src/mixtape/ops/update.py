@@ -5,13 +5,14 @@ import inspect
 import math
 from collections.abc import Callable, Sequence
 from functools import partial
-from typing import Any
+from itertools import compress
+from typing import NamedTuple, Unpack
 
 import torch
 from torch import Tensor
 
-from mixtape.core.attributes import Attrs, Choice
-from mixtape.core.registry import Operator, operator
+from mixtape.core.attributes import Attrs, Choice, with_parameters
+from mixtape.core.registry import Options, Values, operator
 from mixtape.core.rules import ShapeRule, Shapes, like_first, same_shape
 from mixtape.kernels.updates import rules
 from mixtape.kernels.updates.step import Rule, Step, holds_all_rows, update, with_masters
@@ -30,40 +31,74 @@ def _shapes_but(scalars: Sequence[int]) -> ShapeRule:
     return rule
 
 
+class Update(NamedTuple):
+    """A rule with its settings."""
+
+    rule: Rule
+    lr: float
+    wd: float = 0
+    rescale: float = 1
+    clip: float = -1
+    lazy: bool = False
+    states_by_row: bool = False
+
+    def apply(self, tensors: Sequence[Tensor], mixed: bool) -> None:
+        """Change a weight, given with its gradient, its states and, if ``mixed``, its float32 copy."""
+        weight, grad, *states = tensors
+        step = Step([weight], [grad], [[state] for state in states], *self[1:5])
+        update(with_masters(self.rule) if mixed else self.rule, step, lazy=self.lazy, states_by_row=self.states_by_row)
+
+
+Describe = Callable[..., Update | None]
+
+
+def _define(
+    describe: Describe, names: Sequence[str], inputs: list[str], reads: Sequence[str], **options: Unpack[Options]
+) -> None:
+    stepped, mixed = [name not in reads for name in inputs], "weight32" in inputs
+    described = [name != "weight32" for name in inputs]
+
+    def change(tensors: Sequence[Tensor], attrs: Values) -> None:
+        if found := describe(*compress(tensors, described), **attrs):
+            found.apply(list(compress(tensors, stepped)), mixed)
+
+    @functools.wraps(describe)
+    def kernel(weight: Tensor, *others: Tensor, **attrs: object) -> Tensor:
+        weight = own_copy(weight)
+        change([weight, *[x.detach() if x.requires_grad else x for x in others]], attrs)
+        return weight
+
+    def in_place(*tensors: Tensor, **attrs: object) -> bool:
+        if possible := holds_all_rows(tensors[0]):  # else the array needs a new buffer
+            change(tensors, attrs)
+        return possible
+
+    options.setdefault("shapes", _shapes_but([inputs.index(name) for name in reads]))
+    options["mutates"] = [position for position in range(2, len(inputs)) if stepped[position]]
+    options["reads_values"] = "rescale_grad" in reads
+    op = operator(*names, **options)(with_parameters(kernel, inputs))
+    op.sparse(kernel)
+    op.in_place(in_place)
+
+
 def _updates(
-    *names: str, reads: Sequence[str] = (), shapes: ShapeRule | None = None
-) -> Callable[[Callable[..., None]], Operator[..., Tensor]]:
-    """Define an operator by a function that changes the weight. ``reads`` names later inputs that are not states."""
+    *names: str, reads: Sequence[str] = (), master_at: int = 0, **options: Unpack[Options]
+) -> Callable[[Describe], None]:
+    """Define an operator by a function that describes its step. ``reads`` names later inputs that are not states.
 
-    def define(change: Callable[..., None]) -> Operator[..., Tensor]:
-        @functools.wraps(change)
-        def kernel(weight: Tensor, *others: Tensor, **attrs: Any) -> Tensor:
-            weight = own_copy(weight)
-            change(weight, *[x.detach() if x.requires_grad else x for x in others], **attrs)
-            return weight
+    With ``master_at``, there is also an ``mp`` form, which takes ``weight32`` at that position.
+    """
 
-        def in_place(weight: Tensor, *others: Tensor, **attrs: Any) -> bool:
-            if possible := holds_all_rows(weight):  # else the array needs a new buffer
-                change(weight, *others, **attrs)
-            return possible
-
-        inputs = [p.name for p in inspect.signature(change).parameters.values() if p.kind is not p.KEYWORD_ONLY]
-        scalars = [inputs.index(name) for name in reads]
-        states = [position for position in range(2, len(inputs)) if position not in scalars]
-        op = operator(
-            *names, shapes=shapes or _shapes_but(scalars), mutates=states, reads_values="rescale_grad" in reads
-        )(kernel)
-        op.sparse(kernel)
-        op.in_place(in_place)
-        return op
+    def define(describe: Describe) -> None:
+        inputs = [p.name for p in inspect.signature(describe).parameters.values() if p.kind is not p.KEYWORD_ONLY]
+        _define(describe, names, inputs, reads, **options)
+        if master_at:
+            plain = names[0].lstrip("_")
+            doc = f"``{plain}`` on ``weight32``, rounded to the weight's type."
+            inputs = [*inputs[:master_at], "weight32", *inputs[master_at:]]
+            _define(describe, [names[0].replace(plain, f"mp_{plain}")], inputs, reads, doc=doc)
 
     return define
-
-
-def apply(rule: Rule, tensors: Sequence[Tensor], *settings: float, **options: bool) -> None:
-    """Apply a rule to a weight, its gradient and its states. The settings are the rest of a ``Step``."""
-    weight, grad, *states = tensors
-    update(rule, Step([weight], [grad], [[state] for state in states], *settings), **options)
 
 
 def scale_of(rescale_grad: Tensor) -> float | None:
@@ -74,82 +109,52 @@ def scale_of(rescale_grad: Tensor) -> float | None:
 
 # fmt: off
 
-@_updates("sgd_update", "_sparse_sgd_update")
+@_updates("sgd_update", "_sparse_sgd_update", master_at=2)
 def sgd_update(
     weight: Tensor, grad: Tensor, *,
     lr: float, wd: float = 0, rescale_grad: float = 1, clip_gradient: float = -1, lazy_update: bool = True,
-) -> None:
+) -> Update:
     """``weight - lr * (grad + wd * weight)``; with ``lazy_update``, only in a ``row_sparse`` gradient's rows."""
-    apply(rules.sgd, (weight, grad), lr, wd, rescale_grad, clip_gradient, lazy=lazy_update)
+    return Update(rules.sgd, lr, wd, rescale_grad, clip_gradient, lazy=lazy_update)
 
 
-@_updates("sgd_mom_update", "_sparse_sgd_mom_update")
+@_updates("sgd_mom_update", "_sparse_sgd_mom_update", master_at=3)
 def sgd_mom_update(
     weight: Tensor, grad: Tensor, mom: Tensor, *, lr: float, momentum: float = 0,
     wd: float = 0, rescale_grad: float = 1, clip_gradient: float = -1, lazy_update: bool = True,
-) -> None:
+) -> Update:
     """``weight + mom``, after ``mom = momentum * mom - lr * (grad + wd * weight)``."""
     rule = partial(rules.sgd, momentum=momentum)
-    apply(rule, (weight, grad, mom), lr, wd, rescale_grad, clip_gradient, lazy=lazy_update)
+    return Update(rule, lr, wd, rescale_grad, clip_gradient, lazy=lazy_update)
 
 
-@_updates("mp_sgd_update")
-def mp_sgd_update(
-    weight: Tensor, grad: Tensor, weight32: Tensor, *,
-    lr: float, wd: float = 0, rescale_grad: float = 1, clip_gradient: float = -1, lazy_update: bool = True,
-) -> None:
-    """``sgd_update`` on ``weight32``, rounded to the weight's type."""
-    apply(with_masters(rules.sgd), (weight, grad, weight32), lr, wd, rescale_grad, clip_gradient, lazy=lazy_update)
-
-
-@_updates("mp_sgd_mom_update")
-def mp_sgd_mom_update(
-    weight: Tensor, grad: Tensor, mom: Tensor, weight32: Tensor, *, lr: float, momentum: float = 0,
-    wd: float = 0, rescale_grad: float = 1, clip_gradient: float = -1, lazy_update: bool = True,
-) -> None:
-    """``sgd_mom_update`` on ``weight32``, rounded to the weight's type."""
-    rule = with_masters(partial(rules.sgd, momentum=momentum))
-    apply(rule, (weight, grad, mom, weight32), lr, wd, rescale_grad, clip_gradient, lazy=lazy_update)
-
-
-@_updates("nag_mom_update")
+@_updates("nag_mom_update", master_at=3)
 def nag_mom_update(
     weight: Tensor, grad: Tensor, mom: Tensor, *,
     lr: float, momentum: float = 0, wd: float = 0, rescale_grad: float = 1, clip_gradient: float = -1,
     revised_optimizers: Choice = False,
-) -> None:
+) -> Update:
     """A step of gradient descent with Nesterov's momentum."""
     rule = partial(rules.nag, momentum=momentum, revised=revised_optimizers or weight.is_sparse)
-    apply(rule, (weight, grad, mom), lr, wd, rescale_grad, clip_gradient)
-
-
-@_updates("mp_nag_mom_update")
-def mp_nag_mom_update(
-    weight: Tensor, grad: Tensor, mom: Tensor, weight32: Tensor, *,
-    lr: float, momentum: float = 0, wd: float = 0, rescale_grad: float = 1, clip_gradient: float = -1,
-    revised_optimizers: Choice = False,
-) -> None:
-    """``nag_mom_update`` on ``weight32``, rounded to the weight's type."""
-    rule = with_masters(partial(rules.nag, momentum=momentum, revised=revised_optimizers))
-    apply(rule, (weight, grad, mom, weight32), lr, wd, rescale_grad, clip_gradient)
+    return Update(rule, lr, wd, rescale_grad, clip_gradient)
 
 
 @_updates("signsgd_update")
 def signsgd_update(
     weight: Tensor, grad: Tensor, *, lr: float, wd: float = 0, rescale_grad: float = 1, clip_gradient: float = -1
-) -> None:
+) -> Update:
     """``weight - lr * (sign(grad) + wd * weight)``."""
-    apply(rules.signum, (weight, grad), lr, wd, rescale_grad, clip_gradient)
+    return Update(rules.signum, lr, wd, rescale_grad, clip_gradient)
 
 
 @_updates("signum_update")
 def signum_update(
     weight: Tensor, grad: Tensor, mom: Tensor, *, lr: float, momentum: float = 0,
     wd: float = 0, rescale_grad: float = 1, clip_gradient: float = -1, wd_lh: float = 0,
-) -> None:
+) -> Update:
     """A step by the sign of the averaged gradient. ``wd`` goes into the average, and ``wd_lh`` does not."""
     rule = partial(rules.signum, momentum=momentum, wd_lh=wd_lh)
-    apply(rule, (weight, grad, mom), lr, wd, rescale_grad, clip_gradient)
+    return Update(rule, lr, wd, rescale_grad, clip_gradient)
 
 
 @_updates("adam_update", "_sparse_adam_update")
@@ -158,35 +163,23 @@ def adam_update(
     lr: float, beta1: float = 0.9, beta2: float = 0.999, epsilon: float = 1e-8,
     wd: float = 0, rescale_grad: float = 1, clip_gradient: float = -1, lazy_update: bool = True,
     revised_optimizers: Choice = False,
-) -> None:
+) -> Update:
     """``weight - lr * mean / (sqrt(var) + epsilon)``, after both averages take the gradient in."""
     rule = partial(rules.adam, beta1=beta1, beta2=beta2, epsilon=epsilon, revised=revised_optimizers)
-    apply(rule, (weight, grad, mean, var), lr, wd, rescale_grad, clip_gradient, lazy=lazy_update)
+    return Update(rule, lr, wd, rescale_grad, clip_gradient, lazy=lazy_update)
 
 
 def _define_scaled(name: str, rule: Callable[..., None], summary: str) -> None:
-    def plain(
+    def describe(
         weight: Tensor, grad: Tensor, mean: Tensor, var: Tensor, rescale_grad: Tensor, *, lr: float,
         beta1: float = 0.9, beta2: float = 0.999, epsilon: float = 1e-8, wd: float = 0, eta: float,
         clip_gradient: float = -1,
-    ) -> None:
-        if scale := scale_of(rescale_grad):
-            bound = partial(rule, beta1=beta1, beta2=beta2, epsilon=epsilon, eta=eta)
-            apply(bound, (weight, grad, mean, var), lr, wd, scale, clip_gradient)
+    ) -> Update | None:
+        bound = partial(rule, beta1=beta1, beta2=beta2, epsilon=epsilon, eta=eta)
+        return Update(bound, lr, wd, scale, clip_gradient) if (scale := scale_of(rescale_grad)) else None
 
-    def mixed(
-        weight: Tensor, grad: Tensor, mean: Tensor, var: Tensor, weight32: Tensor, rescale_grad: Tensor, *, lr: float,
-        beta1: float = 0.9, beta2: float = 0.999, epsilon: float = 1e-8, wd: float = 0, eta: float,
-        clip_gradient: float = -1,
-    ) -> None:
-        if scale := scale_of(rescale_grad):
-            bound = with_masters(partial(rule, beta1=beta1, beta2=beta2, epsilon=epsilon, eta=eta))
-            apply(bound, (weight, grad, mean, var, weight32), lr, wd, scale, clip_gradient)
-
-    plain.__doc__ = f"{summary} Nothing changes if ``rescale_grad`` is 0 or is not finite."
-    mixed.__doc__ = f"``{name}_update`` on ``weight32``, rounded to the weight's type."
-    _updates(f"_{name}_update", reads=["rescale_grad"])(plain)
-    _updates(f"_mp_{name}_update", reads=["rescale_grad"])(mixed)
+    doc = f"{summary} Nothing changes if ``rescale_grad`` is 0 or is not finite."
+    _updates(f"_{name}_update", reads=["rescale_grad"], master_at=4, doc=doc)(describe)
 
 
 _define_scaled("adamw", rules.adamw, "``weight - eta * (lr * mean / (sqrt(var) + epsilon) + wd * weight)``.")
@@ -198,20 +191,20 @@ def ftml_update(
     weight: Tensor, grad: Tensor, d: Tensor, v: Tensor, z: Tensor, *,
     lr: float, beta1: float = 0.6, beta2: float = 0.999, epsilon: float = 1e-8, t: int,
     wd: float = 0, rescale_grad: float = 1, clip_grad: float = -1, revised_optimizers: Choice = False,
-) -> None:
+) -> Update:
     """Step ``t`` of follow the moving leader."""
     rule = partial(rules.ftml, beta1=beta1, beta2=beta2, epsilon=epsilon, t=t, revised=revised_optimizers)
-    apply(rule, (weight, grad, d, v, z), lr, wd, rescale_grad, clip_grad)
+    return Update(rule, lr, wd, rescale_grad, clip_grad)
 
 
 @_updates("ftrl_update", "_sparse_ftrl_update")
 def ftrl_update(
     weight: Tensor, grad: Tensor, z: Tensor, n: Tensor, *,
     lr: float, lamda1: float = 0.01, beta: float = 1, wd: float = 0, rescale_grad: float = 1, clip_gradient: float = -1,
-) -> None:
+) -> Update:
     """A step of follow the regularized leader; for a ``row_sparse`` weight, only in such a gradient's rows."""
     rule = partial(rules.ftrl, lamda1=lamda1, beta=beta)
-    apply(rule, (weight, grad, z, n), lr, wd, rescale_grad, clip_gradient, lazy=weight.is_sparse)
+    return Update(rule, lr, wd, rescale_grad, clip_gradient, lazy=weight.is_sparse)
 
 
 @_updates("_sparse_adagrad_update")
@@ -219,10 +212,10 @@ def adagrad_update(
     weight: Tensor, grad: Tensor, history: Tensor, *,
     lr: float, epsilon: float = 1e-7, wd: float = 0, rescale_grad: float = 1, clip_gradient: float = -1,
     revised_optimizers: Choice = False,
-) -> None:
+) -> Update:
     """A step of AdaGrad, only in a ``row_sparse`` gradient's rows. ``history`` sums the squared gradients."""
     rule = partial(rules.adagrad, epsilon=epsilon, revised=revised_optimizers)
-    apply(rule, (weight, grad, history), lr, wd, rescale_grad, clip_gradient, lazy=True)
+    return Update(rule, lr, wd, rescale_grad, clip_gradient, lazy=True)
 
 
 @_updates("_contrib_group_adagrad_update", shapes=like_first)
@@ -230,14 +223,10 @@ def group_adagrad_update(
     weight: Tensor, grad: Tensor, history: Tensor, *,
     lr: float, rescale_grad: float = 1, clip_gradient: float = -1, epsilon: float = 1e-5,
     revised_optimizers: Choice = False,
-) -> None:
+) -> Update:
     """A step of AdaGrad on a matrix, with one number in ``history`` for each row."""
     rule = partial(rules.group_adagrad, epsilon=epsilon, revised=revised_optimizers)
-    apply(rule, (weight, grad, history), lr, 0, rescale_grad, clip_gradient, lazy=True, states_by_row=True)
-
-
-def _rmsprop(rho: float, momentum: float, epsilon: float, clip_weights: float, revised: bool) -> Rule:
-    return lambda step: rules.rmsprop(step, rho, momentum, epsilon, clip_weights, revised)
+    return Update(rule, lr, 0, rescale_grad, clip_gradient, lazy=True, states_by_row=True)
 
 
 @_updates("rmsprop_update")
@@ -245,10 +234,10 @@ def rmsprop_update(
     weight: Tensor, grad: Tensor, n: Tensor, *, lr: float, gamma1: float = 0.95, epsilon: float = 1e-8,
     wd: float = 0, rescale_grad: float = 1, clip_gradient: float = -1, clip_weights: float = -1,
     rho: float | None = None, revised_optimizers: Choice = False,
-) -> None:
+) -> Update:
     """A step of RMSProp, where ``n`` is the mean square. ``rho`` is MXNet 2.0's name for ``gamma1``."""
-    rule = _rmsprop(gamma1 if rho is None else rho, 0, epsilon, clip_weights, revised_optimizers)
-    apply(rule, (weight, grad, n), lr, wd, rescale_grad, clip_gradient)
+    settings = gamma1 if rho is None else rho, 0, epsilon, clip_weights, revised_optimizers
+    return Update(lambda step: rules.rmsprop(step, *settings), lr, wd, rescale_grad, clip_gradient)
 
 
 @_updates("rmspropalex_update")
@@ -257,20 +246,14 @@ def rmspropalex_update(
     lr: float, gamma1: float = 0.95, gamma2: float = 0.9, epsilon: float = 1e-8,
     wd: float = 0, rescale_grad: float = 1, clip_gradient: float = -1, clip_weights: float = -1,
     rho: float | None = None, momentum: float | None = None, revised_optimizers: Choice = False,
-) -> None:
+) -> Update:
     """A step of centered RMSProp, where ``n`` is the mean square and ``g`` the mean; MXNet 2.0 swaps the two.
 
     ``rho`` and ``momentum`` are its names for ``gamma1`` and ``gamma2``.
     """
     rho, momentum = gamma1 if rho is None else rho, gamma2 if momentum is None else momentum
-    rule = _rmsprop(rho, momentum, epsilon, clip_weights, revised_optimizers)
-    apply(rule, (weight, grad, n, g, delta), lr, wd, rescale_grad, clip_gradient)
-
-
-def _lamb_directions(tensors: Sequence[Tensor], constants: Sequence[Any], *settings: float) -> Tensor:
-    weight, grad, mean, var = (x.detach() if x.requires_grad else x for x in tensors)
-    step = Step([weight], [grad.to(weight.dtype)], [[mean], [var]], 0, *settings)
-    return rules.lamb_directions(step, *constants)[0]
+    settings = rho, momentum, epsilon, clip_weights, revised_optimizers
+    return Update(lambda step: rules.rmsprop(step, *settings), lr, wd, rescale_grad, clip_gradient)
 
 
 @operator("lamb_update_phase1", shapes=same_shape, mutates=(2, 3))
@@ -280,37 +263,26 @@ def lamb_update_phase1(
     wd: float, rescale_grad: float = 1, clip_gradient: float = -1,
 ) -> Tensor:
     """Update LAMB's averages for step ``t``, and return the direction in which to move."""
-    constants = beta1, beta2, epsilon, t, bias_correction
-    return _lamb_directions((weight, grad, mean, var), constants, wd, rescale_grad, clip_gradient)
+    weight, grad, mean, var = (x.detach() if x.requires_grad else x for x in (weight, grad, mean, var))
+    step = Step([weight], [grad.to(weight.dtype)], [[mean], [var]], 0, wd, rescale_grad, clip_gradient)
+    return rules.lamb_directions(step, beta1, beta2, epsilon, t, bias_correction)[0]
 
 
-@operator("mp_lamb_update_phase1", shapes=same_shape, types=lambda ins, outs, attrs: ([], ins[4:]), mutates=(2, 3))
+@operator(
+    "mp_lamb_update_phase1", extends=lamb_update_phase1,
+    shapes=same_shape, types=lambda ins, outs, attrs: ([], ins[4:]), mutates=(2, 3),
+)
 def mp_lamb_update_phase1(
-    weight: Tensor, grad: Tensor, mean: Tensor, var: Tensor, weight32: Tensor, *,
-    beta1: float = 0.9, beta2: float = 0.999, epsilon: float = 1e-6, t: int, bias_correction: bool = True,
-    wd: float, rescale_grad: float = 1, clip_gradient: float = -1,
+    weight: Tensor, grad: Tensor, mean: Tensor, var: Tensor, weight32: Tensor, **attrs: object
 ) -> Tensor:
     """``lamb_update_phase1`` on ``weight32``."""
-    constants = beta1, beta2, epsilon, t, bias_correction
-    return _lamb_directions((weight32, grad, mean, var), constants, wd, rescale_grad, clip_gradient)
+    return lamb_update_phase1.dense(weight32, grad, mean, var, **attrs)
 
 
-def _lamb_move(r1: Tensor, r2: Tensor, lower: float, upper: float) -> Rule:
-    return lambda step: rules.trusted_move(step, step.grads, r1.reshape(1), r2.reshape(1), lower, upper)
-
-
-@_updates("lamb_update_phase2", reads=["r1", "r2"])
+@_updates("lamb_update_phase2", reads=["r1", "r2"], master_at=4)
 def lamb_update_phase2(
     weight: Tensor, g: Tensor, r1: Tensor, r2: Tensor, *, lr: float, lower_bound: float = -1, upper_bound: float = -1
-) -> None:
+) -> Update:
     """``weight - lr * r1 / r2 * g``, where ``r1`` is the weight's norm, held within the bounds, and ``r2`` is g's."""
-    apply(_lamb_move(r1, r2, lower_bound, upper_bound), (weight, g), lr, 0)
-
-
-@_updates("mp_lamb_update_phase2", reads=["r1", "r2"])
-def mp_lamb_update_phase2(
-    weight: Tensor, g: Tensor, r1: Tensor, r2: Tensor, weight32: Tensor, *,
-    lr: float, lower_bound: float = -1, upper_bound: float = -1,
-) -> None:
-    """``lamb_update_phase2`` on ``weight32``, rounded to the weight's type."""
-    apply(with_masters(_lamb_move(r1, r2, lower_bound, upper_bound)), (weight, g, weight32), lr, 0)
+    norms = r1.reshape(1), r2.reshape(1)
+    return Update(lambda step: rules.trusted_move(step, step.grads, *norms, lower_bound, upper_bound), lr)

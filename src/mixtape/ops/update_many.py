@@ -5,17 +5,16 @@ The inputs come weight by weight: each is followed by its gradient, its states a
 
 from collections.abc import Callable, Sequence
 from functools import partial
-from typing import Any
 
 import torch
 from torch import Tensor
 
 from mixtape.core.attributes import Attrs, Floats, Shape
-from mixtape.core.registry import operator
+from mixtape.core.registry import Definer, T, operator
 from mixtape.core.rules import fixed_type, same_shape
 from mixtape.kernels.updates import rules
-from mixtape.kernels.updates.step import Rule, with_masters
-from mixtape.ops.update import apply, own_copy, scale_of
+from mixtape.kernels.updates.step import Rule
+from mixtape.ops.update import Update, own_copy, scale_of
 
 
 class _Layout:
@@ -24,11 +23,11 @@ class _Layout:
     def __init__(self, states: int, mixed: bool, extra: int = 0, count: str = "num_weights") -> None:
         self.width, self.mixed, self.extra, self.count = 2 + states + mixed, mixed, extra, count
 
-    def define(self, name: str, summary: str) -> Callable[[Callable[..., Any]], Any]:
+    def define(self, name: str, summary: str) -> Definer:
         def weights(attrs: Attrs) -> int:
             return getattr(attrs, self.count)
 
-        def like_weights(inputs: Any, outputs: Any, attrs: Attrs) -> Any:
+        def like_weights(inputs: Sequence[T], outputs: Sequence[T], attrs: Attrs) -> tuple[Sequence[T], Sequence[T]]:
             return [], inputs[:: self.width][: len(outputs)]
 
         return operator(
@@ -61,8 +60,8 @@ class _Layout:
             weight, grad, *states = data[position * self.width :][: self.width]
             results.append(own_copy(weight))
             if rescale is not None:
-                tensors = results[-1], grad.detach(), *states
-                apply(with_masters(rule) if self.mixed else rule, tensors, lrs[position], wds[position], rescale, clip)
+                step = Update(rule, lrs[position], wds[position], rescale, clip)
+                step.apply((results[-1], grad.detach(), *states), self.mixed)
         return results
 
 

@@ -123,7 +123,7 @@ def firsts_number(action: str, number: int) -> int:
 def _buckets(tensors: Sequence[Tensor]) -> list[list[int]]:
     """Group the positions of the dense tensors into messages of one device and type."""
     buckets: list[list[int]] = []
-    filling: dict[Any, tuple[list[int], int]] = {}
+    filling: dict[tuple[torch.device, torch.dtype], tuple[list[int], int]] = {}
     for position, tensor in enumerate(tensors):
         if not tensor.is_sparse:
             bucket, held = filling.get((tensor.device, tensor.dtype), ([], 0))

@@ -2,10 +2,10 @@
 
 import importlib
 import os
-from typing import Any
+from types import ModuleType
 
 
-def require(module: str, extra: str) -> Any:
+def require(module: str, extra: str) -> ModuleType:
     """Import a module, or say how to install it."""
     if module == "onnxruntime":
         os.environ.setdefault("ORT_DISABLE_TELEMETRY", "1")  # which it reads as it loads

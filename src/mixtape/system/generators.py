@@ -14,6 +14,7 @@ from typing import Any
 import numpy as np
 import torch
 
+Generator = random.Random | np.random.RandomState | np.random.Generator | torch.Generator
 # Containers that are longer than this hold samples, and are not searched.
 _LONGEST_SEARCHED = 100
 
@@ -22,7 +23,7 @@ def _family(kind: type) -> set[type]:
     return {kind}.union(*map(_family, kind.__subclasses__()))
 
 
-def _held_by(root: Any) -> Iterator[Any]:
+def _held_by(root: object) -> Iterator[object]:
     seen, pending = set(), [root]
     while pending:
         if id(value := pending.pop()) in seen or issubclass(type(value), type | ModuleType):
@@ -33,11 +34,11 @@ def _held_by(root: Any) -> Iterator[Any]:
         pending += held if len(held) <= _LONGEST_SEARCHED else []
 
 
-def _on_cpu(generator: Any) -> bool:
+def _on_cpu(generator: object) -> bool:
     return not isinstance(generator, torch.Generator) or generator.device.type == "cpu"
 
 
-def _state(generator: Any) -> bytes:
+def _state(generator: Generator) -> bytes:
     if isinstance(generator, random.Random):
         return pickle.dumps(generator.getstate())
     if isinstance(generator, np.random.RandomState):
@@ -57,7 +58,7 @@ def _restore(generator: Any, state: bytes) -> None:
         generator.set_state(torch.from_numpy(value) if isinstance(generator, torch.Generator) else value)
 
 
-def _branch(generator: Any, salt: Sequence[int]) -> None:
+def _branch(generator: Generator, salt: Sequence[int]) -> None:
     if isinstance(generator, random.Random):
         generator.seed(f"{generator.getrandbits(128)} {salt}")
     elif isinstance(generator, np.random.RandomState):
@@ -73,10 +74,10 @@ def _branch(generator: Any, salt: Sequence[int]) -> None:
 class OwnGenerators:
     """The generators that exist now, apart from the global ones. Make this before the fork, and use it on each side."""
 
-    def __init__(self, function: Any) -> None:
+    def __init__(self, function: object) -> None:
         kinds = _family(random.Random) | _family(np.random.RandomState) | _family(np.random.Generator)
         kinds -= _family(random.SystemRandom)
-        found = {id(x): x for x in gc.get_objects() if type(x) in kinds}
+        found: dict[int, Any] = {id(x): x for x in gc.get_objects() if type(x) in kinds}
         # The collector does not list PyTorch's generators, nor anything that was frozen.
         kinds.add(torch.Generator)
         found |= {id(x): x for x in _held_by(function) if type(x) in kinds and _on_cpu(x)}

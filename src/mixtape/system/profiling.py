@@ -18,6 +18,7 @@ from torch import Tensor
 from mixtape.core import dispatch
 from mixtape.core.errors import warn
 from mixtape.core.mode import close_fast_paths
+from mixtape.core.registry import T
 
 MAX_EVENTS = 1_000_000
 # What can be recorded: operators that are called directly or from a graph, and their results' memory.
@@ -40,13 +41,13 @@ class Event:
     phase: str
     start: float
     value: float = 0  # a span's microseconds, or a counter's reading
-    details: dict[str, Any] = field(default_factory=dict)
+    details: dict[str, object] = field(default_factory=dict)
     thread: int = field(default_factory=threading.get_native_id)
 
-    def as_chrome(self) -> dict[str, Any]:
+    def as_chrome(self) -> dict[str, object]:
         """Describe the event for a trace viewer."""
         record = {"name": self.name, "cat": self.category, "ph": self.phase, "ts": self.start}
-        extras: dict[str, dict[str, Any]] = {
+        extras: dict[str, dict[str, object]] = {
             "X": {"dur": self.value, "args": self.details},
             "C": {"args": {self.name: self.value}},
         }
@@ -72,13 +73,13 @@ class Recorder:
         return event
 
     @contextmanager
-    def span(self, name: str, category: str, **details: Any) -> Iterator[None]:
+    def span(self, name: str, category: str, **details: object) -> Iterator[None]:
         """Time a block."""
         start = now()
         yield
         self.add(Event(name, category, "X", start, now() - start, details))
 
-    def run(self, kind: str, name: str, kernel: Callable[..., Any], /, *inputs: Any, **attrs: Any) -> Any:
+    def run(self, kind: str, name: str, kernel: Callable[..., T], /, *inputs: object, **attrs: Any) -> T:
         """Time a kernel now, and its gradient when that is computed."""
         if kind not in self.kinds:
             return kernel(*inputs, **attrs)
@@ -97,7 +98,7 @@ class Recorder:
         """One operator leaves several nodes in PyTorch's graph. Their times add up to one event for each pass."""
         event, started, done = Event(name, "operator", "X", 0), 0.0, set[int]()
 
-        def before(number: int, *_: Any) -> None:
+        def before(number: int, *_: object) -> None:
             nonlocal event, started
             started = now()
             if not done or number in done:
@@ -105,10 +106,10 @@ class Recorder:
                 done.clear()
             done.add(number)
 
-        def after(*_: Any) -> None:
+        def after(*_: object) -> None:
             event.value += now() - started
 
-        pending: list[Any] = [output.grad_fn for output in outputs]
+        pending = [output.grad_fn for output in outputs]
         hooked = set()
         while pending:
             node = pending.pop()
@@ -119,11 +120,8 @@ class Recorder:
                 pending += [source for source, _ in node.next_functions]
 
     def _count_memory(self, outputs: Sequence[Tensor], inputs: Sequence[Tensor]) -> None:
-        def buffer(tensor: Tensor) -> torch.UntypedStorage:
-            return (tensor._values() if tensor.is_sparse else tensor).untyped_storage()
-
-        shared = {buffer(tensor).data_ptr() for tensor in inputs}
-        for storage in map(buffer, outputs):
+        shared = set(map(dispatch.address_of, inputs))
+        for storage in ((x._values() if x.is_sparse else x).untyped_storage() for x in outputs):
             if storage.data_ptr() not in shared and id(storage) not in self._counted:
                 self._counted.add(id(storage))
                 self._allocated(str(storage.device), storage.nbytes())
@@ -145,12 +143,12 @@ def activate(recorder: Recorder | None) -> None:
     close_fast_paths(__name__, recorder is not None)
 
 
-def timed(name: str, kernel: Callable[..., Any], kind: str = EAGER) -> Callable[..., Any]:
+def timed(name: str, kernel: Callable[..., T], kind: str = EAGER) -> Callable[..., T]:
     """Wrap a kernel, for as long as the current recorder runs."""
     return kernel if active is None else partial(active.run, kind, name, kernel)
 
 
-def timed_graph(function: Callable[..., Any], kernels: dict[str, str]) -> Callable[..., Any]:
+def timed_graph(function: Callable[..., T], kernels: dict[str, str]) -> Callable[..., T]:
     """Copy a generated function onto timed kernels. ``kernels`` maps its globals to their operators' names."""
     space = function.__globals__
     return FunctionType(function.__code__, space | {key: timed(kernels[key], space[key], IN_GRAPH) for key in kernels})

@@ -13,14 +13,15 @@ import tempfile
 import traceback
 import weakref
 from collections import deque
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Iterator
 from concurrent import futures
 from contextlib import suppress
 from functools import partial
 from itertools import count as count_up
 from itertools import islice
 from multiprocessing.connection import Connection, wait
-from typing import Any, BinaryIO
+from multiprocessing.process import BaseProcess
+from typing import Any, BinaryIO, TypeVar
 
 import numpy as np
 import torch
@@ -31,6 +32,8 @@ from mixtape.core.errors import MXNetError
 from mixtape.core.mode import mode, switch
 from mixtape.system.generators import OwnGenerators
 
+Job = TypeVar("Job")
+Result = TypeVar("Result")
 Outcome = tuple[Any, BaseException | None]
 _INHERITED = ("np_shape", "np_array", "np_default_dtype")
 
@@ -53,14 +56,15 @@ def thread_pool(count: int) -> futures.ThreadPoolExecutor:
 class Threads:
     """Workers that share the caller's memory and random streams."""
 
-    def __init__(self, function: Callable[[Any], Any], count: int) -> None:
-        self._function, self._pool = function, thread_pool(count)
+    def __init__(self, function: Callable[[Job], object], count: int) -> None:
+        self._function: Callable[..., object] = function
+        self._pool = thread_pool(count)
 
-    def submit(self, job: Any) -> futures.Future[Any]:
+    def submit(self, job: object) -> futures.Future[object]:
         """Queue a job, and return its ticket."""
         return self._pool.submit(self._function, job)
 
-    def collect(self, ticket: futures.Future[Any], timeout: float | None) -> Outcome | None:
+    def collect(self, ticket: futures.Future[object], timeout: float | None) -> Outcome | None:
         """Wait for a job; None means that time ran out."""
         if not futures.wait([ticket], timeout).done:
             return None
@@ -72,7 +76,7 @@ class Threads:
         self._pool.shutdown(wait=False, cancel_futures=True)
 
 
-def _rebuild(values: np.ndarray, numpy: bool) -> Any:
+def _rebuild(values: np.ndarray, numpy: bool) -> Array:
     return wrap(torch.from_numpy(values), CPU, numpy)
 
 
@@ -105,11 +109,11 @@ class _Rebuilt(Exception):
         super().__init__(str(error))
         self._kind = next(kind for kind in type(error).__mro__ if "<locals>" not in kind.__qualname__)
 
-    def __reduce__(self) -> tuple[Any, ...]:
+    def __reduce__(self) -> tuple[object, ...]:
         return _bare_exception, (self._kind, self.args), {"__notes__": self.__notes__}
 
 
-def _bare_exception(kind: type[BaseException], args: tuple[Any, ...]) -> BaseException:
+def _bare_exception(kind: type[BaseException], args: tuple[object, ...]) -> BaseException:
     error = kind.__new__(kind)
     error.args = args
     return error
@@ -127,7 +131,7 @@ def _socket_of(line: Connection) -> socket.socket:
 
 
 def _serve(
-    function: Callable[[Any], Any],
+    function: Callable[[Job], object],
     line: Connection,
     other_end: Connection,
     seed: list[int],
@@ -170,10 +174,10 @@ class Processes:
     The program's own generators move on as the workers use them, so the next workers draw new numbers.
     """
 
-    def __init__(self, function: Callable[[Any], Any], count: int) -> None:
+    def __init__(self, function: Callable[[Job], object], count: int) -> None:
         self._owner, self._turn = os.getpid(), 0
         self._lines: list[Connection] = []
-        self._processes: list[Any] = []
+        self._processes: list[BaseProcess] = []
         seed = int(torch.randint(2**62, ()))
         self._generators = OwnGenerators(function)
         overlap = next(_overlaps) if _running else 0  # other workers may have started from these same states
@@ -187,7 +191,7 @@ class Processes:
             self._lines.append(ours)
             self._processes.append(process)
 
-    def submit(self, job: Any) -> Connection:
+    def submit(self, job: object) -> Connection:
         """Queue a job, and return its ticket."""
         line = self._lines[self._turn % len(self._lines)]
         self._turn += 1
@@ -197,8 +201,7 @@ class Processes:
 
     def collect(self, ticket: Connection, timeout: float | None) -> Outcome | None:
         """Wait for a job; None means that time ran out."""
-        by_sentinel = {process.sentinel: process for process in self._processes}
-        ready = wait([ticket, *by_sentinel], timeout)
+        ready = wait([ticket, *(process.sentinel for process in self._processes)], timeout)
         if not ready:
             return None
         if ticket in ready:
@@ -209,7 +212,8 @@ class Processes:
                         outcome = pickle.load(file)
                         self._generators.follow(pickle.load(file))
                         return outcome
-        dead = self._processes[self._lines.index(ticket)] if ticket in ready else by_sentinel[ready[0]]
+        ended = (process for process in self._processes if process.sentinel in ready)
+        dead = self._processes[self._lines.index(ticket)] if ticket in ready else next(ended)
         dead.join(2)
         code = dead.exitcode or 0
         fate = f"was killed by {signal.Signals(-code).name}" if code < 0 else f"exited with status {code}"
@@ -227,7 +231,7 @@ class Processes:
                 line.close()
 
 
-class OrderedMap:
+class OrderedMap(Iterator[Result]):
     """Yields ``function(job)`` for each job, with ``ahead`` jobs under way.
 
     A job's exception is raised in its place, and the iteration may go on. The workers end when the jobs do, when
@@ -236,8 +240,8 @@ class OrderedMap:
 
     def __init__(
         self,
-        function: Callable[[Any], Any],
-        jobs: Iterable[Any],
+        function: Callable[[Job], Result],
+        jobs: Iterable[Job],
         count: int,
         *,
         ahead: int,
@@ -248,9 +252,6 @@ class OrderedMap:
         self._workers: Any = (Processes if processes else Threads)(function, count)
         self._end_workers = weakref.finalize(self, self._workers.close)
         self._tickets = deque(map(self._workers.submit, islice(self._jobs, ahead)))
-
-    def __iter__(self) -> OrderedMap:
-        return self
 
     def close(self) -> None:
         """Stop early."""
@@ -275,7 +276,7 @@ class OrderedMap:
             self.close()
         return outcome
 
-    def __next__(self) -> Any:
+    def __next__(self) -> Result:
         value, error = self._outcome()
         if error is None:
             return value

@@ -18,7 +18,7 @@ from mixtape.graph.ir import Graph, Node, variable
 CPU = torch.device("cpu")
 CASES = [case for case in all_cases() if not find(case.op).calls_python]
 # These functions read values only to refuse them, or to choose between ways that give the same.
-CHECKS = {"positions", "_check_bounds", "require", "_real", "_valid_steps", "are_safe", "_top_positions"}
+CHECKS = {"check_bounds", "require", "_real", "_valid_steps", "are_safe", "_top_positions"}
 
 
 def node_of(case):

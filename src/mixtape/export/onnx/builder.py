@@ -37,7 +37,7 @@ class Step(NamedTuple):
     kind: str
     inputs: list[str]
     outputs: list[str]
-    attrs: dict[str, Any]
+    attrs: dict[str, object]
 
 
 @dataclass
@@ -49,7 +49,7 @@ class Body:
     outputs: list[Value] = field(default_factory=list)
 
 
-def _infix(kind: str, reflected: bool = False) -> Callable[[Value, Any], Value]:
+def _infix(kind: str, reflected: bool = False) -> Callable[[Value, Value | float], Value]:
     return lambda self, other: op(kind, other, self) if reflected else op(kind, self, other)
 
 
@@ -191,14 +191,14 @@ class Builder:
         """0, 1, ... up to ``size``."""
         return op("Range", 0, self.vector([size]).squeeze(0), 1)
 
-    def emit(self, kind: str, inputs: Sequence[Value | None], outputs: Sequence[Value], **attrs: Any) -> list[Value]:
+    def emit(self, kind: str, inputs: Sequence[Value | None], outputs: Sequence[Value], **attrs: object) -> list[Value]:
         self.constants |= {x.name: x.tensor for x in inputs if x is not None and x.tensor is not None}
         attrs = {name: value for name, value in attrs.items() if value is not None}
         self.kinds.add(kind)
         self.body.steps.append(Step(kind, [x.name if x else "" for x in inputs], [x.name for x in outputs], attrs))
         return list(outputs)
 
-    def many(self, kind: str, inputs: Sequence[Any], types: Sequence[torch.dtype], **attrs: Any) -> list[Value]:
+    def many(self, kind: str, inputs: Sequence[Any], types: Sequence[torch.dtype], **attrs: object) -> list[Value]:
         """Add a step. A list among its inputs holds sizes, and a number takes the type of the first value."""
         dtype = next(x.dtype for x in inputs if isinstance(x, Value))
         values = [self.vector(x) if isinstance(x, list | tuple) else x for x in inputs]
@@ -216,7 +216,7 @@ class Builder:
         return body
 
 
-def op(kind: str, *inputs: Any, **attrs: Any) -> Value:
+def op(kind: str, *inputs: object, **attrs: Any) -> Value:
     """Add a step with one output."""
     first = next(x for x in inputs if isinstance(x, Value))
     dtype = torch.bool if kind in _TESTS else torch.int64 if kind in _POSITIONS else attrs.get("to", first.dtype)

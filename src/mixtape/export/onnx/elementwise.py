@@ -3,7 +3,6 @@
 import math
 from collections.abc import Callable
 from functools import partial, reduce
-from typing import Any
 
 import torch
 
@@ -195,7 +194,7 @@ for _function, _legacy, _numpy in _BINARY:
 
 @translates("clip")
 def _clip(a: Site, x: Value) -> Value:
-    info: Any = (torch.finfo if x.dtype.is_floating_point else torch.iinfo)(x.dtype)
+    info = torch.finfo(x.dtype) if x.dtype.is_floating_point else torch.iinfo(x.dtype)
     low, high = (min(max(limit, info.min), info.max) for limit in (a.a_min, a.a_max))
     if x.dtype.is_floating_point:  # an absent limit of Clip is finite
         low, high = (-math.inf if low == info.min else low), (math.inf if high == info.max else high)

@@ -1,15 +1,15 @@
 """Slicing, and choosing elements by index."""
 
 from collections.abc import Sequence
-from typing import Any
 
 import torch
 
 from mixtape.export.onnx.builder import Size, Unsupported, Value, op, where
 from mixtape.export.onnx.shapes import listed
 from mixtape.export.onnx.writer import Site, define, translates
+from mixtape.formats.subscripts import spelled_out
 from mixtape.ops.slicing import slices_of
-from mixtape.ops.subscript import INPUT
+from mixtape.ops.subscript import Part
 
 
 def positions(indices: Value, size: Size, mode: str = "clip") -> Value:
@@ -19,11 +19,8 @@ def positions(indices: Value, size: Size, mode: str = "clip") -> Value:
     return op("Clip", index, 0, bound - 1) if mode == "clip" else op("Mod", index, bound) if mode == "wrap" else index
 
 
-def _subscript(a: Site, x: Value, key: Sequence[Any], indices: Sequence[Value] = ()) -> Value:
-    parts = list(key)
-    if ... in parts:
-        at = parts.index(...)
-        parts[at : at + 1] = [slice(None)] * (x.ndim + 1 + parts.count(None) - len(parts))
+def _subscript(a: Site, x: Value, key: Sequence[Part], indices: Sequence[Value] = ()) -> Value:
+    parts = spelled_out(key, x.ndim)
     if indices and (len(indices) > 1 or indices[0].dtype is torch.bool or any(type(part) is int for part in parts)):
         raise Unsupported("a mask, or an index array beside other indices")
     result, axis, ndim = x, 0, x.ndim
@@ -34,7 +31,7 @@ def _subscript(a: Site, x: Value, key: Sequence[Any], indices: Sequence[Value] =
         elif isinstance(part, slice):
             result = result.cut(axis, part.start, part.stop, part.step or 1)
         else:
-            index = indices[0].to(torch.int64) if part == INPUT else a.builder.number(part, torch.int64)
+            index = a.builder.number(part, torch.int64) if isinstance(part, int) else indices[0].to(torch.int64)
             result, width = op("Gather", result, index, axis=axis), index.ndim
         axis, ndim = axis + width, ndim + width - (part is not None)
     return a.at_least_one(result, ndim)

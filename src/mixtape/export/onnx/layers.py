@@ -9,6 +9,7 @@ import torch
 from mixtape.core.attributes import Shape
 from mixtape.export.onnx.builder import Size, Unsupported, Value, op, where
 from mixtape.export.onnx.elementwise import absolute, sign, sqrt
+from mixtape.export.onnx.reductions import rescaled
 from mixtape.export.onnx.writer import Site, define, translates
 from mixtape.ops.windows import CHANNELS_LAST, geometry, per_axis
 
@@ -20,22 +21,22 @@ def _channels_first(a: Site, layer: Callable[..., Value], *inputs: Value) -> Val
     return layer(*[x.move(-1, 1, ndim) for x in inputs]).move(1, -1, ndim)
 
 
+def _window(a: Site) -> dict[str, object]:
+    stride, pad, dilate = geometry(a.kernel, a.stride, a.pad, a.dilate)
+    return {"kernel_shape": a.kernel, "strides": stride, "pads": pad * 2, "dilations": dilate, "group": a.num_group}
+
+
 @translates("Convolution")
 def _convolution(a: Site, data: Value, weight: Value, bias: Value | None = None) -> Value:
-    stride, pad, dilate = geometry(a.kernel, a.stride, a.pad, a.dilate)
-    window = {"kernel_shape": a.kernel, "strides": stride, "pads": pad * 2, "dilations": dilate, "group": a.num_group}
-    return _channels_first(a, lambda x, w: op("Conv", x, w, *[bias] if bias else [], **window), data, weight)
+    return _channels_first(a, lambda x, w: op("Conv", x, w, *[bias] if bias else [], **_window(a)), data, weight)
 
 
 @translates("Deconvolution")
 def _deconvolution(a: Site, data: Value, weight: Value, bias: Value | None = None) -> Value:
-    stride, pad, dilate = geometry(a.kernel, a.stride, a.pad, a.dilate)
-    window = {"kernel_shape": a.kernel, "strides": stride, "dilations": dilate, "group": a.num_group}
-    if not any(a.target_shape):
-        window |= {"pads": pad * 2, "output_padding": per_axis("adj", a.adj, 0, len(a.kernel))}
+    margins = {"pads": None} if any(a.target_shape) else {"output_padding": per_axis("adj", a.adj, 0, len(a.kernel))}
 
     def layer(x: Value, w: Value) -> Value:
-        result = op("ConvTranspose", x, w, *[bias] if bias else [], **window)
+        result = op("ConvTranspose", x, w, *[bias] if bias else [], **{**_window(a), **margins})
         for axis, size in enumerate(a.target_shape if any(a.target_shape) else (), 2):
             begin = (result.size(axis) - size + 1) // 2
             result = result.cut(axis, begin, begin + size)
@@ -46,9 +47,7 @@ def _deconvolution(a: Site, data: Value, weight: Value, bias: Value | None = Non
 
 @translates("_contrib_ModulatedDeformableConvolution")
 def _deformable(a: Site, x: Value, offset: Value, mask: Value, weight: Value, bias: Value | None = None) -> Value:
-    stride, pad, dilate = geometry(a.kernel, a.stride, a.pad, a.dilate)
-    window = {"kernel_shape": a.kernel, "strides": stride, "pads": pad * 2, "dilations": dilate, "group": a.num_group}
-    return op("DeformConv", x, weight, offset, bias, mask, offset_group=a.num_deformable_group, **window)
+    return op("DeformConv", x, weight, offset, bias, mask, offset_group=a.num_deformable_group, **_window(a))
 
 
 def _padded(x: Value, before: Shape, after: Shape, fill: float = 0) -> Value:
@@ -166,7 +165,9 @@ def _group_norm(a: Site, x: Value, gamma: Value, beta: Value) -> list[Value]:
 @translates("L2Normalization")
 def _l2_normalization(a: Site, x: Value) -> Value:
     axes = [1] if a.mode == "channel" else range(1 if a.mode == "instance" else 2, x.ndim)
-    return x / sqrt((x * x).reduce("Sum", axes) + a.eps)
+    scaled, scale = rescaled(x, axes, math.sqrt(a.eps))
+    floor = math.sqrt(a.eps) / scale
+    return scaled / sqrt((scaled * scaled).reduce("Sum", axes) + floor * floor)
 
 
 @translates("LRN")

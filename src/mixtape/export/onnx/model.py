@@ -1,6 +1,7 @@
 """A translated graph as the bytes of an ONNX file."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
+from types import ModuleType
 from typing import Any
 
 import torch
@@ -22,12 +23,12 @@ MAX_BYTES = 2**31 - 2**24  # of a protocol buffer, less room for the nodes
 _TYPE_NAMES = {torch.float32: "FLOAT", torch.float64: "DOUBLE"}
 
 
-def _code(onnx: Any, dtype: torch.dtype) -> int:
+def _code(onnx: ModuleType, dtype: torch.dtype) -> int:
     return getattr(onnx.TensorProto, _TYPE_NAMES.get(dtype) or dtypes.NAMES[dtype].upper())
 
 
-def _graph(onnx: Any, body: Body, name: str, top: bool = False) -> Any:
-    def described(value: Value, stem: str | None = None) -> Any:
+def _graph(onnx: ModuleType, body: Body, name: str, top: bool = False) -> object:
+    def described(value: Value, stem: str | None = None) -> object:
         shape: Any = value.layout.shape
         if shape is not None:
             # Only the user knows which free axes of the inputs go together, so each has a name of its own.
@@ -38,7 +39,7 @@ def _graph(onnx: Any, body: Body, name: str, top: bool = False) -> Any:
             ]
         return onnx.helper.make_tensor_value_info(value.name, _code(onnx, value.dtype), shape)
 
-    def attribute(value: Any, stem: str) -> Any:
+    def attribute(value: object, stem: str) -> object:
         if isinstance(value, Body):
             return _graph(onnx, value, stem)
         return _code(onnx, value) if isinstance(value, torch.dtype) else value
@@ -89,7 +90,7 @@ def serialize(builder: Builder, with_shapes: bool = False) -> bytes:
     # The check of the types runs before the weights go in, as it copies the model several times.
     large = {name: tensor for name, tensor in builder.constants.items() if tensor.numel() > 64}
 
-    def store(target: Any, names: Any) -> None:
+    def store(target: Any, names: Iterable[str]) -> None:
         for name in names:
             tensor = builder.constants[name]
             flat = torch.empty(tensor.numel(), dtype=tensor.dtype).copy_(tensor.reshape(-1))

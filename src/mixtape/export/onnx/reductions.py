@@ -38,11 +38,24 @@ def _without_nan(fill: int) -> Callable[[Value], Value]:
     return lambda x: where(op("IsNaN", x), fill, x) if x.dtype.is_floating_point else x
 
 
+def rescaled(x: Value, axes: Sequence[int], least: float = 0) -> tuple[Value, Value]:
+    """Divide by the largest magnitude along some axes, so that squares neither overflow nor vanish. Return that too."""
+    x = x.to(torch.promote_types(x.dtype, torch.float32))
+    scale = op("Clip", absolute(x).reduce("Max", axes), max(least, torch.finfo(x.dtype).tiny), torch.finfo(x.dtype).max)
+    return x / scale, scale
+
+
+def _length(a: Site, x: Value, order: float, axes: Sequence[int]) -> Value:
+    if order == 1:
+        return _reduced(a, absolute(x), "Sum", axes, x.ndim)
+    scaled, scale = rescaled(x, axes)
+    return sqrt(_reduced(a, scaled * scaled, "Sum", axes, x.ndim)) * _reduced(a, scale, "Max", axes, x.ndim)
+
+
 @translates("norm")
 def _norm(a: Site, x: Value) -> Value:
     wide = x if x.dtype.is_floating_point and a.out_dtype is None else x.to(torch.float64)
-    total = _reduced(a, absolute(wide) if a.ord == 1 else wide * wide, "Sum", reduced_axes(x.ndim, a.axis), x.ndim)
-    return total if a.ord == 1 else sqrt(total)
+    return _length(a, wide, a.ord, reduced_axes(x.ndim, a.axis))
 
 
 @translates("_npi_norm")
@@ -51,7 +64,7 @@ def _numpy_norm(a: Site, x: Value) -> Value:
     order = 2 if a.flag in (OF_ALL_ELEMENTS, FROBENIUS) else a.ord if len(axes) == 1 and a.flag != NUCLEAR else None
     if order not in (1, 2):
         raise Unsupported("a norm that is neither Euclidean nor a vector's sum")
-    return _reduced(a, x.to(a.result.dtype), f"L{order:.0f}", axes, x.ndim)
+    return _length(a, x.to(a.result.dtype), order, axes)
 
 
 def _variance(a: Site, x: Value, axes: Sequence[int], ddof: float = 0) -> Value:

@@ -2,7 +2,6 @@
 
 import math
 from itertools import accumulate
-from typing import Any
 
 import torch
 
@@ -39,7 +38,10 @@ def _rnn(
             return a.builder.constant(torch.cat([flat.tensor[i:j] for i, j in spans]).reshape(len(sides), -1, *rest))
         return op("Concat", *[flat.cut(0, *span) for span in spans], axis=0).reshape(len(sides), -1, *rest)
 
-    settings: dict[str, Any] = {"hidden_size": hidden, "direction": "bidirectional" if a.bidirectional else "forward"}
+    settings: dict[str, object] = {
+        "hidden_size": hidden,
+        "direction": "bidirectional" if a.bidirectional else "forward",
+    }
     settings["linear_before_reset"] = 1 if a.mode == "gru" else None
     settings["activations"] = ["Relu"] * len(sides) if a.mode == "rnn_relu" else None
     states, finals = [state, cell] if cell else [state], []

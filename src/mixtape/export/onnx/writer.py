@@ -14,7 +14,7 @@ from torch import Tensor
 import mixtape.ops  # noqa: F401  (fills the registry)
 from mixtape.core.attributes import Shape
 from mixtape.core.errors import MXNetError, MXNotImplementedError, MXValueError
-from mixtape.core.registry import Operator, find
+from mixtape.core.registry import AnyOperator, find
 from mixtape.core.rules import is_known
 from mixtape.export.onnx.builder import Builder, Layout, Size, Unsupported, Value
 from mixtape.graph import infer
@@ -24,7 +24,7 @@ from mixtape.graph.ir import TRAINING_NOTE, Entry, Graph, Node
 Translator = Callable[..., Value | Sequence[Value]]
 T = TypeVar("T", bound=Translator)
 
-TRANSLATORS: dict[Operator[..., Any], Translator] = {}
+TRANSLATORS: dict[AnyOperator, Translator] = {}
 
 
 def translates(*names: str) -> Callable[[T], T]:
@@ -162,7 +162,7 @@ class Scope:
                 values[entry] = replace(result.to(layout.dtype), layout=layout)
         return [values[entry] for entry in self.graph.outputs]
 
-    def _translate(self, node: Node, op: Operator[..., Any], inputs: list[Value]) -> Sequence[Value]:
+    def _translate(self, node: Node, op: AnyOperator, inputs: list[Value]) -> Sequence[Value]:
         if op.calls_python:
             spec = node.attrs.get("spec")
             raise Unsupported(f"the Python code of {spec.op_type!r}" if spec else "Python code")
@@ -190,7 +190,7 @@ class Site:
     def __getattr__(self, name: str) -> Any:
         return self.attrs[name]
 
-    def only(self, **allowed: Any) -> None:
+    def only(self, **allowed: object) -> None:
         """Refuse any other value of these attributes, if the operator has them."""
         for name, value in allowed.items():
             if self.attrs.get(name, value) != value:

@@ -2,5 +2,3 @@
 
 from mixtape.formats.images.decoding import ANY_COLOR, ANY_DEPTH, COLOR, GREY, UNCHANGED, Upright, decode
 from mixtape.formats.images.encoding import encode, swap_red_and_blue
-
-__all__ = ["ANY_COLOR", "ANY_DEPTH", "COLOR", "GREY", "UNCHANGED", "Upright", "decode", "encode", "swap_red_and_blue"]

@@ -10,7 +10,7 @@ from torch.autograd.graph import increment_version
 from mixtape.core import storage
 from mixtape.core.errors import MXValueError
 from mixtape.core.locks import writing
-from mixtape.kernels.sparse.rows import as_items
+from mixtape.kernels.sparse.pattern import as_items
 
 Tensors = list[Tensor]
 _CHUNK_BYTES = 1 << 19

@@ -6,15 +6,11 @@ from collections.abc import Callable
 import torch
 from torch import Tensor
 
-from mixtape.core.attributes import Attrs, Scalar, Shape
+from mixtape.core.attributes import Scalar, Shape
 from mixtape.core.dtypes import constant
 from mixtape.core.registry import operator
-from mixtape.core.rules import Shapes, Types, fixed_type, same_shape
+from mixtape.core.rules import fixed_type, given_shape, same_shape
 from mixtape.ops import create
-
-
-def _given_shape(inputs: Shapes, outputs: Shapes, attrs: Attrs) -> tuple[Shapes, Shapes]:
-    return [], [attrs.shape]
 
 
 def _filled(shape: Shape, value: float, dtype: torch.dtype, device: torch.device) -> Tensor:
@@ -24,7 +20,7 @@ def _filled(shape: Shape, value: float, dtype: torch.dtype, device: torch.device
 
 
 def _constant(name: str, value: int) -> None:
-    @operator(f"_npi_{name}", doc=f"An array of {name}.", shapes=_given_shape)
+    @operator(f"_npi_{name}", doc=f"An array of {name}.", shapes=given_shape)
     def kernel(*, shape: Shape = (), dtype: torch.dtype = torch.float32, device: torch.device) -> Tensor:
         return _filled(shape, value, dtype, device)
 
@@ -33,7 +29,7 @@ _constant("zeros", 0)
 _constant("ones", 1)
 
 
-@operator("_npi_full", shapes=_given_shape)
+@operator("_npi_full", shapes=given_shape)
 def full(
     *,
     shape: Shape = (),
@@ -49,11 +45,7 @@ def full(
     return _filled(shape, (int_value, uint_value, double_value)[value_type] if value is None else value, dtype, device)
 
 
-def _like_types(inputs: Types, outputs: Types, attrs: Attrs) -> tuple[Types, Types]:
-    return [], [attrs.dtype or inputs[0]]
-
-
-@operator("_npi_full_like", shapes=same_shape, types=_like_types)
+@operator("_npi_full_like", shapes=same_shape)
 def full_like(a: Tensor, *, fill_value: Scalar, dtype: torch.dtype | None = None, device: torch.device) -> Tensor:
     """An array with the input's shape, in which every element is ``fill_value``."""
     return _filled(a.shape, fill_value, dtype or a.dtype, device)

@@ -1,6 +1,6 @@
 """Adding and removing elements. NumPy works out where each goes, on a vector of positions, and PyTorch moves them."""
 
-from typing import Any, Literal
+from typing import Literal
 
 import numpy as np
 import torch
@@ -9,10 +9,11 @@ from torch import Tensor
 from mixtape.core.attributes import Attrs, Floats, Scalar, Shape
 from mixtape.core.registry import operator
 from mixtape.core.rules import Shapes, same_shape
-from mixtape.ops.axes import data_type, resized
 from mixtape.ops.numpy.elementwise import number_like
 from mixtape.ops.numpy.promotion import along, computed
-from mixtape.ops.operands import normalize_axis
+from mixtape.ops.operands import data_type, normalize_axis, resized
+
+Places = np.ndarray | slice | int
 
 
 def _gathered(data: Tensor, axis: int, order: np.ndarray) -> Tensor:
@@ -20,7 +21,7 @@ def _gathered(data: Tensor, axis: int, order: np.ndarray) -> Tensor:
     return computed(lambda x: x.index_select(axis, index), data)
 
 
-def _places(obj: Tensor | None, start: Any, stop: Any, step: Any, int_ind: int | None) -> Any:
+def _places(obj: Tensor | None, start: int | None, stop: int | None, step: int | None, int_ind: int | None) -> Places:
     if obj is not None:
         return (obj if obj.dtype is torch.bool else obj.long()).numpy(force=True)
     return slice(start, stop, step) if int_ind is None else int_ind
@@ -55,10 +56,10 @@ def delete(
     return _gathered(arr, axis, np.delete(np.arange(arr.shape[axis]), _places(obj, start, stop, step, int_ind)))
 
 
-def _insert(arr: Tensor, values: Tensor, places: Any, axis: int | None) -> Tensor:
+def _insert(arr: Tensor, values: Tensor, where: Places, axis: int | None) -> Tensor:
     arr, axis = along(arr, axis)
     size = arr.shape[axis]
-    places = np.arange(size)[places] if isinstance(places, slice) else np.asarray(places)
+    places = np.arange(size)[where] if isinstance(where, slice) else np.asarray(where)
     values = values.to(arr.dtype).reshape((1,) * (arr.ndim - values.ndim) + values.shape)
     if not places.ndim:
         values = values.movedim(0, axis)
@@ -71,18 +72,9 @@ def _insert(arr: Tensor, values: Tensor, places: Any, axis: int | None) -> Tenso
 def _inserter(kind: str, where: str) -> None:
     doc = f"Insert the number ``val``, or else the second input, before {where}."
 
-    @operator(f"_npi_insert_{kind}", doc=doc, types=data_type, count=None, reads_values=True)
-    def kernel(
-        arr: Tensor,
-        *inputs: Tensor,
-        val: Scalar | None = None,
-        start: int | None = None,
-        stop: int | None = None,
-        step: int | None = None,
-        int_ind: int | None = None,
-        axis: int | None = None,
-    ) -> Tensor:
-        places = _places(inputs[-1] if kind == "tensor" else None, start, stop, step, int_ind)
+    @operator(f"_npi_insert_{kind}", doc=doc, extends=delete, types=data_type, count=None, reads_values=True)
+    def kernel(arr: Tensor, *inputs: Tensor, val: Scalar | None = None, axis: int | None = None, **at: int) -> Tensor:
+        places = _places(inputs[-1] if kind == "tensor" else None, *map(at.get, ("start", "stop", "step", "int_ind")))
         return _insert(arr, inputs[0] if val is None else number_like(val, arr), places, axis)
 
 

@@ -7,9 +7,9 @@ from typing import Any, NamedTuple
 import torch
 from torch import Tensor
 
-from mixtape.core.attributes import Choice, Scalar
+from mixtape.core.attributes import Attrs, Choice, Scalar
 from mixtape.core.dtypes import NAMES, constant
-from mixtape.core.registry import find, operator
+from mixtape.core.registry import Definer, find, operator
 from mixtape.core.rules import Promoting, broadcast_shape, fixed_type, on_floats, same_shape
 from mixtape.ops.binary import Binary, larger, smaller
 from mixtape.ops.numpy.promotion import cast, computed, default_float, inexact, promote
@@ -54,7 +54,7 @@ def _unary(
         shapes=same_shape,
         types=types,
         elementwise=True,
-        canonical=on_floats(lambda attrs: twin),
+        canonical=on_floats(twin),
         wide=wide or (names in FUNCTIONS and find(names).has("wide")),
     )
     def kernel(x: Tensor) -> Tensor:
@@ -89,29 +89,23 @@ for _name, _function, _doc in (
 ):
     _unary(_name, _function, _doc, inexact)
 _unary("exp2", torch.exp2, "``2 ** x``.", inexact, wide=True)
-for _name, _function, _doc in (
-    ("absolute abs", lambda x: x if x.dtype is torch.bool else x.abs(), "The absolute value."),
-    ("negative", torch.neg, "``-x``."),
-    ("sign", lambda x: torch.where(x != x, x, x.sign()), "-1, 0 or 1, by the sign."),
-    ("square", square, "``x * x``."),
-    ("reciprocal", _reciprocal, "``1 / x``, in the type of ``x``."),
-    ("floor", _rounding(torch.floor), "The nearest integer below."),
-    ("ceil", _rounding(torch.ceil), "The nearest integer above."),
-    ("trunc", _rounding(torch.trunc), "The nearest integer towards zero."),
-    ("fix", _rounding(torch.trunc), "The nearest integer towards zero."),
-    ("rint", _rounding(torch.round), "The nearest integer; ties go to the even one."),
-):
-    _unary(_name, _function, _doc, promote)
-for _name, _function, _doc in (
-    ("logical_not", torch.logical_not, "True where the input is zero."),
-    ("isnan", torch.isnan, "True where the input is NaN."),
-    ("isinf", torch.isinf, "True where the input is infinite."),
-    ("isposinf", torch.isposinf, "True where the input is positive infinity."),
-    ("isneginf", torch.isneginf, "True where the input is negative infinity."),
-    ("isfinite", torch.isfinite, "True where the input is neither infinite nor NaN."),
-    ("signbit", torch.signbit, "True where the sign bit is set."),
-):
-    _unary(_name, _function, _doc, promote, test=True)
+_unary("absolute abs", lambda x: x if x.dtype is torch.bool else x.abs(), "The absolute value.", promote)
+_unary("negative", torch.neg, "``-x``.", promote)
+_unary("sign", lambda x: torch.where(x != x, x, x.sign()), "-1, 0 or 1, by the sign.", promote)
+_unary("square", square, "``x * x``.", promote)
+_unary("reciprocal", _reciprocal, "``1 / x``, in the type of ``x``.", promote)
+_unary("floor", _rounding(torch.floor), "The nearest integer below.", promote)
+_unary("ceil", _rounding(torch.ceil), "The nearest integer above.", promote)
+_unary("trunc", _rounding(torch.trunc), "The nearest integer towards zero.", promote)
+_unary("fix", _rounding(torch.trunc), "The nearest integer towards zero.", promote)
+_unary("rint", _rounding(torch.round), "The nearest integer; ties go to the even one.", promote)
+_unary("logical_not", torch.logical_not, "True where the input is zero.", promote, test=True)
+_unary("isnan", torch.isnan, "True where the input is NaN.", promote, test=True)
+_unary("isinf", torch.isinf, "True where the input is infinite.", promote, test=True)
+_unary("isposinf", torch.isposinf, "True where the input is positive infinity.", promote, test=True)
+_unary("isneginf", torch.isneginf, "True where the input is negative infinity.", promote, test=True)
+_unary("isfinite", torch.isfinite, "True where the input is neither infinite nor NaN.", promote, test=True)
+_unary("signbit", torch.signbit, "True where the sign bit is set.", promote, test=True)
 _unary("bitwise_not", torch.bitwise_not, "``~x``.", _integral)
 
 
@@ -168,37 +162,28 @@ def _binary(
             return inexact(dtype)
         return working(with_number(dtype, scalar, is_int, float64))
 
-    types = fixed_type(torch.bool) if test else Promoting(lambda attrs, *given: working(*given))
+    def define(name: str, doc: str, twin: str | None, side: str, rule: Callable[..., torch.dtype]) -> Definer:
+        shapes, kept = (broadcast_shape, ()) if side == "arrays" else (same_shape, ("scalar",))
+        return operator(
+            name,
+            doc=f"``{doc}``.",
+            shapes=shapes,
+            types=fixed_type(torch.bool) if test else Promoting(rule),
+            elementwise=True,
+            canonical=on_floats(twin, *kept),
+            wide=side in wide,
+        )
 
-    @operator(
-        f"_npi_{name}",
-        doc=f"``{formula.format('x1', 'x2')}``.",
-        shapes=broadcast_shape,
-        types=types,
-        elementwise=True,
-        canonical=on_floats(lambda attrs: twins[0]),
-        wide="arrays" in wide,
-    )
+    @define(f"_npi_{name}", formula.format("x1", "x2"), twins[0], "arrays", lambda attrs, *given: working(*given))
     def on_arrays(lhs: Tensor, rhs: Tensor) -> Tensor:
         dtype = working(lhs.dtype, rhs.dtype)
         return computed(function, cast(lhs, dtype), cast(rhs, dtype))
 
-    def define_scalar(full_name: str, doc: str, ordered: Binary, twin: str | None, side: str) -> None:
-        rule = (
-            types
-            if test
-            else Promoting(lambda a, dtype: scalar_type(dtype, a.scalar, a.is_int, a.float_scalar_gives_float64))
-        )
+    def with_scalar(attrs: Attrs, dtype: torch.dtype) -> torch.dtype:
+        return scalar_type(dtype, attrs.scalar, attrs.is_int, attrs.float_scalar_gives_float64)
 
-        @operator(
-            full_name,
-            doc=f"``{doc}``.",
-            shapes=same_shape,
-            types=rule,
-            elementwise=True,
-            canonical=on_floats(lambda attrs: twin, "scalar"),
-            wide=side in wide,
-        )
+    def define_scalar(full_name: str, doc: str, ordered: Binary, twin: str | None, side: str) -> None:
+        @define(full_name, doc, twin, side, with_scalar)
         def on_number(
             data: Tensor, *, scalar: Scalar = 1, is_int: bool = True, float_scalar_gives_float64: Choice = False
         ) -> Tensor:
@@ -256,35 +241,27 @@ _binary("heaviside", _heaviside, "{1} if {0} == 0 else {0} > 0", inexact)
 _binary("bitwise_left_shift", torch.bitwise_left_shift, "{} << {}", lambda *types: _numeric(_integral(*types)))
 _binary("bitwise_right_shift", torch.bitwise_right_shift, "{} >> {}", lambda *types: _numeric(_integral(*types)))
 _binary("logaddexp", torch.logaddexp, "log(exp({}) + exp({}))", inexact, mirror="logaddexp", wide="arrays")
-_COMMUTATIVE: list[tuple[str, Binary, str, Working]] = [
-    ("add", Tensor.add, "{} + {}", promote),
-    ("multiply", Tensor.mul, "{} * {}", promote),
-    ("maximum", larger, "max({}, {})", promote),
-    ("minimum", smaller, "min({}, {})", promote),
-    ("fmax", torch.fmax, "max({}, {}), ignoring NaN", promote),
-    ("fmin", torch.fmin, "min({}, {}), ignoring NaN", promote),
-    ("hypot", torch.hypot, "math.hypot({}, {})", inexact),
-    ("gcd", torch.gcd, "math.gcd({}, {})", _integral),
-    ("lcm", torch.lcm, "math.lcm({}, {})", _integral),
-    ("bitwise_and", torch.bitwise_and, "{} & {}", _integral),
-    ("bitwise_or", torch.bitwise_or, "{} | {}", _integral),
-    ("bitwise_xor", torch.bitwise_xor, "{} ^ {}", _integral),
-]
-for _name, _binary_function, _formula, _working in _COMMUTATIVE:
-    _binary(_name, _binary_function, _formula, _working, mirror=_name)
-_TESTS: list[tuple[str, Binary, str, str]] = [
-    ("equal", torch.eq, "{} == {}", "equal"),
-    ("not_equal", torch.ne, "{} != {}", "not_equal"),
-    ("greater", torch.gt, "{} > {}", "less"),
-    ("greater_equal", torch.ge, "{} >= {}", "less_equal"),
-    ("less", torch.lt, "{} < {}", "greater"),
-    ("less_equal", torch.le, "{} <= {}", "greater_equal"),
-    ("logical_and", torch.logical_and, "bool({} and {})", "logical_and"),
-    ("logical_or", torch.logical_or, "bool({} or {})", "logical_or"),
-    ("logical_xor", torch.logical_xor, "bool({}) != bool({})", "logical_xor"),
-]
-for _name, _binary_function, _formula, _mirror in _TESTS:
-    _binary(_name, _binary_function, _formula, mirror=_mirror, test=True)
+_binary("add", Tensor.add, "{} + {}", mirror="add")
+_binary("multiply", Tensor.mul, "{} * {}", mirror="multiply")
+_binary("maximum", larger, "max({}, {})", mirror="maximum")
+_binary("minimum", smaller, "min({}, {})", mirror="minimum")
+_binary("fmax", torch.fmax, "max({}, {}), ignoring NaN", mirror="fmax")
+_binary("fmin", torch.fmin, "min({}, {}), ignoring NaN", mirror="fmin")
+_binary("hypot", torch.hypot, "math.hypot({}, {})", inexact, mirror="hypot")
+_binary("gcd", torch.gcd, "math.gcd({}, {})", _integral, mirror="gcd")
+_binary("lcm", torch.lcm, "math.lcm({}, {})", _integral, mirror="lcm")
+_binary("bitwise_and", torch.bitwise_and, "{} & {}", _integral, mirror="bitwise_and")
+_binary("bitwise_or", torch.bitwise_or, "{} | {}", _integral, mirror="bitwise_or")
+_binary("bitwise_xor", torch.bitwise_xor, "{} ^ {}", _integral, mirror="bitwise_xor")
+_binary("equal", torch.eq, "{} == {}", mirror="equal", test=True)
+_binary("not_equal", torch.ne, "{} != {}", mirror="not_equal", test=True)
+_binary("greater", torch.gt, "{} > {}", mirror="less", test=True)
+_binary("greater_equal", torch.ge, "{} >= {}", mirror="less_equal", test=True)
+_binary("less", torch.lt, "{} < {}", mirror="greater", test=True)
+_binary("less_equal", torch.le, "{} <= {}", mirror="greater_equal", test=True)
+_binary("logical_and", torch.logical_and, "bool({} and {})", mirror="logical_and", test=True)
+_binary("logical_or", torch.logical_or, "bool({} or {})", mirror="logical_or", test=True)
+_binary("logical_xor", torch.logical_xor, "bool({}) != bool({})", mirror="logical_xor", test=True)
 
 
 @operator("_npi_around", shapes=same_shape)

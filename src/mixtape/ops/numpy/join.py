@@ -59,7 +59,6 @@ _stacker("column_stack", lambda x: x.reshape(-1, 1) if x.ndim < 2 else x, 1, "Jo
 
 def _splitter(name: str, doc: str, even: bool = True) -> None:
     doc += ": into ``sections``, or into parts that start at ``indices``."
-
     canonical = as_equal_parts if name != "hsplit" else lambda attrs, inputs: None
 
     @operator(

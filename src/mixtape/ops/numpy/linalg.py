@@ -1,22 +1,23 @@
 """Decompositions, inverses and norms. Matrices are the last two axes, and any before them are a batch."""
 
 import math
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from typing import Any, Literal, Unpack
 
 import torch
 from torch import Tensor, linalg
 
 from mixtape.core.attributes import Attrs, Shape
-from mixtape.core.registry import Definer, Options, operator
-from mixtape.core.rules import Promoting, Shapes, fixed_type, same_shape
+from mixtape.core.registry import Definer, Options, Results, operator
+from mixtape.core.rules import Promoting, broadcast, fixed_type, forward, same_shape
 from mixtape.kernels import norms
-from mixtape.ops.numpy.promotion import axes_of, cast, inexact, inexact_type, promoted
+from mixtape.ops.numpy.promotion import cast, inexact, inexact_type, promoted
+from mixtape.ops.operands import axes_of
 
 Triangle = Literal["L", "U"]
 
 
-def _solved(function: Callable[..., Any], *inputs: Tensor) -> Any:
+def _solved(function: Callable[..., Iterable[Tensor]], *inputs: Tensor) -> Any:
     """Call LAPACK, which needs float32 at least, and give floating results the inputs' type."""
     dtype = inexact(*[x.dtype for x in inputs])
     results = function(*[cast(x, torch.promote_types(dtype, torch.float32)) for x in inputs])
@@ -30,9 +31,11 @@ def _define(name: str, **options: Unpack[Options]) -> Definer:
     return operator(f"_npi_{name}", **options)
 
 
-def _simple(name: str, function: Callable[..., Any], doc: str, **options: Any) -> None:
-    @_define(name, doc=doc, types=inexact_type, **options)
-    def kernel(A: Tensor) -> Any:
+def _simple(name: str, function: Callable[..., Iterable[Tensor]], text: str, **options: Unpack[Options]) -> None:
+    options |= {"doc": text, "types": inexact_type}
+
+    @_define(name, **options)
+    def kernel(A: Tensor) -> Results:
         return _solved(function, A)
 
 
@@ -71,13 +74,10 @@ def eigvalsh(A: Tensor, *, UPLO: Triangle = "L") -> Tensor:
     return _solved(lambda a: linalg.eigvalsh(a, UPLO), A)
 
 
-def _solve_shapes(inputs: Shapes, outputs: Shapes, attrs: Attrs) -> tuple[Shapes, Shapes]:
-    a, b = inputs
-    if a is None or b is None:
-        return [], []
+@forward
+def _solve_shapes(attrs: Attrs, a: Shape, b: Shape) -> Shape:
     core = 1 if len(b) == 1 or b == a[:-1] else 2
-    batches = zip(*[(1,) * (max(len(a) - 2, len(b) - core) - len(batch)) + batch for batch in (a[:-2], b[:-core])])
-    return [], [(*[n if m == 1 else m for m, n in batches], *b[-core:])]
+    return broadcast(a[:-2], b[:-core]) + b[-core:]
 
 
 @_define("solve", shapes=_solve_shapes, types=inexact_type)
@@ -86,11 +86,7 @@ def solve(A: Tensor, B: Tensor) -> Tensor:
     return _solved(linalg.solve, A, B)
 
 
-@_define(
-    "tensorinv",
-    shapes=lambda ins, outs, attrs: ([], [ins[0] and ins[0][attrs.ind :] + ins[0][: attrs.ind]]),
-    types=inexact_type,
-)
+@_define("tensorinv", shapes=forward(lambda attrs, a: a[attrs.ind :] + a[: attrs.ind]), types=inexact_type)
 def tensorinv(a: Tensor, *, ind: int = 2) -> Tensor:
     """The inverse with respect to ``tensordot`` over ``ind`` axes."""
     return _solved(lambda x: linalg.tensorinv(x, ind), a)
@@ -101,11 +97,9 @@ def _unknowns_last(ndim: int, axes: Shape | None) -> list[int]:
     return [*(n for n in range(ndim) if n not in last), *last]
 
 
-def _tensorsolve_shapes(inputs: Shapes, outputs: Shapes, attrs: Attrs) -> tuple[Shapes, Shapes]:
-    a, b = inputs
-    if a is None or b is None:
-        return [], []
-    return [], [tuple(a[n] for n in _unknowns_last(len(a), attrs.a_axes)[len(b) :])]
+@forward
+def _tensorsolve_shapes(attrs: Attrs, a: Shape, b: Shape) -> Shape:
+    return tuple(a[n] for n in _unknowns_last(len(a), attrs.a_axes)[len(b) :])
 
 
 @_define("tensorsolve", shapes=_tensorsolve_shapes, types=inexact_type)
@@ -129,7 +123,7 @@ def pinv_with_number(A: Tensor, *, rcond: float | None = None, hermitian: bool =
     return _solved(lambda a: linalg.pinv(a, rtol=rcond, hermitian=hermitian), A)
 
 
-def _rank(matrix: Tensor, **options: Any) -> Tensor:
+def _rank(matrix: Tensor, **options: object) -> Tensor:
     if matrix.ndim < 2:
         return matrix.bool().any().long()
     return _solved(lambda a: [linalg.matrix_rank(a, **options)], matrix.detach())[0]
@@ -158,14 +152,9 @@ def matrix_rank_with_number(
     return _rank(M, atol=tol, rtol=rtol, hermitian=hermitian)
 
 
-def _lstsq_shapes(inputs: Shapes, outputs: Shapes, attrs: Attrs) -> tuple[Shapes, Shapes]:
-    a, b = inputs
-    return [], [] if a is None or b is None else [a[1:] + b[1:], (-1,), (), (min(a),)]
-
-
 @_define(
     "lstsq",
-    shapes=_lstsq_shapes,
+    shapes=forward(lambda attrs, a, b: [a[1:] + b[1:], (-1,), (), (min(a),)]),
     types=Promoting(lambda attrs, *types: [inexact(*types)] * 2 + [torch.int64, inexact(*types)]),
     outputs=4,
     reads_values=True,

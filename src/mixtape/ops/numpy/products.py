@@ -9,11 +9,11 @@ from torch.nn import functional
 
 from mixtape.core.attributes import Attrs, Shape
 from mixtape.core.registry import operator
-from mixtape.core.rules import Promoting, Shapes, broadcast_shape
-from mixtape.ops.numpy.promotion import axes_of, cast, common_type, promoted
+from mixtape.core.rules import Promoting, broadcast, forward
+from mixtape.ops.numpy.promotion import cast, common_type, promoted
 from mixtape.ops.numpy.reduce import total, total_type
 from mixtape.ops.numpy.shape import diagonal
-from mixtape.ops.operands import widened
+from mixtape.ops.operands import axes_of, widened
 
 
 def _product(function: Callable[..., Tensor], *operands: Tensor) -> Tensor:
@@ -41,16 +41,13 @@ def dot(a: Tensor, b: Tensor) -> Tensor:
     return _contract(a, b, (-1,), (max(b.ndim - 2, 0),))
 
 
-def _matmul_shapes(inputs: Shapes, outputs: Shapes, attrs: Attrs) -> tuple[Shapes, Shapes]:
-    a, b = inputs
-    if a is None or b is None:
-        return [], []
+@forward
+def _matmul_shapes(attrs: Attrs, a: Shape, b: Shape) -> Shape:
     if not a or not b:
         raise ValueError("an operand has no dimensions; use *")
     if len({a[-1], b[-min(len(b), 2)]} - {-1}) > 1:
         raise ValueError(f"matrices of shapes {a} and {b} cannot be multiplied")
-    batch = broadcast_shape([a[:-2], b[:-2]], outputs, attrs)[1][0] or ()
-    return [], [batch + a[-2:-1] + b[1:][-1:]]
+    return broadcast(a[:-2], b[:-2]) + a[-2:-1] + b[1:][-1:]
 
 
 @operator("_npi_matmul", shapes=_matmul_shapes, types=common_type, narrow=True)

@@ -1,7 +1,7 @@
 """Type promotion and axes, as ``mx.np`` has them."""
 
 import math
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from functools import reduce
 
 import numpy as np
@@ -9,10 +9,10 @@ import torch
 from torch import Tensor
 
 from mixtape.core import dtypes
-from mixtape.core.attributes import Axes, Shape
+from mixtape.core.attributes import Axes
 from mixtape.core.mode import mode
 from mixtape.core.rules import Promoting
-from mixtape.ops.operands import normalize_axis
+from mixtape.ops.operands import axes_of, normalize_axis
 
 # PyTorch stores these, and has few kernels for them.
 STORAGE_ONLY = (torch.uint16, torch.uint32, torch.uint64)
@@ -73,16 +73,6 @@ def computed(function: Callable[..., Tensor], *tensors: Tensor) -> Tensor:
 
 common_type = Promoting(lambda attrs, *types: promote(*types))
 inexact_type = Promoting(lambda attrs, *types: inexact(*types))
-
-
-def axes_of(axis: Axes | Sequence[int], ndim: int) -> Shape:
-    """List axes, counted from the front. None is all of them."""
-    if axis is None:
-        return tuple(range(ndim))
-    axes = tuple([normalize_axis(n, ndim) for n in ((axis,) if isinstance(axis, int) else axis)])
-    if len(set(axes)) < len(axes):
-        raise ValueError(f"axis {axis} names a dimension twice")
-    return axes
 
 
 def along(data: Tensor, axis: int | None) -> tuple[Tensor, int]:

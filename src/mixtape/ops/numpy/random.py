@@ -4,20 +4,18 @@ Samples are functions of the parameters and of standard noise, so that gradients
 """
 
 import math
-from collections.abc import Callable, Sequence
-from typing import Any
+from collections.abc import Callable
+from functools import partial
 
 import torch
 from torch import Tensor
 
-from mixtape.core.attributes import Attrs, Floats, Shape
+from mixtape.core.attributes import Attrs, Floats, Shape, with_parameters
 from mixtape.core.registry import operator
-from mixtape.core.rules import Shapes, Types, broadcast_shape, fixed_type
+from mixtape.core.rules import Shapes, Types, broadcast, fixed_type, given_shape
 from mixtape.ops import random as legacy
-from mixtape.ops.random import require
+from mixtape.ops.random import Sampler, draw, gamma, normal, require, uniform
 
-# Takes an empty tensor of the result's shape, which it may fill, and then the parameters.
-Sampler = Callable[..., Tensor]
 # As the first of ``size``: the rest is a batch shape, which goes in front of the parameters'.
 BATCH = -2
 
@@ -25,14 +23,12 @@ BATCH = -2
 def _sample_shape(parameters: Shapes, size: Shape | None, batched: bool) -> Shape | None:
     if size is not None and size[:1] == (BATCH,):
         size, batched = size[1:], True
-    if None in parameters:
+    if len(known := [shape for shape in parameters if shape is not None]) < len(parameters):
         return None if batched else size
-    if not parameters:
-        return size or ()
-    common = broadcast_shape(parameters, [None], Attrs({}))[1][0] or ()
+    common = broadcast(*known)
     if size is None or batched:
         return (*(size or ()), *common)
-    if broadcast_shape([size, common], [None], Attrs({}))[1][0] != size:
+    if broadcast(size, common) != size:
         raise ValueError(f"parameters of shape {common} cannot be broadcast to size {size}")
     return size
 
@@ -41,31 +37,30 @@ def _drawn_type(inputs: Types, outputs: Types, attrs: Attrs) -> tuple[Types, Typ
     return [], [attrs.dtype]
 
 
-def _draw(sampler: Sampler, shape: Any, dtype: torch.dtype, device: torch.device, parameters: Sequence[Any]) -> Tensor:
-    if min(shape, default=0) < 0:
-        raise ValueError(f"size {shape} has a negative dimension")
-    working = torch.float64 if dtype is torch.float64 else torch.float32
-    parameters = [x.to(device, working) if isinstance(x, Tensor) else x for x in parameters]
-    return sampler(torch.empty(shape, dtype=working, device=device), *parameters).to(dtype)
-
-
 def _define(name: str, sampler: Sampler, what: str, names: str, batched: bool = False) -> None:
     parameters = names.split()
 
     def kernel(
-        *inputs: Tensor | None, size: Any = None, dtype: Any = torch.float32, device: torch.device, **numbers: Any
+        *inputs: Tensor,
+        size: Shape | None = None,
+        dtype: torch.dtype = torch.float32,
+        device: torch.device,
+        **given: float,
     ) -> Tensor:
         arrays = [x for x in inputs if x is not None]
-        shape = _sample_shape([tuple(x.shape) for x in arrays], size, batched)
-        values = [arrays.pop(0) if numbers.get(key) is None else numbers[key] for key in parameters]
-        return _draw(sampler, shape, dtype, device, values)
+        shape = _sample_shape([tuple(x.shape) for x in arrays], size, batched) or ()
+        values = [arrays.pop(0) if given.get(key) is None else given[key] for key in parameters]
+        for key, value in zip(parameters, values):
+            if key == "scale":
+                require(value >= 0, "scale must not be negative")
+            elif key in ("a", "shape"):
+                require(value > 0, f"{key} must be positive")
+        return draw(sampler, shape, dtype, device, *values)
 
     def has_input(position: int) -> Callable[[Attrs], bool]:
         return lambda attrs: sum(getattr(attrs, key) is None for key in parameters) > position
 
     inputs = [f"input{position + 1}" for position in range(len(parameters))]
-    attributes: dict[str, Any] = dict.fromkeys(parameters, (float | None, None))
-    attributes |= {"size": (Shape | None, None), "dtype": (torch.dtype, torch.float32), "device": (torch.device, None)}
     operator(
         f"_npi_{name}",
         doc=f"Samples of the {what}.",
@@ -73,55 +68,38 @@ def _define(name: str, sampler: Sampler, what: str, names: str, batched: bool = 
         types=_drawn_type,
         uses={key: has_input(position) for position, key in enumerate(inputs)},
         random=True,
-    )(legacy.with_parameters(kernel, inputs, **attributes))
+    )(with_parameters(kernel, inputs, **dict.fromkeys(parameters, (float | None, None))))
 
 
 def _open_uniform(out: Tensor) -> Tensor:
     return out.uniform_().clamp_(min=torch.finfo(out.dtype).tiny)
 
 
-def _uniform(out: Tensor, low: Any, high: Any) -> Tensor:
-    return out.uniform_() * (high - low) + low
+def _exponential(out: Tensor) -> Tensor:
+    return -_open_uniform(out).log()
 
 
-def _scaled(noise: Callable[[Tensor], Tensor]) -> Sampler:
-    def sample(out: Tensor, *parameters: Any) -> Tensor:
-        *loc, scale = parameters
-        require(scale >= 0, "scale must not be negative")
-        return noise(out) * scale + loc[0] if loc else noise(out) * scale
-
-    return sample
-
-
-def _shaped(transform: Callable[[Tensor, Any], Tensor]) -> Sampler:
-    def sample(out: Tensor, a: Any) -> Tensor:
-        require(a > 0, "a must be positive")
-        return transform(-_open_uniform(out).log(), a)
-
-    return sample
-
-
-def _gamma(out: Tensor, shape: Any, scale: Any) -> Tensor:
-    require((shape > 0) & (scale >= 0), "shape must be positive, and scale not negative")
-    return torch._standard_gamma(out.zero_() + shape) * scale
-
-
-def _laplace_noise(out: Tensor) -> Tensor:
-    return out.exponential_() - torch.empty_like(out).exponential_()
+def _located(noise: Callable[[Tensor], Tensor]) -> Sampler:
+    return lambda out, loc, scale: noise(out) * scale + loc
 
 
 for _suffix in ("", "_n"):
-    _define(f"uniform{_suffix}", _uniform, "uniform distribution", "low high", batched=bool(_suffix))
-    _define(f"normal{_suffix}", _scaled(Tensor.normal_), "normal distribution", "loc scale", batched=bool(_suffix))
-_define("logistic", _scaled(lambda out: _open_uniform(out).logit()), "logistic distribution", "loc scale")
-_define("gumbel", _scaled(lambda out: -(-_open_uniform(out).log()).log()), "Gumbel distribution", "loc scale")
-_define("laplace", _scaled(_laplace_noise), "Laplace distribution", "loc scale")
-_define("exponential", _scaled(Tensor.exponential_), "exponential distribution", "scale")
-_define("rayleigh", _scaled(lambda out: (2 * out.exponential_()).sqrt()), "Rayleigh distribution", "scale")
-_define("weibull", _shaped(lambda noise, a: noise ** (1 / a)), "Weibull distribution", "a")
-_define("pareto", _shaped(lambda noise, a: (noise / a).expm1()), "Pareto distribution of the second kind", "a")
-_define("powerd", _shaped(lambda noise, a: (-noise / a).exp()), "power distribution", "a")
-_define("gamma", _gamma, "gamma distribution", "shape scale")
+    _define(f"uniform{_suffix}", partial(uniform, fused=False), "uniform distribution", "low high", bool(_suffix))
+    _define(f"normal{_suffix}", partial(normal, fused=False), "normal distribution", "loc scale", bool(_suffix))
+_define("logistic", _located(lambda out: _open_uniform(out).logit()), "logistic distribution", "loc scale")
+_define("gumbel", _located(lambda out: -_exponential(out).log()), "Gumbel distribution", "loc scale")
+_define(
+    "laplace",
+    _located(lambda out: out.exponential_() - out.clone().exponential_()),
+    "Laplace distribution",
+    "loc scale",
+)
+_define("exponential", lambda out, scale: out.exponential_() * scale, "exponential distribution", "scale")
+_define("rayleigh", lambda out, scale: (2 * out.exponential_()).sqrt() * scale, "Rayleigh distribution", "scale")
+_define("weibull", lambda out, a: _exponential(out) ** (1 / a), "Weibull distribution", "a")
+_define("pareto", lambda out, a: (_exponential(out) / a).expm1(), "Pareto distribution of the second kind", "a")
+_define("powerd", lambda out, a: (-_exponential(out) / a).exp(), "power distribution", "a")
+_define("gamma", gamma, "gamma distribution", "shape scale")
 
 
 @operator(
@@ -146,16 +124,15 @@ def bernoulli(
     chance = given.double().sigmoid() if is_logit else given
     require((chance >= 0) & (chance <= 1), "prob must be in [0, 1]")
     shape = _sample_shape([tuple(chance.shape)], size, False)
-    return _draw(lambda out, p: out.uniform_() < p, shape, dtype, device, [chance])
+    return draw(lambda out, p: out.uniform_() < p, shape or (), dtype, device, chance)
 
 
-@operator("_npi_random_randint", shapes=lambda ins, outs, attrs: ([], [attrs.shape]), random=True)
+@operator("_npi_random_randint", shapes=given_shape, random=True)
 def randint(
     *, low: int, high: int, shape: Shape = (), dtype: torch.dtype = torch.int64, device: torch.device
 ) -> Tensor:
     """Integers from ``low`` up to ``high``, all equally likely."""
-    require(low < high, f"low ({low}) must be less than high ({high})")
-    return torch.randint(low, high, shape, dtype=dtype, device=device)
+    return legacy.randint(low=low, high=high, shape=shape, dtype=dtype, device=device).reshape(shape)
 
 
 @operator(

@@ -10,17 +10,18 @@ from torch import Tensor
 from mixtape.core.attributes import Attrs, Axes, Scalar, Shape
 from mixtape.core.gradient import Backward
 from mixtape.core.registry import Operator, operator
-from mixtape.core.rules import Promoting, Shapes, fixed_type
+from mixtape.core.rules import Promoting, fixed_type, forward, from_data
 from mixtape.ops.numpy.elementwise import number_like
-from mixtape.ops.numpy.promotion import along, axes_of, cast, computed, floating, inexact, merged, promoted
+from mixtape.ops.numpy.promotion import along, cast, computed, floating, inexact, inexact_type, merged, promoted
+from mixtape.ops.operands import axes_of
 
 
-def _shapes(inputs: Shapes, outputs: Shapes, attrs: Attrs) -> tuple[Shapes, Shapes]:
-    shape = inputs[0]
-    if shape is None:
-        return [], []
-    axes = axes_of(_axis_of(len(shape), attrs.axis), len(shape))
-    return [], [tuple(1 if n in axes else size for n, size in enumerate(shape) if attrs.keepdims or n not in axes)]
+def _left_over(shape: Shape, axis: Axes, keepdims: bool) -> Shape:
+    axes = axes_of(_axis_of(len(shape), axis), len(shape))
+    return tuple(1 if n in axes else size for n, size in enumerate(shape) if keepdims or n not in axes)
+
+
+_shapes = forward(lambda attrs, shape: _left_over(shape, attrs.axis, attrs.keepdims))
 
 
 def _axis_of(ndim: int, axis: Axes) -> Axes:
@@ -119,8 +120,7 @@ def _extreme(name: str, function: Callable[..., Tensor], doc: str) -> None:
     @kernel.gradient
     def _to_every_tie(backward: Backward, attrs: Attrs) -> list[Tensor]:
         data = backward.inputs[0]
-        axes = axes_of(_axis_of(data.ndim, attrs.axis), data.ndim)
-        shape = [1 if n in axes else size for n, size in enumerate(data.shape)]
+        shape = _left_over(data.shape, attrs.axis, True)
         return [backward.grads[0].reshape(shape) * (data == backward.outputs[0].reshape(shape))]
 
 
@@ -162,14 +162,10 @@ _running("_np_cumsum _npi_cumsum", torch.cumsum, "The running sum, along an axis
 _running("_npi_cumprod", torch.cumprod, "The running product, along an axis or through the flat array.")
 
 
-def _average_shapes(inputs: Shapes, outputs: Shapes, attrs: Attrs) -> tuple[Shapes, Shapes]:
-    return [], [*_shapes(inputs, outputs, Attrs({"axis": attrs.axis, "keepdims": False}))[1]] * 2
-
-
 @operator(
     "_npi_average",
-    shapes=_average_shapes,
-    types=Promoting(lambda attrs, *types: inexact(*types)),
+    shapes=from_data(lambda attrs, data, *rest: ([], [_left_over(data, attrs.axis, False)] * 2)),
+    types=inexact_type,
     uses={"weights": lambda attrs: attrs.weighted},
     outputs=2,
     wide=True,

@@ -9,21 +9,23 @@ from torch import Tensor
 from mixtape.core import dtypes
 from mixtape.core.attributes import Attrs, Scalar
 from mixtape.core.registry import operator
-from mixtape.core.rules import Promoting, Shapes, fixed_type, like_first
-from mixtape.ops.axes import data_type, resized
+from mixtape.core.rules import Promoting, Shapes, fixed_type, forward, like_first
 from mixtape.ops.index import positions
 from mixtape.ops.numpy.elementwise import number_like
 from mixtape.ops.numpy.promotion import along, computed, promoted
+from mixtape.ops.operands import data_type, resized
 from mixtape.ops.subscript import INPUT, Key, has_mask, subscript, subscript_assign
 
 _indices = fixed_type(torch.int64)
 
 
-def _nonzero_shapes(inputs: Shapes, outputs: Shapes, attrs: Attrs) -> tuple[Shapes, Shapes]:
-    return [], [None if inputs[0] is None else (-1, len(inputs[0]) or 1)]
-
-
-@operator("_npx_nonzero", "_npi_nonzero", shapes=_nonzero_shapes, types=_indices, sized_by_values=True)
+@operator(
+    "_npx_nonzero",
+    "_npi_nonzero",
+    shapes=forward(lambda attrs, x: (-1, len(x) or 1)),
+    types=_indices,
+    sized_by_values=True,
+)
 def nonzero(x: Tensor) -> Tensor:
     """The indices of the elements that are not zero, a row for each."""
     return torch.atleast_1d(x).bool().nonzero()

@@ -9,9 +9,9 @@ from torch import Tensor
 
 from mixtape.core.attributes import Attrs, Axes, Shape
 from mixtape.core.registry import operator
-from mixtape.core.rules import Shapes, Spelling, ValueType, same_shape
-from mixtape.ops.numpy.promotion import along, axes_of, computed
-from mixtape.ops.operands import normalize_axis
+from mixtape.core.rules import Spelling, ValueType, same_shape
+from mixtape.ops.numpy.promotion import along, computed
+from mixtape.ops.operands import axes_of, normalize_axis
 
 Order = Literal["C", "F"]
 
@@ -172,11 +172,7 @@ def repeat(data: Tensor, *, repeats: Shape, axis: int | None = None) -> Tensor:
     return data.repeat_interleave(counts, axis)
 
 
-def _given_shape(inputs: Shapes, outputs: Shapes, attrs: Attrs) -> tuple[Shapes, Shapes]:
-    return [], [attrs.new_shape]
-
-
-@operator("_npi_resize", shapes=_given_shape)
+@operator("_npi_resize", shapes=lambda inputs, outputs, attrs: ([], [attrs.new_shape]))
 def resize(a: Tensor, *, new_shape: Shape) -> Tensor:
     """Fill a new shape with the elements, over and over if they are too few."""
     count = math.prod(new_shape)

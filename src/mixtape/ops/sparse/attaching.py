@@ -1,14 +1,14 @@
 """Attaching sparse kernels and gradients to operators by name."""
 
 from collections.abc import Callable, Sequence
-from typing import Any
+from functools import partial
 
 import torch
 from torch import Tensor
 
 from mixtape.core.attributes import Attrs
 from mixtape.core.gradient import Backward, recomputed
-from mixtape.core.registry import Kernel, Operator, find
+from mixtape.core.registry import AnyOperator, Kernel, find
 
 PartialRule = Callable[[Backward, Attrs], Sequence[Tensor | None] | None]
 
@@ -24,11 +24,9 @@ def kernel_of(names: str) -> Callable[[Kernel], Kernel]:
     return attach
 
 
-def _attach_gradient(op: Operator[..., Any], rule: PartialRule) -> None:
-    @op.sparse_gradient
-    def gradient(backward: Backward, attrs: Attrs) -> Sequence[Tensor | None]:
-        grads = None if torch.is_grad_enabled() else rule(backward, attrs)
-        return recomputed(lambda *inputs: op.dense(*inputs, **vars(attrs)), backward) if grads is None else grads
+def _or_dense(op: AnyOperator, rule: PartialRule, backward: Backward, attrs: Attrs) -> Sequence[Tensor | None]:
+    grads = None if torch.is_grad_enabled() else rule(backward, attrs)
+    return recomputed(partial(op.dense, **vars(attrs)), backward) if grads is None else grads
 
 
 def gradient_of(names: str) -> Callable[[PartialRule], PartialRule]:
@@ -38,8 +36,8 @@ def gradient_of(names: str) -> Callable[[PartialRule], PartialRule]:
     """
 
     def attach(rule: PartialRule) -> PartialRule:
-        for name in names.split():
-            _attach_gradient(find(name), rule)
+        for op in map(find, names.split()):
+            op.sparse_gradient(partial(_or_dense, op, rule))
         return rule
 
     return attach

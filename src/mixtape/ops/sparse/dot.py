@@ -33,12 +33,7 @@ def _times(csr: Tensor, other: Tensor, transpose: bool) -> Tensor:
 
 @dot.sparse
 def _dot(
-    lhs: Tensor,
-    rhs: Tensor,
-    *,
-    transpose_a: bool = False,
-    transpose_b: bool = False,
-    forward_stype: storage.Stype | None = None,
+    lhs: Tensor, rhs: Tensor, *, transpose_a: bool = False, transpose_b: bool = False, forward_stype: str | None = None
 ) -> Tensor | None:
     check_same_dtype(lhs, rhs)
     if stype_of(lhs) == "csr" and stype_of(rhs) != "csr" and rhs.ndim in (1, 2):

@@ -2,7 +2,6 @@
 
 from collections.abc import Sequence
 from functools import partial, reduce
-from typing import Any
 
 import torch
 from torch import Tensor
@@ -30,17 +29,17 @@ _MAY_KEEP_ZEROS += f"{unary.clip.name} {contrib.quadratic.name}"
 _FLAT_AT_ZERO = {"abs", "ceil", "fix", "floor", "relu", "rint", "round", "sign", "square", "trunc"}
 
 
-def _on_values(op: Operator[..., Any], data: Tensor, **attrs: Any) -> Tensor:
+def _on_values(op: Operator[..., Tensor], data: Tensor, **attrs: object) -> Tensor:
     return pattern.with_values(data, op.kernel(data._values(), **attrs))
 
 
-def _on_values_if_zeros_stay(op: Operator[..., Any], data: Tensor, **attrs: Any) -> Tensor:
+def _on_values_if_zeros_stay(op: Operator[..., Tensor], data: Tensor, **attrs: object) -> Tensor:
     if op.kernel(torch.zeros(1, dtype=data.dtype), **attrs).any():
         return op.kernel(data.to_dense(), **attrs)
     return _on_values(op, data, **attrs)
 
 
-def _unary_gradient(op: Operator[..., Any], backward: Backward, attrs: Attrs) -> list[Tensor] | None:
+def _unary_gradient(op: Operator[..., Tensor], backward: Backward, attrs: Attrs) -> list[Tensor] | None:
     (grad,), (data,) = backward.grads, backward.inputs
     where = data if op.name in _FLAT_AT_ZERO else grad
     if not where.is_sparse:

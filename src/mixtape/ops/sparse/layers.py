@@ -1,7 +1,6 @@
 """Layers with a ``row_sparse`` weight, or a ``csr`` input or label."""
 
 from functools import partial
-from typing import Any
 
 from torch import Tensor
 
@@ -18,7 +17,7 @@ from mixtape.ops.sparse.select import rows_gradient
 
 
 @kernel_of("Embedding _contrib_SparseEmbedding")
-def _embedding(data: Tensor, weight: Tensor, *, input_dim: int, output_dim: int, **attrs: Any) -> Tensor | None:
+def _embedding(data: Tensor, weight: Tensor, *, input_dim: int, output_dim: int, **attrs: object) -> Tensor | None:
     if data.is_sparse or stype_of(weight) != "row_sparse":
         return None
     return pattern.rows_of(weight, dense.embedding_rows(data, weight, input_dim, output_dim))
@@ -32,15 +31,15 @@ def _embedding_gradient(backward: Backward, attrs: Attrs) -> list[Tensor | None]
 
 
 @dense.fully_connected.sparse
-def _fully_connected(data: Tensor, weight: Tensor, bias: Tensor | None = None, **attrs: Any) -> Tensor | None:
+def _fully_connected(data: Tensor, weight: Tensor, bias: Tensor | None = None, **attrs: object) -> Tensor | None:
     if stype_of(data) == "row_sparse" or stype_of(weight) == "csr":
         return None
     weight, bias = weight.to_dense(), None if bias is None else bias.to_dense()
     if not data.is_sparse:
-        return dense.fully_connected(data, weight, bias, **attrs)
+        return dense.fully_connected.dense(data, weight, bias, **attrs)
     check_same_dtype(data, weight)
     # On no rows at all, the dense kernel checks the shapes.
-    dense.fully_connected(weight.new_zeros((0, data.shape[1])), weight, bias, **attrs)
+    dense.fully_connected.dense(weight.new_zeros((0, data.shape[1])), weight, bias, **attrs)
     result = product(data, weight.T)
     return result if bias is None else result + bias.flatten()
 
@@ -54,7 +53,7 @@ def _fully_connected_gradient(backward: Backward, attrs: Attrs) -> list[Tensor |
     return [None, transposed_product(data, grad).to_dense().T, *bias_grads]
 
 
-def _regression(name: str, data: Tensor, label: Tensor, **attrs: Any) -> Tensor | None:
+def _regression(name: str, data: Tensor, label: Tensor, **attrs: object) -> Tensor | None:
     """Only the gradient reads the label, which is no larger than the dense data."""
     return None if data.is_sparse else find(name).kernel(data, label, **attrs)
 

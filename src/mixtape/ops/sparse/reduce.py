@@ -1,7 +1,6 @@
 """Sums and norms, from the stored values alone."""
 
 import math
-from typing import Any
 
 import torch
 from torch import Tensor
@@ -72,7 +71,12 @@ def _lengths(data: Tensor, sizes: Tensor, axes: Shape, keepdims: bool) -> Tensor
 
 @norm.sparse
 def _norm(
-    data: Tensor, *, ord: int = 2, axis: Shape | None = None, out_dtype: Any = None, keepdims: bool = False
+    data: Tensor,
+    *,
+    ord: int = 2,
+    axis: Shape | None = None,
+    out_dtype: torch.dtype | None = None,
+    keepdims: bool = False,
 ) -> Tensor:
     values = _wide(data) if data.is_floating_point() and out_dtype is None else data._values().double()
     sizes, axes = values.abs(), reduced_axes(data.ndim, axis)

@@ -77,3 +77,15 @@ def test_sample(case):
         except MXNetError:
             continue
         compare(session, longer, expected)
+
+
+@pytest.mark.parametrize(("dtype", "size"), [("float32", 1e30), ("float32", 1e-30), ("float64", 1e200), ("float32", 0)])
+@pytest.mark.parametrize("name", ["norm", "_npi_norm", "L2Normalization"])
+def test_a_norms_squares_neither_overflow_nor_vanish(name, dtype, size):
+    x, normalizes = variable("x"), name == "L2Normalization"
+    data = torch.tensor([[3 * size, -4 * size], [3, -4]], dtype=getattr(torch, dtype))
+    graph = Graph(Node(find(name), "node", [x], {} if normalizes else {"axis": (1,)}).outputs)
+    (result,) = Session(onnx.encode(graph, {x.node: onnx.Input((2, 2), data.dtype, (0, 1))}, {}))([data])
+    lengths = np.array([5 * size, 5])
+    expected = data.numpy() / np.hypot(lengths, 1e-5)[:, None] if normalizes else lengths
+    np.testing.assert_allclose(result.numpy(), expected, rtol=1e-5)

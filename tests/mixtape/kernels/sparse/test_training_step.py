@@ -9,7 +9,7 @@ import torch
 from torch.profiler import ProfilerActivity, profile
 
 import mxnet as mx
-from mixtape.kernels.sparse.rows import read_rows
+from mixtape.kernels.sparse.pattern import read_rows
 from mxnet import gluon
 
 COLUMNS, WIDTH = 200_000, 4
