@@ -9,11 +9,12 @@ from mixtape.core.mode import mode
 from mixtape.core.registry import AnyOperator, Values
 from mixtape.formats.symbol_json import as_note, op_variable
 from mixtape.graph.ir import VIEW_NOTE, Entry, Graph, Node
+from mxnet._types import Operand
 from mxnet.attribute import AttrScope
 from mxnet.name import NameManager
 
 
-class SymbolBase:
+class SymbolBase(Operand):
     """Some outputs of a graph."""
 
     # The public classes, by whether they have NumPy's semantics.

@@ -5,6 +5,7 @@ from contextlib import suppress
 from typing import Any
 
 from torch import Tensor
+from torch.utils._pytree import tree_map
 
 from mixtape.core import dispatch, tape
 from mixtape.core.array import Array, wrap
@@ -19,13 +20,9 @@ from mxnet._calls.operators import OPERANDS, call, is_symbolic
 from mxnet.base import _as_list
 
 
-def _listed(value: Any, keep_tuples: bool = False) -> Any:
-    if isinstance(value, list | tuple):
-        members = [_listed(member, keep_tuples) for member in value]
-        if keep_tuples and isinstance(value, tuple):
-            return value._make(members) if hasattr(value, "_make") else tuple(members)
-        return members
-    return [] if value is None else value
+def _listed(value: object, keep_tuples: bool = False) -> Any:
+    value = tree_map(lambda leaf: [] if leaf is None else leaf, value)
+    return value if keep_tuples else trees.as_lists(value)
 
 
 def _keeps_tuples(value: Any) -> bool:
@@ -34,7 +31,8 @@ def _keeps_tuples(value: Any) -> bool:
 
 
 def _flatten(value: Any, what: str, keep_tuples: bool = False) -> tuple[list[Any], trees.Structure]:
-    leaves, structure = trees.flatten(_listed(value, keep_tuples and _keeps_tuples(value)))
+    is_flat = all(isinstance(member, Array) for member in (value if type(value) is list else [value]))
+    leaves, structure = trees.flatten(value if is_flat else _listed(value, keep_tuples and _keeps_tuples(value)))
     if others := trees.constants(structure):
         raise ArgumentError(f"{what} must be arrays, symbols or nested lists of them, not a {type(others[0]).__name__}")
     return leaves, structure

@@ -7,6 +7,7 @@ import numpy as np
 
 from mxnet._calls import arithmetic, functions
 from mxnet._calls.operators import OPERANDS, call
+from mxnet._types import Operand
 from mxnet.base import numeric_types
 
 _FLUENT = """
@@ -19,7 +20,7 @@ _FLUENT = """
 """
 
 
-class Methods:
+class Methods(Operand):
     """``x.sum(axis=1)`` for ``sum(x, axis=1)``, and Python's operators."""
 
     __slots__ = ()

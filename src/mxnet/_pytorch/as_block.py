@@ -6,13 +6,13 @@ import torch
 from torch import Tensor, nn
 
 from mixtape.core import dispatch, dtypes, tape
-from mixtape.core.array import Array, wrap
+from mixtape.core.array import wrap
 from mixtape.core.context import context_of
 from mixtape.core.dtypes import DTypeLike
 from mixtape.core.errors import MXNetError, MXTypeError, MXValueError
 from mixtape.core.mode import mode, unobserved
 from mixtape.core.python_op import call_user
-from mxnet._pytorch.nests import take_apart
+from mxnet._calls import trees
 from mxnet.base import _as_list
 from mxnet.gluon import HybridBlock, Parameter
 from mxnet.gluon.parameter.single import Contexts
@@ -92,7 +92,7 @@ class TorchBlock(HybridBlock):
         description = f"the PyTorch module {type(self.module).__name__}"
         if mode.tracer is not None:
             mode.tracer.give_up(f"calls {description}")
-        inputs, with_inputs = take_apart((args, kwargs), Array)
+        inputs, given = trees.flatten_call(args, kwargs)
         ctx, numpy = inputs[0]._ctx.plain, inputs[0]._is_numpy
         weights = {name: param.data(ctx) for name, param in self._reg_params.items()}
         arrays = [*weights.values(), *inputs]
@@ -107,7 +107,7 @@ class TorchBlock(HybridBlock):
             self.module.train(mode.training)
             with torch.set_grad_enabled(sources is not None):
                 # Copies, since a module may work in place.
-                arguments = with_inputs([tensor.clone() for tensor in tensors[len(weights) :]])
+                arguments = trees.rebuild(given, [tensor.clone() for tensor in tensors[len(weights) :]])
                 result = call_user(description, torch.func.functional_call, self.module, state, *arguments)
         finally:
             for module, training in modes.items():
@@ -116,10 +116,10 @@ class TorchBlock(HybridBlock):
             if state[name] is not given:  # the module assigned a buffer anew
                 with unobserved():
                     dispatch.overwrite(array, wrap(state[name].detach(), ctx, numpy))
-        results, with_results = take_apart(result, Tensor)
+        results, returned = trees.flatten(result, Tensor)
         step = None if sources is None else tape.Step(None, None, sources)
         results = dispatch.owned(results if step else [x.detach() for x in results], tensors)
-        return with_results(dispatch.wrap_results(results, ctx, [numpy] * len(results), step))
+        return trees.rebuild(returned, dispatch.wrap_results(results, ctx, [numpy] * len(results), step))
 
 
 def from_torch(module: nn.Module) -> HybridBlock:

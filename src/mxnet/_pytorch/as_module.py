@@ -12,7 +12,7 @@ import torch
 from torch import Tensor, nn
 
 from mixtape.core import tape
-from mixtape.core.array import Array, is_exposed, wrap
+from mixtape.core.array import is_exposed, wrap
 from mixtape.core.context import context_of
 from mixtape.core.errors import MXNetError, MXTypeError, MXValueError
 from mixtape.core.locks import new_lock
@@ -22,7 +22,6 @@ from mixtape.graph.evaluate import evaluate
 from mixtape.graph.ir import Entry, Graph, Node
 from mxnet._calls import trees
 from mxnet._calls.compose import SymbolBase, symbol
-from mxnet._pytorch.nests import take_apart
 from mxnet.base import _as_list
 from mxnet.gluon import Block, Parameter, SymbolBlock
 from mxnet.gluon.block.capture import Call, Example, NoGraph
@@ -107,17 +106,17 @@ class GluonModule(nn.Module):
         if torch.jit.is_tracing():
             return self._traced(args, kwargs)
         recording, step = torch.is_grad_enabled(), tape.Step(None, None, [])
-        tensors, with_inputs = take_apart((args, kwargs), Tensor)
+        tensors, given = trees.flatten((args, kwargs), Tensor)
         with torch.inference_mode(False), scope(recording=recording, training=self.training), self._lent(step):
-            args, kwargs = with_inputs([_array(tensor, self._numpy, step) for tensor in tensors])
-            outputs, with_outputs = take_apart(self._block(*args, **kwargs), Array)
-        return with_outputs([x._taped if recording and tape.is_taped(x) else x._tensor for x in outputs])
+            args, kwargs = trees.rebuild(given, [_array(tensor, self._numpy, step) for tensor in tensors])
+            outputs, returned = trees.flatten(self._block(*args, **kwargs))
+        return trees.rebuild(returned, [x._taped if recording and tape.is_taped(x) else x._tensor for x in outputs])
 
     def _traced(self, args: tuple[Any, ...], kwargs: dict[str, Any]) -> Any:
         """PyTorch's tracer follows tensors and not arrays, so the block's graph runs on the tensors themselves."""
-        step, (tensors, with_inputs) = tape.Step(None, None, []), take_apart((args, kwargs), Tensor)
+        step, (tensors, given) = tape.Step(None, None, []), trees.flatten((args, kwargs), Tensor)
         with _tracer_paused(), self._lent(step):
-            arrays, structure = trees.flatten(with_inputs([_array(x, self._numpy, step) for x in tensors]))
+            arrays, structure = trees.flatten(trees.rebuild(given, [_array(x, self._numpy, step) for x in tensors]))
             example = Example(Call(arrays, structure, arrays[0]._ctx), training=self.training)
             try:
                 captured = example.rehearse(self._block, example.shapes)[1]

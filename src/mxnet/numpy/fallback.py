@@ -1,9 +1,10 @@
 """The functions that NumPy itself computes, on the arrays' values. They have no gradient and cannot be in a graph."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 from typing import Any
 
 import numpy as onp
+from torch.utils._pytree import tree_leaves, tree_map
 
 from mixtape.core import dtypes
 from mixtape.core.array import Array
@@ -20,21 +21,6 @@ _NAMES = """
 """
 
 
-def _mapped(function: Callable[[Any], Any], value: Any) -> Any:
-    if isinstance(value, dict):
-        return {key: _mapped(function, item) for key, item in value.items()}
-    if isinstance(value, list | tuple):
-        items = [_mapped(function, item) for item in value]
-        return items if isinstance(value, list) else getattr(value, "_make", tuple)(items)
-    return function(value)
-
-
-def _leaves(value: Any) -> Iterator[Any]:
-    found: list[Any] = []
-    _mapped(found.append, value)
-    return iter(found)
-
-
 def _lent(value: Any) -> Any:
     if not isinstance(value, Array):
         return value
@@ -45,11 +31,11 @@ def _lent(value: Any) -> Any:
 
 def through_numpy(function: Callable[..., Any], /, *args: Any, **kwargs: Any) -> Any:
     """Call a function with NumPy's arrays in the place of ours, and make ours of those that it returns."""
-    name, given = getattr(function, "__name__", "the function"), list(_leaves((args, kwargs)))
+    name, given = getattr(function, "__name__", "the function"), tree_leaves((args, kwargs))
     arrays_only(name, *given)
     out = kwargs.pop("out") if isinstance(kwargs.get("out"), Array) else None
-    result = function(*_mapped(_lent, args), **_mapped(_lent, kwargs))
-    floats = (x.dtype.kind == "f" for x in _leaves(result) if isinstance(x, onp.ndarray | onp.generic))
+    result = function(*tree_map(_lent, args), **tree_map(_lent, kwargs))
+    floats = (x.dtype.kind == "f" for x in tree_leaves(result) if isinstance(x, onp.ndarray | onp.generic))
     if mode.recording and any(floats):
         raise ValueError(f"{name} is computed by NumPy and has no gradient; call it outside autograd.record()")
     if out is not None:
@@ -61,7 +47,7 @@ def through_numpy(function: Callable[..., Any], /, *args: Any, **kwargs: Any) ->
         fits = isinstance(value, onp.ndarray) and value.dtype.name in dtypes.BY_NAME
         return adopt(dtypes.tensor_from(value), ctx, numpy=True) if fits and not _is_given(value, given) else value
 
-    return _mapped(adopted, result)
+    return tree_map(adopted, result)
 
 
 def _is_given(value: Any, given: list[Any]) -> bool:

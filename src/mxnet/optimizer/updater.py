@@ -5,6 +5,8 @@ import sys
 from collections.abc import Sequence
 from typing import Any
 
+from torch.utils._pytree import tree_map
+
 from mixtape.core.array import Array
 from mixtape.core.context import Context
 from mixtape.core.errors import MXNetError
@@ -66,9 +68,7 @@ class Updater:
 
     def sync_state_context(self, state: Any, context: Context) -> Any:
         """Return a state with its arrays in ``context``."""
-        if isinstance(state, tuple | list):
-            return type(state)([self.sync_state_context(part, context) for part in state])
-        return state.as_in_context(context) if hasattr(state, "as_in_context") else state
+        return tree_map(lambda part: part.as_in_context(context) if hasattr(part, "as_in_context") else part, state)
 
     def get_states(self, dump_optimizer: bool = False) -> bytes:
         """Pickle the states and, with ``dump_optimizer``, the optimizer with its counts and its scheduler."""
@@ -110,9 +110,7 @@ class Updater:
 
 def copy_of(state: Any) -> Any:
     """Copy one weight's state, with its arrays."""
-    if isinstance(state, tuple | list):
-        return type(state)(map(copy_of, state))
-    return state.copy() if hasattr(state, "copy") else state
+    return tree_map(lambda part: part.copy() if hasattr(part, "copy") else part, state)
 
 
 def get_updater(optimizer: Optimizer) -> Updater:

@@ -100,8 +100,8 @@ class GraphCache:
 
     def _check_arguments(self, block: HybridBlock, call: Call) -> None:
         name = type(block).__name__
-        assert isinstance(call.structure, trees.Branch)
-        if others := [value for value in trees.constants(call.structure.members[0]) if value is not None]:
+        positional = trees.flatten(trees.rebuild(call.structure, call.arrays)[0])[1]
+        if others := [value for value in trees.constants(positional) if value is not None]:
             raise ValueError(
                 f"hybridized, {name} takes only arrays, None and lists of them by position, not a "
                 f"{type(others[0]).__name__}; pass other values by keyword"

@@ -32,7 +32,7 @@ _TUNING_HINTS = (
     "static_alloc", "static_shape", "inline_limit", "forward_bulk_size", "backward_bulk_size", "partition_if_dynamic",
     "clear", "dedup_subgraph", "skip_infer",
 )  # fmt: skip
-_ONE_ARRAY = trees.flatten(((ndarray.NDArray(None),), {}))[1]
+_ONE_ARRAY = trees.flatten_call((ndarray.NDArray(None),), {})[1]
 
 
 class _MixedInputsError(ValueError, TypeError):
@@ -124,7 +124,7 @@ class HybridBlock(Block):
         """Describe a call on arrays. Returns None for one on symbols."""
         if len(args) == 1 and not kwargs and isinstance(args[0], Array):
             return Call([args[0]], _ONE_ARRAY, args[0]._ctx.plain)
-        leaves, structure = trees.flatten((args, kwargs))
+        leaves, structure = trees.flatten_call(args, kwargs)
         symbolic = [isinstance(leaf, SymbolBase) for leaf in leaves]
         if not leaves:
             raise ValueError(f"{type(self).__name__} needs an NDArray or a Symbol as an input")
@@ -157,7 +157,7 @@ class HybridBlock(Block):
         return not dialect.traces_overridden_forward and not self._cache.on_onnx_runtime
 
     def _run_in_python(self, args: tuple[Any, ...], kwargs: dict[str, Any]) -> Any:
-        arrays, structure = trees.flatten((args, kwargs))
+        arrays, structure = trees.flatten_call(args, kwargs)
         if not (arrays and all(isinstance(array, Array) for array in arrays)):
             return self.forward(*args, **kwargs)
         if self._active:
@@ -177,7 +177,7 @@ class HybridBlock(Block):
         return self._dispatch(call, self._hybrid_body, args, kwargs)
 
     def _hybrid_body(self, *args: Any, **kwargs: Any) -> Any:
-        first = args[0] if args and isinstance(args[0], Array | SymbolBase) else trees.flatten((args, kwargs))[0][0]
+        first = args[0] if args and isinstance(args[0], Array | SymbolBase) else trees.flatten_call(args, kwargs)[0][0]
         if isinstance(first, SymbolBase):
             params = {name: parameter.var() for name, parameter in self._reg_params.items()}
             with self.name_scope():

@@ -31,19 +31,13 @@ def _flatten(args: Any, inout_str: str = "input") -> tuple[list[Any], Any]:
     leaves, structure = trees.flatten(args)
     if any(value is not None for value in trees.constants(structure)):
         raise ValueError(f"the {inout_str} of a hybridized block must be nested lists of arrays, symbols or None")
-    nesting, remaining = trees.outline(structure), iter(leaves)
-    return [None if code else next(remaining) for code in _codes(nesting)], nesting
-
-
-def _codes(nesting: Any) -> list[int]:
-    if isinstance(nesting, int):
-        return [0] * nesting if nesting > 0 else [nesting]
-    return [code for member in nesting for code in _codes(member)]
+    return trees.filled(structure, leaves), trees.outline(structure)
 
 
 def _regroup(args: Sequence[Any], fmt: Any) -> Any:
     """Undo ``_flatten``."""
-    return trees.rebuild(trees.from_outline(fmt), [value for value, code in zip(args, _codes(fmt)) if not code])
+    structure = trees.from_outline(fmt)
+    return trees.rebuild(structure, [value for value, slot in zip(args, structure.slots) if slot is None])
 
 
 class SymbolBlock(HybridBlock):

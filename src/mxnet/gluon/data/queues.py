@@ -11,9 +11,11 @@ from typing import Any
 import numpy as np
 import torch
 from numpy.typing import DTypeLike
+from torch.utils._pytree import tree_map_only
 
 from mixtape.core.context import CPU, Context
 from mxnet._calls.placement import adopt
+from mxnet._calls.trees import as_lists
 from mxnet.ndarray import NDArray
 
 __all__ = [
@@ -24,9 +26,7 @@ __all__ = [
 
 def _as_in_context(data: Any, ctx: Context) -> Any:
     """Move the arrays in a batch, which may nest, to a context."""
-    if isinstance(data, list | tuple):
-        return [_as_in_context(part, ctx) for part in data]
-    return data.as_in_context(ctx) if isinstance(data, NDArray) else data
+    return as_lists(tree_map_only(NDArray, lambda array: array.as_in_context(ctx), data))
 
 
 def pinned(batch: Any, device_id: int | None) -> Any:
