@@ -1,7 +1,6 @@
 """Seeding, and the functions of ``mx.nd.random``."""
 
 import numbers
-from typing import TYPE_CHECKING, Any
 
 import torch as _torch
 
@@ -25,8 +24,3 @@ def seed(seed_state: int, ctx: Context | str = "all", *, device: Context | str |
     # Put off until CUDA starts, so that the process can still fork.
     if gpus:
         _torch.cuda._lazy_call(lambda: [_torch.cuda.default_generators[i].manual_seed(gpus[i]) for i in gpus])
-
-
-if TYPE_CHECKING:
-
-    def __getattr__(name: str) -> Any: ...

@@ -7,7 +7,8 @@ from typing import Any, NamedTuple
 
 from mixtape.core.array import Array
 from mixtape.core.mode import mode
-from mxnet._calls.operators import OPERANDS, call, call_as
+from mxnet._calls.operators import call, call_as
+from mxnet._types import Number, Operand
 from mxnet.base import numeric_types
 
 
@@ -20,17 +21,17 @@ class Binary(NamedTuple):
     scalar: str
     reflected: str
 
-    def __call__(self, lhs: Any, rhs: Any, **kwargs: Any) -> Any:
-        if isinstance(lhs, OPERANDS) and isinstance(rhs, OPERANDS):
+    def __call__(self, lhs: object, rhs: object, **kwargs: object) -> Any:
+        if isinstance(lhs, Operand) and isinstance(rhs, Operand):
             if isinstance(lhs, Array):
                 return call(self.broadcast, lhs, rhs, **kwargs)
             if mode.capture is None:
                 return call(self.equal, lhs, rhs, **kwargs)
             # A hybridized block must broadcast as it does eagerly; the node keeps its usual name.
             return call_as(self.broadcast, self.equal.lower(), lhs, rhs, **kwargs)
-        if isinstance(lhs, OPERANDS) and isinstance(rhs, numeric_types):
+        if isinstance(lhs, Operand) and isinstance(rhs, numeric_types):
             return call(self.scalar, lhs, scalar=rhs, **kwargs)
-        if isinstance(rhs, OPERANDS) and isinstance(lhs, numeric_types):
+        if isinstance(rhs, Operand) and isinstance(lhs, numeric_types):
             return call(self.reflected, rhs, scalar=lhs, **kwargs)
         if isinstance(lhs, numeric_types) and isinstance(rhs, numeric_types):
             return self.on_numbers(lhs, rhs)
@@ -73,8 +74,8 @@ COMPARISONS["le"] = "lesser_equal"
 _OPERAND_NAMES = (("lhs", "left", "base"), ("rhs", "right", "exp"))
 
 
-def _public(name: str, binary: Binary) -> Callable[..., Any]:
-    def function(*operands: Any, **kwargs: Any) -> Any:
+def _public(name: str, binary: Binary) -> Callable[..., Operand]:
+    def function(*operands: Operand | Number, **kwargs: object) -> Operand:
         by_name = [kwargs.pop(key) for keys in _OPERAND_NAMES for key in keys if key in kwargs]
         return binary(*operands, *by_name, **kwargs)
 

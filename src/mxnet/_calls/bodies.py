@@ -14,8 +14,9 @@ from mixtape.graph.ir import Entry, Node, next_serial, variable, walk
 from mixtape.graph.subgraph import Subgraph, cut_out
 from mixtape.graph.trace import Capture, Tracer
 from mxnet._calls.compose import compose, single_entry, symbol
+from mxnet._types import Operand
 
-Function = Callable[[list[Any]], list[Any]]
+Function = Callable[[list[Operand]], list[Any]]
 
 
 class SymbolBodies:
@@ -25,22 +26,27 @@ class SymbolBodies:
         self.name = name
         self.closed_over: list[Entry] = []
 
-    def _placeholder(self, entry: Entry, like: Any, is_row: bool) -> Any:
+    def _placeholder(self, entry: Entry, like: Operand, is_row: bool) -> Operand:
         return symbol([entry], like._is_numpy)
 
-    def _call(self, function: Function, arguments: list[Any]) -> tuple[list[Any], list[Entry]]:
+    def _call(self, function: Function, arguments: list[Operand]) -> tuple[list[Operand], list[Entry]]:
         results = function(arguments)
         return results, [single_entry(result, "control flow") for result in results]
 
-    def _outer(self, entry: Entry) -> Any:
+    def _outer(self, entry: Entry) -> Operand:
         return symbol([entry])
 
-    def _apply(self, op: AnyOperator, inputs: list[Any], attrs: Values) -> list[Any]:
+    def _apply(self, op: AnyOperator, inputs: list[Operand], attrs: Values) -> list[Operand]:
         return [symbol([entry]) for entry in compose(op, inputs, attrs, False, self.name, op.name)._entries]
 
     def subgraph(
-        self, function: Function, data: Sequence[Any] = (), states: Sequence[Any] = (), *, returns_states: bool = False
-    ) -> tuple[Subgraph, list[int], list[Any]]:
+        self,
+        function: Function,
+        data: Sequence[Operand] = (),
+        states: Sequence[Operand] = (),
+        *,
+        returns_states: bool = False,
+    ) -> tuple[Subgraph, list[int], list[Operand]]:
         """Run ``function`` on a row of each of ``data`` and on ``states``.
 
         Returns its subgraph, its results, and for each input of the subgraph a position in the node's inputs, which
@@ -61,7 +67,7 @@ class SymbolBodies:
         self.closed_over += [entry for entry in sources if entry not in own and entry not in self.closed_over]
         return subgraph, [[*own, *self.closed_over].index(entry) for entry in sources], results
 
-    def apply(self, op: AnyOperator, inputs: Sequence[Any], **attrs: Any) -> list[Any]:
+    def apply(self, op: AnyOperator, inputs: Sequence[Operand], **attrs: object) -> list[Operand]:
         """Add the node, on ``inputs`` and all that its subgraphs closed over."""
         return self._apply(op, [*inputs, *map(self._outer, self.closed_over)], op.parse(attrs))
 
@@ -87,7 +93,7 @@ class TracedBodies(SymbolBodies):
         super().__init__(name)
         self._tracer = tracer
 
-    def _placeholder(self, entry: Entry, like: Any, is_row: bool) -> Any:
+    def _placeholder(self, entry: Entry, like: Any, is_row: bool) -> Operand:
         tensor = like._tensor
         if is_row:
             if like.ndim == 1 and like._is_numpy and not mode.np_shape:
@@ -97,7 +103,7 @@ class TracedBodies(SymbolBodies):
         self._tracer.bind(placeholder, entry)
         return placeholder
 
-    def _call(self, function: Function, arguments: list[Any]) -> tuple[list[Any], list[Entry]]:
+    def _call(self, function: Function, arguments: list[Operand]) -> tuple[list[Operand], list[Entry]]:
         with self._tracer.rehearsal():
             try:
                 results = function(arguments)
@@ -109,7 +115,7 @@ class TracedBodies(SymbolBodies):
     def _outer(self, entry: Entry) -> Any:
         return self._tracer.array_of(entry)
 
-    def _apply(self, op: AnyOperator, inputs: list[Any], attrs: Values) -> list[Any]:
+    def _apply(self, op: AnyOperator, inputs: list[Any], attrs: Values) -> list[Operand]:
         return dispatch.invoke(op, inputs, attrs, False, name=self.name)
 
 

@@ -18,7 +18,7 @@ class SymbolBase(Operand):
     """Some outputs of a graph."""
 
     # The public classes, by whether they have NumPy's semantics.
-    _kinds: ClassVar[dict[bool, Any]] = {}
+    _kinds: ClassVar[dict[bool, type["SymbolBase"]]] = {}
     _is_numpy: ClassVar[bool] = False
 
     def __init_subclass__(cls, numpy: bool | None = None) -> None:
@@ -49,7 +49,7 @@ def as_view(result: S) -> S:
     return result
 
 
-def single_entry(value: Any, user: str) -> Entry:
+def single_entry(value: object, user: str) -> Entry:
     """Return the one output of a symbol that ``user`` takes as an input."""
     if not isinstance(value, SymbolBase):
         raise MXTypeError(f"{user}: expected a Symbol, got {type(value).__name__}; symbols and arrays do not mix")
@@ -65,7 +65,7 @@ def scoped_notes(given: Mapping[str, str] | None) -> dict[str, str]:
 
 def compose(
     op: AnyOperator,
-    inputs: Sequence[Any],
+    inputs: Sequence[object],
     attrs: Values,
     numpy: bool,
     name: str | None,

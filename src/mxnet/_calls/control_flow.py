@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from contextlib import suppress
-from typing import Any
+from typing import Any, TypeVar
 
 from torch import Tensor
 from torch.utils._pytree import tree_map
@@ -16,8 +16,11 @@ from mixtape.graph.trace import Abandoned, current_tracer
 from mixtape.ops.control import COND, FOREACH, WHILE_LOOP, check_same_layouts, check_states, rows_of, truth
 from mxnet._calls import trees
 from mxnet._calls.bodies import SymbolBodies, TracedBodies, first_row
-from mxnet._calls.operators import OPERANDS, call, is_symbolic
+from mxnet._calls.operators import call, is_symbolic
+from mxnet._types import Operand
 from mxnet.base import _as_list
+
+R = TypeVar("R")
 
 
 def _listed(value: object, keep_tuples: bool = False) -> Any:
@@ -25,12 +28,12 @@ def _listed(value: object, keep_tuples: bool = False) -> Any:
     return value if keep_tuples else trees.as_lists(value)
 
 
-def _keeps_tuples(value: Any) -> bool:
+def _keeps_tuples(value: object) -> bool:
     """MXNet hands on tuples of ``mx.nd``'s arrays as they are, and makes lists of symbols and of ``mx.np``'s arrays."""
     return all(isinstance(leaf, Array) and not leaf._is_numpy for leaf in trees.flatten(value)[0])
 
 
-def _flatten(value: Any, what: str, keep_tuples: bool = False) -> tuple[list[Any], trees.Structure]:
+def _flatten(value: object, what: str, keep_tuples: bool = False) -> tuple[list[Any], trees.Structure]:
     is_flat = all(isinstance(member, Array) for member in (value if type(value) is list else [value]))
     leaves, structure = trees.flatten(value if is_flat else _listed(value, keep_tuples and _keeps_tuples(value)))
     if others := trees.constants(structure):
@@ -42,14 +45,14 @@ def _tensors(arrays: Sequence[Any]) -> list[Tensor]:
     return [array._tensor for array in arrays]
 
 
-def _like(values: Sequence[Any], models: Sequence[Any]) -> list[Any]:
+def _like(values: Sequence[Operand], models: Sequence[Operand]) -> list[Operand]:
     """Give each value the class, NumPy's or MXNet's own, of its model."""
     return [x.as_np_ndarray() if model._is_numpy else x.as_nd_ndarray() for x, model in zip(values, models)]
 
 
 def _run(
-    name: str | None, operands: Sequence[Any], as_node: Callable[[SymbolBodies], Any], eagerly: Callable[[], Any]
-) -> Any:
+    name: str | None, operands: Sequence[Operand], as_node: Callable[[SymbolBodies], R], eagerly: Callable[[], R]
+) -> R:
     if is_symbolic(*operands):
         return as_node(SymbolBodies(name))
     tracer = current_tracer()
@@ -65,13 +68,13 @@ def _run(
 class _Step:
     """A loop's body on flat lists. It remembers how the outputs nest, and checks that every step is like the first."""
 
-    def __init__(self, loop: str, body: Callable[[list[Any]], Any], states: list[Any]) -> None:
+    def __init__(self, loop: str, body: Callable[[list[Operand]], Any], states: list[Operand]) -> None:
         self._loop, self._body, self._states = loop, body, states
         self.outputs: list[Any] = []
         self.output_structure: trees.Structure | None = None
         self.state_structure: trees.Structure = trees.LEAF
 
-    def __call__(self, arguments: list[Any]) -> list[Any]:
+    def __call__(self, arguments: list[Operand]) -> list[Operand]:
         result = self._body(arguments)
         if not isinstance(result, list | tuple) or len(result) != 2:
             raise ValueError(f"the body of {self._loop} must return a pair: the step's outputs, and the new states")
@@ -90,14 +93,14 @@ class _Step:
             )
         return outputs + states
 
-    def nested_outputs(self, outputs: Sequence[Any]) -> Any:
+    def nested_outputs(self, outputs: Sequence[Operand]) -> Any:
         """Nest the loop's outputs as the body nests a step's."""
         return (
             [] if self.output_structure is None else trees.rebuild(self.output_structure, _like(outputs, self.outputs))
         )
 
 
-def _stacked(steps: Sequence[Sequence[Any]], length: int) -> list[Any]:
+def _stacked(steps: Sequence[Sequence[Operand]], length: int) -> list[Operand]:
     """Stack each output over the steps, and pad it with zeros to ``length``."""
     outputs = [call("stack", *column) for column in zip(*steps)]
     if outputs and length > len(steps):
@@ -106,14 +109,16 @@ def _stacked(steps: Sequence[Sequence[Any]], length: int) -> list[Any]:
     return outputs
 
 
-def _rows(data: Any) -> list[Any]:
+def _rows(data: Any) -> list[Operand]:
     """Split in one operator, whose gradient is one stack; that of ``data[t]`` would be as large as ``data``."""
     with scope(np_shape=mode.np_shape or data._is_numpy):
         squeeze = data.ndim > 1 or mode.np_shape
         return _as_list(call("SliceChannel", data, num_outputs=len(data), axis=0, squeeze_axis=squeeze))
 
 
-def foreach(body: Callable[[Any, Any], Any], data: Any, init_states: Any, name: str | None = None) -> tuple[Any, Any]:
+def foreach(
+    body: Callable[[Any, Any], Any], data: object, init_states: object, name: str | None = None
+) -> tuple[Any, Any]:
     """Run ``outputs, states = body(row, states)`` for each row of ``data``; return the stacked outputs and last states.
 
     Data, states and outputs are arrays or nested lists of them. The states keep their shapes and types.
@@ -125,12 +130,12 @@ def foreach(body: Callable[[Any, Any], Any], data: Any, init_states: Any, name: 
     count = len(sequences)
     length = 0 if is_symbolic(*sequences) else rows_of(_tensors(sequences))
 
-    def on_lists(arguments: list[Any]) -> Any:
+    def on_lists(arguments: list[Operand]) -> Any:
         return body(trees.rebuild(data_structure, arguments), trees.rebuild(state_structure, arguments[count:]))
 
     step = _Step("foreach", on_lists, states)
 
-    def finish(outputs: Sequence[Any], final: Sequence[Any]) -> tuple[Any, Any]:
+    def finish(outputs: Sequence[Operand], final: Sequence[Operand]) -> tuple[Any, Any]:
         return step.nested_outputs(outputs), trees.rebuild(step.state_structure, _like(final, states))
 
     def as_node(bodies: SymbolBodies) -> tuple[Any, Any]:
@@ -164,22 +169,22 @@ def foreach(body: Callable[[Any, Any], Any], data: Any, init_states: Any, name: 
     return _run(name, [*sequences, *states], as_node, eagerly)
 
 
-def _condition(value: Any, like: Any) -> Any:
+def _condition(value: object, like: Operand) -> Operand:
     """Take a condition that may be a Python value as an array or symbol."""
-    if isinstance(value, OPERANDS):
+    if isinstance(value, Operand):
         return value
     with scope(symbolic=is_symbolic(like)):
         return call("_full", shape=(1,), value=bool(value), ctx=getattr(like, "_ctx", None))
 
 
-def _holds(condition: Any) -> bool:
+def _holds(condition: object) -> bool:
     return truth(condition._read()) if isinstance(condition, Array) else bool(condition)
 
 
 def while_loop(
     cond: Callable[..., Any],
     func: Callable[..., Any],
-    loop_vars: Any,
+    loop_vars: object,
     max_iterations: int | None = None,
     name: str | None = None,
 ) -> tuple[Any, Any]:
@@ -198,7 +203,7 @@ def while_loop(
     if not variables:
         raise ValueError("while_loop needs at least one array in loop_vars")
 
-    def test(values: list[Any]) -> Any:
+    def test(values: list[Operand]) -> Any:
         return cond(*_as_list(trees.rebuild(structure, values)))
 
     step = _Step("while_loop", lambda values: func(*_as_list(trees.rebuild(structure, values))), variables)
@@ -220,7 +225,7 @@ def while_loop(
         return step.nested_outputs(results), trees.rebuild(structure, _like(results[len(step.outputs) :], variables))
 
     def eagerly() -> tuple[Any, Any]:
-        steps: list[list[Any]] = []
+        steps: list[list[Operand]] = []
         carried = variables
         while len(steps) < limit and _holds(test(carried)):
             results = step(carried)
@@ -242,7 +247,7 @@ _FIRST.sparse(_first)
 _FIRST.sparse_gradient(lambda backward, attrs: backward.grads)
 
 
-def _closed_over(function: Callable[..., Any]) -> list[Any]:
+def _closed_over(function: Callable[..., object]) -> list[Array]:
     """Find the arrays that a function holds directly, without running it."""
     values = list(getattr(function, "__defaults__", None) or ())
     for cell in getattr(function, "__closure__", None) or ():
@@ -251,14 +256,18 @@ def _closed_over(function: Callable[..., Any]) -> list[Any]:
     return [value for value in values if isinstance(value, Array)]
 
 
-def _also_from(results: list[Any], arrays: Sequence[Any]) -> list[Any]:
+def _also_from(results: list[Any], arrays: Sequence[Array]) -> list[Operand]:
     """Have a backward pass write zeros for what only code that did not run would have read, as it does in a graph."""
     unused = [array for array in arrays if tape.is_taped(array)] if mode.recording else []
     return [dispatch.invoke(_FIRST, [x, *unused], {}, x._is_numpy)[0] for x in results] if unused else results
 
 
 def cond(
-    pred: Any, then_func: Callable[..., Any], else_func: Callable[..., Any], inputs: Any = None, name: str | None = None
+    pred: Any,
+    then_func: Callable[..., Any],
+    else_func: Callable[..., Any],
+    inputs: object = None,
+    name: str | None = None,
 ) -> Any:
     """Return ``then_func()`` if ``pred``, an array with one element, is true, and otherwise ``else_func()``.
 
@@ -268,15 +277,15 @@ def cond(
     if isinstance(inputs, str):  # mx.sym.contrib.cond has the name in that place
         inputs, name = None, inputs
     arguments = [] if inputs is None else _as_list(inputs)
-    if callable(pred) and not isinstance(pred, OPERANDS):
+    if callable(pred) and not isinstance(pred, Operand):
         pred = pred(*arguments)
-    if not isinstance(pred, OPERANDS):
+    if not isinstance(pred, Operand):
         result = (then_func if pred else else_func)(*arguments)
         return _listed(result, _keeps_tuples(result))
     structures = []
 
-    def branch(function: Callable[..., Any]) -> Callable[[list[Any]], list[Any]]:
-        def run(_: list[Any]) -> list[Any]:
+    def branch(function: Callable[..., Any]) -> Callable[[list[Operand]], list[Operand]]:
+        def run(_: list[Operand]) -> list[Operand]:
             outputs, structure = _flatten(function(*arguments), "the outputs of cond", keep_tuples=True)
             structures.append(structure)
             return outputs

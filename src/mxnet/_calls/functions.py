@@ -7,7 +7,8 @@ from mixtape.core.array import Array
 from mixtape.core.context import Context
 from mixtape.core.dtypes import DTypeLike
 from mixtape.core.errors import MXValueError
-from mxnet._calls.operators import OPERANDS, call, require_arrays
+from mxnet._calls.operators import call, require_arrays
+from mxnet._types import Operand, ShapeLike
 
 __all__ = [
     "all_finite",
@@ -23,15 +24,13 @@ __all__ = [
     "zeros",
 ]
 
-ShapeLike = int | Sequence[int]
 
-
-def zeros(shape: ShapeLike, ctx: Context | None = None, dtype: DTypeLike | None = None, **kwargs: Any) -> Any:
+def zeros(shape: ShapeLike, ctx: Context | None = None, dtype: DTypeLike | None = None, **kwargs: object) -> Operand:
     """Zeros, float32 by default."""
     return call("_zeros", shape=shape, ctx=ctx, dtype=dtype or "float32", **kwargs)
 
 
-def ones(shape: ShapeLike, ctx: Context | None = None, dtype: DTypeLike | None = None, **kwargs: Any) -> Any:
+def ones(shape: ShapeLike, ctx: Context | None = None, dtype: DTypeLike | None = None, **kwargs: object) -> Operand:
     """Ones, float32 by default."""
     return call("_ones", shape=shape, ctx=ctx, dtype=dtype or "float32", **kwargs)
 
@@ -41,9 +40,9 @@ def full(
     val: float,
     ctx: Context | None = None,
     dtype: DTypeLike | None = None,
-    out: Any = None,
-    **kwargs: Any,
-) -> Any:
+    out: Operand | None = None,
+    **kwargs: object,
+) -> Operand:
     """``val`` in every element, float32 by default."""
     return call("_full", shape=shape, value=val, ctx=ctx, dtype=dtype or "float32", out=out, **kwargs)
 
@@ -56,8 +55,8 @@ def arange(
     infer_range: bool | None = None,
     ctx: Context | None = None,
     dtype: DTypeLike | None = None,
-    **kwargs: Any,
-) -> Any:
+    **kwargs: object,
+) -> Operand:
     """Numbers from ``start`` up to ``stop`` (or from 0 up to ``start``), ``step`` apart, each ``repeat`` times."""
     return call("_arange", start, stop, step, repeat, infer_range, dtype or "float32", ctx=ctx, **kwargs)
 
@@ -69,20 +68,22 @@ def linspace(
     endpoint: bool = True,
     ctx: Context | None = None,
     dtype: DTypeLike | None = None,
-    **kwargs: Any,
-) -> Any:
+    **kwargs: object,
+) -> Operand:
     """``num`` evenly spaced numbers from ``start`` to ``stop``."""
     return call("_linspace", start, stop, num, endpoint, dtype or "float32", ctx=ctx, **kwargs)
 
 
 def eye(
-    N: int, M: int = 0, k: int = 0, ctx: Context | None = None, dtype: DTypeLike | None = None, **kwargs: Any
-) -> Any:
+    N: int, M: int = 0, k: int = 0, ctx: Context | None = None, dtype: DTypeLike | None = None, **kwargs: object
+) -> Operand:
     """An ``N`` by ``M`` matrix (square if ``M`` is 0) with ones on diagonal ``k``."""
     return call("_eye", N, M, k, dtype or "float32", ctx=ctx, **kwargs)
 
 
-def split_v2(ary: Any, indices_or_sections: ShapeLike, axis: int = 0, squeeze_axis: bool = False) -> Any:
+def split_v2(
+    ary: Operand, indices_or_sections: ShapeLike, axis: int = 0, squeeze_axis: bool = False
+) -> Sequence[Operand]:
     """Split into a number of equal parts, or before each of some indices."""
     if isinstance(indices_or_sections, Sequence):
         return call("_split_v2", ary, indices=(0, *indices_or_sections), axis=axis, squeeze_axis=squeeze_axis)
@@ -94,12 +95,12 @@ def split_v2(ary: Any, indices_or_sections: ShapeLike, axis: int = 0, squeeze_ax
     return parts
 
 
-def histogram(a: Any, bins: Any = 10, range: Sequence[float] | None = None, **kwargs: Any) -> Any:
+def histogram(a: Any, bins: Operand | int = 10, range: Sequence[float] | None = None, **kwargs: object) -> Any:
     """Count the values between the edges ``bins``, or in that many equal parts of ``range``; the edges come second.
 
     Without a ``range`` an array's extremes are taken, and both results are float32.
     """
-    if isinstance(bins, OPERANDS):
+    if isinstance(bins, Operand):
         return call("_histogram", a, bins, range=range, **kwargs)
     if range is not None:
         return call("_histogram", a, bin_cnt=bins, range=range, **kwargs)
@@ -109,25 +110,25 @@ def histogram(a: Any, bins: Any = 10, range: Sequence[float] | None = None, **kw
     return tuple(result.astype("float32") for result in histogram(values, bins, extremes, **kwargs))
 
 
-def onehot_encode(indices: Any, out: Any) -> Any:
+def onehot_encode(indices: Operand, out: Operand) -> Operand:
     """Write ``one_hot`` of a vector to the matrix ``out``."""
     return call("_onehot_encode", indices, out, out=out)
 
 
-def multi_all_finite(*data: Any, init_output: bool = True, out: Any = None, **kwargs: Any) -> Any:
+def multi_all_finite(*data: Operand, init_output: bool = True, out: Operand | None = None, **kwargs: object) -> Operand:
     """1 if no input holds an infinity or NaN, and else 0. Without ``init_output``, a 0 in ``out`` stays."""
     if init_output or out is None:
         return call("multi_all_finite", *data, out=out, **kwargs)
     return call("elemwise_mul", call("multi_all_finite", *data, **kwargs), out, out=out)
 
 
-def all_finite(data: Any, init_output: bool = True, out: Any = None, **kwargs: Any) -> Any:
+def all_finite(data: Operand, init_output: bool = True, out: Operand | None = None, **kwargs: object) -> Operand:
     """``multi_all_finite`` of one array."""
     if init_output or out is None:
         return call("all_finite", data, out=out, **kwargs)
     return multi_all_finite(data, init_output=False, out=out, **kwargs)
 
 
-def set_value(src: float, out: Any, name: str | None = None) -> Any:
+def set_value(src: float, out: Operand, name: str | None = None) -> Operand:
     """Fill ``out`` with ``src``."""
     return call("_full", value=src, out=out, name=name)

@@ -2,7 +2,7 @@
 
 import functools
 from collections.abc import Callable, Mapping
-from typing import Any, TypeVar
+from typing import TypeVar
 
 from mixtape.core.dtypes import BY_NAME, TO_NUMPY
 
@@ -16,12 +16,12 @@ def one_of(name: str, value: T, *choices: T) -> T:
     return value
 
 
-def renamed(**new_names: str) -> Callable[[Callable[..., Any]], Callable[..., Any]]:
+def renamed(**new_names: str) -> Callable[[Callable[..., T]], Callable[..., T]]:
     """Make a decorator with which a function also takes keywords under other names: ``renamed(ctx="device")``."""
 
-    def decorate(function: Callable[..., Any]) -> Callable[..., Any]:
+    def decorate(function: Callable[..., T]) -> Callable[..., T]:
         @functools.wraps(function)
-        def accepting(*args: Any, **kwargs: Any) -> Any:
+        def accepting(*args: object, **kwargs: object) -> T:
             for old in new_names.keys() & kwargs.keys() if kwargs else ():
                 if kwargs.get(new_names[old]) is not None and kwargs[old] is not None:
                     raise TypeError(f"{function.__name__}: {old} and {new_names[old]} are one argument; give one")
@@ -38,7 +38,7 @@ def renamed(**new_names: str) -> Callable[[Callable[..., Any]], Callable[..., An
 _UFUNC_DEFAULTS = {"where": True, "casting": "same_kind", "order": "K", "dtype": None, "subok": True}
 
 
-def np_ufunc_legal_option(key: str, value: Any) -> bool:
+def np_ufunc_legal_option(key: str, value: object) -> bool:
     """Tell whether NumPy's universal functions take this option."""
     if key == "dtype":
         return any(value == spelling for name in BY_NAME for spelling in (name, TO_NUMPY[BY_NAME[name]].type))
@@ -46,7 +46,7 @@ def np_ufunc_legal_option(key: str, value: Any) -> bool:
     return key == "where" or (key in choices and value in tuple(choices[key]))
 
 
-def check_ufunc_options(name: str, options: Mapping[str, Any]) -> None:
+def check_ufunc_options(name: str, options: Mapping[str, object]) -> None:
     """Refuse the options of NumPy's universal functions, unless they have their defaults."""
     for key, value in options.items():
         default = _UFUNC_DEFAULTS.get(key, ...)
@@ -56,9 +56,9 @@ def check_ufunc_options(name: str, options: Mapping[str, Any]) -> None:
             raise TypeError(f"{name}: {key}={value!r} is not understood")
 
 
-def _checking_options(func: Callable[..., Any]) -> Callable[..., Any]:
+def _checking_options(func: Callable[..., T]) -> Callable[..., T]:
     @functools.wraps(func)
-    def checked(*args: Any, out: Any = None, **options: Any) -> Any:
+    def checked(*args: object, out: object = None, **options: object) -> T:
         check_ufunc_options(func.__name__, options)
         return func(*args) if out is None else func(*args, out=out)
 
@@ -71,21 +71,21 @@ wrap_ctx_to_device_func = renamed(ctx="device")
 wrap_data_api_statical_func = renamed(ddof="correction")
 
 
-def wrap_data_api_linalg_func(func: Callable[..., Any]) -> Callable[..., Any]:
+def wrap_data_api_linalg_func(func: Callable[..., T]) -> Callable[..., T]:
     """Let a function with ``rtol`` and ``upper`` take NumPy's ``rcond`` and ``UPLO``."""
 
     @functools.wraps(func)
-    def accepting(*args: Any, UPLO: str | None = None, **kwargs: Any) -> Any:
+    def accepting(*args: object, UPLO: str | None = None, **kwargs: object) -> T:
         return func(*args, **kwargs) if UPLO is None else func(*args, upper=UPLO == "U", **kwargs)
 
     return renamed(rcond="rtol")(accepting)
 
 
-def wrap_sort_functions(func: Callable[..., Any]) -> Callable[..., Any]:
+def wrap_sort_functions(func: Callable[..., T]) -> Callable[..., T]:
     """Let a function that always sorts stably take NumPy's ``kind``, and ``order=None``."""
 
     @functools.wraps(func)
-    def accepting(*args: Any, kind: str | None = None, order: Any = None, **kwargs: Any) -> Any:
+    def accepting(*args: object, kind: str | None = None, order: object = None, **kwargs: object) -> T:
         if order is not None:
             raise NotImplementedError(f"{func.__name__}: order is for arrays with fields, and there are none")
         return func(*args, **kwargs)

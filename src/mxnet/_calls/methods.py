@@ -1,23 +1,23 @@
 """The methods that ``NDArray`` and ``Symbol`` share."""
 
 from collections.abc import Callable
-from typing import TYPE_CHECKING, Any
+from typing import Self
 
 import numpy as np
 
 from mxnet._calls import arithmetic, functions
-from mxnet._calls.operators import OPERANDS, call
+from mxnet._calls.operators import call
 from mxnet._types import Operand
 from mxnet.base import numeric_types
 
-_FLUENT = """
+FLUENT = """
     abs arccos arccosh arcsin arcsinh arctan arctanh argmax argmax_channel argmin argsort broadcast_axes
     broadcast_like broadcast_to cbrt ceil clip cos cosh degrees depth_to_space diag exp expand_dims expm1 fix flatten
     flip floor log log10 log1p log2 log_sigmoid log_softmax max mean min mish nanprod nansum norm one_hot ones_like
     pad pick prod radians rcbrt reciprocal relu repeat reshape reshape_like rint round rsqrt shape_array sigmoid sign
     sin sinh size_array slice slice_axis slice_like softmax softmin sort space_to_depth split sqrt square squeeze sum
     swapaxes take tan tanh tile topk transpose trunc zeros_like
-"""
+""".split()  # noqa: SIM905
 
 
 class Methods(Operand):
@@ -26,29 +26,21 @@ class Methods(Operand):
     __slots__ = ()
     __array_priority__ = 1000.0
 
-    if TYPE_CHECKING:
-
-        def __getattr__(self, name: str) -> Any: ...
-
     def __hash__(self) -> int:
         return id(self) >> 4
 
-    def __neg__(self) -> Any:
+    def __neg__(self) -> Self:
         return arithmetic.BINARY["multiply"](self, -1.0)
 
-    def __pos__(self) -> Any:
+    def __pos__(self) -> Self:
         return self
 
-    def __abs__(self) -> Any:
+    def __abs__(self) -> Self:
         return self.abs()
 
-    def split_v2(self, *args: Any, **kwargs: Any) -> Any:
-        """``split_v2`` with this as its first argument."""
-        return functions.split_v2(self, *args, **kwargs)
 
-
-def _fluent(name: str) -> Callable[..., Any]:
-    def method(self: Methods, *args: Any, **kwargs: Any) -> Any:
+def _fluent(name: str) -> Callable[..., Operand]:
+    def method(self: Methods, *args: object, **kwargs: object) -> Operand:
         return call(name, self, *args, **kwargs)
 
     method.__name__ = method.__qualname__ = name
@@ -56,17 +48,18 @@ def _fluent(name: str) -> Callable[..., Any]:
     return method
 
 
-def _dunder(binary: arithmetic.Binary, reflected: bool = False) -> Callable[[Any, Any], Any]:
-    def method(self: Methods, other: Any) -> Any:
+def _dunder(binary: arithmetic.Binary, reflected: bool = False) -> Callable[[Methods, object], Operand]:
+    def method(self: Methods, other: object) -> Operand:
         # A NumPy array goes on to be refused, or NumPy would silently take the operation over.
-        if not isinstance(other, (*OPERANDS, *numeric_types, np.ndarray)):
+        if not isinstance(other, (Operand, *numeric_types, np.ndarray)):
             return NotImplemented
         return binary(other, self) if reflected else binary(self, other)
 
     return method
 
 
-for _name in _FLUENT.split():
+Methods.split_v2 = functions.split_v2  # type: ignore[method-assign, assignment]
+for _name in FLUENT:
     setattr(Methods, _name, _fluent(_name))
 for _short, _name in (arithmetic.ARITHMETIC | arithmetic.COMPARISONS).items():
     setattr(Methods, f"__{_short}__", _dunder(arithmetic.BINARY[_name]))

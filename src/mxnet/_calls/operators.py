@@ -18,16 +18,16 @@ from mixtape.formats.symbol_json import as_note
 from mxnet._calls.compose import SymbolBase, compose, symbol
 from mxnet._calls.placement import place
 from mxnet._dialect import CHOICES
+from mxnet._types import Operand
 from mxnet.base import _as_list
 
 P = ParamSpec("P")
 R = TypeVar("R")
-OPERANDS = (Array, SymbolBase)
 _PREFIXES = ("_contrib_", "_linalg_", "_random_", "_image_", "_sparse_", "_npx__image_", "_npx_", "_npi_", "_np_")
 _KINDS = Array._kinds
 
 
-def _arranged(op: AnyOperator, positional: list[Any], named: dict[str, Any], attrs: Values) -> list[Any]:
+def _arranged(op: AnyOperator, positional: list[object], named: dict[str, object], attrs: Values) -> list[Any]:
     """List a call's inputs in order, with None for each that is missing."""
     given = len(positional) + len(named)
     if op.variadic and not named.keys() <= set(op.input_names(attrs, given)) and "variadic_names" not in op.options:
@@ -43,7 +43,7 @@ def _arranged(op: AnyOperator, positional: list[Any], named: dict[str, Any], att
     return positional + [named.get(name) for name in names[len(positional) :]]
 
 
-def _write_out(op: AnyOperator, results: Sequence[Any], out: Any) -> Any:
+def _write_out(op: AnyOperator, results: Sequence[Array], out: R) -> R:
     targets = _as_list(out)
     if len(targets) != len(results) or not all(isinstance(target, Array) for target in targets):
         raise MXTypeError(f"{op.name}: out must be {len(results)} array(s)")
@@ -55,7 +55,7 @@ def _write_out(op: AnyOperator, results: Sequence[Any], out: Any) -> Any:
     return out
 
 
-def _updated_in_place(op: AnyOperator, inputs: Sequence[Array], attrs: Values, out: Any) -> bool:
+def _updated_in_place(op: AnyOperator, inputs: Sequence[Array], attrs: Values, out: object) -> bool:
     if op.in_place_kernel is None or mode.observed or out is not inputs[0]:
         return False
     tensors = [array._tensor for array in inputs]
@@ -65,25 +65,25 @@ def _updated_in_place(op: AnyOperator, inputs: Sequence[Array], attrs: Values, o
         raise dispatch.explain(op, tensors, attrs, error) from error
 
 
-def _require_context(op: AnyOperator, values: Sequence[Any], ctx: Any) -> None:
+def _require_context(op: AnyOperator, values: Sequence[object], ctx: object) -> None:
     for value in values:
         if ctx and isinstance(value, Array) and value._ctx.plain != Context.parse(ctx).plain:
             raise MXTypeError(f"{op.name}: ctx can only be that of the input, {value._ctx}; use as_in_context")
 
 
-def _apply(op: AnyOperator, hint: str, numpy: bool, args: Sequence[Any], kwargs: dict[str, Any]) -> Any:
+def _apply(op: AnyOperator, hint: str, numpy: bool, args: Sequence[object], kwargs: dict[str, Any]) -> Any:
     if not op.variadic and len(args) > len(op.parameters):
         args, values = args[: len(op.parameters)], args[len(op.parameters) :]
         keys = ["ctx" if key == "device" else key for key in op.signature.parameters][len(args) :]
         if len(values) > len(keys) or not kwargs.keys().isdisjoint(keys[: len(values)]):
             raise MXTypeError(f"{op.name}: too many positional arguments; it takes {op.signature}")
         kwargs.update(zip(keys, values))
-    named: dict[str, Any] = {}
+    named: dict[str, object] = {}
     out = name = ctx = notes = None
     if kwargs:
         out, name, notes = kwargs.pop("out", None), kwargs.pop("name", None), kwargs.pop("attr", None)
         for key in [key for key in kwargs if key not in op.attributes]:
-            if key in op.parameters or isinstance(kwargs[key], OPERANDS):
+            if key in op.parameters or isinstance(kwargs[key], Operand):
                 if (value := kwargs.pop(key)) is not None:
                     named[key] = value
             elif key in ("ctx", "device") and op.takes_device:
@@ -153,7 +153,7 @@ def function(name: str) -> Callable[..., Any]:
     plain = plain and not op.options.keys() & {"outputs", "pure", "makes_sparse"}
     short_way = _unobserved(op, numpy) if plain and not op.takes_device else None
 
-    def operator(*args: Any, **kwargs: Any) -> Any:
+    def operator(*args: object, **kwargs: object) -> Any:
         if short_way and not kwargs and len(args) == 1 and not (mode.observed or mode.symbolic):
             result = short_way(args[0])
             if result is not None:
@@ -168,16 +168,16 @@ def function(name: str) -> Callable[..., Any]:
     return operator
 
 
-def _each_output(group: SymbolBase) -> list[Any]:
+def _each_output(group: SymbolBase) -> list[SymbolBase]:
     return [symbol([entry], numpy=True) for entry in group._entries]
 
 
-def _unobserved(op: AnyOperator, numpy: bool) -> Callable[[Any], Any]:
+def _unobserved(op: AnyOperator, numpy: bool) -> Callable[[object], Array | None]:
     """Make the short way for a dense operand and a fresh result. It returns None to leave a call to the general one."""
     kernel, new = op.kernel, object.__new__
     may_rearrange = not op.options.get("elementwise")
 
-    def run(array: Any) -> Any:
+    def run(array: Any) -> Array | None:
         kind = type(array)
         if ((numpy or kind is not _KINDS["default"]) and kind is not _KINDS["numpy"]) or array._is_mask:
             return None
@@ -196,12 +196,12 @@ def _unobserved(op: AnyOperator, numpy: bool) -> Callable[[Any], Any]:
     return run
 
 
-def call(name: str, /, *args: Any, **kwargs: Any) -> Any:
+def call(name: str, /, *args: object, **kwargs: object) -> Any:
     """Call an operator by name, on arrays or symbols."""
     return function(name)(*args, **kwargs)
 
 
-def call_as(name: str, hint: str, /, *args: Any, **kwargs: Any) -> Any:
+def call_as(name: str, hint: str, /, *args: object, **kwargs: object) -> Any:
     """Like ``call``, with ``hint`` as the stem of a symbol's automatic name."""
     return _apply(find(name), hint, name.startswith("_np"), args, kwargs)
 
@@ -217,12 +217,12 @@ def symbolic(shared: Callable[P, R]) -> Callable[P, R]:
     return on_symbols
 
 
-def is_symbolic(*operands: Any) -> bool:
+def is_symbolic(*operands: object) -> bool:
     """Tell whether a call with these operands makes symbols."""
     return mode.symbolic or any(isinstance(operand, SymbolBase) for operand in operands)
 
 
-def require_arrays(what: str, *operands: Any) -> None:
+def require_arrays(what: str, *operands: object) -> None:
     """Refuse symbols where only arrays will do."""
     if is_symbolic(*operands):
         raise MXNetError(f"{what} works on arrays, not on symbols")

@@ -10,7 +10,8 @@ from mixtape.core.context import Context
 from mixtape.core.dtypes import DTypeLike
 from mixtape.core.errors import MXValueError
 from mixtape.core.mode import mode
-from mxnet._calls.operators import OPERANDS, call, call_as, is_symbolic
+from mxnet._calls.operators import call, call_as, is_symbolic
+from mxnet._types import Operand
 
 __all__ = [
     "binomial",
@@ -29,13 +30,16 @@ __all__ = [
 ]
 
 Size = int | Sequence[int] | None
+Kind = DTypeLike | None
 Where = Context | None
+Out = Operand | None
+Parameter = Operand | float
 
 
 def _draw(
-    kind: str, parameters: tuple[Any, ...], shape: Size, dtype: DTypeLike | None, ctx: Where, out: Any, rest: Any
-) -> Any:
-    arrays = [isinstance(parameter, OPERANDS) for parameter in parameters]
+    kind: str, parameters: Sequence[Parameter], shape: Size, dtype: Kind, ctx: Where, out: Out, rest: dict[str, object]
+) -> Operand:
+    arrays = [isinstance(parameter, Operand) for parameter in parameters]
     if all(arrays):
         rest.pop("device", None)
         return call(f"_sample_{kind}", *parameters, shape=shape, dtype=dtype, out=out, **rest)
@@ -48,98 +52,103 @@ def _draw(
 
 
 def uniform(
-    low: Any = 0,
-    high: Any = 1,
+    low: Parameter = 0,
+    high: Parameter = 1,
     shape: Size = None,
-    dtype: DTypeLike | None = None,
+    dtype: Kind = None,
     ctx: Where = None,
-    out: Any = None,
-    **kwargs: Any,
-) -> Any:
+    out: Out = None,
+    **kwargs: object,
+) -> Operand:
     """Draw evenly from ``low`` up to ``high``."""
     return _draw("uniform", (low, high), shape, dtype, ctx, out, kwargs)
 
 
 def normal(
-    loc: Any = 0,
-    scale: Any = 1,
+    loc: Parameter = 0,
+    scale: Parameter = 1,
     shape: Size = None,
-    dtype: DTypeLike | None = None,
+    dtype: Kind = None,
     ctx: Where = None,
-    out: Any = None,
-    **kwargs: Any,
-) -> Any:
+    out: Out = None,
+    **kwargs: object,
+) -> Operand:
     """Draw from the normal distribution with mean ``loc`` and standard deviation ``scale``."""
     return _draw("normal", (loc, scale), shape, dtype, ctx, out, kwargs)
 
 
 def gamma(
-    alpha: Any = 1,
-    beta: Any = 1,
+    alpha: Parameter = 1,
+    beta: Parameter = 1,
     shape: Size = None,
-    dtype: DTypeLike | None = None,
+    dtype: Kind = None,
     ctx: Where = None,
-    out: Any = None,
-    **kwargs: Any,
-) -> Any:
+    out: Out = None,
+    **kwargs: object,
+) -> Operand:
     """Draw from the gamma distribution with shape ``alpha`` and scale ``beta``."""
     return _draw("gamma", (alpha, beta), shape, dtype, ctx, out, kwargs)
 
 
 def exponential(
-    scale: Any = 1,
+    scale: Parameter = 1,
     shape: Size = None,
-    dtype: DTypeLike | None = None,
+    dtype: Kind = None,
     ctx: Where = None,
-    out: Any = None,
-    **kwargs: Any,
-) -> Any:
+    out: Out = None,
+    **kwargs: object,
+) -> Operand:
     """Draw from the exponential distribution with mean ``scale``."""
     return _draw("exponential", (1.0 / scale,), shape, dtype, ctx, out, kwargs)
 
 
 def poisson(
-    lam: Any = 1, shape: Size = None, dtype: DTypeLike | None = None, ctx: Where = None, out: Any = None, **kwargs: Any
-) -> Any:
+    lam: Parameter = 1,
+    shape: Size = None,
+    dtype: Kind = None,
+    ctx: Where = None,
+    out: Out = None,
+    **kwargs: object,
+) -> Operand:
     """Draw from Poisson's distribution with rate ``lam``."""
     return _draw("poisson", (lam,), shape, dtype, ctx, out, kwargs)
 
 
 def binomial(
-    n: Any = 1,
-    p: Any = 0.5,
+    n: Parameter = 1,
+    p: Parameter = 0.5,
     shape: Size = None,
-    dtype: DTypeLike | None = None,
+    dtype: Kind = None,
     ctx: Where = None,
-    out: Any = None,
-    **kwargs: Any,
-) -> Any:
+    out: Out = None,
+    **kwargs: object,
+) -> Operand:
     """Draw the number of successes in ``n`` trials of probability ``p``."""
     return _draw("binomial", (n, p), shape, dtype, ctx, out, kwargs)
 
 
 def negative_binomial(
-    k: Any = 1,
-    p: Any = 1,
+    k: Parameter = 1,
+    p: Parameter = 1,
     shape: Size = None,
-    dtype: DTypeLike | None = None,
+    dtype: Kind = None,
     ctx: Where = None,
-    out: Any = None,
-    **kwargs: Any,
-) -> Any:
+    out: Out = None,
+    **kwargs: object,
+) -> Operand:
     """Draw the number of failures before ``k`` successes of probability ``p``."""
     return _draw("negative_binomial", (k, p), shape, dtype, ctx, out, kwargs)
 
 
 def generalized_negative_binomial(
-    mu: Any = 1,
-    alpha: Any = 1,
+    mu: Parameter = 1,
+    alpha: Parameter = 1,
     shape: Size = None,
-    dtype: DTypeLike | None = None,
+    dtype: Kind = None,
     ctx: Where = None,
-    out: Any = None,
-    **kwargs: Any,
-) -> Any:
+    out: Out = None,
+    **kwargs: object,
+) -> Operand:
     """Draw counts with mean ``mu`` and variance ``mu + alpha * mu**2``."""
     return _draw("generalized_negative_binomial", (mu, alpha), shape, dtype, ctx, out, kwargs)
 
@@ -148,33 +157,33 @@ def randint(
     low: int,
     high: int,
     shape: Size = None,
-    dtype: DTypeLike | None = None,
+    dtype: Kind = None,
     ctx: Where = None,
-    out: Any = None,
-    **kwargs: Any,
-) -> Any:
+    out: Out = None,
+    **kwargs: object,
+) -> Operand:
     """Draw integers from ``low`` up to ``high``, int32 by default."""
     return _draw("randint", (low, high), shape, dtype, ctx, out, kwargs)
 
 
-def randn(*shape: int, **kwargs: Any) -> Any:
+def randn(*shape: int, **kwargs: Any) -> Operand:
     """``normal``, with the dimensions as positional arguments."""
     return normal(shape=shape or None, **kwargs)
 
 
-def shuffle(data: Any, **kwargs: Any) -> Any:
+def shuffle(data: Operand, **kwargs: object) -> Operand:
     """Put the slices along the first axis in a random order."""
     return call("_shuffle", data, **kwargs)
 
 
 def categorical(
-    data: Any,
+    data: Operand,
     shape: Size = None,
     get_prob: bool | None = None,
-    out: Any = None,
-    dtype: DTypeLike | None = "int32",
-    **kwargs: Any,
-) -> Any:
+    out: Out = None,
+    dtype: Kind = "int32",
+    **kwargs: object,
+) -> Operand:
     """Draw ``shape`` indices from each distribution along the last axis of ``data``.
 
     ``get_prob`` adds their log-probabilities as a second result. For symbols that is the default.
@@ -185,22 +194,22 @@ def categorical(
 
 
 def _counts(
-    n: Any,
-    p: Any,
+    n: Parameter,
+    p: Parameter,
     shape: Size = None,
-    dtype: DTypeLike | None = "float32",
+    dtype: Kind = "float32",
     ctx: Where = None,
-    out: Any = None,
-    **kwargs: Any,
-) -> Any:
+    out: Out = None,
+    **kwargs: object,
+) -> Operand:
     counts = call("_sample_multinomial", n, p, shape=shape, dtype=dtype, out=out, **kwargs)
     return counts.as_in_context(ctx) if ctx and out is None and not is_symbolic(counts) else counts
 
 
-def multinomial(*args: Any, **kwargs: Any) -> Any:
+def multinomial(*args: Any, **kwargs: Any) -> Operand:
     """``multinomial(data, shape, get_prob, out, dtype)`` is ``categorical``, as in MXNet 1.9.
 
     ``multinomial(n, p, shape, dtype, ctx, out)`` counts how often each category comes in ``n`` trials, as in 2.0.
     """
-    counting = "p" in kwargs or (len(args) > 1 and isinstance(args[1], OPERANDS))
+    counting = "p" in kwargs or (len(args) > 1 and isinstance(args[1], Operand))
     return _counts(*args, **kwargs) if counting else categorical(*args, **kwargs)

@@ -9,20 +9,21 @@ import torch
 
 from mixtape.core import dispatch, dtypes
 from mixtape.core.array import Array
+from mixtape.core.context import Context
 from mixtape.core.errors import SubscriptError
 from mixtape.core.locks import writing
 from mixtape.core.mode import mode
 from mixtape.ops.identity import cast
 from mixtape.ops.subscript import INPUT, Key, Part, assign_in_place, subscript, subscript_assign
-from mxnet._calls.compose import SymbolBase
 from mxnet._calls.placement import adopt
+from mxnet._types import Operand
 
 
 def _bound(value: Any) -> int | None:
     return None if value is None else int(value._read()) if isinstance(value, Array) else operator.index(value)
 
 
-def split_key(key: Any, ctx: Any = None) -> tuple[Key, list[Any]]:
+def split_key(key: object, ctx: Context | None = None) -> tuple[Key, list[Any]]:
     """Separate a subscript into its constant parts and its index arrays. Lists become arrays on ``ctx``."""
     parts: list[Part] = []
     indices = []
@@ -33,7 +34,7 @@ def split_key(key: Any, ctx: Any = None) -> tuple[Key, list[Any]]:
             parts.append(part)
         elif isinstance(part, int | np.integer) and not isinstance(part, bool):
             parts.append(int(part))
-        elif isinstance(part, Array | SymbolBase):
+        elif isinstance(part, Operand):
             parts.append(INPUT)
             indices.append(part)
         elif isinstance(part, list | tuple | range | np.ndarray | bool | np.bool_):
@@ -71,7 +72,7 @@ def _with_masks(array: Array, key: Key, indices: list[Array], writes: bool) -> l
     return result
 
 
-def get(array: Array, subscripts: Any) -> Any:
+def get(array: Array, subscripts: object) -> Any:
     """Return ``array[subscripts]``, which shares the array's memory if it is a contiguous part of it."""
     key, indices = split_key(subscripts, array._ctx.plain)
     attrs = {"key": key, "legacy": not array._is_numpy}
@@ -81,7 +82,7 @@ def get(array: Array, subscripts: Any) -> Any:
     return dispatch.view(subscript, array, attrs, array._is_numpy)
 
 
-def _as_value(array: Array, value: Any) -> Array:
+def _as_value(array: Array, value: object) -> Array:
     if isinstance(value, Array):
         return value.tostype("default") if value._tensor.is_sparse else value  # type: ignore[attr-defined]
     dtype = array._tensor.dtype
@@ -92,7 +93,7 @@ def _as_value(array: Array, value: Any) -> Array:
     return adopt(dtypes.tensor_from(value, dtype), array._ctx.plain)
 
 
-def assign(array: Array, subscripts: Any, value: Any) -> None:
+def assign(array: Array, subscripts: object, value: object) -> None:
     """Do ``array[subscripts] = value``."""
     key, indices = split_key(subscripts, array._ctx.plain)
     indices, source = _with_masks(array, key, indices, writes=True), _as_value(array, value)

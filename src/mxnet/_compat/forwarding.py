@@ -1,17 +1,17 @@
 """Finding a package's functions in the submodule where MXNet defines them, such as ``mxnet.ndarray.ndarray``."""
 
 import sys
-from collections.abc import Callable
 from typing import Any
 
 
-def forwarding(module: str) -> Callable[[str], Any]:
-    """Make a module's ``__getattr__``, which looks among its package's public names."""
+def forward_to_package(namespace: dict[str, Any]) -> None:
+    """Have a module look among its package's public names. Type checkers see no ``__getattr__``, and stay strict."""
+    module = namespace["__name__"]
 
-    def find(name: str) -> Any:
+    def find(name: str) -> object:
         package = vars(sys.modules[module.rpartition(".")[0]])
         if name.startswith("_") or name not in package:
             raise AttributeError(f"module {module!r} has no attribute {name!r}")
         return package[name]
 
-    return find
+    namespace["__getattr__"] = find

@@ -6,10 +6,10 @@ NumPy has removed get stand-ins among their own globals.
 """
 
 import sys
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from importlib.machinery import ModuleSpec, PathFinder, SourceFileLoader
 from types import ModuleType
-from typing import Any, NoReturn
+from typing import NoReturn, SupportsInt
 
 import numpy
 
@@ -22,16 +22,16 @@ def _find_no_pytorch(*args: object, **kwargs: object) -> NoReturn:
 
 
 class _OldNumPy(ModuleType):
-    def __getattr__(self, name: str) -> Any:
+    def __getattr__(self, name: str) -> object:
         return _REMOVED_NAMES[name] if name in _REMOVED_NAMES else getattr(numpy, name)
 
 
-def _old_int(value: Any) -> int:
+def _old_int(value: SupportsInt) -> int:
     return int(value.item() if isinstance(value, numpy.ndarray) else value)
 
 
 _OLD_NP = {"np": _OldNumPy("numpy")}
-_STAND_INS: dict[str, dict[str, Any]] = {
+_STAND_INS: dict[str, Mapping[str, object]] = {
     "gluoncv.auto.estimators.utils": _OLD_NP,
     "gluoncv.data.kitti.kitti_utils": _OLD_NP,
     "gluoncv.data.transforms.track": _OLD_NP,

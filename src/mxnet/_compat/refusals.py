@@ -1,7 +1,7 @@
 """Names that exist only to say why they cannot work. The coverage table counts them as missing."""
 
 from collections.abc import Callable
-from typing import Any, NoReturn
+from typing import NoReturn
 
 from mixtape.core.errors import MXNotImplementedError
 
@@ -9,7 +9,7 @@ from mixtape.core.errors import MXNotImplementedError
 def refused(name: str, reason: str) -> Callable[..., NoReturn]:
     """Make a function that raises NotImplementedError, and has the reason as ``unsupported``."""
 
-    def refuse(*args: Any, **kwargs: Any) -> NoReturn:
+    def refuse(*args: object, **kwargs: object) -> NoReturn:
         raise MXNotImplementedError(f"{name} is not supported: {reason}")
 
     refuse.__name__ = refuse.__qualname__ = name

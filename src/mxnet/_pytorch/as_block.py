@@ -92,7 +92,7 @@ class TorchBlock(HybridBlock):
         description = f"the PyTorch module {type(self.module).__name__}"
         if mode.tracer is not None:
             mode.tracer.give_up(f"calls {description}")
-        inputs, given = trees.flatten_call(args, kwargs)
+        inputs, nesting = trees.flatten_call(args, kwargs)
         ctx, numpy = inputs[0]._ctx.plain, inputs[0]._is_numpy
         weights = {name: param.data(ctx) for name, param in self._reg_params.items()}
         arrays = [*weights.values(), *inputs]
@@ -107,7 +107,7 @@ class TorchBlock(HybridBlock):
             self.module.train(mode.training)
             with torch.set_grad_enabled(sources is not None):
                 # Copies, since a module may work in place.
-                arguments = trees.rebuild(given, [tensor.clone() for tensor in tensors[len(weights) :]])
+                arguments = trees.rebuild(nesting, [tensor.clone() for tensor in tensors[len(weights) :]])
                 result = call_user(description, torch.func.functional_call, self.module, state, *arguments)
         finally:
             for module, training in modes.items():

@@ -9,6 +9,7 @@ from typing import Any
 
 from mxnet._calls.operators import call
 from mxnet._dialect import dialect
+from mxnet._types import Namespace
 from mxnet.gluon.block import HybridBlock
 from mxnet.gluon.nn._arguments import LayerError, one_of
 
@@ -44,7 +45,7 @@ def _apply_weighting(*args: Any, **kwargs: Any) -> Any:
     return _weighted(*args[isinstance(args[0], ModuleType) :], **kwargs)
 
 
-def _reshape_like(F: ModuleType, x: Any, y: Any) -> Any:
+def _reshape_like(F: Namespace, x: Any, y: Any) -> Any:
     return F.reshape_like(x, y)
 
 
@@ -56,7 +57,7 @@ def _batch_sum(loss: Any, batch_axis: int) -> Any:
     return call("sum", loss, axis=batch_axis, exclude=True)
 
 
-def _binary_cross_entropy(F: ModuleType, logits: Any, positive: Any, negative: Any) -> Any:
+def _binary_cross_entropy(F: Namespace, logits: Any, positive: Any, negative: Any) -> Any:
     """Weigh the surprise of each outcome. This form is exact for large logits, and smooth at zero."""
     if_positive, if_negative = (F.Activation(x, act_type="softrelu") for x in (-logits, logits))
     return if_positive * positive + if_negative * negative
@@ -83,7 +84,7 @@ class L2Loss(Loss):
     def __init__(self, weight: float | None = 1.0, batch_axis: int = 0, **kwargs: Any) -> None:
         super().__init__(weight, batch_axis, **kwargs)
 
-    def hybrid_forward(self, F: ModuleType, pred: Any, label: Any, sample_weight: Any = None) -> Any:
+    def hybrid_forward(self, F: Namespace, pred: Any, label: Any, sample_weight: Any = None) -> Any:
         half = 0.5 if self._weight is None else self._weight / 2
         squares = F.square(F.reshape_like(label, pred) - pred)
         return _batch_mean(_weighted(squares, half, sample_weight), self._batch_axis)
@@ -95,7 +96,7 @@ class L1Loss(Loss):
     def __init__(self, weight: float | None = None, batch_axis: int = 0, **kwargs: Any) -> None:
         super().__init__(weight, batch_axis, **kwargs)
 
-    def hybrid_forward(self, F: ModuleType, pred: Any, label: Any, sample_weight: Any = None) -> Any:
+    def hybrid_forward(self, F: Namespace, pred: Any, label: Any, sample_weight: Any = None) -> Any:
         return self._per_sample(F.abs(F.reshape_like(label, pred) - pred), sample_weight)
 
 
@@ -106,7 +107,7 @@ class HuberLoss(Loss):
         super().__init__(weight, batch_axis, **kwargs)
         self._rho = rho
 
-    def hybrid_forward(self, F: ModuleType, pred: Any, label: Any, sample_weight: Any = None) -> Any:
+    def hybrid_forward(self, F: Namespace, pred: Any, label: Any, sample_weight: Any = None) -> Any:
         error, rho = F.abs(F.reshape_like(label, pred) - pred), self._rho
         return self._per_sample(
             F.where(_holds(error, "greater", rho), error - rho / 2, F.square(error) * (0.5 / rho)), sample_weight
@@ -126,7 +127,7 @@ class SigmoidBinaryCrossEntropyLoss(Loss):
         self._from_sigmoid = from_sigmoid
 
     def hybrid_forward(
-        self, F: ModuleType, pred: Any, label: Any, sample_weight: Any = None, pos_weight: Any = None
+        self, F: Namespace, pred: Any, label: Any, sample_weight: Any = None, pos_weight: Any = None
     ) -> Any:
         label = F.reshape_like(label, pred)
         positive, negative = label if pos_weight is None else _times(label, pos_weight), 1 - label
@@ -146,7 +147,7 @@ class LogisticLoss(Loss):
         super().__init__(weight, batch_axis, **kwargs)
         self._label_format = one_of(self, "label_format", label_format, ("signed", "binary"))
 
-    def hybrid_forward(self, F: ModuleType, pred: Any, label: Any, sample_weight: Any = None) -> Any:
+    def hybrid_forward(self, F: Namespace, pred: Any, label: Any, sample_weight: Any = None) -> Any:
         label = F.reshape_like(label, pred)
         positive = (label + 1) / 2 if self._label_format == "signed" else label
         return self._per_sample(_binary_cross_entropy(F, pred, positive, 1 - positive), sample_weight)
@@ -170,7 +171,7 @@ class SoftmaxCrossEntropyLoss(Loss):
         super().__init__(weight, batch_axis, **kwargs)
         self._axis, self._sparse_label, self._from_logits = axis, sparse_label, from_logits
 
-    def hybrid_forward(self, F: ModuleType, pred: Any, label: Any, sample_weight: Any = None) -> Any:
+    def hybrid_forward(self, F: Namespace, pred: Any, label: Any, sample_weight: Any = None) -> Any:
         log_p = pred if self._from_logits else F.log_softmax(pred, axis=self._axis)
         if self._sparse_label:
             likelihood = F.pick(log_p, label, axis=self._axis, keepdims=True)
@@ -195,7 +196,7 @@ class KLDivLoss(Loss):
         super().__init__(weight, batch_axis, **kwargs)
         self._from_logits, self._axis = from_logits, axis
 
-    def hybrid_forward(self, F: ModuleType, pred: Any, label: Any, sample_weight: Any = None) -> Any:
+    def hybrid_forward(self, F: Namespace, pred: Any, label: Any, sample_weight: Any = None) -> Any:
         log_q = pred if self._from_logits else F.log_softmax(pred, axis=self._axis)
         terms = _weighted(label * (F.log(label + _TINY) - log_q), self._weight, sample_weight)
         return (_batch_mean if dialect.revised_losses else _batch_sum)(terms, self._batch_axis)
@@ -216,7 +217,7 @@ class CTCLoss(Loss):
 
     def hybrid_forward(
         self,
-        F: ModuleType,
+        F: Namespace,
         pred: Any,
         label: Any,
         pred_lengths: Any = None,
@@ -240,28 +241,28 @@ class _MarginLoss(Loss):
         super().__init__(weight, batch_axis, **kwargs)
         self._margin = margin
 
-    def _shortfall(self, F: ModuleType, pred: Any, label: Any) -> Any:
+    def _shortfall(self, F: Namespace, pred: Any, label: Any) -> Any:
         return F.relu(self._margin - pred * F.reshape_like(label, pred))
 
 
 class HingeLoss(_MarginLoss):
     """``max(0, margin - pred * label)``, for labels of -1 and 1."""
 
-    def hybrid_forward(self, F: ModuleType, pred: Any, label: Any, sample_weight: Any = None) -> Any:
+    def hybrid_forward(self, F: Namespace, pred: Any, label: Any, sample_weight: Any = None) -> Any:
         return self._per_sample(self._shortfall(F, pred, label), sample_weight)
 
 
 class SquaredHingeLoss(_MarginLoss):
     """``max(0, margin - pred * label) ** 2``, for labels of -1 and 1."""
 
-    def hybrid_forward(self, F: ModuleType, pred: Any, label: Any, sample_weight: Any = None) -> Any:
+    def hybrid_forward(self, F: Namespace, pred: Any, label: Any, sample_weight: Any = None) -> Any:
         return self._per_sample(F.square(self._shortfall(F, pred, label)), sample_weight)
 
 
 class TripletLoss(_MarginLoss):
     """How far ``positive`` is from being closer to ``pred`` than ``negative`` by ``margin``, in squared distance."""
 
-    def hybrid_forward(self, F: ModuleType, pred: Any, positive: Any, negative: Any, sample_weight: Any = None) -> Any:
+    def hybrid_forward(self, F: Namespace, pred: Any, positive: Any, negative: Any, sample_weight: Any = None) -> Any:
         near, far = (F.square(F.reshape_like(other, pred) - pred) for other in (positive, negative))
         return _weighted(F.relu(_batch_sum(near - far, self._batch_axis) + self._margin), self._weight, sample_weight)
 
@@ -284,7 +285,7 @@ class PoissonNLLLoss(Loss):
         self._from_logits, self._compute_full = from_logits, compute_full
 
     def hybrid_forward(
-        self, F: ModuleType, pred: Any, target: Any, sample_weight: Any = None, epsilon: float = 1e-8
+        self, F: Namespace, pred: Any, target: Any, sample_weight: Any = None, epsilon: float = 1e-8
     ) -> Any:
         target = F.reshape_like(target, pred)
         rate, log_rate = (F.exp(pred), pred) if self._from_logits else (pred, F.log(pred + epsilon))
@@ -308,11 +309,11 @@ class CosineEmbeddingLoss(Loss):
         super().__init__(weight, batch_axis, **kwargs)
         self._margin = margin
 
-    def _cosine_similarity(self, F: ModuleType, x: Any, y: Any, axis: int = -1) -> Any:
+    def _cosine_similarity(self, F: Namespace, x: Any, y: Any, axis: int = -1) -> Any:
         lengths = call("_maximum_scalar", F.norm(x, axis=axis) * F.norm(y, axis=axis), scalar=_TINY)
         return F.reshape(F.sum(x * y, axis=axis) / lengths, shape=(-1, 1))
 
-    def hybrid_forward(self, F: ModuleType, input1: Any, input2: Any, label: Any, sample_weight: Any = None) -> Any:
+    def hybrid_forward(self, F: Namespace, input1: Any, input2: Any, label: Any, sample_weight: Any = None) -> Any:
         cosine = self._cosine_similarity(F, F.reshape_like(input1, input2), input2)
         label, apart = F.reshape(label, shape=(-1, 1)), F.relu(cosine - self._margin)
         alike = _holds(label, "equal", 1)
@@ -335,7 +336,7 @@ class SDMLLoss(Loss):
         self.smoothing_parameter = smoothing_parameter
         self.kl_loss = KLDivLoss()
 
-    def hybrid_forward(self, F: ModuleType, x1: Any, x2: Any) -> Any:
+    def hybrid_forward(self, F: Namespace, x1: Any, x2: Any) -> Any:
         if self._batch_axis:
             x1, x2 = (F.swapaxes(x, dim1=0, dim2=self._batch_axis) for x in (x1, x2))
         distances = F.sum(F.square(F.broadcast_sub(F.expand_dims(x1, axis=1), F.expand_dims(x2, axis=0))), axis=2)

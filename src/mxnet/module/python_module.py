@@ -100,7 +100,8 @@ class PythonLossModule(PythonModule):
             raise ModuleError("a PythonLossModule takes one array of data and one of labels")
         self._name, self._grad_func = name, grad_func
         self._scores: Any = None
-        self._labels = self._scores_grad = None
+        self._labels = None
+        self._scores_grad: ndarray.NDArray | None = None
 
     def _compute_output_shapes(self) -> list[tuple[str, Any]]:
         return [(self._output_names[0], self._data_shapes[0].shape)]

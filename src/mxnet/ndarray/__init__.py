@@ -1,7 +1,5 @@
 """Arrays with MXNet's own semantics, and every operator on them."""
 
-from typing import TYPE_CHECKING, Any
-
 from mxnet._calls import namespaces as _namespaces
 from mxnet._calls.updates import *
 from mxnet.ndarray import _internal, contrib, image, linalg, ndarray, op, random, sparse, utils
@@ -10,8 +8,3 @@ from mxnet.ndarray.ndarray import _DTYPE_MX_TO_NP, _DTYPE_NP_TO_MX, _STORAGE_TYP
 from mxnet.ndarray.utils import *
 
 _namespaces.fill(globals(), "", _namespaces.TOP_LEVEL)
-
-if TYPE_CHECKING:
-    from mxnet._stubs.ndarray import *
-
-    def __getattr__(name: str) -> Any: ...

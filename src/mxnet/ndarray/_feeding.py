@@ -20,11 +20,11 @@ def from_tensor(tensor: torch.Tensor, ctx: Context | None = CPU) -> Any:
     return adopt(tensor if mode.np_array else legacy_scalar(tensor), ctx, mode.np_array)
 
 
-def from_values(values: Any, dtype: DTypeLike | None = None, ctx: Context | None = CPU) -> Any:
+def from_values(values: object, dtype: DTypeLike | None = None, ctx: Context | None = CPU) -> Any:
     """Like ``from_tensor``, with a copy of anything that NumPy can read."""
     return from_tensor(dtypes.tensor_from(host(values), None if dtype is None else dtypes.to_torch(dtype)), ctx)
 
 
-def host(values: Any) -> np.ndarray:
+def host(values: object) -> np.ndarray:
     """See an array of any kind, or a list, as a NumPy array; do not write to it."""
     return values._numpy() if isinstance(values, Array) else np.asarray(values)

@@ -15,7 +15,7 @@ class CachedOp:
     ``flags`` and ``thread_safe`` are tuning hints, of which the generated code needs none.
     """
 
-    def __init__(self, sym: Any, flags: Sequence[tuple[str, Any]] = (), thread_safe: bool = False) -> None:
+    def __init__(self, sym: Any, flags: Sequence[tuple[str, object]] = (), thread_safe: bool = False) -> None:
         self._symbol, self._program = sym, Program(sym._graph)
         self.is_np_sym: bool = sym._is_numpy
 
@@ -23,7 +23,11 @@ class CachedOp:
         CachedOp.__init__(self, state["_symbol"])
 
     def __call__(
-        self, *args: NDArray, out: Any = None, default_ctx: Context | None = None, default_device: Context | None = None
+        self,
+        *args: NDArray,
+        out: NDArray | Sequence[NDArray] | None = None,
+        default_ctx: Context | None = None,
+        default_device: Context | None = None,
     ) -> Any:
         graph = self._program.graph
         if len(args) != len(graph.inputs) or not all(isinstance(array, NDArray) for array in args):

@@ -9,21 +9,24 @@ from typing import Any
 from torch import Tensor
 
 from mixtape.core import dispatch
+from mixtape.core.array import Array
 from mixtape.core.dtypes import constant
 from mixtape.core.locks import writing
 from mixtape.core.mode import mode
 from mixtape.ops.binary import FUNCTIONS, Binary
 from mxnet._calls.arithmetic import ARITHMETIC, BINARY, COMPARISONS
 
-Method = Callable[[Any, Any], Any]
+Method = Callable[[Array, object], Array]
 _IN_PLACE: dict[str, Binary] = {"add": Tensor.add_, "sub": Tensor.sub_, "mul": Tensor.mul_, "truediv": Tensor.div_}
 _new = object.__new__
 
 
-def direct(kind: Any, function: Binary, general: Method, floats_only: bool = False, compares: bool = False) -> Method:
+def direct(
+    kind: type[Array], function: Binary, general: Method, floats_only: bool = False, compares: bool = False
+) -> Method:
     """Make a method that calls ``function`` on two arrays of one dtype, or on an array and a Python number."""
 
-    def method(self: Any, other: Any) -> Any:
+    def method(self: Array, other: Any) -> Array:
         if type(self) is kind and not mode.observed:
             lhs, other_kind = self._tensor, type(other)
             dtype = lhs.dtype
@@ -40,7 +43,7 @@ def direct(kind: Any, function: Binary, general: Method, floats_only: bool = Fal
             if tensor is lhs:
                 return self
             if tensor is not None:
-                result: Any = _new(kind)
+                result = _new(kind)
                 result._tensor = tensor
                 result._ctx = self._ctx.plain
                 result._taped = None
@@ -56,10 +59,10 @@ def reflected(function: Binary) -> Binary:
     return lambda lhs, rhs: function(rhs, lhs)
 
 
-def in_place(kind: type, name: str) -> Method:
+def in_place(kind: type[Array], name: str) -> Method:
     """Make ``+=`` of ``+``, and so on, for a class of dense arrays."""
 
-    def general(self: Any, other: Any) -> Any:
+    def general(self: Array, other: object) -> Array:
         dispatch.check_writable(self)
         result = getattr(self, f"__{name}__")(other)
         if result is NotImplemented:
@@ -69,14 +72,14 @@ def in_place(kind: type, name: str) -> Method:
 
     update = direct(kind, _IN_PLACE[name], general, floats_only=True) if name in _IN_PLACE else general
 
-    def method(self: Any, other: Any) -> Any:
+    def method(self: Array, other: object) -> Array:
         with writing:
             return update(self, other)
 
     return method
 
 
-def install_arithmetic(kind: type) -> None:
+def install_arithmetic(kind: type[Array]) -> None:
     """Put the fast paths in front of ``NDArray``'s operators."""
     for short, name in (ARITHMETIC | COMPARISONS).items():
         function = FUNCTIONS[BINARY[name].broadcast]

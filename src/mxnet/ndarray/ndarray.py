@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
-from typing import Any
+from typing import TYPE_CHECKING, Any, Literal, Self, overload
 
 import numpy as np
 import torch
@@ -23,10 +23,15 @@ from mxnet._calls import subscripts
 from mxnet._calls.methods import Methods
 from mxnet._calls.operators import call
 from mxnet._calls.placement import place
-from mxnet._compat.forwarding import forwarding
+from mxnet._compat.forwarding import forward_to_package
 from mxnet._dialect import dialect
+from mxnet._types import ArrayLike, AxesLike, ShapeLike
 from mxnet.ndarray.fast_paths import install_arithmetic
 
+if TYPE_CHECKING:
+    from mxnet.ndarray.sparse import CSRNDArray, RowSparseNDArray
+
+Bounds = Sequence[int | None]
 py_slice = slice
 _STORAGE_TYPE_STR_TO_ID = {"undefined": -1} | {stype: code for code, stype in enumerate(storage.STYPES)}
 _STORAGE_TYPE_ID_TO_STR = {code: stype for stype, code in _STORAGE_TYPE_STR_TO_ID.items()}
@@ -137,7 +142,7 @@ class NDArray(Array, Methods, kind="default"):
         if self._tensor.is_cuda:
             torch.cuda.synchronize(self._tensor.device)
 
-    def __reduce__(self) -> tuple[Any, ...]:
+    def __reduce__(self) -> tuple[object, ...]:
         return type(self), (None,), self.__getstate__()
 
     def __getstate__(self) -> dict[str, bytes]:
@@ -151,7 +156,7 @@ class NDArray(Array, Methods, kind="default"):
     def __dlpack__(self, **options: Any) -> Any:
         return self._exposed().__dlpack__(**options)
 
-    def __dlpack_device__(self) -> Any:
+    def __dlpack_device__(self) -> tuple[int, int]:
         return self._tensor.__dlpack_device__()
 
     def to_dlpack_for_write(self) -> Any:
@@ -162,7 +167,7 @@ class NDArray(Array, Methods, kind="default"):
 
     # Copies and views.
 
-    def copy(self) -> Any:
+    def copy(self) -> Self:
         """Return a copy in the same context."""
         return self.copyto(self._ctx)
 
@@ -178,24 +183,30 @@ class NDArray(Array, Methods, kind="default"):
             dispatch.overwrite(other, self)
         return other
 
-    def as_in_context(self, context: Context) -> Any:
+    def as_in_context(self, context: Context) -> Self:
         """Return the array itself if it lives in ``context``, and otherwise a copy that does."""
         return self if context == self._ctx else self.copyto(context)
 
-    def as_in_ctx(self, ctx: Context) -> Any:
+    def as_in_ctx(self, ctx: Context) -> Self:
         """The same as ``as_in_context``."""
         return self.as_in_context(ctx)
 
-    def to_device(self, device: Context) -> Any:
+    def to_device(self, device: Context) -> Self:
         """The same as ``as_in_context``."""
         return self.as_in_context(device)
 
-    def astype(self, dtype: DTypeLike, copy: bool = True) -> Any:
+    def astype(self, dtype: DTypeLike, copy: bool = True) -> Self:
         """Convert the elements. Without ``copy``, an array that has the type already is returned itself."""
         dtype = dtypes.to_torch("float32" if dtype is None else dtype)
         return self if not copy and dtype is self._tensor.dtype else call("Cast", self, dtype=dtype)
 
-    def tostype(self, stype: str) -> Any:
+    @overload
+    def tostype(self, stype: Literal["csr"]) -> CSRNDArray: ...
+    @overload
+    def tostype(self, stype: Literal["row_sparse"]) -> RowSparseNDArray: ...
+    @overload
+    def tostype(self, stype: str) -> NDArray: ...
+    def tostype(self, stype: str) -> NDArray:
         """Return a copy in another storage type."""
         return call("cast_storage", self, stype=stype)
 
@@ -205,11 +216,11 @@ class NDArray(Array, Methods, kind="default"):
             raise ValueError(f"a {self.stype} array cannot be an mxnet.numpy.ndarray; use tostype('default') first")
         return self if self._is_numpy else dispatch.alias(self, True)
 
-    def as_nd_ndarray(self) -> Any:
+    def as_nd_ndarray(self) -> NDArray:
         """See the same memory and gradient as an ``NDArray``."""
         return dispatch.alias(self, False) if self._is_numpy else self
 
-    def reshape(self, *shape: Any, **kwargs: Any) -> Any:
+    def reshape(self, *shape: ShapeLike, **kwargs: object) -> Self:
         """See the same memory in another shape, which may have the codes of ``mx.nd.reshape``."""
         if shape:
             kwargs["shape"] = shape[0] if len(shape) == 1 else shape
@@ -217,59 +228,59 @@ class NDArray(Array, Methods, kind="default"):
             raise ArgumentTypeError("reshape needs a shape")
         return dispatch.view(reshape, self, reshape.parse(kwargs), self._is_numpy)
 
-    def _reshaped(self, name: str, inplace: bool, **attrs: Any) -> Any:
+    def _reshaped(self, name: str, inplace: bool, **attrs: object) -> Self:
         op = find(name)
         return dispatch.view(op, self, op.parse(attrs), self._is_numpy) if inplace else call(name, self, **attrs)
 
-    def expand_dims(self, axis: int, inplace: bool = False) -> Any:
+    def expand_dims(self, axis: int, inplace: bool = False) -> Self:  # type: ignore[override]
         """Insert a dimension of 1. With ``inplace``, the result shares this array's memory."""
         return self._reshaped("expand_dims", inplace, axis=axis)
 
-    def squeeze(self, axis: int | Sequence[int] | None = None, inplace: bool = False) -> Any:
+    def squeeze(self, axis: AxesLike = None, inplace: bool = False) -> Self:  # type: ignore[override]
         """Drop dimensions of 1. With ``inplace``, the result shares this array's memory."""
         return self._reshaped("squeeze", inplace, axis=axis)
 
-    def flatten(self, inplace: bool = False) -> Any:
+    def flatten(self, inplace: bool = False) -> Self:  # type: ignore[override]
         """Merge all dimensions after the first. With ``inplace``, the result shares this array's memory."""
         return self._reshaped("Flatten", inplace)
 
-    def broadcast_to(self, shape: Sequence[int]) -> Any:
+    def broadcast_to(self, shape: Sequence[int]) -> Self:  # type: ignore[override]
         """Repeat the array to ``shape``, which may have more dimensions."""
         shape = parser_for(Shape)(shape)
         padded = self.reshape((1,) * (len(shape) - self.ndim) + self.shape) if len(shape) > self.ndim else self
         return call("broadcast_to", padded, shape=shape)
 
     @property
-    def T(self) -> Any:
+    def T(self) -> Self:
         """A copy with the dimensions reversed; a vector is returned itself."""
         return self if self.ndim < 2 else self.transpose()
 
-    def __getitem__(self, key: Any) -> Any:
+    def __getitem__(self, key: object) -> Self:
         return subscripts.get(self, key)
 
-    def __setitem__(self, key: Any, value: Any) -> None:
+    def __setitem__(self, key: object, value: object) -> None:
         subscripts.assign(self, key, value)
 
-    def _at(self, idx: int) -> Any:
+    def _at(self, idx: int) -> Self:
         return self[idx]
 
-    def _slice(self, start: int | None, stop: int | None) -> Any:
+    def _slice(self, start: int | None, stop: int | None) -> Self:
         return self[start:stop]
 
-    def _sync_copyfrom(self, source_array: Any) -> None:
+    def _sync_copyfrom(self, source_array: np.ndarray) -> None:
         if (shape := np.shape(source_array)) != self.shape:
             raise ValueError(f"an array of shape {self.shape} cannot take values of shape {shape}")
         self[...] = source_array
 
-    def __iter__(self) -> Iterator[Any]:
+    def __iter__(self) -> Iterator[Self]:
         return (self[row] for row in range(len(self)))
 
-    def slice_assign(self, rhs: Any, begin: Sequence[Any], end: Sequence[Any], step: Sequence[Any]) -> NDArray:
+    def slice_assign(self, rhs: ArrayLike, begin: Bounds, end: Bounds, step: Bounds) -> Self:
         """Write ``rhs`` to the slice from ``begin`` to ``end``, and return this array."""
         self[tuple(map(slice, begin, end, step or [None] * len(begin)))] = rhs
         return self
 
-    def slice_assign_scalar(self, value: float, begin: Sequence[Any], end: Sequence[Any], step: Sequence[Any]) -> Any:
+    def slice_assign_scalar(self, value: float, begin: Bounds, end: Bounds, step: Bounds) -> Self:
         """Fill the slice from ``begin`` to ``end``, and return this array."""
         return self.slice_assign(value, begin, end, step)
 
@@ -282,7 +293,7 @@ class NDArray(Array, Methods, kind="default"):
         tape.mark_variable(self, wrap(zeros, self._ctx, self._is_numpy), grad_req, dialect.attach_grad_cuts_graph)
 
     @property
-    def grad(self) -> Any:
+    def grad(self) -> Self | Any:  # and not None, which every use would have to rule out
         """The array that holds the gradient, or None if there is none."""
         variable = tape.variable_of(self)
         grad = None if variable is None else variable.grad
@@ -303,7 +314,7 @@ class NDArray(Array, Methods, kind="default"):
         if variable := tape.variable_of(self):
             variable.fresh = bool(fresh)
 
-    def detach(self) -> Any:
+    def detach(self) -> Self:
         """See the same memory as an array through which no gradient flows."""
         result = wrap(self._tensor, self._ctx, self._is_numpy)
         if mode.tracer is not None:
@@ -318,4 +329,4 @@ class NDArray(Array, Methods, kind="default"):
 
 
 install_arithmetic(NDArray)
-__getattr__ = forwarding(__name__)
+forward_to_package(globals())

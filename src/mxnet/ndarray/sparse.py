@@ -4,8 +4,8 @@ from __future__ import annotations
 
 import builtins
 import numbers
-from collections.abc import Sequence
-from typing import TYPE_CHECKING, Any
+from collections.abc import Callable, Sequence
+from typing import TYPE_CHECKING, Any, NoReturn
 
 import numpy as np
 import torch
@@ -21,15 +21,22 @@ from mixtape.ops.subscript import Key, subscript
 from mxnet._calls import arithmetic, namespaces, subscripts
 from mxnet._calls.operators import call
 from mxnet._calls.placement import adopt, chosen_context
+from mxnet._types import Number, ShapeLike
 from mxnet.base import NotSupportedForSparseNDArray
 from mxnet.ndarray import utils
 from mxnet.ndarray.ndarray import NDArray
+
+if TYPE_CHECKING:
+    from mxnet._stubs.ndarray_sparse import *  # noqa: F403
+    from mxnet._stubs.operand import SparseMethods  # whose results may be dense
+else:
+    SparseMethods = NDArray
 
 _STORAGE_AUX_NAMES = {"row_sparse": ["indices"], "csr": ["indptr", "indices"]}
 _STORAGE_AUX_TYPES = {stype: [np.int64] * len(names) for stype, names in _STORAGE_AUX_NAMES.items()}
 
 
-class BaseSparseNDArray(NDArray):
+class BaseSparseNDArray(SparseMethods):
     """What ``CSRNDArray`` and ``RowSparseNDArray`` share."""
 
     __slots__ = ()
@@ -59,10 +66,10 @@ class BaseSparseNDArray(NDArray):
         return getattr(self, _STORAGE_AUX_NAMES[self.stype][i])
 
     @property
-    def _aux_types(self) -> list[Any]:
+    def _aux_types(self) -> list[type]:
         return list(_STORAGE_AUX_TYPES[self.stype])
 
-    def _aux_type(self, i: int) -> Any:
+    def _aux_type(self, i: int) -> type:
         return self._aux_types[i]
 
     @property
@@ -81,14 +88,14 @@ class BaseSparseNDArray(NDArray):
         else:
             storage.checked_row_sparse(values, indices, tensor.shape)
 
-    def reshape(self, *shape: Any, **kwargs: Any) -> Any:
+    def reshape(self, *shape: ShapeLike, **kwargs: object) -> NoReturn:
         """Refuse: a sparse array has no memory to see in another shape."""
         raise NotSupportedForSparseNDArray(self.reshape)
 
     def _exposed(self) -> Tensor:
         raise NotImplementedError(f"a {self.stype} array cannot share its memory; use tostype('default') first")
 
-    def __getitem__(self, key: Any) -> Any:
+    def __getitem__(self, key: object) -> NDArray:  # type: ignore[override]
         """Slice without becoming dense. An integer keeps its axis, and ``x[:]`` is the array itself."""
         parts, indices = subscripts.split_key(key, self._ctx.plain)
         if len(indices) == len(parts) == 1 and indices[0].dtype is not np.bool_:
@@ -100,7 +107,7 @@ class BaseSparseNDArray(NDArray):
             return self
         return dispatch.invoke(subscript, [self], {"key": slices, "legacy": True}, False)[0]
 
-    def __setitem__(self, key: Any, value: Any) -> None:
+    def __setitem__(self, key: object, value: Any) -> None:
         """Replace all values, with ``x[:] = value``."""
         if key is not ... and not (isinstance(key, builtins.slice) and key == builtins.slice(None)):
             raise SubscriptError(f"a {self.stype} array can only be assigned to as a whole, with [:]")
@@ -115,7 +122,7 @@ class BaseSparseNDArray(NDArray):
         value.copyto(self)
 
 
-def _as_slice(part: Any, size: int) -> builtins.slice:
+def _as_slice(part: object, size: int) -> builtins.slice:
     if isinstance(part, builtins.slice):
         return part
     if not isinstance(part, int):
@@ -148,16 +155,16 @@ class RowSparseNDArray(BaseSparseNDArray, kind="row_sparse"):
 
     __slots__ = ()
 
-    def retain(self, *args: Any, **kwargs: Any) -> Any:
+    def retain(self, *args: NDArray, **kwargs: object) -> RowSparseNDArray:
         """``retain`` with this as its first argument."""
         return call("_sparse_retain", self, *args, **kwargs)
 
 
-def _is_scipy(source: Any) -> bool:
+def _is_scipy(source: object) -> bool:
     return hasattr(source, "tocsr")
 
 
-def _values(source: Any, dtype: DTypeLike | None) -> Tensor:
+def _values(source: object, dtype: DTypeLike | None) -> Tensor:
     """Copy data. Without ``dtype``, an array keeps its type and a list becomes float32."""
     element = dtypes.to_torch(dtype or getattr(source, "dtype", "float32"))
     if isinstance(source, NDArray):
@@ -165,7 +172,7 @@ def _values(source: Any, dtype: DTypeLike | None) -> Tensor:
     return dtypes.tensor_from(source, element)
 
 
-def _positions(name: str, source: Any) -> Tensor:
+def _positions(name: str, source: object) -> Tensor:
     if isinstance(source, NDArray):
         source = source._numpy()
     given = np.asarray(source)
@@ -211,7 +218,7 @@ def _row_sparse_from_parts(parts: Sequence[Any], shape: Shape | None, dtype: DTy
     return storage.checked_row_sparse(values, indices, shape)
 
 
-def _build(stype: str, source: Any, shape: Any, ctx: Context, dtype: DTypeLike | None) -> Any:
+def _build(stype: str, source: object, shape: ShapeLike | None, ctx: Context, dtype: DTypeLike | None) -> Any:
     shape = None if shape is None else parser_for(Shape)(shape)
     if isinstance(source, tuple) and all(isinstance(size, numbers.Integral) for size in source):
         result = zeros(stype, source, ctx, dtype)
@@ -228,8 +235,8 @@ def _build(stype: str, source: Any, shape: Any, ctx: Context, dtype: DTypeLike |
 
 
 def csr_matrix(
-    arg1: Any,
-    shape: Any = None,
+    arg1: object,
+    shape: ShapeLike | None = None,
     ctx: Context | None = None,
     dtype: DTypeLike | None = None,
     *,
@@ -245,8 +252,8 @@ def csr_matrix(
 
 
 def row_sparse_array(
-    arg1: Any,
-    shape: Any = None,
+    arg1: object,
+    shape: ShapeLike | None = None,
     ctx: Context | None = None,
     dtype: DTypeLike | None = None,
     *,
@@ -256,29 +263,33 @@ def row_sparse_array(
     return _build("row_sparse", arg1, shape, chosen_context(ctx, device), dtype)
 
 
-def zeros(stype: str, shape: Any, ctx: Context | None = None, dtype: DTypeLike | None = None, **kwargs: Any) -> Any:
+def zeros(
+    stype: str, shape: ShapeLike, ctx: Context | None = None, dtype: DTypeLike | None = None, **kwargs: Any
+) -> NDArray:
     """Zeros in any storage type, float32 by default."""
     return utils.zeros(shape, ctx, dtype, stype, **kwargs)
 
 
-def empty(stype: str, shape: Any, ctx: Context | None = None, dtype: DTypeLike | None = None, **kwargs: Any) -> Any:
+def empty(
+    stype: str, shape: ShapeLike, ctx: Context | None = None, dtype: DTypeLike | None = None, **kwargs: Any
+) -> NDArray:
     """An array in any storage type whose values are not specified."""
     return zeros(stype, shape, ctx, dtype, **kwargs)
 
 
 def array(
-    source_array: Any, ctx: Context | None = None, dtype: DTypeLike | None = None, *, device: Context | None = None
-) -> Any:
+    source_array: object, ctx: Context | None = None, dtype: DTypeLike | None = None, *, device: Context | None = None
+) -> NDArray:
     """Copy a sparse array or a SciPy matrix."""
     if not isinstance(source_array, BaseSparseNDArray) and not _is_scipy(source_array):
         raise ArgumentError(f"sparse.array takes a sparse source, not a {type(source_array).__name__}; use tostype")
     return utils.array(source_array, ctx, dtype, device=device)
 
 
-def _arithmetic(name: str) -> Any:
+def _arithmetic(name: str) -> Callable[..., NDArray]:
     binary = arithmetic.BINARY[name]
 
-    def function(lhs: Any, rhs: Any) -> Any:
+    def function(lhs: NDArray | Number, rhs: NDArray | Number) -> NDArray:
         equal = isinstance(lhs, NDArray) and isinstance(rhs, NDArray) and lhs.shape == rhs.shape
         return call(binary.equal, lhs, rhs) if equal else binary(lhs, rhs)
 
@@ -290,8 +301,3 @@ def _arithmetic(name: str) -> Any:
 add, subtract, multiply, divide = map(_arithmetic, ("add", "subtract", "multiply", "divide"))
 
 namespaces.fill(globals(), "_sparse_")
-
-if TYPE_CHECKING:
-    from mxnet._stubs.sparse import *  # noqa: F403
-
-    def __getattr__(name: str) -> Any: ...

@@ -2,7 +2,7 @@
 
 import sys
 from collections.abc import Mapping, Sequence
-from typing import Any
+from typing import Any, cast
 
 import numpy as np
 import torch
@@ -19,6 +19,7 @@ from mixtape.ops.operands import legacy_scalar, normalize_axis
 from mxnet._calls import functions
 from mxnet._calls.operators import call
 from mxnet._calls.placement import adopt, chosen_context
+from mxnet._types import ShapeLike
 from mxnet.base import _as_list
 from mxnet.ndarray.ndarray import NDArray
 
@@ -37,8 +38,8 @@ def _from_scipy(matrix: Any, dtype: DTypeLike | None) -> Tensor:
 
 
 def array(
-    source_array: Any, ctx: Context | None = None, dtype: DTypeLike | None = None, *, device: Context | None = None
-) -> Any:
+    source_array: object, ctx: Context | None = None, dtype: DTypeLike | None = None, *, device: Context | None = None
+) -> NDArray:
     """Copy data into a new array. It is float32 unless ``dtype`` or a source NDArray or SciPy matrix says otherwise."""
     ctx = chosen_context(ctx, device)
     if isinstance(source_array, NDArray):
@@ -51,15 +52,15 @@ def array(
 
 
 def zeros(
-    shape: int | Sequence[int],
+    shape: ShapeLike,
     ctx: Context | None = None,
     dtype: DTypeLike | None = None,
     stype: str | None = None,
     **kwargs: Any,
-) -> Any:
+) -> NDArray:
     """Zeros, float32 by default, in any storage type."""
     if stype in (None, "default"):
-        return functions.zeros(shape, ctx, dtype, **kwargs)
+        return cast(NDArray, functions.zeros(shape, ctx, dtype, **kwargs))
     ctx, out = chosen_context(ctx, kwargs.pop("device", None)), kwargs.pop("out", None)
     if kwargs:
         raise TypeError(f"zeros: a sparse array takes no argument {min(kwargs)!r}")
@@ -69,12 +70,12 @@ def zeros(
 
 
 def empty(
-    shape: int | Sequence[int],
+    shape: ShapeLike,
     ctx: Context | None = None,
     dtype: DTypeLike | None = None,
     stype: str | None = None,
     **kwargs: Any,
-) -> Any:
+) -> NDArray:
     """An array whose values are not specified."""
     return zeros(shape, ctx, dtype, stype, **kwargs)
 
@@ -116,7 +117,7 @@ def concatenate(arrays: Sequence[NDArray], axis: int = 0, always_copy: bool = Tr
     return arrays[0] if len(arrays) == 1 and not always_copy else call("Concat", *arrays, dim=axis)
 
 
-def moveaxis(tensor: NDArray, source: int | Sequence[int], destination: int | Sequence[int]) -> NDArray:
+def moveaxis(tensor: NDArray, source: ShapeLike, destination: ShapeLike) -> NDArray:
     """Move axes to new positions, and keep the others in order."""
     try:
         moved, places = ([normalize_axis(n, tensor.ndim) for n in parser_for(Shape)(x)] for x in (source, destination))

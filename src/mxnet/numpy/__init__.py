@@ -1,11 +1,15 @@
 """Arrays and functions with NumPy's semantics, which are differentiable and traceable."""
 
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
 from mxnet.numpy import _ndarray, linalg, multiarray, random
-from mxnet.numpy.multiarray import *
 
-__all__ = ["linalg", "ndarray", "random", *multiarray.__all__]
+if TYPE_CHECKING:
+    from mxnet._stubs.numpy import *
+else:
+    from mxnet.numpy.multiarray import *
+
+    __all__ = ["linalg", "ndarray", "random", *multiarray.__all__]
 
 
 class ndarray(_ndarray.NumpyArray, kind="numpy"):
@@ -15,8 +19,3 @@ class ndarray(_ndarray.NumpyArray, kind="numpy"):
 
 
 _ndarray.install_fast_paths(ndarray)
-
-if TYPE_CHECKING:
-    from mxnet._stubs.np import *
-
-    def __getattr__(name: str) -> Any: ...

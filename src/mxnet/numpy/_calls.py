@@ -2,7 +2,7 @@
 
 import inspect
 from collections.abc import Callable, Sequence
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import numpy as onp
 
@@ -15,13 +15,16 @@ from mixtape.graph.trace import NeedsArrays
 from mixtape.ops.numpy.promotion import default_float
 from mxnet._calls.compose import SymbolBase
 from mxnet._calls.keywords import renamed
-from mxnet._calls.operators import OPERANDS, call, is_symbolic
+from mxnet._calls.operators import call, is_symbolic
 from mxnet._calls.placement import adopt
 from mxnet._dialect import CHOICES
+from mxnet._types import Operand
 from mxnet.base import numeric_types
 
-ShapeLike = int | Sequence[int]
-AxesLike = int | Sequence[int] | None
+if TYPE_CHECKING:  # what mx.np's functions return; the stubs of mx.sym.np have symbols in its place
+    from mxnet.numpy import ndarray as NpArray
+else:
+    NpArray = Operand
 
 takes_ctx = renamed(ctx="device")
 
@@ -35,13 +38,13 @@ def as_number(value: Any) -> Any:
 
 def operands(*values: Any) -> Sequence[Any]:
     """Make arrays of NumPy's arrays, which keep their type, and of lists and numbers, whose floats get the default."""
-    given = [value for value in values if isinstance(value, OPERANDS)]
+    given = [value for value in values if isinstance(value, Operand)]
     if len(given) == len(values):
         return values
     if is_symbolic(*given):
         raise NeedsArrays("a symbol cannot be combined with constant data; make that an input of the graph")
     ctx = next((value._ctx.plain for value in given if isinstance(value, Array)), None)
-    return [value if isinstance(value, OPERANDS) else _converted(value, ctx) for value in values]
+    return [value if isinstance(value, Operand) else _converted(value, ctx) for value in values]
 
 
 def _converted(value: Any, ctx: Any) -> Any:

@@ -1,17 +1,23 @@
 """The methods and Python operators that ``ndarray`` and ``_Symbol`` share."""
 
 from collections.abc import Callable
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, Self, cast
 
 import numpy as onp
 
 from mixtape.core import dtypes
 from mixtape.core.dtypes import DTypeLike
 from mxnet._calls.methods import Methods
-from mxnet._calls.operators import OPERANDS, call
+from mxnet._calls.operators import call
+from mxnet._types import Operand
 from mxnet.base import numeric_types
 from mxnet.numpy import products, reductions, searching, shapes, ufuncs
 from mxnet.numpy._calls import c_order, dtype_or_default, named
+
+if TYPE_CHECKING:
+    from mxnet._stubs.operand import NumpyOperand
+else:
+    NumpyOperand = Operand
 
 # fmt: off
 ARITHMETIC = {
@@ -24,59 +30,54 @@ COMPARISONS = {
 }
 # fmt: on
 _UNARY = {"neg": "negative", "pos": "positive", "abs": "absolute", "invert": "invert"}
-_OTHER_OPERANDS = (*OPERANDS, *numeric_types, onp.ndarray, list, tuple)
-_FUNCTIONS = {
+_OTHER_OPERANDS = (Operand, *numeric_types, onp.ndarray, list, tuple)
+FUNCTIONS = {
     name: getattr(module, name)
     for module in (products, reductions, searching, shapes, ufuncs)
     for name in module.__all__
 }
-# Beside these, each of mx.nd's methods that mx.np has a function for takes that function's meaning.
-_FLUENT = "all any cumprod cumsum diagonal dot nonzero ptp ravel searchsorted std trace var"
 
 
-class NumpyMethods:
+class NumpyMethods(NumpyOperand):
     """``x.sum(axis=1)`` for ``np.sum(x, axis=1)``, and Python's operators."""
 
     __slots__ = ()
-
-    if TYPE_CHECKING:
-
-        def __getattr__(self, name: str) -> Any: ...
+    dtype: onp.dtype
 
     @property
-    def T(self) -> Any:
+    def T(self) -> Self:
         """A copy with the axes reversed."""
-        return shapes.transpose(self)
+        return cast(Self, shapes.transpose(self))
 
     @property
-    def mT(self) -> Any:
+    def mT(self) -> Self:
         """A copy with the last two axes exchanged."""
-        return shapes.swapaxes(self, -1, -2)
+        return cast(Self, shapes.swapaxes(self, -1, -2))
 
-    def reshape(self, *shape: Any, **kwargs: Any) -> Any:
+    def reshape(self, *shape: Any, **kwargs: Any) -> Self:
         """A copy in another shape, given as a tuple or as separate numbers."""
-        return shapes.reshape(self, *([shape] if len(shape) > 1 else shape), **kwargs)
+        return cast(Self, shapes.reshape(self, *([shape] if len(shape) > 1 else shape), **kwargs))
 
-    def transpose(self, *axes: Any, **kwargs: Any) -> Any:
+    def transpose(self, *axes: Any, **kwargs: Any) -> Self:
         """A copy with the axes reordered; by default, reversed."""
-        return shapes.transpose(self, *([axes] if len(axes) > 1 else axes), **kwargs)
+        return cast(Self, shapes.transpose(self, *([axes] if len(axes) > 1 else axes), **kwargs))
 
-    def flatten(self, order: Any = "C") -> Any:
+    def flatten(self, order: str = "C") -> Self:  # type: ignore[override]
         """A copy as a vector."""
-        return shapes.ravel(self, order)
+        return cast(Self, shapes.ravel(self, order))
 
-    def clip(self, min: Any = None, max: Any = None, out: Any = None) -> Any:
+    def clip(self, min: Any = None, max: Any = None, out: Any = None) -> Self:  # type: ignore[override]
         """Limit the values."""
-        return ufuncs.clip(self, min, max, out)
+        return cast(Self, ufuncs.clip(self, min, max, out))
 
-    def copy(self, order: str = "C") -> Any:
+    def copy(self, order: str = "C") -> Self:
         """A copy, through which the gradient flows."""
         c_order("copy", order)
         return call("_np_copy", self)
 
-    def astype(
-        self, dtype: DTypeLike, order: Any = "K", casting: Any = "unsafe", subok: bool = True, copy: bool = True
-    ) -> Any:
+    def astype(  # type: ignore[override]
+        self, dtype: DTypeLike, order: str = "K", casting: Any = "unsafe", subok: bool = True, copy: bool = True
+    ) -> Self:
         """Convert the elements. Without ``copy``, an array that has the type already is returned itself."""
         c_order("astype", order)
         dtype = dtype_or_default(dtype)
@@ -96,11 +97,14 @@ def _dunder(function: Callable[..., Any], reflected: bool = False) -> Callable[[
     return named(method, function.__name__, function.__doc__ or "")
 
 
-for _name in (*_FLUENT.split(), *(vars(Methods).keys() & _FUNCTIONS.keys() - vars(NumpyMethods).keys())):
-    setattr(NumpyMethods, _name, _FUNCTIONS[_name])
+# Beside these, each of mx.nd's methods that mx.np has a function for takes that function's meaning.
+FLUENT = {*"all any cumprod cumsum diagonal dot nonzero ptp ravel searchsorted std trace var".split()}  # noqa: SIM905
+FLUENT |= vars(Methods).keys() & FUNCTIONS.keys() - vars(NumpyMethods).keys()
+for _name in FLUENT:
+    setattr(NumpyMethods, _name, FUNCTIONS[_name])
 for _short, _name in _UNARY.items():
-    setattr(NumpyMethods, f"__{_short}__", _FUNCTIONS[_name])
+    setattr(NumpyMethods, f"__{_short}__", FUNCTIONS[_name])
 for _short, _name in (ARITHMETIC | COMPARISONS).items():
-    setattr(NumpyMethods, f"__{_short}__", _dunder(_FUNCTIONS[_name]))
+    setattr(NumpyMethods, f"__{_short}__", _dunder(FUNCTIONS[_name]))
 for _short, _name in ARITHMETIC.items():
-    setattr(NumpyMethods, f"__r{_short}__", _dunder(_FUNCTIONS[_name], reflected=True))
+    setattr(NumpyMethods, f"__r{_short}__", _dunder(FUNCTIONS[_name], reflected=True))

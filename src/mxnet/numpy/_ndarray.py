@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import operator
-from typing import Any
+from typing import Any, Self
 
 import numpy as onp
 
@@ -28,7 +28,7 @@ class NumpyArray(NumpyMethods, Protocols, NDArray):  # type: ignore[misc]
     _is_numpy = True
 
     @property
-    def dtype(self) -> Any:
+    def dtype(self) -> onp.dtype:  # type: ignore[override]
         """The element type, as a ``numpy.dtype``."""
         return dtypes.TO_NUMPY[self._tensor.dtype]
 
@@ -83,7 +83,7 @@ class NumpyArray(NumpyMethods, Protocols, NDArray):  # type: ignore[misc]
     def __contains__(self, value: Any) -> bool:
         return bool((self == value).any())
 
-    def reshape_view(self, *shape: Any, **kwargs: Any) -> Any:
+    def reshape_view(self, *shape: Any, **kwargs: Any) -> Self:
         """Like ``reshape``, but the result shares this array's memory."""
         attrs = {"newshape": shape[0] if len(shape) == 1 else shape or kwargs.pop("shape", ()), **kwargs}
         return dispatch.view(shape_ops.reshape, self, shape_ops.reshape.parse(attrs), True)

@@ -1,6 +1,6 @@
 """``mxnet.symbol.numpy._Symbol``."""
 
-from typing import Any, NoReturn
+from typing import Any, NoReturn, Self
 
 from mixtape.graph.trace import NeedsArrays
 from mxnet._calls.compose import as_view
@@ -31,7 +31,7 @@ class _Symbol(NumpyMethods, Symbol, numpy=True):  # type: ignore[misc]
         """The number of outputs."""
         return len(self._entries)
 
-    def __getitem__(self, key: Any) -> Any:
+    def __getitem__(self, key: Any) -> Self:
         """Choose among a group's outputs, or subscript a single output as if it were an array."""
         if len(self._entries) != 1 or isinstance(key, str):
             return super().__getitem__(key)

@@ -12,12 +12,13 @@ from mixtape.core.array import Array
 from mixtape.core.context import Context
 from mixtape.core.dtypes import DTypeLike
 from mixtape.ops.numpy.promotion import default_float
-from mxnet._calls.operators import OPERANDS, call
+from mxnet._calls.operators import call
 from mxnet._calls.placement import adopt, chosen_context
 from mxnet._dialect import dialect
+from mxnet._types import Operand, ShapeLike
 from mxnet.ndarray import utils as nd_utils
 from mxnet.numpy._calls import (
-    ShapeLike,
+    NpArray,
     arrays_only,
     as_number,
     c_order,
@@ -39,7 +40,7 @@ def _float_is_default(dtype: DTypeLike | None) -> torch.dtype:
 
 
 @takes_ctx
-def array(object: Any, dtype: DTypeLike | None = None, device: Device = None) -> Any:
+def array(object: Any, dtype: DTypeLike | None = None, device: Device = None) -> NpArray:
     """Copy data into a new array. Lists and numbers give the default float, and an ``ndarray`` keeps its type."""
     arrays_only("array", object)
     if isinstance(object, Array):
@@ -52,9 +53,9 @@ def array(object: Any, dtype: DTypeLike | None = None, device: Device = None) ->
 
 
 @takes_ctx
-def asarray(obj: Any, dtype: DTypeLike | None = None, device: Device = None, copy: bool | None = None) -> Any:
+def asarray(obj: Any, dtype: DTypeLike | None = None, device: Device = None, copy: bool | None = None) -> NpArray:
     """Like ``array``, but an array that needs no conversion is returned itself, and a lone number keeps its kind."""
-    if not isinstance(obj, OPERANDS):
+    if not isinstance(obj, Operand):
         return array(obj, dtype_from_number(obj) if dtype is None and as_number(obj) is not None else dtype, device)
     source: Any = obj
     source = source.as_np_ndarray()
@@ -65,18 +66,18 @@ def asarray(obj: Any, dtype: DTypeLike | None = None, device: Device = None, cop
     return result.copy() if copy and result is source else result
 
 
-def from_dlpack(x: Any) -> Any:
+def from_dlpack(x: Any) -> NpArray:
     """Make an array that shares the memory of a DLPack capsule, or of an object with ``__dlpack__``."""
     return dispatch.alias(nd_utils.from_dlpack(x), True)
 
 
-def copy(a: Any, out: Any = None) -> Any:
+def copy(a: Any, out: Any = None) -> NpArray:
     """A copy, through which the gradient flows."""
     return run("_np_copy", a, out=out)
 
 
 def _constant(name: str, operator: str, doc: str) -> Callable[..., Any]:
-    def make(shape: ShapeLike, dtype: DTypeLike | None = None, order: str = "C", device: Device = None) -> Any:
+    def make(shape: ShapeLike, dtype: DTypeLike | None = None, order: str = "C", device: Device = None) -> NpArray:
         c_order(name, order)
         return call(operator, shape=shape, dtype=dtype_or_default(dtype), ctx=device)
 
@@ -96,7 +97,7 @@ def full(
     order: str = "C",
     device: Device = None,
     out: Any = None,
-) -> Any:
+) -> NpArray:
     """An array in which every element is ``fill_value``, which may itself be an array to broadcast."""
     c_order("full", order)
     if (number := as_number(fill_value)) is None:
@@ -116,7 +117,7 @@ def full(
 @takes_ctx
 def full_like(
     a: Any, fill_value: Any, dtype: DTypeLike | None = None, order: str = "C", device: Device = None, out: Any = None
-) -> Any:
+) -> NpArray:
     """An array with the shape of ``a``, and by default its type, in which every element is ``fill_value``."""
     c_order("full_like", order)
     if (number := as_number(fill_value)) is None:
@@ -128,7 +129,9 @@ def full_like(
 
 
 def _like(name: str, value: int) -> Callable[..., Any]:
-    def make(a: Any, dtype: DTypeLike | None = None, order: str = "C", device: Device = None, out: Any = None) -> Any:
+    def make(
+        a: Any, dtype: DTypeLike | None = None, order: str = "C", device: Device = None, out: Any = None
+    ) -> NpArray:
         return full_like(a, value, dtype, order, device, out)
 
     return takes_ctx(
@@ -147,7 +150,7 @@ def empty_like(
     order: str = "C",
     subok: bool = False,
     shape: Any = None,
-) -> Any:
+) -> NpArray:
     """An array like ``prototype`` whose values are not specified."""
     if isinstance(device, str) and len(device) == 1:  # MXNet 1.9 has ``order`` in this place
         device, order = None, device
@@ -159,9 +162,11 @@ def empty_like(
 
 
 @takes_ctx
-def arange(start: Any, stop: Any = None, step: Any = 1, dtype: DTypeLike | None = None, device: Device = None) -> Any:
+def arange(
+    start: Any, stop: Any = None, step: Any = 1, dtype: DTypeLike | None = None, device: Device = None
+) -> NpArray:
     """Numbers from ``start`` up to ``stop`` (or from 0 up to ``start``), ``step`` apart."""
-    start, stop, step = (x.item() if isinstance(x, OPERANDS) else x for x in (start, stop, step))  # type: ignore[union-attr]
+    start, stop, step = (x.item() if isinstance(x, Operand) else x for x in (start, stop, step))  # type: ignore[attr-defined]
     if step == 0:
         raise ZeroDivisionError("arange: step must not be 0")
     if (
@@ -188,7 +193,7 @@ def linspace(
     dtype: DTypeLike | None = None,
     axis: int = 0,
     device: Device = None,
-) -> Any:
+) -> NpArray | Any:
     """``num`` evenly spaced numbers, along ``axis`` if the ends are arrays. ``retstep`` adds the spacing."""
     _check_count("linspace", num)
     if as_number(start) is None or as_number(stop) is None:
@@ -215,7 +220,7 @@ def logspace(
     dtype: DTypeLike | None = None,
     axis: int = 0,
     device: Device = None,
-) -> Any:
+) -> NpArray:
     """``base`` to the power of ``num`` evenly spaced numbers."""
     _check_count("logspace", num)
     dtype = dtype_or_default(dtype)
@@ -225,7 +230,9 @@ def logspace(
 
 
 def _band(name: str, doc: str) -> Callable[..., Any]:
-    def make(N: int, M: int | None = None, k: int = 0, dtype: DTypeLike | None = None, device: Device = None) -> Any:
+    def make(
+        N: int, M: int | None = None, k: int = 0, dtype: DTypeLike | None = None, device: Device = None
+    ) -> NpArray:
         return call(f"_npi_{name}", N=N, M=M, k=k, dtype=_float_is_default(dtype), ctx=device)
 
     return takes_ctx(named(make, name, f"An ``N`` by ``M`` matrix with ones {doc} diagonal ``k``."))
@@ -235,13 +242,13 @@ eye, tri = _band("eye", "on"), _band("tri", "on and below")
 
 
 @takes_ctx
-def identity(n: int, dtype: DTypeLike | None = None, device: Device = None) -> Any:
+def identity(n: int, dtype: DTypeLike | None = None, device: Device = None) -> NpArray:
     """The identity matrix."""
     return eye(n, None, 0, dtype, device)
 
 
 def _window(name: str) -> Callable[..., Any]:
-    def make(M: int, dtype: DTypeLike | None = None, device: Device = None) -> Any:
+    def make(M: int, dtype: DTypeLike | None = None, device: Device = None) -> NpArray:
         return call(f"_npi_{name}", M=M, dtype=dtype_or_default(dtype), ctx=device)
 
     return takes_ctx(named(make, name, f"The {name.title()} window of ``M`` points."))
@@ -251,30 +258,30 @@ hanning, hamming, blackman = map(_window, ("hanning", "hamming", "blackman"))
 
 
 @takes_ctx
-def indices(dimensions: Sequence[int], dtype: DTypeLike | None = None, device: Device = None) -> Any:
+def indices(dimensions: Sequence[int], dtype: DTypeLike | None = None, device: Device = None) -> NpArray:
     """For each axis of a grid, every point's index along it."""
     return call("_npi_indices", dimensions=dimensions, dtype="int64" if dtype is None else dtype, ctx=device)
 
 
 @takes_ctx
-def tril_indices(n: int, k: int = 0, m: int | None = None, device: Device = None) -> tuple[Any, ...]:
+def tril_indices(n: int, k: int = 0, m: int | None = None, device: Device = None) -> tuple[NpArray, ...]:
     """The rows and the columns of an ``n`` by ``m`` matrix's elements on and below diagonal ``k``."""
     return tuple(call("_npi_tril_indices", n=n, k=k, m=n if m is None else m, ctx=device))
 
 
 @takes_ctx
-def triu_indices(n: int, k: int = 0, m: int | None = None, device: Device = None) -> tuple[Any, ...]:
+def triu_indices(n: int, k: int = 0, m: int | None = None, device: Device = None) -> tuple[NpArray, ...]:
     """The rows and the columns of an ``n`` by ``m`` matrix's elements on and above diagonal ``k``."""
     return (~tri(n, m, k - 1, "bool", device)).nonzero()
 
 
-def tril_indices_from(arr: Any, k: int = 0) -> tuple[Any, ...]:
+def tril_indices_from(arr: Any, k: int = 0) -> tuple[NpArray, ...]:
     """``tril_indices`` for a matrix's shape."""
     rows, columns = arr.shape
     return tril_indices(rows, k, columns, arr.device)
 
 
-def triu_indices_from(arr: Any, k: int = 0) -> tuple[Any, ...]:
+def triu_indices_from(arr: Any, k: int = 0) -> tuple[NpArray, ...]:
     """``triu_indices`` for a matrix's shape."""
     rows, columns = arr.shape
     return triu_indices(rows, k, columns, arr.device)

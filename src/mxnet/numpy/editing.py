@@ -6,7 +6,7 @@ import numpy as onp
 
 from mxnet._calls.keywords import renamed
 from mxnet._dialect import dialect
-from mxnet.numpy._calls import arrays_only, as_number, operands, public, run
+from mxnet.numpy._calls import NpArray, arrays_only, as_number, operands, public, run
 from mxnet.numpy.fallback import through_numpy
 from mxnet.numpy.shapes import broadcast_to, concatenate
 
@@ -18,13 +18,13 @@ def _places(obj: Any) -> tuple[str, list[Any], dict[str, Any]]:
     return ("tensor", [obj], {}) if as_number(obj) is None else ("scalar", [], {"int_ind": obj})
 
 
-def delete(arr: Any, obj: Any, axis: int | None = None) -> Any:
+def delete(arr: Any, obj: Any, axis: int | None = None) -> NpArray:
     """Drop what is at an index, in a slice or at some indices, along an axis or in the flat array."""
     _, indices, attrs = _places(obj)
     return run("_npi_delete", arr, *indices, **attrs, axis=axis)
 
 
-def insert(arr: Any, obj: Any, values: Any, axis: int | None = None) -> Any:
+def insert(arr: Any, obj: Any, values: Any, axis: int | None = None) -> NpArray:
     """Insert values before an index, or each of a slice or of some indices, along an axis or in the flat array."""
     (kind, indices, attrs), number = _places(obj), as_number(values)
     return run(f"_npi_insert_{kind}", arr, *[values] * (number is None), *indices, **attrs, val=number, axis=axis)
@@ -34,7 +34,7 @@ _OWN_MODES = ("constant", "edge", "reflect", "symmetric", "wrap", "maximum", "mi
 
 
 @renamed(array="x")
-def pad(x: Any, pad_width: Any = None, mode: Any = "constant", **kwargs: Any) -> Any:
+def pad(x: Any, pad_width: Any = None, mode: Any = "constant", **kwargs: Any) -> NpArray:
     """Pad the edges. NumPy computes it for ``mean``, ``median``, ``linear_ramp``, and options other than one value."""
     widths = onp.asarray(pad_width)
     if widths.dtype.kind not in "iu":
@@ -55,7 +55,7 @@ def fill_diagonal(a: Any, val: Any, wrap: bool = False) -> None:
     run("_npi_fill_diagonal", a, val=onp.ravel(onp.asarray(val)), wrap=wrap, out=a)
 
 
-def diff(a: Any, n: int = 1, axis: int = -1, prepend: Any = None, append: Any = None) -> Any:
+def diff(a: Any, n: int = 1, axis: int = -1, prepend: Any = None, append: Any = None) -> NpArray:
     """The differences between neighbours along an axis, taken ``n`` times, after values are added at its ends."""
     if prepend is not None or append is not None:
         arrays_only("diff with prepend or append", a)
@@ -66,7 +66,7 @@ def diff(a: Any, n: int = 1, axis: int = -1, prepend: Any = None, append: Any = 
     return run("_npi_diff", a, n=n, axis=axis)
 
 
-def ediff1d(ary: Any, to_end: Any = None, to_begin: Any = None) -> Any:
+def ediff1d(ary: Any, to_end: Any = None, to_begin: Any = None) -> NpArray:
     """The differences between neighbours in the flat array, between ``to_begin`` and ``to_end``."""
     ends = {"to_begin": to_begin, "to_end": to_end}
     arrays = {name: end for name, end in ends.items() if end is not None and as_number(end) is None}

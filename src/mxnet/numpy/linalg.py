@@ -11,9 +11,13 @@ from mixtape.core.registry import find
 from mixtape.ops.numpy import linalg as kernels
 from mxnet._calls.keywords import renamed
 from mxnet._calls.operators import call
+from mxnet._types import AxesLike
 from mxnet.numpy import creation, products, reductions, shapes, ufuncs
-from mxnet.numpy._calls import AxesLike, as_number, named, operands, public, run
+from mxnet.numpy._calls import NpArray, as_number, named, operands, public, run
 from mxnet.numpy.products import matmul, outer, tensordot
+
+if TYPE_CHECKING:
+    from mxnet._stubs.numpy_linalg import *  # noqa: F403
 
 _EPSILONS = {"finfoEps32": 2.0**-23, "finfoEps64": 2.0**-52}
 
@@ -31,7 +35,7 @@ def _simple(name: str) -> Callable[..., Any]:
 inv, det, slogdet, svd, svdvals, eig, eigvals = map(_simple, "inv det slogdet svd svdvals eig eigvals".split())  # noqa: SIM905
 
 
-def cholesky(a: Any, upper: bool = False) -> Any:
+def cholesky(a: Any, upper: bool = False) -> NpArray:
     """The lower triangular ``L`` for which ``L @ L.T`` is the input, or its transpose."""
     return run("_npi_cholesky", a, lower=False if upper else None)
 
@@ -49,41 +53,41 @@ def _triangle(upper: bool | str) -> str:
 
 
 @renamed(UPLO="upper")
-def eigh(a: Any, upper: bool | str = False) -> tuple[Any, ...]:
+def eigh(a: Any, upper: bool | str = False) -> tuple[NpArray, ...]:
     """The eigenvalues, ascending, and vectors of a symmetric matrix, read from its lower or upper triangle."""
     return tuple(run("_npi_eigh", a, UPLO=_triangle(upper)))
 
 
 @renamed(UPLO="upper")
-def eigvalsh(a: Any, upper: bool | str = False) -> Any:
+def eigvalsh(a: Any, upper: bool | str = False) -> NpArray:
     """The eigenvalues, ascending, of a symmetric matrix, read from its lower or upper triangle."""
     return run("_npi_eigvalsh", a, UPLO=_triangle(upper))
 
 
-def solve(a: Any, b: Any) -> Any:
+def solve(a: Any, b: Any) -> NpArray:
     """The ``x`` for which ``a @ x`` is ``b``: a matrix, or a vector for each matrix of ``a``."""
     return run("_npi_solve", a, b)
 
 
-def tensorinv(a: Any, ind: int = 2) -> Any:
+def tensorinv(a: Any, ind: int = 2) -> NpArray:
     """The inverse with respect to ``tensordot`` over ``ind`` axes."""
     return run("_npi_tensorinv", a, ind=ind)
 
 
-def tensorsolve(a: Any, b: Any, axes: AxesLike = None) -> Any:
+def tensorsolve(a: Any, b: Any, axes: AxesLike = None) -> NpArray:
     """The ``x`` for which ``tensordot(a, x, x.ndim)`` is ``b``, once ``axes`` have been moved to the end."""
     return run("_npi_tensorsolve", a, b, a_axes=axes)
 
 
 @renamed(rcond="rtol")
-def pinv(a: Any, rtol: Any = None, hermitian: bool = False) -> Any:
+def pinv(a: Any, rtol: Any = None, hermitian: bool = False) -> NpArray:
     """The pseudo-inverse, which drops singular values of at most ``rtol`` times the largest, or rounding errors."""
     if rtol is None or as_number(rtol) is not None:
         return run("_npi_pinv_scalar_rcond", a, rcond=rtol, hermitian=hermitian)
     return run("_npi_pinv", a, rtol, hermitian=hermitian)
 
 
-def matrix_rank(M: Any, tol: Any = None, hermitian: bool = False, *, rtol: Any = None) -> Any:
+def matrix_rank(M: Any, tol: Any = None, hermitian: bool = False, *, rtol: Any = None) -> NpArray:
     """The number of singular values above ``tol``, or ``rtol`` times the largest, or else above rounding errors."""
     if tol is not None and rtol is not None:
         raise ValueError("matrix_rank: give tol or rtol, not both")
@@ -94,13 +98,13 @@ def matrix_rank(M: Any, tol: Any = None, hermitian: bool = False, *, rtol: Any =
     return run("_npi_matrix_rank_none_tol", M, **_EPSILONS, hermitian=hermitian, tol=tol, rtol=rtol)
 
 
-def lstsq(a: Any, b: Any, rcond: Any = "warn") -> tuple[Any, ...]:
+def lstsq(a: Any, b: Any, rcond: Any = "warn") -> tuple[NpArray, ...]:
     """The least-squares solution, its squared residuals if it is unique, the rank, and the singular values."""
     cutoff = -1 if rcond in ("warn", None) else rcond
     return tuple(run("_npi_lstsq", a, b, rcond=cutoff, **_EPSILONS, new_default=rcond is None))
 
 
-def norm(x: Any, ord: Any = None, axis: AxesLike = None, keepdims: bool = False) -> Any:
+def norm(x: Any, ord: Any = None, axis: AxesLike = None, keepdims: bool = False) -> NpArray:
     """The norm of vectors along one axis, or of matrices in two. By default, the 2-norm of all the elements."""
     pair = isinstance(axis, Sequence) and len(axis) == 2
     if ord in ("fro", "f", "nuc"):
@@ -114,12 +118,12 @@ def norm(x: Any, ord: Any = None, axis: AxesLike = None, keepdims: bool = False)
     return run("_npi_norm", x, ord=ord, axis=axis, keepdims=keepdims, flag=flag)
 
 
-def matrix_norm(x: Any, ord: Any = "fro", axis: Sequence[int] = (-2, -1), keepdims: bool = False) -> Any:
+def matrix_norm(x: Any, ord: Any = "fro", axis: Sequence[int] = (-2, -1), keepdims: bool = False) -> NpArray:
     """The norm of each matrix."""
     return norm(x, ord, axis, keepdims)
 
 
-def vector_norm(x: Any, ord: Any = None, axis: AxesLike = None, keepdims: bool = False) -> Any:
+def vector_norm(x: Any, ord: Any = None, axis: AxesLike = None, keepdims: bool = False) -> NpArray:
     """The norm of the elements along any number of axes, taken as one vector."""
     if ord in (None, 2):
         return norm(x, None, axis, keepdims)
@@ -131,7 +135,7 @@ def vector_norm(x: Any, ord: Any = None, axis: AxesLike = None, keepdims: bool =
     return reductions.sum(sizes**ord, axis, keepdims=keepdims) ** (1 / ord)
 
 
-def cond(x: Any, p: Any = None) -> Any:
+def cond(x: Any, p: Any = None) -> NpArray:
     """The condition number in the norm of order ``p``; by default, the largest singular value over the smallest."""
     if p in (None, 2, -2):
         values = svdvals(x)
@@ -139,7 +143,7 @@ def cond(x: Any, p: Any = None) -> Any:
     return matrix_norm(x, p) * matrix_norm(inv(x), p)
 
 
-def matrix_power(a: Any, n: int) -> Any:
+def matrix_power(a: Any, n: int) -> NpArray:
     """A square matrix multiplied by itself ``n`` times, or for a negative ``n`` its inverse."""
     if not isinstance(n, int | onp.integer):
         raise TypeError(f"matrix_power: n must be an integer, not {n!r}")
@@ -152,39 +156,36 @@ def matrix_power(a: Any, n: int) -> Any:
     return result
 
 
-def multi_dot(arrays: Sequence[Any], *, out: Any = None) -> Any:
+def multi_dot(arrays: Sequence[Any], *, out: Any = None) -> NpArray:
     """The product of two or more matrices, from left to right. The first and last may be vectors."""
     if len(arrays) < 2:
         raise ValueError("multi_dot: it needs two or more arrays")
     return products.dot(functools.reduce(products.dot, arrays[:-1]), arrays[-1], out)
 
 
-def matrix_transpose(a: Any) -> Any:
+def matrix_transpose(a: Any) -> NpArray:
     """Exchange the last two axes."""
     return shapes.swapaxes(a, -1, -2)
 
 
-def diagonal(a: Any, offset: int = 0) -> Any:
+def diagonal(a: Any, offset: int = 0) -> NpArray:
     """A diagonal of each matrix."""
     return shapes.diagonal(a, offset, -2, -1)
 
 
-def trace(a: Any, offset: int = 0) -> Any:
+def trace(a: Any, offset: int = 0) -> NpArray:
     """The sum of a diagonal of each matrix."""
     return products.trace(a, offset, -2, -1)
 
 
-def cross(a: Any, b: Any, axis: int = -1) -> Any:
+def cross(a: Any, b: Any, axis: int = -1) -> NpArray:
     """The cross product of the vectors along an axis."""
     return products.cross(a, b, axis=axis)
 
 
-def vecdot(a: Any, b: Any, axis: int | None = None) -> Any:
+def vecdot(a: Any, b: Any, axis: int | None = None) -> NpArray:
     """The dot product of the vectors along an axis, by default the last."""
     return reductions.sum(call("_npi_multiply", *operands(a, b)), -1 if axis is None else axis)
 
 
 __all__ = [*public(globals()), "matmul", "outer", "tensordot"]
-
-if TYPE_CHECKING:
-    from mxnet._stubs.np_linalg import det, eig, eigvals, inv, slogdet, svd, svdvals  # noqa: F401

@@ -1,7 +1,7 @@
 """The functions of every family in one place."""
 
 from mxnet._calls.namespaces import shared
-from mxnet._compat.forwarding import forwarding
+from mxnet._compat.forwarding import forward_to_package
 from mxnet.numpy import (
     arrayprint,
     creation,
@@ -27,4 +27,4 @@ _FAMILIES = (
 _MEMBERS = {name: value for family in _FAMILIES for name, value in shared(family).items()}
 globals().update(_MEMBERS)
 __all__ = list(_MEMBERS)
-__getattr__ = forwarding(__name__)  # for ``ndarray``
+forward_to_package(globals())  # for ``ndarray``

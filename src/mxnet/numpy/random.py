@@ -10,13 +10,17 @@ import torch
 
 from mixtape.core.dtypes import DTypeLike
 from mixtape.ops.numpy.random import BATCH
-from mxnet._calls.operators import OPERANDS, call
+from mxnet._calls.operators import call
+from mxnet._types import AxesLike as Size
+from mxnet._types import Operand
 from mxnet.numpy import linalg, searching, ufuncs
-from mxnet.numpy._calls import AxesLike as Size
-from mxnet.numpy._calls import as_number, dtype_or_default, named, operands, public, run, takes_ctx, written
+from mxnet.numpy._calls import NpArray, as_number, dtype_or_default, named, operands, public, run, takes_ctx, written
 from mxnet.numpy.creation import Device
 from mxnet.numpy.stride_tricks import broadcast_arrays
 from mxnet.random import seed
+
+if TYPE_CHECKING:
+    from mxnet._stubs.numpy_random import *  # noqa: F403
 
 # The operators that have a ``dtype`` in MXNet too, whose files must not give the others one.
 _TYPED = ("uniform", "uniform_n", "normal", "normal_n", "gamma", "laplace")
@@ -40,7 +44,7 @@ def uniform(
     dtype: DTypeLike | None = None,
     device: Device = None,
     out: Any = None,
-) -> Any:
+) -> NpArray:
     """Samples spread evenly from ``low`` up to ``high``."""
     return _draw("uniform", size, dtype, device, out, low=low, high=high)
 
@@ -53,28 +57,28 @@ def _located(name: str) -> Callable[..., Any]:
         dtype: DTypeLike | None = None,
         device: Device = None,
         out: Any = None,
-    ) -> Any:
+    ) -> NpArray:
         return _draw(name, size, dtype, device, out, loc=loc, scale=scale)
 
     return takes_ctx(named(draw, name, f"Samples of the {name} distribution, centred on ``loc``."))
 
 
 def _located_untyped(name: str) -> Callable[..., Any]:
-    def draw(loc: Any = 0.0, scale: Any = 1.0, size: Size = None, device: Device = None, out: Any = None) -> Any:
+    def draw(loc: Any = 0.0, scale: Any = 1.0, size: Size = None, device: Device = None, out: Any = None) -> NpArray:
         return _draw(name, size, None, device, out, loc=loc, scale=scale)
 
     return takes_ctx(named(draw, name, f"Samples of the {name} distribution, with its mode at ``loc``."))
 
 
 def _scaled(name: str) -> Callable[..., Any]:
-    def draw(scale: Any = 1.0, size: Size = None, device: Device = None, out: Any = None) -> Any:
+    def draw(scale: Any = 1.0, size: Size = None, device: Device = None, out: Any = None) -> NpArray:
         return _draw(name, size, None, device, out, scale=scale)
 
     return takes_ctx(named(draw, name, f"Samples of the {name} distribution."))
 
 
 def _shaped(name: str, operator: str) -> Callable[..., Any]:
-    def draw(a: Any, size: Size = None, device: Device = None, out: Any = None) -> Any:
+    def draw(a: Any, size: Size = None, device: Device = None, out: Any = None) -> NpArray:
         return _draw(operator, size, None, device, out, a=a)
 
     return takes_ctx(named(draw, name, f"Samples of the {name} distribution with shape ``a``."))
@@ -86,12 +90,12 @@ exponential, rayleigh = _scaled("exponential"), _scaled("rayleigh")
 weibull, pareto, power = _shaped("weibull", "weibull"), _shaped("pareto", "pareto"), _shaped("power", "powerd")
 
 
-def rand(*size: int, **kwargs: Any) -> Any:
+def rand(*size: int, **kwargs: Any) -> NpArray:
     """``uniform`` from 0 up to 1, with the dimensions as separate arguments."""
     return uniform(size=size, **kwargs)
 
 
-def randn(*size: int, **kwargs: Any) -> Any:
+def randn(*size: int, **kwargs: Any) -> NpArray:
     """Standard ``normal`` samples, with the dimensions as separate arguments."""
     return normal(size=size, **kwargs)
 
@@ -104,7 +108,7 @@ def lognormal(
     dtype: DTypeLike | None = None,
     device: Device = None,
     out: Any = None,
-) -> Any:
+) -> NpArray:
     """Samples whose logarithm is normal."""
     return ufuncs.UFUNCS["exp"](normal(mean, sigma, size, dtype, device), out)
 
@@ -117,7 +121,7 @@ def gamma(
     dtype: DTypeLike | None = None,
     device: Device = None,
     out: Any = None,
-) -> Any:
+) -> NpArray:
     """Samples of the gamma distribution."""
     return _draw("gamma", size, dtype, device, out, shape=shape, scale=scale)
 
@@ -133,27 +137,27 @@ def _like(other: Any, value: Any) -> Any:
 
 
 @takes_ctx
-def beta(a: Any, b: Any, size: Size = None, dtype: DTypeLike | None = None, device: Device = None) -> Any:
+def beta(a: Any, b: Any, size: Size = None, dtype: DTypeLike | None = None, device: Device = None) -> NpArray:
     """Samples of the beta distribution."""
     x, y = _two_gammas(a, b, size, device)
     return (x / (x + y)).astype(dtype_or_default(dtype))
 
 
 @takes_ctx
-def chisquare(df: Any, size: Size = None, dtype: DTypeLike | None = None, device: Device = None) -> Any:
+def chisquare(df: Any, size: Size = None, dtype: DTypeLike | None = None, device: Device = None) -> NpArray:
     """Samples of the chi-squared distribution with ``df`` degrees of freedom."""
     return gamma(ufuncs.UFUNCS["true_divide"](df, 2), 2.0, size, dtype, device)
 
 
 @takes_ctx
-def f(dfnum: Any, dfden: Any, size: Size = None, device: Device = None) -> Any:
+def f(dfnum: Any, dfden: Any, size: Size = None, device: Device = None) -> NpArray:
     """Samples of Fisher's F distribution."""
     a, b = (ufuncs.UFUNCS["true_divide"](df, 2) for df in (dfnum, dfden))
     x, y = _two_gammas(a, b, size, device)
     return (x / a / (y / b)).astype(dtype_or_default(None))
 
 
-def multivariate_normal(mean: Any, cov: Any, size: Size = None, check_valid: Any = None, tol: Any = None) -> Any:
+def multivariate_normal(mean: Any, cov: Any, size: Size = None, check_valid: Any = None, tol: Any = None) -> NpArray:
     """``size`` samples for each mean vector and positive definite covariance matrix."""
     if check_valid is not None or tol is not None:
         raise NotImplementedError("multivariate_normal: check_valid and tol are not supported; cov is always checked")
@@ -173,7 +177,7 @@ def randint(
     dtype: DTypeLike | None = None,
     device: Device = None,
     out: Any = None,
-) -> Any:
+) -> NpArray:
     """Integers from ``low`` up to ``high``, or from 0 up to ``low``; int64 by default."""
     low, high = (0, low) if high is None else (low, high)
     shape = size if size is not None else () if out is None else out.shape
@@ -184,7 +188,7 @@ def randint(
 @takes_ctx
 def choice(
     a: Any, size: Size = None, replace: bool = True, p: Any = None, device: Device = None, out: Any = None
-) -> Any:
+) -> NpArray:
     """Samples from an array's first axis, or of the integers below ``a``, with the probabilities ``p``."""
     count = as_number(a)
     inputs = operands(*[a] * (count is None), *[p] * (p is not None))
@@ -195,9 +199,9 @@ def choice(
 
 
 @takes_ctx
-def multinomial(n: int, pvals: Any, size: Size = None, device: Device = None) -> Any:
+def multinomial(n: int, pvals: Any, size: Size = None, device: Device = None) -> NpArray:
     """How often each category comes in ``n`` trials. The last has the probability that the others leave."""
-    if isinstance(pvals, OPERANDS):
+    if isinstance(pvals, Operand):
         return run("_npi_multinomial", pvals, n=n, size=size, ctx=device)
     return run("_npi_multinomial", n=n, pvals=pvals, size=size, ctx=device)
 
@@ -207,12 +211,9 @@ def shuffle(x: Any) -> None:
     call("_shuffle", x, out=x)
 
 
-def permutation(x: Any) -> Any:
+def permutation(x: Any) -> NpArray:
     """A copy of an array with its rows in a random order, or the integers below ``x`` in one."""
     return run("_shuffle", x) if as_number(x) is None else choice(x, x, replace=False)
 
 
 __all__ = [*public(globals()), "seed"]
-
-if TYPE_CHECKING:
-    from mxnet._stubs.np_random import exponential, gumbel, laplace, logistic, normal, pareto, power, rayleigh, weibull  # noqa: F401

@@ -7,8 +7,9 @@ from mixtape.core.dtypes import DTypeLike
 from mixtape.core.registry import find
 from mxnet._calls.keywords import renamed
 from mxnet._calls.operators import call
+from mxnet._types import AxesLike
 from mxnet.numpy import ufuncs
-from mxnet.numpy._calls import AxesLike, as_number, named, operands, public, run, written
+from mxnet.numpy._calls import NpArray, as_number, named, operands, public, run, written
 
 
 def _reduce(operator: str, a: Any, out: Any, keepdims: Any, **attrs: Any) -> Any:
@@ -26,7 +27,7 @@ def _total(name: str, neutral: int) -> Callable[..., Any]:
         keepdims: bool = False,
         initial: Any = None,
         where: Any = None,
-    ) -> Any:
+    ) -> NpArray:
         if where is not None and where is not True:
             a = ufuncs.where(where, operands(a)[0], neutral)
         return _reduce(f"_np_{name}", a, out, keepdims, axis=axis, dtype=dtype, initial=initial)
@@ -35,14 +36,16 @@ def _total(name: str, neutral: int) -> Callable[..., Any]:
 
 
 def _extreme(name: str) -> Callable[..., Any]:
-    def reduction(a: Any, axis: AxesLike = None, out: Any = None, keepdims: bool = False, initial: Any = None) -> Any:
+    def reduction(
+        a: Any, axis: AxesLike = None, out: Any = None, keepdims: bool = False, initial: Any = None
+    ) -> NpArray:
         return _reduce(f"_np_{name}", a, out, keepdims, axis=axis, initial=initial)
 
     return named(reduction, name, find(f"_np_{name}").doc)
 
 
 def _plain(name: str) -> Callable[..., Any]:
-    def reduction(a: Any, axis: AxesLike = None, out: Any = None, keepdims: bool = False) -> Any:
+    def reduction(a: Any, axis: AxesLike = None, out: Any = None, keepdims: bool = False) -> NpArray:
         return _reduce(f"_npi_{name}", a, out, keepdims, axis=axis)
 
     return named(reduction, name, find(f"_npi_{name}").doc)
@@ -56,21 +59,21 @@ def _spread(name: str) -> Callable[..., Any]:
         out: Any = None,
         ddof: int = 0,
         keepdims: bool = False,
-    ) -> Any:
+    ) -> NpArray:
         return run(f"_npi_{name}", a, axis=axis, dtype=dtype, ddof=ddof, keepdims=keepdims, out=out)
 
     return renamed(correction="ddof")(named(reduction, name, find(f"_npi_{name}").doc))
 
 
 def _running(name: str) -> Callable[..., Any]:
-    def total(a: Any, axis: int | None = None, dtype: DTypeLike | None = None, out: Any = None) -> Any:
+    def total(a: Any, axis: int | None = None, dtype: DTypeLike | None = None, out: Any = None) -> NpArray:
         return run(f"_npi_{name}", a, axis=axis, dtype=dtype, out=out)
 
     return named(total, name, find(f"_npi_{name}").doc)
 
 
 def _skipping_nan(function: Callable[..., Any], neutral: int) -> Callable[..., Any]:
-    def total(a: Any, *args: Any, **kwargs: Any) -> Any:
+    def total(a: Any, *args: Any, **kwargs: Any) -> NpArray:
         (a,) = operands(a)
         return function(ufuncs.where(a != a, neutral, a), *args, **kwargs)
 
@@ -90,7 +93,9 @@ nansum, nancumsum = _skipping_nan(sum, 0), _skipping_nan(cumsum, 0)
 nanprod, nancumprod = _skipping_nan(prod, 1), _skipping_nan(cumprod, 1)
 
 
-def mean(a: Any, axis: AxesLike = None, dtype: DTypeLike | None = None, out: Any = None, keepdims: bool = False) -> Any:
+def mean(
+    a: Any, axis: AxesLike = None, dtype: DTypeLike | None = None, out: Any = None, keepdims: bool = False
+) -> NpArray:
     """The mean over some axes."""
     return run("_npi_mean", a, axis=axis, dtype=dtype, keepdims=keepdims, out=out)
 
@@ -102,12 +107,12 @@ def average(a: Any, axis: AxesLike = None, weights: Any = None, returned: bool =
     return (written(result, out), scale) if returned else written(result, out)
 
 
-def ptp(a: Any, axis: AxesLike = None, out: Any = None, keepdims: bool = False) -> Any:
+def ptp(a: Any, axis: AxesLike = None, out: Any = None, keepdims: bool = False) -> NpArray:
     """The largest element less the smallest."""
     return written(max(a, axis, keepdims=keepdims) - min(a, axis, keepdims=keepdims), out)
 
 
-def count_nonzero(a: Any, axis: AxesLike = None, keepdims: bool = False) -> Any:
+def count_nonzero(a: Any, axis: AxesLike = None, keepdims: bool = False) -> NpArray:
     """Count the elements that are not zero."""
     return sum(operands(a)[0] != 0, axis, keepdims=keepdims)
 
@@ -121,7 +126,7 @@ def _ranked(name: str, whole: int) -> Callable[..., Any]:
         overwrite_input: bool | None = None,
         interpolation: str = "linear",
         keepdims: bool = False,
-    ) -> Any:
+    ) -> NpArray:
         options = {"axis": axis, "interpolation": interpolation, "keepdims": keepdims, "out": out}
         if as_number(q) is not None:
             return run("_npi_percentile", a, q_scalar=as_number(q) * (100 // whole), **options)
@@ -137,7 +142,7 @@ percentile, quantile = _ranked("percentile", 100), _ranked("quantile", 1)
 
 def median(
     a: Any, axis: AxesLike = None, out: Any = None, overwrite_input: bool | None = None, keepdims: bool = False
-) -> Any:
+) -> NpArray:
     """The middle value, or the mean of the two in the middle."""
     return percentile(a, 50, axis, out, overwrite_input, keepdims=keepdims)
 

@@ -6,7 +6,8 @@ import numpy as onp
 
 from mixtape.core.array import Array
 from mxnet._calls.operators import call
-from mxnet.numpy._calls import ShapeLike, arrays_only, as_number, operands, public, run, several
+from mxnet._types import ShapeLike
+from mxnet.numpy._calls import NpArray, arrays_only, as_number, operands, public, run, several
 from mxnet.numpy.fallback import through_numpy
 from mxnet.numpy.shapes import ravel, split, squeeze, transpose
 
@@ -26,29 +27,29 @@ def _sorted(name: str, a: Any, axis: int | None, descending: Any, kind: Any, ord
 
 def sort(
     a: Any, axis: int | None = -1, descending: Any = False, stable: bool = True, *, kind: Any = None, order: Any = None
-) -> Any:
+) -> NpArray:
     """A sorted copy. Every ``kind`` of sort is the same, stable one."""
     return _sorted("sort", a, axis, descending, kind, order)
 
 
 def argsort(
     a: Any, axis: int | None = -1, descending: Any = False, stable: bool = True, *, kind: Any = None, order: Any = None
-) -> Any:
+) -> NpArray:
     """The indices that sort an array. Equal elements always keep their order."""
     return _sorted("argsort", a, axis, descending, kind, order, dtype="int64")
 
 
-def msort(a: Any) -> Any:
+def msort(a: Any) -> NpArray:
     """A copy sorted along the first axis."""
     return sort(a, 0)
 
 
-def searchsorted(a: Any, v: Any, side: str = "left", sorter: Any = None) -> Any:
+def searchsorted(a: Any, v: Any, side: str = "left", sorter: Any = None) -> NpArray:
     """Where in a sorted vector, or one that the indices ``sorter`` sort, each of ``v`` would be inserted."""
     return run("_npi_searchsorted", a if sorter is None else take(a, sorter), v, side=side)
 
 
-def argwhere(a: Any) -> Any:
+def argwhere(a: Any) -> NpArray:
     """The indices of the elements that are not zero, a row for each."""
     return run("_npx_nonzero", a)
 
@@ -57,30 +58,30 @@ def _rows(matrix: Any, count: int) -> tuple[Any, ...]:
     return tuple(squeeze(row, 0) for row in split(matrix, count))
 
 
-def nonzero(a: Any) -> tuple[Any, ...]:
+def nonzero(a: Any) -> tuple[NpArray, ...]:
     """The indices of the elements that are not zero, a vector for each axis."""
     arrays_only("nonzero", a)
     (a,) = operands(a)
     return _rows(transpose(argwhere(a)), a.ndim or 1)
 
 
-def flatnonzero(a: Any) -> Any:
+def flatnonzero(a: Any) -> NpArray:
     """The positions, in the flat array, of the elements that are not zero."""
     return ravel(argwhere(ravel(a)))
 
 
-def take(a: Any, indices: Any, axis: int | None = None, mode: str = "raise", out: Any = None) -> Any:
+def take(a: Any, indices: Any, axis: int | None = None, mode: str = "raise", out: Any = None) -> NpArray:
     """The elements at some indices, along an axis or in the flat array. One out of range may ``clip`` or ``wrap``."""
     a, indices = operands(a, indices)
     return call("_npi_take", ravel(a) if axis is None else a, indices, axis=axis or 0, mode=mode, out=out)
 
 
-def take_along_axis(arr: Any, indices: Any, axis: int | None = -1) -> Any:
+def take_along_axis(arr: Any, indices: Any, axis: int | None = -1) -> NpArray:
     """From each line along ``axis``, the elements at that line's indices."""
     return call("_npi_take_along_axis", *operands(arr, indices), axis=axis)
 
 
-def unravel_index(indices: Any, shape: ShapeLike, order: Literal["C", "F"] = "C") -> tuple[Any, ...]:
+def unravel_index(indices: Any, shape: ShapeLike, order: Literal["C", "F"] = "C") -> tuple[NpArray, ...]:
     """Turn positions in a flat array of this shape into indices, an array for each axis."""
     if as_number(indices) is not None:
         return onp.unravel_index(indices, shape, order)
@@ -90,7 +91,7 @@ def unravel_index(indices: Any, shape: ShapeLike, order: Literal["C", "F"] = "C"
     return _rows(call("_unravel_index", *operands(indices), shape=sizes[::step]), len(sizes))[::step]
 
 
-def diag_indices_from(arr: Any) -> tuple[Any, ...]:
+def diag_indices_from(arr: Any) -> tuple[NpArray, ...]:
     """The indices of the main diagonal, a vector for each axis."""
     arrays_only("diag_indices_from", arr)
     return _rows(run("_npi_diag_indices_from", arr), arr.ndim)
@@ -109,7 +110,7 @@ def unique(
     return tuple(several(result)) if any(asked.values()) else result
 
 
-def bincount(x: Any, weights: Any = None, minlength: int = 0) -> Any:
+def bincount(x: Any, weights: Any = None, minlength: int = 0) -> NpArray:
     """How often each integer from 0 up comes in a vector, or the sum of its weights."""
     inputs = [x] if weights is None else [x, weights]
     return run("_npi_bincount", *inputs, minlength=minlength, has_weights=weights is not None)
@@ -117,7 +118,7 @@ def bincount(x: Any, weights: Any = None, minlength: int = 0) -> Any:
 
 def histogram(
     a: Any, bins: Any = 10, range: Any = None, normed: Any = None, weights: Any = None, density: Any = None
-) -> tuple[Any, Any]:
+) -> tuple[NpArray, NpArray]:
     """Count the values between the edges ``bins``, or in that many equal parts of ``range``; the edges come second."""
     if weights is not None or density or normed or isinstance(bins, str) or (as_number(bins) and range is None):
         return through_numpy(onp.histogram, a, bins, range, density=density or normed, weights=weights)
@@ -127,7 +128,7 @@ def histogram(
     return tuple(run("_histogram", a, bin_cnt=bins, range=range))
 
 
-def interp(x: Any, xp: Any, fp: Any, left: Any = None, right: Any = None, period: Any = None) -> Any:
+def interp(x: Any, xp: Any, fp: Any, left: Any = None, right: Any = None, period: Any = None) -> NpArray:
     """At ``x``, the line through the points ``(xp, fp)``, in float64. Outside them it is ``left`` or ``right``."""
     number = as_number(x)
     given = [xp, fp, x] if number is None else [xp, fp]

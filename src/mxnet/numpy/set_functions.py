@@ -3,6 +3,7 @@
 from typing import Any, NamedTuple
 
 from mxnet._calls.operators import call
+from mxnet.numpy._calls import NpArray
 from mxnet.numpy.searching import unique
 
 __all__ = ["unique_all", "unique_counts", "unique_inverse", "unique_values"]
@@ -48,6 +49,6 @@ def unique_counts(x: Any) -> UniqueCounts:
     return UniqueCounts(*unique(x, return_counts=True))
 
 
-def unique_values(x: Any) -> Any:
+def unique_values(x: Any) -> NpArray:
     """The different elements, sorted."""
     return unique(x)

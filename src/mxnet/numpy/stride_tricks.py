@@ -3,12 +3,12 @@
 from typing import Any
 
 from mxnet._calls.operators import call
-from mxnet.numpy._calls import operands
+from mxnet.numpy._calls import NpArray, operands
 
 __all__ = ["broadcast_arrays"]
 
 
-def broadcast_arrays(*args: Any) -> list[Any]:
+def broadcast_arrays(*args: Any) -> list[NpArray]:
     """Repeat each array to the shape to which they all broadcast."""
     arrays = operands(*args)
     # Chosen through a mask, not by reading shapes, so that a graph holds for any shapes.

@@ -10,8 +10,9 @@ import numpy as onp
 from mixtape.core.registry import find
 from mixtape.ops.numpy import elementwise
 from mxnet._calls.keywords import check_ufunc_options
-from mxnet._calls.operators import OPERANDS, call, function
-from mxnet.numpy._calls import as_number, named, operands, public, run, written
+from mxnet._calls.operators import call, function
+from mxnet._types import Operand
+from mxnet.numpy._calls import NpArray, as_number, named, operands, public, run, written
 
 # fmt: off
 _ALIASES = {
@@ -26,10 +27,10 @@ _ALIASES = {
 def _unary(name: str) -> Callable[..., Any]:
     operator = function(f"_npi_{name}")
 
-    def ufunc(x: Any, out: Any = None, **kwargs: Any) -> Any:
+    def ufunc(x: Any, out: Any = None, **kwargs: Any) -> NpArray:
         if kwargs:
             check_ufunc_options(name, kwargs)
-        if isinstance(x, OPERANDS):
+        if isinstance(x, Operand):
             return operator(x) if out is None else operator(x, out=out)
         if out is None and as_number(x) is not None:
             return getattr(onp, name)(x)
@@ -42,10 +43,10 @@ def _binary(name: str) -> Callable[..., Any]:
     on_arrays, on_number = function(f"_npi_{name}"), function(f"_npi_{name}_scalar")
     from_number = function(elementwise.BINARY[name].reflected)
 
-    def ufunc(x1: Any, x2: Any, out: Any = None, **kwargs: Any) -> Any:
+    def ufunc(x1: Any, x2: Any, out: Any = None, **kwargs: Any) -> NpArray:
         if kwargs:
             check_ufunc_options(name, kwargs)
-        if not (isinstance(x1, OPERANDS) and isinstance(x2, OPERANDS)):
+        if not (isinstance(x1, Operand) and isinstance(x2, Operand)):
             left, right = as_number(x1), as_number(x2)
             if left is not None and right is not None and out is None:
                 return getattr(onp, name)(x1, x2)
@@ -64,18 +65,18 @@ UFUNCS |= {alias: UFUNCS[name] for name, aliases in _ALIASES.items() for alias i
 globals().update(UFUNCS)
 
 
-def positive(x: Any, out: Any = None, **kwargs: Any) -> Any:
+def positive(x: Any, out: Any = None, **kwargs: Any) -> NpArray:
     """``+x``, which is a copy."""
     check_ufunc_options("positive", kwargs)
     return x if out is None and as_number(x) is not None else run("_np_copy", x, out=out)
 
 
-def real(val: Any) -> Any:
+def real(val: Any) -> NpArray:
     """The real part, which is a copy, as there are no complex arrays."""
     return positive(val)
 
 
-def around(x: Any, decimals: int = 0, out: Any = None) -> Any:
+def around(x: Any, decimals: int = 0, out: Any = None) -> NpArray:
     """Round to a number of decimal places; ties go to the even digit."""
     if out is None and as_number(x) is not None:
         return onp.around(x, decimals)
@@ -85,7 +86,7 @@ def around(x: Any, decimals: int = 0, out: Any = None) -> Any:
 round = round_ = around
 
 
-def clip(a: Any, a_min: Any = None, a_max: Any = None, out: Any = None) -> Any:
+def clip(a: Any, a_min: Any = None, a_max: Any = None, out: Any = None) -> NpArray:
     """Limit the values. A limit may be an array, a number, or None."""
     if a_min is None and a_max is None:
         raise ValueError("clip: give a_min, a_max or both")
@@ -98,14 +99,14 @@ def clip(a: Any, a_min: Any = None, a_max: Any = None, out: Any = None) -> Any:
     return run("_npi_clip", a, a_min=low, a_max=high, out=out)
 
 
-def nan_to_num(x: Any, copy: bool = True, nan: float = 0.0, posinf: Any = None, neginf: Any = None) -> Any:
+def nan_to_num(x: Any, copy: bool = True, nan: float = 0.0, posinf: Any = None, neginf: Any = None) -> NpArray:
     """Replace NaN and the infinities, by default with zero and the extreme numbers; without ``copy``, in place."""
     if as_number(x) is not None:
         return onp.nan_to_num(x, nan=nan, posinf=posinf, neginf=neginf)
     return run("_npi_nan_to_num", x, nan=nan, posinf=posinf, neginf=neginf, out=None if copy else x)
 
 
-def where(condition: Any, x: Any = None, y: Any = None) -> Any:
+def where(condition: Any, x: Any = None, y: Any = None) -> NpArray:
     """``x`` where the condition is not zero, and ``y`` elsewhere. With neither, ``nonzero(condition)``."""
     if x is None and y is None:
         return operands(condition)[0].nonzero()
@@ -123,25 +124,25 @@ def where(condition: Any, x: Any = None, y: Any = None) -> Any:
     return run("_npi_where", condition, x, y)
 
 
-def divmod(x1: Any, x2: Any) -> tuple[Any, Any]:
+def divmod(x1: Any, x2: Any) -> tuple[NpArray, NpArray]:
     """``(x1 // x2, x1 % x2)``."""
     return UFUNCS["floor_divide"](x1, x2), UFUNCS["mod"](x1, x2)
 
 
-def modf(x: Any) -> tuple[Any, Any]:
+def modf(x: Any) -> tuple[NpArray, NpArray]:
     """The fractional and the whole part, both with the sign of ``x``."""
     x = UFUNCS["true_divide"](x, 1)
     whole = UFUNCS["trunc"](x)
     return UFUNCS["copysign"](where(UFUNCS["isinf"](x), 0.0, x - whole), x), whole
 
 
-def float_power(x1: Any, x2: Any, out: Any = None) -> Any:
+def float_power(x1: Any, x2: Any, out: Any = None) -> NpArray:
     """``x1 ** x2`` in float64."""
     wide = [x if as_number(x) is not None else call("_npx_cast", *operands(x), dtype="float64") for x in (x1, x2)]
     return UFUNCS["power"](*[float(x) if isinstance(x, int) else x for x in wide], out)
 
 
-def isclose(a: Any, b: Any, rtol: float = 1e-05, atol: float = 1e-08, equal_nan: bool = False) -> Any:
+def isclose(a: Any, b: Any, rtol: float = 1e-05, atol: float = 1e-08, equal_nan: bool = False) -> NpArray:
     """True where ``abs(a - b) <= atol + rtol * abs(b)``, or the two are the same infinity."""
     a, b = (UFUNCS["true_divide"](x, 1) for x in (a, b))
     close = ((builtins.abs(a - b) <= atol + rtol * builtins.abs(b)) & UFUNCS["isfinite"](b)) | (a == b)

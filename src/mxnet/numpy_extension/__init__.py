@@ -1,7 +1,5 @@
 """The neural-network operators and switches that NumPy lacks, for ``mxnet.numpy`` arrays."""
 
-from typing import TYPE_CHECKING, Any
-
 from mxnet._calls import namespaces as _namespaces
 from mxnet.context import *
 from mxnet.ndarray.utils import waitall
@@ -21,8 +19,3 @@ from mxnet.util import (
 )
 
 _namespaces.fill(globals(), "_npx_", _forms.FUNCTIONS)
-
-if TYPE_CHECKING:
-    from mxnet._stubs.npx import *
-
-    def __getattr__(name: str) -> Any: ...

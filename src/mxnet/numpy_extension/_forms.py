@@ -9,6 +9,7 @@ from mixtape.core.registry import OPERATORS
 from mxnet._calls.keywords import renamed
 from mxnet._calls.operators import call, function, is_symbolic
 from mxnet._dialect import dialect
+from mxnet.numpy._calls import NpArray
 
 
 class _Form(NamedTuple):
@@ -46,7 +47,7 @@ def _in_form(name: str, form: _Form) -> Callable[..., Any]:
     own_order = (*op.parameters, *op.public_attributes)
 
     @functools.wraps(plain)
-    def adapted(*args: Any, **kwargs: Any) -> Any:
+    def adapted(*args: Any, **kwargs: Any) -> NpArray:
         if not dialect.npx_own_signatures:
             return plain(*args, **kwargs)
         names = order or own_order
@@ -67,7 +68,7 @@ def fully_connected(
     no_bias: bool | None = None,
     flatten: bool = True,
     **kwargs: Any,
-) -> Any:
+) -> NpArray:
     """``x @ weight.T + bias``. With ``no_bias``, the default in the 2.0 dialect, a bias that is given goes unused."""
     no_bias = dialect.fully_connected_no_bias if no_bias is None else no_bias
     if num_hidden is None:

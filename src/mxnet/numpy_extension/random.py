@@ -5,8 +5,8 @@ from typing import Any
 from mixtape.core.dtypes import DTypeLike
 from mxnet import random as _random
 from mxnet._calls.operators import call, function
-from mxnet.numpy._calls import AxesLike as Size
-from mxnet.numpy._calls import as_number, dtype_or_default, operands, takes_ctx
+from mxnet._types import AxesLike as Size
+from mxnet.numpy._calls import NpArray, as_number, dtype_or_default, operands, takes_ctx
 from mxnet.numpy.creation import Device
 from mxnet.numpy.random import _draw
 
@@ -27,7 +27,7 @@ def bernoulli(
     dtype: DTypeLike | None = None,
     device: Device = None,
     out: Any = None,
-) -> Any:
+) -> NpArray:
     """Ones with probability ``prob``, or the sigmoid of ``logit``, and zeros otherwise."""
     if (prob is None) == (logit is None):
         raise ValueError("bernoulli: give either prob or logit")
@@ -40,7 +40,7 @@ def bernoulli(
 @takes_ctx
 def uniform_n(
     low: Any = 0.0, high: Any = 1.0, batch_shape: Size = None, dtype: DTypeLike | None = None, device: Device = None
-) -> Any:
+) -> NpArray:
     """``batch_shape`` uniform samples for each pair of parameters, whose axes come last."""
     return _draw("uniform_n", batch_shape, dtype, device, None, low=low, high=high)
 
@@ -48,11 +48,13 @@ def uniform_n(
 @takes_ctx
 def normal_n(
     loc: Any = 0.0, scale: Any = 1.0, batch_shape: Size = None, dtype: DTypeLike | None = None, device: Device = None
-) -> Any:
+) -> NpArray:
     """``batch_shape`` normal samples for each pair of parameters, whose axes come last."""
     return _draw("normal_n", batch_shape, dtype, device, None, loc=loc, scale=scale)
 
 
-def multinomial(n: Any = None, p: Any = None, shape: Size = None, dtype: DTypeLike | None = None, **kwargs: Any) -> Any:
+def multinomial(
+    n: Any = None, p: Any = None, shape: Size = None, dtype: DTypeLike | None = None, **kwargs: Any
+) -> NpArray:
     """``shape`` times, how often each category of ``p`` comes in ``n`` trials; float32 by default."""
     return call("_npx__random_multinomial", n, p, shape=shape, dtype=dtype_or_default(dtype), **kwargs)

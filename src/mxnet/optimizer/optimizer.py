@@ -10,7 +10,7 @@ import torch
 from mixtape.core.amp import HALVES
 from mixtape.core.errors import warn
 from mxnet import registry
-from mxnet._compat.forwarding import forwarding
+from mxnet._compat.forwarding import forward_to_package
 from mxnet._dialect import dialect
 from mxnet.base import _as_list
 
@@ -209,4 +209,4 @@ _create = registry.get_create_func(Optimizer, "optimizer")
 Optimizer.opt_registry = registry._REGISTRY[Optimizer]
 register = Optimizer.register
 create = Optimizer.create_optimizer
-__getattr__ = forwarding(__name__)  # MXNet 1.9 has every optimizer in this module
+forward_to_package(globals())  # MXNet 1.9 has every optimizer in this module

@@ -3,10 +3,11 @@
 from collections.abc import Sequence
 from functools import partial
 from types import ModuleType
-from typing import Any
+from typing import Any, cast
 
 from mxnet import initializer, symbol
 from mxnet._gates import GATE_NAMES
+from mxnet._types import Namespace
 from mxnet.gluon.rnn.base import StateInfo
 from mxnet.gluon.rnn.formulas import Elman, GatedRecurrent, LongShortTerm, Recurrence
 from mxnet.initializer import InitializerLike
@@ -42,7 +43,7 @@ class _GatedCell(Recurrence, BaseRNNCell):
     def __call__(self, inputs: Any, states: list[Any]) -> Unrolled:
         self._counter += 1
         tag = f"{self._prefix}t{self._counter}_"
-        return self._step(symbol, tag, inputs, states, self._iW, self._hW, self._iB, self._hB)
+        return self._step(cast(Namespace, symbol), tag, inputs, states, self._iW, self._hW, self._iB, self._hB)
 
 
 class RNNCell(Elman, _GatedCell):
@@ -108,7 +109,7 @@ class BaseConvRNNCell(_GatedCell):
         )
         self._activation, self._conv_layout, self._channel_axis = activation, conv_layout, conv_layout.index("C")
         same_size = tuple(d * (k - 1) // 2 for k, d in zip(h2h_kernel, h2h_dilate))
-        self._geometry = {
+        self._geometry: dict[str, dict[str, Any]] = {
             "i2h": {"kernel": i2h_kernel, "stride": i2h_stride, "pad": i2h_pad, "dilate": i2h_dilate},
             "h2h": {"kernel": h2h_kernel, "pad": same_size, "dilate": h2h_dilate},
         }

@@ -20,8 +20,11 @@ from mxnet.executor import Executor, new_zeros
 from mxnet.ndarray.ndarray import NDArray
 from mxnet.symbol import _inference as inference
 
+Arrays = Sequence[NDArray | None] | Mapping[str, NDArray | None]
+Requests = str | Sequence[str] | Mapping[str, str]
 
-def _in_order(what: str, given: Any, names: Sequence[str], optional: bool = False) -> list[Any]:
+
+def _in_order(what: str, given: Arrays, names: Sequence[str], optional: bool = False) -> list[Any]:
     if isinstance(given, Mapping):
         if not optional and (missing := [name for name in names if name not in given]):
             raise ValueError(f"{what} has no array for {', '.join(missing)}")
@@ -33,7 +36,7 @@ def _in_order(what: str, given: Any, names: Sequence[str], optional: bool = Fals
     return list(given)
 
 
-def _requests(grad_req: Any, names: Sequence[str]) -> list[str]:
+def _requests(grad_req: Requests, names: Sequence[str]) -> list[str]:
     if isinstance(grad_req, Mapping):
         grad_req = [grad_req.get(name, "null") for name in names]
     reqs = [grad_req] * len(names) if isinstance(grad_req, str) else list(grad_req)
@@ -50,10 +53,10 @@ def _check_groups(ctx: Context, group2ctx: Mapping[str, Context] | None) -> None
 def bind(
     symbol: Any,
     ctx: Context | None,
-    args: Any,
-    args_grad: Any,
-    grad_req: Any,
-    aux_states: Any,
+    args: Arrays,
+    args_grad: Arrays | None,
+    grad_req: Requests,
+    aux_states: Arrays | None,
     group2ctx: Mapping[str, Context] | None,
 ) -> Executor:
     """Answer ``Symbol.bind``."""
@@ -67,14 +70,14 @@ def bind(
 def simple_bind(
     symbol: Any,
     ctx: Context | None,
-    grad_req: Any,
+    grad_req: Requests,
     shape_dict: Mapping[str, Shape],
-    type_dict: Mapping[str, Any],
+    type_dict: Mapping[str, object],
     stype_dict: Mapping[str, str],
     group2ctx: Mapping[str, Context] | None,
     shared_names: Sequence[str],
     shared_exec: Executor | None,
-    shared_buffer: dict[str, Any] | None,
+    shared_buffer: dict[str, NDArray] | None,
 ) -> Executor:
     """Answer ``Symbol.simple_bind``."""
     graph, ctx = symbol._graph, chosen_context(ctx)

@@ -11,6 +11,9 @@ from mixtape.core.rules import is_known
 from mixtape.graph import infer
 from mixtape.graph.ir import Entry, Graph, Node
 
+# Lists for the arguments, outputs and auxiliary states, or three Nones, which every use would have to rule out.
+Answer = tuple[list[Any] | Any, ...]
+
 
 def check_names(names: Collection[str], inputs: Sequence[Node], surplus: int = 0) -> None:
     """Refuse names that no input has, and more values than there are inputs."""
@@ -21,7 +24,7 @@ def check_names(names: Collection[str], inputs: Sequence[Node], surplus: int = 0
         raise MXNetError(f"{surplus} more values were given than the graph has arguments")
 
 
-def by_entry(graph: Graph, args: Sequence[Any], kwargs: Mapping[str, Any]) -> dict[Entry, Any]:
+def by_entry(graph: Graph, args: Sequence[object], kwargs: Mapping[str, object]) -> dict[Entry, Any]:
     """Match values given by position or by name to the graph's inputs. Names that it lacks are passed over."""
     if args and kwargs:
         raise ValueError("give the values either by position or by name")
@@ -31,13 +34,13 @@ def by_entry(graph: Graph, args: Sequence[Any], kwargs: Mapping[str, Any]) -> di
     return {Entry(node): value for node, value in given.items() if value is not None}
 
 
-def given_shapes(graph: Graph, args: Sequence[Any], kwargs: Mapping[str, Any]) -> dict[Entry, Any]:
+def given_shapes(graph: Graph, args: Sequence[object], kwargs: Mapping[str, object]) -> dict[Entry, Any]:
     """Read users' shapes for the graph's inputs."""
     read = {entry: infer.from_user(shape) for entry, shape in by_entry(graph, args, kwargs).items()}
     return {entry: shape for entry, shape in read.items() if shape is not None}
 
 
-def given_types(graph: Graph, args: Sequence[Any], kwargs: Mapping[str, Any]) -> dict[Entry, Any]:
+def given_types(graph: Graph, args: Sequence[object], kwargs: Mapping[str, object]) -> dict[Entry, Any]:
     """Read users' types for the graph's inputs."""
     return {entry: dtypes.to_torch(dtype) for entry, dtype in by_entry(graph, args, kwargs).items()}
 
@@ -47,7 +50,7 @@ def _groups(graph: Graph) -> tuple[Sequence[Entry], ...]:
     return arguments, graph.outputs, [Entry(node) for node in graph.inputs if node in graph.aux]
 
 
-def shapes(graph: Graph, args: Sequence[Any], kwargs: Mapping[str, Any], partial: bool) -> Any:
+def shapes(graph: Graph, args: Sequence[object], kwargs: Mapping[str, object], partial: bool) -> Answer:
     """Answer ``Symbol.infer_shape``."""
     known = infer.infer_shapes(graph, given_shapes(graph, args, kwargs))
     unknown = [entry.name for group in _groups(graph) for entry in group if not is_known(known.get(entry))]
@@ -57,7 +60,7 @@ def shapes(graph: Graph, args: Sequence[Any], kwargs: Mapping[str, Any], partial
     return tuple([infer.to_user(known.get(entry)) for entry in group] for group in _groups(graph))
 
 
-def types(graph: Graph, args: Sequence[Any], kwargs: Mapping[str, Any], partial: bool) -> Any:
+def types(graph: Graph, args: Sequence[object], kwargs: Mapping[str, object], partial: bool) -> Answer:
     """Answer ``Symbol.infer_type``."""
     known = infer.infer_types(graph, given_types(graph, args, kwargs))
     unknown = [entry.name for group in _groups(graph) for entry in group if entry not in known]

@@ -5,21 +5,22 @@ from typing import Any
 from mixtape.core.dtypes import DTypeLike
 from mxnet._calls import functions
 from mxnet._calls.operators import symbolic
+from mxnet._types import Operand, ShapeLike
 
 
 @symbolic
-def zeros(shape: functions.ShapeLike, dtype: DTypeLike | None = None, **kwargs: Any) -> Any:
+def zeros(shape: ShapeLike, dtype: DTypeLike | None = None, **kwargs: Any) -> Operand:
     """Zeros. A dimension of 0 is filled in from the operators that use them."""
     return functions.zeros(shape, dtype=dtype, **kwargs)
 
 
 @symbolic
-def ones(shape: functions.ShapeLike, dtype: DTypeLike | None = None, **kwargs: Any) -> Any:
+def ones(shape: ShapeLike, dtype: DTypeLike | None = None, **kwargs: Any) -> Operand:
     """Ones. A dimension of 0 is filled in from the operators that use them."""
     return functions.ones(shape, dtype=dtype, **kwargs)
 
 
 @symbolic
-def full(shape: functions.ShapeLike, val: float, dtype: DTypeLike | None = None, **kwargs: Any) -> Any:
+def full(shape: ShapeLike, val: float, dtype: DTypeLike | None = None, **kwargs: Any) -> Operand:
     """``val`` in every element. A dimension of 0 is filled in from the operators that use them."""
     return functions.full(shape, val, dtype=dtype, **kwargs)

@@ -2,8 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Mapping, Sequence
-from typing import Any, NoReturn
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from typing import Any, NoReturn, Self
 
 from mixtape.core import dtypes
 from mixtape.core.attributes import Shape, as_text, parser_for
@@ -18,12 +18,14 @@ from mixtape.graph.trace import NeedsArrays
 from mxnet._calls.compose import SymbolBase, as_view, scoped_notes, single_entry, symbol
 from mxnet._calls.methods import Methods
 from mxnet._calls.operators import call
-from mxnet._compat.forwarding import forwarding
+from mxnet._compat.forwarding import forward_to_package
 from mxnet._dialect import CHOICES, dialect
+from mxnet._types import ShapeLike
 from mxnet.base import NotImplementedForSymbol
 from mxnet.executor import Executor
+from mxnet.ndarray.ndarray import NDArray
 from mxnet.symbol import _inference as inference
-from mxnet.symbol._binding import bind, simple_bind
+from mxnet.symbol._binding import Arrays, Requests, bind, simple_bind
 
 __all__ = ["Group", "Symbol", "Variable", "fromjson", "load", "load_json", "var"]
 # The originals' names for their fused paths. Every graph here is fused when it runs.
@@ -48,8 +50,8 @@ class NoValues(NotImplementedForSymbol, NeedsArrays):
     """A symbol was asked for what only an array has. A hybridized block answers by tracing on arrays."""
 
 
-def _arrays_only(name: str) -> Any:
-    def method(self: Symbol, *args: Any, **kwargs: Any) -> NoReturn:
+def _arrays_only(name: str) -> Callable[..., NoReturn]:
+    def method(self: Symbol, *args: object, **kwargs: object) -> NoReturn:
         raise NoValues(method, name)
 
     method.__doc__ = "Only an array has this."
@@ -85,7 +87,7 @@ class Symbol(SymbolBase, Methods, numpy=False):
         name = self.name or f"group [{', '.join(entry.node.name for entry in self._entries)}]"
         return f"<{type(self).__name__} {name}>"
 
-    def _like(self, entries: Sequence[Entry]) -> Any:
+    def _like(self, entries: Sequence[Entry]) -> Self:
         return symbol(entries, self._is_numpy)
 
     def __len__(self) -> int:
@@ -97,11 +99,11 @@ class Symbol(SymbolBase, Methods, numpy=False):
         if mode.capture is not None and len(self._entries) == 1 and not (op and "outputs" in op.options):
             raise NeedsArrays("a symbol with one output cannot be indexed by row")
 
-    def __iter__(self) -> Iterator[Any]:
+    def __iter__(self) -> Iterator[Self]:
         self._check_is_group()
         return (self._like([entry]) for entry in self._entries)
 
-    def __getitem__(self, index: int | str | slice) -> Any:
+    def __getitem__(self, index: int | str | slice) -> Self:
         if not isinstance(index, str):
             self._check_is_group()
         if isinstance(index, slice):
@@ -113,19 +115,19 @@ class Symbol(SymbolBase, Methods, numpy=False):
             return self._like(matches)
         return self._like([self._entries[index]])
 
-    def __copy__(self) -> Any:
+    def __copy__(self) -> Self:
         return self._like(self._graph.copy().outputs)
 
-    def __deepcopy__(self, memo: Any) -> Any:
+    def __deepcopy__(self, memo: object) -> Self:
         return self.__copy__()
 
-    def __reduce__(self) -> tuple[Any, ...]:
+    def __reduce__(self) -> tuple[object, ...]:
         return type(self), (None,), {"handle": self.tojson()}
 
     def __setstate__(self, state: Mapping[str, str]) -> None:
         self._entries = symbol_json.loads(state["handle"], choices=CHOICES).outputs
 
-    def __call__(self, *args: Symbol, name: str | None = None, **kwargs: Symbol) -> Any:
+    def __call__(self, *args: Symbol, name: str | None = None, **kwargs: Symbol) -> Self:
         """Return a copy of the graph with symbols in the place of its variables, by position or by name."""
         if args and kwargs:
             raise TypeError("give the inputs either by position or by name")
@@ -142,23 +144,23 @@ class Symbol(SymbolBase, Methods, numpy=False):
         """Return the same outputs with NumPy's semantics."""
         return symbol(self._entries, True)
 
-    def as_nd_ndarray(self) -> Any:
+    def as_nd_ndarray(self) -> Symbol:
         """Return the same outputs with MXNet's own semantics."""
         return symbol(self._entries, False)
 
-    def astype(self, dtype: DTypeLike | None = None, copy: bool = True, **kwargs: Any) -> Any:
+    def astype(self, dtype: DTypeLike | None = None, copy: bool = True, **kwargs: object) -> Self:
         """Convert the elements."""
         return call("Cast", self, dtype=dtype or "float32", **kwargs)
 
-    def copy(self) -> Any:
+    def copy(self) -> Self:
         """Return a symbol for a copy of the value."""
         return call("_copy", self)
 
-    def detach(self) -> Any:
+    def detach(self) -> Self:
         """Return a symbol for the same value, through which no gradient flows."""
         return as_view(call("BlockGrad", self))
 
-    def reshape(self, *shape: Any, **kwargs: Any) -> Any:
+    def reshape(self, *shape: ShapeLike, **kwargs: object) -> Self:
         """``reshape`` with this as its first argument."""
         if shape:
             kwargs["shape"] = shape[0] if len(shape) == 1 else shape
@@ -182,15 +184,15 @@ class Symbol(SymbolBase, Methods, numpy=False):
         """Name the outputs."""
         return [entry.name for entry in self._entries]
 
-    def get_inputs(self) -> Any:
+    def get_inputs(self) -> Self:
         """Group the variables."""
         return self._like([Entry(node) for node in self._graph.inputs])
 
-    def get_internals(self) -> Any:
+    def get_internals(self) -> Self:
         """Group every value in the graph."""
         return self._like([entry for node in self._graph.nodes for entry in node.outputs])
 
-    def get_children(self) -> Any:
+    def get_children(self) -> Self | None:
         """Group the direct inputs of the outputs' nodes, or return None if there are none."""
         nodes = dict.fromkeys(entry.node for entry in self._entries)
         children = [entry for node in nodes for entry in node.inputs]
@@ -233,19 +235,19 @@ class Symbol(SymbolBase, Methods, numpy=False):
 
     # Inference.
 
-    def infer_shape(self, *args: Shape | None, **kwargs: Shape | None) -> tuple[Any, Any, Any]:
+    def infer_shape(self, *args: Shape | None, **kwargs: Shape | None) -> inference.Answer:
         """Return the shapes of the arguments, outputs and auxiliary states, or three Nones if any stays unknown."""
         return inference.shapes(self._graph, args, kwargs, partial=False)
 
-    def infer_shape_partial(self, *args: Shape | None, **kwargs: Shape | None) -> tuple[Any, Any, Any]:
+    def infer_shape_partial(self, *args: Shape | None, **kwargs: Shape | None) -> inference.Answer:
         """Like ``infer_shape``, but returns what is known."""
         return inference.shapes(self._graph, args, kwargs, partial=True)
 
-    def infer_type(self, *args: Any, **kwargs: Any) -> tuple[Any, Any, Any]:
+    def infer_type(self, *args: DTypeLike | None, **kwargs: DTypeLike | None) -> inference.Answer:
         """Return the types of the arguments, outputs and auxiliary states, or three Nones if any stays unknown."""
         return inference.types(self._graph, args, kwargs, partial=False)
 
-    def infer_type_partial(self, *args: Any, **kwargs: Any) -> tuple[Any, Any, Any]:
+    def infer_type_partial(self, *args: DTypeLike | None, **kwargs: DTypeLike | None) -> inference.Answer:
         """Like ``infer_type``, but returns what is known."""
         return inference.types(self._graph, args, kwargs, partial=True)
 
@@ -264,12 +266,14 @@ class Symbol(SymbolBase, Methods, numpy=False):
         """Save the graph as JSON. An earlier file stays whole if this fails."""
         files.write(fname, self.tojson(remove_amp_cast).encode())
 
-    def get_backend_symbol(self, backend: str) -> Any:
+    def get_backend_symbol(self, backend: str) -> Self:
         """Return a copy. What MXNet's oneDNN backends fuse, every graph here has fused when it runs."""
         check_backend(backend)
         return self.__copy__()
 
-    def optimize_for(self, backend: str, args: Any = None, aux: Any = None, ctx: Any = None, **hints: Any) -> Any:
+    def optimize_for(
+        self, backend: str, args: object = None, aux: object = None, ctx: object = None, **hints: object
+    ) -> Self:
         """``get_backend_symbol``. The other arguments describe the inputs, which a graph here is tuned to when run."""
         return self.get_backend_symbol(backend)
 
@@ -280,10 +284,10 @@ class Symbol(SymbolBase, Methods, numpy=False):
     def bind(
         self,
         ctx: Context | None,
-        args: Any,
-        args_grad: Any = None,
-        grad_req: Any = "write",
-        aux_states: Any = None,
+        args: Arrays,
+        args_grad: Arrays | None = None,
+        grad_req: Requests = "write",
+        aux_states: Arrays | None = None,
         group2ctx: Mapping[str, Context] | None = None,
         shared_exec: Executor | None = None,
     ) -> Executor:
@@ -296,13 +300,13 @@ class Symbol(SymbolBase, Methods, numpy=False):
     def simple_bind(
         self,
         ctx: Context | None,
-        grad_req: Any = "write",
-        type_dict: Mapping[str, Any] | None = None,
+        grad_req: Requests = "write",
+        type_dict: Mapping[str, DTypeLike] | None = None,
         stype_dict: Mapping[str, str] | None = None,
         group2ctx: Mapping[str, Context] | None = None,
         shared_arg_names: Sequence[str] | None = None,
         shared_exec: Executor | None = None,
-        shared_buffer: dict[str, Any] | None = None,
+        shared_buffer: dict[str, NDArray] | None = None,
         **kwargs: Shape,
     ) -> Executor:
         """Make an executor with new arrays of zeros, whose shapes follow from those given by name.
@@ -315,7 +319,7 @@ class Symbol(SymbolBase, Methods, numpy=False):
 
     _bind, _simple_bind = bind, simple_bind
 
-    def eval(self, ctx: Context | None = None, **kwargs: Any) -> list[Any]:
+    def eval(self, ctx: Context | None = None, **kwargs: NDArray) -> list[NDArray]:
         """Compute the outputs from arrays given by name."""
         ctx = ctx or next((array.context for array in kwargs.values()), None)
         return bind(self, ctx, kwargs, None, "null", kwargs, None).forward()
@@ -342,7 +346,7 @@ def var(
     init: Any = None,
     stype: str | None = None,
     profiler_scope: str | None = None,
-    **kwargs: Any,
+    **kwargs: object,
 ) -> Symbol:
     """Make an input. Further keyword arguments are attributes, with names of the form ``__layout__``."""
     if not isinstance(name, str):
@@ -388,4 +392,4 @@ def load_json(json_str: str) -> Symbol:
 
 
 fromjson = load_json
-__getattr__ = forwarding(__name__)
+forward_to_package(globals())

@@ -5,7 +5,6 @@ from __future__ import annotations
 import functools
 import inspect
 from collections.abc import Callable
-from types import ModuleType
 from typing import Any
 
 from mixtape.core.array import Array
@@ -202,7 +201,7 @@ class HybridBlock(Block):
     def _deferred_infer_shape(self, *args: Any) -> None:
         self.infer_shape(*args)
 
-    def hybrid_forward(self, F: ModuleType, *args: Any, **kwargs: Any) -> Any:
+    def hybrid_forward(self, F: Any, *args: Any, **kwargs: Any) -> Any:
         """Compute the outputs with ``F``, which is ``mx.nd`` or ``mx.sym``."""
         raise NotImplementedError(f"{type(self).__name__} must define hybrid_forward or forward")
 

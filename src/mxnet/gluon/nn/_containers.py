@@ -1,12 +1,12 @@
 """Layers that are made of other layers, or of a function."""
 
 from collections.abc import Callable, Iterator
-from types import ModuleType
-from typing import Any, Self
+from typing import Any, Self, cast
 
 from mixtape.core.errors import warn
 from mxnet import ndarray, numpy, numpy_extension
 from mxnet._dialect import dialect
+from mxnet._types import Namespace
 from mxnet.gluon.block import Block, HybridBlock
 from mxnet.gluon.nn._arguments import LayerError
 
@@ -68,7 +68,7 @@ class Sequential(_Stack):
 class HybridSequential(_Stack, HybridBlock):
     """HybridBlocks that run one after another, and can become one graph. It can be indexed and sliced."""
 
-    def hybrid_forward(self, F: ModuleType, x: Any, *args: Any) -> Any:
+    def hybrid_forward(self, F: Namespace, x: Any, *args: Any) -> Any:
         return self._chain(x, *args)
 
 
@@ -84,7 +84,7 @@ class _Branches(_Stack):
         part.axis = self.axis
         return part
 
-    def _joined(self, F: ModuleType, x: Any) -> Any:
+    def _joined(self, F: Namespace, x: Any) -> Any:
         return F.concat(*[block(x) for block in self._children.values()], dim=self.axis)
 
 
@@ -92,13 +92,13 @@ class Concatenate(_Branches, Sequential):
     """Blocks that all get the same input, and whose outputs are joined along ``axis``."""
 
     def forward(self, x: Any) -> Any:
-        return self._joined(ndarray, x)
+        return self._joined(cast(Namespace, ndarray), x)
 
 
 class HybridConcatenate(_Branches, HybridSequential):
     """HybridBlocks that all get the same input, and whose outputs are joined along ``axis``."""
 
-    def hybrid_forward(self, F: ModuleType, x: Any) -> Any:
+    def hybrid_forward(self, F: Namespace, x: Any) -> Any:
         return self._joined(F, x)
 
 
@@ -115,7 +115,7 @@ class _Function(Block):
         self._func = function
         self._func_name = function if isinstance(function, str) else getattr(function, "__name__", repr(function))
 
-    def _call_named(self, F: ModuleType, *args: Any) -> Any:
+    def _call_named(self, F: Namespace, *args: Any) -> Any:
         homes = (numpy, numpy_extension, F) if getattr(args[0], "_is_numpy", False) else (F, numpy, numpy_extension)
         return next(getattr(home, self._func_name) for home in homes if hasattr(home, self._func_name))(*args)
 
@@ -127,7 +127,7 @@ class Lambda(_Function):
     """A function of arrays as a layer. A name stands for that function of ``mx.nd``, or of ``mx.np`` or ``mx.npx``."""
 
     def forward(self, *args: Any) -> Any:
-        return self._call_named(ndarray, *args) if isinstance(self._func, str) else self._func(*args)
+        return self._call_named(cast(Namespace, ndarray), *args) if isinstance(self._func, str) else self._func(*args)
 
 
 class HybridLambda(_Function, HybridBlock):
@@ -137,7 +137,7 @@ class HybridLambda(_Function, HybridBlock):
         # A function without F was written for arrays.
         return super()._traces_forward() or not (isinstance(self._func, str) or dialect.hybrid_lambda_takes_f)
 
-    def hybrid_forward(self, F: ModuleType, x: Any, *args: Any) -> Any:
+    def hybrid_forward(self, F: Namespace, x: Any, *args: Any) -> Any:
         if isinstance(self._func, str):
             return self._call_named(F, x, *args)
         return self._func(F, x, *args) if dialect.hybrid_lambda_takes_f else self._func(x, *args)

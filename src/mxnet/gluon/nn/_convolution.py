@@ -1,10 +1,10 @@
 """Convolutions: plain, transposed and deformable."""
 
 import math
-from types import ModuleType
 from typing import Any, ClassVar
 
 from mxnet._dialect import dialect
+from mxnet._types import Namespace
 from mxnet.gluon.block import HybridBlock
 from mxnet.gluon.nn._arguments import LayerError, Sizes, layout_of, one_of, per_axis
 from mxnet.gluon.nn.activations import Activation, _fused
@@ -104,7 +104,7 @@ class _Conv(_Filters):
         """Return the weight's shape, as far as it is known."""
         return self.weight.shape
 
-    def hybrid_forward(self, F: ModuleType, x: Any, weight: Any, bias: Any = None) -> Any:
+    def hybrid_forward(self, F: Namespace, x: Any, weight: Any, bias: Any = None) -> Any:
         y = getattr(F, self._op_name)(x, weight, bias, name="fwd", **self._kwargs)
         return y if self.act is None else self.act(y)
 
@@ -235,7 +235,10 @@ class _Deformable(_Filters):
         window = self._window(kernel_size, strides, padding, dilation, groups, one_of(self, "layout", layout, ["NCHW"]))
         taps = math.prod(window["kernel"]) * num_deformable_group
         self.offset_split_index = 2 * taps
-        self._kwargs_offset = window | {"num_filter": self._values_per_tap * taps, "no_bias": not offset_use_bias}
+        self._kwargs_offset: dict[str, Any] = window | {
+            "num_filter": self._values_per_tap * taps,
+            "no_bias": not offset_use_bias,
+        }
         self._kwargs_deformable_conv = window | {"num_deformable_group": num_deformable_group, "no_bias": not use_bias}
         self.offset_weight, self.offset_bias = self._filters(
             "offset_", self._kwargs_offset, offset_weight_initializer, offset_bias_initializer
@@ -253,12 +256,12 @@ class _Deformable(_Filters):
         """Return the shape of the filters that predict the offsets, as far as it is known."""
         return self.offset_weight.shape
 
-    def _displacements(self, F: ModuleType, predicted: Any) -> list[Any]:
+    def _displacements(self, F: Namespace, predicted: Any) -> list[Any]:
         return [predicted]
 
     def hybrid_forward(
         self,
-        F: ModuleType,
+        F: Namespace,
         x: Any,
         offset_weight: Any,
         deformable_conv_weight: Any,
@@ -295,7 +298,7 @@ class ModulatedDeformableConvolution(_Deformable):
     def _alias(self) -> str:
         return "modulated_deformable_conv"
 
-    def _displacements(self, F: ModuleType, predicted: Any) -> list[Any]:
+    def _displacements(self, F: Namespace, predicted: Any) -> list[Any]:
         offsets = F.slice_axis(predicted, axis=1, begin=0, end=self.offset_split_index)
         logits = F.slice_axis(predicted, axis=1, begin=self.offset_split_index, end=None)
         return [offsets, F.sigmoid(logits) * 2]

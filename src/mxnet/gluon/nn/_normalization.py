@@ -1,6 +1,5 @@
 """Layers that standardize their input, and then scale and shift it by ``gamma`` and ``beta``."""
 
-from types import ModuleType
 from typing import Any
 
 import torch
@@ -9,6 +8,7 @@ from mixtape.core import dtypes
 from mixtape.core.dtypes import DTypeLike
 from mixtape.system import distributed
 from mxnet._dialect import dialect
+from mxnet._types import Namespace
 from mxnet.context import num_gpus
 from mxnet.gluon.block import HybridBlock
 from mxnet.initializer import InitializerLike
@@ -66,7 +66,7 @@ class _BatchNorm(_Norm):
         """Convert the parameters, but not to half precision, which is too coarse for running statistics."""
         super().cast("float32" if dtypes.to_torch(dtype) in (torch.float16, torch.bfloat16) else dtype)
 
-    def hybrid_forward(self, F: ModuleType, x: Any, gamma: Any, beta: Any, running_mean: Any, running_var: Any) -> Any:
+    def hybrid_forward(self, F: Namespace, x: Any, gamma: Any, beta: Any, running_mean: Any, running_var: Any) -> Any:
         return F.BatchNorm(x, gamma, beta, running_mean, running_var, name="fwd", **self._kwargs)
 
     def _shown(self) -> dict[str, Any]:
@@ -88,7 +88,7 @@ class BatchNormReLU(_BatchNorm):
 
     fuse_relu = True
 
-    def hybrid_forward(self, F: ModuleType, x: Any, gamma: Any, beta: Any, running_mean: Any, running_var: Any) -> Any:
+    def hybrid_forward(self, F: Namespace, x: Any, gamma: Any, beta: Any, running_mean: Any, running_var: Any) -> Any:
         return F.Activation(super().hybrid_forward(F, x, gamma, beta, running_mean, running_var), act_type="relu")
 
 
@@ -124,7 +124,7 @@ class SyncBatchNorm(BatchNorm):
             num_devices = 1 if distributed.is_launched() else max(num_gpus(), 1)
         self._kwargs |= {"ndev": num_devices, "key": self.prefix}
 
-    def hybrid_forward(self, F: ModuleType, x: Any, gamma: Any, beta: Any, running_mean: Any, running_var: Any) -> Any:
+    def hybrid_forward(self, F: Namespace, x: Any, gamma: Any, beta: Any, running_mean: Any, running_var: Any) -> Any:
         options, waiting = self._kwargs, self.gamma._deferred_init
         if self._counts_contexts and (contexts := len(waiting[1] if waiting else self.gamma._ctx_list)) > 1:
             options = options | {"ndev": max(options["ndev"], contexts * distributed.size())}
@@ -167,7 +167,7 @@ class InstanceNorm(_SampleNorm):
             in_channels, beta_initializer, gamma_initializer, eps=epsilon, axis=axis, center=center, scale=scale
         )
 
-    def hybrid_forward(self, F: ModuleType, x: Any, gamma: Any, beta: Any) -> Any:
+    def hybrid_forward(self, F: Namespace, x: Any, gamma: Any, beta: Any) -> Any:
         def swapped(data: Any) -> Any:
             return data if self._axis == 1 else F.swapaxes(data, dim1=1, dim2=self._axis)
 
@@ -195,7 +195,7 @@ class LayerNorm(_SampleNorm):
             in_channels, beta_initializer, gamma_initializer, eps=epsilon, axis=axis, center=center, scale=scale
         )
 
-    def hybrid_forward(self, F: ModuleType, data: Any, gamma: Any, beta: Any) -> Any:
+    def hybrid_forward(self, F: Namespace, data: Any, gamma: Any, beta: Any) -> Any:
         return F.LayerNorm(data, gamma=gamma, beta=beta, axis=self._axis, eps=self._epsilon)
 
 
@@ -223,7 +223,7 @@ class GroupNorm(_SampleNorm):
         settings = {"eps": epsilon, "num_groups": num_groups, "center": center, "scale": scale}
         self._set_up(size, beta_initializer, gamma_initializer, **settings)
 
-    def hybrid_forward(self, F: ModuleType, data: Any, gamma: Any, beta: Any) -> Any:
+    def hybrid_forward(self, F: Namespace, data: Any, gamma: Any, beta: Any) -> Any:
         return F.GroupNorm(data, gamma=gamma, beta=beta, num_groups=self._num_groups, eps=self._epsilon)
 
     def _convert_saved(self, values: dict[str, Any], prefix: str) -> None:

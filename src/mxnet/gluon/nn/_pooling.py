@@ -1,8 +1,8 @@
 """Pooling layers."""
 
-from types import ModuleType
 from typing import Any, ClassVar
 
+from mxnet._types import Namespace
 from mxnet.gluon.block import HybridBlock
 from mxnet.gluon.nn._arguments import Sizes, layout_of, per_axis
 
@@ -39,7 +39,7 @@ class _Pooling(HybridBlock):
     def _alias(self) -> str:
         return "pool"
 
-    def hybrid_forward(self, F: ModuleType, x: Any) -> Any:
+    def hybrid_forward(self, F: Namespace, x: Any) -> Any:
         return F.Pooling(x, name="fwd", **self._kwargs)
 
     def __repr__(self) -> str:

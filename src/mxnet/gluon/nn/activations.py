@@ -1,9 +1,9 @@
 """Activation functions, as layers."""
 
-from types import ModuleType
 from typing import Any
 
 from mxnet import initializer
+from mxnet._types import Namespace
 from mxnet.gluon.block import HybridBlock
 from mxnet.gluon.nn._arguments import LayerError
 from mxnet.initializer import InitializerLike
@@ -21,7 +21,7 @@ class Activation(HybridBlock):
     def _alias(self) -> str:
         return self._act_type
 
-    def hybrid_forward(self, F: ModuleType, x: Any) -> Any:
+    def hybrid_forward(self, F: Namespace, x: Any) -> Any:
         return F.Activation(x, act_type=self._act_type, name="fwd")
 
     def __repr__(self) -> str:
@@ -37,7 +37,7 @@ class LeakyReLU(HybridBlock):
         super().__init__(**kwargs)
         self._alpha = alpha
 
-    def hybrid_forward(self, F: ModuleType, x: Any) -> Any:
+    def hybrid_forward(self, F: Namespace, x: Any) -> Any:
         return F.LeakyReLU(x, act_type="leaky", slope=self._alpha, name="fwd")
 
     def __repr__(self) -> str:
@@ -56,7 +56,7 @@ class PReLU(HybridBlock):
         super().__init__(**kwargs)
         self.alpha = self.params.get("alpha", shape=(in_channels,), init=alpha_initializer)
 
-    def hybrid_forward(self, F: ModuleType, x: Any, alpha: Any) -> Any:
+    def hybrid_forward(self, F: Namespace, x: Any, alpha: Any) -> Any:
         return F.LeakyReLU(x, gamma=alpha, act_type="prelu", name="fwd")
 
 
@@ -67,14 +67,14 @@ class ELU(HybridBlock):
         super().__init__(**kwargs)
         self._alpha = alpha
 
-    def hybrid_forward(self, F: ModuleType, x: Any) -> Any:
+    def hybrid_forward(self, F: Namespace, x: Any) -> Any:
         return F.LeakyReLU(x, act_type="elu", slope=self._alpha)
 
 
 class SELU(HybridBlock):
     """The ELU whose two constants keep activations at zero mean and unit variance."""
 
-    def hybrid_forward(self, F: ModuleType, x: Any) -> Any:
+    def hybrid_forward(self, F: Namespace, x: Any) -> Any:
         return F.LeakyReLU(x, act_type="selu", name="fwd")
 
 
@@ -89,7 +89,7 @@ class GELU(HybridBlock):
         super().__init__(prefix, params)
         self._act_type = "gelu" if approximation == "erf" else "gelu_tanh"
 
-    def hybrid_forward(self, F: ModuleType, x: Any) -> Any:
+    def hybrid_forward(self, F: Namespace, x: Any) -> Any:
         return F.LeakyReLU(x, act_type=self._act_type, name="fwd")
 
 
@@ -100,14 +100,14 @@ class Swish(HybridBlock):
         super().__init__(**kwargs)
         self._beta = beta
 
-    def hybrid_forward(self, F: ModuleType, x: Any) -> Any:
+    def hybrid_forward(self, F: Namespace, x: Any) -> Any:
         return x * F.sigmoid(self._beta * x, name="fwd")
 
 
 class SiLU(HybridBlock):
     """``x * sigmoid(x)``."""
 
-    def hybrid_forward(self, F: ModuleType, x: Any) -> Any:
+    def hybrid_forward(self, F: Namespace, x: Any) -> Any:
         return x * F.sigmoid(x, name="fwd")
 
 

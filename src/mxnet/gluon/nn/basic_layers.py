@@ -1,10 +1,10 @@
 """Dense, Dropout and Embedding, with the containers and the norms."""
 
 from collections.abc import Sequence
-from types import ModuleType
 from typing import Any
 
 from mixtape.core.dtypes import DTypeLike
+from mxnet._types import Namespace
 from mxnet.gluon.block import Block, HybridBlock
 from mxnet.gluon.nn._containers import (
     Concatenate,
@@ -59,7 +59,7 @@ class Dense(HybridBlock):
         self.bias = self.params.get("bias", shape=(units,), init=bias_initializer, **shared) if use_bias else None
         self.act = _fused(self, activation)
 
-    def hybrid_forward(self, F: ModuleType, x: Any, weight: Any, bias: Any = None) -> Any:
+    def hybrid_forward(self, F: Namespace, x: Any, weight: Any, bias: Any = None) -> Any:
         y = F.FullyConnected(
             x, weight, bias, no_bias=bias is None, num_hidden=self._units, flatten=self._flatten, name="fwd"
         )
@@ -77,7 +77,7 @@ class Dropout(HybridBlock):
         super().__init__(**kwargs)
         self._rate, self._axes = rate, axes
 
-    def hybrid_forward(self, F: ModuleType, x: Any) -> Any:
+    def hybrid_forward(self, F: Namespace, x: Any) -> Any:
         return F.Dropout(x, p=self._rate, axes=self._axes, name="fwd") if self._rate > 0 else F.identity(x)
 
     def __repr__(self) -> str:
@@ -91,7 +91,12 @@ class _Table(Block):
         self, input_dim: int, output_dim: int, dtype: DTypeLike | None, sparse_grad: bool, **weight: Any
     ) -> None:
         self._input_dim, self._output_dim = input_dim, output_dim
-        self._kwargs = {"input_dim": input_dim, "output_dim": output_dim, "dtype": dtype, "sparse_grad": sparse_grad}
+        self._kwargs: dict[str, Any] = {
+            "input_dim": input_dim,
+            "output_dim": output_dim,
+            "dtype": dtype,
+            "sparse_grad": sparse_grad,
+        }
         grad_stype = "row_sparse" if sparse_grad else "default"
         self.weight = self.params.get(
             "weight", shape=(input_dim, output_dim), dtype=dtype, grad_stype=grad_stype, **weight
@@ -116,14 +121,14 @@ class Embedding(_Table, HybridBlock):
         super().__init__(**kwargs)
         self._set_up(input_dim, output_dim, dtype, sparse_grad, init=weight_initializer, allow_deferred_init=True)
 
-    def hybrid_forward(self, F: ModuleType, x: Any, weight: Any) -> Any:
+    def hybrid_forward(self, F: Namespace, x: Any, weight: Any) -> Any:
         return F.Embedding(x, weight, name="fwd", **self._kwargs)
 
 
 class Flatten(HybridBlock):
     """Merge all axes but the first."""
 
-    def hybrid_forward(self, F: ModuleType, x: Any) -> Any:
+    def hybrid_forward(self, F: Namespace, x: Any) -> Any:
         return F.flatten(x)
 
     def __repr__(self) -> str:
@@ -133,5 +138,5 @@ class Flatten(HybridBlock):
 class Identity(HybridBlock):
     """Return the input, as the shortcut among the branches of a Concatenate does."""
 
-    def hybrid_forward(self, F: ModuleType, x: Any) -> Any:
+    def hybrid_forward(self, F: Namespace, x: Any) -> Any:
         return x

@@ -1,8 +1,8 @@
 """Layers over sequences, images and volumes: padding and pixel shuffles, with the convolutions and pooling."""
 
-from types import ModuleType
 from typing import Any, ClassVar
 
+from mxnet._types import Namespace
 from mxnet.gluon.block import HybridBlock
 from mxnet.gluon.nn._arguments import Sizes, per_axis
 from mxnet.gluon.nn._convolution import (
@@ -50,7 +50,7 @@ class ReflectionPad2D(HybridBlock):
         widths = per_axis(self, "padding", padding, 8)
         self._padding = widths if hasattr(padding, "__len__") else (0, 0, 0, 0, *widths[4:])
 
-    def hybrid_forward(self, F: ModuleType, x: Any) -> Any:
+    def hybrid_forward(self, F: Namespace, x: Any) -> Any:
         return F.pad(x, mode="reflect", pad_width=self._padding)
 
 
@@ -61,7 +61,7 @@ class _PixelShuffle(HybridBlock):
         super().__init__(**kwargs)
         self._factors = per_axis(self, "factor", factor, self._rank)
 
-    def hybrid_forward(self, F: ModuleType, x: Any) -> Any:
+    def hybrid_forward(self, F: Namespace, x: Any) -> Any:
         # One axis at a time, from the last, which keeps within the six axes that MXNet can transpose.
         for axis, factor in reversed(list(enumerate(self._factors, start=2))):
             x = F.reshape(x, shape=(0, -4, -1, factor, -2))

@@ -1,7 +1,6 @@
 """What every cell can do: start its states, take a step, and unroll."""
 
 from collections.abc import Callable
-from types import ModuleType
 from typing import Any
 
 from mixtape.core.mode import mode
@@ -10,6 +9,7 @@ from mxnet._calls.control_flow import foreach
 from mxnet._calls.operators import call, is_symbolic
 from mxnet._calls.trees import flatten
 from mxnet._dialect import dialect
+from mxnet._types import Namespace
 from mxnet.gluon.block import Block, HybridBlock
 from mxnet.gluon.rnn import sequences
 
@@ -108,7 +108,7 @@ class RecurrentCell(Block):
         merged = sequences.masked(outputs, length, axis, valid_length)
         return sequences.formatted(merged, length, axis, merge_outputs), states
 
-    def _get_activation(self, F: ModuleType, inputs: Any, activation: Any, **kwargs: Any) -> Any:
+    def _get_activation(self, F: Namespace, inputs: Any, activation: Any, **kwargs: Any) -> Any:
         """Apply an activation that is given by name, or as a block or function."""
         if isinstance(activation, str):
             return F.Activation(inputs, act_type=activation, **kwargs)

@@ -1,10 +1,10 @@
 """Cells made of several others."""
 
 from collections.abc import Callable, Iterator
-from types import ModuleType
 from typing import Any, NoReturn
 
 from mxnet._calls.operators import call
+from mxnet._types import Namespace
 from mxnet.gluon.rnn import sequences
 from mxnet.gluon.rnn.base import HybridRecurrentCell, RecurrentCell, StateInfo
 
@@ -88,7 +88,7 @@ class SequentialRNNCell(_Stack):
 class HybridSequentialRNNCell(_Stack, HybridRecurrentCell):
     """A stack of cells that can be hybridized."""
 
-    def hybrid_forward(self, F: ModuleType, inputs: Any, states: list[Any]) -> tuple[Any, list[Any]]:
+    def hybrid_forward(self, F: Namespace, inputs: Any, states: list[Any]) -> tuple[Any, list[Any]]:
         """Take one step."""
         return self._step(inputs, states)
 

@@ -1,10 +1,10 @@
 """Cells whose linear maps are convolutions, so that their states are images."""
 
 from collections.abc import Sequence
-from types import ModuleType
 from typing import Any
 
 from mixtape.core.attributes import Shape
+from mxnet._types import Namespace
 from mxnet.gluon.nn._arguments import Sizes
 from mxnet.gluon.rnn.base import StateInfo
 from mxnet.gluon.rnn.formulas import Elman, GatedCell, GatedRecurrent, LongShortTerm
@@ -52,7 +52,7 @@ class _ConvCell(GatedCell):
         if not all(size % 2 for size in own_kernel):
             raise AssertionError(f"h2h_kernel must be odd in every dimension, not {h2h_kernel}")
         own_pad = tuple(d * (k - 1) // 2 for k, d in zip(own_kernel, own_dilate))
-        self._geometry = {
+        self._geometry: dict[str, dict[str, Any]] = {
             "i2h": {"kernel": kernel, "pad": pad, "dilate": dilate},
             "h2h": {"kernel": own_kernel, "pad": own_pad, "dilate": own_dilate},
         }
@@ -89,7 +89,7 @@ class _ConvCell(GatedCell):
         shape = self._arranged(batch_size, self._hidden_channels, self._state_space)
         return [{"shape": shape, "__layout__": self._conv_layout} for _ in range(1 + (self._gates == 4))]
 
-    def _linear(self, F: ModuleType, side: str, inputs: Any, weight: Any, bias: Any, name: str) -> Any:
+    def _linear(self, F: Namespace, side: str, inputs: Any, weight: Any, bias: Any, name: str) -> Any:
         rows, layout = self._gates * self._hidden_channels, self._conv_layout
         return F.Convolution(inputs, weight, bias, num_filter=rows, layout=layout, name=name, **self._geometry[side])
 

@@ -1,8 +1,8 @@
 """Cells whose linear maps are dense. An ``input_size`` of 0 is settled by the first call."""
 
-from types import ModuleType
 from typing import Any
 
+from mxnet._types import Namespace
 from mxnet.gluon.rnn.base import StateInfo
 from mxnet.gluon.rnn.formulas import Elman, GatedCell, GatedRecurrent, LongShortTerm
 from mxnet.initializer import InitializerLike
@@ -40,7 +40,7 @@ class _DenseCell(GatedCell):
         widths = [self._projection_size or self._hidden_size, self._hidden_size][: 1 + (self._gates == 4)]
         return [{"shape": (batch_size, width), "__layout__": "NC"} for width in widths]
 
-    def _linear(self, F: ModuleType, side: str, inputs: Any, weight: Any, bias: Any, name: str) -> Any:
+    def _linear(self, F: Namespace, side: str, inputs: Any, weight: Any, bias: Any, name: str) -> Any:
         return F.FullyConnected(inputs, weight, bias, num_hidden=self._gates * self._hidden_size, name=name)
 
     def _size_from(self, features: int) -> int:

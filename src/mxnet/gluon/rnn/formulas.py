@@ -1,9 +1,9 @@
 """The three recurrences, over any two linear maps: dense ones or convolutions."""
 
 from collections.abc import Mapping, Sequence
-from types import ModuleType
 from typing import Any
 
+from mxnet._types import Namespace
 from mxnet.gluon.rnn.base import HybridRecurrentCell
 
 
@@ -19,21 +19,21 @@ class Recurrence:
     _recurrent_activation: Any = "sigmoid"
     _projection_size: int | None = None
 
-    def _linear(self, F: ModuleType, side: str, inputs: Any, weight: Any, bias: Any, name: str) -> Any:
+    def _linear(self, F: Namespace, side: str, inputs: Any, weight: Any, bias: Any, name: str) -> Any:
         raise NotImplementedError
 
-    def _activate(self, F: ModuleType, inputs: Any, activation: Any, name: str) -> Any:
+    def _activate(self, F: Namespace, inputs: Any, activation: Any, name: str) -> Any:
         raise NotImplementedError
 
-    def _combine(self, F: ModuleType, i2h: Any, h2h: Any, states: list[Any], tag: str, **others: Any) -> list[Any]:
+    def _combine(self, F: Namespace, i2h: Any, h2h: Any, states: list[Any], tag: str, **others: Any) -> list[Any]:
         """Return the new states, of which the first is also the output."""
         raise NotImplementedError
 
-    def _split(self, F: ModuleType, gates: Any, name: str) -> Any:
+    def _split(self, F: Namespace, gates: Any, name: str) -> Any:
         return F.SliceChannel(gates, num_outputs=self._gates, axis=self._channel_axis, name=name)
 
     def _step(
-        self, F: ModuleType, tag: str, inputs: Any, states: list[Any], *weights: Any, **others: Any
+        self, F: Namespace, tag: str, inputs: Any, states: list[Any], *weights: Any, **others: Any
     ) -> tuple[Any, Any]:
         i2h_weight, h2h_weight, i2h_bias, h2h_bias = weights
         i2h = self._linear(F, "i2h", inputs, i2h_weight, i2h_bias, f"{tag}i2h")
@@ -49,12 +49,12 @@ class GatedCell(Recurrence, HybridRecurrentCell):
         for name, shape in shapes.items():
             setattr(self, name, self.params.get(name, shape=shape, init=initializers[name], allow_deferred_init=True))
 
-    def _activate(self, F: ModuleType, inputs: Any, activation: Any, name: str) -> Any:
+    def _activate(self, F: Namespace, inputs: Any, activation: Any, name: str) -> Any:
         return self._get_activation(F, inputs, activation, name=name)
 
     def hybrid_forward(
         self,
-        F: ModuleType,
+        F: Namespace,
         inputs: Any,
         states: list[Any],
         i2h_weight: Any,
@@ -71,7 +71,7 @@ class GatedCell(Recurrence, HybridRecurrentCell):
 class Elman(Recurrence):
     """``h = activation(i2h + h2h)``."""
 
-    def _combine(self, F: ModuleType, i2h: Any, h2h: Any, states: list[Any], tag: str, **others: Any) -> list[Any]:
+    def _combine(self, F: Namespace, i2h: Any, h2h: Any, states: list[Any], tag: str, **others: Any) -> list[Any]:
         total = F.elemwise_add(i2h, h2h, name=f"{tag}plus0")
         return [self._activate(F, total, self._activation, name=f"{tag}out")]
 
@@ -81,7 +81,7 @@ class LongShortTerm(Recurrence):
 
     _gates = 4
 
-    def _combine(self, F: ModuleType, i2h: Any, h2h: Any, states: list[Any], tag: str, **others: Any) -> list[Any]:
+    def _combine(self, F: Namespace, i2h: Any, h2h: Any, states: list[Any], tag: str, **others: Any) -> list[Any]:
         parts = self._split(F, F.elemwise_add(i2h, h2h, name=f"{tag}plus0"), f"{tag}slice")
         enter, keep, candidate, emit = (
             self._activate(F, part, self._activation if gate == "c" else self._recurrent_activation, name=tag + gate)
@@ -104,7 +104,7 @@ class GatedRecurrent(Recurrence):
 
     _gates = 3
 
-    def _combine(self, F: ModuleType, i2h: Any, h2h: Any, states: list[Any], tag: str, **others: Any) -> list[Any]:
+    def _combine(self, F: Namespace, i2h: Any, h2h: Any, states: list[Any], tag: str, **others: Any) -> list[Any]:
         driven, fed_back = self._split(F, i2h, f"{tag}i2h_slice"), self._split(F, h2h, f"{tag}h2h_slice")
         reset, update = (
             self._activate(

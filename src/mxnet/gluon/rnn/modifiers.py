@@ -2,13 +2,13 @@
 
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
-from types import ModuleType
 from typing import Any
 
 from mixtape.core.mode import mode
 from mixtape.graph.trace import NeedsArrays
 from mxnet import autograd
 from mxnet._calls.operators import call
+from mxnet._types import Namespace
 from mxnet.gluon.parameter import ParameterDict
 from mxnet.gluon.rnn import sequences
 from mxnet.gluon.rnn.base import HybridRecurrentCell, RecurrentCell, StateInfo
@@ -34,7 +34,7 @@ class DropoutCell(HybridRecurrentCell):
         """There is no state to describe."""
         return []
 
-    def hybrid_forward(self, F: ModuleType, inputs: Any, states: list[Any]) -> Step:
+    def hybrid_forward(self, F: Namespace, inputs: Any, states: list[Any]) -> Step:
         """Take one step."""
         if self._rate > 0:
             inputs = F.Dropout(inputs, p=self._rate, axes=self._axes, name=f"t{self._counter}_fwd")
@@ -102,7 +102,7 @@ class ModifierCell(HybridRecurrentCell):
 class ResidualCell(ModifierCell):
     """Adds its input to the base cell's output."""
 
-    def hybrid_forward(self, F: ModuleType, inputs: Any, states: list[Any]) -> Step:
+    def hybrid_forward(self, F: Namespace, inputs: Any, states: list[Any]) -> Step:
         """Take one step."""
         output, states = self.base_cell(inputs, states)
         return F.elemwise_add(output, inputs, name=f"t{self._counter}_fwd"), states
@@ -173,7 +173,7 @@ class ZoneoutCell(_RememberingCell):
     def __repr__(self) -> str:
         return f"{type(self).__name__}(p_out={self.zoneout_outputs}, p_state={self.zoneout_states}, {self.base_cell})"
 
-    def hybrid_forward(self, F: ModuleType, inputs: Any, states: list[Any]) -> Step:
+    def hybrid_forward(self, F: Namespace, inputs: Any, states: list[Any]) -> Step:
         """Take one step."""
 
         def mixed(rate: float, new: Any, old: Any) -> Any:
@@ -204,7 +204,7 @@ class VariationalDropoutCell(_RememberingCell):
     def __repr__(self) -> str:
         return f"{type(self).__name__}(p_out = {self.drop_outputs}, p_state = {self.drop_states})"
 
-    def hybrid_forward(self, F: ModuleType, inputs: Any, states: list[Any]) -> Step:
+    def hybrid_forward(self, F: Namespace, inputs: Any, states: list[Any]) -> Step:
         """Take one step."""
 
         def dropped(where: str, rate: float, value: Any) -> Any:

@@ -8,6 +8,7 @@ from typing import Any
 from mxnet import ndarray, symbol
 from mxnet._calls.operators import is_symbolic
 from mxnet._calls.trees import flatten
+from mxnet._types import Namespace
 from mxnet.gluon.rnn import sequences
 from mxnet.gluon.rnn.base import HybridRecurrentCell, RecurrentCell, dynamic_unroll
 from mxnet.gluon.rnn.composite import BidirectionalCell, HybridSequentialRNNCell, SequentialRNNCell
@@ -36,7 +37,7 @@ def _format_sequence(
     return sequences.formatted(inputs, length, axis, merge), axis, F, batch_size
 
 
-def _get_begin_state(cell: RecurrentCell, F: ModuleType, begin_state: Any, inputs: Any, batch_size: int) -> Any:
+def _get_begin_state(cell: RecurrentCell, F: Namespace, begin_state: Any, inputs: Any, batch_size: int) -> Any:
     if begin_state is not None:
         return begin_state
     with getattr(flatten(inputs)[0][0], "_ctx", nullcontext()):
@@ -44,7 +45,7 @@ def _get_begin_state(cell: RecurrentCell, F: ModuleType, begin_state: Any, input
 
 
 def _mask_sequence_variable_length(
-    F: ModuleType, data: Any, length: int, valid_length: Any, time_axis: int, merge: bool | None
+    F: Namespace, data: Any, length: int, valid_length: Any, time_axis: int, merge: bool | None
 ) -> Any:
     return sequences.formatted(sequences.masked(data, length, time_axis, valid_length), length, time_axis, bool(merge))
 

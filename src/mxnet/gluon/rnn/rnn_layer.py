@@ -1,7 +1,6 @@
 """Recurrent layers over the fused ``RNN`` operator."""
 
 from collections.abc import Callable
-from types import ModuleType
 from typing import Any
 
 import torch
@@ -11,7 +10,9 @@ from mixtape.core.attributes import Shape
 from mixtape.core.dtypes import DTypeLike
 from mixtape.ops import rnn
 from mxnet import initializer, ndarray, symbol
+from mxnet._calls.operators import call
 from mxnet._dialect import dialect
+from mxnet._types import Namespace
 from mxnet.base import _as_list
 from mxnet.gluon.block import HybridBlock
 from mxnet.gluon.parameter.single import Parameter, ParameterError
@@ -174,7 +175,7 @@ class _RNNLayer(HybridBlock):
         return output if states is None else (output, final)
 
     def hybrid_forward(
-        self, F: ModuleType, inputs: Any, states: list[Any], sequence_length: Any = None, **params: Any
+        self, F: Namespace, inputs: Any, states: list[Any], sequence_length: Any = None, **params: Any
     ) -> tuple[Any, list[Any]]:
         """Run the whole sequence."""
         if self._layout == "NTC":
@@ -182,8 +183,9 @@ class _RNNLayer(HybridBlock):
         if self._fused:
             flat = params["rnn_param"]
         else:
-            flat = F._internal._rnn_param_concat(*[F.reshape(params[n], shape=-1) for n in self._pieces(0)], dim=0)
-        output, *final = F.RNN(
+            flat = call("_rnn_param_concat", *[F.reshape(params[n], shape=-1) for n in self._pieces(0)], dim=0)
+        output, *final = call(
+            "RNN",
             inputs,
             flat,
             *states,

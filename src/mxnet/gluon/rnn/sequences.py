@@ -2,8 +2,9 @@
 
 from typing import Any
 
-from mxnet._calls.operators import OPERANDS, call
+from mxnet._calls.operators import call
 from mxnet._calls.trees import flatten
+from mxnet._types import Operand
 from mxnet.ndarray import NDArray
 
 
@@ -16,7 +17,7 @@ def time_axis(layout: str) -> int:
 
 def is_merged(sequence: Any) -> bool:
     """Tell whether a sequence is one array or symbol."""
-    return isinstance(sequence, OPERANDS) and len(flatten(sequence)[0]) == 1
+    return isinstance(sequence, Operand) and len(flatten(sequence)[0]) == 1
 
 
 def as_steps(sequence: Any, length: int, axis: int) -> list[Any]:

@@ -1,11 +1,11 @@
 """What the families share: the shape of a classifier, and the way to their published weights."""
 
 from collections.abc import Callable, Iterable, Mapping
-from types import ModuleType
 from typing import Any, TypeVar
 
 from mixtape.core.errors import suggestion
 from mixtape.formats.files import PathLike
+from mxnet._types import Namespace
 from mxnet.gluon import nn
 from mxnet.gluon.block import HybridBlock
 from mxnet.gluon.model_zoo import model_store
@@ -23,7 +23,7 @@ class Classifier(HybridBlock):
     features: Any
     output: Any
 
-    def hybrid_forward(self, F: ModuleType, x: Any) -> Any:
+    def hybrid_forward(self, F: Namespace, x: Any) -> Any:
         return self.output(self.features(x))
 
 

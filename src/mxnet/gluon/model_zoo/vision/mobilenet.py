@@ -1,10 +1,10 @@
 """MobileNet (Howard et al., 2017) and MobileNet v2 (Sandler et al., 2018)."""
 
 from collections.abc import Iterator, Sequence
-from types import ModuleType
 from typing import Any
 
 from mixtape.formats.files import PathLike
+from mxnet._types import Namespace
 from mxnet.gluon import nn
 from mxnet.gluon.block import HybridBlock
 from mxnet.gluon.model_zoo.vision._assembly import (
@@ -29,7 +29,7 @@ _MULTIPLIERS = (0.25, 0.5, 0.75, 1.0)
 class RELU6(HybridBlock):
     """A ReLU that stops at 6."""
 
-    def hybrid_forward(self, F: ModuleType, x: Any) -> Any:
+    def hybrid_forward(self, F: Namespace, x: Any) -> Any:
         return F.clip(x, 0, 6, name="relu6")
 
 
@@ -57,7 +57,7 @@ class LinearBottleneck(HybridBlock):
             layers = [*_conv_norm(wide), RELU6(), *_conv_norm(wide, 3, stride, wide), RELU6(), *_conv_norm(channels)]
             self.out = chain(layers, prefix=None)
 
-    def hybrid_forward(self, F: ModuleType, x: Any) -> Any:
+    def hybrid_forward(self, F: Namespace, x: Any) -> Any:
         return F.elemwise_add(self.out(x), x) if self.use_shortcut else self.out(x)
 
 

@@ -1,10 +1,10 @@
 """ResNet (He et al., 2015), and v2 with its norms before the convolutions (He et al., 2016)."""
 
 from collections.abc import Iterator, Sequence
-from types import ModuleType
 from typing import Any
 
 from mixtape.formats.files import PathLike
+from mxnet._types import Namespace
 from mxnet.gluon import nn
 from mxnet.gluon.block import HybridBlock
 from mxnet.gluon.model_zoo.vision._assembly import (
@@ -60,7 +60,7 @@ class _ResidualV1(_Residual):
         self.body = chain([*(layer for conv in inner for layer in (conv, *norm_relu())), last, nn.BatchNorm()])
         self.downsample = chain([_conv1x1(channels, stride, in_channels), nn.BatchNorm()]) if downsample else None
 
-    def hybrid_forward(self, F: ModuleType, x: Any) -> Any:
+    def hybrid_forward(self, F: Namespace, x: Any) -> Any:
         body, shortcut = self.body(x), x if self.downsample is None else self.downsample(x)
         # The order of the terms sets that of the graph's arguments, which are as in MXNet's exported models.
         return F.Activation(shortcut + body if isinstance(self, _Basic) else body + shortcut, act_type="relu")
@@ -78,7 +78,7 @@ class _ResidualV2(_Residual):
             setattr(self, conv, convolution)
         self.downsample = _conv1x1(channels, stride, in_channels) if downsample else None
 
-    def hybrid_forward(self, F: ModuleType, x: Any) -> Any:
+    def hybrid_forward(self, F: Namespace, x: Any) -> Any:
         shortcut = x
         for position, (norm, conv) in enumerate(self._steps):
             x = F.Activation(getattr(self, norm)(x), act_type="relu")

@@ -8,6 +8,7 @@ from typing import Any
 from mixtape.core.dtypes import DTypeLike
 from mxnet._calls.operators import call
 from mxnet._dialect import dialect
+from mxnet._types import Namespace
 from mxnet.base import _as_list
 from mxnet.gluon.block import HybridBlock
 from mxnet.gluon.data.vision.transforms import image
@@ -43,7 +44,7 @@ class HybridCompose(HybridSequential):
             raise ValueError(f"{others[0]} is not a HybridBlock; use Compose")
         self.add(*transforms)
 
-    def hybrid_forward(self, F: ModuleType, x: Any, *args: Any) -> Any:
+    def hybrid_forward(self, F: Namespace, x: Any, *args: Any) -> Any:
         return _in_turn(self._children.values(), x, *args)
 
 
@@ -54,7 +55,7 @@ class Cast(HybridBlock):
         super().__init__()
         self._dtype = dtype
 
-    def hybrid_forward(self, F: ModuleType, *args: Any) -> Any:
+    def hybrid_forward(self, F: Namespace, *args: Any) -> Any:
         results = tuple(call("Cast", x, dtype=self._dtype) for x in args)
         return results if dialect.cast_transform_gives_tuple else image.joined(*results)
 
@@ -79,6 +80,6 @@ class HybridRandomApply(HybridSequential):
         self.transforms = HybridCompose(_as_list(transforms))
         self.p = p
 
-    def hybrid_forward(self, F: ModuleType, x: Any, *args: Any) -> Any:
+    def hybrid_forward(self, F: Namespace, x: Any, *args: Any) -> Any:
         chosen = F.random.uniform(shape=(1,)) < self.p
         return image.joined(F.contrib.cond(chosen, lambda: self.transforms(x), lambda: x), *args)

@@ -1,12 +1,12 @@
 """Transforms of an image of height x width x channels, or a batch. Sizes are one number or (width, height)."""
 
 from collections.abc import Sequence
-from types import ModuleType
 from typing import Any
 
 import numpy as np
 
 from mxnet._calls.operators import call
+from mxnet._types import Namespace
 from mxnet.gluon.block import Block, HybridBlock
 from mxnet.image.image import imrotate, random_rotate
 
@@ -34,7 +34,7 @@ class _Operators(HybridBlock):
         super().__init__()
         self._steps = [(name, attrs)]
 
-    def hybrid_forward(self, F: ModuleType, x: Any, *args: Any) -> Any:
+    def hybrid_forward(self, F: Namespace, x: Any, *args: Any) -> Any:
         for name, attrs in self._steps:
             x = call(name, x, **attrs)
         return joined(x, *args)

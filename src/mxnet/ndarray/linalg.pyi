@@ -1,0 +1,21 @@
+# Written by tools/write_stubs.py.
+from collections.abc import Sequence
+from mxnet._types import Number
+from mxnet.ndarray.ndarray import NDArray
+def det(A: NDArray, *, out: NDArray | Sequence[NDArray] | None=None, name: str | None=None, **kwargs: object) -> NDArray: """The determinant."""
+def extractdiag(A: NDArray, offset: int | None=0, *, out: NDArray | Sequence[NDArray] | None=None, name: str | None=None, **kwargs: object) -> NDArray: """The diagonal that lies ``offset`` above the main one."""
+def extracttrian(A: NDArray, offset: int | None=0, lower: bool | int | None=True, *, out: NDArray | Sequence[NDArray] | None=None, name: str | None=None, **kwargs: object) -> NDArray: """The triangle from diagonal ``offset`` outwards: a lower one row by row, an upper one column by column."""
+def gelqf(A: NDArray, *, out: NDArray | Sequence[NDArray] | None=None, name: str | None=None, **kwargs: object) -> list[NDArray]: """``Q`` with orthonormal rows and a lower triangular ``L``, for which ``A = L @ Q``."""
+def gemm(A: NDArray, B: NDArray, C: NDArray, transpose_a: bool | int | None=False, transpose_b: bool | int | None=False, alpha: Number | None=1.0, beta: Number | None=1.0, axis: int | None=-2, *, out: NDArray | Sequence[NDArray] | None=None, name: str | None=None, **kwargs: object) -> NDArray: """``gemm2``'s product plus ``beta * C``."""
+def gemm2(A: NDArray, B: NDArray, transpose_a: bool | int | None=False, transpose_b: bool | int | None=False, alpha: Number | None=1.0, axis: int | None=-2, *, out: NDArray | Sequence[NDArray] | None=None, name: str | None=None, **kwargs: object) -> NDArray: """``alpha * A @ B``, each transposed if asked. The rows run along ``axis``."""
+def inverse(A: NDArray, *, out: NDArray | Sequence[NDArray] | None=None, name: str | None=None, **kwargs: object) -> NDArray: """The inverse."""
+def makediag(A: NDArray, offset: int | None=0, *, out: NDArray | Sequence[NDArray] | None=None, name: str | None=None, **kwargs: object) -> NDArray: """Square matrices that hold the last axis on the diagonal ``offset`` above the main one."""
+def maketrian(A: NDArray, offset: int | None=0, lower: bool | int | None=True, *, out: NDArray | Sequence[NDArray] | None=None, name: str | None=None, **kwargs: object) -> NDArray: """Undo ``extracttrian``, with zeros outside the triangle."""
+def potrf(A: NDArray, lower: bool | int | None=True, *, out: NDArray | Sequence[NDArray] | None=None, name: str | None=None, **kwargs: object) -> NDArray: """The Cholesky factor of a symmetric, positive definite matrix."""
+def potri(A: NDArray, lower: bool | int | None=True, *, out: NDArray | Sequence[NDArray] | None=None, name: str | None=None, **kwargs: object) -> NDArray: """The inverse of the matrix whose Cholesky factor is ``A``."""
+def slogdet(A: NDArray, *, out: NDArray | Sequence[NDArray] | None=None, name: str | None=None, **kwargs: object) -> list[NDArray]: """The determinant's sign, and the logarithm of its magnitude."""
+def sumlogdiag(A: NDArray, *, out: NDArray | Sequence[NDArray] | None=None, name: str | None=None, **kwargs: object) -> NDArray: """The sum of the logarithms on the diagonal."""
+def syevd(A: NDArray, *, out: NDArray | Sequence[NDArray] | None=None, name: str | None=None, **kwargs: object) -> list[NDArray]: """The eigenvectors of a symmetric matrix, as rows whose largest element is positive, and its rising eigenvalues."""
+def syrk(A: NDArray, transpose: bool | int | None=False, alpha: Number | None=1.0, *, out: NDArray | Sequence[NDArray] | None=None, name: str | None=None, **kwargs: object) -> NDArray: """``alpha * A @ A.T``, or with ``transpose`` ``alpha * A.T @ A``."""
+def trmm(A: NDArray, B: NDArray, transpose: bool | int | None=False, rightside: bool | int | None=False, lower: bool | int | None=True, alpha: Number | None=1.0, *, out: NDArray | Sequence[NDArray] | None=None, name: str | None=None, **kwargs: object) -> NDArray: """``alpha * A @ B``, or with ``rightside`` ``alpha * B @ A``, for a triangular ``A``, transposed if asked."""
+def trsm(A: NDArray, B: NDArray, transpose: bool | int | None=False, rightside: bool | int | None=False, lower: bool | int | None=True, alpha: Number | None=1.0, *, out: NDArray | Sequence[NDArray] | None=None, name: str | None=None, **kwargs: object) -> NDArray: """``trmm`` with the inverse of ``A``."""

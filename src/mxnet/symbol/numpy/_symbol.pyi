@@ -1,0 +1,2 @@
+# Written by tools/write_stubs.py.
+from mxnet.numpy._symbol import _Symbol as _Symbol

@@ -1,0 +1,36 @@
+# Written by tools/write_stubs.py.
+from collections.abc import Sequence
+from mxnet._types import AxesLike
+from mxnet.numpy._symbol import _Symbol
+from typing import Any
+def cholesky(a: Any, upper: bool=False) -> _Symbol: """The lower triangular ``L`` for which ``L @ L.T`` is the input, or its transpose."""
+def cond(x: Any, p: Any=None) -> _Symbol: """The condition number in the norm of order ``p``; by default, the largest singular value over the smallest."""
+def cross(a: Any, b: Any, axis: int=-1) -> _Symbol: """The cross product of the vectors along an axis."""
+def det(a: Any) -> Any: """The determinant."""
+def diagonal(a: Any, offset: int=0) -> _Symbol: """A diagonal of each matrix."""
+def eig(a: Any) -> Any: """Real eigenvalues, and their vectors as columns."""
+def eigh(a: Any, upper: bool | str=False, **kwargs: object) -> tuple[_Symbol, ...]: """The eigenvalues, ascending, and vectors of a symmetric matrix, read from its lower or upper triangle."""
+def eigvals(a: Any) -> Any: """The eigenvalues, which must be real."""
+def eigvalsh(a: Any, upper: bool | str=False, **kwargs: object) -> _Symbol: """The eigenvalues, ascending, of a symmetric matrix, read from its lower or upper triangle."""
+def inv(a: Any) -> Any: """The inverse."""
+def lstsq(a: Any, b: Any, rcond: Any='warn') -> tuple[_Symbol, ...]: """The least-squares solution, its squared residuals if it is unique, the rank, and the singular values."""
+def matmul(a: Any, b: Any, out: Any=None, **kwargs: Any) -> _Symbol: """The matrix product, broadcast over all axes but the last two."""
+def matrix_norm(x: Any, ord: Any='fro', axis: Sequence[int]=(-2, -1), keepdims: bool=False) -> _Symbol: """The norm of each matrix."""
+def matrix_power(a: Any, n: int) -> _Symbol: """A square matrix multiplied by itself ``n`` times, or for a negative ``n`` its inverse."""
+def matrix_rank(M: Any, tol: Any=None, hermitian: bool=False, *, rtol: Any=None) -> _Symbol: """The number of singular values above ``tol``, or ``rtol`` times the largest, or else above rounding errors."""
+def matrix_transpose(a: Any) -> _Symbol: """Exchange the last two axes."""
+def multi_dot(arrays: Sequence[Any], *, out: Any=None) -> _Symbol: """The product of two or more matrices, from left to right. The first and last may be vectors."""
+def norm(x: Any, ord: Any=None, axis: AxesLike=None, keepdims: bool=False) -> _Symbol: """The norm of vectors along one axis, or of matrices in two. By default, the 2-norm of all the elements."""
+def outer(a: Any, b: Any) -> _Symbol: """The product of each element of ``a`` with each of ``b``, as a matrix."""
+def pinv(a: Any, rtol: Any=None, hermitian: bool=False, **kwargs: object) -> _Symbol: """The pseudo-inverse, which drops singular values of at most ``rtol`` times the largest, or rounding errors."""
+from mxnet.numpy.linalg import qr as qr
+def slogdet(a: Any) -> Any: """The determinant's sign, and the logarithm of its magnitude."""
+def solve(a: Any, b: Any) -> _Symbol: """The ``x`` for which ``a @ x`` is ``b``: a matrix, or a vector for each matrix of ``a``."""
+def svd(a: Any) -> Any: """``u``, ``s`` and ``v``, for ``u * s @ v``."""
+def svdvals(a: Any) -> Any: """The singular values, largest first."""
+def tensordot(a: Any, b: Any, axes: Any=2) -> _Symbol: """Sum products over the last ``axes`` axes of ``a`` and the first of ``b``, or over a pair of lists of axes."""
+def tensorinv(a: Any, ind: int=2) -> _Symbol: """The inverse with respect to ``tensordot`` over ``ind`` axes."""
+def tensorsolve(a: Any, b: Any, axes: AxesLike=None) -> _Symbol: """The ``x`` for which ``tensordot(a, x, x.ndim)`` is ``b``, once ``axes`` have been moved to the end."""
+def trace(a: Any, offset: int=0) -> _Symbol: """The sum of a diagonal of each matrix."""
+def vecdot(a: Any, b: Any, axis: int | None=None) -> _Symbol: """The dot product of the vectors along an axis, by default the last."""
+def vector_norm(x: Any, ord: Any=None, axis: AxesLike=None, keepdims: bool=False) -> _Symbol: """The norm of the elements along any number of axes, taken as one vector."""

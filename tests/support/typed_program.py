@@ -1,0 +1,95 @@
+"""A program as users write it, for mypy. The only errors are those that ``mistakes`` marks."""
+
+from types import ModuleType
+from typing import assert_type
+
+import numpy
+
+import mxnet as mx
+from mxnet import autograd, gluon, nd, np, npx, sym
+from mxnet.gluon import nn
+
+
+class Residual(gluon.HybridBlock):
+    def __init__(self, units: int) -> None:
+        super().__init__()
+        with self.name_scope():
+            self.dense = nn.Dense(units)
+
+    def hybrid_forward(self, F: ModuleType, x: nd.NDArray | sym.Symbol) -> nd.NDArray | sym.Symbol:
+        return F.relu(self.dense(x)) + (2 * x).tanh().reshape((0, -1))
+
+
+def train(ctx: mx.Context) -> float:
+    net = nn.HybridSequential()
+    net.add(Residual(4), nn.Dense(2))
+    net.initialize(mx.init.Xavier(), ctx=ctx)
+    net.hybridize()
+    trainer = gluon.Trainer(net.collect_params(), "sgd", {"learning_rate": 0.1})
+    data = gluon.data.ArrayDataset(nd.random.uniform(shape=(8, 4)), nd.array(numpy.arange(8) % 2))
+    loss, metric, total = gluon.loss.SoftmaxCrossEntropyLoss(), mx.metric.Accuracy(), nd.zeros(1, ctx)
+    for x, y in gluon.data.DataLoader(data, batch_size=4):
+        with autograd.record():
+            scores = net(x.as_in_context(ctx))
+            cost = loss(scores, y)
+        cost.backward()
+        trainer.step(4)
+        metric.update([y], [scores])
+        total += cost.mean()
+    return float(total.asscalar())
+
+
+def arrays() -> None:
+    a = nd.ones((2, 4))
+    a.attach_grad()
+    with autograd.record():
+        b = nd.dot(a + 1, a.T, transpose_a=False).sum(axis=1, keepdims=True) ** 2
+    b.backward()
+    a[:] -= 0.1 * a.grad
+    assert_type(-a[0].clip(0, 1).astype("float64") > 0, nd.NDArray)
+    assert_type(nd.split(a, num_outputs=2, axis=1), list[nd.NDArray])
+    assert_type(nd.concat(a, nd.maximum(a, 0), dim=0), nd.NDArray)
+    assert_type(nd.linalg.gemm2(a, nd.contrib.isnan(a), transpose_b=True).shape, tuple[int, ...])
+    assert_type(mx.random.normal(0, 1, shape=3, ctx=a.context), nd.NDArray)
+    matrix = a.tostype("csr")
+    assert_type(matrix.indptr, nd.NDArray)
+    assert_type(matrix + 1, nd.NDArray)
+    assert_type(nd.sparse.dot(matrix, a.T), nd.NDArray)
+
+
+def symbols() -> None:
+    hidden = sym.Activation(sym.FullyConnected(sym.var("data"), num_hidden=4, name="fc"), act_type="relu")
+    net = sym.SoftmaxOutput((hidden * 2 + sym.ones((1, 4))).flatten(), name="softmax")
+    assert_type(net.get_internals()["fc_output"], sym.Symbol)
+    assert_type(sym.split(hidden, num_outputs=2)[0] - sym.random.uniform(shape=2), sym.Symbol)
+    assert net.infer_shape(data=(1, 3))[1][0] == (1, 4)
+    assert_type(net.simple_bind(mx.cpu(), data=(1, 3)).forward()[0], nd.NDArray)
+
+
+def numpy_style() -> None:
+    x = np.arange(6, dtype=np.float32).reshape(2, 3) * np.pi
+    assert_type((x @ np.ones((3, 2), ctx=mx.cpu()) // 2).T.std(axis=0), np.ndarray)
+    assert_type(npx.softmax(npx.relu(np.exp(x) + [1, 2, 3]), axis=-1), np.ndarray)
+    assert_type(np.linalg.norm(np.concatenate([x, np.random.normal(size=(1, 3))])), np.ndarray)
+    assert x[x > 1].max().item() > 0
+
+
+def mistakes(a: nd.NDArray, s: sym.Symbol, x: np.ndarray) -> None:
+    nd.no_such_op(a)  # wrong: attr-defined
+    sym.contrib.no_such_op(s)  # wrong: attr-defined
+    np.no_such_function(x)  # wrong: attr-defined
+    a.no_such_method()  # wrong: attr-defined
+    (s + 1).no_such_method()  # wrong: attr-defined
+    x.sum().no_such_method()  # wrong: attr-defined
+    nd.relu(s)  # wrong: arg-type
+    nd.FullyConnected(a, a, num_hidden=[1])  # wrong: arg-type
+    nd.dot(a)  # wrong: call-arg
+    a = sym.relu(s)  # wrong: assignment
+    a + "1"  # wrong: operator
+
+
+def main() -> None:
+    assert train(mx.cpu()) > 0
+    arrays()
+    symbols()
+    numpy_style()
