@@ -10,20 +10,6 @@ from mixtape.core.errors import MXValueError
 from mxnet._calls.operators import call, require_arrays
 from mxnet._types import Operand, ShapeLike
 
-__all__ = [
-    "all_finite",
-    "arange",
-    "eye",
-    "full",
-    "histogram",
-    "linspace",
-    "multi_all_finite",
-    "onehot_encode",
-    "ones",
-    "split_v2",
-    "zeros",
-]
-
 
 def zeros(shape: ShapeLike, ctx: Context | None = None, dtype: DTypeLike | None = None, **kwargs: object) -> Operand:
     """Zeros, float32 by default."""
@@ -129,6 +115,6 @@ def all_finite(data: Operand, init_output: bool = True, out: Operand | None = No
     return multi_all_finite(data, init_output=False, out=out, **kwargs)
 
 
-def set_value(src: float, out: Operand, name: str | None = None) -> Operand:
+def _set_value(src: float, out: Operand, name: str | None = None) -> Operand:
     """Fill ``out`` with ``src``."""
     return call("_full", value=src, out=out, name=name)

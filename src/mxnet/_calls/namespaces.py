@@ -1,5 +1,6 @@
 """Filling the modules of ``mx.nd``, ``mx.sym`` and ``mx.npx`` with operators. Their stubs list what each gets."""
 
+import inspect
 from collections.abc import Callable, Mapping
 from types import ModuleType
 from typing import Any
@@ -22,14 +23,23 @@ _ALSO_SPARSE = """
 """
 
 
+def public(namespace: dict[str, Any]) -> list[str]:
+    """List the functions that a module defines, for its ``__all__``."""
+    return [
+        name
+        for name, value in namespace.items()
+        if not name.startswith("_") and inspect.isfunction(value) and value.__module__ == namespace["__name__"]
+    ]
+
+
 def shared(module: ModuleType) -> Functions:
-    """Collect the functions in a module's ``__all__``."""
-    return {name: getattr(module, name) for name in module.__all__}
+    """Collect the functions in a module's ``__all__``, or without one those that it defines."""
+    return {name: getattr(module, name) for name in getattr(module, "__all__", None) or public(vars(module))}
 
 
 # What stands beside the operators of a prefix, or in their place.
 _BESIDE: dict[str, Functions] = {
-    "_": {"_set_value": functions.set_value},
+    "_": {"_set_value": functions._set_value},
     "_contrib_": {**shared(contrib), **updates.CONTRIB},
     "_random_": shared(random),
     "_sparse_": {name: function(name) for name in _ALSO_SPARSE.split()},

@@ -13,22 +13,6 @@ from mixtape.core.mode import mode
 from mxnet._calls.operators import call, call_as, is_symbolic
 from mxnet._types import Operand
 
-__all__ = [
-    "binomial",
-    "categorical",
-    "exponential",
-    "gamma",
-    "generalized_negative_binomial",
-    "multinomial",
-    "negative_binomial",
-    "normal",
-    "poisson",
-    "randint",
-    "randn",
-    "shuffle",
-    "uniform",
-]
-
 Size = int | Sequence[int] | None
 Kind = DTypeLike | None
 Where = Context | None

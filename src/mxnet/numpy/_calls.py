@@ -1,6 +1,5 @@
 """What the functions of ``mx.np`` share. Each is written once, for arrays and symbols, and never reads a shape."""
 
-import inspect
 from collections.abc import Callable, Sequence
 from typing import TYPE_CHECKING, Any
 
@@ -15,6 +14,7 @@ from mixtape.graph.trace import NeedsArrays
 from mixtape.ops.numpy.promotion import default_float
 from mxnet._calls.compose import SymbolBase
 from mxnet._calls.keywords import renamed
+from mxnet._calls.namespaces import public as public
 from mxnet._calls.operators import call, is_symbolic
 from mxnet._calls.placement import adopt
 from mxnet._dialect import CHOICES
@@ -96,15 +96,6 @@ def named(function: Callable[..., Any], name: str, doc: str) -> Callable[..., An
     function.__name__ = function.__qualname__ = name
     function.__doc__ = doc
     return function
-
-
-def public(namespace: dict[str, Any]) -> list[str]:
-    """List the functions that a module defines, for its ``__all__``."""
-    return [
-        name
-        for name, value in namespace.items()
-        if not name.startswith("_") and inspect.isfunction(value) and value.__module__ == namespace["__name__"]
-    ]
 
 
 def dtype_from_number(number: Any) -> Any:

@@ -1,14 +1,7 @@
 """Every cell, under MXNet's module path."""
 
 from mxnet.rnn.base import BaseRNNCell, RNNParams
-from mxnet.rnn.composite import (
-    BidirectionalCell,
-    DropoutCell,
-    ModifierCell,
-    ResidualCell,
-    SequentialRNNCell,
-    ZoneoutCell,
-)
+from mxnet.rnn.composite import *
 from mxnet.rnn.fused import FusedRNNCell
 from mxnet.rnn.gated import BaseConvRNNCell, ConvGRUCell, ConvLSTMCell, ConvRNNCell, GRUCell, LSTMCell, RNNCell
 

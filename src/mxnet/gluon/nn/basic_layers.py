@@ -6,23 +6,9 @@ from typing import Any
 from mixtape.core.dtypes import DTypeLike
 from mxnet._types import Namespace
 from mxnet.gluon.block import Block, HybridBlock
-from mxnet.gluon.nn._containers import (
-    Concatenate,
-    HybridConcatenate,
-    HybridLambda,
-    HybridSequential,
-    Lambda,
-    Sequential,
-)
-from mxnet.gluon.nn._normalization import (
-    BatchNorm,
-    BatchNormReLU,
-    GroupNorm,
-    InstanceNorm,
-    LayerNorm,
-    SyncBatchNorm,
-    _BatchNorm,
-)
+from mxnet.gluon.nn._containers import *
+from mxnet.gluon.nn._normalization import *
+from mxnet.gluon.nn._normalization import _BatchNorm
 from mxnet.gluon.nn.activations import Activation, _fused
 from mxnet.initializer import InitializerLike
 

@@ -5,32 +5,10 @@ from typing import Any, ClassVar
 from mxnet._types import Namespace
 from mxnet.gluon.block import HybridBlock
 from mxnet.gluon.nn._arguments import Sizes, per_axis
-from mxnet.gluon.nn._convolution import (
-    Conv1D,
-    Conv1DTranspose,
-    Conv2D,
-    Conv2DTranspose,
-    Conv3D,
-    Conv3DTranspose,
-    DeformableConvolution,
-    ModulatedDeformableConvolution,
-    _Conv,
-)
-from mxnet.gluon.nn._pooling import (
-    AvgPool1D,
-    AvgPool2D,
-    AvgPool3D,
-    GlobalAvgPool1D,
-    GlobalAvgPool2D,
-    GlobalAvgPool3D,
-    GlobalMaxPool1D,
-    GlobalMaxPool2D,
-    GlobalMaxPool3D,
-    MaxPool1D,
-    MaxPool2D,
-    MaxPool3D,
-    _Pooling,
-)
+from mxnet.gluon.nn._convolution import *
+from mxnet.gluon.nn._convolution import _Conv
+from mxnet.gluon.nn._pooling import *
+from mxnet.gluon.nn._pooling import _Pooling
 from mxnet.gluon.nn.activations import Activation
 
 __all__ = [

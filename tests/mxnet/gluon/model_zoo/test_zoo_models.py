@@ -72,9 +72,9 @@ def test_auxiliary_classifier(original):
 
 
 def test_each_model_has_a_function_of_its_name():
-    for name, function in vision._assembly.MODELS.items():
+    for name, function in vision._parts.MODELS.items():
         assert getattr(vision, function.__name__) is function, name
-    assert vision._assembly.MODELS.keys() == model_store._model_sha1.keys()
+    assert vision._parts.MODELS.keys() == model_store._model_sha1.keys()
 
 
 @pytest.mark.parametrize(

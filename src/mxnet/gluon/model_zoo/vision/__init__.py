@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from mxnet.gluon.model_zoo.vision import _assembly, densenet, inception, mobilenet, resnet, squeezenet, vgg
+from mxnet.gluon.model_zoo.vision import _parts, densenet, inception, mobilenet, resnet, squeezenet, vgg
 from mxnet.gluon.model_zoo.vision.alexnet import *
 from mxnet.gluon.model_zoo.vision.densenet import *
 from mxnet.gluon.model_zoo.vision.inception import *
@@ -18,4 +18,4 @@ def get_model(name: str, **kwargs: Any) -> Any:
     With ``pretrained=True``, its ImageNet weights are loaded from the folder ``root`` onto ``ctx`` (or ``device``).
     Other arguments, such as ``classes``, go to the family's class.
     """
-    return _assembly.row_of(_assembly.MODELS, name.lower(), "Model")(**kwargs)
+    return _parts.row_of(_parts.MODELS, name.lower(), "Model")(**kwargs)

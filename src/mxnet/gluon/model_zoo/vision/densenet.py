@@ -6,16 +6,7 @@ from typing import Any
 from mixtape.formats.files import PathLike
 from mxnet.gluon import nn
 from mxnet.gluon.block import HybridBlock
-from mxnet.gluon.model_zoo.vision._assembly import (
-    Classifier,
-    branches,
-    build,
-    chain,
-    norm_relu,
-    row_of,
-    stem,
-    variant,
-)
+from mxnet.gluon.model_zoo.vision._parts import Classifier, branches, build, chain, norm_relu, row_of, stem, variant
 from mxnet.gluon.parameter.single import Contexts
 
 __all__ = ["DenseNet", "densenet121", "densenet161", "densenet169", "densenet201"]

@@ -6,13 +6,7 @@ from typing import Any
 from mixtape.formats.files import PathLike
 from mxnet.gluon import nn
 from mxnet.gluon.block import HybridBlock
-from mxnet.gluon.model_zoo.vision._assembly import (
-    MODELS,
-    Classifier,
-    branches,
-    build,
-    chain,
-)
+from mxnet.gluon.model_zoo.vision._parts import MODELS, Classifier, branches, build, chain
 from mxnet.gluon.parameter.single import Contexts
 
 __all__ = ["Inception3", "inception_v3"]

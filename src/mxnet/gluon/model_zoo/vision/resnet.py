@@ -7,15 +7,7 @@ from mixtape.formats.files import PathLike
 from mxnet._types import Namespace
 from mxnet.gluon import nn
 from mxnet.gluon.block import HybridBlock
-from mxnet.gluon.model_zoo.vision._assembly import (
-    Classifier,
-    build,
-    chain,
-    norm_relu,
-    row_of,
-    stem,
-    variant,
-)
+from mxnet.gluon.model_zoo.vision._parts import Classifier, build, chain, norm_relu, row_of, stem, variant
 from mxnet.gluon.nn._arguments import LayerError
 from mxnet.gluon.parameter.single import Contexts
 

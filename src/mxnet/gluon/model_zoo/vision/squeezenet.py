@@ -6,14 +6,7 @@ from typing import Any
 from mixtape.formats.files import PathLike
 from mxnet.gluon import nn
 from mxnet.gluon.block import HybridBlock
-from mxnet.gluon.model_zoo.vision._assembly import (
-    Classifier,
-    branches,
-    build,
-    chain,
-    row_of,
-    variant,
-)
+from mxnet.gluon.model_zoo.vision._parts import Classifier, branches, build, chain, row_of, variant
 from mxnet.gluon.parameter.single import Contexts
 
 __all__ = ["SqueezeNet", "squeezenet1_0", "squeezenet1_1"]

@@ -6,14 +6,7 @@ from typing import Any
 from mixtape.formats.files import PathLike
 from mxnet.gluon import nn
 from mxnet.gluon.block import HybridBlock
-from mxnet.gluon.model_zoo.vision._assembly import (
-    Classifier,
-    build,
-    chain,
-    norm_relu,
-    row_of,
-    variant,
-)
+from mxnet.gluon.model_zoo.vision._parts import Classifier, build, chain, norm_relu, row_of, variant
 from mxnet.gluon.parameter.single import Contexts
 from mxnet.initializer import Xavier
 
