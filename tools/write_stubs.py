@@ -234,6 +234,10 @@ class Stub:
                 argument.annotation = ast.Name("object")
             arguments.defaults = [ast.Constant(...)] * len(arguments.args)
 
+        for argument in [x for x in ast.walk(arguments) if isinstance(x, ast.arg) and x.annotation]:
+            if ast.unparse(argument.annotation) == "Any":  # which only a body needs
+                argument.annotation = ast.Name("object")
+
         positional = arguments.posonlyargs or arguments.args
         lead = positional[0] if positional else arguments.vararg
         if first == "generic" and lead and lead.annotation and ast.unparse(lead.annotation) == "Operand":

@@ -6,7 +6,6 @@ from mxnet._types import Number, ShapeLike
 from mxnet.ndarray import numpy as _numpy, numpy_extension as _numpy_extension
 from mxnet.ndarray.ndarray import NDArray as _NDArray
 from mxnet.ndarray.utils import to_dlpack_for_write as _to_dlpack_for_write
-from typing import Any
 from mxnet.ndarray.op import Activation as Activation
 from mxnet.ndarray.op import BatchNorm as BatchNorm
 from mxnet.ndarray.op import BatchNorm_v1 as BatchNorm_v1
@@ -277,7 +276,7 @@ from mxnet.ndarray.op import rcbrt as rcbrt
 from mxnet.ndarray.op import reciprocal as reciprocal
 from mxnet.ndarray.op import relu as relu
 from mxnet.ndarray.op import repeat as repeat
-def reset_arrays(*data: Any, num_arrays: int | None=None, name: str | None=None) -> list[_NDArray]: """Set every array to zero, in place."""
+def reset_arrays(*data: object, num_arrays: int | None=None, name: str | None=None) -> list[_NDArray]: """Set every array to zero, in place."""
 from mxnet.ndarray.op import reshape as reshape
 from mxnet.ndarray.op import reshape_like as reshape_like
 from mxnet.ndarray.op import reverse as reverse

@@ -5,7 +5,6 @@ from mixtape.core.dtypes import DTypeLike
 from mxnet._types import Number, ShapeLike
 from mxnet.symbol import numpy as _numpy, numpy_extension as _numpy_extension
 from mxnet.symbol.symbol import Symbol as _Symbol, load_json as _load_json, var as _var
-from typing import Any
 from mxnet.symbol.op import Activation as Activation
 from mxnet.symbol.op import BatchNorm as BatchNorm
 from mxnet.symbol.op import BatchNorm_v1 as BatchNorm_v1
@@ -143,7 +142,7 @@ from mxnet.symbol.op import floor as floor
 fromjson = _load_json
 from mxnet.symbol.op import ftml_update as ftml_update
 from mxnet.symbol.op import ftrl_update as ftrl_update
-def full(shape: ShapeLike, val: float, dtype: DTypeLike | None=None, **kwargs: Any) -> _Symbol: """``val`` in every element. A dimension of 0 is filled in from the operators that use them."""
+def full(shape: ShapeLike, val: float, dtype: DTypeLike | None=None, **kwargs: object) -> _Symbol: """``val`` in every element. A dimension of 0 is filled in from the operators that use them."""
 from mxnet.symbol.op import gamma as gamma
 from mxnet.symbol.op import gammaln as gammaln
 from mxnet.symbol.op import gather_nd as gather_nd
@@ -230,7 +229,7 @@ from mxnet.symbol import numpy as numpy
 from mxnet.symbol import numpy_extension as numpy_extension
 from mxnet.symbol.op import one_hot as one_hot
 def onehot_encode(indices: _Symbol, out: _Symbol) -> _Symbol: """Write ``one_hot`` of a vector to the matrix ``out``."""
-def ones(shape: ShapeLike, dtype: DTypeLike | None=None, **kwargs: Any) -> _Symbol: """Ones. A dimension of 0 is filled in from the operators that use them."""
+def ones(shape: ShapeLike, dtype: DTypeLike | None=None, **kwargs: object) -> _Symbol: """Ones. A dimension of 0 is filled in from the operators that use them."""
 from mxnet.symbol.op import ones_like as ones_like
 from mxnet.symbol import op as op
 from mxnet.symbol.op import pad as pad
@@ -332,5 +331,5 @@ from mxnet.symbol.op import uniform as uniform
 from mxnet.symbol.op import unravel_index as unravel_index
 from mxnet.symbol.symbol import var as var
 from mxnet.symbol.op import where as where
-def zeros(shape: ShapeLike, dtype: DTypeLike | None=None, **kwargs: Any) -> _Symbol: """Zeros. A dimension of 0 is filled in from the operators that use them."""
+def zeros(shape: ShapeLike, dtype: DTypeLike | None=None, **kwargs: object) -> _Symbol: """Zeros. A dimension of 0 is filled in from the operators that use them."""
 from mxnet.symbol.op import zeros_like as zeros_like

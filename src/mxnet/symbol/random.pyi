@@ -3,7 +3,6 @@ from collections.abc import Sequence
 from mxnet._calls.random import Kind, Out, Parameter, Size, Where
 from mxnet._types import Number
 from mxnet.symbol.symbol import Symbol
-from typing import Any
 def binomial(n: Parameter=1, p: Parameter=0.5, shape: Size=None, dtype: Kind=None, ctx: Where=None, out: Out=None, **kwargs: object) -> Symbol: """Draw the number of successes in ``n`` trials of probability ``p``."""
 def binomial_like(data: Symbol | None=None, n: Number | None=1, p: Number | None=1.0, *, out: Symbol | Sequence[Symbol] | None=None, name: str | None=None, **kwargs: object) -> Symbol: """Samples of the number of successes in ``n`` trials of probability ``p``, with the input's shape and type."""
 def categorical(data: Symbol, shape: Size=None, get_prob: bool | None=None, out: Out=None, dtype: Kind='int32', **kwargs: object) -> Symbol: """Draw ``shape`` indices from each distribution along the last axis of ``data``.
@@ -15,7 +14,7 @@ def gamma(alpha: Parameter=1, beta: Parameter=1, shape: Size=None, dtype: Kind=N
 def gamma_like(data: Symbol | None=None, alpha: Number | None=1.0, beta: Number | None=1.0, *, out: Symbol | Sequence[Symbol] | None=None, name: str | None=None, **kwargs: object) -> Symbol: """Samples of the gamma distribution with shape ``alpha`` and scale ``beta``, with the input's shape and type."""
 def generalized_negative_binomial(mu: Parameter=1, alpha: Parameter=1, shape: Size=None, dtype: Kind=None, ctx: Where=None, out: Out=None, **kwargs: object) -> Symbol: """Draw counts with mean ``mu`` and variance ``mu + alpha * mu**2``."""
 def generalized_negative_binomial_like(data: Symbol | None=None, mu: Number | None=1.0, alpha: Number | None=1.0, *, out: Symbol | Sequence[Symbol] | None=None, name: str | None=None, **kwargs: object) -> Symbol: """Samples of the negative binomial distribution with mean ``mu`` and dispersion ``alpha``, with the input's shape and type."""
-def multinomial(*args: Any, **kwargs: Any) -> Symbol: """``multinomial(data, shape, get_prob, out, dtype)`` is ``categorical``, as in MXNet 1.9.
+def multinomial(*args: object, **kwargs: object) -> Symbol: """``multinomial(data, shape, get_prob, out, dtype)`` is ``categorical``, as in MXNet 1.9.
 
 ``multinomial(n, p, shape, dtype, ctx, out)`` counts how often each category comes in ``n`` trials, as in 2.0."""
 def negative_binomial(k: Parameter=1, p: Parameter=1, shape: Size=None, dtype: Kind=None, ctx: Where=None, out: Out=None, **kwargs: object) -> Symbol: """Draw the number of failures before ``k`` successes of probability ``p``."""
@@ -33,7 +32,7 @@ def pdf_uniform(sample: Symbol | None=None, low: Symbol | None=None, high: Symbo
 def poisson(lam: Parameter=1, shape: Size=None, dtype: Kind=None, ctx: Where=None, out: Out=None, **kwargs: object) -> Symbol: """Draw from Poisson's distribution with rate ``lam``."""
 def poisson_like(data: Symbol | None=None, lam: Number | None=1.0, *, out: Symbol | Sequence[Symbol] | None=None, name: str | None=None, **kwargs: object) -> Symbol: """Samples of the Poisson distribution with rate ``lam``, with the input's shape and type."""
 def randint(low: int, high: int, shape: Size=None, dtype: Kind=None, ctx: Where=None, out: Out=None, **kwargs: object) -> Symbol: """Draw integers from ``low`` up to ``high``, int32 by default."""
-def randn(*shape: int, **kwargs: Any) -> Symbol: """``normal``, with the dimensions as positional arguments."""
+def randn(*shape: int, **kwargs: object) -> Symbol: """``normal``, with the dimensions as positional arguments."""
 def shuffle(data: Symbol, **kwargs: object) -> Symbol: """Put the slices along the first axis in a random order."""
 def uniform(low: Parameter=0, high: Parameter=1, shape: Size=None, dtype: Kind=None, ctx: Where=None, out: Out=None, **kwargs: object) -> Symbol: """Draw evenly from ``low`` up to ``high``."""
 def uniform_like(data: Symbol | None=None, low: Number | None=0.0, high: Number | None=1.0, *, out: Symbol | Sequence[Symbol] | None=None, name: str | None=None, **kwargs: object) -> Symbol: """Samples of the uniform distribution from ``low`` up to ``high``, with the input's shape and type."""

@@ -6,7 +6,6 @@ from mxnet._types import Number, ShapeLike
 from mxnet.context import Context as _Context
 from mxnet.ndarray.utils import to_dlpack_for_write as _to_dlpack_for_write
 from mxnet.numpy._symbol import _Symbol
-from typing import Any
 from mxnet.context import Context as Context
 def Custom(*args: _Symbol, spec: object | None=None, out: _Symbol | Sequence[_Symbol] | None=None, name: str | None=None, **kwargs: object) -> _Symbol: """Run the operator that was registered as ``op_type``. Other keyword arguments reach it as strings.
 
@@ -70,7 +69,7 @@ def erfinv(data: _Symbol | None=None, *, out: _Symbol | Sequence[_Symbol] | None
 from mxnet._calls.control_flow import foreach as foreach
 from mxnet.numpy_extension.utils import from_dlpack as from_dlpack
 from mxnet.numpy_extension.utils import from_numpy as from_numpy
-def fully_connected(x: Any=None, weight: Any=None, bias: Any=None, num_hidden: int | None=None, no_bias: bool | None=None, flatten: bool=True, **kwargs: Any) -> _Symbol: """``x @ weight.T + bias``. With ``no_bias``, the default in the 2.0 dialect, a bias that is given goes unused."""
+def fully_connected(x: object=None, weight: object=None, bias: object=None, num_hidden: int | None=None, no_bias: bool | None=None, flatten: bool=True, **kwargs: object) -> _Symbol: """``x @ weight.T + bias``. With ``no_bias``, the default in the 2.0 dialect, a bias that is given goes unused."""
 def gamma(data: _Symbol | None=None, *, out: _Symbol | Sequence[_Symbol] | None=None, name: str | None=None, **kwargs: object) -> _Symbol: """The gamma function."""
 def gammaln(data: _Symbol | None=None, *, out: _Symbol | Sequence[_Symbol] | None=None, name: str | None=None, **kwargs: object) -> _Symbol: """The logarithm of the gamma function's magnitude."""
 def gather_nd(data: _Symbol | None=None, indices: _Symbol | None=None, *, out: _Symbol | Sequence[_Symbol] | None=None, name: str | None=None, **kwargs: object) -> _Symbol: """``data[indices[0], indices[1], ...]``."""
