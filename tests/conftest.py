@@ -10,6 +10,7 @@ import pytest
 from oracle import Original, Recordings
 
 ON_MIXTAPE = importlib.util.find_spec("mixtape") is not None
+COLLECTED = pytest.StashKey()
 os.environ["ORT_DISABLE_TELEMETRY"] = "1"
 
 
@@ -27,6 +28,10 @@ def api_of(item):
     return marker.args[0] if marker else "1.9"
 
 
+def module_of(item):
+    return item.path.relative_to(Path(__file__).parent).with_suffix("").as_posix()
+
+
 def installed_api():
     if importlib.util.find_spec("mxnet") is None:
         return "1.9"  # Caffe2, whose tests have no dialect
@@ -35,9 +40,29 @@ def installed_api():
     return mxnet.__version__[:3]
 
 
+@pytest.hookimpl(tryfirst=True)  # before -k and -m leave any out
 def pytest_collection_modifyitems(config, items):
+    if not (config.getoption("lf", False) or any("::" in argument for argument in config.args)):
+        collected = config.stash[COLLECTED] = {module_of(item): set() for item in items}
+        for item in items:
+            if "original" in item.fixturenames:
+                collected[module_of(item)].add(item.name)
     if config.getoption("--record"):
         items[:] = [item for item in items if "original" in item.fixturenames and api_of(item) == installed_api()]
+
+
+@pytest.hookimpl(wrapper=True)
+def pytest_runtest_call(item):
+    result = yield
+    if "original" in item.fixturenames:
+        item.funcargs["original"].check_consumed()
+    return result
+
+
+@pytest.fixture
+def collected(pytestconfig):
+    """For each module that this run collected whole, its tests that take ``original``."""
+    return pytestconfig.stash.get(COLLECTED, {})
 
 
 @pytest.fixture(scope="session")
@@ -51,8 +76,7 @@ def recordings(pytestconfig):
 @pytest.fixture
 def original(request, recordings):
     """``original(value)`` checks arrays, or containers of them, against what the original gave in this test."""
-    module = request.node.path.relative_to(Path(__file__).parent).with_suffix("")
-    return Original(recordings, module.as_posix(), request.node.name)
+    return Original(recordings, module_of(request.node), request.node.name)
 
 
 @pytest.fixture(autouse=True)

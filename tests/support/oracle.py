@@ -92,6 +92,11 @@ class Original:
             compare(encode(value), stored[self._calls], rtol, atol)
         self._calls += 1
 
+    def check_consumed(self):
+        """Fail if the test, which has ended, compared fewer values than were recorded."""
+        stored = len(self._recordings.file(self.file).get(self._test, []))
+        assert self.recording or self._calls == stored, f"{self._test} used {self._calls} of {stored} recorded values"
+
     def keep(self, make):
         """Return text that ``make()`` gave on the original, such as a file that it wrote."""
         if self.recording:
