@@ -13,7 +13,8 @@ from torch import Tensor
 
 from caffe2._ops import DEFINITIONS
 from caffe2._runtime import protos
-from mixtape.export.onnx.builder import Builder, Layout, Unsupported, Value, op, product, where
+from mixtape.core.rules import ValueType
+from mixtape.export.onnx.builder import Builder, Unsupported, Value, op, product, where
 from mixtape.export.onnx.elementwise import absolute, sqrt
 from mixtape.export.onnx.model import serialize
 from mixtape.export.onnx.writer import finish
@@ -42,7 +43,7 @@ def _ordered(layer: Translator, weights: int = 0) -> Translator:
 
         def moved(x: Value) -> Value:
             example = (x.example[0], x.example[-1], *x.example[1:-1])
-            return replace(x.move(-1, 1, ndim), layout=Layout(x.dtype, None, example))
+            return replace(x.move(-1, 1, ndim), type=ValueType.of(x.dtype, example, None))
 
         result: Any = layer(a, *map(moved, inputs[: 1 + weights]), *inputs[1 + weights :])
         return result.move(1, -1, ndim)
@@ -368,7 +369,7 @@ def encode(
     builder = Builder()
     values = {
         name: builder.value(
-            name, Layout(dtype, tuple(-1 if axis in free else n for axis, n in enumerate(shape)), shape)
+            name, ValueType(dtype, tuple(-1 if axis in free else n for axis, n in enumerate(shape)), shape)
         )
         for name, (shape, dtype, free) in inputs.items()
     }
@@ -395,8 +396,8 @@ def encode(
                     SimpleNamespace(**arguments(operator), unparsed=protos.arguments(operator)), *sources
                 )
                 for name, value, x in zip(operator.output, [made] if isinstance(made, Value) else made, examples):
-                    layout = Layout(x.dtype, (-1,) * x.ndim, tuple(x.shape))
-                    values[name] = replace(value.to(x.dtype), layout=layout)
+                    known = ValueType.of(x.dtype, tuple(x.shape), None)
+                    values[name] = replace(value.to(x.dtype), type=known)
                 _check_extra_outputs(operator, values, operators[number + 1 :], outputs)
         except Unsupported as part:
             refused.setdefault(f"{kind} with {part}" if str(part) else kind, []).append(builder.stem)

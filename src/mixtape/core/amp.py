@@ -50,7 +50,7 @@ class Policy:
         if both := narrowed & widened:
             raise MXValueError(f"{both.pop().name} cannot run both in reduced precision and in float32")
         self.losses = _with("loss")  # they ignore the gradient that reaches them, and with it the loss scale
-        self.narrow = set(_with("narrow")) - widened | narrowed
+        self.narrow = {*_with("narrow"), *_with("product")} - widened | narrowed
         self.wide = {*_with("wide"), *self.losses} - narrowed | widened
         self._conditions: dict[AnyOperator, list[tuple[str, set[str]]]] = {}
         for name, attribute, values in (*[c for c in conditionally_wide() if find(c[0]) not in narrowed], *conditional):

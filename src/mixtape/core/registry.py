@@ -66,7 +66,7 @@ class Options(TypedDict, total=False):
     recurrent: bool  # it steps along the first axis, so that a batch may be the second
 
     # Under mixed precision. An operator that says none of these gets all its inputs in the widest of their types.
-    narrow: bool  # its work is matrix products, which 16 bits suit
+    narrow: bool  # its work is matrix products, which 16 bits suit; ``product`` implies it
     wide: bool | Mapping[str, Sequence[str]]  # it needs float32, always or if an attribute has one of some values
     mixes_types: bool  # the further inputs' types have no bearing on the first one's, as those of indices have none
 

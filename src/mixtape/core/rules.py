@@ -29,6 +29,11 @@ class ValueType(NamedTuple):
     shape: Shape
     example: Shape
 
+    @classmethod
+    def of(cls, dtype: torch.dtype, example: Shape, fixed: Shape | None) -> "ValueType":
+        """Take as certain those of an example's sizes that ``fixed`` has too."""
+        return cls(dtype, tuple(n if n == m else -1 for n, m in zip(example, fixed or [-1] * len(example))), example)
+
 
 # Given a call's attributes and its inputs' types, names an operator and attributes that give the same, or declines.
 Spelling = tuple[str, Mapping[str, object]]

@@ -229,10 +229,7 @@ def result_types(node: Node, inputs: Sequence[ValueType | None]) -> Sequence[Val
     if len(results) < len(unknown):
         results = [(x.dtype, tuple(x.shape)) for x in run_on_zeros(node, examples, types)]
     always = [shape for _, shape in results] if is_fixed else op.infer_shapes(shapes, unknown, node.attrs)[1]
-    return [
-        ValueType(dtype, tuple(n if n == m else -1 for n, m in zip(example, fixed or [-1] * len(example))), example)
-        for (dtype, example), fixed in zip(results, [*always, *unknown])
-    ]
+    return [ValueType.of(dtype, example, fixed) for (dtype, example), fixed in zip(results, [*always, *unknown])]
 
 
 def with_types(node: Node) -> Node:

@@ -4,11 +4,7 @@ import torch
 from torch import Tensor
 
 from mixtape.core.registry import operator
-from mixtape.ops.operands import widened
-
-
-def _names(name: str) -> tuple[str, str]:
-    return f"_contrib_{name}", f"_npx_{name}"
+from mixtape.ops.operands import contrib, widened
 
 
 def _split(projections: Tensor, heads: int, parts: int) -> tuple[Tensor, ...]:
@@ -26,25 +22,25 @@ def _attended(attention: Tensor, values: Tensor, heads: int) -> Tensor:
     return widened(torch.bmm, attention, values).transpose(0, 1).unflatten(1, (-1, heads)).flatten(2)
 
 
-@operator(*_names("interleaved_matmul_selfatt_qk"))
+@operator(*contrib("interleaved_matmul_selfatt_qk"))
 def self_attention_scores(queries_keys_values: Tensor, *, heads: int) -> Tensor:
     """Scaled query-key products, from (length, batch, heads * 3 * width) to (batch * heads, length, length)."""
     return _scores(*_split(queries_keys_values, heads, 3)[:2])
 
 
-@operator(*_names("interleaved_matmul_selfatt_valatt"))
+@operator(*contrib("interleaved_matmul_selfatt_valatt"))
 def self_attention_values(queries_keys_values: Tensor, attention: Tensor, *, heads: int) -> Tensor:
     """The values weighted by ``attention``, in shape (length, batch, heads * width)."""
     return _attended(attention, _split(queries_keys_values, heads, 3)[2], heads)
 
 
-@operator(*_names("interleaved_matmul_encdec_qk"))
+@operator(*contrib("interleaved_matmul_encdec_qk"))
 def cross_attention_scores(queries: Tensor, keys_values: Tensor, *, heads: int) -> Tensor:
     """Scaled products of queries with the keys in ``keys_values``, of shape (length, batch, heads * 2 * width)."""
     return _scores(_split(queries, heads, 1)[0], _split(keys_values, heads, 2)[0])
 
 
-@operator(*_names("interleaved_matmul_encdec_valatt"))
+@operator(*contrib("interleaved_matmul_encdec_valatt"))
 def cross_attention_values(keys_values: Tensor, attention: Tensor, *, heads: int) -> Tensor:
     """The values in ``keys_values`` weighted by ``attention``, in shape (queries, batch, heads * width)."""
     return _attended(attention, _split(keys_values, heads, 2)[1], heads)
@@ -62,14 +58,14 @@ def _seen(values: Tensor, positions: Tensor) -> Tensor:
     return values.gather(1, (positions * inside)[..., None].expand_as(values)) * inside[..., None]
 
 
-@operator(*_names("sldwin_atten_score"))
+@operator(*contrib("sldwin_atten_score"))
 def window_scores(query: Tensor, key: Tensor, dilation: Tensor, *, w: int, symmetric: bool) -> Tensor:
     """Each query times the keys up to ``w`` steps of its head's ``dilation`` back, and ahead if symmetric."""
     places = _window(query.shape[1], dilation, w, symmetric).unbind(2)
     return torch.stack([(query * _seen(key, place)).sum(3) for place in places], 3)
 
 
-@operator(*_names("sldwin_atten_context"))
+@operator(*contrib("sldwin_atten_context"))
 def window_context(score: Tensor, value: Tensor, dilation: Tensor, *, w: int, symmetric: bool) -> Tensor:
     """The values in each window, weighted by ``score``."""
     places = _window(value.shape[1], dilation, w, symmetric).unbind(2)
@@ -77,7 +73,7 @@ def window_context(score: Tensor, value: Tensor, dilation: Tensor, *, w: int, sy
     return sum(terms, torch.zeros_like(value))
 
 
-@operator(*_names("sldwin_atten_mask_like"))
+@operator(*contrib("sldwin_atten_mask_like"))
 def window_mask(score: Tensor, dilation: Tensor, valid_length: Tensor, *, w: int, symmetric: bool) -> Tensor:
     """1 where both a score's query and its key lie within ``valid_length``, and else 0."""
     places, length = _window(score.shape[1], dilation, w, symmetric), valid_length.reshape(-1, 1, 1, 1)

@@ -13,7 +13,7 @@ from torch import Tensor
 from mixtape.core.registry import operator
 from mixtape.core.rules import like_first
 from mixtape.ops.index import indices_like
-from mixtape.ops.operands import at_least_float32
+from mixtape.ops.operands import at_least_float32, contrib
 
 Format = Literal["corner", "center"]
 
@@ -120,7 +120,7 @@ def box_nms(
     return result.reshape(data.shape)
 
 
-@operator("_contrib_box_iou", "_npx_box_iou", wide=True)
+@operator(*contrib("box_iou"), wide=True)
 def box_iou(lhs: Tensor, rhs: Tensor, *, format: Format = "corner") -> Tensor:
     """The intersection over union of every box in ``lhs`` with every box in ``rhs``. It has no gradient."""
     left, right = (convert(boxes.detach(), format, "corner").reshape(-1, 4) for boxes in (lhs, rhs))
@@ -140,7 +140,7 @@ def match_greedily(scores: Tensor, threshold: float, limit: int = -1) -> tuple[T
     return rows, columns
 
 
-@operator("_contrib_bipartite_matching", "_npx_bipartite_matching", outputs=2, reads_values=True, wide=True)
+@operator(*contrib("bipartite_matching"), outputs=2, reads_values=True, wide=True)
 def bipartite_matching(
     data: Tensor, *, is_ascend: bool = False, threshold: float, topk: int = -1
 ) -> tuple[Tensor, Tensor]:
@@ -170,7 +170,7 @@ def decode(codes: Tensor, anchors: Tensor, format: Format = "corner") -> Tensor:
     )
 
 
-@operator("_contrib_box_encode", "_npx_box_encode", outputs=2)
+@operator(*contrib("box_encode"), outputs=2)
 def box_encode(
     samples: Tensor, matches: Tensor, anchors: Tensor, refs: Tensor, means: Tensor, stds: Tensor
 ) -> tuple[Tensor, Tensor]:
@@ -180,7 +180,7 @@ def box_encode(
     return ((encode(matched, anchors) - means) / stds).where(positive, 0).detach(), positive.to(anchors.dtype)
 
 
-@operator("_contrib_box_decode", "_npx_box_decode", shapes=like_first)
+@operator(*contrib("box_decode"), shapes=like_first)
 def box_decode(
     data: Tensor,
     anchors: Tensor,

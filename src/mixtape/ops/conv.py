@@ -68,7 +68,6 @@ def _spread(count: int, kernel: int, stride: int, pad: int, dilate: int, adj: in
     canonical=spelled_out("Convolution", "stride", "pad", "dilate"),
     per_sample=True,
     product=True,
-    narrow=True,
 )
 def convolution(
     data: Tensor,
@@ -128,13 +127,7 @@ def _deconvolution_shapes(attrs: Attrs, data: Shape, others: Shapes, outputs: Sh
 
 
 @operator(
-    "Deconvolution",
-    "_npx_deconvolution",
-    shapes=_deconvolution_shapes,
-    uses=USES_BIAS,
-    per_sample=True,
-    product=True,
-    narrow=True,
+    "Deconvolution", "_npx_deconvolution", shapes=_deconvolution_shapes, uses=USES_BIAS, per_sample=True, product=True
 )
 def deconvolution(
     data: Tensor,

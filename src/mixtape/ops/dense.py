@@ -40,7 +40,6 @@ def _flattening(attrs: Attrs, inputs: Sequence[ValueType]) -> Spelling:
     canonical=_flattening,
     per_sample=True,
     product=True,
-    narrow=True,
 )
 def fully_connected(
     data: Tensor,

@@ -9,27 +9,27 @@ from mixtape.core.attributes import Attrs
 from mixtape.core.registry import operator
 from mixtape.core.rules import Shapes, Types, fixed_type, like_first
 from mixtape.ops.dense import fully_connected
+from mixtape.ops.operands import contrib
 
 
 def _to_int8(data: Tensor, maxabs: Tensor) -> Tensor:
     return (data * (127 / maxabs.reshape(()))).nan_to_num(0).round().clamp(-127, 127).to(torch.int8)
 
 
-@operator("_contrib_intgemm_maxabsolute", "_npx_intgemm_maxabsolute")
+@operator(*contrib("intgemm_maxabsolute"))
 def intgemm_maxabsolute(data: Tensor) -> Tensor:
     """The largest magnitude."""
     return data.abs().amax().reshape(1)
 
 
-@operator("_contrib_intgemm_prepare_data", "_npx_intgemm_prepare_data", shapes=like_first, types=fixed_type(torch.int8))
+@operator(*contrib("intgemm_prepare_data"), shapes=like_first, types=fixed_type(torch.int8))
 def intgemm_prepare_data(data: Tensor, maxabs: Tensor) -> Tensor:
     """Round to ``int8``, with ``maxabs`` becoming 127."""
     return _to_int8(data, maxabs)
 
 
 @operator(
-    "_contrib_intgemm_prepare_weight",
-    "_npx_intgemm_prepare_weight",
+    *contrib("intgemm_prepare_weight"),
     shapes=like_first,
     types=fixed_type(torch.int8),
     uses={"maxabs": lambda attrs: not attrs.already_quantized},
@@ -42,7 +42,7 @@ def intgemm_prepare_weight(weight: Tensor, maxabs: Tensor | None = None, *, alre
     return weight if maxabs is None else _to_int8(weight, maxabs)
 
 
-@operator("_contrib_intgemm_take_weight", "_npx_intgemm_take_weight", types=fixed_type(torch.int8))
+@operator(*contrib("intgemm_take_weight"), types=fixed_type(torch.int8))
 def intgemm_take_weight(weight: Tensor, indices: Tensor) -> Tensor:
     """Keep some of a prepared weight's output units."""
     return weight.index_select(0, indices.long())
@@ -59,8 +59,7 @@ def _types(inputs: Types, outputs: Types, attrs: Attrs) -> tuple[Types, Types]:
 
 
 @operator(
-    "_contrib_intgemm_fully_connected",
-    "_npx_intgemm_fully_connected",
+    *contrib("intgemm_fully_connected"),
     shapes=_shapes,
     types=_types,
     uses={"scaling": lambda attrs: attrs.out_type == "float32", "bias": lambda attrs: not attrs.no_bias},

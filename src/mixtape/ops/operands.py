@@ -12,6 +12,11 @@ from mixtape.core.mode import mode
 from mixtape.core.rules import Shapes, Types
 
 
+def contrib(name: str) -> tuple[str, str]:
+    """Name an operator for both ``mx.nd.contrib`` and ``mx.npx``."""
+    return f"_contrib_{name}", f"_npx_{name}"
+
+
 def check_same_dtype(*tensors: Tensor) -> None:
     """Refuse mixed types, which ``mx.nd`` does not promote."""
     dtype = tensors[0].dtype

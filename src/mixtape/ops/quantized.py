@@ -16,15 +16,12 @@ from mixtape.core.rules import ShapeRule, Shapes, TypeRule, Types, like_first, s
 from mixtape.ops.conv import convolution
 from mixtape.ops.dense import USES_BIAS, embedding, fully_connected
 from mixtape.ops.numpy.shape import reshape_by_codes, transpose
+from mixtape.ops.operands import contrib
 from mixtape.ops.pool import pooling
 
 Quantized = tuple[Tensor, Tensor, Tensor]
 Narrow = Literal["auto", "int8", "uint8"]
 _OUTPUTS = "output", "min_output", "max_output"
-
-
-def _names(name: str) -> tuple[str, str]:
-    return f"_contrib_quantized_{name}", f"_npx_quantized_{name}"
 
 
 def _step(dtype: torch.dtype, low: Tensor, high: Tensor) -> Tensor:
@@ -124,9 +121,7 @@ def quantize_v2(
     return _narrowed(data, out_type, min_calib_range, max_calib_range)
 
 
-@operator(
-    "_contrib_requantize", "_npx_requantize", extends=quantize_v2, types=_types(_narrow_type, torch.int32), **_NARROWS
-)
+@operator(*contrib("requantize"), extends=quantize_v2, types=_types(_narrow_type, torch.int32), **_NARROWS)
 def requantize(data: Tensor, min_range: Tensor, max_range: Tensor, **attrs: object) -> Quantized:
     """Round quantized sums to 8 bits, over a calibrated range or their own."""
     return quantize_v2.dense(_real(data, min_range, max_range), **attrs)
@@ -140,13 +135,13 @@ def dequantize(
     return _real(data, min_range, max_range).float()
 
 
-@operator(*_names("act"), shapes=_LIKE_DATA, **_REARRANGES)
+@operator(*contrib("quantized_act"), shapes=_LIKE_DATA, **_REARRANGES)
 def quantized_act(data: Tensor, min_data: Tensor, max_data: Tensor, *, act_type: Literal["relu"]) -> Quantized:
     """ReLU, in the same range."""
     return _quantized(_real(data, min_data, max_data).relu(), data.dtype, min_data, max_data)[0], min_data, max_data
 
 
-@operator(*_names("flatten"), **_REARRANGES, view=True)
+@operator(*contrib("quantized_flatten"), **_REARRANGES, view=True)
 def quantized_flatten(data: Tensor, min_data: Tensor, max_data: Tensor) -> Quantized:
     """``Flatten``, in the same range."""
     return data.reshape(len(data), -1), min_data, max_data
@@ -158,13 +153,13 @@ def quantized_reshape(data: Tensor, min_data: Tensor, max_data: Tensor, **attrs:
     return reshape_by_codes.dense(data, **attrs), min_data, max_data
 
 
-@operator(*_names("transpose"), "quantized_transpose", **_REARRANGES, view=True)
+@operator(*contrib("quantized_transpose"), "quantized_transpose", **_REARRANGES, view=True)
 def quantized_transpose(data: Tensor, min_data: Tensor, max_data: Tensor, *, axes: Shape | None = None) -> Quantized:
     """``transpose``, in the same range."""
     return transpose(data, axes=axes or None), min_data, max_data
 
 
-@operator(*_names("pooling"), extends=pooling, shapes=_shapes(pooling.shape_rule), **_REARRANGES)
+@operator(*contrib("quantized_pooling"), extends=pooling, shapes=_shapes(pooling.shape_rule), **_REARRANGES)
 def quantized_pooling(
     data: Tensor, min_data: Tensor, max_data: Tensor, *, pool_type: Literal["max", "avg"] = "max", **attrs: object
 ) -> Quantized:
@@ -173,7 +168,7 @@ def quantized_pooling(
 
 
 @operator(
-    *_names("embedding"),
+    *contrib("quantized_embedding"),
     extends=embedding,
     outputs=_OUTPUTS,
     shapes=_shapes(embedding.shape_rule, 2),
@@ -191,7 +186,10 @@ def _sum_type(attrs: Attrs) -> torch.dtype:
 
 
 @operator(
-    *_names("elemwise_add"), outputs=_OUTPUTS, shapes=_shapes(same_shape, 2), types=_types(_sum_type, _INT8, _INT8)
+    *contrib("quantized_elemwise_add"),
+    outputs=_OUTPUTS,
+    shapes=_shapes(same_shape, 2),
+    types=_types(_sum_type, _INT8, _INT8),
 )
 def quantized_elemwise_add(
     lhs: Tensor,
@@ -217,7 +215,7 @@ def _product_type(attrs: Attrs) -> torch.dtype:
 
 
 @operator(
-    *_names("elemwise_mul"),
+    *contrib("quantized_elemwise_mul"),
     extends=quantized_elemwise_add,
     outputs=lambda attrs: _OUTPUTS[:1] if attrs.enable_float_output else _OUTPUTS,
     shapes=_shapes(same_shape, 2),
@@ -238,7 +236,7 @@ def quantized_elemwise_mul(
 
 def _define_layer(name: str, layer: AnyOperator) -> None:
     @operator(
-        *_names(name),
+        *contrib(f"quantized_{name}"),
         doc=f"``{layer.name}`` on 8 bits, giving ``int32``.",
         extends=layer,
         shapes=_shapes(layer.shape_rule, 3),

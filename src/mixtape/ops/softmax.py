@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Callable
-from typing import Any, Literal
+from typing import Literal
 
 import torch
 from torch import Tensor
@@ -25,28 +25,13 @@ def _masked(function: Callable[[Tensor, int], Tensor], data: Tensor, kept: Tenso
     return function(data.where(kept, torch.finfo(data.dtype).min), axis).where(kept, fill)
 
 
-def _normalized(
-    function: Callable[[Tensor, int], Tensor],
-    data: Tensor,
-    length: Tensor | None,
-    axis: int = -1,
-    temperature: float | None = None,
-    dtype: torch.dtype | None = None,
-    use_length: bool | None = False,
-) -> Tensor:
-    data = _scaled(data, temperature, dtype)
-    if length is not None:
-        axis = normalize_axis(axis, data.ndim)
-        rows = data.shape[:axis] + data.shape[axis + 1 :]
-        if length.shape not in (rows, rows or (1,)):
-            raise ValueError(f"length must have shape {tuple(rows)}, not {tuple(length.shape)}")
-        kept = torch.arange(data.shape[axis], device=data.device) < length.reshape(*rows, 1).long()
-        result = _masked(function, data, kept.movedim(-1, axis), axis, 0)
-    elif use_length:
-        raise ValueError("use_length needs the input length")
-    else:
-        result = function(data, axis)
-    return result if dtype is None else result.to(dtype)
+def _within(data: Tensor, length: Tensor, axis: int) -> Tensor:
+    axis = normalize_axis(axis, data.ndim)
+    rows = data.shape[:axis] + data.shape[axis + 1 :]
+    if length.shape not in (rows, rows or (1,)):
+        raise ValueError(f"length must have shape {tuple(rows)}, not {tuple(length.shape)}")
+    kept = torch.arange(data.shape[axis], device=data.device) < length.reshape(*rows, 1).long()
+    return _masked(torch.softmax, data, kept.movedim(-1, axis), axis, 0)
 
 
 @like_data
@@ -70,15 +55,22 @@ def softmax(
     use_length: bool | None = False,
 ) -> Tensor:
     """``exp(x / temperature)``, scaled to sum to 1 along ``axis``. Positions from ``length`` on get 0."""
-    return _normalized(torch.softmax, data, length, axis, temperature, dtype, use_length)
+    if use_length and length is None:
+        raise ValueError("use_length needs the input length")
+    data = _scaled(data, temperature, dtype)
+    result = data.softmax(axis) if length is None else _within(data, length, axis)
+    return result if dtype is None else result.to(dtype)
 
 
 @operator(
     "log_softmax", "_npx_log_softmax", extends=softmax, shapes=like_first, along="axis", continuous=True, wide=True
 )
-def log_softmax(data: Tensor, **attrs: Any) -> Tensor:
+def log_softmax(data: Tensor, *, axis: int = -1, dtype: torch.dtype | None = None, **attrs: float) -> Tensor:
     """The logarithm of ``softmax``, computed without overflow."""
-    return _normalized(torch.log_softmax, data, None, **attrs)
+    if attrs.get("use_length"):
+        raise ValueError("use_length needs the input length")
+    result = _scaled(data, attrs.get("temperature"), dtype).log_softmax(axis)
+    return result if dtype is None else result.to(dtype)
 
 
 @operator("softmin", extends=softmax, shapes=like_first, wide=True)

@@ -13,7 +13,9 @@ from torch import Tensor
 
 from mixtape.core.attributes import Shape
 from mixtape.core.dtypes import constant
+from mixtape.core.rules import ValueType
 
+Known = ValueType | torch.dtype  # of a value: its element type alone, if even its rank is unknown
 END = 2**63 - 1
 _TESTS = {"Equal", "Less", "LessOrEqual", "Greater", "GreaterOrEqual", "IsNaN", "IsInf"}
 _POSITIONS = {"Shape", "Size", "ArgMax", "ArgMin", "NonZero", "NonMaxSuppression"}
@@ -21,14 +23,6 @@ _POSITIONS = {"Shape", "Size", "ArgMax", "ArgMin", "NonZero", "NonMaxSuppression
 
 class Unsupported(Exception):
     """A translator cannot express a node. The message says which part, such as ``mode='always'``."""
-
-
-class Layout(NamedTuple):
-    """What is known of a value: its type, its shape with -1 where that may vary, and its shape in the example."""
-
-    dtype: torch.dtype
-    shape: Shape | None = None
-    example: Shape | None = None
 
 
 class Step(NamedTuple):
@@ -59,7 +53,7 @@ class Value:
 
     builder: Builder
     name: str
-    layout: Layout
+    type: Known
     tensor: Tensor | None = None  # if it is a constant
 
     __add__, __radd__ = _infix("Add"), _infix("Add", True)
@@ -79,14 +73,18 @@ class Value:
 
     @property
     def dtype(self) -> torch.dtype:
-        return self.layout.dtype
+        return self.type.dtype if isinstance(self.type, ValueType) else self.type
+
+    @property
+    def shape(self) -> Shape | None:
+        return self.type.shape if isinstance(self.type, ValueType) else None
 
     @property
     def example(self) -> Shape:
         """The shape in the example, for the rank and for sizes that weights are tied to."""
-        if self.layout.example is None:
+        if not isinstance(self.type, ValueType):
             raise Unsupported("an input whose number of dimensions depends on the data")
-        return self.layout.example
+        return self.type.example
 
     @property
     def ndim(self) -> int:
@@ -94,8 +92,8 @@ class Value:
 
     def size(self, axis: int) -> Size:
         """Return a dimension: as a number if it is fixed, and otherwise as a vector of one element."""
-        if self.layout.shape is not None and self.layout.shape[axis] >= 0:
-            return self.layout.shape[axis]
+        if self.shape is not None and self.shape[axis] >= 0:
+            return self.shape[axis]
         return op("Shape", self, start=axis, end=axis + 1 or None)
 
     def sizes(self) -> list[Size]:
@@ -104,7 +102,8 @@ class Value:
     def to(self, dtype: torch.dtype) -> Value:
         if dtype is self.dtype:
             return self
-        return replace(op("Cast", self, to=dtype), layout=self.layout._replace(dtype=dtype))
+        result = op("Cast", self, to=dtype)
+        return replace(result, type=self.type._replace(dtype=dtype)) if isinstance(self.type, ValueType) else result
 
     def reshape(self, *sizes: Size) -> Value:
         return op("Reshape", self, self.builder.vector(sizes), allowzero=int(-1 not in sizes))
@@ -163,12 +162,12 @@ class Builder:
         self._names[name] = 0
         return name
 
-    def value(self, wish: str, layout: Layout) -> Value:
-        return Value(self, self.fresh(wish), layout)
+    def value(self, wish: str, known: Known) -> Value:
+        return Value(self, self.fresh(wish), known)
 
     def constant(self, tensor: Tensor, wish: str = "") -> Value:
         shape = tuple(tensor.shape)
-        return Value(self, self.fresh(wish or f"{self.stem}/constant"), Layout(tensor.dtype, shape, shape), tensor)
+        return Value(self, self.fresh(wish or f"{self.stem}/constant"), ValueType(tensor.dtype, shape, shape), tensor)
 
     def number(self, number: float | list[int], dtype: torch.dtype) -> Value:
         key = f"{number!r} {dtype}"
@@ -203,14 +202,14 @@ class Builder:
         dtype = next(x.dtype for x in inputs if isinstance(x, Value))
         values = [self.vector(x) if isinstance(x, list | tuple) else x for x in inputs]
         values = [self.number(x, dtype) if isinstance(x, int | float) else x for x in values]
-        return self.emit(kind, values, [self.value(f"{self.stem}/{kind}", Layout(each)) for each in types], **attrs)
+        return self.emit(kind, values, [self.value(f"{self.stem}/{kind}", each) for each in types], **attrs)
 
-    def nested(self, layouts: Sequence[Layout], write: Callable[..., Sequence[Value]]) -> Body:
+    def nested(self, types: Sequence[Known], write: Callable[..., Sequence[Value]]) -> Body:
         """Make the body of a loop or a branch, in which all earlier values can be read."""
         outer, stem = self.body, self.stem
-        body = self.body = Body([self.value(f"{stem}/input", layout) for layout in layouts])
+        body = self.body = Body([self.value(f"{stem}/input", known) for known in types])
         try:
-            body.outputs = [replace(op("Identity", x), layout=x.layout) for x in write(*body.inputs)]
+            body.outputs = [replace(op("Identity", x), type=x.type) for x in write(*body.inputs)]
         finally:
             self.body, self.stem = outer, stem
         return body

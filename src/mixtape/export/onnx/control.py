@@ -7,7 +7,8 @@ import torch
 
 from mixtape.core.attributes import Shape
 from mixtape.core.mode import mode
-from mixtape.export.onnx.builder import Layout, Unsupported, Value, op
+from mixtape.core.rules import ValueType
+from mixtape.export.onnx.builder import Unsupported, Value, op
 from mixtape.export.onnx.writer import Site, translates
 from mixtape.graph.ir import Graph
 
@@ -27,7 +28,7 @@ def _foreach(a: Site, *inputs: Value) -> list[Value]:
     # In ``mx.nd``, the row of a vector has one element.
     lifted = [x.ndim == 1 and not mode.np_shape for x in data]
     rows = [
-        Layout(x.dtype, (1,), (1,)) if lift else Layout(x.dtype, (x.layout.shape or ())[1:], x.example[1:])
+        ValueType(x.dtype, (1,), (1,)) if lift else ValueType(x.dtype, (x.shape or ())[1:], x.example[1:])
         for x, lift in zip(data, lifted)
     ]
 
@@ -36,7 +37,7 @@ def _foreach(a: Site, *inputs: Value) -> list[Value]:
         results = a.inline(a.subgraphs[0], [frame[place] for place in range(len(frame))])
         return [*results[a.num_out_data :], *results[: a.num_out_data]]
 
-    body = a.builder.nested([*[x.layout for x in states], *rows], step)
+    body = a.builder.nested([*[x.type for x in states], *rows], step)
     given = [*states, *[x.unsqueeze(1) if lift else x for x, lift in zip(data, lifted)]]
     results = a.builder.many("Scan", given, [x.dtype for x in body.outputs], body=body, num_scan_inputs=count)
     return [*results[carried:], *results[:carried]]
@@ -54,8 +55,8 @@ def _while_loop(a: Site, *inputs: Value) -> list[Value]:
         return [_truth(a, holding(results[a.num_out_data :])), *results[a.num_out_data :], *results[: a.num_out_data]]
 
     first = [inputs[place] for place in places]
-    counters = Layout(torch.int64, (), ()), Layout(torch.bool, (), ())
-    body = a.builder.nested([*counters, *[x.layout for x in first]], step)
+    counters = ValueType(torch.int64, (), ()), ValueType(torch.bool, (), ())
+    body = a.builder.nested([*counters, *[x.type for x in first]], step)
     given = [a.builder.number(a.max_iterations, torch.int64), _truth(a, inputs), *first]
     results = a.builder.many("Loop", given, [x.dtype for x in body.outputs[1:]], body=body)
     padded = []

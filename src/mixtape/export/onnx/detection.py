@@ -6,7 +6,8 @@ from collections.abc import Callable, Sequence
 import numpy as np
 import torch
 
-from mixtape.export.onnx.builder import Layout, Value, op, where
+from mixtape.core.rules import ValueType
+from mixtape.export.onnx.builder import Value, op, where
 from mixtape.export.onnx.elementwise import equal, exp
 from mixtape.export.onnx.writer import Site, translates
 
@@ -52,8 +53,8 @@ def _filled_up(kept: Value, rows: Value) -> Value:
     return op("Concat", kept, rows.builder.full([rows.size(0) - kept.size(0), rows.size(1)], -1, rows.dtype), axis=0)
 
 
-def _each(lists: Value, layout: Layout, function: Callable[[Value], Value]) -> Value:
-    body = lists.builder.nested([layout], lambda rows: [function(rows)])
+def _each(lists: Value, row: ValueType, function: Callable[[Value], Value]) -> Value:
+    body = lists.builder.nested([row], lambda rows: [function(rows)])
     return op("Scan", lists, body=body, num_scan_inputs=1)
 
 
@@ -73,8 +74,8 @@ def _box_nms(a: Site, x: Value) -> Value:
         boxes = _convert(kept.cut(1, begin, end), a.in_format, a.out_format)
         return _filled_up(op("Concat", kept.cut(1, 0, begin), boxes, kept.cut(1, end, None), axis=1), rows)
 
-    layout = Layout(x.dtype, (x.layout.shape or ())[-2:], x.example[-2:])
-    return _each(x.reshape(-1, x.size(-2), x.size(-1)), layout, suppress).reshape_as(x)
+    rows = ValueType(x.dtype, (x.shape or ())[-2:], x.example[-2:])
+    return _each(x.reshape(-1, x.size(-2), x.size(-1)), rows, suppress).reshape_as(x)
 
 
 def _decoded(codes: Value, scales: Sequence[float], anchors: Value, format: str = "corner", clip: float = 0) -> Value:
@@ -111,7 +112,7 @@ def _multibox_detection(a: Site, chances: Value, codes: Value, anchors: Value) -
         return _filled_up(op("Concat", head, tail, axis=0), rows)
 
     lists = op("Concat", *found, op("Clip", boxes, 0, 1) if a.clip else boxes, axis=2)
-    return _each(lists, Layout(boxes.dtype, (-1, 6)), suppress)
+    return _each(lists, ValueType(boxes.dtype, (-1, 6), (-1, 6)), suppress)
 
 
 def _in_regions(rois: Value, pool: Callable[[Value, Value], Value]) -> Value:

@@ -29,7 +29,7 @@ def _code(onnx: ModuleType, dtype: torch.dtype) -> int:
 
 def _graph(onnx: ModuleType, body: Body, name: str, top: bool = False) -> object:
     def described(value: Value, stem: str | None = None) -> object:
-        shape: Any = value.layout.shape
+        shape: Any = value.shape
         if shape is not None:
             # Only the user knows which free axes of the inputs go together, so each has a name of its own.
             lone = stem and value is body.inputs[0] and shape[:1] == (-1,) and shape[1:2] != (-1,)

@@ -82,7 +82,7 @@ def _moments(a: Site, x: Value) -> list[Value]:
 
 def _searched(a: Site, x: Value, axis: int | None) -> Value:
     """Refuse a search whose result would be rounded. The kernel widens its type, which inference does not see."""
-    shape = x.layout.example or ()
+    shape = x.example if x.shape else ()
     if not holds_indices(a.result.dtype, shape[axis] if shape and axis is not None else math.prod(shape)):
         raise Unsupported("more positions than the input's type can hold; cast it to a wider one first")
     return x.to(torch.int32) if x.dtype is torch.bool else x
@@ -92,7 +92,7 @@ def _search(kind: str) -> Callable[..., Value]:
     def translator(a: Site, x: Value) -> Value:
         values = _searched(a, x, a.axis)
         if a.axis is None or not x.ndim:
-            return op(kind, values.reshape(-1), axis=0).reshape(*a.result.example or ())
+            return op(kind, values.reshape(-1), axis=0).reshape(*[1] * len(a.result.shape or ()))
         return a.at_least_one(op(kind, values, axis=a.axis, keepdims=int(a.keepdims)), x.ndim - (not a.keepdims))
 
     return translator

@@ -78,7 +78,7 @@ def listed(axis: int | Shape | None, ndim: int) -> list[int]:
 @translates("squeeze", "_np_squeeze")
 def _squeeze(a: Site, x: Value) -> Value:
     axes = [axis for axis in listed(a.axis, x.ndim) if a.axis is not None or x.example[axis] == 1]
-    free = [axis for axis, size in enumerate(x.layout.shape or ()) if size < 0]
+    free = [axis for axis, size in enumerate(x.shape or ()) if size < 0]
     if a.axis is None and set(free) & set(axes):
         raise Unsupported("no axis, where a free dimension is 1 in the example")
     return a.at_least_one(x.squeeze(*axes), x.ndim - len(axes))

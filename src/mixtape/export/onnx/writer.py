@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable, Collection, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import replace
-from functools import cached_property
+from functools import cached_property, partial
 from typing import Any, NamedTuple, TypeVar
 
 import torch
@@ -15,8 +15,8 @@ import mixtape.ops  # noqa: F401  (fills the registry)
 from mixtape.core.attributes import Shape
 from mixtape.core.errors import MXNetError, MXNotImplementedError, MXValueError
 from mixtape.core.registry import AnyOperator, find
-from mixtape.core.rules import is_known
-from mixtape.export.onnx.builder import Builder, Layout, Size, Unsupported, Value
+from mixtape.core.rules import ValueType, is_known
+from mixtape.export.onnx.builder import Builder, Known, Size, Unsupported, Value
 from mixtape.graph import infer
 from mixtape.graph.evaluate import call_node
 from mixtape.graph.ir import TRAINING_NOTE, Entry, Graph, Node
@@ -80,7 +80,7 @@ def batch_axes(graph: Graph) -> Shape:
 
 
 class Scope:
-    """One graph or subgraph under translation, with the layouts that follow from those of its inputs."""
+    """One graph or subgraph under translation, with the types that follow from those of its inputs."""
 
     def __init__(
         self, builder: Builder, graph: Graph, inputs: Mapping[Node, Value], refused: dict[str, list[str]]
@@ -89,44 +89,40 @@ class Scope:
         self.inputs = {Entry(node): value for node, value in inputs.items()}
         self._given_types = {entry: value.dtype for entry, value in self.inputs.items()}
         self._types = infer.infer_types(graph, self._given_types, torch.float32)
-        self._examples = self._shapes(lambda layout: layout.example)
-        self._fixed = self._examples
-        if any(value.layout.shape != value.layout.example for value in inputs.values()):
+        self._known = {entry: x.type for entry, x in self.inputs.items() if isinstance(x.type, ValueType)}
+        self._examples = self._fixed = self._shapes(lambda entry, known: known.example)
+        if any(known.shape != known.example for known in self._known.values()):
             self._fixed = {}
             with suppress(MXNetError):  # then every size is read when the model runs
-                self._fixed = self._shapes(lambda layout: layout.shape, guess=False)
+                self._fixed = self._shapes(lambda entry, known: known.shape, guess=False)
 
-    def _shapes(self, choose: Callable[[Layout], Shape | None], guess: bool = True) -> dict[Entry, Shape]:
-        given = {entry: shape for entry, value in self.inputs.items() if (shape := choose(value.layout)) is not None}
+    def _shapes(self, choose: Callable[[Entry, ValueType], Shape], guess: bool = True) -> dict[Entry, Shape]:
+        """Unlike ``infer.typed``, this settles open shapes, and goes on past sizes that values decide."""
+        given = {entry: choose(entry, known) for entry, known in self._known.items()}
         return infer.infer_shapes(self.graph, given, self._given_types, guess)
 
-    def layout(self, entry: Entry) -> Layout:
+    def type_of(self, entry: Entry) -> Known:
         dtype, example = self._types.get(entry, torch.float32), self._examples.get(entry)
-        if example is None:
-            return Layout(dtype)
-        fixed = self._fixed.get(entry) or (-1,) * len(example)
-        return Layout(dtype, tuple(size if size == other else -1 for size, other in zip(example, fixed)), example)
+        return dtype if example is None else ValueType.of(dtype, example, self._fixed.get(entry))
+
+    def _doubled(self, source: Entry, axis: int, reach: int, entry: Entry, known: ValueType) -> Shape:
+        tied = [n < 0 and m == self._known[source].example[axis] for n, m in zip(known.shape, known.example)]
+        if entry == source or reach == 1:
+            tied = [is_tied and at == axis for at, is_tied in enumerate(tied)]
+        elif not reach:
+            return known.example
+        return tuple(size * (1 + is_tied) for size, is_tied in zip(known.example, tied))
 
     @cached_property
     def _probes(self) -> list[tuple[Value, int, dict[Entry, Shape]]]:
         """For each free axis of an input, the shapes when it is doubled: alone, or else with those of its size."""
         probes = []
-        for value in self.inputs.values():
-            for axis in (axis for axis, size in enumerate(value.layout.shape or ()) if size < 0):
+        for entry, known in self._known.items():
+            for axis in (axis for axis, size in enumerate(known.shape) if size < 0):
                 for reach in range(3):
-
-                    def doubled(layout: Layout, x: Value = value, axis: int = axis, reach: int = reach) -> Shape | None:
-                        if layout.example is None or layout.shape is None:
-                            return None
-                        tied = [n < 0 and m == x.example[axis] for n, m in zip(layout.shape, layout.example)]
-                        if layout is x.layout or reach == 1:
-                            tied = [is_tied and at == axis for at, is_tied in enumerate(tied)]
-                        elif not reach:
-                            return layout.example
-                        return tuple(size * (1 + is_tied) for size, is_tied in zip(layout.example, tied))
-
                     with suppress(MXNetError):
-                        probes.append((value, axis, self._shapes(doubled)))
+                        shapes = self._shapes(partial(self._doubled, entry, axis, reach))
+                        probes.append((self.inputs[entry], axis, shapes))
                         break
         return probes
 
@@ -146,20 +142,20 @@ class Scope:
 
     def write(self) -> list[Value]:
         """Translate every node, and note in ``refused`` those that cannot be."""
-        values = {entry: replace(value, layout=self.layout(entry)) for entry, value in self.inputs.items()}
+        values = {entry: replace(value, type=self.type_of(entry)) for entry, value in self.inputs.items()}
         for node in _needed(self.graph):
             if node.op is None:
                 continue
             self.builder.stem = node.name
-            layouts = [self.layout(entry) for entry in node.outputs]
+            blanks = [Value(self.builder, node.name, self.type_of(entry)) for entry in node.outputs]
             try:
                 results = self._translate(node, node.op, [values[entry] for entry in _read_by(node)])
             except Unsupported as part:
                 label = f"{node.op.name} with {part}" if str(part) else node.op.name
                 self.refused.setdefault(label, []).append(node.name)
-                results = [self.builder.value(node.name, layout) for layout in layouts]
-            for entry, result, layout in zip(node.outputs, results, layouts):
-                values[entry] = replace(result.to(layout.dtype), layout=layout)
+                results = blanks
+            for entry, result, blank in zip(node.outputs, results, blanks):
+                values[entry] = replace(result.to(blank.dtype), type=blank.type)
         return [values[entry] for entry in self.graph.outputs]
 
     def _translate(self, node: Node, op: AnyOperator, inputs: list[Value]) -> Sequence[Value]:
@@ -184,7 +180,7 @@ class Site:
     def __init__(self, scope: Scope, node: Node) -> None:
         assert node.op is not None
         self.scope, self.builder, self.node = scope, scope.builder, node
-        self.result = scope.layout(Entry(node))
+        self.result = Value(self.builder, node.name, scope.type_of(Entry(node)))  # for its type
         self.attrs = {**node.op.defaults, **node.attrs}
 
     def __getattr__(self, name: str) -> Any:
@@ -198,7 +194,7 @@ class Site:
 
     def at_least_one(self, value: Value, ndim: int) -> Value:
         """Give a result of ``ndim`` dimensions the one that ``mx.nd`` adds to a single number."""
-        return value.unsqueeze(0) if not ndim and self.result.example else value
+        return value.unsqueeze(0) if not ndim and self.result.shape else value
 
     def inline(self, graph: Graph, inputs: Sequence[Value]) -> list[Value]:
         """Translate a subgraph into the current body."""
@@ -230,13 +226,13 @@ def translate(graph: Graph, inputs: Mapping[Node, Input], weights: Mapping[Node,
     values = {}
     for node, (shape, dtype, free) in inputs.items():
         fixed = tuple(-1 if axis in free else size for axis, size in enumerate(shape))
-        values[node] = builder.value(node.name, Layout(dtype, fixed, tuple(shape)))
+        values[node] = builder.value(node.name, ValueType(dtype, fixed, tuple(shape)))
     names = [builder.fresh(_output_name(entry)) for entry in graph.outputs]
     for node, tensor in weights.items():
         values[node] = builder.constant((tensor.to_dense() if tensor.is_sparse else tensor).cpu(), node.name)
     refused: dict[str, list[str]] = {}
     scope = Scope(builder, graph, values, refused)
-    builder.body.inputs = [replace(values[node], layout=scope.layout(Entry(node))) for node in inputs]
+    builder.body.inputs = [replace(values[node], type=scope.type_of(Entry(node))) for node in inputs]
     return finish(builder, names, scope.write(), refused)
 
 
@@ -246,5 +242,5 @@ def finish(builder: Builder, names: Sequence[str], results: Sequence[Value], ref
         places = [f"{what} (at {at[0]}{f' and {len(at) - 1} more' * (len(at) > 1)})" for what, at in refused.items()]
         raise NoTranslation(f"ONNX has no form here for {'; '.join(places)}")
     for name, result in zip(names, results):
-        builder.body.outputs += builder.emit("Identity", [result], [Value(builder, name, result.layout)])
+        builder.body.outputs += builder.emit("Identity", [result], [Value(builder, name, result.type)])
     return builder
