@@ -7,7 +7,7 @@ from pathlib import Path
 
 import numpy as np
 import pytest
-from oracle import Original, Recordings
+from oracle import Original, Recordings, recorded_name
 
 ON_MIXTAPE = importlib.util.find_spec("mixtape") is not None
 COLLECTED = pytest.StashKey()
@@ -46,7 +46,7 @@ def pytest_collection_modifyitems(config, items):
         collected = config.stash[COLLECTED] = {module_of(item): set() for item in items}
         for item in items:
             if "original" in item.fixturenames:
-                collected[module_of(item)].add(item.name)
+                collected[module_of(item)].add(recorded_name(item.name))
     if config.getoption("--record"):
         items[:] = [item for item in items if "original" in item.fixturenames and api_of(item) == installed_api()]
 

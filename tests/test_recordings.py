@@ -13,6 +13,8 @@ def test_each_recording_has_its_test(collected):
     orphans = []
     for path in sorted(RECORDED.rglob("*.json")):
         name = path.relative_to(RECORDED).with_suffix("").as_posix()
+        if name.startswith("files/"):  # whole files that an earlier version wrote
+            continue
         module = OWNERS.get(name.partition("/")[0], name)
         if not (RECORDED.parent / f"{module}.py").exists():
             orphans.append(name)

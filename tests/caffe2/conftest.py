@@ -1,5 +1,3 @@
-import re
-
 import pytest
 
 
@@ -32,10 +30,3 @@ def device(request):
     option = core.DeviceOption(getattr(caffe2_pb2, request.param))
     with core.DeviceScope(option):
         yield option
-
-
-@pytest.fixture
-def original(original, request):
-    """Every device is compared with the one recording, which is named without it."""
-    original._test = re.sub(r"\[(CPU|CUDA)\]|\b(CPU|CUDA)-|-(CPU|CUDA)\b", "", request.node.name)
-    return original

@@ -5,6 +5,7 @@ an original, that stores the value; otherwise it compares with what was stored. 
 """
 
 import json
+import re
 from collections.abc import Mapping
 from pathlib import Path
 
@@ -53,6 +54,11 @@ def compare(ours, theirs, rtol, atol, where="value"):
         assert ours == theirs, f"{where}: {ours!r} != {theirs!r}"
 
 
+def recorded_name(test):
+    """Each of Caffe2's devices is compared with the one recording, which is named without it."""
+    return re.sub(r"\[(CPU|CUDA)\]|\b(CPU|CUDA)-|-(CPU|CUDA)\b", "", test)
+
+
 class Recordings:
     """The files of recorded values: one for each test module, with a line for each test."""
 
@@ -78,7 +84,7 @@ class Original:
     """One test's recorded values, in the order of its calls."""
 
     def __init__(self, recordings, file, test):
-        self._recordings, self._test, self._calls = recordings, test, 0
+        self._recordings, self._test, self._calls = recordings, recorded_name(test), 0
         self.file = file
         self.recording = recordings.recording
 
