@@ -8,6 +8,7 @@ import torch
 from mixtape.core.attributes import Shape
 from mixtape.export.onnx.builder import Size, Unsupported, Value, op, product
 from mixtape.export.onnx.writer import Site, define, translates
+from mixtape.graph.evaluate import call_node
 from mixtape.graph.ir import Entry
 
 _CODES = {0: "copy", -2: "rest", -3: "merge", -4: "split"}
@@ -54,19 +55,10 @@ def _reshape_like(a: Site, x: Value, like: Value) -> Value:
     return x.reshape(*sizes[:begin], *like.sizes()[a.rhs_begin : a.rhs_end], *sizes[end:])
 
 
-@translates("SwapAxis")
-def _swap_axes(a: Site, x: Value) -> Value:
-    order = list(range(x.ndim))
-    order[a.dim1], order[a.dim2] = order[a.dim2], order[a.dim1]
-    return x.permute(*order)
-
-
-@translates("_np_moveaxis")
-def _move_axes(a: Site, x: Value) -> Value:
-    order = [axis for axis in range(x.ndim) if axis not in [source % x.ndim for source in a.source]]
-    for target, source in sorted((t % x.ndim, s % x.ndim) for t, s in zip(a.destination, a.source)):
-        order.insert(target, source)
-    return x.permute(*order)
+@translates("transpose", "_np_transpose", "SwapAxis", "_np_moveaxis")
+def _reorder(a: Site, x: Value) -> Value:
+    """Ask the kernel where each axis goes, with an input whose sizes number its axes."""
+    return x.permute(*call_node(a.node, [torch.zeros(()).expand(tuple(range(x.ndim)))])[0].shape)
 
 
 def listed(axis: int | Shape | None, ndim: int) -> list[int]:
@@ -209,7 +201,6 @@ def _triangle(a: Site, x: Value, upper: int) -> Value:
 define(
     {
         "Flatten": lambda a, x: op("Flatten", x, axis=min(x.ndim, 1)),
-        "transpose _np_transpose": lambda a, x: x.permute(*listed(a.axes or tuple(range(x.ndim))[::-1], x.ndim)),
         "expand_dims": lambda a, x: x.unsqueeze(a.axis),
         "stack _npi_stack": lambda a, *xs: op(
             "Concat", *[x.to(a.result.dtype).unsqueeze(a.axis) for x in xs], axis=a.axis
