@@ -37,7 +37,7 @@ def axes_of(axis: Axes | Sequence[int], ndim: int) -> Shape:
     if axis is None:
         return tuple(range(ndim))
     axes = tuple([normalize_axis(n, ndim) for n in ((axis,) if isinstance(axis, int) else axis)])
-    if len(set(axes)) < len(axes):
+    if len(axes) > 1 and len(set(axes)) < len(axes):
         raise ValueError(f"axis {axis} names an axis twice")
     return axes
 

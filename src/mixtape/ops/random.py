@@ -37,7 +37,7 @@ def uniform(out: Tensor, low: Parameter, high: Parameter, fused: bool = True) ->
     """From ``low`` up to ``high``. PyTorch's ``fused`` scaling is faster, and rounds otherwise."""
     if fused and not (isinstance(low, Tensor) or isinstance(high, Tensor)) and low <= high:
         return out.uniform_(low, high)
-    return out.uniform_().mul_(high - low).add_(low)
+    return out.uniform_() * (high - low) + low
 
 
 def normal(out: Tensor, mean: Parameter, deviation: Parameter, fused: bool = True) -> Tensor:
@@ -45,7 +45,7 @@ def normal(out: Tensor, mean: Parameter, deviation: Parameter, fused: bool = Tru
     require(isinstance(deviation, Tensor) or deviation >= 0, "the standard deviation must not be negative")
     if fused and not (isinstance(mean, Tensor) or isinstance(deviation, Tensor)):
         return out.normal_(mean, deviation)
-    return out.normal_().mul_(deviation).add_(mean)
+    return out.normal_() * deviation + mean
 
 
 def gamma(out: Tensor, alpha: Parameter, beta: Parameter) -> Tensor:

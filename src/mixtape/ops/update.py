@@ -4,9 +4,10 @@ import functools
 import inspect
 import math
 from collections.abc import Callable, Sequence
+from dataclasses import dataclass
 from functools import partial
 from itertools import compress
-from typing import NamedTuple, Unpack
+from typing import Unpack
 
 import torch
 from torch import Tensor
@@ -31,7 +32,8 @@ def _shapes_but(scalars: Sequence[int]) -> ShapeRule:
     return rule
 
 
-class Update(NamedTuple):
+@dataclass(slots=True)
+class Update:
     """A rule with its settings."""
 
     rule: Rule
@@ -45,7 +47,7 @@ class Update(NamedTuple):
     def apply(self, tensors: Sequence[Tensor], mixed: bool) -> None:
         """Change a weight, given with its gradient, its states and, if ``mixed``, its float32 copy."""
         weight, grad, *states = tensors
-        step = Step([weight], [grad], [[state] for state in states], *self[1:5])
+        step = Step([weight], [grad], [[state] for state in states], self.lr, self.wd, self.rescale, self.clip)
         update(with_masters(self.rule) if mixed else self.rule, step, lazy=self.lazy, states_by_row=self.states_by_row)
 
 
@@ -59,8 +61,8 @@ def _define(
     described = [name != "weight32" for name in inputs]
 
     def change(tensors: Sequence[Tensor], attrs: Values) -> None:
-        if found := describe(*compress(tensors, described), **attrs):
-            found.apply(list(compress(tensors, stepped)), mixed)
+        if found := describe(*compress(tensors, described) if mixed else tensors, **attrs):
+            found.apply(list(compress(tensors, stepped)) if reads else tensors, mixed)
 
     @functools.wraps(describe)
     def kernel(weight: Tensor, *others: Tensor, **attrs: object) -> Tensor:

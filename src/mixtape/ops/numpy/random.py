@@ -23,6 +23,8 @@ BATCH = -2
 def _sample_shape(parameters: Shapes, size: Shape | None, batched: bool) -> Shape | None:
     if size is not None and size[:1] == (BATCH,):
         size, batched = size[1:], True
+    if not parameters:
+        return size or ()
     if len(known := [shape for shape in parameters if shape is not None]) < len(parameters):
         return None if batched else size
     common = broadcast(*known)
