@@ -1,15 +1,13 @@
 """A symbol's checkpoint: ``PREFIX-symbol.json`` and ``PREFIX-EPOCH.params``. ``mx.model`` offers these functions."""
 
 import logging
-from collections.abc import Mapping
-from typing import Any
 
 from mixtape.core.errors import MXValueError
 from mixtape.formats.files import PathLike, together
 from mxnet import ndarray
 from mxnet import symbol as symbols
 
-Params = dict[str, Any]
+Params = dict[str, ndarray.NDArray]
 
 
 def checkpoint_path(prefix: PathLike, epoch: int, kind: str = "params") -> str:
@@ -17,7 +15,7 @@ def checkpoint_path(prefix: PathLike, epoch: int, kind: str = "params") -> str:
     return f"{prefix}-{int(epoch):04d}.{kind}"
 
 
-def write_params(fname: PathLike, arg_params: Mapping[str, Any], aux_params: Mapping[str, Any]) -> None:
+def write_params(fname: PathLike, arg_params: Params, aux_params: Params) -> None:
     """Save parameters as ``arg:NAME`` and auxiliary states as ``aux:NAME``."""
     tables = {"arg": arg_params, "aux": aux_params}
     ndarray.save(fname, {f"{kind}:{name}": array for kind in tables for name, array in tables[kind].items()})

@@ -21,6 +21,7 @@ __all__ = [
 ]  # fmt: skip
 
 Arrays = NDArray | Sequence[NDArray]
+HeadGrads = NDArray | Sequence[NDArray | None] | None
 
 
 def _consulted() -> None:
@@ -86,12 +87,12 @@ def mark_variables(variables: Arrays, gradients: Arrays, grad_reqs: str | Sequen
         tape.mark_variable(array, gradient, req, dialect.attach_grad_cuts_graph)
 
 
-def _heads(heads: Arrays, head_grads: Any) -> tuple[list[NDArray], list[NDArray | None]]:
+def _heads(heads: Arrays, head_grads: HeadGrads) -> tuple[list[NDArray], list[NDArray | None]]:
     arrays = list(_as_list(heads))
     return arrays, [None] * len(arrays) if head_grads is None else list(_as_list(head_grads))
 
 
-def backward(heads: Arrays, head_grads: Any = None, retain_graph: bool = False, train_mode: bool = True) -> None:
+def backward(heads: Arrays, head_grads: HeadGrads = None, retain_graph: bool = False, train_mode: bool = True) -> None:
     """Deliver the heads' gradient to the variables that they were computed from. A head's own defaults to ones."""
     with scope(training=bool(train_mode), recording=False):
         tape.backward(*_heads(heads, head_grads), retain_graph)
@@ -100,7 +101,7 @@ def backward(heads: Arrays, head_grads: Any = None, retain_graph: bool = False, 
 def grad(
     heads: Arrays,
     variables: Arrays,
-    head_grads: Any = None,
+    head_grads: HeadGrads = None,
     retain_graph: bool | None = None,
     create_graph: bool = False,
     train_mode: bool = True,

@@ -21,14 +21,14 @@ NDArrayHandle = SymbolHandle = ctypes.c_void_p
 class NotImplementedForSymbol(MXNetError):
     """Something that only an array can do was asked of a symbol."""
 
-    def __init__(self, function: Callable[..., Any], alias: str | None = None, *args: Any) -> None:
+    def __init__(self, function: Callable[..., object], alias: str | None = None, *args: object) -> None:
         super().__init__(f"{alias or function.__name__} is not implemented for Symbol; only an NDArray has it")
 
 
 class NotSupportedForSparseNDArray(MXNotImplementedError):
     """Something that only a dense array can do was asked of a sparse one."""
 
-    def __init__(self, function: Callable[..., Any], alias: str | None = None, *args: Any) -> None:
+    def __init__(self, function: Callable[..., object], alias: str | None = None, *args: object) -> None:
         super().__init__(f"{alias or function.__name__} is not supported for sparse arrays; convert with tostype()")
 
 

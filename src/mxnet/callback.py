@@ -22,7 +22,7 @@ class BatchEndParam(NamedTuple):
 def every(period: int, save: Callable[..., None]) -> Callable[..., None]:
     """Make an epoch's callback that calls ``save(epochs done, symbol, arg, aux)`` once in ``period`` epochs."""
 
-    def callback(iter_no: int, sym: Any = None, arg: Any = None, aux: Any = None) -> None:
+    def callback(iter_no: int, sym: object = None, arg: object = None, aux: object = None) -> None:
         if (iter_no + 1) % max(int(period), 1) == 0:
             save(iter_no + 1, sym, arg, aux)
 

@@ -4,8 +4,10 @@ from collections.abc import Callable
 from enum import IntEnum
 from typing import Any
 
+import numpy as np
+
 from mixtape.core import dispatch
-from mxnet.ndarray import utils
+from mxnet.ndarray import NDArray, utils
 
 Converter = Callable[..., Any]
 
@@ -24,15 +26,15 @@ class DLDeviceType(IntEnum):
     DLEXTDEV = 12
 
 
-def ndarray_from_dlpack(array_cls: Any) -> Converter:
+def ndarray_from_dlpack(array_cls: type[NDArray]) -> Converter:
     """Make ``from_dlpack`` for a class of arrays."""
     return lambda dlpack: dispatch.alias(utils.from_dlpack(dlpack), array_cls._is_numpy)
 
 
-def ndarray_from_numpy(array_cls: Any, array_create_fn: Converter) -> Converter:
+def ndarray_from_numpy(array_cls: type[NDArray], array_create_fn: Converter) -> Converter:
     """Make ``from_numpy`` for a class of arrays. ``array_create_fn`` makes the copy when one is asked for."""
 
-    def from_numpy(ndarray: Any, zero_copy: bool = True) -> Any:
+    def from_numpy(ndarray: np.ndarray, zero_copy: bool = True) -> NDArray:
         if not zero_copy:
             return array_create_fn(ndarray, dtype=ndarray.dtype)
         return dispatch.alias(utils.from_numpy(ndarray), array_cls._is_numpy)

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from typing import Any
 
 import numpy as np
@@ -24,7 +24,10 @@ from mixtape.graph.stypes import value_stypes
 from mixtape.ops.conv import convolution
 from mixtape.ops.norm import batch_norm
 from mxnet._dialect import dialect
+from mxnet._types import ArrayLike
 from mxnet.ndarray.ndarray import NDArray
+
+GradReq = str | Sequence[str] | Mapping[str, str]
 
 
 def _weights(graph: Graph) -> set[Node]:
@@ -117,7 +120,7 @@ class Executor:
         self._heads = results[: len(self._graph.outputs)] if recording else None
         return results
 
-    def forward(self, is_train: bool = False, **kwargs: Any) -> list[NDArray]:
+    def forward(self, is_train: bool = False, **kwargs: ArrayLike) -> list[NDArray]:
         """Copy any arguments given by name into place, run the graph, and return ``outputs``."""
         for name, value in kwargs.items():
             if name not in self.arg_dict:
@@ -145,7 +148,9 @@ class Executor:
                 self._callback(name.encode(), value.detach())
         return outputs
 
-    def backward(self, out_grads: Any = None, is_train: bool = True) -> None:
+    def backward(
+        self, out_grads: NDArray | Iterable[NDArray] | Mapping[str, NDArray] | None = None, is_train: bool = True
+    ) -> None:
         """Deliver the gradients to ``grad_arrays``. Without ``out_grads``, each output's gradient is ones."""
         if isinstance(out_grads, Mapping):
             out_grads = [out_grads[name] for name in self._symbol.list_outputs()]
@@ -222,6 +227,6 @@ class Executor:
             )
 
 
-def new_zeros(stype: str, shape: Shape, dtype: torch.dtype, ctx: Context, numpy: bool) -> Any:
+def new_zeros(stype: str, shape: Shape, dtype: torch.dtype, ctx: Context, numpy: bool) -> NDArray:
     """Make one of an executor's buffers."""
     return wrap(storage.zeros(stype, shape, dtype, ctx.torch_device), ctx, numpy)

@@ -1,11 +1,16 @@
 """The interface for running a graph on several devices that came before Module."""
 
 from collections import Counter
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from typing import Any
 
+from mixtape.core.context import Context
+from mxnet.metric.base import EvalMetric
 from mxnet.module import executor_group
+from mxnet.module._types import Labels, Logger
 from mxnet.module.dealing import _load_data, _load_general, _load_label, _split_input_slice  # noqa: F401
+from mxnet.monitor import Monitor
+from mxnet.ndarray.ndarray import NDArray
 from mxnet.symbol.symbol import Symbol
 
 
@@ -23,7 +28,7 @@ class DataParallelExecutorGroup:
         sym: Symbol,
         arg_names: Sequence[str],
         param_names: Sequence[str],
-        ctx: Sequence[Any],
+        ctx: Sequence[Context],
         slices: Sequence[slice],
         train_data: Any,
         shared_group: "DataParallelExecutorGroup | None" = None,
@@ -52,7 +57,7 @@ class DataParallelExecutorGroup:
         """Compute the gradients."""
         self._group.backward()
 
-    def update_metric(self, metric: Any, labels: Sequence[Any], pre_sliced: bool = False) -> None:
+    def update_metric(self, metric: EvalMetric, labels: Labels, pre_sliced: bool = False) -> None:
         """Give a metric each context's labels and outputs."""
         self._group.update_metric(metric, labels, pre_sliced)
 
@@ -63,14 +68,14 @@ class DataParallelExecutorManager:
     def __init__(
         self,
         symbol: Symbol,
-        ctx: Sequence[Any],
+        ctx: Sequence[Context],
         train_data: Any,
         arg_names: Sequence[str],
         param_names: Sequence[str],
         aux_names: Sequence[str],
         work_load_list: Sequence[float] | None = None,
-        logger: Any = None,
-        sym_gen: Callable[[Any], Any] | None = None,
+        logger: Logger | None = None,
+        sym_gen: Callable[..., Symbol] | None = None,
     ) -> None:
         self.symbol, self.sym_gen, self.ctx, self.logger = symbol, sym_gen, ctx, logger
         self.arg_names, self.param_names, self.aux_names = arg_names, param_names, aux_names
@@ -81,17 +86,17 @@ class DataParallelExecutorManager:
         self.param_arrays, self.grad_arrays = self.execgrp.param_arrays, self.execgrp.grad_arrays
         self.aux_arrays = self.execgrp.aux_arrays
 
-    def install_monitor(self, monitor: Any) -> None:
+    def install_monitor(self, monitor: Monitor) -> None:
         """Have a monitor watch the executors."""
         if self.sym_gen is not None:
             raise NotImplementedError("to monitor buckets, use BucketingModule")
         self.execgrp._group.install_monitor(monitor)
 
-    def set_params(self, arg_params: dict[str, Any], aux_params: dict[str, Any]) -> None:
+    def set_params(self, arg_params: Mapping[str, NDArray], aux_params: Mapping[str, NDArray] | None) -> None:
         """Copy values to every context."""
         self.execgrp._group.set_params(arg_params, aux_params)
 
-    def copy_to(self, arg_params: dict[str, Any], aux_params: dict[str, Any]) -> None:
+    def copy_to(self, arg_params: dict[str, NDArray], aux_params: dict[str, NDArray]) -> None:
         """Copy each parameter's mean over the contexts into the arrays of these dicts."""
         self.execgrp._group.get_params(arg_params, aux_params)
 
@@ -114,6 +119,6 @@ class DataParallelExecutorManager:
         """Compute the gradients."""
         self.curr_execgrp.backward()
 
-    def update_metric(self, metric: Any, labels: Sequence[Any], pre_sliced: bool = False) -> None:
+    def update_metric(self, metric: EvalMetric, labels: Labels, pre_sliced: bool = False) -> None:
         """Give a metric each context's labels and outputs."""
         self.curr_execgrp.update_metric(metric, labels, pre_sliced)

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import logging
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from typing import Any
 
 import numpy as np
@@ -12,11 +12,16 @@ from mixtape.core.context import current_context
 from mixtape.core.errors import MXValueError
 from mixtape.formats.files import PathLike
 from mxnet import io, metric, module, ndarray
-from mxnet import symbol as symbols
 from mxnet._checkpoints import Params, load_checkpoint, load_params, save_checkpoint
 from mxnet.base import _as_list
 from mxnet.callback import BatchEndParam
 from mxnet.initializer import InitFunction, Uniform
+from mxnet.metric.base import MetricLike
+from mxnet.module._types import Callbacks, Contexts, Descs, Logger, Store
+from mxnet.monitor import Monitor
+from mxnet.ndarray.ndarray import NDArray
+from mxnet.optimizer import Optimizer
+from mxnet.symbol.symbol import Symbol
 
 __all__ = ["BatchEndParam", "FeedForward", "load_checkpoint", "load_params", "save_checkpoint"]
 
@@ -29,34 +34,33 @@ class FeedForward:
 
     def __init__(
         self,
-        symbol: Any,
-        ctx: Any = None,
+        symbol: Symbol | Callable[..., Symbol],
+        ctx: Contexts | None = None,
         num_epoch: int | None = None,
         epoch_size: int | None = None,
-        optimizer: Any = "sgd",
+        optimizer: str | Optimizer = "sgd",
         initializer: InitFunction | None = Uniform(0.01),
         numpy_batch_size: int = 128,
         arg_params: Params | None = None,
         aux_params: Params | None = None,
         allow_extra_params: bool = False,
         begin_epoch: int = 0,
-        **kwargs: Any,
+        **kwargs: object,
     ) -> None:
-        fixed = isinstance(symbol, symbols.Symbol)
-        self.symbol: symbols.Symbol | None = symbol if fixed else None
-        self.sym_gen: Callable[[Any], symbols.Symbol] | None = None if fixed else symbol
+        self.symbol = symbol if isinstance(symbol, Symbol) else None
+        self.sym_gen = None if isinstance(symbol, Symbol) else symbol
         self.ctx = list(_as_list(ctx or current_context()))
         self.num_epoch, self.epoch_size, self.begin_epoch = num_epoch, epoch_size, begin_epoch
         self.optimizer, self.kwargs, self.initializer = optimizer, kwargs, initializer
         self.numpy_batch_size, self.allow_extra_params = numpy_batch_size, allow_extra_params
         self.arg_params, self.aux_params = arg_params, aux_params
         self._predictor: Any = None
-        self._predictor_holds: list[Any] = []
+        self._predictor_holds: list[object] = []
 
-    def __getstate__(self) -> dict[str, Any]:
+    def __getstate__(self) -> dict[str, object]:
         return vars(self) | {"_predictor": None, "_predictor_holds": []}
 
-    def _batches(self, data: Any, labels: Any = None, training: bool = False) -> Any:
+    def _batches(self, data: Any, labels: NDArray | np.ndarray | None = None, training: bool = False) -> Any:
         if not isinstance(data, ndarray.NDArray | np.ndarray):
             return data
         if labels is None and training:
@@ -66,7 +70,9 @@ class FeedForward:
         size = min(len(data), self.numpy_batch_size)
         return io.NDArrayIter(data, labels, size, training, "roll_over" if training else "pad")
 
-    def _module(self, batches: Any, label_shapes: Any, contexts: Any, **options: Any) -> Any:
+    def _module(
+        self, batches: Any, label_shapes: Descs | None, contexts: Contexts, **options: Any
+    ) -> module.BaseModule:
         names = [[desc[0] for desc in descs or ()] for descs in (batches.provide_data, label_shapes)]
         generate = self.sym_gen
         if generate is None:
@@ -77,7 +83,7 @@ class FeedForward:
             lambda key: (generate(key), names[0], names[1]), batches.default_bucket_key, context=contexts, **options
         )
 
-    def _ready(self, batches: Any) -> Any:
+    def _ready(self, batches: Any) -> module.BaseModule:
         """Return a module that predicts with the current values of ``arg_params``."""
         if self.arg_params is None:
             raise MXValueError("the model has no parameters yet; fit it, or load it")
@@ -105,9 +111,9 @@ class FeedForward:
     def score(
         self,
         X: Any,
-        eval_metric: Any = "acc",
+        eval_metric: MetricLike = "acc",
         num_batch: int | None = None,
-        batch_end_callback: Any = None,
+        batch_end_callback: Callbacks = None,
         reset: bool = True,
     ) -> Any:
         """Return a metric's value over an iterator's batches."""
@@ -118,17 +124,17 @@ class FeedForward:
     def fit(
         self,
         X: Any,
-        y: Any = None,
+        y: NDArray | np.ndarray | None = None,
         eval_data: Any = None,
-        eval_metric: Any = "acc",
-        epoch_end_callback: Any = None,
-        batch_end_callback: Any = None,
-        kvstore: Any = "local",
-        logger: Any = None,
-        work_load_list: Any = None,
-        monitor: Any = None,
-        eval_end_callback: Any = None,
-        eval_batch_end_callback: Any = None,
+        eval_metric: MetricLike = "acc",
+        epoch_end_callback: Callbacks = None,
+        batch_end_callback: Callbacks = None,
+        kvstore: Store = "local",
+        logger: Logger | None = None,
+        work_load_list: Sequence[float] | None = None,
+        monitor: Monitor | None = None,
+        eval_end_callback: Callbacks = None,
+        eval_batch_end_callback: Callbacks = None,
     ) -> None:
         """Train, from the parameters that the model has. ``eval_data`` is an iterator or a pair (data, labels)."""
         batches = self._batches(X, y, training=True)
@@ -139,7 +145,7 @@ class FeedForward:
             batches, batches.provide_label, self.ctx, logger=logger or logging, work_load_list=work_load_list
         )
 
-        def keep(epoch: int, symbol: Any, arg_params: Params, aux_params: Params) -> None:
+        def keep(epoch: int, symbol: object, arg_params: Params, aux_params: Params) -> None:
             self.arg_params, self.aux_params = arg_params, aux_params
 
         trained.fit(
@@ -171,30 +177,30 @@ class FeedForward:
         save_checkpoint(prefix, epoch, self.symbol, self.arg_params, self.aux_params or {}, remove_amp_cast)
 
     @staticmethod
-    def load(prefix: PathLike, epoch: int, ctx: Any = None, **kwargs: Any) -> FeedForward:
+    def load(prefix: PathLike, epoch: int, ctx: Contexts | None = None, **kwargs: Any) -> FeedForward:
         """Make a model from a checkpoint. Further arguments are the constructor's."""
         symbol, args, states = load_checkpoint(prefix, epoch)
         return FeedForward(symbol, ctx, arg_params=args, aux_params=states, begin_epoch=epoch, **kwargs)
 
     @staticmethod
     def create(
-        symbol: Any,
+        symbol: Symbol | Callable[..., Symbol],
         X: Any,
-        y: Any = None,
-        ctx: Any = None,
+        y: NDArray | np.ndarray | None = None,
+        ctx: Contexts | None = None,
         num_epoch: int | None = None,
         epoch_size: int | None = None,
-        optimizer: Any = "sgd",
+        optimizer: str | Optimizer = "sgd",
         initializer: InitFunction | None = Uniform(0.01),
         eval_data: Any = None,
-        eval_metric: Any = "acc",
-        epoch_end_callback: Any = None,
-        batch_end_callback: Any = None,
-        kvstore: Any = "local",
-        logger: Any = None,
-        work_load_list: Any = None,
-        eval_end_callback: Any = None,
-        eval_batch_end_callback: Any = None,
+        eval_metric: MetricLike = "acc",
+        epoch_end_callback: Callbacks = None,
+        batch_end_callback: Callbacks = None,
+        kvstore: Store = "local",
+        logger: Logger | None = None,
+        work_load_list: Sequence[float] | None = None,
+        eval_end_callback: Callbacks = None,
+        eval_batch_end_callback: Callbacks = None,
         **kwargs: Any,
     ) -> FeedForward:
         """Make a model and fit it."""

@@ -12,6 +12,7 @@ from mixtape.core.registry import OPERATORS, find
 from mixtape.ops.custom import PROPERTIES
 from mxnet._calls.operators import call, symbolic
 from mxnet.base import mx_real_t
+from mxnet.ndarray.ndarray import NDArray
 from mxnet.ndarray.utils import array
 
 T = TypeVar("T")
@@ -27,21 +28,23 @@ def _default(method: T) -> T:
 class CustomOp:
     """The computation of a Python operator. An instance may keep values from ``forward`` for ``backward``."""
 
-    def forward(self, is_train: bool, req: list[str], in_data: list[Any], out_data: list[Any], aux: list[Any]) -> None:
+    def forward(
+        self, is_train: bool, req: list[str], in_data: list[NDArray], out_data: list[NDArray], aux: list[NDArray]
+    ) -> None:
         """Write the results to ``out_data``, with ``assign``. It may update the auxiliary states ``aux``."""
 
     def backward(
         self,
         req: list[str],
-        out_grad: list[Any],
-        in_data: list[Any],
-        out_data: list[Any],
-        in_grad: list[Any],
-        aux: list[Any],
+        out_grad: list[NDArray],
+        in_data: list[NDArray],
+        out_data: list[NDArray],
+        in_grad: list[NDArray],
+        aux: list[NDArray],
     ) -> None:
         """Write the inputs' gradients to ``in_grad``, with ``assign``. Those left alone are zero."""
 
-    def assign(self, dst: Any, req: str, src: Any) -> None:
+    def assign(self, dst: NDArray, req: str, src: Any) -> None:
         """Write or add ``src`` to ``dst``, or skip it, as ``req`` says. The two may differ in storage type."""
         if req not in ("null", "write", "inplace", "add"):
             raise ValueError(f"req must be null, write, inplace or add, not {req!r}")
@@ -182,7 +185,7 @@ class PythonOp(CustomOpProp):
         """Wrap this object as a ``CustomOp``."""
         return _LegacyOp(self)
 
-    def get_symbol(self, *args: Any, **kwargs: Any) -> Any:
+    def get_symbol(self, *args: object, **kwargs: object) -> Any:
         """Apply the operator to symbols."""
         name = f"{type(self).__name__}{next(_legacy_numbers)}"
         PROPERTIES[name] = lambda: self
@@ -212,8 +215,10 @@ class _LegacyOp(CustomOp):
         for target, values in zip(groups[-1], given[-1]):
             target[:] = values
 
-    def forward(self, is_train: bool, req: list[str], in_data: list[Any], out_data: list[Any], aux: list[Any]) -> None:
+    def forward(
+        self, is_train: bool, req: list[str], in_data: list[NDArray], out_data: list[NDArray], aux: list[NDArray]
+    ) -> None:
         self._call(self._op.forward, in_data, out_data)
 
-    def backward(self, req: list[str], *groups: list[Any]) -> None:
+    def backward(self, req: list[str], *groups: list[NDArray]) -> None:
         self._call(self._op.backward, *groups[:4])

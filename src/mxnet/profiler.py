@@ -130,7 +130,7 @@ def profiler_set_config(mode: str = "symbolic", filename: files.PathLike = "prof
 profiler_set_state, dump_profile = set_state, dump
 
 
-def _add(name: str, category: str, phase: str, start: float, value: float = 0, **details: Any) -> None:
+def _add(name: str, category: str, phase: str, start: float, value: float = 0, **details: object) -> None:
     _session.recorder.add(profiling.Event(str(name), str(category), phase, start, value, details))
 
 

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import os
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Hashable, Iterator
 from contextlib import contextmanager
 from typing import Any, NamedTuple, Self
 
@@ -13,6 +13,7 @@ from mixtape.core.errors import MXNetError
 from mixtape.formats import images, labels, recordio, tables
 from mixtape.formats.files import PathLike
 from mixtape.formats.growing import GrowingFile
+from mxnet._types import ArrayLike
 from mxnet.ndarray._feeding import host
 
 
@@ -86,12 +87,12 @@ class MXRecordIO:
     def __enter__(self) -> Self:
         return self
 
-    def __exit__(self, *exception: Any) -> None:
+    def __exit__(self, *exception: object) -> None:
         if self.is_open and self.writable and exception[0] is not None and self.pid == os.getpid():
             self._abandon()
         self.close()
 
-    def __getstate__(self) -> dict[str, Any]:
+    def __getstate__(self) -> dict[str, object]:
         if self.writable:
             raise MXNetError(f"a writer of {self.uri} cannot be pickled: its copy would overwrite the file")
         return vars(self)
@@ -126,7 +127,7 @@ class _SeekingRecordIO(MXRecordIO):
 class MXIndexedRecordIO(_SeekingRecordIO):
     """A file of records with an index, by which they are read in any order, from any thread."""
 
-    def __init__(self, idx_path: PathLike, uri: PathLike, flag: str, key_type: Callable[[Any], Any] = int) -> None:
+    def __init__(self, idx_path: PathLike, uri: PathLike, flag: str, key_type: Callable[..., Hashable] = int) -> None:
         self.idx_path, self.key_type = os.fspath(idx_path), key_type
         super().__init__(uri, flag)
 
@@ -137,13 +138,13 @@ class MXIndexedRecordIO(_SeekingRecordIO):
             raise MXNetError(f"cannot read {self.idx_path}: it is empty, though {self.uri} is not")
         self._index(entries)
 
-    def _index(self, entries: list[tuple[Any, int]]) -> None:
+    def _index(self, entries: list[tuple[Hashable, int]]) -> None:
         self.idx, self.keys = dict(entries), [key for key, _ in entries]
 
     def _paths(self) -> list[str]:
         return [self.idx_path, self.uri]
 
-    def seek(self, idx: Any) -> None:
+    def seek(self, idx: Hashable) -> None:
         """Make the record with this key the next one."""
         self._require("r")
         self._position = self.idx[idx]
@@ -152,13 +153,13 @@ class MXIndexedRecordIO(_SeekingRecordIO):
         """Return the offset of the next record."""
         return self._position
 
-    def read_idx(self, idx: Any) -> bytes:
+    def read_idx(self, idx: Hashable) -> bytes:
         """Return the record with this key."""
         self._require("r")
         record, self._position = self._reader.read(self.idx[idx])
         return self._reader.record_at(self.idx[idx]) if record is None else record
 
-    def write_idx(self, idx: Any, buf: bytes) -> None:
+    def write_idx(self, idx: Hashable, buf: bytes) -> None:
         """Add a record under a key."""
         key, offset = self.key_type(idx), self._position
         if str(key).splitlines() != [str(key).strip()]:
@@ -173,7 +174,7 @@ class MXIndexedRecordIO(_SeekingRecordIO):
 class _Examples(MXIndexedRecordIO):
     """An indexed reader whose keys reach every record, even where the index uses one of them again."""
 
-    def _index(self, entries: list[tuple[Any, int]]) -> None:
+    def _index(self, entries: list[tuple[Hashable, int]]) -> None:
         super()._index(entries)
         if len(self.idx) < len(entries):
             super()._index(labels.distinct(entries))
@@ -191,7 +192,7 @@ def unpack(s: bytes) -> tuple[IRHeader, bytes]:
     return IRHeader(*header), content
 
 
-def pack_img(header: Any, img: Any, quality: int = 95, img_fmt: str = ".jpg") -> bytes:
+def pack_img(header: Any, img: ArrayLike, quality: int = 95, img_fmt: str = ".jpg") -> bytes:
     """Make a record of an image in OpenCV's channel order, BGR. For PNG, ``quality`` is the compression, up to 9.
 
     PNG and PPM keep uint16, and TIFF keeps any type.

@@ -95,7 +95,7 @@ def _scoped(target: Any, **switches: bool) -> Any:
         raise TypeError(f"only a class or a callable can be decorated, not {type(target).__name__}")
 
     @functools.wraps(target)
-    def scoped(*args: Any, **kwargs: Any) -> Any:
+    def scoped(*args: object, **kwargs: object) -> object:
         with scope(**switches):
             return target(*args, **kwargs)
 

@@ -66,6 +66,19 @@ def symbols() -> None:
     assert_type(net.simple_bind(mx.cpu(), data=(1, 3)).forward()[0], nd.NDArray)
 
 
+def modules() -> None:
+    net = sym.SoftmaxOutput(sym.FullyConnected(sym.var("data"), num_hidden=2), name="softmax")
+    batches = mx.io.NDArrayIter({"data": numpy.ones((4, 3))}, numpy.zeros(4), batch_size=2)
+    module = mx.mod.Module(net, context=[mx.cpu()])
+    module.bind([("data", (2, 3))], batches.provide_label)
+    module.init_params()
+    module.init_optimizer(mx.kv.create(), "sgd", {"learning_rate": 0.1})
+    module.forward_backward(mx.io.DataBatch([nd.ones((2, 3))], [nd.zeros(2)]))
+    assert_type(module.get_params()[0], dict[str, nd.NDArray])
+    assert_type(module.score(batches, ["acc", mx.metric.CrossEntropy()]), list[tuple[str, float]])
+    mx.test_utils.assert_almost_equal(module.predict(batches).sum(axis=1), [1, 1, 1, 1])
+
+
 def numpy_style() -> None:
     x = np.arange(6, dtype=np.float32).reshape(2, 3) * np.pi
     assert_type((x @ np.ones((3, 2), ctx=mx.cpu()) // 2).T.std(axis=0), np.ndarray)
@@ -86,10 +99,14 @@ def mistakes(a: nd.NDArray, s: sym.Symbol, x: np.ndarray) -> None:
     nd.dot(a)  # wrong: call-arg
     a = sym.relu(s)  # wrong: assignment
     a + "1"  # wrong: operator
+    np.dot(x, {"a": 1})  # wrong: arg-type
+    mx.mod.Module(s, context=0)  # wrong: arg-type
+    mx.kv.KVStore().push(1.5, a)  # wrong: arg-type
 
 
 def main() -> None:
     assert train(mx.cpu()) > 0
     arrays()
     symbols()
+    modules()
     numpy_style()

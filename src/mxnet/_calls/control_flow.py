@@ -68,7 +68,7 @@ def _run(
 class _Step:
     """A loop's body on flat lists. It remembers how the outputs nest, and checks that every step is like the first."""
 
-    def __init__(self, loop: str, body: Callable[[list[Operand]], Any], states: list[Operand]) -> None:
+    def __init__(self, loop: str, body: Callable[[list[Operand]], object], states: list[Operand]) -> None:
         self._loop, self._body, self._states = loop, body, states
         self.outputs: list[Any] = []
         self.output_structure: trees.Structure | None = None
@@ -116,9 +116,7 @@ def _rows(data: Any) -> list[Operand]:
         return _as_list(call("SliceChannel", data, num_outputs=len(data), axis=0, squeeze_axis=squeeze))
 
 
-def foreach(
-    body: Callable[[Any, Any], Any], data: object, init_states: object, name: str | None = None
-) -> tuple[Any, Any]:
+def foreach(body: Callable[..., object], data: object, init_states: object, name: str | None = None) -> tuple[Any, Any]:
     """Run ``outputs, states = body(row, states)`` for each row of ``data``; return the stacked outputs and last states.
 
     Data, states and outputs are arrays or nested lists of them. The states keep their shapes and types.
@@ -130,7 +128,7 @@ def foreach(
     count = len(sequences)
     length = 0 if is_symbolic(*sequences) else rows_of(_tensors(sequences))
 
-    def on_lists(arguments: list[Operand]) -> Any:
+    def on_lists(arguments: list[Operand]) -> object:
         return body(trees.rebuild(data_structure, arguments), trees.rebuild(state_structure, arguments[count:]))
 
     step = _Step("foreach", on_lists, states)
@@ -182,8 +180,8 @@ def _holds(condition: object) -> bool:
 
 
 def while_loop(
-    cond: Callable[..., Any],
-    func: Callable[..., Any],
+    cond: Callable[..., object],
+    func: Callable[..., object],
     loop_vars: object,
     max_iterations: int | None = None,
     name: str | None = None,
@@ -203,7 +201,7 @@ def while_loop(
     if not variables:
         raise ValueError("while_loop needs at least one array in loop_vars")
 
-    def test(values: list[Operand]) -> Any:
+    def test(values: list[Operand]) -> object:
         return cond(*_as_list(trees.rebuild(structure, values)))
 
     step = _Step("while_loop", lambda values: func(*_as_list(trees.rebuild(structure, values))), variables)
@@ -264,8 +262,8 @@ def _also_from(results: list[Any], arrays: Sequence[Array]) -> list[Operand]:
 
 def cond(
     pred: Any,
-    then_func: Callable[..., Any],
-    else_func: Callable[..., Any],
+    then_func: Callable[..., object],
+    else_func: Callable[..., object],
     inputs: object = None,
     name: str | None = None,
 ) -> Any:
@@ -284,7 +282,7 @@ def cond(
         return _listed(result, _keeps_tuples(result))
     structures = []
 
-    def branch(function: Callable[..., Any]) -> Callable[[list[Operand]], list[Operand]]:
+    def branch(function: Callable[..., object]) -> Callable[[list[Operand]], list[Operand]]:
         def run(_: list[Operand]) -> list[Operand]:
             outputs, structure = _flatten(function(*arguments), "the outputs of cond", keep_tuples=True)
             structures.append(structure)

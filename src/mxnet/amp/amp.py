@@ -22,6 +22,7 @@ from mxnet._calls.operators import call
 from mxnet.amp.loss_scaler import LossScaler
 from mxnet.gluon import HybridBlock, SymbolBlock, Trainer
 from mxnet.gluon.parameter import saving
+from mxnet.ndarray.ndarray import NDArray
 from mxnet.symbol.symbol import Symbol
 
 __all__ = [
@@ -92,7 +93,7 @@ def scale_loss(loss: Any, optimizer_or_trainer: Trainer) -> Iterator[Any]:
     """
     factor = amp.loss_scale = optimizer_or_trainer._amp_factor = _scaler(optimizer_or_trainer).loss_scale
 
-    def scaled(part: Any) -> Any:
+    def scaled(part: NDArray) -> NDArray:
         return (part.astype("float32") if part._tensor.dtype in amp.HALVES else part) * factor
 
     yield list(map(scaled, loss)) if isinstance(loss, list | tuple) else scaled(loss)
@@ -139,15 +140,15 @@ def convert_symbol(
 
 def convert_model(
     sym: Symbol,
-    arg_params: Mapping[str, Any],
-    aux_params: Mapping[str, Any],
+    arg_params: Mapping[str, NDArray],
+    aux_params: Mapping[str, NDArray],
     target_dtype: DTypeLike = "float16",
     target_dtype_ops: Names = None,
     fp32_ops: Names = None,
     conditional_fp32_ops: Conditions = None,
     excluded_sym_names: Names = None,
     cast_optional_params: bool = False,
-) -> tuple[Any, dict[str, Any], dict[str, Any]]:
+) -> tuple[Symbol, dict[str, NDArray], dict[str, NDArray]]:
     """Return ``convert_symbol``'s symbol, with the parameters in the types that it takes."""
     data = [name for name in sym.list_inputs() if name not in arg_params and name not in aux_params]
     options = target_dtype, target_dtype_ops, fp32_ops, conditional_fp32_ops, excluded_sym_names
@@ -199,7 +200,7 @@ def convert_bucketing_module(
         raise MXValueError("amp: bucketing_mod must be a BucketingModule whose parameters are initialized")
     params = bucketing_mod.get_params()
 
-    def convert(sym: Symbol) -> tuple[Any, dict[str, Any], dict[str, Any]]:
+    def convert(sym: Symbol) -> tuple[Symbol, dict[str, NDArray], dict[str, NDArray]]:
         excluded = [node.name for node in sym._graph.nodes if node.name in (excluded_sym_names or ())]
         options = target_dtype, target_dtype_ops, fp32_ops, conditional_fp32_ops, excluded, cast_optional_params
         return convert_model(sym, params[0], params[1], *options)

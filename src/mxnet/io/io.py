@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections import namedtuple
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from concurrent import futures
 from typing import Any
 
@@ -42,7 +42,9 @@ class DataDesc(namedtuple("DataDesc", ["name", "shape"])):
         return 0 if layout is None else layout.find("N")
 
     @staticmethod
-    def get_list(shapes: Iterable[Any], types: Iterable[Any] | None) -> list[DataDesc]:
+    def get_list(
+        shapes: Iterable[tuple[str, Sequence[int]]], types: Iterable[tuple[str, DTypeLike]] | None
+    ) -> list[DataDesc]:
         """Join (name, shape) pairs with (name, type) pairs."""
         by_name = None if types is None else dict(types)
         return [DataDesc(name, shape, np.float32 if by_name is None else by_name[name]) for name, shape in shapes]
@@ -158,7 +160,7 @@ class ResizeIter(BatchHolder):
         return True
 
 
-def _next_or_none(iterator: Any) -> Any:
+def _next_or_none(iterator: DataIter) -> Any:
     try:
         return iterator.next()
     except StopIteration:
@@ -183,7 +185,7 @@ class PrefetchingIter(BatchHolder):
     def _read_ahead(self) -> None:
         self._pending = [self._pool.submit(_next_or_none, iterator) for iterator in self.iters]
 
-    def _described(self, field: str, renames: Renames) -> list[Any]:
+    def _described(self, field: str, renames: Renames) -> list[DataDesc]:
         described = [getattr(iterator, field) or [] for iterator in self.iters]
         if renames is None:
             return [desc for descs in described for desc in descs]
@@ -194,12 +196,12 @@ class PrefetchingIter(BatchHolder):
         ]
 
     @property
-    def provide_data(self) -> list[Any]:
+    def provide_data(self) -> list[DataDesc]:
         """Describe the data of all the iterators."""
         return self._described("provide_data", self.rename_data)
 
     @property
-    def provide_label(self) -> list[Any]:
+    def provide_label(self) -> list[DataDesc]:
         """Describe the labels of all the iterators."""
         return self._described("provide_label", self.rename_label)
 
@@ -236,8 +238,8 @@ class NDArrayIter(DataIter):
 
     def __init__(
         self,
-        data: Any,
-        label: Any = None,
+        data: object,
+        label: object = None,
         batch_size: int = 1,
         shuffle: bool = False,
         last_batch_handle: str = "pad",
@@ -259,11 +261,11 @@ class NDArrayIter(DataIter):
             if array.shape[self._axis(array)] < self.num_data:
                 raise ValueError(f"{name} has shape {array.shape}, but there are {self.num_data} examples")
         self.idx, self._order = np.arange(self.num_data), np.arange(self.num_data)
-        self._takers: dict[torch.Tensor, Any] = {}
+        self._takers: dict[torch.Tensor, Callable[[torch.Tensor], torch.Tensor]] = {}
         self._left_over = self._order[:0]
         self.reset()
 
-    def __getstate__(self) -> dict[str, Any]:
+    def __getstate__(self) -> dict[str, object]:
         return vars(self) | {"_takers": {}}
 
     def _axis(self, array: NDArray) -> int:

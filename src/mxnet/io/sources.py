@@ -20,6 +20,7 @@ from mixtape.formats import tables
 from mxnet.io.io import BatchHolder, DataBatch, DataDesc
 from mxnet.io.utils import rewinding, row_taker
 from mxnet.ndarray._feeding import from_tensor
+from mxnet.ndarray.ndarray import NDArray
 
 FileName = Annotated[str, os.fspath]
 Loaded = tuple[Tensor, Tensor, np.ndarray]  # a batch's data, its labels, and the ids of its examples
@@ -191,15 +192,15 @@ class MXDataIter(BatchHolder):
             self.current_batch = self._read()
         return True
 
-    def getdata(self) -> Any:
+    def getdata(self) -> NDArray:
         """Return the current batch's data, as one array."""
         return self.current_batch.data[0]
 
-    def getlabel(self) -> Any:
+    def getlabel(self) -> NDArray:
         """Return the current batch's labels, as one array."""
         return self.current_batch.label[0]
 
-    def getitems(self) -> tuple[Any, Any]:
+    def getitems(self) -> tuple[NDArray, NDArray]:
         """Return the current batch's data and labels."""
         return self.getdata(), self.getlabel()
 
@@ -217,7 +218,7 @@ def iterator(name: str, source: type[Source], **fixed: Any) -> Callable[..., MXD
     options: Operator[..., Source] = Operator(source, [name])
     _ANY_ITERATORS.update(options.attributes)
 
-    def make(*, data_name: str = "data", label_name: str = "softmax_label", **kwargs: Any) -> MXDataIter:
+    def make(*, data_name: str = "data", label_name: str = "softmax_label", **kwargs: object) -> MXDataIter:
         for key in sorted(kwargs.keys() - options.attributes.keys()):
             # MXNet drops what it does not know. Scripts rely on that to give one set of options to several iterators.
             if key in _ANY_ITERATORS or kwargs[key] is None or kwargs[key] is False:

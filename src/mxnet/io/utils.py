@@ -24,7 +24,7 @@ def rewind(batches: Any) -> None:
         rewinding.reset(token)
 
 
-def _init_data(data: Any, allow_empty: bool, default_name: str) -> list[tuple[str, NDArray]]:
+def _init_data(data: object, allow_empty: bool, default_name: str) -> list[tuple[str, NDArray]]:
     """Turn an array, a list or a dict of them into pairs of a name and an NDArray."""
     if isinstance(data, Mapping):
         named = sorted(data.items(), key=lambda pair: pair[0])

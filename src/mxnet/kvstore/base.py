@@ -2,11 +2,18 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
 from typing import Any, ClassVar
 
 from mixtape.core.errors import MXNotImplementedError, MXValueError, suggestion
+from mixtape.formats.files import PathLike
 from mxnet import registry
+from mxnet.ndarray.ndarray import NDArray
+from mxnet.optimizer import Optimizer
 
+Key = int | str
+Keys = Key | Sequence[Key]
+Values = NDArray | Sequence[NDArray | Sequence[NDArray]]  # for each key, an array or one for each device
 LOCAL_TYPES = ("local", "device", "local_update_cpu", "local_allreduce_cpu", "local_allreduce_device")
 DISTRIBUTED_TYPES = ("dist_sync", "dist_device_sync", "dist_sync_device", "dist", "nccl")
 
@@ -25,15 +32,15 @@ class KVStoreBase:
     def _missing(self, name: str) -> NotImplementedError:
         return NotImplementedError(f"{type(self).__name__} does not define {name}")
 
-    def broadcast(self, key: Any, value: Any, out: Any, priority: int = 0) -> None:
+    def broadcast(self, key: Keys, value: Values, out: Values, priority: int = 0) -> None:
         """Copy the first worker's ``value`` to every array in ``out``."""
         raise self._missing("broadcast")
 
-    def pushpull(self, key: Any, value: Any, out: Any = None, priority: int = 0) -> None:
+    def pushpull(self, key: Keys, value: Values, out: Values | None = None, priority: int = 0) -> None:
         """Sum ``value`` across devices and workers, into ``out`` or else into ``value``."""
         raise self._missing("pushpull")
 
-    def set_optimizer(self, optimizer: Any) -> None:
+    def set_optimizer(self, optimizer: Optimizer) -> None:
         """Treat what is pushed as gradients, with which ``optimizer`` updates the stored values."""
         raise self._missing("set_optimizer")
 
@@ -42,11 +49,11 @@ class KVStoreBase:
         """Tell whether the store has a capability, of which there is one: ``OPTIMIZER``."""
         raise NotImplementedError("the store does not define is_capable")
 
-    def save_optimizer_states(self, fname: Any, dump_optimizer: bool = False) -> None:
+    def save_optimizer_states(self, fname: PathLike, dump_optimizer: bool = False) -> None:
         """Save the optimizer's states and, with ``dump_optimizer``, the optimizer."""
         raise self._missing("save_optimizer_states")
 
-    def load_optimizer_states(self, fname: Any) -> None:
+    def load_optimizer_states(self, fname: PathLike) -> None:
         """Load what ``save_optimizer_states`` saved."""
         raise self._missing("load_optimizer_states")
 

@@ -50,17 +50,17 @@ class DistKVStore(KVStore):
             distributed.agree("a barrier")
 
 
-def has_peers(store: Any) -> bool:
+def has_peers(store: object) -> bool:
     """Tell whether this is our distributed store, with more than one worker."""
     return isinstance(store, DistKVStore) and store.num_workers > 1
 
 
-def compresses(store: Any) -> bool:
+def compresses(store: object) -> bool:
     """Tell whether this is a store of ours that rounds what is pushed."""
     return isinstance(store, KVStore) and store._compression is not None
 
 
-def send(store: Any, method: str, rows: Sequence[tuple[Key, Any, Any]]) -> None:
+def send(store: object, method: str, rows: Sequence[tuple[Key, Any, Any]]) -> None:
     """Call any store's ``broadcast`` or ``pushpull`` for each ``(key, value, out)``."""
     if has_peers(store) and rows:
         # In one call, so that small arrays share a message, and in an order that all workers' buckets agree on.

@@ -16,13 +16,12 @@ from mixtape.core.mode import unobserved
 from mixtape.formats import files
 from mixtape.kernels.updates import draws
 from mxnet.base import _as_list
-from mxnet.kvstore.base import KVStoreBase
+from mxnet.kvstore.base import Key, Keys, KVStoreBase, Values
+from mxnet.ndarray.ndarray import NDArray
 from mxnet.optimizer import Optimizer, Updater
 
-Key = int | str
 
-
-def _pairs(keys: Any, values: Any) -> list[tuple[Key, Any]]:
+def _pairs(keys: Keys, values: Values | None) -> list[tuple[Key, NDArray]]:
     """Pair each array with its key. A key has an array or a list of them, and ``keys`` may be a list too."""
     if isinstance(keys, list | tuple):
         if not isinstance(values, list | tuple) or len(keys) != len(values):
@@ -62,7 +61,7 @@ class KVStore(KVStoreBase):
 
     def __init__(self, handle: str = "local") -> None:
         self._type = handle
-        self._stored: dict[Key, Any] = {}
+        self._stored: dict[Key, NDArray] = {}
         self._updater: Callable[..., None] | None = None
         self._compression: tuple[str, float] | None = None
         self._residuals: dict[tuple[Key, int], Tensor] = {}
@@ -89,7 +88,7 @@ class KVStore(KVStoreBase):
             raise MXValueError(f"unknown capability {capability!r}")
         return True
 
-    def _at(self, key: Key, like: Array) -> Any:
+    def _at(self, key: Key, like: Array) -> NDArray:
         if key not in self._stored:
             raise MXValueError(f"kvstore: key {key!r} has not been initialized")
         stored = self._stored[key]
@@ -97,7 +96,7 @@ class KVStore(KVStoreBase):
             raise MXValueError(f"kvstore: key {key!r} has shape {stored.shape}, not {tuple(like._tensor.shape)}")
         return stored
 
-    def init(self, key: Any, value: Any) -> None:
+    def init(self, key: Keys, value: Values) -> None:
         """Store a copy of each value under its new key."""
         arrays = dict(reversed(_pairs(key, value)))
         for name in filter(self._stored.__contains__, arrays):
@@ -115,7 +114,7 @@ class KVStore(KVStoreBase):
     def _seed_over_workers(self) -> int | None:
         return None
 
-    def push(self, key: Any, value: Any, priority: int = 0) -> None:
+    def push(self, key: Keys, value: Values, priority: int = 0) -> None:
         """Sum each key's values, and store the sum or update by it."""
         parts: dict[Key, list[Tensor]] = {}
         for name, array in _pairs(key, value):
@@ -137,7 +136,7 @@ class KVStore(KVStoreBase):
                 for arguments in zip(names, sums, weights):
                     self._updater(*arguments)
 
-    def pull(self, key: Any, out: Any = None, priority: int = 0, ignore_sparse: bool = True) -> None:
+    def pull(self, key: Keys, out: Values | None = None, priority: int = 0, ignore_sparse: bool = True) -> None:
         """Copy stored values into ``out``. With ``ignore_sparse``, sparse arrays are left to ``row_sparse_pull``."""
         for name, target in _pairs(key, out):
             stored = self._at(name, target)
@@ -148,17 +147,19 @@ class KVStore(KVStoreBase):
             else:
                 _write(target, stored)
 
-    def pushpull(self, key: Any, value: Any, out: Any = None, priority: int = 0) -> None:
+    def pushpull(self, key: Keys, value: Values, out: Values | None = None, priority: int = 0) -> None:
         """``push`` the values, and ``pull`` into ``out`` or else into the values."""
         self.push(key, value)
         self.pull(key, value if out is None else out, ignore_sparse=False)
 
-    def broadcast(self, key: Any, value: Any, out: Any, priority: int = 0) -> None:
+    def broadcast(self, key: Keys, value: Values, out: Values, priority: int = 0) -> None:
         """``init`` the keys, and ``pull`` into ``out``."""
         self.init(key, value)
         self.pull(key, out, ignore_sparse=False)
 
-    def row_sparse_pull(self, key: Any, out: Any = None, priority: int = 0, row_ids: Any = None) -> None:
+    def row_sparse_pull(
+        self, key: Keys, out: Values | None = None, priority: int = 0, row_ids: Values | None = None
+    ) -> None:
         """Copy only the rows in ``row_ids``, in any order and with repeats, into ``row_sparse`` arrays.
 
         There is one array of row numbers for each array in ``out``, or one for all.
@@ -236,11 +237,11 @@ class TestStore(KVStoreBase):
         """Tell whether the store has a capability. It has none."""
         return not KVStore.is_capable(capability)
 
-    def broadcast(self, key: Any, value: Any, out: Any, priority: int = 0) -> None:
+    def broadcast(self, key: Keys, value: Values, out: Values, priority: int = 0) -> None:
         """Copy ``value`` to every array in ``out``."""
         KVStore().broadcast(key, value, out)
 
-    def pushpull(self, key: Any, value: Any, out: Any = None, priority: int = 0) -> None:
+    def pushpull(self, key: Keys, value: Values, out: Values | None = None, priority: int = 0) -> None:
         """Sum ``value`` into ``out``, or else into ``value``."""
         store = KVStore()
         store.init(key, value)

@@ -5,7 +5,7 @@ from __future__ import annotations
 import functools
 import math
 from collections.abc import Callable, Mapping, Sequence
-from typing import Any, TypeVar, cast
+from typing import Any, TypeAlias, TypeVar, cast
 
 import numpy
 from torch import Tensor
@@ -14,6 +14,7 @@ from mixtape.core import dtypes
 from mixtape.core.array import Array
 from mxnet import registry
 from mxnet._dialect import dialect
+from mxnet._types import ArrayLike
 from mxnet.base import _as_list
 
 __all__ = [
@@ -31,6 +32,7 @@ __all__ = [
 ]
 
 Names = Sequence[str] | None
+MetricLike: TypeAlias = "str | EvalMetric | Callable[..., object] | Mapping[str, object] | Sequence[MetricLike]"
 Init = TypeVar("Init", bound=Callable[..., None])
 
 
@@ -42,12 +44,12 @@ def check_label_shapes(labels: Any, preds: Any, wrap: bool = False, shape: bool 
     return (_as_list(labels), _as_list(preds)) if wrap else (labels, preds)
 
 
-def tensor_of(values: Any) -> Tensor:
+def tensor_of(values: ArrayLike) -> Tensor:
     """Read an array of MXNet's or NumPy's as a dense tensor; do not write to it."""
     return values._read().to_dense() if isinstance(values, Array) else dtypes.tensor_from(values)
 
 
-def tensor_pairs(labels: Any, preds: Any) -> list[tuple[Tensor, Tensor]]:
+def tensor_pairs(labels: ArrayLike, preds: ArrayLike) -> list[tuple[Tensor, Tensor]]:
     """Pair each label with its prediction, on the prediction's device."""
     labels, preds = check_label_shapes(_as_list(labels), _as_list(preds))
     return [(tensor_of(label).to(pred.device), pred) for label, pred in zip(labels, map(tensor_of, preds))]
@@ -58,7 +60,7 @@ def classic_order(*names: str) -> Callable[[Init], Init]:
 
     def decorate(init: Init) -> Init:
         @functools.wraps(init)
-        def reordered(self: Any, *args: Any, **kwargs: Any) -> None:
+        def reordered(self: object, *args: object, **kwargs: object) -> None:
             if dialect.revised_metrics:
                 init(self, *args, **kwargs)
             else:
@@ -69,11 +71,11 @@ def classic_order(*names: str) -> Callable[[Init], Init]:
     return decorate
 
 
-def _chosen(arrays: Mapping[str, Any], names: Names) -> list[Any]:
+def _chosen(arrays: Mapping[str, ArrayLike], names: Names) -> list[ArrayLike]:
     return list(arrays.values()) if names is None else [arrays[name] for name in names]
 
 
-def _name_value_pairs(result: tuple[Any, Any]) -> list[tuple[str, Any]]:
+def _name_value_pairs(result: tuple[Any, Any]) -> list[tuple[str, float]]:
     return list(zip(*[part if isinstance(part, list) else [part] for part in result]))
 
 
@@ -105,7 +107,7 @@ class EvalMetric:
         names = {"name": self.name, "output_names": self.output_names, "label_names": self.label_names}
         return {**self._kwargs, "metric": type(self).__name__, **names}
 
-    def update_dict(self, label: Mapping[str, Any], pred: Mapping[str, Any]) -> None:
+    def update_dict(self, label: Mapping[str, ArrayLike], pred: Mapping[str, ArrayLike]) -> None:
         """``update`` from arrays by name."""
         self.update(_chosen(label, self.label_names), _chosen(pred, self.output_names))
 
@@ -143,11 +145,11 @@ class EvalMetric:
         """Like ``get``, since the last ``reset`` and not the last ``reset_local``."""
         return self._result(self.global_sum_metric, self.global_num_inst) if self._has_global_stats else self.get()
 
-    def get_name_value(self) -> list[tuple[str, Any]]:
+    def get_name_value(self) -> list[tuple[str, float]]:
         """Return ``get`` as a list of (name, score)."""
         return _name_value_pairs(self.get())
 
-    def get_global_name_value(self) -> list[tuple[str, Any]]:
+    def get_global_name_value(self) -> list[tuple[str, float]]:
         """Return ``get_global`` as a list of (name, score)."""
         return _name_value_pairs(self.get_global())
 
@@ -157,7 +159,7 @@ alias = registry.get_alias_func(EvalMetric, "metric")
 _create = registry.get_create_func(EvalMetric, "metric")
 
 
-def create(metric: Any, *args: Any, **kwargs: Any) -> EvalMetric:
+def create(metric: MetricLike, *args: Any, **kwargs: Any) -> EvalMetric:
     """Make a metric from its name, from a function of NumPy's (label, pred), or from a list of any of these."""
     if isinstance(metric, list):
         return CompositeEvalMetric([create(each, *args, **kwargs) for each in metric])
@@ -174,7 +176,7 @@ class Averaged(EvalMetric):
     def _measure(self, label: Tensor, pred: Tensor) -> tuple[float, int]:
         raise NotImplementedError
 
-    def update(self, labels: Any, preds: Any) -> None:
+    def update(self, labels: ArrayLike, preds: ArrayLike) -> None:
         """Take in a batch: a label and a prediction, or a list of each."""
         for label, pred in tensor_pairs(labels, preds):
             self._add(*self._measure(label, pred))
@@ -198,7 +200,7 @@ class Pooled(EvalMetric):
     def _batches(self, tallies: list[Any]) -> list[Any]:
         return [sum(tallies[1:], tallies[0])] if tallies else []
 
-    def update(self, labels: Any, preds: Any) -> None:
+    def update(self, labels: ArrayLike, preds: ArrayLike) -> None:
         """Take in a batch: a label and a prediction, or a list of each."""
         for tally in self._batches([self._tally(label, pred) for label, pred in tensor_pairs(labels, preds)]):
             if self._by_batch:
@@ -229,7 +231,7 @@ class CompositeEvalMetric(EvalMetric):
 
     def __init__(
         self,
-        metrics: Sequence[Any] | None = None,
+        metrics: Sequence[MetricLike] | None = None,
         name: str = "composite",
         output_names: Names = None,
         label_names: Names = None,
@@ -237,7 +239,7 @@ class CompositeEvalMetric(EvalMetric):
         self.metrics = [create(metric) for metric in metrics or ()]
         self.name, self.output_names, self.label_names, self._kwargs = name, output_names, label_names, {}
 
-    def add(self, metric: Any) -> None:
+    def add(self, metric: MetricLike) -> None:
         """Add anything that ``create`` takes."""
         self.metrics.append(create(metric))
 
@@ -245,7 +247,7 @@ class CompositeEvalMetric(EvalMetric):
         """Return one of the metrics."""
         return self.metrics[index]
 
-    def update_dict(self, labels: Mapping[str, Any], preds: Mapping[str, Any]) -> None:
+    def update_dict(self, labels: Mapping[str, ArrayLike], preds: Mapping[str, ArrayLike]) -> None:
         """``update_dict`` each metric, with the arrays that this one's names allow."""
         allowed = [
             {name: array for name, array in arrays.items() if names is None or name in names}
@@ -254,7 +256,7 @@ class CompositeEvalMetric(EvalMetric):
         for metric in self.metrics:
             metric.update_dict(*allowed)
 
-    def update(self, labels: Any, preds: Any) -> None:
+    def update(self, labels: ArrayLike | None, preds: ArrayLike) -> None:
         """``update`` each metric."""
         for metric in self.metrics:
             metric.update(labels, preds)
@@ -270,15 +272,15 @@ class CompositeEvalMetric(EvalMetric):
             metric.reset_local()
 
     @staticmethod
-    def _joined(results: list[tuple[Any, Any]]) -> tuple[list[str], list[Any]]:
+    def _joined(results: list[tuple[Any, Any]]) -> tuple[list[str], list[float]]:
         pairs = [pair for names, values in results for pair in zip(_as_list(names), _as_list(values))]
         return [name for name, _ in pairs], [value for _, value in pairs]
 
-    def get(self) -> tuple[list[str], list[Any]]:
+    def get(self) -> tuple[list[str], list[float]]:
         """Return all the names, and all the scores."""
         return self._joined([metric.get() for metric in self.metrics])
 
-    def get_global(self) -> tuple[list[str], list[Any]]:
+    def get_global(self) -> tuple[list[str], list[float]]:
         """Like ``get``, since the last ``reset`` and not the last ``reset_local``."""
         return self._joined([metric.get_global() for metric in self.metrics])
 
@@ -297,7 +299,7 @@ class Loss(EvalMetric):
     def __init__(self, name: str | None = None, output_names: Names = None, label_names: Names = None) -> None:
         super().__init__(self._default_name if name is None else name, output_names, label_names)
 
-    def update(self, _: Any, preds: Any) -> None:
+    def update(self, _: object, preds: ArrayLike) -> None:
         """Take in an array of losses, or a list of them."""
         for losses in map(tensor_of, _as_list(preds)):
             self._add(losses.double().sum().item(), losses.numel())
@@ -340,7 +342,7 @@ class CustomMetric(EvalMetric):
         super().__init__(name, output_names, label_names, feval=feval, allow_extra_outputs=allow_extra_outputs)
         self._feval, self._allow_extra_outputs = feval, allow_extra_outputs
 
-    def update(self, labels: Any, preds: Any) -> None:
+    def update(self, labels: ArrayLike, preds: ArrayLike) -> None:
         """Take in a batch: a label and a prediction, or a list of each."""
         labels, preds = _as_list(labels), _as_list(preds)
         for pair in tensor_pairs(labels, preds[: len(labels)] if self._allow_extra_outputs else preds):

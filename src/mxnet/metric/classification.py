@@ -11,6 +11,7 @@ from torch import Tensor
 
 from mxnet._calls.keywords import one_of
 from mxnet._dialect import dialect
+from mxnet._types import ArrayLike
 from mxnet.metric.base import Averaged, Names, Pooled, alias, classic_order, register, tensor_of
 
 __all__ = [
@@ -37,7 +38,7 @@ def _hits(label: Tensor, classes: Tensor) -> tuple[float, int]:
     return int((_flat_labels(label, classes.numel()) == classes.reshape(-1).long()).sum()), classes.numel()
 
 
-def _above(pred: Tensor, threshold: Any) -> Tensor:
+def _above(pred: Tensor, threshold: ArrayLike) -> Tensor:
     return pred > (threshold if isinstance(threshold, int | float) else tensor_of(threshold).to(pred.device))
 
 
@@ -79,7 +80,11 @@ class BinaryAccuracy(Averaged):
     """The share of right answers, where a prediction above ``threshold`` means 1. An array has one for each column."""
 
     def __init__(
-        self, name: str = "binary_accuracy", output_names: Names = None, label_names: Names = None, threshold: Any = 0.5
+        self,
+        name: str = "binary_accuracy",
+        output_names: Names = None,
+        label_names: Names = None,
+        threshold: ArrayLike = 0.5,
     ) -> None:
         super().__init__(name, output_names, label_names, threshold=threshold)
         self.threshold = threshold
@@ -88,7 +93,7 @@ class BinaryAccuracy(Averaged):
         return _hits(label, _above(pred, self.threshold))
 
 
-def _ratio(numerator: Any, denominator: Any) -> Any:
+def _ratio(numerator: np.ndarray, denominator: np.ndarray) -> np.ndarray:
     return numerator / np.where(denominator == 0, 1, denominator)
 
 
@@ -118,16 +123,16 @@ class Counts:
         return self.table[:, 1] if self.binary else self.table
 
     @property
-    def precision(self) -> Any:
+    def precision(self) -> np.ndarray:
         """The share of predictions that were right."""
         return _ratio(self._scored[2], self._scored[1])
 
     @property
-    def recall(self) -> Any:
+    def recall(self) -> np.ndarray:
         """The share of labels that were found."""
         return _ratio(self._scored[2], self._scored[0])
 
-    def fbeta(self, beta: float = 1, merged: bool = False) -> Any:
+    def fbeta(self, beta: float = 1, merged: bool = False) -> np.ndarray:
         """Return the weighted harmonic mean of both: for each class, or for all as one."""
         labels, predictions, hits = self._scored.reshape(3, -1).sum(1) if merged else self._scored
         return _ratio((1 + beta**2) * hits, beta**2 * labels + predictions)
@@ -141,7 +146,7 @@ class Counts:
         return (n * hits.sum() - labels @ predictions) / spread if spread else undefined
 
 
-def _binary_counts(label: Tensor, pred: Tensor, threshold: Any = 0.5) -> Counts:
+def _binary_counts(label: Tensor, pred: Tensor, threshold: ArrayLike = 0.5) -> Counts:
     if pred.ndim < 2 or pred.shape[-1] == 1:
         chosen = _above(pred, threshold)
     elif not dialect.revised_metrics and isinstance(threshold, float) and threshold == 0.5:
@@ -173,7 +178,7 @@ class F1(Pooled):
         output_names: Names = None,
         label_names: Names = None,
         class_type: str = "binary",
-        threshold: Any = 0.5,
+        threshold: ArrayLike = 0.5,
         average: str | None = _BY_DIALECT,
     ) -> None:
         classic = class_type == "binary" and not dialect.revised_metrics
@@ -211,7 +216,7 @@ class Fbeta(F1):
         label_names: Names = None,
         class_type: str = "binary",
         beta: float = 1,
-        threshold: Any = 0.5,
+        threshold: ArrayLike = 0.5,
         average: str | None = "micro",
     ) -> None:
         super().__init__(name, output_names, label_names, class_type=class_type, threshold=threshold, average=average)

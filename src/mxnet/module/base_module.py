@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import logging
 import time
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from itertools import islice
 from typing import Any
 
@@ -20,10 +20,15 @@ from mxnet.callback import BatchEndParam
 from mxnet.initializer import InitFunction, Uniform
 from mxnet.io import DataBatch, DataDesc
 from mxnet.io.utils import rewind
+from mxnet.metric.base import EvalMetric, MetricLike
+from mxnet.module._types import Batch, Callbacks, Descs, Logger, Options, States, Store
 from mxnet.module.executor_group import as_descs
+from mxnet.monitor import Monitor
+from mxnet.ndarray.ndarray import NDArray
+from mxnet.optimizer import Optimizer
 from mxnet.symbol.symbol import Symbol
 
-Params = Mapping[str, Any] | None
+Params = Mapping[str, ndarray.NDArray | np.ndarray] | None
 RowIds = Callable[[Any], Mapping[str, Any]] | None
 DEFAULT_OPTIONS = (("learning_rate", 0.01),)
 
@@ -47,7 +52,7 @@ def _check_input_names(symbol: Symbol, names: Sequence[str], typename: str, thro
 
 
 def _parse_data_desc(
-    data_names: Sequence[str], label_names: Sequence[str], data_shapes: Any, label_shapes: Any
+    data_names: Sequence[str], label_names: Sequence[str], data_shapes: Descs, label_shapes: Descs | None
 ) -> tuple[list[DataDesc], list[DataDesc] | None]:
     data, labels = as_descs(data_shapes), as_descs(label_shapes)
     for kind, names, descs in (("data", data_names, data), ("label", label_names, labels)):
@@ -57,13 +62,13 @@ def _parse_data_desc(
     return data, labels or None
 
 
-def _notify(callbacks: Any, *arguments: Any) -> None:
+def _notify(callbacks: Callbacks, *arguments: object) -> None:
     for callback in () if callbacks is None else _as_list(callbacks):
         callback(*arguments)
 
 
 def _abstract(name: str, doc: str) -> Any:
-    def method(self: Any, *args: Any, **kwargs: Any) -> Any:
+    def method(self: object, *args: object, **kwargs: object) -> object:
         raise NotImplementedError(f"{type(self).__name__} does not define {name}")
 
     method.__name__, method.__doc__ = name, doc
@@ -73,7 +78,7 @@ def _abstract(name: str, doc: str) -> Any:
 class BaseModule:
     """A computation with parameters. Set it up by ``bind``, ``init_params`` and ``init_optimizer``, in order."""
 
-    def __init__(self, logger: Any = logging) -> None:
+    def __init__(self, logger: Logger = logging) -> None:
         self.logger = logger
         self.binded = self.for_training = self.inputs_need_grad = False
         self.params_initialized = self.optimizer_initialized = False
@@ -149,7 +154,7 @@ class BaseModule:
         self._require()
         return []
 
-    def set_states(self, states: Any = None, value: float | None = None) -> None:
+    def set_states(self, states: States | None = None, value: float | None = None) -> None:
         """Set the arrays that carry over from batch to batch, of which there are none here."""
         self._require()
         if states:
@@ -158,22 +163,24 @@ class BaseModule:
     def prepare(self, data_batch: Any, sparse_row_id_fn: RowIds = None) -> None:
         """Get ready for a batch. Every context holds all rows of a sparse weight, so none has to be fetched."""
 
-    def forward_backward(self, data_batch: Any) -> None:
+    def forward_backward(self, data_batch: Batch | Sequence[Batch]) -> None:
         """Compute a batch's outputs and gradients."""
         self.forward(data_batch, is_train=True)
         self.backward()
 
-    def _arranged(self, batch: Any, source: Any) -> Any:
+    def _arranged(self, batch: Any, source: object) -> Any:
         """Put the arrays of a batch from the iterator ``source`` in the order in which the module takes them."""
         return batch
 
-    def _measure(self, eval_metric: Any, batch: Any) -> None:
+    def _measure(self, eval_metric: EvalMetric, batch: Any) -> None:
         if isinstance(batch, list):
             self.update_metric(eval_metric, [part.label for part in batch], pre_sliced=True)
         else:
             self.update_metric(eval_metric, batch.label)
 
-    def _predicted(self, data: Any, limit: int | None, reset: bool, row_ids: RowIds) -> Iterator[tuple[int, Any]]:
+    def _predicted(
+        self, data: Iterable[object], limit: int | None, reset: bool, row_ids: RowIds
+    ) -> Iterator[tuple[int, Any]]:
         self._require()
         if reset:
             rewind(data)
@@ -184,15 +191,15 @@ class BaseModule:
 
     def score(
         self,
-        eval_data: Any,
-        eval_metric: Any,
+        eval_data: Iterable[object],
+        eval_metric: MetricLike,
         num_batch: int | None = None,
-        batch_end_callback: Any = None,
-        score_end_callback: Any = None,
+        batch_end_callback: Callbacks = None,
+        score_end_callback: Callbacks = None,
         reset: bool = True,
         epoch: int = 0,
         sparse_row_id_fn: RowIds = None,
-    ) -> list[tuple[str, Any]]:
+    ) -> list[tuple[str, float]]:
         """Evaluate a metric over an iterator's batches, and return its (name, value) pairs."""
         eval_metric, nbatch = metric.create(eval_metric), -1
         eval_metric.reset()
@@ -203,8 +210,12 @@ class BaseModule:
         return eval_metric.get_name_value()
 
     def iter_predict(
-        self, eval_data: Any, num_batch: int | None = None, reset: bool = True, sparse_row_id_fn: RowIds = None
-    ) -> Iterator[tuple[list[Any], int, Any]]:
+        self,
+        eval_data: Iterable[object],
+        num_batch: int | None = None,
+        reset: bool = True,
+        sparse_row_id_fn: RowIds = None,
+    ) -> Iterator[tuple[list[NDArray], int, Any]]:
         """Yield each batch's outputs without its padding, its number, and the batch."""
         for number, batch in self._predicted(eval_data, num_batch, reset, sparse_row_id_fn):
             pad = getattr(batch, "pad", None)
@@ -212,7 +223,7 @@ class BaseModule:
 
     def predict(
         self,
-        eval_data: Any,
+        eval_data: Iterable[object],
         num_batch: int | None = None,
         merge_batches: bool = True,
         reset: bool = True,
@@ -238,14 +249,14 @@ class BaseModule:
         self,
         train_data: Any,
         eval_data: Any = None,
-        eval_metric: Any = "acc",
-        epoch_end_callback: Any = None,
-        batch_end_callback: Any = None,
-        kvstore: Any = "local",
-        optimizer: Any = "sgd",
-        optimizer_params: Any = DEFAULT_OPTIONS,
-        eval_end_callback: Any = None,
-        eval_batch_end_callback: Any = None,
+        eval_metric: MetricLike = "acc",
+        epoch_end_callback: Callbacks = None,
+        batch_end_callback: Callbacks = None,
+        kvstore: Store = "local",
+        optimizer: str | Optimizer = "sgd",
+        optimizer_params: Options = DEFAULT_OPTIONS,
+        eval_end_callback: Callbacks = None,
+        eval_batch_end_callback: Callbacks = None,
         initializer: InitFunction | None = Uniform(0.01),
         arg_params: Params = None,
         aux_params: Params = None,
@@ -254,8 +265,8 @@ class BaseModule:
         force_init: bool = False,
         begin_epoch: int = 0,
         num_epoch: int | None = None,
-        validation_metric: Any = None,
-        monitor: Any = None,
+        validation_metric: MetricLike | None = None,
+        monitor: Monitor | None = None,
         sparse_row_id_fn: RowIds = None,
     ) -> None:
         """Set the module up, and train it from epoch ``begin_epoch`` up to ``num_epoch``.
@@ -294,12 +305,17 @@ class BaseModule:
             self.set_params(*params)  # the contexts' moving statistics become their mean
             _notify(epoch_end_callback, epoch, self.symbol, *params)
             if eval_data is not None:
-                callbacks = {"batch_end_callback": eval_batch_end_callback, "score_end_callback": eval_end_callback}
-                scores = self.score(eval_data, validation_metric or eval_metric, epoch=epoch, **callbacks)
+                scores = self.score(
+                    eval_data,
+                    validation_metric or eval_metric,
+                    epoch=epoch,
+                    batch_end_callback=eval_batch_end_callback,
+                    score_end_callback=eval_end_callback,
+                )
                 self._log_scores(epoch, "Validation", scores)
             train_data.reset()
 
-    def _begin_epoch(self, epoch: int, train_data: Any) -> None:
+    def _begin_epoch(self, epoch: int, train_data: object) -> None:
         """A subclass may go through the data here, before ``fit`` does."""
 
     def _log_scores(self, epoch: int, stage: str, scores: Sequence[tuple[str, float]]) -> None:

@@ -3,21 +3,26 @@
 from __future__ import annotations
 
 import logging
-from collections.abc import Callable, Mapping, Sequence
-from typing import Any
+from collections.abc import Callable, Hashable, Mapping, Sequence
+from typing import Any, SupportsIndex
 
 from mixtape.formats import files
 from mxnet import name, ndarray, symbol
 from mxnet._checkpoints import checkpoint_path, load_params
 from mxnet.context import cpu
+from mxnet.executor import GradReq
+from mxnet.module._types import Contexts, Descs, Groups, Logger, Names
 from mxnet.module.base_module import BaseModule, ModuleError, Params, RowIds
 from mxnet.module.module import Module
+from mxnet.monitor import Monitor
+from mxnet.ndarray.ndarray import NDArray
+from mxnet.symbol.symbol import Symbol
 
-SymbolMaker = Callable[[Any], tuple[Any, Sequence[str], Sequence[str]]]
+SymbolMaker = Callable[[Any], tuple[Symbol, Names, Names]]
 
 
 def _of_current(method: str) -> Any:
-    def forwarded(self: BucketingModule, *args: Any, **kwargs: Any) -> Any:
+    def forwarded(self: BucketingModule, *args: object, **kwargs: object) -> object:
         self._require(params=False)
         return getattr(self._curr_module, method)(*args, **kwargs)
 
@@ -34,32 +39,32 @@ class BucketingModule(BaseModule):
     def __init__(
         self,
         sym_gen: SymbolMaker,
-        default_bucket_key: Any = None,
-        logger: Any = logging,
-        context: Any = cpu(),
+        default_bucket_key: Hashable = None,
+        logger: Logger = logging,
+        context: Contexts = cpu(),
         work_load_list: Sequence[float] | None = None,
         fixed_param_names: Sequence[str] | None = None,
         state_names: Sequence[str] | None = None,
-        group2ctxs: Any = None,
-        compression_params: Any = None,
+        group2ctxs: Groups = None,
+        compression_params: Mapping[str, object] | None = None,
     ) -> None:
         super().__init__(logger)
         if default_bucket_key is None:
             raise ModuleError("a BucketingModule needs a default_bucket_key")
         self._sym_gen, self._default_bucket_key, self._context = sym_gen, default_bucket_key, context
         self._fixed_param_names = fixed_param_names or []
-        self._options = {"work_load_list": work_load_list, "state_names": state_names, "group2ctxs": group2ctxs}
-        self._options |= {"compression_params": compression_params}
+        self._options: dict[str, Any] = {"work_load_list": work_load_list, "state_names": state_names}
+        self._options |= {"group2ctxs": group2ctxs, "compression_params": compression_params}
         self._default = self._curr_module = self._module_for(default_bucket_key)
         self._buckets, self._curr_bucket_key = {default_bucket_key: self._default}, default_bucket_key
-        self._monitors: list[Any] = []
-        self._grad_req: Any = "write"
+        self._monitors: list[Monitor] = []
+        self._grad_req: GradReq = "write"
 
-    def _call_sym_gen(self, key: Any) -> Any:
+    def _call_sym_gen(self, key: Hashable) -> tuple[Symbol, Names, Names]:
         with name.NameManager():  # so that unnamed layers get the same names in every bucket
             return self._sym_gen(key)
 
-    def _module_for(self, key: Any) -> Module:
+    def _module_for(self, key: Hashable) -> Module:
         graph, data_names, label_names = self._call_sym_gen(key)
         fixed = self._fixed_param_names
         if key != self._default_bucket_key:
@@ -84,11 +89,11 @@ class BucketingModule(BaseModule):
     load_optimizer_states = _of_current("load_optimizer_states")
 
     @property
-    def symbol(self) -> Any:
+    def symbol(self) -> Symbol:
         """The current bucket's graph."""
         return self._curr_module.symbol
 
-    def get_params(self) -> tuple[dict[str, Any], dict[str, Any]]:
+    def get_params(self) -> tuple[dict[str, NDArray], dict[str, NDArray]]:
         """Return the parameters and the auxiliary states of all buckets."""
         return self._default.get_params()
 
@@ -117,13 +122,13 @@ class BucketingModule(BaseModule):
 
     def bind(
         self,
-        data_shapes: Sequence[Any],
-        label_shapes: Sequence[Any] | None = None,
+        data_shapes: Descs,
+        label_shapes: Descs | None = None,
         for_training: bool = True,
         inputs_need_grad: bool = False,
         force_rebind: bool = False,
         shared_module: BucketingModule | None = None,
-        grad_req: Any = "write",
+        grad_req: GradReq = "write",
     ) -> None:
         """Bind the default bucket. The others are bound when their first batch comes."""
         if self._starts_binding(for_training, inputs_need_grad, force_rebind):
@@ -134,7 +139,7 @@ class BucketingModule(BaseModule):
             self._monitors = []
             self._share()
 
-    def _bucket(self, key: Any, data_shapes: Any, label_shapes: Any) -> Module:
+    def _bucket(self, key: Hashable, data_shapes: Descs, label_shapes: Descs | None) -> Module:
         self._require(params=False)
         if key not in self._buckets:
             module, flags = self._module_for(key), (self.for_training, self.inputs_need_grad, False)
@@ -144,7 +149,7 @@ class BucketingModule(BaseModule):
             self._buckets[key] = module
         return self._buckets[key]
 
-    def switch_bucket(self, bucket_key: Any, data_shapes: Any, label_shapes: Any = None) -> None:
+    def switch_bucket(self, bucket_key: Hashable, data_shapes: Descs, label_shapes: Descs | None = None) -> None:
         """Make a bucket the current one, and bind it if it is new."""
         self._curr_module, self._curr_bucket_key = self._bucket(bucket_key, data_shapes, label_shapes), bucket_key
 
@@ -152,7 +157,7 @@ class BucketingModule(BaseModule):
         """Bind a batch's bucket, without making it the current one."""
         self._bucket(data_batch.bucket_key, data_batch.provide_data, data_batch.provide_label)
 
-    def _arranged(self, batch: Any, source: Any) -> Any:
+    def _arranged(self, batch: Any, source: object) -> Any:
         return self._bucket(batch.bucket_key, batch.provide_data, batch.provide_label)._arranged(batch, source)
 
     def forward(self, data_batch: Any, is_train: bool | None = None) -> None:
@@ -160,7 +165,7 @@ class BucketingModule(BaseModule):
         self.switch_bucket(data_batch.bucket_key, data_batch.provide_data, data_batch.provide_label)
         self._curr_module.forward(data_batch, is_train)
 
-    def install_monitor(self, mon: Any) -> None:
+    def install_monitor(self, mon: Monitor) -> None:
         """Have a monitor watch every bucket, and those to come."""
         for module in self._buckets.values():
             module.install_monitor(mon)
@@ -168,7 +173,7 @@ class BucketingModule(BaseModule):
 
     def save_checkpoint(self, prefix: files.PathLike, epoch: int, remove_amp_cast: bool = False) -> None:
         """Save the parameters, a graph for each bucket so far, and in ``prefix.buckets`` the keys that are integers."""
-        numbers = [int(key) for key in self._buckets if hasattr(key, "__index__")]
+        numbers = [int(key) for key in self._buckets if isinstance(key, SupportsIndex)]
         with files.together():
             self.save_params(checkpoint_path(prefix, epoch))
             for key, module in self._buckets.items():
@@ -177,7 +182,11 @@ class BucketingModule(BaseModule):
 
     @staticmethod
     def load(
-        prefix: files.PathLike, epoch: int, sym_gen: Any = None, default_bucket_key: Any = None, **kwargs: Any
+        prefix: files.PathLike,
+        epoch: int,
+        sym_gen: SymbolMaker | None = None,
+        default_bucket_key: Hashable = None,
+        **kwargs: Any,
     ) -> BucketingModule:
         """Make a module from a checkpoint. ``sym_gen`` gives the names, and any graph that was not saved."""
         (keys,) = ndarray.load(f"{prefix}.buckets")
@@ -186,9 +195,9 @@ class BucketingModule(BaseModule):
 
     @staticmethod
     def load_dict(
-        sym_dict: Mapping[Any, Any] | None = None,
-        sym_gen: Any = None,
-        default_bucket_key: Any = None,
+        sym_dict: Mapping[Any, Symbol] | None = None,
+        sym_gen: SymbolMaker | None = None,
+        default_bucket_key: Hashable = None,
         arg_params: Params = None,
         aux_params: Params = None,
         **kwargs: Any,
@@ -197,7 +206,7 @@ class BucketingModule(BaseModule):
         if sym_gen is None or arg_params is None:
             raise ModuleError("loading a BucketingModule needs sym_gen and the parameters")
 
-        def generate(key: Any) -> Any:
+        def generate(key: Hashable) -> Any:
             made, *names = sym_gen(key)
             return (sym_dict or {}).get(key, made), *names
 

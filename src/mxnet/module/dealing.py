@@ -4,10 +4,14 @@ from collections.abc import Sequence
 from itertools import accumulate, pairwise
 from typing import Any
 
+import numpy as np
+
 from mixtape.core import dispatch
 from mixtape.core.array import Array
 from mixtape.core.mode import unobserved
 from mxnet import ndarray
+from mxnet.module._types import Batch, Target
+from mxnet.ndarray.ndarray import NDArray
 
 
 def _split_input_slice(batch_size: int, work_load_list: Sequence[float]) -> list[slice]:
@@ -19,14 +23,14 @@ def _split_input_slice(batch_size: int, work_load_list: Sequence[float]) -> list
     return parts
 
 
-def part_of(array: Any, part: slice, axis: int) -> Any:
+def part_of(array: NDArray, part: slice, axis: int) -> NDArray:
     """Take one device's share of an array. An axis of -1 means that every device gets all of it."""
     if axis < 0 or part.stop - part.start == array.shape[axis]:
         return array
     return array[part] if axis == 0 else array.slice_axis(axis, part.start, part.stop)
 
 
-def copy_into(target: Array, source: Any) -> None:
+def copy_into(target: Array, source: NDArray | np.ndarray) -> None:
     """Overwrite an array, whatever is being recorded."""
     if source is not target:
         with unobserved():
@@ -35,7 +39,7 @@ def copy_into(target: Array, source: Any) -> None:
             )
 
 
-def _load_general(data: Sequence[Any], targets: Sequence[Any], major_axis: Sequence[int] | None = None) -> None:
+def _load_general(data: Sequence[Any], targets: Sequence[Target], major_axis: Sequence[int] | None = None) -> None:
     """Copy each array to its target: an array, or a list of (slice, array). A list of arrays is dealt out already."""
     for source, target, axis in zip(data, targets, major_axis or [0] * len(targets)):
         if isinstance(target, Array):
@@ -48,9 +52,9 @@ def _load_general(data: Sequence[Any], targets: Sequence[Any], major_axis: Seque
                 copy_into(array, source if len(target) == 1 else part_of(source, part, axis))
 
 
-def _load_data(batch: Any, targets: Sequence[Any], major_axis: Sequence[int] | None = None) -> None:
+def _load_data(batch: Batch, targets: Sequence[Target], major_axis: Sequence[int] | None = None) -> None:
     _load_general(batch.data, targets, major_axis)
 
 
-def _load_label(batch: Any, targets: Sequence[Any], major_axis: Sequence[int] | None = None) -> None:
+def _load_label(batch: Any, targets: Sequence[Target], major_axis: Sequence[int] | None = None) -> None:
     _load_general(batch.label, targets, major_axis)

@@ -11,26 +11,30 @@ from mixtape.core.errors import ArgumentError, MXValueError
 from mixtape.core.mode import unobserved
 from mxnet._calls.operators import call
 from mxnet.base import _as_list
-from mxnet.executor import Executor
+from mxnet.executor import Executor, GradReq
 from mxnet.io import DataDesc
+from mxnet.metric.base import EvalMetric
+from mxnet.module._types import Batch, Descs, Groups, Logger, States
 from mxnet.module.dealing import _load_data, _load_general, _load_label, _split_input_slice, copy_into, part_of
 from mxnet.module.pairing import in_order_of_heads
+from mxnet.monitor import Monitor
+from mxnet.ndarray.ndarray import NDArray
 from mxnet.symbol.symbol import Symbol
 
 
-def as_descs(shapes: Sequence[Any] | None) -> list[DataDesc]:
+def as_descs(shapes: Descs | None) -> list[DataDesc]:
     """Accept (name, shape) pairs among DataDescs."""
     return [each if isinstance(each, DataDesc) else DataDesc(*each) for each in shapes or ()]
 
 
-def batch_field(batch: Any, field: str) -> list[Any]:
+def batch_field(batch: Batch | Sequence[Batch], field: str) -> list[Any]:
     """Get a batch's ``data`` or ``label``. For a list of batches, one a device, each entry is a list of the parts."""
     if isinstance(batch, list):
         return [list(parts) for parts in zip(*[batch_field(each, field) for each in batch])]
     return list(getattr(batch, field, None) or ())
 
 
-def _merge_multi_context(outputs: Sequence[Sequence[Any]], major_axis: Sequence[int]) -> list[Any]:
+def _merge_multi_context(outputs: Sequence[Sequence[NDArray]], major_axis: Sequence[int]) -> list[NDArray]:
     with unobserved():
         return [
             call("Concat", *[part.as_in_context(parts[0].context) for part in parts], dim=axis)
@@ -40,7 +44,7 @@ def _merge_multi_context(outputs: Sequence[Sequence[Any]], major_axis: Sequence[
         ]
 
 
-def _groups_of(group2ctxs: Any, position: int) -> Mapping[str, Context] | None:
+def _groups_of(group2ctxs: Groups, position: int) -> Mapping[str, Context] | None:
     if not isinstance(group2ctxs, Mapping):
         return group2ctxs[position] if group2ctxs else None
     return {name: _as_list(places)[position % len(_as_list(places))] for name, places in group2ctxs.items()}
@@ -54,17 +58,17 @@ class DataParallelExecutorGroup:
         symbol: Symbol,
         contexts: Sequence[Context],
         workload: Sequence[float],
-        data_shapes: Sequence[Any],
-        label_shapes: Sequence[Any] | None,
+        data_shapes: Descs,
+        label_shapes: Descs | None,
         param_names: Sequence[str],
         for_training: bool,
         inputs_need_grad: bool,
         shared_group: DataParallelExecutorGroup | None = None,
-        logger: Any = logging,
+        logger: Logger = logging,
         fixed_param_names: Sequence[str] | None = None,
-        grad_req: Any = "write",
+        grad_req: GradReq = "write",
         state_names: Sequence[str] | None = None,
-        group2ctxs: Any = None,
+        group2ctxs: Groups = None,
     ) -> None:
         self.symbol, self.contexts, self.workload, self.logger = symbol, contexts, workload, logger
         self.for_training, self.inputs_need_grad = for_training, inputs_need_grad
@@ -74,10 +78,10 @@ class DataParallelExecutorGroup:
         self.output_names = symbol.list_outputs()
         self.output_layouts = [DataDesc.get_batch_axis(output.attr("__layout__")) for output in symbol]
         self.group2ctxs = [_groups_of(group2ctxs, position) for position in range(len(contexts))]
-        self.shared_data_arrays: list[dict[str, Any]]
+        self.shared_data_arrays: list[dict[str, NDArray]]
         self.shared_data_arrays = shared_group.shared_data_arrays if shared_group else [{} for _ in contexts]
         self.execs: list[Executor] = []
-        self._monitors: list[Any] = []
+        self._monitors: list[Monitor] = []
         self._scoring_orders: dict[tuple[str, ...], list[str]] = {}
         self.grad_req = self._requests(grad_req if for_training else "null", [each[0] for each in data_shapes])
         self.bind_exec(data_shapes, label_shapes, shared_group)
@@ -103,8 +107,8 @@ class DataParallelExecutorGroup:
 
     def bind_exec(
         self,
-        data_shapes: Sequence[Any],
-        label_shapes: Sequence[Any] | None,
+        data_shapes: Descs,
+        label_shapes: Descs | None,
         shared_group: DataParallelExecutorGroup | None = None,
         reshape: bool = False,
     ) -> None:
@@ -157,7 +161,7 @@ class DataParallelExecutorGroup:
                 )
         return new
 
-    def _across(self, table: str, names: Sequence[str]) -> list[list[Any]]:
+    def _across(self, table: str, names: Sequence[str]) -> list[list[NDArray]]:
         return [[getattr(executor, table)[name] for executor in self.execs] for name in names]
 
     def _collect_arrays(self) -> None:
@@ -174,17 +178,19 @@ class DataParallelExecutorGroup:
         self.grad_arrays = self._across("grad_dict", self.param_names)
         self.input_grad_arrays = self._across("grad_dict", self.data_names if self.inputs_need_grad else ())
 
-    def reshape(self, data_shapes: Sequence[Any], label_shapes: Sequence[Any] | None) -> None:
+    def reshape(self, data_shapes: Descs, label_shapes: Descs | None) -> None:
         """Take inputs of other shapes, with the same parameters."""
         if (as_descs(data_shapes), as_descs(label_shapes)) != (self.data_shapes, self.label_shapes or []):
             self.bind_exec(data_shapes, label_shapes, reshape=True)
 
-    def set_params(self, arg_params: Mapping[str, Any], aux_params: Any, allow_extra: bool = False) -> None:
+    def set_params(
+        self, arg_params: Mapping[str, NDArray], aux_params: Mapping[str, NDArray] | None, allow_extra: bool = False
+    ) -> None:
         """Copy values to every context."""
         for executor in self.execs:
             executor.copy_params_from(arg_params, aux_params, allow_extra)
 
-    def get_params(self, arg_params: dict[str, Any], aux_params: dict[str, Any]) -> None:
+    def get_params(self, arg_params: dict[str, NDArray], aux_params: dict[str, NDArray]) -> None:
         """Copy each parameter's mean over the contexts into the arrays of these dicts."""
         tables = (arg_params, self.param_names, self.param_arrays), (aux_params, self.aux_names, self.aux_arrays)
         with unobserved():
@@ -194,14 +200,14 @@ class DataParallelExecutorGroup:
                     gaps = [other.as_in_context(first.context) - first for other in others]
                     copy_into(values[name], first + sum(gaps[1:], gaps[0]) / len(self.execs) if gaps else first)
 
-    def forward(self, data_batch: Any, is_train: bool | None = None) -> None:
+    def forward(self, data_batch: Batch | Sequence[Batch], is_train: bool | None = None) -> None:
         """Deal out a batch, and run every executor."""
         _load_general(batch_field(data_batch, "data"), self.data_arrays, self.data_layouts)
         _load_general(batch_field(data_batch, "label"), self.label_arrays, self.label_layouts)
         for executor in self.execs:
             executor.forward(self.for_training if is_train is None else is_train)
 
-    def backward(self, out_grads: Any = None) -> None:
+    def backward(self, out_grads: NDArray | Sequence[NDArray] | None = None) -> None:
         """Run every executor backwards, on its share of the outputs' gradients."""
         if not self.for_training:
             raise ArgumentError("backward needs a module that is bound with for_training=True")
@@ -231,7 +237,7 @@ class DataParallelExecutorGroup:
         states = self.state_arrays
         return _merge_multi_context(states, [0] * len(states)) if merge_multi_context else states
 
-    def set_states(self, states: Sequence[Any] | None = None, value: float | None = None) -> None:
+    def set_states(self, states: States | None = None, value: float | None = None) -> None:
         """Copy in states in either form of ``get_states``, or fill them all with ``value``."""
         if (states is None) == (value is None):
             raise MXValueError("set_states takes either states or value")
@@ -243,7 +249,7 @@ class DataParallelExecutorGroup:
                 for array in arrays:
                     array[:] = value
 
-    def update_metric(self, eval_metric: Any, labels: Sequence[Any], pre_sliced: bool = False) -> None:
+    def update_metric(self, eval_metric: EvalMetric, labels: Any, pre_sliced: bool = False) -> None:
         """Give a metric each context's outputs, and labels in their order. ``pre_sliced`` has a list for each."""
         for position, (executor, part) in enumerate(zip(self.execs, self.slices)):
             own = (labels[position] if pre_sliced else labels) or []
@@ -260,7 +266,7 @@ class DataParallelExecutorGroup:
             self._scoring_orders[key] = in_order_of_heads(self.symbol, key)
         return self._scoring_orders[key]
 
-    def install_monitor(self, mon: Any) -> None:
+    def install_monitor(self, mon: Monitor) -> None:
         """Have a monitor watch the executors, and those that replace them."""
         if mon not in self._monitors:
             self._monitors.append(mon)

@@ -3,9 +3,11 @@
 from __future__ import annotations
 
 import logging
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from types import SimpleNamespace
 from typing import Any
+
+import numpy as np
 
 from mixtape.core.errors import MXValueError, warn
 from mixtape.formats import files
@@ -13,8 +15,11 @@ from mxnet import ndarray
 from mxnet._checkpoints import checkpoint_path, load_checkpoint, save_checkpoint
 from mxnet.base import _as_list
 from mxnet.context import cpu
+from mxnet.executor import GradReq
 from mxnet.initializer import InitDesc, InitFunction, Uniform
 from mxnet.io import DataDesc
+from mxnet.metric.base import EvalMetric
+from mxnet.module._types import Batch, Contexts, Descs, Groups, Labels, Logger, Options, States, Store
 from mxnet.module.base_module import (
     DEFAULT_OPTIONS,
     BaseModule,
@@ -27,6 +32,9 @@ from mxnet.module.dealing import copy_into
 from mxnet.module.executor_group import DataParallelExecutorGroup, batch_field
 from mxnet.module.pairing import arranged, names_in
 from mxnet.module.updates import Updates
+from mxnet.monitor import Monitor
+from mxnet.ndarray.ndarray import NDArray
+from mxnet.optimizer import Optimizer
 from mxnet.symbol.symbol import Symbol
 
 _WEIGHTS = ("weight", "bias", "gamma", "beta", "parameters")
@@ -59,13 +67,13 @@ class Module(BaseModule):
         symbol: Symbol,
         data_names: Sequence[str] | None = ("data",),
         label_names: Sequence[str] | None = ("softmax_label",),
-        logger: Any = logging,
-        context: Any = cpu(),
+        logger: Logger = logging,
+        context: Contexts = cpu(),
         work_load_list: Sequence[float] | None = None,
         fixed_param_names: Sequence[str] | None = None,
         state_names: Sequence[str] | None = None,
-        group2ctxs: Any = None,
-        compression_params: Any = None,
+        group2ctxs: Groups = None,
+        compression_params: Mapping[str, object] | None = None,
     ) -> None:
         super().__init__(logger)
         self._symbol, self._context = symbol, list(_as_list(context))
@@ -125,13 +133,13 @@ class Module(BaseModule):
 
     def bind(
         self,
-        data_shapes: Sequence[Any],
-        label_shapes: Sequence[Any] | None = None,
+        data_shapes: Descs,
+        label_shapes: Descs | None = None,
         for_training: bool = True,
         inputs_need_grad: bool = False,
         force_rebind: bool = False,
         shared_module: Module | None = None,
-        grad_req: Any = "write",
+        grad_req: GradReq = "write",
     ) -> None:
         """Allocate arrays for inputs of these shapes. The parameters can be those of ``shared_module``."""
         if not self._starts_binding(for_training, inputs_need_grad, force_rebind):
@@ -186,14 +194,14 @@ class Module(BaseModule):
             self._exec_group.set_params(args, states)
         self._arg_params, self._aux_params = args, states
 
-    def reshape(self, data_shapes: Sequence[Any], label_shapes: Sequence[Any] | None = None) -> None:
+    def reshape(self, data_shapes: Descs, label_shapes: Descs | None = None) -> None:
         """Take inputs of other shapes. ``forward`` does this by itself."""
         shapes = _parse_data_desc(self._data_names, self._label_names, data_shapes, label_shapes)
         self._group(params=False).reshape(*shapes)
         self._data_shapes, self._label_shapes = shapes
         self._known_labels = self._label_shapes or self._known_labels
 
-    def get_params(self) -> tuple[dict[str, Any], dict[str, Any]]:
+    def get_params(self) -> tuple[dict[str, NDArray], dict[str, NDArray]]:
         """Return the parameters and the auxiliary states, on the CPU. Later calls update the same arrays."""
         if not self.params_initialized:
             self._require()
@@ -228,7 +236,7 @@ class Module(BaseModule):
         if missing and not allow_missing:
             raise MXValueError(f"no value is given for {', '.join(missing[:10])}; pass allow_missing=True")
         attrs = self._symbol.attr_dict() if initializer is not None else {}
-        changed: tuple[dict[str, Any], ...] = {}, {}
+        changed: tuple[dict[str, NDArray], ...] = {}, {}
         for (names, own, given), values in zip(tables, changed):
             for name in sorted(names):
                 if given is not None and name in given:
@@ -259,9 +267,9 @@ class Module(BaseModule):
 
     def init_optimizer(
         self,
-        kvstore: Any = "local",
-        optimizer: Any = "sgd",
-        optimizer_params: Any = DEFAULT_OPTIONS,
+        kvstore: Store = "local",
+        optimizer: str | Optimizer = "sgd",
+        optimizer_params: Options = DEFAULT_OPTIONS,
         force_init: bool = False,
     ) -> None:
         """Choose the optimizer, and the store that sums the contexts' gradients.
@@ -295,14 +303,14 @@ class Module(BaseModule):
         self._updates.load(fname)
         self._adopt(self._updates)
 
-    def _arranged(self, batch: Any, source: Any) -> Any:
+    def _arranged(self, batch: Any, source: object) -> Any:
         if (group := self._exec_group) is None:  # a subclass that runs other modules
             return batch
         given = names_in(batch[0] if isinstance(batch, list) else batch, source, "label")
         labels = [desc.name for desc in self._known_labels] or group.scoring_order(given)
         return arranged(batch, source, data=group.data_names, label=labels)
 
-    def forward(self, data_batch: Any, is_train: bool | None = None) -> None:
+    def forward(self, data_batch: Batch | Sequence[Batch], is_train: bool | None = None) -> None:
         """Compute the outputs for a batch of any shape, or for a list with a batch for each context."""
         group, arrays = self._group(), batch_field(data_batch, "data")
         if self._copies.unset:
@@ -320,7 +328,7 @@ class Module(BaseModule):
         if self._aux_names and (self.for_training if is_train is None else is_train):
             self._params_dirty = True
 
-    def backward(self, out_grads: Any = None) -> None:
+    def backward(self, out_grads: NDArray | Sequence[NDArray] | None = None) -> None:
         """Compute the gradients. Outputs that are not losses need ``out_grads``."""
         self._group().backward(out_grads)
 
@@ -342,20 +350,20 @@ class Module(BaseModule):
         """Return the arrays of ``state_names``, in the form of ``get_outputs``."""
         return self._group().get_states(merge_multi_context)
 
-    def set_states(self, states: Any = None, value: float | None = None) -> None:
+    def set_states(self, states: States | None = None, value: float | None = None) -> None:
         """Copy ``states`` in, or fill them all with ``value``."""
         self._group().set_states(states, value)
 
-    def update_metric(self, eval_metric: Any, labels: Any, pre_sliced: bool = False) -> None:
+    def update_metric(self, eval_metric: EvalMetric, labels: Labels, pre_sliced: bool = False) -> None:
         """Give a metric the labels and the last batch's outputs."""
         self._group().update_metric(eval_metric, labels, pre_sliced)
 
-    def install_monitor(self, mon: Any) -> None:
+    def install_monitor(self, mon: Monitor) -> None:
         """Have a monitor watch every executor."""
         self._group(params=False).install_monitor(mon)
 
 
-def _assign(name: str, target: Any, source: Any) -> None:
+def _assign(name: str, target: NDArray, source: NDArray | np.ndarray) -> None:
     try:
         copy_into(target, source)
     except ValueError as error:

@@ -26,16 +26,16 @@ def in_order_of_heads(symbol: Symbol, labels: Sequence[str]) -> list[str]:
     return paired if len(paired) == len(labels) else list(labels)
 
 
-def _descs(batch: Any, source: Any, field: str) -> list[Any]:
+def _descs(batch: object, source: object, field: str) -> list[Any]:
     return list(getattr(batch, f"provide_{field}", None) or getattr(source, f"provide_{field}", None) or ())
 
 
-def names_in(batch: Any, source: Any, field: str) -> list[str]:
+def names_in(batch: object, source: object, field: str) -> list[str]:
     """Name a batch's ``data`` or ``label``, as it says itself or else as the iterator ``source`` does."""
     return [desc[0] for desc in _descs(batch, source, field)]
 
 
-def arranged(batch: Any, source: Any, **orders: Sequence[str]) -> Any:
+def arranged(batch: Any, source: object, **orders: Sequence[str]) -> Any:
     """Return a batch with its ``data`` and ``label`` in these orders. Arrays of other names keep their places."""
     if isinstance(batch, list):
         return [arranged(part, source, **orders) for part in batch]

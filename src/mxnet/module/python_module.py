@@ -5,7 +5,14 @@ from collections.abc import Callable, Sequence
 from typing import Any
 
 from mxnet import ndarray
+from mxnet._types import ArrayLike
+from mxnet.executor import GradReq
+from mxnet.io import DataDesc
+from mxnet.metric.base import EvalMetric
+from mxnet.module._types import Descs, Labels, Logger
 from mxnet.module.base_module import BaseModule, ModuleError, _parse_data_desc
+from mxnet.monitor import Monitor
+from mxnet.ndarray.ndarray import NDArray
 
 
 class PythonModule(BaseModule):
@@ -16,16 +23,13 @@ class PythonModule(BaseModule):
         data_names: Sequence[str],
         label_names: Sequence[str] | None,
         output_names: Sequence[str],
-        logger: Any = logging,
+        logger: Logger = logging,
     ) -> None:
         super().__init__(logger)
-        self._data_names, self._label_names, self._output_names = (
-            list(data_names),
-            list(label_names or ()),
-            output_names,
-        )
+        self._data_names, self._label_names = list(data_names), list(label_names or ())
+        self._output_names = output_names
         self._data_shapes: Any = None
-        self._label_shapes: Any = None
+        self._label_shapes: list[DataDesc] | None = None
         self._output_shapes: Any = None
 
     data_names = property(lambda self: self._data_names)
@@ -34,18 +38,18 @@ class PythonModule(BaseModule):
     label_shapes = property(lambda self: self._label_shapes)
     output_shapes = property(lambda self: self._output_shapes)
 
-    def _compute_output_shapes(self) -> list[tuple[str, Any]]:
+    def _compute_output_shapes(self) -> list[tuple[str, Sequence[int]]]:
         raise NotImplementedError(f"{type(self).__name__} must define _compute_output_shapes")
 
     def bind(
         self,
-        data_shapes: Sequence[Any],
-        label_shapes: Sequence[Any] | None = None,
+        data_shapes: Descs,
+        label_shapes: Descs | None = None,
         for_training: bool = True,
         inputs_need_grad: bool = False,
         force_rebind: bool = False,
-        shared_module: Any = None,
-        grad_req: Any = "write",
+        shared_module: object = None,
+        grad_req: GradReq = "write",
     ) -> None:
         """Note the inputs' shapes, and work out those of the outputs. It has nothing to share with another module."""
         if grad_req != "write":
@@ -55,29 +59,29 @@ class PythonModule(BaseModule):
             self._data_shapes, self._label_shapes = shapes
             self._output_shapes, self.binded = self._compute_output_shapes(), True
 
-    def get_params(self) -> tuple[dict[str, Any], dict[str, Any]]:
+    def get_params(self) -> tuple[dict[str, NDArray], dict[str, NDArray]]:
         """Return two empty dicts."""
         return {}, {}
 
-    def init_params(self, *args: Any, **kwargs: Any) -> None:
+    def init_params(self, *args: object, **kwargs: object) -> None:
         """There are no parameters to fill."""
         self.params_initialized = True
 
-    def init_optimizer(self, *args: Any, **kwargs: Any) -> None:
+    def init_optimizer(self, *args: object, **kwargs: object) -> None:
         """There are no parameters to optimize."""
         self.optimizer_initialized = True
 
     def update(self) -> None:
         """There are no parameters to update."""
 
-    def update_metric(self, eval_metric: Any, labels: Any, pre_sliced: bool = False) -> None:
+    def update_metric(self, eval_metric: EvalMetric, labels: Labels, pre_sliced: bool = False) -> None:
         """Give a metric the outputs, if the module takes labels."""
         if pre_sliced:
             raise ModuleError("a PythonModule takes no pre_sliced labels")
         if self._label_shapes is not None:
             eval_metric.update(self._own(labels), self.get_outputs())
 
-    def _own(self, labels: Any) -> Any:
+    def _own(self, labels: Labels) -> Any:
         """Pick this module's labels by name from those that it was bound with, if all are there."""
         named = {desc.name: label for desc, label in zip(self._label_shapes or (), labels or ())}
         is_known = self._label_names and named.keys() >= set(self._label_names)
@@ -92,8 +96,8 @@ class PythonLossModule(PythonModule):
         name: str = "pyloss",
         data_names: Sequence[str] = ("data",),
         label_names: Sequence[str] = ("softmax_label",),
-        logger: Any = logging,
-        grad_func: Callable[[Any, Any], Any] | None = None,
+        logger: Logger = logging,
+        grad_func: Callable[..., ArrayLike] | None = None,
     ) -> None:
         super().__init__(data_names, label_names, [f"{name}_output"], logger)
         if len(data_names) != 1 or len(label_names) != 1:
@@ -103,7 +107,7 @@ class PythonLossModule(PythonModule):
         self._labels = None
         self._scores_grad: ndarray.NDArray | None = None
 
-    def _compute_output_shapes(self) -> list[tuple[str, Any]]:
+    def _compute_output_shapes(self) -> list[tuple[str, Sequence[int]]]:
         return [(self._output_names[0], self._data_shapes[0].shape)]
 
     def forward(self, data_batch: Any, is_train: bool | None = None) -> None:
@@ -131,5 +135,5 @@ class PythonLossModule(PythonModule):
         """Return the scores' gradient."""
         return [self._scores_grad if merge_multi_context else [self._scores_grad]]
 
-    def install_monitor(self, mon: Any) -> None:
+    def install_monitor(self, mon: Monitor) -> None:
         """There is no executor to watch."""

@@ -6,10 +6,16 @@ import logging
 from collections.abc import Sequence
 from typing import Any
 
+from mxnet.executor import GradReq
 from mxnet.initializer import InitFunction, Uniform
 from mxnet.io import DataBatch
+from mxnet.metric.base import EvalMetric
+from mxnet.module._types import Batch, Descs, Labels, Logger, Options, Store
 from mxnet.module.base_module import DEFAULT_OPTIONS, BaseModule, ModuleError, Params
 from mxnet.module.pairing import arranged
+from mxnet.monitor import Monitor
+from mxnet.ndarray.ndarray import NDArray
+from mxnet.optimizer import Optimizer
 
 
 class SequentialModule(BaseModule):
@@ -17,9 +23,9 @@ class SequentialModule(BaseModule):
 
     META_TAKE_LABELS, META_AUTO_WIRING = "take_labels", "auto_wiring"
 
-    def __init__(self, logger: Any = logging) -> None:
+    def __init__(self, logger: Logger = logging) -> None:
         super().__init__(logger)
-        self._modules: list[Any] = []
+        self._modules: list[BaseModule] = []
         self._metas: list[dict[str, bool]] = []
         self._label_shapes: Any = None
 
@@ -38,13 +44,13 @@ class SequentialModule(BaseModule):
 
     def bind(
         self,
-        data_shapes: Sequence[Any],
-        label_shapes: Sequence[Any] | None = None,
+        data_shapes: Descs,
+        label_shapes: Descs | None = None,
         for_training: bool = True,
         inputs_need_grad: bool = False,
         force_rebind: bool = False,
         shared_module: None = None,
-        grad_req: Any = "write",
+        grad_req: GradReq = "write",
     ) -> None:
         """Bind each module to the shapes that the one before it gives."""
         if shared_module is not None or not self._modules:
@@ -65,9 +71,9 @@ class SequentialModule(BaseModule):
         self._label_shapes = label_shapes if any(meta["take_labels"] for meta in self._metas) else None
         self.binded = True
 
-    def get_params(self) -> tuple[dict[str, Any], dict[str, Any]]:
+    def get_params(self) -> tuple[dict[str, NDArray], dict[str, NDArray]]:
         """Return all the modules' parameters, and their auxiliary states."""
-        merged: tuple[dict[str, Any], dict[str, Any]] = {}, {}
+        merged: tuple[dict[str, NDArray], dict[str, NDArray]] = {}, {}
         for module in self._modules:
             for everything, own in zip(merged, module.get_params()):
                 if repeated := everything.keys() & own.keys():
@@ -94,9 +100,9 @@ class SequentialModule(BaseModule):
 
     def init_optimizer(
         self,
-        kvstore: Any = "local",
-        optimizer: Any = "sgd",
-        optimizer_params: Any = DEFAULT_OPTIONS,
+        kvstore: Store = "local",
+        optimizer: str | Optimizer = "sgd",
+        optimizer_params: Options = DEFAULT_OPTIONS,
         force_init: bool = False,
     ) -> None:
         """Like ``Module.init_optimizer``, for each module."""
@@ -105,11 +111,11 @@ class SequentialModule(BaseModule):
                 module.init_optimizer(kvstore, optimizer, optimizer_params, force_init)
             self.optimizer_initialized = True
 
-    def _arranged(self, batch: Any, source: Any) -> Any:
+    def _arranged(self, batch: Any, source: object) -> Any:
         data, labels = ([desc[0] for desc in descs or ()] for descs in (self.data_shapes, self._label_shapes))
         return arranged(batch, source, data=data, label=labels)
 
-    def forward(self, data_batch: Any, is_train: bool | None = None) -> None:
+    def forward(self, data_batch: Batch | Sequence[Batch], is_train: bool | None = None) -> None:
         """Run the modules in order."""
         self._require()
         self._modules[0].forward(data_batch, is_train)
@@ -121,7 +127,7 @@ class SequentialModule(BaseModule):
             shapes = [(name, output.shape) for name, output in zip(module.data_names, outputs)]
             module.forward(DataBatch(outputs, provide_data=shapes, **shared), is_train)
 
-    def backward(self, out_grads: Any = None) -> None:
+    def backward(self, out_grads: NDArray | Sequence[NDArray] | None = None) -> None:
         """Run the modules backwards."""
         self._require()
         for module in self._modules[:0:-1]:
@@ -143,13 +149,13 @@ class SequentialModule(BaseModule):
         """Return the gradients of the first module's data."""
         return self._modules[0].get_input_grads(merge_multi_context)
 
-    def update_metric(self, eval_metric: Any, labels: Any, pre_sliced: bool = False) -> None:
+    def update_metric(self, eval_metric: EvalMetric, labels: Labels, pre_sliced: bool = False) -> None:
         """Give a metric the outputs of each module that takes labels."""
         for module, meta in zip(self._modules, self._metas):
             if meta["take_labels"]:
                 module.update_metric(eval_metric, labels, pre_sliced)
 
-    def install_monitor(self, mon: Any) -> None:
+    def install_monitor(self, mon: Monitor) -> None:
         """Have a monitor watch every module."""
         for module in self._modules:
             module.install_monitor(mon)

@@ -9,8 +9,10 @@ from mixtape.kernels.updates import draws
 from mxnet import kvstore as stores
 from mxnet import optimizer as optimizers
 from mxnet.kvstore.distributed import compresses, has_peers, send
+from mxnet.module._types import Options
 from mxnet.module.dealing import copy_into
 from mxnet.module.executor_group import DataParallelExecutorGroup
+from mxnet.optimizer import Optimizer
 from mxnet.optimizer.updater import copy_of
 
 
@@ -22,7 +24,12 @@ class Updates:
     """
 
     def __init__(
-        self, group: DataParallelExecutorGroup, kvstore: Any, optimizer: Any, options: Any, compression: Any
+        self,
+        group: DataParallelExecutorGroup,
+        kvstore: Any,
+        optimizer: str | Optimizer,
+        options: Options,
+        compression: Mapping[str, object] | None,
     ) -> None:
         self._names, self._copies = group.param_names, len(group.contexts)
         store = stores.create(kvstore) if isinstance(kvstore, str) else kvstore

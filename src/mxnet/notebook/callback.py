@@ -2,6 +2,7 @@
 
 import time
 from collections import defaultdict
+from collections.abc import Callable, Mapping
 from datetime import timedelta
 from typing import Any
 
@@ -18,7 +19,7 @@ class PandasLogger:
 
     def __init__(self, batch_size: int, frequent: int = 50) -> None:
         self.batch_size, self.frequent = batch_size, frequent
-        self._rows: dict[str, list[dict[str, Any]]] = {"train": [], "eval": [], "epoch": []}
+        self._rows: dict[str, list[dict[str, object]]] = {"train": [], "eval": [], "epoch": []}
         self._start = self._epoch_start = self._last_time = time.monotonic()
 
     @property
@@ -36,7 +37,7 @@ class PandasLogger:
         """Return the time since the logger was made."""
         return timedelta(seconds=time.monotonic() - self._start)
 
-    def append_metrics(self, metrics: dict[str, Any], df_name: str) -> None:
+    def append_metrics(self, metrics: Mapping[str, object], df_name: str) -> None:
         """Add a row to the table ``train``, ``eval`` or ``epoch``."""
         self._rows[df_name].append(dict(metrics))
 
@@ -58,13 +59,13 @@ class PandasLogger:
         """Be an ``eval_end_callback``."""
         self._note(param, "eval")
 
-    def epoch_cb(self, *checkpoint: Any) -> None:
+    def epoch_cb(self, *checkpoint: object) -> None:
         """Be an ``epoch_end_callback``."""
         before, self._epoch_start = self._epoch_start, time.monotonic()
         row = {"elapsed": self.elapsed(), "epoch_time": timedelta(seconds=self._epoch_start - before)}
         self.append_metrics(row, "epoch")
 
-    def callback_args(self) -> dict[str, Any]:
+    def callback_args(self) -> dict[str, Callable[..., None]]:
         """Return the three callbacks, as keyword arguments for ``fit``."""
         return {
             "batch_end_callback": self.train_cb,
@@ -73,7 +74,7 @@ class PandasLogger:
         }
 
 
-def args_wrapper(*args: Any) -> dict[str, list[Any]]:
+def args_wrapper(*args: Any) -> dict[str, list[Callable[..., None]]]:
     """Join the ``callback_args`` of several objects."""
     joined = defaultdict(list)
     for each in args:

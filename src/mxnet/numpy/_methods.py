@@ -9,10 +9,10 @@ from mixtape.core import dtypes
 from mixtape.core.dtypes import DTypeLike
 from mxnet._calls.methods import Methods
 from mxnet._calls.operators import call
-from mxnet._types import Operand
+from mxnet._types import ArrayLike, AxesLike, Operand, ShapeLike
 from mxnet.base import numeric_types
 from mxnet.numpy import products, reductions, searching, shapes, ufuncs
-from mxnet.numpy._calls import c_order, dtype_or_default, named
+from mxnet.numpy._calls import Out, c_order, dtype_or_default, named
 
 if TYPE_CHECKING:
     from mxnet._stubs.operand import NumpyOperand
@@ -54,11 +54,11 @@ class NumpyMethods(NumpyOperand):
         """A copy with the last two axes exchanged."""
         return cast(Self, shapes.swapaxes(self, -1, -2))
 
-    def reshape(self, *shape: Any, **kwargs: Any) -> Self:
+    def reshape(self, *shape: ShapeLike, **kwargs: Any) -> Self:
         """A copy in another shape, given as a tuple or as separate numbers."""
         return cast(Self, shapes.reshape(self, *([shape] if len(shape) > 1 else shape), **kwargs))
 
-    def transpose(self, *axes: Any, **kwargs: Any) -> Self:
+    def transpose(self, *axes: AxesLike, **kwargs: Any) -> Self:
         """A copy with the axes reordered; by default, reversed."""
         return cast(Self, shapes.transpose(self, *([axes] if len(axes) > 1 else axes), **kwargs))
 
@@ -66,7 +66,7 @@ class NumpyMethods(NumpyOperand):
         """A copy as a vector."""
         return cast(Self, shapes.ravel(self, order))
 
-    def clip(self, min: Any = None, max: Any = None, out: Any = None) -> Self:  # type: ignore[override]
+    def clip(self, min: ArrayLike | None = None, max: ArrayLike | None = None, out: Out = None) -> Self:  # type: ignore[override]
         """Limit the values."""
         return cast(Self, ufuncs.clip(self, min, max, out))
 
@@ -88,8 +88,8 @@ class NumpyMethods(NumpyOperand):
         return call("Cast", self, dtype=dtype)
 
 
-def _dunder(function: Callable[..., Any], reflected: bool = False) -> Callable[[Any, Any], Any]:
-    def method(self: Any, other: Any) -> Any:
+def _dunder(function: Callable[..., object], reflected: bool = False) -> Callable[..., object]:
+    def method(self: Operand, other: object) -> object:
         if not isinstance(other, _OTHER_OPERANDS):
             return NotImplemented
         return function(other, self) if reflected else function(self, other)

@@ -11,6 +11,7 @@ from mixtape.core import dispatch, dtypes
 from mixtape.ops.numpy import shape as shape_ops
 from mixtape.ops.numpy.elementwise import BINARY
 from mixtape.ops.numpy.promotion import default_float
+from mxnet._types import ArrayLike, ShapeLike
 from mxnet.ndarray import fast_paths
 from mxnet.ndarray.ndarray import NDArray
 from mxnet.numpy._methods import ARITHMETIC, COMPARISONS, NumpyMethods
@@ -62,7 +63,7 @@ class NumpyArray(NumpyMethods, Protocols, NDArray):  # type: ignore[misc]
     def __int__(self) -> int:
         return int(self._only_element())
 
-    def _only_element(self) -> Any:
+    def _only_element(self) -> float:
         if self.size != 1:
             raise NotAScalar(f"an array of shape {self.shape} is not a scalar")
         return self.item()
@@ -80,15 +81,15 @@ class NumpyArray(NumpyMethods, Protocols, NDArray):  # type: ignore[misc]
             raise TypeError("only an integer array with no dimensions can be an index")
         return operator.index(self.item())
 
-    def __contains__(self, value: Any) -> bool:
+    def __contains__(self, value: ArrayLike) -> bool:
         return bool((self == value).any())
 
-    def reshape_view(self, *shape: Any, **kwargs: Any) -> Self:
+    def reshape_view(self, *shape: ShapeLike, **kwargs: Any) -> Self:
         """Like ``reshape``, but the result shares this array's memory."""
         attrs = {"newshape": shape[0] if len(shape) == 1 else shape or kwargs.pop("shape", ()), **kwargs}
         return dispatch.view(shape_ops.reshape, self, shape_ops.reshape.parse(attrs), True)
 
-    def fill(self, value: Any) -> None:
+    def fill(self, value: ArrayLike) -> None:
         """Set every element."""
         self[...] = value
 

@@ -15,7 +15,7 @@ class NoArray(NeedsArrays, AttributeError):
 
 
 def _absent(name: str) -> Any:
-    def refuse(self: Any) -> NoReturn:
+    def refuse(self: object) -> NoReturn:
         raise NoArray(f"a symbol has no {name}; only an array does")
 
     return property(refuse)

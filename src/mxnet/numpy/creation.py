@@ -15,10 +15,11 @@ from mixtape.ops.numpy.promotion import default_float
 from mxnet._calls.operators import call
 from mxnet._calls.placement import adopt, chosen_context
 from mxnet._dialect import dialect
-from mxnet._types import Operand, ShapeLike
+from mxnet._types import ArrayLike, Operand, ShapeLike
 from mxnet.ndarray import utils as nd_utils
 from mxnet.numpy._calls import (
     NpArray,
+    Out,
     arrays_only,
     as_number,
     c_order,
@@ -40,7 +41,7 @@ def _float_is_default(dtype: DTypeLike | None) -> torch.dtype:
 
 
 @takes_ctx
-def array(object: Any, dtype: DTypeLike | None = None, device: Device = None) -> NpArray:
+def array(object: ArrayLike, dtype: DTypeLike | None = None, device: Device = None) -> NpArray:
     """Copy data into a new array. Lists and numbers give the default float, and an ``ndarray`` keeps its type."""
     arrays_only("array", object)
     if isinstance(object, Array):
@@ -53,7 +54,7 @@ def array(object: Any, dtype: DTypeLike | None = None, device: Device = None) ->
 
 
 @takes_ctx
-def asarray(obj: Any, dtype: DTypeLike | None = None, device: Device = None, copy: bool | None = None) -> NpArray:
+def asarray(obj: ArrayLike, dtype: DTypeLike | None = None, device: Device = None, copy: bool | None = None) -> NpArray:
     """Like ``array``, but an array that needs no conversion is returned itself, and a lone number keeps its kind."""
     if not isinstance(obj, Operand):
         return array(obj, dtype_from_number(obj) if dtype is None and as_number(obj) is not None else dtype, device)
@@ -66,17 +67,17 @@ def asarray(obj: Any, dtype: DTypeLike | None = None, device: Device = None, cop
     return result.copy() if copy and result is source else result
 
 
-def from_dlpack(x: Any) -> NpArray:
+def from_dlpack(x: ArrayLike) -> NpArray:
     """Make an array that shares the memory of a DLPack capsule, or of an object with ``__dlpack__``."""
     return dispatch.alias(nd_utils.from_dlpack(x), True)
 
 
-def copy(a: Any, out: Any = None) -> NpArray:
+def copy(a: ArrayLike, out: Out = None) -> NpArray:
     """A copy, through which the gradient flows."""
     return run("_np_copy", a, out=out)
 
 
-def _constant(name: str, operator: str, doc: str) -> Callable[..., Any]:
+def _constant(name: str, operator: str, doc: str) -> Callable[..., NpArray]:
     def make(shape: ShapeLike, dtype: DTypeLike | None = None, order: str = "C", device: Device = None) -> NpArray:
         c_order(name, order)
         return call(operator, shape=shape, dtype=dtype_or_default(dtype), ctx=device)
@@ -92,11 +93,11 @@ empty = _constant("empty", "_npi_zeros", "An array whose values are not specifie
 @takes_ctx
 def full(
     shape: ShapeLike,
-    fill_value: Any,
+    fill_value: ArrayLike,
     dtype: DTypeLike | None = None,
     order: str = "C",
     device: Device = None,
-    out: Any = None,
+    out: Out = None,
 ) -> NpArray:
     """An array in which every element is ``fill_value``, which may itself be an array to broadcast."""
     c_order("full", order)
@@ -116,7 +117,12 @@ def full(
 
 @takes_ctx
 def full_like(
-    a: Any, fill_value: Any, dtype: DTypeLike | None = None, order: str = "C", device: Device = None, out: Any = None
+    a: ArrayLike,
+    fill_value: ArrayLike,
+    dtype: DTypeLike | None = None,
+    order: str = "C",
+    device: Device = None,
+    out: Out = None,
 ) -> NpArray:
     """An array with the shape of ``a``, and by default its type, in which every element is ``fill_value``."""
     c_order("full_like", order)
@@ -128,9 +134,9 @@ def full_like(
     return run("_npi_full_like", a, fill_value=+number, dtype=dtype, ctx=device, out=out)
 
 
-def _like(name: str, value: int) -> Callable[..., Any]:
+def _like(name: str, value: int) -> Callable[..., NpArray]:
     def make(
-        a: Any, dtype: DTypeLike | None = None, order: str = "C", device: Device = None, out: Any = None
+        a: ArrayLike, dtype: DTypeLike | None = None, order: str = "C", device: Device = None, out: Out = None
     ) -> NpArray:
         return full_like(a, value, dtype, order, device, out)
 
@@ -144,12 +150,12 @@ zeros_like, ones_like = _like("zeros", 0), _like("ones", 1)
 
 @takes_ctx
 def empty_like(
-    prototype: Any,
+    prototype: NpArray,
     dtype: DTypeLike | None = None,
     device: Any = None,
     order: str = "C",
     subok: bool = False,
-    shape: Any = None,
+    shape: ShapeLike | None = None,
 ) -> NpArray:
     """An array like ``prototype`` whose values are not specified."""
     if isinstance(device, str) and len(device) == 1:  # MXNet 1.9 has ``order`` in this place
@@ -178,7 +184,7 @@ def arange(
     return run("_npi_arange", start=start, stop=stop, step=step, dtype=dtype_or_default(dtype), ctx=device)
 
 
-def _check_count(what: str, num: Any) -> None:
+def _check_count(what: str, num: object) -> None:
     if not isinstance(num, numbers.Integral):
         raise TypeError(f"{what}: num must be an integer, not {num!r}")
 
@@ -212,8 +218,8 @@ def linspace(
 
 @takes_ctx
 def logspace(
-    start: Any,
-    stop: Any,
+    start: ArrayLike,
+    stop: ArrayLike,
     num: int = 50,
     endpoint: bool = True,
     base: float = 10.0,
@@ -229,7 +235,7 @@ def logspace(
     return call("_npi_logspace", start=start, stop=stop, num=num, endpoint=endpoint, base=base, dtype=dtype, ctx=device)
 
 
-def _band(name: str, doc: str) -> Callable[..., Any]:
+def _band(name: str, doc: str) -> Callable[..., NpArray]:
     def make(
         N: int, M: int | None = None, k: int = 0, dtype: DTypeLike | None = None, device: Device = None
     ) -> NpArray:
@@ -247,7 +253,7 @@ def identity(n: int, dtype: DTypeLike | None = None, device: Device = None) -> N
     return eye(n, None, 0, dtype, device)
 
 
-def _window(name: str) -> Callable[..., Any]:
+def _window(name: str) -> Callable[..., NpArray]:
     def make(M: int, dtype: DTypeLike | None = None, device: Device = None) -> NpArray:
         return call(f"_npi_{name}", M=M, dtype=dtype_or_default(dtype), ctx=device)
 
@@ -275,13 +281,13 @@ def triu_indices(n: int, k: int = 0, m: int | None = None, device: Device = None
     return (~tri(n, m, k - 1, "bool", device)).nonzero()
 
 
-def tril_indices_from(arr: Any, k: int = 0) -> tuple[NpArray, ...]:
+def tril_indices_from(arr: NpArray, k: int = 0) -> tuple[NpArray, ...]:
     """``tril_indices`` for a matrix's shape."""
     rows, columns = arr.shape
     return tril_indices(rows, k, columns, arr.device)
 
 
-def triu_indices_from(arr: Any, k: int = 0) -> tuple[NpArray, ...]:
+def triu_indices_from(arr: NpArray, k: int = 0) -> tuple[NpArray, ...]:
     """``triu_indices`` for a matrix's shape."""
     rows, columns = arr.shape
     return triu_indices(rows, k, columns, arr.device)

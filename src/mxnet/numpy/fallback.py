@@ -21,7 +21,7 @@ _NAMES = """
 """
 
 
-def _lent(value: Any) -> Any:
+def _lent(value: object) -> object:
     if not isinstance(value, Array):
         return value
     values = value._numpy()
@@ -29,7 +29,7 @@ def _lent(value: Any) -> Any:
     return values
 
 
-def through_numpy(function: Callable[..., Any], /, *args: Any, **kwargs: Any) -> Any:
+def through_numpy(function: Callable[..., object], /, *args: object, **kwargs: Any) -> Any:
     """Call a function with NumPy's arrays in the place of ours, and make ours of those that it returns."""
     name, given = getattr(function, "__name__", "the function"), tree_leaves((args, kwargs))
     arrays_only(name, *given)
@@ -43,28 +43,28 @@ def through_numpy(function: Callable[..., Any], /, *args: Any, **kwargs: Any) ->
         return out
     ctx = next((value._ctx.plain for value in given if isinstance(value, Array)), None)
 
-    def adopted(value: Any) -> Any:
+    def adopted(value: object) -> object:
         fits = isinstance(value, onp.ndarray) and value.dtype.name in dtypes.BY_NAME
         return adopt(dtypes.tensor_from(value), ctx, numpy=True) if fits and not _is_given(value, given) else value
 
     return tree_map(adopted, result)
 
 
-def _is_given(value: Any, given: list[Any]) -> bool:
+def _is_given(value: object, given: list[object]) -> bool:
     return any(value is argument for argument in given)  # NumPy's own ``out``
 
 
-def forwarded(function: Callable[..., Any], name: str) -> Callable[..., Any]:
+def forwarded(function: Callable[..., object], name: str) -> Callable[..., Any]:
     """Make a public function of one of NumPy's."""
 
-    def forward(*args: Any, **kwargs: Any) -> Any:
+    def forward(*args: object, **kwargs: object) -> Any:
         return through_numpy(function, *args, **kwargs)
 
     forward.__wrapped__ = function  # type: ignore[attr-defined]
     return named(forward, name, f"NumPy's ``{name}``, computed by NumPy: it has no gradient and cannot be in a graph.")
 
 
-def _in1d(ar1: Any, ar2: Any, assume_unique: bool = False, invert: bool = False) -> Any:
+def _in1d(ar1: onp.ndarray, ar2: onp.ndarray, assume_unique: bool = False, invert: bool = False) -> onp.ndarray:
     return onp.isin(ar1, ar2, assume_unique, invert).ravel()
 
 

@@ -1,7 +1,6 @@
 """Grids."""
 
-from typing import Any
-
+from mxnet._types import ArrayLike
 from mxnet.numpy._calls import NpArray
 from mxnet.numpy.shapes import reshape
 from mxnet.numpy.stride_tricks import broadcast_arrays
@@ -9,7 +8,7 @@ from mxnet.numpy.stride_tricks import broadcast_arrays
 __all__ = ["meshgrid"]
 
 
-def meshgrid(*xi: Any, indexing: str = "xy", sparse: bool = False, copy: bool = True) -> list[NpArray]:
+def meshgrid(*xi: ArrayLike, indexing: str = "xy", sparse: bool = False, copy: bool = True) -> list[NpArray]:
     """Each vector along an axis of its own, repeated along the others unless ``sparse``. The results are copies.
 
     With ``indexing="xy"`` the first runs along the columns and the second along the rows; ``"ij"`` keeps the order.

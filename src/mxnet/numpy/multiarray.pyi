@@ -34,7 +34,7 @@ from mxnet._stubs.numpy import arctanh as arctanh
 from mxnet._stubs.numpy import argmax as argmax
 from mxnet._stubs.numpy import argmin as argmin
 from mxnet._stubs.numpy import argpartition as argpartition
-from mxnet.numpy.searching import argsort as argsort
+from mxnet._stubs.numpy import argsort as argsort
 from mxnet.numpy.searching import argwhere as argwhere
 from mxnet.numpy.ufuncs import around as around
 from mxnet._stubs.numpy import array as array
@@ -287,7 +287,7 @@ from mxnet._stubs.numpy import sin as sin
 from mxnet._stubs.numpy import sinh as sinh
 from mxnet.numpy.shapes import size as size
 sometrue = _any
-from mxnet.numpy.searching import sort as sort
+from mxnet._stubs.numpy import sort as sort
 from mxnet._stubs.numpy import spacing as spacing
 from mxnet.numpy.shapes import split as split
 from mxnet._stubs.numpy import sqrt as sqrt

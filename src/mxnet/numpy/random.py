@@ -11,8 +11,8 @@ import torch
 from mixtape.core.dtypes import DTypeLike
 from mixtape.ops.numpy.random import BATCH
 from mxnet._calls.operators import call
+from mxnet._types import ArrayLike, Operand
 from mxnet._types import AxesLike as Size
-from mxnet._types import Operand
 from mxnet.numpy import linalg, searching, ufuncs
 from mxnet.numpy._calls import NpArray, as_number, dtype_or_default, named, operands, public, run, takes_ctx, written
 from mxnet.numpy.creation import Device
@@ -26,7 +26,9 @@ if TYPE_CHECKING:
 _TYPED = ("uniform", "uniform_n", "normal", "normal_n", "gamma", "laplace")
 
 
-def _draw(name: str, size: Size, dtype: DTypeLike | None, device: Device, out: Any, **parameters: Any) -> Any:
+def _draw(
+    name: str, size: Size, dtype: DTypeLike | None, device: Device, out: NpArray | None, **parameters: object
+) -> NpArray:
     numbers = {key: as_number(value) for key, value in parameters.items()}
     arrays = operands(*[value for key, value in parameters.items() if numbers[key] is None])
     dtype = dtype_or_default(dtype)
@@ -38,47 +40,53 @@ def _draw(name: str, size: Size, dtype: DTypeLike | None, device: Device, out: A
 
 @takes_ctx
 def uniform(
-    low: Any = 0.0,
-    high: Any = 1.0,
+    low: ArrayLike = 0.0,
+    high: ArrayLike = 1.0,
     size: Size = None,
     dtype: DTypeLike | None = None,
     device: Device = None,
-    out: Any = None,
+    out: NpArray | None = None,
 ) -> NpArray:
     """Samples spread evenly from ``low`` up to ``high``."""
     return _draw("uniform", size, dtype, device, out, low=low, high=high)
 
 
-def _located(name: str) -> Callable[..., Any]:
+def _located(name: str) -> Callable[..., NpArray]:
     def draw(
-        loc: Any = 0.0,
-        scale: Any = 1.0,
+        loc: ArrayLike = 0.0,
+        scale: ArrayLike = 1.0,
         size: Size = None,
         dtype: DTypeLike | None = None,
         device: Device = None,
-        out: Any = None,
+        out: NpArray | None = None,
     ) -> NpArray:
         return _draw(name, size, dtype, device, out, loc=loc, scale=scale)
 
     return takes_ctx(named(draw, name, f"Samples of the {name} distribution, centred on ``loc``."))
 
 
-def _located_untyped(name: str) -> Callable[..., Any]:
-    def draw(loc: Any = 0.0, scale: Any = 1.0, size: Size = None, device: Device = None, out: Any = None) -> NpArray:
+def _located_untyped(name: str) -> Callable[..., NpArray]:
+    def draw(
+        loc: ArrayLike = 0.0,
+        scale: ArrayLike = 1.0,
+        size: Size = None,
+        device: Device = None,
+        out: NpArray | None = None,
+    ) -> NpArray:
         return _draw(name, size, None, device, out, loc=loc, scale=scale)
 
     return takes_ctx(named(draw, name, f"Samples of the {name} distribution, with its mode at ``loc``."))
 
 
-def _scaled(name: str) -> Callable[..., Any]:
-    def draw(scale: Any = 1.0, size: Size = None, device: Device = None, out: Any = None) -> NpArray:
+def _scaled(name: str) -> Callable[..., NpArray]:
+    def draw(scale: ArrayLike = 1.0, size: Size = None, device: Device = None, out: NpArray | None = None) -> NpArray:
         return _draw(name, size, None, device, out, scale=scale)
 
     return takes_ctx(named(draw, name, f"Samples of the {name} distribution."))
 
 
-def _shaped(name: str, operator: str) -> Callable[..., Any]:
-    def draw(a: Any, size: Size = None, device: Device = None, out: Any = None) -> NpArray:
+def _shaped(name: str, operator: str) -> Callable[..., NpArray]:
+    def draw(a: ArrayLike, size: Size = None, device: Device = None, out: NpArray | None = None) -> NpArray:
         return _draw(operator, size, None, device, out, a=a)
 
     return takes_ctx(named(draw, name, f"Samples of the {name} distribution with shape ``a``."))
@@ -102,12 +110,12 @@ def randn(*size: int, **kwargs: Any) -> NpArray:
 
 @takes_ctx
 def lognormal(
-    mean: Any = 0.0,
-    sigma: Any = 1.0,
+    mean: ArrayLike = 0.0,
+    sigma: ArrayLike = 1.0,
     size: Size = None,
     dtype: DTypeLike | None = None,
     device: Device = None,
-    out: Any = None,
+    out: NpArray | None = None,
 ) -> NpArray:
     """Samples whose logarithm is normal."""
     return ufuncs.UFUNCS["exp"](normal(mean, sigma, size, dtype, device), out)
@@ -115,49 +123,53 @@ def lognormal(
 
 @takes_ctx
 def gamma(
-    shape: Any,
-    scale: Any = 1.0,
+    shape: ArrayLike,
+    scale: ArrayLike = 1.0,
     size: Size = None,
     dtype: DTypeLike | None = None,
     device: Device = None,
-    out: Any = None,
+    out: NpArray | None = None,
 ) -> NpArray:
     """Samples of the gamma distribution."""
     return _draw("gamma", size, dtype, device, out, shape=shape, scale=scale)
 
 
-def _two_gammas(a: Any, b: Any, size: Size, device: Device) -> list[Any]:
+def _two_gammas(a: ArrayLike, b: ArrayLike, size: Size, device: Device) -> list[NpArray]:
     if as_number(a) is None or as_number(b) is None:  # or one sample would be shared along an axis
         a, b = broadcast_arrays(*[_like(b, a), _like(a, b)])
     return [gamma(shape, 1.0, size, "float64", device) for shape in (a, b)]
 
 
-def _like(other: Any, value: Any) -> Any:
+def _like(other: ArrayLike, value: ArrayLike) -> ArrayLike:
     return value if as_number(value) is None else run("_npi_full_like", other, fill_value=value, dtype="float64")
 
 
 @takes_ctx
-def beta(a: Any, b: Any, size: Size = None, dtype: DTypeLike | None = None, device: Device = None) -> NpArray:
+def beta(
+    a: ArrayLike, b: ArrayLike, size: Size = None, dtype: DTypeLike | None = None, device: Device = None
+) -> NpArray:
     """Samples of the beta distribution."""
     x, y = _two_gammas(a, b, size, device)
     return (x / (x + y)).astype(dtype_or_default(dtype))
 
 
 @takes_ctx
-def chisquare(df: Any, size: Size = None, dtype: DTypeLike | None = None, device: Device = None) -> NpArray:
+def chisquare(df: ArrayLike, size: Size = None, dtype: DTypeLike | None = None, device: Device = None) -> NpArray:
     """Samples of the chi-squared distribution with ``df`` degrees of freedom."""
     return gamma(ufuncs.UFUNCS["true_divide"](df, 2), 2.0, size, dtype, device)
 
 
 @takes_ctx
-def f(dfnum: Any, dfden: Any, size: Size = None, device: Device = None) -> NpArray:
+def f(dfnum: ArrayLike, dfden: ArrayLike, size: Size = None, device: Device = None) -> NpArray:
     """Samples of Fisher's F distribution."""
     a, b = (ufuncs.UFUNCS["true_divide"](df, 2) for df in (dfnum, dfden))
     x, y = _two_gammas(a, b, size, device)
     return (x / a / (y / b)).astype(dtype_or_default(None))
 
 
-def multivariate_normal(mean: Any, cov: Any, size: Size = None, check_valid: Any = None, tol: Any = None) -> NpArray:
+def multivariate_normal(
+    mean: ArrayLike, cov: ArrayLike, size: Size = None, check_valid: str | None = None, tol: ArrayLike | None = None
+) -> NpArray:
     """``size`` samples for each mean vector and positive definite covariance matrix."""
     if check_valid is not None or tol is not None:
         raise NotImplementedError("multivariate_normal: check_valid and tol are not supported; cov is always checked")
@@ -176,7 +188,7 @@ def randint(
     size: Size = None,
     dtype: DTypeLike | None = None,
     device: Device = None,
-    out: Any = None,
+    out: NpArray | None = None,
 ) -> NpArray:
     """Integers from ``low`` up to ``high``, or from 0 up to ``low``; int64 by default."""
     low, high = (0, low) if high is None else (low, high)
@@ -187,7 +199,12 @@ def randint(
 
 @takes_ctx
 def choice(
-    a: Any, size: Size = None, replace: bool = True, p: Any = None, device: Device = None, out: Any = None
+    a: ArrayLike,
+    size: Size = None,
+    replace: bool = True,
+    p: ArrayLike | None = None,
+    device: Device = None,
+    out: NpArray | None = None,
 ) -> NpArray:
     """Samples from an array's first axis, or of the integers below ``a``, with the probabilities ``p``."""
     count = as_number(a)
@@ -199,19 +216,19 @@ def choice(
 
 
 @takes_ctx
-def multinomial(n: int, pvals: Any, size: Size = None, device: Device = None) -> NpArray:
+def multinomial(n: int, pvals: ArrayLike, size: Size = None, device: Device = None) -> NpArray:
     """How often each category comes in ``n`` trials. The last has the probability that the others leave."""
     if isinstance(pvals, Operand):
         return run("_npi_multinomial", pvals, n=n, size=size, ctx=device)
     return run("_npi_multinomial", n=n, pvals=pvals, size=size, ctx=device)
 
 
-def shuffle(x: Any) -> None:
+def shuffle(x: Operand) -> None:
     """Put an array's rows in a random order, in place."""
     call("_shuffle", x, out=x)
 
 
-def permutation(x: Any) -> NpArray:
+def permutation(x: ArrayLike) -> NpArray:
     """A copy of an array with its rows in a random order, or the integers below ``x`` in one."""
     return run("_shuffle", x) if as_number(x) is None else choice(x, x, replace=False)
 

@@ -7,26 +7,26 @@ from mixtape.core.dtypes import DTypeLike
 from mixtape.core.registry import find
 from mxnet._calls.keywords import renamed
 from mxnet._calls.operators import call
-from mxnet._types import AxesLike
+from mxnet._types import ArrayLike, AxesLike, Number
 from mxnet.numpy import ufuncs
-from mxnet.numpy._calls import NpArray, as_number, named, operands, public, run, written
+from mxnet.numpy._calls import NpArray, Out, as_number, named, operands, public, run, written
 
 
-def _reduce(operator: str, a: Any, out: Any, keepdims: Any, **attrs: Any) -> Any:
+def _reduce(operator: str, a: ArrayLike, out: Out | bool, keepdims: Any, **attrs: object) -> NpArray:
     if isinstance(out, bool):  # MXNet 1.9 has ``keepdims`` before ``out``
         out, keepdims = keepdims if hasattr(keepdims, "shape") else None, out
     return run(operator, a, keepdims=bool(keepdims), out=out, **attrs)
 
 
-def _total(name: str, neutral: int) -> Callable[..., Any]:
+def _total(name: str, neutral: int) -> Callable[..., NpArray]:
     def reduction(
-        a: Any,
+        a: ArrayLike,
         axis: AxesLike = None,
         dtype: DTypeLike | None = None,
-        out: Any = None,
+        out: Out | bool = None,
         keepdims: bool = False,
-        initial: Any = None,
-        where: Any = None,
+        initial: Number | None = None,
+        where: ArrayLike | None = None,
     ) -> NpArray:
         if where is not None and where is not True:
             a = ufuncs.where(where, operands(a)[0], neutral)
@@ -35,28 +35,32 @@ def _total(name: str, neutral: int) -> Callable[..., Any]:
     return named(reduction, name, find(f"_np_{name}").doc)
 
 
-def _extreme(name: str) -> Callable[..., Any]:
+def _extreme(name: str) -> Callable[..., NpArray]:
     def reduction(
-        a: Any, axis: AxesLike = None, out: Any = None, keepdims: bool = False, initial: Any = None
+        a: ArrayLike,
+        axis: AxesLike = None,
+        out: Out | bool = None,
+        keepdims: bool = False,
+        initial: Number | None = None,
     ) -> NpArray:
         return _reduce(f"_np_{name}", a, out, keepdims, axis=axis, initial=initial)
 
     return named(reduction, name, find(f"_np_{name}").doc)
 
 
-def _plain(name: str) -> Callable[..., Any]:
-    def reduction(a: Any, axis: AxesLike = None, out: Any = None, keepdims: bool = False) -> NpArray:
+def _plain(name: str) -> Callable[..., NpArray]:
+    def reduction(a: ArrayLike, axis: AxesLike = None, out: Out | bool = None, keepdims: bool = False) -> NpArray:
         return _reduce(f"_npi_{name}", a, out, keepdims, axis=axis)
 
     return named(reduction, name, find(f"_npi_{name}").doc)
 
 
-def _spread(name: str) -> Callable[..., Any]:
+def _spread(name: str) -> Callable[..., NpArray]:
     def reduction(
-        a: Any,
+        a: ArrayLike,
         axis: AxesLike = None,
         dtype: DTypeLike | None = None,
-        out: Any = None,
+        out: Out | bool = None,
         ddof: int = 0,
         keepdims: bool = False,
     ) -> NpArray:
@@ -65,15 +69,15 @@ def _spread(name: str) -> Callable[..., Any]:
     return renamed(correction="ddof")(named(reduction, name, find(f"_npi_{name}").doc))
 
 
-def _running(name: str) -> Callable[..., Any]:
-    def total(a: Any, axis: int | None = None, dtype: DTypeLike | None = None, out: Any = None) -> NpArray:
+def _running(name: str) -> Callable[..., NpArray]:
+    def total(a: ArrayLike, axis: int | None = None, dtype: DTypeLike | None = None, out: Out = None) -> NpArray:
         return run(f"_npi_{name}", a, axis=axis, dtype=dtype, out=out)
 
     return named(total, name, find(f"_npi_{name}").doc)
 
 
-def _skipping_nan(function: Callable[..., Any], neutral: int) -> Callable[..., Any]:
-    def total(a: Any, *args: Any, **kwargs: Any) -> NpArray:
+def _skipping_nan(function: Callable[..., NpArray], neutral: int) -> Callable[..., NpArray]:
+    def total(a: ArrayLike, *args: object, **kwargs: object) -> NpArray:
         (a,) = operands(a)
         return function(ufuncs.where(a != a, neutral, a), *args, **kwargs)
 
@@ -94,35 +98,37 @@ nanprod, nancumprod = _skipping_nan(prod, 1), _skipping_nan(cumprod, 1)
 
 
 def mean(
-    a: Any, axis: AxesLike = None, dtype: DTypeLike | None = None, out: Any = None, keepdims: bool = False
+    a: ArrayLike, axis: AxesLike = None, dtype: DTypeLike | None = None, out: Out = None, keepdims: bool = False
 ) -> NpArray:
     """The mean over some axes."""
     return run("_npi_mean", a, axis=axis, dtype=dtype, keepdims=keepdims, out=out)
 
 
-def average(a: Any, axis: AxesLike = None, weights: Any = None, returned: bool = False, out: Any = None) -> Any:
+def average(
+    a: ArrayLike, axis: AxesLike = None, weights: ArrayLike | None = None, returned: bool = False, out: Out = None
+) -> Any:
     """The weighted mean; with ``returned``, also the sum of the weights."""
     inputs = operands(a) if weights is None else operands(a, weights)
     result, scale = call("_npi_average", *inputs, axis=axis, returned=returned, weighted=weights is not None)
     return (written(result, out), scale) if returned else written(result, out)
 
 
-def ptp(a: Any, axis: AxesLike = None, out: Any = None, keepdims: bool = False) -> NpArray:
+def ptp(a: ArrayLike, axis: AxesLike = None, out: Out = None, keepdims: bool = False) -> NpArray:
     """The largest element less the smallest."""
     return written(max(a, axis, keepdims=keepdims) - min(a, axis, keepdims=keepdims), out)
 
 
-def count_nonzero(a: Any, axis: AxesLike = None, keepdims: bool = False) -> NpArray:
+def count_nonzero(a: ArrayLike, axis: AxesLike = None, keepdims: bool = False) -> NpArray:
     """Count the elements that are not zero."""
     return sum(operands(a)[0] != 0, axis, keepdims=keepdims)
 
 
-def _ranked(name: str, whole: int) -> Callable[..., Any]:
+def _ranked(name: str, whole: int) -> Callable[..., NpArray]:
     def statistic(
-        a: Any,
-        q: Any,
+        a: ArrayLike,
+        q: ArrayLike,
         axis: AxesLike = None,
-        out: Any = None,
+        out: Out = None,
         overwrite_input: bool | None = None,
         interpolation: str = "linear",
         keepdims: bool = False,
@@ -141,7 +147,7 @@ percentile, quantile = _ranked("percentile", 100), _ranked("quantile", 1)
 
 
 def median(
-    a: Any, axis: AxesLike = None, out: Any = None, overwrite_input: bool | None = None, keepdims: bool = False
+    a: ArrayLike, axis: AxesLike = None, out: Out = None, overwrite_input: bool | None = None, keepdims: bool = False
 ) -> NpArray:
     """The middle value, or the mean of the two in the middle."""
     return percentile(a, 50, axis, out, overwrite_input, keepdims=keepdims)

@@ -1,82 +1,84 @@
 """Sorting, searching, counting and choosing."""
 
+from collections.abc import Callable
 from typing import Any, Literal
 
 import numpy as onp
 
 from mixtape.core.array import Array
 from mxnet._calls.operators import call
-from mxnet._types import ShapeLike
-from mxnet.numpy._calls import NpArray, arrays_only, as_number, operands, public, run, several
+from mxnet._types import ArrayLike, Number, ShapeLike
+from mxnet.numpy._calls import NpArray, Out, arrays_only, as_number, named, operands, public, run, several
 from mxnet.numpy.fallback import through_numpy
 from mxnet.numpy.shapes import ravel, split, squeeze, transpose
 
 _KINDS = (None, "quicksort", "mergesort", "heapsort", "stable")
 
 
-def _sorted(name: str, a: Any, axis: int | None, descending: Any, kind: Any, order: Any, **attrs: Any) -> Any:
-    if isinstance(descending, str):  # NumPy and MXNet 1.9 have ``kind`` in this place
-        kind, descending = descending, False
-    if kind not in _KINDS:
-        raise ValueError(f"{name}: there is no kind {kind!r}")
-    if order is not None:
-        raise NotImplementedError(f"{name}: order is for arrays with fields, and there are none")
-    a, axis = (ravel(a), 0) if axis is None else (a, axis)
-    return run(f"_npi_{name}", a, axis=axis, is_ascend=not descending, **attrs)
+def _sorter(name: str, doc: str, **attrs: str) -> Callable[..., NpArray]:
+    def ordered(
+        a: ArrayLike,
+        axis: int | None = -1,
+        descending: bool | str = False,
+        stable: bool = True,
+        *,
+        kind: str | None = None,
+        order: None = None,
+    ) -> NpArray:
+        if isinstance(descending, str):  # NumPy and MXNet 1.9 have ``kind`` in this place
+            kind, descending = descending, False
+        if kind not in _KINDS:
+            raise ValueError(f"{name}: there is no kind {kind!r}")
+        if order is not None:
+            raise NotImplementedError(f"{name}: order is for arrays with fields, and there are none")
+        a, axis = (ravel(a), 0) if axis is None else (a, axis)
+        return run(f"_npi_{name}", a, axis=axis, is_ascend=not descending, **attrs)
+
+    return named(ordered, name, doc)
 
 
-def sort(
-    a: Any, axis: int | None = -1, descending: Any = False, stable: bool = True, *, kind: Any = None, order: Any = None
-) -> NpArray:
-    """A sorted copy. Every ``kind`` of sort is the same, stable one."""
-    return _sorted("sort", a, axis, descending, kind, order)
+sort = _sorter("sort", "A sorted copy. Every ``kind`` of sort is the same, stable one.")
+argsort = _sorter("argsort", "The indices that sort an array. Equal elements always keep their order.", dtype="int64")
 
 
-def argsort(
-    a: Any, axis: int | None = -1, descending: Any = False, stable: bool = True, *, kind: Any = None, order: Any = None
-) -> NpArray:
-    """The indices that sort an array. Equal elements always keep their order."""
-    return _sorted("argsort", a, axis, descending, kind, order, dtype="int64")
-
-
-def msort(a: Any) -> NpArray:
+def msort(a: ArrayLike) -> NpArray:
     """A copy sorted along the first axis."""
     return sort(a, 0)
 
 
-def searchsorted(a: Any, v: Any, side: str = "left", sorter: Any = None) -> NpArray:
+def searchsorted(a: ArrayLike, v: ArrayLike, side: str = "left", sorter: ArrayLike | None = None) -> NpArray:
     """Where in a sorted vector, or one that the indices ``sorter`` sort, each of ``v`` would be inserted."""
     return run("_npi_searchsorted", a if sorter is None else take(a, sorter), v, side=side)
 
 
-def argwhere(a: Any) -> NpArray:
+def argwhere(a: ArrayLike) -> NpArray:
     """The indices of the elements that are not zero, a row for each."""
     return run("_npx_nonzero", a)
 
 
-def _rows(matrix: Any, count: int) -> tuple[Any, ...]:
+def _rows(matrix: NpArray, count: int) -> tuple[NpArray, ...]:
     return tuple(squeeze(row, 0) for row in split(matrix, count))
 
 
-def nonzero(a: Any) -> tuple[NpArray, ...]:
+def nonzero(a: ArrayLike) -> tuple[NpArray, ...]:
     """The indices of the elements that are not zero, a vector for each axis."""
     arrays_only("nonzero", a)
     (a,) = operands(a)
     return _rows(transpose(argwhere(a)), a.ndim or 1)
 
 
-def flatnonzero(a: Any) -> NpArray:
+def flatnonzero(a: ArrayLike) -> NpArray:
     """The positions, in the flat array, of the elements that are not zero."""
     return ravel(argwhere(ravel(a)))
 
 
-def take(a: Any, indices: Any, axis: int | None = None, mode: str = "raise", out: Any = None) -> NpArray:
+def take(a: ArrayLike, indices: ArrayLike, axis: int | None = None, mode: str = "raise", out: Out = None) -> NpArray:
     """The elements at some indices, along an axis or in the flat array. One out of range may ``clip`` or ``wrap``."""
     a, indices = operands(a, indices)
     return call("_npi_take", ravel(a) if axis is None else a, indices, axis=axis or 0, mode=mode, out=out)
 
 
-def take_along_axis(arr: Any, indices: Any, axis: int | None = -1) -> NpArray:
+def take_along_axis(arr: ArrayLike, indices: ArrayLike, axis: int | None = -1) -> NpArray:
     """From each line along ``axis``, the elements at that line's indices."""
     return call("_npi_take_along_axis", *operands(arr, indices), axis=axis)
 
@@ -91,14 +93,14 @@ def unravel_index(indices: Any, shape: ShapeLike, order: Literal["C", "F"] = "C"
     return _rows(call("_unravel_index", *operands(indices), shape=sizes[::step]), len(sizes))[::step]
 
 
-def diag_indices_from(arr: Any) -> tuple[NpArray, ...]:
+def diag_indices_from(arr: NpArray) -> tuple[NpArray, ...]:
     """The indices of the main diagonal, a vector for each axis."""
     arrays_only("diag_indices_from", arr)
     return _rows(run("_npi_diag_indices_from", arr), arr.ndim)
 
 
 def unique(
-    ar: Any,
+    ar: ArrayLike,
     return_index: bool = False,
     return_inverse: bool = False,
     return_counts: bool = False,
@@ -110,14 +112,19 @@ def unique(
     return tuple(several(result)) if any(asked.values()) else result
 
 
-def bincount(x: Any, weights: Any = None, minlength: int = 0) -> NpArray:
+def bincount(x: ArrayLike, weights: ArrayLike | None = None, minlength: int = 0) -> NpArray:
     """How often each integer from 0 up comes in a vector, or the sum of its weights."""
     inputs = [x] if weights is None else [x, weights]
     return run("_npi_bincount", *inputs, minlength=minlength, has_weights=weights is not None)
 
 
 def histogram(
-    a: Any, bins: Any = 10, range: Any = None, normed: Any = None, weights: Any = None, density: Any = None
+    a: ArrayLike,
+    bins: ArrayLike | str = 10,
+    range: ArrayLike | None = None,
+    normed: bool | None = None,
+    weights: ArrayLike | None = None,
+    density: bool | None = None,
 ) -> tuple[NpArray, NpArray]:
     """Count the values between the edges ``bins``, or in that many equal parts of ``range``; the edges come second."""
     if weights is not None or density or normed or isinstance(bins, str) or (as_number(bins) and range is None):
@@ -128,7 +135,14 @@ def histogram(
     return tuple(run("_histogram", a, bin_cnt=bins, range=range))
 
 
-def interp(x: Any, xp: Any, fp: Any, left: Any = None, right: Any = None, period: Any = None) -> NpArray:
+def interp(
+    x: ArrayLike,
+    xp: ArrayLike,
+    fp: ArrayLike,
+    left: Number | None = None,
+    right: Number | None = None,
+    period: Number | None = None,
+) -> NpArray:
     """At ``x``, the line through the points ``(xp, fp)``, in float64. Outside them it is ``left`` or ``right``."""
     number = as_number(x)
     given = [xp, fp, x] if number is None else [xp, fp]
@@ -137,7 +151,7 @@ def interp(x: Any, xp: Any, fp: Any, left: Any = None, right: Any = None, period
     return run("_npi_interp", *inputs, **options, x_scalar=number, x_is_scalar=number is not None)
 
 
-def shares_memory(a: Any, b: Any, max_work: Any = None) -> bool:
+def shares_memory(a: ArrayLike, b: ArrayLike, max_work: int | None = None) -> bool:
     """Tell whether two arrays overlap. The answer is exact and immediate, whatever ``max_work`` allows."""
     arrays_only("shares_memory", a, b)
     if not (isinstance(a, Array) and isinstance(b, Array)):

@@ -1,8 +1,9 @@
 """The array API's forms of ``unique``."""
 
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from mxnet._calls.operators import call
+from mxnet._types import ArrayLike
 from mxnet.numpy._calls import NpArray
 from mxnet.numpy.searching import unique
 
@@ -12,43 +13,43 @@ __all__ = ["unique_all", "unique_counts", "unique_inverse", "unique_values"]
 class UniqueAll(NamedTuple):
     """What ``unique_all`` returns."""
 
-    values: Any
-    indices: Any
-    inverse_indices: Any
-    counts: Any
+    values: NpArray
+    indices: NpArray
+    inverse_indices: NpArray
+    counts: NpArray
 
 
 class UniqueInverse(NamedTuple):
     """What ``unique_inverse`` returns."""
 
-    values: Any
-    inverse_indices: Any
+    values: NpArray
+    inverse_indices: NpArray
 
 
 class UniqueCounts(NamedTuple):
     """What ``unique_counts`` returns."""
 
-    values: Any
-    counts: Any
+    values: NpArray
+    counts: NpArray
 
 
-def unique_all(x: Any) -> UniqueAll:
+def unique_all(x: ArrayLike) -> UniqueAll:
     """The different elements, where each first comes, which of them each input is, and how often each comes."""
     values, indices, inverse, counts = unique(x, True, True, True)
     return UniqueAll(values, indices, call("reshape_like", inverse, x), counts)
 
 
-def unique_inverse(x: Any) -> UniqueInverse:
+def unique_inverse(x: ArrayLike) -> UniqueInverse:
     """The different elements, and which of them each input is."""
     found = unique_all(x)
     return UniqueInverse(found.values, found.inverse_indices)
 
 
-def unique_counts(x: Any) -> UniqueCounts:
+def unique_counts(x: ArrayLike) -> UniqueCounts:
     """The different elements, and how often each comes."""
     return UniqueCounts(*unique(x, return_counts=True))
 
 
-def unique_values(x: Any) -> NpArray:
+def unique_values(x: ArrayLike) -> NpArray:
     """The different elements, sorted."""
     return unique(x)

@@ -1,6 +1,6 @@
 """Rearranging, joining and splitting. Every result is a copy, as in MXNet."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from typing import Any
 
 from mixtape.core.registry import find
@@ -8,27 +8,27 @@ from mixtape.ops.numpy.promotion import axes_of
 from mxnet._calls.keywords import renamed
 from mxnet._calls.operators import call
 from mxnet._dialect import dialect
-from mxnet._types import AxesLike, ShapeLike
-from mxnet.numpy._calls import NpArray, arrays_only, named, operands, public, run, several
+from mxnet._types import ArrayLike, AxesLike, ShapeLike
+from mxnet.numpy._calls import NpArray, Out, arrays_only, named, operands, public, run, several
 
 
 @renamed(shape="newshape")
-def reshape(a: Any, newshape: ShapeLike, order: str = "C", out: Any = None) -> NpArray:
+def reshape(a: ArrayLike, newshape: ShapeLike, order: str = "C", out: Out = None) -> NpArray:
     """Give the same elements another shape, in which one dimension may be -1."""
     return run("_np_reshape", a, newshape=newshape, order="C" if order in ("A", "K") else order, out=out)
 
 
-def ravel(x: Any, order: str = "C") -> NpArray:
+def ravel(x: ArrayLike, order: str = "C") -> NpArray:
     """The elements as a vector."""
     return reshape(x, -1, order)
 
 
-def resize(a: Any, new_shape: ShapeLike) -> NpArray:
+def resize(a: ArrayLike, new_shape: ShapeLike) -> NpArray:
     """Fill a new shape with the elements, over and over if they are too few."""
     return run("_npi_resize", a, new_shape=new_shape)
 
 
-def transpose(a: Any, axes: Sequence[int] | None = None) -> NpArray:
+def transpose(a: ArrayLike, axes: Sequence[int] | None = None) -> NpArray:
     """Reorder the axes; by default, reverse them."""
     return run("_np_transpose", a, axes=axes)
 
@@ -36,17 +36,17 @@ def transpose(a: Any, axes: Sequence[int] | None = None) -> NpArray:
 permute_dims = transpose
 
 
-def swapaxes(a: Any, axis1: int, axis2: int) -> NpArray:
+def swapaxes(a: ArrayLike, axis1: int, axis2: int) -> NpArray:
     """Exchange two axes."""
     return run("_npi_swapaxes", a, dim1=axis1, dim2=axis2)
 
 
-def moveaxis(a: Any, source: ShapeLike, destination: ShapeLike) -> NpArray:
+def moveaxis(a: ArrayLike, source: ShapeLike, destination: ShapeLike) -> NpArray:
     """Move axes to new positions, and keep the others in order."""
     return run("_np_moveaxis", a, source=source, destination=destination)
 
 
-def rollaxis(a: Any, axis: int, start: int = 0) -> NpArray:
+def rollaxis(a: ArrayLike, axis: int, start: int = 0) -> NpArray:
     """Move an axis to just before the one at ``start``."""
     return run("_npi_rollaxis", a, axis=axis, start=start)
 
@@ -60,13 +60,13 @@ def expand_dims(a: Any, axis: ShapeLike) -> NpArray:
     return a
 
 
-def squeeze(a: Any, axis: AxesLike = None, out: Any = None) -> NpArray:
+def squeeze(a: ArrayLike, axis: AxesLike = None, out: Out = None) -> NpArray:
     """Drop dimensions of 1: all of them, or those given."""
     return run("_np_squeeze", a, axis=axis, out=out)
 
 
 def _at_least(ndim: int) -> Callable[..., Any]:
-    def lift(*arys: Any) -> Any:
+    def lift(*arys: ArrayLike) -> Any:
         results = [run(f"_np_atleast_{ndim}d", array) for array in arys]
         return results[0] if len(results) == 1 else results
 
@@ -76,42 +76,42 @@ def _at_least(ndim: int) -> Callable[..., Any]:
 atleast_1d, atleast_2d, atleast_3d = map(_at_least, (1, 2, 3))
 
 
-def broadcast_to(array: Any, shape: ShapeLike) -> NpArray:
+def broadcast_to(array: ArrayLike, shape: ShapeLike) -> NpArray:
     """Repeat an array to a shape."""
     return run("_npi_broadcast_to", array, shape=shape)
 
 
-def flip(m: Any, axis: AxesLike = None, out: Any = None) -> NpArray:
+def flip(m: ArrayLike, axis: AxesLike = None, out: Out = None) -> NpArray:
     """Reverse the order along some axes; by default, along all."""
     return call("_npi_flip", *operands(m), axis=axis, out=out)
 
 
-def flipud(m: Any) -> NpArray:
+def flipud(m: ArrayLike) -> NpArray:
     """Reverse the order of the rows."""
     return flip(m, 0)
 
 
-def fliplr(m: Any) -> NpArray:
+def fliplr(m: ArrayLike) -> NpArray:
     """Reverse the order of the columns."""
     return flip(m, 1)
 
 
-def roll(a: Any, shift: ShapeLike, axis: AxesLike = None) -> NpArray:
+def roll(a: ArrayLike, shift: ShapeLike, axis: AxesLike = None) -> NpArray:
     """Shift elements along axes, or through the flat array. Those that leave at one end enter at the other."""
     return run("_np_roll", a, shift=shift, axis=axis)
 
 
-def rot90(m: Any, k: int = 1, axes: Sequence[int] = (0, 1)) -> NpArray:
+def rot90(m: ArrayLike, k: int = 1, axes: Sequence[int] = (0, 1)) -> NpArray:
     """Turn by ``k`` right angles, from the first of ``axes`` towards the second."""
     return run("_npi_rot90", m, k=k, axes=axes)
 
 
-def tile(A: Any, reps: ShapeLike) -> NpArray:
+def tile(A: ArrayLike, reps: ShapeLike) -> NpArray:
     """Repeat the whole array along each axis."""
     return run("_npi_tile", A, reps=reps)
 
 
-def repeat(a: Any, repeats: Any, axis: int | None = None) -> NpArray:
+def repeat(a: ArrayLike, repeats: ArrayLike, axis: int | None = None) -> NpArray:
     """Repeat each element, along an axis or in the flat array: all equally often, or each by its own count."""
     if isinstance(repeats, int) and repeats >= 0 and getattr(a, "ndim", None) != 0 and not dialect.npi_graph_names:
         return run("_np_repeat", a, repeats=repeats, axis=axis)  # all that MXNet 1.9 has
@@ -122,8 +122,8 @@ def _listed(numbers: Any) -> Any:
     return numbers.tolist() if hasattr(numbers, "tolist") else numbers
 
 
-def _by_diagonal(name: str) -> Callable[..., Any]:
-    def function(m: Any, k: int = 0) -> NpArray:
+def _by_diagonal(name: str) -> Callable[..., NpArray]:
+    def function(m: ArrayLike, k: int = 0) -> NpArray:
         return run(f"_npi_{name}", m, k=k)
 
     return renamed(array="m", v="m")(named(function, name, find(f"_npi_{name}").doc))
@@ -132,12 +132,12 @@ def _by_diagonal(name: str) -> Callable[..., Any]:
 diag, diagflat, tril, triu = map(_by_diagonal, ("diag", "diagflat", "tril", "triu"))
 
 
-def diagonal(a: Any, offset: int = 0, axis1: int = 0, axis2: int = 1) -> NpArray:
+def diagonal(a: ArrayLike, offset: int = 0, axis1: int = 0, axis2: int = 1) -> NpArray:
     """A diagonal of the plane of two axes, as the last axis."""
     return run("_np_diagonal", a, offset=offset, axis1=axis1, axis2=axis2)
 
 
-def concatenate(seq: Sequence[Any], axis: int | None = 0, out: Any = None) -> NpArray:
+def concatenate(seq: Iterable[ArrayLike], axis: int | None = 0, out: Out = None) -> NpArray:
     """Join arrays along an axis. With None they are flattened first."""
     arrays = [ravel(array) for array in seq] if axis is None else seq
     return run("_npi_concatenate", *arrays, out=out, **{"dim" if dialect.npi_graph_names else "axis": axis or 0})
@@ -146,18 +146,18 @@ def concatenate(seq: Sequence[Any], axis: int | None = 0, out: Any = None) -> Np
 concat = concatenate
 
 
-def append(arr: Any, values: Any, axis: int | None = None) -> NpArray:
+def append(arr: ArrayLike, values: ArrayLike, axis: int | None = None) -> NpArray:
     """``concatenate([arr, values], axis)``."""
     return concatenate(operands(arr, values), axis)
 
 
-def stack(arrays: Sequence[Any], axis: int = 0, out: Any = None) -> NpArray:
+def stack(arrays: Iterable[ArrayLike], axis: int = 0, out: Out = None) -> NpArray:
     """Join arrays of one shape along a new axis."""
     return run("_npi_stack", *arrays, axis=axis, out=out)
 
 
-def _stacker(name: str) -> Callable[..., Any]:
-    def join(arrays: Sequence[Any], out: Any = None) -> NpArray:
+def _stacker(name: str) -> Callable[..., NpArray]:
+    def join(arrays: Iterable[ArrayLike], out: Out = None) -> NpArray:
         return run(f"_npi_{name}", *arrays, out=out)
 
     return renamed(tup="arrays")(named(join, name, find(f"_npi_{name}").doc))
@@ -167,7 +167,7 @@ vstack, hstack, dstack, column_stack = map(_stacker, ("vstack", "hstack", "dstac
 row_stack = vstack
 
 
-def _split(name: str, ary: Any, indices_or_sections: Any, axis: int) -> list[Any]:
+def _split(name: str, ary: ArrayLike, indices_or_sections: ShapeLike, axis: int) -> list[NpArray]:
     given = _listed(indices_or_sections)
     # MXNet 1.9 has no operator of array_split's own.
     by_indices, by_count = ("_npi_split", "_split_v2") if name == "array_split" else (f"_npi_{name}",) * 2
@@ -178,18 +178,18 @@ def _split(name: str, ary: Any, indices_or_sections: Any, axis: int) -> list[Any
     return several(run(by_count, ary, indices=(), sections=given, axis=axis))
 
 
-def split(ary: Any, indices_or_sections: ShapeLike, axis: int = 0) -> list[NpArray]:
+def split(ary: ArrayLike, indices_or_sections: ShapeLike, axis: int = 0) -> list[NpArray]:
     """Split into a number of equal parts, or before each of some indices."""
     return _split("split", ary, indices_or_sections, axis)
 
 
-def array_split(ary: Any, indices_or_sections: ShapeLike, axis: int = 0) -> list[NpArray]:
+def array_split(ary: ArrayLike, indices_or_sections: ShapeLike, axis: int = 0) -> list[NpArray]:
     """Like ``split``, but if the parts cannot be equal, the first ones are longer."""
     return _split("array_split", ary, indices_or_sections, axis)
 
 
-def _splitter(name: str, operator: str, axis: int) -> Callable[..., Any]:
-    def function(ary: Any, indices_or_sections: ShapeLike) -> list[NpArray]:
+def _splitter(name: str, operator: str, axis: int) -> Callable[..., list[NpArray]]:
+    def function(ary: ArrayLike, indices_or_sections: ShapeLike) -> list[NpArray]:
         return _split(operator, ary, indices_or_sections, axis)
 
     return named(function, name, f"``split`` along axis {axis}.")
@@ -198,18 +198,18 @@ def _splitter(name: str, operator: str, axis: int) -> Callable[..., Any]:
 vsplit, hsplit, dsplit = map(_splitter, ("vsplit", "hsplit", "dsplit"), ("split", "hsplit", "dsplit"), range(3))
 
 
-def shape(a: Any) -> tuple[int, ...]:
+def shape(a: ArrayLike) -> tuple[int, ...]:
     """The size of each dimension."""
     arrays_only("shape", a)
     return operands(a)[0].shape
 
 
-def ndim(a: Any) -> int:
+def ndim(a: ArrayLike) -> int:
     """The number of dimensions."""
     return len(shape(a))
 
 
-def size(a: Any, axis: int | None = None) -> int:
+def size(a: ArrayLike, axis: int | None = None) -> int:
     """The number of elements, in all or along an axis."""
     return operands(a)[0].size if axis is None else shape(a)[axis]
 

@@ -1,14 +1,13 @@
 """Broadcasting arrays against each other."""
 
-from typing import Any
-
 from mxnet._calls.operators import call
+from mxnet._types import ArrayLike
 from mxnet.numpy._calls import NpArray, operands
 
 __all__ = ["broadcast_arrays"]
 
 
-def broadcast_arrays(*args: Any) -> list[NpArray]:
+def broadcast_arrays(*args: ArrayLike) -> list[NpArray]:
     """Repeat each array to the shape to which they all broadcast."""
     arrays = operands(*args)
     # Chosen through a mask, not by reading shapes, so that a graph holds for any shapes.

@@ -10,6 +10,7 @@ from mixtape.core.dtypes import DTypeLike
 from mixtape.ops.numpy.elementwise import with_number
 from mixtape.ops.numpy.promotion import promote
 from mxnet._dialect import dialect
+from mxnet._types import ArrayLike
 
 __all__ = ["can_cast", "finfo", "iinfo", "promote_types", "result_type"]
 
@@ -70,6 +71,6 @@ def promote_types(type1: Any, type2: Any) -> onp.dtype:
     return onp.promote_types(type1, type2)
 
 
-def can_cast(from_: Any, to: Any) -> bool:
+def can_cast(from_: DTypeLike | ArrayLike, to: DTypeLike | ArrayLike) -> bool:
     """Tell whether every value of one type is a value of the other."""
     return onp.can_cast(_dtype(from_), _dtype(to))

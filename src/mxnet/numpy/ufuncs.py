@@ -11,8 +11,8 @@ from mixtape.core.registry import find
 from mixtape.ops.numpy import elementwise
 from mxnet._calls.keywords import check_ufunc_options
 from mxnet._calls.operators import call, function
-from mxnet._types import Operand
-from mxnet.numpy._calls import NpArray, as_number, named, operands, public, run, written
+from mxnet._types import ArrayLike, Operand
+from mxnet.numpy._calls import NpArray, Out, as_number, named, operands, public, run, written
 
 # fmt: off
 _ALIASES = {
@@ -24,10 +24,10 @@ _ALIASES = {
 # fmt: on
 
 
-def _unary(name: str) -> Callable[..., Any]:
+def _unary(name: str) -> Callable[..., NpArray]:
     operator = function(f"_npi_{name}")
 
-    def ufunc(x: Any, out: Any = None, **kwargs: Any) -> NpArray:
+    def ufunc(x: ArrayLike, out: Out = None, **kwargs: object) -> NpArray:
         if kwargs:
             check_ufunc_options(name, kwargs)
         if isinstance(x, Operand):
@@ -39,11 +39,11 @@ def _unary(name: str) -> Callable[..., Any]:
     return named(ufunc, name, find(f"_npi_{name}").doc)
 
 
-def _binary(name: str) -> Callable[..., Any]:
+def _binary(name: str) -> Callable[..., NpArray]:
     on_arrays, on_number = function(f"_npi_{name}"), function(f"_npi_{name}_scalar")
     from_number = function(elementwise.BINARY[name].reflected)
 
-    def ufunc(x1: Any, x2: Any, out: Any = None, **kwargs: Any) -> NpArray:
+    def ufunc(x1: ArrayLike, x2: ArrayLike, out: Out = None, **kwargs: object) -> NpArray:
         if kwargs:
             check_ufunc_options(name, kwargs)
         if not (isinstance(x1, Operand) and isinstance(x2, Operand)):
@@ -65,18 +65,18 @@ UFUNCS |= {alias: UFUNCS[name] for name, aliases in _ALIASES.items() for alias i
 globals().update(UFUNCS)
 
 
-def positive(x: Any, out: Any = None, **kwargs: Any) -> NpArray:
+def positive(x: Any, out: Out = None, **kwargs: object) -> NpArray:
     """``+x``, which is a copy."""
     check_ufunc_options("positive", kwargs)
     return x if out is None and as_number(x) is not None else run("_np_copy", x, out=out)
 
 
-def real(val: Any) -> NpArray:
+def real(val: ArrayLike) -> NpArray:
     """The real part, which is a copy, as there are no complex arrays."""
     return positive(val)
 
 
-def around(x: Any, decimals: int = 0, out: Any = None) -> NpArray:
+def around(x: Any, decimals: int = 0, out: Out = None) -> NpArray:
     """Round to a number of decimal places; ties go to the even digit."""
     if out is None and as_number(x) is not None:
         return onp.around(x, decimals)
@@ -86,7 +86,7 @@ def around(x: Any, decimals: int = 0, out: Any = None) -> NpArray:
 round = round_ = around
 
 
-def clip(a: Any, a_min: Any = None, a_max: Any = None, out: Any = None) -> NpArray:
+def clip(a: Any, a_min: Any = None, a_max: Any = None, out: Out = None) -> NpArray:
     """Limit the values. A limit may be an array, a number, or None."""
     if a_min is None and a_max is None:
         raise ValueError("clip: give a_min, a_max or both")
@@ -99,14 +99,16 @@ def clip(a: Any, a_min: Any = None, a_max: Any = None, out: Any = None) -> NpArr
     return run("_npi_clip", a, a_min=low, a_max=high, out=out)
 
 
-def nan_to_num(x: Any, copy: bool = True, nan: float = 0.0, posinf: Any = None, neginf: Any = None) -> NpArray:
+def nan_to_num(
+    x: Any, copy: bool = True, nan: float = 0.0, posinf: float | None = None, neginf: float | None = None
+) -> NpArray:
     """Replace NaN and the infinities, by default with zero and the extreme numbers; without ``copy``, in place."""
     if as_number(x) is not None:
         return onp.nan_to_num(x, nan=nan, posinf=posinf, neginf=neginf)
     return run("_npi_nan_to_num", x, nan=nan, posinf=posinf, neginf=neginf, out=None if copy else x)
 
 
-def where(condition: Any, x: Any = None, y: Any = None) -> NpArray:
+def where(condition: ArrayLike, x: Any = None, y: Any = None) -> NpArray | Any:
     """``x`` where the condition is not zero, and ``y`` elsewhere. With neither, ``nonzero(condition)``."""
     if x is None and y is None:
         return operands(condition)[0].nonzero()
@@ -124,25 +126,25 @@ def where(condition: Any, x: Any = None, y: Any = None) -> NpArray:
     return run("_npi_where", condition, x, y)
 
 
-def divmod(x1: Any, x2: Any) -> tuple[NpArray, NpArray]:
+def divmod(x1: ArrayLike, x2: ArrayLike) -> tuple[NpArray, NpArray]:
     """``(x1 // x2, x1 % x2)``."""
     return UFUNCS["floor_divide"](x1, x2), UFUNCS["mod"](x1, x2)
 
 
-def modf(x: Any) -> tuple[NpArray, NpArray]:
+def modf(x: ArrayLike) -> tuple[NpArray, NpArray]:
     """The fractional and the whole part, both with the sign of ``x``."""
     x = UFUNCS["true_divide"](x, 1)
     whole = UFUNCS["trunc"](x)
     return UFUNCS["copysign"](where(UFUNCS["isinf"](x), 0.0, x - whole), x), whole
 
 
-def float_power(x1: Any, x2: Any, out: Any = None) -> NpArray:
+def float_power(x1: ArrayLike, x2: ArrayLike, out: Out = None) -> NpArray:
     """``x1 ** x2`` in float64."""
     wide = [x if as_number(x) is not None else call("_npx_cast", *operands(x), dtype="float64") for x in (x1, x2)]
     return UFUNCS["power"](*[float(x) if isinstance(x, int) else x for x in wide], out)
 
 
-def isclose(a: Any, b: Any, rtol: float = 1e-05, atol: float = 1e-08, equal_nan: bool = False) -> NpArray:
+def isclose(a: ArrayLike, b: ArrayLike, rtol: float = 1e-05, atol: float = 1e-08, equal_nan: bool = False) -> NpArray:
     """True where ``abs(a - b) <= atol + rtol * abs(b)``, or the two are the same infinity."""
     a, b = (UFUNCS["true_divide"](x, 1) for x in (a, b))
     close = ((builtins.abs(a - b) <= atol + rtol * builtins.abs(b)) & UFUNCS["isfinite"](b)) | (a == b)

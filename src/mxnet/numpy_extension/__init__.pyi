@@ -2,7 +2,7 @@
 from collections.abc import Sequence
 from mixtape.core.context import Context as __Context, current_context as _current_context
 from mixtape.core.dtypes import DTypeLike
-from mxnet._types import Number, ShapeLike
+from mxnet._types import ArrayLike, Number, ShapeLike
 from mxnet.context import Context as _Context
 from mxnet.ndarray.utils import to_dlpack_for_write as _to_dlpack_for_write
 from mxnet.numpy import ndarray
@@ -69,7 +69,7 @@ def erfinv(data: ndarray, *, out: ndarray | Sequence[ndarray] | None=None, name:
 from mxnet._calls.control_flow import foreach as foreach
 from mxnet.numpy_extension.utils import from_dlpack as from_dlpack
 from mxnet.numpy_extension.utils import from_numpy as from_numpy
-def fully_connected(x: object=None, weight: object=None, bias: object=None, num_hidden: int | None=None, no_bias: bool | None=None, flatten: bool=True, **kwargs: object) -> ndarray: """``x @ weight.T + bias``. With ``no_bias``, the default in the 2.0 dialect, a bias that is given goes unused."""
+def fully_connected(x: ArrayLike | None=None, weight: ArrayLike | None=None, bias: ArrayLike | None=None, num_hidden: int | None=None, no_bias: bool | None=None, flatten: bool=True, **kwargs: object) -> ndarray: """``x @ weight.T + bias``. With ``no_bias``, the default in the 2.0 dialect, a bias that is given goes unused."""
 def gamma(data: ndarray, *, out: ndarray | Sequence[ndarray] | None=None, name: str | None=None, **kwargs: object) -> ndarray: """The gamma function."""
 def gammaln(data: ndarray, *, out: ndarray | Sequence[ndarray] | None=None, name: str | None=None, **kwargs: object) -> ndarray: """The logarithm of the gamma function's magnitude."""
 def gather_nd(data: ndarray, indices: ndarray, *, out: ndarray | Sequence[ndarray] | None=None, name: str | None=None, **kwargs: object) -> ndarray: """``data[indices[0], indices[1], ...]``."""
@@ -152,7 +152,7 @@ def round_ste(data: ndarray, *, out: ndarray | Sequence[ndarray] | None=None, na
 from mxnet.numpy_extension.utils import save as save
 from mxnet.numpy_extension.utils import savez as savez
 def scalar_poisson(lam: Number | None=1.0, shape: ShapeLike | None=(1,), dtype: DTypeLike | None=None, *, ctx: __Context | str | None=None, out: ndarray | Sequence[ndarray] | None=None, name: str | None=None, **kwargs: object) -> ndarray: """Samples of the Poisson distribution with rate ``lam``."""
-def seed(seed: int, device: object='all', **kwargs: object) -> None: """Seed the generator of one device, or of all."""
+def seed(seed: int, device: __Context | str='all', **kwargs: object) -> None: """Seed the generator of one device, or of all."""
 def sequence_last(data: ndarray, sequence_length: ndarray | None=None, use_sequence_length: bool | int | None=False, axis: int | None=0, *, out: ndarray | Sequence[ndarray] | None=None, name: str | None=None, **kwargs: object) -> ndarray: """The last step of each sequence. Lengths are clipped to between 1 and the number of steps."""
 def sequence_mask(data: ndarray, sequence_length: ndarray | None=None, use_sequence_length: bool | int | None=False, value: Number | None=0.0, axis: int | None=0, *, out: ndarray | Sequence[ndarray] | None=None, name: str | None=None, **kwargs: object) -> ndarray: """Replace the steps past each sequence's length with ``value``."""
 def sequence_reverse(data: ndarray, sequence_length: ndarray | None=None, use_sequence_length: bool | int | None=False, axis: int | None=0, *, out: ndarray | Sequence[ndarray] | None=None, name: str | None=None, **kwargs: object) -> ndarray: """Reverse each sequence. The steps past its length stay where they are."""

@@ -2,19 +2,20 @@
 
 import functools
 from collections.abc import Callable
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from mixtape.core.errors import ArgumentTypeError, MXTypeError
 from mixtape.core.registry import OPERATORS
 from mxnet._calls.keywords import renamed
 from mxnet._calls.operators import call, function, is_symbolic
 from mxnet._dialect import dialect
+from mxnet._types import ArrayLike
 from mxnet.numpy._calls import NpArray
 
 
 class _Form(NamedTuple):
     order: str = ""  # the leading positional parameters, where the dialects' orders conflict
-    defaults: dict[str, Any] = {}
+    defaults: dict[str, object] = {}
     names: dict[str, str] = {}  # further keywords, and the operator's for each
 
 
@@ -42,12 +43,12 @@ _FORMS = {
 }
 
 
-def _in_form(name: str, form: _Form) -> Callable[..., Any]:
+def _in_form(name: str, form: _Form) -> Callable[..., NpArray]:
     plain, op, order = function(f"_npx_{name}"), OPERATORS[f"_npx_{name}"], form.order.split()
     own_order = (*op.parameters, *op.public_attributes)
 
     @functools.wraps(plain)
-    def adapted(*args: Any, **kwargs: Any) -> NpArray:
+    def adapted(*args: object, **kwargs: object) -> NpArray:
         if not dialect.npx_own_signatures:
             return plain(*args, **kwargs)
         names = order or own_order
@@ -61,13 +62,13 @@ def _in_form(name: str, form: _Form) -> Callable[..., Any]:
 
 @renamed(data="x")
 def fully_connected(
-    x: Any = None,
-    weight: Any = None,
-    bias: Any = None,
+    x: ArrayLike | None = None,
+    weight: ArrayLike | None = None,
+    bias: ArrayLike | None = None,
     num_hidden: int | None = None,
     no_bias: bool | None = None,
     flatten: bool = True,
-    **kwargs: Any,
+    **kwargs: object,
 ) -> NpArray:
     """``x @ weight.T + bias``. With ``no_bias``, the default in the 2.0 dialect, a bias that is given goes unused."""
     no_bias = dialect.fully_connected_no_bias if no_bias is None else no_bias

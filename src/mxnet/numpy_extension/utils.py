@@ -1,6 +1,6 @@
 """Saving and loading ``mxnet.numpy`` arrays, and sharing their memory."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from typing import Any
 
 import numpy as onp
@@ -12,14 +12,16 @@ from mixtape.formats import npz, params
 from mixtape.formats.files import PathLike
 from mxnet._calls.placement import adopt
 from mxnet._dialect import dialect
+from mxnet.ndarray import NDArray
 from mxnet.ndarray import utils as nd_utils
 from mxnet.ndarray.utils import to_dlpack_for_read, to_dlpack_for_write
 from mxnet.numpy import creation
+from mxnet.numpy._calls import NpArray
 
 __all__ = ["from_dlpack", "from_numpy", "load", "save", "savez", "to_dlpack_for_read", "to_dlpack_for_write"]
 
 
-def save(file: PathLike, arr: Any) -> None:
+def save(file: PathLike, arr: NDArray | Sequence[NDArray] | Mapping[str, NDArray]) -> None:
     """Save an array, a list of arrays, or a dict of them by name. An earlier file stays whole if this fails.
 
     The format is MXNet's own, except that the 2.0 dialect writes a dense array as ``.npy`` and a dict as ``.npz``.
@@ -32,7 +34,7 @@ def save(file: PathLike, arr: Any) -> None:
         nd_utils.save(file, arr)
 
 
-def savez(file: PathLike, /, *args: Any, **kwds: Any) -> None:
+def savez(file: PathLike, /, *args: NDArray, **kwds: NDArray) -> None:
     """Save arrays as ``.npz``: those given by position as ``arr_0``, ``arr_1``, ..., and the rest by their names."""
     numbered = {f"arr_{position}": array for position, array in enumerate(args)}
     if twice := numbered.keys() & kwds.keys():
@@ -40,7 +42,7 @@ def savez(file: PathLike, /, *args: Any, **kwds: Any) -> None:
     _save_archive(file, numbered | kwds)
 
 
-def _save_archive(file: PathLike, arrays: Mapping[str, Any]) -> None:
+def _save_archive(file: PathLike, arrays: Mapping[str, NDArray]) -> None:
     for name, array in arrays.items():
         if not isinstance(name, str) or not isinstance(array, Array):
             raise TypeError(f"cannot save {name!r}, a {type(array).__name__}: only arrays, under strings, can be saved")
@@ -56,11 +58,11 @@ def load(file: PathLike) -> Any:
     return arrays[0] if len(arrays) == 1 and dialect.saves_npz else arrays
 
 
-def from_numpy(ndarray: onp.ndarray, zero_copy: bool = True) -> Any:
+def from_numpy(ndarray: onp.ndarray, zero_copy: bool = True) -> NpArray:
     """Make an array with a NumPy array's dtype. With ``zero_copy`` it takes the memory over, leaving it read-only."""
     return dispatch.alias(nd_utils.from_numpy(ndarray, zero_copy), True)
 
 
-def from_dlpack(dlpack: Any) -> Any:
+def from_dlpack(dlpack: Any) -> NpArray:
     """Make an array that shares the memory of a DLPack capsule, or of an object with ``__dlpack__``."""
     return creation.from_dlpack(dlpack)

@@ -11,6 +11,7 @@ from torch import Tensor
 from mixtape.core import dtypes
 from mixtape.core.array import Array
 from mixtape.core.attributes import Shape, parser_for
+from mixtape.core.dtypes import DTypeLike
 from mixtape.core.errors import MXTypeError, MXValueError
 from mixtape.formats import files, symbol_json
 from mixtape.formats.params import load as load_arrays
@@ -20,7 +21,7 @@ from mxnet._dialect import CHOICES
 from mxnet.base import _as_list
 
 
-def _graph_of(sym: Any) -> Graph:
+def _graph_of(sym: SymbolBase | files.PathLike) -> Graph:
     if isinstance(sym, str | os.PathLike):
         return symbol_json.load(sym, CHOICES)
     if not isinstance(sym, SymbolBase):
@@ -36,14 +37,10 @@ def _weights_of(params: Any) -> dict[str, Tensor]:
     if not all(isinstance(table, Mapping) for table in tables):
         raise MXValueError("params must be a file, a dict of arrays, or [arg_params, aux_params]")
 
-    def tensor(value: Any) -> Tensor:
-        return (
-            value._read()
-            if isinstance(value, Array)
-            else value
-            if isinstance(value, Tensor)
-            else dtypes.tensor_from(value)
-        )
+    def tensor(value: object) -> Tensor:
+        if isinstance(value, Array):
+            return value._read()
+        return value if isinstance(value, Tensor) else dtypes.tensor_from(value)
 
     return {name.removeprefix("arg:").removeprefix("aux:"): tensor(x) for table in tables for name, x in table.items()}
 
@@ -57,16 +54,16 @@ def _free_axes(shape: Shape, pattern: Sequence[int | None] | None) -> list[int]:
 
 
 def export_model(
-    sym: Any,
+    sym: SymbolBase | files.PathLike,
     params: Any,
     in_shapes: Sequence[Sequence[int]] | None = None,
-    in_types: Any = np.float32,
+    in_types: DTypeLike | Sequence[DTypeLike] = np.float32,
     onnx_file_path: files.PathLike = "model.onnx",
     verbose: bool = False,
     dynamic: bool = False,
     dynamic_input_shapes: Sequence[Sequence[int | None]] | None = None,
     run_shape_inference: bool = False,
-    input_type: Any = None,
+    input_type: DTypeLike | Sequence[DTypeLike] | None = None,
     input_shape: Sequence[Sequence[int]] | None = None,
 ) -> files.PathLike:
     """Write what a model computes in predict mode to an ONNX file, and return its path.
@@ -87,7 +84,9 @@ def export_model(
         raise MXValueError(f"in_shapes must be known, not {shapes}; dynamic_input_shapes says which sizes may vary")
     types = in_types if input_type is None else input_type
     types = types if isinstance(types, list | tuple) else [types] * len(shapes)
-    patterns: Sequence[Any] = [None] * len(shapes) if dynamic_input_shapes is None else dynamic_input_shapes
+    patterns: Sequence[Sequence[int | None] | None] = (
+        [None] * len(shapes) if dynamic_input_shapes is None else dynamic_input_shapes
+    )
     if not len(shapes) == len(types) == len(patterns):
         raise MXValueError(
             f"in_types and dynamic_input_shapes must each describe {len(shapes)} inputs, as in_shapes does"

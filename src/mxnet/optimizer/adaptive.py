@@ -6,6 +6,7 @@ from typing import Any
 
 from mixtape.kernels.updates import rules
 from mixtape.kernels.updates.step import Step
+from mxnet.ndarray.ndarray import NDArray
 from mxnet.optimizer.builtin import Builtin, arguments, optional, zeros_like
 from mxnet.optimizer.optimizer import Index
 
@@ -164,7 +165,7 @@ class GroupAdaGrad(Builtin):
     lazy_update = True
     _states_by_row = True
 
-    def create_state(self, index: Index, weight: Any) -> Any:
+    def create_state(self, index: Index, weight: NDArray) -> Any:
         """Make a column of zeros."""
         if weight.ndim != 2:
             raise ValueError(f"GroupAdaGrad updates matrices, but weight {index} has shape {weight.shape}")
@@ -206,7 +207,7 @@ class RMSProp(Builtin):
     centered: bool
     clip_weights: float | None
 
-    def create_state(self, index: Index, weight: Any) -> Any:
+    def create_state(self, index: Index, weight: NDArray) -> Any:
         """Make the mean square and, if ``centered``, the mean and the velocity."""
         states = tuple(zeros_like(weight) for _ in range(3 if self.centered else 1))
         return states[0] if self._revised and not self.centered else states

@@ -1,7 +1,7 @@
 """What the built-in optimizers share: their two sets of arguments, and one call of a rule for many weights."""
 
 import inspect
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from functools import partial
 from typing import Any, ClassVar
 
@@ -14,23 +14,24 @@ from mixtape.kernels.updates.step import Rule, Step, holds_all_rows, update, wit
 from mixtape.system import profiling
 from mxnet import registry
 from mxnet._dialect import dialect
+from mxnet.ndarray.ndarray import NDArray
 from mxnet.optimizer.optimizer import Index, Optimizer, as_lists
 
 _SHARED = tuple(inspect.signature(Optimizer).parameters)
 
 
 def arguments(
-    classic: dict[str, Any], revised: dict[str, Any] | None = None, **other_names: str
+    classic: Mapping[str, object], revised: Mapping[str, object] | None = None, **other_names: str
 ) -> Callable[[registry.Class], registry.Class]:
     """Register an optimizer with its arguments and their defaults, in order, in MXNet 1.9 and, if they differ, 2.0.
 
     Each becomes an attribute. ``other_names`` maps further spellings to them, both as arguments and as attributes.
     """
 
-    def defaults() -> dict[str, Any]:
+    def defaults() -> Mapping[str, object]:
         return revised if revised and dialect.revised_optimizers else classic
 
-    def __init__(self: Any, *args: Any, **kwargs: Any) -> None:
+    def __init__(self: Any, *args: object, **kwargs: object) -> None:
         own, title = defaults(), type(self).__name__
         given = dict(zip(own, args))
         if len(args) > len(own):
@@ -43,7 +44,7 @@ def arguments(
                 raise TypeError(f"{title} has no argument {name!r}.{suggestion(name, (*own, *other_names, *_SHARED))}")
             given[name] = value
         # A subclass that writes its own step means it to be used.
-        values = {"use_fused_step": type(self).step is Builtin.step, **own, **given}
+        values: dict[str, Any] = {"use_fused_step": type(self).step is Builtin.step, **own, **given}
         Optimizer.__init__(self, **{name: values.pop(name) for name in _SHARED if name in values})
         vars(self).update(values)
         self._begin()
@@ -65,7 +66,7 @@ def _forwarded(name: str) -> property:
     return property(lambda self: getattr(self, name), lambda self, value: setattr(self, name, value))
 
 
-def zeros_like(weight: Array, shape: Sequence[int] | None = None) -> Any:
+def zeros_like(weight: Array, shape: Sequence[int] | None = None) -> NDArray:
     """Make a state. It is dense even for a sparse weight, so that an update finds any row at once."""
     like = weight._tensor
     return wrap(torch.zeros(shape or like.shape, dtype=like.dtype, device=like.device), weight._ctx, False)
@@ -103,7 +104,7 @@ class Builtin(Optimizer):
         """Return what the rule has to know of each weight's history: by default, the number of this update."""
         return list(map(self._index_update_count.__getitem__, indices))
 
-    def _rates(self, indices: Sequence[Index], weights: Sequence[Any], grads: Sequence[Any]) -> Sequence[float]:
+    def _rates(self, indices: Sequence[Index], weights: Sequence[NDArray], grads: Sequence[NDArray]) -> Sequence[float]:
         overridden = type(self)._get_lr is not Optimizer._get_lr
         return list(map(self._get_lr, indices)) if overridden else self._get_lrs(indices)
 
@@ -111,12 +112,12 @@ class Builtin(Optimizer):
         overridden = type(self)._get_wd is not Optimizer._get_wd
         return list(map(self._get_wd, indices)) if overridden else self._get_wds(indices)
 
-    def create_state(self, index: Index, weight: Any) -> Any:
+    def create_state(self, index: Index, weight: NDArray) -> Any:
         """Make the zeros that the updates of one weight start from."""
         states = tuple(zeros_like(weight) for _ in range(self._state_count))
         return states if len(states) > 1 else next(iter(states), None)
 
-    def step(self, indices: Sequence[Index], weights: Sequence[Any], grads: Sequence[Any], states: Any) -> None:
+    def step(self, indices: Sequence[Index], weights: Sequence[NDArray], grads: Sequence[NDArray], states: Any) -> None:
         """Update lists of weights in place."""
         self._update_all(indices, weights, grads, states, False)
 
@@ -127,7 +128,13 @@ class Builtin(Optimizer):
         kind = type(self)
         return kind.update is Optimizer.update and kind.step is kind.fused_step is Builtin.step
 
-    def update_multi_precision(self, index: Any, weight: Any, grad: Any, state: Any) -> None:
+    def update_multi_precision(
+        self,
+        index: Index | Sequence[Index],
+        weight: NDArray | Sequence[NDArray],
+        grad: NDArray | Sequence[NDArray],
+        state: object,
+    ) -> None:
         """Like ``update``, with states from ``create_state_multi_precision``."""
         if self._is_plain():
             indices, weights, grads, states = as_lists(index, weight, grad, state)
@@ -136,7 +143,7 @@ class Builtin(Optimizer):
             super().update_multi_precision(index, weight, grad, state)
 
     def _update_all(
-        self, indices: Sequence[Index], weights: Sequence[Any], grads: Sequence[Any], states: Any, masters: bool
+        self, indices: Sequence[Index], weights: Sequence[NDArray], grads: Sequence[NDArray], states: Any, masters: bool
     ) -> None:
         self._update_count(indices)
         settings = zip(self._rates(indices, weights, grads), self._decays(indices), self._times(indices))

@@ -12,6 +12,7 @@ from mixtape.core.array import Array, wrap
 from mixtape.kernels.norms import norms
 from mixtape.kernels.updates import rules
 from mixtape.kernels.updates.step import Rule, Step
+from mxnet.ndarray.ndarray import NDArray
 from mxnet.optimizer.builtin import Builtin, arguments, zeros_like
 from mxnet.optimizer.optimizer import Index
 
@@ -19,11 +20,11 @@ from mxnet.optimizer.optimizer import Index
 class _WithMomentum(Builtin):
     momentum: float
 
-    def create_state(self, index: Index, weight: Any) -> Any:
+    def create_state(self, index: Index, weight: NDArray) -> Any:
         """Make the velocity, if there is any momentum."""
         return zeros_like(weight) if self.momentum else None
 
-    def _rule(self, time: Any, step: Step) -> None:
+    def _rule(self, time: int, step: Step) -> None:
         rules.sgd(step, self.momentum)
 
 
@@ -59,7 +60,7 @@ class NAG(_MasterLast):
     def _is_lazy(self, sparse_weight: bool, has_master: bool) -> bool:
         return not (self.momentum or has_master)
 
-    def _rule_for(self, time: Any, sparse_weight: bool) -> Rule:
+    def _rule_for(self, time: int, sparse_weight: bool) -> Rule:
         # MXNet 1.9 updates a copy of a sparse weight, so its velocity sees the old one, as in 2.0.
         return partial(rules.nag, momentum=self.momentum, revised=self._revised or sparse_weight)
 
@@ -70,7 +71,7 @@ class Signum(_WithMomentum):
 
     wd_lh: float
 
-    def _rule(self, time: Any, step: Step) -> None:
+    def _rule(self, time: int, step: Step) -> None:
         rules.signum(step, self.momentum, self.wd_lh)
 
 
@@ -81,7 +82,7 @@ class SGLD(Builtin):
     def _may_draw(self) -> bool:
         return True
 
-    def _rule(self, time: Any, step: Step) -> None:
+    def _rule(self, time: int, step: Step) -> None:
         rules.sgld(step)
 
 
@@ -91,11 +92,11 @@ class DCASGD(_WithMomentum):
 
     lamda: float
 
-    def create_state(self, index: Index, weight: Any) -> Any:
+    def create_state(self, index: Index, weight: NDArray) -> Any:
         """Make the velocity, if there is any momentum, and a copy of the weight."""
         return super().create_state(index, weight), wrap(weight._tensor.to_dense().clone(), weight._ctx, False)
 
-    def _rule(self, time: Any, step: Step) -> None:
+    def _rule(self, time: int, step: Step) -> None:
         rules.dcasgd(step, self.momentum, self.lamda, self._revised)
 
 
@@ -125,7 +126,7 @@ class LARS(_MasterLast):
     last_lr: float | None = None
     _decayed = ("_weight",)
 
-    def _rates(self, indices: Sequence[Index], weights: Sequence[Any], grads: Sequence[Any]) -> Sequence[float]:
+    def _rates(self, indices: Sequence[Index], weights: Sequence[NDArray], grads: Sequence[NDArray]) -> Sequence[float]:
         lr = self.learning_rate
         self.last_lr, self.cur_lr = lr if self.cur_lr is None else self.cur_lr, lr
         plain = super()._rates(indices, weights, grads)
@@ -135,7 +136,7 @@ class LARS(_MasterLast):
         exempt = [self.idx2name.get(index, str(index)).endswith(("gamma", "beta", "bias")) for index in indices]
         return [rates[keeps] for *rates, keeps in zip(scaled.tolist(), plain, exempt)]
 
-    def _rule(self, time: Any, step: Step) -> None:
+    def _rule(self, time: int, step: Step) -> None:
         change = self.cur_lr / self.last_lr if self.momentum_correction and self.last_lr and self.cur_lr else 1
         rules.sgd(step, self.momentum * change)
 
@@ -173,13 +174,13 @@ class LBSGD(_WithMomentum):
         self.cumgrads: dict[Index, dict[str, Any]] = {}
 
     def _update_all(
-        self, indices: Sequence[Index], weights: Sequence[Any], grads: Sequence[Any], states: Any, masters: bool
+        self, indices: Sequence[Index], weights: Sequence[NDArray], grads: Sequence[NDArray], states: Any, masters: bool
     ) -> None:
         for index, weight, grad, state in zip(indices, weights, grads, states):
             tally = self.cumgrads.setdefault(index, {"cum_grad": 0, "num_cums": self.init_updates})
             held, new = tally["cum_grad"], grad._tensor
             summed = storage.add(held._tensor.to(new.device), new) if isinstance(held, Array) else new.clone()
-            total: Any = wrap(summed, grad._ctx, False)
+            total: NDArray = wrap(summed, grad._ctx, False)
             tally["num_cums"] += 1
             if tally["num_cums"] % self.batch_scale:
                 tally["cum_grad"] = total
@@ -188,7 +189,7 @@ class LBSGD(_WithMomentum):
                 tally["cum_grad"] = 0
                 super()._update_all([index], [weight], [total / self.batch_scale], [state], masters)
 
-    def _rates(self, indices: Sequence[Index], weights: Sequence[Any], grads: Sequence[Any]) -> Sequence[float]:
+    def _rates(self, indices: Sequence[Index], weights: Sequence[NDArray], grads: Sequence[NDArray]) -> Sequence[float]:
         (index,), warmup = indices, self.warmup_epochs * self.updates_per_epoch
         count, power = self.cumgrads[index]["num_cums"], self._POWERS.get(self.warmup_strategy)
         if self.warmup_strategy == "lars":
@@ -208,7 +209,7 @@ class Test(Builtin):
     __test__ = False  # for pytest
     _state_count = 1
 
-    def _rule(self, time: Any, step: Step) -> None:
+    def _rule(self, time: int, step: Step) -> None:
         lr, wd = (step.lr, step.wd) if self._revised else (-1, 0)
         rules.sgd(Step(step.weights, step.grads, (), lr, wd, step.rescale))
         if not self._revised:

@@ -13,6 +13,8 @@ from mxnet import registry
 from mxnet._compat.forwarding import forward_to_package
 from mxnet._dialect import dialect
 from mxnet.base import _as_list
+from mxnet.ndarray.ndarray import NDArray
+from mxnet.symbol.symbol import Symbol
 
 Index = int | str
 
@@ -39,7 +41,7 @@ class Optimizer:
         clip_gradient: float | None = None,
         learning_rate: float | None = None,
         lr_scheduler: Any = None,
-        sym: Any = None,
+        sym: Symbol | None = None,
         begin_num_update: int = 0,
         multi_precision: bool = False,
         param_dict: Mapping[Any, Any] | None = None,
@@ -70,14 +72,14 @@ class Optimizer:
         return _register(klass)
 
     @staticmethod
-    def create_optimizer(name: str, **kwargs: Any) -> Optimizer:
+    def create_optimizer(name: str, **kwargs: object) -> Optimizer:
         """Build a registered optimizer. The case of its name does not matter."""
         return _create(name, **kwargs)
 
-    def __getstate__(self) -> dict[str, Any]:
+    def __getstate__(self) -> dict[str, object]:
         return {name: value for name, value in vars(self).items() if name != "param_dict"}
 
-    def __setstate__(self, state: Mapping[str, Any]) -> None:
+    def __setstate__(self, state: Mapping[str, object]) -> None:
         self._revised, self.param_dict = "use_fused_step" in state, {}  # which only MXNet 2.0 stores
         for name, value in state.items():
             setattr(self, name, value)
@@ -95,7 +97,7 @@ class Optimizer:
             raise UserWarning("the learning rate cannot be set, as the optimizer's lr_scheduler decides it")
         self.lr = lr
 
-    def set_lr_scale(self, args_lrscale: Any) -> None:
+    def set_lr_scale(self, args_lrscale: object) -> None:
         """Removed from MXNet; use ``set_lr_mult``."""
         raise DeprecationWarning("set_lr_scale is gone; use set_lr_mult")
 
@@ -149,7 +151,7 @@ class Optimizer:
 
     # States and updates.
 
-    def create_state(self, index: Index, weight: Any) -> Any:
+    def create_state(self, index: Index, weight: NDArray) -> Any:
         """Make what the updates of one weight remember: None, an array, or a tuple of those."""
         return None
 
@@ -157,14 +159,14 @@ class Optimizer:
         """Tell whether an update may take random numbers, as any of a user's may."""
         return True
 
-    def _has_master(self, weight: Any) -> bool:
+    def _has_master(self, weight: NDArray) -> bool:
         return self.multi_precision and weight._tensor.dtype in HALVES
 
     def _in_order(self, pair: Sequence[Any]) -> tuple[Any, ...]:
         """Turn (float32 copy, state) into the order in which they are stored, and back."""
         return tuple(pair)
 
-    def create_state_multi_precision(self, index: Index, weight: Any) -> Any:
+    def create_state_multi_precision(self, index: Index, weight: NDArray) -> Any:
         """Make a weight's state, paired with a float32 copy of the weight if it is to have one."""
         if self._has_master(weight):
             master = weight.astype("float32")
@@ -173,11 +175,13 @@ class Optimizer:
             warn("Accumulating updates in float16 loses accuracy; consider the optimizer's multi_precision=True")
         return self.create_state(index, weight)
 
-    def step(self, indices: Sequence[Index], weights: Sequence[Any], grads: Sequence[Any], states: Any) -> None:
+    def step(self, indices: Sequence[Index], weights: Sequence[NDArray], grads: Sequence[NDArray], states: Any) -> None:
         """Update lists of weights in place."""
         raise NotImplementedError(f"{type(self).__name__} must define update or step")
 
-    def fused_step(self, indices: Sequence[Index], weights: Sequence[Any], grads: Sequence[Any], states: Any) -> None:
+    def fused_step(
+        self, indices: Sequence[Index], weights: Sequence[NDArray], grads: Sequence[NDArray], states: Any
+    ) -> None:
         """Like ``step``, and used in its place if ``use_fused_step``."""
         raise NotImplementedError(f"{type(self).__name__} has use_fused_step=True, and must then define fused_step")
 
@@ -199,7 +203,7 @@ class Optimizer:
             master.copyto(target)
 
 
-def as_lists(index: Any, *others: Any) -> tuple[Any, ...]:
+def as_lists(index: Index | Sequence[Index], *others: object) -> tuple[Any, ...]:
     """Put the arguments for a single weight into lists, as those for several are."""
     return (index, *others) if isinstance(index, list | tuple) else ([index], *[[other] for other in others])
 

@@ -12,6 +12,7 @@ from mixtape.core.context import Context
 from mixtape.core.errors import MXNetError
 from mixtape.formats import pickles
 from mxnet.lr_scheduler import LRScheduler
+from mxnet.ndarray.ndarray import NDArray
 from mxnet.optimizer.builtin import Builtin
 from mxnet.optimizer.optimizer import Index, Optimizer, as_lists
 
@@ -30,7 +31,9 @@ class Updater:
         """Whether the optimizer asks for several weights at a time."""
         return self.optimizer.aggregate_num > int(self.optimizer._revised)
 
-    def __call__(self, index: Any, grad: Any, weight: Any) -> None:
+    def __call__(
+        self, index: Index | Sequence[Index], grad: NDArray | Sequence[NDArray], weight: NDArray | Sequence[NDArray]
+    ) -> None:
         """Update the weights in place."""
         indices, grads, weights = as_lists(index, grad, weight)
         if not indices:
@@ -46,10 +49,12 @@ class Updater:
         else:
             self._call_subclass(indices, weights, grads, states)
 
-    def _call_subclass(self, indices: Sequence[Index], weights: Any, grads: Any, states: Any) -> None:
+    def _call_subclass(
+        self, indices: Sequence[Index], weights: Sequence[NDArray], grads: Sequence[NDArray], states: Any
+    ) -> None:
         """Give users' code what MXNet does: NDArrays, singly or in lists of one type and of ``aggregate_num``."""
         optimizer = self.optimizer
-        by_type: dict[Any, list[tuple[Any, ...]]] = {}
+        by_type: dict[object, list[tuple[object, ...]]] = {}
         for index, weight, grad, state in zip(indices, weights, grads, states):
             by_type.setdefault(weight.dtype, []).append((index, weight.as_nd_ndarray(), grad.as_nd_ndarray(), state))
         for rows in by_type.values():
@@ -58,7 +63,7 @@ class Updater:
                 in_lists = optimizer.aggregate_num > 0 or optimizer._revised
                 optimizer.update_multi_precision(*(map(list, zip(*rows[start:][:size])) if in_lists else rows[start]))
 
-    def _first_state(self, index: Index, weight: Any) -> Any:
+    def _first_state(self, index: Index, weight: NDArray) -> Any:
         if index in self.states:
             self.states[index] = self.sync_state_context(self.states[index], weight._ctx)
         else:
@@ -98,7 +103,7 @@ class Updater:
         self.states, self.optimizer, self.states_synced = loaded, optimizer, dict.fromkeys(loaded, False)
         return extras
 
-    def _allowed(self, module: str, name: str) -> Any:
+    def _allowed(self, module: str, name: str) -> object:
         # The built-in optimizers' modules differ from version to version.
         home = sys.modules.get("mxnet.optimizer" if module.startswith("mxnet.optimizer.") else module)
         found = getattr(home, "__dict__", {}).get(name)

@@ -9,7 +9,9 @@ import torch
 from numpy.typing import DTypeLike
 
 from mixtape.core.dtypes import BFLOAT16
+from mxnet._types import ArrayLike, AxesLike
 from mxnet.ndarray import NDArray
+from mxnet.symbol.symbol import Symbol
 
 __all__ = [
     "almost_equal", "assert_allclose", "assert_almost_equal", "assert_almost_equal_ignore_nan",
@@ -23,7 +25,7 @@ Tolerance = float | Mapping[Any, float] | None
 _EXACT = dict.fromkeys(map(np.dtype, ("bool", "int8", "uint8", "int32", "uint32", "int64", "uint64")), 0)
 
 
-def as_numpy(value: Any) -> np.ndarray:
+def as_numpy(value: ArrayLike) -> np.ndarray:
     """Read any kind of array, a list or a number."""
     return value.asnumpy() if isinstance(value, NDArray) else np.asarray(value)
 
@@ -55,7 +57,7 @@ def effective_dtype(dat: Any) -> np.dtype:
     return np.dtype("float16") if rounds or dtype == BFLOAT16 else dtype
 
 
-def get_tolerance(dat: Any, tol: Tolerance, default_tol: Mapping[Any, float]) -> float:
+def get_tolerance(dat: ArrayLike, tol: Tolerance, default_tol: Mapping[Any, float]) -> float:
     """Settle one tolerance for ``dat``."""
     if tol is not None and not isinstance(tol, Mapping):
         return tol
@@ -63,7 +65,7 @@ def get_tolerance(dat: Any, tol: Tolerance, default_tol: Mapping[Any, float]) ->
     return {**default_tol, **given}.get(effective_dtype(dat), 0)
 
 
-def get_tols(x: Any, y: Any, rtol: Tolerance, atol: Tolerance) -> tuple[float, float]:
+def get_tols(x: ArrayLike, y: ArrayLike, rtol: Tolerance, atol: Tolerance) -> tuple[float, float]:
     """Settle ``rtol`` and ``atol`` for comparing two arrays: those of the less precise one."""
     return (
         max(get_tolerance(dat, rtol, default_rtols()) for dat in (x, y)),
@@ -86,7 +88,7 @@ def get_etol(etol: float | None = None) -> float:
     return etol or 0
 
 
-def same(a: Any, b: Any) -> bool:
+def same(a: ArrayLike, b: ArrayLike) -> bool:
     """Tell whether two arrays have equal shapes and values."""
     return np.array_equal(as_numpy(a), as_numpy(b))
 
@@ -97,20 +99,25 @@ def same_array(array1: NDArray, array2: NDArray) -> bool:
     return array1.shape == array2.shape and first.data_ptr() == second.data_ptr()
 
 
-def same_symbol_structure(sym1: Any, sym2: Any) -> bool:
+def same_symbol_structure(sym1: Symbol, sym2: Symbol) -> bool:
     """Tell whether two graphs have the same operators in the same order."""
     first, second = ([node["op"] for node in json.loads(sym.tojson())["nodes"]] for sym in (sym1, sym2))
     return first == second
 
 
-def checkShapes(a: Any, b: Any) -> None:
+def checkShapes(a: NDArray | np.ndarray, b: NDArray | np.ndarray) -> None:
     """Assert that two arrays have one shape."""
     if tuple(a.shape) != tuple(b.shape):
         raise AssertionError(f"Items are not equal: a.shape = {a.shape} and b.shape = {b.shape} are not equal")
 
 
 def almost_equal(
-    a: Any, b: Any, rtol: Any = None, atol: Any = None, equal_nan: bool = False, use_broadcast: bool = True
+    a: ArrayLike,
+    b: ArrayLike,
+    rtol: float | None = None,
+    atol: float | None = None,
+    equal_nan: bool = False,
+    use_broadcast: bool = True,
 ) -> bool:
     """Tell whether ``abs(a - b) <= atol + rtol * abs(b)`` throughout. The tolerances default to float64's."""
     a, b = as_numpy(a), as_numpy(b)
@@ -119,14 +126,18 @@ def almost_equal(
     return np.allclose(a, b, get_rtol(rtol), get_atol(atol), equal_nan)
 
 
-def locationError(a: Any, b: Any, index: Sequence[int], names: Sequence[str], maxError: bool = False) -> str:
+def locationError(
+    a: np.ndarray, b: np.ndarray, index: Sequence[int], names: Sequence[str], maxError: bool = False
+) -> str:
     """Describe the two values at one position."""
     index = tuple(map(int, index))
     values = ", ".join(f"{name}={float(array[index]):.8f}" for name, array in zip(names, (a, b)))
     return f"Location of {'maximum ' * maxError}error: {index}, {values}"
 
 
-def _report(a: Any, b: Any, wrong: np.ndarray, rtol: float, atol: float, names: Sequence[str], count: int) -> str:
+def _report(
+    a: np.ndarray, b: np.ndarray, wrong: np.ndarray, rtol: float, atol: float, names: Sequence[str], count: int
+) -> str:
     a, b = np.broadcast_arrays(a, b)
     with np.errstate(all="ignore"):
         errors = np.abs(a.astype(float) - b) / (atol + rtol * np.abs(b.astype(float)))
@@ -139,8 +150,8 @@ def _report(a: Any, b: Any, wrong: np.ndarray, rtol: float, atol: float, names: 
 
 
 def assert_almost_equal_with_err(
-    a: Any,
-    b: Any,
+    a: ArrayLike,
+    b: ArrayLike,
     rtol: Tolerance = None,
     atol: Tolerance = None,
     etol: float | None = None,
@@ -161,8 +172,8 @@ def assert_almost_equal_with_err(
 
 
 def assert_almost_equal(
-    a: Any,
-    b: Any,
+    a: ArrayLike,
+    b: ArrayLike,
     rtol: Tolerance = None,
     atol: Tolerance = None,
     names: Sequence[str] = ("a", "b"),
@@ -179,13 +190,15 @@ def assert_almost_equal(
     assert_almost_equal_with_err(a, b, rtol, atol, 0, names, equal_nan, mismatches)
 
 
-def assert_allclose(a: Any, b: Any, rtol: Tolerance = 1e-07, atol: Tolerance = 0, equal_nan: bool = True) -> None:
+def assert_allclose(
+    a: ArrayLike, b: ArrayLike, rtol: Tolerance = 1e-07, atol: Tolerance = 0, equal_nan: bool = True
+) -> None:
     """``assert_almost_equal`` with the defaults of NumPy's ``assert_allclose``."""
     assert_almost_equal(a, b, rtol, atol, equal_nan=equal_nan)
 
 
 def assert_almost_equal_ignore_nan(
-    a: Any, b: Any, rtol: Tolerance = None, atol: Tolerance = None, names: Sequence[str] = ("a", "b")
+    a: ArrayLike, b: ArrayLike, rtol: Tolerance = None, atol: Tolerance = None, names: Sequence[str] = ("a", "b")
 ) -> None:
     """``assert_almost_equal`` wherever neither array is NaN."""
     rtol, atol = get_tols(a, b, rtol, atol)
@@ -205,7 +218,7 @@ def compare_ndarray_tuple(t1: Any, t2: Any, rtol: Tolerance = None, atol: Tolera
         assert_almost_equal(t1, t2, rtol, atol)
 
 
-def np_reduce(dat: np.ndarray, axis: Any, keepdims: bool, numpy_reduce_func: Callable[..., Any]) -> Any:
+def np_reduce(dat: np.ndarray, axis: AxesLike, keepdims: bool, numpy_reduce_func: Callable[..., Any]) -> np.ndarray:
     """Reduce over several axes, one at a time, with a function such as ``numpy.sum``."""
     axes = range(dat.ndim) if axis is None else sorted(int(each) % dat.ndim for each in np.ravel(axis))
     for each in reversed(axes):

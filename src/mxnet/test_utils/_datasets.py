@@ -14,7 +14,7 @@ import numpy as np
 
 from mixtape.formats import files, tables
 from mxnet.gluon import utils
-from mxnet.io import DataIter, MNISTIter
+from mxnet.io import DataIter, MNISTIter, MXDataIter
 
 __all__ = [
     "DummyIter", "download", "download_model", "get_bz2_data", "get_cifar10", "get_mnist", "get_mnist_iterator",
@@ -125,19 +125,16 @@ def get_mnist_pkl() -> None:
 
 def get_mnist_iterator(
     batch_size: int, input_shape: tuple[int, ...], num_parts: int = 1, part_index: int = 0, path: str = "data"
-) -> tuple[Any, Any]:
+) -> tuple[MXDataIter, MXDataIter]:
     """Return iterators over MNIST's training and test sets. Images are flat unless ``input_shape`` has three axes."""
     get_mnist_ubyte(path)
-    options = {
-        "batch_size": batch_size,
-        "flat": len(input_shape) != 3,
-        "num_parts": num_parts,
-        "part_index": part_index,
-    }
+    flat = len(input_shape) != 3
 
-    def iterator(part: str) -> Any:
+    def iterator(part: str) -> MXDataIter:
         image, label = (os.path.join(path, _MNIST[f"{part}_{kind}"]) for kind in ("data", "label"))
-        return MNISTIter(image=image, label=label, **options)
+        return MNISTIter(
+            image=image, label=label, batch_size=batch_size, flat=flat, num_parts=num_parts, part_index=part_index
+        )
 
     return iterator("train"), iterator("test")
 

@@ -18,7 +18,9 @@ def _draw(generator: Generator, count: int) -> np.ndarray:
     return as_numpy(generator(count)).astype(float).ravel()
 
 
-def gen_buckets_probs_with_ppf(ppf: Callable[[float], float], nbuckets: int) -> tuple[list[Any], list[float]]:
+def gen_buckets_probs_with_ppf(
+    ppf: Callable[[float], float], nbuckets: int
+) -> tuple[list[tuple[float, float]], list[float]]:
     """Cut a distribution into equally likely ranges by its quantile function. Returns them and their probabilities."""
     edges = [ppf(step / nbuckets) for step in range(nbuckets + 1)]
     return list(pairwise(edges)), [1 / nbuckets] * nbuckets
@@ -35,7 +37,7 @@ def var_check(generator: Generator, sigma: float, nsamples: int = 1000000) -> bo
 
 
 def chi_square_check(
-    generator: Generator, buckets: Sequence[Any], probs: Sequence[float], nsamples: int = 1000000
+    generator: Generator, buckets: Sequence[float | Sequence[float]], probs: Sequence[float], nsamples: int = 1000000
 ) -> tuple[float, np.ndarray, np.ndarray]:
     """Return the p-value of a chi-square test, and the observed and expected count in each bucket.
 
@@ -58,7 +60,7 @@ def chi_square_check(
 
 def verify_generator(
     generator: Generator,
-    buckets: Sequence[Any],
+    buckets: Sequence[float | Sequence[float]],
     probs: Sequence[float],
     nsamples: int = 1000000,
     nrepeat: int = 5,

@@ -10,6 +10,8 @@ from numpy.typing import DTypeLike
 
 from mixtape.core.context import Context
 from mxnet import ndarray as nd
+from mxnet.ndarray.ndarray import NDArray
+from mxnet.numpy._calls import NpArray
 
 __all__ = [
     "assign_each", "assign_each2", "create_2d_np_tensor", "create_2d_tensor", "create_sparse_array",
@@ -71,27 +73,27 @@ def assign_each2(input1: np.ndarray, input2: np.ndarray, function: Modifier) -> 
     return np.array(input1) if function is None else np.vectorize(function, [float])(input1, input2)
 
 
-def create_vector(size: int, dtype: DTypeLike | None = np.int64) -> Any:
+def create_vector(size: int, dtype: DTypeLike | None = np.int64) -> NDArray:
     """Make ``0, 1, ..., size - 1``."""
     return nd.arange(size, dtype=dtype)
 
 
-def create_2d_tensor(rows: int, columns: int, dtype: DTypeLike | None = np.int64) -> Any:
+def create_2d_tensor(rows: int, columns: int, dtype: DTypeLike | None = np.int64) -> NDArray:
     """Make a matrix in which each row holds its own number."""
     return create_vector(rows, dtype).reshape(rows, 1).broadcast_to((rows, columns))
 
 
-def create_2d_np_tensor(rows: int, columns: int, dtype: DTypeLike | None = np.int64) -> Any:
+def create_2d_np_tensor(rows: int, columns: int, dtype: DTypeLike | None = np.int64) -> NpArray:
     """``create_2d_tensor``, as an ``mxnet.numpy.ndarray``."""
     return create_2d_tensor(rows, columns, dtype).as_np_ndarray()
 
 
-def get_identity_mat(size: int) -> Any:
+def get_identity_mat(size: int) -> NDArray:
     """Make an identity matrix."""
     return nd.eye(size)
 
 
-def get_identity_mat_batch(size: int) -> Any:
+def get_identity_mat_batch(size: int) -> NDArray:
     """Make a batch of two identity matrices."""
     return nd.array([np.eye(size)] * 2)
 
@@ -166,7 +168,7 @@ def rand_sparse_ndarray(
     dtype: DTypeLike | None = None,
     distribution: str | None = None,
     data_init: float | None = None,
-    rsp_indices: Any = None,
+    rsp_indices: Sequence[int] | np.ndarray | None = None,
     modifier_func: Modifier = None,
     shuffle_csr_indices: bool = False,
     ctx: Context | None = None,
@@ -211,14 +213,7 @@ def rand_ndarray(
     if stype == "default":
         return nd.array(assign_each(random_arrays(shape), modifier_func), ctx, dtype)
     return rand_sparse_ndarray(
-        shape,
-        stype,
-        density,
-        dtype,
-        distribution,
-        modifier_func=modifier_func,
-        shuffle_csr_indices=shuffle_csr_indices,
-        ctx=ctx,
+        shape, stype, density, dtype, distribution, None, None, modifier_func, shuffle_csr_indices, ctx
     )[0]
 
 
@@ -226,7 +221,7 @@ def create_sparse_array(
     shape: Sequence[int],
     stype: str,
     data_init: float | None = None,
-    rsp_indices: Any = None,
+    rsp_indices: Sequence[int] | np.ndarray | None = None,
     dtype: DTypeLike | None = None,
     modifier_func: Modifier = None,
     density: float = 0.5,
@@ -234,9 +229,8 @@ def create_sparse_array(
 ) -> Any:
     """``rand_sparse_ndarray``'s array alone. ``rsp_indices`` may be in any order."""
     rows = None if rsp_indices is None else np.sort(rsp_indices)
-    return rand_sparse_ndarray(shape, stype, density, dtype, None, data_init, rows, modifier_func, shuffle_csr_indices)[
-        0
-    ]
+    drawn = rand_sparse_ndarray(shape, stype, density, dtype, None, data_init, rows, modifier_func, shuffle_csr_indices)
+    return drawn[0]
 
 
 def create_sparse_array_zd(
@@ -244,7 +238,7 @@ def create_sparse_array_zd(
     stype: str,
     density: float,
     data_init: float | None = None,
-    rsp_indices: Any = None,
+    rsp_indices: Sequence[int] | np.ndarray | None = None,
     dtype: DTypeLike | None = None,
     modifier_func: Modifier = None,
     shuffle_csr_indices: bool = False,

@@ -107,7 +107,12 @@ def discard_stderr() -> Iterator[None]:
             os.dup2(kept.fileno(), 2)
 
 
-def assert_exception(f: Callable[..., Any], exception_type: Any, *args: Any, **kwargs: Any) -> None:
+def assert_exception(
+    f: Callable[..., object],
+    exception_type: type[BaseException] | tuple[type[BaseException], ...],
+    *args: object,
+    **kwargs: object,
+) -> None:
     """Assert that ``f(*args, **kwargs)`` raises ``exception_type``."""
     try:
         f(*args, **kwargs)

@@ -2,7 +2,7 @@
 
 import time
 import traceback
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from typing import Any
 
 import numpy as np
@@ -10,7 +10,8 @@ from numpy.typing import DTypeLike
 
 from mixtape.core.context import Context
 from mxnet import ndarray as nd
-from mxnet.executor import Executor
+from mxnet._types import ArrayLike
+from mxnet.executor import Executor, GradReq
 from mxnet.ndarray import NDArray
 from mxnet.symbol.symbol import Symbol
 from mxnet.test_utils._compare import Tolerance, as_numpy, assert_almost_equal, default_numeric_eps, effective_dtype
@@ -19,6 +20,8 @@ __all__ = [
     "check_consistency", "check_numeric_gradient", "check_speed", "check_symbolic_backward", "check_symbolic_forward",
     "numeric_grad", "simple_forward",
 ]  # fmt: skip
+
+Given = Mapping[str, ArrayLike] | Iterable[ArrayLike] | None  # by name, or in the symbol's order
 
 
 def _by_name(what: str, given: Any, names: Sequence[str], complete: bool = True) -> dict[str, Any]:
@@ -33,15 +36,15 @@ def _by_name(what: str, given: Any, names: Sequence[str], complete: bool = True)
     return {name: given[name] for name in names if name in given}
 
 
-def _array(value: Any, ctx: Context | None, dtype: DTypeLike | None) -> Any:
+def _array(value: ArrayLike, ctx: Context | None, dtype: DTypeLike | None) -> NDArray:
     if isinstance(value, NDArray):
         return value
     return nd.array(value, ctx, as_numpy(value).dtype if isinstance(dtype, str) and dtype == "asnumpy" else dtype)
 
 
 def _inputs(
-    sym: Symbol, location: Any, aux_states: Any, ctx: Context | None, dtype: DTypeLike | None
-) -> list[dict[str, Any]]:
+    sym: Symbol, location: Given, aux_states: Given, ctx: Context | None, dtype: DTypeLike | None
+) -> list[dict[str, NDArray]]:
     groups = (
         _by_name("location", location, sym.list_arguments()),
         _by_name("aux_states", aux_states, sym.list_auxiliary_states()),
@@ -50,8 +53,8 @@ def _inputs(
 
 
 def _gradient_buffers(
-    args: Mapping[str, Any], reqs: Mapping[str, str], stypes: Mapping[str, str] | None, scale: float
-) -> dict[str, Any]:
+    args: Mapping[str, NDArray], reqs: Mapping[str, str], stypes: Mapping[str, str] | None, scale: float
+) -> dict[str, NDArray]:
     """Fill the buffers with noise, so that a gradient which is added in place of written, or not written, shows."""
     buffers = {}
     for name in reqs:
@@ -63,7 +66,7 @@ def _gradient_buffers(
 
 
 def _assert_delivered(
-    executor: Executor, name: str, req: str, before: Any, expected: Any, label: str, **tolerances: Any
+    executor: Executor, name: str, req: str, before: ArrayLike, expected: ArrayLike, label: str, **tolerances: Any
 ) -> None:
     grad: Any = executor.grad_dict[name]
     got = grad.asnumpy() - before if req == "add" else grad
@@ -72,7 +75,7 @@ def _assert_delivered(
     )
 
 
-def simple_forward(sym: Symbol, ctx: Context | None = None, is_train: bool = False, **inputs: Any) -> Any:
+def simple_forward(sym: Symbol, ctx: Context | None = None, is_train: bool = False, **inputs: ArrayLike) -> Any:
     """Run a symbol on NumPy arrays given by name. Returns a NumPy array, or a list if there are several outputs."""
     executor = sym.bind(ctx, {name: nd.array(value, ctx) for name, value in inputs.items()})
     outputs = [output.asnumpy() for output in executor.forward(is_train)]
@@ -80,7 +83,12 @@ def simple_forward(sym: Symbol, ctx: Context | None = None, is_train: bool = Fal
 
 
 def _differences(
-    executor: Executor, name: str, aux: Mapping[str, Any], weights: Sequence[Any], eps: float, is_train: bool
+    executor: Executor,
+    name: str,
+    aux: Mapping[str, ArrayLike],
+    weights: Sequence[ArrayLike],
+    eps: float,
+    is_train: bool,
 ) -> np.ndarray:
     """Differentiate the outputs' weighted sum by one argument, at the executor's present values."""
     target = executor.arg_dict[name]
@@ -109,8 +117,8 @@ def _differences(
 
 def numeric_grad(
     executor: Executor,
-    location: Any,
-    aux_states: Mapping[str, Any] | None = None,
+    location: Given,
+    aux_states: Mapping[str, ArrayLike] | None = None,
     eps: float = 1e-4,
     use_forward_train: bool = True,
     dtype: DTypeLike | None = np.float32,
@@ -125,8 +133,8 @@ def numeric_grad(
 
 def check_numeric_gradient(
     sym: Symbol,
-    location: Any,
-    aux_states: Any = None,
+    location: Given,
+    aux_states: Given = None,
     numeric_eps: float | None = None,
     rtol: Tolerance = None,
     atol: Tolerance = None,
@@ -165,15 +173,15 @@ def check_numeric_gradient(
 
 def check_symbolic_forward(
     sym: Symbol,
-    location: Any,
+    location: Given,
     expected: Any,
     rtol: Tolerance = None,
     atol: Tolerance = None,
-    aux_states: Any = None,
+    aux_states: Given = None,
     ctx: Context | None = None,
     equal_nan: bool = False,
     dtype: DTypeLike | None = np.float32,
-) -> list[Any]:
+) -> list[NDArray]:
     """Assert that a symbol's outputs in predict mode are the ``expected`` list or dict, and return them.
 
     With ``dtype="asnumpy"``, the NumPy arrays in ``location`` keep their types.
@@ -188,18 +196,18 @@ def check_symbolic_forward(
 
 def check_symbolic_backward(
     sym: Symbol,
-    location: Any,
-    out_grads: Any,
-    expected: Any,
+    location: Given,
+    out_grads: Given,
+    expected: Given,
     rtol: Tolerance = None,
     atol: Tolerance = None,
-    aux_states: Any = None,
-    grad_req: Any = "write",
+    aux_states: Given = None,
+    grad_req: GradReq = "write",
     ctx: Context | None = None,
     grad_stypes: Mapping[str, str] | None = None,
     equal_nan: bool = False,
     dtype: DTypeLike | None = np.float32,
-) -> dict[str, Any]:
+) -> dict[str, NDArray]:
     """Assert that a symbol's gradients for ``out_grads`` are the ``expected`` list or dict, and return them by name."""
     args, aux = _inputs(sym, location, aux_states, ctx, dtype)
     expected = _by_name("expected", expected, list(args), complete=False)
@@ -222,10 +230,10 @@ def check_symbolic_backward(
 
 def check_speed(
     sym: Symbol,
-    location: Mapping[str, Any] | None = None,
+    location: Mapping[str, NDArray | np.ndarray] | None = None,
     ctx: Context | None = None,
     N: int = 20,
-    grad_req: Any = None,
+    grad_req: GradReq | None = None,
     typ: str = "whole",
     **kwargs: Any,
 ) -> float:
@@ -254,16 +262,16 @@ def check_consistency(
     sym: Symbol,
     ctx_list: Sequence[Mapping[str, Any]],
     scale: float = 1.0,
-    grad_req: Any = "write",
-    arg_params: Mapping[str, Any] | None = None,
-    aux_params: Mapping[str, Any] | None = None,
+    grad_req: GradReq = "write",
+    arg_params: Mapping[str, ArrayLike] | None = None,
+    aux_params: Mapping[str, ArrayLike] | None = None,
     rtol: Tolerance = None,
     atol: Tolerance = None,
     raise_on_err: bool = True,
-    ground_truth: Mapping[str, Any] | None = None,
+    ground_truth: Mapping[str, ArrayLike] | None = None,
     equal_nan: bool = False,
     use_uniform: bool = False,
-    rand_type: Any = np.float64,
+    rand_type: DTypeLike = np.float64,
 ) -> Mapping[str, Any]:
     """Assert that a symbol, or each of a list, gives the same outputs and gradients in every setting.
 

@@ -6,6 +6,10 @@ from typing import Any
 from numpy.typing import DTypeLike
 
 from mxnet import autograd, random
+from mxnet._types import ArrayLike
+from mxnet.gluon import Block
+from mxnet.ndarray.ndarray import NDArray
+from mxnet.optimizer import Optimizer
 from mxnet.test_utils._compare import Tolerance, assert_almost_equal, compare_ndarray_tuple
 from mxnet.test_utils._generate import rand_ndarray
 
@@ -13,7 +17,7 @@ __all__ = ["check_gluon_hybridize_consistency", "compare_optimizer", "compare_op
 
 
 def _compare_updates(
-    optimizers: Sequence[Any],
+    optimizers: Sequence[Optimizer],
     shapes: Any,
     dtype: DTypeLike | None,
     stypes: tuple[str, str],
@@ -39,8 +43,8 @@ def _compare_updates(
 
 
 def compare_optimizer(
-    opt1: Any,
-    opt2: Any,
+    opt1: Optimizer,
+    opt2: Optimizer,
     shape: Any = None,
     dtype: DTypeLike | None = None,
     w_stype: str = "default",
@@ -63,8 +67,8 @@ def compare_optimizer(
 
 
 def compare_optimizer_noise_seeded(
-    opt1: Any,
-    opt2: Any,
+    opt1: Optimizer,
+    opt2: Optimizer,
     shapes: Any,
     dtype: DTypeLike,
     noise_seed: int,
@@ -78,7 +82,7 @@ def compare_optimizer_noise_seeded(
     _compare_updates((opt1, opt2), shapes, dtype, (w_stype, g_stype), (rtol, atol), compare_states, noise_seed)
 
 
-def _values_and_gradients(net: Any, data: Sequence[Any], test_grad: bool) -> tuple[Any, ...]:
+def _values_and_gradients(net: Block, data: Sequence[NDArray], test_grad: bool) -> tuple[NDArray, ...]:
     inputs = [array.copy() for array in data]
     if not test_grad:
         return (net(*inputs),)
@@ -92,9 +96,9 @@ def _values_and_gradients(net: Any, data: Sequence[Any], test_grad: bool) -> tup
 
 
 def check_gluon_hybridize_consistency(
-    net_builder: Callable[[], Any],
-    data_l: Sequence[Any],
-    numpy_func: Callable[..., Any] | None = None,
+    net_builder: Callable[[], Block],
+    data_l: Sequence[NDArray],
+    numpy_func: Callable[..., ArrayLike] | None = None,
     test_grad: bool = True,
     rtol: Tolerance = 1e-4,
     atol: Tolerance = 1e-4,

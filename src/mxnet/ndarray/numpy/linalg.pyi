@@ -1,4 +1,5 @@
 # Written by tools/write_stubs.py.
+from mxnet._types import ArrayLike
 from mxnet.numpy import ndarray
 from mxnet.numpy.linalg import cholesky as cholesky
 from mxnet.numpy.linalg import cond as cond
@@ -6,9 +7,9 @@ from mxnet.numpy.linalg import cross as cross
 from mxnet._stubs.numpy_linalg import det as det
 from mxnet.numpy.linalg import diagonal as diagonal
 from mxnet._stubs.numpy_linalg import eig as eig
-def eigh(a: object, upper: bool | str=False, **kwargs: object) -> tuple[ndarray, ...]: """The eigenvalues, ascending, and vectors of a symmetric matrix, read from its lower or upper triangle."""
+def eigh(a: ArrayLike, upper: bool | str=False, **kwargs: object) -> tuple[ndarray, ...]: """The eigenvalues, ascending, and vectors of a symmetric matrix, read from its lower or upper triangle."""
 from mxnet._stubs.numpy_linalg import eigvals as eigvals
-def eigvalsh(a: object, upper: bool | str=False, **kwargs: object) -> ndarray: """The eigenvalues, ascending, of a symmetric matrix, read from its lower or upper triangle."""
+def eigvalsh(a: ArrayLike, upper: bool | str=False, **kwargs: object) -> ndarray: """The eigenvalues, ascending, of a symmetric matrix, read from its lower or upper triangle."""
 from mxnet._stubs.numpy_linalg import inv as inv
 from mxnet.numpy.linalg import lstsq as lstsq
 from mxnet.numpy.products import matmul as matmul
@@ -19,7 +20,7 @@ from mxnet.numpy.linalg import matrix_transpose as matrix_transpose
 from mxnet.numpy.linalg import multi_dot as multi_dot
 from mxnet.numpy.linalg import norm as norm
 from mxnet.numpy.products import outer as outer
-def pinv(a: object, rtol: object=None, hermitian: bool=False, **kwargs: object) -> ndarray: """The pseudo-inverse, which drops singular values of at most ``rtol`` times the largest, or rounding errors."""
+def pinv(a: ArrayLike, rtol: ArrayLike | None=None, hermitian: bool=False, **kwargs: object) -> ndarray: """The pseudo-inverse, which drops singular values of at most ``rtol`` times the largest, or rounding errors."""
 from mxnet.numpy.linalg import qr as qr
 from mxnet._stubs.numpy_linalg import slogdet as slogdet
 from mxnet.numpy.linalg import solve as solve

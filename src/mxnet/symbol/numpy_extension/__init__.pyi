@@ -2,10 +2,11 @@
 from collections.abc import Sequence
 from mixtape.core.context import Context as __Context, current_context as _current_context
 from mixtape.core.dtypes import DTypeLike
-from mxnet._types import Number, ShapeLike
+from mxnet._types import ArrayLike, Number, ShapeLike
 from mxnet.context import Context as _Context
 from mxnet.ndarray.utils import to_dlpack_for_write as _to_dlpack_for_write
 from mxnet.numpy._symbol import _Symbol
+from mxnet.numpy_extension.utils import onp
 from mxnet.context import Context as Context
 def Custom(*args: _Symbol, spec: object | None=None, out: _Symbol | Sequence[_Symbol] | None=None, name: str | None=None, **kwargs: object) -> _Symbol: """Run the operator that was registered as ``op_type``. Other keyword arguments reach it as strings.
 
@@ -67,9 +68,9 @@ With ``sparse_grad``, the weight's gradient is ``row_sparse``. ``dtype`` types a
 def erf(data: _Symbol | None=None, *, out: _Symbol | Sequence[_Symbol] | None=None, name: str | None=None, **kwargs: object) -> _Symbol: """The error function."""
 def erfinv(data: _Symbol | None=None, *, out: _Symbol | Sequence[_Symbol] | None=None, name: str | None=None, **kwargs: object) -> _Symbol: """The inverse error function."""
 from mxnet._calls.control_flow import foreach as foreach
-from mxnet.numpy_extension.utils import from_dlpack as from_dlpack
-from mxnet.numpy_extension.utils import from_numpy as from_numpy
-def fully_connected(x: object=None, weight: object=None, bias: object=None, num_hidden: int | None=None, no_bias: bool | None=None, flatten: bool=True, **kwargs: object) -> _Symbol: """``x @ weight.T + bias``. With ``no_bias``, the default in the 2.0 dialect, a bias that is given goes unused."""
+def from_dlpack(dlpack: object) -> _Symbol: """Make an array that shares the memory of a DLPack capsule, or of an object with ``__dlpack__``."""
+def from_numpy(ndarray: onp.ndarray, zero_copy: bool=True) -> _Symbol: """Make an array with a NumPy array's dtype. With ``zero_copy`` it takes the memory over, leaving it read-only."""
+def fully_connected(x: ArrayLike | None=None, weight: ArrayLike | None=None, bias: ArrayLike | None=None, num_hidden: int | None=None, no_bias: bool | None=None, flatten: bool=True, **kwargs: object) -> _Symbol: """``x @ weight.T + bias``. With ``no_bias``, the default in the 2.0 dialect, a bias that is given goes unused."""
 def gamma(data: _Symbol | None=None, *, out: _Symbol | Sequence[_Symbol] | None=None, name: str | None=None, **kwargs: object) -> _Symbol: """The gamma function."""
 def gammaln(data: _Symbol | None=None, *, out: _Symbol | Sequence[_Symbol] | None=None, name: str | None=None, **kwargs: object) -> _Symbol: """The logarithm of the gamma function's magnitude."""
 def gather_nd(data: _Symbol | None=None, indices: _Symbol | None=None, *, out: _Symbol | Sequence[_Symbol] | None=None, name: str | None=None, **kwargs: object) -> _Symbol: """``data[indices[0], indices[1], ...]``."""
