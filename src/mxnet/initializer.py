@@ -16,10 +16,13 @@ from torch import Tensor
 
 from mixtape.core import dtypes, storage, tape
 from mixtape.core.array import Array, wrap
+from mixtape.formats.files import PathLike
 from mixtape.ops import rnn
 from mxnet import ndarray, registry
 from mxnet._calls.keywords import one_of
 from mxnet._gates import layout_by_gate
+from mxnet._types import ArrayLike
+from mxnet.ndarray.ndarray import NDArray
 
 
 class InitDesc(str):
@@ -51,7 +54,7 @@ def _draw(array: Array, distribution: str, scale: float) -> None:
         _fill(array, values)
 
 
-def _as_json(value: Any) -> Any:
+def _as_json(value: object) -> object:
     if isinstance(value, Initializer):
         return value.dumps()
     return (value._numpy() if isinstance(value, Array) else np.asarray(value)).tolist()
@@ -80,9 +83,9 @@ class Initializer:
     # Defaults for subclasses that never call __init__.
     _kwargs: Mapping[str, Any] = {}
     _verbose = False
-    _print_func: Callable[[Any], Any] | None = None
+    _print_func: Callable[[Any], object] | None = None
 
-    def __init__(self, **kwargs: Any) -> None:
+    def __init__(self, **kwargs: object) -> None:
         self._kwargs = kwargs
 
     def __eq__(self, other: object) -> bool:
@@ -93,7 +96,7 @@ class Initializer:
     def __hash__(self) -> int:
         return hash(type(self))
 
-    def set_verbosity(self, verbose: bool = False, print_func: Callable[[Any], Any] | None = None) -> Initializer:
+    def set_verbosity(self, verbose: bool = False, print_func: Callable[[Any], object] | None = None) -> Initializer:
         """Log ``print_func(array)``, by default the root mean square, for each array that is filled."""
         self._verbose, self._print_func = verbose, print_func
         return self
@@ -102,7 +105,7 @@ class Initializer:
         """Return the JSON from which ``create`` builds an equal initializer."""
         return json.dumps([type(self).__name__.lower(), dict(self._kwargs)], default=_as_json)
 
-    def __call__(self, desc: str, arr: Any) -> None:
+    def __call__(self, desc: str, arr: NDArray) -> None:
         """Fill ``arr``: by the initializer in ``desc.attrs['__init__']`` if there is one, and else by its name."""
         if not isinstance(desc, str):
             raise TypeError(f"an initializer takes a name and an array, but the name is a {type(desc).__name__}")
@@ -115,7 +118,7 @@ class Initializer:
             summary = self._print_func(arr) if self._print_func else np.sqrt(np.mean(np.square(arr.asnumpy())))
             logging.info("Initialized %s as %s: %s", desc, own or type(self).__name__, summary)
 
-    def _method_for(self, name: str) -> Callable[[str, Any], None]:
+    def _method_for(self, name: str) -> Callable[[str, NDArray], None]:
         if not isinstance(name, InitDesc):  # only a bare name, as from before InitDesc, has these prefixes
             if name.startswith("upsampling"):
                 return self._init_bilinear
@@ -124,25 +127,25 @@ class Initializer:
         method = next((method for ending, method in _BY_ENDING.items() if name.endswith(ending)), "_init_default")
         return getattr(self, method)
 
-    def _init_weight(self, name: str, arr: Any) -> None:
+    def _init_weight(self, name: str, arr: NDArray) -> None:
         raise NotImplementedError(f"{type(self).__name__} must define _init_weight(name, array)")
 
-    def _init_zero(self, name: str, arr: Any) -> None:
+    def _init_zero(self, name: str, arr: NDArray) -> None:
         _fill(arr, 0)
 
-    def _init_one(self, name: str, arr: Any) -> None:
+    def _init_one(self, name: str, arr: NDArray) -> None:
         _fill(arr, 1)
 
     _init_bias = _init_beta = _init_quantized_bias = _init_zero
     _init_gamma = _init_one
 
-    def _init_quantized_weight(self, name: str, arr: Any) -> None:
+    def _init_quantized_weight(self, name: str, arr: NDArray) -> None:
         _fill(arr, torch.randint(-127, 127, arr.shape))
 
-    def _init_loc_bias(self, name: str, arr: Any) -> None:
+    def _init_loc_bias(self, name: str, arr: NDArray) -> None:
         _fill(arr, torch.eye(2, 3).flatten())
 
-    def _init_bilinear(self, name: str, arr: Any) -> None:
+    def _init_bilinear(self, name: str, arr: NDArray) -> None:
         if arr.ndim != 4:
             raise ValueError(f"a bilinear kernel has 4 dimensions, but {name} has shape {arr.shape}")
         factor = math.ceil(arr.shape[3] / 2)
@@ -150,7 +153,7 @@ class Initializer:
         rows, columns = (1 - (torch.arange(size) / factor - centre).abs() for size in arr.shape[2:])
         _fill(arr, torch.outer(rows, columns))
 
-    def _init_default(self, name: str, arr: Any) -> None:
+    def _init_default(self, name: str, arr: NDArray) -> None:
         raise ValueError(
             f"Unknown initialization pattern for {name}: give it an initializer of its own, with init=, "
             "or a name that ends in weight, bias, gamma or beta"
@@ -159,7 +162,7 @@ class Initializer:
 
 register = registry.get_register_func(Initializer, "initializer")
 alias = registry.get_alias_func(Initializer, "initializer")
-InitFunction = Initializer | Callable[[str, ndarray.NDArray], object]
+InitFunction = Initializer | Callable[[str, NDArray], object]
 InitializerLike = InitFunction | str  # a name, or JSON
 
 create = registry.get_create_func(Initializer, "initializer")
@@ -168,14 +171,16 @@ create = registry.get_create_func(Initializer, "initializer")
 class Load(Initializer):
     """Copy values by name from a dict or a ``.params`` file, and use ``default_init`` for the names it lacks."""
 
-    def __init__(self, param: Any, default_init: InitFunction | None = None, verbose: bool = False) -> None:
+    def __init__(
+        self, param: PathLike | Mapping[str, NDArray], default_init: InitFunction | None = None, verbose: bool = False
+    ) -> None:
         arrays = ndarray.load(param) if isinstance(param, str | os.PathLike) else param
         if not isinstance(arrays, Mapping):
             raise TypeError("Load needs arrays by name: a dict, or a file that holds one")
         self.param = {re.sub("^(arg|aux):", "", name): array for name, array in arrays.items()}
         self.default_init, self.verbose = default_init, verbose
 
-    def __call__(self, name: str, arr: Any) -> None:
+    def __call__(self, name: str, arr: NDArray) -> None:
         """Fill ``arr`` with the values stored under ``name``."""
         stored = self.param.get(name)
         if stored is None:
@@ -193,16 +198,17 @@ class Load(Initializer):
 class Mixed(Initializer):
     """Use the initializer of the first regular expression that matches the start of a parameter's name."""
 
-    def __init__(self, patterns: Sequence[str], initializers: Sequence[Any]) -> None:
+    def __init__(self, patterns: Sequence[str], initializers: Sequence[InitFunction]) -> None:
         if len(patterns) != len(initializers):
             raise ValueError(f"Mixed got {len(patterns)} patterns and {len(initializers)} initializers")
         self.map = list(zip(map(re.compile, patterns), initializers))
 
-    def __call__(self, name: str, arr: Any) -> None:
+    def __call__(self, name: str, arr: NDArray) -> None:
         """Fill ``arr`` with the initializer that ``name`` selects."""
         for pattern, initializer in self.map:
             if pattern.match(name):
-                return initializer(_without(self, name), arr)
+                initializer(_without(self, name), arr)
+                return
         raise ValueError(f"Parameter name {name} did not match any pattern; end the patterns with '.*' for a default")
 
 
@@ -233,11 +239,11 @@ class One(Initializer):
 class Constant(Initializer):
     """A number, or an array that broadcasts to the parameter's shape."""
 
-    def __init__(self, value: Any) -> None:
+    def __init__(self, value: ArrayLike) -> None:
         super().__init__(value=value)
         self.value = value
 
-    def _init_weight(self, name: str, arr: Any) -> None:
+    def _init_weight(self, name: str, arr: NDArray) -> None:
         value = self.value
         values = storage.convert(value._read(), "default") if isinstance(value, Array) else dtypes.tensor_from(value)
         try:
@@ -255,7 +261,7 @@ class Uniform(Initializer):
         super().__init__(scale=scale)
         self.scale = scale
 
-    def _init_weight(self, name: str, arr: Any) -> None:
+    def _init_weight(self, name: str, arr: NDArray) -> None:
         _draw(arr, "uniform", self.scale)
 
 
@@ -267,7 +273,7 @@ class Normal(Initializer):
         super().__init__(sigma=sigma)
         self.sigma = sigma
 
-    def _init_weight(self, name: str, arr: Any) -> None:
+    def _init_weight(self, name: str, arr: NDArray) -> None:
         _draw(arr, "gaussian", self.sigma)
 
 
@@ -279,7 +285,7 @@ class Orthogonal(Initializer):
         super().__init__(scale=scale, rand_type=rand_type)
         self.scale, self.rand_type = scale, one_of("rand_type", rand_type, "uniform", "normal")
 
-    def _init_weight(self, name: str, arr: Any) -> None:
+    def _init_weight(self, name: str, arr: NDArray) -> None:
         matrix = torch.empty(arr.shape[0], math.prod(arr.shape[1:]), dtype=torch.float64)
         matrix.uniform_(-1, 1) if self.rand_type == "uniform" else matrix.normal_()
         left, _, right = torch.linalg.svd(matrix, full_matrices=False)
@@ -299,7 +305,7 @@ class Xavier(Initializer):
         self.factor_type = one_of("factor_type", factor_type, "avg", "in", "out")
         self.magnitude = float(magnitude)
 
-    def _init_weight(self, name: str, arr: Any) -> None:
+    def _init_weight(self, name: str, arr: NDArray) -> None:
         if arr.ndim < 2:
             raise ValueError(f"Xavier initializer cannot be applied to vector {name}: it needs at least 2 dimensions")
         outputs, inputs, *kernel = arr.shape
@@ -332,7 +338,7 @@ class LSTMBias(Initializer):
         super().__init__(forget_bias=forget_bias)
         self.forget_bias = forget_bias
 
-    def _init_weight(self, name: str, arr: Any) -> None:
+    def _init_weight(self, name: str, arr: NDArray) -> None:
         values, gate = torch.zeros(arr.shape, dtype=torch.float64), arr.shape[0] // 4
         values[gate : 2 * gate] = self.forget_bias
         _fill(arr, values)
@@ -367,13 +373,13 @@ class RNNFused(Initializer):
         )
         self._stack = one_of("mode", mode, *rnn.GATES), num_layers
         self._sizes = state_size, bool(bidirectional), projection_size
-        self._default: Any = None
+        self._default: InitializerLike | None = None
 
     def set_initializer(self, init: InitializerLike | None) -> None:
         """Use ``init`` for the kinds that have no initializer of their own."""
         self._default = init
 
-    def _init_weight(self, name: str, arr: Any) -> None:
+    def _init_weight(self, name: str, arr: NDArray) -> None:
         mode, layers = self._stack
         try:
             inputs = rnn.input_size(arr.size, mode, layers, *self._sizes)
@@ -411,7 +417,7 @@ class FusedRNN(Initializer):
             forget_bias=forget_bias,
         )
 
-    def _init_weight(self, name: str, arr: Any) -> None:
+    def _init_weight(self, name: str, arr: NDArray) -> None:
         options = self._kwargs
         init = options["init"] or getattr(name, "global_init", None)
         init = Uniform() if init is None or isinstance(init, FusedRNN) else create(init)

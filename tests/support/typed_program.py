@@ -87,6 +87,28 @@ def numpy_style() -> None:
     assert x[x > 1].max().item() > 0
 
 
+class Doubled(nn.HybridSequential):
+    def hybrid_forward(self, F: ModuleType, x: nd.NDArray, *args: nd.NDArray) -> nd.NDArray:
+        return super().hybrid_forward(F, x) * 2
+
+
+def layers() -> None:
+    dense = nn.Dense(2, in_units=3, prefix="first_")
+    twin = nn.Dense(2, in_units=3, params=dense.collect_params())
+    twin.initialize()
+    assert_type(dense.weight, gluon.Parameter)
+    assert dense.weight.shape[0] == len(dense.bias.data())
+    assert npx.relu(dense.weight.data().as_np_ndarray()).ndim == 2
+    cell = gluon.rnn.ResidualCell(gluon.rnn.GRUCell(3))
+    cell.initialize()
+    outputs, states = cell.unroll(2, [nd.ones((1, 3))] * 2, merge_outputs=True)
+    assert outputs.shape == (1, 2, 3) and states[0].shape == (1, 3)
+    assert_type(mx.rnn.GRUCell(3)(sym.var("x"), [sym.var("h")])[0], sym.Symbol)
+    assert_type(mx.image.center_crop(nd.ones((4, 4, 3)), (2, 2))[0], nd.NDArray)
+    assert_type(gluon.utils.split_data(np.ones((4, 2)), 2), list[np.ndarray])
+    assert len(gluon.data.ArrayDataset(numpy.ones(2), [1, 2], nd.ones(2), gluon.data.SimpleDataset("ab"))) == 2
+
+
 def mistakes(a: nd.NDArray, s: sym.Symbol, x: np.ndarray) -> None:
     nd.no_such_op(a)  # wrong: attr-defined
     sym.contrib.no_such_op(s)  # wrong: attr-defined
@@ -102,6 +124,9 @@ def mistakes(a: nd.NDArray, s: sym.Symbol, x: np.ndarray) -> None:
     np.dot(x, {"a": 1})  # wrong: arg-type
     mx.mod.Module(s, context=0)  # wrong: arg-type
     mx.kv.KVStore().push(1.5, a)  # wrong: arg-type
+    nn.Dense(2, prefx="a_")  # wrong: call-arg
+    nn.Dense(2).weight.no_such_method()  # wrong: attr-defined
+    mx.image.resize_short(s, 2)  # wrong: type-var
 
 
 def main() -> None:
@@ -110,3 +135,4 @@ def main() -> None:
     symbols()
     modules()
     numpy_style()
+    layers()

@@ -48,7 +48,9 @@ def test_section() -> TrainingStateScope:
 test_section.__test__ = False  # type: ignore[attr-defined]  # for pytest, in test files that import it
 
 
-def backward(outputs: Sequence[NDArray], out_grads: Any = None, retain_graph: bool = False) -> None:
+def backward(
+    outputs: Sequence[NDArray], out_grads: NDArray | Sequence[NDArray | None] | None = None, retain_graph: bool = False
+) -> None:
     """Deliver the gradient of a list of outputs to the marked variables."""
     autograd.backward(outputs, out_grads, retain_graph)
 

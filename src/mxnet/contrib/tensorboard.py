@@ -1,6 +1,6 @@
 """Metrics as TensorBoard's curves."""
 
-from typing import Any
+from mxnet.callback import BatchEndParam
 
 
 class LogMetricsCallback:
@@ -11,7 +11,7 @@ class LogMetricsCallback:
 
         self.prefix, self.summary_writer = prefix, SummaryWriter(logging_dir)
 
-    def __call__(self, param: Any) -> None:
+    def __call__(self, param: BatchEndParam) -> None:
         for name, value in param.eval_metric.get_name_value() if param.eval_metric is not None else ():
             tag = name if self.prefix is None else f"{self.prefix}-{name}"
             self.summary_writer.add_scalar(tag, value, global_step=param.epoch)

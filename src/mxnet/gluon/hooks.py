@@ -1,20 +1,21 @@
 """Handles for the hooks on a block."""
 
 from collections.abc import Callable
-from typing import Any, Self
+from typing import Self
 
 
 class HookHandle:
     """Removes a hook on ``detach``, or at the end of a ``with`` block."""
 
     def __init__(self) -> None:
-        self._hooks: dict[Any, Callable[..., Any]] = {}
+        self._hooks: dict[object, Callable[..., object]] = {}
         self._key = object()
 
-    def attach(self, hooks_dict: dict[Any, Callable[..., Any]], hook: Callable[..., Any]) -> None:
+    def attach(self, hooks_dict: dict[object, Callable[..., object]], hook: Callable[..., object]) -> Self:
         """Add a hook to a block's table."""
         self._hooks = hooks_dict
         hooks_dict[self._key] = hook
+        return self
 
     def detach(self) -> None:
         """Take the hook out again."""

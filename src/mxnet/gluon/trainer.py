@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Container, Mapping
+from collections.abc import Container, Mapping, Sequence
 from typing import Any
 
 from mixtape.core import amp, dispatch, tape
@@ -15,6 +15,7 @@ from mxnet import optimizer as optimizers
 from mxnet.gluon import replicas
 from mxnet.gluon.parameter import Parameter, ParameterDict
 from mxnet.kvstore.distributed import compresses, has_peers, send
+from mxnet.ndarray.ndarray import NDArray
 from mxnet.optimizer.updater import copy_of
 
 
@@ -22,7 +23,7 @@ class TrainerError(MXValueError, AssertionError):
     """A call does not fit how the trainer was set up. MXNet raised AssertionError for this, so it is one too."""
 
 
-def _distinct(params: Any) -> list[Parameter]:
+def _distinct(params: object) -> list[Parameter]:
     if isinstance(params, Mapping | ParameterDict):
         params = [params[name] for name in sorted(params.keys())]  # saved states are keyed by this order
     if not isinstance(params, list | tuple):
@@ -47,9 +48,9 @@ class Trainer:
 
     def __init__(
         self,
-        params: Any,
+        params: ParameterDict | Mapping[str, Parameter] | Sequence[Parameter],
         optimizer: str | optimizers.Optimizer,
-        optimizer_params: Mapping[str, Any] | None = None,
+        optimizer_params: Mapping[str, object] | None = None,
         kvstore: str | stores.KVStoreBase | None = "device",
         compression_params: Mapping[str, Any] | None = None,
         update_on_kvstore: bool | None = None,
@@ -170,7 +171,7 @@ class Trainer:
             return True
         return self._kvstore is not None and len(param._ctx_list) > 1
 
-    def _reduce(self, outs: dict[int, list[Any]]) -> None:
+    def _reduce(self, outs: dict[int, list[NDArray]]) -> None:
         """Sum the gradients of the parameters with these indices into these arrays."""
         new = {index: self._params[index]._arrays() for index in outs if index not in self._stored}
         send(self._kvstore, "broadcast", [(i, ws[0], ws if self._always_reduces else ws[:1]) for i, ws in new.items()])
@@ -202,7 +203,7 @@ class Trainer:
 
     def _update(self, batch_size: float, due: list[tuple[int, Any, list[Any]]], reduce: bool) -> None:
         self._optimizer.rescale_grad = self._scale / float(batch_size) / self._amp_factor
-        work: dict[int, list[tuple[int, Any, Any]]] = {0: []}  # by the context's position
+        work: dict[int, list[tuple[int, NDArray, NDArray]]] = {0: []}  # by the context's position
         followers, sums, summed = [], {}, False
         for index, param, variables in due:
             weights, grads = param._data, param._grad

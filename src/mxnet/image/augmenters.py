@@ -6,12 +6,15 @@ from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
+import numpy.typing as npt
 
+from mixtape.core.dtypes import DTypeLike
 from mixtape.ops.image_color import EIGENVALUES, EIGENVECTORS, LUMINANCE
 from mixtape.ops.image_geometry import Size
 from mxnet._calls.operators import call
+from mxnet._types import ArrayLike
 from mxnet.image import image
-from mxnet.image.image import beside, floating
+from mxnet.image.image import Image, Range, beside, floating
 from mxnet.ndarray import NDArray
 from mxnet.ndarray._feeding import host
 
@@ -26,18 +29,20 @@ IMAGENET_MEAN, IMAGENET_STD = (123.68, 116.28, 103.53), (58.395, 57.12, 57.375)
 _TO_YIQ = np.array([LUMINANCE, (0.596, -0.274, -0.321), (0.211, -0.523, 0.311)])
 _FROM_YIQ = np.array([(1, 0.956, 0.621), (1, -0.272, -0.647), (1, -1.107, 1.705)])
 
+Statistic = ArrayLike | None  # a mean or a spread for each channel
+
 
 class Described:
     """Keeps its arguments, to describe itself."""
 
-    def __init__(self, **kwargs: Any) -> None:
+    def __init__(self, **kwargs: object) -> None:
         self._kwargs = {k: host(v).tolist() if isinstance(v, NDArray | np.ndarray) else v for k, v in kwargs.items()}
 
     def dumps(self) -> Any:
         """Describe the step, as JSON."""
         return json.dumps([type(self).__name__.lower(), self._kwargs])
 
-    def _keep(self, **arguments: Any) -> None:
+    def _keep(self, **arguments: object) -> None:
         Described.__init__(self, **arguments)
         vars(self).update(arguments)
 
@@ -49,7 +54,7 @@ class Augmenter(Described):
     interp: int
     p: float
 
-    def __call__(self, src: Any) -> Any:
+    def __call__(self, src: Any) -> Any:  # users' own steps each take their own kind of array
         raise NotImplementedError
 
 
@@ -77,66 +82,66 @@ class RandomOrderAug(SequentialAug):
         return super().__call__(src)
 
 
-def _shuffled(steps: Sequence[Any]) -> list[Any]:
+def _shuffled(steps: Sequence[Augmenter]) -> list[Augmenter]:
     """Shuffle a copy, as another thread may be going through the list."""
     random.shuffle(steps := list(steps))
     return steps
 
 
 class _Sized(Augmenter):
-    def __init__(self, size: Any, interp: int = 2) -> None:
+    def __init__(self, size: int | Sequence[int], interp: int = 2) -> None:
         self._keep(size=size, interp=interp)
 
 
 class ResizeAug(_Sized):
     """Makes the shorter side ``size``."""
 
-    def __call__(self, src: Any) -> Any:
+    def __call__(self, src: Image) -> Image:
         return image.resize_short(src, self.size, self.interp)
 
 
 class ForceResizeAug(_Sized):
     """Resizes to (width, height), whatever the proportions."""
 
-    def __call__(self, src: Any) -> Any:
+    def __call__(self, src: Image) -> Image:
         return image.resized(src, self.size, self.interp)
 
 
 class RandomCropAug(_Sized):
     """Cuts out (width, height) anywhere."""
 
-    def __call__(self, src: Any) -> Any:
+    def __call__(self, src: Image) -> Image:
         return image.random_crop(src, self.size, self.interp)[0]
 
 
 class CenterCropAug(_Sized):
     """Cuts out (width, height) at the centre."""
 
-    def __call__(self, src: Any) -> Any:
+    def __call__(self, src: Image) -> Image:
         return image.center_crop(src, self.size, self.interp)[0]
 
 
 class RandomSizedCropAug(Augmenter):
     """Applies ``random_size_crop``."""
 
-    area: Any
+    area: Range
     ratio: Sequence[float]
 
     def __init__(
-        self, size: Size, area: Any, ratio: Sequence[float], interp: int = 2, *, min_area: float | None = None
+        self, size: Size, area: Range, ratio: Sequence[float], interp: int = 2, *, min_area: float | None = None
     ) -> None:
         self._keep(size=size, area=area if min_area is None else min_area, ratio=ratio, interp=interp)
 
-    def __call__(self, src: Any) -> Any:
+    def __call__(self, src: Image) -> Image:
         return image.random_size_crop(src, self.size, self.area, self.ratio, self.interp)[0]
 
 
-def _jittered(quality: str, src: Any, reach: float) -> Any:
+def _jittered(quality: str, src: Image, reach: float) -> Image:
     factor = 1 + random.uniform(-reach, reach)
     return call(f"_image_random_{quality}", floating(src), factor, factor)
 
 
-def _mixed(src: Any, matrix: Any) -> Any:
+def _mixed(src: Image, matrix: npt.ArrayLike) -> Image:
     """Make each channel a mixture of the old ones, with a row of weights for each."""
     return call("dot", floating(src), beside(src, np.transpose(matrix)))
 
@@ -149,7 +154,7 @@ class BrightnessJitterAug(Augmenter):
     def __init__(self, brightness: float) -> None:
         self._keep(brightness=brightness)
 
-    def __call__(self, src: Any) -> Any:
+    def __call__(self, src: Image) -> Image:
         return floating(src) * (1 + random.uniform(-self.brightness, self.brightness))
 
 
@@ -161,7 +166,7 @@ class ContrastJitterAug(Augmenter):
     def __init__(self, contrast: float) -> None:
         self._keep(contrast=contrast)
 
-    def __call__(self, src: Any) -> Any:
+    def __call__(self, src: Image) -> Image:
         return _jittered("contrast", src, self.contrast)
 
 
@@ -173,7 +178,7 @@ class SaturationJitterAug(Augmenter):
     def __init__(self, saturation: float) -> None:
         self._keep(saturation=saturation)
 
-    def __call__(self, src: Any) -> Any:
+    def __call__(self, src: Image) -> Image:
         return _jittered("saturation", src, self.saturation)
 
 
@@ -185,7 +190,7 @@ class HueJitterAug(Augmenter):
     def __init__(self, hue: float) -> None:
         self._keep(hue=hue)
 
-    def __call__(self, src: Any) -> Any:
+    def __call__(self, src: Image) -> Image:
         angle = np.pi * random.uniform(-self.hue, self.hue)
         turn = [(1, 0, 0), (0, np.cos(angle), -np.sin(angle)), (0, np.sin(angle), np.cos(angle))]
         return _mixed(src, _FROM_YIQ @ turn @ _TO_YIQ)
@@ -203,13 +208,13 @@ class LightingAug(Augmenter):
     """Adds the colours' principal components, each times its eigenvalue and a normal draw of spread ``alphastd``."""
 
     alphastd: float
-    eigval: Any
-    eigvec: Any
+    eigval: ArrayLike
+    eigvec: ArrayLike
 
-    def __init__(self, alphastd: float, eigval: Any, eigvec: Any) -> None:
+    def __init__(self, alphastd: float, eigval: ArrayLike, eigvec: ArrayLike) -> None:
         self._keep(alphastd=alphastd, eigval=eigval, eigvec=eigvec)
 
-    def __call__(self, src: Any) -> Any:
+    def __call__(self, src: Image) -> Image:
         shift = host(self.eigvec) * np.random.normal(0, self.alphastd, 3) @ host(self.eigval)
         return floating(src) + beside(src, shift)
 
@@ -217,10 +222,10 @@ class LightingAug(Augmenter):
 class ColorNormalizeAug(Augmenter):
     """Applies ``color_normalize``."""
 
-    mean: Any
-    std: Any
+    mean: Statistic
+    std: Statistic
 
-    def __init__(self, mean: Any, std: Any) -> None:
+    def __init__(self, mean: Statistic, std: Statistic) -> None:
         self._keep(mean=mean, std=std)
 
     def __call__(self, src: Any) -> Any:
@@ -235,21 +240,21 @@ class _ByChance(Augmenter):
 class RandomGrayAug(_ByChance):
     """With probability ``p``, gives all three channels the luminance."""
 
-    def __call__(self, src: Any) -> Any:
+    def __call__(self, src: Image) -> Image:
         return _mixed(src, [(0.21, 0.72, 0.07)] * 3) if random.random() < self.p else src
 
 
 class HorizontalFlipAug(_ByChance):
     """With probability ``p``, mirrors from left to right."""
 
-    def __call__(self, src: Any) -> Any:
+    def __call__(self, src: Image) -> Image:
         return call("reverse", src, axis=1) if random.random() < self.p else src
 
 
 class CastAug(Augmenter):
     """Converts the pixels' type."""
 
-    def __init__(self, typ: Any = "float32") -> None:
+    def __init__(self, typ: DTypeLike = "float32") -> None:
         super().__init__(type=typ)
         self.typ = typ
 
@@ -257,15 +262,15 @@ class CastAug(Augmenter):
         return src.astype(self.typ)
 
 
-def statistics(mean: Any, std: Any) -> list[Any]:
+def statistics(mean: Statistic, std: Statistic) -> list[np.ndarray | None]:
     """Read a mean and a spread, where True stands for ImageNet's."""
     given = ((mean, IMAGENET_MEAN), (std, IMAGENET_STD))
     return [None if x is None or x is False else host(usual if x is True else x) for x, usual in given]
 
 
 def color_steps(
-    mean: Any, std: Any, jitter: tuple[float, float, float], hue: float, pca_noise: float, rand_gray: float
-) -> list[Any]:
+    mean: Statistic, std: Statistic, jitter: tuple[float, float, float], hue: float, pca_noise: float, rand_gray: float
+) -> list[Augmenter]:
     """List the steps that follow the geometric ones."""
     mean, std = statistics(mean, std)
     wanted = [
@@ -285,8 +290,8 @@ def CreateAugmenter(
     rand_crop: bool = False,
     rand_resize: bool = False,
     rand_mirror: bool = False,
-    mean: Any = None,
-    std: Any = None,
+    mean: Statistic = None,
+    std: Statistic = None,
     brightness: float = 0,
     contrast: float = 0,
     saturation: float = 0,
@@ -294,13 +299,13 @@ def CreateAugmenter(
     pca_noise: float = 0,
     rand_gray: float = 0,
     inter_method: int = 2,
-) -> list[Any]:
+) -> list[Augmenter]:
     """List steps that resize, crop to (channels, height, width), mirror, recolour and normalize.
 
     True as ``mean`` or ``std`` stands for ImageNet's.
     """
     size = data_shape[2], data_shape[1]
-    steps: list[Any] = [ResizeAug(resize, inter_method)] if resize > 0 else []
+    steps: list[Augmenter] = [ResizeAug(resize, inter_method)] if resize > 0 else []
     if rand_resize:
         steps.append(RandomSizedCropAug(size, 0.08, (3 / 4, 4 / 3), inter_method))
     else:

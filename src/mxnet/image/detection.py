@@ -10,8 +10,8 @@ import numpy as np
 from mixtape.ops.image_geometry import Size
 from mxnet._calls.operators import call
 from mxnet.base import _as_list
-from mxnet.image.augmenters import Augmenter, Described, ForceResizeAug, ResizeAug, color_steps
-from mxnet.image.image import copyMakeBorder, fixed_crop
+from mxnet.image.augmenters import Augmenter, Described, ForceResizeAug, ResizeAug, Statistic, color_steps
+from mxnet.image.image import Image, Range, copyMakeBorder, fixed_crop
 from mxnet.io import _boxes as boxes
 
 __all__ = [
@@ -19,13 +19,13 @@ __all__ = [
     "DetRandomCropAug", "DetRandomPadAug", "DetRandomSelectAug",
 ]  # fmt: skip
 
-Labelled = tuple[Any, np.ndarray]
+Labelled = tuple[Image, np.ndarray]
 
 
 class DetAugmenter(Described):
     """The base of steps: called with an image and its objects, one returns both."""
 
-    def __call__(self, src: Any, label: np.ndarray) -> Labelled:
+    def __call__(self, src: Any, label: np.ndarray) -> tuple[Any, np.ndarray]:
         raise NotImplementedError
 
 
@@ -41,14 +41,14 @@ class DetBorrowAug(DetAugmenter):
     def dumps(self) -> Any:
         return [type(self).__name__.lower(), self.augmenter.dumps()]
 
-    def __call__(self, src: Any, label: np.ndarray) -> Labelled:
+    def __call__(self, src: Image, label: np.ndarray) -> Labelled[Image]:
         return self.augmenter(src), label
 
 
 class DetRandomSelectAug(DetAugmenter):
     """One of several steps, or with probability ``skip_prob`` none."""
 
-    def __init__(self, aug_list: Any, skip_prob: float = 0) -> None:
+    def __init__(self, aug_list: DetAugmenter | Sequence[DetAugmenter], skip_prob: float = 0) -> None:
         super().__init__()
         self.aug_list = list(_as_list(aug_list))
         self.skip_prob = skip_prob if self.aug_list else 1
@@ -58,7 +58,7 @@ class DetRandomSelectAug(DetAugmenter):
     def dumps(self) -> Any:
         return [type(self).__name__.lower(), [step.dumps() for step in self.aug_list]]
 
-    def __call__(self, src: Any, label: np.ndarray) -> Labelled:
+    def __call__(self, src: Image, label: np.ndarray) -> Labelled[Image]:
         return (src, label) if random.random() < self.skip_prob else random.choice(self.aug_list)(src, label)
 
 
@@ -70,7 +70,7 @@ class DetHorizontalFlipAug(DetAugmenter):
     def __init__(self, p: float) -> None:
         self._keep(p=p)
 
-    def __call__(self, src: Any, label: np.ndarray) -> Labelled:
+    def __call__(self, src: Image, label: np.ndarray) -> Labelled[Image]:
         return (call("reverse", src, axis=1), boxes.mirrored(label)) if random.random() < self.p else (src, label)
 
 
@@ -111,8 +111,8 @@ class DetRandomCropAug(_Reframing):
     def __init__(
         self,
         min_object_covered: float = 0.1,
-        aspect_ratio_range: Any = (0.75, 1.33),
-        area_range: Any = (0.05, 1.0),
+        aspect_ratio_range: Range = (0.75, 1.33),
+        area_range: Range = (0.05, 1.0),
         min_eject_coverage: float = 0.3,
         max_attempts: int = 50,
     ) -> None:
@@ -124,7 +124,7 @@ class DetRandomCropAug(_Reframing):
             max_attempts=max_attempts,
         )
 
-    def __call__(self, src: Any, label: np.ndarray) -> Labelled:
+    def __call__(self, src: Image, label: np.ndarray) -> Labelled[Image]:
         old = src.shape[1], src.shape[0]
         for _ in range(self.max_attempts):
             if size := self._draw_size(old, inside=True):
@@ -144,10 +144,10 @@ class DetRandomPadAug(_Reframing):
 
     def __init__(
         self,
-        aspect_ratio_range: Any = (0.75, 1.33),
-        area_range: Any = (1.0, 3.0),
+        aspect_ratio_range: Range = (0.75, 1.33),
+        area_range: Range = (1.0, 3.0),
         max_attempts: int = 50,
-        pad_val: Any = (128, 128, 128),
+        pad_val: Range = (128, 128, 128),
     ) -> None:
         self._keep(
             aspect_ratio_range=_range(aspect_ratio_range),
@@ -156,7 +156,7 @@ class DetRandomPadAug(_Reframing):
             pad_val=pad_val if np.ndim(pad_val) else (pad_val,) * 3,
         )
 
-    def __call__(self, src: Any, label: np.ndarray) -> Labelled:
+    def __call__(self, src: Image, label: np.ndarray) -> Labelled[Image]:
         old = src.shape[1], src.shape[0]
         for _ in range(self.max_attempts):
             if size := self._draw_size(old, inside=False):
@@ -167,11 +167,11 @@ class DetRandomPadAug(_Reframing):
 
 
 def CreateMultiRandCropAugmenter(
-    min_object_covered: Any = 0.1,
-    aspect_ratio_range: Any = (0.75, 1.33),
-    area_range: Any = (0.05, 1.0),
-    min_eject_coverage: Any = 0.3,
-    max_attempts: Any = 50,
+    min_object_covered: Range = 0.1,
+    aspect_ratio_range: Range | Sequence[Range] = (0.75, 1.33),
+    area_range: Range | Sequence[Range] = (0.05, 1.0),
+    min_eject_coverage: Range = 0.3,
+    max_attempts: int | list[int] = 50,
     skip_prob: float = 0,
 ) -> DetRandomSelectAug:
     """Choose among several ``DetRandomCropAug``. Each argument is one value for all, or a list with one for each."""
@@ -189,23 +189,23 @@ def CreateDetAugmenter(
     rand_pad: float = 0,
     rand_gray: float = 0,
     rand_mirror: bool = False,
-    mean: Any = None,
-    std: Any = None,
+    mean: Statistic = None,
+    std: Statistic = None,
     brightness: float = 0,
     contrast: float = 0,
     saturation: float = 0,
     pca_noise: float = 0,
     hue: float = 0,
     inter_method: int = 2,
-    min_object_covered: Any = 0.1,
+    min_object_covered: Range = 0.1,
     aspect_ratio_range: Any = (0.75, 1.33),
     area_range: Any = (0.05, 3.0),
-    min_eject_coverage: Any = 0.3,
+    min_eject_coverage: Range = 0.3,
     max_attempts: Any = 50,
-    pad_val: Any = (127, 127, 127),
-) -> list[Any]:
+    pad_val: Range = (127, 127, 127),
+) -> list[DetAugmenter]:
     """Like ``CreateAugmenter``, for detection. ``rand_crop`` and ``rand_pad`` are probabilities."""
-    steps: list[Any] = [DetBorrowAug(ResizeAug(resize, inter_method))] if resize > 0 else []
+    steps: list[DetAugmenter] = [DetBorrowAug(ResizeAug(resize, inter_method))] if resize > 0 else []
     if rand_crop > 0:
         limits = (min_object_covered, aspect_ratio_range, area_range, min_eject_coverage, max_attempts)
         steps.append(CreateMultiRandCropAugmenter(*limits, skip_prob=1 - rand_crop))

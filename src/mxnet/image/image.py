@@ -2,7 +2,7 @@
 
 import random
 from collections.abc import Sequence
-from typing import Any
+from typing import Any, TypeVar
 
 import numpy as np
 import torch
@@ -13,6 +13,7 @@ from mixtape.ops import image_geometry as geometry
 from mixtape.ops.image_geometry import Box, Size
 from mxnet._calls.operators import call
 from mxnet._calls.placement import adopt
+from mxnet._types import ArrayLike
 from mxnet.ndarray import NDArray
 from mxnet.ndarray._feeding import from_tensor, host
 
@@ -21,14 +22,17 @@ __all__ = [
     "random_crop", "random_rotate", "random_size_crop", "resize_short", "scale_down",
 ]  # fmt: skip
 
+Image = TypeVar("Image", bound=NDArray)  # a result is of its argument's kind, mx.nd's or mx.np's
+Range = float | Sequence[float]
 
-def beside(src: NDArray, values: Any) -> Any:
+
+def beside(src: Image, values: ArrayLike) -> Image:
     """Make floating constants that can be combined with an image."""
     dtype = src._tensor.dtype if src._tensor.is_floating_point() else torch.float32
     return adopt(torch.tensor(host(values), dtype=dtype), src._ctx.plain, src._is_numpy)
 
 
-def floating(src: NDArray) -> Any:
+def floating(src: Image) -> Image:
     """Convert integer pixels to float32."""
     return src if src._tensor.is_floating_point() else src.astype("float32")
 
@@ -42,7 +46,12 @@ def decoded(content: bytes, source: str, flag: int = 1, to_rgb: bool = True, out
     return result if out is None else result.copyto(out)
 
 
-def imdecode(buf: Any, flag: int = 1, to_rgb: bool = True, out: NDArray | None = None) -> Any:
+def imdecode(
+    buf: bytes | bytearray | memoryview | np.ndarray | NDArray,
+    flag: int = 1,
+    to_rgb: bool = True,
+    out: NDArray | None = None,
+) -> Any:
     """Decode an image file's bytes to uint8: grey if ``flag`` is 0, else RGB, or BGR without ``to_rgb``."""
     if not isinstance(buf, bytes | bytearray | memoryview | np.ndarray | NDArray):
         raise ValueError(f"imdecode takes bytes or an array of them, not {type(buf).__name__}")
@@ -54,12 +63,12 @@ def imread(filename: files.PathLike, flag: int = 1, to_rgb: bool = True, out: ND
     return decoded(files.read(filename), str(filename), flag, to_rgb, out)
 
 
-def imresize(src: NDArray, w: int, h: int, *args: Any, **kwargs: Any) -> Any:
+def imresize(src: Image, w: int, h: int, *args: object, **kwargs: object) -> Image:
     """Resize. ``interp`` is nearest (0), linear (1, the default), cubic (2), by area (3) or Lanczos (4)."""
     return call("_cvimresize", src, w, h, *args, **kwargs)
 
 
-def copyMakeBorder(src: NDArray, top: int, bot: int, left: int, right: int, *args: Any, **kwargs: Any) -> Any:
+def copyMakeBorder(src: Image, top: int, bot: int, left: int, right: int, *args: object, **kwargs: object) -> Image:
     """Add a border of OpenCV's ``type``; the default is a constant, ``value`` or by channel ``values``."""
     return call("_cvcopyMakeBorder", src, top, bot, left, right, *args, **kwargs)
 
@@ -80,7 +89,7 @@ def _get_interp_method(interp: int, sizes: Sequence[int] = ()) -> int:
     return interp
 
 
-def resized(src: NDArray, size: Size, interp: int) -> Any:
+def resized(src: Image, size: Size, interp: int) -> Image:
     """Resize by any method, 9 and 10 included."""
     return imresize(src, *size, _get_interp_method(interp, (*src.shape[:2], size[1], size[0])))
 
@@ -89,28 +98,28 @@ def _size(src: NDArray) -> Size:
     return src.shape[1], src.shape[0]
 
 
-def resize_short(src: NDArray, size: int, interp: int = 2) -> Any:
+def resize_short(src: Image, size: int, interp: int = 2) -> Image:
     """Resize, keeping the proportions, so that the shorter side is ``size``."""
     return resized(src, geometry.short_side_to(_size(src), size), interp)
 
 
-def fixed_crop(src: NDArray, x0: int, y0: int, w: int, h: int, size: Size | None = None, interp: int = 2) -> Any:
+def fixed_crop(src: Image, x0: int, y0: int, w: int, h: int, size: Size | None = None, interp: int = 2) -> Image:
     """Cut out a rectangle, and resize it if ``size`` is given."""
     part = src[y0 : y0 + h, x0 : x0 + w]
     return part if size is None or tuple(size) == (w, h) else resized(part, size, interp)
 
 
-def _crop_anywhere(src: NDArray, cut: Size, size: Size, interp: int) -> tuple[Any, Box]:
+def _crop_anywhere(src: Image, cut: Size, size: Size, interp: int) -> tuple[Image, Box]:
     x0, y0 = (random.randint(0, old - new) for old, new in zip(_size(src), cut))
     return fixed_crop(src, x0, y0, *cut, size, interp), (x0, y0, *cut)
 
 
-def random_crop(src: NDArray, size: Size, interp: int = 2) -> tuple[Any, Box]:
+def random_crop(src: Image, size: Size, interp: int = 2) -> tuple[Image, Box]:
     """Cut out ``size`` anywhere, enlarging too small an image. Returns the crop and its (x, y, width, height)."""
     return _crop_anywhere(src, scale_down(_size(src), size), size, interp)
 
 
-def center_crop(src: NDArray, size: Size, interp: int = 2) -> tuple[Any, Box]:
+def center_crop(src: Image, size: Size, interp: int = 2) -> tuple[Image, Box]:
     """Like ``random_crop``, at the centre."""
     cut = scale_down(_size(src), size)
     x0, y0 = ((old - new) // 2 for old, new in zip(_size(src), cut))
@@ -118,8 +127,8 @@ def center_crop(src: NDArray, size: Size, interp: int = 2) -> tuple[Any, Box]:
 
 
 def random_size_crop(
-    src: NDArray, size: Size, area: Any, ratio: Sequence[float], interp: int = 2, *, min_area: float | None = None
-) -> tuple[Any, Box]:
+    src: Image, size: Size, area: Any, ratio: Sequence[float], interp: int = 2, *, min_area: float | None = None
+) -> tuple[Image, Box]:
     """Like ``random_crop``, with a share of the area (a range, or its least) and proportions drawn at random."""
     area = area if min_area is None else min_area
     cut = geometry.draw_crop_size(_size(src), area if np.ndim(area) else (area, 1), tuple(ratio), random.uniform)
@@ -134,7 +143,7 @@ def color_normalize(src: Any, mean: Any, std: Any = None) -> Any:
     return src if std is None else src / std
 
 
-def imrotate(src: NDArray, rotation_degrees: Any, zoom_in: bool = False, zoom_out: bool = False) -> Any:
+def imrotate(src: Image, rotation_degrees: ArrayLike, zoom_in: bool = False, zoom_out: bool = False) -> Image:
     """Rotate float32 channels x height x width, or a batch with one angle or an angle each.
 
     ``zoom_in`` leaves no empty corners, and ``zoom_out`` loses nothing of the image.
@@ -161,7 +170,7 @@ def imrotate(src: NDArray, rotation_degrees: Any, zoom_in: bool = False, zoom_ou
     return turned if src.ndim == 4 else turned[0]
 
 
-def random_rotate(src: NDArray, angle_limits: Sequence[float], zoom_in: bool = False, zoom_out: bool = False) -> Any:
+def random_rotate(src: Image, angle_limits: Sequence[float], zoom_in: bool = False, zoom_out: bool = False) -> Image:
     """``imrotate``, by an angle between the limits that ``numpy.random`` draws for each image."""
     angles = np.random.uniform(angle_limits[0], angle_limits[1], len(src) if src.ndim == 4 else None)
     return imrotate(src, angles, zoom_in, zoom_out)

@@ -14,13 +14,15 @@ from mixtape.core.errors import MXNetError, MXNotImplementedError, MXValueError,
 from mixtape.formats import files, labels
 from mixtape.formats.files import PathLike
 from mxnet._calls.operators import call
-from mxnet.image.augmenters import CreateAugmenter, statistics
+from mxnet._types import ArrayLike
+from mxnet.image.augmenters import CreateAugmenter, Statistic, statistics
 from mxnet.image.detection import CreateDetAugmenter
 from mxnet.image.image import decoded
 from mxnet.io import DataBatch, DataIter
 from mxnet.io import _boxes as boxes
 from mxnet.io.utils import rewinding
 from mxnet.ndarray._feeding import from_values, host
+from mxnet.ndarray.ndarray import NDArray
 from mxnet.recordio import _Examples, _SeekingRecordIO, unpack
 
 
@@ -48,7 +50,7 @@ class ImageIter(DataIter):
         label_name: str = "softmax_label",
         dtype: DTypeLike | None = "float32",
         last_batch_handle: str = "pad",
-        **kwargs: Any,
+        **kwargs: object,
     ) -> None:
         super().__init__(batch_size)
         self.check_data_shape(data_shape)
@@ -95,7 +97,7 @@ class ImageIter(DataIter):
         self.cur, self._finished = 0, False
         self._pads = rewinding.get() and self.last_batch_handle == "roll_over"
         if self._pads:
-            self._left_over: list[tuple[Any, Any]] = []
+            self._left_over: list[tuple[np.ndarray, np.ndarray]] = []
 
     def hard_reset(self) -> None:
         """Start again, and forget the examples that would roll over."""
@@ -125,13 +127,13 @@ class ImageIter(DataIter):
     def _typed(self, label: np.ndarray) -> np.ndarray:
         return labels.cast(label, self._dtype or np.float32, f"{self._current} needs ImageIter with dtype='int64'")
 
-    def _example(self, image: Any, label: Any) -> tuple[Any, Any]:
+    def _example(self, image: NDArray, label: ArrayLike) -> tuple[NDArray, np.ndarray]:
         """Augment an image, and give its label the batch's shape."""
         if np.size(label := host(label)) not in (1, self.label_width):
             raise MXValueError(f"{self._current} has {label.size} labels, but label_width is {self.label_width}")
         return self.augmentation_transform(image), np.resize(self._typed(label), self.provide_label[0][1][1:])
 
-    def _fill(self, examples: list[tuple[Any, Any]]) -> None:
+    def _fill(self, examples: list[tuple[np.ndarray, np.ndarray]]) -> None:
         """Add examples until there is a batch of them, or the pass ends."""
         while len(examples) < self.batch_size:
             try:
@@ -225,21 +227,19 @@ class ImageDetIter(ImageIter):
         super().__init__(
             batch_size, data_shape, 1, *sources, data_name, label_name, "float32", last_batch_handle, **kwargs
         )
-        shapes = []
-        for _ in self.seq:
-            shapes.append(self._parse_label(self.next_sample()[0]).shape)
+        shapes = [self._parse_label(self.next_sample()[0]).shape for _ in self.seq]
         self.label_shape = tuple(np.max([(1, 5), *shapes], axis=0).tolist())
         self.reshape(label_shape=self.label_shape)
         self.hard_reset()
 
-    def _parse_label(self, label: Any) -> np.ndarray:
+    def _parse_label(self, label: ArrayLike) -> np.ndarray:
         try:
             objects = boxes.split_label(host(label))[1]
         except MXNetError as error:
             raise MXValueError(f"{self._current}: {error}") from None
         return objects[boxes.areas(objects[:, 1:5]) > 0]
 
-    def _example(self, image: Any, label: Any) -> tuple[Any, Any]:
+    def _example(self, image: NDArray, label: ArrayLike) -> tuple[NDArray, np.ndarray]:
         image, objects = self.augmentation_transform(image, self._parse_label(label))
         padded = np.full(self.label_shape, -1, np.float32)
         padded[: len(objects)] = objects
@@ -281,8 +281,8 @@ class ImageDetIter(ImageIter):
         self,
         color: Sequence[int] | None = None,
         thickness: int = 2,
-        mean: Any = None,
-        std: Any = None,
+        mean: Statistic = None,
+        std: Statistic = None,
         clip: bool = True,
         waitKey: int | None = None,
         window_name: str = "draw_next",

@@ -1,24 +1,28 @@
 """What every symbolic cell can do: own variables, start its states, unroll, and repack its weights."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from typing import Any
 
+from mixtape.core.attributes import Shape
 from mixtape.core.errors import MXValueError
 from mxnet import ndarray, symbol
 from mxnet.gluon.rnn import sequences
-from mxnet.gluon.rnn.base import StateInfo, make_states
+from mxnet.gluon.rnn.base import Activator, BaseCell, StateInfo, StateMaker, Step
+from mxnet.ndarray.ndarray import NDArray
+from mxnet.symbol.symbol import Symbol
 
+Symbols = Symbol | Sequence[Symbol]
 Unrolled = tuple[Any, list[Any]]
 
 
-def take(args: dict[str, Any], name: str) -> Any:
+def take(args: dict[str, NDArray], name: str) -> NDArray:
     """Remove one of a cell's arrays from a dict of them."""
     if name not in args:
         raise MXValueError(f"there is no array {name!r}; are these another cell's weights, or in the other form?")
     return args.pop(name)
 
 
-def shaped(outputs: Any, length: int, layout: str, merge: bool | None) -> Any:
+def shaped(outputs: Symbols | None, length: int, layout: str, merge: bool | None) -> Any:
     """Return a sequence as one symbol, as a list of steps, or with ``merge=None`` as it is."""
     if outputs is None:
         raise MXValueError("unroll needs inputs: a symbol, or a list with one for each step")
@@ -30,9 +34,9 @@ class RNNParams:
 
     def __init__(self, prefix: str = "") -> None:
         self._prefix = prefix
-        self._params: dict[str, Any] = {}
+        self._params: dict[str, Symbol] = {}
 
-    def get(self, name: str, **kwargs: Any) -> Any:
+    def get(self, name: str, **kwargs: Any) -> Symbol:
         """Return the variable of this name after the prefix, made with these arguments if it is new."""
         name = self._prefix + name
         if name not in self._params:
@@ -40,21 +44,21 @@ class RNNParams:
         return self._params[name]
 
 
-class BaseRNNCell:
+class BaseRNNCell(BaseCell):
     """One step of a recurrent network: ``output, states = cell(input, states)``."""
 
     _gate_names: Any = ()
 
     def __init__(self, prefix: str = "", params: RNNParams | None = None) -> None:
         self._prefix, self._params = prefix, params or RNNParams(prefix)
-        self._own_params, self._modified = params is None, False
+        self._own_params = params is None
         self.reset()
 
     def reset(self) -> None:
         """Start numbering steps and states afresh, before building another graph."""
         self._init_counter = self._counter = -1
 
-    def __call__(self, inputs: Any, states: list[Any]) -> Unrolled:
+    def __call__(self, inputs: Symbol, states: list[Symbol]) -> Step[Symbol]:
         raise NotImplementedError(f"{type(self).__name__} cannot take one step at a time; use unroll")
 
     @property
@@ -69,21 +73,14 @@ class BaseRNNCell:
         raise NotImplementedError(f"{type(self).__name__} must define state_info")
 
     @property
-    def state_shape(self) -> list[Any]:
+    def state_shape(self) -> list[Shape]:
         """Each state's shape."""
         return [info["shape"] for info in self.state_info]
 
-    def _check_is_outermost(self) -> None:
-        if self._modified:
-            raise AssertionError("this cell is inside a modifier such as ZoneoutCell; call the modifier instead")
-
-    def begin_state(self, func: Callable[..., Any] = symbol.zeros, **kwargs: Any) -> list[Any]:
+    def begin_state(self, func: StateMaker = symbol.zeros, **kwargs: Any) -> list[Any]:
         """Make the initial states with ``func(name=..., shape=..., **kwargs)``, such as ``mx.sym.Variable``."""
-        self._check_is_outermost()
-        infos = self.state_info
-        names = [f"{self._prefix}begin_state_{self._init_counter + 1 + number}" for number in range(len(infos))]
-        self._init_counter += len(infos)
-        return make_states(infos, names, func, kwargs)
+        self._check_not_wrapped()
+        return self._new_states(self.state_info, func, kwargs)
 
     def _packing(self) -> dict[str, list[str]]:
         """Name each array that holds all gates, and its parts."""
@@ -93,7 +90,7 @@ class BaseRNNCell:
             for kind in ("weight", "bias")
         }
 
-    def unpack_weights(self, args: Mapping[str, Any]) -> dict[str, Any]:
+    def unpack_weights(self, args: Mapping[str, NDArray]) -> dict[str, NDArray]:
         """Return a dict of arrays with this cell's weights split by gate: the form that all kinds of cell share."""
         args = dict(args)
         for whole, parts in self._packing().items():
@@ -102,7 +99,7 @@ class BaseRNNCell:
             args |= {name: array[n * rows : (n + 1) * rows].copy() for n, name in enumerate(parts)}
         return args
 
-    def pack_weights(self, args: Mapping[str, Any]) -> dict[str, Any]:
+    def pack_weights(self, args: Mapping[str, NDArray]) -> dict[str, NDArray]:
         """Undo ``unpack_weights``."""
         args = dict(args)
         for whole, parts in self._packing().items():
@@ -112,8 +109,8 @@ class BaseRNNCell:
     def unroll(
         self,
         length: int,
-        inputs: Any,
-        begin_state: Sequence[Any] | None = None,
+        inputs: Symbols,
+        begin_state: Sequence[Symbol] | None = None,
         layout: str = "NTC",
         merge_outputs: bool | None = None,
     ) -> Unrolled:
@@ -128,7 +125,7 @@ class BaseRNNCell:
             outputs.append(output)
         return shaped(outputs, length, layout, merge_outputs), states
 
-    def _get_activation(self, inputs: Any, activation: Any, **kwargs: Any) -> Any:
+    def _get_activation(self, inputs: Symbol, activation: Activator, **kwargs: Any) -> Any:
         if isinstance(activation, str):
             return symbol.Activation(inputs, act_type=activation, **kwargs)
         return activation(inputs, **kwargs)

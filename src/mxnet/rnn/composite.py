@@ -1,20 +1,21 @@
 """Symbolic cells that hold other cells, or change what passes between them."""
 
-from collections.abc import Callable, Iterator, Mapping, Sequence
-from contextlib import contextmanager
+from collections.abc import Iterator, Mapping, Sequence
 from functools import reduce
 from typing import Any
 
 from mxnet import symbol
-from mxnet.gluon.rnn.base import StateInfo
+from mxnet.gluon.rnn.base import StateInfo, StateMaker, Step
 from mxnet.gluon.rnn.sequences import is_merged
-from mxnet.rnn.base import BaseRNNCell, RNNParams, Unrolled, shaped
+from mxnet.ndarray.ndarray import NDArray
+from mxnet.rnn.base import BaseRNNCell, RNNParams, Symbols, Unrolled, shaped
+from mxnet.symbol.symbol import Symbol
 
 
 class _Container(BaseRNNCell):
     """Its states and weights are those of its cells, one after another."""
 
-    def __init__(self, params: RNNParams | None) -> None:
+    def __init__(self, params: RNNParams | None = None) -> None:
         self._cells: list[BaseRNNCell] = []
         self._lends_params = params is not None
         super().__init__("", params)
@@ -36,11 +37,11 @@ class _Container(BaseRNNCell):
     def state_info(self) -> StateInfo:
         return [info for cell in self._cells for info in cell.state_info]
 
-    def begin_state(self, func: Callable[..., Any] = symbol.zeros, **kwargs: Any) -> list[Any]:
-        self._check_is_outermost()
+    def begin_state(self, func: StateMaker = symbol.zeros, **kwargs: Any) -> list[Any]:
+        self._check_not_wrapped()
         return [state for cell in self._cells for state in cell.begin_state(func=func, **kwargs)]
 
-    def _dealt(self, states: Sequence[Any] | None) -> Iterator[tuple[BaseRNNCell, list[Any]]]:
+    def _dealt(self, states: Sequence[Symbol] | None) -> Iterator[tuple[BaseRNNCell, list[Symbol]]]:
         """Pair each cell with its share of the states."""
         rest = self.begin_state() if states is None else list(states)
         if len(rest) != len(self.state_info):
@@ -48,24 +49,21 @@ class _Container(BaseRNNCell):
         for cell in self._cells:
             yield cell, [rest.pop(0) for _ in cell.state_info]
 
-    def unpack_weights(self, args: Mapping[str, Any]) -> dict[str, Any]:
+    def unpack_weights(self, args: Mapping[str, NDArray]) -> dict[str, NDArray]:
         return reduce(lambda arrays, cell: cell.unpack_weights(arrays), self._cells, dict(args))
 
-    def pack_weights(self, args: Mapping[str, Any]) -> dict[str, Any]:
+    def pack_weights(self, args: Mapping[str, NDArray]) -> dict[str, NDArray]:
         return reduce(lambda arrays, cell: cell.pack_weights(arrays), self._cells, dict(args))
 
 
 class SequentialRNNCell(_Container):
     """A stack of cells, each of which reads the one before."""
 
-    def __init__(self, params: RNNParams | None = None) -> None:
-        super().__init__(params)
-
     def add(self, cell: BaseRNNCell) -> None:
         """Put a cell on top."""
         self._adopt(cell)
 
-    def __call__(self, inputs: Any, states: list[Any]) -> Unrolled:
+    def __call__(self, inputs: Symbol, states: list[Symbol]) -> Step[Symbol]:
         self._counter += 1
         new_states = []
         for cell, own in self._dealt(states):
@@ -74,7 +72,12 @@ class SequentialRNNCell(_Container):
         return inputs, new_states
 
     def unroll(
-        self, length: int, inputs: Any, begin_state: Any = None, layout: str = "NTC", merge_outputs: bool | None = None
+        self,
+        length: int,
+        inputs: Symbols,
+        begin_state: Sequence[Symbol] | None = None,
+        layout: str = "NTC",
+        merge_outputs: bool | None = None,
     ) -> Unrolled:
         """Unroll each cell over the whole sequence in turn."""
         self.reset()
@@ -97,7 +100,12 @@ class BidirectionalCell(_Container):
         self._adopt(r_cell)
 
     def unroll(
-        self, length: int, inputs: Any, begin_state: Any = None, layout: str = "NTC", merge_outputs: bool | None = None
+        self,
+        length: int,
+        inputs: Symbols,
+        begin_state: Sequence[Symbol] | None = None,
+        layout: str = "NTC",
+        merge_outputs: bool | None = None,
     ) -> Unrolled:
         """Return the outputs, and a list of last states for each of the two cells."""
         self.reset()
@@ -126,11 +134,16 @@ class DropoutCell(BaseRNNCell):
         """Nothing."""
         return []
 
-    def __call__(self, inputs: Any, states: list[Any]) -> Unrolled:
+    def __call__(self, inputs: Symbol, states: list[Symbol]) -> Step[Symbol]:
         return symbol.Dropout(inputs, p=self.dropout) if self.dropout else inputs, states
 
     def unroll(
-        self, length: int, inputs: Any, begin_state: Any = None, layout: str = "NTC", merge_outputs: bool | None = None
+        self,
+        length: int,
+        inputs: Symbols,
+        begin_state: Sequence[Symbol] | None = None,
+        layout: str = "NTC",
+        merge_outputs: bool | None = None,
     ) -> Unrolled:
         """Drop out of the whole sequence at once, if it is one symbol."""
         inputs = shaped(inputs, length, layout, merge_outputs)
@@ -144,14 +157,6 @@ class ModifierCell(BaseRNNCell):
         self.base_cell = base_cell
         super().__init__()
         base_cell._modified = True
-
-    @contextmanager
-    def _inside(self) -> Iterator[BaseRNNCell]:
-        self.base_cell._modified = False
-        try:
-            yield self.base_cell
-        finally:
-            self.base_cell._modified = True
 
     def reset(self) -> None:
         """Reset the wrapped cell too."""
@@ -169,22 +174,22 @@ class ModifierCell(BaseRNNCell):
         """The wrapped cell's states."""
         return self.base_cell.state_info
 
-    def begin_state(self, func: Callable[..., Any] = symbol.zeros, **kwargs: Any) -> list[Any]:
+    def begin_state(self, func: StateMaker = symbol.zeros, **kwargs: Any) -> list[Any]:
         """Make the wrapped cell's initial states. ``init_sym`` is another name for ``func``."""
-        self._check_is_outermost()
-        with self._inside() as cell:
+        self._check_not_wrapped()
+        with self.base_cell._unwrapped() as cell:
             return cell.begin_state(kwargs.pop("init_sym", func), **kwargs)
 
-    def unpack_weights(self, args: Mapping[str, Any]) -> dict[str, Any]:
+    def unpack_weights(self, args: Mapping[str, NDArray]) -> dict[str, NDArray]:
         """Unpack the wrapped cell's weights."""
         return self.base_cell.unpack_weights(args)
 
-    def pack_weights(self, args: Mapping[str, Any]) -> dict[str, Any]:
+    def pack_weights(self, args: Mapping[str, NDArray]) -> dict[str, NDArray]:
         """Pack the wrapped cell's weights."""
         return self.base_cell.pack_weights(args)
 
 
-def _zoned_out(new: Any, old: Any, share: float) -> Any:
+def _zoned_out(new: Symbol, old: Symbol, share: float) -> Symbol:
     return symbol.where(symbol.Dropout(symbol.ones_like(new), p=share), new, old) if share else new
 
 
@@ -200,31 +205,36 @@ class ZoneoutCell(ModifierCell):
     def reset(self) -> None:
         """Forget the last output."""
         super().reset()
-        self.prev_output: Any = None
+        self.prev_output: Symbol | None = None
 
-    def __call__(self, inputs: Any, states: list[Any]) -> Unrolled:
+    def __call__(self, inputs: Symbol, states: list[Symbol]) -> Step[Symbol]:
         output, new_states = self.base_cell(inputs, states)
         before = symbol.zeros_like(output) if self.prev_output is None else self.prev_output
         self.prev_output = _zoned_out(output, before, self.zoneout_outputs)
         return self.prev_output, [_zoned_out(new, old, self.zoneout_states) for new, old in zip(new_states, states)]
 
 
-def _residual(output: Any, inputs: Any) -> Any:
+def _residual(output: Symbol, inputs: Symbol) -> Symbol:
     return symbol.elemwise_add(output, inputs, name=f"{output.name}_plus_residual")
 
 
 class ResidualCell(ModifierCell):
     """Adds the input to the wrapped cell's output."""
 
-    def __call__(self, inputs: Any, states: list[Any]) -> Unrolled:
+    def __call__(self, inputs: Symbol, states: list[Symbol]) -> Step[Symbol]:
         output, states = self.base_cell(inputs, states)
         return _residual(output, inputs), states
 
     def unroll(
-        self, length: int, inputs: Any, begin_state: Any = None, layout: str = "NTC", merge_outputs: bool | None = None
+        self,
+        length: int,
+        inputs: Symbols,
+        begin_state: Sequence[Symbol] | None = None,
+        layout: str = "NTC",
+        merge_outputs: bool | None = None,
     ) -> Unrolled:
         """Unroll the wrapped cell, which may be fused or bidirectional, and add the inputs."""
-        with self._inside() as cell:
+        with self.base_cell._unwrapped() as cell:
             outputs, states = cell.unroll(length, inputs, begin_state, layout, merge_outputs)
         inputs = shaped(inputs, length, layout, is_merged(outputs))
         return _residual(outputs, inputs) if is_merged(outputs) else list(map(_residual, outputs, inputs)), states

@@ -1,8 +1,7 @@
 """The fused ``RNN`` operator as a symbolic cell."""
 
 import math
-from collections.abc import Mapping
-from typing import Any
+from collections.abc import Mapping, Sequence
 
 from mixtape.core.attributes import Shape
 from mixtape.ops import rnn
@@ -10,9 +9,11 @@ from mxnet import initializer, ndarray, symbol
 from mxnet._calls.operators import call
 from mxnet._gates import GATE_NAMES, layout_by_gate
 from mxnet.gluon.rnn.base import StateInfo
-from mxnet.rnn.base import BaseRNNCell, RNNParams, Unrolled, shaped, take
+from mxnet.ndarray.ndarray import NDArray
+from mxnet.rnn.base import BaseRNNCell, RNNParams, Symbols, Unrolled, shaped, take
 from mxnet.rnn.composite import BidirectionalCell, DropoutCell, SequentialRNNCell
 from mxnet.rnn.gated import GRUCell, LSTMCell, RNNCell
+from mxnet.symbol.symbol import Symbol
 
 
 class FusedRNNCell(BaseRNNCell):
@@ -51,29 +52,34 @@ class FusedRNNCell(BaseRNNCell):
         layout = layout_by_gate(self._mode, self._num_layers, features, self._num_hidden, self._bidirectional)
         return {self._prefix + name: shape for name, shape in layout.items()}
 
-    def unpack_weights(self, args: Mapping[str, Any]) -> dict[str, Any]:
+    def unpack_weights(self, args: Mapping[str, NDArray]) -> dict[str, NDArray]:
         """Return a dict of arrays with the flat parameter split by layer, direction and gate."""
         args = dict(args)
-        flat, start = take(args, self._parameter.name), 0
+        flat, start = take(args, str(self._parameter.name)), 0
         features = rnn.input_size(flat.size, self._mode, self._num_layers, self._num_hidden, self._bidirectional, None)
         for name, shape in self._pieces(features).items():
             args[name] = flat[start : start + math.prod(shape)].reshape(shape).copy()
             start += math.prod(shape)
         return args
 
-    def pack_weights(self, args: Mapping[str, Any]) -> dict[str, Any]:
+    def pack_weights(self, args: Mapping[str, NDArray]) -> dict[str, NDArray]:
         """Undo ``unpack_weights``."""
         args = dict(args)
         parts = [take(args, name).reshape((-1,)) for name in self._pieces(1)]
-        return args | {self._parameter.name: ndarray.concatenate(parts)}
+        return args | {str(self._parameter.name): ndarray.concatenate(parts)}
 
     def unroll(
-        self, length: int, inputs: Any, begin_state: Any = None, layout: str = "NTC", merge_outputs: bool | None = None
+        self,
+        length: int,
+        inputs: Symbols,
+        begin_state: Sequence[Symbol] | None = None,
+        layout: str = "NTC",
+        merge_outputs: bool | None = None,
     ) -> Unrolled:
         """Run over the sequence. The outputs are one symbol unless ``merge_outputs`` is False."""
         self.reset()
 
-        def time_first(sequence: Any) -> Any:
+        def time_first(sequence: Symbol) -> Symbol:
             return symbol.swapaxes(sequence, dim1=0, dim2=1) if layout.index("T") else sequence
 
         results = call(

@@ -2,16 +2,16 @@
 
 from collections.abc import Sequence
 from functools import partial
-from types import ModuleType
 from typing import Any, cast
 
 from mxnet import initializer, symbol
 from mxnet._gates import GATE_NAMES
-from mxnet._types import Namespace
-from mxnet.gluon.rnn.base import StateInfo
+from mxnet._types import Namespace, Operand
+from mxnet.gluon.rnn.base import Activator, StateInfo, Step
 from mxnet.gluon.rnn.formulas import Elman, GatedRecurrent, LongShortTerm, Recurrence
 from mxnet.initializer import InitializerLike
-from mxnet.rnn.base import BaseRNNCell, RNNParams, Unrolled
+from mxnet.rnn.base import BaseRNNCell, RNNParams
+from mxnet.symbol.symbol import Symbol
 
 # By the number of gates: what each adds to the names of unpacked weights.
 _LEAKY = partial(symbol.LeakyReLU, act_type="leaky", slope=0.2)
@@ -20,7 +20,7 @@ _LEAKY = partial(symbol.LeakyReLU, act_type="leaky", slope=0.2)
 class _GatedCell(Recurrence, BaseRNNCell):
     _channel_axis = 1
 
-    def __init__(self, num_hidden: int, prefix: str, params: RNNParams | None, **inits: Any) -> None:
+    def __init__(self, num_hidden: int, prefix: str, params: RNNParams | None, **inits: InitializerLike | None) -> None:
         super().__init__(prefix, params)
         self._num_hidden = num_hidden
         names = "i2h_weight", "i2h_bias", "h2h_weight", "h2h_bias"
@@ -34,23 +34,23 @@ class _GatedCell(Recurrence, BaseRNNCell):
     def state_info(self) -> StateInfo:
         return [{"shape": (0, self._num_hidden), "__layout__": "NC"} for _ in range(1 + (self._gates == 4))]
 
-    def _linear(self, F: ModuleType, side: str, inputs: Any, weight: Any, bias: Any, name: str) -> Any:
+    def _linear(self, F: Namespace, side: str, inputs: Operand, weight: Operand, bias: Operand, name: str) -> Operand:
         return F.FullyConnected(inputs, weight, bias, num_hidden=self._gates * self._num_hidden, name=name)
 
-    def _activate(self, F: ModuleType, inputs: Any, activation: Any, name: str) -> Any:
+    def _activate(self, F: Namespace, inputs: Any, activation: Activator, name: str) -> Operand:
         return self._get_activation(inputs, activation, name=name)
 
-    def __call__(self, inputs: Any, states: list[Any]) -> Unrolled:
+    def __call__(self, inputs: Symbol, states: list[Symbol]) -> Step[Symbol]:
         self._counter += 1
         tag = f"{self._prefix}t{self._counter}_"
-        return self._step(cast(Namespace, symbol), tag, inputs, states, self._iW, self._hW, self._iB, self._hB)
+        return self._step(cast(Namespace, symbol), tag, inputs, list(states), self._iW, self._hW, self._iB, self._hB)
 
 
 class RNNCell(Elman, _GatedCell):
     """A plain recurrent cell. ``activation`` is a name, or a function of a symbol and ``name``."""
 
     def __init__(
-        self, num_hidden: int, activation: Any = "tanh", prefix: str = "rnn_", params: RNNParams | None = None
+        self, num_hidden: int, activation: Activator = "tanh", prefix: str = "rnn_", params: RNNParams | None = None
     ) -> None:
         super().__init__(num_hidden, prefix, params)
         self._activation = activation
@@ -91,7 +91,7 @@ class BaseConvRNNCell(_GatedCell):
         h2h_weight_initializer: InitializerLike | None = None,
         i2h_bias_initializer: InitializerLike | None = "zeros",
         h2h_bias_initializer: InitializerLike | None = "zeros",
-        activation: Any = _LEAKY,
+        activation: Activator = _LEAKY,
         prefix: str | None = None,
         params: RNNParams | None = None,
         conv_layout: str = "NCHW",
@@ -123,7 +123,7 @@ class BaseConvRNNCell(_GatedCell):
         """Each state's shape and layout."""
         return [{"shape": self._state_shape, "__layout__": self._conv_layout} for _ in super().state_info]
 
-    def _linear(self, F: ModuleType, side: str, inputs: Any, weight: Any, bias: Any, name: str) -> Any:
+    def _linear(self, F: Namespace, side: str, inputs: Operand, weight: Operand, bias: Operand, name: str) -> Operand:
         rows, layout = self._gates * self._num_hidden, self._conv_layout
         return F.Convolution(inputs, weight, bias, num_filter=rows, layout=layout, name=name, **self._geometry[side])
 

@@ -4,7 +4,7 @@ import bisect
 import itertools
 import random
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Hashable, Iterable, Sequence
 from typing import Any
 
 import numpy as np
@@ -18,12 +18,12 @@ __all__ = ["BucketSentenceIter", "encode_sentences"]
 
 
 def encode_sentences(
-    sentences: Iterable[Iterable[Any]],
+    sentences: Iterable[Iterable[Hashable]],
     vocab: dict[Any, int] | None = None,
     invalid_label: int = -1,
-    invalid_key: Any = "\n",
+    invalid_key: Hashable = "\n",
     start_label: int = 0,
-    unknown_token: Any = None,
+    unknown_token: Hashable | None = None,
 ) -> tuple[list[list[int]], dict[Any, int]]:
     """Turn lists of tokens into lists of numbers, and return those with the vocabulary.
 
@@ -34,7 +34,7 @@ def encode_sentences(
     taken = {invalid_label, *known.values()}
     free = (number for number in itertools.count(start_label) if number not in taken)
 
-    def number_of(token: Any) -> int:
+    def number_of(token: Hashable) -> int:
         if vocab is not None and token not in known:
             if not unknown_token:
                 raise AssertionError(f"the vocabulary has no token {token!r}; give an unknown_token")

@@ -10,6 +10,7 @@ import numpy as np
 from mixtape.core.attributes import Shape
 from mixtape.system.extras import require
 from mxnet import symbol
+from mxnet.symbol.symbol import Symbol
 
 sym: Any = symbol  # whose functions are generated
 _REQUIRED = object()
@@ -23,27 +24,27 @@ class Site:
     """The node being imported, among the values so far. An attribute that nothing reads stays in ``attrs``."""
 
     def __init__(
-        self, opset: int, constants: dict[str, np.ndarray], values: dict[str, Any], shapes: Mapping[str, Shape]
+        self, opset: int, constants: dict[str, np.ndarray], values: dict[str, Symbol], shapes: Mapping[str, Shape]
     ) -> None:
         self.opset, self.constants, self._values, self._shapes = opset, constants, values, shapes
 
-    def enter(self, inputs: Sequence[str], outputs: Sequence[str], attrs: dict[str, Any]) -> None:
+    def enter(self, inputs: Sequence[str], outputs: Sequence[str], attrs: dict[str, object]) -> None:
         self.inputs, self.outputs, self.attrs = inputs, outputs, attrs
         attrs.pop("consumed_inputs", None)  # a hint about memory
 
-    def symbol(self, name: str) -> Any:
+    def symbol(self, name: str) -> Symbol:
         if name not in self._values:
             constant = self.constants[name]
             self._values[name] = sym.var(name, shape=constant.shape or (1,), dtype=constant.dtype)
         return self._values[name]
 
-    def __getitem__(self, position: int) -> Any:
+    def __getitem__(self, position: int) -> Symbol:
         return self.symbol(self.inputs[position])
 
     def has(self, position: int) -> bool:
         return position < len(self.inputs) and bool(self.inputs[position])
 
-    def all(self) -> list[Any]:
+    def all(self) -> list[Symbol]:
         return [self.symbol(name) for name in self.inputs if name]
 
     def shape(self, position: int = 0) -> Shape:
@@ -56,7 +57,7 @@ class Site:
     def ndim(self, position: int = 0) -> int:
         return len(self.shape(position))
 
-    def get(self, name: str, default: Any = _REQUIRED, position: int | None = None) -> Any:
+    def get(self, name: str, default: object = _REQUIRED, position: int | None = None) -> Any:
         """Read a setting, from an attribute or from the input at ``position``."""
         if position is not None and self.has(position):
             if self.inputs[position] not in self.constants:
@@ -66,7 +67,7 @@ class Site:
             raise ValueError(f"the node that makes {self.outputs[0]} lacks {name}")
         return self.attrs.pop(name, default)
 
-    def only(self, **allowed: Any) -> None:
+    def only(self, **allowed: object) -> None:
         """Refuse any other value of these attributes."""
         for name, value in allowed.items():
             if (given := self.get(name, value)) != value:
@@ -78,7 +79,7 @@ def _constant(a: Site) -> np.ndarray:
     return np.asarray(a.get(name), np.float32 if "float" in name else None)
 
 
-def _binary(name: str, a: Site) -> Any:
+def _binary(name: str, a: Site) -> Symbol:
     left, right = a.all()
     a.get("broadcast", 0)
     if (axis := a.get("axis", None)) is not None:
@@ -99,7 +100,7 @@ def _pads(a: Site, kernel: Shape, stride: Shape, dilate: Shape) -> tuple[Shape, 
     return halves if mode == "SAME_UPPER" else (halves[1], halves[0])
 
 
-def _padded(x: Any, before: Shape, after: Shape, value: float = 0, mode: str = "constant") -> Any:
+def _padded(x: Symbol, before: Shape, after: Shape, value: float = 0, mode: str = "constant") -> Symbol:
     """Pad the axes after the channels. The operator wants two or three of them."""
     if len(before) == 1:
         return sym.squeeze(_padded(sym.expand_dims(x, 3), (*before, 0), (*after, 0), value, mode), 3)
@@ -112,7 +113,7 @@ def _geometry(a: Site, kernel: Shape) -> tuple[Shape, Shape, Shape]:
     return tuple(a.get("kernel_shape", kernel)), tuple(a.get("strides", ones)), tuple(a.get("dilations", ones))
 
 
-def _conv(a: Site) -> Any:
+def _conv(a: Site) -> Symbol:
     kernel, stride, dilate = _geometry(a, a.shape(1)[2:])
     (x, *weights), (before, after) = a.all(), _pads(a, kernel, stride, dilate)
     x, pad = (x, before) if before == after else (_padded(x, before, after), ())
@@ -120,7 +121,7 @@ def _conv(a: Site) -> Any:
     return sym.Convolution(x, *weights, kernel=kernel, stride=stride, dilate=dilate, pad=pad, **settings)
 
 
-def _conv_transpose(a: Site) -> Any:
+def _conv_transpose(a: Site) -> Symbol:
     a.only(auto_pad="NOTSET")
     kernel, stride, dilate = _geometry(a, a.shape(1)[2:])
     (before, after), group = _pads(a, kernel, stride, dilate), a.get("group", 1)
@@ -130,7 +131,7 @@ def _conv_transpose(a: Site) -> Any:
     return y if before == after else sym.slice(y, (None, None, *before), (None, None, *[-n or None for n in after]))
 
 
-def _pool(kind: str, a: Site) -> Any:
+def _pool(kind: str, a: Site) -> Symbol:
     kernel, stride, dilate = _geometry(a, tuple(a.get("kernel_shape")))
     a.only(storage_order=0)
     if set(dilate) != {1}:
@@ -148,26 +149,26 @@ def _pool(kind: str, a: Site) -> Any:
     return result if kind == "max" or whole else result / pool(_padded(sym.ones_like(a[0]), before, after))
 
 
-def _batch_norm(a: Site) -> Any:
+def _batch_norm(a: Site) -> Symbol:
     a.only(spatial=1, training_mode=0)
     a.get("is_test", 1)
     return sym.BatchNorm(*a.all(), eps=a.get("epsilon", 1e-5), momentum=a.get("momentum", 0.9), fix_gamma=False)
 
 
-def _layer_norm(a: Site) -> Any:
+def _layer_norm(a: Site) -> Symbol:
     a.only(stash_type=1)
     if a.get("axis", -1) % a.ndim() != a.ndim() - 1:
         raise Refused("several axes")
     return sym.LayerNorm(a[0], a[1], a[2] if a.has(2) else sym.zeros_like(a[1]), eps=a.get("epsilon", 1e-5))
 
 
-def _flatten(x: Any, axis: int, ndim: int) -> Any:
+def _flatten(x: Symbol, axis: int, ndim: int) -> Symbol:
     for _ in range(axis % ndim - 1 if axis < ndim else axis - 1):
         x = sym.reshape(x, (-3, -2))
     return sym.reshape(x, (0, -1) if axis not in (0, -ndim) else (1, -1))
 
 
-def _gemm(a: Site) -> Any:
+def _gemm(a: Site) -> Symbol:
     a.get("broadcast", 0)
     alpha, beta, left, right = a.get("alpha", 1), a.get("beta", 1), a.get("transA", 0), a.get("transB", 0)
     x = a[0] if a.ndim() == 2 else sym.flatten(a[0])  # the first exporters relied on this
@@ -177,38 +178,38 @@ def _gemm(a: Site) -> Any:
     return sym.broadcast_add(result, a[2] * beta) if a.has(2) else result
 
 
-def _softmax(function: Any, a: Site) -> Any:
+def _softmax(function: Callable[..., Symbol], a: Site) -> Symbol:
     if a.opset >= 13:
         return function(a[0], axis=a.get("axis", -1))
     return sym.reshape_like(function(_flatten(a[0], a.get("axis", 1), a.ndim())), a[0])
 
 
-def _reduce(function: Callable[..., Any], a: Site) -> Any:
+def _reduce(function: Callable[..., Symbol], a: Site) -> Symbol:
     axes, keepdims, skips = a.get("axes", (), 1), bool(a.get("keepdims", 1)), a.get("noop_with_empty_axes", 0)
     if skips and not axes:
         raise Refused("no axes")
     return function(a[0], axis=tuple(axes) or None, keepdims=keepdims)
 
 
-def _search(function: Any, a: Site) -> Any:
+def _search(function: Callable[..., Symbol], a: Site) -> Symbol:
     a.only(select_last_index=0)
     return sym.cast(function(a[0], axis=a.get("axis", 0), keepdims=bool(a.get("keepdims", 1))), "int64")
 
 
-def _reshape(a: Site) -> Any:
+def _reshape(a: Site) -> Symbol:
     shape = a.get("shape", position=1)
     if a.get("allowzero", 0) and 0 in shape:
         raise Refused("an empty result")
     return sym.reshape(a[0], shape or (1,))
 
 
-def _unsqueeze(a: Site) -> Any:
+def _unsqueeze(a: Site) -> Symbol:
     axes = a.get("axes", position=1)
     placed = sorted(axis % (a.ndim() + len(axes)) for axis in axes)
     return reduce(sym.expand_dims, placed[not a.ndim() :], a[0])  # a number is a vector already
 
 
-def _slice(a: Site) -> Any:
+def _slice(a: Site) -> Symbol:
     starts, ends = a.get("starts", position=1), a.get("ends", position=2)
     cuts = [slice(None)] * a.ndim()
     for axis, *cut in zip(a.get("axes", range(len(starts)), 3), starts, ends, a.get("steps", [1] * len(starts), 4)):
@@ -216,7 +217,7 @@ def _slice(a: Site) -> Any:
     return sym.slice(a[0], *[[getattr(cut, part) for cut in cuts] for part in ("start", "stop", "step")])
 
 
-def _split(a: Site) -> list[Any]:
+def _split(a: Site) -> list[Symbol]:
     axis, sizes = a.get("axis", 0), a.get("split", None, 1)
     a.get("num_outputs", None)
     if not sizes:
@@ -225,7 +226,7 @@ def _split(a: Site) -> list[Any]:
     return [sym.slice_axis(a[0], axis, end - size, end) for size, end in zip(sizes, ends)]
 
 
-def _pad(a: Site) -> Any:
+def _pad(a: Site) -> Symbol:
     pads, mode = a.get("paddings", None) or a.get("pads", position=1), a.get("mode", "constant")
     before, after = pads[: len(pads) // 2], pads[len(pads) // 2 :]
     if a.has(3) or mode == "wrap" or not 3 <= len(before) <= 5 or any(before[:2] + after[:2]) or min(pads) < 0:
@@ -233,14 +234,12 @@ def _pad(a: Site) -> Any:
     return _padded(a[0], before[2:], after[2:], float(np.squeeze(a.get("value", 0, 2))), mode)
 
 
-def _resize(a: Site, old: bool = False) -> Any:
+def _resize(a: Site, old: bool = False) -> Symbol:
     """Enlarge by whole factors, or interpolate linearly."""
     old = old or a.opset < 11
     scales, sizes = a.get("scales", None, 1 if old else 2), None if old else a.get("sizes", None, 3)
-    mode, rule = (
-        a.get("mode", "nearest"),
-        a.get("coordinate_transformation_mode", "asymmetric" if old else "half_pixel"),
-    )
+    mode = a.get("mode", "nearest")
+    rule = a.get("coordinate_transformation_mode", "asymmetric" if old else "half_pixel")
     rounding = a.get("nearest_mode", "floor" if old else "round_prefer_floor")
     a.get("cubic_coeff_a", None)
     a.only(exclude_outside=0, extrapolation_value=0, antialias=0, keep_aspect_ratio_policy="stretch")
@@ -251,49 +250,46 @@ def _resize(a: Site, old: bool = False) -> Any:
         if mode == "nearest" and repeats and whole:
             return sym.repeat(sym.repeat(a[0], int(factors[2]), 2), int(factors[3]), 3)
         if mode == "linear" and rule in ("align_corners", "half_pixel", "pytorch_half_pixel") and (sizes or whole):
-            size = (
-                {"height": sizes[2], "width": sizes[3]}
-                if sizes
-                else {"scale_height": factors[2], "scale_width": factors[3]}
-            )
+            names = ("height", "width") if sizes else ("scale_height", "scale_width")
+            size = dict(zip(names, (sizes or factors)[2:]))
             return sym.contrib.BilinearResize2D(a[0], align_corners=rule == "align_corners", **size)
     raise Refused(f"mode={mode!r} and {rule!r} at these sizes")
 
 
-def _gather(a: Site) -> Any:
+def _gather(a: Site) -> Symbol:
     axis = a.get("axis", 0)
     result = sym.take(a[0], a[1], axis=axis, mode="wrap")
     return result if a.ndim(1) or a.ndim() == 1 else sym.squeeze(result, axis)
 
 
-def _clip(a: Site) -> Any:
+def _clip(a: Site) -> Symbol:
     return sym.clip(
         a[0], *[float(np.squeeze(a.get(*limit))) for limit in (("min", -math.inf, 1), ("max", math.inf, 2))]
     )
 
 
-def _dropout(a: Site) -> Any:
+def _dropout(a: Site) -> Symbol:
     a.get("is_test", 1)
     a.get("seed", None)
     return sym.Dropout(a[0], p=a.get("ratio", 0.5, 1), mode="always" if a.get("training", False, 2) else "training")
 
 
-def _prelu(a: Site) -> Any:
+def _prelu(a: Site) -> Symbol:
     if a.opset < 7 and a.ndim(1) == 1:
         return sym.LeakyReLU(a[0], a[1], act_type="prelu")
     return sym.relu(a[0]) + sym.broadcast_mul(sym.minimum(a[0], 0), a[1])
 
 
-def _depth_to_space(a: Site) -> Any:
+def _depth_to_space(a: Site) -> Symbol:
     a.only(mode="DCR")
     return sym.depth_to_space(a[0], a.get("blocksize"))
 
 
-def _leaky(kind: str, alpha: float, a: Site) -> Any:
+def _leaky(kind: str, alpha: float, a: Site) -> Symbol:
     return sym.LeakyReLU(a[0], act_type=kind, slope=a.get("alpha", alpha))
 
 
-def _cast(a: Site) -> Any:
+def _cast(a: Site) -> Symbol:
     a.get("saturate", 1)
     return sym.cast(a[0], require("onnx", "onnx").helper.tensor_dtype_to_np_dtype(a.get("to")))
 
@@ -305,7 +301,7 @@ _BINARY = {"Add": "add", "Sub": "sub", "Mul": "mul", "Div": "div", "Pow": "power
 _BINARY |= {"And": "logical_and", "Or": "logical_or", "Xor": "logical_xor"}
 _TESTS = {"Equal": "equal", "Less": "lesser", "Greater": "greater"}
 _TESTS |= {"LessOrEqual": "lesser_equal", "GreaterOrEqual": "greater_equal"}
-_REDUCERS: dict[str, Callable[..., Any]] = {
+_REDUCERS: dict[str, Callable[..., Symbol]] = {
     **{name: getattr(sym, name.lower()) for name in ("Sum", "Mean", "Max", "Min", "Prod")},
     "L1": lambda x, **axes: sym.sum(sym.abs(x), **axes),
     "L2": lambda x, **axes: sym.sqrt(sym.sum(sym.square(x), **axes)),
@@ -313,7 +309,7 @@ _REDUCERS: dict[str, Callable[..., Any]] = {
     "LogSum": lambda x, **axes: sym.log(sym.sum(x, **axes)),
 }
 
-OPERATORS: dict[str, Callable[..., Any]] = {
+OPERATORS: dict[str, Callable[..., Symbol | list[Symbol] | np.ndarray]] = {
     **{name: lambda a, ours=ours: getattr(sym, ours)(a[0]) for name, ours in _UNARY.items()},
     **{name: partial(_binary, ours) for name, ours in _BINARY.items()},
     **{name: lambda a, ours=ours: sym.cast(_binary(ours, a), "bool") for name, ours in _TESTS.items()},

@@ -8,7 +8,9 @@ from mixtape.core.errors import MXNetError, MXNotImplementedError, error_like
 from mixtape.formats import files
 from mixtape.system.extras import require
 from mxnet import gluon, ndarray, symbol
+from mxnet._checkpoints import Params
 from mxnet.contrib.onnx._operators import OPERATORS, Refused, Site
+from mxnet.gluon.parameter.single import Contexts
 
 
 def _load(path: files.PathLike) -> Any:
@@ -44,12 +46,12 @@ def _array(tensor: Any) -> np.ndarray:
     return require("onnx", "onnx").numpy_helper.to_array(tensor)
 
 
-def _attribute(attribute: Any) -> Any:
+def _attribute(attribute: Any) -> object:
     value = require("onnx", "onnx").helper.get_attribute_value(attribute)
     return _array(value) if attribute.HasField("t") else value.decode() if isinstance(value, bytes) else value
 
 
-def _read(model: Any) -> tuple[Any, dict[str, np.ndarray]]:
+def _read(model: Any) -> tuple[symbol.Symbol, dict[str, np.ndarray]]:
     onnx = require("onnx", "onnx")
     opset = max((each.version for each in model.opset_import if each.domain in ("", "ai.onnx")), default=1)
     graph = onnx.shape_inference.infer_shapes(model).graph
@@ -83,12 +85,15 @@ def _read(model: Any) -> tuple[Any, dict[str, np.ndarray]]:
                 f"{node.op_type} with {part} (at {node.output[0]}) cannot be imported"
             ) from None
         for name, result in zip(node.output, results):
-            (constants if isinstance(result, np.ndarray) else values)[name] = result
+            if isinstance(result, np.ndarray):
+                constants[name] = result
+            else:
+                values[name] = result
     outputs = [symbol.identity(site.symbol(value.name), name=value.name) for value in graph.output]
     return symbol.Group(outputs), constants
 
 
-def import_model(model_file: files.PathLike) -> tuple[Any, dict[str, Any], dict[str, Any]]:
+def import_model(model_file: files.PathLike) -> tuple[symbol.Symbol, Params, Params]:
     """Read an ONNX file as ``(symbol, arg_params, aux_params)``. What cannot be imported is refused by name."""
     model = _load(model_file)
     try:
@@ -96,7 +101,7 @@ def import_model(model_file: files.PathLike) -> tuple[Any, dict[str, Any], dict[
     except (MXNetError, ValueError, KeyError, IndexError) as error:
         raise error_like(error, f"cannot import {model_file}: {error}") from error
 
-    def arrays(names: list[str]) -> dict[str, Any]:
+    def arrays(names: list[str]) -> Params:
         return {
             name: ndarray.array(np.atleast_1d(constants[name]), dtype=constants[name].dtype)
             for name in names
@@ -106,7 +111,7 @@ def import_model(model_file: files.PathLike) -> tuple[Any, dict[str, Any], dict[
     return outputs, arrays(outputs.list_arguments()), arrays(outputs.list_auxiliary_states())
 
 
-def import_to_gluon(model_file: files.PathLike, ctx: Any) -> gluon.SymbolBlock:
+def import_to_gluon(model_file: files.PathLike, ctx: Contexts) -> gluon.SymbolBlock:
     """Read an ONNX file as a ``SymbolBlock`` whose parameters are in ``ctx``."""
     outputs, args, states = import_model(model_file)
     inputs = [symbol.var(name) for name, _ in get_model_metadata(model_file)["input_tensor_data"]]

@@ -4,11 +4,14 @@ import logging
 from collections.abc import Sequence
 from typing import Any
 
+from mixtape.core.context import Context
 from mixtape.core.errors import MXValueError
 from mixtape.core.mode import unobserved
 from mxnet.context import cpu
+from mxnet.io import DataBatch, DataIter
 from mxnet.module import Module
 from mxnet.module.dealing import copy_into
+from mxnet.ndarray.ndarray import NDArray
 from mxnet.symbol.symbol import Symbol
 
 
@@ -24,7 +27,7 @@ class SVRGModule(Module):
         data_names: Sequence[str] | None = ("data",),
         label_names: Sequence[str] | None = ("softmax_label",),
         logger: Any = logging,
-        context: Any = cpu(),
+        context: Context | Sequence[Context] = cpu(),
         work_load_list: Sequence[float] | None = None,
         fixed_param_names: Sequence[str] | None = None,
         state_names: Sequence[str] | None = None,
@@ -38,7 +41,7 @@ class SVRGModule(Module):
         super().__init__(symbol, data_names, label_names, logger, *placement, compression_params)
         self.update_freq = update_freq
         self._snapshot = Module(symbol, data_names, label_names, logger, *placement)
-        self._mean_grads: list[Any] | None = None
+        self._mean_grads: list[NDArray] | None = None
 
     def bind(self, *args: Any, **kwargs: Any) -> None:
         """Allocate arrays, and for training those of the snapshot too. The arguments are Module's."""
@@ -51,14 +54,14 @@ class SVRGModule(Module):
             self._mean_grads = None
 
     @staticmethod
-    def _gradients(module: Module) -> list[Any]:
+    def _gradients(module: Module) -> list[NDArray]:
         return [grad for grads in module._exec_group.grad_arrays for grad in grads if grad is not None]
 
-    def update_full_grads(self, train_data: Any) -> None:
+    def update_full_grads(self, train_data: DataIter) -> None:
         """Take a snapshot of the weights, and average its gradient over an iterator's batches."""
         self._snapshot.set_params(*self.get_params())
         train_data.reset()
-        totals: list[Any] = []
+        totals: list[NDArray] = []
         batches = 0.0
         with unobserved():
             for batch in train_data:
@@ -69,13 +72,13 @@ class SVRGModule(Module):
             self._mean_grads = [total / batches for total in totals]
         train_data.reset()
 
-    def forward(self, data_batch: Any, is_train: bool | None = None) -> None:
+    def forward(self, data_batch: DataBatch, is_train: bool | None = None) -> None:
         """Compute the outputs and, when training, the snapshot's too."""
         super().forward(data_batch, is_train)
         if self._mean_grads is not None and (self.for_training if is_train is None else is_train):
             self._snapshot.forward(data_batch, is_train=True)
 
-    def backward(self, out_grads: Any = None) -> None:
+    def backward(self, out_grads: NDArray | Sequence[NDArray] | None = None) -> None:
         """Compute the batch's gradients, at the weights and at the snapshot."""
         super().backward(out_grads)
         if self._mean_grads is not None:
@@ -90,6 +93,6 @@ class SVRGModule(Module):
                 copy_into(grad, grad - old + mean)
         super().update()
 
-    def _begin_epoch(self, epoch: int, train_data: Any) -> None:
+    def _begin_epoch(self, epoch: int, train_data: DataIter) -> None:
         if epoch % self.update_freq == 0 or self._mean_grads is None:
             self.update_full_grads(train_data)

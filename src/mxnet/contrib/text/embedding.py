@@ -11,11 +11,13 @@ from mixtape.core.mode import mode
 from mixtape.formats import tables
 from mixtape.formats.files import PathLike
 from mxnet import base, ndarray, registry
+from mxnet._types import Operand
 from mxnet.contrib.text.vocab import Vocabulary
 from mxnet.gluon.data.downloaded import obtain_members
+from mxnet.ndarray.ndarray import NDArray
 
 
-def _in_current_semantics(array: Any) -> Any:
+def _in_current_semantics(array: NDArray) -> Operand:
     return array.as_np_ndarray() if mode.np_array else array
 
 
@@ -31,7 +33,7 @@ class _TokenEmbedding(Vocabulary):
         return self.idx_to_vec.shape[1]
 
     def _load_embedding(
-        self, path: PathLike, elem_delim: str, init_unknown_vec: Callable[..., Any], encoding: str = "utf8"
+        self, path: PathLike, elem_delim: str, init_unknown_vec: Callable[..., NDArray], encoding: str = "utf8"
     ) -> None:
         vectors = tables.read_vectors(os.path.expanduser(path), elem_delim, encoding)
         width = len(next(iter(vectors.values())))
@@ -61,7 +63,7 @@ class _TokenEmbedding(Vocabulary):
             tokens = [token if token in self.token_to_idx else token.lower() for token in tokens]
         return self.idx_to_vec[np.array(self.to_indices(tokens), "int64")]
 
-    def update_token_vectors(self, tokens: Any, new_vectors: Any) -> None:
+    def update_token_vectors(self, tokens: Any, new_vectors: NDArray) -> None:
         """Replace a token's vector, or those of a list of tokens."""
         tokens = tokens if isinstance(tokens, list) else [tokens]
         if unknown := [token for token in tokens if token not in self.token_to_idx]:
@@ -93,7 +95,7 @@ class CustomEmbedding(_TokenEmbedding):
         pretrained_file_path: PathLike,
         elem_delim: str = " ",
         encoding: str = "utf8",
-        init_unknown_vec: Callable[..., Any] = ndarray.zeros,
+        init_unknown_vec: Callable[..., NDArray] = ndarray.zeros,
         vocabulary: Vocabulary | None = None,
         **kwargs: Any,
     ) -> None:
@@ -110,7 +112,7 @@ class _Pretrained(CustomEmbedding):
         self,
         pretrained_file_name: str | None = None,
         embedding_root: PathLike | None = None,
-        init_unknown_vec: Callable[..., Any] = ndarray.zeros,
+        init_unknown_vec: Callable[..., NDArray] = ndarray.zeros,
         vocabulary: Vocabulary | None = None,
         **kwargs: Any,
     ) -> None:
@@ -163,6 +165,6 @@ class FastText(_Pretrained):
 class CompositeEmbedding(_TokenEmbedding):
     """A vocabulary's tokens, each with its vectors from one or several embeddings side by side."""
 
-    def __init__(self, vocabulary: Vocabulary, token_embeddings: Any) -> None:
+    def __init__(self, vocabulary: Vocabulary, token_embeddings: _TokenEmbedding | Sequence[_TokenEmbedding]) -> None:
         super().__init__()
         self._follow(vocabulary, base._as_list(token_embeddings))

@@ -4,9 +4,9 @@ from __future__ import annotations
 
 import json
 import re
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import AbstractContextManager
-from typing import Any, ClassVar, Self
+from typing import Any, ClassVar, Self, TypedDict
 
 from mixtape.core.dtypes import DTypeLike
 from mixtape.core.errors import MXNetError, warn
@@ -17,10 +17,17 @@ from mxnet._dialect import dialect
 from mxnet.gluon.block import mistakes, summary
 from mxnet.gluon.block.naming import Names
 from mxnet.gluon.hooks import HookHandle
-from mxnet.gluon.parameter import Parameter, ParameterDict, saving
+from mxnet.gluon.parameter import Parameter, ParameterDict, Shared, saving
 from mxnet.gluon.parameter.single import Contexts
 from mxnet.initializer import InitializerLike
 from mxnet.ndarray.ndarray import NDArray
+
+
+class BlockOptions(TypedDict, total=False):
+    """The keywords that every layer hands on to ``Block``."""
+
+    prefix: str | None
+    params: Shared
 
 
 class Block:
@@ -32,16 +39,16 @@ class Block:
     # Goes up whenever any block gains or swaps a child or a parameter, so that cached graphs know when to look.
     _edits: ClassVar[int] = 0
 
-    def __init_subclass__(cls, **options: Any) -> None:
+    def __init_subclass__(cls, **options: object) -> None:
         super().__init_subclass__(**options)
         if "__init__" in vars(cls) and cls.__module__.startswith("mxnet."):
             cls.__init__ = mistakes.naming_misspelt_arguments(cls.__init__)  # type: ignore[method-assign]
 
-    def __init__(self, prefix: str | None = None, params: Any = None) -> None:
+    def __init__(self, prefix: str | None = None, params: Shared = None) -> None:
         self._children: dict[str, Any] = {}
         self._reg_params: dict[str, Parameter] = {}
-        self._forward_hooks: dict[Any, Callable[..., Any]] = {}
-        self._forward_pre_hooks: dict[Any, Callable[..., Any]] = {}
+        self._forward_hooks: dict[object, Callable[..., object]] = {}
+        self._forward_pre_hooks: dict[object, Callable[..., object]] = {}
         self._names = Names(prefix, params, self._alias())
         self._prefix, self._params = self._names.prefix, self._names.params
         self._name = self._prefix.removesuffix("_")
@@ -50,11 +57,13 @@ class Block:
         return type(self).__name__.lower()
 
     def __repr__(self) -> str:
-        members = [(key, value) for key, value in vars(self).items() if isinstance(value, Block)]
-        lines = "\n".join(f"  ({key}): " + repr(child).replace("\n", "\n  ") for key, child in members)
+        return self._listing((key, value) for key, value in vars(self).items() if isinstance(value, Block))
+
+    def _listing(self, members: Iterable[tuple[str, Block]], indent: str = "  ") -> str:
+        lines = "\n".join(f"{indent}({key}): " + repr(child).replace("\n", "\n  ") for key, child in members)
         return f"{type(self).__name__}(\n{lines}\n)"
 
-    def __setattr__(self, name: str, value: Any) -> None:
+    def __setattr__(self, name: str, value: object) -> None:
         old = self.__dict__.get(name)
         for kind in (Block, Parameter):
             if isinstance(old, kind) and not isinstance(value, kind):
@@ -155,14 +164,14 @@ class Block:
         collected.update(self.collect_params())
         return collected
 
-    def apply(self, fn: Callable[[Any], Any]) -> Self:
+    def apply(self, fn: Callable[[Any], object]) -> Self:
         """Call ``fn`` on every block of the tree, children first."""
         for child in self._children.values():
             child.apply(fn)
         fn(self)
         return self
 
-    def share_parameters(self, shared: Mapping[str, Parameter] | ParameterDict | None) -> Self:
+    def share_parameters(self, shared: Shared) -> Self:
         """Use these parameters, by their structural names, in the place of this tree's own."""
         if shared is None:
             return self
@@ -189,7 +198,7 @@ class Block:
         """Initialize every parameter, by ``init`` (or ``Uniform()``) unless it has an initializer of its own."""
         self._all_params().initialize(init, ctx or device, verbose, force_reinit)
 
-    def hybridize(self, active: bool = True, **kwargs: Any) -> None:
+    def hybridize(self, active: bool = True, **kwargs: object) -> None:
         """Have every HybridBlock of the tree run as a graph, or with ``active=False`` eagerly."""
         for child in self._children.values():
             child.hybridize(active, **kwargs)
@@ -213,7 +222,7 @@ class Block:
         """The same as ``reset_ctx``."""
         self.reset_ctx(device)
 
-    def setattr(self, name: str, value: Any) -> None:
+    def setattr(self, name: str, value: object) -> None:
         """Set an attribute, such as ``grad_req`` or ``lr_mult``, on every parameter."""
         self._all_params().setattr(name, value)
 
@@ -304,19 +313,15 @@ class Block:
 
     # Calling.
 
-    def register_forward_pre_hook(self, hook: Callable[..., Any]) -> HookHandle:
+    def register_forward_pre_hook(self, hook: Callable[..., object]) -> HookHandle:
         """Have ``hook(block, inputs)`` run before each call."""
-        handle = HookHandle()
-        handle.attach(self._forward_pre_hooks, hook)
-        return handle
+        return HookHandle().attach(self._forward_pre_hooks, hook)
 
-    def register_forward_hook(self, hook: Callable[..., Any]) -> HookHandle:
+    def register_forward_hook(self, hook: Callable[..., object]) -> HookHandle:
         """Have ``hook(block, inputs, output)`` run after each call."""
-        handle = HookHandle()
-        handle.attach(self._forward_hooks, hook)
-        return handle
+        return HookHandle().attach(self._forward_hooks, hook)
 
-    def register_op_hook(self, callback: Callable[..., Any], monitor_all: bool = False) -> None:
+    def register_op_hook(self, callback: Callable[..., object], monitor_all: bool = False) -> None:
         """Have ``callback(name, operator, array)`` see the outputs, or all values, of each operator in a graph."""
         for child in self._children.values():
             child.register_op_hook(callback, monitor_all)
@@ -335,14 +340,14 @@ class Block:
                 hook(self, args, output)
         return output
 
-    def _run(self, args: tuple[Any, ...], kwargs: dict[str, Any]) -> Any:
+    def _run(self, args: tuple[object, ...], kwargs: dict[str, object]) -> Any:
         return self.forward(*args, **kwargs)
 
     def forward(self, *args: Any, **kwargs: Any) -> Any:
         """Compute the outputs."""
         raise NotImplementedError(f"{type(self).__name__} must define forward")
 
-    def summary(self, *inputs: Any) -> None:
+    def summary(self, *inputs: object) -> None:
         """Run on ``inputs``, and print each layer's output shape and number of parameters."""
         print(summary.table(self, inputs))
 

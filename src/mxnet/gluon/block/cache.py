@@ -2,11 +2,12 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
+from collections.abc import Callable, Hashable
 from typing import TYPE_CHECKING, Any
 
 from mixtape.compile.backends.onnx_runtime import OnnxRuntime
 from mixtape.compile.program import Program
+from mixtape.core.array import Array
 from mixtape.core.errors import EagerFallbackWarning, MXNotImplementedError, warn
 from mixtape.core.locks import new_lock
 from mixtape.core.mode import mode
@@ -28,11 +29,11 @@ if TYPE_CHECKING:
 MAX_GRAPHS = 64
 
 
-def _members(block: Block) -> list[Any]:
+def _members(block: Block) -> list[Block | Parameter]:
     return [member for _, owner in block._walk() for member in (*owner._children.values(), *owner._reg_params.values())]
 
 
-def _positional_outline(call: Call) -> Any:
+def _positional_outline(call: Call) -> object:
     """Describe how the positional arguments nest. A trailing None is as good as absent."""
     nesting = trees.outline(call.structure)[0]
     while nesting and nesting[-1] == -1:
@@ -47,16 +48,16 @@ class GraphCache:
         self.latest: Captured | None = None
         self.failure: str | None = None  # why the block runs eagerly
         self.untraced: Example | None = None  # the latest call, if the block ran it in Python
-        self.in_format: Any = None
-        self.monitor: tuple[Callable[..., Any], bool] | None = None
+        self.in_format: object = None
+        self.monitor: tuple[Callable[..., object], bool] | None = None
         self.on_onnx_runtime = False
-        self._graphs: dict[Any, Captured] = {}
+        self._graphs: dict[Hashable, Captured] = {}
         self._needs_arrays = False
         self._lock = new_lock()
         self._edits = -1
-        self._members: list[Any] = []
+        self._members: list[Block | Parameter] = []
 
-    def __reduce__(self) -> tuple[Any, ...]:
+    def __reduce__(self) -> tuple[object, ...]:
         return GraphCache, (), {"on_onnx_runtime": self.on_onnx_runtime}
 
     def _drop_if_edited(self, block: HybridBlock) -> None:
@@ -68,7 +69,7 @@ class GraphCache:
                 self.failure = self.latest = None
             self._edits = Block._edits
 
-    def _key(self, call: Call) -> tuple[Any, ...]:
+    def _key(self, call: Call) -> tuple[object, ...]:
         key = call.structure, mode.np_shape, mode.np_array, *[array._is_numpy for array in call.arrays]
         if not self._needs_arrays:
             return key
@@ -112,7 +113,7 @@ class GraphCache:
                 "(0 is an array and -1 None); call hybridize() again to start anew"
             )
 
-    def run(self, block: HybridBlock, call: Call, body: capture.Body) -> Any:
+    def run(self, block: HybridBlock, call: Call, body: capture.Body) -> object:
         """Answer a call. ``body`` is the block's own code, for arrays or symbols."""
         if self._edits != Block._edits:
             self._drop_if_edited(block)
@@ -175,7 +176,7 @@ class GraphCache:
         self._keep(block, call, captured)
         return captured
 
-    def _from_arrays(self, block: HybridBlock, call: Call, body: capture.Body) -> Any:
+    def _from_arrays(self, block: HybridBlock, call: Call, body: capture.Body) -> object:
         tracer = Tracer(call.ctx)
         outputs, captured = capture.from_arrays(body, call, tracer)
         self._drop_if_edited(block)  # the code may have made layers of its own
@@ -191,7 +192,7 @@ class GraphCache:
         return outputs
 
     def _monitored(
-        self, captured: Captured, inputs: list[Any], call: Call, callback: Callable[..., Any], monitor_all: bool
+        self, captured: Captured, inputs: list[Array], call: Call, callback: Callable[..., object], monitor_all: bool
     ) -> list[Any]:
         graph = captured.program.graph
         watched = list(monitored(graph, monitor_all))

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 from typing import Any
@@ -24,7 +24,7 @@ from mxnet._calls import trees
 from mxnet._calls.compose import SymbolBase, single_entry, symbol
 from mxnet.gluon.parameter.single import Parameter, ParameterNode
 
-Body = Callable[..., Any]
+Body = Callable[..., object]
 
 
 @dataclass
@@ -35,7 +35,7 @@ class Call:
     structure: trees.Structure
     ctx: Context
 
-    def run(self, body: Body, leaves: Sequence[Any]) -> Any:
+    def run(self, body: Body, leaves: Sequence[object]) -> object:
         """Call ``body`` with other leaves in the place of the arrays."""
         args, kwargs = trees.rebuild(self.structure, leaves)
         return body(*args, **kwargs)
@@ -52,11 +52,8 @@ class Example:
     def __init__(self, call: Call, recording: bool = False, training: bool = False) -> None:
         self.shapes: list[Shape] = [array._tensor.shape for array in call.arrays]
         self._kinds = [(array._tensor.dtype, array._is_numpy) for array in call.arrays]
-        self._structure, self._ctx, self._mode = (
-            call.structure,
-            call.ctx,
-            {"recording": recording, "training": training},
-        )
+        self._structure, self._ctx = call.structure, call.ctx
+        self._mode = {"recording": recording, "training": training}
 
     def rehearse(self, body: Body, shapes: Sequence[Shape]) -> tuple[Call, Captured]:
         """Trace ``body`` on made-up arrays of these shapes, with no effect on states or on the random generator."""
@@ -136,7 +133,7 @@ class Captured:
 
 
 def _captured(
-    graph: Graph, sources: dict[Node, Any], arguments: list[Entry], outputs: Any, capture: Capture
+    graph: Graph, sources: dict[Node, Any], arguments: list[Entry], outputs: object, capture: Capture
 ) -> Captured:
     leaves, structure = trees.flatten(outputs)
     numpy = [leaf._is_numpy for leaf in leaves]
@@ -146,17 +143,17 @@ def _captured(
     return Captured(Program(graph, weights), ordered, arguments, structure, numpy, capture.depends_on_mode)
 
 
-def check_one_kind(block: Any, numpy: Sequence[bool]) -> None:
+def check_one_kind(block: object, numpy: Sequence[bool]) -> None:
     """Refuse outputs of which only some have NumPy's semantics."""
     if len(set(numpy)) > 1:
         raise TypeError(f"{type(block).__name__} returns both mxnet.numpy arrays and NDArrays; choose one kind")
 
 
-def _is_plain(value: Any) -> bool:
+def _is_plain(value: object) -> bool:
     return value is None or isinstance(value, int | float | str)
 
 
-def from_symbols(body: Body, call: Call, named: Callable[[], Any]) -> Captured:
+def from_symbols(body: Body, call: Call, named: Callable[[], Mapping[str, Parameter]]) -> Captured:
     """Run ``body`` on symbols. ``named`` collects the parameters by name, for variables that have only a name."""
     arguments, capture = call.variables(), Capture()
     with scope(capture=capture, tracer=None):
@@ -173,7 +170,7 @@ def from_symbols(body: Body, call: Call, named: Callable[[], Any]) -> Captured:
     return _captured(graph, sources, arguments, outputs, capture)
 
 
-def from_arrays(body: Body, call: Call, tracer: Tracer) -> tuple[Any, Captured | None]:
+def from_arrays(body: Body, call: Call, tracer: Tracer) -> tuple[object, Captured | None]:
     """Run ``body`` on the arrays. Returns its outputs, and the graph unless ``tracer.failure`` says why not."""
     arguments = call.variables()
     # Arrays of our own, since the same one may be given twice or be a parameter too.

@@ -16,6 +16,7 @@ from mxnet.gluon.block.base import Block
 from mxnet.gluon.block.capture import Captured
 from mxnet.gluon.block.sizes import for_any_size
 from mxnet.gluon.parameter import Parameter, saving
+from mxnet.ndarray.ndarray import NDArray
 
 
 def export(
@@ -28,8 +29,8 @@ def export(
     graph = for_any_size(type(block).__name__, captured, body)
     names = {parameter: name for name, parameter in reversed(list(block.collect_params().items()))}
     variables: dict[Node, Entry] = {}
-    exported: dict[Any, Entry] = {}
-    values: dict[str, Any] = {}
+    exported: dict[Parameter | int, Entry] = {}
+    values: dict[str, NDArray] = {}
     for node, source in zip(original.inputs, captured.sources):
         if isinstance(source, int):
             continue

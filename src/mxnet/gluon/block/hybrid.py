@@ -23,7 +23,7 @@ from mxnet.gluon.block.base import Block
 from mxnet.gluon.block.cache import GraphCache
 from mxnet.gluon.block.capture import Call, Example
 from mxnet.gluon.block.sizes import for_any_size
-from mxnet.gluon.parameter import DeferredInitializationError
+from mxnet.gluon.parameter import DeferredInitializationError, Shared
 from mxnet.symbol.symbol import check_backend
 
 # Hints about memory planning and partitioning, which generated code has no use for.
@@ -58,7 +58,7 @@ class HybridBlock(Block):
 
     _runs_eagerly = True  # unless hybridized
 
-    def __init__(self, prefix: str | None = None, params: Any = None) -> None:
+    def __init__(self, prefix: str | None = None, params: Shared = None) -> None:
         super().__init__(prefix, params)
         self._active = False
         self._cache = GraphCache()
@@ -94,7 +94,7 @@ class HybridBlock(Block):
         self._cache.on_onnx_runtime = self._active and backend == "onnxruntime"
         super().hybridize(active, **kwargs)
 
-    def optimize_for(self, x: Any, *args: Any, **kwargs: Any) -> None:
+    def optimize_for(self, x: object, *args: object, **kwargs: Any) -> None:
         """Hybridize, and make the graph for these inputs at once. It takes ``hybridize``'s flags."""
         self.hybridize(**kwargs)
         self(x, *args)
@@ -104,7 +104,7 @@ class HybridBlock(Block):
         self._clear_cached_op()
         super().cast(dtype)
 
-    def register_op_hook(self, callback: Callable[..., Any], monitor_all: bool = False) -> None:
+    def register_op_hook(self, callback: Callable[..., object], monitor_all: bool = False) -> None:
         """Have ``callback(name, operator, array)`` see the outputs, or all values, of each operator in the graph."""
         self._cache.monitor = callback, monitor_all
         super().register_op_hook(callback, monitor_all)
@@ -119,7 +119,7 @@ class HybridBlock(Block):
             return own < hybrid and "hybrid_forward" not in vars(self)
         return own < hybrid and dialect.traces_overridden_forward
 
-    def _call_of(self, args: tuple[Any, ...], kwargs: dict[str, Any]) -> Call | None:
+    def _call_of(self, args: tuple[object, ...], kwargs: dict[str, object]) -> Call | None:
         """Describe a call on arrays. Returns None for one on symbols."""
         if len(args) == 1 and not kwargs and isinstance(args[0], Array):
             return Call([args[0]], _ONE_ARRAY, args[0]._ctx.plain)
@@ -131,7 +131,7 @@ class HybridBlock(Block):
             raise _MixedInputsError(f"{type(self).__name__} cannot take both NDArrays and Symbols")
         return None if symbolic[0] else Call(leaves, structure, leaves[0]._ctx.plain)
 
-    def _dispatch(self, call: Call, body: capture.Body, args: tuple[Any, ...], kwargs: dict[str, Any]) -> Any:
+    def _dispatch(self, call: Call, body: capture.Body, args: tuple[object, ...], kwargs: dict[str, object]) -> object:
         if self._runs_eagerly and (not self._active or mode.capture is not None):
             outputs = body(*args, **kwargs)
             if mode.np_array and isinstance(outputs, list | tuple):
@@ -141,7 +141,7 @@ class HybridBlock(Block):
             raise ValueError(f"hybridized, {type(self).__name__} takes inputs in one context, not in {contexts}")
         return self._cache.run(self, call, body)
 
-    def _run(self, args: tuple[Any, ...], kwargs: dict[str, Any]) -> Any:
+    def _run(self, args: tuple[object, ...], kwargs: dict[str, object]) -> Any:
         if not self._traces_forward():
             return self.forward(*args, **kwargs)
         if self._keeps_forward_in_python() and mode.capture is None:
@@ -155,7 +155,7 @@ class HybridBlock(Block):
         """MXNet 1.9 makes graphs of the children, and runs ``forward`` itself on every call."""
         return not dialect.traces_overridden_forward and not self._cache.on_onnx_runtime
 
-    def _run_in_python(self, args: tuple[Any, ...], kwargs: dict[str, Any]) -> Any:
+    def _run_in_python(self, args: tuple[object, ...], kwargs: dict[str, object]) -> object:
         arrays, structure = trees.flatten_call(args, kwargs)
         if not (arrays and all(isinstance(array, Array) for array in arrays)):
             return self.forward(*args, **kwargs)
@@ -163,7 +163,7 @@ class HybridBlock(Block):
             self._cache.untraced = Example(Call(arrays, structure, arrays[0]._ctx.plain))
         return self._forward_body(*args, **kwargs)
 
-    def _forward_body(self, *args: Any, **kwargs: Any) -> Any:
+    def _forward_body(self, *args: object, **kwargs: object) -> object:
         if any(parameter._deferred_init for parameter in self._reg_params.values()):
             self._finish_deferred_init(args)
         return self.forward(*args, **kwargs)
@@ -175,7 +175,7 @@ class HybridBlock(Block):
             return self._hybrid_body(*args, **kwargs)
         return self._dispatch(call, self._hybrid_body, args, kwargs)
 
-    def _hybrid_body(self, *args: Any, **kwargs: Any) -> Any:
+    def _hybrid_body(self, *args: object, **kwargs: object) -> object:
         first = args[0] if args and isinstance(args[0], Array | SymbolBase) else trees.flatten_call(args, kwargs)[0][0]
         if isinstance(first, SymbolBase):
             params = {name: parameter.var() for name, parameter in self._reg_params.items()}
@@ -183,14 +183,14 @@ class HybridBlock(Block):
                 return self.hybrid_forward(symbol, *args, **kwargs, **params)
         return self.hybrid_forward(ndarray, *args, **kwargs, **self._own_arrays(first._ctx, args))
 
-    def _own_arrays(self, ctx: Context, args: tuple[Any, ...]) -> dict[str, Any]:
+    def _own_arrays(self, ctx: Context, args: tuple[object, ...]) -> dict[str, ndarray.NDArray]:
         try:
             return {name: parameter.data(ctx) for name, parameter in self._reg_params.items()}
         except DeferredInitializationError:
             self._finish_deferred_init(args)
             return {name: parameter.data(ctx) for name, parameter in self._reg_params.items()}
 
-    def _finish_deferred_init(self, args: tuple[Any, ...]) -> None:
+    def _finish_deferred_init(self, args: tuple[object, ...]) -> None:
         waiting = [parameter for parameter in self._reg_params.values() if parameter._deferred_init]
         with unobserved():
             if not all(parameter._shape_is_known for parameter in waiting):
@@ -198,14 +198,14 @@ class HybridBlock(Block):
             for parameter in waiting:
                 parameter._finish_deferred_init()
 
-    def _deferred_infer_shape(self, *args: Any) -> None:
+    def _deferred_infer_shape(self, *args: object) -> None:
         self.infer_shape(*args)
 
     def hybrid_forward(self, F: Any, *args: Any, **kwargs: Any) -> Any:
         """Compute the outputs with ``F``, which is ``mx.nd`` or ``mx.sym``."""
         raise NotImplementedError(f"{type(self).__name__} must define hybrid_forward or forward")
 
-    def _infer(self, args: tuple[Any, ...], types: bool) -> None:
+    def _infer(self, args: tuple[object, ...], types: bool) -> None:
         call = self._call_of(args, {})
         if call is None:
             raise ValueError("shapes and types are inferred from arrays, not from symbols")
@@ -219,7 +219,7 @@ class HybridBlock(Block):
         """Settle the parameters' unknown shapes from inputs. A block that defines ``forward`` overrides this."""
         self._infer(args, types=False)
 
-    def infer_type(self, *args: Any) -> None:
+    def infer_type(self, *args: object) -> None:
         """Give the parameters the types that follow from those of inputs."""
         self._infer(args, types=True)
 
@@ -242,7 +242,7 @@ class HybridBlock(Block):
             raise capture.NoGraph(f"{name} has no graph yet: call hybridize(), and then run it at least once")
         return self._cache.latest
 
-    def debug_str(self, *args: Any, **kwargs: Any) -> str:
+    def debug_str(self, *args: object, **kwargs: object) -> str:
         """Call the hybridized block on these inputs, and return the optimized source that ran in the current mode."""
         self(*args, **kwargs)
         captured, call = self._latest_graph(), self._call_of(args, kwargs)
@@ -257,7 +257,7 @@ class HybridBlock(Block):
         """
         return export.export(self, self._latest_graph(), self._body, path, epoch, remove_amp_cast)
 
-    def _get_graph(self, *args: Any) -> tuple[Any, ...]:
+    def _get_graph(self, *args: object) -> tuple[list[symbol.Symbol], symbol.Symbol]:
         """Return the input symbols and the output symbol of the graph for these arrays."""
         call = self._call_of(args, {})
         if call is None:
@@ -265,7 +265,7 @@ class HybridBlock(Block):
         self._cache.prepare(self, call, self._body)
         return self._as_symbols()
 
-    def _as_symbols(self) -> tuple[Any, ...]:
+    def _as_symbols(self) -> tuple[list[symbol.Symbol], symbol.Symbol]:
         captured = self._latest_graph()
         graph = for_any_size(type(self).__name__, captured, self._body)
         return [symbol.Symbol([entry]) for entry in captured.arguments], symbol.Symbol(graph.outputs)

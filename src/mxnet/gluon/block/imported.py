@@ -19,14 +19,15 @@ from mixtape.graph.ir import Entry, Graph, Node
 from mxnet._calls import trees
 from mxnet._calls.compose import single_entry, symbol
 from mxnet._dialect import dialect
+from mxnet._types import Operand
 from mxnet.base import _as_list
 from mxnet.gluon.block.hybrid import HybridBlock
-from mxnet.gluon.parameter import Parameter, ParameterDict, saving
+from mxnet.gluon.parameter import Parameter, ParameterDict, Shared, saving
 from mxnet.gluon.parameter.single import Contexts, ParameterError
 from mxnet.symbol.symbol import load, var
 
 
-def _flatten(args: Any, inout_str: str = "input") -> tuple[list[Any], Any]:
+def _flatten(args: object, inout_str: str = "input") -> tuple[list[Any], Any]:
     """List nested arrays or symbols, None included, with MXNet's description of their nesting."""
     leaves, structure = trees.flatten(args)
     if any(value is not None for value in trees.constants(structure)):
@@ -34,7 +35,7 @@ def _flatten(args: Any, inout_str: str = "input") -> tuple[list[Any], Any]:
     return trees.filled(structure, leaves), trees.outline(structure)
 
 
-def _regroup(args: Sequence[Any], fmt: Any) -> Any:
+def _regroup(args: Sequence[object], fmt: Any) -> Any:
     """Undo ``_flatten``."""
     structure = trees.from_outline(fmt)
     return trees.rebuild(structure, [value for value, slot in zip(args, structure.slots) if slot is None])
@@ -51,7 +52,9 @@ class SymbolBlock(HybridBlock):
     _in_format: Any = None
     _out_format: Any = None
 
-    def __init__(self, outputs: Any, inputs: Any, params: Any = None) -> None:
+    def __init__(
+        self, outputs: Operand | Sequence[object], inputs: Operand | Sequence[object], params: Shared = None
+    ) -> None:
         super().__init__(prefix="")
         self._prefix, self._params = "", ParameterDict("", params)
         variables, self._in_format = _flatten(list(_as_list(inputs)))
@@ -68,10 +71,8 @@ class SymbolBlock(HybridBlock):
                 continue
             if node.notes.get("__storage_type__", "0") not in ("0", "-1"):
                 raise ParameterError(f"a SymbolBlock cannot hold the sparse parameter {node.name!r}")
-            grad_req, dtype = (
-                "null" if node in graph.aux else "write",
-                dtypes.scalar_type(types.get(Entry(node), torch.float32)),
-            )
+            grad_req = "null" if node in graph.aux else "write"
+            dtype = dtypes.scalar_type(types.get(Entry(node), torch.float32))
             options = {"dtype": dtype, "allow_deferred_init": True, **_training_options(node)}
             parameter = self._params._add(Parameter(node.name, grad_req, **options))
             parameter._name_is_unique = True
@@ -107,7 +108,7 @@ class SymbolBlock(HybridBlock):
             if waits and is_known(shape := infer.declared_shape(node)):
                 self._params[node.name].shape = shape
 
-    def _hybrid_body(self, *args: Any, **kwargs: Any) -> Any:
+    def _hybrid_body(self, *args: object, **kwargs: object) -> object:
         given = trees.flatten(args)[0]
         if kwargs or len(given) != len(self._input_names):
             raise ValueError(f"the SymbolBlock takes {len(self._input_names)} inputs by position: {self._input_names}")

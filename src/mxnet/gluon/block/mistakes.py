@@ -19,7 +19,7 @@ def naming_misspelt_arguments(constructor: Callable[..., None]) -> Callable[...,
     """Blame a misspelt keyword on the layer, and not on the base class that it was handed up to."""
 
     @functools.wraps(constructor)
-    def construct(self: Any, *args: Any, **kwargs: Any) -> None:
+    def construct(self: object, *args: object, **kwargs: object) -> None:
         try:
             constructor(self, *args, **kwargs)
         except TypeError as error:

@@ -4,10 +4,9 @@ import threading
 from collections import Counter
 from collections.abc import Iterator
 from contextlib import contextmanager
-from typing import Any
 
 from mxnet._dialect import dialect
-from mxnet.gluon.parameter import ParameterDict
+from mxnet.gluon.parameter import ParameterDict, Shared
 from mxnet.name import NameManager, Prefix
 
 
@@ -21,7 +20,7 @@ _open = _Open()
 class Names:
     """A block's prefix and parameters, and the count of each kind of block made in its name scope."""
 
-    def __init__(self, prefix: str | None, shared: Any, hint: str) -> None:
+    def __init__(self, prefix: str | None, shared: Shared, hint: str) -> None:
         parent = _open.names
         self._transparent = prefix == ""
         self._counts: Counter[str] = Counter()

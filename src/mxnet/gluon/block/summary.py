@@ -13,17 +13,17 @@ from mxnet._calls.operators import is_symbolic
 _ROW = "{:>20}  {:>42} {:>15}"
 
 
-def _shapes(value: Any) -> str:
+def _shapes(value: object) -> str:
     return ", ".join(str(array.shape) for array in trees.flatten(value)[0])
 
 
-def table(root: Any, inputs: Sequence[Any]) -> str:
+def table(root: Any, inputs: Sequence[object]) -> str:
     """Run a block eagerly, and describe each layer that ran."""
     rows = [_ROW.format("Input", _shapes(inputs), 0)]
-    seen: set[Any] = set()
+    seen: set[object] = set()
     totals = {"all": 0, "trainable": 0, "shared": 0}
 
-    def describe(block: Any, _: Any, output: Any) -> None:
+    def describe(block: Any, _: object, output: object) -> None:
         if is_symbolic(*trees.flatten(output)[0]):  # its parent is only inferring shapes
             return
         sizes = {parameter: math.prod(parameter.shape) for parameter in block.params.values()}

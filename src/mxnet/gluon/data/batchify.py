@@ -12,6 +12,7 @@ from mixtape.core.context import Context
 from mixtape.core.errors import MXTypeError, MXValueError, warn
 from mixtape.core.mode import mode
 from mxnet._calls.operators import call
+from mxnet._types import ArrayLike
 from mxnet.ndarray import NDArray
 from mxnet.ndarray._feeding import from_tensor, from_values, host
 
@@ -57,7 +58,7 @@ class Stack:
     def __init__(self, use_shared_mem: bool = False) -> None:
         self._use_shared_mem = use_shared_mem
 
-    def __call__(self, data: Sequence[Any]) -> Any:
+    def __call__(self, data: Sequence[object]) -> Any:
         return stack(data, (tuple, list), self._use_shared_mem)
 
 
@@ -76,7 +77,7 @@ class Pad:
         self._pad_val, self._dtype, self._round_to = val or 0, dtype, round_to or 1
         self._use_shared_mem = use_shared_mem
 
-    def __call__(self, data: Sequence[Any]) -> Any:
+    def __call__(self, data: Sequence[ArrayLike]) -> Any:
         if not isinstance(data[0], NDArray | np.ndarray | list):
             raise NotImplementedError("Pad takes arrays or lists; for several fields, use Group(Pad(), Pad(), ...)")
         samples = [host(sample) for sample in data]
@@ -96,7 +97,7 @@ class Append:
     def __init__(self, expand: bool = True, batch_axis: int = 0, use_shared_mem: bool = False) -> None:
         self._expand, self._batch_axis, self._use_shared_mem = expand, batch_axis, use_shared_mem
 
-    def __call__(self, data: Sequence[Any]) -> list[Any]:
+    def __call__(self, data: Sequence[object]) -> list[Any]:
         tensors = [x._read().clone() if isinstance(x, NDArray) else dtypes.tensor_from(x, torch.float32) for x in data]
         ctx = _SHARED if self._use_shared_mem else None
         return [from_tensor(x.unsqueeze(self._batch_axis) if self._expand else x, ctx) for x in tensors]
@@ -105,7 +106,7 @@ class Append:
 class Group:
     """Applies one function to each field of the samples."""
 
-    def __init__(self, fn: Any, *args: Callable[..., Any]) -> None:
+    def __init__(self, fn: Any, *args: Callable[..., object]) -> None:
         self._fn = (*fn, *args) if isinstance(fn, list | tuple) else (fn, *args)
         if not all(map(callable, self._fn)):
             raise TypeError(f"Group takes functions, not {self._fn}")
@@ -119,5 +120,5 @@ class Group:
 class AsList:
     """Leaves the samples as they are, in a list."""
 
-    def __call__(self, data: Sequence[Any]) -> list[Any]:
+    def __call__(self, data: Sequence[object]) -> list[Any]:
         return list(data)

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import os
 import pickle
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence, Sized
 from functools import partial
 from multiprocessing.reduction import ForkingPickler
 from typing import Any
@@ -19,30 +19,30 @@ from mxnet.gluon.data.batchify import stack
 from mxnet.gluon.data.dataset import ArrayDataset
 from mxnet.gluon.data.queues import *  # noqa: F403
 from mxnet.gluon.data.queues import _as_in_context, pinned
-from mxnet.gluon.data.sampler import BatchSampler, RandomSampler, SequentialSampler
+from mxnet.gluon.data.sampler import BatchSampler, Indexed, RandomSampler, SequentialSampler
 from mxnet.ndarray import NDArray
 from mxnet.ndarray._feeding import from_tensor
 
 __all__ = ["DataLoader", "ForkingPickler", "_as_in_context"]
 
-Batchify = Callable[[Any], Any]
+Batchify = Callable[[Any], object]
 
 
-def default_batchify_fn(data: Sequence[Any]) -> Any:
+def default_batchify_fn(data: Sequence[object]) -> Any:
     """Stack samples. Tuples give a list, with a batch for each field."""
     return stack(data)
 
 
-def default_mp_batchify_fn(data: Sequence[Any]) -> Any:
+def default_mp_batchify_fn(data: Sequence[object]) -> Any:
     """Like ``default_batchify_fn``, into shared memory."""
     return stack(data, shared=True)
 
 
-def _stack_by_dialect(samples: Sequence[Any]) -> Any:
+def _stack_by_dialect(samples: Sequence[object]) -> object:
     return stack(samples, (tuple, list) if dialect.loader_splits_lists else tuple)
 
 
-def _gather(column: Any, rows: np.ndarray, to_float32: bool) -> Any:
+def _gather(column: Indexed, rows: np.ndarray, to_float32: bool) -> object:
     """Batch one column of an ArrayDataset, in one step if it is an array."""
     if isinstance(column, np.ndarray) and column.dtype.kind in "biuf" and column.dtype.isnative:
         batch = np.asarray(column[rows])
@@ -57,7 +57,7 @@ def _gather(column: Any, rows: np.ndarray, to_float32: bool) -> Any:
     return _stack_by_dialect([column[row] for row in rows.tolist()])
 
 
-def _load(dataset: Any, batchify_fn: Batchify, indices: Iterable[Any], to_float32: bool = False) -> Any:
+def _load(dataset: Any, batchify_fn: Batchify, indices: Iterable[object], to_float32: bool = False) -> object:
     if batchify_fn is _stack_by_dialect and getattr(type(dataset), "__getitem__", None) is ArrayDataset.__getitem__:
         rows = np.array(indices := list(indices))
         if rows.ndim == 1 and rows.dtype == np.int64:
@@ -69,7 +69,7 @@ def _load(dataset: Any, batchify_fn: Batchify, indices: Iterable[Any], to_float3
 class _Pass:
     """One pass of a loader that has workers."""
 
-    def __init__(self, batches: OrderedMap, batch_sampler: Any, pin_to: int | None) -> None:
+    def __init__(self, batches: OrderedMap, batch_sampler: Sized, pin_to: int | None) -> None:
         self._batches, self._batch_sampler, self._pin_to = batches, batch_sampler, pin_to
 
     def __len__(self) -> int:
@@ -100,7 +100,7 @@ class DataLoader:
 
     def __init__(
         self,
-        dataset: Any,
+        dataset: Indexed,
         batch_size: int | None = None,
         shuffle: bool = False,
         sampler: Any = None,
@@ -181,12 +181,12 @@ DataLoaderV1 = DataLoader
 _worker_dataset: Any = None
 
 
-def _worker_initializer(dataset: Any, active_shape: bool = False, active_array: bool = False) -> None:
+def _worker_initializer(dataset: Indexed, active_shape: bool = False, active_array: bool = False) -> None:
     global _worker_dataset
     _worker_dataset, mode.np_shape, mode.np_array = dataset, active_shape, active_array
 
 
-def _worker_fn(samples: Iterable[Any], batchify_fn: Batchify, dataset: Any = None) -> bytes:
+def _worker_fn(samples: Iterable[object], batchify_fn: Batchify, dataset: object = None) -> bytes:
     return bytes(ForkingPickler.dumps(_load(_worker_dataset, batchify_fn, samples)))
 
 
@@ -200,10 +200,10 @@ class _MultiWorkerIter:
         batch_sampler: Any,
         pin_memory: bool = False,
         pin_device_id: int = 0,
-        worker_fn: Callable[..., Any] = _worker_fn,
+        worker_fn: Callable[..., object] = _worker_fn,
         prefetch: int = 0,
-        dataset: Any = None,
-        data_loader: Any = None,
+        dataset: object = None,
+        data_loader: object = None,
         timeout: float = 120,
     ) -> None:
         self._worker_pool, self._worker_fn, self._batchify_fn = worker_pool, worker_fn, batchify_fn

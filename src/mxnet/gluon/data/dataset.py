@@ -10,14 +10,14 @@ from torch.utils.data._utils import collate
 
 from mixtape.core.errors import ArgumentError
 from mixtape.formats.files import PathLike
-from mxnet.gluon.data.sampler import FilterSampler
+from mxnet.gluon.data.sampler import FilterSampler, Indexed
 from mxnet.ndarray import NDArray
 from mxnet.recordio import _Examples
 
 __all__ = ["ArrayDataset", "Dataset", "RecordFileDataset", "SimpleDataset"]
 
 
-def _collate(batch: list[NDArray], **options: Any) -> Any:
+def _collate(batch: list[NDArray], **options: Any) -> object:
     return collate.collate_tensor_fn([array._read().to_dense() for array in batch], **options)
 
 
@@ -34,7 +34,7 @@ class Dataset:
     def __len__(self) -> int:
         raise NotImplementedError
 
-    def filter(self, fn: Callable[[Any], Any]) -> Dataset:
+    def filter(self, fn: Callable[[Any], object]) -> Dataset:
         """Keep the samples that ``fn`` accepts."""
         return _SampledDataset(self, FilterSampler(fn, self))
 
@@ -53,12 +53,12 @@ class Dataset:
         """Keep the samples that one pass of ``sampler`` names."""
         return _SampledDataset(self, sampler)
 
-    def transform(self, fn: Callable[..., Any], lazy: bool = True) -> Dataset:
+    def transform(self, fn: Callable[..., object], lazy: bool = True) -> Dataset:
         """Pass each sample's fields to ``fn``: whenever it is read if ``lazy``, and otherwise once, now."""
         transformed = _LazyTransformDataset(self, fn)
         return transformed if lazy else SimpleDataset([transformed[index] for index in range(len(self))])
 
-    def transform_first(self, fn: Callable[[Any], Any], lazy: bool = True) -> Dataset:
+    def transform_first(self, fn: Callable[[Any], object], lazy: bool = True) -> Dataset:
         """Like ``transform``, for the first field alone."""
         return self.transform(_TransformFirstClosure(fn), lazy)
 
@@ -66,7 +66,7 @@ class Dataset:
 class SimpleDataset(Dataset):
     """The items of a list, or of anything else with a length and indices."""
 
-    def __init__(self, data: Any) -> None:
+    def __init__(self, data: Indexed) -> None:
         self._data = data
 
     def __getitem__(self, idx: Any) -> Any:
@@ -77,7 +77,7 @@ class SimpleDataset(Dataset):
 
 
 class _LazyTransformDataset(SimpleDataset):
-    def __init__(self, data: Any, fn: Callable[..., Any]) -> None:
+    def __init__(self, data: Indexed, fn: Callable[..., object]) -> None:
         self._data, self._fn = data, fn
 
     def __getitem__(self, idx: Any) -> Any:
@@ -86,10 +86,10 @@ class _LazyTransformDataset(SimpleDataset):
 
 
 class _TransformFirstClosure:
-    def __init__(self, fn: Callable[[Any], Any]) -> None:
+    def __init__(self, fn: Callable[[Any], object]) -> None:
         self._fn = fn
 
-    def __call__(self, first: Any, *rest: Any) -> Any:
+    def __call__(self, first: object, *rest: object) -> object:
         return (self._fn(first), *rest) if rest else self._fn(first)
 
 
@@ -97,7 +97,7 @@ class _SampledDataset(Dataset):
     def __init__(self, dataset: Dataset, sampler: Iterable[int]) -> None:
         self._dataset, self._indices = dataset, list(iter(sampler))
 
-    def __getitem__(self, idx: Any) -> Any:
+    def __getitem__(self, idx: int) -> Any:
         return self._dataset[self._indices[idx]]
 
     def __len__(self) -> int:
@@ -107,7 +107,7 @@ class _SampledDataset(Dataset):
 class ArrayDataset(Dataset):
     """Arrays, lists or datasets of one length, side by side: sample ``i`` holds item ``i`` of each."""
 
-    def __init__(self, *args: Any) -> None:
+    def __init__(self, *args: Indexed) -> None:
         lengths = [len(column) for column in args]
         if len(set(lengths)) != 1:
             raise ArgumentError(f"ArrayDataset needs one or more arrays of the same length, not lengths {lengths}")
@@ -130,7 +130,7 @@ class RecordFileDataset(Dataset):
         self.idx_file = os.path.splitext(self.filename)[0] + ".idx"
         self._record = _Examples(self.idx_file, self.filename, "r")
 
-    def __getitem__(self, idx: Any) -> Any:
+    def __getitem__(self, idx: int) -> Any:
         return self._record.read_idx(self._record.keys[idx])
 
     def __len__(self) -> int:
@@ -140,7 +140,7 @@ class RecordFileDataset(Dataset):
 class _DownloadedDataset(Dataset):
     """The base of datasets whose ``_get_data`` fills ``_data`` and ``_label`` from files under ``root``."""
 
-    def __init__(self, root: PathLike, transform: Callable[[Any, Any], Any] | None) -> None:
+    def __init__(self, root: PathLike, transform: Callable[[Any, Any], object] | None) -> None:
         self._root, self._transform = os.path.expanduser(root), transform
         self._data: Any = None
         self._label: Any = None

@@ -4,6 +4,7 @@ import multiprocessing
 import multiprocessing.queues
 import os
 import tempfile
+from collections.abc import Callable
 from contextlib import nullcontext
 from multiprocessing import reduction
 from typing import Any
@@ -16,6 +17,7 @@ from torch.utils._pytree import tree_map_only
 from mixtape.core.context import CPU, Context
 from mxnet._calls.placement import adopt
 from mxnet._calls.trees import as_lists
+from mxnet.gluon.data.sampler import Indexed
 from mxnet.ndarray import NDArray
 
 __all__ = [
@@ -24,17 +26,17 @@ __all__ = [
 ]  # fmt: skip
 
 
-def _as_in_context(data: Any, ctx: Context) -> Any:
+def _as_in_context(data: object, ctx: Context) -> Any:
     """Move the arrays in a batch, which may nest, to a context."""
     return as_lists(tree_map_only(NDArray, lambda array: array.as_in_context(ctx), data))
 
 
-def pinned(batch: Any, device_id: int | None) -> Any:
+def pinned(batch: object, device_id: int | None) -> object:
     """Move a batch to pinned memory, if there is a device to pin it for."""
     return batch if device_id is None else _as_in_context(batch, Context("cpu_pinned", device_id))
 
 
-def reduce_ndarray(data: NDArray) -> tuple[Any, tuple[Any, ...]]:
+def reduce_ndarray(data: NDArray) -> tuple[Callable[..., NDArray], tuple[object, ...]]:
     """A reducer for ``ForkingPickler`` that passes an array's values as an open file, and not through the pipe."""
     values = data._numpy()
     with tempfile.TemporaryFile() as file:
@@ -46,14 +48,14 @@ def reduce_ndarray(data: NDArray) -> tuple[Any, tuple[Any, ...]]:
 reduce_np_ndarray = reduce_ndarray
 
 
-def rebuild_ndarray(pid: int, fd: Any, shape: tuple[int, ...], dtype: DTypeLike) -> Any:
+def rebuild_ndarray(pid: int, fd: Any, shape: tuple[int, ...], dtype: DTypeLike) -> NDArray:
     """Undo ``reduce_ndarray``, once."""
     with open(fd.detach(), "rb") as file:
         file.seek(0)
         return adopt(torch.from_numpy(np.fromfile(file, dtype).reshape(shape)), CPU)
 
 
-def rebuild_np_ndarray(pid: int, fd: Any, shape: tuple[int, ...], dtype: DTypeLike) -> Any:
+def rebuild_np_ndarray(pid: int, fd: Any, shape: tuple[int, ...], dtype: DTypeLike) -> NDArray:
     """Undo ``reduce_np_ndarray``, once."""
     return rebuild_ndarray(pid, fd, shape, dtype).as_np_ndarray()
 
@@ -67,7 +69,7 @@ class ConnectionWrapper:
     def __getattr__(self, name: str) -> Any:
         return getattr(vars(self).get("_conn"), name)
 
-    def send(self, obj: Any) -> None:
+    def send(self, obj: object) -> None:
         """Send an object."""
         self._conn.send(obj)
 
@@ -90,7 +92,7 @@ class SimpleQueue(multiprocessing.queues.SimpleQueue):
         super().__init__(ctx=multiprocessing.get_context())
 
 
-def worker_loop_v1(dataset: Any, key_queue: Any, data_queue: Any, batchify_fn: Any) -> None:
+def worker_loop_v1(dataset: Indexed, key_queue: Any, data_queue: Any, batchify_fn: Callable[[Any], object]) -> None:
     """Turn each (number, indices) into (number, batch), until the number is None."""
     while (job := key_queue.get())[0] is not None:
         data_queue.put((job[0], batchify_fn([dataset[index] for index in job[1]])))

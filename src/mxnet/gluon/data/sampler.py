@@ -1,11 +1,18 @@
 """The orders in which a dataset is read."""
 
 from collections.abc import Callable, Iterator
-from typing import Any
+from typing import Any, Protocol
 
 import numpy as np
 
 __all__ = ["BatchSampler", "FilterSampler", "IntervalSampler", "RandomSampler", "Sampler", "SequentialSampler"]
+
+
+class Indexed(Protocol):
+    """A dataset, a list, an array, or anything else with a length and indices."""
+
+    def __getitem__(self, idx: Any, /) -> Any: ...
+    def __len__(self) -> int: ...
 
 
 class Sampler:
@@ -47,7 +54,7 @@ class RandomSampler(Sampler):
 class FilterSampler(Sampler):
     """The indices of the samples that ``fn`` accepts."""
 
-    def __init__(self, fn: Callable[[Any], Any], dataset: Any) -> None:
+    def __init__(self, fn: Callable[[Any], object], dataset: Indexed) -> None:
         self._indices = [index for index in range(len(dataset)) if fn(dataset[index])]
 
     def __iter__(self) -> Iterator[int]:

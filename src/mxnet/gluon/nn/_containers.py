@@ -6,8 +6,8 @@ from typing import Any, Self, cast
 from mixtape.core.errors import warn
 from mxnet import ndarray, numpy, numpy_extension
 from mxnet._dialect import dialect
-from mxnet._types import Namespace
-from mxnet.gluon.block import Block, HybridBlock
+from mxnet._types import Namespace, Operand
+from mxnet.gluon.block import Block, HybridBlock, Shared
 from mxnet.gluon.nn._arguments import LayerError
 
 
@@ -19,7 +19,7 @@ class _Stack(Block):
         for block in blocks:
             self.register_child(block)
 
-    def _chain(self, *args: Any) -> Any:
+    def _chain(self, *args: object) -> Any:
         output = args[0] if len(args) == 1 else args
         for block in self._children.values():
             output = block(*args)
@@ -48,8 +48,7 @@ class _Stack(Block):
         return len(self._children)
 
     def __repr__(self) -> str:
-        lines = (f"  ({key}): " + repr(child).replace("\n", "\n  ") for key, child in self._children.items())
-        return "\n".join([f"{type(self).__name__}(", "\n".join(lines), ")"])
+        return self._listing(self._children.items())
 
 
 class Sequential(_Stack):
@@ -58,7 +57,7 @@ class Sequential(_Stack):
     def forward(self, x: Any, *args: Any) -> Any:
         return self._chain(x, *args)
 
-    def hybridize(self, active: bool = True, **kwargs: Any) -> None:
+    def hybridize(self, active: bool = True, **kwargs: object) -> None:
         """Have each HybridBlock in it run as a graph of its own."""
         if self._children and all(isinstance(child, HybridBlock) for child in self):
             warn(f"All children of this {type(self).__name__} are HybridBlocks: a HybridSequential would be faster")
@@ -75,7 +74,7 @@ class HybridSequential(_Stack, HybridBlock):
 class _Branches(_Stack):
     """Blocks that all get the same input."""
 
-    def __init__(self, axis: int = -1, prefix: str | None = None, params: Any = None) -> None:
+    def __init__(self, axis: int = -1, prefix: str | None = None, params: Shared = None) -> None:
         super().__init__(prefix, params)
         self.axis = axis
 
@@ -84,7 +83,7 @@ class _Branches(_Stack):
         part.axis = self.axis
         return part
 
-    def _joined(self, F: Namespace, x: Any) -> Any:
+    def _joined(self, F: Namespace, x: object) -> Operand:
         return F.concat(*[block(x) for block in self._children.values()], dim=self.axis)
 
 
@@ -105,7 +104,7 @@ class HybridConcatenate(_Branches, HybridSequential):
 class _Function(Block):
     """A function, or the name of one, as a layer."""
 
-    def __init__(self, function: str | Callable[..., Any], prefix: str | None = None, params: Any = None) -> None:
+    def __init__(self, function: str | Callable[..., object], prefix: str | None = None, params: Shared = None) -> None:
         super().__init__(prefix, params)
         if isinstance(function, str):
             if not any(callable(getattr(home, function, None)) for home in (ndarray, numpy, numpy_extension)):
@@ -115,7 +114,7 @@ class _Function(Block):
         self._func = function
         self._func_name = function if isinstance(function, str) else getattr(function, "__name__", repr(function))
 
-    def _call_named(self, F: Namespace, *args: Any) -> Any:
+    def _call_named(self, F: Namespace, *args: object) -> Any:
         homes = (numpy, numpy_extension, F) if getattr(args[0], "_is_numpy", False) else (F, numpy, numpy_extension)
         return next(getattr(home, self._func_name) for home in homes if hasattr(home, self._func_name))(*args)
 

@@ -1,13 +1,15 @@
 """Convolutions: plain, transposed and deformable."""
 
 import math
-from typing import Any, ClassVar
+from typing import Any, ClassVar, Unpack
 
+from mixtape.core.attributes import Shape
 from mxnet._dialect import dialect
-from mxnet._types import Namespace
-from mxnet.gluon.block import HybridBlock
+from mxnet._types import Namespace, Operand, OperandT
+from mxnet.gluon.block import BlockOptions, HybridBlock, Shared
 from mxnet.gluon.nn._arguments import LayerError, Sizes, layout_of, one_of, per_axis
 from mxnet.gluon.nn.activations import Activation, _fused
+from mxnet.gluon.parameter import Parameter
 from mxnet.initializer import InitializerLike
 
 
@@ -37,8 +39,13 @@ class _Filters(HybridBlock):
         }
 
     def _filters(
-        self, stem: str, attrs: dict[str, Any], weight_init: Any, bias_init: Any, transposed: bool = False
-    ) -> tuple[Any, Any]:
+        self,
+        stem: str,
+        attrs: dict[str, Any],
+        weight_init: InitializerLike | None,
+        bias_init: InitializerLike | None,
+        transposed: bool = False,
+    ) -> tuple[Parameter, Parameter | Any]:
         """Make the weight and the bias of an operator with these attributes."""
         whole, grouped = attrs["num_filter"], self._in_channels
         if transposed:
@@ -53,7 +60,7 @@ class _Filters(HybridBlock):
             f"{stem}bias", shape=(attrs["num_filter"],), init=bias_init, allow_deferred_init=True
         )
 
-    def _described(self, attrs: dict[str, Any], weight: Any) -> str:
+    def _described(self, attrs: dict[str, Any], weight: Parameter) -> str:
         forward = dialect.transposed_repr_reads_forward and "adj" in attrs
         source, target = weight.shape[:2] if forward else weight.shape[1::-1]
         details = [
@@ -85,7 +92,7 @@ class _Conv(_Filters):
         op_name: str = "Convolution",
         adj: Sizes | None = None,
         prefix: str | None = None,
-        params: Any = None,
+        params: Shared = None,
     ) -> None:
         super().__init__(prefix, params)
         self._channels, self._in_channels, self._op_name = channels, in_channels, op_name
@@ -100,11 +107,11 @@ class _Conv(_Filters):
     def _alias(self) -> str:
         return "conv"
 
-    def pre_infer(self) -> Any:
+    def pre_infer(self) -> Shape:
         """Return the weight's shape, as far as it is known."""
         return self.weight.shape
 
-    def hybrid_forward(self, F: Namespace, x: Any, weight: Any, bias: Any = None) -> Any:
+    def hybrid_forward(self, F: Namespace, x: OperandT, weight: Operand, bias: Operand | None = None) -> OperandT:
         y = getattr(F, self._op_name)(x, weight, bias, name="fwd", **self._kwargs)
         return y if self.act is None else self.act(y)
 
@@ -127,7 +134,7 @@ class _Plain(_Conv):
         weight_initializer: InitializerLike | None = None,
         bias_initializer: InitializerLike | None = "zeros",
         in_channels: int = 0,
-        **kwargs: Any,
+        **kwargs: Unpack[BlockOptions],
     ) -> None:
         super().__init__(
             channels, kernel_size, strides, padding, dilation, groups, layout, in_channels, activation, use_bias,
@@ -173,7 +180,7 @@ class _Transposed(_Conv):
         weight_initializer: InitializerLike | None = None,
         bias_initializer: InitializerLike | None = "zeros",
         in_channels: int = 0,
-        **kwargs: Any,
+        **kwargs: Unpack[BlockOptions],
     ) -> None:
         super().__init__(
             channels, kernel_size, strides, padding, dilation, groups, layout, in_channels, activation, use_bias,
@@ -225,7 +232,7 @@ class _Deformable(_Filters):
         op_name: str | None = None,
         adj: None = None,
         prefix: str | None = None,
-        params: Any = None,
+        params: Shared = None,
     ) -> None:
         super().__init__(prefix, params)
         one_of(self, "op_name", op_name or self._op_name, [self._op_name])
@@ -248,26 +255,26 @@ class _Deformable(_Filters):
         )
         self.act = _fused(self, activation)
 
-    def pre_infer_weight(self) -> Any:
+    def pre_infer_weight(self) -> Shape:
         """Return the shape of the filters, as far as it is known."""
         return self.deformable_conv_weight.shape
 
-    def pre_infer_offset_weight(self) -> Any:
+    def pre_infer_offset_weight(self) -> Shape:
         """Return the shape of the filters that predict the offsets, as far as it is known."""
         return self.offset_weight.shape
 
-    def _displacements(self, F: Namespace, predicted: Any) -> list[Any]:
+    def _displacements(self, F: Namespace, predicted: Operand) -> list[Operand]:
         return [predicted]
 
     def hybrid_forward(
         self,
         F: Namespace,
-        x: Any,
-        offset_weight: Any,
-        deformable_conv_weight: Any,
-        offset_bias: Any = None,
-        deformable_conv_bias: Any = None,
-    ) -> Any:
+        x: OperandT,
+        offset_weight: Operand,
+        deformable_conv_weight: Operand,
+        offset_bias: Operand | None = None,
+        deformable_conv_bias: Operand | None = None,
+    ) -> OperandT:
         moves = self._displacements(F, F.Convolution(x, offset_weight, offset_bias, **self._kwargs_offset))
         y = getattr(F.contrib, self._op_name)(
             x, *moves, deformable_conv_weight, deformable_conv_bias, name="fwd", **self._kwargs_deformable_conv
@@ -298,7 +305,7 @@ class ModulatedDeformableConvolution(_Deformable):
     def _alias(self) -> str:
         return "modulated_deformable_conv"
 
-    def _displacements(self, F: Namespace, predicted: Any) -> list[Any]:
+    def _displacements(self, F: Namespace, predicted: Operand) -> list[Operand]:
         offsets = F.slice_axis(predicted, axis=1, begin=0, end=self.offset_split_index)
         logits = F.slice_axis(predicted, axis=1, begin=self.offset_split_index, end=None)
         return [offsets, F.sigmoid(logits) * 2]

@@ -1,6 +1,7 @@
 """Layers that standardize their input, and then scale and shift it by ``gamma`` and ``beta``."""
 
-from typing import Any
+from functools import partial
+from typing import Any, Unpack
 
 import torch
 
@@ -8,20 +9,22 @@ from mixtape.core import dtypes
 from mixtape.core.dtypes import DTypeLike
 from mixtape.system import distributed
 from mxnet._dialect import dialect
-from mxnet._types import Namespace
+from mxnet._types import Namespace, Operand, OperandT
 from mxnet.context import num_gpus
-from mxnet.gluon.block import HybridBlock
+from mxnet.gluon.block import BlockOptions, HybridBlock, Shared
+from mxnet.gluon.parameter import Parameter
 from mxnet.initializer import InitializerLike
+from mxnet.ndarray.ndarray import NDArray
 
 
 class _Norm(HybridBlock):
     _kwargs: dict[str, Any]
 
-    def _vector(self, name: str, size: int, init: InitializerLike | None, learned: bool, **kwargs: Any) -> Any:
+    def _vector(self, name: str, size: int, init: InitializerLike | None, learned: bool, **kwargs: bool) -> Parameter:
         grad_req = "write" if learned else "null"
         return self.params.get(name, grad_req=grad_req, shape=(size,), init=init, allow_deferred_init=True, **kwargs)
 
-    def _shown(self) -> dict[str, Any]:
+    def _shown(self) -> dict[str, object]:
         return {**self._kwargs, "in_channels": vars(self)["gamma"].shape[0]}
 
     def __repr__(self) -> str:
@@ -42,7 +45,7 @@ class _BatchNorm(_Norm):
         running_mean_initializer: InitializerLike | None = "zeros",
         running_variance_initializer: InitializerLike | None = "ones",
         in_channels: int = 0,
-        **kwargs: Any,
+        **kwargs: Unpack[BlockOptions],
     ) -> None:
         super().__init__(**kwargs)
         self._kwargs = {
@@ -54,22 +57,20 @@ class _BatchNorm(_Norm):
             self.in_channels = in_channels
         self.gamma = self._vector("gamma", in_channels, gamma_initializer, scale, differentiable=scale)
         self.beta = self._vector("beta", in_channels, beta_initializer, center, differentiable=center)
-        self.running_mean, self.running_var = (
-            self._vector(name, in_channels, init, False, differentiable=False)
-            for name, init in (
-                ("running_mean", running_mean_initializer),
-                ("running_var", running_variance_initializer),
-            )
-        )
+        statistic = partial(self._vector, size=in_channels, learned=False, differentiable=False)
+        self.running_mean = statistic("running_mean", init=running_mean_initializer)
+        self.running_var = statistic("running_var", init=running_variance_initializer)
 
     def cast(self, dtype: DTypeLike) -> None:
         """Convert the parameters, but not to half precision, which is too coarse for running statistics."""
         super().cast("float32" if dtypes.to_torch(dtype) in (torch.float16, torch.bfloat16) else dtype)
 
-    def hybrid_forward(self, F: Namespace, x: Any, gamma: Any, beta: Any, running_mean: Any, running_var: Any) -> Any:
+    def hybrid_forward(
+        self, F: Namespace, x: OperandT, gamma: Operand, beta: Operand, running_mean: Operand, running_var: Operand
+    ) -> OperandT:
         return F.BatchNorm(x, gamma, beta, running_mean, running_var, name="fwd", **self._kwargs)
 
-    def _shown(self) -> dict[str, Any]:
+    def _shown(self) -> dict[str, object]:
         return {**self._kwargs, "in_channels": self.gamma.shape[0] or None}
 
 
@@ -88,7 +89,9 @@ class BatchNormReLU(_BatchNorm):
 
     fuse_relu = True
 
-    def hybrid_forward(self, F: Namespace, x: Any, gamma: Any, beta: Any, running_mean: Any, running_var: Any) -> Any:
+    def hybrid_forward(
+        self, F: Namespace, x: OperandT, gamma: Operand, beta: Operand, running_mean: Operand, running_var: Operand
+    ) -> OperandT:
         return F.Activation(super().hybrid_forward(F, x, gamma, beta, running_mean, running_var), act_type="relu")
 
 
@@ -114,7 +117,7 @@ class SyncBatchNorm(BatchNorm):
         gamma_initializer: InitializerLike | None = "ones",
         running_mean_initializer: InitializerLike | None = "zeros",
         running_variance_initializer: InitializerLike | None = "ones",
-        **kwargs: Any,
+        **kwargs: Unpack[BlockOptions],
     ) -> None:
         initializers = beta_initializer, gamma_initializer, running_mean_initializer, running_variance_initializer
         super().__init__(1, momentum, epsilon, center, scale, use_global_stats, *initializers, in_channels, **kwargs)
@@ -124,7 +127,9 @@ class SyncBatchNorm(BatchNorm):
             num_devices = 1 if distributed.is_launched() else max(num_gpus(), 1)
         self._kwargs |= {"ndev": num_devices, "key": self.prefix}
 
-    def hybrid_forward(self, F: Namespace, x: Any, gamma: Any, beta: Any, running_mean: Any, running_var: Any) -> Any:
+    def hybrid_forward(
+        self, F: Namespace, x: OperandT, gamma: Operand, beta: Operand, running_mean: Operand, running_var: Operand
+    ) -> OperandT:
         options, waiting = self._kwargs, self.gamma._deferred_init
         if self._counts_contexts and (contexts := len(waiting[1] if waiting else self.gamma._ctx_list)) > 1:
             options = options | {"ndev": max(options["ndev"], contexts * distributed.size())}
@@ -159,7 +164,7 @@ class InstanceNorm(_SampleNorm):
         beta_initializer: InitializerLike | None = "zeros",
         gamma_initializer: InitializerLike | None = "ones",
         in_channels: int = 0,
-        **kwargs: Any,
+        **kwargs: Unpack[BlockOptions],
     ) -> None:
         super().__init__(**kwargs)
         self._axis = axis
@@ -167,8 +172,8 @@ class InstanceNorm(_SampleNorm):
             in_channels, beta_initializer, gamma_initializer, eps=epsilon, axis=axis, center=center, scale=scale
         )
 
-    def hybrid_forward(self, F: Namespace, x: Any, gamma: Any, beta: Any) -> Any:
-        def swapped(data: Any) -> Any:
+    def hybrid_forward(self, F: Namespace, x: OperandT, gamma: Operand, beta: Operand) -> OperandT:
+        def swapped(data: OperandT) -> OperandT:
             return data if self._axis == 1 else F.swapaxes(data, dim1=1, dim2=self._axis)
 
         return swapped(F.InstanceNorm(swapped(x), gamma, beta, eps=self._epsilon, name="fwd"))
@@ -187,7 +192,7 @@ class LayerNorm(_SampleNorm):
         gamma_initializer: InitializerLike | None = "ones",
         in_channels: int = 0,
         prefix: str | None = None,
-        params: Any = None,
+        params: Shared = None,
     ) -> None:
         super().__init__(prefix, params)
         self._axis = axis
@@ -195,7 +200,7 @@ class LayerNorm(_SampleNorm):
             in_channels, beta_initializer, gamma_initializer, eps=epsilon, axis=axis, center=center, scale=scale
         )
 
-    def hybrid_forward(self, F: Namespace, data: Any, gamma: Any, beta: Any) -> Any:
+    def hybrid_forward(self, F: Namespace, data: OperandT, gamma: Operand, beta: Operand) -> OperandT:
         return F.LayerNorm(data, gamma=gamma, beta=beta, axis=self._axis, eps=self._epsilon)
 
 
@@ -215,7 +220,7 @@ class GroupNorm(_SampleNorm):
         gamma_initializer: InitializerLike | None = "ones",
         in_channels: int = 0,
         prefix: str | None = None,
-        params: Any = None,
+        params: Shared = None,
     ) -> None:
         super().__init__(prefix, params)
         self._num_groups = num_groups
@@ -223,14 +228,14 @@ class GroupNorm(_SampleNorm):
         settings = {"eps": epsilon, "num_groups": num_groups, "center": center, "scale": scale}
         self._set_up(size, beta_initializer, gamma_initializer, **settings)
 
-    def hybrid_forward(self, F: Namespace, data: Any, gamma: Any, beta: Any) -> Any:
+    def hybrid_forward(self, F: Namespace, data: OperandT, gamma: Operand, beta: Operand) -> OperandT:
         return F.GroupNorm(data, gamma=gamma, beta=beta, num_groups=self._num_groups, eps=self._epsilon)
 
-    def _convert_saved(self, values: dict[str, Any], prefix: str) -> None:
+    def _convert_saved(self, values: dict[str, NDArray], prefix: str) -> None:
         repeats = self.gamma.shape[0] // self._num_groups
         for key in (f"{prefix}gamma", f"{prefix}beta"):
             if repeats > 1 and key in values and values[key].shape == (self._num_groups,):
                 values[key] = values[key].repeat(repeats)
 
-    def _shown(self) -> dict[str, Any]:
+    def _shown(self) -> dict[str, object]:
         return super()._shown() if dialect.group_norm_per_channel else self._kwargs

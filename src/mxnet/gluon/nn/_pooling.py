@@ -1,9 +1,9 @@
 """Pooling layers."""
 
-from typing import Any, ClassVar
+from typing import Any, ClassVar, Unpack
 
-from mxnet._types import Namespace
-from mxnet.gluon.block import HybridBlock
+from mxnet._types import Namespace, OperandT
+from mxnet.gluon.block import BlockOptions, HybridBlock
 from mxnet.gluon.nn._arguments import Sizes, layout_of, per_axis
 
 
@@ -20,7 +20,7 @@ class _Pooling(HybridBlock):
         pool_type: str,
         layout: str | None,
         count_include_pad: bool | None = None,
-        **kwargs: Any,
+        **kwargs: Unpack[BlockOptions],
     ) -> None:
         super().__init__(**kwargs)
         axes = self._axes or "DHW"[-len(pool_size) :]
@@ -39,7 +39,7 @@ class _Pooling(HybridBlock):
     def _alias(self) -> str:
         return "pool"
 
-    def hybrid_forward(self, F: Namespace, x: Any) -> Any:
+    def hybrid_forward(self, F: Namespace, x: OperandT) -> OperandT:
         return F.Pooling(x, name="fwd", **self._kwargs)
 
     def __repr__(self) -> str:
@@ -57,7 +57,7 @@ class _MaxPool(_Pooling):
         padding: Sizes = 0,
         layout: str | None = None,
         ceil_mode: bool = False,
-        **kwargs: Any,
+        **kwargs: Unpack[BlockOptions],
     ) -> None:
         super().__init__(pool_size, strides, padding, ceil_mode, False, "max", layout, **kwargs)
 
@@ -89,7 +89,7 @@ class MaxPool3D(_Pooling):
         padding: Sizes = 0,
         ceil_mode: bool = False,
         layout: str = "NCDHW",
-        **kwargs: Any,
+        **kwargs: Unpack[BlockOptions],
     ) -> None:
         super().__init__(pool_size, strides, padding, ceil_mode, False, "max", layout, **kwargs)
 
@@ -110,7 +110,7 @@ class AvgPool1D(_Pooling):
         layout: str = "NCW",
         ceil_mode: bool = False,
         count_include_pad: bool = True,
-        **kwargs: Any,
+        **kwargs: Unpack[BlockOptions],
     ) -> None:
         super().__init__(pool_size, strides, padding, ceil_mode, False, "avg", layout, count_include_pad, **kwargs)
 
@@ -124,7 +124,7 @@ class _AvgPool(_Pooling):
         ceil_mode: bool = False,
         layout: str | None = None,
         count_include_pad: bool = True,
-        **kwargs: Any,
+        **kwargs: Unpack[BlockOptions],
     ) -> None:
         super().__init__(pool_size, strides, padding, ceil_mode, False, "avg", layout, count_include_pad, **kwargs)
 
@@ -144,7 +144,7 @@ class AvgPool3D(_AvgPool):
 class _GlobalPool(_Pooling):
     _pool_type: ClassVar[str]
 
-    def __init__(self, layout: str | None = None, **kwargs: Any) -> None:
+    def __init__(self, layout: str | None = None, **kwargs: Unpack[BlockOptions]) -> None:
         super().__init__(1, None, 0, True, True, self._pool_type, layout, **kwargs)
 
 

@@ -1,10 +1,10 @@
 """Activation functions, as layers."""
 
-from typing import Any
+from typing import Unpack
 
 from mxnet import initializer
-from mxnet._types import Namespace
-from mxnet.gluon.block import HybridBlock
+from mxnet._types import Namespace, Operand, OperandT
+from mxnet.gluon.block import BlockOptions, HybridBlock, Shared
 from mxnet.gluon.nn._arguments import LayerError
 from mxnet.initializer import InitializerLike
 
@@ -14,14 +14,14 @@ __all__ = ["ELU", "GELU", "SELU", "Activation", "LeakyReLU", "PReLU", "SiLU", "S
 class Activation(HybridBlock):
     """One of the functions of ``mx.nd.Activation``, such as ``relu``, ``sigmoid``, ``tanh`` or ``softrelu``."""
 
-    def __init__(self, activation: str, **kwargs: Any) -> None:
+    def __init__(self, activation: str, **kwargs: Unpack[BlockOptions]) -> None:
         self._act_type = activation
         super().__init__(**kwargs)
 
     def _alias(self) -> str:
         return self._act_type
 
-    def hybrid_forward(self, F: Namespace, x: Any) -> Any:
+    def hybrid_forward(self, F: Namespace, x: OperandT) -> OperandT:
         return F.Activation(x, act_type=self._act_type, name="fwd")
 
     def __repr__(self) -> str:
@@ -31,13 +31,13 @@ class Activation(HybridBlock):
 class LeakyReLU(HybridBlock):
     """``x`` where it is positive, and ``alpha * x`` elsewhere."""
 
-    def __init__(self, alpha: float, **kwargs: Any) -> None:
+    def __init__(self, alpha: float, **kwargs: Unpack[BlockOptions]) -> None:
         if alpha < 0:
             raise LayerError(f"LeakyReLU: alpha must not be negative, and is {alpha}")
         super().__init__(**kwargs)
         self._alpha = alpha
 
-    def hybrid_forward(self, F: Namespace, x: Any) -> Any:
+    def hybrid_forward(self, F: Namespace, x: OperandT) -> OperandT:
         return F.LeakyReLU(x, act_type="leaky", slope=self._alpha, name="fwd")
 
     def __repr__(self) -> str:
@@ -51,30 +51,30 @@ class PReLU(HybridBlock):
         self,
         alpha_initializer: InitializerLike | None = initializer.Constant(0.25),
         in_channels: int = 1,
-        **kwargs: Any,
+        **kwargs: Unpack[BlockOptions],
     ) -> None:
         super().__init__(**kwargs)
         self.alpha = self.params.get("alpha", shape=(in_channels,), init=alpha_initializer)
 
-    def hybrid_forward(self, F: Namespace, x: Any, alpha: Any) -> Any:
+    def hybrid_forward(self, F: Namespace, x: OperandT, alpha: Operand) -> OperandT:
         return F.LeakyReLU(x, gamma=alpha, act_type="prelu", name="fwd")
 
 
 class ELU(HybridBlock):
     """``x`` where it is positive, and ``alpha * (exp(x) - 1)`` elsewhere."""
 
-    def __init__(self, alpha: float = 1.0, **kwargs: Any) -> None:
+    def __init__(self, alpha: float = 1.0, **kwargs: Unpack[BlockOptions]) -> None:
         super().__init__(**kwargs)
         self._alpha = alpha
 
-    def hybrid_forward(self, F: Namespace, x: Any) -> Any:
+    def hybrid_forward(self, F: Namespace, x: OperandT) -> OperandT:
         return F.LeakyReLU(x, act_type="elu", slope=self._alpha)
 
 
 class SELU(HybridBlock):
     """The ELU whose two constants keep activations at zero mean and unit variance."""
 
-    def hybrid_forward(self, F: Namespace, x: Any) -> Any:
+    def hybrid_forward(self, F: Namespace, x: OperandT) -> OperandT:
         return F.LeakyReLU(x, act_type="selu", name="fwd")
 
 
@@ -83,31 +83,31 @@ class GELU(HybridBlock):
 
     _act_type = "gelu"
 
-    def __init__(self, prefix: str | None = None, params: Any = None, *, approximation: str = "erf") -> None:
+    def __init__(self, prefix: str | None = None, params: Shared = None, *, approximation: str = "erf") -> None:
         if approximation not in ("erf", "tanh"):
             raise ValueError(f"GELU: approximation must be 'erf' or 'tanh', not {approximation!r}")
         super().__init__(prefix, params)
         self._act_type = "gelu" if approximation == "erf" else "gelu_tanh"
 
-    def hybrid_forward(self, F: Namespace, x: Any) -> Any:
+    def hybrid_forward(self, F: Namespace, x: OperandT) -> OperandT:
         return F.LeakyReLU(x, act_type=self._act_type, name="fwd")
 
 
 class Swish(HybridBlock):
     """``x * sigmoid(beta * x)``."""
 
-    def __init__(self, beta: float = 1.0, **kwargs: Any) -> None:
+    def __init__(self, beta: float = 1.0, **kwargs: Unpack[BlockOptions]) -> None:
         super().__init__(**kwargs)
         self._beta = beta
 
-    def hybrid_forward(self, F: Namespace, x: Any) -> Any:
+    def hybrid_forward(self, F: Namespace, x: OperandT) -> OperandT:
         return x * F.sigmoid(self._beta * x, name="fwd")
 
 
 class SiLU(HybridBlock):
     """``x * sigmoid(x)``."""
 
-    def hybrid_forward(self, F: Namespace, x: Any) -> Any:
+    def hybrid_forward(self, F: Namespace, x: OperandT) -> OperandT:
         return x * F.sigmoid(x, name="fwd")
 
 

@@ -1,15 +1,16 @@
 """Dense, Dropout and Embedding, with the containers and the norms."""
 
 from collections.abc import Sequence
-from typing import Any
+from typing import Any, Unpack
 
 from mixtape.core.dtypes import DTypeLike
-from mxnet._types import Namespace
-from mxnet.gluon.block import Block, HybridBlock
+from mxnet._types import Namespace, Operand, OperandT
+from mxnet.gluon.block import Block, BlockOptions, HybridBlock
 from mxnet.gluon.nn._containers import *
 from mxnet.gluon.nn._normalization import *
 from mxnet.gluon.nn._normalization import _BatchNorm
 from mxnet.gluon.nn.activations import Activation, _fused
+from mxnet.gluon.parameter import Parameter
 from mxnet.initializer import InitializerLike
 
 __all__ = [
@@ -36,16 +37,18 @@ class Dense(HybridBlock):
         weight_initializer: InitializerLike | None = None,
         bias_initializer: InitializerLike | None = "zeros",
         in_units: int = 0,
-        **kwargs: Any,
+        **kwargs: Unpack[BlockOptions],
     ) -> None:
         super().__init__(**kwargs)
         self._units, self._in_units, self._flatten = units, in_units, flatten
         shared = {"dtype": dtype, "allow_deferred_init": True}
         self.weight = self.params.get("weight", shape=(units, in_units), init=weight_initializer, **shared)
-        self.bias = self.params.get("bias", shape=(units,), init=bias_initializer, **shared) if use_bias else None
+        self.bias: Parameter | Any = (
+            self.params.get("bias", shape=(units,), init=bias_initializer, **shared) if use_bias else None
+        )
         self.act = _fused(self, activation)
 
-    def hybrid_forward(self, F: Namespace, x: Any, weight: Any, bias: Any = None) -> Any:
+    def hybrid_forward(self, F: Namespace, x: OperandT, weight: Operand, bias: Operand | None = None) -> OperandT:
         y = F.FullyConnected(
             x, weight, bias, no_bias=bias is None, num_hidden=self._units, flatten=self._flatten, name="fwd"
         )
@@ -59,11 +62,11 @@ class Dense(HybridBlock):
 class Dropout(HybridBlock):
     """In training, zero a share ``rate`` of the elements and scale up the rest. Along ``axes`` they go together."""
 
-    def __init__(self, rate: float, axes: Sequence[int] = (), **kwargs: Any) -> None:
+    def __init__(self, rate: float, axes: Sequence[int] = (), **kwargs: Unpack[BlockOptions]) -> None:
         super().__init__(**kwargs)
         self._rate, self._axes = rate, axes
 
-    def hybrid_forward(self, F: Namespace, x: Any) -> Any:
+    def hybrid_forward(self, F: Namespace, x: OperandT) -> OperandT:
         return F.Dropout(x, p=self._rate, axes=self._axes, name="fwd") if self._rate > 0 else F.identity(x)
 
     def __repr__(self) -> str:
@@ -74,7 +77,7 @@ class _Table(Block):
     """A vector for each of ``input_dim`` indices."""
 
     def _set_up(
-        self, input_dim: int, output_dim: int, dtype: DTypeLike | None, sparse_grad: bool, **weight: Any
+        self, input_dim: int, output_dim: int, dtype: DTypeLike | None, sparse_grad: bool, **weight: object
     ) -> None:
         self._input_dim, self._output_dim = input_dim, output_dim
         self._kwargs: dict[str, Any] = {
@@ -102,19 +105,19 @@ class Embedding(_Table, HybridBlock):
         dtype: DTypeLike | None = "float32",
         weight_initializer: InitializerLike | None = None,
         sparse_grad: bool = False,
-        **kwargs: Any,
+        **kwargs: Unpack[BlockOptions],
     ) -> None:
         super().__init__(**kwargs)
         self._set_up(input_dim, output_dim, dtype, sparse_grad, init=weight_initializer, allow_deferred_init=True)
 
-    def hybrid_forward(self, F: Namespace, x: Any, weight: Any) -> Any:
+    def hybrid_forward(self, F: Namespace, x: OperandT, weight: Operand) -> OperandT:
         return F.Embedding(x, weight, name="fwd", **self._kwargs)
 
 
 class Flatten(HybridBlock):
     """Merge all axes but the first."""
 
-    def hybrid_forward(self, F: Namespace, x: Any) -> Any:
+    def hybrid_forward(self, F: Namespace, x: OperandT) -> OperandT:
         return F.flatten(x)
 
     def __repr__(self) -> str:
@@ -124,5 +127,5 @@ class Flatten(HybridBlock):
 class Identity(HybridBlock):
     """Return the input, as the shortcut among the branches of a Concatenate does."""
 
-    def hybrid_forward(self, F: Namespace, x: Any) -> Any:
+    def hybrid_forward(self, F: Namespace, x: OperandT) -> OperandT:
         return x

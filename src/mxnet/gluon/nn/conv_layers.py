@@ -1,9 +1,9 @@
 """Layers over sequences, images and volumes: padding and pixel shuffles, with the convolutions and pooling."""
 
-from typing import Any, ClassVar
+from typing import ClassVar, Unpack
 
-from mxnet._types import Namespace
-from mxnet.gluon.block import HybridBlock
+from mxnet._types import Namespace, OperandT
+from mxnet.gluon.block import BlockOptions, HybridBlock
 from mxnet.gluon.nn._arguments import Sizes, per_axis
 from mxnet.gluon.nn._convolution import *
 from mxnet.gluon.nn._convolution import _Conv
@@ -23,23 +23,23 @@ __all__ = [
 class ReflectionPad2D(HybridBlock):
     """Mirror the edges of NCHW images outwards: by one number, or by a before and an after for each axis."""
 
-    def __init__(self, padding: Sizes = 0, **kwargs: Any) -> None:
+    def __init__(self, padding: Sizes = 0, **kwargs: Unpack[BlockOptions]) -> None:
         super().__init__(**kwargs)
         widths = per_axis(self, "padding", padding, 8)
         self._padding = widths if hasattr(padding, "__len__") else (0, 0, 0, 0, *widths[4:])
 
-    def hybrid_forward(self, F: Namespace, x: Any) -> Any:
+    def hybrid_forward(self, F: Namespace, x: OperandT) -> OperandT:
         return F.pad(x, mode="reflect", pad_width=self._padding)
 
 
 class _PixelShuffle(HybridBlock):
     _rank: ClassVar[int]
 
-    def __init__(self, factor: Sizes, **kwargs: Any) -> None:
+    def __init__(self, factor: Sizes, **kwargs: Unpack[BlockOptions]) -> None:
         super().__init__(**kwargs)
         self._factors = per_axis(self, "factor", factor, self._rank)
 
-    def hybrid_forward(self, F: Namespace, x: Any) -> Any:
+    def hybrid_forward(self, F: Namespace, x: OperandT) -> OperandT:
         # One axis at a time, from the last, which keeps within the six axes that MXNet can transpose.
         for axis, factor in reversed(list(enumerate(self._factors, start=2))):
             x = F.reshape(x, shape=(0, -4, -1, factor, -2))

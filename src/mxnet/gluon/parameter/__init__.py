@@ -1,6 +1,6 @@
 """The weights of blocks."""
 
-from mxnet.gluon.parameter.collection import ParameterDict
+from mxnet.gluon.parameter.collection import ParameterDict, Shared
 from mxnet.gluon.parameter.single import Constant, DeferredInitializationError, Parameter
 from mxnet.ndarray.ndarray import NDArray
 from mxnet.symbol.symbol import Symbol

@@ -9,6 +9,7 @@ from mixtape.core import dtypes
 from mixtape.core.context import Context
 from mixtape.formats.files import PathLike
 from mxnet import initializer
+from mxnet._types import ArrayLike
 from mxnet.gluon.parameter import saving
 from mxnet.gluon.parameter.single import Constant, Contexts, Parameter, ParameterError
 from mxnet.initializer import InitializerLike
@@ -18,7 +19,7 @@ from mxnet.ndarray.ndarray import NDArray
 class ParameterDict:
     """Parameters whose names start with ``prefix``. ``get`` takes one from ``shared`` rather than make it anew."""
 
-    def __init__(self, prefix: str = "", shared: ParameterDict | Mapping[str, Parameter] | None = None) -> None:
+    def __init__(self, prefix: str = "", shared: Shared = None) -> None:
         self._prefix, self._shared = prefix, shared
         self._params: dict[str, Parameter] = {}
 
@@ -63,12 +64,12 @@ class ParameterDict:
             self._params[name] = self._shared[name]
         return self._params.get(name)
 
-    def _add(self, parameter: Parameter) -> Any:
+    def _add(self, parameter: Parameter) -> Parameter:
         parameter._in_dict = True
         self._params[parameter.name] = parameter
         return parameter
 
-    def get(self, name: str, **kwargs: Any) -> Any:
+    def get(self, name: str, **kwargs: Any) -> Parameter:
         """Return the parameter ``prefix + name``, which is made with these arguments or must agree with them."""
         parameter = self._existing(self._prefix + name)
         if parameter is None:
@@ -83,7 +84,7 @@ class ParameterDict:
                 raise ParameterError(f"Parameter {parameter.name!r} exists with {key}={stored!r}, not {value!r}")
         return parameter
 
-    def get_constant(self, name: str, value: Any = None) -> Any:
+    def get_constant(self, name: str, value: ArrayLike | None = None) -> Any:
         """Return the constant ``prefix + name``, made with ``value`` if it is new."""
         constant = self._existing(self._prefix + name)
         if constant is None:
@@ -137,7 +138,7 @@ class ParameterDict:
         """Return every context that some parameter is in."""
         return list(dict.fromkeys(ctx for parameter in self.values() for ctx in parameter.list_ctx()))
 
-    def setattr(self, name: str, value: Any) -> None:
+    def setattr(self, name: str, value: object) -> None:
         """Set an attribute, such as ``grad_req`` or ``lr_mult``, on every parameter."""
         for parameter in self.values():
             setattr(parameter, name, value)
@@ -176,3 +177,6 @@ class ParameterDict:
         """Like ``load``, from arrays by name. ``filename`` is for error messages."""
         values = {restore_prefix + name: value for name, value in saving.without_roles(param_dict).items()}
         saving.assign(self._params, values, filename, ctx, allow_missing, ignore_extra, cast_dtype, dtype_source)
+
+
+Shared = ParameterDict | Mapping[str, Parameter] | None

@@ -23,6 +23,7 @@ from mxnet._calls.compose import symbol
 from mxnet._calls.operators import call
 from mxnet._calls.placement import adopt
 from mxnet._dialect import dialect
+from mxnet._types import ArrayLike
 from mxnet.base import _as_list, mx_real_t
 from mxnet.initializer import InitializerLike
 from mxnet.ndarray.ndarray import NDArray
@@ -104,10 +105,10 @@ class Parameter:
         name = "" if dialect.structural_names else f"{self.name} "
         return f"{type(self).__name__} {name}(shape={self.shape}, dtype={self.dtype})"
 
-    def __getstate__(self) -> dict[str, Any]:
+    def __getstate__(self) -> dict[str, object]:
         return {**vars(self), "_node": None}
 
-    def __setstate__(self, state: dict[str, Any]) -> None:
+    def __setstate__(self, state: dict[str, object]) -> None:
         vars(self).update(state)
         for data, grad in zip(self._data or (), self._grad or ()):
             tape.mark_variable(data, grad, self._grad_req, dialect.attach_grad_cuts_graph)
@@ -138,7 +139,7 @@ class Parameter:
         self.cast(dtype)
 
     @property
-    def shape(self) -> Shape | None:
+    def shape(self) -> Shape | Any:  # None only if no shape was given, so callers need not check
         """The shape. Setting it can only fill in unknown dimensions."""
         if self._shape is None or self._data is not None:
             return self._shape
@@ -258,7 +259,7 @@ class Parameter:
         else:
             self._allocate(data._tensor, self._deferred_init[1] if self._deferred_init else _as_list(ctx or CPU))
 
-    def set_data(self, data: Any) -> None:
+    def set_data(self, data: ArrayLike) -> None:
         """Write values to the copy in every context."""
         if mode.tracer is not None:
             mode.tracer.give_up("sets a parameter")
@@ -324,13 +325,13 @@ class Parameter:
         if self._stype != stype:
             raise RuntimeError(f"Parameter {self.name!r} is stored as {self._stype}; read it with {alternative}()")
 
-    def _at(self, position: int) -> Any:
+    def _at(self, position: int) -> NDArray:
         data = self._arrays()[position]
         if mode.tracer is not None:
             mode.tracer.owners[id(data)] = self
         return data
 
-    def _check_and_get(self, arrays: list[NDArray] | None, ctx: Context | type[list[Any]] | None) -> Any:
+    def _check_and_get(self, arrays: list[NDArray] | None, ctx: Context | type[list] | None) -> Any:
         """Pick a context's member of ``_data`` or ``_grad``, or all for ``list``. Subclasses build ``data`` on it."""
         if ctx is list:
             return [self._check_and_get(arrays, each) for each in self.list_ctx()]
@@ -347,7 +348,7 @@ class Parameter:
         self._require_stype("default", "list_row_sparse_data")
         return [self._at(position) for position in range(len(self._arrays()))]
 
-    def _with_rows(self, position: int, row_id: NDArray) -> Any:
+    def _with_rows(self, position: int, row_id: NDArray) -> NDArray:
         self._require_stype("row_sparse", "data")
         if not isinstance(row_id, NDArray):
             raise TypeError(f"row_id must be an NDArray, not {type(row_id).__name__}")
@@ -355,11 +356,11 @@ class Parameter:
         rows = row_id._read().reshape(-1).long().unique().to(data._tensor.device)
         return call("_sparse_retain", data, wrap(rows, data._ctx, False))
 
-    def row_sparse_data(self, row_id: NDArray) -> Any:
+    def row_sparse_data(self, row_id: NDArray) -> NDArray:
         """Return the rows ``row_id`` of a ``row_sparse`` weight, in ``row_id``'s context."""
         return self._with_rows(self._position(getattr(row_id, "context", None)), row_id)
 
-    def list_row_sparse_data(self, row_id: NDArray) -> list[Any]:
+    def list_row_sparse_data(self, row_id: NDArray) -> list[NDArray]:
         """Return the rows ``row_id`` of a ``row_sparse`` weight, in every context."""
         return [self._with_rows(position, row_id) for position in range(len(self._arrays()))]
 
@@ -388,7 +389,7 @@ class Parameter:
         for grad in self._grad or ():
             clear(grad)
 
-    def _reduce(self) -> Any:
+    def _reduce(self) -> NDArray:
         """Return a copy on the CPU: the mean over the contexts, since each keeps its own BatchNorm statistics."""
         first, *others = [data._tensor.cpu() for data in self._arrays()]
         if others and first.is_floating_point() and not first.is_sparse:
@@ -399,7 +400,7 @@ class Parameter:
 class Constant(Parameter):
     """A parameter that always has one value and no gradient: ``Constant(name, value)`` or ``Constant(value)``."""
 
-    def __init__(self, name: Any = None, value: Any = None) -> None:
+    def __init__(self, name: ArrayLike | None = None, value: ArrayLike | None = None) -> None:
         if not isinstance(name, str):
             name, value = "const", value if name is None else name
         with unobserved():

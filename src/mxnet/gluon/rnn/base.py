@@ -1,7 +1,8 @@
 """What every cell can do: start its states, take a step, and unroll."""
 
-from collections.abc import Callable
-from typing import Any
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import contextmanager
+from typing import Any, Self
 
 from mixtape.core.mode import mode
 from mxnet import ndarray, symbol
@@ -9,16 +10,19 @@ from mxnet._calls.control_flow import foreach
 from mxnet._calls.operators import call, is_symbolic
 from mxnet._calls.trees import flatten
 from mxnet._dialect import dialect
-from mxnet._types import Namespace
-from mxnet.gluon.block import Block, HybridBlock
+from mxnet._types import ArrayLike, Namespace, Operand, OperandT
+from mxnet.gluon.block import Block, HybridBlock, Shared
 from mxnet.gluon.rnn import sequences
+from mxnet.gluon.rnn.sequences import Steps, Unrolling
 
 StateInfo = list[dict[str, Any]]
+StateMaker = Callable[..., ArrayLike]
+Activator = str | Callable[..., Operand]
+Step = tuple[OperandT, list[OperandT]]  # the output, and the new states
+Taken = tuple[Steps, list[Operand]]  # the outputs of all steps, and the last states
 
 
-def make_states(
-    infos: StateInfo, names: list[str], func: Callable[..., Any] | None, arguments: dict[str, Any]
-) -> list[Any]:
+def make_states(infos: StateInfo, names: list[str], func: StateMaker | None, arguments: dict[str, object]) -> list[Any]:
     """Make an initial state for each description, by ``func`` or as zeros."""
     states = []
     for info, name in zip(infos, names):
@@ -33,14 +37,38 @@ def make_states(
     return states
 
 
-class RecurrentCell(Block):
+class BaseCell:
+    """What Gluon's cells and those of ``mx.rnn`` share: numbered states, and a guard while inside a modifier."""
+
+    _prefix: str
+    _init_counter: int
+    _modified = False
+
+    def _check_not_wrapped(self) -> None:
+        if self._modified:
+            raise AssertionError("this cell is inside a modifier such as ZoneoutCell; call the modifier instead")
+
+    @contextmanager
+    def _unwrapped(self) -> Iterator[Self]:
+        self._modified = False
+        try:
+            yield self
+        finally:
+            self._modified = True
+
+    def _new_states(self, infos: StateInfo, func: StateMaker | None, arguments: dict[str, object]) -> list[Any]:
+        names = [f"{self._prefix}begin_state_{self._init_counter + 1 + number}" for number in range(len(infos))]
+        self._init_counter += len(infos)
+        return make_states(infos, names, func, arguments)
+
+
+class RecurrentCell(Block, BaseCell):
     """One step of a recurrent network: ``output, states = cell(input, states)``."""
 
-    def __init__(self, prefix: str | None = None, params: Any = None) -> None:
+    def __init__(self, prefix: str | None = None, params: Shared = None) -> None:
         super().__init__(prefix=prefix, params=params)
         if dialect.structural_names and prefix is None:
             self._names.prefix = f"{type(self).__name__.lower()}_"
-        self._modified = False
         self.reset()
 
     def reset(self) -> None:
@@ -54,19 +82,12 @@ class RecurrentCell(Block):
         """Describe each state: its ``shape`` and ``__layout__``."""
         raise NotImplementedError(f"{type(self).__name__} must define state_info")
 
-    def begin_state(self, batch_size: int = 0, func: Callable[..., Any] | None = None, **kwargs: Any) -> list[Any]:
+    def begin_state(self, batch_size: int = 0, func: StateMaker | None = None, **kwargs: object) -> list[Any]:
         """Make the initial states with ``func(shape=..., **kwargs)``, by default as zeros."""
         self._check_not_wrapped()
-        infos = self.state_info(batch_size)
-        names = [f"{self._prefix}begin_state_{self._init_counter + 1 + number}" for number in range(len(infos))]
-        self._init_counter += len(infos)
-        return make_states(infos, names, func, kwargs)
+        return self._new_states(self.state_info(batch_size), func, kwargs)
 
-    def _check_not_wrapped(self) -> None:
-        if self._modified:
-            raise AssertionError("this cell is inside a modifier such as ZoneoutCell; call the modifier instead")
-
-    def _initial(self, begin_state: Any, inputs: Any, layout: str) -> list[Any]:
+    def _initial(self, begin_state: Iterable[Operand] | None, inputs: Steps, layout: str) -> list[Operand]:
         """Return the given states, or zeros that suit the inputs."""
         if begin_state is not None:
             return list(begin_state)
@@ -84,11 +105,11 @@ class RecurrentCell(Block):
     def unroll(
         self,
         length: int,
-        inputs: Any,
-        begin_state: Any = None,
+        inputs: Steps,
+        begin_state: Iterable[Operand] | None = None,
         layout: str = "NTC",
         merge_outputs: bool | None = None,
-        valid_length: Any = None,
+        valid_length: Operand | None = None,
     ) -> tuple[Any, list[Any]]:
         """Take ``length`` steps over an array, a symbol or a list of either; return the outputs and the last states.
 
@@ -96,19 +117,21 @@ class RecurrentCell(Block):
         its last valid step, and its later outputs are zero.
         """
         self.reset()
-        axis = sequences.time_axis(layout)
-        states = self._initial(begin_state, inputs, layout)
+        run = Unrolling(length, layout, sequences.time_axis(layout), merge_outputs, valid_length)
+        return self._take_steps(inputs, begin_state, run)
+
+    def _take_steps(self, inputs: Steps, begin_state: Iterable[Operand] | None, run: Unrolling) -> Taken:
+        states = self._initial(begin_state, inputs, run.layout)
         outputs, history = [], []
-        for step in sequences.as_steps(inputs, length, axis):
+        for step in run.formatted(inputs, False):
             output, states = self(step, states)
             outputs.append(output)
             history.append(states)
-        if valid_length is not None:
-            states = [sequences.last_valid(call("stack", *column), valid_length) for column in zip(*history)]
-        merged = sequences.masked(outputs, length, axis, valid_length)
-        return sequences.formatted(merged, length, axis, merge_outputs), states
+        if run.valid_length is not None:
+            states = [sequences.last_valid(call("stack", *column), run.valid_length) for column in zip(*history)]
+        return run.formatted(sequences.masked(outputs, run.length, run.axis, run.valid_length), run.merge), states
 
-    def _get_activation(self, F: Namespace, inputs: Any, activation: Any, **kwargs: Any) -> Any:
+    def _get_activation(self, F: Namespace, inputs: Operand, activation: Activator, **kwargs: Any) -> Operand:
         """Apply an activation that is given by name, or as a block or function."""
         if isinstance(activation, str):
             return F.Activation(inputs, act_type=activation, **kwargs)
@@ -134,7 +157,7 @@ class RecurrentCell(Block):
         else:
             self._size_from(self.state_info()[0]["shape"][-1] * (2 if args[2] else 1))
 
-    def _features_of(self, inputs: Any) -> int:
+    def _features_of(self, inputs: ndarray.NDArray) -> int:
         cells = [child for child in self._children.values() if isinstance(child, RecurrentCell)]
         return cells[0]._features_of(inputs) if cells else inputs.shape[-1]
 
@@ -145,12 +168,12 @@ class HybridRecurrentCell(RecurrentCell, HybridBlock):
 
 def dynamic_unroll(
     cell: RecurrentCell,
-    inputs: Any,
-    begin_state: Any,
+    inputs: Steps,
+    begin_state: Steps,
     drop_inputs: float = 0,
     drop_outputs: float = 0,
     layout: str = "TNC",
-    valid_length: Any = None,
+    valid_length: Operand | None = None,
 ) -> tuple[Any, list[Any]]:
     """Like ``unroll``, as a ``foreach``: one graph serves every length. Dropout uses one mask for all steps."""
     axis = sequences.time_axis(layout)
@@ -158,7 +181,7 @@ def dynamic_unroll(
     inputs = call("swapaxes", inputs, dim1=0, dim2=1) if axis else inputs
     inputs = call("Dropout", inputs, p=drop_inputs, axes=(0,)) if drop_inputs else inputs
 
-    def step(row: Any, states: list[Any]) -> tuple[Any, Any]:
+    def step(row: Operand, states: list[Operand]) -> tuple[object, list[Operand]]:
         output, states = cell(row, states)
         return [output, [] if valid_length is None else states], states
 

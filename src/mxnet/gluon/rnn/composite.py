@@ -1,12 +1,13 @@
 """Cells made of several others."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Iterable, Iterator
 from typing import Any, NoReturn
 
 from mxnet._calls.operators import call
-from mxnet._types import Namespace
+from mxnet._types import Namespace, Operand, OperandT
 from mxnet.gluon.rnn import sequences
-from mxnet.gluon.rnn.base import HybridRecurrentCell, RecurrentCell, StateInfo
+from mxnet.gluon.rnn.base import HybridRecurrentCell, RecurrentCell, StateInfo, StateMaker, Step, Taken
+from mxnet.gluon.rnn.sequences import Steps, Unrolling
 
 
 class _Composite(RecurrentCell):
@@ -16,13 +17,13 @@ class _Composite(RecurrentCell):
         """Describe each state."""
         return [info for cell in self._children.values() for info in cell.state_info(batch_size)]
 
-    def begin_state(self, batch_size: int = 0, func: Callable[..., Any] | None = None, **kwargs: Any) -> list[Any]:
+    def begin_state(self, batch_size: int = 0, func: StateMaker | None = None, **kwargs: Any) -> list[Any]:
         """Make the initial states of every child."""
         self._check_not_wrapped()
         kwargs |= {"batch_size": batch_size, **({"func": func} if func else {})}
         return [state for cell in self._children.values() for state in cell.begin_state(**kwargs)]
 
-    def _with_states(self, states: list[Any]) -> Iterator[tuple[Any, list[Any]]]:
+    def _with_states(self, states: list[OperandT]) -> Iterator[tuple[RecurrentCell, list[OperandT]]]:
         if len(states) != len(self.state_info()):
             raise ValueError(f"{type(self).__name__} has {len(self.state_info())} states, but got {len(states)}")
         remaining = iter(states)
@@ -42,11 +43,10 @@ class _Stack(_Composite):
         return len(self._children)
 
     def __repr__(self) -> str:
-        lines = "\n".join(f"({key}): " + repr(cell).replace("\n", "\n  ") for key, cell in self._children.items())
-        return f"{type(self).__name__}(\n{lines}\n)"
+        return self._listing(self._children.items(), "")
 
-    def _step(self, inputs: Any, states: list[Any]) -> tuple[Any, list[Any]]:
-        following: list[Any] = []
+    def _step(self, inputs: OperandT, states: list[OperandT]) -> Step[OperandT]:
+        following: list[OperandT] = []
         for cell, own in self._with_states(states):
             inputs, own = cell(inputs, own)
             following += own
@@ -57,30 +57,20 @@ class _Stack(_Composite):
             features = cell._size_from(features)
         return features
 
-    def unroll(
-        self,
-        length: int,
-        inputs: Any,
-        begin_state: Any = None,
-        layout: str = "NTC",
-        merge_outputs: bool | None = None,
-        valid_length: Any = None,
-    ) -> tuple[Any, list[Any]]:
+    def _take_steps(self, inputs: Steps, begin_state: Iterable[Operand] | None, run: Unrolling) -> Taken:
         """Unroll each cell over the outputs of the one below."""
-        self.reset()
-        final: list[Any] = []
-        for depth, (cell, own) in enumerate(self._with_states(self._initial(begin_state, inputs, layout)), 1):
-            inputs, own = cell.unroll(
-                length, inputs, own, layout, merge_outputs if depth == len(self) else None, valid_length
-            )
+        final: list[Operand] = []
+        for depth, (cell, own) in enumerate(self._with_states(self._initial(begin_state, inputs, run.layout)), 1):
+            merge = run.merge if depth == len(self) else None
+            inputs, own = cell.unroll(run.length, inputs, own, run.layout, merge, run.valid_length)
             final += own
-        return sequences.formatted(inputs, length, sequences.time_axis(layout), merge_outputs), final
+        return run.formatted(inputs, run.merge), final
 
 
 class SequentialRNNCell(_Stack):
     """A stack of cells, each reading the output of the one before."""
 
-    def forward(self, inputs: Any, states: list[Any]) -> tuple[Any, list[Any]]:
+    def forward(self, inputs: OperandT, states: list[OperandT]) -> Step[OperandT]:
         """Take one step."""
         return self._step(inputs, states)
 
@@ -88,7 +78,7 @@ class SequentialRNNCell(_Stack):
 class HybridSequentialRNNCell(_Stack, HybridRecurrentCell):
     """A stack of cells that can be hybridized."""
 
-    def hybrid_forward(self, F: Namespace, inputs: Any, states: list[Any]) -> tuple[Any, list[Any]]:
+    def hybrid_forward(self, F: Namespace, inputs: OperandT, states: list[OperandT]) -> Step[OperandT]:
         """Take one step."""
         return self._step(inputs, states)
 
@@ -100,7 +90,7 @@ class BidirectionalCell(_Composite, HybridRecurrentCell):
         super().__init__(prefix="")
         self.l_cell, self.r_cell, self._output_prefix = l_cell, r_cell, output_prefix
 
-    def __call__(self, *args: Any, **kwargs: Any) -> NoReturn:
+    def __call__(self, *args: object, **kwargs: object) -> NoReturn:
         raise NotImplementedError("a BidirectionalCell cannot take a single step; use unroll")
 
     def __repr__(self) -> str:
@@ -109,26 +99,16 @@ class BidirectionalCell(_Composite, HybridRecurrentCell):
     def _size_from(self, features: int) -> int:
         return self.l_cell._size_from(features) + self.r_cell._size_from(features)
 
-    def unroll(
-        self,
-        length: int,
-        inputs: Any,
-        begin_state: Any = None,
-        layout: str = "NTC",
-        merge_outputs: bool | None = None,
-        valid_length: Any = None,
-    ) -> tuple[Any, list[Any]]:
+    def _take_steps(self, inputs: Steps, begin_state: Iterable[Operand] | None, run: Unrolling) -> Taken:
         """Unroll in both directions. With ``valid_length``, each sample is read backwards from its own end."""
-        self.reset()
-        axis = sequences.time_axis(layout)
-        (_, left), (_, right) = self._with_states(self._initial(begin_state, inputs, layout))
-        steps = sequences.as_steps(inputs, length, axis)
-        ahead, left = self.l_cell.unroll(length, steps, left, layout, merge_outputs, valid_length)
-        turned = sequences.reversed_steps(steps, valid_length)
-        behind, right = self.r_cell.unroll(length, turned, right, layout, False, valid_length)
-        behind = sequences.reversed_steps(behind, valid_length)
+        (_, left), (_, right) = self._with_states(self._initial(begin_state, inputs, run.layout))
+        steps = run.formatted(inputs, False)
+        ahead, left = self.l_cell.unroll(run.length, steps, left, run.layout, run.merge, run.valid_length)
+        turned = sequences.reversed_steps(steps, run.valid_length)
+        behind, right = self.r_cell.unroll(run.length, turned, right, run.layout, False, run.valid_length)
+        behind = sequences.reversed_steps(behind, run.valid_length)
         if sequences.is_merged(ahead):
-            outputs = call("concat", ahead, call("stack", *behind, axis=axis), dim=2, name=f"{self._output_prefix}out")
+            outputs = call("concat", ahead, run.formatted(behind, True), dim=2, name=f"{self._output_prefix}out")
         else:
             pairs = enumerate(zip(ahead, behind))
             outputs = [call("concat", *pair, dim=1, name=f"{self._output_prefix}t{time}") for time, pair in pairs]

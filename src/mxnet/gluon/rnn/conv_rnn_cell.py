@@ -4,11 +4,13 @@ from collections.abc import Sequence
 from typing import Any
 
 from mixtape.core.attributes import Shape
-from mxnet._types import Namespace
+from mxnet._types import Namespace, Operand
+from mxnet.gluon.block import Shared
 from mxnet.gluon.nn._arguments import Sizes
-from mxnet.gluon.rnn.base import StateInfo
+from mxnet.gluon.rnn.base import Activator, StateInfo
 from mxnet.gluon.rnn.formulas import Elman, GatedCell, GatedRecurrent, LongShortTerm
 from mxnet.initializer import InitializerLike
+from mxnet.ndarray.ndarray import NDArray
 
 __all__ = [f"Conv{dims}D{kind}Cell" for dims in (1, 2, 3) for kind in ("RNN", "LSTM", "GRU")]
 
@@ -35,9 +37,9 @@ class _ConvCell(GatedCell):
         i2h_bias_initializer: InitializerLike | None = "zeros",
         h2h_bias_initializer: InitializerLike | None = "zeros",
         conv_layout: str | None = None,
-        activation: Any = "tanh",
+        activation: Activator = "tanh",
         prefix: str | None = None,
-        params: Any = None,
+        params: Shared = None,
     ) -> None:
         super().__init__(prefix, params)
         space = "DHW"[-self._dims :]
@@ -62,18 +64,10 @@ class _ConvCell(GatedCell):
             n + 2 * p - d * (k - 1) if n > 0 else n for n, k, p, d in zip(sizes, kernel, pad, dilate)
         )
         rows = self._gates * hidden_channels
-        self._add_parameters(
-            {
-                "i2h_weight": self._arranged(rows, channels, kernel),
-                "h2h_weight": self._arranged(rows, hidden_channels, own_kernel),
-                "i2h_bias": (rows,),
-                "h2h_bias": (rows,),
-            },
-            i2h_weight=i2h_weight_initializer,
-            h2h_weight=h2h_weight_initializer,
-            i2h_bias=i2h_bias_initializer,
-            h2h_bias=h2h_bias_initializer,
-        )
+        self._add_parameter("i2h_weight", self._arranged(rows, channels, kernel), i2h_weight_initializer)
+        self._add_parameter("h2h_weight", self._arranged(rows, hidden_channels, own_kernel), h2h_weight_initializer)
+        self._add_parameter("i2h_bias", (rows,), i2h_bias_initializer)
+        self._add_parameter("h2h_bias", (rows,), h2h_bias_initializer)
 
     def _sizes(self, sizes: Sizes) -> Shape:
         return tuple(sizes) if isinstance(sizes, Sequence) else (sizes,) * self._dims
@@ -89,11 +83,11 @@ class _ConvCell(GatedCell):
         shape = self._arranged(batch_size, self._hidden_channels, self._state_space)
         return [{"shape": shape, "__layout__": self._conv_layout} for _ in range(1 + (self._gates == 4))]
 
-    def _linear(self, F: Namespace, side: str, inputs: Any, weight: Any, bias: Any, name: str) -> Any:
+    def _linear(self, F: Namespace, side: str, inputs: Operand, weight: Operand, bias: Operand, name: str) -> Operand:
         rows, layout = self._gates * self._hidden_channels, self._conv_layout
         return F.Convolution(inputs, weight, bias, num_filter=rows, layout=layout, name=name, **self._geometry[side])
 
-    def _features_of(self, inputs: Any) -> int:
+    def _features_of(self, inputs: NDArray) -> int:
         return inputs.shape[self._channel_axis - self._dims - 2]
 
     def _size_from(self, features: int) -> int:

@@ -1,9 +1,8 @@
 """Cells whose linear maps are dense. An ``input_size`` of 0 is settled by the first call."""
 
-from typing import Any
-
-from mxnet._types import Namespace
-from mxnet.gluon.rnn.base import StateInfo
+from mxnet._types import Namespace, Operand
+from mxnet.gluon.block import Shared
+from mxnet.gluon.rnn.base import Activator, StateInfo
 from mxnet.gluon.rnn.formulas import Elman, GatedCell, GatedRecurrent, LongShortTerm
 from mxnet.initializer import InitializerLike
 
@@ -18,19 +17,19 @@ class _DenseCell(GatedCell):
         h2h_bias_initializer: InitializerLike | None = "zeros",
         input_size: int = 0,
         prefix: str | None = None,
-        params: Any = None,
-        activation: Any = "tanh",
-        recurrent_activation: Any = "sigmoid",
+        params: Shared = None,
+        activation: Activator = "tanh",
+        recurrent_activation: Activator = "sigmoid",
     ) -> None:
         super().__init__(prefix, params)
         self._hidden_size, self._input_size = hidden_size, input_size
         self._activation, self._recurrent_activation = activation, recurrent_activation
         rows = self._gates * hidden_size
-        weights = {"i2h_weight": (rows, input_size), "h2h_weight": (rows, self._projection_size or hidden_size)}
-        self._add_parameters(weights, i2h_weight=i2h_weight_initializer, h2h_weight=h2h_weight_initializer)
+        self._add_parameter("i2h_weight", (rows, input_size), i2h_weight_initializer)
+        self._add_parameter("h2h_weight", (rows, self._projection_size or hidden_size), h2h_weight_initializer)
         self._add_projection()
-        biases = {"i2h_bias": (rows,), "h2h_bias": (rows,)}
-        self._add_parameters(biases, i2h_bias=i2h_bias_initializer, h2h_bias=h2h_bias_initializer)
+        self._add_parameter("i2h_bias", (rows,), i2h_bias_initializer)
+        self._add_parameter("h2h_bias", (rows,), h2h_bias_initializer)
 
     def _add_projection(self) -> None:
         """Add any parameter whose place is between the weights and the biases."""
@@ -40,7 +39,7 @@ class _DenseCell(GatedCell):
         widths = [self._projection_size or self._hidden_size, self._hidden_size][: 1 + (self._gates == 4)]
         return [{"shape": (batch_size, width), "__layout__": "NC"} for width in widths]
 
-    def _linear(self, F: Namespace, side: str, inputs: Any, weight: Any, bias: Any, name: str) -> Any:
+    def _linear(self, F: Namespace, side: str, inputs: Operand, weight: Operand, bias: Operand, name: str) -> Operand:
         return F.FullyConnected(inputs, weight, bias, num_hidden=self._gates * self._hidden_size, name=name)
 
     def _size_from(self, features: int) -> int:
@@ -59,14 +58,14 @@ class RNNCell(Elman, _DenseCell):
     def __init__(
         self,
         hidden_size: int,
-        activation: Any = "tanh",
+        activation: Activator = "tanh",
         i2h_weight_initializer: InitializerLike | None = None,
         h2h_weight_initializer: InitializerLike | None = None,
         i2h_bias_initializer: InitializerLike | None = "zeros",
         h2h_bias_initializer: InitializerLike | None = "zeros",
         input_size: int = 0,
         prefix: str | None = None,
-        params: Any = None,
+        params: Shared = None,
     ) -> None:
         initializers = i2h_weight_initializer, h2h_weight_initializer, i2h_bias_initializer, h2h_bias_initializer
         super().__init__(hidden_size, *initializers, input_size, prefix, params, activation)
@@ -103,7 +102,7 @@ class LSTMPCell(LongShortTerm, _DenseCell):
         h2h_bias_initializer: InitializerLike | None = "zeros",
         input_size: int = 0,
         prefix: str | None = None,
-        params: Any = None,
+        params: Shared = None,
     ) -> None:
         self._projection_size, self._h2r_weight_initializer = projection_size, h2r_weight_initializer
         initializers = i2h_weight_initializer, h2h_weight_initializer, i2h_bias_initializer, h2h_bias_initializer
@@ -111,7 +110,7 @@ class LSTMPCell(LongShortTerm, _DenseCell):
 
     def _add_projection(self) -> None:
         shape = self._projection_size or 0, self._hidden_size
-        self._add_parameters({"h2r_weight": shape}, h2r_weight=self._h2r_weight_initializer)
+        self._add_parameter("h2r_weight", shape, self._h2r_weight_initializer)
 
     def _alias(self) -> str:
         return "lstmp"

@@ -1,10 +1,14 @@
 """The three recurrences, over any two linear maps: dense ones or convolutions."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from typing import Any
 
-from mxnet._types import Namespace
-from mxnet.gluon.rnn.base import HybridRecurrentCell
+from mxnet._types import Namespace, Operand
+from mxnet.gluon.rnn.base import Activator, HybridRecurrentCell, Step
+from mxnet.gluon.rnn.sequences import Steps
+from mxnet.initializer import InitializerLike
+
+States = list[Operand]
 
 
 class Recurrence:
@@ -15,26 +19,26 @@ class Recurrence:
 
     _gates = 1
     _channel_axis = -1
-    _activation: Any = "tanh"
-    _recurrent_activation: Any = "sigmoid"
+    _activation: Activator = "tanh"
+    _recurrent_activation: Activator = "sigmoid"
     _projection_size: int | None = None
 
-    def _linear(self, F: Namespace, side: str, inputs: Any, weight: Any, bias: Any, name: str) -> Any:
+    def _linear(self, F: Namespace, side: str, inputs: Operand, weight: Operand, bias: Operand, name: str) -> Operand:
         raise NotImplementedError
 
-    def _activate(self, F: Namespace, inputs: Any, activation: Any, name: str) -> Any:
+    def _activate(self, F: Namespace, inputs: Operand, activation: Activator, name: str) -> Operand:
         raise NotImplementedError
 
-    def _combine(self, F: Namespace, i2h: Any, h2h: Any, states: list[Any], tag: str, **others: Any) -> list[Any]:
+    def _combine(self, F: Namespace, i2h: Operand, h2h: Operand, states: States, tag: str, **others: Operand) -> States:
         """Return the new states, of which the first is also the output."""
         raise NotImplementedError
 
-    def _split(self, F: Namespace, gates: Any, name: str) -> Any:
+    def _split(self, F: Namespace, gates: Operand, name: str) -> Steps:
         return F.SliceChannel(gates, num_outputs=self._gates, axis=self._channel_axis, name=name)
 
     def _step(
-        self, F: Namespace, tag: str, inputs: Any, states: list[Any], *weights: Any, **others: Any
-    ) -> tuple[Any, Any]:
+        self, F: Namespace, tag: str, inputs: Operand, states: States, *weights: Operand, **others: Operand
+    ) -> Step[Any]:
         i2h_weight, h2h_weight, i2h_bias, h2h_bias = weights
         i2h = self._linear(F, "i2h", inputs, i2h_weight, i2h_bias, f"{tag}i2h")
         h2h = self._linear(F, "h2h", states[0], h2h_weight, h2h_bias, f"{tag}h2h")
@@ -45,24 +49,23 @@ class Recurrence:
 class GatedCell(Recurrence, HybridRecurrentCell):
     """A Gluon cell with one of the recurrences."""
 
-    def _add_parameters(self, shapes: Mapping[str, Sequence[int]], **initializers: Any) -> None:
-        for name, shape in shapes.items():
-            setattr(self, name, self.params.get(name, shape=shape, init=initializers[name], allow_deferred_init=True))
+    def _add_parameter(self, name: str, shape: Sequence[int], init: InitializerLike | None) -> None:
+        setattr(self, name, self.params.get(name, shape=shape, init=init, allow_deferred_init=True))
 
-    def _activate(self, F: Namespace, inputs: Any, activation: Any, name: str) -> Any:
+    def _activate(self, F: Namespace, inputs: Operand, activation: Activator, name: str) -> Operand:
         return self._get_activation(F, inputs, activation, name=name)
 
     def hybrid_forward(
         self,
         F: Namespace,
-        inputs: Any,
-        states: list[Any],
-        i2h_weight: Any,
-        h2h_weight: Any,
-        i2h_bias: Any,
-        h2h_bias: Any,
-        **others: Any,
-    ) -> tuple[Any, list[Any]]:
+        inputs: Operand,
+        states: States,
+        i2h_weight: Operand,
+        h2h_weight: Operand,
+        i2h_bias: Operand,
+        h2h_bias: Operand,
+        **others: Operand,
+    ) -> Step[Operand]:
         """Take one step."""
         weights = i2h_weight, h2h_weight, i2h_bias, h2h_bias
         return self._step(F, f"t{self._counter}_", inputs, states, *weights, **others)
@@ -71,7 +74,7 @@ class GatedCell(Recurrence, HybridRecurrentCell):
 class Elman(Recurrence):
     """``h = activation(i2h + h2h)``."""
 
-    def _combine(self, F: Namespace, i2h: Any, h2h: Any, states: list[Any], tag: str, **others: Any) -> list[Any]:
+    def _combine(self, F: Namespace, i2h: Operand, h2h: Operand, states: States, tag: str, **others: Operand) -> States:
         total = F.elemwise_add(i2h, h2h, name=f"{tag}plus0")
         return [self._activate(F, total, self._activation, name=f"{tag}out")]
 
@@ -81,7 +84,7 @@ class LongShortTerm(Recurrence):
 
     _gates = 4
 
-    def _combine(self, F: Namespace, i2h: Any, h2h: Any, states: list[Any], tag: str, **others: Any) -> list[Any]:
+    def _combine(self, F: Namespace, i2h: Operand, h2h: Operand, states: States, tag: str, **others: Operand) -> States:
         parts = self._split(F, F.elemwise_add(i2h, h2h, name=f"{tag}plus0"), f"{tag}slice")
         enter, keep, candidate, emit = (
             self._activate(F, part, self._activation if gate == "c" else self._recurrent_activation, name=tag + gate)
@@ -93,10 +96,8 @@ class LongShortTerm(Recurrence):
         if "h2r_weight" not in others:
             return [F.elemwise_mul(emit, squashed, name=f"{tag}out"), memory]
         hidden, width = F.elemwise_mul(emit, squashed, name=f"{tag}hidden"), self._projection_size
-        return [
-            F.FullyConnected(hidden, others["h2r_weight"], num_hidden=width, no_bias=True, name=f"{tag}out"),
-            memory,
-        ]
+        projected = F.FullyConnected(hidden, others["h2r_weight"], num_hidden=width, no_bias=True, name=f"{tag}out")
+        return [projected, memory]
 
 
 class GatedRecurrent(Recurrence):
@@ -104,7 +105,7 @@ class GatedRecurrent(Recurrence):
 
     _gates = 3
 
-    def _combine(self, F: Namespace, i2h: Any, h2h: Any, states: list[Any], tag: str, **others: Any) -> list[Any]:
+    def _combine(self, F: Namespace, i2h: Operand, h2h: Operand, states: States, tag: str, **others: Operand) -> States:
         driven, fed_back = self._split(F, i2h, f"{tag}i2h_slice"), self._split(F, h2h, f"{tag}h2h_slice")
         reset, update = (
             self._activate(

@@ -1,26 +1,25 @@
 """Cells that add dropout or a shortcut to another."""
 
-from collections.abc import Callable, Iterator, Sequence
-from contextlib import contextmanager
+from collections.abc import Iterable, Sequence
 from typing import Any
 
 from mixtape.core.mode import mode
 from mixtape.graph.trace import NeedsArrays
 from mxnet import autograd
 from mxnet._calls.operators import call
-from mxnet._types import Namespace
+from mxnet._types import Namespace, Operand, OperandT
+from mxnet.gluon.block import Shared
 from mxnet.gluon.parameter import ParameterDict
 from mxnet.gluon.rnn import sequences
-from mxnet.gluon.rnn.base import HybridRecurrentCell, RecurrentCell, StateInfo
+from mxnet.gluon.rnn.base import HybridRecurrentCell, RecurrentCell, StateInfo, StateMaker, Step, Taken
 from mxnet.gluon.rnn.composite import BidirectionalCell
-
-Step = tuple[Any, list[Any]]
+from mxnet.gluon.rnn.sequences import Steps, Unrolling
 
 
 class DropoutCell(HybridRecurrentCell):
     """Drops its input, with a new mask at every step that is shared along ``axes``. It has no states."""
 
-    def __init__(self, rate: float, axes: Sequence[int] = (), prefix: str | None = None, params: Any = None) -> None:
+    def __init__(self, rate: float, axes: Sequence[int] = (), prefix: str | None = None, params: Shared = None) -> None:
         super().__init__(prefix, params)
         self._rate, self._axes = rate, axes
 
@@ -34,26 +33,17 @@ class DropoutCell(HybridRecurrentCell):
         """There is no state to describe."""
         return []
 
-    def hybrid_forward(self, F: Namespace, inputs: Any, states: list[Any]) -> Step:
+    def hybrid_forward(self, F: Namespace, inputs: OperandT, states: list[OperandT]) -> Step[OperandT]:
         """Take one step."""
         if self._rate > 0:
             inputs = F.Dropout(inputs, p=self._rate, axes=self._axes, name=f"t{self._counter}_fwd")
         return inputs, states
 
-    def unroll(
-        self,
-        length: int,
-        inputs: Any,
-        begin_state: Any = None,
-        layout: str = "NTC",
-        merge_outputs: bool | None = None,
-        valid_length: Any = None,
-    ) -> tuple[Any, list[Any]]:
+    def _take_steps(self, inputs: Steps, begin_state: Iterable[Operand] | None, run: Unrolling) -> Taken:
         """Drop a whole sequence. Where that is one array, ``axes`` are its axes."""
-        self.reset()
-        inputs = sequences.formatted(inputs, length, sequences.time_axis(layout), merge_outputs)
+        inputs = run.formatted(inputs, run.merge)
         if not sequences.is_merged(inputs):
-            return super().unroll(length, inputs, begin_state, layout, merge_outputs, valid_length)
+            return super()._take_steps(inputs, begin_state, run)
         return call("Dropout", inputs, p=self._rate, axes=self._axes) if self._rate > 0 else inputs, []
 
 
@@ -75,24 +65,16 @@ class ModifierCell(HybridRecurrentCell):
     def __repr__(self) -> str:
         return f"{type(self).__name__}({self.base_cell})"
 
-    @contextmanager
-    def _unwrapped(self) -> Iterator[RecurrentCell]:
-        self.base_cell._modified = False
-        try:
-            yield self.base_cell
-        finally:
-            self.base_cell._modified = True
-
     def state_info(self, batch_size: int = 0) -> StateInfo:
         """Describe the base cell's states."""
         return self.base_cell.state_info(batch_size)
 
-    def begin_state(self, batch_size: int = 0, func: Callable[..., Any] | None = None, **kwargs: Any) -> list[Any]:
+    def begin_state(self, batch_size: int = 0, func: StateMaker | None = None, **kwargs: Any) -> list[Any]:
         """Make the base cell's initial states."""
         self._check_not_wrapped()
         # MXNet's modifiers take the function first.
         size, make = (0, batch_size) if callable(batch_size) else (batch_size, func)
-        with self._unwrapped() as cell:
+        with self.base_cell._unwrapped() as cell:
             return cell.begin_state(batch_size=size, **({"func": make} if make else {}), **kwargs)
 
     def _size_from(self, features: int) -> int:
@@ -102,27 +84,17 @@ class ModifierCell(HybridRecurrentCell):
 class ResidualCell(ModifierCell):
     """Adds its input to the base cell's output."""
 
-    def hybrid_forward(self, F: Namespace, inputs: Any, states: list[Any]) -> Step:
+    def hybrid_forward(self, F: Namespace, inputs: OperandT, states: list[OperandT]) -> Step[OperandT]:
         """Take one step."""
         output, states = self.base_cell(inputs, states)
         return F.elemwise_add(output, inputs, name=f"t{self._counter}_fwd"), states
 
-    def unroll(
-        self,
-        length: int,
-        inputs: Any,
-        begin_state: Any = None,
-        layout: str = "NTC",
-        merge_outputs: bool | None = None,
-        valid_length: Any = None,
-    ) -> tuple[Any, list[Any]]:
+    def _take_steps(self, inputs: Steps, begin_state: Iterable[Operand] | None, run: Unrolling) -> Taken:
         """Unroll the base cell, which may be bidirectional, and add the inputs."""
-        self.reset()
-        axis = sequences.time_axis(layout)
-        with self._unwrapped() as cell:
-            outputs, states = cell.unroll(length, inputs, begin_state, layout, merge_outputs, valid_length)
+        with self.base_cell._unwrapped() as cell:
+            outputs, states = cell.unroll(run.length, inputs, begin_state, run.layout, run.merge, run.valid_length)
         merged = sequences.is_merged(outputs)
-        inputs = sequences.formatted(sequences.masked(inputs, length, axis, valid_length), length, axis, merged)
+        inputs = run.formatted(sequences.masked(inputs, run.length, run.axis, run.valid_length), merged)
         if merged:
             return call("elemwise_add", outputs, inputs), states
         return [call("elemwise_add", *pair) for pair in zip(outputs, inputs)], states
@@ -138,7 +110,7 @@ class _RememberingCell(ModifierCell):
         if mode.capture is not None:
             mode.capture.scratch[id(self)] = {}
 
-    def hybridize(self, active: bool = True, **kwargs: Any) -> None:
+    def hybridize(self, active: bool = True, **kwargs: object) -> None:
         """Hybridize the base cell. A graph of one step could not hold what this one carries."""
         self.base_cell.hybridize(active, **kwargs)
 
@@ -173,10 +145,10 @@ class ZoneoutCell(_RememberingCell):
     def __repr__(self) -> str:
         return f"{type(self).__name__}(p_out={self.zoneout_outputs}, p_state={self.zoneout_states}, {self.base_cell})"
 
-    def hybrid_forward(self, F: Namespace, inputs: Any, states: list[Any]) -> Step:
+    def hybrid_forward(self, F: Namespace, inputs: OperandT, states: list[OperandT]) -> Step[OperandT]:
         """Take one step."""
 
-        def mixed(rate: float, new: Any, old: Any) -> Any:
+        def mixed(rate: float, new: OperandT, old: Operand) -> OperandT:
             return F.where(F.Dropout(F.ones_like(new), p=rate), new, old) if rate else new
 
         memory = self._memory() if self.zoneout_outputs else None
@@ -204,10 +176,10 @@ class VariationalDropoutCell(_RememberingCell):
     def __repr__(self) -> str:
         return f"{type(self).__name__}(p_out = {self.drop_outputs}, p_state = {self.drop_states})"
 
-    def hybrid_forward(self, F: Namespace, inputs: Any, states: list[Any]) -> Step:
+    def hybrid_forward(self, F: Namespace, inputs: OperandT, states: list[OperandT]) -> Step[OperandT]:
         """Take one step."""
 
-        def dropped(where: str, rate: float, value: Any) -> Any:
+        def dropped(where: str, rate: float, value: OperandT) -> OperandT:
             memory = self._memory() if rate else None
             if memory is None:
                 return value
@@ -219,27 +191,16 @@ class VariationalDropoutCell(_RememberingCell):
         output, states = self.base_cell(dropped("input", self.drop_inputs, inputs), states)
         return dropped("output", self.drop_outputs, output), states
 
-    def unroll(
-        self,
-        length: int,
-        inputs: Any,
-        begin_state: Any = None,
-        layout: str = "NTC",
-        merge_outputs: bool | None = None,
-        valid_length: Any = None,
-    ) -> tuple[Any, list[Any]]:
+    def _take_steps(self, inputs: Steps, begin_state: Iterable[Operand] | None, run: Unrolling) -> Taken:
         """Unroll. Without ``drop_states`` the base cell unrolls by itself, and so may be bidirectional."""
         if self.drop_states:
-            return super().unroll(length, inputs, begin_state, layout, merge_outputs, valid_length)
-        self.reset()
-        axis = sequences.time_axis(layout)
+            return super()._take_steps(inputs, begin_state, run)
 
-        def dropped(rate: float, sequence: Any) -> Any:
-            sequence = sequences.formatted(sequence, length, axis, True)
-            return call("Dropout", sequence, p=rate, axes=(axis,)) if rate else sequence
+        def dropped(rate: float, sequence: Steps) -> Operand:
+            merged = run.formatted(sequence, True)
+            return call("Dropout", merged, p=rate, axes=(run.axis,)) if rate else merged
 
-        with self._unwrapped() as cell:
-            outputs, states = cell.unroll(
-                length, dropped(self.drop_inputs, inputs), begin_state, layout, True, valid_length
-            )
-        return sequences.formatted(dropped(self.drop_outputs, outputs), length, axis, merge_outputs), states
+        inputs = dropped(self.drop_inputs, inputs)
+        with self.base_cell._unwrapped() as cell:
+            outputs, states = cell.unroll(run.length, inputs, begin_state, run.layout, True, run.valid_length)
+        return run.formatted(dropped(self.drop_outputs, outputs), run.merge), states

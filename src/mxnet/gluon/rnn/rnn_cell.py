@@ -8,12 +8,13 @@ from typing import Any
 from mxnet import ndarray, symbol
 from mxnet._calls.operators import is_symbolic
 from mxnet._calls.trees import flatten
-from mxnet._types import Namespace
+from mxnet._types import Namespace, Operand
 from mxnet.gluon.rnn import sequences
 from mxnet.gluon.rnn.base import HybridRecurrentCell, RecurrentCell, dynamic_unroll
 from mxnet.gluon.rnn.composite import BidirectionalCell, HybridSequentialRNNCell, SequentialRNNCell
 from mxnet.gluon.rnn.dense_cells import GRUCell, LSTMCell, LSTMPCell, RNNCell
 from mxnet.gluon.rnn.modifiers import DropoutCell, ModifierCell, ResidualCell, VariationalDropoutCell, ZoneoutCell
+from mxnet.gluon.rnn.sequences import Steps
 
 __all__ = [
     "BidirectionalCell", "DropoutCell", "GRUCell", "HybridRecurrentCell", "HybridSequentialRNNCell", "LSTMCell",
@@ -26,7 +27,7 @@ __all__ = [
 
 
 def _format_sequence(
-    length: int, inputs: Any, layout: str, merge: bool | None, in_layout: str | None = None
+    length: int, inputs: Steps, layout: str, merge: bool | None, in_layout: str | None = None
 ) -> tuple[Any, int, ModuleType, int]:
     """Return the sequence in ``layout``, its time axis, ``mx.nd`` or ``mx.sym``, and the batch size if it is known."""
     axis, given_axis = sequences.time_axis(layout), sequences.time_axis(in_layout or layout)
@@ -37,7 +38,7 @@ def _format_sequence(
     return sequences.formatted(inputs, length, axis, merge), axis, F, batch_size
 
 
-def _get_begin_state(cell: RecurrentCell, F: Namespace, begin_state: Any, inputs: Any, batch_size: int) -> Any:
+def _get_begin_state(cell: RecurrentCell, F: Namespace, begin_state: Any, inputs: Steps, batch_size: int) -> Any:
     if begin_state is not None:
         return begin_state
     with getattr(flatten(inputs)[0][0], "_ctx", nullcontext()):
@@ -45,7 +46,7 @@ def _get_begin_state(cell: RecurrentCell, F: Namespace, begin_state: Any, inputs
 
 
 def _mask_sequence_variable_length(
-    F: Namespace, data: Any, length: int, valid_length: Any, time_axis: int, merge: bool | None
+    F: Namespace, data: Steps, length: int, valid_length: Operand | None, time_axis: int, merge: bool | None
 ) -> Any:
     return sequences.formatted(sequences.masked(data, length, time_axis, valid_length), length, time_axis, bool(merge))
 

@@ -1,27 +1,31 @@
 """Recurrent layers over the fused ``RNN`` operator."""
 
-from collections.abc import Callable
-from typing import Any
+from typing import Any, Unpack
 
 import torch
 
-from mixtape.core.array import Array, wrap
+from mixtape.core.array import wrap
 from mixtape.core.attributes import Shape
 from mixtape.core.dtypes import DTypeLike
 from mixtape.ops import rnn
 from mxnet import initializer, ndarray, symbol
 from mxnet._calls.operators import call
 from mxnet._dialect import dialect
-from mxnet._types import Namespace
+from mxnet._types import Namespace, Operand
 from mxnet.base import _as_list
-from mxnet.gluon.block import HybridBlock
+from mxnet.gluon.block import BlockOptions, HybridBlock, Shared
 from mxnet.gluon.parameter.single import Parameter, ParameterError
 from mxnet.gluon.rnn import rnn_cell
-from mxnet.gluon.rnn.base import StateInfo, make_states
+from mxnet.gluon.rnn.base import StateInfo, StateMaker, Step, make_states
+from mxnet.gluon.rnn.sequences import Steps
 from mxnet.initializer import InitializerLike
 from mxnet.ndarray.ndarray import NDArray
 
 __all__ = ["GRU", "LSTM", "RNN"]
+
+
+class _Options(BlockOptions, total=False):
+    use_sequence_length: bool
 
 
 class _RNNLayer(HybridBlock):
@@ -40,14 +44,14 @@ class _RNNLayer(HybridBlock):
         dropout: float,
         bidirectional: bool,
         input_size: int,
-        initializers: tuple[Any, ...],
+        initializers: tuple[InitializerLike | None, ...],
         dtype: DTypeLike | None,
         projection_size: int | None = None,
         clipping: tuple[float | None, float | None, bool] = (None, None, False),
         *,
         use_sequence_length: bool = False,
         prefix: str | None = None,
-        params: Any = None,
+        params: Shared = None,
     ) -> None:
         super().__init__(prefix, params)
         if layout not in ("TNC", "NTC"):
@@ -89,7 +93,7 @@ class _RNNLayer(HybridBlock):
         shapes = rnn.state_shapes(self._mode, cells, batch_size, self._hidden_size, self._projection_size)
         return [{"shape": shape, "__layout__": "LNC", "dtype": self._dtype} for shape in shapes]
 
-    def begin_state(self, batch_size: int = 0, func: Callable[..., Any] | None = None, **kwargs: Any) -> list[Any]:
+    def begin_state(self, batch_size: int = 0, func: StateMaker | None = None, **kwargs: object) -> list[Any]:
         """Make the initial states with ``func(shape=..., **kwargs)``, by default as zeros."""
         infos = self.state_info(batch_size)
         return make_states(infos, [f"{self.prefix}h0_{number}" for number in range(len(infos))], func, kwargs)
@@ -109,12 +113,12 @@ class _RNNLayer(HybridBlock):
             self._reg_params[name].shape = shape
         self._input_size = inputs.shape[2]
 
-    def _unfuse(self) -> Any:
+    def _unfuse(self) -> rnn_cell.HybridSequentialRNNCell:
         """Make a stack of cells that share this layer's parameters."""
         if self._fused or self._projection_size or self._clipping[:2] != (None, None):
             raise NotImplementedError("_unfuse needs the 1.9 dialect, and a layer that neither projects nor clips")
 
-        def cell(name: str) -> Any:
+        def cell(name: str) -> rnn_cell.RecurrentCell:
             kind: Any = {"lstm": rnn_cell.LSTMCell, "gru": rnn_cell.GRUCell}.get(self._mode, rnn_cell.RNNCell)
             options = {"activation": self._mode.removeprefix("rnn_")} if kind is rnn_cell.RNNCell else {}
             made = kind(self._hidden_size, prefix=f"{self.prefix}{name}_", **options)
@@ -156,12 +160,11 @@ class _RNNLayer(HybridBlock):
 
     def _zero_states(self, inputs: Any) -> list[Any]:
         axis = self._layout.index("N")
-        if isinstance(inputs, Array):
-            given: Any = inputs
-            return self.begin_state(given.shape[axis], ndarray.zeros, ctx=given.ctx, dtype=given.dtype)
+        if isinstance(inputs, NDArray):
+            return self.begin_state(inputs.shape[axis], ndarray.zeros, ctx=inputs.ctx, dtype=inputs.dtype)
         return [symbol.broadcast_like(x, inputs, lhs_axes=1, rhs_axes=axis) for x in self.begin_state(1, symbol.zeros)]
 
-    def __call__(self, inputs: Any, states: Any = None, sequence_length: Any = None) -> Any:
+    def __call__(self, inputs: Operand, states: Steps | None = None, sequence_length: Operand | None = None) -> Any:
         if (sequence_length is not None) != bool(self._use_sequence_length):
             raise ValueError("a layer takes sequence_length if, and only if, it was made with use_sequence_length=True")
         if isinstance(inputs, NDArray) and inputs.ndim != 3:
@@ -175,8 +178,13 @@ class _RNNLayer(HybridBlock):
         return output if states is None else (output, final)
 
     def hybrid_forward(
-        self, F: Namespace, inputs: Any, states: list[Any], sequence_length: Any = None, **params: Any
-    ) -> tuple[Any, list[Any]]:
+        self,
+        F: Namespace,
+        inputs: Operand,
+        states: list[Operand],
+        sequence_length: Operand | None = None,
+        **params: Operand,
+    ) -> Step[Operand]:
         """Run the whole sequence."""
         if self._layout == "NTC":
             inputs = F.swapaxes(inputs, dim1=0, dim2=1)
@@ -220,7 +228,7 @@ class RNN(_RNNLayer):
         h2h_bias_initializer: InitializerLike | None = "zeros",
         input_size: int = 0,
         dtype: DTypeLike | None = "float32",
-        **kwargs: Any,
+        **kwargs: Unpack[_Options],
     ) -> None:
         initializers = i2h_weight_initializer, h2h_weight_initializer, i2h_bias_initializer, h2h_bias_initializer
         sizes = hidden_size, num_layers, layout, dropout, bidirectional, input_size
@@ -248,7 +256,7 @@ class LSTM(_RNNLayer):
         state_clip_max: float | None = None,
         state_clip_nan: bool = False,
         dtype: DTypeLike | None = "float32",
-        **kwargs: Any,
+        **kwargs: Unpack[_Options],
     ) -> None:
         initializers = i2h_weight_initializer, h2h_weight_initializer, i2h_bias_initializer, h2h_bias_initializer
         sizes = hidden_size, num_layers, layout, dropout, bidirectional, input_size
@@ -274,7 +282,7 @@ class GRU(_RNNLayer):
         i2h_bias_initializer: InitializerLike | None = "zeros",
         h2h_bias_initializer: InitializerLike | None = "zeros",
         dtype: DTypeLike | None = "float32",
-        **kwargs: Any,
+        **kwargs: Unpack[_Options],
     ) -> None:
         initializers = i2h_weight_initializer, h2h_weight_initializer, i2h_bias_initializer, h2h_bias_initializer
         sizes = hidden_size, num_layers, layout, dropout, bidirectional, input_size

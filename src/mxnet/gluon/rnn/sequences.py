@@ -1,11 +1,15 @@
 """A sequence is one array with a time axis, or a list with an array for each step."""
 
+from collections.abc import Sequence
+from dataclasses import dataclass
 from typing import Any
 
 from mxnet._calls.operators import call
 from mxnet._calls.trees import flatten
 from mxnet._types import Operand
 from mxnet.ndarray import NDArray
+
+Steps = Operand | Sequence[Operand]
 
 
 def time_axis(layout: str) -> int:
@@ -15,12 +19,12 @@ def time_axis(layout: str) -> int:
     return layout.index("T")
 
 
-def is_merged(sequence: Any) -> bool:
+def is_merged(sequence: Steps) -> bool:
     """Tell whether a sequence is one array or symbol."""
     return isinstance(sequence, Operand) and len(flatten(sequence)[0]) == 1
 
 
-def as_steps(sequence: Any, length: int, axis: int) -> list[Any]:
+def as_steps(sequence: Steps, length: int, axis: int) -> list[Operand]:
     """Return a sequence as a list of ``length`` steps."""
     merged = is_merged(sequence)
     actual = sequence.shape[axis] if isinstance(sequence, NDArray) else length if merged else len(sequence)
@@ -31,7 +35,7 @@ def as_steps(sequence: Any, length: int, axis: int) -> list[Any]:
     return flatten(call("split", sequence, axis=axis, num_outputs=length, squeeze_axis=True))[0]
 
 
-def formatted(sequence: Any, length: int, axis: int, merge: bool | None) -> Any:
+def formatted(sequence: Steps, length: int, axis: int, merge: bool | None) -> Any:
     """Return a sequence as one array, as a list, or with ``merge=None`` as it is."""
     if merge is None:
         return sequence
@@ -40,7 +44,7 @@ def formatted(sequence: Any, length: int, axis: int, merge: bool | None) -> Any:
     return sequence if is_merged(sequence) else call("stack", *sequence, axis=axis)
 
 
-def masked(sequence: Any, length: int, axis: int, valid_length: Any) -> Any:
+def masked(sequence: Steps, length: int, axis: int, valid_length: Operand | None) -> Steps:
     """Zero each sample after its ``valid_length``, if that is given. The result is then one array."""
     if valid_length is None:
         return sequence
@@ -48,7 +52,7 @@ def masked(sequence: Any, length: int, axis: int, valid_length: Any) -> Any:
     return call("SequenceMask", merged, valid_length, use_sequence_length=True, axis=axis)
 
 
-def reversed_steps(steps: list[Any], valid_length: Any) -> list[Any]:
+def reversed_steps(steps: list[Operand], valid_length: Operand | None) -> list[Operand]:
     """Reverse each sample within its ``valid_length``, or the whole list."""
     if valid_length is None:
         return steps[::-1]
@@ -56,6 +60,21 @@ def reversed_steps(steps: list[Any], valid_length: Any) -> list[Any]:
     return as_steps(turned, len(steps), 0)
 
 
-def last_valid(stacked: Any, valid_length: Any) -> Any:
+@dataclass
+class Unrolling:
+    """What a call of ``unroll`` asks for."""
+
+    length: int
+    layout: str
+    axis: int
+    merge: bool | None
+    valid_length: Operand | None
+
+    def formatted(self, sequence: Steps, merge: bool | None) -> Any:
+        """Return a sequence as one array, as a list, or with ``merge=None`` as it is."""
+        return formatted(sequence, self.length, self.axis, merge)
+
+
+def last_valid(stacked: Operand, valid_length: Operand) -> Operand:
     """Take each sample's last valid step from an array with time on axis 0."""
     return call("SequenceLast", stacked, valid_length, use_sequence_length=True)

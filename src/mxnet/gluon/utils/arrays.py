@@ -3,7 +3,7 @@
 import math
 from collections import defaultdict
 from collections.abc import Sequence
-from typing import Any
+from typing import Any, TypeVar
 
 import torch
 from torch.autograd.graph import increment_version
@@ -14,12 +14,15 @@ from mixtape.core.context import Context
 from mixtape.core.errors import warn
 from mixtape.core.mode import mode
 from mixtape.kernels import norms
+from mixtape.ops import rnn
 from mixtape.ops.operands import normalize_axis
 from mxnet.ndarray import NDArray
 from mxnet.ndarray._feeding import from_values
 
+ArrayT = TypeVar("ArrayT", bound=NDArray)
 
-def split_data(data: NDArray, num_slice: int, batch_axis: int = 0, even_split: bool = True) -> list[NDArray]:
+
+def split_data(data: ArrayT, num_slice: int, batch_axis: int = 0, even_split: bool = True) -> list[ArrayT]:
     """Cut ``num_slice`` parts along an axis. Without ``even_split`` the first ones may be one longer.
 
     The parts are views along axis 0. Along another, or under NumPy's semantics, they are copies.
@@ -74,3 +77,17 @@ def shape_is_known(shape: Sequence[int] | None) -> bool:
     if shape is None:
         return False
     return all(size >= 0 for size in shape) if mode.np_shape else bool(shape) and all(size > 0 for size in shape)
+
+
+def split_rnn_params(
+    param: ArrayT,
+    mode: str,
+    num_layers: int,
+    input_size: int,
+    hidden_size: int,
+    bidirectional: bool = False,
+    projection_size: int | None = None,
+) -> dict[str, ArrayT]:
+    """Cut ``rnn_param``, or its gradient, into views named ``l0_i2h_weight``, ``r0_h2h_bias`` and so on."""
+    layout = rnn.layout(mode, num_layers, input_size, hidden_size, bool(bidirectional), projection_size)
+    return {name: wrap(piece, param.ctx, param._is_numpy) for name, piece in rnn.unpack(param._read(), layout).items()}

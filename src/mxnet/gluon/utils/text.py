@@ -1,7 +1,6 @@
 """Laying out messages."""
 
 from collections.abc import Iterable
-from typing import Any
 
 
 def _indent(s_: str, numSpaces: int) -> str:
@@ -9,7 +8,7 @@ def _indent(s_: str, numSpaces: int) -> str:
     return s_.replace("\n", "\n" + " " * numSpaces)
 
 
-def _brief_print_list(lst: Iterable[Any], limit: int = 7) -> str:
+def _brief_print_list(lst: Iterable[object], limit: int = 7) -> str:
     """Quote items, leaving out the middle of more than ``limit``."""
     items = [f"'{item}'" for item in lst]
     return ", ".join([*items[: limit // 2], "...", *items[-limit // 2 :]] if len(items) > limit else items)

@@ -3,8 +3,8 @@
 import copy
 import logging
 import sys
-from collections.abc import Iterable, Sequence
-from typing import Any
+from collections.abc import Callable, Iterable, Sequence
+from typing import Any, TypeVar
 
 from mixtape.core.context import Context, num_gpus
 from mixtape.core.errors import warn
@@ -12,8 +12,11 @@ from mxnet import metric
 from mxnet._dialect import dialect
 from mxnet.base import _as_list
 from mxnet.gluon import loss as losses
+from mxnet.gluon.block import Block
 from mxnet.gluon.contrib.estimator import event_handler as events
-from mxnet.gluon.contrib.estimator.batch_processor import BatchProcessor
+from mxnet.gluon.contrib.estimator.batch_processor import BatchProcessor, Results
+from mxnet.gluon.contrib.estimator.event_handler import EventHandler, Handlers, Metrics
+from mxnet.gluon.parameter.single import Contexts
 from mxnet.gluon.trainer import Trainer
 from mxnet.initializer import InitializerLike
 
@@ -26,16 +29,20 @@ _EVENTS = {
     "batch_end": events.BatchEnd,
 }
 
+T = TypeVar("T")
 
-def _checked(name: str, value: Any, kind: type) -> Any:
+
+def _checked(name: str, value: object, kind: type[T]) -> T:
     if not isinstance(value, kind):
         raise ValueError(f"{name} must be a {kind.__name__}, not {value!r}")
     return value
 
 
-def _with_defaults(handlers: Any, *defaults: events.EventHandler, always: Sequence[Any] = ()) -> list[Any]:
+def _with_defaults(
+    handlers: Handlers, *defaults: EventHandler, always: Sequence[EventHandler] = ()
+) -> list[EventHandler]:
     """Add each default handler of whose kind there is none, and put them all in order."""
-    given = [_checked("an event handler", each, events.EventHandler) for each in _as_list(handlers or [])]
+    given = [_checked("an event handler", each, EventHandler) for each in _as_list(handlers or [])]
     missing = [default for default in defaults if not any(isinstance(each, type(default)) for each in given)]
     return sorted([*given, *always, *missing], key=lambda handler: getattr(handler, "priority", 0))
 
@@ -49,20 +56,21 @@ class Estimator:
 
     def __init__(
         self,
-        net: Any,
-        loss: Any,
-        train_metrics: Any = None,
-        val_metrics: Any = None,
+        net: Block,
+        loss: losses.Loss,
+        train_metrics: Metrics = None,
+        val_metrics: Metrics = None,
         initializer: InitializerLike | None = None,
         trainer: Trainer | None = None,
-        context: Any = None,
-        val_net: Any = None,
-        val_loss: Any = None,
+        context: Contexts = None,
+        val_net: Block | None = None,
+        val_loss: losses.Loss | None = None,
         batch_processor: BatchProcessor | None = None,
         *,
-        device: Any = None,
+        device: Contexts = None,
     ) -> None:
-        self.net, self.val_net = net, net if val_net is None else val_net
+        self.net: Any = net  # handlers reach into the user's own class
+        self.val_net: Any = net if val_net is None else val_net
         self.loss = _checked("loss", loss, losses.Loss)
         self.val_loss = loss if val_loss is None else _checked("val_loss", val_loss, losses.Loss)
         self.batch_processor = _checked("batch_processor", batch_processor or BatchProcessor(), BatchProcessor)
@@ -109,12 +117,18 @@ class Estimator:
         """The metrics of the last validation."""
         return self._val_metrics
 
-    def _tell(self, handlers: Sequence[Any], event: str, **details: Any) -> bool:
+    def _tell(self, handlers: Sequence[EventHandler], event: str, **details: object) -> bool:
         """Call every handler of an event, and tell whether any asks to stop."""
         answers = [getattr(each, event)(self, **details) for each in handlers if isinstance(each, _EVENTS[event])]
         return any(answers)
 
-    def _epoch(self, batches: Iterable[Any], process: Any, batch_axis: int, handlers: Sequence[Any]) -> bool:
+    def _epoch(
+        self,
+        batches: Iterable[object],
+        process: Callable[..., Results],
+        batch_axis: int,
+        handlers: Sequence[EventHandler],
+    ) -> bool:
         self._tell(handlers, "epoch_begin")
         empty = True
         for batch in batches:
@@ -127,7 +141,7 @@ class Estimator:
             raise ValueError("the data has no batches; it must give them anew in each epoch, as a DataLoader does")
         return self._tell(handlers, "epoch_end")
 
-    def evaluate(self, val_data: Iterable[Any], batch_axis: int = 0, event_handlers: Any = None) -> None:
+    def evaluate(self, val_data: Iterable[object], batch_axis: int = 0, event_handlers: Handlers = None) -> None:
         """Run through ``val_data``, and leave the scores in ``val_metrics``."""
         for each in self.val_metrics:
             each.reset()
@@ -137,10 +151,10 @@ class Estimator:
 
     def fit(
         self,
-        train_data: Iterable[Any],
-        val_data: Iterable[Any] | None = None,
+        train_data: Iterable[object],
+        val_data: Iterable[object] | None = None,
         epochs: int | None = None,
-        event_handlers: Any = None,
+        event_handlers: Handlers = None,
         batches: int | None = None,
         batch_axis: int = 0,
     ) -> None:
@@ -151,7 +165,7 @@ class Estimator:
         if bool(epochs) == bool(batches) or (epochs or batches or 0) < 0:
             raise ValueError("fit needs a positive number of either epochs or batches, and not both")
         self.max_epoch, self.max_batch, self.batch_axis = epochs, batches, batch_axis
-        defaults: list[Any] = [events.GradientUpdateHandler(), events.MetricHandler(self.train_metrics)]
+        defaults: list[EventHandler] = [events.GradientUpdateHandler(), events.MetricHandler(self.train_metrics)]
         if val_data is not None:
             defaults.append(events.ValidationHandler(val_data, self.evaluate))
         defaults.append(events.LoggingHandler(metrics=self.train_metrics))

@@ -9,7 +9,7 @@ import math
 import os
 import re
 import time
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -17,6 +17,7 @@ from mixtape.core.errors import MXNetError, warn
 from mixtape.formats import files
 from mxnet.base import _as_list
 from mxnet.metric import CompositeEvalMetric, EvalMetric, Loss
+from mxnet.ndarray.ndarray import NDArray
 
 if TYPE_CHECKING:
     from mxnet.gluon.contrib.estimator.estimator import Estimator
@@ -45,21 +46,21 @@ class EventHandler:
 class TrainBegin(EventHandler):
     """A handler for the start of ``fit``."""
 
-    def train_begin(self, estimator: Estimator, *args: Any, **kwargs: Any) -> Any:
+    def train_begin(self, estimator: Estimator, *args: Any, **kwargs: Any) -> object:
         """Called once, before the first epoch."""
 
 
 class TrainEnd(EventHandler):
     """A handler for the end of ``fit``."""
 
-    def train_end(self, estimator: Estimator, *args: Any, **kwargs: Any) -> Any:
+    def train_end(self, estimator: Estimator, *args: Any, **kwargs: Any) -> object:
         """Called once, after the last epoch."""
 
 
 class EpochBegin(EventHandler):
     """A handler for the start of each epoch."""
 
-    def epoch_begin(self, estimator: Estimator, *args: Any, **kwargs: Any) -> Any:
+    def epoch_begin(self, estimator: Estimator, *args: Any, **kwargs: Any) -> object:
         """Called before an epoch's first batch."""
 
 
@@ -74,7 +75,7 @@ class EpochEnd(EventHandler):
 class BatchBegin(EventHandler):
     """A handler for the start of each batch."""
 
-    def batch_begin(self, estimator: Estimator, *args: Any, **kwargs: Any) -> Any:
+    def batch_begin(self, estimator: Estimator, *args: Any, **kwargs: Any) -> object:
         """Called with ``batch``."""
 
 
@@ -86,7 +87,11 @@ class BatchEnd(EventHandler):
         return False
 
 
-def listed_metrics(metrics: Any) -> list[EvalMetric]:
+Metrics = EvalMetric | Sequence[EvalMetric] | None
+Handlers = EventHandler | Sequence[EventHandler] | None
+
+
+def listed_metrics(metrics: Metrics) -> list[EvalMetric]:
     """List a metric, a composite's members, or a list of either."""
     listed = []
     for metric in () if metrics is None else _as_list(metrics):
@@ -96,7 +101,7 @@ def listed_metrics(metrics: Any) -> list[EvalMetric]:
     return listed
 
 
-def _samples(losses: Sequence[Any], axis: int = 0) -> int:
+def _samples(losses: NDArray | Sequence[NDArray], axis: int = 0) -> int:
     # A loss has the batch as its only axis, wherever the data has it.
     return sum(loss.shape[min(axis, loss.ndim - 1)] if loss.ndim else 1 for loss in _as_list(losses))
 
@@ -111,15 +116,15 @@ class _Counting(TrainBegin, BatchEnd, EpochEnd):
     def _act(self, estimator: Estimator, epoch: int, batch: int) -> None:
         raise NotImplementedError
 
-    def train_begin(self, estimator: Estimator, *args: Any, **kwargs: Any) -> Any:
+    def train_begin(self, estimator: Estimator, *args: object, **kwargs: object) -> None:
         self.current_batch = self.current_epoch = 0
 
-    def batch_end(self, estimator: Estimator, *args: Any, **kwargs: Any) -> Any:
+    def batch_end(self, estimator: Estimator, *args: object, **kwargs: object) -> Any:
         self.current_batch += 1
         if self.batch_period and self.current_batch % self.batch_period == 0:
             self._act(estimator, self.current_epoch, self.current_batch - 1)
 
-    def epoch_end(self, estimator: Estimator, *args: Any, **kwargs: Any) -> Any:
+    def epoch_end(self, estimator: Estimator, *args: object, **kwargs: object) -> Any:
         self.current_epoch += 1
         if self.epoch_period and self.current_epoch % self.epoch_period == 0:
             self._act(estimator, self.current_epoch - 1, self.current_batch)
@@ -136,17 +141,17 @@ class StoppingHandler(_Counting):
         """Whether a limit is reached."""
         return self.current_epoch == self.max_epoch or self.current_batch == self.max_batch
 
-    def train_begin(self, estimator: Estimator, *args: Any, **kwargs: Any) -> None:
+    def train_begin(self, estimator: Estimator, *args: object, **kwargs: object) -> None:
         """Start counting."""
         super().train_begin(estimator)
         self.max_epoch, self.max_batch = self._limits[0] or estimator.max_epoch, self._limits[1] or estimator.max_batch
 
-    def batch_end(self, estimator: Estimator, *args: Any, **kwargs: Any) -> bool:
+    def batch_end(self, estimator: Estimator, *args: object, **kwargs: object) -> bool:
         """Count the batch."""
         super().batch_end(estimator)
         return self.stop_training
 
-    def epoch_end(self, estimator: Estimator, *args: Any, **kwargs: Any) -> bool:
+    def epoch_end(self, estimator: Estimator, *args: object, **kwargs: object) -> bool:
         """Count the epoch."""
         super().epoch_end(estimator)
         return self.stop_training
@@ -158,7 +163,7 @@ class GradientUpdateHandler(BatchEnd):
     def __init__(self, priority: float = -2000) -> None:
         self.priority = priority
 
-    def batch_end(self, estimator: Estimator, *args: Any, **kwargs: Any) -> None:
+    def batch_end(self, estimator: Estimator, *args: object, **kwargs: Any) -> None:
         """Step, for as many samples as have a loss."""
         estimator.trainer.step(_samples(kwargs["loss"], estimator.batch_axis))
 
@@ -166,15 +171,15 @@ class GradientUpdateHandler(BatchEnd):
 class MetricHandler(EpochBegin, BatchEnd):
     """Keeps metrics over each epoch. A ``Loss`` metric gets the loss, and any other the predictions."""
 
-    def __init__(self, metrics: Any, priority: float = -1000) -> None:
+    def __init__(self, metrics: Metrics, priority: float = -1000) -> None:
         self.metrics, self.priority = listed_metrics(metrics), priority
 
-    def epoch_begin(self, estimator: Estimator, *args: Any, **kwargs: Any) -> None:
+    def epoch_begin(self, estimator: Estimator, *args: object, **kwargs: object) -> None:
         """Reset the metrics."""
         for metric in self.metrics:
             metric.reset()
 
-    def batch_end(self, estimator: Estimator, *args: Any, **kwargs: Any) -> None:
+    def batch_end(self, estimator: Estimator, *args: object, **kwargs: Any) -> None:
         """Update the metrics."""
         for metric in self.metrics:
             metric.update(kwargs["label"], kwargs["loss" if isinstance(metric, Loss) else "pred"])
@@ -185,12 +190,12 @@ class ValidationHandler(_Counting):
 
     def __init__(
         self,
-        val_data: Any,
-        eval_fn: Callable[..., Any],
+        val_data: Iterable[object],
+        eval_fn: Callable[..., object],
         epoch_period: int | None = 1,
         batch_period: int | None = None,
         priority: float = -1000,
-        event_handlers: Any = None,
+        event_handlers: Handlers = None,
     ) -> None:
         self.val_data, self.eval_fn, self.event_handlers = val_data, eval_fn, event_handlers
         self.epoch_period, self.batch_period, self.priority = epoch_period, batch_period, priority
@@ -202,7 +207,7 @@ class ValidationHandler(_Counting):
 class LoggingHandler(TrainBegin, TrainEnd, EpochBegin, EpochEnd, BatchBegin, BatchEnd):
     """Logs times and metrics after each epoch and, if ``log_interval`` is a number, every so many batches."""
 
-    def __init__(self, log_interval: int | str = "epoch", metrics: Any = None, priority: float = math.inf) -> None:
+    def __init__(self, log_interval: int | str = "epoch", metrics: Metrics = None, priority: float = math.inf) -> None:
         if log_interval != "epoch" and not (isinstance(log_interval, int) and log_interval > 0):
             raise ValueError(f"log_interval must be 'epoch' or a number of batches, not {log_interval!r}")
         self.log_interval, self.metrics, self.priority = log_interval, listed_metrics(metrics), priority
@@ -214,28 +219,28 @@ class LoggingHandler(TrainBegin, TrainEnd, EpochBegin, EpochEnd, BatchBegin, Bat
         texts = [f"{name}: {value:.4f}" if isinstance(value, float) else f"{name}: {value}" for name, value in scores]
         estimator.logger.info(", ".join([heading, *texts]))
 
-    def train_begin(self, estimator: Estimator, *args: Any, **kwargs: Any) -> None:
+    def train_begin(self, estimator: Estimator, *args: object, **kwargs: object) -> None:
         """Log the optimizer and the length of the run."""
         self.current_epoch, self.train_start, trainer = 0, time.time(), estimator.trainer
         length = f"{estimator.max_epoch} epochs" if estimator.max_epoch else f"{estimator.max_batch} batches"
         optimizer = f"{type(trainer.optimizer).__name__} at learning rate {trainer.learning_rate:.4g}"
         estimator.logger.info(f"Training begin: {optimizer}, for {length}")
 
-    def train_end(self, estimator: Estimator, *args: Any, **kwargs: Any) -> None:
+    def train_end(self, estimator: Estimator, *args: object, **kwargs: object) -> None:
         """Log the time and the last scores."""
         self._log(estimator, f"Train finished in {time.time() - self.train_start:.0f}s and {self.current_epoch} epochs")
 
-    def epoch_begin(self, estimator: Estimator, *args: Any, **kwargs: Any) -> None:
+    def epoch_begin(self, estimator: Estimator, *args: object, **kwargs: object) -> None:
         """Start the epoch's clock."""
         self.batch_index = self.processed_samples = 0
         self.epoch_start = self._interval_start = time.time()
 
-    def epoch_end(self, estimator: Estimator, *args: Any, **kwargs: Any) -> None:
+    def epoch_end(self, estimator: Estimator, *args: object, **kwargs: object) -> None:
         """Log the epoch's time and scores."""
         self._log(estimator, f"[Epoch {self.current_epoch}] Finished in {time.time() - self.epoch_start:.3f}s")
         self.current_epoch += 1
 
-    def batch_end(self, estimator: Estimator, *args: Any, **kwargs: Any) -> None:
+    def batch_end(self, estimator: Estimator, *args: object, **kwargs: Any) -> None:
         """Log the scores so far, if it is time."""
         if isinstance(self.log_interval, int):
             self.processed_samples += _samples(kwargs["loss"])
@@ -246,7 +251,7 @@ class LoggingHandler(TrainBegin, TrainEnd, EpochBegin, EpochEnd, BatchBegin, Bat
         self.batch_index += 1
 
 
-def _direction(monitor: Any, mode: str) -> int:
+def _direction(monitor: object, mode: str) -> int:
     """Return 1 if a higher score is better, and else -1."""
     if not isinstance(monitor, EvalMetric):
         raise ValueError(f"monitor must be one of the estimator's train_metrics or val_metrics, not {monitor!r}")
@@ -295,7 +300,7 @@ class CheckpointHandler(_Counting):
     def _path(self, stem: str, suffix: str) -> Path:
         return Path(self.model_dir, stem + suffix)
 
-    def train_begin(self, estimator: Estimator, *args: Any, **kwargs: Any) -> None:
+    def train_begin(self, estimator: Estimator, *args: object, **kwargs: object) -> None:
         """Resume, if that was asked for and there is a checkpoint."""
         super().train_begin(estimator)
         self.best, self._graph_is_saved = -self._sign * math.inf, False
@@ -364,13 +369,18 @@ class EarlyStoppingHandler(TrainBegin, EpochEnd, TrainEnd):
     """Stops once ``patience`` epochs in a row do not beat the best ``monitor`` or ``baseline`` by ``min_delta``."""
 
     def __init__(
-        self, monitor: Any, min_delta: float = 0, patience: int = 0, mode: str = "auto", baseline: float | None = None
+        self,
+        monitor: EvalMetric,
+        min_delta: float = 0,
+        patience: int = 0,
+        mode: str = "auto",
+        baseline: float | None = None,
     ) -> None:
         self._sign = _direction(monitor, mode)
         self.monitor, self.min_delta, self.patience, self.baseline = monitor, min_delta, patience, baseline
         self._start_afresh()
 
-    def train_begin(self, estimator: Estimator, *args: Any, **kwargs: Any) -> None:
+    def train_begin(self, estimator: Estimator, *args: object, **kwargs: object) -> None:
         """Forget any earlier run."""
         self._start_afresh()
 
@@ -379,7 +389,7 @@ class EarlyStoppingHandler(TrainBegin, EpochEnd, TrainEnd):
         self.stop_training = False
         self.best = -self._sign * math.inf if self.baseline is None else self.baseline
 
-    def epoch_end(self, estimator: Estimator, *args: Any, **kwargs: Any) -> bool:
+    def epoch_end(self, estimator: Estimator, *args: object, **kwargs: object) -> bool:
         """Compare the score with the best."""
         value = _watched(self.monitor)
         if value is not None and self._sign * (value - self.best) > self.min_delta:
@@ -391,7 +401,7 @@ class EarlyStoppingHandler(TrainBegin, EpochEnd, TrainEnd):
         self.current_epoch += 1
         return self.stop_training
 
-    def train_end(self, estimator: Estimator, *args: Any, **kwargs: Any) -> None:
+    def train_end(self, estimator: Estimator, *args: object, **kwargs: object) -> None:
         """Say why training stopped early, if it did."""
         if self.stop_training:
             estimator.logger.info(f"[Epoch {self.stopped_epoch}] Stopped early: {self.monitor.name} is not improving")

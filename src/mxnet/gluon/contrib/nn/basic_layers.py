@@ -1,12 +1,14 @@
 """Parallel branches, and an embedding with a row-sparse weight."""
 
-from typing import Any
+from typing import Unpack
 
 from mixtape.core.dtypes import DTypeLike
 from mxnet._calls.operators import call
+from mxnet.gluon.block import BlockOptions
 from mxnet.gluon.nn.basic_layers import Concatenate, HybridConcatenate, Identity, SyncBatchNorm, _Table
 from mxnet.gluon.nn.conv_layers import PixelShuffle1D, PixelShuffle2D, PixelShuffle3D
 from mxnet.initializer import InitializerLike
+from mxnet.ndarray.ndarray import NDArray
 
 __all__ = [
     "Concurrent", "HybridConcurrent", "Identity", "PixelShuffle1D", "PixelShuffle2D", "PixelShuffle3D",
@@ -31,10 +33,10 @@ class SparseEmbedding(_Table):
         output_dim: int,
         dtype: DTypeLike | None = "float32",
         weight_initializer: InitializerLike | None = None,
-        **kwargs: Any,
+        **kwargs: Unpack[BlockOptions],
     ) -> None:
         super().__init__(**kwargs)
         self._set_up(input_dim, output_dim, dtype, True, init=weight_initializer, stype="row_sparse")
 
-    def forward(self, x: Any) -> Any:
+    def forward(self, x: NDArray) -> NDArray:
         return call("Embedding", x, self.weight.row_sparse_data(x), **self._kwargs)

@@ -22,7 +22,7 @@ __all__ = [
     "CIFAR10", "CIFAR100", "MNIST", "FashionMNIST", "ImageFolderDataset", "ImageListDataset", "ImageRecordDataset",
 ]  # fmt: skip
 
-Transform = Callable[[Any, Any], Any] | None
+Transform = Callable[[Any, Any], object] | None
 
 
 class _Public(_DownloadedDataset):

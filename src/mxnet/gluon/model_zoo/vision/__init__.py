@@ -1,7 +1,5 @@
 """Image classifiers, with the parameter names of Apache MXNet's weight files."""
 
-from typing import Any
-
 from mxnet.gluon.model_zoo.vision import _parts, densenet, inception, mobilenet, resnet, squeezenet, vgg
 from mxnet.gluon.model_zoo.vision.alexnet import *
 from mxnet.gluon.model_zoo.vision.densenet import *
@@ -12,7 +10,7 @@ from mxnet.gluon.model_zoo.vision.squeezenet import *
 from mxnet.gluon.model_zoo.vision.vgg import *
 
 
-def get_model(name: str, **kwargs: Any) -> Any:
+def get_model(name: str, **kwargs: object) -> _parts.Classifier:
     """Make a model by a name such as ``resnet50_v1``, ``mobilenetv2_1.0`` or ``vgg16_bn``.
 
     With ``pretrained=True``, its ImageNet weights are loaded from the folder ``root`` onto ``ctx`` (or ``device``).

@@ -5,7 +5,7 @@ from typing import Any, TypeVar
 
 from mixtape.core.errors import suggestion
 from mixtape.formats.files import PathLike
-from mxnet._types import Namespace
+from mxnet._types import Namespace, OperandT
 from mxnet.gluon import nn
 from mxnet.gluon.block import HybridBlock
 from mxnet.gluon.model_zoo import model_store
@@ -14,7 +14,7 @@ from mxnet.gluon.parameter.single import Contexts
 
 Row = TypeVar("Row")
 # What get_model knows, by the name of the published weights.
-MODELS: dict[str, Callable[..., Any]] = {}
+MODELS: dict[str, Callable[..., "Classifier"]] = {}
 
 
 class Classifier(HybridBlock):
@@ -23,23 +23,23 @@ class Classifier(HybridBlock):
     features: Any
     output: Any
 
-    def hybrid_forward(self, F: Namespace, x: Any) -> Any:
+    def hybrid_forward(self, F: Namespace, x: OperandT) -> OperandT:
         return self.output(self.features(x))
 
 
-def filled(container: Any, layers: Iterable[HybridBlock]) -> Any:
+def filled(container: nn.HybridSequential, layers: Iterable[HybridBlock]) -> nn.HybridSequential:
     """Add layers to a container. A generator makes them inside its name scope."""
     with container.name_scope():
         container.add(*layers)
     return container
 
 
-def chain(layers: Iterable[HybridBlock], prefix: str | None = "") -> Any:
+def chain(layers: Iterable[HybridBlock], prefix: str | None = "") -> nn.HybridSequential:
     """Run layers one after another."""
     return filled(nn.HybridSequential(prefix=prefix), layers)
 
 
-def branches(layers: Iterable[HybridBlock], prefix: str = "") -> Any:
+def branches(layers: Iterable[HybridBlock], prefix: str = "") -> nn.HybridSequential:
     """Run layers side by side, and join their channels."""
     return filled(nn.HybridConcatenate(axis=1, prefix=prefix), layers)
 
@@ -65,16 +65,16 @@ def row_of(table: Mapping[Any, Row], key: Any, what: str) -> Row:
 
 
 def build(
-    kind: Callable[..., Any],
-    args: Iterable[Any],
+    kind: Callable[..., Classifier],
+    args: Iterable[object],
     name: str,
     pretrained: bool,
     ctx: Contexts,
     root: PathLike | None,
     *,
     device: Contexts = None,
-    **kwargs: Any,
-) -> Any:
+    **kwargs: object,
+) -> Classifier:
     """Make a network, with the weights published under ``name`` if ``pretrained``."""
     net = kind(*args, **kwargs)
     if pretrained:
@@ -82,10 +82,12 @@ def build(
     return net
 
 
-def variant(name: str, getter: Callable[..., Any], *args: Any, **fixed: Any) -> Callable[..., Any]:
+def variant(name: str, getter: Callable[..., Classifier], *args: object, **fixed: object) -> Callable[..., Classifier]:
     """Make the function for one model of a family, and list it for ``get_model``."""
 
-    def model(pretrained: bool = False, ctx: Contexts = None, root: PathLike | None = None, **kwargs: Any) -> Any:
+    def model(
+        pretrained: bool = False, ctx: Contexts = None, root: PathLike | None = None, **kwargs: object
+    ) -> Classifier:
         return getter(*args, pretrained, ctx, root, **kwargs | fixed)
 
     model.__name__ = model.__qualname__ = name.replace(".", "_").replace("netv", "net_v")

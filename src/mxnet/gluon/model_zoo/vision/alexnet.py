@@ -1,11 +1,11 @@
 """AlexNet (Krizhevsky, 2014)."""
 
 from collections.abc import Iterator
-from typing import Any
+from typing import Any, Unpack
 
 from mixtape.formats.files import PathLike
 from mxnet.gluon import nn
-from mxnet.gluon.block import HybridBlock
+from mxnet.gluon.block import BlockOptions, HybridBlock
 from mxnet.gluon.model_zoo.vision._parts import MODELS, Classifier, build, chain
 from mxnet.gluon.parameter.single import Contexts
 
@@ -34,14 +34,14 @@ def _features() -> Iterator[HybridBlock]:
 class AlexNet(Classifier):
     """Five convolutions and three dense layers."""
 
-    def __init__(self, classes: int = 1000, **kwargs: Any) -> None:
+    def __init__(self, classes: int = 1000, **kwargs: Unpack[BlockOptions]) -> None:
         super().__init__(**kwargs)
         with self.name_scope():
             self.features = chain(_features())
             self.output = nn.Dense(classes)
 
 
-def alexnet(pretrained: bool = False, ctx: Contexts = None, root: PathLike | None = None, **kwargs: Any) -> Any:
+def alexnet(pretrained: bool = False, ctx: Contexts = None, root: PathLike | None = None, **kwargs: Any) -> Classifier:
     """Make an AlexNet. The arguments are those of ``get_model``."""
     return build(AlexNet, (), "alexnet", pretrained, ctx, root, **kwargs)
 

@@ -1,11 +1,11 @@
 """DenseNet (Huang et al., 2016)."""
 
 from collections.abc import Iterator, Sequence
-from typing import Any
+from typing import Any, Unpack
 
 from mixtape.formats.files import PathLike
 from mxnet.gluon import nn
-from mxnet.gluon.block import HybridBlock
+from mxnet.gluon.block import BlockOptions, HybridBlock
 from mxnet.gluon.model_zoo.vision._parts import Classifier, branches, build, chain, norm_relu, row_of, stem, variant
 from mxnet.gluon.parameter.single import Contexts
 
@@ -60,7 +60,7 @@ class DenseNet(Classifier):
         bn_size: int = 4,
         dropout: float = 0,
         classes: int = 1000,
-        **kwargs: Any,
+        **kwargs: Unpack[BlockOptions],
     ) -> None:
         super().__init__(**kwargs)
         with self.name_scope():
@@ -70,7 +70,7 @@ class DenseNet(Classifier):
 
 def get_densenet(
     num_layers: int, pretrained: bool = False, ctx: Contexts = None, root: PathLike | None = None, **kwargs: Any
-) -> Any:
+) -> Classifier:
     """Make a DenseNet of 121, 161, 169 or 201 layers. The other arguments are those of ``get_model``."""
     spec = row_of(densenet_spec, num_layers, "DenseNet's depth")
     return build(DenseNet, spec, f"densenet{num_layers}", pretrained, ctx, root, **kwargs)

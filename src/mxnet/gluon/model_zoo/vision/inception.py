@@ -1,12 +1,13 @@
 """Inception v3 (Szegedy et al., 2015)."""
 
 from collections.abc import Iterator
-from typing import Any
+from typing import Any, Unpack
 
 from mixtape.formats.files import PathLike
 from mxnet.gluon import nn
-from mxnet.gluon.block import HybridBlock
+from mxnet.gluon.block import BlockOptions, HybridBlock
 from mxnet.gluon.model_zoo.vision._parts import MODELS, Classifier, branches, build, chain
+from mxnet.gluon.nn._arguments import Sizes
 from mxnet.gluon.parameter.single import Contexts
 
 __all__ = ["Inception3", "inception_v3"]
@@ -14,7 +15,7 @@ __all__ = ["Inception3", "inception_v3"]
 _ROW7, _COLUMN7 = (1, 7), (7, 1)
 
 
-def _conv(channels: int, kernel: Any = 1, stride: int = 1, padded: bool = True) -> HybridBlock:
+def _conv(channels: int, kernel: Sizes = 1, stride: int = 1, padded: bool = True) -> HybridBlock:
     """Make a convolution with its norm and ReLU. Unless it strides, it is by default padded to keep the size."""
     sides = (kernel, kernel) if isinstance(kernel, int) else kernel
     padding = [side // 2 for side in sides] if padded and stride == 1 else 0
@@ -78,14 +79,16 @@ def make_aux(classes: int) -> HybridBlock:
 class Inception3(Classifier):
     """Modules of parallel, factorized convolutions, for images of 299x299."""
 
-    def __init__(self, classes: int = 1000, **kwargs: Any) -> None:
+    def __init__(self, classes: int = 1000, **kwargs: Unpack[BlockOptions]) -> None:
         super().__init__(**kwargs)
         with self.name_scope():
             self.features = chain(_features())
             self.output = nn.Dense(classes)
 
 
-def inception_v3(pretrained: bool = False, ctx: Contexts = None, root: PathLike | None = None, **kwargs: Any) -> Any:
+def inception_v3(
+    pretrained: bool = False, ctx: Contexts = None, root: PathLike | None = None, **kwargs: Any
+) -> Classifier:
     """Make an Inception v3. The arguments are those of ``get_model``."""
     return build(Inception3, (), "inceptionv3", pretrained, ctx, root, **kwargs)
 

@@ -1,12 +1,12 @@
 """MobileNet (Howard et al., 2017) and MobileNet v2 (Sandler et al., 2018)."""
 
 from collections.abc import Iterator, Sequence
-from typing import Any
+from typing import Any, Unpack
 
 from mixtape.formats.files import PathLike
-from mxnet._types import Namespace
+from mxnet._types import Namespace, OperandT
 from mxnet.gluon import nn
-from mxnet.gluon.block import HybridBlock
+from mxnet.gluon.block import BlockOptions, HybridBlock
 from mxnet.gluon.model_zoo.vision._parts import Classifier, build, chain, variant
 from mxnet.gluon.parameter.single import Contexts
 
@@ -24,7 +24,7 @@ _MULTIPLIERS = (0.25, 0.5, 0.75, 1.0)
 class RELU6(HybridBlock):
     """A ReLU that stops at 6."""
 
-    def hybrid_forward(self, F: Namespace, x: Any) -> Any:
+    def hybrid_forward(self, F: Namespace, x: OperandT) -> OperandT:
         return F.clip(x, 0, 6, name="relu6")
 
 
@@ -44,7 +44,7 @@ def _blocks(stages: Sequence[tuple[int, int, int]], multiplier: float) -> Iterat
 class LinearBottleneck(HybridBlock):
     """Widen ``t`` times, filter each channel, and narrow to ``channels``; add the input if it has the same shape."""
 
-    def __init__(self, in_channels: int, channels: int, t: int, stride: int, **kwargs: Any) -> None:
+    def __init__(self, in_channels: int, channels: int, t: int, stride: int, **kwargs: Unpack[BlockOptions]) -> None:
         super().__init__(**kwargs)
         self.use_shortcut = stride == 1 and in_channels == channels
         wide = in_channels * t
@@ -52,7 +52,7 @@ class LinearBottleneck(HybridBlock):
             layers = [*_conv_norm(wide), RELU6(), *_conv_norm(wide, 3, stride, wide), RELU6(), *_conv_norm(channels)]
             self.out = chain(layers, prefix=None)
 
-    def hybrid_forward(self, F: Namespace, x: Any) -> Any:
+    def hybrid_forward(self, F: Namespace, x: OperandT) -> OperandT:
         return F.elemwise_add(self.out(x), x) if self.use_shortcut else self.out(x)
 
 
@@ -78,7 +78,7 @@ def _v2_output(classes: int) -> Iterator[HybridBlock]:
 class MobileNet(Classifier):
     """Depthwise separable convolutions, with all widths scaled by ``multiplier``."""
 
-    def __init__(self, multiplier: float = 1.0, classes: int = 1000, **kwargs: Any) -> None:
+    def __init__(self, multiplier: float = 1.0, classes: int = 1000, **kwargs: Unpack[BlockOptions]) -> None:
         super().__init__(**kwargs)
         with self.name_scope():
             self.features = chain(_v1_features(multiplier))
@@ -88,7 +88,7 @@ class MobileNet(Classifier):
 class MobileNetV2(Classifier):
     """Inverted residual blocks, with their widths scaled by ``multiplier``."""
 
-    def __init__(self, multiplier: float = 1.0, classes: int = 1000, **kwargs: Any) -> None:
+    def __init__(self, multiplier: float = 1.0, classes: int = 1000, **kwargs: Unpack[BlockOptions]) -> None:
         super().__init__(**kwargs)
         with self.name_scope():
             self.features = chain(_v2_features(multiplier), "features_")
@@ -97,14 +97,14 @@ class MobileNetV2(Classifier):
 
 def get_mobilenet(
     multiplier: float, pretrained: bool = False, ctx: Contexts = None, root: PathLike | None = None, **kwargs: Any
-) -> Any:
+) -> Classifier:
     """Make a MobileNet of any width. The other arguments are those of ``get_model``."""
     return build(MobileNet, [multiplier], f"mobilenet{float(multiplier)}", pretrained, ctx, root, **kwargs)
 
 
 def get_mobilenet_v2(
     multiplier: float, pretrained: bool = False, ctx: Contexts = None, root: PathLike | None = None, **kwargs: Any
-) -> Any:
+) -> Classifier:
     """Make a MobileNet v2 of any width. The other arguments are those of ``get_model``."""
     return build(MobileNetV2, [multiplier], f"mobilenetv2_{float(multiplier)}", pretrained, ctx, root, **kwargs)
 

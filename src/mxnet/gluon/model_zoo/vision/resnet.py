@@ -1,12 +1,12 @@
 """ResNet (He et al., 2015), and v2 with its norms before the convolutions (He et al., 2016)."""
 
-from collections.abc import Iterator, Sequence
-from typing import Any
+from collections.abc import Callable, Iterator, Sequence
+from typing import Any, Unpack
 
 from mixtape.formats.files import PathLike
-from mxnet._types import Namespace
+from mxnet._types import Namespace, OperandT
 from mxnet.gluon import nn
-from mxnet.gluon.block import HybridBlock
+from mxnet.gluon.block import BlockOptions, HybridBlock
 from mxnet.gluon.model_zoo.vision._parts import Classifier, build, chain, norm_relu, row_of, stem, variant
 from mxnet.gluon.nn._arguments import LayerError
 from mxnet.gluon.parameter.single import Contexts
@@ -45,14 +45,14 @@ class _Residual(HybridBlock):
 
 class _ResidualV1(_Residual):
     def __init__(
-        self, channels: int, stride: int, downsample: bool = False, in_channels: int = 0, **kwargs: Any
+        self, channels: int, stride: int, downsample: bool = False, in_channels: int = 0, **kwargs: Unpack[BlockOptions]
     ) -> None:
         super().__init__(**kwargs)
         *inner, last = self._convolutions(channels, stride, in_channels)
         self.body = chain([*(layer for conv in inner for layer in (conv, *norm_relu())), last, nn.BatchNorm()])
         self.downsample = chain([_conv1x1(channels, stride, in_channels), nn.BatchNorm()]) if downsample else None
 
-    def hybrid_forward(self, F: Namespace, x: Any) -> Any:
+    def hybrid_forward(self, F: Namespace, x: OperandT) -> OperandT:
         body, shortcut = self.body(x), x if self.downsample is None else self.downsample(x)
         # The order of the terms sets that of the graph's arguments, which are as in MXNet's exported models.
         return F.Activation(shortcut + body if isinstance(self, _Basic) else body + shortcut, act_type="relu")
@@ -60,7 +60,7 @@ class _ResidualV1(_Residual):
 
 class _ResidualV2(_Residual):
     def __init__(
-        self, channels: int, stride: int, downsample: bool = False, in_channels: int = 0, **kwargs: Any
+        self, channels: int, stride: int, downsample: bool = False, in_channels: int = 0, **kwargs: Unpack[BlockOptions]
     ) -> None:
         super().__init__(**kwargs)
         convolutions = self._convolutions(channels, stride, in_channels)
@@ -70,7 +70,7 @@ class _ResidualV2(_Residual):
             setattr(self, conv, convolution)
         self.downsample = _conv1x1(channels, stride, in_channels) if downsample else None
 
-    def hybrid_forward(self, F: Namespace, x: Any) -> Any:
+    def hybrid_forward(self, F: Namespace, x: OperandT) -> OperandT:
         shortcut = x
         for position, (norm, conv) in enumerate(self._steps):
             x = F.Activation(getattr(self, norm)(x), act_type="relu")
@@ -113,12 +113,12 @@ class BottleneckV2(_ResidualV2):
 class _ResNet(Classifier):
     def __init__(
         self,
-        block: Any,
+        block: Callable[..., HybridBlock],
         layers: Sequence[int],
         channels: Sequence[int],
         classes: int = 1000,
         thumbnail: bool = False,
-        **kwargs: Any,
+        **kwargs: Unpack[BlockOptions],
     ) -> None:
         super().__init__(**kwargs)
         if len(channels) != len(layers) + 1:
@@ -126,46 +126,52 @@ class _ResNet(Classifier):
                 f"{type(self).__name__}: {len(layers)} stages and the stem need {len(layers) + 1} channels"
             )
         with self.name_scope():
-            self.features = chain(self._features(block, layers, channels, thumbnail))
+            self.features = chain(self._features(self._trunk(block, layers, channels, thumbnail)))
             self.output = nn.Dense(classes, in_units=channels[-1])
 
     def _make_layer(
-        self, block: Any, layers: int, channels: int, stride: int, stage_index: int, in_channels: int = 0
+        self,
+        block: Callable[..., HybridBlock],
+        layers: int,
+        channels: int,
+        stride: int,
+        stage_index: int,
+        in_channels: int = 0,
     ) -> HybridBlock:
         first = (channels, stride, stride != 1 or channels != in_channels, in_channels)
         rows = [first] + [(channels, 1, False, channels)] * (layers - 1)
         return chain((block(*row[:3], in_channels=row[3], prefix="") for row in rows), f"stage{stage_index}_")
 
     def _trunk(
-        self, block: Any, layers: Sequence[int], channels: Sequence[int], thumbnail: bool
+        self, block: Callable[..., HybridBlock], layers: Sequence[int], channels: Sequence[int], thumbnail: bool
     ) -> Iterator[HybridBlock]:
         yield from [_conv3x3(channels[0], 1, 0)] if thumbnail else stem(channels[0])
         for number, count in enumerate(layers, start=1):
             yield self._make_layer(block, count, channels[number], min(number, 2), number, channels[number - 1])
 
-    def _features(self, *design: Any) -> Iterator[HybridBlock]:
+    def _features(self, trunk: Iterator[HybridBlock]) -> Iterator[HybridBlock]:
         raise NotImplementedError
 
 
 class ResNetV1(_ResNet):
     """Stages of ``layers[i]`` blocks with ``channels[i + 1]`` channels. A ``thumbnail``'s stem does not stride."""
 
-    def _features(self, *design: Any) -> Iterator[HybridBlock]:
-        yield from self._trunk(*design)
+    def _features(self, trunk: Iterator[HybridBlock]) -> Iterator[HybridBlock]:
+        yield from trunk
         yield nn.GlobalAvgPool2D()
 
 
 class ResNetV2(_ResNet):
     """A ResNetV1 for the blocks of v2, with a norm on the image and another after the last stage."""
 
-    def _features(self, *design: Any) -> Iterator[HybridBlock]:
+    def _features(self, trunk: Iterator[HybridBlock]) -> Iterator[HybridBlock]:
         yield nn.BatchNorm(scale=False, center=False)
-        yield from self._trunk(*design)
+        yield from trunk
         yield from (*norm_relu(), nn.GlobalAvgPool2D(), nn.Flatten())
 
 
 resnet_net_versions = [ResNetV1, ResNetV2]
-resnet_block_versions: list[dict[str, Any]] = [
+resnet_block_versions: list[dict[str, type[HybridBlock]]] = [
     {"basic_block": BasicBlockV1, "bottle_neck": BottleneckV1},
     {"basic_block": BasicBlockV2, "bottle_neck": BottleneckV2},
 ]
@@ -178,7 +184,7 @@ def get_resnet(
     ctx: Contexts = None,
     root: PathLike | None = None,
     **kwargs: Any,
-) -> Any:
+) -> Classifier:
     """Make a ResNet v1 or v2 of 18, 34, 50, 101 or 152 layers. The other arguments are those of ``get_model``."""
     kind = row_of(dict(enumerate(resnet_net_versions, start=1)), version, "ResNet's version")
     block, *design = row_of(resnet_spec, num_layers, "ResNet's depth")

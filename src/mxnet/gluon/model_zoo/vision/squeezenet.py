@@ -1,11 +1,11 @@
 """SqueezeNet (Iandola et al., 2016)."""
 
 from collections.abc import Iterator, Sequence
-from typing import Any
+from typing import Any, Unpack
 
 from mixtape.formats.files import PathLike
 from mxnet.gluon import nn
-from mxnet.gluon.block import HybridBlock
+from mxnet.gluon.block import BlockOptions, HybridBlock
 from mxnet.gluon.model_zoo.vision._parts import Classifier, branches, build, chain, row_of, variant
 from mxnet.gluon.parameter.single import Contexts
 
@@ -38,7 +38,7 @@ def _features(channels: int, kernel: int, stages: Sequence[Sequence[int]]) -> It
 class SqueezeNet(Classifier):
     """Modules that squeeze the channels and expand them again. ``version`` is "1.0", or the cheaper "1.1"."""
 
-    def __init__(self, version: str, classes: int = 1000, **kwargs: Any) -> None:
+    def __init__(self, version: str, classes: int = 1000, **kwargs: Unpack[BlockOptions]) -> None:
         super().__init__(**kwargs)
         with self.name_scope():
             self.features = chain(_features(*row_of(_VERSIONS, version, "SqueezeNet's version")))
@@ -47,7 +47,7 @@ class SqueezeNet(Classifier):
 
 def get_squeezenet(
     version: str, pretrained: bool = False, ctx: Contexts = None, root: PathLike | None = None, **kwargs: Any
-) -> Any:
+) -> Classifier:
     """Make SqueezeNet "1.0" or "1.1". The other arguments are those of ``get_model``."""
     return build(SqueezeNet, [version], f"squeezenet{version}", pretrained, ctx, root, **kwargs)
 

@@ -1,11 +1,11 @@
 """VGG (Simonyan and Zisserman, 2014)."""
 
 from collections.abc import Iterator, Sequence
-from typing import Any
+from typing import Any, Unpack
 
 from mixtape.formats.files import PathLike
 from mxnet.gluon import nn
-from mxnet.gluon.block import HybridBlock
+from mxnet.gluon.block import BlockOptions, HybridBlock
 from mxnet.gluon.model_zoo.vision._parts import Classifier, build, chain, norm_relu, row_of, variant
 from mxnet.gluon.parameter.single import Contexts
 from mxnet.initializer import Xavier
@@ -35,7 +35,7 @@ class VGG(Classifier):
         filters: Sequence[int],
         classes: int = 1000,
         batch_norm: bool = False,
-        **kwargs: Any,
+        **kwargs: Unpack[BlockOptions],
     ) -> None:
         super().__init__(**kwargs)
         with self.name_scope():
@@ -45,7 +45,7 @@ class VGG(Classifier):
 
 def get_vgg(
     num_layers: int, pretrained: bool = False, ctx: Contexts = None, root: PathLike | None = None, **kwargs: Any
-) -> Any:
+) -> Classifier:
     """Make a VGG of 11, 13, 16 or 19 layers. The other arguments are those of ``get_model``."""
     name = f"vgg{num_layers}{'_bn' if kwargs.get('batch_norm') else ''}"
     return build(VGG, row_of(vgg_spec, num_layers, "VGG's depth"), name, pretrained, ctx, root, **kwargs)

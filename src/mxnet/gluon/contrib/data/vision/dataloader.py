@@ -6,12 +6,16 @@ from typing import Any
 import numpy as np
 
 from mixtape.core.dtypes import DTypeLike
+from mixtape.formats.files import PathLike
+from mxnet._types import ArrayLike
 from mxnet.base import _as_list
 from mxnet.gluon.block import Block
 from mxnet.gluon.contrib.data.vision.transforms import bbox
 from mxnet.gluon.data import DataLoader, batchify
+from mxnet.gluon.data.dataset import Dataset
 from mxnet.gluon.data.vision import ImageListDataset, ImageRecordDataset, transforms
-from mxnet.image.augmenters import statistics
+from mxnet.image.augmenters import Statistic, statistics
+from mxnet.image.image import Image, Range
 from mxnet.io import _boxes as boxes
 from mxnet.ndarray._feeding import from_values, host
 
@@ -19,8 +23,13 @@ __all__ = ["ImageBboxDataLoader", "ImageDataLoader", "create_bbox_augment", "cre
 
 
 def _finishing(
-    mean: Any, std: Any, jitter: Sequence[float], pca_noise: float, rand_gray: float, dtype: DTypeLike | None
-) -> list[Any]:
+    mean: Statistic,
+    std: Statistic,
+    jitter: Sequence[float],
+    pca_noise: float,
+    rand_gray: float,
+    dtype: DTypeLike | None,
+) -> list[Block]:
     """List the transforms that follow the geometric ones."""
     # ImageNet's figures are for pixels up to 255, and ToTensor comes first.
     mean, std = (x / 255 if given is True else x for x, given in zip(statistics(mean, std), (mean, std)))
@@ -41,8 +50,8 @@ def create_image_augment(
     rand_crop: bool = False,
     rand_resize: bool = False,
     rand_mirror: bool = False,
-    mean: Any = None,
-    std: Any = None,
+    mean: Statistic = None,
+    std: Statistic = None,
     brightness: float = 0,
     contrast: float = 0,
     saturation: float = 0,
@@ -57,7 +66,7 @@ def create_image_augment(
         transforms.RandomResizedCrop if rand_resize else transforms.RandomCrop if rand_crop else transforms.CenterCrop
     )
     method = np.random.randint(5) if inter_method == 10 else inter_method
-    steps: list[Any] = [transforms.Resize(resize, interpolation=method)] if resize > 0 else []
+    steps: list[Block] = [transforms.Resize(resize, interpolation=method)] if resize > 0 else []
     steps.append(crop((data_shape[2], data_shape[1]), interpolation=method))
     if rand_mirror:
         steps.append(transforms.RandomFlipLeftRight())
@@ -71,8 +80,8 @@ def create_bbox_augment(
     rand_pad: float = 0,
     rand_gray: float = 0,
     rand_mirror: bool = False,
-    mean: Any = None,
-    std: Any = None,
+    mean: Statistic = None,
+    std: Statistic = None,
     brightness: float = 0,
     contrast: float = 0,
     saturation: float = 0,
@@ -82,7 +91,7 @@ def create_bbox_augment(
     max_aspect_ratio: float = 2,
     area_range: Sequence[float] = (0.3, 3.0),
     max_attempts: int = 50,
-    pad_val: Any = (127, 127, 127),
+    pad_val: Range = (127, 127, 127),
     dtype: DTypeLike | None = "float32",
 ) -> Block:
     """Like ``create_image_augment``, for an image and its boxes. ``rand_crop`` and ``rand_pad`` are probabilities."""
@@ -105,7 +114,7 @@ class BboxLabelTransform(Block):
         super().__init__()
         self._coord_normalized = coord_normalized
 
-    def forward(self, img: Any, label: Any) -> tuple[Any, Any]:
+    def forward(self, img: Image, label: ArrayLike) -> tuple[Image, Image]:
         objects = boxes.split_label(host(label))[1]
         rows = objects[:, [1, 2, 3, 4, 0, *range(5, objects.shape[1])]].astype(np.float32)
         if self._coord_normalized:
@@ -129,13 +138,13 @@ class ImageDataLoader(DataLoader):
         self,
         batch_size: int | None,
         data_shape: Sequence[int],
-        path_imgrec: Any = None,
-        path_imglist: Any = None,
-        path_root: Any = ".",
+        path_imgrec: PathLike | None = None,
+        path_imglist: PathLike | None = None,
+        path_root: PathLike = ".",
         part_index: int = 0,
         num_parts: int = 1,
-        aug_list: Any = None,
-        imglist: Any = None,
+        aug_list: Block | Sequence[Block] | None = None,
+        imglist: Sequence[Sequence[object]] | None = None,
         dtype: DTypeLike | None = "float32",
         **kwargs: Any,
     ) -> None:
@@ -151,7 +160,7 @@ class ImageDataLoader(DataLoader):
 
     _usual_augment: Any = staticmethod(create_image_augment)
 
-    def _augmented(self, images: Any, augment: Block) -> Any:
+    def _augmented(self, images: Dataset, augment: Block) -> Dataset:
         return images.transform_first(augment)
 
 
@@ -164,5 +173,5 @@ class ImageBboxDataLoader(ImageDataLoader):
         self._to_rows = BboxLabelTransform(coord_normalized)
         super().__init__(*args, batchify_fn=batchify_fn or batchify.Group(batchify.Stack(), batchify.Pad(-1)), **kwargs)
 
-    def _augmented(self, images: Any, augment: Block) -> Any:
+    def _augmented(self, images: Dataset, augment: Block) -> Dataset:
         return images.transform(self._to_rows).transform(augment)

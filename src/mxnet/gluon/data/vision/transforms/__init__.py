@@ -1,22 +1,22 @@
 """Blocks that transform a sample's image, and ways to combine them. Further arguments pass through."""
 
 import random
-from collections.abc import Sequence
+from collections.abc import Callable, Iterable, Sequence
 from types import ModuleType
 from typing import Any
 
 from mixtape.core.dtypes import DTypeLike
 from mxnet._calls.operators import call
 from mxnet._dialect import dialect
-from mxnet._types import Namespace
+from mxnet._types import Namespace, Operand
 from mxnet.base import _as_list
-from mxnet.gluon.block import HybridBlock
+from mxnet.gluon.block import Block, HybridBlock
 from mxnet.gluon.data.vision.transforms import image
 from mxnet.gluon.data.vision.transforms.image import *
 from mxnet.gluon.nn import HybridSequential, Sequential
 
 
-def _in_turn(transforms: Any, *fields: Any) -> Any:
+def _in_turn(transforms: Iterable[Callable[..., object]], *fields: object) -> Any:
     for transform in transforms:
         result = transform(*fields)
         fields = tuple(result) if isinstance(result, tuple | list) else (result,)
@@ -26,7 +26,7 @@ def _in_turn(transforms: Any, *fields: Any) -> Any:
 class Compose(Sequential):
     """Applies transforms in order."""
 
-    def __init__(self, transforms: Sequence[Any]) -> None:
+    def __init__(self, transforms: Sequence[Block]) -> None:
         super().__init__()
         # Not hybridized, as in MXNet: images of every size would each need a graph.
         self.add(*transforms)
@@ -38,7 +38,7 @@ class Compose(Sequential):
 class HybridCompose(HybridSequential):
     """Applies transforms in order; all are HybridBlocks, so the whole can be hybridized and exported."""
 
-    def __init__(self, transforms: Sequence[Any]) -> None:
+    def __init__(self, transforms: Sequence[Block]) -> None:
         super().__init__()
         if others := [type(block).__name__ for block in transforms if not isinstance(block, HybridBlock)]:
             raise ValueError(f"{others[0]} is not a HybridBlock; use Compose")
@@ -63,9 +63,9 @@ class Cast(HybridBlock):
 class RandomApply(Sequential):
     """Applies a transform, or a list of them, with probability ``p``."""
 
-    def __init__(self, transforms: Any, p: float = 0.5) -> None:
+    def __init__(self, transforms: Block | Sequence[Block], p: float = 0.5) -> None:
         super().__init__()
-        self.transforms = Compose(transforms) if isinstance(transforms, list | tuple) else transforms
+        self.transforms: Any = Compose(transforms) if isinstance(transforms, list | tuple) else transforms
         self.p = p
 
     def forward(self, x: Any, *args: Any) -> Any:
@@ -75,7 +75,7 @@ class RandomApply(Sequential):
 class HybridRandomApply(HybridSequential):
     """Like RandomApply, with the choice inside the graph."""
 
-    def __init__(self, transforms: Any, p: float = 0.5) -> None:
+    def __init__(self, transforms: Block | Sequence[Block], p: float = 0.5) -> None:
         super().__init__()
         self.transforms = HybridCompose(_as_list(transforms))
         self.p = p

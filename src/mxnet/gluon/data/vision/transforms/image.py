@@ -6,9 +6,11 @@ from typing import Any
 import numpy as np
 
 from mxnet._calls.operators import call
-from mxnet._types import Namespace
+from mxnet._types import ArrayLike, Namespace, Operand
 from mxnet.gluon.block import Block, HybridBlock
-from mxnet.image.image import imrotate, random_rotate
+from mxnet.gluon.nn._arguments import Sizes
+from mxnet.image.image import Range, imrotate, random_rotate
+from mxnet.ndarray.ndarray import NDArray
 
 __all__ = [
     "CenterCrop", "CropResize", "Normalize", "RandomBrightness", "RandomColorJitter", "RandomContrast", "RandomCrop",
@@ -17,7 +19,7 @@ __all__ = [
 ]  # fmt: skip
 
 
-def joined(first: Any, *rest: Any) -> Any:
+def joined(first: object, *rest: object) -> Any:
     """Return a sample's fields: a tuple, unless there is just one."""
     return (first, *rest) if rest else first
 
@@ -30,11 +32,11 @@ def _sized(size: Any) -> dict[str, int]:
 class _Operators(HybridBlock):
     """Runs the image through operators, each with fixed attributes."""
 
-    def __init__(self, name: str, **attrs: Any) -> None:
+    def __init__(self, name: str, **attrs: object) -> None:
         super().__init__()
         self._steps = [(name, attrs)]
 
-    def hybrid_forward(self, F: Namespace, x: Any, *args: Any) -> Any:
+    def hybrid_forward(self, F: Namespace, x: Operand, *args: object) -> Any:
         for name, attrs in self._steps:
             x = call(name, x, **attrs)
         return joined(x, *args)
@@ -50,14 +52,14 @@ class ToTensor(_Operators):
 class Normalize(_Operators):
     """``(x - mean) / std`` on channels x height x width, with one number or one for each channel."""
 
-    def __init__(self, mean: Any = 0.0, std: Any = 1.0) -> None:
+    def __init__(self, mean: ArrayLike | None = 0.0, std: ArrayLike | None = 1.0) -> None:
         super().__init__("_image_normalize", mean=mean, std=std)
 
 
 class Resize(_Operators):
     """Resizes. With ``keep_ratio``, a single size is the shorter side's. ``interpolation`` is as in ``imresize``."""
 
-    def __init__(self, size: Any, keep_ratio: bool = False, interpolation: int = 1) -> None:
+    def __init__(self, size: Sizes, keep_ratio: bool = False, interpolation: int = 1) -> None:
         super().__init__("_image_resize", size=size, keep_ratio=keep_ratio, interp=interpolation)
 
 
@@ -65,7 +67,7 @@ class CropResize(_Operators):
     """Cuts out a rectangle, and resizes it if ``size`` is given."""
 
     def __init__(
-        self, x: int, y: int, width: int, height: int, size: Any = None, interpolation: int | None = None
+        self, x: int, y: int, width: int, height: int, size: Sizes | None = None, interpolation: int | None = None
     ) -> None:
         super().__init__("_image_crop", x=x, y=y, width=width, height=height)
         if size:
@@ -75,7 +77,7 @@ class CropResize(_Operators):
 class CenterCrop(_Operators):
     """Cuts out the centre, enlarging too small an image."""
 
-    def __init__(self, size: Any, interpolation: int = 1) -> None:
+    def __init__(self, size: Sizes, interpolation: int = 1) -> None:
         super().__init__(
             "_image_random_crop", xrange=(0.5, 0.5), yrange=(0.5, 0.5), interp=interpolation, **_sized(size)
         )
@@ -84,7 +86,9 @@ class CenterCrop(_Operators):
 class RandomCrop(_Operators):
     """Cuts out ``size`` anywhere, after adding a border of ``pad``: a number, or (before, after) for each axis."""
 
-    def __init__(self, size: Any, pad: Any = None, pad_value: float = 0, interpolation: int = 1) -> None:
+    def __init__(
+        self, size: Sizes, pad: Sizes | Sequence[Sizes] | None = None, pad_value: float = 0, interpolation: int = 1
+    ) -> None:
         super().__init__("_image_random_crop", interp=interpolation, **_sized(size))
         if pad:
             margins = np.ravel(pad).tolist()
@@ -99,7 +103,7 @@ class RandomResizedCrop(_Operators):
     """Cuts out a share of the area within ``scale``, in proportions within ``ratio``, and resizes it."""
 
     def __init__(
-        self, size: Any, scale: Any = (0.08, 1.0), ratio: Any = (3 / 4, 4 / 3), interpolation: int = 1
+        self, size: Sizes, scale: Range = (0.08, 1.0), ratio: Range = (3 / 4, 4 / 3), interpolation: int = 1
     ) -> None:
         super().__init__("_image_random_resized_crop", area=scale, ratio=ratio, interp=interpolation, **_sized(size))
 
@@ -175,11 +179,11 @@ class RandomGray(_Operators):
 class Rotate(Block):
     """Applies ``mx.image.imrotate`` to float32 channels x height x width, or a batch."""
 
-    def __init__(self, rotation_degrees: Any, zoom_in: bool = False, zoom_out: bool = False) -> None:
+    def __init__(self, rotation_degrees: ArrayLike, zoom_in: bool = False, zoom_out: bool = False) -> None:
         super().__init__()
         self._args = rotation_degrees, zoom_in, zoom_out
 
-    def forward(self, x: Any, *args: Any) -> Any:
+    def forward(self, x: NDArray, *args: object) -> Any:
         return joined(imrotate(x, *self._args), *args)
 
 
@@ -198,5 +202,5 @@ class RandomRotation(Block):
             raise ValueError("angle_limits must rise, and rotate_with_proba must lie between 0 and 1")
         self._args, self._rotate_with_proba = (angle_limits, zoom_in, zoom_out), rotate_with_proba
 
-    def forward(self, x: Any, *args: Any) -> Any:
+    def forward(self, x: NDArray, *args: object) -> Any:
         return joined(random_rotate(x, *self._args) if np.random.random() < self._rotate_with_proba else x, *args)

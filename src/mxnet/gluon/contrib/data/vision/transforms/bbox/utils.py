@@ -17,7 +17,9 @@ def _copy(bbox: np.ndarray) -> np.ndarray:
     return bbox.copy()
 
 
-def bbox_crop(bbox: np.ndarray, crop_box: Any = None, allow_outside_center: bool = True) -> np.ndarray:
+def bbox_crop(
+    bbox: np.ndarray, crop_box: Sequence[float | None] | np.ndarray | None = None, allow_outside_center: bool = True
+) -> np.ndarray:
     """Cut boxes to (x, y, width, height), where None is no limit, and drop those that vanish."""
     if crop_box is None:
         return _copy(bbox)
@@ -56,29 +58,29 @@ def bbox_iou(bbox_a: np.ndarray, bbox_b: np.ndarray, offset: float = 0) -> np.nd
     return boxes.overlaps(first[:, None], second)
 
 
-def _like(given: Any, values: np.ndarray) -> Any:
+def _like(given: object, values: np.ndarray) -> Any:
     return values if isinstance(given, np.ndarray) else tuple(values.tolist())
 
 
-def _fours(values: Any) -> np.ndarray:
+def _fours(values: Sequence[float] | np.ndarray) -> np.ndarray:
     if np.shape(values)[-1:] != (4,):
         raise IndexError(f"a box is four numbers, and these have shape {np.shape(values)}")
     return np.asarray(values)
 
 
-def bbox_xywh_to_xyxy(xywh: Any) -> Any:
+def bbox_xywh_to_xyxy(xywh: Sequence[float] | np.ndarray) -> Any:
     """Turn (x, y, width, height) into the first and last pixels inside."""
     box = _fours(xywh)
     return _like(xywh, np.concatenate((box[..., :2], box[..., :2] + np.maximum(box[..., 2:] - 1, 0)), -1))
 
 
-def bbox_xyxy_to_xywh(xyxy: Any) -> Any:
+def bbox_xyxy_to_xywh(xyxy: Sequence[float] | np.ndarray) -> Any:
     """Undo ``bbox_xywh_to_xyxy``."""
     box = _fours(xyxy)
     return _like(xyxy, np.concatenate((box[..., :2], box[..., 2:] - box[..., :2] + 1), -1))
 
 
-def bbox_clip_xyxy(xyxy: Any, width: int, height: int) -> Any:
+def bbox_clip_xyxy(xyxy: Sequence[float] | np.ndarray, width: int, height: int) -> Any:
     """Move each corner to the nearest pixel of the image."""
     return _like(xyxy, _fours(xyxy).clip(0, (width - 1, height - 1) * 2))
 
@@ -103,10 +105,8 @@ def bbox_random_crop_with_constraints(
         for _ in range(max_trial):
             scale = random.uniform(min_scale, max_scale)
             ratio = random.uniform(max(1 / max_aspect_ratio, scale**2), min(max_aspect_ratio, scale**-2))
-            width, height = (
-                max(int(size[0] * scale * math.sqrt(ratio)), 1),
-                max(int(size[1] * scale / math.sqrt(ratio)), 1),
-            )
+            width = max(int(size[0] * scale * math.sqrt(ratio)), 1)
+            height = max(int(size[1] * scale / math.sqrt(ratio)), 1)
             x, y = random.randint(0, size[0] - width), random.randint(0, size[1] - height)
             if not len(bbox):
                 return bbox, (x, y, width, height)
