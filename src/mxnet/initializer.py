@@ -31,7 +31,9 @@ class InitDesc(str):
     attrs: dict[str, Any]
     global_init: Any
 
-    def __new__(cls, name: str, attrs: dict[str, Any] | None = None, global_init: Any = None) -> InitDesc:
+    def __new__(
+        cls, name: str, attrs: dict[str, Any] | None = None, global_init: InitFunction | None = None
+    ) -> InitDesc:
         desc = super().__new__(cls, name)
         desc.attrs, desc.global_init = attrs or {}, global_init
         return desc

@@ -64,7 +64,7 @@ def grad_and_loss(func: Callable[..., Any], argnum: int | Sequence[int] | None =
     """Make a function that returns the gradients of ``func`` for the arguments ``argnum`` (or all), and its value."""
 
     @functools.wraps(func)
-    def with_gradients(*args: Any) -> tuple[list[NDArray], Any]:
+    def with_gradients(*args: Any) -> tuple[list[NDArray], object]:
         positions = range(len(args)) if argnum is None else [argnum] if isinstance(argnum, int) else argnum
         variables = [args[position] for position in positions]
         if not all(isinstance(variable, NDArray) for variable in variables):

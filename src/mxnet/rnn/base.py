@@ -6,8 +6,8 @@ from typing import Any
 from mixtape.core.attributes import Shape
 from mixtape.core.errors import MXValueError
 from mxnet import ndarray, symbol
-from mxnet.gluon.rnn import sequences
 from mxnet.gluon.rnn.base import Activator, BaseCell, StateInfo, StateMaker, Step
+from mxnet.gluon.rnn.sequences import Unrolling
 from mxnet.ndarray.ndarray import NDArray
 from mxnet.symbol.symbol import Symbol
 
@@ -20,13 +20,6 @@ def take(args: dict[str, NDArray], name: str) -> NDArray:
     if name not in args:
         raise MXValueError(f"there is no array {name!r}; are these another cell's weights, or in the other form?")
     return args.pop(name)
-
-
-def shaped(outputs: Symbols | None, length: int, layout: str, merge: bool | None) -> Any:
-    """Return a sequence as one symbol, as a list of steps, or with ``merge=None`` as it is."""
-    if outputs is None:
-        raise MXValueError("unroll needs inputs: a symbol, or a list with one for each step")
-    return sequences.formatted(outputs, length, layout.index("T"), merge)
 
 
 class RNNParams:
@@ -77,7 +70,7 @@ class BaseRNNCell(BaseCell):
         """Each state's shape."""
         return [info["shape"] for info in self.state_info]
 
-    def begin_state(self, func: StateMaker = symbol.zeros, **kwargs: Any) -> list[Any]:
+    def begin_state(self, func: StateMaker = symbol.zeros, **kwargs: object) -> list[Any]:
         """Make the initial states with ``func(name=..., shape=..., **kwargs)``, such as ``mx.sym.Variable``."""
         self._check_not_wrapped()
         return self._new_states(self.state_info, func, kwargs)
@@ -118,12 +111,17 @@ class BaseRNNCell(BaseCell):
 
         ``merge_outputs`` asks for one symbol or for a list. With None the cell gives whichever costs less.
         """
+        if inputs is None:
+            raise MXValueError("unroll needs inputs: a symbol, or a list with one for each step")
+        return self._take_steps(inputs, begin_state, Unrolling(length, layout, layout.index("T"), merge_outputs, None))
+
+    def _take_steps(self, inputs: Symbols, begin_state: Sequence[Symbol] | None, run: Unrolling) -> Unrolled:
         self.reset()
         states, outputs = self.begin_state() if begin_state is None else list(begin_state), []
-        for step in shaped(inputs, length, layout, False):
+        for step in run.formatted(inputs, False):
             output, states = self(step, states)
             outputs.append(output)
-        return shaped(outputs, length, layout, merge_outputs), states
+        return run.formatted(outputs, run.merge), states
 
     def _get_activation(self, inputs: Symbol, activation: Activator, **kwargs: Any) -> Any:
         if isinstance(activation, str):

@@ -6,9 +6,9 @@ from typing import Any
 
 from mxnet import symbol
 from mxnet.gluon.rnn.base import StateInfo, StateMaker, Step
-from mxnet.gluon.rnn.sequences import is_merged
+from mxnet.gluon.rnn.sequences import Unrolling, is_merged
 from mxnet.ndarray.ndarray import NDArray
-from mxnet.rnn.base import BaseRNNCell, RNNParams, Symbols, Unrolled, shaped
+from mxnet.rnn.base import BaseRNNCell, RNNParams, Symbols, Unrolled
 from mxnet.symbol.symbol import Symbol
 
 
@@ -37,7 +37,7 @@ class _Container(BaseRNNCell):
     def state_info(self) -> StateInfo:
         return [info for cell in self._cells for info in cell.state_info]
 
-    def begin_state(self, func: StateMaker = symbol.zeros, **kwargs: Any) -> list[Any]:
+    def begin_state(self, func: StateMaker = symbol.zeros, **kwargs: object) -> list[Any]:
         self._check_not_wrapped()
         return [state for cell in self._cells for state in cell.begin_state(func=func, **kwargs)]
 
@@ -71,25 +71,21 @@ class SequentialRNNCell(_Container):
             new_states += own
         return inputs, new_states
 
-    def unroll(
-        self,
-        length: int,
-        inputs: Symbols,
-        begin_state: Sequence[Symbol] | None = None,
-        layout: str = "NTC",
-        merge_outputs: bool | None = None,
-    ) -> Unrolled:
+    def _take_steps(self, inputs: Symbols, begin_state: Sequence[Symbol] | None, run: Unrolling) -> Unrolled:
         """Unroll each cell over the whole sequence in turn."""
         self.reset()
         last_states = []
         for cell, own in list(self._dealt(begin_state)):
-            inputs, own = cell.unroll(length, inputs, begin_state=own, layout=layout, merge_outputs=None)
+            inputs, own = cell.unroll(run.length, inputs, begin_state=own, layout=run.layout, merge_outputs=None)
             last_states += own
-        return shaped(inputs, length, layout, merge_outputs), last_states
+        return run.formatted(inputs, run.merge), last_states
 
 
 class BidirectionalCell(_Container):
-    """One cell reads the sequence forwards and another backwards; their outputs are joined."""
+    """One cell reads the sequence forwards and another backwards; their outputs are joined.
+
+    ``unroll`` returns a list of last states for each of the two.
+    """
 
     def __init__(
         self, l_cell: BaseRNNCell, r_cell: BaseRNNCell, params: RNNParams | None = None, output_prefix: str = "bi_"
@@ -99,24 +95,16 @@ class BidirectionalCell(_Container):
         self._adopt(l_cell)
         self._adopt(r_cell)
 
-    def unroll(
-        self,
-        length: int,
-        inputs: Symbols,
-        begin_state: Sequence[Symbol] | None = None,
-        layout: str = "NTC",
-        merge_outputs: bool | None = None,
-    ) -> Unrolled:
-        """Return the outputs, and a list of last states for each of the two cells."""
+    def _take_steps(self, inputs: Symbols, begin_state: Sequence[Symbol] | None, run: Unrolling) -> Unrolled:
         self.reset()
-        steps = shaped(inputs, length, layout, False)
+        steps = run.formatted(inputs, False)
         (ahead, ahead_states), (back, back_states) = (
-            cell.unroll(length, order, begin_state=own, layout=layout, merge_outputs=False)
+            cell.unroll(run.length, order, begin_state=own, layout=run.layout, merge_outputs=False)
             for (cell, own), order in zip(list(self._dealt(begin_state)), (steps, steps[::-1]))
         )
         sides, states = (ahead, back[::-1]), [ahead_states, back_states]
-        if merge_outputs:
-            merged = [shaped(side, length, layout, True) for side in sides]
+        if run.merge:
+            merged = [run.formatted(side, True) for side in sides]
             return symbol.concat(*merged, dim=2, name=f"{self._output_prefix}out"), states
         pairs = enumerate(zip(*sides))
         return [symbol.concat(*pair, dim=1, name=f"{self._output_prefix}t{time}") for time, pair in pairs], states
@@ -137,16 +125,9 @@ class DropoutCell(BaseRNNCell):
     def __call__(self, inputs: Symbol, states: list[Symbol]) -> Step[Symbol]:
         return symbol.Dropout(inputs, p=self.dropout) if self.dropout else inputs, states
 
-    def unroll(
-        self,
-        length: int,
-        inputs: Symbols,
-        begin_state: Sequence[Symbol] | None = None,
-        layout: str = "NTC",
-        merge_outputs: bool | None = None,
-    ) -> Unrolled:
+    def _take_steps(self, inputs: Symbols, begin_state: Sequence[Symbol] | None, run: Unrolling) -> Unrolled:
         """Drop out of the whole sequence at once, if it is one symbol."""
-        inputs = shaped(inputs, length, layout, merge_outputs)
+        inputs = run.formatted(inputs, run.merge)
         return self(inputs, []) if is_merged(inputs) else ([self(step, [])[0] for step in inputs], [])
 
 
@@ -225,16 +206,9 @@ class ResidualCell(ModifierCell):
         output, states = self.base_cell(inputs, states)
         return _residual(output, inputs), states
 
-    def unroll(
-        self,
-        length: int,
-        inputs: Symbols,
-        begin_state: Sequence[Symbol] | None = None,
-        layout: str = "NTC",
-        merge_outputs: bool | None = None,
-    ) -> Unrolled:
+    def _take_steps(self, inputs: Symbols, begin_state: Sequence[Symbol] | None, run: Unrolling) -> Unrolled:
         """Unroll the wrapped cell, which may be fused or bidirectional, and add the inputs."""
         with self.base_cell._unwrapped() as cell:
-            outputs, states = cell.unroll(length, inputs, begin_state, layout, merge_outputs)
-        inputs = shaped(inputs, length, layout, is_merged(outputs))
+            outputs, states = cell.unroll(run.length, inputs, begin_state, run.layout, run.merge)
+        inputs = run.formatted(inputs, is_merged(outputs))
         return _residual(outputs, inputs) if is_merged(outputs) else list(map(_residual, outputs, inputs)), states

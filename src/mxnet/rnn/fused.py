@@ -9,8 +9,9 @@ from mxnet import initializer, ndarray, symbol
 from mxnet._calls.operators import call
 from mxnet._gates import GATE_NAMES, layout_by_gate
 from mxnet.gluon.rnn.base import StateInfo
+from mxnet.gluon.rnn.sequences import Unrolling
 from mxnet.ndarray.ndarray import NDArray
-from mxnet.rnn.base import BaseRNNCell, RNNParams, Symbols, Unrolled, shaped, take
+from mxnet.rnn.base import BaseRNNCell, RNNParams, Symbols, Unrolled, take
 from mxnet.rnn.composite import BidirectionalCell, DropoutCell, SequentialRNNCell
 from mxnet.rnn.gated import GRUCell, LSTMCell, RNNCell
 from mxnet.symbol.symbol import Symbol
@@ -19,7 +20,8 @@ from mxnet.symbol.symbol import Symbol
 class FusedRNNCell(BaseRNNCell):
     """A whole stack of layers in one operator, with one flat parameter. It can only be unrolled.
 
-    ``dropout`` applies between the layers. ``unroll`` returns the last states only with ``get_next_state``.
+    ``dropout`` applies between the layers. ``unroll`` returns the last states only with ``get_next_state``, and
+    the outputs as one symbol unless ``merge_outputs`` is False.
     """
 
     def __init__(
@@ -68,23 +70,15 @@ class FusedRNNCell(BaseRNNCell):
         parts = [take(args, name).reshape((-1,)) for name in self._pieces(1)]
         return args | {str(self._parameter.name): ndarray.concatenate(parts)}
 
-    def unroll(
-        self,
-        length: int,
-        inputs: Symbols,
-        begin_state: Sequence[Symbol] | None = None,
-        layout: str = "NTC",
-        merge_outputs: bool | None = None,
-    ) -> Unrolled:
-        """Run over the sequence. The outputs are one symbol unless ``merge_outputs`` is False."""
+    def _take_steps(self, inputs: Symbols, begin_state: Sequence[Symbol] | None, run: Unrolling) -> Unrolled:
         self.reset()
 
         def time_first(sequence: Symbol) -> Symbol:
-            return symbol.swapaxes(sequence, dim1=0, dim2=1) if layout.index("T") else sequence
+            return symbol.swapaxes(sequence, dim1=0, dim2=1) if run.axis else sequence
 
         results = call(
             "RNN",
-            time_first(shaped(inputs, length, layout, True)),
+            time_first(run.formatted(inputs, True)),
             self._parameter,
             *(self.begin_state() if begin_state is None else begin_state),
             state_size=self._num_hidden,
@@ -98,7 +92,7 @@ class FusedRNNCell(BaseRNNCell):
         if self._get_next_state:
             results._set_attr(__layout__="LNC")  # by which Module joins several contexts' states
         outputs, *states = results
-        return shaped(time_first(outputs), length, layout, merge_outputs), states
+        return run.formatted(time_first(outputs), run.merge), states
 
     def _single(self, prefix: str) -> BaseRNNCell:
         if self._mode == "lstm":

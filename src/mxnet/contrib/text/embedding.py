@@ -1,7 +1,7 @@
 """Vectors for tokens, from text files such as GloVe's and fastText's."""
 
 import os
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Hashable, Sequence
 from typing import Any
 
 import numpy as np
@@ -55,7 +55,7 @@ class _TokenEmbedding(Vocabulary):
         self.idx_to_token, self.token_to_idx = list(vocabulary.idx_to_token), dict(vocabulary.token_to_idx)
         self.unknown_token, self.reserved_tokens = vocabulary.unknown_token, vocabulary.reserved_tokens
 
-    def get_vecs_by_tokens(self, tokens: Any, lower_case_backup: bool = False) -> Any:
+    def get_vecs_by_tokens(self, tokens: Hashable | list, lower_case_backup: bool = False) -> Any:
         """Return a token's vector, or a row for each in a list. An unknown token can be tried in lower case."""
         if not isinstance(tokens, list):
             return self.get_vecs_by_tokens([tokens], lower_case_backup)[0]
@@ -63,7 +63,7 @@ class _TokenEmbedding(Vocabulary):
             tokens = [token if token in self.token_to_idx else token.lower() for token in tokens]
         return self.idx_to_vec[np.array(self.to_indices(tokens), "int64")]
 
-    def update_token_vectors(self, tokens: Any, new_vectors: NDArray) -> None:
+    def update_token_vectors(self, tokens: Hashable | list, new_vectors: NDArray) -> None:
         """Replace a token's vector, or those of a list of tokens."""
         tokens = tokens if isinstance(tokens, list) else [tokens]
         if unknown := [token for token in tokens if token not in self.token_to_idx]:

@@ -2,8 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Hashable
-from typing import TYPE_CHECKING, Any
+from collections.abc import Callable, Hashable, Sequence
+from typing import TYPE_CHECKING
 
 from mixtape.compile.backends.onnx_runtime import OnnxRuntime
 from mixtape.compile.program import Program
@@ -193,7 +193,7 @@ class GraphCache:
 
     def _monitored(
         self, captured: Captured, inputs: list[Array], call: Call, callback: Callable[..., object], monitor_all: bool
-    ) -> list[Any]:
+    ) -> Sequence[Array]:
         graph = captured.program.graph
         watched = list(monitored(graph, monitor_all))
         program = Program(Graph([*graph.outputs, *[entry for _, _, entry in watched]]))

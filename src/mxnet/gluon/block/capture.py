@@ -194,7 +194,7 @@ def from_arrays(body: Body, call: Call, tracer: Tracer) -> tuple[object, Capture
         tracer.failure = tracer.failure or "it keeps an array from inside a loop body for use outside"
     if tracer.failure:
         return outputs, None
-    sources: dict[Node, Any] = {}
+    sources: dict[Node, int | Parameter | Array] = {}
     for node, array in tracer.captured.items():
         owner = tracer.owners.get(id(array))
         sources[node] = owner if owner and owner._stype == "default" and array._ctx == call.ctx else array

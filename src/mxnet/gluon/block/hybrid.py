@@ -271,16 +271,16 @@ class HybridBlock(Block):
         return [symbol.Symbol([entry]) for entry in captured.arguments], symbol.Symbol(graph.outputs)
 
     @property
-    def _cached_graph(self) -> tuple[Any, ...]:
+    def _cached_graph(self) -> tuple[object, ...]:
         try:
             return self._as_symbols()
         except capture.NoGraph:
             return ()
 
     @property
-    def _in_format(self) -> Any:
+    def _in_format(self) -> object:
         return self._cache.in_format
 
     @property
-    def _out_format(self) -> Any:
+    def _out_format(self) -> object:
         return self._cache.latest and trees.outline(self._cache.latest.structure)

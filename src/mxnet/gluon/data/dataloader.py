@@ -78,7 +78,7 @@ class _Pass:
     def __iter__(self) -> _Pass:
         return self
 
-    def __next__(self) -> Any:
+    def __next__(self) -> object:
         try:
             return pinned(next(self._batches), self._pin_to)
         finally:
@@ -140,7 +140,7 @@ class DataLoader:
         self.auto_reload = auto_reload
         self._iter = self._start() if auto_reload else None
 
-    def _start(self) -> Iterator[Any]:
+    def _start(self) -> Iterator[object]:
         load = partial(_load, self._dataset, self._batchify_fn, to_float32=self._to_float32)
         pin_to = self._pin_device_id if self._pin_memory else None
         if not self._num_workers:

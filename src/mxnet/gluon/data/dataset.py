@@ -130,7 +130,7 @@ class RecordFileDataset(Dataset):
         self.idx_file = os.path.splitext(self.filename)[0] + ".idx"
         self._record = _Examples(self.idx_file, self.filename, "r")
 
-    def __getitem__(self, idx: int) -> Any:
+    def __getitem__(self, idx: Any) -> Any:
         return self._record.read_idx(self._record.keys[idx])
 
     def __len__(self) -> int:

@@ -26,7 +26,7 @@ __all__ = [
 ]  # fmt: skip
 
 
-def _as_in_context(data: object, ctx: Context) -> Any:
+def _as_in_context(data: object, ctx: Context) -> object:
     """Move the arrays in a batch, which may nest, to a context."""
     return as_lists(tree_map_only(NDArray, lambda array: array.as_in_context(ctx), data))
 

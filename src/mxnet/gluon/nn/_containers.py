@@ -19,7 +19,7 @@ class _Stack(Block):
         for block in blocks:
             self.register_child(block)
 
-    def _chain(self, *args: object) -> Any:
+    def _chain(self, *args: object) -> object:
         output = args[0] if len(args) == 1 else args
         for block in self._children.values():
             output = block(*args)
@@ -114,7 +114,7 @@ class _Function(Block):
         self._func = function
         self._func_name = function if isinstance(function, str) else getattr(function, "__name__", repr(function))
 
-    def _call_named(self, F: Namespace, *args: object) -> Any:
+    def _call_named(self, F: Namespace, *args: object) -> object:
         homes = (numpy, numpy_extension, F) if getattr(args[0], "_is_numpy", False) else (F, numpy, numpy_extension)
         return next(getattr(home, self._func_name) for home in homes if hasattr(home, self._func_name))(*args)
 

@@ -17,7 +17,7 @@ class _Composite(RecurrentCell):
         """Describe each state."""
         return [info for cell in self._children.values() for info in cell.state_info(batch_size)]
 
-    def begin_state(self, batch_size: int = 0, func: StateMaker | None = None, **kwargs: Any) -> list[Any]:
+    def begin_state(self, batch_size: int = 0, func: StateMaker | None = None, **kwargs: object) -> list[Any]:
         """Make the initial states of every child."""
         self._check_not_wrapped()
         kwargs |= {"batch_size": batch_size, **({"func": func} if func else {})}

@@ -10,7 +10,7 @@ from mxnet._calls.operators import is_symbolic
 from mxnet._calls.trees import flatten
 from mxnet._types import Namespace, Operand
 from mxnet.gluon.rnn import sequences
-from mxnet.gluon.rnn.base import HybridRecurrentCell, RecurrentCell, dynamic_unroll
+from mxnet.gluon.rnn.base import HybridRecurrentCell, RecurrentCell, StateInfo, dynamic_unroll
 from mxnet.gluon.rnn.composite import BidirectionalCell, HybridSequentialRNNCell, SequentialRNNCell
 from mxnet.gluon.rnn.dense_cells import GRUCell, LSTMCell, LSTMPCell, RNNCell
 from mxnet.gluon.rnn.modifiers import DropoutCell, ModifierCell, ResidualCell, VariationalDropoutCell, ZoneoutCell
@@ -51,7 +51,7 @@ def _mask_sequence_variable_length(
     return sequences.formatted(sequences.masked(data, length, time_axis, valid_length), length, time_axis, bool(merge))
 
 
-def _cells_state_info(cells: Iterable[RecurrentCell], batch_size: int) -> list[Any]:
+def _cells_state_info(cells: Iterable[RecurrentCell], batch_size: int) -> StateInfo:
     return [info for cell in cells for info in cell.state_info(batch_size)]
 
 

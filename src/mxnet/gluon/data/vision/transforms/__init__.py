@@ -16,7 +16,7 @@ from mxnet.gluon.data.vision.transforms.image import *
 from mxnet.gluon.nn import HybridSequential, Sequential
 
 
-def _in_turn(transforms: Iterable[Callable[..., object]], *fields: object) -> Any:
+def _in_turn(transforms: Iterable[Callable[..., object]], *fields: object) -> object:
     for transform in transforms:
         result = transform(*fields)
         fields = tuple(result) if isinstance(result, tuple | list) else (result,)

@@ -19,7 +19,7 @@ __all__ = [
 ]  # fmt: skip
 
 
-def joined(first: object, *rest: object) -> Any:
+def joined(first: object, *rest: object) -> object:
     """Return a sample's fields: a tuple, unless there is just one."""
     return (first, *rest) if rest else first
 
