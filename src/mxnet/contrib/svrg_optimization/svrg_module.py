@@ -8,8 +8,9 @@ from mixtape.core.context import Context
 from mixtape.core.errors import MXValueError
 from mixtape.core.mode import unobserved
 from mxnet.context import cpu
-from mxnet.io import DataBatch, DataIter
+from mxnet.io import DataIter
 from mxnet.module import Module
+from mxnet.module._types import Batch, Groups, Logger
 from mxnet.module.dealing import copy_into
 from mxnet.ndarray.ndarray import NDArray
 from mxnet.symbol.symbol import Symbol
@@ -26,12 +27,12 @@ class SVRGModule(Module):
         symbol: Symbol,
         data_names: Sequence[str] | None = ("data",),
         label_names: Sequence[str] | None = ("softmax_label",),
-        logger: Any = logging,
+        logger: Logger = logging,
         context: Context | Sequence[Context] = cpu(),
         work_load_list: Sequence[float] | None = None,
         fixed_param_names: Sequence[str] | None = None,
         state_names: Sequence[str] | None = None,
-        group2ctxs: Any = None,
+        group2ctxs: Groups | None = None,
         compression_params: Any = None,
         update_freq: int | None = None,
     ) -> None:
@@ -72,7 +73,7 @@ class SVRGModule(Module):
             self._mean_grads = [total / batches for total in totals]
         train_data.reset()
 
-    def forward(self, data_batch: DataBatch, is_train: bool | None = None) -> None:
+    def forward(self, data_batch: Batch | Sequence[Batch], is_train: bool | None = None) -> None:
         """Compute the outputs and, when training, the snapshot's too."""
         super().forward(data_batch, is_train)
         if self._mean_grads is not None and (self.for_training if is_train is None else is_train):
@@ -93,6 +94,6 @@ class SVRGModule(Module):
                 copy_into(grad, grad - old + mean)
         super().update()
 
-    def _begin_epoch(self, epoch: int, train_data: DataIter) -> None:
+    def _begin_epoch(self, epoch: int, train_data: Any) -> None:
         if epoch % self.update_freq == 0 or self._mean_grads is None:
             self.update_full_grads(train_data)
