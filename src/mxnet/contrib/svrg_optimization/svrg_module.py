@@ -32,7 +32,7 @@ class SVRGModule(Module):
         work_load_list: Sequence[float] | None = None,
         fixed_param_names: Sequence[str] | None = None,
         state_names: Sequence[str] | None = None,
-        group2ctxs: Groups | None = None,
+        group2ctxs: Groups = None,
         compression_params: Any = None,
         update_freq: int | None = None,
     ) -> None:

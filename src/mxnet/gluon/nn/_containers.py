@@ -67,7 +67,7 @@ class Sequential(_Stack):
 class HybridSequential(_Stack, HybridBlock):
     """HybridBlocks that run one after another, and can become one graph. It can be indexed and sliced."""
 
-    def hybrid_forward(self, F: Namespace, x: Any, *args: Any) -> Any:
+    def hybrid_forward(self, F: Any, x: Any, *args: Any) -> Any:
         return self._chain(x, *args)
 
 
