@@ -70,10 +70,14 @@ class Array:
 
     def _exposed(self) -> Tensor:
         """Hand the buffer to code that may write to it unseen, so that nothing prepared from it is kept."""
-        tensor = self._read()
-        tensor.untyped_storage().mixtape_exposed = True  # type: ignore[attr-defined]
-        note_unseen_write(tensor)
-        return tensor
+        return expose(self._read())
+
+
+def expose(tensor: Tensor) -> Tensor:
+    """Say that code which may write unseen has this buffer from now on."""
+    tensor.untyped_storage().mixtape_exposed = True  # type: ignore[attr-defined]
+    note_unseen_write(tensor)
+    return tensor
 
 
 def watch_for_writes(tensor: Tensor) -> None:

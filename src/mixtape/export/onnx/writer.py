@@ -25,6 +25,7 @@ Translator = Callable[..., Value | Sequence[Value]]
 T = TypeVar("T", bound=Translator)
 
 TRANSLATORS: dict[AnyOperator, Translator] = {}
+UNLISTED: dict[AnyOperator, Translator] = {}  # for operators that are not in the registry
 
 
 def translates(*names: str) -> Callable[[T], T]:
@@ -162,7 +163,7 @@ class Scope:
         if op.calls_python:
             spec = node.attrs.get("spec")
             raise Unsupported(f"the Python code of {spec.op_type!r}" if spec else "Python code")
-        translator = TRANSLATORS.get(op)
+        translator = TRANSLATORS.get(op) or UNLISTED.get(op)
         tensors = [x.tensor for x in inputs if x.tensor is not None]
         if len(tensors) == len(node.inputs) and op.is_pure(node.attrs) and not op.writes and not translator:
             return [self.builder.constant(tensor) for tensor in call_node(node, tensors, torch.device("cpu"))]
