@@ -1,23 +1,26 @@
 """A Caffe2 predict net with its init net. Operators with effects of their own, such as Python and Save, never run."""
 
 import copy
-from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
+from contextlib import suppress
 from pathlib import Path
-from typing import Any
 
 import torch
 from google.protobuf import text_format
 from torch import Tensor
 
+from caffe2._base import protos
 from caffe2._ops import DEFINITIONS
-from caffe2._runtime import protos
-from caffe2._runtime.operators import bind
-from caffe2._runtime.workspace import Workspace
-from caffe2.proto import caffe2_pb2
+from caffe2._ops.symbols import Symbol, UnknownType
+from caffe2._runtime.lowering import Lowering, apply
+from caffe2._runtime.operators import Operation
+from caffe2.proto.caffe2_pb2 import NetDef, OperatorDef
 from mixtape.core.attributes import Shape
 from mixtape.core.errors import MXNetError, MXValueError
+from mixtape.export import onnx
 from mixtape.formats import files
-from mixtape_cli import caffe2_onnx
+from mixtape.graph.ir import Entry, Graph, Node
+from mixtape.ops import identity
 from mixtape_cli.model import Hint, Inputs, Layer, Model
 
 _STYLIZER = "PackedInt8BGRANHWCToNCHWCStylizerPreprocess"
@@ -25,15 +28,15 @@ _LOOKUPS = ("Gather", "SparseLengths")
 _WEIGHTED = ("Conv", "FC", "SpatialBN", "InstanceNorm", "GroupNorm", "LayerNorm", "PRelu", "AffineChannel", _STYLIZER)
 
 
-def _read(path: Path) -> Any:
+def _read(path: Path) -> NetDef:
     content = files.read(path)
     if cause := files.impostor(content):
         raise MXNetError(f"cannot read {path}: {cause}")
     if path.suffix.lower() == ".pb":
-        net = protos.parse(caffe2_pb2.NetDef, content, str(path))
+        net = protos.parse(NetDef, content, str(path))
     else:
         try:
-            net = text_format.Parse(content.decode("utf-8-sig"), caffe2_pb2.NetDef())
+            net = text_format.Parse(content.decode("utf-8-sig"), NetDef())
         except (text_format.ParseError, UnicodeDecodeError) as error:
             raise MXNetError(f"cannot read {path} as a Caffe2 net in UTF-8 text: {error}") from None
     if not net.op:
@@ -41,33 +44,30 @@ def _read(path: Path) -> Any:
     return net
 
 
-def _nested(ops: Iterable[Any]) -> Iterator[Any]:
+def _problem(op: OperatorDef) -> str | None:
+    if op.type not in DEFINITIONS:
+        return op.type
+    try:
+        if not (op.type.startswith("GivenTensor") or DEFINITIONS[op.type].options.get("binds")):
+            Operation(op)
+    except MXNetError as error:
+        return f"{op.type}: {str(error).partition('): ')[2]}"
+    return None
+
+
+def _run(ops: Sequence[OperatorDef], given: Mapping[str, Tensor]) -> dict[str, Tensor]:
+    """Run operators on the CPU, one by one, and return the tensors. Those on objects, such as a mutex, are left out."""
+    values = dict(given)
     for op in ops:
-        yield op
-        for argument in op.arg:
-            for net in (argument.n, *argument.nets):
-                yield from _nested(net.op)
-
-
-def _has_effects(op: Any) -> bool:
-    return op.type != "Alias" and (DEFINITIONS[op.type].binds or not op.output)
-
-
-def _step(op: Any, workspace: Workspace) -> list[Any]:
-    """Run an operator on the CPU, and return its results."""
-    if op.type in DEFINITIONS and _has_effects(op):
-        raise MXNetError(f"the operator {op.type} is not run from the command line")
-    on_cpu = copy.copy(op) if op.HasField("device_option") else op
-    on_cpu.ClearField("device_option")
-    bind(on_cpu, workspace)()
-    return [workspace.blob(name).value for name in op.output]
-
-
-def _holding(values: Mapping[str, Tensor]) -> Workspace:
-    workspace = Workspace()
-    for name, value in values.items():
-        workspace.create_blob(name).value = value.clone()
-    return workspace
+        operation = Operation(op)
+        if missing := [name for name in op.input if name not in values]:
+            raise MXNetError(f"{operation.label}: Encountered a non-existing input blob: {missing[0]}")
+        try:
+            values.update(zip(op.output, apply(operation, [values[name] for name in op.input])))
+        except UnknownType:
+            if not operation.options.get("stateful"):
+                raise MXNetError(f"the operator {op.type} is not run from the command line") from None
+    return {name: value for name, value in values.items() if isinstance(value, Tensor)}
 
 
 class Caffe2Model(Model):
@@ -79,17 +79,13 @@ class Caffe2Model(Model):
         super().__init__(graph_file, weights_file)
         self._net = _read(graph_file)
         fills = list(_read(weights_file).op) if weights_file else []
-        for op in _nested([*fills, *self._net.op]):
-            if problem := self._problem(op):
+        for op in (inner for outer in (*fills, *self._net.op) for inner in protos.nested(outer)):
+            if problem := _problem(op):
                 self.unsupported.setdefault(problem, []).append(next(iter(op.output), op.type))
-        workspace = Workspace()
-        for op in fills:
-            if not self._problem(op):
-                _step(op, workspace)
-        filled = {name: blob.value for name, blob in workspace.blobs.items() if isinstance(blob.value, Tensor)}
+        filled = dict(sorted(_run([op for op in fills if not _problem(op)], {}).items()))
 
         written: set[str] = set()
-        self._first_use: dict[str, tuple[Any, int]] = {}
+        self._first_use: dict[str, tuple[OperatorDef, int]] = {}
         for op in self._net.op:
             for position, name in enumerate(op.input):
                 if name not in written:
@@ -105,18 +101,6 @@ class Caffe2Model(Model):
         self.takes_images = any(op.type.startswith("Conv") for op in self._net.op)
         self._filled = {name: tuple(filled[name].shape) for name in self.input_names if name in filled}
 
-    @staticmethod
-    def _problem(op: Any) -> str | None:
-        if op.type not in DEFINITIONS:
-            return op.type
-        if op.type.startswith("GivenTensor") or _has_effects(op):
-            return None
-        try:
-            caffe2_onnx.arguments(op)
-        except (MXNetError, ValueError, TypeError) as error:
-            return f"{op.type}: {str(error).removeprefix(f'{op.type}: ')}"
-        return None
-
     def _is_weight(self, name: str) -> bool:
         op, position = self._first_use[name]
         return not position if op.type.startswith(_LOOKUPS) else position > 0 and op.type.startswith(_WEIGHTED)
@@ -128,7 +112,7 @@ class Caffe2Model(Model):
             unread = {name: None for name in unread if name not in op.input} | dict.fromkeys(op.output[:1])
         return list(self._net.external_output or unread)
 
-    def _needed(self) -> list[Any]:
+    def _needed(self) -> list[OperatorDef]:
         wanted, needed = set(self._outputs()), []
         for op in reversed(self._net.op):
             if wanted.intersection(op.output):
@@ -151,27 +135,27 @@ class Caffe2Model(Model):
                 return Hint(shape, torch.int32, (1, 2) if is_length else (0, len(self.weights[op.input[0]])))
         return Hint(shape, torch.uint8 if op.type == _STYLIZER else torch.float32)
 
-    def _stand_ins(self, inputs: Inputs) -> Workspace:
-        workspace = _holding(self.weights)
-        for name, (shape, dtype, _) in inputs.items():
-            workspace.create_blob(name).value = torch.full(shape, (self.hint(name).bounds or (0,))[0], dtype=dtype)
-        return workspace
+    def _lowering(self, inputs: Inputs) -> Lowering:
+        lowering = Lowering()
+        lowering.values.update(self.weights)
+        lowering.values.update({name: lowering.input(name, x.dtype, x.shape, x.free) for name, x in inputs.items()})
+        return lowering
 
-    def _shapes(self, inputs: Inputs) -> Iterator[list[Shape | None]]:
-        """Yield the shapes of each operator's results, by running those that can run."""
-        workspace = self._stand_ins(inputs)
+    def _shapes(self, inputs: Inputs) -> list[list[Shape | None]]:
+        """List the shapes of each operator's results."""
+        lowering, shapes = self._lowering({name: each._replace(free=()) for name, each in inputs.items()}), []
         for op in self._net.op:
-            if all(map(workspace.has_blob, op.input)) and not self._problem(op) and not _has_effects(op):
-                yield [tuple(x.shape) if isinstance(x, Tensor) else None for x in _step(op, workspace)]
-            else:
-                for name in op.output:
-                    workspace.remove_blob(name)
-                yield [None] * len(op.output)
+            found: list[Shape | None] = [None] * len(op.output)
+            with suppress(MXNetError if _problem(op) else UnknownType):
+                results = lowering.attempt(op)[: len(found)]
+                found[: len(results)] = [tuple(x.shape) if isinstance(x, Tensor | Symbol) else None for x in results]
+            shapes.append(found)
+        return shapes
 
     def complete(self, inputs: Inputs) -> dict[str, Shape]:
         if unknown := [name for name in self.input_names if name not in inputs]:
             raise MXValueError(f"the shape of {unknown[0]} is unknown")
-        list(self._shapes(inputs))
+        self._shapes(inputs)
         return {name: each.shape for name, each in inputs.items()}
 
     def layers(self, inputs: Inputs) -> list[Layer]:
@@ -187,20 +171,29 @@ class Caffe2Model(Model):
         return layers
 
     def run(self, feed: Mapping[str, Tensor], weights: Mapping[str, Tensor]) -> list[Tensor]:
-        workspace = _holding({**weights, **feed})
-        for op in self._needed():
-            _step(op, workspace)
-        return [workspace.blob(name).value for name in self._outputs()]
+        values = _run(self._needed(), {**weights, **feed})
+        return [values[name] for name in self._outputs()]
 
     def to_onnx(self, inputs: Inputs) -> bytes:
-        workspace = self._stand_ins(inputs)
-        batched = {name: each._replace(free={0, *each.free}) for name, each in inputs.items()}
-        return caffe2_onnx.encode(
-            self._needed(), batched, self.weights, self._outputs(), lambda op: _step(op, workspace)
-        )
+        lowering = self._lowering({name: each._replace(free={0, *each.free}) for name, each in inputs.items()})
+        fed = {lowering.symbol(lowering.values[name]).entry.node: each for name, each in inputs.items()}
+        for name, weight in self.weights.items():
+            lowering.symbol(weight, name)
+        for op in self._needed():
+            try:
+                lowering.attempt(op)
+            except UnknownType as part:
+                raise onnx.NoTranslation(
+                    f"ONNX has no form here for {op.type} with {part} (at {op.output[0]})"
+                ) from None
+        if missing := [name for name in self._outputs() if name not in lowering.values]:
+            raise MXNetError(f"the net declares the output {missing[0]!r}, which no operator produces")
+        # A model's outputs are named after their nodes.
+        outputs = [Entry(Node(identity.copy, x, [lowering.symbol(lowering.values[x]).entry])) for x in self._outputs()]
+        return onnx.encode_batched(Graph(outputs), fed, {x.entry.node: held for held, x in lowering.constants.items()})
 
     def without_noise(self) -> Model:
-        if not any(op.type == _STYLIZER and caffe2_onnx.arguments(op)["noise_std"] for op in self._net.op):
+        if not any(op.type == _STYLIZER and Operation(op).trait("random") for op in self._net.op):
             return self
         quiet = copy.copy(self)
         quiet._net = copy.deepcopy(self._net)

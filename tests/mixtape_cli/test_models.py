@@ -230,9 +230,9 @@ def test_noise_is_kept_and_not_compared(mixtape):
 
 def test_what_a_caffe2_net_lacks_is_named_at_once(mixtape):
     net = core.Net("odd")
-    net.Logit(net.Dropout("x", ["y", "mask"])[0], "z")
+    net.NanCheck(net.Dropout("x", ["y", "mask"])[0], "z")
     save_nets(net, "x")
-    assert "Dropout with is_test=0 (at y); Logit (at z)" in mixtape("convert . --to onnx --shape 1,2", 2)
+    assert "Dropout with is_test=0 (at y); NanCheck (at z)" in mixtape("convert . --to onnx --shape 1,2", 2)
 
 
 def test_several_inputs_with_tokens_and_states(mixtape):

@@ -52,7 +52,7 @@ class GradientRegistry:
         if op.type in cls.gradient_registry_:
             ops, grads = cls.gradient_registry_[op.type](op, g_output)
             return listed(ops), grads
-        rule = DEFINITIONS[op.type].grad if op.type in DEFINITIONS else None
+        rule = DEFINITIONS[op.type].options.get("grad") if op.type in DEFINITIONS else None
         if rule is None:
             raise MXNetError(f"no gradient is registered for {op.type}, which writes {', '.join(op.output)}")
         try:

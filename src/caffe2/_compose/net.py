@@ -4,14 +4,15 @@ from __future__ import annotations
 
 import copy
 import itertools
+import threading
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from typing import Any
 
 import numpy as np
 
-from caffe2._compose import naming, ssa
-from caffe2._compose.arguments import make_argument
+from caffe2._base.protos import UniqueNames, make_argument, raw, text
+from caffe2._compose import ssa
 from caffe2._compose.backward import GradientRegistry
 from caffe2._compose.references import (
     BlobReference,
@@ -23,10 +24,17 @@ from caffe2._compose.references import (
 )
 from caffe2._ops import DEFINITIONS, functions, python
 from caffe2._ops.gradients import GradientSlice
-from caffe2._runtime.protos import raw, text
 from caffe2.proto import caffe2_pb2
 
-_net_names = naming.UniqueNames()
+
+class _Builders(threading.local):
+    def __init__(self) -> None:
+        self.stack: list = []
+
+
+# The NetBuilders whose blocks this thread is in. The innermost one's name goes before those of new nets.
+builders = _Builders()
+_net_names = UniqueNames()
 _FILLS = {"int32": "Int", "int64": "Int64", "bool": "Bool"}
 
 
@@ -64,7 +72,7 @@ class Net(functions.Owner):
     @staticmethod
     def current_prefix() -> str:
         """Return the name of the NetBuilder whose block this is."""
-        return naming.builders.stack[-1].name if naming.builders.stack else ""
+        return builders.stack[-1].name if builders.stack else ""
 
     def Proto(self) -> caffe2_pb2.NetDef:
         """Return the NetDef itself, which may be changed."""

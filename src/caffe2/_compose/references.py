@@ -5,9 +5,8 @@ from __future__ import annotations
 from collections.abc import Callable, Iterable
 from typing import TYPE_CHECKING, Any
 
-from caffe2._compose.arguments import make_argument
+from caffe2._base.protos import make_argument, text
 from caffe2._ops import DEFINITIONS
-from caffe2._runtime.protos import text
 from caffe2.proto import caffe2_pb2
 from caffe2.python import scope
 from mixtape.core.errors import suggestion

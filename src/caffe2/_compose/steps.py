@@ -6,9 +6,9 @@ import copy
 from collections.abc import Iterable
 from typing import Any
 
+from caffe2._base.protos import text
 from caffe2._compose.net import Net
 from caffe2._compose.references import BlobReference, ScopedName
-from caffe2._runtime.protos import text
 from caffe2.proto import caffe2_pb2
 
 

@@ -4,9 +4,8 @@ import copy
 from collections.abc import Collection, Sequence
 from typing import Any
 
-from caffe2._compose.arguments import make_argument
+from caffe2._base.protos import UniqueNames, make_argument
 from caffe2._compose.backward import Backward, GradientRegistry
-from caffe2._compose.naming import UniqueNames
 from caffe2._ops.control import before, opened
 from caffe2._ops.gradients import GradientSlice, Writer
 from caffe2.proto import caffe2_pb2
@@ -33,9 +32,12 @@ def _backward_net(body: caffe2_pb2.NetDef, slots: Sequence[str], live: Collectio
     slot = {name: slots.index(outer_name) for name, outer_name in outer.items() if outer_name in slots}
     written = dict.fromkeys(name for op in net.op for name in op.output)
     heads = {name: f"_{name}_head" for name in written if slot.get(name) in live}
-    backward = Backward(_reading_old_values(net.op, slot.keys() & written), slot)
+    backward = Backward(forward := _reading_old_values(net.op, slot.keys() & written), slot)
     slot |= {before(name): slot[name] for name in written if name in slot}
     backward.run(heads)
+    for op, differentiated in zip(net.op, forward):  # which may have got an output, to keep what its gradient needs
+        op.output.extend(differentiated.output[len(op.output) :])
+        op.arg.extend(differentiated.arg[len(op.arg) :])
     results = {name: backward.parts[name, 0][0] for name in slot if backward.parts.get((name, 0))}
     for name, grad in results.items():
         if isinstance(grad, GradientSlice):

@@ -4,13 +4,12 @@ import itertools
 import sys
 from collections.abc import Callable
 from pathlib import Path
-from typing import Any
 
 import torch
 from torch import Tensor
 
+from caffe2._base.tensors import to_array
 from caffe2._ops.registry import MANY, Run, Site, define
-from caffe2._runtime.tensors import to_array
 from mixtape.formats import files
 
 
@@ -46,7 +45,7 @@ def _nan_check(x: Tensor, *context: Tensor) -> Tensor:
     return x
 
 
-def _line_writer(site: Site, suffix: str, to_file: bool) -> Callable[[str], Any]:
+def _line_writer(site: Site, suffix: str, to_file: bool) -> Callable[[str], object]:
     if not to_file:
         return lambda line: print(line, file=sys.stderr)
     path = Path(site.workspace.root_folder, site.inputs[0].name.replace("/", "_") + suffix)
@@ -80,7 +79,7 @@ def _summarize(site: Site, *, to_file: bool = False) -> Run:
     write = _line_writer(site, ".summary", to_file)
 
     def run() -> None:
-        x = site.inputs[0].to_torch()
+        x = site.inputs[0].numbers()
         summary = torch.stack([x.min(), x.max(), x.mean(), x.std(correction=int(x.numel() > 1))])
         if to_file:
             write(" ".join(f"{value:g}" for value in summary.tolist()))

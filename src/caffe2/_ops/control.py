@@ -4,21 +4,26 @@ For a gradient, an If or While gets a tape as its last output, on which it keeps
 """
 
 from collections.abc import Callable, Sequence
-from typing import Any, NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 import torch
 from torch import Tensor
 
+from caffe2._base.protos import arguments
+from caffe2._base.threads import check_still_wanted
 from caffe2._ops.operands import truth
-from caffe2._ops.registry import MANY, Run, Site, Unparsed, define
-from caffe2._runtime.protos import arguments
-from caffe2._runtime.threads import check_still_wanted
+from caffe2._ops.registry import MANY, Given, Run, Site, define
 from caffe2.proto import caffe2_pb2
 from mixtape.core.attributes import Shape
 from mixtape.core.errors import MXValueError
 
+if TYPE_CHECKING:
+    from caffe2._runtime.workspace import Workspace
 
-def _subnet(site: Site, proto: Any, workspace: Any = None) -> Run:
+Subnet = Given[caffe2_pb2.NetDef | None]
+
+
+def _subnet(site: Site, proto: object, workspace: "Workspace | None" = None) -> Run:
     if proto is None:
         return lambda: None
     if not isinstance(proto, caffe2_pb2.NetDef):
@@ -28,7 +33,7 @@ def _subnet(site: Site, proto: Any, workspace: Any = None) -> Run:
     return (workspace or site.workspace).bind_net(net).run
 
 
-def _empty_workspace(site: Site) -> Any:
+def _empty_workspace(site: Site) -> "Workspace":
     return type(site.workspace)(root_folder=site.workspace.root_folder)
 
 
@@ -53,15 +58,15 @@ def before(name: str) -> str:
 class Tape(NamedTuple):
     """An If's or While's inputs as it began, and after each round the number of the net that ran and its blobs."""
 
-    inputs: list[Any]
-    rounds: list[tuple[int, dict[str, Any]]]
+    inputs: list[object]
+    rounds: list[tuple[int, dict[str, object]]]
 
 
-def _copied(value: Any) -> Any:
+def _copied(value: object) -> object:
     return value.clone() if isinstance(value, Tensor) else value
 
 
-def _bodies(site: Site, protos: Sequence[Any], taped: bool) -> list[Run]:
+def _bodies(site: Site, protos: Sequence[Subnet], taped: bool) -> list[Run]:
     """Return what starts the tape, and what runs each net."""
     if not taped:
         return [lambda: None, *[_subnet(site, proto) for proto in protos]]
@@ -71,7 +76,7 @@ def _bodies(site: Site, protos: Sequence[Any], taped: bool) -> list[Run]:
         tape.value = Tape([_copied(blob.value) for blob in site.inputs], [])
         unchanged.update({blob: x for blob, x in zip(site.inputs, tape.value.inputs) if blob not in site.outputs})
 
-    def recording(number: int, proto: Any) -> Run:
+    def recording(number: int, proto: caffe2_pb2.NetDef) -> Run:
         net, outer = opened(proto)
         inner = site.workspace if net is proto else _empty_workspace(site)
         for name, outer_name in outer.items() if net is not proto else ():
@@ -92,7 +97,7 @@ def _bodies(site: Site, protos: Sequence[Any], taped: bool) -> list[Run]:
 
 
 @define("If", binds=True, inputs=(1, MANY), outputs=(0, MANY))
-def _if(site: Site, *, then_net: Unparsed, else_net: Unparsed = None, taped: bool = False) -> Run:
+def _if(site: Site, *, then_net: Subnet, else_net: Subnet = None, taped: bool = False) -> Run:
     condition, (begin, then, otherwise) = site.inputs[0], _bodies(site, [then_net, else_net], taped)
 
     def run() -> None:
@@ -103,7 +108,7 @@ def _if(site: Site, *, then_net: Unparsed, else_net: Unparsed = None, taped: boo
 
 
 @define("While", binds=True, inputs=(1, MANY), outputs=(0, MANY))
-def _while(site: Site, *, loop_net: Unparsed, cond_net: Unparsed = None, taped: bool = False) -> Run:
+def _while(site: Site, *, loop_net: Subnet, cond_net: Subnet = None, taped: bool = False) -> Run:
     condition, (begin, check, body) = site.inputs[0], _bodies(site, [cond_net, loop_net], taped)
 
     def run() -> None:
@@ -117,7 +122,7 @@ def _while(site: Site, *, loop_net: Unparsed, cond_net: Unparsed = None, taped: 
     return run
 
 
-def _round_gradient(site: Site, net: caffe2_pb2.NetDef) -> Callable[[dict[str, Any], dict[int, Tensor]], None]:
+def _round_gradient(site: Site, net: caffe2_pb2.NetDef) -> Callable[[dict[str, object], dict[int, Tensor]], None]:
     """Bind one net's backward pass, which turns the gradients after a round into those before it."""
     args, inner = arguments(net), _empty_workspace(site)
     for name in (*_blob_names(net), *net.external_input, *net.external_output):
@@ -126,7 +131,7 @@ def _round_gradient(site: Site, net: caffe2_pb2.NetDef) -> Callable[[dict[str, A
     heads = list(zip(net.external_input, args["head_of"], args["head_slots"]))
     results = list(zip(net.external_output, args["result_slots"]))
 
-    def run(values: dict[str, Any], grads: dict[int, Tensor]) -> None:
+    def run(values: dict[str, object], grads: dict[int, Tensor]) -> None:
         for name, blob in blobs.items():
             blob.value = values.get(name)
         for head, name, slot in heads:
@@ -139,17 +144,17 @@ def _round_gradient(site: Site, net: caffe2_pb2.NetDef) -> Callable[[dict[str, A
     return run
 
 
-def _zeros_like(value: Any) -> Tensor | None:
+def _zeros_like(value: object) -> Tensor | None:
     return torch.zeros_like(value) if isinstance(value, Tensor) else None
 
 
 @define("IfGradient", "WhileGradient", binds=True, inputs=(2, MANY), outputs=(1, MANY))
-def _tape_gradient(site: Site, *, nets: Unparsed, given: Shape, wanted: Shape) -> Run:
+def _tape_gradient(site: Site, *, nets: Given[Sequence[caffe2_pb2.NetDef]], given: Shape, wanted: Shape) -> Run:
     """A slot is a blob's first position among the forward operator's inputs and outputs."""
     backwards = [_round_gradient(site, net) for net in nets]
 
     def run() -> None:
-        tape, grads = site.inputs[0].value, {slot: x.to_torch().clone() for slot, x in zip(given, site.inputs[1:])}
+        tape, grads = site.inputs[0].value, {slot: x.numbers().clone() for slot, x in zip(given, site.inputs[1:])}
         for number, values in reversed(tape.rounds):
             backwards[number](values, grads)
         for slot, blob in zip(wanted, site.outputs):
@@ -162,7 +167,7 @@ def _tape_gradient(site: Site, *, nets: Unparsed, given: Shape, wanted: Shape) -
 def _do(
     site: Site,
     *,
-    net: Unparsed,
+    net: Subnet,
     inner_blobs: tuple[str, ...] = (),
     outer_blobs_idx: Shape = (),
     reuse_workspace: bool = False,
@@ -184,4 +189,4 @@ class Scope:
     """Stands in the blob through which Caffe2 passed a Do operator's workspaces."""
 
 
-define("CreateScope", grad="")(lambda: Scope())
+define("CreateScope", grad="", stateful=True)(lambda: Scope())

@@ -1,62 +1,84 @@
 """Operators that make a tensor: constant, given or random."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from math import prod, sqrt
+from typing import NamedTuple
 
 import numpy as np
 import torch
 from torch import Tensor
 
-from caffe2._ops.registry import Generator, Unparsed, define
-from caffe2._runtime.protos import raw
-from caffe2._runtime.tensors import dtype_of
+from caffe2._base.protos import raw
+from caffe2._base.tensors import dtype_of
+from caffe2._ops.registry import Generator, Given, define
 from mixtape.core import dtypes
-from mixtape.core.attributes import Scalar, Shape
+from mixtape.core.attributes import Attrs, Scalar, Shape
+from mixtape.core.registry import Kernel
 
 
-def size(*, shape: Shape = (), extra_shape: Shape = (), input_as_shape: bool = False) -> Callable[..., Shape]:
+class _Fill(NamedTuple):
     """A fill's shape is an argument, or else comes from an input: its shape, or with ``input_as_shape`` its values."""
 
-    def of(like: Tensor | None) -> Shape:
-        if like is None and (extra_shape or input_as_shape):
+    device: torch.device
+    generator: torch.Generator | None
+    given: Shape
+    extra: Shape
+    input_as_shape: bool
+
+    def shape(self, inputs: Sequence[Tensor]) -> Shape:
+        if not inputs and (self.extra or self.input_as_shape):
             raise ValueError("extra_shape and input_as_shape need an input")
-        if like is not None and shape:
+        if inputs and self.given:
             raise ValueError("give either an input or the argument shape")
-        return shape if like is None else (*(like.tolist() if input_as_shape else like.shape), *extra_shape)
+        return (
+            (*(inputs[0].tolist() if self.input_as_shape else inputs[0].shape), *self.extra) if inputs else self.given
+        )
 
-    return of
+    def empty(self, inputs: Sequence[Tensor]) -> Tensor:
+        return torch.empty(self.shape(inputs), device=self.device)
 
 
-@define("ConstantFill", shared=size, grad="")
-def _constant_fill(
-    like: Tensor | None = None,
-    given: Tensor | None = None,
-    *,
-    value: Scalar | None = None,
-    dtype: int | str | None = None,
-    same_type: bool = False,  # ours, for the zero gradient of an unused output
-    size: Unparsed,
+Fill = Given[_Fill]
+
+
+def fill(
     device: torch.device,
+    generator: Generator,
+    *,
+    shape: Shape = (),
+    extra_shape: Shape = (),
+    input_as_shape: bool = False,
+) -> _Fill:
+    """Read the arguments that all fills have."""
+    return _Fill(device, generator, shape, extra_shape, input_as_shape)
+
+
+def _filler(name: str, inputs: int = 1, random: bool = False) -> Callable[[Kernel], Kernel]:
+    def sized_by(attrs: Attrs) -> list[int]:
+        return [0] * attrs.fill.input_as_shape + [1, 2] * (name == "UniformIntFill")
+
+    return define(name, inputs=(0, inputs), shared=fill, grad="", random=random, sized_by=sized_by)
+
+
+@_filler("ConstantFill", inputs=2)
+def _constant_fill(
+    *inputs: Tensor, value: Scalar | None = None, dtype: int | str | None = None, same_type: bool = False, fill: Fill
 ) -> Tensor:
+    """A second input gives the value. ``same_type`` is ours, for the zero gradient of an unused output."""
     kind = dtype_of(dtype) if dtype is not None else torch.int64 if isinstance(value, int) else torch.float32
-    kind = like.dtype if same_type and like is not None else kind
-    return torch.full(size(like), (value or 0) if given is None else given.item(), dtype=kind, device=device)
+    kind, value = inputs[0].dtype if same_type and inputs else kind, inputs[1].item() if inputs[1:] else value
+    return torch.full(fill.shape(inputs), value or 0, dtype=kind, device=fill.device)
 
 
 def _define_given(name: str, default: torch.dtype) -> None:
-    @define(name, shared=size, grad="")
+    @_filler(name)
     def kernel(
-        like: Tensor | None = None,
-        *,
-        values: Unparsed = (),
-        dtype: int | str | None = None,
-        size: Unparsed,
-        device: torch.device,
+        *like: Tensor, values: Given[Sequence[float]] = (), dtype: int | str | None = None, fill: Fill
     ) -> Tensor:
         tensor = dtypes.tensor_from(values, default if dtype is None else dtype_of(dtype))
-        if tensor.numel() != prod(shape := size(like)):
+        if tensor.numel() != prod(shape := fill.shape(like)):
             raise ValueError(f"{tensor.numel()} values do not fill the shape {shape}")
-        return tensor.reshape(shape).to(device)
+        return tensor.reshape(shape).to(fill.device)
 
 
 for _kind, _dtype in {"": "float32", "Double": "float64", "Bool": "bool", "Int": "int32"}.items():
@@ -65,83 +87,55 @@ _define_given("GivenTensorInt16Fill", torch.int16)
 _define_given("GivenTensorInt64Fill", torch.int64)
 
 
-@define("GivenTensorStringFill", shared=size, grad="")
-def _string_fill(like: Tensor | None = None, *, values: tuple[str, ...] = (), size: Unparsed) -> np.ndarray:
-    return np.array([raw(value) for value in values], object).reshape(size(like))
+@_filler("GivenTensorStringFill")
+def _string_fill(*like: Tensor, values: tuple[str, ...] = (), fill: Fill) -> np.ndarray:
+    return np.array([raw(value) for value in values], object).reshape(fill.shape(like))
 
 
-@define("GivenTensorByteStringToUInt8Fill", shared=size, grad="")
-def _byte_fill(*, values: tuple[str, ...], size: Unparsed, device: torch.device) -> Tensor:
-    return dtypes.tensor_from(np.frombuffer(b"".join(map(raw, values)), np.uint8)).reshape(size(None)).to(device)
+@_filler("GivenTensorByteStringToUInt8Fill", inputs=0)
+def _byte_fill(*, values: tuple[str, ...], fill: Fill) -> Tensor:
+    content = np.frombuffer(b"".join(map(raw, values)), np.uint8)
+    return dtypes.tensor_from(content).reshape(fill.shape(())).to(fill.device)
 
 
-@define("RangeFill", shared=size, grad="")
-def _range_fill(like: Tensor | None = None, *, size: Unparsed, device: torch.device) -> Tensor:
-    return torch.arange(prod(size(like)), dtype=torch.float32, device=device).reshape(size(like))
+@_filler("RangeFill")
+def _range_fill(*like: Tensor, fill: Fill) -> Tensor:
+    return torch.arange(prod(fill.shape(like)), dtype=torch.float32, device=fill.device).reshape(fill.shape(like))
 
 
-@define("Range", inputs=(1, 3), grad="")
+@define("Range", inputs=(1, 3), grad="", sized_by=[0, 1, 2])
 def _range(*limits: Tensor) -> Tensor:
     start, stop, step = [0, limits[0].item(), 1] if len(limits) == 1 else [*(x.item() for x in limits), 1][:3]
     stop = start if (stop - start) * step < 0 else stop
     return torch.arange(start, stop, step, dtype=limits[0].dtype, device=limits[0].device)
 
 
-@define("UniformFill", shared=size, grad="")
-def _uniform_fill(
-    like: Tensor | None = None,
-    low: Tensor | None = None,
-    high: Tensor | None = None,
-    *,
-    min: float = 0.0,
-    max: float = 1.0,
-    size: Unparsed,
-    device: torch.device,
-    generator: Generator,
-) -> Tensor:
-    limits = (min if low is None else low.item(), max if high is None else high.item())
-    return torch.empty(size(like), device=device).uniform_(*limits, generator=generator)
+@_filler("UniformFill", inputs=3, random=True)
+def _uniform_fill(*inputs: Tensor, min: float = 0.0, max: float = 1.0, fill: Fill) -> Tensor:
+    low, high = *(limit.item() for limit in inputs[1:]), *(min, max)[len(inputs[1:]) :]
+    return fill.empty(inputs).uniform_(low, high, generator=fill.generator)
 
 
-@define("UniformIntFill", shared=size, grad="")
-def _uniform_int_fill(
-    like: Tensor | None = None,
-    low: Tensor | None = None,
-    high: Tensor | None = None,
-    *,
-    min: int = 0,
-    max: int = 1,
-    size: Unparsed,
-    device: torch.device,
-    generator: Generator,
-) -> Tensor:
-    limits = (min if low is None else int(low), (max if high is None else int(high)) + 1)
-    if limits[0] >= limits[1] and high is not None:  # an empty range, given by blobs, has no rows
-        return torch.empty(0, *size(like)[1:], dtype=torch.int32, device=device)
-    return torch.randint(*limits, size(like), generator=generator, device=device).int()
+@_filler("UniformIntFill", inputs=3, random=True)
+def _uniform_int_fill(*inputs: Tensor, min: int = 0, max: int = 1, fill: Fill) -> Tensor:
+    low, high = *map(int, inputs[1:]), *(min, max)[len(inputs[1:]) :]
+    if low > high and len(inputs) == 3:  # an empty range, given by blobs, has no rows
+        return fill.empty(inputs)[:0].int()
+    return torch.randint(low, high + 1, fill.shape(inputs), generator=fill.generator, device=fill.device).int()
 
 
-@define("GaussianFill", shared=size, grad="")
-def _gaussian_fill(
-    like: Tensor | None = None,
-    *,
-    mean: float = 0.0,
-    std: float = 1.0,
-    size: Unparsed,
-    device: torch.device,
-    generator: Generator,
-) -> Tensor:
-    return torch.empty(size(like), device=device).normal_(mean, std, generator=generator)
+@_filler("GaussianFill", random=True)
+def _gaussian_fill(*like: Tensor, mean: float = 0.0, std: float = 1.0, fill: Fill) -> Tensor:
+    return fill.empty(like).normal_(mean, std, generator=fill.generator)
 
 
-@define("XavierFill", shared=size, grad="")
-def _xavier_fill(like: Tensor | None = None, *, size: Unparsed, device: torch.device, generator: Generator) -> Tensor:
-    limit = sqrt(3 / max(prod(size(like)[1:]), 1))
-    return torch.empty(size(like), device=device).uniform_(-limit, limit, generator=generator)
+@_filler("XavierFill", random=True)
+def _xavier_fill(*like: Tensor, fill: Fill) -> Tensor:
+    limit = sqrt(3 / max(prod(fill.shape(like)[1:]), 1))
+    return _uniform_fill(*like, min=-limit, max=limit, fill=fill)
 
 
-@define("MSRAFill", shared=size, grad="")
-def _msra_fill(like: Tensor | None = None, *, size: Unparsed, device: torch.device, generator: Generator) -> Tensor:
-    shape = size(like)
-    fan_out = max(shape[0] * prod(shape[2:]), 1)
-    return torch.empty(shape, device=device).normal_(0, sqrt(2 / fan_out), generator=generator)
+@_filler("MSRAFill", random=True)
+def _msra_fill(*like: Tensor, fill: Fill) -> Tensor:
+    shape = fill.shape(like)
+    return _gaussian_fill(*like, std=sqrt(2 / max(shape[0] * prod(shape[2:]), 1)), fill=fill)

@@ -8,23 +8,29 @@ A recipe such as ``"I0 I1 G0 > D1 D2 D0"`` gives the gradient operator's inputs 
 
 from collections.abc import Callable, Sequence
 from functools import cache
+from itertools import product
+from operator import is_
 from typing import Any, NamedTuple
 
 import torch
 from torch import Tensor
 
-from caffe2._compose.arguments import make_argument
-from caffe2._runtime.protos import arguments
+from caffe2._base.protos import arguments, make_argument
 from caffe2.proto import caffe2_pb2
+from mixtape.core.array import is_exposed
 from mixtape.core.errors import MXNetError
 from mixtape.core.gradient import differentiate
+from mixtape.core.registry import AnyKernel, Operator, Values
 
 
 class GradientSlice(NamedTuple):
     """A sparse gradient: ``values`` belong to the rows ``indices``, and repeated rows add up."""
 
-    indices: Any
+    indices: Any  # both are names, or references to blobs
     values: Any
+
+
+Gradient = str | GradientSlice
 
 
 def _expand(tokens: str, inputs: int, outputs: int) -> list[tuple[str, int]]:
@@ -38,13 +44,15 @@ def _expand(tokens: str, inputs: int, outputs: int) -> list[tuple[str, int]]:
 class Writer:
     """Collects the operators for one forward operator's gradient."""
 
-    def __init__(self, op: caffe2_pb2.OperatorDef, output_grads: Sequence[Any]) -> None:
+    def __init__(self, op: caffe2_pb2.OperatorDef, output_grads: Sequence[Gradient | None]) -> None:
         self.op, self.args = op, arguments(op)
         self.output_grads = [*output_grads, *[None] * (len(op.output) - len(output_grads))]
         self.ops: list[caffe2_pb2.OperatorDef] = []
-        self.input_grads: list[Any] = [None] * len(op.input)
+        self.input_grads: list[Gradient | None] = [None] * len(op.input)
 
-    def add(self, kind: str, inputs: Sequence[str], outputs: Sequence[str], inherit: bool = False, **args: Any) -> str:
+    def add(
+        self, kind: str, inputs: Sequence[str], outputs: Sequence[str], inherit: bool = False, **args: object
+    ) -> str:
         """Write an operator, which may ``inherit`` the forward one's arguments, and return its first output."""
         op = caffe2_pb2.OperatorDef(name="", type=kind, input=inputs, output=outputs, is_gradient_op=True)
         op.arg.extend([argument for argument in self.op.arg if inherit and argument.name not in args])
@@ -79,7 +87,7 @@ class Writer:
         name = self.input_grads[index] = f"{self.op.input[index]}_grad"
         return name
 
-    def follow(self, recipe: str, **args: Any) -> None:
+    def follow(self, recipe: str, **args: object) -> None:
         """Write the operator that a recipe describes."""
         first, _, rest = recipe.partition(" ")
         kind, recipe = (first, rest) if first[1:].isalpha() or len(first) > 2 else (f"{self.op.type}Gradient", recipe)
@@ -101,44 +109,69 @@ def pass_through(writer: Writer) -> None:
     writer.input_grads = [writer.output_grads[0]] * len(writer.op.input)
 
 
-def pullback(function: Callable[..., Any], grad: Tensor, *inputs: Tensor) -> list[Tensor]:
-    """Run ``function`` again, and return its inputs' gradients. ``grad`` belongs to its first result."""
-    with torch.enable_grad():
-        variables = [x.detach().requires_grad_() for x in inputs]
-        result = function(*variables)
-        head = result if isinstance(result, Tensor) else result[0]
+class Tape:
+    """A forward operator's last run, until its gradient operator takes it."""
+
+    def __init__(self) -> None:
+        self.last: tuple[Sequence[Tensor], list[int], Tensor, list[Tensor]] | None = None
+
+    def take(self, inputs: Sequence[Tensor]) -> tuple[Tensor, list[Tensor]] | None:
+        """Return the result and its variables, if they come from these very inputs and nothing has changed since."""
+        if (last := self.last) is None or not all(map(is_, last[0], inputs)):
+            return None
+        self.last, watched = None, [*inputs, last[2]]
+        is_intact = [x._version for x in watched] == last[1] and not any(map(is_exposed, watched))
+        return last[2:] if is_intact else None
+
+
+class Layout(NamedTuple):
+    """Where a gradient operator has the forward inputs and the gradient, and which forward inputs get one."""
+
+    inputs: list[int]
+    grad: int
+    wanted: list[int]
+
+
+class Derived:
+    """The kernel of a gradient operator that gets all forward inputs. Without a tape, it runs the forward one again."""
+
+    def __init__(self, forward: AnyKernel, recipe: str, most_outputs: int) -> None:
+        self.forward, self._recipe, self._most_outputs = forward, recipe, most_outputs
+        self.layout = cache(self._layout)
+
+    def _layout(self, count: int) -> Layout | None:
+        given, wanted = self._recipe.replace("S", "I").split(">")
+        least = Operator(self.forward, ["forward"]).required_inputs
+        for outputs, inputs in product(range(self._most_outputs, 0, -1), range(least, count + 1)):
+            if len(tokens := _expand(given, inputs, outputs)) == count:
+                positions = [tokens.index(("I", index)) for index in range(inputs)]
+                return Layout(positions, tokens.index(("G", 0)), [index for _, index in _expand(wanted, inputs, 1)])
+        return None
+
+    def _run(self, inputs: Sequence[Tensor], wanted: Sequence[int], attrs: Values) -> tuple[list[Tensor], list[Tensor]]:
+        with torch.enable_grad():
+            varied = {at: inputs[at].detach().requires_grad_(inputs[at].is_floating_point()) for at in wanted}
+            results = self.forward(*[varied.get(at, x) for at, x in enumerate(inputs)], **attrs)
+        return [results] if isinstance(results, Tensor) else results, list(varied.values())
+
+    def record(self, tape: Tape, wanted: Sequence[int], *inputs: Tensor, **attrs: object) -> list[Tensor]:
+        """Run the forward operator, and keep what the gradients of the inputs ``wanted`` need."""
+        if torch.is_inference_mode_enabled() or any(x.is_inference() for x in inputs):  # these have no versions
+            return self.forward(*inputs, **attrs)
+        results, variables = self._run(inputs, wanted, attrs)
+        tape.last = inputs, [x._version for x in (*inputs, results[0])], results[0], variables
+        return [result.detach() for result in results]
+
+    def __call__(self, *tensors: Tensor, outputs: int, tape: Tape | None = None, **attrs: object) -> list[Tensor]:
+        if (layout := self.layout(len(tensors))) is None:
+            raise ValueError(f"it cannot take {len(tensors)} inputs")
+        inputs, grad = [tensors[position] for position in layout.inputs], tensors[layout.grad]
+        if taken := tape and tape.take(inputs):
+            head, variables = taken
+        else:
+            (head, *_), variables = self._run(inputs, layout.wanted[:outputs], attrs)
         if grad.numel() != head.numel():
             raise ValueError(f"the gradient has shape {tuple(grad.shape)}, but the output {tuple(head.shape)}")
-        found = differentiate([head], [grad.reshape(head.shape).to(head.dtype)], variables)
-    return [torch.zeros_like(x) if g is None else g.detach().contiguous() for g, x in zip(found, inputs)]
-
-
-def transposed(function: Callable[..., Any], grad: Tensor, shape: Sequence[int]) -> Tensor:
-    """Return the gradient of a linear function, for which the input's shape is enough."""
-    return pullback(function, grad, grad.new_zeros(tuple(shape)))[0]
-
-
-def derived(kernel: Callable[..., Any], recipe: str) -> Callable[..., list[Tensor]]:
-    """Make the kernel of a gradient operator that is given all the forward inputs."""
-    given, wanted = recipe.split(">")
-
-    @cache
-    def layout(count: int) -> tuple[list[int], int, list[int]]:
-        for inputs in range(1, count + 1):
-            tokens = [("I" if letter == "S" else letter, index) for letter, index in _expand(given, inputs, 1)]
-            if len(tokens) == count:
-                positions = [tokens.index(("I", index)) for index in range(inputs)]
-                return positions, tokens.index(("G", 0)), [index for _, index in _expand(wanted, inputs, 1)]
-        raise ValueError(f"it cannot take {count} inputs")
-
-    def backward(*tensors: Tensor, outputs: int, **attrs: Any) -> list[Tensor]:
-        positions, grad, indices = layout(len(tensors))
-        inputs, indices = [tensors[position] for position in positions], indices[:outputs]
-
-        def forward(*variables: Tensor) -> Any:
-            varied = dict(zip(indices, variables))
-            return kernel(*[varied.get(index, x) for index, x in enumerate(inputs)], **attrs)
-
-        return pullback(forward, tensors[grad], *[inputs[index] for index in indices])
-
-    return backward
+        # The tape stays whole, as another thread that runs the same net may have taken it too.
+        found = differentiate([head], [grad.reshape(head.shape).to(head.dtype)], variables, retain_graph=True)
+        return [torch.zeros_like(x) if g is None else g.detach().contiguous() for g, x in zip(found, variables)]

@@ -1,95 +1,77 @@
 """Operators on the layout, borders, size and colours of images."""
 
-from typing import Any, Literal
+from typing import Literal
 
 import torch
 from torch import Tensor
-from torch.nn import functional
 
-from caffe2._ops.gradients import transposed
 from caffe2._ops.operands import Order, channels_first, in_order
-from caffe2._ops.registry import Generator, Unparsed, define
-from caffe2._ops.windows import window
+from caffe2._ops.registry import Generator, define, translate
+from caffe2._ops.symbols import Value, call, concrete, fixed_shape, known
+from caffe2._ops.windows import Sliding, window
+from mixtape.ops.unlisted import resize_nearest, scaled_size
 
 Border = Literal["constant", "reflect", "edge"]
 
-define("NCHW2NHWC", grad="NHWC2NCHW G0 > D0")(lambda x: x.movedim(1, -1))
-define("NHWC2NCHW", grad="NCHW2NHWC G0 > D0")(lambda x: x.movedim(-1, 1))
+translate("NCHW2NHWC", grad="NHWC2NCHW G0 > D0")(lambda x: x.movedim(1, -1))
+translate("NHWC2NCHW", grad="NCHW2NHWC G0 > D0")(lambda x: x.movedim(-1, 1))
 
 
-@define("PadImage", shared=window, grad="G0 > D0")
-def _pad_image(x: Tensor, *, mode: Border = "constant", value: float = 0.0, window: Unparsed) -> Tensor:
+@translate("PadImage", shared=window, grad="G0 > D0")
+def _pad_image(x: Value, *, mode: Border = "constant", value: float = 0.0, window: Sliding) -> Value:
     x = channels_first(x, window.order)
-    at = window.over(tuple(x.shape[2:]), (1,) * (x.ndim - 2))
-    y = at.padded(x, value) if mode == "constant" else at.padded(x, mode="replicate" if mode == "edge" else mode)
-    return in_order(y, at.order)
+    return in_order(window.over(x, (1,) * (x.ndim - 2)).padded(x, value, mode), window.order)
 
 
 @define("PadImageGradient", shared=window)
-def _pad_image_gradient(dy: Tensor, *, mode: Border = "constant", window: Unparsed) -> Tensor:
-    padded = channels_first(dy, window.order)
-    inner = window.over(tuple(padded.shape[2:]), (1,) * (dy.ndim - 2)).padded(padded, sign=-1)
-    return transposed(lambda x: _pad_image(x, mode=mode, window=window), dy, in_order(inner, window.order).shape)
+def _pad_image_gradient(dy: Tensor, *, mode: Border = "constant", window: Sliding) -> Tensor:
+    dy, dims = channels_first(dy, window.order), dy.ndim - 2
+    at = window.over(dy, (1,) * dims)
+    dx = at.padded(dy, sign=-1)
+    if mode != "constant":
+        backward = getattr(torch.ops.aten, f"{'replication' if mode == 'edge' else 'reflection'}_pad{dims}d_backward")
+        dx = backward(dy, dx, [side for axis in reversed(range(dims)) for side in at.pads[axis::dims]])
+    return in_order(dx, window.order)
 
 
-def _shuffled(x: Tensor, sizes: tuple[int, int], order: Order) -> Tensor:
-    return in_order(channels_first(x, order).unflatten(1, sizes).transpose(1, 2).flatten(1, 2), order)
+def _define_shuffle(name: str, step: int, grad: str | None) -> None:
+    @translate(name, grad=grad)
+    def shuffle(x: Value, *, group: int = 1, kernel: int = 1, order: Order = "NCHW") -> Value:
+        return in_order(channels_first(x, order).unflatten(1, (group, -1)[::step]).movedim(1, 2).flatten(1, 2), order)
 
 
-@define("ChannelShuffle", grad="G0 > D0")
-def _channel_shuffle(x: Tensor, *, group: int = 1, kernel: int = 1, order: Order = "NCHW") -> Tensor:
-    return _shuffled(x, (group, -1), order)
+_define_shuffle("ChannelShuffle", 1, "G0 > D0")
+_define_shuffle("ChannelShuffleGradient", -1, None)
 
 
-@define("ChannelShuffleGradient")
-def _channel_shuffle_gradient(dy: Tensor, *, group: int = 1, kernel: int = 1, order: Order = "NCHW") -> Tensor:
-    return _shuffled(dy, (-1, group), order)
+@translate("UpsampleBilinear", inputs=(1, 2), derive="G0 S0 I1 > D0")
+def _upsample_bilinear(x: Value, *scales: Value, height_scale: float = 1.0, width_scale: float = 1.0) -> Value:
+    height, width = map(scaled_size, x.shape[2:], known(*scales).tolist() if scales else (height_scale, width_scale))
+    x = concrete(x, "a size that may vary") if -1 in fixed_shape(x)[2:] else x
+    return call("_contrib_BilinearResize2D", x, height=height, width=width)
 
 
-def _scaled(size: int, scale: float) -> int:
-    return int(torch.tensor(scale) * size)  # in float32, where 10 * 0.7 is 7
-
-
-@define("UpsampleBilinear", grad="derive G0 S0 I1 > D0")
-def _upsample_bilinear(
-    x: Tensor, scales: Tensor | None = None, *, height_scale: float = 1.0, width_scale: float = 1.0
-) -> Tensor:
-    sizes = map(_scaled, x.shape[2:], (height_scale, width_scale) if scales is None else scales.tolist())
-    return functional.interpolate(x, tuple(sizes), mode="bilinear", align_corners=True)
-
-
-@define("ResizeNearest", grad="derive G0 S0 I1 > D0")
+@translate("ResizeNearest", inputs=(1, 2), derive="G0 S0 I1 > D0")
 def _resize_nearest(
-    x: Tensor,
-    scales: Tensor | None = None,
-    *,
-    height_scale: float = 1.0,
-    width_scale: float = 1.0,
-    order: Order = "NCHW",
-) -> Tensor:
-    x = channels_first(x, order)
-    for axis, scale in enumerate((height_scale, width_scale) if scales is None else scales.tolist(), 2):
-        count = _scaled(x.shape[axis], scale)
-        sources = (
-            torch.arange(count) / scale
-        ).long()  # on the CPU: a GPU multiplies by the reciprocal, and falls short
-        x = x.index_select(axis, sources.clamp(max=x.shape[axis] - 1).to(x.device))
-    return in_order(x, order)
+    x: Value, *scales: Value, height_scale: float = 1.0, width_scale: float = 1.0, order: Order = "NCHW"
+) -> Value:
+    factors = tuple(known(*scales).tolist()) if scales else (height_scale, width_scale)
+    return in_order(call(resize_nearest, channels_first(x, order), scales=factors), order)
 
 
-@define("PackedInt8BGRANHWCToNCHWCStylizerPreprocess")
-def _from_bgra(
-    image: Tensor, mean: Tensor, *, noise_std: float = 10.0, noise_size: int = 0, generator: Generator
-) -> Any:
-    if image.ndim != 4 or image.shape[-1] != 4:
+@translate("PackedInt8BGRANHWCToNCHWCStylizerPreprocess", random=lambda attrs: attrs.noise_std != 0)
+def _from_bgra(x: Value, mean: Value, *, noise_std: float = 10.0, noise_size: int = 0, generator: Generator) -> Value:
+    if x.ndim != 4 or x.shape[-1] != 4:
         raise ValueError("the image must have shape (batch, height, width, 4)")
-    y = image[..., :3].float().sub_(mean.reshape(3))
-    if noise_std:
+    y = call("slice_axis", x, axis=3, begin=0, end=3).to(torch.float32) - mean.reshape((3,))
+    if noise_std and isinstance(y, Tensor):
         y.add_(torch.randn(y.shape, generator=generator, device=y.device), alpha=noise_std)
+    elif noise_std:
+        y = y + call("_random_normal_like", y, scale=noise_std)
     return y.movedim(-1, 1)
 
 
-@define("BRGNCHWCToPackedInt8BGRAStylizerDeprocess")
-def _to_bgra(x: Tensor, mean: Tensor) -> Tensor:
-    colours = (x.movedim(1, -1) + mean.reshape(3)).clamp(0, 255).to(torch.uint8)
-    return torch.cat([colours, torch.full_like(colours[..., :1], 255)], -1)
+@translate("BRGNCHWCToPackedInt8BGRAStylizerDeprocess")
+def _to_bgra(x: Value, mean: Value) -> Value:
+    colours = call("clip", x.movedim(1, -1) + mean.reshape((3,)), a_min=0.0, a_max=255.0)
+    return call("Pad", colours, mode="constant", pad_width=(0,) * 7 + (1,), constant_value=255.0).to(torch.uint8)

@@ -1,16 +1,17 @@
 """Looking rows up, writing them back, and reducing them by segment."""
 
-from functools import partial
 from math import prod
 
 import torch
 from torch import Tensor
 from torch.nn import functional
 
-from caffe2._ops.gradients import GradientSlice, Writer, transposed
-from caffe2._ops.operands import as_rows, checked_indices
-from caffe2._ops.registry import MANY, define
+from caffe2._ops.gradients import GradientSlice, Writer
+from caffe2._ops.operands import as_rows
+from caffe2._ops.registry import MANY, define, translate
+from caffe2._ops.symbols import Value, call, concrete, known
 from mixtape.ops.operands import normalize_axis
+from mixtape.ops.unlisted import checked_indices, embedding_bag, gather
 
 
 def _gather_gradient(w: Writer) -> None:
@@ -22,51 +23,50 @@ def _gather_gradient(w: Writer) -> None:
         w.input_grads[0] = GradientSlice(w.input(1), w.grad(0))
 
 
-@define("Gather", grad=_gather_gradient)
+@translate("Gather", grad=_gather_gradient)
 def _gather(
-    x: Tensor,
-    indices: Tensor,
+    x: Value,
+    indices: Value,
     *,
     axis: int = 0,
     wrap_indices: bool = True,
     dense_gradient: bool = False,
     match_outer: bool = False,
-) -> Tensor:
-    """With ``match_outer``, the indices share the axes before ``axis``, and each part of the data has its own."""
-    axis = normalize_axis(axis, x.ndim)
-    flat = _positions(indices, x.shape[axis]) if wrap_indices else checked_indices(indices, x.shape[axis]).reshape(-1)
-    if match_outer and axis:
-        if indices.shape[:axis] != x.shape[:axis]:
-            raise ValueError(f"with match_outer, the indices' shape must start with {tuple(x.shape[:axis])}")
-        starts = torch.arange(prod(x.shape[:axis]), device=x.device) * x.shape[axis]
-        rows = flat + starts.repeat_interleave(prod(indices.shape[axis:]))
-        return x.flatten(0, axis).index_select(0, rows).reshape(*indices.shape, *x.shape[axis + 1 :])
-    return x.index_select(axis, flat).reshape(*x.shape[:axis], *indices.shape, *x.shape[axis + 1 :])
+) -> Value:
+    return call(gather, x, indices, axis=axis, batched=match_outer, wrap=wrap_indices)
 
 
 def _positions(indices: Tensor, size: int) -> Tensor:
-    return checked_indices(torch.where((indices < 0) & (indices >= -size), indices + size, indices), size).reshape(-1)
+    return checked_indices(indices, size, wrap=True).reshape(-1)
 
 
-@define("BatchGather", grad="S0 I1 G0 > D0")
-def _batch_gather(x: Tensor, indices: Tensor, *, match_outer: bool = False) -> Tensor:
-    return _gather(x, indices, axis=1, match_outer=match_outer)
+@translate("BatchGather", grad="S0 I1 G0 > D0")
+def _batch_gather(x: Value, indices: Value, *, match_outer: bool = False) -> Value:
+    return call(gather, x, indices, axis=1, batched=match_outer)
 
 
 @define("BatchGatherGradient")
-def _batch_gather_gradient(
-    x: Tensor, indices: Tensor, dy: Tensor, *, axis: int = 1, match_outer: bool = False
-) -> Tensor:
-    return transposed(lambda x: _gather(x, indices, axis=axis, match_outer=match_outer), dy, x.shape)
+def _scatter(x: Tensor, indices: Tensor, dy: Tensor, *, axis: int = 1, match_outer: bool = False) -> Tensor:
+    axis = normalize_axis(axis, x.ndim)
+    outer, size, inner = prod(x.shape[:axis]), x.shape[axis], prod(x.shape[axis + 1 :])
+    count = prod(indices.shape[axis * match_outer :])
+    at = _positions(indices, size).reshape(outer if match_outer else 1, count, 1).expand(outer, count, inner)
+    return dy.new_zeros(outer, size, inner).scatter_add_(1, at, dy.reshape(at.shape)).reshape(x.shape)
 
 
-@define("SparseToDense", grad="Gather G0 I0 > D1")
-def _sparse_to_dense(
-    indices: Tensor, values: Tensor, like: Tensor | None = None, *, output_first_dim: int = 0
-) -> Tensor:
-    size = output_first_dim or (len(like) if like is not None else int(indices.max()) + 1 if indices.numel() else 0)
+def _added_up(indices: Tensor, values: Tensor, size: int) -> Tensor:
     rows = values.reshape(indices.numel(), *values.shape[indices.ndim :])
     return rows.new_zeros(size, *rows.shape[1:]).index_add_(0, _positions(indices, size), rows)
+
+
+def _needed_rows(indices: Value) -> int:
+    return int(known(indices).max()) + 1 if indices.numel() else 0
+
+
+@translate("SparseToDense", grad="Gather G0 I0 > D1")
+def _sparse_to_dense(indices: Value, values: Value, like: Value | None = None, *, output_first_dim: int = 0) -> Value:
+    size = output_first_dim or (_needed_rows(indices) if like is None else len(like))
+    return _added_up(concrete(indices), concrete(values), size)
 
 
 @define("ScatterAssign", updates={0: 0})
@@ -89,22 +89,22 @@ def _scatter_weighted_sum(x: Tensor, weight: Tensor, indices: Tensor, *pairs: Te
     return x
 
 
-@define("OneHot", grad="")
+@define("OneHot", grad="", sized_by=[1])
 def _one_hot(indices: Tensor, size: Tensor) -> Tensor:
     return functional.one_hot(checked_indices(indices, int(size)), int(size)).float()
 
 
-@define("BooleanMask", outputs=(1, 2), grad="I1 G0 > D0")
+@define("BooleanMask", outputs=(1, 2), grad="I1 G0 > D0", sized_by=[1])
 def _boolean_mask(x: Tensor, mask: Tensor) -> list[Tensor]:
     return [x[mask.bool()], mask.nonzero().flatten()]
 
 
 @define("BooleanMaskGradient")
 def _boolean_mask_gradient(mask: Tensor, dy: Tensor) -> Tensor:
-    return _sparse_to_dense(mask.nonzero().flatten(), dy, mask)
+    return _added_up(mask.nonzero().flatten(), dy, len(mask))
 
 
-@define("Unique", outputs=(1, 2), grad="")
+@define("Unique", outputs=(1, 2), grad="", sized_by=[0])
 def _unique(x: Tensor) -> list[Tensor]:
     values, positions = x.unique(return_inverse=True)
     return [values, positions.int()]
@@ -113,30 +113,19 @@ def _unique(x: Tensor) -> list[Tensor]:
 # Segments, given by each row's number or by how many consecutive rows each has.
 
 
-@define("LengthsToSegmentIds", grad="")
-def _segment_ids(lengths: Tensor) -> Tensor:
-    return torch.repeat_interleave(lengths.int())
+define("LengthsToSegmentIds", grad="", sized_by=[0])(lambda lengths: torch.repeat_interleave(lengths.int()))
 
 
-def _check_lengths(lengths: Tensor, count: int) -> None:
-    if lengths.ndim != 1 or int(lengths.sum()) != count or bool((lengths < 0).any()):
-        raise ValueError(f"the lengths must be a vector that adds up to {count}")
+def _bags(x: Value, *others: Value, mean: bool = False) -> Value:
+    return call(embedding_bag, x.to(torch.float32) if x.dtype is torch.float16 else x, *others, mean=mean)
 
 
-def _one_long_segment(rows: int, *inputs: Tensor) -> None:
-    inputs[-1].zero_()[0] = len(inputs[rows])
-
-
-def _bags(x: Tensor, weights: Tensor | None, indices: Tensor, lengths: Tensor, mode: str) -> Tensor:
-    _check_lengths(lengths, indices.numel())
-    lengths, table = lengths.long(), x.flatten(1) if x.ndim > 1 else x[:, None]
-    indices, table = checked_indices(indices, len(x)), table.float() if table.dtype is torch.float16 else table
-    y = functional.embedding_bag(indices, table, lengths.cumsum(0) - lengths, mode=mode, per_sample_weights=weights)
-    return y.reshape(len(lengths), *x.shape[1:])
-
-
-def _spread(dy: Tensor, lengths: Tensor, mode: str) -> Tensor:
-    return (dy / as_rows(lengths.clamp(min=1), dy) if mode == "mean" else dy).repeat_interleave(lengths.long(), 0)
+def _spread(dy: Value, lengths: Value, rows: Value | None, mean: bool = False) -> Tensor:
+    """Give each row its segment's gradient. With the ``rows``, the result's shape follows from the inputs'."""
+    count = int(known(lengths).sum()) if rows is None else len(rows)
+    dy, lengths = concrete(dy), concrete(lengths).long()
+    segments = torch.searchsorted(lengths.cumsum(0)[:-1], torch.arange(count, device=dy.device), right=True)
+    return (dy / as_rows(lengths.clamp(min=1), dy) if mean else dy).index_select(0, segments)
 
 
 def _rows_gradient(w: Writer) -> None:
@@ -150,49 +139,38 @@ def _rows_gradient(w: Writer) -> None:
 
 
 def _define_segments(kind: str) -> None:
-    mode = kind.lower()
-
-    @define(f"SparseLengths{kind}", grad=_rows_gradient, stand_ins=partial(_one_long_segment, 1))
-    def sparse_lengths(x: Tensor, indices: Tensor, lengths: Tensor) -> Tensor:
-        return _bags(x, None, indices, lengths, mode)
-
-    recipe = f"LengthsIndicesInGradient{kind}Gradient G0 I1 S0 > D0"
-
-    @define(f"Lengths{kind}", grad=recipe, stand_ins=partial(_one_long_segment, 0))
-    def by_lengths(x: Tensor, lengths: Tensor) -> Tensor:
-        return _bags(x, None, torch.arange(len(x), device=x.device), lengths, mode)
-
+    mean, recipe = kind == "Mean", f"LengthsIndicesInGradient{kind}Gradient G0 I1 S0 > D0"
+    translate(f"SparseLengths{kind}", grad=_rows_gradient)(lambda x, at, lengths: _bags(x, lengths, at, mean=mean))
+    translate(f"Lengths{kind}", grad=recipe)(lambda x, lengths: _bags(x, lengths, mean=mean))
     names = [f"{sparse}Lengths{form}{kind}Gradient" for sparse in ("", "Sparse") for form in ("", "IndicesInGradient")]
-    define(*names)(lambda dy, lengths, rows=None: _spread(dy, lengths, mode))
+    translate(*names)(lambda dy, lengths, rows=None: _spread(dy, lengths, rows, mean))
 
     def divided(rows: Tensor, ids: Tensor) -> Tensor:
-        return rows / as_rows(ids.bincount(minlength=len(rows)).clamp(min=1), rows) if mode == "mean" else rows
+        return rows / as_rows(ids.bincount(minlength=len(rows)).clamp(min=1), rows) if mean else rows
 
-    @define(f"UnsortedSegment{kind}", f"SortedSegment{kind}", grad="G0 I1 > D0")
+    @define(f"UnsortedSegment{kind}", f"SortedSegment{kind}", grad="G0 I1 > D0", sized_by=[1])
     def by_ids(x: Tensor, ids: Tensor, *, num_segments: int = 0) -> Tensor:
-        return divided(_sparse_to_dense(ids, x, output_first_dim=max(num_segments, 0)), ids)
+        return divided(_added_up(ids, x, num_segments if num_segments > 0 else _needed_rows(ids)), ids)
 
     names = [f"{order}Segment{kind}Gradient" for order in ("Sorted", "Unsorted")]
-    define(*names)(lambda dy, ids: _gather(divided(dy, ids), ids))
+    define(*names)(lambda dy, ids: gather(divided(dy, ids), ids))
 
 
 _define_segments("Sum")
 _define_segments("Mean")
 
 
-@define("SparseLengthsWeightedSum", grad=_rows_gradient, stand_ins=partial(_one_long_segment, 2))
-def _weighted_bags(
-    x: Tensor, weights: Tensor, indices: Tensor, lengths: Tensor, *, grad_on_weights: bool = False
-) -> Tensor:
-    return _bags(x, weights, indices, lengths, "sum")
+@translate("SparseLengthsWeightedSum", grad=_rows_gradient)
+def _weighted_bags(x: Value, weights: Value, indices: Value, lengths: Value, *, grad_on_weights: bool = False) -> Value:
+    return _bags(x, lengths, indices, weights)
 
 
 @define("SparseLengthsIndicesInGradientWeightedSumGradient")
 def _weighted_bags_gradient(weights: Tensor, dy: Tensor, lengths: Tensor, indices: Tensor) -> Tensor:
-    return _spread(dy, lengths, "sum") * as_rows(weights, dy)
+    return _spread(dy, lengths, indices) * as_rows(weights, dy)
 
 
 @define("SparseLengthsIndicesInGradientWeightedSumWithMainInputGradient", outputs=(2, 2))
 def _weights_gradient(weights: Tensor, dy: Tensor, lengths: Tensor, x: Tensor, indices: Tensor) -> list[Tensor]:
-    rows = _spread(dy, lengths, "sum")
-    return [rows * as_rows(weights, dy), (rows * _gather(x, indices))[..., None].flatten(1).sum(1)]
+    rows = _spread(dy, lengths, indices)
+    return [rows * as_rows(weights, dy), (rows * gather(x, indices))[..., None].flatten(1).sum(1)]

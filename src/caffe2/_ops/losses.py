@@ -1,32 +1,44 @@
 """Softmax, losses and accuracy."""
 
+from collections.abc import Sequence
+
 import torch
 from torch import Tensor
-from torch.nn import functional
 
-from caffe2._ops.gradients import pullback
-from caffe2._ops.operands import check_same_shape, checked_indices, matrix
-from caffe2._ops.registry import define
-from mixtape.ops import softmax
+from caffe2._ops.operands import check_same_shape, matrix, merged_from, shaped_like
+from caffe2._ops.reduce import average
+from caffe2._ops.registry import define, translate
+from caffe2._ops.symbols import V, Value, call, concrete
+from mixtape.ops.unlisted import checked_indices, gather
 
 _TINY = 1e-20  # the least probability whose logarithm is taken
 
 
-def _log(p: Tensor) -> Tensor:
-    return (p + (p.clamp(min=_TINY) - p).detach()).log()  # the gradient passes below the floor too
+def _log(p: Value) -> Value:
+    lift = call("clip", p, a_min=_TINY, a_max=torch.inf) - p
+    return call("log", p + call("BlockGrad", lift))  # the gradient passes below the floor too
 
 
-def _labels(labels: Tensor, rows: Tensor) -> Tensor:
+def _softplus(x: Value) -> Value:
+    return call("Activation", x, act_type="softrelu")
+
+
+def _labels(labels: V, rows: Value) -> V:
     if labels.numel() != len(rows):
         raise ValueError(f"there are {labels.numel()} labels for {len(rows)} rows")
-    return checked_indices(labels, rows.shape[1], "label").reshape(-1, 1)
+    return labels.flatten()
 
 
-@define("Softmax", grad="O0 G0 > D0")
-def _softmax(x: Tensor, *, axis: int = 1) -> Tensor:
+def _picked(rows: V, labels: V) -> V:
+    return call(gather, rows, _labels(labels, rows), axis=1, batched=True, wrap=False, what="label")
+
+
+@translate("Softmax", grad="O0 G0 > D0")
+def _softmax(x: Value, *, axis: int = 1) -> Value:
     if axis >= x.ndim:
         raise IndexError(f"axis {axis} is out of range for {x.ndim} dimensions")
-    return softmax.softmax(matrix(x, axis)).reshape(x.shape)
+    y = call("softmax", merged_from(x, axis))
+    return y if y.ndim == x.ndim else shaped_like(y, x)
 
 
 @define("SoftmaxGradient")
@@ -34,104 +46,104 @@ def _softmax_gradient(y: Tensor, dy: Tensor, *, axis: int = 1) -> Tensor:
     return torch.ops.aten._softmax_backward_data(matrix(dy, axis), matrix(y, axis), 1, y.dtype).reshape(y.shape)
 
 
-def _shares(rows: Tensor, weights: Tensor | None, scale: float, by_batch_size: bool) -> Tensor | float:
-    """What each row's loss counts for."""
-    if weights is None:
-        return scale / max(len(rows), 1)
-    total = len(rows) if by_batch_size else weights.sum().item()
-    return weights.reshape(len(rows), 1) * (scale / total if total else 0.0)
+def _weighted(values: Value, weights: Sequence[Value], by_batch_size: bool) -> Value:
+    """Weigh each row's value, so that the result is the rows' average. Weights that add up to zero give zero."""
+    if not weights:
+        return values
+    shares = weights[0].flatten().to(values.dtype)
+    if not by_batch_size:
+        mean = average(shares)
+        shares = shares / call("_npi_where_rscalar", mean, mean, scalar=torch.inf)
+    return values * shares
 
 
-@define("SoftmaxWithLoss", outputs=(2, 2), grad="I0 I1 I2 O0 G1 > D0")
+@translate("SoftmaxWithLoss", inputs=(2, 3), outputs=(2, 2), grad="I0 I1 I2 O0 G1 > D0")
 def _softmax_with_loss(
-    x: Tensor,
-    labels: Tensor,
-    weights: Tensor | None = None,
-    *,
+    x: Value,
+    labels: Value,
+    *weights: Value,
     axis: int = 1,
     scale: float = 1.0,
     label_prob: bool = False,
     average_by_batch_size: bool = False,
     only_loss: bool = False,
-) -> list[Tensor]:
-    logs = softmax.log_softmax(matrix(x, axis))
-    picked = logs * labels.reshape(logs.shape) if label_prob else logs.gather(1, _labels(labels, logs))
-    return [logs.exp().reshape(x.shape), -(picked * _shares(logs, weights, scale, average_by_batch_size)).sum()]
+) -> list[Value]:
+    logs = call("log_softmax", matrix(x, axis))
+    picked = call("_np_sum", logs * shaped_like(labels, logs), axis=1) if label_prob else _picked(logs, labels)
+    return [shaped_like(call("exp", logs), x), average(_weighted(picked, weights, average_by_batch_size)) * -scale]
 
 
-@define("SoftmaxWithLossGradient", inputs=(4, 5))
+@define("SoftmaxWithLossGradient", inputs=(4, 5), arguments_of=_softmax_with_loss)
 def _softmax_with_loss_gradient(
-    x: Tensor,
-    labels: Tensor,
-    *rest: Tensor,
-    axis: int = 1,
-    scale: float = 1.0,
-    label_prob: bool = False,
-    average_by_batch_size: bool = False,
-) -> Tensor:
+    x: Tensor, labels: Tensor, *rest: Tensor, axis: int = 1, scale: float = 1.0, **switches: bool
+) -> Value:
     *weights, probabilities, d_loss = rest
     rows = matrix(probabilities, axis)
-    dx = rows - labels.reshape(rows.shape) if label_prob else rows.scatter(1, _labels(labels, rows), -1, reduce="add")
-    shares = _shares(rows, weights[0] if weights else None, scale, average_by_batch_size)
-    return dx.mul_(d_loss.reshape(()) * shares).reshape(x.shape)
+    if switches.get("label_prob"):
+        dx = rows - labels.reshape(rows.shape)
+    else:
+        dx = rows.scatter(1, checked_indices(_labels(labels, rows), rows.shape[1], "label")[:, None], -1, reduce="add")
+    share = d_loss.reshape(1) * (scale / max(len(rows), 1))
+    return (dx * _weighted(share, weights, switches.get("average_by_batch_size", False)).unsqueeze(1)).reshape(x.shape)
 
 
-@define("SpatialSoftmaxWithLoss", outputs=(2, 2), grad="I0 I1 I2 O0 G1 > D0")
-def _spatial_softmax_with_loss(
-    x: Tensor, labels: Tensor, weights: Tensor | None = None, *, scale: float = 1.0
-) -> list[Tensor]:
-    """A softmax over the channels of each pixel. Pixels labelled -1 do not count."""
-    counted = (labels != -1).to(x.dtype) * (1 if weights is None else weights)
-    probabilities, loss = _softmax_with_loss(x.movedim(1, -1), labels * (labels != -1), counted, axis=-1, scale=scale)
+def _by_pixel(x: Value, labels: Value, weights: Sequence[Value]) -> list[Value]:
+    """Give SoftmaxWithLoss its inputs. Pixels labelled -1 do not count."""
+    counted = call("_npi_not_equal_scalar", labels, scalar=-1)
+    shares = counted.to(x.dtype) * weights[0] if weights else counted.to(x.dtype)
+    return [x.movedim(1, -1), call("_npi_where_rscalar", counted, labels, scalar=0), shares]
+
+
+@translate("SpatialSoftmaxWithLoss", inputs=(2, 3), outputs=(2, 2), grad="I0 I1 I2 O0 G1 > D0")
+def _spatial_softmax_with_loss(x: Value, labels: Value, *weights: Value, scale: float = 1.0) -> list[Value]:
+    """A softmax over the channels of each pixel."""
+    probabilities, loss = _softmax_with_loss(*_by_pixel(x, labels, weights), axis=-1, scale=scale)
     return [probabilities.movedim(-1, 1), loss]
 
 
 @define("SpatialSoftmaxWithLossGradient", inputs=(4, 5))
-def _spatial_softmax_with_loss_gradient(x: Tensor, *rest: Tensor, scale: float = 1.0) -> Tensor:
-    return pullback(lambda x: _spatial_softmax_with_loss(x, *rest[:-2], scale=scale)[1], rest[-1], x)[0]
+def _spatial_softmax_with_loss_gradient(x: Tensor, labels: Tensor, *rest: Tensor, scale: float = 1.0) -> Value:
+    inputs = [*map(concrete, _by_pixel(x, labels, rest[:-2])), rest[-2].movedim(1, -1), rest[-1]]
+    return _softmax_with_loss_gradient(*inputs, axis=-1, scale=scale).movedim(-1, 1)
 
 
-@define("LabelCrossEntropy", grad="derive I0 I1 G0 > D0")
-def _label_cross_entropy(p: Tensor, labels: Tensor) -> Tensor:
-    rows = matrix(p, min(p.ndim - 1, 1))
-    return -_log(rows.gather(1, _labels(labels, rows))).reshape(-1)
+@translate("LabelCrossEntropy", derive="I0 I1 G0 > D0")
+def _label_cross_entropy(p: Value, labels: Value) -> Value:
+    return -_log(_picked(matrix(p, min(p.ndim - 1, 1)), labels))
 
 
-@define("CrossEntropy", grad="derive I0 I1 G0 > D0")
-def _cross_entropy(p: Tensor, targets: Tensor) -> Tensor:
+@translate("CrossEntropy", derive="I0 I1 G0 > D0")
+def _cross_entropy(p: Value, targets: Value) -> Value:
     check_same_shape(p, targets)
-    return -matrix(_log(p) * targets, min(p.ndim - 1, 1)).sum(1)
+    return -call("_np_sum", matrix(_log(p) * targets, min(p.ndim - 1, 1)), axis=1)
 
 
-@define("SigmoidCrossEntropyWithLogits", grad="derive G0 I0 I1 > D0")
-def _sigmoid_cross_entropy(
-    x: Tensor, targets: Tensor, *, log_D_trick: bool = False, unjoined_lr_loss: bool = False
-) -> Tensor:
+@translate("SigmoidCrossEntropyWithLogits", derive="G0 I0 I1 > D0")
+def _sigmoid_loss(x: Value, targets: Value, *, log_D_trick: bool = False, unjoined_lr_loss: bool = False) -> Value:
     check_same_shape(x, targets)
     if log_D_trick and unjoined_lr_loss:
         raise ValueError("log_D_trick and unjoined_lr_loss exclude each other")
     if log_D_trick:
-        return ((1 - 2 * targets) * functional.logsigmoid(x)).mean(-1)
-    return (functional.softplus(x) * (1 - targets if unjoined_lr_loss else 1) - x * targets).mean(-1)
+        return call("_npi_mean", (1 - 2 * targets) * call("log_sigmoid", x), axis=-1)
+    return call("_npi_mean", _softplus(x) * (1 - targets if unjoined_lr_loss else 1) - x * targets, axis=-1)
 
 
-@define("WeightedSigmoidCrossEntropyWithLogits", grad="derive G0 I0 I1 I2 > D0")
-def _weighted_sigmoid_cross_entropy(x: Tensor, targets: Tensor, weights: Tensor) -> Tensor:
+@translate("WeightedSigmoidCrossEntropyWithLogits", derive="G0 I0 I1 I2 > D0")
+def _weighted_sigmoid_loss(x: Value, targets: Value, weights: Value) -> Value:
     check_same_shape(x, targets, weights)
-    return ((functional.softplus(x) - x * targets) * weights).mean(-1)
+    return call("_npi_mean", (_softplus(x) - x * targets) * weights, axis=-1)
 
 
-@define("MarginRankingCriterion", grad="derive I0 I1 I2 G0 > D0 D1")
-def _margin_ranking(a: Tensor, b: Tensor, signs: Tensor, *, margin: float = 1.0) -> Tensor:
+@translate("MarginRankingCriterion", derive="I0 I1 I2 G0 > D0 D1")
+def _margin_ranking(a: Value, b: Value, signs: Value, *, margin: float = 1.0) -> Value:
     check_same_shape(a, b, signs)
-    return (margin - signs * (a - b)).relu()
+    return call("relu", margin - signs.to(a.dtype) * (a - b))
 
 
 @define("Accuracy", grad="")
 def _accuracy(scores: Tensor, labels: Tensor, *, top_k: int = 1) -> Tensor:
     if scores.ndim != 2:
         raise ValueError("the predictions must be a matrix")
-    labels = _labels(labels, scores)
-    right = scores.gather(1, labels)
-    earlier = torch.arange(scores.shape[1], device=scores.device) < labels  # a tie goes to the first class
+    right = _picked(scores, labels)[:, None]
+    earlier = torch.arange(scores.shape[1], device=scores.device) < labels.reshape(-1, 1)  # a tie goes to the first
     return (((scores > right) | ((scores == right) & earlier)).sum(1) < top_k).float().mean()

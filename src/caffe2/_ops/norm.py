@@ -1,45 +1,38 @@
 """Normalization and dropout."""
 
-from typing import Any
-
 import torch
 from torch import Tensor
-from torch.nn import functional
 
-from caffe2._ops.gradients import Writer, pass_through, pullback
-from caffe2._ops.operands import Order, channels_first, in_order, matrix, per_channel
-from caffe2._ops.registry import Generator, define
-from mixtape.kernels import norms
-from mixtape.ops import norm
+from caffe2._ops.gradients import Writer, pass_through
+from caffe2._ops.operands import Order, channels_first, in_order, matrix, merged_from, per_channel, shaped_like
+from caffe2._ops.registry import Generator, define, translate
+from caffe2._ops.symbols import Value, call, calls, concrete, fixed_shape
 
 
 def _batch_norm_gradient(w: Writer) -> None:
     w.follow("I0 I1 G0 I3 I4 > D0 D1 D2" if w.args.get("is_test") else "I0 I1 G0 O3 O4 > D0 D1 D2")
 
 
-@define("SpatialBN", outputs=(1, 5), grad=_batch_norm_gradient)
+@translate("SpatialBN", inputs=(5, 5), outputs=(1, 5), grad=_batch_norm_gradient)
 def _spatial_bn(
-    x: Tensor,
-    scale: Tensor,
-    bias: Tensor,
-    mean: Tensor,
-    var: Tensor,
-    *,
+    x: Value,
+    *vectors: Value,
     is_test: bool = False,
     epsilon: float = 1e-5,
     momentum: float = 0.9,
     order: Order = "NCHW",
     spatial: bool = True,
     outputs: int,
-) -> list[Tensor]:
+) -> list[Value]:
+    """The vectors are the scale, the bias, and the running mean and variance."""
     if not (is_test or outputs == 5) or not spatial:
         raise ValueError("it needs five outputs unless is_test=1, and is always spatial")
     x = channels_first(x, order)
-    if is_test:
-        y: Any = norm.batch_norm(x, scale, bias, mean, var, eps=epsilon, fix_gamma=False, use_global_stats=True)
-        return [in_order(y, order)]
-    if not x.shape[1:2] == scale.shape == bias.shape == mean.shape == var.shape:
+    if any(vector.shape != x.shape[1:2] for vector in vectors):
         raise ValueError(f"the scale, bias, mean and variance must each have shape ({x.shape[1]},)")
+    if is_test:
+        return [in_order(call("BatchNorm", x, *vectors, eps=epsilon, fix_gamma=False, use_global_stats=True), order)]
+    x, scale, bias, mean, var = (concrete(each, "is_test=0") for each in (x, *vectors))
     if not x.numel():
         return [in_order(x, order), mean, var, torch.zeros_like(mean), torch.zeros_like(var)]
     mean, var = mean.clone(), var.clone()  # unlike the engine's, the running variance is unbiased
@@ -69,147 +62,106 @@ def _spatial_bn_gradient(
     return [in_order(dx, order), *rest]
 
 
-def _grouped(x: Tensor, scale: Tensor, bias: Tensor, groups: int | None, epsilon: float, order: Order) -> list[Tensor]:
-    x = channels_first(x, order)
-    groups = groups or x.shape[1]
-    y, mean, std = norm.group_norm(x, scale, bias, num_groups=groups, eps=epsilon, output_mean_var=True)
-    return [in_order(y, order), mean, std.reciprocal()]
+def _moments(x: Value, groups: int, epsilon: float) -> list[Value]:
+    """The mean and the inverse deviation of each sample's groups of channels."""
+    mean, var = calls("moments", merged_from(x.unflatten(1, (groups, -1)), 2), axes=(2,))
+    return [mean, call("rsqrt", var + epsilon)]
 
 
-@define("InstanceNorm", outputs=(1, 3), grad="I0 I1 I2 G0 O1 O2 > D0 D1 D2")
+@translate("InstanceNorm", outputs=(1, 3), derive="I0 I1 I2 G0 O1 O2 > D0 D1 D2")
 def _instance_norm(
-    x: Tensor,
-    scale: Tensor,
-    bias: Tensor,
-    *,
-    epsilon: float = 1e-5,
-    order: Order = "NCHW",
-    is_test: bool = False,
-    outputs: int,
-) -> list[Tensor]:
-    if outputs == 1:
-        return [in_order(norm.instance_norm(channels_first(x, order), scale, bias, eps=epsilon), order)]
-    return _grouped(x, scale, bias, None, epsilon, order)
+    x: Value, scale: Value, bias: Value, *, epsilon: float = 1e-5, order: Order = "NCHW", outputs: int = 1
+) -> list[Value]:
+    x = channels_first(x, order)
+    y = in_order(call("InstanceNorm", x, scale, bias, eps=epsilon), order)
+    return [y, *(_moments(x, len(scale), epsilon) if outputs > 1 else ())]
 
 
-@define("InstanceNormGradient", outputs=(3, 3))
-def _instance_norm_gradient(
-    x: Tensor, scale: Tensor, bias: Tensor, dy: Tensor, *saved: Tensor, epsilon: float = 1e-5, order: Order = "NCHW"
-) -> list[Tensor]:
-    return pullback(lambda *xs: _instance_norm(*xs, epsilon=epsilon, order=order, outputs=1), dy, x, scale, bias)
-
-
-@define("GroupNorm", outputs=(1, 3), grad="G0 I0 I1 I2 O1 O2 > D0 D1 D2")
+@translate("GroupNorm", outputs=(1, 3), derive="G0 I0 I1 I2 O1 O2 > D0 D1 D2")
 def _group_norm(
-    x: Tensor,
-    scale: Tensor,
-    bias: Tensor,
-    *,
-    group: int = 32,
-    epsilon: float = 1e-5,
-    order: Order = "NCHW",
-    is_test: bool = False,
-) -> list[Tensor]:
-    return _grouped(x, scale, bias, group, epsilon, order)
+    x: Value, scale: Value, bias: Value, *, group: int = 32, epsilon: float = 1e-5, order: Order = "NCHW"
+) -> list[Value]:
+    x, groups = channels_first(x, order), group or len(scale)
+    y, mean, std = calls("GroupNorm", x, scale, bias, num_groups=groups, eps=epsilon, output_mean_var=True)
+    return [in_order(y, order), mean, 1 / std]
 
 
-@define("GroupNormGradient", inputs=(4, 6), outputs=(3, 3))
-def _group_norm_gradient(
-    dy: Tensor, *inputs: Tensor, group: int = 32, epsilon: float = 1e-5, order: Order = "NCHW"
-) -> list[Tensor]:
-    return pullback(lambda x, scale, bias: _grouped(x, scale, bias, group, epsilon, order), dy, *inputs[:3])
-
-
-@define("LayerNorm", outputs=(1, 3), grad="G0 O0 O1 O2 I0 I1 > D0 D1 D2")
+@translate("LayerNorm", inputs=(1, 3), outputs=(1, 3), grad="G0 O0 O1 O2 I0 I1 > D0 D1 D2")
 def _layer_norm(
-    x: Tensor,
-    scale: Tensor | None = None,
-    bias: Tensor | None = None,
-    *,
-    axis: int = 1,
-    epsilon: float = 1e-5,
-    elementwise_affine: bool = False,
-) -> list[Tensor]:
-    if elementwise_affine != (bias is not None):
+    x: Value, *affine: Value, axis: int = 1, epsilon: float = 1e-5, elementwise_affine: bool = False
+) -> list[Value]:
+    if len(affine) != 2 * elementwise_affine:
         raise ValueError("it takes a scale and a bias with elementwise_affine=1, and only then")
-    rows = matrix(x, axis)
-    scale = rows.new_ones(rows.shape[1]) if scale is None else scale.reshape(-1)
-    bias = rows.new_zeros(rows.shape[1]) if bias is None else bias.reshape(-1)
-    y, *moments = norm.layer_norm(rows, scale, bias, eps=epsilon, output_mean_var=True)
-    return [y.reshape(x.shape), *[moment.reshape(*x.shape[:axis], 1) for moment in moments]]
+    rows, vectors = merged_from(x, axis), [vector.flatten() for vector in affine]
+    if not affine:
+        width = fixed_shape(rows)[-1]
+        ones = rows.new_ones(width) if width >= 0 else call("ones_like", call("_np_sum", matrix(x, axis), axis=0))
+        vectors = [ones, call("zeros_like", ones)]
+    y, *moments = calls("LayerNorm", rows, *vectors, eps=epsilon, output_mean_var=True)
+    return [shaped_like(y, x), *moments]
 
 
-@define("LayerNormGradient", outputs=(1, 3))
+@define("LayerNormGradient", inputs=(5, 6), outputs=(1, 3))
 def _layer_norm_gradient(
     dy: Tensor, y: Tensor, mean: Tensor, std: Tensor, x: Tensor, *scale: Tensor, axis: int = 1, epsilon: float = 1e-5
 ) -> list[Tensor]:
-    def forward(*inputs: Tensor) -> list[Tensor]:
-        return _layer_norm(*inputs, axis=axis, epsilon=epsilon, elementwise_affine=bool(scale))
-
-    return pullback(forward, dy, x, *scale, *map(torch.zeros_like, scale))
+    rows, gamma = matrix(x, axis), scale[0].flatten() if scale else None
+    moments, wanted = [each.reshape(len(rows), 1) for each in (mean, 1 / std)], [True, bool(scale), bool(scale)]
+    dy, backward = dy.reshape(rows.shape), torch.ops.aten.native_layer_norm_backward
+    grads = backward(dy, rows, rows.shape[1:], *moments, gamma, gamma, wanted)
+    return [grad.reshape(like.shape) for grad, like in zip(grads, (x, *scale, *scale))]
 
 
 def _affine_gradient(w: Writer) -> None:
     w.follow("G0 I0 I1 > D0 D1 D2" if w.args.get("is_learnable") else "G0 I1 > D0")
 
 
-@define("AffineChannel", grad=_affine_gradient)
-def _affine_channel(
-    x: Tensor, scale: Tensor, bias: Tensor, *, order: Order = "NCHW", is_learnable: bool = False
-) -> Tensor:
-    return torch.addcmul(per_channel(bias, x, order), x, per_channel(scale, x, order))
+@translate("AffineChannel", grad=_affine_gradient)
+def _affine_channel(x: Value, scale: Value, bias: Value, *, order: Order = "NCHW", is_learnable: bool = False) -> Value:
+    return x * per_channel(scale, x, order) + per_channel(bias, x, order)
 
 
-@define("AffineChannelGradient", inputs=(2, 3), outputs=(1, 3))
-def _affine_channel_gradient(
-    dy: Tensor, *inputs: Tensor, order: Order = "NCHW", is_learnable: bool = False
-) -> list[Tensor]:
-    if not is_learnable:
-        return [dy * per_channel(inputs[0], dy, order)]
-    return pullback(lambda *xs: _affine_channel(*xs, order=order), dy, *inputs, inputs[1])
+@define("AffineChannelGradient", inputs=(2, 3), outputs=(1, 3), arguments_of=_affine_channel)
+def _affine_backward(dy: Tensor, *inputs: Tensor, order: Order = "NCHW", is_learnable: bool = False) -> list[Tensor]:
+    scale = per_channel(inputs[-1], dy, order)
+    terms = [dy * inputs[0], dy] if is_learnable else []
+    return [dy * scale, *[term.sum_to_size(scale.shape).reshape(inputs[-1].shape) for term in terms]]
 
 
-@define("LRN", outputs=(1, 2), grad="derive I0 O0 G0 > D0")
+@translate("LRN", outputs=(1, 2), derive="I0 O0 G0 > D0")
 def _lrn(
-    x: Tensor,
-    *,
-    size: int,
-    alpha: float = 0.0,
-    beta: float = 0.0,
-    bias: float = 1.0,
-    order: Order = "NCHW",
-    outputs: int = 1,
-) -> list[Tensor]:
+    x: Value, *, size: int, alpha: float = 0, beta: float = 0, bias: float = 1, order: Order = "NCHW", outputs: int = 1
+) -> list[Value]:
     x = channels_first(x, order)
-    results = [norm.local_response_norm(x, alpha=alpha, beta=beta, knorm=bias, nsize=size)]
+    results = [call("LRN", x, alpha=float(alpha), beta=float(beta), knorm=float(bias), nsize=size)]
     if outputs == 2:
-        squares = functional.pad(x.square(), [0, 0] * (x.ndim - 2) + [size // 2] * 2)
-        results.append(sum(squares[:, i : i + x.shape[1]] for i in range(size)) * x.new_tensor(alpha / size) + bias)
+        squares = merged_from(x * x, 2).unsqueeze(1)
+        sums = call("Pooling", squares, kernel=(size, 1), pad=(size // 2, 0), pool_type="sum")
+        results.append(shaped_like(sums * (alpha / size) + bias, x))
     return [in_order(result, order) for result in results]
 
 
-@define("Normalize", grad="derive I0 G0 > D0")
-def _normalize(x: Tensor, *, axis: int = -1) -> Tensor:
-    return x / norms.norm(x, 2, (axis,), True).clamp_min(1e-12)
+def _define_normalization(name: str, power: int) -> None:
+    @translate(name, derive="I0 G0 > D0")
+    def normalize(x: Value, *, axis: int = -1) -> Value:
+        return x / call("clip", call("norm", x, ord=power, axis=(axis,), keepdims=True), a_min=1e-12, a_max=torch.inf)
 
 
-@define("NormalizeL1", grad="derive I0 G0 > D0")
-def _normalize_l1(x: Tensor, *, axis: int = -1) -> Tensor:
-    return functional.normalize(x, 1, axis)
+_define_normalization("Normalize", 2)
+_define_normalization("NormalizeL1", 1)
 
 
 def _dropout_gradient(w: Writer) -> None:
     pass_through(w) if w.args.get("is_test") else w.follow("DropoutGrad G0 O1 > D0")
 
 
-@define("Dropout", outputs=(1, 2), grad=_dropout_gradient)
-def _dropout(
-    x: Tensor, *, ratio: float = 0.5, is_test: bool = False, generator: Generator, outputs: int
-) -> list[Tensor]:
+@translate("Dropout", outputs=(1, 2), grad=_dropout_gradient, random=lambda attrs: attrs.ratio and not attrs.is_test)
+def _dropout(x: Value, *, ratio: float = 0.5, is_test: bool = False, generator: Generator, outputs: int) -> list[Value]:
     if not 0 <= ratio < 1:
         raise ValueError(f"ratio must be at least 0 and less than 1, not {ratio}")
-    if is_test:
-        return [x, *[torch.ones_like(x, dtype=torch.bool) for _ in range(outputs - 1)]]
+    if is_test or not ratio:
+        return [x, *[call("ones_like", x, dtype=torch.bool) for _ in range(outputs - 1)]]
+    x = concrete(x, "is_test=0")
     mask = torch.rand(x.shape, generator=generator, device=x.device) >= ratio
     return [_dropped(x, mask, ratio=ratio), mask]
 

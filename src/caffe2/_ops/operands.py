@@ -1,63 +1,63 @@
 """What operators of several families need."""
 
-from math import prod
-from typing import Any, Literal
+from typing import Literal
 
 from torch import Tensor
 
+from caffe2._ops.symbols import V, Value
 from mixtape.core.errors import MXValueError
 
 Order = Literal["NCHW", "NHWC"]
 
 
-def channels_first(x: Tensor, order: Order) -> Tensor:
+def channels_first(x: V, order: Order) -> V:
     """See a tensor in NCHW."""
-    return x.movedim(-1, 1) if order == "NHWC" else x
+    return x.movedim(-1, 1) if order == "NHWC" and x.ndim != 1 else x
 
 
-def in_order(x: Tensor, order: Order) -> Tensor:
+def in_order(x: V, order: Order) -> V:
     """Undo ``channels_first``."""
-    return x.movedim(1, -1) if order == "NHWC" else x
+    return x.movedim(1, -1) if order == "NHWC" and x.ndim != 1 else x
 
 
-def per_channel(vector: Tensor, x: Tensor, order: Order) -> Tensor:
+def per_channel(vector: V, x: Value, order: Order) -> V:
     """Shape a vector so that it broadcasts along the channels of ``x``."""
-    return vector.reshape(-1, *[1] * (x.ndim - 2)) if order == "NCHW" else vector.reshape(-1)
+    return vector.reshape((-1, *[1] * (x.ndim - 2))) if order == "NCHW" else vector.flatten()
 
 
-def matrix(x: Tensor, axis: int) -> Tensor:
+def merged_from(x: V, axis: int) -> V:
+    """Merge the axes from ``axis`` on into one."""
+    if not -x.ndim <= axis <= x.ndim:
+        raise IndexError(f"axis {axis} is out of range for {x.ndim} dimensions")
+    return x.flatten(axis) if axis < x.ndim else x.unsqueeze(-1)
+
+
+def matrix(x: V, axis: int) -> V:
     """Merge the axes before ``axis`` into rows, and the rest into columns."""
     if x.ndim == 2 and axis == 1:
         return x
-    if not -x.ndim <= axis <= x.ndim:
-        raise IndexError(f"axis {axis} is out of range for {x.ndim} dimensions")
-    return x.reshape(prod(x.shape[:axis]), prod(x.shape[axis:]))
+    x = merged_from(x, axis)
+    return x.flatten(0, -2) if x.ndim > 1 else x.unsqueeze(0)
 
 
-def as_rows(vector: Tensor, x: Tensor) -> Tensor:
+def shaped_like(x: Value, like: Value) -> Value:
+    """Give the elements the shape of ``like``."""
+    return x.reshape_as(like) if isinstance(like, Tensor) else like.builder.symbol(x).reshape_as(like)
+
+
+def as_rows(vector: V, x: Value) -> V:
     """Shape a vector so that it broadcasts along the first axis of ``x``."""
-    return vector.reshape(-1, *[1] * (x.ndim - 1))
+    return vector.reshape((-1, *[1] * (x.ndim - 1)))
 
 
-def check_same_shape(first: Tensor, *others: Tensor) -> None:
+def check_same_shape(first: Value, *others: Value) -> None:
     """Refuse inputs that would otherwise broadcast."""
     for other in others:
         if other.shape != first.shape:
             raise ValueError(f"the inputs must have one shape, not {tuple(first.shape)} and {tuple(other.shape)}")
 
 
-def checked_indices(indices: Tensor, size: int, what: str = "index") -> Tensor:
-    """Return indices as int64, all of which are in ``range(size)``."""
-    if indices.is_floating_point() and indices.any():  # zeros stand in for labels of unstated type
-        raise TypeError(f"each {what} must be an integer")
-    indices = indices.long()
-    for extreme in map(int, indices.aminmax()) if indices.numel() else ():
-        if not 0 <= extreme < size:
-            raise IndexError(f"{what} {extreme} is out of range for {size}")
-    return indices
-
-
-def truth(value: Any, name: str) -> bool:
+def truth(value: object, name: str) -> bool:
     """Read a condition."""
     if not isinstance(value, Tensor) or value.numel() != 1:
         raise MXValueError(f"the condition {name!r} must be a tensor with one element")

@@ -1,20 +1,20 @@
 """Pooling."""
 
 from math import prod
-from typing import Any
 
 import torch
 from torch import Tensor
 
 from caffe2._ops.operands import channels_first, in_order
-from caffe2._ops.registry import Unparsed, define
-from caffe2._ops.windows import Window, window
-from mixtape.ops.pool import pooling
+from caffe2._ops.registry import define, translate
+from caffe2._ops.symbols import V, Value, call
+from caffe2._ops.windows import Sliding, Window, window
 
 _DIMS = ("", "1D", "2D", "3D")
 
 
-def _settled(x: Tensor, window: Window, global_pooling: bool) -> tuple[Tensor, Window]:
+def _settled(x: V, window: Window, global_pooling: bool) -> tuple[V, Window | None]:
+    """Bring the data to NCHW. Global pooling has no window."""
     x = channels_first(x, window.order)
     if set(window.dilation) != {1}:
         raise ValueError("pooling has no dilation")
@@ -22,28 +22,38 @@ def _settled(x: Tensor, window: Window, global_pooling: bool) -> tuple[Tensor, W
         raise ValueError("global_pooling takes neither pad nor stride")
     if not (global_pooling or window.kernel):
         raise ValueError("a value for kernel is required")
-    space = tuple(x.shape[2:])
-    return x, (window._replace(kernel=space, legacy_pad=0) if global_pooling else window).over(space)
+    return x, None if global_pooling else window.over(x)
 
 
-def _slide(x: Tensor, at: Window, kind: Any, fill: float = 0.0) -> Tensor:
-    x = x if at.margin else at.padded(x, fill)
-    return pooling(x, kernel=at.kernel, stride=at.stride, pad=at.margin or (), pool_type=kind)
+def _convention(at: Window) -> str | None:
+    """Name the engine's convention that pads as the window does, if one does."""
+    before, after = at.pads[: len(at.kernel)], at.pads[len(at.kernel) :]
+    is_full = not at.legacy_pad and all(tail == head + step - 1 for head, tail, step in zip(before, after, at.stride))
+    return "valid" if at.margin else "full" if is_full else None
 
 
-@define(*[f"MaxPool{dims}" for dims in _DIMS], shared=window, grad="I0 O0 G0 > D0")
-def _max_pool(x: Tensor, *, global_pooling: bool = False, window: Unparsed) -> Tensor:
-    x, at = _settled(x, window, global_pooling)
-    return in_order(_slide(x, at, "max", -torch.inf), at.order)
+def _slide(x: Value, at: Window | None, kind: str, **attrs: object) -> Value:
+    if at is None:
+        return call("Pooling", x, pool_type=kind, global_pool=True)
+    if convention := _convention(at):
+        attrs |= {"pad": at.pads[: len(at.kernel)], "pooling_convention": convention}
+    else:
+        x = at.padded(x, -torch.inf if kind == "max" else 0.0)
+    return call("Pooling", x, kernel=at.kernel, stride=at.stride, pool_type=kind, **attrs)
+
+
+@translate(*[f"MaxPool{dims}" for dims in _DIMS], shared=window, grad="I0 O0 G0 > D0")
+def _max_pool(x: Value, *, global_pooling: bool = False, window: Sliding) -> Value:
+    return in_order(_slide(*_settled(x, window, global_pooling), "max"), window.order)
 
 
 @define(*[f"MaxPool{dims}Gradient" for dims in _DIMS], shared=window)
-def _max_pool_gradient(x: Tensor, y: Tensor, dy: Tensor, *, global_pooling: bool = False, window: Unparsed) -> Tensor:
+def _max_pool_gradient(x: Tensor, y: Tensor, dy: Tensor, *, global_pooling: bool = False, window: Sliding) -> Tensor:
     """Every element that equals its window's maximum gets the whole gradient, where PyTorch picks one."""
     x, at = _settled(x, window, global_pooling)
-    y, dy = channels_first(y, at.order), channels_first(dy, at.order)
-    if global_pooling:
-        return in_order((x == y) * dy, at.order)
+    y, dy = channels_first(y, window.order), channels_first(dy, window.order)
+    if at is None:
+        return in_order((x == y) * dy, window.order)
     x, mask = at.padded(x, torch.nan), torch.empty_like(y)
     dx, dy = torch.zeros_like(x), dy if dy.stride() == y.stride() else torch.empty_like(y).copy_(dy)
     for _, cells in at.cells(y.shape[2:]):
@@ -51,19 +61,17 @@ def _max_pool_gradient(x: Tensor, y: Tensor, dy: Tensor, *, global_pooling: bool
     return in_order(at.padded(dx, sign=-1), at.order)
 
 
-@define(*[f"AveragePool{dims}" for dims in _DIMS], shared=window, grad="derive S0 O0 G0 > D0")
-def _average_pool(
-    x: Tensor, *, global_pooling: bool = False, count_include_pad: bool = False, window: Unparsed
-) -> Tensor:
+@translate(*[f"AveragePool{dims}" for dims in _DIMS], shared=window, derive="S0 O0 G0 > D0")
+def _average_pool(x: Value, *, global_pooling: bool = False, count_include_pad: bool = False, window: Sliding) -> Value:
     x, at = _settled(x, window, global_pooling)
-    if global_pooling:
-        return in_order(pooling(x, pool_type="avg", global_pool=True), at.order)
-    whole = count_include_pad or not any(at.pads)
-    counts = prod(at.kernel) if whole else _slide(x.new_ones(1, 1, *x.shape[2:]), at, "sum")
-    return in_order(_slide(x, at, "sum") / counts, at.order)
+    if at is None or at.margin or (_convention(at) and not count_include_pad):
+        return in_order(_slide(x, at, "avg", count_include_pad=count_include_pad), window.order)
+    ones = call("ones_like", call("slice", x, begin=(0, 0), end=(1, 1)))
+    return in_order(
+        _slide(x, at, "sum") / (prod(at.kernel) if count_include_pad else _slide(ones, at, "sum")), at.order
+    )
 
 
-@define("LpPool", shared=window, grad="derive I0 O0 G0 > D0")
-def _lp_pool(x: Tensor, *, p: float = 2.0, global_pooling: bool = False, window: Unparsed) -> Tensor:
-    x, at = _settled(x, window, global_pooling)
-    return in_order(_slide(x.abs() ** p, at, "sum") ** (1 / p), at.order)
+@translate("LpPool", shared=window, derive="I0 O0 G0 > D0")
+def _lp_pool(x: Value, *, p: float = 2.0, global_pooling: bool = False, window: Sliding) -> Value:
+    return in_order(_slide(*_settled(call("abs", x) ** p, window, global_pooling), "sum") ** (1 / p), window.order)

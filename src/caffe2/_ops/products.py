@@ -1,51 +1,42 @@
 """Matrix products, and products or distances of rows."""
 
-from functools import partial
+from math import prod
 
 import torch
 from torch import Tensor
 
-from caffe2._ops.gradients import Writer, pullback
-from caffe2._ops.operands import check_same_shape, matrix
-from caffe2._ops.registry import define
-from mixtape.ops.dense import fully_connected
+from caffe2._ops.gradients import Writer
+from caffe2._ops.operands import check_same_shape, matrix, merged_from, shaped_like
+from caffe2._ops.registry import define, translate
+from caffe2._ops.symbols import V, Value, call
 from mixtape.ops.operands import widened
 
 
-def _connect(x: Tensor, weight: Tensor, bias: Tensor, axis: int) -> Tensor:
-    rows = matrix(x, axis)
-    if rows.shape[1] != weight.shape[1] or bias.numel() != len(weight):
-        raise ValueError(f"{rows.shape[1]} features and {bias.numel()} biases do not suit the weight")
-    y = fully_connected(rows, weight, bias.reshape(-1), num_hidden=len(weight))
-    return y if axis == 1 else y.reshape(*x.shape[:axis], len(weight))
+def _turned(x: V, turn: bool) -> V:
+    return x.movedim(-1, -2) if turn and x.ndim > 1 else x
 
 
-@define("FC", grad="I0 I1 G0 > D1 D2 D0")
-def _fc(x: Tensor, weight: Tensor, bias: Tensor, *, axis: int = 1, axis_w: int = 1) -> Tensor:
-    return _connect(x, matrix(weight, axis_w), bias, axis)
+def _define_layer(name: str, transposed: bool) -> None:
+    @translate(name, grad="I0 I1 G0 > D1 D2 D0")
+    def connect(x: Value, weight: Value, bias: Value, *, axis: int = 1, axis_w: int = 1) -> Value:
+        weight, flatten = _turned(matrix(weight, axis_w), transposed), axis == 1 and x.ndim > 0
+        x, features = x if flatten else merged_from(x, axis), prod(x.shape[axis:])
+        if features != weight.shape[1] or bias.numel() != len(weight):
+            raise ValueError(f"{features} features and {bias.numel()} biases do not suit the weight")
+        return call("FullyConnected", x, weight, bias.flatten(), num_hidden=len(weight), flatten=flatten)
+
+    @define(f"{name}Gradient", outputs=(2, 3))
+    def backward(
+        x: Tensor, weight: Tensor, dy: Tensor, *, axis: int = 1, axis_w: int = 1, outputs: int
+    ) -> list[Tensor]:
+        rows, weights = matrix(x, axis), _turned(matrix(weight, axis_w), transposed)
+        dy = dy.reshape(len(rows), len(weights))
+        grads = [_turned(widened(torch.mm, dy.t(), rows), transposed).reshape(weight.shape), dy.sum(0)]
+        return [*grads, widened(torch.mm, dy, weights).reshape(x.shape)] if outputs == 3 else grads
 
 
-@define("FCGradient", outputs=(2, 3))
-def _fc_gradient(
-    x: Tensor, weight: Tensor, dy: Tensor, *, axis: int = 1, axis_w: int = 1, outputs: int
-) -> list[Tensor]:
-    rows, weights = matrix(x, axis), matrix(weight, axis_w)
-    dy = dy.reshape(len(rows), len(weights))
-    grads = [widened(torch.mm, dy.t(), rows).reshape(weight.shape), dy.sum(0)]
-    return [*grads, widened(torch.mm, dy, weights).reshape(x.shape)] if outputs == 3 else grads
-
-
-@define("FCTransposed", grad="I0 I1 G0 > D1 D2 D0")
-def _fc_transposed(x: Tensor, weight: Tensor, bias: Tensor, *, axis: int = 1, axis_w: int = 1) -> Tensor:
-    return _connect(x, matrix(weight, axis_w).t(), bias, axis)
-
-
-@define("FCTransposedGradient", outputs=(2, 3))
-def _fc_transposed_gradient(
-    x: Tensor, weight: Tensor, dy: Tensor, *, axis: int = 1, axis_w: int = 1, outputs: int
-) -> list[Tensor]:
-    d_weight, *rest = _fc_gradient(x, matrix(weight, axis_w).t(), dy, axis=axis, outputs=outputs)
-    return [d_weight.t().reshape(weight.shape), *rest]
+_define_layer("FC", transposed=False)
+_define_layer("FCTransposed", transposed=True)
 
 
 def _product_gradient(w: Writer) -> None:
@@ -66,42 +57,27 @@ def _product_gradient(w: Writer) -> None:
         w.add(w.op.type, [left[0], right[0], *[w.op.input[index]] * flat], [w.result(index)], **args)
 
 
-@define("MatMul", grad=_product_gradient)
+@translate("MatMul", inputs=(2, 3), grad=_product_gradient)
 def _mat_mul(
-    a: Tensor,
-    b: Tensor,
-    like: Tensor | None = None,
-    *,
-    axis_a: int = 1,
-    axis_b: int = 1,
-    trans_a: bool = False,
-    trans_b: bool = False,
-) -> Tensor:
-    a, b = matrix(a, axis_a), matrix(b, axis_b)
-    y = widened(torch.mm, a.t() if trans_a else a, b.t() if trans_b else b)
-    return y if like is None else y.reshape(like.shape)
+    a: Value, b: Value, *like: Value, axis_a: int = 1, axis_b: int = 1, trans_a: bool = False, trans_b: bool = False
+) -> Value:
+    y = call("_npi_matmul", _turned(matrix(a, axis_a), trans_a), _turned(matrix(b, axis_b), trans_b))
+    return shaped_like(y, *like) if like else y
 
 
-@define("BatchMatMul", grad=_product_gradient)
-def _batch_mat_mul(
-    a: Tensor, b: Tensor, *, trans_a: bool = False, trans_b: bool = False, broadcast: bool = False
-) -> Tensor:
+@translate("BatchMatMul", grad=_product_gradient, derive="I0 I1 G0 > D0 D1")
+def _batch_product(
+    a: Value, b: Value, *, trans_a: bool = False, trans_b: bool = False, broadcast: bool = False
+) -> Value:
     if not broadcast and a.shape[:-2] != b.shape[:-2] and min(a.ndim, b.ndim) > 1:
         raise ValueError("the batches differ, which needs broadcast=1")
-    y = widened(torch.matmul, a.mT if trans_a and a.ndim > 1 else a, b.mT if trans_b and b.ndim > 1 else b)
-    return y if y.ndim else y.reshape(1)
+    y = call("_npi_matmul", _turned(a, trans_a), _turned(b, trans_b))
+    return y if y.ndim else y.flatten()
 
 
-@define("BatchMatMulGradient", outputs=(2, 2))
-def _broadcast_gradient(
-    a: Tensor, b: Tensor, dy: Tensor, *, trans_a: bool = False, trans_b: bool = False
-) -> list[Tensor]:
-    return pullback(partial(_batch_mat_mul, trans_a=trans_a, trans_b=trans_b, broadcast=True), dy, a, b)
-
-
-@define("ElementwiseLinear", grad="G0 I0 I1 > D0 D1 D2")
-def _elementwise_linear(x: Tensor, weight: Tensor, bias: Tensor, *, axis: int = 1) -> Tensor:
-    return torch.addcmul(bias, matrix(x, axis), weight).reshape(x.shape)
+@translate("ElementwiseLinear", grad="G0 I0 I1 > D0 D1 D2")
+def _elementwise_linear(x: Value, weight: Value, bias: Value, *, axis: int = 1) -> Value:
+    return shaped_like(matrix(x, axis) * weight + bias, x)
 
 
 @define("ElementwiseLinearGradient", outputs=(3, 3))
@@ -110,18 +86,18 @@ def _elementwise_linear_gradient(dy: Tensor, x: Tensor, weight: Tensor, *, axis:
     return [(dy * weight).reshape(x.shape), (dy * matrix(x, axis)).sum(0), dy.sum(0)]
 
 
-def _row_sums(a: Tensor, b: Tensor, values: Tensor) -> Tensor:
+def _row_sums(a: Value, b: Value, values: Value) -> Value:
     check_same_shape(a, b)
-    return matrix(values, min(values.ndim, 1)).sum(1)
+    return call("_np_sum", matrix(values, min(values.ndim, 1)), axis=1)
 
 
-def _cosine(a: Tensor, b: Tensor) -> Tensor:
-    lengths = [_row_sums(x, x, x * x).clamp(min=1e-12).sqrt() for x in (a, b)]
+def _cosine(a: Value, b: Value) -> Value:
+    lengths = [call("sqrt", call("clip", _row_sums(x, x, x * x), a_min=1e-12, a_max=torch.inf)) for x in (a, b)]
     return _row_sums(a, b, a * b) / (lengths[0] * lengths[1])
 
 
-_PAIRWISE = "derive I0 I1 G0 > D0 D1"
-define("DotProduct", grad=_PAIRWISE)(lambda a, b: _row_sums(a, b, a * b))
-define("L1Distance", grad=_PAIRWISE)(lambda a, b: _row_sums(a, b, (a - b).abs()))
-define("SquaredL2Distance", grad=_PAIRWISE)(lambda a, b: _row_sums(a, b, (a - b).square()) / 2)
-define("CosineSimilarity", grad=_PAIRWISE)(_cosine)
+_PAIRWISE = "I0 I1 G0 > D0 D1"
+translate("DotProduct", derive=_PAIRWISE)(lambda a, b: _row_sums(a, b, a * b))
+translate("L1Distance", derive=_PAIRWISE)(lambda a, b: _row_sums(a, b, call("abs", a - b)))
+translate("SquaredL2Distance", derive=_PAIRWISE)(lambda a, b: _row_sums(a, b, call("square", a - b)) / 2)
+translate("CosineSimilarity", derive=_PAIRWISE)(_cosine)

@@ -4,11 +4,11 @@ import pickle
 from collections.abc import Callable
 from typing import Any
 
+from caffe2._base.blob import TensorCPU
+from caffe2._base.protos import raw
 from caffe2._ops import builders, functions
 from caffe2._ops.gradients import Writer
 from caffe2._ops.registry import MANY, Site, define
-from caffe2._runtime.blob import TensorCPU
-from caffe2._runtime.protos import raw
 from mixtape.core.attributes import Shape
 from mixtape.core.errors import MXNetError, MXTypeError, MXValueError
 from mixtape.core.python_op import call_user, user_error

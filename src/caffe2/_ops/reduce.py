@@ -1,6 +1,6 @@
-"""Reductions, and the search for extremes."""
+"""Reductions, and the search for extremes. Each tie for an extreme gets the whole gradient."""
 
-from collections.abc import Callable
+from collections.abc import Sequence
 from math import prod
 from typing import Literal
 
@@ -8,84 +8,79 @@ import torch
 from torch import Tensor
 from torch.nn.functional import pad
 
-from caffe2._ops.gradients import pullback
 from caffe2._ops.operands import matrix
-from caffe2._ops.registry import define
+from caffe2._ops.registry import define, translate
+from caffe2._ops.symbols import V, Value, call, calls, concrete, known
 from mixtape.core.attributes import Shape
-from mixtape.kernels.norms import norm
 from mixtape.ops.operands import normalize_axis
 
-_REDUCERS: dict[str, Callable[..., Tensor]] = {
-    "Sum": lambda x, axes, keep: x.sum(axes, keep, dtype=x.dtype),
-    "Mean": torch.mean,
-    "Max": torch.amax,
-    "Min": torch.amin,
-    "L1": lambda x, axes, keep: torch.linalg.vector_norm(x, 1, axes, keep),
-    "L2": lambda x, axes, keep: norm(x, 2, axes, keep),
-}
+_REDUCERS = {"Sum": "_np_sum", "Mean": "_npi_mean", "Max": "_np_max", "Min": "_np_min"}
 
 
-def _backward(kind: str, x: Tensor, dy: Tensor, axes: Shape) -> Tensor:
-    if kind not in ("Max", "Min"):
-        return pullback(lambda x: _REDUCERS[kind](x, axes, True), dy, x)[0]
-    extreme = _REDUCERS[kind](x, axes, True)
-    return (x == extreme) * dy.reshape(extreme.shape)  # each tie gets the whole gradient
+def _reduced(kind: str, x: V, axes: Sequence[int], keepdims: bool = False) -> V:
+    axes = tuple(axes)
+    if kind in _REDUCERS:
+        return call(_REDUCERS[kind], x, axis=axes, keepdims=keepdims, **({"dtype": x.dtype} if kind == "Sum" else {}))
+    y = call("norm", x, ord=int(kind[1]), axis=axes, keepdims=True) if axes else call("abs", x)
+    return y if keepdims else y.squeeze(axes)
+
+
+def average(x: V) -> V:
+    """The mean of all elements, which is zero if there are none."""
+    return _reduced("Mean" if x.numel() else "Sum", x, range(x.ndim))
 
 
 def _define_over_axes(kind: str) -> None:
-    @define(f"Reduce{kind}", grad="G0 I0 O0 > D0")
-    def forward(x: Tensor, *, axes: Shape = (), keepdims: bool = True) -> Tensor:
-        return _REDUCERS[kind](x, axes or tuple(range(x.ndim)), keepdims)
-
-    @define(f"Reduce{kind}Gradient")
-    def backward(dy: Tensor, x: Tensor, y: Tensor, *, axes: Shape = ()) -> Tensor:
-        return _backward(kind, x, dy, axes or tuple(range(x.ndim)))
+    @translate(f"Reduce{kind}", derive="G0 I0 O0 > D0")
+    def forward(x: Value, *, axes: Shape = (), keepdims: bool = True) -> Value:
+        return _reduced(kind, x, axes or range(x.ndim), keepdims)
 
 
 def _define_at_end(end: str, kind: str) -> None:
     """With ``lengths``, each result takes in only that many of its elements."""
-    axis = int(end == "Back")
+    axis, name = int(end == "Back"), f"Reduce{end}{kind}"
 
-    def masked(x: Tensor, lengths: Tensor | None, count: int) -> tuple[Tensor, Tensor | None]:
-        if not 0 <= count <= x.ndim:
-            raise ValueError(f"num_reduce_dim is {count}, but there are {x.ndim} dimensions")
+    def masked(x: Tensor, lengths: Tensor | None, count: int) -> Tensor:
         rows = matrix(x, x.ndim - count if axis else count)
         if lengths is None:
-            return rows, None
+            return rows
         unused = torch.arange(rows.shape[axis], device=x.device).unsqueeze(1 - axis) >= lengths.unsqueeze(axis)
-        return rows.masked_fill(unused, -torch.inf if kind == "Max" else 0), unused
+        return rows.masked_fill(unused, -torch.inf if kind == "Max" else 0)
 
-    @define(f"Reduce{end}{kind}", grad="G0 I0 O0 I1 > D0" if kind == "Max" else "G0 S0 I1 > D0")
-    def forward(x: Tensor, lengths: Tensor | None = None, *, num_reduce_dim: int = 1) -> Tensor:
-        rows, _ = masked(x, lengths, num_reduce_dim)
-        y = rows.sum(axis) / lengths if lengths is not None and kind == "Mean" else _REDUCERS[kind](rows, axis, False)
-        return y.reshape(x.shape[: x.ndim - num_reduce_dim] if axis else x.shape[num_reduce_dim:])
+    def forward(x: Value, lengths: Value | None = None, *, num_reduce_dim: int = 1) -> Value:
+        if not 0 <= (count := num_reduce_dim) <= x.ndim:
+            raise ValueError(f"num_reduce_dim is {count}, but there are {x.ndim} dimensions")
+        if lengths is None:
+            return _reduced(kind, x, range(x.ndim - count, x.ndim) if axis else range(count))
+        rows = masked(concrete(x, "lengths"), concrete(lengths, "lengths"), count)
+        y = rows.sum(axis) / lengths if kind == "Mean" else _reduced(kind, rows, [axis])
+        return y.reshape(x.shape[: x.ndim - count] if axis else x.shape[count:])
 
-    @define(f"Reduce{end}{kind}Gradient", inputs=(2, 4))
-    def backward(dy: Tensor, x: Tensor, *rest: Tensor, num_reduce_dim: int = 1) -> Tensor:
-        lengths = rest[-1] if len(rest) > (kind == "Max") else None
-        if not x.is_floating_point():  # older nets give the input's shape
-            x = dy.new_empty(x.tolist())
-        if kind == "Max":
-            return _backward(kind, masked(x, lengths, num_reduce_dim)[0], dy, (axis,)).reshape(x.shape)
-        return pullback(lambda x: forward(x, lengths, num_reduce_dim=num_reduce_dim), dy, x)[0]
+    def backward(dy: Value, x: Value, lengths: Value | None = None, *, num_reduce_dim: int = 1) -> Value:
+        shape = x.shape if x.is_floating_point() else known(x).tolist()  # older nets give the input's shape
+        shares = masked(concrete(dy).new_ones(shape), None if lengths is None else concrete(lengths), num_reduce_dim)
+        shares = shares / shares.sum(axis, keepdim=True).clamp(min=1) if kind == "Mean" else shares
+        return (shares * dy.flatten().unsqueeze(axis)).reshape(shape)
+
+    if kind == "Max":
+        translate(name, derive="G0 I0 O0 I1 > D0")(forward)
+    else:
+        translate(name, grad="G0 S0 I1 > D0")(forward)
+        translate(f"{name}Gradient")(backward)
 
 
-for _kind in _REDUCERS:
+for _kind in (*_REDUCERS, "L1", "L2"):
     _define_over_axes(_kind)
 for _kind in ("Sum", "Mean", "Max"):
     _define_at_end("Front", _kind)
     _define_at_end("Back", _kind)
-
-define("RowwiseMax", grad="I0 O0 G0 > D0")(lambda x: x.amax(2))
-define("ColwiseMax", grad="I0 O0 G0 > D0")(lambda x: x.amax(1))
-define("RowwiseMaxGradient")(lambda x, y, dy: _backward("Max", x, dy, (2,)))
-define("ColwiseMaxGradient")(lambda x, y, dy: _backward("Max", x, dy, (1,)))
+translate("RowwiseMax", derive="I0 O0 G0 > D0")(lambda x: _reduced("Max", x, [2]))
+translate("ColwiseMax", derive="I0 O0 G0 > D0")(lambda x: _reduced("Max", x, [1]))
 
 
-@define("SumElements", "SumElementsInt", grad="S0 G0 > D0")
-def _sum_elements(x: Tensor, *, average: bool = False) -> Tensor:
-    return x.mean() if average and x.numel() else x.sum(dtype=x.dtype)
+@translate("SumElements", "SumElementsInt", grad="S0 G0 > D0")
+def _sum_elements(x: Value, *, average: bool = False) -> Value:
+    return _reduced("Mean" if average and x.numel() else "Sum", x, range(x.ndim))
 
 
 @define("SumElementsGradient")
@@ -93,48 +88,53 @@ def _sum_elements_gradient(x: Tensor, dy: Tensor, *, average: bool = False) -> T
     return (dy.reshape(()) / (x.numel() if average else 1)).expand(x.shape).contiguous()
 
 
-define("AveragedLoss", grad="S0 G0 > D0")(lambda x: _sum_elements(x, average=True))
+translate("AveragedLoss", grad="S0 G0 > D0")(average)
 define("AveragedLossGradient")(lambda x, dy: _sum_elements_gradient(x, dy, average=True))
 
 
-@define("SumSqrElements", grad="derive I0 G0 > D0")
-def _sum_sqr_elements(x: Tensor, *, average: bool = False) -> Tensor:
-    return _sum_elements(x.square(), average=average)
+@translate("SumSqrElements", derive="I0 G0 > D0")
+def _sum_sqr_elements(x: Value, *, average: bool = False) -> Value:
+    return _sum_elements(call("square", x), average=average)
 
 
-@define("LpNorm", grad="derive I0 G0 > D0")
-def _lp_norm(x: Tensor, *, p: Literal[1, 2] = 2, average: bool = False) -> Tensor:
-    return _sum_elements(x.abs() if p == 1 else x.square(), average=average).reshape(1)
+@translate("LpNorm", derive="I0 G0 > D0")
+def _lp_norm(x: Value, *, p: Literal[1, 2] = 2, average: bool = False) -> Value:
+    return _sum_elements(call("abs" if p == 1 else "square", x), average=average).flatten()
 
 
-@define("Moments", outputs=(2, 2), grad="G* I0 O0 > D0")
-def _moments(x: Tensor, *, axes: Shape = (), keepdims: bool = True) -> tuple[Tensor, ...]:
-    return torch.var_mean(x, axes or None, correction=0, keepdim=keepdims)[::-1]
+@translate("Moments", outputs=(2, 2), grad="G* I0 O0 > D0")
+def _moments(x: Value, *, axes: Shape = (), keepdims: bool = True) -> list[Value]:
+    axes = axes or tuple(range(x.ndim))
+    return [each if keepdims else each.squeeze(axes) for each in calls("moments", x, axes=axes, keepdims=True)]
 
 
 @define("MomentsGradient")
 def _moments_gradient(d_mean: Tensor, d_var: Tensor, x: Tensor, mean: Tensor, *, axes: Shape = ()) -> Tensor:
-    return pullback(lambda x: torch.stack(_moments(x, axes=axes)), torch.stack([d_mean, d_var]), x)[0]
+    kept = [1 if not axes or {axis, axis - x.ndim} & {*axes} else size for axis, size in enumerate(x.shape)]
+    return (d_mean.reshape(kept) + 2 * d_var.reshape(kept) * (x - mean.reshape(kept))) * (prod(kept) / x.numel())
 
 
-@define("ArgMax", grad="")
-def _arg_max(x: Tensor, *, axis: int = -1, keepdims: bool = True) -> Tensor:
-    return x.argmax(axis, keepdims)
+def _define_search(name: str) -> None:
+    @translate(name, grad="")
+    def search(x: Value, *, axis: int = -1, keepdims: bool = True) -> Value:
+        return call(f"_npi_{name.lower()}", x, axis=axis, keepdims=keepdims)
 
 
-@define("ArgMin", grad="")
-def _arg_min(x: Tensor, *, axis: int = -1, keepdims: bool = True) -> Tensor:
-    return x.argmin(axis, keepdims)
+_define_search("ArgMax")
+_define_search("ArgMin")
 
 
-@define("TopK", outputs=(2, 3), grad="G0 O1 S0 > D0")
-def _top_k(x: Tensor, count: Tensor | None = None, *, k: int = -1, axis: int = -1) -> list[Tensor]:
-    k, axis = k if count is None else int(count), normalize_axis(axis, x.ndim)
+@translate("TopK", outputs=(2, 3), grad="G0 O1 S0 > D0")
+def _top_k(x: Value, count: Value | None = None, *, k: int = -1, axis: int = -1, outputs: int) -> Sequence[Value]:
+    k, axis = k if count is None else int(known(count)), normalize_axis(axis, x.ndim)
     if k < 1:
         raise ValueError(f"k must be at least 1, not {k}")
     found = min(k, x.shape[axis])
-    values, indices = (part.narrow(axis, 0, found) for part in x.sort(dim=axis, descending=True, stable=True))
-    flat = torch.arange(prod(x.shape), device=x.device).view(x.shape).gather(axis, indices)
+    results = calls("topk", x, axis=axis, k=found, ret_typ="both", dtype=torch.int64)
+    if found == k and outputs == 2:
+        return results
+    values, indices = (concrete(each, "a third output, or a k that exceeds the axis") for each in results)
+    flat = torch.arange(x.numel(), device=values.device).view(x.shape).gather(axis, indices)
     missing = [0, 0] * (x.ndim - 1 - axis) + [0, k - found]  # beyond the axis, values are 0 and indices -1
     return [pad(values, missing), pad(indices, missing, value=-1), pad(flat, missing, value=-1).flatten()]
 

@@ -1,35 +1,35 @@
 """The table of Caffe2's operators.
 
-A kernel is a typed function, as in the engine: positional parameters are inputs, keyword-only ones arguments, and it
-returns its outputs. It may also ask, by keyword, for its ``device``, the number of ``outputs``, a seeded
-``generator``, and whether its first output is its first input (``in_place``).
+A definition is a typed function, as in the engine: positional parameters are inputs, keyword-only ones arguments, and
+it returns its outputs. It may also ask, by keyword, for its ``device``, the number of ``outputs``, a seeded
+``generator``, and whether its first output is its first input (``in_place``). ``translate`` enters a function of
+``Value``s, which calls the engine's operators, and ``define`` a kernel of tensors, for what the engine has none for.
 """
 
 from __future__ import annotations
 
+import inspect
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass
-from functools import cached_property
-from typing import TYPE_CHECKING, Annotated, Any, NamedTuple, TypedDict, TypeVar, Unpack
+from dataclasses import dataclass, field
+from functools import cached_property, partial
+from typing import TYPE_CHECKING, Annotated, NamedTuple, TypedDict, TypeVar, Unpack
 
 import torch
 
-from caffe2._ops import gradients
-from caffe2._ops.gradients import Maker
-from caffe2._runtime.blob import Blob
+from caffe2._base.blob import Blob
+from caffe2._ops.gradients import Derived, Maker
+from caffe2.proto import caffe2_pb2
 from mixtape.core.errors import MXNetError, MXValueError, suggestion
-from mixtape.core.registry import Operator
+from mixtape.core.registry import AnyKernel, AnyOperator, ByAttrs, Kernel, Operator, Values
 
 if TYPE_CHECKING:
     from caffe2._runtime.workspace import Workspace
 
-Kernel = TypeVar("Kernel", bound=Callable[..., Any])
+T = TypeVar("T")
 MANY = 2**31
-
-# Annotations for arguments that need no parsing.
 Run = Callable[[], object]  # an operator that is bound to its blobs
-Unparsed = Annotated[Any, lambda value: value]
-Generator = Annotated[torch.Generator | None, lambda value: value]
+Given = Annotated[T, lambda value: value]  # an argument that needs no parsing
+Generator = Given[torch.Generator | None]
 
 # These choose among kernels that compute the same. brew also passes order and is_test to operators without them.
 _HINTS = frozenset(
@@ -47,75 +47,73 @@ class Site(NamedTuple):
     outputs: Sequence[Blob]
     workspace: Workspace
     device: torch.device
-    option: Any
+    option: caffe2_pb2.DeviceOption
 
 
 class Options(TypedDict, total=False):
-    """What a definition may say beside its kernel."""
+    """What a definition may say beside its function."""
 
     grad: str | Maker | None  # a recipe (see gradients.py) or a function that writes the gradient's operators
+    derive: str  # the recipe of a gradient operator that is derived from the function; ``grad`` by default
     outputs: tuple[int, int]  # the least and the most; one by default
-    inputs: tuple[int, int]  # where the kernel's signature does not say
-    shared: Callable[..., Any]  # parses arguments that a family shares, into the kernel's parameter of its name
-    binds: bool  # the kernel takes a Site, once, and returns the function to run
+    inputs: tuple[int, int]  # where the signature does not say
+    shared: AnyKernel  # parses arguments that a family shares, into the function's parameter of its name
+    arguments_of: AnyKernel  # the function whose arguments this one takes
+    binds: bool  # the function takes a Site, once, and returns the function to run
     names_itself: bool  # that function's errors already say which operator failed
-    updates: Mapping[int, int]  # inputs that the kernel writes to, each with the output that must be the same blob
-    stand_ins: Callable[..., None]  # makes inputs of zeros valid, in place, for shape inference
+    on_values: AnyKernel  # what such an operator computes, if that is all that shape inference and export need
+    stateful: bool  # it makes or uses an object, such as a queue
+    moves: bool  # its result may be on another device than its own
+    random: ByAttrs[bool]
+    updates: Mapping[int, int]  # inputs that it writes to, each with the output that must be the same blob
+    overwrites: bool  # it writes to its first input if it is in place
+    sized_by: ByAttrs[Sequence[int]]  # the inputs of a kernel whose values decide its results' shapes
 
 
 @dataclass
 class Definition:
-    """An operator's kernel and rules."""
+    """An operator's function and rules."""
 
     name: str
-    kernel: Callable[..., Any]
-    grad: str | Maker | None = None
-    outputs: tuple[int, int] = (1, 1)
-    inputs: tuple[int, int] | None = None
-    shared: Callable[..., Any] | None = None
-    binds: bool = False
-    names_itself: bool = False
-    updates: Mapping[int, int] | None = None
-    stand_ins: Callable[..., None] | None = None
-    arguments_of: Callable[..., Any] | None = None  # the forward kernel, for a gradient that takes its arguments
+    kernel: AnyKernel
+    translates: bool = False
+    options: Options = field(default_factory=Options)
 
     @cached_property
-    def _signature(self) -> Operator[..., Any]:
-        return Operator(self.arguments_of or self.kernel, [self.name])
+    def _signature(self) -> AnyOperator:
+        return Operator(self.options.get("arguments_of", self.kernel), [self.name])
 
     @cached_property
-    def _shared(self) -> Operator[..., Any] | None:
-        return Operator(self.shared, [self.name]) if self.shared else None
+    def _shared(self) -> AnyOperator | None:
+        return Operator(self.options["shared"], [self.name]) if "shared" in self.options else None
 
-    def takes(self, name: str) -> bool:
-        """Tell whether the kernel has this parameter."""
-        return name in self._signature.signature.parameters
+    @cached_property
+    def _parameters(self) -> set[str]:
+        return {*inspect.signature(self.kernel).parameters, *self._signature.signature.parameters}
 
     def check_blobs(self, inputs: Sequence[str], outputs: Sequence[str]) -> None:
         """Refuse a wrong number of blobs, and an update that is not in place."""
-        kernel = self._signature
+        kernel, options = self._signature, self.options
         takes = (kernel.required_inputs, MANY if kernel.variadic else len(kernel.parameters))
-        takes = self.inputs or ((0, MANY) if self.binds else takes)
-        for what, blobs, (least, most) in (("inputs", inputs, takes), ("outputs", outputs, self.outputs)):
+        counts = options.get("inputs", (0, MANY) if options.get("binds") else takes), options.get("outputs", (1, 1))
+        for what, blobs, (least, most) in zip(("inputs", "outputs"), (inputs, outputs), counts):
             if not least <= len(blobs) <= most:
                 wanted = least if least == most else f"at least {least}" if most == MANY else f"{least} to {most}"
                 raise MXValueError(f"the number of {what} must be {wanted}, not {len(blobs)}")
-        for source, target in (self.updates or {}).items():
+        for source, target in options.get("updates", {}).items():
             if inputs[source] != outputs[target]:
                 raise MXValueError(f"it works in place, so output {target} must be {inputs[source]!r}")
 
-    def parse(self, given: Mapping[str, Any], supplied: Mapping[str, Any], inherited: bool) -> dict[str, Any]:
+    def parse(self, given: Values, supplied: Values, inherited: bool) -> Values:
         """Check and convert arguments. A gradient operator has ``inherited`` the forward one's, needed or not."""
-        own, shared = self._signature, self._shared
-        given = dict(given)
-        extra = {name: value for name, value in supplied.items() if self.takes(name)}
-        if self.arguments_of:
-            extra["outputs"] = supplied["outputs"]
+        own, shared, given = self._signature, self._shared, dict(given)
+        extra = {name: value for name, value in supplied.items() if name in self._parameters}
+        for name in given.keys() & supplied.keys():
+            raise MXValueError(f"there is no argument {name!r}")
         if shared:
             picked = {name: given.pop(name) for name in shared.attributes if name in given}
-            extra[shared.kernel.__name__] = shared.kernel(**shared.parse(picked))
-        for name in given.keys() & extra.keys():
-            raise MXValueError(f"there is no argument {name!r}")
+            asked = {name: value for name, value in supplied.items() if name in shared.parameters}
+            extra[shared.kernel.__name__] = shared.kernel(**asked, **shared.parse(picked))
         kept = {name: x for name, x in given.items() if name in own.attributes or not (inherited or name in _HINTS)}
         return own.parse(kept | {name: x for name, x in extra.items() if name in own.attributes}) | extra
 
@@ -123,31 +121,33 @@ class Definition:
 DEFINITIONS: dict[str, Definition] = {}
 
 
+def _enter(names: Sequence[str], translates: bool, options: Options, kernel: Kernel) -> Kernel:
+    for name in names:
+        if name in DEFINITIONS:
+            raise ValueError(f"operator {name} is defined twice")
+        DEFINITIONS[name] = Definition(name, kernel, translates, options)
+        if recipe := options.get("derive"):
+            options.setdefault("grad", recipe)
+            derived = Derived(kernel, recipe, options.get("outputs", (1, 1))[1])
+            rules = Options(inputs=(1, MANY), outputs=(1, MANY), arguments_of=kernel)
+            rules |= {"shared": options["shared"]} if "shared" in options else {}
+            _enter([f"{name}Gradient"], False, rules, derived)
+    return kernel
+
+
 def define(*names: str, **options: Unpack[Options]) -> Callable[[Kernel], Kernel]:
-    """Define operators. A recipe that starts with ``derive`` also defines each one's gradient operator."""
-
-    def enter(kernel: Kernel) -> Kernel:
-        for name in names:
-            _enter(definition := Definition(name, kernel, **options))
-            if isinstance(definition.grad, str) and definition.grad.startswith("derive "):
-                definition.grad = recipe = definition.grad.removeprefix("derive ")
-                backward = gradients.derived(kernel, recipe)
-                counts, shared = (1, MANY), definition.shared
-                _enter(Definition(f"{name}Gradient", backward, None, counts, counts, shared, arguments_of=kernel))
-        return kernel
-
-    return enter
+    """Define operators by a kernel of tensors. In a graph, each is one node that passes cannot see into."""
+    return partial(_enter, names, False, options)
 
 
-def _enter(definition: Definition) -> None:
-    if DEFINITIONS.setdefault(definition.name, definition) is not definition:
-        raise ValueError(f"operator {definition.name} is defined twice")
+def translate(*names: str, **options: Unpack[Options]) -> Callable[[Kernel], Kernel]:
+    """Define operators by a function of tensors or symbols, which calls the engine's operators."""
+    return partial(_enter, names, True, options)
 
 
 def find(name: str) -> Definition:
     """Look an operator up."""
     if name not in DEFINITIONS:
-        raise MXNetError(
-            f"Cannot create operator of type {name!r}: it is not supported.{suggestion(name, DEFINITIONS)}"
-        )
+        hint = suggestion(name, DEFINITIONS)
+        raise MXNetError(f"Cannot create operator of type {name!r}: it is not supported.{hint}")
     return DEFINITIONS[name]

@@ -1,64 +1,81 @@
 """Operators that rearrange elements, or report a shape."""
 
+from collections.abc import Sequence
+from itertools import accumulate, pairwise
 from math import prod
 
 import torch
 from torch import Tensor
 
 from caffe2._ops.gradients import Writer
-from caffe2._ops.operands import Order, matrix
-from caffe2._ops.registry import MANY, define
+from caffe2._ops.operands import Order, matrix, shaped_like
+from caffe2._ops.registry import MANY, define, translate
+from caffe2._ops.symbols import Symbol, Value, call, calls, concrete, fixed_shape, known, sizes_of
 from mixtape.core.attributes import Shape
-from mixtape.ops.operands import check_same_dtype, normalize_axis
+from mixtape.ops.operands import normalize_axis
+from mixtape.ops.unlisted import reshape_by
 
-define("FlattenToVec", grad="ResizeLike G0 S0 > D0")(lambda x: x.reshape(-1))
-define("ResizeLike", grad="ResizeLike G0 S0 > D0")(lambda x, like: x.reshape(like.shape))
-define("MergeDim", grad="ResizeLike G0 S0 > D0")(lambda x: x.flatten(0, 1))
-define("Size", grad="")(lambda x: torch.tensor(prod(x.shape)))
-define("IsEmpty", grad="")(lambda x: torch.tensor(0 in x.shape))
-define("HasElements", grad="")(lambda first, *rest: torch.tensor(any(0 not in x.shape for x in (first, *rest))))
+_END = 2**62
 
 
-@define("Shape", grad="")
-def _shape(x: Tensor, *, axes: Shape = ()) -> Tensor:
-    return torch.tensor([x.shape[axis] for axis in axes or range(x.ndim)], dtype=torch.int64)
+def _count(x: Value) -> int:
+    return prod(concrete(x, "a size that may vary").shape if -1 in fixed_shape(x) else x.shape)
+
+
+translate("FlattenToVec", grad="ResizeLike G0 S0 > D0")(lambda x: x.flatten())
+translate("ResizeLike", grad="ResizeLike G0 S0 > D0")(shaped_like)
+translate("MergeDim", grad="ResizeLike G0 S0 > D0")(lambda x: x.flatten(0, 1))
+translate("Size", grad="")(lambda x: torch.tensor(_count(x)))
+translate("IsEmpty", grad="")(lambda x: torch.tensor(not _count(x)))
+translate("HasElements", grad="")(lambda first, *rest: torch.tensor(any(map(_count, (first, *rest)))))
+
+
+@translate("Shape", grad="")
+def _shape(x: Value, *, axes: Shape = ()) -> Value:
+    return sizes_of([(x, axis) for axis in axes or range(x.ndim)])
 
 
 def _reshape_gradient(w: Writer) -> None:
     w.add("Reshape", [w.grad(0), w.op.output[1]], [w.result(0), f"_{w.op.input[0]}_grad_dims"])
 
 
-@define("Reshape", outputs=(2, 2), grad=_reshape_gradient)
-def _reshape(x: Tensor, sizes: Tensor | None = None, *, shape: Shape | None = None) -> list[Tensor]:
+@translate("Reshape", outputs=(2, 2), grad=_reshape_gradient)
+def _reshape(x: Value, sizes: Value | None = None, *, shape: Shape | None = None) -> list[Value]:
+    """A zero copies the input's size, unless the tensor is empty."""
     if (sizes is None) == (shape is None):
         raise ValueError("give either a second input or the argument shape")
-    wanted = list(shape or ()) if sizes is None else sizes.tolist()
-    if 0 not in x.shape or -1 in wanted:  # a zero copies the input's size, unless the tensor is empty
-        wanted = [size or x.shape[axis] for axis, size in enumerate(wanted)]
-    if 0 in x.shape and -1 in wanted:
-        wanted[wanted.index(-1)] = 0
-    return [x.reshape(wanted), _shape(x).to(torch.int64 if sizes is None else sizes.dtype)]
+    example = sizes.example if isinstance(sizes, Symbol) else None
+    wanted = list(shape or ()) if sizes is None else known(sizes if example is None else example).tolist()
+    if min(wanted, default=0) < -1:
+        raise ValueError(f"{wanted} is not a shape")
+    if 0 not in x.shape:
+        y = call("Reshape", x, shape=tuple(wanted))
+    else:
+        copied = [size or x.shape[axis] for axis, size in enumerate(wanted)] if -1 in wanted else wanted
+        y = concrete(x, "an empty input").reshape([max(size, 0) for size in copied])
+    y = y if example is None else call(reshape_by, x, sizes, example=tuple(y.shape))
+    return [y, _shape(x).to(torch.int64 if sizes is None else sizes.dtype)]
 
 
-@define("Flatten", grad="ResizeLike G0 S0 > D0")
-def _flatten(x: Tensor, *, axis: int = 1) -> Tensor:
+@translate("Flatten", grad="ResizeLike G0 S0 > D0")
+def _flatten(x: Value, *, axis: int = 1) -> Value:
     return matrix(x, axis)
 
 
-@define("PrependDim", grad="MergeDim G0 > D0")
-def _prepend_dim(x: Tensor, *, dim_size: int) -> Tensor:
+@translate("PrependDim", grad="MergeDim G0 > D0")
+def _prepend_dim(x: Value, *, dim_size: int) -> Value:
     return x.unflatten(0, (dim_size, -1))
 
 
-@define("ExpandDims", grad="Squeeze G0 > D0")
-def _expand_dims(x: Tensor, *, dims: Shape) -> Tensor:
+@translate("ExpandDims", grad="Squeeze G0 > D0")
+def _expand_dims(x: Value, *, dims: Shape) -> Value:
     for axis in sorted(set(dims)):
         x = x.unsqueeze(axis)
     return x
 
 
-@define("Squeeze", grad="ExpandDims G0 > D0")
-def _squeeze(x: Tensor, *, dims: Shape) -> Tensor:
+@translate("Squeeze", grad="ExpandDims G0 > D0")
+def _squeeze(x: Value, *, dims: Shape) -> Value:
     if any(x.shape[axis] != 1 for axis in dims):
         raise ValueError(f"the axes {dims} must have size 1")
     return x.squeeze(tuple(set(dims)))
@@ -69,8 +86,8 @@ def _transpose_gradient(w: Writer) -> None:
     w.add("Transpose", [w.grad(0)], [w.result(0)], axes=sorted(range(len(axes)), key=axes.__getitem__) or None)
 
 
-@define("Transpose", grad=_transpose_gradient)
-def _transpose(x: Tensor, *, axes: Shape = ()) -> Tensor:
+@translate("Transpose", grad=_transpose_gradient)
+def _transpose(x: Value, *, axes: Shape = ()) -> Value:
     return x.permute(axes or tuple(reversed(range(x.ndim))))
 
 
@@ -78,53 +95,54 @@ def _axis(axis: int | None, order: Order) -> int:
     return axis if axis is not None else 1 if order == "NCHW" else 3
 
 
-@define("Concat", "DepthConcat", outputs=(2, 2), grad="Split G0 O1 > D*")
-def _concat(
-    first: Tensor, *rest: Tensor, axis: int | None = None, add_axis: bool = False, order: Order = "NCHW"
-) -> list[Tensor]:
-    parts, axis = (first, *rest), _axis(axis, order)
-    check_same_dtype(*parts)
-    sizes = [1 if add_axis else part.shape[normalize_axis(axis, part.ndim)] for part in parts]
-    return [(torch.stack if add_axis else torch.cat)(parts, axis), torch.tensor(sizes, dtype=torch.int32)]
+@translate("Concat", "DepthConcat", inputs=(1, MANY), outputs=(2, 2), grad="Split G0 O1 > D*")
+def _concat(*parts: Value, axis: int | None = None, add_axis: bool = False, order: Order = "NCHW") -> list[Value]:
+    axis = _axis(axis, order)
+    if add_axis:
+        return [call("stack", *parts, axis=axis), torch.ones(len(parts), dtype=torch.int32)]
+    sizes = sizes_of([(part, normalize_axis(axis, part.ndim)) for part in parts])
+    return [call("Concat", *parts, dim=axis), sizes.to(torch.int32)]
 
 
-@define("Split", "DepthSplit", outputs=(1, MANY), grad="Concat G* > D0 _0")
+@translate("Split", "DepthSplit", outputs=(1, MANY), grad="Concat G* > D0 _0")
 def _split(
-    x: Tensor,
-    sizes: Tensor | None = None,
+    x: Value,
+    sizes: Value | None = None,
     *,
     split: Shape = (),
     axis: int | None = None,
     add_axis: bool = False,
     order: Order = "NCHW",
     outputs: int,
-) -> list[Tensor]:
+) -> Sequence[Value]:
     axis = normalize_axis(_axis(axis, order), x.ndim)
-    lengths = list(split) if sizes is None else sizes.tolist()
-    lengths = lengths or [1 if add_axis else x.shape[axis] // outputs] * outputs
+    given = list(split) if sizes is None else known(sizes).tolist()
+    lengths = given or [1 if add_axis else x.shape[axis] // outputs] * outputs
     if len(lengths) != outputs or sum(lengths) != x.shape[axis]:
         raise ValueError(f"an axis of {x.shape[axis]} cannot be split into {outputs} outputs of sizes {lengths}")
-    return [part.squeeze(axis) if add_axis else part for part in x.split(lengths, axis)]
+    if not given:
+        return calls("SliceChannel", x, num_outputs=outputs, axis=axis, squeeze_axis=add_axis)
+    parts = [call("slice_axis", x, axis=axis, begin=a, end=b) for a, b in pairwise(accumulate(lengths, initial=0))]
+    return [part.squeeze(axis) for part in parts] if add_axis else parts
 
 
-def _cuts(x: Tensor, bounds: tuple[Tensor, ...], starts: Shape, ends: Shape) -> tuple[slice, ...]:
+def _cuts(x: Value, bounds: Sequence[Value], starts: Shape, ends: Shape) -> tuple[slice, ...]:
     """A negative bound counts from one past the end, so -1 is the end itself."""
     if bounds:
-        starts, ends = (tuple(bound.tolist()) for bound in bounds)
+        starts, ends = (tuple(known(bound).tolist()) for bound in bounds)
     if len(starts) != len(ends) or len(starts) > x.ndim:
         raise ValueError(f"starts and ends must have the same length, at most {x.ndim}")
-    cuts = []
     for size, *pair in zip(x.shape, starts, ends):
         start, end = (min(bound if bound >= 0 else size + 1 + bound, size) for bound in pair)
         if not 0 <= start <= end:
             raise IndexError(f"cannot slice from {pair[0]} to {pair[1]} in an axis of {size}")
-        cuts.append(slice(start, end))
-    return tuple(cuts)
+    return tuple(slice(a if a >= 0 else a + 1 or _END, b if b >= 0 else b + 1 or None) for a, b in zip(starts, ends))
 
 
-@define("Slice", inputs=(1, 3), grad="S0 I1 I2 G0 > D0")
-def _slice(x: Tensor, *bounds: Tensor, starts: Shape = (), ends: Shape = ()) -> Tensor:
-    return x[_cuts(x, bounds, starts, ends)]
+@translate("Slice", inputs=(1, 3), grad="S0 I1 I2 G0 > D0")
+def _slice(x: Value, *bounds: Value, starts: Shape = (), ends: Shape = ()) -> Value:
+    cuts = _cuts(x, bounds, starts, ends)
+    return call("slice", x, begin=tuple(cut.start for cut in cuts), end=tuple(cut.stop for cut in cuts))
 
 
 @define("SliceGradient", inputs=(2, 4))
@@ -134,31 +152,27 @@ def _slice_gradient(x: Tensor, *rest: Tensor, starts: Shape = (), ends: Shape = 
     return dx
 
 
-def _tiling(x: Tensor, given: tuple[Tensor, ...], tiles: int, axis: int) -> tuple[int, int]:
-    tiles, axis = (*map(int, given), *(tiles, axis)[len(given) :])
+def _tiling(x: Value, given: Sequence[Value], tiles: int, axis: int) -> tuple[int, int]:
+    tiles, axis = (*[int(known(each)) for each in given], *(tiles, axis)[len(given) :])
     return tiles, normalize_axis(axis, x.ndim)
 
 
-@define("Tile", inputs=(1, 3), grad="G0 I1 I2 > D0")
-def _tile(x: Tensor, *given: Tensor, tiles: int = 1, axis: int = 0, dynamic: bool = False) -> Tensor:
+@translate("Tile", inputs=(1, 3), grad="G0 I1 I2 > D0")
+def _tile(x: Value, *given: Value, tiles: int = 1, axis: int = 0, dynamic: bool = False) -> Value:
     tiles, axis = _tiling(x, given, tiles, axis)
-    return x.repeat([tiles if other == axis else 1 for other in range(x.ndim)])
+    return call("tile", x, reps=tuple(tiles if other == axis else 1 for other in range(x.ndim)))
 
 
-@define("TileGradient", inputs=(1, 3))
-def _tile_gradient(dy: Tensor, *given: Tensor, tiles: int = 1, axis: int = 0) -> Tensor:
+@translate("TileGradient", inputs=(1, 3))
+def _tile_gradient(dy: Value, *given: Value, tiles: int = 1, axis: int = 0) -> Value:
     tiles, axis = _tiling(dy, given, tiles, axis)
-    return dy.unflatten(axis, (tiles, -1)).sum(axis)
+    return call("_np_sum", dy.unflatten(axis, (tiles, -1)), axis=axis)
 
 
-@define("NumpyTile", grad="derive G0 S0 I1 > D0")
-def _numpy_tile(x: Tensor, repeats: Tensor) -> Tensor:
-    return x.repeat(repeats.tolist())
-
-
-@define("Expand", grad="G0 S0 > D0")
+@define("Expand", grad="G0 S0 > D0", sized_by=[1])
 def _expand(x: Tensor, sizes: Tensor) -> Tensor:
     return torch.broadcast_tensors(x, x.new_empty(()).expand([abs(size) for size in sizes.tolist()]))[0].contiguous()
 
 
 define("ExpandGradient")(lambda dy, x: dy.sum_to_size(x.shape))
+translate("NumpyTile", derive="G0 S0 I1 > D0")(lambda x, repeats: call("tile", x, reps=tuple(known(repeats).tolist())))

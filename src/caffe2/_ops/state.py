@@ -1,13 +1,12 @@
 """Counters, mutexes and iteration numbers, which concurrent steps may share."""
 
 import threading
-from typing import Any
 
 import torch
 from torch import Tensor
 
-from caffe2._ops.registry import define
-from caffe2._runtime.blob import STORED_TYPES
+from caffe2._base.blob import STORED_TYPES
+from caffe2._ops.registry import Run, Site, define
 from caffe2.proto import caffe2_pb2
 
 
@@ -58,44 +57,48 @@ class Counter:
 
 STORED_TYPES.update({Mutex.stored_as: Mutex, Counter.stored_as: Counter})
 
-define("CreateMutex", grad="")(lambda: Mutex())
-define("CountUp", grad="")(lambda counter: counter.change(1))
-define("CountDown", grad="")(lambda counter: counter.change(-1) <= 0)
-define("CheckCounterDone", grad="")(lambda counter: counter.change() <= 0)
-define("RetrieveCount", grad="")(lambda counter: counter.change())
+define("CreateMutex", grad="", stateful=True)(lambda: Mutex())
+define("CountUp", grad="", stateful=True)(lambda counter: counter.change(1))
+define("CountDown", grad="", stateful=True)(lambda counter: counter.change(-1) <= 0)
+define("CheckCounterDone", grad="", stateful=True)(lambda counter: counter.change() <= 0)
+define("RetrieveCount", grad="", stateful=True)(lambda counter: counter.change())
 
 
-@define("CreateCounter", grad="")
+@define("CreateCounter", grad="", stateful=True)
 def _create_counter(*, init_count: int = 0) -> Counter:
     return Counter(init_count)
 
 
-@define("ResetCounter", outputs=(0, 1), grad="")
+@define("ResetCounter", outputs=(0, 1), grad="", stateful=True)
 def _reset_counter(counter: Counter, *, init_count: int = 0) -> Tensor:
     return counter.change(to=init_count)
 
 
-@define("Iter", binds=True, inputs=(0, 1), grad="")
-def _iter(site: Any) -> Any:
+def _next(count: Tensor | None = None) -> Tensor:
+    return torch.tensor([0]) if count is None else count + 1
+
+
+@define("Iter", binds=True, inputs=(0, 1), on_values=_next, grad="")
+def _iter(site: Site) -> Run:
     def run() -> None:
         blob = (site.inputs or site.outputs)[0]
-        site.outputs[0].value = torch.tensor([0]) if blob.value is None else blob.to_torch() + 1
+        site.outputs[0].value = _next(None if blob.value is None else blob.numbers())
 
     return run
 
 
-@define("AtomicIter", updates={1: 0}, grad="")
+@define("AtomicIter", updates={1: 0}, grad="", stateful=True)
 def _atomic_iter(mutex: Mutex, iteration: Tensor) -> Tensor:
     with mutex.lock:
         return iteration.add_(1)
 
 
 @define("AtomicFetchAdd", "AtomicFetchAdd64", binds=True, inputs=(3, 3), outputs=(2, 2), grad="")
-def _atomic_fetch_add(site: Any) -> Any:
+def _atomic_fetch_add(site: Site) -> Run:
     mutex, a, b = site.inputs
 
     def run() -> None:
         with mutex.value.lock:
-            site.outputs[1].value, site.outputs[0].value = a.to_torch().clone(), a.to_torch() + b.to_torch()
+            site.outputs[1].value, site.outputs[0].value = a.numbers().clone(), a.numbers() + b.numbers()
 
     return run

@@ -5,14 +5,14 @@ import os
 import threading
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
-from typing import Any, Literal
+from typing import Literal
 
 import numpy as np
 import torch
 
+from caffe2._base import minidb, protos, tensors
+from caffe2._base.blob import Blob, value_from
 from caffe2._ops.registry import MANY, Run, Site, define
-from caffe2._runtime import minidb, protos, tensors
-from caffe2._runtime.blob import Blob, value_from
 from caffe2.proto import caffe2_pb2
 from mixtape.core.errors import MXNetError, MXValueError
 
@@ -60,7 +60,7 @@ def _checkpoint(site: Site, *, db: str, db_type: DbType, absolute_path: bool = F
         raise MXValueError(f"{site.label}: every must be positive")
 
     def run() -> None:
-        iteration = int(site.inputs[0].to_torch())
+        iteration = int(site.inputs[0].numbers())
         if iteration % every == 0:
             path = _path(site, db % iteration if "%" in db else db, absolute_path)
             _write(path, site.inputs, [blob.name for blob in site.inputs], -1)
@@ -92,7 +92,7 @@ def _load(
 
     def run() -> None:
         paths = [blob.value.path for blob in site.inputs] or [_path(site, name, absolute_path) for name in dbs or [db]]
-        values: dict[str, Any] = {}
+        values: dict[str, object] = {}
         for path in paths:
             chunks = defaultdict(list)
             for key, content in minidb.read(path):
@@ -137,13 +137,13 @@ class DBReader:
             return list(itertools.islice(self._values, count))
 
 
-@define("CreateDB", grad="")
+@define("CreateDB", grad="", stateful=True)
 def _create_db(*, db: str, db_type: DbType, num_shards: int = 1, shard_id: int = 0) -> DBReader:
     return DBReader(db, num_shards, shard_id)
 
 
-@define("TensorProtosDBInput", outputs=(1, MANY), grad="")
-def _db_input(reader: DBReader, *, batch_size: int = 0, outputs: int, device: torch.device) -> list[Any]:
+@define("TensorProtosDBInput", outputs=(1, MANY), grad="", stateful=True)
+def _db_input(reader: DBReader, *, batch_size: int = 0, outputs: int, device: torch.device) -> list[object]:
     records = [protos.parse(caffe2_pb2.TensorProtos, value, reader.path) for value in reader.take(batch_size or 1)]
     if any(len(record.protos) != outputs for record in records):
         raise ValueError(f"each record in {reader.path} must hold {outputs} tensors")

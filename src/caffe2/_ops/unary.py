@@ -1,20 +1,20 @@
 """Elementwise functions of one tensor. Many gradients are given the output alone, so that it may be in place."""
 
 from collections.abc import Callable
-from typing import Any
+from typing import Unpack
 
 import torch
 from torch import Tensor
-from torch.nn import functional
 
+from caffe2._base.tensors import dtype_of
 from caffe2._ops.gradients import Writer, pass_through
-from caffe2._ops.operands import Order, per_channel
-from caffe2._ops.registry import define
-from caffe2._runtime.tensors import dtype_of
-from mixtape.core.registry import find
-from mixtape.ops import activation, unary
+from caffe2._ops.operands import Order, channels_first, in_order
+from caffe2._ops.registry import Options, Run, Site, define, translate
+from caffe2._ops.symbols import Value, call
 
-_X_G, _G_X, _Y_G = "derive I0 G0 > D0", "derive G0 I0 > D0", "O0 G0 > D0"
+_X_G, _G_X, _Y_G = "I0 G0 > D0", "G0 I0 > D0", "O0 G0 > D0"
+_SELU_ALPHA, _SELU_SCALE = 1.6732632423543772, 1.0507009873554805
+_aten = torch.ops.aten
 
 
 def _square_gradient(w: Writer) -> None:
@@ -25,63 +25,110 @@ def _root_gradient(w: Writer) -> None:
     w.add("Div", [w.add("Scale", [w.grad(0)], [w.result(0)], scale=0.5), w.op.output[0]], [w.result(0)])
 
 
-# Caffe2's name, the engine's, and the gradient.
-_ENGINE: list[tuple[str, str, Any]] = [
-    *[(name, name.lower(), _X_G) for name in ("Abs", "Cos", "Erf", "Sin", "Softsign", "Tan")],
-    *[(f"A{name}", f"arc{name}", _X_G) for name in ("cos", "sin", "tan")],
-    *[(name, name.lower(), _G_X) for name in ("Cosh", "Sinh")],
-    *[(name, name.lower(), _Y_G) for name in ("Reciprocal", "Relu", "Sigmoid", "Tanh")],
-    *[(name, name.lower(), "G0 O0 > D0") for name in ("Cbrt", "Rsqrt")],
-    *[(name, name.lower(), "") for name in ("Ceil", "Floor", "Sign")],
-    ("Exp", "exp", "Mul O0 G0 > D0"),
-    ("Log", "log", "Div G0 I0 > D0"),
-    ("Mish", "mish", "derive I0 O0 G0 > D0"),
-    ("Negative", "negative", "Negative G0 > D0"),
-    ("Not", "logical_not", ""),
-    ("Sqr", "square", _square_gradient),
-    ("Sqrt", "sqrt", _root_gradient),
-]
-for _name, _engine_name, _grad in _ENGINE:
-    define(_name, grad=_grad)(find(_engine_name).kernel)
+def _as(engine_name: str, name: str, **options: Unpack[Options]) -> None:
+    translate(name, **options)(lambda x: call(engine_name, x))
 
-_FUNCTIONS: list[tuple[str, Callable[..., Tensor], Any]] = [
-    ("Cube", lambda x: x * x * x, _G_X),
-    ("IsNaN", lambda x: x.isnan().to(torch.uint8), ""),
-    ("Softplus", lambda x: functional.softplus(x), _Y_G),
-    ("Swish", lambda x: functional.silu(x), "derive I0 O0 G0 > D0"),
-    ("FloatToHalf", lambda x: x.half(), "HalfToFloat G0 > D0"),
-    ("HalfToFloat", lambda x: x.float(), "FloatToHalf G0 > D0"),
-    ("Copy", lambda x: x, "CopyOnDeviceLike G0 S0 > D0"),
-    ("CopyCPUToGPU", lambda x: x, "CopyGPUToCPU G0 > D0"),  # an operator on a GPU finds its inputs there
-    ("CopyFromCPUInput", lambda x: x, "EnsureCPUOutput G0 > D0"),
-    ("CopyGPUToCPU", lambda x: x.cpu(), "CopyCPUToGPU G0 > D0"),
-    ("EnsureCPUOutput", lambda x: x.cpu(), "CopyOnDeviceLike G0 S0 > D0"),
-    ("CopyOnDeviceLike", lambda x, like: x.to(like.device), None),
-    ("EnsureDense", lambda x: x, lambda w: setattr(w, "input_grads", [w.grad(0)])),
-    ("NegateGradient", lambda x: x, "Negative G0 > D0"),
-    ("StopGradient", lambda x: x, ""),
-    ("CbrtGradient", lambda dy, y: dy / (3 * y * y), None),
-    ("ReciprocalGradient", lambda y, dy: -dy * y * y, None),
-    ("ReluGradient", lambda y, dy: torch.ops.aten.threshold_backward.default(dy, y, 0), None),
-    ("RsqrtGradient", lambda dy, y: dy * y**3 * -0.5, None),
-    ("SigmoidGradient", lambda y, dy: torch.ops.aten.sigmoid_backward.default(dy, y), None),
-    ("SoftplusGradient", lambda y, dy: -dy * torch.expm1(-y), None),
-    ("TanhGradient", lambda y, dy: torch.ops.aten.tanh_backward.default(dy, y), None),
-]
-for _name, _function, _grad in _FUNCTIONS:
-    define(_name, grad=_grad)(_function)
 
+for _name in ("Abs", "Cos", "Erf", "Sin", "Softsign", "Tan", "Acos", "Asin", "Atan", "Cosh", "Sinh"):
+    _engine_name = f"arc{_name[1:]}" if _name in ("Acos", "Asin", "Atan") else _name.lower()
+    _as(_engine_name, _name, derive=_G_X if _name.endswith("h") else _X_G)
+for _name in ("Reciprocal", "Relu", "Sigmoid", "Tanh", "Cbrt", "Rsqrt"):
+    _as(_name.lower(), _name, grad="G0 O0 > D0" if _name.endswith("rt") else _Y_G)
+for _name in ("Ceil", "Floor", "Sign"):
+    _as(_name.lower(), _name, grad="")
+_as("exp", "Exp", grad="Mul O0 G0 > D0")
+_as("log", "Log", grad="Div G0 I0 > D0")
+_as("mish", "Mish", derive="I0 O0 G0 > D0")
+_as("negative", "Negative", grad="Negative G0 > D0")
+_as("logical_not", "Not", grad="")
+_as("square", "Sqr", grad=_square_gradient)
+_as("sqrt", "Sqrt", grad=_root_gradient)
+_as("_copy", "Copy", grad="CopyOnDeviceLike G0 S0 > D0")
+_as("_copy", "CopyCPUToGPU", grad="CopyGPUToCPU G0 > D0")  # an operator on a GPU finds its inputs there
+_as("_copy", "CopyFromCPUInput", grad="EnsureCPUOutput G0 > D0")
+_as("_copy", "EnsureDense", grad=lambda w: setattr(w, "input_grads", [w.grad(0)]))
+_as("_copy", "NegateGradient", grad="Negative G0 > D0")
+_as("_copy", "StopGradient", grad="")
+translate("Cube", derive=_G_X)(lambda x: x * x * x)
+translate("IsNaN", grad="")(lambda x: call("_npi_isnan", x).to(torch.uint8))
+translate("Softplus", grad=_Y_G)(lambda x: call("Activation", x, act_type="softrelu"))
+translate("Swish", derive="I0 O0 G0 > D0")(lambda x: x * call("sigmoid", x))
+translate("FloatToHalf", grad="HalfToFloat G0 > D0")(lambda x: x.to(torch.float16))
+translate("HalfToFloat", grad="FloatToHalf G0 > D0")(lambda x: x.to(torch.float32))
+for _name, _grad in {"CopyGPUToCPU": "CopyCPUToGPU G0 > D0", "EnsureCPUOutput": "CopyOnDeviceLike G0 S0 > D0"}.items():
+    translate(_name, grad=_grad, moves=True)(lambda x: x.cpu() if isinstance(x, Tensor) else x)
+define("CopyOnDeviceLike", moves=True)(lambda x, like: x.to(like.device))
 define("ZeroGradient", outputs=(0, 0), grad="ConstantFill S0 > D0")(lambda x: None)
 
+_GRADIENTS: dict[str, Callable[[Tensor, Tensor], Tensor]] = {
+    "Cast": lambda dy, x: dy.to(x.dtype),
+    "Cbrt": lambda dy, y: dy / (3 * y * y),
+    "Reciprocal": lambda y, dy: -dy * y * y,
+    "Relu": lambda y, dy: _aten.threshold_backward.default(dy, y, 0),
+    "Rsqrt": lambda dy, y: dy * y**3 * -0.5,
+    "Sigmoid": lambda y, dy: _aten.sigmoid_backward.default(dy, y),
+    "Softplus": lambda y, dy: -dy * torch.expm1(-y),
+    "Tanh": lambda y, dy: _aten.tanh_backward.default(dy, y),
+}
+for _name, _function in _GRADIENTS.items():
+    define(f"{_name}Gradient")(_function)
 
-@define("Alias", inputs=(1, 1), binds=True, grad=pass_through)
-def _alias(site: Any) -> Callable[[], None]:
+
+def _from_output(name: str, gradient: Callable[..., Tensor]) -> Callable[[Callable[..., Value]], object]:
+    """Define an operator whose gradient is ``gradient(y, dy, *arguments)``, with the arguments in their order."""
+
+    def enter(forward: Callable[..., Value]) -> object:
+        defaults = forward.__kwdefaults__ or {}
+        backward = define(f"{name}Gradient", inputs=(2, 2), arguments_of=forward)
+        backward(lambda y, dy, **attrs: gradient(y, dy, *(defaults | attrs).values()))
+        return translate(name, grad=_Y_G)(forward)
+
+    return enter
+
+
+@_from_output("Clip", lambda y, dy, low, high: dy * ((y > low) & (y < high)))
+def _clip(x: Value, *, min: float = -torch.inf, max: float = torch.inf) -> Value:
+    return call("clip", x, a_min=min, a_max=max)
+
+
+@_from_output("ReluN", lambda y, dy, n: dy * ((y > 0) & (y < n)))
+def _relu_n(x: Value, *, n: float = 6.0) -> Value:
+    return call("clip", x, a_min=0.0, a_max=n)
+
+
+@_from_output("HardSigmoid", lambda y, dy, alpha, beta: dy * alpha * ((y > 0) & (y < 1)))
+def _hard_sigmoid(x: Value, *, alpha: float = 0.2, beta: float = 0.5) -> Value:
+    return call("hard_sigmoid", x, alpha=alpha, beta=beta)
+
+
+@_from_output("LeakyRelu", lambda y, dy, alpha: torch.where(y > 0, dy, dy * alpha))
+def _leaky_relu(x: Value, *, alpha: float = 0.01) -> Value:
+    return call("LeakyReLU", x, slope=alpha)
+
+
+@_from_output("Elu", lambda y, dy, alpha: torch.where(y < 0, dy * (y + alpha), dy))
+def _elu(x: Value, *, alpha: float = 1.0) -> Value:
+    return call("LeakyReLU", x, act_type="elu", slope=alpha)
+
+
+@_from_output("Selu", lambda y, dy, alpha, scale: torch.where(y > 0, dy * scale, dy * (y + scale * alpha)))
+def _selu(x: Value, *, alpha: float = _SELU_ALPHA, scale: float = _SELU_SCALE) -> Value:
+    return call("LeakyReLU", x, act_type="elu", slope=alpha) * scale
+
+
+@_from_output("ThresholdedRelu", lambda y, dy, alpha: dy * (y != 0))
+def _thresholded_relu(x: Value, *, alpha: float = 1.0) -> Value:
+    return call("_npi_where_lscalar", call("_npi_less_equal_scalar", x, scalar=alpha), x, scalar=0)
+
+
+@define("Alias", inputs=(1, 1), binds=True, on_values=lambda x: x, grad=pass_through)
+def _alias(site: Site) -> Run:
     return lambda: setattr(site.outputs[0], "value", site.inputs[0].value)
 
 
-@define("Scale", grad="Scale G0 > D0")
-def _scale(x: Tensor, *, scale: float = 1.0) -> Tensor:
-    return (x * scale).to(x.dtype)
+@translate("Scale", grad="Scale G0 > D0")
+def _scale(x: Value, *, scale: float = 1.0) -> Value:
+    return x * scale if x.is_floating_point() else (x.to(torch.float32) * scale).to(x.dtype)
 
 
 def _cast_gradient(w: Writer) -> None:
@@ -91,107 +138,34 @@ def _cast_gradient(w: Writer) -> None:
         w.follow("G0 S0 > D0")
 
 
-@define("Cast", grad=_cast_gradient)
-def _cast(x: Tensor, *, to: int | str = 1, from_type: int | str | None = None) -> Tensor:
+@translate("Cast", grad=_cast_gradient)
+def _cast(x: Value, *, to: int | str = 1, from_type: int | str | None = None) -> Value:
     return x.to(dtype_of(to))
 
 
-define("CastGradient")(lambda dy, x: dy.to(x.dtype))
+@translate("Mod", grad="")
+def _mod(x: Value, *, divisor: int, sign_follow_divisor: bool = False) -> Value:
+    if not divisor:
+        raise ValueError("the divisor cannot be zero")
+    return call("_npi_mod_scalar" if sign_follow_divisor else "_npi_fmod_scalar", x, scalar=divisor)
 
 
-@define("Mod", grad="")
-def _mod(x: Tensor, *, divisor: int, sign_follow_divisor: bool = False) -> Tensor:
-    return x.remainder(divisor) if sign_follow_divisor else x.fmod(divisor)
+@translate("ReplaceNaN")
+def _replace_nan(x: Value, *, value: float = 0.0) -> Value:
+    return call("_npi_where_lscalar", call("_npi_isnan", x), x, scalar=value) if x.is_floating_point() else x
 
 
-@define("ReplaceNaN")
-def _replace_nan(x: Tensor, *, value: float = 0.0) -> Tensor:
-    return x.masked_fill(x.isnan(), value)
+@translate("Logit", derive=_X_G)
+def _logit(x: Value, *, eps: float = 1e-6) -> Value:
+    x = call("clip", x, a_min=eps, a_max=1 - eps)
+    return call("log", x / (1 - x))
 
 
-@define("Logit", grad=_X_G)
-def _logit(x: Tensor, *, eps: float = 1e-6) -> Tensor:
-    return x.logit(eps)
+@translate("Gelu", derive=_G_X)
+def _gelu(x: Value, *, fast_gelu: bool = False) -> Value:
+    return call("LeakyReLU", x, act_type="gelu_tanh" if fast_gelu else "gelu_erf")
 
 
-@define("Gelu", grad=_G_X)
-def _gelu(x: Tensor, *, fast_gelu: bool = False) -> Tensor:
-    return activation.leaky_relu(x, act_type="gelu_tanh" if fast_gelu else "gelu_erf")
-
-
-@define("PRelu", grad="derive O0 G0 I0 I1 > D0 D1")
-def _prelu(x: Tensor, slope: Tensor, *, order: Order = "NCHW") -> Tensor:
-    if order == "NCHW":
-        return functional.prelu(x, slope.reshape(-1))
-    return torch.where(x > 0, x, x * per_channel(slope, x, order))
-
-
-@define("Clip", grad=_Y_G)
-def _clip(x: Tensor, *, min: float = -torch.inf, max: float = torch.inf) -> Tensor:
-    return unary.clip(x, a_min=min, a_max=max)
-
-
-@define("ClipGradient")
-def _clip_gradient(y: Tensor, dy: Tensor, *, min: float = -torch.inf, max: float = torch.inf) -> Tensor:
-    return dy * ((y > min) & (y < max))
-
-
-@define("ReluN", grad=_Y_G)
-def _relu_n(x: Tensor, *, n: float = 6.0) -> Tensor:
-    return unary.clip(x, a_min=0, a_max=n)
-
-
-@define("ReluNGradient")
-def _relu_n_gradient(y: Tensor, dy: Tensor, *, n: float = 6.0) -> Tensor:
-    return _clip_gradient(y, dy, min=0, max=n)
-
-
-define("HardSigmoid", grad=_Y_G)(unary.hard_sigmoid.kernel)
-
-
-@define("HardSigmoidGradient")
-def _hard_sigmoid_gradient(y: Tensor, dy: Tensor, *, alpha: float = 0.2, beta: float = 0.5) -> Tensor:
-    return _clip_gradient(y, dy * alpha, min=0, max=1)
-
-
-@define("LeakyRelu", grad=_Y_G)
-def _leaky_relu(x: Tensor, *, alpha: float = 0.01) -> Tensor:
-    return activation.leaky_relu(x, slope=alpha)
-
-
-@define("LeakyReluGradient")
-def _leaky_relu_gradient(y: Tensor, dy: Tensor, *, alpha: float = 0.01) -> Tensor:
-    return torch.where(y > 0, dy, dy * alpha)
-
-
-@define("Elu", grad=_Y_G)
-def _elu(x: Tensor, *, alpha: float = 1.0) -> Tensor:
-    return activation.leaky_relu(x, act_type="elu", slope=alpha)
-
-
-@define("EluGradient")
-def _elu_gradient(y: Tensor, dy: Tensor, *, alpha: float = 1.0) -> Tensor:
-    return torch.where(y < 0, dy * (y + alpha), dy)
-
-
-_SELU_ALPHA, _SELU_SCALE = 1.6732632423543772, 1.0507009873554805
-
-
-@define("Selu", grad=_Y_G)
-def _selu(x: Tensor, *, alpha: float = _SELU_ALPHA, scale: float = _SELU_SCALE) -> Tensor:
-    return _elu(x, alpha=alpha) * scale
-
-
-@define("SeluGradient")
-def _selu_gradient(y: Tensor, dy: Tensor, *, alpha: float = _SELU_ALPHA, scale: float = _SELU_SCALE) -> Tensor:
-    return torch.where(y > 0, dy * scale, dy * (y + scale * alpha))
-
-
-@define("ThresholdedRelu", grad=_Y_G)
-def _thresholded_relu(x: Tensor, *, alpha: float = 1.0) -> Tensor:
-    return functional.threshold(x, alpha, 0)
-
-
-@define("ThresholdedReluGradient")
-def _thresholded_relu_gradient(y: Tensor, dy: Tensor, *, alpha: float = 1.0) -> Tensor:
-    return dy * (y != 0)
+@translate("PRelu", derive="O0 G0 I0 I1 > D0 D1")
+def _prelu(x: Value, slope: Value, *, order: Order = "NCHW") -> Value:
+    return in_order(call("LeakyReLU", channels_first(x, order), slope.flatten(), act_type="prelu"), order)

@@ -10,31 +10,16 @@ from typing import Literal
 import torch
 from torch import Tensor
 
-from caffe2._ops.operands import as_rows, check_same_shape, checked_indices
+from caffe2._ops.operands import as_rows, check_same_shape
 from caffe2._ops.registry import define
+from mixtape.core.registry import AnyKernel
 from mixtape.kernels.norms import norm
+from mixtape.ops.unlisted import checked_indices
 
-Policy = Literal[
-    "fixed",
-    "step",
-    "exp",
-    "inv",
-    "poly",
-    "linearWarmup",
-    "constantWarmup",
-    "gate",
-    "hill",
-    "alter",
-    "cosine",
-    "cyclical",
-]
-_NEEDS = {"step": "stepsize gamma", "exp": "gamma", "inv": "gamma power", "poly": "max_iter power"}
-_NEEDS |= {
-    "hill": "num_iter gamma power",
-    "alter": "active_period inactive_period",
-    "cosine": "period",
-    "cyclical": "stepsize",
-}
+Policy = Literal["fixed", "step", "exp", "inv", "poly", "gate", "hill", "alter", "cosine", "cyclical"]
+Warmup = Literal["linearWarmup", "constantWarmup"]
+_NEEDS = {"step": "stepsize gamma", "exp": "gamma", "inv": "gamma power", "poly": "max_iter power", "cosine": "period"}
+_NEEDS |= {"hill": "num_iter gamma power", "alter": "active_period inactive_period", "cyclical": "stepsize"}
 
 
 @define("LearningRate", grad="")
@@ -42,7 +27,7 @@ def _learning_rate(
     iteration: Tensor,
     *,
     base_lr: float,
-    policy: Policy,
+    policy: Policy | Warmup,
     stepsize: int = 0,
     gamma: float = 0.0,
     power: float = 0.0,
@@ -95,9 +80,8 @@ def _learning_rate(
             factor = lr_shrink**done * (min_lr + ((0.5 if max_lr is None else max_lr) - min_lr) * height)
         case "cyclical":
             height = 1 - abs(t % (2 * stepsize) / stepsize - 1)
-            factor = 1 + (abs((0.005 if max_lr is None else max_lr) / base_lr) - 1) * height * decay ** (
-                t // (2 * stepsize)
-            )
+            peak = abs((0.005 if max_lr is None else max_lr) / base_lr)
+            factor = 1 + (peak - 1) * height * decay ** (t // (2 * stepsize))
     return torch.full((), base_lr * factor, device=device)
 
 
@@ -140,21 +124,24 @@ def _momentum_update(
     return [step, moment, param - step]
 
 
-@define("SparseMomentumSGDUpdate", outputs=(3, 3), updates={1: 1, 3: 2})
-def _sparse_momentum_update(
-    grad: Tensor,
-    moment: Tensor,
-    lr: Tensor,
-    param: Tensor,
-    indices: Tensor,
-    *,
-    momentum: float = 0.0,
-    nesterov: bool = False,
+@define("SparseMomentumSGDUpdate", inputs=(5, 5), outputs=(3, 3), updates={1: 1, 3: 2}, arguments_of=_momentum)
+def _sparse_momentum(
+    grad: Tensor, moment: Tensor, lr: Tensor, param: Tensor, at: Tensor, **attrs: bool
 ) -> list[Tensor]:
     def rule(param: Tensor, moment: Tensor, grad: Tensor) -> list[Tensor]:
-        return _momentum_update(grad, moment, lr, param, momentum=momentum, nesterov=nesterov)[::-1]
+        return _momentum_update(grad, moment, lr, param, **attrs)[::-1]
 
-    return _by_rows(rule, [param, moment], indices, grad)[::-1]
+    return _by_rows(rule, [param, moment], at, grad)[::-1]
+
+
+def _define_sparse(name: str, rule: AnyKernel, states: int, settings: int, most_outputs: int) -> None:
+    """The inputs are the states, the indices, the gradient's rows, and settings such as the learning rate."""
+    count, updates = states + 2 + settings, {state: state for state in range(states)}
+
+    @define(name, inputs=(count, count), outputs=(states, most_outputs), updates=updates, arguments_of=rule)
+    def kernel(*inputs: Tensor, **attrs: object) -> list[Tensor]:
+        indices, grad, *rest = inputs[states:]
+        return _by_rows(lambda *rows: rule(*rows, *rest, **attrs)[:most_outputs], inputs[:states], indices, grad)
 
 
 @define("Adagrad", outputs=(2, 4))
@@ -176,40 +163,12 @@ def _adagrad(
     return [param + step, moment, rate, step]
 
 
-@define("SparseAdagrad", outputs=(2, 2), updates={0: 0, 1: 1})
-def _sparse_adagrad(
-    param: Tensor,
-    moment: Tensor,
-    indices: Tensor,
-    grad: Tensor,
-    lr: Tensor,
-    *,
-    epsilon: float = 1e-5,
-    weight_decay: float = 0.0,
-) -> list[Tensor]:
-    def rule(param: Tensor, moment: Tensor, grad: Tensor) -> list[Tensor]:
-        return _adagrad(param, moment, grad, lr, epsilon=epsilon, weight_decay=weight_decay)[:2]
-
-    return _by_rows(rule, [param, moment], indices, grad)
-
-
-@define("RowWiseSparseAdagrad", outputs=(2, 2), updates={0: 0, 1: 1})
 def _row_wise_adagrad(
-    param: Tensor,
-    moment: Tensor,
-    indices: Tensor,
-    grad: Tensor,
-    lr: Tensor,
-    *,
-    epsilon: float = 1e-5,
-    weight_decay: float = 0.0,
+    param: Tensor, moment: Tensor, grad: Tensor, lr: Tensor, *, epsilon: float = 1e-5, weight_decay: float = 0.0
 ) -> list[Tensor]:
-    def rule(param: Tensor, moment: Tensor, grad: Tensor) -> list[Tensor]:
-        grad = grad.add(param, alpha=weight_decay)
-        moment = moment + grad.square().reshape(len(grad), -1).mean(1)
-        return [param + grad * as_rows(lr.item() / (moment.sqrt() + epsilon), grad), moment]
-
-    return _by_rows(rule, [param, moment], indices, grad)
+    grad = grad.add(param, alpha=weight_decay)
+    moment = moment + grad.square().reshape(len(grad), -1).mean(1)
+    return [param + grad * as_rows(lr.item() / (moment.sqrt() + epsilon), grad), moment]
 
 
 @define("Adam", outputs=(3, 4))
@@ -224,6 +183,7 @@ def _adam(
     beta1: float = 0.9,
     beta2: float = 0.999,
     epsilon: float = 1e-5,
+    enableRAdam: Literal[0] = 0,
 ) -> list[Tensor]:
     check_same_shape(param, mean, square, grad)
     t = int(iteration) + 1
@@ -232,25 +192,9 @@ def _adam(
     return [param.add(direction, alpha=lr.item()), mean, square, direction]
 
 
-@define("SparseAdam", outputs=(3, 4), updates={0: 0, 1: 1, 2: 2})
-def _sparse_adam(
-    param: Tensor,
-    mean: Tensor,
-    square: Tensor,
-    indices: Tensor,
-    grad: Tensor,
-    lr: Tensor,
-    iteration: Tensor,
-    *,
-    beta1: float = 0.9,
-    beta2: float = 0.999,
-    epsilon: float = 1e-5,
-    enableRAdam: Literal[0] = 0,
-) -> list[Tensor]:
-    def rule(param: Tensor, mean: Tensor, square: Tensor, grad: Tensor) -> list[Tensor]:
-        return _adam(param, mean, square, grad, lr, iteration, beta1=beta1, beta2=beta2, epsilon=epsilon)
-
-    return _by_rows(rule, [param, mean, square], indices, grad)
+_define_sparse("SparseAdagrad", _adagrad, states=2, settings=1, most_outputs=2)
+_define_sparse("RowWiseSparseAdagrad", _row_wise_adagrad, states=2, settings=1, most_outputs=2)
+_define_sparse("SparseAdam", _adam, states=3, settings=2, most_outputs=4)
 
 
 @define("RmsProp", outputs=(3, 3))

@@ -2,13 +2,14 @@
 
 import itertools
 from collections.abc import Iterator, Sequence
-from typing import Any, Literal, NamedTuple
-
-from torch import Tensor
-from torch.nn import functional
+from types import EllipsisType
+from typing import Literal, NamedTuple
 
 from caffe2._ops.operands import Order
+from caffe2._ops.registry import Given
+from caffe2._ops.symbols import V, Value, call, fixed_shape
 from mixtape.core.attributes import Shape
+from mixtape.ops.unlisted import pad_same, same_margins
 
 _VALID, _SAME, _CAFFE = 1, 2, 3
 
@@ -24,51 +25,61 @@ class Window(NamedTuple):
     legacy_pad: int
     order: Order
 
-    def over(self, space: Shape, kernel: Shape = ()) -> "Window":
-        """Settle every setting for data of this spatial shape. ``kernel`` is the weight's, if there is one."""
-        dims = len(space)
+    def over(self, x: Value, kernel: Sequence[int] = ()) -> "Window":
+        """Settle every setting for data in NCHW. ``kernel`` is the weight's, if there is one.
+
+        ``legacy_pad`` stays only where the padding depends on sizes that may vary.
+        """
+        dims, legacy_pad = x.ndim - 2, 0
 
         def spread(name: str, values: Shape, count: int = dims) -> Shape:
             if len(values) not in (1, count):
                 raise ValueError(f"{name} has {len(values)} numbers, but the data has {dims} spatial axes")
             return values * (count // len(values))
 
-        size = spread("kernel", self.kernel or kernel)
-        if kernel and size != kernel:
-            raise ValueError(f"the kernel is {size}, but the weight's is {kernel}")
+        size = spread("kernel", self.kernel or tuple(kernel))
+        if kernel and size != tuple(kernel):
+            raise ValueError(f"the kernel is {size}, but the weight's is {tuple(kernel)}")
         stride, pads = spread("stride", self.stride), spread("pads", self.pads, 2 * dims)
         if self.legacy_pad == _SAME:
-            needed = [max((-(-n // step) - 1) * step + width - n, 0) for n, width, step in zip(space, size, stride)]
-            pads = (*(total // 2 for total in needed), *(total - total // 2 for total in needed))
+            pads = same_margins(x.shape[2:], size, stride)
+            legacy_pad = _SAME * (max(stride) > 1 and -1 in fixed_shape(x)[2:])
         elif self.legacy_pad == _CAFFE:
-            pads = (*pads[:dims], *map(_caffe_tail, space, size, stride, pads))
-        return Window(size, stride, spread("dilation", self.dilation), pads, spread("adj", self.adj), 0, self.order)
+            pads = (*pads[:dims], *map(_caffe_tail, size, stride, pads))
+        dilation, adj = spread("dilation", self.dilation), spread("adj", self.adj)
+        return Window(size, stride, dilation, pads, adj, legacy_pad, self.order)
 
     @property
     def margin(self) -> Shape | None:
-        """The padding of each axis, if it is the same at both ends."""
+        """The padding of each axis, if it is always the same at both ends."""
         before = self.pads[: len(self.kernel)]
-        return before if before == self.pads[len(before) :] else None
+        return before if before == self.pads[len(before) :] and not self.legacy_pad else None
 
-    def cells(self, counts: Sequence[int]) -> Iterator[tuple[Shape, Any]]:
+    def cells(self, counts: Sequence[int]) -> Iterator[tuple[Shape, tuple[EllipsisType | slice, ...]]]:
         """Yield each position in the kernel, with the index of the padded data that it meets in ``counts`` windows."""
         for offsets in itertools.product(*map(range, self.kernel)):
             axes = zip(offsets, self.dilation, counts, self.stride)
             yield offsets, (..., *[slice(i * gap, i * gap + (n - 1) * step + 1, step) for i, gap, n, step in axes])
 
-    def padded(self, x: Tensor, value: float | None = None, mode: str = "constant", sign: int = 1) -> Tensor:
-        """Pad an NCHW tensor, or with a ``sign`` of -1 cut the padding off."""
-        if not any(self.pads):
-            return x
-        dims = len(self.pads) // 2
-        sides = [sign * side for axis in reversed(range(dims)) for side in self.pads[axis::dims]]
-        return functional.pad(x, sides, mode, value)
+    def padded(self, x: V, value: float = 0.0, mode: str = "constant", sign: int = 1) -> V:
+        """Pad data in NCHW, or with a ``sign`` of -1 cut the padding off. A negative pad cuts too."""
+        if self.legacy_pad:
+            return call(pad_same, x, kernel=self.kernel, stride=self.stride, value=value)
+        sides = [0, 0, 0, 0, *(sign * side for axis in range(x.ndim - 2) for side in self.pads[axis :: x.ndim - 2])]
+        if max(sides) > 0:
+            x = call("Pad", x, mode=mode, pad_width=tuple(max(side, 0) for side in sides), constant_value=value)
+        if min(sides) < 0:
+            begin, end = tuple(max(-n, 0) for n in sides[::2]), tuple(min(n, 0) or None for n in sides[1::2])
+            x = call("slice", x, begin=begin, end=end)
+        return x
 
 
-def _caffe_tail(size: int, width: int, step: int, head: int) -> int:
-    """Caffe keeps a last window that sticks out, unless it starts in the padding."""
-    whole, rest = divmod(size + 2 * head - width, step)
-    return head + step * (rest > 0 and not (head and (whole + 1) * step >= size + head))
+Sliding = Given[Window]
+
+
+def _caffe_tail(width: int, step: int, head: int) -> int:
+    """Caffe keeps a last window that sticks out, unless it starts in the padding. This does that for any size."""
+    return max(head, min(head + step, width) - 1) if head else step - 1
 
 
 def _setting(name: str, default: int, one: int | None, each: Shape, *named: int | None) -> Shape:

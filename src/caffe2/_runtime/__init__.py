@@ -1,1 +1,1 @@
-"""What runs nets: blobs, workspaces, executors and plans."""
+"""Running operators, nets and plans in a workspace, and lowering them to graphs."""

@@ -6,11 +6,15 @@ import heapq
 import os
 import threading
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
+from functools import reduce
+from operator import or_
 from typing import TYPE_CHECKING
 
-from caffe2._runtime.operators import bind
-from caffe2._runtime.threads import GRACE_SECONDS, Effort, Pool, current
+from caffe2._base.protos import nested
+from caffe2._base.threads import GRACE_SECONDS, Effort, Pool, current
+from caffe2._runtime.graphs import as_steps
+from caffe2._runtime.operators import bind, share_tapes
 from caffe2.proto import caffe2_pb2
 from mixtape.core.errors import MXNetError
 
@@ -19,30 +23,30 @@ if TYPE_CHECKING:
 
 
 class Net:
-    """A net bound to a workspace, which runs its operators one after another."""
+    """A net bound to a workspace, which runs its steps in turn. Unless it runs ``once``, a step may be a graph."""
 
-    def __init__(self, proto: caffe2_pb2.NetDef, workspace: Workspace) -> None:
+    def __init__(self, proto: caffe2_pb2.NetDef, workspace: Workspace, once: bool = False) -> None:
         self.name: str = proto.name
         known = {*proto.external_input, *(name for op in proto.op for name in op.output)}
         for name in proto.external_output:
             if name not in known and not workspace.has_blob(name):
                 raise MXNetError(f"net {proto.name!r} declares the output {name!r}, which no operator produces")
         self.operators = [bind(op, workspace, proto.device_option) for op in proto.op]
+        share_tapes(proto.op, [each.operation for each in self.operators])
+        self.steps, self.step_of = [each.run for each in self.operators], list(range(len(proto.op)))
+        if not once:
+            results, trains = map(workspace.find, proto.external_output), any(op.is_gradient_op for op in proto.op)
+            self.steps, self.step_of = as_steps(self.operators, self._gates(proto), filter(None, results), trains)
+
+    def _gates(self, proto: caffe2_pb2.NetDef) -> list[int]:
+        """Mark the operators so that only neighbours with equal marks may become one step."""
+        return [0] * len(proto.op)
 
     def run(self) -> bool:
         """Run the net once."""
-        for operator in self.operators:
-            operator()
+        for step in self.steps:
+            step()
         return True
-
-
-def _nested(op: caffe2_pb2.OperatorDef) -> Iterator[caffe2_pb2.OperatorDef]:
-    """Yield an operator, and those of the nets that it runs among the same blobs."""
-    yield op
-    if op.type in ("If", "While"):
-        for argument in op.arg:
-            for inner in argument.n.op:
-                yield from _nested(inner)
 
 
 def dependencies(ops: Sequence[caffe2_pb2.OperatorDef]) -> list[set[int]]:
@@ -56,8 +60,9 @@ def dependencies(ops: Sequence[caffe2_pb2.OperatorDef]) -> list[set[int]]:
             aliases = {name: kept if root == merged else root for name, root in aliases.items()} | {merged: kept}
     found = []
     for position, op in enumerate(ops):
-        reads = {aliases.get(name, name) for part in _nested(op) for name in (*part.input, *part.control_input)}
-        writes = {aliases.get(name, name) for part in _nested(op) for name in part.output}
+        parts = list(nested(op, within=("If", "While")))  # whose nets run among the same blobs
+        reads = {aliases.get(name, name) for part in parts for name in (*part.input, *part.control_input)}
+        writes = {aliases.get(name, name) for part in parts for name in part.output}
         earlier = {writer[name] for name in reads | writes if name in writer}
         for name in writes:
             earlier.update(readers.pop(name, ()))
@@ -71,17 +76,29 @@ def dependencies(ops: Sequence[caffe2_pb2.OperatorDef]) -> list[set[int]]:
 class DagNet(Net):
     """A net whose independent operators run at once, on the caller's thread and ``num_workers - 1`` others."""
 
-    def __init__(self, proto: caffe2_pb2.NetDef, workspace: Workspace) -> None:
-        super().__init__(proto, workspace)
+    def __init__(self, proto: caffe2_pb2.NetDef, workspace: Workspace, once: bool = False) -> None:
+        self._earlier = dependencies(proto.op)
+        super().__init__(proto, workspace, once)
         self.helpers: int = (proto.num_workers if proto.num_workers > 0 else os.cpu_count() or 1) - 1
         self.pool = Pool(self.helpers, f"caffe2 {proto.name}")
-        earlier = dependencies(proto.op)
+        earlier: list[set[int]] = [set() for _ in self.steps]
+        for step, parents in zip(self.step_of, self._earlier):
+            earlier[step] |= {self.step_of[parent] for parent in parents} - {step}
         self.is_chain = all(position - 1 in earlier[position] for position in range(1, len(earlier)))
         self.waits = [len(parents) for parents in earlier]
         self.children: list[list[int]] = [[] for _ in earlier]
         for position, parents in enumerate(earlier):
             for parent in parents:
                 self.children[parent].append(position)
+
+    def _gates(self, proto: caffe2_pb2.NetDef) -> list[int]:
+        """Operators share a step only if they wait for the same impure ones, any of which may be slow or blocked."""
+        gates: list[int] = []
+        for parents in self._earlier:
+            gates.append(
+                reduce(or_, [gates[at] | (not self.operators[at].operation.is_pure) << at for at in parents], 0)
+            )
+        return gates
 
     def run(self) -> bool:
         """Run the net once. After an error nothing more starts, and what has started ends before it is raised."""
@@ -119,12 +136,12 @@ class _Run(Effort):
         self.net.pool.submit(self._help)
         lock, current.effort = self.lock, self
         try:
-            for operator in self.net.operators:
+            for step in self.net.steps:
                 with lock:
                     if not self.alone:
                         break
                     self.started += 1
-                operator()
+                step()
         except Exception as error:
             with lock:
                 self.fail(error)
@@ -143,7 +160,7 @@ class _Run(Effort):
     def _help(self) -> None:
         with self.lock:
             if self.alone:
-                if self.error is not None or self.started == len(self.net.operators):
+                if self.error is not None or self.started == len(self.net.steps):
                     return
                 self._open_books()
         self._work(None, caller=False)
@@ -170,7 +187,7 @@ class _Run(Effort):
                 if position is None:
                     return
                 try:
-                    self.net.operators[position]()
+                    self.net.steps[position]()
                 except BaseException as error:
                     if caller and not isinstance(error, Exception):
                         raise
@@ -209,8 +226,8 @@ _EXECUTORS: dict[str, type[Net]] = dict.fromkeys(("", "simple", "simple_refcount
 _EXECUTORS |= dict.fromkeys(("dag", "async_scheduling", "async_dag", "async_polling", "prof_dag", "parallel"), DagNet)
 
 
-def create_net(proto: caffe2_pb2.NetDef, workspace: Workspace) -> Net:
+def create_net(proto: caffe2_pb2.NetDef, workspace: Workspace, once: bool = False) -> Net:
     """Bind a net with the executor that its type names."""
     if proto.type not in _EXECUTORS:
         raise MXNetError(f"net {proto.name!r} has the type {proto.type!r}; there are simple, dag and async_scheduling")
-    return _EXECUTORS[proto.type](proto, workspace)
+    return _EXECUTORS[proto.type](proto, workspace, once)

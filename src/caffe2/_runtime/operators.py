@@ -1,105 +1,157 @@
-"""Binding an operator to its blobs, once, so that running it is one call."""
+"""Checking an operator and binding it to its blobs, once, so that running it is one call."""
 
 from __future__ import annotations
 
-from collections.abc import Callable, Sequence
-from typing import TYPE_CHECKING, Any
+from collections.abc import Iterable, Sequence
+from functools import partial
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 import torch
 from torch import Tensor
 
+from caffe2._base import protos
+from caffe2._base.blob import Blob
+from caffe2._base.deferred import before_write
 from caffe2._ops import find
-from caffe2._ops.registry import Definition, Site
-from caffe2._runtime import protos
-from caffe2._runtime.blob import Blob
+from caffe2._ops.gradients import Derived, Tape
+from caffe2._ops.registry import Run, Site
+from caffe2._ops.symbols import NoTranslation, Symbol, UnknownType
 from caffe2.proto import caffe2_pb2
+from mixtape.core.attributes import Attrs
 from mixtape.core.dtypes import NAMES
 from mixtape.core.errors import MXNetError, error_like
 
 if TYPE_CHECKING:
     from caffe2._runtime.workspace import Workspace
 
+Owners = dict[int, Blob | None]  # the blob that holds each buffer
 
-def bind(
-    op: caffe2_pb2.OperatorDef, workspace: Workspace, default: caffe2_pb2.DeviceOption | None = None
-) -> Callable[[], None]:
-    """Check an operator, parse its arguments, create its outputs, and return the function that runs it."""
-    definition = find(op.type)
-    label = f"{op.type}({', '.join(op.input)}) -> ({', '.join(op.output)})"
+
+class Operation:
+    """An operator with its arguments parsed, apart from any blobs. With no ``option``, it runs on the CPU."""
+
+    def __init__(self, op: caffe2_pb2.OperatorDef, option: caffe2_pb2.DeviceOption | None = None) -> None:
+        definition = self.definition = find(op.type)
+        self.label, self.options = f"{op.type}({', '.join(op.input)}) -> ({', '.join(op.output)})", definition.options
+        self.name, self.output_count = next(iter(op.output), op.type), len(op.output)
+        in_place = bool(op.input and op.output) and op.input[0] == op.output[0]
+        try:
+            definition.check_blobs(op.input, op.output)
+            device = self.device = protos.device_of(option)
+            seeded = self.options.get("random") and option is not None and option.HasField("random_seed")
+            generator = torch.Generator(device).manual_seed(option.random_seed) if option and seeded else None
+            supplied = {"device": device, "outputs": len(op.output), "generator": generator, "in_place": in_place}
+            self.attrs = definition.parse(protos.arguments(op), supplied, inherited=op.is_gradient_op)
+        except (MXNetError, ValueError, TypeError) as error:
+            raise error_like(error, f"{self.label}: {str(error).removeprefix(f'{op.type}: ')}") from None
+        self.kernel, self.translates = partial(definition.kernel, **self.attrs), definition.translates
+        self.writes = [0] if in_place and self.options.get("overwrites") else list(self.options.get("updates", ()))
+        self.has_effects = bool(self.options.get("binds") or self.options.get("stateful") or not op.output)
+
+    def trait(self, name: str) -> Any:
+        """Read an option that may depend on the arguments."""
+        value = self.options.get(name, ())
+        return (
+            value(Attrs({**(self.definition.kernel.__kwdefaults__ or {}), **self.attrs})) if callable(value) else value
+        )
+
+    @property
+    def is_pure(self) -> bool:
+        """Whether it only computes its outputs from its inputs."""
+        return not (self.has_effects or self.writes or self.trait("random"))
+
+    def compute(self, values: Sequence[object]) -> Sequence[Any]:
+        """Apply the definition to tensors, objects or symbols."""
+        try:
+            if self.device is not protos.CPU:
+                values = [x.to(self.device) if type(x) is Tensor else x for x in values]
+            results = self.kernel(*values)
+        except (NoTranslation, UnknownType):
+            raise
+        except Exception as error:
+            raise self.explained(error, values) from error
+        return results if isinstance(results, tuple | list) else () if results is None else (results,)
+
+    def explained(self, error: Exception, values: Sequence[object]) -> MXNetError:
+        """Say which operator failed, and on what."""
+        given = ", ".join(map(_describe, values))
+        return error_like(error, f"{self.label}: {error}" + (f" (inputs: {given})" if given else ""))
+
+    def run(self, inputs: Sequence[Blob], outputs: Sequence[Blob]) -> None:
+        """Compute from blobs into blobs."""
+        values = [blob.value for blob in inputs]
+        for blob, value in zip(inputs, values):
+            if value is None:
+                raise self.explained(ValueError(f"input {blob.name!r} has no value yet"), values)
+        for position in self.writes:
+            before_write(values[position])
+        store(outputs, self.compute(values), owners_of(inputs, values))
+
+
+def _describe(value: object) -> str:
+    if isinstance(value, Tensor | Symbol):
+        return f"{NAMES[value.dtype]}{list(value.shape)}"
+    return "nothing" if value is None else type(value).__name__
+
+
+def owners_of(blobs: Iterable[Blob | None], values: Iterable[object]) -> Owners:
+    """Note whose buffers these are."""
+    return {x.untyped_storage().data_ptr(): blob for blob, x in zip(blobs, values) if type(x) is Tensor}
+
+
+def store(blobs: Iterable[Blob], results: Iterable[object], owners: Owners) -> None:
+    """Put results into blobs. These are written in place, so a view of one blob must not end up in another."""
+    for blob, result in zip(blobs, results):
+        if type(result) is Tensor and owners.setdefault(result.untyped_storage().data_ptr(), blob) is not blob:
+            result = result.clone()
+        blob.content = result
+
+
+class Bound(NamedTuple):
+    """An operator in a workspace."""
+
+    operation: Operation
+    inputs: Sequence[Blob]
+    outputs: Sequence[Blob]
+    run: Run
+
+
+def bind(op: caffe2_pb2.OperatorDef, workspace: Workspace, default: caffe2_pb2.DeviceOption | None = None) -> Bound:
+    """Check an operator, parse its arguments, and create its outputs."""
     option = caffe2_pb2.DeviceOption()
     for source in (default, op.device_option):
         if source is not None:
             option.MergeFrom(source)
+    operation = Operation(op, option)
+    for name in op.input:
+        if workspace.find(name) is None:
+            raise MXNetError(f"{operation.label}: Encountered a non-existing input blob: {name}")
+    inputs, outputs = list(map(workspace.blob, op.input)), list(map(workspace.create_blob, op.output))
+    if not operation.options.get("binds"):
+        return Bound(operation, inputs, outputs, partial(operation.run, inputs, outputs))
+    action = operation.kernel(Site(operation.label, inputs, outputs, workspace, operation.device, option))
+    named = action if operation.options.get("names_itself") else partial(_labelled, operation.label, action)
+    return Bound(operation, inputs, outputs, named)
+
+
+def _labelled(label: str, action: Run) -> None:
     try:
-        definition.check_blobs(op.input, op.output)
-        for name in op.input:
-            if workspace.find(name) is None:
-                raise MXNetError(f"Encountered a non-existing input blob: {name}")
-        device = protos.device_of(option)
-        seeded = definition.takes("generator") and option.HasField("random_seed")
-        generator = torch.Generator(device).manual_seed(option.random_seed) if seeded else None
-        in_place = bool(op.input and op.output) and op.input[0] == op.output[0]
-        supplied = {"device": device, "outputs": len(op.output), "generator": generator, "in_place": in_place}
-        attrs = definition.parse(protos.arguments(op), supplied, inherited=op.is_gradient_op)
-    except (MXNetError, ValueError, TypeError) as error:
-        raise error_like(error, f"{label}: {str(error).removeprefix(f'{op.type}: ')}") from None
-    inputs = [workspace.blob(name) for name in op.input]
-    outputs = [workspace.create_blob(name) for name in op.output]
-    if definition.binds:
-        action = definition.kernel(Site(label, inputs, outputs, workspace, device, option), **attrs)
-        return action if definition.names_itself else _labelled(label, action)
-    return _runner(definition, attrs, label, inputs, outputs, None if device is protos.CPU else device)
+        action()
+    except MXNetError:
+        raise
+    except Exception as error:
+        raise error_like(error, f"{label}: {error}") from error
 
 
-def _labelled(label: str, action: Callable[[], Any]) -> Callable[[], None]:
-    def run() -> None:
-        try:
-            action()
-        except MXNetError:
-            raise
-        except Exception as error:
-            raise error_like(error, f"{label}: {error}") from error
-
-    return run
-
-
-def _runner(
-    definition: Definition,
-    attrs: dict[str, Any],
-    label: str,
-    inputs: Sequence[Blob],
-    outputs: Sequence[Blob],
-    gpu: torch.device | None,
-) -> Callable[[], None]:
-    kernel = definition.kernel
-
-    def run() -> None:
-        values = [blob.value for blob in inputs]
-        try:
-            owners = {}
-            for position, value in enumerate(values):
-                if type(value) is Tensor:
-                    if gpu:
-                        value = values[position] = value.to(gpu)
-                    owners[value.untyped_storage().data_ptr()] = inputs[position]
-                elif value is None:
-                    raise ValueError(f"input {inputs[position].name!r} has no value yet")
-            results = kernel(*values, **attrs)
-        except Exception as error:
-            given = ", ".join(map(_describe, values))
-            raise error_like(error, f"{label}: {error}" + (f" (inputs: {given})" if given else "")) from error
-        if results is None:
-            return
-        for blob, result in zip(outputs, results if isinstance(results, tuple | list) else (results,)):
-            # Blobs are written in place, so a kernel's view of one blob must not end up in another.
-            if type(result) is Tensor and owners.setdefault(result.untyped_storage().data_ptr(), blob) is not blob:
-                result = result.clone()
-            blob.value = result
-
-    return run
-
-
-def _describe(value: Any) -> str:
-    if isinstance(value, Tensor):
-        return f"{NAMES[value.dtype]}{list(value.shape)}"
-    return "nothing" if value is None else type(value).__name__
+def share_tapes(ops: Sequence[caffe2_pb2.OperatorDef], operations: Sequence[Operation]) -> None:
+    """Have each derived gradient use the tape of its forward operator, if that is among these."""
+    untaped: dict[tuple[str, ...], int] = {}
+    for position, (op, operation) in enumerate(zip(ops, operations)):
+        if "derive" in operation.options:
+            untaped[f"{op.type}Gradient", *op.input] = position
+        elif isinstance(derived := operation.definition.kernel, Derived) and (layout := derived.layout(len(op.input))):
+            source = untaped.pop((op.type, *[op.input[at] for at in layout.inputs]), None)
+            if source is not None and list(ops[source].arg) == list(op.arg):
+                forward, tape = operations[source], Tape()
+                forward.kernel = partial(derived.record, tape, layout.wanted[: len(op.output)], **forward.attrs)
+                forward.translates, operation.kernel = False, partial(operation.kernel, tape=tape)

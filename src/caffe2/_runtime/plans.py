@@ -10,9 +10,9 @@ from contextlib import contextmanager
 from functools import partial
 from typing import TYPE_CHECKING, Any
 
+from caffe2._base.threads import GRACE_SECONDS, Effort, current
 from caffe2._ops.operands import truth
 from caffe2._runtime.executors import Net
-from caffe2._runtime.threads import GRACE_SECONDS, Effort, current
 from caffe2.proto import caffe2_pb2
 from mixtape.core.errors import MXNetError
 

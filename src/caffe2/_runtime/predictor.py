@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 from torch import Tensor
 
-from caffe2._runtime import protos
+from caffe2._base import protos
 from caffe2._runtime.executors import create_net
 from caffe2._runtime.workspace import Workspace
 from caffe2.proto import caffe2_pb2

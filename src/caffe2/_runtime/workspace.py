@@ -4,8 +4,8 @@ from __future__ import annotations
 
 from typing import Any, ClassVar
 
-from caffe2._runtime import protos
-from caffe2._runtime.blob import Blob
+from caffe2._base import protos
+from caffe2._base.blob import Blob
 from caffe2._runtime.executors import Net, create_net
 from caffe2._runtime.operators import bind
 from caffe2._runtime.plans import run_plan
@@ -44,7 +44,7 @@ class Workspace:
         """Look a blob up, here and in the ancestors."""
         return self._blobs.get(name) or (self._parent.find(name) if self._parent else None)
 
-    def blob(self, name: Any) -> Blob:
+    def blob(self, name: object) -> Blob:
         """Look up a blob that must exist."""
         name = protos.text(name)
         found = self.find(name)
@@ -52,11 +52,11 @@ class Workspace:
             raise MXNetError(f"Can't find blob: {name}.{suggestion(name, self.names())}")
         return found
 
-    def has_blob(self, name: Any) -> bool:
+    def has_blob(self, name: object) -> bool:
         """Tell whether a blob exists."""
         return self.find(protos.text(name)) is not None
 
-    def create_blob(self, name: Any) -> Blob:
+    def create_blob(self, name: object) -> Blob:
         """Return a blob, making an empty one if there is none."""
         name = protos.text(name)
         return self.find(name) or self._blobs.setdefault(name, Blob(name))
@@ -65,26 +65,26 @@ class Workspace:
         """Make another workspace's blob known here."""
         self._blobs[name] = blob
 
-    def remove_blob(self, name: Any) -> bool:
+    def remove_blob(self, name: object) -> bool:
         """Forget one of this workspace's own blobs, and tell whether there was one."""
         return self._blobs.pop(protos.text(name), None) is not None
 
-    def feed_blob(self, name: Any, arr: Any, device_option: caffe2_pb2.DeviceOption | None = None) -> bool:
+    def feed_blob(self, name: object, arr: object, device_option: caffe2_pb2.DeviceOption | None = None) -> bool:
         """Copy an array or a string into a blob."""
         staged = Blob(protos.text(name))  # a refused value leaves no blob behind
         staged.feed(arr, device_option)
         self.create_blob(name).value = staged.value
         return True
 
-    def fetch_blob(self, name: Any) -> Any:
+    def fetch_blob(self, name: object) -> Any:
         """Copy a blob's content out."""
         return self.blob(name).fetch()
 
-    def bind_net(self, proto: caffe2_pb2.NetDef) -> Net:
+    def bind_net(self, proto: caffe2_pb2.NetDef, once: bool = False) -> Net:
         """Bind a net to the blobs, without keeping it."""
-        return create_net(proto, self)
+        return create_net(proto, self, once)
 
-    def create_net(self, net: Any, overwrite: bool = False) -> Net:
+    def create_net(self, net: object, overwrite: bool = False) -> Net:
         """Bind a net to the blobs, and keep it under its name."""
         proto = protos.parse(caffe2_pb2.NetDef, net, "the net")
         if not proto.HasField("name"):
@@ -98,9 +98,9 @@ class Workspace:
         """Run an operator, a net, a step or a plan once."""
         proto = obj.Proto() if hasattr(type(obj), "Proto") else obj
         if isinstance(proto, caffe2_pb2.OperatorDef):
-            bind(proto, self)()
+            bind(proto, self).run()
         elif isinstance(proto, caffe2_pb2.NetDef):
-            self.bind_net(proto).run()
+            self.bind_net(proto, once=True).run()
         elif isinstance(proto, caffe2_pb2.PlanDef | caffe2_pb2.ExecutionStep):
             run_plan(as_plan(obj), self)
         else:

@@ -4,10 +4,10 @@
 
 import torch
 
+from caffe2._base.blob import Blob, TensorCPU
+from caffe2._base.minidb import DB, Cursor, Mode, Transaction
 from caffe2._ops import functions
-from caffe2._runtime.blob import Blob, TensorCPU
 from caffe2._runtime.executors import Net
-from caffe2._runtime.minidb import DB, Cursor, Mode, Transaction
 from caffe2._runtime.predictor import Predictor
 from caffe2._runtime.workspace import Workspace
 from mixtape.core.errors import MXNetError

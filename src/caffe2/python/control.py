@@ -7,7 +7,7 @@ from collections.abc import Sequence
 from functools import reduce
 from typing import Any
 
-from caffe2._compose.naming import UniqueNames
+from caffe2._base.protos import UniqueNames
 from caffe2._compose.references import listed
 from caffe2.python import core
 

@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 from typing import Any, Self
 
-from caffe2._compose.naming import builders
+from caffe2._compose.net import builders
 from caffe2._compose.references import check_operator, references
 from caffe2._compose.subnets import add_if_op, add_while_op
 from caffe2.python import core

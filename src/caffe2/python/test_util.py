@@ -6,7 +6,7 @@ from typing import Any
 
 import numpy as np
 
-from caffe2._runtime.protos import text
+from caffe2._base.protos import text
 from caffe2.python import workspace
 
 

@@ -10,9 +10,9 @@ import numpy as np
 from google.protobuf import text_format
 from google.protobuf.message import DecodeError
 
-from caffe2._compose.arguments import make_argument
+from caffe2._base import protos, tensors
+from caffe2._base.protos import make_argument
 from caffe2._compose.references import BlobReference
-from caffe2._runtime import protos, tensors
 from caffe2.proto import caffe2_pb2
 from caffe2.python import workspace
 from mixtape.core.errors import MXNetError

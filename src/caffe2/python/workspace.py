@@ -10,16 +10,18 @@ from typing import Any
 
 import torch
 
+from caffe2._base import protos, tensors
 from caffe2._compose.references import BlobReference
 from caffe2._compose.steps import get_net_name
 from caffe2._ops import DEFINITIONS
-from caffe2._runtime import inference, protos, tensors
 from caffe2._runtime.executors import Net
+from caffe2._runtime.lowering import infer
 from caffe2._runtime.workspace import Workspace, as_plan
 from caffe2.proto import caffe2_pb2
 from caffe2.python import _import_c_extension as C
 from caffe2.python import scope
 from mixtape.core.errors import MXNetError, suggestion
+from mixtape.core.rules import ValueType
 
 logger = logging.getLogger(__name__)
 
@@ -133,7 +135,7 @@ def FetchTorch(name: Any) -> torch.Tensor:
 
 def GetBlobSizeBytes(name: Any) -> int:
     """Return the size of a tensor's elements."""
-    return FetchTorch(name).nbytes
+    return Workspace.current.blob(name).numbers().nbytes
 
 
 def SerializeBlob(name: Any) -> bytes:
@@ -251,7 +253,7 @@ def BenchmarkNet(name: Any, warmup_runs: int, main_runs: int, run_individual: bo
     """Return the milliseconds that a created net takes, followed if asked by those of each operator."""
     net = _created(name)
     RunNet(name, warmup_runs)
-    actions = [net.run, *(net.operators if run_individual else ())]
+    actions = [net.run, *(each.run for each in net.operators if run_individual)]
     totals = [0.0] * len(actions)
     for _ in range(main_runs):
         for position, action in enumerate(actions):
@@ -273,13 +275,8 @@ def InferShapesAndTypes(
 
     Nets and their protos are told apart without ``nets_proto``.
     """
-    values: dict[str, Any] = {}
-    if blob_dimensions is None:
-        for name in Blobs():
-            value = Workspace.current.blob(name).value
-            if isinstance(value, torch.Tensor):
-                values[name] = value.to("cpu", copy=True)
+    given = {name: Workspace.current.blob(name).value for name in Blobs() if blob_dimensions is None}
     for name, shape in (blob_dimensions or {}).items():
         dtype = tensors.dtype_of((blob_types or {}).get(name, caffe2_pb2.TensorProto.FLOAT))
-        values[str(name)] = torch.zeros(tuple(shape), dtype=dtype)
-    return inference.infer([protos.parse(caffe2_pb2.NetDef, net, "the net") for net in nets], values)
+        given[str(name)] = ValueType(dtype, tuple(shape), tuple(shape))
+    return infer([op for net in nets for op in protos.parse(caffe2_pb2.NetDef, net, "the net").op], given)

@@ -48,8 +48,22 @@ def in_np(*variables):
     return sym.np.tanh(sym.npx.fully_connected(sym.np.concatenate([y, y * 2.0], axis=1), v, c, num_hidden=4))
 
 
+def in_caffe2():
+    from caffe2._runtime.lowering import Lowering
+    from caffe2.python import core
+
+    net, lowering = core.Net("spelled"), Lowering()
+    y = net.Sum([net.Conv(["x", "w", "b"], "y", kernel=3, pad=1, engine="CUDNN"), "x"], "y").Relu([], "y")
+    y = y.MaxPool([], kernel=2, stride=2)
+    net.Concat([y, y.Scale([], scale=2.0)], 2)[0].FC(["v", "c"]).Tanh()
+    lowering.values.update({name: lowering.input(name, torch.float32, shape) for name, shape in SHAPES.items()})
+    *_, (result,) = map(lowering.attempt, net.Proto().op)
+    return Graph([result.entry])
+
+
 def test_the_spellings_of_one_network_optimize_to_the_same_graph():
-    first, *others = (optimized_structure(build(*map(sym.var, SHAPES))._graph) for build in (in_nd, in_np))
+    graphs = [build(*map(sym.var, SHAPES))._graph for build in (in_nd, in_np)]
+    first, *others = map(optimized_structure, [*graphs, in_caffe2()])
     assert others == [first] * len(others)
     assert any(attrs.get("activation") == "relu" for (_, attrs), _ in first)
 

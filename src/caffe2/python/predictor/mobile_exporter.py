@@ -5,7 +5,7 @@ from typing import Any
 
 import numpy as np
 
-from caffe2._runtime import protos
+from caffe2._base import protos
 from caffe2.proto import caffe2_pb2
 from caffe2.python import core
 

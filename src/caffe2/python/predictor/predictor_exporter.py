@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Mapping, Sequence
 from typing import Any
 
-from caffe2._runtime import protos
+from caffe2._base import protos
 from caffe2.proto import caffe2_pb2, metanet_pb2
 from caffe2.python import core, workspace
 from caffe2.python import predictor_constants as names
@@ -48,7 +48,7 @@ def get_meta_net_def(predictor_export_meta: PredictorExportMeta, ws: Any = None)
     """Describe a model whose blobs are in ``ws``, by default the current workspace."""
     meta, ws = predictor_export_meta, ws or workspace.C.Workspace.current
     ends = list(dict.fromkeys(meta.inputs + meta.outputs))
-    shapes = [meta.shapes[x] if x in meta.shapes else ws.blob(x).to_torch().shape for x in ends]
+    shapes = [meta.shapes[x] if x in meta.shapes else ws.blob(x).numbers().shape for x in ends]
     fills = [_op("ConstantFill", [], [blob], shape=shape, value=0.0) for blob, shape in zip(ends, shapes)]
     predict_init = caffe2_pb2.NetDef(name="predict-init", op=fills, external_input=ends)
     global_init = caffe2_pb2.NetDef(name="global-init", op=[_op("Load", [names.PREDICTOR_DBREADER], meta.parameters)])

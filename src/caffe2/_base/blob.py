@@ -8,7 +8,8 @@ import numpy as np
 import torch
 from torch import Tensor
 
-from caffe2._runtime import protos, tensors
+from caffe2._base import protos, tensors
+from caffe2._base.deferred import Deferred, handed_out
 from caffe2.proto import caffe2_pb2
 from mixtape.core.errors import MXNetError, MXTypeError, MXValueError
 
@@ -16,16 +17,26 @@ from mixtape.core.errors import MXNetError, MXTypeError, MXValueError
 class Blob:
     """A named place in a workspace. It holds nothing, a tensor, bytes, or an object such as a counter."""
 
-    __slots__ = ("name", "value")
+    __slots__ = ("name", "content")
 
     def __init__(self, name: str = "") -> None:
         self.name = name
-        self.value: Any = None
+        self.content: object = None  # the value, or the run that can compute it
 
-    def feed(self, arg: Any, device_option: caffe2_pb2.DeviceOption | None = None) -> bool:
+    @property
+    def value(self) -> Any:
+        """What the blob holds. Call ``before_write`` or ``handed_out`` before anything writes into it."""
+        content = self.content
+        return content.value(self) if type(content) is Deferred else content
+
+    @value.setter
+    def value(self, value: object) -> None:
+        self.content = value
+
+    def feed(self, arg: object, device_option: caffe2_pb2.DeviceOption | None = None) -> bool:
         """Store a string, a copy of an array, or a torch tensor itself."""
         if isinstance(arg, Tensor):
-            self.value = arg.detach().as_subclass(Tensor)
+            self.value = handed_out(arg.detach().as_subclass(Tensor))
         elif isinstance(arg, np.ndarray | np.generic) and not isinstance(arg, str | bytes):
             self.value = tensors.from_array(np.asarray(arg), protos.device_of(device_option))
         elif isinstance(arg, str | bytes):
@@ -57,9 +68,13 @@ class Blob:
 
     def to_torch(self) -> Tensor:
         """Return the torch tensor itself."""
-        if not isinstance(self.value, Tensor):
+        return handed_out(self.numbers())
+
+    def numbers(self) -> Tensor:
+        """Return the torch tensor, to be read and not kept."""
+        if not isinstance(value := self.value, Tensor):
             raise MXTypeError(f"blob {self.name!r} does not hold a tensor of numbers")
-        return self.value
+        return value
 
     def to_protos(self, name: str, chunk_size: int = 0) -> list[caffe2_pb2.BlobProto]:
         """Write the content as one message for each chunk."""
@@ -72,7 +87,7 @@ class Blob:
             raise MXTypeError(f"blob {self.name!r} holds nothing that can be saved")
         return [self.value.to_proto(name)]
 
-    def serialize(self, name: Any) -> bytes:
+    def serialize(self, name: object) -> bytes:
         """Write the content as a BlobProto."""
         return self.to_protos(protos.text(name))[0].SerializeToString()
 
@@ -85,7 +100,7 @@ class Blob:
 STORED_TYPES: dict[str, Any] = {}
 
 
-def value_from(chunks: Sequence[caffe2_pb2.BlobProto], device: torch.device | None = None) -> Any:
+def value_from(chunks: Sequence[caffe2_pb2.BlobProto], device: torch.device | None = None) -> object:
     """Undo ``Blob.to_protos``. With no device, a tensor goes where it was saved from."""
     first = chunks[0]
     if first.type == "Tensor":
@@ -109,10 +124,10 @@ class TensorCPU:
     def __init__(self, blob: Blob | None = None) -> None:
         self._blob = blob or Blob()
         # The value that was last viewed, and its view: making one costs more than a small operator's arithmetic.
-        self._seen: Any = False
+        self._seen: object = False
         self._view = _NO_VIEW
 
-    def _value(self) -> Any:
+    def _value(self) -> Tensor | np.ndarray:
         blob = self._blob
         if blob.value is None:
             blob.value = torch.empty(0)
@@ -123,22 +138,23 @@ class TensorCPU:
     @property
     def data(self) -> np.ndarray:
         """A writable view of the elements. A tensor on a GPU first moves to the CPU."""
-        if self._blob.value is not self._seen:
+        if self._blob.content is not self._seen:
             value = self._value()
             if isinstance(value, Tensor) and not (value.is_cpu and value.is_contiguous()):
-                value = self._blob.value = value.cpu().contiguous()
-            self._seen, self._view = value, value.numpy() if isinstance(value, Tensor) else value
+                value = value.cpu().contiguous()
+            self._seen = self._blob.content = value
+            self._view = handed_out(value).numpy() if isinstance(value, Tensor) else value
         return self._view.view()
 
     @property
     def shape(self) -> tuple[int, ...]:
         """The length of each axis."""
-        return self._view.shape if self._blob.value is self._seen else tuple(self._value().shape)
+        return self._view.shape if self._blob.content is self._seen else tuple(self._value().shape)
 
     def reshape(self, shape: Sequence[int]) -> None:
         """Change the shape and keep the type, float32 for a new blob. If the size changes, elements start at zero."""
         shape = tuple(shape)
-        if shape == (self._view.shape if self._blob.value is self._seen else self.shape):
+        if shape == (self._view.shape if self._blob.content is self._seen else self.shape):
             return
         if min(shape, default=0) < 0:
             raise MXValueError(f"cannot give {self._blob.name!r} the shape {shape}")
@@ -159,7 +175,7 @@ class TensorCPU:
         """Copy in an array, with its shape and type."""
         if not isinstance(array, np.ndarray | np.generic):
             raise MXTypeError(f"cannot feed {self._blob.name!r} with {type(array).__name__}: give a NumPy array")
-        self._blob.value = tensors.from_array(np.asarray(array))
+        self._blob.content = tensors.from_array(np.asarray(array))
 
     def fetch(self) -> np.ndarray:
         """Copy the elements out."""
@@ -167,6 +183,7 @@ class TensorCPU:
 
     def to_torch(self) -> Tensor:
         """Return the torch tensor itself."""
-        return self._value()
+        self._value()
+        return self._blob.to_torch()
 
     _shape, _reshape = shape, reshape

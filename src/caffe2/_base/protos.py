@@ -1,19 +1,26 @@
-"""Reading messages, their arguments and their device options."""
+"""Messages, and the names, arguments and device options in them."""
 
-from typing import Any
+import itertools
+import os
+import threading
+from collections.abc import Callable, Container, Iterable, Iterator
+from numbers import Integral, Real
+from types import UnionType
+from typing import Any, TypeVar
 
 import numpy as np
 import torch
-from google.protobuf.message import DecodeError
+from google.protobuf.message import DecodeError, Message
 
 from caffe2.proto import caffe2_pb2
 from mixtape.core.errors import MXNetError, MXTypeError, MXValueError
 from mixtape.formats import files
 
+M = TypeVar("M", bound=Message)
 CPU = torch.device("cpu")
 
 
-def parse(kind: Any, source: Any, what: str) -> Any:
+def parse(kind: type[M], source: Any, what: str) -> M:
     """Get a message of this kind from itself, from its bytes, or from an object with ``Proto()``."""
     if hasattr(type(source), "Proto"):
         source = source.Proto()
@@ -33,14 +40,63 @@ def parse(kind: Any, source: Any, what: str) -> Any:
         raise MXNetError(f"cannot read {what}: {cause}") from error
 
 
-def text(name: Any) -> str:
+def text(name: object) -> str:
     """Read a name that may be given as bytes or as a reference. ``raw`` gives bytes back, even if not UTF-8."""
     return name.decode(errors="surrogateescape") if isinstance(name, bytes) else str(name)
+
+
+class UniqueNames:
+    """Hands out ``name``, then ``name_1``, ``name_2`` and so on."""
+
+    def __init__(self) -> None:
+        self._taken: dict[str, itertools.count[int]] = {}
+        self._lock = threading.Lock()
+
+    def claim(self, base: str) -> str:
+        """Take the first free name of the series."""
+        with self._lock:
+            name = base
+            while name in self._taken:
+                name = f"{base}_{next(self._taken[base])}"
+            self._taken[name] = itertools.count(1)
+            return name
 
 
 def raw(value: str | bytes) -> bytes:
     """Undo ``text``."""
     return value.encode(errors="surrogateescape") if isinstance(value, str) else value
+
+
+_KINDS: list[tuple[type | UnionType, str, str, Callable[..., object]]] = [
+    (Integral | np.bool_, "i", "ints", int),
+    (Real, "f", "floats", float),
+    (str | bytes, "s", "strings", raw),
+    (os.PathLike, "s", "strings", os.fsencode),
+    (caffe2_pb2.NetDef, "n", "nets", lambda net: net),
+    (caffe2_pb2.TensorProto, "t", "tensors", lambda tensor: tensor),
+]
+
+
+def make_argument(key: str, value: object) -> caffe2_pb2.Argument:
+    """Make an Argument of a number, a string, a path, a net, a tensor, or a sequence or array of one of these."""
+    if isinstance(value, np.ndarray):
+        value = value.ravel().tolist()
+        if value and type(value[0]) is float:
+            return caffe2_pb2.Argument(name=key, floats=value)
+    for kind, field, _, convert in _KINDS:
+        if isinstance(value, kind):
+            return caffe2_pb2.Argument(name=key, **{field: convert(value)})
+    if hasattr(value, "SerializeToString") and hasattr(value, "DESCRIPTOR"):
+        return caffe2_pb2.Argument(name=key, s=value.SerializeToString())
+    if not isinstance(value, Iterable):
+        raise ValueError(f"argument {key!r} cannot be of type {type(value).__name__}")
+    items = list(value)
+    types = set(map(type, items))
+    for kind, _, field, convert in _KINDS:
+        if all(issubclass(item_type, kind) for item_type in types):
+            return caffe2_pb2.Argument(name=key, **{field: map(convert, items)})
+    names = ", ".join(sorted(item_type.__name__ for item_type in types))
+    raise ValueError(f"argument {key!r} must hold numbers, strings, nets or tensors alone, not {names}")
 
 
 def argument_value(argument: caffe2_pb2.Argument) -> Any:
@@ -62,9 +118,18 @@ def argument_value(argument: caffe2_pb2.Argument) -> Any:
     return []
 
 
-def arguments(message: Any) -> dict[str, Any]:
+def arguments(message: caffe2_pb2.OperatorDef | caffe2_pb2.NetDef) -> dict[str, Any]:
     """Read an operator's or a net's arguments."""
     return {argument.name: argument_value(argument) for argument in message.arg}
+
+
+def nested(op: caffe2_pb2.OperatorDef, within: Container[str] | None = None) -> Iterator[caffe2_pb2.OperatorDef]:
+    """Yield an operator and those of the nets that it holds, looking into all or only ``within`` these types."""
+    yield op
+    for argument in op.arg if within is None or op.type in within else ():
+        for net in (argument.n, *argument.nets):
+            for inner in net.op:
+                yield from nested(inner, within)
 
 
 def device_of(option: caffe2_pb2.DeviceOption | None) -> torch.device:

@@ -4,7 +4,7 @@ import enum
 import struct
 from collections.abc import Iterable, Iterator
 
-from caffe2._runtime.protos import raw
+from caffe2._base.protos import raw
 from mixtape.core.errors import MXNetError, MXValueError
 from mixtape.formats import files
 from mixtape.formats.growing import GrowingFile

@@ -2,13 +2,12 @@
 
 from collections.abc import Iterator, Sequence
 from math import prod
-from typing import Any
 
 import numpy as np
 import torch
 from torch import Tensor
 
-from caffe2._runtime.protos import CPU, raw
+from caffe2._base.protos import CPU, raw
 from caffe2.proto import caffe2_pb2
 from mixtape.core import dtypes
 from mixtape.core.errors import MXTypeError, MXValueError
@@ -36,9 +35,9 @@ def dtype_of(code: int | str) -> torch.dtype:
     return dtype
 
 
-def code_of(value: Tensor | np.ndarray) -> int:
-    """Give a tensor's ``DataType``."""
-    return _CODES[value.dtype] if isinstance(value, Tensor) else _Proto.STRING
+def code_of(dtype: torch.dtype | np.dtype) -> int:
+    """Undo ``dtype_of``. Only a tensor of strings has one of NumPy's types."""
+    return _CODES[dtype] if isinstance(dtype, torch.dtype) else _Proto.STRING
 
 
 def from_array(array: np.ndarray, device: torch.device = CPU) -> Tensor | np.ndarray:
@@ -63,7 +62,7 @@ def to_array(value: Tensor | np.ndarray) -> np.ndarray:
 
 def to_protos(value: Tensor | np.ndarray, name: str, chunk_size: int = 0) -> Iterator[caffe2_pb2.TensorProto]:
     """Write a tensor as segments of ``chunk_size`` elements, or as one."""
-    code, flat = code_of(value), to_array(value).ravel()
+    code, flat = code_of(value.dtype), to_array(value).ravel()
     flat = flat.view(np.uint16) if code == _Proto.FLOAT16 else flat.view(np.uint8) if code == _Proto.BOOL else flat
     where = caffe2_pb2.DeviceOption(device_type=caffe2_pb2.CPU)
     if isinstance(value, Tensor) and value.is_cuda:
@@ -79,7 +78,7 @@ def from_protos(segments: Sequence[caffe2_pb2.TensorProto]) -> np.ndarray:
     """Join a tensor's segments, which must cover it exactly."""
     code, shape = segments[0].data_type, tuple(segments[0].dims)
     dtype = np.dtype(object) if code == _Proto.STRING else dtypes.TO_NUMPY[dtype_of(code)]
-    parts: list[Any] = []
+    parts: list[np.ndarray] = []
     count = 0
     for segment in sorted(segments, key=lambda segment: segment.segment.begin):
         if (segment.data_type, tuple(segment.dims), segment.segment.begin) != (code, shape, count):

@@ -1,0 +1,1 @@
+"""What operators and the runtime both build on: blobs, tensors, messages, files and threads."""

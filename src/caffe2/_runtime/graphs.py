@@ -1,0 +1,212 @@
+"""Running a created net's pure operators as graphs, which get the engine's passes and back ends."""
+
+from collections import Counter, defaultdict
+from collections.abc import Hashable, Iterable, Mapping, Sequence
+from functools import cached_property, partial
+from itertools import groupby, repeat
+from operator import attrgetter
+from typing import NamedTuple
+
+from torch import Tensor
+
+from caffe2._base.blob import Blob
+from caffe2._base.deferred import Deferred, Demand
+from caffe2._base.protos import CPU
+from caffe2._ops.registry import Run
+from caffe2._ops.symbols import Symbol, UnknownType, Value
+from caffe2._runtime.lowering import Lowering
+from caffe2._runtime.operators import Bound, Operation, owners_of, store
+from mixtape.compile.program import Program
+from mixtape.core import amp
+from mixtape.core.array import is_exposed
+from mixtape.core.errors import MXNetError
+from mixtape.core.locks import new_lock
+from mixtape.graph.ir import Graph
+
+_MAX_PLANS, _MAX_SEEN = 4, 64
+# A graph's results all exist beside those of the run before. In training, that is every activation.
+_LONGEST_IN_TRAINING = 32
+_described, _version = attrgetter("dtype", "shape", "device"), attrgetter("_version")
+Call = tuple[Operation, list[int], list[int]]  # with the ``id`` of each blob that it reads and writes
+
+
+class _Plan(NamedTuple):
+    """A graph for inputs of one description."""
+
+    program: Program
+    constants: list[Tensor]
+    outputs: list[Blob]
+    deferred: list[Blob]
+    saved_bytes: int
+
+
+def _replay(calls: Sequence[Call], inputs: Sequence[int], tensors: Sequence[Tensor]) -> Mapping[int, object]:
+    blobs: dict[int, Blob] = defaultdict(Blob)
+    for key, tensor in zip(inputs, tensors):
+        blobs[key].content = tensor
+    for operation, reads, writes in calls:
+        operation.run([blobs[key] for key in reads], [blobs[key] for key in writes])
+    return {key: blob.content for key, blob in blobs.items()}
+
+
+class _Segment:
+    """Pure operators that follow each other, on one device. ``readers`` counts the uses of each blob in their net."""
+
+    def __init__(self, operators: Sequence[Bound], readers: Counter[Blob], trains: bool) -> None:
+        self.operators, self._readers, self._trains = operators, readers, trains
+        self._device, self._lock, self._demand = operators[0].operation.device, new_lock(), Demand()
+        inputs: dict[Blob, None] = {}
+        inner_reads: dict[Blob, int] = {}
+        for each in operators:
+            for blob in each.inputs:
+                if blob in inner_reads:
+                    inner_reads[blob] += 1
+                else:
+                    inputs[blob] = None
+            inner_reads |= {blob: inner_reads.get(blob, 0) for blob in each.outputs}
+        self._inputs = list(inputs)
+        self._wanted = {id(blob) for blob, count in inner_reads.items() if trains or readers[blob] > count}
+        data = {blob for each in operators for blob in each.inputs[:1]}
+        self._weights = [at for at, blob in enumerate(inputs) if not (trains or blob in data)]
+        self._before: tuple[list[Tensor], list[int], frozenset[int]] = [], [], frozenset()
+        self._seen: Counter[Hashable] = Counter()
+        self._plans: dict[Hashable, _Plan | None] = {}  # None where the graph failed and its operators did not
+        self._made = 0
+
+    @cached_property
+    def _calls(self) -> list[Call]:
+        return [(each.operation, [*map(id, each.inputs)], [*map(id, each.outputs)]) for each in self.operators]
+
+    def run(self) -> "list[Bound | _Segment] | None":
+        """Run once. If an operator turns out not to belong in a graph, return the parts to run from now on."""
+        tensors = [blob.value for blob in self._inputs]
+        try:
+            key = self._restless(tensors), *map(_described, tensors)
+        except (AttributeError, RuntimeError):  # an input is no tensor, or has no version
+            return self._one_by_one()
+        if key not in self._plans or self._demand.is_steady:
+            with self._lock:
+                cut = self._consider(key, tensors)
+            if cut is not None:
+                self._one_by_one()
+                before, after = (
+                    _part(x, self._readers, self._trains) for x in (self.operators[:cut], self.operators[cut + 1 :])
+                )
+                return [*before, self.operators[cut], *after]
+        if (plan := self._plans.get(key)) is None or amp.active:
+            return self._one_by_one()
+        try:
+            self._run_plan(plan, tensors)
+        except MXNetError:  # nothing has been stored, so Caffe2's own error and blobs can follow
+            self._one_by_one()
+            self._plans[key] = None
+        return None
+
+    def _one_by_one(self) -> None:
+        for each in self.operators:
+            each.run()
+
+    def _restless(self, tensors: Sequence[Tensor]) -> frozenset[int]:
+        """Find the would-be weights that have changed for this run and for the last, as labels do."""
+        weights = [tensors[position] for position in self._weights]
+        versions, (old, old_versions, changed_before) = list(map(_version, weights)), self._before
+        states = zip(self._weights, weights, old, versions, old_versions)
+        changed = frozenset(at for at, x, y, new, last in states if x is not y or new != last)
+        self._before = weights, versions, changed if old else frozenset(self._weights)
+        return changed & changed_before
+
+    def _consider(self, key: tuple[frozenset[int], ...], tensors: Sequence[Tensor]) -> int | None:
+        """Count a run, and make its plan if that is due. Return the position of an operator that prevents it."""
+        if self._demand.is_steady:
+            every = (key for _, _, writes in self._calls for key in writes)
+            self._wanted.update(every if self._demand.for_all else self._demand.blobs)
+            self._demand, self._plans, self._made = Demand(), {}, 0
+        if key not in self._seen and len(self._seen) >= _MAX_SEEN:
+            del self._seen[next(iter(self._seen))]
+        self._seen[key] += 1
+        # Each further plan takes twice the evidence, so a net that is fed many shapes makes few.
+        if self._seen[key] < 2 ** max(self._made, 1) or key in self._plans:
+            return None
+        if self._device is CPU and not all(x.is_cpu for x in tensors):
+            return None
+        plan = self._lowered(tensors, key[0])
+        if isinstance(plan, int):
+            return plan
+        self._plans, self._made = dict([*self._plans.items(), (key, plan)][-_MAX_PLANS:]), self._made + 1
+        return None
+
+    def _lowered(self, tensors: Sequence[Tensor], restless: frozenset[int]) -> _Plan | int:
+        lowering, values = Lowering(), dict[Blob, Value]()  # the lowering, which is cyclic, must not hold the blobs
+        inputs = [lowering.input(blob.name, x.dtype, x.shape) for blob, x in zip(self._inputs, tensors)]
+        lowering.values.update(zip(map(id, self._inputs), inputs))
+        firsts = []
+        for position, (each, call) in enumerate(zip(self.operators, self._calls)):
+            try:
+                results = lowering.add(*call)
+            except (UnknownType, MXNetError):
+                return position
+            is_apart = isinstance(first := results[0], Symbol) and not (self._trains or first.is_floating_point())
+            if is_apart or not all(isinstance(result, Tensor | Symbol) for result in results):
+                return position  # with integers among its values, ONNX Runtime would not get the graph
+            firsts += [first.entry] if isinstance(first, Symbol) else []
+            values.update(zip(each.outputs, results))
+        # What nothing reads is the net's result. It is computed even if it was overwritten, for the sake of its errors.
+        read = {entry for node in Graph(firsts).nodes for entry in node.inputs}
+        unread = [entry for entry in firsts if entry not in read]
+        deferred = {b: x for b, x in values.items() if not (id(b) in self._wanted or getattr(x, "entry", 0) in unread)}
+        outputs = {blob: lowering.symbol(x).entry for blob, x in values.items() if blob not in deferred}
+        entries = [*outputs.values(), *(entry for entry in unread if entry not in outputs.values())]
+        constants = list(lowering.constants.values())
+        weights = [*(inputs[at] for at in self._weights if at not in restless), *constants]
+        graph = Graph(entries, [x.entry.node for x in (*inputs, *constants)])
+        saved = sum(x.numel() * x.dtype.itemsize for x in deferred.values())
+        program = Program(graph, [x.entry.node for x in weights])
+        return _Plan(program, [x.to(self._device) for x in lowering.constants], [*outputs], [*deferred], saved)
+
+    def _run_plan(self, plan: _Plan, tensors: list[Tensor]) -> None:
+        inputs = [*(tensors if self._device is CPU else [x.to(self._device) for x in tensors]), *plan.constants]
+        results = plan.program.run(inputs, self._device)
+        if plan.deferred:
+            demand, kept = self._demand, [x.clone() if is_exposed(x) else x for x in tensors]
+            demand.score *= 0.9
+            if sum(copy.nbytes for copy, x in zip(kept, tensors) if copy is not x) > plan.saved_bytes:
+                demand.score, demand.for_all = demand.score + 1, True
+            run = Deferred(partial(_replay, self._calls, [*map(id, self._inputs)]), kept, demand)
+            for blob in plan.deferred:
+                blob.content = run
+        store(plan.outputs, results, owners_of([*self._inputs, *repeat(None, len(plan.constants))], inputs))
+
+
+def _part(operators: Sequence[Bound], readers: Counter[Blob], trains: bool) -> Sequence[Bound | _Segment]:
+    return [_Segment(operators, readers, trains)] if len(operators) > 1 else operators
+
+
+class Stretch:
+    """One step of a net: a segment, or the parts into which it has been cut."""
+
+    def __init__(self, parts: Sequence[Bound | _Segment]) -> None:
+        self.parts = parts
+
+    def __call__(self) -> None:
+        for part in self.parts:
+            if isinstance(pieces := part.run(), list):
+                self.parts = [piece for each in self.parts for piece in (pieces if each is part else [each])]
+
+
+def as_steps(
+    operators: Sequence[Bound], gates: Sequence[int], results: Iterable[Blob], trains: bool
+) -> tuple[list[Run], list[int]]:
+    """Join the neighbours that can share a graph and have equal ``gates``. Return the steps, and each operator's.
+
+    A net that ``trains`` keeps every blob. In any other, a kernel would only keep the back ends from its neighbours.
+    """
+
+    def group(position: int) -> object:
+        operation = operators[position].operation
+        joins = operation.is_pure and (trains or operation.translates) and not operation.options.get("moves")
+        return (operation.device, gates[position], position // _LONGEST_IN_TRAINING * trains) if joins else position
+
+    readers = Counter([*results, *(blob for each in operators for blob in each.inputs)])
+    groups = [[operators[at] for at in members] for _, members in groupby(range(len(operators)), group)]
+    steps = [Stretch(_part(each, readers, trains)) if len(each) > 1 else each[0].run for each in groups]
+    return steps, [number for number, each in enumerate(groups) for _ in each]
