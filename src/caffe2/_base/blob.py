@@ -14,6 +14,20 @@ from caffe2.proto import caffe2_pb2
 from mixtape.core.errors import MXNetError, MXTypeError, MXValueError
 
 
+class _Fed:
+    """A Python operator's result. Making a tensor of it costs more than small operators do, so a reader does that."""
+
+    def __init__(self, array: np.ndarray) -> None:
+        self.array = array
+
+    def value(self, blob: object) -> Tensor:
+        made = vars(self)  # in which two threads settle on one tensor
+        return made["tensor"] if "tensor" in made else made.setdefault("tensor", torch.from_numpy(self.array))
+
+
+_LAZY = _Fed, Deferred
+
+
 class Blob:
     """A named place in a workspace. It holds nothing, a tensor, bytes, or an object such as a counter."""
 
@@ -21,13 +35,13 @@ class Blob:
 
     def __init__(self, name: str = "") -> None:
         self.name = name
-        self.content: object = None  # the value, or the run that can compute it
+        self.content: object = None  # the value, or what can make it
 
     @property
     def value(self) -> Any:
         """What the blob holds. Call ``before_write`` or ``handed_out`` before anything writes into it."""
         content = self.content
-        return content.value(self) if type(content) is Deferred else content
+        return content.value(self) if isinstance(content, _LAZY) else content
 
     @value.setter
     def value(self, value: object) -> None:
@@ -173,9 +187,10 @@ class TensorCPU:
 
     def feed(self, array: np.ndarray) -> None:
         """Copy in an array, with its shape and type."""
-        if not isinstance(array, np.ndarray | np.generic):
+        if not isinstance(array, (np.ndarray, np.generic)):
             raise MXTypeError(f"cannot feed {self._blob.name!r} with {type(array).__name__}: give a NumPy array")
-        self._blob.content = tensors.from_array(np.asarray(array))
+        array = np.asarray(array)
+        self._blob.content = _Fed(array.copy()) if array.dtype in tensors.NATIVE else tensors.from_array(array)
 
     def fetch(self) -> np.ndarray:
         """Copy the elements out."""

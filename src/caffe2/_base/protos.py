@@ -13,6 +13,7 @@ import torch
 from google.protobuf.message import DecodeError, Message
 
 from caffe2.proto import caffe2_pb2
+from caffe2.proto.caffe2_pb2 import DeviceOption, NetDef, OperatorDef
 from mixtape.core.errors import MXNetError, MXTypeError, MXValueError
 from mixtape.formats import files
 
@@ -29,7 +30,7 @@ def parse(kind: type[M], source: Any, what: str) -> M:
     if not isinstance(source, bytes | bytearray | memoryview):
         raise MXValueError(f"{what} must be a {kind.__name__} or its bytes, not {type(source).__name__}")
     content = bytes(source)
-    if (cause := files.impostor(content)) and kind is not caffe2_pb2.DeviceOption:  # the default one is empty
+    if (cause := files.impostor(content)) and kind is not DeviceOption:  # the default one is empty
         raise MXNetError(f"cannot read {what}: {cause}")
     try:
         return kind.FromString(content)
@@ -72,7 +73,7 @@ _KINDS: list[tuple[type | UnionType, str, str, Callable[..., object]]] = [
     (Real, "f", "floats", float),
     (str | bytes, "s", "strings", raw),
     (os.PathLike, "s", "strings", os.fsencode),
-    (caffe2_pb2.NetDef, "n", "nets", lambda net: net),
+    (NetDef, "n", "nets", lambda net: net),
     (caffe2_pb2.TensorProto, "t", "tensors", lambda tensor: tensor),
 ]
 
@@ -118,12 +119,12 @@ def argument_value(argument: caffe2_pb2.Argument) -> Any:
     return []
 
 
-def arguments(message: caffe2_pb2.OperatorDef | caffe2_pb2.NetDef) -> dict[str, Any]:
+def arguments(message: OperatorDef | NetDef) -> dict[str, Any]:
     """Read an operator's or a net's arguments."""
     return {argument.name: argument_value(argument) for argument in message.arg}
 
 
-def nested(op: caffe2_pb2.OperatorDef, within: Container[str] | None = None) -> Iterator[caffe2_pb2.OperatorDef]:
+def nested(op: OperatorDef, within: Container[str] | None = None) -> Iterator[OperatorDef]:
     """Yield an operator and those of the nets that it holds, looking into all or only ``within`` these types."""
     yield op
     for argument in op.arg if within is None or op.type in within else ():
@@ -132,12 +133,12 @@ def nested(op: caffe2_pb2.OperatorDef, within: Container[str] | None = None) -> 
                 yield from nested(inner, within)
 
 
-def device_of(option: caffe2_pb2.DeviceOption | None) -> torch.device:
+def device_of(option: DeviceOption | None) -> torch.device:
     """Find where tensors live under a device option."""
-    if option is not None and not isinstance(option, caffe2_pb2.DeviceOption):
+    if option is not None and not isinstance(option, DeviceOption):
         if not isinstance(option, bytes):
             raise MXTypeError(f"a device option must be a DeviceOption, not {type(option).__name__}")
-        option = parse(caffe2_pb2.DeviceOption, option, "the device option")
+        option = parse(DeviceOption, option, "the device option")
     if option is None or option.device_type in (caffe2_pb2.CPU, caffe2_pb2.MKLDNN, caffe2_pb2.IDEEP):
         return CPU
     if option.device_type not in (caffe2_pb2.CUDA, caffe2_pb2.HIP):

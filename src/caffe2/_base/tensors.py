@@ -21,7 +21,7 @@ DTYPES: dict[int, torch.dtype] = {
     **{_Proto.DataType.Value(f"INT{bits}"): dtypes.BY_NAME[f"int{bits}"] for bits in (8, 16, 32, 64)},
 }
 _CODES = {dtype: code for code, dtype in DTYPES.items()}
-_NATIVE = frozenset(dtypes.TO_NUMPY[dtype] for dtype in _CODES)
+NATIVE = frozenset(dtypes.TO_NUMPY[dtype] for dtype in _CODES)
 _FIELDS = {_Proto.FLOAT: "float_data", _Proto.DOUBLE: "double_data", _Proto.INT64: "int64_data"}
 _FIELDS |= {_Proto.STRING: "string_data", _Proto.BYTE: "byte_data"}  # all others are widened to int32_data
 CHUNK_SIZE = 1_000_000
@@ -42,7 +42,7 @@ def code_of(dtype: torch.dtype | np.dtype) -> int:
 
 def from_array(array: np.ndarray, device: torch.device = CPU) -> Tensor | np.ndarray:
     """Copy an array."""
-    if array.dtype in _NATIVE and device is CPU:
+    if array.dtype in NATIVE and device is CPU:
         return torch.from_numpy(array.copy())
     if array.dtype.kind in "OSU":
         items = array.ravel().tolist()

@@ -5,17 +5,19 @@ from collections import Counter, defaultdict
 from collections.abc import Callable, Container, Iterable, Mapping, Sequence
 from typing import Any, ClassVar
 
-from caffe2._compose.references import BlobReference, CreateOperator, listed
+from caffe2._compose.references import BlobName, BlobReference, CreateOperator, listed
 from caffe2._compose.ssa import Version
 from caffe2._ops import DEFINITIONS
 from caffe2._ops.gradients import GradientSlice, Writer
-from caffe2.proto import caffe2_pb2
+from caffe2.proto.caffe2_pb2 import OperatorDef
 from mixtape.core.errors import MXNetError
 
-Gradient = Any  # a name, or a GradientSlice of names
+Gradient = Any  # a name or a reference, or a GradientSlice of those
+Ops = list[OperatorDef]
+Rule = Callable[[OperatorDef, Sequence[Gradient]], tuple[object, list[Gradient]]]
 
 
-def _mapped(grad: Gradient, change: Callable[[Any], Any]) -> Gradient:
+def _mapped(grad: Gradient, change: Callable[[str], object]) -> Gradient:
     return GradientSlice(*map(change, grad)) if isinstance(grad, GradientSlice) else change(grad)
 
 
@@ -23,7 +25,7 @@ def _names(grad: Gradient) -> tuple[str, ...]:
     return tuple(grad) if isinstance(grad, GradientSlice) else (grad,)
 
 
-def _declare_blobs(op: caffe2_pb2.OperatorDef, defined: Callable[[str], Any]) -> None:
+def _declare_blobs(op: OperatorDef, defined: Callable[[str], object]) -> None:
     """List all that an If or While uses. What it may leave unwritten passes through it, and so is an input too."""
     ops = [inner for argument in op.arg for inner in argument.n.op]
     op.output.extend(dict.fromkeys(name for inner in ops for name in inner.output if name not in op.output))
@@ -34,20 +36,20 @@ def _declare_blobs(op: caffe2_pb2.OperatorDef, defined: Callable[[str], Any]) ->
 class GradientRegistry:
     """Knows each operator's gradient."""
 
-    gradient_registry_: ClassVar[dict[str, Callable[..., Any]]] = {}
+    gradient_registry_: ClassVar[dict[str, Rule]] = {}
 
     @classmethod
-    def RegisterGradient(cls, op_type: str) -> Callable[[Callable[..., Any]], Callable[..., Any]]:
+    def RegisterGradient(cls, op_type: str) -> Callable[[Rule], Rule]:
         """Decorate ``function(op, output_grads)``, which returns gradient operators and each input's gradient."""
 
-        def enter(function: Callable[..., Any]) -> Callable[..., Any]:
+        def enter(function: Rule) -> Rule:
             cls.gradient_registry_[op_type] = function
             return function
 
         return enter
 
     @classmethod
-    def GetGradientForOp(cls, op: caffe2_pb2.OperatorDef, g_output: Sequence[Gradient]) -> tuple[list[Any], list[Any]]:
+    def GetGradientForOp(cls, op: OperatorDef, g_output: Sequence[Gradient]) -> tuple[Ops, list[Gradient]]:
         """Return one operator's gradient operators, and for each input its gradient or None."""
         if op.type in cls.gradient_registry_:
             ops, grads = cls.gradient_registry_[op.type](op, g_output)
@@ -66,8 +68,11 @@ class GradientRegistry:
 
     @classmethod
     def GetBackwardPass(
-        cls, operators: Iterable[caffe2_pb2.OperatorDef], ys: Any, ys_generate_gradient: bool = False
-    ) -> tuple[list[Any], dict[Any, Any]]:
+        cls,
+        operators: Iterable[OperatorDef],
+        ys: Sequence[BlobName] | Mapping[BlobName, Gradient],
+        ys_generate_gradient: bool = False,
+    ) -> tuple[Ops, dict[BlobName, Gradient]]:
         """Return the gradient operators for ``ys``, and a map from blobs to their gradients.
 
         ``ys`` is a list of blobs, whose gradients are ones, or a dict from blobs to their gradients. That alone
@@ -89,7 +94,7 @@ class Backward:
     ``outer`` names the blobs that have a value before the first operator, if the operators are an If's or While's.
     """
 
-    def __init__(self, forward: Sequence[caffe2_pb2.OperatorDef], outer: Container[str] = ()) -> None:
+    def __init__(self, forward: Sequence[OperatorDef], outer: Container[str] = ()) -> None:
         self.forward = forward
         self.latest: Counter[str] = Counter()
         self.reads: list[dict[str, int]] = []
@@ -110,10 +115,10 @@ class Backward:
         self.held: Counter[str] = Counter()
         self.splits: Counter[str] = Counter()  # where the search for each gradient's next name starts
         self.fresh: set[str] = set()  # the names made up for the current operator
-        self.ops: list[caffe2_pb2.OperatorDef] = []
+        self.ops: Ops = []
         self.results: dict[str, Gradient] = {}
 
-    def _check_used(self, op: caffe2_pb2.OperatorDef, written: Mapping[str, int]) -> None:
+    def _check_used(self, op: OperatorDef, written: Mapping[str, int]) -> None:
         if not any(version in self.first_reader for version in written.items()):
             raise ValueError(f"StopGradient's output {op.output[0]!r} is orphan: nothing reads it, so it stops nothing")
 
@@ -156,7 +161,9 @@ class Backward:
     def _unheld(self, name: str) -> str:
         return self._split(name) if self.held[name] > 0 else name
 
-    def _add(self, kind: str, inputs: Sequence[str], outputs: Sequence[str], beside: Any, **args: Any) -> str:
+    def _add(
+        self, kind: str, inputs: Sequence[str], outputs: Sequence[str], beside: OperatorDef | None, **args: Any
+    ) -> str:
         device = beside.device_option if beside is not None and beside.HasField("device_option") else None
         blobs = (list(map(BlobReference, names)) for names in (inputs, outputs))
         self.ops.append(CreateOperator(kind, next(blobs), next(blobs), device_option=device, **args))
@@ -191,7 +198,7 @@ class Backward:
             if grad:
                 self._hold((name, self.reads[position][name]), _mapped(grad, current))
 
-    def _check_versions(self, position: int, ops: Sequence[Any], grads: Sequence[Gradient]) -> None:
+    def _check_versions(self, position: int, ops: Ops, grads: Sequence[Gradient]) -> None:
         needed = [name for grad_op in ops for name in grad_op.input]
         needed += [grad.indices for grad in grads if isinstance(grad, GradientSlice)]
         for name in needed:
@@ -205,7 +212,7 @@ class Backward:
                         )
                     break
 
-    def _sum(self, name: str, parts: Sequence[Gradient], beside: caffe2_pb2.OperatorDef) -> Gradient:
+    def _sum(self, name: str, parts: Sequence[Gradient], beside: OperatorDef) -> Gradient:
         dense = [part for part in parts if not isinstance(part, GradientSlice)]
         sparse = [part for part in parts if isinstance(part, GradientSlice)]
         if len(sparse) > 1:

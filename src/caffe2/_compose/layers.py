@@ -1,17 +1,18 @@
 """The layers behind ``brew``: each takes a model, adds operators, and makes the parameters that they need."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from typing import Any
 
-from caffe2._compose.references import BlobReference, references
+from caffe2._compose.references import BlobName, BlobReference, Blobs, references
 from caffe2._compose.subnets import add_if_op, add_while_op
 from caffe2.proto import caffe2_pb2
 from caffe2.python.model_helper import ModelHelper
-from caffe2.python.modeling.initializers import ExternalInitializer, update_initializer
+from caffe2.python.modeling.initializers import ExternalInitializer, Fill, Initializer, update_initializer
 from caffe2.python.modeling.parameter_info import ParameterTags
 
-Fill = tuple[str, dict[str, Any]]
 Layer = Callable[..., Any]
+Blob = str | BlobReference
+Kind = Initializer | type[Initializer] | None  # an initializer, or the class of one to be made from a Fill
 LAYERS: dict[str, Layer] = {}
 _XAVIER: Fill = ("XavierFill", {})
 _ZEROS: Fill = ("ConstantFill", {})
@@ -28,33 +29,28 @@ def _constant(value: float) -> Fill:
 
 
 def _param(
-    model: ModelHelper, name: Any, shape: Sequence[int], tag: str | None, default: Fill, fill: Any, kind: Any
-) -> Any:
-    """``kind`` is an initializer, or the class of one to be made from ``fill``, or None."""
-    initializer = kind if kind and not isinstance(kind, type) else update_initializer(kind, fill, default)
+    model: ModelHelper, name: Blob, shape: Sequence[int], tag: str | None, default: Fill, fill: Fill | None, kind: Kind
+) -> BlobReference:
+    initializer = update_initializer(kind, fill, default) if kind is None or isinstance(kind, type) else kind
     return model.create_param(name, list(shape), initializer if model.init_params else ExternalInitializer(), tag)
 
 
-def _hidden(blob: Any, suffix: str) -> Any:
-    return "_" + blob + suffix
-
-
-def _engine(use_cudnn: bool, kwargs: dict[str, Any]) -> dict[str, Any]:
+def _engine(use_cudnn: bool, kwargs: dict[str, object]) -> dict[str, object]:
     return {"engine": "CUDNN", **kwargs} if use_cudnn else kwargs
 
 
 @_layer
 def fc(
     model: ModelHelper,
-    blob_in: Any,
-    blob_out: Any,
+    blob_in: Blob,
+    blob_out: Blob,
     dim_in: int,
     dim_out: int,
     weight_init: Fill | None = None,
     bias_init: Fill | None = None,
-    WeightInitializer: Any = None,
-    BiasInitializer: Any = None,
-    **kwargs: Any,
+    WeightInitializer: Kind = None,
+    BiasInitializer: Kind = None,
+    **kwargs: object,
 ) -> BlobReference:
     """A fully connected layer, with the parameters ``<blob_out>_w`` and ``<blob_out>_b``."""
     blob_out = blob_out or model.net.NextName()
@@ -67,8 +63,8 @@ LAYERS["packed_fc"] = fc
 
 
 def _convolve(
-    model: ModelHelper, op: str, blob_in: Any, blob_out: Any, shape: list[int], dim_out: int, **kwargs: Any
-) -> Any:
+    model: ModelHelper, op: str, blob_in: Blob, blob_out: Blob, shape: list[int], dim_out: int, **kwargs: Any
+) -> BlobReference:
     blob_out = blob_out or model.net.NextName()
     weights, biases = (
         [kwargs.pop(f"{x}_init", None), kwargs.pop(f"{x.title()}Initializer", None)] for x in ("weight", "bias")
@@ -85,21 +81,23 @@ def _convolve(
     return getattr(model.net, op)(inputs, blob_out, **_engine(use_cudnn, kwargs))
 
 
-def _define_convolution(name: str, describe: Callable[[Any], tuple[list[int], dict[str, Any]]], doc: str) -> None:
+def _define_convolution(
+    name: str, describe: Callable[[int | Sequence[int]], tuple[list[int], dict[str, object]]], doc: str
+) -> None:
     def layer(
         model: ModelHelper,
-        blob_in: Any,
-        blob_out: Any,
+        blob_in: Blob,
+        blob_out: Blob,
         dim_in: int,
         dim_out: int,
         kernel: int | Sequence[int],
         weight_init: Fill | None = None,
         bias_init: Fill | None = None,
-        WeightInitializer: Any = None,
-        BiasInitializer: Any = None,
+        WeightInitializer: Kind = None,
+        BiasInitializer: Kind = None,
         group: int = 1,
         transform_inputs: Callable[..., None] | None = None,
-        **kwargs: Any,
+        **kwargs: object,
     ) -> BlobReference:
         sizes, args = describe(kernel)
         args |= {"weight_init": weight_init, "bias_init": bias_init, "transform_inputs": transform_inputs}
@@ -111,14 +109,14 @@ def _define_convolution(name: str, describe: Callable[[Any], tuple[list[int], di
     _layer(layer)
 
 
-def _plane(kernel: Any) -> tuple[list[int], dict[str, Any]]:
+def _plane(kernel: int | Sequence[int]) -> tuple[list[int], dict[str, object]]:
     if not isinstance(kernel, Sequence):
         return [kernel, kernel], {"kernel": kernel}
     height, width = kernel
     return [height, width], {"kernel_h": height, "kernel_w": width}
 
 
-def _any_rank(kernel: Any) -> tuple[list[int], dict[str, Any]]:
+def _any_rank(kernel: int | Sequence[int]) -> tuple[list[int], dict[str, object]]:
     sizes = list(kernel) if isinstance(kernel, Sequence) else [kernel]
     return sizes, {"kernels": sizes}
 
@@ -130,15 +128,15 @@ _define_convolution("conv_nd", _any_rank, "A convolution over as many axes as ``
 @_layer
 def group_conv(
     model: ModelHelper,
-    blob_in: Any,
-    blob_out: Any,
+    blob_in: Blob,
+    blob_out: Blob,
     dim_in: int,
     dim_out: int,
     kernel: int,
     weight_init: Fill | None = None,
     bias_init: Fill | None = None,
     group: int = 1,
-    **kwargs: Any,
+    **kwargs: object,
 ) -> BlobReference:
     """A 2D convolution within groups of channels."""
     return LAYERS["conv"](
@@ -149,8 +147,8 @@ def group_conv(
 @_layer
 def conv_transpose(
     model: ModelHelper,
-    blob_in: Any,
-    blob_out: Any,
+    blob_in: Blob,
+    blob_out: Blob,
     dim_in: int,
     dim_out: int,
     kernel: int,
@@ -166,8 +164,8 @@ def conv_transpose(
 
 
 def _affine(
-    model: ModelHelper, blob: Any, suffixes: str, shape: Any, values: Sequence[float], kinds: Sequence[Any]
-) -> list[Any]:
+    model: ModelHelper, blob: Blob, suffixes: str, shape: Sequence[int], values: Sequence[float], kinds: Sequence[Kind]
+) -> list[BlobReference]:
     """Make a scale, a bias and, if they are named, two running statistics."""
     roles = zip(suffixes.split(), (WEIGHT, BIAS, COMPUTED, COMPUTED), values, [*kinds, None, None])
     return [_param(model, blob + end, shape, tag, _constant(value), None, kind) for end, tag, value, kind in roles]
@@ -176,17 +174,17 @@ def _affine(
 @_layer
 def spatial_bn(
     model: ModelHelper,
-    blob_in: Any,
-    blob_out: Any,
+    blob_in: Blob,
+    blob_out: Blob,
     dim_in: int,
     init_scale: float = 1.0,
     init_bias: float = 0.0,
-    ScaleInitializer: Any = None,
-    BiasInitializer: Any = None,
-    RunningMeanInitializer: Any = None,
-    RunningVarianceInitializer: Any = None,
+    ScaleInitializer: Kind = None,
+    BiasInitializer: Kind = None,
+    RunningMeanInitializer: Kind = None,
+    RunningVarianceInitializer: Kind = None,
     order: str = "NCHW",
-    **kwargs: Any,
+    **kwargs: object,
 ) -> BlobReference:
     """Batch normalization, with ``<blob_out>_s`` and ``_b``, and the running mean ``_rm`` and variance ``_riv``."""
     blob_out = blob_out or model.net.NextName()
@@ -199,14 +197,14 @@ def spatial_bn(
 @_layer
 def spatial_gn(
     model: ModelHelper,
-    blob_in: Any,
-    blob_out: Any,
+    blob_in: Blob,
+    blob_out: Blob,
     dim_in: int,
     init_scale: float = 1.0,
     init_bias: float = 0.0,
-    ScaleInitializer: Any = None,
-    BiasInitializer: Any = None,
-    **kwargs: Any,
+    ScaleInitializer: Kind = None,
+    BiasInitializer: Kind = None,
+    **kwargs: object,
 ) -> BlobReference:
     """Group normalization, with ``<blob_out>_s`` and ``_b``."""
     blob_out = blob_out or model.net.NextName()
@@ -216,7 +214,7 @@ def spatial_gn(
 
 @_layer
 def instance_norm(
-    model: ModelHelper, blob_in: Any, blob_out: Any, dim_in: int, order: str = "NCHW", **kwargs: Any
+    model: ModelHelper, blob_in: Blob, blob_out: Blob, dim_in: int, order: str = "NCHW", **kwargs: object
 ) -> BlobReference:
     """Instance normalization, with ``<blob_out>_s`` and ``_b``."""
     blob_out = blob_out or model.net.NextName()
@@ -228,8 +226,8 @@ def instance_norm(
 @_layer
 def layer_norm(
     model: ModelHelper,
-    blob_in: Any,
-    blob_out: Any,
+    blob_in: Blob,
+    blob_out: Blob,
     dim_in: int | Sequence[int],
     axis: int = 1,
     epsilon: float = 1e-4,
@@ -246,12 +244,12 @@ def layer_norm(
 @_layer
 def elementwise_linear(
     model: ModelHelper,
-    blob_in: Any,
-    blob_out: Any,
+    blob_in: Blob,
+    blob_out: Blob,
     dim: int,
     weight_init: Fill | None = None,
     bias_init: Fill | None = None,
-    **kwargs: Any,
+    **kwargs: object,
 ) -> BlobReference:
     """A scale ``<blob_out>_w`` and a bias ``<blob_out>_b`` for each feature."""
     blob_out = blob_out or model.net.NextName()
@@ -263,11 +261,11 @@ def elementwise_linear(
 @_layer
 def prelu(
     model: ModelHelper,
-    blob_in: Any,
-    blob_out: Any,
+    blob_in: Blob,
+    blob_out: Blob,
     num_channels: int = 1,
     slope_init: Fill | None = None,
-    **kwargs: Any,
+    **kwargs: object,
 ) -> BlobReference:
     """A leaky ReLU whose slope, ``<blob_out>_slope``, is learned."""
     slope = _param(model, blob_out + "_slope", [num_channels], None, _constant(0.25), slope_init, None)
@@ -276,12 +274,12 @@ def prelu(
 
 def _define_plain(name: str, op: str, second_output: str = "") -> None:
     def layer(
-        model: ModelHelper, blob_in: Any, blob_out: Any = None, use_cudnn: bool = False, **kwargs: Any
+        model: ModelHelper, blob_in: Blobs, blob_out: Blob | None = None, use_cudnn: bool = False, **kwargs: object
     ) -> BlobReference:
         if second_output:
             blob_out = blob_out or model.net.NextName()
-            blob_out = [blob_out, _hidden(blob_out, second_output)]
-        return references(getattr(model.net, op)(blob_in, blob_out, **_engine(use_cudnn, kwargs)))[0]
+        outputs = [blob_out, "_" + blob_out + second_output] if blob_out and second_output else blob_out
+        return references(getattr(model.net, op)(blob_in, outputs, **_engine(use_cudnn, kwargs)))[0]
 
     layer.__name__, layer.__doc__ = name, f"The operator {op}."
     _layer(layer)
@@ -296,7 +294,7 @@ _define_plain("concat", "Concat", "_concat_dims")
 _define_plain("depth_concat", "Concat", "_concat_dims")
 
 
-def _iter(model: ModelHelper, blob_out: Any, **kwargs: Any) -> BlobReference:
+def _iter(model: ModelHelper, blob_out: Blob, **kwargs: object) -> BlobReference:
     """A count of the net's runs."""
     kwargs["device_option"] = caffe2_pb2.DeviceOption(device_type=caffe2_pb2.CPU)
     model.param_init_net.ConstantFill([], blob_out, shape=[1], value=0, dtype=caffe2_pb2.TensorProto.INT64, **kwargs)
@@ -319,7 +317,7 @@ def add_weight_decay(model: ModelHelper, weight_decay: float) -> None:
 
 
 @_layer
-def db_input(model: ModelHelper, blobs_out: Any, batch_size: int, db: str, db_type: str) -> Any:
+def db_input(model: ModelHelper, blobs_out: Blobs, batch_size: int, db: str, db_type: str) -> Any:
     """A batch from a database of TensorProtos."""
     return model.TensorProtosDBInput([], blobs_out, batch_size, db, db_type)
 
@@ -327,8 +325,8 @@ def db_input(model: ModelHelper, blobs_out: Any, batch_size: int, db: str, db_ty
 @_layer
 def cond(
     model: ModelHelper,
-    cond_blob: Any,
-    external_blobs: Any,
+    cond_blob: Blob,
+    external_blobs: Iterable[BlobName],
     then_model: ModelHelper,
     else_model: ModelHelper | None = None,
 ) -> None:
@@ -339,8 +337,8 @@ def cond(
 @_layer
 def loop(
     model: ModelHelper,
-    cond_blob: Any,
-    external_blobs: Any,
+    cond_blob: Blob,
+    external_blobs: Iterable[BlobName],
     loop_model: ModelHelper,
     cond_model: ModelHelper | None = None,
 ) -> None:

@@ -10,12 +10,15 @@ from collections.abc import Callable, Iterable, Mapping, Sequence
 from typing import Any
 
 import numpy as np
+from numpy.typing import ArrayLike, DTypeLike
 
 from caffe2._base.protos import UniqueNames, make_argument, raw, text
 from caffe2._compose import ssa
-from caffe2._compose.backward import GradientRegistry
+from caffe2._compose.backward import Gradient, GradientRegistry
 from caffe2._compose.references import (
+    BlobName,
     BlobReference,
+    Blobs,
     CreateOperator,
     ScopedBlobReference,
     ScopedName,
@@ -25,6 +28,7 @@ from caffe2._compose.references import (
 from caffe2._ops import DEFINITIONS, functions, python
 from caffe2._ops.gradients import GradientSlice
 from caffe2.proto import caffe2_pb2
+from caffe2.proto.caffe2_pb2 import DeviceOption, NetDef, OperatorDef
 
 
 class _Builders(threading.local):
@@ -35,10 +39,11 @@ class _Builders(threading.local):
 # The NetBuilders whose blocks this thread is in. The innermost one's name goes before those of new nets.
 builders = _Builders()
 _net_names = UniqueNames()
+Remaps = Mapping[str, Callable[..., None]]
 _FILLS = {"int32": "Int", "int64": "Int64", "bool": "Bool"}
 
 
-def _rename(proto: Any, rename: Callable[[str], str], inner_prefix: str) -> None:
+def _rename(proto: OperatorDef, rename: Callable[[str], str], inner_prefix: str) -> None:
     """Rename an operator's blobs, and those of the nets that it runs among the same blobs."""
     for names in (proto.input, proto.output, proto.control_input):
         names[:] = [rename(name) for name in names]
@@ -57,24 +62,24 @@ class Net(functions.Owner):
     ``outputs`` may be names, a count or left out. A net whose name is taken gets a number after it.
     """
 
-    def __init__(self, name_or_proto: str | caffe2_pb2.NetDef) -> None:
-        self._net = caffe2_pb2.NetDef()
-        if isinstance(name_or_proto, caffe2_pb2.NetDef):
+    def __init__(self, name_or_proto: str | NetDef) -> None:
+        self._net = NetDef()
+        if isinstance(name_or_proto, NetDef):
             self._net.CopyFrom(name_or_proto)
-        name = self._net.name if isinstance(name_or_proto, caffe2_pb2.NetDef) else name_or_proto
+        name = self._net.name if isinstance(name_or_proto, NetDef) else name_or_proto
         self._net.name = _net_names.claim("/".join(filter(None, (self.current_prefix(), name))))
         self._defined: set[str] | None = None  # forgotten whenever the proto is handed out, as it may be changed
         self._tried: dict[tuple[str, str], int] = {}  # where the search for each made-up name got to
         self._reserved: set[str] = set()
         self._blob_count = 0
-        self._attributes: dict[str, list[Any]] = defaultdict(list)
+        self._attributes: dict[str, list[object]] = defaultdict(list)
 
     @staticmethod
     def current_prefix() -> str:
         """Return the name of the NetBuilder whose block this is."""
         return builders.stack[-1].name if builders.stack else ""
 
-    def Proto(self) -> caffe2_pb2.NetDef:
+    def Proto(self) -> NetDef:
         """Return the NetDef itself, which may be changed."""
         self._defined, self._tried = None, {}
         return self._net
@@ -85,7 +90,7 @@ class Net(functions.Owner):
 
     __str__ = Name
 
-    def add_attribute(self, name: str, obj: Any) -> None:
+    def add_attribute(self, name: str, obj: object) -> None:
         """Attach a Python object, which is not saved."""
         self._attributes[name].append(obj)
 
@@ -93,7 +98,7 @@ class Net(functions.Owner):
         """Return the objects attached under a name."""
         return self._attributes.get(name, [])
 
-    def AddArgument(self, arg_name: str, arg_value: Any) -> None:
+    def AddArgument(self, arg_name: str, arg_value: object) -> None:
         """Give the net itself an argument."""
         self._net.arg.append(make_argument(arg_name, arg_value))
 
@@ -104,7 +109,7 @@ class Net(functions.Owner):
             self._defined = {*self._net.external_input, *(name for op in self._net.op for name in op.output)}
         return self._defined
 
-    def BlobIsDefined(self, blob: Any) -> bool:
+    def BlobIsDefined(self, blob: BlobName) -> bool:
         """Tell whether a blob is an external input or some operator's output."""
         return text(blob) in self._known()
 
@@ -112,15 +117,15 @@ class Net(functions.Owner):
         """Collect every name in the net."""
         return {*self._known(), *self._net.external_output, *(name for op in self._net.op for name in op.input)}
 
-    def UsesBlob(self, blob: Any) -> bool:
+    def UsesBlob(self, blob: BlobName) -> bool:
         """Tell whether a blob is an external input or some operator's input."""
         return self.is_external_input(blob) or any(text(blob) in op.input for op in self._net.op)
 
-    def is_external_input(self, blob: Any) -> bool:
+    def is_external_input(self, blob: BlobName) -> bool:
         """Tell whether a blob is an external input."""
         return text(blob) in self._net.external_input
 
-    def GetBlobRef(self, blob_name: Any) -> BlobReference:
+    def GetBlobRef(self, blob_name: BlobName) -> BlobReference:
         """Refer to a blob that the net defines."""
         if not self.BlobIsDefined(blob_name):
             raise KeyError(f"net {self.Name()!r} does not define the blob {text(blob_name)!r}")
@@ -140,7 +145,7 @@ class Net(functions.Owner):
         self._tried[series] = count
         return name
 
-    def NextBlob(self, prefix: Any = "unnamed") -> BlobReference:
+    def NextBlob(self, prefix: BlobName = "unnamed") -> BlobReference:
         """Reserve ``prefix`` as a name, with a number if it is taken."""
         names = itertools.chain([text(prefix)], (f"{prefix}_auto_{count}" for count in itertools.count()))
         name = next(name for name in names if name not in self._reserved and not self.BlobIsDefined(name))
@@ -151,7 +156,7 @@ class Net(functions.Owner):
         """Reserve a name in the current name scope."""
         return self.NextBlob(ScopedName(prefix))
 
-    def AddExternalInput(self, *inputs: Any) -> Any:
+    def AddExternalInput(self, *inputs: BlobName) -> Any:
         """Declare blobs that come from outside, and return their references."""
         names = [text(blob) for blob in inputs]
         for name in names:
@@ -162,25 +167,25 @@ class Net(functions.Owner):
         found = [BlobReference(name, self) for name in names]
         return found[0] if len(found) == 1 else found
 
-    def AddExternalOutput(self, *outputs: Any) -> None:
+    def AddExternalOutput(self, *outputs: BlobName) -> None:
         """Declare blobs as the net's results."""
         for blob in outputs:
             if not self.BlobIsDefined(blob):
                 raise AssertionError(f"net {self.Name()!r} does not define the output {text(blob)!r}")
         self._net.external_output.extend(map(text, outputs))
 
-    def AddExternalInputs(self, *inputs: Any) -> Any:
+    def AddExternalInputs(self, *inputs: BlobName) -> Any:
         """Do as AddExternalInput."""
         return self.AddExternalInput(*inputs)
 
     AddExternalOutputs = AddExternalOutput
 
-    def AddScopedExternalInputs(self, *inputs: Any) -> Any:
+    def AddScopedExternalInputs(self, *inputs: BlobName) -> Any:
         """Declare inputs in the current name scope."""
         found = self.AddExternalInput(*map(ScopedBlobReference, inputs))
         return found if isinstance(found, list) else [found]
 
-    def AddScopedExternalOutputs(self, *outputs: Any) -> None:
+    def AddScopedExternalOutputs(self, *outputs: BlobName) -> None:
         """Declare outputs in the current name scope."""
         self.AddExternalOutput(*map(ScopedBlobReference, outputs))
 
@@ -203,7 +208,7 @@ class Net(functions.Owner):
     def __dir__(self) -> list[str]:
         return sorted({*super().__dir__(), *DEFINITIONS})
 
-    def _CreateAndAddToSelf(self, op_type: str, inputs: Any, outputs: Any = None, **kwargs: Any) -> Any:
+    def _CreateAndAddToSelf(self, op_type: str, inputs: Blobs, outputs: Blobs | int = None, **kwargs: Any) -> Any:
         inputs = references(inputs)
         if outputs is None:
             outputs = self.NextName(op_type)
@@ -217,7 +222,7 @@ class Net(functions.Owner):
         results = tuple(BlobReference(name, self) for name in op.output)
         return results[0] if len(results) == 1 else results or None
 
-    def extend_ops(self, new_ops: Iterable[caffe2_pb2.OperatorDef]) -> None:
+    def extend_ops(self, new_ops: Iterable[OperatorDef]) -> None:
         """Append finished operators."""
         for op in new_ops:
             self._net.op.append(op)
@@ -225,15 +230,15 @@ class Net(functions.Owner):
 
     _ExtendOps = extend_ops
 
-    def insert_op_at_idx(self, op: caffe2_pb2.OperatorDef, op_idx: int) -> None:
+    def insert_op_at_idx(self, op: OperatorDef, op_idx: int) -> None:
         """Insert a finished operator."""
         self.Proto().op.insert(op_idx, op)
 
     def Python(
         self,
-        f: Any,
-        grad_f: Any = None,
-        python_func_type: Callable[..., Any] | None = None,
+        f: python.Function,
+        grad_f: python.Function | None = None,
+        python_func_type: Callable[..., object] | None = None,
         pass_workspace: bool = False,
         grad_output_indices: Sequence[int] | None = None,
         grad_input_indices: Sequence[int] | None = None,
@@ -245,11 +250,13 @@ class Net(functions.Owner):
         workspace too. Either may be ``(builder, args, kwargs)``, which makes the function when the net is created
         and, unlike a plain function, is saved with the net.
         """
-        args = {"grad_output_indices": grad_output_indices or [], "grad_input_indices": grad_input_indices or []}
-        args |= python.arguments_for(f, grad_f, python_func_type, pass_workspace, self._net.op)
+        indices = {"grad_output_indices": grad_output_indices or [], "grad_input_indices": grad_input_indices or []}
+        args: dict[str, Any] = indices | python.arguments_for(f, grad_f, python_func_type, pass_workspace, self._net.op)
         return lambda *blobs, **kwargs: self._CreateAndAddToSelf("Python", *blobs, **(args | kwargs))
 
-    def Const(self, array: Any, blob_out: Any = None, dtype: Any = None) -> BlobReference:
+    def Const(
+        self, array: ArrayLike, blob_out: BlobName | None = None, dtype: DTypeLike | None = None
+    ) -> BlobReference:
         """Add an operator that gives these values. Floats become float32."""
         if isinstance(array, bool):
             return self.ConstantFill([], blob_out or 1, dtype=caffe2_pb2.TensorProto.BOOL, value=array)
@@ -260,12 +267,14 @@ class Net(functions.Owner):
         fill = getattr(self, f"GivenTensor{_FILLS.get(values.dtype.name, '')}Fill")
         return fill([], blob_out or 1, shape=values.shape, values=values)
 
-    def LogInfo(self, *msg_or_blobs: Any) -> None:
+    def LogInfo(self, *msg_or_blobs: object) -> None:
         """Add operators that print messages and blobs."""
         for item in msg_or_blobs:
             self.Print(item if isinstance(item, BlobReference) else self.Const(str(item), self.NextName("log")), [])
 
-    def AddGradientOperators(self, ys: Any, skip: int = 0) -> dict[Any, Any]:
+    def AddGradientOperators(
+        self, ys: Sequence[BlobName] | Mapping[BlobName, Gradient], skip: int = 0
+    ) -> dict[BlobName, Gradient]:
         """Append the backward pass of the operators from ``skip`` on, and map each blob to its gradient."""
         ops, gradients = GradientRegistry.GetBackwardPass(self._net.op[skip:], ys)
         self.extend_ops(ops)
@@ -290,11 +299,11 @@ class Net(functions.Owner):
 
     def RunAllOnGPU(self, gpu_id: int = 0, use_cudnn: bool = False) -> None:
         """Make a GPU the net's default device."""
-        self._net.device_option.CopyFrom(caffe2_pb2.DeviceOption(device_type=caffe2_pb2.CUDA, device_id=gpu_id))
+        self._net.device_option.CopyFrom(DeviceOption(device_type=caffe2_pb2.CUDA, device_id=gpu_id))
         for op in self._net.op if use_cudnn else ():
             op.engine = "CUDNN"
 
-    def AppendNet(self, net: Net, device_option: caffe2_pb2.DeviceOption | None = None) -> Net:
+    def AppendNet(self, net: Net, device_option: DeviceOption | None = None) -> Net:
         """Append another net's operators, external inputs and external outputs."""
         other = copy.deepcopy(net.Proto())
         self.AddExternalInput(*dict.fromkeys(name for name in other.external_input if not self.BlobIsDefined(name)))
@@ -309,7 +318,7 @@ class Net(functions.Owner):
         name: str,
         blob_remap: Mapping[Any, Any] | None = None,
         op_id_mask: Iterable[int] | None = None,
-        remap_funcs: Mapping[str, Callable[..., None]] | None = None,
+        remap_funcs: Remaps | None = None,
         keep_schema: bool = True,
         update_external_list: bool = False,
     ) -> Net:
@@ -342,7 +351,7 @@ class Net(functions.Owner):
         return clone
 
     def ClonePartial(
-        self, name: str, inputs: Any, outputs: Sequence[Any], remap_funcs: Mapping[str, Any] | None = None
+        self, name: str, inputs: Any, outputs: Sequence[BlobName], remap_funcs: Remaps | None = None
     ) -> tuple[Net, list[BlobReference]]:
         """Copy the operators between ``inputs`` and ``outputs``; return the net and its outputs.
 

@@ -25,10 +25,10 @@ def check_operator(name: str) -> None:
 class BlobReference:
     """A blob's full name, which no name scope changes. With a net, it has the operators as methods."""
 
-    def __init__(self, name: Any, net: Net | None = None) -> None:
+    def __init__(self, name: object, net: Net | None = None) -> None:
         self._name = text(name)
         self._from_net = net
-        self.meta: dict[Any, Any] = {}
+        self.meta: dict[object, object] = {}
 
     def __hash__(self) -> int:
         return hash(self._name)
@@ -50,7 +50,7 @@ class BlobReference:
     def __radd__(self, other: str) -> BlobReference:
         return BlobReference(str(BlobReference("") + other) + self._name, self._from_net)
 
-    def Net(self) -> Any:
+    def Net(self) -> Net | None:
         """Return the net that the blob comes from, if any."""
         return self._from_net
 
@@ -73,24 +73,28 @@ class BlobReference:
         return sorted({*super().__dir__(), *DEFINITIONS})
 
 
-def listed(blobs: Any) -> list[Any]:
+BlobName = str | bytes | BlobReference
+Blobs = BlobName | Iterable[BlobName] | None
+
+
+def listed(blobs: object) -> list[Any]:
     """Read nothing, one blob or several as a list."""
     if blobs is None:
         return []
     return list(blobs) if isinstance(blobs, Iterable) and not isinstance(blobs, str | bytes) else [blobs]
 
 
-def ScopedName(name: Any) -> str:
+def ScopedName(name: object) -> str:
     """Put the current name scope before a name."""
     return scope.CurrentNameScope() + text(name)
 
 
-def ScopedBlobReference(name: Any, *args: Any, **kwargs: Any) -> BlobReference:
+def ScopedBlobReference(name: BlobName, net: Net | None = None) -> BlobReference:
     """Refer to a name in the current name scope."""
-    return BlobReference(ScopedName(name), *args, **kwargs)
+    return BlobReference(ScopedName(name), net)
 
 
-def references(blobs: Any, net: Net | None = None) -> list[BlobReference]:
+def references(blobs: Blobs, net: Net | None = None) -> list[BlobReference]:
     """Read one blob or several. Strings take the current name scope; references are already whole."""
     found = []
     for position, blob in enumerate(listed(blobs)):
@@ -102,15 +106,15 @@ def references(blobs: Any, net: Net | None = None) -> list[BlobReference]:
 
 def CreateOperator(
     operator_type: str,
-    inputs: Any,
-    outputs: Any,
+    inputs: Blobs,
+    outputs: Blobs,
     name: str = "",
-    control_input: Any = None,
+    control_input: Blobs = None,
     device_option: caffe2_pb2.DeviceOption | None = None,
     arg: Iterable[caffe2_pb2.Argument] | None = None,
     engine: str | None = None,
     debug_info: str | None = None,
-    **kwargs: Any,
+    **kwargs: object,
 ) -> caffe2_pb2.OperatorDef:
     """Make an OperatorDef, in the current name and device scopes. Keywords that are not None become arguments."""
     blobs = {"input": inputs, "output": outputs, "control_input": control_input}

@@ -34,7 +34,7 @@ def get_output_producers(ssa: Ssa) -> dict[Version, int]:
 
 
 def get_op_ids_in_path(
-    ssa: Ssa, blob_versions: Mapping[str, int], inputs: Iterable[Any], outputs: Iterable[Any]
+    ssa: Ssa, blob_versions: Mapping[str, int], inputs: Iterable[object], outputs: Iterable[object]
 ) -> list[int]:
     """Find the operators that it takes to get from ``inputs`` to ``outputs``."""
     given = {(str(name), blob_versions[str(name)]) for name in inputs}

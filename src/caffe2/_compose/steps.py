@@ -8,7 +8,7 @@ from typing import Any
 
 from caffe2._base.protos import text
 from caffe2._compose.net import Net
-from caffe2._compose.references import BlobReference, ScopedName
+from caffe2._compose.references import BlobReference, ScopedName, listed
 from caffe2.proto import caffe2_pb2
 
 
@@ -17,20 +17,32 @@ def get_net_name(netlike: Any) -> str:
     return netlike.name if isinstance(netlike, caffe2_pb2.NetDef) else text(netlike)
 
 
-def _require(condition: Any, message: str) -> None:
+def _require(condition: object, message: str) -> None:
     if not condition:
         raise AssertionError(message)
 
 
-class ExecutionStep:
+class _HasNets:
+    _nets: dict[str, Net]
+
+    def Nets(self) -> list[Net]:
+        """List the nets, those of steps within too."""
+        return list(self._nets.values())
+
+    def get_all_attributes(self, name: str) -> list[Any]:
+        """Collect what is attached to the nets under a name."""
+        return [item for net in self.Nets() for item in net.get_attributes(name)]
+
+
+class ExecutionStep(_HasNets):
     """Runs its nets, or else its substeps: ``num_iter`` times, or until its stop blob is true."""
 
-    def __init__(self, name: str, nets: Any = None, num_iter: int | None = None) -> None:
+    def __init__(self, name: str, nets: Net | Iterable[Net] | None = None, num_iter: int | None = None) -> None:
         self._step = caffe2_pb2.ExecutionStep(name=name or "exec_step", num_iter=num_iter)
-        self._nets: dict[str, Net] = {}
+        self._nets = {}
         self._substeps: list[ExecutionStep] = []
         self._is_used = False
-        for net in [nets] if isinstance(nets, Net) else nets or ():
+        for net in listed(nets):
             self.AddNet(net)
 
     def _changing(self) -> caffe2_pb2.ExecutionStep:
@@ -54,10 +66,6 @@ class ExecutionStep:
     def HasSubsteps(self) -> bool:
         """Tell whether the step runs substeps."""
         return bool(self._step.substep)
-
-    def Nets(self) -> list[Net]:
-        """List the nets of the step and of its substeps."""
-        return list(self._nets.values())
 
     def get_net(self, name: str) -> Net:
         """Look up one of ``Nets()``."""
@@ -122,17 +130,16 @@ class ExecutionStep:
         self._nets[net.Name()] = net
         return self
 
-    def get_all_attributes(self, name: str) -> list[Any]:
-        """Collect what is attached to the nets under a name."""
-        return [item for net in self.Nets() for item in net.get_attributes(name)]
-
     def as_plan(self) -> Plan:
         """Make a plan of this step alone."""
         return Plan(self)
 
     @classmethod
     def create_from_proto(
-        cls, step_proto: caffe2_pb2.ExecutionStep, net_obj_dict: dict[str, Net], net_proto_dict: dict[str, Any]
+        cls,
+        step_proto: caffe2_pb2.ExecutionStep,
+        net_obj_dict: dict[str, Net],
+        net_proto_dict: dict[str, caffe2_pb2.NetDef],
     ) -> ExecutionStep:
         """Rebuild a step. Its nets are taken from ``net_obj_dict``, or made from ``net_proto_dict`` and put there."""
 
@@ -152,14 +159,14 @@ class ExecutionStep:
         return step
 
 
-class Plan:
+class Plan(_HasNets):
     """Steps to run in turn, with a copy of each net as it was when its step was added."""
 
     def __init__(self, name_or_step: str | ExecutionStep) -> None:
         if not isinstance(name_or_step, str | ExecutionStep):
             raise ValueError(f"a plan is made from a name or an ExecutionStep, not {type(name_or_step).__name__}")
         self._plan = caffe2_pb2.PlanDef(name=str(name_or_step))
-        self._nets: dict[str, Net] = {}
+        self._nets = {}
         self._steps: list[ExecutionStep] = []
         if isinstance(name_or_step, ExecutionStep):
             self.AddStep(name_or_step)
@@ -178,10 +185,6 @@ class Plan:
                 self._nets[net.Name()] = net
                 self._plan.network.append(net.Proto())
 
-    def Nets(self) -> list[Net]:
-        """List the nets."""
-        return list(self._nets.values())
-
     def AddStep(self, step: ExecutionStep) -> None:
         """Append a step, which can no longer change."""
         _require(isinstance(step, ExecutionStep), f"a plan runs ExecutionSteps, not {type(step).__name__}")
@@ -194,10 +197,6 @@ class Plan:
     def Steps(self) -> list[ExecutionStep]:
         """List the steps."""
         return self._steps
-
-    def get_all_attributes(self, name: str) -> list[Any]:
-        """Collect what is attached to the nets under a name."""
-        return [item for net in self.Nets() for item in net.get_attributes(name)]
 
     @classmethod
     def create_from_proto(cls, plan_proto: caffe2_pb2.PlanDef) -> Plan:

@@ -2,19 +2,18 @@
 
 import copy
 from collections.abc import Collection, Sequence
-from typing import Any
 
 from caffe2._base.protos import UniqueNames, make_argument
-from caffe2._compose.backward import Backward, GradientRegistry
+from caffe2._compose.backward import Backward, Gradient, GradientRegistry, Ops
 from caffe2._ops.control import before, opened
 from caffe2._ops.gradients import GradientSlice, Writer
-from caffe2.proto import caffe2_pb2
+from caffe2.proto.caffe2_pb2 import NetDef, OperatorDef
 
 _NETS = {"If": ("then_net", "else_net"), "While": ("cond_net", "loop_net")}
 _tapes = UniqueNames()
 
 
-def _reading_old_values(ops: Sequence[Any], overwritten: set[str]) -> list[Any]:
+def _reading_old_values(ops: Sequence[OperatorDef], overwritten: set[str]) -> Ops:
     """Let operators read a loop's state under the name that it has on the tape, until one of them overwrites it."""
     renamed = []
     for op in ops:
@@ -26,7 +25,7 @@ def _reading_old_values(ops: Sequence[Any], overwritten: set[str]) -> list[Any]:
     return renamed
 
 
-def _backward_net(body: caffe2_pb2.NetDef, slots: Sequence[str], live: Collection[int]) -> tuple[Any, list[int]]:
+def _backward_net(body: NetDef, slots: Sequence[str], live: Collection[int]) -> tuple[NetDef, list[int]]:
     """Differentiate a net for the slots in ``live``; return the result, and the slots that it gives a gradient."""
     net, outer = opened(body)
     slot = {name: slots.index(outer_name) for name, outer_name in outer.items() if outer_name in slots}
@@ -42,21 +41,19 @@ def _backward_net(body: caffe2_pb2.NetDef, slots: Sequence[str], live: Collectio
     for name, grad in results.items():
         if isinstance(grad, GradientSlice):
             results[name] = f"_{name}_dense_grad"
-            backward.ops.append(
-                caffe2_pb2.OperatorDef(type="SparseToDense", input=[*grad, name], output=[results[name]])
-            )
+            backward.ops.append(OperatorDef(type="SparseToDense", input=[*grad, name], output=[results[name]]))
     args = {"head_of": list(heads), "head_slots": [slot[x] for x in heads], "result_slots": [slot[x] for x in results]}
-    proto = caffe2_pb2.NetDef(op=backward.ops, external_input=heads.values(), external_output=results.values())
+    proto = NetDef(op=backward.ops, external_input=heads.values(), external_output=results.values())
     proto.arg.extend([make_argument(*pair) for pair in args.items()])
     return proto, [slot[name] for name in results]
 
 
 @GradientRegistry.RegisterGradient("If")
 @GradientRegistry.RegisterGradient("While")
-def _gradient(op: caffe2_pb2.OperatorDef, output_grads: Sequence[Any]) -> tuple[list[Any], list[Any]]:
+def _gradient(op: OperatorDef, output_grads: Sequence[Gradient]) -> tuple[Ops, list[Gradient]]:
     w, slots = Writer(op, output_grads), [*op.input, *op.output]
     given = {slots.index(name): w.grad(i) for i, name in enumerate(op.output) if w.output_grads[i] is not None}
-    bodies = [w.args.get(name, caffe2_pb2.NetDef()) for name in _NETS[op.type]]
+    bodies = [w.args.get(name, NetDef()) for name in _NETS[op.type]]
     live = set(given)
     while True:  # in a loop, what one round reads the round before may have written
         nets, reached = zip(*[_backward_net(body, slots, live) for body in bodies])

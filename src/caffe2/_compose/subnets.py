@@ -1,22 +1,23 @@
 """If and While operators whose nets keep their own blobs to themselves."""
 
 from collections.abc import Iterable
-from typing import Any
 
 from caffe2._compose import ssa
 from caffe2._compose.net import Net
-from caffe2._compose.references import BlobReference, references
+from caffe2._compose.references import BlobName, BlobReference, references
 from caffe2.proto import caffe2_pb2
 
 
-def get_external_blob_names(net: Net, lexical_scope: Iterable[Any]) -> tuple[list[str], list[str]]:
+def get_external_blob_names(net: Net, lexical_scope: Iterable[BlobName]) -> tuple[list[str], list[str]]:
     """List the blobs that a net reads from outside, and those of ``lexical_scope`` that it writes."""
     visible = set(map(str, lexical_scope))
     written = dict.fromkeys(name for op in net.Proto().op for name in op.output)
     return sorted(ssa.get_undefined_blobs(ssa.get_ssa(net)[0])), [name for name in written if name in visible]
 
 
-def _add(net: Net, kind: str, condition: Any, lexical_scope: Iterable[Any], bodies: dict[str, Net | None]) -> None:
+def _add(
+    net: Net, kind: str, condition: BlobName, lexical_scope: Iterable[BlobName], bodies: dict[str, Net | None]
+) -> None:
     (condition,) = references(condition)
     visible = {*map(str, lexical_scope), *([str(condition)] if kind == "While" else [])}
     inputs, outputs = [str(condition)], []
@@ -38,7 +39,7 @@ def _add(net: Net, kind: str, condition: Any, lexical_scope: Iterable[Any], bodi
 
 
 def add_if_op(
-    if_net: Net, cond_blob: Any, lexical_scope: Iterable[Any], then_net: Net, else_net: Net | None = None
+    if_net: Net, cond_blob: BlobName, lexical_scope: Iterable[BlobName], then_net: Net, else_net: Net | None = None
 ) -> None:
     """Add an If. Of the blobs that its nets write, only those in ``lexical_scope`` are seen outside."""
     _add(if_net, "If", cond_blob, lexical_scope, {"then_net": then_net, "else_net": else_net})
@@ -46,8 +47,8 @@ def add_if_op(
 
 def add_while_op(
     while_net: Net,
-    cond_blob: Any,
-    lexical_scope: Iterable[Any],
+    cond_blob: BlobName,
+    lexical_scope: Iterable[BlobName],
     loop_body_net: Net,
     condition_body_net: Net | None = None,
 ) -> None:

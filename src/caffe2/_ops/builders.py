@@ -17,10 +17,10 @@ from typing import Any, NamedTuple, TypeVar
 from mixtape.core.errors import MXNetError
 from mixtape.formats import pickles
 
-Builder = TypeVar("Builder", bound=Callable[..., Any])
+Builder = TypeVar("Builder", bound=Callable[..., object])
 
 _pickled_here: set[bytes] = set()  # digests, since the arguments may be large
-_registered: dict[tuple[str, str], Callable[..., Any]] = {}
+_registered: dict[tuple[str, str], Callable[..., object]] = {}
 
 
 def register_builder(builder: Builder) -> Builder:
@@ -50,7 +50,7 @@ def _is_installed(path: str) -> bool:
     return "site-packages" in path or any(Path(path).is_relative_to(Path(folder).resolve()) for folder in folders)
 
 
-def _resolve(name: _Name) -> Callable[..., Any]:
+def _resolve(name: _Name) -> Callable[..., object]:
     if name in _registered:
         return _registered[name]
     module = sys.modules.get(name.module)

@@ -45,7 +45,7 @@ def _nan_check(x: Tensor, *context: Tensor) -> Tensor:
     return x
 
 
-def _line_writer(site: Site, suffix: str, to_file: bool) -> Callable[[str], object]:
+def _line_writer(site: Site, suffix: str, to_file: bool) -> Callable[[str], None]:
     if not to_file:
         return lambda line: print(line, file=sys.stderr)
     path = Path(site.workspace.root_folder, site.inputs[0].name.replace("/", "_") + suffix)

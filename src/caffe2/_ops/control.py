@@ -13,22 +13,22 @@ from caffe2._base.protos import arguments
 from caffe2._base.threads import check_still_wanted
 from caffe2._ops.operands import truth
 from caffe2._ops.registry import MANY, Given, Run, Site, define
-from caffe2.proto import caffe2_pb2
+from caffe2.proto.caffe2_pb2 import NetDef
 from mixtape.core.attributes import Shape
 from mixtape.core.errors import MXValueError
 
 if TYPE_CHECKING:
     from caffe2._runtime.workspace import Workspace
 
-Subnet = Given[caffe2_pb2.NetDef | None]
+Subnet = Given[NetDef | None]
 
 
 def _subnet(site: Site, proto: object, workspace: "Workspace | None" = None) -> Run:
     if proto is None:
         return lambda: None
-    if not isinstance(proto, caffe2_pb2.NetDef):
+    if not isinstance(proto, NetDef):
         raise MXValueError(f"{site.label}: its nets must be given as NetDefs, not as {type(proto).__name__}")
-    net = caffe2_pb2.NetDef(device_option=site.option)
+    net = NetDef(device_option=site.option)
     net.MergeFrom(proto)
     return (workspace or site.workspace).bind_net(net).run
 
@@ -37,11 +37,11 @@ def _empty_workspace(site: Site) -> "Workspace":
     return type(site.workspace)(root_folder=site.workspace.root_folder)
 
 
-def _blob_names(net: caffe2_pb2.NetDef) -> list[str]:
+def _blob_names(net: NetDef) -> list[str]:
     return list(dict.fromkeys(name for op in net.op for name in (*op.input, *op.output)))
 
 
-def opened(net: caffe2_pb2.NetDef) -> tuple[caffe2_pb2.NetDef, dict[str, str]]:
+def opened(net: NetDef) -> tuple[NetDef, dict[str, str]]:
     """Look through the Do that may be all of a net: return the net within, and its names for the blobs outside."""
     if [op.type for op in net.op] != ["Do"]:
         return net, {name: name for name in _blob_names(net)}
@@ -76,7 +76,7 @@ def _bodies(site: Site, protos: Sequence[Subnet], taped: bool) -> list[Run]:
         tape.value = Tape([_copied(blob.value) for blob in site.inputs], [])
         unchanged.update({blob: x for blob, x in zip(site.inputs, tape.value.inputs) if blob not in site.outputs})
 
-    def recording(number: int, proto: caffe2_pb2.NetDef) -> Run:
+    def recording(number: int, proto: NetDef) -> Run:
         net, outer = opened(proto)
         inner = site.workspace if net is proto else _empty_workspace(site)
         for name, outer_name in outer.items() if net is not proto else ():
@@ -122,7 +122,7 @@ def _while(site: Site, *, loop_net: Subnet, cond_net: Subnet = None, taped: bool
     return run
 
 
-def _round_gradient(site: Site, net: caffe2_pb2.NetDef) -> Callable[[dict[str, object], dict[int, Tensor]], None]:
+def _round_gradient(site: Site, net: NetDef) -> Callable[[dict[str, object], dict[int, Tensor]], None]:
     """Bind one net's backward pass, which turns the gradients after a round into those before it."""
     args, inner = arguments(net), _empty_workspace(site)
     for name in (*_blob_names(net), *net.external_input, *net.external_output):
@@ -149,7 +149,7 @@ def _zeros_like(value: object) -> Tensor | None:
 
 
 @define("IfGradient", "WhileGradient", binds=True, inputs=(2, MANY), outputs=(1, MANY))
-def _tape_gradient(site: Site, *, nets: Given[Sequence[caffe2_pb2.NetDef]], given: Shape, wanted: Shape) -> Run:
+def _tape_gradient(site: Site, *, nets: Given[Sequence[NetDef]], given: Shape, wanted: Shape) -> Run:
     """A slot is a blob's first position among the forward operator's inputs and outputs."""
     backwards = [_round_gradient(site, net) for net in nets]
 

@@ -112,7 +112,7 @@ def _range(*limits: Tensor) -> Tensor:
 
 @_filler("UniformFill", inputs=3, random=True)
 def _uniform_fill(*inputs: Tensor, min: float = 0.0, max: float = 1.0, fill: Fill) -> Tensor:
-    low, high = *(limit.item() for limit in inputs[1:]), *(min, max)[len(inputs[1:]) :]
+    low, high = [*map(float, inputs[1:]), *(min, max)[len(inputs[1:]) :]]
     return fill.empty(inputs).uniform_(low, high, generator=fill.generator)
 
 

@@ -23,6 +23,7 @@ _MESSAGES = {
     *(getattr(metanet_pb2, name) for name in ("NetsMap", "PlansMap", "MetaNetDef")),
 }
 _BATCH = 32  # new functions between searches, as the collector does not see how much memory each one holds
+Pair = tuple[Callable[..., object] | None, Callable[..., object] | None]
 
 
 class _Operators:
@@ -35,29 +36,29 @@ class _Operators:
 class Token(str):
     """The name of a function and its gradient function, which it keeps alive."""
 
-    functions: tuple[Any, Any]
+    functions: Pair
     origin: _Operators | None = None
 
 
 class Owner:
     """Holds a message as ``_net``. If nothing else does, the functions in it may refer back, and still be freed."""
 
-    _net: Any
+    _net: caffe2_pb2.NetDef
     _tokens: Iterable[Token] = ()
 
 
 _by_name: WeakValueDictionary[str, Token] = WeakValueDictionary()
-_by_functions: WeakValueDictionary[tuple[Any, ...], Token] = WeakValueDictionary()
+_by_functions: WeakValueDictionary[tuple[object, ...], Token] = WeakValueDictionary()
 _lists: WeakValueDictionary[int, _Operators] = WeakValueDictionary()
 _numbers: dict[str, Iterator[int]] = defaultdict(itertools.count)
 _held: set[Token] = set()
 _permanent: set[Token] = set()
 _searching = threading.Lock()
-_collecting: list[list[Any]] = []  # what ``_let_go`` returned, until the collection ends
+_collecting: list[list["weakref.ref[Owner]"]] = []  # what ``_let_go`` returned, until the collection ends
 _limit = _BATCH
 
 
-def register(name: str, functions: tuple[Any, Any], operators: Any = None) -> Token:
+def register(name: str, functions: Pair, operators: Any = None) -> Token:
     """Return the token of two functions, for an operator that may be added to the list ``operators``."""
     key = tuple((id(x.__self__), id(x.__func__)) if inspect.ismethod(x) else id(x) for x in functions)
     if (token := _by_functions.get(key)) is None:
@@ -73,12 +74,12 @@ def register(name: str, functions: tuple[Any, Any], operators: Any = None) -> To
     return token
 
 
-def find(name: str) -> tuple[Any, Any] | None:
+def find(name: str) -> Pair | None:
     """Return a token's functions, if this process has them."""
     return None if (token := _by_name.get(name)) is None else token.functions
 
 
-def _lives_in_a_module(function: Any) -> bool:
+def _lives_in_a_module(function: object) -> bool:
     return function is None or (inspect.isfunction(function) and "<" not in function.__qualname__)
 
 
@@ -95,11 +96,11 @@ def _tokens_in(messages: Iterable[Any]) -> set[Token]:
     return set(filter(None, found))
 
 
-def _is_only_holder(holder: Any, attribute: str, others: int = 0) -> bool:
+def _is_only_holder(holder: object, attribute: str, others: int = 0) -> bool:
     return sys.getrefcount(getattr(holder, attribute)) <= 2 + others  # the attribute, and this call
 
 
-def _let_go() -> list[Any]:
+def _let_go() -> list["weakref.ref[Owner]"]:
     """Hold only the tokens in loose messages, and leave the rest to their owners. Returns what ``_take_back`` needs."""
     unused = set(_held)
     kinds = {*_MESSAGES, *Owner.__subclasses__()}
@@ -115,7 +116,7 @@ def _let_go() -> list[Any]:
     return list(map(weakref.ref, owners))
 
 
-def _take_back(owners: list[Any]) -> None:
+def _take_back(owners: list["weakref.ref[Owner]"]) -> None:
     """Hold every token that has survived, since it may be copied into another message before the next search."""
     global _limit
     _held.update(set(_by_name.values()) - _permanent)
@@ -150,8 +151,8 @@ def _on_collection(phase: str, info: dict[str, int]) -> None:
             _searching.release()
 
 
-def _keeping_functions(write: Callable[..., Any]) -> Callable[..., Any]:
-    def written(message: Any, **options: Any) -> Any:
+def _keeping_functions(write: Callable[..., object]) -> Callable[..., object]:
+    def written(message: object, **options: object) -> object:
         if _held or _searching.locked():
             tokens = _tokens_in([message])
             _permanent.update(tokens)

@@ -7,19 +7,26 @@ from typing import Any
 from caffe2._base.blob import TensorCPU
 from caffe2._base.protos import raw
 from caffe2._ops import builders, functions
-from caffe2._ops.gradients import Writer
+from caffe2._ops.gradients import Maker, Writer
 from caffe2._ops.registry import MANY, Site, define
 from mixtape.core.attributes import Shape
 from mixtape.core.errors import MXNetError, MXTypeError, MXValueError
 from mixtape.core.python_op import call_user, user_error
 
+Function = Callable[..., object] | tuple[Any, ...]  # or a builder, as (function, args, kwargs)
+
 
 def arguments_for(
-    f: Any, grad_f: Any, python_func_type: Any, pass_workspace: bool, operators: Any = None
+    f: Function,
+    grad_f: Function | None,
+    python_func_type: Callable[..., Any] | None,
+    pass_workspace: bool,
+    operators: object = None,
 ) -> dict[str, Any]:
     """Register an operator's functions, and return the arguments by which it finds them."""
     args: dict[str, Any] = {"pass_workspace": pass_workspace or None}
-    pair = []
+    pair: list[Any] = []
+    function: Any
     for key, function in (("pickled_builder", f), ("pickled_grad_builder", grad_f)):
         if isinstance(function, tuple):
             if len(function) != 3:
@@ -41,7 +48,7 @@ def arguments_for(
     return args
 
 
-def _name(function: Any) -> str:
+def _name(function: object) -> str:
     return getattr(function, "__name__", type(function).__name__)
 
 
@@ -61,7 +68,7 @@ def _gradient(w: Writer) -> None:
         w.add("PythonGradient", [*op.input, *op.output, *grads], list(map(w.result, inputs)), inherit=True)
 
 
-def _define(name: str, which: int, grad: Any) -> None:
+def _define(name: str, which: int, grad: Maker | None) -> None:
     @define(name, binds=True, outputs=(0, MANY), grad=grad, names_itself=True)
     def bind(
         site: Site,

@@ -15,7 +15,7 @@ from caffe2._base.protos import nested
 from caffe2._base.threads import GRACE_SECONDS, Effort, Pool, current
 from caffe2._runtime.graphs import as_steps
 from caffe2._runtime.operators import bind, share_tapes
-from caffe2.proto import caffe2_pb2
+from caffe2.proto.caffe2_pb2 import NetDef, OperatorDef
 from mixtape.core.errors import MXNetError
 
 if TYPE_CHECKING:
@@ -25,7 +25,7 @@ if TYPE_CHECKING:
 class Net:
     """A net bound to a workspace, which runs its steps in turn. Unless it runs ``once``, a step may be a graph."""
 
-    def __init__(self, proto: caffe2_pb2.NetDef, workspace: Workspace, once: bool = False) -> None:
+    def __init__(self, proto: NetDef, workspace: Workspace, once: bool = False) -> None:
         self.name: str = proto.name
         known = {*proto.external_input, *(name for op in proto.op for name in op.output)}
         for name in proto.external_output:
@@ -38,7 +38,7 @@ class Net:
             results, trains = map(workspace.find, proto.external_output), any(op.is_gradient_op for op in proto.op)
             self.steps, self.step_of = as_steps(self.operators, self._gates(proto), filter(None, results), trains)
 
-    def _gates(self, proto: caffe2_pb2.NetDef) -> list[int]:
+    def _gates(self, proto: NetDef) -> list[int]:
         """Mark the operators so that only neighbours with equal marks may become one step."""
         return [0] * len(proto.op)
 
@@ -49,7 +49,7 @@ class Net:
         return True
 
 
-def dependencies(ops: Sequence[caffe2_pb2.OperatorDef]) -> list[set[int]]:
+def dependencies(ops: Sequence[OperatorDef]) -> list[set[int]]:
     """For each operator, find the earlier ones that write what it uses, or read what it writes."""
     writer: dict[str, int] = {}
     readers: dict[str, list[int]] = defaultdict(list)
@@ -76,7 +76,7 @@ def dependencies(ops: Sequence[caffe2_pb2.OperatorDef]) -> list[set[int]]:
 class DagNet(Net):
     """A net whose independent operators run at once, on the caller's thread and ``num_workers - 1`` others."""
 
-    def __init__(self, proto: caffe2_pb2.NetDef, workspace: Workspace, once: bool = False) -> None:
+    def __init__(self, proto: NetDef, workspace: Workspace, once: bool = False) -> None:
         self._earlier = dependencies(proto.op)
         super().__init__(proto, workspace, once)
         self.helpers: int = (proto.num_workers if proto.num_workers > 0 else os.cpu_count() or 1) - 1
@@ -91,7 +91,7 @@ class DagNet(Net):
             for parent in parents:
                 self.children[parent].append(position)
 
-    def _gates(self, proto: caffe2_pb2.NetDef) -> list[int]:
+    def _gates(self, proto: NetDef) -> list[int]:
         """Operators share a step only if they wait for the same impure ones, any of which may be slow or blocked."""
         gates: list[int] = []
         for parents in self._earlier:
@@ -226,7 +226,7 @@ _EXECUTORS: dict[str, type[Net]] = dict.fromkeys(("", "simple", "simple_refcount
 _EXECUTORS |= dict.fromkeys(("dag", "async_scheduling", "async_dag", "async_polling", "prof_dag", "parallel"), DagNet)
 
 
-def create_net(proto: caffe2_pb2.NetDef, workspace: Workspace, once: bool = False) -> Net:
+def create_net(proto: NetDef, workspace: Workspace, once: bool = False) -> Net:
     """Bind a net with the executor that its type names."""
     if proto.type not in _EXECUTORS:
         raise MXNetError(f"net {proto.name!r} has the type {proto.type!r}; there are simple, dag and async_scheduling")

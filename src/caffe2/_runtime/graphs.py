@@ -81,20 +81,15 @@ class _Segment:
         """Run once. If an operator turns out not to belong in a graph, return the parts to run from now on."""
         tensors = [blob.value for blob in self._inputs]
         try:
-            key = self._restless(tensors), *map(_described, tensors)
+            key = self._restless(tensors), tuple(map(_described, tensors))
         except (AttributeError, RuntimeError):  # an input is no tensor, or has no version
             return self._one_by_one()
+        cut = None
         if key not in self._plans or self._demand.is_steady:
             with self._lock:
                 cut = self._consider(key, tensors)
-            if cut is not None:
-                self._one_by_one()
-                before, after = (
-                    _part(x, self._readers, self._trains) for x in (self.operators[:cut], self.operators[cut + 1 :])
-                )
-                return [*before, self.operators[cut], *after]
         if (plan := self._plans.get(key)) is None or amp.active:
-            return self._one_by_one()
+            return self._one_by_one(cut)
         try:
             self._run_plan(plan, tensors)
         except MXNetError:  # nothing has been stored, so Caffe2's own error and blobs can follow
@@ -102,9 +97,14 @@ class _Segment:
             self._plans[key] = None
         return None
 
-    def _one_by_one(self) -> None:
+    def _one_by_one(self, cut: int | None = None) -> "list[Bound | _Segment] | None":
         for each in self.operators:
             each.run()
+        if cut is None:
+            return None
+        before, after = self.operators[:cut], self.operators[cut + 1 :]
+        part = partial(_part, readers=self._readers, trains=self._trains)
+        return [*part(before), self.operators[cut], *part(after)]
 
     def _restless(self, tensors: Sequence[Tensor]) -> frozenset[int]:
         """Find the would-be weights that have changed for this run and for the last, as labels do."""
@@ -115,7 +115,7 @@ class _Segment:
         self._before = weights, versions, changed if old else frozenset(self._weights)
         return changed & changed_before
 
-    def _consider(self, key: tuple[frozenset[int], ...], tensors: Sequence[Tensor]) -> int | None:
+    def _consider(self, key: tuple[frozenset[int], Hashable], tensors: Sequence[Tensor]) -> int | None:
         """Count a run, and make its plan if that is due. Return the position of an operator that prevents it."""
         if self._demand.is_steady:
             every = (key for _, _, writes in self._calls for key in writes)

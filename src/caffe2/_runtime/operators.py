@@ -16,7 +16,7 @@ from caffe2._ops import find
 from caffe2._ops.gradients import Derived, Tape
 from caffe2._ops.registry import Run, Site
 from caffe2._ops.symbols import NoTranslation, Symbol, UnknownType
-from caffe2.proto import caffe2_pb2
+from caffe2.proto.caffe2_pb2 import DeviceOption, OperatorDef
 from mixtape.core.attributes import Attrs
 from mixtape.core.dtypes import NAMES
 from mixtape.core.errors import MXNetError, error_like
@@ -30,7 +30,7 @@ Owners = dict[int, Blob | None]  # the blob that holds each buffer
 class Operation:
     """An operator with its arguments parsed, apart from any blobs. With no ``option``, it runs on the CPU."""
 
-    def __init__(self, op: caffe2_pb2.OperatorDef, option: caffe2_pb2.DeviceOption | None = None) -> None:
+    def __init__(self, op: OperatorDef, option: DeviceOption | None = None) -> None:
         definition = self.definition = find(op.type)
         self.label, self.options = f"{op.type}({', '.join(op.input)}) -> ({', '.join(op.output)})", definition.options
         self.name, self.output_count = next(iter(op.output), op.type), len(op.output)
@@ -116,9 +116,9 @@ class Bound(NamedTuple):
     run: Run
 
 
-def bind(op: caffe2_pb2.OperatorDef, workspace: Workspace, default: caffe2_pb2.DeviceOption | None = None) -> Bound:
+def bind(op: OperatorDef, workspace: Workspace, default: DeviceOption | None = None) -> Bound:
     """Check an operator, parse its arguments, and create its outputs."""
-    option = caffe2_pb2.DeviceOption()
+    option = DeviceOption()
     for source in (default, op.device_option):
         if source is not None:
             option.MergeFrom(source)
@@ -143,7 +143,7 @@ def _labelled(label: str, action: Run) -> None:
         raise error_like(error, f"{label}: {error}") from error
 
 
-def share_tapes(ops: Sequence[caffe2_pb2.OperatorDef], operations: Sequence[Operation]) -> None:
+def share_tapes(ops: Sequence[OperatorDef], operations: Sequence[Operation]) -> None:
     """Have each derived gradient use the tape of its forward operator, if that is among these."""
     untaped: dict[tuple[str, ...], int] = {}
     for position, (op, operation) in enumerate(zip(ops, operations)):

@@ -8,7 +8,7 @@ import time
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from functools import partial
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
 from caffe2._base.threads import GRACE_SECONDS, Effort, current
 from caffe2._ops.operands import truth
@@ -19,7 +19,7 @@ from mixtape.core.errors import MXNetError
 if TYPE_CHECKING:
     from caffe2._runtime.workspace import Workspace
 
-Action = Callable[[], Any]
+Action = Callable[[], object]
 
 
 def run_plan(plan: caffe2_pb2.PlanDef, workspace: Workspace) -> None:

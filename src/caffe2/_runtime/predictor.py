@@ -1,7 +1,6 @@
 """A trained model behind one call."""
 
 from collections.abc import Mapping, Sequence
-from typing import Any
 
 import numpy as np
 from torch import Tensor
@@ -19,7 +18,7 @@ class Predictor:
     Blobs that the nets need and do not make are copied from the current workspace, which is never written to.
     """
 
-    def __init__(self, init_net: Any, predict_net: Any) -> None:
+    def __init__(self, init_net: object, predict_net: object) -> None:
         init = protos.parse(caffe2_pb2.NetDef, init_net, "the init net")
         predict = protos.parse(caffe2_pb2.NetDef, predict_net, "the predict net")
         if not predict.op:

@@ -10,6 +10,7 @@ from caffe2._runtime.executors import Net, create_net
 from caffe2._runtime.operators import bind
 from caffe2._runtime.plans import run_plan
 from caffe2.proto import caffe2_pb2
+from caffe2.proto.caffe2_pb2 import DeviceOption, NetDef, OperatorDef
 from mixtape.core.errors import MXNetError, MXValueError, suggestion
 
 
@@ -69,7 +70,7 @@ class Workspace:
         """Forget one of this workspace's own blobs, and tell whether there was one."""
         return self._blobs.pop(protos.text(name), None) is not None
 
-    def feed_blob(self, name: object, arr: object, device_option: caffe2_pb2.DeviceOption | None = None) -> bool:
+    def feed_blob(self, name: object, arr: object, device_option: DeviceOption | None = None) -> bool:
         """Copy an array or a string into a blob."""
         staged = Blob(protos.text(name))  # a refused value leaves no blob behind
         staged.feed(arr, device_option)
@@ -80,13 +81,13 @@ class Workspace:
         """Copy a blob's content out."""
         return self.blob(name).fetch()
 
-    def bind_net(self, proto: caffe2_pb2.NetDef, once: bool = False) -> Net:
+    def bind_net(self, proto: NetDef, once: bool = False) -> Net:
         """Bind a net to the blobs, without keeping it."""
         return create_net(proto, self, once)
 
     def create_net(self, net: object, overwrite: bool = False) -> Net:
         """Bind a net to the blobs, and keep it under its name."""
-        proto = protos.parse(caffe2_pb2.NetDef, net, "the net")
+        proto = protos.parse(NetDef, net, "the net")
         if not proto.HasField("name"):
             raise MXNetError("a net needs a name to be created")
         if proto.name in self.nets and not overwrite:
@@ -97,9 +98,9 @@ class Workspace:
     def run(self, obj: Any) -> bool:
         """Run an operator, a net, a step or a plan once."""
         proto = obj.Proto() if hasattr(type(obj), "Proto") else obj
-        if isinstance(proto, caffe2_pb2.OperatorDef):
+        if isinstance(proto, OperatorDef):
             bind(proto, self).run()
-        elif isinstance(proto, caffe2_pb2.NetDef):
+        elif isinstance(proto, NetDef):
             self.bind_net(proto, once=True).run()
         elif isinstance(proto, caffe2_pb2.PlanDef | caffe2_pb2.ExecutionStep):
             run_plan(as_plan(obj), self)

@@ -6,7 +6,7 @@ A keyword that a call leaves out comes from the enclosing ``arg_scope``, or else
 import functools
 import inspect
 import threading
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import Any
 
@@ -16,14 +16,14 @@ _registry: dict[str, Layer] = dict(LAYERS)
 
 
 class _Defaults(threading.local):
-    by_layer: dict[str, dict[str, Any]] = {}  # replaced, never changed
+    by_layer: dict[str, dict[str, object]] = {}  # replaced, never changed
 
 
 _defaults = _Defaults()
 
 
 @contextmanager
-def arg_scope(single_helper_or_list: Any, **kwargs: Any) -> Iterator[None]:
+def arg_scope(single_helper_or_list: Layer | list[Layer], **kwargs: object) -> Iterator[None]:
     """Give one layer, or each in a list, default keywords for a block."""
     helpers = single_helper_or_list if isinstance(single_helper_or_list, list) else [single_helper_or_list]
     outer = _defaults.by_layer
@@ -41,12 +41,12 @@ def Register(helper: Layer) -> None:
     _registry[helper.__name__] = helper
 
 
-def has_helper(helper_or_helper_name: Any) -> bool:
+def has_helper(helper_or_helper_name: Layer | str) -> bool:
     """Tell whether a layer, or its name, is known."""
     return getattr(helper_or_helper_name, "__name__", helper_or_helper_name) in _registry
 
 
-def __getattr__(name: str) -> Callable[..., Any]:
+def __getattr__(name: str) -> Layer:
     if name not in _registry:
         raise AttributeError(f"Helper function {name} not registered.")
     layer = _registry[name]

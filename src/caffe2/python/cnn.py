@@ -4,8 +4,10 @@ from functools import partial
 from typing import Any
 
 from caffe2.proto import caffe2_pb2
+from caffe2.proto.caffe2_pb2 import DeviceOption
 from caffe2.python import brew
 from caffe2.python.model_helper import ModelHelper
+from caffe2.python.modeling.initializers import Fill
 
 _NAMES = """fc packed_fc conv conv_nd conv_transpose group_conv dropout lrn softmax spatial_bn spatial_gn instance_norm
     relu prelu concat depth_concat sum transpose iter accuracy max_pool average_pool add_weight_decay"""
@@ -15,9 +17,9 @@ _LAYERS = {name.replace("_", ""): name for name in _NAMES.split()}
 class CNNModelHelper(ModelHelper):
     """A model on which ``Conv``, ``FC``, ``SpatialBN`` and the like make their own parameters."""
 
-    XavierInit: tuple[str, dict[str, Any]] = ("XavierFill", {})
-    MSRAInit: tuple[str, dict[str, Any]] = ("MSRAFill", {})
-    ZeroInit: tuple[str, dict[str, Any]] = ("ConstantFill", {})
+    XavierInit: Fill = ("XavierFill", {})
+    MSRAInit: Fill = ("MSRAFill", {})
+    ZeroInit: Fill = ("ConstantFill", {})
 
     def __init__(
         self,
@@ -40,16 +42,16 @@ class CNNModelHelper(ModelHelper):
         layer = _LAYERS.get(op_type.lower()) if op_type[0].isupper() else None
         return partial(getattr(brew, layer), self) if layer else super().__getattr__(op_type)
 
-    def ConstantInit(self, value: float) -> tuple[str, dict[str, Any]]:
+    def ConstantInit(self, value: float) -> Fill:
         """Describe a fill with one value."""
         return "ConstantFill", {"value": value}
 
     @property
-    def CPU(self) -> caffe2_pb2.DeviceOption:
+    def CPU(self) -> DeviceOption:
         """The CPU's device option."""
-        return caffe2_pb2.DeviceOption(device_type=caffe2_pb2.CPU)
+        return DeviceOption(device_type=caffe2_pb2.CPU)
 
     @property
-    def GPU(self) -> caffe2_pb2.DeviceOption:
+    def GPU(self) -> DeviceOption:
         """The first GPU's device option."""
-        return caffe2_pb2.DeviceOption(device_type=caffe2_pb2.CUDA)
+        return DeviceOption(device_type=caffe2_pb2.CUDA)

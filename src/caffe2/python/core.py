@@ -8,7 +8,7 @@ from typing import Any
 from caffe2._compose import subnet_gradients
 from caffe2._compose.backward import GradientRegistry
 from caffe2._compose.net import Net
-from caffe2._compose.references import BlobReference, CreateOperator, ScopedBlobReference, ScopedName
+from caffe2._compose.references import BlobReference, Blobs, CreateOperator, ScopedBlobReference, ScopedName
 from caffe2._compose.ssa import get_op_ids_in_path, get_output_producers, get_ssa, get_undefined_blobs
 from caffe2._compose.steps import (
     ExecutionStep,
@@ -73,7 +73,12 @@ def DeviceOption(
     return caffe2_pb2.DeviceOption(**locals())
 
 
-def device_option_equal(opt1: Any, opt2: Any, ignore_node_name: bool = True, ignore_random_seed: bool = True) -> bool:
+def device_option_equal(
+    opt1: caffe2_pb2.DeviceOption | None,
+    opt2: caffe2_pb2.DeviceOption | None,
+    ignore_node_name: bool = True,
+    ignore_random_seed: bool = True,
+) -> bool:
     """Tell whether two options name one device."""
     if opt1 is None or opt2 is None:
         return opt1 is opt2
@@ -83,12 +88,12 @@ def device_option_equal(opt1: Any, opt2: Any, ignore_node_name: bool = True, ign
 
 
 def CreatePythonOperator(
-    f: Any,
-    inputs: Any,
-    outputs: Any,
-    grad_f: Any = None,
+    f: python.Function,
+    inputs: Blobs,
+    outputs: Blobs,
+    grad_f: python.Function | None = None,
     pass_workspace: bool = False,
-    python_func_type: Callable[..., Any] | None = None,
+    python_func_type: Callable[..., object] | None = None,
     *args: Any,
     **kwargs: Any,
 ) -> caffe2_pb2.OperatorDef:
@@ -97,6 +102,6 @@ def CreatePythonOperator(
     return CreateOperator("Python", inputs, outputs, *args, **kwargs)
 
 
-def output_to_list(op_output: Any) -> list[BlobReference]:
+def output_to_list(op_output: BlobReference | Sequence[BlobReference] | None) -> list[BlobReference]:
     """Read what an operator method returned as a list."""
     return [op_output] if isinstance(op_output, BlobReference) else list(op_output or ())

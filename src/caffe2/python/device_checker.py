@@ -5,19 +5,25 @@ from typing import Any
 
 import numpy as np
 
+from caffe2._base import protos
 from caffe2._compose import trial
-from caffe2.proto import caffe2_pb2
+from caffe2._compose.references import BlobName
+from caffe2.proto.caffe2_pb2 import DeviceOption, NetDef, OperatorDef
 from caffe2.python import workspace
 
 
 class DeviceChecker:
     """Runs on each device, and compares with the first."""
 
-    def __init__(self, threshold: float, device_options: Sequence[caffe2_pb2.DeviceOption]) -> None:
+    def __init__(self, threshold: float, device_options: Sequence[DeviceOption]) -> None:
         self._threshold, self._device_options = threshold, device_options
 
     def _agree(
-        self, ops: Sequence[Any], inputs: Mapping[Any, Any], outputs: Sequence[Any], options: Any = None
+        self,
+        ops: Sequence[OperatorDef],
+        inputs: Mapping[Any, np.ndarray],
+        outputs: Sequence[BlobName],
+        options: trial.Options = None,
     ) -> bool:
         results = []
         for option in self._device_options:
@@ -34,10 +40,10 @@ class DeviceChecker:
 
     def CheckSimple(
         self,
-        op: caffe2_pb2.OperatorDef,
-        inputs: Sequence[Any],
+        op: OperatorDef,
+        inputs: Sequence[np.ndarray],
         outputs_to_check: Sequence[int],
-        input_device_options: Mapping[str, Any] | None = None,
+        input_device_options: trial.Options = None,
     ) -> bool:
         """Tell whether an operator's outputs at these positions agree."""
         values = dict(zip(op.input, map(np.asarray, inputs)))
@@ -45,12 +51,12 @@ class DeviceChecker:
 
     def CheckNet(
         self,
-        net: Any,
-        inputs: Mapping[Any, Any] | None = None,
-        blobs_to_check: Sequence[Any] | None = None,
-        ignore: Collection[Any] | None = None,
+        net: workspace.NetLike,
+        inputs: Mapping[Any, np.ndarray] | None = None,
+        blobs_to_check: Sequence[BlobName] | None = None,
+        ignore: Collection[BlobName] | None = None,
     ) -> bool:
         """Tell whether a net's blobs, by default all that it writes, agree."""
-        ops = (net if isinstance(net, caffe2_pb2.NetDef) else net.Proto()).op
+        ops = protos.parse(NetDef, net, "the net").op
         names = [name for op in ops for name in op.output] if blobs_to_check is None else blobs_to_check
         return self._agree(ops, inputs or {}, [name for name in names if name not in (ignore or ())])

@@ -6,16 +6,18 @@ from typing import Any
 import numpy as np
 
 from caffe2._compose import trial
-from caffe2.proto import caffe2_pb2
+from caffe2._compose.backward import Gradient, Ops
+from caffe2._compose.references import BlobName
+from caffe2.proto.caffe2_pb2 import DeviceOption, OperatorDef
 from caffe2.python import core, workspace
 
 
-def getGradientForOp(op: caffe2_pb2.OperatorDef) -> tuple[list[Any], list[Any]]:
+def getGradientForOp(op: OperatorDef) -> tuple[Ops, list[Gradient]]:
     """Return an operator's gradient operators and input gradients, given ``<output>_grad`` for each output."""
     return core.GradientRegistry.GetGradientForOp(op, [f"{name}_grad" for name in op.output])
 
 
-def fetch_gradient(grad: Any, like: np.ndarray) -> np.ndarray:
+def fetch_gradient(grad: Gradient, like: np.ndarray) -> np.ndarray:
     """Fetch a gradient, as a dense array if it is a GradientSlice."""
     if not isinstance(grad, core.GradientSlice):
         return workspace.FetchBlob(grad)
@@ -41,32 +43,34 @@ class GradientChecker:
         self,
         stepsize: float,
         threshold: float,
-        device_option: caffe2_pb2.DeviceOption | None = None,
+        device_option: DeviceOption | None = None,
         workspace_name: str = "gradient_check",
-        input_device_options: Mapping[str, Any] | None = None,
+        input_device_options: trial.Options = None,
     ) -> None:
         self._stepsize, self._threshold, self._workspace_name = stepsize, threshold, workspace_name
-        self._device_option = device_option or caffe2_pb2.DeviceOption()
+        self._device_option = device_option or DeviceOption()
         self._input_device_options = input_device_options
 
-    def _loss(self, op: Any, inputs: Sequence[Any], outputs_with_grads: Sequence[int], options: Any) -> float:
+    def _loss(
+        self, op: OperatorDef, inputs: Sequence[np.ndarray], outputs_with_grads: Sequence[int], options: trial.Options
+    ) -> float:
         trial.run(op, inputs, self._device_option, options or self._input_device_options)
         outputs = workspace.FetchBlobs(op.output[index] for index in outputs_with_grads)
         return sum(float(np.square(y, dtype=np.float64).sum()) for y in outputs) / 2
 
     def CheckSimple(
         self,
-        op: caffe2_pb2.OperatorDef,
-        inputs: Sequence[Any],
+        op: OperatorDef,
+        inputs: Sequence[np.ndarray],
         input_to_check: int,
         outputs_with_grads: Sequence[int],
-        grad_ops: Sequence[caffe2_pb2.OperatorDef] | None = None,
-        input_device_options: Mapping[str, Any] | None = None,
+        grad_ops: Sequence[OperatorDef] | None = None,
+        input_device_options: trial.Options = None,
         ensure_outputs_are_inferred: bool = False,
     ) -> tuple[bool, np.ndarray, np.ndarray]:
         """Return whether the check passed, one input's gradient, and its estimate."""
         name, x = op.input[input_to_check], np.asarray(inputs[input_to_check])
-        grad_name: Any = f"{name}_grad"
+        grad_name: Gradient = f"{name}_grad"
         if grad_ops is None:
             given = [f"{y}_grad" if index in outputs_with_grads else None for index, y in enumerate(op.output)]
             grad_ops, grad_names = core.GradientRegistry.GetGradientForOp(op, given)
@@ -96,21 +100,23 @@ class NetGradientChecker:
     """Checks the gradients of whole nets."""
 
     @staticmethod
-    def _backward(net: core.Net, outputs: Sequence[Any], values: Mapping[Any, Any]) -> dict[Any, Any]:
-        ops, grads = core.GradientRegistry.GetBackwardPass(net.Proto().op, {y: f"{y}_ones" for y in outputs})
+    def _backward(
+        net: core.Net, outputs: Sequence[BlobName], values: Mapping[Any, np.ndarray]
+    ) -> dict[BlobName, Gradient]:
+        ops, grads = core.GradientRegistry.GetBackwardPass(net.Proto().op, {y: f"{y!s}_ones" for y in outputs})
         trial.feed(values, list(values.values()), None)
         workspace.RunNetOnce(net)
         for y in outputs:
-            workspace.FeedBlob(f"{y}_ones", np.ones_like(workspace.FetchBlob(y)))
+            workspace.FeedBlob(f"{y!s}_ones", np.ones_like(workspace.FetchBlob(y)))
         workspace.RunOperatorsOnce(ops)
         return grads
 
     @staticmethod
     def Check(
         net: core.Net,
-        outputs_with_grad: Sequence[Any],
-        input_values: Mapping[Any, Any],
-        input_to_check: Any,
+        outputs_with_grad: Sequence[BlobName],
+        input_values: Mapping[Any, np.ndarray],
+        input_to_check: BlobName,
         step_size: float = 1e-4,
         threshold: float = 0.05,
         print_net: bool = True,
@@ -124,16 +130,16 @@ class NetGradientChecker:
             workspace.RunNetOnce(net)
             return sum(float(y.sum(dtype=np.float64)) for y in workspace.FetchBlobs(outputs_with_grad))
 
-        message = f"the gradient of {input_to_check} is wrong" + (f" in\n{net.Proto()}" if print_net else "")
+        message = f"the gradient of {input_to_check!s} is wrong" + (f" in\n{net.Proto()}" if print_net else "")
         np.testing.assert_allclose(grad, _differences(loss, x, step_size), threshold, threshold, err_msg=message)
 
     @staticmethod
     def CompareNets(
         nets: Sequence[core.Net],
-        outputs: Sequence[Sequence[Any]],
+        outputs: Sequence[Sequence[BlobName]],
         outputs_with_grad_ids: Sequence[int],
-        inputs_with_grads: Sequence[Any],
-        input_values: Mapping[Any, Any] | None = None,
+        inputs_with_grads: Sequence[BlobName],
+        input_values: Mapping[Any, np.ndarray] | None = None,
         threshold: float = 1e-7,
     ) -> None:
         """Assert that nets agree in their outputs and in their inputs' gradients."""

@@ -5,20 +5,23 @@ Importing this module loads a hypothesis profile of ten examples, or the one tha
 """
 
 import os
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Sequence
 from typing import Any
 
 import hypothesis
 import numpy as np
 from hypothesis import strategies as st
 from hypothesis.extra import numpy as numpy_strategies
+from numpy.typing import DTypeLike
 
 from caffe2._compose import trial
 from caffe2.proto import caffe2_pb2
+from caffe2.proto.caffe2_pb2 import DeviceOption, OperatorDef
 from caffe2.python import core, device_checker, gradient_checker, test_util, workspace
 
 Strategy = st.SearchStrategy[Any]
-Options = Mapping[str, caffe2_pb2.DeviceOption] | None
+Arrays = Sequence[np.ndarray]
+Options = trial.Options
 
 
 def settings(*args: Any, **kwargs: Any) -> hypothesis.settings:
@@ -56,7 +59,7 @@ def dims(min_value: int = 1, max_value: int = 5) -> Strategy:
     return st.integers(min_value, max_value)
 
 
-def elements_of_type(dtype: Any = np.float32, filter_: Callable[[Any], bool] | None = None) -> Strategy:
+def elements_of_type(dtype: DTypeLike = np.float32, filter_: Callable[[Any], bool] | None = None) -> Strategy:
     """Draw floats from [-1, 1], integers from zero up, or booleans."""
     kind = np.dtype(dtype)
     if kind.kind not in "fiub":
@@ -64,11 +67,13 @@ def elements_of_type(dtype: Any = np.float32, filter_: Callable[[Any], bool] | N
     if kind.kind == "f":
         elements = floats(-1, 1, 8 * kind.itemsize)
     else:
-        elements = st.booleans() if kind.kind == "b" else st.integers(0, np.iinfo(kind).max)
+        elements = st.booleans() if kind.kind == "b" else st.integers(0, np.iinfo(kind.name).max)
     return elements.filter(filter_) if filter_ else elements
 
 
-def arrays(dims: Any, dtype: Any = np.float32, elements: Strategy | None = None, unique: bool = False) -> Strategy:
+def arrays(
+    dims: Any, dtype: DTypeLike = np.float32, elements: Strategy | None = None, unique: bool = False
+) -> Strategy:
     """Draw an array of this shape. Elements are rounded to its type."""
     kind = np.dtype(dtype)
     elements = (
@@ -79,36 +84,45 @@ def arrays(dims: Any, dtype: Any = np.float32, elements: Strategy | None = None,
     )
 
 
-def _shapes(min_dim: int, max_dim: int, **kwargs: Any) -> Strategy:
+def _shapes(min_dim: int, max_dim: int, **kwargs: int) -> Strategy:
     return st.lists(dims(**kwargs), min_size=min_dim, max_size=max_dim)
 
 
 def tensor(
     min_dim: int = 1,
     max_dim: int = 4,
-    dtype: Any = np.float32,
-    elements: Any = None,
+    dtype: DTypeLike = np.float32,
+    elements: Strategy | None = None,
     unique: bool = False,
-    **kwargs: Any,
+    **kwargs: int,
 ) -> Strategy:
     """Draw an array with ``min_dim`` to ``max_dim`` axes, each of ``min_value`` to ``max_value`` elements."""
     return _shapes(min_dim, max_dim, **kwargs).flatmap(lambda shape: arrays(shape, dtype, elements, unique))
 
 
-def tensor1d(min_len: int = 1, max_len: int = 64, dtype: Any = np.float32, elements: Any = None) -> Strategy:
+def tensor1d(
+    min_len: int = 1, max_len: int = 64, dtype: DTypeLike = np.float32, elements: Strategy | None = None
+) -> Strategy:
     """Draw a vector."""
     return tensor(1, 1, dtype, elements, min_value=min_len, max_value=max_len)
 
 
 def tensors(
-    n: int, min_dim: int = 1, max_dim: int = 4, dtype: Any = np.float32, elements: Any = None, **kwargs: Any
+    n: int,
+    min_dim: int = 1,
+    max_dim: int = 4,
+    dtype: DTypeLike = np.float32,
+    elements: Strategy | None = None,
+    **kwargs: int,
 ) -> Strategy:
     """Draw a list of ``n`` arrays of one shape."""
     shapes = _shapes(min_dim, max_dim, **kwargs)
     return shapes.flatmap(lambda shape: st.lists(arrays(shape, dtype, elements), min_size=n, max_size=n))
 
 
-def tensors1d(n: int, min_len: int = 1, max_len: int = 64, dtype: Any = np.float32, elements: Any = None) -> Strategy:
+def tensors1d(
+    n: int, min_len: int = 1, max_len: int = 64, dtype: DTypeLike = np.float32, elements: Strategy | None = None
+) -> Strategy:
     """Draw a list of ``n`` vectors of one length."""
     return tensors(n, 1, 1, dtype, elements, min_value=min_len, max_value=max_len)
 
@@ -120,7 +134,7 @@ def segment_ids(size: int, is_sorted: bool) -> Strategy:
     return arrays([size], np.int32, st.integers(0, 2 * size))
 
 
-def lengths(size: int, min_segments: int | None = None, max_segments: int | None = None, **kwargs: Any) -> Strategy:
+def lengths(size: int, min_segments: int | None = None, max_segments: int | None = None, **kwargs: object) -> Strategy:
     """Draw the lengths of segments that add up to ``size``."""
     least, most = max(min_segments or 0, 1), size if max_segments is None else max_segments
     if size == 0 and not min_segments:
@@ -132,9 +146,9 @@ def lengths(size: int, min_segments: int | None = None, max_segments: int | None
 def segmented_tensor(
     min_dim: int = 1,
     max_dim: int = 4,
-    dtype: Any = np.float32,
+    dtype: DTypeLike = np.float32,
     is_sorted: bool = True,
-    elements: Any = None,
+    elements: Strategy | None = None,
     segment_generator: Callable[..., Strategy] = segment_ids,
     allow_empty: bool = False,
     **kwargs: Any,
@@ -156,12 +170,12 @@ def lengths_tensor(
 def sparse_segmented_tensor(
     min_dim: int = 1,
     max_dim: int = 4,
-    dtype: Any = np.float32,
+    dtype: DTypeLike = np.float32,
     is_sorted: bool = True,
-    elements: Any = None,
+    elements: Strategy | None = None,
     allow_empty: bool = False,
     segment_generator: Callable[..., Strategy] = segment_ids,
-    itype: Any = np.int64,
+    itype: DTypeLike = np.int64,
     **kwargs: Any,
 ) -> Strategy:
     """Draw an array, indices of its rows, and segments for the indices."""
@@ -180,9 +194,9 @@ def sparse_lengths_tensor(**kwargs: Any) -> Strategy:
     return sparse_segmented_tensor(segment_generator=lengths, **kwargs)
 
 
-cpu_do = caffe2_pb2.DeviceOption()
-gpu_do = cuda_do = caffe2_pb2.DeviceOption(device_type=caffe2_pb2.CUDA)
-hip_do = caffe2_pb2.DeviceOption(device_type=caffe2_pb2.HIP)
+cpu_do = DeviceOption()
+gpu_do = cuda_do = DeviceOption(device_type=caffe2_pb2.CUDA)
+hip_do = DeviceOption(device_type=caffe2_pb2.HIP)
 _gpus = [gpu_do] if workspace.has_gpu_support else []
 device_options = [cpu_do, *_gpus]
 expanded_device_options = [cpu_do, *[core.DeviceOption(caffe2_pb2.CUDA, i) for i in range(workspace.NumGpuDevices())]]
@@ -206,7 +220,9 @@ gcs_gpu_only = gcs_cuda_only = {"gc": st.sampled_from(_gpus) if _gpus else st.no
 temp_workspace = trial.scratch_workspace
 
 
-def runOpOnInput(device_option: Any, op: Any, inputs: Sequence[Any], input_device_options: Options = None) -> list[Any]:
+def runOpOnInput(
+    device_option: DeviceOption, op: OperatorDef, inputs: Arrays, input_device_options: Options = None
+) -> list[np.ndarray]:
     """Run an operator on arrays, and return its outputs."""
     with temp_workspace():
         trial.run(op, inputs, device_option, input_device_options)
@@ -218,9 +234,9 @@ class HypothesisTestCase(test_util.TestCase):
 
     def assertDeviceChecks(
         self,
-        device_options: Sequence[caffe2_pb2.DeviceOption],
-        op: caffe2_pb2.OperatorDef,
-        inputs: Sequence[Any],
+        device_options: Sequence[DeviceOption],
+        op: OperatorDef,
+        inputs: Arrays,
         outputs_to_check: Sequence[int],
         input_device_options: Options = None,
         threshold: float = 0.01,
@@ -231,12 +247,12 @@ class HypothesisTestCase(test_util.TestCase):
 
     def assertGradientChecks(
         self,
-        device_option: caffe2_pb2.DeviceOption,
-        op: caffe2_pb2.OperatorDef,
-        inputs: Sequence[Any],
+        device_option: DeviceOption,
+        op: OperatorDef,
+        inputs: Arrays,
         outputs_to_check: int,
         outputs_with_grads: Sequence[int],
-        grad_ops: Sequence[caffe2_pb2.OperatorDef] | None = None,
+        grad_ops: Sequence[OperatorDef] | None = None,
         threshold: float = 0.005,
         stepsize: float = 0.05,
         input_device_options: Options = None,
@@ -258,18 +274,18 @@ class HypothesisTestCase(test_util.TestCase):
 
     def assertReferenceChecks(
         self,
-        device_option: caffe2_pb2.DeviceOption,
-        op: caffe2_pb2.OperatorDef,
-        inputs: Sequence[Any],
-        reference: Callable[..., Sequence[Any]],
+        device_option: DeviceOption,
+        op: OperatorDef,
+        inputs: Arrays,
+        reference: Callable[..., Arrays],
         input_device_options: Options = None,
         threshold: float = 1e-4,
         output_to_grad: str | None = None,
-        grad_reference: Callable[..., Sequence[Any]] | None = None,
+        grad_reference: Callable[..., Arrays] | None = None,
         atol: float | None = None,
         outputs_to_check: Sequence[int] | None = None,
         ensure_outputs_are_inferred: bool = False,
-    ) -> list[Any]:
+    ) -> list[np.ndarray]:
         """Assert that the outputs equal ``reference(*inputs)``, and return them.
 
         ``grad_reference(output_gradient, outputs, inputs)`` gives the inputs' gradients for the output
@@ -289,11 +305,11 @@ class HypothesisTestCase(test_util.TestCase):
                 self.assertIsNone(trial.inference_mismatch(op, inputs))
             if grad_reference is not None:
                 self.assertIsNotNone(output_to_grad, "grad_reference needs output_to_grad")
-                wanted_grads = grad_reference(workspace.FetchBlob(output_to_grad), expected, inputs)
+                wanted_grads = grad_reference(workspace.FetchBlob(str(output_to_grad)), expected, inputs)
                 self._assert_gradients(trial.on_device(op, device_option), str(output_to_grad), wanted_grads, threshold)
         return outputs
 
-    def _assert_gradients(self, op: Any, output: str, expected: Sequence[Any], threshold: float) -> None:
+    def _assert_gradients(self, op: OperatorDef, output: str, expected: Arrays, threshold: float) -> None:
         workspace.FeedBlob(f"{output}_grad", workspace.FetchBlob(output), op.device_option)
         ops, grads = core.GradientRegistry.GetBackwardPass([op], {output: f"{output}_grad"})
         workspace.RunOperatorsOnce(ops)
@@ -309,13 +325,13 @@ class HypothesisTestCase(test_util.TestCase):
 
     def assertValidationChecks(
         self,
-        device_option: caffe2_pb2.DeviceOption,
-        op: caffe2_pb2.OperatorDef,
-        inputs: Sequence[Any],
-        validator: Callable[..., Any],
+        device_option: DeviceOption,
+        op: OperatorDef,
+        inputs: Arrays,
+        validator: Callable[..., object],
         input_device_options: Options = None,
         as_kwargs: bool = True,
-        init_net: Any = None,
+        init_net: core.Net | None = None,
     ) -> None:
         """Pass the inputs and outputs to ``validator``: by their names, or as ``inputs`` and ``outputs``."""
         with temp_workspace():
@@ -329,11 +345,11 @@ class HypothesisTestCase(test_util.TestCase):
 
     def assertRunOpRaises(
         self,
-        device_option: caffe2_pb2.DeviceOption,
-        op: caffe2_pb2.OperatorDef,
-        inputs: Sequence[Any],
+        device_option: DeviceOption,
+        op: OperatorDef,
+        inputs: Arrays,
         input_device_options: Options = None,
-        exception: Any = (Exception,),
+        exception: type[BaseException] | tuple[type[BaseException], ...] = (Exception,),
         regexp: str | None = None,
     ) -> None:
         """Assert that running the operator raises, with a message that matches."""
@@ -343,7 +359,7 @@ class HypothesisTestCase(test_util.TestCase):
                 workspace.RunOperatorOnce(trial.on_device(op, device_option))
 
 
-def _assert_close(found: Any, wanted: Any, rtol: float, atol: float, what: str) -> None:
+def _assert_close(found: np.ndarray, wanted: np.ndarray, rtol: float, atol: float, what: str) -> None:
     if np.asarray(found).dtype.kind in "OS":
         np.testing.assert_array_equal(found, wanted, err_msg=f"{what} differs from the reference")
     else:

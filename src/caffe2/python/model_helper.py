@@ -5,9 +5,11 @@ from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
 from typing import Any
 
-from caffe2._compose.references import check_operator, listed, references
-from caffe2.proto import caffe2_pb2
+from caffe2._compose.backward import Gradient
+from caffe2._compose.references import BlobName, Blobs, check_operator, listed, references
+from caffe2.proto.caffe2_pb2 import DeviceOption, NetDef
 from caffe2.python import core, scope
+from caffe2.python.modeling.initializers import ExternalInitializer, Initializer
 from caffe2.python.modeling.parameter_info import ParameterInfo, ParameterTags
 
 # Operators that models may add directly even with allow_not_known_ops off, as they make no parameters.
@@ -19,7 +21,7 @@ _PLAIN_OPERATORS = frozenset(
 )
 
 
-def _within(blobs: Iterable[Any], namescope: str | None) -> list[Any]:
+def _within(blobs: Iterable[core.BlobReference], namescope: str | None) -> list[core.BlobReference]:
     prefix = scope.CurrentNameScope() if namescope is None else namescope and namescope.removesuffix("/") + "/"
     return [blob for blob in blobs if str(blob).startswith(prefix)]
 
@@ -37,17 +39,17 @@ class ModelHelper:
         allow_not_known_ops: bool = True,
         skip_sparse_optim: bool = False,
         param_model: "ModelHelper | None" = None,
-        arg_scope: Mapping[str, Any] | None = None,
+        arg_scope: Mapping[str, object] | None = None,
     ) -> None:
         self.name = name or "model"
         self.net = core.Net(self.name)
         self.param_init_net: core.Net = param_model.param_init_net if param_model else core.Net(f"{self.name}_init")
-        self.param_to_grad: dict[Any, Any] = param_model.param_to_grad if param_model else {}
-        self.params: list[Any] = param_model.params if param_model else []
-        self._computed_params: list[Any] = param_model._computed_params if param_model else []
-        self._parameters_info: dict[Any, ParameterInfo] = param_model._parameters_info if param_model else {}
-        self.weights: list[Any] = []
-        self.biases: list[Any] = []
+        self.param_to_grad: dict[BlobName, Gradient] = param_model.param_to_grad if param_model else {}
+        self.params: list[core.BlobReference] = param_model.params if param_model else []
+        self._computed_params: list[core.BlobReference] = param_model._computed_params if param_model else []
+        self._parameters_info: dict[BlobName, ParameterInfo] = param_model._parameters_info if param_model else {}
+        self.weights: list[core.BlobReference] = []
+        self.biases: list[core.BlobReference] = []
         self.init_params, self.allow_not_known_ops = init_params, allow_not_known_ops
         self.skip_sparse_optim = skip_sparse_optim
         self.gradient_ops_added = False
@@ -66,36 +68,42 @@ class ModelHelper:
         """Return the model's name."""
         return self.name
 
-    def Proto(self) -> caffe2_pb2.NetDef:
+    def Proto(self) -> NetDef:
         """Return the net's message."""
         return self.net.Proto()
 
-    def InitProto(self) -> caffe2_pb2.NetDef:
+    def InitProto(self) -> NetDef:
         """Return the init net's message."""
         return self.param_init_net.Proto()
 
-    def RunAllOnGPU(self, *args: Any, **kwargs: Any) -> None:
+    def RunAllOnGPU(self, gpu_id: int = 0, use_cudnn: bool = False) -> None:
         """Make a GPU both nets' default device."""
-        self.param_init_net.RunAllOnGPU(*args, **kwargs)
-        self.net.RunAllOnGPU(*args, **kwargs)
+        self.param_init_net.RunAllOnGPU(gpu_id, use_cudnn)
+        self.net.RunAllOnGPU(gpu_id, use_cudnn)
 
-    def create_param(self, param_name: Any, shape: Any, initializer: Any, tags: Any = None) -> core.BlobReference:
+    def create_param(
+        self,
+        param_name: BlobName,
+        shape: Sequence[int],
+        initializer: Initializer | ExternalInitializer,
+        tags: str | Iterable[str] | None = None,
+    ) -> core.BlobReference:
         """Make a parameter, or return the one that has this name and shape."""
         (name,) = references(param_name)
         if name in self._parameters_info:
             known = self._parameters_info[name]
-            if list(known.shape) != list(shape):
+            if list(known.shape or ()) != list(shape):
                 raise AssertionError(f"parameter {name} exists with shape {known.shape}, not {shape}")
             return known.blob
         info = self._parameters_info[name] = initializer.create_param(name, self.param_init_net, shape)
         self.AddParameter(info.blob, tags)
         return info.blob
 
-    def get_param_info(self, param: Any) -> ParameterInfo | None:
+    def get_param_info(self, param: BlobName) -> ParameterInfo | None:
         """Return what ``create_param`` recorded."""
         return self._parameters_info.get(param)
 
-    def AddParameter(self, param: Any, tags: Any = None) -> None:
+    def AddParameter(self, param: core.BlobReference, tags: str | Iterable[str] | None = None) -> None:
         """List a blob as a parameter, with ParameterTags."""
         tags = listed(tags)
         (self._computed_params if ParameterTags.COMPUTED_PARAM in tags else self.params).append(param)
@@ -103,15 +111,15 @@ class ModelHelper:
             if tag in tags:
                 blobs.append(param)
 
-    def GetParams(self, namescope: str | None = None, top_scope: bool = False) -> list[Any]:
+    def GetParams(self, namescope: str | None = None, top_scope: bool = False) -> list[core.BlobReference]:
         """List the trained parameters in a name scope, the current one by default, whatever ``top_scope`` says."""
         return _within(self.params, namescope)
 
-    def GetComputedParams(self, namescope: str | None = None) -> list[Any]:
+    def GetComputedParams(self, namescope: str | None = None) -> list[core.BlobReference]:
         """List the parameters that have no gradient, such as running means."""
         return _within(self._computed_params, namescope)
 
-    def GetAllParams(self, namescope: str | None = None) -> list[Any]:
+    def GetAllParams(self, namescope: str | None = None) -> list[core.BlobReference]:
         """List both kinds of parameter."""
         return self.GetParams(namescope) + self.GetComputedParams(namescope)
 
@@ -120,25 +128,27 @@ class ModelHelper:
         if twice := [str(param) for param, count in Counter(self.params).items() if count > 1]:
             raise AssertionError(f"Duplicate params: {twice}")
 
-    def AddGradientOperators(self, *args: Any, **kwargs: Any) -> dict[Any, Any]:
+    def AddGradientOperators(
+        self, ys: Sequence[BlobName] | Mapping[BlobName, Gradient], skip: int = 0
+    ) -> dict[BlobName, Gradient]:
         """Add the backward pass, once, and fill in ``param_to_grad``."""
         if self.gradient_ops_added:
             raise RuntimeError("the model already has its gradient operators")
         self.Validate()
-        self.grad_map = self.net.AddGradientOperators(*args, **kwargs)
+        self.grad_map = self.net.AddGradientOperators(ys, skip)
         self.gradient_ops_added = True
         self.param_to_grad = self.get_param_to_grad(self.params)
         for param, info in self._parameters_info.items():
             info.grad = self.grad_map.get(param)
         return self.grad_map
 
-    def get_param_to_grad(self, params: Iterable[Any]) -> dict[Any, Any]:
+    def get_param_to_grad(self, params: Iterable[BlobName]) -> dict[BlobName, Gradient]:
         """Map those parameters that have a gradient to it."""
         if not self.gradient_ops_added:
             raise RuntimeError("call AddGradientOperators first")
         return {param: self.grad_map[param] for param in params if param in self.grad_map}
 
-    def GetOptimizationParamInfo(self, params: Sequence[Any] | None = None) -> list[ParameterInfo]:
+    def GetOptimizationParamInfo(self, params: Sequence[BlobName] | None = None) -> list[ParameterInfo]:
         """Describe the parameters to be updated, by default those of the current name scope."""
         grads = self.get_param_to_grad(params or self.GetParams())
         infos = []
@@ -148,12 +158,12 @@ class ModelHelper:
                 infos[-1].grad = grad
         return infos
 
-    def CreateDB(self, blob_out: Any, db: str, db_type: str, **kwargs: Any) -> core.BlobReference:
+    def CreateDB(self, blob_out: Blobs, db: str, db_type: str, **kwargs: object) -> core.BlobReference:
         """Open a database in the init net."""
         return self.param_init_net.CreateDB([], blob_out, db=db, db_type=db_type, **kwargs)
 
     def TensorProtosDBInput(
-        self, unused_blob_in: Any, blob_out: Any, batch_size: int, db: str, db_type: str, **kwargs: Any
+        self, unused_blob_in: Blobs, blob_out: Blobs, batch_size: int, db: str, db_type: str, **kwargs: object
     ) -> Any:
         """Read a batch from a database in each run."""
         reader = self.CreateDB(f"dbreader_{db}", db, db_type, **kwargs)
@@ -165,12 +175,12 @@ class ModelHelper:
 
 
 def ExtractPredictorNet(
-    net_proto: caffe2_pb2.NetDef,
-    input_blobs: Sequence[Any],
-    output_blobs: Sequence[Any],
-    device: caffe2_pb2.DeviceOption | None = None,
+    net_proto: NetDef,
+    input_blobs: Sequence[BlobName],
+    output_blobs: Sequence[BlobName],
+    device: DeviceOption | None = None,
     renames: Mapping[str, str] | None = None,
-    disabled_inputs: Iterable[Any] | None = None,
+    disabled_inputs: Iterable[BlobName] | None = None,
 ) -> tuple[core.Net, list[str]]:
     """Cut the forward operators from inputs to outputs out of a training net; return it and the parameters it needs."""
     inputs, outputs, disabled = (set(map(str, blobs or ())) for blobs in (input_blobs, output_blobs, disabled_inputs))
@@ -179,7 +189,7 @@ def ExtractPredictorNet(
     ends = [i for i, op in enumerate(ops) if outputs & set(op.output)]
     if not (starts and ends):
         raise ValueError(f"no operator {'writes the outputs' if starts else 'reads the inputs'}")
-    proto, reached = caffe2_pb2.NetDef(name=f"{net_proto.name}_predict", device_option=device), set(inputs)
+    proto, reached = NetDef(name=f"{net_proto.name}_predict", device_option=device), set(inputs)
     for op in ops[starts[0] : ends[-1] + 1]:
         if reached & set(op.input) and not disabled & set(op.input):
             if any(arg.name == "is_test" and not arg.i for arg in op.arg):

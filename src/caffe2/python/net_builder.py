@@ -4,12 +4,14 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
-from typing import Any, Self
+from typing import Any, Self, TypeVar
 
 from caffe2._compose.net import builders
-from caffe2._compose.references import check_operator, references
+from caffe2._compose.references import BlobName, check_operator, references
 from caffe2._compose.subnets import add_if_op, add_while_op
 from caffe2.python import core
+
+T = TypeVar("T")
 
 
 class NetBuilder:
@@ -22,9 +24,9 @@ class NetBuilder:
     def __init__(
         self,
         name: str | None = None,
-        initial_scope: Iterable[Any] | None = None,
+        initial_scope: Iterable[BlobName] | None = None,
         _stop_blob_required: bool = False,
-        _stop_blob: Any = None,
+        _stop_blob: core.BlobReference | None = None,
         _fullname: str | None = None,
         _use_control_ops: bool = False,
     ) -> None:
@@ -49,7 +51,7 @@ class NetBuilder:
         builders.stack.append(self)
         return self
 
-    def __exit__(self, etype: Any, *args: object) -> None:
+    def __exit__(self, etype: object, *args: object) -> None:
         try:
             if etype is None:
                 self._close()
@@ -78,7 +80,7 @@ class NetBuilder:
             first.AppendNet(net)
         return first
 
-    def add(self, child: Any) -> Any:
+    def add(self, child: T) -> T:
         """Append a net, a step or a builder, and return it."""
         if self._frozen:
             raise AssertionError(f"the block of {self} has ended, so nothing can be added")
@@ -99,7 +101,7 @@ class NetBuilder:
             self._stop_blob = core.BlobReference(core.Net("stop").NextName("stop_blob"))
         return self._stop_blob
 
-    def stop_if(self, blob: Any) -> None:
+    def stop_if(self, blob: BlobName) -> None:
         """Leave this block here if the blob is true."""
         self.current_net().Or([self.stop_blob(), blob], [self.stop_blob()])
         self._open_net = None  # the stop blob is checked between nets
@@ -127,7 +129,7 @@ class NetBuilder:
 class _Guard(NetBuilder):
     """A block that runs once, and that ``stop`` and ``stop_if`` leave."""
 
-    def __init__(self, has_stopped_blob: Any = None, name: str | None = None) -> None:
+    def __init__(self, has_stopped_blob: core.BlobReference | None = None, name: str | None = None) -> None:
         super().__init__(name)
         self._only_once, self._stopped = True, has_stopped_blob
 
@@ -139,7 +141,7 @@ class _Guard(NetBuilder):
     def _close(self) -> None:
         ops.Const(False, self._stopped)
 
-    def has_stopped(self) -> core.BlobReference:
+    def has_stopped(self) -> core.BlobReference | None:
         """Return the blob that tells whether the block was left early."""
         return self._stopped
 
@@ -147,10 +149,10 @@ class _Guard(NetBuilder):
 class _Branch(NetBuilder):
     """A block that runs if its condition holds and no earlier branch of its chain ran."""
 
-    def __init__(self, condition: Any, name: str | None = None, earlier: _Branch | None = None) -> None:
+    def __init__(self, condition: BlobName | None, name: str | None = None, earlier: _Branch | None = None) -> None:
         super().__init__(name)
         self._only_once, self._condition, self._earlier = True, condition, earlier
-        self._taken: Any = None
+        self._taken: core.BlobReference | None = None
 
     def __enter__(self) -> Self:
         super().__enter__()
@@ -160,7 +162,7 @@ class _Branch(NetBuilder):
         self.stop_if(ops.Or([before, ops.Not(holds)]))
         return self
 
-    def Elif(self, cond: Any, name: str | None = None) -> _Branch:
+    def Elif(self, cond: BlobName | None, name: str | None = None) -> _Branch:
         """Add a branch for when this one did not run and ``cond`` holds."""
         if self._condition is None:
             raise AssertionError("nothing can follow Else")
@@ -174,7 +176,7 @@ class _Branch(NetBuilder):
 class _Loop(NetBuilder):
     """A block that repeats ``iters`` times, or until it is stopped."""
 
-    def __init__(self, iters: Any = None, name: str | None = None) -> None:
+    def __init__(self, iters: int | core.BlobReference | None = None, name: str | None = None) -> None:
         super().__init__(name, _stop_blob_required=True)
         self._limit = None
         if iters is not None:
@@ -230,23 +232,23 @@ class Operations:
         """Leave the current block."""
         self.stop_if(self.Const(True))
 
-    def stop_if(self, blob: Any) -> None:
+    def stop_if(self, blob: BlobName) -> None:
         """Leave the current block if the blob is true."""
         NetBuilder.current().stop_if(blob)
 
-    def loop(self, iters: Any = None, name: str | None = None) -> _Loop:
+    def loop(self, iters: int | core.BlobReference | None = None, name: str | None = None) -> _Loop:
         """Repeat a block ``iters`` times, a number or a blob, or else until it stops."""
         return NetBuilder.current().add(_Loop(iters, name))
 
-    def stop_guard(self, has_stopped_blob: Any = None, name: str | None = None) -> _Guard:
+    def stop_guard(self, has_stopped_blob: core.BlobReference | None = None, name: str | None = None) -> _Guard:
         """Run a block once, so that a stop within it goes no further."""
         return NetBuilder.current().add(_Guard(has_stopped_blob, name))
 
-    def If(self, cond: Any, name: str | None = None) -> _Branch:
+    def If(self, cond: BlobName, name: str | None = None) -> _Branch:
         """Run a block, as a step, if a blob is true. The result has ``Elif`` and ``Else``."""
         return NetBuilder.current().add(_Branch(cond, name))
 
-    def IfNet(self, cond: Any, name: str | None = None) -> _Subnet:
+    def IfNet(self, cond: BlobName, name: str | None = None) -> _Subnet:
         """Run a block, within an If operator, if a blob is true. New blobs stay within the block."""
         parent, (cond,) = NetBuilder.current(), references(cond)
 

@@ -2,22 +2,28 @@
 
 import itertools
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
-from typing import Any, ClassVar, NamedTuple
+from collections.abc import Callable, Iterator, Sequence
+from typing import Any, ClassVar, NamedTuple, TypeVar
 
+import numpy as np
+
+from caffe2._compose.backward import Gradient
+from caffe2._compose.references import BlobName
 from caffe2.proto import caffe2_pb2
 from caffe2.python import core, scope, utils, workspace
 from caffe2.python.model_helper import ModelHelper
 from caffe2.python.modeling.parameter_info import ParameterInfo
 
+Built = TypeVar("Built", bound="Optimizer")
+Blob = core.BlobReference
 _LR_INJECTION = "lr_injection"
 
 
 class AuxOptimizerParams(NamedTuple):
     """An optimizer's own blobs: those that each parameter has, and those that all share."""
 
-    local: list[Any]
-    shared: list[Any]
+    local: list[Blob]
+    shared: list[Blob]
 
 
 def _device_suffix() -> str:
@@ -33,9 +39,11 @@ class Optimizer:
     def __init__(self) -> None:
         self._aux_params = AuxOptimizerParams([], [])
         self._prefix = f"{type(self).__name__}_{next(self._instances[type(self).__name__])}"
-        self._lr_multiplier: Any = None
+        self._lr_multiplier: BlobName | None = None
 
-    def __call__(self, net: core.Net, param_init_net: core.Net, param: Any, grad: Any = None) -> None:
+    def __call__(
+        self, net: core.Net, param_init_net: core.Net, param: BlobName | ParameterInfo, grad: Gradient = None
+    ) -> None:
         if grad is not None:
             param = ParameterInfo(None, core.BlobReference(param), grad=grad)
         if not isinstance(param, ParameterInfo) or param.grad is None:
@@ -68,8 +76,8 @@ class Optimizer:
         learning_rate_blob: str | None = None,
         policy: str = "fixed",
         iter_val: int = 0,
-        **kwargs: Any,
-    ) -> tuple[core.BlobReference, core.BlobReference]:
+        **kwargs: object,
+    ) -> tuple[Blob, Blob]:
         """Return the blobs of the negated learning rate and of the iteration, adding their operators once."""
         iteration = utils.BuildUniqueMutexIter(param_init_net, net, iter_val=iter_val)
         lr = core.ScopedBlobReference(learning_rate_blob or self.make_unique_blob_name("lr"), net)
@@ -79,7 +87,7 @@ class Optimizer:
             lr = net.Mul([lr, self._lr_multiplier], self.make_unique_blob_name("scaled_lr"), broadcast=1)
         return lr, iteration
 
-    def add_lr_multiplier(self, lr_multiplier: Any) -> None:
+    def add_lr_multiplier(self, lr_multiplier: BlobName | None) -> None:
         """Multiply the learning rate by a blob."""
         self._lr_multiplier = lr_multiplier
 
@@ -126,17 +134,17 @@ class _Rule(Optimizer):
             lr = net.Mul([lr, factor], param + "_lars_lr", broadcast=1)
         self._update(net, param_init_net, param, grad, lr)
 
-    def _update(self, net: core.Net, init_net: core.Net, param: Any, grad: Any, lr: Any) -> None:
+    def _update(self, net: core.Net, init_net: core.Net, param: Blob, grad: Gradient, lr: Blob) -> None:
         raise NotImplementedError
 
-    def _constant(self, init_net: core.Net, name: str, value: float) -> core.BlobReference:
+    def _constant(self, init_net: core.Net, name: str, value: float) -> Blob:
         return init_net.ConstantFill([], name + _device_suffix(), shape=[1], value=value)
 
-    def _share(self, blob: Any) -> None:
+    def _share(self, blob: Blob) -> None:
         if blob not in self._aux_params.shared:
             self._aux_params.shared.append(blob)
 
-    def _state(self, init_net: core.Net, param: Any, suffix: str) -> core.BlobReference:
+    def _state(self, init_net: core.Net, param: Blob, suffix: str) -> Blob:
         self._aux_params.local.append(init_net.ConstantFill([param], param + suffix, value=0.0))
         return self._aux_params.local[-1]
 
@@ -152,13 +160,13 @@ class SgdOptimizer(_Rule):
         nesterov: bool = True,
         sparse_dedup_aggregator: str | None = None,
         lars: float | None = None,
-        **kwargs: Any,
+        **kwargs: object,
     ) -> None:
         super().__init__(base_learning_rate, policy, sparse_dedup_aggregator, lars, kwargs)
         self.momentum, self.nesterov = float(momentum), nesterov
         self._sign = -1 if momentum else 1  # the momentum operators subtract their step
 
-    def _update(self, net: core.Net, init_net: core.Net, param: Any, grad: Any, lr: Any) -> None:
+    def _update(self, net: core.Net, init_net: core.Net, param: Blob, grad: Gradient, lr: Blob) -> None:
         one, sparse = self._constant(init_net, "ONE", 1.0), isinstance(grad, core.GradientSlice)
         self._share(one)
         if not self.momentum:
@@ -206,7 +214,7 @@ class AdagradOptimizer(_Rule):
         rowWise: bool = False,
         engine: str = "",
         lars: float | None = None,
-        **kwargs: Any,
+        **kwargs: object,
     ) -> None:
         super().__init__(alpha, policy, sparse_dedup_aggregator, lars, kwargs)
         self.epsilon, self.decay, self.weight_decay, self.rowWise = epsilon, decay, weight_decay, rowWise
@@ -215,7 +223,7 @@ class AdagradOptimizer(_Rule):
         self._decays = self.weight_decay > 0 and len(_shape_of(param_info, param_init_net)) != 1
         super()._run(net, param_init_net, param_info)
 
-    def _update(self, net: core.Net, init_net: core.Net, param: Any, grad: Any, lr: Any) -> None:
+    def _update(self, net: core.Net, init_net: core.Net, param: Blob, grad: Gradient, lr: Blob) -> None:
         args = {"epsilon": self.epsilon, "weight_decay": float(self.weight_decay) if self._decays else None}
         if not isinstance(grad, core.GradientSlice):
             moment = self._state(init_net, param, "_squared_sum")
@@ -246,12 +254,12 @@ class AdamOptimizer(_Rule):
         *,
         sparse_dedup_aggregator: str | None = None,
         engine: str = "",
-        **kwargs: Any,
+        **kwargs: object,
     ) -> None:
         super().__init__(alpha, policy, sparse_dedup_aggregator, None, kwargs)
         self.beta1, self.beta2, self.epsilon = beta1, beta2, epsilon
 
-    def _update(self, net: core.Net, init_net: core.Net, param: Any, grad: Any, lr: Any) -> None:
+    def _update(self, net: core.Net, init_net: core.Net, param: Blob, grad: Gradient, lr: Blob) -> None:
         states = [param, *[self._state(init_net, param, f"_{which}_moment") for which in ("first", "second")]]
         self._share(self._iteration)
         update, grads = (net.SparseAdam, grad) if isinstance(grad, core.GradientSlice) else (net.Adam, [grad])
@@ -269,13 +277,13 @@ class RmsPropOptimizer(_Rule):
         epsilon: float = 1e-5,
         policy: str = "fixed",
         engine: str = "",
-        **kwargs: Any,
+        **kwargs: object,
     ) -> None:
         super().__init__(alpha, policy, None, None, kwargs)
         self.decay, self.momentum, self.epsilon = decay, momentum, epsilon
         self._sign = -1
 
-    def _update(self, net: core.Net, init_net: core.Net, param: Any, grad: Any, lr: Any) -> None:
+    def _update(self, net: core.Net, init_net: core.Net, param: Blob, grad: Gradient, lr: Blob) -> None:
         if isinstance(grad, core.GradientSlice):
             raise AssertionError(f"{param} has a sparse gradient, which RMSProp cannot take")
         states = [self._state(init_net, param, suffix) for suffix in ("_mean_squares", "_momentum")]
@@ -301,7 +309,7 @@ class WeightDecayBuilder(Optimizer):
         net.WeightedSum([param_info.grad, one, param_info.blob, decay], param_info.grad)
 
 
-def get_lr_injection() -> Any:
+def get_lr_injection() -> np.ndarray:
     """Fetch the factor by which optimizers built with ``allow_lr_injection`` multiply their learning rate."""
     return workspace.FetchBlob(_LR_INJECTION)
 
@@ -314,7 +322,7 @@ def set_lr_injection(lr_injection_value: float) -> None:
     workspace.RunOperatorOnce(fill)
 
 
-def _clipping_ratio(model: ModelHelper, infos: Sequence[ParameterInfo], limit: float) -> core.BlobReference:
+def _clipping_ratio(model: ModelHelper, infos: Sequence[ParameterInfo], limit: float) -> Blob:
     net = model.net
     with core.NameScope("norm_clipped_grad_update"):
         grads = [info.grad.values if isinstance(info.grad, core.GradientSlice) else info.grad for info in infos]
@@ -326,11 +334,11 @@ def _clipping_ratio(model: ModelHelper, infos: Sequence[ParameterInfo], limit: f
 
 def _build(
     model: ModelHelper,
-    optimizer: Any,
+    optimizer: Built,
     max_gradient_norm: float | None = None,
     allow_lr_injection: bool = False,
-    params: Any = None,
-) -> Any:
+    params: Sequence[BlobName] | None = None,
+) -> Built:
     model.Validate()
     infos = model.GetOptimizationParamInfo(params)
     multiplier = None if max_gradient_norm is None else _clipping_ratio(model, infos, max_gradient_norm)
@@ -354,48 +362,31 @@ def add_weight_decay(model: ModelHelper, weight_decay: float) -> None:
         _build(model, WeightDecayBuilder(weight_decay), params=weights)
 
 
-def build_sgd(
-    model: ModelHelper,
-    base_learning_rate: float,
-    max_gradient_norm: float | None = None,
-    allow_lr_injection: bool = False,
-    **kwargs: Any,
-) -> SgdOptimizer:
-    """Update the model by SGD. With ``max_gradient_norm``, a longer gradient shortens the step to match."""
-    return _build(model, SgdOptimizer(base_learning_rate, **kwargs), max_gradient_norm, allow_lr_injection)
+def _builder(kind: Callable[..., Built]) -> Callable[..., Built]:
+    def build(
+        model: ModelHelper,
+        base_learning_rate: float,
+        max_gradient_norm: float | None = None,
+        allow_lr_injection: bool = False,
+        **kwargs: object,
+    ) -> Built:
+        """Update the model by this optimizer. With ``max_gradient_norm``, a longer gradient shortens the step."""
+        return _build(model, kind(base_learning_rate, **kwargs), max_gradient_norm, allow_lr_injection)
+
+    return build
+
+
+build_sgd, build_adam, build_rms_prop = _builder(SgdOptimizer), _builder(AdamOptimizer), _builder(RmsPropOptimizer)
 
 
 def build_adagrad(
     model: ModelHelper,
     base_learning_rate: float,
-    parameters: Sequence[Any] | None = None,
+    parameters: Sequence[BlobName] | None = None,
     max_gradient_norm: float | None = None,
     allow_lr_injection: bool = False,
     **kwargs: Any,
 ) -> AdagradOptimizer:
     """Update the model, or only its ``parameters``, by Adagrad."""
-    return _build(
-        model, AdagradOptimizer(base_learning_rate, **kwargs), max_gradient_norm, allow_lr_injection, parameters
-    )
-
-
-def build_adam(
-    model: ModelHelper,
-    base_learning_rate: float,
-    max_gradient_norm: float | None = None,
-    allow_lr_injection: bool = False,
-    **kwargs: Any,
-) -> AdamOptimizer:
-    """Update the model by Adam."""
-    return _build(model, AdamOptimizer(base_learning_rate, **kwargs), max_gradient_norm, allow_lr_injection)
-
-
-def build_rms_prop(
-    model: ModelHelper,
-    base_learning_rate: float,
-    max_gradient_norm: float | None = None,
-    allow_lr_injection: bool = False,
-    **kwargs: Any,
-) -> RmsPropOptimizer:
-    """Update the model by RMSProp."""
-    return _build(model, RmsPropOptimizer(base_learning_rate, **kwargs), max_gradient_norm, allow_lr_injection)
+    optimizer = AdagradOptimizer(base_learning_rate, **kwargs)
+    return _build(model, optimizer, max_gradient_norm, allow_lr_injection, parameters)

@@ -4,23 +4,22 @@ import copy
 import threading
 from collections.abc import Iterator
 from contextlib import AbstractContextManager, contextmanager
-from typing import Any
 
-from caffe2.proto import caffe2_pb2
+from caffe2.proto.caffe2_pb2 import DeviceOption
 
 _NAMESCOPE_SEPARATOR = "/"
 
 
 class _Scopes(threading.local):
     name = ""
-    device: Any = None
+    device: DeviceOption | None = None
 
 
 _scopes = _Scopes()
 
 
 @contextmanager
-def _holding(field: str, value: Any) -> Iterator[None]:
+def _holding(field: str, value: object) -> Iterator[None]:
     previous = getattr(_scopes, field)
     setattr(_scopes, field, value)
     try:
@@ -34,7 +33,7 @@ def CurrentNameScope() -> str:
     return _scopes.name
 
 
-def CurrentDeviceScope() -> caffe2_pb2.DeviceOption | None:
+def CurrentDeviceScope() -> DeviceOption | None:
     """Return the device option, if one is in force."""
     return _scopes.device
 
@@ -49,11 +48,11 @@ def NameScope(prefix: str, reset: bool = False) -> Iterator[None]:
 
 
 @contextmanager
-def DeviceScope(scope: caffe2_pb2.DeviceOption | None, node_name: str | None = None) -> Iterator[None]:
+def DeviceScope(scope: DeviceOption | None, node_name: str | None = None) -> Iterator[None]:
     """Give operators and fed blobs a device. The node name and extra information pass down from outer scopes."""
-    if not (isinstance(scope, caffe2_pb2.DeviceOption) or (not scope and node_name)):
+    if not (isinstance(scope, DeviceOption) or (not scope and node_name)):
         raise AssertionError("a device scope needs a DeviceOption or a node name")
-    option, outer = copy.deepcopy(scope) if scope else caffe2_pb2.DeviceOption(), _scopes.device
+    option, outer = copy.deepcopy(scope) if scope else DeviceOption(), _scopes.device
     if node_name := node_name or option.node_name or (outer and outer.node_name):
         option.node_name = node_name
     option.extra_info[:] = sorted([*option.extra_info, *(outer.extra_info if outer else ())])

@@ -2,11 +2,13 @@
 
 import unittest
 from collections.abc import Iterable
-from typing import Any
 
 import numpy as np
+from numpy.typing import DTypeLike
 
 from caffe2._base.protos import text
+from caffe2._compose.net import Net
+from caffe2._compose.references import BlobName
 from caffe2.python import workspace
 
 
@@ -15,23 +17,23 @@ def rand_array(*dims: int) -> np.ndarray:
     return np.asarray(np.random.uniform(-0.5, 0.5, dims), np.float32)
 
 
-def randBlob(name: Any, type: Any, *dims: int, offset: float = 0.0) -> None:
+def randBlob(name: BlobName, type: DTypeLike, *dims: int, offset: float = 0.0) -> None:
     """Feed a blob with numbers from [offset, offset + 1)."""
     workspace.FeedBlob(name, np.random.random_sample(dims).astype(type) + offset)
 
 
-def randBlobFloat32(name: Any, *dims: int, **kwargs: Any) -> None:
+def randBlobFloat32(name: BlobName, *dims: int, **kwargs: float) -> None:
     """Do as ``randBlob``, in float32."""
     randBlob(name, np.float32, *dims, **kwargs)
 
 
-def randBlobsFloat32(names: Iterable[Any], *dims: int, **kwargs: Any) -> None:
+def randBlobsFloat32(names: Iterable[BlobName], *dims: int, **kwargs: float) -> None:
     """Do as ``randBlobFloat32`` for each name."""
     for name in names:
         randBlobFloat32(name, *dims, **kwargs)
 
 
-def numOps(net: Any) -> int:
+def numOps(net: Net) -> int:
     """Count a net's operators."""
     return len(net.Proto().op)
 

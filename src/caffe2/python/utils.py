@@ -4,7 +4,7 @@ import copy
 import re
 from collections.abc import Callable, Iterable, Mapping
 from contextlib import suppress
-from typing import Any
+from typing import Any, TypeVar
 
 import numpy as np
 from google.protobuf import text_format
@@ -12,12 +12,14 @@ from google.protobuf.message import DecodeError
 
 from caffe2._base import protos, tensors
 from caffe2._base.protos import make_argument
-from caffe2._compose.references import BlobReference
+from caffe2._compose.net import Net
+from caffe2._compose.references import BlobName, BlobReference
 from caffe2.proto import caffe2_pb2
 from caffe2.python import workspace
 from mixtape.core.errors import MXNetError
 from mixtape.formats import files
 
+T = TypeVar("T")
 OPTIMIZER_ITERATION_NAME = "optimizer_iteration"
 ITERATION_MUTEX_NAME = "iteration_mutex"
 
@@ -32,7 +34,9 @@ def ArgsToDict(args: Iterable[caffe2_pb2.Argument]) -> dict[str, Any]:
     return {arg.name: next((x for field, x in arg.ListFields() if field.name != "name"), None) for arg in args}
 
 
-def OpAlmostEqual(op_a: Any, op_b: Any, ignore_fields: str | list[str] | None = None) -> bool:
+def OpAlmostEqual(
+    op_a: caffe2_pb2.OperatorDef, op_b: caffe2_pb2.OperatorDef, ignore_fields: str | list[str] | None = None
+) -> bool:
     """Compare two operators, apart from some fields."""
     first, second = copy.deepcopy(op_a), copy.deepcopy(op_b)
     for field in [ignore_fields] if isinstance(ignore_fields, str) else ignore_fields or ():
@@ -64,7 +68,7 @@ def NCHW2NHWC(tensor: np.ndarray) -> np.ndarray:
     return np.moveaxis(tensor, 1, -1)
 
 
-def TryReadProtoWithClass(cls: Any, s: str | bytes) -> Any:
+def TryReadProtoWithClass(cls: type[protos.M], s: str | bytes) -> protos.M:
     """Read a message from its text or its binary form."""
     content = protos.raw(s)
     if cause := files.impostor(content):
@@ -78,12 +82,12 @@ def TryReadProtoWithClass(cls: Any, s: str | bytes) -> Any:
         raise DecodeError(f"the content is no {cls.__name__}, or is truncated or damaged; as text: {error}") from error
 
 
-def GetContentFromProto(obj: Any, function_map: Mapping[type, Callable[[Any], Any]]) -> Any:
+def GetContentFromProto(obj: object, function_map: Mapping[type, Callable[..., T]]) -> T | None:
     """Apply the function for a message's class, if there is one."""
     return function_map[type(obj)](obj) if type(obj) in function_map else None
 
 
-def GetContentFromProtoString(s: str | bytes, function_map: Mapping[type, Callable[[Any], Any]]) -> Any:
+def GetContentFromProtoString(s: str | bytes, function_map: Mapping[type, Callable[..., T]]) -> T | None:
     """Apply the function of the first class as which ``s`` can be read."""
     for cls, function in function_map.items():
         try:
@@ -93,7 +97,7 @@ def GetContentFromProtoString(s: str | bytes, function_map: Mapping[type, Callab
     raise DecodeError(f"the content is none of {', '.join(cls.__name__ for cls in function_map)}")
 
 
-def ConvertProtoToBinary(proto_class: Any, filename: files.PathLike, out_filename: files.PathLike) -> None:
+def ConvertProtoToBinary(proto_class: type[protos.M], filename: files.PathLike, out_filename: files.PathLike) -> None:
     """Rewrite a message's file in binary form."""
     try:
         message = TryReadProtoWithClass(proto_class, files.read(filename))
@@ -102,13 +106,13 @@ def ConvertProtoToBinary(proto_class: Any, filename: files.PathLike, out_filenam
     files.write(out_filename, message.SerializeToString())
 
 
-def ResetBlobs(blobs: Iterable[Any]) -> None:
+def ResetBlobs(blobs: Iterable[BlobName]) -> None:
     """Empty these blobs of the current workspace."""
     for blob in blobs:
         workspace.ResetBlob(blob)
 
 
-def raiseIfNotEqual(a: Any, b: Any, msg: str) -> None:
+def raiseIfNotEqual(a: object, b: object, msg: str) -> None:
     """Raise if two values differ."""
     if a != b:
         raise RuntimeError(f"{msg}. {a} != {b}")
@@ -120,7 +124,7 @@ def EnumClassKeyVals(cls: type) -> dict[str, str]:
 
 
 def BuildUniqueMutexIter(
-    init_net: Any, net: Any, iter: str | None = None, iter_mutex: str | None = None, iter_val: int = 0
+    init_net: Net, net: Net, iter: str | None = None, iter_mutex: str | None = None, iter_val: int = 0
 ) -> BlobReference:
     """Return the blob that counts a net's runs, adding its operators if they are not there yet."""
     count, mutex = BlobReference(iter or OPTIMIZER_ITERATION_NAME), BlobReference(iter_mutex or ITERATION_MUTEX_NAME)

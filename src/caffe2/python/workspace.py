@@ -6,23 +6,27 @@ import threading
 import time
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
-from typing import Any
+from typing import Any, TypeAlias
 
 import torch
 
 from caffe2._base import protos, tensors
-from caffe2._compose.references import BlobReference
-from caffe2._compose.steps import get_net_name
+from caffe2._compose import net as compose
+from caffe2._compose.references import BlobName, BlobReference
+from caffe2._compose.steps import ExecutionStep, Plan, get_net_name
 from caffe2._ops import DEFINITIONS
 from caffe2._runtime.executors import Net
 from caffe2._runtime.lowering import infer
 from caffe2._runtime.workspace import Workspace, as_plan
 from caffe2.proto import caffe2_pb2
+from caffe2.proto.caffe2_pb2 import DeviceOption, NetDef, OperatorDef
 from caffe2.python import _import_c_extension as C
 from caffe2.python import scope
 from mixtape.core.errors import MXNetError, suggestion
 from mixtape.core.rules import ValueType
 
+NetLike: TypeAlias = compose.Net | NetDef | bytes
+PlanLike: TypeAlias = Plan | ExecutionStep | caffe2_pb2.PlanDef | bytes
 logger = logging.getLogger(__name__)
 
 Predictor = C.Predictor
@@ -56,7 +60,7 @@ def StringifyProto(obj: Any) -> bytes:
     return message if isinstance(message, bytes) else message.SerializeToString()
 
 
-def StringifyBlobName(name: Any) -> str:
+def StringifyBlobName(name: object) -> str:
     """Read a blob's name from a string or a reference."""
     if not isinstance(name, str | bytes | BlobReference):
         raise AssertionError(f"a blob is named by a string or a BlobReference, not {type(name).__name__}")
@@ -94,23 +98,23 @@ def Blobs() -> list[str]:
     return Workspace.current.names()
 
 
-def HasBlob(name: Any) -> bool:
+def HasBlob(name: BlobName) -> bool:
     """Tell whether a blob exists."""
     return Workspace.current.has_blob(name)
 
 
-def CreateBlob(name: Any) -> bool:
+def CreateBlob(name: BlobName) -> bool:
     """Make an empty blob, unless it exists."""
     Workspace.current.create_blob(name)
     return True
 
 
-def ResetBlob(name: Any) -> None:
+def ResetBlob(name: BlobName) -> None:
     """Empty a blob."""
     Workspace.current.blob(name).value = None
 
 
-def FeedBlob(name: Any, arr: Any, device_option: caffe2_pb2.DeviceOption | None = None) -> bool:
+def FeedBlob(name: BlobName, arr: object, device_option: DeviceOption | None = None) -> bool:
     """Copy an array, a TensorProto or a string into a blob, on the given device or that of the device scope."""
     if isinstance(arr, caffe2_pb2.TensorProto):
         arr = tensors.from_protos([arr])
@@ -118,32 +122,32 @@ def FeedBlob(name: Any, arr: Any, device_option: caffe2_pb2.DeviceOption | None 
     return Workspace.current.feed_blob(StringifyBlobName(name), arr, device_option)
 
 
-def FetchBlob(name: Any) -> Any:
+def FetchBlob(name: BlobName) -> Any:
     """Copy a blob out, as an array or as bytes."""
     return Workspace.current.fetch_blob(StringifyBlobName(name))
 
 
-def FetchBlobs(names: Iterable[Any]) -> list[Any]:
+def FetchBlobs(names: Iterable[BlobName]) -> list[Any]:
     """Copy several blobs out."""
     return [FetchBlob(name) for name in names]
 
 
-def FetchTorch(name: Any) -> torch.Tensor:
+def FetchTorch(name: BlobName) -> torch.Tensor:
     """Return a blob's torch tensor itself."""
     return Workspace.current.blob(name).to_torch()
 
 
-def GetBlobSizeBytes(name: Any) -> int:
+def GetBlobSizeBytes(name: BlobName) -> int:
     """Return the size of a tensor's elements."""
     return Workspace.current.blob(name).numbers().nbytes
 
 
-def SerializeBlob(name: Any) -> bytes:
+def SerializeBlob(name: BlobName) -> bytes:
     """Write a blob as a BlobProto."""
     return Workspace.current.blob(name).serialize(name)
 
 
-def DeserializeBlob(name: Any, content: bytes) -> None:
+def DeserializeBlob(name: BlobName, content: bytes) -> None:
     """Fill a blob from a BlobProto."""
     Workspace.current.create_blob(name).deserialize(content)
 
@@ -168,28 +172,28 @@ blobs = _Blobs()
 # Running. Each takes an object, a message or the message's bytes.
 
 
-def RunOperatorOnce(operator: Any) -> bool:
+def RunOperatorOnce(operator: OperatorDef | bytes) -> bool:
     """Run an operator."""
-    return Workspace.current.run(protos.parse(caffe2_pb2.OperatorDef, operator, "the operator"))
+    return Workspace.current.run(protos.parse(OperatorDef, operator, "the operator"))
 
 
-def RunOperatorsOnce(operators: Iterable[Any]) -> bool:
+def RunOperatorsOnce(operators: Iterable[OperatorDef | bytes]) -> bool:
     """Run operators in turn."""
     return all(map(RunOperatorOnce, operators))
 
 
-def RunOperatorMultiple(operator: Any, num_runs: int) -> bool:
+def RunOperatorMultiple(operator: OperatorDef | bytes, num_runs: int) -> bool:
     """Run an operator several times."""
-    net = Net(caffe2_pb2.NetDef(op=[protos.parse(caffe2_pb2.OperatorDef, operator, "the operator")]), Workspace.current)
+    net = Net(NetDef(op=[protos.parse(OperatorDef, operator, "the operator")]), Workspace.current)
     return all(net.run() for _ in range(num_runs))
 
 
-def RunNetOnce(net: Any) -> bool:
+def RunNetOnce(net: NetLike) -> bool:
     """Run a net without keeping it."""
-    return Workspace.current.run(protos.parse(caffe2_pb2.NetDef, net, "the net"))
+    return Workspace.current.run(protos.parse(NetDef, net, "the net"))
 
 
-def CreateNet(net: Any, overwrite: bool = False, input_blobs: Iterable[Any] | None = None) -> bool:
+def CreateNet(net: NetLike, overwrite: bool = False, input_blobs: Iterable[BlobName] | None = None) -> bool:
     """Prepare a net for RunNet. Its inputs must exist, or be among ``input_blobs``, which are created."""
     for name in input_blobs or ():
         CreateBlob(name)
@@ -197,14 +201,14 @@ def CreateNet(net: Any, overwrite: bool = False, input_blobs: Iterable[Any] | No
     return True
 
 
-def _created(name: Any) -> Net:
+def _created(name: NetLike | str) -> Net:
     name, nets = get_net_name(name), Workspace.current.nets
     if name not in nets:
         raise MXNetError(f"Can't find net {name}: pass it to CreateNet first.{suggestion(name, nets)}")
     return nets[name]
 
 
-def RunNet(name: Any, num_iter: int = 1, allow_fail: bool = False) -> bool:
+def RunNet(name: NetLike | str, num_iter: int = 1, allow_fail: bool = False) -> bool:
     """Run a created net. With ``allow_fail``, an error is logged and the result is False."""
     net = _created(name)
     try:
@@ -218,7 +222,7 @@ def RunNet(name: Any, num_iter: int = 1, allow_fail: bool = False) -> bool:
     return True
 
 
-def RunPlan(plan_or_step: Any) -> bool:
+def RunPlan(plan_or_step: PlanLike) -> bool:
     """Run a plan, or a single step."""
     return Workspace.current.run(as_plan(plan_or_step))
 
@@ -226,7 +230,7 @@ def RunPlan(plan_or_step: Any) -> bool:
 class BackgroundPlan:
     """A plan that runs on a thread of its own, from the moment that this is made. An error in it is logged."""
 
-    def __init__(self, plan_or_step: Any) -> None:
+    def __init__(self, plan_or_step: PlanLike) -> None:
         self._succeeded = False
         self._thread = threading.Thread(target=self._run, args=(Workspace.current, as_plan(plan_or_step)), daemon=True)
         self._thread.start()
@@ -249,7 +253,7 @@ class BackgroundPlan:
 RunPlanInBackground = BackgroundPlan
 
 
-def BenchmarkNet(name: Any, warmup_runs: int, main_runs: int, run_individual: bool) -> list[float]:
+def BenchmarkNet(name: NetLike | str, warmup_runs: int, main_runs: int, run_individual: bool) -> list[float]:
     """Return the milliseconds that a created net takes, followed if asked by those of each operator."""
     net = _created(name)
     RunNet(name, warmup_runs)
@@ -266,7 +270,7 @@ def BenchmarkNet(name: Any, warmup_runs: int, main_runs: int, run_individual: bo
 
 
 def InferShapesAndTypes(
-    nets: Iterable[Any],
+    nets: Iterable[NetLike],
     blob_dimensions: Mapping[Any, Sequence[int]] | None = None,
     nets_proto: bool = False,
     blob_types: Mapping[Any, int] | None = None,
@@ -279,4 +283,4 @@ def InferShapesAndTypes(
     for name, shape in (blob_dimensions or {}).items():
         dtype = tensors.dtype_of((blob_types or {}).get(name, caffe2_pb2.TensorProto.FLOAT))
         given[str(name)] = ValueType(dtype, tuple(shape), tuple(shape))
-    return infer([op for net in nets for op in protos.parse(caffe2_pb2.NetDef, net, "the net").op], given)
+    return infer([op for net in nets for op in protos.parse(NetDef, net, "the net").op], given)

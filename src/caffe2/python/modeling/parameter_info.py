@@ -1,7 +1,10 @@
 """What a model knows about a parameter."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 from typing import Any
+
+from caffe2._compose.references import BlobReference
 
 
 class ParameterTags:
@@ -17,12 +20,12 @@ class ParameterInfo:
     """A parameter's blob, its shape, its gradient, and the optimizer that it may have to itself."""
 
     param_id: int | None
-    param: Any
-    key: Any = None
-    shape: Any = None
+    param: BlobReference
+    key: object = None
+    shape: Sequence[int] | None = None
     length: int | None = None
     grad: Any = None
-    blob_copy: Any = None
+    blob_copy: object = None
     optimizer: Any = field(default=None, init=False)
 
     def __post_init__(self) -> None:

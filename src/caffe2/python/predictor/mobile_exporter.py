@@ -6,16 +6,17 @@ from typing import Any
 import numpy as np
 
 from caffe2._base import protos
-from caffe2.proto import caffe2_pb2
+from caffe2._compose.references import BlobName
+from caffe2.proto.caffe2_pb2 import NetDef
 from caffe2.python import core
 
 _FILLS = {"float32": "", "float64": "Double", "int32": "Int", "int64": "Int64", "bool": "Bool", "object": "String"}
 
 
-def add_tensor(net: caffe2_pb2.NetDef, name: Any, blob: np.ndarray) -> None:
+def add_tensor(net: NetDef, name: BlobName, blob: np.ndarray) -> None:
     """Append the operator that fills a blob with this array."""
     if blob.dtype.name not in (*_FILLS, "uint8"):
-        raise TypeError(f"cannot export {name}, of type {blob.dtype}")
+        raise TypeError(f"cannot export {name!s}, of type {blob.dtype}")
     kind, values = (
         ("ByteStringToUInt8", [blob.tobytes()]) if blob.dtype == np.uint8 else (_FILLS[blob.dtype.name], blob)
     )
@@ -24,10 +25,10 @@ def add_tensor(net: caffe2_pb2.NetDef, name: Any, blob: np.ndarray) -> None:
     )
 
 
-def Export(workspace: Any, net: Any, params: Iterable[Any]) -> tuple[caffe2_pb2.NetDef, caffe2_pb2.NetDef]:
+def Export(workspace: Any, net: core.Net | NetDef, params: Iterable[BlobName]) -> tuple[NetDef, NetDef]:
     """Return an init net that holds the values of ``params``, and a predict net whose other inputs come first."""
-    init, predict = caffe2_pb2.NetDef(), caffe2_pb2.NetDef()
-    predict.CopyFrom(protos.parse(caffe2_pb2.NetDef, net, "the net"))
+    init, predict = NetDef(), NetDef()
+    predict.CopyFrom(protos.parse(NetDef, net, "the net"))
     names = list(map(str, params))
     for name in names:
         add_tensor(init, name, workspace.FetchBlob(name))

@@ -4,7 +4,9 @@ from collections.abc import Iterable, Mapping, Sequence
 from typing import Any
 
 from caffe2._base import protos
-from caffe2.proto import caffe2_pb2, metanet_pb2
+from caffe2._compose.references import BlobName
+from caffe2.proto import metanet_pb2
+from caffe2.proto.caffe2_pb2 import DeviceOption, NetDef, OperatorDef
 from caffe2.python import core, workspace
 from caffe2.python import predictor_constants as names
 from caffe2.python.predictor.predictor_py_utils import GetNet, get_comp_name
@@ -12,7 +14,7 @@ from mixtape.core.errors import MXNetError
 from mixtape.formats.files import PathLike
 
 
-def _op(kind: str, inputs: Iterable[str], outputs: Iterable[str], **args: Any) -> caffe2_pb2.OperatorDef:
+def _op(kind: str, inputs: Iterable[str], outputs: Iterable[str], **args: Any) -> OperatorDef:
     return core.CreateOperator(kind, map(core.BlobReference, inputs), map(core.BlobReference, outputs), **args)
 
 
@@ -25,18 +27,18 @@ class PredictorExportMeta:
 
     def __init__(
         self,
-        predict_net: Any,
-        parameters: Iterable[Any],
-        inputs: Iterable[Any],
-        outputs: Iterable[Any],
+        predict_net: workspace.NetLike,
+        parameters: Iterable[BlobName],
+        inputs: Iterable[BlobName],
+        outputs: Iterable[BlobName],
         shapes: Mapping[Any, Sequence[int]] | None = None,
         name: str = "",
-        extra_init_net: Any = None,
-        global_init_net: Any = None,
+        extra_init_net: workspace.NetLike | None = None,
+        global_init_net: workspace.NetLike | None = None,
         net_type: str | None = None,
         num_workers: int | None = None,
     ) -> None:
-        self.predict_net = protos.parse(caffe2_pb2.NetDef, predict_net, "the predict net")
+        self.predict_net = protos.parse(NetDef, predict_net, "the predict net")
         self.parameters, self.inputs, self.outputs = (list(map(str, x)) for x in (parameters, inputs, outputs))
         if both := set(self.parameters) & {*self.inputs, *self.outputs}:
             raise AssertionError(f"a parameter cannot be an input or an output too: {', '.join(sorted(both))}")
@@ -44,18 +46,20 @@ class PredictorExportMeta:
         self.extra_init_net, self.global_init_net = extra_init_net, global_init_net
 
 
-def get_meta_net_def(predictor_export_meta: PredictorExportMeta, ws: Any = None) -> metanet_pb2.MetaNetDef:
+def get_meta_net_def(
+    predictor_export_meta: PredictorExportMeta, ws: workspace.C.Workspace | None = None
+) -> metanet_pb2.MetaNetDef:
     """Describe a model whose blobs are in ``ws``, by default the current workspace."""
     meta, ws = predictor_export_meta, ws or workspace.C.Workspace.current
     ends = list(dict.fromkeys(meta.inputs + meta.outputs))
     shapes = [meta.shapes[x] if x in meta.shapes else ws.blob(x).numbers().shape for x in ends]
     fills = [_op("ConstantFill", [], [blob], shape=shape, value=0.0) for blob, shape in zip(ends, shapes)]
-    predict_init = caffe2_pb2.NetDef(name="predict-init", op=fills, external_input=ends)
-    global_init = caffe2_pb2.NetDef(name="global-init", op=[_op("Load", [names.PREDICTOR_DBREADER], meta.parameters)])
+    predict_init = NetDef(name="predict-init", op=fills, external_input=ends)
+    global_init = NetDef(name="global-init", op=[_op("Load", [names.PREDICTOR_DBREADER], meta.parameters)])
     global_init.external_input[:], global_init.external_output[:] = [names.PREDICTOR_DBREADER], meta.parameters
     for net, extra in ((predict_init, meta.extra_init_net), (global_init, meta.global_init_net)):
-        net.op.extend(() if extra is None else protos.parse(caffe2_pb2.NetDef, extra, "an init net").op)
-    predict = caffe2_pb2.NetDef(
+        net.op.extend(() if extra is None else protos.parse(NetDef, extra, "an init net").op)
+    predict = NetDef(
         name=meta.predict_net.name or "predict",
         op=meta.predict_net.op,
         arg=meta.predict_net.arg,
@@ -75,7 +79,7 @@ def get_meta_net_def(predictor_export_meta: PredictorExportMeta, ws: Any = None)
         names.PREDICT_NET_TYPE: predict,
     }
 
-    def entries(parts: Mapping[str, Any]) -> list[dict[str, Any]]:
+    def entries(parts: Mapping[str, object]) -> list[dict[str, object]]:
         return [{"key": get_comp_name(key, meta.name), "value": value} for key, value in parts.items()]
 
     return metanet_pb2.MetaNetDef(blobs=entries(blobs), nets=entries(nets))
@@ -89,7 +93,7 @@ def save_to_db(db_type: str, db_destination: PathLike, predictor_export_meta: Pr
     scratch.run(_op("Save", blobs, [], db=db_destination, db_type=db_type, absolute_path=True))
 
 
-def load_from_db(filename: PathLike, db_type: str, device_option: Any = None) -> metanet_pb2.MetaNetDef:
+def load_from_db(filename: PathLike, db_type: str, device_option: DeviceOption | None = None) -> metanet_pb2.MetaNetDef:
     """Read a model's nets, placed on the given device or that of the device scope, and open the file for them."""
     workspace.RunOperatorOnce(_op("CreateDB", [], [names.PREDICTOR_DBREADER], db=filename, db_type=db_type))
     workspace.RunOperatorOnce(_op("Load", [names.PREDICTOR_DBREADER], [names.META_NET_DEF]))
@@ -101,7 +105,7 @@ def load_from_db(filename: PathLike, db_type: str, device_option: Any = None) ->
     return meta
 
 
-def prepare_prediction_net(filename: PathLike, db_type: str, device_option: Any = None) -> core.Net:
+def prepare_prediction_net(filename: PathLike, db_type: str, device_option: DeviceOption | None = None) -> core.Net:
     """Load a model into the current workspace, and return its net, ready for ``RunNet``."""
     meta = load_from_db(filename, db_type, device_option)
     *inits, predict = (
