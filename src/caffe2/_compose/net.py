@@ -147,7 +147,7 @@ class Net(functions.Owner):
 
     def NextBlob(self, prefix: BlobName = "unnamed") -> BlobReference:
         """Reserve ``prefix`` as a name, with a number if it is taken."""
-        names = itertools.chain([text(prefix)], (f"{prefix}_auto_{count}" for count in itertools.count()))
+        names = itertools.chain([text(prefix)], (f"{text(prefix)}_auto_{count}" for count in itertools.count()))
         name = next(name for name in names if name not in self._reserved and not self.BlobIsDefined(name))
         self._reserved.add(name)
         return BlobReference(name)
