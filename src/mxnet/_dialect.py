@@ -1,68 +1,47 @@
 """Where MXNet 1.9 and 2.0 conflict. Each conflict is a field here and a row in docs/migrating.md."""
 
 import os
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, fields, replace
+from typing import TypeVar
+
+T = TypeVar("T")
+
+
+def _conflict(in_1_9: T, in_2_0: T) -> T:
+    return field(default=in_1_9, metadata={"2.0": in_2_0})
 
 
 @dataclass
 class Dialect:
     """One version's side of every conflict. The defaults are 1.9's."""
 
-    version: str = "1.9.1"
-    numpy_at_import: bool = False
-    structural_names: bool = False
-    saves_npz: bool = False
-    traces_overridden_forward: bool = False
-    unknown_dim: int = 0
-    fused_rnn_parameter: bool = False
-    group_norm_per_channel: bool = False
-    hybrid_lambda_takes_f: bool = True
-    sequential_spreads_outputs: bool = False
-    revised_losses: bool = False
-    np_array_keeps_dtype: bool = True
-    np_full_keeps_integers: bool = False
-    float_scalar_gives_float64: bool = False
-    npi_graph_names: bool = False
-    npx_own_signatures: bool = False
-    attach_grad_cuts_graph: bool = True
-    fully_connected_no_bias: bool = False
-    cast_transform_gives_tuple: bool = False
-    revised_optimizers: bool = False
-    revised_metrics: bool = False
-    loader_splits_lists: bool = False
-    workers_load_float32: bool = False
-    transposed_repr_reads_forward: bool = False
+    version: str = _conflict("1.9.1", "2.0.0")
+    numpy_at_import: bool = _conflict(False, True)
+    structural_names: bool = _conflict(False, True)
+    saves_npz: bool = _conflict(False, True)
+    traces_overridden_forward: bool = _conflict(False, True)
+    unknown_dim: int = _conflict(0, -1)
+    fused_rnn_parameter: bool = _conflict(False, True)
+    group_norm_per_channel: bool = _conflict(False, True)
+    hybrid_lambda_takes_f: bool = _conflict(True, False)
+    sequential_spreads_outputs: bool = _conflict(False, True)
+    revised_losses: bool = _conflict(False, True)
+    np_array_keeps_dtype: bool = _conflict(True, False)
+    np_full_keeps_integers: bool = _conflict(False, True)
+    float_scalar_gives_float64: bool = _conflict(False, True)
+    npi_graph_names: bool = _conflict(False, True)
+    npx_own_signatures: bool = _conflict(False, True)
+    attach_grad_cuts_graph: bool = _conflict(True, False)
+    fully_connected_no_bias: bool = _conflict(False, True)
+    cast_transform_gives_tuple: bool = _conflict(False, True)
+    revised_optimizers: bool = _conflict(False, True)
+    revised_metrics: bool = _conflict(False, True)
+    loader_splits_lists: bool = _conflict(False, True)
+    workers_load_float32: bool = _conflict(False, True)
+    transposed_repr_reads_forward: bool = _conflict(False, True)
 
 
-DIALECTS = {
-    "1.9": Dialect(),
-    "2.0": Dialect(
-        version="2.0.0",
-        numpy_at_import=True,
-        structural_names=True,
-        saves_npz=True,
-        traces_overridden_forward=True,
-        unknown_dim=-1,
-        fused_rnn_parameter=True,
-        group_norm_per_channel=True,
-        hybrid_lambda_takes_f=False,
-        sequential_spreads_outputs=True,
-        revised_losses=True,
-        np_array_keeps_dtype=False,
-        np_full_keeps_integers=True,
-        float_scalar_gives_float64=True,
-        npi_graph_names=True,
-        npx_own_signatures=True,
-        attach_grad_cuts_graph=False,
-        fully_connected_no_bias=True,
-        cast_transform_gives_tuple=True,
-        revised_optimizers=True,
-        revised_metrics=True,
-        loader_splits_lists=True,
-        workers_load_float32=True,
-        transposed_repr_reads_forward=True,
-    ),
-}
+DIALECTS = {"1.9": Dialect(), "2.0": Dialect(**{each.name: each.metadata["2.0"] for each in fields(Dialect)})}
 
 
 def _chosen() -> Dialect:
