@@ -17,6 +17,7 @@ from mxnet import metric, ndarray
 from mxnet._checkpoints import read_params, write_params
 from mxnet.base import _as_list
 from mxnet.callback import BatchEndParam
+from mxnet.executor import GradReq
 from mxnet.initializer import InitFunction, Uniform
 from mxnet.io import DataBatch, DataDesc
 from mxnet.io.utils import rewind
@@ -90,7 +91,7 @@ class BaseModule:
     data_shapes: Any = property(_abstract("data_shapes", "A DataDesc for each of the data."))
     label_shapes: Any = property(_abstract("label_shapes", "A DataDesc for each label, or None."))
     output_shapes: Any = property(_abstract("output_shapes", "The name and shape of each output."))
-    bind = _abstract("bind", "Allocate arrays for inputs of given shapes.")
+    _allocate = _abstract("bind", "Do what ``bind`` leaves to a subclass.")
     init_params = _abstract("init_params", "Give the parameters their first values.")
     get_params = _abstract("get_params", "Return the parameters and the auxiliary states, as two dicts.")
     init_optimizer = _abstract("init_optimizer", "Choose how ``update`` changes the parameters.")
@@ -115,14 +116,29 @@ class BaseModule:
         if optimizer and not self.optimizer_initialized:
             raise ModuleError("the module has no optimizer yet; call init_optimizer first")
 
-    def _starts_binding(self, for_training: bool, inputs_need_grad: bool, force_rebind: bool) -> bool:
+    def _check_binding(self, shared: BaseModule | None, grad_req: GradReq) -> None:
+        """Refuse what this kind of module cannot be bound with."""
+
+    def bind(
+        self,
+        data_shapes: Descs,
+        label_shapes: Descs | None = None,
+        for_training: bool = True,
+        inputs_need_grad: bool = False,
+        force_rebind: bool = False,
+        shared_module: BaseModule | None = None,
+        grad_req: GradReq = "write",
+    ) -> None:
+        """Allocate arrays for inputs of these shapes. The parameters can be those of ``shared_module``."""
+        self._check_binding(shared_module, grad_req)
         if self.binded and not force_rebind:
             self.logger.warning("The module is bound already, so bind() does nothing; pass force_rebind=True")
-            return False
+            return
         if inputs_need_grad and not for_training:
             raise ModuleError("inputs_need_grad=True needs for_training=True")
         self.for_training, self.inputs_need_grad = for_training, inputs_need_grad
-        return True
+        self._allocate(data_shapes, label_shapes, shared_module, grad_req, force_rebind)
+        self.binded = True
 
     def _starts_optimizer(self, force_init: bool) -> bool:
         self._require()

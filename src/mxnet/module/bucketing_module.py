@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import logging
 from collections.abc import Callable, Hashable, Mapping, Sequence
-from typing import Any, SupportsIndex
+from typing import Any, Self, SupportsIndex
 
 from mixtape.formats import files
 from mxnet import name, ndarray, symbol
@@ -120,24 +120,13 @@ class BucketingModule(BaseModule):
             if self.optimizer_initialized:
                 module.borrow_optimizer(self._default)
 
-    def bind(
-        self,
-        data_shapes: Descs,
-        label_shapes: Descs | None = None,
-        for_training: bool = True,
-        inputs_need_grad: bool = False,
-        force_rebind: bool = False,
-        shared_module: BucketingModule | None = None,
-        grad_req: GradReq = "write",
-    ) -> None:
+    def _allocate(self, data: Descs, labels: Descs | None, shared: Self | None, grad_req: GradReq, force: bool) -> None:
         """Bind the default bucket. The others are bound when their first batch comes."""
-        if self._starts_binding(for_training, inputs_need_grad, force_rebind):
-            shared = shared_module._default if shared_module else None
-            self._default.bind(data_shapes, label_shapes, for_training, inputs_need_grad, True, shared, grad_req)
-            self._curr_module, self._curr_bucket_key = self._default, self._default_bucket_key
-            self._buckets, self._grad_req, self.binded = {self._default_bucket_key: self._default}, grad_req, True
-            self._monitors = []
-            self._share()
+        donor = shared._default if shared else None
+        self._default.bind(data, labels, self.for_training, self.inputs_need_grad, True, donor, grad_req)
+        self._curr_module, self._curr_bucket_key = self._default, self._default_bucket_key
+        self._buckets, self._grad_req, self._monitors = {self._default_bucket_key: self._default}, grad_req, []
+        self._share()
 
     def _bucket(self, key: Hashable, data_shapes: Descs, label_shapes: Descs | None) -> Module:
         self._require(params=False)

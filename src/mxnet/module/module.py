@@ -5,7 +5,7 @@ from __future__ import annotations
 import logging
 from collections.abc import Mapping, Sequence
 from types import SimpleNamespace
-from typing import Any
+from typing import Any, Self
 
 import numpy as np
 
@@ -131,32 +131,20 @@ class Module(BaseModule):
     output_shapes = property(lambda self: self._group(params=False).get_output_shapes())
     _params_dirty = property(lambda self: self._copies.stale, lambda self, to: setattr(self._copies, "stale", to))
 
-    def bind(
-        self,
-        data_shapes: Descs,
-        label_shapes: Descs | None = None,
-        for_training: bool = True,
-        inputs_need_grad: bool = False,
-        force_rebind: bool = False,
-        shared_module: Module | None = None,
-        grad_req: GradReq = "write",
-    ) -> None:
-        """Allocate arrays for inputs of these shapes. The parameters can be those of ``shared_module``."""
-        if not self._starts_binding(for_training, inputs_need_grad, force_rebind):
-            return
+    def _allocate(self, data: Descs, labels: Descs | None, shared: Self | None, grad_req: GradReq, force: bool) -> None:
         unset = self._copies.unset
         if self.binded and self._params_dirty:
             self._sync_params_from_devices()
-        shapes = _parse_data_desc(self._data_names, self._label_names, data_shapes, label_shapes)
+        shapes = _parse_data_desc(self._data_names, self._label_names, data, labels)
         self._exec_group = DataParallelExecutorGroup(
             self._symbol,
             self._context,
             self._work_load_list,
             *shapes,
             self._param_names,
-            for_training,
-            inputs_need_grad,
-            shared_module._group(params=False) if shared_module else None,
+            self.for_training,
+            self.inputs_need_grad,
+            shared._group(params=False) if shared else None,
             self.logger,
             self._fixed_param_names,
             grad_req,
@@ -165,15 +153,14 @@ class Module(BaseModule):
         )
         self._data_shapes, self._label_shapes = shapes
         self._known_labels = self._label_shapes or []
-        if shared_module is None:
+        if shared is None:
             self._make_copies()
             self._copies.unset |= unset
         else:
-            self._arg_params, self._aux_params = shared_module._arg_params, shared_module._aux_params
-            self._copies, self.params_initialized = shared_module._copies, shared_module.params_initialized
-            if shared_module.optimizer_initialized:
-                self.borrow_optimizer(shared_module)
-        self.binded = True
+            self._arg_params, self._aux_params = shared._arg_params, shared._aux_params
+            self._copies, self.params_initialized = shared._copies, shared.params_initialized
+            if shared.optimizer_initialized:
+                self.borrow_optimizer(shared)
 
     def _make_copies(self) -> None:
         """Give each parameter its copy on the CPU, and the executors the values that a checkpoint brought."""

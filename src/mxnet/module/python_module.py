@@ -41,23 +41,14 @@ class PythonModule(BaseModule):
     def _compute_output_shapes(self) -> list[tuple[str, Sequence[int]]]:
         raise NotImplementedError(f"{type(self).__name__} must define _compute_output_shapes")
 
-    def bind(
-        self,
-        data_shapes: Descs,
-        label_shapes: Descs | None = None,
-        for_training: bool = True,
-        inputs_need_grad: bool = False,
-        force_rebind: bool = False,
-        shared_module: object = None,
-        grad_req: GradReq = "write",
-    ) -> None:
-        """Note the inputs' shapes, and work out those of the outputs. It has nothing to share with another module."""
+    def _check_binding(self, shared: BaseModule | None, grad_req: GradReq) -> None:
         if grad_req != "write":
             raise ModuleError(f"a PythonModule takes grad_req='write' alone, not {grad_req!r}")
-        if self._starts_binding(for_training, inputs_need_grad, force_rebind):
-            shapes = _parse_data_desc(self._data_names, self._label_names, data_shapes, label_shapes)
-            self._data_shapes, self._label_shapes = shapes
-            self._output_shapes, self.binded = self._compute_output_shapes(), True
+
+    def _allocate(self, data: Descs, labels: Descs | None, shared: object, grad_req: GradReq, force: bool) -> None:
+        """Note the inputs' shapes, and work out those of the outputs. It has nothing to share with another module."""
+        self._data_shapes, self._label_shapes = _parse_data_desc(self._data_names, self._label_names, data, labels)
+        self._output_shapes = self._compute_output_shapes()
 
     def get_params(self) -> tuple[dict[str, NDArray], dict[str, NDArray]]:
         """Return two empty dicts."""

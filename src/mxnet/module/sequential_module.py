@@ -42,34 +42,22 @@ class SequentialModule(BaseModule):
     label_shapes = property(lambda self: self._label_shapes)
     output_shapes = property(lambda self: self._modules[-1].output_shapes)
 
-    def bind(
-        self,
-        data_shapes: Descs,
-        label_shapes: Descs | None = None,
-        for_training: bool = True,
-        inputs_need_grad: bool = False,
-        force_rebind: bool = False,
-        shared_module: None = None,
-        grad_req: GradReq = "write",
-    ) -> None:
-        """Bind each module to the shapes that the one before it gives."""
-        if shared_module is not None or not self._modules:
+    def _check_binding(self, shared: BaseModule | None, grad_req: GradReq) -> None:
+        if shared is not None or not self._modules:
             raise ModuleError("a SequentialModule needs at least one module, and takes no shared_module")
-        if not self._starts_binding(for_training, inputs_need_grad, force_rebind):
-            return
+
+    def _allocate(self, data: Descs, labels: Descs | None, shared: None, grad_req: GradReq, force: bool) -> None:
+        """Bind each module to the shapes that the one before it gives."""
         for position, (module, meta) in enumerate(zip(self._modules, self._metas)):
             if meta["auto_wiring"]:
-                if len(module.data_names) != len(data_shapes):
-                    raise ModuleError(
-                        f"module {position} takes {module.data_names}, but gets {len(data_shapes)} arrays"
-                    )
-                data_shapes = [(name, desc[1]) for name, desc in zip(module.data_names, data_shapes)]
-            labels = label_shapes if meta["take_labels"] else None
-            needs_grad = inputs_need_grad or (for_training and position > 0)
-            module.bind(data_shapes, labels, for_training, needs_grad, force_rebind, None, grad_req)
-            data_shapes = module.output_shapes
-        self._label_shapes = label_shapes if any(meta["take_labels"] for meta in self._metas) else None
-        self.binded = True
+                if len(module.data_names) != len(data):
+                    raise ModuleError(f"module {position} takes {module.data_names}, but gets {len(data)} arrays")
+                data = [(name, desc[1]) for name, desc in zip(module.data_names, data)]
+            needs_grad = self.inputs_need_grad or (self.for_training and position > 0)
+            own_labels = labels if meta["take_labels"] else None
+            module.bind(data, own_labels, self.for_training, needs_grad, force, None, grad_req)
+            data = module.output_shapes
+        self._label_shapes = labels if any(meta["take_labels"] for meta in self._metas) else None
 
     def get_params(self) -> tuple[dict[str, NDArray], dict[str, NDArray]]:
         """Return all the modules' parameters, and their auxiliary states."""

@@ -1,7 +1,5 @@
 """Making a symbol's executor, over given arrays or over new ones."""
 
-from __future__ import annotations
-
 from collections.abc import Mapping, Sequence
 from typing import Any
 
@@ -10,18 +8,18 @@ import torch
 from mixtape.core import storage, tape
 from mixtape.core.attributes import Shape
 from mixtape.core.context import Context
+from mixtape.core.dtypes import DTypeLike
 from mixtape.core.errors import MXNetError
 from mixtape.core.rules import is_known
 from mixtape.graph import infer
 from mixtape.graph.ir import Entry, Node
 from mixtape.graph.stypes import gradient_stypes, value_stypes
 from mxnet._calls.placement import chosen_context
-from mxnet.executor import Executor, new_zeros
+from mxnet.executor import Executor, GradReq, new_zeros
 from mxnet.ndarray.ndarray import NDArray
 from mxnet.symbol import _inference as inference
 
 Arrays = Sequence[NDArray | None] | Mapping[str, NDArray | None]
-Requests = str | Sequence[str] | Mapping[str, str]
 
 
 def _in_order(what: str, given: Arrays, names: Sequence[str], optional: bool = False) -> list[Any]:
@@ -36,7 +34,7 @@ def _in_order(what: str, given: Arrays, names: Sequence[str], optional: bool = F
     return list(given)
 
 
-def _requests(grad_req: Requests, names: Sequence[str]) -> list[str]:
+def _requests(grad_req: GradReq, names: Sequence[str]) -> list[str]:
     if isinstance(grad_req, Mapping):
         grad_req = [grad_req.get(name, "null") for name in names]
     reqs = [grad_req] * len(names) if isinstance(grad_req, str) else list(grad_req)
@@ -50,70 +48,85 @@ def _check_groups(ctx: Context, group2ctx: Mapping[str, Context] | None) -> None
         raise NotImplementedError("group2ctx cannot spread one graph over several devices")
 
 
-def bind(
-    symbol: Any,
-    ctx: Context | None,
-    args: Arrays,
-    args_grad: Arrays | None,
-    grad_req: Requests,
-    aux_states: Arrays | None,
-    group2ctx: Mapping[str, Context] | None,
-) -> Executor:
-    """Answer ``Symbol.bind``."""
-    ctx, names = chosen_context(ctx), symbol.list_arguments()
-    _check_groups(ctx, group2ctx)
-    grads = _in_order("args_grad", {} if args_grad is None else args_grad, names, optional=True)
-    aux = _in_order("aux_states", aux_states or [], symbol.list_auxiliary_states())
-    return Executor(symbol, ctx, _in_order("args", args, names), grads, _requests(grad_req, names), aux)
+def _declared_stype(node: Node) -> str:
+    return storage.STYPES[max(int(node.notes.get("__storage_type__", 0)), 0)]
 
 
-def simple_bind(
-    symbol: Any,
-    ctx: Context | None,
-    grad_req: Requests,
-    shape_dict: Mapping[str, Shape],
-    type_dict: Mapping[str, object],
-    stype_dict: Mapping[str, str],
-    group2ctx: Mapping[str, Context] | None,
-    shared_names: Sequence[str],
-    shared_exec: Executor | None,
-    shared_buffer: dict[str, NDArray] | None,
-) -> Executor:
-    """Answer ``Symbol.simple_bind``."""
-    graph, ctx = symbol._graph, chosen_context(ctx)
-    _check_groups(ctx, group2ctx)
-    types = infer.infer_types(graph, inference.given_types(graph, (), type_dict), torch.float32)
-    known = infer.infer_shapes(graph, inference.given_shapes(graph, (), shape_dict), types)
-    if unknown := [node.name for node in graph.inputs if not is_known(known.get(Entry(node)))]:
-        raise MXNetError(f"simple_bind: the shapes of {', '.join(unknown[:10])} do not follow from {dict(shape_dict)}")
-    stypes = {
-        node: stype_dict.get(node.name) or storage.STYPES[max(int(node.notes.get("__storage_type__", 0)), 0)]
-        for node in graph.inputs
-    }
-    grad_stypes = gradient_stypes(graph, value_stypes(graph, stypes, known))
-    buffer = {} if shared_buffer is None else shared_buffer
+class Binding:
+    """The methods of ``Symbol`` that make an executor."""
 
-    def allocate(node: Node, key: str, stype: str, shared: NDArray | None) -> NDArray:
-        shape, dtype = known[Entry(node)], types[Entry(node)]
-        if shared is not None:
-            if shared.shape != shape:
-                raise MXNetError(f"{node.name} has shape {shape}, but {shared.shape} in the executor that it shares")
-            return shared
-        old = buffer.get(key)
-        if old is None or (old.shape, old._tensor.dtype, old.stype) != (shape, dtype, stype):
-            buffer[key] = new_zeros(stype, shape, dtype, ctx, symbol._is_numpy)
-        return buffer[key]
+    def bind(
+        self: Any,
+        ctx: Context | None,
+        args: Arrays,
+        args_grad: Arrays | None = None,
+        grad_req: GradReq = "write",
+        aux_states: Arrays | None = None,
+        group2ctx: Mapping[str, Context] | None = None,
+        shared_exec: Executor | None = None,
+    ) -> Executor:
+        """Make an executor over the given arrays, each set as a list in order or a dict by name.
 
-    arguments = [node for node in graph.inputs if node not in graph.aux]
-    reqs = _requests(grad_req, [node.name for node in arguments])
-    args: list[NDArray] = []
-    grads: list[NDArray | None] = []
-    for node, req in zip(arguments, reqs):
-        donor = shared_exec if node.name in shared_names else None
-        args.append(allocate(node, node.name, stypes[node], donor.arg_dict[node.name] if donor else None))
-        stype = grad_stypes[Entry(node)]
-        shared_grad = donor.grad_dict[node.name] if donor else None
-        grads.append(None if req == "null" else allocate(node, f"grad of {node.name}", stype, shared_grad))
-    states = shared_exec.aux_dict if shared_exec else {}
-    aux = [allocate(node, node.name, stypes[node], states.get(node.name)) for node in graph.inputs if node in graph.aux]
-    return Executor(symbol, ctx, args, grads, reqs, aux)
+        ``shared_exec`` is a hint about scratch memory, of which an executor here keeps none.
+        """
+        ctx, names = chosen_context(ctx), self.list_arguments()
+        _check_groups(ctx, group2ctx)
+        grads = _in_order("args_grad", {} if args_grad is None else args_grad, names, optional=True)
+        aux = _in_order("aux_states", aux_states or [], self.list_auxiliary_states())
+        return Executor(self, ctx, _in_order("args", args, names), grads, _requests(grad_req, names), aux)
+
+    def simple_bind(
+        self: Any,
+        ctx: Context | None,
+        grad_req: GradReq = "write",
+        type_dict: Mapping[str, DTypeLike] | None = None,
+        stype_dict: Mapping[str, str] | None = None,
+        group2ctx: Mapping[str, Context] | None = None,
+        shared_arg_names: Sequence[str] | None = None,
+        shared_exec: Executor | None = None,
+        shared_buffer: dict[str, NDArray] | None = None,
+        **kwargs: Shape,
+    ) -> Executor:
+        """Make an executor with new arrays of zeros, whose shapes follow from those given by name.
+
+        It takes ``shared_arg_names`` and the auxiliary states from ``shared_exec``, and other arrays from
+        ``shared_buffer`` where they fit.
+        """
+        graph, ctx = self._graph, chosen_context(ctx)
+        _check_groups(ctx, group2ctx)
+        types = infer.infer_types(graph, inference.given_types(graph, (), type_dict or {}), torch.float32)
+        known = infer.infer_shapes(graph, inference.given_shapes(graph, (), kwargs), types)
+        if unknown := [node.name for node in graph.inputs if not is_known(known.get(Entry(node)))]:
+            raise MXNetError(f"simple_bind: the shapes of {', '.join(unknown[:10])} do not follow from {kwargs}")
+        stypes = {node: (stype_dict or {}).get(node.name) or _declared_stype(node) for node in graph.inputs}
+        grad_stypes = gradient_stypes(graph, value_stypes(graph, stypes, known))
+        buffer = {} if shared_buffer is None else shared_buffer
+
+        def allocate(node: Node, key: str, stype: str, shared: NDArray | None) -> NDArray:
+            shape, dtype = known[Entry(node)], types[Entry(node)]
+            if shared is not None:
+                if shared.shape != shape:
+                    raise MXNetError(
+                        f"{node.name} has shape {shape}, but {shared.shape} in the executor that it shares"
+                    )
+                return shared
+            old = buffer.get(key)
+            if old is None or (old.shape, old._tensor.dtype, old.stype) != (shape, dtype, stype):
+                buffer[key] = new_zeros(stype, shape, dtype, ctx, self._is_numpy)
+            return buffer[key]
+
+        arguments = [node for node in graph.inputs if node not in graph.aux]
+        reqs = _requests(grad_req, [node.name for node in arguments])
+        args: list[NDArray] = []
+        grads: list[NDArray | None] = []
+        for node, req in zip(arguments, reqs):
+            donor = shared_exec if node.name in (shared_arg_names or ()) else None
+            args.append(allocate(node, node.name, stypes[node], donor.arg_dict[node.name] if donor else None))
+            stype = grad_stypes[Entry(node)]
+            shared_grad = donor.grad_dict[node.name] if donor else None
+            grads.append(None if req == "null" else allocate(node, f"grad of {node.name}", stype, shared_grad))
+        states = shared_exec.aux_dict if shared_exec else {}
+        aux = [allocate(n, n.name, stypes[n], states.get(n.name)) for n in graph.inputs if n in graph.aux]
+        return Executor(self, ctx, args, grads, reqs, aux)
+
+    _bind, _simple_bind = bind, simple_bind

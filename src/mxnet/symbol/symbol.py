@@ -22,10 +22,9 @@ from mxnet._compat.forwarding import forward_to_package
 from mxnet._dialect import CHOICES, dialect
 from mxnet._types import ShapeLike
 from mxnet.base import NotImplementedForSymbol
-from mxnet.executor import Executor
 from mxnet.ndarray.ndarray import NDArray
 from mxnet.symbol import _inference as inference
-from mxnet.symbol._binding import Arrays, Requests, bind, simple_bind
+from mxnet.symbol._binding import Binding
 
 __all__ = ["Group", "Symbol", "Variable", "fromjson", "load", "load_json", "var"]
 # The originals' names for their fused paths. Every graph here is fused when it runs.
@@ -58,7 +57,7 @@ def _arrays_only(name: str) -> Callable[..., NoReturn]:
     return method
 
 
-class Symbol(SymbolBase, Methods, numpy=False):
+class Symbol(SymbolBase, Methods, Binding, numpy=False):
     """One or more outputs of a graph."""
 
     asnumpy = _arrays_only("asnumpy")
@@ -281,48 +280,10 @@ class Symbol(SymbolBase, Methods, numpy=False):
         """Not supported, as in MXNet."""
         raise NotImplementedError("Symbol.gradient is not supported: use an executor's backward, or autograd")
 
-    def bind(
-        self,
-        ctx: Context | None,
-        args: Arrays,
-        args_grad: Arrays | None = None,
-        grad_req: Requests = "write",
-        aux_states: Arrays | None = None,
-        group2ctx: Mapping[str, Context] | None = None,
-        shared_exec: Executor | None = None,
-    ) -> Executor:
-        """Make an executor over the given arrays, each set as a list in order or a dict by name.
-
-        ``shared_exec`` is a hint about scratch memory, of which an executor here keeps none.
-        """
-        return bind(self, ctx, args, args_grad, grad_req, aux_states, group2ctx)
-
-    def simple_bind(
-        self,
-        ctx: Context | None,
-        grad_req: Requests = "write",
-        type_dict: Mapping[str, DTypeLike] | None = None,
-        stype_dict: Mapping[str, str] | None = None,
-        group2ctx: Mapping[str, Context] | None = None,
-        shared_arg_names: Sequence[str] | None = None,
-        shared_exec: Executor | None = None,
-        shared_buffer: dict[str, NDArray] | None = None,
-        **kwargs: Shape,
-    ) -> Executor:
-        """Make an executor with new arrays of zeros, whose shapes follow from those given by name.
-
-        It takes ``shared_arg_names`` and the auxiliary states from ``shared_exec``, and other arrays from
-        ``shared_buffer`` where they fit.
-        """
-        sharing = shared_arg_names or (), shared_exec, shared_buffer
-        return simple_bind(self, ctx, grad_req, kwargs, type_dict or {}, stype_dict or {}, group2ctx, *sharing)
-
-    _bind, _simple_bind = bind, simple_bind
-
     def eval(self, ctx: Context | None = None, **kwargs: NDArray) -> list[NDArray]:
         """Compute the outputs from arrays given by name."""
         ctx = ctx or next((array.context for array in kwargs.values()), None)
-        return bind(self, ctx, kwargs, None, "null", kwargs, None).forward()
+        return self._bind(ctx, kwargs, None, "null", kwargs).forward()
 
 
 def _with_bare_notes(attrs: dict[str, str]) -> dict[str, str]:
