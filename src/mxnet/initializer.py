@@ -8,6 +8,7 @@ import math
 import os
 import re
 from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, fields
 from typing import Any
 
 import numpy as np
@@ -221,6 +222,13 @@ def _without(chooser: Initializer, name: str) -> str:
     return name
 
 
+class _OfFields(Initializer):
+    """A dataclass, whose fields are the arguments that ``dumps`` gives."""
+
+    def __post_init__(self) -> None:
+        super().__init__(**{each.name: getattr(self, each.name) for each in fields(self)})  # type: ignore[arg-type]
+
+
 @register
 @alias("zeros")
 class Zero(Initializer):
@@ -238,12 +246,11 @@ class One(Initializer):
 
 
 @register
-class Constant(Initializer):
+@dataclass(eq=False, repr=False)
+class Constant(_OfFields):
     """A number, or an array that broadcasts to the parameter's shape."""
 
-    def __init__(self, value: ArrayLike) -> None:
-        super().__init__(value=value)
-        self.value = value
+    value: ArrayLike
 
     def _init_weight(self, name: str, arr: NDArray) -> None:
         value = self.value
@@ -256,24 +263,22 @@ class Constant(Initializer):
 
 
 @register
-class Uniform(Initializer):
+@dataclass(eq=False, repr=False)
+class Uniform(_OfFields):
     """Uniform between ``-scale`` and ``scale``."""
 
-    def __init__(self, scale: float = 0.07) -> None:
-        super().__init__(scale=scale)
-        self.scale = scale
+    scale: float = 0.07
 
     def _init_weight(self, name: str, arr: NDArray) -> None:
         _draw(arr, "uniform", self.scale)
 
 
 @register
-class Normal(Initializer):
+@dataclass(eq=False, repr=False)
+class Normal(_OfFields):
     """Normal, with mean 0 and standard deviation ``sigma``."""
 
-    def __init__(self, sigma: float = 0.01) -> None:
-        super().__init__(sigma=sigma)
-        self.sigma = sigma
+    sigma: float = 0.01
 
     def _init_weight(self, name: str, arr: NDArray) -> None:
         _draw(arr, "gaussian", self.sigma)
@@ -333,12 +338,11 @@ class Bilinear(Initializer):
 
 
 @register
-class LSTMBias(Initializer):
+@dataclass(eq=False, repr=False)
+class LSTMBias(_OfFields):
     """Zeros, but ``forget_bias`` in the forget gate, which is the second of an LSTM's four."""
 
-    def __init__(self, forget_bias: float = 1.0) -> None:
-        super().__init__(forget_bias=forget_bias)
-        self.forget_bias = forget_bias
+    forget_bias: float = 1.0
 
     def _init_weight(self, name: str, arr: NDArray) -> None:
         values, gate = torch.zeros(arr.shape, dtype=torch.float64), arr.shape[0] // 4
@@ -347,34 +351,26 @@ class LSTMBias(Initializer):
 
 
 @register
-class RNNFused(Initializer):
+@dataclass(eq=False, repr=False)
+class RNNFused(_OfFields):
     """Fill each matrix and bias in a recurrent layer's one flat parameter with the initializer for its kind."""
 
-    def __init__(
-        self,
-        mode: str,
-        num_layers: int,
-        state_size: int,
-        bidirectional: bool = False,
-        projection_size: int | None = None,
-        i2h_weight_initializer: InitializerLike | None = None,
-        h2h_weight_initializer: InitializerLike | None = None,
-        i2h_bias_initializer: InitializerLike | None = None,
-        h2h_bias_initializer: InitializerLike | None = None,
-        h2r_weight_initializer: InitializerLike | None = None,
-    ) -> None:
-        given = i2h_weight_initializer, h2h_weight_initializer, i2h_bias_initializer, h2h_bias_initializer
-        self._parts = dict(zip(rnn.PARTS, (*given, h2r_weight_initializer)))
-        super().__init__(
-            mode=mode,
-            num_layers=num_layers,
-            state_size=state_size,
-            bidirectional=bidirectional,
-            projection_size=projection_size,
-            **{f"{kind}_initializer": initializer for kind, initializer in self._parts.items()},
-        )
-        self._stack = one_of("mode", mode, *rnn.GATES), num_layers
-        self._sizes = state_size, bool(bidirectional), projection_size
+    mode: str
+    num_layers: int
+    state_size: int
+    bidirectional: bool = False
+    projection_size: int | None = None
+    i2h_weight_initializer: InitializerLike | None = None
+    h2h_weight_initializer: InitializerLike | None = None
+    i2h_bias_initializer: InitializerLike | None = None
+    h2h_bias_initializer: InitializerLike | None = None
+    h2r_weight_initializer: InitializerLike | None = None
+
+    def __post_init__(self) -> None:
+        super().__post_init__()
+        self._parts = {kind: getattr(self, f"{kind}_initializer") for kind in rnn.PARTS}
+        self._stack = one_of("mode", self.mode, *rnn.GATES), self.num_layers
+        self._sizes = self.state_size, bool(self.bidirectional), self.projection_size
         self._default: InitializerLike | None = None
 
     def set_initializer(self, init: InitializerLike | None) -> None:
@@ -398,26 +394,20 @@ class RNNFused(Initializer):
 
 
 @register
-class FusedRNN(Initializer):
+@dataclass(eq=False, repr=False)
+class FusedRNN(_OfFields):
     """Fill the flat parameter of ``mx.rnn.FusedRNNCell`` gate by gate with ``init``, or the model's initializer."""
 
-    def __init__(
-        self,
-        init: InitializerLike | None,
-        num_hidden: int,
-        num_layers: int,
-        mode: str,
-        bidirectional: bool = False,
-        forget_bias: float = 1.0,
-    ) -> None:
-        super().__init__(
-            init=init,
-            num_hidden=num_hidden,
-            num_layers=num_layers,
-            mode=one_of("mode", mode, *rnn.GATES),
-            bidirectional=bidirectional,
-            forget_bias=forget_bias,
-        )
+    init: InitializerLike | None
+    num_hidden: int
+    num_layers: int
+    mode: str
+    bidirectional: bool = False
+    forget_bias: float = 1.0
+
+    def __post_init__(self) -> None:
+        super().__post_init__()
+        one_of("mode", self.mode, *rnn.GATES)
 
     def _init_weight(self, name: str, arr: NDArray) -> None:
         options = self._kwargs

@@ -3,6 +3,7 @@
 import json
 import random
 from collections.abc import Sequence
+from dataclasses import dataclass, fields
 from typing import Any
 
 import numpy as np
@@ -42,17 +43,15 @@ class Described:
         """Describe the step, as JSON."""
         return json.dumps([type(self).__name__.lower(), self._kwargs])
 
-    def _keep(self, **arguments: object) -> None:
-        Described.__init__(self, **arguments)
-        vars(self).update(arguments)
+    def __post_init__(self) -> None:
+        """The arguments of a step that is a dataclass are its fields."""
+        Described.__init__(self, **{each.name: getattr(self, each.name) for each in fields(self)})  # type: ignore[arg-type]
 
 
 class Augmenter(Described):
     """The base of steps: called with an image, one returns an image."""
 
     size: Any
-    interp: int
-    p: float
 
     def __call__(self, src: Any) -> Any:  # users' own steps each take their own kind of array
         raise NotImplementedError
@@ -90,7 +89,8 @@ def _shuffled(steps: Sequence[Augmenter]) -> list[Augmenter]:
 
 class _Sized(Augmenter):
     def __init__(self, size: int | Sequence[int], interp: int = 2) -> None:
-        self._keep(size=size, interp=interp)
+        super().__init__(size=size, interp=interp)
+        self.size, self.interp = size, interp
 
 
 class ResizeAug(_Sized):
@@ -124,13 +124,11 @@ class CenterCropAug(_Sized):
 class RandomSizedCropAug(Augmenter):
     """Applies ``random_size_crop``."""
 
-    area: Range
-    ratio: Sequence[float]
-
     def __init__(
         self, size: Size, area: Range, ratio: Sequence[float], interp: int = 2, *, min_area: float | None = None
     ) -> None:
-        self._keep(size=size, area=area if min_area is None else min_area, ratio=ratio, interp=interp)
+        self.size, self.area, self.ratio, self.interp = size, area if min_area is None else min_area, ratio, interp
+        super().__init__(size=size, area=self.area, ratio=ratio, interp=interp)
 
     def __call__(self, src: Image) -> Image:
         return image.random_size_crop(src, self.size, self.area, self.ratio, self.interp)[0]
@@ -146,49 +144,41 @@ def _mixed(src: Image, matrix: npt.ArrayLike) -> Image:
     return call("dot", floating(src), beside(src, np.transpose(matrix)))
 
 
+@dataclass(eq=False, repr=False)
 class BrightnessJitterAug(Augmenter):
     """Scales the brightness by up to ``brightness`` either way."""
 
     brightness: float
 
-    def __init__(self, brightness: float) -> None:
-        self._keep(brightness=brightness)
-
     def __call__(self, src: Image) -> Image:
         return floating(src) * (1 + random.uniform(-self.brightness, self.brightness))
 
 
+@dataclass(eq=False, repr=False)
 class ContrastJitterAug(Augmenter):
     """Scales the contrast by up to ``contrast`` either way."""
 
     contrast: float
 
-    def __init__(self, contrast: float) -> None:
-        self._keep(contrast=contrast)
-
     def __call__(self, src: Image) -> Image:
         return _jittered("contrast", src, self.contrast)
 
 
+@dataclass(eq=False, repr=False)
 class SaturationJitterAug(Augmenter):
     """Scales the saturation by up to ``saturation`` either way."""
 
     saturation: float
 
-    def __init__(self, saturation: float) -> None:
-        self._keep(saturation=saturation)
-
     def __call__(self, src: Image) -> Image:
         return _jittered("saturation", src, self.saturation)
 
 
+@dataclass(eq=False, repr=False)
 class HueJitterAug(Augmenter):
     """Turns the hue, in YIQ space, by up to ``hue`` half turns either way."""
 
     hue: float
-
-    def __init__(self, hue: float) -> None:
-        self._keep(hue=hue)
 
     def __call__(self, src: Image) -> Image:
         angle = np.pi * random.uniform(-self.hue, self.hue)
@@ -204,6 +194,7 @@ class ColorJitterAug(RandomOrderAug):
         super().__init__([step(reach) for step, reach in reaches.items() if reach > 0])
 
 
+@dataclass(eq=False, repr=False)
 class LightingAug(Augmenter):
     """Adds the colours' principal components, each times its eigenvalue and a normal draw of spread ``alphastd``."""
 
@@ -211,30 +202,25 @@ class LightingAug(Augmenter):
     eigval: ArrayLike
     eigvec: ArrayLike
 
-    def __init__(self, alphastd: float, eigval: ArrayLike, eigvec: ArrayLike) -> None:
-        self._keep(alphastd=alphastd, eigval=eigval, eigvec=eigvec)
-
     def __call__(self, src: Image) -> Image:
         shift = host(self.eigvec) * np.random.normal(0, self.alphastd, 3) @ host(self.eigval)
         return floating(src) + beside(src, shift)
 
 
+@dataclass(eq=False, repr=False)
 class ColorNormalizeAug(Augmenter):
     """Applies ``color_normalize``."""
 
     mean: Statistic
     std: Statistic
 
-    def __init__(self, mean: Statistic, std: Statistic) -> None:
-        self._keep(mean=mean, std=std)
-
     def __call__(self, src: Any) -> Any:
         return image.color_normalize(src, self.mean, self.std)
 
 
+@dataclass(eq=False, repr=False)
 class _ByChance(Augmenter):
-    def __init__(self, p: float) -> None:
-        self._keep(p=p)
+    p: float
 
 
 class RandomGrayAug(_ByChance):

@@ -3,7 +3,8 @@
 import math
 import random
 from collections.abc import Sequence
-from typing import Any
+from dataclasses import dataclass
+from typing import Any, cast
 
 import numpy as np
 
@@ -62,13 +63,11 @@ class DetRandomSelectAug(DetAugmenter):
         return (src, label) if random.random() < self.skip_prob else random.choice(self.aug_list)(src, label)
 
 
+@dataclass(eq=False, repr=False)
 class DetHorizontalFlipAug(DetAugmenter):
     """With probability ``p``, mirrors from left to right."""
 
     p: float
-
-    def __init__(self, p: float) -> None:
-        self._keep(p=p)
 
     def __call__(self, src: Image, label: np.ndarray) -> Labelled[Image]:
         return (call("reverse", src, axis=1), boxes.mirrored(label)) if random.random() < self.p else (src, label)
@@ -79,16 +78,20 @@ def _range(value: Any) -> Sequence[float]:
 
 
 class _Reframing(DetAugmenter):
-    aspect_ratio_range: Sequence[float]
-    area_range: Sequence[float]
-    max_attempts: int
+    aspect_ratio_range: Range
+    area_range: Range
+
+    def __post_init__(self) -> None:
+        self.aspect_ratio_range, self.area_range = _range(self.aspect_ratio_range), _range(self.area_range)
+        super().__post_init__()
 
     def _draw_size(self, old: Size, inside: bool) -> Size | None:
         """Draw a size within the ranges that lies inside the image, or else around it."""
-        ratio, pixels = random.uniform(*self.aspect_ratio_range), old[0] * old[1]
+        ratios, shares = cast("list[Sequence[float]]", [self.aspect_ratio_range, self.area_range])
+        ratio, pixels = random.uniform(*ratios), old[0] * old[1]
         if ratio <= 0:
             return None
-        low, high = (math.sqrt(max(share, 0) * pixels / ratio) for share in self.area_range)
+        low, high = (math.sqrt(max(share, 0) * pixels / ratio) for share in shares)
         if inside:
             low, high = max(low, 1), min(high, old[1], old[0] / ratio)
         else:
@@ -99,30 +102,18 @@ class _Reframing(DetAugmenter):
         return max(round(height * ratio), 1), height
 
 
+@dataclass(eq=False, repr=False)
 class DetRandomCropAug(_Reframing):
     """Crops at random, keeping more than ``min_object_covered`` of each object that the crop touches.
 
     Objects with at most ``min_eject_coverage`` left are dropped. After ``max_attempts`` the image stays as it is.
     """
 
-    min_object_covered: float
-    min_eject_coverage: float
-
-    def __init__(
-        self,
-        min_object_covered: float = 0.1,
-        aspect_ratio_range: Range = (0.75, 1.33),
-        area_range: Range = (0.05, 1.0),
-        min_eject_coverage: float = 0.3,
-        max_attempts: int = 50,
-    ) -> None:
-        self._keep(
-            min_object_covered=min_object_covered,
-            aspect_ratio_range=_range(aspect_ratio_range),
-            area_range=_range(area_range),
-            min_eject_coverage=min_eject_coverage,
-            max_attempts=max_attempts,
-        )
+    min_object_covered: float = 0.1
+    aspect_ratio_range: Range = (0.75, 1.33)
+    area_range: Range = (0.05, 1.0)
+    min_eject_coverage: float = 0.3
+    max_attempts: int = 50
 
     def __call__(self, src: Image, label: np.ndarray) -> Labelled[Image]:
         old = src.shape[1], src.shape[0]
@@ -137,24 +128,18 @@ class DetRandomCropAug(_Reframing):
         return src, label
 
 
+@dataclass(eq=False, repr=False)
 class DetRandomPadAug(_Reframing):
     """Puts the image anywhere on a larger ground of colour ``pad_val``."""
 
-    pad_val: Sequence[float]
+    aspect_ratio_range: Range = (0.75, 1.33)
+    area_range: Range = (1.0, 3.0)
+    max_attempts: int = 50
+    pad_val: Range = (128, 128, 128)
 
-    def __init__(
-        self,
-        aspect_ratio_range: Range = (0.75, 1.33),
-        area_range: Range = (1.0, 3.0),
-        max_attempts: int = 50,
-        pad_val: Range = (128, 128, 128),
-    ) -> None:
-        self._keep(
-            aspect_ratio_range=_range(aspect_ratio_range),
-            area_range=_range(area_range),
-            max_attempts=max_attempts,
-            pad_val=pad_val if np.ndim(pad_val) else (pad_val,) * 3,
-        )
+    def __post_init__(self) -> None:
+        self.pad_val = self.pad_val if np.ndim(self.pad_val) else (cast(float, self.pad_val),) * 3
+        super().__post_init__()
 
     def __call__(self, src: Image, label: np.ndarray) -> Labelled[Image]:
         old = src.shape[1], src.shape[0]

@@ -10,6 +10,7 @@ import os
 import re
 import time
 from collections.abc import Callable, Iterable, Sequence
+from dataclasses import dataclass
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -185,20 +186,16 @@ class MetricHandler(EpochBegin, BatchEnd):
             metric.update(kwargs["label"], kwargs["loss" if isinstance(metric, Loss) else "pred"])
 
 
+@dataclass(eq=False, repr=False)
 class ValidationHandler(_Counting):
     """Calls ``eval_fn``, such as ``Estimator.evaluate``, after every ``epoch_period`` and ``batch_period``."""
 
-    def __init__(
-        self,
-        val_data: Iterable[object],
-        eval_fn: Callable[..., object],
-        epoch_period: int | None = 1,
-        batch_period: int | None = None,
-        priority: float = -1000,
-        event_handlers: Handlers = None,
-    ) -> None:
-        self.val_data, self.eval_fn, self.event_handlers = val_data, eval_fn, event_handlers
-        self.epoch_period, self.batch_period, self.priority = epoch_period, batch_period, priority
+    val_data: Iterable[object]
+    eval_fn: Callable[..., object]
+    epoch_period: int | None = 1
+    batch_period: int | None = None
+    priority: float = -1000
+    event_handlers: Handlers = None
 
     def _act(self, estimator: Estimator, epoch: int, batch: int) -> None:
         self.eval_fn(val_data=self.val_data, batch_axis=estimator.batch_axis, event_handlers=self.event_handlers)
@@ -268,6 +265,7 @@ def _watched(monitor: EvalMetric) -> float | None:
     return None if math.isnan(value) else value
 
 
+@dataclass(eq=False, repr=False)
 class CheckpointHandler(_Counting):
     """Saves ``<model_prefix>-epoch<E>batch<B>.params`` and ``.states``, and keeps the last ``max_checkpoints``.
 
@@ -276,26 +274,22 @@ class CheckpointHandler(_Counting):
     runs what is left. A hybridized net's graph goes to ``<model_prefix>-symbol.json``.
     """
 
-    def __init__(
-        self,
-        model_dir: str | os.PathLike[str],
-        model_prefix: str = "model",
-        monitor: Any = None,
-        verbose: int = 0,
-        save_best: bool = False,
-        mode: str = "auto",
-        epoch_period: int | None = 1,
-        batch_period: int | None = None,
-        max_checkpoints: int = 5,
-        resume_from_checkpoint: bool = False,
-    ) -> None:
-        self._sign = _direction(monitor, mode) if save_best else 1
-        self.model_dir, self.model_prefix, self.verbose = model_dir, model_prefix, verbose
-        self.monitor, self.save_best, self.best = monitor, save_best, -self._sign * math.inf
-        self.epoch_period, self.batch_period = epoch_period, batch_period
-        self.max_checkpoints, self.resume_from_checkpoint = max_checkpoints, resume_from_checkpoint
+    model_dir: str | os.PathLike[str]
+    model_prefix: str = "model"
+    monitor: Any = None
+    verbose: int = 0
+    save_best: bool = False
+    mode: str = "auto"
+    epoch_period: int | None = 1
+    batch_period: int | None = None
+    max_checkpoints: int = 5
+    resume_from_checkpoint: bool = False
+
+    def __post_init__(self) -> None:
+        self._sign = _direction(self.monitor, self.mode) if self.save_best else 1
+        self.best = -self._sign * math.inf
         self.saved_checkpoints: list[str] = []
-        os.makedirs(model_dir, exist_ok=True)
+        os.makedirs(self.model_dir, exist_ok=True)
 
     def _path(self, stem: str, suffix: str) -> Path:
         return Path(self.model_dir, stem + suffix)
