@@ -1,7 +1,5 @@
 """Reading and writing RecordIO files, and the records that hold a labelled image."""
 
-from __future__ import annotations
-
 import os
 from collections.abc import Callable, Hashable, Iterator
 from contextlib import contextmanager

@@ -48,20 +48,23 @@ def _fluent(name: str) -> Callable[..., Operand]:
     return method
 
 
-def _dunder(binary: arithmetic.Binary, reflected: bool = False) -> Callable[[Methods, object], Operand]:
-    def method(self: Methods, other: object) -> Operand:
-        # A NumPy array goes on to be refused, or NumPy would silently take the operation over.
-        if not isinstance(other, (Operand, *numeric_types, np.ndarray)):
+def dunder(function: Callable[..., object], others: tuple[type, ...], reflected: bool = False) -> Callable[..., object]:
+    """Make a Python operator of a function of two operands. It declines a partner that is not one of ``others``."""
+
+    def method(self: Operand, other: object) -> object:
+        if not isinstance(other, others):
             return NotImplemented
-        return binary(other, self) if reflected else binary(self, other)
+        return function(other, self) if reflected else function(self, other)
 
     return method
 
 
+# A NumPy array goes on to be refused, or NumPy would silently take the operation over.
+OPERANDS = Operand, *numeric_types, np.ndarray
 Methods.split_v2 = functions.split_v2  # type: ignore[method-assign, assignment]
 for _name in FLUENT:
     setattr(Methods, _name, _fluent(_name))
 for _short, _name in (arithmetic.ARITHMETIC | arithmetic.COMPARISONS).items():
-    setattr(Methods, f"__{_short}__", _dunder(arithmetic.BINARY[_name]))
+    setattr(Methods, f"__{_short}__", dunder(arithmetic.BINARY[_name].__call__, OPERANDS))
 for _short, _name in arithmetic.ARITHMETIC.items():
-    setattr(Methods, f"__r{_short}__", _dunder(arithmetic.BINARY[_name], reflected=True))
+    setattr(Methods, f"__r{_short}__", dunder(arithmetic.BINARY[_name].__call__, OPERANDS, reflected=True))

@@ -1,7 +1,5 @@
 """Turning mixed precision on, scaling the loss, and converting trained models."""
 
-from __future__ import annotations
-
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from typing import Any

@@ -14,6 +14,7 @@ from mixtape.core.array import Array, wrap
 from mixtape.core.errors import MXNetError, MXTypeError, MXValueError, warn
 from mixtape.core.mode import unobserved
 from mixtape.formats import files
+from mixtape.kernels.sparse import pattern
 from mixtape.kernels.updates import draws
 from mxnet.base import _as_list
 from mxnet.kvstore.base import Key, Keys, KVStoreBase, Values
@@ -40,16 +41,7 @@ def _write(target: Array, source: Array) -> None:
 
 
 def _rows(tensor: Tensor, rows: Tensor) -> Tensor:
-    if not tensor.is_sparse:
-        return tensor[rows]
-    tensor = storage.convert(tensor, "row_sparse")
-    held, values = tensor._indices()[0], tensor._values()
-    found = values.new_zeros((len(rows), *values.shape[1:]))
-    if len(held):
-        slots = torch.searchsorted(held, rows).clamp_max(len(held) - 1)
-        present = held[slots] == rows
-        found[present] = values[slots[present]]
-    return found
+    return pattern.lookup(storage.convert(tensor, "row_sparse"), rows)[0] if tensor.is_sparse else tensor[rows]
 
 
 @KVStoreBase.register

@@ -7,10 +7,9 @@ import numpy as onp
 
 from mixtape.core import dtypes
 from mixtape.core.dtypes import DTypeLike
-from mxnet._calls.methods import Methods
+from mxnet._calls.methods import OPERANDS, Methods, dunder
 from mxnet._calls.operators import call
 from mxnet._types import ArrayLike, AxesLike, Operand, ShapeLike
-from mxnet.base import numeric_types
 from mxnet.numpy import products, reductions, searching, shapes, ufuncs
 from mxnet.numpy._calls import Out, c_order, dtype_or_default, named
 
@@ -30,7 +29,6 @@ COMPARISONS = {
 }
 # fmt: on
 _UNARY = {"neg": "negative", "pos": "positive", "abs": "absolute", "invert": "invert"}
-_OTHER_OPERANDS = (Operand, *numeric_types, onp.ndarray, list, tuple)
 FUNCTIONS = {
     name: getattr(module, name)
     for module in (products, reductions, searching, shapes, ufuncs)
@@ -89,12 +87,7 @@ class NumpyMethods(NumpyOperand):
 
 
 def _dunder(function: Callable[..., object], reflected: bool = False) -> Callable[..., object]:
-    def method(self: Operand, other: object) -> object:
-        if not isinstance(other, _OTHER_OPERANDS):
-            return NotImplemented
-        return function(other, self) if reflected else function(self, other)
-
-    return named(method, function.__name__, function.__doc__ or "")
+    return named(dunder(function, (*OPERANDS, list, tuple), reflected), function.__name__, function.__doc__ or "")
 
 
 # Beside these, each of mx.nd's methods that mx.np has a function for takes that function's meaning.

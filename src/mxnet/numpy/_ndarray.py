@@ -1,7 +1,5 @@
 """The members of ``mxnet.numpy.ndarray``."""
 
-from __future__ import annotations
-
 import operator
 from typing import Any, Self
 

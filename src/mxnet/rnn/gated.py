@@ -13,7 +13,6 @@ from mxnet.initializer import InitializerLike
 from mxnet.rnn.base import BaseRNNCell, RNNParams
 from mxnet.symbol.symbol import Symbol
 
-# By the number of gates: what each adds to the names of unpacked weights.
 _LEAKY = partial(symbol.LeakyReLU, act_type="leaky", slope=0.2)
 
 

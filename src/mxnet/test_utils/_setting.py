@@ -5,7 +5,7 @@ import os
 import platform
 import sys
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager, redirect_stderr
+from contextlib import contextmanager, redirect_stderr, suppress
 from pathlib import Path
 from typing import Any
 
@@ -130,10 +130,8 @@ def retry(n: int) -> Callable[[Callable[..., Any]], Callable[..., Any]]:
         @functools.wraps(test)
         def persistent(*args: Any, **kwargs: Any) -> Any:
             for _ in range(n - 1):
-                try:
+                with suppress(AssertionError):
                     return test(*args, **kwargs)
-                except AssertionError:
-                    continue
             return test(*args, **kwargs)
 
         return persistent

@@ -16,32 +16,6 @@ from mxnet.test_utils._generate import rand_ndarray
 __all__ = ["check_gluon_hybridize_consistency", "compare_optimizer", "compare_optimizer_noise_seeded"]
 
 
-def _compare_updates(
-    optimizers: Sequence[Optimizer],
-    shapes: Any,
-    dtype: DTypeLike | None,
-    stypes: tuple[str, str],
-    tolerances: tuple[Tolerance, Tolerance],
-    compare_states: bool,
-    seed: int | None = None,
-) -> None:
-    together = isinstance(shapes, list) and not isinstance(shapes[0], int)
-    shapes = shapes if together else [shapes]
-    weights = [rand_ndarray(shape, stypes[0], 1, dtype) for shape in shapes]
-    grads = [rand_ndarray(shape, stypes[1], dtype=dtype) for shape in shapes]
-    dense = [[array.tostype("default") for array in arrays] for arrays in (weights, grads)]
-    outcomes = []
-    for optimizer, (own, own_grads), at_once in zip(optimizers, (dense, (weights, grads)), (False, together)):
-        indices = list(range(len(shapes)))
-        states = list(map(optimizer.create_state_multi_precision, indices, own))
-        if seed is not None:
-            random.seed(seed)
-        for arguments in [(indices, own, own_grads, states)] if at_once else zip(indices, own, own_grads, states):
-            optimizer.update_multi_precision(*arguments)
-        outcomes.append((tuple(own), tuple(states) if compare_states else None))
-    compare_ndarray_tuple(outcomes[0], outcomes[1], *tolerances)
-
-
 def compare_optimizer(
     opt1: Optimizer,
     opt2: Optimizer,
@@ -63,23 +37,37 @@ def compare_optimizer(
     """
     shape = shapes if shape is None else shape
     shape = [shape] * ntensors if ntensors > 1 and isinstance(shape[0], int) else shape
-    _compare_updates((opt1, opt2), shape, dtype, (w_stype, g_stype), (rtol, atol), compare_states)
+    compare_optimizer_noise_seeded(opt1, opt2, shape, dtype, None, w_stype, g_stype, rtol, atol, compare_states)
 
 
 def compare_optimizer_noise_seeded(
     opt1: Optimizer,
     opt2: Optimizer,
     shapes: Any,
-    dtype: DTypeLike,
-    noise_seed: int,
+    dtype: DTypeLike | None,
+    noise_seed: int | None,
     w_stype: str = "default",
     g_stype: str = "default",
     rtol: Tolerance = 1e-4,
     atol: Tolerance = 1e-5,
     compare_states: bool = True,
 ) -> None:
-    """``compare_optimizer`` for optimizers that add noise: each starts from ``noise_seed``."""
-    _compare_updates((opt1, opt2), shapes, dtype, (w_stype, g_stype), (rtol, atol), compare_states, noise_seed)
+    """``compare_optimizer`` for optimizers that add noise: each starts from ``noise_seed``, unless that is None."""
+    together = isinstance(shapes, list) and not isinstance(shapes[0], int)
+    shapes = shapes if together else [shapes]
+    weights = [rand_ndarray(shape, w_stype, 1, dtype) for shape in shapes]
+    grads = [rand_ndarray(shape, g_stype, dtype=dtype) for shape in shapes]
+    dense = [[array.tostype("default") for array in arrays] for arrays in (weights, grads)]
+    outcomes = []
+    for optimizer, (own, own_grads), at_once in zip((opt1, opt2), (dense, (weights, grads)), (False, together)):
+        indices = list(range(len(shapes)))
+        states = list(map(optimizer.create_state_multi_precision, indices, own))
+        if noise_seed is not None:
+            random.seed(noise_seed)
+        for arguments in [(indices, own, own_grads, states)] if at_once else zip(indices, own, own_grads, states):
+            optimizer.update_multi_precision(*arguments)
+        outcomes.append((tuple(own), tuple(states) if compare_states else None))
+    compare_ndarray_tuple(outcomes[0], outcomes[1], rtol, atol)
 
 
 def _values_and_gradients(net: Block, data: Sequence[NDArray], test_grad: bool) -> tuple[NDArray, ...]:
