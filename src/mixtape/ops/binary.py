@@ -5,13 +5,14 @@ Each comes in three forms: broadcasting, for equal shapes, and with a number for
 
 from collections.abc import Callable, Sequence
 from functools import partial, reduce
+from typing import Unpack
 
 import torch
 from torch import Tensor
 
 from mixtape.core.attributes import Attrs, Scalar
 from mixtape.core.dtypes import constant
-from mixtape.core.registry import Operator, operator
+from mixtape.core.registry import Operator, Options, operator
 from mixtape.core.rules import CanonicalRule, Spelling, ValueType, broadcast_shape, one_type, same_shape
 from mixtape.ops.operands import check_same_dtype
 
@@ -31,42 +32,24 @@ def _with_float(names: str) -> CanonicalRule:
 
 
 def _define(
-    function: Binary,
-    formula: str,
-    broadcast: str,
-    equal: str,
-    scalar: str,
-    reflected: str = "",
-    idle: Sequence[str] = (),
-    predicate: bool = False,
-    continuous: bool = False,
-    wide: bool = False,
+    function: Binary, formula: str, broadcast: str, equal: str, scalar: str, swapped: str = "", **rest: Unpack[Options]
 ) -> Operator[[Tensor, Tensor], Tensor]:
     FUNCTIONS[broadcast.split()[0]] = function
-    elementwise = partial(operator, elementwise=True, predicate=predicate, continuous=continuous, wide=wide)
+    elementwise = partial(operator, **rest | {"elementwise": True})
+    on_arrays = partial(elementwise, types=one_type)
 
     def doc(left: str, right: str, detail: str = "") -> str:
         return f"``{formula.format(left, right)}``, elementwise{detail}."
 
-    @elementwise(
-        *broadcast.split(),
-        doc=doc("lhs", "rhs", ", with broadcasting"),
-        shapes=broadcast_shape,
-        types=one_type,
-        idle=idle,
-    )
+    @on_arrays(*broadcast.split(), doc=doc("lhs", "rhs", ", with broadcasting"), shapes=broadcast_shape)
     def broadcasting(lhs: Tensor, rhs: Tensor) -> Tensor:
         if lhs.dtype is not rhs.dtype:
             check_same_dtype(lhs, rhs)
         return function(lhs, rhs)
 
-    @elementwise(
-        *equal.split(),
-        doc=doc("lhs", "rhs", ", for arrays of one shape"),
-        shapes=same_shape,
-        types=one_type,
-        checked_form_of=broadcasting.name,
-    )
+    equal_doc = doc("lhs", "rhs", ", for arrays of one shape")
+
+    @on_arrays(*equal.split(), doc=equal_doc, shapes=same_shape, checked_form_of=broadcasting.name)
     def same_shaped(lhs: Tensor, rhs: Tensor) -> Tensor:
         if lhs.shape != rhs.shape:
             raise ValueError(f"the shapes must be equal; {broadcasting.name} broadcasts")
@@ -77,10 +60,10 @@ def _define(
     def with_number(data: Tensor, *, scalar: Scalar = 1, is_int: bool = True) -> Tensor:
         return function(data, constant(scalar, data.dtype))
 
-    if reflected:
-        elementwise = partial(elementwise, wide=wide or function is _divide)  # a reciprocal's range is wide
+    if swapped:
+        elementwise = partial(elementwise, wide=rest.get("wide") or function is _divide)  # a reciprocal's range is wide
 
-        @elementwise(*reflected.split(), doc=doc("scalar", "data"), shapes=same_shape, canonical=_with_float(reflected))
+        @elementwise(*swapped.split(), doc=doc("scalar", "data"), shapes=same_shape, canonical=_with_float(swapped))
         def from_number(data: Tensor, *, scalar: Scalar = 1, is_int: bool = True) -> Tensor:
             return function(constant(scalar, data.dtype), data)
 
@@ -125,7 +108,7 @@ add = _define(Tensor.add, "{} + {}", "broadcast_add broadcast_plus", "elemwise_a
 subtract = _define(Tensor.sub, "{} - {}", "broadcast_sub broadcast_minus", "elemwise_sub _Minus _minus _sub",
         "_minus_scalar _MinusScalar", "_rminus_scalar _RMinusScalar", continuous=True)
 multiply = _define(Tensor.mul, "{} * {}", "broadcast_mul", "elemwise_mul _Mul _mul", "_mul_scalar _MulScalar",
-        continuous=True, idle=["axis"])  # which GluonTS passes
+        continuous=True)
 _define(_divide, "{} / {}", "broadcast_div", "elemwise_div _Div _div", "_div_scalar _DivScalar",
         "_rdiv_scalar _RDivScalar")
 _define(_modulo, "{} % {}", "broadcast_mod", "_mod _Mod", "_mod_scalar _ModScalar", "_rmod_scalar _RModScalar")
@@ -151,6 +134,7 @@ _define_test(lambda a, b: (a != 0) | (b != 0), "{} or {}", "broadcast_logical_or
 _define_test(lambda a, b: (a != 0) ^ (b != 0), "bool({}) != bool({})", "broadcast_logical_xor",
              "_logical_xor _Logical_Xor", "_logical_xor_scalar _LogicalXorScalar")
 # fmt: on
+multiply.options["idle"] = ["axis"]  # which GluonTS passes
 
 
 def _as_addition(attrs: Attrs, inputs: Sequence[ValueType]) -> Spelling | None:

@@ -75,14 +75,7 @@ def best_first(scores: Tensor, limit: int) -> Tensor:
     return scores.argsort(descending=True, stable=True)[: limit if limit > 0 else None]
 
 
-@operator(
-    "_contrib_box_nms",
-    "_contrib_box_non_maximum_suppression",
-    "_npx_box_nms",
-    shapes=like_first,
-    reads_values=True,
-    wide=True,
-)
+@operator(*contrib("box_nms"), "_contrib_box_non_maximum_suppression", shapes=like_first, reads_values=True, wide=True)
 def box_nms(
     data: Tensor,
     *,
@@ -112,9 +105,8 @@ def box_nms(
         chosen = (valid & (rows[:, id_index].long() != background_id) if id_index >= 0 else valid).nonzero()[:, 0]
         chosen = chosen[best_first(rows[chosen, score_index], topk)]
         classes = rows[chosen, id_index].long() if id_index >= 0 and not force_suppress else None
-        kept = lists[
-            number, chosen[survivors(convert(rows[chosen, place], in_format, "corner"), overlap_thresh, classes)]
-        ]
+        corners = convert(rows[chosen, place], in_format, "corner")
+        kept = lists[number, chosen[survivors(corners, overlap_thresh, classes)]]
         boxes = convert(kept[:, place], in_format, out_format)
         result[number, : len(kept)] = kept.slice_scatter(boxes, 1, place.start, place.stop)
     return result.reshape(data.shape)
@@ -163,11 +155,8 @@ def encode(boxes: Tensor, anchors: Tensor) -> Tensor:
 
 def decode(codes: Tensor, anchors: Tensor, format: Format = "corner") -> Tensor:
     """Undo ``encode``, for anchors in ``format``."""
-    anchors = convert(anchors, format, "center")
-    size = anchors[..., 2:]
-    return convert(
-        torch.cat((codes[..., :2] * size + anchors[..., :2], codes[..., 2:].exp() * size), -1), "center", "corner"
-    )
+    centre, size = convert(anchors, format, "center").chunk(2, -1)
+    return convert(torch.cat((codes[..., :2] * size + centre, codes[..., 2:].exp() * size), -1), "center", "corner")
 
 
 @operator(*contrib("box_encode"), outputs=2)

@@ -10,7 +10,7 @@ from mixtape.core.registry import find, operator
 from mixtape.core.rules import Shapes, fixed_type, forward, like_first, same_shape
 from mixtape.ops import unary  # noqa: F401  (defines round and sign)
 from mixtape.ops.index import indices_like, positions
-from mixtape.ops.operands import data_type, normalize_axis, resized
+from mixtape.ops.operands import contrib, data_type, guided_operator, normalize_axis, resized
 from mixtape.ops.reshape import reshape
 
 
@@ -19,14 +19,7 @@ def _mask_shapes(inputs: Shapes, outputs: Shapes, attrs: Attrs) -> tuple[Shapes,
     return [None, data and (data[normalize_axis(attrs.axis, len(data))],)], [resized(data, attrs.axis, -1)]
 
 
-@operator(
-    "_contrib_boolean_mask",
-    "_npi_boolean_mask",
-    shapes=_mask_shapes,
-    types=data_type,
-    sized_by_values=True,
-    mixes_types=True,
-)
+@guided_operator("_contrib_boolean_mask", "_npi_boolean_mask", shapes=_mask_shapes, sized_by_values=True)
 def boolean_mask(data: Tensor, index: Tensor, *, axis: int = 0) -> Tensor:
     """The slices along ``axis`` for which the vector ``index`` is not 0."""
     if index.shape != (data.size(axis),):
@@ -115,13 +108,10 @@ def gradient_multiplier(data: Tensor, *, scalar: Scalar = 1, is_int: bool = True
 
 gradient_multiplier.gradient(lambda backward, attrs: [backward.grads[0] * attrs.scalar])
 
-for _plain in (find("round"), find("sign")):
-    operator(
-        f"_contrib_{_plain.name}_ste",
-        f"_npx_{_plain.name}_ste",
-        doc=f"``{_plain.name}``, through which the gradient passes unchanged.",
-        shapes=same_shape,
-    )(_plain.kernel).gradient(lambda backward, attrs: backward.grads)
+for _name in ("round", "sign"):
+    _doc = f"``{_name}``, through which the gradient passes unchanged."
+    _straight_through = operator(*contrib(f"{_name}_ste"), doc=_doc, shapes=same_shape)(find(_name).kernel)
+    _straight_through.gradient(lambda backward, attrs: backward.grads)
 
 
 @operator("_identity_with_attr_like_rhs", shapes=same_shape, types=data_type, view=True)

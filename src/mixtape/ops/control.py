@@ -71,6 +71,15 @@ class _ControlOperator(Operator[..., list[Tensor]]):
         text = {name: str(list(value) if isinstance(value, tuple) else value) for name, value in numbers.items()}
         return {"num_args": str(input_count + len(attrs["subgraphs"])), **text}
 
+    def infer_types(self, inputs: Types, outputs: Types, attrs: Values) -> tuple[Types, Types]:
+        inner, parts = list(inputs), list(zip(attrs["subgraphs"], self._wiring(self.view(attrs))))
+        conditions = parts[: len(parts) > 1]  # of several subgraphs, the first decides and the rest give the outputs
+        for graph, row in parts[len(conditions) :]:
+            outputs = _through(graph.types, row, inner, outputs)
+        for graph, row in conditions:
+            _through(graph.types, row, inner, ())
+        return inner, outputs
+
     def aux_positions(self, attrs: Values, given: int) -> Sequence[int]:
         pairs = zip(attrs["subgraphs"], self._wiring(self.view(attrs)))
         return sorted({at for graph, row in pairs for node, at in zip(graph.inputs, row) if node in graph.aux})
@@ -81,10 +90,8 @@ def _input_count(wiring: Wiring) -> int:
 
 
 def _describe(layouts: Sequence[Described]) -> str:
-    return (
-        ", ".join(f"{dtypes.NAMES[dtype] if dtype else ''}{tuple(shape or ())}" for shape, dtype in layouts)
-        or "nothing"
-    )
+    shown = [f"{dtypes.NAMES[dtype] if dtype else ''}{tuple(shape or ())}" for shape, dtype in layouts]
+    return ", ".join(shown) or "nothing"
 
 
 def check_same_layouts(problem: str, sides: tuple[str, str], first: Sequence[Tensor], second: Sequence[Tensor]) -> None:
@@ -148,10 +155,8 @@ def _foreach_wiring(attrs: Attrs) -> Wiring:
     places = (*attrs.in_data_locs, *attrs.in_state_locs, *attrs.remain_locs)
     if sorted(places) != list(range(len(places))) or not attrs.in_data_locs:
         raise ValueError("it needs data, and one place in the body for each input")
-    if (
-        not 0 <= attrs.num_out_data == attrs.num_outputs - len(attrs.in_state_locs)
-        or len(body.outputs) != attrs.num_outputs
-    ):
+    stacked = attrs.num_outputs - len(attrs.in_state_locs)
+    if not 0 <= attrs.num_out_data == stacked or len(body.outputs) != attrs.num_outputs:
         raise ValueError("its body has other outputs than its attributes say")
     return [sorted(range(len(places)), key=places.__getitem__)]
 
@@ -168,11 +173,6 @@ def _foreach_shapes(inputs: Shapes, outputs: Shapes, attrs: Attrs) -> tuple[Shap
     results = _loop_shapes(attrs.subgraphs[0], _foreach_wiring(attrs)[0], inner, outputs, states, length)
     data = [(length,) if old and len(old) == 1 else new and (length, *new) for old, new in zip(inputs, inner[:count])]
     return [*[shape or None for shape in data], *inner[count:]], results
-
-
-def _foreach_types(inputs: Types, outputs: Types, attrs: Attrs) -> tuple[Types, Types]:
-    inner = list(inputs)
-    return inner, _through(attrs.subgraphs[0].types, _foreach_wiring(attrs)[0], inner, outputs)
 
 
 def rows_of(data: Sequence[Tensor]) -> int:
@@ -216,7 +216,7 @@ def _foreach(
     return [*_step_outputs(steps, body, frame, num_out_data, length, device), *states]
 
 
-FOREACH = _ControlOperator(_foreach, _foreach_wiring, shapes=_foreach_shapes, types=_foreach_types, recurrent=True)
+FOREACH = _ControlOperator(_foreach, _foreach_wiring, shapes=_foreach_shapes, recurrent=True)
 
 
 # while_loop. Its subgraphs are the condition and the body.
@@ -239,13 +239,6 @@ def _while_shapes(inputs: Shapes, outputs: Shapes, attrs: Attrs) -> tuple[Shapes
     (test, body), inner = attrs.subgraphs, list(inputs)
     results = _loop_shapes(body, attrs.func_input_locs, inner, outputs, _loop_variables(attrs), attrs.max_iterations)
     _through(test.shapes, attrs.cond_input_locs, inner, ())
-    return inner, results
-
-
-def _while_types(inputs: Types, outputs: Types, attrs: Attrs) -> tuple[Types, Types]:
-    (test, body), inner = attrs.subgraphs, list(inputs)
-    results = _through(body.types, attrs.func_input_locs, inner, outputs)
-    _through(test.types, attrs.cond_input_locs, inner, ())
     return inner, results
 
 
@@ -288,7 +281,7 @@ def _while_loop(
     return outputs + [values[position] for position in variables]
 
 
-WHILE_LOOP = _ControlOperator(_while_loop, _while_wiring, shapes=_while_shapes, types=_while_types, reads_values=True)
+WHILE_LOOP = _ControlOperator(_while_loop, _while_wiring, shapes=_while_shapes, reads_values=True)
 
 
 # cond. Its subgraphs are the condition and the two branches.
@@ -315,14 +308,6 @@ def _cond_shapes(inputs: Shapes, outputs: Shapes, attrs: Attrs) -> tuple[Shapes,
         return inner, list(map(merge, *sides))
     except ValueError:
         raise _branch_mismatch(*[[(shape, None) for shape in side] for side in sides]) from None
-
-
-def _cond_types(inputs: Types, outputs: Types, attrs: Attrs) -> tuple[Types, Types]:
-    (test, then, otherwise), inner = attrs.subgraphs, list(inputs)
-    results = _through(then.types, attrs.then_input_locs, inner, outputs)
-    results = _through(otherwise.types, attrs.else_input_locs, inner, results)
-    _through(test.types, attrs.cond_input_locs, inner, ())
-    return inner, results
 
 
 @lru_cache(maxsize=256)
@@ -354,13 +339,11 @@ def _cond(
     results = _run(*taken, inputs, device)
     given = tuple([(inputs[place].shape, inputs[place].dtype) for place in places])
     expected = _inferred_layouts(weakref.ref(other), given, mode.np_shape)
-    if any(
-        is_known(shape) and (shape, dtype or x.dtype) != (x.shape, x.dtype)
-        for (shape, dtype), x in zip(expected, results)
-    ):
+    pairs = zip(expected, results)
+    if any(is_known(shape) and (shape, dtype or x.dtype) != (x.shape, x.dtype) for (shape, dtype), x in pairs):
         actual = [(result.shape, result.dtype) for result in results]
         raise _branch_mismatch(*((actual, expected) if chosen else (expected, actual)))
     return results
 
 
-COND = _ControlOperator(_cond, _cond_wiring, shapes=_cond_shapes, types=_cond_types, reads_values=True)
+COND = _ControlOperator(_cond, _cond_wiring, shapes=_cond_shapes, reads_values=True)

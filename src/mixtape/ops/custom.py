@@ -117,10 +117,8 @@ class Spec:
 
     def gradient_stypes(self, *given: list[str]) -> tuple[list[str], list[str]]:
         """Infer the storage types of the outputs' and of the arguments' gradients."""
-        groups = "outputs", "arguments", "outputs", "arguments", "aux"
-        lists = self._lists(
-            "infer_storage_type_backward", self.ask("infer_storage_type_backward", *given), groups, _stype
-        )
+        method, groups = "infer_storage_type_backward", ("outputs", "arguments", "outputs", "arguments", "aux")
+        lists = self._lists(method, self.ask(method, *given), groups, _stype)
         return lists[0], lists[3]
 
     def unread(self) -> frozenset[int]:
@@ -171,6 +169,10 @@ class _CustomCall(PythonCall):
     def _zeros(self, stype: str, shape: Sequence[int], dtype: torch.dtype) -> Array:
         return wrap(storage.zeros(stype, shape, dtype, self._ctx.torch_device), self._ctx, self.numpy)
 
+    def _stored(self, array: Array, stype: str) -> Array:
+        is_stored_so = storage.stype_of(array._tensor) == stype
+        return array if is_stored_so else invoke(cast_storage, [array], {"stype": stype}, self.numpy)[0]
+
     def _create(self) -> object:
         shapes, types = self._shapes, self._types + [dtypes.scalar_type(state.dtype) for state in self._states]
         # An executor keeps its instances from call to call; anywhere else each call gets its own.
@@ -182,11 +184,11 @@ class _CustomCall(PythonCall):
             self.fail(f"create_operator must return a CustomOp, not {type(instances[key]).__name__}")
         return instances[key]
 
-    def _forward(self, instance: Any, inputs: list[Array], aux: list[Array]) -> list[Array]:
+    def _forward(self, inputs: list[Array], aux: list[Array]) -> list[Array]:
         outputs = [self._zeros(*result) for result in self._results]
-        if instance is not None:
+        if self.instance is not None:
             reqs = ["write"] * len(outputs)
-            call_user(f"{self.name}: forward", instance.forward, mode.training, reqs, inputs, outputs, aux)
+            call_user(f"{self.name}: forward", self.instance.forward, mode.training, reqs, inputs, outputs, aux)
         for name, output, (_, shape, dtype) in zip(self._spec.outputs, outputs, self._results, strict=True):
             if not isinstance(output, Array) or (output._tensor.shape, output._tensor.dtype) != (shape, dtype):
                 self.fail(f"forward replaced {name} with something that has not the inferred shape and type")
@@ -196,14 +198,14 @@ class _CustomCall(PythonCall):
         self._ctx = ctx
         self._aux = [wrap(state, ctx, self.numpy) for state in self._states]
         self.instance = None if self._rehearsing else self._create()
-        outputs = self._forward(self.instance, inputs, list(self._aux))
+        outputs = self._forward(inputs, list(self._aux))
         for state, array in zip(self._states, self._aux):
             if array._tensor is not state:  # a sparse state was given another structure
                 state.zero_().add_(array._tensor)._coalesced_(True)
         return outputs
 
     def replay(self, inputs: list[Array]) -> None:
-        self._forward(self.instance, inputs, [wrap(state.clone(), self._ctx, self.numpy) for state in self._states])
+        self._forward(inputs, [wrap(state.clone(), self._ctx, self.numpy) for state in self._states])
 
     def backward(
         self, grads: list[Array], inputs: list[Array], outputs: list[Array], needed: Sequence[bool]
@@ -217,18 +219,12 @@ class _CustomCall(PythonCall):
                 [stype for _, stype in self._destinations],
                 list(map(storage.stype_of, self._states)),
             )
-        heads = [
-            grad
-            if storage.stype_of(grad._tensor) == stype
-            else invoke(cast_storage, [grad], {"stype": stype}, self.numpy)[0]
-            for grad, stype in zip(grads, head_stypes)
-        ]
+        heads = list(map(self._stored, grads, head_stypes))
         # Zeros, so that "add" is right here too: the sum with what a variable holds is made on delivery.
         results = [self._zeros(stype, *layout) for stype, layout in zip(stypes, self._layouts)]
         reqs = [req if wanted else "null" for (req, _), wanted in zip(self._destinations, needed)]
-        call_user(
-            f"{self.name}: backward", self.instance.backward, reqs, heads, inputs, outputs, results, list(self._aux)
-        )
+        arguments = reqs, heads, inputs, outputs, results, list(self._aux)
+        call_user(f"{self.name}: backward", self.instance.backward, *arguments)
         if len(results) != len(inputs) or not all(isinstance(result, Array) for result in results):
             self.fail("backward must write to the arrays of in_grad, not replace them")
         return results

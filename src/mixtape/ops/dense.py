@@ -1,6 +1,7 @@
 """Layers with one weight matrix: FullyConnected and Embedding."""
 
 from collections.abc import Sequence
+from functools import partial
 
 import torch
 from torch import Tensor
@@ -73,6 +74,9 @@ def _embedding_types(inputs: Types, outputs: Types, attrs: Attrs) -> tuple[Types
     return [None, dtype], [dtype]
 
 
+_lookup = partial(operator, shapes=_embedding_shapes, types=_embedding_types, mixes_types=True)
+
+
 def embedding_rows(data: Tensor, weight: Tensor, input_dim: int, output_dim: int) -> Tensor:
     """Check the table's shape, and turn ``data`` into numbers of its rows."""
     if weight.shape != (input_dim, output_dim):
@@ -88,15 +92,7 @@ def row_sparse_gradient(rows: Tensor, grad: Tensor, weight: Tensor) -> Tensor:
     return storage.from_rows(distinct, values, weight.shape)
 
 
-@operator(
-    "Embedding",
-    "_npx_embedding",
-    "_sparse_Embedding",
-    shapes=_embedding_shapes,
-    types=_embedding_types,
-    per_sample=True,
-    mixes_types=True,
-)
+@_lookup("Embedding", "_npx_embedding", "_sparse_Embedding", per_sample=True)
 def embedding(
     data: Tensor,
     weight: Tensor,
@@ -120,9 +116,7 @@ def embedding(
     return attach([torch.embedding(weight.detach(), rows)], [weight], gradient)[0]
 
 
-@operator(
-    "_contrib_SparseEmbedding", extends=embedding, shapes=_embedding_shapes, types=_embedding_types, mixes_types=True
-)
+@_lookup("_contrib_SparseEmbedding", extends=embedding)
 def sparse_embedding(*inputs: Tensor, **attrs: object) -> Tensor:
     """``Embedding`` whose weight always has a ``row_sparse`` gradient."""
     return embedding.dense(*inputs, **attrs | {"sparse_grad": True})

@@ -1,12 +1,13 @@
 """The anchors, training targets and detections of SSD, and the proposals of Faster R-CNN. None has a gradient."""
 
 import math
+from typing import Unpack
 
 import torch
 from torch import Tensor
 
 from mixtape.core.attributes import Attrs, Floats, Shape
-from mixtape.core.registry import operator
+from mixtape.core.registry import Definer, Options, operator
 from mixtape.core.rules import Inferred, Shapes, from_data
 from mixtape.ops import pixels
 from mixtape.ops.boxes import best_first, convert, decode, encode, match_greedily, overlaps, survivors
@@ -20,7 +21,11 @@ def _spread(shapes: Tensor, y: Tensor, x: Tensor) -> Tensor:
     return (torch.stack(torch.meshgrid(x, y, indexing="xy") * 2, -1)[:, :, None] + shapes).reshape(-1, 4)
 
 
-@operator("_contrib_MultiBoxPrior", "_npx_multibox_prior", wide=True)
+def _multibox(part: str, **options: Unpack[Options]) -> Definer:
+    return operator(f"_contrib_MultiBox{part}", f"_npx_multibox_{part.lower()}", **options | {"wide": True})
+
+
+@_multibox("Prior")
 def multibox_prior(
     data: Tensor,
     *,
@@ -51,14 +56,7 @@ def _target_shapes(inputs: Shapes, outputs: Shapes, attrs: Attrs) -> tuple[Shape
     return [], [*[(label[0], max(anchor[1] * 4, -1))] * 2, (label[0], anchor[1])]
 
 
-@operator(
-    "_contrib_MultiBoxTarget",
-    "_npx_multibox_target",
-    shapes=_target_shapes,
-    outputs=("loc_target", "loc_mask", "cls_target"),
-    reads_values=True,
-    wide=True,
-)
+@_multibox("Target", shapes=_target_shapes, outputs=("loc_target", "loc_mask", "cls_target"), reads_values=True)
 def multibox_target(
     anchor: Tensor,
     label: Tensor,
@@ -103,13 +101,7 @@ def multibox_target(
     return codes.flatten(1), mask.flatten(1), classes
 
 
-@operator(
-    "_contrib_MultiBoxDetection",
-    "_npx_multibox_detection",
-    shapes=lambda inputs, outputs, attrs: ([], [inputs[0] and (inputs[0][0], inputs[0][-1], 6)]),
-    reads_values=True,
-    wide=True,
-)
+@_multibox("Detection", shapes=from_data(lambda attrs, data, *rest: ([], [(data[0], data[-1], 6)])), reads_values=True)
 def multibox_detection(
     cls_prob: Tensor,
     loc_pred: Tensor,
@@ -199,10 +191,9 @@ def proposal(
     return (result[:, :5], result[:, 5:].clone()) if output_score else result[:, :5]
 
 
+def _proposal_outputs(attrs: Attrs) -> tuple[str, ...]:
+    return ("output", "score") if attrs.output_score else ("output",)
+
+
 for _name in ("_contrib_Proposal", "_contrib_MultiProposal"):
-    operator(
-        _name,
-        shapes=_proposal_shapes,
-        outputs=lambda attrs: ("output", "score")[: 1 + attrs.output_score],
-        reads_values=True,
-    )(proposal)
+    operator(_name, shapes=_proposal_shapes, outputs=_proposal_outputs, reads_values=True)(proposal)

@@ -43,11 +43,11 @@ class _FunctionCall(PythonCall):
         self._invocation, self.name, self.instance = invocation, invocation.name, invocation.take()
         self.numpy = any(invocation.kinds)
 
-    def _forward(self, instance: Any, inputs: list[Array]) -> object:
-        return call_user(f"{self.name}: forward", instance.forward, *self._invocation.arguments(inputs))
+    def _forward(self, inputs: list[Array]) -> object:
+        return call_user(f"{self.name}: forward", self.instance.forward, *self._invocation.arguments(inputs))
 
     def forward(self, inputs: list[Array], ctx: Context) -> list[Array]:
-        result = self._forward(self.instance, inputs)
+        result = self._forward(inputs)
         outputs = self._arrays(result, "forward")
         self._invocation.output_kinds = [output._is_numpy for output in outputs]
         self._invocation.gave_sparse |= any(output._tensor.is_sparse for output in outputs)
@@ -55,7 +55,7 @@ class _FunctionCall(PythonCall):
         return outputs
 
     def replay(self, inputs: list[Array]) -> None:
-        self._forward(self.instance, inputs)
+        self._forward(inputs)
 
     def backward(
         self, grads: list[Array], inputs: list[Array], outputs: list[Array], needed: Sequence[bool]

@@ -14,7 +14,7 @@ from mixtape.core.attributes import Attrs, Scalar, Shape
 from mixtape.core.dtypes import NAMES, constant
 from mixtape.core.registry import operator
 from mixtape.core.rules import Inferred, Shapes, Types, first_type, forward, from_data, like_first, merge
-from mixtape.ops.operands import check_same_dtype, data_type, inserted, normalize_axis, resized
+from mixtape.ops.operands import check_same_dtype, data_type, guided_operator, inserted, normalize_axis, resized
 
 
 def check_bounds(index: int | Tensor, size: int, axis: int | None = None) -> None:
@@ -53,13 +53,7 @@ def as_indices(index: Tensor, size: int, dtype: torch.dtype) -> Tensor:
     return index.to(dtype)
 
 
-@operator(
-    "take",
-    "_npi_take",
-    shapes=forward(lambda attrs, a, at: resized(a, attrs.axis, *at)),
-    types=data_type,
-    mixes_types=True,
-)
+@guided_operator("take", "_npi_take", shapes=forward(lambda attrs, a, at: resized(a, attrs.axis, *at)))
 def take(a: Tensor, indices: Tensor, *, axis: int = 0, mode: Literal["clip", "raise", "wrap"] = "clip") -> Tensor:
     """The slices at ``indices`` along ``axis``. ``mode`` says what becomes of an index out of range."""
     axis = normalize_axis(axis, a.ndim)
@@ -73,7 +67,7 @@ def _pick_shapes(attrs: Attrs, data: Shape, others: Shapes, outputs: Shapes) -> 
     return [None, kept if index is not None and len(index) == len(data) else rest], [kept if attrs.keepdims else rest]
 
 
-@operator("pick", "choose_element_0index", "_npx_pick", shapes=_pick_shapes, types=data_type, mixes_types=True)
+@guided_operator("pick", "choose_element_0index", "_npx_pick", shapes=_pick_shapes)
 def pick(
     data: Tensor, index: Tensor, *, axis: int = -1, keepdims: bool = False, mode: Literal["clip", "wrap"] = "clip"
 ) -> Tensor:
@@ -86,7 +80,7 @@ def pick(
     return picked if keepdims or data.ndim == 1 else picked.squeeze(axis)
 
 
-@operator("batch_take", types=data_type, mixes_types=True)
+@guided_operator("batch_take")
 def batch_take(a: Tensor, indices: Tensor) -> Tensor:
     """``a[i, indices[i]]`` for each row ``i``."""
     return pick(a.flatten(0, -2), indices.reshape(-1)).reshape(indices.shape)
@@ -129,7 +123,7 @@ def _coordinates(indices: Tensor, shape: Shape) -> tuple[Tensor, ...]:
     return tuple([positions(index, size, "raise") for index, size in zip(indices, shape)])
 
 
-@operator("gather_nd", "_npi_gather_nd", "_npx_gather_nd", types=data_type, mixes_types=True)
+@guided_operator("gather_nd", "_npi_gather_nd", "_npx_gather_nd")
 def gather_nd(data: Tensor, indices: Tensor) -> Tensor:
     """``data[indices[0], indices[1], ...]``."""
     result = data[_coordinates(indices, data.shape)]
@@ -144,7 +138,7 @@ def _scattered(target: Tensor, values: Tensor, indices: Tensor, accumulate: bool
     return target.index_put(coordinates, values.reshape(wanted), accumulate)
 
 
-@operator("scatter_nd", types=data_type, mixes_types=True)
+@guided_operator("scatter_nd")
 def scatter_nd(data: Tensor, indices: Tensor, *, shape: Shape) -> Tensor:
     """Zeros of this ``shape``, with ``data`` at ``[indices[0], indices[1], ...]``."""
     return _scattered(data.new_zeros(shape), data, indices)

@@ -1,5 +1,6 @@
 """Products of ``int8`` matrices with one scale each. A prepared weight keeps its layout here, unlike MXNet's."""
 
+from functools import partial
 from typing import Literal
 
 import torch
@@ -8,8 +9,11 @@ from torch import Tensor
 from mixtape.core.attributes import Attrs
 from mixtape.core.registry import operator
 from mixtape.core.rules import Shapes, Types, fixed_type, like_first
-from mixtape.ops.dense import fully_connected
+from mixtape.ops.dense import USES_BIAS, fully_connected
 from mixtape.ops.operands import contrib
+
+_preparation = partial(operator, shapes=like_first, types=fixed_type(torch.int8))
+_USES = USES_BIAS | {"scaling": lambda attrs: attrs.out_type == "float32"}
 
 
 def _to_int8(data: Tensor, maxabs: Tensor) -> Tensor:
@@ -22,19 +26,13 @@ def intgemm_maxabsolute(data: Tensor) -> Tensor:
     return data.abs().amax().reshape(1)
 
 
-@operator(*contrib("intgemm_prepare_data"), shapes=like_first, types=fixed_type(torch.int8))
+@_preparation(*contrib("intgemm_prepare_data"))
 def intgemm_prepare_data(data: Tensor, maxabs: Tensor) -> Tensor:
     """Round to ``int8``, with ``maxabs`` becoming 127."""
     return _to_int8(data, maxabs)
 
 
-@operator(
-    *contrib("intgemm_prepare_weight"),
-    shapes=like_first,
-    types=fixed_type(torch.int8),
-    uses={"maxabs": lambda attrs: not attrs.already_quantized},
-    view=True,
-)
+@_preparation(*contrib("intgemm_prepare_weight"), uses={"maxabs": lambda attrs: not attrs.already_quantized}, view=True)
 def intgemm_prepare_weight(weight: Tensor, maxabs: Tensor | None = None, *, already_quantized: bool = False) -> Tensor:
     """Make a weight for ``intgemm_fully_connected``, of floats or of what ``intgemm_prepare_data`` gave."""
     if (weight.dtype is torch.int8) != already_quantized:
@@ -58,13 +56,7 @@ def _types(inputs: Types, outputs: Types, attrs: Attrs) -> tuple[Types, Types]:
     return [inputs[0] or torch.float32, torch.int8, *[dtype or result for dtype in inputs[2:]]], [result]
 
 
-@operator(
-    *contrib("intgemm_fully_connected"),
-    shapes=_shapes,
-    types=_types,
-    uses={"scaling": lambda attrs: attrs.out_type == "float32", "bias": lambda attrs: not attrs.no_bias},
-    extends=fully_connected,
-)
+@operator(*contrib("intgemm_fully_connected"), shapes=_shapes, types=_types, uses=_USES, extends=fully_connected)
 def intgemm_fully_connected(
     data: Tensor,
     weight: Tensor,

@@ -1,7 +1,7 @@
 """Joining arrays along an axis, and splitting them."""
 
 from collections.abc import Sequence
-from functools import reduce
+from functools import partial, reduce
 from itertools import pairwise
 
 import torch
@@ -9,7 +9,7 @@ from torch import Tensor
 
 from mixtape.core.attributes import Attrs, Shape
 from mixtape.core.registry import operator
-from mixtape.core.rules import ShapeRule, Shapes, Spelling, ValueType, merge, one_type
+from mixtape.core.rules import Inferred, Shapes, Spelling, ValueType, merge, one_type
 from mixtape.ops.operands import check_same_dtype, inserted, resized
 
 
@@ -19,27 +19,23 @@ def _check_joinable(data: Sequence[Tensor]) -> None:
     check_same_dtype(*data)
 
 
-def _concat_rule(equal_unknowns: bool) -> ShapeRule:
-    def rule(inputs: Shapes, outputs: Shapes, attrs: Attrs) -> tuple[Shapes, Shapes]:
-        axis = attrs.dim
-        if axis is None:
-            return [], []
-        try:
-            common = reduce(merge, [resized(shape, axis, -1) for shape in (*inputs, *outputs)])
-        except ValueError:
-            raise ValueError(f"the shapes {', '.join(map(str, inputs))} may differ only along axis {axis}") from None
-        *sizes, whole = [-1 if shape is None else shape[axis] for shape in (*inputs, *outputs)]
-        unknown = sizes.count(-1)
-        if whole >= 0 and (unknown == 1 or (unknown and equal_unknowns)):
-            share = max(whole - sum(size for size in sizes if size > 0), 0) // unknown
-            sizes = [share if size < 0 else size for size in sizes]
-        whole = -1 if -1 in sizes else sum(sizes)
-        return [resized(common, axis, size) for size in sizes], [resized(common, axis, whole)]
-
-    return rule
+def _concat_shapes(inputs: Shapes, outputs: Shapes, attrs: Attrs, equal_unknowns: bool = False) -> Inferred:
+    if (axis := attrs.dim) is None:
+        return [], []
+    try:
+        common = reduce(merge, [resized(shape, axis, -1) for shape in (*inputs, *outputs)])
+    except ValueError:
+        raise ValueError(f"the shapes {', '.join(map(str, inputs))} may differ only along axis {axis}") from None
+    *sizes, whole = [-1 if shape is None else shape[axis] for shape in (*inputs, *outputs)]
+    unknown = sizes.count(-1)
+    if whole >= 0 and (unknown == 1 or (unknown and equal_unknowns)):
+        share = max(whole - sum(size for size in sizes if size > 0), 0) // unknown
+        sizes = [share if size < 0 else size for size in sizes]
+    whole = -1 if -1 in sizes else sum(sizes)
+    return [resized(common, axis, size) for size in sizes], [resized(common, axis, whole)]
 
 
-@operator("Concat", "concat", shapes=_concat_rule(equal_unknowns=False), types=one_type, along="dim", continuous=True)
+@operator("Concat", "concat", shapes=_concat_shapes, types=one_type, along="dim", continuous=True)
 def concat(*data: Tensor, dim: int | None = 1) -> Tensor:
     """Join arrays along the axis ``dim``, or flattened if that is None."""
     _check_joinable(data)
@@ -50,7 +46,7 @@ operator(
     "_rnn_param_concat",
     "_npi_rnn_param_concat",
     doc="``Concat`` for a recurrent layer's parameters: inference takes inputs of unknown size to be equally large.",
-    shapes=_concat_rule(equal_unknowns=True),
+    shapes=partial(_concat_shapes, equal_unknowns=True),
 )(concat.kernel)
 
 
@@ -113,7 +109,12 @@ def as_equal_parts(attrs: Attrs, inputs: Sequence[ValueType]) -> Spelling | None
     return "SliceChannel", {"num_outputs": attrs.sections, "axis": attrs.axis, "squeeze_axis": attrs.squeeze_axis}
 
 
-@operator("_split_v2", outputs=lambda attrs: attrs.sections or len(attrs.indices), view=True, canonical=as_equal_parts)
+def part_count(attrs: Attrs) -> int:
+    """Count the parts of a split into ``sections``, or at ``indices``."""
+    return attrs.sections or len(attrs.indices)
+
+
+@operator("_split_v2", outputs=part_count, view=True, canonical=as_equal_parts)
 def split_v2(
     data: Tensor, *, indices: Shape, axis: int = 1, squeeze_axis: bool = False, sections: int = 0
 ) -> Sequence[Tensor]:

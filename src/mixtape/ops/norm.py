@@ -1,6 +1,7 @@
 """Normalization over the batch, the features, groups of channels, or neighbours."""
 
 from collections.abc import Callable, Sequence
+from functools import partial
 from typing import Literal
 
 import torch
@@ -11,13 +12,14 @@ from mixtape.core.attributes import Attrs, Choice, Shape
 from mixtape.core.gradient import untaped
 from mixtape.core.locks import writing
 from mixtape.core.mode import mode
-from mixtape.core.registry import AnyOperator, Options, operator
+from mixtape.core.registry import operator
 from mixtape.core.rules import Inferred, Shapes, Types, like_data, like_first
 from mixtape.kernels import norms
 from mixtape.ops.operands import at_least_float32, normalize_axis, resized
 from mixtape.system import distributed
 
 Results = Tensor | tuple[Tensor, Tensor, Tensor]
+_normalization = partial(operator, continuous=True, wide=True)
 
 
 def _outputs(spread: str) -> Callable[[Attrs], Sequence[str]]:
@@ -37,18 +39,19 @@ def _batch_norm_types(inputs: Types, outputs: Types, attrs: Attrs) -> tuple[Type
     return [data, *[dtype or wide for dtype in inputs[1:]]], [data, inputs[2] or wide, inputs[2] or wide]
 
 
-_BATCH_NORM: Options = {
-    "shapes": _channel_shapes,
-    "types": _batch_norm_types,
-    "outputs": _outputs("var"),
-    "aux": ("moving_mean", "moving_var"),
-    "init": {"moving_mean": '["zero", {}]', "moving_var": '["one", {}]'},
-    "pure": False,
-    "continuous": True,
-}
+_batch_norm = partial(
+    operator,
+    shapes=_channel_shapes,
+    types=_batch_norm_types,
+    outputs=_outputs("var"),
+    aux=("moving_mean", "moving_var"),
+    init={"moving_mean": '["zero", {}]', "moving_var": '["one", {}]'},
+    pure=False,
+    continuous=True,
+)
 
 
-@operator("BatchNorm", "_npx_batch_norm", "CuDNNBatchNorm", **_BATCH_NORM)
+@_batch_norm("BatchNorm", "_npx_batch_norm", "CuDNNBatchNorm")
 def batch_norm(
     data: Tensor,
     gamma: Tensor,
@@ -97,18 +100,14 @@ def batch_norm(
     return (result, mean.to(beta.dtype), inverse.to(beta.dtype)) if output_mean_var else result
 
 
-def _like(base: AnyOperator, *omitted: str) -> Options:
-    return {**_BATCH_NORM, "extends": base, "omits": omitted}
-
-
-@operator("_contrib_BatchNormWithReLU", "_npx_batch_norm_with_relu", **_like(batch_norm))
+@_batch_norm("_contrib_BatchNormWithReLU", "_npx_batch_norm_with_relu", extends=batch_norm)
 def batch_norm_with_relu(*inputs: Tensor, **attrs: object) -> Results:
     """``BatchNorm``, and then ``relu``."""
     result = batch_norm.dense(*inputs, **attrs)
     return result.relu() if isinstance(result, Tensor) else (result[0].relu(), *result[1:])
 
 
-@operator("BatchNorm_v1", **_like(batch_norm, "axis", "cudnn_off", "min_calib_range", "max_calib_range"))
+@_batch_norm("BatchNorm_v1", extends=batch_norm, omits=["axis", "cudnn_off", "min_calib_range", "max_calib_range"])
 def batch_norm_v1(*inputs: Tensor, **attrs: object) -> Results:
     """``BatchNorm`` along axis 1, whose third output is the variance itself."""
     result = batch_norm.dense(*inputs, **attrs)
@@ -138,7 +137,7 @@ def _batch_norm_over_workers(data: Tensor, gamma: Tensor, beta: Tensor, eps: flo
     return result.reshape(data.shape).to(data.dtype), mean.detach(), var.detach()
 
 
-@operator("_contrib_SyncBatchNorm", "_npx_sync_batch_norm", **_like(batch_norm_v1))
+@_batch_norm("_contrib_SyncBatchNorm", "_npx_sync_batch_norm", extends=batch_norm_v1)
 def sync_batch_norm(*inputs: Tensor, ndev: int = 1, key: str = "", **attrs: object) -> Results:
     """``BatchNorm_v1``, with the statistics of all workers' batches together.
 
@@ -163,15 +162,8 @@ def _layer_norm_shapes(attrs: Attrs, data: Shape, others: Shapes) -> Inferred:
     return [(data[normalize_axis(attrs.axis, len(data))],)] * 2, [resized(data, attrs.axis, 1)] * 2
 
 
-@operator(
-    "LayerNorm",
-    "_npx_layer_norm",
-    shapes=_layer_norm_shapes,
-    outputs=_outputs("std"),
-    per_sample=True,
-    along="axis",
-    continuous=True,
-    wide=True,
+@_normalization(
+    "LayerNorm", "_npx_layer_norm", shapes=_layer_norm_shapes, outputs=_outputs("std"), per_sample=True, along="axis"
 )
 def layer_norm(
     data: Tensor, gamma: Tensor, beta: Tensor, *, axis: int = -1, eps: float = 1e-5, output_mean_var: bool = False
@@ -193,7 +185,7 @@ def _check_channels(data: Tensor, least: int) -> None:
         raise ValueError(f"data must have at least {least} dimensions")
 
 
-@operator("InstanceNorm", "_npx_instance_norm", shapes=_channel_shapes, continuous=True, wide=True)
+@_normalization("InstanceNorm", "_npx_instance_norm", shapes=_channel_shapes)
 def instance_norm(data: Tensor, gamma: Tensor, beta: Tensor, *, eps: float = 1e-3) -> Tensor:
     """Normalize each channel of each sample over space, then scale by ``gamma`` and shift by ``beta``."""
     _check_channels(data, 3)
@@ -237,7 +229,7 @@ def group_norm(
     return result, mean, (var + eps).sqrt()
 
 
-@operator("L2Normalization", shapes=like_first, continuous=True, wide=True)
+@_normalization("L2Normalization", shapes=like_first)
 def l2_normalization(
     data: Tensor, *, eps: float = 1e-10, mode: Literal["instance", "channel", "spatial"] = "instance"
 ) -> Tensor:
@@ -254,7 +246,7 @@ def l2_normalization(
     return (values / length.hypot(length.new_tensor(eps).sqrt()))[..., 0].to(data.dtype)
 
 
-@operator("LRN", shapes=like_first, continuous=True, wide=True)
+@_normalization("LRN", shapes=like_first)
 def local_response_norm(
     data: Tensor, *, alpha: float = 1e-4, beta: float = 0.75, knorm: float = 2.0, nsize: int
 ) -> Tensor:

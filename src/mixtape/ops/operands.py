@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Callable, Sequence
+from functools import partial
 
 import torch
 from torch import Tensor
@@ -9,7 +10,10 @@ from torch import Tensor
 from mixtape.core.attributes import Attrs, Axes, Shape
 from mixtape.core.dtypes import NAMES
 from mixtape.core.mode import mode
-from mixtape.core.rules import Shapes, Types
+from mixtape.core.registry import operator
+from mixtape.core.rules import ShapeRule, Types
+
+Dtype = torch.dtype | None
 
 
 def contrib(name: str) -> tuple[str, str]:
@@ -91,6 +95,10 @@ def data_type(inputs: Types, outputs: Types, attrs: Attrs) -> tuple[Types, Types
     return outputs[:1], inputs[:1]
 
 
-def one_number(inputs: Shapes, outputs: Shapes, attrs: Attrs) -> tuple[Shapes, Shapes]:
-    """The output has shape ``(1,)``."""
-    return [], [(1,)]
+def fixed_shape(shape: Shape) -> ShapeRule:
+    """The output has this shape, whatever the inputs have."""
+    return lambda inputs, outputs, attrs: ([], [shape])
+
+
+# Defines an operator whose further inputs only say where or how much, and so may have any type.
+guided_operator = partial(operator, types=data_type, mixes_types=True)

@@ -70,9 +70,8 @@ class Pixels:
         areas = (bottom - top).clamp(min=0) * widths
         starts, owner = areas.cumsum(0) - areas, torch.repeat_interleave(areas)
         within, widths = steps(len(owner), owner) - starts[owner], widths[owner]
-        cells = (
-            ((image * self.height + top) * self.width + left)[owner] + within // widths * self.width + within % widths
-        )
+        corners = (image * self.height + top) * self.width + left
+        cells = corners[owner] + within // widths * self.width + within % widths
 
         def plain(table: Tensor) -> Tensor:
             owners, reduction = owner[:, None].expand(-1, self.channels), "amax" if kind == "max" else kind

@@ -1,7 +1,7 @@
 """The casts and overflow checks of mixed precision."""
 
 from collections.abc import Sequence
-from functools import reduce
+from functools import partial, reduce
 
 import torch
 from torch import Tensor
@@ -9,7 +9,7 @@ from torch import Tensor
 from mixtape.core.attributes import Attrs
 from mixtape.core.registry import operator
 from mixtape.core.rules import Types, fixed_type, same_shape
-from mixtape.ops.operands import one_number
+from mixtape.ops.operands import fixed_shape
 
 
 def _cast_types(inputs: Types, outputs: Types, attrs: Attrs) -> tuple[Types, Types]:
@@ -49,15 +49,16 @@ def amp_multicast(*data: Tensor, num_outputs: int, cast_narrow: bool = False) ->
     return [array.to(dtype) for array in data]
 
 
-@operator(
-    "multi_all_finite", "_npi_multi_all_finite", shapes=one_number, types=fixed_type(torch.float32), count="num_arrays"
-)
+_check = partial(operator, shapes=fixed_shape((1,)), types=fixed_type(torch.float32))
+
+
+@_check("multi_all_finite", "_npi_multi_all_finite", count="num_arrays")
 def multi_all_finite(*data: Tensor, init_output: bool = True) -> Tensor:
     """1 if no input holds an infinity or NaN, and else 0. Without ``init_output``, a 0 in ``out`` stays."""
     return torch.stack([array.isfinite().all() for array in data]).all().float().reshape(1)
 
 
-@operator("all_finite", "_npi_all_finite", shapes=one_number, types=fixed_type(torch.float32))
+@_check("all_finite", "_npi_all_finite")
 def all_finite(data: Tensor, *, init_output: bool = True) -> Tensor:
     """``multi_all_finite`` of one array."""
     return multi_all_finite(data)

@@ -5,13 +5,14 @@ range, and signed types are centred on zero.
 """
 
 from collections.abc import Callable
-from typing import Any, Literal
+from functools import partial
+from typing import Literal, Unpack
 
 import torch
 from torch import Tensor
 
 from mixtape.core.attributes import Attrs, Shape
-from mixtape.core.registry import AnyOperator, operator
+from mixtape.core.registry import AnyOperator, Definer, Options, operator
 from mixtape.core.rules import ShapeRule, Shapes, TypeRule, Types, like_first, same_shape
 from mixtape.ops.conv import convolution
 from mixtape.ops.dense import USES_BIAS, embedding, fully_connected
@@ -54,14 +55,6 @@ def _narrow_type(attrs: Attrs) -> torch.dtype:
     return torch.uint8 if unsigned else torch.int8
 
 
-def _narrowed(values: Tensor, out_type: str, low: float | None, high: float | None) -> Quantized:
-    """Quantize over a calibrated range, or over that of the values."""
-    if (low is None) != (high is None):
-        raise ValueError("give both min_calib_range and max_calib_range, or neither")
-    bounds = (values.min(), values.max()) if low is None else values.new_tensor([low, high])
-    return _quantized(values, _narrow_type(Attrs({"out_type": out_type, "min_calib_range": low})), *bounds)
-
-
 def _summed(values: Tensor, *factors: Quantized) -> Quantized:
     """Give sums of products as ``int32``, in steps that are the product of the factors' steps."""
     first, second = (_step(data.dtype, low, high) for data, low, high in factors)
@@ -95,11 +88,17 @@ def _types(result: torch.dtype | int | Callable[[Attrs], torch.dtype], *arrays: 
 
 _INT8 = torch.int8
 _LIKE_DATA = _shapes(like_first)
-_REARRANGES: dict[str, Any] = {"outputs": _OUTPUTS, "types": _types(0, _INT8)}
-_NARROWS: dict[str, Any] = {"outputs": _OUTPUTS, "shapes": _LIKE_DATA}
+_PAIR = _shapes(same_shape, 2)
+_rearranging = partial(operator, outputs=_OUTPUTS, types=_types(0, _INT8))
+_narrowing = partial(operator, outputs=_OUTPUTS, shapes=_LIKE_DATA)
 
 
-@operator("_contrib_quantize", "_npx_contrib_quantize", types=_types(_narrow_type), **_NARROWS)
+def _define(name: str, **options: Unpack[Options]) -> Definer:
+    options.setdefault("outputs", _OUTPUTS)
+    return operator(*contrib(f"quantized_{name}"), **options)
+
+
+@_narrowing("_contrib_quantize", "_npx_contrib_quantize", types=_types(_narrow_type))
 def quantize(
     data: Tensor, min_range: Tensor, max_range: Tensor, *, out_type: Literal["int8", "uint8"] = "uint8"
 ) -> Quantized:
@@ -107,7 +106,7 @@ def quantize(
     return _quantized(data, getattr(torch, out_type), min_range, max_range)
 
 
-@operator("_contrib_quantize_v2", "_npx_contrib_quantize_v2", types=_types(_narrow_type), **_NARROWS)
+@_narrowing("_contrib_quantize_v2", "_npx_contrib_quantize_v2", types=_types(_narrow_type))
 def quantize_v2(
     data: Tensor,
     *,
@@ -118,10 +117,14 @@ def quantize_v2(
     """Round floats to 8 bits, over a calibrated range or their own."""
     if not data.is_floating_point():
         raise TypeError("data must be floats")
-    return _narrowed(data, out_type, min_calib_range, max_calib_range)
+    low, high = min_calib_range, max_calib_range
+    if (low is None) != (high is None):
+        raise ValueError("give both min_calib_range and max_calib_range, or neither")
+    bounds = (data.min(), data.max()) if low is None else data.new_tensor([low, high])
+    return _quantized(data, _narrow_type(Attrs({"out_type": out_type, "min_calib_range": low})), *bounds)
 
 
-@operator(*contrib("requantize"), extends=quantize_v2, types=_types(_narrow_type, torch.int32), **_NARROWS)
+@_narrowing(*contrib("requantize"), extends=quantize_v2, types=_types(_narrow_type, torch.int32))
 def requantize(data: Tensor, min_range: Tensor, max_range: Tensor, **attrs: object) -> Quantized:
     """Round quantized sums to 8 bits, over a calibrated range or their own."""
     return quantize_v2.dense(_real(data, min_range, max_range), **attrs)
@@ -135,31 +138,31 @@ def dequantize(
     return _real(data, min_range, max_range).float()
 
 
-@operator(*contrib("quantized_act"), shapes=_LIKE_DATA, **_REARRANGES)
+@_rearranging(*contrib("quantized_act"), shapes=_LIKE_DATA)
 def quantized_act(data: Tensor, min_data: Tensor, max_data: Tensor, *, act_type: Literal["relu"]) -> Quantized:
     """ReLU, in the same range."""
     return _quantized(_real(data, min_data, max_data).relu(), data.dtype, min_data, max_data)[0], min_data, max_data
 
 
-@operator(*contrib("quantized_flatten"), **_REARRANGES, view=True)
+@_rearranging(*contrib("quantized_flatten"), view=True)
 def quantized_flatten(data: Tensor, min_data: Tensor, max_data: Tensor) -> Quantized:
     """``Flatten``, in the same range."""
     return data.reshape(len(data), -1), min_data, max_data
 
 
-@operator("_npx_quantized_reshape", extends=reshape_by_codes, **_REARRANGES, view=True)
+@_rearranging("_npx_quantized_reshape", extends=reshape_by_codes, view=True)
 def quantized_reshape(data: Tensor, min_data: Tensor, max_data: Tensor, **attrs: object) -> Quantized:
     """``npx.reshape``, in the same range."""
     return reshape_by_codes.dense(data, **attrs), min_data, max_data
 
 
-@operator(*contrib("quantized_transpose"), "quantized_transpose", **_REARRANGES, view=True)
+@_rearranging(*contrib("quantized_transpose"), "quantized_transpose", view=True)
 def quantized_transpose(data: Tensor, min_data: Tensor, max_data: Tensor, *, axes: Shape | None = None) -> Quantized:
     """``transpose``, in the same range."""
     return transpose(data, axes=axes or None), min_data, max_data
 
 
-@operator(*contrib("quantized_pooling"), extends=pooling, shapes=_shapes(pooling.shape_rule), **_REARRANGES)
+@_rearranging(*contrib("quantized_pooling"), extends=pooling, shapes=_shapes(pooling.shape_rule))
 def quantized_pooling(
     data: Tensor, min_data: Tensor, max_data: Tensor, *, pool_type: Literal["max", "avg"] = "max", **attrs: object
 ) -> Quantized:
@@ -167,13 +170,7 @@ def quantized_pooling(
     return pooling.dense(data.double(), pool_type=pool_type, **attrs).round().to(data.dtype), min_data, max_data
 
 
-@operator(
-    *contrib("quantized_embedding"),
-    extends=embedding,
-    outputs=_OUTPUTS,
-    shapes=_shapes(embedding.shape_rule, 2),
-    types=_types(1, torch.float32, _INT8),
-)
+@_define("embedding", extends=embedding, shapes=_shapes(embedding.shape_rule, 2), types=_types(1, torch.float32, _INT8))
 def quantized_embedding(
     data: Tensor, weight: Tensor, min_weight: Tensor, max_weight: Tensor, *, dtype: str = "float32", **attrs: object
 ) -> Quantized:
@@ -185,27 +182,14 @@ def _sum_type(attrs: Attrs) -> torch.dtype:
     return torch.int32 if attrs.min_calib_range is None else torch.uint8 if attrs.min_calib_range >= 0 else _INT8
 
 
-@operator(
-    *contrib("quantized_elemwise_add"),
-    outputs=_OUTPUTS,
-    shapes=_shapes(same_shape, 2),
-    types=_types(_sum_type, _INT8, _INT8),
-)
+@_define("elemwise_add", extends=quantize_v2, omits=["out_type"], shapes=_PAIR, types=_types(_sum_type, _INT8, _INT8))
 def quantized_elemwise_add(
-    lhs: Tensor,
-    rhs: Tensor,
-    lhs_min: Tensor,
-    lhs_max: Tensor,
-    rhs_min: Tensor,
-    rhs_max: Tensor,
-    *,
-    min_calib_range: float | None = None,
-    max_calib_range: float | None = None,
+    lhs: Tensor, rhs: Tensor, lhs_min: Tensor, lhs_max: Tensor, rhs_min: Tensor, rhs_max: Tensor, **calibration: float
 ) -> Quantized:
     """The sum: in 8 bits over a calibrated range, and otherwise as ``int32`` over any that it could have."""
     total = _real(lhs, lhs_min, lhs_max) + _real(rhs, rhs_min, rhs_max)
-    if min_calib_range is not None or max_calib_range is not None:
-        return _narrowed(total, "auto", min_calib_range, max_calib_range)
+    if any(bound is not None for bound in calibration.values()):
+        return quantize_v2.dense(total, out_type="auto", **calibration)
     high = torch.maximum(lhs_min.abs(), lhs_max.abs()) + torch.maximum(rhs_min.abs(), rhs_max.abs())
     return _quantized(total, torch.int32, -high, high)
 
@@ -214,11 +198,11 @@ def _product_type(attrs: Attrs) -> torch.dtype:
     return torch.float32 if attrs.enable_float_output else torch.int32 if attrs.min_calib_range is None else _INT8
 
 
-@operator(
-    *contrib("quantized_elemwise_mul"),
+@_define(
+    "elemwise_mul",
     extends=quantized_elemwise_add,
     outputs=lambda attrs: _OUTPUTS[:1] if attrs.enable_float_output else _OUTPUTS,
-    shapes=_shapes(same_shape, 2),
+    shapes=_PAIR,
     types=_types(_product_type, _INT8, _INT8),
 )
 def quantized_elemwise_mul(
@@ -235,13 +219,12 @@ def quantized_elemwise_mul(
 
 
 def _define_layer(name: str, layer: AnyOperator) -> None:
-    @operator(
-        *contrib(f"quantized_{name}"),
+    @_define(
+        name,
         doc=f"``{layer.name}`` on 8 bits, giving ``int32``.",
         extends=layer,
         shapes=_shapes(layer.shape_rule, 3),
         types=_types(torch.int32, _INT8, _INT8, _INT8),
-        outputs=_OUTPUTS,
         uses=dict.fromkeys(("bias", "min_bias", "max_bias"), USES_BIAS["bias"]),
     )
     def kernel(

@@ -6,20 +6,21 @@ Each distribution is one function of tensors, which gives three operators: ``_ra
 
 import math
 from collections.abc import Callable, Sequence
+from functools import partial
 
 import torch
 from torch import Tensor
 
 from mixtape.core.attributes import Attrs, Scalar, Shape, with_parameters
-from mixtape.core.registry import Options, operator
+from mixtape.core.registry import operator
 from mixtape.core.rules import Shapes, Types, fixed_type, open_shape, same_shape
 from mixtape.ops.index import as_indices
-from mixtape.ops.operands import scalar_shape
+from mixtape.ops.operands import Dtype, scalar_shape
 
 # Takes an empty tensor of the result's shape, which it may fill, and then the parameters.
 Sampler = Callable[..., Tensor]
 Parameter = Tensor | float
-Dtype = torch.dtype | None
+drawing = partial(operator, random=True)
 
 
 def require(condition: Tensor | bool, what: str) -> None:
@@ -128,17 +129,14 @@ def _define(
 
     doc = f"Samples of the {what}".format(*[f"``{parameter}``" for parameter in defaults])
     names = [f"_random_{name}", f"random_{name}", *aliases.split()]
-    operator(*names, doc=f"{doc}.", shapes=open_shape, types=_sampled_types, random=True)(
+    drawing(*names, doc=f"{doc}.", shapes=open_shape, types=_sampled_types)(
         with_parameters(from_numbers, (), **numbers)
     )
-    operator(f"_random_{name}_like", doc=f"{doc}, with the input's shape and type.", shapes=same_shape, random=True)(
-        with_parameters(like, ["data"], **numbers)
-    )
+    doc += ", with the input's shape and type."
+    drawing(f"_random_{name}_like", doc=doc, shapes=same_shape)(with_parameters(like, ["data"], **numbers))
     doc = f"For each element of the inputs, ``shape`` samples of the {what}.".format(*arrays.split())
     names = [f"_sample_{name}", f"sample_{name}", *sample_aliases.split()]
-    operator(*names, doc=doc, shapes=_sampled_shapes, types=_sampled_types, random=True)(
-        with_parameters(from_arrays, arrays.split())
-    )
+    drawing(*names, doc=doc, shapes=_sampled_shapes, types=_sampled_types)(with_parameters(from_arrays, arrays.split()))
 
 
 # fmt: off
@@ -157,7 +155,7 @@ _define("generalized_negative_binomial", _generalized_negative_binomial,
 # fmt: on
 
 
-@operator("_random_randint", "random_randint", shapes=open_shape, random=True)
+@drawing("_random_randint", "random_randint", shapes=open_shape)
 def randint(
     *, low: int, high: int, shape: Shape = (1,), device: torch.device, dtype: torch.dtype = torch.int32
 ) -> Tensor:
@@ -166,7 +164,7 @@ def randint(
     return torch.randint(low, high, shape or scalar_shape(), dtype=dtype, device=device)
 
 
-@operator("_shuffle", "shuffle", shapes=same_shape, random=True)
+@drawing("_shuffle", "shuffle", shapes=same_shape)
 def shuffle(data: Tensor) -> Tensor:
     """The slices along the first axis, in a random order."""
     return data[torch.randperm(len(data), device=data.device)]
@@ -179,14 +177,14 @@ def _categories(weights: Tensor, count: int) -> Tensor:
     return torch.searchsorted(bounds, draws, right=True).clamp(max=weights.shape[1] - 1)
 
 
-_CATEGORICAL: Options = {
-    "types": lambda inputs, outputs, attrs: ([], [attrs.dtype, inputs[0]]),
-    "outputs": lambda attrs: 2 if attrs.get_prob else ("output",),
-    "random": True,
-}
+_categorical = partial(
+    drawing,
+    types=lambda inputs, outputs, attrs: ([], [attrs.dtype, inputs[0]]),
+    outputs=lambda attrs: 2 if attrs.get_prob else ("output",),
+)
 
 
-@operator("_sample_categorical", "sample_categorical", "_npx__random_categorical", **_CATEGORICAL)
+@_categorical("_sample_categorical", "sample_categorical", "_npx__random_categorical")
 def categorical(
     data: Tensor, *, shape: Shape = (), get_prob: bool = False, dtype: torch.dtype = torch.int32
 ) -> Sequence[Tensor]:
@@ -198,9 +196,7 @@ def categorical(
     return (indices, rows.gather(1, drawn).log().reshape(size)) if get_prob else (indices,)
 
 
-@operator(
-    "_sample_multinomial", "sample_multinomial", "_npx__random_multinomial", **_CATEGORICAL | {"extends": categorical}
-)
+@_categorical("_sample_multinomial", "sample_multinomial", "_npx__random_multinomial", extends=categorical)
 def multinomial(data: Tensor, p: Tensor | None = None, *, shape: Shape = (), **attrs: object) -> Sequence[Tensor]:
     """With one input, ``sample_categorical``. With two, how often each category of ``p`` comes in ``data`` trials."""
     if p is None:
@@ -217,7 +213,7 @@ def multinomial(data: Tensor, p: Tensor | None = None, *, shape: Shape = (), **a
     return (torch.stack(counts, -1).to(categorical.view(attrs).dtype),)
 
 
-@operator("_sample_unique_zipfian", types=fixed_type(torch.int64, torch.int64), outputs=2, random=True)
+@drawing("_sample_unique_zipfian", types=fixed_type(torch.int64, torch.int64), outputs=2)
 def unique_zipfian(*, range_max: int, shape: Shape, device: torch.device) -> tuple[Tensor, Tensor]:
     """Rows of different integers below ``range_max``, drawn log-uniformly, and how many draws each row took."""
     require(len(shape) == 2 and shape[1] <= range_max, f"shape must be (rows, at most {range_max}), not {shape}")

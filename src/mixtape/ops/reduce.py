@@ -13,7 +13,7 @@ from mixtape.core.registry import AnyOperator, operator
 from mixtape.core.rules import Shapes, Types, first_type, forward, same_shape
 from mixtape.kernels import norms
 from mixtape.ops.index import indices_like
-from mixtape.ops.operands import axes_of
+from mixtape.ops.operands import Dtype, axes_of
 
 Reduction = Callable[[Tensor, Shape, bool], Tensor]
 
@@ -47,7 +47,7 @@ def _reduce(function: Reduction, data: Tensor, axes: Shape, keepdims: bool) -> T
     return result if result.ndim else result.reshape(1)
 
 
-def _define(names: str, function: Reduction, what: str, wide: bool = False) -> AnyOperator:
+def _define(names: str, function: Reduction, what: str, wide: bool = True) -> AnyOperator:
     doc = f"{what} along ``axis``: by default along all axes, and with ``exclude`` along all others."
 
     @operator(*names.split(), doc=doc, shapes=_shapes, continuous=True, wide=wide)
@@ -75,18 +75,14 @@ def _to_every_tie(backward: Backward, attrs: Attrs) -> list[Tensor]:
     return [torch.where(data == backward.outputs[0].reshape(kept), backward.grads[0].reshape(kept), 0)]
 
 
-total = _define("sum sum_axis", torch.sum, "The sum", wide=True)
-mean = _define("mean", _mean, "The mean", wide=True)
-square_sum = _define("_square_sum", lambda x, axes, keep: (x * x).sum(axes, keep), "The sum of squares", wide=True)
-_define("prod", _product, "The product", wide=True)
-_define(
-    "nansum", lambda x, axes, keep: x.masked_fill(x.isnan(), 0).sum(axes, keep), "The sum of all but NaN", wide=True
-)
-_define(
-    "nanprod", lambda x, *rest: _product(x.masked_fill(x.isnan(), 1), *rest), "The product of all but NaN", wide=True
-)
-_define("max max_axis", torch.amax, "The largest value").gradient(_to_every_tie)
-_define("min min_axis", torch.amin, "The smallest value").gradient(_to_every_tie)
+total = _define("sum sum_axis", torch.sum, "The sum")
+mean = _define("mean", _mean, "The mean")
+square_sum = _define("_square_sum", lambda x, axes, keep: (x * x).sum(axes, keep), "The sum of squares")
+_define("prod", _product, "The product")
+_define("nansum", lambda x, axes, keep: x.masked_fill(x.isnan(), 0).sum(axes, keep), "The sum of all but NaN")
+_define("nanprod", lambda x, *rest: _product(x.masked_fill(x.isnan(), 1), *rest), "The product of all but NaN")
+_define("max max_axis", torch.amax, "The largest value", wide=False).gradient(_to_every_tie)
+_define("min min_axis", torch.amin, "The smallest value", wide=False).gradient(_to_every_tie)
 
 
 def _norm_types(inputs: Types, outputs: Types, attrs: Attrs) -> tuple[Types, Types]:
@@ -95,12 +91,7 @@ def _norm_types(inputs: Types, outputs: Types, attrs: Attrs) -> tuple[Types, Typ
 
 @operator("norm", "_npx_norm", shapes=_shapes, types=_norm_types, wide=True)
 def norm(
-    data: Tensor,
-    *,
-    ord: Literal[1, 2] = 2,
-    axis: Shape | None = None,
-    out_dtype: torch.dtype | None = None,
-    keepdims: bool = False,
+    data: Tensor, *, ord: Literal[1, 2] = 2, axis: Shape | None = None, out_dtype: Dtype = None, keepdims: bool = False
 ) -> Tensor:
     """The L1 or L2 norm of the elements along ``axis``, by default of all."""
     wide = data if data.is_floating_point() and out_dtype is None else data.double()
@@ -110,10 +101,8 @@ def norm(
 
 
 def _define_search(name: str, function: Callable[..., Tensor], what: str) -> None:
-    doc = (
-        f"The position of the first {what} value along ``axis``, or in the flattened array.\n\n"
-        "It has the input's type, or a wider one if that cannot hold every position."
-    )
+    doc = f"The position of the first {what} value along ``axis``, or in the flattened array.\n\n"
+    doc += "It has the input's type, or a wider one if that cannot hold every position."
 
     @operator(name, doc=doc, shapes=_shapes, wide=True)
     def kernel(data: Tensor, *, axis: int | None = None, keepdims: bool = False) -> Tensor:
@@ -135,14 +124,14 @@ def _cumsum_shapes(inputs: Shapes, outputs: Shapes, attrs: Attrs) -> tuple[Shape
     return ([], []) if attrs.axis is None else same_shape(inputs, outputs, attrs)
 
 
-def _counting(dtype: torch.dtype | None) -> torch.dtype | None:
+def _counting(dtype: Dtype) -> Dtype:
     return torch.int64 if dtype is torch.bool else dtype
 
 
 @operator(
     "cumsum", shapes=_cumsum_shapes, types=lambda ins, outs, attrs: ([], [attrs.dtype or _counting(ins[0])]), wide=True
 )
-def cumsum(a: Tensor, *, axis: int | None = None, dtype: torch.dtype | None = None) -> Tensor:
+def cumsum(a: Tensor, *, axis: int | None = None, dtype: Dtype = None) -> Tensor:
     """The running sum along ``axis``, or of the flattened array."""
     return (a.reshape(-1) if axis is None else a).cumsum(axis or 0, dtype=dtype or _counting(a.dtype))
 

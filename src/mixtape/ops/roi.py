@@ -1,5 +1,7 @@
 """Pooling regions of interest. A region is a row: its image's number, then x1, y1, x2, y2."""
 
+from functools import partial
+
 import torch
 from torch import Tensor
 
@@ -18,6 +20,9 @@ def _shapes(inputs: Shapes, outputs: Shapes, attrs: Attrs) -> tuple[Shapes, Shap
         return [], [(rois[0], attrs.output_dim, attrs.pooled_size, attrs.pooled_size)]
     height, width = attrs.pooled_size
     return [], [(rois[0], data[1] // (height * width if vars(attrs).get("position_sensitive") else 1), height, width)]
+
+
+_pooling = partial(operator, shapes=_shapes, reads_values=True)
 
 
 def _regions(data: Tensor, rois: Tensor, columns: int = 5) -> tuple[Tensor, Tensor, Tensor]:
@@ -42,7 +47,7 @@ def _edges(start: Tensor, extent: Tensor, bins: Shape) -> list[Tensor]:
     return [y[:, :-1, None].floor(), y[:, 1:, None].ceil(), x[:, None, :-1].floor(), x[:, None, 1:].ceil()]
 
 
-@operator("ROIPooling", "_npx_roi_pooling", shapes=_shapes, reads_values=True)
+@_pooling("ROIPooling", "_npx_roi_pooling")
 def roi_pooling(data: Tensor, rois: Tensor, *, pooled_size: Shape, spatial_scale: float) -> Tensor:
     """The maximum in each of ``pooled_size`` bins of each region, whose corners are scaled and rounded."""
     image, real, boxes = _regions(data, rois)
@@ -65,7 +70,7 @@ def _covered(boxes: Tensor, scale: float) -> tuple[Tensor, Tensor]:
     return start * scale, ((end + 1) * scale - start * scale).clamp(min=0.1)
 
 
-@operator("_contrib_PSROIPooling", shapes=_shapes, reads_values=True)
+@_pooling("_contrib_PSROIPooling")
 def position_sensitive_pooling(
     data: Tensor, rois: Tensor, *, spatial_scale: float, output_dim: int, pooled_size: int, group_size: int = 0
 ) -> Tensor:
@@ -77,12 +82,7 @@ def position_sensitive_pooling(
     return pixels.pool("mean", image * group**2 + cell, *[edge * real for edge in edges]).movedim(-1, 1)
 
 
-@operator(
-    "_contrib_DeformablePSROIPooling",
-    shapes=_shapes,
-    uses={"trans": lambda attrs: not attrs.no_trans},
-    reads_values=True,
-)
+@_pooling("_contrib_DeformablePSROIPooling", uses={"trans": lambda attrs: not attrs.no_trans})
 def deformable_pooling(
     data: Tensor,
     rois: Tensor,
@@ -122,9 +122,8 @@ def _align(
     pixels: Pixels, image: Tensor, real: Tensor, frames: Tensor, bins: Shape, ratio: int, angle: Tensor | None = None
 ) -> Tensor:
     """Average a grid of samples in each bin. ``frames`` holds each region's centre and size."""
-    grids = (
-        (frames[:, 2:] / frames.new_tensor(bins[::-1])).ceil() if ratio <= 0 else torch.full_like(frames[:, 2:], ratio)
-    )
+    sizes = frames[:, 2:]
+    grids = (sizes / frames.new_tensor(bins[::-1])).ceil() if ratio <= 0 else torch.full_like(sizes, ratio)
     # More samples than this lie outside any image, and would only exhaust the memory.
     grids = grids.nan_to_num(0).clamp(0, max(pixels.height, pixels.width, ratio) * 4).long()
     parts, order = [], []
@@ -148,7 +147,7 @@ def _align(
     return (parts[0] if len(parts) == 1 else torch.cat(parts)[torch.cat(order).argsort()]).movedim(-1, 1)
 
 
-@operator("_contrib_ROIAlign", shapes=_shapes, reads_values=True)
+@_pooling("_contrib_ROIAlign")
 def roi_align(
     data: Tensor,
     rois: Tensor,
@@ -173,7 +172,7 @@ def roi_align(
     return _align(Pixels(data), image, real, torch.cat((start + extent / 2, extent), 1), pooled_size, sample_ratio)
 
 
-@operator("_contrib_RROIAlign", shapes=_shapes, reads_values=True)
+@_pooling("_contrib_RROIAlign")
 def rotated_roi_align(
     data: Tensor, rois: Tensor, *, pooled_size: Shape, spatial_scale: float, sampling_ratio: int = -1
 ) -> Tensor:

@@ -11,7 +11,7 @@ from torch.nn import functional
 from mixtape.core.attributes import Attrs, Shape
 from mixtape.core.registry import operator
 from mixtape.core.rules import Inferred, Shapes, fixed_type, forward, from_data, is_known, same_shape
-from mixtape.ops.operands import axes_of, data_type, inserted, normalize_axis, one_number, product, resized
+from mixtape.ops.operands import axes_of, fixed_shape, guided_operator, inserted, normalize_axis, product, resized
 
 
 @from_data
@@ -107,9 +107,7 @@ def _reshape_like_shapes(attrs: Attrs, lhs: Shape, rhs: Shape) -> Shape:
     return result
 
 
-@operator(
-    "reshape_like", "_npx_reshape_like", shapes=_reshape_like_shapes, types=data_type, view=True, mixes_types=True
-)
+@guided_operator("reshape_like", "_npx_reshape_like", shapes=_reshape_like_shapes, view=True)
 def reshape_like(
     lhs: Tensor,
     rhs: Tensor,
@@ -162,7 +160,7 @@ def broadcast_axis(data: Tensor, *, axis: Shape = (), size: Shape = ()) -> Tenso
     return _broadcast(data, axis, size)
 
 
-@operator("broadcast_like", "_npx_broadcast_like", types=data_type, view=True, mixes_types=True)
+@guided_operator("broadcast_like", "_npx_broadcast_like", view=True)
 def broadcast_like(lhs: Tensor, rhs: Tensor, *, lhs_axes: Shape | None = None, rhs_axes: Shape | None = None) -> Tensor:
     """Broadcast ``lhs`` to the shape of ``rhs``, or only its ``lhs_axes`` to the sizes of ``rhs_axes``."""
     if lhs_axes is None and rhs_axes is None:
@@ -223,7 +221,7 @@ def shape_array(data: Tensor) -> Tensor:
     return torch.tensor(data.shape, dtype=torch.int64, device=data.device)
 
 
-@operator("size_array", shapes=one_number, types=fixed_type(torch.int64))
+@operator("size_array", shapes=fixed_shape((1,)), types=fixed_type(torch.int64))
 def size_array(data: Tensor) -> Tensor:
     """The number of elements, as int64."""
     return torch.tensor([data.numel()], device=data.device)

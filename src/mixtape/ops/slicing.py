@@ -8,7 +8,7 @@ from mixtape.core.attributes import Attrs, Scalar, Shape
 from mixtape.core.dtypes import constant
 from mixtape.core.registry import operator
 from mixtape.core.rules import Shapes, forward, like_first
-from mixtape.ops.operands import check_same_dtype, data_type, normalize_axis, resized
+from mixtape.ops.operands import check_same_dtype, guided_operator, normalize_axis, resized
 from mixtape.ops.subscript import Key, subscript, subscript_assign
 
 Bounds = tuple[int | None, ...]
@@ -57,7 +57,7 @@ def slice_axis(data: Tensor, *, axis: int, begin: int, end: int | None) -> Tenso
     return data.narrow(axis, *_span(data.size(axis), begin, end))
 
 
-@operator("slice_like", "_npx_slice_like", types=data_type, view=True, mixes_types=True)
+@guided_operator("slice_like", "_npx_slice_like", view=True)
 def slice_like(data: Tensor, shape_like: Tensor, *, axes: Shape = ()) -> Tensor:
     """Cut ``axes``, or all, down to the sizes that they have in ``shape_like``."""
     if not axes and data.ndim != shape_like.ndim:

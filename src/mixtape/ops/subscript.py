@@ -12,7 +12,7 @@ from torch import Tensor
 
 from mixtape.core.registry import operator
 from mixtape.ops.index import check_bounds
-from mixtape.ops.operands import data_type, legacy_scalar
+from mixtape.ops.operands import data_type, guided_operator, legacy_scalar
 
 INPUT = "@"
 Part = int | slice | str | EllipsisType | None
@@ -90,7 +90,7 @@ def has_mask(inputs: Sequence[Tensor]) -> bool:
     return any(index.dtype is torch.bool for index in inputs[1:])
 
 
-@operator("_subscript", types=data_type, sized_by_values=has_mask, view=True, mixes_types=True)
+@guided_operator("_subscript", sized_by_values=has_mask, view=True)
 def subscript(data: Tensor, *indices: Tensor, key: KeyAttribute, legacy: bool = False) -> Tensor:
     """``data[key]``. With ``legacy``, a single element has ``mx.nd``'s shape for one."""
     reversed_axes, parts = _resolve(data.shape, key, indices)

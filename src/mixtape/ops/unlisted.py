@@ -15,7 +15,7 @@ from mixtape.ops.operands import data_type, normalize_axis, product
 
 
 def _unlisted(**options: Unpack[Options]) -> Callable[[Callable[..., Tensor]], Operator[..., Tensor]]:
-    return lambda kernel: Operator(kernel, [kernel.__name__], types=data_type, **options)
+    return lambda kernel: Operator(kernel, [kernel.__name__], **options | {"types": data_type})
 
 
 def checked_indices(indices: Tensor, size: int, what: str = "index", wrap: bool = False) -> Tensor:

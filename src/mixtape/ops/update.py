@@ -14,7 +14,7 @@ from torch import Tensor
 
 from mixtape.core.attributes import Attrs, Choice, with_parameters
 from mixtape.core.registry import Options, Values, operator
-from mixtape.core.rules import ShapeRule, Shapes, like_first, same_shape
+from mixtape.core.rules import Inferred, Shapes, like_first, same_shape
 from mixtape.kernels.updates import rules
 from mixtape.kernels.updates.step import Rule, Step, holds_all_rows, update, with_masters
 
@@ -24,12 +24,9 @@ def own_copy(weight: Tensor) -> Tensor:
     return weight.detach().clone() if weight.is_sparse else weight.detach().clone(memory_format=torch.contiguous_format)
 
 
-def _shapes_but(scalars: Sequence[int]) -> ShapeRule:
-    def rule(inputs: Shapes, outputs: Shapes, attrs: Attrs) -> tuple[Shapes, Shapes]:
-        shapes = same_shape([None if i in scalars else shape for i, shape in enumerate(inputs)], outputs, attrs)
-        return [None if i in scalars else shape for i, shape in enumerate(shapes[0])], shapes[1]
-
-    return rule
+def _shapes_but(scalars: Sequence[int], inputs: Shapes, outputs: Shapes, attrs: Attrs) -> Inferred:
+    shapes = same_shape([None if i in scalars else shape for i, shape in enumerate(inputs)], outputs, attrs)
+    return [None if i in scalars else shape for i, shape in enumerate(shapes[0])], shapes[1]
 
 
 @dataclass(slots=True)
@@ -75,7 +72,7 @@ def _define(
             change(tensors, attrs)
         return possible
 
-    options.setdefault("shapes", _shapes_but([inputs.index(name) for name in reads]))
+    options.setdefault("shapes", partial(_shapes_but, [inputs.index(name) for name in reads]))
     options["mutates"] = [position for position in range(2, len(inputs)) if stepped[position]]
     options["reads_values"] = "rescale_grad" in reads
     op = operator(*names, **options)(with_parameters(kernel, inputs))

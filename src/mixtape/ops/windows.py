@@ -66,8 +66,7 @@ def spelled_out(name: str, *settings: str) -> CanonicalRule:
     def rule(attrs: Attrs, inputs: Sequence[ValueType]) -> Spelling:
         given, dims = vars(attrs), len(attrs.kernel)
         full = {key: given[key] or (int(key != "pad"),) * dims for key in settings}
-        return name, given | full | {
-            "layout": None if attrs.layout == ("NCW", "NCHW", "NCDHW")[dims - 1] else attrs.layout
-        }
+        layout = None if attrs.layout == ("NCW", "NCHW", "NCDHW")[dims - 1] else attrs.layout
+        return name, given | full | {"layout": layout}
 
     return rule

@@ -97,19 +97,11 @@ def linspace(
     return (values if dtype.is_floating_point else values.floor()).to(dtype)
 
 
-@operator("_npi_logspace")
-def logspace(
-    *,
-    start: float,
-    stop: float,
-    num: int,
-    endpoint: bool = True,
-    base: float = 10.0,
-    dtype: torch.dtype = torch.float32,
-    device: torch.device,
-) -> Tensor:
+@operator("_npi_logspace", extends=create.linspace, omits=["dtype", "device"])
+def logspace(*, base: float = 10.0, dtype: torch.dtype = torch.float32, device: torch.device, **span: float) -> Tensor:
     """``base`` to the power of ``num`` evenly spaced numbers."""
-    return (base ** _spaced(start, stop, num, endpoint, device)).to(dtype)
+    given = logspace.view(span)
+    return (base ** _spaced(given.start, given.stop, given.num, given.endpoint, device)).to(dtype)
 
 
 def _band(name: str, test: Callable[[Tensor, Tensor], Tensor], doc: str) -> None:

@@ -2,7 +2,8 @@
 
 import math
 from collections.abc import Callable
-from typing import Any, NamedTuple
+from functools import partial
+from typing import NamedTuple
 
 import torch
 from torch import Tensor
@@ -13,7 +14,7 @@ from mixtape.core.registry import Definer, find, operator
 from mixtape.core.rules import Promoting, broadcast_shape, fixed_type, on_floats, same_shape
 from mixtape.ops.binary import Binary, larger, smaller
 from mixtape.ops.numpy.promotion import cast, computed, default_float, inexact, promote
-from mixtape.ops.unary import FUNCTIONS, cube_root, square
+from mixtape.ops.unary import FUNCTIONS, square
 
 Working = Callable[..., torch.dtype]
 
@@ -41,9 +42,11 @@ def _numeric(*types: torch.dtype) -> torch.dtype:
     return torch.int8 if dtype is torch.bool else dtype
 
 
-def _unary(
-    names: str, function: Callable[[Tensor], Tensor], doc: str, working: Working, test: bool = False, wide: bool = False
-) -> None:
+# Under mixed precision these need float32, as do the functions of one array that need it in mx.nd.
+_WIDE = {"exp2", "rtrue_divide_scalar", "power", "power_scalar", "rpower_scalar", "ldexp", "logaddexp"}
+
+
+def _unary(names: str, function: Callable[[Tensor], Tensor], doc: str, working: Working, test: bool = False) -> None:
     UNARY.append(names.split()[0])
     types = fixed_type(torch.bool) if test else Promoting(lambda attrs, dtype: working(dtype))
     twin = next((name for name in names.split() if FUNCTIONS.get(name) is function and not test), None)
@@ -55,7 +58,7 @@ def _unary(
         types=types,
         elementwise=True,
         canonical=on_floats(twin),
-        wide=wide or (names in FUNCTIONS and find(names).has("wide")),
+        wide=names in _WIDE or (names in FUNCTIONS and find(names).has("wide")),
     )
     def kernel(x: Tensor) -> Tensor:
         return computed(function, cast(x, working(x.dtype)))
@@ -69,26 +72,18 @@ def _reciprocal(x: Tensor) -> Tensor:
     return x.reciprocal() if x.is_floating_point() else x * ((x == 1) | (x.long() == -1))
 
 
-_function: Any
-for _name, _function, _doc in (
-    ("sqrt", torch.sqrt, "The square root."),
-    ("cbrt", cube_root, "The real cube root."),
-    ("exp", torch.exp, "``e ** x``."),
-    ("expm1", torch.expm1, "``exp(x) - 1``, exact near zero."),
-    *[(f"log{base}", getattr(torch, f"log{base}"), f"The logarithm to base {base or 'e'}.") for base in ("", 2, 10)],
-    ("log1p", torch.log1p, "``log(1 + x)``, exact near zero."),
-    *[
-        (f"{arc}{name}{h}", getattr(torch, f"{arc}{name}{h}"), f"The {inverse}{hyperbolic}{word}.")
-        for name, word in (("sin", "sine"), ("cos", "cosine"), ("tan", "tangent"))
-        for arc, inverse in (("", ""), ("arc", "inverse "))
-        for h, hyperbolic in (("", ""), ("h", "hyperbolic "))
-    ],
-    ("degrees rad2deg", torch.rad2deg, "Radians as degrees."),
-    ("radians deg2rad", torch.deg2rad, "Degrees as radians."),
-    ("i0", torch.i0, "The modified Bessel function of the first kind and order 0."),
-):
-    _unary(_name, _function, _doc, inexact)
-_unary("exp2", torch.exp2, "``2 ** x``.", inexact, wide=True)
+for _name in ("sqrt", "cbrt", "expm1", "log2", "log10", "log1p"):
+    _unary(_name, FUNCTIONS[_name], find(_name).doc, inexact)
+for _name, _word in {"sin": "sine", "cos": "cosine", "tan": "tangent"}.items():
+    _unary(_name, FUNCTIONS[_name], f"The {_word}.", inexact)
+    for _form in (f"{_name}h", f"arc{_name}", f"arc{_name}h"):
+        _unary(_form, FUNCTIONS[_form], find(_form).doc, inexact)
+_unary("exp", torch.exp, "``e ** x``.", inexact)
+_unary("log", torch.log, "The logarithm to base e.", inexact)
+_unary("degrees rad2deg", torch.rad2deg, "Radians as degrees.", inexact)
+_unary("radians deg2rad", torch.deg2rad, "Degrees as radians.", inexact)
+_unary("i0", torch.i0, "The modified Bessel function of the first kind and order 0.", inexact)
+_unary("exp2", torch.exp2, "``2 ** x``.", inexact)
 _unary("absolute abs", lambda x: x if x.dtype is torch.bool else x.abs(), "The absolute value.", promote)
 _unary("negative", torch.neg, "``-x``.", promote)
 _unary("sign", lambda x: torch.where(x != x, x, x.sign()), "-1, 0 or 1, by the sign.", promote)
@@ -139,19 +134,9 @@ _TWINS: dict[str, tuple[str | None, ...]] = {
 
 
 def _binary(
-    name: str,
-    function: Binary,
-    formula: str,
-    working: Working = promote,
-    *,
-    mirror: str = "",
-    test: bool = False,
-    wide: str = "",
+    name: str, function: Binary, formula: str, working: Working = promote, *, mirror: str = "", test: bool = False
 ) -> None:
-    """``mirror`` names the function that has the operands swapped, if there is one.
-
-    ``wide`` lists the forms that need float32: on ``arrays``, and with a number on the ``right`` or the ``left``.
-    """
+    """``mirror`` names the function that has the operands swapped, if there is one."""
     twins = _TWINS.get(name, (None, None, None))
     BINARY[name] = Ufunc(function, f"_npi_{mirror or 'r' + name}_scalar")
 
@@ -162,19 +147,19 @@ def _binary(
             return inexact(dtype)
         return working(with_number(dtype, scalar, is_int, float64))
 
-    def define(name: str, doc: str, twin: str | None, side: str, rule: Callable[..., torch.dtype]) -> Definer:
-        shapes, kept = (broadcast_shape, ()) if side == "arrays" else (same_shape, ("scalar",))
+    def define(name: str, doc: str, twin: str | None, rule: Callable[..., torch.dtype]) -> Definer:
+        shapes, kept = (same_shape, ["scalar"]) if name.endswith("_scalar") else (broadcast_shape, [])
         return operator(
-            name,
+            f"_npi_{name}",
             doc=f"``{doc}``.",
             shapes=shapes,
             types=fixed_type(torch.bool) if test else Promoting(rule),
             elementwise=True,
             canonical=on_floats(twin, *kept),
-            wide=side in wide,
+            wide=name in _WIDE,
         )
 
-    @define(f"_npi_{name}", formula.format("x1", "x2"), twins[0], "arrays", lambda attrs, *given: working(*given))
+    @define(name, formula.format("x1", "x2"), twins[0], lambda attrs, *given: working(*given))
     def on_arrays(lhs: Tensor, rhs: Tensor) -> Tensor:
         dtype = working(lhs.dtype, rhs.dtype)
         return computed(function, cast(lhs, dtype), cast(rhs, dtype))
@@ -182,19 +167,17 @@ def _binary(
     def with_scalar(attrs: Attrs, dtype: torch.dtype) -> torch.dtype:
         return scalar_type(dtype, attrs.scalar, attrs.is_int, attrs.float_scalar_gives_float64)
 
-    def define_scalar(full_name: str, doc: str, ordered: Binary, twin: str | None, side: str) -> None:
-        @define(full_name, doc, twin, side, with_scalar)
+    def define_scalar(stem: str, doc: str, ordered: Binary, twin: str | None) -> None:
+        @define(f"{stem}_scalar", doc, twin, with_scalar)
         def on_number(
             data: Tensor, *, scalar: Scalar = 1, is_int: bool = True, float_scalar_gives_float64: Choice = False
         ) -> Tensor:
             data = cast(data, scalar_type(data.dtype, scalar, is_int, float_scalar_gives_float64))
             return computed(ordered, data, number_like(scalar, data))
 
-    define_scalar(f"_npi_{name}_scalar", formula.format("data", "scalar"), function, twins[1], "right")
+    define_scalar(name, formula.format("data", "scalar"), function, twins[1])
     if not mirror:
-        define_scalar(
-            BINARY[name].reflected, formula.format("scalar", "data"), lambda a, b: function(b, a), twins[2], "left"
-        )
+        define_scalar(f"r{name}", formula.format("scalar", "data"), lambda a, b: function(b, a), twins[2])
 
 
 def _dividing(function: Binary) -> Binary:
@@ -216,10 +199,6 @@ def _power(lhs: Tensor, rhs: Tensor) -> Tensor:
     return lhs.pow(rhs)
 
 
-def _floor_divide(lhs: Tensor, rhs: Tensor) -> Tensor:
-    return lhs.div(rhs, rounding_mode="floor")
-
-
 def _ldexp(lhs: Tensor, rhs: Tensor) -> Tensor:
     return lhs * rhs.exp2()
 
@@ -229,18 +208,18 @@ def _heaviside(lhs: Tensor, rhs: Tensor) -> Tensor:
 
 
 _binary("subtract", Tensor.sub, "{} - {}")
-_binary("true_divide", Tensor.div, "{} / {}", inexact, wide="left")
-_binary("floor_divide", _dividing(_floor_divide), "{} // {}", _numeric)
+_binary("true_divide", Tensor.div, "{} / {}", inexact)
+_binary("floor_divide", _dividing(partial(torch.div, rounding_mode="floor")), "{} // {}", _numeric)
 _binary("mod", _dividing(torch.remainder), "{} % {}", _numeric)
 _binary("fmod", _dividing(torch.fmod), "math.fmod({}, {})", _numeric)
-_binary("power", _power, "{} ** {}", _numeric, wide="arrays right left")
+_binary("power", _power, "{} ** {}", _numeric)
 _binary("arctan2", torch.atan2, "math.atan2({}, {})", inexact)
 _binary("copysign", torch.copysign, "math.copysign({}, {})", inexact)
-_binary("ldexp", _ldexp, "{} * 2 ** {}", inexact, wide="arrays")
+_binary("ldexp", _ldexp, "{} * 2 ** {}", inexact)
 _binary("heaviside", _heaviside, "{1} if {0} == 0 else {0} > 0", inexact)
 _binary("bitwise_left_shift", torch.bitwise_left_shift, "{} << {}", lambda *types: _numeric(_integral(*types)))
 _binary("bitwise_right_shift", torch.bitwise_right_shift, "{} >> {}", lambda *types: _numeric(_integral(*types)))
-_binary("logaddexp", torch.logaddexp, "log(exp({}) + exp({}))", inexact, mirror="logaddexp", wide="arrays")
+_binary("logaddexp", torch.logaddexp, "log(exp({}) + exp({}))", inexact, mirror="logaddexp")
 _binary("add", Tensor.add, "{} + {}", mirror="add")
 _binary("multiply", Tensor.mul, "{} * {}", mirror="multiply")
 _binary("maximum", larger, "max({}, {})", mirror="maximum")

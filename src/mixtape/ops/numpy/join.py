@@ -8,7 +8,7 @@ from torch import Tensor
 from mixtape.core.attributes import Attrs, Shape
 from mixtape.core.registry import operator
 from mixtape.core.rules import Spelling, ValueType, on_floats
-from mixtape.ops.join import as_equal_parts
+from mixtape.ops.join import as_equal_parts, part_count
 from mixtape.ops.numpy.promotion import common_type, promoted
 from mixtape.ops.operands import normalize_axis
 
@@ -61,13 +61,7 @@ def _splitter(name: str, doc: str, even: bool = True) -> None:
     doc += ": into ``sections``, or into parts that start at ``indices``."
     canonical = as_equal_parts if name != "hsplit" else lambda attrs, inputs: None
 
-    @operator(
-        f"_npi_{name}",
-        doc=doc,
-        outputs=lambda attrs: attrs.sections or len(attrs.indices),
-        view=True,
-        canonical=canonical,
-    )
+    @operator(f"_npi_{name}", doc=doc, outputs=part_count, view=True, canonical=canonical)
     def kernel(
         data: Tensor, *, indices: Shape = (), axis: int = 1, squeeze_axis: bool = False, sections: int = 0
     ) -> Sequence[Tensor]:

@@ -11,10 +11,9 @@ import torch
 from torch import Tensor
 
 from mixtape.core.attributes import Attrs, Floats, Shape, with_parameters
-from mixtape.core.registry import operator
-from mixtape.core.rules import Shapes, Types, broadcast, fixed_type, given_shape
+from mixtape.core.rules import ShapeRule, Shapes, Types, broadcast, fixed_type, given_shape
 from mixtape.ops import random as legacy
-from mixtape.ops.random import Sampler, draw, gamma, normal, require, uniform
+from mixtape.ops.random import Sampler, draw, drawing, gamma, normal, require, uniform
 
 # As the first of ``size``: the rest is a batch shape, which goes in front of the parameters'.
 BATCH = -2
@@ -33,6 +32,10 @@ def _sample_shape(parameters: Shapes, size: Shape | None, batched: bool) -> Shap
     if broadcast(size, common) != size:
         raise ValueError(f"parameters of shape {common} cannot be broadcast to size {size}")
     return size
+
+
+def _shapes(batched: bool) -> ShapeRule:
+    return lambda inputs, outputs, attrs: ([], [_sample_shape(inputs, attrs.size, batched)])
 
 
 def _drawn_type(inputs: Types, outputs: Types, attrs: Attrs) -> tuple[Types, Types]:
@@ -62,15 +65,11 @@ def _define(name: str, sampler: Sampler, what: str, names: str, batched: bool = 
     def has_input(position: int) -> Callable[[Attrs], bool]:
         return lambda attrs: sum(getattr(attrs, key) is None for key in parameters) > position
 
-    inputs = [f"input{position + 1}" for position in range(len(parameters))]
-    operator(
-        f"_npi_{name}",
-        doc=f"Samples of the {what}.",
-        shapes=lambda ins, outs, attrs: ([], [_sample_shape(ins, attrs.size, batched)]),
-        types=_drawn_type,
-        uses={key: has_input(position) for position, key in enumerate(inputs)},
-        random=True,
-    )(with_parameters(kernel, inputs, **dict.fromkeys(parameters, (float | None, None))))
+    uses = {f"input{position + 1}": has_input(position) for position in range(len(parameters))}
+    define = drawing(
+        f"_npi_{name}", doc=f"Samples of the {what}.", shapes=_shapes(batched), types=_drawn_type, uses=uses
+    )
+    define(with_parameters(kernel, list(uses), **dict.fromkeys(parameters, (float | None, None))))
 
 
 def _open_uniform(out: Tensor) -> Tensor:
@@ -81,21 +80,16 @@ def _exponential(out: Tensor) -> Tensor:
     return -_open_uniform(out).log()
 
 
-def _located(noise: Callable[[Tensor], Tensor]) -> Sampler:
-    return lambda out, loc, scale: noise(out) * scale + loc
+def _define_located(name: str, noise: Callable[[Tensor], Tensor], what: str) -> None:
+    _define(name, lambda out, loc, scale: noise(out) * scale + loc, what, "loc scale")
 
 
 for _suffix in ("", "_n"):
     _define(f"uniform{_suffix}", partial(uniform, fused=False), "uniform distribution", "low high", bool(_suffix))
     _define(f"normal{_suffix}", partial(normal, fused=False), "normal distribution", "loc scale", bool(_suffix))
-_define("logistic", _located(lambda out: _open_uniform(out).logit()), "logistic distribution", "loc scale")
-_define("gumbel", _located(lambda out: -_exponential(out).log()), "Gumbel distribution", "loc scale")
-_define(
-    "laplace",
-    _located(lambda out: out.exponential_() - out.clone().exponential_()),
-    "Laplace distribution",
-    "loc scale",
-)
+_define_located("logistic", lambda out: _open_uniform(out).logit(), "logistic distribution")
+_define_located("gumbel", lambda out: -_exponential(out).log(), "Gumbel distribution")
+_define_located("laplace", lambda out: out.exponential_() - out.clone().exponential_(), "Laplace distribution")
 _define("exponential", lambda out, scale: out.exponential_() * scale, "exponential distribution", "scale")
 _define("rayleigh", lambda out, scale: (2 * out.exponential_()).sqrt() * scale, "Rayleigh distribution", "scale")
 _define("weibull", lambda out, a: _exponential(out) ** (1 / a), "Weibull distribution", "a")
@@ -104,13 +98,11 @@ _define("powerd", lambda out, a: (-_exponential(out) / a).exp(), "power distribu
 _define("gamma", gamma, "gamma distribution", "shape scale")
 
 
-@operator(
-    "_npi_bernoulli",
-    shapes=lambda ins, outs, attrs: ([], [_sample_shape(ins, attrs.size, False)]),
-    types=_drawn_type,
-    uses={"input1": lambda attrs: attrs.prob is None and attrs.logit is None},
-    random=True,
-)
+_NO_NUMBER = {"input1": lambda attrs: attrs.prob is None and attrs.logit is None}
+_counting = partial(drawing, types=fixed_type(torch.int64))
+
+
+@drawing("_npi_bernoulli", shapes=_shapes(batched=False), types=_drawn_type, uses=_NO_NUMBER)
 def bernoulli(
     input1: Tensor | None = None,
     *,
@@ -129,7 +121,7 @@ def bernoulli(
     return draw(lambda out, p: out.uniform_() < p, shape or (), dtype, device, chance)
 
 
-@operator("_npi_random_randint", shapes=given_shape, random=True)
+@drawing("_npi_random_randint", shapes=given_shape)
 def randint(
     *, low: int, high: int, shape: Shape = (), dtype: torch.dtype = torch.int64, device: torch.device
 ) -> Tensor:
@@ -137,13 +129,7 @@ def randint(
     return legacy.randint(low=low, high=high, shape=shape, dtype=dtype, device=device).reshape(shape)
 
 
-@operator(
-    "_npi_choice",
-    shapes=lambda ins, outs, attrs: ([], [attrs.size or ()]),
-    types=fixed_type(torch.int64),
-    count=None,
-    random=True,
-)
+@_counting("_npi_choice", shapes=lambda inputs, outputs, attrs: ([], [attrs.size or ()]), count=None)
 def choice(
     *inputs: Tensor,
     a: int | None = None,
@@ -171,13 +157,7 @@ def _multinomial_shapes(inputs: Shapes, outputs: Shapes, attrs: Attrs) -> tuple[
     return [], [categories and (*(attrs.size or ()), *categories)]
 
 
-@operator(
-    "_npi_multinomial",
-    shapes=_multinomial_shapes,
-    types=fixed_type(torch.int64),
-    uses={"a": lambda attrs: attrs.pvals is None},
-    random=True,
-)
+@_counting("_npi_multinomial", shapes=_multinomial_shapes, uses={"a": lambda attrs: attrs.pvals is None})
 def multinomial(
     a: Tensor | None = None, *, n: int, pvals: Floats | None = None, size: Shape | None = None, device: torch.device
 ) -> Tensor:

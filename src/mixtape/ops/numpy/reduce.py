@@ -9,11 +9,11 @@ from torch import Tensor
 
 from mixtape.core.attributes import Attrs, Axes, Scalar, Shape
 from mixtape.core.gradient import Backward
-from mixtape.core.registry import Operator, operator
+from mixtape.core.registry import AnyOperator, operator
 from mixtape.core.rules import Promoting, fixed_type, forward, from_data
 from mixtape.ops.numpy.elementwise import number_like
 from mixtape.ops.numpy.promotion import along, cast, computed, floating, inexact, inexact_type, merged, promoted
-from mixtape.ops.operands import axes_of
+from mixtape.ops.operands import Dtype, axes_of
 
 
 def _left_over(shape: Shape, axis: Axes, keepdims: bool) -> Shape:
@@ -34,7 +34,7 @@ def _reduced(function: Callable[..., Tensor], data: Tensor, axis: Axes, keepdims
     return function(data, axes, keepdims) if axes else function(data.unsqueeze(0), (0,), False)
 
 
-def total_type(dtype: torch.dtype, asked: torch.dtype | None) -> torch.dtype:
+def total_type(dtype: torch.dtype, asked: Dtype) -> torch.dtype:
     """The type of a sum or product. Booleans and integers of under 32 bits would soon overflow."""
     return asked or (dtype if dtype.is_floating_point or dtype.itemsize >= 4 else torch.int64)
 
@@ -48,17 +48,10 @@ _totals = Promoting(lambda attrs, dtype: total_type(dtype, attrs.dtype))
 _means = Promoting(lambda attrs, dtype: attrs.dtype or inexact(dtype))
 
 
-def _total(
-    names: str, function: Callable[..., Tensor], combine: Callable[..., Tensor], doc: str
-) -> Operator[..., Tensor]:
+def _total(names: str, function: Callable[..., Tensor], combine: Callable[..., Tensor], doc: str) -> AnyOperator:
     @operator(*names.split(), doc=doc, shapes=_shapes, types=_totals, wide=True)
     def kernel(
-        a: Tensor,
-        *,
-        axis: Axes = None,
-        dtype: torch.dtype | None = None,
-        keepdims: bool = False,
-        initial: Scalar | None = None,
+        a: Tensor, *, axis: Axes = None, dtype: Dtype = None, keepdims: bool = False, initial: Scalar | None = None
     ) -> Tensor:
         dtype = total_type(a.dtype, dtype)
         result = _reduced(function, _summand(a, dtype), axis, keepdims)
@@ -75,14 +68,12 @@ total = _total("_np_sum _npi_sum", torch.sum, torch.add, "The sum over some axes
 _total("_np_prod _npi_prod _np_product", _product, torch.mul, "The product over some axes.")
 
 
-def _for_statistics(data: Tensor, dtype: torch.dtype | None) -> Tensor:
-    if data.is_floating_point():
-        return data.double() if dtype is torch.float64 else data
-    return data.double()
+def _for_statistics(data: Tensor, dtype: Dtype) -> Tensor:
+    return data if data.is_floating_point() and dtype is not torch.float64 else data.double()
 
 
 @operator("_npi_mean", shapes=_shapes, types=_means, wide=True)
-def mean(a: Tensor, *, axis: Axes = None, dtype: torch.dtype | None = None, keepdims: bool = False) -> Tensor:
+def mean(a: Tensor, *, axis: Axes = None, dtype: Dtype = None, keepdims: bool = False) -> Tensor:
     """The mean over some axes."""
     return cast(_reduced(torch.mean, _for_statistics(a, dtype), axis, keepdims), dtype or inexact(a.dtype))
 
@@ -92,7 +83,7 @@ def _spread(name: str, function: Callable[..., Tensor], doc: str) -> None:
 
     @operator(name, doc=doc, shapes=_shapes, types=_means, wide=True)
     def kernel(
-        a: Tensor, *, axis: Axes = None, dtype: torch.dtype | None = None, ddof: Scalar = 0, keepdims: bool = False
+        a: Tensor, *, axis: Axes = None, dtype: Dtype = None, ddof: Scalar = 0, keepdims: bool = False
     ) -> Tensor:
         rows = merged(_for_statistics(a, dtype), _axis_of(a.ndim, axis), keepdims)
         # PyTorch warns of what NumPy answers with NaN.
@@ -153,7 +144,7 @@ _position("_npi_argmin", torch.argmin, "The index of the first smallest element,
 
 def _running(names: str, function: Callable[..., Tensor], doc: str) -> None:
     @operator(*names.split(), doc=doc, types=_totals, wide=True)
-    def kernel(a: Tensor, *, axis: int | None = None, dtype: torch.dtype | None = None) -> Tensor:
+    def kernel(a: Tensor, *, axis: int | None = None, dtype: Dtype = None) -> Tensor:
         dtype = total_type(a.dtype, dtype)
         return cast(function(*along(_summand(a, dtype), axis)), dtype)
 

@@ -1,5 +1,6 @@
 """Finding, counting and choosing elements."""
 
+from functools import partial
 from typing import Literal
 
 import numpy as np
@@ -13,19 +14,14 @@ from mixtape.core.rules import Promoting, Shapes, fixed_type, forward, like_firs
 from mixtape.ops.index import positions
 from mixtape.ops.numpy.elementwise import number_like
 from mixtape.ops.numpy.promotion import along, computed, promoted
-from mixtape.ops.operands import data_type, resized
+from mixtape.ops.operands import data_type, fixed_shape, resized
 from mixtape.ops.subscript import INPUT, Key, has_mask, subscript, subscript_assign
 
 _indices = fixed_type(torch.int64)
+_sized_by_values = partial(operator, sized_by_values=True)
 
 
-@operator(
-    "_npx_nonzero",
-    "_npi_nonzero",
-    shapes=forward(lambda attrs, x: (-1, len(x) or 1)),
-    types=_indices,
-    sized_by_values=True,
-)
+@_sized_by_values("_npx_nonzero", "_npi_nonzero", shapes=forward(lambda attrs, x: (-1, len(x) or 1)), types=_indices)
 def nonzero(x: Tensor) -> Tensor:
     """The indices of the elements that are not zero, a row for each."""
     return torch.atleast_1d(x).bool().nonzero()
@@ -39,9 +35,8 @@ def _unique_shapes(inputs: Shapes, outputs: Shapes, attrs: Attrs) -> tuple[Shape
     return [], [(-1,) if attrs.axis is None else resized(inputs[0], attrs.axis, -1), *[(-1,)] * _unique_extras(attrs)]
 
 
-@operator(
+@_sized_by_values(
     "_npi_unique",
-    sized_by_values=True,
     shapes=_unique_shapes,
     types=Promoting(lambda attrs, dtype: [dtype, *[torch.int64] * _unique_extras(attrs)]),
     outputs=lambda attrs: 1 + _unique_extras(attrs),
@@ -64,10 +59,9 @@ def unique(
     return [computed(lambda x: x.index_select(axis, extras[0]), data), *wanted]
 
 
-@operator(
+@_sized_by_values(
     "_npi_bincount",
-    sized_by_values=True,
-    shapes=lambda inputs, outputs, attrs: ([], [(-1,)]),
+    shapes=fixed_shape((-1,)),
     types=lambda inputs, outputs, attrs: ([], [inputs[1] if attrs.has_weights else torch.int64]),
     uses={"weights": lambda attrs: attrs.has_weights},
     reads_values=True,
@@ -76,12 +70,8 @@ def bincount(data: Tensor, weights: Tensor | None = None, *, minlength: int = 0,
     """How often each integer from 0 up comes in a vector, or the sum of its weights."""
     if data.is_floating_point() and data.numel():
         raise TypeError("it counts integers")
-    if (
-        data.ndim != 1
-        or minlength < 0
-        or (data.long() < 0).any()
-        or (weights is not None and weights.shape != data.shape)
-    ):
+    has_other_shape = weights is not None and weights.shape != data.shape
+    if data.ndim != 1 or minlength < 0 or (data.long() < 0).any() or has_other_shape:
         raise ValueError("it takes a vector with nothing negative, as many weights, and a minlength of 0 or more")
     counts = data.long().bincount(minlength=minlength)
     return counts if weights is None else weights.new_zeros(len(counts)).index_add(0, data.long(), weights)
@@ -147,12 +137,7 @@ def interp(
     return result
 
 
-@operator(
-    "_npx_constraint_check",
-    shapes=lambda inputs, outputs, attrs: ([], [()]),
-    types=fixed_type(torch.bool),
-    reads_values=True,
-)
+@operator("_npx_constraint_check", shapes=fixed_shape(()), types=fixed_type(torch.bool), reads_values=True)
 def constraint_check(input: Tensor, *, msg: str = "Constraint violated.") -> Tensor:
     """True if every element is; otherwise it raises ``msg`` as a ValueError."""
     holds = input.bool().all()
@@ -161,26 +146,19 @@ def constraint_check(input: Tensor, *, msg: str = "Constraint violated.") -> Ten
     return holds
 
 
-def _put(a: Tensor, ind: Tensor, val: Tensor, accumulate: bool) -> Tensor:
-    rows = torch.atleast_2d(ind)
-    if rows.ndim != 2 or len(rows) > a.ndim:
-        raise ValueError("ind must have a row of indices for each of the first axes")
-    coordinates = tuple(positions(row, size, "raise") for row, size in zip(rows, a.shape))
-    return a.index_put(
-        coordinates, val.to(a.dtype).squeeze(tuple(range(val.ndim + len(rows) - a.ndim - 1))), accumulate
-    )
+def _define_put(name: str, doc: str) -> None:
+    @operator(f"_npx_index_{name}", doc=doc, shapes=like_first, types=data_type)
+    def kernel(a: Tensor, ind: Tensor, val: Tensor) -> Tensor:
+        rows = torch.atleast_2d(ind)
+        if rows.ndim != 2 or len(rows) > a.ndim:
+            raise ValueError("ind must have a row of indices for each of the first axes")
+        coordinates = tuple(positions(row, size, "raise") for row, size in zip(rows, a.shape))
+        leading = tuple(range(val.ndim + len(rows) - a.ndim - 1))
+        return a.index_put(coordinates, val.to(a.dtype).squeeze(leading), accumulate=name == "add")
 
 
-@operator("_npx_index_add", shapes=like_first, types=data_type)
-def index_add(a: Tensor, ind: Tensor, val: Tensor) -> Tensor:
-    """A copy with ``val`` added at ``[ind[0], ind[1], ...]``, as often as an index comes."""
-    return _put(a, ind, val, accumulate=True)
-
-
-@operator("_npx_index_update", shapes=like_first, types=data_type)
-def index_update(a: Tensor, ind: Tensor, val: Tensor) -> Tensor:
-    """A copy with ``val`` at ``[ind[0], ind[1], ...]``."""
-    return _put(a, ind, val, accumulate=False)
+_define_put("add", "A copy with ``val`` added at ``[ind[0], ind[1], ...]``, as often as an index comes.")
+_define_put("update", "A copy with ``val`` at ``[ind[0], ind[1], ...]``.")
 
 
 # What MXNet's own graph files have for subscripts with arrays.

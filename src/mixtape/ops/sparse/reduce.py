@@ -10,6 +10,7 @@ from mixtape.core.attributes import Attrs, Shape
 from mixtape.core.gradient import Backward
 from mixtape.kernels import norms
 from mixtape.kernels.sparse import pattern
+from mixtape.ops.operands import Dtype
 from mixtape.ops.reduce import mean, norm, reduced_axes, reduced_shape, square_sum, total
 from mixtape.ops.sparse.attaching import gradient_of
 
@@ -71,12 +72,7 @@ def _lengths(data: Tensor, sizes: Tensor, axes: Shape, keepdims: bool) -> Tensor
 
 @norm.sparse
 def _norm(
-    data: Tensor,
-    *,
-    ord: int = 2,
-    axis: Shape | None = None,
-    out_dtype: torch.dtype | None = None,
-    keepdims: bool = False,
+    data: Tensor, *, ord: int = 2, axis: Shape | None = None, out_dtype: Dtype = None, keepdims: bool = False
 ) -> Tensor:
     values = _wide(data) if data.is_floating_point() and out_dtype is None else data._values().double()
     sizes, axes = values.abs(), reduced_axes(data.ndim, axis)

@@ -1,5 +1,7 @@
 """Operators that ask about, or choose among, the entries that a sparse array stores."""
 
+from collections.abc import Callable
+
 import torch
 from torch import Tensor
 
@@ -70,16 +72,17 @@ def edge_id(data: Tensor, u: Tensor, v: Tensor) -> Tensor:
     return values.masked_fill(~found, -1)
 
 
-@operator("_scatter_plus_scalar", shapes=same_shape)
-def scatter_plus_scalar(data: Tensor, *, scalar: Scalar = 1, is_int: bool = True) -> Tensor:
-    """Add a number to the values that the array stores, which for a dense one are all."""
-    return pattern.mapped(lambda values: values + constant(scalar, data.dtype), data)
+def _define_shift(name: str, shift: Callable[[Tensor, Tensor], Tensor], what: str) -> None:
+    @operator(name, doc=f"{what} the values that the array stores, which for a dense one are all.", shapes=same_shape)
+    def op(data: Tensor, *, scalar: Scalar = 1, is_int: bool = True) -> Tensor:
+        return pattern.mapped(lambda values: shift(values, constant(scalar, data.dtype)), data)
+
+    op.sparse(op.kernel)
+    op.sparse_gradient(lambda backward, attrs: backward.grads)
 
 
-@operator("_scatter_minus_scalar", shapes=same_shape)
-def scatter_minus_scalar(data: Tensor, *, scalar: Scalar = 1, is_int: bool = True) -> Tensor:
-    """Subtract a number from the values that the array stores, which for a dense one are all."""
-    return pattern.mapped(lambda values: values - constant(scalar, data.dtype), data)
+_define_shift("_scatter_plus_scalar", torch.add, "Add a number to")
+_define_shift("_scatter_minus_scalar", torch.sub, "Subtract a number from")
 
 
 @operator("_scatter_elemwise_div", shapes=same_shape)
@@ -104,10 +107,6 @@ def _scatter_divide_gradient(backward: Backward, attrs: Attrs) -> list[Tensor]:
 
 for _by_rows in (retain, square_sum):
     _by_rows.gradient_stypes = lambda attrs, stypes, head: stypes[:1] if stypes[0] == "row_sparse" else []
-
-for _shift in (scatter_plus_scalar, scatter_minus_scalar):
-    _shift.sparse(_shift.kernel)
-    _shift.sparse_gradient(lambda backward, attrs: backward.grads)
 
 for _op in (getnnz, edge_id):
     _op.sparse(_op.kernel)
