@@ -129,18 +129,13 @@ def save(path: files.PathLike, tensors: Sequence[Tensor], names: Sequence[str] =
 
 
 def _decode(content: bytes) -> tuple[list[Tensor], list[str]]:
-    if cause := files.impostor(content):
-        raise ValueError(cause)
-    if content.startswith(npz.MAGICS):
-        return npz.decode(content)
     if not struct.pack("<Q", _FILE_MAGIC).startswith(content[:8]):
         kind = "; it looks like JSON, perhaps the graph file" if content[:20].lstrip().startswith(b"{") else ""
         raise ValueError(f"it is not an MXNet array file{kind}")
     reader = _Reader(content)
     reader.take(16)
     tensors = [reader.array()[0] for _ in range(reader.number("Q"))]
-    count = reader.number("Q")
-    if count not in (0, len(tensors)):
+    if (count := reader.number("Q")) not in (0, len(tensors)):
         raise ValueError(f"it has {len(tensors)} arrays but {count} names")
     return tensors, [str(reader.take(reader.number("Q")), "utf-8") for _ in range(count)]
 
@@ -148,7 +143,9 @@ def _decode(content: bytes) -> tuple[list[Tensor], list[str]]:
 def decode(content: bytes, source: str) -> tuple[list[Tensor], list[str]]:
     """Read a file's content into CPU tensors and their names, if it has any. ``source`` names it in errors."""
     try:
-        return _decode(content)
+        if cause := files.impostor(content):
+            raise ValueError(cause)
+        return npz.decode(content) if content.startswith(npz.MAGICS) else _decode(content)
     except ValueError as error:
         raise MXNetError(f"cannot load {source}: {error}") from None
 

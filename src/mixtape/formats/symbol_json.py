@@ -18,11 +18,8 @@ _FIRST_WITH_SUBGRAPHS = 10300  # a subgraph names no version of its own
 # Notes that users, and old files, write without their underscores.
 BARE_NOTES = ("ctx_group", "lr_mult", "wd_mult", "force_mirroring", "mirror_stage", "profiler_scope")
 # MXNet 2.0 writes some attributes under names that it does not take itself, and some that mean nothing.
-_RESPELLED = {
-    "sort": {"is_ascend_s": "is_ascend"},
-    "argsort": {"is_ascend_s": "is_ascend"},
-    "_npi_around": {"decimal": "decimals"},
-}
+_RESPELLED = {name: {"is_ascend_s": "is_ascend"} for name in ("sort", "argsort")}
+_RESPELLED["_npi_around"] = {"decimal": "decimals"}
 _IDLE = {"_npi_mean": {"initial": "None"}, "_npi_arange": {"infer_range": "0", "repeat": "1"}}
 _MOVED_TO_NPX = ("_contrib_DeformableConvolution", "_contrib_ModulatedDeformableConvolution")
 # MXNet's own custom operators, which are built in here.
@@ -128,9 +125,8 @@ def _version(document: object) -> int:
 
 def _decode_node(record: object, outputs: list[list[Entry]], depth: int, version: int, choices: Values) -> Node:
     name, op_name = _field(record, "name", str), _field(record, "op", str)
-    given = {
-        key: str(value) for era in ("param", "attr", "attrs") for key, value in _field(record, era, dict, {}).items()
-    }
+    eras = [_field(record, era, dict, {}) for era in ("param", "attr", "attrs")]
+    given = {key: str(value) for era in eras for key, value in era.items()}
     notes = {note: given.pop(key) for key in list(given) if (note := as_note(key))}
     # Old files put "weight_lr_mult" on the operator, to mean "lr_mult" on its weight.
     targeted = {

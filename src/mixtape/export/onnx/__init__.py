@@ -1,16 +1,10 @@
 """A graph in predict mode, as an ONNX model. Only ``model`` needs the package ``onnx``."""
 
-from mixtape.export.onnx import (
-    control,
-    detection,
-    elementwise,
-    indexing,
-    layers,
-    noise,
-    reductions,
-    sequences,
-    shapes,
-    unlisted,
-)
+import importlib
+import pkgutil
+
 from mixtape.export.onnx.model import OPSET, RANDOM, encode, encode_batched, serialize
 from mixtape.export.onnx.writer import TRANSLATORS, Input, NoTranslation, batch_axes, needed_inputs, translate
+
+for _module in pkgutil.iter_modules(__path__, f"{__name__}."):  # each registers its translators
+    importlib.import_module(_module.name)

@@ -234,6 +234,5 @@ def where(condition: Value, x: Value | float, y: Value | float) -> Value:
 def product(sizes: Sequence[Size]) -> Size:
     """Multiply sizes."""
     fixed: Size = math.prod(size for size in sizes if isinstance(size, int))
-    return reduce(
-        lambda total, size: size if total == 1 else size * total, [s for s in sizes if isinstance(s, Value)], fixed
-    )
+    varying = [size for size in sizes if isinstance(size, Value)]
+    return reduce(lambda total, size: size if total == 1 else size * total, varying, fixed)

@@ -95,9 +95,7 @@ def _multibox_detection(a: Site, chances: Value, codes: Value, anchors: Value) -
     boxes = _decoded(op("Reshape", codes, [0, -1, 4]), a.variances, anchors)
     if a.background_id >= 0:
         chances = op("Concat", chances.cut(1, 0, a.background_id), chances.cut(1, a.background_id + 1, None), axis=1)
-    found = [
-        part.permute(0, 2, 1) for part in (op("ArgMax", chances, axis=1).to(boxes.dtype), chances.reduce("Max", [1]))
-    ]
+    classes, scores = op("ArgMax", chances, axis=1).to(boxes.dtype), chances.reduce("Max", [1])
 
     def suppress(rows: Value) -> Value:
         valid = _column(rows, 1) >= a.threshold
@@ -111,7 +109,8 @@ def _multibox_detection(a: Site, chances: Value, codes: Value, anchors: Value) -
         tail = where(a.builder.count(6) > 0, kept.cut(0, head.size(0), None), -1)
         return _filled_up(op("Concat", head, tail, axis=0), rows)
 
-    lists = op("Concat", *found, op("Clip", boxes, 0, 1) if a.clip else boxes, axis=2)
+    boxes = op("Clip", boxes, 0, 1) if a.clip else boxes
+    lists = op("Concat", classes.permute(0, 2, 1), scores.permute(0, 2, 1), boxes, axis=2)
     return _each(lists, ValueType(boxes.dtype, (-1, 6), (-1, 6)), suppress)
 
 

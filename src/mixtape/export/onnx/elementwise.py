@@ -8,7 +8,7 @@ import torch
 
 from mixtape.core.registry import OPERATORS
 from mixtape.export.onnx.builder import Value, op, where
-from mixtape.export.onnx.writer import Site, define, translates
+from mixtape.export.onnx.writer import Site, translates
 from mixtape.ops.numpy.promotion import promote
 
 Function = Callable[..., Value]
@@ -98,18 +98,15 @@ _OF_ANY: dict[str, Function] = {
 }
 
 
-def _unary(function: Function, floats: bool) -> Function:
-    def translator(a: Site, x: Value) -> Value:
-        if floats and not x.dtype.is_floating_point:
-            x = x.to(torch.float64 if a.result.dtype is torch.float64 else torch.float32)
-        return function(x)
-
-    return translator
+def _unary(function: Function, floats: bool, a: Site, x: Value) -> Value:
+    if floats and not x.dtype.is_floating_point:
+        x = x.to(torch.float64 if a.result.dtype is torch.float64 else torch.float32)
+    return function(x)
 
 
 for _name, _function in (_OF_FLOATS | _OF_ANY).items():
     _names = filter(OPERATORS.__contains__, (_name, f"_npi_{_name}", f"_contrib_{_name}_ste"))
-    translates(*_names)(_unary(_function, _name in _OF_FLOATS))
+    translates(*_names)(partial(_unary, _function, _name in _OF_FLOATS))
 
 
 def _modulo(x: Value, y: Value) -> Value:
@@ -167,19 +164,16 @@ _BINARY: list[tuple[Function, str, str]] = [
 ]
 
 
-def _binary(function: Function, reflected: bool, numpy: bool) -> Function:
-    def translator(a: Site, x: Value, y: Value | None = None) -> Value:
-        dtype = a.result.dtype
-        if dtype is torch.bool and y is not None:
-            dtype = promote(x.dtype, y.dtype)
-        elif dtype is torch.bool and numpy:  # a comparison, whose number need not fit the array's type
-            whole = float(a.scalar).is_integer()
-            keeps = x.dtype.is_floating_point or (x.dtype is torch.bool and isinstance(a.scalar, bool))
-            dtype = x.dtype if keeps else torch.int64 if whole else torch.float64
-        other = a.builder.number(a.scalar, dtype) if y is None else y.to(dtype)
-        return function(other, x.to(dtype)) if reflected else function(x.to(dtype), other)
-
-    return translator
+def _binary(function: Function, reflected: bool, numpy: bool, a: Site, x: Value, y: Value | None = None) -> Value:
+    dtype = a.result.dtype
+    if dtype is torch.bool and y is not None:
+        dtype = promote(x.dtype, y.dtype)
+    elif dtype is torch.bool and numpy:  # a comparison, whose number need not fit the array's type
+        whole = float(a.scalar).is_integer()
+        keeps = x.dtype.is_floating_point or (x.dtype is torch.bool and isinstance(a.scalar, bool))
+        dtype = x.dtype if keeps else torch.int64 if whole else torch.float64
+    other = a.builder.number(a.scalar, dtype) if y is None else y.to(dtype)
+    return function(other, x.to(dtype)) if reflected else function(x.to(dtype), other)
 
 
 for _function, _legacy, _numpy in _BINARY:
@@ -189,7 +183,7 @@ for _function, _legacy, _numpy in _BINARY:
     ):
         for _patterns, _reflected in ((_forms, False), ((_mirrored,), True)):
             _all = [pattern.format(stem) for stem in _stems.split() for pattern in _patterns]
-            translates(*filter(OPERATORS.__contains__, _all))(_binary(_function, _reflected, _is_numpy))
+            translates(*filter(OPERATORS.__contains__, _all))(partial(_binary, _function, _reflected, _is_numpy))
 
 
 @translates("clip")
@@ -240,27 +234,23 @@ def _choose(a: Site, condition: Value, *sides: Value | float) -> Value:
     return where(condition.to(torch.bool), x, y)
 
 
-define(
-    {
-        # What only changes a type is left to the cast that follows every translator.
-        "_copy BlockGrad Cast amp_cast _CrossDeviceCopy cast_storage MakeLoss make_loss IdentityAttachKLSparseReg "
-        "_contrib_gradientmultiplier _identity_with_attr_like_rhs LinearRegressionOutput MAERegressionOutput "
-        "SVMOutput": lambda a, x, *rest: x,
-        "amp_multicast": lambda a, *xs: xs,
-        "LogisticRegressionOutput": lambda a, x: op("Sigmoid", x),
-        "Activation": lambda a, x: (_OF_FLOATS | _OF_ANY)[a.act_type](x),
-        "hard_sigmoid": lambda a, x: op("HardSigmoid", x, alpha=a.alpha, beta=a.beta),
-        "rint": _unary(_rounding(lambda x: where(x - floor(x) > 0.5, floor(x) + 1, floor(x))), False),
-        "_npi_rint": _unary(_rounding(_plain("Round")), False),
-        "_npi_around": lambda a, x: op("Round", floating(x) * 10.0**a.decimals) / 10.0**a.decimals,
-        "_npi_bitwise_not": lambda a, x: _bitwise("Not")(x),
-        "add_n": lambda a, *xs: reduce(Value.__add__, xs),
-        "_contrib_quadratic": lambda a, x: floating(x) * (floating(x) * a.a + a.b) + a.c,
-        "_contrib_div_sqrt_dim": lambda a, x: x / sqrt(a.builder.vector([x.size(-1)]).to(x.dtype)),
-        "where": lambda a, mask, x, y: _choose(a, mask.unsqueeze(*range(mask.ndim, x.ndim)), x, y),
-        "_npi_where": _choose,
-        "_npi_where_lscalar": lambda a, mask, x: _choose(a, mask, a.scalar, x),
-        "_npi_where_rscalar": lambda a, mask, x: _choose(a, mask, x, a.scalar),
-        "_npi_where_scalar2": lambda a, mask: _choose(a, mask, a.x, a.y),
-    }
-)
+# What only changes a type is left to the cast that follows every translator.
+_UNCHANGED = """_copy BlockGrad Cast amp_cast _CrossDeviceCopy cast_storage MakeLoss make_loss IdentityAttachKLSparseReg
+    _contrib_gradientmultiplier _identity_with_attr_like_rhs LinearRegressionOutput MAERegressionOutput SVMOutput"""
+translates(*_UNCHANGED.split())(lambda a, x, *rest: x)
+translates("amp_multicast")(lambda a, *xs: xs)
+translates("LogisticRegressionOutput")(lambda a, x: op("Sigmoid", x))
+translates("Activation")(lambda a, x: (_OF_FLOATS | _OF_ANY)[a.act_type](x))
+translates("hard_sigmoid")(lambda a, x: op("HardSigmoid", x, alpha=a.alpha, beta=a.beta))
+translates("rint")(partial(_unary, _rounding(lambda x: where(x - floor(x) > 0.5, floor(x) + 1, floor(x))), False))
+translates("_npi_rint")(partial(_unary, _rounding(_plain("Round")), False))
+translates("_npi_around")(lambda a, x: op("Round", floating(x) * 10.0**a.decimals) / 10.0**a.decimals)
+translates("_npi_bitwise_not")(lambda a, x: _bitwise("Not")(x))
+translates("add_n")(lambda a, *xs: reduce(Value.__add__, xs))
+translates("_contrib_quadratic")(lambda a, x: floating(x) * (floating(x) * a.a + a.b) + a.c)
+translates("_contrib_div_sqrt_dim")(lambda a, x: x / sqrt(a.builder.vector([x.size(-1)]).to(x.dtype)))
+translates("where")(lambda a, mask, x, y: _choose(a, mask.unsqueeze(*range(mask.ndim, x.ndim)), x, y))
+translates("_npi_where")(_choose)
+translates("_npi_where_lscalar")(lambda a, mask, x: _choose(a, mask, a.scalar, x))
+translates("_npi_where_rscalar")(lambda a, mask, x: _choose(a, mask, x, a.scalar))
+translates("_npi_where_scalar2")(lambda a, mask: _choose(a, mask, a.x, a.y))

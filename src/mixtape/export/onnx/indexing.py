@@ -6,7 +6,7 @@ import torch
 
 from mixtape.export.onnx.builder import Size, Unsupported, Value, op, where
 from mixtape.export.onnx.shapes import listed
-from mixtape.export.onnx.writer import Site, define, translates
+from mixtape.export.onnx.writer import Site, translates
 from mixtape.formats.subscripts import spelled_out
 from mixtape.ops.slicing import slices_of
 from mixtape.ops.subscript import Part
@@ -50,12 +50,17 @@ def _pick(a: Site, x: Value, index: Value) -> Value:
     return picked if a.keepdims or x.ndim == 1 else picked.squeeze(a.axis)
 
 
+@translates("batch_take")
+def _batch_take(a: Site, x: Value, indices: Value) -> Value:
+    rows = x.reshape(-1, x.size(-1))
+    return op("GatherElements", rows, positions(indices, x.size(-1)).reshape(-1, 1), axis=1).reshape_as(indices)
+
+
 @translates("one_hot")
 def _one_hot(a: Site, indices: Value) -> Value:
     hot = op("Equal", indices.to(torch.int64).unsqueeze(-1), a.builder.count(a.depth))
-    return (
-        hot if (a.on_value, a.off_value) == (1, 0) else where(hot, a.builder.number(a.on_value, a.dtype), a.off_value)
-    )
+    is_plain = (a.on_value, a.off_value) == (1, 0)
+    return hot if is_plain else where(hot, a.builder.number(a.on_value, a.dtype), a.off_value)
 
 
 @translates("gather_nd")
@@ -64,16 +69,11 @@ def _gather_nd(a: Site, x: Value, indices: Value) -> Value:
     return a.at_least_one(result, indices.ndim - 1 + x.ndim - indices.example[0])
 
 
-define(
-    {
-        "slice": lambda a, x: _subscript(a, x, slices_of(a.begin, a.end, a.step)),
-        "_subscript": lambda a, x, *indices: _subscript(a, x, a.key, indices),
-        "slice_axis": lambda a, x: x.cut(a.axis, a.begin, a.end),
-        "take": lambda a, x, at: op("Gather", x, positions(at, x.size(a.axis), a.mode), axis=a.axis),
-        "Embedding _contrib_SparseEmbedding": lambda a, at, table: op("Gather", table, positions(at, a.input_dim)),
-        "batch_take": lambda a, x, at: op(
-            "GatherElements", x.reshape(-1, x.size(-1)), positions(at, x.size(-1)).reshape(-1, 1), axis=1
-        ).reshape_as(at),
-        "_contrib_boolean_mask": lambda a, x, mask: op("Compress", x, mask.to(torch.bool), axis=a.axis),
-    }
+translates("slice")(lambda a, x: _subscript(a, x, slices_of(a.begin, a.end, a.step)))
+translates("_subscript")(lambda a, x, *indices: _subscript(a, x, a.key, indices))
+translates("slice_axis")(lambda a, x: x.cut(a.axis, a.begin, a.end))
+translates("take")(lambda a, x, at: op("Gather", x, positions(at, x.size(a.axis), a.mode), axis=a.axis))
+translates("Embedding", "_contrib_SparseEmbedding")(
+    lambda a, at, table: op("Gather", table, positions(at, a.input_dim))
 )
+translates("_contrib_boolean_mask")(lambda a, x, mask: op("Compress", x, mask.to(torch.bool), axis=a.axis))

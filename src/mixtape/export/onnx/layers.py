@@ -10,7 +10,7 @@ from mixtape.core.attributes import Shape
 from mixtape.export.onnx.builder import Size, Unsupported, Value, op, where
 from mixtape.export.onnx.elementwise import absolute, sign, sqrt
 from mixtape.export.onnx.reductions import rescaled
-from mixtape.export.onnx.writer import Site, define, translates
+from mixtape.export.onnx.writer import Site, translates
 from mixtape.ops.windows import CHANNELS_LAST, geometry, per_axis
 
 
@@ -137,7 +137,7 @@ def _batch_norm(a: Site, x: Value, gamma: Value, beta: Value, mean: Value, var: 
     values = (x.move(axis, 1, ndim) if ndim > 1 else x.unsqueeze(0)).to(gamma.dtype)
     result = op("BatchNormalization", values, gamma, beta, mean, var, epsilon=a.eps)
     result = result.move(1, axis, ndim) if ndim > 1 else result.squeeze(0)
-    result = op("Relu", result) if a.node.op and a.node.op.name.endswith("ReLU") else result
+    result = op("Relu", result) if a.op_name.endswith("ReLU") else result
     return [result, mean, 1 / sqrt(var + a.eps) if "axis" in a.attrs else var] if a.output_mean_var else [result]
 
 
@@ -243,18 +243,14 @@ def _crop(a: Site, x: Value, like: Value | None = None) -> Value:
     return result
 
 
+@translates("GridGenerator")
 def _affine_grid(a: Site, coefficients: Value) -> Value:
     """Sampling positions as (batch, 2, height, width)."""
+    a.only(transform_type="affine")
     height, width = a.target_shape
     across, down = torch.meshgrid(torch.linspace(-1, 1, width), torch.linspace(-1, 1, height), indexing="xy")
     cells = torch.stack([across, down, torch.ones_like(down)]).flatten(1).to(coefficients.dtype)
     return op("MatMul", coefficients.reshape(-1, 2, 3), a.builder.constant(cells)).reshape(-1, 2, height, width)
-
-
-@translates("GridGenerator")
-def _grid_generator(a: Site, x: Value) -> Value:
-    a.only(transform_type="affine")
-    return _affine_grid(a, x)
 
 
 @translates("BilinearSampler")
@@ -270,17 +266,13 @@ def _normalize_image(a: Site, x: Value) -> Value:
     return (x - mean) / std
 
 
-define(
-    {
-        "_contrib_AdaptiveAvgPooling2D": lambda a, x: _adaptive(a, x, "avg", a.output_size or (), 2),
-        "InstanceNorm": lambda a, *inputs: op("InstanceNormalization", *inputs, epsilon=a.eps),
-        "log_softmax": lambda a, x: _softmax(a, "LogSoftmax", x),
-        "softmin": lambda a, x: _softmax(a, "Softmax", -x),
-        "masked_softmax": lambda a, x, mask: _softmax(a, "Softmax", x, mask),
-        "masked_log_softmax": lambda a, x, mask: _softmax(a, "LogSoftmax", x, mask, -math.inf),
-        "SoftmaxActivation": lambda a, x: op("Softmax", x, axis=1 if a.mode == "channel" else -1),
-        "SpatialTransformer": lambda a, x, coefficients: _sample(a, x, _affine_grid(a, coefficients)),
-        "_image_crop": lambda a, x: x.cut(-3, a.y, a.y + a.height).cut(-2, a.x, a.x + a.width),
-        "_image_to_tensor": lambda a, x: x.to(torch.float32).move(-1, -3, x.ndim) / 255,
-    }
-)
+translates("_contrib_AdaptiveAvgPooling2D")(lambda a, x: _adaptive(a, x, "avg", a.output_size or (), 2))
+translates("InstanceNorm")(lambda a, *inputs: op("InstanceNormalization", *inputs, epsilon=a.eps))
+translates("log_softmax")(lambda a, x: _softmax(a, "LogSoftmax", x))
+translates("softmin")(lambda a, x: _softmax(a, "Softmax", -x))
+translates("masked_softmax")(lambda a, x, mask: _softmax(a, "Softmax", x, mask))
+translates("masked_log_softmax")(lambda a, x, mask: _softmax(a, "LogSoftmax", x, mask, -math.inf))
+translates("SoftmaxActivation")(lambda a, x: op("Softmax", x, axis=1 if a.mode == "channel" else -1))
+translates("SpatialTransformer")(lambda a, x, coefficients: _sample(a, x, _affine_grid(a, coefficients)))
+translates("_image_crop")(lambda a, x: x.cut(-3, a.y, a.y + a.height).cut(-2, a.x, a.x + a.width))
+translates("_image_to_tensor")(lambda a, x: x.to(torch.float32).move(-1, -3, x.ndim) / 255)

@@ -33,10 +33,8 @@ def _graph(onnx: ModuleType, body: Body, name: str, top: bool = False) -> object
         if shape is not None:
             # Only the user knows which free axes of the inputs go together, so each has a name of its own.
             lone = stem and value is body.inputs[0] and shape[:1] == (-1,) and shape[1:2] != (-1,)
-            shape = [
-                n if n >= 0 else "batch" if lone and not axis else stem and f"{stem}_{axis}"
-                for axis, n in enumerate(shape)
-            ]
+            names = ["batch" if lone and not axis else stem and f"{stem}_{axis}" for axis in range(len(shape))]
+            shape = [size if size >= 0 else name for size, name in zip(shape, names)]
         return onnx.helper.make_tensor_value_info(value.name, _code(onnx, value.dtype), shape)
 
     def attribute(value: object, stem: str) -> object:
@@ -78,15 +76,9 @@ def serialize(builder: Builder, with_shapes: bool = False) -> bytes:
     onnx = require("onnx", "onnx")
     if (size := sum(tensor.nbytes for tensor in builder.constants.values())) > MAX_BYTES:
         raise NoTranslation(f"the weights take {size / 2**30:.1f} GiB, and an ONNX file holds less than 2")
-    model = onnx.helper.make_model(
-        _graph(onnx, builder.body, "model", top=True),
-        opset_imports=[
-            onnx.helper.make_opsetid("", OPSET if builder.kinds.isdisjoint(_ONLY_EARLIER) else _EARLIER_OPSET)
-        ],
-        ir_version=_IR_VERSION,
-        producer_name="mixtape",
-        producer_version=__version__,
-    )
+    opset = onnx.helper.make_opsetid("", OPSET if builder.kinds.isdisjoint(_ONLY_EARLIER) else _EARLIER_OPSET)
+    about = {"ir_version": _IR_VERSION, "producer_name": "mixtape", "producer_version": __version__}
+    model = onnx.helper.make_model(_graph(onnx, builder.body, "model", top=True), opset_imports=[opset], **about)
     # The check of the types runs before the weights go in, as it copies the model several times.
     large = {name: tensor for name, tensor in builder.constants.items() if tensor.numel() > 64}
 
@@ -98,9 +90,8 @@ def serialize(builder: Builder, with_shapes: bool = False) -> bytes:
             target.initializer.add(name=name, data_type=_code(onnx, tensor.dtype), dims=tensor.shape, raw_data=content)
 
     store(model.graph, (name for name in builder.constants if name not in large))
-    model.graph.input.extend(
-        onnx.helper.make_tensor_value_info(n, _code(onnx, x.dtype), x.shape) for n, x in large.items()
-    )
+    for name, x in large.items():
+        model.graph.input.append(onnx.helper.make_tensor_value_info(name, _code(onnx, x.dtype), x.shape))
     try:
         model = onnx.shape_inference.infer_shapes(model, check_type=True, strict_mode=True)
     except onnx.shape_inference.InferenceError as error:

@@ -9,11 +9,13 @@ import torch
 from mixtape.export.onnx.builder import Unsupported, Value, op, product, where
 from mixtape.export.onnx.elementwise import absolute, sqrt
 from mixtape.export.onnx.shapes import listed
-from mixtape.export.onnx.writer import Site, define, translates
+from mixtape.export.onnx.writer import Site, translates
 from mixtape.ops.index import holds_indices
 from mixtape.ops.numpy.linalg import FROBENIUS, NUCLEAR, OF_ALL_ELEMENTS
 from mixtape.ops.reduce import reduced_axes
 
+_NUMPY_KINDS = {"_np_sum": "Sum", "_npi_mean": "Mean", "_np_prod": "Prod", "_np_max": "Max", "_np_min": "Min"}
+_NUMPY_KINDS |= {"_np_any": "Max", "_np_all": "Min"}
 _WITH_INITIAL = {"Sum": "Add", "Prod": "Mul", "Max": "Max", "Min": "Min"}
 
 
@@ -26,12 +28,11 @@ def _legacy(kind: str, prepare: Callable[[Value], Value] = lambda x: x) -> Calla
     return lambda a, x: _reduced(a, prepare(x), kind, reduced_axes(x.ndim, a.axis, a.exclude), x.ndim)
 
 
-def _numpy(kind: str) -> Callable[..., Value]:
-    def translator(a: Site, x: Value) -> Value:
-        result = _reduced(a, x.to(a.result.dtype), kind, listed(a.axis, x.ndim), x.ndim)
-        return result if a.attrs.get("initial") is None else op(_WITH_INITIAL[kind], result, a.initial)
-
-    return translator
+@translates(*_NUMPY_KINDS)
+def _numpy(a: Site, x: Value) -> Value:
+    kind = _NUMPY_KINDS[a.op_name]
+    result = _reduced(a, x.to(a.result.dtype), kind, listed(a.axis, x.ndim), x.ndim)
+    return result if a.attrs.get("initial") is None else op(_WITH_INITIAL[kind], result, a.initial)
 
 
 def _without_nan(fill: int) -> Callable[[Value], Value]:
@@ -88,14 +89,12 @@ def _searched(a: Site, x: Value, axis: int | None) -> Value:
     return x.to(torch.int32) if x.dtype is torch.bool else x
 
 
-def _search(kind: str) -> Callable[..., Value]:
-    def translator(a: Site, x: Value) -> Value:
-        values = _searched(a, x, a.axis)
-        if a.axis is None or not x.ndim:
-            return op(kind, values.reshape(-1), axis=0).reshape(*[1] * len(a.result.shape or ()))
-        return a.at_least_one(op(kind, values, axis=a.axis, keepdims=int(a.keepdims)), x.ndim - (not a.keepdims))
-
-    return translator
+@translates("argmax", "_npi_argmax", "argmin", "_npi_argmin")
+def _search(a: Site, x: Value) -> Value:
+    kind, values = "ArgMax" if a.op_name.endswith("max") else "ArgMin", _searched(a, x, a.axis)
+    if a.axis is None or not x.ndim:
+        return op(kind, values.reshape(-1), axis=0).reshape(*[1] * len(a.result.shape or ()))
+    return a.at_least_one(op(kind, values, axis=a.axis, keepdims=int(a.keepdims)), x.ndim - (not a.keepdims))
 
 
 @translates("cumsum", "_np_cumsum")
@@ -143,33 +142,19 @@ def _batch_dot(a: Site, x: Value, y: Value) -> Value:
     return result if a.attrs.get("alpha", 1) == 1 else result * a.alpha
 
 
-define(
-    {
-        "sum": _legacy("Sum"),
-        "mean": _legacy("Mean"),
-        "prod": _legacy("Prod"),
-        "max": _legacy("Max"),
-        "min": _legacy("Min"),
-        "_square_sum": _legacy("Sum", lambda x: x * x),
-        "nansum": _legacy("Sum", _without_nan(0)),
-        "nanprod": _legacy("Prod", _without_nan(1)),
-        "_np_sum": _numpy("Sum"),
-        "_npi_mean": _numpy("Mean"),
-        "_np_prod": _numpy("Prod"),
-        "_np_max _np_any": _numpy("Max"),
-        "_np_min _np_all": _numpy("Min"),
-        "_npi_var": lambda a, x: _variance(a, x, listed(a.axis, x.ndim), a.ddof),
-        "_npi_std": lambda a, x: sqrt(_variance(a, x, listed(a.axis, x.ndim), a.ddof)),
-        "argmax _npi_argmax": _search("ArgMax"),
-        "argmin _npi_argmin": _search("ArgMin"),
-        "argmax_channel": lambda a, x: op("ArgMax", _searched(a, x, 1), axis=1, keepdims=0),
-        "sort": lambda a, x: _top(a, x)[0],
-        "argsort": lambda a, x: _top(a, x)[1],
-        "dot": lambda a, x, y: _contract(a, x, y, [0 if a.transpose_a else -1], [-1 if a.transpose_b else 0]),
-        "_np_dot": lambda a, x, y: _contract(a, x, y, *([-1], [-min(y.ndim, 2)]) if x.ndim and y.ndim else ([], [])),
-        "_npi_tensordot": lambda a, x, y: _contract(a, x, y, a.a_axes_summed, a.b_axes_summed),
-        "_npi_tensordot_int_axes": lambda a, x, y: _contract(a, x, y, range(-a.axes, 0), range(a.axes)),
-        "_npi_matmul": lambda a, x, y: op("MatMul", x.to(a.result.dtype), y.to(a.result.dtype)),
-        "_npi_einsum": lambda a, *xs: op("Einsum", *[x.to(a.result.dtype) for x in xs], equation=a.subscripts),
-    }
-)
+for _kind in ("Sum", "Mean", "Prod", "Max", "Min"):
+    translates(_kind.lower())(_legacy(_kind))
+translates("_square_sum")(_legacy("Sum", lambda x: x * x))
+translates("nansum")(_legacy("Sum", _without_nan(0)))
+translates("nanprod")(_legacy("Prod", _without_nan(1)))
+translates("_npi_var")(lambda a, x: _variance(a, x, listed(a.axis, x.ndim), a.ddof))
+translates("_npi_std")(lambda a, x: sqrt(_variance(a, x, listed(a.axis, x.ndim), a.ddof)))
+translates("argmax_channel")(lambda a, x: op("ArgMax", _searched(a, x, 1), axis=1, keepdims=0))
+translates("sort")(lambda a, x: _top(a, x)[0])
+translates("argsort")(lambda a, x: _top(a, x)[1])
+translates("dot")(lambda a, x, y: _contract(a, x, y, [0 if a.transpose_a else -1], [-1 if a.transpose_b else 0]))
+translates("_np_dot")(lambda a, x, y: _contract(a, x, y, *([-1], [-min(y.ndim, 2)]) if x.ndim and y.ndim else ([], [])))
+translates("_npi_tensordot")(lambda a, x, y: _contract(a, x, y, a.a_axes_summed, a.b_axes_summed))
+translates("_npi_tensordot_int_axes")(lambda a, x, y: _contract(a, x, y, range(-a.axes, 0), range(a.axes)))
+translates("_npi_matmul")(lambda a, x, y: op("MatMul", x.to(a.result.dtype), y.to(a.result.dtype)))
+translates("_npi_einsum")(lambda a, *xs: op("Einsum", *[x.to(a.result.dtype) for x in xs], equation=a.subscripts))

@@ -8,7 +8,7 @@ import torch
 from mixtape.export.onnx.builder import Value, op, where
 from mixtape.export.onnx.elementwise import sqrt
 from mixtape.export.onnx.indexing import positions
-from mixtape.export.onnx.writer import Site, define, translates
+from mixtape.export.onnx.writer import Site, translates
 from mixtape.ops import rnn
 
 # ONNX's operator, and its order of the gates.
@@ -38,10 +38,8 @@ def _rnn(
             return a.builder.constant(torch.cat([flat.tensor[i:j] for i, j in spans]).reshape(len(sides), -1, *rest))
         return op("Concat", *[flat.cut(0, *span) for span in spans], axis=0).reshape(len(sides), -1, *rest)
 
-    settings: dict[str, object] = {
-        "hidden_size": hidden,
-        "direction": "bidirectional" if a.bidirectional else "forward",
-    }
+    settings: dict[str, object] = {"hidden_size": hidden}
+    settings["direction"] = "bidirectional" if a.bidirectional else "forward"
     settings["linear_before_reset"] = 1 if a.mode == "gru" else None
     settings["activations"] = ["Relu"] * len(sides) if a.mode == "rnn_relu" else None
     states, finals = [state, cell] if cell else [state], []
@@ -93,22 +91,15 @@ def _head_part(a: Site, projections: Value, part: int, parts: int) -> Value:
     return op("Reshape", projections, [0, -1, parts, width]).cut(2, part, part + 1).squeeze(2).permute(1, 0, 2)
 
 
-def _scores(queries: Value, keys: Value) -> Value:
+@translates("_contrib_interleaved_matmul_selfatt_qk", "_contrib_interleaved_matmul_encdec_qk")
+def _scores(a: Site, x: Value, keys_values: Value | None = None) -> Value:
+    queries = _head_part(a, x, 0, 1 if keys_values else 3)
+    keys = _head_part(a, keys_values, 0, 2) if keys_values else _head_part(a, x, 1, 3)
     return op("MatMul", queries / sqrt(op("Shape", queries, start=2).to(queries.dtype)), keys.permute(0, 2, 1))
 
 
-def _attended(a: Site, projections: Value, attention: Value, parts: int) -> Value:
+@translates("_contrib_interleaved_matmul_selfatt_valatt", "_contrib_interleaved_matmul_encdec_valatt")
+def _attended(a: Site, projections: Value, attention: Value) -> Value:
+    parts = 3 if "selfatt" in a.op_name else 2
     mixed = op("MatMul", attention, _head_part(a, projections, parts - 1, parts))
     return op("Reshape", mixed.permute(1, 0, 2), [0, -1, projections.size(2) // parts])
-
-
-define(
-    {
-        "_contrib_interleaved_matmul_selfatt_qk": lambda a, x: _scores(_head_part(a, x, 0, 3), _head_part(a, x, 1, 3)),
-        "_contrib_interleaved_matmul_encdec_qk": lambda a, x, y: _scores(
-            _head_part(a, x, 0, 1), _head_part(a, y, 0, 2)
-        ),
-        "_contrib_interleaved_matmul_selfatt_valatt": lambda a, x, attention: _attended(a, x, attention, 3),
-        "_contrib_interleaved_matmul_encdec_valatt": lambda a, x, attention: _attended(a, x, attention, 2),
-    }
-)

@@ -7,7 +7,7 @@ import torch
 
 from mixtape.core.attributes import Shape
 from mixtape.export.onnx.builder import Size, Unsupported, Value, op, product
-from mixtape.export.onnx.writer import Site, define, translates
+from mixtape.export.onnx.writer import Site, translates
 from mixtape.graph.evaluate import call_node
 from mixtape.graph.ir import Entry
 
@@ -119,12 +119,21 @@ def _concat(a: Site, *xs: Value) -> Value:
     return op("Concat", *parts, axis=axis or 0)
 
 
-def _stack_up(a: Site, xs: Sequence[Value], ndim: int, axis: int) -> Value:
+@translates("stack", "_npi_stack")
+def _stack(a: Site, *xs: Value) -> Value:
+    return op("Concat", *[x.to(a.result.dtype).unsqueeze(a.axis) for x in xs], axis=a.axis)
+
+
+@translates("_npi_vstack", "_npi_hstack")
+def _stack_up(a: Site, *xs: Value) -> Value:
     """Join along an axis, after giving each input at least ``ndim`` dimensions."""
+    ndim, axis = (2, 0) if a.op_name == "_npi_vstack" else (1, int(xs[0].ndim > 1))
     return op("Concat", *[x.to(a.result.dtype).unsqueeze(*range(ndim - x.ndim)) for x in xs], axis=axis)
 
 
-def _parts(a: Site, x: Value, axis: int) -> list[Value]:
+@translates("SliceChannel", "_split_v2", "_npi_split", "_npi_array_split", "_npi_dsplit", "_npi_hsplit")
+def _split(a: Site, x: Value) -> list[Value]:
+    axis = min(1, x.ndim - 1) if a.op_name == "_npi_hsplit" else a.axis
     if count := a.attrs.get("num_outputs") or a.sections:
         # The first parts are longer by one, where ONNX by itself would shorten only the last.
         whole = x.size(axis)
@@ -134,16 +143,6 @@ def _parts(a: Site, x: Value, axis: int) -> list[Value]:
     else:
         parts = [x.cut(axis, begin, end) for begin, end in pairwise((*a.indices, None))]
     return [part.squeeze(axis) for part in parts] if a.squeeze_axis else parts
-
-
-@translates("SliceChannel", "_split_v2", "_npi_split", "_npi_array_split", "_npi_dsplit")
-def _split(a: Site, x: Value) -> list[Value]:
-    return _parts(a, x, a.axis)
-
-
-@translates("_npi_hsplit")
-def _hsplit(a: Site, x: Value) -> list[Value]:
-    return _parts(a, x, min(1, x.ndim - 1))
 
 
 @translates("Pad")
@@ -158,9 +157,8 @@ def _pad_numpy(a: Site, x: Value) -> Value:
     before, after = zip(*a.pad_width * (x.ndim // len(a.pad_width)))
     if a.mode == "reflect" and any(max(pair) >= size for *pair, size in zip(before, after, x.example)):
         raise Unsupported("a reflection wider than its axis")
-    return op(
-        "Pad", x, before + after, a.constant_value if a.constant_values is None else a.constant_values, mode=a.mode
-    )
+    fill = a.constant_value if a.constant_values is None else a.constant_values
+    return op("Pad", x, before + after, fill, mode=a.mode)
 
 
 @translates("_np_roll")
@@ -176,11 +174,12 @@ def _roll(a: Site, x: Value) -> Value:
 @translates("_zeros", "_ones", "_full", "_npi_zeros", "_npi_ones")
 def _fill(a: Site) -> Value:
     sizes = a.shape if a.shape and min(a.shape) > 0 else a.scope.sizes_of(Entry(a.node))
-    return a.builder.full(sizes, a.attrs.get("value", int(bool(a.node.op and "ones" in a.node.op.name))), a.dtype)
+    return a.builder.full(sizes, a.attrs.get("value", int("ones" in a.op_name)), a.dtype)
 
 
-def _fill_like(a: Site, x: Value, number: float) -> Value:
-    return a.builder.full([op("Shape", x)], number, a.result.dtype)
+@translates("zeros_like", "ones_like", "_npi_full_like")
+def _fill_like(a: Site, x: Value) -> Value:
+    return a.builder.full([op("Shape", x)], a.attrs.get("fill_value", int("ones" in a.op_name)), a.result.dtype)
 
 
 @translates("_contrib_arange_like")
@@ -192,32 +191,19 @@ def _arange_like(a: Site, x: Value) -> Value:
     return counts.reshape(*sizes)
 
 
-def _triangle(a: Site, x: Value, upper: int) -> Value:
+@translates("_npi_tril", "_npi_triu")
+def _triangle(a: Site, x: Value) -> Value:
     if x.ndim < 2:
         raise Unsupported("a vector")
-    return op("Trilu", x, a.builder.number(a.k, torch.int64), upper=upper)
+    return op("Trilu", x, a.builder.number(a.k, torch.int64), upper=int(a.op_name == "_npi_triu"))
 
 
-define(
-    {
-        "Flatten": lambda a, x: op("Flatten", x, axis=min(x.ndim, 1)),
-        "expand_dims": lambda a, x: x.unsqueeze(a.axis),
-        "stack _npi_stack": lambda a, *xs: op(
-            "Concat", *[x.to(a.result.dtype).unsqueeze(a.axis) for x in xs], axis=a.axis
-        ),
-        "_npi_vstack": lambda a, *xs: _stack_up(a, xs, 2, 0),
-        "_npi_hstack": lambda a, *xs: _stack_up(a, xs, 1, int(xs[0].ndim > 1)),
-        "broadcast_to": lambda a, x: x.expand(*[max(size, 1) for size in a.shape]),
-        "_npi_broadcast_to": lambda a, x: x.expand(*[1 if size < 0 else size for size in a.shape]),
-        "broadcast_axis": lambda a, x: _broadcast(x, a.axis, a.size),
-        "depth_to_space": lambda a, x: op("DepthToSpace", x, blocksize=a.block_size),
-        "space_to_depth": lambda a, x: op("SpaceToDepth", x, blocksize=a.block_size),
-        "shape_array": lambda a, x: op("Shape", x),
-        "size_array": lambda a, x: op("Size", x).unsqueeze(0),
-        "zeros_like": lambda a, x: _fill_like(a, x, 0),
-        "ones_like": lambda a, x: _fill_like(a, x, 1),
-        "_npi_full_like": lambda a, x: _fill_like(a, x, a.fill_value),
-        "_npi_tril": lambda a, x: _triangle(a, x, 0),
-        "_npi_triu": lambda a, x: _triangle(a, x, 1),
-    }
-)
+translates("Flatten")(lambda a, x: op("Flatten", x, axis=min(x.ndim, 1)))
+translates("expand_dims")(lambda a, x: x.unsqueeze(a.axis))
+translates("broadcast_to")(lambda a, x: x.expand(*[max(size, 1) for size in a.shape]))
+translates("_npi_broadcast_to")(lambda a, x: x.expand(*[1 if size < 0 else size for size in a.shape]))
+translates("broadcast_axis")(lambda a, x: _broadcast(x, a.axis, a.size))
+translates("depth_to_space")(lambda a, x: op("DepthToSpace", x, blocksize=a.block_size))
+translates("space_to_depth")(lambda a, x: op("SpaceToDepth", x, blocksize=a.block_size))
+translates("shape_array")(lambda a, x: op("Shape", x))
+translates("size_array")(lambda a, x: op("Size", x).unsqueeze(0))

@@ -40,12 +40,6 @@ def translates(*names: str) -> Callable[[T], T]:
     return register
 
 
-def define(table: Mapping[str, Any]) -> None:
-    """Register a translator under each key, which holds one or more names."""
-    for names, function in table.items():
-        translates(*names.split())(function)
-
-
 class NoTranslation(MXNotImplementedError):
     """ONNX cannot express some of a graph's nodes."""
 
@@ -180,7 +174,7 @@ class Site:
 
     def __init__(self, scope: Scope, node: Node) -> None:
         assert node.op is not None
-        self.scope, self.builder, self.node = scope, scope.builder, node
+        self.scope, self.builder, self.node, self.op_name = scope, scope.builder, node, node.op.name
         self.result = Value(self.builder, node.name, scope.type_of(Entry(node)))  # for its type
         self.attrs = {**node.op.defaults, **node.attrs}
 
@@ -234,11 +228,7 @@ def translate(graph: Graph, inputs: Mapping[Node, Input], weights: Mapping[Node,
     refused: dict[str, list[str]] = {}
     scope = Scope(builder, graph, values, refused)
     builder.body.inputs = [replace(values[node], type=scope.type_of(Entry(node))) for node in inputs]
-    return finish(builder, names, scope.write(), refused)
-
-
-def finish(builder: Builder, names: Sequence[str], results: Sequence[Value], refused: dict[str, list[str]]) -> Builder:
-    """Make the results the model's outputs, unless anything was refused."""
+    results = scope.write()
     if refused:
         places = [f"{what} (at {at[0]}{f' and {len(at) - 1} more' * (len(at) > 1)})" for what, at in refused.items()]
         raise NoTranslation(f"ONNX has no form here for {'; '.join(places)}")
