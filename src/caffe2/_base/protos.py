@@ -102,21 +102,10 @@ def make_argument(key: str, value: object) -> caffe2_pb2.Argument:
 
 def argument_value(argument: caffe2_pb2.Argument) -> Any:
     """Read whichever field is set. An argument with none is an empty list."""
-    for field, value in argument.ListFields():
-        match field.name:
-            case "name":
-                continue
-            case "s":
-                return text(value)
-            case "strings":
-                return [text(item) for item in value]
-            case "floats":
-                return np.array(value, np.float32)
-            case "f" | "i" | "n" | "t":
-                return value
-            case _:
-                return list(value)
-    return []
+    field, value = next(((f.name, x) for f, x in argument.ListFields() if f.name != "name"), ("ints", ()))
+    if field in ("s", "strings"):
+        return text(value) if field == "s" else list(map(text, value))
+    return value if field in ("f", "i", "n", "t") else np.array(value, np.float32) if field == "floats" else list(value)
 
 
 def arguments(message: OperatorDef | NetDef) -> dict[str, Any]:

@@ -109,18 +109,16 @@ class Backward:
             self.latest.update(set(op.output))
             self.writes.append({name: self.latest[name] for name in op.output})
         for op, written in zip(forward, self.writes):
-            if op.type == "StopGradient" and not any(version[0] in op.input for version in written.items()):
-                self._check_used(op, written)
+            is_copy = op.type == "StopGradient" and written.keys().isdisjoint(op.input)
+            if is_copy and self.first_reader.keys().isdisjoint(written.items()):
+                cause = "is orphan: nothing reads it, so it stops nothing"
+                raise ValueError(f"StopGradient's output {op.output[0]!r} {cause}")
         self.parts: dict[Version, list[Gradient]] = defaultdict(list)
         self.held: Counter[str] = Counter()
         self.splits: Counter[str] = Counter()  # where the search for each gradient's next name starts
         self.fresh: set[str] = set()  # the names made up for the current operator
         self.ops: Ops = []
         self.results: dict[str, Gradient] = {}
-
-    def _check_used(self, op: OperatorDef, written: Mapping[str, int]) -> None:
-        if not any(version in self.first_reader for version in written.items()):
-            raise ValueError(f"StopGradient's output {op.output[0]!r} is orphan: nothing reads it, so it stops nothing")
 
     def run(self, ys: Mapping[Any, Gradient]) -> None:
         """Collect in ``ops`` the backward pass from these blobs, with their gradients or None for ones."""
@@ -202,15 +200,12 @@ class Backward:
         needed = [name for grad_op in ops for name in grad_op.input]
         needed += [grad.indices for grad in grads if isinstance(grad, GradientSlice)]
         for name in needed:
-            for role, versions in (("output", self.writes[position]), ("input", self.reads[position])):
-                if name in versions:
-                    if versions[name] != self.latest[name]:
-                        raise MXNetError(
-                            f'Gradient operator needs {role} "{name}" at version {versions[name]}, but currently we '
-                            f"have version {self.latest[name]}: an operator after {self.forward[position].type} "
-                            "overwrites it"
-                        )
-                    break
+            role, versions = ("output", self.writes) if name in self.writes[position] else ("input", self.reads)
+            if (version := versions[position].get(name, self.latest[name])) != self.latest[name]:
+                raise MXNetError(
+                    f'Gradient operator needs {role} "{name}" at version {version}, but currently we have version '
+                    f"{self.latest[name]}: an operator after {self.forward[position].type} overwrites it"
+                )
 
     def _sum(self, name: str, parts: Sequence[Gradient], beside: OperatorDef) -> Gradient:
         dense = [part for part in parts if not isinstance(part, GradientSlice)]

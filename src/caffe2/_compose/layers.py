@@ -66,18 +66,16 @@ def _convolve(
     model: ModelHelper, op: str, blob_in: Blob, blob_out: Blob, shape: list[int], dim_out: int, **kwargs: Any
 ) -> BlobReference:
     blob_out = blob_out or model.net.NextName()
-    weights, biases = (
-        [kwargs.pop(f"{x}_init", None), kwargs.pop(f"{x.title()}Initializer", None)] for x in ("weight", "bias")
-    )
+    weights = kwargs.pop("weight_init", None), kwargs.pop("WeightInitializer", None)
+    biases = kwargs.pop("bias_init", None), kwargs.pop("BiasInitializer", None)
     shape = [shape[0], *shape[2:], shape[1]] if kwargs.setdefault("order", "NCHW") == "NHWC" else shape
     inputs = [blob_in, _param(model, blob_out + "_w", shape, WEIGHT, _XAVIER, *weights)]
     if not kwargs.pop("no_bias", False):
         inputs.append(_param(model, blob_out + "_b", [dim_out], BIAS, _ZEROS, *biases))
     if transform := kwargs.pop("transform_inputs", None):
         transform(model, blob_out, inputs)
-    kwargs["exhaustive_search"] = kwargs.pop("cudnn_exhaustive_search", False)
-    if not (use_cudnn := kwargs.pop("use_cudnn", False)):
-        del kwargs["exhaustive_search"]
+    use_cudnn, exhaustive = kwargs.pop("use_cudnn", False), kwargs.pop("cudnn_exhaustive_search", False)
+    kwargs["exhaustive_search"] = exhaustive if use_cudnn else None
     return getattr(model.net, op)(inputs, blob_out, **_engine(use_cudnn, kwargs))
 
 
@@ -139,9 +137,8 @@ def group_conv(
     **kwargs: object,
 ) -> BlobReference:
     """A 2D convolution within groups of channels."""
-    return LAYERS["conv"](
-        model, blob_in, blob_out, dim_in, dim_out, kernel, weight_init, bias_init, group=group, **kwargs
-    )
+    conv = LAYERS["conv"]
+    return conv(model, blob_in, blob_out, dim_in, dim_out, kernel, weight_init, bias_init, group=group, **kwargs)
 
 
 @_layer

@@ -169,16 +169,14 @@ class Net(functions.Owner):
 
     def AddExternalOutput(self, *outputs: BlobName) -> None:
         """Declare blobs as the net's results."""
-        for blob in outputs:
-            if not self.BlobIsDefined(blob):
-                raise AssertionError(f"net {self.Name()!r} does not define the output {text(blob)!r}")
-        self._net.external_output.extend(map(text, outputs))
+        self._net.external_output.extend(self._output_names(outputs))
 
-    def AddExternalInputs(self, *inputs: BlobName) -> Any:
-        """Do as AddExternalInput."""
-        return self.AddExternalInput(*inputs)
+    def _output_names(self, outputs: Sequence[BlobName]) -> list[str]:
+        for blob in itertools.filterfalse(self.BlobIsDefined, outputs):
+            raise AssertionError(f"net {self.Name()!r} does not define the output {text(blob)!r}")
+        return list(map(text, outputs))
 
-    AddExternalOutputs = AddExternalOutput
+    AddExternalInputs, AddExternalOutputs = AddExternalInput, AddExternalOutput
 
     def AddScopedExternalInputs(self, *inputs: BlobName) -> Any:
         """Declare inputs in the current name scope."""
@@ -357,20 +355,16 @@ class Net(functions.Owner):
 
         ``inputs`` is a list, or maps blobs to their replacements. Blobs that the copy writes go under ``name/``.
         """
-        pairs = (
-            inputs.items() if isinstance(inputs, Mapping) else [x if isinstance(x, tuple) else (x, x) for x in inputs]
-        )
-        renames = {text(old): text(new) for old, new in pairs}
-        for blob in outputs:
-            if not self.BlobIsDefined(blob):
-                raise AssertionError(f"net {self.Name()!r} does not define the output {text(blob)!r}")
+        items = inputs.items() if isinstance(inputs, Mapping) else inputs
+        renames = {text(old): text(new) for old, new in (x if isinstance(x, tuple) else (x, x) for x in items)}
+        given, outputs = list(renames), self._output_names(outputs)
         versions, latest = ssa.get_ssa(self._net, dict.fromkeys(renames, 0))
         path = ssa.get_op_ids_in_path(versions, latest, renames, outputs)
         if set(path) & set(ssa.get_op_ids_in_path(versions, latest, [], renames)):
             raise AssertionError("cannot clone: an operator on the way to the outputs also leads to one of the inputs")
         outside = [blob for position in path for blob, version in versions[position][0] if version == 0]
         renames = {blob: blob for blob in outside} | renames
-        external = [renames[blob] for blob in dict.fromkeys([*(text(old) for old, _ in pairs), *outside])]
+        external = [renames[blob] for blob in dict.fromkeys([*given, *outside])]
         renames = {blob: f"{name}/{blob}" if name else blob for blob in latest} | renames
         clone = self.Clone(name, renames, path, remap_funcs)
         clone.Proto().external_input[:] = list(dict.fromkeys(external))

@@ -1,8 +1,8 @@
 """Operators that make a tensor: constant, given or random."""
 
 from collections.abc import Callable, Sequence
+from dataclasses import KW_ONLY, dataclass
 from math import prod, sqrt
-from typing import NamedTuple
 
 import numpy as np
 import torch
@@ -10,54 +10,44 @@ from torch import Tensor
 
 from caffe2._base.protos import raw
 from caffe2._base.tensors import dtype_of
-from caffe2._ops.registry import Generator, Given, define
+from caffe2._ops.registry import Given, define
 from mixtape.core import dtypes
 from mixtape.core.attributes import Attrs, Scalar, Shape
 from mixtape.core.registry import Kernel
 
 
-class _Fill(NamedTuple):
+@dataclass
+class _Fill:
     """A fill's shape is an argument, or else comes from an input: its shape, or with ``input_as_shape`` its values."""
 
     device: torch.device
     generator: torch.Generator | None
-    given: Shape
-    extra: Shape
-    input_as_shape: bool
+    _: KW_ONLY
+    shape: Shape = ()
+    extra_shape: Shape = ()
+    input_as_shape: bool = False
 
-    def shape(self, inputs: Sequence[Tensor]) -> Shape:
-        if not inputs and (self.extra or self.input_as_shape):
-            raise ValueError("extra_shape and input_as_shape need an input")
-        if inputs and self.given:
+    def size(self, inputs: Sequence[Tensor]) -> Shape:
+        if not inputs:
+            if self.extra_shape or self.input_as_shape:
+                raise ValueError("extra_shape and input_as_shape need an input")
+            return self.shape
+        if self.shape:
             raise ValueError("give either an input or the argument shape")
-        return (
-            (*(inputs[0].tolist() if self.input_as_shape else inputs[0].shape), *self.extra) if inputs else self.given
-        )
+        return *(inputs[0].tolist() if self.input_as_shape else inputs[0].shape), *self.extra_shape
 
     def empty(self, inputs: Sequence[Tensor]) -> Tensor:
-        return torch.empty(self.shape(inputs), device=self.device)
+        return torch.empty(self.size(inputs), device=self.device)
 
 
 Fill = Given[_Fill]
-
-
-def fill(
-    device: torch.device,
-    generator: Generator,
-    *,
-    shape: Shape = (),
-    extra_shape: Shape = (),
-    input_as_shape: bool = False,
-) -> _Fill:
-    """Read the arguments that all fills have."""
-    return _Fill(device, generator, shape, extra_shape, input_as_shape)
 
 
 def _filler(name: str, inputs: int = 1, random: bool = False) -> Callable[[Kernel], Kernel]:
     def sized_by(attrs: Attrs) -> list[int]:
         return [0] * attrs.fill.input_as_shape + [1, 2] * (name == "UniformIntFill")
 
-    return define(name, inputs=(0, inputs), shared=fill, grad="", random=random, sized_by=sized_by)
+    return define(name, inputs=(0, inputs), shared=_Fill, grad="", random=random, sized_by=sized_by)
 
 
 @_filler("ConstantFill", inputs=2)
@@ -67,7 +57,7 @@ def _constant_fill(
     """A second input gives the value. ``same_type`` is ours, for the zero gradient of an unused output."""
     kind = dtype_of(dtype) if dtype is not None else torch.int64 if isinstance(value, int) else torch.float32
     kind, value = inputs[0].dtype if same_type and inputs else kind, inputs[1].item() if inputs[1:] else value
-    return torch.full(fill.shape(inputs), value or 0, dtype=kind, device=fill.device)
+    return torch.full(fill.size(inputs), value or 0, dtype=kind, device=fill.device)
 
 
 def _define_given(name: str, default: torch.dtype) -> None:
@@ -76,31 +66,31 @@ def _define_given(name: str, default: torch.dtype) -> None:
         *like: Tensor, values: Given[Sequence[float]] = (), dtype: int | str | None = None, fill: Fill
     ) -> Tensor:
         tensor = dtypes.tensor_from(values, default if dtype is None else dtype_of(dtype))
-        if tensor.numel() != prod(shape := fill.shape(like)):
+        if tensor.numel() != prod(shape := fill.size(like)):
             raise ValueError(f"{tensor.numel()} values do not fill the shape {shape}")
         return tensor.reshape(shape).to(fill.device)
 
 
-for _kind, _dtype in {"": "float32", "Double": "float64", "Bool": "bool", "Int": "int32"}.items():
+for _kind, _dtype in {"": "float32", "Double": "float64", "Int": "int32"}.items():
     _define_given(f"GivenTensor{_kind}Fill", dtypes.BY_NAME[_dtype])
-_define_given("GivenTensorInt16Fill", torch.int16)
-_define_given("GivenTensorInt64Fill", torch.int64)
+for _kind in ("Bool", "Int16", "Int64"):
+    _define_given(f"GivenTensor{_kind}Fill", dtypes.BY_NAME[_kind.lower()])
 
 
 @_filler("GivenTensorStringFill")
 def _string_fill(*like: Tensor, values: tuple[str, ...] = (), fill: Fill) -> np.ndarray:
-    return np.array([raw(value) for value in values], object).reshape(fill.shape(like))
+    return np.array([raw(value) for value in values], object).reshape(fill.size(like))
 
 
 @_filler("GivenTensorByteStringToUInt8Fill", inputs=0)
 def _byte_fill(*, values: tuple[str, ...], fill: Fill) -> Tensor:
     content = np.frombuffer(b"".join(map(raw, values)), np.uint8)
-    return dtypes.tensor_from(content).reshape(fill.shape(())).to(fill.device)
+    return dtypes.tensor_from(content).reshape(fill.size(())).to(fill.device)
 
 
 @_filler("RangeFill")
 def _range_fill(*like: Tensor, fill: Fill) -> Tensor:
-    return torch.arange(prod(fill.shape(like)), dtype=torch.float32, device=fill.device).reshape(fill.shape(like))
+    return torch.arange(prod(fill.size(like)), dtype=torch.float32, device=fill.device).reshape(fill.size(like))
 
 
 @define("Range", inputs=(1, 3), grad="", sized_by=[0, 1, 2])
@@ -121,7 +111,7 @@ def _uniform_int_fill(*inputs: Tensor, min: int = 0, max: int = 1, fill: Fill) -
     low, high = *map(int, inputs[1:]), *(min, max)[len(inputs[1:]) :]
     if low > high and len(inputs) == 3:  # an empty range, given by blobs, has no rows
         return fill.empty(inputs)[:0].int()
-    return torch.randint(low, high + 1, fill.shape(inputs), generator=fill.generator, device=fill.device).int()
+    return torch.randint(low, high + 1, fill.size(inputs), generator=fill.generator, device=fill.device).int()
 
 
 @_filler("GaussianFill", random=True)
@@ -131,11 +121,11 @@ def _gaussian_fill(*like: Tensor, mean: float = 0.0, std: float = 1.0, fill: Fil
 
 @_filler("XavierFill", random=True)
 def _xavier_fill(*like: Tensor, fill: Fill) -> Tensor:
-    limit = sqrt(3 / max(prod(fill.shape(like)[1:]), 1))
+    limit = sqrt(3 / max(prod(fill.size(like)[1:]), 1))
     return _uniform_fill(*like, min=-limit, max=limit, fill=fill)
 
 
 @_filler("MSRAFill", random=True)
 def _msra_fill(*like: Tensor, fill: Fill) -> Tensor:
-    shape = fill.shape(like)
+    shape = fill.size(like)
     return _gaussian_fill(*like, std=sqrt(2 / max(shape[0] * prod(shape[2:]), 1)), fill=fill)

@@ -67,9 +67,8 @@ def _average_pool(x: Value, *, global_pooling: bool = False, count_include_pad: 
     if at is None or at.margin or (_convention(at) and not count_include_pad):
         return in_order(_slide(x, at, "avg", count_include_pad=count_include_pad), window.order)
     ones = call("ones_like", call("slice", x, begin=(0, 0), end=(1, 1)))
-    return in_order(
-        _slide(x, at, "sum") / (prod(at.kernel) if count_include_pad else _slide(ones, at, "sum")), at.order
-    )
+    sums = _slide(x, at, "sum")
+    return in_order(sums / (prod(at.kernel) if count_include_pad else _slide(ones, at, "sum")), at.order)
 
 
 @translate("LpPool", shared=window, derive="I0 O0 G0 > D0")

@@ -57,7 +57,7 @@ class Options(TypedDict, total=False):
     derive: str  # the recipe of a gradient operator that is derived from the function; ``grad`` by default
     outputs: tuple[int, int]  # the least and the most; one by default
     inputs: tuple[int, int]  # where the signature does not say
-    shared: AnyKernel  # parses arguments that a family shares, into the function's parameter of its name
+    shared: AnyKernel  # parses arguments that a family shares, into the parameter of its name in lower case
     arguments_of: AnyKernel  # the function whose arguments this one takes
     binds: bool  # the function takes a Site, once, and returns the function to run
     names_itself: bool  # that function's errors already say which operator failed
@@ -113,7 +113,7 @@ class Definition:
         if shared:
             picked = {name: given.pop(name) for name in shared.attributes if name in given}
             asked = {name: value for name, value in supplied.items() if name in shared.parameters}
-            extra[shared.kernel.__name__] = shared.kernel(**asked, **shared.parse(picked))
+            extra[shared.kernel.__name__.strip("_").lower()] = shared.kernel(**asked, **shared.parse(picked))
         kept = {name: x for name, x in given.items() if name in own.attributes or not (inherited or name in _HINTS)}
         return own.parse(kept | {name: x for name, x in extra.items() if name in own.attributes}) | extra
 

@@ -28,13 +28,10 @@ def _stripped(name: str, prefix: str) -> str:
     return name.partition(prefix)[2] if prefix and prefix in name else name
 
 
-def _write(path: str, blobs: Sequence[Blob], names: Sequence[str], chunk_size: int) -> None:
-    def records() -> Iterator[tuple[bytes, bytes]]:
-        for blob, name in zip(blobs, names):
-            for index, chunk in enumerate(blob.to_protos(name, tensors.CHUNK_SIZE if chunk_size < 0 else chunk_size)):
-                yield protos.raw(f"{name}{_CHUNK_MARK}{index}" if blob.is_tensor() else name), chunk.SerializeToString()
-
-    minidb.write(path, records())
+def _records(blobs: Sequence[Blob], names: Sequence[str], chunk_size: int = -1) -> Iterator[tuple[bytes, bytes]]:
+    for blob, name in zip(blobs, names):
+        for index, chunk in enumerate(blob.to_protos(name, tensors.CHUNK_SIZE if chunk_size < 0 else chunk_size)):
+            yield protos.raw(f"{name}{_CHUNK_MARK}{index}" if blob.is_tensor() else name), chunk.SerializeToString()
 
 
 @define("Save", binds=True, inputs=(1, MANY), outputs=(0, 0))
@@ -51,7 +48,7 @@ def _save(
     names = blob_name_overrides or [_stripped(blob.name, strip_prefix) for blob in site.inputs]
     if not len(site.inputs) == len(names) == len(set(names)):
         raise MXValueError(f"{site.label}: each input must be saved under a name of its own")
-    return lambda: _write(_path(site, db, absolute_path), site.inputs, names, chunk_size)
+    return lambda: minidb.write(_path(site, db, absolute_path), _records(site.inputs, names, chunk_size))
 
 
 @define("Checkpoint", binds=True, inputs=(1, MANY), outputs=(0, 0))
@@ -63,7 +60,7 @@ def _checkpoint(site: Site, *, db: str, db_type: DbType, absolute_path: bool = F
         iteration = int(site.inputs[0].numbers())
         if iteration % every == 0:
             path = _path(site, db % iteration if "%" in db else db, absolute_path)
-            _write(path, site.inputs, [blob.name for blob in site.inputs], -1)
+            minidb.write(path, _records(site.inputs, [blob.name for blob in site.inputs]))
 
     return run
 
@@ -107,9 +104,8 @@ def _load(
                 except (ValueError, TypeError) as error:
                     raise MXNetError(f"cannot read {name!r} in {path}: {error}") from error
         if (missing := [name for name in targets if name not in values]) and not allow_incomplete:
-            raise MXNetError(
-                f"cannot load {', '.join(missing)}: missing from {', '.join(paths)}, which may be incomplete"
-            )
+            cause = f"missing from {', '.join(paths)}, which may be incomplete"
+            raise MXNetError(f"cannot load {', '.join(missing)}: {cause}")
         for name, value in values.items():
             (targets.get(name) or site.workspace.create_blob(name)).value = value
 

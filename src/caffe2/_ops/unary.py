@@ -60,18 +60,14 @@ for _name, _grad in {"CopyGPUToCPU": "CopyCPUToGPU G0 > D0", "EnsureCPUOutput": 
 define("CopyOnDeviceLike", moves=True)(lambda x, like: x.to(like.device))
 define("ZeroGradient", outputs=(0, 0), grad="ConstantFill S0 > D0")(lambda x: None)
 
-_GRADIENTS: dict[str, Callable[[Tensor, Tensor], Tensor]] = {
-    "Cast": lambda dy, x: dy.to(x.dtype),
-    "Cbrt": lambda dy, y: dy / (3 * y * y),
-    "Reciprocal": lambda y, dy: -dy * y * y,
-    "Relu": lambda y, dy: _aten.threshold_backward.default(dy, y, 0),
-    "Rsqrt": lambda dy, y: dy * y**3 * -0.5,
-    "Sigmoid": lambda y, dy: _aten.sigmoid_backward.default(dy, y),
-    "Softplus": lambda y, dy: -dy * torch.expm1(-y),
-    "Tanh": lambda y, dy: _aten.tanh_backward.default(dy, y),
-}
-for _name, _function in _GRADIENTS.items():
-    define(f"{_name}Gradient")(_function)
+define("CastGradient")(lambda dy, x: dy.to(x.dtype))
+define("CbrtGradient")(lambda dy, y: dy / (3 * y * y))
+define("ReciprocalGradient")(lambda y, dy: -dy * y * y)
+define("ReluGradient")(lambda y, dy: _aten.threshold_backward.default(dy, y, 0))
+define("RsqrtGradient")(lambda dy, y: dy * y**3 * -0.5)
+define("SigmoidGradient")(lambda y, dy: _aten.sigmoid_backward.default(dy, y))
+define("SoftplusGradient")(lambda y, dy: -dy * torch.expm1(-y))
+define("TanhGradient")(lambda y, dy: _aten.tanh_backward.default(dy, y))
 
 
 def _from_output(name: str, gradient: Callable[..., Tensor]) -> Callable[[Callable[..., Value]], object]:

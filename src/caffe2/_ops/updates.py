@@ -216,14 +216,7 @@ def _rms_prop(
 
 @define("Lars", grad="")
 def _lars(
-    param: Tensor,
-    grad: Tensor,
-    decay: Tensor,
-    trust: Tensor,
-    most: Tensor,
-    *,
-    offset: float = 0.5,
-    lr_min: float = 0.02,
+    param: Tensor, grad: Tensor, wd: Tensor, trust: Tensor, lr_max: Tensor, *, offset: float = 0.5, lr_min: float = 0.02
 ) -> Tensor:
     size = norm(param)
-    return torch.where(size > 0, trust / (norm(grad) / size + decay + offset), 1).minimum(most).clamp(min=lr_min)
+    return torch.where(size > 0, trust / (norm(grad) / size + wd + offset), 1).minimum(lr_max).clamp(min=lr_min)

@@ -8,10 +8,13 @@ from typing import Literal, NamedTuple
 from caffe2._ops.operands import Order
 from caffe2._ops.registry import Given
 from caffe2._ops.symbols import V, Value, call, fixed_shape
-from mixtape.core.attributes import Shape
+from mixtape.core.attributes import Shape, with_parameters
+from mixtape.core.registry import Values
 from mixtape.ops.unlisted import pad_same, same_margins
 
 _VALID, _SAME, _CAFFE = 1, 2, 3
+# A setting is given as one number (``pad``), as a list (``pads``), or by its sides (``pad_t``).
+_SIDES = {"kernel": "hw", "stride": "hw", "dilation": "hw", "pad": "tlbr", "adj": "hw"}
 
 
 class Window(NamedTuple):
@@ -82,9 +85,10 @@ def _caffe_tail(width: int, step: int, head: int) -> int:
     return max(head, min(head + step, width) - 1) if head else step - 1
 
 
-def _setting(name: str, default: int, one: int | None, each: Shape, *named: int | None) -> Shape:
-    by_name = tuple(default if value is None else value for value in named) if set(named) != {None} else ()
-    values = each or (by_name if one is None else (one,))
+def _setting(given: Values, name: str, default: int) -> Shape:
+    one, named = given.get(name), [given.get(f"{name}_{side}") for side in _SIDES[name]]
+    by_side = tuple(default if value is None else value for value in named) if set(named) != {None} else ()
+    values = given.get(f"{name}s") or (by_side if one is None else (one,))
     if name != "pad" and min(values, default=default) < default:  # PadImage crops by a negative pad
         raise ValueError(f"{name} must be at least {default}, not {min(values)}")
     return values
@@ -93,40 +97,18 @@ def _setting(name: str, default: int, one: int | None, each: Shape, *named: int 
 def window(
     *,
     kernel: int | None = None,
-    kernel_h: int | None = None,
-    kernel_w: int | None = None,
-    kernels: Shape = (),
-    stride: int | None = None,
-    stride_h: int | None = None,
-    stride_w: int | None = None,
-    strides: Shape = (),
-    dilation: int | None = None,
-    dilation_h: int | None = None,
-    dilation_w: int | None = None,
-    dilations: Shape = (),
-    pad: int | None = None,
-    pad_t: int | None = None,
-    pad_l: int | None = None,
-    pad_b: int | None = None,
-    pad_r: int | None = None,
-    pads: Shape = (),
-    adj: int | None = None,
-    adj_h: int | None = None,
-    adj_w: int | None = None,
-    adjs: Shape = (),
     legacy_pad: Literal[0, 1, 2, 3] = 0,
     order: Order = "NCHW",
+    **given: int | Shape | None,
 ) -> Window:
     """Read each setting in any of its three spellings."""
-    margins = _setting("pad", 0, pad, pads, pad_t, pad_l, pad_b, pad_r) or (0,)
-    if legacy_pad in (_VALID, _SAME) and any(margins):
+    pads = _setting(given, "pad", 0) or (0,)
+    if legacy_pad in (_VALID, _SAME) and any(pads):
         raise ValueError("legacy_pad VALID and SAME choose the padding themselves")
-    return Window(
-        _setting("kernel", 0, kernel or None, kernels, kernel_h, kernel_w),
-        _setting("stride", 1, stride, strides, stride_h, stride_w) or (1,),
-        _setting("dilation", 1, dilation, dilations, dilation_h, dilation_w) or (1,),
-        margins,
-        _setting("adj", 0, adj, adjs, adj_h, adj_w) or (0,),
-        legacy_pad,
-        order,
-    )
+    size = _setting(given | {"kernel": kernel or None}, "kernel", 0)
+    stride, dilation = _setting(given, "stride", 1) or (1,), _setting(given, "dilation", 1) or (1,)
+    return Window(size, stride, dilation, pads, _setting(given, "adj", 0) or (0,), legacy_pad, order)
+
+
+_NUMBERS = ["stride", "dilation", "pad", "adj", *(f"{name}_{side}" for name, sides in _SIDES.items() for side in sides)]
+with_parameters(window, (), **dict.fromkeys(_NUMBERS, (int | None, None)), **{f"{x}s": (Shape, ()) for x in _SIDES})

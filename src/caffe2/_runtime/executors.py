@@ -95,9 +95,8 @@ class DagNet(Net):
         """Operators share a step only if they wait for the same impure ones, any of which may be slow or blocked."""
         gates: list[int] = []
         for parents in self._earlier:
-            gates.append(
-                reduce(or_, [gates[at] | (not self.operators[at].operation.is_pure) << at for at in parents], 0)
-            )
+            awaited = [gates[at] | (not self.operators[at].operation.is_pure) << at for at in parents]
+            gates.append(reduce(or_, awaited, 0))
         return gates
 
     def run(self) -> bool:

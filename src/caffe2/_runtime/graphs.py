@@ -56,14 +56,11 @@ class _Segment:
         self.operators, self._readers, self._trains = operators, readers, trains
         self._device, self._lock, self._demand = operators[0].operation.device, new_lock(), Demand()
         inputs: dict[Blob, None] = {}
-        inner_reads: dict[Blob, int] = {}
+        inner_reads: Counter[Blob] = Counter()  # of the blobs that have been written here
         for each in operators:
-            for blob in each.inputs:
-                if blob in inner_reads:
-                    inner_reads[blob] += 1
-                else:
-                    inputs[blob] = None
-            inner_reads |= {blob: inner_reads.get(blob, 0) for blob in each.outputs}
+            inputs |= {blob: None for blob in each.inputs if blob not in inner_reads}
+            inner_reads.update([blob for blob in each.inputs if blob in inner_reads])
+            inner_reads.update(dict.fromkeys(each.outputs, 0))
         self._inputs = list(inputs)
         self._wanted = {id(blob) for blob, count in inner_reads.items() if trains or readers[blob] > count}
         data = {blob for each in operators for blob in each.inputs[:1]}

@@ -50,10 +50,8 @@ class Operation:
 
     def trait(self, name: str) -> Any:
         """Read an option that may depend on the arguments."""
-        value = self.options.get(name, ())
-        return (
-            value(Attrs({**(self.definition.kernel.__kwdefaults__ or {}), **self.attrs})) if callable(value) else value
-        )
+        value, defaults = self.options.get(name, ()), getattr(self.definition.kernel, "__kwdefaults__", None) or {}
+        return value(Attrs({**defaults, **self.attrs})) if callable(value) else value
 
     @property
     def is_pure(self) -> bool:
@@ -119,9 +117,8 @@ class Bound(NamedTuple):
 def bind(op: OperatorDef, workspace: Workspace, default: DeviceOption | None = None) -> Bound:
     """Check an operator, parse its arguments, and create its outputs."""
     option = DeviceOption()
-    for source in (default, op.device_option):
-        if source is not None:
-            option.MergeFrom(source)
+    for source in filter(None, (default, op.device_option)):
+        option.MergeFrom(source)
     operation = Operation(op, option)
     for name in op.input:
         if workspace.find(name) is None:

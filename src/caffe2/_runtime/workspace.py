@@ -16,9 +16,8 @@ from mixtape.core.errors import MXNetError, MXValueError, suggestion
 
 def as_plan(source: Any) -> caffe2_pb2.PlanDef:
     """Read a plan, or make one of a single step."""
-    return protos.parse(
-        caffe2_pb2.PlanDef, source.as_plan() if hasattr(type(source), "as_plan") else source, "the plan"
-    )
+    plan = source.as_plan() if hasattr(type(source), "as_plan") else source
+    return protos.parse(caffe2_pb2.PlanDef, plan, "the plan")
 
 
 class Workspace:

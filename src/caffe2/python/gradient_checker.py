@@ -51,13 +51,6 @@ class GradientChecker:
         self._device_option = device_option or DeviceOption()
         self._input_device_options = input_device_options
 
-    def _loss(
-        self, op: OperatorDef, inputs: Sequence[np.ndarray], outputs_with_grads: Sequence[int], options: trial.Options
-    ) -> float:
-        trial.run(op, inputs, self._device_option, options or self._input_device_options)
-        outputs = workspace.FetchBlobs(op.output[index] for index in outputs_with_grads)
-        return sum(float(np.square(y, dtype=np.float64).sum()) for y in outputs) / 2
-
     def CheckSimple(
         self,
         op: OperatorDef,
@@ -70,6 +63,7 @@ class GradientChecker:
     ) -> tuple[bool, np.ndarray, np.ndarray]:
         """Return whether the check passed, one input's gradient, and its estimate."""
         name, x = op.input[input_to_check], np.asarray(inputs[input_to_check])
+        outputs = [op.output[index] for index in outputs_with_grads]
         grad_name: Gradient = f"{name}_grad"
         if grad_ops is None:
             given = [f"{y}_grad" if index in outputs_with_grads else None for index, y in enumerate(op.output)]
@@ -80,13 +74,14 @@ class GradientChecker:
 
         def loss(value: np.ndarray) -> float:
             varied = [value if position == input_to_check else other for position, other in enumerate(inputs)]
-            return self._loss(op, varied, outputs_with_grads, input_device_options)
+            trial.run(op, varied, self._device_option, input_device_options or self._input_device_options)
+            return sum(float(np.square(y, dtype=np.float64).sum()) for y in workspace.FetchBlobs(outputs)) / 2
 
         with trial.scratch_workspace(self._workspace_name):
             loss(x)
             if ensure_outputs_are_inferred and (mismatch := trial.inference_mismatch(op, inputs)):
                 raise AssertionError(mismatch)
-            for output in [op.output[index] for index in outputs_with_grads]:
+            for output in outputs:
                 workspace.FeedBlob(f"{output}_grad", workspace.FetchBlob(output), self._device_option)
             workspace.RunOperatorsOnce(trial.on_device(grad_op, self._device_option) for grad_op in grad_ops)
             grad = fetch_gradient(grad_name, x)

@@ -76,12 +76,9 @@ def arrays(
 ) -> Strategy:
     """Draw an array of this shape. Elements are rounded to its type."""
     kind = np.dtype(dtype)
-    elements = (
-        elements_of_type(dtype) if elements is None else elements.map(kind.type) if kind.kind == "f" else elements
-    )
-    return numpy_strategies.arrays(
-        dtype, tuple(dims) if isinstance(dims, list) else dims, elements=elements, unique=unique
-    )
+    drawn = elements_of_type(dtype) if elements is None else elements.map(kind.type) if kind.kind == "f" else elements
+    shape = tuple(dims) if isinstance(dims, list) else dims
+    return numpy_strategies.arrays(dtype, shape, elements=drawn, unique=unique)
 
 
 def _shapes(min_dim: int, max_dim: int, **kwargs: int) -> Strategy:
@@ -260,15 +257,8 @@ class HypothesisTestCase(test_util.TestCase):
     ) -> None:
         """Assert that the gradient of the *input* at ``outputs_to_check`` matches central differences."""
         checker = gradient_checker.GradientChecker(stepsize, threshold, device_option, str(device_option))
-        passed, grad, estimate = checker.CheckSimple(
-            op,
-            inputs,
-            outputs_to_check,
-            outputs_with_grads,
-            grad_ops,
-            input_device_options,
-            ensure_outputs_are_inferred,
-        )
+        options = grad_ops, input_device_options, ensure_outputs_are_inferred
+        passed, grad, estimate = checker.CheckSimple(op, inputs, outputs_to_check, outputs_with_grads, *options)
         if not passed:
             self.fail(f"Gradient check failed for input {op.input[outputs_to_check]}:\n{grad}\nestimated:\n{estimate}")
 

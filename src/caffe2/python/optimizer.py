@@ -26,9 +26,11 @@ class AuxOptimizerParams(NamedTuple):
     shared: list[Blob]
 
 
-def _device_suffix() -> str:
+def _constant(init_net: core.Net, name: str, value: float) -> Blob:
+    """Fill a blob of which each device has its own."""
     option = scope.CurrentDeviceScope() or caffe2_pb2.DeviceOption()
-    return f"_{option.device_type}_{option.device_id}{option.node_name}"
+    name += f"_{option.device_type}_{option.device_id}{option.node_name}"
+    return init_net.ConstantFill([], name, shape=[1], value=value)
 
 
 class Optimizer:
@@ -129,16 +131,13 @@ class _Rule(Optimizer):
         if isinstance(grad, core.GradientSlice):
             grad = self.dedup(net, self.sparse_dedup_aggregator, grad)
         elif self.lars is not None:
-            limits = [self._constant(param_init_net, f"lars_{x}", x) for x in (0.0, 1.0, 3e38)]
+            limits = [_constant(param_init_net, f"lars_{x}", x) for x in (0.0, 1.0, 3e38)]
             factor = net.Lars([param, grad, *limits], param + "_lars", offset=float(self.lars), lr_min=0.0)
             lr = net.Mul([lr, factor], param + "_lars_lr", broadcast=1)
         self._update(net, param_init_net, param, grad, lr)
 
     def _update(self, net: core.Net, init_net: core.Net, param: Blob, grad: Gradient, lr: Blob) -> None:
         raise NotImplementedError
-
-    def _constant(self, init_net: core.Net, name: str, value: float) -> Blob:
-        return init_net.ConstantFill([], name + _device_suffix(), shape=[1], value=value)
 
     def _share(self, blob: Blob) -> None:
         if blob not in self._aux_params.shared:
@@ -167,7 +166,7 @@ class SgdOptimizer(_Rule):
         self._sign = -1 if momentum else 1  # the momentum operators subtract their step
 
     def _update(self, net: core.Net, init_net: core.Net, param: Blob, grad: Gradient, lr: Blob) -> None:
-        one, sparse = self._constant(init_net, "ONE", 1.0), isinstance(grad, core.GradientSlice)
+        one, sparse = _constant(init_net, "ONE", 1.0), isinstance(grad, core.GradientSlice)
         self._share(one)
         if not self.momentum:
             update = net.ScatterWeightedSum if sparse else net.WeightedSum
@@ -287,7 +286,7 @@ class RmsPropOptimizer(_Rule):
         if isinstance(grad, core.GradientSlice):
             raise AssertionError(f"{param} has a sparse gradient, which RMSProp cannot take")
         states = [self._state(init_net, param, suffix) for suffix in ("_mean_squares", "_momentum")]
-        one, args = self._constant(init_net, "ONE", 1.0), {"decay": self.decay, "epsilon": self.epsilon}
+        one, args = _constant(init_net, "ONE", 1.0), {"decay": self.decay, "epsilon": self.epsilon}
         step = net.RmsProp([grad, *states, one], [param + "_grad_o", *states], momentum=self.momentum, **args)[0]
         net.MomentumSGDUpdate([step, states[1], lr, param], [step, states[1], param])
 
@@ -302,10 +301,7 @@ class WeightDecayBuilder(Optimizer):
     def _run(self, net: core.Net, param_init_net: core.Net, param_info: ParameterInfo) -> None:
         if isinstance(param_info.grad, core.GradientSlice):
             raise ValueError(f"{param_info} has a sparse gradient, to which weight decay cannot be added")
-        one, decay = (
-            param_init_net.ConstantFill([], name + _device_suffix(), shape=[1], value=value)
-            for name, value in (("ONE", 1.0), ("wd", self.weight_decay))
-        )
+        one, decay = _constant(param_init_net, "ONE", 1.0), _constant(param_init_net, "wd", self.weight_decay)
         net.WeightedSum([param_info.grad, one, param_info.blob, decay], param_info.grad)
 
 
@@ -316,9 +312,7 @@ def get_lr_injection() -> np.ndarray:
 
 def set_lr_injection(lr_injection_value: float) -> None:
     """Set that factor."""
-    fill = core.CreateOperator(
-        "ConstantFill", [], core.BlobReference(_LR_INJECTION), shape=[1], value=float(lr_injection_value)
-    )
+    fill = core.CreateOperator("ConstantFill", [], Blob(_LR_INJECTION), shape=[1], value=float(lr_injection_value))
     workspace.RunOperatorOnce(fill)
 
 

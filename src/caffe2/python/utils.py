@@ -15,6 +15,7 @@ from caffe2._base.protos import make_argument
 from caffe2._compose.net import Net
 from caffe2._compose.references import BlobName, BlobReference
 from caffe2.proto import caffe2_pb2
+from caffe2.proto.caffe2_pb2 import TensorProto
 from caffe2.python import workspace
 from mixtape.core.errors import MXNetError
 from mixtape.formats import files
@@ -45,12 +46,12 @@ def OpAlmostEqual(
     return first == second
 
 
-def Caffe2TensorToNumpyArray(tensor: caffe2_pb2.TensorProto) -> np.ndarray:
+def Caffe2TensorToNumpyArray(tensor: TensorProto) -> np.ndarray:
     """Read a TensorProto."""
     return tensors.from_protos([tensor])
 
 
-def NumpyArrayToCaffe2Tensor(arr: np.ndarray, name: str | None = None) -> caffe2_pb2.TensorProto:
+def NumpyArrayToCaffe2Tensor(arr: np.ndarray, name: str | None = None) -> TensorProto:
     """Write an array as a TensorProto."""
     (tensor,) = tensors.to_protos(tensors.from_array(arr), name or "")
     for field in ("segment", "device_detail", *([] if name else ["name"])):
@@ -130,8 +131,6 @@ def BuildUniqueMutexIter(
     count, mutex = BlobReference(iter or OPTIMIZER_ITERATION_NAME), BlobReference(iter_mutex or ITERATION_MUTEX_NAME)
     if not init_net.BlobIsDefined(count):
         cpu = caffe2_pb2.DeviceOption(device_type=caffe2_pb2.CPU, extra_info=["device_type_override:cpu"])
-        init_net.ConstantFill(
-            [], count, shape=[1], value=iter_val, dtype=caffe2_pb2.TensorProto.INT64, device_option=cpu
-        )
+        init_net.ConstantFill([], count, shape=[1], value=iter_val, dtype=TensorProto.INT64, device_option=cpu)
         net.AtomicIter([init_net.CreateMutex([], mutex, device_option=cpu), count], count, device_option=cpu)
     return init_net.GetBlobRef(count)

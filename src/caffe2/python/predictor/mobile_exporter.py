@@ -17,12 +17,9 @@ def add_tensor(net: NetDef, name: BlobName, blob: np.ndarray) -> None:
     """Append the operator that fills a blob with this array."""
     if blob.dtype.name not in (*_FILLS, "uint8"):
         raise TypeError(f"cannot export {name!s}, of type {blob.dtype}")
-    kind, values = (
-        ("ByteStringToUInt8", [blob.tobytes()]) if blob.dtype == np.uint8 else (_FILLS[blob.dtype.name], blob)
-    )
-    net.op.append(
-        core.CreateOperator(f"GivenTensor{kind}Fill", [], core.BlobReference(name), shape=blob.shape, values=values)
-    )
+    kind = f"GivenTensor{_FILLS.get(blob.dtype.name, 'ByteStringToUInt8')}Fill"
+    values = [blob.tobytes()] if blob.dtype == np.uint8 else blob
+    net.op.append(core.CreateOperator(kind, [], core.BlobReference(name), shape=blob.shape, values=values))
 
 
 def Export(workspace: Any, net: core.Net | NetDef, params: Iterable[BlobName]) -> tuple[NetDef, NetDef]:

@@ -13,6 +13,9 @@ from caffe2.python.predictor.predictor_py_utils import GetNet, get_comp_name
 from mixtape.core.errors import MXNetError
 from mixtape.formats.files import PathLike
 
+_BLOB_KEYS = names.PARAMETERS_BLOB_TYPE, names.INPUTS_BLOB_TYPE, names.OUTPUTS_BLOB_TYPE
+_NET_KEYS = names.PREDICT_INIT_NET_TYPE, names.GLOBAL_INIT_NET_TYPE, names.PREDICT_NET_TYPE
+
 
 def _op(kind: str, inputs: Iterable[str], outputs: Iterable[str], **args: Any) -> OperatorDef:
     return core.CreateOperator(kind, map(core.BlobReference, inputs), map(core.BlobReference, outputs), **args)
@@ -68,21 +71,12 @@ def get_meta_net_def(
         external_input=meta.inputs + meta.parameters,
         external_output=meta.outputs,
     )
-    blobs = {
-        names.PARAMETERS_BLOB_TYPE: meta.parameters,
-        names.INPUTS_BLOB_TYPE: meta.inputs,
-        names.OUTPUTS_BLOB_TYPE: meta.outputs,
-    }
-    nets = {
-        names.PREDICT_INIT_NET_TYPE: predict_init,
-        names.GLOBAL_INIT_NET_TYPE: global_init,
-        names.PREDICT_NET_TYPE: predict,
-    }
 
-    def entries(parts: Mapping[str, object]) -> list[dict[str, object]]:
-        return [{"key": get_comp_name(key, meta.name), "value": value} for key, value in parts.items()]
+    def entries(keys: Sequence[str], *parts: object) -> list[dict[str, object]]:
+        return [{"key": get_comp_name(key, meta.name), "value": part} for key, part in zip(keys, parts)]
 
-    return metanet_pb2.MetaNetDef(blobs=entries(blobs), nets=entries(nets))
+    blobs = entries(_BLOB_KEYS, meta.parameters, meta.inputs, meta.outputs)
+    return metanet_pb2.MetaNetDef(blobs=blobs, nets=entries(_NET_KEYS, predict_init, global_init, predict))
 
 
 def save_to_db(db_type: str, db_destination: PathLike, predictor_export_meta: PredictorExportMeta) -> None:
@@ -108,12 +102,10 @@ def load_from_db(filename: PathLike, db_type: str, device_option: DeviceOption |
 def prepare_prediction_net(filename: PathLike, db_type: str, device_option: DeviceOption | None = None) -> core.Net:
     """Load a model into the current workspace, and return its net, ready for ``RunNet``."""
     meta = load_from_db(filename, db_type, device_option)
-    *inits, predict = (
-        GetNet(meta, x) for x in (names.GLOBAL_INIT_NET_TYPE, names.PREDICT_INIT_NET_TYPE, names.PREDICT_NET_TYPE)
-    )
-    if None in (*inits, predict):
+    predict_init, global_init, predict = (GetNet(meta, key) for key in _NET_KEYS)
+    if None in (predict_init, global_init, predict):
         raise MXNetError(f"{filename} has no unnamed model; its nets are {', '.join(x.key for x in meta.nets)}")
-    for init in inits:
+    for init in (global_init, predict_init):
         workspace.RunNetOnce(init)
     net = core.Net(predict)
     workspace.CreateNet(net)
