@@ -33,9 +33,8 @@ def _shape(text: str) -> tuple[str, tuple[int, ...]]:
 
 def _add_model(parser: argparse.ArgumentParser, kinds: str) -> None:
     parser.add_argument("model", type=Path, metavar="MODEL", help=f"{kinds}, or the folder that holds one")
-    parser.add_argument(
-        "--weights", type=Path, metavar="FILE", help="the .params file or init net; found by its name if absent"
-    )
+    meaning = "the .params file or init net; found by its name if absent"
+    parser.add_argument("--weights", type=Path, metavar="FILE", help=meaning)
     for flag, kind, value, meaning in (
         ("--shape", _shape, "N,C,H,W", "an input's shape; guessed from the weights if absent"),
         ("--dtype", _named, "TYPE", "an input's type"),
@@ -51,24 +50,21 @@ def _parser() -> argparse.ArgumentParser:
     commands = parser.add_subparsers(dest="command", required=True, metavar="COMMAND")
 
     def command(name: str, summary: str) -> argparse.ArgumentParser:
-        added = commands.add_parser(
-            name, help=summary, description=f"{summary[0].upper()}{summary[1:]}.", epilog=_EXIT_CODES
-        )
+        sentence = f"{summary[0].upper()}{summary[1:]}."
+        added = commands.add_parser(name, help=summary, description=sentence, epilog=_EXIT_CODES)
         added.add_argument("--json", action="store_true", help="print the report as JSON")
         return added
 
     inspect = command("inspect", "list a model's layers, shapes, parameters and unsupported operators")
     _add_model(inspect, "an MXNet checkpoint's prefix or file, a Caffe2 net, a .rec file")
-    inspect.add_argument(
-        "--svg", nargs="?", const="", metavar="FILE", help="draw the graph, by default into MODEL's name with .svg"
-    )
+    meaning = "draw the graph, by default into MODEL's name with .svg"
+    inspect.add_argument("--svg", nargs="?", const="", metavar="FILE", help=meaning)
 
     convert = command("convert", "write a model in another format, run the result, and compare it with the source")
     _add_model(convert, "an MXNet checkpoint's prefix or file, a Caffe2 net")
     convert.add_argument("--to", required=True, choices=("onnx", "safetensors"), help="the format")
-    convert.add_argument(
-        "-o", "--output", type=Path, metavar="FILE", help="by default, MODEL's name in the current folder"
-    )
+    meaning = "by default, MODEL's name in the current folder"
+    convert.add_argument("-o", "--output", type=Path, metavar="FILE", help=meaning)
     meaning = "the difference allowed, as a share of an output's largest value (1e-3, and 1e-2 for float16)"
     convert.add_argument("--tolerance", type=float, help=meaning)
 

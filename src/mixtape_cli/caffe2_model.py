@@ -10,6 +10,7 @@ from google.protobuf import text_format
 from torch import Tensor
 
 from caffe2._base import protos
+from caffe2._compose import ssa
 from caffe2._ops import DEFINITIONS
 from caffe2._ops.symbols import Symbol, UnknownType
 from caffe2._runtime.lowering import Lowering, apply
@@ -84,13 +85,12 @@ class Caffe2Model(Model):
                 self.unsupported.setdefault(problem, []).append(next(iter(op.output), op.type))
         filled = dict(sorted(_run([op for op in fills if not _problem(op)], {}).items()))
 
-        written: set[str] = set()
+        self._ssa, self._versions = ssa.get_ssa(self._net)
         self._first_use: dict[str, tuple[OperatorDef, int]] = {}
-        for op in self._net.op:
-            for position, name in enumerate(op.input):
-                if name not in written:
+        for op, (reads, _) in zip(self._net.op, self._ssa):
+            for position, (name, version) in enumerate(reads):
+                if not version:
                     self._first_use.setdefault(name, (op, position))
-            written.update(op.output)
         data = [name for name in self._first_use if name in named or not self._is_weight(name)]
         # An exporter gives each input a placeholder in the init net.
         placeholders = {op.output[0] for op in fills if op.type == "ConstantFill" and op.output}
@@ -113,12 +113,8 @@ class Caffe2Model(Model):
         return list(self._net.external_output or unread)
 
     def _needed(self) -> list[OperatorDef]:
-        wanted, needed = set(self._outputs()), []
-        for op in reversed(self._net.op):
-            if wanted.intersection(op.output):
-                wanted = wanted.difference(op.output).union(op.input)
-                needed.append(op)
-        return needed[::-1]
+        outputs = self._versions.keys() & self._outputs()
+        return [self._net.op[at] for at in ssa.get_op_ids_in_path(self._ssa, self._versions, [], outputs)]
 
     def text(self) -> str:
         return text_format.MessageToString(self._net)
@@ -160,11 +156,10 @@ class Caffe2Model(Model):
 
     def layers(self, inputs: Inputs) -> list[Layer]:
         places: dict[str, int | str] = {name: name for name in self.input_names}
+        stored = {name: tuple(weight.shape) for name, weight in self.weights.items()}
         layers: list[Layer] = []
         for op, shapes in zip(self._net.op, self._shapes(inputs)):
-            weights = {
-                x: tuple(self.weights[x].shape) if x in self.weights else None for x in op.input if x not in places
-            }
+            weights = {name: stored.get(name) for name in op.input if name not in places}
             reads = [places[name] for name in op.input if name in places]
             places |= dict.fromkeys(op.output, len(layers))
             layers.append(Layer(op.name or next(iter(op.output), op.type), op.type, reads, shapes, weights))
@@ -183,9 +178,8 @@ class Caffe2Model(Model):
             try:
                 lowering.attempt(op)
             except UnknownType as part:
-                raise onnx.NoTranslation(
-                    f"ONNX has no form here for {op.type} with {part} (at {op.output[0]})"
-                ) from None
+                what = f"{op.type} with {part} (at {op.output[0]})"
+                raise onnx.NoTranslation(f"ONNX has no form here for {what}") from None
         if missing := [name for name in self._outputs() if name not in lowering.values]:
             raise MXNetError(f"the net declares the output {missing[0]!r}, which no operator produces")
         # A model's outputs are named after their nodes.

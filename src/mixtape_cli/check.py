@@ -212,9 +212,8 @@ def run(args: argparse.Namespace) -> Report:
         except (SyntaxError, ValueError, OSError, RecursionError) as error:
             cause = f"not Python 3: {error.msg}" if isinstance(error, SyntaxError) else str(error)
             unreadable.append({"file": str(file), "line": getattr(error, "lineno", None) or 1, "error": cause})
-    lines = [
-        f"{file}:{line}: {name} is {f'not supported: {why}' if why else 'missing'}" for file, line, name, why in missing
-    ]
+    verdicts = [f"not supported: {finding.reason}" if finding.reason else "missing" for finding in missing]
+    lines = [f"{file}:{line}: {name} is {verdict}" for (file, line, name, _), verdict in zip(missing, verdicts)]
     lines += [f"{each['file']}:{each['line']}: not checked: {each['error']}" for each in unreadable]
     names = {finding.name for finding in missing}
     lines.append(f"Files checked: {len(files) - len(unreadable)} of {len(files)}. Missing names: {len(names)}.")

@@ -53,13 +53,13 @@ def _runs(model: Model, choice: Choice, theirs: Run, tolerance: float | None) ->
         feed = values(model, inputs, choice.samples)
         outcome = _compare(theirs(feed), model.run(feed, model.weights), tolerance)
         shapes = {name: each.shape for name, each in inputs.items()}
-        results.append(
-            _result(", ".join(f"{name} {by(shape)}" for name, shape in shapes.items()), outcome, inputs=shapes)
-        )
+        what = ", ".join(f"{name} {by(shape)}" for name, shape in shapes.items())
+        results.append(_result(what, outcome, inputs=shapes))
     return results
 
 
-def _check_runs(model: Model, choice: Choice) -> None:
+def _chosen(model: Model, args: argparse.Namespace, notes: list[str]) -> Choice:
+    choice = choose(model, args)
     if model.unsupported:
         listed = "; ".join(f"{what} (at {where[0]})" for what, where in model.unsupported.items())
         raise MXNotImplementedError(f"{model.graph_file} cannot run here, for want of {listed}")
@@ -70,6 +70,14 @@ def _check_runs(model: Model, choice: Choice) -> None:
         if name not in choice.inputs:
             raise MXValueError(f"no common shape fits the input {name}; give one, such as --shape {name}=1,3,224,224")
     model.complete(choice.inputs)
+    for name, (shape, dtype, free) in choice.inputs.items() if choice.guessed else ():
+        stays = f" Axis {' and '.join(map(str, free))} may have any size." if free else ""
+        notes.append(f"Took {name} to be {by(shape)} {dtypes.NAMES[dtype]}; --shape gives another.{stays}")
+    if next(other_batches(model, choice.inputs), None) is None:
+        notes.append("The model itself takes no other batch size.")
+    if model.without_noise() is not model:
+        notes.append("The model adds random noise, which the result keeps. The comparison is without it.")
+    return choice
 
 
 def _to_onnx(model: Model, args: argparse.Namespace, notes: list[str]) -> tuple[bytes, list[Any]]:
@@ -80,19 +88,6 @@ def _to_onnx(model: Model, args: argparse.Namespace, notes: list[str]) -> tuple[
         session(list(values(model, choice.inputs, choice.samples).values()))
         session = Session(quiet.to_onnx(choice.inputs))
     return content, _runs(quiet, choice, lambda feed: session(list(feed.values())), args.tolerance)
-
-
-def _chosen(model: Model, args: argparse.Namespace, notes: list[str]) -> Choice:
-    choice = choose(model, args)
-    _check_runs(model, choice)
-    for name, (shape, dtype, free) in choice.inputs.items() if choice.guessed else ():
-        stays = f" Axis {' and '.join(map(str, free))} may have any size." if free else ""
-        notes.append(f"Took {name} to be {by(shape)} {dtypes.NAMES[dtype]}; --shape gives another.{stays}")
-    if next(other_batches(model, choice.inputs), None) is None:
-        notes.append("The model itself takes no other batch size.")
-    if model.without_noise() is not model:
-        notes.append("The model adds random noise, which the result keeps. The comparison is without it.")
-    return choice
 
 
 def _to_safetensors(
@@ -137,8 +132,10 @@ def run(args: argparse.Namespace) -> Report:
         content, results = _to_safetensors(model, model.weights if model else load_weights(weights), args, notes)
     checks = [data for data, _ in results]
     matches, differences = all(check["matches"] for check in checks), [check["difference"] for check in checks]
+    end = "Wrote nothing. Real data (--sample) has fewer near ties, and --tolerance allows more."
     if matches:
         files.write(target, content)
+        end = f"Wrote {target} ({len(content):,} bytes)"
     data = {
         "graph": graph and str(graph),
         "weights": weights and str(weights),
@@ -150,9 +147,4 @@ def run(args: argparse.Namespace) -> Report:
         "notes": notes,
     }
     read = f"Read {' and '.join(str(file) for file in (graph, weights) if file)}"
-    end = (
-        f"Wrote {target} ({len(content):,} bytes)"
-        if matches
-        else "Wrote nothing. Real data (--sample) has fewer near ties, and --tolerance allows more."
-    )
     return Report(data, [read, *notes, *[line for _, line in results], end], int(not matches))

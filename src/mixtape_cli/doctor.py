@@ -51,11 +51,11 @@ def _record(distribution: metadata.Distribution) -> dict[str, str]:
     return dict(re.findall(pattern, distribution.read_text("RECORD") or "", re.MULTILINE))
 
 
-def _is_intact(path: Path, digest: str) -> bool:
-    return (
-        path.is_file()
-        and base64.urlsafe_b64encode(hashlib.sha256(path.read_bytes()).digest()).decode().rstrip("=") == digest
-    )
+def _digest(path: Path) -> str | None:
+    """Hash a file as a RECORD does, if it is there."""
+    if not path.is_file():
+        return None
+    return base64.urlsafe_b64encode(hashlib.sha256(path.read_bytes()).digest()).decode().rstrip("=")
 
 
 def _origin(distribution: metadata.Distribution) -> str:
@@ -72,12 +72,8 @@ def file_problems() -> Iterator[Problem]:
     owners = {each: record for each in metadata.distributions() if (record := _record(each))}
     ours = [each for each in owners if re.sub(r"[-_.]+", "-", each.name) == _OURS]
     rivals = sorted({(each.name, each.version) for each in owners if each not in ours})
-    changed = [
-        name
-        for each in ours
-        for name, digest in owners[each].items()
-        if not _is_intact(Path(str(each.locate_file(name))), digest)
-    ]
+    recorded = [(name, Path(str(x.locate_file(name))), digest) for x in ours for name, digest in owners[x].items()]
+    changed = [name for name, path, digest in recorded if _digest(path) != digest]
     reinstall = _pip("install", "--force-reinstall", "--no-deps", _origin(ours[-1]) if ours else _UNKNOWN_ORIGIN)
     damage = f"{len(changed)} of mixtape's files are changed or gone, such as {changed[0]}" if changed else ""
     if rivals:
@@ -100,9 +96,8 @@ def _engine() -> dict[str, Any]:
     from mixtape.kernels import onednn
 
     gpus = map(torch.cuda.get_device_properties, range(torch.cuda.device_count()))
-    devices = [
-        f"cpu ({platform.machine()}, {torch.backends.cpu.get_cpu_capability()}, threads: {torch.get_num_threads()})"
-    ]
+    capability = torch.backends.cpu.get_cpu_capability()
+    devices = [f"cpu ({platform.machine()}, {capability}, threads: {torch.get_num_threads()})"]
     devices += [f"gpu({number}) ({gpu.name}, {gpu.total_memory / 2**30:.0f} GiB)" for number, gpu in enumerate(gpus)]
     return {"devices": devices, "cuda": torch.version.cuda, "onednn": onednn.is_live()}
 

@@ -17,9 +17,7 @@ def draw(model: Model, inputs: Inputs, layers: Sequence[Layer]) -> Any:
     from mxnet import symbol, visualization
 
     if isinstance(model, MXNetModel) and not model.unsupported:
-        shapes = {name: each.shape for name, each in inputs.items()} | {
-            k: tuple(x.shape) for k, x in model.weights.items()
-        }
+        shapes = {name: tuple(each.shape) for given in (inputs, model.weights) for name, each in given.items()}
         used = {node.name: shapes[node.name] for node in model.graph.inputs if node.name in shapes}
         with suppress(MXNetError):  # some shape is unknown
             return visualization.plot_network(symbol.Symbol(model.graph.outputs), shape=used)

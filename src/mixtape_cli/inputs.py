@@ -133,15 +133,13 @@ def values(model: Model, inputs: Inputs, samples: Mapping[str, Tensor]) -> dict[
     """Repeat the user's samples to fill these shapes, and draw the other inputs from a fixed seed."""
     generator, feed = torch.Generator().manual_seed(0), {}
     for name, (shape, dtype, _) in inputs.items():
-        bounds = model.hint(name).bounds or (
-            None if dtype.is_floating_point else (0, 256 if dtype is torch.uint8 else 2)
-        )
+        usual = None if dtype.is_floating_point else (0, 256 if dtype is torch.uint8 else 2)
         if name in samples:
             repeats = [math.ceil(size / had) for size, had in zip(shape, samples[name].shape)]
             drawn = samples[name].repeat(repeats)[tuple(map(slice, shape))]
+        elif bounds := model.hint(name).bounds or usual:
+            drawn = torch.randint(*bounds, shape, generator=generator)
         else:
-            drawn = (
-                torch.randint(*bounds, shape, generator=generator) if bounds else torch.rand(shape, generator=generator)
-            )
+            drawn = torch.rand(shape, generator=generator)
         feed[name] = drawn.to(dtype).contiguous()
     return feed

@@ -21,11 +21,8 @@ def _arrays(path: Path) -> Report:
     total = sum(row[-1] for row in rows)
     listed = [dict(zip(("name", "shape", "dtype", "parameters"), row)) for row in rows]
     cells = [(name, by(shape), dtype, f"{count:,}") for name, shape, dtype, count in rows]
-    lines = [
-        f"MXNet arrays {path}, with no graph beside them",
-        "",
-        *table([("Name", "Shape", "Type", "Parameters"), *cells], 3),
-    ]
+    lines = [f"MXNet arrays {path}, with no graph beside them", ""]
+    lines += table([("Name", "Shape", "Type", "Parameters"), *cells], 3)
     data = {"kind": "arrays", "file": str(path), "arrays": listed, "parameters": total}
     return Report(data, [*lines, "", f"{len(rows)} arrays, {total:,} parameters"])
 
@@ -73,16 +70,11 @@ def _model(model: Model, choice: Choice, layers: list[Layer]) -> Report:
     for each in inputs:
         known = f"{by(each['shape'])} {each['dtype']}{note}" if each["dtype"] else "of unknown shape; give --shape"
         lines.append(f"Input: {each['name']} {known}")
-    rows = [
-        (
-            x["name"],
-            x["operator"],
-            ", ".join(map(by, x["shapes"][:3])) + ", ..." * (len(x["shapes"]) > 3),
-            number(x["parameters"]),
-        )
-        for x in described
-    ]
-    lines += ["", *table([("Layer", "Operator", "Output", "Parameters"), *rows], 3), ""]
+    rows = [("Layer", "Operator", "Output", "Parameters")]
+    for layer, count in zip(layers, counts):
+        shapes = ", ".join(map(by, layer.shapes[:3])) + ", ..." * (len(layer.shapes) > 3)
+        rows.append((layer.name, layer.operator, shapes, number(count)))
+    lines += ["", *table(rows, 3), ""]
     lines.append(f"{len(layers)} layers, {'an unknown number of' if total is None else number(total)} parameters")
     lines += [f"Unsupported: {what} (at {', '.join(where)})" for what, where in model.unsupported.items()]
     lines += [f"Missing weights: {', '.join(missing)}"] if missing else []

@@ -2,7 +2,6 @@
 
 import argparse
 import re
-from collections.abc import Iterable
 from pathlib import Path
 
 from mixtape.core.errors import MXValueError
@@ -19,15 +18,19 @@ def stem_of(path: Path) -> str:
     return _EPOCH.sub("", path.stem) if path.suffix.lower() == ".params" else path.stem.removesuffix("-symbol")
 
 
+def _is_net(path: Path) -> bool:
+    return path.suffix.lower() in _NETS
+
+
 def _is_init(path: Path) -> bool:
-    return path.suffix.lower() in _NETS and re.search(r"(?<![a-z])init", path.stem.lower()) is not None
+    return _is_net(path) and re.search(r"(?<![a-z])init", path.stem.lower()) is not None
 
 
 def _is_graph(path: Path) -> bool:
     if path.suffix.lower() == ".json":  # labels and signatures lie beside graphs
         with open(path, "rb") as file:
             return path.stem.endswith("-symbol") or b'"nodes"' in file.read(4096)
-    return path.suffix.lower() in _NETS and not _is_init(path)
+    return _is_net(path) and not _is_init(path)
 
 
 def _files(folder: Path) -> list[Path]:
@@ -35,40 +38,27 @@ def _files(folder: Path) -> list[Path]:
 
 
 def _pair_name(path: Path) -> str:
-    return re.sub("init|predict", "", path.stem.lower()) if path.suffix.lower() in _NETS else stem_of(path)
+    return re.sub("init|predict", "", path.stem.lower()) if _is_net(path) else stem_of(path)
 
 
 def _partners(path: Path) -> list[Path]:
     """Find the weights of a graph or the graph of weights: by name, or else as the only pair in the folder."""
-    nearby = [
-        other for other in _files(path.parent) if (other.suffix.lower() in _NETS) == (path.suffix.lower() in _NETS)
-    ]
-    graphs, weights = (
-        list(filter(_is_graph, nearby)),
-        [x for x in nearby if x.suffix.lower() == ".params" or _is_init(x)],
-    )
+    nearby = [other for other in _files(path.parent) if _is_net(other) == _is_net(path)]
+    graphs = list(filter(_is_graph, nearby))
+    weights = [other for other in nearby if other.suffix.lower() == ".params" or _is_init(other)]
     others = graphs if path in weights else weights
-    named = [other for other in others if _pair_name(other) == _pair_name(path)]
-    return named or (
-        others if len(graphs) == len({*map(_pair_name, weights)}) == 1 and path in graphs + weights else []
-    )
-
-
-def _latest(paths: Iterable[Path]) -> Path | None:
-    return max(paths, key=lambda path: (len(path.name), path.name), default=None)
+    is_only_pair = len(graphs) == len({*map(_pair_name, weights)}) == 1 and path in graphs + weights
+    return [other for other in others if _pair_name(other) == _pair_name(path)] or (others if is_only_pair else [])
 
 
 def main_file(path: Path) -> Path:
     """Resolve a folder or a checkpoint's prefix."""
     if path.is_dir():
-        found = list(filter(_is_graph, _files(path))) or [
-            x for x in _files(path) if x.suffix.lower() in (".rec", ".params")
-        ]
+        inside = _files(path)
+        found = list(filter(_is_graph, inside)) or [x for x in inside if x.suffix.lower() in (".rec", ".params")]
         if len(found) != 1:
-            names = ", ".join(each.name for each in found)
-            raise MXValueError(
-                f"{path} holds several models; name one of {names}" if found else f"{path} holds no model"
-            )
+            held = f"several models; name one of {', '.join(each.name for each in found)}" if found else "no model"
+            raise MXValueError(f"{path} holds {held}")
         return found[0]
     for candidate in (path, Path(f"{path}-symbol.json"), Path(f"{path}.json"), Path(f"{path}.params")):
         if candidate.is_file():
@@ -82,19 +72,19 @@ def model_files(path: Path, weights: Path | None) -> tuple[Path | None, Path | N
         if weights is not None:
             raise MXValueError(f"{path} holds weights already; with --weights, name the graph")
         graph = next(iter(_partners(path)), None)
-        return (path, None) if graph is None and path.suffix.lower() in _NETS else (graph, path)
+        return (path, None) if graph is None and _is_net(path) else (graph, path)
     if path.suffix.lower() not in (".json", *_NETS):
         with open(path, "rb") as file:
             if file.read(8).startswith(params.MAGICS):
                 return None, path
         raise MXValueError(f"{path} is of no known kind: .json and .params (MXNet), .pb and .pbtxt (Caffe2), or .rec")
-    return path, weights or _latest(_partners(path))
+    return path, weights or max(_partners(path), key=lambda other: (len(other.name), other.name), default=None)
 
 
 def open_model(graph: Path, weights: Path | None, args: argparse.Namespace) -> Model:
     """Read a model. Each front end is imported only for its own files."""
     named = [name for name, _ in (*args.shape, *args.sample) if name]
-    if graph.suffix.lower() in _NETS:
+    if _is_net(graph):
         from mixtape_cli.caffe2_model import Caffe2Model
 
         return Caffe2Model(graph, weights, named)

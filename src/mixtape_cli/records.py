@@ -1,6 +1,5 @@
 """Describing a RecordIO file."""
 
-import itertools
 from collections import Counter
 from pathlib import Path
 from typing import Any
@@ -31,7 +30,7 @@ def describe(path: Path) -> Report:
     found = [pair for offset in chosen.tolist() if (pair := _content(reader.record_at(offset)))[1] is not None]
     shapes = Counter(shape for _, shape in found).most_common()
     widths = sorted({len(label) for label, _ in found})
-    labels = [float(value) for value in itertools.chain(*(label for label, _ in found)) if np.isfinite(value)]
+    labels = [float(value) for label, _ in found for value in label if np.isfinite(value)]
     index, size = path.with_suffix(".idx"), path.stat().st_size
     data = {
         "kind": "records",
@@ -44,11 +43,8 @@ def describe(path: Path) -> Report:
         "label_widths": widths,
         "label_range": [min(labels), max(labels)] if labels else None,
     }
-    lines = [
-        f"RecordIO file {path}",
-        f"{len(offsets):,} records in {size:,} bytes",
-        f"Index: {data['index'] or 'none'}",
-    ]
+    lines = [f"RecordIO file {path}", f"{len(offsets):,} records in {size:,} bytes"]
+    lines.append(f"Index: {data['index'] or 'none'}")
     lines.append(f"Of {len(chosen)} records spread over the file, {len(found)} are labelled images.")
     if found:
         common = ", ".join(f"{by(shape)} ({count})" for shape, count in shapes[:5])
