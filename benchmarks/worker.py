@@ -7,6 +7,8 @@ from pathlib import Path
 
 sys.path.insert(0, str(Path(__file__).resolve().parent / "workloads"))
 work = getattr(importlib.import_module(sys.argv[1]), sys.argv[2])()
+for _ in range(4):  # in which a large graph is compiled
+    work()
 
 for line in sys.stdin:
     time.sleep(0.25)  # until the last side's threads have stopped spinning

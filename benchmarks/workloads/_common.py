@@ -113,3 +113,25 @@ def torch_resnet(depths, bottleneck):
             layers.append(Residual(inputs, outputs, 2 if stage and not index else 1))
             inputs = outputs
     return nn.Sequential(*layers, nn.AdaptiveAvgPool2d(1), nn.Flatten(), nn.Linear(inputs, 1000))
+
+
+def forecasting(name, flags, **settings):
+    """Return a training step of one of GluonTS's estimators on 32 daily series, and a forecast for them all."""
+    import inspect
+
+    import numpy as np
+    import pandas as pd
+    from gluonts import mx as models
+
+    estimator = getattr(models, name)(freq="D", prediction_length=14, **settings)
+    targets = np.random.RandomState(0).uniform(5, 6, (32, 200)).astype("float32")
+    series = [
+        {"start": pd.Period("2020-01-01", "D"), "target": row, "feat_static_cat": np.int32([0])} for row in targets
+    ]
+    prepared, net = estimator.create_transformation(), estimator.create_training_network()
+    batch = next(iter(estimator.create_training_data_loader(prepared.apply(series))))
+    inputs = [batch[each] for each in list(inspect.signature(net.hybrid_forward).parameters)[1:]]
+    step = gluon_step(net, inputs, lambda y: y[0] if isinstance(y, (list, tuple)) else y, "adam", {}, flags)
+    step()
+    predictor = estimator.create_predictor(prepared, net)
+    return step, lambda: list(predictor.predict(series))

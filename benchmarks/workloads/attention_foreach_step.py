@@ -32,3 +32,20 @@ def prepare(**flags):
 
 def prepare_original():
     return prepare(**ORIGINAL_FLAGS)
+
+
+def prepare_jax():
+    from _jax import gru_state, jax, jnp, layer, linear, normal, sgd_step
+
+    def outputs(parameters, key, sequence, memory, first):
+        keys = linear(parameters["keys"], memory)
+
+        def step(state, row):
+            read = (jax.nn.softmax(state[:, None] @ keys.mT) @ memory)[:, 0]
+            return (gru_state(linear(parameters["i2h"], jnp.hstack([row, read])), parameters["h2h"], state),) * 2
+
+        return linear(parameters["decode"], jax.lax.scan(step, first, sequence)[1])
+
+    sizes = {"keys": (WIDTH, WIDTH), "i2h": (2 * WIDTH, 3 * WIDTH), "h2h": (WIDTH, 3 * WIDTH), "decode": (WIDTH, 200)}
+    inputs = normal(STEPS, BATCH, WIDTH), normal(BATCH, 20, WIDTH), normal(BATCH, WIDTH)
+    return sgd_step(outputs, {name: layer(*size) for name, size in sizes.items()}, *inputs)

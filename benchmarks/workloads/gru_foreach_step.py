@@ -39,3 +39,17 @@ def prepare_pytorch():
         return torch.stack(states[1:]).square().mean()
 
     return torch_step(loss, torch.optim.SGD(cell.parameters(), lr=0.001))
+
+
+def prepare_jax():
+    from _jax import gru_state, jax, jnp, layer, linear, normal, sgd_step
+
+    def outputs(parameters, key, sequence):
+        def step(state, driven):
+            return (gru_state(driven, parameters["h2h"], state),) * 2
+
+        return jax.lax.scan(step, jnp.zeros((BATCH, HIDDEN)), linear(parameters["i2h"], sequence))[1]
+
+    return sgd_step(
+        outputs, {"i2h": layer(INPUT, 3 * HIDDEN), "h2h": layer(HIDDEN, 3 * HIDDEN)}, normal(STEPS, BATCH, INPUT)
+    )

@@ -23,7 +23,7 @@ from mixtape_cli.report import Report, table
 _OURS, _UNKNOWN_ORIGIN = "mixtape-dl", "path/to/mixtape"
 _FRONT_ENDS = "mxnet", "caffe2"
 _DIALECT_FILE = Path(mixtape.__file__).parents[1] / "mxnet" / "_dialect.py"
-_NEEDED = "torch", "numpy", "scipy", "pillow", "protobuf", "tqdm"
+_NEEDED = "torch", "llvmlite", "numpy", "scipy", "pillow", "protobuf", "tqdm", "requests"
 _EXTRAS = {"onnx": "onnx", "onnxruntime": "onnx", "safetensors": "onnx", "graphviz": "draw"}
 
 
@@ -93,13 +93,14 @@ def file_problems() -> Iterator[Problem]:
 def _engine() -> dict[str, Any]:
     import torch
 
+    from mixtape.compile.backends import native
     from mixtape.kernels import onednn
 
     gpus = map(torch.cuda.get_device_properties, range(torch.cuda.device_count()))
     capability = torch.backends.cpu.get_cpu_capability()
     devices = [f"cpu ({platform.machine()}, {capability}, threads: {torch.get_num_threads()})"]
     devices += [f"gpu({number}) ({gpu.name}, {gpu.total_memory / 2**30:.0f} GiB)" for number, gpu in enumerate(gpus)]
-    return {"devices": devices, "cuda": torch.version.cuda, "onednn": onednn.is_live()}
+    return {"devices": devices, "cuda": torch.version.cuda, "onednn": onednn.is_live(), "native": native.status()}
 
 
 def run(args: argparse.Namespace) -> Report:
@@ -131,6 +132,7 @@ def run(args: argparse.Namespace) -> Report:
         ("dialect", f"MXNet {state['dialect']} (MIXTAPE_API is 1.9 or 2.0)" if state["dialect"] else "unknown"),
         ("devices", ", ".join(state["devices"]) or "unknown"),
         ("CUDA", state["cuda"] or "not in this PyTorch"),
+        ("native code", state.get("native", "unknown")),
         ("oneDNN path", "live" if state["onednn"] else "off: convolutions take PyTorch's ordinary path"),
     ]
     findings = [line for problem, cure in problems for line in (f"Problem: {problem}", f"Cure: {cure}")]

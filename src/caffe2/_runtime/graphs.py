@@ -142,10 +142,9 @@ class _Segment:
                 results = lowering.add(*call)
             except (UnknownType, MXNetError):
                 return position
-            is_apart = isinstance(first := results[0], Symbol) and not (self._trains or first.is_floating_point())
-            if is_apart or not all(isinstance(result, Tensor | Symbol) for result in results):
-                return position  # with integers among its values, ONNX Runtime would not get the graph
-            firsts += [first.entry] if isinstance(first, Symbol) else []
+            if not all(isinstance(result, Tensor | Symbol) for result in results):
+                return position
+            firsts += [results[0].entry] if isinstance(results[0], Symbol) else []
             values.update(zip(each.outputs, results))
         # What nothing reads is the net's result. It is computed even if it was overwritten, for the sake of its errors.
         read = {entry for node in Graph(firsts).nodes for entry in node.inputs}

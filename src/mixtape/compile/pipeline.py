@@ -1,11 +1,11 @@
 """The passes, in their order, and the one driver that applies them.
 
-``MIXTAPE_PASSES=none`` turns them off, and a list such as ``MIXTAPE_PASSES=-peel_loops,-onnxruntime`` only those.
+``MIXTAPE_PASSES=none`` turns them off, and a list such as ``MIXTAPE_PASSES=-peel_loops,-native`` only those.
 """
 
 import os
 from collections.abc import Callable, Collection, Sequence
-from functools import partial
+from functools import cache, partial
 
 from mixtape.compile.canonicalize import canonicalize
 from mixtape.compile.passes.batch_products import batch_products
@@ -46,8 +46,12 @@ def _in_order(predicting: bool, weights: Collection[Node]) -> dict[str, Pass]:
 
 def enabled() -> frozenset[str]:
     """Name the passes and back ends that are on."""
-    names = (*_in_order(False, ()), "hoist_weights", "reuse_buffers", "keep_freed_buffers", "onnxruntime")
-    setting = os.environ.get("MIXTAPE_PASSES", "")
+    return _enabled_by(os.environ.get("MIXTAPE_PASSES", ""))
+
+
+@cache
+def _enabled_by(setting: str) -> frozenset[str]:
+    names = (*_in_order(False, ()), "hoist_weights", "reuse_buffers", "keep_freed_buffers", "native", "onnxruntime")
     if setting == "none":
         return frozenset()
     words = set(setting.replace(",", " ").split()) - {"all"}

@@ -1,8 +1,9 @@
 """A graph, ready to be called. Symbols, executors, hybridized blocks and Caffe2's nets all run through here."""
 
 from collections.abc import Collection, Hashable, Sequence
-from contextlib import suppress
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
+from functools import partial
+from math import inf
 from operator import attrgetter, is_
 from typing import Any, TypeVar
 
@@ -11,7 +12,7 @@ from torch import Tensor
 
 from mixtape.compile import pipeline
 from mixtape.compile.backends import Backend, Job
-from mixtape.compile.backends.onnx_runtime import HotOnnxRuntime
+from mixtape.compile.backends.native import Native
 from mixtape.compile.backends.python import PythonBackend
 from mixtape.core import amp, tape
 from mixtape.core.array import Array, is_exposed, unseen_writes, watch_for_writes
@@ -30,7 +31,7 @@ from mixtape.system import memory, profiling
 
 T = TypeVar("T")
 # Those that may take over from the Python back end, the best first.
-BACKENDS: Sequence[type[Backend]] = (HotOnnxRuntime,)
+BACKENDS: Sequence[type[Backend]] = (Native,)
 MAX_PLANS, MAX_SLOTS = 32, 64
 _described, _version = attrgetter("dtype", "shape", "is_sparse"), attrgetter("_version")
 
@@ -46,12 +47,10 @@ def _keep(cache: dict[Hashable, T], key: Hashable, value: T, limit: int) -> T:
 class _Slot:
     """What runs the calls of one mode and one set of shapes."""
 
-    run: Runner
-    general: Runner  # the Python back end's, which serves other shapes too
-    backends: list[Backend]  # that one, and then any that has taken over
-    candidates: list[type[Backend]]
+    backends: list[Backend]  # the first, and then any that has taken over
+    due: float = inf  # the call at which the others are looked at next
     calls: int = 0
-    due: float = 0  # the call at which the candidates are looked at next
+    run: Runner | None = None  # for the weights at hand
 
 
 @dataclass
@@ -81,7 +80,6 @@ class Program:
         self._is_open = any(node.has_open_shape for node in graph.nodes)
         self._plans: dict[Hashable, PythonBackend] = {}
         self._predicting, self._training = _Weights(), _Weights()
-        self._patience = 1
         self._heap = memory.Heap() if "keep_freed_buffers" in pipeline.enabled() else None
         self._lock = new_lock()
 
@@ -108,12 +106,9 @@ class Program:
 
     def run(self, tensors: Sequence[Tensor], device: torch.device) -> list[Tensor]:
         """Run on a tensor for each input, in the current mode. The results may be views, of the inputs too."""
-        slot = self._slot(tensors, device)
-        slot.calls += 1
-        if slot.calls >= slot.due:
-            self._specialize(slot, tensors)
+        run = self._runner(tensors, device)
         try:
-            results = (slot.general if profiling.active else slot.run)(tensors, device)
+            results = run(tensors, device)
         except MXNetError:
             if self.graph.calls_python:
                 raise
@@ -125,7 +120,7 @@ class Program:
     def source(self, tensors: Sequence[Tensor], device: torch.device) -> str:
         """Describe what runs a call with these inputs in the current mode."""
         source = ""
-        for backend in self._slot(tensors, device).backends:
+        for backend in self._slot(tensors, device)[1].backends:
             source = backend.describe(source)
         return source
 
@@ -141,7 +136,22 @@ class Program:
 
     # Finding what runs a call.
 
-    def _slot(self, tensors: Sequence[Tensor], device: torch.device) -> _Slot:
+    def _runner(self, tensors: Sequence[Tensor], device: torch.device) -> Runner:
+        made, slot = self._slot(tensors, device)
+        slot.calls += 1
+        if slot.calls >= slot.due and not profiling.active:
+            self._specialize(made, slot, tensors)
+        if (run := slot.run) is None:
+            first, last = slot.backends[0], slot.backends[-1]
+            general = partial(_run_loaded, made.runners, first, self._evaluate)
+            with self._lock:
+                if isinstance(last, PythonBackend):
+                    run = slot.run = general
+                else:
+                    run = slot.run = last.load(tensors, self._evaluate if last is first else general)
+        return run
+
+    def _slot(self, tensors: Sequence[Tensor], device: torch.device) -> tuple[_Weights, _Slot]:
         if mode.recording or mode.training:
             made, varying = self._training, tensors
         else:
@@ -152,19 +162,20 @@ class Program:
         if slot is None:
             with self._lock:
                 slot = _keep(made.slots, key, self._new_slot(made, tensors, device), MAX_SLOTS)
-        return slot
+        return made, slot
 
     def _fresh(self, tensors: Sequence[Tensor]) -> _Weights:
         """Return what was made of the weights, or start anew if a buffer or its version has changed."""
         made, weights = self._predicting, [tensors[position] for position in self._weights]
         versions = [unseen_writes._version, *map(_version, weights)]
         if versions != made.versions or not all(map(is_, weights, made.tensors)):
-            if any(len(slot.backends) > 1 for slot in list(made.slots.values())):
-                self._patience *= 4  # as in validation between epochs, which should not pay for loading each time
             for weight in weights:
                 watch_for_writes(weight)
             held = frozenset(at for at in self._weights if not (tensors[at].is_sparse or is_exposed(tensors[at])))
-            made = self._predicting = _Weights(weights, versions, held)
+            before, made = made, _Weights(weights, versions, held)
+            if held == before.held and [*map(_described, weights)] == [*map(_described, before.tensors)]:
+                made.slots = {key: replace(slot, run=None) for key, slot in list(before.slots.items())}
+            self._predicting = made
         return made
 
     def _types(self, tensors: Sequence[Tensor], exact: bool) -> list[ValueType | None]:
@@ -189,43 +200,42 @@ class Program:
         if predicting and self.backend is not None:
             while len(made.slots) >= self.backend.most_loaded:
                 del made.slots[next(iter(made.slots))]
-            chosen = self.backend(self._job(tensors, device, made.held, exact=True))
-            run = chosen.load(tensors, self._evaluate)
-            return _Slot(run, run, [chosen], [], due=float("inf"))
+            return _Slot([self.backend(self._job(tensors, device, made.held, exact=True))])
         types = [each and each[:2] for each in self._types(tensors, exact=False)]
         key = predicting, mode.np_shape, mode.np_default_dtype, amp.active, device, made.held, *types
         plan = self._plans.get(key)
         if plan is None:
             plan = _keep(self._plans, key, PythonBackend(self._job(tensors, device, made.held, False)), MAX_PLANS)
-            made.runners = {kept: made.runners[kept] for kept in self._plans.values() if kept in made.runners}
-        if plan not in made.runners:
-            made.runners[plan] = plan.load(tensors, self._evaluate)
-        candidates = [kind for kind in BACKENDS if kind.name in plan.job.passes]
-        due = min([kind.earliest for kind in candidates], default=float("inf"))
-        return _Slot(made.runners[plan], made.runners[plan], [plan], candidates, due=due)
+            for dropped in made.runners.keys() - self._plans.values():
+                del made.runners[dropped]
+        return _Slot([plan], due=0)
 
-    def _specialize(self, slot: _Slot, tensors: Sequence[Tensor]) -> None:
-        """Offer a hot call to the other back ends, and note when to do so again."""
-        if profiling.active:
-            return
+    def _specialize(self, made: _Weights, slot: _Slot, tensors: Sequence[Tensor]) -> None:
+        """Offer a call to the other back ends, and note when to do so again."""
         with self._lock:
-            general, slot.due = slot.backends[0].job, float("inf")
-            made = self._predicting if general.predicting else self._training
+            general, slot.due = slot.backends[0].job, inf
             loaded = [type(other.backends[-1]) for other in made.slots.values()]
-            slot.candidates = [k for k in slot.candidates if loaded.count(k) < k.most_loaded and k.suits(general)]
-            job = self._job(tensors, general.device, made.held, exact=True) if slot.candidates else general
-            for kind in list(slot.candidates):
-                backend = kind(job)
+            for kind in BACKENDS if len(slot.backends) == 1 else ():
+                due = kind.earliest + kind.calls_for_each_shape * max(len(made.slots) - 2, 0)
                 if (
-                    due := max(kind.earliest, backend.calls_needed()) * (self._patience if job.weights else 1)
-                ) > slot.calls:
-                    slot.due = min(slot.due, due)
+                    kind.name not in general.passes
+                    or loaded.count(kind) >= kind.most_loaded
+                    or (due <= slot.calls and not kind.suits(general))
+                ):
                     continue
-                slot.candidates.remove(kind)
-                with suppress(MXNetError, ImportError):  # then the graph stays where it is
-                    slot.run = backend.load(tensors, slot.general)
-                    slot.backends, slot.due = [*slot.backends, backend], float("inf")
-                    return
+                if due <= slot.calls:
+                    backend = kind(self._job(tensors, general.device, made.held, exact=True))
+                    if (due := backend.calls_needed()) <= slot.calls:
+                        made.runners.pop(slot.backends[0], None)  # with its copy of the weights
+                        slot.backends, slot.due, slot.run = [*slot.backends, backend], inf, None
+                        return
+                slot.due = min(slot.due, due)
+
+
+def _run_loaded(
+    runners: dict[Backend, Runner], plan: Backend, fallback: Runner, tensors: Sequence[Tensor], device: torch.device
+) -> list[Tensor]:
+    return (runners.get(plan) or runners.setdefault(plan, plan.load(tensors, fallback)))(tensors, device)
 
 
 class _Body(Subgraph):
@@ -236,7 +246,7 @@ class _Body(Subgraph):
         self._program = Program(self)
 
     def runner(self, inputs: Sequence[Tensor], device: torch.device) -> Runner:
-        return self._program._slot(inputs, device).run
+        return self._program._runner(inputs, device)
 
     @property
     def source(self) -> str:

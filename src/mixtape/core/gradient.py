@@ -138,8 +138,9 @@ def recomputed(function: Callable[..., Tensor | Sequence[Tensor]], backward: Bac
             if x is not None and backward.needed[i]
         }
         result = function(*[variables.get(i, x) for i, x in enumerate(sources)])
-        heads = [result] if isinstance(result, Tensor) else result
-        grads = [densify(grad) for grad in backward.grads]
+        results = [result] if isinstance(result, Tensor) else result
+        heads = [head for head, grad in zip(results, backward.grads) if grad is not None]
+        grads = [densify(grad) for grad in backward.grads if grad is not None]
         found = differentiate(heads, grads, list(variables.values()), retain_graph=higher, create_graph=higher)
     by_position = dict(zip(variables, found))
     return [by_position.get(i) for i in range(len(sources))]

@@ -61,7 +61,7 @@ class Options(TypedDict, total=False):
     per_sample: bool  # it treats each row of its first input alike, and its other inputs are weights
     along: str  # it works along the axis that this attribute names, and treats all else alike
     product: bool  # it multiplies by a weight, into a new buffer that its gradient does not need
-    continuous: bool  # rounding in its inputs cannot make its result jump
+    library: bool  # PyTorch hands it to a tuned library, which generated code leaves it to
     reshapes_to: str  # it gives its input the shape in this attribute
     recurrent: bool  # it steps along the first axis, so that a batch may be the second
 

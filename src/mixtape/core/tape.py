@@ -14,12 +14,13 @@ import torch
 from torch import Tensor
 
 from mixtape.core import storage
-from mixtape.core.array import Array, wrap
+from mixtape.core.array import Array, is_exposed, wrap
 from mixtape.core.errors import ArgumentError, MXNetError, MXValueError, error_like
 from mixtape.core.gradient import differentiate, untaped
 from mixtape.core.locks import writing
 from mixtape.core.mode import mode
 
+_WORTH_MOVING = 2**14  # elements of a gradient, from which handing it over is quicker than copying it
 GRAD_REQS = ("null", "write", "add")
 _SPENT = "the graph, or a part that it shares, is spent by an earlier backward pass; give that one retain_graph=True"
 
@@ -241,6 +242,13 @@ def _checked_history(heads: Sequence[Array], head_grads: Sequence[Array | None])
     return steps
 
 
+def _is_sole_owner(tensor: Tensor) -> bool:
+    """Tell whether a tensor is all of its memory, and nothing else sees that."""
+    memory = tensor.untyped_storage()
+    is_whole = memory.nbytes() == tensor.nbytes and tensor.is_contiguous() and memory.resizable()
+    return is_whole and torch._C._storage_Use_Count(memory._cdata) == 2 and not is_exposed(tensor)  # with `memory`
+
+
 def _deliver(variable: Variable, buffer: Array, grad: Tensor | None) -> None:
     target = buffer._tensor
     if grad is not None and grad.device != target.device:
@@ -258,6 +266,10 @@ def _deliver(variable: Variable, buffer: Array, grad: Tensor | None) -> None:
         target.add_(grad)
     elif grad.is_sparse:
         target.zero_().add_(grad)
+    elif (
+        grad.numel() >= _WORTH_MOVING and grad.dtype is target.dtype and _is_sole_owner(grad) and _is_sole_owner(target)
+    ):
+        target.set_(grad.untyped_storage(), 0, grad.shape, grad.stride())
     else:
         target.copy_(grad)
     variable.fresh = True
@@ -269,6 +281,8 @@ def backward(heads: Sequence[Array], head_grads: Sequence[Array | None], retain_
     variables = [step for step in steps if type(step) is Variable and step.req != "null"]
     try:
         grads = _run(heads, head_grads, [variable.tensor for variable in variables], retain_graph, False)
+        # Handles of our own, so that anyone who still holds a gradient counts as an owner of its memory.
+        grads = [grad if grad is None or grad.numel() < _WORTH_MOVING else untaped(grad) for grad in grads]
         with writing:
             for variable, grad in zip(variables, grads):
                 if variable.grad is not None:

@@ -31,7 +31,6 @@ _ACTIVATIONS: dict[ActType, Callable[[Tensor], Tensor]] = {
     "_npx_activation",
     shapes=same_shape,
     elementwise=True,
-    continuous=True,
     canonical=on_floats(lambda attrs: None if attrs.act_type == "softrelu" else attrs.act_type),
     wide={"act_type": ["softrelu"]},
     monitored_as=["input0"],
@@ -59,7 +58,6 @@ def _parametric(data: Tensor, gamma: Tensor) -> Tensor:
     uses={"gamma": lambda attrs: attrs.act_type == "prelu"},
     init={"gamma": '["Constant", {"value": 0.25}]'},
     random=lambda attrs: attrs.act_type == "rrelu",
-    continuous=True,
     wide={"act_type": ["elu", "selu"]},
 )
 def leaky_relu(
@@ -91,7 +89,7 @@ def leaky_relu(
     return torch.where(data > 0, data, data * data.new_empty(data.shape).uniform_(lower_bound, upper_bound))
 
 
-@operator("Dropout", "_npx_dropout", shapes=same_shape, random=True, view=True, continuous=True)
+@operator("Dropout", "_npx_dropout", shapes=same_shape, random=True, view=True)
 def dropout(
     data: Tensor,
     *,

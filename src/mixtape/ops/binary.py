@@ -104,11 +104,10 @@ def _define_test(function: Binary, formula: str, broadcast: str, equal: str, sca
 
 # fmt: off
 add = _define(Tensor.add, "{} + {}", "broadcast_add broadcast_plus", "elemwise_add _Plus _plus _add _grad_add",
-        "_plus_scalar _PlusScalar", continuous=True)
+        "_plus_scalar _PlusScalar")
 subtract = _define(Tensor.sub, "{} - {}", "broadcast_sub broadcast_minus", "elemwise_sub _Minus _minus _sub",
-        "_minus_scalar _MinusScalar", "_rminus_scalar _RMinusScalar", continuous=True)
-multiply = _define(Tensor.mul, "{} * {}", "broadcast_mul", "elemwise_mul _Mul _mul", "_mul_scalar _MulScalar",
-        continuous=True)
+        "_minus_scalar _MinusScalar", "_rminus_scalar _RMinusScalar")
+multiply = _define(Tensor.mul, "{} * {}", "broadcast_mul", "elemwise_mul _Mul _mul", "_mul_scalar _MulScalar")
 _define(_divide, "{} / {}", "broadcast_div", "elemwise_div _Div _div", "_div_scalar _DivScalar",
         "_rdiv_scalar _RDivScalar")
 _define(_modulo, "{} % {}", "broadcast_mod", "_mod _Mod", "_mod_scalar _ModScalar", "_rmod_scalar _RModScalar")
@@ -141,9 +140,7 @@ def _as_addition(attrs: Attrs, inputs: Sequence[ValueType]) -> Spelling | None:
     return ("elemwise_add", {}) if len(inputs) == 2 else None
 
 
-@operator(
-    "add_n", "ElementWiseSum", "_npx_add_n", shapes=same_shape, types=one_type, canonical=_as_addition, continuous=True
-)
+@operator("add_n", "ElementWiseSum", "_npx_add_n", shapes=same_shape, types=one_type, canonical=_as_addition)
 def add_n(*args: Tensor) -> Tensor:
     """Add any number of arrays of one shape."""
     if not args or any(array.shape != args[0].shape for array in args):

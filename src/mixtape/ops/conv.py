@@ -127,7 +127,13 @@ def _deconvolution_shapes(attrs: Attrs, data: Shape, others: Shapes, outputs: Sh
 
 
 @operator(
-    "Deconvolution", "_npx_deconvolution", shapes=_deconvolution_shapes, uses=USES_BIAS, per_sample=True, product=True
+    "Deconvolution",
+    "_npx_deconvolution",
+    shapes=_deconvolution_shapes,
+    uses=USES_BIAS,
+    per_sample=True,
+    product=True,
+    library=True,
 )
 def deconvolution(
     data: Tensor,

@@ -48,7 +48,7 @@ def _by_class(data: Tensor, multi_output: bool, preserve_shape: bool) -> Tensor:
     return data.reshape(-1, data.shape[-1], 1) if preserve_shape else data[..., None].flatten(1)[..., None]
 
 
-@operator("SoftmaxOutput", "Softmax", shapes=_labelled(_class_labels), loss=True, continuous=True)
+@operator("SoftmaxOutput", "Softmax", shapes=_labelled(_class_labels), loss=True)
 def softmax_output(
     data: Tensor,
     label: Tensor,

@@ -35,7 +35,7 @@ def _concat_shapes(inputs: Shapes, outputs: Shapes, attrs: Attrs, equal_unknowns
     return [resized(common, axis, size) for size in sizes], [resized(common, axis, whole)]
 
 
-@operator("Concat", "concat", shapes=_concat_shapes, types=one_type, along="dim", continuous=True)
+@operator("Concat", "concat", shapes=_concat_shapes, types=one_type, along="dim")
 def concat(*data: Tensor, dim: int | None = 1) -> Tensor:
     """Join arrays along the axis ``dim``, or flattened if that is None."""
     _check_joinable(data)

@@ -19,7 +19,7 @@ from mixtape.ops.operands import at_least_float32, normalize_axis, resized
 from mixtape.system import distributed
 
 Results = Tensor | tuple[Tensor, Tensor, Tensor]
-_normalization = partial(operator, continuous=True, wide=True)
+_normalization = partial(operator, wide=True)
 
 
 def _outputs(spread: str) -> Callable[[Attrs], Sequence[str]]:
@@ -47,7 +47,6 @@ _batch_norm = partial(
     aux=("moving_mean", "moving_var"),
     init={"moving_mean": '["zero", {}]', "moving_var": '["one", {}]'},
     pure=False,
-    continuous=True,
 )
 
 

@@ -114,14 +114,7 @@ def _adaptive(data: Tensor, pool_type: PoolType, output_size: Shape) -> Tensor:
     return getattr(functional, f"adaptive_{pool_type}_pool{dims}d")(data, _adaptive_size(output_size, dims))
 
 
-@operator(
-    "Pooling",
-    "_npx_pooling",
-    shapes=_shapes,
-    canonical=spelled_out("Pooling", "stride", "pad"),
-    per_sample=True,
-    continuous=True,
-)
+@operator("Pooling", "_npx_pooling", shapes=_shapes, canonical=spelled_out("Pooling", "stride", "pad"), per_sample=True)
 def pooling(
     data: Tensor,
     *,
@@ -192,7 +185,7 @@ def _adaptive_shapes(inputs: Shapes, outputs: Shapes, attrs: Attrs) -> tuple[Sha
     return [result and (*result[:2], -1, -1)], [data and (*data[:2], *_adaptive_size(attrs.output_size or (), 2))]
 
 
-@operator("_contrib_AdaptiveAvgPooling2D", shapes=_adaptive_shapes, continuous=True)
+@operator("_contrib_AdaptiveAvgPooling2D", shapes=_adaptive_shapes)
 def adaptive_average_pooling(data: Tensor, *, output_size: Shape | None = None, kernel: Shape = ()) -> Tensor:
     """Average over windows chosen so as to give ``output_size``, 1 by default. ``kernel`` plays no part."""
     check_window((1, 1), None, data.ndim)

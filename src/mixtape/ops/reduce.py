@@ -50,7 +50,7 @@ def _reduce(function: Reduction, data: Tensor, axes: Shape, keepdims: bool) -> T
 def _define(names: str, function: Reduction, what: str, wide: bool = True) -> AnyOperator:
     doc = f"{what} along ``axis``: by default along all axes, and with ``exclude`` along all others."
 
-    @operator(*names.split(), doc=doc, shapes=_shapes, continuous=True, wide=wide)
+    @operator(*names.split(), doc=doc, shapes=_shapes, wide=wide)
     def kernel(data: Tensor, *, axis: Shape | None = None, keepdims: bool = False, exclude: bool = False) -> Tensor:
         return _reduce(function, data, reduced_axes(data.ndim, axis, exclude), keepdims)
 

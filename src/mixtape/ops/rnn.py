@@ -118,6 +118,7 @@ def _output_names(attrs: Attrs) -> Sequence[str]:
     random=lambda a: a.p != 0 and a.num_layers > 1,
     narrow=True,
     recurrent=True,
+    library=True,
 )
 def rnn(
     data: Tensor,

@@ -198,7 +198,7 @@ def _pad_shapes(attrs: Attrs, shape: Shape) -> Shape | None:
     return tuple(size if size < 0 else before + size + after for size, before, after in sides)
 
 
-@operator("Pad", "pad", "_npx_pad", shapes=_pad_shapes, continuous=True)
+@operator("Pad", "pad", "_npx_pad", shapes=_pad_shapes)
 def pad(
     data: Tensor, *, mode: Literal["constant", "edge", "reflect"], pad_width: Shape, constant_value: float = 0.0
 ) -> Tensor:

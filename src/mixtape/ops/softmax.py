@@ -44,7 +44,7 @@ def _first_only(inputs: Types, outputs: Types, attrs: Attrs) -> tuple[Types, Typ
     return first_type(inputs[:1], outputs, attrs)
 
 
-@operator("softmax", "_npx_softmax", shapes=_length_shapes, types=_first_only, along="axis", continuous=True, wide=True)
+@operator("softmax", "_npx_softmax", shapes=_length_shapes, types=_first_only, along="axis", wide=True)
 def softmax(
     data: Tensor,
     length: Tensor | None = None,
@@ -62,9 +62,7 @@ def softmax(
     return result if dtype is None else result.to(dtype)
 
 
-@operator(
-    "log_softmax", "_npx_log_softmax", extends=softmax, shapes=like_first, along="axis", continuous=True, wide=True
-)
+@operator("log_softmax", "_npx_log_softmax", extends=softmax, shapes=like_first, along="axis", wide=True)
 def log_softmax(data: Tensor, *, axis: int = -1, dtype: torch.dtype | None = None, **attrs: float) -> Tensor:
     """The logarithm of ``softmax``, computed without overflow."""
     if attrs.get("use_length"):
@@ -93,7 +91,7 @@ _define_masked("softmax", 0, "0")
 _define_masked("log_softmax", -math.inf, "``-inf``")
 
 
-@operator("SoftmaxActivation", shapes=like_first, continuous=True, wide=True)
+@operator("SoftmaxActivation", shapes=like_first, wide=True)
 def softmax_activation(data: Tensor, *, mode: Literal["instance", "channel"] = "instance") -> Tensor:
     """``softmax`` over the last axis, or over the channels at each position."""
     return data.softmax(1 if mode == "channel" else -1)

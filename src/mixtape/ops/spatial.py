@@ -29,7 +29,6 @@ def _upsampling_shapes(attrs: Attrs, data: Shape, others: Shapes, outputs: Shape
     shapes=_upsampling_shapes,
     variadic_names=lambda attrs: ("weight",) * (attrs.sample_type == "bilinear"),
     init={"weight": '["bilinear", {}]'},
-    continuous=True,
 )
 def upsampling(
     data: Tensor,
@@ -58,7 +57,7 @@ def upsampling(
     return torch.cat((first, *rest), 1) if rest and multi_input_mode == "concat" else sum(rest, first)
 
 
-@operator("Crop", continuous=True, view=True)
+@operator("Crop", view=True)
 def crop(data: Tensor, *like: Tensor, offset: Shape = (0, 0), h_w: Shape = (0, 0), center_crop: bool = False) -> Tensor:
     """Cut images to the size ``h_w``, or that of a second input, at ``offset`` or at the centre."""
     check_images(data, *like)
@@ -85,7 +84,7 @@ def _resized(size: int, given: int, scale: float | None, mode: ResizeMode) -> in
     return int(np.float32(scale) * np.float32(size - kept)) + kept
 
 
-@operator("_contrib_BilinearResize2D", uses={"like": lambda attrs: attrs.mode == "like"}, continuous=True)
+@operator("_contrib_BilinearResize2D", uses={"like": lambda attrs: attrs.mode == "like"})
 def bilinear_resize(
     data: Tensor,
     like: Tensor | None = None,

@@ -76,7 +76,7 @@ _define("arccos", torch.arccos, "The inverse cosine.", wide=True)
 _define("arctan", torch.arctan, "The inverse tangent.")
 _define("sinh", torch.sinh, "The hyperbolic sine.", wide=True)
 _define("cosh", torch.cosh, "The hyperbolic cosine.", wide=True)
-tanh = _define("tanh", torch.tanh, "The hyperbolic tangent.", continuous=True)
+tanh = _define("tanh", torch.tanh, "The hyperbolic tangent.")
 _define("arcsinh", torch.arcsinh, "The inverse hyperbolic sine.")
 _define("arccosh", torch.arccosh, "The inverse hyperbolic cosine.")
 _define("arctanh", torch.arctanh, "The inverse hyperbolic tangent.", wide=True)
@@ -94,20 +94,20 @@ _define("gamma _npx_gamma", gamma_function, "The gamma function.", wide=True)
 _define("gammaln _npx_gammaln", torch.lgamma, "The logarithm of the gamma function's magnitude.", wide=True)
 _define("digamma _npx_digamma", torch.digamma, "The derivative of ``gammaln``.", wide=True)
 _define("logical_not", torch.logical_not, "1 where the input is 0, and 0 elsewhere.", predicate=True)
-relu = _define("relu _npx_relu", torch.relu, "``max(x, 0)``.", continuous=True)
-sigmoid = _define("sigmoid _npx_sigmoid", torch.sigmoid, "``1 / (1 + exp(-x))``.", continuous=True)
+relu = _define("relu _npx_relu", torch.relu, "``max(x, 0)``.")
+sigmoid = _define("sigmoid _npx_sigmoid", torch.sigmoid, "``1 / (1 + exp(-x))``.")
 _define("log_sigmoid", functional.logsigmoid, "``log(sigmoid(x))``, without overflow.")
 _define("mish", functional.mish, "``x * tanh(log(1 + exp(x)))``.")
-_define("softsign _npx_softsign", functional.softsign, "``x / (1 + abs(x))``.", continuous=True)
+_define("softsign _npx_softsign", functional.softsign, "``x / (1 + abs(x))``.")
 
 
-@operator("hard_sigmoid", shapes=same_shape, elementwise=True, continuous=True)
+@operator("hard_sigmoid", shapes=same_shape, elementwise=True)
 def hard_sigmoid(data: Tensor, *, alpha: float = 0.2, beta: float = 0.5) -> Tensor:
     """``alpha * x + beta``, clipped to [0, 1]."""
     return functional.hardtanh(data * alpha + beta, 0, 1)
 
 
-@operator("clip", "_npi_clip", shapes=same_shape, elementwise=True, continuous=True)
+@operator("clip", "_npi_clip", shapes=same_shape, elementwise=True)
 def clip(data: Tensor, *, a_min: float, a_max: float) -> Tensor:
     """Limit the values to [``a_min``, ``a_max``]. The gradient passes at the limits too."""
     if data.is_floating_point():

@@ -84,7 +84,7 @@ def _padded_shape(attrs: Attrs, data: Shape) -> Shape:
     return (*data[:2], *(size if size < 0 else before + size + after for size, before, after in sides))
 
 
-@_unlisted(shapes=forward(_padded_shape), continuous=True)
+@_unlisted(shapes=forward(_padded_shape))
 def pad_same(data: Tensor, *, kernel: Shape, stride: Shape, value: float = 0.0) -> Tensor:
     """Pad the axes after the first two by their ``same_margins``, whatever their sizes."""
     margins, dims = same_margins(data.shape[2:], kernel, stride), len(kernel)
@@ -96,7 +96,7 @@ def scaled_size(size: int, scale: float) -> int:
     return size if size < 0 else int(torch.tensor(scale) * size)
 
 
-@_unlisted(shapes=forward(lambda attrs, data: (*data[:2], *map(scaled_size, data[2:], attrs.scales))), continuous=True)
+@_unlisted(shapes=forward(lambda attrs, data: (*data[:2], *map(scaled_size, data[2:], attrs.scales))))
 def resize_nearest(data: Tensor, *, scales: Floats) -> Tensor:
     """Scale the axes after the first two. Position ``i`` takes the element at ``floor(i / scale)``."""
     for axis, scale in enumerate(scales, 2):

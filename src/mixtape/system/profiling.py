@@ -94,6 +94,15 @@ class Recorder:
         self._after_operator()
         return result
 
+    def add_native(self, start: float, times: dict[str, float]) -> None:
+        """Note a run of native code, as a span for each kind of operator, with the microseconds of its kernels."""
+        if IN_GRAPH in self.kinds:
+            self.add(Event("native region", "native", "X", start, now() - start))
+            for name, spent in times.items():
+                self.add(Event(name, "operator", "X", start, spent, {"native": True}))
+                start += spent
+            self._after_operator()
+
     def _time_backward(self, name: str, outputs: Sequence[Tensor], own: range) -> None:
         """One operator leaves several nodes in PyTorch's graph. Their times add up to one event for each pass."""
         event, started, done = Event(name, "operator", "X", 0), 0.0, set[int]()

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Container, Mapping, Sequence
+from contextlib import nullcontext
 from typing import Any
 
 from mixtape.core import amp, dispatch, tape
@@ -187,6 +188,9 @@ class Trainer:
             if param._grad_req == "null" or (ignore_stale_grad and param._deferred_init):
                 continue
             variables = list(map(tape.variable_of, param._arrays()))
+            if len(variables) == 1 and variables[0] is not None and variables[0].fresh:
+                due.append((index, param, variables))
+                continue
             fresh = [variable is not None and variable.fresh for variable in variables]
             if not (all(fresh) or ignore_stale_grad):
                 problem = (
@@ -209,7 +213,7 @@ class Trainer:
             weights, grads = param._data, param._grad
             shared = self._is_shared(param) if reduce else index in self._summed
             summed |= shared
-            if self._follows(index):
+            if (shared or not reduce) and self._follows(index):
                 if reduce:
                     sums[index] = grads = [grads[0].copy()]
                 work[0].append((index, grads[0], weights[0]))
@@ -231,7 +235,7 @@ class Trainer:
         seed = draws.common_seed(self._has_peers) if has_copies and self._optimizer._may_draw() else None
         for position, rows in sorted(work.items()):
             if rows:
-                with draws.seeded(seed, (weight._tensor.device for _, _, weight in rows)):
+                with nullcontext() if seed is None else draws.seeded(seed, (x._tensor.device for _, _, x in rows)):
                     self._updater(position)(*map(list, zip(*rows)))
         for first, *others in followers:
             with unobserved():

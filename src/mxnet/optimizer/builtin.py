@@ -7,6 +7,8 @@ from typing import Any, ClassVar
 
 import torch
 
+from mixtape.compile.backends import native
+from mixtape.compile.backends.native.updates import fused_update
 from mixtape.core import tape
 from mixtape.core.array import Array, wrap
 from mixtape.core.errors import error_like, suggestion
@@ -169,6 +171,7 @@ class Builtin(Optimizer):
                     step,
                     lazy=self._is_lazy(sparse, not direct),
                     states_by_row=self._states_by_row,
+                    shortcut=partial(fused_update, self.num_update) if native.is_on() else None,
                 )
             except (RuntimeError, ValueError) as error:
                 raise error_like(error, f"{type(self).__name__}: {error}") from error

@@ -190,9 +190,7 @@ def test_each_operator_and_its_gradient_in_a_graph(name):
             assert (shape, types[blob]) == (list(found.dims), found.data_type)
 
 
-def test_inference_gets_the_passes_and_then_onnx_runtime(monkeypatch):
-    pytest.importorskip("onnxruntime")
-    monkeypatch.setattr("mixtape.compile.backends.onnx_runtime.HOT_MULTIPLICATIONS", 1)
+def test_inference_gets_the_passes_and_then_native_code():
     net, ws, reference = classifier(), filled(), filled()
     net.ArgMax("p", "best")
     created = ws.create_net(net)
@@ -200,9 +198,9 @@ def test_inference_gets_the_passes_and_then_onnx_runtime(monkeypatch):
         created.run()
     assert "norm" not in source(created).lower() and "relu" not in source(created)
     assert type(ws.blobs["conv"].content) is Deferred
-    for _ in range(8):
+    for _ in range(200):
         created.run()
-    assert "ONNX Runtime" in source(created)
+    assert "native region" in source(created)
     one_by_one(reference, net)
     assert_same(ws, reference, reference.names())
 

@@ -29,11 +29,12 @@ class Backend(ABC):
     """Compiles a job when it is made, and then gives a runner for each version of the weights.
 
     The Python back end takes every job. Any other is offered the jobs that it ``suits``, with the exact shapes of a
-    call that has been made ``earliest`` times. It raises an ``MXNetError`` to decline after all.
+    call that has been made ``earliest`` times.
     """
 
     name: ClassVar[str]  # in MIXTAPE_PASSES
     earliest: ClassVar[int] = 0
+    calls_for_each_shape: ClassVar[int] = 0  # how much later that is for each shape that a graph meets past two
     most_loaded: ClassVar[int] = 0  # runners for one graph
 
     def __init__(self, job: Job) -> None:

@@ -30,7 +30,8 @@ def fast_layer(mode: str, data: Tensor, states: Sequence[Tensor], weights: Seque
         return _torch_layer(mode, data, states, weights)
     if not data.is_cpu:
         return _cudnn_layer(mode, data, states, weights)
-    if len(weights) > 4 * sides or len(data) < _FEWEST_STEPS or not data.numel():
+    is_recorded = torch._C._len_torch_dispatch_stack()  # for native code, which is made of the plain steps
+    if is_recorded or len(weights) > 4 * sides or len(data) < _FEWEST_STEPS or not data.numel():
         return stepped_layer(mode, data, states, weights)
     if mode == "lstm":  # the one cell for which PyTorch has oneDNN's kernel
         return _torch_layer(mode, data, states, weights)

@@ -57,9 +57,9 @@ def _elman_forward(relu: bool, driven: Tensor, state: Tensor, weight: Tensor, bi
 
 def _elman_backward(relu: bool, kept: Sequence[Tensor], weight: Tensor, hidden: Tensor) -> Gradients:
     results = kept[0][1:]
-    slopes = results.sign() if relu else 1 - results.square()
+    slopes = results.clone() if relu else 1 - results.square()
     for slope, before, after in reversed(_steps(slopes, hidden[:-1], hidden[1:])):
-        before.addmm_(slope.mul_(after), weight)
+        before.addmm_(slope.copy_(torch.where(slope <= 0, 0, after)) if relu else slope.mul_(after), weight)
     return Gradients(slopes, slopes, hidden[0])
 
 

@@ -10,6 +10,7 @@ from torch.autograd.graph import increment_version
 from mixtape.core import storage
 from mixtape.core.errors import MXValueError
 from mixtape.core.locks import writing
+from mixtape.core.threads import sparing
 from mixtape.kernels.sparse.pattern import as_items
 
 Tensors = list[Tensor]
@@ -29,6 +30,8 @@ class Step(NamedTuple):
 
 
 Rule = Callable[[Step], object]
+# Applies a rule to contiguous tensors, or to some rows of one weight, in a faster way. It returns False to decline.
+Shortcut = Callable[[Rule, Step, Tensor | None], bool]
 
 
 def with_masters(rule: Rule) -> Rule:
@@ -64,7 +67,7 @@ def _run_one(rule: Rule, step: Step, grad: Tensor, parts: Tensors) -> None:
     rule(Step(parts[:1], [grad.contiguous()], [[part] for part in parts[1:]], *step[3:]))
 
 
-def _update_rows(rule: Rule, step: Step, grad: Tensor, targets: Tensors) -> None:
+def _update_rows(rule: Rule, step: Step, grad: Tensor, targets: Tensors, shortcut: Shortcut | None) -> None:
     rows, values = grad._indices()[0], grad._values()
     if not values.numel():
         return
@@ -73,6 +76,9 @@ def _update_rows(rule: Rule, step: Step, grad: Tensor, targets: Tensors) -> None
         _run_one(rule, step, values, parts)
         for target, part in zip(targets, parts):
             target.index_copy_(0, rows, part)
+        return
+    whole = Step(targets[:1], [values.contiguous()], [[target] for target in targets[1:]], *step[3:])
+    if shortcut and shortcut(rule, whole, rows.contiguous()):
         return
     # Few enough rows at a time that they are still in the cache when they are written back.
     count, tables = max(1, _CHUNK_BYTES // values[0].nbytes), list(map(as_items, targets))
@@ -86,10 +92,18 @@ def _update_rows(rule: Rule, step: Step, grad: Tensor, targets: Tensors) -> None
             table.put(chosen, buffer)
 
 
-def _update_one(rule: Rule, step: Step, weight: Tensor, grad: Tensor, states: Sequence[Tensor], lazy: bool) -> None:
+def _update_one(
+    rule: Rule,
+    step: Step,
+    weight: Tensor,
+    grad: Tensor,
+    states: Sequence[Tensor],
+    lazy: bool,
+    shortcut: Shortcut | None,
+) -> None:
     targets = [_buffer(tensor) for tensor in (weight, *states)]
     if lazy and grad.sparse_dim() == 1:
-        _update_rows(rule, step, grad, targets)
+        _update_rows(rule, step, grad, targets, shortcut)
         return
     parts = [target.contiguous() for target in targets]
     _run_one(rule, step, grad.to_dense(), parts)
@@ -108,7 +122,9 @@ def _check_shapes(weights: Tensors, others: Sequence[Tensors]) -> None:
                 raise MXValueError(f"a weight of shape {tuple(shape)} has a {kind} of shape {tuple(tensor.shape)}")
 
 
-def update(rule: Rule, step: Step, *, lazy: bool = False, states_by_row: bool = False) -> None:
+def update(
+    rule: Rule, step: Step, *, lazy: bool = False, states_by_row: bool = False, shortcut: Shortcut | None = None
+) -> None:
     """Apply a rule in place.
 
     If ``lazy``, a ``row_sparse`` gradient updates only its own rows; the rule must then treat each row by itself.
@@ -116,18 +132,24 @@ def update(rule: Rule, step: Step, *, lazy: bool = False, states_by_row: bool = 
     weights, grads, states = step[:3]
     _check_shapes(weights, [grads] if states_by_row else [grads, *states])
     columns = (weights, grads, *states)
+    shortcut = None if states_by_row else shortcut
+
+    def densely(step: Step) -> None:
+        if not (shortcut and shortcut(rule, step, None)):
+            sparing(max(map(Tensor.numel, step.weights), default=0), rule, step)
+
     with writing:
         if all(all(map(Tensor.is_contiguous, column)) for column in columns):  # which no sparse tensor is
-            rule(step)
+            densely(step)
         else:
             plain = []
             for tensors in zip(*columns):
                 if all(map(Tensor.is_contiguous, tensors)):
                     plain.append(tensors)
                 else:
-                    _update_one(rule, step, tensors[0], tensors[1], tensors[2:], lazy)
+                    _update_one(rule, step, tensors[0], tensors[1], tensors[2:], lazy, shortcut)
             if plain:
                 plain_weights, plain_grads, *plain_states = map(list, zip(*plain))
-                rule(Step(plain_weights, plain_grads, plain_states, *step[3:]))
+                densely(Step(plain_weights, plain_grads, plain_states, *step[3:]))
     # Fused kernels leave the version alone, and weights that are prepared for inference are keyed on it.
     increment_version(sum(states, weights))

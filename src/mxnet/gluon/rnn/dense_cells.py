@@ -1,13 +1,22 @@
 """Cells whose linear maps are dense. An ``input_size`` of 0 is settled by the first call."""
 
+from mixtape.core.mode import mode
+from mixtape.system import profiling
 from mxnet._types import Namespace, Operand
 from mxnet.gluon.block import Shared
+from mxnet.gluon.block.cache import GraphCache
+from mxnet.gluon.block.capture import Body, Call
 from mxnet.gluon.rnn.base import Activator, StateInfo
 from mxnet.gluon.rnn.formulas import Elman, GatedCell, GatedRecurrent, LongShortTerm
 from mxnet.initializer import InitializerLike
 
+_EAGER_STEPS = 16
+
 
 class _DenseCell(GatedCell):
+    _steps_taken = 0
+    _own_graphs: GraphCache | None = None  # apart from those that hybridize makes, which export and hooks see
+
     def __init__(
         self,
         hidden_size: int,
@@ -41,6 +50,24 @@ class _DenseCell(GatedCell):
 
     def _linear(self, F: Namespace, side: str, inputs: Operand, weight: Operand, bias: Operand, name: str) -> Operand:
         return F.FullyConnected(inputs, weight, bias, num_hidden=self._gates * self._hidden_size, name=name)
+
+    def _dispatch(self, call: Call, body: Body, args: tuple[object, ...], kwargs: dict[str, object]) -> object:
+        """A step of one of these very classes runs none of the user's code, so a hot one is a graph unasked."""
+        if self._active or kwargs or mode.observed or mode.capture is not None or profiling.active:
+            return super()._dispatch(call, body, args, kwargs)
+        self._steps_taken += 1
+        is_stock = type(self).__module__ == __name__ and "hybrid_forward" not in vars(self) and not self._children
+        is_usual = (
+            len(args) == 2
+            and isinstance(args[1], list)
+            and len(call.arrays) - 1 == len(args[1]) == 1 + (self._gates == 4)
+        )
+        if self._steps_taken <= _EAGER_STEPS or not (
+            is_stock and is_usual and type(self._activation) is type(self._recurrent_activation) is str
+        ):
+            return super()._dispatch(call, body, args, kwargs)
+        self._own_graphs = self._own_graphs or GraphCache()
+        return self._own_graphs.run(self, call, body)
 
     def _size_from(self, features: int) -> int:
         self._reg_params["i2h_weight"].shape = (self._gates * self._hidden_size, features)

@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Sequence
 from typing import Any
 
+from mixtape.core.array import Array
 from mixtape.core.mode import mode
 from mixtape.graph.trace import NeedsArrays
 from mxnet import autograd
@@ -149,7 +150,8 @@ class ZoneoutCell(_RememberingCell):
         """Take one step."""
 
         def mixed(rate: float, new: OperandT, old: Operand) -> OperandT:
-            return F.where(F.Dropout(F.ones_like(new), p=rate), new, old) if rate else new
+            keeps_all = not rate or (isinstance(new, Array) and not (mode.training or mode.observed))
+            return new if keeps_all else F.where(F.Dropout(F.ones_like(new), p=rate), new, old)
 
         memory = self._memory() if self.zoneout_outputs else None
         output, following = self.base_cell(inputs, states)

@@ -1,0 +1,89 @@
+"""Giving each buffer its place: among what the backward pass needs, or in scratch memory that is used again."""
+
+from collections import defaultdict
+from collections.abc import Sequence
+from itertools import count
+
+from mixtape.compile.backends.native.instructions import Block, Buffer, Loop, Steps, own_refs
+
+ALIGNMENT, _SPLIT_BYTES = 64, 1 << 16
+Spans = dict[Buffer, list[int]]  # the first and the last instruction at which each is needed
+
+
+def _rounded(size: int) -> int:
+    return -(-size // ALIGNMENT) * ALIGNMENT
+
+
+def _spans(block: Block) -> Spans:
+    spans: Spans = {}
+    clock = count()
+
+    def visit(instructions: Block, used: set[Buffer]) -> None:
+        for instruction in instructions:
+            begin = end = next(clock)
+            roots = [ref.buffer.root for ref in own_refs(instruction)]
+            if type(instruction) is Loop:
+                visit(instruction.body, inside := set[Buffer]())
+                # What outlives a round is needed until the last one ends.
+                roots, end = [*roots, *[root for root in inside if root.scope is not instruction.steps]], next(clock)
+            used.update(roots)
+            for root in roots:
+                span = spans.setdefault(root, [begin, end])
+                span[:] = min(span[0], begin), end
+
+    visit(block, set())
+    return {root: span for root, span in spans.items() if root.content is None and not root.is_external}
+
+
+def _depth(steps: Steps | None) -> int:
+    return 0 if steps is None else 1 + _depth(steps.outer)
+
+
+def _keep(buffers: Sequence[Buffer], saved: Buffer) -> None:
+    """Lay buffers side by side. Those of a loop's body form a frame, of which there is one for each round."""
+    by_scope: dict[Steps | None, list[Buffer]] = defaultdict(list)
+    for buffer in buffers:
+        by_scope[buffer.scope].append(buffer)
+    while by_scope:
+        steps = max(by_scope, key=_depth)
+        frame = saved if steps is None else Buffer(0, steps)
+        for buffer in by_scope.pop(steps):
+            buffer.within(frame, frame.size)
+            frame.size += _rounded(buffer.size)
+        if steps is not None:
+            by_scope[steps.outer].append(frames := Buffer(frame.size * steps.limit, steps.outer))
+            frame.within(frames, 0, steps, frame.size)
+
+
+def _reuse(spans: Spans, scratch: Buffer) -> None:
+    """Give each buffer the place of its size that was freed last, which is still in the cache, or part of a larger."""
+    events = [(first, 0, at) for at, (first, _) in enumerate(spans.values())]
+    events += [(last, 1, at) for at, (_, last) in enumerate(spans.values())]
+    buffers, free, end = list(spans), defaultdict[int, list[int]](list), 0
+    for _, is_freed, at in sorted(events):
+        buffer = buffers[at]
+        size = _rounded(buffer.size)
+        if is_freed:
+            free[size].append(buffer.offset)
+        elif (
+            room := size
+            if free[size]
+            else min((each for each in free if each > size >= _SPLIT_BYTES and free[each]), default=0)
+        ):
+            buffer.within(scratch, free[room].pop())
+            free[room - size] += [buffer.offset + size] * (room > size)
+        else:
+            buffer.within(scratch, end)
+            end += size
+    scratch.size = max(scratch.size, end)
+
+
+def place(forward: Block, backwards: Sequence[Block]) -> tuple[Buffer, Buffer]:
+    """Make every buffer a part of one of two arenas, and return those: the scratch one, and the saved one."""
+    scratch, saved = Buffer(0, is_external=True), Buffer(0, is_external=True)
+    passes = [_spans(block) for block in (forward, *backwards)]
+    shared = dict.fromkeys(root for root in passes[0] if any(root in later for later in passes[1:]))
+    _keep(list(shared), saved)
+    for spans in passes:
+        _reuse({root: span for root, span in spans.items() if root not in shared}, scratch)
+    return scratch, saved

@@ -1,0 +1,98 @@
+"""One call of an executable, and its place in PyTorch's backward pass."""
+
+from collections.abc import Callable, Sequence
+from typing import Any
+
+import torch
+from torch import Tensor
+
+from mixtape.compile.backends.native.executable import Executable, Pattern
+from mixtape.core.context import CPU
+from mixtape.core.gradient import Backward, recomputed, untaped
+from mixtape.core.mode import mode, scope
+from mixtape.graph.evaluate import Runner
+
+Grads = Sequence[Any]  # a tensor, or None where no gradient has come
+_keeps_graph = torch._C._autograd._get_current_graph_task_keep_graph
+
+
+class _Linked(torch.autograd.Function):
+    """A lean ``attach``, for dense values: it neither saves them nor fills in zeros."""
+
+    @staticmethod
+    def forward(
+        ctx: Any, job: tuple[Sequence[Tensor], Pattern, Callable[[Grads], Grads]], *inputs: Tensor
+    ) -> Sequence[Tensor]:
+        results, differentiable, ctx.gradient = job
+        ctx.set_materialize_grads(False)
+        if not all(differentiable):
+            ctx.mark_non_differentiable(*[result for result, has in zip(results, differentiable) if not has])
+        return tuple(results)
+
+    @staticmethod
+    def backward(ctx: Any, *grads: Tensor | None) -> Grads:
+        gradient = ctx.gradient
+        if gradient is None:
+            raise RuntimeError("trying to backward through the graph a second time")
+        if not _keeps_graph():
+            ctx.gradient = None  # which frees the arena
+        return None, *gradient(grads)
+
+
+_link = super(torch.autograd.Function, _Linked).apply
+
+
+def pattern_of(grads: Grads) -> Pattern:
+    """Tell which of some gradients have come."""
+    return tuple([grad is not None for grad in grads])
+
+
+def watched(results: Sequence[Tensor], seen: Callable[[Pattern], object]) -> list[Tensor]:
+    """Pass results on, and report which of them a backward pass reaches."""
+
+    def gradient(grads: Grads) -> Grads:
+        seen(pattern_of(grads))
+        return grads
+
+    return list(_link((list(map(untaped, results)), tuple(x.requires_grad for x in results), gradient), *results))
+
+
+def is_transformed() -> bool:
+    """Tell whether PyTorch is following the calls, as its tracers do. They would not see into native code."""
+    return bool(
+        torch._C._is_tracing() or torch._C._len_torch_dispatch_stack() or torch._C._are_functorch_transforms_active()
+    )
+
+
+def call(
+    executable: Executable, tensors: Sequence[Tensor], python: Runner, missed: Callable[[Pattern], object]
+) -> list[Tensor] | None:
+    """Run natively, or return None with nothing changed. ``missed`` hears of backward passes that are not compiled."""
+    inputs = list(map(Tensor.contiguous, tensors))
+    for position in executable.written:
+        if inputs[position] is not tensors[position]:
+            return None
+    generator = torch.default_generator.get_state() if executable.draws else None
+    results, saved = executable.forward(inputs)
+    if results is None and generator is not None:
+        torch.default_generator.set_state(generator)
+    if results is None or not any(executable.differentiable):
+        return results
+    training, np_shape = mode.training, mode.np_shape
+
+    def again(*inputs: Tensor) -> list[Tensor]:
+        """The same forward pass, with the same draws, on PyTorch's tape."""
+        own = [x.clone() if at in executable.written else x for at, x in enumerate(inputs)]
+        with CPU.same_random_state(), scope(recording=True, training=training, np_shape=np_shape, copies=None):
+            if generator is not None:
+                torch.default_generator.set_state(generator)
+            return python(own, CPU.torch_device)
+
+    def gradient(grads: Grads) -> Grads:
+        if not torch.is_grad_enabled():  # as it is for a second derivative
+            if (found := executable.backward(saved, inputs, grads)) is not None:
+                return found
+            missed(pattern_of(grads))
+        return recomputed(again, Backward(grads, inputs, (), [x.requires_grad for x in inputs]))
+
+    return list(_link((results, executable.differentiable, gradient), *inputs))

@@ -1,0 +1,283 @@
+"""Convolutions and their gradients as instructions: products, stencils, or Winograd's F(4, 3), chosen by shape.
+
+Images have the axes (batch, rows, columns, channels), and filters (group, rows, columns, inputs, outputs).
+"""
+
+from collections.abc import Sequence
+from functools import cache
+from itertools import product
+from math import gcd, prod
+
+import numpy as np
+import torch
+
+from mixtape.compile.backends.native.instructions import (
+    COPY,
+    Apply,
+    Call,
+    Expression,
+    Grid,
+    Map,
+    Number,
+    Operand,
+    Product,
+    Ref,
+    Stencil,
+    Transform,
+    elementwise,
+)
+from mixtape.compile.backends.native.llvm import lanes
+from mixtape.compile.backends.native.packing import panels
+from mixtape.compile.backends.native.products import CACHE_BYTES, best_tile
+
+_POINTS = 0, 0.625, -0.625, 1.5, -1.5  # with infinity. Their errors are a third of those of 0, 1, -1, 2, -2.
+_MOST_STENCIL_TAPS, _CHUNK_ELEMENTS = 49, 2**19
+_TILES = Grid((4, 4), (4, 4), (0, 0), (1, 1))
+Matrix = tuple[tuple[float, ...], ...]
+
+
+@cache
+def _toom_cook(name: str, transposed: bool = False) -> Matrix:
+    """One of the matrices for which ``output @ ((filter @ g) * (data @ d))`` correlates ``d`` with ``g``."""
+    roots = [np.poly(np.delete(_POINTS, at)) for at in range(5)]
+    matrix = {
+        "data": np.array([*[[*each[::-1], 0] for each in roots], np.poly(_POINTS)[::-1]]),
+        "filter": np.array(
+            [*[point ** np.arange(3) / np.polyval(each, point) for point, each in zip(_POINTS, roots)], [0, 0, 1]]
+        ),
+        "output": np.array([*np.vander(_POINTS, 4, True), [0, 0, 0, 1]]).T,
+    }[name].round(14)
+    return tuple(map(tuple, (matrix.T if transposed else matrix).tolist()))
+
+
+def plus_bias(bias: Ref | None) -> Expression:
+    """Make the epilogue that adds a bias, if there is one."""
+    dtype = bias and bias.layout.dtype
+    return Apply("add", dtype, dtype, (Operand(0), Operand(1), Number("1", dtype))) if dtype else Operand(0)
+
+
+def _joined(operands: Sequence[Ref], kernel: Product, adds: bool = False) -> Call:
+    """Make a product, with its last batch axes taken into the rows wherever they continue them."""
+    left, right, *others = operands
+    while (at := len(others[-1].layout.shape) - 3) >= 0 and (
+        others[-1].layout.shape[at] == 1 or not right.layout.strides[at]
+    ):
+        merged = [ref.merged(at) for ref in (left, *others)]
+        if not all(merged):
+            break
+        (left, *others), right = filter(None, merged), right.narrow(at, 0, 1).dropped(at)
+    return Call(kernel, [left, right, *others], adds)
+
+
+class Convolver:
+    """Adds to ``calls``. If the filters ``change`` from call to call, what is made of them has to be made each time."""
+
+    def __init__(self, calls: list[Call], change: bool) -> None:
+        self._calls, self._change = calls, change
+
+    def _copy(self, source: Ref, target: Ref | None = None) -> Ref:
+        target = target or Ref.new(*source.layout[:2])
+        self._calls.append(elementwise(COPY, [source, target]))
+        return target
+
+    def _clear(self, target: Ref) -> None:
+        if prod(target.layout.shape):
+            self._calls.append(elementwise(Map(Number("0", target.layout.dtype)), [target]))
+
+    def _channels_last(self, image: Ref) -> Ref:
+        return image if image.layout.strides[3] == 1 or image.layout.shape[3] == 1 else self._copy(image)
+
+    def _windows(self, image: Ref, grid: Grid, counts: Sequence[int], groups: int) -> Ref:
+        """See (group, batch, rows, columns, tap rows, tap columns, channels), of a padded copy if there must be one."""
+        batch, *sizes, channels = image.layout.shape
+        needed = [(count - 1) * step + (taps - 1) * gap + 1 for count, (taps, step, _, gap) in zip(counts, zip(*grid))]
+        is_padded = any(before > 0 or need - before > size for need, before, size in zip(needed, grid.before, sizes))
+        inner = padded = Ref.new(image.layout.dtype, (batch, *needed, channels))
+        borders = []
+        for axis, need, before, size in zip((1, 2), needed, grid.before, sizes):
+            start = min(max(before, 0), need)
+            length = max(min(size + before, need) - start, 0)
+            borders += [inner.narrow(axis, 0, start), inner.narrow(axis, start + length, need - start - length)]
+            inner, image = inner.narrow(axis, start, length), image.narrow(axis, start - before, length)
+        if is_padded:
+            if prod(inner.layout.shape):
+                self._copy(image, inner)
+            for border in borders:
+                self._clear(border)
+        elif channels >= 16:
+            image = self._channels_last(image)
+        source = padded if is_padded else image
+        n, y, x, c = source.layout.strides
+        strides = c * channels // groups, n, y * grid.step[0], x * grid.step[1], y * grid.gap[0], x * grid.gap[1], c
+        return source.seen_as((groups, batch, *counts, *grid.taps, channels // groups), strides)
+
+    def maximum(self, image: Ref, result: Ref, grid: Grid) -> None:
+        """Pool."""
+        padding = Ref.filled(-np.inf, image.layout.dtype, image.layout.shape[3])
+        self._calls.append(Call(Stencil(grid, own=2), [self._channels_last(image), padding, result]))
+
+    def forward(self, image: Ref, filters: Ref, bias: Ref | None, result: Ref, grid: Grid) -> None:
+        """Correlate. The result's size says how many windows there are."""
+        (groups, _, _, inputs, outputs), (batch, *counts, channels) = filters.layout.shape, result.layout.shape
+        epilogue, others = plus_bias(bias), [*([bias.expand(result.layout.shape)] if bias else []), result]
+        if inputs == outputs == 1 < groups and prod(grid.taps) <= _MOST_STENCIL_TAPS:
+            taps = self._copy(filters.dropped(4).dropped(3).permute(1, 2, 0))
+            operands = [self._channels_last(image), Ref.filled(0, image.layout.dtype, channels), taps]
+            self._calls.append(Call(Stencil(grid, 3, epilogue), [*operands, *others]))
+        elif self._suits_winograd(filters, result, grid):
+            data = self._transformed(image, "data", _TILES._replace(taps=(6, 6), before=grid.before), counts)
+            sums = _stacked(data.layout.dtype, data.layout.shape[1], outputs)
+            for start, length in self._chunks(inputs, outputs):
+                right, stride = self._transformed_filters(
+                    filters.dropped(0).narrow(3, start, length), data.layout.shape[1]
+                )
+                self._calls.append(Call(Product(panel_stride=stride), [data, right, sums.narrow(2, start, length)]))
+            kernel = Transform(_toom_cook("output"), _TILES, True, epilogue)
+            self._calls.append(Call(kernel, [_as_tiles(sums, batch, counts), Ref.number(0), *others]))
+        else:
+            left = self._windows(image, grid, counts, groups)
+            order = sorted(range(3), key=lambda axis: -left.layout.strides[4 + axis])
+            right = filters.permute(0, *[1 + axis for axis in order], 4)
+            (group, *rest), shape = right.layout.strides, (groups, batch, counts[0], *right.layout.shape[1:])
+            operands = [
+                left.permute(0, 1, 2, 3, *[4 + axis for axis in order]),
+                right.seen_as(shape, (group, 0, 0, *rest)),
+            ]
+            self._calls.append(
+                _joined([*operands, *[_by_group(ref, groups) for ref in others]], Product(epilogue=epilogue))
+            )
+
+    def image_gradient(self, head: Ref, filters: Ref, result: Ref, grid: Grid) -> None:
+        """Each phase of the stride is a correlation with those taps that reach it, in reverse."""
+        head = self._channels_last(head)
+        for phases in product(*map(range, grid.step)):
+            part, taps, axes = result, filters.permute(0, 1, 2, 4, 3), []
+            for axis, phase, (size, step, before, gap) in zip((1, 2), phases, zip(*grid)):
+                chosen = [tap for tap in range(size) if (phase + before - tap * gap) % step == 0] or [-1]
+                part = part.narrow(axis, phase, len(range(phase, result.layout.shape[axis], step)), step)
+                count = len(chosen) * (chosen[0] >= 0)
+                taps = taps.narrow(axis, chosen[-1], count, -step // gcd(step, gap))
+                axes.append((count, 1, (chosen[-1] * gap - phase - before) // step, gap // gcd(step, gap)))
+            if prod(taps.layout.shape) and prod(part.layout.shape):
+                self.forward(head, taps, None, part, Grid(*zip(*axes)))
+            else:
+                self._clear(part)
+
+    def filter_gradient(self, image: Ref, head: Ref, result: Ref, grid: Grid) -> None:
+        """Correlate the image with the gradient of the result."""
+        (groups, _, _, inputs, outputs), (batch, *counts, _) = result.layout.shape, head.layout.shape
+        dtype, head = head.layout.dtype, self._channels_last(head)
+        if self._suits_winograd(result, head, grid):
+            data = self._transformed(image, "data", _TILES._replace(taps=(6, 6), before=grid.before), counts)
+            heads, target = (
+                self._transformed(head, "output", _TILES, counts).permute(0, 2, 1),
+                result.permute(4, 0, 0, 1, 2, 3),
+            )
+            for start, length in self._chunks(inputs, outputs):
+                sums = _stacked(dtype, length, inputs)
+                self._calls.append(Call(Product(), [heads.narrow(1, start, length), data, sums]))
+                operands = [_as_tiles(sums, length, (1, 1)), Ref.number(0), target.narrow(0, start, length)]
+                self._calls.append(Call(Transform(_toom_cook("filter", True), _TILES, True), operands))
+            return
+        left, right = self._windows(image, grid, counts, groups).permute(0, 4, 5, 6, 1, 2, 3), _by_group(head, groups)
+        sums, (group, *rest) = Ref.new(dtype, result.layout.shape), right.layout.strides
+        if inputs == outputs == 1 < groups:
+            sums = Ref.new(dtype, (*grid.taps, groups, 1, 1)).permute(2, 0, 1, 3, 4)
+            space = left.layout.shape
+            operands = [
+                left,
+                right.seen_as(space, (group, 0, 0, 0, *rest[:3])),
+                sums.seen_as(space, (*sums.layout.strides[:4], 0, 0, 0)),
+            ]
+            self._calls.append(elementwise(Map(Apply("mul", dtype, dtype, (Operand(0), Operand(1)))), operands))
+        else:
+            right = right.seen_as((groups, *grid.taps, batch, *counts, outputs), (group, 0, 0, *rest))
+            # A few samples at a time, which stay in the cache.
+            chunk = max(CACHE_BYTES // (prod(counts) * (inputs + outputs) * dtype.itemsize), -(-256 // prod(counts)))
+            for start in range(0, batch, chunk):
+                length = min(chunk, batch - start)
+                self._calls.append(
+                    _joined([left.narrow(4, start, length), right.narrow(3, start, length), sums], Product(), start > 0)
+                )
+        self._copy(sums, result)
+
+    def _chunks(self, inputs: int, outputs: int) -> list[tuple[int, int]]:
+        """Cut the output channels into runs whose transformed filters are still in the cache when they are used."""
+        step = max(_CHUNK_ELEMENTS // (36 * inputs * 64), 1) * 64 if self._change else outputs
+        return [(start, min(step, outputs - start)) for start in range(0, outputs, step)]
+
+    def _suits_winograd(self, filters: Ref, result: Ref, grid: Grid) -> bool:
+        (groups, _, _, inputs, outputs), (batch, *counts, _) = filters.layout.shape, result.layout.shape
+        if (groups, grid.taps, grid.step, grid.gap, result.layout.dtype) != (1, (3, 3), (1, 1), (1, 1), torch.float32):
+            return False
+        # In multiplications: what it takes to transform a value, and to fetch or make one of a filter's.
+        value, weight = (cost * lanes(torch.float32) / 8 for cost in (12, 45 if self._change else 20))
+        tiles = batch * prod(-(-count // 4) for count in counts)
+        winograd = 36 * (tiles * (inputs * outputs + value * (inputs + outputs)) + weight * inputs * outputs)
+        return min(inputs, outputs) >= lanes(torch.float32) and winograd < 0.85 * 9 * inputs * outputs * (
+            batch * prod(counts) + weight
+        )
+
+    def _transformed(self, image: Ref, name: str, grid: Grid, counts: Sequence[int]) -> Ref:
+        """Transform each tile of an image, into (point, tile, channel)."""
+        (batch, _, _, channels), dtype = image.layout.shape, image.layout.dtype
+        result = _stacked(dtype, batch * prod(-(-count // 4) for count in counts), channels)
+        operands = [self._channels_last(image), Ref.filled(0, dtype, channels), _as_tiles(result, batch, counts)]
+        self._calls.append(Call(Transform(_toom_cook(name, name == "output"), grid), operands))
+        return result
+
+    def _transformed_filters(self, filters: Ref, tiles: int) -> tuple[Ref, int]:
+        """Transform filters straight into the panels of a product. Returns those, and the stride between them."""
+        dtype, (_, _, inputs, outputs), (y, x, c, k) = filters.layout
+        breadth = best_tile(tiles, outputs, dtype)[2]
+        count, stride = -(-outputs // breadth), inputs * breadth
+        point = _stacked(dtype, count * inputs, breadth)
+        pitch = point.layout.strides[0]
+        for first, number, length in panels(outputs, breadth):
+            source = filters.narrow(3, first * breadth, 1).seen_as(
+                (number, 1, inputs, 3, 3, length), (k * breadth, 0, c, y, x, k)
+            )
+            target = point.narrow(1, first * inputs, 1).seen_as(
+                (number, 1, inputs, 6, 6, length), (stride, 0, breadth, 6 * pitch, pitch, 1)
+            )
+            self._calls.append(Call(Transform(_toom_cook("filter"), _TILES), [source, Ref.number(0), target]))
+        return point.seen_as((36, inputs, outputs), (pitch, breadth, 1)), stride
+
+
+def _stacked(dtype: torch.dtype, rows: int, columns: int) -> Ref:
+    """Make a matrix for each of Winograd's points. Each starts in another set of the cache."""
+    pitch = -(-rows * columns // 32) * 32 + 16
+    return Ref.new(dtype, (36, pitch)).seen_as((36, rows, columns), (pitch, columns, 1))
+
+
+def _as_tiles(stacked: Ref, batch: int, counts: Sequence[int]) -> Ref:
+    (pitch, row, _), (down, along) = stacked.layout.strides, [-(-count // 4) for count in counts]
+    return stacked.seen_as(
+        (batch, down, along, 6, 6, stacked.layout.shape[2]), (down * along * row, along * row, row, 6 * pitch, pitch, 1)
+    )
+
+
+def _by_group(image: Ref, groups: int) -> Ref:
+    (*shape, channels), (*strides, stride) = image.layout[1:]
+    return image.seen_as((groups, *shape, channels // groups), (stride * channels // groups, *strides, stride))
+
+
+def as_image(ref: Ref) -> Ref:
+    """See a tensor of ATen's, with one or two axes of space, as an image."""
+    (batch, channels, *space), (n, c, *strides) = ref.layout[1:]
+    return ref.seen_as((batch, *[1, *space][-2:], channels), (n, *[0, *strides][-2:], c))
+
+
+def as_filters(ref: Ref, groups: int) -> Ref:
+    """See a weight of ATen's as filters."""
+    (outputs, *shape), (stride, *strides) = as_image(ref).layout[1:]
+    return ref.seen_as((groups, *shape, outputs // groups), (stride * outputs // groups, *strides, stride))
+
+
+def grid_of(taps: Sequence[int], step: Sequence[int], before: Sequence[int], gap: Sequence[int]) -> Grid:
+    """Describe ATen's windows. A single number counts for each axis."""
+    pairs = [
+        (default, *[*given, *given][: len(taps)])[-2:]
+        for given, default in zip((taps, step, before, gap), (1, 1, 0, 1))
+    ]
+    return Grid(*pairs)

@@ -1,0 +1,228 @@
+"""PyTorch's operators that are written in simpler ones, under ATen's names. One may decline with NotImplemented."""
+
+from collections.abc import Callable, Sequence
+from math import prod
+from typing import Any
+
+import torch
+from torch import Tensor
+
+# Triangular systems up to this size are solved row by row. A Kalman filter has thousands of them.
+_LARGEST_SYSTEM = 8
+
+
+def _log_softmax(x: Tensor, axis: int, widen: bool) -> Tensor:
+    shifted = x - x.amax(axis, keepdim=True)
+    return shifted - shifted.exp().sum(axis, keepdim=True).log()
+
+
+def _softmax(x: Tensor, axis: int, widen: bool) -> Tensor:
+    powers = (x - x.amax(axis, keepdim=True)).exp()
+    return powers * powers.sum(axis, keepdim=True).reciprocal()
+
+
+def _mean(x: Tensor, axes: list[int] | None = None, keepdim: bool = False, dtype: torch.dtype | None = None) -> Tensor:
+    total = x.sum(axes, keepdim, dtype=dtype)
+    return total / (x.numel() // total.numel())
+
+
+def _concatenate(parts: Sequence[Tensor], axis: int) -> Tensor:
+    shape = list(parts[0].shape)
+    shape[axis] = sum(part.shape[axis] for part in parts)
+    if any((part.dtype, part.ndim) != (parts[0].dtype, len(shape)) for part in parts):
+        return NotImplemented
+    # Images keep their channels last.
+    order = (
+        [0, *range(2, len(shape)), 1]
+        if len(shape) > 2 and parts[0].stride(1) == 1 < parts[0].stride(-1)
+        else [*range(len(shape))]
+    )
+    result = parts[0].new_empty([shape[at] for at in order]).permute([order.index(at) for at in range(len(shape))])
+    for place, part in zip(result.split([part.shape[axis] for part in parts], axis), parts):
+        place.copy_(part)
+    return result
+
+
+def _placed(view: Callable[..., Tensor]) -> Callable[..., Tensor]:
+    def gradient(dy: Tensor, shape: Sequence[int], *where: int) -> Tensor:
+        result = dy.new_zeros(shape)
+        view(result, *where).copy_(dy)
+        return result
+
+    return gradient
+
+
+def _triangle(keeps: Callable[[Tensor, Tensor], Tensor]) -> Callable[[Tensor, int], Tensor]:
+    def triangle(x: Tensor, diagonal: int) -> Tensor:
+        rows, columns = (torch.arange(size) for size in x.shape[-2:])
+        return torch.where(keeps(columns, rows[:, None] + diagonal), x, 0)
+
+    return triangle
+
+
+def _normalized(x: Tensor, axes: list[int], eps: float) -> tuple[Tensor, Tensor, Tensor]:
+    mean = x.mean(axes, keepdim=True)
+    centered = x - mean
+    inverse = ((centered * centered).mean(axes, keepdim=True) + eps).rsqrt()
+    return centered * inverse, mean, inverse
+
+
+def _normalized_gradient(dy: Tensor, unit: Tensor, inverse: Tensor, axes: list[int]) -> Tensor:
+    return (dy - dy.mean(axes, keepdim=True) - unit * (dy * unit).mean(axes, keepdim=True)) * inverse
+
+
+def _layer_norm(
+    x: Tensor, shape: Sequence[int], scale: Tensor | None, shift: Tensor | None, eps: float
+) -> tuple[Tensor, ...]:
+    unit, mean, inverse = _normalized(x, [*range(-len(shape), 0)], eps)
+    unit = unit if scale is None else unit * scale
+    return unit if shift is None else unit + shift, mean, inverse
+
+
+def _layer_norm_gradient(
+    dy: Tensor,
+    x: Tensor,
+    shape: Sequence[int],
+    mean: Tensor,
+    inverse: Tensor,
+    scale: Tensor | None,
+    shift: Tensor | None,
+    wanted: Sequence[bool],
+) -> tuple[Tensor | None, ...]:
+    unit = (x - mean) * inverse
+    dx = _normalized_gradient(dy if scale is None else dy * scale, unit, inverse, [*range(-len(shape), 0)])
+    return tuple(
+        grad if want else None
+        for grad, want in zip((dx, (dy * unit).sum_to_size(shape), dy.sum_to_size(shape)), wanted)
+    )
+
+
+def _per_channel(x: Tensor, *vectors: Tensor) -> list[Tensor]:
+    return [vector.reshape(-1, *[1] * (x.ndim - 2)) for vector in vectors]
+
+
+def _batch_norm(
+    x: Tensor,
+    scale: Tensor,
+    shift: Tensor,
+    mean: Tensor | None,
+    var: Tensor | None,
+    training: bool,
+    momentum: float,
+    eps: float,
+) -> tuple[Tensor, ...]:
+    if scale is None or shift is None or training != (mean is None):
+        return NotImplemented
+    scale, shift = _per_channel(x, scale, shift)
+    if mean is None or var is None:
+        # Each difference is computed where it is used, which is quicker than keeping it.
+        mean = x.mean(axes := [0, *range(2, x.ndim)], keepdim=True)
+        inverse = ((x - mean).square().mean(axes, keepdim=True) + eps).rsqrt()
+        return (x - mean) * (inverse * scale) + shift, mean.reshape(-1), inverse.reshape(-1)
+    mean, var = _per_channel(x, mean, var)
+    return (x - mean) * (scale * (var + eps).rsqrt()) + shift, x.new_empty(0), x.new_empty(0)
+
+
+def _batch_norm_gradient(
+    dy: Tensor,
+    x: Tensor,
+    scale: Tensor,
+    moving_mean: Tensor,
+    moving_var: Tensor,
+    mean: Tensor,
+    inverse: Tensor,
+    training: bool,
+    eps: float,
+    wanted: Sequence[bool],
+) -> tuple[Tensor | None, ...]:
+    if scale is None:
+        return NotImplemented
+    statistics = (mean, inverse) if training else (moving_mean, (moving_var + eps).rsqrt())
+    (scale, mean, inverse), axes = _per_channel(x, scale, *statistics), [0, *range(2, x.ndim)]
+    total, moment = dy.sum(axes, keepdim=True), (dy * (x - mean)).sum(axes, keepdim=True) * inverse
+    count = x.numel() // x.shape[1]
+    dx = (dy - total / count - (x - mean) * (moment * inverse / count) if training else dy) * (inverse * scale)
+    return tuple(grad if want else None for grad, want in zip((dx, moment.reshape(-1), total.reshape(-1)), wanted))
+
+
+def _solve_triangular(a: Tensor, b: Tensor, upper: bool, left: bool, unit: bool) -> Tensor:
+    size = a.shape[-1]
+    if size > _LARGEST_SYSTEM or a.shape[:-2] != b.shape[:-2]:
+        return NotImplemented
+    if not left:
+        return _solve_triangular(a.mT, b.mT, not upper, True, unit).mT
+    result = b.new_empty(b.shape)
+    for row in reversed(range(size)) if upper else range(size):
+        here, known = slice(row, row + 1), slice(row + 1, size) if upper else slice(0, row)
+        rest = b[..., here, :]
+        if known.start < known.stop:
+            rest = rest - (a[..., here, known].mT * result[..., known, :]).sum(-2, keepdim=True)
+        result[..., here, :] = rest if unit else rest / a[..., here, here]
+    return result
+
+
+def _cholesky(a: Tensor, upper: bool, check_errors: bool) -> tuple[Tensor, Tensor]:
+    size = a.shape[-1]
+    if size > _LARGEST_SYSTEM or check_errors:
+        return NotImplemented
+    a, factor = a.mT if upper else a, a.new_zeros(a.shape)
+    for at in range(size):
+        column = a[..., at:, at]
+        if at:
+            column = column - (factor[..., at:, :at] * factor[..., at : at + 1, :at]).sum(-1)
+        factor[..., at:, at] = column / column[..., :1].sqrt()
+    has_failed = (~(factor.diagonal(0, -2, -1) > 0)).to(torch.int32).amax(-1)
+    return factor.mT if upper else factor, has_failed
+
+
+def _require_no_errors(info: Tensor, name: str, is_matrix: bool) -> None:
+    if (info != 0).any():
+        raise RuntimeError(f"{name} failed")
+
+
+def _extreme(reduction: Callable[..., Tensor]) -> Callable[..., Tensor]:
+    def of_truths(x: Tensor, axes: int | Sequence[int] | None = None, keepdim: bool = False) -> Tensor:
+        return (
+            reduction(x != 0, () if axes is None else axes, keepdim) if x.dtype is not torch.uint8 else NotImplemented
+        )
+
+    return of_truths
+
+
+def _embedding_gradient(dy: Tensor, indices: Tensor, rows: int, padding: int, by_frequency: bool) -> Tensor:
+    if padding >= 0 or by_frequency:
+        return NotImplemented
+    return dy.new_zeros(rows, dy.shape[-1]).index_add_(0, indices.reshape(-1), dy.reshape(prod(indices.shape), -1))
+
+
+DECOMPOSITIONS: dict[str, Callable[..., Any]] = {
+    "_softmax": _softmax,
+    "_softmax_backward_data": lambda dy, y, axis, dtype: y * (dy - (dy * y).sum(axis, keepdim=True)),
+    "_log_softmax": _log_softmax,
+    "_log_softmax_backward_data": lambda dy, y, axis, dtype: dy - y.exp() * dy.sum(axis, keepdim=True),
+    "mean": lambda x, *where: _mean(x, *where) if len(where) > 1 else _mean(x, dtype=where[0]),
+    "any": _extreme(torch.amax),
+    "all": _extreme(torch.amin),
+    "_prelu_kernel": lambda x, slope: torch.where(x > 0, x, x * slope),
+    "_prelu_kernel_backward": lambda dy, x, slope: (torch.where(x > 0, dy, dy * slope), torch.where(x > 0, 0, x * dy)),
+    "dot": lambda a, b: (a * b).sum(),
+    "mv": lambda a, b: (a * b).sum(1),
+    "cat": _concatenate,
+    "stack": lambda parts, axis: torch.cat([part.unsqueeze(axis) for part in parts], axis),
+    "slice_backward": _placed(torch.ops.aten.slice),
+    "select_backward": _placed(Tensor.select),
+    "diagonal_backward": _placed(Tensor.diagonal),
+    "tril": _triangle(torch.le),
+    "triu": _triangle(torch.ge),
+    "native_layer_norm": _layer_norm,
+    "native_layer_norm_backward": _layer_norm_gradient,
+    "native_batch_norm": _batch_norm,
+    "native_batch_norm_backward": _batch_norm_gradient,
+    "linalg_solve_triangular": _solve_triangular,
+    "linalg_cholesky_ex": _cholesky,
+    "_linalg_check_errors": _require_no_errors,
+    "embedding": lambda table, indices, *_: table.index_select(0, indices.reshape(-1)).reshape(*indices.shape, -1),
+    "embedding_dense_backward": _embedding_gradient,
+    "index_add": lambda x, axis, *rest: x.clone().index_add_(axis, *rest[:2], alpha=rest[2]),
+    "scatter_add": lambda x, *rest: x.clone().scatter_add_(*rest),
+}

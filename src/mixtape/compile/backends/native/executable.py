@@ -1,0 +1,181 @@
+"""A graph in native code, for one set of shapes and one mode, with its backward passes."""
+
+import ctypes
+from collections import deque
+from collections.abc import Collection, Sequence
+from functools import partial
+from typing import Any, cast
+
+import numpy as np
+import torch
+from torch import Tensor
+from torch.autograd.graph import increment_version
+
+from mixtape.compile.backends.native import arenas, tables
+from mixtape.compile.backends.native.gradients import Gradients
+from mixtape.compile.backends.native.instructions import (
+    COPY,
+    Block,
+    Check,
+    Host,
+    Indexed,
+    Ref,
+    Transform,
+    Unlowerable,
+    calls_in,
+    elementwise,
+)
+from mixtape.compile.backends.native.lowering import Lowering, Value
+from mixtape.compile.backends.native.optimizer import optimize
+from mixtape.compile.backends.native.tables import CLOCKS, STATE, Kernels, Table
+from mixtape.core.context import CPU
+from mixtape.core.locks import writing
+from mixtape.graph.ir import Graph, Node
+from mixtape.system import memory, profiling
+
+MOST_ARENA_BYTES = 8 << 30
+Pattern = tuple[bool, ...]  # which of the outputs a backward pass brings a gradient for
+
+
+class _Lease:
+    """An arena in use. It goes back among the idle ones when this is freed, which spares faults of fresh pages."""
+
+    __slots__ = ("_idle", "_piece", "address")
+
+    def __init__(self, size: int, idle: deque[tuple[np.ndarray, int]]) -> None:
+        try:
+            piece = idle.pop()
+        except IndexError:
+            array = np.empty(size + arenas.ALIGNMENT, np.uint8)
+            piece = array, -(-array.ctypes.data // arenas.ALIGNMENT) * arenas.ALIGNMENT
+        self._idle, self._piece, self.address = idle, piece, piece[1]
+
+    def __del__(self) -> None:
+        self._idle.append(self._piece)
+
+
+class _Pass:
+    """A block, with the buffers that its caller brings. ``results`` are those of them that it fills."""
+
+    def __init__(self, block: Block, given: Sequence[Ref], results: Sequence[Ref | None]) -> None:
+        self.block, self.results = block, [ref and ref.layout for ref in results]
+        self.externals = [ref.buffer for ref in (*given, *results) if ref]
+        self.tables: dict[bool, Table] = {}
+
+
+class Executable:
+    """Raises ``Obstacle`` or ``Unlowerable`` if the graph has no native form for inputs like these."""
+
+    def __init__(
+        self, graph: Graph, weights: Collection[Node], inputs: Sequence[Tensor], patterns: Collection[Pattern]
+    ) -> None:
+        if not all(tensor.numel() and not tensor.is_sparse for tensor in inputs):
+            raise Unlowerable("an input is empty or sparse")
+        refs = [Ref.new(tensor.dtype, tensor.shape, external=True) for tensor in inputs]
+        # The examples really run, and must move neither the states nor the generator.
+        examples = [x.detach().clone() if node in graph.aux else x.detach() for node, x in zip(graph.inputs, inputs)]
+        lowering = Lowering(records := any(tensor.requires_grad for tensor in inputs))
+        with CPU.same_random_state():
+            outputs = lowering.graph(
+                graph, [Value(ref, x.requires_grad, y) for ref, x, y in zip(refs, inputs, examples)]
+            )
+            results = [_result(lowering.block, value.ref, records) for value in outputs]
+            self.differentiable: Pattern = tuple(value.is_wanted for value in outputs)
+            self._forward = _Pass(lowering.block, refs, results)
+            wanted = {tuple(map(bool.__and__, each, self.differentiable)) for each in patterns}
+            self._backwards = {
+                each: _backward_pass(lowering, refs, outputs, each) for each in sorted(wanted) if any(each)
+            }
+        self.written = [position for position, ref in enumerate(refs) if ref.buffer in lowering.written]
+        blocks = [each.block for each in self._backwards.values()]
+        fixed = [ref.buffer for ref, node in zip(refs, graph.inputs) if node in weights and not records]
+        ahead = optimize(self._forward.block, blocks, fixed)
+        # What is made of the weights lasts from call to call, in the arena that a backward pass would use.
+        self._ahead, self.prepared = _Pass(ahead, refs, []) if ahead else None, cast(_Lease | None, None)
+        passes = [*filter(None, [self._ahead]), self._forward, *self._backwards.values()]
+        blocks = [each.block for each in passes]
+        self._arenas = arenas.place(blocks[0], blocks[1:])
+        if sum(arena.size for arena in self._arenas) > MOST_ARENA_BYTES:
+            raise Unlowerable("it would take too much memory")
+        self._scratch, self._saved = (partial(_Lease, arena.size, deque(maxlen=2)) for arena in self._arenas)
+        del lowering, outputs
+        memory.release_freed()  # what the calls in Python took, and the examples
+        self._code = Kernels(blocks)
+        kernels = [call.kernel for call in calls_in(self._forward.block)]
+        self.draws = any(isinstance(kernel, Host) and kernel.draws for kernel in kernels)
+        self._can_fail = any(isinstance(kernel, Host | Indexed | Check | Transform) for kernel in kernels)
+        kernels = [call.kernel for block in blocks for call in calls_in(block)]
+        hosts = sorted({kernel.name for kernel in kernels if isinstance(kernel, Host)})
+        self.summary = (
+            f"{len(kernels)} calls of {len(self._code.heads)} kernels"
+            + f", and of PyTorch's {', '.join(hosts)}" * bool(hosts)
+        )
+        for each in passes:
+            each.tables = {
+                timed: Table(each.block, [*self._arenas, *each.externals], self._code, timed) for timed in (False, True)
+            }
+            each.block, each.externals = [], []
+
+    def _run(self, work: _Pass, saved: int, given: Sequence[Tensor]) -> list[Any] | None:
+        """Run a pass, and return its results, or None if it fails."""
+        results = [layout and torch.empty(layout.shape, dtype=layout.dtype) for layout in work.results]
+        recorder, scratch = profiling.active, self._scratch()
+        table = work.tables[recorder is not None]
+        addresses = [tensor.data_ptr() for tensor in (*given, *results) if tensor is not None]
+        bases = tables.bases(table.size, table.constants_address, [scratch.address, saved, *addresses])
+        if recorder is not None:
+            clocks, start = (ctypes.c_int64 * (len(table.owners) + 1))(), profiling.now()
+            bases[CLOCKS] = ctypes.addressof(clocks)
+        tables.run(bases, table.address)
+        if recorder is not None:
+            recorder.add_native(start, {owner: clocks[at] / 1000 for owner, at in table.owners.items() if owner})
+        if bases[STATE] and table.failures:
+            raise table.failures.pop()
+        return None if bases[STATE] else results
+
+    def forward(self, inputs: Sequence[Tensor]) -> tuple[list[Tensor] | None, _Lease]:
+        """Run on contiguous inputs. Returns the results, or None with the states as they were, and what is saved."""
+        saved = self.prepared or self._saved()
+        if self._ahead and saved is not self.prepared:
+            if self._run(self._ahead, saved.address, inputs) is None:
+                return None, saved
+            self.prepared = saved
+        if not self.written:
+            return self._run(self._forward, saved.address, inputs), saved
+        states = [inputs[position] for position in self.written]
+        with writing:
+            before = [state.clone() for state in states] if self._can_fail else []
+            results = self._run(self._forward, saved.address, inputs)
+            for state, old in zip(states, before) if results is None else ():
+                state.copy_(old)
+        increment_version(states)
+        return results, saved
+
+    def backward(
+        self, saved: _Lease, inputs: Sequence[Tensor], grads: Sequence[Tensor | None]
+    ) -> list[Tensor | None] | None:
+        """Return the inputs' gradients, or None if the pass fails or none was compiled for these outputs."""
+        work = self._backwards.get(tuple([grad is not None for grad in grads]))
+        heads = [(grad.to_dense() if grad.is_sparse else grad).contiguous() for grad in grads if grad is not None]
+        return self._run(work, saved.address, [*inputs, *heads]) if work else None
+
+
+def _result(block: Block, ref: Ref, records: bool) -> Ref:
+    """Put an output in a buffer that the caller brings. A backward pass has no such buffer, and needs a copy."""
+    if ref.is_whole and not records:
+        ref.buffer.is_external = True
+        return ref
+    result = Ref.new(*ref.layout[:2], external=True)
+    block.append(elementwise(COPY, [ref, result]))
+    return result
+
+
+def _backward_pass(lowering: Lowering, inputs: Sequence[Ref], outputs: Sequence[Value], pattern: Pattern) -> _Pass:
+    gradients = Gradients()
+    reached = [value.ref for value, has_gradient in zip(outputs, pattern) if has_gradient]
+    heads = [Ref.new(*ref.layout[:2], external=True) for ref in reached]
+    for ref, head in zip(reached, heads):
+        gradients.add(ref, head)
+    gradients.run(lowering.tape)
+    results = list(map(gradients.delivered, inputs))
+    return _Pass(gradients.blocks[None], [*inputs, *heads], results)

@@ -1,0 +1,115 @@
+"""The code of matrix products: tiles of the result that stay in registers, with vectors along their rows."""
+
+from collections.abc import Sequence
+from functools import lru_cache
+from math import prod
+
+import torch
+
+from mixtape.compile.backends.native.instructions import Layout, Product
+from mixtape.compile.backends.native.kernels import Axis, finish, moved, nest
+from mixtape.compile.backends.native.llvm import Carried, Function, Pointer, Vector, lanes, processor
+
+_LATENCY = 4.5  # cycles until a sum can take its next term
+CACHE_BYTES = 256 << 10  # of the second level, which a core has to itself
+_MOST_UNROLLED = 5
+
+
+def _pieces(size: int, tile: int) -> list[tuple[int, int]]:
+    """List the lengths of a range's tiles, each with how many there are."""
+    return [(length, count) for length, count in ((tile, size // tile), (size % tile, 1)) if length and count]
+
+
+@lru_cache(maxsize=4096)
+def best_tile(rows: int, columns: int, dtype: torch.dtype, is_scattered: bool = False) -> tuple[float, int, int]:
+    """Return the fewest cycles for a step of the inner axis, with the rows and columns of the tile that takes them."""
+    width = lanes(dtype)
+    vectors, load = -(-columns // width), width if is_scattered else 0.5
+
+    def cycles(height: int, span: int) -> float:
+        tiles = [(m, v, i * j) for m, i in _pieces(rows, height) for v, j in _pieces(vectors, span)]
+        # Rows of whole cache lines, and no odd tiles at the edges, are worth a little.
+        odd = 1 + 0.01 * len(tiles) + 0.02 * (span * width * dtype.itemsize % 64 > 0)
+        return odd * sum(count * (max(m * v / 2, m / 2 + v * load, _LATENCY) + 0.1 * (m + v)) for m, v, count in tiles)
+
+    return min(
+        (cycles(height, span), height, span * width)
+        for height in range(1, min(rows, 14) + 1)
+        for span in range(1, min(vectors, 6) + 1)
+        if height * span + min(height, span) + 1 <= processor().registers
+    )
+
+
+def _inner_axes(left: Layout, right: Layout, batched: int) -> list[Axis]:
+    axes: list[Axis] = []
+    for size, *strides in zip(left.shape[batched + 1 :], left.strides[batched + 1 :], right.strides[batched:]):
+        if size > 1 and axes and axes[-1].strides == tuple(stride * size for stride in strides):
+            size *= axes.pop().size
+        axes += [Axis(size, tuple(strides))] * (size > 1)
+    return axes or [Axis(1, (0, 0))]
+
+
+def write_product(f: Function, kernel: Product, layouts: Sequence[Layout], adds: bool) -> None:
+    """``left @ right``, and then the epilogue."""
+    (left, right, *others), dtype = layouts, layouts[0].dtype
+    *batch, rows, columns = others[-1].shape
+    inner, width = _inner_axes(left, right, len(batch)), lanes(dtype)
+    _, height, breadth = best_tile(rows, columns, dtype, right.strides[-1] != 1)
+    last = inner.pop()
+    unrolled = 1 if right.strides[-1] != 1 else last.size if last.size <= _MOST_UNROLLED else 2 - last.size % 2
+    inner.append(Axis(last.size // unrolled, tuple(stride * unrolled for stride in last.strides)))
+
+    def tile(pointers: Sequence[Pointer], lengths: Sequence[int]) -> None:
+        count, length = lengths[-2:] if by_rows else (lengths[-1], lengths[len(own)])
+        starts = range(0, length, width)
+        places = [(row, start, min(width, length - start)) for row in range(count) for start in starts]
+        strides = left.strides[len(batch)], right.strides[-1]
+
+        def summed(axes: Sequence[Axis], factors: Sequence[Pointer], sums: Carried) -> Carried:
+            if axes:
+                return f.loop(
+                    0, axes[0].size, lambda i, so_far: summed(axes[1:], moved(factors, i, axes[0]), so_far), sums
+                )
+            for at in range(unrolled):
+                sums = _with_terms(sums, places, moved(factors, at, last), strides, count < len(starts))
+            return sums
+
+        for total, (row, start, _) in zip(
+            summed(inner, pointers[:2], [f.number(0, dtype, x[2]) for x in places]), places
+        ):
+            spots = [
+                (x.at(row * y.strides[-2] + start * y.strides[-1]), y.strides[-1]) for x, y in zip(pointers[2:], others)
+            ]
+            spots[-1][0].store(finish(total, kernel.epilogue, spots, adds), spots[-1][1])
+
+    batch_axes = [Axis(size, tuple(x.strides[at] for x in layouts)) for at, size in enumerate(batch) if size > 1]
+    row_axis = Axis(rows, (left.strides[len(batch)], 0, *[x.strides[-2] for x in others]), height)
+    step = kernel.panel_stride // breadth or right.strides[-1]
+    column_axis = Axis(columns, (0, step, *[x.strides[-1] for x in others]), breadth)
+    # The inner loops walk over the operand that stays in the cache.
+    own, shared = [a for a in batch_axes if a.strides[1]], [a for a in batch_axes if not a.strides[1]]
+    fits = prod(left.shape[len(batch) + 1 :]) * columns * dtype.itemsize <= CACHE_BYTES
+    by_rows = fits and 4 * rows * prod(axis.size for axis in shared) > columns
+    order = [*own, *shared, row_axis, column_axis] if by_rows else [*own, column_axis, *shared, row_axis]
+    nest(f, order, tile)
+
+
+def _with_terms(
+    sums: Carried,
+    places: Sequence[tuple[int, int, int]],
+    factors: Sequence[Pointer],
+    strides: tuple[int, int],
+    by_vector: bool,
+) -> list[Vector]:
+    """Add one term to each sum, in the order that holds the fewest operands in registers."""
+    scalars: dict[int, Vector] = {}
+    vectors: dict[int, Vector] = {}
+    updated = list(sums)
+    for position, (row, start, size) in sorted(enumerate(places), key=lambda each: each[1][1] if by_vector else 0):
+        if start not in vectors:
+            vectors[start] = factors[1].at(start, strides[1]).load(size, strides[1])
+        if row not in scalars:
+            scalars[row] = factors[0].at(row, strides[0]).load(places[0][2], 0)
+        scalar = scalars[row] if size == scalars[row].width else scalars[row].part(range(size))
+        updated[position] = scalar.call("fmuladd", vectors[start], sums[position])
+    return updated

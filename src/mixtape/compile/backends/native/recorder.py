@@ -1,0 +1,427 @@
+"""Learning an operator's instructions by watching the ATen calls of its one definition, forwards and backwards."""
+
+import weakref
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from contextlib import contextmanager, suppress
+from typing import Any
+
+import torch
+from torch import Tensor
+from torch._ops import OpOverload
+from torch.overrides import TorchFunctionMode
+from torch.utils import _pytree as pytree
+from torch.utils._python_dispatch import TorchDispatchMode
+
+from mixtape.compile.backends.native import formulas
+from mixtape.compile.backends.native.convolutions import Convolver, as_filters, as_image, grid_of, plus_bias
+from mixtape.compile.backends.native.decompositions import DECOMPOSITIONS
+from mixtape.compile.backends.native.instructions import (
+    COPY,
+    Apply,
+    Buffer,
+    Call,
+    Check,
+    Expression,
+    Host,
+    Indexed,
+    Layout,
+    Map,
+    Number,
+    Operand,
+    Product,
+    Ref,
+    Unlowerable,
+    elementwise,
+)
+from mixtape.compile.backends.native.kernels import computed
+from mixtape.compile.backends.native.llvm import TYPES, Function
+
+Ints = Sequence[int]
+_EMPTIES = ("empty_like", "new_empty", "new_empty_strided")
+_FILLS = {"zeros": 0, "zeros_like": 0, "new_zeros": 0, "zero": 0, "ones": 1, "ones_like": 1, "new_ones": 1}
+_FILLS_FROM = {"full": 1, "full_like": 1, "new_full": 2, "fill": 1, "scalar_tensor": 0}  # the value's position
+_COPIES = {"clone": 0, "_to_copy": 0, "copy": 1}
+_REDUCERS = {"sum": "sum", "amax": "max", "amin": "min"}
+_POOL = "aten::max_pool2d_with_indices"
+_READS_VALUES = "its Python code reads values"
+
+
+def _bound(func: OpOverload, args: Sequence[object], kwargs: Mapping[str, object]) -> list[Any]:
+    """List all of a call's arguments in order, with their defaults, and without any ``out``."""
+    wanted = [each for each in func._schema.arguments if not each.is_out]
+    return [*args, *[kwargs.get(each.name, each.default_value) for each in wanted[len(args) :]]]
+
+
+def _tensors(nest: object) -> list[Tensor]:
+    return [leaf for leaf in pytree.tree_leaves(nest) if isinstance(leaf, Tensor)]
+
+
+class _NoReading(TorchFunctionMode):
+    """Catches the ways to values that pass no dispatcher."""
+
+    def __torch_function__(self, func: Any, types: object, args: Sequence[object] = (), kwargs: Any = None) -> Any:
+        if func in (Tensor.tolist, Tensor.numpy, Tensor.__array__, Tensor.__dlpack__, Tensor.data_ptr):
+            raise Unlowerable(_READS_VALUES)
+        return func(*args, **(kwargs or {}))
+
+
+class Recorder(TorchDispatchMode):
+    """Runs calls for real, and writes the instructions that do the same.
+
+    A buffer stands for each storage. One that no input or call brought is a constant, and so is all that is computed
+    from constants alone.
+    """
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.calls: list[Call] = []
+        self._buffers: dict[int, Buffer] = {}
+
+    @classmethod
+    def _should_skip_dynamo(cls) -> bool:
+        return False  # or it would be imported
+
+    @contextmanager
+    def recording(self) -> Iterator[list[Call]]:
+        """Collect the instructions of a block of code."""
+        self.calls = []
+        with _NoReading(), self:
+            yield self.calls
+
+    def given(self, layout: Layout, values: Tensor | None = None) -> tuple[Tensor, Buffer]:
+        """Make an input that lies in memory as the real one will."""
+        tensor = torch.ones(layout.extent, dtype=layout.dtype).as_strided(layout.shape, layout.strides).detach()
+        if values is not None:
+            once = tuple(slice(None) if stride else slice(1) for stride in layout.strides)
+            tensor[once] = values[once]
+        return tensor, self._enter(tensor)
+
+    def _enter(self, tensor: Tensor) -> Buffer:
+        storage = tensor.untyped_storage()
+        if storage._cdata not in self._buffers:
+            self._buffers[storage._cdata] = Buffer(storage.nbytes())
+            weakref.finalize(storage, self._buffers.pop, storage._cdata).atexit = False
+        return self._buffers[storage._cdata]
+
+    def _varies(self, tensor: Tensor) -> bool:
+        buffer = self._buffers.get(tensor.untyped_storage()._cdata)
+        return buffer is not None and buffer.content is None
+
+    def ref(self, tensor: Tensor) -> Ref:
+        """Say where a tensor's elements are."""
+        if not self._varies(tensor):
+            # A copy, as the code may yet go on to change it.
+            with torch._C.DisableTorchFunction(), torch._C._DisableTorchDispatch():
+                ref = Ref.new(tensor.dtype, tensor.shape)
+                ref.buffer.content = tensor.detach().contiguous().numpy().tobytes()
+            return ref
+        strides = tuple(stride * (size > 1) for size, stride in zip(tensor.shape, tensor.stride()))
+        layout = Layout(tensor.dtype, tuple(tensor.shape), strides)
+        return Ref(self._enter(tensor), int(tensor.storage_offset()) * tensor.element_size(), layout)
+
+    def _target(self, tensor: Tensor, is_new: bool) -> Ref:
+        """Say where a call writes. If that held constants, they are first put there on each call."""
+        if not is_new and not self._varies(tensor):
+            with torch._C._DisableTorchDispatch():
+                whole = tensor.new_empty(0).set_(tensor.untyped_storage())
+            source = self._source(whole)
+            self._enter(whole)
+            self.calls.append(self._filled(whole, source))
+        self._enter(tensor)
+        return self.ref(tensor)
+
+    def _source(self, constant: Tensor) -> Number | Ref:
+        """Describe constants: as one number, if they are all equal."""
+        ref = self.ref(constant)
+        content, size = ref.buffer.content or b"", constant.element_size()
+        if content != content[:size] * constant.numel():
+            return ref
+        with torch._C._DisableTorchDispatch():
+            return Number(repr(constant.reshape(-1)[0].item()), constant.dtype)
+
+    def _filled(self, target: Tensor, source: Number | Ref) -> Call:
+        if isinstance(source, Number):
+            return elementwise(Map(source), [self.ref(target)])
+        return elementwise(COPY, [source, self.ref(target)])
+
+    def __torch_dispatch__(self, func: Any, types: object, args: Any = (), kwargs: Any = None) -> Any:
+        kwargs = kwargs or {}
+        name, inputs = func._schema.name.removeprefix("aten::"), _tensors((args, kwargs))
+        _check(func, inputs)
+        draws = torch.Tag.nondeterministic_seeded in func.tags
+        if not (draws or any(map(self._varies, inputs))):
+            return func(*args, **kwargs)
+        if func.is_view or name == "_unsafe_view":
+            result = func(*args, **kwargs)
+            if all(map(self._varies, _tensors(result))):  # which `to` and `reshape` need not be
+                return result
+        arguments = _bound(func, args, kwargs)
+        if torch.Tag.inplace_view in func.tags and name != "resize_":
+            return func(*args, **kwargs)
+        if name == "_local_scalar_dense" and inputs[0].dtype is torch.bool:
+            self.calls.append(Call(Check(func(*args)), [self.ref(inputs[0])]))
+            return func(*args)
+        with self:
+            simpler = (
+                DECOMPOSITIONS[name](*arguments)
+                if name in DECOMPOSITIONS and not func._schema.is_mutable
+                else NotImplemented
+            )
+            simpler = func.decompose(*args, **kwargs) if simpler is NotImplemented else simpler
+        if simpler is not NotImplemented:
+            return simpler
+        _check_is_static(func, inputs)
+        given = dict(zip([each.name for each in func._schema.arguments], args)) | kwargs
+        changed = _tensors(
+            [given.get(x.name) for x in func._schema.arguments if x.alias_info and x.alias_info.is_write]
+        )
+        sizes = [tensor.untyped_storage().nbytes() for tensor in changed]
+        for tensor in changed:
+            self._target(tensor, is_new=False)
+        result = func(*args, **kwargs)
+        if name in _ON_IMAGES and (lowered := _ON_IMAGES[name](self, result, *arguments)) is not None:
+            return tuple(lowered) if isinstance(lowered, list) else lowered
+        outputs = changed or _tensors(result)
+        _check(func, outputs)
+        if sizes != [tensor.untyped_storage().nbytes() for tensor in changed] or name == "resize_":
+            raise Unlowerable("it resizes a tensor")
+        if name in _EMPTIES:
+            self._enter(result)
+        if name in _EMPTIES or (name in _FILLS and not changed):
+            return result  # of which only the shape came from an input
+        before = len(self.calls)
+        with suppress(Unlowerable):
+            if len(outputs) == 1 and not draws and self._lower(name.removesuffix("_"), arguments, outputs[0]):
+                return result
+        del self.calls[before:]
+        self._host(
+            func,
+            args,
+            kwargs,
+            changed,
+            [x for x in _tensors(result) if not any(x is y for y in changed)],
+            result,
+            draws,
+        )
+        if func._schema.name == _POOL and inputs[0].ndim == 4 and not inputs[0].requires_grad:
+            return self._pooled(result[0], *arguments[:5]), result[1]  # and the call above goes, if no index is read
+        return result
+
+    def _lower(self, name: str, arguments: list[Any], result: Tensor) -> bool:
+        """Write a call's native form, if it has one."""
+        if name in _FILLS or name in _FILLS_FROM or name in _COPIES:
+            value = _FILLS[name] if name in _FILLS else arguments[(_FILLS_FROM | _COPIES)[name]]
+            self._map("identity", [value], result, result.dtype)
+        elif name in formulas.TESTS:
+            operands = [each for each in arguments if isinstance(each, Tensor | int | float)]
+            self._map(name, arguments, result, torch.result_type(operands[0], operands[-1]))
+        elif name in formulas.FORMULAS:
+            self._map(name, arguments, result, result.dtype)
+        elif name in _REDUCERS:
+            self._reduction(_REDUCERS[name], arguments[0], arguments[1] if len(arguments) > 2 else None, result)
+        elif name in ("mm", "bmm") or (name in ("addmm", "baddbmm") and arguments[3:] == [1, 1]):
+            self._product([*arguments[1:3], arguments[0]] if len(arguments) > 2 else arguments, result)
+        elif name in ("gather", "index_select"):
+            self._indexed(arguments[0], arguments[1], arguments[2], result, scatters=False)
+        elif name == "scatter_add" or (name == "index_add" and arguments[4] == 1):
+            self._indexed(result, arguments[1], arguments[2], arguments[3], scatters=True)
+        else:
+            return False
+        return True
+
+    def _map(self, name: str, arguments: Sequence[object], result: Tensor, working: torch.dtype) -> None:
+        refs: list[Ref] = []
+
+        def expression(value: object) -> Expression | str | bool | None:
+            if isinstance(value, Tensor):
+                source = self.ref(value) if self._varies(value) else self._source(value)
+                if isinstance(source, Number):
+                    return source
+                refs.append(source.expand(result.shape))
+                return Operand(len(refs) - 1)
+            if value is None or isinstance(value, str) or (isinstance(value, bool) and name.endswith("backward")):
+                return value
+            if not isinstance(value, int | float) or (isinstance(value, float) and not working.is_floating_point):
+                raise Unlowerable(f"{name} has no formula for {value!r}")
+            return Number(repr(value), working)
+
+        whole: Expression = Apply(name, working, result.dtype, tuple(map(expression, arguments)))
+        if name == "identity" and refs and refs[0].layout.dtype is result.dtype:
+            whole = Operand(0)
+        trial = Function("trial", [ref.layout.dtype for ref in refs])
+        try:
+            computed(whole, [pointer.load(1) for pointer in trial.operands], trial, 1)
+        except TypeError as error:  # an overload with other arguments
+            raise Unlowerable(f"{name} has no formula") from error
+        self.calls.append(elementwise(Map(whole), [*refs, self._target(result, is_new=True)]))
+
+    def _reduction(self, reducer: str, data: Tensor, axes: Sequence[int] | None, result: Tensor) -> None:
+        if reducer == "sum" and result.dtype is torch.bool:
+            raise Unlowerable("booleans have no sum")
+        reduced = {axis % max(data.ndim, 1) for axis in axes or range(data.ndim)}
+        target = self._target(result, is_new=True)
+        own = iter(target.layout.strides)
+        keeps = result.ndim == data.ndim
+        strides = [(next(own) if keeps or axis not in reduced else 0) for axis in range(data.ndim)]
+        self.calls.append(elementwise(Map(Operand(0), reducer), [self.ref(data), target.seen_as(data.shape, strides)]))
+
+    def _product(self, inputs: Sequence[Tensor], result: Tensor) -> None:
+        inner, dtype, shape = inputs[0].shape[-1], result.dtype, (1, *result.shape)[-3:]
+        if not dtype.is_floating_point:
+            raise Unlowerable("products are of floats")
+        shapes = (*shape[:2], inner), (shape[0], inner, shape[2]), shape
+        left, right, *addend = (self.ref(x).expand(each) for x, each in zip(inputs, shapes))
+        target = self._target(result, is_new=True).expand(shape)
+        if min(inner, *shape[1:]) > 1:
+            self.calls.append(
+                Call(Product(epilogue=plus_bias(addend[0] if addend else None)), [left, right, *addend, target])
+            )
+            return
+        # With a vector, there is nothing to keep in registers: it is a sum of elementwise products.
+        (b, m, k), (c, j, n), space = left.layout.strides, right.layout.strides, (*shape, inner)
+        operands = (
+            left.seen_as(space, (b, m, 0, k)),
+            right.seen_as(space, (c, 0, n, j)),
+            target.seen_as(space, (*target.layout.strides, 0)),
+        )
+        if addend and addend[0] != target:
+            self.calls.append(elementwise(COPY, [addend[0], target]))
+        self.calls.append(
+            elementwise(Map(Apply("mul", dtype, dtype, (Operand(0), Operand(1)))), operands, adds=bool(addend))
+        )
+
+    def _indexed(self, table: Tensor, axis: int, indices: Tensor, rows: Tensor, scatters: bool) -> None:
+        """``rows`` are what is read from ``table`` at the indices, or is added to it there."""
+        if not table.ndim or not indices.ndim or table.dtype is torch.bool:
+            raise Unlowerable("an index has no axis")
+        axis, index = axis % table.ndim, self.ref(indices)
+        shape = indices.shape if indices.ndim == table.ndim else rows.shape
+        if indices.ndim != table.ndim:
+            index = index.seen_as(shape, [index.layout.strides[0] * (at == axis) for at in range(table.ndim)])
+        whole, part = self.ref(table), self.ref(rows) if scatters else self._target(rows, is_new=True)
+        kernel = Indexed(table.shape[axis], whole.layout.strides[axis], scatters)
+        whole = whole.seen_as(shape, [stride * (at != axis) for at, stride in enumerate(whole.layout.strides)])
+        part = part.seen_as(shape, part.layout.strides)
+        self.calls.append(Call(kernel, [part, index, whole] if scatters else [whole, index, part], adds=scatters))
+
+    def _image(self, like: Tensor) -> tuple[Tensor, Ref]:
+        """Lay a result out with its channels last."""
+        result = like.movedim(1, -1).clone(memory_format=torch.contiguous_format).movedim(-1, 1)
+        return result, as_image(self._target(result, is_new=True))
+
+    def _pooled(self, like: Tensor, data: Tensor, taps: Ints, step: Ints, before: Ints, gap: Ints) -> Tensor:
+        if not like.is_floating_point() or max(taps) > 7:
+            return like
+        result, target = self._image(like)
+        Convolver(self.calls, False).maximum(
+            as_image(self.ref(data)), target, grid_of([*taps, *taps][:2], step or taps, before, gap)
+        )
+        return result
+
+    def _convolution(
+        self, like: Tensor, data: Tensor, weight: Tensor, bias: Tensor | None, *settings: Any
+    ) -> Tensor | None:
+        *geometry, is_transposed, _, groups = settings
+        if is_transposed or data.ndim > 4 or not data.is_floating_point():
+            return None
+        result, target = self._image(like)
+        operands = (
+            as_image(self.ref(data)),
+            as_filters(self.ref(weight), groups),
+            None if bias is None else self.ref(bias),
+        )
+        Convolver(self.calls, weight.requires_grad).forward(*operands, target, grid_of(weight.shape[2:], *geometry))
+        return result
+
+    def _convolution_gradients(
+        self, like: Any, head: Tensor, data: Tensor, weight: Tensor, *settings: Any
+    ) -> list[Any] | None:
+        _, *geometry, is_transposed, _, groups, wanted = settings
+        if is_transposed or data.ndim > 4:
+            return None
+        convolver, grid, source = (
+            Convolver(self.calls, True),
+            grid_of(weight.shape[2:], *geometry),
+            as_image(self.ref(head)),
+        )
+        found: list[Any] = [None] * 3
+        if wanted[1]:
+            found[1] = like[1].clone(memory_format=torch.contiguous_format)
+            convolver.filter_gradient(
+                as_image(self.ref(data)), source, as_filters(self._target(found[1], True), groups), grid
+            )
+        if wanted[2]:
+            found[2] = like[2]
+            self._reduction("sum", head, [0, *range(2, head.ndim)], found[2])
+        if wanted[0]:
+            found[0], target = self._image(like[0])
+            convolver.image_gradient(source, as_filters(self.ref(weight), groups), target, grid)
+        return found
+
+    def _host(
+        self,
+        func: OpOverload,
+        args: Any,
+        kwargs: Any,
+        changed: Sequence[Tensor],
+        made: Sequence[Tensor],
+        result: object,
+        draws: bool,
+    ) -> None:
+        leaves, structure = pytree.tree_flatten((args, kwargs))
+        read = [x for x in leaves if isinstance(x, Tensor) and not any(x is y for y in changed)]
+        tensors = [*read, *changed]
+        places = {
+            at: next(i for i, y in enumerate(tensors) if x is y) for at, x in enumerate(leaves) if isinstance(x, Tensor)
+        }
+        leaves = [None if at in places else leaf for at, leaf in enumerate(leaves)]
+        kept = [at for at, x in enumerate(_tensors(result)) if x.numel() and any(x is y for y in made)]
+        made = [x for x in made if x.numel()]
+        if any(map(self._varies, made)):
+            raise Unlowerable(f"{func} gives a view")
+
+        def run(*operands: Tensor) -> None:
+            args, kwargs = pytree.tree_unflatten(
+                [operands[places[at]] if at in places else x for at, x in enumerate(leaves)], structure
+            )
+            results = _tensors(func(*args, **kwargs))
+            for target, at in zip(operands[len(tensors) :], kept):
+                target.copy_(results[at])
+
+        refs = [*map(self.ref, tensors), *[self._target(x, is_new=True) for x in made]]
+        is_uniform = func is torch.ops.aten.rand.default and made[0].dtype is torch.float32
+        self.calls.append(
+            Call(
+                Host(run, func._schema.name, len(changed) + len(made), draws, func._schema.name == _POOL, is_uniform),
+                refs,
+            )
+        )
+
+
+_ON_IMAGES: dict[str, Callable[..., Any]] = {
+    "convolution": Recorder._convolution,
+    "convolution_backward": Recorder._convolution_gradients,
+}
+
+
+def _check(func: OpOverload, tensors: Sequence[Tensor]) -> None:
+    if func.namespace != "aten":
+        raise Unlowerable(f"it calls {func.namespace}")
+    if any(tensor.layout is not torch.strided or not tensor.is_cpu for tensor in tensors):
+        raise Unlowerable("it has a sparse value, or one on another device")
+    if unknown := {tensor.dtype for tensor in tensors} - TYPES.keys():
+        raise Unlowerable(f"it has a value of type {unknown.pop()}")
+
+
+def _check_is_static(func: OpOverload, inputs: Sequence[Tensor]) -> None:
+    if torch.Tag.data_dependent_output in func.tags:
+        raise Unlowerable(_READS_VALUES)
+    if func._schema.name in ("aten::prod", "aten::cumprod") and inputs[0].requires_grad:
+        raise Unlowerable("its gradient looks for zeros")  # but not while it is watched, and then spreads NaN otherwise
+    by_positions = func is torch.ops.aten.index.Tensor and all(
+        x.dtype not in (torch.bool, torch.uint8) for x in inputs[1:]
+    )
+    if torch.Tag.dynamic_output_shape in func.tags and not by_positions:
+        raise Unlowerable("values decide a shape in it")
+    if not all(tensor.numel() for tensor in inputs):
+        raise Unlowerable("it has an empty value")

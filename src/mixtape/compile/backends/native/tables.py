@@ -1,0 +1,229 @@
+"""Instructions as tables for the driver, with the machine code of each distinct kernel."""
+
+import ctypes
+from collections.abc import Callable, Sequence
+from functools import cache
+from importlib import resources
+from math import prod
+from typing import Any
+
+import numpy as np
+import torch
+
+from mixtape.compile.backends.native import kernels, windows
+from mixtape.compile.backends.native.arenas import ALIGNMENT
+from mixtape.compile.backends.native.instructions import (
+    Block,
+    Buffer,
+    Call,
+    Check,
+    Host,
+    Indexed,
+    Layout,
+    LeaveUnless,
+    Loop,
+    Map,
+    Product,
+    Stencil,
+    Steps,
+    Transform,
+    calls_in,
+    own_refs,
+)
+from mixtape.compile.backends.native.llvm import Function, Library
+from mixtape.compile.backends.native.products import write_product
+from mixtape.core.threads import team
+
+# The first bases, before those of the external buffers. ``driver.ll`` says what the first three are.
+STATE, TEAM, CLOCKS, CONSTANTS, FIRST_EXTERNAL = range(5)
+# A kernel of this many multiplications, some 6 microseconds, is shared out among up to four threads.
+_SHARED_WORK = 2**18
+_WRITERS: dict[type, Callable[..., None]] = {
+    Map: kernels.write_map,
+    Product: write_product,
+    Stencil: windows.write_stencil,
+    Transform: windows.write_transform,
+    Indexed: kernels.write_indexed,
+    Check: kernels.write_check,
+}
+Callback = ctypes.CFUNCTYPE(None, ctypes.POINTER(ctypes.c_int64), ctypes.c_int64)
+
+
+@cache
+def driver() -> Library:
+    """Compile ``driver.ll``, once."""
+    return Library(resources.files(__package__).joinpath("driver.ll").read_text())
+
+
+@cache
+def _runner() -> Callable[[object, object], None]:
+    return ctypes.CFUNCTYPE(None, ctypes.c_void_p, ctypes.c_void_p)(driver().address("run"))
+
+
+def bases(count: int, constants: int, externals: list[Any]) -> "ctypes.Array[ctypes.c_int64]":
+    """Make the bases for one run of a table."""
+    threads = ctypes.addressof(team) if team.GOMP_parallel and torch.get_num_threads() > 1 else 0
+    made = (ctypes.c_int64 * count)(1, threads, 0, constants)
+    made[FIRST_EXTERNAL : FIRST_EXTERNAL + len(externals)] = externals
+    return made
+
+
+def run(bases: object, rows: object) -> None:
+    """Walk a table, while other Python threads go on."""
+    _runner()(bases, rows)
+
+
+def shared(operands: int) -> list[int]:
+    """Make the row that has threads share the kernel in the next one."""
+    return [driver().address("share_out"), 2 + 2 * operands]
+
+
+def _key(call: Call) -> tuple[Any, ...]:
+    return type(call.kernel), call.kernel, call.adds, *[ref.layout for ref in call.operands]
+
+
+def _work(kernel: object, layouts: Sequence[Layout]) -> int:
+    if isinstance(kernel, Product):
+        return prod(layouts[0].shape) * layouts[-1].shape[-1]
+    return kernels.cost_of(kernel, layouts) if isinstance(kernel, Map) else 16 * prod(layouts[-1].shape)
+
+
+class Kernels:
+    """The machine code for some blocks. ``heads`` has the start of each distinct kernel's row."""
+
+    def __init__(self, blocks: Sequence[Block]) -> None:
+        keys = dict.fromkeys(
+            _key(call) for block in blocks for call in calls_in(block) if type(call.kernel) is not Host
+        )
+        functions = []
+        for number, (kind, kernel, adds, *layouts) in enumerate(keys):
+            functions.append(Function(f"kernel{number}", [layout.dtype for layout in layouts]))
+            _WRITERS[kind](functions[-1], kernel, layouts, adds)
+        self._library = Library.of(functions)
+        self.heads: dict[tuple[Any, ...], list[int]] = {}
+        for number, (key, function) in enumerate(zip(keys, functions)):
+            is_shared = function.tasks > 1 and _work(key[1], key[3:]) >= _SHARED_WORK * max(
+                torch.get_num_threads() // 4, 1
+            )
+            sharing = shared(len(function.operands)) * is_shared
+            self.heads[key] = [*sharing, self._library.address(f"kernel{number}"), function.tasks]
+
+
+class Table:
+    """One pass. A call gives the addresses of ``externals``. With ``timed``, each operator's time goes to its clock."""
+
+    def __init__(self, block: Block, externals: Sequence[Buffer], code: Kernels, timed: bool = False) -> None:
+        self._code, self._timed = code, timed
+        self._bases: dict[Buffer | Steps, int] = {x: FIRST_EXTERNAL + at for at, x in enumerate(externals)}
+        self.size = FIRST_EXTERNAL + len(externals)  # of the bases
+        self.owners: dict[str, int] = {"": 1}  # the clocks
+        self.hosts: list[tuple[Host, list[tuple[int, int, Layout]]]] = []
+        self.failures: list[BaseException] = []
+        self._callback = Callback(_calling(self.hosts, self.failures))
+        self._constants: dict[bytes, int] = {}
+        self._content = bytearray()
+        self._rows = {
+            name: driver().address(name)
+            for name in ("finish", "jump", "jump_unless", "enter_loop", "next_round", "window", "host", "tick")
+        }
+        self._words: list[int] = [self._rows["tick"], 1] * timed
+        self._block(block, [])
+        self.words = np.array([*self._words, self._rows["finish"], 0], np.int64)
+        self.constants = torch.from_numpy(np.frombuffer(self._content + b"\0", np.uint8)).clone()
+        self.address, self.constants_address = self.words.ctypes.data, self.constants.data_ptr()
+        del self._words, self._bases, self._constants, self._content
+
+    def _new_base(self, owner: Buffer | Steps, count: int = 1) -> int:
+        if owner not in self._bases:
+            self._bases[owner], self.size = self.size, self.size + count
+        return self._bases[owner]
+
+    def _place(self, buffer: Buffer, offset: int) -> tuple[int, int]:
+        """Return a base and an offset."""
+        while buffer.parent is not None and buffer.steps is None:
+            buffer, offset = buffer.parent, offset + buffer.offset
+        if buffer.content is None:
+            return self._bases[buffer], offset
+        if buffer.content not in self._constants:
+            self._constants[buffer.content] = len(self._content)
+            self._content += buffer.content + bytes(-len(buffer.content) % ALIGNMENT)
+        return CONSTANTS, self._constants[buffer.content] + offset
+
+    def _host(self, number: int) -> list[int]:
+        return [self._rows["host"], number, ctypes.cast(self._callback, ctypes.c_void_p).value or 0]
+
+    def _block(self, block: Block, exits: list[int]) -> None:
+        """Write a block's rows. ``exits`` collects those that leave its loop."""
+        words = self._words
+        for instruction in block:
+            if isinstance(instruction, Loop):
+                self._loop(instruction)
+            elif isinstance(instruction, LeaveUnless):
+                exits.append(len(words))
+                words += [self._rows["jump_unless"], 0, *self._place(*instruction.condition[:2])]
+            else:
+                places = [self._place(buffer, offset) for buffer, offset, _ in instruction.operands]
+                if isinstance(instruction.kernel, Host):
+                    words += self._host(len(self.hosts))
+                    self.hosts.append(
+                        (instruction.kernel, [(*at, x.layout) for at, x in zip(places, instruction.operands)])
+                    )
+                else:
+                    words += self._code.heads[_key(instruction)]
+                    for place in places:
+                        words += place
+                if self._timed:
+                    words += [self._rows["tick"], self.owners.setdefault(instruction.owner, len(self.owners) + 1)]
+
+    def _loop(self, loop: Loop) -> None:
+        words, counter, direction = self._words, self._new_base(loop.steps, 2), -1 if loop.backwards else 1
+        count, start = self._place(*loop.count[:2]), self._place(*loop.start[:2])
+        words += [self._rows["enter_loop"], counter, *count, *start, loop.skipped, loop.most, direction]
+        exits = [len(words)]
+        words += [self._rows["next_round"], 0, counter, direction, *self._host(-1)]
+        for window in _windows(loop.body, loop.steps):
+            assert window.parent is not None
+            first = self._place(window.parent, window.offset)
+            words += [self._rows["window"], self._new_base(window), *first, counter + 1, window.stride]
+        self._block(loop.body, exits)
+        words += [self._rows["jump"], exits[0] - len(words)]
+        for row in exits:
+            words[row + 1] = len(words) - row
+
+
+def _windows(block: Block, steps: Steps) -> dict[Buffer, None]:
+    """Find the buffers of a block that move with these steps."""
+    found: dict[Buffer, None] = {}
+    for instruction in block:
+        for buffer, _, _ in own_refs(instruction):
+            while buffer.parent is not None:
+                if buffer.steps is steps:
+                    found[buffer] = None
+                buffer = buffer.parent
+        if isinstance(instruction, Loop):
+            found |= _windows(instruction.body, steps)
+    return found
+
+
+def _tensor_at(address: int, layout: Layout) -> torch.Tensor:
+    memory = (ctypes.c_char * (layout.extent * layout.dtype.itemsize)).from_address(address)
+    return torch.frombuffer(memory, dtype=layout.dtype).as_strided(layout.shape, layout.strides)
+
+
+def _calling(
+    hosts: Sequence[tuple[Host, list[tuple[int, int, Layout]]]], failures: list[BaseException]
+) -> Callable[[Any, int], None]:
+    """Make the function through which a table calls PyTorch. With the number -1 it only lets Python handle signals."""
+
+    def call(bases: Any, number: int) -> None:
+        try:
+            if number >= 0:
+                host, operands = hosts[number]
+                host.function(*[_tensor_at(bases[base] + offset, layout) for base, offset, layout in operands])
+            bases[STATE] = 2
+        except Exception:
+            pass  # the call is made again without native code, which explains it
+        except BaseException as interruption:
+            failures.append(interruption)
+
+    return call

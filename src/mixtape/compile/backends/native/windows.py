@@ -1,0 +1,125 @@
+"""The code of kernels on windows of images, which have the axes (batch, rows, columns, channels)."""
+
+from collections.abc import Callable, Sequence
+from functools import reduce
+from itertools import product
+
+from mixtape.compile.backends.native import formulas
+from mixtape.compile.backends.native.instructions import Grid, Layout, Stencil, Transform
+from mixtape.compile.backends.native.kernels import Axis, across, finish, nest_indices
+from mixtape.compile.backends.native.llvm import Function, Pointer, Vector, lanes
+
+Index = str | int
+
+
+def _each_place(f: Function, shape: Sequence[int], body: Callable[..., None]) -> None:
+    nest_indices(f, [Axis(size, ()) for size in shape[:3]], lambda indices, lengths: body(*indices))
+
+
+def _at(pointer: Pointer, layout: Layout, *indices: Index) -> Pointer:
+    return reduce(lambda moved, pair: moved.at(*pair), zip(indices, layout.strides), pointer)
+
+
+def _window(
+    image: Pointer, layout: Layout, grid: Grid, counts: Sequence[int], place: Sequence[Index], padding: Pointer | None
+) -> list[Pointer]:
+    """Find each point of one window. One outside the image is ``padding``, or else the nearest point before it."""
+    f, lines = image.function, []
+    for index, count, size, taps, step, before, gap in zip(place[1:], counts[1:], layout.shape[1:], *grid):
+        first, points = f.line(f"mul i64 {index}, {step}"), []
+        for offset in range(-before, taps * gap - before, gap):
+            point = f.line(f"add i64 {first}, {offset}")
+            is_safe = offset >= 0 and offset + (count - 1) * step < size
+            if not is_safe and padding is None:
+                point = f.line(f.call("i64", "llvm.smin.i64", [f"i64 {point}", f"i64 {size - 1}"]))
+            points.append((point, "true" if is_safe or padding is None else f.line(f"icmp ult i64 {point}, {size}")))
+        lines.append(points)
+    found = []
+    for (y, in_rows), (x, in_columns) in product(*lines):
+        pointer = _at(image, layout, place[0], y, x)
+        if padding is not None and not in_rows == in_columns == "true":
+            is_inside = f.line(f"and i1 {in_rows}, {in_columns}")
+            pointer = pointer._replace(name=f.line(f"select i1 {is_inside}, ptr {pointer.name}, ptr {padding.name}"))
+        found.append(pointer)
+    return found
+
+
+def write_stencil(f: Function, kernel: Stencil, layouts: Sequence[Layout], adds: bool) -> None:
+    """Each channel's weighted sum, or maximum, over each window."""
+    (image, padding, *weights), result = f.operands[: kernel.own], layouts[-1]
+    channels = result.shape[3]
+    tile = lanes(result.dtype) * (2 if channels % (2 * lanes(result.dtype)) == 0 else 1)
+
+    def place(*indices: Index) -> None:
+        points = _window(image, layouts[0], kernel.grid, result.shape, indices, padding)
+        spots = [(_at(x, y, *indices), y.strides[3]) for x, y in list(zip(f.operands, layouts))[kernel.own :]]
+
+        def part(number: Index, width: int) -> None:
+            values = [point.at(number, tile).load(width) for point in points]
+            if weights:
+                taps = [weights[0].at(number, tile).at(at * channels).load(width) for at in range(len(values))]
+                total = reduce(
+                    lambda so_far, x: x[0].call("fmuladd", x[1], so_far), zip(values[1:], taps[1:]), values[0] * taps[0]
+                )
+            else:
+                total = reduce(formulas.maximum, values)
+            here = [(pointer.at(number, tile * stride), stride) for pointer, stride in spots]
+            here[-1][0].store(finish(total, kernel.epilogue, here, adds), here[-1][1])
+
+        f.tiles(channels, tile, part)
+
+    _each_place(f, result.shape, place)
+
+
+def _combined(matrix: Sequence[Sequence[float]], values: Sequence[Vector]) -> list[Vector]:
+    def total(row: Sequence[float]) -> Vector:
+        (factor, first), *others = sorted([each for each in zip(row, values) if each[0]], key=lambda each: each[0] != 1)
+        return reduce(
+            lambda so_far, x: x[1].call("fmuladd", x[0], so_far), others, first if factor == 1 else first * factor
+        )
+
+    return list(map(total, matrix))
+
+
+def write_transform(f: Function, kernel: Transform, layouts: Sequence[Layout], adds: bool) -> None:
+    """``matrix @ tile @ matrix.T`` for each tile and channel."""
+    source, result, matrix = layouts[0], layouts[-1], kernel.matrix
+    counts = (source if len(source.shape) == 6 else result).shape
+    tile, given = lanes(result.dtype), len(matrix[0])
+
+    def points(
+        pointer: Pointer, layout: Layout, indices: Sequence[Index], padding: Pointer | None = None
+    ) -> list[Pointer]:
+        if len(layout.shape) == 4:
+            return _window(pointer, layout, kernel.grid, counts, indices, padding)
+        first = _at(pointer, layout, *indices)
+        return [
+            first.at(i * layout.strides[3] + j * layout.strides[4])
+            for i, j in product(range(layout.shape[3]), repeat=2)
+        ]
+
+    def place(*indices: Index) -> None:
+        sources = points(f.operands[0], source, indices, f.operands[1])
+        others = [(points(x, y, indices), y.strides[-1]) for x, y in zip(f.operands[2:], layouts[2:])]
+
+        def part(number: Index, width: int) -> None:
+            def load(at: int) -> Vector:
+                return sources[at].at(number, tile * source.strides[-1]).load(width, source.strides[-1])
+
+            columns = [_combined(matrix, [load(i * given + j) for i in range(given)]) for j in range(given)]
+            stores, total = [], None
+            # The last point first, as those past the image's edge stand on the ones at the edge.
+            for i, row in reversed(list(enumerate(zip(*columns)))):
+                for j, value in reversed(list(enumerate(_combined(matrix, row)))):
+                    spots = [(each[i * len(matrix) + j].at(number, tile * stride), stride) for each, stride in others]
+                    total = value if total is None or not kernel.is_last else total + value
+                    value = finish(value, kernel.epilogue, spots, adds)
+                    stores.append((spots[-1][0], value)) if adds else spots[-1][0].store(value, result.strides[-1])
+            for pointer, value in stores:
+                pointer.store(value, result.strides[-1])
+            if kernel.is_last and total is not None:
+                f.require(across((total - total).eq(0), Vector.__and__))
+
+        f.tiles(counts[-1], tile, part)
+
+    _each_place(f, counts, place)

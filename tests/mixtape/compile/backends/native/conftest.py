@@ -1,0 +1,27 @@
+import pytest
+
+from mixtape.compile.backends.native import Native, regions
+from mixtape.compile.backends.native.executable import Executable
+
+
+@pytest.fixture
+def passes_run(monkeypatch):
+    """A list that gets, for each native pass, whether it succeeded."""
+    outcomes, run = [], Executable._run
+
+    def noted(*arguments):
+        results = run(*arguments)
+        outcomes.append(results is not None)
+        return results
+
+    monkeypatch.setattr(Executable, "_run", noted)
+    return outcomes
+
+
+@pytest.fixture
+def native(monkeypatch, passes_run):
+    """The same, with every graph compiled at its first call, however small."""
+    monkeypatch.setattr(Native, "earliest", 1)
+    monkeypatch.setattr(Native, "calls_needed", lambda self: 1)
+    monkeypatch.setattr(regions, "FEWEST_NODES", 1)
+    return passes_run

@@ -1,0 +1,100 @@
+"""Native convolutions of random shapes, and their gradients, against PyTorch's in float64."""
+
+import numpy as np
+import pytest
+import torch
+from numpy.testing import assert_allclose
+
+from mixtape.compile.backends.native.convolutions import Convolver
+from mxnet import autograd, gluon, nd
+
+
+def block(**settings):
+    def layer(F, x, weight, bias, skip):
+        return F.relu(F.Convolution(x, weight, bias, **settings) + skip)
+
+    net = gluon.nn.HybridLambda(layer)
+    net.hybridize()
+    return net
+
+
+def check(rng, shape, filters, kernel, stride, pad, dilate, groups):
+    values = [rng.standard_normal(each) for each in (shape, (filters, shape[1] // groups, *kernel), (filters,))]
+    values[1] /= values[1][0].size ** 0.5
+    exact = [torch.tensor(value, requires_grad=True) for value in values]
+    plain = getattr(torch, f"conv{len(kernel)}d")(*exact, stride, pad, dilate, groups)
+    # Far from relu's corner, where rounding would choose the gradient.
+    skip = np.where(rng.rand(*plain.shape) < 0.7, 8.0, -8.0)
+    head = rng.standard_normal(plain.shape)
+    expected = (plain + torch.tensor(skip)).relu()
+    expected.backward(torch.tensor(head))
+    net = block(kernel=kernel, stride=stride, pad=pad, dilate=dilate, num_filter=filters, num_group=groups)
+    arrays = list(map(nd.array, values))
+    for array in arrays:
+        array.attach_grad()
+    with autograd.record():
+        result = net(*arrays, nd.array(skip))
+    result.backward(nd.array(head))
+    for ours, theirs in zip([result, *[x.grad for x in arrays]], [expected.detach(), *[x.grad for x in exact]]):
+        assert_allclose(ours.asnumpy(), theirs, atol=1e-5 * max(theirs.abs().max().item(), 1))
+
+
+@pytest.mark.parametrize("seed", range(40))
+def test_any_geometry(seed, native):
+    rng = np.random.RandomState(seed)
+    kernel, stride, pad, dilate = (
+        tuple(rng.choice(each, 1 + (seed % 5 > 0)).tolist())
+        for each in ([1, 2, 3, 5], [1, 1, 2, 3], [0, 0, 1, 3], [1, 1, 2])
+    )
+    groups, inputs, outputs = [(1, 1, 10), (1, 3, 17), (1, 20, 40), (3, 4, 9), (19, 1, 1), (4, 1, 2), (1, 33, 1)][
+        seed % 7
+    ]
+    space = [max((k - 1) * d + 1 - 2 * p, 1) + rng.randint(9) for k, d, p in zip(kernel, dilate, pad)]
+    check(rng, (rng.randint(1, 4), groups * inputs, *space), groups * outputs, kernel, stride, pad, dilate, groups)
+    assert native == [True, True]
+
+
+@pytest.fixture
+def winograd(monkeypatch):
+    monkeypatch.setattr(Convolver, "_suits_winograd", lambda self, filters, result, grid: grid.taps == (3, 3))
+
+
+@pytest.mark.parametrize(
+    ("shape", "filters", "pad"),
+    [
+        ((2, 64, 8, 8), 32, (1, 1)),
+        ((3, 19, 7, 13), 43, (0, 1)),
+        ((1, 8, 1, 2), 8, (1, 3)),
+        ((2, 256, 14, 9), 100, (2, 0)),
+    ],
+)
+def test_winograd(shape, filters, pad, native, winograd):
+    check(np.random.RandomState(0), shape, filters, (3, 3), (1, 1), pad, (1, 1), 1)
+    assert native == [True, True]
+
+
+@pytest.mark.parametrize("odd", [np.nan, np.inf])
+def test_winograd_spreads_no_value_that_is_not_finite(odd, native, winograd):
+    net, x = block(kernel=(3, 3), pad=(1, 1), num_filter=8), nd.ones((1, 8, 12, 12))
+    others = nd.ones((8, 8, 3, 3)), nd.ones(8), nd.ones((1, 8, 12, 12))
+    net(x, *others)
+    x[0, 3, 5, 6] = odd
+    assert (~np.isfinite(net(x, *others).asnumpy())).sum() == 8 * 9
+    assert native == [True, False]
+
+
+def test_a_whole_network_follows_its_weights(native):
+    net, x = gluon.model_zoo.vision.mobilenet_v2_0_25(classes=7), nd.random.normal(shape=(1, 3, 40, 33))
+    net.initialize("xavier")
+    with autograd.train_mode():
+        net(nd.random.normal(shape=(4, 3, 40, 33)))
+    weight = next(iter(net.collect_params().values()))
+    first = net(x).asnumpy()
+    weight.set_data(weight.data() * -2)
+    second = net(x).asnumpy()
+    net.hybridize()
+    assert_allclose(net(x).asnumpy(), second, atol=1e-5 * np.abs(second).max())
+    weight.set_data(weight.data() / -2)
+    assert_allclose(net(x).asnumpy(), first, atol=1e-5 * np.abs(first).max())
+    net(x)
+    assert native == [True] * 5  # the work on the weights twice, and three calls

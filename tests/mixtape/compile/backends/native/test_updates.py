@@ -1,0 +1,58 @@
+"""Each optimizer's rule as one native pass, against the same rule on PyTorch's kernels."""
+
+import numpy as np
+import pytest
+from numpy.testing import assert_allclose
+
+import mxnet as mx
+from mixtape.compile.backends.native import tables, updates
+from mxnet import nd
+
+SHAPES = [(7, 21), (3,), (64,), (600, 70)]
+ELEMENTWISE = [
+    "sgd",
+    "nag",
+    "signum",
+    "adam",
+    "adamw",
+    "adabelief",
+    "adamax",
+    "nadam",
+    "adagrad",
+    "adadelta",
+    "rmsprop",
+    "ftml",
+    "dcasgd",
+]
+
+
+def trained(name, settings, dtype, stype):
+    rng = np.random.RandomState(0)
+    mx.random.seed(0)
+    momentum = {"momentum": 0.9} if name in ("sgd", "nag", "dcasgd") else {}
+    updater = mx.optimizer.get_updater(mx.optimizer.create(name, learning_rate=0.01, **momentum, **settings))
+    weights = [nd.array(rng.standard_normal(shape), dtype=dtype) for shape in SHAPES]
+    for step in range(4):
+        updater.optimizer.lr = 0.01 / (1 + step)
+        grads = [(rng.standard_normal(shape).T * (rng.rand(shape[0]) < 0.6)).T for shape in SHAPES]
+        updater(list(range(len(SHAPES))), [nd.array(grad, dtype=dtype).tostype(stype) for grad in grads], weights)
+    return [weight.asnumpy() for weight in weights]
+
+
+@pytest.mark.parametrize("name", [*ELEMENTWISE, "lamb", "ftrl", "sgld", "lars"])
+@pytest.mark.parametrize(
+    ("settings", "dtype", "stype"),
+    [
+        ({}, "float32", "default"),
+        ({"wd": 0.1, "rescale_grad": 0.5, "clip_gradient": 0.7}, "float64", "default"),
+        ({"wd": 0.1}, "float32", "row_sparse"),
+    ],
+)
+def test_a_fused_update_equals_the_rule(name, settings, dtype, stype, monkeypatch):
+    expected, runs, run = trained(name, settings, dtype, stype), [], tables.run
+    monkeypatch.setattr(updates, "_HOT_ELEMENTS", 0)
+    monkeypatch.setattr(tables, "run", lambda *arguments: runs.append(run(*arguments)))
+    tolerance = 1e-4 if dtype == "float32" else 1e-10
+    for ours, plain in zip(trained(name, settings, dtype, stype), expected):
+        assert_allclose(ours, plain, rtol=tolerance, atol=tolerance)
+    assert stype != "default" or name == "lars" or bool(runs) == (name in ELEMENTWISE)
