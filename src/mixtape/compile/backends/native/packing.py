@@ -18,7 +18,7 @@ from mixtape.compile.backends.native.instructions import (
     calls_in,
     elementwise,
 )
-from mixtape.compile.backends.native.products import best_tile
+from mixtape.compile.backends.native.products import CACHE_BYTES, best_tile
 
 _FIRST_CACHE_BYTES = 32 << 10
 
@@ -49,7 +49,8 @@ def _cycles(right: Layout, result: Layout, uses: float) -> tuple[float, bool]:
     stores = prod(result.shape) * (result.strides[-1] != 1) * 2
     packed = prod(batch) * inner * best_tile(rows, columns, right.dtype)[0]
     direct = prod(batch) * inner * best_tile(rows, columns, right.dtype, is_scattered)[0]
-    direct *= 1.3 if inner * columns * right.dtype.itemsize > _FIRST_CACHE_BYTES else 1
+    size = inner * columns * right.dtype.itemsize
+    direct *= 1.3 if size > CACHE_BYTES else 1.08 if size > _FIRST_CACHE_BYTES else 1
     copied = prod(size for size, stride in zip(batch, right.strides) if stride) * inner * columns
     packed += copied * (1.5 if is_scattered else 0.6) / uses
     return stores + min(direct, packed), packed < direct

@@ -36,8 +36,9 @@ from mixtape.core.threads import team
 
 # The first bases, before those of the external buffers. ``driver.ll`` says what the first three are.
 STATE, TEAM, CLOCKS, CONSTANTS, FIRST_EXTERNAL = range(5)
-# A kernel of this many multiplications, some 6 microseconds, is shared out among up to four threads.
-_SHARED_WORK = 2**18
+# A kernel of this many multiplications, some 20 microseconds, is shared out among up to four threads. For less, moving
+# the operands between the cores' caches costs more than it saves.
+_SHARED_WORK = 2**20
 _WRITERS: dict[type, Callable[..., None]] = {
     Map: kernels.write_map,
     Product: write_product,
