@@ -41,7 +41,7 @@ def overlaps(left: Tensor, right: Tensor) -> Tensor:
     return (shared / (area(first[:2], first[2:]) + area(second[:2], second[2:]) - shared)).nan_to_num_(0)
 
 
-_BLOCK = 128
+_BLOCK = 256
 
 
 def survivors(
@@ -72,6 +72,9 @@ def survivors(
 
 def best_first(scores: Tensor, limit: int) -> Tensor:
     """Order by falling score, keeping ties in order, and stop at a positive ``limit``."""
+    if 0 < 4 * limit < len(scores) and scores.ndim == 1:  # only those that reach the last place need sorting
+        reach = (~(scores < scores.topk(limit, sorted=False).values.min())).nonzero()[:, 0]
+        return reach[scores[reach].argsort(descending=True, stable=True)[:limit]]
     return scores.argsort(descending=True, stable=True)[: limit if limit > 0 else None]
 
 

@@ -1,6 +1,6 @@
 import pytest
 
-from mixtape.compile.backends.native import Native, regions
+from mixtape.compile.backends.native import Native, llvm, packing, products, regions
 from mixtape.compile.backends.native.executable import Executable
 
 
@@ -25,3 +25,15 @@ def native(monkeypatch, passes_run):
     monkeypatch.setattr(Native, "calls_needed", lambda self: 1)
     monkeypatch.setattr(regions, "FEWEST_NODES", 1)
     return passes_run
+
+
+@pytest.fixture(params=[(16, 32), (64, 32)], ids=["as for ARM", "as for AVX-512"])
+def other_vectors(request, monkeypatch):
+    """Write code for another processor's registers. LLVM makes it run on this one."""
+    other = llvm.processor()._replace(vector_bytes=request.param[0], registers=request.param[1])
+    for module in (llvm, products):
+        monkeypatch.setattr(module, "processor", lambda: other)
+    products.best_tile.cache_clear()
+    yield
+    products.best_tile.cache_clear()
+    packing._cycles.cache_clear()

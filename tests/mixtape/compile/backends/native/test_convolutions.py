@@ -98,3 +98,11 @@ def test_a_whole_network_follows_its_weights(native):
     assert_allclose(net(x).asnumpy(), first, atol=1e-5 * np.abs(first).max())
     net(x)
     assert native == [True] * 5  # the work on the weights twice, and three calls
+
+
+def test_other_widths_of_vectors(native, other_vectors):
+    rng = np.random.RandomState(0)
+    check(rng, (4, 40, 13, 12), 70, (3, 3), (1, 1), (1, 1), (1, 1), 1)
+    check(rng, (2, 21, 9, 8), 37, (3, 2), (2, 1), (1, 0), (1, 1), 1)
+    check(rng, (2, 35, 9, 8), 35, (3, 3), (2, 2), (1, 1), (1, 1), 35)
+    assert native == [True] * 6
