@@ -64,7 +64,9 @@ class Native(Backend):
     def calls_needed(self) -> int:
         nodes = self.job.graph.nodes
         elements = sum(prod(node.types[0].example) for node in nodes if node.has("elementwise") and node.types[0])
-        return max(_HOT_OPERATORS // (weight_of(nodes) + elements // _ELEMENTS_A_CALL), 2 + self.job.predicting)
+        operators = weight_of(nodes) + elements // _ELEMENTS_A_CALL
+        # A backward pass makes two calls for each.
+        return max(_HOT_OPERATORS // operators, 3) if self.job.predicting else _HOT_OPERATORS // (3 * operators)
 
     def load(self, tensors: Sequence[Tensor], fallback: Runner) -> Runner:
         if self._partition is None:
