@@ -36,6 +36,7 @@ from mixtape.ops.control import COND, FOREACH, WHILE_LOOP
 
 _CPU = torch.device("cpu")
 _MOST_STEPS, _WIDEST_STATE = 512, 256
+_MOST_HISTORY = 16 << 20  # bytes of a while_loop's states
 
 
 class Value(NamedTuple):
@@ -329,6 +330,8 @@ class Lowering:
         variables = [attrs.func_input_locs[place] for place in attrs.func_var_locs]
         if not attrs.max_iterations or not test.is_pure:
             raise Unlowerable("it never runs, or its condition has effects")
+        if self._records and attrs.max_iterations * sum(inputs[at].example.nbytes for at in variables) > _MOST_HISTORY:
+            raise Unlowerable("it may end long before its max_iterations, for which room would have to be cleared")
 
         def step(steps: Steps, states: list[Value]) -> list[Value]:
             given = dict(enumerate(inputs)) | dict(zip(variables, states))

@@ -313,3 +313,18 @@ def test_a_long_chain_of_one_operand_is_fused_in_pieces(native):
         return x
 
     eager_and_native(lambda: nn.HybridLambda(chain), lambda net: [net(data(3))], native)
+
+
+@pytest.mark.parametrize("limit", [10, 10**9])
+def test_a_while_loop_costs_what_it_runs_whatever_its_limit(limit, native):
+    def halved(F, x):
+        return F.contrib.while_loop(lambda y: F.max(y) > 0.5, lambda y: ([], [F.tanh(y) / 2]), [F.exp(x)], limit)[1][0]
+
+    def program(net):
+        x = data(4, 5)
+        with autograd.record():
+            y = net(x)
+        y.backward()
+        return [y, x.grad]
+
+    eager_and_native(lambda: nn.HybridLambda(halved), program, native)
