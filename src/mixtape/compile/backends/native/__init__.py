@@ -17,7 +17,13 @@ from torch import Tensor
 from mixtape.compile.backends import Backend, Job
 from mixtape.compile.backends.native import tables
 from mixtape.compile.backends.native.llvm import processor
-from mixtape.compile.backends.native.regions import Partition, repeats_a_large_product, runs_of, weight_of
+from mixtape.compile.backends.native.regions import (
+    Partition,
+    repeats_a_large_product,
+    runs_of,
+    shows_every_image,
+    weight_of,
+)
 from mixtape.compile.passes.fold_batch_norm import fold_batch_norm
 from mixtape.compile.pipeline import enabled, optimize
 from mixtape.core import amp
@@ -59,7 +65,11 @@ class Native(Backend):
         is_possible = (
             job.device.type == "cpu" and amp.active is None and is_on() and not repeats_a_large_product(job.graph)
         )
-        return is_possible and any(not reasons for _, reasons in runs_of(job.graph, {}))
+        return (
+            is_possible
+            and not shows_every_image(job.graph)
+            and any(not reasons for _, reasons in runs_of(job.graph, {}))
+        )
 
     def calls_needed(self) -> int:
         nodes = self.job.graph.nodes

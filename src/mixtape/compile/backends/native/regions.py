@@ -74,6 +74,13 @@ def repeats_a_large_product(graph: Graph) -> bool:
     return any(x.type and len(x.type.shape) == 2 and prod(x.type.example) >= _LARGE_WEIGHT for x in repeated)
 
 
+def shows_every_image(graph: Graph) -> bool:
+    """Tell whether the layers' images are all outputs, as in Caffe2's training. Each would have to be transposed."""
+    layers = [node.outputs[0] for node in graph.nodes if node.has("product")]
+    made, shown = (sum(len(x.type.shape) == 4 for x in each if x.type) for each in (layers, graph.outputs))
+    return shown > made > 0
+
+
 def runs_of(graph: Graph, known: Reasons) -> Iterator[tuple[list[Node], Counter[str]]]:
     """Yield the runs of nodes in their order. One that stays in Python comes with its reasons."""
     verdicts = [(node, known.get(_likeness(node)) or why_not(graph, node)) for node in graph.schedule if node.op]

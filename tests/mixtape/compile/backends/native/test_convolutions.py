@@ -106,3 +106,13 @@ def test_other_widths_of_vectors(native, other_vectors):
     check(rng, (2, 21, 9, 8), 37, (3, 2), (2, 1), (1, 0), (1, 1), 1)
     check(rng, (2, 35, 9, 8), 35, (3, 3), (2, 2), (1, 1), (1, 1), 35)
     assert native == [True] * 6
+
+
+def test_a_graph_that_returns_every_image_is_left_to_pytorch(native):
+    def layer(F, x, weight):
+        y = F.Convolution(x, weight, kernel=(1, 1), num_filter=2, no_bias=True)
+        return y, F.relu(y)
+
+    net = gluon.nn.HybridLambda(layer)
+    net.hybridize()
+    assert (net(nd.ones((1, 3, 2, 2)), nd.ones((2, 3, 1, 1)))[1].asnumpy() == 3).all() and not native
