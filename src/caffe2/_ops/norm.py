@@ -1,5 +1,7 @@
 """Normalization and dropout."""
 
+from typing import Literal
+
 import torch
 from torch import Tensor
 
@@ -22,6 +24,7 @@ def _spatial_bn(
     momentum: float = 0.9,
     order: Order = "NCHW",
     spatial: bool = True,
+    num_batches: Literal[1] = 1,
     outputs: int,
 ) -> list[Value]:
     """The vectors are the scale, the bias, and the running mean and variance."""

@@ -4,6 +4,9 @@ A definition is a typed function, as in the engine: positional parameters are in
 it returns its outputs. It may also ask, by keyword, for its ``device``, the number of ``outputs``, a seeded
 ``generator``, and whether its first output is its first input (``in_place``). ``translate`` enters a function of
 ``Value``s, which calls the engine's operators, and ``define`` a kernel of tensors, for what the engine has none for.
+
+An argument that the function lacks is ignored with a warning, so it must have every one that Caffe2 reads. One that it
+cannot honour is refused by its annotation, as in ``mode: Literal[0] = 0``.
 """
 
 from __future__ import annotations
@@ -11,7 +14,7 @@ from __future__ import annotations
 import inspect
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
-from functools import cached_property, partial
+from functools import cache, cached_property, partial
 from typing import TYPE_CHECKING, Annotated, NamedTuple, TypedDict, TypeVar, Unpack
 
 import torch
@@ -19,7 +22,7 @@ import torch
 from caffe2._base.blob import Blob
 from caffe2._ops.gradients import Derived, Maker
 from caffe2.proto import caffe2_pb2
-from mixtape.core.errors import MXNetError, MXValueError, suggestion
+from mixtape.core.errors import MXNetError, MXValueError, suggestion, warn
 from mixtape.core.registry import AnyKernel, AnyOperator, ByAttrs, Kernel, Operator, Values
 
 if TYPE_CHECKING:
@@ -104,18 +107,29 @@ class Definition:
             if inputs[source] != outputs[target]:
                 raise MXValueError(f"it works in place, so output {target} must be {inputs[source]!r}")
 
+    @cached_property
+    def _family(self) -> str:
+        """The parameter that gets the shared arguments."""
+        return self.options["shared"].__name__.strip("_").lower() if "shared" in self.options else ""
+
     def parse(self, given: Values, supplied: Values, inherited: bool) -> Values:
         """Check and convert arguments. A gradient operator has ``inherited`` the forward one's, needed or not."""
-        own, shared, given = self._signature, self._shared, dict(given)
+        own, shared = self._signature, self._shared
+        known = {*own.attributes, *(shared.attributes if shared else ())} - {*supplied, self._family}
+        for name in () if inherited else sorted(given.keys() - known - _HINTS):
+            _report_stray(self.name, name, frozenset(known))
+        given = {name: x for name, x in given.items() if name in known}
         extra = {name: value for name, value in supplied.items() if name in self._parameters}
-        for name in given.keys() & supplied.keys():
-            raise MXValueError(f"there is no argument {name!r}")
         if shared:
             picked = {name: given.pop(name) for name in shared.attributes if name in given}
             asked = {name: value for name, value in supplied.items() if name in shared.parameters}
-            extra[shared.kernel.__name__.strip("_").lower()] = shared.kernel(**asked, **shared.parse(picked))
-        kept = {name: x for name, x in given.items() if name in own.attributes or not (inherited or name in _HINTS)}
-        return own.parse(kept | {name: x for name, x in extra.items() if name in own.attributes}) | extra
+            extra[self._family] = shared.kernel(**asked, **shared.parse(picked))
+        return own.parse(given | {name: x for name, x in extra.items() if name in own.attributes}) | extra
+
+
+@cache  # so that each is reported once
+def _report_stray(operator: str, name: str, known: frozenset[str]) -> None:
+    warn(f"{operator} has no argument {name!r}, and ignores it as Caffe2 does.{suggestion(name, known)}")
 
 
 DEFINITIONS: dict[str, Definition] = {}

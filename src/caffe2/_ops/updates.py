@@ -85,6 +85,11 @@ def _learning_rate(
     return torch.full((), base_lr * factor, device=device)
 
 
+def _as_floats(state: Tensor, like: Tensor) -> Tensor:
+    """Programs feed ``np.full(shape, 0)`` for a sum, and Caffe2 takes it for floats."""
+    return state if state.is_floating_point() else state.to(like.dtype)
+
+
 def _rounds(indices: Tensor) -> Iterator[Tensor]:
     """Split positions into groups without a repeated index, so that repeats take effect one after another."""
     values, order = indices.sort(stable=True)
@@ -141,7 +146,8 @@ def _define_sparse(name: str, rule: AnyKernel, states: int, settings: int, most_
     @define(name, inputs=(count, count), outputs=(states, most_outputs), updates=updates, arguments_of=rule)
     def kernel(*inputs: Tensor, **attrs: object) -> list[Tensor]:
         indices, grad, *rest = inputs[states:]
-        return _by_rows(lambda *rows: rule(*rows, *rest, **attrs)[:most_outputs], inputs[:states], indices, grad)
+        held = [_as_floats(state, grad) for state in inputs[:states]]
+        return _by_rows(lambda *rows: rule(*rows, *rest, **attrs)[:most_outputs], held, indices, grad)
 
 
 @define("Adagrad", outputs=(2, 4))
@@ -157,7 +163,7 @@ def _adagrad(
 ) -> list[Tensor]:
     check_same_shape(param, moment, grad)
     grad = grad.add(param, alpha=weight_decay) if weight_decay else grad
-    moment = (moment * decay).addcmul_(grad, grad)
+    moment = (_as_floats(moment, grad) * decay).addcmul_(grad, grad)
     rate = lr.item() / moment.sqrt().add_(epsilon)
     step = rate * grad
     return [param + step, moment, rate, step]
@@ -186,7 +192,7 @@ def _adam(
     enableRAdam: Literal[0] = 0,
 ) -> list[Tensor]:
     check_same_shape(param, mean, square, grad)
-    t = int(iteration) + 1
+    t, mean, square = int(iteration) + 1, _as_floats(mean, grad), _as_floats(square, grad)
     mean, square = mean.lerp(grad, 1 - beta1), (square * beta2).addcmul_(grad, grad, value=1 - beta2)
     direction = mean.div(square.sqrt().add_(epsilon)).mul_(sqrt(1 - beta2**t) / (1 - beta1**t))
     return [param.add(direction, alpha=lr.item()), mean, square, direction]

@@ -51,9 +51,9 @@ def Caffe2TensorToNumpyArray(tensor: TensorProto) -> np.ndarray:
     return tensors.from_protos([tensor])
 
 
-def NumpyArrayToCaffe2Tensor(arr: np.ndarray, name: str | None = None) -> TensorProto:
+def NumpyArrayToCaffe2Tensor(arr: np.ndarray | np.generic, name: str | None = None) -> TensorProto:
     """Write an array as a TensorProto."""
-    (tensor,) = tensors.to_protos(tensors.from_array(arr), name or "")
+    (tensor,) = tensors.to_protos(tensors.from_array(np.asarray(arr)), name or "")
     for field in ("segment", "device_detail", *([] if name else ["name"])):
         tensor.ClearField(field)
     return tensor

@@ -81,7 +81,6 @@ def test_nets_are_created_once_and_run_by_name():
         ("Rellu", ["x"], {}, "'Rellu'.*Did you mean 'Relu'"),
         ("Relu", ["x", "x"], {}, "Relu.*number of inputs must be 1"),
         ("Relu", ["absent"], {}, "non-existing input blob: absent"),
-        ("Scale", ["x"], {"scael": 2.0}, "Scale.*no argument 'scael'"),
         ("Scale", ["x"], {"scale": "big"}, "scale must be float"),
         ("MaxPool", ["x"], {"kernel": 2, "stride": 0}, "MaxPool.*stride must be at least 1"),
         ("FC", ["x", "x", "x"], {}, r"FC\(x, x, x\).*float32\[2, 3\]"),

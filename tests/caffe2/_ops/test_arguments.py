@@ -1,0 +1,44 @@
+"""What Caffe2 let through, and so programs rely on."""
+
+import warnings
+
+import numpy as np
+import pytest
+
+from caffe2.python import core, utils, workspace
+
+
+def run(*arguments, **args):
+    workspace.RunOperatorOnce(core.CreateOperator(*arguments, **args))
+
+
+def test_a_stray_argument_warns_once_and_changes_nothing():
+    workspace.FeedBlob("x", np.float32([1, 2]))
+    with pytest.warns(UserWarning, match="Scale has no argument 'scael'.*Did you mean 'scale'"):
+        run("Scale", "x", "y", scael=2.0)
+    with warnings.catch_warnings():
+        warnings.simplefilter("error")
+        run("Scale", "x", "y", scael=2.0, use_cudnn=True)
+    assert workspace.FetchBlob("y").tolist() == [1, 2]
+
+
+@pytest.mark.parametrize("name", ["device", "generator", "fill", "in_place"])
+def test_a_stray_argument_cannot_pass_for_what_a_kernel_is_supplied(name):
+    with pytest.warns(UserWarning, match=name):
+        run("ConstantFill", [], "y", shape=[1], value=2.0, **{name: 1})
+    assert workspace.FetchBlob("y").tolist() == [2]
+
+
+@pytest.mark.parametrize(("kind", "shape"), [("SparseAdagrad", (2, 1)), ("RowWiseSparseAdagrad", (2,))])
+def test_integer_zeros_serve_as_sums(kind, shape):
+    blobs = {"w": np.ones((2, 1), "f"), "sums": np.full(shape, 0), "at": np.int32([1])}
+    for pair in {**blobs, "grad": np.float32([[0.5]]), "rate": np.float32([-0.1])}.items():
+        workspace.FeedBlob(*pair)
+    run(kind, [*blobs, "grad", "rate"], ["w", "sums"])
+    np.testing.assert_allclose(workspace.FetchBlob("w").ravel(), [1, 0.9], rtol=1e-4)
+    assert workspace.FetchBlob("sums").ravel().tolist() == [0, 0.25]
+
+
+def test_a_numpy_scalar_is_a_tensor():
+    tensor = utils.NumpyArrayToCaffe2Tensor(np.int32(7))
+    assert (list(tensor.dims), list(tensor.int32_data)) == ([], [7])
