@@ -109,8 +109,6 @@ def run(args: argparse.Namespace) -> Report:
     versions = {"mixtape": mixtape.__version__, "python": platform.python_version()}
     versions |= {name: _version(name) or "" for name in (*_NEEDED, *_EXTRAS)}
     problems += [Problem(f"{name} is not installed", _pip("install", name)) for name in _NEEDED if not versions[name]]
-    if versions["numpy"].startswith("1."):  # which pip goes back to for the real mxnet
-        problems.append(Problem(f"NumPy {versions['numpy']} is too old", _pip("install", "numpy>=2")))
     state: dict[str, Any] = {"dialect": None, "devices": [], "cuda": None, "onednn": False, "dot": shutil.which("dot")}
     try:
         with suppress(FileNotFoundError):  # which is among the problems already

@@ -2,6 +2,7 @@
 
 import sys
 from collections.abc import Mapping, Sequence
+from types import SimpleNamespace
 from typing import Any, cast
 
 import numpy as np
@@ -80,13 +81,31 @@ def empty(
     return zeros(shape, ctx, dtype, stype, **kwargs)
 
 
+def _writable_view(values: np.ndarray) -> np.ndarray | None:
+    """See an array's memory as writable, whatever its flags say, unless a write would crash the process."""
+    if values.flags.writeable:
+        return values
+    owner = values
+    while isinstance(owner.base, np.ndarray):
+        owner = owner.base
+    if not (owner.flags.owndata or owner.flags.writeable):
+        return None
+    interface = values.__array_interface__ | {"data": (values.ctypes.data, False)}
+    return np.asarray(SimpleNamespace(__array_interface__=interface, keeps_alive=values))
+
+
 def from_numpy(ndarray: np.ndarray, zero_copy: bool = True) -> NDArray:
-    """Make an array with a NumPy array's dtype. With ``zero_copy`` it takes the memory over, leaving it read-only."""
+    """Make an array with a NumPy array's dtype.
+
+    With ``zero_copy`` the two share their memory, and the NumPy array becomes read-only. Memory that nothing may write
+    to, such as that of ``bytes`` or of a file mapped for reading, is copied.
+    """
     if not zero_copy:
         return adopt(dtypes.tensor_from(ndarray), CPU)
     if not ndarray.flags.c_contiguous:
         raise ValueError("only a C-contiguous array can be shared; pass zero_copy=False")
-    result = adopt(torch.from_numpy(ndarray) if ndarray.flags.writeable else dtypes.tensor_from(ndarray), CPU)
+    shared = _writable_view(ndarray)
+    result = adopt(dtypes.tensor_from(ndarray) if shared is None else torch.from_numpy(shared), CPU)
     result._exposed()
     ndarray.flags.writeable = False
     return result
@@ -122,7 +141,7 @@ def moveaxis(tensor: NDArray, source: ShapeLike, destination: ShapeLike) -> NDAr
     try:
         moved, places = ([normalize_axis(n, tensor.ndim) for n in parser_for(Shape)(x)] for x in (source, destination))
     except IndexError as error:
-        raise np.exceptions.AxisError(f"moveaxis: {error}") from None
+        raise getattr(np, "exceptions", np).AxisError(f"moveaxis: {error}") from None  # moved in NumPy 1.25
     if not len(moved) == len(set(moved)) == len(places) == len(set(places)):
         raise ValueError(f"moveaxis: {source} and {destination} must name as many distinct axes")
     order = [axis for axis in range(tensor.ndim) if axis not in moved]

@@ -17,7 +17,7 @@ _NAMES = """
     correlate cov digitize extract frexp gradient histogram2d histogram_bin_edges histogramdd intersect1d isin ix_
     lexsort min_scalar_type nanargmax nanargmin nanmax nanmean nanmedian nanmin nanpercentile nanquantile nanstd nanvar
     packbits partition piecewise poly polyadd polydiv polyfit polyint polymul polysub roots select setdiff1d setxor1d
-    spacing trapezoid trim_zeros union1d unpackbits unwrap vander
+    spacing trim_zeros union1d unpackbits unwrap vander
 """
 
 
@@ -69,6 +69,7 @@ def _in1d(ar1: onp.ndarray, ar2: onp.ndarray, assume_unique: bool = False, inver
 
 
 _FUNCTIONS = {name: getattr(onp, name) for name in _NAMES.split()}
-_FUNCTIONS |= {"in1d": _in1d, "trapz": onp.trapezoid}
+_FUNCTIONS |= dict.fromkeys(["trapezoid", "trapz"], vars(onp).get("trapezoid") or vars(onp)["trapz"])  # by version
+_FUNCTIONS["in1d"] = _in1d
 globals().update({name: forwarded(function, name) for name, function in _FUNCTIONS.items()})
 __all__ = list(_FUNCTIONS)
