@@ -4,6 +4,7 @@ A box is four numbers: "corner" is x1, y1, x2, y2, and "center" is x, y, width, 
 """
 
 import math
+from collections.abc import Callable
 from typing import Literal
 
 import numpy as np
@@ -41,11 +42,41 @@ def overlaps(left: Tensor, right: Tensor) -> Tensor:
     return (shared / (area(first[:2], first[2:]) + area(second[:2], second[2:]) - shared)).nan_to_num_(0)
 
 
+def rotated_overlaps(left: Tensor, right: Tensor) -> Tensor:
+    """Like ``overlaps``, for boxes given by their centre, their size, and degrees against the clock.
+
+    Pressing one box's outline into the other box leaves a curve around their intersection, with no special cases.
+    """
+
+    def turned(points: Tensor, degrees: Tensor) -> Tensor:
+        (x, y), cos, sin = points.unbind(-1), degrees.deg2rad().cos(), degrees.deg2rad().sin()
+        return torch.stack((x * cos + y * sin, y * cos - x * sin), -1)
+
+    reach = left[:, None, 2:4].norm(dim=-1) + right[:, 2:4].norm(dim=-1)
+    near = ((left[:, None, :2] - right[:, :2]).norm(dim=-1) * 2 < reach).nonzero(as_tuple=True)
+    a, b = left[near[0], None], right[near[1], None]  # the next axis is that of the corners
+    corners = a[..., 2:4] / 2 * a.new_tensor([[1, 1], [-1, 1], [-1, -1], [1, -1]])
+    start = turned(turned(corners, a[..., 4]) + (a[..., :2] - b[..., :2]), -b[..., 4])
+    edge, half = start.roll(-1, 1) - start, b[..., 2:4] / 2
+    crossings = torch.cat(((half - start) / edge, (-half - start) / edge, torch.zeros_like(edge[..., :1])), -1)
+    shares = crossings.nan_to_num(0).clamp(0, 1).sort().values
+    x, y = (start[:, :, None] + shares[..., None] * edge[:, :, None]).flatten(1, 2).clamp(-half, half).unbind(-1)
+    shared = (x * y.roll(-1, 1) - y * x.roll(-1, 1)).sum(1).abs() / 2
+    union = a[:, 0, 2:4].prod(1) + b[:, 0, 2:4].prod(1) - shared
+    return torch.zeros_like(reach).index_put_(near, (shared / union).nan_to_num(0))
+
+
 _BLOCK = 256
 
 
 def survivors(
-    boxes: Tensor, threshold: float, classes: Tensor | None = None, *, limit: float = math.inf, at_equal: bool = False
+    boxes: Tensor,
+    threshold: float,
+    classes: Tensor | None = None,
+    *,
+    limit: float = math.inf,
+    at_equal: bool = False,
+    measure: Callable[[Tensor, Tensor], Tensor] = overlaps,
 ) -> Tensor:
     """Find the boxes, given best first, that no better survivor of their class overlaps by more than ``threshold``.
 
@@ -54,7 +85,7 @@ def survivors(
     boxes = at_least_float32(boxes)
 
     def clashes(better: Tensor, worse: Tensor) -> Tensor:
-        found = (torch.ge if at_equal else torch.gt)(overlaps(boxes[better], boxes[worse]), threshold)
+        found = (torch.ge if at_equal else torch.gt)(measure(boxes[better], boxes[worse]), threshold)
         return found if classes is None else found & (classes[better, None] == classes[worse])
 
     kept = torch.arange(0, device=boxes.device)

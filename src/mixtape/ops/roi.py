@@ -177,6 +177,11 @@ def rotated_roi_align(
     data: Tensor, rois: Tensor, *, pooled_size: Shape, spatial_scale: float, sampling_ratio: int = -1
 ) -> Tensor:
     """``ROIAlign`` for rotated regions: an image's number, the centre's x and y, width, height, and degrees."""
+    return align_rotated(data, rois, pooled_size, spatial_scale, sampling_ratio)
+
+
+def align_rotated(data: Tensor, rois: Tensor, bins: Shape, scale: float, ratio: int, aligned: bool = False) -> Tensor:
+    """The kernel of ``RROIAlign``, with the choice that ``ROIAlign`` has of where pixels' centres are."""
     image, real, boxes = _regions(data, rois, 6)
-    frames = torch.cat((boxes[:, :2] * spatial_scale, (boxes[:, 2:4] * spatial_scale).clamp(min=1)), 1)
-    return _align(Pixels(data), image, real, frames, pooled_size, sampling_ratio, boxes[:, 4].deg2rad())
+    frames = torch.cat((boxes[:, :2] * scale - aligned / 2, (boxes[:, 2:4] * scale).clamp(min=1 - aligned)), 1)
+    return _align(Pixels(data), image, real, frames, bins, ratio, boxes[:, 4].deg2rad())

@@ -1,54 +1,13 @@
 """Each operator's results and gradients, against the original's."""
 
-import zlib
-
 import numpy as np
 import pytest
+from caffe2_cases import Cases, check, f, f32, i32, i64, pos
 
 from caffe2.python import core, workspace
 
-
-class Draw:
-    """An input to be drawn when the test runs."""
-
-    def __init__(self, shape, low, high):
-        self.shape, self.low, self.high = shape, low, high
-
-
-def f(*shape):
-    return Draw(shape, -2, 2)
-
-
-def pos(*shape):
-    return Draw(shape, 0.1, 0.9)
-
-
-def i32(*values):
-    return np.array(values, np.int32)
-
-
-def i64(*values):
-    return np.array(values, np.int64)
-
-
-def f32(*values):
-    return np.array(values, np.float32)
-
-
-CASES = {}
-
-
-def case(kind, *inputs, outputs=1, grad=(0,), writes=None, **args):
-    """``grad`` lists the outputs that get a gradient, and ``writes`` the input that each output overwrites."""
-    for name in kind.split():
-        count = sum(key.split("-")[0] == name for key in CASES)
-        CASES[f"{name}-{count}"] = name, inputs, outputs, grad, writes or {}, args
-
-
-def forward(*arguments, **args):
-    case(*arguments, grad=(), **args)
-
-
+CASES = Cases()
+case, forward = CASES.case, CASES.forward
 MASK, TIES = np.array([True, False, True]), np.float32([[1, 3, 3], [2, 2, 0]])
 
 case("Abs Atan Cos Cosh Cube Elu Erf Exp Gelu HardSigmoid LeakyRelu Mish Negative Relu Selu Sigmoid Sin Sinh", f(5))
@@ -286,38 +245,9 @@ forward("SumRelu", f(4), f(4))
 forward("Iter", i64(4), writes={0: 0})
 
 
-def dense(grad, like):
-    if not isinstance(grad, core.GradientSlice):
-        return workspace.FetchBlob(grad)
-    total = np.zeros_like(like)
-    np.add.at(total, *workspace.FetchBlobs(grad))
-    return total
-
-
 @pytest.mark.parametrize("name", CASES)
 def test_operator(name, original, device):
-    kind, inputs, count, with_grads, writes, args = CASES[name]
-    rng = np.random.RandomState(zlib.crc32(name.encode()))
-    values = [rng.uniform(x.low, x.high, x.shape).astype("float32") if isinstance(x, Draw) else x for x in inputs]
-    names = [f"x{index}" for index in range(len(inputs))]
-    outputs = [names[writes[index]] if index in writes else f"y{index}" for index in range(count)]
-    for pair in zip(names, values):
-        workspace.FeedBlob(*pair)
-    op = core.CreateOperator(kind, names, outputs, **args)
-    workspace.RunOperatorOnce(op)
-    results = workspace.FetchBlobs(outputs)
-    original(results, rtol=2e-4)
-    for blob, value in zip(names, values):
-        assert blob in outputs or workspace.FetchBlob(blob).tobytes() == value.tobytes()
-    if with_grads:
-        for index in with_grads:
-            workspace.FeedBlob(f"head{index}", rng.uniform(-1, 1, results[index].shape).astype("float32"))
-        heads = {outputs[index]: f"head{index}" for index in with_grads}
-        ops, grads = core.GradientRegistry.GetBackwardPass([op], heads)
-        workspace.RunOperatorsOnce(ops)
-        original({blob: dense(grads[blob], x) for blob, x in zip(names, values) if blob in grads}, rtol=1e-3, atol=1e-4)
-        if kind not in ("Sqr", "Pow"):  # the original writes these differently
-            original([[step.type, list(step.input), list(step.output)] for step in ops])
+    check(CASES, name, original)
 
 
 def test_norms_of_values_whose_squares_overflow():
