@@ -8,6 +8,7 @@ demo: .venv/.installed
 
 test: lint
 	OMP_NUM_THREADS=1 $(BIN)/pytest -q -n auto
+	OMP_NUM_THREADS=1 $(BIN)/pytest -q -n auto --simulate-gpu
 
 lint: .venv/.installed
 	$(BIN)/ruff check .

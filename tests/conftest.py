@@ -16,11 +16,20 @@ os.environ["ORT_DISABLE_TELEMETRY"] = "1"
 
 def pytest_addoption(parser):
     parser.addoption("--record", action="store_true", help="store an original's values in tests/recorded")
+    parser.addoption("--simulate-gpu", action="store_true", help="run the tests marked gpu, on simulated CUDA devices")
+    parser.addoption("--simulate-mps", action="store_true", help="the same on Apple's GPU, where float64 fails")
 
 
 def pytest_configure(config):
     if config.getoption("--record") and ON_MIXTAPE:
         raise pytest.UsageError("--record needs an interpreter that holds an original, and not mixtape")
+    config.addinivalue_line("markers", "gpu: the test runs on a GPU, real or simulated")
+    config.addinivalue_line("markers", "real_gpu: the simulated GPU cannot answer this test, or is too slow for it")
+    if config.getoption("--simulate-gpu") or config.getoption("--simulate-mps"):
+        import simulated_gpu
+
+        simulated_gpu.install("mps" if config.getoption("--simulate-mps") else "cuda")
+        config.option.markexpr = config.option.markexpr or "gpu and not real_gpu"
 
 
 def api_of(item):
@@ -108,9 +117,9 @@ def fresh_state(request):
 
 
 def devices():
-    import torch
+    from mixtape.core.context import num_gpus
 
-    return ["cpu", "gpu"] if torch.cuda.is_available() else ["cpu"]
+    return ["cpu", pytest.param("gpu", marks=pytest.mark.gpu)] if num_gpus() else ["cpu"]
 
 
 def pytest_generate_tests(metafunc):
@@ -129,3 +138,13 @@ def ctx(request):
         torch.backends.cudnn.allow_tf32 = False
     with mxnet.Context(request.param) as context:
         yield context
+
+
+@pytest.fixture
+def simulator():
+    """The package ``simulated_gpu``, for a test that is marked ``gpu`` and means nothing on any other device."""
+    import simulated_gpu
+
+    if simulated_gpu.machine.kind != "cuda":
+        pytest.skip("it needs --simulate-gpu")
+    return simulated_gpu

@@ -16,7 +16,7 @@ from caffe2.python import core, workspace
 from mxnet import amp, autograd, gluon, nd
 from mxnet.gluon import nn, rnn
 
-needs_gpu = pytest.mark.skipif(not torch.cuda.is_available(), reason="there is no GPU")
+needs_gpu = pytest.mark.skipif(not mx.context.num_gpus(), reason="there is no GPU")
 both_ways = pytest.mark.parametrize("hybridize", [False, True], ids=["eager", "hybridized"])
 
 
@@ -96,6 +96,8 @@ def test_a_missing_gpu_is_named():
 
 
 @needs_gpu
+@pytest.mark.gpu
+@pytest.mark.real_gpu
 def test_every_gpu_holds_arrays_and_reports_its_memory():
     for index in range(mx.context.num_gpus()):
         x = nd.ones(2**26, mx.gpu(index))
@@ -110,6 +112,7 @@ def test_every_gpu_holds_arrays_and_reports_its_memory():
 
 
 @needs_gpu
+@pytest.mark.gpu
 def test_mixing_devices_is_an_error_that_says_so():
     with pytest.raises(mx.MXNetError, match="different devices"):
         nd.ones(2) + nd.ones(2, mx.gpu())
@@ -270,7 +273,7 @@ ZOO = {"resnet18_v1": 64, "resnet18_v2": 64, "mobilenetv2_0.25": 64, "mobilenet0
 ZOO |= {"squeezenet1.1": 224, "alexnet": 224, "vgg11_bn": 32, "inceptionv3": 299}
 
 
-@pytest.mark.parametrize("name", ZOO)
+@pytest.mark.parametrize("name", [pytest.param(name, marks=pytest.mark.real_gpu) for name in ZOO])
 def test_hybridized_zoo_models_predict_and_train(device, name):
     if device.device_type == "cpu" and name != "mobilenet0.25":
         pytest.skip("too slow for a CPU")
@@ -410,6 +413,7 @@ def test_mixed_precision_trains_like_float32(device, model, half, hybridize, req
         np.testing.assert_allclose(found.asnumpy(), exact.asnumpy(), atol=0.003 if half == "float16" else 0.03)
 
 
+@pytest.mark.real_gpu
 def test_dlpack_shares_the_devices_memory(ctx):
     x = nd.zeros(3)
     for tensor in (torch.from_dlpack(x), torch.from_dlpack(x.to_dlpack_for_write())):
@@ -451,6 +455,7 @@ def test_from_torch_trains_on_the_device(device):
     assert_as_on_cpu(device, program)
 
 
+@pytest.mark.real_gpu
 def test_a_store_of_one_worker(ctx, monkeypatch):
     """On a GPU this goes through NCCL."""
     from mixtape.system import distributed

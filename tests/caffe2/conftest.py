@@ -14,7 +14,7 @@ def pytest_generate_tests(metafunc):
         from caffe2.python import workspace
 
         gpu = workspace.has_gpu_support and not metafunc.config.getoption("--record")
-        metafunc.parametrize("device", ["CPU", "CUDA"] if gpu else ["CPU"], indirect=True)
+        metafunc.parametrize("device", ["CPU", *[pytest.param("CUDA", marks=pytest.mark.gpu)] * gpu], indirect=True)
 
 
 @pytest.fixture

@@ -55,7 +55,8 @@ def compare(ours, theirs, rtol, atol, where="value"):
 
 
 def recorded_name(test):
-    """Each of Caffe2's devices is compared with the one recording, which is named without it."""
+    """Each device is compared with the one recording, which is named for MXNet's ``cpu``, and without Caffe2's."""
+    test = re.sub(r"(?<=[\[-])gpu(?=[\]-])", "cpu", test)
     return re.sub(r"\[(CPU|CUDA)\]|\b(CPU|CUDA)-|-(CPU|CUDA)\b", "", test)
 
 

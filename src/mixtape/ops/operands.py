@@ -62,8 +62,13 @@ def at_least_float32(tensor: Tensor) -> Tensor:
 
 
 def widened(function: Callable[..., Tensor], *tensors: Tensor | None, **arguments: object) -> Tensor:
-    """Call a product or convolution, in float32 if it is float16 on a CPU, which is 45 times faster."""
+    """Call a product, convolution or pooling, in float32 if it is float16 on a CPU, which is 45 times faster.
+
+    A GPU has none of these for integers, and its floating types would round them, so they go by way of the host.
+    """
     first = tensors[0]
+    if first is not None and not first.is_cpu and not first.is_floating_point():
+        return function(*[None if tensor is None else tensor.cpu() for tensor in tensors], **arguments).to(first.device)
     if first is None or first.dtype is not torch.float16 or not first.is_cpu:
         return function(*tensors, **arguments)
     return function(*[None if tensor is None else tensor.float() for tensor in tensors], **arguments).half()

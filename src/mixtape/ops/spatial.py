@@ -105,7 +105,7 @@ def bilinear_resize(
         size = _resized(data.shape[2], height, scale_height, mode), _resized(data.shape[3], width, scale_width, mode)
     else:
         size = like.shape[-2], like.shape[-1]
-    return functional.interpolate(data, size, mode="bilinear", align_corners=align_corners)
+    return widened(functional.interpolate, data, size=size, mode="bilinear", align_corners=align_corners)
 
 
 @operator("BilinearSampler")

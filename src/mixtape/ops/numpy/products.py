@@ -20,8 +20,7 @@ def _product(function: Callable[..., Tensor], *operands: Tensor) -> Tensor:
     arrays = promoted(*operands)
     if arrays[0].is_floating_point():
         return widened(function, *arrays)
-    # Only a CPU multiplies integer matrices, and nothing multiplies boolean ones.
-    return cast(function(*[x.long() if x.is_cpu else x.double() for x in arrays]), arrays[0].dtype)
+    return cast(widened(function, *[x.long() for x in arrays]), arrays[0].dtype)  # nothing multiplies boolean matrices
 
 
 def _contract(a: Tensor, b: Tensor, a_axes: Shape, b_axes: Shape) -> Tensor:

@@ -129,7 +129,8 @@ def test_a_product_gives_the_rows_that_the_batch_uses():
         assert weight.grad.data.asnumpy().tolist() == [[4, 4], [2, 2]]
 
 
-@pytest.mark.parametrize("dtype", ["float16", "float32"])
+# Only CUDA's own kernel adds sparse halves.
+@pytest.mark.parametrize("dtype", [pytest.param("float16", marks=pytest.mark.real_gpu), "float32"])
 def test_sparse_gradients_add_up(dtype, ctx):
     weight = mx.nd.ones((5, 1), dtype=dtype)
     weight.attach_grad("add", stype="row_sparse")
