@@ -32,7 +32,7 @@ def _shape(text: str) -> tuple[str, tuple[int, ...]]:
 
 
 def _add_model(parser: argparse.ArgumentParser, kinds: str) -> None:
-    parser.add_argument("model", type=Path, metavar="MODEL", help=f"{kinds}, or the folder that holds one")
+    parser.add_argument("model", type=Path, metavar="MODEL", help=f"{kinds}, or the folder or archive that holds one")
     meaning = "the .params file or init net; found by its name if absent"
     parser.add_argument("--weights", type=Path, metavar="FILE", help=meaning)
     for flag, kind, value, meaning in (
@@ -41,6 +41,8 @@ def _add_model(parser: argparse.ArgumentParser, kinds: str) -> None:
         ("--sample", _named, "FILE.npy", "an input's values, which also give its shape and type"),
     ):
         parser.add_argument(flag, type=kind, action="append", default=[], metavar=f"[NAME=]{value}", help=meaning)
+    meaning = "run a module or .py file first, which registers the model's Python operators"
+    parser.add_argument("--import", dest="imports", action="append", default=[], metavar="MODULE", help=meaning)
 
 
 def _parser() -> argparse.ArgumentParser:
@@ -64,7 +66,9 @@ def _parser() -> argparse.ArgumentParser:
     _add_model(convert, "an MXNet checkpoint's prefix or file, a Caffe2 net")
     convert.add_argument("--to", required=True, choices=("onnx", "safetensors"), help="the format")
     meaning = "by default, MODEL's name in the current folder"
-    convert.add_argument("-o", "--output", type=Path, metavar="FILE", help=meaning)
+    convert.add_argument("-o", dest="target", type=Path, metavar="PATH", help=meaning)
+    meaning = "end the model at this layer or blob, and not at its predictions; repeat it for several"
+    convert.add_argument("--output", action="append", default=[], metavar="NAME", help=meaning)
     meaning = "the difference allowed, as a share of an output's largest value (1e-3, and 1e-2 for float16)"
     convert.add_argument("--tolerance", type=float, help=meaning)
 

@@ -19,10 +19,11 @@ from caffe2.proto.caffe2_pb2 import NetDef, OperatorDef
 from mixtape.core.attributes import Shape
 from mixtape.core.errors import MXNetError, MXValueError
 from mixtape.export import onnx
-from mixtape.formats import files
+from mixtape.formats import files, safetensors
 from mixtape.graph.ir import Entry, Graph, Node
 from mixtape.ops import identity
-from mixtape_cli.model import Hint, Inputs, Layer, Model
+from mixtape_cli.model import Hint, Inputs, Layer, Model, graph_text
+from mixtape_cli.prediction import no_such_output
 
 _STYLIZER = "PackedInt8BGRANHWCToNCHWCStylizerPreprocess"
 _LOOKUPS = ("Gather", "SparseLengths")
@@ -30,7 +31,7 @@ _WEIGHTED = ("Conv", "FC", "SpatialBN", "InstanceNorm", "GroupNorm", "LayerNorm"
 
 
 def _read(path: Path) -> NetDef:
-    content = files.read(path)
+    content = graph_text(path)
     if cause := files.impostor(content):
         raise MXNetError(f"cannot read {path}: {cause}")
     if path.suffix.lower() == ".pb":
@@ -43,6 +44,18 @@ def _read(path: Path) -> NetDef:
     if not net.op:
         raise MXNetError(f"cannot read {path}: it is not a Caffe2 net, or has no operators")
     return net
+
+
+def _cut(net: NetDef, outputs: Sequence[str]) -> NetDef:
+    """Keep the operators that some blobs need. An operator's name stands for its first result."""
+    steps, versions = ssa.get_ssa(net)
+    known = {op.name: op.output[0] for op in net.op if op.name and op.output}
+    known |= {name: name for op in net.op for name in op.output}
+    for name in (name for name in outputs if name not in known):
+        raise no_such_output(name, known)
+    blobs = [known[name] for name in outputs]
+    ops = [net.op[at] for at in ssa.get_op_ids_in_path(steps, versions, [], blobs)]
+    return NetDef(name=net.name, op=ops, external_output=blobs)
 
 
 def _problem(op: OperatorDef) -> str | None:
@@ -72,18 +85,24 @@ def _run(ops: Sequence[OperatorDef], given: Mapping[str, Tensor]) -> dict[str, T
 
 
 class Caffe2Model(Model):
-    """The two nets. The blobs in ``named`` are inputs, even if the init net fills them."""
+    """The two nets. The blobs in ``named`` are inputs, even if the init net fills them.
+
+    It ends at the blobs in ``outputs``, if there are any.
+    """
 
     framework = "Caffe2"
 
-    def __init__(self, graph_file: Path, weights_file: Path | None, named: Collection[str]) -> None:
+    def __init__(
+        self, graph_file: Path, weights_file: Path | None, named: Collection[str], outputs: Sequence[str] = ()
+    ) -> None:
         super().__init__(graph_file, weights_file)
-        self._net = _read(graph_file)
-        fills = list(_read(weights_file).op) if weights_file else []
+        self._net = _cut(_read(graph_file), outputs) if outputs else _read(graph_file)
+        arrays = safetensors.load(weights_file) if weights_file and safetensors.is_one(weights_file) else None
+        fills = list(_read(weights_file).op) if weights_file and arrays is None else []
         for op in (inner for outer in (*fills, *self._net.op) for inner in protos.nested(outer)):
             if problem := _problem(op):
                 self.unsupported.setdefault(problem, []).append(next(iter(op.output), op.type))
-        filled = dict(sorted(_run([op for op in fills if not _problem(op)], {}).items()))
+        filled = dict(sorted(_run([op for op in fills if not _problem(op)], arrays or {}).items()))
 
         self._ssa, self._versions = ssa.get_ssa(self._net)
         self._first_use: dict[str, tuple[OperatorDef, int]] = {}
@@ -156,10 +175,10 @@ class Caffe2Model(Model):
 
     def layers(self, inputs: Inputs) -> list[Layer]:
         places: dict[str, int | str] = {name: name for name in self.input_names}
-        stored = {name: tuple(weight.shape) for name, weight in self.weights.items()}
+        sizes = {name: tuple(weight.shape) for name, weight in self.weights.items()}
         layers: list[Layer] = []
         for op, shapes in zip(self._net.op, self._shapes(inputs)):
-            weights = {name: stored.get(name) for name in op.input if name not in places}
+            weights = {name: sizes.get(name) for name in op.input if name not in places}
             reads = [places[name] for name in op.input if name in places]
             places |= dict.fromkeys(op.output, len(layers))
             layers.append(Layer(op.name or next(iter(op.output), op.type), op.type, reads, shapes, weights))

@@ -1,20 +1,19 @@
 """``mixtape convert``."""
 
 import argparse
-import math
+import shutil
+import tempfile
 from collections.abc import Callable, Mapping, Sequence
 from pathlib import Path
-from typing import Any
 
-import torch
 from torch import Tensor
 
 from mixtape.compile.backends.onnx_runtime import Session
 from mixtape.core import dtypes
 from mixtape.core.errors import MXNetError, MXNotImplementedError, MXValueError
-from mixtape.formats import files
-from mixtape.system.extras import require
-from mixtape_cli import locate
+from mixtape.formats import files, safetensors
+from mixtape_cli import archives, locate
+from mixtape_cli.comparison import Result, compare, result, result_on
 from mixtape_cli.inputs import Choice, choose, other_batches, values
 from mixtape_cli.model import Model
 from mixtape_cli.mxnet_model import load_weights
@@ -23,46 +22,17 @@ from mixtape_cli.report import Report, by
 Run = Callable[[Mapping[str, Tensor]], Sequence[Tensor]]
 
 
-def _compare(results: Sequence[Tensor], expected: Sequence[Tensor], tolerance: float | None) -> tuple[float, bool]:
-    """Return the largest difference, and whether every output is within the tolerance."""
-    largest, matches = 0.0, True
-    for result, wanted in zip(results, expected, strict=True):
-        if result.shape != wanted.shape or result.dtype is not wanted.dtype:
-            return math.inf, False
-        got, want = result.double(), wanted.to_dense().double()
-        unequal = ~torch.isclose(got, want, 0, 0, equal_nan=True)
-        if unequal.any():
-            difference = float((got - want)[unequal].abs().nan_to_num(math.inf, math.inf).max())
-            share = (1e-2 if wanted.dtype is torch.float16 else 1e-3) if tolerance is None else tolerance
-            allowed = share * float(want.nan_to_num(0, 0, 0).abs().max())
-            # A pixel that is cut to a byte may fall on either side of a whole number.
-            matches &= difference <= max(allowed, wanted.dtype is torch.uint8 and tolerance is None)
-            largest = max(largest, difference)
-    return largest, matches
-
-
-def _result(what: str, outcome: tuple[float, bool], **details: Any) -> tuple[dict[str, Any], str]:
-    difference, matches = outcome
-    data = {**details, "difference": difference if math.isfinite(difference) else None, "matches": matches}
-    return data, f"{what}: largest difference {difference:.3g}{'' if matches else ', which is too large'}"
-
-
-def _runs(model: Model, choice: Choice, theirs: Run, tolerance: float | None) -> list[tuple[dict[str, Any], str]]:
-    results = []
-    for inputs in (choice.inputs, *other_batches(model, choice.inputs)):
-        feed = values(model, inputs, choice.samples)
-        outcome = _compare(theirs(feed), model.run(feed, model.weights), tolerance)
-        shapes = {name: each.shape for name, each in inputs.items()}
-        what = ", ".join(f"{name} {by(shape)}" for name, shape in shapes.items())
-        results.append(_result(what, outcome, inputs=shapes))
-    return results
+def _runs(model: Model, choice: Choice, theirs: Run, tolerance: float | None) -> list[Result]:
+    feeds = [values(model, inputs, choice.samples) for inputs in (choice.inputs, *other_batches(model, choice.inputs))]
+    return [result_on(feed, compare(theirs(feed), model.run(feed, model.weights), tolerance)) for feed in feeds]
 
 
 def _chosen(model: Model, args: argparse.Namespace, notes: list[str]) -> Choice:
     choice = choose(model, args)
-    if model.unsupported:
-        listed = "; ".join(f"{what} (at {where[0]})" for what, where in model.unsupported.items())
-        raise MXNotImplementedError(f"{model.graph_file} cannot run here, for want of {listed}")
+    if model.obstacles:
+        listed = "; ".join(f"{what} (at {where[0]})" for what, where in model.obstacles.items())
+        advice = "--import registers Python operators, and --output ends the model earlier"
+        raise MXNotImplementedError(f"{model.graph_file} cannot run here, for want of {listed}. {advice}")
     if missing := model.missing_weights:
         more = f" and {len(missing) - 3} more" * (len(missing) > 3)
         raise MXValueError(f"{model.weights_file or 'the model'} lacks {', '.join(missing[:3])}{more}; give --weights")
@@ -80,25 +50,24 @@ def _chosen(model: Model, args: argparse.Namespace, notes: list[str]) -> Choice:
     return choice
 
 
-def _to_onnx(model: Model, args: argparse.Namespace, notes: list[str]) -> tuple[bytes, list[Any]]:
+def _to_onnx(model: Model, args: argparse.Namespace, notes: list[str], draft: Path) -> list[Result]:
     choice = _chosen(model, args, notes)
     content, quiet = model.to_onnx(choice.inputs), model.without_noise()
+    draft.write_bytes(content)
     session = Session(content)
     if quiet is not model:
         session(list(values(model, choice.inputs, choice.samples).values()))
         session = Session(quiet.to_onnx(choice.inputs))
-    return content, _runs(quiet, choice, lambda feed: session(list(feed.values())), args.tolerance)
+    return _runs(quiet, choice, lambda feed: session(list(feed.values())), args.tolerance)
 
 
 def _to_safetensors(
-    model: Model | None, weights: Mapping[str, Tensor], args: argparse.Namespace, notes: list[str]
-) -> tuple[bytes, list[Any]]:
-    safetensors = require("safetensors.torch", "onnx")
-    dense = {name: tensor.to_dense().clone(memory_format=torch.contiguous_format) for name, tensor in weights.items()}
-    content = safetensors.save(dense, model and {"framework": model.framework, "graph": model.text()})
-    loaded = safetensors.load(content)
-    outcome = _compare([loaded[name] for name in weights], list(weights.values()), 0)
-    results = [_result(f"{len(weights)} arrays", outcome, arrays=len(weights))]
+    model: Model | None, weights: Mapping[str, Tensor], args: argparse.Namespace, notes: list[str], draft: Path
+) -> list[Result]:
+    safetensors.save(draft, weights, {"framework": model.framework, "graph": model.text()} if model else None)
+    loaded = safetensors.load(draft)
+    outcome = compare([loaded[name] for name in weights], list(weights.values()), 0)
+    results = [result(f"{len(weights)} arrays", outcome, arrays=len(weights))]
     if model is not None:
         try:
             choice, quiet = _chosen(model, args, notes), model.without_noise()
@@ -107,35 +76,47 @@ def _to_safetensors(
             if args.shape or args.sample or args.dtype:
                 raise
             notes.append(f"Only the arrays were compared: {error}")
-    return content, results
+    return results
 
 
+def _publish(draft: Path, target: Path) -> None:
+    with open(draft, "rb") as source, files.replacing(target) as file:
+        shutil.copyfileobj(source, file)
+
+
+@archives.reads_archives
 def run(args: argparse.Namespace) -> Report:
     """Convert a model, and write the result if it agrees with the source."""
+    with tempfile.TemporaryDirectory() as scratch:
+        return _convert(args, Path(scratch, "draft"))
+
+
+def _convert(args: argparse.Namespace, draft: Path) -> Report:
     path = locate.main_file(args.model)
     if path.suffix.lower() == ".rec":
         raise MXValueError(f"{path} holds records, not a model")
     graph, weights = locate.model_files(path, args.weights)
-    target: Path = args.output or Path(f"{locate.stem_of(graph or path)}.{args.to}")
-    locate.refuse_overwrite(target, graph, weights)
-    model = locate.open_model(graph, weights, args) if graph else None
-    notes: list[str] = []
+    target: Path = args.target or Path(f"{locate.stem_of(graph or path)}.{args.to}")
+    locate.refuse_overwrite(target, graph, weights, args.named)
+    model = locate.open_files(graph, weights, args)
+    notes = list(model.notes) if model else []
     if model is None:
-        locate.refuse_flags(args, path, "shape", "dtype", "sample")
-    if args.to == "onnx":
-        if model is None:
-            raise MXValueError(f"ONNX needs a graph, and {path} has none beside it; name the graph, with --weights")
-        content, results = _to_onnx(model, args, notes)
-    elif weights is None:
-        raise MXValueError(f"found no weights for {graph}; give --weights")
+        locate.refuse_flags(args, path, "shape", "dtype", "sample", "output")
+    if args.to == "safetensors":
+        if weights is None:
+            raise MXValueError(f"found no weights for {graph}; give --weights")
+        results = _to_safetensors(model, model.weights if model else load_weights(weights), args, notes, draft)
+    elif model is None:
+        problem = f"{path} has none beside it and is no model of Gluon's zoo"
+        raise MXValueError(f"--to {args.to} needs a graph, and {problem}; name the graph, with --weights")
     else:
-        content, results = _to_safetensors(model, model.weights if model else load_weights(weights), args, notes)
+        results = _to_onnx(model, args, notes, draft)
     checks = [data for data, _ in results]
     matches, differences = all(check["matches"] for check in checks), [check["difference"] for check in checks]
     end = "Wrote nothing. Real data (--sample) has fewer near ties, and --tolerance allows more."
     if matches:
-        files.write(target, content)
-        end = f"Wrote {target} ({len(content):,} bytes)"
+        _publish(draft, target)
+        end = f"Wrote {target} ({draft.stat().st_size:,} bytes)"
     data = {
         "graph": graph and str(graph),
         "weights": weights and str(weights),
@@ -146,5 +127,5 @@ def run(args: argparse.Namespace) -> Report:
         "comparisons": checks,
         "notes": notes,
     }
-    read = f"Read {' and '.join(str(file) for file in (graph, weights) if file)}"
+    read = f"Read {' and '.join(str(file) for file in dict.fromkeys((graph, weights)) if file)}"
     return Report(data, [read, *notes, *[line for _, line in results], end], int(not matches))

@@ -8,7 +8,7 @@ from typing import Any
 
 from mixtape.core import dtypes
 from mixtape.formats import files
-from mixtape_cli import drawing, locate, records
+from mixtape_cli import archives, drawing, locate, records
 from mixtape_cli.inputs import Choice, choose
 from mixtape_cli.model import Layer, Model
 from mixtape_cli.mxnet_model import load_weights
@@ -65,7 +65,11 @@ def _model(model: Model, choice: Choice, layers: list[Layer]) -> Report:
     def number(count: int | None) -> str:
         return "?" if count is None else f"{count:,}"
 
-    lines = [f"{model.framework} model {model.graph_file}", f"Weights: {model.weights_file or 'none found'}"]
+    lines = [
+        f"{model.framework} model {model.graph_file}",
+        f"Weights: {model.weights_file or 'none found'}",
+        *model.notes,
+    ]
     note = " (a guess; --shape gives another)" if choice.guessed else ""
     for each in inputs:
         known = f"{by(each['shape'])} {each['dtype']}{note}" if each["dtype"] else "of unknown shape; give --shape"
@@ -82,20 +86,20 @@ def _model(model: Model, choice: Choice, layers: list[Layer]) -> Report:
     return Report(data, lines, int(bool(model.unsupported or missing)))
 
 
+@archives.reads_archives
 def run(args: argparse.Namespace) -> Report:
     """Describe a model, a file of arrays, or a file of records."""
     path = locate.main_file(args.model)
     graph, weights = (None, None) if path.suffix.lower() == ".rec" else locate.model_files(path, args.weights)
-    if graph is None:
+    if (model := locate.open_files(graph, weights, args)) is None:
         locate.refuse_flags(args, path, "svg", "shape", "dtype", "sample", "weights")
         return _arrays(weights) if weights else records.describe(path)
-    model = locate.open_model(graph, weights, args)
     choice = choose(model, args)
     layers = model.layers(choice.inputs)
     report = _model(model, choice, layers)
     if args.svg is not None:
-        target = args.svg or f"{locate.stem_of(graph)}.svg"
-        locate.refuse_overwrite(Path(target), graph, weights)
+        target = args.svg or f"{locate.stem_of(model.graph_file)}.svg"
+        locate.refuse_overwrite(Path(target), graph, weights, args.named)
         files.write(target, drawing.svg(model, choice.inputs, layers))
         report.data["svg"] = target
         report.lines.append(f"Drew {target}")

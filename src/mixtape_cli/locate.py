@@ -1,15 +1,20 @@
 """Finding a model's graph and weights from whichever of its files, its prefix or its folder was named."""
 
 import argparse
+import importlib
 import re
+import runpy
+import sys
+from collections.abc import Collection, Sequence
 from pathlib import Path
 
 from mixtape.core.errors import MXValueError
-from mixtape.formats import params
+from mixtape.formats import params, safetensors
 from mixtape.formats.files import MissingFileError
 from mixtape_cli.model import Model
 
 _NETS = (".pb", ".pbtxt", ".prototxt")
+_ALONE = (".rec", ".params", ".safetensors")
 _EPOCH = re.compile(r"-\d{4,}$")
 
 
@@ -55,7 +60,7 @@ def main_file(path: Path) -> Path:
     """Resolve a folder or a checkpoint's prefix."""
     if path.is_dir():
         inside = _files(path)
-        found = list(filter(_is_graph, inside)) or [x for x in inside if x.suffix.lower() in (".rec", ".params")]
+        found = list(filter(_is_graph, inside)) or [x for x in inside if x.suffix.lower() in _ALONE]
         if len(found) != 1:
             held = f"several models; name one of {', '.join(each.name for each in found)}" if found else "no model"
             raise MXValueError(f"{path} holds {held}")
@@ -68,6 +73,8 @@ def main_file(path: Path) -> Path:
 
 def model_files(path: Path, weights: Path | None) -> tuple[Path | None, Path | None]:
     """Return the graph's file and that of the weights, which of several epochs is the last."""
+    if safetensors.is_one(path):
+        return (path if "graph" in safetensors.metadata(path) else None), weights or path
     if path.suffix.lower() == ".params" or (_is_init(path) and weights is None):
         if weights is not None:
             raise MXValueError(f"{path} holds weights already; with --weights, name the graph")
@@ -77,20 +84,60 @@ def model_files(path: Path, weights: Path | None) -> tuple[Path | None, Path | N
         with open(path, "rb") as file:
             if file.read(8).startswith(params.MAGICS):
                 return None, path
-        raise MXValueError(f"{path} is of no known kind: .json and .params (MXNet), .pb and .pbtxt (Caffe2), or .rec")
+        kinds = ".json and .params (MXNet), .pb and .pbtxt (Caffe2), .safetensors, .tar.gz, .zip or .rec"
+        raise MXValueError(f"{path} is of no known kind: {kinds}")
     return path, weights or max(_partners(path), key=lambda other: (len(other.name), other.name), default=None)
 
 
-def open_model(graph: Path, weights: Path | None, args: argparse.Namespace) -> Model:
-    """Read a model. Each front end is imported only for its own files."""
-    named = [name for name, _ in (*args.shape, *args.sample) if name]
-    if _is_net(graph):
+def _run_module(name: str) -> None:
+    """Import a module, from the current folder if it is there, or run a file."""
+    sys.path.insert(0, folder := str(Path(name).parent if name.endswith(".py") else Path.cwd()))
+    try:
+        runpy.run_path(name) if name.endswith(".py") else importlib.import_module(name)
+    except Exception as error:  # the user's code may fail in any way
+        raise MXValueError(f"--import {name}: {type(error).__name__}: {error}") from error
+    finally:
+        sys.path.remove(folder)
+
+
+def read_model(graph: Path, weights: Path | None, named: Collection[str] = (), outputs: Sequence[str] = ()) -> Model:
+    """Read a model, in which ``named`` are inputs. Each front end is imported only for its own files."""
+    if _is_net(graph) or (safetensors.is_one(graph) and safetensors.metadata(graph).get("framework") == "Caffe2"):
         from mixtape_cli.caffe2_model import Caffe2Model
 
-        return Caffe2Model(graph, weights, named)
+        return Caffe2Model(graph, weights, named, outputs)
     from mixtape_cli.mxnet_model import MXNetModel
 
-    return MXNetModel(graph, weights, named)
+    return MXNetModel(graph, weights, named, outputs)
+
+
+def read_weights(weights: Path, named: Collection[str] = (), outputs: Sequence[str] = ()) -> Model | None:
+    """Read weights that have no graph beside them as a model of Gluon's zoo, if they are one."""
+    from mixtape_cli import zoo
+    from mixtape_cli.mxnet_model import MXNetModel, load_weights
+
+    arrays = load_weights(weights)
+    if (found := zoo.recognize(weights.stem, arrays)) is None:
+        return None
+    model = MXNetModel(weights, weights, named, outputs, loaded=(found[1], arrays))
+    model.notes.append(f"The weights are those of {found[0]} in Gluon's zoo, which gave the graph.")
+    return model
+
+
+def _wishes(args: argparse.Namespace) -> tuple[list[str], list[str]]:
+    return [name for name, _ in (*args.shape, *args.sample) if name], getattr(args, "output", [])
+
+
+def open_model(graph: Path, weights: Path | None, args: argparse.Namespace) -> Model:
+    """Read a model as a command line asks."""
+    for name in args.imports:
+        _run_module(name)
+    return read_model(graph, weights, *_wishes(args))
+
+
+def open_files(graph: Path | None, weights: Path | None, args: argparse.Namespace) -> Model | None:
+    """``open_model``, for files that may hold only weights."""
+    return open_model(graph, weights, args) if graph else read_weights(weights, *_wishes(args)) if weights else None
 
 
 def refuse_flags(args: argparse.Namespace, path: Path, *flags: str) -> None:
@@ -102,5 +149,5 @@ def refuse_flags(args: argparse.Namespace, path: Path, *flags: str) -> None:
 
 def refuse_overwrite(target: Path, *sources: Path | None) -> None:
     """Keep a result from replacing what it was made from."""
-    if target.exists() and any(source and target.samefile(source) for source in sources):
+    if target.exists() and any(source and source.exists() and target.samefile(source) for source in sources):
         raise MXValueError(f"{target} is one of the model's own files; choose another name")

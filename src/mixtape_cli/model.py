@@ -10,8 +10,14 @@ from torch import Tensor
 
 from mixtape.core.attributes import Shape
 from mixtape.export.onnx import Input
+from mixtape.formats import files, safetensors
 
 Inputs = Mapping[str, Input]
+
+
+def graph_text(path: Path) -> bytes:
+    """Read a graph's file, or the graph that ``convert`` keeps in the metadata of a safetensors file."""
+    return safetensors.metadata(path)["graph"].encode() if safetensors.is_one(path) else files.read(path)
 
 
 class Layer(NamedTuple):
@@ -45,6 +51,8 @@ class Model(ABC):
         self.weights: dict[str, Tensor] = {}
         self.missing_weights: list[str] = []
         self.unsupported: dict[str, list[str]] = {}  # the layers that cannot run here, by the reason
+        self.obstacles = self.unsupported  # those of them that a prediction needs
+        self.notes: list[str] = []  # what the user should know of how the files were read
 
     @abstractmethod
     def text(self) -> str:
