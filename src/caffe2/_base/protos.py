@@ -132,6 +132,9 @@ def device_of(option: DeviceOption | None) -> torch.device:
         return CPU
     if option.device_type not in (caffe2_pb2.CUDA, caffe2_pb2.HIP):
         raise MXNetError(f"device type {option.device_type} is not supported; there are CPU and CUDA")
+    if os.environ.get("MIXTAPE_CAFFE2_GPUS") == "cpu":
+        return CPU
     if not 0 <= option.device_id < torch.cuda.device_count():
-        raise MXNetError(f"there is no GPU {option.device_id}: PyTorch finds {torch.cuda.device_count()}")
+        hint = "To run what is placed on GPUs on the CPU, set MIXTAPE_CAFFE2_GPUS=cpu"
+        raise MXNetError(f"there is no GPU {option.device_id}: PyTorch finds {torch.cuda.device_count()}. {hint}")
     return torch.device("cuda", option.device_id)

@@ -87,3 +87,11 @@ def _summarize(site: Site, *, to_file: bool = False) -> Run:
             blob.value = summary
 
     return run
+
+
+@define("GetGPUMemoryUsage", stateful=True)
+def memory_usage() -> Tensor:
+    """The bytes that tensors take on each GPU: now in the first row, and at most in the second."""
+    gpus = range(torch.cuda.device_count())
+    counters = torch.cuda.memory_allocated, torch.cuda.max_memory_allocated
+    return torch.tensor([[count(gpu) for gpu in gpus] or [0] for count in counters])

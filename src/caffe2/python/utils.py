@@ -14,6 +14,7 @@ from caffe2._base import protos, tensors
 from caffe2._base.protos import make_argument
 from caffe2._compose.net import Net
 from caffe2._compose.references import BlobName, BlobReference
+from caffe2._ops.checks import memory_usage
 from caffe2.proto import caffe2_pb2
 from caffe2.proto.caffe2_pb2 import TensorProto
 from caffe2.python import workspace
@@ -105,6 +106,12 @@ def ConvertProtoToBinary(proto_class: type[protos.M], filename: files.PathLike, 
     except DecodeError as error:
         raise MXNetError(f"cannot read {filename}: {error}") from error
     files.write(out_filename, message.SerializeToString())
+
+
+def GetGPUMemoryUsageStats() -> dict[str, Any]:
+    """Count the bytes in use on GPUs, now (``total``, ``total_by_gpu``) and at most (``max_total``, ``max_by_gpu``)."""
+    now, most = memory_usage().numpy()
+    return {"total_by_gpu": now, "max_by_gpu": most, "total": now.sum(), "max_total": most.sum()}
 
 
 def ResetBlobs(blobs: Iterable[BlobName]) -> None:

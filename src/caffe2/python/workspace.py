@@ -42,6 +42,12 @@ def GlobalInit(args: Sequence[str]) -> None:
     """Accept Caffe2's command-line flags. They tuned its logging and memory, and change nothing here."""
 
 
+def GetCUDAVersion() -> int:
+    """Return CUDA's version, such as 12040 for 12.4, or 0 without it."""
+    major, minor = map(int, (torch.version.cuda or "0.0").split(".")[:2])
+    return 1000 * major + 10 * minor
+
+
 def GetCuDNNVersion() -> int:
     """Return cuDNN's version, or 0 without it."""
     return torch.backends.cudnn.version() or 0
