@@ -19,7 +19,8 @@ from mixtape.ops.random import Sampler, draw, drawing, gamma, normal, require, u
 BATCH = -2
 
 
-def _sample_shape(parameters: Shapes, size: Shape | None, batched: bool) -> Shape | None:
+def sample_shape(parameters: Shapes, size: Shape | None, batched: bool) -> Shape | None:
+    """Find the shape of samples from those of their parameters, as far as they are known, and ``size``."""
     if size is not None and size[:1] == (BATCH,):
         size, batched = size[1:], True
     if not parameters:
@@ -35,7 +36,7 @@ def _sample_shape(parameters: Shapes, size: Shape | None, batched: bool) -> Shap
 
 
 def _shapes(batched: bool) -> ShapeRule:
-    return lambda inputs, outputs, attrs: ([], [_sample_shape(inputs, attrs.size, batched)])
+    return lambda inputs, outputs, attrs: ([], [sample_shape(inputs, attrs.size, batched)])
 
 
 def _drawn_type(inputs: Types, outputs: Types, attrs: Attrs) -> tuple[Types, Types]:
@@ -53,7 +54,7 @@ def _define(name: str, sampler: Sampler, what: str, names: str, batched: bool = 
         **given: float,
     ) -> Tensor:
         arrays = [x for x in inputs if x is not None]
-        shape = _sample_shape([tuple(x.shape) for x in arrays], size, batched) or ()
+        shape = sample_shape([tuple(x.shape) for x in arrays], size, batched) or ()
         values = [arrays.pop(0) if given.get(key) is None else given[key] for key in parameters]
         for key, value in zip(parameters, values):
             if key == "scale":
@@ -117,7 +118,7 @@ def bernoulli(
     given = torch.tensor(logit if is_logit else prob) if input1 is None else input1.detach()
     chance = given.double().sigmoid() if is_logit else given
     require((chance >= 0) & (chance <= 1), "prob must be in [0, 1]")
-    shape = _sample_shape([tuple(chance.shape)], size, False)
+    shape = sample_shape([tuple(chance.shape)], size, False)
     return draw(lambda out, p: out.uniform_() < p, shape or (), dtype, device, chance)
 
 
