@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import os
 import re
 import threading
 from contextlib import AbstractContextManager
@@ -142,8 +141,3 @@ def synchronize() -> None:
     if torch.cuda.is_initialized():
         for index in range(num_gpus()):
             torch.cuda.synchronize(index)
-
-
-if hasattr(os, "register_at_fork"):
-    # OpenMP's threads do not survive a fork, and a child that waited for them would hang.
-    os.register_at_fork(after_in_child=lambda: torch.set_num_threads(1))

@@ -1,6 +1,7 @@
 """Keeping small work off PyTorch's threads, each of which must get a core before any operator can end."""
 
 import ctypes
+import os
 import time
 from collections.abc import Callable
 from typing import TypeVar
@@ -11,7 +12,7 @@ T = TypeVar("T")
 _openmp = ctypes.PyDLL(torch._C.__file__)  # which finds the names in the libraries that PyTorch has loaded
 _set_count = getattr(_openmp, "omp_set_num_threads", None)
 _FUNCTIONS = "GOMP_parallel", "omp_get_thread_num", "omp_get_num_threads"
-_SHARED_ELEMENTS = 2**16
+_SHARED_ELEMENTS, _PAUSE_SOFTLY = 2**16, 1
 
 
 class Team(ctypes.Structure):
@@ -33,3 +34,29 @@ def sparing(elements: int, work: Callable[..., T], *arguments: object) -> T:
         return work(*arguments)
     finally:
         _set_count(count)
+
+
+class _Forks:
+    """OpenMP's threads do not survive a fork, and a child that waited for them would hang. So they are ended first.
+
+    A program that had not used any is a server or a launcher, whose children do the computing, and they keep their
+    threads. Any other's children are helpers, which get one each.
+    """
+
+    def __init__(self) -> None:
+        self._pause = getattr(_openmp, "omp_pause_resource_all", None) if os.path.isdir("/proc/self/task") else None
+        self._has_computed = self._pause is None
+
+    def before(self) -> None:
+        if self._pause is not None and not self._has_computed:
+            threads = set(os.listdir("/proc/self/task"))
+            self._has_computed = bool(self._pause(_PAUSE_SOFTLY) or threads - set(os.listdir("/proc/self/task")))
+
+    def in_child(self) -> None:
+        if self._has_computed:
+            torch.set_num_threads(1)
+
+
+if hasattr(os, "register_at_fork"):
+    _forks = _Forks()
+    os.register_at_fork(before=_forks.before, after_in_child=_forks.in_child)

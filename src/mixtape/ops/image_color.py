@@ -1,6 +1,8 @@
 """Changing the colours of RGB images, and preparing images for a network. Integer pixels saturate."""
 
+import math
 from collections.abc import Callable
+from functools import partial
 
 import numpy as np
 import torch
@@ -21,7 +23,7 @@ EIGENVECTORS = ((-0.5675, 0.7192, 0.4009), (-0.5808, -0.0045, -0.8140), (-0.5836
 def to_tensor(data: Tensor) -> Tensor:
     """Move the channels in front of height and width, and divide by 255."""
     size_of(data)
-    return data.movedim(-1, -3).to(torch.float32, memory_format=torch.contiguous_format).div(255)
+    return data.movedim(-1, -3).contiguous().to(torch.float32, copy=True).div_(255)
 
 
 @operator(*names("normalize"), shapes=same_shape)
@@ -31,7 +33,7 @@ def normalize(data: Tensor, *, mean: Floats = (0,), std: Floats = (1,)) -> Tenso
         raise ValueError(f"mean {mean} and std {std} do not suit channels x height x width of {tuple(data.shape)}")
     values = as_float(data)
     shift, scale = (x[0] if len(x) == 1 else values.new_tensor(x).view(-1, 1, 1) for x in (mean, std))
-    return saturated((values - shift) / scale, data.dtype)
+    return saturated((values - shift).div_(scale), data.dtype)
 
 
 def _is_grey(data: Tensor) -> bool:
@@ -53,12 +55,18 @@ def with_brightness(values: Tensor, factor: float) -> Tensor:
 
 def with_contrast(values: Tensor, factor: float) -> Tensor:
     """Move floating pixels away from the image's mean luminance."""
-    return values * factor + _luminance(values).mean((-3, -2), keepdim=True) * (1 - factor)
+    mean = _luminance(values.mean(-3, keepdim=True)).mean(-2, keepdim=True)
+    return torch.add(mean * (1 - factor), values, alpha=factor)
 
 
-def with_saturation(values: Tensor, factor: float) -> Tensor:
+def with_saturation(values: Tensor, factor: float, are_finite: bool = False) -> Tensor:
     """Move floating pixels away from their own luminance."""
-    return values * factor + _luminance(values) * (1 - factor)
+    if _is_grey(values):
+        return values.clone()
+    # A product with only three columns is slow, so several pixels share a row, unless one could spoil the others.
+    together = math.gcd(values.numel() // 3, 4) if are_finite else 1
+    mixing = values.new_tensor(np.eye(3) * factor + np.multiply(LUMINANCE, 1 - factor)[:, None])
+    return (values.reshape(-1, 3 * together) @ torch.block_diag(*[mixing] * together)).view(values.shape)
 
 
 def shift_hsl(values: Tensor, turns: float, saturation: float = 0, lightness: float = 0) -> Tensor:
@@ -89,9 +97,11 @@ def _define_jitter(quality: str, adjust: Adjustment, meaning: str) -> None:
 
 
 def _applied(adjust: Adjustment, data: Tensor, amount: float) -> Tensor:
-    values = adjust(as_float(data), amount)
+    if data.dtype.is_floating_point:
+        return adjust(as_float(data), amount).to(data.dtype)
+    adjust = partial(with_saturation, are_finite=True) if adjust is with_saturation else adjust
     # Integers round down; the margin keeps a value that should be whole from losing 1.
-    return saturated(values if data.dtype.is_floating_point else values + 1e-3, data.dtype)
+    return saturated(adjust(data.float(), amount).add_(1e-3), data.dtype)
 
 
 _define_jitter("brightness", with_brightness, "a factor")

@@ -47,7 +47,7 @@ def saturated(values: Tensor, dtype: torch.dtype) -> Tensor:
     """Convert back, clipping to an integer type's range."""
     if not dtype.is_floating_point:
         values = values.clamp(torch.iinfo(dtype).min, torch.iinfo(dtype).max)
-    return values.to(dtype)
+    return (values.short() if dtype is torch.uint8 else values).to(dtype)  # only by that way is it vectorized
 
 
 def automatic_method(old: Size, new: Size) -> int:
@@ -149,20 +149,30 @@ def resize(data: Tensor, *, size: Shape = (), keep_ratio: bool = False, interp: 
     return resized(data, short_side_to(size_of(data), size[0]) if keeps else (size[0], size[-1]), interp)
 
 
+def check_box(box: Box, old: Size) -> None:
+    """Refuse a rectangle that does not lie within an image."""
+    x, y, width, height = box
+    if not (0 <= x < x + width <= old[0] and 0 <= y < y + height <= old[1]):
+        raise ValueError(f"{width} x {height} pixels at ({x}, {y}) do not lie within {old[0]} x {old[1]}")
+
+
 @operator(*names("crop"), view=True)
 def crop(data: Tensor, *, x: int, y: int, width: int, height: int) -> Tensor:
     """Cut out a rectangle, whose top left corner is at (x, y)."""
-    old = size_of(data)
-    if not (0 <= x < x + width <= old[0] and 0 <= y < y + height <= old[1]):
-        raise ValueError(f"{width} x {height} pixels at ({x}, {y}) do not lie within {old[0]} x {old[1]}")
+    check_box((x, y, width, height), size_of(data))
     return data[..., y : y + height, x : x + width, :]
 
 
-def crop_at(data: Tensor, size: Size, across: float, down: float, anywhere: bool = False) -> Tensor:
-    """Cut out a size, at shares of the room that there is to move it. ``anywhere`` spreads them over all places."""
-    room = [old - new for old, new in zip(size_of(data), size)]
+def box_at(old: Size, size: Size, across: float, down: float, anywhere: bool = False) -> Box:
+    """Place a size, at shares of the room that there is to move it. ``anywhere`` spreads them over all places."""
+    room = old[0] - size[0], old[1] - size[1]
     x, y = (min(int(share * (spare + anywhere)), spare) for share, spare in zip((across, down), room))
-    return crop(data, x=x, y=y, width=size[0], height=size[1])
+    return x, y, *size
+
+
+def _crop_at(data: Tensor, size: Size, across: float, down: float, anywhere: bool) -> Tensor:
+    x, y, width, height = box_at(size_of(data), size, across, down, anywhere)
+    return crop(data, x=x, y=y, width=width, height=height)
 
 
 def _settled(method: int) -> int:
@@ -178,7 +188,7 @@ def random_crop(
         raise ValueError(f"xrange and yrange must be rising pairs within [0, 1], not {xrange} and {yrange}")
     size, fixed = fitted(size_of(data), (width, height)), xrange[0] == xrange[1] and yrange[0] == yrange[1]
     place = (xrange[0], yrange[0]) if fixed else (uniform(*xrange), uniform(*yrange))
-    return resized(crop_at(data, size, *place, anywhere=not fixed), (width, height), _settled(interp))
+    return resized(_crop_at(data, size, *place, anywhere=not fixed), (width, height), _settled(interp))
 
 
 @operator(*names("random_resized_crop"), random=True, view=True)
@@ -196,7 +206,7 @@ def random_resized_crop(
     size = draw_crop_size(size_of(data), area if len(area) > 1 else (area[0], 1), ratio, uniform, max_trial)
     if size is None:
         return random_crop(data, xrange=(0.5, 0.5), yrange=(0.5, 0.5), width=width, height=height, interp=interp)
-    return resized(crop_at(data, size, uniform(0, 1), uniform(0, 1), anywhere=True), (width, height), _settled(interp))
+    return resized(_crop_at(data, size, uniform(0, 1), uniform(0, 1), anywhere=True), (width, height), _settled(interp))
 
 
 def _extended(length: int, before: int, after: int, kind: int) -> Tensor:

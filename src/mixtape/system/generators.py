@@ -8,6 +8,7 @@ import gc
 import pickle
 import random
 from collections.abc import Iterator, Sequence
+from itertools import compress
 from types import FunctionType, ModuleType
 from typing import Any
 
@@ -77,7 +78,8 @@ class OwnGenerators:
     def __init__(self, function: object) -> None:
         kinds = _family(random.Random) | _family(np.random.RandomState) | _family(np.random.Generator)
         kinds -= _family(random.SystemRandom)
-        found: dict[int, Any] = {id(x): x for x in gc.get_objects() if type(x) in kinds}
+        objects = gc.get_objects()
+        found: dict[int, Any] = {id(x): x for x in compress(objects, map(kinds.__contains__, map(type, objects)))}
         # The collector does not list PyTorch's generators, nor anything that was frozen.
         kinds.add(torch.Generator)
         found |= {id(x): x for x in _held_by(function) if type(x) in kinds and _on_cpu(x)}

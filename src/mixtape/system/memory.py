@@ -1,4 +1,4 @@
-"""Looking after glibc's heap around a graph's calls, without changing the allocator's settings."""
+"""Looking after glibc's heap around a graph's calls. The allocator's settings change only in our workers."""
 
 import ctypes
 import mmap
@@ -13,6 +13,7 @@ from torch import Tensor
 
 # Larger than the gaps between activations, and just under the size that glibc never takes from its heap.
 _FENCE_BYTES = 30 << 20
+_M_TRIM_THRESHOLD, _M_MMAP_THRESHOLD = -1, -3
 _CALLS_BETWEEN_CHECKS, _MOST_FUTILE_RELEASES, _TOLERATED_PAGES = 4, 4, (16 << 20) // mmap.PAGESIZE
 
 
@@ -25,6 +26,13 @@ def release_freed() -> None:
     """Hand the heap's free pages back to the system, when the work that needed them is over."""
     if glibc := _glibc():
         glibc.malloc_trim(0)
+
+
+def keep_freed() -> None:
+    """In a worker process of our own, have glibc keep what is freed: each batch needs the same pages again."""
+    if glibc := _glibc():
+        glibc.mallopt(_M_MMAP_THRESHOLD, 32 << 20)
+        glibc.mallopt(_M_TRIM_THRESHOLD, 1 << 30)
 
 
 def release_code(library: str) -> None:

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+import io
+import mmap
 import multiprocessing
 import os
 import pickle
@@ -30,11 +32,14 @@ from mixtape.core.array import Array, wrap
 from mixtape.core.context import CPU
 from mixtape.core.errors import MXNetError
 from mixtape.core.mode import mode, switch
+from mixtape.core.threads import sparing
 from mixtape.system.generators import OwnGenerators
+from mixtape.system.memory import keep_freed
 
 Job = TypeVar("Job")
 Result = TypeVar("Result")
 Outcome = tuple[Any, BaseException | None]
+_WORTH_MAPPING = 2**20
 _INHERITED = ("np_shape", "np_array", "np_default_dtype")
 
 
@@ -62,7 +67,7 @@ class Threads:
 
     def submit(self, job: object) -> futures.Future[object]:
         """Queue a job, and return its ticket."""
-        return self._pool.submit(self._function, job)
+        return self._pool.submit(sparing, 0, self._function, job)  # the workers already share out the cores
 
     def collect(self, ticket: futures.Future[object], timeout: float | None) -> Outcome | None:
         """Wait for a job; None means that time ran out."""
@@ -87,6 +92,27 @@ class _Pickler(pickle.Pickler):
         if type(value) in (Array._kinds["default"], Array._kinds["numpy"]) and value._tensor.dtype != torch.bfloat16:
             return _rebuild, (value._numpy(), value._is_numpy)
         return NotImplemented
+
+
+def _write(value: object, file: BinaryIO) -> list[slice]:
+    """Write large buffers as they are, each on pages of its own, and then a pickle of the rest. Say where all lie."""
+    places: list[slice] = []
+
+    def put(content: memoryview) -> None:
+        start = file.seek(file.tell() + -file.tell() % mmap.PAGESIZE)
+        places.append(slice(start, start + file.write(content)))
+
+    rest = io.BytesIO()
+    _Pickler(rest, 5, buffer_callback=lambda x: x.raw().nbytes < _WORTH_MAPPING or put(x.raw())).dump(value)
+    put(rest.getbuffer())
+    return places
+
+
+def _read(descriptor: int, places: list[slice]) -> Any:
+    """Map the file, so that no large buffer is copied. Unlike ``mmap``, PyTorch holds no descriptor for that."""
+    content = torch.from_file(f"/dev/fd/{descriptor}", size=places[-1].stop, dtype=torch.uint8).numpy()
+    *buffers, rest = (content[place].data for place in places)
+    return pickle.loads(rest, buffers=buffers)
 
 
 def _portable(error: BaseException) -> BaseException:
@@ -142,6 +168,8 @@ def _serve(
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     signal.signal(signal.SIGTERM, signal.SIG_DFL)
     _take_over()()
+    torch.set_num_threads(1)
+    keep_freed()
     for_python, for_numpy, for_torch = np.random.SeedSequence(seed).generate_state(3).tolist()
     random.seed(for_python)
     np.random.seed(for_numpy)
@@ -154,14 +182,13 @@ def _serve(
             job = line.recv()
             with _nameless_file() as file:
                 try:
-                    _Pickler(file, protocol=5).dump((function(job), None))
+                    places = _write((function(job), None), file)
                 except Exception as error:
-                    file.seek(0)
-                    pickle.dump((None, _portable(error)), file)
-                pickle.dump(generators.progress(), file)
+                    places = _write((None, _portable(error)), file)
                 for stream in filter(None, (file, sys.stdout, sys.stderr)):
                     stream.flush()
                 socket.send_fds(channel, [b"."], [file.fileno()])
+                line.send((places, generators.progress()))
 
 
 _running: weakref.WeakSet[Processes] = weakref.WeakSet()
@@ -205,13 +232,12 @@ class Processes:
         if not ready:
             return None
         if ticket in ready:
-            with suppress(ConnectionError), _socket_of(ticket) as channel:
+            with suppress(ConnectionError, EOFError), _socket_of(ticket) as channel:
                 for descriptor in socket.recv_fds(channel, 1, 1)[1]:
-                    with open(descriptor, "rb") as file:
-                        file.seek(0)
-                        outcome = pickle.load(file)
-                        self._generators.follow(pickle.load(file))
-                        return outcome
+                    with open(descriptor, "rb"):
+                        places, progress = ticket.recv()
+                        self._generators.follow(progress)
+                        return _read(descriptor, places)
         ended = (process for process in self._processes if process.sentinel in ready)
         dead = self._processes[self._lines.index(ticket)] if ticket in ready else next(ended)
         dead.join(2)

@@ -10,6 +10,7 @@ import numpy as np
 from numpy.random import Generator
 from torch import Tensor
 
+from mixtape.compile.backends.native.pictures import Picture
 from mixtape.core.attributes import Floats, Shape
 from mixtape.core.errors import MXValueError
 from mixtape.ops import image_color as color
@@ -128,11 +129,11 @@ class _Detection(ImageRecords):
         values = color.shift_hsl(image.float(), hue / 180, saturation, lightness) * (1 + contrast)
         return geometry.saturated(values.round(), image.dtype)
 
-    def augmented(self, image: Tensor, label: np.ndarray, rng: Generator) -> tuple[Tensor, np.ndarray]:
+    def augmented(self, picture: Picture, label: np.ndarray, rng: Generator) -> tuple[Picture, np.ndarray]:
         if 0 < self.label_width != len(label):
             raise ValueError(f"it has {len(label)} labels, but label_width is {self.label_width}")
         header, objects = boxes.split_label(label)
-        image = self._recolored(image, rng)
+        image = self._recolored(picture.pixels(), rng)
         if rng.random() < self.rand_mirror_prob:
             image, objects = image.flip(1), boxes.mirrored(objects)
         if rng.random() < self.rand_pad_prob:
@@ -146,7 +147,7 @@ class _Detection(ImageRecords):
         row = np.full(4 + self._label_room, self.label_pad_value, np.float32)
         length = header.size + objects.size
         row[: 4 + length] = np.concatenate(([image.shape[2], size[1], size[0], length], header, objects.ravel()))
-        return self.resized(image, size, rng), row
+        return self.resized(Picture.of(image), size, rng), row
 
 
 ImageDetRecordIter = iterator("ImageDetRecordIter", _Detection)

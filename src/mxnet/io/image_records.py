@@ -4,25 +4,33 @@ from __future__ import annotations
 
 import math
 import os
+import weakref
+from collections import deque
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from functools import partial
 from typing import Any, Literal
 
 import numpy as np
 import torch
 from numpy.random import Generator
-from torch import Tensor
 from torch.nn import functional
 
+from mixtape.compile.backends import native
+from mixtape.compile.backends.native.pictures import Picture
 from mixtape.core.attributes import Shape
 from mixtape.core.errors import MXValueError
 from mixtape.formats import files, images, params, recordio, tables
 from mixtape.formats.labels import cast, read_relabelling
 from mixtape.ops import image_color as color
 from mixtape.ops import image_geometry as geometry
-from mixtape.ops.image_geometry import Size, size_of
+from mixtape.ops.image_geometry import Size
 from mixtape.system.workers import OrderedMap
 from mxnet.io.sources import FileName, Loaded, Source, iterator
+
+
+def _between(rng: Generator, low: float, high: float) -> float:
+    return low + (high - low) * rng.random()  # Generator.uniform takes ten times as long
 
 
 @dataclass(kw_only=True)
@@ -72,6 +80,7 @@ class ImageRecords(Source):
         self._mean = np.array([self.mean_r, self.mean_g, self.mean_b, self.mean_a], np.float32)[channels, None, None]
         spread = np.array([std or 1 for std in (self.std_r, self.std_g, self.std_b, self.std_a)], np.float32)
         self._factor = self.scale / spread[channels, None, None]
+        self._dropped: deque[np.ndarray] = deque(maxlen=6)
         self.prepare()
         if self.mean_img and self.places:
             self._mean = self._mean_image()
@@ -85,7 +94,7 @@ class ImageRecords(Source):
         if not os.path.exists(files.local(self.mean_img)):
             rng, total = np.random.default_rng(0), np.zeros(self.data_shape)
             for row in range(len(self.places)):
-                pixels = self._example(row, rng)[0]
+                pixels = self._example(row, rng)[0].pixels().numpy().transpose(2, 0, 1)
                 total[:, : pixels.shape[1], : pixels.shape[2]] += pixels
             params.save(self.mean_img, [torch.from_numpy(total / len(self.places)).float()], ["mean_img"])
         tensors = params.load(self.mean_img)[0]
@@ -96,12 +105,12 @@ class ImageRecords(Source):
     def order(self) -> np.ndarray:
         return self._shuffler.permutation(self.rows) if self.shuffle else self.rows
 
-    def resized(self, image: Tensor, size: Size, rng: Generator) -> Tensor:
+    def resized(self, image: Picture, size: Size, rng: Generator) -> Picture:
         """Resample by ``inter_method``."""
         method = int(rng.integers(5)) if self.inter_method == geometry.RANDOM else self.inter_method
-        return geometry.resized(image, size, method)
+        return image.resized(size, method)
 
-    def augmented(self, image: Tensor, label: np.ndarray, rng: Generator) -> tuple[Tensor, np.ndarray]:
+    def augmented(self, image: Picture, label: np.ndarray, rng: Generator) -> tuple[Picture, np.ndarray]:
         """Bring an image to at most ``data_shape``, and its label to the width that all have."""
         raise NotImplementedError
 
@@ -120,35 +129,53 @@ class ImageRecords(Source):
         remedy = f"read {self.path_imglist} with image.ImageIter and dtype='int64'"
         return cast(self._listed[key][0], np.float32, remedy), key, content
 
-    def _example(self, row: int, rng: Generator) -> tuple[np.ndarray, np.ndarray, int]:
+    def _example(self, row: int, rng: Generator) -> tuple[Picture, np.ndarray, int]:
         try:
             label, key, content = self.record(row)
             channels = self.data_shape[0]
             flag = {1: images.GREY, 3: images.COLOR, 4: images.UNCHANGED}[channels]
-            image = torch.from_numpy(images.decode(content, flag, f"image {key}"))
-            if image.shape[2] != channels:
-                raise ValueError(f"its image has {image.shape[2]} channels, not {channels}")
+            pixels = images.decode(content, flag, f"image {key}")
+            if pixels.shape[2] != channels:
+                raise ValueError(f"its image has {pixels.shape[2]} channels, not {channels}")
+            image = Picture.of(torch.from_numpy(pixels))
             if self.resize > 0:
-                image = self.resized(image, geometry.short_side_to(size_of(image), self.resize), rng)
+                image = self.resized(image, geometry.short_side_to(image.size, self.resize), rng)
             image, label = self.augmented(image, label, rng)
         except ValueError as error:
             raise MXValueError(f"{self.places[row][0].path}, record at byte {self.places[row][1]}: {error}") from None
-        return image.numpy().transpose(2, 0, 1), label, key
+        return image, label, key
+
+    def _write(self, image: Picture, slot: np.ndarray, rng: Generator, is_native: bool) -> None:
+        shift, factor = self._mean, self._factor
+        if self.dtype is torch.int8:
+            shift, factor = np.floor(shift + 0.5), np.ones_like(factor)
+        elif self.dtype is not torch.uint8 and (light := self.lighting(rng)) != (1, 0):
+            shift, factor = shift - light[1] / light[0], factor * light[0]
+        if not (is_native and shift.shape == factor.shape and image.write_planes(slot, shift, factor)):
+            area = np.s_[:, : image.size[1], : image.size[0]]
+            if image.size != self.size:
+                slot.fill(0)
+            slot[area] = image.pixels().numpy().transpose(2, 0, 1)
+            if self.dtype is not torch.uint8:
+                slot[area] -= shift[area]
+                slot[area] *= factor
+
+    def _empty(self, count: int, dtype: type) -> np.ndarray:
+        """Take the memory of a batch that was dropped, as clearing fresh pages costs as much as filling them."""
+        try:
+            memory = self._dropped.pop()
+        except IndexError:
+            memory = np.empty((self.batch_size, *self.data_shape), dtype)
+        weakref.finalize(batch := memory[:count], self._dropped.append, memory)
+        return batch
 
     def _batch(self, job: tuple[np.ndarray, Any]) -> Loaded:
         rng, dtype = np.random.default_rng(job[1]), self.dtype or torch.float32
-        data = np.zeros((len(job[0]), *self.data_shape), np.uint8 if dtype is torch.uint8 else np.float32)
-        labels, keys = [], []
+        data = self._empty(len(job[0]), np.uint8 if dtype is torch.uint8 else np.float32)
+        labels, keys, is_native = [], [], native.is_on()
         for slot, row in zip(data, job[0]):
-            pixels, label, key = self._example(row, rng)
-            area = np.s_[:, : pixels.shape[1], : pixels.shape[2]]
-            slot[area] = pixels
-            if dtype is torch.int8:
-                slot[area] -= np.floor(self._mean[area] + 0.5)
-            elif dtype is not torch.uint8:
-                contrast, illumination = self.lighting(rng)
-                slot[area] -= self._mean[area] - illumination / contrast
-                slot[area] *= self._factor * contrast
+            image, label, key = self._example(row, rng)
+            self._write(image, slot, rng, is_native)
             labels.append(label)
             keys.append(key)
         batch = torch.from_numpy(data)
@@ -206,16 +233,17 @@ class _Classification(ImageRecords):
             return 1 - self.max_aspect_ratio, 1 + self.max_aspect_ratio
         return self.min_aspect_ratio, self.max_aspect_ratio
 
-    def _warped(self, image: Tensor, rng: Generator) -> Tensor:
-        angle = self.rotate if self.rotate > 0 else rng.uniform(-self.max_rotate_angle, self.max_rotate_angle)
+    def _warped(self, image: Picture, rng: Generator) -> Picture:
+        angle = self.rotate if self.rotate > 0 else _between(rng, -self.max_rotate_angle, self.max_rotate_angle)
         if self.rotate_list:
             angle = rng.choice([float(text) for text in self.rotate_list.split(",")])
-        shear, zoom, aspect = rng.uniform(-self.max_shear_ratio, self.max_shear_ratio), 1.0, 1.0
+        shear, zoom, aspect = _between(rng, -self.max_shear_ratio, self.max_shear_ratio), 1.0, 1.0
         if not self.random_resized_crop:
-            zoom, aspect = rng.uniform(self.min_random_scale, self.max_random_scale), rng.uniform(*self._aspect_range())
-        old = np.array(size_of(image))
-        new = np.clip(old * zoom, self.min_img_size, self.max_img_size).astype(int)
-        if not angle and not shear and zoom == aspect == 1 and (new == old).all():
+            zoom = _between(rng, self.min_random_scale, self.max_random_scale)
+            aspect = _between(rng, *self._aspect_range())
+        old = image.size
+        new = [int(min(max(side * zoom, self.min_img_size), self.max_img_size)) for side in old]
+        if not angle and not shear and zoom == aspect == 1 and tuple(new) == old:
             return image
         cos, sin, wide = math.cos(math.radians(angle)), math.sin(math.radians(angle)), 2 * zoom / (1 + aspect)
         forward = [[1, shear], [0, 1]] @ np.diag([wide, wide * aspect]) @ [[cos, sin], [-sin, cos]]
@@ -223,10 +251,12 @@ class _Classification(ImageRecords):
         rows, columns = (np.arange(size) - size / 2 for size in new[::-1])
         places = np.stack(np.meshgrid(columns, rows), -1) @ np.linalg.inv(forward).T
         grid = torch.from_numpy(((2 * places + 1) / old).astype(np.float32))
-        planes = image.permute(2, 0, 1)[None].float() - self.fill_value
+        planes = image.pixels().permute(2, 0, 1)[None].float() - self.fill_value
         method = {geometry.NEAREST: "nearest", geometry.CUBIC: "bicubic", geometry.LANCZOS: "bicubic"}
         planes = functional.grid_sample(planes, grid[None], method.get(self.inter_method, "bilinear"), "zeros", False)
-        return geometry.saturated((planes[0].permute(1, 2, 0) + self.fill_value).round(), image.dtype)
+        return Picture.of(
+            geometry.saturated((planes[0].permute(1, 2, 0) + self.fill_value).round(), image.source.dtype)
+        )
 
     def _crop_size(self, old: Size, rng: Generator) -> Size | None:
         """Draw the size of a crop that is then resized, if the options ask for one."""
@@ -236,26 +266,32 @@ class _Classification(ImageRecords):
         area, aspect = (self.min_random_area, self.max_random_area), self._aspect_range()
         return None if area == aspect == (1, 1) else geometry.draw_crop_size(old, area, aspect, rng.uniform)
 
-    def _cropped(self, image: Tensor, rng: Generator) -> Tensor:
-        size = self._crop_size(size_of(image), rng)
+    def _cropped(self, image: Picture, rng: Generator) -> Picture:
+        size = self._crop_size(image.size, rng)
         anywhere = self.rand_crop or (self.random_resized_crop and size is not None)
         if size is None:
-            width, height = size_of(image)
+            width, height = image.size
             if height < self.size[1]:
                 width, height = width * self.size[1] // height, self.size[1]
                 image = self.resized(image, (width, height), rng)
             if width < self.size[0]:
                 image = self.resized(image, (self.size[0], height * self.size[0] // width), rng)
-        across, down = rng.random(2) if anywhere else (0.5, 0.5)
-        return self.resized(geometry.crop_at(image, size or self.size, across, down, anywhere), self.size, rng)
+        across, down = (rng.random(), rng.random()) if anywhere else (0.5, 0.5)
+        box = geometry.box_at(image.size, size or self.size, across, down, anywhere)
+        return self.resized(image.cropped(box), self.size, rng)
 
-    def _recolored(self, image: Tensor, rng: Generator) -> Tensor:
-        jitters = [(color.with_brightness, self.brightness), (color.with_contrast, self.contrast)]
-        jitters = [jitter for jitter in (*jitters, (color.with_saturation, self.saturation)) if jitter[1] > 0]
-        reaches = np.array([self.random_h / 180, self.random_s, self.random_l])  # OpenCV's hues run to 180
-        if not jitters and not reaches.any() and not self.pca_noise:
+    def _recolored(self, image: Picture, rng: Generator) -> Picture:
+        saturate = partial(color.with_saturation, are_finite=True)
+        jitters: list[tuple[color.Adjustment, float]] = [
+            (color.with_brightness, self.brightness),
+            (color.with_contrast, self.contrast),
+        ]
+        jitters = [jitter for jitter in (*jitters, (saturate, self.saturation)) if jitter[1] > 0]
+        if not (jitters or self.random_h or self.random_s or self.random_l or self.pca_noise):
             return image
-        values = image[..., :3].float()
+        reaches = np.array([self.random_h / 180, self.random_s, self.random_l])  # OpenCV's hues run to 180
+        pixels = image.pixels()
+        values = pixels[..., :3].float()
         for step in rng.permutation(len(jitters)):
             adjust, reach = jitters[step]
             values = adjust(values, 1 + rng.uniform(-reach, reach)).clamp(0, 255)
@@ -263,22 +299,22 @@ class _Classification(ImageRecords):
             values = color.shift_hsl(values, *rng.uniform(-reaches, reaches).tolist())
         if self.pca_noise:
             values = color.adjust_lighting(values, alpha=tuple(rng.normal(0, self.pca_noise, 3)))
-        return torch.cat((geometry.saturated(values.round(), image.dtype), image[..., 3:]), -1)
+        values = geometry.saturated(values.round(), pixels.dtype)
+        return Picture.of(torch.cat((values, pixels[..., 3:]), -1) if pixels.shape[2] > 3 else values)
 
-    def augmented(self, image: Tensor, label: np.ndarray, rng: Generator) -> tuple[Tensor, np.ndarray]:
+    def augmented(self, image: Picture, label: np.ndarray, rng: Generator) -> tuple[Picture, np.ndarray]:
         if len(label) != self.label_width:
             raise ValueError(f"it has {len(label)} label(s), but label_width is {self.label_width}")
         image = self._warped(image, rng)
         if margin := max(self.pad, 0):
-            image = geometry.make_border(
-                image, top=margin, bot=margin, left=margin, right=margin, value=self.fill_value
-            )
+            sides: dict[str, Any] = dict.fromkeys(("top", "bot", "left", "right"), margin)
+            image = Picture.of(geometry.make_border(image.pixels(), **sides, value=self.fill_value))
         image = self._recolored(self._cropped(image, rng), rng)
-        return image.flip(1) if self.mirror or (self.rand_mirror and rng.random() < 0.5) else image, label
+        return image._replace(is_mirrored=self.mirror or (self.rand_mirror and rng.random() < 0.5)), label
 
     def lighting(self, rng: Generator) -> tuple[float, float]:
         contrast, illumination = self.max_random_contrast, self.max_random_illumination
-        return 1 + rng.uniform(-contrast, contrast), rng.uniform(-illumination, illumination)
+        return 1 + _between(rng, -contrast, contrast), _between(rng, -illumination, illumination)
 
 
 ImageRecordIter = ImageRecordIter_v1 = iterator("ImageRecordIter", _Classification)

@@ -92,3 +92,15 @@ def test_boxes_move_with_their_objects(tmp_path):
     assert len(np.unique(batch.label[0].asnumpy(), axis=0)) > 8
     for image, label in zip(batch.data[0].asnumpy(), batch.label[0].asnumpy()):
         assert_box_is_white(image[0], label[7:11])
+
+
+@pytest.mark.parametrize("seed", range(8))
+def test_the_fused_pass_agrees_with_the_steps(tmp_path, monkeypatch, seed):
+    rng = np.random.default_rng(seed)
+    records = write_records(tmp_path, [noise(*rng.integers(1, 40, 2), n) for n in range(6)], range(6))
+    options = {"data_shape": (3, *rng.integers(1, 20, 2).tolist()), "batch_size": 6, "rand_mirror": True}
+    options |= {"mean_g": 9, "std_b": 2, "max_random_illumination": 5}
+    options |= {"resize": 21, "rand_crop": True} if seed % 2 else {"random_resized_crop": True, "min_random_area": 0.3}
+    fused = images(records, **options).next().data[0].asnumpy()
+    monkeypatch.setenv("MIXTAPE_PASSES", "-native")
+    np.testing.assert_allclose(fused, images(records, **options).next().data[0].asnumpy(), atol=1.01)

@@ -2,9 +2,12 @@
 
 import enum
 import io
+import re
+from contextlib import suppress
 from typing import Any, NamedTuple
 
 import numpy as np
+import simplejpeg
 
 from mixtape.core.errors import MXValueError, warn
 from mixtape.formats import files
@@ -14,6 +17,8 @@ from mixtape.formats.images import netpbm, png, tiff
 UNCHANGED, GREY, COLOR, ANY_DEPTH, ANY_COLOR, _IGNORE_ORIENTATION = -1, 0, 1, 2, 4, 128
 # Not all that Pillow knows: it would hand PostScript to an interpreter.
 FORMATS = ("JPEG", "PNG", "BMP", "TIFF", "WEBP", "PPM", "GIF", "JPEG2000", "SUN")
+_MOST_PLAIN_PIXELS = 2**26  # past this, Pillow decides whether the file is a bomb
+_SEGMENT = re.compile(rb"\xff([\xc0-\xcf\xda-\xfe])(..)", re.DOTALL)  # a JPEG marker, and its length
 _LUMINANCE = np.array([[9797], [19234], [3737]], np.int32)  # in units of 2**-15
 
 
@@ -66,8 +71,33 @@ def _pixels(image: Any, alpha: bool) -> np.ndarray:
     return np.array(image)
 
 
+def _plain_jpeg(content: bytes, grey: bool) -> np.ndarray | None:
+    """Decode a sound JPEG of the usual kind straight into an array. Pillow takes twice as long over a small one."""
+    with suppress(ValueError, KeyError):
+        height, width, space, _ = simplejpeg.decode_jpeg_header(content)
+        if space in ("YCbCr", "Gray") and height * width <= _MOST_PLAIN_PIXELS:
+            return simplejpeg.decode_jpeg(content, "GRAY" if grey or space == "Gray" else "RGB")
+    return None
+
+
+def _exif(jpeg: bytes) -> bytes:
+    """Find the first APP1 segment, if there is one before the pixels."""
+    at = 2
+    while (marker := _SEGMENT.search(jpeg, at)) and marker[1] != b"\xda":
+        at = marker.end(1) + int.from_bytes(marker[2])
+        if marker[1] == b"\xe1":
+            return jpeg[marker.end() + 6 : at]
+    return b""
+
+
 def _stored(content: bytes, flag: int, source: str, upright: Upright) -> _Stored:
     turns = flag >= 0 and not flag & _IGNORE_ORIENTATION
+    grey = flag >= 0 and not flag & (COLOR | ANY_COLOR)
+    if content.startswith(b"\xff\xd8"):
+        if (pixels := _plain_jpeg(content, grey)) is None:
+            pixels = _pixels(_opened(content, grey, source), False)
+        turns = turns and (upright >= Upright.JPEG or (content[2:4], content[6:11]) != (b"\xff\xe0", b"JFIF\0"))
+        return _Stored(pixels, tiff.orientation(exif) if turns and (exif := _exif(content)) else 1)
     if content.startswith(png.SIGNATURE):
         file = png.Png(content)
         if (pixels := file.deep_colors()) is None:
@@ -77,17 +107,14 @@ def _stored(content: bytes, flag: int, source: str, upright: Upright) -> _Stored
         return _Stored(pixels, tiff.orientation(content))
     if (pixels := netpbm.pixels(content)) is not None:
         return _Stored(pixels)
-    image = _opened(content, flag >= 0 and not flag & (COLOR | ANY_COLOR), source)
-    pixels, exif = _pixels(image, flag < 0), b""
+    image = _opened(content, grey, source)
+    pixels = _pixels(image, flag < 0)
     if image.format == "JPEG2000" and pixels.dtype == np.uint8:
         bits = content[content.index(b"\xff\x4f\xff\x51") + 42] % 128 + 1
         if bits > 8:  # Pillow would turn the brightest values to 0
             raise ValueError("JPEG 2000 in colour with more than 8 bits is not supported; save it as PNG or TIFF")
-    turns = turns and (upright >= Upright.JPEG or (content[2:4], content[6:11]) != (b"\xff\xe0", b"JFIF\0"))
-    if turns and image.format in ("JPEG", "MPO"):
-        exif = next((block for name, block in image.applist if name == "APP1"), b"")[6:]
     deep = image.format == "TIFF" and tiff.is_deep(image)
-    return _Stored(pixels, tiff.orientation(exif), cut_to_bytes=deep and pixels.dtype == np.uint8)
+    return _Stored(pixels, cut_to_bytes=deep and pixels.dtype == np.uint8)
 
 
 def _turned(pixels: np.ndarray, orientation: int) -> np.ndarray:
@@ -133,8 +160,6 @@ def decode(content: bytes, flag: int = COLOR, source: str = "the image", upright
 
     ``UNCHANGED`` ignores an Exif orientation. A TIFF's own orientation always applies.
     """
-    from PIL import UnidentifiedImageError
-
     if flag > 0 and flag & ~(COLOR | ANY_DEPTH | ANY_COLOR | _IGNORE_ORIENTATION):
         raise MXValueError(f"OpenCV's flag {flag} is not supported; use -1, or a sum of 1, 2, 4 and 128")
     try:
@@ -142,6 +167,8 @@ def decode(content: bytes, flag: int = COLOR, source: str = "the image", upright
     except Warning:
         raise
     except Exception as error:  # Pillow's decoders raise many kinds
+        from PIL import UnidentifiedImageError
+
         cause = str(error)
         if isinstance(error, UnidentifiedImageError):
             odd_tiff = "it is a TIFF that is damaged or of an unsupported kind, such as LogLuv"

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import multiprocessing
 import os
 import pickle
 from collections.abc import Callable, Iterable, Iterator, Sequence, Sized
@@ -184,6 +185,8 @@ _worker_dataset: Any = None
 def _worker_initializer(dataset: Indexed, active_shape: bool = False, active_array: bool = False) -> None:
     global _worker_dataset
     _worker_dataset, mode.np_shape, mode.np_array = dataset, active_shape, active_array
+    if multiprocessing.parent_process():
+        torch.set_num_threads(1)  # the workers already share out the cores
 
 
 def _worker_fn(samples: Iterable[object], batchify_fn: Batchify, dataset: object = None) -> bytes:

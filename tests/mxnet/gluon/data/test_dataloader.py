@@ -193,3 +193,16 @@ def test_a_generator_that_the_loop_uses_too_is_not_wound_back():
     draw, expected = own_draws("RandomState"), own_draws("RandomState")
     batches = iter(data.DataLoader(computed(draw), 1, num_workers=1))
     assert [draw(0), *[draw(0) for _ in batches]] == [expected(0) for _ in range(7)]
+
+
+def test_large_batches_outlive_their_workers_and_hold_no_descriptor():
+    values = np.random.default_rng(0).random((6, 2**18), np.float32)
+    loader = mx.gluon.data.DataLoader(mx.gluon.data.SimpleDataset(list(values)), 2, num_workers=2)
+    list(loader)
+    descriptors = len(os.listdir("/dev/fd"))
+    batches = list(loader)
+    assert len(os.listdir("/dev/fd")) <= descriptors
+    batches[0] += 1
+    np.testing.assert_array_equal(
+        np.concatenate([x.asnumpy() for x in batches]), values + (np.arange(6) < 2)[:, None].astype("float32")
+    )

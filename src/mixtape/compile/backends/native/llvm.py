@@ -67,6 +67,7 @@ class Library:
     def __init__(self, text: str) -> None:
         from llvmlite import binding
 
+        self._addresses: dict[str, int] = {}
         with _compiling:
             cpu, target = processor(), binding.Target.from_triple(binding.get_process_triple())
             machine = target.create_target_machine(cpu.name, cpu.features, opt=2, jit=True)
@@ -84,7 +85,9 @@ class Library:
 
     def address(self, name: str) -> int:
         """Find a function."""
-        return self._engine.get_function_address(name)
+        if name not in self._addresses:
+            self._addresses[name] = self._engine.get_function_address(name)
+        return self._addresses[name]
 
 
 def _free(*owners: Any) -> None:
