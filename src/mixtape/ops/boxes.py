@@ -4,7 +4,7 @@ A box is four numbers: "corner" is x1, y1, x2, y2, and "center" is x, y, width, 
 """
 
 import math
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from typing import Literal
 
 import numpy as np
@@ -13,6 +13,8 @@ from torch import Tensor
 
 from mixtape.core.registry import operator
 from mixtape.core.rules import like_first
+from mixtape.kernels import greedy
+from mixtape.kernels.greedy import beside, on_host
 from mixtape.ops.index import indices_like
 from mixtape.ops.operands import at_least_float32, contrib
 
@@ -34,12 +36,13 @@ def convert(boxes: Tensor, source: Format, target: Format) -> Tensor:
 def overlaps(left: Tensor, right: Tensor) -> Tensor:
     """The intersection over union of each box in one list of corners with each in another."""
 
-    def area(low: Tensor, high: Tensor) -> Tensor:
-        return (high[0] - low[0]).clamp_(min=0) * (high[1] - low[1]).clamp_(min=0)
+    def areas(boxes: Tensor) -> Tensor:
+        return (boxes[2] - boxes[0]).clamp_(min=0) * (boxes[3] - boxes[1]).clamp_(min=0)
 
     first, second = left.T.contiguous()[:, :, None], right.T.contiguous()[:, None]
-    shared = area(first[:2].maximum(second[:2]), first[2:].minimum(second[2:]))
-    return (shared / (area(first[:2], first[2:]) + area(second[:2], second[2:]) - shared)).nan_to_num_(0)
+    sides = first[2:].minimum(second[2:]).sub_(first[:2].maximum(second[:2])).clamp_(min=0)
+    shared = sides[0] * sides[1]
+    return (shared / (areas(first) + areas(second)).sub_(shared)).nan_to_num_(0)
 
 
 def rotated_overlaps(left: Tensor, right: Tensor) -> Tensor:
@@ -66,47 +69,38 @@ def rotated_overlaps(left: Tensor, right: Tensor) -> Tensor:
     return torch.zeros_like(reach).index_put_(near, (shared / union).nan_to_num(0))
 
 
-_BLOCK = 256
-
-
 def survivors(
     boxes: Tensor,
     threshold: float,
-    classes: Tensor | None = None,
     *,
     limit: float = math.inf,
-    at_equal: bool = False,
     measure: Callable[[Tensor, Tensor], Tensor] = overlaps,
 ) -> Tensor:
-    """Find the boxes, given best first, that no better survivor of their class overlaps by more than ``threshold``.
+    """Find the boxes, given best first, that no better survivor overlaps by more than ``threshold``."""
+    values = on_host(at_least_float32(boxes))
 
-    Each block is checked against the survivors so far at once, and what remains of it is settled on the host.
-    """
-    boxes = at_least_float32(boxes)
+    def measured(better: np.ndarray, worse: np.ndarray) -> np.ndarray:
+        return measure(torch.from_numpy(values[better[:, 0]]), torch.from_numpy(values[worse[0]])).numpy() > threshold
 
-    def clashes(better: Tensor, worse: Tensor) -> Tensor:
-        found = (torch.ge if at_equal else torch.gt)(measure(boxes[better], boxes[worse]), threshold)
-        return found if classes is None else found & (classes[better, None] == classes[worse])
-
-    kept = torch.arange(0, device=boxes.device)
-    for block in torch.arange(len(boxes), device=boxes.device).split(_BLOCK):
-        if len(kept) >= limit:
-            break
-        block = block[~clashes(kept, block).any(0)] if len(kept) else block
-        strikes, alive = clashes(block, block).triu(1).numpy(force=True), np.ones(len(block), bool)
-        for position in np.flatnonzero(strikes.any(1)):
-            if alive[position]:
-                alive &= ~strikes[position]
-        kept = torch.cat((kept, block[torch.from_numpy(alive)]))
-    return kept
+    clashes = greedy.overlapping(values, threshold) if measure is overlaps else measured
+    return beside(greedy.unsuppressed(clashes, np.arange(len(values)), limit), boxes)
 
 
 def best_first(scores: Tensor, limit: int) -> Tensor:
     """Order by falling score, keeping ties in order, and stop at a positive ``limit``."""
-    if 0 < 4 * limit < len(scores) and scores.ndim == 1:  # only those that reach the last place need sorting
-        reach = (~(scores < scores.topk(limit, sorted=False).values.min())).nonzero()[:, 0]
-        return reach[scores[reach].argsort(descending=True, stable=True)[:limit]]
+    if scores.is_cpu and scores.ndim == 1 and not np.isnan(values := on_host(scores)).any():
+        return torch.from_numpy(greedy.ranked(values, limit))
     return scores.argsort(descending=True, stable=True)[: limit if limit > 0 else None]
+
+
+def joined(lists: Sequence[np.ndarray], size: int) -> np.ndarray:
+    """Turn positions in each of a batch's lists, which have this size, into positions in all of them end to end."""
+    return np.concatenate([np.zeros(0, int), *[chosen + number * size for number, chosen in enumerate(lists)]])
+
+
+def grouped(owners: np.ndarray, classes: np.ndarray) -> np.ndarray:
+    """Give each pair of a list's number and a class, of at most 32 bits, a number of its own."""
+    return (owners << 32) + classes
 
 
 @operator(*contrib("box_nms"), "_contrib_box_non_maximum_suppression", shapes=like_first, reads_values=True, wide=True)
@@ -131,19 +125,28 @@ def box_nms(
     """
     if data.ndim < 2 or not 0 <= coord_start <= data.shape[-1] - 4:
         raise ValueError("data must have shape (..., boxes, fields), with four coordinates from coord_start")
-    place = slice(coord_start, coord_start + 4)
+    place, size = slice(coord_start, coord_start + 4), data.shape[-2]
     lists = data[None].flatten(0, -3)
-    result = torch.full_like(lists, -1)
-    for number, rows in enumerate(lists.detach()):
-        valid = rows[:, score_index] > valid_thresh
-        chosen = (valid & (rows[:, id_index].long() != background_id) if id_index >= 0 else valid).nonzero()[:, 0]
-        chosen = chosen[best_first(rows[chosen, score_index], topk)]
-        classes = rows[chosen, id_index].long() if id_index >= 0 and not force_suppress else None
-        corners = convert(rows[chosen, place], in_format, "corner")
-        kept = lists[number, chosen[survivors(corners, overlap_thresh, classes)]]
-        boxes = convert(kept[:, place], in_format, out_format)
-        result[number, : len(kept)] = kept.slice_scatter(boxes, 1, place.start, place.stop)
-    return result.reshape(data.shape)
+    scores = np.ascontiguousarray(on_host(lists[..., score_index]))
+    valid = scores > valid_thresh
+    if id_index >= 0:
+        classes = on_host(lists[..., id_index].int())
+        valid &= classes != background_id
+    able = [marks.nonzero()[0] for marks in valid]
+    chosen = joined([some[greedy.ranked(line[some], topk)] for some, line in zip(able, scores)], size)
+    rows, owners = lists.flatten(0, 1).index_select(0, beside(chosen, data)), chosen // max(size, 1)
+    clashes = greedy.overlapping(on_host(convert(rows.detach()[:, place], in_format, "corner")), overlap_thresh)
+    by_class = id_index >= 0 and not force_suppress
+    kept = greedy.unsuppressed_in_groups(clashes, grouped(owners, classes.take(chosen)) if by_class else owners)
+    owners = owners[kept]
+    sources, targets = beside(
+        np.stack((kept, owners * size + np.arange(len(kept)) - owners.searchsorted(owners))), data
+    )
+    rows = rows.index_select(0, sources)
+    if in_format != out_format:
+        rows = rows.slice_scatter(convert(rows[:, place], in_format, out_format), 1, place.start, place.stop)
+    result = data.new_full((len(lists) * size, data.shape[-1]), -1)
+    return result.index_copy_(0, targets, rows).reshape(data.shape)
 
 
 @operator(*contrib("box_iou"), wide=True)
@@ -151,19 +154,6 @@ def box_iou(lhs: Tensor, rhs: Tensor, *, format: Format = "corner") -> Tensor:
     """The intersection over union of every box in ``lhs`` with every box in ``rhs``. It has no gradient."""
     left, right = (convert(boxes.detach(), format, "corner").reshape(-1, 4) for boxes in (lhs, rhs))
     return overlaps(left, right).reshape(lhs.shape[:-1] + rhs.shape[:-1] or (1,))
-
-
-def match_greedily(scores: Tensor, threshold: float, limit: int = -1) -> tuple[Tensor, Tensor]:
-    """Pair rows with columns, best score above ``threshold`` first. Return the partners of both, or -1."""
-    remaining = at_least_float32(scores).nan_to_num(-math.inf)
-    rows, columns = (torch.full((size,), -1, device=scores.device) for size in scores.shape)
-    for _ in range(min(*scores.shape, limit if limit > 0 else len(scores))):
-        row, column = divmod(int(remaining.argmax()), len(columns))
-        if not remaining[row, column] > threshold:
-            break
-        rows[row], columns[column] = column, row
-        remaining[row] = remaining[:, column] = -math.inf
-    return rows, columns
 
 
 @operator(*contrib("bipartite_matching"), outputs=2, reads_values=True, wide=True)
@@ -174,9 +164,18 @@ def bipartite_matching(
 
     Returns each row's column and each column's row, or -1. With ``is_ascend``, lower scores are better.
     """
-    sign = -1 if is_ascend else 1
-    pairs = [match_greedily(scores * sign, threshold * sign, topk) for scores in data.detach()[None].flatten(0, -3)]
-    rows, columns = (torch.stack(side).reshape(*data.shape[:-2], len(side[0])) for side in zip(*pairs))
+    if data.ndim < 2:
+        raise ValueError("data must have shape (..., rows, columns)")
+    lists, turned = at_least_float32(data.detach())[None].flatten(0, -3), data.shape[-2] > data.shape[-1]
+    lists, threshold = (-lists, -threshold) if is_ascend else (lists, threshold)
+    scores = on_host(lists.mT if turned else lists)  # with the short side first
+    short, long = (np.full((len(scores), size), -1) for size in scores.shape[1:])
+    for number, matrix in enumerate(scores if scores.size else ()):
+        matrix = np.fmax(matrix, -np.inf) if np.isnan(matrix.max()) else matrix
+        short[number] = partners = greedy.matched(matrix, threshold, topk, turned)
+        long[number, partners[partners >= 0]] = np.flatnonzero(partners >= 0)
+    sides = (long, short) if turned else (short, long)
+    rows, columns = (beside(side.reshape(*data.shape[:-2], side.shape[1]), data) for side in sides)
     return indices_like(rows, data.size(-1), data), indices_like(columns, data.size(-2), data)
 
 

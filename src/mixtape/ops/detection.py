@@ -3,14 +3,17 @@
 import math
 from typing import Unpack
 
+import numpy as np
 import torch
 from torch import Tensor
 
 from mixtape.core.attributes import Attrs, Floats, Shape
 from mixtape.core.registry import Definer, Options, operator
 from mixtape.core.rules import Inferred, Shapes, from_data
+from mixtape.kernels import greedy
+from mixtape.kernels.greedy import beside, on_host
 from mixtape.ops import pixels
-from mixtape.ops.boxes import best_first, convert, decode, encode, match_greedily, overlaps, survivors
+from mixtape.ops.boxes import convert, decode, encode, grouped, joined, overlaps
 from mixtape.ops.operands import at_least_float32
 
 _VARIANCES = (0.1, 0.1, 0.2, 0.2)
@@ -56,6 +59,25 @@ def _target_shapes(inputs: Shapes, outputs: Shapes, attrs: Attrs) -> tuple[Shape
     return [], [*[(label[0], max(anchor[1] * 4, -1))] * 2, (label[0], anchor[1])]
 
 
+def _shares(objects: Tensor, anchors: Tensor) -> np.ndarray:
+    """Each object's overlap with each anchor, in pieces that a CPU's cache or a GPU's memory holds."""
+    count = max((2**16 if anchors.is_cpu else 2**24) // max(len(anchors), 1), 1)
+    by_side = anchors.T.contiguous().T
+    return on_host(torch.cat([overlaps(some, by_side) for some in objects.split(count)]))
+
+
+def _assigned(shares: np.ndarray, best: np.ndarray, threshold: float) -> tuple[np.ndarray, np.ndarray]:
+    """Return the anchors of one image that take an object, and their objects. ``best`` is each anchor's best share."""
+    match = np.full(len(best), -1)
+    if threshold > 0:
+        close = np.flatnonzero(best > threshold)
+        match[close] = shares[:, close].argmax(0)
+    partners = greedy.matched(shares, 1e-6, columns_first=True)
+    match[partners[partners >= 0]] = np.flatnonzero(partners >= 0)
+    positive = np.flatnonzero(match >= 0)
+    return positive, match[positive]
+
+
 @_multibox("Target", shapes=_target_shapes, outputs=("loc_target", "loc_mask", "cls_target"), reads_values=True)
 def multibox_target(
     anchor: Tensor,
@@ -78,27 +100,33 @@ def multibox_target(
     anchors = anchor.detach().reshape(-1, 4)
     if label.ndim != 3 or label.shape[2] < 5 or cls_pred.shape[::2] != (len(label), len(anchors)):
         raise ValueError("label must have shape (batch, objects, 5), and cls_pred (batch, classes, anchors)")
-    codes, mask = (anchors.new_zeros(len(label), len(anchors), 4) for _ in range(2))
-    classes = anchors.new_full(codes.shape[:2], ignore_label)
-    for number, objects in enumerate(label.detach().to(anchors.dtype)):
-        objects = objects[: int((objects[:, 0] != -1).cumprod(0).sum())]
-        if not len(objects):
+    label = label.detach().to(anchors.dtype)
+    listed = (on_host(label[..., 0]) != -1).cumprod(1)
+    objects = label.flatten(0, 1).index_select(0, beside(np.flatnonzero(listed), label))
+    shares, counts = _shares(objects[:, 1:5], anchors), listed.sum(1)
+    if negative_mining_ratio > 0:
+        chances = on_host(cls_pred.detach().softmax(1)[:, 0])  # of background
+    negative, pairs = np.zeros((len(label), len(anchors)), bool), [np.zeros((3, 0), int)]
+    for number, (count, end) in enumerate(zip(counts, counts.cumsum())):
+        if not count:
             continue
-        shares = overlaps(anchors, objects[:, 1:5])
-        best, nearest = shares.max(1)
-        match = match_greedily(shares, 1e-6)[0]
-        if overlap_threshold > 0:
-            match = nearest.where((match < 0) & (best > overlap_threshold), match)
-        positive = match >= 0
-        negative = (~positive).nonzero()[:, 0]
-        if negative_mining_ratio > 0:
-            negative = negative[best[negative] < negative_mining_thresh]
-            count = max(int(int(positive.sum()) * negative_mining_ratio), minimum_negative_samples)
-            negative = negative[cls_pred[number].detach().softmax(0)[0, negative].argsort(stable=True)[:count]]
-        matched = objects[match[positive]]
-        classes[number, negative], classes[number, positive], mask[number, positive] = 0, matched[:, 0] + 1, 1
-        codes[number, positive] = encode(matched[:, 1:5], anchors[positive]) / anchors.new_tensor(variances)
-    return codes.flatten(1), mask.flatten(1), classes
+        best = shares[end - count : end].max(0)
+        positive, matches = _assigned(shares[end - count : end], best, overlap_threshold)
+        pairs.append(np.stack((positive + number * len(anchors), positive, matches + end - count)))
+        if negative_mining_ratio <= 0:
+            negative[number] = True
+        elif (wanted := max(int(len(positive) * negative_mining_ratio), minimum_negative_samples)) > 0:
+            best[positive] = np.inf
+            able = np.flatnonzero(best < negative_mining_thresh)
+            negative[number, able[greedy.ranked(np.fmax(-chances[number, able], -np.inf), wanted)]] = True
+    places, takers, taken = beside(np.concatenate(pairs, 1), anchors)
+    classes = anchors.new_full(negative.shape, ignore_label).masked_fill_(beside(negative, anchors), 0)
+    classes.view(-1)[places] = objects[taken, 0] + 1
+    codes, mask = (anchors.new_zeros(len(label), len(anchors) * 4) for _ in range(2))
+    found = encode(objects[taken, 1:5], anchors[takers]) / anchors.new_tensor(variances)
+    codes.view(-1, 4)[places] = found.to(codes.dtype)
+    mask.view(-1, 4).index_fill_(0, places, 1)
+    return codes, mask, classes
 
 
 @_multibox("Detection", shapes=from_data(lambda attrs, data, *rest: ([], [(data[0], data[-1], 6)])), reads_values=True)
@@ -119,20 +147,35 @@ def multibox_detection(
     count = anchor.numel() // 4
     if cls_prob.ndim != 3 or cls_prob.shape[2] != count or loc_pred.shape != (len(cls_prob), count * 4):
         raise ValueError(f"cls_prob must have shape (batch, classes, {count}), and loc_pred (batch, {count * 4})")
-    boxes = decode(loc_pred.unflatten(1, (count, 4)) * anchor.new_tensor(variances), anchor)
-    scores, classes = cls_prob[:, [i for i in range(cls_prob.shape[1]) if i != background_id]].max(1)
-    lists = torch.cat((classes[..., None], scores[..., None], boxes.clamp(0, 1) if clip else boxes), 2).detach()
-    result = torch.full_like(lists, -1)
-    for rows, output in zip(lists, result):
-        rows = rows[rows[:, 1] >= threshold]
-        if 0 < nms_threshold <= 1:
-            best = rows[best_first(rows[:, 1], nms_topk)]
-            kept = survivors(best[:, 2:], nms_threshold, None if force_suppress else best[:, 0], at_equal=True)
-            rows[: len(best)] = best
-            rows[:, 0] = -1
-            rows[kept, 0] = best[kept, 0]
-        output[: len(rows)] = rows
-    return result
+    chances = cls_prob.detach()
+    if 0 < background_id < chances.shape[1]:
+        chances = torch.cat((chances[:, :background_id], chances[:, background_id + 1 :]), 1)
+    chances = chances[:, 1:] if background_id == 0 else chances
+    scores, suppresses = chances.amax(1), 0 < nms_threshold <= 1
+    shown, contending = [], []
+    for line in on_host(scores):
+        able = np.flatnonzero(line >= threshold)
+        best = able[greedy.ranked(line[able], nms_topk)] if suppresses else able
+        shown.append(np.concatenate((best, able[len(best) :])))  # past the best, rows stay as they were
+        contending.append(np.arange(len(able)) < len(best))
+    sources, targets = joined(shown, count), joined([np.arange(len(some)) for some in shown], count)
+    numbers, anchors, places = beside(np.stack((*np.divmod(sources, max(count, 1)), targets)), scores)
+    flat = numbers * count + anchors
+    codes = loc_pred.detach().reshape(-1, 4).index_select(0, flat) * anchor.new_tensor(variances)
+    boxes = decode(codes, anchor.detach().reshape(-1, 4).index_select(0, anchors))
+    boxes = boxes.clamp(0, 1) if clip else boxes
+    rows = torch.column_stack((scores.new_full(flat.shape, -1), scores.take(flat), boxes))
+    contenders = np.flatnonzero(np.concatenate([np.zeros(0, bool), *contending]))
+    chosen = beside(contenders, scores)
+    classes = chances[numbers[chosen], :, anchors[chosen]].argmax(1)
+    if suppresses:
+        owners = sources[contenders] // max(count, 1)
+        clashes = greedy.overlapping(on_host(boxes.index_select(0, chosen)), nms_threshold, at_equal=True)
+        groups = owners if force_suppress else grouped(owners, on_host(classes))
+        kept = beside(greedy.unsuppressed_in_groups(clashes, groups), rows)
+        chosen, classes = chosen[kept], classes[kept]
+    rows[chosen, 0] = classes.to(rows.dtype)
+    return rows.new_full((len(scores) * count, 6), -1).index_copy_(0, places, rows).reshape(len(scores), count, 6)
 
 
 @from_data
@@ -175,19 +218,21 @@ def proposal(
     anchors = _spread(torch.cat((-half, half), 1) + feature_stride / 2, y * feature_stride, x * feature_stride)
     last = codes.new_tensor([0, 0, 1, 1])  # the results name a box's last pixel, not its far edge
     lists = (anchors + codes if iou_loss else decode(codes, anchors)) - last
-    results = []
-    for number, (rows, columns, scale) in enumerate(im_info.tolist()):
-        boxes = lists[number].minimum(codes.new_tensor([columns, rows] * 2) - 1).clamp(min=0)
-        inside = (y < rows // feature_stride)[:, None] & (x < columns // feature_stride)
-        scores = cls_prob[number, kinds:].detach().where(inside, -1).movedim(0, -1).flatten()
-        small = (boxes[:, 2:] - boxes[:, :2] + 1 < rpn_min_size * scale).any(1)
-        boxes[small] += (last - 0.5) * rpn_min_size * scale
-        scores = scores.masked_fill(small, -1)
-        best = best_first(scores, rpn_pre_nms_top_n)
-        kept = best[survivors(boxes[best] + last, threshold, limit=rpn_post_nms_top_n)]
-        kept = kept[pixels.steps(rpn_post_nms_top_n, kept) % len(kept)]
-        results.append(torch.column_stack((torch.full_like(kept, number), boxes[kept], scores[kept])))
-    result = torch.cat(results).to(cls_prob.dtype)
+    if im_info.shape != (batch, 3):
+        raise ValueError(f"im_info must have shape ({batch}, 3), not {tuple(im_info.shape)}")
+    rows, columns, scale = im_info.detach().to(codes.dtype)[:, :, None, None].unbind(1)
+    boxes = lists.minimum(torch.cat((columns, rows) * 2, 2) - 1).clamp(min=0)
+    inside = (y[:, None] < rows // feature_stride) & (x < columns // feature_stride)
+    small = (boxes[..., 2:] - boxes[..., :2] + 1 < rpn_min_size * scale).any(2)
+    boxes = boxes + (last - 0.5) * (rpn_min_size * scale) * small[..., None]
+    scores = cls_prob[:, kinds:].detach().where(inside[:, None], -1).movedim(1, -1).flatten(1).masked_fill(small, -1)
+    best = joined([greedy.ranked(np.fmin(line, np.inf), rpn_pre_nms_top_n) for line in on_host(scores)], len(anchors))
+    corners, chosen = on_host(boxes.flatten(0, 1)[beside(best, boxes)] + last), []
+    for places, frames in zip(np.split(best, batch), np.split(corners, batch)):
+        kept = greedy.unsuppressed(greedy.overlapping(frames, threshold), np.arange(len(places)), rpn_post_nms_top_n)
+        chosen.append(np.resize(places[kept], rpn_post_nms_top_n))
+    flat = beside(np.concatenate(chosen), boxes)
+    result = torch.column_stack((flat // len(anchors), boxes.flatten(0, 1)[flat], scores.take(flat))).to(cls_prob.dtype)
     return (result[:, :5], result[:, 5:].clone()) if output_score else result[:, :5]
 
 
