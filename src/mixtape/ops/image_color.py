@@ -1,8 +1,8 @@
 """Changing the colours of RGB images, and preparing images for a network. Integer pixels saturate."""
 
 import math
-from collections.abc import Callable
-from functools import partial
+from collections.abc import Callable, Sequence
+from functools import cache
 
 import numpy as np
 import torch
@@ -11,7 +11,7 @@ from torch import Tensor
 from mixtape.core.attributes import Floats
 from mixtape.core.registry import operator
 from mixtape.core.rules import fixed_type, same_shape
-from mixtape.ops.image_geometry import as_float, names, saturated, size_of, uniform
+from mixtape.ops.image_geometry import as_float, names, narrowed, saturated, size_of, uniform
 
 LUMINANCE = (0.299, 0.587, 0.114)
 # The principal components of ImageNet's colours (Krizhevsky, Sutskever and Hinton, 2012).
@@ -47,26 +47,39 @@ def _luminance(values: Tensor) -> Tensor:
     return values if _is_grey(values) else values @ values.new_tensor(LUMINANCE)[:, None]
 
 
-def with_brightness(values: Tensor, factor: float) -> Tensor:
-    """Move floating pixels away from black."""
+# These take floating pixels, and add ``lift`` to each result.
+
+
+def with_brightness(values: Tensor, factor: float, lift: float = 0) -> Tensor:
+    """Move pixels away from black."""
     _is_grey(values)
-    return values * factor
+    return torch.add(values.new_full((), lift), values, alpha=factor)
 
 
-def with_contrast(values: Tensor, factor: float) -> Tensor:
-    """Move floating pixels away from the image's mean luminance."""
+def with_contrast(values: Tensor, factor: float, lift: float = 0) -> Tensor:
+    """Move pixels away from the image's mean luminance."""
     mean = _luminance(values.mean(-3, keepdim=True)).mean(-2, keepdim=True)
-    return torch.add(mean * (1 - factor), values, alpha=factor)
+    return torch.add(mean * (1 - factor) + lift, values, alpha=factor)
 
 
-def with_saturation(values: Tensor, factor: float, are_finite: bool = False) -> Tensor:
-    """Move floating pixels away from their own luminance."""
+def with_saturation(values: Tensor, factor: float, lift: float = 0) -> Tensor:
+    """Move pixels away from their own luminance."""
     if _is_grey(values):
-        return values.clone()
-    # A product with only three columns is slow, so several pixels share a row, unless one could spoil the others.
-    together = math.gcd(values.numel() // 3, 4) if are_finite else 1
-    mixing = values.new_tensor(np.eye(3) * factor + np.multiply(LUMINANCE, 1 - factor)[:, None])
-    return (values.reshape(-1, 3 * together) @ torch.block_diag(*[mixing] * together)).view(values.shape)
+        return values + lift
+    # A product with three columns is slow. So pixels share a row if they were integers, as none is then NaN.
+    together = math.gcd(values.numel() // 3, 4) if lift else 1
+    own, grey = _mixing(together)
+    mixing = values.new_tensor(own * factor + grey * (1 - factor))
+    return (values.reshape(-1, 3 * together) @ mixing).view(values.shape).add_(lift)
+
+
+@cache
+def _mixing(pixels: int) -> tuple[np.ndarray, np.ndarray]:
+    return np.eye(3 * pixels), np.kron(np.eye(pixels), np.outer(LUMINANCE, np.ones(3)))
+
+
+def _with_hue(values: Tensor, turns: float, lift: float = 0) -> Tensor:
+    return shift_hsl(values, turns) + lift
 
 
 def shift_hsl(values: Tensor, turns: float, saturation: float = 0, lightness: float = 0) -> Tensor:
@@ -85,29 +98,34 @@ def shift_hsl(values: Tensor, turns: float, saturation: float = 0, lightness: fl
     return light + chroma * ((2 - distance).clamp(0, 1) - 0.5)
 
 
-Adjustment = Callable[[Tensor, float], Tensor]
+Adjustment = Callable[[Tensor, float, float], Tensor]
+MARGIN = 1e-3  # integers round down, and this keeps a value that should be whole from losing 1
 
 
 def _define_jitter(quality: str, adjust: Adjustment, meaning: str) -> None:
     def jitter(data: Tensor, *, min_factor: float, max_factor: float) -> Tensor:
-        return _applied(adjust, data, uniform(min_factor, max_factor))
+        return _applied(data, [(adjust, uniform(min_factor, max_factor))])
 
     doc = f"Change an image's {quality} by {meaning} drawn between ``min_factor`` and ``max_factor``."
     operator(*names(f"random_{quality}"), shapes=same_shape, random=True, doc=doc)(jitter)
 
 
-def _applied(adjust: Adjustment, data: Tensor, amount: float) -> Tensor:
-    if data.dtype.is_floating_point:
-        return adjust(as_float(data), amount).to(data.dtype)
-    adjust = partial(with_saturation, are_finite=True) if adjust is with_saturation else adjust
-    # Integers round down; the margin keeps a value that should be whole from losing 1.
-    return saturated(adjust(data.float(), amount).add_(1e-3), data.dtype)
+def _applied(data: Tensor, steps: Sequence[tuple[Adjustment, float]]) -> Tensor:
+    values = as_float(data)
+    whole = Tensor.trunc_ if data.dtype.is_signed else Tensor.floor_  # which is ten times as fast
+    for number, (adjust, amount) in enumerate(steps):
+        if data.dtype.is_floating_point:
+            values = adjust(values, amount, 0)
+        else:
+            values = adjust(whole(values) if number else values, amount, MARGIN)
+            values.clamp_(torch.iinfo(data.dtype).min, torch.iinfo(data.dtype).max)
+    return narrowed(values, data.dtype) if steps else data
 
 
 _define_jitter("brightness", with_brightness, "a factor")
 _define_jitter("contrast", with_contrast, "a factor")
 _define_jitter("saturation", with_saturation, "a factor")
-_define_jitter("hue", shift_hsl, "a share of a full turn")
+_define_jitter("hue", _with_hue, "a share of a full turn")
 
 
 @operator(*names("random_color_jitter"), shapes=same_shape, random=True)
@@ -117,13 +135,12 @@ def random_color_jitter(data: Tensor, *, brightness: float, contrast: float, sat
         (with_brightness, 1, brightness),
         (with_contrast, 1, contrast),
         (with_saturation, 1, saturation),
-        (shift_hsl, 0, hue),
+        (_with_hue, 0, hue),
     ]
-    for step in torch.randperm(len(steps)).tolist():
-        adjust, neutral, reach = steps[step]
-        if reach > 0:
-            data = _applied(adjust, data, neutral + uniform(-reach, reach))
-    return data
+    shuffled = [steps[step] for step in torch.randperm(len(steps)).tolist()]
+    return _applied(
+        data, [(adjust, neutral + uniform(-reach, reach)) for adjust, neutral, reach in shuffled if reach > 0]
+    )
 
 
 @operator(*names("adjust_lighting"), shapes=same_shape)

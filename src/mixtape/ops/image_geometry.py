@@ -47,6 +47,11 @@ def saturated(values: Tensor, dtype: torch.dtype) -> Tensor:
     """Convert back, clipping to an integer type's range."""
     if not dtype.is_floating_point:
         values = values.clamp(torch.iinfo(dtype).min, torch.iinfo(dtype).max)
+    return narrowed(values, dtype)
+
+
+def narrowed(values: Tensor, dtype: torch.dtype) -> Tensor:
+    """Convert values that the type can hold."""
     return (values.short() if dtype is torch.uint8 else values).to(dtype)  # only by that way is it vectorized
 
 

@@ -18,6 +18,7 @@ import torch
 Generator = random.Random | np.random.RandomState | np.random.Generator | torch.Generator
 # Containers that are longer than this hold samples, and are not searched.
 _LONGEST_SEARCHED = 100
+_LIBRARIES = {"mxnet", "mixtape", "torch", "numpy", "builtins", "collections", "functools", "pathlib", "_thread"}
 
 
 def _family(kind: type) -> set[type]:
@@ -27,12 +28,22 @@ def _family(kind: type) -> set[type]:
 def _held_by(root: object) -> Iterator[object]:
     seen, pending = set(), [root]
     while pending:
-        if id(value := pending.pop()) in seen or issubclass(type(value), type | ModuleType):
+        if id(value := pending.pop()) in seen:
             continue
         seen.add(id(value))
         yield value
-        held = [value.__closure__, value.__defaults__] if type(value) is FunctionType else gc.get_referents(value)
-        pending += held if len(held) <= _LONGEST_SEARCHED else []
+        if not issubclass(type(value), type | ModuleType):
+            held = [value.__closure__, value.__defaults__] if type(value) is FunctionType else gc.get_referents(value)
+            pending += held if len(held) <= _LONGEST_SEARCHED else set(map(type, held))
+
+
+def _is_users_code(value: Any) -> bool:
+    """Tell whether a value could run code that knows the program's global variables."""
+    if value is FunctionType or issubclass(type(value), ModuleType):
+        return True
+    owner = value if type(value) is FunctionType or issubclass(type(value), type) else type(value)
+    module = owner.__globals__.get("__name__") if type(owner) is FunctionType else owner.__module__
+    return str(module).partition(".")[0] not in _LIBRARIES
 
 
 def _on_cpu(generator: object) -> bool:
@@ -78,11 +89,12 @@ class OwnGenerators:
     def __init__(self, function: object) -> None:
         kinds = _family(random.Random) | _family(np.random.RandomState) | _family(np.random.Generator)
         kinds -= _family(random.SystemRandom)
-        objects = gc.get_objects()
+        held = list(_held_by(function))
+        objects = gc.get_objects() if any(map(_is_users_code, held)) else []  # which takes 50 ms
         found: dict[int, Any] = {id(x): x for x in compress(objects, map(kinds.__contains__, map(type, objects)))}
         # The collector does not list PyTorch's generators, nor anything that was frozen.
         kinds.add(torch.Generator)
-        found |= {id(x): x for x in _held_by(function) if type(x) in kinds and _on_cpu(x)}
+        found |= {id(x): x for x in held if type(x) in kinds and _on_cpu(x)}
         for shared in (vars(random)["_inst"], vars(np.random.mtrand)["_rand"], torch.default_generator):
             found.pop(id(shared), None)
         self._generators = list(found.values())

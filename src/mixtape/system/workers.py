@@ -2,17 +2,12 @@
 
 from __future__ import annotations
 
-import io
-import mmap
 import multiprocessing
 import os
-import pickle
 import random
 import signal
 import socket
 import sys
-import tempfile
-import traceback
 import weakref
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
@@ -23,23 +18,21 @@ from itertools import count as count_up
 from itertools import islice
 from multiprocessing.connection import Connection, wait
 from multiprocessing.process import BaseProcess
-from typing import Any, BinaryIO, TypeVar
+from typing import Any, TypeVar
 
 import numpy as np
 import torch
 
-from mixtape.core.array import Array, wrap
-from mixtape.core.context import CPU
 from mixtape.core.errors import MXNetError
 from mixtape.core.mode import mode, switch
 from mixtape.core.threads import sparing
+from mixtape.system import parcels
 from mixtape.system.generators import OwnGenerators
 from mixtape.system.memory import keep_freed
 
 Job = TypeVar("Job")
 Result = TypeVar("Result")
 Outcome = tuple[Any, BaseException | None]
-_WORTH_MAPPING = 2**20
 _INHERITED = ("np_shape", "np_array", "np_default_dtype")
 
 
@@ -81,75 +74,6 @@ class Threads:
         self._pool.shutdown(wait=False, cancel_futures=True)
 
 
-def _rebuild(values: np.ndarray, numpy: bool) -> Array:
-    return wrap(torch.from_numpy(values), CPU, numpy)
-
-
-class _Pickler(pickle.Pickler):
-    """Writes dense arrays straight from their memory."""
-
-    def reducer_override(self, value: Any) -> Any:
-        if type(value) in (Array._kinds["default"], Array._kinds["numpy"]) and value._tensor.dtype != torch.bfloat16:
-            return _rebuild, (value._numpy(), value._is_numpy)
-        return NotImplemented
-
-
-def _write(value: object, file: BinaryIO) -> list[slice]:
-    """Write large buffers as they are, each on pages of its own, and then a pickle of the rest. Say where all lie."""
-    places: list[slice] = []
-
-    def put(content: memoryview) -> None:
-        start = file.seek(file.tell() + -file.tell() % mmap.PAGESIZE)
-        places.append(slice(start, start + file.write(content)))
-
-    rest = io.BytesIO()
-    _Pickler(rest, 5, buffer_callback=lambda x: x.raw().nbytes < _WORTH_MAPPING or put(x.raw())).dump(value)
-    put(rest.getbuffer())
-    return places
-
-
-def _read(descriptor: int, places: list[slice]) -> Any:
-    """Map the file, so that no large buffer is copied. Unlike ``mmap``, PyTorch holds no descriptor for that."""
-    content = torch.from_file(f"/dev/fd/{descriptor}", size=places[-1].stop, dtype=torch.uint8).numpy()
-    *buffers, rest = (content[place].data for place in places)
-    return pickle.loads(rest, buffers=buffers)
-
-
-def _portable(error: BaseException) -> BaseException:
-    """Note where a worker failed, in an exception that survives pickling."""
-    where = "In a worker process:\n" + "".join(traceback.format_exception(error)).rstrip()
-    try:
-        copy = pickle.loads(pickle.dumps(error))
-        if str(copy) != str(error):
-            raise ValueError
-    except Exception:
-        copy = _Rebuilt(error)
-    copy.add_note(where)
-    return copy
-
-
-class _Rebuilt(Exception):
-    """Unpickles as an exception whose constructor pickle cannot call, or as its nearest importable base."""
-
-    def __init__(self, error: BaseException) -> None:
-        super().__init__(str(error))
-        self._kind = next(kind for kind in type(error).__mro__ if "<locals>" not in kind.__qualname__)
-
-    def __reduce__(self) -> tuple[object, ...]:
-        return _bare_exception, (self._kind, self.args), {"__notes__": self.__notes__}
-
-
-def _bare_exception(kind: type[BaseException], args: tuple[object, ...]) -> BaseException:
-    error = kind.__new__(kind)
-    error.args = args
-    return error
-
-
-def _nameless_file() -> BinaryIO:
-    """Results travel in these. They vanish with their last holder, however that ends."""
-    return open(os.memfd_create("batch"), "w+b") if hasattr(os, "memfd_create") else tempfile.TemporaryFile()
-
-
 def _socket_of(line: Connection) -> socket.socket:
     channel = socket.socket(fileno=os.dup(line.fileno()))
     channel.setblocking(True)  # whatever socket.setdefaulttimeout says
@@ -180,15 +104,15 @@ def _serve(
     with suppress(EOFError, ConnectionError):
         while True:
             job = line.recv()
-            with _nameless_file() as file:
+            with parcels.nameless_file() as file:
                 try:
-                    places = _write((function(job), None), file)
+                    place = parcels.Pickler(file).write((function(job), None))
                 except Exception as error:
-                    places = _write((None, _portable(error)), file)
+                    place = parcels.Pickler(file).write((None, parcels.portable(error)))
                 for stream in filter(None, (file, sys.stdout, sys.stderr)):
                     stream.flush()
                 socket.send_fds(channel, [b"."], [file.fileno()])
-                line.send((places, generators.progress()))
+                line.send((place, generators.progress()))
 
 
 _running: weakref.WeakSet[Processes] = weakref.WeakSet()
@@ -235,9 +159,9 @@ class Processes:
             with suppress(ConnectionError, EOFError), _socket_of(ticket) as channel:
                 for descriptor in socket.recv_fds(channel, 1, 1)[1]:
                     with open(descriptor, "rb"):
-                        places, progress = ticket.recv()
+                        place, progress = ticket.recv()
                         self._generators.follow(progress)
-                        return _read(descriptor, places)
+                        return parcels.Unpickler(descriptor, place).load()
         ended = (process for process in self._processes if process.sentinel in ready)
         dead = self._processes[self._lines.index(ticket)] if ticket in ready else next(ended)
         dead.join(2)

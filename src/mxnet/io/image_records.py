@@ -8,7 +8,6 @@ import weakref
 from collections import deque
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from functools import partial
 from typing import Any, Literal
 
 import numpy as np
@@ -281,12 +280,11 @@ class _Classification(ImageRecords):
         return self.resized(image.cropped(box), self.size, rng)
 
     def _recolored(self, image: Picture, rng: Generator) -> Picture:
-        saturate = partial(color.with_saturation, are_finite=True)
         jitters: list[tuple[color.Adjustment, float]] = [
             (color.with_brightness, self.brightness),
             (color.with_contrast, self.contrast),
         ]
-        jitters = [jitter for jitter in (*jitters, (saturate, self.saturation)) if jitter[1] > 0]
+        jitters = [jitter for jitter in (*jitters, (color.with_saturation, self.saturation)) if jitter[1] > 0]
         if not (jitters or self.random_h or self.random_s or self.random_l or self.pca_noise):
             return image
         reaches = np.array([self.random_h / 180, self.random_s, self.random_l])  # OpenCV's hues run to 180
@@ -294,7 +292,7 @@ class _Classification(ImageRecords):
         values = pixels[..., :3].float()
         for step in rng.permutation(len(jitters)):
             adjust, reach = jitters[step]
-            values = adjust(values, 1 + rng.uniform(-reach, reach)).clamp(0, 255)
+            values = adjust(values, 1 + rng.uniform(-reach, reach), color.MARGIN).clamp_(0, 255)
         if reaches.any():
             values = color.shift_hsl(values, *rng.uniform(-reaches, reaches).tolist())
         if self.pca_noise:

@@ -13,7 +13,9 @@ from typing import Any
 import numpy as np
 import torch
 
+from mixtape.core.context import CPU
 from mixtape.core.mode import mode
+from mixtape.system import parcels
 from mixtape.system.workers import OrderedMap
 from mxnet._dialect import dialect
 from mxnet.gluon.data.batchify import stack
@@ -43,6 +45,18 @@ def _stack_by_dialect(samples: Sequence[object]) -> object:
     return stack(samples, (tuple, list) if dialect.loader_splits_lists else tuple)
 
 
+def _stack_in_transit(samples: Sequence[Any]) -> object:
+    """Like ``_stack_by_dialect``, but large arrays are joined as they are written out for the parent."""
+    first = samples[0]
+    if isinstance(first, (tuple, list) if dialect.loader_splits_lists else tuple):
+        return list(map(_stack_in_transit, zip(*samples, strict=True)))
+    if parcels.is_plain(first) and first._ctx == CPU and first._tensor.nbytes * len(samples) >= parcels.WORTH_MAPPING:
+        layout = first._tensor.shape, first._tensor.dtype
+        if all(parcels.is_plain(x) and (x._tensor.shape, x._tensor.dtype) == layout for x in samples):
+            return parcels.Stacked(samples, first._is_numpy or mode.np_array)
+    return _stack_by_dialect(samples)
+
+
 def _gather(column: Indexed, rows: np.ndarray, to_float32: bool) -> object:
     """Batch one column of an ArrayDataset, in one step if it is an array."""
     if isinstance(column, np.ndarray) and column.dtype.kind in "biuf" and column.dtype.isnative:
@@ -59,7 +73,8 @@ def _gather(column: Indexed, rows: np.ndarray, to_float32: bool) -> object:
 
 
 def _load(dataset: Any, batchify_fn: Batchify, indices: Iterable[object], to_float32: bool = False) -> object:
-    if batchify_fn is _stack_by_dialect and getattr(type(dataset), "__getitem__", None) is ArrayDataset.__getitem__:
+    is_default = batchify_fn in (_stack_by_dialect, _stack_in_transit)
+    if is_default and getattr(type(dataset), "__getitem__", None) is ArrayDataset.__getitem__:
         rows = np.array(indices := list(indices))
         if rows.ndim == 1 and rows.dtype == np.int64:
             batch = [_gather(column, rows, to_float32) for column in dataset._data]
@@ -142,11 +157,12 @@ class DataLoader:
         self._iter = self._start() if auto_reload else None
 
     def _start(self) -> Iterator[object]:
-        load = partial(_load, self._dataset, self._batchify_fn, to_float32=self._to_float32)
+        processes = self._num_workers > 0 and not self._thread_pool and hasattr(os, "fork")
+        batchify = _stack_in_transit if processes and self._batchify_fn is _stack_by_dialect else self._batchify_fn
+        load = partial(_load, self._dataset, batchify, to_float32=self._to_float32)
         pin_to = self._pin_device_id if self._pin_memory else None
         if not self._num_workers:
             return (pinned(load(indices), pin_to) for indices in self._batch_sampler)
-        processes = not self._thread_pool and hasattr(os, "fork")
         batches = OrderedMap(
             load,
             self._batch_sampler,

@@ -195,9 +195,10 @@ def test_a_generator_that_the_loop_uses_too_is_not_wound_back():
     assert [draw(0), *[draw(0) for _ in batches]] == [expected(0) for _ in range(7)]
 
 
-def test_large_batches_outlive_their_workers_and_hold_no_descriptor():
+@pytest.mark.parametrize("convert", [np.array, mx.nd.array])
+def test_large_batches_outlive_their_workers_and_hold_no_descriptor(convert):
     values = np.random.default_rng(0).random((6, 2**18), np.float32)
-    loader = mx.gluon.data.DataLoader(mx.gluon.data.SimpleDataset(list(values)), 2, num_workers=2)
+    loader = mx.gluon.data.DataLoader(mx.gluon.data.SimpleDataset(list(map(convert, values))), 2, num_workers=2)
     list(loader)
     descriptors = len(os.listdir("/dev/fd"))
     batches = list(loader)
