@@ -59,6 +59,22 @@ def _resize_nearest(
     return in_order(call(resize_nearest, channels_first(x, order), scales=factors), order)
 
 
+@translate("ResizeNearest3D", derive="G0 S0 > D0")
+def _resize_nearest_3d(
+    x: Value, *, temporal_scale: float = 1.0, height_scale: float = 1.0, width_scale: float = 1.0, order: Order = "NCHW"
+) -> Value:
+    """``ResizeNearest`` for clips, whose first spatial axis is time."""
+    scales = temporal_scale, height_scale, width_scale
+    return in_order(call(resize_nearest, channels_first(x, order), scales=scales), order)
+
+
+@translate("IntegralImage", derive="S0 G0 > D0")
+def _integral_image(x: Value) -> Value:
+    """The sum of all that lies above and to the left of each corner of the pixels."""
+    padded = call("Pad", x, mode="constant", pad_width=(0, 0, 0, 0, 1, 0, 1, 0))
+    return call("_np_cumsum", call("_np_cumsum", padded, axis=3), axis=2)
+
+
 @translate("PackedInt8BGRANHWCToNCHWCStylizerPreprocess", random=lambda attrs: attrs.noise_std != 0)
 def _from_bgra(x: Value, mean: Value, *, noise_std: float = 10.0, noise_size: int = 0, generator: Generator) -> Value:
     if x.ndim != 4 or x.shape[-1] != 4:

@@ -140,6 +140,28 @@ def _margin_ranking(a: Value, b: Value, signs: Value, *, margin: float = 1.0) ->
     return call("relu", margin - signs.to(a.dtype) * (a - b))
 
 
+@translate("CosineEmbeddingCriterion", derive="I0 I1 G0 > D0")
+def _cosine_embedding(similarity: Value, signs: Value, *, margin: float = 0.0) -> Value:
+    """The shortfall from 1 where the sign is 1, and elsewhere the excess over ``margin``."""
+    is_alike = shaped_like(call("_npi_equal_scalar", signs, scalar=1), similarity)
+    return call("_npi_where", is_alike, 1 - similarity, call("relu", similarity - margin))
+
+
+def _entropy(p: Value) -> Value:
+    return -(p * _log(p) + (1 - p) * _log(1 - p))
+
+
+@translate("BernoulliJSD", derive="G0 I0 I1 > D0")
+def _bernoulli_divergence(p: Value, targets: Value) -> Value:
+    """The Jensen-Shannon divergence between coins with these chances."""
+    targets = shaped_like(targets, p)
+    return _entropy((p + targets) / 2) - (_entropy(p) + _entropy(targets)) / 2
+
+
+translate("MakeTwoClass", grad="G0 > D0")(lambda p: call("stack", 1 - p, p, axis=-1))
+define("MakeTwoClassGradient")(lambda dy: dy[..., 1] - dy[..., 0])
+
+
 @define("Accuracy", grad="")
 def _accuracy(scores: Tensor, labels: Tensor, *, top_k: int = 1) -> Tensor:
     if scores.ndim != 2:

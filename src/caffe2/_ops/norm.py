@@ -1,9 +1,10 @@
 """Normalization and dropout."""
 
-from typing import Literal
+from collections.abc import Sequence
 
 import torch
 from torch import Tensor
+from torch.nn import functional
 
 from caffe2._ops.gradients import Writer, pass_through
 from caffe2._ops.operands import Order, channels_first, in_order, matrix, merged_from, per_channel, shaped_like
@@ -12,10 +13,22 @@ from caffe2._ops.symbols import Value, call, calls, concrete, fixed_shape
 
 
 def _batch_norm_gradient(w: Writer) -> None:
-    w.follow("I0 I1 G0 I3 I4 > D0 D1 D2" if w.args.get("is_test") else "I0 I1 G0 O3 O4 > D0 D1 D2")
+    sums = " D1 D2" if w.args.get("num_batches", 1) > 1 else ""  # which have been added up over the batches by then
+    w.follow("I0 I1 G0 I3 I4 > D0 D1 D2" if w.args.get("is_test") else f"I0 I1 G0 O3 O4{sums} > D0 D1 D2")
 
 
-@translate("SpatialBN", inputs=(5, 5), outputs=(1, 5), grad=_batch_norm_gradient)
+def _over_batches(x: Tensor, vectors: Sequence[Tensor], batches: int, epsilon: float, momentum: float) -> list[Tensor]:
+    """Normalize by the sums, and the sums of squares, of several batches of this one's size."""
+    scale, bias, running_mean, running_var, sums, squares = vectors
+    count = batches * x.numel() // len(scale)
+    mean = sums / count
+    var = (squares / count - mean * mean).clamp_(min=0)
+    y = functional.batch_norm(x, mean, var, scale, bias, eps=epsilon)
+    running = running_mean.lerp(mean, 1 - momentum), running_var.lerp(var * count / max(count - 1, 1), 1 - momentum)
+    return [y, *running, mean, (var + epsilon).rsqrt()]
+
+
+@translate("SpatialBN", inputs=(5, 7), outputs=(1, 5), grad=_batch_norm_gradient)
 def _spatial_bn(
     x: Value,
     *vectors: Value,
@@ -24,10 +37,12 @@ def _spatial_bn(
     momentum: float = 0.9,
     order: Order = "NCHW",
     spatial: bool = True,
-    num_batches: Literal[1] = 1,
+    num_batches: int = 1,
     outputs: int,
 ) -> list[Value]:
-    """The vectors are the scale, the bias, and the running mean and variance."""
+    """The vectors are the scale, the bias, the running mean and variance, and for several batches their sums."""
+    if len(vectors) != (6 if num_batches > 1 and not is_test else 4):
+        raise ValueError("it takes five inputs, or seven to train with num_batches above 1")
     if not (is_test or outputs == 5) or not spatial:
         raise ValueError("it needs five outputs unless is_test=1, and is always spatial")
     x = channels_first(x, order)
@@ -35,9 +50,12 @@ def _spatial_bn(
         raise ValueError(f"the scale, bias, mean and variance must each have shape ({x.shape[1]},)")
     if is_test:
         return [in_order(call("BatchNorm", x, *vectors, eps=epsilon, fix_gamma=False, use_global_stats=True), order)]
-    x, scale, bias, mean, var = (concrete(each, "is_test=0") for each in (x, *vectors))
+    x, scale, bias, mean, var, *sums = (concrete(each, "is_test=0") for each in (x, *vectors))
     if not x.numel():
         return [in_order(x, order), mean, var, torch.zeros_like(mean), torch.zeros_like(var)]
+    if sums:
+        y, *moments = _over_batches(x, [scale, bias, mean, var, *sums], num_batches, epsilon, momentum)
+        return [in_order(y, order), *moments]
     mean, var = mean.clone(), var.clone()  # unlike the engine's, the running variance is unbiased
     y, *saved = torch.native_batch_norm(x, scale, bias, mean, var, True, 1 - momentum, epsilon)
     return [in_order(y, order), mean, var, *saved]
@@ -50,7 +68,8 @@ def _spatial_bn_gradient(
     dy: Tensor,
     mean: Tensor,
     spread: Tensor,
-    *,
+    *sums: Tensor,
+    num_batches: int = 1,
     is_test: bool = False,
     epsilon: float = 1e-5,
     order: Order = "NCHW",
@@ -60,6 +79,11 @@ def _spatial_bn_gradient(
         raise ValueError("the inputs' shapes do not go together")
     if not x.numel():
         return [in_order(dy, order), torch.zeros_like(scale), torch.zeros_like(scale)]
+    if sums:
+        d_scale, d_bias = (total / num_batches for total in sums)
+        scale, mean, spread, slope, shift = (per_channel(v, x, "NCHW") for v in (scale, mean, spread, d_scale, d_bias))
+        dx = (dy - ((x - mean) * spread * slope + shift) * (len(scale) / x.numel())) * (scale * spread)
+        return [in_order(dx, order), d_scale, d_bias]
     moments = (mean, spread, mean, (spread + epsilon).rsqrt()) if is_test else (None, None, mean, spread)
     dx, *rest = torch.ops.aten.native_batch_norm_backward(dy, x, scale, *moments, not is_test, epsilon, [True] * 3)
     return [in_order(dx, order), *rest]

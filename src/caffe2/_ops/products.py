@@ -4,12 +4,15 @@ from math import prod
 
 import torch
 from torch import Tensor
+from torch.nn import functional
 
 from caffe2._ops.gradients import Writer
 from caffe2._ops.operands import check_same_shape, matrix, merged_from, shaped_like
 from caffe2._ops.registry import define, translate
 from caffe2._ops.symbols import V, Value, call
+from mixtape.core.attributes import Shape
 from mixtape.ops.operands import widened
+from mixtape.ops.unlisted import gather
 
 
 def _turned(x: V, turn: bool) -> V:
@@ -101,3 +104,34 @@ translate("DotProduct", derive=_PAIRWISE)(lambda a, b: _row_sums(a, b, a * b))
 translate("L1Distance", derive=_PAIRWISE)(lambda a, b: _row_sums(a, b, call("abs", a - b)))
 translate("SquaredL2Distance", derive=_PAIRWISE)(lambda a, b: _row_sums(a, b, call("square", a - b)) / 2)
 translate("CosineSimilarity", derive=_PAIRWISE)(_cosine)
+
+
+@define("DotProductWithPadding", derive=_PAIRWISE)
+def _padded_dot_product(a: Tensor, b: Tensor, *, pad_value: float = 0.0, replicate: bool = False) -> Tensor:
+    """``DotProduct`` of rows of two widths. The narrower are filled up with ``pad_value``, or else ``replicate``d."""
+    narrow, wide = sorted((matrix(x, min(x.ndim, 1)) for x in (a, b)), key=lambda x: x.shape[1])
+    missing = wide.shape[1] - narrow.shape[1]
+    if len(a) != len(b) or (replicate and missing and missing % narrow.shape[1]):
+        raise ValueError("the inputs must have the same rows and, to replicate, one width must divide the other")
+    if replicate and missing:
+        return (wide.unflatten(1, (-1, narrow.shape[1])).sum(1) * narrow).sum(1)
+    return (functional.pad(narrow, (0, missing), value=pad_value) * wide).sum(1)
+
+
+@translate("ConcatBatchMatMulBatchGatherOp")
+def _interactions(indices: Value, *features: Value) -> Value:
+    """For each row, the products of each feature's vector with each other's that the ``indices`` choose."""
+    stacked = call("stack", *features, axis=1)
+    return call(gather, call("_npi_matmul", stacked, _turned(stacked, True)).flatten(1), indices, axis=1)
+
+
+@define("TT", derive="I0 I1 I2 G0 > D0 D1 D2")
+def _tensor_train(
+    x: Tensor, bias: Tensor, cores: Tensor, *, inp_sizes: Shape, out_sizes: Shape, tt_ranks: Shape
+) -> Tensor:
+    """``FC`` whose weight is a chain of small ``cores``, the last first, each joining an input and an output size."""
+    links = list(zip(inp_sizes, out_sizes, tt_ranks, tt_ranks[1:]))[::-1]
+    y, sizes = x, list(map(prod, links))
+    for (inputs, outputs, _, rank), core in zip(links, cores.flatten()[: sum(sizes)].split(sizes)):
+        y = (y.reshape(-1, inputs * rank) @ core.reshape(inputs * rank, -1)).reshape(-1, outputs).T
+    return y.reshape(prod(out_sizes), len(x)).T + bias

@@ -122,6 +122,24 @@ def _alias(site: Site) -> Run:
     return lambda: setattr(site.outputs[0], "value", site.inputs[0].value)
 
 
+@define("AliasWithName", inputs=(1, 1), binds=True, on_values=lambda x: x, grad=pass_through)
+def _named_alias(site: Site, *, name: str, is_backward: bool = False) -> Run:
+    """``Alias``, with notes for an exporter."""
+    return _alias(site)
+
+
+@define("Accumulate", inputs=(1, 1), binds=True)
+def _accumulate(site: Site, *, gamma: float = 1.0) -> Run:
+    """Add the input to ``gamma`` times the output, which starts anew when it has another shape."""
+
+    def run() -> None:
+        x, total = site.inputs[0].numbers(), site.outputs[0].value
+        is_fresh = not isinstance(total, Tensor) or total.shape != x.shape
+        site.outputs[0].value = x.clone() if is_fresh else x.add(total, alpha=gamma)
+
+    return run
+
+
 @translate("Scale", grad="Scale G0 > D0")
 def _scale(x: Value, *, scale: float = 1.0) -> Value:
     return x * scale if x.is_floating_point() else (x.to(torch.float32) * scale).to(x.dtype)
