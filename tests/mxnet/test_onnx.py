@@ -51,6 +51,25 @@ def check(net, *calls, **options):
     return onnx.load(path).graph
 
 
+def test_the_opset_is_the_lowest_that_will_do_or_the_one_asked_for():
+    def written(sym, shapes, **options):
+        model = onnx.load(mx.onnx.export_model(sym, {}, shapes, **options))
+        return model.opset_import[0].version, model.ir_version, kinds(model.graph)
+
+    x, grid = mx.sym.var("x"), mx.sym.var("grid")
+    gelu, sampled = mx.sym.LeakyReLU(x, act_type="gelu"), mx.sym.BilinearSampler(x, grid, name="warp")
+    shapes = [(1, 2, 3, 3)] * 2
+    assert written(gelu, shapes[:1]) == (13, 7, {"Div", "Erf", "Add", "Mul", "Identity"})
+    assert written(gelu, shapes[:1], opset_version=20) == (20, 9, {"Gelu", "Identity"})
+    assert written(sampled, shapes)[:2] == (16, 8)
+    assert written(x + x, shapes[:1], in_types="uint8")[0] == 14
+    with pytest.raises(NotImplementedError, match=r"at opset 15: GridSample of float32 \(at warp\) needs opset 16"):
+        written(sampled, shapes, opset_version=15)
+    with pytest.raises(ValueError, match="from 13 to 23, not 11"):
+        written(gelu, shapes[:1], opset_version=11)
+    assert "BilinearSampler" in set(mx.onnx.get_operator_support(16)) - set(mx.onnx.get_operator_support(15))
+
+
 def kinds(graph):
     return {node.op_type for node in graph.node}
 

@@ -184,7 +184,8 @@ def _proposal_shapes(attrs: Attrs, data: Shape, others: Shapes, outputs: Shapes)
     return [data, (batch, max(data[1] * 2, -1), *data[2:]), (batch, 3)], [(count, 5), (count, 1)]
 
 
-def _anchor_sizes(stride: int, scales: Floats, ratios: Floats) -> list[list[float]]:
+def anchor_sizes(stride: int, scales: Floats, ratios: Floats) -> list[list[float]]:
+    """The width and height of each of a proposal's anchors."""
     widths = [math.floor(math.floor(stride**2 / ratio) ** 0.5 + 0.5) for ratio in ratios]
     return [[w * scale, math.floor(w * ratio + 0.5) * scale] for w, ratio in zip(widths, ratios) for scale in scales]
 
@@ -213,7 +214,7 @@ def proposal(
     if cls_prob.shape[1] != 2 * kinds or bbox_pred.shape != (batch, 4 * kinds, height, width):
         raise ValueError(f"for {kinds} anchors, cls_prob must have {2 * kinds} channels and bbox_pred {4 * kinds}")
     codes = at_least_float32(bbox_pred.detach()).movedim(1, -1).reshape(batch, -1, 4)
-    half = codes.new_tensor(_anchor_sizes(feature_stride, scales, ratios)) / 2
+    half = codes.new_tensor(anchor_sizes(feature_stride, scales, ratios)) / 2
     y, x = pixels.steps(height, codes), pixels.steps(width, codes)
     anchors = _spread(torch.cat((-half, half), 1) + feature_stride / 2, y * feature_stride, x * feature_stride)
     last = codes.new_tensor([0, 0, 1, 1])  # the results name a box's last pixel, not its far edge

@@ -65,6 +65,7 @@ def export_model(
     run_shape_inference: bool = False,
     input_type: DTypeLike | Sequence[DTypeLike] | None = None,
     input_shape: Sequence[Sequence[int]] | None = None,
+    opset_version: int | None = None,
 ) -> files.PathLike:
     """Write what a model computes in predict mode to an ONNX file, and return its path.
 
@@ -72,6 +73,7 @@ def export_model(
     ``input_type``) describe the inputs that are no parameters, in the order of ``list_inputs()``. The batch may then
     have any size; with ``dynamic`` every axis may, or those that are None in ``dynamic_input_shapes``.
     ``run_shape_inference`` records the shapes of the inner values, and ``verbose`` logs each operator.
+    ``opset_version`` is from 13 to 23, and by default the lowest that can hold the model.
     """
     from mixtape.export import onnx
 
@@ -110,14 +112,14 @@ def export_model(
             if node.op:
                 logging.info("Converting %s (%s)", node.name, node.op.name)
     encode = onnx.encode if chosen else onnx.encode_batched
-    files.write(onnx_file_path, encode(graph, inputs, weights, run_shape_inference))
+    files.write(onnx_file_path, encode(graph, inputs, weights, run_shape_inference, opset_version))
     return onnx_file_path
 
 
 def get_operator_support(opset_version: int | None = None) -> list[str]:
-    """List the operators that have an ONNX form, under each of their names."""
+    """List the operators that have an ONNX form, at ``opset_version`` or at any, under each of their names."""
     from mixtape.export import onnx
 
-    if opset_version is not None and opset_version < onnx.OPSET:
-        raise MXValueError(f"opset_version is {opset_version}, and models are written at opset {onnx.OPSET}")
-    return sorted(name for op in onnx.TRANSLATORS for name in op.names)
+    opset = onnx.OPSETS[-1] if opset_version is None else min(opset_version, onnx.OPSETS[-1])
+    onnx.check_opset(opset)
+    return sorted(name for op, since in onnx.SINCE.items() if since <= opset for name in op.names)

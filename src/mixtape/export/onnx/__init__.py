@@ -1,10 +1,11 @@
-"""A graph in predict mode, as an ONNX model. Only ``model`` needs the package ``onnx``."""
+"""A graph in predict mode, as an ONNX model. Only ``model`` and ``opsets`` need the package ``onnx``."""
 
 import importlib
 import pkgutil
 
-from mixtape.export.onnx.model import OPSET, RANDOM, encode, encode_batched, serialize
-from mixtape.export.onnx.writer import TRANSLATORS, Input, NoTranslation, batch_axes, needed_inputs, translate
+from mixtape.export.onnx.model import RANDOM, encode, encode_batched, serialize
+from mixtape.export.onnx.opsets import OPSETS, check_opset
+from mixtape.export.onnx.writer import SINCE, TRANSLATORS, Input, NoTranslation, batch_axes, needed_inputs, translate
 
 for _module in pkgutil.iter_modules(__path__, f"{__name__}."):  # each registers its translators
     importlib.import_module(_module.name)

@@ -19,6 +19,8 @@ Known = ValueType | torch.dtype  # of a value: its element type alone, if even i
 END = 2**63 - 1
 _TESTS = {"Equal", "Less", "LessOrEqual", "Greater", "GreaterOrEqual", "IsNaN", "IsInf"}
 _POSITIONS = {"Shape", "Size", "ArgMax", "ArgMin", "NonZero", "NonMaxSuppression"}
+# For an operator, the opset since which translators' use of it holds, and what spells it for earlier ones.
+OLDER: dict[str, tuple[int, Callable[..., Value | None]]] = {}
 
 
 class Unsupported(Exception):
@@ -137,22 +139,36 @@ class Value:
         return op("Slice", self, [first if begin is None else begin], [last if end is None else end], [axis], [step])
 
     def reduce(self, kind: str, axes: Sequence[int], keepdims: bool = True) -> Value:
-        return op(f"Reduce{kind}", self, list(axes), keepdims=int(keepdims), noop_with_empty_axes=1)
+        if not axes:
+            return self
+        if kind == "Sum" or self.builder.opset >= 18:
+            return op(f"Reduce{kind}", self, list(axes), keepdims=int(keepdims))
+        return op(f"Reduce{kind}", self, axes=list(axes), keepdims=int(keepdims))
 
 
 Size = int | Value
 
 
 class Builder:
-    """Collects steps, under names that are distinct in the whole model."""
+    """Collects the steps of an opset, under names that are distinct in the whole model."""
 
-    def __init__(self) -> None:
+    def __init__(self, opset: int) -> None:
+        self.opset = opset
+        self.needs: dict[str, int] = {}  # the later opsets that some settings call for
+        self.uses: dict[tuple[str, tuple[torch.dtype | None, ...]], str] = {}  # where each operator first gets types
         self.body = Body()
         self.constants: dict[str, Tensor] = {}  # those that a step reads
-        self.kinds: set[str] = set()  # of the steps in every body
         self.stem = ""
         self._names: dict[str, int] = {"": 0}
         self._small: dict[str, Value] = {}
+
+    @property
+    def kinds(self) -> set[str]:
+        """The operators of the steps in every body."""
+        return {kind for kind, _ in self.uses}
+
+    def require(self, opset: int, what: str) -> None:
+        self.needs.setdefault(f"{what} (at {self.stem})", opset)
 
     def fresh(self, wish: str) -> str:
         name = wish
@@ -193,7 +209,7 @@ class Builder:
     def emit(self, kind: str, inputs: Sequence[Value | None], outputs: Sequence[Value], **attrs: object) -> list[Value]:
         self.constants |= {x.name: x.tensor for x in inputs if x is not None and x.tensor is not None}
         attrs = {name: value for name, value in attrs.items() if value is not None}
-        self.kinds.add(kind)
+        self.uses.setdefault((kind, tuple(x and x.dtype for x in inputs)), self.stem)
         self.body.steps.append(Step(kind, [x.name if x else "" for x in inputs], [x.name for x in outputs], attrs))
         return list(outputs)
 
@@ -218,6 +234,9 @@ class Builder:
 def op(kind: str, *inputs: object, **attrs: Any) -> Value:
     """Add a step with one output."""
     first = next(x for x in inputs if isinstance(x, Value))
+    since, respell = OLDER.get(kind, (0, None))
+    if respell and first.builder.opset < since and (result := respell(*inputs, **attrs)):
+        return result
     dtype = torch.bool if kind in _TESTS else torch.int64 if kind in _POSITIONS else attrs.get("to", first.dtype)
     return first.builder.many(kind, inputs, [dtype], **attrs)[0]
 

@@ -31,12 +31,13 @@ def _rounding(function: Function) -> Function:
     return lambda x: function(x) if x.dtype.is_floating_point else x
 
 
-def _trunc(x: Value) -> Value:
+def trunc(x: Value) -> Value:
+    """Round towards zero."""
     return where(x < 0, op("Ceil", x), floor(x))
 
 
 def _round_half_away(x: Value) -> Value:
-    whole = _trunc(x)
+    whole = trunc(x)
     return where(absolute(x - whole) >= 0.5, whole + sign(x), whole)
 
 
@@ -91,8 +92,8 @@ _OF_ANY: dict[str, Function] = {
     "relu": _relu,
     "floor": _rounding(floor),
     "ceil": _rounding(_plain("Ceil")),
-    "trunc": _rounding(_trunc),
-    "fix": _rounding(_trunc),
+    "trunc": _rounding(trunc),
+    "fix": _rounding(trunc),
     "round": _rounding(_round_half_away),
     "logical_not": lambda x: ~x.to(torch.bool),
 }

@@ -45,9 +45,24 @@ def _deconvolution(a: Site, data: Value, weight: Value, bias: Value | None = Non
     return _channels_first(a, layer, data, weight)
 
 
-@translates("_contrib_ModulatedDeformableConvolution")
+@translates("_contrib_ModulatedDeformableConvolution", since=16)
 def _deformable(a: Site, x: Value, offset: Value, mask: Value, weight: Value, bias: Value | None = None) -> Value:
-    return op("DeformConv", x, weight, offset, bias, mask, offset_group=a.num_deformable_group, **_window(a))
+    """Before opset 19, it samples each place of the kernel on a grid. Most runtimes lack DeformConv anyway."""
+    if a.builder.opset >= 19:
+        return op("DeformConv", x, weight, offset, bias, mask, offset_group=a.num_deformable_group, **_window(a))
+    (stride, pad, dilate), taps = geometry(a.kernel, a.stride, a.pad, a.dilate), math.prod(a.kernel)
+    rows, columns, width = offset.size(2), offset.size(3), weight.example[1] * a.num_group // a.num_deformable_group
+    moves, places = offset.reshape(-1, taps, 2, rows, columns), []
+    for axis, steps in enumerate(torch.cartesian_prod(*map(torch.arange, a.kernel)).T):
+        starts = a.builder.count(offset.size(axis + 2)).to(x.dtype).unsqueeze(1 - axis) * stride[axis]
+        within = a.builder.constant((steps * dilate[axis] - pad[axis]).to(x.dtype).reshape(-1, 1, 1))
+        pixels = moves.cut(2, axis, axis + 1).squeeze(2) + (starts + within)
+        places.append(((pixels * 2 + 1) / a.builder.vector([x.size(axis + 2)]).to(x.dtype) - 1).unsqueeze(4))
+    grid = op("Concat", *places[::-1], axis=4).reshape(-1, taps * rows, columns, 2)
+    samples = op("GridSample", x.reshape(-1, width, x.size(2), x.size(3)), grid)
+    samples = samples * mask.reshape(-1, 1, taps * rows, columns)
+    patches, filters = samples.reshape(x.size(0), -1, rows, columns), weight.reshape(a.num_filter, -1, 1, 1)
+    return op("Conv", patches, filters, *[bias] if bias else [], group=a.num_group)
 
 
 def _padded(x: Value, before: Shape, after: Shape, fill: float = 0) -> Value:
@@ -253,7 +268,7 @@ def _affine_grid(a: Site, coefficients: Value) -> Value:
     return op("MatMul", coefficients.reshape(-1, 2, 3), a.builder.constant(cells)).reshape(-1, 2, height, width)
 
 
-@translates("BilinearSampler")
+@translates("BilinearSampler", since=16)
 def _sample(a: Site, x: Value, grid: Value) -> Value:
     return op("GridSample", x, grid.permute(0, 2, 3, 1), align_corners=1)
 
@@ -273,6 +288,6 @@ translates("softmin")(lambda a, x: _softmax(a, "Softmax", -x))
 translates("masked_softmax")(lambda a, x, mask: _softmax(a, "Softmax", x, mask))
 translates("masked_log_softmax")(lambda a, x, mask: _softmax(a, "LogSoftmax", x, mask, -math.inf))
 translates("SoftmaxActivation")(lambda a, x: op("Softmax", x, axis=1 if a.mode == "channel" else -1))
-translates("SpatialTransformer")(lambda a, x, coefficients: _sample(a, x, _affine_grid(a, coefficients)))
+translates("SpatialTransformer", since=16)(lambda a, x, coefficients: _sample(a, x, _affine_grid(a, coefficients)))
 translates("_image_crop")(lambda a, x: x.cut(-3, a.y, a.y + a.height).cut(-2, a.x, a.x + a.width))
 translates("_image_to_tensor")(lambda a, x: x.to(torch.float32).move(-1, -3, x.ndim) / 255)

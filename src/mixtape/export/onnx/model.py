@@ -8,23 +8,19 @@ import torch
 from torch import Tensor
 
 from mixtape import __version__
-from mixtape.core import dtypes
 from mixtape.core.errors import warn
 from mixtape.export.onnx.builder import Body, Builder, Value
+from mixtape.export.onnx.opsets import OPSETS, check_opset, needs, type_name
 from mixtape.export.onnx.writer import Input, NoTranslation, batch_axes, translate
 from mixtape.graph.ir import Graph, Node
 from mixtape.system.extras import require
 
-OPSET, _IR_VERSION = 23, 11
 RANDOM = {"Multinomial", "RandomNormalLike", "RandomUniformLike"}
-# ONNX Runtime has no kernels for these past an earlier opset.
-_ONLY_EARLIER, _EARLIER_OPSET = {*RANDOM, "MaxRoiPool", "RoiAlign"}, 21
 MAX_BYTES = 2**31 - 2**24  # of a protocol buffer, less room for the nodes
-_TYPE_NAMES = {torch.float32: "FLOAT", torch.float64: "DOUBLE"}
 
 
 def _code(onnx: ModuleType, dtype: torch.dtype) -> int:
-    return getattr(onnx.TensorProto, _TYPE_NAMES.get(dtype) or dtypes.NAMES[dtype].upper())
+    return getattr(onnx.TensorProto, type_name(dtype).upper())
 
 
 def _graph(onnx: ModuleType, body: Body, name: str, top: bool = False) -> object:
@@ -51,22 +47,41 @@ def _graph(onnx: ModuleType, body: Body, name: str, top: bool = False) -> object
 
 
 def encode(
-    graph: Graph, inputs: Mapping[Node, Input], weights: Mapping[Node, Tensor], with_shapes: bool = False
+    graph: Graph,
+    inputs: Mapping[Node, Input],
+    weights: Mapping[Node, Tensor],
+    with_shapes: bool = False,
+    opset: int | None = None,
 ) -> bytes:
-    """Write what a graph computes in predict mode. ``with_shapes`` records the shapes of the inner values too."""
-    return serialize(translate(graph, inputs, weights), with_shapes)
+    """Write what a graph computes in predict mode, at ``opset`` or else at the lowest that can hold it.
+
+    ``with_shapes`` records the shapes of the inner values too.
+    """
+    check_opset(opset)
+    builder = translate(graph, inputs, weights, int(opset or OPSETS[0]))
+    if later := needs(builder):
+        if opset is not None:
+            listed = "; ".join(f"{what} needs opset {first}" for what, first in later.items())
+            raise NoTranslation(f"the model cannot be written at opset {opset}: {listed}")
+        builder = translate(graph, inputs, weights, max(later.values()))
+    return serialize(builder, with_shapes)
 
 
 def encode_batched(
-    graph: Graph, inputs: Mapping[Node, Input], weights: Mapping[Node, Tensor], with_shapes: bool = False
+    graph: Graph,
+    inputs: Mapping[Node, Input],
+    weights: Mapping[Node, Tensor],
+    with_shapes: bool = False,
+    opset: int | None = None,
 ) -> bytes:
     """``encode``, with the batch free too. If only fixed shapes can be written, write those and warn."""
     axes = batch_axes(graph)
     freed = {node: each._replace(free={*each.free, *axes}) for node, each in inputs.items()}
     try:
-        return encode(graph, freed, weights, with_shapes)
+        return encode(graph, freed, weights, with_shapes, opset)
     except NoTranslation as error:
-        model = encode(graph, {node: each._replace(free=()) for node, each in inputs.items()}, weights, with_shapes)
+        fixed = {node: each._replace(free=()) for node, each in inputs.items()}
+        model = encode(graph, fixed, weights, with_shapes, opset)
         warn(f"the model takes only the given shapes. With a free batch, {error}")
         return model
 
@@ -76,8 +91,9 @@ def serialize(builder: Builder, with_shapes: bool = False) -> bytes:
     onnx = require("onnx", "onnx")
     if (size := sum(tensor.nbytes for tensor in builder.constants.values())) > MAX_BYTES:
         raise NoTranslation(f"the weights take {size / 2**30:.1f} GiB, and an ONNX file holds less than 2")
-    opset = onnx.helper.make_opsetid("", OPSET if builder.kinds.isdisjoint(_ONLY_EARLIER) else _EARLIER_OPSET)
-    about = {"ir_version": _IR_VERSION, "producer_name": "mixtape", "producer_version": __version__}
+    opset = onnx.helper.make_opsetid("", builder.opset)
+    version = onnx.helper.find_min_ir_version_for([opset])
+    about = {"ir_version": version, "producer_name": "mixtape", "producer_version": __version__}
     model = onnx.helper.make_model(_graph(onnx, builder.body, "model", top=True), opset_imports=[opset], **about)
     # The check of the types runs before the weights go in, as it copies the model several times.
     large = {name: tensor for name, tensor in builder.constants.items() if tensor.numel() > 64}

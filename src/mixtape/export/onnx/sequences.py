@@ -1,6 +1,7 @@
 """The fused RNN, sequences of different lengths, and attention."""
 
 import math
+from collections.abc import Mapping, Sequence
 from itertools import accumulate
 
 import torch
@@ -9,6 +10,7 @@ from mixtape.export.onnx.builder import Value, op, where
 from mixtape.export.onnx.elementwise import sqrt
 from mixtape.export.onnx.indexing import positions
 from mixtape.export.onnx.writer import Site, translates
+from mixtape.kernels.recurrence.layers import PARTS
 from mixtape.ops import rnn
 
 # ONNX's operator, and its order of the gates.
@@ -20,14 +22,47 @@ _CELLS = {
 }
 
 
+def _stepped_lstm(
+    a: Site, x: Value, weights: Mapping[str, Value], states: Sequence[Value], lengths: Value | None, side: int
+) -> list[Value]:
+    """One direction as a Scan, since ONNX's LSTM neither projects nor clips its states. Returns those too."""
+
+    def step(state: Value, memory: Value, driven: Value, valid: Value | None = None) -> list[Value]:
+        gates = op("Gemm", state, weights["h2h_weight"], driven, transB=1)
+        admit, keep, new, show = a.builder.many("Split", [gates, [a.state_size] * 4], [x.dtype] * 4, axis=1)
+        held = op("Sigmoid", keep) * memory + op("Sigmoid", admit) * op("Tanh", new)
+        if (low := a.lstm_state_clip_min) is not None:
+            held = where(op("IsNaN", held), low, held) if a.lstm_state_clip_nan else held
+            held = op("Clip", held, low, a.lstm_state_clip_max)
+        shown = op("Sigmoid", show) * op("Tanh", held)
+        shown = op("Gemm", shown, weights["h2r_weight"], transB=1) if a.projection_size else shown
+        if valid is None:
+            return [shown, held, shown]
+        return [where(valid, shown, state), where(valid, held, memory), where(valid, shown, 0)]
+
+    scanned = [op("MatMul", x, weights["i2h_weight"].permute(1, 0)) + (weights["i2h_bias"] + weights["h2h_bias"])]
+    if lengths:
+        scanned.append((a.builder.count(x.size(0)).unsqueeze(1) < lengths.to(torch.int64)).unsqueeze(2))
+    given = [*[each.cut(0, side, side + 1).squeeze(0) for each in states], *scanned]
+    body = a.builder.nested([each.dtype for each in given], step)
+    directions = {"scan_input_directions": [side] * len(scanned), "scan_output_directions": [side]}
+    *finals, steps = a.builder.many("Scan", given, [x.dtype] * 3, body=body, num_scan_inputs=len(scanned), **directions)
+    return [steps, *finals]
+
+
 @translates("RNN")
 def _rnn(
     a: Site, x: Value, flat: Value, state: Value, cell: Value | None = None, lengths: Value | None = None
 ) -> list[Value]:
-    a.only(projection_size=None, lstm_state_clip_min=None, lstm_state_clip_max=None)
     (kind, gates), sides, hidden = _CELLS[a.mode], "lr"[: 1 + a.bidirectional], a.state_size
-    pieces = rnn.layout(a.mode, a.num_layers, x.example[2], hidden, a.bidirectional, None)
+    pieces = rnn.layout(a.mode, a.num_layers, x.example[2], hidden, a.bidirectional, a.projection_size)
     starts = dict(zip(pieces, accumulate(map(math.prod, pieces.values()), initial=0)))
+
+    def piece(name: str) -> Value:
+        begin, end = starts[name], starts[name] + math.prod(pieces[name])
+        if flat.tensor is not None:
+            return a.builder.constant(flat.tensor[begin:end].reshape(pieces[name]))
+        return flat.cut(0, begin, end).reshape(*pieces[name])
 
     def packed(layer: int, *parts: str) -> Value:
         names = [f"{side}{layer}_{part}" for side in sides for part in parts]
@@ -45,8 +80,14 @@ def _rnn(
     states, finals = [state, cell] if cell else [state], []
     lengths = lengths and lengths.to(torch.int32)
     for layer in range(a.num_layers):
-        weights = packed(layer, "i2h_weight"), packed(layer, "h2h_weight"), packed(layer, "i2h_bias", "h2h_bias")
         first = [each.cut(0, layer * len(sides), (layer + 1) * len(sides)) for each in states]
+        if a.projection_size or a.lstm_state_clip_min is not None:
+            cells = [{part: piece(n) for part in PARTS if (n := f"{side}{layer}_{part}") in pieces} for side in sides]
+            outputs, *ends = zip(*[_stepped_lstm(a, x, each, first, lengths, at) for at, each in enumerate(cells)])
+            x = op("Concat", *outputs, axis=2)
+            finals.append([op("Concat", *[side.unsqueeze(0) for side in each], axis=0) for each in ends])
+            continue
+        weights = packed(layer, "i2h_weight"), packed(layer, "h2h_weight"), packed(layer, "i2h_bias", "h2h_bias")
         steps, *last = a.builder.many(kind, [x, *weights, lengths, *first], [x.dtype] * (1 + len(states)), **settings)
         x = op("Reshape", steps.permute(0, 2, 1, 3), [0, 0, -1])
         if lengths:  # an empty sequence keeps its first state

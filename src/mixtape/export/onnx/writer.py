@@ -27,14 +27,17 @@ T = TypeVar("T", bound=Translator)
 TRANSLATORS: dict[AnyOperator, Translator] = {}
 UNLISTED: dict[AnyOperator, Translator] = {}  # for operators that are not in the registry
 
+SINCE: dict[AnyOperator, int] = {}  # the first opset with a form for each, where that is not the first of all
 
-def translates(*names: str) -> Callable[[T], T]:
+
+def translates(*names: str, since: int = 0) -> Callable[[T], T]:
     """Register ``function(site, *inputs)``. Its results are cast to the types that the operator gives."""
 
     def register(function: T) -> T:
         for op in map(find, names):
             if TRANSLATORS.setdefault(op, function) is not function:
                 raise ValueError(f"{op.name} is translated twice")
+            SINCE[op] = since
         return function
 
     return register
@@ -213,9 +216,12 @@ def _as_clip(node: Node, inputs: list[Entry]) -> list[Entry] | None:
     return Node(find("clip"), node.name, inner.inputs, {"a_min": low, "a_max": high}).outputs
 
 
-def translate(graph: Graph, inputs: Mapping[Node, Input], weights: Mapping[Node, Tensor]) -> Builder:
-    """Write a whole graph, or refuse all that cannot be written in one error."""
-    builder, graph = Builder(), graph.rewrite(_as_clip)
+def translate(graph: Graph, inputs: Mapping[Node, Input], weights: Mapping[Node, Tensor], opset: int = 21) -> Builder:
+    """Write a whole graph, or refuse all that cannot be written in one error.
+
+    The default opset is the last at which ONNX Runtime has every kernel.
+    """
+    builder, graph = Builder(opset), graph.rewrite(_as_clip)
     if missing := [node.name for node in needed_inputs(graph) if node not in inputs and node not in weights]:
         raise MXValueError(f"there is neither a value nor a shape for {', '.join(missing)}")
     values = {}

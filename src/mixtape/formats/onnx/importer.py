@@ -56,10 +56,11 @@ class _Importer(Scope):
         self.weights: dict[str, Tensor] = {}
         self._namer, self._sizes, self._place = namer, Sizes(self), ""
         self._taken: set[str] = set()
+        self._stored: set[Value] = set()
         self._shapes: dict[Entry, Shape | None] = {}
 
     def stored(self, name: str, tensor: Tensor) -> Value:
-        value = self.constant(tensor)
+        self._stored.add(value := self.constant(tensor))
         value.name, value.learned = name, tensor.is_floating_point() and tensor.ndim > 0 and tensor.numel() > 0
         return value
 
@@ -67,12 +68,26 @@ class _Importer(Scope):
         entry = variable(name, {"__dtype__": str(dtypes.CODES[dtype]), **notes})
         self._taken.add(name)
         self._shapes[entry] = (1,) if shape == () else shape
-        if shape == ():  # ``mx.nd`` has no arrays without dimensions
-            entry = Entry(Node(find("_np_reshape"), f"{name}_scalar", [entry], {"newshape": ()}))
-            self._shapes[entry] = ()
+        return self._scalar(entry) if shape == () else entry
+
+    def _filled(self, tensor: Tensor) -> Entry | None:
+        """Make a constant that is one number throughout, so that it need not be a parameter."""
+        first = tensor[(0,) * tensor.ndim] if tensor.numel() else None
+        if first is None or not bool((tensor == first).all()) or float(first) != first.item():
+            return None
+        attrs = {"shape": tuple(tensor.shape) or (1,), "dtype": tensor.dtype, "value": float(first)}
+        entry = Entry(Node(find("_full"), self._namer(None, "full"), (), attrs))
+        return entry if tensor.ndim else self._scalar(entry)
+
+    def _scalar(self, vector: Entry) -> Entry:
+        """``mx.nd`` has no arrays without dimensions."""
+        entry = Entry(Node(find("_np_reshape"), f"{vector.node.name}_scalar", [vector], {"newshape": ()}))
+        self._shapes[entry] = ()
         return entry
 
     def entry(self, value: Value) -> Entry:
+        if value.entry is None and value not in self._stored:
+            value.entry = self._filled(value.data)
         if value.entry is None:
             assert value.tensor is not None
             wish = value.name or f"{self._place}_constant"

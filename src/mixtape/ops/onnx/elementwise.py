@@ -11,13 +11,11 @@ from torch import Tensor
 from mixtape.ops.onnx.table import Site, imports
 from mixtape.ops.onnx.values import Refused, Value, call
 
-_UNARY = (
-    "Abs Ceil Cos Cosh Erf Exp Expm1 Floor Log Log1p Mish Reciprocal Relu Sigmoid Sign Sin Sinh Softsign Sqrt Tan Tanh"
-)
+_UNARY = "Abs Ceil Cos Cosh Erf Exp Expm1 Floor Log Log1p Mish Reciprocal Relu Sigmoid Sin Sinh Softsign Sqrt Tan Tanh"
 UNARY = {kind: kind.lower() for kind in _UNARY.split()}
 UNARY |= {f"A{name}{h}": f"arc{name}{h}" for name in ("cos", "sin", "tan") for h in ("", "h")}
 UNARY |= {"Neg": "negative", "Not": "_npi_logical_not", "BitwiseNot": "_npi_bitwise_not", "Round": "_npi_rint"}
-UNARY |= {"IsNaN": "_npi_isnan"}
+UNARY |= {"IsNaN": "_npi_isnan", "Sign": "_npi_sign"}
 _TESTS = {"Equal": "equal", "Less": "less", "Greater": "greater"}
 _TESTS |= {"LessOrEqual": "less_equal", "GreaterOrEqual": "greater_equal"}
 _TESTS |= {kind: f"logical_{kind.lower()}" for kind in ("And", "Or", "Xor")}

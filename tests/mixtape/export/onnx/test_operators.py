@@ -1,9 +1,10 @@
-"""Every sample of every operator that has a translator, under ONNX Runtime."""
+"""Every sample of every operator that has a translator, under ONNX Runtime and imported again."""
 
 import numpy as np
 import op_calls
 import pytest
 import torch
+from onnx import load_from_string
 from op_cases import all_cases
 
 from mixtape.compile.backends.onnx_runtime import Session
@@ -11,6 +12,8 @@ from mixtape.compile.codegen import Code
 from mixtape.core.errors import MXNetError
 from mixtape.core.registry import find
 from mixtape.export import onnx
+from mixtape.formats.onnx import import_model
+from mixtape.graph.evaluate import evaluate
 from mixtape.graph.ir import Graph, Node, variable
 
 CPU = torch.device("cpu")
@@ -28,10 +31,12 @@ REFUSED = {
     "spatial-GridGenerator-1": "warp",
     "numpy_linalg-_npi_norm-0": "Euclidean",
     "numpy_linalg-_npi_norm-1": "Euclidean",
-    "rnn-RNN-9": "projection_size",
-    "rnn-RNN-13": "lstm_state_clip_min",
     "subscript-_subscript-1": "index array",
 }
+
+# The samples whose types or settings need a later opset than their operator does.
+LATER = {case.id: 18 for case in CASES if "bitwise" in case.op and case.id.endswith("-0")}
+LATER["roi-_contrib_ROIAlign-1"] = 16
 
 
 def test_every_translator_has_a_sample():
@@ -47,8 +52,9 @@ def test_sample(case):
     graph = Graph(Node(op, "node", entries, attrs).outputs)
     nodes = [entry.node for entry in entries]
 
-    def encoded(free):
-        return onnx.encode(graph, {n: onnx.Input(tuple(x.shape), x.dtype, free) for n, x in zip(nodes, tensors)}, {})
+    def encoded(free, opset=None):
+        inputs = {node: onnx.Input(tuple(x.shape), x.dtype, free) for node, x in zip(nodes, tensors)}
+        return onnx.encode(graph, inputs, {}, opset=opset)
 
     if case.id in REFUSED:
         with pytest.raises(onnx.NoTranslation, match=f"{op.name} with .*{REFUSED[case.id]}"):
@@ -62,11 +68,20 @@ def test_sample(case):
             np.testing.assert_allclose(result.numpy(), wanted.numpy(), tolerance, tolerance, strict=True)
 
     expected = code(tensors, CPU)
-    compare(Session(encoded(())), tensors, expected)
+    compare(Session(encoded((), 21)), tensors, expected)
     if not tensors or ("squeeze" in op.name and attrs.get("axis") is None):  # its axes depend on the sizes
         return
-    session = Session(encoded(range(8)))
+    content = encoded(range(8))
+    session, model = Session(content), load_from_string(content)
     compare(session, tensors, expected)
+    assert model.opset_import[0].version == LATER.get(case.id, max(onnx.SINCE[op], 13))
+    imported = import_model(model)
+
+    def imported_again(inputs):
+        values = imported.weights | dict(zip(imported.inputs, inputs))
+        return evaluate(imported.graph, [values[node.name] for node in imported.graph.inputs], CPU)
+
+    compare(imported_again, tensors, expected)
     # No size of the example may be baked in: lengthen each axis in turn, in every input that seems to share it.
     for axis, size in enumerate(tensors[0].shape if op.name != "GroupNorm" else ()):  # whose weights have two forms
         longer = [
@@ -77,6 +92,7 @@ def test_sample(case):
         except MXNetError:
             continue
         compare(session, longer, expected)
+        compare(imported_again, longer, expected)
 
 
 @pytest.mark.parametrize(("dtype", "size"), [("float32", 1e30), ("float32", 1e-30), ("float64", 1e200), ("float32", 0)])
