@@ -51,7 +51,7 @@ def _deformable(a: Site, x: Value, offset: Value, mask: Value, weight: Value, bi
     if a.builder.opset >= 19:
         return op("DeformConv", x, weight, offset, bias, mask, offset_group=a.num_deformable_group, **_window(a))
     (stride, pad, dilate), taps = geometry(a.kernel, a.stride, a.pad, a.dilate), math.prod(a.kernel)
-    rows, columns, width = offset.size(2), offset.size(3), weight.example[1] * a.num_group // a.num_deformable_group
+    rows, columns, width = offset.size(2), offset.size(3), x.size(1) // a.num_deformable_group
     moves, places = offset.reshape(-1, taps, 2, rows, columns), []
     for axis, steps in enumerate(torch.cartesian_prod(*map(torch.arange, a.kernel)).T):
         starts = a.builder.count(offset.size(axis + 2)).to(x.dtype).unsqueeze(1 - axis) * stride[axis]
