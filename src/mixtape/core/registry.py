@@ -42,6 +42,7 @@ class Options(TypedDict, total=False):
     shapes: ShapeRule  # without one, the kernel runs on zeros
     types: TypeRule  # without one, rules.first_type
     outputs: ByAttrs[int | Sequence[str]]  # a count, or names
+    output_names: ByAttrs[Sequence[str]]  # in the place of those that follow from ``outputs``
     uses: Mapping[str, Callable[[Attrs], bool]]  # when each optional input is present; else, whenever it is given
     variadic_names: Callable[[Attrs], Sequence[str]]  # of *inputs, where attributes decide them
     count: str | None  # the attribute that holds the number of *inputs in files; "num_args" by default
@@ -50,6 +51,7 @@ class Options(TypedDict, total=False):
     init: Mapping[str, str]  # initializers, as JSON, for inputs that a symbol creates for itself
     takes_ctx: bool  # True if a call may name a context, though only that of its inputs
     idle: Sequence[str]  # keywords that programs pass, which cannot change the result and are not kept
+    lenient: bool  # as in MXNet, it ignores attributes that it does not know. So does every operator that has none
     monitored_as: Sequence[str]  # the inputs' names to a monitor, where MXNet has others than the parameters'
 
     # What it is. Passes and back ends ask for these, and never for a name.
@@ -134,6 +136,7 @@ class Operator(Generic[P, R]):
         }
         self.choices = tuple(name for name, spec in self.attributes.items() if spec.annotation is Choice)
         self.public_attributes = tuple(name for name in self.attributes if name not in self.choices)
+        self.is_lenient = options.get("lenient", not self.public_attributes)
         self.signature = self.signature.replace(parameters=[p for p in parameters if p.name not in self.choices])
         empty = inspect.Parameter.empty
         self.defaults = {name: spec.default for name, spec in self.attributes.items() if spec.default is not empty}
@@ -251,7 +254,8 @@ class Operator(Generic[P, R]):
 
     def output_names(self, attrs: Values) -> Sequence[str]:
         """Name a node's outputs."""
-        outputs: int | Sequence[str] = self._option("outputs", ("output",), attrs)
+        option = "output_names" if "output_names" in self.options else "outputs"
+        outputs: int | Sequence[str] = self._option(option, ("output",), attrs)
         if not isinstance(outputs, int):
             return outputs
         if not 0 <= outputs <= MAX_OUTPUTS:

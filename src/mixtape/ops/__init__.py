@@ -3,5 +3,8 @@
 import importlib
 import pkgutil
 
+from mixtape.ops.output_names import name_outputs
+
 for _module in pkgutil.walk_packages(__path__, f"{__name__}."):
     importlib.import_module(_module.name)
+name_outputs()
