@@ -1,14 +1,17 @@
 PYTHON ?= python3
 BIN := .venv/bin
 
-.PHONY: demo test lint stubs coverage
+.PHONY: demo test lowest lint stubs coverage
 
 demo: .venv/.installed
 	$(BIN)/python examples/train_digits.py
 
-test: lint
+test: lint lowest
 	OMP_NUM_THREADS=1 $(BIN)/pytest -q -n auto
 	OMP_NUM_THREADS=1 $(BIN)/pytest -q -n auto --simulate-gpu
+
+lowest: .venv/.installed
+	OMP_NUM_THREADS=1 $(BIN)/python tools/lowest.py
 
 lint: .venv/.installed
 	$(BIN)/ruff check .

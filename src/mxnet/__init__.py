@@ -16,6 +16,9 @@ from mxnet.context import *
 from mxnet.util import is_np_array, is_np_shape, np_array, np_shape, set_np_shape, use_np, use_np_array, use_np_shape
 from mxnet.util import is_np_default_dtype, np_default_dtype, use_np_default_dtype
 
+# isort: split
+from mxnet import _deferred_compute, _private  # last, as that adds to the modules above
+
 # MXNet's short names.
 nd, sym, np, npx, rnd = ndarray, symbol, numpy, numpy_extension, random
 img, init, kv, mod, mon, viz = image, initializer, kvstore, module, monitor, visualization

@@ -18,6 +18,7 @@ class Dialect:
     version: str = _conflict("1.9.1", "2.0.0")
     numpy_at_import: bool = _conflict(False, True)
     structural_names: bool = _conflict(False, True)
+    children_by_reference: bool = _conflict(False, True)
     saves_npz: bool = _conflict(False, True)
     traces_overridden_forward: bool = _conflict(False, True)
     unknown_dim: int = _conflict(0, -1)

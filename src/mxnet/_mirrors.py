@@ -22,5 +22,6 @@ def _mirror(source: ModuleType, parent: ModuleType) -> ModuleType:
 
 for _parent in (ndarray, symbol):
     vars(_parent).update(np=_mirror(numpy, _parent), npx=_mirror(numpy_extension, _parent))
+    import_module(f"{_parent.__name__}.numpy._internal")
 for _home in ("mxnet.symbol.numpy", "mxnet.symbol.numpy._symbol"):
     vars(import_module(_home)).update(_Symbol=_symbol._Symbol)

@@ -220,11 +220,18 @@ class Executor:
         return self._symbol
 
     def debug_str(self) -> str:
-        """Return the generated source that a forward pass in predict mode runs."""
+        """Return the generated source that a forward pass in predict mode runs, and MXNet's two lines on memory.
+
+        The megabytes are those of all operators' results together, which is the most that a forward pass holds.
+        """
+        tensors = [array._tensor for array in self._inputs(self.arg_arrays)]
         with scope(recording=False, training=False):
-            return self._program.source(
-                [array._tensor for array in self._inputs(self.arg_arrays)], self._ctx.torch_device
-            )
+            source = self._program.source(tensors, self._ctx.torch_device)
+        types = infer.infer_types(self._graph, self._types, torch.float32)
+        computed = [node for node in self._graph.nodes if node.op and not node.op.has("view", node.attrs)]
+        shapes = {entry: self._shapes.get(entry) for node in computed for entry in node.outputs}
+        size = sum(math.prod(shape) * types[entry].itemsize for entry, shape in shapes.items() if is_known(shape))
+        return f"{source}Total {size >> 20} MB allocated\nTotal 0 TempSpace resource requested\n"
 
 
 def new_zeros(stype: str, shape: Shape, dtype: torch.dtype, ctx: Context, numpy: bool) -> NDArray:

@@ -8,7 +8,7 @@ import numpy.typing as npt
 import torch
 from torch import Tensor
 
-from mixtape.core.errors import MXTypeError
+from mixtape.core.errors import MXTypeError, warn_once
 
 DTypeLike: TypeAlias = npt.DTypeLike | torch.dtype
 
@@ -33,9 +33,20 @@ _SPELLINGS: dict[object, torch.dtype] = {
 def to_torch(dtype: Any) -> torch.dtype:
     """Read a dtype in any of its spellings."""
     try:
-        return _SPELLINGS.get(dtype) or _SPELLINGS[np.dtype(dtype).newbyteorder("=")]
+        return _SPELLINGS[dtype]
+    except (KeyError, TypeError):
+        if isinstance(tensor := getattr(dtype, "_tensor", None), Tensor):
+            warn_once("an array is given as a dtype, and stands for its own; pass its .dtype")
+            return tensor.dtype
+    try:
+        return _SPELLINGS[np.dtype(dtype).newbyteorder("=")]
     except (KeyError, TypeError, SyntaxError):
         raise MXTypeError(f"dtype {dtype!r} is not supported; there are {', '.join(BY_NAME)}") from None
+
+
+def given_or(dtype: Any, default: Any = "float32") -> Any:
+    """Choose a dtype that was given over a default, without asking for its truth, which an array does not have."""
+    return default if dtype is None else dtype
 
 
 def scalar_type(dtype: torch.dtype) -> Any:

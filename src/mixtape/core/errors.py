@@ -94,3 +94,19 @@ def user_frame() -> tuple[FrameType, int]:
 def warn(message: str, category: type[Warning] = UserWarning) -> None:
     """Warn at the user's line."""
     warnings.warn(message, category, stacklevel=user_frame()[1] + 1)
+
+
+_said: set[tuple[str, str, int]] = set()
+
+
+def warn_once(message: str) -> None:
+    """Warn the first time that the user's line gives cause, whatever the filters let through."""
+    frame = user_frame()[0]
+    if (key := (message, frame.f_code.co_filename, frame.f_lineno)) not in _said:
+        warn(message)
+        _said.add(key)
+
+
+def warn_of_stray(owner: str, name: str, valid: Iterable[str] = ()) -> None:
+    """Say that an argument which MXNet drops without a word is dropped here too."""
+    warn_once(f"{owner} has no argument {name!r}, so it has no effect.{suggestion(name, valid)}")

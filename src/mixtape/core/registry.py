@@ -136,7 +136,7 @@ class Operator(Generic[P, R]):
         }
         self.choices = tuple(name for name, spec in self.attributes.items() if spec.annotation is Choice)
         self.public_attributes = tuple(name for name in self.attributes if name not in self.choices)
-        self.is_lenient = options.get("lenient", not self.public_attributes)
+        self.is_lenient = options.get("lenient", not (self.public_attributes or self.calls_python))
         self.signature = self.signature.replace(parameters=[p for p in parameters if p.name not in self.choices])
         empty = inspect.Parameter.empty
         self.defaults = {name: spec.default for name, spec in self.attributes.items() if spec.default is not empty}

@@ -147,6 +147,8 @@ def _decode_node(record: object, outputs: list[list[Entry]], depth: int, version
         given.pop("ctx", None)  # a graph runs where it is bound
     if not op.attributes:  # MXNet lets such an operator carry any attribute
         notes |= {key: given.pop(key) for key in list(given) if key != op.count}
+    elif op.is_lenient:
+        given = {key: value for key, value in given.items() if key in op.attributes}
     subgraphs = [_decode(subgraph, depth + 1, choices) for subgraph in _field(record, "subgraphs", list, [])]
     attrs = op.parse({**given, "subgraphs": subgraphs} if subgraphs else given, choices)
     inputs = [_entry(reference, outputs) for reference in _field(record, "inputs", list)]

@@ -173,9 +173,17 @@ class Tracer(Capture):
         graph = Graph(map(self.entry_of, outputs))
         reached = set(graph.nodes)
         for node in self._effects:
-            if node not in reached:
+            if node not in reached and not _only_keeps_statistics(node, reached):
                 self.failure = self.failure or f"no output depends on {node.name}, which has an effect of its own"
         return graph
+
+
+def _only_keeps_statistics(node: Node, reached: set[Node]) -> bool:
+    """Tell whether a node's one effect is on auxiliary states that the rest of the graph does not read."""
+    if node.op is None or node.op.calls_python or "mutates" in node.op.options:
+        return False
+    states = node.op.aux_positions(node.attrs, len(node.inputs))
+    return all(node.inputs[position].node not in reached for position in states)
 
 
 def current_tracer() -> Tracer | None:

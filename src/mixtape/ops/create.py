@@ -29,13 +29,13 @@ def full(*, shape: Shape = (), dtype: torch.dtype = torch.float32, value: Scalar
     return torch.empty(shape, dtype=dtype, device=device).copy_(constant(value, dtype))
 
 
-@operator("zeros_like", "_np_zeros_like", shapes=same_shape, takes_ctx=True)
+@operator("zeros_like", "_np_zeros_like", shapes=same_shape, takes_ctx=True, lenient=True)
 def zeros_like(data: Tensor, *, dtype: torch.dtype | None = None) -> Tensor:
     """Zeros with the input's shape, and by default its type."""
     return torch.zeros_like(data, dtype=dtype)
 
 
-@operator("ones_like", "_np_ones_like", shapes=same_shape, takes_ctx=True)
+@operator("ones_like", "_np_ones_like", shapes=same_shape, takes_ctx=True, lenient=True)
 def ones_like(data: Tensor, *, dtype: torch.dtype | None = None) -> Tensor:
     """Ones with the input's shape, and by default its type."""
     return torch.ones_like(data, dtype=dtype)

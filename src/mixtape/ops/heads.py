@@ -96,7 +96,9 @@ def _cross_entropy(backward: Backward, attrs: Attrs) -> list[Tensor]:
 def _regression(name: str, doc: str, link: Callable[[Tensor], Tensor], slope: Callable[[Tensor], Tensor]) -> None:
     shapes = _labelled(lambda data, attrs: data[:1] if data[1:] == (1,) else data)
 
-    @operator(name, f"_sparse_{name}", shapes=shapes, loss=True, doc=f"{doc}, averaged over each sample's outputs.")
+    doc = f"{doc}, averaged over each sample's outputs."
+
+    @operator(name, f"_sparse_{name}", shapes=shapes, loss=True, lenient=True, doc=doc)
     def head(data: Tensor, label: Tensor, *, grad_scale: float = 1.0) -> Tensor:
         return link(data)
 

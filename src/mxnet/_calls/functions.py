@@ -5,7 +5,7 @@ from typing import Any
 
 from mixtape.core.array import Array
 from mixtape.core.context import Context
-from mixtape.core.dtypes import DTypeLike
+from mixtape.core.dtypes import DTypeLike, given_or
 from mixtape.core.errors import MXValueError
 from mxnet._calls.operators import call, require_arrays
 from mxnet._types import Operand, ShapeLike
@@ -13,12 +13,12 @@ from mxnet._types import Operand, ShapeLike
 
 def zeros(shape: ShapeLike, ctx: Context | None = None, dtype: DTypeLike | None = None, **kwargs: object) -> Operand:
     """Zeros, float32 by default."""
-    return call("_zeros", shape=shape, ctx=ctx, dtype=dtype or "float32", **kwargs)
+    return call("_zeros", shape=shape, ctx=ctx, dtype=given_or(dtype), **kwargs)
 
 
 def ones(shape: ShapeLike, ctx: Context | None = None, dtype: DTypeLike | None = None, **kwargs: object) -> Operand:
     """Ones, float32 by default."""
-    return call("_ones", shape=shape, ctx=ctx, dtype=dtype or "float32", **kwargs)
+    return call("_ones", shape=shape, ctx=ctx, dtype=given_or(dtype), **kwargs)
 
 
 def full(
@@ -30,7 +30,7 @@ def full(
     **kwargs: object,
 ) -> Operand:
     """``val`` in every element, float32 by default."""
-    return call("_full", shape=shape, value=val, ctx=ctx, dtype=dtype or "float32", out=out, **kwargs)
+    return call("_full", shape=shape, value=val, ctx=ctx, dtype=given_or(dtype), out=out, **kwargs)
 
 
 def arange(
@@ -44,7 +44,7 @@ def arange(
     **kwargs: object,
 ) -> Operand:
     """Numbers from ``start`` up to ``stop`` (or from 0 up to ``start``), ``step`` apart, each ``repeat`` times."""
-    return call("_arange", start, stop, step, repeat, infer_range, dtype or "float32", ctx=ctx, **kwargs)
+    return call("_arange", start, stop, step, repeat, infer_range, given_or(dtype), ctx=ctx, **kwargs)
 
 
 def linspace(
@@ -57,14 +57,14 @@ def linspace(
     **kwargs: object,
 ) -> Operand:
     """``num`` evenly spaced numbers from ``start`` to ``stop``."""
-    return call("_linspace", start, stop, num, endpoint, dtype or "float32", ctx=ctx, **kwargs)
+    return call("_linspace", start, stop, num, endpoint, given_or(dtype), ctx=ctx, **kwargs)
 
 
 def eye(
     N: int, M: int = 0, k: int = 0, ctx: Context | None = None, dtype: DTypeLike | None = None, **kwargs: object
 ) -> Operand:
     """An ``N`` by ``M`` matrix (square if ``M`` is 0) with ones on diagonal ``k``."""
-    return call("_eye", N, M, k, dtype or "float32", ctx=ctx, **kwargs)
+    return call("_eye", N, M, k, given_or(dtype), ctx=ctx, **kwargs)
 
 
 def split_v2(

@@ -10,7 +10,7 @@ from mixtape.core import dispatch
 from mixtape.core.array import Array
 from mixtape.core.attributes import as_text
 from mixtape.core.context import Context
-from mixtape.core.errors import ArgumentTypeError, MXNetError, MXTypeError
+from mixtape.core.errors import ArgumentTypeError, MXNetError, MXTypeError, warn_of_stray
 from mixtape.core.locks import writing
 from mixtape.core.mode import mode, scope
 from mixtape.core.registry import AnyOperator, Values, find
@@ -94,6 +94,9 @@ def _apply(op: AnyOperator, hint: str, numpy: bool, args: Sequence[object], kwar
                 del kwargs[key]
             elif as_note(key):
                 notes = {**(notes or {}), key: as_text(kwargs.pop(key))}
+            elif op.is_lenient and key != op.count:
+                warn_of_stray(op.name, key, (*op.public_attributes, *op.parameters))
+                del kwargs[key]
         if op.takes_device and isinstance(out, Array):  # an array made from nothing is by default like ``out``
             like = {"shape": tuple(out._tensor.shape), "dtype": out._tensor.dtype}
             kwargs |= {key: like[key] for key in like if key in op.attributes and kwargs.get(key) is None}

@@ -9,7 +9,7 @@ import sys
 from collections.abc import Mapping, Sequence
 from importlib.machinery import ModuleSpec, PathFinder, SourceFileLoader
 from types import ModuleType
-from typing import NoReturn, SupportsInt
+from typing import Any, NoReturn, SupportsInt
 
 import numpy
 
@@ -25,6 +25,14 @@ class _OldNumPy(ModuleType):
     def __getattr__(self, name: str) -> object:
         return _REMOVED_NAMES[name] if name in _REMOVED_NAMES else getattr(numpy, name)
 
+    @staticmethod
+    def asarray(values: Any, *args: Any, **kwargs: Any) -> numpy.ndarray:
+        """Make a vector of objects from arrays of several shapes, as NumPy did before 1.24."""
+        is_list = isinstance(values, list | tuple) and all(isinstance(value, numpy.ndarray) for value in values)
+        if is_list and len({value.shape for value in values}) > 1 and not (args or kwargs):
+            return numpy.fromiter(values, object, len(values))
+        return numpy.asarray(values, *args, **kwargs)
+
 
 def _old_int(value: SupportsInt) -> int:
     return int(value.item() if isinstance(value, numpy.ndarray) else value)
@@ -33,6 +41,7 @@ def _old_int(value: SupportsInt) -> int:
 _OLD_NP = {"np": _OldNumPy("numpy")}
 _STAND_INS: dict[str, Mapping[str, object]] = {
     "gluoncv.auto.estimators.utils": _OLD_NP,
+    "gluoncv.data.dataloader": _OLD_NP,
     "gluoncv.data.kitti.kitti_utils": _OLD_NP,
     "gluoncv.data.transforms.track": _OLD_NP,
     "gluoncv.model_zoo.center_net.target_generator": {"int": _old_int},  # of a vector with one element

@@ -2,12 +2,13 @@
 
 from __future__ import annotations
 
+import os
 from collections.abc import Container, Mapping, Sequence
 from contextlib import nullcontext
 from typing import Any
 
 from mixtape.core import amp, dispatch, tape
-from mixtape.core.errors import MXValueError, warn
+from mixtape.core.errors import MXValueError, warn, warn_once
 from mixtape.core.mode import unobserved
 from mixtape.formats import files
 from mixtape.kernels.updates import draws
@@ -45,8 +46,6 @@ class Trainer:
     With ``dist_sync`` the sum runs over all workers too, and all start from worker 0's weights.
     """
 
-    _kv_initialized = True  # scripts ask before they touch ``_kvstore``, which MXNet makes at the first step
-
     def __init__(
         self,
         params: ParameterDict | Mapping[str, Parameter] | Sequence[Parameter],
@@ -65,14 +64,20 @@ class Trainer:
         self._optimizer, self._scale = optimizer, optimizer.rescale_grad
         self._updaters = [optimizers.get_updater(optimizer)]
 
-        self._kvstore = stores.create(kvstore) if isinstance(kvstore, str) else kvstore
-        self._update_on_kvstore = update_on_kvstore
-        if self._kvstore is None and (update_on_kvstore or compression_params):
-            raise TrainerError("update_on_kvstore and compression_params need a kvstore")
-        if compression_params:
-            self._kvstore.set_gradient_compression(compression_params)  # type: ignore[union-attr]
+        if not isinstance(kvstore, str | stores.KVStoreBase | None):
+            raise TypeError(f"kvstore must be a name, a KVStore or None, not {type(kvstore).__name__}")
+        self._store = stores.create(kvstore) if isinstance(kvstore, str) else kvstore
+        if update_on_kvstore is None and os.environ.get("MXNET_UPDATE_ON_KVSTORE") == "0":
+            update_on_kvstore = False
+        self._on_store = update_on_kvstore
+        if self._store is None and update_on_kvstore:
+            raise TrainerError("update_on_kvstore needs a kvstore")
+        if compression_params and self._store is None:
+            warn_once("without a kvstore, compression_params has no effect")
+        elif compression_params:
+            self._store.set_gradient_compression(compression_params)  # type: ignore[union-attr]
         # Another kind of store may have other workers, even where there is one context.
-        self._always_reduces = self._kvstore is not None and type(self._kvstore) is not stores.KVStore
+        self._always_reduces = self._store is not None and type(self._store) is not stores.KVStore
         # MXNet makes no store by name for one context, but compresses with one that it is given.
         self._store_is_given = not isinstance(kvstore, str)
         # Parameters by index: those in the store, those summed since the last update, and those whose contexts have
@@ -84,12 +89,13 @@ class Trainer:
         self._amp_loss_scaler: Any = None
         self._amp_factor = 1.0
         self._loaded_scale: Any = None  # from a file that was read before there was a LossScaler
-        self._has_peers = has_peers(self._kvstore)
+        self._has_peers = has_peers(self._store)
         if self._has_peers:
             replicas.start_alike(self._params)
 
-    def _init_kvstore(self) -> None:
-        """Have the store ready, as it is from the start."""
+    def __setstate__(self, state: dict[str, object]) -> None:
+        renamed = {"_kvstore": "_store", "_update_on_kvstore": "_on_store"}
+        vars(self).update({renamed.get(name, name): value for name, value in state.items()})
 
     @property
     def optimizer(self) -> optimizers.Optimizer:
@@ -112,14 +118,23 @@ class Trainer:
         ``ignore_stale_grad`` it is skipped. So it is, with a warning, if an earlier step has summed it across contexts
         and ``update_on_kvstore`` is not False: MXNet raises nothing there, and applies the old gradient again.
         """
+        self._divide_by(batch_size)
+        if type(self)._allreduce_grads is not Trainer._allreduce_grads or type(self)._update is not Trainer._update:
+            # A subclass has its own way to do one half, as those for Horovod and BytePS have.
+            self._allreduce_grads()
+            self._update(ignore_stale_grad)
+            return
         if ignore_stale_grad and self._has_peers:
             replicas.fill_in_unused(self._params)
-        excused = () if self._update_on_kvstore is False or self._has_peers else self._stored
-        self._update(batch_size, self._due(ignore_stale_grad, excused), reduce=True)
+        excused = () if self._on_store is False or self._has_peers else self._stored
+        self._apply(self._due(ignore_stale_grad, excused), reduce=True)
 
     def allreduce_grads(self) -> None:
         """Give every context the sum of all contexts' gradients. Call ``update`` next."""
         self._refuse_on_kvstore("allreduce_grads")
+        self._allreduce_grads()
+
+    def _allreduce_grads(self) -> None:
         if self._has_peers:
             replicas.fill_in_unused(self._params)
         sums = {i: p._grad for i, p in enumerate(self._params) if p._grad is not None and self._is_shared(p)}
@@ -133,6 +148,13 @@ class Trainer:
         ``update_on_kvstore=False``, which sparse gradients imply in one process.
         """
         self._refuse_on_kvstore("update")
+        self._divide_by(batch_size)
+        self._update(ignore_stale_grad)
+
+    def _divide_by(self, batch_size: float) -> None:
+        self._optimizer.rescale_grad = self._scale / float(batch_size) / self._amp_factor
+
+    def _update(self, ignore_stale_grad: bool = False) -> None:
         due = self._due(ignore_stale_grad)
         for index, param, _ in due:
             if self._follows(index) and not self._has_one_gradient(index):
@@ -142,14 +164,14 @@ class Trainer:
                         "allreduce_grads() first, or pass update_on_kvstore=False for each to take its own step"
                     )
                 self._set_apart(index)
-        self._update(batch_size, due, reduce=False)
+        self._apply(due, reduce=False)
 
     def _has_one_gradient(self, index: int) -> bool:
         return (index in self._summed or not self._has_peers) and replicas.are_equal(self._params[index].list_grad())
 
     def _follows(self, index: int) -> bool:
         """Tell whether only the parameter's first copy is updated, and the others take its values."""
-        on_its_own = self._update_on_kvstore is False or index in self._apart
+        on_its_own = self._on_store is False or index in self._apart
         return not on_its_own and self._is_shared(self._params[index])
 
     def _set_apart(self, index: int) -> None:
@@ -164,22 +186,22 @@ class Trainer:
                 counts.setdefault(ctx.device_id, {})[index] = count
 
     def _refuse_on_kvstore(self, method: str) -> None:
-        if self._update_on_kvstore:
+        if self._on_store:
             raise TrainerError(f"{method}() is not supported with update_on_kvstore=True; use step(), or pass False")
 
     def _is_shared(self, param: Parameter) -> bool:
-        if self._always_reduces or (self._store_is_given and compresses(self._kvstore)):
+        if self._always_reduces or (self._store_is_given and compresses(self._store)):
             return True
-        return self._kvstore is not None and len(param._ctx_list) > 1
+        return self._store is not None and len(param._ctx_list) > 1
 
     def _reduce(self, outs: dict[int, list[NDArray]]) -> None:
         """Sum the gradients of the parameters with these indices into these arrays."""
         new = {index: self._params[index]._arrays() for index in outs if index not in self._stored}
-        send(self._kvstore, "broadcast", [(i, ws[0], ws if self._always_reduces else ws[:1]) for i, ws in new.items()])
+        send(self._store, "broadcast", [(i, ws[0], ws if self._always_reduces else ws[:1]) for i, ws in new.items()])
         self._stored.update(new)
         for index in outs:
             replicas.drop_stale(self._params[index])
-        send(self._kvstore, "pushpull", [(index, self._params[index].list_grad(), out) for index, out in outs.items()])
+        send(self._store, "pushpull", [(index, self._params[index].list_grad(), out) for index, out in outs.items()])
 
     def _due(self, ignore_stale_grad: bool, excused: Container[int] = ()) -> list[tuple[int, Parameter, list[Any]]]:
         """List the parameters to update, each with its variable in every context."""
@@ -205,8 +227,7 @@ class Trainer:
                 due.append((index, param, variables))
         return due
 
-    def _update(self, batch_size: float, due: list[tuple[int, Any, list[Any]]], reduce: bool) -> None:
-        self._optimizer.rescale_grad = self._scale / float(batch_size) / self._amp_factor
+    def _apply(self, due: list[tuple[int, Any, list[Any]]], reduce: bool) -> None:
         work: dict[int, list[tuple[int, NDArray, NDArray]]] = {0: []}  # by the context's position
         followers, sums, summed = [], {}, False
         for index, param, variables in due:
@@ -266,7 +287,7 @@ class Trainer:
         """Take the optimizer and its states from a file that ``save_states`` wrote, here or in MXNet."""
         content = files.read(fname)
         waiting = [param._deferred_init[1] if param._deferred_init else param._ctx_list for param in self._params]
-        copies = max([1, *map(len, waiting)]) if self._kvstore is None or self._update_on_kvstore is False else 1
+        copies = max([1, *map(len, waiting)]) if self._store is None or self._on_store is False else 1
         updaters = [optimizers.get_updater(self._optimizer) for _ in range(copies)]
         for updater in updaters:
             extras = updater._restore(content, str(fname))

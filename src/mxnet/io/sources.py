@@ -14,7 +14,7 @@ import torch
 from torch import Tensor
 
 from mixtape.core.attributes import Shape
-from mixtape.core.errors import MXValueError, suggestion, warn
+from mixtape.core.errors import MXValueError, warn_of_stray
 from mixtape.core.registry import Operator
 from mixtape.formats import tables
 from mxnet.io.io import BatchHolder, DataBatch, DataDesc
@@ -209,21 +209,15 @@ class MXDataIter(BatchHolder):
         self._debug_skip_load = True
 
 
-# The arguments of any iterator, to which each file iterator adds its own. Other names are refused.
-_ANY_ITERATORS = {"input_shape", "last_batch_handle"}
-
-
 def iterator(name: str, source: type[Source], **fixed: Any) -> Callable[..., MXDataIter]:
     """Make the public function for a source. Arguments are parsed as an operator's are, so they may be text."""
     options: Operator[..., Source] = Operator(source, [name])
-    _ANY_ITERATORS.update(options.attributes)
 
     def make(*, data_name: str = "data", label_name: str = "softmax_label", **kwargs: object) -> MXDataIter:
         for key in sorted(kwargs.keys() - options.attributes.keys()):
             # MXNet drops what it does not know. Scripts rely on that to give one set of options to several iterators.
-            if key in _ANY_ITERATORS or kwargs[key] is None or kwargs[key] is False:
-                warn(f"{name} has no argument {key!r}, so it has no effect.{suggestion(key, options.attributes)}")
-                del kwargs[key]
+            warn_of_stray(name, key, options.attributes)
+            del kwargs[key]
         return MXDataIter(source(**options.parse(kwargs) | fixed), data_name, label_name)
 
     make.__name__ = make.__qualname__ = name

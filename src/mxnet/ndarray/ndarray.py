@@ -87,6 +87,10 @@ class NDArray(Array, Methods, kind="default"):
         return dtypes.scalar_type(self._tensor.dtype)
 
     @property
+    def __numpy_dtype__(self) -> np.dtype:
+        return dtypes.TO_NUMPY[self._tensor.dtype]
+
+    @property
     def stype(self) -> str:
         """The storage type: ``default``, ``csr`` or ``row_sparse``."""
         return storage.stype_of(self._tensor)
@@ -106,7 +110,12 @@ class NDArray(Array, Methods, kind="default"):
         return self._tensor.shape[0]
 
     def __repr__(self) -> str:
-        return f"\n{self._numpy()}\n<{type(self).__name__} {'x'.join(map(str, self.shape))} @{self._ctx}>"
+        return f"\n{self._shown()}\n<{type(self).__name__} {'x'.join(map(str, self._tensor.shape))} @{self._ctx}>"
+
+    def _shown(self) -> np.ndarray:
+        """Read the values to print them. Nothing is computed from that, so a trace goes on."""
+        with scope(tracer=None):
+            return self._numpy()
 
     # Its values, in Python.
 
@@ -125,6 +134,10 @@ class NDArray(Array, Methods, kind="default"):
         if self.size != 1:
             raise ValueError(f"an array of shape {self.shape} is not a scalar")
         return self._numpy().flat[0]
+
+    def item(self, *args: Any) -> Any:
+        """Return the only element, or the one at an index, as a Python number."""
+        return self._numpy().item(*args)
 
     def __bool__(self) -> bool:
         if self.size > 1:

@@ -166,7 +166,7 @@ def _is_scipy(source: object) -> bool:
 
 def _values(source: object, dtype: DTypeLike | None) -> Tensor:
     """Copy data. Without ``dtype``, an array keeps its type and a list becomes float32."""
-    element = dtypes.to_torch(dtype or getattr(source, "dtype", "float32"))
+    element = dtypes.to_torch(dtypes.given_or(dtype, getattr(source, "dtype", "float32")))
     if isinstance(source, NDArray):
         return source._read().to_dense().to("cpu", element, copy=True)
     return dtypes.tensor_from(source, element)

@@ -45,11 +45,11 @@ def array(
     ctx = chosen_context(ctx, device)
     if isinstance(source_array, NDArray):
         source = source_array.as_nd_ndarray()
-        return source.astype(dtype or source.dtype, copy=False).copyto(ctx)
+        return source.astype(dtypes.given_or(dtype, source.dtype), copy=False).copyto(ctx)
     # SciPy is slow to import, and whoever has one of its matrices has done that.
     if "scipy.sparse" in sys.modules and sys.modules["scipy.sparse"].issparse(source_array):
         return adopt(_from_scipy(source_array, dtype), ctx)
-    return adopt(legacy_scalar(dtypes.tensor_from(source_array, dtypes.to_torch(dtype or "float32"))), ctx)
+    return adopt(legacy_scalar(dtypes.tensor_from(source_array, dtypes.to_torch(dtypes.given_or(dtype)))), ctx)
 
 
 def zeros(
@@ -65,7 +65,7 @@ def zeros(
     ctx, out = chosen_context(ctx, kwargs.pop("device", None)), kwargs.pop("out", None)
     if kwargs:
         raise TypeError(f"zeros: a sparse array takes no argument {min(kwargs)!r}")
-    element = dtypes.to_torch(dtype or "float32")
+    element = dtypes.to_torch(dtypes.given_or(dtype))
     result = adopt(storage.zeros(str(stype), parser_for(Shape)(shape), element, ctx.torch_device), ctx)
     return result if out is None else result.copyto(out)
 

@@ -42,15 +42,15 @@ class NumpyArray(NumpyMethods, Protocols, NDArray):  # type: ignore[misc]
         return self._tensor.nbytes
 
     def __repr__(self) -> str:
-        values, dtype = self._numpy(), self._tensor.dtype
+        values, dtype = self._shown(), self._tensor.dtype
         details = [onp.array2string(values, separator=", ", prefix="array(")]
-        details += [f"shape={self.shape}"] * (not values.size and values.ndim > 1)
+        details += [f"shape={values.shape}"] * (not values.size and values.ndim > 1)
         details += [f"dtype={dtypes.NAMES[dtype]}"] * (dtype is not default_float() and values.dtype != bool)
         details += [f"ctx={self._ctx}"] * (not self._tensor.is_cpu)
         return f"array({', '.join(details)})"
 
     def __str__(self) -> str:
-        return str(self._numpy()) + ("" if self._tensor.is_cpu or not self.ndim else f" @{self._ctx}")
+        return str(self._shown()) + ("" if self._tensor.is_cpu or not self.ndim else f" @{self._ctx}")
 
     def __format__(self, spec: str) -> str:
         return format(self.item(), spec) if spec and not self.ndim else format(str(self), spec)
@@ -65,10 +65,6 @@ class NumpyArray(NumpyMethods, Protocols, NDArray):  # type: ignore[misc]
         if self.size != 1:
             raise NotAScalar(f"an array of shape {self.shape} is not a scalar")
         return self.item()
-
-    def item(self, *args: Any) -> Any:
-        """Return the only element, or the one at an index, as a Python number."""
-        return self._numpy().item(*args)
 
     def tolist(self) -> Any:
         """Return the values as nested lists of Python numbers."""

@@ -149,7 +149,7 @@ class Symbol(SymbolBase, Methods, Binding, numpy=False):
 
     def astype(self, dtype: DTypeLike | None = None, copy: bool = True, **kwargs: object) -> Self:
         """Convert the elements."""
-        return call("Cast", self, dtype=dtype or "float32", **kwargs)
+        return call("Cast", self, dtype=dtypes.given_or(dtype), **kwargs)
 
     def copy(self) -> Self:
         """Return a symbol for a copy of the value."""

@@ -23,6 +23,7 @@ def _require_pytorch_version(lowest, too_high):
 """,
     "model_zoo/__init__.py": "import numpy as np, torch\nfrom . import hrnet\nseen = torch.__version__",
     "model_zoo/center_net/target_generator.py": "def classes(rows):\n    return [int(row) for row in rows]",
+    "data/dataloader.py": "import numpy as np\ndef gather(labels):\n    return np.asarray(labels)",
     "model_zoo/hrnet.py": "import numpy as np\ndef channels(widths):\n    return np.int(np.sum(widths))",
 }
 PROGRAM = """
@@ -32,6 +33,9 @@ assert gluoncv.model_zoo.seen == torch.__version__ == torch.version.__version__
 assert gluoncv.model_zoo.hrnet.channels([1.0, 2.5]) == 3
 from gluoncv.model_zoo.center_net.target_generator import classes
 assert classes([numpy.array([2.5]), 3.5]) == [2, 3]
+from gluoncv.data.dataloader import gather
+assert [x.shape for x in gather([numpy.ones((1, 5)), numpy.ones((2, 5))])] == [(1, 5), (2, 5)]
+assert gather([numpy.ones(5)] * 2).shape == (2, 5)
 assert gluoncv.model_zoo.np is numpy and not hasattr(numpy, "int")
 for refused in (lambda: gluoncv.check._require_pytorch_version("1.4.0", "2.0.0"), lambda: __import__("gluoncv_like")):
     try:
@@ -45,6 +49,7 @@ for refused in (lambda: gluoncv.check._require_pytorch_version("1.4.0", "2.0.0")
 def test_only_gluoncv_gets_past_its_pytorch_check_and_gets_old_numpy_names(first, tmp_path):
     for package in ("gluoncv", "gluoncv_like"):
         (tmp_path / package / "model_zoo" / "center_net").mkdir(parents=True)
+        (tmp_path / package / "data").mkdir()
         for name, text in MOCK.items():
             (tmp_path / package / name).write_text(text)
     done = subprocess.run(

@@ -52,7 +52,7 @@ def test_mnist(original, digits, options):
 
 def test_mnist_shuffles_images_with_their_labels(digits, tmp_path):
     saved(tmp_path / "images", gzip.compress((tmp_path / "images").read_bytes()))
-    with pytest.raises(mx.MXNetError, match=r"no argument 'flatt'.*'flat'"):
+    with pytest.warns(UserWarning, match=r"no argument 'flatt'.*'flat'"):
         mx.io.MNISTIter(**digits, batch_size=5, flatt=True)
     with pytest.warns(UserWarning, match="no argument '(input_shape|data_shape|and_mirror)'") as warned:
         batch = mx.io.MNISTIter(**digits, batch_size=5, input_shape=(4,), data_shape=(4,), and_mirror=False).next()

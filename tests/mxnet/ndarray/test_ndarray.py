@@ -202,3 +202,20 @@ def test_operators_under_their_npx_names(original):
     results = [mx.npx.batch_dot(a=x, b=x, transpose_b=True), mx.npx.one_hot(data=at, depth=3), mx.npx.pick(x[0], at)]
     results += [mx.npx.topk(x, k=2), mx.npx.arange_like(x, axis=-1), mx.npx.batch_flatten(x), mx.npx.shape_array(x)]
     original([results, [type(result).__name__ for result in results]])
+
+
+def test_item():
+    assert [nd.array([2.5]).item(), nd.array([[1, 2]], dtype="int32").item(1)] == [2.5, 2]
+    with pytest.raises(ValueError, match="size 1"):
+        nd.ones(2).item()
+
+
+def test_from_numpy_shares_whatever_memory_can_be_written():
+    values = np.zeros((2, 2), "float32")
+    first, again, row = nd.from_numpy(values), nd.from_numpy(values), nd.from_numpy(values[1])
+    again[0] = 1
+    row[:] = 2
+    assert values.tolist() == first.asnumpy().tolist() == [[1, 1], [2, 2]] and not values.flags.writeable
+    content = bytes(8)
+    nd.from_numpy(np.frombuffer(content, "float32"))[:] = 1
+    assert content == bytes(8)

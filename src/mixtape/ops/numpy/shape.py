@@ -114,7 +114,7 @@ def _at_least(ndim: int) -> None:
         f"_np_atleast_{ndim}d",
         f"_npi_atleast_{ndim}d",
         doc=f"Add dimensions of 1 to each of ``num_args`` arrays until it has {ndim}.",
-        outputs=lambda attrs: attrs.num_args,
+        outputs=lambda attrs: attrs.num_args if attrs.num_args != 1 else ("output",),
         types=lambda inputs, outputs, attrs: (outputs, inputs),
         view=True,
     )

@@ -45,13 +45,18 @@ class Block:
             cls.__init__ = mistakes.naming_misspelt_arguments(cls.__init__)  # type: ignore[method-assign]
 
     def __init__(self, prefix: str | None = None, params: Shared = None) -> None:
-        self._children: dict[str, Any] = {}
+        vars(self)["_children"] = {}
         self._reg_params: dict[str, Parameter] = {}
         self._forward_hooks: dict[object, Callable[..., object]] = {}
         self._forward_pre_hooks: dict[object, Callable[..., object]] = {}
         self._names = Names(prefix, params, self._alias())
         self._prefix, self._params = self._names.prefix, self._names.params
         self._name = self._prefix.removesuffix("_")
+
+    @property
+    def _blocks(self) -> dict[str, Any]:
+        """The children by name. The attribute ``_children`` shows them as the dialect does."""
+        return self.__dict__["_children"]
 
     def _alias(self) -> str:
         return type(self).__name__.lower()
@@ -87,7 +92,7 @@ class Block:
 
     def register_child(self, block: Block, name: str | None = None) -> None:
         """Make a block a child without assigning it to an attribute."""
-        self._children[str(len(self._children)) if name is None else name] = block
+        self._blocks[str(len(self._blocks)) if name is None else name] = block
         Block._edits += 1
 
     @property
@@ -114,20 +119,20 @@ class Block:
     def _walk(self, path: str = "") -> Iterator[tuple[str, Block]]:
         """Yield this block and every block below it, each with the start of its parameters' structural names."""
         yield path, self
-        for name, child in self._children.items():
+        for name, child in self._blocks.items():
             yield from child._walk(f"{path}{name}.")
 
     def _collect_params_with_prefix(self, prefix: str = "") -> dict[str, Parameter]:
         """Name the tree's parameters as its files do."""
         path = f"{prefix}." if prefix else ""
         named = {path + name: parameter for name, parameter in self._reg_params.items()}
-        for name, child in self._children.items():
+        for name, child in self._blocks.items():
             named |= child._collect_params_with_prefix(path + name)
         return named
 
     def _warn_of_unregistered(self) -> None:
         for _, block in self._walk():
-            children = set(map(id, block._children.values()))
+            children = set(map(id, block._blocks.values()))
             for name, value in vars(block).items():
                 if isinstance(value, list | tuple | dict) and name != "_children" and not name.startswith("__"):
                     held = trees.constants(trees.flatten(value)[1])
@@ -153,7 +158,7 @@ class Block:
             return {k: p for k, p in self._collect_params_with_prefix().items() if re.match(select or "", k)}
         selected = ParameterDict(self._params.prefix)
         selected.update(self.params)
-        for child in self._children.values():
+        for child in self._blocks.values():
             # A child that has its own collect_params gets its say.
             selected.update(child._by_full_name() if _collects_plainly(child) else child.collect_params())
         selected._params = {k: p for k, p in selected.items() if re.match(select or "", k)}
@@ -166,7 +171,7 @@ class Block:
 
     def apply(self, fn: Callable[[Any], object]) -> Self:
         """Call ``fn`` on every block of the tree, children first."""
-        for child in self._children.values():
+        for child in self._blocks.values():
             child.apply(fn)
         fn(self)
         return self
@@ -200,12 +205,12 @@ class Block:
 
     def hybridize(self, active: bool = True, **kwargs: object) -> None:
         """Have every HybridBlock of the tree run as a graph, or with ``active=False`` eagerly."""
-        for child in self._children.values():
+        for child in self._blocks.values():
             child.hybridize(active, **kwargs)
 
     def cast(self, dtype: DTypeLike) -> None:
         """Convert every parameter to another element type."""
-        for child in self._children.values():
+        for child in self._blocks.values():
             child.cast(dtype)
         for parameter in dict.fromkeys([*self.params.values(), *self._reg_params.values()]):
             parameter.cast(dtype)
@@ -323,7 +328,7 @@ class Block:
 
     def register_op_hook(self, callback: Callable[..., object], monitor_all: bool = False) -> None:
         """Have ``callback(name, operator, array)`` see the outputs, or all values, of each operator in a graph."""
-        for child in self._children.values():
+        for child in self._blocks.values():
             child.register_op_hook(callback, monitor_all)
 
     def __call__(self, *args: Any, **kwargs: Any) -> Any:

@@ -10,7 +10,7 @@ from typing import Any
 from mixtape.core.array import Array
 from mixtape.core.context import Context
 from mixtape.core.dtypes import DTypeLike
-from mixtape.core.errors import suggestion
+from mixtape.core.errors import warn_of_stray
 from mixtape.core.mode import mode, unobserved
 from mixtape.formats.files import PathLike
 from mixtape.graph.trace import NeedsArrays
@@ -87,8 +87,8 @@ class HybridBlock(Block):
             check_backend(backend, "onnxruntime")
         if kwargs.get("backend_opts"):
             raise NotImplementedError("no backend takes backend_opts")
-        for flag in kwargs.keys() - {*_TUNING_HINTS, "backend", "backend_opts"}:
-            raise TypeError(f"hybridize has no flag {flag!r}.{suggestion(flag, _TUNING_HINTS)}")
+        for flag in sorted(kwargs.keys() - {*_TUNING_HINTS, "backend", "backend_opts"}):
+            warn_of_stray("hybridize", flag, _TUNING_HINTS)
         self._active = bool(active)
         self._clear_cached_op()
         self._cache.on_onnx_runtime = self._active and backend == "onnxruntime"

@@ -21,7 +21,7 @@ class _Stack(Block):
 
     def _chain(self, *args: object) -> object:
         output = args[0] if len(args) == 1 else args
-        for block in self._children.values():
+        for block in self._blocks.values():
             output = block(*args)
             if dialect.sequential_spreads_outputs and isinstance(output, list | tuple):
                 args = tuple(output)
@@ -34,7 +34,7 @@ class _Stack(Block):
         return type(self)() if dialect.structural_names else type(self)(prefix=self._prefix)
 
     def __getitem__(self, key: int | slice) -> Any:
-        chosen = list(self._children.values())[key]
+        chosen = list(self._blocks.values())[key]
         if not isinstance(key, slice):
             return chosen
         part = self._empty()
@@ -42,13 +42,13 @@ class _Stack(Block):
         return part
 
     def __iter__(self) -> Iterator[Any]:
-        return iter(list(self._children.values()))
+        return iter(list(self._blocks.values()))
 
     def __len__(self) -> int:
-        return len(self._children)
+        return len(self._blocks)
 
     def __repr__(self) -> str:
-        return self._listing(self._children.items())
+        return self._listing(self._blocks.items())
 
 
 class Sequential(_Stack):
@@ -59,7 +59,7 @@ class Sequential(_Stack):
 
     def hybridize(self, active: bool = True, **kwargs: object) -> None:
         """Have each HybridBlock in it run as a graph of its own."""
-        if self._children and all(isinstance(child, HybridBlock) for child in self):
+        if self._blocks and all(isinstance(child, HybridBlock) for child in self):
             warn(f"All children of this {type(self).__name__} are HybridBlocks: a HybridSequential would be faster")
         super().hybridize(active, **kwargs)
 
@@ -84,7 +84,7 @@ class _Branches(_Stack):
         return part
 
     def _joined(self, F: Namespace, x: object) -> Operand:
-        return F.concat(*[block(x) for block in self._children.values()], dim=self.axis)
+        return F.concat(*[block(x) for block in self._blocks.values()], dim=self.axis)
 
 
 class Concatenate(_Branches, Sequential):

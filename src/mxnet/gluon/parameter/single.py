@@ -14,9 +14,9 @@ from mixtape.core.array import wrap
 from mixtape.core.attributes import Shape, parser_for
 from mixtape.core.context import CPU, Context, current_context
 from mixtape.core.dtypes import DTypeLike
-from mixtape.core.errors import ArgumentError, MXNetError, warn
+from mixtape.core.errors import ArgumentError, MXNetError, warn, warn_once
 from mixtape.core.locks import new_lock
-from mixtape.core.mode import mode, unobserved
+from mixtape.core.mode import mode, scope, unobserved
 from mixtape.graph.ir import Entry, Node
 from mxnet import initializer
 from mxnet._calls.compose import symbol
@@ -54,6 +54,13 @@ def clear(grad: NDArray) -> None:
         old.zero_()
 
 
+def _read_shape(name: str, shape: object) -> Shape:
+    if isinstance(shape, list | tuple) and any(size is None for size in shape):
+        warn_once(f"Parameter {name!r}: None in a shape is taken for an unknown size, which is written 0 or -1")
+        shape = [-1 if size is None else size for size in shape]
+    return parser_for(Shape)(shape)
+
+
 class ParameterNode(Node):
     """The variable that stands for a parameter in graphs."""
 
@@ -88,7 +95,7 @@ class Parameter:
         if not {stype, grad_stype} <= set(storage.STYPES):
             raise ParameterError(f"Parameter {name!r}: stype and grad_stype must be among {', '.join(storage.STYPES)}")
         self.name, self.lr_mult, self.wd_mult, self.init = name, lr_mult, wd_mult, init
-        self._shape: Shape | None = parser_for(Shape | None)(shape)
+        self._shape: Shape | None = None if shape is None else _read_shape(name, shape)
         self._dtype, self._stype, self._grad_stype = dtype, stype, grad_stype
         self._allow_deferred_init, self._differentiable = allow_deferred_init, differentiable
         self._data: list[NDArray] | None = None
@@ -148,7 +155,7 @@ class Parameter:
 
     @shape.setter
     def shape(self, shape: Sequence[int]) -> None:
-        self._shape = self._merged_shape(parser_for(Shape)(shape))
+        self._shape = self._merged_shape(_read_shape(self.name, shape))
 
     def _merged_shape(self, new: Shape) -> Shape:
         old = new if self._shape is None else self._shape
@@ -357,7 +364,8 @@ class Parameter:
             raise TypeError(f"row_id must be an NDArray, not {type(row_id).__name__}")
         data = self._at(position)
         rows = row_id._read().reshape(-1).long().unique().to(data._tensor.device)
-        return call("_sparse_retain", data, wrap(rows, data._ctx, False))
+        with scope(recording=True):  # the rows stand for the weight itself, also in a recording that starts later
+            return call("_sparse_retain", data, wrap(rows, data._ctx, False))
 
     def row_sparse_data(self, row_id: NDArray) -> NDArray:
         """Return the rows ``row_id`` of a ``row_sparse`` weight, in ``row_id``'s context."""

@@ -74,7 +74,7 @@ class RecurrentCell(Block, BaseCell):
     def reset(self) -> None:
         """Forget the last sequence, before starting another."""
         self._init_counter = self._counter = -1
-        for child in self._children.values():
+        for child in self._blocks.values():
             if isinstance(child, RecurrentCell):
                 child.reset()
 
@@ -158,7 +158,7 @@ class RecurrentCell(Block, BaseCell):
             self._size_from(self.state_info()[0]["shape"][-1] * (2 if args[2] else 1))
 
     def _features_of(self, inputs: ndarray.NDArray) -> int:
-        cells = [child for child in self._children.values() if isinstance(child, RecurrentCell)]
+        cells = [child for child in self._blocks.values() if isinstance(child, RecurrentCell)]
         return cells[0]._features_of(inputs) if cells else inputs.shape[-1]
 
 

@@ -56,7 +56,7 @@ class _DenseCell(GatedCell):
         if self._active or kwargs or mode.observed or mode.capture is not None or profiling.active:
             return super()._dispatch(call, body, args, kwargs)
         self._steps_taken += 1
-        is_stock = type(self).__module__ == __name__ and "hybrid_forward" not in vars(self) and not self._children
+        is_stock = type(self).__module__ == __name__ and "hybrid_forward" not in vars(self) and not self._blocks
         is_usual = (
             len(args) == 2
             and isinstance(args[1], list)

@@ -9,6 +9,7 @@ from mxnet.numpy.utils import NZERO as NZERO
 from mxnet.numpy.utils import NaN as NaN
 from mxnet.numpy.utils import PINF as PINF
 from mxnet.numpy.utils import PZERO as PZERO
+from mxnet.ndarray.numpy import _internal as _internal
 from mxnet._stubs.numpy import abs as abs
 absolute = _abs
 from mxnet._stubs.numpy import acos as acos

@@ -20,6 +20,7 @@ from mxnet.numpy.utils import NaN as NaN
 from mxnet.numpy.utils import PINF as PINF
 from mxnet.numpy.utils import PZERO as PZERO
 from mxnet.numpy._symbol import _Symbol as _Symbol
+from mxnet.symbol.numpy import _internal as _internal
 from mxnet.symbol.numpy import _symbol as _symbol
 def abs(x: ArrayLike, out: Out=None, **kwargs: object) -> __Symbol: """The absolute value."""
 def absolute(x: ArrayLike, out: Out=None, **kwargs: object) -> __Symbol: """The absolute value."""

@@ -229,8 +229,8 @@ def test_an_operator_hook_sees_each_output():
     assert seen == [("_minus_scalar", -1), ("relu", 0)]
 
 
-def test_unknown_flags_and_backends_are_refused():
-    with pytest.raises(TypeError, match="Did you mean 'static_alloc'"):
+def test_unknown_flags_are_reported_and_unknown_backends_refused():
+    with pytest.warns(UserWarning, match="Did you mean 'static_alloc'"):
         nn.Dense(1).hybridize(static_aloc=True)
     with pytest.raises(NotImplementedError, match="Nonesuch"):
         nn.Dense(1).optimize_for(nd.ones(1), backend="Nonesuch")

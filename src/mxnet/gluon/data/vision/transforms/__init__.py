@@ -32,7 +32,7 @@ class Compose(Sequential):
         self.add(*transforms)
 
     def forward(self, x: Any, *args: Any) -> Any:
-        return _in_turn(self._children.values(), x, *args)
+        return _in_turn(self._blocks.values(), x, *args)
 
 
 class HybridCompose(HybridSequential):
@@ -45,7 +45,7 @@ class HybridCompose(HybridSequential):
         self.add(*transforms)
 
     def hybrid_forward(self, F: Namespace, x: Any, *args: Any) -> Any:
-        return _in_turn(self._children.values(), x, *args)
+        return _in_turn(self._blocks.values(), x, *args)
 
 
 class Cast(HybridBlock):

@@ -1,0 +1,173 @@
+"""Private members of Trainer, Parameter and Block."""
+
+import functools
+import uuid
+import weakref
+from collections.abc import Callable, Iterator, MutableMapping
+from typing import Any
+
+from mixtape.formats import files
+from mxnet import kvstore as stores
+from mxnet._dialect import dialect
+from mxnet.base import _as_list
+from mxnet.gluon import Block, Parameter, Trainer
+
+
+def _added_to(target: type) -> Callable[[type], type]:
+    def add(members: type) -> type:
+        for name, member in vars(members).items():
+            if not name.startswith("__"):
+                setattr(target, name, member)
+        return members
+
+    return add
+
+
+class _UpdatingStore:
+    """A trainer's store as MXNet has it when it updates the weights: with those, and with the optimizer's states."""
+
+    def __init__(self, trainer: Trainer) -> None:
+        self._trainer, self._updater = trainer, trainer._updaters[0]
+
+    def __getattr__(self, name: str) -> Any:
+        return getattr(object.__getattribute__(self, "_trainer")._store, name)
+
+    def pull(self, key: int, out: Any, priority: int = 0, ignore_sparse: bool = True) -> None:
+        for target in _as_list(out):
+            self._trainer._params[key]._arrays()[0].copyto(target)
+
+    def save_optimizer_states(self, fname: files.PathLike, dump_optimizer: bool = False) -> None:
+        files.write(fname, self._updater.get_states(dump_optimizer))
+
+    def load_optimizer_states(self, fname: files.PathLike) -> None:
+        self._trainer.load_states(fname)
+
+
+def _is_ready(self: Trainer) -> None:
+    """Do nothing: MXNet sets the store up in stages, and here it is ready from the start."""
+
+
+@_added_to(Trainer)
+class _TrainerMembers:
+    _kv_initialized = True
+    _init_kvstore = _init_params = _reset_kvstore = _is_ready
+
+    @property
+    def _params_to_init(self: Any) -> list[Parameter]:
+        return [param for param in self._params if param._deferred_init]
+
+    @property
+    def _param2idx(self: Any) -> dict[str, int]:
+        return {param._uuid if dialect.structural_names else param.name: i for i, param in enumerate(self._params)}
+
+    @property
+    def _contexts(self: Any) -> list[Any]:
+        return self._params[0].list_ctx() if self._params else []
+
+    _devices = _contexts
+
+    @property
+    def _contains_sparse_weight(self: Any) -> bool:
+        return any(param._stype != "default" for param in self._params)
+
+    @property
+    def _contains_sparse_grad(self: Any) -> bool:
+        return any(param._grad_stype != "default" for param in self._params)
+
+    @property
+    def _distributed(self: Any) -> bool:
+        return self._store is not None and "dist" in self._store.type
+
+    @property
+    def _update_on_kvstore(self: Any) -> bool | None:
+        """None where MXNet makes no store: by a name, for the dense weights of one context."""
+        is_needed = self._always_reduces or self._store_is_given or self._contains_sparse_weight
+        if self._store is None or not (is_needed or self._on_store or len(self._contexts) > 1):
+            return None
+        if self._on_store is not None:
+            return self._on_store
+        sums_only = self._contains_sparse_grad and not (self._contains_sparse_weight or self._distributed)
+        return self._store.is_capable(stores.KVStoreBase.OPTIMIZER) and not sums_only
+
+    @_update_on_kvstore.setter
+    def _update_on_kvstore(self: Any, on_store: bool | None) -> None:
+        self._on_store = on_store
+
+    @property
+    def _kvstore(self: Any) -> Any:
+        on_store = self._update_on_kvstore
+        return None if on_store is None else _UpdatingStore(self) if on_store else self._store
+
+    @_kvstore.setter
+    def _kvstore(self: Any, store: Any) -> None:
+        self._store = store
+
+    def _check_and_rescale_grad(self: Any, scale: float) -> None:
+        self._optimizer.rescale_grad = scale / self._amp_factor
+
+
+@_added_to(Parameter)
+class _ParameterMembers:
+    @functools.cached_property
+    def _uuid(self) -> str:
+        return str(uuid.uuid4())
+
+
+class _Reference(weakref.ref[Block]):
+    """Called with nothing, it gives its block. For anything else it acts as the block, which 1.9's code expects."""
+
+    def __call__(self, *args: object, **kwargs: object) -> Any:
+        block: Any = super().__call__()
+        return block(*args, **kwargs) if args or kwargs else block
+
+    def __getattr__(self, name: str) -> Any:
+        return getattr(self(), name)
+
+
+class _References(MutableMapping[str, Any]):
+    """A block's children as MXNet 2.0 keeps them."""
+
+    def __init__(self, blocks: dict[str, Block]) -> None:
+        self._blocks = blocks
+
+    def __getitem__(self, name: str) -> _Reference:
+        return _Reference(self._blocks[name])
+
+    def __setitem__(self, name: str, child: Any) -> None:
+        self._blocks[name] = _followed(child)
+        Block._edits += 1
+
+    def __delitem__(self, name: str) -> None:
+        del self._blocks[name]
+        Block._edits += 1
+
+    def __iter__(self) -> Iterator[str]:
+        return iter(self._blocks)
+
+    def __reversed__(self) -> Iterator[str]:
+        return reversed(self._blocks)
+
+    def __len__(self) -> int:
+        return len(self._blocks)
+
+    def values(self) -> Any:
+        return dict(self).values()  # which can be reversed
+
+
+def _followed(child: Any) -> Block:
+    return child() if isinstance(child, weakref.ref) else child
+
+
+@_added_to(Block)
+class _BlockMembers:
+    @property
+    def _children(self: Any) -> MutableMapping[str, Any]:
+        if "_children" not in vars(self):
+            raise AttributeError("_children")
+        return _References(self._blocks) if dialect.children_by_reference else self._blocks
+
+    @_children.setter
+    def _children(self: Any, children: Any) -> None:
+        by_reference = dialect.children_by_reference
+        vars(self)["_children"] = {name: _followed(x) for name, x in children.items()} if by_reference else children
+        Block._edits += 1

@@ -1,0 +1,80 @@
+"""Private names of modules, and the ``__all__`` of the operators' namespaces."""
+
+import ctypes
+import inspect
+import sys
+from collections.abc import Callable
+from types import ModuleType
+from typing import Any
+
+from mixtape.core.errors import MXNetError
+from mxnet import base, executor, executor_manager, gluon, io, model, module, ndarray
+from mxnet._compat.refusals import refused
+from mxnet._private.updates import HELPERS
+
+_INNER_NAMESPACES = "contrib control_flow image linalg numpy numpy_extension random sparse utils".split()  # noqa: SIM905
+
+
+class _NoLibrary:
+    """Stands for MXNet's C library, so that a module which imports it and never calls it still loads."""
+
+    def __getattr__(self, name: str) -> Callable[..., Any]:
+        if name.startswith("_"):
+            raise AttributeError(name)
+        return refused(name, "there is no C API")
+
+
+def _check_call(status: int) -> None:
+    if status:
+        raise MXNetError(f"a C function failed with status {status}")
+
+
+def _lend(source: ModuleType, names: str, *targets: ModuleType) -> None:
+    for target in targets:
+        vars(target).update({name: getattr(source, name) for name in names.split()})
+
+
+def _list_members(namespace: ModuleType) -> None:
+    """Set ``__all__``, by which libraries find the operators that there are."""
+    title = namespace.__name__
+
+    def is_listed(name: str, value: object) -> bool:
+        if inspect.ismodule(value):
+            return name in _INNER_NAMESPACES
+        if name[0] == "_":
+            return title.endswith("._internal") and name[1] != "_" and name != "_fill"
+        home = getattr(value, "__module__", "")
+        # The module of sparse arrays has code of its own, and imports for that.
+        is_own = home == title or hasattr(value, "__signature__") or title != ndarray.sparse.__name__
+        return is_own and home.startswith(("mxnet.", "mixtape."))
+
+    vars(namespace).setdefault("__all__", [name for name, x in vars(namespace).items() if is_listed(name, x)])
+
+
+vars(base).update(
+    _LIB=_NoLibrary(),
+    _Null=None,  # the default of every operator's argument
+    check_call=_check_call,
+    c_str=lambda text: ctypes.c_char_p(text.encode()),
+    c_array=lambda ctype, values: (ctype * len(values))(*values),
+    mx_uint=ctypes.c_uint,
+    mx_float=ctypes.c_float,
+)
+for _home in (ndarray, ndarray.ndarray):
+    vars(_home)["_GRAD_REQ_MAP"] = {"null": 0, "write": 1, "add": 3}
+for _home in (model, module.module):
+    vars(_home).update(HELPERS)
+_lend(executor_manager, "_check_arguments _load_data _load_label _split_input_slice", executor, model)
+_lend(gluon.utils, "_indent _brief_print_list", gluon.block, gluon.parameter)
+_lend(io.utils, "_init_data", io)
+
+_LAST_NAMES = (*_INNER_NAMESPACES, "op", "_internal", "_symbol", "ndarray", "symbol")
+for _name, _namespace in list(sys.modules.items()):
+    _parts = _name.split(".")
+    if (
+        _parts[0] == "mxnet"
+        and _namespace is not ndarray.ndarray
+        and _parts[-1] in _LAST_NAMES
+        and {"ndarray", "symbol", "numpy_extension"} & {*_parts}
+    ):
+        _list_members(_namespace)
