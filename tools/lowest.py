@@ -20,13 +20,12 @@ QUICK = {
     "numpy": "test_kept_files.py mxnet/ndarray/test_ndarray.py mxnet/numpy/test_ndarray.py mxnet/metric "
     "mixtape/formats/test_npz.py mixtape/ops/test_against_originals.py mxnet/io/test_io.py mxnet/test_utils",
     "scipy": "mxnet/ndarray/test_sparse.py",
-    "llvmlite": "mixtape/compile/backends/native/test_convolutions.py",
     "pillow, simplejpeg": "mxnet/image mxnet/test_recordio.py",
     "protobuf": "caffe2/proto caffe2/python/test_workspace.py",
     "requests, urllib3, tqdm": "mxnet/gluon/utils",
     "graphviz": "mxnet/test_visualization.py",
     "onnx, onnxruntime, safetensors": "mixtape/export/onnx/test_operators.py mixtape_cli/test_models.py",
-    "scikit-learn": "test_examples.py::test_example_runs[train_digits]",
+    "scikit-learn, llvmlite": "test_examples.py::test_example_runs[train_digits]",
 }
 
 
