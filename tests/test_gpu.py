@@ -82,7 +82,12 @@ def small_cnn():
 
 def test_a_missing_gpu_is_named():
     count = mx.context.num_gpus()
-    assert count == torch.cuda.device_count() == mx.npx.num_gpus() == len(mx.test_utils.list_gpus())
+    assert (
+        count
+        == (torch.cuda.device_count() or torch.mps.device_count())
+        == mx.npx.num_gpus()
+        == len(mx.test_utils.list_gpus())
+    )
     for action in (
         lambda: nd.zeros(2, mx.gpu(count)),
         lambda: nd.ones(2).as_in_context(mx.gpu(count)),
@@ -95,7 +100,7 @@ def test_a_missing_gpu_is_named():
             action()
 
 
-@needs_gpu
+@pytest.mark.skipif(not torch.cuda.is_available(), reason="there is no CUDA")
 @pytest.mark.gpu
 @pytest.mark.real_gpu
 def test_every_gpu_holds_arrays_and_reports_its_memory():
@@ -478,6 +483,8 @@ def test_a_store_of_one_worker(ctx, monkeypatch):
 
 
 def test_caffe2_trains_under_a_device_option(ctx):
+    if ctx.torch_device.type == "mps":
+        pytest.skip("Caffe2's device options name CUDA")
     x, w = normal(ctx, 4, 3).asnumpy(), normal(ctx, 2, 3).asnumpy()
     workspace.ResetWorkspace()
     with core.DeviceScope(core.DeviceOption(caffe2_pb2.CUDA if ctx.device_type == "gpu" else caffe2_pb2.CPU, 0)):

@@ -94,12 +94,14 @@ def _engine() -> dict[str, Any]:
     import torch
 
     from mixtape.compile.backends import native
+    from mixtape.core.gpus import uses_mps
     from mixtape.kernels import onednn
 
     gpus = map(torch.cuda.get_device_properties, range(torch.cuda.device_count()))
     capability = torch.backends.cpu.get_cpu_capability()
     devices = [f"cpu ({platform.machine()}, {capability}, threads: {torch.get_num_threads()})"]
     devices += [f"gpu({number}) ({gpu.name}, {gpu.total_memory / 2**30:.0f} GiB)" for number, gpu in enumerate(gpus)]
+    devices += ["gpu(0) (Apple's, through MPS)"] * uses_mps()
     return {"devices": devices, "cuda": torch.version.cuda, "onednn": onednn.is_live(), "native": native.status()}
 
 

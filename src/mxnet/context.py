@@ -2,9 +2,8 @@
 
 from typing import TYPE_CHECKING
 
-import torch
-
 from mixtape.core import context as _engine
+from mixtape.core import gpus
 from mixtape.core.context import current_context, num_gpus
 
 __all__ = [
@@ -40,10 +39,10 @@ def cpu_shared(device_id: int = 0) -> Context:
 
 
 def gpu(device_id: int = 0) -> Context:
-    """A CUDA device."""
+    """A CUDA device or, on a Mac, Apple's GPU."""
     return Context("gpu", device_id)
 
 
 def gpu_memory_info(device_id: int = 0) -> tuple[int, int]:
     """Return a GPU's free and total bytes."""
-    return torch.cuda.mem_get_info(gpu(device_id).torch_device)
+    return gpus.memory(gpu(device_id).torch_device)

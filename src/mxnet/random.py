@@ -4,6 +4,7 @@ import numbers
 
 import torch as _torch
 
+from mixtape.core import gpus as _gpus
 from mixtape.core.context import Context
 from mxnet.ndarray.random import *  # noqa: F403
 
@@ -15,12 +16,9 @@ def seed(seed_state: int, ctx: Context | str = "all", *, device: Context | str |
     state, where = int(seed_state) % 2**63, device or ctx
     if where == "all":
         _torch.default_generator.manual_seed(state)
-        gpus = {index: state + (index << 32) for index in range(_torch.cuda.device_count())}
+        for index in range(_gpus.num_gpus()):
+            _gpus.seed(index, state + (index << 32))
     elif (context := Context.parse(where)).device_type == "gpu":
-        gpus = {context.torch_device.index: state}
+        _gpus.seed(context.torch_device.index, state)
     else:
         _torch.default_generator.manual_seed(state)
-        gpus = {}
-    # Put off until CUDA starts, so that the process can still fork.
-    if gpus:
-        _torch.cuda._lazy_call(lambda: [_torch.cuda.default_generators[i].manual_seed(gpus[i]) for i in gpus])

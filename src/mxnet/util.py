@@ -152,8 +152,8 @@ def set_flush_denorms(value: bool) -> bool:
 
 def get_cuda_compute_capability(device: Context) -> int:
     """Return a GPU's compute capability as one number, such as 80 for 8.0."""
-    if device.device_type != "gpu":
-        raise ValueError(f"{device} is not a GPU")
+    if device.torch_device.type != "cuda":
+        raise ValueError(f"{device} is not a GPU with CUDA")
     major, minor = torch.cuda.get_device_capability(device.torch_device)
     return 10 * major + minor
 

@@ -10,7 +10,9 @@ from typing import ClassVar
 
 import torch
 
+from mixtape.core import gpus
 from mixtape.core.errors import MXNetError
+from mixtape.core.gpus import num_gpus
 from mixtape.core.mode import mode, switch
 
 
@@ -78,17 +80,16 @@ class Context(metaclass=_WithDefault):
         if not 0 <= self.device_id < num_gpus():
             build = "" if torch.version.cuda else " (this PyTorch is a CPU build)"
             raise MXNetError(f"{self} is not available: PyTorch finds {num_gpus()} GPUs{build}")
-        return torch.device("cuda", self.device_id)
+        return gpus.take(self.device_id)
 
     def same_random_state(self) -> AbstractContextManager[None]:
         """Put this device's random generator back as it was, at the end of a ``with`` block."""
-        return torch.random.fork_rng(devices=[self.torch_device] if self.device_type == "gpu" else [])
+        return gpus.same_random_states([self.torch_device])
 
     def empty_cache(self) -> None:
         """Hand a GPU's unused memory back to its driver."""
         if self.device_type == "gpu":
-            with torch.cuda.device(self.torch_device):
-                torch.cuda.empty_cache()
+            gpus.empty_cache(self.torch_device)
 
     def __eq__(self, other: object) -> bool:
         return (
@@ -125,19 +126,7 @@ def current_context() -> Context:
 
 def context_of(tensor: torch.Tensor) -> Context:
     """Return the context of a bare tensor: the default one if that is the same device."""
-    if tensor.is_cuda:
+    if tensor.is_cuda or tensor.is_mps:
         return Context("gpu", tensor.device.index)
     default = current_context()
     return CPU if default.device_type == "gpu" else default.plain
-
-
-def num_gpus() -> int:
-    """Count the usable CUDA devices."""
-    return torch.cuda.device_count()
-
-
-def synchronize() -> None:
-    """Wait for the GPUs. Work on a CPU is done when its call returns."""
-    if torch.cuda.is_initialized():
-        for index in range(num_gpus()):
-            torch.cuda.synchronize(index)

@@ -44,9 +44,19 @@ def norms(tensors: Sequence[Tensor]) -> Tensor:
     """Return a vector of the Euclidean norms of tensors on one device, in at least single precision."""
     values = [tensor._values() if tensor.is_sparse else tensor for tensor in tensors]
     values = [x.float() if x.itemsize < 4 else x for x in values]
+    if values[0].is_mps:  # which has no float64
+        return torch.stack([norm(x) for x in values])
     if not values[0].is_cpu:  # in one call for all, where float64 holds any square of a float32
         return torch.stack(torch._foreach_norm(values, 2, torch.float64)).to(values[0].dtype)
     plain = torch._foreach_norm(values)
     if are_safe(found := torch.stack(plain)):
         return found
     return torch.stack([length if are_safe(length) else norm(x) for x, length in zip(values, plain)])
+
+
+def all_finite(tensors: Sequence[Tensor]) -> Tensor:
+    """Tell, in a tensor on their one device, whether no element is infinite or NaN."""
+    if all(x.is_cuda and x.is_floating_point() and x.dtype is tensors[0].dtype and x.itemsize < 8 for x in tensors):
+        # One call for all, whose sums cannot overflow.
+        return torch.stack(torch._foreach_norm(list(tensors), 1, torch.float64)).isfinite().all()
+    return torch.stack([x.isfinite().all() for x in tensors]).all()

@@ -7,6 +7,7 @@ import torch
 from torch import Tensor
 from torch.nn import functional
 
+from mixtape.core import gpus
 from mixtape.core.attributes import Attrs, Shape
 from mixtape.core.registry import operator
 from mixtape.core.rules import Inferred, Shapes, from_data
@@ -96,6 +97,7 @@ def convolution(
     if weight.shape != (num_filter, data.shape[1] // num_group, *kernel):
         raise RuntimeError("the weight does not suit the data")  # the shape rule says why
     stride, pad, dilate = geometry(kernel, stride, pad, dilate)
+    gpus.refresh_settings()
     run = _CONVOLUTIONS[len(kernel)]
     result = widened(run, data, weight, bias, stride=stride, padding=pad, dilation=dilate, groups=num_group)
     return result.movedim(1, -1) if last else result
@@ -173,6 +175,7 @@ def deconvolution(
     elif any(extra >= step for extra, step in zip(adj, stride)):
         raise ValueError(f"adj {adj} must be less than stride {stride}")
     settings = {"stride": stride, "padding": pad, "output_padding": adj, "groups": num_group, "dilation": dilate}
+    gpus.refresh_settings()
     result = widened(_TRANSPOSES[dims], data, weight, bias, **settings)
     result = result[(slice(None), slice(None), *cut)] if cut else result
     return result.movedim(1, -1) if last else result

@@ -164,7 +164,7 @@ def multibox_detection(
     codes = loc_pred.detach().reshape(-1, 4).index_select(0, flat) * anchor.new_tensor(variances)
     boxes = decode(codes, anchor.detach().reshape(-1, 4).index_select(0, anchors))
     boxes = boxes.clamp(0, 1) if clip else boxes
-    rows = torch.column_stack((scores.new_full(flat.shape, -1), scores.take(flat), boxes))
+    rows = torch.column_stack((scores.new_full(flat.shape, -1), scores.flatten()[flat], boxes))
     contenders = np.flatnonzero(np.concatenate([np.zeros(0, bool), *contending]))
     chosen = beside(contenders, scores)
     classes = chances[numbers[chosen], :, anchors[chosen]].argmax(1)
@@ -233,7 +233,9 @@ def proposal(
         kept = greedy.unsuppressed(greedy.overlapping(frames, threshold), np.arange(len(places)), rpn_post_nms_top_n)
         chosen.append(np.resize(places[kept], rpn_post_nms_top_n))
     flat = beside(np.concatenate(chosen), boxes)
-    result = torch.column_stack((flat // len(anchors), boxes.flatten(0, 1)[flat], scores.take(flat))).to(cls_prob.dtype)
+    result = torch.column_stack((flat // len(anchors), boxes.flatten(0, 1)[flat], scores.flatten()[flat])).to(
+        cls_prob.dtype
+    )
     return (result[:, :5], result[:, 5:].clone()) if output_score else result[:, :5]
 
 

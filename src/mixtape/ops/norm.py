@@ -50,6 +50,17 @@ _batch_norm = partial(
 )
 
 
+def _normalized(
+    values: Tensor, scale: Tensor, shift: Tensor, mean: Tensor | None, var: Tensor | None, eps: float, cudnn_off: bool
+) -> tuple[Tensor, Tensor, Tensor]:
+    """Return the result and, if no statistics are given, the batch's mean and ``1 / sqrt(var + eps)``."""
+    arguments = values, scale, shift, mean, var, mean is None, 0.0, eps
+    if cudnn_off or not values.is_cuda:
+        return torch.native_batch_norm(*arguments)
+    # This is torch.batch_norm, which takes cuDNN wherever that can serve, but it also returns the statistics.
+    return torch._batch_norm_impl_index(*arguments, True)[:3]
+
+
 @_batch_norm("BatchNorm", "_npx_batch_norm", "CuDNNBatchNorm")
 def batch_norm(
     data: Tensor,
@@ -83,14 +94,14 @@ def batch_norm(
         raise ValueError(f"gamma, beta, moving_mean and moving_var must each have shape ({values.shape[1]},)")
     scale = torch.ones_like(gamma) if fix_gamma else gamma
     if mode.training and not use_global_stats and values.numel():
-        result, mean, inverse = torch.native_batch_norm(values, scale, beta, None, None, True, 0.0, eps)
+        result, mean, inverse = _normalized(values, scale, beta, None, None, eps, cudnn_off)
         with writing:
             moving_mean.lerp_(mean.to(moving_mean.dtype), 1 - momentum)
             moving_var.lerp_(inverse.pow(-2).sub_(eps).clamp_(min=0).to(moving_var.dtype), 1 - momentum)
     else:
         mean, var = untaped(moving_mean), untaped(moving_var)
         if values.numel():
-            result = torch.native_batch_norm(values, scale, beta, mean, var, False, 0.0, eps)[0]
+            result = _normalized(values, scale, beta, mean, var, eps, cudnn_off)[0]
         else:  # the kernel's gradient would divide by zero, which ends the process
             result = values + (scale + beta).sum().to(values.dtype)
         inverse = (var + eps).rsqrt() if output_mean_var else var

@@ -9,6 +9,7 @@ from torch import Tensor
 from mixtape.core.attributes import Attrs
 from mixtape.core.registry import operator
 from mixtape.core.rules import Types, fixed_type, same_shape
+from mixtape.kernels import norms
 from mixtape.ops.operands import fixed_shape
 
 
@@ -55,7 +56,7 @@ _check = partial(operator, shapes=fixed_shape((1,)), types=fixed_type(torch.floa
 @_check("multi_all_finite", "_npi_multi_all_finite", count="num_arrays")
 def multi_all_finite(*data: Tensor, init_output: bool = True) -> Tensor:
     """1 if no input holds an infinity or NaN, and else 0. Without ``init_output``, a 0 in ``out`` stays."""
-    return torch.stack([array.isfinite().all() for array in data]).all().float().reshape(1)
+    return norms.all_finite(data).float().reshape(1)
 
 
 @_check("all_finite", "_npi_all_finite")

@@ -15,7 +15,7 @@ from typing import Any
 import torch
 from torch import Tensor
 
-from mixtape.core import dispatch
+from mixtape.core import dispatch, gpus
 from mixtape.core.errors import warn
 from mixtape.core.mode import close_fast_paths
 from mixtape.core.registry import T
@@ -27,8 +27,7 @@ EAGER, IN_GRAPH, MEMORY = "eager", "in graph", "memory"
 
 def now() -> float:
     """Read the clock in microseconds, once the GPU has caught up."""
-    if torch.cuda.is_initialized():
-        torch.cuda.synchronize()
+    gpus.synchronize()
     return time.perf_counter_ns() / 1000
 
 

@@ -2,10 +2,11 @@
 
 from typing import Any
 
+import torch
 from torch import Tensor
 
 from mixtape.core.array import Array, wrap
-from mixtape.core.context import Context, current_context, num_gpus
+from mixtape.core.context import Context, current_context
 
 
 def chosen_context(ctx: Context | None, device: Context | None = None) -> Context:
@@ -19,7 +20,7 @@ def place(array: Array) -> Any:
     if not tensor.is_sparse and array._taped is None:
         if kind == "cpu_shared":
             tensor.share_memory_()
-        elif kind == "cpu_pinned" and num_gpus():
+        elif kind == "cpu_pinned" and torch.cuda.device_count():
             array._tensor = tensor.pin_memory()
     return array
 

@@ -1,9 +1,11 @@
 """``LossScaler``."""
 
+from collections import defaultdict
 from collections.abc import Iterable, Mapping
 from typing import Any
 
 from mixtape.core.array import Array
+from mixtape.kernels import norms
 
 
 class LossScaler:
@@ -32,8 +34,11 @@ class LossScaler:
         self._loss_scale, self._unskipped = state["scale"], state["steps_without_overflow"]
 
     def _adapt(self, grads: Iterable[Array]) -> bool:
-        tensors = [grad._read() for grad in grads]
-        checks = [(x._values() if x.is_sparse else x).isfinite().all() for x in tensors]  # all queued before one waits
+        groups = defaultdict(list)
+        for grad in grads:
+            tensor = grad._read()
+            groups[tensor.device, tensor.dtype].append(tensor._values() if tensor.is_sparse else tensor)
+        checks = list(map(norms.all_finite, groups.values()))  # all queued before one waits
         overflow = not all(checks)
         self._unskipped = 0 if overflow else self._unskipped + 1
         if overflow:

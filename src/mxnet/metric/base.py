@@ -46,7 +46,8 @@ def check_label_shapes(labels: Any, preds: Any, wrap: bool = False, shape: bool 
 
 def tensor_of(values: ArrayLike) -> Tensor:
     """Read an array of MXNet's or NumPy's as a dense tensor; do not write to it."""
-    return values._read().to_dense() if isinstance(values, Array) else dtypes.tensor_from(values)
+    tensor = values._read().to_dense() if isinstance(values, Array) else dtypes.tensor_from(values)
+    return tensor.cpu() if tensor.is_mps else tensor  # metrics sum in float64
 
 
 def tensor_pairs(labels: ArrayLike, preds: ArrayLike) -> list[tuple[Tensor, Tensor]]:

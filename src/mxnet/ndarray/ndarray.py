@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any, Literal, Self, overload
 import numpy as np
 import torch
 
-from mixtape.core import dispatch, dtypes, storage, tape
+from mixtape.core import dispatch, dtypes, gpus, storage, tape
 from mixtape.core.array import Array, wrap
 from mixtape.core.attributes import Shape, parser_for
 from mixtape.core.context import CPU, Context, num_gpus
@@ -152,8 +152,8 @@ class NDArray(Array, Methods, kind="default"):
 
     def wait_to_read(self) -> None:
         """Wait until the values are computed, which on a CPU they already are."""
-        if self._tensor.is_cuda:
-            torch.cuda.synchronize(self._tensor.device)
+        if not self._tensor.is_cpu:
+            gpus.synchronize(self._tensor.device)
 
     def __reduce__(self) -> tuple[object, ...]:
         return type(self), (None,), self.__getstate__()

@@ -12,8 +12,9 @@ from torch import Tensor
 from mixtape.core import dtypes, storage
 from mixtape.core.array import wrap
 from mixtape.core.attributes import Shape, parser_for
-from mixtape.core.context import CPU, Context, context_of, synchronize
+from mixtape.core.context import CPU, Context, context_of
 from mixtape.core.dtypes import DTypeLike
+from mixtape.core.gpus import synchronize
 from mixtape.formats import params
 from mixtape.formats.files import PathLike
 from mixtape.ops.operands import legacy_scalar, normalize_axis

@@ -193,7 +193,7 @@ class LBSGD(_WithMomentum):
         (index,), warmup = indices, self.warmup_epochs * self.updates_per_epoch
         count, power = self.cumgrads[index]["num_cums"], self._POWERS.get(self.warmup_strategy)
         if self.warmup_strategy == "lars":
-            weight, grad = norms([weights[0]._tensor, grads[0]._tensor]).double().square().tolist()
+            weight, grad = norms([weights[0]._tensor, grads[0]._tensor]).cpu().double().square().tolist()
             growth = min(max(math.sqrt(weight / (grad + self._get_wd(index) * weight + 1e-18)), 0.01), 100)
         elif count >= warmup:
             growth = self.batch_scale

@@ -1,6 +1,7 @@
 """Comparing arrays, with tolerances that suit their types."""
 
 import json
+import os
 from collections.abc import Callable, Mapping, Sequence
 from typing import Any
 
@@ -52,7 +53,7 @@ def default_numeric_eps() -> dict[np.dtype, float]:
 def effective_dtype(dat: Any) -> np.dtype:
     """Return the type whose tolerances suit ``dat``. That is float16 where a GPU may round float32 to TF32."""
     dtype = np.dtype(dat.dtype) if hasattr(dat, "dtype") else np.asarray(dat).dtype
-    on_gpu = isinstance(dat, NDArray) and dat.context.device_type == "gpu"
+    on_gpu = isinstance(dat, NDArray) and dat._tensor.is_cuda and os.environ.get("NVIDIA_TF32_OVERRIDE") != "0"
     rounds = on_gpu and dtype == np.float32 and torch.cuda.get_device_capability(dat.context.device_id)[0] >= 8
     return np.dtype("float16") if rounds or dtype == BFLOAT16 else dtype
 

@@ -19,7 +19,7 @@ __all__ = ["install", "machine", "watch"]
 
 def install(kind="cuda"):
     """Give this process two CUDA devices, or one of ``mps``, for good. Call it before ``mxnet`` is imported."""
-    os.environ["CUDA_VISIBLE_DEVICES"] = ""
+    os.environ["CUDA_VISIBLE_DEVICES"] = "none"  # hides real ones
     import torch
 
     from simulated_gpu import runtime

@@ -43,6 +43,7 @@ _CUDA = {
     "get_device_capability": lambda device=None: (7, 0),
     "get_device_properties": lambda device=None: SimpleNamespace(name="a simulated GPU", total_memory=MEMORY),
     "mem_get_info": lambda device=None: (MEMORY, MEMORY),
+    "memory_reserved": lambda device=None: MEMORY // 2 * (machine.started_in is not None),
     "default_generators": (torch.default_generator,) * 2,
     "get_rng_state": lambda device=None: torch.get_rng_state(),
     "set_rng_state": lambda state, device=None: torch.set_rng_state(state),

@@ -5,6 +5,7 @@ from contextlib import contextmanager
 
 import torch
 
+from mixtape.core import gpus
 from mixtape.system import distributed
 
 
@@ -20,9 +21,9 @@ def seeded(seed: int | None, devices: Iterable[torch.device]) -> Iterator[None]:
     if seed is None:
         yield
         return
-    gpus = sorted({device.index for device in devices if device.type == "cuda"})
-    with torch.random.fork_rng(gpus):
+    places = sorted({device for device in devices if device.type != "cpu"}, key=str)
+    with gpus.same_random_states(places):
         torch.default_generator.manual_seed(seed)
-        for position, index in enumerate(gpus):
-            torch.cuda.default_generators[index].manual_seed(seed + position + 1)
+        for position, device in enumerate(places):
+            gpus.seed(device.index, seed + position + 1)
         yield

@@ -1,0 +1,119 @@
+"""What differs between CUDA and Apple's MPS, and the settings that MXNet's variables ask of a GPU."""
+
+import os
+from collections.abc import Iterable
+from contextlib import AbstractContextManager
+
+import torch
+
+from mixtape.core.errors import MXNetError
+
+# With the default of each.
+_VARIABLES = {
+    "MXNET_CUDNN_AUTOTUNE_DEFAULT": "1",
+    "MXNET_ENFORCE_DETERMINISM": "0",
+    "MXNET_CUDA_ALLOW_TENSOR_CORE": "1",
+}
+_applied: dict[str, str] = {}
+_used_mps = False
+
+
+def uses_mps() -> bool:
+    """Tell whether ``gpu(0)`` is Apple's. Programs hide GPUs with ``CUDA_VISIBLE_DEVICES``, so that hides it too."""
+    is_hidden = os.environ.get("CUDA_VISIBLE_DEVICES") in ("", "-1")
+    return torch.backends.mps.is_available() and not is_hidden and not torch.cuda.device_count()
+
+
+def num_gpus() -> int:
+    """Count the usable GPUs: CUDA's or, where there are none, Apple's."""
+    return torch.cuda.device_count() or int(uses_mps())
+
+
+def take(index: int) -> torch.device:
+    """Return PyTorch's name for a GPU that exists, and is about to be used."""
+    global _used_mps
+    _follow_variables()
+    if uses_mps():
+        _used_mps = True
+        return torch.device("mps", index)
+    return torch.device("cuda", index)
+
+
+def are_in_use() -> bool:
+    """Tell whether this process may have given a GPU work."""
+    return _used_mps or torch.cuda.is_initialized()
+
+
+def synchronize(device: torch.device | None = None) -> None:
+    """Wait for one GPU, or for all. Work on a CPU is done when its call returns."""
+    if _used_mps:
+        torch.mps.synchronize()
+    elif torch.cuda.is_initialized():
+        # Asking a GPU that holds nothing of ours would start it, which takes memory from the worker that it belongs to.
+        for each in [device] if device else filter(torch.cuda.memory_reserved, range(num_gpus())):
+            torch.cuda.synchronize(each)
+
+
+def empty_cache(device: torch.device) -> None:
+    """Hand a GPU's unused memory back to its driver."""
+    if device.type == "mps":
+        torch.mps.empty_cache()
+    else:
+        with torch.cuda.device(device):
+            torch.cuda.empty_cache()
+
+
+def memory(device: torch.device) -> tuple[int, int]:
+    """Return a GPU's free and total bytes. Apple's shares the host's memory, so its total is the advised limit."""
+    if device.type != "mps":
+        return torch.cuda.mem_get_info(device)
+    total = torch.mps.recommended_max_memory()
+    return max(total - torch.mps.driver_allocated_memory(), 0), total
+
+
+def seed(index: int, state: int) -> None:
+    """Seed one GPU's generator. For CUDA that is put off until it starts, so that the process can still fork."""
+    if uses_mps():
+        torch.mps.manual_seed(state)
+    else:
+        torch.cuda._lazy_call(lambda: torch.cuda.default_generators[index].manual_seed(state))
+
+
+def same_random_states(devices: Iterable[torch.device]) -> AbstractContextManager[None]:
+    """Put the generators of the CPU and of these devices back as they were, at the end of a ``with`` block."""
+    gpus = [device for device in devices if device.type != "cpu"]
+    return torch.random.fork_rng(gpus, device_type=gpus[0].type) if gpus else torch.random.fork_rng([])
+
+
+def _is_on(name: str, text: str) -> bool:
+    text = text.strip().lower() or _VARIABLES[name]
+    if not (text.isdecimal() or text in ("true", "false")):
+        raise MXNetError(f"{name} must be a number, true or false, not {text!r}")
+    return text != "false" and text.strip("0") != ""
+
+
+def _follow_variables() -> None:
+    """Apply the variables if they have changed. In between, what a program sets in ``torch.backends`` stays."""
+    found = {name: os.environ.get(name, "") for name in _VARIABLES}
+    if found == _applied:
+        return
+    tunes, repeats, rounds = (_is_on(*item) for item in found.items())
+    _, repeated, rounded = (_is_on(name, _applied.get(name, "")) for name in _VARIABLES)
+    cudnn = torch.backends.cudnn
+    if repeats != repeated:
+        os.environ.setdefault("CUBLAS_WORKSPACE_CONFIG", ":4096:8")  # without which cuBLAS does not repeat itself
+        # The public function imports the compiler. Some kernels have no deterministic form, and those warn.
+        torch._C._set_deterministic_algorithms(repeats, warn_only=True)
+        cudnn.deterministic = repeats
+    cudnn.benchmark = tunes and not cudnn.deterministic  # timings may choose another algorithm in the next run
+    if rounds != rounded:
+        cudnn.allow_tf32 = rounds
+    if rounds != rounded or not _applied:  # PyTorch rounds only convolutions by default, and MXNet products too
+        torch.backends.cuda.matmul.allow_tf32 = cudnn.conv.fp32_precision == "tf32"
+    _applied.update(found)
+
+
+def refresh_settings() -> None:
+    """Notice variables that were set after the first use of ``gpu()``, as MXNet does up to its first convolution."""
+    if _applied:
+        _follow_variables()
