@@ -10,6 +10,7 @@ from torch import Tensor
 
 from caffe2._base import protos, tensors
 from caffe2._base.deferred import Deferred, handed_out
+from caffe2._base.quantized import Int8Tensor
 from caffe2.proto import caffe2_pb2
 from mixtape.core.errors import MXNetError, MXTypeError, MXValueError
 
@@ -65,6 +66,8 @@ class Blob:
             return tensors.to_array(self.value)
         if isinstance(self.value, bytes):
             return self.value
+        if isinstance(self.value, Int8Tensor):
+            raise MXTypeError(f"Use FetchInt8Blob for {self.name!r}, which is quantized")
         kind = "nullptr (uninitialized)" if self.value is None else type(self.value).__name__
         return f"{self.name}, a C++ native class of type {kind}.".encode()  # programs look for these words
 
@@ -111,7 +114,7 @@ class Blob:
 
 
 # The other things that blobs hold, by their type's name in files; each has to_proto and from_proto.
-STORED_TYPES: dict[str, Any] = {}
+STORED_TYPES: dict[str, Any] = {Int8Tensor.stored_as: Int8Tensor}
 
 
 def value_from(chunks: Sequence[caffe2_pb2.BlobProto], device: torch.device | None = None) -> object:

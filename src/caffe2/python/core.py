@@ -7,6 +7,7 @@ from typing import Any
 
 from caffe2._compose import subnet_gradients
 from caffe2._compose.backward import GradientRegistry
+from caffe2._compose.history import IR, OpSSA
 from caffe2._compose.net import Net
 from caffe2._compose.references import BlobReference, Blobs, CreateOperator, ScopedBlobReference, ScopedName
 from caffe2._compose.ssa import get_op_ids_in_path, get_output_producers, get_ssa, get_undefined_blobs

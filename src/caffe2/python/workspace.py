@@ -6,11 +6,12 @@ import threading
 import time
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
-from typing import Any, TypeAlias
+from typing import Any, NamedTuple, TypeAlias
 
+import numpy as np
 import torch
 
-from caffe2._base import protos, tensors
+from caffe2._base import protos, quantized, tensors
 from caffe2._compose import net as compose
 from caffe2._compose.references import BlobName, BlobReference
 from caffe2._compose.steps import ExecutionStep, Plan, get_net_name
@@ -136,6 +137,27 @@ def FetchBlob(name: BlobName) -> Any:
 def FetchBlobs(names: Iterable[BlobName]) -> list[Any]:
     """Copy several blobs out."""
     return [FetchBlob(name) for name in names]
+
+
+class Int8Tensor(NamedTuple):
+    """A quantized blob, which stands for ``(data - zero_point) * scale``."""
+
+    data: np.ndarray
+    scale: float
+    zero_point: int
+
+
+def FetchInt8Blob(name: BlobName) -> Int8Tensor:
+    """Copy a quantized blob out."""
+    if not isinstance(value := Workspace.current.blob(name).value, quantized.Int8Tensor):
+        raise AssertionError(f"blob {name} is not quantized; use FetchBlob")
+    return Int8Tensor(value.stored(), value.scale, value.zero_point)
+
+
+def FetchInt8BlobRealVal(name: BlobName) -> np.ndarray:
+    """Return the floats that a quantized blob stands for."""
+    data, scale, zero_point = FetchInt8Blob(name)
+    return (data.astype(np.int32) - zero_point).astype(np.float32) * scale
 
 
 def FetchTorch(name: BlobName) -> torch.Tensor:
