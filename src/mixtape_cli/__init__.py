@@ -69,6 +69,9 @@ def _parser() -> argparse.ArgumentParser:
     convert.add_argument("-o", dest="target", type=Path, metavar="PATH", help=meaning)
     meaning = "end the model at this layer or blob, and not at its predictions; repeat it for several"
     convert.add_argument("--output", action="append", default=[], metavar="NAME", help=meaning)
+    convert.add_argument(
+        "--opset", type=int, metavar="N", help="ONNX's, from 13 to 23; by default the lowest that will do"
+    )
     meaning = "the difference allowed, as a share of an output's largest value (1e-3, and 1e-2 for float16)"
     convert.add_argument("--tolerance", type=float, help=meaning)
 

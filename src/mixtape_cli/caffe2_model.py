@@ -15,6 +15,7 @@ from caffe2._ops import DEFINITIONS
 from caffe2._ops.symbols import Symbol, UnknownType
 from caffe2._runtime.lowering import Lowering, apply
 from caffe2._runtime.operators import Operation
+from caffe2._runtime.whole import NETS, WholeLowering, declare_blobs, follow
 from caffe2.proto.caffe2_pb2 import NetDef, OperatorDef
 from mixtape.core.attributes import Shape
 from mixtape.core.errors import MXNetError, MXValueError
@@ -72,7 +73,14 @@ def _problem(op: OperatorDef) -> str | None:
 def _run(ops: Sequence[OperatorDef], given: Mapping[str, Tensor]) -> dict[str, Tensor]:
     """Run operators on the CPU, one by one, and return the tensors. Those on objects, such as a mutex, are left out."""
     values = dict(given)
+    _run_on(ops, values)
+    return {name: value for name, value in values.items() if isinstance(value, Tensor)}
+
+
+def _run_on(ops: Sequence[OperatorDef], values: dict[str, Tensor]) -> None:
     for op in ops:
+        if follow(op, values, _run_on):
+            continue
         operation = Operation(op)
         if missing := [name for name in op.input if name not in values]:
             raise MXNetError(f"{operation.label}: Encountered a non-existing input blob: {missing[0]}")
@@ -81,7 +89,6 @@ def _run(ops: Sequence[OperatorDef], given: Mapping[str, Tensor]) -> dict[str, T
         except UnknownType:
             if not operation.options.get("stateful"):
                 raise MXNetError(f"the operator {op.type} is not run from the command line") from None
-    return {name: value for name, value in values.items() if isinstance(value, Tensor)}
 
 
 class Caffe2Model(Model):
@@ -96,9 +103,11 @@ class Caffe2Model(Model):
         self, graph_file: Path, weights_file: Path | None, named: Collection[str], outputs: Sequence[str] = ()
     ) -> None:
         super().__init__(graph_file, weights_file)
-        self._net = _cut(_read(graph_file), outputs) if outputs else _read(graph_file)
+        net = _read(graph_file)
         arrays = safetensors.load(weights_file) if weights_file and safetensors.is_one(weights_file) else None
         fills = list(_read(weights_file).op) if weights_file and arrays is None else []
+        declare_blobs(net, [*(arrays or ()), *[name for op in fills for name in op.output]])
+        self._net = _cut(net, outputs) if outputs else net
         for op in (inner for outer in (*fills, *self._net.op) for inner in protos.nested(outer)):
             if problem := _problem(op):
                 self.unsupported.setdefault(problem, []).append(next(iter(op.output), op.type))
@@ -144,14 +153,16 @@ class Caffe2Model(Model):
     def hint(self, name: str) -> Hint:
         op, position = self._first_use[name]
         shape = self._filled[name] if len(self._filled.get(name, ())) > 1 else None
+        if op.type in NETS and not position:
+            return Hint((1,), torch.bool)
         if op.type.startswith(_LOOKUPS) and position and op.input[0] in self.weights:
             is_length = op.type != "Gather" and position == len(op.input) - 1
             if "Weighted" not in op.type or position > 1:
                 return Hint(shape, torch.int32, (1, 2) if is_length else (0, len(self.weights[op.input[0]])))
         return Hint(shape, torch.uint8 if op.type == _STYLIZER else torch.float32)
 
-    def _lowering(self, inputs: Inputs) -> Lowering:
-        lowering = Lowering()
+    def _lowering(self, inputs: Inputs, kind: type[Lowering] = Lowering) -> Lowering:
+        lowering = kind()
         lowering.values.update(self.weights)
         lowering.values.update({name: lowering.input(name, x.dtype, x.shape, x.free) for name, x in inputs.items()})
         return lowering
@@ -188,8 +199,9 @@ class Caffe2Model(Model):
         values = _run(self._needed(), {**weights, **feed})
         return [values[name] for name in self._outputs()]
 
-    def to_onnx(self, inputs: Inputs) -> bytes:
-        lowering = self._lowering({name: each._replace(free={0, *each.free}) for name, each in inputs.items()})
+    def to_onnx(self, inputs: Inputs, opset: int | None = None) -> bytes:
+        freed = {name: each._replace(free={0, *each.free}) for name, each in inputs.items()}
+        lowering = self._lowering(freed, WholeLowering)
         fed = {lowering.symbol(lowering.values[name]).entry.node: each for name, each in inputs.items()}
         for name, weight in self.weights.items():
             lowering.symbol(weight, name)
@@ -203,7 +215,8 @@ class Caffe2Model(Model):
             raise MXNetError(f"the net declares the output {missing[0]!r}, which no operator produces")
         # A model's outputs are named after their nodes.
         outputs = [Entry(Node(identity.copy, x, [lowering.symbol(lowering.values[x]).entry])) for x in self._outputs()]
-        return onnx.encode_batched(Graph(outputs), fed, {x.entry.node: held for held, x in lowering.constants.items()})
+        weights = {x.entry.node: held for held, x in lowering.constants.items()}
+        return onnx.encode_batched(Graph(outputs), fed, weights, opset=opset)
 
     def without_noise(self) -> Model:
         if not any(op.type == _STYLIZER and Operation(op).trait("random") for op in self._net.op):

@@ -52,12 +52,12 @@ def _chosen(model: Model, args: argparse.Namespace, notes: list[str]) -> Choice:
 
 def _to_onnx(model: Model, args: argparse.Namespace, notes: list[str], draft: Path) -> list[Result]:
     choice = _chosen(model, args, notes)
-    content, quiet = model.to_onnx(choice.inputs), model.without_noise()
+    content, quiet = model.to_onnx(choice.inputs, args.opset), model.without_noise()
     draft.write_bytes(content)
     session = Session(content)
     if quiet is not model:
         session(list(values(model, choice.inputs, choice.samples).values()))
-        session = Session(quiet.to_onnx(choice.inputs))
+        session = Session(quiet.to_onnx(choice.inputs, args.opset))
     return _runs(quiet, choice, lambda feed: session(list(feed.values())), args.tolerance)
 
 
@@ -92,6 +92,8 @@ def run(args: argparse.Namespace) -> Report:
 
 
 def _convert(args: argparse.Namespace, draft: Path) -> Report:
+    if args.opset is not None and args.to != "onnx":
+        raise MXValueError(f"--opset belongs to --to onnx, and not to --to {args.to}")
     path = locate.main_file(args.model)
     if path.suffix.lower() == ".rec":
         raise MXValueError(f"{path} holds records, not a model")

@@ -132,11 +132,14 @@ def other_batches(model: Model, inputs: Inputs) -> Iterator[dict[str, Input]]:
 def values(model: Model, inputs: Inputs, samples: Mapping[str, Tensor]) -> dict[str, Tensor]:
     """Repeat the user's samples to fill these shapes, and draw the other inputs from a fixed seed."""
     generator, feed = torch.Generator().manual_seed(0), {}
+    images = [each.shape for each in inputs.values() if len(each.shape) == 4]
     for name, (shape, dtype, _) in inputs.items():
         usual = None if dtype.is_floating_point else (0, 256 if dtype is torch.uint8 else 2)
         if name in samples:
             repeats = [math.ceil(size / had) for size, had in zip(shape, samples[name].shape)]
             drawn = samples[name].repeat(repeats)[tuple(map(slice, shape))]
+        elif name == "im_info" and shape[-1:] == (3,) and images:  # a detector finds nothing in an image of no size
+            drawn = torch.tensor([*images[0][2:], 1]).expand(shape)
         elif bounds := model.hint(name).bounds or usual:
             drawn = torch.randint(*bounds, shape, generator=generator)
         else:

@@ -79,8 +79,8 @@ class Model(ABC):
         """Predict."""
 
     @abstractmethod
-    def to_onnx(self, inputs: Inputs) -> bytes:
-        """Write an ONNX model with a free batch."""
+    def to_onnx(self, inputs: Inputs, opset: int | None = None) -> bytes:
+        """Write an ONNX model with a free batch, at ``opset`` or else the lowest that will do."""
 
     def without_noise(self) -> "Model":
         """Return a model whose results repeat: this one, if they do."""

@@ -178,8 +178,8 @@ class MXNetModel(Model):
         with scope(recording=False, training=False):
             return evaluate(infer.close_shapes(self.graph, tensors), tensors, torch.device("cpu"))
 
-    def to_onnx(self, inputs: Inputs) -> bytes:
+    def to_onnx(self, inputs: Inputs, opset: int | None = None) -> bytes:
         first = {node.name: node for node in reversed(self._inputs)}  # variables of one name are one input
         graph = self.graph.substitute({n: Entry(first[n.name]) for n in self._inputs if first[n.name] is not n})
         weights = {node: self.weights[node.name] for node in graph.inputs if node.name in self.weights}
-        return onnx.encode_batched(graph, {first[name]: each for name, each in inputs.items()}, weights)
+        return onnx.encode_batched(graph, {first[name]: each for name, each in inputs.items()}, weights, opset=opset)

@@ -40,6 +40,14 @@ def best(rows: Value, scores: Value, valid: Value, topk: int) -> tuple[Value, Va
     return op("Gather", rows, order), op("Gather", valid, order)
 
 
+def suppressed(boxes: Value, scores: Value, threshold: float, floor: float, limit: int) -> Value:
+    """List image, class and box for what stays of (images, boxes, 4) with scores (images, classes, boxes)."""
+    low, high = halves(boxes.to(torch.float32))
+    corners = op("Concat", low, op("Max", low, high), axis=2)  # a box turned inside out is empty
+    most = [limit if limit > 0 else boxes.size(1)]
+    return op("NonMaxSuppression", corners, scores.to(torch.float32), most, min(threshold, 1.0), float(floor))
+
+
 def survivors(boxes: Value, valid: Value, classes: Value | None, threshold: float, limit: int = 0) -> Value:
     """Mark those of some sorted corners that stay, up to a positive ``limit`` for each class.
 
@@ -49,10 +57,7 @@ def survivors(boxes: Value, valid: Value, classes: Value | None, threshold: floa
     if classes is not None:
         valid = valid & equal(op("Unique", classes.to(torch.int64)).unsqueeze(1), classes.to(torch.int64))
     ranks = where(valid, (count - builder.count(count)).to(torch.float32), 0).reshape(1, -1, count)
-    low, high = halves(boxes.to(torch.float32))
-    corners = op("Concat", low, op("Max", low, high), axis=1).unsqueeze(0)  # a box turned inside out is empty
-    chosen = op("NonMaxSuppression", corners, ranks, [limit] if limit > 0 else count, min(threshold, 1.0), 0.5)
-    chosen = chosen.cut(1, 2, 3).squeeze(1)
+    chosen = column(suppressed(boxes.unsqueeze(0), ranks, threshold, 0.5, limit), 2)
     return op("ScatterElements", builder.full([count], 0, torch.int64), chosen, chosen + 1) > 0
 
 
