@@ -1,10 +1,14 @@
 """Running operators on given arrays in a workspace of their own, for the checkers."""
 
 import copy
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from typing import TypeAlias
 
+import numpy as np
+
+from caffe2._runtime.operators import bind
+from caffe2._runtime.workspace import Workspace
 from caffe2.proto.caffe2_pb2 import DeviceOption, NetDef, OperatorDef
 from caffe2.python import workspace
 
@@ -12,11 +16,12 @@ Option: TypeAlias = DeviceOption | None
 Options = Mapping[str, DeviceOption] | None  # by the blobs' names
 
 
-def on_device(op: OperatorDef, option: DeviceOption) -> OperatorDef:
-    """Copy an operator to a device. It keeps its seed."""
+def on_device(op: OperatorDef, option: Option) -> OperatorDef:
+    """Copy an operator to a device, if one is given. It keeps its seed."""
     placed = copy.deepcopy(op)
-    placed.device_option.ClearField("device_type")
-    placed.device_option.MergeFrom(option)
+    if option is not None:
+        placed.device_option.ClearField("device_type")
+        placed.device_option.MergeFrom(option)
     return placed
 
 
@@ -43,6 +48,30 @@ def run(op: OperatorDef, inputs: Sequence[object], option: Option, options: Opti
     """Feed an operator's inputs, and run it on a device."""
     feed(op.input, inputs, option, options)
     workspace.RunOperatorOnce(on_device(op, option))
+
+
+def varying(
+    op: OperatorDef, inputs: Sequence[object], name: str, option: Option, options: Options
+) -> Callable[[object], None]:
+    """Return a function that does as ``run``, with another value for the input ``name``, and repeats little."""
+    op, given = on_device(op, option), dict(zip(op.input, inputs))
+    feed(op.input, inputs, option, options)
+    bound, overwritten = bind(op, Workspace.current), [blob for blob in given if blob in op.output and blob != name]
+    remembers = bound.operation.has_effects or bound.operation.trait("random")
+
+    def run_with(value: object) -> None:
+        feed([*overwritten, name], [*map(given.get, overwritten), value], option, options)
+        (bind(op, Workspace.current) if remembers else bound).run()
+
+    return run_with
+
+
+def assert_close(found: object, wanted: object, rtol: float, atol: float, message: str) -> None:
+    """Compare numbers to within the tolerances, and strings exactly."""
+    if np.asarray(found).dtype.kind in "OS":
+        np.testing.assert_array_equal(found, wanted, err_msg=message)
+    else:
+        np.testing.assert_allclose(np.asarray(found), np.asarray(wanted), rtol, atol, err_msg=message)
 
 
 def inference_mismatch(op: OperatorDef, inputs: Sequence[object]) -> str | None:

@@ -1,6 +1,7 @@
 """Softmax, losses and accuracy."""
 
 from collections.abc import Sequence
+from typing import Literal
 
 import torch
 from torch import Tensor
@@ -95,7 +96,9 @@ def _by_pixel(x: Value, labels: Value, weights: Sequence[Value]) -> list[Value]:
 
 
 @translate("SpatialSoftmaxWithLoss", inputs=(2, 3), outputs=(2, 2), grad="I0 I1 I2 O0 G1 > D0")
-def _spatial_softmax_with_loss(x: Value, labels: Value, *weights: Value, scale: float = 1.0) -> list[Value]:
+def _spatial_softmax_with_loss(
+    x: Value, labels: Value, *weights: Value, scale: float = 1.0, order: Literal["NCHW"] = "NCHW"
+) -> list[Value]:
     """A softmax over the channels of each pixel."""
     probabilities, loss = _softmax_with_loss(*_by_pixel(x, labels, weights), axis=-1, scale=scale)
     return [probabilities.movedim(-1, 1), loss]
@@ -137,7 +140,8 @@ def _weighted_sigmoid_loss(x: Value, targets: Value, weights: Value) -> Value:
 @translate("MarginRankingCriterion", derive="I0 I1 I2 G0 > D0 D1")
 def _margin_ranking(a: Value, b: Value, signs: Value, *, margin: float = 1.0) -> Value:
     check_same_shape(a, b, signs)
-    return call("relu", margin - signs.to(a.dtype) * (a - b))
+    shortfall = margin - signs.to(a.dtype) * (a - b)
+    return shortfall + call("relu", -shortfall)  # a pair that is just at the margin still gets a gradient
 
 
 @translate("CosineEmbeddingCriterion", derive="I0 I1 G0 > D0")

@@ -19,15 +19,20 @@ _REDUCERS = {"Sum": "_np_sum", "Mean": "_npi_mean", "Max": "_np_max", "Min": "_n
 
 def _reduced(kind: str, x: V, axes: Sequence[int], keepdims: bool = False) -> V:
     axes = tuple(axes)
+    if not x.numel() and kind != "Sum":  # of nothing, a maximum is the least number, and a mean or a norm is zero
+        limits = (torch.finfo if x.is_floating_point() else torch.iinfo)(x.dtype)
+        start = {"Max": limits.min, "Min": limits.max}.get(kind, 0)
+        return call("_plus_scalar", _reduced("Sum", x, axes, keepdims), scalar=start)
     if kind in _REDUCERS:
-        return call(_REDUCERS[kind], x, axis=axes, keepdims=keepdims, **({"dtype": x.dtype} if kind == "Sum" else {}))
+        y = call(_REDUCERS[kind], x, axis=axes, keepdims=keepdims, **({"dtype": x.dtype} if kind == "Sum" else {}))
+        return y.to(x.dtype)  # type: ignore[return-value]
     y = call("norm", x, ord=int(kind[1]), axis=axes, keepdims=True) if axes else call("abs", x)
     return y if keepdims else y.squeeze(axes)
 
 
 def average(x: V) -> V:
     """The mean of all elements, which is zero if there are none."""
-    return _reduced("Mean" if x.numel() else "Sum", x, range(x.ndim))
+    return _reduced("Mean", x, range(x.ndim))
 
 
 def _define_over_axes(kind: str) -> None:
@@ -54,7 +59,7 @@ def _define_at_end(end: str, kind: str) -> None:
             return _reduced(kind, x, range(x.ndim - count, x.ndim) if axis else range(count))
         rows = masked(concrete(x, "lengths"), concrete(lengths, "lengths"), count)
         y = rows.sum(axis) / lengths if kind == "Mean" else _reduced(kind, rows, [axis])
-        return y.reshape(x.shape[: x.ndim - count] if axis else x.shape[count:])
+        return y.to(x.dtype).reshape(x.shape[: x.ndim - count] if axis else x.shape[count:])
 
     def backward(dy: Value, x: Value, lengths: Value | None = None, *, num_reduce_dim: int = 1) -> Value:
         shape = x.shape if x.is_floating_point() else known(x).tolist()  # older nets give the input's shape
@@ -80,7 +85,7 @@ translate("ColwiseMax", derive="I0 O0 G0 > D0")(lambda x: _reduced("Max", x, [1]
 
 @translate("SumElements", "SumElementsInt", grad="S0 G0 > D0")
 def _sum_elements(x: Value, *, average: bool = False) -> Value:
-    return _reduced("Mean" if average and x.numel() else "Sum", x, range(x.ndim))
+    return _reduced("Mean" if average else "Sum", x, range(x.ndim))
 
 
 @define("SumElementsGradient")
@@ -105,13 +110,17 @@ def _lp_norm(x: Value, *, p: Literal[1, 2] = 2, average: bool = False) -> Value:
 @translate("Moments", outputs=(2, 2), grad="G* I0 O0 > D0")
 def _moments(x: Value, *, axes: Shape = (), keepdims: bool = True) -> list[Value]:
     axes = axes or tuple(range(x.ndim))
+    if not x.numel():
+        return [_reduced("Mean", x, axes, keepdims)] * 2
     return [each if keepdims else each.squeeze(axes) for each in calls("moments", x, axes=axes, keepdims=True)]
 
 
 @define("MomentsGradient")
 def _moments_gradient(d_mean: Tensor, d_var: Tensor, x: Tensor, mean: Tensor, *, axes: Shape = ()) -> Tensor:
     kept = [1 if not axes or {axis, axis - x.ndim} & {*axes} else size for axis, size in enumerate(x.shape)]
-    return (d_mean.reshape(kept) + 2 * d_var.reshape(kept) * (x - mean.reshape(kept))) * (prod(kept) / x.numel())
+    return (d_mean.reshape(kept) + 2 * d_var.reshape(kept) * (x - mean.reshape(kept))) * (
+        prod(kept) / max(x.numel(), 1)
+    )
 
 
 def _define_search(name: str) -> None:
@@ -141,4 +150,6 @@ def _top_k(x: Value, count: Value | None = None, *, k: int = -1, axis: int = -1,
 
 @define("TopKGradient")
 def _top_k_gradient(dy: Tensor, indices: Tensor, x: Tensor, *, axis: int = -1) -> Tensor:
+    if not x.numel():
+        return dy.new_zeros(x.shape)
     return dy.new_zeros(x.shape).scatter_add_(axis, indices.clamp(min=0), dy.masked_fill(indices < 0, 0))

@@ -1,5 +1,6 @@
 """Checking gradients against central differences."""
 
+import importlib
 from collections.abc import Callable, Mapping, Sequence
 from typing import Any
 
@@ -36,6 +37,10 @@ def _differences(loss: Callable[[np.ndarray], float], x: np.ndarray, step: float
     return estimate
 
 
+def _loss(op: OperatorDef, outputs: Sequence[int]) -> float:
+    return sum(float(np.square(workspace.FetchBlob(op.output[at]), dtype=np.float64).sum()) for at in outputs) / 2
+
+
 class GradientChecker:
     """Checks an operator's gradient of half the sum of its outputs' squares."""
 
@@ -51,6 +56,30 @@ class GradientChecker:
         self._device_option = device_option or DeviceOption()
         self._input_device_options = input_device_options
 
+    def _gradient(
+        self, op: OperatorDef, grad_ops: Sequence[OperatorDef], grad: Gradient, outputs: Sequence[int], like: np.ndarray
+    ) -> np.ndarray:
+        for output in (op.output[index] for index in outputs):
+            workspace.FeedBlob(f"{output}_grad", workspace.FetchBlob(output), self._device_option)
+        workspace.RunOperatorsOnce(trial.on_device(grad_op, self._device_option) for grad_op in grad_ops)
+        return fetch_gradient(grad, like)
+
+    def GetLossAndGrad(
+        self,
+        op: OperatorDef,
+        grad_ops: Sequence[OperatorDef],
+        inputs: Sequence[np.ndarray],
+        input_names: Sequence[BlobName],
+        input_to_check: int,
+        grad_name: Gradient,
+        outputs_with_grads: Sequence[int],
+    ) -> tuple[float, np.ndarray]:
+        """Feed the ``inputs`` under their names, and return the loss and the gradient that ``grad_ops`` give one."""
+        trial.feed(input_names, inputs, self._device_option, self._input_device_options)
+        workspace.RunOperatorOnce(trial.on_device(op, self._device_option))
+        loss = _loss(op, outputs_with_grads)
+        return loss, self._gradient(op, grad_ops, grad_name, outputs_with_grads, inputs[input_to_check])
+
     def CheckSimple(
         self,
         op: OperatorDef,
@@ -63,7 +92,6 @@ class GradientChecker:
     ) -> tuple[bool, np.ndarray, np.ndarray]:
         """Return whether the check passed, one input's gradient, and its estimate."""
         name, x = op.input[input_to_check], np.asarray(inputs[input_to_check])
-        outputs = [op.output[index] for index in outputs_with_grads]
         grad_name: Gradient = f"{name}_grad"
         if grad_ops is None:
             given = [f"{y}_grad" if index in outputs_with_grads else None for index, y in enumerate(op.output)]
@@ -71,20 +99,18 @@ class GradientChecker:
             grad_name = grad_names[input_to_check]
         if grad_name is None:
             raise AssertionError(f"{op.type} gives its input {name!r} no gradient")
-
-        def loss(value: np.ndarray) -> float:
-            varied = [value if position == input_to_check else other for position, other in enumerate(inputs)]
-            trial.run(op, varied, self._device_option, input_device_options or self._input_device_options)
-            return sum(float(np.square(y, dtype=np.float64).sum()) for y in workspace.FetchBlobs(outputs)) / 2
-
         with trial.scratch_workspace(self._workspace_name):
-            loss(x)
+            options = input_device_options or self._input_device_options
+            run_with = trial.varying(op, inputs, name, self._device_option, options)
+
+            def loss(value: np.ndarray) -> float:
+                run_with(value)
+                return _loss(op, outputs_with_grads)
+
+            run_with(x)
             if ensure_outputs_are_inferred and (mismatch := trial.inference_mismatch(op, inputs)):
                 raise AssertionError(mismatch)
-            for output in outputs:
-                workspace.FeedBlob(f"{output}_grad", workspace.FetchBlob(output), self._device_option)
-            workspace.RunOperatorsOnce(trial.on_device(grad_op, self._device_option) for grad_op in grad_ops)
-            grad = fetch_gradient(grad_name, x)
+            grad = self._gradient(op, grad_ops, grad_name, outputs_with_grads, x)
             if grad.shape != x.shape:
                 raise AssertionError(f"the gradient of {name!r} has shape {grad.shape}, not {x.shape}")
             estimate = _differences(loss, x, self._stepsize)
@@ -136,8 +162,15 @@ class NetGradientChecker:
         inputs_with_grads: Sequence[BlobName],
         input_values: Mapping[Any, np.ndarray] | None = None,
         threshold: float = 1e-7,
+        print_net_images: bool = False,
     ) -> None:
-        """Assert that nets agree in their outputs and in their inputs' gradients."""
+        """Assert that nets agree in their outputs and in their inputs' gradients.
+
+        ``print_net_images`` draws each in the current folder, as ``caffe2_net_forward_0<name>.png`` and so on.
+        """
+        for number, net in enumerate(nets if print_net_images else ()):
+            drawer = importlib.import_module("caffe2.python.net_drawer")  # which needs pydot
+            drawer.GetPydotGraph(net).write_png(f"caffe2_net_forward_{number}{net.Name()}.png")
         results = []
         for net, names in zip(nets, outputs):
             grads = NetGradientChecker._backward(net, [names[i] for i in outputs_with_grad_ids], input_values or {})

@@ -37,10 +37,20 @@ for _name, _examples in {"sandcastle": 50, "dev": 10, "debug": 1000}.items():
         derandomize=_name == "sandcastle",
         database=None,
         deadline=None,
-        # Inherited tests run under several classes, which hypothesis once allowed.
-        suppress_health_check=[hypothesis.HealthCheck.too_slow, hypothesis.HealthCheck.differing_executors],
+        # Tests were written for a hypothesis that drew otherwise, and let inherited ones run under several classes.
+        suppress_health_check=list(hypothesis.HealthCheck),
     )
 hypothesis.settings.load_profile(os.environ.get("CAFFE2_HYPOTHESIS_PROFILE", "dev"))
+
+
+def is_sandcastle() -> bool:
+    """Tell whether the environment is that of Facebook's test machines."""
+    return os.environ.get("SANDCASTLE") == "1" or os.environ.get("TW_JOB_USER") == "sandcastle"
+
+
+def is_travis() -> bool:
+    """Tell whether the environment is that of Travis CI."""
+    return "TRAVIS" in os.environ
 
 
 def to_float32(x: float) -> float:
@@ -195,7 +205,7 @@ cpu_do = DeviceOption()
 gpu_do = cuda_do = DeviceOption(device_type=caffe2_pb2.CUDA)
 hip_do = DeviceOption(device_type=caffe2_pb2.HIP)
 _gpus = [gpu_do] if workspace.has_gpu_support else []
-device_options = [cpu_do, *_gpus]
+device_options = _device_options_no_hip = [cpu_do, *_gpus]
 expanded_device_options = [cpu_do, *[core.DeviceOption(caffe2_pb2.CUDA, i) for i in range(workspace.NumGpuDevices())]]
 
 
@@ -224,6 +234,21 @@ def runOpOnInput(
     with temp_workspace():
         trial.run(op, inputs, device_option, input_device_options)
         return workspace.FetchBlobs(op.output)
+
+
+def runOpBenchmark(
+    device_option: DeviceOption,
+    op: OperatorDef,
+    inputs: Arrays,
+    input_device_options: Options = None,
+    iterations: int = 10,
+) -> list[float]:
+    """Time an operator over ``iterations`` runs, and return what ``workspace.BenchmarkNet`` does."""
+    net = caffe2_pb2.NetDef(name=op.name or "test", op=[trial.on_device(op, device_option)])
+    with temp_workspace():
+        trial.feed(op.input, inputs, device_option, input_device_options)
+        workspace.CreateNet(net)
+        return workspace.BenchmarkNet(net.name, 1, iterations, True)
 
 
 class HypothesisTestCase(test_util.TestCase):
@@ -281,16 +306,17 @@ class HypothesisTestCase(test_util.TestCase):
         ``grad_reference(output_gradient, outputs, inputs)`` gives the inputs' gradients for the output
         ``output_to_grad``, whose own value serves as its gradient.
         """
-        names = list(op.output) if outputs_to_check is None else [op.output[index] for index in outputs_to_check]
+        names = [op.output[index] for index in outputs_to_check] if outputs_to_check else list(op.output)
         with temp_workspace():
             trial.run(op, inputs, device_option, input_device_options)
             outputs, expected = workspace.FetchBlobs(names), reference(*inputs)
             if not isinstance(expected, tuple | list):
                 raise RuntimeError("the reference must return a tuple or a list, with an item for each output")
-            if outputs_to_check is None:
+            if not outputs_to_check:
                 self.assertEqual(len(expected), len(names), "the reference gives another number of outputs")
             for name, output, wanted in zip(names, outputs, expected):
-                _assert_close(output, wanted, threshold, threshold if atol is None else atol, f"output {name}")
+                tolerances = threshold, threshold if atol is None else atol
+                trial.assert_close(output, wanted, *tolerances, f"output {name} differs from the reference")
             if ensure_outputs_are_inferred:
                 self.assertIsNone(trial.inference_mismatch(op, inputs))
             if grad_reference is not None:
@@ -311,7 +337,8 @@ class HypothesisTestCase(test_util.TestCase):
             elif wanted is not None:
                 blobs = [grad.values, grad.indices] if isinstance(grad, core.GradientSlice) else [grad]
                 for blob, part in zip(blobs, [wanted] if isinstance(wanted, np.ndarray) else wanted):
-                    _assert_close(workspace.FetchBlob(blob), part, threshold, threshold, f"the gradient of {name}")
+                    message = f"the gradient of {name} differs from the reference"
+                    trial.assert_close(workspace.FetchBlob(blob), part, threshold, threshold, message)
 
     def assertValidationChecks(
         self,
@@ -347,10 +374,3 @@ class HypothesisTestCase(test_util.TestCase):
             trial.feed(op.input, inputs, device_option, input_device_options)
             with self.assertRaisesRegex(exception, regexp or ""):
                 workspace.RunOperatorOnce(trial.on_device(op, device_option))
-
-
-def _assert_close(found: np.ndarray, wanted: np.ndarray, rtol: float, atol: float, what: str) -> None:
-    if np.asarray(found).dtype.kind in "OS":
-        np.testing.assert_array_equal(found, wanted, err_msg=f"{what} differs from the reference")
-    else:
-        np.testing.assert_allclose(found, wanted, rtol, atol, err_msg=f"{what} differs from the reference")

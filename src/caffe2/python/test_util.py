@@ -1,7 +1,9 @@
 """A base for unit tests, and random blobs."""
 
+import os
 import unittest
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
+from typing import TypeVar
 
 import numpy as np
 from numpy.typing import DTypeLike
@@ -10,6 +12,8 @@ from caffe2._base.protos import text
 from caffe2._compose.net import Net
 from caffe2._compose.references import BlobName
 from caffe2.python import workspace
+
+Test = TypeVar("Test", bound=Callable[..., object])
 
 
 def rand_array(*dims: int) -> np.ndarray:
@@ -44,11 +48,29 @@ def str_compare(a: str | bytes, b: str | bytes, encoding: str = "utf8") -> bool:
     return first == second
 
 
+def get_default_test_flags() -> list[str]:
+    """List the flags that tests pass to ``GlobalInit``."""
+    return ["caffe2", "--caffe2_log_level=0"]
+
+
+def caffe2_flaky(test_method: Test) -> Test:
+    """Mark a test of a ``TestCase`` as unreliable, so that it runs only in ``is_flaky_test_mode``."""
+    vars(test_method)["__caffe2_flaky__"] = True
+    return test_method
+
+
+def is_flaky_test_mode() -> bool:
+    """Tell whether ``CAFFE2_RUN_FLAKY_TESTS=1`` asks for the unreliable tests, and for those alone."""
+    return os.environ.get("CAFFE2_RUN_FLAKY_TESTS") == "1"
+
+
 class TestCase(unittest.TestCase):
     """Starts each test with an empty current workspace, and another as ``self.ws``."""
 
     def setUp(self) -> None:
         """Make both workspaces empty."""
+        if hasattr(getattr(self, self._testMethodName, None), "__caffe2_flaky__") != is_flaky_test_mode():
+            self.skipTest("flaky tests run apart from the others, under CAFFE2_RUN_FLAKY_TESTS=1")
         self.ws = workspace.C.Workspace()
         workspace.ResetWorkspace()
 

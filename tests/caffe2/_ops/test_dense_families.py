@@ -89,6 +89,11 @@ forward("Perplexity", pos(4))
 forward("MultiClassAccuracy", f(6, 3), i32(0, 0, 2, 2, 0, 2), outputs=2)
 forward("APMeter", f(5, 2), i32([1, 0], [0, 0], [1, 0], [0, 0], [1, 0]), buffer_size=4)
 
+forward("ReduceMax ReduceMin ReduceMean", f(2, 0), axes=[1])
+forward("Moments", f(2, 0), outputs=2, axes=[1])
+forward("ReduceBackMean", i32([1, 2], [4, 9]))
+case("MarginRankingCriterion", f32(1, 2), f32(0, 0), i32(1, 1))
+
 
 @pytest.mark.parametrize("name", CASES)
 def test_operator(name, original, device):

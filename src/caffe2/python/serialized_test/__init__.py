@@ -1,0 +1,1 @@
+"""Operator tests that also compare with what an earlier version gave."""
