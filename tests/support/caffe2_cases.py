@@ -78,7 +78,8 @@ def check(cases, name, original):
     results = workspace.FetchBlobs(outputs)
     original(results, rtol=2e-4)
     for blob, value in zip(names, values):
-        assert blob in outputs or workspace.FetchBlob(blob).tobytes() == value.tobytes()
+        if blob not in outputs:
+            np.testing.assert_array_equal(workspace.FetchBlob(blob), value)
     if with_grads:
         for index in with_grads:
             workspace.FeedBlob(f"head{index}", rng.uniform(-1, 1, results[index].shape).astype("float32"))

@@ -25,7 +25,7 @@ def encode(value):
         flat = value.ravel()
         if flat.size > MAX_ELEMENTS:
             flat = flat[np.linspace(0, flat.size - 1, MAX_ELEMENTS).astype(int)]
-        values = [float(f"{x:.7g}") for x in flat] if value.dtype.kind == "f" else flat.tolist()
+        values = [float(f"{x:.7g}") for x in flat] if value.dtype.kind == "f" else encode(flat.tolist())
         return {"dtype": value.dtype.name, "shape": list(value.shape), "values": values}
     if isinstance(value, Mapping):
         return {"dict": {str(key): encode(item) for key, item in value.items()}}

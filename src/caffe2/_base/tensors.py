@@ -40,6 +40,13 @@ def code_of(dtype: torch.dtype | np.dtype) -> int:
     return _CODES[dtype] if isinstance(dtype, torch.dtype) else _Proto.STRING
 
 
+def strings(items: Sequence[object]) -> np.ndarray:
+    """Make a vector of strings, or of other things that are no numbers."""
+    vector = np.empty(len(items), object)
+    vector[:] = [raw(item) if isinstance(item, str) else item for item in items]
+    return vector
+
+
 def from_array(array: np.ndarray, device: torch.device = CPU) -> Tensor | np.ndarray:
     """Copy an array."""
     if array.dtype in NATIVE and device is CPU:
@@ -94,3 +101,11 @@ def from_protos(segments: Sequence[caffe2_pb2.TensorProto]) -> np.ndarray:
     if count != prod(shape) or min(shape, default=0) < 0:
         raise MXValueError(f"it is incomplete: shape {shape} with {count} values")
     return np.concatenate(parts).reshape(shape)
+
+
+def elements_of(tensor: caffe2_pb2.TensorProto) -> np.ndarray:
+    """Read a tensor's elements as a vector, whatever its ``dims`` say. Records often leave those out."""
+    flat = _Proto()
+    flat.CopyFrom(tensor)
+    flat.dims[:] = [len(getattr(tensor, _FIELDS.get(tensor.data_type, "int32_data")))]
+    return from_protos([flat])

@@ -56,6 +56,8 @@ def fc(
     blob_out = blob_out or model.net.NextName()
     weight = _param(model, blob_out + "_w", [dim_out, dim_in], WEIGHT, _XAVIER, weight_init, WeightInitializer)
     bias = _param(model, blob_out + "_b", [dim_out], BIAS, _ZEROS, bias_init, BiasInitializer)
+    if kwargs.pop("freeze_bias", False) and bias in model.params:
+        model.params.remove(bias)
     return model.net.FC([blob_in, weight, bias], blob_out, **kwargs)
 
 
@@ -285,6 +287,9 @@ def _define_plain(name: str, op: str, second_output: str = "") -> None:
 _PLAIN = "relu tanh softmax max_pool average_pool transpose sum sub reduce_sum arg_min mat_mul batch_mat_mul accuracy"
 for _name in _PLAIN.split():
     _define_plain(_name, _name.title().replace("_", ""))
+_define_plain("fused_8bit_rowwise_quantized_to_float", "Fused8BitRowwiseQuantizedToFloat")
+_define_plain("sparse_lengths_sum_4bit_rowwise_sparse", "SparseLengthsSum4BitRowwiseSparse")
+_define_plain("max_pool_with_index", "MaxPoolWithIndex", "_index")
 _define_plain("dropout", "Dropout", "_mask")
 _define_plain("lrn", "LRN", "_scale")
 _define_plain("concat", "Concat", "_concat_dims")
@@ -317,6 +322,24 @@ def add_weight_decay(model: ModelHelper, weight_decay: float) -> None:
 def db_input(model: ModelHelper, blobs_out: Blobs, batch_size: int, db: str, db_type: str) -> Any:
     """A batch from a database of TensorProtos."""
     return model.TensorProtosDBInput([], blobs_out, batch_size, db, db_type)
+
+
+@_layer
+def image_input(
+    model: ModelHelper,
+    blob_in: Blob,
+    blob_out: Sequence[Blob],
+    order: str = "NCHW",
+    use_gpu_transform: bool = False,
+    **kwargs: object,
+) -> tuple[BlobReference, ...]:
+    """A batch of images in this ``order``, and their labels, from a reader. The keywords go to ImageInput."""
+    if "is_test" not in kwargs:
+        raise AssertionError("image_input needs the argument is_test")
+    if order != "NCHW" or use_gpu_transform:
+        return model.net.ImageInput(blob_in, blob_out, use_gpu_transform=order == "NCHW" or None, **kwargs)
+    images, *labels = model.net.ImageInput(blob_in, [blob_out[0] + "_nhwc", *blob_out[1:]], **kwargs)
+    return model.net.NHWC2NCHW(images, blob_out[0]), *labels
 
 
 @_layer

@@ -39,7 +39,7 @@ def _aligned(a: Value, b: V, axis: int | None) -> V:
 
 
 def _define(name: str, engine_name: str, grad: str | Maker = "") -> None:
-    @translate(name, shared=start, grad=grad)
+    @translate(name, shared=start, grad=grad, carries=name in ("EQ", "NE"))
     def function(a: Value, b: Value, *, start: Axis) -> Value:
         check_same_dtype(a, b)  # type: ignore[arg-type]
         return call(engine_name, a, _aligned(a, b, start))
@@ -104,7 +104,7 @@ def _sum_reduce_like(
     return a.sum_to_size(aligned.shape).reshape(b.shape)
 
 
-@translate("Where", derive="G0 I0 I1 I2 > D1 D2")
+@translate("Where", derive="G0 I0 I1 I2 > D1 D2", carries=True)
 def _where(condition: Value, a: Value, b: Value, *, broadcast_on_rows: bool = False) -> Value:
     check_same_shape(a, b, *([] if broadcast_on_rows else [condition]))
     return call("_npi_where", as_rows(condition, a) if broadcast_on_rows else condition, a, b)
@@ -115,7 +115,7 @@ def _sum(first: Value, *rest: Value) -> Value:
     return call("add_n", first, *rest)
 
 
-translate("Conditional")(lambda condition, a, b: _where(condition, a, b, broadcast_on_rows=True))
+translate("Conditional", carries=True)(lambda condition, a, b: _where(condition, a, b, broadcast_on_rows=True))
 translate("Sum", "SumInt", grad=pass_through)(_sum)
 translate("SumRelu")(lambda first, *rest: call("relu", _sum(first, *rest)))
 translate("Max", grad="O0 G0 I* > D*")(lambda first, *rest: reduce(partial(call, "_maximum"), rest, first))

@@ -11,6 +11,7 @@ from torch import Tensor
 from caffe2._base.protos import raw
 from caffe2._base.tensors import dtype_of
 from caffe2._ops.registry import Given, define
+from caffe2.proto.caffe2_pb2 import TensorProto
 from mixtape.core import dtypes
 from mixtape.core.attributes import Attrs, Scalar, Shape
 from mixtape.core.registry import Kernel
@@ -52,12 +53,32 @@ def _filler(name: str, inputs: int = 1, random: bool = False) -> Callable[[Kerne
 
 @_filler("ConstantFill", inputs=2)
 def _constant_fill(
-    *inputs: Tensor, value: Scalar | None = None, dtype: int | str | None = None, same_type: bool = False, fill: Fill
-) -> Tensor:
+    *inputs: Tensor,
+    value: Given[float | str | None] = None,
+    dtype: int | str | None = None,
+    same_type: bool = False,
+    fill: Fill,
+) -> Tensor | np.ndarray:
     """A second input gives the value. ``same_type`` is ours, for the zero gradient of an unused output."""
+    if isinstance(value, str) or str(dtype).upper() in ("STRING", str(TensorProto.STRING)):
+        return np.full(fill.size(inputs), raw(str(value or "")), object)
     kind = dtype_of(dtype) if dtype is not None else torch.int64 if isinstance(value, int) else torch.float32
     kind, value = inputs[0].dtype if same_type and inputs else kind, inputs[1].item() if inputs[1:] else value
     return torch.full(fill.size(inputs), value or 0, dtype=kind, device=fill.device)
+
+
+@_filler("DiagonalFill")
+def _diagonal_fill(*like: Tensor, value: Scalar = 0.0, dtype: int | str | None = None, fill: Fill) -> Tensor:
+    """Put ``value`` where all indices are equal, and zeros elsewhere."""
+    kind = dtype_of(dtype) if dtype is not None else torch.int64 if isinstance(value, int) else torch.float32
+    if len(shape := fill.size(like)) < 2 or (len(shape) > 2 and len(set(shape)) > 1):
+        raise ValueError("the shape must be a matrix's, or else have equal sizes")
+    return torch.zeros(shape, dtype=kind, device=fill.device).fill_diagonal_(value)
+
+
+@_filler("Float16ConstantFill", inputs=0)
+def _half_constant_fill(*, value: float = 0.0, fill: Fill) -> Tensor:
+    return fill.empty(()).fill_(value).half()
 
 
 def _define_given(name: str, default: torch.dtype) -> None:
@@ -112,6 +133,24 @@ def _uniform_int_fill(*inputs: Tensor, min: int = 0, max: int = 1, fill: Fill) -
     if low > high and len(inputs) == 3:  # an empty range, given by blobs, has no rows
         return fill.empty(inputs)[:0].int()
     return torch.randint(low, high + 1, fill.size(inputs), generator=fill.generator, device=fill.device).int()
+
+
+@_filler("Float16UniformFill", inputs=0, random=True)
+def _half_uniform_fill(*, min: float = 0.0, max: float = 1.0, fill: Fill) -> Tensor:
+    return _uniform_fill(min=min, max=max, fill=fill).half()
+
+
+@_filler("UniqueUniformFill", inputs=2, random=True)
+def _unique_fill(*inputs: Tensor, min: int, max: int, dtype: int | str = "int32", fill: Fill) -> Tensor:
+    """Draw distinct integers from ``min`` to ``max``, none of which is in a second input."""
+    taken = dict.fromkeys(x for avoided in inputs[1:] for x in avoided.flatten().tolist() if min <= x <= max)
+    avoided, shape = len(taken), fill.size(inputs)
+    if (needed := avoided + prod(shape)) > max - min + 1:
+        raise ValueError(f"there are fewer than {prod(shape)} integers to draw from")
+    while len(taken) < needed:
+        draws = torch.randint(min, max + 1, (needed,), generator=fill.generator, device=fill.device)
+        taken |= dict.fromkeys(draws.tolist())
+    return torch.tensor(list(taken)[avoided:needed], dtype=dtype_of(dtype), device=fill.device).reshape(shape)
 
 
 @_filler("GaussianFill", random=True)

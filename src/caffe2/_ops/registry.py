@@ -38,7 +38,8 @@ Generator = Given[torch.Generator | None]
 _HINTS = frozenset(
     """use_cudnn cudnn_exhaustive_search exhaustive_search ws_nbytes_limit cudnn_state deterministic force_algo
     force_algo_fwd force_algo_dgrad force_algo_wgrad enable_tensor_core float16_compute shared_buffer algo
-    convolution_transform_strategy use_scratch net_pos run_once consumed_inputs order is_test""".split()  # noqa: SIM905
+    convolution_transform_strategy use_scratch net_pos run_once consumed_inputs rnn_executor.num_threads
+    rnn_executor.max_cuda_streams freeze_bias use_grad_hack training_mode order is_test""".split()  # noqa: SIM905
 )
 
 
@@ -62,6 +63,8 @@ class Options(TypedDict, total=False):
     inputs: tuple[int, int]  # where the signature does not say
     shared: AnyKernel  # parses arguments that a family shares, into the parameter of its name in lower case
     arguments_of: AnyKernel  # the function whose arguments this one takes
+    gathers: str  # a prefix: the arguments that start with it come as a dict, in the parameter of that name
+    carries: bool  # it only moves elements about, so it takes strings and records too
     binds: bool  # the function takes a Site, once, and returns the function to run
     names_itself: bool  # that function's errors already say which operator failed
     on_values: AnyKernel  # what such an operator computes, if that is all that shape inference and export need
@@ -115,6 +118,9 @@ class Definition:
     def parse(self, given: Values, supplied: Values, inherited: bool) -> Values:
         """Check and convert arguments. A gradient operator has ``inherited`` the forward one's, needed or not."""
         own, shared = self._signature, self._shared
+        if prefix := self.options.get("gathers"):
+            gathered = {name.removeprefix(prefix): x for name, x in given.items() if name.startswith(prefix)}
+            given = {name: x for name, x in given.items() if not name.startswith(prefix)} | {prefix: gathered}
         known = {*own.attributes, *(shared.attributes if shared else ())} - {*supplied, self._family}
         for name in () if inherited else sorted(given.keys() - known - _HINTS):
             _report_stray(self.name, name, frozenset(known))

@@ -22,15 +22,15 @@ def _count(x: Value) -> int:
     return prod(concrete(x, "a size that may vary").shape if -1 in fixed_shape(x) else x.shape)
 
 
-translate("FlattenToVec", grad="ResizeLike G0 S0 > D0")(lambda x: x.flatten())
-translate("ResizeLike", grad="ResizeLike G0 S0 > D0")(shaped_like)
-translate("MergeDim", grad="ResizeLike G0 S0 > D0")(lambda x: x.flatten(0, 1))
-translate("Size", grad="")(lambda x: torch.tensor(_count(x)))
-translate("IsEmpty", grad="")(lambda x: torch.tensor(not _count(x)))
-translate("HasElements", grad="")(lambda first, *rest: torch.tensor(any(map(_count, (first, *rest)))))
+translate("FlattenToVec", grad="ResizeLike G0 S0 > D0", carries=True)(lambda x: x.flatten())
+translate("ResizeLike", grad="ResizeLike G0 S0 > D0", carries=True)(shaped_like)
+translate("MergeDim", grad="ResizeLike G0 S0 > D0", carries=True)(lambda x: x.flatten(0, 1))
+translate("Size", grad="", carries=True)(lambda x: torch.tensor(_count(x)))
+translate("IsEmpty", grad="", carries=True)(lambda x: torch.tensor(not _count(x)))
+translate("HasElements", grad="", carries=True)(lambda first, *rest: torch.tensor(any(map(_count, (first, *rest)))))
 
 
-@translate("Shape", grad="")
+@translate("Shape", grad="", carries=True)
 def _shape(x: Value, *, axes: Shape = ()) -> Value:
     return sizes_of([(x, axis) for axis in axes or range(x.ndim)])
 
@@ -39,7 +39,7 @@ def _reshape_gradient(w: Writer) -> None:
     w.add("Reshape", [w.grad(0), w.op.output[1]], [w.result(0), f"_{w.op.input[0]}_grad_dims"])
 
 
-@translate("Reshape", outputs=(2, 2), grad=_reshape_gradient)
+@translate("Reshape", outputs=(2, 2), grad=_reshape_gradient, carries=True)
 def _reshape(x: Value, sizes: Value | None = None, *, shape: Shape | None = None) -> list[Value]:
     """A zero copies the input's size, unless the tensor is empty."""
     if (sizes is None) == (shape is None):
@@ -57,24 +57,24 @@ def _reshape(x: Value, sizes: Value | None = None, *, shape: Shape | None = None
     return [y, _shape(x).to(torch.int64 if sizes is None else sizes.dtype)]
 
 
-@translate("Flatten", grad="ResizeLike G0 S0 > D0")
+@translate("Flatten", grad="ResizeLike G0 S0 > D0", carries=True)
 def _flatten(x: Value, *, axis: int = 1) -> Value:
     return matrix(x, axis)
 
 
-@translate("PrependDim", grad="MergeDim G0 > D0")
+@translate("PrependDim", grad="MergeDim G0 > D0", carries=True)
 def _prepend_dim(x: Value, *, dim_size: int) -> Value:
     return x.unflatten(0, (dim_size, -1))
 
 
-@translate("ExpandDims", grad="Squeeze G0 > D0")
+@translate("ExpandDims", grad="Squeeze G0 > D0", carries=True)
 def _expand_dims(x: Value, *, dims: Shape) -> Value:
     for axis in sorted(set(dims)):
         x = x.unsqueeze(axis)
     return x
 
 
-@translate("Squeeze", grad="ExpandDims G0 > D0")
+@translate("Squeeze", grad="ExpandDims G0 > D0", carries=True)
 def _squeeze(x: Value, *, dims: Shape) -> Value:
     if any(x.shape[axis] != 1 for axis in dims):
         raise ValueError(f"the axes {dims} must have size 1")
@@ -86,7 +86,7 @@ def _transpose_gradient(w: Writer) -> None:
     w.add("Transpose", [w.grad(0)], [w.result(0)], axes=sorted(range(len(axes)), key=axes.__getitem__) or None)
 
 
-@translate("Transpose", grad=_transpose_gradient)
+@translate("Transpose", grad=_transpose_gradient, carries=True)
 def _transpose(x: Value, *, axes: Shape = ()) -> Value:
     return x.permute(axes or tuple(reversed(range(x.ndim))))
 
@@ -95,7 +95,7 @@ def _axis(axis: int | None, order: Order) -> int:
     return axis if axis is not None else 1 if order == "NCHW" else 3
 
 
-@translate("Concat", "DepthConcat", inputs=(1, MANY), outputs=(2, 2), grad="Split G0 O1 > D*")
+@translate("Concat", "DepthConcat", inputs=(1, MANY), outputs=(2, 2), grad="Split G0 O1 > D*", carries=True)
 def _concat(*parts: Value, axis: int | None = None, add_axis: bool = False, order: Order = "NCHW") -> list[Value]:
     axis = _axis(axis, order)
     if add_axis:
@@ -104,7 +104,7 @@ def _concat(*parts: Value, axis: int | None = None, add_axis: bool = False, orde
     return [call("Concat", *parts, dim=axis), sizes.to(torch.int32)]
 
 
-@translate("Split", "DepthSplit", outputs=(1, MANY), grad="Concat G* > D0 _0")
+@translate("Split", "DepthSplit", outputs=(1, MANY), grad="Concat G* > D0 _0", carries=True)
 def _split(
     x: Value,
     sizes: Value | None = None,
@@ -139,7 +139,7 @@ def _cuts(x: Value, bounds: Sequence[Value], starts: Shape, ends: Shape) -> tupl
     return tuple(slice(a if a >= 0 else a + 1 or _END, b if b >= 0 else b + 1 or None) for a, b in zip(starts, ends))
 
 
-@translate("Slice", inputs=(1, 3), grad="S0 I1 I2 G0 > D0")
+@translate("Slice", inputs=(1, 3), grad="S0 I1 I2 G0 > D0", carries=True)
 def _slice(x: Value, *bounds: Value, starts: Shape = (), ends: Shape = ()) -> Value:
     cuts = _cuts(x, bounds, starts, ends)
     return call("slice", x, begin=tuple(cut.start for cut in cuts), end=tuple(cut.stop for cut in cuts))
@@ -157,7 +157,7 @@ def _tiling(x: Value, given: Sequence[Value], tiles: int, axis: int) -> tuple[in
     return tiles, normalize_axis(axis, x.ndim)
 
 
-@translate("Tile", inputs=(1, 3), grad="G0 I1 I2 > D0")
+@translate("Tile", inputs=(1, 3), grad="G0 I1 I2 > D0", carries=True)
 def _tile(x: Value, *given: Value, tiles: int = 1, axis: int = 0, dynamic: bool = False) -> Value:
     tiles, axis = _tiling(x, given, tiles, axis)
     return call("tile", x, reps=tuple(tiles if other == axis else 1 for other in range(x.ndim)))

@@ -18,6 +18,13 @@ class Mutex:
     def __init__(self) -> None:
         self.lock = threading.Lock()
 
+    @classmethod
+    def of(cls, value: object) -> "Mutex":
+        """Refuse a blob's value that is no mutex."""
+        if not isinstance(value, cls):
+            raise TypeError("it needs a mutex, as CreateMutex makes it")
+        return value
+
     def to_proto(self, name: str) -> caffe2_pb2.BlobProto:
         """Write it for a file."""
         return caffe2_pb2.BlobProto(name=name, type=self.stored_as, content=b"")
@@ -72,6 +79,23 @@ def _create_counter(*, init_count: int = 0) -> Counter:
 @define("ResetCounter", outputs=(0, 1), grad="", stateful=True)
 def _reset_counter(counter: Counter, *, init_count: int = 0) -> Tensor:
     return counter.change(to=init_count)
+
+
+class _Flag:
+    """A truth that any thread may raise."""
+
+    is_set = False
+
+
+define("CreateAtomicBool", grad="", stateful=True)(lambda: _Flag())
+define("CheckAtomicBool", grad="", stateful=True)(lambda flag: torch.tensor([flag.is_set]))
+
+
+@define("ConditionalSetAtomicBool", outputs=(0, 0), grad="", stateful=True)
+def _raise_flag(flag: _Flag, condition: Tensor) -> None:
+    """Make a flag true if the condition is."""
+    if condition.flatten()[0]:
+        flag.is_set = True
 
 
 def _next(count: Tensor | None = None) -> Tensor:

@@ -1,22 +1,17 @@
-"""Saving and loading blobs, and reading batches, in minidb files."""
+"""Saving blobs to databases, and loading them."""
 
-import itertools
-import os
-import threading
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
-from typing import Literal
 
-import numpy as np
 import torch
 
-from caffe2._base import minidb, protos, tensors
+from caffe2._base import protos, tensors
 from caffe2._base.blob import Blob, value_from
+from caffe2._base.databases import format_of
 from caffe2._ops.registry import MANY, Run, Site, define
 from caffe2.proto import caffe2_pb2
 from mixtape.core.errors import MXNetError, MXValueError
 
-DbType = Literal["minidb"]
 _CHUNK_MARK = "#%"
 
 
@@ -39,7 +34,7 @@ def _save(
     site: Site,
     *,
     db: str,
-    db_type: DbType,
+    db_type: str,
     absolute_path: bool = False,
     strip_prefix: str = "",
     blob_name_overrides: tuple[str, ...] = (),
@@ -48,11 +43,11 @@ def _save(
     names = blob_name_overrides or [_stripped(blob.name, strip_prefix) for blob in site.inputs]
     if not len(site.inputs) == len(names) == len(set(names)):
         raise MXValueError(f"{site.label}: each input must be saved under a name of its own")
-    return lambda: minidb.write(_path(site, db, absolute_path), _records(site.inputs, names, chunk_size))
+    return lambda: format_of(db_type).write(_path(site, db, absolute_path), _records(site.inputs, names, chunk_size))
 
 
-@define("Checkpoint", binds=True, inputs=(1, MANY), outputs=(0, 0))
-def _checkpoint(site: Site, *, db: str, db_type: DbType, absolute_path: bool = False, every: int = 1) -> Run:
+@define("Checkpoint", "Snapshot", binds=True, inputs=(1, MANY), outputs=(0, 0))
+def _checkpoint(site: Site, *, db: str, db_type: str, absolute_path: bool = False, every: int = 1) -> Run:
     if every < 1:
         raise MXValueError(f"{site.label}: every must be positive")
 
@@ -60,7 +55,7 @@ def _checkpoint(site: Site, *, db: str, db_type: DbType, absolute_path: bool = F
         iteration = int(site.inputs[0].numbers())
         if iteration % every == 0:
             path = _path(site, db % iteration if "%" in db else db, absolute_path)
-            minidb.write(path, _records(site.inputs, [blob.name for blob in site.inputs]))
+            format_of(db_type).write(path, _records(site.inputs, [blob.name for blob in site.inputs]))
 
     return run
 
@@ -71,7 +66,7 @@ def _load(
     *,
     db: str = "",
     dbs: tuple[str, ...] = (),
-    db_type: DbType = "minidb",
+    db_type: str = "minidb",
     absolute_path: bool = False,
     add_prefix: str = "",
     strip_prefix: str = "",
@@ -90,9 +85,10 @@ def _load(
     def run() -> None:
         paths = [blob.value.path for blob in site.inputs] or [_path(site, name, absolute_path) for name in dbs or [db]]
         values: dict[str, object] = {}
-        for path in paths:
+        sources = [blob.value.records() for blob in site.inputs] or map(format_of(db_type).read, paths)
+        for path, records in zip(paths, sources):
             chunks = defaultdict(list)
-            for key, content in minidb.read(path):
+            for key, content in records:
                 name = add_prefix + _stripped(protos.text(key).partition(_CHUNK_MARK)[0], strip_prefix)
                 if load_all or name in targets:
                     chunks[name].append(protos.parse(caffe2_pb2.BlobProto, content, f"{name!r} in {path}"))
@@ -113,35 +109,7 @@ def _load(
 
 
 @define("DBExists", binds=True, inputs=(0, 0))
-def _db_exists(site: Site, *, db_name: str, db_type: DbType, absolute_path: bool = False) -> Run:
-    return lambda: setattr(site.outputs[0], "value", torch.tensor(os.path.isfile(_path(site, db_name, absolute_path))))
-
-
-class DBReader:
-    """Hands out a file's records, round and round."""
-
-    def __init__(self, path: str, num_shards: int, shard_id: int) -> None:
-        self.path, self._lock = path, threading.Lock()
-        values = [value for _, value in minidb.read(path)][shard_id::num_shards]
-        if not values:
-            raise ValueError(f"{path} has no records for shard {shard_id}")
-        self._values = itertools.cycle(values)
-
-    def take(self, count: int) -> list[bytes]:
-        """Return the next records."""
-        with self._lock:
-            return list(itertools.islice(self._values, count))
-
-
-@define("CreateDB", grad="", stateful=True)
-def _create_db(*, db: str, db_type: DbType, num_shards: int = 1, shard_id: int = 0) -> DBReader:
-    return DBReader(db, num_shards, shard_id)
-
-
-@define("TensorProtosDBInput", outputs=(1, MANY), grad="", stateful=True)
-def _db_input(reader: DBReader, *, batch_size: int = 0, outputs: int, device: torch.device) -> list[object]:
-    records = [protos.parse(caffe2_pb2.TensorProtos, value, reader.path) for value in reader.take(batch_size or 1)]
-    if any(len(record.protos) != outputs for record in records):
-        raise ValueError(f"each record in {reader.path} must hold {outputs} tensors")
-    columns = [[tensors.from_protos([record.protos[index]]) for record in records] for index in range(outputs)]
-    return [tensors.from_array(np.stack(column) if batch_size else column[0], device) for column in columns]
+def _db_exists(site: Site, *, db_name: str, db_type: str, absolute_path: bool = False) -> Run:
+    return lambda: setattr(
+        site.outputs[0], "value", torch.tensor(format_of(db_type).exists(_path(site, db_name, absolute_path)))
+    )

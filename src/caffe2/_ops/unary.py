@@ -3,6 +3,7 @@
 from collections.abc import Callable
 from typing import Unpack
 
+import numpy as np
 import torch
 from torch import Tensor
 
@@ -10,7 +11,9 @@ from caffe2._base.tensors import dtype_of
 from caffe2._ops.gradients import Writer, pass_through
 from caffe2._ops.operands import Order, channels_first, in_order
 from caffe2._ops.registry import Options, Run, Site, define, translate
-from caffe2._ops.symbols import Value, call
+from caffe2._ops.strings import spelled
+from caffe2._ops.symbols import Value, call, known
+from caffe2.proto.caffe2_pb2 import TensorProto
 
 _X_G, _G_X, _Y_G = "I0 G0 > D0", "G0 I0 > D0", "O0 G0 > D0"
 _SELU_ALPHA, _SELU_SCALE = 1.6732632423543772, 1.0507009873554805
@@ -43,12 +46,12 @@ _as("negative", "Negative", grad="Negative G0 > D0")
 _as("logical_not", "Not", grad="")
 _as("square", "Sqr", grad=_square_gradient)
 _as("sqrt", "Sqrt", grad=_root_gradient)
-_as("_copy", "Copy", grad="CopyOnDeviceLike G0 S0 > D0")
+_as("_copy", "Copy", grad="CopyOnDeviceLike G0 S0 > D0", carries=True)
 _as("_copy", "CopyCPUToGPU", grad="CopyGPUToCPU G0 > D0")  # an operator on a GPU finds its inputs there
 _as("_copy", "CopyFromCPUInput", grad="EnsureCPUOutput G0 > D0")
 _as("_copy", "EnsureDense", grad=lambda w: setattr(w, "input_grads", [w.grad(0)]))
 _as("_copy", "NegateGradient", grad="Negative G0 > D0")
-_as("_copy", "StopGradient", grad="")
+_as("_copy", "StopGradient", grad="", carries=True)
 translate("Cube", derive=_G_X)(lambda x: x * x * x)
 translate("IsNaN", grad="")(lambda x: call("_npi_isnan", x).to(torch.uint8))
 translate("Softplus", grad=_Y_G)(lambda x: call("Activation", x, act_type="softrelu"))
@@ -153,7 +156,9 @@ def _cast_gradient(w: Writer) -> None:
 
 
 @translate("Cast", grad=_cast_gradient)
-def _cast(x: Value, *, to: int | str = 1, from_type: int | str | None = None) -> Value:
+def _cast(x: Value, *, to: int | str = 1, from_type: int | str | None = None) -> Value | np.ndarray:
+    if str(to).upper() in ("STRING", str(TensorProto.STRING)):
+        return spelled(known(x), "f")
     return x.to(dtype_of(to))
 
 

@@ -124,7 +124,7 @@ class _Segment:
         # Each further plan takes twice the evidence, so a net that is fed many shapes makes few.
         if self._seen[key] < 2 ** max(self._made, 1) or key in self._plans:
             return None
-        if self._device is CPU and not all(x.is_cpu for x in tensors):
+        if not all(isinstance(x, Tensor) and (x.is_cpu or self._device is not CPU) for x in tensors):
             return None
         plan = self._lowered(tensors, key[0])
         if isinstance(plan, int):

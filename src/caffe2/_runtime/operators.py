@@ -6,11 +6,13 @@ from collections.abc import Iterable, Sequence
 from functools import partial
 from typing import TYPE_CHECKING, Any, NamedTuple
 
+import numpy as np
 import torch
 from torch import Tensor
 
 from caffe2._base import protos
 from caffe2._base.blob import Blob
+from caffe2._base.carrying import carried
 from caffe2._base.deferred import before_write
 from caffe2._ops import find
 from caffe2._ops.gradients import Derived, Tape
@@ -46,6 +48,7 @@ class Operation:
             raise error_like(error, f"{self.label}: {str(error).removeprefix(f'{op.type}: ')}") from None
         self.kernel, self.translates = partial(definition.kernel, **self.attrs), definition.translates
         self.writes = [0] if in_place and self.options.get("overwrites") else list(self.options.get("updates", ()))
+        self._carries = self.options.get("carries", False)
         self.has_effects = bool(self.options.get("binds") or self.options.get("stateful") or not op.output)
 
     def trait(self, name: str) -> Any:
@@ -63,7 +66,8 @@ class Operation:
         try:
             if self.device is not protos.CPU:
                 values = [x.to(self.device) if type(x) is Tensor else x for x in values]
-            results = self.kernel(*values)
+            holds_strings = self._carries and np.ndarray in map(type, values)
+            results = carried(self.kernel, values) if holds_strings else self.kernel(*values)
         except (NoTranslation, UnknownType):
             raise
         except Exception as error:

@@ -6,6 +6,7 @@ from typing import Any, ClassVar
 
 from caffe2._base import protos
 from caffe2._base.blob import Blob
+from caffe2._runtime import recurrent  # noqa: F401  (defines operators)
 from caffe2._runtime.executors import Net, create_net
 from caffe2._runtime.operators import bind
 from caffe2._runtime.plans import run_plan

@@ -5,7 +5,7 @@
 import torch
 
 from caffe2._base.blob import Blob, TensorCPU
-from caffe2._base.minidb import DB, Cursor, Mode, Transaction
+from caffe2._base.databases import DB, FORMATS, Cursor, Mode, Transaction
 from caffe2._ops import functions
 from caffe2._runtime.executors import Net
 from caffe2._runtime.predictor import Predictor
@@ -72,4 +72,4 @@ def local_blobs() -> list[str]:
 
 def registered_dbs() -> list[str]:
     """List the kinds of database."""
-    return ["minidb"]
+    return list(FORMATS)

@@ -78,8 +78,8 @@ def test_a_failed_save_keeps_the_old_file():
     with pytest.raises(RuntimeError, match="cannot load absent"):
         run("Load", [], ["x", "absent"])
     run("Load", [], ["x", "absent"], allow_incomplete=1)
-    with pytest.raises(RuntimeError, match="db_type must be one of 'minidb'"):
-        run("Load", [], ["x"], db_type="lmdb")
+    with pytest.raises(RuntimeError, match="db_type must be 'minidb' or 'lmdb'"):
+        run("Load", [], ["x"], db_type="leveldb")
 
 
 def test_checkpoints_are_written_at_their_interval(tmp_path):

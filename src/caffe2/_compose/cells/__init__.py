@@ -1,0 +1,1 @@
+"""The cells behind ``rnn_cell`` and ``gru_cell``."""

@@ -1,0 +1,148 @@
+"""Reading batches from databases, queues of records and text files."""
+
+import itertools
+import threading
+from collections.abc import Iterator
+from functools import partial
+from math import inf
+
+import numpy as np
+import torch
+from torch import Tensor
+
+from caffe2._base import protos, tensors
+from caffe2._base.blob import STORED_TYPES
+from caffe2._base.databases import format_of
+from caffe2._ops.queues import BlobsQueue
+from caffe2._ops.registry import MANY, define
+from caffe2.proto import caffe2_pb2
+from mixtape.core.attributes import Shape
+from mixtape.formats import files
+
+
+class DBReader:
+    """Hands out the records of a file, or of one of its shards, round and round."""
+
+    stored_as = "DBReader"
+
+    def __init__(self, path: str, db_type: str, num_shards: int = 1, shard_id: int = 0, key: bytes = b"") -> None:
+        if not 0 <= shard_id < num_shards:
+            raise ValueError(f"shard_id must be below num_shards, {num_shards}, and not negative")
+        self.path, self.db_type, self._lock = path, db_type, threading.Lock()
+        self.records = partial(format_of(db_type).read, path)
+        self._stream = itertools.dropwhile(lambda record: record[0] < key, self._rounds(num_shards, shard_id))
+        self._next = next(self._stream)
+
+    def _rounds(self, num_shards: int, shard_id: int) -> Iterator[tuple[bytes, bytes]]:
+        while True:
+            record = None
+            for record in itertools.islice(self.records(), shard_id, None, num_shards):
+                yield record
+            if record is None:
+                raise ValueError(f"{self.path} has no records for shard {shard_id}")
+
+    def take(self, count: int) -> list[bytes]:
+        """Return the next records."""
+        with self._lock:
+            *records, self._next = self._next, *itertools.islice(self._stream, count)
+        return [value for _, value in records]
+
+    def to_proto(self, name: str) -> caffe2_pb2.BlobProto:
+        """Write it for a file; for an LMDB, with its position."""
+        key = protos.text(self._next[0]) if self.db_type.lower() == "lmdb" else None
+        reader = caffe2_pb2.DBReaderProto(name=name, source=self.path, db_type=self.db_type, key=key)
+        return caffe2_pb2.BlobProto(name=name, type=self.stored_as, content=reader.SerializeToString())
+
+    @classmethod
+    def from_proto(cls, proto: caffe2_pb2.BlobProto) -> "DBReader":
+        """Undo ``to_proto``."""
+        saved = caffe2_pb2.DBReaderProto.FromString(proto.content)
+        key = protos.raw(saved.key)
+        if key and not any(found >= key for found, _ in format_of(saved.db_type).read(saved.source)):
+            key = b""
+        return cls(saved.source, saved.db_type, key=key)
+
+
+STORED_TYPES[DBReader.stored_as] = DBReader
+
+
+@define("CreateDB", grad="", stateful=True)
+def _create_db(*, db: str, db_type: str, num_shards: int = 1, shard_id: int = 0) -> DBReader:
+    """Open a database, of whose records this reader gets every ``num_shards``-th from ``shard_id`` on."""
+    return DBReader(db, db_type, num_shards, shard_id)
+
+
+class _QueueReader:
+    """Hands out the strings that a queue holds, as if they were a database's records."""
+
+    path = "the queue"
+
+    def __init__(self, queue: BlobsQueue, position: int, seconds: float) -> None:
+        self._queue, self._position, self._seconds = queue, position, seconds
+
+    def _next(self) -> bytes:
+        if (record := self._queue.get(self._queue.width, self._seconds)) is None:
+            raise RuntimeError("the queue is closed and empty, or the time is up")
+        value = record[self._position]
+        return value.flat[0] if isinstance(value, np.ndarray) else value  # type: ignore[return-value]
+
+    def take(self, count: int) -> list[bytes]:
+        return [self._next() for _ in range(count)]
+
+
+@define("CreateBlobsQueueDB", grad="", stateful=True)
+def _create_queue_db(
+    queue: BlobsQueue, *, key_blob_index: int = -1, value_blob_index: int = 0, timeout_secs: float = 0.0
+) -> _QueueReader:
+    """Read a queue as a database. No operator reads a record's key, so ``key_blob_index`` has no effect."""
+    return _QueueReader(queue, value_blob_index, timeout_secs or inf)
+
+
+@define("TensorProtosDBInput", outputs=(1, MANY), grad="", stateful=True)
+def _db_input(reader: DBReader, *, batch_size: int = 0, outputs: int, device: torch.device) -> list[object]:
+    """Stack each tensor of the next ``batch_size`` records; for 0, give one record as it is."""
+    records = [protos.parse(caffe2_pb2.TensorProtos, value, reader.path) for value in reader.take(batch_size or 1)]
+    if any(len(record.protos) != outputs for record in records):
+        raise ValueError(f"each record in {reader.path} must hold {outputs} tensors")
+    columns = [[tensors.from_protos([record.protos[index]]) for record in records] for index in range(outputs)]
+    return [tensors.from_array(np.stack(column) if batch_size else column[0], device) for column in columns]
+
+
+class _TextReader:
+    """Hands out the lines of a file, whose fields are separated by tabs."""
+
+    def __init__(self, filename: str, passes: int, types: Shape) -> None:
+        if not types or not set(types) <= {caffe2_pb2.TensorProto.FLOAT, caffe2_pb2.TensorProto.STRING}:
+            raise ValueError("field_types must list the fields, each as FLOAT or STRING")
+        lines = files.read(filename).removeprefix(b"\xef\xbb\xbf").splitlines()
+        self._filename, self._types, self._lock = filename, types, threading.Lock()
+        self._lines = (pair for _ in range(passes) for pair in enumerate(lines, 1) if pair[1] or len(types) == 1)
+
+    def _fields(self, number: int, line: bytes) -> list[object]:
+        try:
+            if len(fields := line.split(b"\t")) != len(self._types):
+                raise ValueError(f"it has {len(fields)} fields, not {len(self._types)}")
+            return [x if kind == caffe2_pb2.TensorProto.STRING else float(x) for x, kind in zip(fields, self._types)]
+        except ValueError as error:
+            raise ValueError(f"cannot read line {number} of {self._filename}: {error}") from None
+
+    def take(self, count: int) -> list[Tensor | np.ndarray]:
+        with self._lock:
+            rows = list(itertools.starmap(self._fields, itertools.islice(self._lines, count)))
+        columns = [[row[at] for row in rows] for at in range(len(self._types))]
+        are_text = [kind == caffe2_pb2.TensorProto.STRING for kind in self._types]
+        return [tensors.strings(x) if is_text else torch.tensor(x) for x, is_text in zip(columns, are_text)]
+
+
+@define("CreateTextFileReader", grad="", stateful=True)
+def _create_text_reader(*, filename: str, field_types: Shape, num_passes: int = 1) -> _TextReader:
+    """Open a file of lines whose fields are separated by tabs, to be read ``num_passes`` times."""
+    return _TextReader(filename, num_passes, field_types)
+
+
+@define("TextFileReaderRead", outputs=(1, MANY), grad="", stateful=True)
+def _read_text(reader: _TextReader, *, batch_size: int = 1, outputs: int) -> list[Tensor | np.ndarray]:
+    """Give a vector for each field, of up to ``batch_size`` lines. They are empty at the end."""
+    if len(columns := reader.take(batch_size)) != outputs:
+        raise ValueError(f"there must be an output for each of the {len(columns)} fields")
+    return columns
