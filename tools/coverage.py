@@ -19,7 +19,6 @@ VERSIONS = "1.9", "2.0"
 MISSING = object()
 # Why a name is absent. One that exists only to refuse gives its own reason.
 REASONS = {
-    r"quantiz|calibrate_entropy": "int8 calibration and the remaining int8 operators are not written",
     r"\.dgl_": "the graph samplers for DGL are not written",
     r"\.backward_\w+$": "a gradient is computed by `autograd`, and is no operator",
     r"(?i)kvstore_?server|set_kvstore_handle": "there are no parameter servers",

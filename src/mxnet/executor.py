@@ -9,6 +9,7 @@ from typing import Any
 import numpy as np
 import torch
 
+from mixtape.compile.passes.pack_int8 import INT8_LAYERS
 from mixtape.compile.program import Program
 from mixtape.core import dispatch, storage, tape
 from mixtape.core.array import wrap
@@ -32,7 +33,7 @@ GradReq = str | Sequence[str] | Mapping[str, str]
 
 def _weights(graph: Graph) -> set[Node]:
     """Guess the inputs that seldom change. A wrong guess costs time, never correctness."""
-    layers = [node for node in graph.nodes if node.kind in (convolution, batch_norm)]
+    layers = [node for node in graph.nodes if node.kind in (convolution, batch_norm, *INT8_LAYERS)]
     return {source for node in layers for source, _ in node.inputs[1:] if source.op is None}
 
 

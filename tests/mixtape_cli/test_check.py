@@ -84,8 +84,8 @@ def test_a_folder_with_files_of_every_age(mixtape):
 
 
 def test_a_name_that_only_refuses_comes_with_its_reason(mixtape):
-    Path("int8.py").write_text("import mxnet as mx\nmx.contrib.quantization.quantize_net(1)")
-    assert "int8.py:2: mxnet.contrib.quantization.quantize_net is not supported: " in mixtape("check int8.py", 1)
+    Path("plugin.py").write_text("import mxnet as mx\nmx.library.load(1)")
+    assert "plugin.py:2: mxnet.library.load is not supported: " in mixtape("check plugin.py", 1)
 
 
 def test_nothing_to_check_is_an_error(mixtape):

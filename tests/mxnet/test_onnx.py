@@ -282,8 +282,6 @@ def test_a_backend_that_would_do_less_than_its_name_says_so():
     for ask in (mx.sym.var("x").optimize_for, lambda backend: nn.Dense(1).hybridize(backend=backend)):
         with pytest.raises(NotImplementedError, match="no backend 'TensorRT'"):
             ask("TensorRT")
-        with pytest.warns(UserWarning, match="still computes in floating point"):
-            ask("MKLDNN_QUANTIZE")
 
 
 @pytest.mark.parametrize("backend", ["MKLDNN", "ONEDNN", "default"])

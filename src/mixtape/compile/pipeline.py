@@ -17,6 +17,7 @@ from mixtape.compile.passes.fuse_cross_entropy import fuse_cross_entropy
 from mixtape.compile.passes.fuse_unrolled_cells import fuse_unrolled_cells
 from mixtape.compile.passes.hoist_weights import Split, hoist_weights
 from mixtape.compile.passes.mixed_precision import mixed_precision
+from mixtape.compile.passes.pack_int8 import pack_int8
 from mixtape.compile.passes.peel_loops import peel_loops
 from mixtape.compile.passes.reuse_buffers import reuse_buffers
 from mixtape.compile.passes.share_subexpressions import share_subexpressions
@@ -39,6 +40,7 @@ def _in_order(predicting: bool, weights: Collection[Node]) -> dict[str, Pass]:
         "peel_loops": partial(peel_loops, prepare=prepare),
         "fold_batch_norm": partial(fold_batch_norm, weights=weights),
         "fuse_convolution": partial(fuse_convolution, weights=weights),
+        "pack_int8": partial(pack_int8, weights=weights),
         "fuse_cross_entropy": fuse_cross_entropy,
         "choose_layout": choose_layout,
     }

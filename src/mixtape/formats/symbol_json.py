@@ -7,7 +7,7 @@ from typing import Any, NamedTuple, TypeVar
 
 from mixtape.core.errors import MXNetError
 from mixtape.core.registry import MAX_OUTPUTS, NO_VALUES, OPERATORS, AnyOperator, Values, find
-from mixtape.formats import files, params
+from mixtape.formats import files, fused, params
 from mixtape.formats.subscripts import without_basic_subscripts
 from mixtape.graph.ir import VIEW_NOTE, Entry, Graph, Node, variable
 
@@ -159,6 +159,16 @@ def _decode_node(record: object, outputs: list[list[Entry]], depth: int, version
     return Node(op, name, inputs, attrs, notes)
 
 
+def _decode_outputs(
+    record: object, outputs: list[list[Entry]], depth: int, version: int, choices: Values
+) -> list[Entry]:
+    op_name, subgraphs = _field(record, "op", str), _field(record, "subgraphs", list, [])
+    if len(subgraphs) != 1 or not fused.is_float_subgraph(op_name, _field(record, "attrs", dict, {})):
+        return _decode_node(record, outputs, depth, version, choices).outputs
+    inputs = [_entry(reference, outputs) for reference in _field(record, "inputs", list)]
+    return fused.in_line(op_name, _field(record, "name", str), _decode(subgraphs[0], depth + 1, choices), inputs)
+
+
 def _decode(document: object, depth: int, choices: Values) -> Graph:
     if depth > MAX_SUBGRAPH_DEPTH:
         raise ValueError(f"subgraphs nest deeper than the limit of {MAX_SUBGRAPH_DEPTH}")
@@ -166,7 +176,7 @@ def _decode(document: object, depth: int, choices: Values) -> Graph:
     outputs: list[list[Entry]] = []
     for number, record in enumerate(_field(document, "nodes", list)):
         try:
-            outputs.append(_decode_node(record, outputs, depth, version, choices).outputs)
+            outputs.append(_decode_outputs(record, outputs, depth, version, choices))
         except (ValueError, MXNetError) as error:
             name = record.get("name") if isinstance(record, dict) else None
             raise ValueError(f"node {number} ({name!s:.200}): {error}") from error
@@ -220,8 +230,9 @@ def _salvage(document: object, choices: Values) -> tuple[Graph, list[Record]]:
         name, op = _field(node, "name", str), _field(node, "op", str)
         inputs = [_entry(reference, outputs) for reference in node["inputs"]]
         try:
-            decoded = _decode_node(node, outputs, 0, _version(document), choices)
-            records.append(Record(name, op, list(decoded.inputs), decoded.outputs))
+            decoded = _decode_outputs(node, outputs, 0, _version(document), choices)
+            is_whole = not node.get("subgraphs") and decoded  # else its operators may be in line
+            records.append(Record(name, op, list(decoded[0].node.inputs) if is_whole else inputs, decoded))
         except (ValueError, MXNetError) as error:
             stand_ins = [variable(name) for _ in range(slots.get(number, 0) + 1)]
             records.append(Record(name, op, inputs, stand_ins, str(error) if op in OPERATORS else op))

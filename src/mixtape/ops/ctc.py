@@ -7,9 +7,9 @@ from torch import Tensor
 from torch.nn import functional
 
 from mixtape.core.attributes import Attrs, Shape
-from mixtape.core.gradient import twice_differentiable
+from mixtape.core.gradient import Backward, twice_differentiable
 from mixtape.core.registry import operator
-from mixtape.core.rules import Inferred, Shapes, from_data
+from mixtape.core.rules import Inferred, Shapes, Types, from_data, like_data
 from mixtape.ops.operands import at_least_float32
 
 _IMPOSSIBLE = -1e30  # a finite logarithm of zero keeps the derivatives finite
@@ -79,3 +79,41 @@ def ctc_loss(
 
     wide = at_least_float32(data)
     return twice_differentiable(fused, plain, wide).to(data.dtype)
+
+
+@like_data
+def _warp_shapes(attrs: Attrs, data: Shape, others: Shapes) -> Inferred:
+    if len(data) != 2 or (attrs.input_length > 0 and max(data[0], 0) % attrs.input_length):
+        raise ValueError(
+            f"data must have shape (input_length * batch, classes), with input_length {attrs.input_length}"
+        )
+    is_open = others[0] is None and min(data[0], attrs.input_length, attrs.label_length) > 0
+    return [(data[0] // attrs.input_length * attrs.label_length,)] * is_open, []
+
+
+def _warp_types(inputs: Types, outputs: Types, attrs: Attrs) -> tuple[Types, Types]:
+    return [inputs[0] or outputs[0], inputs[1] or torch.int32], inputs[:1]
+
+
+@operator("WarpCTC", shapes=_warp_shapes, types=_warp_types, loss=True, reads_values=True, wide=True)
+def warp_ctc(data: Tensor, label: Tensor, *, label_length: int = 0, input_length: int = 0) -> Tensor:
+    """Softmax, with the gradient of the CTC loss, as MXNet's plug-in for Baidu's warp-ctc has it.
+
+    ``data`` holds the scores of a batch for each of ``input_length`` steps in turn, as rows. ``label`` holds
+    ``label_length`` classes for each sample. Class 0 is the blank, and is left out wherever it stands in a label.
+    """
+    if data.ndim != 2:
+        raise ValueError("data must have shape (input_length * batch, classes)")
+    return data.softmax(1)
+
+
+@warp_ctc.gradient
+def _warp_gradient(backward: Backward, attrs: Attrs) -> list[Tensor]:
+    (data, label), steps = backward.inputs, attrs.input_length
+    if steps < 1 or len(data) % steps or label.numel() != len(data) // steps * attrs.label_length:
+        raise ValueError("data must have input_length rows for each sample, and label must have label_length classes")
+    label = label.detach().reshape(len(data) // steps, attrs.label_length)
+    label = label.gather(1, (label == 0).byte().argsort(dim=1, stable=True))
+    with torch.enable_grad():
+        scores = data.detach().requires_grad_()
+        return list(torch.autograd.grad(ctc_loss(scores.unflatten(0, (steps, -1)), label).sum(), scores))

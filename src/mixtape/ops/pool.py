@@ -1,6 +1,7 @@
 """Pooling over sliding windows."""
 
 import math
+from functools import reduce
 from typing import Literal
 
 import torch
@@ -71,6 +72,14 @@ def _padded(data: Tensor, counts: Shape, kernel: Shape, stride: Shape, pad: Shap
     return functional.pad(data, sides, value=fill)
 
 
+def _byte_maxima(padded: Tensor, counts: Shape, kernel: Shape, stride: Shape) -> Tensor:
+    """One axis after another. PyTorch's kernel is slow on bytes, and refuses them with their channels last."""
+    for axis, (count, width, step) in enumerate(zip(counts, kernel, stride), 2):
+        places = (slice(start, start + (count - 1) * step + 1, step) for start in range(width))
+        padded = reduce(torch.maximum, [padded[(slice(None),) * axis + (place,)] for place in places])
+    return padded
+
+
 def _slide(
     data: Tensor, kind: str, kernel: Shape, stride: Shape, pad: Shape, convention: Convention, count_pad: bool
 ) -> Tensor:
@@ -78,6 +87,10 @@ def _slide(
     if len(kernel) == 1:
         return _slide(data[:, :, None], kind, (1, *kernel), (1, *stride), (0, *pad), convention, count_pad)[:, :, 0]
     space, dims = data.shape[2:], len(kernel)
+    if kind == "max" and data.dtype in (torch.uint8, torch.int8):
+        counts = _counts(space, kernel, stride, pad, convention)
+        padded = _padded(data, counts, kernel, stride, pad, torch.iinfo(data.dtype).min)
+        return _byte_maxima(padded, counts, kernel, stride)
     # PyTorch refuses a wide margin, and drops a last window that starts beyond the data.
     native = convention != "same" and all(
         2 * margin <= width <= size and (convention == "valid" or step + margin <= width)

@@ -57,6 +57,7 @@ from mxnet.ndarray.op import SoftmaxOutput as SoftmaxOutput
 from mxnet.ndarray.op import SpatialTransformer as SpatialTransformer
 from mxnet.ndarray.op import SwapAxis as SwapAxis
 from mxnet.ndarray.op import UpSampling as UpSampling
+from mxnet.ndarray.op import WarpCTC as WarpCTC
 from mxnet.ndarray.ndarray import _DTYPE_MX_TO_NP as _DTYPE_MX_TO_NP
 from mxnet.ndarray.ndarray import _DTYPE_NP_TO_MX as _DTYPE_NP_TO_MX
 from mxnet.ndarray.ndarray import _STORAGE_TYPE_STR_TO_ID as _STORAGE_TYPE_STR_TO_ID
@@ -251,6 +252,7 @@ from mxnet.ndarray.op import preloaded_multi_mp_sgd_update as preloaded_multi_mp
 from mxnet.ndarray.op import preloaded_multi_sgd_mom_update as preloaded_multi_sgd_mom_update
 from mxnet.ndarray.op import preloaded_multi_sgd_update as preloaded_multi_sgd_update
 from mxnet.ndarray.op import prod as prod
+from mxnet.ndarray.op import quantized_reshape as quantized_reshape
 from mxnet.ndarray.op import quantized_transpose as quantized_transpose
 from mxnet.ndarray.op import radians as radians
 from mxnet.ndarray import random as random

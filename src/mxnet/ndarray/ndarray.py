@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+import ctypes
+import weakref
 from collections.abc import Iterator, Sequence
 from typing import TYPE_CHECKING, Any, Literal, Self, overload
 
@@ -38,17 +40,27 @@ _STORAGE_TYPE_ID_TO_STR = {code: stype for stype, code in _STORAGE_TYPE_STR_TO_I
 _DTYPE_NP_TO_MX = {None: -1} | {dtypes.scalar_type(dtype): code for dtype, code in dtypes.CODES.items()}
 _DTYPE_MX_TO_NP = {code: dtype for dtype, code in _DTYPE_NP_TO_MX.items()}
 
+_lent: weakref.WeakValueDictionary[int | None, NDArray] = weakref.WeakValueDictionary()
+
 
 class NDArray(Array, Methods, kind="default"):
     """A dense array with MXNet's semantics. Make one with ``mx.nd.array``, ``mx.nd.zeros`` and the like."""
 
     __slots__ = ()
 
-    def __init__(self, handle: Array | None, writable: bool = True) -> None:
+    def __init__(self, handle: Array | ctypes.c_void_p | None, writable: bool = True) -> None:
+        if isinstance(handle, ctypes.c_void_p):
+            handle, writable = _lent[handle.value] if writable else _lent[handle.value].copy(), True
         if not writable:
             raise NotImplementedError("writable=False is not supported: every array can be written to")
         self._tensor, self._ctx = (torch.zeros(0), CPU) if handle is None else (handle._tensor, handle._ctx)
         self._taped, self._is_mask = None, False
+
+    @property
+    def _as_parameter_(self) -> ctypes.c_void_p:
+        """A monitor's callback for MXNet 1.9 casts what it gets to a pointer, and hands that to the constructor."""
+        _lent[id(self)] = self
+        return ctypes.c_void_p(id(self))
 
     # What it is.
 

@@ -39,8 +39,13 @@ def broadcast_like(lhs: ndarray, rhs: ndarray, lhs_axes: ShapeLike | None=None, 
 def cast(data: ndarray, dtype: DTypeLike | None=None, *, out: ndarray | Sequence[ndarray] | None=None, name: str | None=None, **kwargs: object) -> ndarray: """Convert the elements to ``dtype``."""
 from mxnet._calls.control_flow import cond as cond
 def constraint_check(input: object=..., msg: object=..., *, out: ndarray | Sequence[ndarray] | None=None, name: str | None=None, **kwargs: object) -> ndarray: """True if every element is; otherwise it raises ``msg`` as a ValueError."""
+def contrib_calibrate_entropy(hist: ndarray, hist_edges: ndarray, num_quantized_bins: int | None=255, *, out: ndarray | Sequence[ndarray] | None=None, name: str | None=None, **kwargs: object) -> list[ndarray]: """The magnitude at which to clip, and the KL divergence that ``num_quantized_bins`` levels then cause.
+
+``hist`` has the counts of an odd number of bins around zero, which ``hist_edges`` bound."""
 def contrib_quantize(data: ndarray, min_range: ndarray, max_range: ndarray, out_type: str | None='uint8', *, out: ndarray | Sequence[ndarray] | None=None, name: str | None=None, **kwargs: object) -> list[ndarray]: """Round floats in a given range to 8 bits, and return them with the range that they stand for."""
-def contrib_quantize_v2(data: ndarray, out_type: str | None='int8', min_calib_range: Number | None=None, max_calib_range: Number | None=None, *, out: ndarray | Sequence[ndarray] | None=None, name: str | None=None, **kwargs: object) -> list[ndarray]: """Round floats to 8 bits, over a calibrated range or their own."""
+def contrib_quantize_v2(data: ndarray, out_type: str | None='int8', min_calib_range: Number | None=None, max_calib_range: Number | None=None, *, out: ndarray | Sequence[ndarray] | None=None, name: str | None=None, **kwargs: object) -> list[ndarray]: """Round floats to 8 bits, over a calibrated range or their own. Data that has 8 bits keeps its integers.
+
+"auto" gives ``uint8`` from zero up if the calibrated range has no negative part, and else ``int8``."""
 from mxnet.numpy_extension import control_flow as control_flow
 def convolution(data: object=..., weight: object=..., bias: object=..., kernel: object=..., stride: object=..., dilate: object=..., pad: object=..., num_filter: object=..., num_group: object=..., workspace: object=..., no_bias: object=..., cudnn_tune: object=..., cudnn_off: object=..., layout: object=..., *, out: ndarray | Sequence[ndarray] | None=None, name: str | None=None, **kwargs: object) -> ndarray: """Correlate ``data`` with ``num_filter`` filters over one, two or three axes, and add ``bias``.
 
@@ -116,7 +121,7 @@ anchors take an object that they overlap by more than ``overlap_threshold``. Wit
 the hardest of the rest are background, and the others get ``ignore_label``."""
 def nonzero(x: object=..., *, out: ndarray | Sequence[ndarray] | None=None, name: str | None=None, **kwargs: object) -> ndarray: """The indices of the elements that are not zero, a row for each."""
 def norm(data: ndarray, ord: int | None=2, axis: ShapeLike | None=None, out_dtype: DTypeLike | None=None, keepdims: bool | int | None=False, *, out: ndarray | Sequence[ndarray] | None=None, name: str | None=None, **kwargs: object) -> ndarray: """The L1 or L2 norm of the elements along ``axis``, by default of all."""
-from mixtape.core.context import num_gpus as num_gpus
+from mixtape.core.gpus import num_gpus as num_gpus
 def one_hot(indices: object=..., depth: object=..., on_value: object=..., off_value: object=..., dtype: object=..., *, out: ndarray | Sequence[ndarray] | None=None, name: str | None=None, **kwargs: object) -> ndarray: """A new last axis of size ``depth``, with ``on_value`` at each index that is in range."""
 def pad(data: ndarray, mode: str | None=None, pad_width: ShapeLike | None=None, constant_value: Number | None=0.0, *, out: ndarray | Sequence[ndarray] | None=None, name: str | None=None, **kwargs: object) -> ndarray: """Pad each axis by two numbers of ``pad_width``, before and after. Only ``constant`` can pad the first two."""
 def pick(data: object=..., index: object=..., axis: object=..., keepdims: object=..., mode: object=..., *, out: ndarray | Sequence[ndarray] | None=None, name: str | None=None, **kwargs: object) -> ndarray: """One element from each line along ``axis``. ``index`` has the shape of ``data`` without that axis."""

@@ -57,6 +57,7 @@ from mxnet.symbol.op import SwapAxis as SwapAxis
 from mxnet.symbol.symbol import Symbol as Symbol
 from mxnet.symbol.op import UpSampling as UpSampling
 Variable = _var
+from mxnet.symbol.op import WarpCTC as WarpCTC
 from mxnet.symbol import _internal as _internal
 from mxnet.symbol.op import abs as abs
 from mxnet.symbol.op import adam_update as adam_update
@@ -241,6 +242,7 @@ from mxnet.symbol.op import preloaded_multi_mp_sgd_update as preloaded_multi_mp_
 from mxnet.symbol.op import preloaded_multi_sgd_mom_update as preloaded_multi_sgd_mom_update
 from mxnet.symbol.op import preloaded_multi_sgd_update as preloaded_multi_sgd_update
 from mxnet.symbol.op import prod as prod
+from mxnet.symbol.op import quantized_reshape as quantized_reshape
 from mxnet.symbol.op import quantized_transpose as quantized_transpose
 from mxnet.symbol.op import radians as radians
 from mxnet.symbol import random as random

@@ -5,11 +5,12 @@ from __future__ import annotations
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from typing import Any, NoReturn, Self
 
+from mixtape.compile.quantization import fusion
 from mixtape.core import dtypes
 from mixtape.core.attributes import Shape, as_text, parser_for
 from mixtape.core.context import Context
 from mixtape.core.dtypes import DTypeLike
-from mixtape.core.errors import MXNetError, MXNotImplementedError, warn
+from mixtape.core.errors import MXNetError, MXNotImplementedError
 from mixtape.core.mode import mode
 from mixtape.core.storage import STYPES
 from mixtape.formats import files, symbol_json
@@ -28,16 +29,12 @@ from mxnet.symbol._binding import Binding
 
 __all__ = ["Group", "Symbol", "Variable", "fromjson", "load", "load_json", "var"]
 # The originals' names for their fused paths. Every graph here is fused when it runs.
-_BACKENDS = "default", "MKLDNN", "ONEDNN", "DNNL"
-# In MXNet these fuse a graph for a later step to quantize, and it still computes in floating point.
-_BEFORE_QUANTIZING = "MKLDNN_QUANTIZE", "ONEDNN_QUANTIZE"
+_BACKENDS = "default", "MKLDNN", "ONEDNN", "DNNL", "MKLDNN_QUANTIZE", "ONEDNN_QUANTIZE"
 
 
 def check_backend(backend: str, *others: str) -> None:
     """Refuse a backend on which nothing would run."""
-    if backend in _BEFORE_QUANTIZING:
-        warn(f"the backend {backend!r} only fuses operators; the graph still computes in floating point")
-    elif backend not in (*_BACKENDS, *others):
+    if backend not in (*_BACKENDS, *others):
         hint = " For TensorRT, export the model to ONNX." if backend == "TensorRT" else ""
         hint = " It takes a block, such as a SymbolBlock." if backend == "onnxruntime" else hint
         raise MXNotImplementedError(
@@ -266,9 +263,15 @@ class Symbol(SymbolBase, Methods, Binding, numpy=False):
         files.write(fname, self.tojson(remove_amp_cast).encode())
 
     def get_backend_symbol(self, backend: str) -> Self:
-        """Return a copy. What MXNet's oneDNN backends fuse, every graph here has fused when it runs."""
+        """Return a copy. What MXNet's oneDNN backends fuse, every float graph here has fused when it runs.
+
+        Those backends also have ``contrib.quantization`` fuse the layers, and finish a graph that it has converted.
+        """
         check_backend(backend)
-        return self.__copy__()
+        if backend == "default":
+            return self.__copy__()
+        library = "mkldnn" if backend.startswith("MKLDNN") else "onednn"
+        return self._like(fusion.merge_rounding(fusion.marked(self._graph, library), library).outputs)
 
     def optimize_for(
         self, backend: str, args: object = None, aux: object = None, ctx: object = None, **hints: object

@@ -11,7 +11,6 @@ import mxnet as mx
         "library.load",
         "rtc.CudaModule",
         "libinfo.find_lib_path",
-        "contrib.quantization.quantize_net",
         "contrib.tensorrt.set_use_fp16",
     ],
 )

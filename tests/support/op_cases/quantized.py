@@ -8,6 +8,7 @@ import numpy as np
 from op_cases import Case, floats, integers, normal, uniform
 
 TOP = 2**31 - 1
+GATE = 1 / (1 + np.exp(-1))
 
 
 def case(name, inputs, reference=None, **attrs):
@@ -54,6 +55,40 @@ CASES = [
     case("_npx_quantized_transpose", [signed(2, 2, 3), *span(-3, 1)], axes=(2, 0, 1)),
     case("quantized_pooling", [signed(1, 2, 4, 4), *span(-3, 1)], kernel=(2, 2), stride=(2, 2)),
     case("quantized_pooling", [signed(1, 2, 4, 4), *span(-3, 1)], kernel=(3, 3), pool_type="avg"),
+    case("quantize_v2", [signed(4)], lambda x: (x, *span(-127, 127))),
+    case(
+        "quantized_reshape", [signed(2, 2, 3), *span(-3, 1)], lambda x, *ends: (x.reshape(2, 6), *ends), shape=(0, -1)
+    ),
+    case(
+        "quantized_concat",
+        [signed(2, 3), unsigned, *span(-3, 1), *span(0, 2)],
+        lambda a, b, *_: (np.hstack([a, np.rint(b * (2 / 255 * 127 / 3))]), *span(-3, 3)),
+        num_args=2,
+    ),
+    case(
+        "quantized_batch_norm",
+        [signed(2, 2, 3), *map(floats, ([1, 2], [0, 1], [1, 0], [4, 1])), *span(-3, 1)],
+        lambda x, *_: (np.rint((x * 3.0 / 127 * [[0.5], [2]] + [[-0.5], [1]]) * 127 / 7.3), *span(-7.3, 7.3)),
+        eps=0,
+        fix_gamma=False,
+        min_calib_range=-2,
+        max_calib_range=7.3,
+    ),
+    case(
+        "quantize_asym",
+        [uniform(-1, 2, 7)],
+        lambda x: (np.rint(x * 85 + 85), [85], [85]),
+        min_calib_range=-1,
+        max_calib_range=2,
+    ),
+    case(
+        "quantized_rnn",
+        [np.uint8([[[3]]]), floats([1] * 4 + [0] * 12), floats([[[0]]]), floats([[[0]]]), floats([2]), floats([1])],
+        lambda *_: [[[[GATE * np.tanh(GATE * np.tanh(1))]]]],
+        mode="lstm",
+        state_size=1,
+        num_layers=1,
+    ),
     case("quantized_embedding", [floats([2, 0]), signed(3, 2), *span(-3, 1)], input_dim=3, output_dim=2),
     case(
         "quantized_elemwise_add",

@@ -138,8 +138,8 @@ class SymbolBlock(HybridBlock):
 
 def _training_options(node: Node) -> dict[str, Any]:
     init = node.notes.get("__init__", "")
-    # GluonCV notes an initializer's repr, which MXNet's SymbolBlock never reads.
-    options: dict[str, Any] = {"init": init if init and not init.startswith("<") else None}
+    # GluonCV notes an initializer's repr, and a Constant a name of its own, which MXNet's SymbolBlock never reads.
+    options: dict[str, Any] = {"init": init if init and not init.startswith(("<", "Constant_")) else None}
     for name in ("lr_mult", "wd_mult"):
         text = node.notes.get(f"__{name}__", node.notes.get(name, "1"))
         try:

@@ -22,6 +22,7 @@ from mxnet.numpy_extension import broadcast_like as broadcast_like
 from mxnet.numpy_extension import cast as cast
 from mxnet._calls.control_flow import cond as cond
 from mxnet.numpy_extension import constraint_check as constraint_check
+from mxnet.numpy_extension import contrib_calibrate_entropy as contrib_calibrate_entropy
 from mxnet.numpy_extension import contrib_quantize as contrib_quantize
 from mxnet.numpy_extension import contrib_quantize_v2 as contrib_quantize_v2
 from mxnet.numpy_extension import control_flow as control_flow
@@ -78,7 +79,7 @@ from mxnet.numpy_extension import multibox_prior as multibox_prior
 from mxnet.numpy_extension import multibox_target as multibox_target
 from mxnet.numpy_extension import nonzero as nonzero
 from mxnet.numpy_extension import norm as norm
-from mixtape.core.context import num_gpus as num_gpus
+from mixtape.core.gpus import num_gpus as num_gpus
 from mxnet.numpy_extension import one_hot as one_hot
 from mxnet.numpy_extension import pad as pad
 from mxnet.numpy_extension import pick as pick

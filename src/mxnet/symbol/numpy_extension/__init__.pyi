@@ -40,8 +40,13 @@ def broadcast_like(lhs: _Symbol | None=None, rhs: _Symbol | None=None, lhs_axes:
 def cast(data: _Symbol | None=None, dtype: DTypeLike | None=None, *, out: _Symbol | Sequence[_Symbol] | None=None, name: str | None=None, **kwargs: object) -> _Symbol: """Convert the elements to ``dtype``."""
 from mxnet._calls.control_flow import cond as cond
 def constraint_check(input: object=..., msg: object=..., *, out: _Symbol | Sequence[_Symbol] | None=None, name: str | None=None, **kwargs: object) -> _Symbol: """True if every element is; otherwise it raises ``msg`` as a ValueError."""
+def contrib_calibrate_entropy(hist: _Symbol | None=None, hist_edges: _Symbol | None=None, num_quantized_bins: int | None=255, *, out: _Symbol | Sequence[_Symbol] | None=None, name: str | None=None, **kwargs: object) -> list[_Symbol]: """The magnitude at which to clip, and the KL divergence that ``num_quantized_bins`` levels then cause.
+
+``hist`` has the counts of an odd number of bins around zero, which ``hist_edges`` bound."""
 def contrib_quantize(data: _Symbol | None=None, min_range: _Symbol | None=None, max_range: _Symbol | None=None, out_type: str | None='uint8', *, out: _Symbol | Sequence[_Symbol] | None=None, name: str | None=None, **kwargs: object) -> list[_Symbol]: """Round floats in a given range to 8 bits, and return them with the range that they stand for."""
-def contrib_quantize_v2(data: _Symbol | None=None, out_type: str | None='int8', min_calib_range: Number | None=None, max_calib_range: Number | None=None, *, out: _Symbol | Sequence[_Symbol] | None=None, name: str | None=None, **kwargs: object) -> list[_Symbol]: """Round floats to 8 bits, over a calibrated range or their own."""
+def contrib_quantize_v2(data: _Symbol | None=None, out_type: str | None='int8', min_calib_range: Number | None=None, max_calib_range: Number | None=None, *, out: _Symbol | Sequence[_Symbol] | None=None, name: str | None=None, **kwargs: object) -> list[_Symbol]: """Round floats to 8 bits, over a calibrated range or their own. Data that has 8 bits keeps its integers.
+
+"auto" gives ``uint8`` from zero up if the calibrated range has no negative part, and else ``int8``."""
 from mxnet.numpy_extension import control_flow as control_flow
 def convolution(data: object=..., weight: object=..., bias: object=..., kernel: object=..., stride: object=..., dilate: object=..., pad: object=..., num_filter: object=..., num_group: object=..., workspace: object=..., no_bias: object=..., cudnn_tune: object=..., cudnn_off: object=..., layout: object=..., *, out: _Symbol | Sequence[_Symbol] | None=None, name: str | None=None, **kwargs: object) -> _Symbol: """Correlate ``data`` with ``num_filter`` filters over one, two or three axes, and add ``bias``.
 
@@ -117,7 +122,7 @@ anchors take an object that they overlap by more than ``overlap_threshold``. Wit
 the hardest of the rest are background, and the others get ``ignore_label``."""
 def nonzero(x: object=..., *, out: _Symbol | Sequence[_Symbol] | None=None, name: str | None=None, **kwargs: object) -> _Symbol: """The indices of the elements that are not zero, a row for each."""
 def norm(data: _Symbol | None=None, ord: int | None=2, axis: ShapeLike | None=None, out_dtype: DTypeLike | None=None, keepdims: bool | int | None=False, *, out: _Symbol | Sequence[_Symbol] | None=None, name: str | None=None, **kwargs: object) -> _Symbol: """The L1 or L2 norm of the elements along ``axis``, by default of all."""
-from mixtape.core.context import num_gpus as num_gpus
+from mixtape.core.gpus import num_gpus as num_gpus
 def one_hot(indices: object=..., depth: object=..., on_value: object=..., off_value: object=..., dtype: object=..., *, out: _Symbol | Sequence[_Symbol] | None=None, name: str | None=None, **kwargs: object) -> _Symbol: """A new last axis of size ``depth``, with ``on_value`` at each index that is in range."""
 def pad(data: _Symbol | None=None, mode: str | None=None, pad_width: ShapeLike | None=None, constant_value: Number | None=0.0, *, out: _Symbol | Sequence[_Symbol] | None=None, name: str | None=None, **kwargs: object) -> _Symbol: """Pad each axis by two numbers of ``pad_width``, before and after. Only ``constant`` can pad the first two."""
 def pick(data: object=..., index: object=..., axis: object=..., keepdims: object=..., mode: object=..., *, out: _Symbol | Sequence[_Symbol] | None=None, name: str | None=None, **kwargs: object) -> _Symbol: """One element from each line along ``axis``. ``index`` has the shape of ``data`` without that axis."""
