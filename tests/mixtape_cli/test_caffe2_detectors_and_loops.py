@@ -16,7 +16,7 @@ from mixtape.graph.evaluate import evaluate
 from mixtape_cli.caffe2_model import Caffe2Model
 
 SAMPLES = runpy.run_path(Path(__file__).parents[1] / "caffe2" / "_ops" / "test_detection.py")["CASES"]
-NO_FORM = "HeatmapMaxKeypoint", "RMACRegions", "RoIAlignRotated"
+NO_FORM = "RMACRegions", "RoIAlignRotated"
 
 
 def check(folder, net, outputs, *feeds, weights=()):

@@ -76,7 +76,7 @@ def test_a_folder_with_files_of_every_age(mixtape):
     for name, content in contents.items():
         Path(name).parent.mkdir(exist_ok=True)
         Path(name).write_bytes(content)
-    first, second, total = mixtape("check .", 1).splitlines()
+    first, second, *_, total = mixtape("check .", 1).splitlines()
     assert first == f"{Path('a/latin.py')}:3: mxnet.gone is missing"
     assert second.startswith("old.py:2: not checked: not Python 3")
     assert total == "Files checked: 2 of 3. Missing names: 1."

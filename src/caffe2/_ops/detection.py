@@ -158,31 +158,10 @@ def _collect_and_distribute(*inputs: Value, pyramid: Pyramid, outputs: int) -> l
     return [rois, *pyramid.distribute(rois, outputs - 1)]
 
 
-@define("HeatmapMaxKeypoint", grad="")
-def _heatmap_max_keypoint(heatmaps: Tensor, boxes: Tensor, *, should_output_softmax: bool = False) -> Tensor:
-    """The x, y, score and probability of each map's peak, which one Newton step places between the pixels."""
-    if heatmaps.ndim != 4 or not heatmaps.shape[2] == heatmaps.shape[3] >= 2 or len(boxes) != len(heatmaps):
-        raise ValueError("each box needs square heatmaps of at least 2 by 2")
-    size, flat = heatmaps.shape[3], heatmaps.flatten(2)
-    peak = flat.argmax(2, keepdim=True)
-    row, column = peak // size, peak % size
-
-    def near(down: int, across: int) -> Tensor:
-        y, x = (size - 1 - (size - 1 - at.abs()).abs() for at in (row + down, column + across))  # mirrored
-        return flat.gather(2, y * size + x)
-
-    score, gx, gy = near(0, 0), (near(0, 1) - near(0, -1)) / 2, (near(1, 0) - near(-1, 0)) / 2
-    xx, yy = near(0, -1) - 2 * score + near(0, 1), near(-1, 0) - 2 * score + near(1, 0)
-    xy = (near(1, 1) - near(1, -1) - near(-1, 1) + near(-1, -1)) / 4
-    determinant = xx * yy - xy * xy
-    step = (torch.stack((xy * gy - yy * gx, xy * gx - xx * gy)) / determinant).where(determinant.abs() >= 1e-4, 0)
-    dx, dy = step / (step.abs().amax(0) / 1.5).clamp(min=1)
-    score = score + gx * dx + gy * dy + (xx * dx * dx + yy * dy * dy) / 2 + xy * dx * dy
-    left, top, right, bottom = boxes[:, :4, None, None].unbind(1)
-    x = left + (column + 0.5 + dx) * (right - left).clamp(min=1) / size
-    y = top + (row + 0.5 + dy) * (bottom - top).clamp(min=1) / size
-    chance = flat.softmax(2).gather(2, peak) if should_output_softmax else torch.zeros_like(score)
-    return torch.cat((x, y, score, chance), 2).transpose(1, 2).contiguous()
+@translate("HeatmapMaxKeypoint", grad="")
+def _heatmap_max_keypoint(heatmaps: Value, boxes: Value, *, should_output_softmax: bool = False) -> Value:
+    """The x, y, score and probability of each map's peak."""
+    return call(proposals.peaks, heatmaps, boxes, with_chances=should_output_softmax)
 
 
 @define("RMACRegions", grad="")

@@ -97,6 +97,11 @@ class Definition:
     def _parameters(self) -> set[str]:
         return {*inspect.signature(self.kernel).parameters, *self._signature.signature.parameters}
 
+    @cached_property
+    def arguments(self) -> frozenset[str]:
+        """The names of the arguments that it reads, or passes over without a warning."""
+        return frozenset((*self._signature.attributes, *(self._shared.attributes if self._shared else ()), *_HINTS))
+
     def check_blobs(self, inputs: Sequence[str], outputs: Sequence[str]) -> None:
         """Refuse a wrong number of blobs, and an update that is not in place."""
         kernel, options = self._signature, self.options

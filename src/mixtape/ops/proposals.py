@@ -249,3 +249,30 @@ def by_level(
     levels = (level + (side / size + 1e-6).log2()).floor().nan_to_num(lowest).clamp(lowest, highest)
     places = levels.argsort(stable=True).argsort().int()
     return [places, *[regions[levels == each] for each in range(lowest, highest + 1)]]
+
+
+@_stage(shapes=forward(lambda attrs, heatmaps, boxes: (heatmaps[0], 4, heatmaps[1])))
+def peaks(heatmaps: Tensor, boxes: Tensor, *, with_chances: bool) -> Tensor:
+    """The x, y, score and probability of each map's peak, which one Newton step places between the pixels."""
+    if heatmaps.ndim != 4 or not heatmaps.shape[2] == heatmaps.shape[3] >= 2 or len(boxes) != len(heatmaps):
+        raise ValueError("each box needs square heatmaps of at least 2 by 2")
+    size, flat = heatmaps.shape[3], heatmaps.flatten(2)
+    peak = flat.argmax(2, keepdim=True)
+    row, column = peak // size, peak % size
+
+    def near(down: int, across: int) -> Tensor:
+        y, x = (size - 1 - (size - 1 - at.abs()).abs() for at in (row + down, column + across))  # mirrored
+        return flat.gather(2, y * size + x)
+
+    score, gx, gy = near(0, 0), (near(0, 1) - near(0, -1)) / 2, (near(1, 0) - near(-1, 0)) / 2
+    xx, yy = near(0, -1) - 2 * score + near(0, 1), near(-1, 0) - 2 * score + near(1, 0)
+    xy = (near(1, 1) - near(1, -1) - near(-1, 1) + near(-1, -1)) / 4
+    determinant = xx * yy - xy * xy
+    step = (torch.stack((xy * gy - yy * gx, xy * gx - xx * gy)) / determinant).where(determinant.abs() >= 1e-4, 0)
+    dx, dy = step / (step.abs().amax(0) / 1.5).clamp(min=1)
+    score = score + gx * dx + gy * dy + (xx * dx * dx + yy * dy * dy) / 2 + xy * dx * dy
+    left, top, right, bottom = boxes[:, :4, None, None].unbind(1)
+    x = left + (column + 0.5 + dx) * (right - left).clamp(min=1) / size
+    y = top + (row + 0.5 + dy) * (bottom - top).clamp(min=1) / size
+    chance = flat.softmax(2).gather(2, peak) if with_chances else torch.zeros_like(score)
+    return torch.cat((x, y, score, chance), 2).transpose(1, 2).contiguous()

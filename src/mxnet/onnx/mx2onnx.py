@@ -65,6 +65,7 @@ def export_model(
     run_shape_inference: bool = False,
     input_type: DTypeLike | Sequence[DTypeLike] | None = None,
     input_shape: Sequence[Sequence[int]] | None = None,
+    large_model: bool = False,
     opset_version: int | None = None,
 ) -> files.PathLike:
     """Write what a model computes in predict mode to an ONNX file, and return its path.
@@ -73,7 +74,8 @@ def export_model(
     ``input_type``) describe the inputs that are no parameters, in the order of ``list_inputs()``. The batch may then
     have any size; with ``dynamic`` every axis may, or those that are None in ``dynamic_input_shapes``.
     ``run_shape_inference`` records the shapes of the inner values, and ``verbose`` logs each operator.
-    ``opset_version`` is from 13 to 23, and by default the lowest that can hold the model.
+    ``opset_version`` is from 13 to 23, and by default the lowest that can hold the model. Whatever ``large_model``
+    says, the result is one file, and so holds less than 2 GiB.
     """
     from mixtape.export import onnx
 

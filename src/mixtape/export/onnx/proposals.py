@@ -7,7 +7,7 @@ import torch
 
 from mixtape.export.onnx.builder import Size, Unsupported, Value, op, where
 from mixtape.export.onnx.detection import column, halves, suppressed
-from mixtape.export.onnx.elementwise import equal, exp, sqrt, trunc
+from mixtape.export.onnx.elementwise import absolute, equal, exp, sqrt, trunc
 from mixtape.export.onnx.regions import spread
 from mixtape.export.onnx.writer import UNLISTED, Site
 from mixtape.ops import proposals
@@ -137,6 +137,32 @@ def _by_level(a: Site, regions: Value) -> list[Value]:
     return [places, *[op("Gather", regions, each) for each in members]]
 
 
+def _peaks(a: Site, heatmaps: Value, boxes: Value) -> Value:
+    size = a.builder.vector([heatmaps.size(3)])
+    flat = op("Reshape", heatmaps, [0, 0, size * size])
+    peak = op("ArgMax", flat, axis=2)
+    place = op("Mod", peak, size), peak // size
+
+    def near(down: int, across: int) -> Value:
+        x, y = (size - 1 - absolute(size - 1 - absolute(at + step)) for at, step in zip(place, (across, down)))
+        return op("GatherElements", flat, y * size + x, axis=2)
+
+    score, left, right, up, down = near(0, 0), near(0, -1), near(0, 1), near(-1, 0), near(1, 0)
+    gx, gy, xx, yy = (right - left) / 2, (down - up) / 2, left - score * 2 + right, up - score * 2 + down
+    xy = (near(1, 1) - near(1, -1) - near(-1, 1) + near(-1, -1)) / 4
+    determinant = xx * yy - xy * xy
+    steps = [where(absolute(determinant) >= 1e-4, x / determinant, 0) for x in (xy * gy - yy * gx, xy * gx - xx * gy)]
+    excess = op("Max", op("Max", *map(absolute, steps)) / 1.5, 1)
+    dx, dy = (step / excess for step in steps)
+    score = score + gx * dx + gy * dy + (xx * dx * dx + yy * dy * dy) / 2 + xy * dx * dy
+    low, high = halves(boxes.unsqueeze(1))
+    cells = op("Concat", *place, axis=2).to(boxes.dtype) + 0.5 + op("Concat", dx, dy, axis=2)
+    points = low + cells * op("Max", high - low, 1) / size.to(boxes.dtype)
+    chance = op("GatherElements", op("Softmax", flat, axis=2), peak, axis=2) * int(a.with_chances)
+    return op("Concat", points, score, chance, axis=2).permute(0, 2, 1)
+
+
+UNLISTED[proposals.peaks] = _peaks
 UNLISTED[proposals.propose] = _propose
 UNLISTED[proposals.refine] = _refine
 UNLISTED[proposals.detect] = _detect
