@@ -301,6 +301,14 @@ class Net(functions.Owner):
         for op in self._net.op if use_cudnn else ():
             op.engine = "CUDNN"
 
+    def RunAllOnMKL(self) -> None:
+        """Make MKLDNN, which is the CPU here, the net's default device."""
+        self._net.device_option.CopyFrom(DeviceOption(device_type=caffe2_pb2.MKLDNN))
+
+    def RunAllOnIDEEP(self) -> None:
+        """Make IDEEP, which is the CPU here, the net's default device."""
+        self._net.device_option.CopyFrom(DeviceOption(device_type=caffe2_pb2.IDEEP))
+
     def AppendNet(self, net: Net, device_option: DeviceOption | None = None) -> Net:
         """Append another net's operators, external inputs and external outputs."""
         other = copy.deepcopy(net.Proto())

@@ -2,6 +2,8 @@
 
 # ruff: noqa: F401
 
+import time
+
 import torch
 
 from caffe2._base.blob import Blob, TensorCPU
@@ -10,7 +12,7 @@ from caffe2._ops import functions
 from caffe2._runtime.executors import Net
 from caffe2._runtime.predictor import Predictor
 from caffe2._runtime.workspace import Workspace
-from mixtape.core.errors import MXNetError
+from mixtape.core.errors import MXNetError, suggestion
 
 has_gpu_support = has_cuda_support = torch.cuda.is_available()
 has_hip_support = has_mkldnn = use_mkldnn = is_asan = False
@@ -58,6 +60,30 @@ def create_child_workspace(parent_ws_name: str, child_ws_name: str) -> None:
 def nets() -> list[str]:
     """List the current workspace's nets."""
     return sorted(Workspace.current.nets)
+
+
+def created_net(name: str) -> Net:
+    """Look up one of them."""
+    if name not in (known := Workspace.current.nets):
+        raise MXNetError(f"Can't find net {name}: pass it to CreateNet first.{suggestion(name, known)}")
+    return known[name]
+
+
+def benchmark_net(name: str, warmup_runs: int, main_runs: int, run_individual: bool) -> list[float]:
+    """Return the milliseconds that a created net takes, followed if asked by those of each operator."""
+    net = created_net(name)
+    for _ in range(warmup_runs):
+        net.run()
+    actions = [net.run, *(each.run for each in net.operators if run_individual)]
+    totals = [0.0] * len(actions)
+    for _ in range(main_runs):
+        for position, action in enumerate(actions):
+            start = time.perf_counter()
+            action()
+            if has_gpu_support:
+                torch.cuda.synchronize()
+            totals[position] += time.perf_counter() - start
+    return [1000 * total / main_runs for total in totals]
 
 
 def delete_net(name: str) -> None:

@@ -7,6 +7,20 @@ from typing import Any
 
 from caffe2._compose import subnet_gradients
 from caffe2._compose.backward import GradientRegistry
+from caffe2._compose.devices import (
+    InferBlobDevices,
+    InferOpBlobDevices,
+    InferOpBlobDevicesAsDict,
+    InferOpDeviceAsBlobDevices,
+    InjectCrossDeviceCopies,
+    InjectDeviceCopiesAmongNets,
+    InjectDeviceCopiesAmongNetsWithoutB2D,
+    IsGPUDeviceType,
+    RemapEntry,
+    copy_func_between_devices,
+    device_equal,
+    remap_input,
+)
 from caffe2._compose.history import IR, OpSSA
 from caffe2._compose.net import Net
 from caffe2._compose.references import BlobReference, Blobs, CreateOperator, ScopedBlobReference, ScopedName
@@ -55,11 +69,6 @@ def IsOperator(op_type: str) -> bool:
 def IsOperatorWithEngine(op_type: str, engine: str) -> bool:
     """Tell whether there is such an operator under this engine. There is only the default one."""
     return IsOperator(op_type) and engine in ("", "DEFAULT")
-
-
-def IsGPUDeviceType(device_type: int) -> bool:
-    """Tell whether a device type is a GPU."""
-    return device_type in (caffe2_pb2.CUDA, caffe2_pb2.HIP)
 
 
 def DeviceOption(

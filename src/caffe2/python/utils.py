@@ -1,7 +1,10 @@
 """Conversions between arrays, arguments and messages."""
 
 import copy
+import functools
 import re
+import sys
+import traceback
 from collections.abc import Callable, Iterable, Mapping
 from contextlib import suppress
 from typing import Any, TypeVar
@@ -118,6 +121,28 @@ def ResetBlobs(blobs: Iterable[BlobName]) -> None:
     """Empty these blobs of the current workspace."""
     for blob in blobs:
         workspace.ResetBlob(blob)
+
+
+class DebugMode:
+    """Opens the debugger where a function fails, if there is a terminal for it."""
+
+    @classmethod
+    def run(cls, func: Callable[[], T]) -> T:
+        """Call ``func``, and raise what it raises."""
+        try:
+            return func()
+        except Exception:
+            if sys.stdin is not None and sys.stdin.isatty():
+                import pdb
+
+                traceback.print_exc()
+                pdb.post_mortem()
+            raise
+
+
+def debug(f: Callable[..., T]) -> Callable[..., T]:
+    """Decorate a function to run in DebugMode."""
+    return functools.wraps(f)(lambda *args, **kwargs: DebugMode.run(lambda: f(*args, **kwargs)))
 
 
 def raiseIfNotEqual(a: object, b: object, msg: str) -> None:

@@ -3,7 +3,6 @@
 import logging
 import os
 import threading
-import time
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from typing import Any, NamedTuple, TypeAlias
@@ -23,7 +22,7 @@ from caffe2.proto import caffe2_pb2
 from caffe2.proto.caffe2_pb2 import DeviceOption, NetDef, OperatorDef
 from caffe2.python import _import_c_extension as C
 from caffe2.python import scope
-from mixtape.core.errors import MXNetError, suggestion
+from mixtape.core.errors import MXNetError
 from mixtape.core.rules import ValueType
 
 NetLike: TypeAlias = compose.Net | NetDef | bytes
@@ -52,6 +51,12 @@ def GetCUDAVersion() -> int:
 def GetCuDNNVersion() -> int:
     """Return cuDNN's version, or 0 without it."""
     return torch.backends.cudnn.version() or 0
+
+
+def GetGpuPeerAccessPattern() -> np.ndarray:
+    """Tell, for each pair of GPUs, whether the first can read the second's memory."""
+    gpus = range(NumGpuDevices())
+    return np.array([[a == b or torch.cuda.can_device_access_peer(a, b) for b in gpus] for a in gpus], bool)
 
 
 def RegisteredOperators() -> list[str]:
@@ -230,10 +235,7 @@ def CreateNet(net: NetLike, overwrite: bool = False, input_blobs: Iterable[BlobN
 
 
 def _created(name: NetLike | str) -> Net:
-    name, nets = get_net_name(name), Workspace.current.nets
-    if name not in nets:
-        raise MXNetError(f"Can't find net {name}: pass it to CreateNet first.{suggestion(name, nets)}")
-    return nets[name]
+    return C.created_net(get_net_name(name))
 
 
 def RunNet(name: NetLike | str, num_iter: int = 1, allow_fail: bool = False) -> bool:
@@ -283,18 +285,7 @@ RunPlanInBackground = BackgroundPlan
 
 def BenchmarkNet(name: NetLike | str, warmup_runs: int, main_runs: int, run_individual: bool) -> list[float]:
     """Return the milliseconds that a created net takes, followed if asked by those of each operator."""
-    net = _created(name)
-    RunNet(name, warmup_runs)
-    actions = [net.run, *(each.run for each in net.operators if run_individual)]
-    totals = [0.0] * len(actions)
-    for _ in range(main_runs):
-        for position, action in enumerate(actions):
-            start = time.perf_counter()
-            action()
-            if has_gpu_support:
-                torch.cuda.synchronize()
-            totals[position] += time.perf_counter() - start
-    return [1000 * total / main_runs for total in totals]
+    return C.benchmark_net(get_net_name(name), warmup_runs, main_runs, run_individual)
 
 
 def InferShapesAndTypes(

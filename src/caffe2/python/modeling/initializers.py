@@ -4,6 +4,7 @@ from collections.abc import Sequence
 
 from caffe2._compose.net import Net
 from caffe2._compose.references import BlobName, references
+from caffe2.proto.caffe2_pb2 import TensorProto
 from caffe2.python.modeling.parameter_info import ParameterInfo
 
 Fill = tuple[str, dict[str, object]]  # an operator, and its arguments
@@ -34,6 +35,25 @@ class ExternalInitializer:
     def create_param(self, param_name: BlobName, init_net: Net, shape: Shape) -> ParameterInfo:
         """Name the parameter, and add nothing to ``init_net``."""
         return ParameterInfo(None, references(param_name, init_net)[0], shape=shape)
+
+
+class PseudoFP16Initializer(Initializer):
+    """Makes a float16 parameter, beside the float32 copy ``<name>_fp32`` that is filled and updated."""
+
+    def create_param(self, param_name: BlobName, init_net: Net, shape: Shape) -> ParameterInfo:
+        exact = super().create_param(param_name + "_fp32", init_net, shape).blob  # type: ignore[operator]
+        return ParameterInfo(
+            None, init_net.FloatToHalf(exact, param_name), shape=shape, blob_copy={TensorProto.FLOAT: exact}
+        )
+
+
+class ReversePseudoFP16Initializer(Initializer):
+    """Makes a float32 parameter, beside the float16 copy ``<name>_fp16``."""
+
+    def create_param(self, param_name: BlobName, init_net: Net, shape: Shape) -> ParameterInfo:
+        info = super().create_param(param_name, init_net, shape)
+        info.blob_copy = {TensorProto.FLOAT16: init_net.FloatToHalf(info.blob, info.blob + "_fp16")}
+        return info
 
 
 def update_initializer(

@@ -25,7 +25,7 @@ class ParameterInfo:
     shape: Sequence[int] | None = None
     length: int | None = None
     grad: Any = None
-    blob_copy: object = None
+    blob_copy: dict[int, BlobReference] | None = None  # by DataType
     optimizer: Any = field(default=None, init=False)
 
     def __post_init__(self) -> None:

@@ -40,6 +40,7 @@ class PredictorExportMeta:
         global_init_net: workspace.NetLike | None = None,
         net_type: str | None = None,
         num_workers: int | None = None,
+        trainer_prefix: str | None = None,
     ) -> None:
         self.predict_net = protos.parse(NetDef, predict_net, "the predict net")
         self.parameters, self.inputs, self.outputs = (list(map(str, x)) for x in (parameters, inputs, outputs))
@@ -47,12 +48,45 @@ class PredictorExportMeta:
             raise AssertionError(f"a parameter cannot be an input or an output too: {', '.join(sorted(both))}")
         self.shapes, self.name, self.net_type, self.num_workers = dict(shapes or {}), name, net_type, num_workers
         self.extra_init_net, self.global_init_net = extra_init_net, global_init_net
+        self.trainer_prefix = trainer_prefix
+
+    def inputs_name(self) -> str:
+        """Give the key of the list of inputs."""
+        return get_comp_name(names.INPUTS_BLOB_TYPE, self.name)
+
+    def outputs_name(self) -> str:
+        """Give the key of the list of outputs."""
+        return get_comp_name(names.OUTPUTS_BLOB_TYPE, self.name)
+
+    def parameters_name(self) -> str:
+        """Give the key of the list of parameters."""
+        return get_comp_name(names.PARAMETERS_BLOB_TYPE, self.name)
+
+    def global_init_name(self) -> str:
+        """Give the key of the net that loads the parameters."""
+        return get_comp_name(names.GLOBAL_INIT_NET_TYPE, self.name)
+
+    def predict_init_name(self) -> str:
+        """Give the key of the net that fills the inputs and outputs."""
+        return get_comp_name(names.PREDICT_INIT_NET_TYPE, self.name)
+
+    def predict_net_name(self) -> str:
+        """Give the key of the net itself."""
+        return get_comp_name(names.PREDICT_NET_TYPE, self.name)
+
+    def train_init_plan_name(self) -> str:
+        """Give the key of the plan that prepares training, after ``trainer_prefix``."""
+        return "_".join(filter(None, (self.trainer_prefix, get_comp_name(names.TRAIN_INIT_PLAN_TYPE, self.name))))
+
+    def train_plan_name(self) -> str:
+        """Give the key of the plan that trains, after ``trainer_prefix``."""
+        return "_".join(filter(None, (self.trainer_prefix, get_comp_name(names.TRAIN_PLAN_TYPE, self.name))))
 
 
 def get_meta_net_def(
-    predictor_export_meta: PredictorExportMeta, ws: workspace.C.Workspace | None = None
+    predictor_export_meta: PredictorExportMeta, ws: workspace.C.Workspace | None = None, db_type: str | None = None
 ) -> metanet_pb2.MetaNetDef:
-    """Describe a model whose blobs are in ``ws``, by default the current workspace."""
+    """Describe a model whose blobs are in ``ws``, by default the current workspace. Any ``db_type`` loads alike."""
     meta, ws = predictor_export_meta, ws or workspace.C.Workspace.current
     ends = list(dict.fromkeys(meta.inputs + meta.outputs))
     shapes = [meta.shapes[x] if x in meta.shapes else ws.blob(x).numbers().shape for x in ends]
@@ -79,8 +113,22 @@ def get_meta_net_def(
     return metanet_pb2.MetaNetDef(blobs=blobs, nets=entries(_NET_KEYS, predict_init, global_init, predict))
 
 
-def save_to_db(db_type: str, db_destination: PathLike, predictor_export_meta: PredictorExportMeta) -> None:
-    """Write a model, with its parameters from the current workspace."""
+def set_model_info(meta_net_def: metanet_pb2.MetaNetDef, project_str: str, model_class_str: str, version: str) -> None:
+    """Note in a model's description what it is."""
+    meta_net_def.modelInfo.MergeFrom(
+        metanet_pb2.ModelInfo(project=project_str, modelClass=model_class_str, version=version)
+    )
+
+
+def get_predictor_exporter_helper(submodelNetName: str) -> PredictorExportMeta:
+    """Describe an empty model, which serves to name the parts of a saved one that has this name."""
+    return PredictorExportMeta(core.Net(submodelNetName), [], [], [], name=submodelNetName)
+
+
+def save_to_db(
+    db_type: str, db_destination: PathLike, predictor_export_meta: PredictorExportMeta, use_ideep: bool = False
+) -> None:
+    """Write a model, with its parameters from the current workspace. IDEEP's blobs are as any others here."""
     scratch = workspace.C.Workspace.current.child()
     scratch.feed_blob(names.META_NET_DEF, get_meta_net_def(predictor_export_meta).SerializeToString())
     blobs = [names.META_NET_DEF, *predictor_export_meta.parameters]

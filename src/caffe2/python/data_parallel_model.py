@@ -1,0 +1,249 @@
+"""Training one model on several devices and processes, each of which takes a part of the batch."""
+
+from collections.abc import Iterable, Mapping, Sequence
+from functools import partial
+from itertools import pairwise
+from typing import Any
+
+from caffe2._compose.parallel import batch_norm
+from caffe2._compose.parallel.blocks import Parallelize_BMUF
+from caffe2._compose.parallel.replicas import Builder, Replicas, stripBlobName
+from caffe2._compose.references import BlobName, BlobReference
+from caffe2.proto.caffe2_pb2 import DeviceOption, NetDef, OperatorDef
+from caffe2.python import core, memonger, model_helper, scope, workspace
+
+
+def _replace_ops(proto: NetDef, ops: Sequence[OperatorDef]) -> None:
+    replacement = NetDef(op=ops)
+    del proto.op[:]
+    proto.op.extend(replacement.op)
+
+
+def _share_parameters(replicas: Replicas) -> None:
+    """Let all devices read the first one's trained parameters, and drop the others."""
+    model = replicas.model
+    names = replicas.group(model.params)
+    firsts = {str(other): str(first) for first, *others in map(replicas.copies, names) for other in others}
+    for op in model.net.Proto().op:
+        core.remap_input(op, firsts)
+    model.net.Proto().external_input[:] = [name for name in model.net.Proto().external_input if name not in firsts]
+    init = model.param_init_net.Proto()
+    _replace_ops(init, [op for op in init.op if firsts.keys().isdisjoint([*op.input, *op.output])])
+    for blobs in (model.params, model.weights, model.biases):
+        blobs[:] = [blob for blob in blobs if str(blob) not in firsts]
+
+
+def _add_up_gradients(replicas: Replicas, spread: bool) -> None:
+    model, done = replicas.model, dict[object, list[Any]]()
+    for name in reversed(replicas.group(model.param_to_grad)):  # as the backward pass finishes them
+        params = replicas.copies(name)
+        grads = [model.param_to_grad[param] for param in params]
+        if isinstance(grads[0], core.GradientSlice) and replicas.count > 1:
+            grads = done[grads[0]] = done.get(grads[0]) or replicas.join_rows(model.net, grads)
+            model.param_to_grad.update(zip(params, grads))
+            model.grad_map.update(zip(params, grads))
+        elif done.setdefault(grads[0], grads) is grads:  # two parameters may have one gradient
+            replicas.add_up(model.net, grads, spread)
+        model._device_grouped_blobs[stripBlobName(grads[0])] = dict(zip(replicas.devices, grads))
+        model._grad_names.insert(0, stripBlobName(grads[0]))
+
+
+def _synchronize(replicas: Replicas, net: core.Net, names: Iterable[str]) -> None:
+    made = {name for op in replicas.model.param_init_net.Proto().op for name in op.output}
+    for first, *others in map(replicas.copies, names):
+        is_shared = replicas.model._shared_model and not any(str(blob) in made for blob in others)
+        replicas.broadcast(net, [first] if is_shared else [first, *others])
+
+
+def Parallelize(
+    model_helper_obj: Any,
+    input_builder_fun: Builder,
+    forward_pass_builder_fun: Builder,
+    param_update_builder_fun: Builder | None = None,
+    optimizer_builder_fun: Builder | None = None,
+    post_sync_builder_fun: Builder | None = None,
+    pre_grad_net_transformer_fun: Builder | None = None,
+    net_transformer_fun: Builder | None = None,
+    devices: Iterable[int] | None = None,
+    rendezvous: Mapping[str, Any] | None = None,
+    net_type: str = "dag",
+    broadcast_computed_params: bool = True,
+    optimize_gradient_memory: bool = False,
+    dynamic_memory_management: bool = False,
+    blobs_to_keep: Iterable[BlobName] | None = None,
+    use_nccl: bool = False,
+    max_concurrent_distributed_ops: int = 16,
+    cpu_device: bool = False,
+    ideep: bool = False,
+    num_threads_per_device: int = 4,
+    shared_model: bool = False,
+    combine_spatial_bn: bool = False,
+    barrier_net_timeout_sec: float = 300,
+) -> None:
+    """Build a model once for each of ``devices``, under ``gpu_<n>/`` or ``cpu_<n>/``, and add up their gradients.
+
+    For each device, ``input_builder_fun(model)`` adds the input, ``forward_pass_builder_fun(model, loss_scale)``
+    returns the losses, ``param_update_builder_fun(model)`` updates, and ``post_sync_builder_fun(model)`` adds to the
+    init net after the first values are shared. ``optimizer_builder_fun(model)`` updates all devices instead; without
+    either, there is only a forward pass. The two transformers may rewrite the net before and after its gradient.
+
+    With ``shared_model``, CPUs share one set of parameters. ``combine_spatial_bn`` normalizes over all batches of a
+    process, and ``broadcast_computed_params`` copies the first device's running means to the others. The two memory
+    options share and free spent blobs, but for ``blobs_to_keep``. ``rendezvous`` joins other processes, which wait
+    for each other up to ``barrier_net_timeout_sec``. ``use_nccl`` and ``max_concurrent_distributed_ops`` are hints.
+    """
+    model, prefix = model_helper_obj, "ideep" if ideep else "cpu" if cpu_device else "gpu"
+    trains = bool(param_update_builder_fun or optimizer_builder_fun)
+    for wrong, cause in [
+        (param_update_builder_fun and optimizer_builder_fun, "give param_update_builder_fun or optimizer_builder_fun"),
+        (optimize_gradient_memory and dynamic_memory_management, "give only one of the two memory options"),
+        (shared_model and prefix == "gpu", "only CPUs can have a shared_model"),
+    ]:
+        if wrong:
+            raise AssertionError(cause)
+    replicas, proto = Replicas(model, devices, prefix, rendezvous, barrier_net_timeout_sec), model.net.Proto()
+    proto.type, proto.num_workers = net_type, num_threads_per_device * len(replicas.devices)
+    model._shared_model, model._grad_names = shared_model, []
+    model._data_parallel_model_init_nets, model._data_parallel_model_nets = [model.param_init_net], [model.net]
+    bounds = replicas.build(input_builder_fun, forward_pass_builder_fun)
+    if combine_spatial_bn := combine_spatial_bn and len(replicas.devices) > 1:
+        by_device = [proto.op[start:end] for start, end in pairwise(bounds)]
+        _replace_ops(proto, [*proto.op[: bounds[0]], *batch_norm.combine_forward(by_device)])
+    if pre_grad_net_transformer_fun:
+        pre_grad_net_transformer_fun(model)
+    if trains:
+        replicas.differentiate()
+    if net_transformer_fun:
+        net_transformer_fun(model, len(replicas.devices), prefix, replicas.type)
+    if trains and combine_spatial_bn:
+        _replace_ops(model.net.Proto(), batch_norm.combine_backward(list(model.net.Proto().op)))
+    if shared_model:
+        _share_parameters(replicas)
+    if not trains:
+        return
+    for name in model._computed_param_names if broadcast_computed_params else ():
+        replicas.broadcast(model.net, replicas.copies(name), everywhere=False)
+    _add_up_gradients(replicas, spread=not shared_model)
+    if optimizer_builder_fun:
+        model._optimizer = optimizer_builder_fun(model)
+    for device in replicas.devices[: 1 if shared_model else None] if param_update_builder_fun else ():
+        with replicas.on(device):
+            param_update_builder_fun(model)  # type: ignore[misc]
+    _synchronize(replicas, model.param_init_net, map(stripBlobName, replicas.initialized()))
+    for device in replicas.devices if post_sync_builder_fun else ():
+        with replicas.on(device):
+            post_sync_builder_fun(model)  # type: ignore[misc]
+    if optimize_gradient_memory:
+        replicas.share_gradients(dont_share_blobs=blobs_to_keep)
+    if dynamic_memory_management:
+        kept = [blob for name in blobs_to_keep or () for blob in replicas.copies(name)]
+        kept += [*model.param_to_grad.values(), *(loss for each in model._losses_by_gpu.values() for loss in each)]
+        model.net.Proto().CopyFrom(memonger.release_blobs_when_used(model.net.Proto(), kept))
+
+
+Parallelize_GPU, Parallelize_CPU = partial(Parallelize, cpu_device=False), partial(Parallelize, cpu_device=True)
+Parallelize_iDeep = partial(Parallelize, ideep=True)
+Parallelize_GPU_BMUF = partial(Parallelize_BMUF, cpu_device=False)
+Parallelize_CPU_BMUF = partial(Parallelize_BMUF, cpu_device=True)
+
+
+def _nets(model: Any, runs: int) -> list[tuple[core.Net, int]]:
+    return [each if isinstance(each, tuple) else (each, runs) for each in model._data_parallel_model_nets]
+
+
+def CreateNet(model: Any, overwrite: bool = False) -> None:
+    """Create a parallelized model's nets."""
+    for net, _ in _nets(model, 1):
+        workspace.CreateNet(net, overwrite)
+
+
+def RunInitNet(model: Any) -> None:
+    """Run its init nets, and create the others."""
+    for net in model._data_parallel_model_init_nets:
+        workspace.RunNetOnce(net)
+    CreateNet(model)
+
+
+def RunNet(model: Any, num_iterations: int) -> None:
+    """Take some steps."""
+    for net, runs in _nets(model, num_iterations):
+        workspace.RunNet(net, runs)
+
+
+def RunWarmup(model: Any) -> None:
+    """Take the first steps of ``Parallelize_BMUF``, and let all devices go on from the master's model."""
+    workspace.RunNet(model.net, model._warmup_iterations)
+    workspace.RunNetOnce(model._warmup_broadcast)
+
+
+def Synchronize(model: Any, timeout_sec: float = 300) -> None:
+    """Wait for the other processes, for as long as the model's ``barrier_net_timeout_sec``."""
+    if model._replicas.rendezvous:
+        workspace.RunOperatorOnce(core.CreateOperator("Barrier", model._replicas.world(), []))
+
+
+def GetCheckpointParams(model: Any) -> set[BlobName]:
+    """Name what a checkpoint needs: the first device's parameters and optimizer states, and the iteration."""
+    counters = [op.output[0] for op in model.net.Proto().op if op.type in ("Iter", "AtomicIter")]
+    return {*model._replicas.initialized(), *(x for x in counters if not x.startswith(f"{model._device_prefix}_"))}
+
+
+def FinalizeAfterCheckpoint(model: Any, blobs: Iterable[BlobName] | None = None, cpu_mode: bool = False) -> None:
+    """Copy the first device's loaded blobs, by default a checkpoint's, to the others. They may be on any device."""
+    net, replicas = core.Net("checkpoint_sync"), model._replicas
+    _synchronize(replicas, net, replicas.group(replicas.initialized() if blobs is None else blobs))
+    workspace.RunNetOnce(net)
+
+
+def GetLearningRateBlobNames(model: Any) -> list[str]:
+    """Name the learning rates: one for all CPUs, or one for each GPU."""
+    return [op.output[0] for op in model.net.Proto().op if op.type == "LearningRate"]
+
+
+def AddBlobSync(model: Any, blobs: Iterable[BlobName], net: core.Net | None = None) -> None:
+    """Copy blobs, named without a device's scope, from the first device to the others, by default in the net."""
+    for name in blobs:
+        model._replicas.broadcast(net or model.net, model._replicas.copies(name))
+
+
+def AddDistributedBlobSync(model: Any, blobs: Iterable[BlobName]) -> None:
+    """Add up each of these blobs over the processes, in the model's net."""
+    for blob in blobs if model._replicas.rendezvous else ():
+        model._replicas.exchange(model.net, "Allreduce", [BlobReference(blob)])
+
+
+def OptimizeGradientMemory(
+    model: Any,
+    input_shapes: Mapping[str, Sequence[int]] | None,
+    excluded_blobs: Iterable[BlobName],
+    recycle_activations: bool,
+) -> None:
+    """Let spent gradients, and with ``recycle_activations`` activations, share blobs; see ``memonger``.
+
+    ``input_shapes`` and ``excluded_blobs`` are named without a device's scope.
+    """
+    replicas, shapes = model._replicas, None
+    if input_shapes:
+        given = {blob: shape for name, shape in input_shapes.items() for blob in replicas.copies(name)}
+        shapes = workspace.InferShapesAndTypes([model.param_init_net, model.net], given)[0]
+    kept = [blob for name in excluded_blobs for blob in replicas.copies(name)]
+    replicas.share_gradients(dont_share_blobs=kept, share_activations=recycle_activations, blob_shapes=shapes)
+
+
+def ExtractPredictorNet(
+    model: Any, inputs: Sequence[BlobName], outputs: Sequence[BlobName], device: DeviceOption | None
+) -> tuple[core.Net, list[str]]:
+    """Cut out the first device's forward pass, between blobs that are named without its scope."""
+    ends = [[model._replicas.copies(name)[0] for name in names] for names in (inputs, outputs)]
+    renames = {str(blob): stripBlobName(blob) for blobs in ends for blob in blobs}
+    return model_helper.ExtractPredictorNet(model.net.Proto(), ends[0], ends[1], device, renames)
+
+
+def ConvertNetForDevice(net: core.Net, device: DeviceOption | None = None) -> core.Net:
+    """Copy a net onto a device, by default that of the scope, with its blobs in that device's name scope."""
+    option = device or scope.CurrentDeviceScope() or DeviceOption()
+    prefix = f"{'gpu' if core.IsGPUDeviceType(option.device_type) else 'cpu'}_{option.device_id}/"
+    converted = net.Clone(net.Name(), {name: prefix + name for name in net.UsedBlobNames()})
+    for op in converted.Proto().op:
+        op.device_option.CopyFrom(option)
+    return converted
