@@ -90,7 +90,7 @@ def survey(source: Source) -> Survey:
     result = Survey(source, [], [], [], set())
     for node, context in reachable(source.tree):
         if is_import := isinstance(node, ast.Import | ast.ImportFrom):
-            result.imports.append((node, context.at_import and not context.caught & _IMPORT_ERRORS))  # type: ignore[arg-type]
+            result.imports.append((node, context.at_import and not context.caught & _IMPORT_ERRORS))
         for line, found in _uses(node, context, packages):
             is_of_c = source.path.suffix == ".pyx" and any(map(_NUMPYS_C_NAME.match, found))
             if found and not is_of_c and all(map(names.is_lacking, found)):

@@ -1,5 +1,6 @@
 """Writing a predict net, with the weights that its init net makes, as an ONNX model."""
 
+import copy
 from collections.abc import Mapping, Sequence
 from typing import Any
 
@@ -8,6 +9,7 @@ from torch import Tensor
 from caffe2._base import protos, tensors
 from caffe2._compose import ssa
 from caffe2._runtime.exporting import for_onnx
+from caffe2._runtime.whole import declare_blobs
 from caffe2._runtime.workspace import Workspace
 from caffe2.proto.caffe2_pb2 import NetDef, OperatorDef
 from mixtape.core.errors import MXValueError
@@ -38,9 +40,11 @@ class Caffe2Frontend:
     ) -> Any:
         """Return a ``ModelProto`` with the net's external outputs. ``value_info`` describes what the init net lacks."""
         net, described = protos.parse(NetDef, predict_net, "the predict net"), value_info or {}
+        net, stored = copy.deepcopy(net), _weights(init_net)
+        declare_blobs(net, [*stored, *described])
         steps, versions = ssa.get_ssa(net)
         read = ssa.get_undefined_blobs(steps)
-        weights = {name: x for name, x in _weights(init_net).items() if name in read and name not in described}
+        weights = {name: x for name, x in stored.items() if name in read and name not in described}
         if missing := sorted(read - weights.keys() - described.keys()):
             raise MXValueError(f"value_info must give the type and shape of {', '.join(missing)}")
         if not net.external_output:

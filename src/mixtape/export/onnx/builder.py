@@ -209,7 +209,7 @@ class Builder:
     def emit(self, kind: str, inputs: Sequence[Value | None], outputs: Sequence[Value], **attrs: object) -> list[Value]:
         self.constants |= {x.name: x.tensor for x in inputs if x is not None and x.tensor is not None}
         attrs = {name: value for name, value in attrs.items() if value is not None}
-        self.uses.setdefault((kind, tuple(x and x.dtype for x in inputs)), self.stem)
+        self.uses.setdefault((kind, tuple(x.dtype if x else None for x in inputs)), self.stem)
         self.body.steps.append(Step(kind, [x.name if x else "" for x in inputs], [x.name for x in outputs], attrs))
         return list(outputs)
 

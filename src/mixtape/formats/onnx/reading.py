@@ -71,6 +71,7 @@ def _attribute(attribute: Any, holder: str) -> object:
         return _tensor(attribute.t, holder)
     if attribute.HasField("g"):
         return _body(attribute.g)
+    value: Any
     # The oldest files do not say which field is meant.
     for field in ("f", "i", "s"):
         if attribute.HasField(field):

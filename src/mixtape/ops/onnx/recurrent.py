@@ -121,6 +121,8 @@ def _recurrent(
             holes = peepholes.data[side] if peepholes else first.new_zeros(3 * hidden)
             cell = _Cell(own_weight.data[side], second, holes, functions, clip or torch.inf, bool(linear_before_reset))
             starts, back = [each.data[side] for each in states], bool(side) or direction == "reverse"
-            results.append(cell.run(x.data @ weight.data[side].T + first, starts, lengths and lengths.data, back))
+            results.append(
+                cell.run(x.data @ weight.data[side].T + first, starts, lengths.data if lengths else None, back)
+            )
         steps, *finals = (site.scope.constant(torch.stack(each, int(not at))) for at, each in enumerate(zip(*results)))
     return [steps.permute(2, 0, 1, 3), *[each.permute(1, 0, 2) for each in finals]] if layout else [steps, *finals]
