@@ -19,7 +19,6 @@ VERSIONS = "1.9", "2.0"
 MISSING = object()
 # Why a name is absent. One that exists only to refuse gives its own reason.
 REASONS = {
-    r"\.dgl_": "the graph samplers for DGL are not written",
     r"\.backward_\w+$": "a gradient is computed by `autograd`, and is no operator",
     r"(?i)kvstore_?server|set_kvstore_handle": "there are no parameter servers",
     r"(?i)horovod|byteps": "Horovod and BytePS link against MXNet's C API; use the distributed KVStore",

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from typing import Any
 
 from mixtape.core import dispatch, tape
+from mixtape.core.errors import ArgumentError
 from mixtape.core.mode import mode, scope, switch
 from mixtape.graph.recorded import recorded_graph
 from mixtape.graph.trace import NeedsArrays
@@ -111,7 +112,7 @@ def grad(
     With ``create_graph`` the results are recorded, and can be differentiated in turn.
     """
     if not _as_list(variables):
-        raise ValueError("grad needs at least one variable")
+        raise ArgumentError("grad needs at least one variable")
     with scope(training=bool(train_mode), recording=bool(create_graph)):
         return tape.gradients(*_heads(heads, head_grads), _as_list(variables), bool(retain_graph), bool(create_graph))
 

@@ -41,6 +41,11 @@ def _as_list(obj: Any) -> Any:
     return obj if isinstance(obj, list | tuple) else [obj]
 
 
+def data_dir_default() -> str:
+    """Return ``~/.mxnet``."""
+    return os.path.join(os.path.expanduser("~"), ".mxnet")
+
+
 def data_dir() -> str:
     """Return the folder for downloaded data and models: ``$MXNET_HOME``, or ``~/.mxnet``."""
-    return os.environ.get("MXNET_HOME") or os.path.join(os.path.expanduser("~"), ".mxnet")
+    return os.environ.get("MXNET_HOME") or data_dir_default()

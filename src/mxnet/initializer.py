@@ -17,6 +17,7 @@ from torch import Tensor
 
 from mixtape.core import dtypes, storage, tape
 from mixtape.core.array import Array, wrap
+from mixtape.core.errors import ArgumentError
 from mixtape.formats.files import PathLike
 from mixtape.ops import rnn
 from mxnet import ndarray, registry
@@ -188,10 +189,12 @@ class Load(Initializer):
         stored = self.param.get(name)
         if stored is None:
             if self.default_init is None:
-                raise ValueError(f"Cannot initialize {name}: it was not loaded, and there is no default_init")
+                raise ArgumentError(f"Cannot initialize {name}: it was not loaded, and there is no default_init")
             self.default_init(_without(self, name), arr)
         elif stored.shape != arr.shape:
-            raise ValueError(f"Cannot initialize {name}: its shape is {arr.shape}, and the loaded one {stored.shape}")
+            raise ArgumentError(
+                f"Cannot initialize {name}: its shape is {arr.shape}, and the loaded one {stored.shape}"
+            )
         else:
             Constant(stored)._init_weight(name, arr)
         if self.verbose:
@@ -203,7 +206,7 @@ class Mixed(Initializer):
 
     def __init__(self, patterns: Sequence[str], initializers: Sequence[InitFunction]) -> None:
         if len(patterns) != len(initializers):
-            raise ValueError(f"Mixed got {len(patterns)} patterns and {len(initializers)} initializers")
+            raise ArgumentError(f"Mixed got {len(patterns)} patterns and {len(initializers)} initializers")
         self.map = list(zip(map(re.compile, patterns), initializers))
 
     def __call__(self, name: str, arr: NDArray) -> None:

@@ -5,7 +5,7 @@ from collections import defaultdict
 from collections.abc import Callable
 from typing import Any, TypeVar
 
-from mixtape.core.errors import suggestion, warn
+from mixtape.core.errors import ArgumentTypeError, suggestion, warn
 
 Class = TypeVar("Class", bound=type)
 
@@ -28,7 +28,9 @@ def get_register_func(base_class: type, nickname: str) -> Callable[..., Any]:
     def register(klass: Class, name: str | None = None) -> Class:
         """Register a class under ``name``, by default its own. Case does not matter."""
         if not issubclass(klass, base_class):
-            raise TypeError(f"{klass.__name__} cannot be registered: it is not a subclass of {base_class.__name__}")
+            raise ArgumentTypeError(
+                f"{klass.__name__} cannot be registered: it is not a subclass of {base_class.__name__}"
+            )
         key = (name or klass.__name__).lower()
         earlier = classes.get(key, klass)
         if earlier is not klass:
@@ -69,7 +71,9 @@ def get_create_func(base_class: type, nickname: str) -> Callable[..., Any]:
                 raise _NotRegistered(f"{nickname} {what!r} is not registered.{suggestion(key, classes)}")
             return classes[key](*rest, **kwargs)
         if not isinstance(what, base_class | dict | str):
-            raise TypeError(f"{nickname} must be a name, JSON or an instance of {base_class.__name__}, not {what!r}")
+            raise ArgumentTypeError(
+                f"{nickname} must be a name, JSON or an instance of {base_class.__name__}, not {what!r}"
+            )
         if rest or kwargs:
             raise TypeError(f"{nickname} {what!r} is complete, and takes no further arguments")
         config = json.loads(what) if isinstance(what, str) else what

@@ -1,7 +1,7 @@
 """What this installation can do, under the names of MXNet's build flags."""
 
 from collections import OrderedDict
-from typing import NamedTuple
+from typing import ClassVar, NamedTuple
 
 import torch
 
@@ -46,7 +46,14 @@ def feature_list() -> list[Feature]:
 
 
 class Features(OrderedDict[str, Feature]):
-    """The flags by name."""
+    """The flags by name. There is one instance."""
+
+    instance: ClassVar["Features | None"] = None
+
+    def __new__(cls) -> "Features":
+        if cls.instance is None:
+            cls.instance = super().__new__(cls)
+        return cls.instance
 
     def __init__(self) -> None:
         super().__init__((feature.name, feature) for feature in feature_list())

@@ -30,6 +30,10 @@ _SPELLINGS: dict[object, torch.dtype] = {
 }
 
 
+class NotAnArray(MXTypeError, ValueError):
+    """Ragged lists or text were given as an array: a TypeError in MXNet, and a ValueError in NumPy."""
+
+
 def to_torch(dtype: Any) -> torch.dtype:
     """Read a dtype in any of its spellings."""
     try:
@@ -60,7 +64,13 @@ def tensor_from(values: object, dtype: torch.dtype | None = None) -> Tensor:
     if dtype is torch.bfloat16:
         return tensor_from(values, torch.float32).to(dtype)
     values = numpy_view(values) if isinstance(values, Tensor) else values
-    array = np.array(values, dtype=None if dtype is None else TO_NUMPY[dtype], order="C")
+    element = None if dtype is None else TO_NUMPY[dtype]
+    try:
+        array = np.array(values, dtype=element, order="C")
+    except OverflowError:  # integers wrap around, as in a cast and as before NumPy 2
+        array = np.array(values, dtype=np.int64, order="C").astype(element)
+    except ValueError as error:
+        raise NotAnArray(f"these values do not make an array: {error}") from None
     return torch.from_numpy(array.astype(TO_NUMPY[to_torch(array.dtype)], copy=False))
 
 
@@ -70,7 +80,9 @@ def numpy_view(tensor: Tensor) -> np.ndarray:
 
 
 def _constant(value: float, dtype: torch.dtype) -> Tensor:
-    return torch.tensor(value, dtype=torch.int64 if isinstance(value, int) else torch.float64).to(dtype)
+    whole = torch.uint64 if value >= 2**63 else torch.int64
+    exact = isinstance(value, int) and -(2**63) <= value < 2**64
+    return torch.tensor(value if exact else float(value), dtype=whole if exact else torch.float64).to(dtype)
 
 
 _cached_constant = lru_cache(maxsize=1024, typed=True)(_constant)

@@ -51,6 +51,10 @@ class MXIndexError(MXNetError, IndexError):
     """An MXNetError caused by an index or axis out of range."""
 
 
+class AxisError(MXIndexError, MXValueError):
+    """An axis that the array does not have. As in NumPy, it is both an IndexError and a ValueError."""
+
+
 class SubscriptError(MXIndexError, MXValueError, MXTypeError):
     """A subscript of a form that the array does not take. NumPy and MXNet's arrays each have their own class for it."""
 
@@ -69,7 +73,7 @@ class EagerFallbackWarning(UserWarning):
 
 def error_like(cause: BaseException, message: str) -> MXNetError:
     """Make an MXNetError that ``except`` clauses written for the cause's built-in type also catch."""
-    if isinstance(cause, InputShapeError | SubscriptError):
+    if isinstance(cause, InputShapeError | SubscriptError | AxisError):
         return type(cause)(message)
     for kind in (MXValueError, MXTypeError, MXIndexError, MXNotImplementedError):
         if isinstance(cause, kind.__bases__[1]):

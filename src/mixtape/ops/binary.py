@@ -13,7 +13,16 @@ from torch import Tensor
 from mixtape.core.attributes import Attrs, Scalar
 from mixtape.core.dtypes import constant
 from mixtape.core.registry import Operator, Options, operator
-from mixtape.core.rules import CanonicalRule, Spelling, ValueType, broadcast_shape, one_type, same_shape
+from mixtape.core.rules import (
+    CanonicalRule,
+    Spelling,
+    Types,
+    ValueType,
+    broadcast_shape,
+    first_type,
+    one_type,
+    same_shape,
+)
 from mixtape.ops.operands import check_same_dtype
 
 Binary = Callable[[Tensor, Tensor], Tensor]
@@ -29,6 +38,17 @@ def _with_float(names: str) -> CanonicalRule:
         return (names.split()[0], {"scalar": float(attrs.scalar)}) if inputs[0].dtype.is_floating_point else None
 
     return rule
+
+
+def _counting(dtype: torch.dtype, scalar: float) -> torch.dtype:
+    """Beside a number, booleans are ones and zeros."""
+    return dtype if dtype is not torch.bool else torch.float32 if scalar % 1 else torch.int64
+
+
+def _scalar_types(inputs: Types, outputs: Types, attrs: Attrs) -> tuple[Types, Types]:
+    if inputs[0] is torch.bool:
+        return [], [_counting(torch.bool, attrs.scalar)]
+    return first_type(inputs, outputs, attrs)
 
 
 def _define(
@@ -55,17 +75,24 @@ def _define(
             raise ValueError(f"the shapes must be equal; {broadcasting.name} broadcasts")
         return broadcasting.kernel(lhs, rhs)
 
+    def beside(data: Tensor, scalar: float) -> tuple[Tensor, Tensor]:
+        if data.dtype is torch.bool and not rest.get("predicate"):
+            data = data.to(_counting(data.dtype, scalar))
+        return data, constant(scalar, data.dtype)
+
+    elementwise = partial(elementwise, types=first_type if rest.get("predicate") else _scalar_types)
+
     # Files say in ``is_int`` whether the number was an integer, which only ``mx.np``'s promotion cares about.
     @elementwise(*scalar.split(), doc=doc("data", "scalar"), shapes=same_shape, canonical=_with_float(scalar))
     def with_number(data: Tensor, *, scalar: Scalar = 1, is_int: bool = True) -> Tensor:
-        return function(data, constant(scalar, data.dtype))
+        return function(*beside(data, scalar))
 
     if swapped:
         elementwise = partial(elementwise, wide=rest.get("wide") or function is _divide)  # a reciprocal's range is wide
 
         @elementwise(*swapped.split(), doc=doc("scalar", "data"), shapes=same_shape, canonical=_with_float(swapped))
         def from_number(data: Tensor, *, scalar: Scalar = 1, is_int: bool = True) -> Tensor:
-            return function(constant(scalar, data.dtype), data)
+            return function(*beside(data, scalar)[::-1])
 
     return broadcasting
 

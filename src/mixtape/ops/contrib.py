@@ -44,7 +44,13 @@ def index_array(data: Tensor, *, axes: Shape | None = None) -> Tensor:
     return torch.stack([grids[normalize_axis(axis, data.ndim)] for axis in axes or range(data.ndim)], -1)
 
 
-@operator("_contrib_arange_like", "_npx_arange_like", wide=True)
+def _range_shapes(inputs: Shapes, outputs: Shapes, attrs: Attrs) -> tuple[Shapes, Shapes]:
+    if attrs.axis is None:
+        return same_shape(inputs, outputs, attrs)
+    return [], [None if inputs[0] is None else (inputs[0][normalize_axis(attrs.axis, len(inputs[0]))],)]
+
+
+@operator("_contrib_arange_like", "_npx_arange_like", shapes=_range_shapes, wide=True)
 def arange_like(
     data: Tensor,
     *,

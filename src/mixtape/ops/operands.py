@@ -9,6 +9,7 @@ from torch import Tensor
 
 from mixtape.core.attributes import Attrs, Axes, Shape
 from mixtape.core.dtypes import NAMES
+from mixtape.core.errors import AxisError
 from mixtape.core.mode import mode
 from mixtape.core.registry import operator
 from mixtape.core.rules import ShapeRule, Types
@@ -32,7 +33,7 @@ def check_same_dtype(*tensors: Tensor) -> None:
 def normalize_axis(axis: int, ndim: int) -> int:
     """Count an axis from the front."""
     if not -ndim <= axis < ndim:
-        raise IndexError(f"axis {axis} is out of range for {ndim} dimensions")
+        raise AxisError(f"axis {axis} is out of range for {ndim} dimensions")
     return axis % ndim
 
 

@@ -61,7 +61,7 @@ def _swap_shapes(inputs: Shapes, outputs: Shapes, attrs: Attrs) -> tuple[Shapes,
 @operator("SwapAxis", "swapaxes", "_npi_swapaxes", shapes=_swap_shapes, view=True)
 def swap_axes(data: Tensor, *, dim1: int = 0, dim2: int = 0) -> Tensor:
     """Exchange two axes."""
-    return data.transpose(dim1, dim2)
+    return data.transpose(*[normalize_axis(axis, data.ndim or 1) for axis in (dim1, dim2)])
 
 
 def _expand_shapes(inputs: Shapes, outputs: Shapes, attrs: Attrs) -> tuple[Shapes, Shapes]:

@@ -9,7 +9,10 @@ from mxnet._calls.control_flow import cond, foreach, while_loop
 from mxnet._calls.operators import call
 from mxnet._types import Operand, OperandT
 
-__all__ = ["cond", "foreach", "isfinite", "isinf", "isnan", "rand_zipfian", "while_loop"]
+__all__ = [
+    "cond", "dgl_csr_neighbor_non_uniform_sample", "dgl_csr_neighbor_uniform_sample", "dgl_subgraph", "foreach",
+    "isfinite", "isinf", "isnan", "rand_zipfian", "while_loop",
+]  # fmt: skip
 
 
 def isnan(data: OperandT) -> OperandT:
@@ -42,3 +45,27 @@ def rand_zipfian(
     exponents = random.uniform(0, span, shape=num_sampled, dtype="float64", ctx=ctx)
     drawn = call("clip", exponents.expm1(), 0, range_max - 1).astype("int64")
     return drawn, expected(true_classes.as_in_context(ctx) if ctx else true_classes), expected(drawn)
+
+
+def dgl_subgraph(graph: Operand, *data: Operand, return_mapping: bool, **kwargs: object) -> Any:
+    """For each ascending list of vertices, the edges among them with new ids; then, if asked, each with the old ids."""
+    return _counted("dgl_subgraph", graph, *data, return_mapping=return_mapping, **kwargs)
+
+
+def dgl_csr_neighbor_uniform_sample(csr_matrix: Operand, *seed_arrays: Operand, **kwargs: object) -> Any:
+    """From each list of seeds, follow up to ``num_neighbor`` random edges of each vertex, for ``num_hops`` hops.
+
+    It gives each sample's vertices, at most ``max_num_vertices``; then each one's edges; then each one's hops.
+    """
+    return _counted("dgl_csr_neighbor_uniform_sample", csr_matrix, *seed_arrays, **kwargs)
+
+
+def dgl_csr_neighbor_non_uniform_sample(
+    csr_matrix: Operand, probability: Operand, *seed_arrays: Operand, **kwargs: object
+) -> Any:
+    """The same as the uniform sampler, by each neighbour's ``probability``. The vertices' own come before the hops."""
+    return _counted("dgl_csr_neighbor_non_uniform_sample", csr_matrix, probability, *seed_arrays, **kwargs)
+
+
+def _counted(name: str, *inputs: Operand, **kwargs: object) -> Any:
+    return call(f"_contrib_{name}", *inputs, **{"num_args": len(inputs), **kwargs})

@@ -7,6 +7,7 @@ from mixtape.core.array import Array
 from mixtape.core.context import Context
 from mixtape.core.dtypes import DTypeLike, given_or
 from mixtape.core.errors import MXValueError
+from mixtape.core.mode import mode
 from mxnet._calls.operators import call, require_arrays
 from mxnet._types import Operand, ShapeLike
 
@@ -43,7 +44,12 @@ def arange(
     dtype: DTypeLike | None = None,
     **kwargs: object,
 ) -> Operand:
-    """Numbers from ``start`` up to ``stop`` (or from 0 up to ``start``), ``step`` apart, each ``repeat`` times."""
+    """Numbers from ``start`` up to ``stop`` (or from 0 up to ``start``), ``step`` apart, each ``repeat`` times.
+
+    With ``infer_range`` and no ``stop``, a symbol counts from ``start`` for as long as the operators that use it need.
+    """
+    if infer_range and stop is None and mode.symbolic and not mode.np_shape:
+        return call("_contrib_arange_like", zeros((0,), ctx, dtype), start=start, step=step, repeat=repeat, **kwargs)
     return call("_arange", start, stop, step, repeat, infer_range, given_or(dtype), ctx=ctx, **kwargs)
 
 

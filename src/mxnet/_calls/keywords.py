@@ -42,8 +42,8 @@ def np_ufunc_legal_option(key: str, value: object) -> bool:
     """Tell whether NumPy's universal functions take this option."""
     if key == "dtype":
         return any(value == spelling for name in BY_NAME for spelling in (name, TO_NUMPY[BY_NAME[name]].type))
-    choices = {"casting": ("no", "equiv", "safe", "same_kind", "unsafe"), "order": "KCFA", "subok": (True, False)}
-    return key == "where" or (key in choices and value in tuple(choices[key]))
+    choices = {"casting": ("no", "equiv", "safe", "same_kind", "unsafe"), "subok": (True, False)}
+    return key == "where" or (key == "order" and isinstance(value, str)) or value in choices.get(key, ())
 
 
 def check_ufunc_options(name: str, options: Mapping[str, object]) -> None:

@@ -8,7 +8,7 @@ from typing import Any
 
 from mixtape.core.context import Context
 from mixtape.core.dtypes import DTypeLike
-from mixtape.core.errors import MXValueError
+from mixtape.core.errors import ArgumentError
 from mixtape.core.mode import mode
 from mxnet._calls.operators import call, call_as, is_symbolic
 from mxnet._types import Operand
@@ -28,7 +28,7 @@ def _draw(
         rest.pop("device", None)
         return call(f"_sample_{kind}", *parameters, shape=shape, dtype=dtype, out=out, **rest)
     if any(arrays):
-        raise MXValueError(f"{kind}: the parameters must be all numbers or all arrays")
+        raise ArgumentError(f"{kind}: the parameters must be all numbers or all arrays")
     if shape is None and mode.symbolic and mode.capture is None and not mode.np_shape:
         shape = ()  # left to the operators that use the samples
     name = f"_random_{kind}"

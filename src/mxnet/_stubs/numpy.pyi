@@ -99,9 +99,9 @@ def cumsum(a: ArrayLike, axis: int | None=None, dtype: DTypeLike | None=None, ou
 def deg2rad(x: ArrayLike, out: Out=None, **kwargs: object) -> ndarray: """Degrees as radians."""
 def degrees(x: ArrayLike, out: Out=None, **kwargs: object) -> ndarray: """Radians as degrees."""
 from mxnet.numpy.editing import delete as delete
-def diag(m: ArrayLike, k: int=0, **kwargs: object) -> ndarray: """Diagonal ``k`` of a matrix, or the matrix that has a vector there."""
+def diag(m: ArrayLike, k: int=0, out: __Out=None, **kwargs: object) -> ndarray: """Diagonal ``k`` of a matrix, or the matrix that has a vector there."""
 from mxnet.numpy.searching import diag_indices_from as diag_indices_from
-def diagflat(m: ArrayLike, k: int=0, **kwargs: object) -> ndarray: """The matrix with all the elements on diagonal ``k``."""
+def diagflat(m: ArrayLike, k: int=0, out: __Out=None, **kwargs: object) -> ndarray: """The matrix with all the elements on diagonal ``k``."""
 from mxnet.numpy.shapes import diagonal as diagonal
 from mxnet.numpy.editing import diff as diff
 def digitize(*args: object, **kwargs: object) -> Any: """NumPy's ``digitize``, computed by NumPy: it has no gradient and cannot be in a graph."""
@@ -122,7 +122,7 @@ def exp2(x: ArrayLike, out: Out=None, **kwargs: object) -> ndarray: """``2 ** x`
 from mxnet.numpy.shapes import expand_dims as expand_dims
 def expm1(x: ArrayLike, out: Out=None, **kwargs: object) -> ndarray: """``exp(x) - 1``, exact near zero."""
 def extract(*args: object, **kwargs: object) -> Any: """NumPy's ``extract``, computed by NumPy: it has no gradient and cannot be in a graph."""
-def eye(N: int, M: int | None=None, k: int=0, dtype: DTypeLike | None=None, device: Device=None, **kwargs: object) -> ndarray: """An ``N`` by ``M`` matrix with ones on diagonal ``k``."""
+def eye(N: int, M: int | None=None, k: int=0, dtype: DTypeLike | None=None, device: Device=None, order: str='C', **kwargs: object) -> ndarray: """An ``N`` by ``M`` matrix with ones on diagonal ``k``."""
 def fabs(x: ArrayLike, out: Out=None, **kwargs: object) -> ndarray: """The absolute value."""
 from mxnet.numpy.editing import fill_diagonal as fill_diagonal
 from mxnet.numpy.type_functions import finfo as finfo
@@ -318,12 +318,12 @@ from mxnet.numpy.products import trace as trace
 from mxnet.numpy.shapes import transpose as transpose
 def trapezoid(*args: object, **kwargs: object) -> Any: """NumPy's ``trapezoid``, computed by NumPy: it has no gradient and cannot be in a graph."""
 def trapz(*args: object, **kwargs: object) -> Any: """NumPy's ``trapz``, computed by NumPy: it has no gradient and cannot be in a graph."""
-def tri(N: int, M: int | None=None, k: int=0, dtype: DTypeLike | None=None, device: Device=None, **kwargs: object) -> ndarray: """An ``N`` by ``M`` matrix with ones on and below diagonal ``k``."""
-def tril(m: ArrayLike, k: int=0, **kwargs: object) -> ndarray: """Set what is above diagonal ``k`` to zero."""
+def tri(N: int, M: int | None=None, k: int=0, dtype: DTypeLike | None=None, device: Device=None, order: str='C', **kwargs: object) -> ndarray: """An ``N`` by ``M`` matrix with ones on and below diagonal ``k``."""
+def tril(m: ArrayLike, k: int=0, out: __Out=None, **kwargs: object) -> ndarray: """Set what is above diagonal ``k`` to zero."""
 def tril_indices(n: int, k: int=0, m: int | None=None, device: Device=None, **kwargs: object) -> tuple[ndarray, ...]: """The rows and the columns of an ``n`` by ``m`` matrix's elements on and below diagonal ``k``."""
 from mxnet.numpy.creation import tril_indices_from as tril_indices_from
 def trim_zeros(*args: object, **kwargs: object) -> Any: """NumPy's ``trim_zeros``, computed by NumPy: it has no gradient and cannot be in a graph."""
-def triu(m: ArrayLike, k: int=0, **kwargs: object) -> ndarray: """Set what is below diagonal ``k`` to zero."""
+def triu(m: ArrayLike, k: int=0, out: __Out=None, **kwargs: object) -> ndarray: """Set what is below diagonal ``k`` to zero."""
 def triu_indices(n: int, k: int=0, m: int | None=None, device: Device=None, **kwargs: object) -> tuple[ndarray, ...]: """The rows and the columns of an ``n`` by ``m`` matrix's elements on and above diagonal ``k``."""
 from mxnet.numpy.creation import triu_indices_from as triu_indices_from
 def true_divide(x1: ArrayLike, x2: ArrayLike, out: Out=None, **kwargs: object) -> ndarray: """``x1 / x2``. Either operand may be a number, and arrays broadcast."""

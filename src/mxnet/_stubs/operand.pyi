@@ -5,10 +5,10 @@ from collections.abc import Iterator, Sequence
 from mixtape.core.dtypes import DTypeLike
 from mxnet._types import ArrayLike, AxesLike, Number, ShapeLike
 from mxnet.ndarray.ndarray import NDArray
-from mxnet.numpy.products import Out as __Out
+from mxnet.numpy.products import Out as ___Out
 from mxnet.numpy.reductions import Out as _Out
 from mxnet.numpy.searching import Out as ____Out
-from mxnet.numpy.shapes import Out as ___Out
+from mxnet.numpy.shapes import Out as __Out
 from mxnet.numpy.ufuncs import Out
 from typing import Any, Self
 class Operand:
@@ -299,14 +299,14 @@ class NumpyOperand(Operand):
     def cumprod(self, axis: int | None=None, dtype: DTypeLike | None=None, out: _Out=None) -> Self: """The running product, along an axis or through the flat array."""
     def cumsum(self, axis: int | None=None, dtype: DTypeLike | None=None, out: _Out=None) -> Self: """The running sum, along an axis or through the flat array."""
     def degrees(self, out: Out=None, **kwargs: object) -> Self: """Radians as degrees."""
-    def diag(self, k: int=0, **kwargs: object) -> Self: """Diagonal ``k`` of a matrix, or the matrix that has a vector there."""
-    def diagonal(self, offset: int=0, axis1: int=0, axis2: int=1) -> Self: """A diagonal of the plane of two axes, as the last axis."""
-    def dot(self, b: ArrayLike, out: __Out=None) -> Self: """Sum products over the last axis of ``a`` and the last but one of ``b``, or its only one."""
+    def diag(self, k: int=0, out: __Out=None, **kwargs: object) -> Self: """Diagonal ``k`` of a matrix, or the matrix that has a vector there."""
+    def diagonal(self, offset: int=0, axis1: int=0, axis2: int=1, out: __Out=None) -> Self: """A diagonal of the plane of two axes, as the last axis."""
+    def dot(self, b: ArrayLike, out: ___Out=None) -> Self: """Sum products over the last axis of ``a`` and the last but one of ``b``, or its only one."""
     def exp(self, out: Out=None, **kwargs: object) -> Self: """``e ** x``."""
     def expand_dims(self, axis: ShapeLike) -> Self: """Insert dimensions of 1, which the result has at ``axis``."""
     def expm1(self, out: Out=None, **kwargs: object) -> Self: """``exp(x) - 1``, exact near zero."""
     def fix(self, out: Out=None, **kwargs: object) -> Self: """The nearest integer towards zero."""
-    def flip(self, axis: AxesLike=None, out: ___Out=None) -> Self: """Reverse the order along some axes; by default, along all."""
+    def flip(self, axis: AxesLike=None, out: __Out=None) -> Self: """Reverse the order along some axes; by default, along all."""
     def floor(self, out: Out=None, **kwargs: object) -> Self: """The nearest integer below."""
     def log(self, out: Out=None, **kwargs: object) -> Self: """The logarithm to base e."""
     def log10(self, out: Out=None, **kwargs: object) -> Self: """The logarithm to base 10."""
@@ -334,7 +334,7 @@ class NumpyOperand(Operand):
     def split(self, indices_or_sections: ShapeLike, axis: int=0) -> list[Self]: """Split into a number of equal parts, or before each of some indices."""
     def sqrt(self, out: Out=None, **kwargs: object) -> Self: """The square root."""
     def square(self, out: Out=None, **kwargs: object) -> Self: """``x * x``."""
-    def squeeze(self, axis: AxesLike=None, out: ___Out=None) -> Self: """Drop dimensions of 1: all of them, or those given."""
+    def squeeze(self, axis: AxesLike=None, out: __Out=None) -> Self: """Drop dimensions of 1: all of them, or those given."""
     def std(self, axis: AxesLike=None, dtype: DTypeLike | None=None, out: _Out | bool=None, ddof: int=0, keepdims: bool=False, **kwargs: object) -> Self: """The standard deviation, with ``ddof`` less than the count for a divisor."""
     def sum(self, axis: AxesLike=None, dtype: DTypeLike | None=None, out: _Out | bool=None, keepdims: bool=False, initial: Number | None=None, where: ArrayLike | None=None) -> Self: """The sum over some axes."""
     def swapaxes(self, axis1: int, axis2: int) -> Self: """Exchange two axes."""
@@ -342,6 +342,6 @@ class NumpyOperand(Operand):
     def tan(self, out: Out=None, **kwargs: object) -> Self: """The tangent."""
     def tanh(self, out: Out=None, **kwargs: object) -> Self: """The hyperbolic tangent."""
     def tile(self, reps: ShapeLike) -> Self: """Repeat the whole array along each axis."""
-    def trace(self, offset: int=0, axis1: int=0, axis2: int=1, out: __Out=None) -> Self: """The sum of a diagonal of the plane of two axes."""
+    def trace(self, offset: int=0, axis1: int=0, axis2: int=1, out: ___Out=None) -> Self: """The sum of a diagonal of the plane of two axes."""
     def trunc(self, out: Out=None, **kwargs: object) -> Self: """The nearest integer towards zero."""
     def var(self, axis: AxesLike=None, dtype: DTypeLike | None=None, out: _Out | bool=None, ddof: int=0, keepdims: bool=False, **kwargs: object) -> Self: """The variance, with ``ddof`` less than the count for a divisor."""

@@ -11,7 +11,7 @@ from torch import Tensor
 
 from mixtape.core import dispatch, storage
 from mixtape.core.array import Array, wrap
-from mixtape.core.errors import MXNetError, MXTypeError, MXValueError, warn
+from mixtape.core.errors import ArgumentError, ArgumentTypeError, MXNetError, MXValueError, warn
 from mixtape.core.mode import unobserved
 from mixtape.formats import files
 from mixtape.kernels.sparse import pattern
@@ -26,12 +26,12 @@ def _pairs(keys: Keys, values: Values | None) -> list[tuple[Key, NDArray]]:
     """Pair each array with its key. A key has an array or a list of them, and ``keys`` may be a list too."""
     if isinstance(keys, list | tuple):
         if not isinstance(values, list | tuple) or len(keys) != len(values):
-            raise MXValueError(f"kvstore: {len(keys)} keys need a list of {len(keys)} values")
+            raise ArgumentError(f"kvstore: {len(keys)} keys need a list of {len(keys)} values")
         return [pair for key, value in zip(keys, values) for pair in _pairs(key, value)]
     if not isinstance(keys, int | str):
-        raise MXTypeError(f"kvstore: a key is an int or a string, not {type(keys).__name__}")
+        raise ArgumentTypeError(f"kvstore: a key is an int or a string, not {type(keys).__name__}")
     if not all(isinstance(value, Array) for value in _as_list(values)):
-        raise MXTypeError(f"kvstore: key {keys!r} needs an array or a list of arrays")
+        raise ArgumentTypeError(f"kvstore: key {keys!r} needs an array or a list of arrays")
     return [(keys, value) for value in _as_list(values)]
 
 

@@ -9,10 +9,13 @@ import numpy as np
 import torch
 from torch import Tensor
 
+from mixtape.core.context import CPU
+from mixtape.core.errors import ArgumentError
 from mxnet._calls.keywords import one_of
 from mxnet._dialect import dialect
 from mxnet._types import ArrayLike
 from mxnet.metric.base import Averaged, Names, Pooled, alias, classic_order, register, tensor_of
+from mxnet.numpy.creation import array
 
 __all__ = [
     "F1",
@@ -30,7 +33,7 @@ __all__ = [
 
 def _flat_labels(label: Tensor, count: int) -> Tensor:
     if label.numel() != count:
-        raise ValueError(f"Shape of labels {tuple(label.shape)} does not match the {count} predictions")
+        raise ArgumentError(f"Shape of labels {tuple(label.shape)} does not match the {count} predictions")
     return label.reshape(-1).long()
 
 
@@ -70,7 +73,7 @@ class TopKAccuracy(Averaged):
 
     def _measure(self, label: Tensor, pred: Tensor) -> tuple[float, int]:
         if pred.ndim != 2:
-            raise ValueError(f"{self.name} needs a row of scores for each label, not shape {tuple(pred.shape)}")
+            raise ArgumentError(f"{self.name} needs a row of scores for each label, not shape {tuple(pred.shape)}")
         best = pred.topk(min(self.top_k, pred.shape[1])).indices
         return int((best == _flat_labels(label, len(pred))[:, None]).sum()), len(pred)
 
@@ -121,6 +124,26 @@ class Counts:
     @property
     def _scored(self) -> np.ndarray:
         return self.table[:, 1] if self.binary else self.table
+
+    @property
+    def true_positives(self) -> np.ndarray:
+        """How often it was both the label and the prediction."""
+        return self._scored[2]
+
+    @property
+    def false_positives(self) -> np.ndarray:
+        """How often it was the prediction, but not the label."""
+        return self._scored[1] - self._scored[2]
+
+    @property
+    def false_negatives(self) -> np.ndarray:
+        """How often it was the label, but not the prediction."""
+        return self._scored[0] - self._scored[2]
+
+    @property
+    def true_negatives(self) -> np.ndarray:
+        """How often it was neither."""
+        return self.total_examples - self._scored[0] - self.false_positives
 
     @property
     def precision(self) -> np.ndarray:
@@ -202,7 +225,9 @@ class F1(Pooled):
 
     def _score(self, tally: Counts) -> Any:
         scores = tally.fbeta(self.beta, merged=self.average == "micro")
-        return scores if self.average is None else float(np.mean(scores))
+        if self.average is None:
+            return array(np.atleast_1d(scores), "float64", CPU) if dialect.revised_metrics else scores
+        return float(np.mean(scores))
 
 
 @register

@@ -8,6 +8,7 @@ from dataclasses import dataclass
 import torch
 from torch import Tensor
 
+from mixtape.core.errors import ArgumentError
 from mxnet._dialect import dialect
 from mxnet.metric.base import Averaged, Names, Pooled, alias, register
 
@@ -21,7 +22,7 @@ def _errors(label: Tensor, pred: Tensor) -> Tensor:
         return (left.double() - right.double()).flatten(1)
     except RuntimeError:
         shapes = tuple(label.shape), tuple(pred.shape)
-        raise ValueError("Shape of labels {} does not match shape of predictions {}".format(*shapes)) from None
+        raise ArgumentError("Shape of labels {} does not match shape of predictions {}".format(*shapes)) from None
 
 
 class _MeanError(Averaged):
@@ -128,7 +129,7 @@ class PearsonCorrelation(Pooled):
 
     def _tally(self, label: Tensor, pred: Tensor) -> _Moments:
         if label.numel() != pred.numel():
-            raise ValueError(f"Shape of labels {tuple(label.shape)} does not match predictions {tuple(pred.shape)}")
+            raise ArgumentError(f"Shape of labels {tuple(label.shape)} does not match predictions {tuple(pred.shape)}")
         both = torch.stack((label.double().flatten(), pred.double().flatten())).cpu()
         means = both.sum(1) / max(label.numel(), 1)
         centered = both - means[:, None]

@@ -68,6 +68,11 @@ def ctc_loss(data: NDArray, label: NDArray, data_lengths: NDArray | None=None, l
 
 If the blank is the first class, labels are padded with 0; if the last, with -1. A label that cannot fit costs 0."""
 def dequantize(data: NDArray, min_range: NDArray, max_range: NDArray, out_type: str | None='float32', *, out: NDArray | Sequence[NDArray] | None=None, name: str | None=None, **kwargs: object) -> NDArray: """The floats that a quantized array stands for."""
+def dgl_adjacency(data: NDArray, *, out: NDArray | Sequence[NDArray] | None=None, name: str | None=None, **kwargs: object) -> NDArray: """The graph with a float32 1 for each edge."""
+from mxnet._calls.contrib import dgl_csr_neighbor_non_uniform_sample as dgl_csr_neighbor_non_uniform_sample
+from mxnet._calls.contrib import dgl_csr_neighbor_uniform_sample as dgl_csr_neighbor_uniform_sample
+def dgl_graph_compact(*args: NDArray, return_mapping: bool | int | None=None, graph_sizes: ShapeLike | None=None, out: NDArray | Sequence[NDArray] | None=None, name: str | None=None, **kwargs: object) -> list[NDArray]: """Drop the unused rows and columns of sampled graphs, which their vertices follow, as ``dgl_subgraph`` would."""
+from mxnet._calls.contrib import dgl_subgraph as dgl_subgraph
 def div_sqrt_dim(data: NDArray, *, out: NDArray | Sequence[NDArray] | None=None, name: str | None=None, **kwargs: object) -> NDArray: """Divide by the square root of the last dimension."""
 def dynamic_reshape(data: NDArray, shape: NDArray, *, out: NDArray | Sequence[NDArray] | None=None, name: str | None=None, **kwargs: object) -> NDArray: """``reshape``, with the shape in an array."""
 def edge_id(data: NDArray, u: NDArray, v: NDArray, *, out: NDArray | Sequence[NDArray] | None=None, name: str | None=None, **kwargs: object) -> NDArray: """The value that a ``csr`` array stores in each row ``u`` and column ``v``, or -1 where it stores none."""

@@ -15,7 +15,7 @@ from mixtape.core.array import Array, wrap
 from mixtape.core.attributes import Shape, parser_for
 from mixtape.core.context import CPU, Context, num_gpus
 from mixtape.core.dtypes import DTypeLike
-from mixtape.core.errors import ArgumentTypeError
+from mixtape.core.errors import ArgumentTypeError, MXValueError
 from mixtape.core.mode import mode, scope
 from mixtape.core.registry import find
 from mixtape.formats import params
@@ -273,6 +273,9 @@ class NDArray(Array, Methods, kind="default"):
         """Repeat the array to ``shape``, which may have more dimensions."""
         shape = parser_for(Shape)(shape)
         padded = self.reshape((1,) * (len(shape) - self.ndim) + self.shape) if len(shape) > self.ndim else self
+        sizes = zip(padded._tensor.shape, shape)
+        if padded.ndim > len(shape) or any(have != 1 and want not in (have, 0, -1) for have, want in sizes):
+            raise MXValueError(f"broadcast_to: shape {self.shape} cannot be broadcast to {shape}")
         return call("broadcast_to", padded, shape=shape)
 
     @property

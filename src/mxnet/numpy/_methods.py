@@ -29,6 +29,7 @@ COMPARISONS = {
 }
 # fmt: on
 _UNARY = {"neg": "negative", "pos": "positive", "abs": "absolute", "invert": "invert"}
+_UNARY |= {"round": "around", "ceil": "ceil", "floor": "floor", "trunc": "trunc"}
 FUNCTIONS = {
     name: getattr(module, name)
     for module in (products, reductions, searching, shapes, ufuncs)

@@ -53,7 +53,9 @@ class NumpyArray(NumpyMethods, Protocols, NDArray):  # type: ignore[misc]
         return str(self._shown()) + ("" if self._tensor.is_cpu or not self.ndim else f" @{self._ctx}")
 
     def __format__(self, spec: str) -> str:
-        return format(self.item(), spec) if spec and not self.ndim else format(str(self), spec)
+        if spec and self.ndim:
+            raise TypeError(f"only an array with no dimensions takes a format, not one of shape {self.shape}")
+        return format(self.item(), spec) if spec else str(self)
 
     def __float__(self) -> float:
         return float(self._only_element())

@@ -11,6 +11,8 @@ from mixtape.core import dispatch, dtypes
 from mixtape.core.array import Array
 from mixtape.core.context import Context
 from mixtape.core.dtypes import DTypeLike
+from mixtape.core.errors import MXTypeError
+from mixtape.core.mode import mode
 from mixtape.ops.numpy.promotion import default_float
 from mxnet._calls.operators import call
 from mxnet._calls.placement import adopt, chosen_context
@@ -48,7 +50,8 @@ def array(object: ArrayLike, dtype: DTypeLike | None = None, device: Device = No
         source: Any = object
         source = source.as_np_ndarray()
         return source.astype(source.dtype if dtype is None else dtype, copy=False).copyto(chosen_context(device))
-    if dtype is None and isinstance(object, onp.ndarray) and dialect.np_array_keeps_dtype:
+    keeps = dialect.np_array_keeps_dtype or mode.np_default_dtype
+    if dtype is None and isinstance(object, onp.ndarray | onp.generic) and (keeps or isinstance(object, onp.integer)):
         dtype = object.dtype
     return adopt(dtypes.tensor_from(object, _float_is_default(dtype)), device, numpy=True)
 
@@ -77,17 +80,25 @@ def copy(a: ArrayLike, out: Out = None) -> NpArray:
     return run("_np_copy", a, out=out)
 
 
-def _constant(name: str, operator: str, doc: str) -> Callable[..., NpArray]:
+def _new_order(name: str, order: str) -> None:
+    """Orders A and K follow an existing array's, and there is none."""
+    if order != "C":
+        raise NotImplementedError(f"{name}: order={order!r} is not supported; arrays are stored in C order")
+
+
+def _constant(
+    name: str, operator: str, doc: str, element: Callable[..., torch.dtype] = dtype_or_default
+) -> Callable[..., NpArray]:
     def make(shape: ShapeLike, dtype: DTypeLike | None = None, order: str = "C", device: Device = None) -> NpArray:
-        c_order(name, order)
-        return call(operator, shape=shape, dtype=dtype_or_default(dtype), ctx=device)
+        _new_order(name, order)
+        return call(operator, shape=shape, dtype=element(dtype), ctx=device)
 
     return takes_ctx(named(make, name, doc))
 
 
 zeros = _constant("zeros", "_npi_zeros", "An array of zeros.")
 ones = _constant("ones", "_npi_ones", "An array of ones.")
-empty = _constant("empty", "_npi_zeros", "An array whose values are not specified.")
+empty = _constant("empty", "_npi_zeros", "An array whose values are not specified.", _float_is_default)
 
 
 @takes_ctx
@@ -164,7 +175,8 @@ def empty_like(
         raise NotImplementedError("empty_like: subok=True is not supported")
     if shape is None:
         return zeros_like(prototype, dtype, order, device)
-    return zeros(shape, prototype.dtype if dtype is None else dtype, order, device or prototype.device)
+    c_order("empty_like", order)
+    return zeros(shape, prototype.dtype if dtype is None else dtype, device=device or prototype.device)
 
 
 @takes_ctx
@@ -186,7 +198,7 @@ def arange(
 
 def _check_count(what: str, num: object) -> None:
     if not isinstance(num, numbers.Integral):
-        raise TypeError(f"{what}: num must be an integer, not {num!r}")
+        raise MXTypeError(f"{what}: num must be an integer, not {num!r}")
 
 
 @takes_ctx
@@ -235,22 +247,28 @@ def logspace(
     return call("_npi_logspace", start=start, stop=stop, num=num, endpoint=endpoint, base=base, dtype=dtype, ctx=device)
 
 
-def _band(name: str, doc: str) -> Callable[..., NpArray]:
+def _band(name: str, doc: str, element: Callable[..., torch.dtype]) -> Callable[..., NpArray]:
     def make(
-        N: int, M: int | None = None, k: int = 0, dtype: DTypeLike | None = None, device: Device = None
+        N: int,
+        M: int | None = None,
+        k: int = 0,
+        dtype: DTypeLike | None = None,
+        device: Device = None,
+        order: str = "C",
     ) -> NpArray:
-        return call(f"_npi_{name}", N=N, M=M, k=k, dtype=_float_is_default(dtype), ctx=device)
+        c_order(name, order)
+        return call(f"_npi_{name}", N=N, M=M, k=k, dtype=element(dtype), ctx=device)
 
     return takes_ctx(named(make, name, f"An ``N`` by ``M`` matrix with ones {doc} diagonal ``k``."))
 
 
-eye, tri = _band("eye", "on"), _band("tri", "on and below")
+eye, tri = _band("eye", "on", _float_is_default), _band("tri", "on and below", dtype_or_default)
 
 
 @takes_ctx
 def identity(n: int, dtype: DTypeLike | None = None, device: Device = None) -> NpArray:
     """The identity matrix."""
-    return eye(n, None, 0, dtype, device)
+    return eye(n, None, 0, dtype_or_default(dtype), device)
 
 
 def _window(name: str) -> Callable[..., NpArray]:

@@ -21,6 +21,14 @@ _NAMES = """
 """
 
 
+# Keywords that NumPy has dropped since MXNet, and what it calls each now, if it had an effect.
+_RETIRED: dict[str, dict[str, str]] = {
+    "corrcoef": {"bias": "", "ddof": ""},
+    **{name: {"interpolation": "method"} for name in ("nanpercentile", "nanquantile")},
+    **{name: {"normed": "density"} for name in ("histogram2d", "histogramdd")},
+}
+
+
 def _lent(value: object) -> object:
     if not isinstance(value, Array):
         return value
@@ -58,6 +66,9 @@ def forwarded(function: Callable[..., object], name: str) -> Callable[..., Any]:
     """Make a public function of one of NumPy's."""
 
     def forward(*args: object, **kwargs: object) -> Any:
+        if kwargs and name in _RETIRED:
+            spelled = {_RETIRED[name].get(key, key): value for key, value in kwargs.items()}
+            kwargs = {key: value for key, value in spelled.items() if key}
         return through_numpy(function, *args, **kwargs)
 
     forward.__wrapped__ = function  # type: ignore[attr-defined]

@@ -170,9 +170,10 @@ def f(dfnum: ArrayLike, dfden: ArrayLike, size: Size = None, device: Device = No
 def multivariate_normal(
     mean: ArrayLike, cov: ArrayLike, size: Size = None, check_valid: str | None = None, tol: ArrayLike | None = None
 ) -> NpArray:
-    """``size`` samples for each mean vector and positive definite covariance matrix."""
-    if check_valid is not None or tol is not None:
-        raise NotImplementedError("multivariate_normal: check_valid and tol are not supported; cov is always checked")
+    """``size`` samples for each mean vector and covariance matrix.
+
+    One that is not positive definite is an error. As in MXNet, ``check_valid`` and ``tol`` do not change that.
+    """
     mean, cov = operands(mean, cov)
     factor = linalg.cholesky(cov)
     origin = 0 * (mean + linalg.diagonal(factor)).detach()

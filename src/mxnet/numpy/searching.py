@@ -53,7 +53,8 @@ def searchsorted(a: ArrayLike, v: ArrayLike, side: str = "left", sorter: ArrayLi
 
 def argwhere(a: ArrayLike) -> NpArray:
     """The indices of the elements that are not zero, a row for each."""
-    return run("_npx_nonzero", a)
+    found = run("_npx_nonzero", a)
+    return found[:, :0] if getattr(a, "ndim", None) == 0 else found
 
 
 def _rows(matrix: NpArray, count: int) -> tuple[NpArray, ...]:
@@ -64,7 +65,7 @@ def nonzero(a: ArrayLike) -> tuple[NpArray, ...]:
     """The indices of the elements that are not zero, a vector for each axis."""
     arrays_only("nonzero", a)
     (a,) = operands(a)
-    return _rows(transpose(argwhere(a)), a.ndim or 1)
+    return _rows(transpose(run("_npx_nonzero", a)), a.ndim or 1)
 
 
 def flatnonzero(a: ArrayLike) -> NpArray:

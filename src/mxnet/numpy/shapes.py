@@ -28,9 +28,9 @@ def resize(a: ArrayLike, new_shape: ShapeLike) -> NpArray:
     return run("_npi_resize", a, new_shape=new_shape)
 
 
-def transpose(a: ArrayLike, axes: Sequence[int] | None = None) -> NpArray:
+def transpose(a: ArrayLike, axes: Sequence[int] | None = None, out: Out = None) -> NpArray:
     """Reorder the axes; by default, reverse them."""
-    return run("_np_transpose", a, axes=axes)
+    return run("_np_transpose", a, axes=axes, out=out)
 
 
 permute_dims = transpose
@@ -123,8 +123,8 @@ def _listed(numbers: Any) -> Any:
 
 
 def _by_diagonal(name: str) -> Callable[..., NpArray]:
-    def function(m: ArrayLike, k: int = 0) -> NpArray:
-        return run(f"_npi_{name}", m, k=k)
+    def function(m: ArrayLike, k: int = 0, out: Out = None) -> NpArray:
+        return run(f"_npi_{name}", m, k=k, out=out)
 
     return renamed(array="m", v="m")(named(function, name, find(f"_npi_{name}").doc))
 
@@ -132,9 +132,9 @@ def _by_diagonal(name: str) -> Callable[..., NpArray]:
 diag, diagflat, tril, triu = map(_by_diagonal, ("diag", "diagflat", "tril", "triu"))
 
 
-def diagonal(a: ArrayLike, offset: int = 0, axis1: int = 0, axis2: int = 1) -> NpArray:
+def diagonal(a: ArrayLike, offset: int = 0, axis1: int = 0, axis2: int = 1, out: Out = None) -> NpArray:
     """A diagonal of the plane of two axes, as the last axis."""
-    return run("_np_diagonal", a, offset=offset, axis1=axis1, axis2=axis2)
+    return run("_np_diagonal", a, offset=offset, axis1=axis1, axis2=axis2, out=out)
 
 
 def concatenate(seq: Iterable[ArrayLike], axis: int | None = 0, out: Out = None) -> NpArray:

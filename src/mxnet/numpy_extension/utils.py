@@ -8,6 +8,7 @@ import numpy as onp
 from mixtape.core import dispatch
 from mixtape.core.array import Array
 from mixtape.core.context import CPU
+from mixtape.core.errors import ArgumentError
 from mixtape.formats import npz, params
 from mixtape.formats.files import PathLike
 from mxnet._calls.placement import adopt
@@ -38,7 +39,7 @@ def savez(file: PathLike, /, *args: NDArray, **kwds: NDArray) -> None:
     """Save arrays as ``.npz``: those given by position as ``arr_0``, ``arr_1``, ..., and the rest by their names."""
     numbered = {f"arr_{position}": array for position, array in enumerate(args)}
     if twice := numbered.keys() & kwds.keys():
-        raise ValueError(f"savez: {min(twice)} names both a positional array and a keyword one")
+        raise ArgumentError(f"savez: {min(twice)} names both a positional array and a keyword one")
     _save_archive(file, numbered | kwds)
 
 

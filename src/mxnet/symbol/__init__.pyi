@@ -66,7 +66,9 @@ from mxnet.symbol.op import add_n as add_n
 def all_finite(data: _Symbol, init_output: bool=True, out: _Symbol | None=None, **kwargs: object) -> _Symbol: """``multi_all_finite`` of one array."""
 from mxnet.symbol.op import amp_cast as amp_cast
 from mxnet.symbol.op import amp_multicast as amp_multicast
-def arange(start: float, stop: float | None=None, step: float=1.0, repeat: int=1, infer_range: bool | None=None, ctx: Context | None=None, dtype: DTypeLike | None=None, **kwargs: object) -> _Symbol: """Numbers from ``start`` up to ``stop`` (or from 0 up to ``start``), ``step`` apart, each ``repeat`` times."""
+def arange(start: float, stop: float | None=None, step: float=1.0, repeat: int=1, infer_range: bool | None=None, ctx: Context | None=None, dtype: DTypeLike | None=None, **kwargs: object) -> _Symbol: """Numbers from ``start`` up to ``stop`` (or from 0 up to ``start``), ``step`` apart, each ``repeat`` times.
+
+With ``infer_range`` and no ``stop``, a symbol counts from ``start`` for as long as the operators that use it need."""
 from mxnet.symbol.op import arccos as arccos
 from mxnet.symbol.op import arccosh as arccosh
 from mxnet.symbol.op import arcsin as arcsin

@@ -68,6 +68,11 @@ def ctc_loss(data: Symbol | None=None, label: Symbol | None=None, data_lengths: 
 
 If the blank is the first class, labels are padded with 0; if the last, with -1. A label that cannot fit costs 0."""
 def dequantize(data: Symbol | None=None, min_range: Symbol | None=None, max_range: Symbol | None=None, out_type: str | None='float32', *, out: Symbol | Sequence[Symbol] | None=None, name: str | None=None, **kwargs: object) -> Symbol: """The floats that a quantized array stands for."""
+def dgl_adjacency(data: Symbol | None=None, *, out: Symbol | Sequence[Symbol] | None=None, name: str | None=None, **kwargs: object) -> Symbol: """The graph with a float32 1 for each edge."""
+from mxnet._calls.contrib import dgl_csr_neighbor_non_uniform_sample as dgl_csr_neighbor_non_uniform_sample
+from mxnet._calls.contrib import dgl_csr_neighbor_uniform_sample as dgl_csr_neighbor_uniform_sample
+def dgl_graph_compact(*args: Symbol, return_mapping: bool | int | None=None, graph_sizes: ShapeLike | None=None, out: Symbol | Sequence[Symbol] | None=None, name: str | None=None, **kwargs: object) -> Symbol: """Drop the unused rows and columns of sampled graphs, which their vertices follow, as ``dgl_subgraph`` would."""
+from mxnet._calls.contrib import dgl_subgraph as dgl_subgraph
 def div_sqrt_dim(data: Symbol | None=None, *, out: Symbol | Sequence[Symbol] | None=None, name: str | None=None, **kwargs: object) -> Symbol: """Divide by the square root of the last dimension."""
 def dynamic_reshape(data: Symbol | None=None, shape: Symbol | None=None, *, out: Symbol | Sequence[Symbol] | None=None, name: str | None=None, **kwargs: object) -> Symbol: """``reshape``, with the shape in an array."""
 def edge_id(data: Symbol | None=None, u: Symbol | None=None, v: Symbol | None=None, *, out: Symbol | Sequence[Symbol] | None=None, name: str | None=None, **kwargs: object) -> Symbol: """The value that a ``csr`` array stores in each row ``u`` and column ``v``, or -1 where it stores none."""

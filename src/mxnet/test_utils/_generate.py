@@ -9,6 +9,7 @@ import numpy as np
 from numpy.typing import DTypeLike
 
 from mixtape.core.context import Context
+from mixtape.core.errors import ArgumentError
 from mxnet import ndarray as nd
 from mxnet.ndarray.ndarray import NDArray
 from mxnet.numpy._calls import NpArray
@@ -184,7 +185,7 @@ def rand_sparse_ndarray(
     if not 0 <= density <= 1:
         raise ValueError(f"density must lie between 0 and 1, not {density}")
     if (stype, distribution or "uniform") not in (("row_sparse", "uniform"), ("csr", "uniform"), ("csr", "powerlaw")):
-        raise ValueError(f"cannot draw a sparse array of stype {stype!r} and distribution {distribution!r}")
+        raise ArgumentError(f"cannot draw a sparse array of stype {stype!r} and distribution {distribution!r}")
     if stype == "row_sparse":
         rows = np.flatnonzero(np.random.rand(shape[0]) < density) if rsp_indices is None else np.asarray(rsp_indices)
         values = _filled(np.random.rand(len(rows), *shape[1:]), dtype, data_init, modifier_func)

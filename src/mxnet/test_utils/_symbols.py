@@ -9,6 +9,7 @@ import numpy as np
 from numpy.typing import DTypeLike
 
 from mixtape.core.context import Context
+from mixtape.core.errors import ArgumentError
 from mxnet import ndarray as nd
 from mxnet._types import ArrayLike
 from mxnet.executor import Executor, GradReq
@@ -109,7 +110,9 @@ def _differences(
         low, below = float(point[index]), outputs()
         point[index] = centre
         if high == low:
-            raise ValueError(f"a step of {eps} is lost in rounding at {name}{list(index)} = {centre}; use a larger one")
+            raise ArgumentError(
+                f"a step of {eps} is lost in rounding at {name}{list(index)} = {centre}; use a larger one"
+            )
         slopes[index] = sum(np.sum((a - b) * weight) for a, b, weight in zip(above, below, weights)) / (high - low)
     target[...] = point
     return slopes

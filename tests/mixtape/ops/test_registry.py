@@ -102,7 +102,7 @@ def check_memory(case, values, outputs):
     with scope(training=case.train):
         results = as_list(eager(case)(*arrays))
     for marker, result in enumerate(results):
-        assert result._tensor.is_contiguous() and not result._tensor.requires_grad
+        assert result._tensor.to_dense().is_contiguous() and not result._tensor.requires_grad
         result[...] = marker % 2
     assert all((result.asnumpy() == marker % 2).all() for marker, result in enumerate(results))
     for position, (array, value) in enumerate(zip(arrays, values)):

@@ -44,7 +44,7 @@ ON_SYMBOLS_TOO = """
     np.flatnonzero(m); np.unique(i); np.unique(i.ravel(), True, True, True); np.unique(q > 0, axis=n); np.unique_all(i)
     np.bincount(abs(i).ravel(), minlength=2); np.histogram(a, 3, (-1, 1)); np.histogram(i, np.sort(v))
     np.interp(a, np.sort(v), v, right=4); np.unravel_index(abs(i).ravel(), (2, 3), 'F'); np.delete(q, 1, n)
-    np.delete(a, slice(1, None, 2)); np.delete(v, i.ravel()); np.insert(q, 1, 5, n); np.insert(q, -1, v, 2)
+    np.delete(a, slice(1, None, 2)); np.delete(v, i.ravel() % 3); np.insert(q, 1, 5, n); np.insert(q, -1, v, 2)
     np.insert(a, slice(None), 2); np.diff(a, 2, n); np.diff(m); np.ediff1d(a, v); np.pad(q, 2, 'symmetric')
     np.pad(q, (1, 0), constant_values=3); np.pad(q, ((0, 1), (1, 4), (2, 2)), 'wrap'); np.pad(v, 2, 'edge')
     np.pad(q, 1, 'minimum'); a[0]; a[..., ::-1]; a[None, 1:]; a[m]; v[i]; q[:, i, 0]; a.astype('int8'); a.copy()

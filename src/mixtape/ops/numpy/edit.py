@@ -53,7 +53,10 @@ def delete(
 ) -> Tensor:
     """Drop what is at some indices, in a slice or at one index, along an axis or in the flat array."""
     arr, axis = along(arr, axis)
-    return _gathered(arr, axis, np.delete(np.arange(arr.shape[axis]), _places(obj, start, stop, step, int_ind)))
+    size, places = arr.shape[axis], _places(obj, start, stop, step, int_ind)
+    if isinstance(places, np.ndarray) and places.dtype != bool:  # MXNet passes over what is not there to delete
+        places = places[(-size <= places) & (places < size)]
+    return _gathered(arr, axis, np.delete(np.arange(size), places))
 
 
 def _insert(arr: Tensor, values: Tensor, where: Places, axis: int | None) -> Tensor:

@@ -145,7 +145,10 @@ def _binary(
             return torch.int64 if float(scalar).is_integer() and abs(scalar) < 2**63 else torch.float64
         if name == "true_divide":
             return inexact(dtype)
-        return working(with_number(dtype, scalar, is_int, float64))
+        if name.startswith(("bitwise", "gcd", "lcm")):  # 2.0 is as good as 2
+            float64 = False
+        common = with_number(dtype, scalar, is_int, float64)
+        return torch.int64 if name == "subtract" and common is torch.bool else working(common)
 
     def define(name: str, doc: str, twin: str | None, rule: Callable[..., torch.dtype]) -> Definer:
         shapes, kept = (same_shape, ["scalar"]) if name.endswith("_scalar") else (broadcast_shape, [])

@@ -99,7 +99,7 @@ def _unknowns_last(ndim: int, axes: Shape | None) -> list[int]:
 
 @forward
 def _tensorsolve_shapes(attrs: Attrs, a: Shape, b: Shape) -> Shape:
-    return tuple(a[n] for n in _unknowns_last(len(a), attrs.a_axes)[len(b) :])
+    return tuple(a[n] for n in _unknowns_last(len(a), attrs.a_axes)[len(b) - len(a) :])
 
 
 @_define("tensorsolve", shapes=_tensorsolve_shapes, types=inexact_type)
@@ -108,7 +108,7 @@ def tensorsolve(a: Tensor, b: Tensor, *, a_axes: Shape | None = None) -> Tensor:
     a = a.permute(_unknowns_last(a.ndim, a_axes))
     if a.numel() != b.numel() ** 2:
         raise ValueError("there must be as many unknowns as equations")
-    return solve(a.reshape(b.numel(), b.numel()), b.reshape(-1)).reshape(a.shape[b.ndim :])
+    return solve(a.reshape(b.numel(), b.numel()), b.reshape(-1)).reshape(a.shape[b.ndim - a.ndim :])
 
 
 @_define("pinv", types=Promoting(lambda attrs, dtype, cutoff: inexact(dtype)))
@@ -195,7 +195,9 @@ OF_ALL_ELEMENTS, BY_ORDER, SPECTRAL, FROBENIUS, NUCLEAR = range(-2, 3)
 def norm(
     data: Tensor, *, ord: float = 2.0, axis: Shape | None = None, keepdims: bool = False, flag: int = BY_ORDER
 ) -> Tensor:
-    """The norm of vectors along one axis, or of matrices in two. With no ``axis`` the input is one of them."""
+    """The norm of vectors along one axis, or of matrices in two. With no ``axis`` they are the last ones."""
+    if axis is None and data.ndim > 2 and flag != OF_ALL_ELEMENTS:
+        axis = (-2, -1)
     (data,), axes = promoted(data, rule=inexact), axes_of(axis, data.ndim)
     if flag in (OF_ALL_ELEMENTS, FROBENIUS):
         return _solved(lambda x: norms.norm(x, 2, axes or None, keepdims), data)

@@ -66,6 +66,8 @@ def tensordot_by_count(a: Tensor, b: Tensor, *, axes: int) -> Tensor:
     """Sum products over the last ``axes`` axes of ``a`` and the first of ``b``."""
     if axes < 0:
         raise ValueError(f"axes must not be negative, and is {axes}")
+    if not a.ndim or not b.ndim:  # MXNet scales by a number, whatever the count
+        return _product(torch.mul, a, b)
     return _contract(a, b, tuple(range(-axes, 0)), tuple(range(axes)))
 
 
@@ -101,5 +103,7 @@ def trace(data: Tensor, *, offset: int = 0, axis1: int = 0, axis2: int = 1) -> T
 @operator("_npi_polyval", types=common_type, wide=True)
 def polyval(p: Tensor, x: Tensor) -> Tensor:
     """The polynomial with coefficients ``p``, highest first, at ``x``."""
+    if p.ndim > 1:
+        raise ValueError("the coefficients must be a vector")
     p, x = promoted(p, x)
     return reduce(lambda value, coefficient: value * x + coefficient, torch.atleast_1d(p), torch.zeros_like(x))

@@ -26,9 +26,9 @@ def sample_shape(parameters: Shapes, size: Shape | None, batched: bool) -> Shape
     if not parameters:
         return size or ()
     if len(known := [shape for shape in parameters if shape is not None]) < len(parameters):
-        return None if batched else size
+        return None if batched else size or None
     common = broadcast(*known)
-    if size is None or batched:
+    if not size or batched:
         return (*(size or ()), *common)
     if broadcast(size, common) != size:
         raise ValueError(f"parameters of shape {common} cannot be broadcast to size {size}")
@@ -57,10 +57,10 @@ def _define(name: str, sampler: Sampler, what: str, names: str, batched: bool = 
         shape = sample_shape([tuple(x.shape) for x in arrays], size, batched) or ()
         values = [arrays.pop(0) if given.get(key) is None else given[key] for key in parameters]
         for key, value in zip(parameters, values):
-            if key == "scale":
-                require(value >= 0, "scale must not be negative")
-            elif key in ("a", "shape"):
+            if key == "a" or name == "gamma":
                 require(value > 0, f"{key} must be positive")
+            elif key == "scale" and name != "laplace":  # whose sign MXNet lets pass, and which changes nothing
+                require(value >= 0, "scale must not be negative")
         return draw(sampler, shape, dtype, device, *values)
 
     def has_input(position: int) -> Callable[[Attrs], bool]:

@@ -25,7 +25,7 @@ _shapes = forward(lambda attrs, shape: _left_over(shape, attrs.axis, attrs.keepd
 
 
 def _axis_of(ndim: int, axis: Axes) -> Axes:
-    return None if not ndim and axis in (0, -1) else axis  # NumPy lets these through for a 0-d array
+    return None if not ndim and axis in (0, -1, (0,), (-1,)) else axis  # NumPy lets these through for a 0-d array
 
 
 def _reduced(function: Callable[..., Tensor], data: Tensor, axis: Axes, keepdims: bool) -> Tensor:
@@ -165,6 +165,7 @@ def average(
     a: Tensor, weights: Tensor | None = None, *, axis: Axes = None, returned: bool = False, weighted: bool = True
 ) -> tuple[Tensor, Tensor]:
     """The weighted mean, and the sum of the weights. The caller drops that unless it is to be ``returned``."""
+    axis = _axis_of(a.ndim, axis)
     a, weights = promoted(a, torch.ones_like(a) if weights is None else weights, rule=inexact)
     if weights.shape == a.shape:
         weights = merged(weights, axis, False)

@@ -101,7 +101,7 @@ def rollaxis(data: Tensor, *, axis: int, start: int = 0) -> Tensor:
 @operator("_np_squeeze", "_npi_squeeze", view=True, ranked_by_sizes=lambda attrs: attrs.axis is None)
 def squeeze(a: Tensor, *, axis: Axes = None) -> Tensor:
     """Drop dimensions of 1: all of them, or those given."""
-    if axis is None or (not a.ndim and axis in (0, -1)):
+    if axis is None or (not a.ndim and axis in (0, -1, (0,), (-1,))):
         return a.squeeze()
     axes = axes_of(axis, a.ndim)
     if any(a.shape[n] != 1 for n in axes):

@@ -1,7 +1,7 @@
 """Functions that join a list of samples into a batch."""
 
 from collections.abc import Callable, Sequence
-from typing import Any
+from typing import Any, Self
 
 import numpy as np
 import torch
@@ -9,7 +9,7 @@ from numpy.typing import DTypeLike
 
 from mixtape.core import dtypes
 from mixtape.core.context import Context
-from mixtape.core.errors import MXTypeError, MXValueError, warn
+from mixtape.core.errors import ArgumentError, ArgumentTypeError, MXTypeError, MXValueError, warn
 from mixtape.core.mode import mode
 from mxnet._calls.operators import call
 from mxnet._types import ArrayLike
@@ -52,7 +52,13 @@ def stack(samples: Sequence[Any], fields: type | tuple[type, ...] = tuple, share
     return from_tensor(torch.from_numpy(values), _SHARED if shared else None)
 
 
-class Stack:
+class _Joiner:
+    def __mx_handle__(self) -> Self:
+        """Return the function itself. MXNet 2.0 has a native twin of it, which gives the same batches."""
+        return self
+
+
+class Stack(_Joiner):
     """Stacks samples of one shape. Tuples and lists are fields, each stacked by itself."""
 
     def __init__(self, use_shared_mem: bool = False) -> None:
@@ -62,7 +68,7 @@ class Stack:
         return stack(data, (tuple, list), self._use_shared_mem)
 
 
-class Pad:
+class Pad(_Joiner):
     """Stacks samples after padding every axis with ``val`` to the largest size, rounded up to ``round_to``."""
 
     def __init__(
@@ -103,17 +109,17 @@ class Append:
         return [from_tensor(x.unsqueeze(self._batch_axis) if self._expand else x, ctx) for x in tensors]
 
 
-class Group:
+class Group(_Joiner):
     """Applies one function to each field of the samples."""
 
     def __init__(self, fn: Any, *args: Callable[..., object]) -> None:
         self._fn = (*fn, *args) if isinstance(fn, list | tuple) else (fn, *args)
         if not all(map(callable, self._fn)):
-            raise TypeError(f"Group takes functions, not {self._fn}")
+            raise ArgumentTypeError(f"Group takes functions, not {self._fn}")
 
     def __call__(self, data: Sequence[Any]) -> tuple[Any, ...]:
         if len(data[0]) != len(self._fn):
-            raise ValueError(f"Group has {len(self._fn)} functions, but a sample has {len(data[0])} fields")
+            raise ArgumentError(f"Group has {len(self._fn)} functions, but a sample has {len(data[0])} fields")
         return tuple(fn([sample[field] for sample in data]) for field, fn in enumerate(self._fn))
 
 

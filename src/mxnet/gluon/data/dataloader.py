@@ -14,6 +14,7 @@ import numpy as np
 import torch
 
 from mixtape.core.context import CPU
+from mixtape.core.errors import ArgumentError
 from mixtape.core.mode import mode
 from mixtape.system import parcels
 from mixtape.system.workers import OrderedMap
@@ -146,7 +147,7 @@ class DataLoader:
                 sampler = (RandomSampler if shuffle else SequentialSampler)(len(dataset))
             batch_sampler = BatchSampler(sampler, batch_size, last_batch or "keep")
         if timeout <= 0:
-            raise ValueError(f"timeout must be positive, not {timeout}")
+            raise ArgumentError(f"timeout must be positive, not {timeout}")
         self._dataset, self._batch_sampler = dataset, batch_sampler
         self._batchify_fn = _stack_by_dialect if batchify_fn is None else batchify_fn
         self._num_workers, self._thread_pool, self._timeout = max(num_workers, 0), thread_pool, timeout

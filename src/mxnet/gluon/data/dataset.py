@@ -8,10 +8,12 @@ from typing import Any
 
 from torch.utils.data._utils import collate
 
+from mixtape.core import dtypes
 from mixtape.core.errors import ArgumentError
 from mixtape.formats.files import PathLike
 from mxnet.gluon.data.sampler import FilterSampler, Indexed
 from mxnet.ndarray import NDArray
+from mxnet.ndarray._feeding import from_tensor
 from mxnet.recordio import _Examples
 
 __all__ = ["ArrayDataset", "Dataset", "RecordFileDataset", "SimpleDataset"]
@@ -25,6 +27,15 @@ def _collate(batch: list[NDArray], **options: Any) -> object:
 collate.default_collate_fn_map[NDArray] = _collate
 
 
+def _as_arrays(*fields: Any) -> object:
+    arrays = [x if isinstance(x, NDArray) else from_tensor(dtypes.tensor_from(_readable(x))) for x in fields]
+    return tuple(arrays) if len(arrays) > 1 else arrays[0]
+
+
+def _readable(field: Any) -> object:
+    return memoryview(field).cast("b") if isinstance(field, bytes) else field
+
+
 class Dataset:
     """The base of datasets. Subclasses define ``__getitem__`` and ``__len__``."""
 
@@ -33,6 +44,10 @@ class Dataset:
 
     def __len__(self) -> int:
         raise NotImplementedError
+
+    def __mx_handle__(self) -> Dataset:
+        """Return what MXNet 2.0's native twin of a dataset gives: the samples, with every number in an array."""
+        return _LazyTransformDataset(self, _as_arrays)
 
     def filter(self, fn: Callable[[Any], object]) -> Dataset:
         """Keep the samples that ``fn`` accepts."""

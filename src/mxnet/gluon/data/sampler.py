@@ -5,6 +5,8 @@ from typing import Any, Protocol
 
 import numpy as np
 
+from mixtape.core.errors import ArgumentError
+
 __all__ = ["BatchSampler", "FilterSampler", "IntervalSampler", "RandomSampler", "Sampler", "SequentialSampler"]
 
 
@@ -69,7 +71,7 @@ class IntervalSampler(Sampler):
 
     def __init__(self, length: int, interval: int, rollover: bool = True) -> None:
         if not 0 < interval <= length:
-            raise ValueError(f"interval must lie between 1 and the length, {length}, not {interval}")
+            raise ArgumentError(f"interval must lie between 1 and the length, {length}, not {interval}")
         self._runs = [range(start, length, interval) for start in range(interval if rollover else 1)]
 
     def __iter__(self) -> Iterator[int]:

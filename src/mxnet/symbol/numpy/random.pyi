@@ -14,7 +14,9 @@ def laplace(loc: ArrayLike=0.0, scale: ArrayLike=1.0, size: Size=None, dtype: DT
 def logistic(loc: ArrayLike=0.0, scale: ArrayLike=1.0, size: Size=None, device: Device=None, out: _Symbol | None=None, **kwargs: object) -> _Symbol: """Samples of the logistic distribution, with its mode at ``loc``."""
 def lognormal(mean: ArrayLike=0.0, sigma: ArrayLike=1.0, size: Size=None, dtype: DTypeLike | None=None, device: Device=None, out: _Symbol | None=None, **kwargs: object) -> _Symbol: """Samples whose logarithm is normal."""
 def multinomial(n: int, pvals: ArrayLike, size: Size=None, device: Device=None, **kwargs: object) -> _Symbol: """How often each category comes in ``n`` trials. The last has the probability that the others leave."""
-def multivariate_normal(mean: ArrayLike, cov: ArrayLike, size: Size=None, check_valid: str | None=None, tol: ArrayLike | None=None) -> _Symbol: """``size`` samples for each mean vector and positive definite covariance matrix."""
+def multivariate_normal(mean: ArrayLike, cov: ArrayLike, size: Size=None, check_valid: str | None=None, tol: ArrayLike | None=None) -> _Symbol: """``size`` samples for each mean vector and covariance matrix.
+
+One that is not positive definite is an error. As in MXNet, ``check_valid`` and ``tol`` do not change that."""
 def normal(loc: ArrayLike=0.0, scale: ArrayLike=1.0, size: Size=None, dtype: DTypeLike | None=None, device: Device=None, out: _Symbol | None=None, **kwargs: object) -> _Symbol: """Samples of the normal distribution, centred on ``loc``."""
 def pareto(a: ArrayLike, size: Size=None, device: Device=None, out: _Symbol | None=None, **kwargs: object) -> _Symbol: """Samples of the pareto distribution with shape ``a``."""
 def permutation(x: ArrayLike) -> _Symbol: """A copy of an array with its rows in a random order, or the integers below ``x`` in one."""

@@ -1,4 +1,7 @@
+import io
+import logging
 import os
+import re
 
 import numpy as np
 import pytest
@@ -70,3 +73,33 @@ def test_defaults_and_bad_arguments():
         estimator.fit(loader)
     with pytest.raises(ValueError, match="no batches"):
         estimator.fit(iter(loader), batches=9)
+
+
+@pytest.mark.parametrize("api", APIS)
+def test_the_log_reads_as_mxnets(api, original):
+    (estimator, loader), log = setup(), io.StringIO()
+    estimator.logger.addHandler(logging.StreamHandler(log))
+    estimator.fit(loader, loader, epochs=2, event_handlers=events.LoggingHandler(2, estimator.train_metrics))
+    original(re.sub(r"[\d.]+s\b|(?<=\.\d\d)\d+", "", log.getvalue()).splitlines())
+
+
+@pytest.mark.parametrize("api", APIS)
+def test_the_order_of_handlers(api, original, tmp_path):
+    estimator, loader = setup()
+    estimator.max_epoch, estimator.max_batch = 1, None
+    given = [events.CheckpointHandler(str(tmp_path)), events.LoggingHandler(priority=-5000)]
+    original([type(each).__name__ for each in estimator._prepare_default_handlers(loader, given)])
+
+
+def test_mistakes():
+    estimator, loader = setup()
+    with pytest.raises(ValueError, match="nothing updates the metric 'mae'"):
+        estimator.fit(loader, epochs=1, event_handlers=events.LoggingHandler(metrics=mx.metric.MAE()))
+    with pytest.raises(ValueError, match="not be a DataBatch"):
+        estimator.fit(mx.io.NDArrayIter(np.ones((2, 3)), np.ones(2)), epochs=1)
+    with pytest.raises(AssertionError, match=r"gpu\(99\) is not available"):
+        events.Estimator(estimator.net, estimator.loss, context=mx.gpu(99))
+    with pytest.raises(ValueError, match="monitor"):
+        events.EarlyStoppingHandler(mx.metric.create(["mae", "mse"]))
+    with pytest.warns(RuntimeWarning, match="taken as auto"):
+        events.EarlyStoppingHandler(mx.metric.MAE(), mode="least")

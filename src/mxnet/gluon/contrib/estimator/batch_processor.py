@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Sequence
 from typing import TYPE_CHECKING, Any
 
+from mixtape.core.array import Array
 from mixtape.core.context import Context
 from mxnet import autograd
 from mxnet.gluon.utils import split_and_load
@@ -22,6 +23,11 @@ class BatchProcessor:
     """
 
     def _get_data_and_label(self, batch: Any, ctx: Sequence[Context], batch_axis: int = 0) -> tuple[list[Any], ...]:
+        if isinstance(batch, Array) or not hasattr(batch, "__getitem__"):
+            raise ValueError(
+                f"a batch must hold data and label, as a DataLoader's does, and not be a {type(batch).__name__}; "
+                "for others, give the Estimator a batch_processor"
+            )
         return split_and_load(batch[0], ctx, batch_axis), split_and_load(batch[1], ctx, batch_axis)
 
     def evaluate_batch(self, estimator: Estimator, val_batch: Any, batch_axis: int = 0) -> Results:

@@ -7,7 +7,7 @@ from collections.abc import Callable, Iterable, Sequence
 from typing import Any, TypeVar
 
 from mixtape.core.context import Context, num_gpus
-from mixtape.core.errors import warn
+from mixtape.core.errors import ArgumentError, warn
 from mxnet import metric
 from mxnet._dialect import dialect
 from mxnet.base import _as_list
@@ -47,6 +47,15 @@ def _with_defaults(
     return sorted([*given, *always, *missing], key=lambda handler: getattr(handler, "priority", 0))
 
 
+def _check_logged(handlers: Sequence[EventHandler], kept: Sequence[metric.EvalMetric]) -> None:
+    """Refuse to log a metric that nothing updates. A handler of the user's own may update any."""
+    if all(type(each).__module__ == events.__name__ for each in handlers):
+        kept = [*kept, *[m for each in handlers if isinstance(each, events.MetricHandler) for m in each.metrics]]
+        for logged in (m for each in handlers if isinstance(each, events.LoggingHandler) for m in each.metrics):
+            if logged not in kept:
+                raise ValueError(f"nothing updates the metric {logged.name!r}; log train_metrics or val_metrics")
+
+
 class Estimator:
     """Trains ``net`` on ``loss``, and validates ``val_net`` on ``val_loss``, which by default are the same.
 
@@ -82,14 +91,17 @@ class Estimator:
         placed = [param.list_ctx() for param in params.values() if param._data is not None or param._deferred_init]
         contexts = context or device or next(iter(placed), None) or Context("gpu" if num_gpus() else "cpu")
         self.context = self.device = [_checked("context", each, Context) for each in _as_list(contexts)]
+        for each in self.context:
+            if each.device_type == "gpu" and each.device_id >= num_gpus():
+                raise ArgumentError(f"{each} is not available; there are {num_gpus()} GPUs")
         if len(placed) < len(params):
             for param in params.values():
                 if param._data is None and not param._deferred_init:
                     param.initialize(None, self.context, initializer)
         elif initializer is not None:
-            warn("The net is initialized already, and keeps its values; call net.initialize(force_reinit=True) first")
+            warn("Network already fully initialized, so it keeps its values; call net.initialize(force_reinit=True)")
         if trainer is None:
-            warn("No trainer was given, so SGD with learning rate 0.001 is used")
+            warn("No trainer specified, so SGD with learning rate 0.001 is used")
             trainer = Trainer(params, "sgd", {"learning_rate": 0.001})
         self.trainer = _checked("trainer", trainer, Trainer)
         self.max_epoch: int | None = None
@@ -141,12 +153,26 @@ class Estimator:
             raise ValueError("the data has no batches; it must give them anew in each epoch, as a DataLoader does")
         return self._tell(handlers, "epoch_end")
 
+    def _prepare_default_validation_handlers(self, event_handlers: Handlers) -> list[EventHandler]:
+        defaults = events.MetricHandler(self.val_metrics), events.LoggingHandler(metrics=self.val_metrics)
+        return _with_defaults(event_handlers, *defaults)
+
+    def _prepare_default_handlers(
+        self, val_data: Iterable[object] | None, event_handlers: Handlers
+    ) -> list[EventHandler]:
+        defaults: list[EventHandler] = [events.GradientUpdateHandler(), events.MetricHandler(self.train_metrics)]
+        if val_data is not None:
+            defaults.append(events.ValidationHandler(val_data, self.evaluate))
+        defaults.append(events.LoggingHandler(metrics=self.train_metrics))
+        handlers = _with_defaults(event_handlers, *defaults, always=[events.StoppingHandler()])
+        _check_logged(handlers, [*self.train_metrics, *self.val_metrics])
+        return handlers
+
     def evaluate(self, val_data: Iterable[object], batch_axis: int = 0, event_handlers: Handlers = None) -> None:
         """Run through ``val_data``, and leave the scores in ``val_metrics``."""
         for each in self.val_metrics:
             each.reset()
-        defaults = events.MetricHandler(self.val_metrics), events.LoggingHandler(metrics=self.val_metrics)
-        handlers = _with_defaults(event_handlers, *defaults)
+        handlers = self._prepare_default_validation_handlers(event_handlers)
         self._epoch(val_data, self.batch_processor.evaluate_batch, batch_axis, handlers)
 
     def fit(
@@ -165,11 +191,7 @@ class Estimator:
         if bool(epochs) == bool(batches) or (epochs or batches or 0) < 0:
             raise ValueError("fit needs a positive number of either epochs or batches, and not both")
         self.max_epoch, self.max_batch, self.batch_axis = epochs, batches, batch_axis
-        defaults: list[EventHandler] = [events.GradientUpdateHandler(), events.MetricHandler(self.train_metrics)]
-        if val_data is not None:
-            defaults.append(events.ValidationHandler(val_data, self.evaluate))
-        defaults.append(events.LoggingHandler(metrics=self.train_metrics))
-        handlers = _with_defaults(event_handlers, *defaults, always=[events.StoppingHandler()])
+        handlers = self._prepare_default_handlers(val_data, event_handlers)
         self._tell(handlers, "train_begin")
         while not self._epoch(train_data, self.batch_processor.fit_batch, batch_axis, handlers):
             pass

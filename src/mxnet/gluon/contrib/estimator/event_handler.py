@@ -214,28 +214,36 @@ class LoggingHandler(TrainBegin, TrainEnd, EpochBegin, EpochEnd, BatchBegin, Bat
     def _log(self, estimator: Estimator, heading: str) -> None:
         scores = [pair for metric in self.metrics for pair in metric.get_name_value()]
         texts = [f"{name}: {value:.4f}" if isinstance(value, float) else f"{name}: {value}" for name, value in scores]
-        estimator.logger.info(", ".join([heading, *texts]))
+        estimator.logger.info(f"{heading} {', '.join(texts)}".rstrip(", "))
 
     def train_begin(self, estimator: Estimator, *args: object, **kwargs: object) -> None:
         """Log the optimizer and the length of the run."""
-        self.current_epoch, self.train_start, trainer = 0, time.time(), estimator.trainer
+        self.current_epoch = self.processed_samples = 0
+        self.train_start, trainer = time.time(), estimator.trainer
         length = f"{estimator.max_epoch} epochs" if estimator.max_epoch else f"{estimator.max_batch} batches"
-        optimizer = f"{type(trainer.optimizer).__name__} at learning rate {trainer.learning_rate:.4g}"
-        estimator.logger.info(f"Training begin: {optimizer}, for {length}")
+        optimizer = f"{type(trainer.optimizer).__name__} with current learning rate {trainer.learning_rate:.4f}"
+        estimator.logger.info(f"Training begin: using optimizer {optimizer} ")
+        estimator.logger.info(f"Train for {length}.")
 
     def train_end(self, estimator: Estimator, *args: object, **kwargs: object) -> None:
         """Log the time and the last scores."""
-        self._log(estimator, f"Train finished in {time.time() - self.train_start:.0f}s and {self.current_epoch} epochs")
+        seconds = int(time.time() - self.train_start)
+        self._log(estimator, f"Train finished using total {seconds}s with {self.current_epoch} epochs.")
 
     def epoch_begin(self, estimator: Estimator, *args: object, **kwargs: object) -> None:
-        """Start the epoch's clock."""
-        self.batch_index = self.processed_samples = 0
+        """Start the epoch's clock, and say whether it trains or validates."""
+        if any("training" in metric.name for metric in self.metrics):
+            rate = estimator.trainer.learning_rate
+            estimator.logger.info(f"[Epoch {self.current_epoch}] Begin, current learning rate: {rate:.4f}")
+        else:
+            estimator.logger.info("Validation Begin")
+        self.batch_index = 0
         self.epoch_start = self._interval_start = time.time()
 
     def epoch_end(self, estimator: Estimator, *args: object, **kwargs: object) -> None:
         """Log the epoch's time and scores."""
-        self._log(estimator, f"[Epoch {self.current_epoch}] Finished in {time.time() - self.epoch_start:.3f}s")
-        self.current_epoch += 1
+        self._log(estimator, f"[Epoch {self.current_epoch}] Finished in {time.time() - self.epoch_start:.3f}s,")
+        self.current_epoch, self.batch_index = self.current_epoch + 1, 0
 
     def batch_end(self, estimator: Estimator, *args: object, **kwargs: Any) -> None:
         """Log the scores so far, if it is time."""
@@ -250,12 +258,12 @@ class LoggingHandler(TrainBegin, TrainEnd, EpochBegin, EpochEnd, BatchBegin, Bat
 
 def _direction(monitor: object, mode: str) -> int:
     """Return 1 if a higher score is better, and else -1."""
-    if not isinstance(monitor, EvalMetric):
+    if not isinstance(monitor, EvalMetric) or isinstance(monitor, CompositeEvalMetric):
         raise ValueError(f"monitor must be one of the estimator's train_metrics or val_metrics, not {monitor!r}")
     if mode not in ("auto", "min", "max"):
-        raise ValueError(f"mode must be auto, min or max, not {mode!r}")
+        warn(f"mode {mode!r} is unknown, and taken as auto; there are also min and max", RuntimeWarning)
     rises = re.search("acc|f1|fbeta|mcc|pcc|pearson|cos_sim", monitor.name.lower()) and not isinstance(monitor, Loss)
-    return 1 if mode == "max" or (mode == "auto" and rises) else -1
+    return 1 if mode == "max" or (mode != "min" and rises) else -1
 
 
 def _watched(monitor: EvalMetric) -> float | None:
@@ -355,6 +363,9 @@ class CheckpointHandler(_Counting):
                 self._path(oldest, suffix).unlink(missing_ok=True)
         value = _watched(self.monitor) if self.save_best else None
         if value is not None and self._sign * value > self._sign * self.best:
+            if self.verbose:
+                change = f"{self.monitor.name} improved from {self.best:.5f} to {value:.5f}"
+                estimator.logger.info(f"[Epoch {epoch}] CheckpointHandler: {change}")
             self.best = value
             self._save(estimator, f"{self.model_prefix}-best")
 
