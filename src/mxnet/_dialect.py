@@ -37,6 +37,7 @@ class Dialect:
     cast_transform_gives_tuple: bool = _conflict(False, True)
     revised_optimizers: bool = _conflict(False, True)
     revised_quantization: bool = _conflict(False, True)
+    revised_executor: bool = _conflict(False, True)
     revised_metrics: bool = _conflict(False, True)
     loader_splits_lists: bool = _conflict(False, True)
     workers_load_float32: bool = _conflict(False, True)

@@ -15,7 +15,7 @@ from mixtape.core import dispatch, storage, tape
 from mixtape.core.array import wrap
 from mixtape.core.attributes import Shape
 from mixtape.core.context import Context
-from mixtape.core.errors import MXNetError
+from mixtape.core.errors import MXNetError, MXTypeError, warn_of_stray, warn_once
 from mixtape.core.mode import scope
 from mixtape.core.rules import is_known
 from mixtape.graph import infer
@@ -29,6 +29,30 @@ from mxnet._types import ArrayLike
 from mxnet.ndarray.ndarray import NDArray
 
 GradReq = str | Sequence[str] | Mapping[str, str]
+Arrays = Sequence[NDArray | None] | Mapping[str, NDArray | None]
+
+
+def _in_order(what: str, given: Arrays, names: Sequence[str], optional: bool = False) -> list[Any]:
+    if isinstance(given, Mapping):
+        if not optional and (missing := [name for name in names if name not in given]):
+            raise ValueError(f"{what} has no array for {', '.join(missing)}")
+        given = [given.get(name) for name in names]
+    if len(given) != len(names):
+        raise ValueError(f"{what} has {len(given)} arrays, but the graph needs {len(names)}: {', '.join(names[:30])}")
+    if not all(isinstance(array, NDArray) or (optional and array is None) for array in given):
+        raise TypeError(f"{what} must hold NDArrays")
+    return list(given)
+
+
+def requests(grad_req: GradReq | None, names: Sequence[str]) -> list[str]:
+    """List what a backward pass does with each argument's gradient."""
+    grad_req = "null" if grad_req is None else grad_req
+    if isinstance(grad_req, Mapping):
+        grad_req = [grad_req.get(name, "null") for name in names]
+    reqs = [grad_req] * len(names) if isinstance(grad_req, str) else list(grad_req)
+    if len(reqs) != len(names) or not set(reqs) <= set(tape.GRAD_REQS):
+        raise ValueError(f"grad_req must be one of {tape.GRAD_REQS}, or a list or dict of them for the arguments")
+    return reqs
 
 
 def _weights(graph: Graph) -> set[Node]:
@@ -38,27 +62,33 @@ def _weights(graph: Graph) -> set[Node]:
 
 
 class Executor:
-    """Runs a graph forwards and backwards on its ``arg_arrays``, ``grad_arrays`` and ``aux_arrays``."""
+    """Runs a graph forwards and backwards on its ``arg_arrays``, ``grad_arrays`` and ``aux_arrays``.
+
+    The constructor takes the symbol, and then what ``Symbol.bind`` takes.
+    """
 
     def __init__(
         self,
-        symbol: Any,
-        ctx: Context,
-        args: list[NDArray],
-        grads: list[NDArray | None],
-        reqs: list[str],
-        aux: list[NDArray],
+        sym: Any,
+        device: Context,
+        args: Arrays,
+        args_grad: Arrays | None,
+        grad_req: GradReq | None,
+        aux_states: Arrays | None,
+        static_alloc: bool = False,
     ) -> None:
-        self._symbol, self._ctx, self._reqs = symbol, ctx, reqs
-        self.arg_arrays, self.grad_arrays, self.aux_arrays = args, grads, aux
-        self.arg_dict = dict(zip(symbol.list_arguments(), args))
-        self.grad_dict = dict(zip(symbol.list_arguments(), grads))
-        self.aux_dict = dict(zip(symbol.list_auxiliary_states(), aux))
-        self._wants_gradients = any(grad is not None and req != "null" for grad, req in zip(grads, reqs))
-        for name, array, grad in zip(symbol.list_arguments(), args, grads):
+        names = sym.list_arguments()
+        self._symbol, self._ctx, self._reqs = sym, device, requests(grad_req, names)
+        self.arg_arrays = _in_order("args", args, names)
+        self.grad_arrays = _in_order("args_grad", {} if args_grad is None else args_grad, names, optional=True)
+        self.aux_arrays = _in_order("aux_states", aux_states or [], sym.list_auxiliary_states())
+        self.arg_dict, self.grad_dict = dict(zip(names, self.arg_arrays)), dict(zip(names, self.grad_arrays))
+        self.aux_dict = dict(zip(sym.list_auxiliary_states(), self.aux_arrays))
+        self._wants_gradients = any(x is not None and req != "null" for x, req in zip(self.grad_arrays, self._reqs))
+        for name, array, grad in zip(names, self.arg_arrays, self.grad_arrays):
             if grad is not None and grad.shape != array.shape:
                 raise MXNetError(f"{name} has shape {array.shape}, but the array for its gradient has {grad.shape}")
-        self._graph: Graph = symbol._graph
+        self._graph: Graph = sym._graph
         self._program = Program(self._graph, _weights(self._graph))
         self._monitored: list[tuple[str, str, Entry]] = []
         self._callback: Callable[[bytes, NDArray], None] | None = None
@@ -67,7 +97,7 @@ class Executor:
         self._was_training = False
         self._instances: dict[Any, Any] = {}
 
-        inputs = {Entry(node): array._tensor for node, array in zip(self._graph.inputs, self._inputs(args))}
+        inputs = {Entry(node): x._tensor for node, x in zip(self._graph.inputs, self._inputs(self.arg_arrays))}
         self._types = {entry: tensor.dtype for entry, tensor in inputs.items()}
         self._shapes = infer.infer_shapes(self._graph, {e: tuple(x.shape) for e, x in inputs.items()}, self._types)
 
@@ -85,7 +115,7 @@ class Executor:
 
     @property
     def outputs(self) -> list[NDArray]:
-        """The results of the last forward pass, in arrays that every pass updates."""
+        """The results of the last forward pass, in arrays that every pass updates; in the 2.0 dialect, in new ones."""
         if self._outputs is None:
             types = infer.infer_types(self._graph, self._types, torch.float32)
             shapes = [self._shapes.get(entry) for entry in self._graph.outputs]
@@ -124,6 +154,9 @@ class Executor:
     def forward(self, is_train: bool = False, **kwargs: ArrayLike) -> list[NDArray]:
         """Copy any arguments given by name into place, run the graph, and return ``outputs``."""
         for name, value in kwargs.items():
+            if name not in self.arg_dict and dialect.revised_executor:
+                warn_of_stray("the executor", name, self.arg_dict)
+                continue
             if name not in self.arg_dict:
                 raise TypeError(f"the executor has no argument {name!r}")
             if not isinstance(value, NDArray | np.ndarray):
@@ -137,7 +170,7 @@ class Executor:
         count = len(self._graph.outputs)
         # Copies if backward still needs them, as users write to outputs.
         values = [x._tensor.clone() if self._heads else x._tensor for x in results[:count]]
-        outputs = self._outputs or []
+        outputs = [] if dialect.revised_executor else self._outputs or []
         for position, (result, value) in enumerate(zip(results, values)):
             if position < len(outputs) and type(outputs[position]) is type(result):
                 tape.rebind(outputs[position], value)
@@ -156,8 +189,11 @@ class Executor:
         if isinstance(out_grads, Mapping):
             out_grads = [out_grads[name] for name in self._symbol.list_outputs()]
         given = [out_grads] if isinstance(out_grads, NDArray) else list(out_grads or ())
-        if len(given) > len(self._graph.outputs) or not all(isinstance(grad, NDArray) for grad in given):
-            raise MXNetError(f"backward takes at most {len(self._graph.outputs)} NDArrays, one for each output")
+        if not all(isinstance(grad, NDArray) for grad in given):
+            raise MXTypeError("backward takes NDArrays, one for each output")
+        if len(given) > (count := len(self._graph.outputs)):
+            warn_once(f"backward got {len(given)} gradients for {count} outputs, and ignores the rest")
+            del given[count:]
         if not self._wants_gradients:
             return
         if self._heads is None:
@@ -228,11 +264,13 @@ class Executor:
         tensors = [array._tensor for array in self._inputs(self.arg_arrays)]
         with scope(recording=False, training=False):
             source = self._program.source(tensors, self._ctx.torch_device)
+        return f"{source}Total {self._result_bytes() >> 20} MB allocated\nTotal 0 TempSpace resource requested\n"
+
+    def _result_bytes(self) -> int:
         types = infer.infer_types(self._graph, self._types, torch.float32)
         computed = [node for node in self._graph.nodes if node.op and not node.op.has("view", node.attrs)]
         shapes = {entry: self._shapes.get(entry) for node in computed for entry in node.outputs}
-        size = sum(math.prod(shape) * types[entry].itemsize for entry, shape in shapes.items() if is_known(shape))
-        return f"{source}Total {size >> 20} MB allocated\nTotal 0 TempSpace resource requested\n"
+        return sum(math.prod(shape) * types[entry].itemsize for entry, shape in shapes.items() if is_known(shape))
 
 
 def new_zeros(stype: str, shape: Shape, dtype: torch.dtype, ctx: Context, numpy: bool) -> NDArray:

@@ -1,4 +1,4 @@
-"""Private members of Trainer, Parameter and Block."""
+"""Private members of Gluon's classes, Symbol and Module."""
 
 import functools
 import uuid
@@ -10,7 +10,10 @@ from mixtape.formats import files
 from mxnet import kvstore as stores
 from mxnet._dialect import dialect
 from mxnet.base import _as_list
-from mxnet.gluon import Block, Parameter, Trainer
+from mxnet.gluon import Block, HybridBlock, Parameter, ParameterDict, Trainer
+from mxnet.module import Module
+from mxnet.module.executor_group import DataParallelExecutorGroup
+from mxnet.symbol import Symbol
 
 
 def _added_to(target: type) -> Callable[[type], type]:
@@ -112,6 +115,19 @@ class _ParameterMembers:
     def _uuid(self) -> str:
         return str(uuid.uuid4())
 
+    @property
+    def _device_list(self: Any) -> list[Any]:
+        return self._ctx_list
+
+    def _init_impl(self: Any, data: Any, ctx_list: list[Any]) -> None:
+        self.shape = data.shape
+        self._allocate(data._tensor, ctx_list)
+
+
+@_added_to(ParameterDict)
+class _ParameterDictMembers:
+    _get_impl = ParameterDict._existing
+
 
 class _Reference(weakref.ref[Block]):
     """Called with nothing, it gives its block. For anything else it acts as the block, which 1.9's code expects."""
@@ -171,3 +187,43 @@ class _BlockMembers:
         by_reference = dialect.children_by_reference
         vars(self)["_children"] = {name: _followed(x) for name, x in children.items()} if by_reference else children
         Block._edits += 1
+
+
+@_added_to(HybridBlock)
+class _HybridBlockMembers:
+    @property
+    def _cached_op(self: Any) -> object:
+        """None until there is a graph, which is all that callers can learn from it."""
+        return self._cache.latest and self._cache.latest.program
+
+    @_cached_op.setter
+    def _cached_op(self: Any, _: None) -> None:
+        self._clear_cached_op()
+
+
+@_added_to(Symbol)
+class _SymbolMembers:
+    def _compose(self: Any, *args: Symbol, **kwargs: Any) -> None:
+        self.__dict__ = {"_entries": self(*args, **kwargs)._entries}
+
+
+@_added_to(Module)
+class _ModuleMembers:
+    _update_on_kvstore = False  # a store only sums, and the optimizer's states are in ``_updater``
+
+    def _reset_bind(self: Any) -> None:
+        if self.binded and self._params_dirty:
+            self._sync_params_from_devices()
+        self.binded, self._exec_group, self._data_shapes, self._label_shapes = False, None, None, None
+
+
+@_added_to(DataParallelExecutorGroup)
+class _GroupMembers:
+    @property
+    def num_outputs(self: Any) -> int:
+        return len(self.output_names)
+
+    @property
+    def _total_exec_bytes(self: Any) -> int:
+        """In megabytes, as in MXNet."""
+        return sum(executor._result_bytes() >> 20 for executor in self.execs)

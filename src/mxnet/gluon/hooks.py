@@ -12,8 +12,9 @@ class HookHandle:
         self._key = object()
 
     def attach(self, hooks_dict: dict[object, Callable[..., object]], hook: Callable[..., object]) -> Self:
-        """Add a hook to a block's table."""
+        """Add a hook to a block's table, unless it is there already."""
         self._hooks = hooks_dict
+        self._key = next((key for key, known in hooks_dict.items() if known is hook), self._key)
         hooks_dict[self._key] = hook
         return self
 

@@ -253,6 +253,8 @@ class BaseModule:
         if isinstance(eval_data, Array | np.ndarray):
             self.forward(DataBatch([ndarray.array(eval_data)]), is_train=False)
             return self.get_outputs()[0].copy()
+        if reset and not hasattr(eval_data, "reset"):
+            raise ModuleError(f"predict takes an iterator of batches or one array, not a {type(eval_data).__name__}")
         batches = [outputs for outputs, _, _ in self.iter_predict(eval_data, num_batch, reset, sparse_row_id_fn)]
         if not (merge_batches and batches):
             return batches
@@ -299,7 +301,7 @@ class BaseModule:
         self.init_optimizer(kvstore=kvstore, optimizer=optimizer, optimizer_params=optimizer_params)
         eval_metric = metric.create(eval_metric)
         for epoch in range(begin_epoch, num_epoch):
-            started = time.monotonic()
+            tic = time.time()  # callbacks read this one from their ``locals``
             eval_metric.reset()
             self._begin_epoch(epoch, train_data)
             for nbatch, data_batch in enumerate(train_data):
@@ -315,7 +317,7 @@ class BaseModule:
                 if batch_end_callback is not None:
                     _notify(batch_end_callback, BatchEndParam(epoch, nbatch, eval_metric, locals()))
             self._log_scores(epoch, "Train", eval_metric.get_global_name_value())
-            self.logger.info("Epoch[%d] Time cost=%.3f", epoch, time.monotonic() - started)
+            self.logger.info("Epoch[%d] Time cost=%.3f", epoch, time.time() - tic)
 
             params = self.get_params()
             self.set_params(*params)  # the contexts' moving statistics become their mean

@@ -228,7 +228,7 @@ class DataParallelExecutorGroup:
     def get_input_grads(self, merge_multi_context: bool = True) -> list[Any]:
         """Return the data's gradients, joined or as lists by context."""
         if not self.inputs_need_grad:
-            raise MXValueError("get_input_grads needs a module that is bound with inputs_need_grad=True")
+            raise ArgumentError("get_input_grads needs a module that is bound with inputs_need_grad=True")
         grads = self.input_grad_arrays
         return _merge_multi_context(grads, self.data_layouts) if merge_multi_context else grads
 

@@ -5,7 +5,7 @@ from typing import Any
 
 import torch
 
-from mixtape.core import storage, tape
+from mixtape.core import storage
 from mixtape.core.attributes import Shape
 from mixtape.core.context import Context
 from mixtape.core.dtypes import DTypeLike
@@ -15,32 +15,9 @@ from mixtape.graph import infer
 from mixtape.graph.ir import Entry, Node
 from mixtape.graph.stypes import gradient_stypes, value_stypes
 from mxnet._calls.placement import chosen_context
-from mxnet.executor import Executor, GradReq, new_zeros
+from mxnet.executor import Arrays, Executor, GradReq, new_zeros, requests
 from mxnet.ndarray.ndarray import NDArray
 from mxnet.symbol import _inference as inference
-
-Arrays = Sequence[NDArray | None] | Mapping[str, NDArray | None]
-
-
-def _in_order(what: str, given: Arrays, names: Sequence[str], optional: bool = False) -> list[Any]:
-    if isinstance(given, Mapping):
-        if not optional and (missing := [name for name in names if name not in given]):
-            raise ValueError(f"{what} has no array for {', '.join(missing)}")
-        given = [given.get(name) for name in names]
-    if len(given) != len(names):
-        raise ValueError(f"{what} has {len(given)} arrays, but the graph needs {len(names)}: {', '.join(names[:30])}")
-    if not all(isinstance(array, NDArray) or (optional and array is None) for array in given):
-        raise TypeError(f"{what} must hold NDArrays")
-    return list(given)
-
-
-def _requests(grad_req: GradReq, names: Sequence[str]) -> list[str]:
-    if isinstance(grad_req, Mapping):
-        grad_req = [grad_req.get(name, "null") for name in names]
-    reqs = [grad_req] * len(names) if isinstance(grad_req, str) else list(grad_req)
-    if len(reqs) != len(names) or not set(reqs) <= set(tape.GRAD_REQS):
-        raise ValueError(f"grad_req must be one of {tape.GRAD_REQS}, or a list or dict of them for the arguments")
-    return reqs
 
 
 def _check_groups(ctx: Context, group2ctx: Mapping[str, Context] | None) -> None:
@@ -64,16 +41,15 @@ class Binding:
         aux_states: Arrays | None = None,
         group2ctx: Mapping[str, Context] | None = None,
         shared_exec: Executor | None = None,
+        static_alloc: bool = False,
     ) -> Executor:
         """Make an executor over the given arrays, each set as a list in order or a dict by name.
 
-        ``shared_exec`` is a hint about scratch memory, of which an executor here keeps none.
+        ``shared_exec`` and ``static_alloc`` are hints about scratch memory, of which an executor here keeps none.
         """
-        ctx, names = chosen_context(ctx), self.list_arguments()
+        ctx = chosen_context(ctx)
         _check_groups(ctx, group2ctx)
-        grads = _in_order("args_grad", {} if args_grad is None else args_grad, names, optional=True)
-        aux = _in_order("aux_states", aux_states or [], self.list_auxiliary_states())
-        return Executor(self, ctx, _in_order("args", args, names), grads, _requests(grad_req, names), aux)
+        return Executor(self, ctx, args, args_grad, grad_req, aux_states)
 
     def simple_bind(
         self: Any,
@@ -116,7 +92,7 @@ class Binding:
             return buffer[key]
 
         arguments = [node for node in graph.inputs if node not in graph.aux]
-        reqs = _requests(grad_req, [node.name for node in arguments])
+        reqs = requests(grad_req, [node.name for node in arguments])
         args: list[NDArray] = []
         grads: list[NDArray | None] = []
         for node, req in zip(arguments, reqs):

@@ -10,7 +10,7 @@ from mixtape.core import dtypes
 from mixtape.core.attributes import Shape, as_text, parser_for
 from mixtape.core.context import Context
 from mixtape.core.dtypes import DTypeLike
-from mixtape.core.errors import MXNetError, MXNotImplementedError
+from mixtape.core.errors import MXNetError, MXNotImplementedError, warn_once
 from mixtape.core.mode import mode
 from mixtape.core.storage import STYPES
 from mixtape.formats import files, symbol_json
@@ -274,7 +274,7 @@ class Symbol(SymbolBase, Methods, Binding, numpy=False):
         return self._like(fusion.merge_rounding(fusion.marked(self._graph, library), library).outputs)
 
     def optimize_for(
-        self, backend: str, args: object = None, aux: object = None, ctx: object = None, **hints: object
+        self, backend: str, args: object = None, aux: object = None, ctx: object = None, *more: object, **hints: object
     ) -> Self:
         """``get_backend_symbol``. The other arguments describe the inputs, which a graph here is tuned to when run."""
         return self.get_backend_symbol(backend)
@@ -300,6 +300,14 @@ def _without_amp_casts(graph: Graph) -> Graph:
     return graph.rewrite(lambda node, inputs: inputs if node.op and node.op.name in casts else None)
 
 
+def declared_shape(name: str, shape: object) -> Shape:
+    """Read the shape of a variable or a parameter, in which MXNet lets None pass."""
+    if isinstance(shape, list | tuple) and any(size is None for size in shape):
+        warn_once(f"{name}: None in a shape is taken for an unknown size, which is written 0 or -1")
+        shape = [-int(mode.np_shape) if size is None else size for size in shape]
+    return parser_for(Shape)(shape)
+
+
 def var(
     name: str,
     attr: Mapping[str, str] | None = None,
@@ -320,7 +328,7 @@ def var(
     if stype not in (None, *STYPES):
         raise ValueError(f"unknown storage type {stype!r}; there are {', '.join(STYPES)}")
     declared = {
-        "__shape__": None if shape is None else parser_for(Shape)(shape),
+        "__shape__": None if shape is None else declared_shape(name, shape),
         "__lr_mult__": lr_mult,
         "__wd_mult__": wd_mult,
         "__dtype__": None if dtype is None else dtypes.CODES[dtypes.to_torch(dtype)],

@@ -122,13 +122,13 @@ class Block:
         for name, child in self._blocks.items():
             yield from child._walk(f"{path}{name}.")
 
-    def _collect_params_with_prefix(self, prefix: str = "") -> dict[str, Parameter]:
+    def _collect_params_with_prefix(self, prefix: str = "", select: str | None = None) -> dict[str, Parameter]:
         """Name the tree's parameters as its files do."""
         path = f"{prefix}." if prefix else ""
         named = {path + name: parameter for name, parameter in self._reg_params.items()}
         for name, child in self._blocks.items():
             named |= child._collect_params_with_prefix(path + name)
-        return named
+        return {name: parameter for name, parameter in named.items() if re.match(select, name)} if select else named
 
     def _warn_of_unregistered(self) -> None:
         for _, block in self._walk():
@@ -271,7 +271,7 @@ class Block:
 
     def load_dict(
         self,
-        param_dict: Mapping[str, NDArray],
+        param_dict: Mapping[str, Any],
         ctx: Contexts = None,
         allow_missing: bool = False,
         ignore_extra: bool = False,
@@ -281,7 +281,10 @@ class Block:
         device: Contexts = None,
     ) -> None:
         """Like ``load_parameters``, from arrays by name."""
-        self._load(param_dict, None, ctx or device, allow_missing, ignore_extra, cast_dtype, dtype_source)
+        source = None
+        if isinstance(inner := param_dict.get("params"), Mapping):  # as MXNet 2.0's load_parameters hands them on
+            param_dict, source = inner, param_dict.get("filename")
+        self._load(param_dict, source, ctx or device, allow_missing, ignore_extra, cast_dtype, dtype_source)
 
     def _convert_saved(self, values: dict[str, NDArray], prefix: str) -> None:
         """Rewrite, in place, the entries under ``prefix`` that other versions name or lay out differently."""

@@ -10,8 +10,11 @@ from typing import Any
 import torch
 
 from mixtape.core import dtypes
+from mixtape.core.array import wrap
+from mixtape.core.context import CPU
 from mixtape.core.dtypes import DTypeLike
 from mixtape.core.errors import ArgumentError, MXNetError
+from mixtape.core.mode import mode
 from mixtape.core.rules import is_known
 from mixtape.formats.files import PathLike
 from mixtape.graph import infer
@@ -21,6 +24,7 @@ from mxnet._calls.compose import single_entry, symbol
 from mxnet._dialect import dialect
 from mxnet._types import Operand
 from mxnet.base import _as_list
+from mxnet.gluon.block import capture
 from mxnet.gluon.block.hybrid import HybridBlock
 from mxnet.gluon.parameter import Parameter, ParameterDict, Shared, saving
 from mxnet.gluon.parameter.single import Contexts, ParameterError
@@ -121,6 +125,14 @@ class SymbolBlock(HybridBlock):
         )
         outputs = [symbol([entry], given[0]._is_numpy) for entry in graph.outputs]
         return trees.rebuild(trees.from_outline(self._out_format), outputs)
+
+    def _latest_graph(self) -> capture.Captured:
+        if self._cache.latest is not None:
+            return self._cache.latest
+        # The graph is there before any call, and symbols need no values.
+        stand_ins = tuple(wrap(torch.empty(0), CPU, mode.np_array) for _ in self._input_names)
+        call = capture.Call(*trees.flatten_call(stand_ins, {}), CPU)
+        return capture.from_symbols(self._hybrid_body, call, self.collect_params)
 
     def cast(self, dtype: DTypeLike) -> None:
         """Convert every parameter to another element type, except those that a float16 graph keeps in float32."""

@@ -59,6 +59,10 @@ class ParameterDict:
         """The parameters."""
         return self._params.values()
 
+    def copy(self) -> dict[str, Parameter]:
+        """Return the parameters in a plain dict, as MXNet 2.0's ``block.params`` is one."""
+        return dict(self._params)
+
     def _existing(self, name: str) -> Parameter | None:
         if name not in self._params and self._shared is not None and name in self._shared:
             self._params[name] = self._shared[name]
@@ -76,7 +80,7 @@ class ParameterDict:
             return self._add(Parameter(self._prefix + name, **kwargs))
         for key, value in kwargs.items():
             stored = getattr(parameter, key, None)
-            if value is None or (stored is None and not hasattr(parameter, key)):
+            if value is None:
                 continue
             if key == "shape" or stored is None:
                 setattr(parameter, key, value)

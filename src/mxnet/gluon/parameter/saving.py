@@ -2,8 +2,10 @@
 
 from collections.abc import Iterable, Mapping
 
+import numpy as np
 import torch
 
+from mixtape.core.context import CPU
 from mixtape.core.errors import MXNetError
 from mixtape.formats import npz, params
 from mixtape.formats.files import PathLike
@@ -31,9 +33,10 @@ def load(path: PathLike) -> dict[str, NDArray]:
     return dict(loaded)
 
 
-def without_roles(values: Mapping[str, NDArray]) -> dict[str, NDArray]:
+def without_roles(values: Mapping[str, NDArray | np.ndarray]) -> dict[str, NDArray]:
     """Drop the ``arg:`` and ``aux:`` that checkpoints and exported models put before each name."""
-    return {name[4:] if name.startswith(("arg:", "aux:")) else name: value for name, value in values.items()}
+    arrays = {name: x if isinstance(x, NDArray) else utils.array(x, CPU, x.dtype) for name, x in values.items()}
+    return {name[4:] if name.startswith(("arg:", "aux:")) else name: value for name, value in arrays.items()}
 
 
 def _listed(names: Iterable[str]) -> str:

@@ -11,10 +11,10 @@ from torch import Tensor
 
 from mixtape.core import dispatch, dtypes, storage, tape
 from mixtape.core.array import wrap
-from mixtape.core.attributes import Shape, parser_for
+from mixtape.core.attributes import Shape
 from mixtape.core.context import CPU, Context, current_context
 from mixtape.core.dtypes import DTypeLike
-from mixtape.core.errors import ArgumentError, MXNetError, warn, warn_once
+from mixtape.core.errors import ArgumentError, MXNetError, warn
 from mixtape.core.locks import new_lock
 from mixtape.core.mode import mode, scope, unobserved
 from mixtape.graph.ir import Entry, Node
@@ -28,7 +28,7 @@ from mxnet.base import _as_list, mx_real_t
 from mxnet.initializer import InitializerLike
 from mxnet.ndarray.ndarray import NDArray
 from mxnet.ndarray.utils import array
-from mxnet.symbol.symbol import var
+from mxnet.symbol.symbol import declared_shape, var
 
 Contexts = Context | Sequence[Context] | None
 # Two threads may make a block's first call at once.
@@ -52,13 +52,6 @@ def clear(grad: NDArray) -> None:
         tape.rebind(grad, storage.zeros(grad.stype, old.shape, old.dtype, old.device))
     else:
         old.zero_()
-
-
-def _read_shape(name: str, shape: object) -> Shape:
-    if isinstance(shape, list | tuple) and any(size is None for size in shape):
-        warn_once(f"Parameter {name!r}: None in a shape is taken for an unknown size, which is written 0 or -1")
-        shape = [-1 if size is None else size for size in shape]
-    return parser_for(Shape)(shape)
 
 
 class ParameterNode(Node):
@@ -95,8 +88,8 @@ class Parameter:
         if not {stype, grad_stype} <= set(storage.STYPES):
             raise ParameterError(f"Parameter {name!r}: stype and grad_stype must be among {', '.join(storage.STYPES)}")
         self.name, self.lr_mult, self.wd_mult, self.init = name, lr_mult, wd_mult, init
-        self._shape: Shape | None = None if shape is None else _read_shape(name, shape)
-        self._dtype, self._stype, self._grad_stype = dtype, stype, grad_stype
+        self._shape: Shape | None = None if shape is None else declared_shape(name, shape)
+        self._dtype, self._stype, self._grad_stype = dtypes.given_or(dtype, mx_real_t), stype, grad_stype
         self._allow_deferred_init, self._differentiable = allow_deferred_init, differentiable
         self._data: list[NDArray] | None = None
         self._grad: list[NDArray] | None = None
@@ -154,8 +147,9 @@ class Parameter:
         return tuple(size if size > 0 else unknown for size in self._shape)
 
     @shape.setter
-    def shape(self, shape: Sequence[int]) -> None:
-        self._shape = self._merged_shape(_read_shape(self.name, shape))
+    def shape(self, shape: Sequence[int] | None) -> None:
+        if shape is not None:
+            self._shape = self._merged_shape(declared_shape(self.name, shape))
 
     def _merged_shape(self, new: Shape) -> Shape:
         old = new if self._shape is None else self._shape
@@ -255,7 +249,7 @@ class Parameter:
         self, data: NDArray, ctx: Contexts = None, cast_dtype: bool = False, dtype_source: str = "current"
     ) -> None:
         """Take loaded values, whether or not the parameter is initialized."""
-        if dtype_source not in ("current", "saved"):
+        if cast_dtype and dtype_source not in ("current", "saved"):
             raise ParameterError(f"dtype_source must be 'current' or 'saved', not {dtype_source!r}")
         self._check_fits(data, cast_dtype, ctx)
         self._shape = data.shape

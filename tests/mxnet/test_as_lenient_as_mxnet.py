@@ -1,0 +1,106 @@
+"""Odd calls that the originals take, with what they give."""
+
+import numpy as np
+import pytest
+
+import mxnet as mx
+from mxnet import gluon, nd, sym
+
+pytestmark = pytest.mark.filterwarnings("ignore::UserWarning")
+BOTH = pytest.mark.parametrize("api", [pytest.param(api, marks=pytest.mark.api(api)) for api in ("1.9", "2.0")])
+
+
+def test_parameters(original):
+    weight = gluon.Parameter("w", shape=(2,), dtype=None)
+    weight.initialize("ones")
+    original(weight.data())
+    weight._init_impl(nd.array([2, 3]), [mx.cpu()])
+    original(weight.data())
+    shared = gluon.ParameterDict()
+    shared.get("w").shape = None
+    original([shared.get("w", note=3).note, shared._get_impl("other")])
+
+
+@pytest.mark.api("2.0")
+def test_load_dict_takes_numpy_arrays_and_a_files_description(original):
+    values = {"weight": np.ones((2, 3), "float32"), "bias": np.ones(2, "float32")}
+    for given in (values, {"params": values, "filename": "f"}):
+        dense = gluon.nn.Dense(2)
+        dense.load_dict(given)
+        original([dense(mx.np.ones((1, 3))), list(dense._collect_params_with_prefix(select="b"))])
+
+
+@BOTH
+def test_a_hook_is_registered_once(api, original):
+    calls, block = [], gluon.nn.Activation("relu")
+    for hook in [lambda *args: calls.append(1)] * 2:
+        block.register_forward_hook(hook)
+    block((mx.np if api == "2.0" else nd).ones(1))
+    original(calls)
+
+
+def test_an_imported_block_exports_without_a_call(original, tmp_path):
+    dense, first, second = gluon.nn.Dense(2, in_units=3), str(tmp_path / "a"), str(tmp_path / "b")
+    dense.initialize(mx.init.One())
+    dense.hybridize()
+    original(dense._cached_op is None)
+    dense(nd.ones((1, 3)))
+    original(dense._cached_op is None)
+    dense.export(first)
+    gluon.SymbolBlock.imports(f"{first}-symbol.json", "data", f"{first}-0000.params").export(second)
+    if not original.recording:  # MXNet writes no parameters then
+        again = gluon.SymbolBlock.imports(f"{second}-symbol.json", "data", f"{second}-0000.params")
+        assert again(nd.ones((2, 3))).asnumpy().tolist() == [[3, 3]] * 2
+
+
+def test_symbols(original):
+    x = sym.var("x", shape=(None, 3))
+    layer = sym.FullyConnected(sym.var("data"), num_hidden=2, name="f")
+    original([x.name, mx.symbol_doc.SymbolDoc.get_output_shape(layer, data=(4, 3))])
+    layer._compose(data=sym.var("other"), name="g")
+    original([layer.list_arguments(), layer.name])
+    original(layer.simple_bind(mx.cpu(), grad_req=None, other=(1, 3)).grad_arrays)
+
+
+def test_surplus_head_gradients(original):
+    executor = (sym.var("x") * 2).simple_bind(mx.cpu(), x=(2,))
+    executor.forward(is_train=True)
+    executor.backward([nd.ones(2), nd.zeros(2)])
+    original(executor.grad_arrays)
+
+
+@BOTH
+def test_whether_a_forward_pass_overwrites_the_last_outputs(api, original):
+    mx.npx.reset_np()
+    graph, args = sym.var("x") * 2, {"x": nd.ones(2)}
+    executor = graph._bind(mx.cpu(), args, static_alloc=True) if api == "2.0" else graph.bind(mx.cpu(), args)
+    first = executor.forward()[0]
+    executor.forward(x=nd.zeros(2), **({"stray": nd.ones(1)} if api == "2.0" else {}))
+    original([first, executor.outputs])
+
+
+def test_a_module_that_is_bound_anew_keeps_what_it_learnt(original):
+    module = mx.mod.Module(
+        sym.LinearRegressionOutput(sym.FullyConnected(sym.var("data"), num_hidden=1), name="softmax")
+    )
+    batches = mx.io.NDArrayIter(np.ones((4, 3)), np.zeros(4), 2)
+    module.fit(batches, num_epoch=1, initializer=mx.init.One(), eval_metric="mse")
+    original([module._update_on_kvstore, module._exec_group.num_outputs, module._exec_group._total_exec_bytes])
+    module.forward_backward(batches.next())
+    module.update()
+    module.get_params()
+    module._reset_bind()
+    module.bind([("data", (1, 3))], for_training=False)
+    original(module.predict(nd.ones((1, 3))))
+    with pytest.raises(AssertionError):
+        module.get_input_grads()
+    with pytest.raises(ValueError):
+        module.predict([nd.ones((1, 3))])
+
+
+def test_prelus_slopes_get_their_derivative_in_a_bound_graph():
+    x, head = np.random.randn(2, 2, 3, 4).astype("float32")
+    executor = sym.LeakyReLU(sym.var("x") * 1, act_type="prelu", name="p").simple_bind(mx.cpu(), x=x.shape)
+    executor.forward(is_train=True, x=x, p_gamma=np.full(3, 0.25))
+    executor.backward(nd.array(head))
+    np.testing.assert_allclose(executor.grad_dict["p_gamma"].asnumpy(), (np.minimum(x, 0) * head).sum((0, 2)), 1e-5)
