@@ -46,7 +46,7 @@ class CustomOp:
 
     def assign(self, dst: NDArray, req: str, src: Any) -> None:
         """Write or add ``src`` to ``dst``, or skip it, as ``req`` says. The two may differ in storage type."""
-        if req not in ("null", "write", "inplace", "add"):
+        if req not in ("write", "null", "inplace", "add"):
             raise ValueError(f"req must be null, write, inplace or add, not {req!r}")
         if req == "null":
             return
@@ -84,10 +84,12 @@ class CustomOpProp:
         """Name the states that ``forward`` updates in place, and that have no gradient."""
         return []
 
+    @_default
     def infer_shape(self, in_shape: list[Any]) -> Lists:
         """Return the shapes of the arguments, outputs and states. By default outputs are like the first argument."""
         return in_shape, (in_shape[0],) * len(self.list_outputs()), ()
 
+    @_default
     def infer_type(self, in_type: list[Any]) -> Lists:
         """Return the types of the arguments, outputs and states. By default all take the first argument's."""
         first = in_type[0] if in_type else mx_real_t

@@ -20,7 +20,7 @@ from mixtape.core.context import Context, context_of, current_context
 from mixtape.core.dispatch import owned, wrap_results
 from mixtape.core.errors import MXNetError
 from mixtape.core.locks import new_lock
-from mixtape.core.mode import mode, scope
+from mixtape.core.mode import mode
 from mixtape.core.rules import ValueType
 from mixtape.graph.evaluate import Runner, evaluate
 from mixtape.graph.infer import close_shapes
@@ -98,8 +98,11 @@ class Program:
             tensors[position] = inputs[position]._tensor
         step = None if sources is None else tape.Step(self.graph, None, sources)
         copies: list[tuple[Tensor, Tensor]] = []
-        with scope(copies=copies):
+        outer, mode.copies = mode.copies, copies
+        try:
             results = self.run(tensors, ctx.torch_device)
+        finally:
+            mode.copies = outer
         if step is not None and copies:
             step.refresh = tape.refresher([array._tensor for array in inputs], copies)
         return wrap_results(owned(results, tensors), ctx, numpy, step)

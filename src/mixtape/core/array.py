@@ -103,7 +103,11 @@ def is_exposed(tensor: Tensor) -> bool:
     return hasattr(storage, "mixtape_exposed") or (tensor.is_cpu and storage.is_shared())
 
 
+_KINDS, _new = Array._kinds, object.__new__
+
+
 def wrap(tensor: Tensor, ctx: Context, numpy: bool) -> Any:
     """Make the front end's array for an untaped tensor, without a copy."""
-    kind = stype_of(tensor) if tensor.is_sparse else "numpy" if numpy else "default"
-    return Array._kinds[kind]._wrap(tensor, ctx)
+    array = _new(_KINDS[stype_of(tensor) if tensor.is_sparse else "numpy" if numpy else "default"])
+    array._tensor, array._ctx, array._taped, array._is_mask = tensor, ctx, None, False
+    return array

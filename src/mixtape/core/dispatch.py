@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from contextlib import suppress
+from operator import attrgetter
 from typing import Any
 
 import torch
@@ -19,6 +20,7 @@ from mixtape.core.rules import Promoting
 
 # While a profiler runs, it calls the kernels: ``timer(name, kernel, *inputs, **attrs)``.
 timer: Callable[..., Any] | None = None
+_tensor = attrgetter("_tensor")
 
 
 def explain(op: AnyOperator, tensors: Sequence[Tensor], attrs: Values, error: Exception, node: str = "") -> MXNetError:
@@ -67,8 +69,21 @@ def address_of(tensor: Tensor) -> int:
     return (tensor._values() if tensor.is_sparse else tensor).untyped_storage().data_ptr()
 
 
+def _is_fresh(result: Tensor, inputs: Sequence[Tensor]) -> bool:
+    """Recognize the usual result quickly: it is no view, and starts a buffer at which no input starts."""
+    if result._base is not None or not result.is_contiguous() or result.storage_offset():
+        return False
+    address = result.data_ptr()
+    for tensor in inputs:  # noqa: SIM110, as a generator costs more than the test
+        if tensor.is_sparse or tensor.data_ptr() == address or tensor.storage_offset():
+            return False
+    return True
+
+
 def owned(results: Sequence[Tensor], inputs: Sequence[Tensor]) -> list[Tensor]:
     """Give each result a contiguous buffer of its own, of its own size. Kernels return views freely."""
+    if len(results) == 1 and _is_fresh(results[0], inputs):
+        return [results[0]]
     taken = set(map(address_of, inputs))
     outputs = []
     for result in results:
@@ -87,11 +102,12 @@ def owned(results: Sequence[Tensor], inputs: Sequence[Tensor]) -> list[Tensor]:
 
 def wrap_results(results: Sequence[Tensor], ctx: Context, numpy: Sequence[bool], step: tape.Step | None) -> list[Any]:
     """Make arrays of a call's results, on the tape if the call was recorded."""
-    if step is None:
-        return [wrap(result, ctx, kind) for result, kind in zip(results, numpy)]
-    arrays = [wrap(untaped(result), ctx, kind) for result, kind in zip(results, numpy)]
-    for position, array in enumerate(arrays):
-        array._taped, array._origin = results[position], (step, position)
+    arrays: list[Any] = []
+    for result, kind in zip(results, numpy):
+        array = wrap(result if step is None else untaped(result), ctx, kind)
+        if step is not None:
+            array._taped, array._origin = result, (step, len(arrays))
+        arrays.append(array)
     return arrays
 
 
@@ -105,7 +121,7 @@ def invoke(
 ) -> list[Any]:
     """Run an operator with parsed attributes. ``numpy`` chooses the results' class; ``name`` labels it in a trace."""
     ctx = ctx or (inputs[0]._ctx.plain if inputs else current_context())
-    if op.calls_python and ctx != current_context():
+    if op.calls_python and ctx is not current_context() and ctx != current_context():
         with ctx:  # kernels see tensors, which know no context; the user's code must
             return invoke(op, inputs, attrs, numpy, ctx, name)
     tracer = mode.tracer
@@ -113,7 +129,7 @@ def invoke(
     if mode.recording:
         tensors, sources = tape.watch(inputs)
     else:
-        tensors = [array._tensor for array in inputs]
+        tensors = list(map(_tensor, inputs))
     if op.writes:
         for position in op.written_positions(attrs, len(inputs)):
             state = inputs[position]._tensor
@@ -208,7 +224,7 @@ def overwrite(target: Array, source: Array) -> None:
     else:
         new = storage.convert(new, "default") if new.is_sparse else new
         with writing:
-            old.copy_(new.clone() if address_of(new) == address_of(old) else new)
+            old.copy_(new.clone() if abs(new.data_ptr() - old.data_ptr()) < max(old.nbytes, new.nbytes) else new)
     if mode.recording and source._taped is not None and tape.is_taped(source):
         taped = source._taped
         if old.is_sparse or taped.is_sparse:

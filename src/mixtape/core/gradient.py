@@ -4,7 +4,8 @@ Built-in operators with a gradient rule, sparse kernels and all Python operators
 """
 
 from collections.abc import Callable, Container, Sequence
-from contextlib import nullcontext
+from itertools import compress
+from operator import attrgetter
 from typing import Any, NamedTuple
 
 import torch
@@ -22,24 +23,28 @@ class Backward(NamedTuple):
     needed: Sequence[bool]  # for each input, whether its gradient is wanted
 
 
-_AS_IT_IS = nullcontext()
+_is_tracing, _keeps_graph = torch._C._is_tracing, torch._C._autograd._get_current_graph_task_keep_graph
+_is_leaf, _requires_grad = attrgetter("is_leaf"), attrgetter("requires_grad")
+_LONGEST_CHAIN = 4
+Grads = Sequence[Any]  # a tensor, or None where no gradient has come
 
 Gradient = Callable[[Backward], Sequence[Tensor | None]]
 
 
 def untaped(tensor: Tensor) -> Tensor:
     """Return a handle on the same buffer that has no history and, if dense, its own version counter."""
-    return tensor.detach() if tensor.is_sparse or torch._C._is_tracing() else tensor.data
+    return tensor.detach() if tensor.is_sparse or _is_tracing() else tensor.data
 
 
-def _receives(source: Tensor | None) -> str:
+def receives(source: Tensor | None) -> str:
     """Name the sparse gradient that a value can take: its own kind, rows for a variable, and none for a formula."""
     if source is None or not source.is_sparse:
         return "row_sparse" if source is not None and source.grad_fn is None else "default"
     return storage.stype_of(source)
 
 
-def _deliverable(grad: Tensor | None, stype: str) -> Tensor | None:
+def deliverable(grad: Tensor | None, stype: str) -> Tensor | None:
+    """Make a gradient dense unless it is of the storage type that its input ``receives``."""
     if grad is None or not grad.is_sparse:
         return grad
     # PyTorch cannot sum two kinds of sparse gradient, nor on a CPU two in half precision.
@@ -52,7 +57,7 @@ class _Attached(torch.autograd.Function):
     def forward(ctx: Any, job: tuple[Sequence[Tensor], Gradient, Container[int]], *inputs: Tensor) -> Sequence[Tensor]:
         results, ctx.gradient, unread = job
         outputs = tuple(map(untaped, results))
-        ctx.receives = list(map(_receives, inputs))
+        ctx.receives = list(map(receives, inputs))
         ctx.layouts = [(output.shape, output.dtype, output.device) for output in outputs]
         ctx.set_materialize_grads(False)
         saved = inputs + outputs
@@ -68,20 +73,54 @@ class _Attached(torch.autograd.Function):
         ]
         wanted = ctx.needs_input_grad[1:]
         results = [*ctx.gradient(Backward(filled, saved[:count], saved[count:], wanted)), *[None] * count]
-        return None, *[
-            _deliverable(g, stype) if want else None for g, stype, want in zip(results, ctx.receives, wanted)
-        ]
+        return None, *[deliverable(g, stype) if want else None for g, stype, want in zip(results, ctx.receives, wanted)]
+
+
+class _Linked(torch.autograd.Function):
+    @staticmethod
+    def forward(ctx: Any, job: tuple[Sequence[Tensor], Callable[[Grads], Grads], Grads], *inputs: Tensor) -> Grads:
+        results, ctx.gradient, constants = job
+        ctx.width = len(results)
+        ctx.set_materialize_grads(False)
+        if constants:
+            ctx.mark_non_differentiable(*constants)
+        return tuple(results)
+
+    @staticmethod
+    def backward(ctx: Any, *grads: Tensor | None) -> Grads:
+        return None, *_pass_back(ctx, grads, _keeps_graph())
+
+
+def _pass_back(node: Any, grads: Grads, keeps_graph: bool) -> Grads:
+    gradient = node.gradient
+    if gradient is None:
+        raise RuntimeError("trying to backward through the graph a second time")
+    if not keeps_graph:
+        node.gradient = None  # which frees all that it holds
+    return gradient(grads)
 
 
 # Past the wrapper that serves torch.func, which costs as much as all the rest.
-_apply = super(torch.autograd.Function, _Attached).apply
+_apply, _link = (super(torch.autograd.Function, kind).apply for kind in (_Attached, _Linked))
+_LINKED_NODE = _Linked._backward_cls  # type: ignore[attr-defined]
+
+
+def link(
+    results: Sequence[Tensor], inputs: Sequence[Tensor], gradient: Callable[[Grads], Grads], constants: Grads = ()
+) -> tuple[Tensor, ...]:
+    """A lean ``attach``, which saves nothing and fills in no zeros. The results themselves join the tape.
+
+    ``gradient`` gives None, or a gradient of exactly its shape and type, for each input. ``constants`` are results
+    that have none.
+    """
+    return _link((results, gradient, constants), *inputs)
 
 
 def wants_gradient(inputs: Sequence[Tensor | None]) -> bool:
     """Tell whether a backward pass could reach any of these. PyTorch's tracer cannot follow a gradient of ours."""
     for tensor in inputs:
         if tensor is not None and tensor.requires_grad:
-            return not torch._C._is_tracing()
+            return not _is_tracing()
     return False
 
 
@@ -113,17 +152,61 @@ def differentiate(
     create_graph: bool = False,
 ) -> list[Tensor | None]:
     """Run the backward engine. A variable that no gradient reaches gets None."""
-    seeds = [(head, grad) for head, grad in zip(heads, head_grads) if head.requires_grad]
-    wanted = tuple([variable for variable in variables if variable.requires_grad])
-    if not seeds or not wanted:
+    if len(heads) == 1 and not create_graph and (chain := _chain(heads[0])) and all(map(_is_leaf, variables)):
+        return _walk(chain, heads[0].output_nr, head_grads[0], variables, retain_graph)
+    wanted, has_gradient = tuple(filter(_requires_grad, variables)), list(map(_requires_grad, heads))
+    if not (wanted and any(has_gradient)):
         return [None] * len(variables)
-    roots, grads = zip(*seeds)
+    job = tuple(compress(heads, has_gradient)), tuple(compress(head_grads, has_gradient)), retain_graph, create_graph
     # Called directly, as torch.autograd.grad imports sympy to compare the head gradients' shapes.
     run = torch.autograd.Variable._execution_engine.run_backward
-    # On this thread, where the user's switches are. Only a GPU would have one of its own.
-    with torch.autograd.set_multithreading_enabled(False) if torch.cuda.is_initialized() else _AS_IT_IS:
-        found = iter(run(roots, grads, retain_graph, create_graph, wanted, True, False))
-    return [next(found) if variable.requires_grad else None for variable in variables]
+    if torch.cuda.is_initialized():
+        with torch.autograd.set_multithreading_enabled(False):  # on this thread, where the user's switches are
+            found = run(*job, wanted, True, False)
+    else:
+        found = run(*job, wanted, True, False)
+    if len(found) == len(variables):
+        return list(found)
+    remaining = iter(found)
+    return [next(remaining) if variable.requires_grad else None for variable in variables]
+
+
+def _chain(head: Tensor) -> list[tuple[Any, Any]] | None:
+    """List the nodes behind a head, with their edges, if they are a few of ``link``'s in a row.
+
+    Most hybridized training is that. Starting PyTorch's engine would cost more than all their bookkeeping.
+    """
+    chain: list[tuple[Any, Any]] = []
+    node: Any = head.grad_fn
+    while type(node) is _LINKED_NODE and len(chain) < _LONGEST_CHAIN:
+        edges, earlier = [edge for edge in node.next_functions if edge[0] is not None], None
+        chain.append((node, edges))
+        for source, _ in edges:
+            if source is not earlier and not hasattr(source, "variable"):
+                if earlier is not None:
+                    return None
+                earlier = source
+        if earlier is None:
+            return chain
+        node = earlier
+    return None
+
+
+def _walk(chain: list[tuple[Any, Any]], output: int, grad: Tensor, variables: Sequence[Tensor], keeps: bool) -> Any:
+    sums: dict[int, Tensor] = {output: grad}  # by the next node's output, or by the id of a leaf
+    was_enabled = torch.is_grad_enabled()
+    torch._C._set_grad_enabled(False)
+    try:
+        for node, edges in chain:
+            grads = [sums.pop(position, None) for position in range(node.width)]
+            found = compress(_pass_back(node, grads, keeps), node.needs_input_grad[1:])
+            for (source, position), each in zip(edges, found):
+                if each is not None:
+                    key = position if type(source) is _LINKED_NODE else id(source.variable)
+                    sums[key] = storage.add(sums[key], each) if key in sums else each
+    finally:
+        torch._C._set_grad_enabled(was_enabled)
+    return list(map(sums.get, map(id, variables)))
 
 
 def recomputed(function: Callable[..., Tensor | Sequence[Tensor]], backward: Backward) -> list[Tensor | None]:

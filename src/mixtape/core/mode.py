@@ -74,18 +74,11 @@ def close_fast_paths(reason: str, closed: bool) -> None:
         delattr(Mode, "observed")
 
 
-def _exchange(changes: dict[str, object]) -> dict[str, object]:
-    state, previous = mode.__dict__, {}
-    for name, value in changes.items():
-        previous[name] = state[name]
-        state[name] = value
-    state["observed"] = state["recording"] or state["tracer"] is not None
-    return previous
-
-
 def switch(**changes: object) -> dict[str, Any]:
     """Set switches of this thread, and return what they were."""
-    return _exchange(changes)
+    held = scope(**changes)
+    held.__enter__()
+    return held._previous
 
 
 def start_with_numpy(on: bool) -> None:
@@ -102,10 +95,16 @@ class scope:
         self._changes = changes
 
     def __enter__(self) -> None:
-        self._previous = _exchange(self._changes)
+        state, previous = mode.__dict__, {}
+        for name in self._changes:
+            previous[name] = state[name]
+        state |= self._changes
+        self._previous, state["observed"] = previous, state["recording"] or state["tracer"] is not None
 
-    def __exit__(self, *exception: object) -> None:
-        _exchange(self._previous)
+    def __exit__(self, kind: object = None, error: object = None, traceback: object = None) -> None:
+        state = mode.__dict__
+        state |= self._previous
+        state["observed"] = state["recording"] or state["tracer"] is not None
 
 
 def unobserved() -> scope:

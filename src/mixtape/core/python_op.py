@@ -5,20 +5,22 @@ from abc import ABC, abstractmethod
 from collections.abc import Callable, Collection, Iterator, Sequence
 from contextlib import contextmanager
 from functools import lru_cache, partial
+from operator import attrgetter
 from typing import Any, NoReturn, TypeVar
 
 import torch
 from torch import Tensor
 from torch.utils import _pytree as pytree
 
-from mixtape.core import tape
+from mixtape.core import storage, tape
 from mixtape.core.array import Array, note_unseen_write, wrap
-from mixtape.core.context import Context, context_of, current_context
+from mixtape.core.context import CPU, Context, context_of, current_context
 from mixtape.core.errors import UserCodeError
-from mixtape.core.gradient import Backward, attach, untaped, wants_gradient
+from mixtape.core.gradient import Backward, Grads, attach, deliverable, link, receives, untaped, wants_gradient
 from mixtape.core.mode import mode, scope
 
 T = TypeVar("T")
+_tensor, _layout, _requires_grad = attrgetter("_tensor"), attrgetter("shape", "dtype"), attrgetter("requires_grad")
 
 
 @lru_cache(maxsize=256)
@@ -81,43 +83,74 @@ class PythonCall(ABC):
 
     def run(self, tensors: Sequence[Tensor]) -> Sequence[Tensor]:
         """Run forward, and link the results to backward if a gradient may be wanted."""
-        ctx = context_of(tensors[0]) if tensors else current_context()
-        inputs = [self._array(tensor.detach() if tensor.requires_grad else tensor, ctx) for tensor in tensors]
-        versions = [array._tensor._version for array in inputs]
-        reads = mode.reads
+        self._ctx = ctx = context_of(tensors[0]) if tensors else current_context()
+        inputs, versions, numpy, reads = [], [], self.numpy, mode.reads
+        for tensor in tensors:
+            tensor = tensor.detach() if tensor.requires_grad else tensor
+            inputs.append(wrap(tensor if tensor.is_sparse else (tensor := tensor.contiguous()), ctx, numpy))
+            versions.append(tensor._version)
         with _user_scope(ctx, recording=False):
-            outputs = self.forward(list(inputs), ctx)
+            outputs = self.forward(inputs[:], ctx)
         for array, version in zip(inputs, versions):
             if array._tensor._version != version:
                 note_unseen_write(array._tensor)
-        results = [array._tensor for array in outputs]
+        results = list(map(_tensor, outputs))
         if not results or not wants_gradient(tensors):
             return results
-        self._ctx, self._training, self._read_values = ctx, mode.training, mode.reads != reads
-        self._layouts = [(tensor.shape, tensor.dtype) for tensor in tensors]
+        self._training, self._read_values = mode.training, mode.reads != reads
+        self._layouts, self._needed = list(map(_layout, tensors)), list(map(_requires_grad, tensors))
+        self._output_layouts, self._receives = list(map(_layout, results)), list(map(receives, tensors))
         # These hold no history, so the user's object may keep any of them without forming a cycle.
-        kept = inputs + outputs
-        for position in self.unread:
-            kept[position] = self._array(torch.zeros(0), ctx)
-        self._inputs, self._outputs = kept[: len(inputs)], kept[len(inputs) :]
-        return attach(results, tensors, self._gradient, self.unread)
+        self._inputs, self._outputs, self._sources, self._results = inputs, outputs, tensors, results
+        if self.unread:
+            self._forget_unread()
+        return link(list(map(untaped, results)), tensors, self._gradient)
 
-    def _array(self, tensor: Tensor, ctx: Context) -> Array:
-        return wrap(tensor if tensor.is_sparse else tensor.contiguous(), ctx, self.numpy)
+    def _forget_unread(self) -> None:
+        """Free what backward does not read. Such an input still takes part in higher derivatives, by a stand-in."""
+        count, empty = len(self._inputs), wrap(torch.zeros(0), self._ctx, self.numpy)
+        self._inputs, self._outputs, self._sources = self._inputs[:], self._outputs[:], list(self._sources)
+        for at in self.unread:
+            if at >= count:
+                self._outputs[at - count], self._results = empty, [*self._results]
+                self._results[at - count] = _stand_in(self._results[at - count])
+            else:
+                self._inputs[at], source = empty, self._sources[at]
+                self._sources[at] = link([_stand_in(source)], [source], lambda grads: grads)[0]
 
-    def _gradient(self, backward: Backward) -> list[Tensor | None]:
-        higher = torch.is_grad_enabled()
-        # Copies, since the engine may hand one gradient to several operators and the user's code may write to it.
-        grads = [self._array((untaped(grad) if higher else grad).clone(), self._ctx) for grad in backward.grads]
-        with torch.enable_grad(), _user_scope(self._ctx, recording=higher):
-            if higher:
-                return self._recorded_gradient(grads, backward)
-            return [None if x is None else x._tensor for x in self._checked_backward(grads, backward)]
+    def _gradient(self, given: Grads) -> Grads:
+        higher, ctx = torch.is_grad_enabled(), self._ctx
+        heads, grads = [], []
+        for grad, (shape, dtype) in zip(given, self._output_layouts):
+            if grad is None:
+                grad = storage.zeros("default", shape, dtype, ctx.torch_device)
+            heads.append(grad := grad.coalesce() if grad.is_sparse else grad)
+            # A copy, since the engine may hand one gradient to several operators and the user's code may write to it.
+            grad = (untaped(grad) if higher else grad).clone()
+            grads.append(wrap(grad if grad.is_sparse else grad.contiguous(), ctx, self.numpy))
+        torch._C._set_grad_enabled(True)
+        try:
+            with _user_scope(ctx, recording=higher):
+                if higher:
+                    results: Grads = self._recorded_gradient(grads, self._on_its_tape(heads))
+                else:
+                    results = [None if x is None else x._tensor for x in self._checked_backward(grads)]
+        finally:
+            torch._C._set_grad_enabled(higher)
+        return [
+            deliverable(x, stype) if want else None for x, stype, want in zip(results, self._receives, self._needed)
+        ]
 
-    def _checked_backward(self, grads: list[Array], backward: Backward) -> Sequence[Array | None]:
-        results = self.backward(grads, list(self._inputs), list(self._outputs), backward.needed)
+    def _on_its_tape(self, heads: Grads) -> Backward:
+        """Link the outputs to the inputs once more. To keep their first links here would form a cycle."""
+        outputs = link(list(map(untaped, self._results)), self._sources, self._gradient)
+        read: Grads = [None if at in self.unread else x for at, x in enumerate((*self._sources, *outputs))]
+        return Backward(heads, read[: len(self._sources)], read[len(self._sources) :], self._needed)
+
+    def _checked_backward(self, grads: list[Array]) -> Sequence[Array | None]:
+        results = self.backward(grads, self._inputs[:], self._outputs[:], self._needed)
         for position, (result, (shape, dtype)) in enumerate(zip(results, self._layouts)):
-            if result is None or not backward.needed[position]:
+            if result is None or not self._needed[position]:
                 continue
             if result._tensor.shape != shape:
                 got = tuple(result._tensor.shape)
@@ -132,7 +165,7 @@ class PythonCall(ABC):
         with self._on_tape(grads, backward) as step:
             obstacle = self._link_intermediates(step)
             reads = mode.reads
-            results = self._checked_backward(grads, backward)
+            results = self._checked_backward(grads)
             if obstacle is None and (self._read_values or mode.reads != reads):
                 obstacle = self._hidden_dependence(grads, backward, results)
             return [None if x is None else self._differentiable(x, backward, obstacle) for x in results]
@@ -195,7 +228,7 @@ class PythonCall(ABC):
                             if kept.get(path) is output and output._taped is not None:
                                 again._tensor = output._tensor
                                 tape.link(again, output._taped, output._origin)
-                    others = self._checked_backward(grads, backward)
+                    others = self._checked_backward(grads)
             except UserCodeError as error:
                 return f"it reads values into NumPy or Python, and cannot be run again to check them ({error})"
             for at in moved:
@@ -214,6 +247,10 @@ class PythonCall(ABC):
         return attach([result._tensor], sources, lambda _: self.fail(f"it has no second derivative: {cause}"))[0]
 
 
+def _stand_in(like: Tensor) -> Tensor:
+    return torch.zeros((), dtype=like.dtype, device=like.device).expand(like.shape).data
+
+
 def _nudged(direction: int, tensor: Tensor) -> Tensor:
     """Move each value by a share of its own, or a factor that the scale does not affect would go unnoticed."""
     values = tensor.to_dense()
@@ -229,7 +266,7 @@ def _differs(first: Array | None, second: Array | None) -> Tensor:
 
 
 def _user_scope(ctx: Context, recording: bool) -> scope:
-    if mode.capture is mode.tracer is mode.instances is None and not mode.symbolic and current_context() is ctx:
+    if mode.capture is mode.tracer is mode.instances is None and not mode.symbolic and (mode.context or CPU) is ctx:
         return scope(recording=recording)  # the same, in a third of the time
     return scope(recording=recording, capture=None, tracer=None, symbolic=False, context=ctx, instances=None)
 

@@ -8,6 +8,7 @@ from __future__ import annotations
 
 import weakref
 from collections.abc import Callable, Iterable, Sequence
+from operator import attrgetter
 from typing import Any
 
 import torch
@@ -21,6 +22,7 @@ from mixtape.core.locks import writing
 from mixtape.core.mode import mode
 
 _WORTH_MOVING = 2**14  # elements of a gradient, from which handing it over is quicker than copying it
+_tensor = attrgetter("tensor")
 GRAD_REQS = ("null", "write", "add")
 _SPENT = "the graph, or a part that it shares, is spent by an earlier backward pass; give that one retain_graph=True"
 
@@ -251,7 +253,7 @@ def _is_sole_owner(tensor: Tensor) -> bool:
 
 def _deliver(variable: Variable, buffer: Array, grad: Tensor | None) -> None:
     target = buffer._tensor
-    if grad is not None and grad.device != target.device:
+    if grad is not None and not (grad.is_cpu and target.is_cpu):
         grad = grad.to(target.device)
     if grad is None and target.is_sparse:
         grad = storage.zeros(storage.stype_of(target), target.shape, target.dtype, target.device)
@@ -280,7 +282,7 @@ def backward(heads: Sequence[Array], head_grads: Sequence[Array | None], retain_
     steps = _checked_history(heads, head_grads)
     variables = [step for step in steps if type(step) is Variable and step.req != "null"]
     try:
-        grads = _run(heads, head_grads, [variable.tensor for variable in variables], retain_graph, False)
+        grads = _run(heads, head_grads, list(map(_tensor, variables)), retain_graph, False)
         # Handles of our own, so that anyone who still holds a gradient counts as an owner of its memory.
         grads = [grad if grad is None or grad.numel() < _WORTH_MOVING else untaped(grad) for grad in grads]
         with writing:

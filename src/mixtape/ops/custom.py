@@ -1,7 +1,10 @@
 """``Custom``: an operator that the user registered as a ``CustomOpProp``."""
 
-from collections.abc import Callable, Iterable, Sequence
-from typing import Annotated, Any
+from collections.abc import Callable, Hashable, Iterable, Sequence
+from functools import lru_cache
+from itertools import repeat
+from operator import attrgetter
+from typing import Annotated, Any, NamedTuple
 
 import numpy as np
 import torch
@@ -24,7 +27,28 @@ Result = tuple[str, Shape, torch.dtype]  # an output's storage type, shape and t
 Answer = Iterable[Iterable[object]]  # from one of the user's rules
 
 PROPERTIES: dict[str, Callable[..., object]] = {}
-_LATEST: dict[str, tuple[object, list[Result]]] = {}  # for each operator, what its last call was told, and made of that
+_INFERENCES = "infer_shape", "infer_type", "infer_storage_type"
+_RULES = frozenset((*_INFERENCES, "infer_storage_type_backward", "declare_backward_dependency"))
+_MOST_SIGNATURES = 256
+_described, _is_sparse = attrgetter("shape", "dtype"), attrgetter("is_sparse")
+
+
+class _Signature(NamedTuple):
+    """A call's inputs, what the property object answered for them, and the results that follow from that."""
+
+    shapes: list[Shape]
+    types: list[object]
+    stypes: list[str]  # of the arguments alone
+    answers: object
+    results: list[Result]
+
+
+_SIGNATURES: dict[Hashable, _Signature] = {}
+
+
+@lru_cache(maxsize=256)
+def _overridden(kind: type) -> frozenset[str]:
+    return frozenset(rule for rule in _RULES if not hasattr(getattr(kind, rule, None), "is_default"))
 
 
 class Spec:
@@ -35,7 +59,10 @@ class Spec:
             hint = suggestion(op_type, PROPERTIES) or " Import the module that registers it first."
             raise MXNetError(f"Custom: no operator is registered as {op_type!r}.{hint}")
         self.op_type, self.kwargs, self.name = op_type, kwargs, f"custom operator {op_type!r}"
-        self.prop = call_user(f"{self.name}: __init__", PROPERTIES[op_type], **kwargs)
+        self.prop: Any = call_user(f"{self.name}: __init__", PROPERTIES[op_type], **kwargs)
+        self.overridden = _overridden(type(self.prop))
+        if not _RULES.isdisjoint(getattr(self.prop, "__dict__", ())):
+            self.overridden |= _RULES.intersection(vars(self.prop))
         self.arguments: list[str] = list(self.ask("list_arguments"))
         self.outputs: list[str] = list(self.ask("list_outputs"))
         self.aux: list[str] = list(self.ask("list_auxiliary_states"))
@@ -52,10 +79,6 @@ class Spec:
             return getattr(self.prop, method)(*args)
         except Exception as error:
             raise user_error(f"{self.name}: {method}", error) from error
-
-    def overrides(self, method: str) -> bool:
-        """Tell whether the user's class has its own version of a method."""
-        return not hasattr(getattr(self.prop, method), "is_default")
 
     def _lists(self, method: str, answer: Answer, groups: Sequence[str], read: Callable[..., T]) -> list[list[T]]:
         """Read an answer with one list for each group of arrays. The states' may be left out if there are none."""
@@ -81,28 +104,45 @@ class Spec:
         given = [dtype and dtypes.scalar_type(dtype) for dtype in inputs[: len(self.arguments)]]
         return self._lists("infer_type", self.ask("infer_type", given), _GROUPS, _dtype)
 
-    def results(self, shapes: list[list[int]], types: Sequence[object], stypes: Sequence[str]) -> list[Result]:
-        """Find what a call gives. There is a shape for each argument and state, and the rest for each argument."""
+    def signature(self, tensors: Sequence[Tensor]) -> _Signature:
+        """Find what a call gives. The user's own rules are asked each time, as they may have effects, or change."""
+        key = self.op_type, mode.np_shape, *map(_described, tensors), *map(Tensor.sparse_dim, tensors)
+        known = _SIGNATURES.get(key)
+        if known is None or len(known.stypes) != len(self.arguments):
+            arguments = tensors[: len(self.arguments)]
+            shapes, types = [tuple(x.shape) for x in tensors], [dtypes.scalar_type(x.dtype) for x in tensors]
+            known = _Signature(shapes, types, list(map(storage.stype_of, arguments)), None, [])
+        shapes, types, stypes, checked, results = known
+        count, overridden = len(self.arguments), self.overridden
         answers = (
-            self.ask("infer_shape", [list(shape) for shape in shapes[: len(types)]]),
-            self.ask("infer_type", list(types)),
-            self.ask("infer_storage_type", list(stypes)),
+            "infer_shape" in overridden and self.ask("infer_shape", list(map(list, shapes[:count]))),
+            "infer_type" in overridden and self.ask("infer_type", types[:count]),
+            "infer_storage_type" in overridden and self.ask("infer_storage_type", stypes[:]),
         )
-        # Asking is quick, and must be done, as the rules may have effects. Checking the same answers again is not.
-        question = self.arguments, self.outputs, self.aux, shapes, mode.np_shape, answers
-        latest = _LATEST.get(self.op_type)
         try:
-            if latest is not None and latest[0] == question:
-                return latest[1]
+            if checked == (self.arguments, self.outputs, self.aux, answers):
+                return known
         except ValueError:  # the answers hold NumPy arrays
             pass
-        results = self._checked_results(shapes, *answers)
-        _LATEST[self.op_type] = _snapshot(question), results
-        return results
+        if len(tensors) != count + len(self.aux):
+            raise TypeError(f"{self.name} takes ({', '.join(self.arguments + self.aux)}), not {len(tensors)} inputs")
+        questions = list(map(list, shapes[:count])), types[:count], stypes[:]
+        results = self._checked_results(
+            shapes,
+            *[
+                x if rule in overridden else self.ask(rule, given)
+                for rule, x, given in zip(_INFERENCES, answers, questions)
+            ],
+        )
+        known = _Signature(shapes, types, stypes, _snapshot((self.arguments, self.outputs, self.aux, answers)), results)
+        if len(_SIGNATURES) >= _MOST_SIGNATURES:
+            _SIGNATURES.clear()
+        _SIGNATURES[key] = known
+        return known
 
-    def _checked_results(self, given: list[list[int]], shapes: Answer, types: Answer, stypes: Answer) -> list[Result]:
+    def _checked_results(self, given: list[Shape], shapes: Answer, types: Answer, stypes: Answer) -> list[Result]:
         wanted, output_shapes, aux_shapes = self._lists("infer_shape", shapes, _GROUPS, from_user)
-        for name, shape, want in zip(self.arguments + self.aux, map(tuple, given), wanted + aux_shapes):
+        for name, shape, want in zip(self.arguments + self.aux, given, wanted + aux_shapes):
             try:
                 merge(shape, want)
             except ValueError:
@@ -123,8 +163,6 @@ class Spec:
 
     def unread(self) -> frozenset[int]:
         """Find the positions in (*arguments, *outputs) that backward does not declare as needed."""
-        if not self.overrides("declare_backward_dependency"):
-            return frozenset()
         first, middle = len(self.outputs), len(self.outputs) + len(self.arguments)
         ids = list(range(middle + first))
         declared = self.ask("declare_backward_dependency", ids[:first], ids[first:middle], ids[middle:])
@@ -155,50 +193,50 @@ def _stype(name: str) -> str:
 
 class _CustomCall(PythonCall):
     def __init__(self, spec: Spec, tensors: Sequence[Tensor]) -> None:
-        self._spec, self.name, self.unread = spec, spec.name, spec.unread()
-        self.numpy = mode.np_array and not any(tensor.is_sparse for tensor in tensors)
-        self._instances = mode.instances
+        self._spec, self.name, count = spec, spec.name, len(spec.arguments)
+        if "declare_backward_dependency" in spec.overridden:
+            self.unread = spec.unread()
+        self.numpy = mode.np_array and not any(map(_is_sparse, tensors))
+        self._instances, self._states = mode.instances, tensors[count:]
         self._rehearsing = mode.tracer is not None and mode.tracer.rehearsing
-        arguments, self._states = tensors[: len(spec.arguments)], tensors[len(spec.arguments) :]
-        self._destinations = list(map(tape.destination_of, arguments))
-        self._stypes = list(map(storage.stype_of, arguments))
-        self._shapes = [list(tensor.shape) for tensor in tensors]
-        self._types = [dtypes.scalar_type(tensor.dtype) for tensor in arguments]
-        self._results = spec.results(self._shapes, self._types, self._stypes)
+        self._destinations = list(map(tape.destination_of, tensors[:count]))
+        self._signature = spec.signature(tensors)
 
-    def _zeros(self, stype: str, shape: Sequence[int], dtype: torch.dtype) -> Array:
-        return wrap(storage.zeros(stype, shape, dtype, self._ctx.torch_device), self._ctx, self.numpy)
+    def _zeros(self, layouts: Iterable[Result]) -> list[Array]:
+        ctx, numpy = self._ctx, self.numpy
+        return [wrap(storage.zeros(*layout, ctx.torch_device), ctx, numpy) for layout in layouts]
 
     def _stored(self, array: Array, stype: str) -> Array:
         is_stored_so = storage.stype_of(array._tensor) == stype
         return array if is_stored_so else invoke(cast_storage, [array], {"stype": stype}, self.numpy)[0]
 
     def _create(self) -> object:
-        shapes, types = self._shapes, self._types + [dtypes.scalar_type(state.dtype) for state in self._states]
         # An executor keeps its instances from call to call; anywhere else each call gets its own.
-        key = None if self._instances is None else (id(self._spec), *map(tuple, shapes), *types)
-        instances = {} if self._instances is None else self._instances
-        if key not in instances:
-            instances[key] = self._spec.ask("create_operator", self._ctx, shapes, types)
-        if not hasattr(instances[key], "forward"):
-            self.fail(f"create_operator must return a CustomOp, not {type(instances[key]).__name__}")
-        return instances[key]
+        shapes, types, instances = self._signature.shapes, self._signature.types, self._instances
+        if instances is not None and (key := (id(self._spec), *shapes, *types)) in instances:
+            return instances[key]
+        instance = self._spec.ask("create_operator", self._ctx, list(map(list, shapes)), types[:])
+        if not hasattr(instance, "forward"):
+            self.fail(f"create_operator must return a CustomOp, not {type(instance).__name__}")
+        if instances is not None:
+            instances[key] = instance
+        return instance
 
     def _forward(self, inputs: list[Array], aux: list[Array]) -> list[Array]:
-        outputs = [self._zeros(*result) for result in self._results]
+        results = self._signature.results
+        outputs = self._zeros(results)
         if self.instance is not None:
             reqs = ["write"] * len(outputs)
             call_user(f"{self.name}: forward", self.instance.forward, mode.training, reqs, inputs, outputs, aux)
-        for name, output, (_, shape, dtype) in zip(self._spec.outputs, outputs, self._results, strict=True):
-            if not isinstance(output, Array) or (output._tensor.shape, output._tensor.dtype) != (shape, dtype):
+        for name, output, result in zip(self._spec.outputs, outputs, results, strict=True):
+            if not isinstance(output, Array) or _described(output._tensor) != result[1:]:
                 self.fail(f"forward replaced {name} with something that has not the inferred shape and type")
         return outputs
 
     def forward(self, inputs: list[Array], ctx: Context) -> list[Array]:
-        self._ctx = ctx
-        self._aux = [wrap(state, ctx, self.numpy) for state in self._states]
+        self._aux = [wrap(state, ctx, self.numpy) for state in self._states] if self._states else []
         self.instance = None if self._rehearsing else self._create()
-        outputs = self._forward(inputs, list(self._aux))
+        outputs = self._forward(inputs, self._aux[:])
         for state, array in zip(self._states, self._aux):
             if array._tensor is not state:  # a sparse state was given another structure
                 state.zero_().add_(array._tensor)._coalesced_(True)
@@ -211,21 +249,22 @@ class _CustomCall(PythonCall):
         self, grads: list[Array], inputs: list[Array], outputs: list[Array], needed: Sequence[bool]
     ) -> Sequence[Array | None]:
         head_stypes, stypes = ["default"] * len(grads), ["default"] * len(inputs)
-        if self._spec.overrides("infer_storage_type_backward"):
+        if "infer_storage_type_backward" in self._spec.overridden:
             head_stypes, stypes = self._spec.gradient_stypes(
                 [storage.stype_of(grad._tensor) for grad in grads],
-                list(self._stypes),
-                [result[0] for result in self._results],
+                self._signature.stypes[:],
+                [result[0] for result in self._signature.results],
                 [stype for _, stype in self._destinations],
                 list(map(storage.stype_of, self._states)),
             )
-        heads = list(map(self._stored, grads, head_stypes))
+        heads, reqs, layouts = list(map(self._stored, grads, head_stypes)), [], []
+        for (req, _), wanted, stype, layout in zip(self._destinations, needed, stypes, self._layouts):
+            reqs.append(req if wanted else "null")
+            layouts.append((stype, *layout))
         # Zeros, so that "add" is right here too: the sum with what a variable holds is made on delivery.
-        results = [self._zeros(stype, *layout) for stype, layout in zip(stypes, self._layouts)]
-        reqs = [req if wanted else "null" for (req, _), wanted in zip(self._destinations, needed)]
-        arguments = reqs, heads, inputs, outputs, results, list(self._aux)
-        call_user(f"{self.name}: backward", self.instance.backward, *arguments)
-        if len(results) != len(inputs) or not all(isinstance(result, Array) for result in results):
+        results = self._zeros(layouts)
+        call_user(f"{self.name}: backward", self.instance.backward, reqs, heads, inputs, outputs, results, self._aux[:])
+        if len(results) != len(inputs) or not all(map(isinstance, results, repeat(Array))):
             self.fail("backward must write to the arrays of in_grad, not replace them")
         return results
 
@@ -234,7 +273,7 @@ class _CustomOperator(Operator[..., Sequence[Tensor]]):
     """Its inputs, outputs and rules are whatever the user's property object says."""
 
     def parse(self, given: Values, choices: Values = NO_VALUES) -> dict[str, Any]:
-        kwargs = {name: as_text(value) for name, value in given.items()}
+        kwargs = dict(zip(given, map(as_text, given.values())))
         if "op_type" not in kwargs:
             raise MXTypeError("Custom: a value for op_type is required")
         return {"spec": Spec(kwargs.pop("op_type"), kwargs)}
@@ -292,6 +331,6 @@ register(
         calls_python=True,
         any_storage=True,
         wide=True,
-        makes_sparse=lambda attrs: attrs.spec.overrides("infer_storage_type"),
+        makes_sparse=lambda attrs: "infer_storage_type" in attrs.spec.overridden,
     )
 )

@@ -25,21 +25,20 @@ def direct(
     kind: type[Array], function: Binary, general: Method, floats_only: bool = False, compares: bool = False
 ) -> Method:
     """Make a method that calls ``function`` on two arrays of one dtype, or on an array and a Python number."""
+    any_type = not floats_only
 
     def method(self: Array, other: Any) -> Array:
         if type(self) is kind and not mode.observed:
-            lhs, other_kind = self._tensor, type(other)
-            dtype = lhs.dtype
+            lhs, other_kind, tensor = self._tensor, type(other), None
             try:
-                if floats_only and not dtype.is_floating_point:
-                    tensor = None
-                elif other_kind is kind:
+                if other_kind is kind:
                     rhs = other._tensor
-                    tensor = function(lhs, rhs) if rhs.dtype is dtype else None
-                else:
-                    tensor = function(lhs, constant(other, dtype)) if other_kind is float or other_kind is int else None
+                    if lhs.dtype is rhs.dtype and (any_type or lhs.is_floating_point()):
+                        tensor = function(lhs, rhs)
+                elif (other_kind is float or other_kind is int) and (any_type or lhs.is_floating_point()):
+                    tensor = function(lhs, constant(other, lhs.dtype))
             except RuntimeError:
-                tensor = None
+                pass
             if tensor is lhs:
                 return self
             if tensor is not None:

@@ -1,6 +1,8 @@
 """Handing weights of any storage type and precision to a rule that knows only dense tensors."""
 
 from collections.abc import Callable, Sequence
+from itertools import chain
+from operator import attrgetter
 from typing import NamedTuple
 
 import torch
@@ -14,6 +16,7 @@ from mixtape.core.threads import sparing
 from mixtape.kernels.sparse.pattern import as_items
 
 Tensors = list[Tensor]
+_shape = attrgetter("shape")
 _CHUNK_BYTES = 1 << 19
 
 
@@ -114,12 +117,12 @@ def _update_one(
 
 def _check_shapes(weights: Tensors, others: Sequence[Tensors]) -> None:
     # The fused kernels would write out of bounds.
-    shapes = [weight.shape for weight in weights]
+    shapes = list(map(_shape, weights))
     for position, tensors in enumerate(others):
-        for shape, tensor in zip(shapes, tensors):
-            if tensor.shape != shape:
+        for shape, found in zip(shapes, map(_shape, tensors)):
+            if found != shape:
                 kind = "state" if position else "gradient"
-                raise MXValueError(f"a weight of shape {tuple(shape)} has a {kind} of shape {tuple(tensor.shape)}")
+                raise MXValueError(f"a weight of shape {tuple(shape)} has a {kind} of shape {tuple(found)}")
 
 
 def update(
@@ -139,7 +142,7 @@ def update(
             sparing(max(map(Tensor.numel, step.weights), default=0), rule, step)
 
     with writing:
-        if all(all(map(Tensor.is_contiguous, column)) for column in columns):  # which no sparse tensor is
+        if all(map(Tensor.is_contiguous, chain(*columns))):  # which no sparse tensor is
             densely(step)
         else:
             plain = []

@@ -1,45 +1,15 @@
 """One call of an executable, and its place in PyTorch's backward pass."""
 
 from collections.abc import Callable, Sequence
-from typing import Any
 
 import torch
 from torch import Tensor
 
 from mixtape.compile.backends.native.executable import Executable, Pattern
 from mixtape.core.context import CPU
-from mixtape.core.gradient import Backward, recomputed, untaped
+from mixtape.core.gradient import Backward, Grads, link, recomputed, untaped
 from mixtape.core.mode import mode, scope
 from mixtape.graph.evaluate import Runner
-
-Grads = Sequence[Any]  # a tensor, or None where no gradient has come
-_keeps_graph = torch._C._autograd._get_current_graph_task_keep_graph
-
-
-class _Linked(torch.autograd.Function):
-    """A lean ``attach``, for dense values: it neither saves them nor fills in zeros."""
-
-    @staticmethod
-    def forward(
-        ctx: Any, job: tuple[Sequence[Tensor], Pattern, Callable[[Grads], Grads]], *inputs: Tensor
-    ) -> Sequence[Tensor]:
-        results, differentiable, ctx.gradient = job
-        ctx.set_materialize_grads(False)
-        if not all(differentiable):
-            ctx.mark_non_differentiable(*[result for result, has in zip(results, differentiable) if not has])
-        return tuple(results)
-
-    @staticmethod
-    def backward(ctx: Any, *grads: Tensor | None) -> Grads:
-        gradient = ctx.gradient
-        if gradient is None:
-            raise RuntimeError("trying to backward through the graph a second time")
-        if not _keeps_graph():
-            ctx.gradient = None  # which frees the arena
-        return None, *gradient(grads)
-
-
-_link = super(torch.autograd.Function, _Linked).apply
 
 
 def pattern_of(grads: Grads) -> Pattern:
@@ -54,7 +24,8 @@ def watched(results: Sequence[Tensor], seen: Callable[[Pattern], object]) -> lis
         seen(pattern_of(grads))
         return grads
 
-    return list(_link((list(map(untaped, results)), tuple(x.requires_grad for x in results), gradient), *results))
+    own = list(map(untaped, results))
+    return list(link(own, results, gradient, [copy for copy, x in zip(own, results) if not x.requires_grad]))
 
 
 def is_transformed() -> bool:
@@ -95,4 +66,4 @@ def call(
             missed(pattern_of(grads))
         return recomputed(again, Backward(grads, inputs, (), [x.requires_grad for x in inputs]))
 
-    return list(_link((results, executable.differentiable, gradient), *inputs))
+    return list(link(results, inputs, gradient, [results[position] for position in executable.constants]))

@@ -4,6 +4,7 @@ import ctypes
 from collections import deque
 from collections.abc import Collection, Sequence
 from functools import partial
+from itertools import chain, compress
 from typing import Any, cast
 
 import numpy as np
@@ -86,6 +87,7 @@ class Executable:
             self._backwards = {
                 each: _backward_pass(lowering, refs, outputs, each) for each in sorted(wanted) if any(each)
             }
+        self.constants = [position for position, has in enumerate(self.differentiable) if not has]
         self.written = [position for position, ref in enumerate(refs) if ref.buffer in lowering.written]
         blocks = [each.block for each in self._backwards.values()]
         fixed = [ref.buffer for ref, node in zip(refs, graph.inputs) if node in weights and not records]
@@ -118,11 +120,12 @@ class Executable:
 
     def _run(self, work: _Pass, saved: int, given: Sequence[Tensor]) -> list[Any] | None:
         """Run a pass, and return its results, or None if it fails."""
-        results = [layout and torch.empty(layout.shape, dtype=layout.dtype) for layout in work.results]
+        # By keyword, a shape parses twice as fast.
+        results = [layout and torch.empty(size=layout.shape, dtype=layout.dtype) for layout in work.results]
         recorder, scratch = profiling.active, self._scratch()
         table = work.tables[recorder is not None]
-        addresses = [tensor.data_ptr() for tensor in (*given, *results) if tensor is not None]
-        bases = tables.bases(table.size, table.constants_address, [scratch.address, saved, *addresses])
+        addresses = [scratch.address, saved, *map(Tensor.data_ptr, chain(given, compress(results, work.results)))]
+        bases = tables.bases(table.size, table.constants_address, addresses)
         if recorder is not None:
             clocks, start = (ctypes.c_int64 * (len(table.owners) + 1))(), profiling.now()
             bases[CLOCKS] = ctypes.addressof(clocks)

@@ -44,7 +44,9 @@ class _Trace:
 
     def __init__(self, columns: int, dtype: torch.dtype) -> None:
         self.dtype = dtype
-        self.columns, self.calls, self.numbers = columns, list[tuple[str, int, tuple[int, ...]]](), list[float]()
+        self.columns = columns
+        self.calls: list[tuple[str, int, tuple[int, ...]]] = []
+        self.numbers: list[float] = []
 
     def note(self, name: str, in_place: bool, *arguments: Any) -> list[Any]:
         """Add a call on numbers and lists of one ``_Column``, and return such a list for its result."""
@@ -151,17 +153,15 @@ def fused_update(count: int, rule: Rule, step: Step, rows: Tensor | None = None)
     """
     columns = [step.weights, step.grads, *step.states]
     sizes, tensors, dtype = tuple(map(Tensor.numel, step.grads)), [*chain(*columns)], step.grads[0].dtype
-    if count * (sum(sizes) + _ELEMENTS_A_TENSOR * len(sizes)) < _HOT_ELEMENTS or dtype not in (
-        torch.float32,
-        torch.float64,
-    ):
+    if count * (sum(sizes) + _ELEMENTS_A_TENSOR * len(sizes)) < _HOT_ELEMENTS:
         return False
-    if set(map(_kind, tensors)) != {(dtype, True)}:
+    if dtype not in (torch.float32, torch.float64) or set(map(_kind, tensors)) != {(dtype, True)}:
         return False
     if rows is not None and not 0 <= rows.min() <= rows.max() < len(step.weights[0]):
         return False
     trace = _Trace(len(columns), dtype)
-    weights, grads, *states = [list[Any]([_Column(trace, number)]) for number in range(len(columns))]
+    stand_ins: Any = [[_Column(trace, number)] for number in range(len(columns))]
+    weights, grads, *states = stand_ins
     try:
         rule(Step(weights, grads, states, *step[3:]))
     except (Unlowerable, TypeError):  # it needs more than each element by itself
