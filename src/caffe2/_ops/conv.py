@@ -77,12 +77,12 @@ def _define(names: tuple[str, ...], transposed: bool) -> None:
 
 def _image_gradient(x: Tensor, weight: Tensor, dy: Tensor, at: Window) -> Tensor:
     """The padded data's gradient, as one product. With an image's few channels, oneDNN takes 2 to 4 times as long."""
-    parts = widened(torch.mm, weight.flatten(1).t(), dy.movedim(1, -1).reshape(-1, len(weight)).t())
-    parts = parts.view(*weight.shape[1:], len(dy), *dy.shape[2:])
-    dx = x.new_zeros(x.shape[1], len(x), *[size + 2 * pad for size, pad in zip(x.shape[2:], at.margin or (0, 0))])
+    parts = widened(torch.bmm, weight.flatten(1).t().expand(len(dy), -1, -1), dy.flatten(2))
+    parts = parts.view(len(dy), *weight.shape[1:], *dy.shape[2:])
+    dx = x.new_zeros(*x.shape[:2], *[size + 2 * pad for size, pad in zip(x.shape[2:], at.margin or (0, 0))])
     for offsets, cells in at.cells(dy.shape[2:]):
-        dx[cells].add_(parts[:, offsets[0], offsets[1]])
-    return dx.transpose(0, 1)
+        dx[cells].add_(parts[:, :, offsets[0], offsets[1]])
+    return dx
 
 
 _define(_NAMES, transposed=False)

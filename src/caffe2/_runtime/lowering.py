@@ -85,7 +85,8 @@ class Lowering(Builder):
             return results
 
         name, is_random = operation.definition.name + f" with {reason}" * bool(reason), bool(operation.trait("random"))
-        op = Operator(kernel, [name], outputs=count, random=is_random, reads_values=True)
+        # A gradient is nearly always plain arithmetic, which native code can try.
+        op = Operator(kernel, [name], outputs=count, random=is_random, reads_values=not name.endswith("Gradient"))
         results = self.node(op, [x for x in inputs if isinstance(x, Symbol)], {})
         op.type_rule = fixed_type(*[result.dtype for result in results])
         return results

@@ -62,6 +62,10 @@ class _Weights:
     held: frozenset[int] = frozenset()  # the positions of those that cannot change unseen
     runners: dict[Backend, Runner] = field(default_factory=dict)
     slots: dict[Hashable, _Slot] = field(default_factory=dict)
+    calls_at_newest: int = 0  # of all slots, when the last of them was made
+
+    def calls(self) -> int:
+        return sum(slot.calls for slot in list(self.slots.values()))
 
 
 class Program:
@@ -165,6 +169,7 @@ class Program:
         if slot is None:
             with self._lock:
                 slot = _keep(made.slots, key, self._new_slot(made, tensors, device), MAX_SLOTS)
+                made.calls_at_newest = made.calls()
         return made, slot
 
     def _fresh(self, tensors: Sequence[Tensor]) -> _Weights:
@@ -178,6 +183,7 @@ class Program:
             before, made = made, _Weights(weights, versions, held)
             if held == before.held and [*map(_described, weights)] == [*map(_described, before.tensors)]:
                 made.slots = {key: replace(slot, run=None) for key, slot in list(before.slots.items())}
+                made.calls_at_newest = before.calls_at_newest
             self._predicting = made
         return made
 
@@ -220,6 +226,10 @@ class Program:
             loaded = [type(other.backends[-1]) for other in made.slots.values()]
             for kind in BACKENDS if len(slot.backends) == 1 else ():
                 due = kind.earliest + kind.calls_for_each_shape * max(len(made.slots) - 2, 0)
+                if slot.calls < due and 2 < len(made.slots) <= kind.most_loaded:
+                    # A few shapes that take turns, as a pyramid's do, need not wait once no new one comes.
+                    is_settled = made.calls() - made.calls_at_newest > len(made.slots)
+                    due = max(kind.earliest, slot.calls + (not is_settled))
                 if (
                     kind.name not in general.passes
                     or loaded.count(kind) >= kind.most_loaded

@@ -14,11 +14,9 @@ MIN_SIDE = 32
 
 
 def _is_large(rows: Tensor, weight: Tensor) -> bool:
-    if (
-        rows.numel() * weight.shape[0] < MIN_MULTIPLICATIONS
-        or not (rows.is_cpu and weight.is_cpu)
-        or torch.jit.is_tracing()
-    ):
+    if rows.numel() * weight.shape[0] < MIN_MULTIPLICATIONS or not (rows.is_cpu and weight.is_cpu):
+        return False
+    if torch.jit.is_tracing() or torch._C._len_torch_dispatch_stack():  # neither could see into oneDNN
         return False
     fits = rows.dtype is weight.dtype is torch.float32 and rows.shape[-1] == weight.shape[1]
     return fits and min(rows.numel() // weight.shape[1], *weight.shape) >= MIN_SIDE and onednn.multiplies()

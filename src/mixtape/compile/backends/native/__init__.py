@@ -21,7 +21,6 @@ from mixtape.compile.backends.native.regions import (
     Partition,
     repeats_a_large_product,
     runs_of,
-    shows_every_image,
     weight_of,
 )
 from mixtape.compile.passes.fold_batch_norm import fold_batch_norm
@@ -65,15 +64,13 @@ class Native(Backend):
         is_possible = (
             job.device.type == "cpu" and amp.active is None and is_on() and not repeats_a_large_product(job.graph)
         )
-        return (
-            is_possible
-            and not shows_every_image(job.graph)
-            and any(not reasons for _, reasons in runs_of(job.graph, {}))
-        )
+        return is_possible and any(not reasons for _, reasons in runs_of(job.graph, {}))
 
     def calls_needed(self) -> int:
         nodes = self.job.graph.nodes
-        elements = sum(prod(node.types[0].example) for node in nodes if node.has("elementwise") and node.types[0])
+        elements = sum(
+            prod(node.types[0].example) for node in nodes if node.op and not node.has("view") and node.types[0]
+        )
         operators = weight_of(nodes) + elements // _ELEMENTS_A_CALL
         # A backward pass makes two calls for each.
         return max(_HOT_OPERATORS // operators, 3) if self.job.predicting else _HOT_OPERATORS // (3 * operators)

@@ -39,7 +39,7 @@ def call(
     executable: Executable, tensors: Sequence[Tensor], python: Runner, missed: Callable[[Pattern], object]
 ) -> list[Tensor] | None:
     """Run natively, or return None with nothing changed. ``missed`` hears of backward passes that are not compiled."""
-    inputs = list(map(Tensor.contiguous, tensors))
+    inputs = executable.laid_out(tensors)
     for position in executable.written:
         if inputs[position] is not tensors[position]:
             return None

@@ -15,6 +15,7 @@ from mixtape.compile.backends.native.instructions import (
     COPY,
     Apply,
     Call,
+    Check,
     Expression,
     Grid,
     Map,
@@ -84,6 +85,16 @@ class Convolver:
         if prod(target.layout.shape):
             self._calls.append(elementwise(Map(Number("0", target.layout.dtype)), [target]))
 
+    def _require_finite(self, values: Ref) -> None:
+        """Leave the call to PyTorch otherwise: it skips the padding, whose zeros would turn an infinity into NaN."""
+        dtype, shape, _ = values.layout
+        zero, total, verdict = Number("0", dtype), Ref.new(dtype, ()), Ref.new(torch.bool, ())
+        self._calls += [
+            elementwise(Map(Apply("mul", dtype, dtype, (Operand(0), zero))), [values, total.expand(shape)]),
+            elementwise(Map(Apply("eq", dtype, torch.bool, (Operand(0), zero))), [total, verdict]),
+            Call(Check(True), [verdict]),
+        ]
+
     def _channels_last(self, image: Ref) -> Ref:
         return image if image.layout.strides[3] == 1 or image.layout.shape[3] == 1 else self._copy(image)
 
@@ -119,6 +130,8 @@ class Convolver:
     def forward(self, image: Ref, filters: Ref, bias: Ref | None, result: Ref, grid: Grid) -> None:
         """Correlate. The result's size says how many windows there are."""
         (groups, _, _, inputs, outputs), (batch, *counts, channels) = filters.layout.shape, result.layout.shape
+        if any(before > 0 for before in grid.before) and not self._suits_winograd(filters, result, grid):
+            self._require_finite(filters)
         epilogue, others = plus_bias(bias), [*([bias.expand(result.layout.shape)] if bias else []), result]
         if inputs == outputs == 1 < groups and prod(grid.taps) <= _MOST_STENCIL_TAPS:
             taps = self._copy(filters.dropped(4).dropped(3).permute(1, 2, 0))
@@ -149,7 +162,10 @@ class Convolver:
 
     def image_gradient(self, head: Ref, filters: Ref, result: Ref, grid: Grid) -> None:
         """Each phase of the stride is a correlation with those taps that reach it, in reverse."""
-        head = self._channels_last(head)
+        head, (groups, _, _, _, outputs) = self._channels_last(head), filters.layout.shape
+        is_mostly_padding = 1.5 * prod(head.layout.shape[1:3]) * prod(grid.step) < prod(result.layout.shape[1:3])
+        if is_mostly_padding and groups == 1 and outputs >= 32 and prod(grid.taps) > 1 and not any(grid.before):
+            return self._spread(head, filters.dropped(0), result, grid)
         for phases in product(*map(range, grid.step)):
             part, taps, axes = result, filters.permute(0, 1, 2, 4, 3), []
             for axis, phase, (size, step, before, gap) in zip((1, 2), phases, zip(*grid)):
@@ -162,6 +178,17 @@ class Convolver:
                 self.forward(head, taps, None, part, Grid(*zip(*axes)))
             else:
                 self._clear(part)
+
+    def _spread(self, head: Ref, filters: Ref, result: Ref, grid: Grid) -> None:
+        """Add each tap's share of the gradient in its place. A small image has no products with padding so."""
+        (batch, *counts, outputs), inputs = head.layout.shape, result.layout.shape[3]
+        self._clear(result)
+        for tap in product(*map(range, grid.taps)):
+            part, right = result, filters
+            for axis, at, count, step, gap in zip((1, 2), tap, counts, grid.step, grid.gap):
+                part, right = part.narrow(axis, at * gap, count, step), right.narrow(0, at, 1).dropped(0)
+            right = right.permute(1, 0).expand((batch, counts[0], outputs, inputs))
+            self._calls.append(_joined([head, right, part], Product(), adds=True))
 
     def filter_gradient(self, image: Ref, head: Ref, result: Ref, grid: Grid) -> None:
         """Correlate the image with the gradient of the result."""
@@ -199,6 +226,8 @@ class Convolver:
                 self._calls.append(
                     _joined([left.narrow(4, start, length), right.narrow(3, start, length), sums], Product(), start > 0)
                 )
+        if any(grid.before):
+            self._require_finite(sums)
         self._copy(sums, result)
 
     def _chunks(self, inputs: int, outputs: int) -> list[tuple[int, int]]:

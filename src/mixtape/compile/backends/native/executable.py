@@ -72,10 +72,17 @@ class Executable:
     ) -> None:
         if not all(tensor.numel() and not tensor.is_sparse for tensor in inputs):
             raise Unlowerable("an input is empty or sparse")
+        records = any(tensor.requires_grad for tensor in inputs)
         refs = [Ref.new(tensor.dtype, tensor.shape, external=True) for tensor in inputs]
+        # Images that come with their channels last, as from another region, are taken so.
+        self.images = [
+            at for at, x in enumerate(inputs) if x.ndim == 4 and x.stride(1) == 1 < x.stride(3) and not records
+        ]
+        for at in self.images:
+            refs[at] = Ref.new(inputs[at].dtype, inputs[at].movedim(1, 3).shape, external=True).permute(0, 3, 1, 2)
         # The examples really run, and must move neither the states nor the generator.
         examples = [x.detach().clone() if node in graph.aux else x.detach() for node, x in zip(graph.inputs, inputs)]
-        lowering = Lowering(records := any(tensor.requires_grad for tensor in inputs))
+        lowering = Lowering(records)
         with CPU.same_random_state():
             outputs = lowering.graph(
                 graph, [Value(ref, x.requires_grad, y) for ref, x, y in zip(refs, inputs, examples)]
@@ -120,8 +127,7 @@ class Executable:
 
     def _run(self, work: _Pass, saved: int, given: Sequence[Tensor]) -> list[Any] | None:
         """Run a pass, and return its results, or None if it fails."""
-        # By keyword, a shape parses twice as fast.
-        results = [layout and torch.empty(size=layout.shape, dtype=layout.dtype) for layout in work.results]
+        results = [x and torch.empty_strided(x.shape, x.strides, dtype=x.dtype) for x in work.results]
         recorder, scratch = profiling.active, self._scratch()
         table = work.tables[recorder is not None]
         addresses = [scratch.address, saved, *map(Tensor.data_ptr, chain(given, compress(results, work.results)))]
@@ -136,8 +142,17 @@ class Executable:
             raise table.failures.pop()
         return None if bases[STATE] else results
 
+    def laid_out(self, tensors: Sequence[Tensor]) -> list[Tensor]:
+        """Copy those inputs that do not lie in memory as the code expects."""
+        if not self.images:
+            return list(map(Tensor.contiguous, tensors))
+        return [
+            x.contiguous(memory_format=torch.channels_last) if at in self.images else x.contiguous()
+            for at, x in enumerate(tensors)
+        ]
+
     def forward(self, inputs: Sequence[Tensor]) -> tuple[list[Tensor] | None, _Lease]:
-        """Run on contiguous inputs. Returns the results, or None with the states as they were, and what is saved."""
+        """Run on inputs that are ``laid_out``. Returns the results, or None with the states as they were, and what is saved."""
         saved = self.prepared or self._saved()
         if self._ahead and saved is not self.prepared:
             if self._run(self._ahead, saved.address, inputs) is None:
@@ -164,8 +179,11 @@ class Executable:
 
 
 def _result(block: Block, ref: Ref, records: bool) -> Ref:
-    """Put an output in a buffer that the caller brings. A backward pass has no such buffer, and needs a copy."""
-    if ref.is_whole and not records:
+    """Put an output in a buffer that the caller brings. A backward pass has no such buffer, and needs a copy.
+
+    An image may keep its channels last.
+    """
+    if not records and (ref.is_whole or (len(ref.layout.shape) == 4 and ref.permute(0, 2, 3, 1).is_whole)):
         ref.buffer.is_external = True
         return ref
     result = Ref.new(*ref.layout[:2], external=True)

@@ -13,6 +13,7 @@ from mixtape.compile.backends.native.instructions import (
     Block,
     Buffer,
     Call,
+    Check,
     Expression,
     Host,
     Layout,
@@ -155,6 +156,20 @@ class _Fuser:
         block[:] = [instruction for at, instruction in enumerate(block) if at not in dropped]
 
 
+def _share_operands(block: Block, reads: Counter[Buffer]) -> bool:
+    """Have each call read a view once, as a PReLU can. Returns whether that left a buffer with one reader."""
+    has_freed = False
+    for call in calls_in(block):
+        if type(call.kernel) is Map and len(distinct := list(dict.fromkeys(call.read))) < len(call.read):
+            positions = tuple(Operand(distinct.index(ref)) for ref in call.read)
+            call.kernel = call.kernel._replace(expression=_substituted(call.kernel.expression, positions))
+            reads.subtract(ref.buffer.root for ref in call.read)
+            reads.update(ref.buffer.root for ref in distinct)
+            call.operands[:-1] = distinct
+            has_freed |= any(reads[ref.buffer.root] == 1 for ref in distinct)
+    return has_freed
+
+
 def _inlined(call: Call, position: int, maker: Call) -> bool:
     """Compute an operand's elements where they are used."""
     *sources, made = maker.operands
@@ -273,11 +288,14 @@ def optimize(forward: Block, backwards: Sequence[Block], weights: Collection[Buf
         _drop_unread(block, reads)
     for block in blocks:
         _Fuser(reads, writes).fuse(block)
+        if _share_operands(block, reads):
+            _Fuser(reads, writes).fuse(block)
         Packer(block, _fixed(block, weights) if weights else ()).pack(block)
     _join_draws(forward, None)
     fixed, ahead, rest = _fixed(forward, weights) if weights else set(), Block(), Block()
     for each in forward:
-        is_fixed = type(each) is Call and each.written and all(ref.buffer.root in fixed for ref in each.written)
+        decided = type(each) is Call and (each.read if type(each.kernel) is Check else each.written)
+        is_fixed = decided and all(ref.buffer.root in fixed for ref in decided)
         (ahead if is_fixed else rest).append(each)
     forward[:] = rest
     return ahead

@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Container, Sequence
 from functools import lru_cache
+from itertools import chain
 from math import inf, prod
 
 from mixtape.compile.backends.native.instructions import (
@@ -10,6 +11,7 @@ from mixtape.compile.backends.native.instructions import (
     Block,
     Buffer,
     Call,
+    Instruction,
     Layout,
     Loop,
     Product,
@@ -20,7 +22,7 @@ from mixtape.compile.backends.native.instructions import (
 )
 from mixtape.compile.backends.native.products import CACHE_BYTES, best_tile
 
-_FIRST_CACHE_BYTES = 32 << 10
+_FIRST_CACHE_BYTES, _RUN = 32 << 10, 128
 
 
 def panels(columns: int, breadth: int) -> list[tuple[int, int, int]]:
@@ -56,6 +58,25 @@ def _cycles(right: Layout, result: Layout, uses: float) -> tuple[float, bool]:
     return stores + min(direct, packed), packed < direct
 
 
+def _in_runs(call: Instruction) -> list[Instruction]:
+    """Cut a long inner axis along which the left operand is strided, as in a weight's gradient.
+
+    Each of its steps takes a line of the cache, which must still be there for the next rows.
+    """
+    if type(call) is not Call or call.kernel != Product() or len(call.operands[0].layout.shape) != 3:
+        return [call]
+    left, right, result = call.operands
+    inner, stride = left.layout.shape[2], left.layout.strides[2]
+    if inner < 2 * _RUN or stride < 16 or prod(left.layout.shape[1:]) * left.layout.dtype.itemsize < 4 * CACHE_BYTES:
+        return [call]
+    step = -(-inner // round(inner / _RUN))
+    runs = [(start, min(step, inner - start)) for start in range(0, inner, step)]
+    return [
+        Call(call.kernel, [left.narrow(2, *run), right.narrow(1, *run), result], call.adds or run[0] > 0, call.owner)
+        for run in runs
+    ]
+
+
 class Packer:
     """Turns each product the better way round. An operand that many read across its rows is copied once."""
 
@@ -68,7 +89,7 @@ class Packer:
         self._enclosing: list[tuple[Block, Loop, set[Buffer]]] = []  # with the roots that each loop writes
 
     def pack(self, block: Block, scope: Steps | None = None) -> None:
-        instructions, block[:] = list(block), []
+        instructions, block[:] = list(chain.from_iterable(map(_in_runs, block))), []
         for instruction in instructions:
             if type(instruction) is Loop:
                 written = {ref.buffer.root for call in calls_in(instruction.body) for ref in call.written}
@@ -107,7 +128,8 @@ class Packer:
         assert isinstance(call.kernel, Product)
 
         def cycles(operands: Sequence[Ref]) -> tuple[float, bool]:
-            uses = self._uses[operands[1][:2]] * prod(loop.steps.limit for _, loop, _ in self._outlived(operands[1]))
+            rounds = prod(loop.steps.limit for _, loop, _ in self._outlived(operands[1]))
+            uses = max(self._uses[operands[1][:2]], 1) * rounds
             return _cycles(
                 operands[1].layout,
                 operands[-1].layout,

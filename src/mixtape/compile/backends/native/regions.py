@@ -29,6 +29,7 @@ from mixtape.kernels.products import MIN_MULTIPLICATIONS
 # Going into native code and back costs about as much as this many operators do in Python.
 FEWEST_NODES = 3
 _LARGE_WEIGHT = 2**20  # elements, which no core's cache holds
+_LONGEST_SIDE = 2048
 _MOST_SIGNATURES, _MOST_PATTERNS, _MOST_FAILURES = 3, 4, 8
 _signature = attrgetter("dtype", "shape", "requires_grad", "is_sparse")
 Reasons = dict[Hashable, str]  # for nodes like one that lowering has failed on
@@ -56,6 +57,8 @@ def why_not(graph: Graph, node: Node) -> str | None:
         if entry.type and len(entry.type.shape) == 2 and not entry.node.op
     ]
     is_large = node.has("product") and sizes and tables and sizes[0] * tables[0][-1] >= MIN_MULTIPLICATIONS
+    # Our products take an inner axis whole, where oneDNN's cut a long one into runs that stay in the cache.
+    is_large = is_large and max(*tables[0], sizes[0] // tables[0][0]) > _LONGEST_SIDE
     return "it is large" if is_large or max(map(prod, tables), default=0) > 4 * _LARGE_WEIGHT else None
 
 
@@ -72,13 +75,6 @@ def repeats_a_large_product(graph: Graph) -> bool:
     repeated = [entry for entry, uses in weights.items() if uses > 3]
     repeated += [entry for node in graph.nodes if node.subgraphs for entry in node.inputs]
     return any(x.type and len(x.type.shape) == 2 and prod(x.type.example) >= _LARGE_WEIGHT for x in repeated)
-
-
-def shows_every_image(graph: Graph) -> bool:
-    """Tell whether the layers' images are all outputs, as in Caffe2's training. Each would have to be transposed."""
-    layers = [node.outputs[0] for node in graph.nodes if node.has("product")]
-    made, shown = (sum(len(x.type.shape) == 4 for x in each if x.type) for each in (layers, graph.outputs))
-    return shown > made > 0
 
 
 def runs_of(graph: Graph, known: Reasons) -> Iterator[tuple[list[Node], Counter[str]]]:

@@ -54,6 +54,12 @@ def test_any_geometry(seed, native):
     assert native == [True, True]
 
 
+@pytest.mark.parametrize(("stride", "dilate"), [((1, 1), (1, 1)), ((2, 1), (1, 2))])
+def test_a_small_image_with_no_padding(stride, dilate, native):
+    check(np.random.RandomState(0), (3, 20, 9, 12), 50, (5, 4), stride, (0, 0), dilate, 1)
+    assert native == [True, True]
+
+
 @pytest.fixture
 def winograd(monkeypatch):
     monkeypatch.setattr(Convolver, "_suits_winograd", lambda self, filters, result, grid: grid.taps == (3, 3))

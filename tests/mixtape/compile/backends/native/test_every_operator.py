@@ -58,6 +58,4 @@ def test_native_code_equals_the_kernel(case, native):
             np.where(rng.rand(*x.shape) < share, rng.choice(choices, x.shape), x).astype(x.dtype) if is_float(x) else x
             for x in values
         ]
-        if case.family == "conv":  # whose kernels differ on whether padding times an infinite weight is NaN
-            odd[1:] = values[1:]
         assert_alike(outcome(case, call, odd), outcome(case, eager(case), odd))
