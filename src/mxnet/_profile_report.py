@@ -17,6 +17,8 @@ def _statistics(
     for event in events:
         if event.phase == phase:
             readings[event.category][event.name].append(event.value / unit)
+            if "layer" in event.details:
+                readings["layer"][f"{event.details['layer']}: {event.name}"].append(event.value / unit)
 
     def summary(values: list[float]) -> dict[str, float]:
         total = sum(values) if phase == "X" else values[-1]

@@ -115,6 +115,7 @@ class Code:
         filename = f"<mixtape graph {next(_file_numbers)}>"
         linecache.cache[filename] = (len(source), None, source.splitlines(keepends=True), filename)
         weakref.finalize(self, linecache.cache.pop, filename, None)
+        writer.globals[profiling.LAYERS] = [""] * (_HEADER_LINES + 1) + [node.layer for node in self._calls]
         exec(compile(source, filename, "exec"), writer.globals)
         self._run = writer.globals.pop("run")
 

@@ -226,7 +226,7 @@ class Program:
             loaded = [type(other.backends[-1]) for other in made.slots.values()]
             for kind in BACKENDS if len(slot.backends) == 1 else ():
                 due = kind.earliest + kind.calls_for_each_shape * max(len(made.slots) - 2, 0)
-                if slot.calls < due and 2 < len(made.slots) <= kind.most_loaded:
+                if slot.calls < due and general.predicting and 2 < len(made.slots) <= kind.most_loaded:
                     # A few shapes that take turns, as a pyramid's do, need not wait once no new one comes.
                     is_settled = made.calls() - made.calls_at_newest > len(made.slots)
                     due = max(kind.earliest, slot.calls + (not is_settled))

@@ -12,6 +12,7 @@ import torch
 from torch import Tensor
 
 from mixtape.core import storage
+from mixtape.core.mode import mode
 
 
 class Backward(NamedTuple):
@@ -152,7 +153,8 @@ def differentiate(
     create_graph: bool = False,
 ) -> list[Tensor | None]:
     """Run the backward engine. A variable that no gradient reaches gets None."""
-    if len(heads) == 1 and not create_graph and (chain := _chain(heads[0])) and all(map(_is_leaf, variables)):
+    is_plain = len(heads) == 1 and not (create_graph or mode.observed)  # a profiler's hooks need the engine
+    if is_plain and (chain := _chain(heads[0])) and all(map(_is_leaf, variables)):
         return _walk(chain, heads[0].output_nr, head_grads[0], variables, retain_graph)
     wanted, has_gradient = tuple(filter(_requires_grad, variables)), list(map(_requires_grad, heads))
     if not (wanted and any(has_gradient)):

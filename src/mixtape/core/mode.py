@@ -17,6 +17,7 @@ if TYPE_CHECKING:
 class Capture(Protocol):
     """What code that runs needs of the graph that is being made of it. ``graph/trace.py`` has the rest."""
 
+    caller: int
     depends_on_mode: bool
     loop_depth: int
     scratch: dict[int, Any]

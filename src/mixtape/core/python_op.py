@@ -42,9 +42,13 @@ def _error_type(cause: type[Exception]) -> type[UserCodeError]:
 
 
 def user_error(description: str, error: Exception) -> UserCodeError:
-    """Restate an exception from the user's code, with ``description`` in front."""
+    """Restate an exception from the user's code, with ``description`` in front.
+
+    The traceback still ends in the user's frame, which is where a debugger stops.
+    """
     kind: type = type(error)
-    return _error_type(kind)(f"{description} raised {kind.__name__}: {error}")
+    inside = error.__traceback__ and error.__traceback__.tb_next
+    return _error_type(kind)(f"{description} raised {kind.__name__}: {error}").with_traceback(inside)
 
 
 def call_user(description: str, function: Callable[..., T], /, *args: object, **kwargs: object) -> T:

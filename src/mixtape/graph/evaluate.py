@@ -78,6 +78,8 @@ def raise_explained(node: Node, inputs: Sequence[Tensor], error: Exception) -> N
     own = node.origin or node
     assert own.op is not None
     failure = explain(own.op, inputs, own.attrs, error, own.name)
+    if own.site.lines:
+        failure.add_note(str(own.site))
     if failure is error:
         raise error
     raise failure from error

@@ -14,6 +14,7 @@ import torch
 from mixtape.core.attributes import Attrs
 from mixtape.core.registry import AnyOperator, Values
 from mixtape.core.rules import ValueType, is_known, open_shape
+from mixtape.core.sites import NOWHERE, Site
 
 _serials = itertools.count()
 
@@ -41,7 +42,7 @@ class Node:
     that this one stands for, in whose terms errors and times are reported.
     """
 
-    __slots__ = ("op", "name", "attrs", "inputs", "notes", "serial", "types", "origin")
+    __slots__ = ("op", "name", "attrs", "inputs", "notes", "serial", "types", "origin", "site")
 
     def __init__(
         self,
@@ -50,8 +51,9 @@ class Node:
         inputs: Sequence[Entry] = (),
         attrs: Values | None = None,
         notes: Mapping[str, str] | None = None,
+        site: Site = NOWHERE,
     ) -> None:
-        self.op, self.name, self.inputs = op, name, tuple(inputs)
+        self.op, self.name, self.inputs, self.site = op, name, tuple(inputs), site
         self.attrs: Values = attrs or {}
         self.notes = dict(notes or {})
         self.serial = next_serial()
@@ -64,6 +66,12 @@ class Node:
     @property
     def outputs(self) -> list[Entry]:
         return [Entry(self, slot) for slot in range(len(self.op.output_names(self.attrs)) if self.op else 1)]
+
+    @property
+    def layer(self) -> str:
+        """What a profile knows the node by: the block that made it, or else its own name."""
+        own = self.origin or self
+        return own.site.layer or own.name
 
     @property
     def kind(self) -> AnyOperator | None:
@@ -121,7 +129,7 @@ class Node:
     def with_inputs(self, inputs: Sequence[Entry], **changes: object) -> Node:
         """Copy the node onto other inputs of the same types, with any changes to its attributes."""
         copy = Node(self.op, self.name, inputs, {**self.attrs, **changes} if changes else self.attrs, self.notes)
-        copy.types, copy.origin = self.types, self.origin
+        copy.types, copy.origin, copy.site = self.types, self.origin, self.site
         return copy
 
     def stand_in(self, op: AnyOperator, inputs: Sequence[Entry], **attrs: object) -> Node:

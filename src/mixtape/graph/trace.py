@@ -16,6 +16,7 @@ from mixtape.core.dispatch import alias, invoke, view
 from mixtape.core.errors import MXNetError, user_frame
 from mixtape.core.mode import mode, scope
 from mixtape.core.registry import Operator, Values
+from mixtape.core.sites import current_site
 from mixtape.graph.infer import close_shapes
 from mixtape.graph.ir import PAUSED_NOTE, TRAINING_NOTE, VIEW_NOTE, Entry, Graph, Node, next_serial, variable
 
@@ -40,6 +41,7 @@ class Capture:
         self._recording, self._training = mode.recording, mode.training
         # Set when the code asks about those switches or moves them, so that the graph holds for them alone.
         self.depends_on_mode = False
+        self.caller = id(user_frame()[0])  # of the block, above which no line says more
         self.loop_depth = 0  # of the loop bodies and branches being captured
         self.scratch: dict[int, Any] = {}  # by an object's id, what it keeps for the length of this capture
 
@@ -117,7 +119,14 @@ class Tracer(Capture):
             hint = op.name.lower()
             name = f"{hint}{self._counts[hint]}"
             self._counts[hint] += 1
-        node = Node(op, name, [self.entry_of(array) for array in inputs], attrs, self.notes(op, attrs))
+        node = Node(
+            op,
+            name,
+            [self.entry_of(array) for array in inputs],
+            attrs,
+            self.notes(op, attrs),
+            current_site(self.caller),
+        )
         written = [node.inputs[position] for position in op.written_positions(attrs, len(inputs))] if op.writes else []
         if any(entry.node.op is not None for entry in written):
             self.give_up(f"has {op.name} update an intermediate array")

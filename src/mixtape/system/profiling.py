@@ -1,6 +1,7 @@
 """Timing operators, forwards and backwards. While ``active`` is None, nothing here runs."""
 
 import os
+import sys
 import threading
 import time
 import weakref
@@ -15,7 +16,7 @@ from typing import Any
 import torch
 from torch import Tensor
 
-from mixtape.core import dispatch, gpus
+from mixtape.core import dispatch, gpus, sites
 from mixtape.core.errors import warn
 from mixtape.core.mode import close_fast_paths
 from mixtape.core.registry import T
@@ -23,12 +24,17 @@ from mixtape.core.registry import T
 MAX_EVENTS = 1_000_000
 # What can be recorded: operators that are called directly or from a graph, and their results' memory.
 EAGER, IN_GRAPH, MEMORY = "eager", "in graph", "memory"
+LAYERS = "__layers__"  # among a generated function's globals: the layer of each of its lines
 
 
 def now() -> float:
     """Read the clock in microseconds, once the GPU has caught up."""
     gpus.synchronize()
     return time.perf_counter_ns() / 1000
+
+
+def _in(layer: str) -> dict[str, Any]:
+    return {"layer": layer} if layer else {}
 
 
 @dataclass(slots=True)
@@ -83,26 +89,30 @@ class Recorder:
         if kind not in self.kinds:
             return kernel(*inputs, **attrs)
         name = f"{name}:{attrs['spec'].op_type}" if "spec" in attrs else name
+        caller = sys._getframe(1)
+        layers = caller.f_globals.get(LAYERS)
+        layer = layers[caller.f_lineno] if layers else sites.layer_at(caller)
         tensors, first_node = [x for x in inputs if isinstance(x, Tensor)], torch.autograd._get_sequence_nr()
-        with self.span(name, "operator", inputs=[tuple(x.shape) for x in tensors]):
+        with self.span(name, "operator", inputs=[tuple(x.shape) for x in tensors], **_in(layer)):
             result = kernel(*inputs, **attrs)
         outputs = [x for x in (result if isinstance(result, Sequence) else [result]) if isinstance(x, Tensor)]
-        self._time_backward(f"_backward_{name}", outputs, range(first_node, torch.autograd._get_sequence_nr()))
+        self._time_backward(f"_backward_{name}", layer, outputs, range(first_node, torch.autograd._get_sequence_nr()))
         if MEMORY in self.kinds:
             self._count_memory(outputs, tensors)
         self._after_operator()
         return result
 
     def add_native(self, start: float, times: dict[str, float]) -> None:
-        """Note a run of native code, as a span for each kind of operator, with the microseconds of its kernels."""
+        """Note a run of native code, as a span for each operator and layer, with the microseconds of its kernels."""
         if IN_GRAPH in self.kinds:
             self.add(Event("native region", "native", "X", start, now() - start))
-            for name, spent in times.items():
-                self.add(Event(name, "operator", "X", start, spent, {"native": True}))
+            for owner, spent in times.items():
+                name, _, layer = owner.partition("\n")
+                self.add(Event(name, "operator", "X", start, spent, {"native": True, **_in(layer)}))
                 start += spent
             self._after_operator()
 
-    def _time_backward(self, name: str, outputs: Sequence[Tensor], own: range) -> None:
+    def _time_backward(self, name: str, layer: str, outputs: Sequence[Tensor], own: range) -> None:
         """One operator leaves several nodes in PyTorch's graph. Their times add up to one event for each pass."""
         event, started, done = Event(name, "operator", "X", 0), 0.0, set[int]()
 
@@ -110,7 +120,7 @@ class Recorder:
             nonlocal event, started
             started = now()
             if not done or number in done:
-                event = self.add(Event(name, "operator", "X", started))
+                event = self.add(Event(name, "operator", "X", started, details=_in(layer)))
                 done.clear()
             done.add(number)
 

@@ -7,6 +7,7 @@ from typing import Any, ClassVar, TypeVar
 from mixtape.core.errors import MXNetError, MXTypeError
 from mixtape.core.mode import mode
 from mixtape.core.registry import AnyOperator, Values
+from mixtape.core.sites import current_site
 from mixtape.formats.symbol_json import as_note, op_variable
 from mixtape.graph.ir import VIEW_NOTE, Entry, Graph, Node
 from mxnet._types import Operand
@@ -84,4 +85,5 @@ def compose(
     ]
     if mode.capture is not None:
         notes |= mode.capture.notes(op, attrs)
-    return symbol(Node(op, name, entries, attrs, notes).outputs, numpy)
+    site = current_site(None if mode.capture is None else mode.capture.caller)
+    return symbol(Node(op, name, entries, attrs, notes, site).outputs, numpy)

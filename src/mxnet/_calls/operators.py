@@ -15,6 +15,7 @@ from mixtape.core.locks import writing
 from mixtape.core.mode import mode, scope
 from mixtape.core.registry import AnyOperator, Values, find
 from mixtape.formats.symbol_json import as_note
+from mxnet._calls import shortcuts
 from mxnet._calls.compose import SymbolBase, compose, symbol
 from mxnet._calls.placement import place
 from mxnet._dialect import CHOICES
@@ -24,7 +25,6 @@ from mxnet.base import _as_list
 P = ParamSpec("P")
 R = TypeVar("R")
 _PREFIXES = ("_contrib_", "_linalg_", "_random_", "_image_", "_sparse_", "_npx__image_", "_npx_", "_npi_", "_np_")
-_KINDS = Array._kinds
 
 
 def _arranged(op: AnyOperator, positional: list[object], named: dict[str, object], attrs: Values) -> list[Any]:
@@ -71,7 +71,14 @@ def _require_context(op: AnyOperator, values: Sequence[object], ctx: object) -> 
             raise MXTypeError(f"{op.name}: ctx can only be that of the input, {value._ctx}; use as_in_context")
 
 
-def _apply(op: AnyOperator, hint: str, numpy: bool, args: Sequence[object], kwargs: dict[str, Any]) -> Any:
+def _apply(
+    op: AnyOperator,
+    hint: str,
+    numpy: bool,
+    args: Sequence[object],
+    kwargs: dict[str, Any],
+    remember: Callable[[shortcuts.Site], None] | None = None,
+) -> Any:
     if not op.variadic and len(args) > len(op.parameters):
         args, values = args[: len(op.parameters)], args[len(op.parameters) :]
         keys = ["ctx" if key == "device" else key for key in op.signature.parameters][len(args) :]
@@ -124,6 +131,8 @@ def _apply(op: AnyOperator, hint: str, numpy: bool, args: Sequence[object], kwar
     results = dispatch.invoke(op, inputs, attrs, numpy, ctx, name)
     if ctx is not None:
         results = [place(result) for result in results]
+    elif remember and not named:
+        remember(shortcuts.Site(kwargs if op.calls_python else attrs, numpy, name, len(inputs)))
     return results[0] if len(results) == 1 else results
 
 
@@ -152,19 +161,13 @@ def function(name: str) -> Callable[..., Any]:
     op, short = find(name), short_name(name)
     hint, numpy = short.lower(), name.startswith("_np")
     lists = name.startswith("_npx_")
-    plain = len(op.parameters) == 1 and not (op.variadic or op.required_attributes or op.writes or op.is_predicate)
-    plain = plain and not op.options.keys() & {"outputs", "pure", "makes_sparse"}
-    short_way = _unobserved(op, numpy) if plain and not op.takes_device else None
 
-    def operator(*args: object, **kwargs: object) -> Any:
-        if short_way and not kwargs and len(args) == 1 and not (mode.observed or mode.symbolic):
-            result = short_way(args[0])
-            if result is not None:
-                return result
-        result = _apply(op, hint, numpy, args, kwargs)
+    def general(args: Sequence[object], kwargs: dict[str, Any], remember: Callable[[shortcuts.Site], None]) -> Any:
+        result = _apply(op, hint, numpy, args, kwargs, remember)
         # Indexing one of NumPy's symbols slices it, so F.npx gives several outputs as a list, as on arrays.
         return _each_output(result) if lists and isinstance(result, SymbolBase) and len(result._entries) > 1 else result
 
+    operator = shortcuts.unobserved(op, numpy, shortcuts.remembering(op, general))
     operator.__name__ = operator.__qualname__ = short
     operator.__doc__ = op.doc
     operator.__signature__ = _signature(op)  # type: ignore[attr-defined]
@@ -173,30 +176,6 @@ def function(name: str) -> Callable[..., Any]:
 
 def _each_output(group: SymbolBase) -> list[SymbolBase]:
     return [symbol([entry], numpy=True) for entry in group._entries]
-
-
-def _unobserved(op: AnyOperator, numpy: bool) -> Callable[[object], Array | None]:
-    """Make the short way for a dense operand and a fresh result. It returns None to leave a call to the general one."""
-    kernel, new = op.kernel, object.__new__
-    may_rearrange = not op.options.get("elementwise")
-
-    def run(array: Any) -> Array | None:
-        kind = type(array)
-        if ((numpy or kind is not _KINDS["default"]) and kind is not _KINDS["numpy"]) or array._is_mask:
-            return None
-        source = array._tensor
-        try:
-            tensor = kernel(source)
-        except Exception:
-            return None
-        if tensor is source or (may_rearrange and (tensor.data_ptr() == source.data_ptr() or tensor._base is not None)):
-            return None
-        result = new(kind)
-        result._tensor = tensor.contiguous() if may_rearrange else tensor
-        result._ctx, result._taped, result._is_mask = array._ctx.plain, None, False
-        return result
-
-    return run
 
 
 def call(name: str, /, *args: object, **kwargs: object) -> Any:

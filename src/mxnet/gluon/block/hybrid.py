@@ -4,9 +4,11 @@ from __future__ import annotations
 
 import functools
 import inspect
+import itertools
 from collections.abc import Callable
 from typing import Any
 
+from mixtape.core import sites
 from mixtape.core.array import Array
 from mixtape.core.context import Context
 from mixtape.core.dtypes import DTypeLike
@@ -18,7 +20,7 @@ from mxnet import ndarray, symbol
 from mxnet._calls import trees
 from mxnet._calls.compose import SymbolBase
 from mxnet._dialect import dialect
-from mxnet.gluon.block import capture, export
+from mxnet.gluon.block import capture, export, mistakes
 from mxnet.gluon.block.base import Block
 from mxnet.gluon.block.cache import GraphCache
 from mxnet.gluon.block.capture import Call, Example
@@ -31,6 +33,8 @@ _TUNING_HINTS = (
     "static_alloc", "static_shape", "inline_limit", "forward_bulk_size", "backward_bulk_size", "partition_if_dynamic",
     "clear", "dedup_subgraph", "skip_infer",
 )  # fmt: skip
+sites.layer_at = functools.partial(mistakes.layer_at, Block.__call__.__code__)
+_ARRAYS = itertools.repeat(Array)
 _ONE_ARRAY = trees.flatten_call((ndarray.NDArray(None),), {})[1]
 
 
@@ -38,7 +42,6 @@ class _MixedInputsError(ValueError, TypeError):
     """MXNet 1.9 raises the one, and 2.0 the other."""
 
 
-@functools.lru_cache(maxsize=1024)
 def _depth_of(kind: type, method: str) -> int:
     """Find how far up the bases a method was written. ``use_np`` wraps inherited methods too, and does not count."""
     written = inspect.unwrap(getattr(kind, method))
@@ -46,8 +49,11 @@ def _depth_of(kind: type, method: str) -> int:
     return max(depth for depth, base in owners if inspect.unwrap(getattr(base, method)) is written)
 
 
-def _lacks_hybrid_forward(kind: type) -> bool:
-    return kind.__mro__[_depth_of(kind, "hybrid_forward")] is HybridBlock
+@functools.lru_cache(maxsize=1024)
+def _methods_of(kind: type) -> tuple[bool, bool]:
+    """Tell whether a class's ``forward`` is newer than its ``hybrid_forward``, and whether it lacks the latter."""
+    hybrid = _depth_of(kind, "hybrid_forward")
+    return _depth_of(kind, "forward") < hybrid, kind.__mro__[hybrid] is HybridBlock
 
 
 class HybridBlock(Block):
@@ -113,23 +119,24 @@ class HybridBlock(Block):
 
     def _traces_forward(self) -> bool:
         """Tell whether the graph is made of ``forward``, rather than of ``hybrid_forward``."""
-        kind: type = type(self)
-        own, hybrid = _depth_of(kind, "forward"), _depth_of(kind, "hybrid_forward")
-        if _lacks_hybrid_forward(kind):
-            return own < hybrid and "hybrid_forward" not in vars(self)
-        return own < hybrid and dialect.traces_overridden_forward
+        overrides_forward, lacks_hybrid_forward = _methods_of(type(self))
+        if overrides_forward and lacks_hybrid_forward:
+            return "hybrid_forward" not in vars(self)
+        return overrides_forward and dialect.traces_overridden_forward
 
     def _call_of(self, args: tuple[object, ...], kwargs: dict[str, object]) -> Call | None:
         """Describe a call on arrays. Returns None for one on symbols."""
         if len(args) == 1 and not kwargs and isinstance(args[0], Array):
             return Call([args[0]], _ONE_ARRAY, args[0]._ctx.plain)
         leaves, structure = trees.flatten_call(args, kwargs)
+        if leaves and all(map(isinstance, leaves, _ARRAYS)):
+            return Call(leaves, structure, leaves[0]._ctx.plain)
         symbolic = [isinstance(leaf, SymbolBase) for leaf in leaves]
         if not leaves:
             raise ValueError(f"{type(self).__name__} needs an NDArray or a Symbol as an input")
         if len(set(symbolic)) != 1:
             raise _MixedInputsError(f"{type(self).__name__} cannot take both NDArrays and Symbols")
-        return None if symbolic[0] else Call(leaves, structure, leaves[0]._ctx.plain)
+        return None
 
     def _dispatch(self, call: Call, body: capture.Body, args: tuple[object, ...], kwargs: dict[str, object]) -> object:
         if self._runs_eagerly and (not self._active or mode.capture is not None):
@@ -170,6 +177,11 @@ class HybridBlock(Block):
 
     def forward(self, *args: Any, **kwargs: Any) -> Any:
         """Run ``hybrid_forward``, on arrays or on symbols. Override this to write the block in MXNet 2.0's way."""
+        is_eager = self._runs_eagerly and not (self._active or mode.np_array or kwargs)
+        if is_eager and args and all(map(isinstance, args, _ARRAYS)):
+            return self.hybrid_forward(
+                ndarray, *args, **self._own_arrays(args[0]._ctx, args) if self._reg_params else {}
+            )
         call = self._call_of(args, kwargs)
         if call is None or self._traces_forward():
             return self._hybrid_body(*args, **kwargs)
@@ -209,7 +221,7 @@ class HybridBlock(Block):
         call = self._call_of(args, {})
         if call is None:
             raise ValueError("shapes and types are inferred from arrays, not from symbols")
-        if self._runs_eagerly and _lacks_hybrid_forward(type(self)):
+        if self._runs_eagerly and _methods_of(type(self))[1]:
             if unknown := [name for name, parameter in self._reg_params.items() if not parameter._shape_is_known]:
                 raise RuntimeError(f"{type(self).__name__} must define infer_shape, to set the shape of {unknown[0]}")
             return

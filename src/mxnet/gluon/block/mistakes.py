@@ -2,10 +2,13 @@
 
 import functools
 import inspect
+import itertools
 from collections.abc import Callable
+from types import CodeType, FrameType
 from typing import Any
 
 from mixtape.core.errors import MXNetError, suggestion
+from mxnet._dialect import dialect
 
 
 def name_layer(error: MXNetError, block: Any) -> None:
@@ -13,6 +16,22 @@ def name_layer(error: MXNetError, block: Any) -> None:
     if len(error.args) == 1 and not hasattr(error, "layer"):
         error.layer = block.name  # type: ignore[attr-defined]
         error.args = (f"{error.args[0]} [layer: {type(block).__name__} {block.name!r}]",)
+
+
+def layer_at(call: CodeType, frame: FrameType | None) -> str:
+    """Name the innermost block that is running ``call``: in MXNet 2.0's dialect, by its path from the outermost."""
+    blocks = []
+    while frame is not None:
+        if frame.f_code is call:
+            blocks.append(frame.f_locals["self"])
+            if not dialect.structural_names:
+                return blocks[0].name
+        frame = frame.f_back
+    path = [
+        next((key for key, child in parent._children.items() if child is block), block.name)
+        for block, parent in itertools.pairwise(blocks)
+    ]
+    return ".".join([block.name for block in blocks[-1:]] + path[::-1])
 
 
 def naming_misspelt_arguments(constructor: Callable[..., None]) -> Callable[..., None]:

@@ -152,7 +152,7 @@ class Executable:
         ]
 
     def forward(self, inputs: Sequence[Tensor]) -> tuple[list[Tensor] | None, _Lease]:
-        """Run on inputs that are ``laid_out``. Returns the results, or None with the states as they were, and what is saved."""
+        """Run on ``laid_out`` inputs. Returns the results, or None with the states unchanged, and what is saved."""
         saved = self.prepared or self._saved()
         if self._ahead and saved is not self.prepared:
             if self._run(self._ahead, saved.address, inputs) is None:

@@ -272,7 +272,7 @@ class Call:
     kernel: Map | Product | Stencil | Transform | Indexed | Check | Host
     operands: list[Ref]
     adds: bool = False
-    owner: str = ""  # the operator, for the profiler
+    owner: str = ""  # for the profiler: the operator, and on a second line the layer
 
     @property
     def written(self) -> list[Ref]:

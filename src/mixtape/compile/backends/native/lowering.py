@@ -86,9 +86,13 @@ def obstacle(graph: Graph, node: Node) -> str | None:
     return None
 
 
-def _owner(node: Node) -> str:
+def _name(node: Node) -> str:
     op = (node.origin or node).op
     return op.name if op else ""
+
+
+def _owner(node: Node) -> str:
+    return f"{_name(node)}\n{node.layer}"
 
 
 class Lowering:
@@ -125,7 +129,7 @@ class Lowering:
             except Exception as error:  # also a kernel's own, as in a branch that is not taken
                 reason = str(error) if isinstance(error, Unlowerable) else "it fails on the values at hand"
                 raise Obstacle(
-                    self._node or node, reason if is_outermost else f"{_owner(node)} is in it: {reason}"
+                    self._node or node, reason if is_outermost else f"{_name(node)} is in it: {reason}"
                 ) from error
             remaining.subtract(node.inputs)
             for entry in node.inputs:

@@ -114,11 +114,28 @@ def test_other_widths_of_vectors(native, other_vectors):
     assert native == [True] * 6
 
 
-def test_a_graph_that_returns_every_image_is_left_to_pytorch(native):
-    def layer(F, x, weight):
-        y = F.Convolution(x, weight, kernel=(1, 1), num_filter=2, no_bias=True)
-        return y, F.relu(y)
+def test_images_pass_between_regions_and_out_with_their_channels_last(native):
+    def layers(F, x, weight):
+        first = F.Convolution(F.tanh(x) * 2, weight, kernel=(1, 1), num_filter=3, no_bias=True)
+        second = F.Deconvolution(F.relu(first) + 1, weight, kernel=(1, 1), num_filter=3)
+        return first, F.tanh(first * second) + 1
 
-    net = gluon.nn.HybridLambda(layer)
+    net, arrays = gluon.nn.HybridLambda(layers), [nd.random.normal(shape=x) for x in ((2, 3, 4, 5), (3, 3, 1, 1))]
+    expected = net(*arrays)
     net.hybridize()
-    assert (net(nd.ones((1, 3, 2, 2)), nd.ones((2, 3, 1, 1)))[1].asnumpy() == 3).all() and not native
+    for ours, theirs in zip(net(*arrays), expected):
+        assert_allclose(ours.asnumpy(), theirs.asnumpy(), atol=1e-5)
+    assert native == [True, True]
+
+
+def test_a_weights_gradient_over_many_rows(native):
+    rng = np.random.RandomState(0)
+    x, weight, head = rng.randn(700, 8), rng.randn(400, 8), rng.randn(700, 400)
+    net = gluon.nn.HybridLambda(lambda F, x, w: F.FullyConnected(x * 2, w, num_hidden=400, no_bias=True) + 1)
+    net.hybridize()
+    (trained := nd.array(weight)).attach_grad()
+    with autograd.record():
+        result = net(nd.array(x), trained)
+    result.backward(nd.array(head))
+    assert_allclose(trained.grad.asnumpy(), head.T @ x * 2, atol=1e-3)
+    assert native == [True, True]

@@ -242,6 +242,13 @@ def test_shapes_that_keep_changing_are_not_compiled(passes_run):
     assert not passes_run
 
 
+def test_a_few_shapes_that_take_turns_in_prediction_are_compiled(passes_run):
+    net, _, _ = scanned(3, calls=0)
+    for length in list(range(4, 7)) * 12:
+        net(data(length, 2, 3), data(2, 4))
+    assert passes_run
+
+
 def test_code_and_arenas_go_with_their_block():
     net = scanned(10)[0]
     executables = [weakref.ref(each) for each in gc.get_objects() if type(each) is Executable]
