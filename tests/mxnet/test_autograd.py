@@ -378,3 +378,23 @@ def test_a_factor_from_numpy_has_no_second_derivative(parts, values):
 def test_values_that_only_print_or_mask_leave_the_second_derivative_right(parts, expected):
     values = np.float32([-1, 0, 2])
     assert_allclose(penalty_gradient(Through(*parts), values), expected(values), rtol=1e-6)
+
+
+def test_a_chain_of_python_operators_sums_and_spends_as_the_engine_does():
+    class Both(mx.autograd.Function):
+        def forward(self, a, b):
+            self.save_for_backward(a, b)
+            return a * b, a + b
+
+        def backward(self, product, total):
+            a, b = self.saved_tensors
+            return product * b + total, product * a + total
+
+    (x := mx.nd.array([2.0, 3.0])).attach_grad()
+    with mx.autograd.record():
+        y = Both()(*Both()(x, x))[0]  # 2 x^3
+    y.backward(retain_graph=True)
+    y.backward()
+    assert x.grad.asnumpy().tolist() == [24, 54]
+    with pytest.raises(mx.MXNetError, match="spent"):
+        y.backward()

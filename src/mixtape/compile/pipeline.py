@@ -1,6 +1,7 @@
 """The passes, in their order, and the one driver that applies them.
 
 ``MIXTAPE_PASSES=none`` turns them off, and a list such as ``MIXTAPE_PASSES=-peel_loops,-native`` only those.
+``+cuda_graphs`` turns on the one back end that is off by default.
 """
 
 import os
@@ -57,9 +58,11 @@ def _enabled_by(setting: str) -> frozenset[str]:
     if setting == "none":
         return frozenset()
     words = set(setting.replace(",", " ").split()) - {"all"}
-    if unknown := words - {f"-{name}" for name in names}:
-        raise MXValueError(f"MIXTAPE_PASSES is all, none, or a list of -{', -'.join(names)}; not {min(unknown)!r}")
-    return frozenset(name for name in names if f"-{name}" not in words)
+    if unknown := words - {"+cuda_graphs", *[f"-{name}" for name in names]}:
+        raise MXValueError(
+            f"MIXTAPE_PASSES is all, none, or a list of +cuda_graphs, -{', -'.join(names)}; not {min(unknown)!r}"
+        )
+    return frozenset(name for name in names if f"-{name}" not in words) | {x[1:] for x in words if x[0] == "+"}
 
 
 def _applied(graph: Graph, passes: dict[str, Pass]) -> Graph:

@@ -12,6 +12,7 @@ from torch import Tensor
 
 from mixtape.compile import pipeline
 from mixtape.compile.backends import Backend, Job
+from mixtape.compile.backends.cuda_graphs import CudaGraphs
 from mixtape.compile.backends.native import Native
 from mixtape.compile.backends.python import PythonBackend
 from mixtape.core import amp, tape
@@ -31,7 +32,7 @@ from mixtape.system import memory, profiling
 
 T = TypeVar("T")
 # Those that may take over from the Python back end, the best first.
-BACKENDS: Sequence[type[Backend]] = (Native,)
+BACKENDS: Sequence[type[Backend]] = Native, CudaGraphs
 MAX_PLANS, MAX_SLOTS = 32, 64
 _described, _version = attrgetter("dtype", "shape", "is_sparse"), attrgetter("_version")
 

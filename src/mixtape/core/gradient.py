@@ -102,8 +102,8 @@ def _pass_back(node: Any, grads: Grads, keeps_graph: bool) -> Grads:
 
 
 # Past the wrapper that serves torch.func, which costs as much as all the rest.
-_apply, _link = (super(torch.autograd.Function, kind).apply for kind in (_Attached, _Linked))
-_LINKED_NODE = _Linked._backward_cls  # type: ignore[attr-defined]
+_apply, _link = super(torch.autograd.Function, _Attached).apply, super(torch.autograd.Function, _Linked).apply
+_LINKED_NODE = _Linked._backward_cls
 
 
 def link(

@@ -60,7 +60,7 @@ class Spec:
             raise MXNetError(f"Custom: no operator is registered as {op_type!r}.{hint}")
         self.op_type, self.kwargs, self.name = op_type, kwargs, f"custom operator {op_type!r}"
         self.prop: Any = call_user(f"{self.name}: __init__", PROPERTIES[op_type], **kwargs)
-        self.overridden = _overridden(type(self.prop))
+        self.overridden = _overridden(self.prop.__class__)
         if not _RULES.isdisjoint(getattr(self.prop, "__dict__", ())):
             self.overridden |= _RULES.intersection(vars(self.prop))
         self.arguments: list[str] = list(self.ask("list_arguments"))
@@ -114,7 +114,7 @@ class Spec:
             known = _Signature(shapes, types, list(map(storage.stype_of, arguments)), None, [])
         shapes, types, stypes, checked, results = known
         count, overridden = len(self.arguments), self.overridden
-        answers = (
+        answers: tuple[Any, ...] = (
             "infer_shape" in overridden and self.ask("infer_shape", list(map(list, shapes[:count]))),
             "infer_type" in overridden and self.ask("infer_type", types[:count]),
             "infer_storage_type" in overridden and self.ask("infer_storage_type", stypes[:]),

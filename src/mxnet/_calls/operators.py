@@ -103,6 +103,7 @@ def _apply(
                 notes = {**(notes or {}), key: as_text(kwargs.pop(key))}
             elif op.is_lenient and key != op.count:
                 warn_of_stray(op.name, key, (*op.public_attributes, *op.parameters))
+                remember = None  # or another line would go unwarned
                 del kwargs[key]
         if op.takes_device and isinstance(out, Array):  # an array made from nothing is by default like ``out``
             like = {"shape": tuple(out._tensor.shape), "dtype": out._tensor.dtype}

@@ -29,7 +29,7 @@ class Site(NamedTuple):
     attrs: Values
     numpy: bool
     name: str | None
-    count: int  # of the inputs
+    input_count: int
 
 
 # Takes a call's arguments, and where to report its site.

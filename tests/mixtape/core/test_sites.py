@@ -101,7 +101,7 @@ def test_a_debugger_stops_in_caffe2s_python_operator(kind):
 
 
 @pytest.mark.parametrize(("hybridized", "warm"), [(False, 1), (True, 1), (True, 70)], ids=["eager", "python", "native"])
-@pytest.mark.parametrize("layer", ["net_second", pytest.param("hybridsequential.1", marks=pytest.mark.api("2.0"))])
+@pytest.mark.parametrize("layer", ["net_second", pytest.param("hybridsequential0.1", marks=pytest.mark.api("2.0"))])
 def test_the_profile_names_the_layer(hybridized, warm, layer, tmp_path):
     net = gluon.nn.HybridSequential()
     net.add(gluon.nn.Dense(3, "tanh"), gluon.nn.Dense(2, "tanh", **{"prefix": "net_second_"} if "_" in layer else {}))

@@ -6,7 +6,7 @@ import functools
 import inspect
 import itertools
 from collections.abc import Callable
-from typing import Any
+from typing import Any, cast
 
 from mixtape.core import sites
 from mixtape.core.array import Array
@@ -119,7 +119,8 @@ class HybridBlock(Block):
 
     def _traces_forward(self) -> bool:
         """Tell whether the graph is made of ``forward``, rather than of ``hybrid_forward``."""
-        overrides_forward, lacks_hybrid_forward = _methods_of(type(self))
+        kind: type = type(self)
+        overrides_forward, lacks_hybrid_forward = _methods_of(kind)
         if overrides_forward and lacks_hybrid_forward:
             return "hybrid_forward" not in vars(self)
         return overrides_forward and dialect.traces_overridden_forward
@@ -221,7 +222,7 @@ class HybridBlock(Block):
         call = self._call_of(args, {})
         if call is None:
             raise ValueError("shapes and types are inferred from arrays, not from symbols")
-        if self._runs_eagerly and _methods_of(type(self))[1]:
+        if self._runs_eagerly and _methods_of(cast(type, type(self)))[1]:
             if unknown := [name for name, parameter in self._reg_params.items() if not parameter._shape_is_known]:
                 raise RuntimeError(f"{type(self).__name__} must define infer_shape, to set the shape of {unknown[0]}")
             return

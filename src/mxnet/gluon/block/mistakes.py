@@ -28,7 +28,7 @@ def layer_at(call: CodeType, frame: FrameType | None) -> str:
                 return blocks[0].name
         frame = frame.f_back
     path = [
-        next((key for key, child in parent._children.items() if child is block), block.name)
+        next((key for key, child in parent._blocks.items() if child is block), block.name)
         for block, parent in itertools.pairwise(blocks)
     ]
     return ".".join([block.name for block in blocks[-1:]] + path[::-1])

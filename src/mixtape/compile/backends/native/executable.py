@@ -127,7 +127,7 @@ class Executable:
 
     def _run(self, work: _Pass, saved: int, given: Sequence[Tensor]) -> list[Any] | None:
         """Run a pass, and return its results, or None if it fails."""
-        results = [x and torch.empty_strided(x.shape, x.strides, dtype=x.dtype) for x in work.results]
+        results: list[Any] = [x and torch.empty_strided(x.shape, x.strides, dtype=x.dtype) for x in work.results]
         recorder, scratch = profiling.active, self._scratch()
         table = work.tables[recorder is not None]
         addresses = [scratch.address, saved, *map(Tensor.data_ptr, chain(given, compress(results, work.results)))]
