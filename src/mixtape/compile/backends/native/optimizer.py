@@ -201,7 +201,7 @@ def _as_epilogue(call: Call, position: int, maker: Call) -> bool:
         return False
     further = _operands(1 + len(sources) - kernel.own, len(others) - 1)
     epilogue = _substituted(call.kernel.expression, (*further[:position], kernel.epilogue, *further[position:]))
-    call.kernel = kernel._replace(epilogue=epilogue)
+    call.kernel, call.owner = kernel._replace(epilogue=epilogue), maker.owner
     call.operands = [*sources, *[Ref(*ref[:2], layout) for ref, layout in zip(others, layouts) if layout]]
     return True
 
