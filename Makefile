@@ -1,7 +1,7 @@
 PYTHON ?= python3
 BIN := .venv/bin
 
-.PHONY: demo test lowest lint stubs coverage
+.PHONY: demo test gpu lowest lint stubs coverage
 
 demo: .venv/.installed
 	$(BIN)/python examples/train_digits.py
@@ -9,6 +9,11 @@ demo: .venv/.installed
 test: lint lowest
 	OMP_NUM_THREADS=1 $(BIN)/pytest -q -n auto
 	OMP_NUM_THREADS=1 $(BIN)/pytest -q -n auto --simulate-gpu
+
+# The tests run even if a benchmark fails.
+gpu: .venv/.installed
+	$(BIN)/python benchmarks/gpu.py $(OPTIONS); status=$$?; \
+	OMP_NUM_THREADS=1 $(BIN)/pytest -q -n auto --maxprocesses 4 -m gpu && exit $$status
 
 lowest: .venv/.installed
 	OMP_NUM_THREADS=1 $(BIN)/python tools/lowest.py

@@ -10,6 +10,10 @@ def empty_workspace(tmp_path):
 
 
 def pytest_generate_tests(metafunc):
+    test = metafunc.definition
+    is_table_of_cases = test.path.parent.name == "_ops" and test.get_closest_marker("parametrize")
+    if is_table_of_cases and "original" in metafunc.fixturenames and "device" not in metafunc.fixturenames:
+        metafunc.fixturenames.append("device")  # so that no family of operators is left out
     if "device" in metafunc.fixturenames:
         from caffe2.python import workspace
 

@@ -9,7 +9,7 @@ from torch import Tensor
 
 from caffe2._base.protos import CPU, raw
 from caffe2.proto import caffe2_pb2
-from mixtape.core import dtypes
+from mixtape.core import dtypes, gpus
 from mixtape.core.errors import MXTypeError, MXValueError
 
 _Proto = caffe2_pb2.TensorProto
@@ -59,7 +59,7 @@ def from_array(array: np.ndarray, device: torch.device = CPU) -> Tensor | np.nda
     tensor = dtypes.tensor_from(array)
     if tensor.dtype not in _CODES:
         raise MXTypeError(f"Caffe2 has no tensors of type {array.dtype}")
-    return tensor if device is CPU else tensor.to(device)
+    return tensor if device is CPU else gpus.moved(tensor, device)
 
 
 def to_array(value: Tensor | np.ndarray) -> np.ndarray:

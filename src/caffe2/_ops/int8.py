@@ -159,13 +159,15 @@ Rule = Callable[[AnyKernel, Sequence[Any], _Target, bool], object]
 
 def _moved(kernel: AnyKernel, inputs: Sequence[Any], target: _Target, relu: bool) -> object:
     x, *rest = inputs
-    y, *more = found if isinstance(found := kernel(_quantized(x).levels, *rest), list) else [found]
+    y, *more = (
+        found if isinstance(found := kernel(_quantized(x).levels, *[other.cpu() for other in rest]), list) else [found]
+    )
     return [target.like(y, x, relu), *more]
 
 
 def _mixed(kernel: AnyKernel, inputs: Sequence[Any], target: _Target, relu: bool) -> object:
     x, *rest = inputs
-    return target.rounded(kernel(_quantized(x).levels, *rest), x.scale, relu)
+    return target.rounded(kernel(_quantized(x).levels, *[other.cpu() for other in rest]), x.scale, relu)
 
 
 def _weighed(kernel: AnyKernel, inputs: Sequence[Any], target: _Target, relu: bool) -> object:

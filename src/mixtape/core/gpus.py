@@ -109,7 +109,7 @@ def _follow_variables() -> None:
     if rounds != rounded:
         cudnn.allow_tf32 = rounds
     if rounds != rounded or not _applied:  # PyTorch rounds only convolutions by default, and MXNet products too
-        torch.backends.cuda.matmul.allow_tf32 = cudnn.conv.fp32_precision == "tf32"
+        torch.backends.cuda.matmul.allow_tf32 = cudnn.conv.fp32_precision == "tf32"  # type: ignore[attr-defined]
     _applied.update(found)
 
 

@@ -67,7 +67,7 @@ def _settled(strikes: np.ndarray) -> np.ndarray:
     count = len(strikes)
     rows = np.packbits(strikes & _LATER[:count, :count], axis=1, bitorder="little")
     data, width, struck = rows.tobytes(), rows.shape[1], 0
-    for position in rows.any(1).nonzero()[0].tolist():
+    for position in np.flatnonzero(rows.any(1)).tolist():
         if not struck >> position & 1:
             struck |= int.from_bytes(data[position * width : (position + 1) * width], "little")
     return np.unpackbits(np.frombuffer(struck.to_bytes(width, "little"), np.uint8), count=count, bitorder="little") == 0
