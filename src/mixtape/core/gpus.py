@@ -1,10 +1,13 @@
-"""What differs between CUDA and Apple's MPS, and the settings that MXNet's variables ask of a GPU."""
+"""Using a GPU, whether through CUDA or Apple's MPS: copies to it, and the settings that MXNet's variables ask for."""
 
+import gc
 import os
 from collections.abc import Iterable
 from contextlib import AbstractContextManager
+from functools import cache
 
 import torch
+from torch import Tensor
 
 from mixtape.core.errors import MXNetError
 
@@ -32,6 +35,9 @@ def num_gpus() -> int:
 def take(index: int) -> torch.device:
     """Return PyTorch's name for a GPU that exists, and is about to be used."""
     global _used_mps
+    if torch.cuda._is_in_bad_fork():
+        hint = "keep a DataLoader's samples and transforms on the CPU, or give it thread_pool=True"
+        raise MXNetError(f"gpu({index}) cannot be used in a process that was forked after CUDA started; {hint}")
     _follow_variables()
     if uses_mps():
         _used_mps = True
@@ -52,6 +58,35 @@ def synchronize(device: torch.device | None = None) -> None:
         # Asking a GPU that holds nothing of ours would start it, which takes memory from the worker that it belongs to.
         for each in [device] if device else filter(torch.cuda.memory_reserved, range(num_gpus())):
             torch.cuda.synchronize(each)
+
+
+@cache
+def _copying_stream(device: torch.device) -> torch.cuda.Stream:
+    return torch.cuda.Stream(device)
+
+
+def moved(tensor: Tensor, device: torch.device) -> Tensor:
+    """``tensor.to(device)``, but a copy from the host overlaps with the work that the GPU has queued.
+
+    The host waits for the copy alone, so the source may be written to as soon as this returns.
+    """
+    is_upload = device.type == "cuda" and tensor.is_cpu and not (tensor.is_sparse or tensor.requires_grad)
+    if not is_upload or torch.cuda.is_current_stream_capturing():
+        return tensor.to(device)
+    computing, copying = torch.cuda.current_stream(device), _copying_stream(device)
+    with torch.cuda.stream(copying):
+        copy = tensor.to(device)
+    computing.wait_stream(copying)
+    copy.record_stream(computing)  # or a later copy could take its memory while kernels still read it
+    return copy
+
+
+def pinned(tensor: Tensor, index: int) -> Tensor:
+    """Copy a dense tensor to memory that a GPU reads at full speed, if this process can use CUDA."""
+    if torch.cuda._is_in_bad_fork() or not (count := torch.cuda.device_count()):
+        return tensor
+    with torch.cuda.device(index % count):  # pinning starts the current GPU, which may be another worker's
+        return tensor.pin_memory()
 
 
 def empty_cache(device: torch.device) -> None:
@@ -117,3 +152,14 @@ def refresh_settings() -> None:
     """Notice variables that were set after the first use of ``gpu()``, as MXNet does up to its first convolution."""
     if _applied:
         _follow_variables()
+
+
+def _after_fork() -> None:
+    global _used_mps
+    if _used_mps or torch.cuda._is_in_bad_fork():
+        gc.freeze()  # freeing a GPU's tensor among the parent's garbage would end the child
+    _used_mps = False
+
+
+if hasattr(os, "register_at_fork"):
+    os.register_at_fork(after_in_child=_after_fork)

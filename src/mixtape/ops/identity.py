@@ -5,7 +5,7 @@ from typing import Annotated
 import torch
 from torch import Tensor
 
-from mixtape.core import storage
+from mixtape.core import gpus, storage
 from mixtape.core.context import Context
 from mixtape.core.gradient import untaped
 from mixtape.core.registry import operator
@@ -33,7 +33,7 @@ def cast(data: Tensor, *, dtype: torch.dtype) -> Tensor:
 @operator("_CrossDeviceCopy", shapes=same_shape, view=True)
 def move(data: Tensor, *, to: Annotated[Context, Context.parse] | None = None) -> Tensor:
     """Copy the input to the context ``to``."""
-    return data if to is None else data.to(to.torch_device)
+    return data if to is None else gpus.moved(data, to.torch_device)
 
 
 @operator(

@@ -2,9 +2,9 @@
 
 from typing import Any
 
-import torch
 from torch import Tensor
 
+from mixtape.core import gpus
 from mixtape.core.array import Array, wrap
 from mixtape.core.context import Context, current_context
 
@@ -20,12 +20,12 @@ def place(array: Array) -> Any:
     if not tensor.is_sparse and array._taped is None:
         if kind == "cpu_shared":
             tensor.share_memory_()
-        elif kind == "cpu_pinned" and torch.cuda.device_count():
-            array._tensor = tensor.pin_memory()
+        elif kind == "cpu_pinned":
+            array._tensor = gpus.pinned(tensor, array._ctx.device_id)
     return array
 
 
 def adopt(tensor: Tensor, ctx: Context | None = None, numpy: bool = False) -> Any:
     """Make an array of a tensor that nothing else holds, moving it to ``ctx`` or the default context."""
     ctx = chosen_context(ctx)
-    return place(wrap(tensor.to(ctx.torch_device), ctx, numpy))
+    return place(wrap(gpus.moved(tensor, ctx.torch_device), ctx, numpy))

@@ -6,8 +6,9 @@ from typing import Any
 
 import numpy as np
 
-from mixtape.core import dispatch
-from mixtape.core.array import Array
+from mixtape.core import dispatch, gpus
+from mixtape.core.array import Array, wrap
+from mixtape.core.context import CPU
 from mixtape.core.mode import unobserved
 from mxnet import ndarray
 from mxnet.module._types import Batch, Target
@@ -34,9 +35,10 @@ def copy_into(target: Array, source: NDArray | np.ndarray) -> None:
     """Overwrite an array, whatever is being recorded."""
     if source is not target:
         with unobserved():
-            dispatch.overwrite(
-                target, source if isinstance(source, Array) else ndarray.array(source, dtype=source.dtype)
-            )
+            values = source if isinstance(source, Array) else ndarray.array(source, CPU, source.dtype)
+            if target._tensor.is_cuda:  # by way of a copy that overlaps with the last step
+                values = wrap(gpus.moved(values._tensor, target._tensor.device), target._ctx, False)
+            dispatch.overwrite(target, values)
 
 
 def _load_general(data: Sequence[Any], targets: Sequence[Target], major_axis: Sequence[int] | None = None) -> None:

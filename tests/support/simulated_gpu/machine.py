@@ -27,6 +27,9 @@ class Stream:
     def wait_stream(self, stream):
         self.after |= stream.after
 
+    def query(self):
+        return self.after <= machine.finished
+
     def synchronize(self):
         machine.wait("synchronize", self)
 
@@ -55,10 +58,10 @@ class Event:
 class Seen:
     """What happened on the devices, from all threads."""
 
-    waits: Counter = field(default_factory=Counter)  # of the host, by cause and line of source
+    waits: Counter = field(default_factory=Counter)  # of the host for kernels, by cause and line of source
     kernels: Counter = field(default_factory=Counter)  # by ATen's name, without views; a graph's is "replay"
     calls: Counter = field(default_factory=Counter)  # of PyTorch's functions with a tensor on a device, by name
-    uploads: list = field(default_factory=list)  # the stream of each copy to a device that the host did not wait for
+    uploads: Counter = field(default_factory=Counter)  # by the kind of memory, "pinned" or "pageable"
 
 
 DEFAULT_STREAM = Stream()

@@ -17,7 +17,7 @@ from simulated_gpu.buffers import (
     tensors_in,
     written_by,
 )
-from simulated_gpu.machine import HOST, machine, site
+from simulated_gpu.machine import DEFAULT_STREAM, HOST, machine, site
 
 
 def _check(func, name, args, firm, written):
@@ -82,18 +82,23 @@ class _Copy(torch.autograd.Function):
     @staticmethod
     def forward(ctx, tensor, place, non_blocking):
         ctx.source = place_of(tensor)
+        stream = machine.thread.stream
         if place == HOST:
             machine.wait("download")
-        elif ctx.source == HOST and not non_blocking:
-            machine.wait("upload")
-        elif ctx.source == HOST and is_pinned(tensor):
+        elif ctx.source == HOST:
+            if non_blocking:
+                is_hidden = is_pinned(tensor) or machine.thread.capture is None
+            else:  # on a stream of its own, the host waits for no kernel
+                is_hidden = stream is not DEFAULT_STREAM and machine.thread.capture is None and stream.query()
+            if not is_hidden:
+                machine.wait("upload")
             for seen in machine.watchers:
-                seen.uploads.append(machine.thread.stream)
-        elif ctx.source == HOST and machine.thread.capture is not None:
-            machine.wait("upload of pageable memory")
+                seen.uploads["pinned" if is_pinned(tensor) else "pageable"] += 1
         copy = label(tensor.clone(), place)
         if ctx.source == HOST:
             machine.launch("upload", [], [buffer_of(copy)])
+            if not non_blocking:
+                machine.finished |= stream.after
         return copy
 
     @staticmethod
@@ -190,7 +195,6 @@ _SPECIAL = {
     "get_device": lambda func, tensor: place_of(tensor),
     "pin_memory": lambda func, tensor: tensor if is_pinned(tensor) else _pinned(tensor.clone()),
     "is_pinned": lambda func, tensor: is_pinned(tensor),
-    "record_stream": lambda func, tensor, stream: None,
 }
 
 

@@ -75,7 +75,7 @@ def install(kind):
     """Make PyTorch's module for this kind of device answer as if there were one."""
     vars(getattr(torch, kind)).update(_CUDA if kind == "cuda" else _MPS)
     torch.backends.mps.is_available = lambda: kind == "mps"
-    torch.cuda.nvtx.range_push = torch.cuda.nvtx.range_pop = _nothing
+    torch.Tensor.record_stream = torch.cuda.nvtx.range_push = torch.cuda.nvtx.range_pop = _nothing
     torch.cuda.profiler.start = torch.cuda.profiler.stop = _nothing
     torch.random.fork_rng = lambda devices=None, **kwargs: _fork_rng(devices=[])
     torch.Generator = _AnyGenerator("Generator", (_Generator,), {})

@@ -13,6 +13,7 @@ from typing import Any
 import numpy as np
 import torch
 
+from mixtape.core import gpus
 from mixtape.core.context import CPU
 from mixtape.core.errors import ArgumentError
 from mixtape.core.mode import mode
@@ -20,7 +21,7 @@ from mixtape.system import parcels
 from mixtape.system.workers import OrderedMap
 from mxnet._dialect import dialect
 from mxnet.gluon.data.batchify import stack
-from mxnet.gluon.data.dataset import ArrayDataset
+from mxnet.gluon.data.dataset import ArrayDataset, Dataset
 from mxnet.gluon.data.queues import *  # noqa: F403
 from mxnet.gluon.data.queues import _as_in_context, pinned
 from mxnet.gluon.data.sampler import BatchSampler, Indexed, RandomSampler, SequentialSampler
@@ -81,6 +82,15 @@ def _load(dataset: Any, batchify_fn: Batchify, indices: Iterable[object], to_flo
             batch = [_gather(column, rows, to_float32) for column in dataset._data]
             return batch if len(batch) > 1 else batch[0]
     return batchify_fn([dataset[index] for index in indices])
+
+
+def _belongs_to_a_gpu(source: object) -> bool:
+    """Tell whether a dataset's arrays are on a GPU or pinned for one, where a forked process cannot read them."""
+    if isinstance(source, Dataset):
+        source = [getattr(source, name, None) for name in ("_data", "_dataset")]
+    if isinstance(source, list | tuple):  # of columns, samples or fields
+        return any(map(_belongs_to_a_gpu, source[:8]))
+    return isinstance(source, NDArray) and source._ctx.device_type in ("gpu", "cpu_pinned")
 
 
 class _Pass:
@@ -159,6 +169,7 @@ class DataLoader:
 
     def _start(self) -> Iterator[object]:
         processes = self._num_workers > 0 and not self._thread_pool and hasattr(os, "fork")
+        processes = processes and not (gpus.are_in_use() and _belongs_to_a_gpu(self._dataset))
         batchify = _stack_in_transit if processes and self._batchify_fn is _stack_by_dialect else self._batchify_fn
         load = partial(_load, self._dataset, batchify, to_float32=self._to_float32)
         pin_to = self._pin_device_id if self._pin_memory else None

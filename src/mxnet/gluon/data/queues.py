@@ -14,7 +14,10 @@ import torch
 from numpy.typing import DTypeLike
 from torch.utils._pytree import tree_map_only
 
+from mixtape.core import gpus
+from mixtape.core.array import wrap
 from mixtape.core.context import CPU, Context
+from mixtape.core.mode import mode
 from mxnet._calls.placement import adopt
 from mxnet._calls.trees import as_lists
 from mxnet.gluon.data.sampler import Indexed
@@ -33,7 +36,19 @@ def _as_in_context(data: object, ctx: Context) -> object:
 
 def pinned(batch: object, device_id: int | None) -> object:
     """Move a batch to pinned memory, if there is a device to pin it for."""
-    return batch if device_id is None else _as_in_context(batch, Context("cpu_pinned", device_id))
+    if device_id is None:
+        return batch
+    ctx = Context("cpu_pinned", device_id)
+
+    def pin(array: NDArray) -> NDArray:
+        tensor = array._tensor
+        if tensor.is_cpu and not tensor.is_sparse and not mode.observed:
+            copy = gpus.pinned(tensor, device_id)  # in one pass, where as_in_context would take two
+            if copy is not tensor:
+                return wrap(copy, ctx, array._is_numpy)
+        return array.as_in_context(ctx)
+
+    return as_lists(tree_map_only(NDArray, pin, batch))
 
 
 def reduce_ndarray(data: NDArray) -> tuple[Callable[..., NDArray], tuple[object, ...]]:
