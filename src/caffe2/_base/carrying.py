@@ -19,7 +19,7 @@ def carried(kernel: Callable[..., Any], values: Sequence[object]) -> list[Any]:
 
     def encoded(x: object) -> object:
         if not isinstance(x, np.ndarray):
-            return x
+            return x.cpu() if isinstance(x, Tensor) else x  # objects live on the host
         codes = [numbers.setdefault(item, len(numbers)) for item in x.flat]
         return torch.tensor(codes, dtype=torch.complex128).reshape(x.shape)
 

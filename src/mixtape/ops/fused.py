@@ -28,6 +28,7 @@ from mixtape.ops.conv import convolution
 from mixtape.ops.dense import fully_connected
 from mixtape.ops.dot import batch_dot
 from mixtape.ops.norm import batch_norm
+from mixtape.ops.operands import widened
 from mixtape.ops.quantized import OUTPUTS, as_filters, check_weights, quantize_v2
 from mixtape.ops.windows import CHANNELS_LAST
 
@@ -347,7 +348,7 @@ def fused_scores(
 
     def scores(projections: Tensor) -> Tensor:
         queries, keys, _ = _by_head(projections, heads)
-        return queries @ keys.mT
+        return widened(torch.matmul, queries, keys.mT)
 
     return _multiply(scores, attrs, (queries_keys_values, min_qkv, max_qkv))
 
@@ -367,7 +368,7 @@ def fused_values(
     """The values, the last third of the last axis, weighted by ``attention``, as (batch, length, heads * width)."""
 
     def attended(weights: Tensor, projections: Tensor) -> Tensor:
-        return (weights @ _by_head(projections, heads)[2]).transpose(1, 2).flatten(2)
+        return widened(torch.matmul, weights, _by_head(projections, heads)[2]).transpose(1, 2).flatten(2)
 
     operands = (attention, min_attention, max_attention), (queries_keys_values, min_qkv, max_qkv)
     return _multiply(attended, attrs, *operands)
