@@ -9,6 +9,7 @@ from torch import Tensor
 
 # Triangular systems up to this size are solved row by row. A Kalman filter has thousands of them.
 _LARGEST_SYSTEM = 8
+_MOST_POOLED = 49
 
 
 def _log_softmax(x: Tensor, axis: int, widen: bool) -> Tensor:
@@ -26,18 +27,60 @@ def _mean(x: Tensor, axes: list[int] | None = None, keepdim: bool = False, dtype
     return total / (x.numel() // total.numel())
 
 
+def _empty(like: Tensor, shape: Sequence[int]) -> Tensor:
+    """Images keep their channels last."""
+    if like.ndim > 2 and like.stride(1) == 1 < like.stride(-1):
+        return like.new_empty([shape[0], *shape[2:], shape[1]]).movedim(-1, 1)
+    return like.new_empty(shape)
+
+
+def _padded(x: Tensor, margins: Sequence[int], value: float) -> Tensor:
+    sides = [*[(0, 0)] * (x.ndim - len(margins) // 2), *zip(margins[-2::-2], margins[::-2])]
+    x = x[tuple(slice(max(-before, 0), max(size + min(after, 0), 0)) for size, (before, after) in zip(x.shape, sides))]
+    if not x.numel():
+        return NotImplemented
+    sides = [(max(before, 0), max(after, 0)) for before, after in sides]
+    inner = result = _empty(x, [size + sum(pair) for size, pair in zip(x.shape, sides)])
+    for axis, (size, (before, after)) in enumerate(zip(x.shape, sides)):
+        for start, length in (0, before), (before + size, after):
+            if length:
+                inner.narrow(axis, start, length).fill_(value)
+        inner = inner.narrow(axis, before, size)
+    inner.copy_(x)
+    return result
+
+
+def _as_convolution(x: Tensor, taps: Sequence[int], step: Sequence[int], before: Sequence[int], *rest: Any) -> Any:
+    """Give the weight and the settings that sum each window of an average, and each sum's factor."""
+    if x.ndim != 4 or len(taps) != 2 or prod(taps) > _MOST_POOLED or not x.is_floating_point():
+        return None
+    settings = [*(step or taps)] * (3 - len(step or taps)), [*before] * (3 - len(before)), [1, 1], False, [0, 0]
+    weight, ones = torch.ones(x.shape[1], 1, *taps, dtype=x.dtype), torch.ones(1, 1, *x.shape[2:], dtype=x.dtype)
+    counts = torch.ops.aten.convolution(ones, weight[:1], None, *settings, 1)
+    means = torch.ops.aten.avg_pool2d(ones, taps, step, before, *rest)
+    return (weight, (*settings, x.shape[1]), means / counts) if means.shape == counts.shape else None
+
+
+def _average_pool(x: Tensor, *window: Any) -> Tensor:
+    if (found := _as_convolution(x, *window)) is None:
+        return NotImplemented
+    weight, settings, factors = found
+    return torch.ops.aten.convolution(x, weight, None, *settings) * factors
+
+
+def _average_pool_gradient(dy: Tensor, x: Tensor, *window: Any) -> Tensor:
+    if (found := _as_convolution(x, *window)) is None:
+        return NotImplemented
+    weight, settings, factors = found
+    return torch.ops.aten.convolution_backward(dy * factors, x, weight, None, *settings, [True, False, False])[0]
+
+
 def _concatenate(parts: Sequence[Tensor], axis: int) -> Tensor:
     shape = list(parts[0].shape)
     shape[axis] = sum(part.shape[axis] for part in parts)
     if any((part.dtype, part.ndim) != (parts[0].dtype, len(shape)) for part in parts):
         return NotImplemented
-    # Images keep their channels last.
-    order = (
-        [0, *range(2, len(shape)), 1]
-        if len(shape) > 2 and parts[0].stride(1) == 1 < parts[0].stride(-1)
-        else [*range(len(shape))]
-    )
-    result = parts[0].new_empty([shape[at] for at in order]).permute([order.index(at) for at in range(len(shape))])
+    result = _empty(parts[0], shape)
     for place, part in zip(result.split([part.shape[axis] for part in parts], axis), parts):
         place.copy_(part)
     return result
@@ -45,7 +88,7 @@ def _concatenate(parts: Sequence[Tensor], axis: int) -> Tensor:
 
 def _placed(view: Callable[..., Tensor]) -> Callable[..., Tensor]:
     def gradient(dy: Tensor, shape: Sequence[int], *where: int) -> Tensor:
-        result = dy.new_zeros(shape)
+        result = (_empty(dy, shape) if dy.ndim == len(shape) else dy.new_empty(shape)).zero_()
         view(result, *where).copy_(dy)
         return result
 
@@ -208,6 +251,9 @@ DECOMPOSITIONS: dict[str, Callable[..., Any]] = {
     "dot": lambda a, b: (a * b).sum(),
     "mv": lambda a, b: (a * b).sum(1),
     "cat": _concatenate,
+    "constant_pad_nd": _padded,
+    "avg_pool2d": _average_pool,
+    "avg_pool2d_backward": _average_pool_gradient,
     "stack": lambda parts, axis: torch.cat([part.unsqueeze(axis) for part in parts], axis),
     "slice_backward": _placed(torch.ops.aten.slice),
     "select_backward": _placed(Tensor.select),
