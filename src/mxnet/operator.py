@@ -2,13 +2,14 @@
 
 import itertools
 from collections.abc import Callable, Sequence
-from typing import Any, NamedTuple, TypeVar
+from inspect import Parameter
+from typing import Any, Literal, NamedTuple, TypeVar, get_args, get_origin
 
 from mixtape.core import dispatch
 from mixtape.core.array import Array
-from mixtape.core.attributes import describe
+from mixtape.core.attributes import Shape, as_text, describe
 from mixtape.core.context import Context
-from mixtape.core.registry import OPERATORS, find
+from mixtape.core.registry import OPERATORS, Attribute, find
 from mixtape.ops.custom import PROPERTIES
 from mxnet._calls.operators import call, symbolic
 from mxnet.base import mx_real_t
@@ -153,11 +154,27 @@ def get_all_registered_operators() -> list[str]:
     return sorted(OPERATORS)
 
 
+def get_all_registered_operators_grouped() -> dict[str, list[str]]:
+    """For each built-in operator's own name, all its names."""
+    return {op.name: list(op.names) for op in OPERATORS.values()}
+
+
+def _described(attribute: Attribute) -> str:
+    """Say what an attribute takes and whether it is required, in MXNet's words."""
+    kind, default = attribute.annotation, attribute.default
+    if get_origin(kind) is Literal:
+        choices = "{" + ", ".join(sorted(repr(str(choice)) for choice in get_args(kind))) + "}"
+        return f"{choices}, required" if default is Parameter.empty else f"{choices},optional, default='{default}'"
+    words = "boolean" if kind is bool else "Shape(tuple)" if kind == Shape else describe(kind)
+    shown = int(default) if isinstance(default, bool) else list(default) if isinstance(default, tuple) else default
+    return f"{words}, required" if default is Parameter.empty else f"{words}, optional, default={as_text(shown)}"
+
+
 def get_operator_arguments(op_name: str) -> OperatorArguments:
     """Describe a built-in operator's arguments."""
     op = find(op_name)
     types = dict.fromkeys(op.parameters, "NDArray-or-Symbol") | ({"args": "NDArray-or-Symbol[]"} if op.variadic else {})
-    types |= {name: describe(op.attributes[name].annotation) for name in op.public_attributes}
+    types |= {name: _described(op.attributes[name]) for name in op.public_attributes}
     return OperatorArguments(len(types), list(types), list(types.values()))
 
 

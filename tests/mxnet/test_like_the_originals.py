@@ -51,11 +51,14 @@ ACCEPTED = {
     ],
     "native dataset": lambda: gluon.data.ArrayDataset(onp.eye(2, dtype="float32")).__mx_handle__()[1],
     "native batches": lambda: gluon.data.batchify.Stack().__mx_handle__()([onp.ones(2, "float32")] * 2),
+    "arguments": lambda: [mx.operator.get_operator_arguments(op).types[:4] for op in ("Activation", "Dropout")],
+    "other names": lambda: sorted(mx.operator.get_all_registered_operators_grouped()["Flatten"]),
     "one set of features": lambda: mx.runtime.Features() is mx.runtime.Features(),
 }
 REFUSED = {
     "any order": (NotImplementedError, lambda: np.sin(x(2), order="mxnet")),
     "order of no array": (NotImplementedError, lambda: np.empty(2, order="A")),
+    "fractions in place": (mx.MXNetError, lambda: x(2, dtype="int32").__iadd__(x(2)).asnumpy()),
     "order of eye": (NotImplementedError, lambda: np.eye(2, order="F")),
     "split of a missing axis": (ValueError, lambda: np.dsplit(x(2, 2), 2)),
     "transpose of a vector": (ValueError, lambda: x(2).mT),
@@ -95,7 +98,7 @@ def test_refused(name, original):
 
 def test_a_mask_counts_beside_a_number(original):
     mask = nd.array([1, 0]).astype("bool")
-    original([1 - mask, nd.multiply(mask, 2), nd.add(mask, 1)])
+    original([1 - mask, mask * 2, mask + 1])
 
 
 def test_a_range_takes_its_length_from_its_users(original):

@@ -6,11 +6,13 @@ Whatever is unusual, errors included, is left to the general path, so the two ca
 from collections.abc import Callable
 from typing import Any
 
+import torch
 from torch import Tensor
 
 from mixtape.core import dispatch
 from mixtape.core.array import Array
 from mixtape.core.dtypes import constant
+from mixtape.core.errors import MXTypeError
 from mixtape.core.locks import writing
 from mixtape.core.mode import mode
 from mixtape.ops.binary import FUNCTIONS, Binary
@@ -35,7 +37,9 @@ def direct(
                     rhs = other._tensor
                     if lhs.dtype is rhs.dtype and (any_type or lhs.is_floating_point()):
                         tensor = function(lhs, rhs)
-                elif (other_kind is float or other_kind is int) and (any_type or lhs.is_floating_point()):
+                elif (other_kind is float or other_kind is int) and (
+                    lhs.is_floating_point() or (any_type and lhs.dtype is not torch.bool)
+                ):
                     tensor = function(lhs, constant(other, lhs.dtype))
             except RuntimeError:
                 pass
@@ -66,6 +70,9 @@ def in_place(kind: type[Array], name: str) -> Method:
         result = getattr(self, f"__{name}__")(other)
         if result is NotImplemented:
             return result
+        loses_fractions = result._tensor.is_floating_point() and not self._tensor.is_floating_point()
+        if loses_fractions and isinstance(other, Array):
+            raise MXTypeError(f"an in-place {name} cannot write fractions to an array of integers; cast it first")
         dispatch.overwrite(self, result)
         return self
 
