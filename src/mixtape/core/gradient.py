@@ -11,7 +11,7 @@ from typing import Any, NamedTuple
 import torch
 from torch import Tensor
 
-from mixtape.core import storage
+from mixtape.core import gpus, storage
 from mixtape.core.mode import mode
 
 
@@ -162,7 +162,7 @@ def differentiate(
     job = tuple(compress(heads, has_gradient)), tuple(compress(head_grads, has_gradient)), retain_graph, create_graph
     # Called directly, as torch.autograd.grad imports sympy to compare the head gradients' shapes.
     run = torch.autograd.Variable._execution_engine.run_backward
-    if torch.cuda.is_initialized():
+    if gpus.are_in_use():
         with torch.autograd.set_multithreading_enabled(False):  # on this thread, where the user's switches are
             found = run(*job, wanted, True, False)
     else:
