@@ -64,8 +64,8 @@ def _parser() -> argparse.ArgumentParser:
 
     convert = command("convert", "write a model in another format, run the result, and compare it with the source")
     _add_model(convert, "an MXNet checkpoint's prefix or file, a Caffe2 net")
-    convert.add_argument("--to", required=True, choices=("onnx", "safetensors"), help="the format")
-    meaning = "by default, MODEL's name in the current folder"
+    convert.add_argument("--to", required=True, choices=("pytorch", "onnx", "safetensors"), help="the format")
+    meaning = "the file, or for PyTorch the folder; by default, MODEL's name in the current folder"
     convert.add_argument("-o", dest="target", type=Path, metavar="PATH", help=meaning)
     meaning = "end the model at this layer or blob, and not at its predictions; repeat it for several"
     convert.add_argument("--output", action="append", default=[], metavar="NAME", help=meaning)

@@ -1,6 +1,7 @@
 """A Caffe2 predict net with its init net. Operators with effects of their own, such as Python and Save, never run."""
 
 import copy
+from collections import Counter
 from collections.abc import Collection, Mapping, Sequence
 from contextlib import suppress
 from pathlib import Path
@@ -20,6 +21,7 @@ from caffe2.proto.caffe2_pb2 import NetDef, OperatorDef
 from mixtape.core.attributes import Shape
 from mixtape.core.errors import MXNetError, MXValueError
 from mixtape.export import onnx
+from mixtape.export.pytorch import Network, NoTranslation
 from mixtape.formats import files, safetensors
 from mixtape.graph.ir import Entry, Graph, Node
 from mixtape.ops import identity
@@ -94,17 +96,23 @@ def _run_on(ops: Sequence[OperatorDef], values: dict[str, Tensor]) -> None:
 class Caffe2Model(Model):
     """The two nets. The blobs in ``named`` are inputs, even if the init net fills them.
 
-    It ends at the blobs in ``outputs``, if there are any.
+    It ends at the blobs in ``outputs``, if there are any. A net that is ``loaded`` is its text, with the weights.
     """
 
     framework = "Caffe2"
 
     def __init__(
-        self, graph_file: Path, weights_file: Path | None, named: Collection[str], outputs: Sequence[str] = ()
+        self,
+        graph_file: Path,
+        weights_file: Path | None,
+        named: Collection[str],
+        outputs: Sequence[str] = (),
+        loaded: tuple[str, Mapping[str, Tensor]] | None = None,
     ) -> None:
         super().__init__(graph_file, weights_file)
-        net = _read(graph_file)
-        arrays = safetensors.load(weights_file) if weights_file and safetensors.is_one(weights_file) else None
+        net, arrays = (text_format.Parse(loaded[0], NetDef()), loaded[1]) if loaded else (_read(graph_file), None)
+        if weights_file and safetensors.is_one(weights_file):
+            arrays = safetensors.load(weights_file)
         fills = list(_read(weights_file).op) if weights_file and arrays is None else []
         declare_blobs(net, [*(arrays or ()), *[name for op in fills for name in op.output]])
         self._net = _cut(net, outputs) if outputs else net
@@ -199,6 +207,12 @@ class Caffe2Model(Model):
         values = _run(self._needed(), {**weights, **feed})
         return [values[name] for name in self._outputs()]
 
+    def _results(self, lowering: Lowering) -> list[Entry]:
+        if missing := [name for name in self._outputs() if name not in lowering.values]:
+            raise MXNetError(f"the net declares the output {missing[0]!r}, which no operator produces")
+        # A model's outputs are named after their nodes.
+        return [Entry(Node(identity.copy, x, [lowering.symbol(lowering.values[x]).entry])) for x in self._outputs()]
+
     def to_onnx(self, inputs: Inputs, opset: int | None = None) -> bytes:
         freed = {name: each._replace(free={0, *each.free}) for name, each in inputs.items()}
         lowering = self._lowering(freed, WholeLowering)
@@ -211,12 +225,42 @@ class Caffe2Model(Model):
             except UnknownType as part:
                 what = f"{op.type} with {part} (at {op.output[0]})"
                 raise onnx.NoTranslation(f"ONNX has no form here for {what}") from None
-        if missing := [name for name in self._outputs() if name not in lowering.values]:
-            raise MXNetError(f"the net declares the output {missing[0]!r}, which no operator produces")
-        # A model's outputs are named after their nodes.
-        outputs = [Entry(Node(identity.copy, x, [lowering.symbol(lowering.values[x]).entry])) for x in self._outputs()]
+        outputs = self._results(lowering)
         weights = {x.entry.node: held for held, x in lowering.constants.items()}
         return onnx.encode_batched(Graph(outputs), fed, weights, opset=opset)
+
+    def network(self, inputs: Mapping[str, onnx.Input | None]) -> Network:
+        if unknown := [name for name, each in inputs.items() if each is None]:
+            raise MXValueError(f"no common shape fits the input {unknown[0]}; give one in input_shapes")
+        known = {name: each for name, each in inputs.items() if each}
+        lowering = self._lowering(known, WholeLowering)
+        fed = {lowering.symbol(lowering.values[name]).entry.node: (x.shape, x.dtype) for name, x in known.items()}
+        # As symbols, weights are not computed with beforehand, and so can still train.
+        symbols = {name: lowering.symbol(weight, name) for name, weight in self.weights.items()}
+        lowering.values.update({name: x for name, x in symbols.items() if x.is_floating_point()})
+        for op in self._needed():
+            read = {name: lowering.values[name] for name in op.input if name in lowering.values}
+            try:
+                try:
+                    lowering.attempt(op)
+                except UnknownType:  # one of them is a setting, such as a scale
+                    settings = {x: self.weights[x] for x, value in read.items() if value is symbols.get(x)}
+                    lowering.values.update({**read, **settings})
+                    lowering.attempt(op)
+            except UnknownType as part:
+                raise NoTranslation(
+                    f"there is no PyTorch source for {op.type} with {part} (at {op.output[0]})"
+                ) from None
+        graph, named = Graph(self._results(lowering)), {x.entry.node for x in symbols.values()}
+        weights = {x.entry.node: held for held, x in lowering.constants.items()}
+        constants = [node for node in weights if node not in named]
+        for number, node in enumerate(constants):
+            node.name += str(number or "")
+        return Network(graph, fed, weights, constants)
+
+    def shared_weights(self) -> set[str]:
+        reads = Counter(name for op in self._net.op for name in op.input)
+        return {name for name in self.weights if reads[name] > 1}
 
     def without_noise(self) -> Model:
         if not any(op.type == _STYLIZER and Operation(op).trait("random") for op in self._net.op):

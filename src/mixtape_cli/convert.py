@@ -1,9 +1,9 @@
 """``mixtape convert``."""
 
 import argparse
-import shutil
+import gc
 import tempfile
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Mapping
 from pathlib import Path
 
 from torch import Tensor
@@ -11,28 +11,25 @@ from torch import Tensor
 from mixtape.compile.backends.onnx_runtime import Session
 from mixtape.core import dtypes
 from mixtape.core.errors import MXNetError, MXNotImplementedError, MXValueError
-from mixtape.formats import files, safetensors
+from mixtape.formats import safetensors
 from mixtape_cli import archives, locate
 from mixtape_cli.comparison import Result, compare, result, result_on
 from mixtape_cli.inputs import Choice, choose, other_batches, values
 from mixtape_cli.model import Model
 from mixtape_cli.mxnet_model import load_weights
+from mixtape_cli.pytorch import folder
 from mixtape_cli.report import Report, by
 
-Run = Callable[[Mapping[str, Tensor]], Sequence[Tensor]]
 
-
-def _runs(model: Model, choice: Choice, theirs: Run, tolerance: float | None) -> list[Result]:
-    feeds = [values(model, inputs, choice.samples) for inputs in (choice.inputs, *other_batches(model, choice.inputs))]
-    return [result_on(feed, compare(theirs(feed), model.run(feed, model.weights), tolerance)) for feed in feeds]
+def _feeds(model: Model, choice: Choice) -> list[dict[str, Tensor]]:
+    return [values(model, inputs, choice.samples) for inputs in (choice.inputs, *other_batches(model, choice.inputs))]
 
 
 def _chosen(model: Model, args: argparse.Namespace, notes: list[str]) -> Choice:
     choice = choose(model, args)
     if model.obstacles:
-        listed = "; ".join(f"{what} (at {where[0]})" for what, where in model.obstacles.items())
         advice = "--import registers Python operators, and --output ends the model earlier"
-        raise MXNotImplementedError(f"{model.graph_file} cannot run here, for want of {listed}. {advice}")
+        raise MXNotImplementedError(f"{model.why_not()}. {advice}")
     if missing := model.missing_weights:
         more = f" and {len(missing) - 3} more" * (len(missing) > 3)
         raise MXValueError(f"{model.weights_file or 'the model'} lacks {', '.join(missing[:3])}{more}; give --weights")
@@ -52,13 +49,16 @@ def _chosen(model: Model, args: argparse.Namespace, notes: list[str]) -> Choice:
 
 def _to_onnx(model: Model, args: argparse.Namespace, notes: list[str], draft: Path) -> list[Result]:
     choice = _chosen(model, args, notes)
-    content, quiet = model.to_onnx(choice.inputs, args.opset), model.without_noise()
-    draft.write_bytes(content)
-    session = Session(content)
+    checked, quiet, feeds = draft, model.without_noise(), _feeds(model, choice)
+    draft.write_bytes(model.to_onnx(choice.inputs, args.opset))
     if quiet is not model:
-        session(list(values(model, choice.inputs, choice.samples).values()))
-        session = Session(quiet.to_onnx(choice.inputs, args.opset))
-    return _runs(quiet, choice, lambda feed: session(list(feed.values())), args.tolerance)
+        Session(str(draft))(list(feeds[0].values()))
+        (checked := draft.with_name("quiet")).write_bytes(quiet.to_onnx(choice.inputs, args.opset))
+    expected = [quiet.run(feed, quiet.weights) for feed in feeds]
+    model.weights.clear()  # to make room for the runtime's copies
+    gc.collect()
+    session = Session(str(checked), lean=True)
+    return [result_on(x, compare(session(list(x.values())), y, args.tolerance)) for x, y in zip(feeds, expected)]
 
 
 def _to_safetensors(
@@ -71,17 +71,14 @@ def _to_safetensors(
     if model is not None:
         try:
             choice, quiet = _chosen(model, args, notes), model.without_noise()
-            results += _runs(quiet, choice, lambda feed: quiet.run(feed, loaded), args.tolerance)
+            for feed in _feeds(model, choice):
+                outcome = compare(quiet.run_seeded(feed, loaded), quiet.run_seeded(feed, weights), args.tolerance)
+                results.append(result_on(feed, outcome))
         except MXNetError as error:
             if args.shape or args.sample or args.dtype:
                 raise
             notes.append(f"Only the arrays were compared: {error}")
     return results
-
-
-def _publish(draft: Path, target: Path) -> None:
-    with open(draft, "rb") as source, files.replacing(target) as file:
-        shutil.copyfileobj(source, file)
 
 
 @archives.reads_archives
@@ -98,8 +95,11 @@ def _convert(args: argparse.Namespace, draft: Path) -> Report:
     if path.suffix.lower() == ".rec":
         raise MXValueError(f"{path} holds records, not a model")
     graph, weights = locate.model_files(path, args.weights)
-    target: Path = args.target or Path(f"{locate.stem_of(graph or path)}.{args.to}")
-    locate.refuse_overwrite(target, graph, weights, args.named)
+    target: Path = args.target or Path(
+        locate.stem_of(graph or path) + ("_pytorch" if args.to == "pytorch" else f".{args.to}")
+    )
+    for written in folder.files_in(target) if args.to == "pytorch" else [target]:
+        locate.refuse_overwrite(written, graph, weights, args.named)
     model = locate.open_files(graph, weights, args)
     notes = list(model.notes) if model else []
     if model is None:
@@ -111,13 +111,18 @@ def _convert(args: argparse.Namespace, draft: Path) -> Report:
     elif model is None:
         problem = f"{path} has none beside it and is no model of Gluon's zoo"
         raise MXValueError(f"--to {args.to} needs a graph, and {problem}; name the graph, with --weights")
+    elif args.to == "pytorch":
+        results = folder.draft(model, _chosen(model, args, notes), draft, args.tolerance, notes)
     else:
         results = _to_onnx(model, args, notes, draft)
     checks = [data for data, _ in results]
     matches, differences = all(check["matches"] for check in checks), [check["difference"] for check in checks]
     end = "Wrote nothing. Real data (--sample) has fewer near ties, and --tolerance allows more."
-    if matches:
-        _publish(draft, target)
+    if matches and args.to == "pytorch":
+        folder.publish_folder(draft, target)
+        end = f"Wrote {' and '.join(map(str, folder.files_in(target)[::-1]))}"
+    elif matches:
+        folder.publish([draft], [target])
         end = f"Wrote {target} ({draft.stat().st_size:,} bytes)"
     data = {
         "graph": graph and str(graph),

@@ -17,6 +17,7 @@ from mixtape.export.onnx import Input
 from mixtape_cli.model import Inputs, Model
 
 T = TypeVar("T")
+Flags = Sequence[tuple[str, Any]]  # values, each with an input's name or none
 
 MAX_ELEMENTS = 2**28
 _SIDES = 224, 112, 299, 227, 28, 32, 48, 24, 12, 256, 96, 64, 128, 160, 192, 320, 416, 512, 300, 16, 8
@@ -31,7 +32,7 @@ class Choice(NamedTuple):
     samples: dict[str, Tensor]
 
 
-def _by_name(model: Model, flag: str, given: Sequence[tuple[str, Any]], parse: Callable[[Any], T]) -> dict[str, T]:
+def _by_name(model: Model, flag: str, given: Flags, parse: Callable[[Any], T]) -> dict[str, T]:
     """Values with no name go to the inputs in their order."""
     unnamed = (name for name in model.input_names if name not in dict(given))
     found = {name or next(unnamed, ""): parse(value) for name, value in given}
@@ -92,10 +93,15 @@ def _guess(model: Model, known: Inputs, types: Mapping[str, torch.dtype]) -> dic
 
 
 def choose(model: Model, args: argparse.Namespace) -> Choice:
+    """``settle`` the inputs by a command's flags."""
+    return settle(model, args.shape, args.dtype, args.sample)
+
+
+def settle(model: Model, shape_flags: Flags = (), dtype_flags: Flags = (), sample_flags: Flags = ()) -> Choice:
     """Take shapes from the flags, else from the graph, else the first common one that fits. Some may stay unknown."""
     hints = {name: model.hint(name) for name in model.input_names}
-    samples = _by_name(model, "--sample", args.sample, _sample)
-    shapes = _by_name(model, "--shape", args.shape, tuple)
+    samples = _by_name(model, "--sample", sample_flags, _sample)
+    shapes = _by_name(model, "--shape", shape_flags, tuple)
     for name, shape in shapes.items():
         if name in samples or math.prod(shape) > MAX_ELEMENTS:
             problem = "--sample gives its shape already" if name in samples else f"the limit is {MAX_ELEMENTS} elements"
@@ -103,7 +109,7 @@ def choose(model: Model, args: argparse.Namespace) -> Choice:
     shapes |= {name: tuple(sample.shape) for name, sample in samples.items()}
     types = {name: hint.dtype for name, hint in hints.items()}
     types |= {name: x.dtype for name, x in samples.items() if x.dtype is not torch.float64}  # NumPy's default
-    types |= _by_name(model, "--dtype", args.dtype, dtypes.to_torch)
+    types |= _by_name(model, "--dtype", dtype_flags, dtypes.to_torch)
     if not shapes and len(hints) > 1:
         shapes = {name: hint.shape for name, hint in hints.items() if hint.shape}
     inputs = {name: Input(shape, types[name]) for name, shape in shapes.items()}
@@ -127,6 +133,21 @@ def other_batches(model: Model, inputs: Inputs) -> Iterator[dict[str, Input]]:
             if grown != inputs and fits(model, grown):
                 yield grown
                 break
+
+
+def stretched(model: Model, inputs: Inputs) -> dict[str, Input] | None:
+    """Return the inputs with larger images or longer sequences, if the model takes such."""
+    first = next((each.shape for each in inputs.values()), ())
+    for axes in dict.fromkeys([tuple(range(2, len(first))), tuple(range(1, len(first) - 1)), (1,)[: len(first) - 1]]):
+        for names, most in itertools.product([list(inputs), list(inputs)[:1]], (32, MAX_ELEMENTS)) if axes else ():
+            grown = dict(inputs)
+            for name in names:
+                sizes = enumerate(inputs[name].shape)
+                shape = tuple(n + min(n, most) * (at in axes and n == first[at]) for at, n in sizes)
+                grown[name] = inputs[name]._replace(shape=shape)
+            if fits(model, grown):
+                return grown
+    return None
 
 
 def values(model: Model, inputs: Inputs, samples: Mapping[str, Tensor]) -> dict[str, Tensor]:

@@ -5,11 +5,13 @@ import importlib
 import re
 import runpy
 import sys
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from pathlib import Path
 
+from torch import Tensor
+
 from mixtape.core.errors import MXValueError
-from mixtape.formats import params, safetensors
+from mixtape.formats import params, safetensors, symbol_json
 from mixtape.formats.files import MissingFileError
 from mixtape_cli.model import Model
 
@@ -109,6 +111,17 @@ def read_model(graph: Path, weights: Path | None, named: Collection[str] = (), o
     from mixtape_cli.mxnet_model import MXNetModel
 
     return MXNetModel(graph, weights, named, outputs)
+
+
+def model_from_text(framework: str, text: str, weights: Mapping[str, Tensor], named: Collection[str]) -> Model:
+    """Make a model again from its ``prediction_text``."""
+    if framework == "Caffe2":
+        from mixtape_cli.caffe2_model import Caffe2Model
+
+        return Caffe2Model(Path("the net"), None, named, loaded=(text, weights))
+    from mixtape_cli.mxnet_model import CHOICES, MXNetModel
+
+    return MXNetModel(Path("the symbol"), None, named, loaded=(symbol_json.loads(text, choices=CHOICES), weights))
 
 
 def read_weights(weights: Path, named: Collection[str] = (), outputs: Sequence[str] = ()) -> Model | None:

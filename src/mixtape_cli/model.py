@@ -10,6 +10,8 @@ from torch import Tensor
 
 from mixtape.core.attributes import Shape
 from mixtape.export.onnx import Input
+from mixtape.export.pytorch import Network
+from mixtape.export.pytorch.isolated import seeded
 from mixtape.formats import files, safetensors
 
 Inputs = Mapping[str, Input]
@@ -81,6 +83,28 @@ class Model(ABC):
     @abstractmethod
     def to_onnx(self, inputs: Inputs, opset: int | None = None) -> bytes:
         """Write an ONNX model with a free batch, at ``opset`` or else the lowest that will do."""
+
+    @abstractmethod
+    def network(self, inputs: Mapping[str, Input | None]) -> Network:
+        """Describe the prediction for PyTorch, as a function of these inputs. None stands for an unknown shape."""
+
+    @abstractmethod
+    def shared_weights(self) -> set[str]:
+        """Name the weights that several layers read."""
+
+    def run_seeded(self, feed: Mapping[str, Tensor], weights: Mapping[str, Tensor]) -> list[Tensor]:
+        """``run``, with the same random numbers each time as a written PyTorch model gets when it is checked."""
+        with seeded():
+            return self.run(feed, weights)
+
+    def prediction_text(self) -> str:
+        """Write a graph that gives just this model's outputs."""
+        return self.text()
+
+    def why_not(self) -> str:
+        """Say what the ``obstacles`` are."""
+        listed = "; ".join(f"{what} (at {where[0]})" for what, where in self.obstacles.items())
+        return f"{self.graph_file} cannot run here, for want of {listed}"
 
     def without_noise(self) -> "Model":
         """Return a model whose results repeat: this one, if they do."""

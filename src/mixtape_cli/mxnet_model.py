@@ -14,6 +14,7 @@ from mixtape.core.errors import MXNetError, MXValueError
 from mixtape.core.mode import scope
 from mixtape.core.rules import is_known
 from mixtape.export import onnx
+from mixtape.export.pytorch import Network
 from mixtape.formats import params, safetensors, symbol_json
 from mixtape.formats.symbol_json import Record
 from mixtape.graph import infer
@@ -23,6 +24,7 @@ from mixtape_cli.model import Hint, Inputs, Layer, Model, graph_text
 from mixtape_cli.prediction import Flow, Prediction
 from mxnet._dialect import CHOICES
 
+_GLUON_CONSTANT = re.compile(r"\W*constant_", re.IGNORECASE)
 _WEIGHT_NAME = re.compile(r"(^|[_.])(weight|bias|gamma|beta|parameters|rnn_param|(moving|running)_(mean|var))$")
 
 
@@ -108,6 +110,8 @@ class MXNetModel(Model):
         needed = [node for node in (self._variables if self.obstacles else self.graph.inputs) if node in read]
         self._inputs = [node for node in needed if node not in self._weights]
         self.input_names = list(dict.fromkeys(node.name for node in self._inputs))
+        if all(re.fullmatch(r"data\d+", name) for name in self.input_names):  # as ``export`` numbers them
+            self.input_names.sort(key=lambda name: int(name[4:]))
         self.missing_weights = [n.name for n in needed if n in self._weights and n.name not in self.weights]
         self.takes_images = any(
             record.op == "Convolution" or (record.op == "Flatten" and record.inputs[0].node in self._inputs)
@@ -117,6 +121,9 @@ class MXNetModel(Model):
 
     def text(self) -> str:
         return self._content.decode("utf-8-sig") if self._content else symbol_json.dumps(self.graph)
+
+    def prediction_text(self) -> str:
+        return symbol_json.dumps(self.graph)
 
     def first_weights(self) -> Sequence[Shape]:
         shapes = self._weight_shapes()
@@ -178,8 +185,22 @@ class MXNetModel(Model):
         with scope(recording=False, training=False):
             return evaluate(infer.close_shapes(self.graph, tensors), tensors, torch.device("cpu"))
 
+    def _merged(self) -> tuple[Graph, dict[str, Node], dict[Node, Tensor]]:
+        """Return the graph with one variable for each name, those variables, and the weights."""
+        first = {node.name: node for node in reversed(self.graph.inputs)}
+        graph = self.graph.substitute({n: Entry(first[n.name]) for n in self.graph.inputs if first[n.name] is not n})
+        return graph, first, {node: self.weights[node.name] for node in graph.inputs if node.name in self.weights}
+
     def to_onnx(self, inputs: Inputs, opset: int | None = None) -> bytes:
-        first = {node.name: node for node in reversed(self._inputs)}  # variables of one name are one input
-        graph = self.graph.substitute({n: Entry(first[n.name]) for n in self._inputs if first[n.name] is not n})
-        weights = {node: self.weights[node.name] for node in graph.inputs if node.name in self.weights}
-        return onnx.encode_batched(graph, {first[name]: each for name, each in inputs.items()}, weights, opset=opset)
+        graph, nodes, weights = self._merged()
+        return onnx.encode_batched(graph, {nodes[name]: each for name, each in inputs.items()}, weights, opset=opset)
+
+    def network(self, inputs: Mapping[str, onnx.Input | None]) -> Network:
+        graph, nodes, weights = self._merged()
+        fed = {nodes.get(name) or variable(name).node: x and (x.shape, x.dtype) for name, x in inputs.items()}
+        constants = [node for node in weights if _GLUON_CONSTANT.match(node.notes.get("__init__", ""))]
+        return Network(graph, fed, {node: x.to_dense() for node, x in weights.items()}, constants)
+
+    def shared_weights(self) -> set[str]:
+        graph, _, weights = self._merged()
+        return {node.name for node in weights if graph.uses[Entry(node)] > 1}

@@ -1,4 +1,3 @@
-"""Blocks as PyTorch modules, and the reverse. Users find both functions in ``mixtape``."""
+"""Blocks as PyTorch modules, and the reverse. Users find these through ``mixtape``."""
 
 from mxnet._pytorch.as_block import from_torch
-from mxnet._pytorch.as_module import to_torch

@@ -1,49 +1,37 @@
-"""``to_torch``."""
+"""A block as a PyTorch module: a tree with a module for each block within it, which shares the weights.
 
-import os
-import re
-from collections.abc import Container, Iterator, Mapping, Sequence
-from contextlib import contextmanager
-from functools import reduce
-from pathlib import Path
-from typing import Any
+A plain call runs the block's own code. Under a transform, each module runs the source that is written for its part.
+"""
+
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager, suppress
+from functools import partial, reduce
+from typing import Any, cast
 
 import torch
 from torch import Tensor, nn
+from torch.fx import Proxy
+from torch.fx.proxy import TraceError
 
 from mixtape.core import tape
-from mixtape.core.array import is_exposed, wrap
+from mixtape.core.array import Array, is_exposed, wrap
 from mixtape.core.context import context_of
-from mixtape.core.errors import MXNetError, MXTypeError, MXValueError
+from mixtape.core.errors import MXNetError, MXValueError
 from mixtape.core.locks import new_lock
 from mixtape.core.mode import mode, scope
-from mixtape.core.registry import find
-from mixtape.graph.evaluate import evaluate
-from mixtape.graph.ir import Entry, Graph, Node
+from mixtape.export.pytorch import live
+from mixtape.graph.ir import Node
 from mxnet._calls import trees
-from mxnet._calls.compose import SymbolBase, symbol
-from mxnet.base import _as_list
-from mxnet.gluon import Block, Parameter, SymbolBlock
-from mxnet.gluon.block.capture import Call, Example, NoGraph
-from mxnet.gluon.block.sizes import for_any_size
-from mxnet.gluon.parameter import saving
-from mxnet.symbol.symbol import load, var
+from mxnet._pytorch import graphs
+from mxnet.gluon import Block, HybridBlock, Parameter, SymbolBlock
+from mxnet.gluon.block.capture import NoGraph
+
+Path = tuple[str, ...]
+Homes = dict[Parameter, tuple[nn.Module, str]]  # the owner of each parameter's tensor, and its name there
 
 _lending = new_lock()
-_PLAIN_HEADS = {
-    "LogisticRegressionOutput": "sigmoid",
-    **dict.fromkeys(("LinearRegressionOutput", "MAERegressionOutput", "SVMOutput", "MakeLoss", "make_loss"), "_copy"),
-}
-
-
-def _named_parameters(block: Block) -> dict[Parameter, str]:
-    """Name each parameter once: by its path of attributes if it has one, and in a graph as the graph does."""
-    names: dict[Parameter, str] = {}
-    for path, owner in block._walk():
-        attributes = {} if isinstance(owner, SymbolBlock) else owner._reg_params
-        for name, param in (*attributes.items(), *owner.params.items()):
-            names.setdefault(param, path + name)
-    return names
+_HOOKS = "_forward_hooks", "_forward_pre_hooks", "_backward_hooks", "_backward_pre_hooks"
+_MOST_PLANS = 16
 
 
 def _array(tensor: Tensor, numpy: bool, step: tape.Step) -> Any:
@@ -55,169 +43,205 @@ def _array(tensor: Tensor, numpy: bool, step: tape.Step) -> Any:
     return array
 
 
-class GluonModule(nn.Module):
+def _tensors(nest: object) -> Any:
+    arrays, structure = trees.flatten(nest)
+    return trees.rebuild(structure, [x._taped if mode.recording and tape.is_taped(x) else x._tensor for x in arrays])
+
+
+def _arrays(nest: object, numpy: bool, step: tape.Step) -> Any:
+    tensors, structure = trees.flatten(nest, Tensor)
+    return trees.rebuild(structure, [_array(tensor, numpy, step) for tensor in tensors])
+
+
+def _has_own_call(block: Block) -> bool:
+    return type(block).__call__ is not Block.__call__ and not type(block).__call__.__module__.startswith("mxnet.")
+
+
+class GluonModule(live.LiveModule):
     """A module that calls ``block``. Parameters with ``grad_req='null'``, such as running means, are its buffers."""
 
-    def __init__(self, block: Block) -> None:
+    def __init__(self, block: Block, homes: Homes | None = None, made: set[Block] | None = None) -> None:
         super().__init__()
-        names = _named_parameters(block)
-        self._block, self._numpy = block, next((param._arrays()[0]._is_numpy for param in names), mode.np_array)
-        self._paths = {param: self._register(name, param) for param, name in names.items()}
+        self._block, self._homes, made = block, {} if homes is None else homes, set() if made is None else made
+        self._parameters_within = list(graphs.named_parameters(block))
+        self._numpy = next((param._arrays()[0]._is_numpy for param in self._parameters_within), mode.np_array)
+        self._layers: dict[Path, GluonModule] = {}  # all within it, as they were before any was replaced
+        self._plans: dict[object, tuple[live.Plan, trees.Structure]] = {}
+        self._latest: tuple[list[live.Example | None], trees.Structure] | None = None
+        for name, param in (pair for pair in graphs.own_parameters(block) if pair[1] not in self._homes):
+            if param._stype != "default":
+                raise MXValueError(f"to_torch: {name} is stored as {param._stype}; only dense weights can be shared")
+            self._homes[param] = self._register(name, param._arrays()[0]._exposed().data, param.grad_req != "null")
+        for name, child in (pair for pair in block._blocks.items() if pair[1] not in made):
+            made.add(child)
+            self.add_module(
+                name := live.free_name(self, name.replace(".", "_")), layer := GluonModule(child, self._homes, made)
+            )
+            self._layers |= {(name,): layer} | {(name, *path): inner for path, inner in layer._layers.items()}
+        names, required, takes_more = graphs.argument_names(block)
+        named = [] if takes_more and isinstance(block, SymbolBlock) else names[:required]
+        self._take_signature(type(block).__name__, named, takes_more)
 
-    def __repr__(self) -> str:
-        return f"{type(self).__name__}({self._block!r})"
+    def extra_repr(self) -> str:
+        return "" if self._block._blocks else repr(self._block).partition("(")[2].removesuffix(")").strip()
 
-    def _register(self, name: str, param: Parameter) -> list[str]:
-        if param._stype != "default":
-            raise MXValueError(f"to_torch: {name} is stored as {param._stype}; only dense weights can be shared")
-        tensor, path = param._arrays()[0]._exposed().data, []
-        owner: nn.Module = self
-        *parents, last = name.split(".")
-        for part in parents:
-            path.append(_free_name(owner, part, owner._modules))
-            if path[-1] not in owner._modules:
-                owner.add_module(path[-1], nn.Module())
-            owner = getattr(owner, path[-1])
-        path.append(_free_name(owner, last))
-        if param.grad_req == "null":
-            owner.register_buffer(path[-1], tensor)
-        else:
-            owner.register_parameter(path[-1], nn.Parameter(tensor, tensor.is_floating_point()))
-        return path
+    def __getstate__(self) -> dict[str, Any]:
+        return super().__getstate__() | {"_plans": {}, "_latest": None}
+
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        super().__setstate__(state)
+        if "_paths" in state:  # version 1 had plain modules below the root, which only held the tensors
+            tensors = {param: reduce(getattr, path, self) for param, path in vars(self).pop("_paths").items()}
+            GluonModule.__init__(self, self._block)
+            for param, tensor in tensors.items():
+                setattr(*self._homes[param], tensor)
+            self.train(state["training"])
+
+    def _layer_at(self, path: Path) -> Any:
+        try:
+            return reduce(getattr, path, self)
+        except AttributeError:
+            name = type(self._block).__name__
+            raise MXNetError(
+                f"{name} calls {'.'.join(path)} itself, so what replaces its container needs one too"
+            ) from None
+
+    def _forward(self, named: tuple[Any, ...], args: Any, kwargs: Any) -> Any:
+        if isinstance(args, Proxy):  # torch.fx cannot know how many there are
+            count = (
+                self._latest[1].spec.child(0).num_children if self._latest else graphs.argument_names(self._block)[1]
+            )
+            args, kwargs = [cast(Any, args)[at] for at in range(max(count, 1) - len(named))], {}
+        call = (*named, *args), kwargs
+        if torch.compiler.is_dynamo_compiling():
+            return torch.compiler.disable(self._run_block)(*call)
+        tensors, given = trees.flatten(call, Tensor | Proxy)  # type: ignore[arg-type]
+        if live.is_transformed(tensors) or (isinstance(self._block, SymbolBlock) and live.saving_hooks()):
+            return self._run_source(tensors, given)
+        self._latest = list(map(live.example_of, tensors)), given
+        return self._run_block(*call)
+
+    # Running the block's own code.
+
+    def _is_as_made(self) -> bool:
+        """Tell whether nothing would notice if the block ran its layers itself, as one graph if it has one."""
+        # A graph may change its back end between a checkpointed call and the one that must repeat it.
+        if live.saving_hooks() or any(getattr(nn.modules.module, f"_global{hooks}") for hooks in _HOOKS):
+            return False
+        return all(
+            (self._layers[path[:-1]] if path[1:] else self)._modules.get(path[-1]) is layer
+            and layer.training == self.training
+            and not any(map(vars(layer).get, (*_HOOKS, "forward")))
+            for path, layer in self._layers.items()
+        )
 
     @contextmanager
-    def _lent(self, step: tape.Step) -> Iterator[None]:
-        """Have the block compute with this module's tensors, which ``to`` or ``functional_call`` may have replaced."""
-        with _lending:
-            before = [(param, param._data, param._ctx_list) for param in self._paths]
-            try:
-                for param, path in self._paths.items():
-                    array = _array(reduce(getattr, path, self), self._numpy, step)  # type: ignore[arg-type]
-                    if not is_exposed(array._tensor):
-                        array._exposed()
-                    param._data, param._ctx_list = [array], [array._ctx]
-                yield
-            finally:
-                for param, data, contexts in before:
-                    param._data, param._ctx_list = data, contexts
+    def _lent(self, tensors: dict[Parameter, Any]) -> Iterator[None]:
+        """Have the block compute with other arrays."""
+        before = [(param, param._data, param._ctx_list) for param in tensors]
+        try:
+            for param, array in tensors.items():
+                if not is_exposed(array._tensor):
+                    array._exposed()
+                param._data, param._ctx_list = [array], [array._ctx]
+            yield
+        finally:
+            for param, data, contexts in before:
+                param._data, param._ctx_list = data, contexts
 
-    def forward(self, *args: Any, **kwargs: Any) -> Any:
-        """Call the block, with arrays in the place of tensors."""
-        if torch.jit.is_tracing():
-            return self._traced(args, kwargs)
-        recording, step = torch.is_grad_enabled(), tape.Step(None, None, [])
-        tensors, given = trees.flatten((args, kwargs), Tensor)
-        with torch.inference_mode(False), scope(recording=recording, training=self.training), self._lent(step):
-            args, kwargs = trees.rebuild(given, [_array(tensor, self._numpy, step) for tensor in tensors])
-            outputs, returned = trees.flatten(self._block(*args, **kwargs))
-        return trees.rebuild(returned, [x._taped if recording and tape.is_taped(x) else x._tensor for x in outputs])
+    def _through_module(self, path: Path, step: tape.Step, args: tuple[Any, ...], kwargs: dict[str, Any]) -> Any:
+        block, arrays = self._layers[path]._block, trees.flatten((args, kwargs))[0]
+        is_plain = mode.capture is None and mode.training == self.training and all(isinstance(x, Array) for x in arrays)
+        if not (arrays and is_plain):  # the caller makes a graph of it, or has set another mode
+            return type(block)._run(block, args, kwargs)
+        with torch.set_grad_enabled(mode.recording):
+            args, kwargs = _tensors((args, kwargs))
+            return _arrays(self._layer_at(path)(*args, **kwargs), arrays[0]._is_numpy, step)
 
-    def _traced(self, args: tuple[Any, ...], kwargs: dict[str, Any]) -> Any:
-        """PyTorch's tracer follows tensors and not arrays, so the block's graph runs on the tensors themselves."""
-        step, (tensors, given) = tape.Step(None, None, []), trees.flatten((args, kwargs), Tensor)
-        with _tracer_paused(), self._lent(step):
-            arrays, structure = trees.flatten(trees.rebuild(given, [_array(x, self._numpy, step) for x in tensors]))
-            example = Example(Call(arrays, structure, arrays[0]._ctx), training=self.training)
-            try:
-                captured = example.rehearse(self._block, example.shapes)[1]
-            except NoGraph as error:
+    def _run_block(self, args: Sequence[Any], kwargs: dict[str, Any]) -> Any:
+        block, step, is_whole = self._block, tape.Step(None, None, []), self._is_as_made()
+        routes: dict[Block, graphs.Run | None] = {block: None}
+        for path, layer in self._layers.items():
+            routes[layer._block] = None if is_whole else partial(self._through_module, path, step)
+        with _lending, scope(recording=torch.is_grad_enabled(), training=self.training), torch.inference_mode(False):
+            # These may be others than the block's, after ``to`` or within ``functional_call``.
+            weights = {p: _array(getattr(*self._homes[p]), self._numpy, step) for p in self._parameters_within}
+            is_entered, was_active = "_run" in vars(block), getattr(block, "_active", False)
+            with self._lent(weights), graphs.rerouted(routes), live.uninterrupted():
+                args, kwargs = _arrays((tuple(args), kwargs), self._numpy, step)
+                vars(block).update({"_active": is_whole} if was_active else {})
+                try:
+                    return _tensors(block._run(args, kwargs) if is_entered else block(*args, **kwargs))
+                finally:
+                    vars(block).update({"_active": True} if was_active else {})
+
+    # Running source that PyTorch can follow.
+
+    def _foreign(self, node: Node) -> live.Foreign:
+        if node.op is not graphs.LAYER_CALL:
+            return live.engine_kernel(node)
+        path, given, returned = node.attrs["call"]
+
+        def call(module: GluonModule, like: Tensor, *inputs: Tensor) -> Sequence[Tensor]:
+            args, kwargs = trees.rebuild(given, inputs)
+            result = module._layer_at(path)(*args, **kwargs)
+            return _leaves(result, returned.spec, iter(returned.slots))
+
+        return call
+
+    def _note_call(self, arrays: list[Any], given: trees.Structure) -> None:
+        self._latest = [(tuple(x._tensor.shape), x._tensor.dtype) for x in arrays], given
+
+    def _plan(
+        self, examples: Sequence[Any], given: trees.Structure, recording: bool
+    ) -> tuple[live.Plan, trees.Structure]:
+        # The block's own weights are real even when the module's are not, but may be of another type.
+        recast: dict[Parameter, Any] = {}
+        for param in self._parameters_within:
+            with suppress(StopIteration):  # a parametrization has taken it
+                own, dtype = param._arrays()[0], live.held(*self._homes[param]).dtype
+                recast |= (
+                    {} if own._tensor.dtype is dtype else {param: wrap(own._tensor.to(dtype), own._ctx, self._numpy)}
+                )
+        with scope(recording=recording, training=self.training), self._lent(recast):
+            routes: dict[Block, graphs.Run | None] = {self._block: None}
+            for path, layer in self._layers.items():
+                routes[layer._block] = (
+                    None if _has_own_call(layer._block) else graphs.as_node(layer._block, path, layer._note_call)
+                )
+            with graphs.rerouted(routes):
+                network, parameters, returned = graphs.trace(self._block, examples, given, self._numpy)
+
+        def reader(node: Node) -> live.Reader:
+            home, constant = self._homes.get(parameters.get(node)), network.weights[node]  # type: ignore[arg-type]
+            return lambda module, like: getattr(*home) if home else live.opaque(live.placed)(constant, like)
+
+        return live.plan(network, reader, self._foreign), returned
+
+    def _run_source(self, tensors: list[Any], given: trees.Structure) -> Any:
+        examples, recording = list(map(live.example_of, tensors)), torch.is_grad_enabled()
+        if None in examples and self._latest and self._latest[1] == given:
+            examples = self._latest[0]
+        key = tuple(examples), given, self.training, recording, Block._edits
+        # A plain block's code may compute something else each time.
+        repeats = isinstance(self._block, HybridBlock) or type(self._block).__module__.startswith("mxnet.")
+        try:
+            if not (repeats and key in self._plans):
+                with _lending:
+                    self._plans[key] = live.apart(lambda: self._plan(examples, given, recording))
+                self._plans = dict(list(self._plans.items())[-_MOST_PLANS:])
+            plan, returned = self._plans[key]
+            return trees.rebuild(returned, plan(self, tensors))
+        except (NoGraph, TraceError) as error:
+            if not any(isinstance(x, Proxy) for x in tensors):
                 raise MXNetError(f"PyTorch cannot trace {type(self._block).__name__}: {error}") from None
-            graph = for_any_size(type(self._block).__name__, captured, self._block)
-        _check_traceable(graph)
-        inputs: list[Any] = [
-            tensors[source] if isinstance(source, int) else
-            reduce(getattr, self._paths[source], self) if isinstance(source, Parameter) else source._tensor
-            for source in captured.sources
-        ]  # fmt: skip
-        with scope(recording=False, training=self.training):
-            outputs = evaluate(Graph(graph.outputs, captured.program.graph.inputs), inputs, tensors[0].device)
-        return trees.rebuild(captured.structure, outputs)
+            args, kwargs = trees.rebuild(given, tensors)
+            return live.opaque(live.unfollowed(self))(*args, **kwargs)
 
 
-@contextmanager
-def _tracer_paused() -> Iterator[None]:
-    state = torch._C._get_tracing_state()
-    torch._C._set_tracing_state(None)  # type: ignore[attr-defined]
-    try:
-        yield
-    finally:
-        torch._C._set_tracing_state(state)  # type: ignore[attr-defined]
-
-
-def _check_traceable(graph: Graph) -> None:
-    for node in graph.nodes:
-        if node.op and (node.op.calls_python or node.has("reads_values")):
-            raise MXNetError(
-                f"PyTorch's tracer would keep what {node.op.name} ({node.name}) decides in Python for this one input; "
-                "export the model with mx.onnx.export_model"
-            )
-        for subgraph in node.subgraphs:
-            _check_traceable(subgraph)
-
-
-def _free_name(owner: nn.Module, name: str, reusable: Container[str] = ()) -> str:
-    while not name or (hasattr(owner, name) and name not in reusable):
-        name += "_"
-    return name
-
-
-def _plain_head(node: Node, inputs: list[Entry]) -> list[Entry] | None:
-    """Replace an output layer, whose gradient is that of its own loss whatever PyTorch hands it."""
-    name, attrs = node.op.name if node.op else "", node.attrs
-    if name in _PLAIN_HEADS:
-        return Node(find(_PLAIN_HEADS[name]), node.name, inputs[:1]).outputs
-    if name != "SoftmaxOutput":
-        return None
-    if attrs.get("preserve_shape") and not attrs.get("multi_output"):
-        return Node(find("softmax"), node.name, inputs[:1]).outputs
-    kind = "channel" if attrs.get("multi_output") else "instance"
-    return Node(find("SoftmaxActivation"), node.name, inputs[:1], {"mode": kind}).outputs
-
-
-def _files(path: str, epoch: int | None) -> tuple[str, str]:
-    if saved := re.fullmatch(r"(.*)-(\d+)\.params", path):
-        if epoch not in (None, int(saved[2])):
-            raise MXValueError(f"to_torch: {path} is not of epoch {epoch}")
-        return f"{saved[1]}-symbol.json", path
-    if path.endswith(".params"):
-        raise MXValueError(f"to_torch: {path} is not named PREFIX-EPOCH.params; pass (symbol file, params file)")
-    prefix = path.removesuffix("-symbol.json")
-    if epoch is None:
-        pattern = re.escape(os.path.basename(prefix)) + r"-(\d{4,})\.params"
-        found = [re.fullmatch(pattern, file.name) for file in Path(f"{prefix}-").parent.glob("*.params")]
-        epoch = max((int(match[1]) for match in found if match), default=0)
-    return f"{prefix}-symbol.json", f"{prefix}-{epoch:04d}.params"
-
-
-def _imported(
-    sym: Any, values: Mapping[str, Any], input_names: str | Sequence[str] | None, source: str | None
-) -> Block:
-    sym = symbol(sym._graph.rewrite(_plain_head).outputs)
-    if input_names is None:
-        input_names = [name for name in sym.list_inputs() if name not in values]
-        if all(re.fullmatch(r"data\d+", name) for name in input_names):  # as ``export`` numbers them
-            input_names.sort(key=lambda name: int(name[4:]))
-    block = SymbolBlock(sym, [var(name) for name in _as_list(input_names)])
-    saving.assign(block.params._params, dict(values), source, None, False, True, True, "saved")
-    return block
-
-
-def to_torch(model: Any, epoch: int | None = None, input_names: str | Sequence[str] | None = None) -> nn.Module:
-    """Make a PyTorch module that runs a Gluon block and shares its weights, or that runs a checkpoint.
-
-    A checkpoint is ``(symbol, arg_params, aux_params)``, its two files, either of them, or their prefix. ``epoch`` is
-    by default the latest, and ``input_names`` are those without saved values. Its output layers, such as SoftmaxOutput,
-    give the same values but take no label, so that a PyTorch loss gets its true gradient.
-    """
-    if isinstance(model, str | os.PathLike):
-        model, epoch = _files(os.fspath(model), epoch), None
-    if epoch is not None or (input_names is not None and isinstance(model, Block)):
-        raise MXValueError("to_torch: epoch is only for a checkpoint's prefix, and input_names only for a checkpoint")
-    if isinstance(model, tuple | list) and [isinstance(part, str | os.PathLike) for part in model] == [True, True]:
-        graph, weights = map(os.fspath, model)
-        return GluonModule(_imported(load(graph), saving.without_roles(saving.load(weights)), input_names, weights))
-    if isinstance(model, tuple | list) and len(model) == 3 and isinstance(model[0], SymbolBase):
-        return GluonModule(_imported(model[0], {**model[1], **model[2]}, input_names, None))
-    if not isinstance(model, Block):
-        raise MXTypeError(f"to_torch takes a Block, a checkpoint or the path of one, not {type(model).__name__}")
-    return GluonModule(model)
+def _leaves(result: Any, spec: Any, slots: Iterator[object]) -> list[Any]:
+    """Take a result apart as it nested when it was traced, which a proxy of ``torch.fx`` cannot say itself."""
+    if spec.is_leaf():
+        return [result] if next(slots) is None else []
+    keys = spec.context if spec.type is dict else range(spec.num_children)
+    return [leaf for key, child in zip(keys, spec.children()) for leaf in _leaves(result[key], child, slots)]

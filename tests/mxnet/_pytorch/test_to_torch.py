@@ -209,6 +209,7 @@ def test_mistakes_are_named(tmp_path):
     waiting, sparse = nn.Dense(2), gluon.contrib.nn.SparseEmbedding(3, 2)
     waiting.initialize()
     sparse.initialize()
+    nd.save(str(tmp_path / "alone.params"), {"weight": nd.ones(1)})
     for arguments, message in [
         ([torch.nn.ReLU()], "takes a Block, a checkpoint or the path of one, not ReLU"),
         ([nn.Dense(2, in_units=1)], "not been initialized"),
@@ -216,7 +217,7 @@ def test_mistakes_are_named(tmp_path):
         ([sparse], "stored as row_sparse"),
         ([cnn(), 3], "epoch is only for"),
         ([tmp_path / "net-0001.params", 2], "not of epoch 2"),
-        ([tmp_path / "net.params"], r"pass \(symbol file, params file\)"),
+        ([tmp_path / "alone.params"], r"pass \(symbol file, params file\)"),
         ([tmp_path / "absent"], "absent-symbol.json"),
     ]:
         with pytest.raises((mx.MXNetError, RuntimeError), match=message):
@@ -258,7 +259,7 @@ def test_a_module_that_pytorch_traces_follows_its_input_and_its_weights(make, tr
     [
         (lambda _, F, x: x if x.sum() > 0 else -x, "reads an array's values"),
         (lambda _, F, x: F.contrib.cond(x.sum() > 0, lambda: x + 1, lambda: -x), "_cond"),
-        (lambda _, F, x: F.contrib.box_nms(x), "box_nms"),
+        (lambda _, F, x: F.contrib.bipartite_matching(x, threshold=0.0)[0], "bipartite_matching"),
     ],
 )
 def test_what_a_trace_would_freeze_is_refused(function, cause):

@@ -30,15 +30,20 @@ if hasattr(os, "register_at_fork"):
 
 
 class Session:
-    """A loaded ONNX model, to call on a CPU tensor for each of its inputs. Neither they nor the results are copied."""
+    """A loaded ONNX model, to call on a CPU tensor for each of its inputs. Neither they nor the results are copied.
 
-    def __init__(self, model: bytes) -> None:
+    A ``lean`` one saves memory and not time.
+    """
+
+    def __init__(self, model: bytes | str, lean: bool = False) -> None:
         package = require("onnxruntime", "onnx")
         options = package.SessionOptions()
         options.intra_op_num_threads, options.inter_op_num_threads = torch.get_num_threads(), 1
         options.log_severity_level = 4  # its errors reach the user as exceptions
         # Its threads spin between the nodes of a run. After the run they would take the cores from PyTorch's.
         options.add_session_config_entry("session.force_spinning_stop", "1")
+        options.add_session_config_entry("session.disable_prepacking", str(int(lean)))
+        options.enable_cpu_mem_arena = not lean
         try:
             self.runtime = package.InferenceSession(model, options, ["CPUExecutionProvider"], enable_fallback=False)
         except Exception as error:  # its errors share no base class

@@ -1,6 +1,6 @@
 """A translated graph as the bytes of an ONNX file."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Mapping
 from types import ModuleType
 from typing import Any
 
@@ -15,6 +15,7 @@ from mixtape.export.onnx.writer import Input, NoTranslation, batch_axes, transla
 from mixtape.graph.ir import Graph, Node
 from mixtape.system.extras import require
 
+Chunk = bytes | memoryview
 RANDOM = {"Multinomial", "RandomNormalLike", "RandomUniformLike"}
 MAX_BYTES = 2**31 - 2**24  # of a protocol buffer, less room for the nodes
 
@@ -98,14 +99,12 @@ def serialize(builder: Builder, with_shapes: bool = False) -> bytes:
     # The check of the types runs before the weights go in, as it copies the model several times.
     large = {name: tensor for name, tensor in builder.constants.items() if tensor.numel() > 64}
 
-    def store(target: Any, names: Iterable[str]) -> None:
-        for name in names:
-            tensor = builder.constants[name]
-            flat = torch.empty(tensor.numel(), dtype=tensor.dtype).copy_(tensor.reshape(-1))
-            content = flat.view(torch.uint8).numpy().tobytes()
-            target.initializer.add(name=name, data_type=_code(onnx, tensor.dtype), dims=tensor.shape, raw_data=content)
+    def header(name: str, tensor: Tensor) -> Any:
+        return onnx.TensorProto(name=name, data_type=_code(onnx, tensor.dtype), dims=tensor.shape)
 
-    store(model.graph, (name for name in builder.constants if name not in large))
+    for name, tensor in (pair for pair in builder.constants.items() if pair[0] not in large):
+        model.graph.initializer.append(header(name, tensor))
+        model.graph.initializer[-1].raw_data = bytes(_raw(tensor))
     for name, x in large.items():
         model.graph.input.append(onnx.helper.make_tensor_value_info(name, _code(onnx, x.dtype), x.shape))
     try:
@@ -115,5 +114,24 @@ def serialize(builder: Builder, with_shapes: bool = False) -> bytes:
     if not with_shapes:
         del model.graph.value_info[:]
     del model.graph.input[len(builder.body.inputs) :]
-    store(model.graph, large)
-    return model.SerializeToString()
+    # The weights are framed by hand, since protobuf would hold two more copies of them.
+    graph: list[Chunk] = [model.graph.SerializeToString()]
+    for name, tensor in large.items():
+        data = _field(onnx.TensorProto.RAW_DATA_FIELD_NUMBER, [_raw(tensor)])
+        graph += _field(onnx.GraphProto.INITIALIZER_FIELD_NUMBER, [header(name, tensor).SerializeToString(), *data])
+    model.ClearField("graph")
+    return b"".join([model.SerializeToString(), *_field(onnx.ModelProto.GRAPH_FIELD_NUMBER, graph)])
+
+
+def _raw(tensor: Tensor) -> memoryview:
+    flat = tensor.detach().contiguous().reshape(-1) if tensor.numel() else torch.empty(0, dtype=tensor.dtype)
+    return flat.as_strided(flat.shape, (1,)).view(torch.uint8).numpy().data
+
+
+def _field(number: int, chunks: list[Chunk]) -> list[Chunk]:
+    """Put the tag of a protocol buffer's field, and the length as a varint, before some bytes."""
+    head, length = bytearray([number << 3 | 2]), sum(map(len, chunks))
+    while length > 127:
+        head.append(length & 127 | 128)
+        length >>= 7
+    return [bytes([*head, length]), *chunks]

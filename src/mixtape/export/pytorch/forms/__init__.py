@@ -1,0 +1,1 @@
+"""The PyTorch form of each operator, a file for each family."""

@@ -1,0 +1,118 @@
+"""Products of matrices, and linear algebra."""
+
+from collections.abc import Sequence
+from functools import reduce
+
+from mixtape.export.pytorch.members import Value
+from mixtape.export.pytorch.text.expressions import Expr, attribute, torch
+from mixtape.export.pytorch.writer import Site, cast, translates
+
+
+def _turned(x: Expr, turn: bool) -> Expr:
+    return x.transpose(-2, -1) if turn else x
+
+
+def _scaled(x: Expr, factor: float) -> Expr:
+    return x if factor == 1 else x * factor
+
+
+def _alike(a: Site, *xs: Value) -> list[Expr]:
+    return [cast(x, a.result.kind) if x.kind else x for x in xs]
+
+
+def _single(a: Site, result: Expr, rank: int | None) -> Expr:
+    """Give a single number the dimension that ``mx.nd`` adds."""
+    return result.reshape(1) if rank == 2 and a.result.known_rank == 1 else result
+
+
+@translates("dot")
+def _dot(a: Site, x: Value, y: Value) -> Expr:
+    if x.known_rank == 2 == y.known_rank:
+        return (x.T if a.transpose_a else x) @ (y.T if a.transpose_b else y)
+    result = torch.tensordot(x, y, ([0 if a.transpose_a else -1], [-1 if a.transpose_b else 0]))
+    return torch.atleast_1d(result) if {x.known_rank, y.known_rank} <= {1, None} else result
+
+
+@translates("_np_dot")
+def _numpy_dot(a: Site, x: Value, y: Value) -> Expr:
+    first, second = _alike(a, x, y)
+    if not (x.rank and y.rank):
+        return first * second
+    return first @ second if y.rank <= 2 else torch.tensordot(first, second, ([-1], [-2]))
+
+
+@translates("_npi_tensordot")
+def _tensordot(a: Site, x: Value, y: Value) -> Expr:
+    return torch.tensordot(*_alike(a, x, y), (list(a.a_axes_summed), list(a.b_axes_summed)))
+
+
+translates("batch_dot")(lambda a, x, y: _turned(x, a.transpose_a) @ _turned(y, a.transpose_b))
+translates("_npi_matmul")(lambda a, x, y: reduce(Expr.__matmul__, _alike(a, x, y)))
+translates("_npi_tensordot_int_axes")(lambda a, x, y: torch.tensordot(*_alike(a, x, y), a.axes))
+translates("_npi_einsum")(lambda a, *xs: torch.einsum(a.subscripts, *_alike(a, *xs)))
+translates("_npi_kron")(lambda a, x, y: torch.kron(*[each.contiguous() for each in _alike(a, x, y)]))
+translates("_np_trace")(
+    lambda a, x: x.diagonal(a.offset, a.axis1, a.axis2).sum(-1, dtype=None if x.is_float else a.result.kind)
+)
+translates("khatri_rao")(lambda a, *xs: reduce(lambda left, right: (left[:, None] * right).flatten(0, 1), xs))
+
+
+@translates("_linalg_gemm2", "_linalg_gemm")
+def _gemm(a: Site, x: Value, y: Value, addend: Value | None = None) -> Expr:
+    first, second = (each if a.axis == -2 else each.movedim(a.axis, -2) for each in (x, y))
+    result = _scaled(_turned(first, a.transpose_a) @ _turned(second, a.transpose_b), a.alpha)
+    result = result if a.axis == -2 else result.movedim(-2, a.axis)
+    return result if addend is None else result + _scaled(addend, a.beta)
+
+
+def _triangle(a: Site, x: Value) -> Expr:
+    return x.tril() if a.lower else x.triu()
+
+
+@translates("_linalg_trmm")
+def _triangular_product(a: Site, triangle: Value, x: Value) -> Expr:
+    matrix = _turned(_triangle(a, triangle), a.transpose)
+    return _scaled(x @ matrix if a.rightside else matrix @ x, a.alpha)
+
+
+@translates("_linalg_trsm")
+def _triangular_solution(a: Site, triangle: Value, x: Value) -> Expr:
+    sides = {"upper": a.lower == a.transpose, "left": False if a.rightside else None}
+    return _scaled(torch.linalg.solve_triangular(_turned(triangle, a.transpose), x, **sides), a.alpha)
+
+
+@translates("_linalg_slogdet")
+def _slogdet(a: Site, x: Value) -> Sequence[Expr]:
+    parts = a.let(torch.linalg.slogdet(x))
+    return [_single(a, parts[at], x.known_rank) for at in range(2)]
+
+
+@translates("_linalg_gelqf")
+def _lq(a: Site, x: Value) -> Sequence[Expr]:
+    parts = a.let(torch.linalg.qr(_turned(x, True)))
+    return [_turned(parts[at], True) for at in range(2)]
+
+
+@translates("_linalg_syevd")
+def _eigenvectors(a: Site, x: Value) -> Sequence[Expr]:
+    parts = a.let(torch.linalg.eigh(x))
+    rows = a.let(_turned(parts[1], True))
+    return rows * rows.gather(-1, rows.abs().argmax(-1, keepdim=True)).sign(), parts[0]
+
+
+translates("_linalg_syrk")(lambda a, x: _scaled(_turned(x, a.transpose) @ _turned(x, not a.transpose), a.alpha))
+translates("_linalg_potrf")(lambda a, x: torch.linalg.cholesky(x, upper=not a.lower or None))
+translates("_linalg_potri")(lambda a, x: torch.cholesky_inverse(_triangle(a, x), upper=not a.lower or None))
+translates("_linalg_inverse")(lambda a, x: torch.linalg.inv(x))
+translates("_linalg_det")(lambda a, x: _single(a, torch.linalg.det(x), x.known_rank))
+translates("_linalg_sumlogdiag")(lambda a, x: _single(a, x.diagonal(0, -2, -1).log().sum(-1), x.known_rank))
+translates("_linalg_extractdiag")(lambda a, x: x.diagonal(a.offset, -2, -1))
+translates("_linalg_makediag")(lambda a, x: x.diag_embed(a.offset))
+translates("_npi_cholesky")(lambda a, x: torch.linalg.cholesky(*_alike(a, x), upper=not a.lower or None))
+
+
+@translates("_npi_inv", "_npi_det", "_npi_slogdet", "_npi_qr", "_npi_svd", "_npi_svdvals")
+def _by_its_name(a: Site, x: Value) -> Expr | Sequence[Expr]:
+    name = a.op.name.removeprefix("_npi_")
+    result = attribute(torch.linalg, name)(*_alike(a, x), full_matrices=False if name == "svd" else None)
+    return a.unpack(result) if len(a.results) > 1 else result

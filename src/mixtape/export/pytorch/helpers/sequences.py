@@ -1,0 +1,110 @@
+"""Sequences of different lengths, and recurrent layers that PyTorch's lack."""
+
+import math
+
+import torch
+import torch.nn.functional as F
+from torch import Tensor
+
+
+def time_steps(x: Tensor, lengths: Tensor, dim: int) -> tuple[Tensor, Tensor]:
+    """Lay the steps along ``dim``, and the lengths along the batch, as ``x`` has it."""
+    steps = torch.arange(x.shape[dim], device=x.device).unsqueeze(1 - dim)
+    rest = (..., *[None] * (x.ndim - 2))
+    return steps[rest], lengths.long().unsqueeze(dim)[rest]
+
+
+def sequence_mask(x: Tensor, lengths: Tensor, dim: int, value: float = 0) -> Tensor:
+    """Replace the steps past each sequence's length."""
+    steps, lengths = time_steps(x, lengths, dim)
+    return x.masked_fill(steps >= lengths, value)
+
+
+def sequence_last(x: Tensor, lengths: Tensor, dim: int) -> Tensor:
+    """Take the last step of each sequence."""
+    last = time_steps(x, lengths, dim)[1].clamp(1, x.shape[dim]) - 1
+    return x.gather(dim, last.expand_as(x.narrow(dim, 0, 1))).squeeze(dim)
+
+
+def sequence_reverse(x: Tensor, lengths: Tensor, dim: int) -> Tensor:
+    """Reverse each sequence, and leave the steps past its length in place."""
+    steps, lengths = time_steps(x, lengths.clamp(max=x.shape[dim]), dim)
+    sources = torch.where(steps < lengths, lengths - 1 - steps, steps)
+    return x.gather(dim, sources.expand_as(x))
+
+
+def rnn_weights(
+    flat: Tensor, shapes: list[list[tuple[int, ...]]]
+) -> list[list[Tensor]]:
+    """Cut the weights of each cell from a vector of all matrices, then all biases."""
+    cells: list[dict[int, Tensor]] = [{} for _ in shapes]
+    start = 0
+    for ndim in (2, 1):
+        for cell, own in zip(cells, shapes):
+            for place, shape in enumerate(own):
+                if len(shape) == ndim:
+                    cell[place] = flat[start : start + math.prod(shape)].view(shape)
+                    start += math.prod(shape)
+    return [[cell[place] for place in sorted(cell)] for cell in cells]
+
+
+def rnn_step(
+    kind: str,
+    x: Tensor,
+    states: list[Tensor],
+    weights: list[Tensor],
+    clip: tuple[float, float] | None,
+) -> list[Tensor]:
+    """Advance one cell by one step. Its weights are in the order of ``all_weights``."""
+    new = F.linear(x, weights[0], weights[2])
+    old = F.linear(states[0], weights[1], weights[3])
+    if kind == "gru":
+        reset, update, _ = (new + old).sigmoid().chunk(3, 1)
+        candidate = (new.chunk(3, 1)[2] + reset * old.chunk(3, 1)[2]).tanh()
+        return [candidate + update * (states[0] - candidate)]
+    if kind != "lstm":
+        return [(new + old).tanh() if kind == "rnn_tanh" else (new + old).relu()]
+    enter, keep, candidate, emit = (new + old).chunk(4, 1)
+    memory = keep.sigmoid() * states[1] + enter.sigmoid() * candidate.tanh()
+    memory = memory.clamp(*clip) if clip else memory
+    hidden = emit.sigmoid() * memory.tanh()
+    return [F.linear(hidden, weights[4]) if len(weights) > 4 else hidden, memory]
+
+
+def rnn(
+    kind: str,
+    x: Tensor,
+    states: list[Tensor],
+    cells: list[list[Tensor]],
+    directions: int = 1,
+    p: float = 0.0,
+    training: bool = False,
+    lengths: Tensor | None = None,
+    clip: tuple[float, float] | None = None,
+) -> list[Tensor]:
+    """Run a stack of recurrent cells, and return the outputs and the last states.
+
+    Each sequence stops at its length, and ``clip`` bounds the memory of an LSTM.
+    """
+    mapped = torch._C._are_functorch_transforms_active()
+    if lengths is None and clip is None and not mapped:
+        weights = [weight for cell in cells for weight in cell]
+        options = len(cells) // directions, p, training, directions == 2, False
+        first = states if kind == "lstm" else states[0]
+        return list(getattr(torch, kind)(x, first, weights, True, *options))
+    finals = []
+    for layer in range(0, len(cells), directions):
+        x, halves = F.dropout(x, p, training and layer > 0), []
+        for cell in range(layer, layer + directions):
+            carried, outputs = [state[cell] for state in states], {}
+            for step in range(x.shape[0])[:: 1 if cell == layer else -1]:
+                new = rnn_step(kind, x[step], carried, cells[cell], clip)
+                if lengths is not None:
+                    active = (step < lengths.long())[:, None]
+                    new = [a.where(active, b) for a, b in zip(new, carried)]
+                carried, outputs[step] = new, new[0]
+            halves.append(torch.stack([outputs[step] for step in sorted(outputs)]))
+            finals.append(carried)
+        x = torch.cat(halves, 2)
+        x = x if lengths is None else sequence_mask(x, lengths, 0)
+    return [x, *map(torch.stack, zip(*finals))]

@@ -1,0 +1,1 @@
+"""Python source as a person would lay it out."""

@@ -1,0 +1,192 @@
+"""A checkpoint or a net as a PyTorch module, which runs the source that the command would write."""
+
+from collections.abc import Callable, Mapping, Sequence
+from contextlib import suppress
+from typing import Any, Self
+
+import torch
+from torch import Tensor, nn
+from torch.fx import Proxy
+from torch.fx.proxy import TraceError
+
+from mixtape.core.errors import MXNetError
+from mixtape.export.onnx import Input
+from mixtape.export.pytorch import Network, live
+from mixtape.export.pytorch.members import Layer
+from mixtape.graph.ir import Node
+from mixtape_cli import locate
+from mixtape_cli.model import Model
+
+Home = tuple[nn.Module, str]
+
+
+class CheckpointModule(live.LiveModule):
+    """A module of PyTorch's own layers. Their weights are also its own, under the names that the checkpoint gave."""
+
+    def __init__(self, model: Model, names: Sequence[str], examples: Sequence[live.Example | None]) -> None:
+        super().__init__()
+        self._model, self._names, self._examples = model, list(names), list(examples)
+        self._homes: dict[str, Home] = {}
+        self._ties: dict[str, dict[str, str]] = {}  # by a layer's name, the weight in each of its roles
+        self._plans: dict[object, live.Plan] = {}
+        network = self._network(examples)
+        for node, tensor in network.weights.items():
+            if node.name in model.weights and node.name not in self._homes:
+                trains = tensor.is_floating_point() and node not in network.graph.aux
+                self._homes[node.name] = self._register(node.name, tensor, trains)
+        self._taken = [*self._parameters, *self._buffers, *self._modules]
+        self._take_signature("Model", names)
+        self.register_state_dict_post_hook(_without_ties)
+        self.register_load_state_dict_pre_hook(_with_ties)
+        self.register_load_state_dict_post_hook(_tie_again)
+        self._plan(examples, network)
+        self.eval()
+
+    def __getstate__(self) -> dict[str, Any]:
+        return super().__getstate__() | {"_plans": {}, "_model": (self._model.framework, self._model.prediction_text())}
+
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        super().__setstate__(state)
+        weights = {name: live.held(*home).detach() for name, home in self._homes.items()}
+        framework, text = state["_model"]
+        self._model = locate.model_from_text(framework, text, weights, self._names)
+
+    # Plans.
+
+    def _network(self, examples: Sequence[live.Example | None]) -> Network:
+        network = self._model.network(
+            {name: x and Input(*x, range(len(x[0]))) for name, x in zip(self._names, examples)}
+        )
+        weights = dict(network.weights)
+        for node, tensor in network.weights.items():
+            with suppress(KeyError, StopIteration):  # the module's may have another type by now
+                if (dtype := live.held(*self._homes[node.name]).dtype) is not tensor.dtype:
+                    weights[node] = torch.zeros((), dtype=dtype).expand(tensor.shape)
+        return network._replace(
+            weights=weights, nest=lambda results: results[0] if len(results) == 1 else list(results)
+        )
+
+    def _plan(self, examples: Sequence[live.Example | None], network: Network | None = None) -> live.Plan:
+        """Write the source for inputs of some types and numbers of dimensions."""
+        network = network or self._network(examples)
+
+        def reader(node: Node) -> live.Reader:
+            name, constant = node.name, network.weights[node]
+            if name in self._homes:
+                return lambda module, like: getattr(*module._homes[name])
+            return lambda module, like: live.opaque(live.placed)(constant, like)
+
+        plan = self._plans[_key(examples)] = live.plan(network, reader, taken=self._taken)
+        for layer in (layer for layer in plan.layers if layer.name not in self._ties):
+            self._add_layer(layer, plan.make(layer))
+        return plan
+
+    def _add_layer(self, layer: Layer, module: nn.Module) -> None:
+        roles = {role: stored.sources[0].name for role, stored in layer.held.items() if stored.sources}
+        for role in {*module._parameters, *module._buffers} - roles.keys():
+            setattr(module, role, None)  # such as a scale that is fixed at 1
+        for role, stored in layer.held.items():
+            if role in roles and roles[role] not in self._homes:  # a constant of the net's own
+                self._homes[roles[role]] = self._register(f"{layer.name}_{role}", stored.tensor, False)
+        for role, name in roles.items():
+            if not isinstance(tensor := live.held(*self._homes[name]), nn.Parameter):
+                delattr(module, role)
+                module.register_buffer(role, tensor)
+            setattr(module, role, tensor)
+        self.add_module(layer.name, module.train(self.training))
+        self._ties[layer.name] = roles
+
+    def _forward(self, inputs: tuple[Any, ...], *_: object) -> Any:
+        is_followed = not torch.compiler.is_dynamo_compiling() and any(isinstance(x, Proxy) for x in inputs)
+        key = _key(self._examples) if is_followed else tuple((x.ndim, x.dtype) for x in inputs)
+        if key not in self._plans:
+            hidden = torch.compiler.disable(_add_plan) if torch.compiler.is_dynamo_compiling() else _add_plan
+            hidden(self, () if is_followed else inputs)
+        if not is_followed:
+            return self._plans[key](self, inputs)
+        try:
+            return self._plans[key](self, inputs)
+        except TraceError:  # at a loop or a branch
+            return live.opaque(live.unfollowed(self))(*inputs)
+
+    # Keeping both names of a weight on one tensor.
+
+    def _tied(self) -> list[tuple[str, str, str]]:
+        """List each layer's name and role with the weight's name, unless the layer has got another since."""
+        return [
+            (layer, role, name)
+            for layer, roles in self._ties.items()
+            for role, name in roles.items()
+            if getattr(self._modules.get(layer), role, None) is live.held(*self._homes[name])
+        ]
+
+    def _keeping_ties(self, change: Callable[[], object]) -> None:
+        tied = self._tied()
+        change()
+        for layer, role, name in tied:
+            setattr(self._modules[layer], role, live.held(*self._homes[name]))
+
+    def _apply(self, fn: Callable[[Tensor], Tensor], recurse: bool = True) -> Self:
+        self._keeping_ties(lambda: nn.Module._apply(self, fn, recurse))
+        return self
+
+    def __setattr__(self, name: str, value: Any) -> None:
+        if name in vars(self).get("_ties", ()) and value is not self._modules.get(name):
+            self._release(name)
+        if isinstance(value, Tensor) and "_ties" in vars(self):
+            return self._keeping_ties(lambda: nn.Module.__setattr__(self, name, value))
+        super().__setattr__(name, value)
+
+    def _release(self, layer: str) -> None:
+        """Let the weights of a layer that is replaced go with it, unless the graph reads them elsewhere too."""
+        shared = self._model.shared_weights()
+        for name in {name for owner, _, name in self._tied() if owner == layer} - shared:
+            owner, attribute = self._homes[name]
+            tensor = live.held(owner, attribute)
+            delattr(owner, attribute)
+            vars(owner)[attribute] = tensor  # later plans still ask for its shape
+        self._ties[layer] = {}
+
+
+def _key(examples: Sequence[live.Example | None]) -> object:
+    return tuple(example and (len(example[0]), example[1]) for example in examples)
+
+
+def _add_plan(module: CheckpointModule, inputs: Sequence[Tensor]) -> None:
+    examples = list(map(live.example_of, inputs)) or module._examples
+    live.apart(lambda: module._plan(examples))
+    module._examples = examples
+
+
+def _path(module: CheckpointModule, name: str) -> str:
+    owner, attribute = module._homes[name]
+    return next(f"{path}.{attribute}".lstrip(".") for path, each in module.named_modules() if each is owner)
+
+
+def _without_ties(module: CheckpointModule, state: dict[str, Any], prefix: str, metadata: object) -> None:
+    for layer, role, _ in module._tied():
+        state.pop(f"{prefix}{layer}.{role}", None)
+
+
+def _with_ties(module: CheckpointModule, state: dict[str, Any], prefix: str, *_: object) -> None:
+    """Take each weight under either of its names."""
+    module._loading = tied = module._tied()
+    for layer, role, name in tied:
+        keys = prefix + _path(module, name), f"{prefix}{layer}.{role}"
+        for value in [state[key] for key in keys if key in state][:1]:
+            state.update(dict.fromkeys(keys, value))
+
+
+def _tie_again(module: CheckpointModule, mismatches: Any) -> None:
+    """With ``assign``, each name got a tensor of its own. And PyTorch's BatchNorm adds a count that these lack."""
+    for layer, role, name in vars(module).pop("_loading"):
+        setattr(module._modules[layer], role, live.held(*module._homes[name]))
+    counts = tuple(f"{layer}.num_batches_tracked" for layer in module._ties)
+    mismatches.unexpected_keys[:] = [key for key in mismatches.unexpected_keys if not key.endswith(counts)]
+
+
+def module_of(model: Model, names: Sequence[str], shapes: Mapping[str, live.Example]) -> CheckpointModule:
+    """Make the module, from the inputs' usual shapes where those are known."""
+    if missing := model.missing_weights:
+        raise MXNetError(f"to_torch: {model.weights_file or 'the checkpoint'} lacks {', '.join(missing)}")
+    return CheckpointModule(model, names, [shapes.get(name) for name in names])
