@@ -115,7 +115,7 @@ def _sum(first: Value, *rest: Value) -> Value:
     return call("add_n", first, *rest)
 
 
-translate("Conditional", carries=True)(lambda condition, a, b: _where(condition, a, b, broadcast_on_rows=True))
+translate("Conditional", grad="", carries=True)(lambda test, a, b: _where(test, a, b, broadcast_on_rows=True))
 translate("Sum", "SumInt", grad=pass_through)(_sum)
 translate("SumRelu")(lambda first, *rest: call("relu", _sum(first, *rest)))
 translate("Max", grad="O0 G0 I* > D*")(lambda first, *rest: reduce(partial(call, "_maximum"), rest, first))

@@ -30,6 +30,8 @@ def _spatial_narrow_as(x: Value, like: Value) -> Value:
     """Keep the top left corner of each image, in the height and width of ``like``."""
     if x.ndim != 4 or like.ndim not in (3, 4) or len(x) != len(like):
         raise ValueError("it takes a batch of images, and one as large with or without channels")
+    if like.shape[1:-2] not in ((), x.shape[1:2]) or like.shape[-2] > x.shape[2] or like.shape[-1] > x.shape[3]:
+        raise ValueError("the second input must have the first one's channels, and be no higher or wider")
     return call("slice_like", x, like if like.ndim == 4 else like.unsqueeze(1), axes=(2, 3))
 
 

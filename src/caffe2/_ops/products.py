@@ -8,7 +8,7 @@ from torch.nn import functional
 
 from caffe2._ops.gradients import Writer
 from caffe2._ops.operands import check_same_shape, matrix, merged_from, shaped_like
-from caffe2._ops.registry import define, translate
+from caffe2._ops.registry import DEFINITIONS, define, translate
 from caffe2._ops.symbols import V, Value, call
 from mixtape.core.attributes import Shape
 from mixtape.ops.operands import widened
@@ -135,3 +135,21 @@ def _tensor_train(
     for (inputs, outputs, _, rank), core in zip(links, cores.flatten()[: sum(sizes)].split(sizes)):
         y = (y.reshape(-1, inputs * rank) @ core.reshape(inputs * rank, -1)).reshape(-1, outputs).T
     return y.reshape(prod(out_sizes), len(x)).T + bias
+
+
+def _define_packing(name: str, transposed: bool) -> None:
+    @translate(name)
+    def pack(weight: Value, *, axis_w: int = 1, no_packing: bool = False) -> Value:
+        """The weight for ``FbFCPacked``: a matrix with a row for each output, rounded to float16."""
+        rows, most = _turned(matrix(weight, axis_w), transposed), torch.finfo(torch.float16).max
+        return call("clip", rows, a_min=-most, a_max=most).to(torch.float16)
+
+
+_define_packing("FbGemmPack", transposed=False)
+_define_packing("FbGemmPackTranspose", transposed=True)
+
+
+@translate("FbFCPacked")
+def _packed_layer(x: Value, weight: Value, bias: Value, *, axis: int = 1, axis_w: int = 1) -> Value:
+    """``FC`` in float32, with a weight that is kept in float16."""
+    return DEFINITIONS["FC"].kernel(x, weight.to(x.dtype), bias, axis=axis, axis_w=axis_w)

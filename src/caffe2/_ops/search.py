@@ -7,7 +7,7 @@ import torch
 from torch import Tensor
 
 from caffe2._base.protos import raw
-from caffe2._base.tensors import from_array, to_array
+from caffe2._base.tensors import to_array
 from caffe2._ops.operands import matrix
 from caffe2._ops.registry import MANY, Given, define, translate
 from caffe2._ops.symbols import Value, call
@@ -44,17 +44,14 @@ def _find_duplicates(x: Elements) -> Tensor:
     return torch.from_numpy(np.delete(np.arange(len(x)), np.unique(to_array(x), return_index=True)[1]))
 
 
-@define("BooleanUnmask", inputs=(2, MANY), grad="")
-def _boolean_unmask(*pairs: Tensor) -> Elements:
+@define("BooleanUnmask", inputs=(2, MANY), grad="", carries=True)
+def _boolean_unmask(*pairs: Tensor) -> Tensor:
     """From pairs of a mask and values, give each place the next value of the first mask that is true there."""
     masks = torch.stack(pairs[::2]).bool()
     masks &= masks.cumsum(0) == 1
     if not masks.any(0).all() or masks.sum(1).tolist() != [len(values) for values in pairs[1::2]]:
         raise ValueError("each place needs a true mask, and each mask a value for the places where it is the first")
-    order = masks.nonzero()[:, 1].argsort()
-    if isinstance(pairs[1], Tensor):
-        return torch.cat(pairs[1::2])[order]
-    return from_array(np.concatenate(pairs[1::2])[order.numpy()])
+    return torch.cat(pairs[1::2])[masks.nonzero()[:, 1].argsort()]
 
 
 @define("FlexibleTopK", outputs=(2, 2), grad="S0 I1 G0 O1 > D0", sized_by=[1])
@@ -73,10 +70,18 @@ def _flexible_top_k_gradient(x: Tensor, counts: Tensor, dy: Tensor, places: Tens
     return dy.new_zeros(x.shape).put_(rows * x.shape[-1] + places, dy)
 
 
-@define("Scatter", grad="")
+@define("Scatter", grad="", carries=True)
 def _scatter(x: Tensor, indices: Tensor, updates: Tensor, *, axis: int = 1) -> Tensor:
     """Replace elements: each update keeps its own place on the other axes, and goes to its index along ``axis``."""
     return x.scatter(axis, checked_indices(indices, x.shape[axis], wrap=True), updates)
+
+
+@define("RemoveDataBlocks", grad="", sized_by=[1], carries=True)
+def _remove_rows(x: Tensor, indices: Tensor) -> Tensor:
+    """Drop the rows that the indices name, however often."""
+    return x[
+        torch.ones(len(x), dtype=torch.bool, device=x.device).index_fill_(0, checked_indices(indices, len(x)), False)
+    ]
 
 
 @define("CopyRowsToTensor", grad="G0 I1 > D0")

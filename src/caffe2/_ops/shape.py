@@ -175,4 +175,8 @@ def _expand(x: Tensor, sizes: Tensor) -> Tensor:
 
 
 define("ExpandGradient")(lambda dy, x: dy.sum_to_size(x.shape))
-translate("NumpyTile", derive="G0 S0 I1 > D0")(lambda x, repeats: call("tile", x, reps=tuple(known(repeats).tolist())))
+
+
+@translate("NumpyTile", derive="G0 S0 I1 > D0", carries=True)
+def _numpy_tile(x: Value, repeats: Value) -> Value:
+    return call("tile", x, reps=tuple(known(repeats).tolist()))

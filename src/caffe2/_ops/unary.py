@@ -56,7 +56,6 @@ translate("Cube", derive=_G_X)(lambda x: x * x * x)
 translate("IsNaN", grad="")(lambda x: call("_npi_isnan", x).to(torch.uint8))
 translate("Softplus", grad=_Y_G)(lambda x: call("Activation", x, act_type="softrelu"))
 translate("Swish", derive="I0 O0 G0 > D0")(lambda x: x * call("sigmoid", x))
-translate("FloatToHalf", grad="HalfToFloat G0 > D0")(lambda x: x.to(torch.float16))
 translate("HalfToFloat", grad="FloatToHalf G0 > D0")(lambda x: x.to(torch.float32))
 for _name, _grad in {"CopyGPUToCPU": "CopyCPUToGPU G0 > D0", "EnsureCPUOutput": "CopyOnDeviceLike G0 S0 > D0"}.items():
     translate(_name, grad=_grad, moves=True)(lambda x: x.cpu() if isinstance(x, Tensor) else x)
@@ -100,7 +99,7 @@ def _hard_sigmoid(x: Value, *, alpha: float = 0.2, beta: float = 0.5) -> Value:
     return call("hard_sigmoid", x, alpha=alpha, beta=beta)
 
 
-@_from_output("LeakyRelu", lambda y, dy, alpha: torch.where(y > 0, dy, dy * alpha))
+@_from_output("LeakyRelu", lambda y, dy, alpha: torch.where(y >= 0, dy, dy * alpha))
 def _leaky_relu(x: Value, *, alpha: float = 0.01) -> Value:
     return call("LeakyReLU", x, slope=alpha)
 
@@ -141,6 +140,13 @@ def _accumulate(site: Site, *, gamma: float = 1.0) -> Run:
         site.outputs[0].value = x.clone() if is_fresh else x.add(total, alpha=gamma)
 
     return run
+
+
+@translate("FloatToHalf", grad="HalfToFloat G0 > D0")
+def _to_half(x: Value, *, clip: bool = False) -> Value:
+    """Round to float16. With ``clip``, what is too large becomes the largest number, and not infinity."""
+    most = torch.finfo(torch.float16).max
+    return (call("clip", x, a_min=-most, a_max=most) if clip else x).to(torch.float16)
 
 
 @translate("Scale", grad="Scale G0 > D0")

@@ -4,6 +4,7 @@ from collections.abc import Hashable, Iterable, Mapping, Sequence
 from typing import Any
 
 import numpy as np
+import torch
 from torch import Tensor
 
 from caffe2._base.tensors import code_of
@@ -100,6 +101,8 @@ def infer(
     for name, x in given.items():
         if isinstance(x, Tensor) and x.numel() <= _MOST_SETTINGS:
             lowering.values[name] = x.cpu()
+        elif isinstance(x, np.ndarray):  # strings
+            lowering.values[name] = x  # type: ignore[assignment]
         elif isinstance(x, Tensor | ValueType):
             lowering.values[name] = lowering.input(name, x.dtype, x.shape)
     for op in ops:
@@ -109,4 +112,6 @@ def infer(
             if isinstance(error, MXNetError) and op.type in DEFINITIONS:
                 warn(f"cannot infer the shapes of {error}")
     found = {str(name): x for name, x in lowering.values.items() if isinstance(x, Tensor | Symbol | np.ndarray)}
-    return {name: list(x.shape) for name, x in found.items()}, {name: code_of(x.dtype) for name, x in found.items()}
+    # Strings that meet a symbol stay the complex numbers as which they are carried.
+    types = {name: code_of(np.dtype(object) if x.dtype is torch.complex128 else x.dtype) for name, x in found.items()}
+    return {name: list(x.shape) for name, x in found.items()}, types

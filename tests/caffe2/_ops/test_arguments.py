@@ -42,3 +42,13 @@ def test_integer_zeros_serve_as_sums(kind, shape):
 def test_a_numpy_scalar_is_a_tensor():
     tensor = utils.NumpyArrayToCaffe2Tensor(np.int32(7))
     assert (list(tensor.dims), list(tensor.int32_data)) == ([], [7])
+
+
+@pytest.mark.parametrize("count", [2, 100])
+def test_shapes_are_inferred_through_strings(count):
+    workspace.FeedBlob("words", np.array([[b"a", b"b"]], object))
+    workspace.FeedBlob("at", np.zeros(count, "i"))
+    net = core.Net("words")
+    net.Gather(["words", "at"], "y")
+    shapes, types = workspace.InferShapesAndTypes([net])
+    assert (shapes["y"], types["y"]) == ([count, 2], core.DataType.STRING)

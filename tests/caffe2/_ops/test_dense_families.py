@@ -93,6 +93,9 @@ forward("ReduceMax ReduceMin ReduceMean", f(2, 0), axes=[1])
 forward("Moments", f(2, 0), outputs=2, axes=[1])
 forward("ReduceBackMean", i32([1, 2], [4, 9]))
 case("MarginRankingCriterion", f32(1, 2), f32(0, 0), i32(1, 1))
+case("LeakyRelu", f32(-1, 0, 1))
+forward("FloatToHalf", f32(1e6, -1e6, 1), clip=1)
+forward("RemoveDataBlocks", f(4, 2), i64(3, 0, 3))
 
 
 @pytest.mark.parametrize("name", CASES)
@@ -111,6 +114,27 @@ def test_operators_that_remember_their_runs(original):
         workspace.FeedBlob("labels", rng.randint(2, size=(3, 2)).astype("i"))
         workspace.RunNet(net) if turn else workspace.CreateNet(net) and workspace.RunNet(net)
     original(workspace.FetchBlobs(outputs))
+
+
+@pytest.mark.parametrize(("trips", "has_cond"), [(0, 1), (3, 0), (9, 1)])
+def test_onnx_loop(trips, has_cond, original):
+    body = core.Net("body")
+    body.AddExternalInputs("round", "go", "state")
+    doubled = body.Add(["state", "state"], "doubled")
+    going = body.LT(["round", body.ConstantFill([], "last", shape=[1], value=1, dtype=core.DataType.INT64)], "going")
+    body.AddExternalOutput(going, doubled, body.Sqr("state", "square"))
+    inputs = np.array(trips), np.array(True), f32([1, 3])
+    original(run("ONNXWhile", *inputs, outputs=2, body=body.Proto(), has_trip_count=1, has_cond=has_cond))
+
+
+@pytest.mark.parametrize("kind", ["FbGemmPack", "FbGemmPackTranspose"])
+def test_a_layer_with_a_packed_weight(kind, original):
+    for name, shape in {"x": (2, 3), "w": (3, 3), "b": 3}.items():
+        workspace.FeedBlob(name, np.random.RandomState(0).standard_normal(shape).astype("f"))
+    workspace.RunOperatorsOnce(
+        [core.CreateOperator(kind, "w", "p"), core.CreateOperator("FbFCPacked", list("xpb"), "y")]
+    )
+    original(workspace.FetchBlob("y"))
 
 
 rng = np.random.RandomState(0)

@@ -90,3 +90,9 @@ def test_rotated_boxes_that_share_edges_overlap_by_their_area(second, share):
     for nms, count in ((share - 0.01, 1), (share + 0.01, 2)):
         found = run("BoxWithNMSLimit", scores, boxes, outputs=3, nms=nms, rotated=1, cls_agnostic_bbox_reg=1)
         assert len(found[0]) == count
+
+
+@pytest.mark.parametrize("shape", [(1, 3, 2, 2), (1, 2, 4, 2), (1, 2, 4)])
+def test_narrowing_refuses_other_channels_and_larger_images(shape):
+    with pytest.raises(RuntimeError, match="no higher or wider"):
+        run("SpatialNarrowAs", draw(1, 2, 3, 3), draw(*shape))
