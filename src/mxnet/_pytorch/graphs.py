@@ -19,7 +19,7 @@ from mxnet._calls import trees
 from mxnet._calls.compose import symbol
 from mxnet.gluon import Block, HybridBlock, Parameter, SymbolBlock
 from mxnet.gluon.block import capture
-from mxnet.gluon.block.hybrid import _lacks_hybrid_forward
+from mxnet.gluon.block.hybrid import _methods_of
 from mxnet.gluon.block.sizes import for_any_size
 
 Run = Callable[[tuple[object, ...], dict[str, object]], Any]
@@ -69,7 +69,7 @@ def argument_names(block: Block) -> tuple[list[str], int, bool]:
     """Return the names of the positional arguments, how many of them are required, and whether there may be more."""
     if isinstance(block, SymbolBlock):
         return block._input_names, len(block._input_names), len(block._input_names) > 1  # which may come nested
-    is_hybrid = isinstance(block, HybridBlock) and not (block._traces_forward() or _lacks_hybrid_forward(type(block)))
+    is_hybrid = isinstance(block, HybridBlock) and not (block._traces_forward() or _methods_of(type(block))[1])
     function = block.__call__ if type(block).__call__ is not Block.__call__ else block.forward
     function, skipped = (block.hybrid_forward, 1) if is_hybrid and function == block.forward else (function, 0)  # type: ignore[attr-defined]
     listed = [
