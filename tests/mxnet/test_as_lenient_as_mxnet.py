@@ -1,5 +1,7 @@
 """Odd calls that the originals take, with what they give."""
 
+import importlib
+
 import numpy as np
 import pytest
 
@@ -104,3 +106,34 @@ def test_prelus_slopes_get_their_derivative_in_a_bound_graph():
     executor.forward(is_train=True, x=x, p_gamma=np.full(3, 0.25))
     executor.backward(nd.array(head))
     np.testing.assert_allclose(executor.grad_dict["p_gamma"].asnumpy(), (np.minimum(x, 0) * head).sum((0, 2)), 1e-5)
+
+
+def test_arguments_by_position(original):
+    x, out = sym.var("x"), nd.zeros(2)
+    nd.Activation(nd.ones(2), "relu", out)
+    original([out, sym.Activation(x, "relu", "named").name, sym.relu(x, out=x).name])
+    block = gluon.nn.Activation("relu")
+    block.hybridize(True, None, True, True)
+    original(block(nd.ones(2)))
+
+
+@pytest.mark.api("2.0")
+def test_a_first_call_by_keyword(original):
+    dense = gluon.nn.Dense(2)
+    dense.initialize(mx.init.One())
+    original(dense(x=mx.np.ones((1, 3))))
+
+
+def test_private_state_that_projects_edit(original):
+    net = gluon.nn.HybridSequential()
+    net._prefix = "other_"
+    with net.name_scope():
+        net.add(gluon.nn.Dense(1), gluon.nn.Flatten())
+    net._children.move_to_end("0")
+    original([layer.name for layer in net])
+    with mx.AttrScope(__key__="1"), mx.name.Prefix("p_"), mx.cpu(1):
+        held = mx.AttrScope._current.value.get(None), mx.name.NameManager._current.value.get(None, "x")
+        original([*held, str(mx.Context._default_ctx.value)])
+    scaler = importlib.import_module("mxnet.contrib.amp.loss_scaler").LossScaler()
+    scaler._loss_scale, scaler._next_loss_scale, scaler._unskipped = 8.0, 8.0, 3
+    original([scaler.loss_scale, scaler._next_loss_scale])

@@ -84,6 +84,33 @@ def test_a_python_operator_is_named_by_its_type():
     assert counts()["Custom:profiled"] == 2
 
 
+def test_what_happens_inside_a_custom_operator_has_rows_of_its_own():
+    class Double(mx.operator.CustomOp):
+        def forward(self, is_train, req, in_data, out_data, aux):
+            self.assign(out_data[0], req[0], in_data[0] + in_data[0])
+
+        def backward(self, req, out_grad, in_data, out_data, in_grad, aux):
+            self.assign(in_grad[0], req[0], out_grad[0] * 2)
+
+    @mx.operator.register("double")
+    class DoubleProp(mx.operator.CustomOpProp):
+        def create_operator(self, ctx, shapes, dtypes):
+            return Double()
+
+    x = nd.ones(2)
+    x.attach_grad()
+    profiler.set_state("run")
+    with mx.autograd.record():
+        y = nd.Custom(x, op_type="double")
+    y.backward()
+    nd.sqrt(x)
+    rows = json.loads(profiler.dumps(format="json"))["Time"]
+    forward, backward = {"double::pure_python", "double::broadcast_add"}, {"_backward_double::_mul_scalar"}
+    assert set(rows["Custom Operator"]) >= forward | backward | {"_backward_double::pure_python"}
+    assert set(rows["operator"]) == {"Custom:double", "_backward_Custom:double", "sqrt"}
+    assert sum(rows["Custom Operator"][name]["Total"] for name in forward) <= rows["operator"]["Custom:double"]["Total"]
+
+
 def test_the_switches_choose_between_eager_and_graph():
     x, graph = nd.ones(2), mx.sym.exp(mx.sym.var("x"))
     for switch, expected in (("profile_symbolic", "sqrt"), ("profile_imperative", "exp")):

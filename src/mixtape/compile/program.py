@@ -15,10 +15,10 @@ from mixtape.compile.backends import Backend, Job
 from mixtape.compile.backends.cuda_graphs import CudaGraphs
 from mixtape.compile.backends.native import Native
 from mixtape.compile.backends.python import PythonBackend
-from mixtape.core import amp, tape
+from mixtape.core import amp, integers, tape
 from mixtape.core.array import Array, is_exposed, unseen_writes, watch_for_writes
 from mixtape.core.context import Context, context_of, current_context
-from mixtape.core.dispatch import owned, wrap_results
+from mixtape.core.dispatch import invoke, owned, wrap_results
 from mixtape.core.errors import MXNetError
 from mixtape.core.locks import new_lock
 from mixtape.core.mode import mode
@@ -28,6 +28,7 @@ from mixtape.graph.infer import close_shapes
 from mixtape.graph.ir import Entry, Graph, Node
 from mixtape.graph.subgraph import Subgraph
 from mixtape.graph.trace import replay
+from mixtape.ops.identity import copy
 from mixtape.system import memory, profiling
 
 T = TypeVar("T")
@@ -87,6 +88,13 @@ class Program:
         self._predicting, self._training = _Weights(), _Weights()
         self._heap = memory.Heap() if "keep_freed_buffers" in pipeline.enabled() else None
         self._lock = new_lock()
+        heads = [node for node in graph.nodes if node.op and node.op.may_be_loss and node.op.is_loss(node.attrs)]
+        losses = [entry for node in heads for entry in node.outputs]
+        self._losses = [position for position, entry in enumerate(graph.outputs) if entry in losses]
+        # A backward pass starts from every loss head, so a recorded call runs a graph that has all as outputs.
+        hidden = [entry for entry in losses if entry not in graph.outputs]
+        self._with_losses = Program(Graph([*graph.outputs, *hidden]), weights) if hidden else None
+        self._indices: set[int] = set()  # the integer inputs that have turned out to get no gradient
 
     def __call__(self, inputs: Sequence[Array], ctx: Context, numpy: Sequence[bool]) -> list[Any]:
         """Run on an array for each of ``graph.inputs``. ``numpy`` chooses the class of each result."""
@@ -98,7 +106,12 @@ class Program:
         if not mode.recording:
             tensors = [array._tensor for array in inputs]
             return wrap_results(owned(self.run(tensors, ctx.torch_device), tensors), ctx, numpy, None)
+        if self._with_losses is not None:
+            count, whole = len(self.graph.outputs), self._with_losses
+            return whole(inputs, ctx, [*numpy, *[False] * (len(whole.graph.outputs) - count)])[:count]
         tensors, sources = tape.watch(inputs)
+        if integers.in_use and not (shadowed := integers.shadowed(tensors)) <= self._indices:
+            return self._node_by_node(inputs, ctx, numpy, shadowed)
         for position in self._written:
             tensors[position] = inputs[position]._tensor
         step = None if sources is None else tape.Step(self.graph, None, sources)
@@ -110,7 +123,20 @@ class Program:
             mode.copies = outer
         if step is not None and copies:
             step.refresh = tape.refresher([array._tensor for array in inputs], copies)
-        return wrap_results(owned(results, tensors), ctx, numpy, step)
+        results = owned(results, tensors)
+        if step is not None and self._losses:
+            step.losses = [results[position] for position in self._losses]
+        return wrap_results(results, ctx, numpy, step)
+
+    def _node_by_node(
+        self, inputs: Sequence[Array], ctx: Context, numpy: Sequence[bool], shadowed: set[int]
+    ) -> list[Any]:
+        """Run as eager code does, which alone gives integer variables their gradients."""
+        before = integers.crossings
+        outputs = [invoke(copy, [array], {}, array._is_numpy)[0] for array in replay(self.graph, inputs, ctx, numpy)]
+        if integers.crossings == before and not integers.shadowed(tape.watch(outputs)[0]):
+            self._indices |= shadowed
+        return outputs
 
     def run(self, tensors: Sequence[Tensor], device: torch.device) -> list[Tensor]:
         """Run on a tensor for each input, in the current mode. The results may be views, of the inputs too."""

@@ -8,7 +8,7 @@ from typing import Any
 import torch
 from torch import Tensor
 
-from mixtape.core import amp, dtypes, storage, tape
+from mixtape.core import amp, dtypes, integers, storage, tape
 from mixtape.core.array import Array, wrap
 from mixtape.core.context import Context, current_context
 from mixtape.core.errors import InputShapeError, MXNetError, MXValueError, UserCodeError, error_like
@@ -153,7 +153,13 @@ def invoke(
             raise
         raise failure from error
     results = owned((result,) if type(result) is Tensor else result, tensors)
-    step = None if sources is None else tape.Step(op, attrs, sources)
+    step = None
+    if sources is not None:
+        step = tape.Step(op, attrs, sources)
+        if integers.in_use:
+            results = _with_shadows(op, tensors, keywords, results)
+        if op.may_be_loss and op.is_loss(attrs):
+            step.losses = results
     outputs = wrap_results(results, ctx, [numpy] * len(results), step)
     if op.is_predicate or (inputs and inputs[0]._is_mask and _keeps_masks(op, inputs, outputs)):
         for output in outputs:
@@ -161,6 +167,13 @@ def invoke(
     if tracer is not None:
         tracer.add(op, inputs, attrs, outputs, name)
     return outputs
+
+
+def _with_shadows(op: AnyOperator, inputs: Sequence[Tensor], attrs: Values, results: list[Tensor]) -> list[Tensor]:
+    """Pass on the gradients of integer inputs, unless running the operator again would have an effect."""
+    if not integers.shadowed(inputs) or op.writes or op.calls_python or not op.is_pure(attrs):
+        return results
+    return integers.extend(lambda tensors, wide: op.run(*op.arrange(tensors, wide), **wide), inputs, attrs, results)
 
 
 def _keeps_masks(op: AnyOperator, inputs: Sequence[Array], outputs: Sequence[Array]) -> bool:
@@ -181,7 +194,10 @@ def view(op: AnyOperator, source: Array, attrs: Values, numpy: bool, name: str |
     result = wrap(tensor, source._ctx, numpy)
     result._is_mask = source._is_mask
     if mode.recording and tape.is_taped(source):
-        tape.link(result, op.run(source._taped, **attrs), (tape.Step(op, attrs, [source._origin]), 0))
+        taped = op.run(source._taped, **attrs)
+        if integers.in_use:
+            (taped,) = _with_shadows(op, tape.watch([source])[0], attrs, [taped])
+        tape.link(result, taped, (tape.Step(op, attrs, [source._origin]), 0))
     if mode.tracer is not None:
         mode.tracer.add(op, [source], attrs, [result], name)
         mode.tracer.share(source, result)

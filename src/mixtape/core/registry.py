@@ -114,6 +114,7 @@ class Operator(Generic[P, R]):
         self.gradient_stypes: StypeRule | None = None
         self.in_place_kernel: Callable[..., bool] | None = None
         self.calls_python = options.get("calls_python", False)
+        self.may_be_loss = "loss" in options or self.calls_python
         self.is_predicate = options.get("predicate", False)
         self.writes = "aux" in options or "mutates" in options
 
@@ -261,6 +262,10 @@ class Operator(Generic[P, R]):
         if not 0 <= outputs <= MAX_OUTPUTS:
             raise MXValueError(f"{self.name}: cannot have {outputs} outputs; the limit is {MAX_OUTPUTS}")
         return [f"output{i}" for i in range(outputs)]
+
+    def is_loss(self, attrs: Values) -> bool:
+        """Tell whether it sends back a gradient of its own, whatever reaches it."""
+        return self.has("loss", attrs)
 
     def is_pure(self, attrs: Values) -> bool:
         """Tell whether the results depend on nothing but the inputs and attributes."""

@@ -14,7 +14,7 @@ from typing import Any
 import torch
 from torch import Tensor
 
-from mixtape.core import storage
+from mixtape.core import integers, storage
 from mixtape.core.array import Array, is_exposed, wrap
 from mixtape.core.errors import ArgumentError, MXNetError, MXValueError, error_like
 from mixtape.core.gradient import differentiate, untaped
@@ -24,6 +24,7 @@ from mixtape.core.mode import mode
 _WORTH_MOVING = 2**14  # elements of a gradient, from which handing it over is quicker than copying it
 _tensor = attrgetter("tensor")
 GRAD_REQS = ("null", "write", "add")
+_GRADIENT = object()  # in the place of the attributes of the step that makes differentiable gradients
 _SPENT = "the graph, or a part that it shares, is spent by an earlier backward pass; give that one retain_graph=True"
 
 
@@ -32,15 +33,17 @@ class Step:
 
     It is None once a backward pass has spent the step, which makes its results constants. ``watched`` are the
     results that became variables and stayed in the graph: what was recorded from them earlier names only this step.
-    ``refresh`` runs before a backward pass.
+    ``refresh`` runs before a backward pass. ``losses`` are the results of loss heads, which send back their own
+    gradients even where none reaches them, as behind ``BlockGrad``.
     """
 
-    __slots__ = ("op", "attrs", "sources", "watched", "refresh")
+    __slots__ = ("op", "attrs", "sources", "watched", "refresh", "losses")
 
     def __init__(self, op: Any, attrs: Any, sources: list[Origin | Array] | None) -> None:
         self.op, self.attrs, self.sources = op, attrs, sources
         self.watched: tuple[weakref.ref[Array], ...] = ()
         self.refresh: Callable[[], None] | None = None
+        self.losses: Sequence[Tensor] = ()
 
 
 Origin = tuple[Step, int]
@@ -69,6 +72,8 @@ def variable_of(array: Array) -> Variable | None:
 
 def _leaf(tensor: Tensor, grad: Array | None, req: str) -> Tensor:
     leaf = untaped(tensor).requires_grad_(req != "null" and tensor.is_floating_point())
+    if req != "null" and not leaf.requires_grad:
+        integers.start(leaf)
     # Python operators are told how their input's gradient is stored.
     leaf.destination = (req, storage.stype_of(leaf if grad is None else grad._tensor))  # type: ignore[attr-defined]
     return leaf
@@ -198,7 +203,14 @@ def _seed(head: Tensor, given: Array | None) -> Tensor:
     return seed.to(head.device, head.dtype)
 
 
+def _unreached_losses(steps: Sequence[Step], roots: Sequence[Tensor]) -> list[Tensor]:
+    losses = [loss for step in steps for loss in step.losses if not any(loss is root for root in roots)]
+    # A gradient is no loss, though the heads that it came from are in its history.
+    return [] if losses and any(step.attrs is _GRADIENT for step in steps) else losses
+
+
 def _run(
+    steps: Sequence[Step],
     heads: Sequence[Array],
     head_grads: Sequence[Array | None],
     tensors: Sequence[Tensor],
@@ -206,9 +218,15 @@ def _run(
     create_graph: bool,
 ) -> list[Tensor | None]:
     roots = watch(heads)[0]
+    wanted = list(map(integers.shadow_of, tensors)) if integers.in_use else tensors
+    roots = list(map(integers.shadow_of, roots)) if integers.in_use else roots
     seeds = list(map(_seed, roots, head_grads))
+    for loss in _unreached_losses(steps, roots):
+        roots.append(loss)
+        seeds.append(torch.zeros(loss.shape, dtype=loss.dtype, device=loss.device))
     try:
-        return differentiate(roots, seeds, tensors, retain_graph=retain_graph, create_graph=create_graph)
+        grads = differentiate(roots, seeds, wanted, retain_graph=retain_graph, create_graph=create_graph)
+        return list(map(integers.as_integers, grads, tensors)) if integers.in_use else grads
     except MXNetError:
         raise
     except RuntimeError as error:
@@ -219,7 +237,7 @@ def _run(
 def _spend(steps: Sequence[Step]) -> None:
     for step in steps:
         if type(step) is Step:
-            step.sources = step.refresh = None
+            step.sources, step.refresh, step.losses = None, None, ()
             for array, old in _watched(step) if step.watched else ():
                 _become_leaf(array, old.grad, old.req).fresh = old.fresh
         elif type(step) is Variable and step.req == "null":
@@ -282,7 +300,7 @@ def backward(heads: Sequence[Array], head_grads: Sequence[Array | None], retain_
     steps = _checked_history(heads, head_grads)
     variables = [step for step in steps if type(step) is Variable and step.req != "null"]
     try:
-        grads = _run(heads, head_grads, list(map(_tensor, variables)), retain_graph, False)
+        grads = _run(steps, heads, head_grads, list(map(_tensor, variables)), retain_graph, False)
         # Handles of our own, so that anyone who still holds a gradient counts as an owner of its memory.
         grads = [grad if grad is None or grad.numel() < _WORTH_MOVING else untaped(grad) for grad in grads]
         with writing:
@@ -312,11 +330,11 @@ def gradients(
     # A new graph leans on the old one, which must then outlive this call whatever the caller said.
     keep = retain_graph or create_graph
     try:
-        grads = _run(heads, head_grads, watch(variables)[0], keep, create_graph)
+        grads = _run(steps, heads, head_grads, watch(variables)[0], keep, create_graph)
     finally:
         if not keep:
             _spend(steps)
-    step = Step(None, None, watch([*heads, *[given for given in head_grads if given is not None]])[1])
+    step = Step(None, _GRADIENT, watch([*heads, *[given for given in head_grads if given is not None]])[1])
     results = []
     for position, (array, grad) in enumerate(zip(variables, grads)):
         like = array._tensor

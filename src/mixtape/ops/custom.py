@@ -290,6 +290,9 @@ class _CustomOperator(Operator[..., Sequence[Tensor]]):
 
     written_positions = aux_positions
 
+    def is_loss(self, attrs: Values) -> bool:
+        return not getattr(attrs["spec"].prop, "need_top_grad_", True)
+
     def infer_shapes(self, inputs: Shapes, outputs: Shapes, attrs: Values) -> tuple[Shapes, Shapes]:
         return _inferred(attrs["spec"].shapes, inputs, all(map(is_known, inputs[: len(attrs["spec"].arguments)])))
 

@@ -24,6 +24,7 @@ from mixtape.core.registry import T
 MAX_EVENTS = 1_000_000
 # What can be recorded: operators that are called directly or from a graph, and their results' memory.
 EAGER, IN_GRAPH, MEMORY = "eager", "in graph", "memory"
+_CUSTOM = "Custom Operator"  # the category of what happens inside one
 LAYERS = "__layers__"  # among a generated function's globals: the layer of each of its lines
 
 
@@ -59,6 +60,24 @@ class Event:
         return record | {"pid": os.getpid(), "tid": self.thread} | extras.get(self.phase, self.details)
 
 
+@dataclass(slots=True)
+class _PythonCall:
+    """A Python operator that is running, with the microseconds that the operators which it calls have taken."""
+
+    name: str
+    start: float
+    inside: float = 0
+    task: int = field(default_factory=torch._C._current_graph_task_id)
+
+
+class _Running(threading.local):
+    call: _PythonCall | None = None
+
+    def current(self) -> _PythonCall | None:
+        """A backward pass that failed leaves its call behind, which is over with that pass."""
+        return self.call if self.call and self.call.task in (-1, torch._C._current_graph_task_id()) else None
+
+
 class Recorder:
     """Collects the events of all threads. ``after_operator`` runs between operators, outside their times."""
 
@@ -68,6 +87,7 @@ class Recorder:
         self._after_operator = after_operator
         self._bytes: Counter[str] = Counter()
         self._counted: set[int] = set()
+        self._running = _Running()
 
     def add(self, event: Event) -> Event:
         """Keep an event, if this recorder is running and has room."""
@@ -88,19 +108,34 @@ class Recorder:
         """Time a kernel now, and its gradient when that is computed."""
         if kind not in self.kinds:
             return kernel(*inputs, **attrs)
-        name = f"{name}:{attrs['spec'].op_type}" if "spec" in attrs else name
+        custom = attrs["spec"].op_type if "spec" in attrs else None
+        name, outer = f"{name}:{custom}" if custom else name, self._running.current()
         caller = sys._getframe(1)
         layers = caller.f_globals.get(LAYERS)
         layer = layers[caller.f_lineno] if layers else sites.layer_at(caller)
         tensors, first_node = [x for x in inputs if isinstance(x, Tensor)], torch.autograd._get_sequence_nr()
-        with self.span(name, "operator", inputs=[tuple(x.shape) for x in tensors], **_in(layer)):
+        row = (f"{outer.name}::{name}", _CUSTOM) if outer else (name, "operator")
+        details, start = {"inputs": [tuple(x.shape) for x in tensors], **_in(layer)}, now()
+        self._running.call = call = _PythonCall(custom, start) if custom else outer
+        try:
             result = kernel(*inputs, **attrs)
+        finally:
+            self._running.call = outer
+        if custom and call:
+            self._add_python_time(call)
+        spent = self.add(Event(*row, "X", start, now() - start, details)).value
+        if outer:
+            outer.inside += spent
         outputs = [x for x in (result if isinstance(result, Sequence) else [result]) if isinstance(x, Tensor)]
-        self._time_backward(f"_backward_{name}", layer, outputs, range(first_node, torch.autograd._get_sequence_nr()))
+        own = range(first_node, torch.autograd._get_sequence_nr())
+        self._time_backward(f"_backward_{name}", layer, custom, outputs, own)
         if MEMORY in self.kinds:
             self._count_memory(outputs, tensors)
         self._after_operator()
         return result
+
+    def _add_python_time(self, call: _PythonCall) -> None:
+        self.add(Event(f"{call.name}::pure_python", _CUSTOM, "X", call.start, now() - call.start - call.inside))
 
     def add_native(self, start: float, times: dict[str, float]) -> None:
         """Note a run of native code, as a span for each operator and layer, with the microseconds of its kernels."""
@@ -112,7 +147,7 @@ class Recorder:
                 start += spent
             self._after_operator()
 
-    def _time_backward(self, name: str, layer: str, outputs: Sequence[Tensor], own: range) -> None:
+    def _time_backward(self, name: str, layer: str, custom: str | None, outputs: Sequence[Tensor], own: range) -> None:
         """One operator leaves several nodes in PyTorch's graph. Their times add up to one event for each pass."""
         event, started, done = Event(name, "operator", "X", 0), 0.0, set[int]()
 
@@ -123,9 +158,14 @@ class Recorder:
                 event = self.add(Event(name, "operator", "X", started, details=_in(layer)))
                 done.clear()
             done.add(number)
+            if custom:
+                self._running.call = _PythonCall(f"_backward_{custom}", started)
 
         def after(*_: object) -> None:
             event.value += now() - started
+            if custom and (call := self._running.call):
+                self._add_python_time(call)
+                self._running.call = None
 
         pending = [output.grad_fn for output in outputs]
         hooked = set()

@@ -82,6 +82,7 @@ def _apply(
     if not op.variadic and len(args) > len(op.parameters):
         args, values = args[: len(op.parameters)], args[len(op.parameters) :]
         keys = ["ctx" if key == "device" else key for key in op.signature.parameters][len(args) :]
+        keys += ["name", "attr", "out"] if mode.symbolic else ["out", "name"]
         if len(values) > len(keys) or not kwargs.keys().isdisjoint(keys[: len(values)]):
             raise MXTypeError(f"{op.name}: too many positional arguments; it takes {op.signature}")
         kwargs.update(zip(keys, values))
@@ -114,8 +115,10 @@ def _apply(
     numpy = numpy or getattr(first, "_is_numpy", False)
 
     if mode.symbolic or isinstance(first, SymbolBase):
-        if out is not None:
+        if out is not None and mode.capture is not None:  # a hybridized block then runs on arrays, as it does eagerly
             raise MXTypeError(f"{op.name}: a symbol cannot be written to out")
+        if out is not None:
+            warn_of_stray(f"{op.name} on symbols", "out")
         return compose(op, inputs, attrs, numpy, name, hint, notes)
     for position, value in enumerate(inputs):
         if not isinstance(value, Array):

@@ -1,15 +1,18 @@
-"""Private members of Gluon's classes, Symbol and Module."""
+"""Private members of classes."""
 
 import functools
 import uuid
 import weakref
 from collections.abc import Callable, Iterator, MutableMapping
-from typing import Any
+from typing import Any, NamedTuple
 
 from mixtape.formats import files
 from mxnet import kvstore as stores
 from mxnet._dialect import dialect
+from mxnet._scopes import Scoped
+from mxnet.amp.loss_scaler import LossScaler
 from mxnet.base import _as_list
+from mxnet.context import Context, current_context
 from mxnet.gluon import Block, HybridBlock, Parameter, ParameterDict, Trainer
 from mxnet.module import Module
 from mxnet.module.executor_group import DataParallelExecutorGroup
@@ -227,3 +230,39 @@ class _GroupMembers:
     def _total_exec_bytes(self: Any) -> int:
         """In megabytes, as in MXNet."""
         return sum(executor._result_bytes() >> 20 for executor in self.execs)
+
+
+@_added_to(LossScaler)
+class _LossScalerMembers:
+    @property
+    def _next_loss_scale(self: Any) -> float:
+        """MXNet takes a new factor into use one step late. Here it is in use at once."""
+        return self._loss_scale
+
+    @_next_loss_scale.setter
+    def _next_loss_scale(self: Any, scale: float) -> None:
+        self._loss_scale = scale
+
+
+class _Held(NamedTuple):
+    value: object
+
+
+class _Slot:
+    """The thread's own slot in which MXNet keeps a current object as ``value``, for reading."""
+
+    def __init__(self, read: Callable[[Any], object]) -> None:
+        self._read = read
+
+    def __get__(self, instance: object, owner: type) -> Any:
+        return _Held(self._read(owner))
+
+
+@_added_to(Scoped)
+class _ScopeMembers:
+    _current = _Slot(lambda owner: owner.current)
+
+
+@_added_to(Context)
+class _ContextMembers:
+    _default_ctx = _Slot(lambda _: current_context())

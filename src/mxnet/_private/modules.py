@@ -8,7 +8,7 @@ from types import ModuleType
 from typing import Any
 
 from mixtape.core.errors import MXNetError
-from mxnet import base, executor, executor_manager, gluon, io, model, module, ndarray
+from mxnet import base, executor, executor_manager, gluon, image, io, model, module, ndarray, symbol
 from mxnet._compat.refusals import refused
 from mxnet._private.updates import HELPERS
 
@@ -66,6 +66,9 @@ for _home in (model, module.module):
     vars(_home).update(HELPERS)
 _lend(executor_manager, "_check_arguments _load_data _load_label _split_input_slice", executor, model)
 _lend(gluon.utils, "_indent _brief_print_list", gluon.block, gluon.parameter)
+_lend(image.image, "_get_interp_method", image)
+_lend(ndarray, "NDArray", gluon.block)
+_lend(symbol, "Symbol", gluon.block)
 _lend(io.utils, "_init_data", io)
 
 _LAST_NAMES = (*_INNER_NAMESPACES, "op", "_internal", "_symbol", "ndarray", "symbol")

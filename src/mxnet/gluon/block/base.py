@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import json
 import re
+from collections import OrderedDict
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import AbstractContextManager
 from typing import Any, ClassVar, Self, TypedDict
@@ -45,7 +46,7 @@ class Block:
             cls.__init__ = mistakes.naming_misspelt_arguments(cls.__init__)  # type: ignore[method-assign]
 
     def __init__(self, prefix: str | None = None, params: Shared = None) -> None:
-        vars(self)["_children"] = {}
+        vars(self)["_children"] = OrderedDict()  # programs reorder them with its methods
         self._reg_params: dict[str, Parameter] = {}
         self._forward_hooks: dict[object, Callable[..., object]] = {}
         self._forward_pre_hooks: dict[object, Callable[..., object]] = {}
@@ -112,6 +113,7 @@ class Block:
 
     def name_scope(self) -> AbstractContextManager[None]:
         """In a ``with`` block, put this block's prefix before the names of new blocks."""
+        self._names.prefix = self._prefix  # which subclasses assign to
         return self._names.scope()
 
     # The tree.

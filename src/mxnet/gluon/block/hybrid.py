@@ -83,12 +83,14 @@ class HybridBlock(Block):
         old, self._cache = self._cache, GraphCache()
         self._cache.monitor, self._cache.on_onnx_runtime = old.monitor, old.on_onnx_runtime
 
-    def hybridize(self, active: bool = True, **kwargs: Any) -> None:
+    def hybridize(self, active: bool = True, *flags: object, **kwargs: Any) -> None:
         """Run as a graph from the next call on, or with ``active=False`` eagerly. Any earlier graph is dropped.
 
         ``static_alloc``, ``static_shape`` and MXNet's other tuning flags are accepted, and make no difference. With
         ``backend="onnxruntime"``, calls in predict mode run there; MXNet's own backends are the default one here.
         """
+        if flags and isinstance(flags[0], str):  # by position, all else is a hint
+            kwargs["backend"] = flags[0]
         if (backend := kwargs.get("backend")) is not None:
             check_backend(backend, "onnxruntime")
         if kwargs.get("backend_opts"):
@@ -173,7 +175,7 @@ class HybridBlock(Block):
 
     def _forward_body(self, *args: object, **kwargs: object) -> object:
         if any(parameter._deferred_init for parameter in self._reg_params.values()):
-            self._finish_deferred_init(args)
+            self._finish_deferred_init(args or tuple(kwargs.values()))
         return self.forward(*args, **kwargs)
 
     def forward(self, *args: Any, **kwargs: Any) -> Any:
@@ -194,7 +196,7 @@ class HybridBlock(Block):
             params = {name: parameter.var() for name, parameter in self._reg_params.items()}
             with self.name_scope():
                 return self.hybrid_forward(symbol, *args, **kwargs, **params)
-        return self.hybrid_forward(ndarray, *args, **kwargs, **self._own_arrays(first._ctx, args))
+        return self.hybrid_forward(ndarray, *args, **kwargs, **self._own_arrays(first._ctx, args or (first,)))
 
     def _own_arrays(self, ctx: Context, args: tuple[object, ...]) -> dict[str, ndarray.NDArray]:
         try:
