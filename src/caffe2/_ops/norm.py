@@ -145,6 +145,10 @@ def _affine_gradient(w: Writer) -> None:
 
 @translate("AffineChannel", grad=_affine_gradient)
 def _affine_channel(x: Value, scale: Value, bias: Value, *, order: Order = "NCHW", is_learnable: bool = False) -> Value:
+    if order == "NCHW" and x.ndim > 2 and x.numel() and scale.shape == bias.shape == x.shape[1:2]:
+        # As a batch norm it takes one pass, or none once it is folded into a convolution.
+        moments = call("zeros_like", scale), call("ones_like", scale)
+        return call("BatchNorm", x, scale, bias, *moments, eps=1e-30, fix_gamma=False, use_global_stats=True)
     return x * per_channel(scale, x, order) + per_channel(bias, x, order)
 
 

@@ -22,6 +22,7 @@ from mixtape.compile.passes.pack_int8 import pack_int8
 from mixtape.compile.passes.peel_loops import peel_loops
 from mixtape.compile.passes.reuse_buffers import reuse_buffers
 from mixtape.compile.passes.share_subexpressions import share_subexpressions
+from mixtape.compile.passes.split_deconvolution import split_deconvolution
 from mixtape.core.errors import MXValueError
 from mixtape.core.rules import ValueType
 from mixtape.graph.infer import typed
@@ -40,6 +41,7 @@ def _in_order(predicting: bool, weights: Collection[Node]) -> dict[str, Pass]:
         "batch_products": batch_products,
         "peel_loops": partial(peel_loops, prepare=prepare),
         "fold_batch_norm": partial(fold_batch_norm, weights=weights),
+        "split_deconvolution": partial(split_deconvolution, weights=weights),
         "fuse_convolution": partial(fuse_convolution, weights=weights),
         "pack_int8": partial(pack_int8, weights=weights),
         "fuse_cross_entropy": fuse_cross_entropy,

@@ -24,6 +24,7 @@ from mixtape.compile.backends.native.regions import (
     weight_of,
 )
 from mixtape.compile.passes.fold_batch_norm import fold_batch_norm
+from mixtape.compile.passes.split_deconvolution import split_deconvolution
 from mixtape.compile.pipeline import enabled, optimize
 from mixtape.core import amp
 from mixtape.graph.evaluate import Runner
@@ -79,7 +80,8 @@ class Native(Backend):
         if self._partition is None:
             early = {"drop_identities", "share_subexpressions"}.intersection(self.job.passes)
             graph = optimize(self.job.graph, early, self.job.predicting).rest
-            graph = fold_batch_norm(graph, self.job.weights) if "fold_batch_norm" in self.job.passes else graph
+            for rewrite in (fold_batch_norm, split_deconvolution):
+                graph = rewrite(graph, self.job.weights) if rewrite.__name__ in self.job.passes else graph
             self._partition = Partition(replace(self.job, graph=graph))
         return self._partition.load(tensors, fallback)
 

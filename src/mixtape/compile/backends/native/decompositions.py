@@ -1,6 +1,7 @@
 """PyTorch's operators that are written in simpler ones, under ATen's names. One may decline with NotImplemented."""
 
 from collections.abc import Callable, Sequence
+from functools import reduce
 from math import prod
 from typing import Any
 
@@ -10,6 +11,7 @@ from torch import Tensor
 # Triangular systems up to this size are solved row by row. A Kalman filter has thousands of them.
 _LARGEST_SYSTEM = 8
 _MOST_POOLED = 49
+_MOST_REFLECTED = 48  # rows and columns, each of which is a call
 
 
 def _log_softmax(x: Tensor, axis: int, widen: bool) -> Tensor:
@@ -48,6 +50,24 @@ def _padded(x: Tensor, margins: Sequence[int], value: float) -> Tensor:
         inner = inner.narrow(axis, before, size)
     inner.copy_(x)
     return result
+
+
+def _reflected(x: Tensor, margins: Sequence[int]) -> Tensor:
+    if min(margins) < 0 or sum(margins) > _MOST_REFLECTED:
+        return NotImplemented
+    left, right, top, bottom = margins
+    height, width = x.shape[-2:]
+    result = _empty(x, [*x.shape[:-2], top + height + bottom, left + width + right])
+    rows = result.narrow(-2, top, height)
+    rows.narrow(-1, left, width).copy_(x)
+    for frame, axis, first, last in (rows, -1, left, left + width - 1), (result, -2, top, top + height - 1):
+        for at in (*range(first), *range(last + 1, frame.shape[axis])):
+            frame.select(axis, at).copy_(frame.select(axis, 2 * (first if at < first else last) - at))
+    return result
+
+
+def _flip(x: Tensor, axes: Sequence[int]) -> Tensor:
+    return reduce(lambda y, axis: y.index_select(axis, torch.arange(x.shape[axis] - 1, -1, -1)), axes, x.clone())
 
 
 def _as_convolution(x: Tensor, taps: Sequence[int], step: Sequence[int], before: Sequence[int], *rest: Any) -> Any:
@@ -254,6 +274,8 @@ DECOMPOSITIONS: dict[str, Callable[..., Any]] = {
     "constant_pad_nd": _padded,
     "avg_pool2d": _average_pool,
     "avg_pool2d_backward": _average_pool_gradient,
+    "reflection_pad2d": _reflected,
+    "flip": _flip,
     "stack": lambda parts, axis: torch.cat([part.unsqueeze(axis) for part in parts], axis),
     "slice_backward": _placed(torch.ops.aten.slice),
     "select_backward": _placed(Tensor.select),
