@@ -75,7 +75,13 @@ def _parser() -> argparse.ArgumentParser:
     meaning = "the difference allowed, as a share of an output's largest value (1e-3, and 1e-2 for float16)"
     convert.add_argument("--tolerance", type=float, help=meaning)
 
-    check = command("check", "list the mxnet and caffe2 names that Python files use and mixtape lacks")
+    parity = command("parity", "run a model under your old MXNet or Caffe2 and here, and compare each layer")
+    _add_model(parity, "an MXNet checkpoint's prefix or file, a Caffe2 net")
+    parity.add_argument("--python", required=True, metavar="PATH", help="the old interpreter, or its environment")
+    parity.add_argument("--output", action="append", default=[], metavar="NAME", help="end the model at this layer")
+    parity.add_argument("--tolerance", type=float, help=meaning)
+
+    check = command("check", "find what would stop scripts and notebooks here, and which dialect they need")
     check.add_argument("paths", type=Path, nargs="+", metavar="PATH", help="a file or folder; nothing in it is run")
 
     command("doctor", "report versions, devices and whether the installation is whole")

@@ -33,7 +33,8 @@ _LOOKUPS = ("Gather", "SparseLengths")
 _WEIGHTED = ("Conv", "FC", "SpatialBN", "InstanceNorm", "GroupNorm", "LayerNorm", "PRelu", "AffineChannel", _STYLIZER)
 
 
-def _read(path: Path) -> NetDef:
+def read_net(path: Path) -> NetDef:
+    """Read a net, binary or in text."""
     content = graph_text(path)
     if cause := files.impostor(content):
         raise MXNetError(f"cannot read {path}: {cause}")
@@ -72,7 +73,7 @@ def _problem(op: OperatorDef) -> str | None:
     return None
 
 
-def _run(ops: Sequence[OperatorDef], given: Mapping[str, Tensor]) -> dict[str, Tensor]:
+def run_operators(ops: Sequence[OperatorDef], given: Mapping[str, Tensor]) -> dict[str, Tensor]:
     """Run operators on the CPU, one by one, and return the tensors. Those on objects, such as a mutex, are left out."""
     values = dict(given)
     _run_on(ops, values)
@@ -110,16 +111,16 @@ class Caffe2Model(Model):
         loaded: tuple[str, Mapping[str, Tensor]] | None = None,
     ) -> None:
         super().__init__(graph_file, weights_file)
-        net, arrays = (text_format.Parse(loaded[0], NetDef()), loaded[1]) if loaded else (_read(graph_file), None)
+        net, arrays = (text_format.Parse(loaded[0], NetDef()), loaded[1]) if loaded else (read_net(graph_file), None)
         if weights_file and safetensors.is_one(weights_file):
             arrays = safetensors.load(weights_file)
-        fills = list(_read(weights_file).op) if weights_file and arrays is None else []
+        fills = list(read_net(weights_file).op) if weights_file and arrays is None else []
         declare_blobs(net, [*(arrays or ()), *[name for op in fills for name in op.output]])
         self._net = _cut(net, outputs) if outputs else net
         for op in (inner for outer in (*fills, *self._net.op) for inner in protos.nested(outer)):
             if problem := _problem(op):
                 self.unsupported.setdefault(problem, []).append(next(iter(op.output), op.type))
-        filled = dict(sorted(_run([op for op in fills if not _problem(op)], arrays or {}).items()))
+        filled = dict(sorted(run_operators([op for op in fills if not _problem(op)], arrays or {}).items()))
 
         self._ssa, self._versions = ssa.get_ssa(self._net)
         self._first_use: dict[str, tuple[OperatorDef, int]] = {}
@@ -141,15 +142,16 @@ class Caffe2Model(Model):
         op, position = self._first_use[name]
         return not position if op.type.startswith(_LOOKUPS) else position > 0 and op.type.startswith(_WEIGHTED)
 
-    def _outputs(self) -> list[str]:
+    def outputs(self) -> list[str]:
         """The declared outputs, or else each first result that nothing reads."""
         unread: dict[str, None] = {}
         for op in self._net.op:
             unread = {name: None for name in unread if name not in op.input} | dict.fromkeys(op.output[:1])
         return list(self._net.external_output or unread)
 
-    def _needed(self) -> list[OperatorDef]:
-        outputs = self._versions.keys() & self._outputs()
+    def needed(self) -> list[OperatorDef]:
+        """The operators that the outputs depend on."""
+        outputs = self._versions.keys() & self.outputs()
         return [self._net.op[at] for at in ssa.get_op_ids_in_path(self._ssa, self._versions, [], outputs)]
 
     def text(self) -> str:
@@ -204,14 +206,14 @@ class Caffe2Model(Model):
         return layers
 
     def run(self, feed: Mapping[str, Tensor], weights: Mapping[str, Tensor]) -> list[Tensor]:
-        values = _run(self._needed(), {**weights, **feed})
-        return [values[name] for name in self._outputs()]
+        values = run_operators(self.needed(), {**weights, **feed})
+        return [values[name] for name in self.outputs()]
 
     def _results(self, lowering: Lowering) -> list[Entry]:
-        if missing := [name for name in self._outputs() if name not in lowering.values]:
+        if missing := [name for name in self.outputs() if name not in lowering.values]:
             raise MXNetError(f"the net declares the output {missing[0]!r}, which no operator produces")
         # A model's outputs are named after their nodes.
-        return [Entry(Node(identity.copy, x, [lowering.symbol(lowering.values[x]).entry])) for x in self._outputs()]
+        return [Entry(Node(identity.copy, x, [lowering.symbol(lowering.values[x]).entry])) for x in self.outputs()]
 
     def to_onnx(self, inputs: Inputs, opset: int | None = None) -> bytes:
         freed = {name: each._replace(free={0, *each.free}) for name, each in inputs.items()}
@@ -219,7 +221,7 @@ class Caffe2Model(Model):
         fed = {lowering.symbol(lowering.values[name]).entry.node: each for name, each in inputs.items()}
         for name, weight in self.weights.items():
             lowering.symbol(weight, name)
-        for op in self._needed():
+        for op in self.needed():
             try:
                 lowering.attempt(op)
             except UnknownType as part:
@@ -238,7 +240,7 @@ class Caffe2Model(Model):
         # As symbols, weights are not computed with beforehand, and so can still train.
         symbols = {name: lowering.symbol(weight, name) for name, weight in self.weights.items()}
         lowering.values.update({name: x for name, x in symbols.items() if x.is_floating_point()})
-        for op in self._needed():
+        for op in self.needed():
             read = {name: lowering.values[name] for name in op.input if name in lowering.values}
             try:
                 try:

@@ -9,16 +9,15 @@ from pathlib import Path
 from torch import Tensor
 
 from mixtape.compile.backends.onnx_runtime import Session
-from mixtape.core import dtypes
-from mixtape.core.errors import MXNetError, MXNotImplementedError, MXValueError
+from mixtape.core.errors import MXNetError, MXValueError
 from mixtape.formats import safetensors
 from mixtape_cli import archives, locate
 from mixtape_cli.comparison import Result, compare, result, result_on
-from mixtape_cli.inputs import Choice, choose, other_batches, values
+from mixtape_cli.inputs import Choice, other_batches, runnable, values
 from mixtape_cli.model import Model
 from mixtape_cli.mxnet_model import load_weights
 from mixtape_cli.pytorch import folder
-from mixtape_cli.report import Report, by
+from mixtape_cli.report import Report
 
 
 def _feeds(model: Model, choice: Choice) -> list[dict[str, Tensor]]:
@@ -26,20 +25,7 @@ def _feeds(model: Model, choice: Choice) -> list[dict[str, Tensor]]:
 
 
 def _chosen(model: Model, args: argparse.Namespace, notes: list[str]) -> Choice:
-    choice = choose(model, args)
-    if model.obstacles:
-        advice = "--import registers Python operators, and --output ends the model earlier"
-        raise MXNotImplementedError(f"{model.why_not()}. {advice}")
-    if missing := model.missing_weights:
-        more = f" and {len(missing) - 3} more" * (len(missing) > 3)
-        raise MXValueError(f"{model.weights_file or 'the model'} lacks {', '.join(missing[:3])}{more}; give --weights")
-    for name in model.input_names:
-        if name not in choice.inputs:
-            raise MXValueError(f"no common shape fits the input {name}; give one, such as --shape {name}=1,3,224,224")
-    model.complete(choice.inputs)
-    for name, (shape, dtype, free) in choice.inputs.items() if choice.guessed else ():
-        stays = f" Axis {' and '.join(map(str, free))} may have any size." if free else ""
-        notes.append(f"Took {name} to be {by(shape)} {dtypes.NAMES[dtype]}; --shape gives another.{stays}")
+    choice = runnable(model, args, notes)
     if next(other_batches(model, choice.inputs), None) is None:
         notes.append("The model itself takes no other batch size.")
     if model.without_noise() is not model:

@@ -12,9 +12,10 @@ from torch import Tensor
 
 from mixtape.core import dtypes
 from mixtape.core.attributes import Shape
-from mixtape.core.errors import MXNetError, MXValueError
+from mixtape.core.errors import MXNetError, MXNotImplementedError, MXValueError
 from mixtape.export.onnx import Input
 from mixtape_cli.model import Inputs, Model
+from mixtape_cli.report import by
 
 T = TypeVar("T")
 Flags = Sequence[tuple[str, Any]]  # values, each with an input's name or none
@@ -119,6 +120,25 @@ def settle(model: Model, shape_flags: Flags = (), dtype_flags: Flags = (), sampl
         inputs = {name: Input(shape, types[name]) for name, shape in model.complete(inputs).items()} | inputs
     ordered = {name: inputs[name] for name in model.input_names if name in inputs}
     return Choice(ordered, guessed, {name: sample.to(types[name]) for name, sample in samples.items()})
+
+
+def runnable(model: Model, args: argparse.Namespace, notes: list[str]) -> Choice:
+    """``choose``, for a model that must run: what it lacks is an error, and a guess is added to the ``notes``."""
+    choice = choose(model, args)
+    if model.obstacles:
+        advice = "--import registers Python operators, and --output ends the model earlier"
+        raise MXNotImplementedError(f"{model.why_not()}. {advice}")
+    if missing := model.missing_weights:
+        more = f" and {len(missing) - 3} more" * (len(missing) > 3)
+        raise MXValueError(f"{model.weights_file or 'the model'} lacks {', '.join(missing[:3])}{more}; give --weights")
+    for name in model.input_names:
+        if name not in choice.inputs:
+            raise MXValueError(f"no common shape fits the input {name}; give one, such as --shape {name}=1,3,224,224")
+    model.complete(choice.inputs)
+    for name, (shape, dtype, free) in choice.inputs.items() if choice.guessed else ():
+        stays = f" Axis {' and '.join(map(str, free))} may have any size." if free else ""
+        notes.append(f"Took {name} to be {by(shape)} {dtypes.NAMES[dtype]}; --shape gives another.{stays}")
+    return choice
 
 
 def other_batches(model: Model, inputs: Inputs) -> Iterator[dict[str, Input]]:

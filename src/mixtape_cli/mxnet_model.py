@@ -81,14 +81,14 @@ class MXNetModel(Model):
         if loaded:
             (saved, arrays), self._content, self._served = loaded, b"", {}
             nodes = saved.schedule
-            self._records = [Record(n.name, n.op.name if n.op else "null", list(n.inputs), n.outputs) for n in nodes]
+            self.records = [Record(n.name, n.op.name if n.op else "null", list(n.inputs), n.outputs) for n in nodes]
         else:
             self._content, self._served = graph_text(graph_file), _served_shapes(graph_file)
-            saved, self._records = symbol_json.salvage(self._content, str(graph_file), CHOICES)
+            saved, self.records = symbol_json.salvage(self._content, str(graph_file), CHOICES)
             arrays = load_weights(weights_file) if weights_file else {}
         # With a layer cut out, what leads up to it is no longer among the graph's nodes.
-        self._whole = Graph(entry for record in self._records for entry in record.outputs)
-        stand_ins = {entry.node for record in self._records if record.problem for entry in record.outputs}
+        self._whole = Graph(entry for record in self.records for entry in record.outputs)
+        stand_ins = {entry.node for record in self.records if record.problem for entry in record.outputs}
         self._variables = [node for node in self._whole.inputs if node not in stand_ins]
         self.weights = {name: tensor for name, tensor in arrays.items() if name not in named}
 
@@ -97,11 +97,12 @@ class MXNetModel(Model):
             return node.name in self.weights or (node.name not in (*named, "data") and bool(looks_so))
 
         self._weights = set(filter(is_weight, self._variables))
-        flow = Flow(self._records, self._weights)
+        flow = Flow(self.records, self._weights)
         chosen = [entry for name in outputs for entry in flow.named(name)]
         wanted = Prediction(chosen, flow.layers(chosen), []) if chosen else flow.prediction(saved.outputs, named)
+        self.prediction = wanted
         self.graph = Graph(wanted.outputs).rewrite(_without_targets)
-        self.unsupported, self.obstacles = _problems(self._records), _problems(wanted.layers)
+        self.unsupported, self.obstacles = _problems(self.records), _problems(wanted.layers)
         self._needed = self._whole if self.obstacles else self.graph
         if wanted.labels:
             labels, kept = (", ".join(x.name for x in xs) for xs in (wanted.labels, [e.node for e in wanted.outputs]))
@@ -115,7 +116,7 @@ class MXNetModel(Model):
         self.missing_weights = [n.name for n in needed if n in self._weights and n.name not in self.weights]
         self.takes_images = any(
             record.op == "Convolution" or (record.op == "Flatten" and record.inputs[0].node in self._inputs)
-            for record in self._records
+            for record in self.records
         )
         self.batch_axes = onnx.batch_axes(self.graph)
 
@@ -167,7 +168,7 @@ class MXNetModel(Model):
         shapes = {entry: shape for entry, shape in found.items() if is_known(shape)}
         places: dict[Node, int | str] = {node: node.name for node in self._inputs}
         layers: list[Layer] = []
-        for name, op, sources, outputs, _ in self._records:
+        for name, op, sources, outputs, _ in self.records:
             if op != "null":
                 reads = [places[entry.node] for entry in sources if entry.node in places]
                 weights = {e.node.name: shapes.get(e) for e in sources if e.node in self._weights}

@@ -1,0 +1,29 @@
+"""A model as steps that can be run one at a time, on either side's values."""
+
+from collections.abc import Callable, Mapping, Sequence
+from typing import Any, NamedTuple
+
+from torch import Tensor
+
+
+class Step(NamedTuple):
+    """A layer. It ``reads`` values by their keys, and ``writes`` others, whose keys are the stems of files."""
+
+    name: str
+    operator: str
+    reads: list[str]
+    writes: list[str]
+    run: Callable[[Sequence[Tensor], Sequence[Tensor | None]], Sequence[Tensor]]  # it also gets the original's results
+
+
+class Plan(NamedTuple):
+    """The steps, the values that they start from, and the name of each output by its key.
+
+    ``files`` and ``job`` are for the worker.
+    """
+
+    steps: list[Step]
+    given: Mapping[str, Tensor]
+    outputs: dict[str, str]
+    files: dict[str, bytes]
+    job: dict[str, Any]
