@@ -30,7 +30,7 @@ def _is_replayable(graph: Graph) -> bool:
     return not graph.calls_python and all(
         all(map(_is_replayable, node.subgraphs))
         if node.op is FOREACH
-        else not (node.subgraphs or (node.op and any(map(node.op.options.get, _NEEDS_THE_HOST))))
+        else not (node.subgraphs or any(map(node.has, _NEEDS_THE_HOST)))
         for node in graph.nodes
     )
 
@@ -54,10 +54,10 @@ class _Capture:
         self._stream, self._forward = torch.cuda.Stream(device), torch.cuda.CUDAGraph()
         self._backwards: dict[tuple[bool, ...], tuple[torch.cuda.CUDAGraph, list[Tensor], Grads] | None] = {}
         self.borrower: Callable[[], object] = lambda: None  # the gradient of the call that ran last, while it lives
-        state, copies = torch.get_rng_state(), list[tuple[Tensor, Tensor]]()
-        with scope(copies=copies), self._capturing(self._forward):
+        state, self._stand_ins = torch.get_rng_state(), list[tuple[Tensor, Tensor]]()
+        with scope(copies=self._stand_ins), self._capturing(self._forward):
             self.results = run(self._leaves, device)
-        if copies or not torch.equal(state, torch.get_rng_state()):
+        if not torch.equal(state, torch.get_rng_state()):
             torch.set_rng_state(state)
             raise RuntimeError("a part of it happens on the host")
 
@@ -76,6 +76,8 @@ class _Capture:
         for at in self.fed:
             self.buffers[at].copy_(untaped(tensors[at]))
             tape.stands_for(self.buffers[at], tensors[at])
+        if mode.copies is not None:  # after the buffers, from which they are refreshed
+            mode.copies += self._stand_ins
         self._forward.replay()
         return _copies(list(map(untaped, self.results)))
 

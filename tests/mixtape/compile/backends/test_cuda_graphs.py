@@ -73,6 +73,38 @@ def test_training_and_prediction(name):
         assert_allclose(ours, theirs, rtol=2e-3, atol=2e-4)
 
 
+class Unrolled(gluon.HybridBlock):
+    def __init__(self):
+        super().__init__()
+        self.cell = gluon.rnn.ZoneoutCell(gluon.rnn.LSTMCell(4, input_size=3), zoneout_states=0.2)
+
+    def hybrid_forward(self, F, x, states):
+        steps = self.cell.unroll(3, x, states, merge_outputs=True)[0]
+        return F.batch_dot(steps, steps, transpose_b=True)
+
+
+def test_batched_products_are_replayed_and_see_a_late_write(simulator, monkeypatch):
+    def gradients(passes):
+        monkeypatch.setenv("MIXTAPE_PASSES", passes)
+        mx.random.seed(0)
+        net, found = Unrolled(), []
+        net.initialize(mx.init.Xavier())
+        net.hybridize()
+        for step in range(8):
+            x = nd.array(np.random.RandomState(step).randn(2, 3, 3))
+            with autograd.record():
+                loss = net(x, [nd.zeros((2, 4))] * 2).sum()
+            if step % 2:
+                x *= 2
+            loss.backward()
+            found.append(net.cell.base_cell.i2h_weight.grad().asnumpy())
+        return found
+
+    with simulator.watch() as seen:
+        assert_allclose(gradients("+cuda_graphs"), gradients("none"), rtol=2e-3, atol=1e-5)
+    assert seen.kernels["replay"] >= 6
+
+
 def deep(F, x):
     for _ in range(10):
         x = F.tanh(x + 1)
