@@ -7,6 +7,7 @@ import torch
 from mixtape.export.onnx.builder import Unsupported, Value, op
 from mixtape.export.onnx.writer import Site, translates
 from mixtape.graph.ir import Entry
+from mixtape.ops.numpy.random import BATCH
 
 
 @translates("_random_normal", "_random_normal_like", "_random_uniform", "_random_uniform_like")
@@ -16,6 +17,22 @@ def _draw(a: Site, like: Value | None = None) -> Value:
     if "normal" in a.op_name:
         return op("RandomNormalLike", zeros, mean=float(a.loc), scale=float(a.scale))
     return op("RandomUniformLike", zeros, low=float(a.low), high=float(a.high))
+
+
+@translates("_npi_normal", "_npi_uniform")
+def _draw_by_parameters(a: Site, *given: Value | None) -> Value:
+    inputs = [parameter for parameter in given if parameter is not None]
+    is_normal, size = "normal" in a.op_name, a.size or ()
+    batch, size = (size[1:], ()) if size[:1] == (BATCH,) else ((), size)
+    zeros = a.builder.full(list(size), 0, torch.float32)
+    for parameter in inputs:
+        zeros = op("Expand", zeros, op("Shape", parameter))
+    if batch:
+        zeros = a.builder.full([*batch, op("Shape", zeros)], 0, torch.float32)
+    noise = op("RandomNormalLike" if is_normal else "RandomUniformLike", zeros).to(a.dtype)
+    arrays = (parameter.to(a.dtype) for parameter in inputs)
+    first, second = (next(arrays) if x is None else x for x in ((a.loc, a.scale) if is_normal else (a.low, a.high)))
+    return noise * (second if is_normal else second - first) + first
 
 
 @translates("_sample_categorical", "_sample_multinomial")

@@ -18,7 +18,7 @@ from mixtape.graph.ir import Graph, Node, variable
 
 CPU = torch.device("cpu")
 # Random operators are checked by their distributions, in tests/mxnet/test_onnx.py.
-EXACT = {op for op in onnx.TRANSLATORS if "_random_" not in op.name and not op.name.startswith("_sample_")}
+EXACT = {op for op in onnx.TRANSLATORS if op.options.get("random") is not True}
 CASES = [case for case in all_cases() if find(case.op) in EXACT]
 # The samples with an argument that is refused, and what the error names.
 REFUSED = {

@@ -184,7 +184,7 @@ def test_numbers_alone_give_numbers():
 
 def test_outside_the_support():
     value = np.array([-1.0, 9.0])
-    assert P.Uniform(0, 2).log_prob(value).tolist() == [-onp.inf] * 2
+    assert P.Uniform(0, 2, validate_args=True).log_prob(value).tolist() == [-onp.inf] * 2
     assert P.Uniform(0, 2).log_prob(2) == pytest.approx(-onp.log(2))
     for distribution in (P.Exponential(), P.Weibull(1.5), P.Pareto(2), P.HalfNormal(), P.Gamma(2)):
         assert (distribution.pdf(value)[0], distribution.cdf(value)[0]) == (0, 0)

@@ -1,5 +1,6 @@
 import pytest
 
+import mxnet as mx
 from mxnet import autograd, gluon, np
 from mxnet.gluon import probability as P
 
@@ -45,3 +46,25 @@ def test_forward_must_collect():
 
     with pytest.raises(ValueError, match="collectLoss"):
         Forgetful()(np.ones(2))
+
+
+@pytest.mark.api("2.0")
+def test_normal_samples_and_their_divergence_export_to_onnx(tmp_path):
+    import onnxruntime
+
+    class Sampler(P.StochasticBlock):
+        @P.StochasticBlock.collectLoss
+        def forward(self, loc):
+            posterior = P.Normal(loc, 2.0)
+            self.add_loss(P.kl_divergence(posterior, P.Normal(0, 2)))
+            return posterior.sample_n(4000), P.Normal(1, loc).sample((4000, 2)), np.random.uniform(loc, 5, (4000, 2))
+
+    net, loc = Sampler(), np.array([1.0, 3.0])
+    net.hybridize()
+    net(loc)
+    path = mx.onnx.export_model(net.export(None)[0], {}, [(2,)], ["float32"], str(tmp_path / "sampler.onnx"))
+    *samples, divergence = onnxruntime.InferenceSession(path).run(None, {"data": loc.asnumpy()})
+    assert divergence.tolist() == pytest.approx([1 / 8, 9 / 8])
+    moments = [[1, 3, 2, 2], [1, 1, 1, 3], [3, 4, 4 / 12**0.5, 2 / 12**0.5]]
+    for drawn, expected in zip(samples, moments, strict=True):
+        assert [*drawn.mean(0), *drawn.std(0)] == pytest.approx(expected, abs=0.3)
