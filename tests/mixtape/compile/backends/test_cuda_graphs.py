@@ -91,11 +91,11 @@ def test_batched_products_are_replayed_and_see_a_late_write(simulator, monkeypat
         net.initialize(mx.init.Xavier())
         net.hybridize()
         for step in range(8):
-            x = nd.array(np.random.RandomState(step).randn(2, 3, 3))
+            x = list(map(nd.array, np.random.RandomState(step).randn(3, 2, 3)))
             with autograd.record():
                 loss = net(x, [nd.zeros((2, 4))] * 2).sum()
             if step % 2:
-                x *= 2
+                x[1] *= 2
             loss.backward()
             found.append(net.cell.base_cell.i2h_weight.grad().asnumpy())
         return found
