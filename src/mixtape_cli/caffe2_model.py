@@ -14,6 +14,7 @@ from caffe2._base import protos
 from caffe2._compose import ssa
 from caffe2._ops import DEFINITIONS
 from caffe2._ops.symbols import Symbol, UnknownType
+from caffe2._runtime.exporting import for_onnx, graph_of
 from caffe2._runtime.lowering import Lowering, apply
 from caffe2._runtime.operators import Operation
 from caffe2._runtime.whole import NETS, WholeLowering, declare_blobs, follow
@@ -23,8 +24,6 @@ from mixtape.core.errors import MXNetError, MXValueError
 from mixtape.export import onnx
 from mixtape.export.pytorch import Network, NoTranslation
 from mixtape.formats import files, safetensors
-from mixtape.graph.ir import Entry, Graph, Node
-from mixtape.ops import identity
 from mixtape_cli.model import Hint, Inputs, Layer, Model, graph_text
 from mixtape_cli.prediction import no_such_output
 
@@ -65,6 +64,8 @@ def _cut(net: NetDef, outputs: Sequence[str]) -> NetDef:
 def _problem(op: OperatorDef) -> str | None:
     if op.type not in DEFINITIONS:
         return op.type
+    if op.type.startswith("Int8Given"):
+        return f"{op.type}: quantized weights are exported by caffe2.python.onnx.frontend, and not from here"
     try:
         if not (op.type.startswith("GivenTensor") or DEFINITIONS[op.type].options.get("binds")):
             Operation(op)
@@ -209,27 +210,8 @@ class Caffe2Model(Model):
         values = run_operators(self.needed(), {**weights, **feed})
         return [values[name] for name in self.outputs()]
 
-    def _results(self, lowering: Lowering) -> list[Entry]:
-        if missing := [name for name in self.outputs() if name not in lowering.values]:
-            raise MXNetError(f"the net declares the output {missing[0]!r}, which no operator produces")
-        # A model's outputs are named after their nodes.
-        return [Entry(Node(identity.copy, x, [lowering.symbol(lowering.values[x]).entry])) for x in self.outputs()]
-
     def to_onnx(self, inputs: Inputs, opset: int | None = None) -> bytes:
-        freed = {name: each._replace(free={0, *each.free}) for name, each in inputs.items()}
-        lowering = self._lowering(freed, WholeLowering)
-        fed = {lowering.symbol(lowering.values[name]).entry.node: each for name, each in inputs.items()}
-        for name, weight in self.weights.items():
-            lowering.symbol(weight, name)
-        for op in self.needed():
-            try:
-                lowering.attempt(op)
-            except UnknownType as part:
-                what = f"{op.type} with {part} (at {op.output[0]})"
-                raise onnx.NoTranslation(f"ONNX has no form here for {what}") from None
-        outputs = self._results(lowering)
-        weights = {x.entry.node: held for held, x in lowering.constants.items()}
-        return onnx.encode_batched(Graph(outputs), fed, weights, opset=opset)
+        return onnx.encode_batched(*for_onnx(self.needed(), inputs, self.weights, self.outputs(), [0]), opset=opset)
 
     def network(self, inputs: Mapping[str, onnx.Input | None]) -> Network:
         if unknown := [name for name, each in inputs.items() if each is None]:
@@ -253,7 +235,7 @@ class Caffe2Model(Model):
                 raise NoTranslation(
                     f"there is no PyTorch source for {op.type} with {part} (at {op.output[0]})"
                 ) from None
-        graph, named = Graph(self._results(lowering)), {x.entry.node for x in symbols.values()}
+        graph, named = graph_of(lowering, self.outputs()), {x.entry.node for x in symbols.values()}
         weights = {x.entry.node: held for held, x in lowering.constants.items()}
         constants = [node for node in weights if node not in named]
         for number, node in enumerate(constants):
@@ -265,7 +247,7 @@ class Caffe2Model(Model):
         return {name for name in self.weights if reads[name] > 1}
 
     def without_noise(self) -> Model:
-        if not any(op.type == _STYLIZER and Operation(op).trait("random") for op in self._net.op):
+        if not any(op.type == _STYLIZER and Operation(op).attrs.get("noise_std") != 0 for op in self._net.op):
             return self
         quiet = copy.copy(self)
         quiet._net = copy.deepcopy(self._net)

@@ -64,8 +64,10 @@ def _hierarchical_softmax(x: Tensor, weight: Tensor, bias: Tensor, labels: Tenso
 def _hierarchical_softmax_gradient(
     x: Tensor, weight: Tensor, bias: Tensor, labels: Tensor, seen: Tensor, dy: Tensor, *, hierarchy: Paths
 ) -> list[Tensor]:
-    grads = pulled_back(lambda *xs: _hierarchical_softmax(*xs, labels, hierarchy=hierarchy)[0], dy, x, weight, bias)
-    return [*grads, torch.zeros_like(seen)]
+    def losses(x: Tensor, weight: Tensor, bias: Tensor) -> Tensor:
+        return _hierarchical_softmax(x, weight, bias, labels, hierarchy=hierarchy)[0]
+
+    return [*pulled_back(losses, dy, x, weight, bias), torch.zeros_like(seen)]
 
 
 @define("HSoftmaxSearch", outputs=(2, 2), grad="")

@@ -1,12 +1,13 @@
 """Operators on the layout, borders, size and colours of images."""
 
+from math import prod
 from typing import Literal
 
 import torch
 from torch import Tensor
 
 from caffe2._ops.operands import Order, channels_first, in_order
-from caffe2._ops.registry import Generator, define, translate
+from caffe2._ops.registry import define, translate
 from caffe2._ops.symbols import Value, call, concrete, fixed_shape, known
 from caffe2._ops.windows import Sliding, window
 from mixtape.ops.unlisted import resize_nearest, scaled_size
@@ -75,16 +76,22 @@ def _integral_image(x: Value) -> Value:
     return call("_np_cumsum", call("_np_cumsum", padded, axis=3), axis=2)
 
 
-@translate("PackedInt8BGRANHWCToNCHWCStylizerPreprocess", random=lambda attrs: attrs.noise_std != 0)
-def _from_bgra(x: Value, mean: Value, *, noise_std: float = 10.0, noise_size: int = 0, generator: Generator) -> Value:
+def _grain(images: Value, std: float, period: int) -> Value:
+    """Noise for images in NHWC that repeats after ``period`` elements. It is fixed, so video does not flicker."""
+    cycle = torch.randn(period, generator=torch.Generator().manual_seed(0)) * std
+    if -1 in fixed_shape(images)[1:]:
+        places = call("_contrib_arange_like", call("slice_axis", images, axis=0, begin=0, end=1))
+        return call("take", cycle, places, mode="wrap")
+    count, device = prod(images.shape[1:]), images.device if isinstance(images, Tensor) else None
+    return cycle.to(device).repeat(-(-count // period))[:count].reshape(images.shape[1:])
+
+
+@translate("PackedInt8BGRANHWCToNCHWCStylizerPreprocess")
+def _from_bgra(x: Value, mean: Value, *, noise_std: float = 10.0, noise_size: int = 491) -> Value:
     if x.ndim != 4 or x.shape[-1] != 4:
         raise ValueError("the image must have shape (batch, height, width, 4)")
     y = call("slice_axis", x, axis=3, begin=0, end=3).to(torch.float32) - mean.reshape((3,))
-    if noise_std and isinstance(y, Tensor):
-        y.add_(torch.randn(y.shape, generator=generator, device=y.device), alpha=noise_std)
-    elif noise_std:
-        y = y + call("_random_normal_like", y, scale=noise_std)
-    return y.movedim(-1, 1)
+    return (y + _grain(y, noise_std, noise_size) if noise_std else y).movedim(-1, 1)
 
 
 @translate("BRGNCHWCToPackedInt8BGRAStylizerDeprocess")

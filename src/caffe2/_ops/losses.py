@@ -24,6 +24,11 @@ def _softplus(x: Value) -> Value:
     return call("Activation", x, act_type="softrelu")
 
 
+def _hinge(x: Value) -> Value:
+    """The positive part, with a slope of 1 at zero."""
+    return x + call("relu", -x)
+
+
 def _labels(labels: V, rows: Value) -> V:
     if labels.numel() != len(rows):
         raise ValueError(f"there are {labels.numel()} labels for {len(rows)} rows")
@@ -140,15 +145,14 @@ def _weighted_sigmoid_loss(x: Value, targets: Value, weights: Value) -> Value:
 @translate("MarginRankingCriterion", derive="I0 I1 I2 G0 > D0 D1")
 def _margin_ranking(a: Value, b: Value, signs: Value, *, margin: float = 1.0) -> Value:
     check_same_shape(a, b, signs)
-    shortfall = margin - signs.to(a.dtype) * (a - b)
-    return shortfall + call("relu", -shortfall)  # a pair that is just at the margin still gets a gradient
+    return _hinge(margin - signs.to(a.dtype) * (a - b))
 
 
 @translate("CosineEmbeddingCriterion", derive="I0 I1 G0 > D0")
 def _cosine_embedding(similarity: Value, signs: Value, *, margin: float = 0.0) -> Value:
     """The shortfall from 1 where the sign is 1, and elsewhere the excess over ``margin``."""
     is_alike = shaped_like(call("_npi_equal_scalar", signs, scalar=1), similarity)
-    return call("_npi_where", is_alike, 1 - similarity, call("relu", similarity - margin))
+    return call("_npi_where", is_alike, 1 - similarity, _hinge(similarity - margin))
 
 
 def _entropy(p: Value) -> Value:

@@ -40,11 +40,13 @@ def _lambda_rank(
 ) -> list[Tensor]:
     """Each session's logistic loss, with a pair weighed by what its swap does to the DCG, and each score's slope.
 
-    ``use_ndcg_as_loss`` reports the DCG's shortfall instead. ``use_idcg_normalization`` divides by the best DCG.
+    ``use_ndcg_as_loss`` reports the DCG's shortfall instead, and only then can ``use_exp_gain=0`` make the gain the
+    relevance itself. ``use_idcg_normalization`` divides by the best DCG.
     """
+    is_exponential = use_exp_gain or not use_ndcg_as_loss
     losses, slopes = [scores.new_empty(0)], [scores.new_empty(0)]
     for own, worth in _sessions(scores, relevance, lengths):
-        gains, places = worth.exp2() if use_exp_gain else worth, own.argsort(descending=True, stable=True).argsort()
+        gains, places = worth.exp2() if is_exponential else worth, own.argsort(descending=True, stable=True).argsort()
         discounts = 1 / torch.arange(2, len(own) + 2, dtype=own.dtype, device=own.device).log2()
         best, signs = gains.sort(descending=True).values @ discounts, _gaps(worth).sign()
         weights, errors = (_gaps(discounts[places]) * _gaps(gains)).abs(), -signs * _gaps(own)

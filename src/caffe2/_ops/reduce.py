@@ -25,7 +25,7 @@ def _reduced(kind: str, x: V, axes: Sequence[int], keepdims: bool = False) -> V:
         return call("_plus_scalar", _reduced("Sum", x, axes, keepdims), scalar=start)
     if kind in _REDUCERS:
         y = call(_REDUCERS[kind], x, axis=axes, keepdims=keepdims, **({"dtype": x.dtype} if kind == "Sum" else {}))
-        return y.to(x.dtype)  # type: ignore[return-value]
+        return y.to(x.dtype)
     y = call("norm", x, ord=int(kind[1]), axis=axes, keepdims=True) if axes else call("abs", x)
     return y if keepdims else y.squeeze(axes)
 

@@ -57,12 +57,12 @@ def _roi_align_rotated(
     return in_order(align_rotated(x, rois, (pooled_h, pooled_w), spatial_scale, sampling_ratio, aligned), order)
 
 
-def _places(x: Tensor, pool: Callable[[Tensor], Tensor]) -> Tensor:
+def _places(x: Tensor, pool: Callable[[Tensor], Value]) -> Tensor:
     """Find each bin's first maximum in its channel, or -1, by pooling the elements' ranks."""
     order = x.flatten(2).argsort(descending=True, stable=True)
     size = order.shape[2]
     keys = (size - torch.arange(size, device=x.device)) * size + order  # the rank, with the place as its last digit
-    best = pool(torch.empty_like(keys).scatter_(2, order, keys).reshape(x.shape).double())
+    best = concrete(pool(torch.empty_like(keys).scatter_(2, order, keys).reshape(x.shape).double()))
     return best.remainder(size).where(best > 0, -1).int()
 
 
@@ -79,7 +79,7 @@ def _roi_pool(
 ) -> list[Value]:
     """The maximum in each bin, and its place in its channel."""
 
-    def pool(data: V) -> V:
+    def pool(data: Value) -> Value:
         regions = _numbered(rois, 4)
         return call("ROIPooling", data, regions, pooled_size=(pooled_h, pooled_w), spatial_scale=spatial_scale)
 

@@ -8,7 +8,7 @@ from torch import Tensor
 from caffe2._ops.gradients import Writer
 from caffe2._ops.operands import Order, as_rows, channels_first, matrix, merged_from, per_channel, shaped_like
 from caffe2._ops.registry import MANY, define, translate
-from caffe2._ops.symbols import V, Value, call, calls
+from caffe2._ops.symbols import Value, call, calls
 
 
 def _row_product_gradient(w: Writer) -> None:
@@ -70,7 +70,7 @@ def _rms_norm_gradient(dy: Tensor, x: Tensor, scale: Tensor, factors: Tensor, *,
     return [dx.reshape(x.shape), (dy * normal).sum(0).reshape(scale.shape), dy.sum(0).reshape(scale.shape)]
 
 
-def _by_channel(reduction: str, terms: Sequence[V], order: Order) -> list[V]:
+def _by_channel(reduction: str, terms: Sequence[Value], order: Order) -> list[Value]:
     return [call(reduction, channels_first(x, order), axis=(0, *range(2, x.ndim))) for x in terms]
 
 

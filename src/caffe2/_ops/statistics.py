@@ -90,7 +90,7 @@ def _quantile(first: Tensor, *rest: Tensor, quantile: float, abs: bool = True, t
 @define("Perplexity", grad="")
 def _perplexity(chances: Tensor) -> Tensor:
     """The inverse of the probabilities' geometric mean."""
-    return chances.log().mean().neg().exp()
+    return (chances.log().sum() / -max(chances.numel(), 1)).exp()
 
 
 @define("MultiClassAccuracy", outputs=(2, 2), grad="")

@@ -1,4 +1,4 @@
-"""Operators as what the ONNX exporter takes."""
+"""Operators as what the exporters take."""
 
 from collections.abc import Iterable, Mapping, Sequence
 from typing import Any
@@ -6,12 +6,20 @@ from typing import Any
 from torch import Tensor
 
 from caffe2._ops.symbols import UnknownType
+from caffe2._runtime.lowering import Lowering
 from caffe2._runtime.whole import WholeLowering
 from caffe2.proto.caffe2_pb2 import OperatorDef
 from mixtape.core.errors import MXNetError
 from mixtape.export.onnx import Input, NoTranslation
 from mixtape.graph.ir import Entry, Graph, Node
 from mixtape.ops import identity
+
+
+def graph_of(lowering: Lowering, outputs: Sequence[str]) -> Graph:
+    """End at these blobs, in nodes of their names, since a model's outputs are named after their nodes."""
+    if missing := [name for name in outputs if name not in lowering.values]:
+        raise MXNetError(f"the net declares the output {missing[0]!r}, which no operator produces")
+    return Graph([Entry(Node(identity.copy, name, [lowering.symbol(lowering.values[name]).entry])) for name in outputs])
 
 
 def for_onnx(
@@ -32,11 +40,6 @@ def for_onnx(
             lowering.attempt(op)
         except UnknownType as part:
             raise NoTranslation(f"ONNX has no form here for {op.type} with {part} (at {op.output[0]})") from None
-    if missing := [name for name in outputs if name not in lowering.values]:
-        raise MXNetError(f"the net declares the output {missing[0]!r}, which no operator produces")
-    # A model's outputs are named after their nodes.
-    graph = Graph(
-        [Entry(Node(identity.copy, name, [lowering.symbol(lowering.values[name]).entry])) for name in outputs]
-    )
+    graph = graph_of(lowering, outputs)
     fed = {symbols[name].entry.node: each for name, each in inputs.items()}
     return graph, fed, {x.entry.node: held for held, x in lowering.constants.items()}

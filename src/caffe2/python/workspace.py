@@ -155,7 +155,7 @@ class Int8Tensor(NamedTuple):
 def FetchInt8Blob(name: BlobName) -> Int8Tensor:
     """Copy a quantized blob out."""
     if not isinstance(value := Workspace.current.blob(name).value, quantized.Int8Tensor):
-        raise AssertionError(f"blob {name} is not quantized; use FetchBlob")
+        raise AssertionError(f"blob {name!s} is not quantized; use FetchBlob")
     return Int8Tensor(value.stored(), value.scale, value.zero_point)
 
 

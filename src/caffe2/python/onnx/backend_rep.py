@@ -30,7 +30,7 @@ class Caffe2Rep:
         ``kwargs`` are part of ONNX's interface for back ends, and mean nothing to this one.
         """
         if not isinstance(inputs, Mapping):
-            given = inputs if isinstance(inputs, list | tuple) else [inputs]
+            given: Sequence[Any] = inputs if isinstance(inputs, list | tuple) else [inputs]
             if len(given) != len(self.uninitialized):
                 raise RuntimeError(f"the model's inputs are {list(self.uninitialized)}, but {len(given)} were given")
             inputs = dict(zip(self.uninitialized, given))
