@@ -6,6 +6,8 @@ from collections import Counter
 from collections.abc import Sequence
 from typing import Any
 
+import numpy as np
+
 from mixtape.core.errors import MXNetError
 from mixtape.formats.files import MissingFileError
 from mixtape_cli.check import sources
@@ -65,9 +67,8 @@ def run(args: argparse.Namespace) -> Report:
     totals = [f"{heading}: {counts[kind]}." for kind, heading in _HEADINGS.items() if counts[kind] or kind == "missing"]
     lines = [f"{x.place}: {x.name} {x.text}" for x in found]
     lines += [f"{place}: not checked: {cause}" for place, cause in unread]
-    lines += ["mixtape runs on NumPy from 1.23, which has most old names: pip install 'numpy<1.24'"] * bool(
-        counts["numpy"]
-    )
+    if counts["numpy"] and np.lib.NumpyVersion(np.__version__) >= "1.24.0":
+        lines.append("mixtape runs on NumPy from 1.23, which has most old names: pip install 'numpy<1.24'")
     lines += [*about_dialect, *(_outlook(programs) if programs and (problems or unread) else ())]
     whole = sum(not each.source.unread for each in surveys.values())
     lines.append(" ".join([f"Files checked: {whole} of {len(files)}.", *totals]))
