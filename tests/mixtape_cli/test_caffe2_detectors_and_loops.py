@@ -153,3 +153,11 @@ def test_branches_of_two_shapes_are_refused(tmp_path):
     control_ops_util.add_if_op(net, is_positive(net, "x", "go"), ["y"], then)
     with pytest.raises(NoTranslation, match="If with several shapes or types for 'y'"):
         check(tmp_path, net, ["y"], {"x": drawn(2, 3)})
+
+
+def test_the_net_within_a_branch_has_the_name_that_caffe2_requires():
+    net, then = core.Net("main"), core.Net("then")
+    then.Relu("x", "y")
+    control_ops_util.add_if_op(net, "go", ["y"], then)
+    (do,) = net.Proto().op[-1].arg[0].n.op
+    assert next(argument.n.name for argument in do.arg if argument.name == "net") == then.Proto().name

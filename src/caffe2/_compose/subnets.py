@@ -30,7 +30,7 @@ def _add(
         bound = list(dict.fromkeys(reads + writes))
         wrapper = Net(f"do_{argument}")
         blobs = ([BlobReference(name) for name in (*names, scope)] for names in (reads, writes))
-        inner = caffe2_pb2.NetDef(op=body.Proto().op, external_input=reads)
+        inner = caffe2_pb2.NetDef(name=body.Proto().name, op=body.Proto().op, external_input=reads)
         wrapper.Do(*blobs, net=inner, inner_blobs=bound, outer_blobs_idx=range(len(bound)))
         nets[argument] = wrapper.Proto()
         inputs += [*reads, scope]

@@ -17,6 +17,7 @@ from mixtape.formats.files import MissingFileError
 from mixtape_cli.parity.plan import Plan
 
 _LAST_LINES = 12
+_OF_A_STACK = "frame #", "<omitting", "Stack trace:"
 
 
 def find_interpreter(name: str) -> str:
@@ -37,9 +38,8 @@ def _environment() -> dict[str, str]:
 
 def _cause(output: str, code: int) -> str:
     """Take the last error from a log, without its stacks."""
-    lines = [
-        line for line in output.rpartition("Traceback (most recent call last):")[2].splitlines() if line[:1].strip()
-    ]
+    error = output.rpartition("Traceback (most recent call last):")[2]
+    lines = [line for line in error.splitlines() if line[:1].strip() and not line.startswith(_OF_A_STACK)]
     return "\n".join(lines[-_LAST_LINES:]) or f"it ended with the status {code}"
 
 
