@@ -1,0 +1,72 @@
+"""Saved states name only what MXNet has, and hold all that its optimizers read."""
+
+import io
+import pickle
+
+import numpy as np
+import pytest
+
+import mxnet as mx
+
+SHARED = [
+    "AdaDelta",
+    "AdaGrad",
+    "Adam",
+    "Adamax",
+    "DCASGD",
+    "FTML",
+    "Ftrl",
+    "LAMB",
+    "LARS",
+    "NAG",
+    "Nadam",
+    "RMSProp",
+    "SGD",
+    "SGLD",
+    "Signum",
+]
+NAMES = {"1.9": [*SHARED, "LBSGD"], "2.0": [*SHARED, "AdaBelief", "AdamW", "LANS"]}
+UNREAD = {"weight_previous"}
+
+
+class Plain:
+    def __init__(self, *args):
+        pass
+
+
+def read_plainly(content):
+    """Return what a pickle holds, as bare objects, and the names that it asks for."""
+    names = set()
+
+    class Reader(pickle.Unpickler):
+        def find_class(self, module, name):
+            names.add(f"{module}.{name}")
+            return super().find_class(module, name) if module == "builtins" else Plain
+
+    return Reader(io.BytesIO(content)).load(), names
+
+
+@pytest.mark.parametrize("api", [pytest.param(api, marks=pytest.mark.api(api)) for api in NAMES])
+def test_each_built_in_optimizer(original, api):
+    for name in NAMES[api]:
+        updater = mx.optimizer.get_updater(mx.optimizer.create(name, wd=np.float64(0.1)))
+        theirs = original.keep(lambda updater=updater: " ".join(updater.optimizer.__getstate__())).split()
+        if original.recording:
+            continue
+        updater(0, mx.nd.ones((2, 2)), mx.nd.ones((2, 2)))
+        (_, optimizer), names = read_plainly(updater.get_states(dump_optimizer=True))
+        assert names <= {f"mxnet.optimizer.{name}", "mxnet.ndarray.ndarray.NDArray", "builtins.bytearray"}
+        assert set(theirs) - UNREAD <= set(vars(optimizer))
+        assert name != "SGD" or optimizer.aggregate_num > 0
+
+
+def test_a_trainers_extras_travel_inside_the_optimizer():
+    updater = mx.optimizer.get_updater(mx.optimizer.SGD(momentum=0.5))
+    updater(0, mx.nd.ones(1), mx.nd.ones(1))
+    content = updater._dump({"loss_scale": 4})
+    (states, _), _ = read_plainly(content)
+    assert type(states[0].handle) is bytearray
+    assert updater._restore(content, "the file") == {"loss_scale": 4}
+    assert updater._restore(updater.get_states(True), "the file") == {}
+    earlier = pickle.dumps((updater.states, updater.optimizer, {"loss_scale": 8}))
+    assert updater._restore(earlier, "the file") == {"loss_scale": 8}
