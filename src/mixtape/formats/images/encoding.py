@@ -36,18 +36,18 @@ def encode(pixels: np.ndarray, extension: str, quality: int) -> bytes:
     if pixels.ndim != 3 or pixels.shape[2] not in channels or not pixels.size:
         raise MXValueError(f"{extension!r} takes height x width x channels in {channels}, not {pixels.shape}")
     pixels = pixels.astype(np.uint8 if pixels.dtype == bool else pixels.dtype.newbyteorder("="), copy=False)
-    level, words = min(quality, 9), pixels.dtype == np.uint16
+    words = pixels.dtype == np.uint16
     if name == "TIFF" and pixels.dtype != np.uint8:
         return tiff.encode_deep(pixels)
-    if name == "PNG" and words:
-        return png.encode_deep(pixels, level)
+    if name == "PNG":
+        return png.encode(pixels if words else _bytes(pixels, extension), min(max(quality, 0), 9))
     if extension.lower() == ".pfm" or (name == "PPM" and words):
         return netpbm.encode_deep(pixels.astype(np.float32) if extension.lower() == ".pfm" else pixels)
     if not (name == "JPEG2000" and words and pixels.shape[2] == 1):
         pixels = _bytes(pixels, extension)
     pixels = pixels[..., 0] if pixels.shape[2] == 1 else pixels[..., : 3 if name == "JPEG" else 4]
     file = io.BytesIO()
-    Image.fromarray(pixels).save(file, name, quality=quality, compress_level=level)
+    Image.fromarray(pixels).save(file, name, quality=quality)
     return file.getvalue()
 
 

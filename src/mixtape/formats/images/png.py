@@ -1,4 +1,4 @@
-"""What Pillow's PNG codec lacks: patience with optional chunks, and colour in 16 bits."""
+"""What Pillow's PNG codec lacks: patience with optional chunks, colour in 16 bits, and OpenCV's very bytes."""
 
 import io
 import struct
@@ -10,6 +10,7 @@ import numpy as np
 SIGNATURE = b"\x89PNG\r\n\x1a\n"
 _GREY, _RGB, _PALETTE, _GREY_ALPHA, _RGBA = 0, 2, 3, 4, 6
 _SRGB_GAMMA = 0.45455
+_CHUNK_BYTES, _LOOKAHEAD = 8192, 262
 
 
 def _chunk(kind: bytes, body: bytes) -> bytes:
@@ -75,11 +76,35 @@ class Png:
         return np.dstack((pixels, opaque * np.uint16(65535)))
 
 
-def encode_deep(pixels: np.ndarray, level: int) -> bytes:
-    """Write 1, 3 or 4 channels of 16 bits."""
-    height, width, channels = pixels.shape
-    header = struct.pack(">IIBBBBB", width, height, 16, {1: _GREY, 3: _RGB, 4: _RGBA}[channels], 0, 0, 0)
-    rows = np.ascontiguousarray(pixels, ">u2").reshape(height, -1).view(np.uint8)
-    steps = np.diff(rows, axis=0, prepend=np.zeros_like(rows[:1]))  # filter 2: each row less the one above
-    packed = zlib.compress(np.insert(steps, 0, 2, axis=1).tobytes(), level)
-    return SIGNATURE + _chunk(b"IHDR", header) + _chunk(b"IDAT", packed) + _chunk(b"IEND", b"")
+def _filtered(rows: np.ndarray, step: int) -> np.ndarray:
+    """Predict each row of bytes in the way that leaves the least, whose number then comes first in it."""
+    padded = np.pad(rows, ((1, 0), (step, 0))).astype(np.int16)
+    left, above, corner = padded[1:, :-step], padded[:-1, step:], padded[:-1, :-step]
+    to_left, to_above, to_corner = abs(above - corner), abs(left - corner), abs(left + above - 2 * corner)
+    nearest = np.where(
+        (to_left <= to_above) & (to_left <= to_corner), left, np.where(to_above <= to_corner, above, corner)
+    )
+    rests = np.stack([(rows - guess).astype(np.uint8) for guess in (0, left, above, (left + above) >> 1, nearest)])
+    costs = abs(rests.view(np.int8)).view(np.uint8).sum(2, np.float64)
+    costs[[2, 3, 4] * (len(rows) == 1) + [1, 3, 4] * (rows.shape[1] == step)] = np.inf
+    ways = costs.argmin(0)
+    return np.column_stack((ways.astype(np.uint8), rests[ways, np.arange(len(rows))]))
+
+
+def _compressed(data: bytes, level: int) -> bytes:
+    """Deflate with a window no larger than the data needs, and say in the header how little of that it can use."""
+    used, needed = ((len(data) + margin - 1).bit_length() for margin in (0, _LOOKAHEAD))
+    packer = zlib.compressobj(level, wbits=min(needed, 15))
+    packed = packer.compress(data) + packer.flush()
+    header = (min(max(used, 8), 15) - 8 << 4 | 8) << 8 | packed[1] & 0xE0
+    return (header + 31 - header % 31).to_bytes(2) + packed[2:]
+
+
+def encode(pixels: np.ndarray, level: int) -> bytes:
+    """Write 1, 3 or 4 channels of 8 or 16 bits. The choices are libpng's, so that the file is the one OpenCV writes."""
+    (height, width, channels), size = pixels.shape, pixels.itemsize
+    header = struct.pack(">IIBBBBB", width, height, 8 * size, {1: _GREY, 3: _RGB, 4: _RGBA}[channels], 0, 0, 0)
+    rows = np.ascontiguousarray(pixels, f">u{size}").reshape(height, -1).view(np.uint8)
+    packed = _compressed(_filtered(rows, channels * size).tobytes(), level)
+    parts = [_chunk(b"IDAT", packed[start : start + _CHUNK_BYTES]) for start in range(0, len(packed), _CHUNK_BYTES)]
+    return b"".join([SIGNATURE, _chunk(b"IHDR", header), *parts, _chunk(b"IEND", b"")])

@@ -1,0 +1,1 @@
+"""Programs that MXNet ships in its package. Run one by its path, or with ``python -m``."""
