@@ -130,6 +130,19 @@ def batch_norm(store, mine):
 
 
 @program
+def batch_norm_on_two_contexts_of_each_worker(store, mine):
+    contexts = [mx.cpu(0)] if store == "local" else [mx.cpu(0), mx.cpu(1)]
+    norm = nn.BatchNorm(in_channels=2) if store == "local" else gluon.contrib.nn.SyncBatchNorm(2)
+    norm.initialize(ctx=contexts)
+    trainer = gluon.Trainer(norm.collect_params(), "sgd", kvstore=store)
+    with mx.autograd.record():
+        losses = [norm(x).exp() for x in gluon.utils.split_and_load(mine(batch(0, 2, 4)), contexts)]
+    mx.autograd.backward(losses)
+    trainer.step(8)
+    return [p.data(contexts[0]).asnumpy() for p in norm.collect_params().values()]
+
+
+@program
 def an_overflow_on_one_worker(store, mine):
     net, batches = made(mlp()), [batch(step, 3) for step in range(3)]
     batches[1][-1] = np.nan

@@ -14,7 +14,7 @@ from typing import Any
 import torch
 from torch import Tensor
 
-from mixtape.core import integers, storage
+from mixtape.core import integers, lockstep, storage
 from mixtape.core.array import Array, is_exposed, wrap
 from mixtape.core.errors import ArgumentError, MXNetError, MXValueError, error_like
 from mixtape.core.gradient import differentiate, untaped
@@ -295,6 +295,7 @@ def _deliver(variable: Variable, buffer: Array, grad: Tensor | None) -> None:
     variable.fresh = True
 
 
+@lockstep.backward_pass
 def backward(heads: Sequence[Array], head_grads: Sequence[Array | None], retain_graph: bool) -> None:
     """Deliver the gradient of the heads to every variable that they depend on."""
     steps = _checked_history(heads, head_grads)
@@ -312,6 +313,7 @@ def backward(heads: Sequence[Array], head_grads: Sequence[Array | None], retain_
             _spend(steps)
 
 
+@lockstep.backward_pass
 def gradients(
     heads: Sequence[Array],
     head_grads: Sequence[Array | None],

@@ -8,6 +8,7 @@ import torch
 from torch import Tensor
 from torch.nn import functional
 
+from mixtape.core import lockstep
 from mixtape.core.attributes import Attrs, Choice, Shape
 from mixtape.core.gradient import untaped
 from mixtape.core.locks import writing
@@ -124,13 +125,22 @@ def batch_norm_v1(*inputs: Tensor, **attrs: object) -> Results:
     return result if isinstance(result, Tensor) else (*result[:2], result[2].pow(-2) - batch_norm.view(attrs).eps)
 
 
-_ONE_WORKER_A_DEVICE = (
-    "one process runs its devices in turn, so they cannot share statistics. Use BatchNorm or num_devices=1, or give "
-    f"each device a worker: create the kvstore dist_sync first, and {distributed.HOW_TO_START}"
-)
+def _over_devices(ndev: int, key: str, context: int, moments: Tensor) -> Tensor:
+    """Sum over the workers, and over as many contexts of each as there are devices for."""
+    workers = distributed.size()
+    if ndev <= workers:
+        return distributed.total("SyncBatchNorm", moments)
+    if ndev % workers:
+        raise ValueError(f"{workers} workers cannot have equal shares of ndev={ndev} devices")
+    if not key:
+        raise ValueError("over several contexts of one process it needs a key, which no other layer has")
+    beyond = partial(distributed.total, f"SyncBatchNorm {key}") if workers > 1 else None
+    return lockstep.total(key, context, ndev // workers, moments, beyond)
 
 
-def _batch_norm_over_workers(data: Tensor, gamma: Tensor, beta: Tensor, eps: float) -> tuple[Tensor, Tensor, Tensor]:
+def _joint_batch_norm(
+    data: Tensor, gamma: Tensor, beta: Tensor, eps: float, total: Callable[[Tensor], Tensor]
+) -> tuple[Tensor, Tensor, Tensor]:
     _check_channels(data, 2)
     if not data.shape[1:2] == gamma.shape == beta.shape:
         raise ValueError(f"gamma and beta must each have shape ({data.shape[1]},)")
@@ -141,29 +151,28 @@ def _batch_norm_over_workers(data: Tensor, gamma: Tensor, beta: Tensor, eps: flo
     # In float64, where the mean square less the squared mean keeps its digits.
     own = centre.double()
     moments = torch.stack((torch.full_like(own, count), own * count, spread + own.square() * count))
-    counts, sums, squares = distributed.total("SyncBatchNorm", moments)
+    counts, sums, squares = total(moments)
     mean, var = (x.to(values.dtype) for x in (sums / counts, (squares / counts - (sums / counts).square()).clamp(0)))
     result = (values - mean[:, None]) * (gamma * (var + eps).rsqrt())[:, None] + beta[:, None]
     return result.reshape(data.shape).to(data.dtype), mean.detach(), var.detach()
 
 
-@_batch_norm("_contrib_SyncBatchNorm", "_npx_sync_batch_norm", extends=batch_norm_v1)
+@_batch_norm("_contrib_SyncBatchNorm", "_npx_sync_batch_norm", extends=batch_norm_v1, library=True)
 def sync_batch_norm(*inputs: Tensor, ndev: int = 1, key: str = "", **attrs: object) -> Results:
-    """``BatchNorm_v1``, with the statistics of all workers' batches together.
+    """``BatchNorm_v1``, with the statistics of all workers' batches together, or of those of ``ndev`` devices.
 
-    One worker's devices take turns, so training needs a worker for each of the ``ndev`` devices.
+    The contexts of one process know the layer by its ``key``, and each other by their copies of ``moving_mean``.
     """
     given, (data, gamma, beta, moving_mean, moving_var) = batch_norm_v1.view(attrs), inputs
-    if mode.training and not given.use_global_stats:
-        if ndev > distributed.size():
-            raise ValueError(f"ndev={ndev} is not supported in training with fewer workers: {_ONE_WORKER_A_DEVICE}")
-        # A rehearsal's values do not count, and another worker may have its graph already.
-        if distributed.size() > 1 and not (mode.tracer is not None and mode.tracer.rehearsing):
-            scale = torch.ones_like(gamma) if given.fix_gamma else gamma
-            result, mean, var = _batch_norm_over_workers(data, scale, beta, given.eps)
-            moving_mean.lerp_(mean.to(moving_mean.dtype), 1 - given.momentum)
-            moving_var.lerp_(var.to(moving_var.dtype), 1 - given.momentum)
-            return (result, mean.to(beta.dtype), var.to(beta.dtype)) if given.output_mean_var else result
+    # A rehearsal's values do not count, and another worker may have its graph already.
+    is_real = not (mode.tracer is not None and mode.tracer.rehearsing)
+    if mode.training and not given.use_global_stats and max(ndev, distributed.size()) > 1 and is_real:
+        scale = torch.ones_like(gamma) if given.fix_gamma else gamma
+        total = partial(_over_devices, ndev, key, moving_mean.data_ptr())
+        result, mean, var = _joint_batch_norm(data, scale, beta, given.eps, total)
+        moving_mean.lerp_(mean.to(moving_mean.dtype), 1 - given.momentum)
+        moving_var.lerp_(var.to(moving_var.dtype), 1 - given.momentum)
+        return (result, mean.to(beta.dtype), var.to(beta.dtype)) if given.output_mean_var else result
     return batch_norm_v1.dense(*inputs, **attrs)
 
 

@@ -1,10 +1,11 @@
-"""The workers that ``torchrun`` started, and the collective calls between them.
+"""The workers that ``torchrun`` or MXNet's launcher started, and the collective calls between them.
 
 Every worker must make the same calls in the same order.
 """
 
 import atexit
 import os
+import sys
 import zlib
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
@@ -19,6 +20,7 @@ from torch import distributed as dist
 from mixtape.core import storage
 from mixtape.core.errors import MXNetError, MXValueError
 from mixtape.core.gradient import attach
+from mixtape.system import launcher
 
 BUCKET_BYTES = 25 << 20
 HOW_TO_START = "start the script with `torchrun --nproc-per-node N script.py`"
@@ -42,7 +44,19 @@ def rank() -> int:
 
 def is_launched() -> bool:
     """Tell whether this process is a worker, whether or not it has joined yet."""
-    return _joined() or ("RANK" in os.environ and "WORLD_SIZE" in os.environ)
+    return _joined() or _is_under_torchrun() or launcher.role() == "worker"
+
+
+def _is_under_torchrun() -> bool:
+    return "RANK" in os.environ and "WORLD_SIZE" in os.environ
+
+
+def leave_unless_worker() -> None:
+    """End a process that MXNet's launcher started as a server or, once the workers have ended, as the scheduler."""
+    if launcher.role() == "scheduler":
+        launcher.schedule(_timeout())
+    if launcher.role() in ("scheduler", "server"):
+        sys.exit(0)
 
 
 def _timeout() -> timedelta:
@@ -57,18 +71,23 @@ def join() -> bool:
     if _joined():
         return True
     if not is_launched():
-        if os.environ.get("DMLC_NUM_WORKER", "1") != "1" or os.environ.get("DMLC_ROLE", "worker") != "worker":
-            raise MXNetError(f"MXNet's launcher and its parameter servers are not supported: {HOW_TO_START}")
+        if os.environ.get("DMLC_NUM_WORKER", "1") != "1" or launcher.role():
+            raise MXNetError(
+                f"only a process whose DMLC_ROLE is 'worker' can train, and this one's is {launcher.role()!r}"
+            )
         for name in _OTHER_LAUNCHERS:
             if (count := os.environ.get(name, "1")) != "1":
                 raise MXNetError(f"{name} is {count}, but each of those processes would train alone: {HOW_TO_START}")
         return False
     timeout = _timeout()
-    if not (os.environ.get("MASTER_ADDR") and os.environ.get("MASTER_PORT")):
+    is_mxnets = not _is_under_torchrun() or (launcher.role() == "worker" and "DMLC_PS_ROOT_URI" in os.environ)
+    if not is_mxnets and not (os.environ.get("MASTER_ADDR") and os.environ.get("MASTER_PORT")):
         raise MXNetError(f"RANK and WORLD_SIZE are set, but not MASTER_ADDR and MASTER_PORT: {HOW_TO_START}")
     backend = "cpu:gloo,cuda:nccl" if torch.cuda.is_available() and dist.is_nccl_available() else "gloo"
     with _reporting("meeting the other workers"):
-        store, number, workers = next(dist.rendezvous("env://", timeout=timeout))
+        store, number, workers = (
+            launcher.meet(timeout) if is_mxnets else next(dist.rendezvous("env://", timeout=timeout))
+        )
         # torchrun's store outlives a restart, and still holds the addresses of the dead workers.
         store = dist.PrefixStore(f"mixtape/{os.environ.get('TORCHELASTIC_RESTART_COUNT', 0)}", store)
         dist.init_process_group(backend, store=store, rank=number, world_size=workers, timeout=timeout)
@@ -80,6 +99,8 @@ def join() -> bool:
 def _reporting(action: str) -> Iterator[None]:
     try:
         yield
+    except MXNetError:
+        raise
     except RuntimeError as error:
         raise MXNetError(
             f"worker {os.environ.get('RANK', rank())} failed in {action}: another worker has died or finished, or did "

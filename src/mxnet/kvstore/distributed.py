@@ -5,16 +5,20 @@ from typing import Any
 
 from torch import Tensor
 
+from mixtape.core import lockstep
 from mixtape.core.errors import warn
 from mixtape.kernels.updates import draws
 from mixtape.system import distributed
 from mxnet.kvstore.base import KVStoreBase
 from mxnet.kvstore.kvstore import Key, KVStore
 
+# MXNet's launcher runs a job's script as its scheduler and its servers too. As there, importing mxnet ends those.
+distributed.leave_unless_worker()
+
 
 @KVStoreBase.register
 class DistKVStore(KVStore):
-    """A store for the workers that ``torchrun`` started. ``init`` takes worker 0's values, and ``push`` sums over all.
+    """A store for the workers that a launcher started. ``init`` takes worker 0's values, and ``push`` sums over all.
 
     There are no servers: each worker holds every value, and applies the same updates to it.
     """
@@ -39,6 +43,7 @@ class DistKVStore(KVStore):
         return distributed.from_first(f"the broadcast of keys {keys}", tensors) if self.num_workers > 1 else tensors
 
     def _over_workers(self, keys: Sequence[Key], tensors: list[Tensor]) -> list[Tensor]:
+        lockstep.settle()
         return distributed.add_up(f"the push of keys {keys}", tensors) if self.num_workers > 1 else tensors
 
     def _seed_over_workers(self) -> int | None:

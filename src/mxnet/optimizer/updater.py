@@ -1,18 +1,19 @@
 """``Updater``: an optimizer together with the states of its weights."""
 
-import pickle
 import sys
 from collections.abc import Sequence
 from typing import Any
 
 from torch.utils._pytree import tree_map
 
+from mixtape.core import lockstep
 from mixtape.core.array import Array
 from mixtape.core.context import Context
 from mixtape.core.errors import MXNetError
 from mixtape.formats import pickles
 from mxnet.lr_scheduler import LRScheduler
 from mxnet.ndarray.ndarray import NDArray
+from mxnet.optimizer import _states
 from mxnet.optimizer.builtin import Builtin
 from mxnet.optimizer.optimizer import Index, Optimizer, as_lists
 
@@ -38,6 +39,7 @@ class Updater:
         indices, grads, weights = as_lists(index, grad, weight)
         if not indices:
             return
+        lockstep.settle()
         optimizer, synced = self.optimizer, self.states_synced
         optimizer._set_current_context(weights[0]._ctx.device_id)
         if self._loaded_counts:  # this device may not be the one that counted the updates so far
@@ -77,7 +79,7 @@ class Updater:
 
     def get_states(self, dump_optimizer: bool = False) -> bytes:
         """Pickle the states and, with ``dump_optimizer``, the optimizer with its counts and its scheduler."""
-        return pickle.dumps((self.states, self.optimizer) if dump_optimizer else self.states, protocol=4)
+        return _states.dumps(self.states, self.optimizer if dump_optimizer else None)
 
     def set_states(self, states: bytes, source: str = "the optimizer's states") -> None:
         """Restore what ``get_states`` gave, here or in MXNet. Errors name ``source``, and change nothing.
@@ -87,8 +89,8 @@ class Updater:
         self._restore(states, source)
 
     def _dump(self, extras: dict[str, Any]) -> bytes:
-        """Pickle the states and the optimizer, and after them whatever else a trainer has to remember."""
-        return pickle.dumps((self.states, self.optimizer, extras), protocol=4) if extras else self.get_states(True)
+        """Pickle the states and the optimizer, and with them whatever else a trainer has to remember."""
+        return _states.dumps(self.states, self.optimizer, extras)
 
     def _restore(self, states: bytes, source: str) -> dict[str, Any]:
         """Undo ``get_states`` or ``_dump``, and return the extras."""
@@ -96,6 +98,7 @@ class Updater:
         extras: Any = {}
         if isinstance(loaded, tuple) and len(loaded) in (2, 3):
             loaded, optimizer, extras = [*loaded, extras][:3]
+            extras = getattr(optimizer, "__dict__", {}).pop(_states.EXTRAS, extras)
         if not (isinstance(loaded, dict) and isinstance(optimizer, Optimizer) and isinstance(extras, dict)):
             raise MXNetError(f"cannot load {source}: it is a pickle, but not of an optimizer's states")
         optimizer.param_dict = self.optimizer.param_dict

@@ -117,8 +117,8 @@ def test_without_a_launcher_there_is_one_worker_and_a_warning():
     [
         ("dist_async", {}, "'dist_async' is not supported"),
         ("dist_device_async", {}, "'dist_device_async' is not supported"),
-        ("dist_sync", {"DMLC_NUM_WORKER": "2"}, "parameter servers are not supported: start the script with"),
-        ("dist_sync", {"DMLC_ROLE": "server"}, "parameter servers are not supported"),
+        ("dist_sync", {"DMLC_NUM_WORKER": "2"}, "whose DMLC_ROLE is 'worker' can train"),
+        ("dist_sync", {"DMLC_ROLE": "worker"}, "DMLC_NUM_WORKER must be a whole number"),
         ("dist_sync", {"OMPI_COMM_WORLD_SIZE": "4"}, "each of those processes would train alone"),
         ("dist_sync", {"RANK": "0", "WORLD_SIZE": "1", "MIXTAPE_DIST_TIMEOUT": "soon"}, "seconds, not 'soon'"),
         ("dist_sync", {"RANK": "0", "WORLD_SIZE": "1", "MASTER_ADDR": ""}, "MASTER_ADDR"),
@@ -129,14 +129,3 @@ def test_refusals(name, settings, message, monkeypatch):
         monkeypatch.setenv(*setting)
     with pytest.raises(mx.MXNetError, match=message):
         mx.kv.create(name)
-
-
-@pytest.mark.parametrize("hybrid", [False, True])
-@pytest.mark.parametrize("count", [2, None])
-def test_sync_batch_norm_refuses_to_train_on_several_contexts_of_one_process(count, hybrid):
-    norm, x = mx.gluon.contrib.nn.SyncBatchNorm(num_devices=count), mx.nd.ones((2, 3))
-    norm.initialize(ctx=[mx.cpu(0), mx.cpu(1)])
-    norm.hybridize(hybrid)
-    np.testing.assert_allclose(norm(x).asnumpy(), 1, rtol=1e-4)
-    with mx.autograd.record(), pytest.raises(mx.MXNetError, match="give each device a worker"):
-        norm(x)

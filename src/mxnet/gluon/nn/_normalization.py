@@ -10,7 +10,6 @@ from mixtape.core.dtypes import DTypeLike
 from mixtape.system import distributed
 from mxnet._dialect import dialect
 from mxnet._types import Namespace, Operand, OperandT
-from mxnet.context import num_gpus
 from mxnet.gluon.block import BlockOptions, HybridBlock, Shared
 from mxnet.gluon.parameter import Parameter
 from mxnet.initializer import InitializerLike
@@ -96,10 +95,10 @@ class BatchNormReLU(_BatchNorm):
 
 
 class SyncBatchNorm(BatchNorm):
-    """A BatchNorm over axis 1, which trains on the statistics of all workers' batches together.
+    """A BatchNorm over axis 1, which trains on the statistics of the batches of ``num_devices`` devices together.
 
-    The contexts of one process run in turn, and cannot share statistics. So training is refused with fewer workers
-    than ``num_devices``, which by default counts its contexts on all workers or, without ``torchrun``, the GPUs.
+    By default that counts its contexts on all workers. Within one process, results are final, and can be read, once
+    every context has had its pass.
     """
 
     _counts_contexts = False
@@ -123,16 +122,14 @@ class SyncBatchNorm(BatchNorm):
         super().__init__(1, momentum, epsilon, center, scale, use_global_stats, *initializers, in_channels, **kwargs)
         del self._kwargs["axis"]
         self._counts_contexts = num_devices is None
-        if num_devices is None:
-            num_devices = 1 if distributed.is_launched() else max(num_gpus(), 1)
-        self._kwargs |= {"ndev": num_devices, "key": self.prefix}
+        self._kwargs |= {"ndev": 1 if num_devices is None else num_devices, "key": self.prefix}
 
     def hybrid_forward(
         self, F: Namespace, x: OperandT, gamma: Operand, beta: Operand, running_mean: Operand, running_var: Operand
     ) -> OperandT:
         options, waiting = self._kwargs, self.gamma._deferred_init
         if self._counts_contexts and (contexts := len(waiting[1] if waiting else self.gamma._ctx_list)) > 1:
-            options = options | {"ndev": max(options["ndev"], contexts * distributed.size())}
+            options = options | {"ndev": contexts * distributed.size()}
         return F.contrib.SyncBatchNorm(x, gamma, beta, running_mean, running_var, name="fwd", **options)
 
 

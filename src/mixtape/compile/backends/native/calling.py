@@ -60,7 +60,7 @@ def call(
             return python(own, CPU.torch_device)
 
     def gradient(grads: Grads) -> Grads:
-        if not torch.is_grad_enabled():  # as it is for a second derivative
+        if not (torch.is_grad_enabled() or is_transformed()):  # the first is on for a second derivative
             if (found := executable.backward(saved, inputs, grads)) is not None:
                 return found
             missed(pattern_of(grads))
