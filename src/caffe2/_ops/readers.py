@@ -20,6 +20,15 @@ from mixtape.core.attributes import Shape
 from mixtape.formats import files
 
 
+def _rounds(path: str, db_type: str, num_shards: int, shard_id: int) -> Iterator[tuple[bytes, bytes]]:
+    while True:
+        record = None
+        for record in itertools.islice(format_of(db_type).read(path), shard_id, None, num_shards):
+            yield record
+        if record is None:
+            raise ValueError(f"{path} has no records for shard {shard_id}")
+
+
 class DBReader:
     """Hands out the records of a file, or of one of its shards, round and round."""
 
@@ -30,16 +39,8 @@ class DBReader:
             raise ValueError(f"shard_id must be below num_shards, {num_shards}, and not negative")
         self.path, self.db_type, self._lock = path, db_type, threading.Lock()
         self.records = partial(format_of(db_type).read, path)
-        self._stream = itertools.dropwhile(lambda record: record[0] < key, self._rounds(num_shards, shard_id))
+        self._stream = itertools.dropwhile(lambda record: record[0] < key, _rounds(path, db_type, num_shards, shard_id))
         self._next = next(self._stream)
-
-    def _rounds(self, num_shards: int, shard_id: int) -> Iterator[tuple[bytes, bytes]]:
-        while True:
-            record = None
-            for record in itertools.islice(self.records(), shard_id, None, num_shards):
-                yield record
-            if record is None:
-                raise ValueError(f"{self.path} has no records for shard {shard_id}")
 
     def take(self, count: int) -> list[bytes]:
         """Return the next records."""

@@ -77,7 +77,7 @@ def _adagrad(
     check_same_shape(param, moment, grad)
     grad = grad.add(param, alpha=weight_decay) if weight_decay else grad
     moment = (as_floats(moment, grad) * decay).addcmul_(grad, grad)
-    rate = lr.item() / moment.sqrt().add_(epsilon)
+    rate = lr.reshape(()) / moment.sqrt().add_(epsilon)
     step = rate * grad
     return [param + step, moment, rate, step]
 

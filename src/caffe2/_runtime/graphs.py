@@ -5,8 +5,9 @@ from collections.abc import Hashable, Iterable, Mapping, Sequence
 from functools import cached_property, partial
 from itertools import groupby, repeat
 from operator import attrgetter
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
+import torch
 from torch import Tensor
 
 from caffe2._base.blob import Blob
@@ -27,6 +28,7 @@ _MAX_PLANS, _MAX_SEEN = 4, 64
 # A graph's results all exist beside those of the run before. In training, that is every activation.
 _LONGEST_IN_TRAINING = 32
 _described, _version = attrgetter("dtype", "shape", "device"), attrgetter("_version")
+Key = tuple[frozenset[int], tuple[Any, ...]]  # the restless inputs, and what ``_described`` says of each input
 Call = tuple[Operation, list[int], list[int]]  # with the ``id`` of each blob that it reads and writes
 
 
@@ -66,7 +68,7 @@ class _Segment:
         data = {blob for each in operators for blob in each.inputs[:1]}
         self._weights = [at for at, blob in enumerate(inputs) if not (trains or blob in data)]
         self._before: tuple[list[Tensor], list[int], frozenset[int]] = [], [], frozenset()
-        self._seen: Counter[Hashable] = Counter()
+        self._seen: Counter[Key] = Counter()
         self._plans: dict[Hashable, _Plan | None] = {}  # None where the graph failed and its operators did not
         self._made = 0
 
@@ -112,7 +114,7 @@ class _Segment:
         self._before = weights, versions, changed if old else frozenset(self._weights)
         return changed & changed_before
 
-    def _consider(self, key: tuple[frozenset[int], Hashable], tensors: Sequence[Tensor]) -> int | None:
+    def _consider(self, key: Key, tensors: Sequence[Tensor]) -> int | None:
         """Count a run, and make its plan if that is due. Return the position of an operator that prevents it."""
         if self._demand.is_steady:
             every = (key for _, _, writes in self._calls for key in writes)
@@ -121,6 +123,8 @@ class _Segment:
         if key not in self._seen and len(self._seen) >= _MAX_SEEN:
             del self._seen[next(iter(self._seen))]
         self._seen[key] += 1
+        if (reader := self._ragged_reader(key[1])) is not None:
+            return reader
         # Each further plan takes twice the evidence, so a net that is fed many shapes makes few.
         if self._seen[key] < 2 ** max(self._made, 1) or key in self._plans:
             return None
@@ -132,8 +136,17 @@ class _Segment:
         self._plans, self._made = dict([*self._plans.items(), (key, plan)][-_MAX_PLANS:]), self._made + 1
         return None
 
+    def _ragged_reader(self, now: tuple[Any, ...]) -> int | None:
+        """Find the first operator that reads ids whose number alone has changed. No graph would be used again."""
+        before = next(iter(self._seen))[1]
+        changed = [at for at, pair in enumerate(zip(before, now)) if pair[0] != pair[1]]
+        ids = {self._inputs[at] for at in changed if len(now[at][1]) == 1 and now[at][0] in (torch.int32, torch.int64)}
+        if not ids or any(len(now[at][1]) > 1 for at in changed):
+            return None
+        return next(at for at, each in enumerate(self.operators) if not ids.isdisjoint(each.inputs))
+
     def _lowered(self, tensors: Sequence[Tensor], restless: frozenset[int]) -> _Plan | int:
-        lowering, values = Lowering(), dict[Blob, Value]()  # the lowering, which is cyclic, must not hold the blobs
+        lowering, values = Lowering(self._trains), dict[Blob, Value]()  # the lowering, which is cyclic, must not hold the blobs
         inputs = [lowering.input(blob.name, x.dtype, x.shape) for blob, x in zip(self._inputs, tensors)]
         lowering.values.update(zip(map(id, self._inputs), inputs))
         firsts = []
