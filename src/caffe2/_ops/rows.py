@@ -23,9 +23,10 @@ def _rounds(indices: Tensor) -> Iterator[Tensor]:
     yield from order[repeats.argsort(stable=True)].split(repeats.bincount().tolist())
 
 
-def _are_distinct(indices: Tensor) -> bool:
+def are_distinct_rows(indices: Tensor, size: int) -> bool:
+    """Tell whether a vector of integers names some of ``size`` rows, none of them twice."""
     values = np.sort(indices.cpu().numpy())
-    return not (values[1:] == values[:-1]).any()
+    return bool(values.size and values[0] >= 0 and values[-1] < size and (values[1:] != values[:-1]).all())
 
 
 def by_rows(
@@ -41,9 +42,9 @@ def by_rows(
             state.index_copy_(0, chosen, result.to(state.dtype))
         return [*results, rows][len(states)]
 
-    if _are_distinct(indices):
-        rows = update(indices, rows) if len(indices) else rows
-    else:
+    if are_distinct_rows(indices, len(states[0])):
+        rows = update(indices, rows)
+    elif len(indices):
         rows = rows.clone()
         for positions in _rounds(indices):
             rows[positions] = update(indices[positions], rows[positions])

@@ -34,7 +34,7 @@ def _quick_bags(x: Any, lengths: Any, indices: Any, weights: Any = None, *, mean
     offsets = np.zeros(len(counts) + 1, np.int32 if indices.dtype is torch.int32 else np.int64)
     try:
         if counts.cumsum(out=offsets[1:])[-1] == len(indices) and counts.min() >= 0:
-            return torch.embedding_bag(x, indices, torch.from_numpy(offsets), False, mean, False, weights, True)[0]
+            return torch.embedding_bag(x, indices, torch.from_numpy(offsets), False, int(mean), False, weights, True)[0]
     except (RuntimeError, IndexError, TypeError):
         pass
     return None

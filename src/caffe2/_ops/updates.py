@@ -3,18 +3,27 @@
 Unlike the engine's rules, most of these add the step, so that the learning rate is given as a negative number.
 """
 
+from functools import partial
+from itertools import count
 from math import sqrt
 from typing import Literal
 
 import torch
 from torch import Tensor
+from torch.autograd.graph import increment_version
 
 from caffe2._ops.operands import as_rows, check_same_shape
 from caffe2._ops.registry import define
-from caffe2._ops.rows import as_floats, by_rows, define_sparse
+from caffe2._ops.rows import are_distinct_rows, as_floats, by_rows, define_sparse
 from caffe2._ops.segments import row_products, spread
+from mixtape.compile.backends.native.updates import fused_update
 from mixtape.kernels.norms import norm
+from mixtape.kernels.updates.rules import adagrad
+from mixtape.kernels.updates.step import Step
 from mixtape.ops.unlisted import gather
+
+
+_sparse_updates = count(1)  # the engine compiles a rule once it is hot
 
 
 @define("MomentumSGD", outputs=(2, 2))
@@ -73,13 +82,37 @@ def _adagrad(
     epsilon: float = 1e-5,
     decay: float = 1.0,
     weight_decay: float = 0.0,
+    outputs: int = 2,
 ) -> list[Tensor]:
     check_same_shape(param, moment, grad)
     grad = grad.add(param, alpha=weight_decay) if weight_decay else grad
-    moment = (as_floats(moment, grad) * decay).addcmul_(grad, grad)
+    moment = torch.addcmul(as_floats(moment, grad) if decay == 1 else moment * decay, grad, grad)
     rate = lr.reshape(()) / moment.sqrt().add_(epsilon)
-    step = rate * grad
-    return [param + step, moment, rate, step]
+    return [torch.addcmul(param, rate, grad), moment, rate, *([rate * grad] if outputs == 4 else [])]
+
+
+@define("SparseAdagrad", outputs=(2, 2), updates={0: 0, 1: 1}, grad="")
+def _sparse_adagrad(
+    param: Tensor,
+    moment: Tensor,
+    indices: Tensor,
+    grad: Tensor,
+    lr: Tensor,
+    *,
+    epsilon: float = 1e-5,
+    decay: float = 1.0,
+    weight_decay: float = 0.0,
+) -> list[Tensor]:
+    """Adagrad on some rows; if they are distinct, in one pass of the engine's native code."""
+    states = [param, as_floats(moment, grad)]
+    fits = decay == 1 and moment.shape == param.shape and grad.shape == (*indices.shape, *param.shape[1:])
+    if fits and indices.ndim == 1 and all(x.is_contiguous() and x.is_cpu for x in (*states, grad, indices)):
+        rule, step = partial(adagrad, epsilon=epsilon, revised=True), Step([param], [grad], [states[1:]], -lr.item(), weight_decay)
+        if not indices.is_floating_point() and are_distinct_rows(indices, len(param)) and fused_update(next(_sparse_updates), rule, step, indices.long()):
+            increment_version(states)
+            return states
+    settings = {"epsilon": epsilon, "decay": decay, "weight_decay": weight_decay}
+    return by_rows(lambda w, h, g: _adagrad(w, h, g, lr, **settings)[:2], states, indices, grad)[:2]  # type: ignore[arg-type]
 
 
 def _row_wise_adagrad(
@@ -141,7 +174,6 @@ def _row_wise_adam(
     return [param.add(direction, alpha=lr.item()), mean, square, direction]
 
 
-define_sparse("SparseAdagrad", _adagrad, states=2, settings=1, most_outputs=2)
 define_sparse("RowWiseSparseAdagrad", _row_wise_adagrad, states=2, settings=1, most_outputs=2)
 define_sparse("SparseAdam", _adam, states=3, settings=2, most_outputs=4)
 define_sparse("RowWiseSparseAdam", _row_wise_adam, states=3, settings=2, most_outputs=4)

@@ -15,6 +15,7 @@ from caffe2._base.deferred import Deferred, Demand
 from caffe2._base.protos import CPU
 from caffe2._ops.registry import Run
 from caffe2._ops.symbols import Symbol, UnknownType, Value
+from caffe2._runtime.descent import as_descent, descent_key
 from caffe2._runtime.lowering import Lowering
 from caffe2._runtime.operators import Bound, Operation, owners_of, store
 from mixtape.compile.program import Program
@@ -27,8 +28,9 @@ from mixtape.graph.ir import Graph
 _MAX_PLANS, _MAX_SEEN = 4, 64
 # A graph's results all exist beside those of the run before. In training, that is every activation.
 _LONGEST_IN_TRAINING = 32
+_READ_SIZES = {"Split", "Reshape"}
 _described, _version = attrgetter("dtype", "shape", "device"), attrgetter("_version")
-Key = tuple[frozenset[int], tuple[Any, ...]]  # the restless inputs, and what ``_described`` says of each input
+Key = tuple[Any, ...]  # the restless inputs, what ``_described`` says of each input, and the values of sizes
 Call = tuple[Operation, list[int], list[int]]  # with the ``id`` of each blob that it reads and writes
 
 
@@ -65,6 +67,9 @@ class _Segment:
             inner_reads.update(dict.fromkeys(each.outputs, 0))
         self._inputs = list(inputs)
         self._wanted = {id(blob) for blob, count in inner_reads.items() if trains or readers[blob] > count}
+        # The sizes that a Concat or a Reshape left for its gradient follow from shapes, so a graph may be made for them.
+        sizes = {each.inputs[-1] for each in operators if trains and each.operation.definition.name in _READ_SIZES and each.inputs[1:]}
+        self._sizes = [at for at, blob in enumerate(inputs) if blob in sizes]
         data = {blob for each in operators for blob in each.inputs[:1]}
         self._weights = [at for at, blob in enumerate(inputs) if not (trains or blob in data)]
         self._before: tuple[list[Tensor], list[int], frozenset[int]] = [], [], frozenset()
@@ -80,7 +85,7 @@ class _Segment:
         """Run once. If an operator turns out not to belong in a graph, return the parts to run from now on."""
         tensors = [blob.value for blob in self._inputs]
         try:
-            key = self._restless(tensors), tuple(map(_described, tensors))
+            key = self._restless(tensors), tuple(map(_described, tensors)), *[str(tensors[at].tolist()) for at in self._sizes]
         except (AttributeError, RuntimeError):  # an input is no tensor, or has no version
             return self._one_by_one()
         cut = None
@@ -146,9 +151,10 @@ class _Segment:
         return next(at for at, each in enumerate(self.operators) if not ids.isdisjoint(each.inputs))
 
     def _lowered(self, tensors: Sequence[Tensor], restless: frozenset[int]) -> _Plan | int:
-        lowering, values = Lowering(self._trains), dict[Blob, Value]()  # the lowering, which is cyclic, must not hold the blobs
+        lowering, values = Lowering(), dict[Blob, Value]()  # the lowering, which is cyclic, must not hold the blobs
         inputs = [lowering.input(blob.name, x.dtype, x.shape) for blob, x in zip(self._inputs, tensors)]
         lowering.values.update(zip(map(id, self._inputs), inputs))
+        lowering.values.update({id(self._inputs[at]): tensors[at].clone() for at in self._sizes})
         firsts = []
         for position, (each, call) in enumerate(zip(self.operators, self._calls)):
             try:
@@ -212,10 +218,17 @@ def as_steps(
 
     def group(position: int) -> object:
         operation = operators[position].operation
+        if key := descent_key(operators[position]):
+            return key, gates[position]
         joins = operation.is_pure and (trains or operation.translates) and not operation.options.get("moves")
         return (operation.device, gates[position], position // _LONGEST_IN_TRAINING * trains) if joins else position
 
     readers = Counter([*results, *(blob for each in operators for blob in each.inputs)])
     groups = [[operators[at] for at in members] for _, members in groupby(range(len(operators)), group)]
-    steps = [Stretch(_part(each, readers, trains)) if len(each) > 1 else each[0].run for each in groups]
-    return steps, [number for number, each in enumerate(groups) for _ in each]
+
+    def step(members: Sequence[Bound]) -> Run:
+        if len(members) == 1:
+            return members[0].run
+        return as_descent(members) if descent_key(members[0]) else Stretch(_part(members, readers, trains))
+
+    return list(map(step, groups)), [number for number, each in enumerate(groups) for _ in each]

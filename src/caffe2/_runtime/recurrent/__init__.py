@@ -59,13 +59,14 @@ class _Recurrence:
         self.site, self.wiring, self.names = site, wiring, [blob.name for blob in site.inputs]
         if len(site.outputs) != len(wiring.alias_src) + 1:
             raise MXValueError(f"{site.label}: it needs an output for each alias, and one for the steps")
+        self._sequences = wiring.sequences(self.names)
         self.forward = Forward(site, wiring, self.names)
         self._wanted = wiring.differentiated(self.names) if wiring.backward else []
         self._loops: dict[Hashable, Loop | bool] = {}  # True for shapes seen once, and False if there is no loop
         self.unused_tapes = 0.0  # a net that is cut from a training net keeps the backward step net
 
     def _loop(self, inputs: Sequence[Tensor]) -> Loop | None:
-        key = inputs[0].dtype, *[x.shape[at in self.wiring.sequences(self.names) :] for at, x in enumerate(inputs)]
+        key = inputs[0].dtype, *[x.shape[at in self._sequences :] for at, x in enumerate(inputs)]
         if key not in self._loops:
             self._loops = dict([*self._loops.items(), (key, True)][-_MOST_SHAPES:])
         elif self._loops[key] is True:
