@@ -96,11 +96,13 @@ def from_protos(segments: Sequence[caffe2_pb2.TensorProto]) -> np.ndarray:
             parts.append(np.array(segment.int32_data).astype(np.uint16).view(dtype))
         else:
             values = getattr(segment, _FIELDS.get(code, "int32_data"))
-            parts.append(np.array(list(values), object) if dtype.hasobject else np.array(values).astype(dtype))
+            parts.append(
+                np.array(list(values), object) if dtype.hasobject else np.array(values).astype(dtype, copy=False)
+            )
         count += parts[-1].size
     if count != prod(shape) or min(shape, default=0) < 0:
         raise MXValueError(f"it is incomplete: shape {shape} with {count} values")
-    return np.concatenate(parts).reshape(shape)
+    return (parts[0] if len(parts) == 1 and parts[0].flags.writeable else np.concatenate(parts)).reshape(shape)
 
 
 def elements_of(tensor: caffe2_pb2.TensorProto) -> np.ndarray:

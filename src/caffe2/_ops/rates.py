@@ -144,7 +144,7 @@ def _parts(settings: Mapping[str, object], lengths: Shape) -> Callable[[int], _S
     return lambda t: parts[bisect_right(ends, t)]
 
 
-@define("LearningRate", grad="", shared=_Schedule, gathers="sub_policy_", reads_values=True)
+@define("LearningRate", grad="", shared=_Schedule, gathers="sub_policy_")
 def _learning_rate(
     iteration: Tensor,
     *,

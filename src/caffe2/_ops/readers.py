@@ -3,11 +3,13 @@
 import itertools
 import threading
 from collections.abc import Iterator
+from contextlib import suppress
 from functools import partial
 from math import inf
 
 import numpy as np
 import torch
+from google.protobuf.message import DecodeError
 from torch import Tensor
 
 from caffe2._base import protos, tensors
@@ -15,9 +17,11 @@ from caffe2._base.blob import STORED_TYPES
 from caffe2._base.databases import format_of
 from caffe2._ops.queues import BlobsQueue
 from caffe2._ops.registry import MANY, define
-from caffe2.proto import caffe2_pb2
+from caffe2.proto import _packed_pb2, caffe2_pb2
 from mixtape.core.attributes import Shape
 from mixtape.formats import files
+
+_USUAL = {caffe2_pb2.TensorProto.FLOAT: "<f4", caffe2_pb2.TensorProto.INT32: "i4"}
 
 
 def _rounds(path: str, db_type: str, num_shards: int, shard_id: int) -> Iterator[tuple[bytes, bytes]]:
@@ -99,14 +103,28 @@ def _create_queue_db(
     return _QueueReader(queue, value_blob_index, timeout_secs or inf)
 
 
+def _arrays(record: bytes, source: str) -> list[np.ndarray]:
+    """Read TensorProtos. Floats and int32, the usual ones, take a short way if they are stored as usual."""
+    with suppress(DecodeError, ValueError, KeyError):
+        found = []
+        for tensor in _packed_pb2.PackedTensors.FromString(record).protos:
+            if (dtype := _USUAL[tensor.data_type]) == "<f4":
+                found.append(np.frombuffer(b"".join(tensor.float_data), dtype).reshape(tensor.dims[:]))
+            else:
+                found.append(np.array(tensor.int32_data[:], dtype).reshape(tensor.dims[:]))
+        if found:
+            return found
+    return [tensors.from_protos([each]) for each in protos.parse(caffe2_pb2.TensorProtos, record, source).protos]
+
+
 @define("TensorProtosDBInput", outputs=(1, MANY), grad="", stateful=True)
 def _db_input(reader: DBReader, *, batch_size: int = 0, outputs: int, device: torch.device) -> list[object]:
     """Stack each tensor of the next ``batch_size`` records; for 0, give one record as it is."""
-    records = [protos.parse(caffe2_pb2.TensorProtos, value, reader.path) for value in reader.take(batch_size or 1)]
-    if any(len(record.protos) != outputs for record in records):
+    records = [_arrays(value, reader.path) for value in reader.take(batch_size or 1)]
+    if any(len(record) != outputs for record in records):
         raise ValueError(f"each record in {reader.path} must hold {outputs} tensors")
-    columns = [[tensors.from_protos([record.protos[index]]) for record in records] for index in range(outputs)]
-    return [tensors.from_array(np.stack(column) if batch_size else column[0], device) for column in columns]
+    batches = [np.stack(column) if batch_size else column[0].copy() for column in zip(*records)]
+    return [x if x.dtype.hasobject else torch.from_numpy(x).to(device) for x in batches]
 
 
 class _TextReader:

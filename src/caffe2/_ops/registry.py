@@ -65,7 +65,7 @@ class Options(TypedDict, total=False):
     arguments_of: AnyKernel  # the function whose arguments this one takes
     gathers: str  # a prefix: the arguments that start with it come as a dict, in the parameter of that name
     carries: bool  # it only moves elements about, so it takes strings and records too
-    reads_values: bool  # its Python code looks at values, so that it can have no native code
+    arithmetic: bool  # a kernel that never looks at values, so native code can try it; by default, a gradient
     binds: bool  # the function takes a Site, once, and returns the function to run
     names_itself: bool  # that function's errors already say which operator failed
     on_values: AnyKernel  # what such an operator computes, if that is all that shape inference and export need

@@ -4,7 +4,6 @@ A "Sparse" operator first picks its rows from a table, and a "Weighted" one scal
 """
 
 from collections.abc import Sequence
-
 from typing import Any
 
 import numpy as np
@@ -23,7 +22,9 @@ from mixtape.ops.unlisted import embedding_bag, gather
 
 def _are_plain(*values: Value) -> bool:
     """Tell whether these are tensors that NumPy can see, whose calls cost a fraction of PyTorch's."""
-    return all(type(x) is Tensor and x.is_cpu and not x.requires_grad for x in values) and not _len_torch_function_stack()
+    return (
+        all(type(x) is Tensor and x.is_cpu and not x.requires_grad for x in values) and not _len_torch_function_stack()
+    )
 
 
 def _quick_bags(x: Any, lengths: Any, indices: Any, weights: Any = None, *, mean: bool) -> Tensor | None:

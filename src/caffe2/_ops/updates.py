@@ -22,7 +22,6 @@ from mixtape.kernels.updates.rules import adagrad
 from mixtape.kernels.updates.step import Step
 from mixtape.ops.unlisted import gather
 
-
 _sparse_updates = count(1)  # the engine compiles a rule once it is hot
 
 
@@ -72,7 +71,7 @@ def _sparse_momentum(
     return by_rows(rule, [param, moment], at, grad)[::-1]
 
 
-@define("Adagrad", outputs=(2, 4))
+@define("Adagrad", outputs=(2, 4), arithmetic=True)
 def _adagrad(
     param: Tensor,
     moment: Tensor,
@@ -107,8 +106,15 @@ def _sparse_adagrad(
     states = [param, as_floats(moment, grad)]
     fits = decay == 1 and moment.shape == param.shape and grad.shape == (*indices.shape, *param.shape[1:])
     if fits and indices.ndim == 1 and all(x.is_contiguous() and x.is_cpu for x in (*states, grad, indices)):
-        rule, step = partial(adagrad, epsilon=epsilon, revised=True), Step([param], [grad], [states[1:]], -lr.item(), weight_decay)
-        if not indices.is_floating_point() and are_distinct_rows(indices, len(param)) and fused_update(next(_sparse_updates), rule, step, indices.long()):
+        rule, step = (
+            partial(adagrad, epsilon=epsilon, revised=True),
+            Step([param], [grad], [states[1:]], -lr.item(), weight_decay),
+        )
+        if (
+            not indices.is_floating_point()
+            and are_distinct_rows(indices, len(param))
+            and fused_update(next(_sparse_updates), rule, step, indices.long())
+        ):
             increment_version(states)
             return states
     settings = {"epsilon": epsilon, "decay": decay, "weight_decay": weight_decay}

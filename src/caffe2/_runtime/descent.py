@@ -29,7 +29,9 @@ def as_descent(operators: Sequence[Bound]) -> Run:
         targets, terms, one, rate = [x.value for x in params], [x.value for x in grads], ones[0].value, rates[0].value
         is_usual = are_apart and all(type(x) is Tensor for x in (*targets, *terms, one, rate))
         is_usual = is_usual and list(map(_layout, targets)) == list(map(_layout, terms))
-        if not (is_usual and all(x.device == device for x in targets) and rate.numel() == one.numel() == 1 == one.item()):
+        if not (
+            is_usual and all(x.device == device for x in targets) and rate.numel() == one.numel() == 1 == one.item()
+        ):
             for each in operators:
                 each.run()
             return

@@ -68,7 +68,11 @@ class _Segment:
         self._inputs = list(inputs)
         self._wanted = {id(blob) for blob, count in inner_reads.items() if trains or readers[blob] > count}
         # The sizes that a Concat or a Reshape left for its gradient follow from shapes, so a graph may be made for them.
-        sizes = {each.inputs[-1] for each in operators if trains and each.operation.definition.name in _READ_SIZES and each.inputs[1:]}
+        sizes = {
+            each.inputs[-1]
+            for each in operators
+            if trains and each.operation.definition.name in _READ_SIZES and each.inputs[1:]
+        }
         self._sizes = [at for at, blob in enumerate(inputs) if blob in sizes]
         data = {blob for each in operators for blob in each.inputs[:1]}
         self._weights = [at for at, blob in enumerate(inputs) if not (trains or blob in data)]
@@ -85,7 +89,11 @@ class _Segment:
         """Run once. If an operator turns out not to belong in a graph, return the parts to run from now on."""
         tensors = [blob.value for blob in self._inputs]
         try:
-            key = self._restless(tensors), tuple(map(_described, tensors)), *[str(tensors[at].tolist()) for at in self._sizes]
+            key = (
+                self._restless(tensors),
+                tuple(map(_described, tensors)),
+                *[str(tensors[at].tolist()) for at in self._sizes],
+            )
         except (AttributeError, RuntimeError):  # an input is no tensor, or has no version
             return self._one_by_one()
         cut = None

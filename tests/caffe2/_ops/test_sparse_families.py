@@ -320,6 +320,15 @@ def test_refusals(kind, inputs, args, cause):
         run(kind, *inputs, **args)
 
 
+def test_hot_sparse_adagrad_takes_the_same_steps():
+    rows, grad, inputs = i32(3, 1), np.random.rand(2, 2**15).astype("f"), ["w", "h", "rows", "grad", "lr"]
+    for name, value in zip(inputs, [*np.zeros((2, 4, 2**15), "f"), rows, grad, f32(-1)]):
+        workspace.FeedBlob(name, value)
+    workspace.RunOperatorMultiple(core.CreateOperator("SparseAdagrad", inputs, inputs[:2], epsilon=0.5), 250)
+    expected = -sum(grad[:, :9] / (grad[:, :9] * np.sqrt(step) + 0.5) for step in range(1, 251))
+    np.testing.assert_allclose(workspace.FetchBlob("w")[rows, :9], expected, rtol=1e-4)
+
+
 def test_random_draws():
     (drawn,) = run("UniqueUniformFill", np.zeros(6), i32(2, 3, 99), min=0, max=7)
     assert sorted(drawn) == [0, 1, 4, 5, 6, 7]

@@ -303,3 +303,29 @@ def test_the_gradient_of_a_product_in_place(operands, branch):
     workspace.RunNetOnce(net)
     for name, expected in ({"a": 2 * a} if operands == "yy" else {"a": b, "b": a}).items():
         np.testing.assert_array_equal(workspace.FetchBlob(grads[name]), expected)
+
+
+def test_ids_of_changing_number_leave_the_rest_in_one_graph():
+    net, table = core.Net("bags"), np.arange(8, dtype="f").reshape(4, 2)
+    net.Relu(net.Scale(net.SparseLengthsSum(["table", "ids", "lengths"], "bags"), "scaled", scale=2.0), "y")
+    workspace.FeedBlob("table", table)
+    workspace.CreateNet(net, input_blobs=["ids", "lengths"])
+    for count in range(1, 7):
+        workspace.FeedBlob("ids", np.arange(count) % 4)
+        workspace.FeedBlob("lengths", np.int32([count]))
+        workspace.RunNet(net)
+        np.testing.assert_allclose(workspace.FetchBlob("y")[0], 2 * table[np.arange(count) % 4].sum(0))
+    (step,) = workspace.C.Workspace.current.nets[net.Name()].steps
+    assert len(step.parts) == 2 and len(step.parts[1]._plans) == 1
+
+
+@pytest.mark.parametrize("kept", [1.0, 0.5])
+def test_updates_in_a_row_are_those_of_each(kept):
+    net = core.Net("descent")
+    for name, value in {"a": [1, 2], "b": [3], "da": [1, 1], "db": [2], "kept": [kept], "rate": [-0.5]}.items():
+        workspace.FeedBlob(name, np.float32(value))
+    for name in "ab":
+        net.WeightedSum([name, "kept", f"d{name}", "rate"], name)
+    workspace.CreateNet(net)
+    workspace.RunNet(net)
+    assert np.concatenate(workspace.FetchBlobs("ab")).tolist() == [kept - 0.5, 2 * kept - 0.5, 3 * kept - 1]
