@@ -173,7 +173,7 @@ class _References(MutableMapping[str, Any]):
         return dict(self).values()  # which can be reversed
 
 
-def _followed(child: Any) -> Block:
+def _followed(child: Any) -> Any:
     return child() if isinstance(child, weakref.ref) else child
 
 

@@ -111,9 +111,9 @@ class _RememberingCell(ModifierCell):
         if mode.capture is not None:
             mode.capture.scratch[id(self)] = {}
 
-    def hybridize(self, active: bool = True, **kwargs: object) -> None:
+    def hybridize(self, active: bool = True, *flags: object, **kwargs: object) -> None:
         """Hybridize the base cell. A graph of one step could not hold what this one carries."""
-        self.base_cell.hybridize(active, **kwargs)
+        self.base_cell.hybridize(active, *flags, **kwargs)
 
     def _memory(self) -> dict[str, Any] | None:
         """Return what is carried, or None if nothing need be as no dropout will happen."""

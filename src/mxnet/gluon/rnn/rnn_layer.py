@@ -137,10 +137,10 @@ class _RNNLayer(HybridBlock):
         cell, _, part = name.partition("_")
         return f"_unfused.{cell[1:]}.{f'{cell[0]}_cell.' if self._dir == 2 else ''}{part}"
 
-    def _collect_params_with_prefix(self, prefix: str = "") -> dict[str, Parameter]:
+    def _collect_params_with_prefix(self, prefix: str = "", select: str | None = None) -> dict[str, Parameter]:
         path = f"{prefix}." if prefix else ""
         saved = {path + name: path + self._saved_name(name) for name in self._pieces(0)}
-        return {saved.get(name, name): p for name, p in super()._collect_params_with_prefix(prefix).items()}
+        return {saved.get(name, name): p for name, p in super()._collect_params_with_prefix(prefix, select).items()}
 
     def _convert_saved(self, values: dict[str, NDArray], prefix: str) -> None:
         flat, saved_as = f"{prefix}rnn_param", {name: prefix + self._saved_name(name) for name in self._pieces(0)}
