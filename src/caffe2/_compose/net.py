@@ -13,7 +13,7 @@ import numpy as np
 from numpy.typing import ArrayLike, DTypeLike
 
 from caffe2._base.protos import UniqueNames, make_argument, raw, text
-from caffe2._compose import ssa
+from caffe2._compose import fields, ssa
 from caffe2._compose.backward import Gradient, GradientRegistry
 from caffe2._compose.references import (
     BlobName,
@@ -29,6 +29,7 @@ from caffe2._ops import DEFINITIONS, functions, python
 from caffe2._ops.gradients import GradientSlice
 from caffe2.proto import caffe2_pb2
 from caffe2.proto.caffe2_pb2 import DeviceOption, NetDef, OperatorDef
+from caffe2.python import scope
 
 
 class _Builders(threading.local):
@@ -40,6 +41,9 @@ class _Builders(threading.local):
 builders = _Builders()
 _net_names = UniqueNames()
 Remaps = Mapping[str, Callable[..., None]]
+# Those of a RecurrentNetwork's arguments that name blobs.
+_NAMING_ARGUMENTS = {"timestep", "recurrent_states", "alias_src", "alias_dst", "link_internal", "link_external"}
+_NAMING_ARGUMENTS |= {"backward_link_internal", "param_grads", "recompute_blobs_on_backward"}
 _FILLS = {"int32": "Int", "int64": "Int64", "bool": "Bool"}
 
 
@@ -47,7 +51,14 @@ def _rename(proto: OperatorDef, rename: Callable[[str], str], inner_prefix: str)
     """Rename an operator's blobs, and those of the nets that it runs among the same blobs."""
     for names in (proto.input, proto.output, proto.control_input):
         names[:] = [rename(name) for name in names]
-    if proto.type in ("If", "While"):
+    is_recurrent = proto.type.startswith("RecurrentNetwork")
+    for argument in (argument for argument in proto.arg if is_recurrent and argument.name in _NAMING_ARGUMENTS):
+        if argument.HasField("s"):
+            argument.s = raw(rename(text(argument.s)))
+        argument.strings[:] = [raw(rename(text(name))) for name in argument.strings]
+    for argument in (argument for argument in proto.arg if is_recurrent and argument.name == "backward_link_external"):
+        argument.strings[:] = [raw(rename(text(name).removesuffix("_grad")) + "_grad") for name in argument.strings]
+    if proto.type in ("If", "While") or is_recurrent:
         for net in [argument.n for argument in proto.arg if argument.HasField("n")]:
             net.name = inner_prefix + net.name
             for names in (net.external_input, net.external_output):
@@ -72,6 +83,8 @@ class Net(functions.Owner):
         self._tried: dict[tuple[str, str], int] = {}  # where the search for each made-up name got to
         self._reserved: set[str] = set()
         self._blob_count = 0
+        self._input_record: Any = None
+        self._output_record: Any = None
         self._attributes: dict[str, list[object]] = defaultdict(list)
 
     @staticmethod
@@ -197,6 +210,61 @@ class Net(functions.Owner):
         """The net's results."""
         return [BlobReference(name, self) for name in self._net.external_output]
 
+    # Records, which say what the external inputs and outputs mean.
+
+    def set_input_record(self, input_record: fields.Field) -> Any:
+        """Declare a record's blobs as inputs, making up any that it lacks, and return it."""
+        if self._input_record is not None and set(input_record.field_blobs()) != set(self._input_record.field_blobs()):
+            raise AssertionError(f"net {self.Name()!r} already has an input record")
+        with scope.NameScope(self.Name()):
+            self._input_record = input_record if input_record.has_blobs() else fields.NewRecord(self, input_record)
+        self.AddExternalInput(
+            *dict.fromkeys(x for x in self._input_record.field_blobs() if not self.is_external_input(x))
+        )
+        return self._input_record
+
+    def set_output_record(self, record: fields.Field) -> None:
+        """Declare a record's blobs as the outputs."""
+        if self._output_record is not None and set(record.field_blobs()) != set(self._output_record.field_blobs()):
+            raise AssertionError(f"net {self.Name()!r} already has an output record")
+        self._declare_outputs(record)
+        self._output_record = record
+
+    def _declare_outputs(self, record: fields.Field) -> None:
+        self.AddExternalOutput(*dict.fromkeys(x for x in record.field_blobs() if x not in self.external_outputs))
+
+    def AppendOutputRecordField(self, field_name: str, record: fields.Field) -> None:
+        """Add a field to the output record."""
+        if self._output_record is None:
+            raise AssertionError(f"net {self.Name()!r} has no output record to add to")
+        self._declare_outputs(record)
+        self._output_record += fields.Struct((field_name, record))
+
+    def input_record(self) -> Any:
+        """Return the input record, or None."""
+        return self._input_record
+
+    def output_record(self) -> Any:
+        """Return the output record, or None."""
+        return self._output_record
+
+    def _recovered(self, names: Sequence[str], prefix: str) -> Any:
+        names = [name for name in names if name.startswith(prefix)]
+        blobs = [BlobReference(name, self) for name in names]
+        return (
+            fields.from_column_list([name.removeprefix(prefix) for name in names], col_blobs=blobs) if names else None
+        )
+
+    def recover_input_record_by_prefix(self, prefix: str) -> None:
+        """Make the input record of the external inputs whose names start so."""
+        if (record := self._recovered(self._net.external_input, prefix)) is not None:
+            self.set_input_record(record)
+
+    def recover_output_record_by_prefix(self, prefix: str) -> None:
+        """Make the output record of the external outputs whose names start so."""
+        if (record := self._recovered(self._net.external_output, prefix)) is not None:
+            self.set_output_record(record)
+
     # Operators.
 
     def __getattr__(self, op_type: str) -> Callable[..., Any]:
@@ -231,6 +299,19 @@ class Net(functions.Owner):
     def insert_op_at_idx(self, op: OperatorDef, op_idx: int) -> None:
         """Insert a finished operator."""
         self.Proto().op.insert(op_idx, op)
+
+    def reroute_tensor(
+        self, tensor: BlobName, new_producer: OperatorDef, can_modify: Sequence[OperatorDef] | None = None
+    ) -> None:
+        """Insert an operator as soon as its inputs exist, and let those in ``can_modify`` read it instead of a blob."""
+        ops, old = self.Proto().op, text(tensor)
+        for op in (op for op in ops if op in (can_modify or ())):
+            op.input[:] = [new_producer.output[0] if name == old else name for name in op.input]
+        ops.insert(
+            max((at + 1 for at, op in enumerate(ops) if set(op.output) & set(new_producer.input)), default=0),
+            new_producer,
+        )
+        self._net.external_output[:] = [new_producer.output[0] if x == old else x for x in self._net.external_output]
 
     def Python(
         self,
@@ -330,8 +411,8 @@ class Net(functions.Owner):
     ) -> Net:
         """Copy the net, or its operators at ``op_id_mask``, renaming blobs by ``blob_remap``.
 
-        ``remap_funcs[type](op, prefix, blob_remap)`` may adjust each new operator of that type. Nets here have no
-        schemas, so ``keep_schema`` has none to keep.
+        ``remap_funcs[type](op, prefix, blob_remap)`` may adjust each new operator of that type. With
+        ``keep_schema``, the copy has the records too.
         """
         renames = {text(old): text(new) for old, new in (blob_remap or {}).items()}
         proto = copy.deepcopy(self._net)
@@ -354,6 +435,10 @@ class Net(functions.Owner):
             proto.external_output[:] = [version[0] for version in written.items() if version not in read]
         clone = Net(proto)
         clone._attributes.update({key: list(items) for key, items in self._attributes.items()})
+        for role in ("_input_record", "_output_record") if keep_schema else ():
+            if (record := getattr(self, role)) is not None:
+                blobs = [BlobReference(renames.get(text(blob), blob), clone) for blob in record.field_blobs()]
+                setattr(clone, role, fields.from_blob_list(record, blobs))
         return clone
 
     def ClonePartial(

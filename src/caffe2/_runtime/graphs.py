@@ -67,7 +67,8 @@ class _Segment:
             inner_reads.update(dict.fromkeys(each.outputs, 0))
         self._inputs = list(inputs)
         self._wanted = {id(blob) for blob, count in inner_reads.items() if trains or readers[blob] > count}
-        # The sizes that a Concat or a Reshape left for its gradient follow from shapes, so a graph may be made for them.
+        # The sizes that a Concat or a Reshape left for its gradient follow from shapes, so a graph may be made for
+        # them.
         sizes = {
             each.inputs[-1]
             for each in operators

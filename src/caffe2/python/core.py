@@ -112,6 +112,34 @@ def CreatePythonOperator(
     return CreateOperator("Python", inputs, outputs, *args, **kwargs)
 
 
+def clone_and_bind_net(
+    net: Net,
+    name: str,
+    prefix: str,
+    blob_remap: dict[str, str] | None = None,
+    inputs: Any = None,
+    keep_schema: bool = True,
+) -> tuple[Net, dict[str, str]]:
+    """Copy a net, with ``prefix`` before the blobs that it makes, and the record ``inputs`` as its input record.
+
+    Returns the copy and the new names, which ``blob_remap`` may have given for some.
+    """
+    renames = {str(old): str(new) for old, new in (blob_remap or {}).items()}
+    if inputs is not None:
+        given, wanted = dict(zip(inputs.field_names(), inputs.field_blobs())), net.input_record()
+        if wanted is None or not given.keys() >= set(wanted.field_names()):
+            raise AssertionError(f"net {net} needs an input record, all of whose fields are among {list(given)}")
+        renames |= {str(blob): str(given[field]) for field, blob in zip(wanted.field_names(), wanted.field_blobs())}
+    versions, latest = get_ssa(net)
+    outside = get_undefined_blobs(versions)
+    renames = {blob: blob if blob in outside else prefix + blob for blob in latest} | renames
+    clone = net.Clone(name, renames, keep_schema=keep_schema)
+    if inputs is not None and keep_schema:
+        clone._input_record = None
+        clone.set_input_record(inputs)
+    return clone, renames
+
+
 def output_to_list(op_output: BlobReference | Sequence[BlobReference] | None) -> list[BlobReference]:
     """Read what an operator method returned as a list."""
     return [op_output] if isinstance(op_output, BlobReference) else list(op_output or ())

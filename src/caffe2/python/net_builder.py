@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
+from functools import partial, reduce
 from typing import Any, Self, TypeVar
 
 from caffe2._compose.net import builders
@@ -12,6 +13,9 @@ from caffe2._compose.subnets import add_if_op, add_while_op
 from caffe2.python import core
 
 T = TypeVar("T")
+# The keys under which a net holds what a task, each of its instances, or its whole group must run beside it.
+TASK_SETUP, TASK_INSTANCE_SETUP, LOCAL_SETUP = "task_setup", "task_instance_setup", "local_setup"
+REPORT_STEP = "report_step"
 
 
 class NetBuilder:
@@ -71,6 +75,14 @@ class NetBuilder:
     def _visible(self) -> set[str]:
         nets = [child for child in self._children if isinstance(child, core.Net)]
         return self._outer_blobs.union(*[net.UsedBlobNames() for net in nets])
+
+    @staticmethod
+    def merge_nets(nets_or_builders: Iterable[Any], outer_blob_names: Iterable[BlobName]) -> core.Net:
+        """Join nets, and builders of one net each. Of its results, those in ``outer_blob_names`` stay external."""
+        nets = [net for each in nets_or_builders for net in (each.get() if isinstance(each, NetBuilder) else [each])]
+        merged, outer = reduce(core.Net.AppendNet, nets), set(map(str, outer_blob_names))
+        merged.Proto().external_output[:] = [name for name in merged.Proto().external_output if name in outer]
+        return merged
 
     def _merged(self) -> core.Net:
         if not all(isinstance(child, core.Net) for child in self._children):
@@ -214,6 +226,34 @@ class _Subnet(NetBuilder):
         self._finish(self)
 
 
+class _Setup(NetBuilder):
+    """A block that runs before a task or a group, or with ``at_exit`` after it."""
+
+    def __init__(self, key: str, at_exit: bool, name: str | None = None) -> None:
+        ops.net().add_attribute(key, self)
+        super().__init__(name)
+        self._at_exit = at_exit
+
+    def setup(self, net: core.Net) -> core.ExecutionStep | None:
+        return None if self._at_exit else self.as_step()
+
+    def exit(self, net: core.Net) -> core.ExecutionStep | None:
+        return self.as_step() if self._at_exit else None
+
+
+class _Reporter(NetBuilder):
+    """A block that becomes a step, which ``register`` has run at an interval."""
+
+    def __init__(self, register: Callable[[core.ExecutionStep], None], interval_ms: int, name: str | None) -> None:
+        super().__init__(name)
+        self._register, self._interval_ms = register, interval_ms
+
+    def _close(self) -> None:
+        step = self.as_step()
+        step.RunEveryMillis(self._interval_ms)
+        self._register(step)
+
+
 class Operations:
     """Every operator as a method that adds to the current builder's net, and the blocks of control flow."""
 
@@ -227,6 +267,46 @@ class Operations:
         if not builders.stack:
             raise AttributeError(f"ops.{op_type} must be within `with NetBuilder():`")
         return getattr(self.net(), op_type)
+
+    def task_init(self) -> NetBuilder:
+        """Run a block once before the task."""
+        return _Setup(TASK_SETUP, at_exit=False)
+
+    def task_exit(self) -> NetBuilder:
+        """Run a block once after the task."""
+        return _Setup(TASK_SETUP, at_exit=True)
+
+    def task_instance_init(self) -> NetBuilder:
+        """Run a block before each instance of the task."""
+        return _Setup(TASK_INSTANCE_SETUP, at_exit=False)
+
+    def task_instance_exit(self) -> NetBuilder:
+        """Run a block after each instance of the task."""
+        return _Setup(TASK_INSTANCE_SETUP, at_exit=True)
+
+    def local_init(self) -> NetBuilder:
+        """Run a block before all tasks of the group on this node."""
+        return _Setup(LOCAL_SETUP, at_exit=False)
+
+    def local_exit(self, name: str | None = None) -> NetBuilder:
+        """Run a block after all of those."""
+        return _Setup(LOCAL_SETUP, at_exit=True, name=name)
+
+    def task_reporter(self, interval_ms: int = 1000, name: str | None = None) -> NetBuilder:
+        """Run a block at an interval while the task runs, and once at its end."""
+        return _Reporter(partial(self.net().add_attribute, REPORT_STEP), interval_ms, name)
+
+    def local_reporter(self, interval_ms: int = 1000, name: str | None = None) -> NetBuilder:
+        """The same while any task of the group runs on this node."""
+        from caffe2.python.task import TaskGroup  # which builds on this module
+
+        return _Reporter(partial(TaskGroup.current().report_step, interval_ms=interval_ms), interval_ms, name)
+
+    def task_group(self) -> Any:
+        """Run the tasks of a block at once, as a step of the current one."""
+        from caffe2.python.task import TaskGroup
+
+        return NetBuilder.current().add(TaskGroup())
 
     def stop(self) -> None:
         """Leave the current block."""

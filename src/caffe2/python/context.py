@@ -1,0 +1,57 @@
+"""Classes whose instances are "current" within their ``with`` blocks, on each thread."""
+
+import functools
+import threading
+from collections import defaultdict
+from collections.abc import Callable
+from typing import Any, Self
+
+
+class _Stacks(threading.local):
+    def __init__(self) -> None:
+        self.of: dict[type, list[Any]] = defaultdict(list)
+
+
+_stacks = _Stacks()
+
+
+class Managed:
+    """An instance is current for its class and its bases, within its block or a function that it decorates."""
+
+    @classmethod
+    def current(cls, value: Any = None, required: bool = True) -> Any:
+        """Return ``value``, or else the innermost instance. If there is none and one is ``required``, raise."""
+        if value is not None:
+            if not isinstance(value, cls):
+                raise AssertionError(f"this must be a {cls.__name__}, not a {type(value).__name__}")
+            return value
+        if not (stack := _stacks.of[cls]) and required:
+            if not issubclass(cls, DefaultManaged):
+                raise AssertionError(f"this must be within `with {cls.__name__}():`")
+            stack.append(cls())
+        return stack[-1] if stack else None
+
+    def _managed_stacks(self) -> list[list[Any]]:
+        kinds = [x for x in type(self).__mro__ if issubclass(x, Managed) and x not in (Managed, DefaultManaged)]
+        return [_stacks.of[kind] for kind in kinds]
+
+    def __enter__(self) -> Self:
+        for stack in self._managed_stacks():
+            stack.append(self)
+        return self
+
+    def __exit__(self, *exception: Any) -> None:
+        for stack in self._managed_stacks():
+            stack.pop()
+
+    def __call__(self, func: Callable[..., Any]) -> Callable[..., Any]:
+        @functools.wraps(func)
+        def within(*args: object, **kwargs: object) -> Any:
+            with self:
+                return func(*args, **kwargs)
+
+        return within
+
+
+class DefaultManaged(Managed):
+    """The same, where an instance is made when there is none."""
