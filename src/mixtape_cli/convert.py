@@ -84,8 +84,9 @@ def _convert(args: argparse.Namespace, draft: Path) -> Report:
     target: Path = args.target or Path(
         locate.stem_of(graph or path) + ("_pytorch" if args.to == "pytorch" else f".{args.to}")
     )
-    for written in folder.files_in(target) if args.to == "pytorch" else [target]:
-        locate.refuse_overwrite(written, graph, weights, args.named)
+    locate.refuse_overwrite(target, graph, weights, args.named)
+    if args.to == "pytorch":
+        folder.refuse_to_replace_work(target)
     model = locate.open_files(graph, weights, args)
     notes = list(model.notes) if model else []
     if model is None:

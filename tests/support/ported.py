@@ -16,6 +16,12 @@ def load(folder):
     return module.load()
 
 
+def run_here(folder, calls):
+    """Stands in for the check in another process, which takes seconds to start."""
+    model = load(folder)
+    return [[y.detach() for y in tree_leaves(model(*arguments))] for arguments in calls]
+
+
 def _exported(module, inputs):
     """It is made for a larger batch than it gets."""
     larger = tuple(torch.cat([x, x]) for x in inputs)

@@ -1,6 +1,6 @@
 """A checkpoint or a net as a PyTorch module, which runs the source that the command would write."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Collection, Mapping, Sequence
 from contextlib import suppress
 from typing import Any, Self
 
@@ -28,6 +28,7 @@ class CheckpointModule(live.LiveModule):
         self._model, self._names, self._examples = model, list(names), list(examples)
         self._homes: dict[str, Home] = {}
         self._ties: dict[str, dict[str, str]] = {}  # by a layer's name, the weight in each of its roles
+        self._places: dict[str, list[str]] = {}  # by a layer's name, the attributes that lead to it
         self._plans: dict[object, live.Plan] = {}
         network = self._network(examples)
         for node, tensor in network.weights.items():
@@ -39,7 +40,7 @@ class CheckpointModule(live.LiveModule):
         self.register_state_dict_post_hook(_without_ties)
         self.register_load_state_dict_pre_hook(_with_ties)
         self.register_load_state_dict_post_hook(_tie_again)
-        self._plan(examples, network)
+        self._plan(examples, False, network)
         self.eval()
 
     def __getstate__(self) -> dict[str, Any]:
@@ -66,7 +67,9 @@ class CheckpointModule(live.LiveModule):
             weights=weights, nest=lambda results: results[0] if len(results) == 1 else list(results)
         )
 
-    def _plan(self, examples: Sequence[live.Example | None], network: Network | None = None) -> live.Plan:
+    def _plan(
+        self, examples: Sequence[live.Example | None], is_mapped: bool, network: Network | None = None
+    ) -> live.Plan:
         """Write the source for inputs of some types and numbers of dimensions."""
         network = network or self._network(examples)
 
@@ -76,7 +79,9 @@ class CheckpointModule(live.LiveModule):
                 return lambda module, like: getattr(*module._homes[name])
             return lambda module, like: live.opaque(live.placed)(constant, like)
 
-        plan = self._plans[_key(examples)] = live.plan(network, reader, taken=self._taken)
+        plan = self._plans[_key(examples), is_mapped] = live.plan(
+            network, reader, taken=self._taken, is_mapped=is_mapped
+        )
         for layer in (layer for layer in plan.layers if layer.name not in self._ties):
             self._add_layer(layer, plan.make(layer))
         return plan
@@ -93,15 +98,34 @@ class CheckpointModule(live.LiveModule):
                 delattr(module, role)
                 module.register_buffer(role, tensor)
             setattr(module, role, tensor)
-        self.add_module(layer.name, module.train(self.training))
+        self._places[layer.name] = place = self._take_place(module, roles.values()) or [layer.name]
+        self.get_submodule(".".join(place[:-1])).add_module(place[-1], module.train(self.training))
         self._ties[layer.name] = roles
+
+    def _take_place(self, layer: nn.Module, weights: Collection[str]) -> list[str] | None:
+        """Where the weights' names are paths, as in MXNet 2.0, have the layer hold them, and return its own path."""
+        owner = next((self._homes[name][0] for name in weights), self)
+        held = {name: attribute for name, (home, attribute) in self._homes.items() if home is owner}
+        others = {attribute for name, attribute in held.items() if name not in weights}
+        if type(owner) is not nn.Module or owner._modules or others - {"gamma"} or not held.keys() >= set(weights):
+            return None
+        layer._parameters, layer._buffers = owner._parameters | layer._parameters, owner._buffers | layer._buffers
+        self._homes |= {name: (layer, attribute) for name, attribute in held.items()}
+        return next(path for path, module in self.named_modules() if module is owner).split(".")
+
+    def _layer(self, name: str) -> Any:
+        layer: Any = self
+        for attribute in self._places[name]:
+            layer = getattr(layer, attribute, None)
+        return layer
 
     def _forward(self, inputs: tuple[Any, ...], *_: object) -> Any:
         is_followed = not torch.compiler.is_dynamo_compiling() and any(isinstance(x, Proxy) for x in inputs)
-        key = _key(self._examples) if is_followed else tuple((x.ndim, x.dtype) for x in inputs)
+        is_mapped = torch._C._are_functorch_transforms_active()
+        key = _key(self._examples) if is_followed else tuple((x.ndim, x.dtype) for x in inputs), is_mapped
         if key not in self._plans:
             hidden = torch.compiler.disable(_add_plan) if torch.compiler.is_dynamo_compiling() else _add_plan
-            hidden(self, () if is_followed else inputs)
+            hidden(self, () if is_followed else inputs, is_mapped)
         if not is_followed:
             return self._plans[key](self, inputs)
         try:
@@ -117,21 +141,21 @@ class CheckpointModule(live.LiveModule):
             (layer, role, name)
             for layer, roles in self._ties.items()
             for role, name in roles.items()
-            if getattr(self._modules.get(layer), role, None) is live.held(*self._homes[name])
+            if getattr(self._layer(layer), role, None) is live.held(*self._homes[name])
         ]
 
     def _keeping_ties(self, change: Callable[[], object]) -> None:
         tied = self._tied()
         change()
         for layer, role, name in tied:
-            setattr(self._modules[layer], role, live.held(*self._homes[name]))
+            setattr(self._layer(layer), role, live.held(*self._homes[name]))
 
     def _apply(self, fn: Callable[[Tensor], Tensor], recurse: bool = True) -> Self:
         self._keeping_ties(lambda: nn.Module._apply(self, fn, recurse))
         return self
 
     def __setattr__(self, name: str, value: Any) -> None:
-        if name in vars(self).get("_ties", ()) and value is not self._modules.get(name):
+        if vars(self).get("_places", {}).get(name) == [name] and value is not self._modules.get(name):
             self._release(name)
         if isinstance(value, Tensor) and "_ties" in vars(self):
             return self._keeping_ties(lambda: nn.Module.__setattr__(self, name, value))
@@ -152,27 +176,31 @@ def _key(examples: Sequence[live.Example | None]) -> object:
     return tuple(example and (len(example[0]), example[1]) for example in examples)
 
 
-def _add_plan(module: CheckpointModule, inputs: Sequence[Tensor]) -> None:
+def _add_plan(module: CheckpointModule, inputs: Sequence[Tensor], is_mapped: bool) -> None:
     examples = list(map(live.example_of, inputs)) or module._examples
-    live.apart(lambda: module._plan(examples))
+    live.apart(lambda: module._plan(examples, is_mapped))
     module._examples = examples
 
 
-def _path(module: CheckpointModule, name: str) -> str:
-    owner, attribute = module._homes[name]
-    return next(f"{path}.{attribute}".lstrip(".") for path, each in module.named_modules() if each is owner)
+def _keys(module: CheckpointModule) -> list[tuple[str, str]]:
+    """Pair each weight's key in a state with the one that its layer gives it."""
+    paths = {each: f"{path}." if path else "" for path, each in module.named_modules()}
+    return [
+        (paths[module._homes[name][0]] + module._homes[name][1], ".".join([*module._places[layer], role]))
+        for layer, role, name in module._tied()
+    ]
 
 
 def _without_ties(module: CheckpointModule, state: dict[str, Any], prefix: str, metadata: object) -> None:
-    for layer, role, _ in module._tied():
-        state.pop(f"{prefix}{layer}.{role}", None)
+    for own, other in _keys(module):
+        if own != other:
+            state.pop(prefix + other, None)
 
 
 def _with_ties(module: CheckpointModule, state: dict[str, Any], prefix: str, *_: object) -> None:
     """Take each weight under either of its names."""
-    module._loading = tied = module._tied()
-    for layer, role, name in tied:
-        keys = prefix + _path(module, name), f"{prefix}{layer}.{role}"
+    module._loading = module._tied()
+    for keys in ((prefix + own, prefix + other) for own, other in _keys(module)):
         for value in [state[key] for key in keys if key in state][:1]:
             state.update(dict.fromkeys(keys, value))
 
@@ -180,8 +208,8 @@ def _with_ties(module: CheckpointModule, state: dict[str, Any], prefix: str, *_:
 def _tie_again(module: CheckpointModule, mismatches: Any) -> None:
     """With ``assign``, each name got a tensor of its own. And PyTorch's BatchNorm adds a count that these lack."""
     for layer, role, name in vars(module).pop("_loading"):
-        setattr(module._modules[layer], role, live.held(*module._homes[name]))
-    counts = tuple(f"{layer}.num_batches_tracked" for layer in module._ties)
+        setattr(module._layer(layer), role, live.held(*module._homes[name]))
+    counts = tuple(".".join([*place, "num_batches_tracked"]) for place in module._places.values())
     mismatches.unexpected_keys[:] = [key for key in mismatches.unexpected_keys if not key.endswith(counts)]
 
 

@@ -10,7 +10,7 @@ from torch import Tensor
 from torch.utils._pytree import tree_map
 
 from mixtape.core.context import CPU
-from mixtape.core.errors import MXNetError
+from mixtape.core.errors import MXNetError, MXValueError
 from mixtape.core.mode import scope
 from mixtape.export.pytorch import Network, NoTranslation, isolated, write_source
 from mixtape.export.pytorch.source import MODULE_FILE, WEIGHTS_FILE
@@ -104,6 +104,15 @@ def publish(drafts: Sequence[Path], targets: Sequence[Path]) -> None:
 def files_in(folder: Path) -> list[Path]:
     """List a model's files, the one last without which the other is not used."""
     return [folder / WEIGHTS_FILE, folder / MODULE_FILE]
+
+
+def refuse_to_replace_work(folder: Path) -> None:
+    """Keep a ``model.py`` that someone wrote or edited, and weights that they trained."""
+    if (found := [path for path in files_in(folder) if path.exists()]) and not isolated.is_as_saved(folder):
+        names = " and ".join(path.name for path in found)
+        raise MXValueError(
+            f"{folder} has {names} of your own, or with your changes; choose another folder, or remove that"
+        )
 
 
 def publish_folder(folder: Path, target: Path) -> None:

@@ -83,7 +83,7 @@ def to_torch(
     named, outputs = (list(_as_list(names or [])) for names in (input_names, output_names))
     shapes = [(name, tuple(shape)) for name, shape in (input_shapes or {}).items()]
     opened = _opened(model, epoch, [*named, *dict(shapes)], outputs)
-    if opened.framework == "MXNet" and opened.obstacles:
+    if opened.obstacles:
         raise MXNotImplementedError(f"to_torch: {opened.why_not()}")
     if missing := [name for name in opened.input_names if named and name not in named]:
         raise MXValueError(f"to_torch: {', '.join(missing)} has no saved value, and is missing from input_names")
@@ -149,6 +149,7 @@ def to_torch_source(block: Block, folder: PathLike, *inputs: object, tolerance: 
     arrays = trees.flatten(inputs)[0]
     if not arrays or not all(isinstance(x, Array) for x in arrays):
         raise MXTypeError("to_torch_source needs an example of the block's arguments, as MXNet's arrays")
+    folders.refuse_to_replace_work(Path(folder))
     with scope(recording=False, training=False):
         if any(parameter._deferred_init for parameter in graphs.named_parameters(block)):
             block(*inputs)

@@ -80,9 +80,9 @@ class TorchBlock(HybridBlock):
     def __repr__(self) -> str:
         return f"{type(self).__name__}({self.module!r})"
 
-    def hybridize(self, active: bool = True, **kwargs: Any) -> None:
+    def hybridize(self, active: bool = True, *flags: object, **kwargs: Any) -> None:
         """Check the flags. The module runs as it is."""
-        super().hybridize(False, **kwargs)
+        super().hybridize(False, *flags, **kwargs)
 
     def _latest_graph(self) -> NoReturn:
         raise MXNetError(f"no graph can hold the PyTorch module {type(self.module).__name__}; export it with PyTorch")

@@ -79,8 +79,9 @@ class GluonModule(live.LiveModule):
             )
             self._layers |= {(name,): layer} | {(name, *path): inner for path, inner in layer._layers.items()}
         names, required, takes_more = graphs.argument_names(block)
-        named = [] if takes_more and isinstance(block, SymbolBlock) else names[:required]
-        self._take_signature(type(block).__name__, named, takes_more)
+        named = [] if takes_more and isinstance(block, SymbolBlock) else names
+        self._take_signature(type(block).__name__, named, takes_more, max(len(named) - required, 0))
+        self._required = required
 
     def extra_repr(self) -> str:
         return "" if self._block._blocks else repr(self._block).partition("(")[2].removesuffix(")").strip()
@@ -108,10 +109,11 @@ class GluonModule(live.LiveModule):
 
     def _forward(self, named: tuple[Any, ...], args: Any, kwargs: Any) -> Any:
         if isinstance(args, Proxy):  # torch.fx cannot know how many there are
-            count = (
-                self._latest[1].spec.child(0).num_children if self._latest else graphs.argument_names(self._block)[1]
-            )
-            args, kwargs = [cast(Any, args)[at] for at in range(max(count, 1) - len(named))], {}
+            count = self._latest[1].spec.child(0).num_children if self._latest else max(self._required, 1)
+            live.opaque(_check_count)(count, named[count:], len(named), args, kwargs)
+            named, args, kwargs = named[:count], [cast(Any, args)[at] for at in range(count - len(named))], {}
+        while not args and len(named) > self._required and named[-1] is None:
+            named = named[:-1]
         call = (*named, *args), kwargs
         if torch.compiler.is_dynamo_compiling():
             return torch.compiler.disable(self._run_block)(*call)
@@ -237,6 +239,13 @@ class GluonModule(live.LiveModule):
                 raise MXNetError(f"PyTorch cannot trace {type(self._block).__name__}: {error}") from None
             args, kwargs = trees.rebuild(given, tensors)
             return live.opaque(live.unfollowed(self))(*args, **kwargs)
+
+
+def _check_count(count: int, left_out: Sequence[object], named: int, args: Sequence[object], kwargs: object) -> None:
+    if kwargs or len(args) > max(count - named, 0) or any(x is not None for x in left_out):
+        raise MXNetError(
+            f"this was traced for {count} arguments; call the module once with all of them, and trace it again"
+        )
 
 
 def _leaves(result: Any, spec: Any, slots: Iterator[object]) -> list[Any]:

@@ -3,7 +3,8 @@
 import inspect
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
-from typing import Annotated, Any, NamedTuple
+from itertools import takewhile
+from typing import Annotated, Any, NamedTuple, cast
 
 import torch
 from torch import Tensor
@@ -66,10 +67,12 @@ def own_parameters(block: Block) -> list[tuple[str, Parameter]]:
 
 
 def argument_names(block: Block) -> tuple[list[str], int, bool]:
-    """Return the names of the positional arguments, how many of them are required, and whether there may be more."""
+    """Name the first arguments, which are required or default to None. Also count those, and say if more may come."""
     if isinstance(block, SymbolBlock):
         return block._input_names, len(block._input_names), len(block._input_names) > 1  # which may come nested
-    is_hybrid = isinstance(block, HybridBlock) and not (block._traces_forward() or _methods_of(type(block))[1])
+    is_hybrid = isinstance(block, HybridBlock) and not (
+        block._traces_forward() or _methods_of(cast(Any, type(block)))[1]
+    )
     function = block.__call__ if type(block).__call__ is not Block.__call__ else block.forward
     function, skipped = (block.hybrid_forward, 1) if is_hybrid and function == block.forward else (function, 0)  # type: ignore[attr-defined]
     listed = [
@@ -79,7 +82,8 @@ def argument_names(block: Block) -> tuple[list[str], int, bool]:
     if not positional and any(p.kind is p.VAR_POSITIONAL for p in listed):
         return ["data"], 1, True
     required = sum(p.default is p.empty for p in positional)
-    return [p.name for p in positional], required, len(listed) - skipped > required
+    plain = takewhile(lambda p: p.default is p.empty or p.default is None, positional)
+    return [p.name for p in plain], required, len(listed) - skipped > required
 
 
 @contextmanager

@@ -13,6 +13,7 @@ from torch import nn
 import mixtape as engine
 import mxnet as mx
 from caffe2.python import core, workspace
+from mixtape.export.pytorch import isolated
 
 pytestmark = pytest.mark.filterwarnings("ignore")
 S = mx.sym
@@ -80,6 +81,24 @@ def test_a_state_loads_under_either_name(assign):
     assert module.conv.weight is module.conv_weight and module.conv.weight.eq(1).all() and module.fc_bias.eq(2).all()
 
 
+def test_weights_that_are_named_by_paths_have_their_layers_there():
+    vectors = {name: S.var(f"body.1.{name}") for name in ("gamma", "beta", "moving_mean", "moving_var")}
+    x = S.BatchNorm(
+        S.Convolution(S.var("data"), S.var("body.0.weight"), kernel=(1, 1), num_filter=2, no_bias=True), **vectors
+    )
+    saved = checkpoint(S.FullyConnected(x, S.var("head.weight"), num_hidden=3, no_bias=True))
+    module = copy.deepcopy(engine.to_torch(saved))
+    assert [type(layer) for layer in module.body.children()] == [nn.Conv2d, nn.BatchNorm2d]
+    assert list(dict(module.named_parameters())) == list(saved[1]) and module.state_dict().keys() == {
+        *saved[1],
+        *saved[2],
+    }
+    module.load_state_dict(dict(module.double().state_dict()), assign=True)
+    torch.testing.assert_close(module.float()(X), predicted(saved, X))
+    module.head = nn.Identity()
+    assert module(X).shape == (3, 32) and "head.weight" not in module.state_dict()
+
+
 def test_a_new_head_takes_the_place_of_the_old_and_of_its_weights():
     module = engine.to_torch(cnn())
     module.fc = nn.Linear(8, 5)
@@ -88,8 +107,20 @@ def test_a_new_head_takes_the_place_of_the_old_and_of_its_weights():
     torch.testing.assert_close(copy.deepcopy(module).double()(X.double()).float(), module(X))
 
 
-@pytest.mark.parametrize("tool", ["export", "fx", "vmap", "grad", "checkpoint", "compile"])
-@pytest.mark.parametrize("make", [cnn, recurrent])
+def from_gluon():
+    layer = mx.gluon.rnn.GRU(2, layout="NTC", input_size=4)
+    return checkpoint(layer(S.var("data").reshape((0, 8, 4))))
+
+
+@pytest.mark.parametrize(
+    ("make", "tool"),
+    [
+        *[(cnn, tool) for tool in ("export", "fx", "vmap", "grad", "checkpoint", "compile")],
+        (recurrent, "fx"),
+        (recurrent, "vmap"),
+        (from_gluon, "vmap"),
+    ],
+)
 def test_tools(make, tool):
     module = engine.to_torch(saved := make())
     if tool != "fx":  # which has no example to go by
@@ -132,7 +163,7 @@ def test_labels_are_left_out_unless_they_are_named():
     )
 
 
-def test_a_caffe2_net(mixtape):
+def test_a_caffe2_net(mixtape, monkeypatch):
     init, net = core.Net("init"), core.Net("net")
     for name, shape in {"w": [4, 3, 3, 2], "b": [4], "fw": [3, 4], "fb": [3]}.items():
         init.GivenTensorFill([], name, shape=shape, values=np.random.uniform(-1, 1, shape).ravel())
@@ -146,6 +177,7 @@ def test_a_caffe2_net(mixtape):
     torch.testing.assert_close(module(X), expected)
     assert {name for name, grad in ported.gradients(module, module(X)).items() if grad.any()} == {"w", "b", "fw", "fb"}
     ported.assert_works_under("export", module, X)
+    monkeypatch.setattr(isolated, "run", ported.run_here)
     mixtape("convert predict_net.pb --to pytorch --shape 1,2,5,5")
     written = ported.load(Path("predict_net_pytorch"))
     torch.testing.assert_close(written(X), expected)

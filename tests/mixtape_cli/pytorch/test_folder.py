@@ -27,13 +27,7 @@ def normal(*shape):
 
 @pytest.fixture
 def here(monkeypatch):
-    """Check in this process, since starting another takes seconds."""
-
-    def run(folder, calls):
-        model = ported.load(folder)
-        return [[y.detach() for y in ported.tree_leaves(model(*arguments))] for arguments in calls]
-
-    monkeypatch.setattr(isolated, "run", run)
+    monkeypatch.setattr(isolated, "run", ported.run_here)
 
 
 def made(net, *inputs):
@@ -109,6 +103,15 @@ def test_a_mismatch_names_its_first_layer_and_writes_nothing(mixtape, here, monk
     assert not Path("net_pytorch").exists()
 
 
+def test_only_what_was_written_and_left_alone_is_replaced(mixtape, here):
+    cnn().export("net")
+    for _ in range(2):
+        mixtape("convert net --to pytorch --shape 1,3,8,8 -o out")
+    Path("out/model.py").write_text(edited := Path("out/model.py").read_text() + "# mine")
+    assert "with your changes" in mixtape("convert net --to pytorch --shape 1,3,8,8 -o out", 2)
+    assert Path("out/model.py").read_text() == edited
+
+
 def test_all_that_cannot_be_written_is_named(mixtape):
     x = mx.sym.contrib.fft(mx.sym.var("data"), name="spectrum")
     mx.model.save_checkpoint("net", 0, mx.sym.contrib.ifft(x, name="back"), {}, {})
@@ -162,8 +165,12 @@ def detector():
 @pytest.mark.parametrize(
     ("make", "tools", "texts"),
     [
-        (language_model, "export grad onnx", ["nn.LSTM(4, 2, num_layers=2, bidirectional=True)", "self.embed.weight"]),
-        (looping, "export compile grad vmap onnx", ["for row in ", "self.cell_i2h = nn.Linear(3, 6)"]),
+        (
+            language_model,
+            "grad onnx",
+            ["nn.LSTM(4, 2, num_layers=2, batch_first=True, bidirectional=True)", "self.embed.weight"],
+        ),
+        (looping, "compile grad vmap", ["for row in ", "self.cell_i2h = nn.Linear(3, 6)"]),
         (detector, "export grad vmap onnx", ["def box_nms("]),
     ],
 )

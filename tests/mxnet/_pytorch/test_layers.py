@@ -86,6 +86,18 @@ def test_fx_sees_the_operators_of_a_module_that_never_ran():
     assert {torch.conv2d, torch.tanh} <= {node.target for node in graph.nodes}
 
 
+def test_fx_refuses_an_argument_that_it_did_not_follow():
+    class Shifted(gluon.HybridBlock):
+        def hybrid_forward(self, F, x, shift=None):
+            return x * 2 if shift is None else x + shift
+
+    module = mixtape.to_torch(Shifted())
+    with pytest.raises(mx.MXNetError, match="traced for 1 arguments"):
+        torch.fx.symbolic_trace(module)(X, X)
+    module(X, shift=X)
+    torch.testing.assert_close(torch.fx.symbolic_trace(module)(X, -X), X * 0)
+
+
 def test_training_under_a_transform_moves_the_statistics_as_gluon_does():
     net, twin = residual(), residual()
     torch.fx.symbolic_trace(mixtape.to_torch(net))(X)

@@ -1,10 +1,11 @@
 """Running a written model in a process that cannot import what wrote it."""
 
+import hashlib
 import subprocess
 import sys
 import tempfile
 from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 
 import torch
@@ -46,7 +47,18 @@ def save(source: Source, folder: Path) -> None:
     """Write a model's two files into a new folder."""
     folder.mkdir()
     (folder / MODULE_FILE).write_text(source.text, "utf-8")
-    safetensors.save(folder / WEIGHTS_FILE, source.weights)
+    safetensors.save(folder / WEIGHTS_FILE, source.weights, {"source": _digest(folder)})
+
+
+def _digest(folder: Path) -> str:
+    return hashlib.sha256((folder / MODULE_FILE).read_bytes()).hexdigest()
+
+
+def is_as_saved(folder: Path) -> bool:
+    """Tell whether a folder has both of a model's files, and nobody has edited the one or saved over the other."""
+    with suppress(OSError, MXNetError):
+        return safetensors.metadata(folder / WEIGHTS_FILE).get("source") == _digest(folder)
+    return False
 
 
 def run(folder: Path, calls: Sequence[Sequence[object]]) -> list[list[Tensor] | str]:

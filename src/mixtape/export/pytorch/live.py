@@ -173,6 +173,7 @@ def plan(
     reader: Callable[[Node], Reader],
     foreign: Callable[[Node], Foreign] = engine_kernel,
     taken: Iterable[str] | None = None,
+    is_mapped: bool = False,
 ) -> Plan:
     """Write a network as a function. It has layers only if the names that are ``taken`` on the module are given."""
     names: dict[str, Any] = {"torch": torch, "F": torch.nn.functional, "nn": nn}
@@ -189,7 +190,7 @@ def plan(
         return Expr(name)(self_, writer.anchor)
 
     attributes = Names([*MODULE_ATTRIBUTES, *(taken or ())])
-    members = Members(read, named, taken is not None, attributes)
+    members = Members(read, named, taken is not None, is_mapped, attributes)
     writer = Writer(network, members)
     writer.write()
     arguments = signature(writer)
@@ -203,15 +204,16 @@ def plan(
 
 
 @functools.cache
-def _class_with(base: type, name: str, parameters: tuple[str, ...], takes_more: bool) -> type:
+def _class_with(base: type, name: str, parameters: tuple[str, ...], takes_more: bool, required: int) -> type:
     """Transforms read the signature of ``forward``, so each kind of module gets one that names its arguments."""
     listed = "".join(f"{parameter}, " for parameter in parameters)
+    declared = "".join(f"{parameter}{'=None' * (at >= required)}, " for at, parameter in enumerate(parameters))
     more = ("*args, **kwargs", "args, kwargs") if takes_more else ("", "(), {}")
     names: dict[str, Any] = {"__name__": base.__module__}
-    exec(f"def forward(self, {listed}{more[0]}): return self._forward(({listed}), {more[1]})", names)
+    exec(f"def forward(self, {declared}{more[0]}): return self._forward(({listed}), {more[1]})", names)
     members = {
         "forward": names["forward"],
-        "_kind": (base, name, parameters, takes_more),
+        "_kind": (base, name, parameters, takes_more, required),
         "__module__": base.__module__,
     }
     return type(name, (base,), members)
@@ -227,10 +229,12 @@ class LiveModule(nn.Module):
 
     _kind: tuple[Any, ...]
 
-    def _take_signature(self, name: str, parameters: Iterable[str], takes_more: bool = False) -> None:
+    def _take_signature(
+        self, name: str, parameters: Sequence[str], takes_more: bool = False, optional: int = 0
+    ) -> None:
         names = Names(["self", "args", "kwargs"])
         spelled = tuple(names.fresh(parameter, "input") for parameter in parameters)
-        self.__class__ = _class_with(cast(Any, type(self)), name, spelled, takes_more)
+        self.__class__ = _class_with(cast(Any, type(self)), name, spelled, takes_more, len(spelled) - optional)
 
     def __reduce_ex__(self, protocol: Any) -> tuple[Any, ...]:
         return blank, self._kind, self.__getstate__()

@@ -52,6 +52,7 @@ class Value(Variable):
         self.is_loose = False  # it has as many dimensions as the input that the user gives
         self.is_zero = False
         self.outline: Value = self  # the first value of its shape, for what needs no more than that
+        self.swapped: Value | None = None  # what it is with the first two axes exchanged
         self.exact: Value | None = None  # the booleans or indices that it is a cast of
 
     @property
@@ -84,13 +85,16 @@ class Layer:
 class Members:
     """Names the layers, and finds each weight a home.
 
-    For a module that runs here, ``shared`` writes how a weight is read, and none is rearranged. ``foreign`` then
-    writes a function that runs a node which has no form. Without ``makes_layers`` there are only functions.
+    For a module that runs here, ``shared`` writes how a weight is read, and none is rearranged. It
+    finds a layer by ``_layer(name)``. ``foreign`` writes a function that runs a node which has no form.
+    Without ``makes_layers`` there are only functions.
+    If it ``is_mapped``, it may run under ``vmap``, which has no rule for fused recurrent layers.
     """
 
     shared: Callable[[Node], Expr] | None = None
     foreign: Callable[[Node], Expr] | None = None
     makes_layers: bool = True
+    is_mapped: bool = False
     names: Names = field(default_factory=lambda: Names(MODULE_ATTRIBUTES))
     layers: list[Layer] = field(default_factory=list)
     values: dict[Node, Value] = field(default_factory=dict)
@@ -111,15 +115,18 @@ class Members:
             return None
         if earlier := next((self._homes[node] for node in sources if node in self._homes), None):
             is_same = [node for stored in earlier.held.values() for node in stored.sources] == sources
-            return attribute(self_, earlier.name) if is_same and str(earlier.constructor) == str(constructor) else None
+            return self._written(earlier.name) if is_same and str(earlier.constructor) == str(constructor) else None
         if len({x.sources for x in held.values() if x.as_saved}) < sum(x.as_saved for x in held.values()):
             return None  # one weight in two roles
         if (key := (name, str(constructor))) in self._stateless and not held:  # as in each step of an unrolled loop
-            return attribute(self_, self._stateless[key])
+            return self._written(self._stateless[key])
         self.layers.append(layer := Layer(self.names.fresh(name), constructor, held))
         self._stateless |= {} if held else {key: layer.name}
         self._homes |= dict.fromkeys(sources, layer)
         for role, stored in held.items():
             if stored.as_saved and not self.shared:
                 self.values[stored.sources[0]].stand_in = attribute(attribute(self_, layer.name), role)
-        return attribute(self_, layer.name)
+        return self._written(layer.name)
+
+    def _written(self, name: str) -> Expr:
+        return self_._layer(name) if self.shared else attribute(self_, name)

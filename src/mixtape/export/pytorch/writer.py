@@ -33,7 +33,9 @@ _CASTS = {torch.float32: "float", torch.float64: "double", torch.float16: "half"
 _CASTS |= {torch.int32: "int", torch.int64: "long"}
 _REARRANGING = {"Reshape", "_np_reshape", "Flatten", "transpose", "_np_transpose", "expand_dims", "_np_squeeze"}
 _NORMALIZING = ("BatchNorm", "InstanceNorm", "GroupNorm", "LayerNorm", "L2Normalization", "LeakyReLU", "softmax")
-_WEIGHT_NAME = re.compile(r"(.+?)([._])(?:[lr]0_i2h_weight|rnn_param|parameters|weight|gamma|alpha|scale|slope|w|s)")
+_WEIGHT_NAME = re.compile(
+    r"(.+?)([._])(?:[lr]0_i2h_weight|rnn_param|parameters|weight|gamma|alpha|scale|slope|param_0|w|s)"
+)
 
 
 def translates(*ops: str | AnyOperator) -> Callable[[T], T]:
@@ -277,7 +279,7 @@ class Site:
         layer = self.writer.members.layer(
             self._layer_name([x for s in held.values() for x in s.sources]), constructor, held
         )
-        if layer:
+        if layer and not self.writer.members.shared:
             self.result.hint = str(layer).removeprefix("self.")
         return layer
 
@@ -289,7 +291,8 @@ class Site:
             return weights[0].name if weights and is_reused else own
         made_up = {"fwd", "node", "rnn", *[name.lower().strip("_") for name in self.op.names]}
         is_plain = own.lower().rstrip("0123456789").strip("_") in made_up or own.startswith(match[1] + "_")
-        return match[1] if is_plain or is_reused or match[2] == "." or self.writer.uses[Entry(weights[0])] > 1 else own
+        repeats = self.writer.uses[Entry(weights[0])] > 1 or self.scope.graph is not self.writer.network.graph
+        return match[1] if is_plain or is_reused or repeats or "." in weights[0].name else own
 
     @contextmanager
     def block(self, statement: Statement) -> Iterator[None]:

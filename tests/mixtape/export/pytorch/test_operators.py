@@ -115,7 +115,8 @@ def test_sample(case):
 
 
 def test_all_sources_pass_ruff(tmp_path):
-    for number, case in enumerate(case for case in CASES if case.id not in REFUSED and case.id.endswith("-0")):
+    firsts = {pytorch.TRANSLATORS[find(case.op)].__code__: case for case in CASES if case.id not in REFUSED}
+    for number, case in enumerate(firsts.values()):
         (tmp_path / f"model{number}.py").write_text(pytorch.write_source(network_of(case, 1)[0]).text)
     for command in (["check", "--extend-select", "E501"], ["format", "--diff"]):
         line = [sys.executable, "-m", "ruff", *command, "--isolated", "--no-cache", tmp_path]

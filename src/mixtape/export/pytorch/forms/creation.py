@@ -182,8 +182,21 @@ for _name, _row in _SAMPLERS.items():
 for _name, _row in _NUMPY_SAMPLERS.items():
     _define_numpy_sampler(_name, *_row)
 
-translates("_random_randint")(lambda a: torch.randint(a.low, a.high, _shape(a), **a.placed(a.dtype)))
+translates("_random_randint", "_npi_random_randint")(
+    lambda a: torch.randint(a.low, a.high, _shape(a), **a.placed(a.dtype))
+)
 translates("_shuffle")(lambda a, x: x[torch.randperm(x.shape[0], device=x.device)])
+
+
+@translates("_npi_bernoulli")
+def _bernoulli(a: Site, x: Value | None = None) -> Expr:
+    chance: Any = (
+        (1 / (1 + math.exp(-a.logit)) if a.is_logit else a.prob) if x is None else torch.sigmoid(x) if a.is_logit else x
+    )
+    size = a.size or ()
+    shape = size if x is None or (size and size[0] != -2) else (*size[1:], starred(x.shape)) if size[1:] else x.shape
+    drawn = torch.rand(shape[1:] if x is None and size[:1] == (-2,) else shape, **a.placed(real.float32, x))
+    return a.counted(a.let(drawn) < chance, real.bool)
 
 
 @translates("_sample_categorical", "_sample_multinomial")

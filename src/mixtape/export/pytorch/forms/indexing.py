@@ -1,5 +1,6 @@
 """Slices, subscripts, and arrays of indices."""
 
+import math
 from collections.abc import Sequence
 from typing import Any
 
@@ -235,3 +236,17 @@ def _topk(a: Site, x: Value) -> Sequence[Expr]:
         return [mask.reshape(x.shape) if a.axis is None else mask]
     values = [] if a.ret_typ == "indices" else [data.gather(axis, order)]
     return values if a.ret_typ == "value" else [*values, a.counted(order, real.int64, slot=len(values))]
+
+
+@translates("_ravel_multi_index")
+def _ravel(a: Site, x: Value) -> Expr:
+    rows = a.let(cast(x, real.int64))
+    terms = [rows[axis] * math.prod(a.shape[axis + 1 :]) for axis in range(len(a.shape) - 1)]
+    return a.counted(sum(terms, rows[-1]), real.int64, x)
+
+
+@translates("_unravel_index")
+def _unravel(a: Site, x: Value) -> Expr:
+    flat, strides = a.let(cast(x, real.int64)), [math.prod(a.shape[axis + 1 :]) for axis in range(len(a.shape))]
+    parts = [flat // strides[0], *[flat // stride % size for stride, size in zip(strides[1:], a.shape[1:])]]
+    return a.counted(torch.stack(parts), real.int64, x)

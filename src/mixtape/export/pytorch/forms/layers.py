@@ -153,6 +153,7 @@ def _cross_entropy(a: Site, x: Value, label: Value) -> Expr:
 
 
 translates("SoftmaxActivation")(lambda a, x: x.softmax(1 if a.mode == "channel" else -1))
+translates("WarpCTC")(lambda a, x: x.softmax(1))
 translates("LogisticRegressionOutput")(lambda a, x: torch.sigmoid(x))
 translates("LinearRegressionOutput", "MAERegressionOutput", "SVMOutput", "MakeLoss", "make_loss")(lambda a, x: x)
 

@@ -3,9 +3,10 @@
 from collections.abc import Sequence
 from functools import reduce
 
-from mixtape.export.pytorch.members import Value
-from mixtape.export.pytorch.text.expressions import Expr, attribute, torch
+from mixtape.export.pytorch.members import Unsupported, Value
+from mixtape.export.pytorch.text.expressions import Expr, attribute, starred, torch
 from mixtape.export.pytorch.writer import Site, cast, translates
+from mixtape.ops.numpy import linalg
 
 
 def _turned(x: Expr, turn: bool) -> Expr:
@@ -116,3 +117,35 @@ def _by_its_name(a: Site, x: Value) -> Expr | Sequence[Expr]:
     name = a.op.name.removeprefix("_npi_")
     result = attribute(torch.linalg, name)(*_alike(a, x), full_matrices=False if name == "svd" else None)
     return a.unpack(result) if len(a.results) > 1 else result
+
+
+translates("_npi_eigh")(lambda a, x: a.unpack(torch.linalg.eigh(*_alike(a, x), a.UPLO)))
+translates("_npi_eigvalsh")(lambda a, x: torch.linalg.eigvalsh(*_alike(a, x), a.UPLO))
+translates("_npi_solve")(lambda a, x, y: torch.linalg.solve(*_alike(a, x, y)))
+translates("_npi_tensorinv")(lambda a, x: torch.linalg.tensorinv(*_alike(a, x), a.ind))
+
+
+@translates("_npi_pinv", "_npi_pinv_scalar_rcond")
+def _pseudo_inverse(a: Site, x: Value, cutoff: Value | None = None) -> Expr:
+    share = a.rcond if cutoff is None else cast(cutoff, a.result.kind).detach()
+    return torch.linalg.pinv(*_alike(a, x), rtol=share, hermitian=a.hermitian or None)
+
+
+@translates("_npi_norm")
+def _norm(a: Site, x: Value) -> Expr:
+    axes, data, keep = a.axis or tuple(range(x.rank)), cast(x, a.result.kind), a.keepdims or None
+    axes = axes[-2:] if a.axis is None and a.flag != linalg.OF_ALL_ELEMENTS else axes
+    if a.flag in (linalg.OF_ALL_ELEMENTS, linalg.FROBENIUS) or len(axes) == 1:
+        order = None if a.flag in (linalg.OF_ALL_ELEMENTS, linalg.FROBENIUS) or a.ord == 2 else a.ord
+        return torch.linalg.vector_norm(data, ord=order, dim=axes or None, keepdim=keep)
+    return torch.linalg.matrix_norm(data, "nuc" if a.flag == linalg.NUCLEAR else a.ord, axes, keepdim=keep)
+
+
+@translates("_npi_cross")
+def _cross(a: Site, *pair: Value) -> Expr:
+    axes = a.axisa, a.axisb
+    if any((a.scope.shapes.get(entry) or [0] * 32)[axis] != 3 for entry, axis in zip(a.node.inputs, axes)):
+        raise Unsupported("vectors of other than three elements")
+    vectors = [x if axis == -1 else x.movedim(axis, -1) for x, axis in zip(_alike(a, *pair), axes)]
+    result = torch.linalg.cross(starred(torch.broadcast_tensors(*vectors)))
+    return result if a.axisc == -1 else result.movedim(-1, a.axisc)

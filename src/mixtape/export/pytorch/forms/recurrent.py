@@ -8,6 +8,7 @@ from mixtape.export.pytorch.members import Stored, Unsupported, Value
 from mixtape.export.pytorch.text.expressions import Expr, attribute, literal, nn
 from mixtape.export.pytorch.text.statements import Statement
 from mixtape.export.pytorch.writer import Site, short, translates
+from mixtape.graph.ir import Entry
 from mixtape.ops import rnn
 
 # A cell's parts, in PyTorch's order and with its names.
@@ -33,7 +34,14 @@ def _joined(a: Site) -> list[Value]:
     return [a.scope.values[part.inputs[0]] for part in parts]
 
 
-def _layer(a: Site, flat: Value, pieces: dict[str, Shape]) -> Expr | None:
+def _first_weight(a: Site) -> Entry:
+    entry = a.node.inputs[1]
+    while entry.node.inputs:
+        entry = entry.node.inputs[0]
+    return entry
+
+
+def _layer(a: Site, flat: Value, pieces: dict[str, Shape], batch_first: bool) -> Expr | None:
     held: Sequence[Stored | None] = [x.stored for x in _joined(a)]
     if flat.stored and flat.is_movable:
         held = [Stored(part.clone(), flat.stored.sources) for part in rnn.unpack(flat.stored.tensor, pieces).values()]
@@ -48,6 +56,7 @@ def _layer(a: Site, flat: Value, pieces: dict[str, Shape]) -> Expr | None:
         a.state_size,
         num_layers=a.num_layers if a.num_layers > 1 else None,
         nonlinearity="relu" if a.mode == "rnn_relu" else None,
+        batch_first=batch_first or None,
         dropout=short(a.p) if a.p and a.num_layers > 1 else None,
         bidirectional=a.bidirectional or None,
         proj_size=a.projection_size or None,
@@ -62,15 +71,20 @@ def _rnn(
     a.only(lstm_state_clip_nan=False)
     states, pieces = [state] if memory is None else [state, memory], _pieces(a, flat)
     clip = None if a.lstm_state_clip_min is None else (a.lstm_state_clip_min, a.lstm_state_clip_max)
-    layer, results = _layer(a, flat, pieces), [*a.results, Value("unused"), Value("unused")][: 1 + len(states)]
+    is_plain = lengths is None and clip is None
+    # A layer that several calls share may get time first in another.
+    batch_first = is_plain and x.swapped is not None and a.writer.uses[_first_weight(a)] == 1
+    layer, results = _layer(a, flat, pieces, batch_first), [*a.results, Value(""), Value("")][: 1 + len(states)]
     for result, hint in zip(results[1:], ("hidden", "memory")):
         result.hint = f"{a.result.hint}_{hint}"
-    if layer and lengths is None and clip is None:
+    if layer and is_plain and not a.writer.members.is_mapped:
         given = [] if all(each.is_zero for each in states) else [each.contiguous() for each in states]
-        call = layer(x, *([tuple(given)] if len(given) > 1 else given))
+        call = layer(x.swapped if batch_first else x, *([tuple(given)] if len(given) > 1 else given))
+        output = Value(a.result.hint, a.result.kind, 3) if batch_first else a.result
         last = tuple(results[1:]) if memory is not None and a.state_outputs else results[1]
-        a.writer.body.append(Statement(call, literal((results[0], last)), starts=True))
-        return results
+        a.writer.body.append(Statement(call, literal((output, last)), starts=True))
+        a.result.swapped = output if batch_first else None
+        return [output.transpose(0, 1) if batch_first else output, *results[1:]]
     cells = dict.fromkeys(name.partition("_")[0] for name in pieces)
     shapes = [[pieces[name] for part in _PARTS if (name := f"{cell}_{part}") in pieces] for cell in cells]
     call = helper(sequences.rnn)(
@@ -105,3 +119,10 @@ def _last(a: Site, x: Value, lengths: Value | None = None) -> Expr:
 @translates("SequenceReverse")
 def _reverse(a: Site, x: Value, lengths: Value | None = None) -> Expr:
     return x.flip(a.axis) if lengths is None else helper(sequences.sequence_reverse)(x, lengths, a.axis)
+
+
+@translates("CTCLoss")
+def _ctc_loss(a: Site, x: Value, labels: Value, steps: Value | None = None, lengths: Value | None = None) -> Expr:
+    return helper(sequences.ctc_loss)(
+        x, labels, blank_last=a.blank_label == "last" or None, steps=steps, lengths=lengths
+    )

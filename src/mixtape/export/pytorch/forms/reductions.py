@@ -12,6 +12,7 @@ from mixtape.export.pytorch.text.expressions import Expr, attribute, torch
 from mixtape.export.pytorch.writer import Site, cast, translates
 
 Reduction = Callable[..., Expr]  # of the data, the axes, and ``keepdim``
+_PLAIN = ("sum", "mean", "_np_sum", "_npi_mean")
 
 
 def _axes(a: Site, x: Value) -> Shape:
@@ -28,6 +29,8 @@ def _reduced(a: Site, x: Value, data: Expr, function: Reduction) -> Expr:
     axes = _axes(a, x)
     # To PyTorch, no axes would mean all of them.
     result = function(data, axes, a.keepdims or None) if axes else function(data[None], (0,), None)
+    if a.op.name in _PLAIN and len(axes) == x.known_rank and not a.keepdims:
+        result = attribute(data, a.op.name.rpartition("_")[2])()
     is_whole = not a.op.name.startswith("_np") and not (a.keepdims and axes) and x.known_rank in (None, len(axes))
     return (result.reshape(1) if x.known_rank is not None else torch.atleast_1d(result)) if is_whole else result
 

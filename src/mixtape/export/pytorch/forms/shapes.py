@@ -79,11 +79,18 @@ def _reshape_like(a: Site, x: Value, other: Value) -> Expr:
     return x.reshape(*a.dims(x, 0, begin), *a.dims(other.outline, a.rhs_begin or 0, a.rhs_end), *a.dims(x, end))
 
 
+def _swapped(a: Site, x: Value, *axes: int) -> Expr:
+    if set(axes) != {0, 1}:
+        return x.transpose(*axes) if axes[0] != axes[1] else x
+    a.result.swapped = x
+    return x.swapped or x.transpose(0, 1)
+
+
 @translates("transpose", "_np_transpose")
 def _transpose(a: Site, x: Value) -> Expr:
     axes = [axis % len(a.axes) for axis in a.axes] if a.axes else range(x.rank)[::-1]
     moved = [axis for at, axis in enumerate(axes) if at != axis]
-    return x if not moved else x.transpose(*sorted(moved)) if len(moved) == 2 else x.permute(*axes)
+    return x if not moved else _swapped(a, x, *sorted(moved)) if len(moved) == 2 else x.permute(*axes)
 
 
 @translates("squeeze", "_np_squeeze")
@@ -126,7 +133,7 @@ translates("broadcast_to")(lambda a, x: _expanded(a, x, [size or -1 for size in 
 translates("_npi_broadcast_to")(lambda a, x: _expanded(a, x, [-1 if size == -2 else size for size in a.shape]))
 translates("broadcast_axis")(lambda a, x: _along(a, x, a.axis, a.size))
 translates("Flatten")(lambda a, x: x.reshape(-1, 1) if x.known_rank in (0, 1) else x.flatten(1))
-translates("SwapAxis")(lambda a, x: x if a.dim1 == a.dim2 else x.transpose(a.dim1, a.dim2))
+translates("SwapAxis")(lambda a, x: _swapped(a, x, a.dim1, a.dim2))
 translates("expand_dims")(lambda a, x: x.unsqueeze(a.axis))
 translates("_np_moveaxis")(lambda a, x: x.movedim(one_or_all(a.source), one_or_all(a.destination)))
 translates("repeat")(lambda a, x: x.repeat_interleave(a.repeats, dim=a.axis))

@@ -108,3 +108,18 @@ def rnn(
         x = torch.cat(halves, 2)
         x = x if lengths is None else sequence_mask(x, lengths, 0)
     return [x, *map(torch.stack, zip(*finals))]
+
+
+def ctc_loss(
+    scores: Tensor,
+    labels: Tensor,
+    blank_last: bool = False,
+    steps: Tensor | None = None,
+    lengths: Tensor | None = None,
+) -> Tensor:
+    """The CTC loss of each sample. Labels end at 0, or at -1 if the blank is last."""
+    blank, padding = (scores.shape[2] - 1, -1) if blank_last else (0, 0)
+    lengths = (labels != padding).cumprod(1).sum(1) if lengths is None else lengths
+    steps = torch.full_like(lengths, scores.shape[0]) if steps is None else steps
+    given = scores.log_softmax(2), labels.long().clamp(min=0), steps.long()
+    return F.ctc_loss(*given, lengths.long(), blank, "none", zero_infinity=True)

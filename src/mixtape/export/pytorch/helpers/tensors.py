@@ -53,7 +53,7 @@ def scale_gradient(x: Tensor, factor: float) -> Tensor:
 
 def sort_order(x: Tensor, dim: int, descending: bool = False) -> Tensor:
     """``argsort``, in which equal values keep their order."""
-    if torch.jit.is_tracing():  # ONNX has no such option, and is always stable
+    if torch.onnx.is_in_onnx_export():  # which has no such option, and is stable
         return x.sort(dim, descending).indices
     return x.argsort(dim=dim, descending=descending, stable=True)
 

@@ -11,7 +11,7 @@ from mixtape.export.pytorch.text import layout
 from mixtape.export.pytorch.text.expressions import Expr, Variable, self_
 from mixtape.export.pytorch.text.names import RESERVED, Names
 
-_SHORT_NAMES = "x", "y", "z"
+_SHORT_NAMES = "x", "y", "z", "u", "v", "w"
 _SHORT_LIFE = 14  # statements; a value that is kept for longer gets the name of its layer
 _LONGEST_NAME = 20
 _DEEPEST = 4  # calls in one line
