@@ -216,7 +216,7 @@ class Stub:
     def declare(self, name: str, function: Function, kind: str, result: str = "", first: str = "") -> str:
         """Write a function's line. ``first`` is "self" for a method, and "generic" for a member of ``F``."""
         *outer, source = wrappers(function)
-        op, home = operators_by_function().get(source), sys.modules[source.__module__]
+        op, home = operators_by_function().get(source), sys.modules[source.__globals__["__name__"]]
         if op:
             node, home = of_operator(op, source, kind), None
         else:

@@ -17,7 +17,10 @@ from mxnet.util import is_np_array, is_np_shape, np_array, np_shape, set_np_shap
 from mxnet.util import is_np_default_dtype, np_default_dtype, use_np_default_dtype
 
 # isort: split
-from mxnet import _deferred_compute, _private  # last, as that adds to the modules above
+from mxnet import _deferred_compute, _private  # these add to the modules above
+
+# isort: split
+from mxnet import _homes  # last, as it goes over all that they hold
 
 # MXNet's short names.
 nd, sym, np, npx, rnd = ndarray, symbol, numpy, numpy_extension, random

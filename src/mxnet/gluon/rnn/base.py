@@ -28,7 +28,7 @@ def make_states(infos: StateInfo, names: list[str], func: StateMaker | None, arg
     for info, name in zip(infos, names):
         given = {**(info or {}), **arguments}
         # mx.np's functions take neither a name nor a layout.
-        numpy = getattr(func, "__module__", "").startswith(("mxnet.numpy", "numpy"))
+        numpy = "numpy" in getattr(func, "__module__", "").split(".")
         given = (
             {key: value for key, value in given.items() if key != "__layout__"} if numpy else {"name": name, **given}
         )
