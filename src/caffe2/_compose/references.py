@@ -15,6 +15,9 @@ if TYPE_CHECKING:
     from caffe2._compose.net import Net
 
 
+on_new_operator: list[Callable[[caffe2_pb2.OperatorDef], object]] = []  # for immediate mode
+
+
 def check_operator(name: str) -> None:
     """Raise the AttributeError for a method that is no operator."""
     if name not in DEFINITIONS:
@@ -130,4 +133,6 @@ def CreateOperator(
     if (seed := kwargs.pop("random_seed", None)) is not None:
         op.device_option.random_seed = seed
     op.arg.extend([make_argument(key, value) for key, value in kwargs.items() if value is not None])
+    for hook in on_new_operator:
+        hook(op)
     return op

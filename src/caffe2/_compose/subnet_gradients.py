@@ -1,4 +1,4 @@
-"""The gradient of an If or While: one operator, which holds each of its nets' backward pass."""
+"""The gradient of an If, a While or a Do: one operator, which holds each of its nets' backward pass."""
 
 import copy
 from collections.abc import Collection, Sequence
@@ -48,21 +48,25 @@ def _backward_net(body: NetDef, slots: Sequence[str], live: Collection[int]) -> 
     return proto, [slot[name] for name in results]
 
 
+@GradientRegistry.RegisterGradient("Do")
 @GradientRegistry.RegisterGradient("If")
 @GradientRegistry.RegisterGradient("While")
 def _gradient(op: OperatorDef, output_grads: Sequence[Gradient]) -> tuple[Ops, list[Gradient]]:
     w, slots = Writer(op, output_grads), [*op.input, *op.output]
     given = {slots.index(name): w.grad(i) for i, name in enumerate(op.output) if w.output_grads[i] is not None}
-    bodies = [w.args.get(name, NetDef()) for name in _NETS[op.type]]
+    bodies = [NetDef(op=[op])] if op.type == "Do" else [w.args.get(name, NetDef()) for name in _NETS[op.type]]
     live = set(given)
     while True:  # in a loop, what one round reads the round before may have written
         nets, reached = zip(*[_backward_net(body, slots, live) for body in bodies])
         earlier, live = live, live.union(*reached)
-        if op.type == "If" or live == earlier:
+        if op.type != "While" or live == earlier:
             break
     if wanted := sorted(slot for slot in live if slot < len(op.input)):
         if not w.args.get("taped"):
-            op.output.append(_tapes.claim(f"_{op.output[0]}_tape"))
+            if op.type == "Do":  # whose net may have got outputs for its gradient
+                op.CopyFrom(bodies[0].op[0])
+            else:
+                op.output.append(_tapes.claim(f"_{op.output[0]}_tape"))
             op.arg.append(make_argument("taped", True))
         inputs, outputs = [op.output[-1], *given.values()], [w.result(slot) for slot in wanted]
         w.add(f"{op.type}Gradient", inputs, outputs, nets=nets, given=list(given), wanted=wanted)

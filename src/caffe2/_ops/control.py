@@ -4,12 +4,13 @@ For a gradient, an If or While gets a tape as its last output, on which it keeps
 """
 
 from collections.abc import Callable, Sequence
+from itertools import starmap
 from typing import TYPE_CHECKING, NamedTuple
 
 import torch
 from torch import Tensor
 
-from caffe2._base.protos import arguments
+from caffe2._base.protos import arguments, make_argument
 from caffe2._base.threads import check_still_wanted
 from caffe2._ops.operands import truth
 from caffe2._ops.registry import MANY, Given, Run, Site, define
@@ -148,7 +149,7 @@ def _zeros_like(value: object) -> Tensor | None:
     return torch.zeros_like(value) if isinstance(value, Tensor) else None
 
 
-@define("IfGradient", "WhileGradient", binds=True, inputs=(2, MANY), outputs=(1, MANY))
+@define("DoGradient", "IfGradient", "WhileGradient", binds=True, inputs=(2, MANY), outputs=(1, MANY))
 def _tape_gradient(site: Site, *, nets: Given[Sequence[NetDef]], given: Shape, wanted: Shape) -> Run:
     """A slot is a blob's first position among the forward operator's inputs and outputs."""
     backwards = [_round_gradient(site, net) for net in nets]
@@ -172,13 +173,24 @@ def _do(
     outer_blobs_idx: Shape = (),
     reuse_workspace: bool = False,
     copy_external_blobs: bool = False,
+    saved_fwd_blobs: tuple[str, ...] = (),
+    taped: bool = False,
 ) -> Run:
-    """Run a net that sees only the blobs bound to its names. The last input and output is a scope's blob."""
+    """Run a net that sees only the blobs bound to its names. The last input and output is a scope's blob.
+
+    For a gradient, that blob takes the tape.
+    """
     outer = list(dict.fromkeys([*site.inputs[:-1], *site.outputs[:-1]]))
     if len(inner_blobs) != len(outer_blobs_idx) or not all(0 <= index < len(outer) for index in outer_blobs_idx):
         raise MXValueError(f"{site.label}: outer_blobs_idx must give each of inner_blobs one of {len(outer)} blobs")
-    if reuse_workspace or copy_external_blobs:
-        raise MXValueError(f"{site.label}: reuse_workspace and copy_external_blobs are not supported")
+    if reuse_workspace or copy_external_blobs or saved_fwd_blobs:
+        raise MXValueError(f"{site.label}: reuse_workspace, copy_external_blobs and saved_fwd_blobs are not supported")
+    if taped:
+        args = {"net": net, "inner_blobs": inner_blobs, "outer_blobs_idx": outer_blobs_idx}
+        names = {"input": [x.name for x in site.inputs], "output": [x.name for x in site.outputs]}
+        whole = NetDef(op=[{"type": "Do", "arg": starmap(make_argument, args.items()), **names}])
+        begin, body = _bodies(site._replace(inputs=site.inputs[:-1]), [whole], taped)
+        return lambda: (begin(), body())
     inner = _empty_workspace(site)
     for name, index in zip(inner_blobs, outer_blobs_idx):
         inner.share(name, outer[index])

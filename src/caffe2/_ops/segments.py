@@ -4,7 +4,7 @@ A "Sparse" operator first picks its rows from a table, and a "Weighted" one scal
 """
 
 from collections.abc import Sequence
-from typing import Any
+from typing import Any, Literal
 
 import numpy as np
 import torch
@@ -210,7 +210,9 @@ def _front_gradient(w: Writer) -> None:
 
 
 @define("ReduceFrontWeightedSum", grad=_front_gradient)
-def _front_weighted_sum(x: Tensor, weights: Tensor, *, num_reduce_dim: int = 1) -> Tensor:
+def _front_weighted_sum(
+    x: Tensor, weights: Tensor, *, num_reduce_dim: int = 1, grad_on_weights: Literal[0] = 0
+) -> Tensor:
     """Sum over the first ``num_reduce_dim`` axes, with a weight for each row that those make."""
     return torch.tensordot(weights, x.flatten(0, num_reduce_dim - 1), 1)
 

@@ -5,12 +5,15 @@ from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
 from typing import Any
 
+from caffe2._base.protos import text
 from caffe2._compose.backward import Gradient
-from caffe2._compose.references import BlobName, Blobs, check_operator, listed, references
+from caffe2._compose.references import BlobName, Blobs, check_operator, listed
 from caffe2.proto.caffe2_pb2 import DeviceOption, NetDef
 from caffe2.python import core, scope
 from caffe2.python.modeling.initializers import ExternalInitializer, Initializer
 from caffe2.python.modeling.parameter_info import ParameterInfo, ParameterTags
+from caffe2.python.modeling.parameter_sharing import parameter_sharing_context
+from caffe2.python.optimizer_context import DEFAULT_OPTIM, OptimizerContext
 
 # Operators that models may add directly even with allow_not_known_ops off, as they make no parameters.
 _PLAIN_OPERATORS = frozenset(
@@ -89,13 +92,19 @@ class ModelHelper:
         tags: str | Iterable[str] | None = None,
     ) -> core.BlobReference:
         """Make a parameter, or return the one that has this name and shape."""
-        (name,) = references(param_name)
+        is_whole = isinstance(param_name, core.BlobReference)
+        name = core.BlobReference(
+            param_name if is_whole else parameter_sharing_context.get_parameter_name(text(param_name))
+        )
         if name in self._parameters_info:
             known = self._parameters_info[name]
             if list(known.shape or ()) != list(shape):
                 raise AssertionError(f"parameter {name} exists with shape {known.shape}, not {shape}")
             return known.blob
         info = self._parameters_info[name] = initializer.create_param(name, self.param_init_net, shape)
+        optimizers = OptimizerContext.current()
+        for key in filter(optimizers.has_optimizer, (DEFAULT_OPTIM, *listed(tags))):
+            info.optimizer = optimizers.get_optimizer(key)
         self.AddParameter(info.blob, tags)
         return info.blob
 
@@ -168,6 +177,12 @@ class ModelHelper:
         """Read a batch from a database in each run."""
         reader = self.CreateDB(f"dbreader_{db}", db, db_type, **kwargs)
         return self.net.TensorProtosDBInput(reader, blob_out, batch_size=batch_size)
+
+    def GetDevices(self) -> list[int]:
+        """List the devices of a model that ``data_parallel_model`` has built."""
+        if "_devices" not in vars(self):
+            raise AssertionError("this model has not been parallelized")
+        return self._devices
 
     def GetCompleteNet(self) -> core.Net:
         """Join the init net and the net."""

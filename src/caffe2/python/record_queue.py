@@ -26,8 +26,11 @@ class RecordQueue:
 
     def build(
         self, reader: dataio.Reader, process: Callable[..., Any] | None = None
-    ) -> tuple[dataio.Reader, core.ExecutionStep, schema.Field]:
-        """Return the queue's reader, the step that fills it, and the schema. Batches pass ``process(net, record)``."""
+    ) -> tuple[dataio.Reader, core.ExecutionStep, core.ExecutionStep, schema.Field]:
+        """Return the queue's reader, the steps that fill and close it, and the schema.
+
+        Batches pass ``process(net, record)``.
+        """
         steps = []
         for _ in range(self.num_threads):
             should_stop, record = reader.read_record(reading := core.Net("reader"))
@@ -36,4 +39,5 @@ class RecordQueue:
             queue_util.enqueue(writing, self.blobs_queue, record.field_blobs(), should_stop)
             steps.append(core.execution_step("producer", [reading, writing], should_stop_blob=should_stop))
         filling = core.execution_step("producers", steps, concurrent_substeps=True)
-        return self.reader, queue_util.close_queue(filling, self.blobs_queue), self.schema
+        (closing := core.Net("close")).CloseBlobsQueue(self.blobs_queue, [])
+        return self.reader, filling, core.execution_step("close", closing), self.schema

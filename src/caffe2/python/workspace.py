@@ -3,7 +3,7 @@
 import logging
 import os
 import threading
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from typing import Any, NamedTuple, TypeAlias
 
@@ -12,7 +12,7 @@ import torch
 
 from caffe2._base import protos, quantized, tensors
 from caffe2._compose import net as compose
-from caffe2._compose.references import BlobName, BlobReference
+from caffe2._compose.references import BlobName, BlobReference, on_new_operator
 from caffe2._compose.steps import ExecutionStep, Plan, get_net_name
 from caffe2._ops import DEFINITIONS
 from caffe2._runtime.executors import Net
@@ -32,6 +32,7 @@ logger = logging.getLogger(__name__)
 Predictor = C.Predictor
 CurrentWorkspace, SwitchWorkspace, Workspaces = C.current_workspace, C.switch_workspace, C.workspaces
 has_gpu_support, has_cuda_support, has_hip_support = C.has_gpu_support, C.has_cuda_support, C.has_hip_support
+is_asan = C.is_asan
 GpuDeviceType = caffe2_pb2.CUDA
 NumCudaDevices = NumGpuDevices = torch.cuda.device_count
 GetNameScope = scope.CurrentNameScope
@@ -303,3 +304,34 @@ def InferShapesAndTypes(
         dtype = tensors.dtype_of((blob_types or {}).get(name, caffe2_pb2.TensorProto.FLOAT))
         given[str(name)] = ValueType(dtype, tuple(shape), tuple(shape))
     return infer([op for net in nets for op in protos.parse(NetDef, net, "the net").op], given)
+
+
+# Immediate mode, in which each operator also runs as soon as it is made, in a workspace of its own.
+
+_IMMEDIATE = "_CAFFE2_IMMEDIATE"
+
+
+def _in_immediate(function: Callable[..., Any]) -> Callable[..., Any]:
+    return WorkspaceGuard(_IMMEDIATE)(function)  # type: ignore[operator]
+
+
+ImmediateBlobs, RunOperatorImmediate = _in_immediate(Blobs), _in_immediate(RunOperatorOnce)
+FetchImmediate, FeedImmediate = _in_immediate(FetchBlob), _in_immediate(FeedBlob)
+
+
+def IsImmediate() -> bool:
+    """Tell whether immediate mode is on."""
+    return RunOperatorImmediate in on_new_operator
+
+
+def StartImmediate(i_know: bool = False) -> None:
+    """Turn immediate mode on, with an empty workspace. ``i_know`` silenced a notice."""
+    StopImmediate()
+    on_new_operator.append(RunOperatorImmediate)
+
+
+def StopImmediate() -> None:
+    """Turn it off, and drop its blobs."""
+    if IsImmediate():
+        on_new_operator.remove(RunOperatorImmediate)
+        _in_immediate(ResetWorkspace)()

@@ -4,11 +4,28 @@ import argparse
 import json
 import subprocess
 import sys
+import threading
 
 import numpy as np
 import pytest
 
-from caffe2.python import brew, core, experiment_util, memonger, model_helper, net_drawer, utils, visualize, workspace
+from caffe2.python import (
+    brew,
+    checkpoint,
+    core,
+    data_workers,
+    experiment_util,
+    memonger,
+    model_helper,
+    net_drawer,
+    net_printer,
+    parallel_workers,
+    task,
+    utils,
+    visualize,
+    workspace,
+)
+from caffe2.python.functional import Functional
 
 
 @pytest.fixture
@@ -119,3 +136,61 @@ def test_debugging_passes_results_and_errors_on():
     assert divide(2) == 0.5
     with pytest.raises(ZeroDivisionError):
         divide(0)
+
+
+def test_chunks_become_batches():
+    net = core.Net("fed")
+
+    def fetch(number, size):
+        return [np.arange(6.0).reshape(3, 2), np.arange(3)]
+
+    workers = data_workers.init_data_input_workers(net, ["x", "y"], fetch, batch_size=4, max_buffered_batches=2)
+    workers.start()
+    for expected in ([0, 1, 2, 0], [1, 2, 0, 1]):
+        workspace.RunNetOnce(net)
+        assert workspace.FetchBlob("y").tolist() == expected == (workspace.FetchBlob("x")[:, 0] / 2).tolist()
+    assert workers.stop()
+
+
+def test_a_failed_worker_stops_its_group():
+    ended = threading.Event()
+    workers = parallel_workers.init_workers(lambda number: 1 / 0, shutdown_fun=ended.set)
+    workers.start()
+    assert ended.wait(10) and workers.stop()
+
+
+def test_operators_as_functions_and_at_once():
+    halves = Functional.Split(np.float32([1, 2]), axis=0, num_output=2)
+    assert (halves[0], halves["output_1"]) == (1, 2)
+    workspace.StartImmediate()
+    try:
+        workspace.FeedImmediate("x", np.float32([-1, 2]))
+        core.Net("eager").Relu("x", "y")
+        assert workspace.FetchImmediate("y").tolist() == [0, 2] and not workspace.Blobs()
+    finally:
+        workspace.StopImmediate()
+
+
+def test_printing_and_checking():
+    net = core.Net("printed")
+    net.Scale("x", "y", scale=2.0)
+    assert net_printer.to_string(core.execution_step("s", net, 3), c2_syntax=False).splitlines()[::2] == [
+        "with loop(3):",
+        "    y = Scale(x, scale=2.0)",
+    ]
+    with checkpoint.Job() as job:
+        task.Task(net)
+    assert ".Scale(['x'], ['y'], scale=2.0)" in net_printer.to_string(job)
+    with pytest.raises(AssertionError, match="Blob undefined: x"):
+        net_printer.analyze(job)
+
+
+def test_a_do_has_a_gradient():
+    net, body = core.Net("outer"), core.Net("inner")
+    body.Mul([body.Sqr("a", "square"), "a"], "b")
+    scope = net.CreateScope([], "scope")
+    net.Do(["x", scope], ["y", scope], net=body.Proto(), inner_blobs=["a", "b"], outer_blobs_idx=[0, 1])
+    grads = net.AddGradientOperators(["y"])
+    workspace.FeedBlob("x", np.float32([2]))
+    workspace.RunNetOnce(net)
+    assert workspace.FetchBlobs(["y", grads["x"]]) == [8, 12]

@@ -84,7 +84,7 @@ def test_a_text_file_through_a_record_queue(tmp_path):
     record, init = schema.Struct(("word", str), ("x", np.float32)), core.Net("init")
     target = Dataset(record.clone())
     target.init_empty(init)
-    reader, filling, _ = RecordQueue(record, num_threads=2).build(TextFileReader(init, str(tmp_path / "rows"), record))
+    reader, *filling, _ = RecordQueue(record, num_threads=2).build(TextFileReader(init, str(tmp_path / "rows"), record))
     should_stop, batch = reader.read_record(reading := core.Net("reading"))
     target.writer(init).write_record(writing := core.Net("writing"), batch)
     emptying = core.execution_step("emptying", [reading, writing], should_stop_blob=should_stop)

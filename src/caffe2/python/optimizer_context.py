@@ -1,0 +1,18 @@
+"""Optimizers by name, for the length of a ``with`` block."""
+
+from caffe2.python import context
+from caffe2.python.modifier_context import DEFAULT_MODIFIER, ModifierContext, UseModifierBase
+
+DEFAULT_OPTIM = DEFAULT_MODIFIER
+
+
+class OptimizerContext(ModifierContext, context.DefaultManaged):
+    """The names that are in force."""
+
+    has_optimizer, get_optimizer = ModifierContext._has_modifier, ModifierContext._get_modifier
+
+
+class UseOptimizer(UseModifierBase):
+    """Puts a dict of them in force for a block, or one as the default."""
+
+    _context_class = OptimizerContext

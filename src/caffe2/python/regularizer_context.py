@@ -1,0 +1,16 @@
+"""Regularizers by name, for the length of a ``with`` block."""
+
+from caffe2.python import context
+from caffe2.python.modifier_context import ModifierContext, UseModifierBase
+
+
+class RegularizerContext(ModifierContext, context.DefaultManaged):
+    """The names that are in force."""
+
+    has_regularizer, get_regularizer = ModifierContext._has_modifier, ModifierContext._get_modifier
+
+
+class UseRegularizer(UseModifierBase):
+    """Puts a dict of them in force for a block, or one as the default."""
+
+    _context_class = RegularizerContext
