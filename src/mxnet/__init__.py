@@ -4,7 +4,8 @@ import mixtape.ops as _registered  # first, as the namespaces below are filled f
 
 # isort: split
 from mixtape.core.mode import start_with_numpy as _start_with_numpy
-from mxnet import _dialect, _mirrors, amp, attribute, autograd, base, callback, context, contrib, cuda, device, dlpack
+from mxnet import _dialect, _help, _mirrors, amp, attribute, autograd, base, callback, context, contrib, cuda, device
+from mxnet import dlpack
 from mxnet import engine, error, executor, executor_manager, gluon, image, initializer, io, kvstore, libinfo, library
 from mxnet import log, lr_scheduler, metric, misc, model, module, monitor, name, ndarray, notebook, numpy
 from mxnet import numpy_extension, onnx, operator, optimizer, profiler, random, recordio, registry, rnn, rtc, runtime
@@ -27,4 +28,5 @@ nd, sym, np, npx, rnd = ndarray, symbol, numpy, numpy_extension, random
 img, init, kv, mod, mon, viz = image, initializer, kvstore, module, monitor, visualization
 
 __version__ = _dialect.dialect.version
+_help.complete_all()
 _start_with_numpy(_dialect.dialect.numpy_at_import)

@@ -38,7 +38,14 @@ def save_checkpoint(
     aux_params: Params,
     remove_amp_cast: bool = True,
 ) -> None:
-    """Save ``prefix-EPOCH.params`` and, unless the symbol is None, ``prefix-symbol.json``."""
+    """Save ``prefix-EPOCH.params`` and, unless the symbol is None, ``prefix-symbol.json``.
+
+    Example:
+        >>> import os
+        >>> mx.model.save_checkpoint("model", 3, mx.sym.var("w") * 2, {"w": mx.nd.ones(2)}, {})
+        >>> sorted(os.listdir())
+        ['model-0003.params', 'model-symbol.json']
+    """
     with together():
         write_params(checkpoint_path(prefix, epoch), arg_params, aux_params)
         if symbol is not None:
@@ -52,5 +59,13 @@ def load_params(prefix: PathLike, epoch: int) -> tuple[Params, Params]:
 
 
 def load_checkpoint(prefix: PathLike, epoch: int) -> tuple[symbols.Symbol, Params, Params]:
-    """Load a checkpoint's symbol, parameters and auxiliary states."""
+    """Load a checkpoint's symbol, parameters and auxiliary states.
+
+    Example:
+        >>> net = mx.sym.FullyConnected(mx.sym.var("data"), num_hidden=1, no_bias=True, name="fc")
+        >>> mx.model.save_checkpoint("model", 3, net, {"fc_weight": mx.nd.ones((1, 2))}, {})
+        >>> symbol, arg_params, aux_params = mx.model.load_checkpoint("model", 3)
+        >>> symbol.list_outputs(), arg_params["fc_weight"].asnumpy().tolist()
+        (['fc_output'], [[1.0, 1.0]])
+    """
     return symbols.load(f"{prefix}-symbol.json"), *load_params(prefix, epoch)

@@ -37,12 +37,38 @@ def _scope(**changes: bool) -> scope:
 
 
 def record(train_mode: bool = True) -> scope:
-    """In a ``with`` block, record operators for ``backward``, by default in training mode."""
+    """In a ``with`` block, record operators for ``backward``, by default in training mode.
+
+    Gradients reach the arrays on which ``attach_grad`` was called, and the parameters of blocks.
+
+    Example:
+        >>> x = mx.nd.array([1, 2])
+        >>> x.attach_grad()
+        >>> with mx.autograd.record():
+        ...     y = (x * x).sum()
+        >>> y.backward()
+        >>> x.grad.asnumpy().tolist()
+        [2.0, 4.0]
+    """
     return _scope(recording=True, training=bool(train_mode))
 
 
 def pause(train_mode: bool = False) -> scope:
-    """In a ``with`` block, record nothing, by default in predict mode."""
+    """In a ``with`` block, record nothing, by default in predict mode.
+
+    What is computed there is a constant to ``backward``.
+
+    Example:
+        >>> x = mx.nd.array([3])
+        >>> x.attach_grad()
+        >>> with mx.autograd.record():
+        ...     with mx.autograd.pause():
+        ...         factor = x * 2
+        ...     y = x * factor
+        >>> y.backward()
+        >>> x.grad.asnumpy().tolist()
+        [6.0]
+    """
     return _scope(recording=False, training=bool(train_mode))
 
 
@@ -63,7 +89,14 @@ def is_recording() -> bool:
 
 
 def is_training() -> bool:
-    """Tell whether this thread is in training mode."""
+    """Tell whether this thread is in training mode.
+
+    Example:
+        >>> with mx.autograd.record():
+        ...     inside = mx.autograd.is_training()
+        >>> inside, mx.autograd.is_training()
+        (True, False)
+    """
     _consulted()
     return mode.training
 
@@ -94,7 +127,17 @@ def _heads(heads: Arrays, head_grads: HeadGrads) -> tuple[list[NDArray], list[ND
 
 
 def backward(heads: Arrays, head_grads: HeadGrads = None, retain_graph: bool = False, train_mode: bool = True) -> None:
-    """Deliver the heads' gradient to the variables that they were computed from. A head's own defaults to ones."""
+    """Deliver the heads' gradient to the variables that they were computed from. A head's own defaults to ones.
+
+    Example:
+        >>> x = mx.nd.array([1, 2])
+        >>> x.attach_grad()
+        >>> with mx.autograd.record():
+        ...     heads = [x * x, 10 * x]
+        >>> mx.autograd.backward(heads)
+        >>> x.grad.asnumpy().tolist()
+        [12.0, 14.0]
+    """
     with scope(training=bool(train_mode), recording=False):
         tape.backward(*_heads(heads, head_grads), retain_graph)
 
@@ -126,21 +169,88 @@ class Function:
     """A computation with a gradient of its own: define ``forward`` and ``backward``. Call an instance once.
 
     A ``backward`` that is written in array operations can itself be differentiated.
+
+    It works on arrays, also in a hybridized block. To use symbols, or to export the block, write a ``CustomOp``.
+
+    Example:
+        >>> class RoundThrough(mx.autograd.Function):
+        ...     def forward(self, x):
+        ...         return x.round()
+        ...     def backward(self, dy):
+        ...         return dy  # as if nothing had been rounded
+        >>> x = mx.nd.array([0.25, 1.75])
+        >>> x.attach_grad()
+        >>> with mx.autograd.record():
+        ...     y = RoundThrough()(x)
+        >>> y.backward()
+        >>> y.asnumpy().tolist(), x.grad.asnumpy().tolist()
+        ([0.0, 2.0], [1.0, 1.0])
     """
 
     saved_tensors: tuple[Any, ...] = ()
     _used = False
 
     def save_for_backward(self, *args: Any) -> None:
-        """Keep values for ``backward``, as ``saved_tensors``."""
+        """Keep values for ``backward``, as ``saved_tensors``.
+
+        Args:
+            *args: The values, which ``saved_tensors`` then holds as a tuple.
+
+        Example:
+            >>> class Square(mx.autograd.Function):
+            ...     def forward(self, x):
+            ...         self.save_for_backward(x)
+            ...         return x * x
+            ...     def backward(self, dy):
+            ...         (x,) = self.saved_tensors
+            ...         return 2 * x * dy
+            >>> x = mx.nd.array([3])
+            >>> x.attach_grad()
+            >>> with mx.autograd.record():
+            ...     y = Square()(x)
+            >>> y.backward()
+            >>> x.grad.asnumpy().tolist()
+            [6.0]
+        """
         self.saved_tensors = args
 
     def forward(self, *inputs: Any) -> Any:
-        """Return an array, or a tuple of them. Nothing is recorded in here."""
+        """Return an array, or a tuple of them. Nothing is recorded in here.
+
+        Args:
+            *inputs: What the instance was called with.
+
+        Example:
+            >>> class Both(mx.autograd.Function):
+            ...     def forward(self, a, b):
+            ...         return a + b, a - b
+            >>> [y.asnumpy().tolist() for y in Both()(mx.nd.array([3]), mx.nd.array([1]))]
+            [[4.0], [2.0]]
+        """
         raise NotImplementedError("a Function must define forward")
 
     def backward(self, *output_grads: Any) -> Any:
-        """Given a gradient for each output, return one for each array input."""
+        """Given a gradient for each output, return one for each array input.
+
+        Each has the shape of its input.
+
+        Args:
+            *output_grads: The gradient of the final result with respect to each output, in that output's shape.
+
+        Example:
+            >>> class Reversed(mx.autograd.Function):
+            ...     def forward(self, x):
+            ...         return x.copy()
+            ...     def backward(self, dy):
+            ...         return -dy
+            >>> x = mx.nd.array([3])
+            >>> x.attach_grad()
+            >>> with mx.autograd.record():
+            ...     y = Reversed()(x)
+            >>> y.backward()
+            >>> x.grad.asnumpy().tolist()
+            [-1.0]
+        """
         raise NotImplementedError("a Function must define backward")
 
     def __call__(self, *inputs: Any) -> Any:

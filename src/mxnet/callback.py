@@ -11,7 +11,17 @@ from mxnet._checkpoints import save_checkpoint
 
 
 class BatchEndParam(NamedTuple):
-    """What a callback gets after a batch."""
+    """What a callback gets after a batch.
+
+    Args:
+        epoch, nbatch: The numbers of the epoch, and of the batch within it, from 0.
+        eval_metric: The metric so far, or None.
+        locals: The local variables of the loop that calls.
+
+    Example:
+        >>> mx.model.BatchEndParam(epoch=0, nbatch=7, eval_metric=None, locals=None).nbatch
+        7
+    """
 
     epoch: int
     nbatch: int
@@ -30,7 +40,17 @@ def every(period: int, save: Callable[..., None]) -> Callable[..., None]:
 
 
 def do_checkpoint(prefix: PathLike, period: int = 1) -> Callable[..., None]:
-    """Save a checkpoint every ``period`` epochs."""
+    """Save a checkpoint every ``period`` epochs.
+
+    It returns a function for ``fit``'s ``epoch_end_callback``. The files count the epochs that are done.
+
+    Example:
+        >>> import os
+        >>> save = mx.callback.do_checkpoint("model")
+        >>> save(0, mx.sym.var("w") * 2, {"w": mx.nd.ones(2)}, {})
+        >>> sorted(os.listdir())
+        ['model-0001.params', 'model-symbol.json']
+    """
     return every(period, lambda *checkpoint: save_checkpoint(prefix, *checkpoint))
 
 
@@ -61,7 +81,22 @@ def log_train_metric(period: int, auto_reset: bool = False) -> Callable[[BatchEn
 
 
 class Speedometer:
-    """Logs the speed and the metric every ``frequent`` batches. With ``auto_reset``, the metric is of those alone."""
+    """Logs the speed and the metric every ``frequent`` batches. With ``auto_reset``, the metric is of those alone.
+
+    It logs at the level INFO, which ``logging.basicConfig(level=logging.INFO)`` shows.
+
+    Args:
+        frequent: The number of batches between lines.
+        auto_reset: Whether the metric starts afresh after each line.
+
+    Example:
+        >>> meter, metric = mx.callback.Speedometer(batch_size=32, frequent=2), mx.metric.Loss()
+        >>> for batch in range(3):  # as fit(..., batch_end_callback=meter) does
+        ...     metric.update(None, mx.nd.ones(1))
+        ...     meter(mx.model.BatchEndParam(0, batch, metric, None))
+        >>> metric.num_inst  # it has logged, and reset the metric
+        0
+    """
 
     def __init__(self, batch_size: int, frequent: int = 50, auto_reset: bool = True) -> None:
         self.batch_size, self.frequent, self.auto_reset = batch_size, frequent, auto_reset

@@ -16,7 +16,13 @@ if TYPE_CHECKING:  # every context is of both classes
 else:
 
     class Context(_engine.Context, public=True):  # GluonTS loads a context only under this module's name
-        """A device, such as ``cpu(0)`` or ``gpu(1)``. In a ``with`` block it is this thread's default."""
+        """A device, such as ``cpu(0)`` or ``gpu(1)``. In a ``with`` block it is this thread's default.
+
+        Example:
+            >>> with mx.Context("cpu", 1):
+            ...     mx.nd.zeros(2).context
+            cpu(1)
+        """
 
 
 Device = Context
@@ -24,7 +30,12 @@ current_device = current_context
 
 
 def cpu(device_id: int = 0) -> Context:
-    """The CPU. Contexts with different ids count as different devices, and use the same cores."""
+    """The CPU. Contexts with different ids count as different devices, and use the same cores.
+
+    Example:
+        >>> mx.nd.zeros(2, ctx=mx.cpu(1)).context
+        cpu(1)
+    """
     return Context("cpu", device_id)
 
 
@@ -39,7 +50,14 @@ def cpu_shared(device_id: int = 0) -> Context:
 
 
 def gpu(device_id: int = 0) -> Context:
-    """A CUDA device or, on a Mac, Apple's GPU."""
+    """A CUDA device or, on a Mac, Apple's GPU.
+
+    Naming one needs no GPU; making an array there does.
+
+    Example:
+        >>> mx.gpu(1).device_type, mx.gpu(1).device_id
+        ('gpu', 1)
+    """
     return Context("gpu", device_id)
 
 

@@ -82,7 +82,20 @@ _BY_ENDING = {
 
 
 class Initializer:
-    """The base class. A subclass writes ``_init_weight(name, array)``, and passes its arguments on for ``dumps``."""
+    """The base class. A subclass writes ``_init_weight(name, array)``, and passes its arguments on for ``dumps``.
+
+    Calling one with an ``InitDesc`` and an array fills the array, in a way that the end of the name chooses: a
+    ``weight`` by ``_init_weight``, a ``bias`` or ``beta`` with zeros, and a ``gamma`` with ones.
+
+    Example:
+        >>> class Sevens(mx.init.Initializer):
+        ...     def _init_weight(self, name, array):
+        ...         array[:] = 7
+        >>> net = mx.gluon.nn.Dense(1, in_units=2)
+        >>> net.initialize(Sevens())
+        >>> net.weight.data().asnumpy().tolist()
+        [[7.0, 7.0]]
+    """
 
     # Defaults for subclasses that never call __init__.
     _kwargs: Mapping[str, Any] = {}
@@ -235,7 +248,14 @@ class _OfFields(Initializer):
 @register
 @alias("zeros")
 class Zero(Initializer):
-    """All zeros."""
+    """All zeros.
+
+    Example:
+        >>> weight = mx.nd.ones(2)
+        >>> mx.init.Zero()(mx.init.InitDesc("weight"), weight)
+        >>> weight.asnumpy().tolist()
+        [0.0, 0.0]
+    """
 
     _init_weight = Initializer._init_zero
 
@@ -251,7 +271,14 @@ class One(Initializer):
 @register
 @dataclass(eq=False, repr=False)
 class Constant(_OfFields):
-    """A number, or an array that broadcasts to the parameter's shape."""
+    """A number, or an array that broadcasts to the parameter's shape.
+
+    Example:
+        >>> weight = mx.nd.empty((2, 2))
+        >>> mx.init.Constant([1, 2])(mx.init.InitDesc("weight"), weight)
+        >>> weight.asnumpy().tolist()
+        [[1.0, 2.0], [1.0, 2.0]]
+    """
 
     value: ArrayLike
 
@@ -268,7 +295,17 @@ class Constant(_OfFields):
 @register
 @dataclass(eq=False, repr=False)
 class Uniform(_OfFields):
-    """Uniform between ``-scale`` and ``scale``."""
+    """Uniform between ``-scale`` and ``scale``.
+
+    Args:
+        scale: The largest magnitude.
+
+    Example:
+        >>> weight = mx.nd.empty((200, 200))
+        >>> mx.init.Uniform(0.5)(mx.init.InitDesc("weight"), weight)
+        >>> round(float(weight.asnumpy().max()), 2)
+        0.5
+    """
 
     scale: float = 0.07
 
@@ -279,7 +316,17 @@ class Uniform(_OfFields):
 @register
 @dataclass(eq=False, repr=False)
 class Normal(_OfFields):
-    """Normal, with mean 0 and standard deviation ``sigma``."""
+    """Normal, with mean 0 and standard deviation ``sigma``.
+
+    Args:
+        sigma: The standard deviation.
+
+    Example:
+        >>> weight = mx.nd.empty((200, 200))
+        >>> mx.init.Normal(0.5)(mx.init.InitDesc("weight"), weight)
+        >>> round(float(weight.asnumpy().std()), 1)
+        0.5
+    """
 
     sigma: float = 0.01
 
@@ -307,6 +354,15 @@ class Xavier(Initializer):
     """Random values whose bound, or deviation if ``gaussian``, is ``sqrt(magnitude / fan)`` (Glorot and Bengio, 2010).
 
     The fan counts a unit's inputs (``in``), its outputs (``out``), or the mean of both (``avg``).
+
+    Args:
+        magnitude: The numerator under that root.
+
+    Example:
+        >>> weight = mx.nd.empty((200, 48))
+        >>> mx.init.Xavier(factor_type="in")(mx.init.InitDesc("weight"), weight)
+        >>> round(float(weight.asnumpy().max()), 2)  # sqrt(3 / 48)
+        0.25
     """
 
     def __init__(self, rnd_type: str = "uniform", factor_type: str = "avg", magnitude: float = 3) -> None:
@@ -326,7 +382,19 @@ class Xavier(Initializer):
 
 @register
 class MSRAPrelu(Xavier):
-    """Xavier's Gaussian form, scaled for rectifiers that have ``slope`` below zero (He et al., 2015)."""
+    """Xavier's Gaussian form, scaled for rectifiers that have ``slope`` below zero (He et al., 2015).
+
+    The deviation is ``sqrt(2 / (1 + slope ** 2) / fan)``.
+
+    Args:
+        slope: The slope of the rectifiers below zero.
+
+    Example:
+        >>> weight = mx.nd.empty((200, 200))
+        >>> mx.init.MSRAPrelu(slope=0)(mx.init.InitDesc("weight"), weight)
+        >>> round(float(weight.asnumpy().std()), 2)  # sqrt(2 / 200)
+        0.1
+    """
 
     def __init__(self, factor_type: str = "avg", slope: float = 0.25) -> None:
         super().__init__("gaussian", factor_type, 2 / (1 + slope**2))

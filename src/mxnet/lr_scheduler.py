@@ -46,7 +46,17 @@ class LRScheduler:
 
 
 class FactorScheduler(LRScheduler):
-    """Multiply the rate by ``factor`` after every ``step`` updates, down to ``stop_factor_lr``."""
+    """Multiply the rate by ``factor`` after every ``step`` updates, down to ``stop_factor_lr``.
+
+    Args:
+        step, factor: The number of updates between changes, and what each multiplies the rate by.
+        stop_factor_lr: The least rate.
+
+    Example:
+        >>> schedule = mx.lr_scheduler.FactorScheduler(step=10, factor=0.5, base_lr=1.0)
+        >>> [schedule(update) for update in (10, 11, 21)]
+        [1.0, 0.5, 0.25]
+    """
 
     def __init__(
         self,
@@ -71,7 +81,17 @@ class FactorScheduler(LRScheduler):
 
 
 class MultiFactorScheduler(LRScheduler):
-    """Multiply the rate by ``factor`` after each of the updates in ``step``."""
+    """Multiply the rate by ``factor`` after each of the updates in ``step``.
+
+    Args:
+        step: A rising list of numbers of updates.
+        factor: What each change multiplies the rate by.
+
+    Example:
+        >>> schedule = mx.lr_scheduler.MultiFactorScheduler(step=[10, 50], factor=0.5, base_lr=1.0)
+        >>> [schedule(update) for update in (10, 11, 51)]
+        [1.0, 0.5, 0.25]
+    """
 
     def __init__(
         self,

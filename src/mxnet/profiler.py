@@ -78,7 +78,15 @@ def set_config(profile_process: str = "worker", **kwargs: Any) -> None:
 
 
 def set_state(state: str = "stop", profile_process: str = "worker") -> None:
-    """Start recording with ``"run"``, or end with ``"stop"``."""
+    """Start recording with ``"run"``, or end with ``"stop"``.
+
+    Example:
+        >>> mx.profiler.set_state("run")
+        >>> _ = mx.nd.dot(mx.nd.ones((2, 2)), mx.nd.ones((2, 2)))
+        >>> mx.profiler.set_state("stop")
+        >>> "dot" in mx.profiler.dumps(reset=True)
+        True
+    """
     _check_process(profile_process)
     if state not in ("run", "stop"):
         raise MXValueError(f"the state must be 'run' or 'stop', not {state!r}")

@@ -10,7 +10,15 @@ from mxnet.ndarray.random import *  # noqa: F403
 
 
 def seed(seed_state: int, ctx: Context | str = "all", *, device: Context | str | None = None) -> None:
-    """Seed the generator of one context, or of all. Each GPU gets a sequence of its own, unless it is named."""
+    """Seed the generator of one context, or of all. Each GPU gets a sequence of its own, unless it is named.
+
+    Example:
+        >>> mx.random.seed(7)
+        >>> first = mx.nd.random.uniform(shape=3)
+        >>> mx.random.seed(7)
+        >>> (mx.nd.random.uniform(shape=3) == first).asnumpy().tolist()
+        [1.0, 1.0, 1.0]
+    """
     if not isinstance(seed_state, numbers.Integral):
         raise ValueError(f"seed_state must be an integer, not {seed_state!r}")
     state, where = int(seed_state) % 2**63, device or ctx

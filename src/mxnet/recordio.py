@@ -16,7 +16,17 @@ from mxnet.ndarray._feeding import host
 
 
 class IRHeader(NamedTuple):
-    """An image's label and ids. ``flag`` is the label's length, or 0 if the label is a number."""
+    """An image's label and ids. ``flag`` is the label's length, or 0 if the label is a number.
+
+    Args:
+        flag: The label's length, which ``pack`` fills in.
+        label: A number, or a sequence of them.
+        id, id2: Two integers that name the image. The second is mostly 0.
+
+    Example:
+        >>> mx.recordio.IRHeader(flag=0, label=7, id=42, id2=0).label
+        7
+    """
 
     flag: int
     label: Any
@@ -123,7 +133,16 @@ class _SeekingRecordIO(MXRecordIO):
 
 
 class MXIndexedRecordIO(_SeekingRecordIO):
-    """A file of records with an index, by which they are read in any order, from any thread."""
+    """A file of records with an index, by which they are read in any order, from any thread.
+
+    Example:
+        >>> records = mx.recordio.MXIndexedRecordIO("data.idx", "data.rec", "w")
+        >>> records.write_idx(5, b"five")
+        >>> records.write_idx(9, b"nine")
+        >>> records.close()
+        >>> mx.recordio.MXIndexedRecordIO("data.idx", "data.rec", "r").read_idx(9)
+        b'nine'
+    """
 
     def __init__(self, idx_path: PathLike, uri: PathLike, flag: str, key_type: Callable[..., Hashable] = int) -> None:
         self.idx_path, self.key_type = os.fspath(idx_path), key_type
@@ -179,13 +198,24 @@ class _Examples(MXIndexedRecordIO):
 
 
 def pack(header: Any, s: bytes) -> bytes:
-    """Make a record of an IRHeader and some bytes. A whole label that float32 cannot hold is refused."""
+    """Make a record of an IRHeader and some bytes. A whole label that float32 cannot hold is refused.
+
+    Example:
+        >>> len(mx.recordio.pack(mx.recordio.IRHeader(0, 7, 42, 0), b"pixels"))  # the header takes 24 bytes
+        30
+    """
     _, label, first_id, second_id = header
     return recordio.pack(host(label), first_id, second_id, bytes(memoryview(s)))
 
 
 def unpack(s: bytes) -> tuple[IRHeader, bytes]:
-    """Split a record into its IRHeader and the rest."""
+    """Split a record into its IRHeader and the rest.
+
+    Example:
+        >>> header, content = mx.recordio.unpack(mx.recordio.pack(mx.recordio.IRHeader(0, 7, 42, 0), b"pixels"))
+        >>> header.label, header.id, content
+        (7.0, 42, b'pixels')
+    """
     *header, content = recordio.unpack(s)
     return IRHeader(*header), content
 

@@ -56,7 +56,23 @@ def set_np_default_dtype(is_np_default_dtype: bool = True) -> bool:
 
 
 def set_np(shape: bool = True, array: bool = True, dtype: bool = False) -> None:
-    """Switch NumPy's shapes, arrays and default dtype on or off."""
+    """Switch NumPy's shapes, arrays and default dtype on or off.
+
+    It holds for this thread, until ``reset_np``.
+
+    Args:
+        shape: Whether arrays may have no dimensions, or a size of 0. An unknown size is then -1.
+        array: Whether Gluon's parameters and loaders give ``mx.np`` arrays. It needs ``shape``.
+        dtype: Whether ``mx.np``'s default type is float64, and not float32.
+
+    Example:
+        >>> mx.npx.set_np()
+        >>> net = mx.gluon.nn.Dense(2, in_units=3)
+        >>> net.initialize()
+        >>> type(net.weight.data()) is mx.np.ndarray
+        True
+        >>> mx.npx.reset_np()
+    """
     if array and not shape:
         raise ValueError("NumPy's arrays need its shapes: shape must be true if array is")
     switch(np_shape=bool(shape), np_array=bool(array), np_default_dtype=bool(dtype))

@@ -328,6 +328,28 @@ class Net(functions.Owner):
         writes those of the inputs at ``grad_input_indices``; by default, all. With ``pass_workspace``, both get the
         workspace too. Either may be ``(builder, args, kwargs)``, which makes the function when the net is created
         and, unlike a plain function, is saved with the net.
+
+        Args:
+            f: A function of two lists of tensors. It reads an input's NumPy ``data``, and gives an output its values by
+                ``feed``, or by ``reshape`` and a write to ``data``.
+            grad_f: A function of the same form, for the gradient; without one the operator has none.
+            python_func_type: A class that is made from ``f``, and whose ``forward`` and ``backward`` take the place of
+                the two.
+            pass_workspace: Whether the workspace is a third argument.
+            grad_output_indices, grad_input_indices: The outputs whose gradients ``grad_f`` reads, and the inputs whose
+                it writes.
+
+        Example:
+            >>> import numpy
+            >>> from caffe2.python import core, workspace
+            >>> def double(inputs, outputs):
+            ...     outputs[0].feed(2 * inputs[0].data)
+            >>> net = core.Net("doubling")
+            >>> y = net.Python(double)(["x"], ["y"])
+            >>> _ = workspace.FeedBlob("x", numpy.float32([1, 2]))
+            >>> _ = workspace.RunNetOnce(net)
+            >>> workspace.FetchBlob(y).tolist()
+            [2.0, 4.0]
         """
         indices = {"grad_output_indices": grad_output_indices or [], "grad_input_indices": grad_input_indices or []}
         args: dict[str, Any] = indices | python.arguments_for(f, grad_f, python_func_type, pass_workspace, self._net.op)

@@ -28,7 +28,13 @@ def uses_mps() -> bool:
 
 
 def num_gpus() -> int:
-    """Count the usable GPUs: CUDA's or, where there are none, Apple's."""
+    """Count the usable GPUs: CUDA's or, where there are none, Apple's.
+
+    Example:
+        >>> contexts = [mx.gpu(i) for i in range(mx.context.num_gpus())] or [mx.cpu()]
+        >>> mx.nd.ones(2, ctx=contexts[0]).sum().asnumpy().tolist()
+        [2.0]
+    """
     return torch.cuda.device_count() or int(uses_mps())
 
 

@@ -36,7 +36,17 @@ _ACTIVATIONS: dict[ActType, Callable[[Tensor], Tensor]] = {
     monitored_as=["input0"],
 )
 def activation(data: Tensor, *, act_type: ActType) -> Tensor:
-    """Apply the function ``act_type`` to each element. "softrelu" is ``log(1 + exp(x))``."""
+    """Apply the function ``act_type`` to each element. "softrelu" is ``log(1 + exp(x))``.
+
+    "relu" is ``max(x, 0)``, "sigmoid" ``1 / (1 + exp(-x))``, and "softsign" ``x / (1 + abs(x))``. The shape stays.
+
+    Args:
+        act_type: The function.
+
+    Example:
+        >>> mx.nd.Activation(mx.nd.array([-2, 0, 3]), act_type="relu").asnumpy().tolist()
+        [0.0, 0.0, 3.0]
+    """
     return _ACTIVATIONS[act_type](data)
 
 
@@ -73,6 +83,16 @@ def leaky_relu(
 
     There, "leaky" is ``slope * x``, "elu" is ``slope * (exp(x) - 1)``, and "prelu" is ``gamma * x`` with a gamma for
     each channel. "rrelu" draws each slope between the bounds in training, and takes their middle in prediction.
+
+    Args:
+        gamma: For "prelu", the learned slopes: one for each position along axis 1.
+        act_type: The function.
+        slope: The factor below zero, for "leaky" and "elu".
+        lower_bound, upper_bound: The range of the slopes for "rrelu".
+
+    Example:
+        >>> mx.nd.LeakyReLU(mx.nd.array([-2, 3]), slope=0.5).asnumpy().tolist()
+        [-1.0, 3.0]
     """
     if act_type == "leaky":
         return functional.leaky_relu(data, slope)
@@ -101,6 +121,20 @@ def dropout(
     """In training, or "always", zero each element with probability ``p`` and scale the rest by ``1 / (1 - p)``.
 
     All positions along ``axes`` share one choice.
+
+    Otherwise the result is the input, so its mean is the same in both modes.
+
+    Args:
+        p: The share of the elements to drop.
+        mode: When to drop.
+        axes: The axes along which the mask is broadcast, such as ``(2, 3)`` to drop whole channels of images.
+
+    Example:
+        >>> mx.nd.Dropout(mx.nd.ones(2), p=0.5).asnumpy().tolist()  # not in training
+        [1.0, 1.0]
+        >>> with mx.autograd.train_mode():
+        ...     sorted(set(mx.nd.Dropout(mx.nd.ones(200), p=0.5).asnumpy().tolist()))
+        [0.0, 2.0]
     """
     if not 0 <= p <= 1:
         raise ValueError(f"p must lie in [0, 1], not {p}")

@@ -12,6 +12,7 @@ from torch import Tensor
 
 from mixtape.core.attributes import Attrs, Scalar
 from mixtape.core.dtypes import constant
+from mixtape.core.examples import on_values
 from mixtape.core.registry import Operator, Options, operator
 from mixtape.core.rules import (
     CanonicalRule,
@@ -29,6 +30,33 @@ Binary = Callable[[Tensor, Tensor], Tensor]
 
 # By the broadcasting operator's name: the bare function, which arrays call directly when nothing is observing.
 FUNCTIONS: dict[str, Binary] = {}
+# For the help: what each gives for the column [[2], [8]] and the row [[2, 4]].
+_EXAMPLES = {
+    "broadcast_add": [[4.0, 6.0], [10.0, 12.0]],
+    "broadcast_sub": [[0.0, -2.0], [6.0, 4.0]],
+    "broadcast_mul": [[4.0, 8.0], [16.0, 32.0]],
+    "broadcast_div": [[1.0, 0.5], [4.0, 2.0]],
+    "broadcast_maximum": [[2.0, 4.0], [8.0, 8.0]],
+    "broadcast_minimum": [[2.0, 2.0], [2.0, 4.0]],
+    "broadcast_greater": [[0.0, 0.0], [1.0, 1.0]],
+    "broadcast_lesser": [[0.0, 1.0], [0.0, 0.0]],
+}
+_OTHER_EXAMPLES = {
+    "broadcast_logical_or": on_values("nd.broadcast_logical_or", [0, 5], [0], gives=[0.0, 1.0]),
+    "elemwise_add": on_values("nd.elemwise_add", [1, 2], [10, 20], gives=[11.0, 22.0]),
+    "elemwise_mul": on_values("nd.elemwise_mul", [1, 2], [10, 20], gives=[10.0, 40.0]),
+}
+_BROADCASTING = """
+
+The shapes are lined up from the right, and an axis of size 1 is repeated to match the other operand's. Both operands
+have one type, which is the result's too; true and false are 1 and 0."""
+
+
+def _example(names: str) -> str:
+    name = names.split()[0]
+    if name in _EXAMPLES:
+        return on_values(f"nd.{name}", [[2], [8]], [[2, 4]], gives=_EXAMPLES[name])
+    return _OTHER_EXAMPLES.get(name, "")
 
 
 def _with_float(names: str) -> CanonicalRule:
@@ -61,13 +89,15 @@ def _define(
     def doc(left: str, right: str, detail: str = "") -> str:
         return f"``{formula.format(left, right)}``, elementwise{detail}."
 
-    @on_arrays(*broadcast.split(), doc=doc("lhs", "rhs", ", with broadcasting"), shapes=broadcast_shape)
+    broadcast_doc = doc("lhs", "rhs", ", with broadcasting") + _BROADCASTING + _example(broadcast)
+
+    @on_arrays(*broadcast.split(), doc=broadcast_doc, shapes=broadcast_shape)
     def broadcasting(lhs: Tensor, rhs: Tensor) -> Tensor:
         if lhs.dtype is not rhs.dtype:
             check_same_dtype(lhs, rhs)
         return function(lhs, rhs)
 
-    equal_doc = doc("lhs", "rhs", ", for arrays of one shape")
+    equal_doc = doc("lhs", "rhs", ", for arrays of one shape") + _example(equal)
 
     @on_arrays(*equal.split(), doc=equal_doc, shapes=same_shape, checked_form_of=broadcasting.name)
     def same_shaped(lhs: Tensor, rhs: Tensor) -> Tensor:
@@ -169,7 +199,12 @@ def _as_addition(attrs: Attrs, inputs: Sequence[ValueType]) -> Spelling | None:
 
 @operator("add_n", "ElementWiseSum", "_npx_add_n", shapes=same_shape, types=one_type, canonical=_as_addition)
 def add_n(*args: Tensor) -> Tensor:
-    """Add any number of arrays of one shape."""
+    """Add any number of arrays of one shape.
+
+    Example:
+        >>> mx.nd.add_n(mx.nd.array([1, 2]), mx.nd.array([10, 20]), mx.nd.array([100, 200])).asnumpy().tolist()
+        [111.0, 222.0]
+    """
     if not args or any(array.shape != args[0].shape for array in args):
         raise ValueError("it needs one or more arrays of equal shape")
     check_same_dtype(*args)

@@ -122,6 +122,23 @@ def box_nms(
 
     Only the ``topk`` best above ``valid_thresh`` that are not background take part. If there is an ``id_index``,
     classes do not suppress each other unless ``force_suppress``.
+
+    The result has the input's shape.
+
+    Args:
+        data: Of shape (..., detections, fields), where the fields hold a score, a box and perhaps a class.
+        overlap_thresh: The intersection over union above which the worse box is dropped.
+        valid_thresh: The score that a detection must exceed.
+        topk: How many of the best take part; -1 for all.
+        coord_start, score_index, id_index: Which field starts the box, holds the score, and holds the class (-1 for
+            none).
+        background_id: A class to leave out, or -1.
+        force_suppress: Whether boxes of different classes suppress each other too.
+
+    Example:
+        >>> rows = mx.nd.array([[0, 0.5, 0, 0, 2, 2], [0, 0.75, 0, 0, 2, 3], [0, 0.25, 5, 5, 6, 6]])
+        >>> mx.nd.contrib.box_nms(rows)[:, 1].asnumpy().tolist()  # the scores
+        [0.75, 0.25, -1.0]
     """
     if data.ndim < 2 or not 0 <= coord_start <= data.shape[-1] - 4:
         raise ValueError("data must have shape (..., boxes, fields), with four coordinates from coord_start")
@@ -196,7 +213,14 @@ def decode(codes: Tensor, anchors: Tensor, format: Format = "corner") -> Tensor:
 def box_encode(
     samples: Tensor, matches: Tensor, anchors: Tensor, refs: Tensor, means: Tensor, stds: Tensor
 ) -> tuple[Tensor, Tensor]:
-    """Standardized regression targets from anchors to their matches in ``refs``, and the mask of positive samples."""
+    """Standardized regression targets from anchors to their matches in ``refs``, and the mask of positive samples.
+
+    Args:
+        samples: For each anchor, 1 if it is positive, of shape (batch, anchors).
+        matches: For each anchor, the row of ``refs`` that it is matched to.
+        refs: The true boxes' corners, of shape (batch, objects, 4).
+        means, stds: Four numbers each: what the targets lose, and are then divided by.
+    """
     positive = (samples > 0.5)[..., None].expand_as(anchors)
     matched = refs.gather(1, matches.long()[..., None].where(positive, 0))
     return ((encode(matched, anchors) - means) / stds).where(positive, 0).detach(), positive.to(anchors.dtype)
@@ -214,7 +238,12 @@ def box_decode(
     clip: float = -1.0,
     format: Format = "center",
 ) -> Tensor:
-    """Corners from regression outputs and anchors, with no gradient. A positive ``clip`` bounds the log of growth."""
+    """Corners from regression outputs and anchors, with no gradient. A positive ``clip`` bounds the log of growth.
+
+    Args:
+        data: The regression outputs, of shape (batch, anchors, 4).
+        std0, std1, std2, std3: What its x, y, width and height are multiplied by.
+    """
     codes = data.detach() * data.new_tensor([std0, std1, std2, std3])
     if clip > 0:
         codes[..., 2:].clamp_(max=clip)

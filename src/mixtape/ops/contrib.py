@@ -63,6 +63,18 @@ def arange_like(
     """Numbers from ``start``, ``step`` apart, each ``repeat`` times: in the input's shape, or as long as ``axis``.
 
     They have the input's type, or a wider one if they are whole and that cannot hold them all.
+
+    In a hybridized block, this counts along a size that is not known until the call.
+
+    Args:
+        data: The array whose shape is followed. Its values play no part.
+        start, step: The first number, and the distance to the next.
+        repeat: How often each number comes.
+        axis: The axis whose length the resulting vector has; by default the result has the whole shape.
+
+    Example:
+        >>> mx.nd.contrib.arange_like(mx.nd.ones((2, 3)), axis=1).asnumpy().tolist()
+        [0.0, 1.0, 2.0]
     """
     if repeat < 1:
         raise ValueError("repeat must be positive")
@@ -90,7 +102,11 @@ def _dynamic_shapes(inputs: Shapes, outputs: Shapes, attrs: Attrs) -> tuple[Shap
     view=True,
 )
 def dynamic_reshape(data: Tensor, shape: Tensor) -> Tensor:
-    """``reshape``, with the shape in an array."""
+    """``reshape``, with the shape in an array.
+
+    Args:
+        shape: A vector of the new sizes, which may have ``reshape``'s codes.
+    """
     return reshape(data, shape=tuple(shape.long().tolist()))
 
 

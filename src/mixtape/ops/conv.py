@@ -90,6 +90,17 @@ def convolution(
     """Correlate ``data`` with ``num_filter`` filters over one, two or three axes, and add ``bias``.
 
     The weight has shape ``(num_filter, channels / num_group, *kernel)``, with its channels last if the layout's are.
+
+    Along each spatial axis, a size ``n`` becomes ``(n + 2 * pad - dilate * (kernel - 1) - 1) // stride + 1``.
+
+    Args:
+        weight: The filters.
+
+    Example:
+        >>> images, filters = mx.nd.ones((1, 3, 8, 8)), mx.nd.ones((4, 3, 3, 3))
+        >>> y = mx.nd.Convolution(images, filters, kernel=(3, 3), num_filter=4, no_bias=True)
+        >>> y.shape, float(y[0, 0, 0, 0].asscalar())
+        ((1, 4, 6, 6), 27.0)
     """
     check_window(kernel, layout, data.ndim)
     if last := layout in CHANNELS_LAST:
@@ -159,6 +170,20 @@ def deconvolution(
     """The transpose of ``Convolution``, with a weight of shape ``(channels, num_filter / num_group, *kernel)``.
 
     ``pad`` is cut from both ends of the result and ``adj`` is given back at the far end. ``target_shape`` sets both.
+
+    Along each spatial axis, a size ``n`` becomes ``(n - 1) * stride - 2 * pad + dilate * (kernel - 1) + 1 + adj``.
+
+    Args:
+        weight: The filters.
+        stride: How far apart the input's elements land along each spatial axis; 1 by default.
+        pad: What is cut from both ends of each spatial axis.
+        adj: What is added at the far end of each spatial axis.
+        target_shape: The result's spatial size.
+
+    Example:
+        >>> images, filters = mx.nd.ones((1, 3, 4, 4)), mx.nd.ones((3, 5, 2, 2))
+        >>> mx.nd.Deconvolution(images, filters, kernel=(2, 2), stride=(2, 2), num_filter=5).shape
+        (1, 5, 8, 8)
     """
     check_window(kernel, layout, data.ndim)
     if last := layout in CHANNELS_LAST:
@@ -203,7 +228,11 @@ def im2col(data: Tensor, *, kernel: Shape, stride: Shape = (), dilate: Shape = (
 def col2im(
     data: Tensor, *, output_size: Shape, kernel: Shape, stride: Shape = (), dilate: Shape = (), pad: Shape = ()
 ) -> Tensor:
-    """Add columns, as ``im2col`` lays them out, back into an image of ``output_size``."""
+    """Add columns, as ``im2col`` lays them out, back into an image of ``output_size``.
+
+    Args:
+        data: The columns.
+    """
     size, area = math.prod(output_size), math.prod(kernel)
     # Unfolding the cells' numbers, from 1, shows where each element goes. The padding's go to 0.
     cells = torch.arange(1, size + 1, device=data.device).reshape(1, 1, *output_size)

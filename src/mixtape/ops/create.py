@@ -31,13 +31,23 @@ def full(*, shape: Shape = (), dtype: torch.dtype = torch.float32, value: Scalar
 
 @operator("zeros_like", "_np_zeros_like", shapes=same_shape, takes_ctx=True, lenient=True)
 def zeros_like(data: Tensor, *, dtype: torch.dtype | None = None) -> Tensor:
-    """Zeros with the input's shape, and by default its type."""
+    """Zeros with the input's shape, and by default its type.
+
+    Example:
+        >>> mx.nd.zeros_like(mx.nd.array([[1, 2, 3]])).asnumpy().tolist()
+        [[0.0, 0.0, 0.0]]
+    """
     return torch.zeros_like(data, dtype=dtype)
 
 
 @operator("ones_like", "_np_ones_like", shapes=same_shape, takes_ctx=True, lenient=True)
 def ones_like(data: Tensor, *, dtype: torch.dtype | None = None) -> Tensor:
-    """Ones with the input's shape, and by default its type."""
+    """Ones with the input's shape, and by default its type.
+
+    Example:
+        >>> mx.nd.ones_like(mx.nd.array([[1, 2, 3]])).asnumpy().tolist()
+        [[1.0, 1.0, 1.0]]
+    """
     return torch.ones_like(data, dtype=dtype)
 
 

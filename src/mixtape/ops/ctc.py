@@ -58,6 +58,13 @@ def ctc_loss(
     """Each label sequence's negative log likelihood, given scores of shape (time, batch, classes) before softmax.
 
     If the blank is the first class, labels are padded with 0; if the last, with -1. A label that cannot fit costs 0.
+
+    Args:
+        data: The scores.
+        label: The classes of each sample, of shape (batch, longest label).
+        data_lengths, label_lengths: Each sample's number of steps, and of labels.
+        use_data_lengths, use_label_lengths: Whether each of those is given.
+        blank_label: Which class is the blank.
     """
     if data.ndim != 3 or label.ndim != 2 or len(label) != data.shape[1]:
         raise ValueError("data must have shape (time, batch, classes), and label (batch, length)")

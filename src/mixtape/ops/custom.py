@@ -318,6 +318,29 @@ def _custom(*inputs: Tensor, spec: Annotated[Spec, lambda value: value]) -> Sequ
     """Run the operator that was registered as ``op_type``. Other keyword arguments reach it as strings.
 
     Its auxiliary states follow its arguments.
+
+    It works on arrays, on symbols and in hybridized blocks. See ``mx.operator.CustomOp`` for how to write one.
+
+    Args:
+        *args: The inputs, in the order of the description's ``list_arguments``. They may be given by those names too.
+        spec: Internal: it is made from ``op_type`` and the other keyword arguments.
+        **kwargs: ``op_type``, the registered name, and the arguments of the description's constructor.
+
+    Example:
+        >>> class Scale(mx.operator.CustomOp):
+        ...     def forward(self, is_train, req, in_data, out_data, aux):
+        ...         self.assign(out_data[0], req[0], in_data[0] * self.factor)
+        >>> @mx.operator.register("scale_by")
+        ... class ScaleProp(mx.operator.CustomOpProp):
+        ...     def __init__(self, factor):
+        ...         super().__init__()
+        ...         self.factor = float(factor)  # it arrives as text
+        ...     def create_operator(self, ctx, shapes, dtypes):
+        ...         op = Scale()
+        ...         op.factor = self.factor
+        ...         return op
+        >>> mx.nd.Custom(mx.nd.array([1, 2]), op_type="scale_by", factor=3).asnumpy().tolist()
+        [3.0, 6.0]
     """
     return _CustomCall(spec, inputs).run(inputs[: len(spec.arguments)])
 

@@ -77,7 +77,16 @@ def deformable_convolution(
     layout: Literal["NCHW"] | None = None,
     **attrs: object,
 ) -> Tensor:
-    """A 2-D convolution in which ``offset`` moves each tap of each deformable group down and across."""
+    """A 2-D convolution in which ``offset`` moves each tap of each deformable group down and across.
+
+    A tap that falls between pixels is interpolated. With offsets of zero it is ``Convolution``.
+
+    Example:
+        >>> images, offsets, filters = mx.nd.ones((1, 1, 4, 4)), mx.nd.zeros((1, 18, 2, 2)), mx.nd.ones((1, 1, 3, 3))
+        >>> y = mx.nd.contrib.DeformableConvolution(images, offsets, filters, kernel=(3, 3), num_filter=1, no_bias=True)
+        >>> y.asnumpy().tolist()
+        [[[[9.0, 9.0], [9.0, 9.0]]]]
+    """
     given = deformable_convolution.view(attrs | {"num_deformable_group": num_deformable_group})
     return _convolved(data, offset, None, weight, bias, given)
 

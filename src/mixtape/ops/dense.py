@@ -51,7 +51,18 @@ def fully_connected(
     no_bias: bool = False,
     flatten: bool = True,
 ) -> Tensor:
-    """``data @ weight.T + bias``, over each sample's elements if ``flatten``, and else over the last axis."""
+    """``data @ weight.T + bias``, over each sample's elements if ``flatten``, and else over the last axis.
+
+    With ``flatten``, (batch, ...) becomes (batch, num_hidden). Without, (..., features) becomes (..., num_hidden).
+
+    Args:
+        weight: Of shape (num_hidden, features).
+
+    Example:
+        >>> x, weight, bias = mx.nd.array([[1, 2]]), mx.nd.array([[1, 0], [1, 1], [0, 2]]), mx.nd.array([0, 0, 10])
+        >>> mx.nd.FullyConnected(x, weight, bias, num_hidden=3).asnumpy().tolist()
+        [[1.0, 3.0, 14.0]]
+    """
     if flatten and data.ndim != 2:
         data = data.flatten(1) if data.ndim > 1 else data[:, None]
     if weight.shape != (num_hidden, data.shape[-1]):
@@ -105,6 +116,18 @@ def embedding(
     """The rows of ``weight`` that ``data`` names. Indices out of range are clipped.
 
     With ``sparse_grad``, the weight's gradient is ``row_sparse``. ``dtype`` types a weight that a symbol creates.
+
+    The result has the shape ``(*data.shape, output_dim)``.
+
+    Args:
+        data: The indices, of any shape and type.
+        weight: The table, of shape (input_dim, output_dim).
+        dtype: The type of the table, where a symbol creates it.
+
+    Example:
+        >>> table = mx.nd.array([[0, 1], [2, 3], [4, 5]])
+        >>> mx.nd.Embedding(mx.nd.array([2, 0]), table, input_dim=3, output_dim=2).asnumpy().tolist()
+        [[4.0, 5.0], [0.0, 1.0]]
     """
     rows = embedding_rows(data, weight, input_dim, output_dim)
     if not (sparse_grad and weight.requires_grad):

@@ -38,7 +38,14 @@ def multibox_prior(
     steps: Floats = (-1.0, -1.0),
     offsets: Floats = (0.5, 0.5),
 ) -> Tensor:
-    """Anchors around each pixel, in shares of the image: each size at the first ratio, then the other ratios."""
+    """Anchors around each pixel, in shares of the image: each size at the first ratio, then the other ratios.
+
+    Args:
+        data: A feature map, of which only the height and width matter.
+        sizes, ratios: The anchors' sides, as shares of the image, and their widths over their heights.
+        steps: The distance between anchors, down and across; by default, one pixel of the map.
+        offsets: Where in its step an anchor's centre lies, down and across.
+    """
     pixels.check_images(data)
     height, width = data.shape[2:]
     kinds = [(size, ratios[0]) for size in sizes] + [(sizes[0], ratio) for ratio in ratios[1:]]
@@ -96,6 +103,11 @@ def multibox_target(
     A row of ``label`` is a class and corners; class -1 ends the list. Each object takes its best anchor, and other
     anchors take an object that they overlap by more than ``overlap_threshold``. With ``negative_mining_ratio``, only
     the hardest of the rest are background, and the others get ``ignore_label``.
+
+    Args:
+        cls_pred: The scores, of shape (batch, classes, anchors), by which the hardest negatives are found.
+        negative_mining_thresh: An anchor that overlaps an object by this much is no negative.
+        minimum_negative_samples: The least number of negatives.
     """
     anchors = anchor.detach().reshape(-1, 4)
     if label.ndim != 3 or label.shape[2] < 5 or cls_pred.shape[::2] != (len(label), len(anchors)):
@@ -143,7 +155,16 @@ def multibox_detection(
     variances: Floats = _VARIANCES,
     nms_topk: int = -1,
 ) -> Tensor:
-    """Rows of class, score and corners, best first. Class -1 marks a row that is suppressed or unused."""
+    """Rows of class, score and corners, best first. Class -1 marks a row that is suppressed or unused.
+
+    Args:
+        loc_pred: The regression outputs, of shape (batch, anchors * 4).
+        threshold: The least score of a detection.
+        background_id: The class of the background.
+        nms_threshold: The overlap above which a better detection suppresses another.
+        force_suppress: Whether different classes suppress each other too.
+        nms_topk: How many of the best take part in suppression; -1 for all.
+    """
     count = anchor.numel() // 4
     if cls_prob.ndim != 3 or cls_prob.shape[2] != count or loc_pred.shape != (len(cls_prob), count * 4):
         raise ValueError(f"cls_prob must have shape (batch, classes, {count}), and loc_pred (batch, {count * 4})")

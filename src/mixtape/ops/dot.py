@@ -50,7 +50,14 @@ def dot(
     transpose_b: bool = False,
     forward_stype: storage.Stype | None = None,
 ) -> Tensor:
-    """Sum products over the last axis of ``lhs`` and the first of ``rhs``; transposing takes the other end."""
+    """Sum products over the last axis of ``lhs`` and the first of ``rhs``; transposing takes the other end.
+
+    Shapes (..., k) and (k, ...) give all their other axes in order. Two vectors give an array of one element.
+
+    Example:
+        >>> mx.nd.dot(mx.nd.array([[1, 2], [3, 4]]), mx.nd.array([[1], [10]])).asnumpy().tolist()
+        [[21.0], [43.0]]
+    """
     check_same_dtype(lhs, rhs)
     if lhs.ndim == 2 == rhs.ndim:
         result = widened(product, lhs.T if transpose_a else lhs, rhs.T if transpose_b else rhs)
@@ -75,7 +82,16 @@ def _batch_shapes(attrs: Attrs, lhs: Shape, rhs: Shape) -> Shape | None:
     "batch_dot", "_npx_batch_dot", extends=dot, shapes=_batch_shapes, types=one_type, makes_sparse=_asks_for_sparse
 )
 def batch_dot(lhs: Tensor, rhs: Tensor, *, forward_stype: storage.Stype | None = None, **turned: bool) -> Tensor:
-    """Multiply the matrices in the last two axes, pair by pair."""
+    """Multiply the matrices in the last two axes, pair by pair.
+
+    Shapes (..., n, k) and (..., k, m) give (..., n, m).
+
+    Example:
+        >>> mx.nd.batch_dot(mx.nd.ones((8, 2, 3)), mx.nd.ones((8, 5, 3)), transpose_b=True).shape
+        (8, 2, 5)
+        >>> mx.npx.batch_dot(mx.np.ones((1, 1, 3)), mx.np.ones((1, 3, 1))).tolist()
+        [[[3.0]]]
+    """
     check_same_dtype(lhs, rhs)
     if lhs.ndim < 3 or lhs.shape[:-2] != rhs.shape[:-2]:
         raise ValueError("the inputs must have 3 or more dimensions, and agree in all but the last two")

@@ -68,6 +68,25 @@ def softmax_output(
     ``normalization`` divides the gradient by the batch size or by the number of labels other than ``ignore_label``,
     which get no gradient with ``use_ignore``. ``out_grad`` multiplies it by the head gradient. ``smooth_alpha`` is the
     probability that a label gives up to the other classes.
+
+    The result is the probabilities, in the data's shape, and the gradient is
+    ``grad_scale * (result - one_hot(label))``.
+
+    Args:
+        ignore_label, use_ignore: A label that gets no gradient, and whether that applies.
+        multi_output, preserve_shape: Whether the classes are along axis 1, or along the last axis.
+        normalization: What the gradient is divided by.
+        out_grad: Whether the head gradient counts.
+        smooth_alpha: The amount of label smoothing.
+
+    Example:
+        >>> scores = mx.nd.zeros((1, 2))
+        >>> scores.attach_grad()
+        >>> with mx.autograd.record():
+        ...     chances = mx.nd.SoftmaxOutput(scores, mx.nd.array([1]))
+        >>> chances.backward()
+        >>> chances.asnumpy().tolist(), scores.grad.asnumpy().tolist()
+        ([[0.5, 0.5]], [[0.5, -0.5]])
     """
     return _by_class(data, multi_output, preserve_shape).squeeze(2).softmax(1).reshape(data.shape)
 
@@ -93,10 +112,25 @@ def _cross_entropy(backward: Backward, attrs: Attrs) -> list[Tensor]:
     return [grad.reshape(output.shape) * scale]
 
 
+_LINEAR_EXAMPLE = """
+
+That gradient is ``grad_scale * (data - label) / outputs``. The label has as many elements as the data.
+
+Example:
+    >>> x = mx.nd.array([[3, 5]])
+    >>> x.attach_grad()
+    >>> with mx.autograd.record():
+    ...     y = mx.nd.LinearRegressionOutput(x, mx.nd.array([[1, 1]]))
+    >>> y.backward()
+    >>> y.asnumpy().tolist(), x.grad.asnumpy().tolist()
+    ([[3.0, 5.0]], [[1.0, 2.0]])"""
+
+
 def _regression(name: str, doc: str, link: Callable[[Tensor], Tensor], slope: Callable[[Tensor], Tensor]) -> None:
     shapes = _labelled(lambda data, attrs: data[:1] if data[1:] == (1,) else data)
 
     doc = f"{doc}, averaged over each sample's outputs."
+    doc += _LINEAR_EXAMPLE if name == "LinearRegressionOutput" else ""
 
     @operator(name, f"_sparse_{name}", shapes=shapes, loss=True, lenient=True, doc=doc)
     def head(data: Tensor, label: Tensor, *, grad_scale: float = 1.0) -> Tensor:
@@ -123,7 +157,12 @@ def svm_output(
     regularization_coefficient: float = 1.0,
     use_linear: bool = False,
 ) -> Tensor:
-    """The data, with the gradient of the one-against-all hinge loss, which is squared unless ``use_linear``."""
+    """The data, with the gradient of the one-against-all hinge loss, which is squared unless ``use_linear``.
+
+    Args:
+        margin: How far on the right side a score must be to cost nothing.
+        regularization_coefficient: What the loss is multiplied by.
+    """
     return data
 
 
@@ -144,6 +183,22 @@ def scaled_loss(
 
     ``normalization`` divides that by the number of elements above ``valid_thresh``, or by the batch size. As in
     MXNet, the batch is all axes but the last, so that of a vector is 1.
+
+    The result is the data itself. The gradient that reaches it is ignored.
+
+    Args:
+        data: The loss.
+        valid_thresh: The value above which an element counts, for "valid".
+        normalization: What the gradient is divided by.
+
+    Example:
+        >>> x = mx.nd.array([1, 2])
+        >>> x.attach_grad()
+        >>> with mx.autograd.record():
+        ...     loss = mx.nd.MakeLoss(x * x, grad_scale=0.5)
+        >>> loss.backward()
+        >>> x.grad.asnumpy().tolist()
+        [1.0, 2.0]
     """
     return data
 
@@ -172,7 +227,13 @@ _sparseness_shapes = like_data(lambda attrs, data, others: ([data[1:]], []))
 def sparseness_penalty(
     data: Tensor, moving_avg: Tensor, *, sparseness_target: float = 0.1, penalty: float = 0.001, momentum: float = 0.9
 ) -> Tensor:
-    """The data, with a gradient that also draws each unit's moving average towards ``sparseness_target``."""
+    """The data, with a gradient that also draws each unit's moving average towards ``sparseness_target``.
+
+    Args:
+        moving_avg: Each unit's running mean, an auxiliary state.
+        penalty: The weight of that pull.
+        momentum: The share of the running mean that each step keeps.
+    """
     if mode.training:
         moving_avg.lerp_(data.mean(0), 1 - momentum)
     return data

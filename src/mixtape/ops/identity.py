@@ -14,19 +14,43 @@ from mixtape.core.rules import same_shape
 
 @operator("_copy", "identity", "_np_copy", "_npi_copy", "_copyto", "_npi_copyto", shapes=same_shape, view=True)
 def copy(data: Tensor) -> Tensor:
-    """A copy of the input."""
+    """A copy of the input.
+
+    The gradient passes unchanged. In a graph, it gives a value a name of its own.
+
+    Example:
+        >>> mx.nd.identity(mx.nd.array([1, 2])).asnumpy().tolist()
+        [1.0, 2.0]
+    """
     return data
 
 
 @operator("BlockGrad", "stop_gradient", "_npx_stop_gradient", shapes=same_shape, view=True)
 def block_grad(data: Tensor) -> Tensor:
-    """A copy of the input, through which the gradient is zero."""
+    """A copy of the input, through which the gradient is zero.
+
+    Example:
+        >>> x = mx.nd.array([3])
+        >>> x.attach_grad()
+        >>> with mx.autograd.record():
+        ...     y = x * mx.nd.BlockGrad(x)  # also called stop_gradient
+        >>> y.backward()
+        >>> y.asnumpy().tolist(), x.grad.asnumpy().tolist()
+        ([9.0], [3.0])
+    """
     return untaped(data)
 
 
 @operator("Cast", "cast", "_npx_cast", shapes=same_shape, elementwise=True, view=True)
 def cast(data: Tensor, *, dtype: torch.dtype) -> Tensor:
-    """Convert the elements to ``dtype``."""
+    """Convert the elements to ``dtype``.
+
+    A float loses its fraction when it becomes an integer. The shape stays.
+
+    Example:
+        >>> mx.nd.cast(mx.nd.array([1.75, -2.5]), dtype="int32").asnumpy().tolist()
+        [1, -2]
+    """
     return data.to(dtype)
 
 
@@ -40,7 +64,11 @@ def move(data: Tensor, *, to: Annotated[Context, Context.parse] | None = None) -
     "cast_storage", "_sparse_cast_storage", shapes=same_shape, makes_sparse=lambda a: a.stype != "default", view=True
 )
 def cast_storage(data: Tensor, *, stype: storage.Stype) -> Tensor:
-    """Store the same values as ``default``, ``csr`` or ``row_sparse``."""
+    """Store the same values as ``default``, ``csr`` or ``row_sparse``.
+
+    Args:
+        stype: The storage type.
+    """
     return storage.convert(data, stype)
 
 

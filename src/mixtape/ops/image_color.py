@@ -21,14 +21,31 @@ EIGENVECTORS = ((-0.5675, 0.7192, 0.4009), (-0.5808, -0.0045, -0.8140), (-0.5836
 
 @operator(*names("to_tensor"), types=fixed_type(torch.float32))
 def to_tensor(data: Tensor) -> Tensor:
-    """Move the channels in front of height and width, and divide by 255."""
+    """Move the channels in front of height and width, and divide by 255.
+
+    The result is float32.
+
+    Example:
+        >>> x = mx.nd.image.to_tensor(mx.nd.full((4, 6, 3), 255, dtype="uint8"))
+        >>> x.shape, x.max().asnumpy().tolist()
+        ((3, 4, 6), [1.0])
+    """
     size_of(data)
     return data.movedim(-1, -3).contiguous().to(torch.float32, copy=True).div_(255)
 
 
 @operator(*names("normalize"), shapes=same_shape)
 def normalize(data: Tensor, *, mean: Floats = (0,), std: Floats = (1,)) -> Tensor:
-    """``(x - mean) / std`` on channels x height x width, or a batch, with one number or one for each channel."""
+    """``(x - mean) / std`` on channels x height x width, or a batch, with one number or one for each channel.
+
+    Args:
+        data: Floats of shape (channels, height, width), or a batch of them.
+        mean, std: What each channel loses, and what it is then divided by.
+
+    Example:
+        >>> mx.nd.image.normalize(mx.nd.ones((3, 1, 1)), mean=(0, 1, 2), std=0.5).reshape(-1).asnumpy().tolist()
+        [2.0, 0.0, -2.0]
+    """
     if data.ndim not in (3, 4) or not {len(mean), len(std)} <= {1, data.shape[-3]}:
         raise ValueError(f"mean {mean} and std {std} do not suit channels x height x width of {tuple(data.shape)}")
     values = as_float(data)
@@ -130,7 +147,11 @@ _define_jitter("hue", _with_hue, "a share of a full turn")
 
 @operator(*names("random_color_jitter"), shapes=same_shape, random=True)
 def random_color_jitter(data: Tensor, *, brightness: float, contrast: float, saturation: float, hue: float) -> Tensor:
-    """Change brightness, contrast, saturation and hue in random order, each by up to its amount either way."""
+    """Change brightness, contrast, saturation and hue in random order, each by up to its amount either way.
+
+    Args:
+        brightness, contrast, saturation, hue: The largest change of each, as a share.
+    """
     steps: list[tuple[Adjustment, float, float]] = [
         (with_brightness, 1, brightness),
         (with_contrast, 1, contrast),
@@ -156,7 +177,11 @@ def adjust_lighting(data: Tensor, *, alpha: Floats) -> Tensor:
 
 @operator(*names("random_lighting"), shapes=same_shape, random=True)
 def random_lighting(data: Tensor, *, alpha_std: float = 0.05) -> Tensor:
-    """``adjust_lighting``, with alphas drawn from a normal distribution."""
+    """``adjust_lighting``, with alphas drawn from a normal distribution.
+
+    Args:
+        alpha_std: That distribution's standard deviation.
+    """
     return adjust_lighting(data, alpha=tuple((torch.randn(3) * alpha_std).tolist()))
 
 

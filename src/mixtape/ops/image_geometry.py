@@ -147,7 +147,11 @@ def imresize(src: Tensor, *, w: int, h: int, interp: int = 1) -> Tensor:
 
 @operator(*names("resize"), view=True)
 def resize(data: Tensor, *, size: Shape = (), keep_ratio: bool = False, interp: int = 1) -> Tensor:
-    """Resize to (width, height), or to a square. With ``keep_ratio``, a single size is the shorter side's."""
+    """Resize to (width, height), or to a square. With ``keep_ratio``, a single size is the shorter side's.
+
+    Args:
+        size: One number, or (width, height).
+    """
     if len(size) not in (1, 2):
         raise ValueError(f"size must be one number or (width, height), not {size}")
     keeps = keep_ratio and len(size) == 1
@@ -163,7 +167,11 @@ def check_box(box: Box, old: Size) -> None:
 
 @operator(*names("crop"), view=True)
 def crop(data: Tensor, *, x: int, y: int, width: int, height: int) -> Tensor:
-    """Cut out a rectangle, whose top left corner is at (x, y)."""
+    """Cut out a rectangle, whose top left corner is at (x, y).
+
+    Args:
+        x, y: The rectangle's left column and top row.
+    """
     check_box((x, y, width, height), size_of(data))
     return data[..., y : y + height, x : x + width, :]
 
@@ -188,7 +196,11 @@ def _settled(method: int) -> int:
 def random_crop(
     data: Tensor, *, xrange: Floats = (0, 1), yrange: Floats = (0, 1), width: int, height: int, interp: int = 1
 ) -> Tensor:
-    """Cut out a size at a place drawn from two ranges within [0, 1]. Too small an image is cut and then enlarged."""
+    """Cut out a size at a place drawn from two ranges within [0, 1]. Too small an image is cut and then enlarged.
+
+    Args:
+        xrange, yrange: How far across, and down, the room for the cut it may lie.
+    """
     if any(len(span) != 2 or not 0 <= span[0] <= span[1] <= 1 for span in (xrange, yrange)):
         raise ValueError(f"xrange and yrange must be rising pairs within [0, 1], not {xrange} and {yrange}")
     size, fixed = fitted(size_of(data), (width, height)), xrange[0] == xrange[1] and yrange[0] == yrange[1]
@@ -207,7 +219,13 @@ def random_resized_crop(
     interp: int = 1,
     max_trial: int = 10,
 ) -> Tensor:
-    """Cut out a random share of the area in random proportions, or the centre if none fits, and resize it."""
+    """Cut out a random share of the area in random proportions, or the centre if none fits, and resize it.
+
+    Args:
+        area: The range of the share of the area.
+        ratio: The range of width over height.
+        max_trial: How many draws to make before taking the centre.
+    """
     size = draw_crop_size(size_of(data), area if len(area) > 1 else (area[0], 1), ratio, uniform, max_trial)
     if size is None:
         return random_crop(data, xrange=(0.5, 0.5), yrange=(0.5, 0.5), width=width, height=height, interp=interp)

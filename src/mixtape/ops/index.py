@@ -55,7 +55,17 @@ def as_indices(index: Tensor, size: int, dtype: torch.dtype) -> Tensor:
 
 @guided_operator("take", "_npi_take", shapes=forward(lambda attrs, a, at: resized(a, attrs.axis, *at)))
 def take(a: Tensor, indices: Tensor, *, axis: int = 0, mode: Literal["clip", "raise", "wrap"] = "clip") -> Tensor:
-    """The slices at ``indices`` along ``axis``. ``mode`` says what becomes of an index out of range."""
+    """The slices at ``indices`` along ``axis``. ``mode`` says what becomes of an index out of range.
+
+    The result has the input's shape, with that of ``indices`` in the place of ``axis``.
+
+    Args:
+        indices: The positions, in any shape.
+
+    Example:
+        >>> mx.nd.take(mx.nd.array([[1, 2], [3, 4]]), mx.nd.array([1, 1, 0])).asnumpy().tolist()
+        [[3.0, 4.0], [3.0, 4.0], [1.0, 2.0]]
+    """
     axis = normalize_axis(axis, a.ndim)
     taken = a.index_select(axis, positions(indices, a.shape[axis], mode).reshape(-1))
     return taken if indices.ndim == 1 else taken.reshape(a.shape[:axis] + indices.shape + a.shape[axis + 1 :])
@@ -71,7 +81,17 @@ def _pick_shapes(attrs: Attrs, data: Shape, others: Shapes, outputs: Shapes) -> 
 def pick(
     data: Tensor, index: Tensor, *, axis: int = -1, keepdims: bool = False, mode: Literal["clip", "wrap"] = "clip"
 ) -> Tensor:
-    """One element from each line along ``axis``. ``index`` has the shape of ``data`` without that axis."""
+    """One element from each line along ``axis``. ``index`` has the shape of ``data`` without that axis.
+
+    For a matrix and ``axis=1``, element ``i`` of the result is ``data[i, index[i]]``.
+
+    Args:
+        index: The position to take from each line.
+
+    Example:
+        >>> mx.nd.pick(mx.nd.array([[1, 2], [3, 4]]), mx.nd.array([1, 0])).asnumpy().tolist()
+        [2.0, 3.0]
+    """
     at = positions(index, data.size(axis), mode)
     at = at if at.ndim == data.ndim else at.unsqueeze(axis)
     if at.shape != resized(data.shape, axis, 1):
@@ -102,7 +122,17 @@ def _one_hot_shapes(inputs: Shapes, outputs: Shapes, attrs: Attrs) -> tuple[Shap
 def one_hot(
     indices: Tensor, *, depth: int, on_value: Scalar = 1, off_value: Scalar = 0, dtype: torch.dtype = torch.float32
 ) -> Tensor:
-    """A new last axis of size ``depth``, with ``on_value`` at each index that is in range."""
+    """A new last axis of size ``depth``, with ``on_value`` at each index that is in range.
+
+    Args:
+        indices: The classes, in any shape.
+        depth: The number of classes.
+        on_value, off_value: The value at an index, and everywhere else.
+
+    Example:
+        >>> mx.nd.one_hot(mx.nd.array([2, 0]), 3).asnumpy().tolist()
+        [[0.0, 0.0, 1.0], [1.0, 0.0, 0.0]]
+    """
     hot = indices.long().unsqueeze(-1) == torch.arange(depth, device=indices.device)
     if on_value == 1 and off_value == 0:
         return hot.to(dtype)
@@ -125,7 +155,18 @@ def _coordinates(indices: Tensor, shape: Shape) -> tuple[Tensor, ...]:
 
 @guided_operator("gather_nd", "_npi_gather_nd", "_npx_gather_nd")
 def gather_nd(data: Tensor, indices: Tensor) -> Tensor:
-    """``data[indices[0], indices[1], ...]``."""
+    """``data[indices[0], indices[1], ...]``.
+
+    Indices of shape (m, ...) index the first m axes, and the result has the shape
+    ``indices.shape[1:] + data.shape[m:]``.
+
+    Args:
+        indices: A row of coordinates for each indexed axis.
+
+    Example:
+        >>> mx.nd.gather_nd(mx.nd.array([[1, 2], [3, 4]]), mx.nd.array([[1, 0], [0, 1]])).asnumpy().tolist()
+        [3.0, 2.0]
+    """
     result = data[_coordinates(indices, data.shape)]
     return result if result.ndim else result.reshape(1)
 
@@ -175,7 +216,16 @@ def _where_types(inputs: Types, outputs: Types, attrs: Attrs) -> tuple[Types, Ty
 
 @operator("where", shapes=_where_shapes, types=_where_types)
 def where(condition: Tensor, x: Tensor, y: Tensor) -> Tensor:
-    """``x`` where ``condition`` is not 0, and ``y`` elsewhere. A vector as the condition chooses whole rows."""
+    """``x`` where ``condition`` is not 0, and ``y`` elsewhere. A vector as the condition chooses whole rows.
+
+    Args:
+        condition: In the shape of ``x``, or a vector with an element for each of its rows.
+        x, y: The values to choose from, of one shape.
+
+    Example:
+        >>> mx.nd.where(mx.nd.array([1, 0]), mx.nd.array([1, 2]), mx.nd.array([10, 20])).asnumpy().tolist()
+        [1.0, 20.0]
+    """
     check_same_dtype(x, y)
     if x.shape != y.shape or condition.shape not in (x.shape, x.shape[:1]):
         raise ValueError("x and y must have one shape, and condition that shape or its first dimension")

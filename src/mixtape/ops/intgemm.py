@@ -34,7 +34,12 @@ def intgemm_prepare_data(data: Tensor, maxabs: Tensor) -> Tensor:
 
 @_preparation(*contrib("intgemm_prepare_weight"), uses={"maxabs": lambda attrs: not attrs.already_quantized}, view=True)
 def intgemm_prepare_weight(weight: Tensor, maxabs: Tensor | None = None, *, already_quantized: bool = False) -> Tensor:
-    """Make a weight for ``intgemm_fully_connected``, of floats or of what ``intgemm_prepare_data`` gave."""
+    """Make a weight for ``intgemm_fully_connected``, of floats or of what ``intgemm_prepare_data`` gave.
+
+    Args:
+        maxabs: The magnitude that becomes 127.
+        already_quantized: Whether the weight is ``int8`` already.
+    """
     if (weight.dtype is torch.int8) != already_quantized:
         raise TypeError("weight must be int8 with already_quantized, and floats without it")
     return weight if maxabs is None else _to_int8(weight, maxabs)
@@ -42,7 +47,11 @@ def intgemm_prepare_weight(weight: Tensor, maxabs: Tensor | None = None, *, alre
 
 @operator(*contrib("intgemm_take_weight"), types=fixed_type(torch.int8))
 def intgemm_take_weight(weight: Tensor, indices: Tensor) -> Tensor:
-    """Keep some of a prepared weight's output units."""
+    """Keep some of a prepared weight's output units.
+
+    Args:
+        indices: The units to keep.
+    """
     return weight.index_select(0, indices.long())
 
 
@@ -66,7 +75,11 @@ def intgemm_fully_connected(
     out_type: Literal["float32", "int32"] = "float32",
     **attrs: object,
 ) -> Tensor:
-    """``data @ weight.T * scaling + bias``. Float data is first rounded to ``int8`` by its own largest magnitude."""
+    """``data @ weight.T * scaling + bias``. Float data is first rounded to ``int8`` by its own largest magnitude.
+
+    Args:
+        out_type: The result's element type.
+    """
     if data.is_floating_point():
         if scaling is None:
             raise TypeError("an int32 result needs int8 data")

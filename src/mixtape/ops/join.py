@@ -37,7 +37,19 @@ def _concat_shapes(inputs: Shapes, outputs: Shapes, attrs: Attrs, equal_unknowns
 
 @operator("Concat", "concat", shapes=_concat_shapes, types=one_type, along="dim")
 def concat(*data: Tensor, dim: int | None = 1) -> Tensor:
-    """Join arrays along the axis ``dim``, or flattened if that is None."""
+    """Join arrays along the axis ``dim``, or flattened if that is None.
+
+    Their other axes must agree.
+
+    Args:
+        dim: The axis. The default, 1, is that of the channels.
+
+    Example:
+        >>> mx.nd.concat(mx.nd.ones((2, 3)), mx.nd.ones((2, 4))).shape
+        (2, 7)
+        >>> mx.nd.concat(mx.nd.array([1]), mx.nd.array([2, 3]), dim=0).asnumpy().tolist()
+        [1.0, 2.0, 3.0]
+    """
     _check_joinable(data)
     return torch.cat([array.reshape(-1) for array in data]) if dim is None else torch.cat(data, dim)
 
@@ -57,7 +69,15 @@ def _stack_shapes(inputs: Shapes, outputs: Shapes, attrs: Attrs) -> tuple[Shapes
 
 @operator("stack", shapes=_stack_shapes, types=one_type)
 def stack(*data: Tensor, axis: int = 0) -> Tensor:
-    """Join arrays of one shape along a new axis."""
+    """Join arrays of one shape along a new axis.
+
+    Args:
+        axis: Where the result has the new axis.
+
+    Example:
+        >>> mx.nd.stack(mx.nd.array([1, 2]), mx.nd.array([3, 4]), axis=1).asnumpy().tolist()
+        [[1.0, 3.0], [2.0, 4.0]]
+    """
     _check_joinable(data)
     return torch.stack(data, axis)
 
@@ -97,7 +117,18 @@ def _split_shapes(inputs: Shapes, outputs: Shapes, attrs: Attrs) -> tuple[Shapes
     along="axis",
 )
 def split(data: Tensor, *, num_outputs: int, axis: int = 1, squeeze_axis: bool = False) -> Sequence[Tensor]:
-    """Split into equal parts along ``axis``, which ``squeeze_axis`` then removes."""
+    """Split into equal parts along ``axis``, which ``squeeze_axis`` then removes.
+
+    The result is a list of the parts, or the part itself if there is one.
+
+    Args:
+        num_outputs: The number of parts, which must divide the axis.
+        squeeze_axis: Whether each part loses the axis, which must then have size 1.
+
+    Example:
+        >>> [part.asnumpy().tolist() for part in mx.nd.split(mx.nd.array([[1, 2, 3, 4]]), num_outputs=2)]
+        [[[1.0, 2.0]], [[3.0, 4.0]]]
+    """
     return _equal_parts(data, num_outputs, axis, squeeze_axis)
 
 

@@ -45,7 +45,15 @@ def _triangle(matrix: Tensor, lower: bool) -> Tensor:
 def gemm2(
     A: Tensor, B: Tensor, *, transpose_a: bool = False, transpose_b: bool = False, alpha: float = 1.0, axis: int = -2
 ) -> Tensor:
-    """``alpha * A @ B``, each transposed if asked. The rows run along ``axis``."""
+    """``alpha * A @ B``, each transposed if asked. The rows run along ``axis``.
+
+    Shapes (..., n, k) and (..., k, m) give (..., n, m).
+
+    Example:
+        >>> a, b = mx.nd.array([[1, 2]]), mx.nd.array([[3, 4]])
+        >>> mx.nd.linalg.gemm2(a, b, transpose_b=True, alpha=2).asnumpy().tolist()
+        [[22.0]]
+    """
     if axis != -2:
         A, B = A.movedim(axis, -2), B.movedim(axis, -2)
     _check_batches(A, B)
@@ -156,7 +164,11 @@ def extractdiag(A: Tensor, *, offset: int = 0) -> Tensor:
 
 @_define("makediag")
 def makediag(A: Tensor, *, offset: int = 0) -> Tensor:
-    """Square matrices that hold the last axis on the diagonal ``offset`` above the main one."""
+    """Square matrices that hold the last axis on the diagonal ``offset`` above the main one.
+
+    Args:
+        A: The diagonals, along the last axis.
+    """
     return A.diag_embed(offset)
 
 
@@ -174,7 +186,11 @@ def extracttrian(A: Tensor, *, offset: int = 0, lower: bool = True) -> Tensor:
 
 @_define("maketrian")
 def maketrian(A: Tensor, *, offset: int = 0, lower: bool = True) -> Tensor:
-    """Undo ``extracttrian``, with zeros outside the triangle."""
+    """Undo ``extracttrian``, with zeros outside the triangle.
+
+    Args:
+        A: The triangles' elements, along the last axis.
+    """
     side = math.isqrt(2 * A.size(-1))
     if side * (side + 1) != 2 * A.shape[-1]:
         raise ValueError(f"{A.shape[-1]} elements do not fill a triangle")

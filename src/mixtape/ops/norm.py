@@ -85,6 +85,14 @@ def batch_norm(
     Training uses the batch's mean and biased variance, and moves ``moving_mean`` and ``moving_var`` towards them,
     keeping the share ``momentum``. Prediction and ``use_global_stats`` use the moving ones. ``fix_gamma`` takes gamma
     as 1. ``output_mean_var`` adds the mean and ``1 / sqrt(var + eps)`` as outputs, which have no gradient.
+
+    The result has the input's shape. The other four inputs are vectors, with an element for each channel.
+
+    Example:
+        >>> x, ones, zeros = mx.nd.array([[1], [5]]), mx.nd.ones(1), mx.nd.zeros(1)
+        >>> with mx.autograd.train_mode():
+        ...     mx.nd.BatchNorm(x, ones, zeros, zeros.copy(), ones.copy()).round().asnumpy().tolist()
+        [[-1.0], [1.0]]
     """
     values = data
     if moved := axis != 1 or data.ndim < 2:
@@ -162,6 +170,17 @@ def sync_batch_norm(*inputs: Tensor, ndev: int = 1, key: str = "", **attrs: obje
     """``BatchNorm_v1``, with the statistics of all workers' batches together, or of those of ``ndev`` devices.
 
     The contexts of one process know the layer by its ``key``, and each other by their copies of ``moving_mean``.
+
+    Args:
+        ndev: The number of devices that share the statistics.
+        key: A name for this layer, the same on all of them.
+
+    Example:
+        >>> x, ones, zeros = mx.nd.array([[1], [5]]), mx.nd.ones(1), mx.nd.zeros(1)
+        >>> with mx.autograd.train_mode():
+        ...     y = mx.nd.contrib.SyncBatchNorm(x, ones, zeros, zeros.copy(), ones.copy(), key="bn")
+        >>> y.round().asnumpy().tolist()
+        [[-1.0], [1.0]]
     """
     given, (data, gamma, beta, moving_mean, moving_var) = batch_norm_v1.view(attrs), inputs
     # A rehearsal's values do not count, and another worker may have its graph already.
@@ -234,6 +253,9 @@ def group_norm(
     """Normalize each group of channels of each sample. ``gamma`` and ``beta`` are for each group or each channel.
 
     ``output_mean_var`` adds the mean and ``sqrt(var + eps)`` as outputs, which have no gradient.
+
+    Args:
+        num_groups: The number of groups, which must divide the channels.
     """
     _check_channels(data, 2)
     channels = data.shape[1]
@@ -252,7 +274,15 @@ def group_norm(
 def l2_normalization(
     data: Tensor, *, eps: float = 1e-10, mode: Literal["instance", "channel", "spatial"] = "instance"
 ) -> Tensor:
-    """Divide by ``sqrt(sum(data ** 2) + eps)``, summing over each sample, over the channels, or over space."""
+    """Divide by ``sqrt(sum(data ** 2) + eps)``, summing over each sample, over the channels, or over space.
+
+    Args:
+        mode: What is summed over: all but axis 0, axis 1, or all but axes 0 and 1.
+
+    Example:
+        >>> (mx.nd.L2Normalization(mx.nd.array([[3, 4]])) * 10).round().asnumpy().tolist()
+        [[6.0, 8.0]]
+    """
     _check_channels(data, {"instance": 1, "channel": 2, "spatial": 3}[mode])
     # An extra axis, as PyTorch takes an empty list of axes to mean all of them.
     values = at_least_float32(data[..., None])

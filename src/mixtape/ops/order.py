@@ -27,7 +27,14 @@ def sort(data: Tensor, *, axis: int | None = -1, is_ascend: bool = True) -> Tens
 def argsort(
     data: Tensor, *, axis: int | None = -1, is_ascend: bool = True, dtype: torch.dtype = torch.float32
 ) -> Tensor:
-    """The positions that put the values in order along ``axis``. Equal values keep their order."""
+    """The positions that put the values in order along ``axis``. Equal values keep their order.
+
+    The result has the input's shape.
+
+    Example:
+        >>> mx.nd.argsort(mx.nd.array([30, 10, 20])).asnumpy().tolist()
+        [1.0, 2.0, 0.0]
+    """
     order = _sorted(data.detach(), axis, is_ascend)[1]
     return as_indices(order, order.size(axis or 0), dtype)
 
@@ -84,6 +91,17 @@ def topk(
 
     ``ret_typ`` chooses their positions, the values, both, or a mask that is 1 at them. Of equal values, the
     earlier comes first.
+
+    Along ``axis`` the result has size ``k``, except that a mask has the input's shape.
+
+    Args:
+        k: How many to take.
+        ret_typ: What to return.
+
+    Example:
+        >>> values, positions = mx.nd.topk(mx.nd.array([10, 30, 20]), k=2, ret_typ="both")
+        >>> values.asnumpy().tolist(), positions.asnumpy().tolist()
+        ([30.0, 20.0], [1.0, 2.0])
     """
     lines, axis = (data.reshape(-1), 0) if axis is None else (data, axis)
     size = lines.size(axis)

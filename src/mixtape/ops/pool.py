@@ -147,6 +147,13 @@ def pooling(
 
     "valid" keeps the windows that fit, "full" also a last one that sticks out, and "same" one for each stride.
     With ``output_size``, the windows are chosen so as to give that size.
+
+    With "valid", a size ``n`` becomes ``(n + 2 * pad - kernel) // stride + 1``.
+
+    Example:
+        >>> x = mx.nd.arange(8).reshape((1, 1, 2, 4))
+        >>> mx.nd.Pooling(x, kernel=(2, 2), stride=(2, 2), pool_type="max").asnumpy().tolist()
+        [[[[5.0, 7.0]]]]
     """
     windowed = not global_pool and output_size is None
     check_window(kernel if windowed else (1,) * max(data.ndim - 2, 1), layout, data.ndim)
@@ -200,6 +207,16 @@ def _adaptive_shapes(inputs: Shapes, outputs: Shapes, attrs: Attrs) -> tuple[Sha
 
 @operator("_contrib_AdaptiveAvgPooling2D", shapes=_adaptive_shapes)
 def adaptive_average_pooling(data: Tensor, *, output_size: Shape | None = None, kernel: Shape = ()) -> Tensor:
-    """Average over windows chosen so as to give ``output_size``, 1 by default. ``kernel`` plays no part."""
+    """Average over windows chosen so as to give ``output_size``, 1 by default. ``kernel`` plays no part.
+
+    Of ``n`` rows, result row ``i`` of ``m`` covers those from ``floor(i * n / m)`` up to ``ceil((i + 1) * n / m)``.
+
+    Args:
+        kernel: Accepted, as MXNet 2.0's files have it.
+
+    Example:
+        >>> mx.nd.contrib.AdaptiveAvgPooling2D(mx.nd.ones((1, 3, 17, 9)), output_size=(4, 2)).shape
+        (1, 3, 4, 2)
+    """
     check_window((1, 1), None, data.ndim)
     return _adaptive(data, "avg", output_size or ())

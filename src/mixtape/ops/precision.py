@@ -43,7 +43,11 @@ def _multicast_types(inputs: Types, outputs: Types, attrs: Attrs) -> tuple[Types
     view=True,
 )
 def amp_multicast(*data: Tensor, num_outputs: int, cast_narrow: bool = False) -> Sequence[Tensor]:
-    """Cast all inputs to the widest of their types, or with ``cast_narrow`` to the narrowest."""
+    """Cast all inputs to the widest of their types, or with ``cast_narrow`` to the narrowest.
+
+    Args:
+        num_outputs: The number of inputs.
+    """
     if num_outputs != len(data):
         raise ValueError(f"num_outputs is {num_outputs}, but there are {len(data)} inputs")
     dtype = _common([array.dtype for array in data], cast_narrow)

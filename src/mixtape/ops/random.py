@@ -188,7 +188,11 @@ _categorical = partial(
 def categorical(
     data: Tensor, *, shape: Shape = (), get_prob: bool = False, dtype: torch.dtype = torch.int32
 ) -> Sequence[Tensor]:
-    """``shape`` indices from each distribution along the last axis, and with ``get_prob`` their log-probabilities."""
+    """``shape`` indices from each distribution along the last axis, and with ``get_prob`` their log-probabilities.
+
+    Args:
+        data: The probabilities, along the last axis.
+    """
     rows = data.reshape(-1, data.size(-1))
     drawn = _categories(rows, math.prod(shape))
     size = data.shape[:-1] + shape or (1,)

@@ -8,6 +8,7 @@ import torch
 from torch import Tensor
 
 from mixtape.core.attributes import Attrs, Shape
+from mixtape.core.examples import on_values
 from mixtape.core.gradient import Backward
 from mixtape.core.registry import AnyOperator, operator
 from mixtape.core.rules import Shapes, Types, first_type, forward, same_shape
@@ -16,6 +17,13 @@ from mixtape.ops.index import indices_like
 from mixtape.ops.operands import Dtype, axes_of
 
 Reduction = Callable[[Tensor, Shape, bool], Tensor]
+_EXAMPLES = {"sum": [3.0, 7.0], "mean": [1.5, 3.5], "max": [2.0, 4.0], "min": [1.0, 3.0], "argmax": [1.0, 1.0]}
+
+
+def _example(name: str) -> str:
+    if name not in _EXAMPLES:
+        return ""
+    return on_values(f"nd.{name}", [[1, 2], [3, 4]], options="axis=1", gives=_EXAMPLES[name])
 
 
 def reduced_axes(ndim: int, axis: Shape | None, exclude: bool = False) -> Shape:
@@ -48,7 +56,8 @@ def _reduce(function: Reduction, data: Tensor, axes: Shape, keepdims: bool) -> T
 
 
 def _define(names: str, function: Reduction, what: str, wide: bool = True) -> AnyOperator:
-    doc = f"{what} along ``axis``: by default along all axes, and with ``exclude`` along all others."
+    doc = f"{what} along ``axis``: by default along all axes, and with ``exclude`` along all others.\n\n"
+    doc += "The result has the input's type. If no axis is left, its shape is (1,)." + _example(names.split()[0])
 
     @operator(*names.split(), doc=doc, shapes=_shapes, wide=wide)
     def kernel(data: Tensor, *, axis: Shape | None = None, keepdims: bool = False, exclude: bool = False) -> Tensor:
@@ -93,7 +102,18 @@ def _norm_types(inputs: Types, outputs: Types, attrs: Attrs) -> tuple[Types, Typ
 def norm(
     data: Tensor, *, ord: Literal[1, 2] = 2, axis: Shape | None = None, out_dtype: Dtype = None, keepdims: bool = False
 ) -> Tensor:
-    """The L1 or L2 norm of the elements along ``axis``, by default of all."""
+    """The L1 or L2 norm of the elements along ``axis``, by default of all.
+
+    That is ``sum(abs(x))``, or ``sqrt(sum(x ** 2))``.
+
+    Args:
+        ord: Which norm.
+        out_dtype: The result's type; by default the input's.
+
+    Example:
+        >>> mx.nd.norm(mx.nd.array([[3, 4], [6, 8]]), axis=1).asnumpy().tolist()
+        [5.0, 10.0]
+    """
     wide = data if data.is_floating_point() and out_dtype is None else data.double()
     axes = reduced_axes(data.ndim, axis)
     result = _reduce(lambda x, *where: norms.norm(x, ord, *where), wide, axes, keepdims)
@@ -102,7 +122,7 @@ def norm(
 
 def _define_search(name: str, function: Callable[..., Tensor], what: str) -> None:
     doc = f"The position of the first {what} value along ``axis``, or in the flattened array.\n\n"
-    doc += "It has the input's type, or a wider one if that cannot hold every position."
+    doc += "It has the input's type, or a wider one if that cannot hold every position." + _example(name)
 
     @operator(name, doc=doc, shapes=_shapes, wide=True)
     def kernel(data: Tensor, *, axis: int | None = None, keepdims: bool = False) -> Tensor:

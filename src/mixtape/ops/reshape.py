@@ -69,6 +69,16 @@ def reshape(
     In ``shape``, 0 copies a dimension, -1 takes what is left, -2 copies all that remain, -3 merges two, and -4 splits
     one into the next two numbers. With ``reverse`` the codes are matched from the right. In ``target_shape``, which
     the oldest files have instead, 0 takes what is left, and ``keep_highest`` keeps the first dimension.
+
+    Args:
+        shape: The new sizes, or codes.
+        reverse: Whether the codes are matched from the right.
+        target_shape, keep_highest: The oldest files' form of ``shape``.
+
+    Example:
+        >>> x = mx.nd.ones((2, 3, 4))
+        >>> [mx.nd.reshape(x, shape=shape).shape for shape in [(0, -1), (-3, 0), (0, 0, -4, 2, 2)]]
+        [(2, 12), (6, 4), (2, 3, 2, 2)]
     """
     if shape and min(shape) > 0:
         return data.reshape(shape)

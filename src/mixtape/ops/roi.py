@@ -97,7 +97,13 @@ def deformable_pooling(
     trans_std: float = 0.0,
     no_trans: bool = False,
 ) -> Tensor:
-    """``PSROIPooling`` of bilinear samples, with bins moved by ``trans * trans_std`` of the region's size."""
+    """``PSROIPooling`` of bilinear samples, with bins moved by ``trans * trans_std`` of the region's size.
+
+    Args:
+        part_size: The number of cells along each side that have a move of their own; by default ``pooled_size``.
+        sample_per_part: The number of samples along each side of a bin.
+        no_trans: Whether to do without ``trans``.
+    """
     image, real, boxes = _regions(data, rois)
     classes = 1 if trans is None else trans.shape[1] // 2
     pixels, cell = _score_maps(data, output_dim, group_size, pooled_size, classes)
@@ -161,6 +167,18 @@ def roi_align(
     """The average of bilinear samples in each bin of each region: ``sample_ratio`` a side, or about one a pixel.
 
     ``aligned`` puts pixels' centres at halves. With ``position_sensitive``, each bin has channels of its own.
+
+    The result has the shape ``(regions, channels, *pooled_size)``. A box is (left, top, right, bottom).
+
+    Args:
+        sample_ratio: The samples along each side of a bin, or -1 to suit the bin's size.
+        position_sensitive: Whether the channels are divided among the bins.
+        aligned: Whether to move the boxes by half a pixel.
+
+    Example:
+        >>> regions = mx.nd.array([[0, 0, 0, 16, 16], [0, 8, 8, 24, 30]])
+        >>> mx.nd.contrib.ROIAlign(mx.nd.ones((1, 5, 8, 8)), regions, pooled_size=(2, 2), spatial_scale=0.25).shape
+        (2, 5, 2, 2)
     """
     image, real, boxes = _regions(data, rois)
     start, end = (boxes * spatial_scale - aligned / 2).chunk(2, 1)
@@ -176,7 +194,11 @@ def roi_align(
 def rotated_roi_align(
     data: Tensor, rois: Tensor, *, pooled_size: Shape, spatial_scale: float, sampling_ratio: int = -1
 ) -> Tensor:
-    """``ROIAlign`` for rotated regions: an image's number, the centre's x and y, width, height, and degrees."""
+    """``ROIAlign`` for rotated regions: an image's number, the centre's x and y, width, height, and degrees.
+
+    Args:
+        sampling_ratio: The samples along each side of a bin, or -1 to suit the bin's size.
+    """
     return align_rotated(data, rois, pooled_size, spatial_scale, sampling_ratio)
 
 

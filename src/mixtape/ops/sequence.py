@@ -49,7 +49,16 @@ def sequence_mask(
     value: Scalar = 0.0,
     axis: Literal[0, 1] = 0,
 ) -> Tensor:
-    """Replace the steps past each sequence's length with ``value``."""
+    """Replace the steps past each sequence's length with ``value``.
+
+    Args:
+        value: What the padding becomes.
+
+    Example:
+        >>> batch, lengths = mx.nd.ones((2, 3)), mx.nd.array([1, 2])
+        >>> mx.nd.SequenceMask(batch, lengths, use_sequence_length=True, axis=1).asnumpy().tolist()
+        [[1.0, 0.0, 0.0], [1.0, 1.0, 0.0]]
+    """
     if sequence_length is None:
         return data
     return torch.where(_steps(data, axis) < _lengths(data, sequence_length, axis), data, constant(value, data.dtype))

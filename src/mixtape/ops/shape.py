@@ -27,7 +27,12 @@ def _flatten_shapes(attrs: Attrs, source: Shape, others: Shapes, outputs: Shapes
 
 @operator("Flatten", "flatten", "_npx_batch_flatten", shapes=_flatten_shapes, view=True, per_sample=True)
 def flatten(data: Tensor) -> Tensor:
-    """Merge all dimensions but the first into one."""
+    """Merge all dimensions but the first into one.
+
+    Example:
+        >>> mx.nd.Flatten(mx.nd.ones((2, 3, 4))).shape
+        (2, 12)
+    """
     return data.flatten(1) if data.ndim > 1 else data.reshape(-1, 1)
 
 
@@ -47,7 +52,15 @@ def _transpose_shapes(inputs: Shapes, outputs: Shapes, attrs: Attrs) -> tuple[Sh
 
 @operator("transpose", shapes=_transpose_shapes, view=True)
 def transpose(data: Tensor, *, axes: Shape = ()) -> Tensor:
-    """Put the axes in the order ``axes``, by default in reverse."""
+    """Put the axes in the order ``axes``, by default in reverse.
+
+    Args:
+        axes: For each axis of the result, the input's axis that it is.
+
+    Example:
+        >>> mx.nd.transpose(mx.nd.ones((2, 3, 4)), axes=(0, 2, 1)).shape
+        (2, 4, 3)
+    """
     return data.permute(axes or tuple(range(data.ndim - 1, -1, -1)))
 
 
@@ -60,7 +73,15 @@ def _swap_shapes(inputs: Shapes, outputs: Shapes, attrs: Attrs) -> tuple[Shapes,
 
 @operator("SwapAxis", "swapaxes", "_npi_swapaxes", shapes=_swap_shapes, view=True)
 def swap_axes(data: Tensor, *, dim1: int = 0, dim2: int = 0) -> Tensor:
-    """Exchange two axes."""
+    """Exchange two axes.
+
+    Args:
+        dim1, dim2: The two axes.
+
+    Example:
+        >>> mx.nd.swapaxes(mx.nd.ones((2, 3, 4)), 0, 2).shape
+        (4, 3, 2)
+    """
     return data.transpose(*[normalize_axis(axis, data.ndim or 1) for axis in (dim1, dim2)])
 
 
@@ -70,7 +91,15 @@ def _expand_shapes(inputs: Shapes, outputs: Shapes, attrs: Attrs) -> tuple[Shape
 
 @operator("expand_dims", "_npi_expand_dims", shapes=_expand_shapes, view=True)
 def expand_dims(data: Tensor, *, axis: int) -> Tensor:
-    """Insert an axis of size 1."""
+    """Insert an axis of size 1.
+
+    Args:
+        axis: Where the result has it; -1 puts it last.
+
+    Example:
+        >>> mx.nd.expand_dims(mx.nd.ones((2, 3)), axis=1).shape
+        (2, 1, 3)
+    """
     return data.unsqueeze(axis)
 
 
@@ -90,7 +119,15 @@ def _squeeze_shapes(attrs: Attrs, shape: Shape) -> Shape | None:
 
 @operator("squeeze", shapes=_squeeze_shapes, view=True, ranked_by_sizes=lambda attrs: attrs.axis is None)
 def squeeze(data: Tensor, *, axis: Shape | None = None) -> Tensor:
-    """Remove the axes ``axis``, or all of size 1. One axis always stays."""
+    """Remove the axes ``axis``, or all of size 1. One axis always stays.
+
+    Args:
+        axis: An axis of size 1, or a tuple of them.
+
+    Example:
+        >>> mx.nd.squeeze(mx.nd.ones((1, 3, 1))).shape, mx.nd.squeeze(mx.nd.ones((1, 3, 1)), axis=2).shape
+        ((3,), (1, 3))
+    """
     return data.reshape(_squeezed(data.shape, axis))
 
 
@@ -117,25 +154,54 @@ def reshape_like(
     rhs_begin: int | None = None,
     rhs_end: int | None = None,
 ) -> Tensor:
-    """Give ``lhs`` the shape of ``rhs``, or replace a range of its dimensions with a range of those."""
+    """Give ``lhs`` the shape of ``rhs``, or replace a range of its dimensions with a range of those.
+
+    Args:
+        lhs_begin, lhs_end: The range of the dimensions of ``lhs`` to replace; by default all.
+        rhs_begin, rhs_end: The range of the dimensions of ``rhs`` that replace them; by default all.
+    """
     return lhs.reshape(_reshaped_like(lhs.shape, rhs.shape, lhs_begin, lhs_end, rhs_begin, rhs_end))
 
 
 @operator("tile", "_npi_tile")
 def tile(data: Tensor, *, reps: Shape) -> Tensor:
-    """Repeat the whole array ``reps`` times along each axis, counted from the last."""
+    """Repeat the whole array ``reps`` times along each axis, counted from the last.
+
+    Args:
+        reps: A count for each axis. If there are more counts than axes, the input gains axes in front.
+
+    Example:
+        >>> mx.nd.tile(mx.nd.array([1, 2]), reps=(2, 2)).asnumpy().tolist()
+        [[1.0, 2.0, 1.0, 2.0], [1.0, 2.0, 1.0, 2.0]]
+    """
     return data.tile(reps)
 
 
 @operator("repeat", "_np_repeat")
 def repeat(data: Tensor, *, repeats: int, axis: int | None = None) -> Tensor:
-    """Repeat each element along ``axis``, or of the flattened array."""
+    """Repeat each element along ``axis``, or of the flattened array.
+
+    Args:
+        repeats: How often each element comes.
+
+    Example:
+        >>> mx.nd.repeat(mx.nd.array([[1, 2]]), repeats=2, axis=1).asnumpy().tolist()
+        [[1.0, 1.0, 2.0, 2.0]]
+    """
     return data.repeat_interleave(repeats, axis)
 
 
 @operator("reverse", "flip", shapes=same_shape)
 def reverse(data: Tensor, *, axis: Shape) -> Tensor:
-    """Reverse the order of the elements along each ``axis``."""
+    """Reverse the order of the elements along each ``axis``.
+
+    Args:
+        axis: An axis, or a tuple of them.
+
+    Example:
+        >>> mx.nd.flip(mx.nd.array([[1, 2], [3, 4]]), axis=1).asnumpy().tolist()
+        [[2.0, 1.0], [4.0, 3.0]]
+    """
     return data.flip(axis)
 
 
@@ -162,7 +228,17 @@ def broadcast_axis(data: Tensor, *, axis: Shape = (), size: Shape = ()) -> Tenso
 
 @guided_operator("broadcast_like", "_npx_broadcast_like", view=True)
 def broadcast_like(lhs: Tensor, rhs: Tensor, *, lhs_axes: Shape | None = None, rhs_axes: Shape | None = None) -> Tensor:
-    """Broadcast ``lhs`` to the shape of ``rhs``, or only its ``lhs_axes`` to the sizes of ``rhs_axes``."""
+    """Broadcast ``lhs`` to the shape of ``rhs``, or only its ``lhs_axes`` to the sizes of ``rhs_axes``.
+
+    Args:
+        lhs: The array to repeat along its axes of size 1.
+        rhs: The array whose shape is followed. Its values play no part.
+        lhs_axes, rhs_axes: Pairs of axes: each of the first gets the size of the second.
+
+    Example:
+        >>> mx.nd.broadcast_like(mx.nd.array([[1], [2]]), mx.nd.ones((2, 2))).asnumpy().tolist()
+        [[1.0, 1.0], [2.0, 2.0]]
+    """
     if lhs_axes is None and rhs_axes is None:
         return lhs.expand(rhs.shape)
     return _broadcast(lhs, lhs_axes or (), [rhs.size(axis) for axis in rhs_axes or ()])
@@ -186,7 +262,11 @@ def space_to_depth(data: Tensor, *, block_size: int) -> Tensor:
 
 @operator("diag", view=True)
 def diag(data: Tensor, *, k: int = 0, axis1: int = 0, axis2: int = 1) -> Tensor:
-    """Put a vector on diagonal ``k`` of a matrix, or take that diagonal from two axes, as the last axis."""
+    """Put a vector on diagonal ``k`` of a matrix, or take that diagonal from two axes, as the last axis.
+
+    Args:
+        axis1, axis2: The two axes.
+    """
     return data.diag(k) if data.ndim == 1 else data.diagonal(k, axis1, axis2)
 
 
@@ -202,7 +282,18 @@ def _pad_shapes(attrs: Attrs, shape: Shape) -> Shape | None:
 def pad(
     data: Tensor, *, mode: Literal["constant", "edge", "reflect"], pad_width: Shape, constant_value: float = 0.0
 ) -> Tensor:
-    """Pad each axis by two numbers of ``pad_width``, before and after. Only ``constant`` can pad the first two."""
+    """Pad each axis by two numbers of ``pad_width``, before and after. Only ``constant`` can pad the first two.
+
+    Args:
+        mode: What fills the padding: a number, the nearest element, or a mirror image without the edge itself.
+        pad_width: Before and after for axis 0, then for axis 1, and so on.
+        constant_value: The number for "constant".
+
+    Example:
+        >>> x = mx.nd.array([[[[1, 2]]]])
+        >>> mx.nd.pad(x, mode="edge", pad_width=(0, 0, 0, 0, 0, 0, 1, 2)).asnumpy().tolist()
+        [[[[1.0, 1.0, 2.0, 2.0, 2.0]]]]
+    """
     if len(pad_width) != 2 * data.ndim or min(pad_width, default=0) < 0:
         raise ValueError(f"pad_width must be {2 * data.ndim} numbers, none negative, not {pad_width}")
     widths = [width for at in range(len(pad_width) - 2, -1, -2) for width in pad_width[at : at + 2]]

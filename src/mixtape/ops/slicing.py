@@ -31,7 +31,18 @@ def _slice_shapes(attrs: Attrs, shape: Shape) -> Shape:
 
 @operator("slice", "crop", "_npi_slice", "_npx_slice", shapes=_slice_shapes, view=True)
 def slice_(data: Tensor, *, begin: Bounds, end: Bounds, step: Bounds = ()) -> Tensor:
-    """``data[begin[0]:end[0]:step[0], begin[1]:end[1]:step[1], ...]``."""
+    """``data[begin[0]:end[0]:step[0], begin[1]:end[1]:step[1], ...]``.
+
+    Axes that are not named stay whole.
+
+    Args:
+        begin, end, step: A number for each leading axis, or None for Python's default.
+
+    Example:
+        >>> x = mx.nd.array([[1, 2, 3], [4, 5, 6]])
+        >>> mx.nd.slice(x, begin=(1, 0), end=(2, None), step=(1, 2)).asnumpy().tolist()
+        [[4.0, 6.0]]
+    """
     parts = slices_of(begin, end, step)
     return subscript(data, key=Key(parts)) if step and any(each and each < 0 for each in step) else data[parts]
 
@@ -53,7 +64,16 @@ def _slice_axis_shapes(inputs: Shapes, outputs: Shapes, attrs: Attrs) -> tuple[S
 
 @operator("slice_axis", shapes=_slice_axis_shapes, view=True, along="axis")
 def slice_axis(data: Tensor, *, axis: int, begin: int, end: int | None) -> Tensor:
-    """The elements from ``begin`` up to ``end`` along one axis."""
+    """The elements from ``begin`` up to ``end`` along one axis.
+
+    Args:
+        begin, end: The first position, and the one after the last. Negative ones count from the end; ``end`` may be
+            None.
+
+    Example:
+        >>> mx.nd.slice_axis(mx.nd.array([[1, 2, 3], [4, 5, 6]]), axis=1, begin=1, end=None).asnumpy().tolist()
+        [[2.0, 3.0], [5.0, 6.0]]
+    """
     return data.narrow(axis, *_span(data.size(axis), begin, end))
 
 

@@ -54,7 +54,15 @@ def softmax(
     dtype: torch.dtype | None = None,
     use_length: bool | None = False,
 ) -> Tensor:
-    """``exp(x / temperature)``, scaled to sum to 1 along ``axis``. Positions from ``length`` on get 0."""
+    """``exp(x / temperature)``, scaled to sum to 1 along ``axis``. Positions from ``length`` on get 0.
+
+    Args:
+        length: For each line along ``axis``, how many positions count. It needs ``use_length=True``.
+
+    Example:
+        >>> mx.nd.softmax(mx.nd.array([[0, 0], [1000, 0]])).asnumpy().tolist()
+        [[0.5, 0.5], [1.0, 0.0]]
+    """
     if use_length and length is None:
         raise ValueError("use_length needs the input length")
     data = _scaled(data, temperature, dtype)
@@ -93,7 +101,11 @@ _define_masked("log_softmax", -math.inf, "``-inf``")
 
 @operator("SoftmaxActivation", shapes=like_first, wide=True)
 def softmax_activation(data: Tensor, *, mode: Literal["instance", "channel"] = "instance") -> Tensor:
-    """``softmax`` over the last axis, or over the channels at each position."""
+    """``softmax`` over the last axis, or over the channels at each position.
+
+    Args:
+        mode: Which of the two.
+    """
     return data.softmax(1 if mode == "channel" else -1)
 
 

@@ -43,6 +43,17 @@ def upsampling(
 
     "nearest" repeats pixels, bringing any further inputs to the same size and joining them. "bilinear" is a
     deconvolution of each channel, whose second input is the weight.
+
+    Args:
+        *args: Further images or, for "bilinear", the weight.
+        scale: What the height and the width are multiplied by.
+        num_filter: For "bilinear", the number of channels.
+        sample_type: The method.
+        multi_input_mode: Whether several inputs are joined along the channels, or added.
+
+    Example:
+        >>> mx.nd.UpSampling(mx.nd.array([[[[1, 2]]]]), scale=2, sample_type="nearest").asnumpy().tolist()
+        [[[[1.0, 1.0, 2.0, 2.0], [1.0, 1.0, 2.0, 2.0]]]]
     """
     check_images(data, *others)
     if sample_type == "bilinear":
@@ -59,7 +70,18 @@ def upsampling(
 
 @operator("Crop", view=True)
 def crop(data: Tensor, *like: Tensor, offset: Shape = (0, 0), h_w: Shape = (0, 0), center_crop: bool = False) -> Tensor:
-    """Cut images to the size ``h_w``, or that of a second input, at ``offset`` or at the centre."""
+    """Cut images to the size ``h_w``, or that of a second input, at ``offset`` or at the centre.
+
+    Args:
+        *args: Optionally, images whose height and width are taken.
+        offset: The top row and the left column of the cut.
+        h_w: The result's height and width.
+        center_crop: Whether to cut at the centre, whatever ``offset`` is.
+
+    Example:
+        >>> mx.nd.Crop(mx.nd.arange(9).reshape((1, 1, 3, 3)), offset=(1, 1), h_w=(1, 2)).asnumpy().tolist()
+        [[[[4.0, 5.0]]]]
+    """
     check_images(data, *like)
     height, width = like[0].shape[2:] if like else h_w
     spare = data.shape[2] - height, data.shape[3] - width
@@ -99,6 +121,19 @@ def bilinear_resize(
     """Resize images to a size, by scales, to the size of ``like``, or to the next even or odd size.
 
     "odd_scale" takes an odd size n to ``(n - 1) * scale + 1``.
+
+    Each pixel is interpolated from its four nearest. The batch and the channels stay.
+
+    Args:
+        like: For the mode "like", images whose size is taken.
+        height, width: The result's size.
+        scale_height, scale_width: What the size is multiplied by, in the place of those.
+        mode: How the size is found.
+        align_corners: Whether the centres of the corner pixels line up, and not their outer edges.
+
+    Example:
+        >>> mx.nd.contrib.BilinearResize2D(mx.nd.array([[[[0, 4]]]]), height=1, width=3).asnumpy().tolist()
+        [[[[0.0, 2.0, 4.0]]]]
     """
     check_images(data)
     if like is None:
@@ -121,7 +156,11 @@ def bilinear_sampler(data: Tensor, grid: Tensor, *, cudnn_off: bool | None = Non
 
 @operator("GridGenerator")
 def grid_generator(data: Tensor, *, transform_type: Literal["affine", "warp"], target_shape: Shape = (0, 0)) -> Tensor:
-    """Make a grid for ``BilinearSampler``: from six affine coefficients a sample, or from a flow in pixels."""
+    """Make a grid for ``BilinearSampler``: from six affine coefficients a sample, or from a flow in pixels.
+
+    Args:
+        data: The coefficients, of shape (batch, 6), or the flow, of shape (batch, 2, height, width).
+    """
     affine = transform_type == "affine"
     if affine and (data.shape[1:] != (6,) or len(target_shape) != 2 or min(target_shape) < 1):
         raise ValueError("an affine grid needs data of shape (batch, 6), and a height and width in target_shape")
@@ -150,7 +189,11 @@ def spatial_transformer(
     sampler_type: Literal["bilinear"],
     cudnn_off: bool | None = None,
 ) -> Tensor:
-    """Warp each image by its six affine coefficients in ``loc``."""
+    """Warp each image by its six affine coefficients in ``loc``.
+
+    Args:
+        sampler_type: How pixels are interpolated.
+    """
     return bilinear_sampler(data, grid_generator(loc, transform_type=transform_type, target_shape=target_shape))
 
 
@@ -169,6 +212,12 @@ def correlation(
     """Compare patches of ``data1`` with displaced ones of ``data2``, by mean product or mean absolute difference.
 
     The patches are ``stride1`` apart. The displacements are ``stride2`` apart, and each gives one channel.
+
+    Args:
+        kernel_size: A patch's side, which is odd.
+        max_displacement: The farthest that a patch is displaced along each axis.
+        pad_size: The zeros added on each side.
+        is_multiply: Whether to take the product, and not the difference.
     """
     check_images(data1)
     if data1.shape != data2.shape or kernel_size % 2 == 0:

@@ -42,7 +42,11 @@ def histogram(
 
 @operator("_contrib_allclose", types=fixed_type(torch.uint8))
 def allclose(a: Tensor, b: Tensor, *, rtol: float = 1e-5, atol: float = 1e-8, equal_nan: bool = True) -> Tensor:
-    """1 if ``abs(a - b) <= atol + rtol * abs(b)`` everywhere, and else 0."""
+    """1 if ``abs(a - b) <= atol + rtol * abs(b)`` everywhere, and else 0.
+
+    Args:
+        equal_nan: Whether NaN counts as equal to NaN.
+    """
     return torch.isclose(a, b, rtol, atol, equal_nan).all().byte()
 
 
@@ -96,6 +100,9 @@ def hawkes_log_likelihood(
 
     The intensity of a mark is ``lda + alpha * beta * state``. Its state decays at the rate ``beta``, and each of its
     events adds 1. ``lags`` are the times between events, of which the first ``valid_length`` count.
+
+    Args:
+        marks: Each event's kind, as an integer.
     """
     valid = torch.arange(lags.size(1), device=lags.device) < valid_length[:, None]
     lags = torch.where(valid, lags, 0)

@@ -8,16 +8,30 @@ import torch
 from torch import Tensor
 from torch.nn import functional
 
+from mixtape.core.examples import example, on_values
 from mixtape.core.registry import AnyOperator, Options, operator
 from mixtape.core.rules import same_shape
 
 # By name: the bare function. Where ``mx.np`` has the same one, its operator is another spelling of ours.
 FUNCTIONS: dict[str, Callable[[Tensor], Tensor]] = {}
+_EXAMPLES = {
+    "abs": on_values("nd.abs", [-2, 3], gives=[2.0, 3.0]),
+    "exp": example("mx.nd.exp(mx.nd.array([0, 3])).round().asnumpy().tolist()", [1.0, 20.0]),
+    "floor": on_values("nd.floor", [-1.5, 1.5], gives=[-2.0, 1.0]),
+    "gammaln": example("mx.nd.gammaln(mx.nd.array([5])).exp().round().asnumpy().tolist()  # 4!", [24.0]),
+    "log": on_values("nd.log", [1, 0], gives=[0.0, -math.inf]),
+    "relu": on_values("nd.relu", [-2, 3], gives=[0.0, 3.0])
+    + "\n    >>> mx.npx.relu(mx.np.array([-2, 3])).tolist()\n    [0.0, 3.0]",
+    "sigmoid": on_values("nd.sigmoid", [0, 100], gives=[0.5, 1.0]),
+    "sqrt": on_values("nd.sqrt", [4, 9], gives=[2.0, 3.0]),
+    "square": on_values("nd.square", [-2, 3], gives=[4.0, 9.0]),
+}
 
 
 def _define(names: str, function: Callable[[Tensor], Tensor], text: str, **options: Unpack[Options]) -> AnyOperator:
     FUNCTIONS[names.split()[0]] = function
-    options |= {"doc": text, "shapes": same_shape, "elementwise": True}
+    text += "\n\nIt applies to each element ``x``. The result has the input's shape and type."
+    options |= {"doc": text + _EXAMPLES.get(names.split()[0], ""), "shapes": same_shape, "elementwise": True}
 
     @operator(*names.split(), **options)
     def kernel(data: Tensor) -> Tensor:
@@ -109,7 +123,15 @@ def hard_sigmoid(data: Tensor, *, alpha: float = 0.2, beta: float = 0.5) -> Tens
 
 @operator("clip", "_npi_clip", shapes=same_shape, elementwise=True)
 def clip(data: Tensor, *, a_min: float, a_max: float) -> Tensor:
-    """Limit the values to [``a_min``, ``a_max``]. The gradient passes at the limits too."""
+    """Limit the values to [``a_min``, ``a_max``]. The gradient passes at the limits too.
+
+    Args:
+        a_min, a_max: The lower and the upper limit.
+
+    Example:
+        >>> mx.nd.clip(mx.nd.array([-5, 1, 5]), 0, 2).asnumpy().tolist()
+        [0.0, 1.0, 2.0]
+    """
     if data.is_floating_point():
         largest = torch.finfo(data.dtype).max
         low, high = (limit if abs(limit) <= largest else math.copysign(math.inf, limit) for limit in (a_min, a_max))
@@ -120,6 +142,14 @@ def clip(data: Tensor, *, a_min: float, a_max: float) -> Tensor:
 
 @operator("smooth_l1", "_npx_smooth_l1", shapes=same_shape, elementwise=True, wide=True)
 def smooth_l1(data: Tensor, *, scalar: float = 1.0) -> Tensor:
-    """``(scalar * x)**2 / 2`` where ``abs(x) < 1 / scalar**2``, and ``abs(x) - 1 / (2 * scalar**2)`` elsewhere."""
+    """``(scalar * x)**2 / 2`` where ``abs(x) < 1 / scalar**2``, and ``abs(x) - 1 / (2 * scalar**2)`` elsewhere.
+
+    Args:
+        scalar: The inverse square root of the magnitude at which the parabola becomes a line.
+
+    Example:
+        >>> mx.nd.smooth_l1(mx.nd.array([0.5, -3]), scalar=1).asnumpy().tolist()
+        [0.125, 2.5]
+    """
     knee = 1 / scalar**2
     return torch.where(data.abs() < knee, data * data / (2 * knee), data.abs() - knee / 2)

@@ -201,7 +201,12 @@ def ftrl_update(
     weight: Tensor, grad: Tensor, z: Tensor, n: Tensor, *,
     lr: float, lamda1: float = 0.01, beta: float = 1, wd: float = 0, rescale_grad: float = 1, clip_gradient: float = -1,
 ) -> Update:
-    """A step of follow the regularized leader; for a ``row_sparse`` weight, only in such a gradient's rows."""
+    """A step of follow the regularized leader; for a ``row_sparse`` weight, only in such a gradient's rows.
+
+    Args:
+        lamda1: The weight of the L1 penalty.
+        beta: What is added to the root of ``n``, which slows the first steps.
+    """
     rule = partial(rules.ftrl, lamda1=lamda1, beta=beta)
     return Update(rule, lr, wd, rescale_grad, clip_gradient, lazy=weight.is_sparse)
 

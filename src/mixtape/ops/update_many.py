@@ -158,7 +158,11 @@ def multi_lars(
     eps: float,
     rescale_grad: float = 1,
 ) -> Tensor:
-    """LARS's learning rate for each layer, from the sums of squares of its weight and of its gradient."""
+    """LARS's learning rate for each layer, from the sums of squares of its weight and of its gradient.
+
+    Args:
+        weights_sum_sq, grads_sum_sq: Those sums, as vectors with an element for each layer.
+    """
     return rules.lars_rates(lrs, weights_sum_sq.sqrt(), grads_sum_sq.sqrt(), wds, eta, eps, rescale_grad).detach()
 
 
@@ -169,5 +173,9 @@ _FLOAT32 = fixed_type(torch.float32)
     "multi_sum_sq", count="num_arrays", types=_FLOAT32, shapes=lambda ins, outs, attrs: ([], [(len(ins),)]), wide=True
 )
 def multi_sum_sq(*data: Tensor, scale: float = 1) -> Tensor:
-    """A float32 vector of each input's sum of squares, after it is multiplied by ``scale``."""
+    """A float32 vector of each input's sum of squares, after it is multiplied by ``scale``.
+
+    Args:
+        *args: The arrays.
+    """
     return (rules.norms([x.detach() for x in data]) * scale).square().float()

@@ -6,6 +6,7 @@ from collections.abc import Callable
 from typing import Any, NamedTuple
 
 from mixtape.core.array import Array
+from mixtape.core.examples import on_values
 from mixtape.core.mode import mode
 from mxnet._calls.operators import call, call_as
 from mxnet._types import Number, Operand
@@ -72,6 +73,7 @@ COMPARISONS = {"eq": "equal", "ne": "not_equal", "gt": "greater", "ge": "greater
 COMPARISONS["le"] = "lesser_equal"
 # MXNet's names for the two operands vary.
 _OPERAND_NAMES = (("lhs", "left", "base"), ("rhs", "right", "exp"))
+_EXAMPLES = {"maximum": [2.0, 3.0], "minimum": [1.0, 2.0], "power": [1.0, 9.0]}
 
 
 def _public(name: str, binary: Binary) -> Callable[..., Operand]:
@@ -81,6 +83,8 @@ def _public(name: str, binary: Binary) -> Callable[..., Operand]:
 
     function.__name__ = function.__qualname__ = name
     function.__doc__ = f"``{name}(lhs, rhs)``, elementwise. Either operand may be a number, and arrays broadcast."
+    if name in _EXAMPLES:
+        function.__doc__ += on_values(f"nd.{name}", [1, 3], options="2", gives=_EXAMPLES[name])
     return function
 
 

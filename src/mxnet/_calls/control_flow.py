@@ -120,6 +120,21 @@ def foreach(body: Callable[..., object], data: object, init_states: object, name
     """Run ``outputs, states = body(row, states)`` for each row of ``data``; return the stacked outputs and last states.
 
     Data, states and outputs are arrays or nested lists of them. The states keep their shapes and types.
+
+    On arrays it is a Python loop. In a graph it stays one loop, whatever the number of rows. The body may call blocks
+    and use arrays from outside, which get their gradients.
+
+    Args:
+        body: The function of one step.
+        data: What to go through along axis 0: an array, or several of one length.
+        init_states: The states for the first step; ``[]`` for none.
+
+    Example:
+        >>> def step(row, total):
+        ...     return total + row, total + row
+        >>> sums, total = mx.nd.contrib.foreach(step, mx.nd.array([[1], [2], [3]]), mx.nd.zeros(1))
+        >>> sums.asnumpy().tolist(), total.asnumpy().tolist()
+        ([[1.0], [3.0], [6.0]], [6.0])
     """
     sequences, data_structure = _flatten(data, "the data of foreach")
     states, state_structure = _flatten(init_states, "the states of foreach", keep_tuples=True)
@@ -190,6 +205,19 @@ def while_loop(
 
     Returns the outputs, stacked and padded with zeros to ``max_iterations`` rows, and the last ``loop_vars``, which
     keep their shapes and types. If no step runs outside a graph, nothing is known of the outputs, and they are ``[]``.
+
+    Args:
+        cond: A function of the variables that gives an array of one element, which is not 0 to go on.
+        func: The function of one step.
+        loop_vars: The variables' first values: an array, or a list of them.
+        max_iterations: The most steps to take, which is the length of the outputs.
+
+    Example:
+        >>> halves, (rest,) = mx.nd.contrib.while_loop(
+        ...     lambda x: x > 1, lambda x: (x / 2, [x / 2]), [mx.nd.array([4])], max_iterations=3
+        ... )
+        >>> halves.asnumpy().tolist(), rest.asnumpy().tolist()
+        ([[2.0], [1.0], [0.0]], [1.0])
     """
     try:
         limit = -1 if max_iterations is None else int(max_iterations)
@@ -271,6 +299,18 @@ def cond(
 
     With ``inputs``, ``pred`` is a function too, and all three get the inputs as their arguments. The two branches
     return arrays of the same number, shapes and types.
+
+    Only the chosen branch is computed, and only it gets gradients. Unlike Python's ``if``, the choice stays in a graph.
+
+    Args:
+        pred: The condition.
+        then_func, else_func: The branches.
+        inputs: An array or a list of them, for the form in which the three are functions of it.
+
+    Example:
+        >>> x = mx.nd.array([-3])
+        >>> mx.nd.contrib.cond(x > 0, lambda: x, lambda: -x).asnumpy().tolist()
+        [3.0]
     """
     if isinstance(inputs, str):  # mx.sym.contrib.cond has the name in that place
         inputs, name = None, inputs

@@ -18,7 +18,12 @@ def zeros(shape: ShapeLike, ctx: Context | None = None, dtype: DTypeLike | None 
 
 
 def ones(shape: ShapeLike, ctx: Context | None = None, dtype: DTypeLike | None = None, **kwargs: object) -> Operand:
-    """Ones, float32 by default."""
+    """Ones, float32 by default.
+
+    Example:
+        >>> mx.nd.ones((1, 2), dtype="int32").asnumpy().tolist()
+        [[1, 1]]
+    """
     return call("_ones", shape=shape, ctx=ctx, dtype=given_or(dtype), **kwargs)
 
 
@@ -30,7 +35,12 @@ def full(
     out: Operand | None = None,
     **kwargs: object,
 ) -> Operand:
-    """``val`` in every element, float32 by default."""
+    """``val`` in every element, float32 by default.
+
+    Example:
+        >>> mx.nd.full((1, 2), 7).asnumpy().tolist()
+        [[7.0, 7.0]]
+    """
     return call("_full", shape=shape, value=val, ctx=ctx, dtype=given_or(dtype), out=out, **kwargs)
 
 
@@ -47,6 +57,15 @@ def arange(
     """Numbers from ``start`` up to ``stop`` (or from 0 up to ``start``), ``step`` apart, each ``repeat`` times.
 
     With ``infer_range`` and no ``stop``, a symbol counts from ``start`` for as long as the operators that use it need.
+
+    Args:
+        start, stop, step: The first number, the one before which they end, and the distance between them.
+        repeat: How often each number comes.
+        infer_range: Whether a symbol's length is left to shape inference.
+
+    Example:
+        >>> mx.nd.arange(1, 7, 2).asnumpy().tolist()
+        [1.0, 3.0, 5.0]
     """
     if infer_range and stop is None and mode.symbolic and not mode.np_shape:
         return call("_contrib_arange_like", zeros((0,), ctx, dtype), start=start, step=step, repeat=repeat, **kwargs)
@@ -69,7 +88,16 @@ def linspace(
 def eye(
     N: int, M: int = 0, k: int = 0, ctx: Context | None = None, dtype: DTypeLike | None = None, **kwargs: object
 ) -> Operand:
-    """An ``N`` by ``M`` matrix (square if ``M`` is 0) with ones on diagonal ``k``."""
+    """An ``N`` by ``M`` matrix (square if ``M`` is 0) with ones on diagonal ``k``.
+
+    Args:
+        N, M: The numbers of rows and of columns.
+        k: How far above the main diagonal; a negative one is below.
+
+    Example:
+        >>> mx.nd.eye(2, 3, k=1).asnumpy().tolist()
+        [[0.0, 1.0, 0.0], [0.0, 0.0, 1.0]]
+    """
     return call("_eye", N, M, k, given_or(dtype), ctx=ctx, **kwargs)
 
 

@@ -145,14 +145,20 @@ def short_name(name: str) -> str:
     return next((name.removeprefix(prefix) for prefix in _PREFIXES if name.startswith(prefix)), name)
 
 
+@functools.cache
+def _optional(name: str, kind: Any) -> inspect.Parameter:
+    return inspect.Parameter(name, kind, default=None)  # most operators share these, which are slow to make
+
+
+@functools.cache
 def _signature(op: AnyOperator) -> inspect.Signature:
     Parameter = inspect.Parameter
     keywords = Parameter.KEYWORD_ONLY if op.variadic else Parameter.POSITIONAL_OR_KEYWORD
-    parameters = [Parameter(name, Parameter.POSITIONAL_OR_KEYWORD, default=None) for name in op.parameters]
+    parameters = [_optional(name, Parameter.POSITIONAL_OR_KEYWORD) for name in op.parameters]
     parameters += [Parameter("args", Parameter.VAR_POSITIONAL)] * op.variadic
     parameters += [Parameter(name, keywords, default=op.defaults.get(name)) for name in op.public_attributes]
     extras = [name for name in ("ctx",) * op.takes_device + ("out", "name") if name not in op.attributes]
-    parameters += [Parameter(name, Parameter.KEYWORD_ONLY, default=None) for name in extras]
+    parameters += [_optional(name, Parameter.KEYWORD_ONLY) for name in extras]
     return inspect.Signature([*parameters, Parameter("kwargs", Parameter.VAR_KEYWORD)])
 
 

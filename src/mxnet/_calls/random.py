@@ -44,7 +44,15 @@ def uniform(
     out: Out = None,
     **kwargs: object,
 ) -> Operand:
-    """Draw evenly from ``low`` up to ``high``."""
+    """Draw evenly from ``low`` up to ``high``.
+
+    The two ends are numbers, or arrays of one shape.
+
+    Example:
+        >>> x = mx.nd.random.uniform(2, 3, shape=(2, 3))
+        >>> x.shape, x.mean().floor().asnumpy().tolist()
+        ((2, 3), [2.0])
+    """
     return _draw("uniform", (low, high), shape, dtype, ctx, out, kwargs)
 
 
@@ -57,7 +65,16 @@ def normal(
     out: Out = None,
     **kwargs: object,
 ) -> Operand:
-    """Draw from the normal distribution with mean ``loc`` and standard deviation ``scale``."""
+    """Draw from the normal distribution with mean ``loc`` and standard deviation ``scale``.
+
+    Args:
+        scale: The standard deviation. Both parameters are numbers, or arrays of one shape.
+
+    Example:
+        >>> x = mx.nd.random.normal(5, 0.01, shape=(2, 3))
+        >>> x.shape, x.mean().round().asnumpy().tolist()
+        ((2, 3), [5.0])
+    """
     return _draw("normal", (loc, scale), shape, dtype, ctx, out, kwargs)
 
 

@@ -9,7 +9,20 @@ from mxnet.ndarray.op import LinearRegressionOutput as LinearRegressionOutput
 from mxnet.ndarray.op import LogisticRegressionOutput as LogisticRegressionOutput
 from mxnet.ndarray.op import MAERegressionOutput as MAERegressionOutput
 from mxnet.ndarray.op import abs as abs
-def adagrad_update(weight: NDArray, grad: NDArray, history: NDArray, lr: Number | None=None, epsilon: Number | None=1e-07, wd: Number | None=0, rescale_grad: Number | None=1, clip_gradient: Number | None=-1, *, out: NDArray | Sequence[NDArray] | None=None, name: str | None=None, **kwargs: object) -> NDArray: """A step of AdaGrad, only in a ``row_sparse`` gradient's rows. ``history`` sums the squared gradients."""
+def adagrad_update(weight: NDArray, grad: NDArray, history: NDArray, lr: Number | None=None, epsilon: Number | None=1e-07, wd: Number | None=0, rescale_grad: Number | None=1, clip_gradient: Number | None=-1, *, out: NDArray | Sequence[NDArray] | None=None, name: str | None=None, **kwargs: object) -> NDArray: """A step of AdaGrad, only in a ``row_sparse`` gradient's rows. ``history`` sums the squared gradients.
+
+Args:
+    weight: What is to be updated. Give it as ``out`` too, to update it in place.
+    grad: The gradient of the loss.
+    history: State of the weight's shape, which starts at zero and is updated in place.
+    lr: The learning rate. Required.
+    epsilon: What keeps a divisor from zero.
+    wd: The weight decay.
+    rescale_grad: What the gradient is multiplied by first, such as 1 / batch size.
+    clip_gradient: The limit of each element of the rescaled gradient, if it is not negative.
+    out: An array, or a list of them, to write the result to. Symbols have no use for it.
+    name: The node's name in a graph, and its label in the profiler.
+    **kwargs: For a symbol, ``attr``, a dict of text, and notes such as ``lr_mult``."""
 from mxnet.ndarray.op import adam_update as adam_update
 def add(lhs: NDArray | Number, rhs: NDArray | Number) -> NDArray: """``add(lhs, rhs)``, elementwise, with a sparse result where the operands allow it."""
 from mxnet.ndarray.op import add_n as add_n
@@ -25,7 +38,15 @@ from mxnet.ndarray.op import broadcast_minus as broadcast_minus
 from mxnet.ndarray.op import broadcast_mul as broadcast_mul
 from mxnet.ndarray.op import broadcast_plus as broadcast_plus
 from mxnet.ndarray.op import broadcast_sub as broadcast_sub
-def cast_storage(data: NDArray, stype: str | None=None, *, out: NDArray | Sequence[NDArray] | None=None, name: str | None=None, **kwargs: object) -> NDArray: """Store the same values as ``default``, ``csr`` or ``row_sparse``."""
+def cast_storage(data: NDArray, stype: str | None=None, *, out: NDArray | Sequence[NDArray] | None=None, name: str | None=None, **kwargs: object) -> NDArray: """Store the same values as ``default``, ``csr`` or ``row_sparse``.
+
+Args:
+    data: The input.
+    stype: The storage type.
+        One of 'default', 'row_sparse', 'csr'. Required.
+    out: An array, or a list of them, to write the result to. Symbols have no use for it.
+    name: The node's name in a graph, and its label in the profiler.
+    **kwargs: For a symbol, ``attr``, a dict of text, and notes such as ``lr_mult``."""
 from mxnet.ndarray.op import cbrt as cbrt
 from mxnet.ndarray.op import ceil as ceil
 from mxnet.ndarray.op import clip as clip
@@ -60,7 +81,13 @@ from mxnet.ndarray.op import negative as negative
 from mxnet.ndarray.op import norm as norm
 from mxnet.ndarray.op import radians as radians
 from mxnet.ndarray.op import relu as relu
-def retain(data: NDArray, indices: NDArray, *, out: NDArray | Sequence[NDArray] | None=None, name: str | None=None, **kwargs: object) -> NDArray: """Keep the rows of a ``row_sparse`` array that ``indices`` lists, and make the others zero."""
+def retain(data: NDArray, indices: NDArray, *, out: NDArray | Sequence[NDArray] | None=None, name: str | None=None, **kwargs: object) -> NDArray: """Keep the rows of a ``row_sparse`` array that ``indices`` lists, and make the others zero.
+
+Args:
+    data: The input.
+    out: An array, or a list of them, to write the result to. Symbols have no use for it.
+    name: The node's name in a graph, and its label in the profiler.
+    **kwargs: For a symbol, ``attr``, a dict of text, and notes such as ``lr_mult``."""
 from mxnet.ndarray.op import rint as rint
 from mxnet.ndarray.op import round as round
 from mxnet.ndarray.op import rsqrt as rsqrt

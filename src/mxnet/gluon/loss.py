@@ -65,7 +65,17 @@ def _binary_cross_entropy(F: Namespace, logits: Operand, positive: Operand, nega
 
 
 class Loss(HybridBlock):
-    """The base of losses, which holds ``_weight`` and ``_batch_axis``."""
+    """The base of losses, which holds ``_weight`` and ``_batch_axis``.
+
+    A subclass defines ``hybrid_forward``, which returns a loss for each sample.
+
+    Example:
+        >>> class Worst(mx.gluon.loss.Loss):
+        ...     def hybrid_forward(self, F, pred, label):
+        ...         return F.abs(pred - label).max(axis=self._batch_axis, exclude=True)
+        >>> Worst(weight=None, batch_axis=0)(mx.nd.array([[1, -3]]), mx.nd.zeros((1, 2))).asnumpy().tolist()
+        [3.0]
+    """
 
     def __init__(self, weight: float | None, batch_axis: int, **kwargs: Unpack[BlockOptions]) -> None:
         super().__init__(**kwargs)
@@ -80,7 +90,14 @@ class Loss(HybridBlock):
 
 
 class L2Loss(Loss):
-    """Half the squared error."""
+    """Half the squared error.
+
+    ``loss(pred, label)`` is ``(pred - label) ** 2 / 2``, averaged over each sample, in shape (batch,).
+
+    Example:
+        >>> mx.gluon.loss.L2Loss()(mx.nd.array([[1, 3], [0, 0]]), mx.nd.zeros((2, 2))).asnumpy().tolist()
+        [2.5, 0.0]
+    """
 
     def __init__(self, weight: float | None = 1.0, batch_axis: int = 0, **kwargs: Unpack[BlockOptions]) -> None:
         super().__init__(weight, batch_axis, **kwargs)
@@ -173,6 +190,18 @@ class SoftmaxCrossEntropyLoss(Loss):
     """The cross-entropy of scores along ``axis`` against class indices or, without ``sparse_label``, distributions.
 
     With ``from_logits``, the scores already are log-probabilities.
+
+    ``loss(pred, label)`` is ``-log(softmax(pred)[label])``, averaged over each sample, in shape (batch,).
+
+    Args:
+        axis: The axis of the classes.
+        sparse_label: Whether labels are indices, in the scores' shape without ``axis``.
+        from_logits: Whether to leave out the log-softmax.
+
+    Example:
+        >>> loss = mx.gluon.loss.SoftmaxCrossEntropyLoss()(mx.nd.zeros((1, 4)), mx.nd.array([2]))
+        >>> loss.exp().round().asnumpy().tolist()  # a blind guess among four
+        [4.0]
     """
 
     def __init__(

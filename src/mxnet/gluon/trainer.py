@@ -44,6 +44,20 @@ class Trainer:
     ``update_on_kvstore=False`` each context updates its own; with True, only ``step`` may be used.
 
     With ``dist_sync`` the sum runs over all workers too, and all start from worker 0's weights.
+
+    Args:
+        optimizer_params: The optimizer's arguments, such as ``{"learning_rate": 0.1}``.
+
+    Example:
+        >>> net = mx.gluon.nn.Dense(1, use_bias=False)
+        >>> net.initialize(mx.init.One())
+        >>> trainer = mx.gluon.Trainer(net.collect_params(), "sgd", {"learning_rate": 0.25})
+        >>> with mx.autograd.record():
+        ...     loss = net(mx.nd.array([[2]]))
+        >>> loss.backward()
+        >>> trainer.step(batch_size=1)
+        >>> net.weight.data().asnumpy().tolist()  # 1 - 0.25 * 2
+        [[0.5]]
     """
 
     def __init__(
@@ -108,7 +122,14 @@ class Trainer:
         return self._optimizer.learning_rate
 
     def set_learning_rate(self, lr: float) -> None:
-        """Change the learning rate, unless a scheduler decides it."""
+        """Change the learning rate, unless a scheduler decides it.
+
+        Example:
+            >>> trainer = mx.gluon.Trainer(mx.gluon.nn.Dense(1).collect_params(), "sgd", {"learning_rate": 0.5})
+            >>> trainer.set_learning_rate(trainer.learning_rate / 2)
+            >>> trainer.learning_rate
+            0.25
+        """
         self._optimizer.set_learning_rate(lr)
 
     def step(self, batch_size: float, ignore_stale_grad: bool = False) -> None:

@@ -52,19 +52,42 @@ def imdecode(
     to_rgb: bool = True,
     out: NDArray | None = None,
 ) -> Any:
-    """Decode an image file's bytes to uint8: grey if ``flag`` is 0, else RGB, or BGR without ``to_rgb``."""
+    """Decode an image file's bytes to uint8: grey if ``flag`` is 0, else RGB, or BGR without ``to_rgb``.
+
+    The result has the shape (height, width, channels).
+
+    Example:
+        >>> import io, PIL.Image
+        >>> PIL.Image.new("RGB", (1, 1), "red").save(file := io.BytesIO(), "PNG")
+        >>> mx.image.imdecode(file.getvalue()).asnumpy().tolist()
+        [[[255, 0, 0]]]
+    """
     if not isinstance(buf, bytes | bytearray | memoryview | np.ndarray | NDArray):
         raise ValueError(f"imdecode takes bytes or an array of them, not {type(buf).__name__}")
     return decoded(host(buf).tobytes() if isinstance(buf, NDArray) else bytes(buf), "the image", flag, to_rgb, out)
 
 
 def imread(filename: files.PathLike, flag: int = 1, to_rgb: bool = True, out: NDArray | None = None) -> Any:
-    """Like ``imdecode``, from a file."""
+    """Like ``imdecode``, from a file.
+
+    The result is uint8, of shape (height, width, channels).
+
+    Example:
+        >>> import PIL.Image
+        >>> PIL.Image.new("RGB", (6, 4)).save("black.png")
+        >>> mx.image.imread("black.png").shape
+        (4, 6, 3)
+    """
     return decoded(files.read(filename), str(filename), flag, to_rgb, out)
 
 
 def imresize(src: Image, w: int, h: int, *args: object, **kwargs: object) -> Image:
-    """Resize. ``interp`` is nearest (0), linear (1, the default), cubic (2), by area (3) or Lanczos (4)."""
+    """Resize. ``interp`` is nearest (0), linear (1, the default), cubic (2), by area (3) or Lanczos (4).
+
+    Example:
+        >>> mx.image.imresize(mx.nd.ones((8, 8, 3)), 6, 4).shape
+        (4, 6, 3)
+    """
     return call("_cvimresize", src, w, h, *args, **kwargs)
 
 
@@ -99,7 +122,12 @@ def _size(src: NDArray) -> Size:
 
 
 def resize_short(src: Image, size: int, interp: int = 2) -> Image:
-    """Resize, keeping the proportions, so that the shorter side is ``size``."""
+    """Resize, keeping the proportions, so that the shorter side is ``size``.
+
+    Example:
+        >>> mx.image.resize_short(mx.nd.ones((8, 12, 3)), 4).shape
+        (4, 6, 3)
+    """
     return resized(src, geometry.short_side_to(_size(src), size), interp)
 
 

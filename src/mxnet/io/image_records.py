@@ -194,6 +194,15 @@ class _Classification(ImageRecords):
 
     An image is resized, warped, padded, cropped to ``data_shape``, recoloured, mirrored, and at last becomes
     ``(x - mean) * scale / std``. As uint8 it skips that step, and as int8 it only loses its mean.
+
+    Example:
+        >>> records = mx.recordio.MXRecordIO("images.rec", "w")
+        >>> pixels = mx.nd.zeros((8, 8, 3), dtype="uint8").asnumpy()
+        >>> records.write(mx.recordio.pack_img(mx.recordio.IRHeader(0, 7, 0, 0), pixels))
+        >>> records.close()
+        >>> batch = next(mx.io.ImageRecordIter(path_imgrec="images.rec", data_shape=(3, 4, 4), batch_size=1))
+        >>> batch.data[0].shape, batch.label[0].asnumpy().tolist()
+        ((1, 3, 4, 4), [7.0])
     """
 
     aug_seq: Literal["aug_default"] = "aug_default"

@@ -80,6 +80,14 @@ def create(name: str = "local") -> Any:
     """Make a store: ``local`` or ``device`` for one process, or one that is registered.
 
     ``dist_sync``, ``dist_device_sync`` and ``nccl`` also sum over the workers that ``torchrun`` started.
+
+    Example:
+        >>> store, total = mx.kv.create("local"), mx.nd.empty(2)
+        >>> store.init("w", mx.nd.zeros(2))
+        >>> store.push("w", [mx.nd.array([1, 2]), mx.nd.array([10, 20])])
+        >>> store.pull("w", out=total)
+        >>> total.asnumpy().tolist()
+        [11.0, 22.0]
     """
     if not isinstance(name, str):
         raise TypeError(f"a kvstore's name is a string, not {type(name).__name__}")

@@ -85,6 +85,18 @@ class EvalMetric:
 
     ``update_dict`` uses the arrays named in ``output_names`` and ``label_names``, and by default all. A metric with
     ``has_global_stats`` keeps a second pair of totals, which outlive ``reset_local``.
+
+    ``get`` returns the name and ``sum_metric / num_inst``, and ``reset`` starts afresh.
+
+    Example:
+        >>> class Positive(mx.metric.EvalMetric):
+        ...     def update(self, labels, preds):
+        ...         self.sum_metric += int((preds[0] > 0).sum().asscalar())
+        ...         self.num_inst += preds[0].size
+        >>> metric = Positive("positive")
+        >>> metric.update(None, [mx.nd.array([1, -1, 2, 3])])
+        >>> metric.get()
+        ('positive', 0.75)
     """
 
     # Defaults for a subclass whose reset sets only some of them.
@@ -161,7 +173,12 @@ _create = registry.get_create_func(EvalMetric, "metric")
 
 
 def create(metric: MetricLike, *args: Any, **kwargs: Any) -> EvalMetric:
-    """Make a metric from its name, from a function of NumPy's (label, pred), or from a list of any of these."""
+    """Make a metric from its name, from a function of NumPy's (label, pred), or from a list of any of these.
+
+    Example:
+        >>> mx.metric.create("top_k_accuracy", top_k=5).name
+        'top_k_accuracy_5'
+    """
     if isinstance(metric, list):
         return CompositeEvalMetric([create(each, *args, **kwargs) for each in metric])
     if callable(metric) and not isinstance(metric, EvalMetric):
@@ -228,7 +245,14 @@ class Pooled(EvalMetric):
 @register
 @alias("composite")
 class CompositeEvalMetric(EvalMetric):
-    """Several metrics as one, whose ``get`` returns a list of names and a list of scores."""
+    """Several metrics as one, whose ``get`` returns a list of names and a list of scores.
+
+    Example:
+        >>> metric = mx.metric.CompositeEvalMetric(["mae", "mse"])
+        >>> metric.update([mx.nd.array([0, 0])], [mx.nd.array([1, 3])])
+        >>> [(name, float(score)) for name, score in metric.get_name_value()]
+        [('mae', 2.0), ('mse', 5.0)]
+    """
 
     def __init__(
         self,
@@ -292,7 +316,14 @@ class CompositeEvalMetric(EvalMetric):
 
 @register
 class Loss(EvalMetric):
-    """The mean of the predictions, which are losses. Labels play no part."""
+    """The mean of the predictions, which are losses. Labels play no part.
+
+    Example:
+        >>> metric = mx.metric.Loss()
+        >>> metric.update(None, mx.nd.array([1, 2]))
+        >>> float(metric.get()[1])
+        1.5
+    """
 
     _has_global_stats = True
     _default_name = "loss"
@@ -325,6 +356,15 @@ class CustomMetric(EvalMetric):
     """The mean of ``feval(label, pred)`` on NumPy arrays, which returns a score or a (total, count).
 
     With ``allow_extra_outputs``, predictions beyond the labels are left out.
+
+    Args:
+        feval: The function.
+
+    Example:
+        >>> metric = mx.metric.CustomMetric(lambda label, pred: abs(label - pred).max(), name="worst")
+        >>> metric.update([mx.nd.array([0, 0])], [mx.nd.array([1, 3])])
+        >>> float(metric.get()[1])
+        3.0
     """
 
     _has_global_stats = True

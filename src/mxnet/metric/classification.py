@@ -48,7 +48,14 @@ def _above(pred: Tensor, threshold: ArrayLike) -> Tensor:
 @register
 @alias("acc")
 class Accuracy(Averaged):
-    """The share of right classes. Predictions are scores along ``axis``, or classes if they have the labels' shape."""
+    """The share of right classes. Predictions are scores along ``axis``, or classes if they have the labels' shape.
+
+    Example:
+        >>> metric = mx.metric.Accuracy()
+        >>> metric.update([mx.nd.array([1, 1])], [mx.nd.array([[0.1, 0.9], [0.8, 0.2]])])
+        >>> float(metric.get()[1])
+        0.5
+    """
 
     def __init__(
         self, axis: int = 1, name: str = "accuracy", output_names: Names = None, label_names: Names = None

@@ -177,10 +177,33 @@ class BaseModule:
             raise ModuleError(f"{type(self).__name__} has no states")
 
     def prepare(self, data_batch: Any, sparse_row_id_fn: RowIds = None) -> None:
-        """Get ready for a batch. Every context holds all rows of a sparse weight, so none has to be fetched."""
+        """Get ready for a batch. Every context holds all rows of a sparse weight, so none has to be fetched.
+
+        Example:
+            >>> net = mx.sym.FullyConnected(mx.sym.var("data"), num_hidden=1, name="fc")
+            >>> module = mx.mod.Module(net, label_names=None)
+            >>> module.bind([("data", (1, 2))])
+            >>> module.init_params(mx.init.One())
+            >>> module.prepare(batch := mx.io.DataBatch([mx.nd.array([[1, 2]])]))
+            >>> module.forward(batch)
+            >>> module.get_outputs()[0].asnumpy().tolist()
+            [[3.0]]
+        """
 
     def forward_backward(self, data_batch: Batch | Sequence[Batch]) -> None:
-        """Compute a batch's outputs and gradients."""
+        """Compute a batch's outputs and gradients.
+
+        ``update`` then takes the step.
+
+        Example:
+            >>> net = mx.sym.MakeLoss(mx.sym.FullyConnected(mx.sym.var("data"), num_hidden=1, name="fc"))
+            >>> module = mx.mod.Module(net, label_names=None)
+            >>> module.bind([("data", (1, 2))], inputs_need_grad=True)
+            >>> module.init_params(mx.init.One())
+            >>> module.forward_backward(mx.io.DataBatch([mx.nd.array([[1, 2]])]))
+            >>> module.get_outputs()[0].asnumpy().tolist()
+            [[3.0]]
+        """
         self.forward(data_batch, is_train=True)
         self.backward()
 

@@ -60,6 +60,17 @@ class Module(BaseModule):
     """Runs a symbol in one context, or deals each batch out to several by ``work_load_list``.
 
     The arguments that are not data, labels or states are the parameters. States keep their values between batches.
+
+    ``fit`` does all the steps of training. By hand they are ``bind``, ``init_params`` and ``init_optimizer``, and then
+    for each batch ``forward``, ``backward`` and ``update``.
+
+    Example:
+        >>> net = mx.sym.SoftmaxOutput(mx.sym.FullyConnected(mx.sym.var("data"), num_hidden=2), name="softmax")
+        >>> batches = mx.io.NDArrayIter(mx.nd.array([[-1], [1]]), mx.nd.array([0, 1]), batch_size=2)
+        >>> module = mx.mod.Module(net)
+        >>> module.fit(batches, num_epoch=3, optimizer_params={"learning_rate": 1})
+        >>> module.predict(batches).argmax(axis=1).asnumpy().tolist()
+        [0.0, 1.0]
     """
 
     def __init__(
@@ -113,7 +124,17 @@ class Module(BaseModule):
     def save_checkpoint(
         self, prefix: files.PathLike, epoch: int, save_optimizer_states: bool = False, remove_amp_cast: bool = True
     ) -> None:
-        """Save ``prefix-symbol.json``, ``prefix-EPOCH.params`` and, if asked, ``prefix-EPOCH.states``."""
+        """Save ``prefix-symbol.json``, ``prefix-EPOCH.params`` and, if asked, ``prefix-EPOCH.states``.
+
+        Example:
+            >>> net = mx.sym.FullyConnected(mx.sym.var("data"), num_hidden=1, name="fc")
+            >>> module = mx.mod.Module(net, label_names=None)
+            >>> module.bind([("data", (1, 2))])
+            >>> module.init_params()
+            >>> module.save_checkpoint("model", 3)
+            >>> sorted(mx.nd.load("model-0003.params"))
+            ['arg:fc_bias', 'arg:fc_weight']
+        """
         with files.together():
             if save_optimizer_states:
                 self.save_optimizer_states(checkpoint_path(prefix, epoch, "states"))
@@ -189,7 +210,17 @@ class Module(BaseModule):
         self._known_labels = self._label_shapes or self._known_labels
 
     def get_params(self) -> tuple[dict[str, NDArray], dict[str, NDArray]]:
-        """Return the parameters and the auxiliary states, on the CPU. Later calls update the same arrays."""
+        """Return the parameters and the auxiliary states, on the CPU. Later calls update the same arrays.
+
+        Example:
+            >>> net = mx.sym.FullyConnected(mx.sym.var("data"), num_hidden=1, name="fc")
+            >>> module = mx.mod.Module(net, label_names=None)
+            >>> module.bind([("data", (1, 2))])
+            >>> module.init_params()
+            >>> arg_params, aux_params = module.get_params()
+            >>> arg_params["fc_weight"].shape, aux_params
+            ((1, 2), {})
+        """
         if not self.params_initialized:
             self._require()
         if self._params_dirty:
@@ -213,6 +244,14 @@ class Module(BaseModule):
         """Take values from the dicts that are given, and from ``initializer`` otherwise.
 
         A dict that lacks a name needs ``allow_missing``. Names that the symbol lacks are passed over.
+
+        Example:
+            >>> net = mx.sym.FullyConnected(mx.sym.var("data"), num_hidden=1, name="fc")
+            >>> module = mx.mod.Module(net, label_names=None)
+            >>> module.bind([("data", (1, 2))])
+            >>> module.init_params(mx.init.Constant(3))
+            >>> module.get_params()[0]["fc_weight"].asnumpy().tolist()
+            [[3.0, 3.0]]
         """
         if self.params_initialized and not force_init:
             warn("the parameters have values already, and keep them; pass force_init=True")
@@ -245,7 +284,16 @@ class Module(BaseModule):
         force_init: bool = True,
         allow_extra: bool = False,
     ) -> None:
-        """Copy values into the parameters. With ``allow_missing``, an unknown name needs ``allow_extra``."""
+        """Copy values into the parameters. With ``allow_missing``, an unknown name needs ``allow_extra``.
+
+        Example:
+            >>> net = mx.sym.FullyConnected(mx.sym.var("data"), num_hidden=1, name="fc")
+            >>> module = mx.mod.Module(net, label_names=None)
+            >>> module.bind([("data", (1, 2))])
+            >>> module.set_params({"fc_weight": mx.nd.array([[1, 10]]), "fc_bias": mx.nd.array([100])}, {})
+            >>> module.predict(mx.nd.array([[2, 3]])).asnumpy().tolist()
+            [[132.0]]
+        """
         if allow_missing and not allow_extra:
             known = self._symbol.list_inputs()
             if extra := sorted({*(arg_params or ()), *(aux_params or ())}.difference(known)):
@@ -262,6 +310,17 @@ class Module(BaseModule):
         """Choose the optimizer, and the store that sums the contexts' gradients.
 
         An optimizer that is given by name divides the gradients by the batch size, unless ``rescale_grad`` is given.
+
+        Example:
+            >>> net = mx.sym.MakeLoss(mx.sym.FullyConnected(mx.sym.var("data"), num_hidden=1, name="fc"))
+            >>> module = mx.mod.Module(net, label_names=None)
+            >>> module.bind([("data", (1, 1))])
+            >>> module.init_params(mx.init.One())
+            >>> module.init_optimizer(optimizer="sgd", optimizer_params={"learning_rate": 0.25})
+            >>> module.forward_backward(mx.io.DataBatch([mx.nd.array([[2]])]))
+            >>> module.update()
+            >>> module.get_params()[0]["fc_weight"].asnumpy().tolist()  # 1 - 0.25 * 2
+            [[0.5]]
         """
         if self._starts_optimizer(force_init):
             self._adopt(Updates(self._exec_group, kvstore, optimizer, optimizer_params, self._compression_params))
@@ -326,11 +385,32 @@ class Module(BaseModule):
         self._updates.step(self._exec_group)
 
     def get_outputs(self, merge_multi_context: bool = True) -> list[Any]:
-        """Return the last batch's outputs. Unmerged, each is a list with an array for each context."""
+        """Return the last batch's outputs. Unmerged, each is a list with an array for each context.
+
+        Example:
+            >>> module = mx.mod.Module(mx.sym.var("data") * 2, label_names=None)
+            >>> module.bind([("data", (1, 2))])
+            >>> module.init_params()
+            >>> module.forward(mx.io.DataBatch([mx.nd.array([[1, 2]])]))
+            >>> module.get_outputs()[0].asnumpy().tolist()
+            [[2.0, 4.0]]
+        """
         return self._group().get_outputs(merge_multi_context)
 
     def get_input_grads(self, merge_multi_context: bool = True) -> list[Any]:
-        """Return the data's gradients, in the form of ``get_outputs``."""
+        """Return the data's gradients, in the form of ``get_outputs``.
+
+        The module must be bound with ``inputs_need_grad``.
+
+        Example:
+            >>> net = mx.sym.MakeLoss(mx.sym.FullyConnected(mx.sym.var("data"), num_hidden=1, name="fc"))
+            >>> module = mx.mod.Module(net, label_names=None)
+            >>> module.bind([("data", (1, 2))], inputs_need_grad=True)
+            >>> module.init_params(mx.init.Constant(3))
+            >>> module.forward_backward(mx.io.DataBatch([mx.nd.ones((1, 2))]))
+            >>> module.get_input_grads()[0].asnumpy().tolist()
+            [[3.0, 3.0]]
+        """
         return self._group().get_input_grads(merge_multi_context)
 
     def get_states(self, merge_multi_context: bool = True) -> list[Any]:
@@ -342,7 +422,18 @@ class Module(BaseModule):
         self._group().set_states(states, value)
 
     def update_metric(self, eval_metric: EvalMetric, labels: Labels, pre_sliced: bool = False) -> None:
-        """Give a metric the labels and the last batch's outputs."""
+        """Give a metric the labels and the last batch's outputs.
+
+        Example:
+            >>> module = mx.mod.Module(mx.sym.SoftmaxOutput(mx.sym.var("data"), name="softmax"))
+            >>> metric = mx.metric.Accuracy()
+            >>> module.bind([("data", (2, 2))], [("softmax_label", (2,))])
+            >>> module.init_params()
+            >>> module.forward(batch := mx.io.DataBatch([mx.nd.array([[0, 9], [9, 0]])], [mx.nd.array([1, 1])]))
+            >>> module.update_metric(metric, batch.label)
+            >>> float(metric.get()[1])
+            0.5
+        """
         self._group().update_metric(eval_metric, labels, pre_sliced)
 
     def install_monitor(self, mon: Monitor) -> None:

@@ -44,7 +44,17 @@ _lent: weakref.WeakValueDictionary[int | None, NDArray] = weakref.WeakValueDicti
 
 
 class NDArray(Array, Methods, kind="default"):
-    """A dense array with MXNet's semantics. Make one with ``mx.nd.array``, ``mx.nd.zeros`` and the like."""
+    """A dense array with MXNet's semantics. Make one with ``mx.nd.array``, ``mx.nd.zeros`` and the like.
+
+    Arithmetic broadcasts, and comparisons give ones and zeros in the operands' type. Indexing with integers, or with
+    slices that keep the memory in one piece, gives a view. Most operators of ``mx.nd`` are methods too.
+
+    Example:
+        >>> x = mx.nd.array([[1, 2], [3, 4]])
+        >>> x[0] = 0
+        >>> (x + 1).sum(axis=1).asnumpy().tolist(), x.shape, x.context
+        ([2.0, 9.0], (2, 2), cpu(0))
+    """
 
     __slots__ = ()
 
@@ -132,7 +142,14 @@ class NDArray(Array, Methods, kind="default"):
     # Its values, in Python.
 
     def asnumpy(self) -> np.ndarray:
-        """Copy the values into a NumPy array."""
+        """Copy the values into a NumPy array.
+
+        It has the same shape and type, and shares no memory. A hybridized block that calls this runs eagerly.
+
+        Example:
+            >>> mx.nd.array([1, 2]).asnumpy()
+            array([1., 2.], dtype=float32)
+        """
         values = self._numpy()
         return values.copy() if self._tensor.is_cpu and not self._tensor.is_sparse else values
 
@@ -142,7 +159,12 @@ class NDArray(Array, Methods, kind="default"):
         return np.array(self._numpy(), dtype=dtype)
 
     def asscalar(self) -> Any:
-        """Return the only element, as a NumPy scalar."""
+        """Return the only element, as a NumPy scalar.
+
+        Example:
+            >>> float(mx.nd.array([1, 2]).sum().asscalar())
+            3.0
+        """
         if self.size != 1:
             raise ValueError(f"an array of shape {self.shape} is not a scalar")
         return self._numpy().flat[0]
@@ -163,7 +185,16 @@ class NDArray(Array, Methods, kind="default"):
         return int(self.asscalar())
 
     def wait_to_read(self) -> None:
-        """Wait until the values are computed, which on a CPU they already are."""
+        """Wait until the values are computed, which on a CPU they already are.
+
+        Call it before reading a clock, to time work on a GPU.
+
+        Example:
+            >>> y = mx.nd.dot(mx.nd.ones((2, 3)), mx.nd.ones((3, 1)))
+            >>> y.wait_to_read()
+            >>> y.asnumpy().tolist()
+            [[3.0], [3.0]]
+        """
         if not self._tensor.is_cpu:
             gpus.synchronize(self._tensor.device)
 
@@ -209,7 +240,13 @@ class NDArray(Array, Methods, kind="default"):
         return other
 
     def as_in_context(self, context: Context) -> Self:
-        """Return the array itself if it lives in ``context``, and otherwise a copy that does."""
+        """Return the array itself if it lives in ``context``, and otherwise a copy that does.
+
+        Example:
+            >>> x = mx.nd.ones(2)
+            >>> x.as_in_context(mx.cpu(0)) is x, x.as_in_context(mx.cpu(1)).context
+            (True, cpu(1))
+        """
         return self if context == self._ctx else self.copyto(context)
 
     def as_in_ctx(self, ctx: Context) -> Self:
@@ -315,7 +352,20 @@ class NDArray(Array, Methods, kind="default"):
     # Gradients.
 
     def attach_grad(self, grad_req: str = "write", stype: str | None = None) -> None:
-        """Give the array a ``grad`` of zeros, which backward passes ``write`` or ``add`` to."""
+        """Give the array a ``grad`` of zeros, which backward passes ``write`` or ``add`` to.
+
+        What it was computed from is forgotten, so gradients stop here.
+
+        Example:
+            >>> x = mx.nd.array([1, 2])
+            >>> x.attach_grad("add")
+            >>> for _ in range(2):
+            ...     with mx.autograd.record():
+            ...         y = 3 * x
+            ...     y.backward()
+            >>> x.grad.asnumpy().tolist()
+            [6.0, 6.0]
+        """
         tensor = self._tensor
         zeros = storage.zeros(stype or self.stype, tensor.shape, tensor.dtype, tensor.device)
         tape.mark_variable(self, wrap(zeros, self._ctx, self._is_numpy), grad_req, dialect.attach_grad_cuts_graph)

@@ -42,7 +42,13 @@ def _from_scipy(matrix: Any, dtype: DTypeLike | None) -> Tensor:
 def array(
     source_array: object, ctx: Context | None = None, dtype: DTypeLike | None = None, *, device: Context | None = None
 ) -> NDArray:
-    """Copy data into a new array. It is float32 unless ``dtype`` or a source NDArray or SciPy matrix says otherwise."""
+    """Copy data into a new array. It is float32 unless ``dtype`` or a source NDArray or SciPy matrix says otherwise.
+
+    Example:
+        >>> x = mx.nd.array([[1, 2, 3]])
+        >>> x.shape, x.dtype.__name__
+        ((1, 3), 'float32')
+    """
     ctx = chosen_context(ctx, device)
     if isinstance(source_array, NDArray):
         source = source_array.as_nd_ndarray()
@@ -60,7 +66,12 @@ def zeros(
     stype: str | None = None,
     **kwargs: Any,
 ) -> NDArray:
-    """Zeros, float32 by default, in any storage type."""
+    """Zeros, float32 by default, in any storage type.
+
+    Example:
+        >>> mx.nd.zeros((1, 2), dtype="int32").asnumpy().tolist()
+        [[0, 0]]
+    """
     if stype in (None, "default"):
         return cast(NDArray, functions.zeros(shape, ctx, dtype, **kwargs))
     ctx, out = chosen_context(ctx, kwargs.pop("device", None)), kwargs.pop("out", None)
@@ -78,7 +89,14 @@ def empty(
     stype: str | None = None,
     **kwargs: Any,
 ) -> NDArray:
-    """An array whose values are not specified."""
+    """An array whose values are not specified.
+
+    Example:
+        >>> x = mx.nd.empty((1, 2))
+        >>> x[:] = 7
+        >>> x.asnumpy().tolist()
+        [[7.0, 7.0]]
+    """
     return zeros(shape, ctx, dtype, stype, **kwargs)
 
 
@@ -152,12 +170,27 @@ def moveaxis(tensor: NDArray, source: ShapeLike, destination: ShapeLike) -> NDAr
 
 
 def waitall() -> None:
-    """Wait for the GPUs. On a CPU, work is done and errors are raised when a call returns."""
+    """Wait for the GPUs. On a CPU, work is done and errors are raised when a call returns.
+
+    Call it before reading a clock. It is ``mx.npx.waitall`` too.
+
+    Example:
+        >>> y = mx.nd.ones(2) * 3
+        >>> mx.nd.waitall()
+        >>> y.asnumpy().tolist()
+        [3.0, 3.0]
+    """
     synchronize()
 
 
 def save(fname: PathLike, data: NDArray | Sequence[NDArray] | Mapping[str, NDArray]) -> None:
-    """Save an array, a list of arrays, or a dict of them by name. An earlier file stays whole if this fails."""
+    """Save an array, a list of arrays, or a dict of them by name. An earlier file stays whole if this fails.
+
+    Example:
+        >>> mx.nd.save("arrays", {"weight": mx.nd.array([1, 2])})
+        >>> mx.nd.load("arrays")["weight"].asnumpy().tolist()
+        [1.0, 2.0]
+    """
     names = list(data) if isinstance(data, Mapping) else []
     arrays = list(data.values()) if isinstance(data, Mapping) else _as_list(data)
     if not all(isinstance(value, NDArray) for value in arrays) or not all(isinstance(name, str) for name in names):
@@ -171,7 +204,13 @@ def _loaded(tensors: Sequence[Tensor], names: Sequence[str]) -> Any:
 
 
 def load(fname: PathLike) -> Any:
-    """Load a list or a dict of arrays onto the CPU."""
+    """Load a list or a dict of arrays onto the CPU.
+
+    Example:
+        >>> mx.nd.save("arrays", [mx.nd.ones(2), mx.nd.ones(3)])
+        >>> [x.shape for x in mx.nd.load("arrays")]
+        [(2,), (3,)]
+    """
     return _loaded(*params.load(fname))
 
 

@@ -12,6 +12,7 @@ from mixtape.core.array import Array
 from mixtape.core.context import Context
 from mixtape.core.dtypes import DTypeLike
 from mixtape.core.errors import MXTypeError
+from mixtape.core.examples import example
 from mixtape.core.mode import mode
 from mixtape.ops.numpy.promotion import default_float
 from mxnet._calls.operators import call
@@ -44,7 +45,13 @@ def _float_is_default(dtype: DTypeLike | None) -> torch.dtype:
 
 @takes_ctx
 def array(object: ArrayLike, dtype: DTypeLike | None = None, device: Device = None) -> NpArray:
-    """Copy data into a new array. Lists and numbers give the default float, and an ``ndarray`` keeps its type."""
+    """Copy data into a new array. Lists and numbers give the default float, and an ``ndarray`` keeps its type.
+
+    Example:
+        >>> x = mx.np.array([[1, 2, 3]])
+        >>> x.shape, x.dtype
+        ((1, 3), dtype('float32'))
+    """
     arrays_only("array", object)
     if isinstance(object, Array):
         source: Any = object
@@ -96,8 +103,8 @@ def _constant(
     return takes_ctx(named(make, name, doc))
 
 
-zeros = _constant("zeros", "_npi_zeros", "An array of zeros.")
-ones = _constant("ones", "_npi_ones", "An array of ones.")
+zeros = _constant("zeros", "_npi_zeros", "An array of zeros." + example("mx.np.zeros((1, 2)).tolist()", [[0.0, 0.0]]))
+ones = _constant("ones", "_npi_ones", "An array of ones." + example("mx.np.ones((1, 2)).tolist()", [[1.0, 1.0]]))
 empty = _constant("empty", "_npi_zeros", "An array whose values are not specified.", _float_is_default)
 
 
@@ -183,7 +190,17 @@ def empty_like(
 def arange(
     start: Any, stop: Any = None, step: Any = 1, dtype: DTypeLike | None = None, device: Device = None
 ) -> NpArray:
-    """Numbers from ``start`` up to ``stop`` (or from 0 up to ``start``), ``step`` apart."""
+    """Numbers from ``start`` up to ``stop`` (or from 0 up to ``start``), ``step`` apart.
+
+    The result is a vector, by default of floats even if the arguments are integers.
+
+    Args:
+        step: The distance between the numbers.
+
+    Example:
+        >>> mx.np.arange(1, 7, 2).tolist()
+        [1.0, 3.0, 5.0]
+    """
     start, stop, step = (x.item() if isinstance(x, Operand) else x for x in (start, stop, step))  # type: ignore[attr-defined]
     if step == 0:
         raise ZeroDivisionError("arange: step must not be 0")

@@ -72,7 +72,8 @@ def forwarded(function: Callable[..., object], name: str) -> Callable[..., Any]:
         return through_numpy(function, *args, **kwargs)
 
     forward.__wrapped__ = function  # type: ignore[attr-defined]
-    return named(forward, name, f"NumPy's ``{name}``, computed by NumPy: it has no gradient and cannot be in a graph.")
+    doc = f"NumPy's ``{name}``, computed by NumPy: it has no gradient and cannot be in a graph."
+    return named(forward, name, f"{doc}\n\nThe arguments are those of the installed NumPy, whose help explains them.")
 
 
 def _in1d(ar1: onp.ndarray, ar2: onp.ndarray, assume_unique: bool = False, invert: bool = False) -> onp.ndarray:

@@ -10,7 +10,12 @@ from mxnet.numpy.shapes import ravel, reshape
 
 
 def dot(a: ArrayLike, b: ArrayLike, out: Out = None) -> NpArray:
-    """Sum products over the last axis of ``a`` and the last but one of ``b``, or its only one."""
+    """Sum products over the last axis of ``a`` and the last but one of ``b``, or its only one.
+
+    Example:
+        >>> mx.np.dot(mx.np.array([[1, 2], [3, 4]]), mx.np.array([1, 10])).tolist()
+        [21.0, 43.0]
+    """
     return run("_np_dot", a, b, out=out)
 
 

@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING, Any
 import torch
 
 from mixtape.core.dtypes import DTypeLike
+from mixtape.core.examples import example
 from mixtape.ops.numpy.random import BATCH
 from mxnet._calls.operators import call
 from mxnet._types import ArrayLike, Operand
@@ -47,7 +48,13 @@ def uniform(
     device: Device = None,
     out: NpArray | None = None,
 ) -> NpArray:
-    """Samples spread evenly from ``low`` up to ``high``."""
+    """Samples spread evenly from ``low`` up to ``high``.
+
+    Example:
+        >>> x = mx.np.random.uniform(2, 3, size=(2, 3))
+        >>> x.shape, int(x.mean())
+        ((2, 3), 2)
+    """
     return _draw("uniform", size, dtype, device, out, low=low, high=high)
 
 
@@ -62,7 +69,8 @@ def _located(name: str) -> Callable[..., NpArray]:
     ) -> NpArray:
         return _draw(name, size, dtype, device, out, loc=loc, scale=scale)
 
-    return takes_ctx(named(draw, name, f"Samples of the {name} distribution, centred on ``loc``."))
+    shown = example(f"mx.np.random.{name}(5, 0.01, size=(1, 2)).round().tolist()", [[5.0, 5.0]])
+    return takes_ctx(named(draw, name, f"Samples of the {name} distribution, centred on ``loc``.{shown}"))
 
 
 def _located_untyped(name: str) -> Callable[..., NpArray]:

@@ -4,6 +4,7 @@ from collections.abc import Callable
 from typing import Any
 
 from mixtape.core.dtypes import DTypeLike
+from mixtape.core.examples import on_values
 from mixtape.core.registry import find
 from mxnet._calls.keywords import renamed
 from mxnet._calls.operators import call
@@ -18,7 +19,7 @@ def _reduce(operator: str, a: ArrayLike, out: Out | bool, keepdims: Any, **attrs
     return run(operator, a, keepdims=bool(keepdims), out=out, **attrs)
 
 
-def _total(name: str, neutral: int) -> Callable[..., NpArray]:
+def _total(name: str, neutral: int, of_rows: list[float]) -> Callable[..., NpArray]:
     def reduction(
         a: ArrayLike,
         axis: AxesLike = None,
@@ -32,7 +33,8 @@ def _total(name: str, neutral: int) -> Callable[..., NpArray]:
             a = ufuncs.where(where, operands(a)[0], neutral)
         return _reduce(f"_np_{name}", a, out, keepdims, axis=axis, dtype=dtype, initial=initial)
 
-    return named(reduction, name, find(f"_np_{name}").doc)
+    example = on_values(f"np.{name}", [[1, 2], [3, 4]], options="axis=1", gives=of_rows)
+    return named(reduction, name, find(f"_np_{name}").doc + example)
 
 
 def _extreme(name: str) -> Callable[..., NpArray]:
@@ -84,8 +86,8 @@ def _skipping_nan(function: Callable[..., NpArray], neutral: int) -> Callable[..
     return named(total, f"nan{function.__name__}", f"``{function.__name__}``, with NaN counted as {neutral}.")
 
 
-sum = _total("sum", 0)
-prod = product = _total("prod", 1)
+sum = _total("sum", 0, [3.0, 7.0])
+prod = product = _total("prod", 1, [2.0, 12.0])
 max = amax = _extreme("max")
 min = amin = _extreme("min")
 all = alltrue = _plain("all")
@@ -100,7 +102,12 @@ nanprod, nancumprod = _skipping_nan(prod, 1), _skipping_nan(cumprod, 1)
 def mean(
     a: ArrayLike, axis: AxesLike = None, dtype: DTypeLike | None = None, out: Out = None, keepdims: bool = False
 ) -> NpArray:
-    """The mean over some axes."""
+    """The mean over some axes.
+
+    Example:
+        >>> mx.np.mean(mx.np.array([[1, 2], [3, 4]]), axis=0).tolist()
+        [2.0, 3.0]
+    """
     return run("_npi_mean", a, axis=axis, dtype=dtype, keepdims=keepdims, out=out)
 
 

@@ -52,7 +52,12 @@ def rollaxis(a: ArrayLike, axis: int, start: int = 0) -> NpArray:
 
 
 def expand_dims(a: Any, axis: ShapeLike) -> NpArray:
-    """Insert dimensions of 1, which the result has at ``axis``."""
+    """Insert dimensions of 1, which the result has at ``axis``.
+
+    Example:
+        >>> mx.np.expand_dims(mx.np.ones((2, 3)), 1).shape
+        (2, 1, 3)
+    """
     if not isinstance(axis, Sequence):
         return run("_npi_expand_dims", a, axis=axis)
     for position in sorted(axes_of(axis, ndim(a) + len(axis))):
@@ -61,7 +66,12 @@ def expand_dims(a: Any, axis: ShapeLike) -> NpArray:
 
 
 def squeeze(a: ArrayLike, axis: AxesLike = None, out: Out = None) -> NpArray:
-    """Drop dimensions of 1: all of them, or those given."""
+    """Drop dimensions of 1: all of them, or those given.
+
+    Example:
+        >>> mx.np.squeeze(mx.np.ones((1, 3, 1)), axis=2).shape
+        (1, 3)
+    """
     return run("_np_squeeze", a, axis=axis, out=out)
 
 
@@ -138,7 +148,14 @@ def diagonal(a: ArrayLike, offset: int = 0, axis1: int = 0, axis2: int = 1, out:
 
 
 def concatenate(seq: Iterable[ArrayLike], axis: int | None = 0, out: Out = None) -> NpArray:
-    """Join arrays along an axis. With None they are flattened first."""
+    """Join arrays along an axis. With None they are flattened first.
+
+    Their other axes must agree.
+
+    Example:
+        >>> mx.np.concatenate([mx.np.ones((2, 3)), mx.np.ones((2, 4))], axis=1).shape
+        (2, 7)
+    """
     arrays = [ravel(array) for array in seq] if axis is None else seq
     return run("_npi_concatenate", *arrays, out=out, **{"dim" if dialect.npi_graph_names else "axis": axis or 0})
 

@@ -7,6 +7,7 @@ from typing import Any
 
 import numpy as onp
 
+from mixtape.core.examples import example, on_values
 from mixtape.core.registry import find
 from mixtape.ops.numpy import elementwise
 from mxnet._calls.keywords import check_ufunc_options
@@ -24,6 +25,15 @@ _ALIASES = {
 # fmt: on
 
 
+_EXAMPLES = {
+    "exp": example("mx.np.exp(mx.np.array([0, 3])).round().tolist()", [1.0, 20.0]),
+    "log": example("mx.np.log(mx.np.array([1, 20])).round().tolist()", [0.0, 3.0]),
+    "sin": example("mx.np.sin(mx.np.array([0, mx.np.pi / 2])).round(3).tolist()", [0.0, 1.0]),
+    "sqrt": on_values("np.sqrt", [4, 9], gives=[2.0, 3.0]),
+    "square": on_values("np.square", [-2, 3], gives=[4.0, 9.0]),
+}
+
+
 def _unary(name: str) -> Callable[..., NpArray]:
     operator = function(f"_npi_{name}")
 
@@ -36,7 +46,8 @@ def _unary(name: str) -> Callable[..., NpArray]:
             return getattr(onp, name)(x)
         return operator(*operands(x), out=out)
 
-    return named(ufunc, name, find(f"_npi_{name}").doc)
+    doc = find(f"_npi_{name}").doc + " It applies to each element, and the shape stays."
+    return named(ufunc, name, doc + _EXAMPLES.get(name, ""))
 
 
 def _binary(name: str) -> Callable[..., NpArray]:

@@ -45,6 +45,12 @@ class SGD(_MasterLast):
 
     With ``lazy_update``, a ``row_sparse`` gradient changes only its own rows of the weight and of the velocity,
     unless the weight follows a float32 copy.
+
+    Example:
+        >>> sgd, weight = mx.optimizer.SGD(learning_rate=0.25), mx.nd.array([1])
+        >>> sgd.update(0, weight, mx.nd.array([2]), sgd.create_state(0, weight))
+        >>> weight.asnumpy().tolist()
+        [0.5]
     """
 
 

@@ -73,7 +73,13 @@ class Optimizer:
 
     @staticmethod
     def create_optimizer(name: str, **kwargs: object) -> Optimizer:
-        """Build a registered optimizer. The case of its name does not matter."""
+        """Build a registered optimizer. The case of its name does not matter.
+
+        Example:
+            >>> adam = mx.optimizer.create("adam", learning_rate=0.5)
+            >>> type(adam).__name__, adam.learning_rate
+            ('Adam', 0.5)
+        """
         return _create(name, **kwargs)
 
     def __getstate__(self) -> dict[str, object]:

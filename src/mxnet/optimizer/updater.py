@@ -122,5 +122,12 @@ def copy_of(state: Any) -> Any:
 
 
 def get_updater(optimizer: Optimizer) -> Updater:
-    """Wrap an optimizer as a function of ``(index, grad, weight)``, as a KVStore takes it."""
+    """Wrap an optimizer as a function of ``(index, grad, weight)``, as a KVStore takes it.
+
+    Example:
+        >>> update, weight = mx.optimizer.get_updater(mx.optimizer.SGD(learning_rate=0.25)), mx.nd.array([1])
+        >>> update(0, mx.nd.array([2]), weight)
+        >>> weight.asnumpy().tolist()
+        [0.5]
+    """
     return Updater(optimizer)

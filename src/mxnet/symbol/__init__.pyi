@@ -61,14 +61,36 @@ from mxnet.symbol.op import WarpCTC as WarpCTC
 from mxnet.symbol import _internal as _internal
 from mxnet.symbol.op import abs as abs
 from mxnet.symbol.op import adam_update as adam_update
-def add(*operands: _Symbol | Number, **kwargs: object) -> _Symbol: """``add(lhs, rhs)``, elementwise. Either operand may be a number, and arrays broadcast."""
+def add(*operands: _Symbol | Number, **kwargs: object) -> _Symbol: """``add(lhs, rhs)``, elementwise. Either operand may be a number, and arrays broadcast.
+
+Args:
+    *operands: ``lhs`` and ``rhs``: arrays or symbols whose shapes broadcast, or numbers.
+    **kwargs: ``lhs`` and ``rhs`` by name, or the operator's ``out`` and ``name``."""
 from mxnet.symbol.op import add_n as add_n
-def all_finite(data: _Symbol, init_output: bool=True, out: _Symbol | None=None, **kwargs: object) -> _Symbol: """``multi_all_finite`` of one array."""
+def all_finite(data: _Symbol, init_output: bool=True, out: _Symbol | None=None, **kwargs: object) -> _Symbol: """``multi_all_finite`` of one array.
+
+Args:
+    data: The input.
+    init_output: Whether the answer starts afresh, and not from what ``out`` holds.
+    out: An array, or a list of them, to write the result to. Symbols have no use for it.
+    **kwargs: Further arguments of the operator, such as ``name``."""
 from mxnet.symbol.op import amp_cast as amp_cast
 from mxnet.symbol.op import amp_multicast as amp_multicast
 def arange(start: float, stop: float | None=None, step: float=1.0, repeat: int=1, infer_range: bool | None=None, ctx: Context | None=None, dtype: DTypeLike | None=None, **kwargs: object) -> _Symbol: """Numbers from ``start`` up to ``stop`` (or from 0 up to ``start``), ``step`` apart, each ``repeat`` times.
 
-With ``infer_range`` and no ``stop``, a symbol counts from ``start`` for as long as the operators that use it need."""
+With ``infer_range`` and no ``stop``, a symbol counts from ``start`` for as long as the operators that use it need.
+
+Args:
+    start, stop, step: The first number, the one before which they end, and the distance between them.
+    repeat: How often each number comes.
+    infer_range: Whether a symbol's length is left to shape inference.
+    ctx: The device of the result; by default the current context.
+    dtype: The result's element type, such as ``"float32"`` or ``numpy.int64``.
+    **kwargs: Further arguments of the operator, such as ``name``.
+
+Example:
+    >>> mx.nd.arange(1, 7, 2).asnumpy().tolist()
+    [1.0, 3.0, 5.0]"""
 from mxnet.symbol.op import arccos as arccos
 from mxnet.symbol.op import arccosh as arccosh
 from mxnet.symbol.op import arcsin as arcsin
@@ -124,19 +146,38 @@ from mxnet.symbol.op import degrees as degrees
 from mxnet.symbol.op import depth_to_space as depth_to_space
 from mxnet.symbol.op import diag as diag
 from mxnet.symbol.op import digamma as digamma
-def divide(*operands: _Symbol | Number, **kwargs: object) -> _Symbol: """``divide(lhs, rhs)``, elementwise. Either operand may be a number, and arrays broadcast."""
+def divide(*operands: _Symbol | Number, **kwargs: object) -> _Symbol: """``divide(lhs, rhs)``, elementwise. Either operand may be a number, and arrays broadcast.
+
+Args:
+    *operands: ``lhs`` and ``rhs``: arrays or symbols whose shapes broadcast, or numbers.
+    **kwargs: ``lhs`` and ``rhs`` by name, or the operator's ``out`` and ``name``."""
 from mxnet.symbol.op import dot as dot
 from mxnet.symbol.op import elemwise_add as elemwise_add
 from mxnet.symbol.op import elemwise_div as elemwise_div
 from mxnet.symbol.op import elemwise_mul as elemwise_mul
 from mxnet.symbol.op import elemwise_sub as elemwise_sub
-def equal(*operands: _Symbol | Number, **kwargs: object) -> _Symbol: """``equal(lhs, rhs)``, elementwise. Either operand may be a number, and arrays broadcast."""
+def equal(*operands: _Symbol | Number, **kwargs: object) -> _Symbol: """``equal(lhs, rhs)``, elementwise. Either operand may be a number, and arrays broadcast.
+
+Args:
+    *operands: ``lhs`` and ``rhs``: arrays or symbols whose shapes broadcast, or numbers.
+    **kwargs: ``lhs`` and ``rhs`` by name, or the operator's ``out`` and ``name``."""
 from mxnet.symbol.op import erf as erf
 from mxnet.symbol.op import erfinv as erfinv
 from mxnet.symbol.op import exp as exp
 from mxnet.symbol.op import expand_dims as expand_dims
 from mxnet.symbol.op import expm1 as expm1
-def eye(N: int, M: int=0, k: int=0, ctx: Context | None=None, dtype: DTypeLike | None=None, **kwargs: object) -> _Symbol: """An ``N`` by ``M`` matrix (square if ``M`` is 0) with ones on diagonal ``k``."""
+def eye(N: int, M: int=0, k: int=0, ctx: Context | None=None, dtype: DTypeLike | None=None, **kwargs: object) -> _Symbol: """An ``N`` by ``M`` matrix (square if ``M`` is 0) with ones on diagonal ``k``.
+
+Args:
+    N, M: The numbers of rows and of columns.
+    k: How far above the main diagonal; a negative one is below.
+    ctx: The device of the result; by default the current context.
+    dtype: The result's element type, such as ``"float32"`` or ``numpy.int64``.
+    **kwargs: Further arguments of the operator, such as ``name``.
+
+Example:
+    >>> mx.nd.eye(2, 3, k=1).asnumpy().tolist()
+    [[0.0, 1.0, 0.0], [0.0, 0.0, 1.0]]"""
 from mxnet.symbol.op import fill_element_0index as fill_element_0index
 from mxnet.symbol.op import fix as fix
 from mxnet.symbol.op import flatten as flatten
@@ -145,23 +186,49 @@ from mxnet.symbol.op import floor as floor
 fromjson = _load_json
 from mxnet.symbol.op import ftml_update as ftml_update
 from mxnet.symbol.op import ftrl_update as ftrl_update
-def full(shape: ShapeLike, val: float, dtype: DTypeLike | None=None, **kwargs: object) -> _Symbol: """``val`` in every element. A dimension of 0 is filled in from the operators that use them."""
+def full(shape: ShapeLike, val: float, dtype: DTypeLike | None=None, **kwargs: object) -> _Symbol: """``val`` in every element. A dimension of 0 is filled in from the operators that use them.
+
+Args:
+    shape: The result's shape: a number, or a tuple.
+    val: The value.
+    dtype: The element type, such as ``"float32"`` or ``numpy.int64``.
+    **kwargs: Further arguments of the operator, such as ``name``."""
 from mxnet.symbol.op import gamma as gamma
 from mxnet.symbol.op import gammaln as gammaln
 from mxnet.symbol.op import gather_nd as gather_nd
-def greater(*operands: _Symbol | Number, **kwargs: object) -> _Symbol: """``greater(lhs, rhs)``, elementwise. Either operand may be a number, and arrays broadcast."""
-def greater_equal(*operands: _Symbol | Number, **kwargs: object) -> _Symbol: """``greater_equal(lhs, rhs)``, elementwise. Either operand may be a number, and arrays broadcast."""
+def greater(*operands: _Symbol | Number, **kwargs: object) -> _Symbol: """``greater(lhs, rhs)``, elementwise. Either operand may be a number, and arrays broadcast.
+
+Args:
+    *operands: ``lhs`` and ``rhs``: arrays or symbols whose shapes broadcast, or numbers.
+    **kwargs: ``lhs`` and ``rhs`` by name, or the operator's ``out`` and ``name``."""
+def greater_equal(*operands: _Symbol | Number, **kwargs: object) -> _Symbol: """``greater_equal(lhs, rhs)``, elementwise. Either operand may be a number, and arrays broadcast.
+
+Args:
+    *operands: ``lhs`` and ``rhs``: arrays or symbols whose shapes broadcast, or numbers.
+    **kwargs: ``lhs`` and ``rhs`` by name, or the operator's ``out`` and ``name``."""
 from mxnet.symbol.op import hard_sigmoid as hard_sigmoid
 from mxnet._calls.functions import histogram as histogram
-def hypot(*operands: _Symbol | Number, **kwargs: object) -> _Symbol: """``hypot(lhs, rhs)``, elementwise. Either operand may be a number, and arrays broadcast."""
+def hypot(*operands: _Symbol | Number, **kwargs: object) -> _Symbol: """``hypot(lhs, rhs)``, elementwise. Either operand may be a number, and arrays broadcast.
+
+Args:
+    *operands: ``lhs`` and ``rhs``: arrays or symbols whose shapes broadcast, or numbers.
+    **kwargs: ``lhs`` and ``rhs`` by name, or the operator's ``out`` and ``name``."""
 from mxnet.symbol.op import identity as identity
 from mxnet.symbol.op import im2col as im2col
 from mxnet.symbol import image as image
 from mxnet.symbol.op import khatri_rao as khatri_rao
 from mxnet.symbol.op import lamb_update_phase1 as lamb_update_phase1
 from mxnet.symbol.op import lamb_update_phase2 as lamb_update_phase2
-def lesser(*operands: _Symbol | Number, **kwargs: object) -> _Symbol: """``lesser(lhs, rhs)``, elementwise. Either operand may be a number, and arrays broadcast."""
-def lesser_equal(*operands: _Symbol | Number, **kwargs: object) -> _Symbol: """``lesser_equal(lhs, rhs)``, elementwise. Either operand may be a number, and arrays broadcast."""
+def lesser(*operands: _Symbol | Number, **kwargs: object) -> _Symbol: """``lesser(lhs, rhs)``, elementwise. Either operand may be a number, and arrays broadcast.
+
+Args:
+    *operands: ``lhs`` and ``rhs``: arrays or symbols whose shapes broadcast, or numbers.
+    **kwargs: ``lhs`` and ``rhs`` by name, or the operator's ``out`` and ``name``."""
+def lesser_equal(*operands: _Symbol | Number, **kwargs: object) -> _Symbol: """``lesser_equal(lhs, rhs)``, elementwise. Either operand may be a number, and arrays broadcast.
+
+Args:
+    *operands: ``lhs`` and ``rhs``: arrays or symbols whose shapes broadcast, or numbers.
+    **kwargs: ``lhs`` and ``rhs`` by name, or the operator's ``out`` and ``name``."""
 from mxnet.symbol import linalg as linalg
 from mxnet.symbol.op import linalg_det as linalg_det
 from mxnet.symbol.op import linalg_extractdiag as linalg_extractdiag
@@ -180,7 +247,13 @@ from mxnet.symbol.op import linalg_syevd as linalg_syevd
 from mxnet.symbol.op import linalg_syrk as linalg_syrk
 from mxnet.symbol.op import linalg_trmm as linalg_trmm
 from mxnet.symbol.op import linalg_trsm as linalg_trsm
-def linspace(start: float, stop: float, num: int, endpoint: bool=True, ctx: Context | None=None, dtype: DTypeLike | None=None, **kwargs: object) -> _Symbol: """``num`` evenly spaced numbers from ``start`` to ``stop``."""
+def linspace(start: float, stop: float, num: int, endpoint: bool=True, ctx: Context | None=None, dtype: DTypeLike | None=None, **kwargs: object) -> _Symbol: """``num`` evenly spaced numbers from ``start`` to ``stop``.
+
+Args:
+    endpoint: Whether ``stop`` is the last number.
+    ctx: The device of the result; by default the current context.
+    dtype: The result's element type, such as ``"float32"`` or ``numpy.int64``.
+    **kwargs: Further arguments of the operator, such as ``name``."""
 from mxnet.symbol.symbol import load as load
 from mxnet.symbol.symbol import load_json as load_json
 from mxnet.symbol.op import log as log
@@ -189,56 +262,123 @@ from mxnet.symbol.op import log1p as log1p
 from mxnet.symbol.op import log2 as log2
 from mxnet.symbol.op import log_sigmoid as log_sigmoid
 from mxnet.symbol.op import log_softmax as log_softmax
-def logical_and(*operands: _Symbol | Number, **kwargs: object) -> _Symbol: """``logical_and(lhs, rhs)``, elementwise. Either operand may be a number, and arrays broadcast."""
+def logical_and(*operands: _Symbol | Number, **kwargs: object) -> _Symbol: """``logical_and(lhs, rhs)``, elementwise. Either operand may be a number, and arrays broadcast.
+
+Args:
+    *operands: ``lhs`` and ``rhs``: arrays or symbols whose shapes broadcast, or numbers.
+    **kwargs: ``lhs`` and ``rhs`` by name, or the operator's ``out`` and ``name``."""
 from mxnet.symbol.op import logical_not as logical_not
-def logical_or(*operands: _Symbol | Number, **kwargs: object) -> _Symbol: """``logical_or(lhs, rhs)``, elementwise. Either operand may be a number, and arrays broadcast."""
-def logical_xor(*operands: _Symbol | Number, **kwargs: object) -> _Symbol: """``logical_xor(lhs, rhs)``, elementwise. Either operand may be a number, and arrays broadcast."""
+def logical_or(*operands: _Symbol | Number, **kwargs: object) -> _Symbol: """``logical_or(lhs, rhs)``, elementwise. Either operand may be a number, and arrays broadcast.
+
+Args:
+    *operands: ``lhs`` and ``rhs``: arrays or symbols whose shapes broadcast, or numbers.
+    **kwargs: ``lhs`` and ``rhs`` by name, or the operator's ``out`` and ``name``."""
+def logical_xor(*operands: _Symbol | Number, **kwargs: object) -> _Symbol: """``logical_xor(lhs, rhs)``, elementwise. Either operand may be a number, and arrays broadcast.
+
+Args:
+    *operands: ``lhs`` and ``rhs``: arrays or symbols whose shapes broadcast, or numbers.
+    **kwargs: ``lhs`` and ``rhs`` by name, or the operator's ``out`` and ``name``."""
 from mxnet.symbol.op import make_loss as make_loss
 from mxnet.symbol.op import masked_log_softmax as masked_log_softmax
 from mxnet.symbol.op import masked_softmax as masked_softmax
 from mxnet.symbol.op import max as max
 from mxnet.symbol.op import max_axis as max_axis
-def maximum(*operands: _Symbol | Number, **kwargs: object) -> _Symbol: """``maximum(lhs, rhs)``, elementwise. Either operand may be a number, and arrays broadcast."""
+def maximum(*operands: _Symbol | Number, **kwargs: object) -> _Symbol: """``maximum(lhs, rhs)``, elementwise. Either operand may be a number, and arrays broadcast.
+
+Args:
+    *operands: ``lhs`` and ``rhs``: arrays or symbols whose shapes broadcast, or numbers.
+    **kwargs: ``lhs`` and ``rhs`` by name, or the operator's ``out`` and ``name``.
+
+Example:
+    >>> mx.nd.maximum(mx.nd.array([1, 3]), 2).asnumpy().tolist()
+    [2.0, 3.0]"""
 from mxnet.symbol.op import mean as mean
 from mxnet.symbol.op import min as min
 from mxnet.symbol.op import min_axis as min_axis
-def minimum(*operands: _Symbol | Number, **kwargs: object) -> _Symbol: """``minimum(lhs, rhs)``, elementwise. Either operand may be a number, and arrays broadcast."""
+def minimum(*operands: _Symbol | Number, **kwargs: object) -> _Symbol: """``minimum(lhs, rhs)``, elementwise. Either operand may be a number, and arrays broadcast.
+
+Args:
+    *operands: ``lhs`` and ``rhs``: arrays or symbols whose shapes broadcast, or numbers.
+    **kwargs: ``lhs`` and ``rhs`` by name, or the operator's ``out`` and ``name``.
+
+Example:
+    >>> mx.nd.minimum(mx.nd.array([1, 3]), 2).asnumpy().tolist()
+    [1.0, 2.0]"""
 from mxnet.symbol.op import mish as mish
-def modulo(*operands: _Symbol | Number, **kwargs: object) -> _Symbol: """``modulo(lhs, rhs)``, elementwise. Either operand may be a number, and arrays broadcast."""
+def modulo(*operands: _Symbol | Number, **kwargs: object) -> _Symbol: """``modulo(lhs, rhs)``, elementwise. Either operand may be a number, and arrays broadcast.
+
+Args:
+    *operands: ``lhs`` and ``rhs``: arrays or symbols whose shapes broadcast, or numbers.
+    **kwargs: ``lhs`` and ``rhs`` by name, or the operator's ``out`` and ``name``."""
 from mxnet.symbol.op import moments as moments
 from mxnet.symbol.op import mp_lamb_update_phase1 as mp_lamb_update_phase1
 from mxnet.symbol.op import mp_lamb_update_phase2 as mp_lamb_update_phase2
 from mxnet.symbol.op import mp_nag_mom_update as mp_nag_mom_update
 from mxnet.symbol.op import mp_sgd_mom_update as mp_sgd_mom_update
 from mxnet.symbol.op import mp_sgd_update as mp_sgd_update
-def multi_all_finite(*data: _Symbol, init_output: bool=True, out: _Symbol | None=None, **kwargs: object) -> _Symbol: """1 if no input holds an infinity or NaN, and else 0. Without ``init_output``, a 0 in ``out`` stays."""
+def multi_all_finite(*data: _Symbol, init_output: bool=True, out: _Symbol | None=None, **kwargs: object) -> _Symbol: """1 if no input holds an infinity or NaN, and else 0. Without ``init_output``, a 0 in ``out`` stays.
+
+Args:
+    *data: The arrays.
+    init_output: Whether the answer starts afresh, and not from what ``out`` holds.
+    out: An array, or a list of them, to write the result to. Symbols have no use for it.
+    **kwargs: Further arguments of the operator, such as ``name``."""
 from mxnet.symbol.op import multi_lars as multi_lars
 from mxnet.symbol.op import multi_mp_sgd_mom_update as multi_mp_sgd_mom_update
 from mxnet.symbol.op import multi_mp_sgd_update as multi_mp_sgd_update
 from mxnet.symbol.op import multi_sgd_mom_update as multi_sgd_mom_update
 from mxnet.symbol.op import multi_sgd_update as multi_sgd_update
 from mxnet.symbol.op import multi_sum_sq as multi_sum_sq
-def multiply(*operands: _Symbol | Number, **kwargs: object) -> _Symbol: """``multiply(lhs, rhs)``, elementwise. Either operand may be a number, and arrays broadcast."""
+def multiply(*operands: _Symbol | Number, **kwargs: object) -> _Symbol: """``multiply(lhs, rhs)``, elementwise. Either operand may be a number, and arrays broadcast.
+
+Args:
+    *operands: ``lhs`` and ``rhs``: arrays or symbols whose shapes broadcast, or numbers.
+    **kwargs: ``lhs`` and ``rhs`` by name, or the operator's ``out`` and ``name``."""
 from mxnet.symbol.op import nag_mom_update as nag_mom_update
 from mxnet.symbol.op import nanprod as nanprod
 from mxnet.symbol.op import nansum as nansum
 from mxnet.symbol.op import negative as negative
 from mxnet.symbol.op import norm as norm
 from mxnet.symbol.op import normal as normal
-def not_equal(*operands: _Symbol | Number, **kwargs: object) -> _Symbol: """``not_equal(lhs, rhs)``, elementwise. Either operand may be a number, and arrays broadcast."""
+def not_equal(*operands: _Symbol | Number, **kwargs: object) -> _Symbol: """``not_equal(lhs, rhs)``, elementwise. Either operand may be a number, and arrays broadcast.
+
+Args:
+    *operands: ``lhs`` and ``rhs``: arrays or symbols whose shapes broadcast, or numbers.
+    **kwargs: ``lhs`` and ``rhs`` by name, or the operator's ``out`` and ``name``."""
 np = _numpy
 npx = _numpy_extension
 from mxnet.symbol import numpy as numpy
 from mxnet.symbol import numpy_extension as numpy_extension
 from mxnet.symbol.op import one_hot as one_hot
-def onehot_encode(indices: _Symbol, out: _Symbol) -> _Symbol: """Write ``one_hot`` of a vector to the matrix ``out``."""
-def ones(shape: ShapeLike, dtype: DTypeLike | None=None, **kwargs: object) -> _Symbol: """Ones. A dimension of 0 is filled in from the operators that use them."""
+def onehot_encode(indices: _Symbol, out: _Symbol) -> _Symbol: """Write ``one_hot`` of a vector to the matrix ``out``.
+
+Args:
+    indices: The column of the 1 in each row.
+    out: An array, or a list of them, to write the result to. Symbols have no use for it."""
+def ones(shape: ShapeLike, dtype: DTypeLike | None=None, **kwargs: object) -> _Symbol: """Ones. A dimension of 0 is filled in from the operators that use them.
+
+Args:
+    shape: The result's shape: a number, or a tuple.
+    dtype: The element type, such as ``"float32"`` or ``numpy.int64``.
+    **kwargs: Further arguments of the operator, such as ``name``."""
 from mxnet.symbol.op import ones_like as ones_like
 from mxnet.symbol import op as op
 from mxnet.symbol.op import pad as pad
 from mxnet.symbol.op import pick as pick
-def pow(*operands: _Symbol | Number, **kwargs: object) -> _Symbol: """``pow(lhs, rhs)``, elementwise. Either operand may be a number, and arrays broadcast."""
-def power(*operands: _Symbol | Number, **kwargs: object) -> _Symbol: """``power(lhs, rhs)``, elementwise. Either operand may be a number, and arrays broadcast."""
+def pow(*operands: _Symbol | Number, **kwargs: object) -> _Symbol: """``pow(lhs, rhs)``, elementwise. Either operand may be a number, and arrays broadcast.
+
+Args:
+    *operands: ``lhs`` and ``rhs``: arrays or symbols whose shapes broadcast, or numbers.
+    **kwargs: ``lhs`` and ``rhs`` by name, or the operator's ``out`` and ``name``."""
+def power(*operands: _Symbol | Number, **kwargs: object) -> _Symbol: """``power(lhs, rhs)``, elementwise. Either operand may be a number, and arrays broadcast.
+
+Args:
+    *operands: ``lhs`` and ``rhs``: arrays or symbols whose shapes broadcast, or numbers.
+    **kwargs: ``lhs`` and ``rhs`` by name, or the operator's ``out`` and ``name``.
+
+Example:
+    >>> mx.nd.power(mx.nd.array([1, 3]), 2).asnumpy().tolist()
+    [1.0, 9.0]"""
 from mxnet.symbol.op import preloaded_multi_mp_sgd_mom_update as preloaded_multi_mp_sgd_mom_update
 from mxnet.symbol.op import preloaded_multi_mp_sgd_update as preloaded_multi_mp_sgd_update
 from mxnet.symbol.op import preloaded_multi_sgd_mom_update as preloaded_multi_sgd_mom_update
@@ -312,13 +452,23 @@ from mxnet.symbol.op import sort as sort
 from mxnet.symbol.op import space_to_depth as space_to_depth
 from mxnet.symbol import sparse as sparse
 from mxnet.symbol.op import split as split
-def split_v2(ary: _Symbol, indices_or_sections: ShapeLike, axis: int=0, squeeze_axis: bool=False) -> Sequence[_Symbol]: """Split into a number of equal parts, or before each of some indices."""
+def split_v2(ary: _Symbol, indices_or_sections: ShapeLike, axis: int=0, squeeze_axis: bool=False) -> Sequence[_Symbol]: """Split into a number of equal parts, or before each of some indices.
+
+Args:
+    ary: The input.
+    indices_or_sections: The number of equal parts, or the indices before which to cut.
+    axis: The axis to work along; a negative one counts from the last.
+    squeeze_axis: Whether each part loses ``axis``, which must then have size 1."""
 from mxnet.symbol.op import sqrt as sqrt
 from mxnet.symbol.op import square as square
 from mxnet.symbol.op import squeeze as squeeze
 from mxnet.symbol.op import stack as stack
 from mxnet.symbol.op import stop_gradient as stop_gradient
-def subtract(*operands: _Symbol | Number, **kwargs: object) -> _Symbol: """``subtract(lhs, rhs)``, elementwise. Either operand may be a number, and arrays broadcast."""
+def subtract(*operands: _Symbol | Number, **kwargs: object) -> _Symbol: """``subtract(lhs, rhs)``, elementwise. Either operand may be a number, and arrays broadcast.
+
+Args:
+    *operands: ``lhs`` and ``rhs``: arrays or symbols whose shapes broadcast, or numbers.
+    **kwargs: ``lhs`` and ``rhs`` by name, or the operator's ``out`` and ``name``."""
 from mxnet.symbol.op import sum as sum
 from mxnet.symbol.op import sum_axis as sum_axis
 from mxnet.symbol.op import swapaxes as swapaxes
@@ -329,11 +479,20 @@ from mxnet.symbol.op import tanh as tanh
 from mxnet.symbol.op import tile as tile
 from mxnet.symbol.op import topk as topk
 from mxnet.symbol.op import transpose as transpose
-def true_divide(*operands: _Symbol | Number, **kwargs: object) -> _Symbol: """``true_divide(lhs, rhs)``, elementwise. Either operand may be a number, and arrays broadcast."""
+def true_divide(*operands: _Symbol | Number, **kwargs: object) -> _Symbol: """``true_divide(lhs, rhs)``, elementwise. Either operand may be a number, and arrays broadcast.
+
+Args:
+    *operands: ``lhs`` and ``rhs``: arrays or symbols whose shapes broadcast, or numbers.
+    **kwargs: ``lhs`` and ``rhs`` by name, or the operator's ``out`` and ``name``."""
 from mxnet.symbol.op import trunc as trunc
 from mxnet.symbol.op import uniform as uniform
 from mxnet.symbol.op import unravel_index as unravel_index
 from mxnet.symbol.symbol import var as var
 from mxnet.symbol.op import where as where
-def zeros(shape: ShapeLike, dtype: DTypeLike | None=None, **kwargs: object) -> _Symbol: """Zeros. A dimension of 0 is filled in from the operators that use them."""
+def zeros(shape: ShapeLike, dtype: DTypeLike | None=None, **kwargs: object) -> _Symbol: """Zeros. A dimension of 0 is filled in from the operators that use them.
+
+Args:
+    shape: The result's shape: a number, or a tuple.
+    dtype: The element type, such as ``"float32"`` or ``numpy.int64``.
+    **kwargs: Further arguments of the operator, such as ``name``."""
 from mxnet.symbol.op import zeros_like as zeros_like

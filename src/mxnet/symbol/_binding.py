@@ -67,6 +67,12 @@ class Binding:
 
         It takes ``shared_arg_names`` and the auxiliary states from ``shared_exec``, and other arrays from
         ``shared_buffer`` where they fit.
+
+        Example:
+            >>> net = mx.sym.FullyConnected(mx.sym.var("data"), num_hidden=4, name="fc")
+            >>> executor = net.simple_bind(mx.cpu(), data=(2, 3))
+            >>> executor.arg_dict["fc_weight"].shape, executor.forward()[0].shape
+            ((4, 3), (2, 4))
         """
         graph, ctx = self._graph, chosen_context(ctx)
         _check_groups(ctx, group2ctx)

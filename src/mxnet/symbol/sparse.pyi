@@ -9,7 +9,20 @@ from mxnet.symbol.op import LinearRegressionOutput as LinearRegressionOutput
 from mxnet.symbol.op import LogisticRegressionOutput as LogisticRegressionOutput
 from mxnet.symbol.op import MAERegressionOutput as MAERegressionOutput
 from mxnet.symbol.op import abs as abs
-def adagrad_update(weight: Symbol | None=None, grad: Symbol | None=None, history: Symbol | None=None, lr: Number | None=None, epsilon: Number | None=1e-07, wd: Number | None=0, rescale_grad: Number | None=1, clip_gradient: Number | None=-1, *, out: Symbol | Sequence[Symbol] | None=None, name: str | None=None, **kwargs: object) -> Symbol: """A step of AdaGrad, only in a ``row_sparse`` gradient's rows. ``history`` sums the squared gradients."""
+def adagrad_update(weight: Symbol | None=None, grad: Symbol | None=None, history: Symbol | None=None, lr: Number | None=None, epsilon: Number | None=1e-07, wd: Number | None=0, rescale_grad: Number | None=1, clip_gradient: Number | None=-1, *, out: Symbol | Sequence[Symbol] | None=None, name: str | None=None, **kwargs: object) -> Symbol: """A step of AdaGrad, only in a ``row_sparse`` gradient's rows. ``history`` sums the squared gradients.
+
+Args:
+    weight: What is to be updated. Give it as ``out`` too, to update it in place.
+    grad: The gradient of the loss.
+    history: State of the weight's shape, which starts at zero and is updated in place.
+    lr: The learning rate. Required.
+    epsilon: What keeps a divisor from zero.
+    wd: The weight decay.
+    rescale_grad: What the gradient is multiplied by first, such as 1 / batch size.
+    clip_gradient: The limit of each element of the rescaled gradient, if it is not negative.
+    out: An array, or a list of them, to write the result to. Symbols have no use for it.
+    name: The node's name in a graph, and its label in the profiler.
+    **kwargs: For a symbol, ``attr``, a dict of text, and notes such as ``lr_mult``."""
 from mxnet.symbol.op import adam_update as adam_update
 from mxnet.symbol.op import add_n as add_n
 from mxnet.symbol.op import arccos as arccos
@@ -24,7 +37,15 @@ from mxnet.symbol.op import broadcast_minus as broadcast_minus
 from mxnet.symbol.op import broadcast_mul as broadcast_mul
 from mxnet.symbol.op import broadcast_plus as broadcast_plus
 from mxnet.symbol.op import broadcast_sub as broadcast_sub
-def cast_storage(data: Symbol | None=None, stype: str | None=None, *, out: Symbol | Sequence[Symbol] | None=None, name: str | None=None, **kwargs: object) -> Symbol: """Store the same values as ``default``, ``csr`` or ``row_sparse``."""
+def cast_storage(data: Symbol | None=None, stype: str | None=None, *, out: Symbol | Sequence[Symbol] | None=None, name: str | None=None, **kwargs: object) -> Symbol: """Store the same values as ``default``, ``csr`` or ``row_sparse``.
+
+Args:
+    data: The input.
+    stype: The storage type.
+        One of 'default', 'row_sparse', 'csr'. Required.
+    out: An array, or a list of them, to write the result to. Symbols have no use for it.
+    name: The node's name in a graph, and its label in the profiler.
+    **kwargs: For a symbol, ``attr``, a dict of text, and notes such as ``lr_mult``."""
 from mxnet.symbol.op import cbrt as cbrt
 from mxnet.symbol.op import ceil as ceil
 from mxnet.symbol.op import clip as clip
@@ -58,7 +79,13 @@ from mxnet.symbol.op import negative as negative
 from mxnet.symbol.op import norm as norm
 from mxnet.symbol.op import radians as radians
 from mxnet.symbol.op import relu as relu
-def retain(data: Symbol | None=None, indices: Symbol | None=None, *, out: Symbol | Sequence[Symbol] | None=None, name: str | None=None, **kwargs: object) -> Symbol: """Keep the rows of a ``row_sparse`` array that ``indices`` lists, and make the others zero."""
+def retain(data: Symbol | None=None, indices: Symbol | None=None, *, out: Symbol | Sequence[Symbol] | None=None, name: str | None=None, **kwargs: object) -> Symbol: """Keep the rows of a ``row_sparse`` array that ``indices`` lists, and make the others zero.
+
+Args:
+    data: The input.
+    out: An array, or a list of them, to write the result to. Symbols have no use for it.
+    name: The node's name in a graph, and its label in the profiler.
+    **kwargs: For a symbol, ``attr``, a dict of text, and notes such as ``lr_mult``."""
 from mxnet.symbol.op import rint as rint
 from mxnet.symbol.op import round as round
 from mxnet.symbol.op import rsqrt as rsqrt

@@ -55,7 +55,17 @@ def _arrays_only(name: str) -> Callable[..., NoReturn]:
 
 
 class Symbol(SymbolBase, Methods, Binding, numpy=False):
-    """One or more outputs of a graph."""
+    """One or more outputs of a graph.
+
+    Start from ``mx.sym.var``, and apply the operators of ``mx.sym``. Nothing is computed until arrays are bound, by
+    ``eval``, ``bind``, a ``Module`` or a ``SymbolBlock``. Python's arithmetic does not broadcast here;
+    ``broadcast_add`` and its kin do.
+
+    Example:
+        >>> y = 2 * mx.sym.var("a") + mx.sym.var("b")
+        >>> y.list_arguments(), y.eval(a=mx.nd.array([1]), b=mx.nd.array([10]))[0].asnumpy().tolist()
+        (['a', 'b'], [12.0])
+    """
 
     asnumpy = _arrays_only("asnumpy")
     asscalar = _arrays_only("asscalar")
@@ -169,15 +179,30 @@ class Symbol(SymbolBase, Methods, Binding, numpy=False):
         return [node.name for node in self._graph.inputs]
 
     def list_arguments(self) -> list[str]:
-        """Name the inputs that are not auxiliary states."""
+        """Name the inputs that are not auxiliary states.
+
+        Example:
+            >>> mx.sym.FullyConnected(mx.sym.var("data"), num_hidden=4, name="fc").list_arguments()
+            ['data', 'fc_weight', 'fc_bias']
+        """
         return [node.name for node in self._graph.inputs if node not in self._graph.aux]
 
     def list_auxiliary_states(self) -> list[str]:
-        """Name the inputs that operators update, such as BatchNorm's moving statistics."""
+        """Name the inputs that operators update, such as BatchNorm's moving statistics.
+
+        Example:
+            >>> mx.sym.BatchNorm(mx.sym.var("data"), name="bn").list_auxiliary_states()
+            ['bn_moving_mean', 'bn_moving_var']
+        """
         return [node.name for node in self._graph.inputs if node in self._graph.aux]
 
     def list_outputs(self) -> list[str]:
-        """Name the outputs."""
+        """Name the outputs.
+
+        Example:
+            >>> mx.sym.split(mx.sym.var("data"), num_outputs=2, name="halves").list_outputs()
+            ['halves_output0', 'halves_output1']
+        """
         return [entry.name for entry in self._entries]
 
     def get_inputs(self) -> Self:
@@ -185,7 +210,15 @@ class Symbol(SymbolBase, Methods, Binding, numpy=False):
         return self._like([Entry(node) for node in self._graph.inputs])
 
     def get_internals(self) -> Self:
-        """Group every value in the graph."""
+        """Group every value in the graph.
+
+        Index the group by an output's name to cut a network short.
+
+        Example:
+            >>> net = mx.sym.relu(mx.sym.FullyConnected(mx.sym.var("data"), num_hidden=4, name="fc"))
+            >>> net.get_internals()["fc_output"].infer_shape(data=(2, 3))[1]
+            [(2, 4)]
+        """
         return self._like([entry for node in self._graph.nodes for entry in node.outputs])
 
     def get_children(self) -> Self | None:
@@ -254,7 +287,13 @@ class Symbol(SymbolBase, Methods, Binding, numpy=False):
     # Saving and running.
 
     def tojson(self, remove_amp_cast: bool = True) -> str:
-        """Write the graph as JSON, by default without the casts that mixed precision added."""
+        """Write the graph as JSON, by default without the casts that mixed precision added.
+
+        Example:
+            >>> text = mx.sym.relu(mx.sym.var("data"), name="act").tojson()
+            >>> mx.sym.load_json(text).list_outputs()
+            ['act_output']
+        """
         graph = _without_amp_casts(self._graph) if remove_amp_cast else self._graph
         return symbol_json.dumps(graph, dialect.version, dialect.npi_graph_names)
 
@@ -320,7 +359,21 @@ def var(
     profiler_scope: str | None = None,
     **kwargs: object,
 ) -> Symbol:
-    """Make an input. Further keyword arguments are attributes, with names of the form ``__layout__``."""
+    """Make an input. Further keyword arguments are attributes, with names of the form ``__layout__``.
+
+    Args:
+        name: The name by which it gets its array.
+        attr: Attributes, as a dict of text.
+        shape: Its shape, where inference cannot find that; 0 is an unknown size.
+        init: Its own initializer, which overrules the model's.
+        profiler_scope: A label for the profiler.
+        **kwargs: Further attributes.
+
+    Example:
+        >>> weight = mx.sym.Variable("weight", shape=(3, 4))
+        >>> mx.sym.dot(mx.sym.Variable("data"), weight).infer_shape(data=(2, 3))[1]
+        [(2, 4)]
+    """
     if not isinstance(name, str):
         raise TypeError(f"a variable's name must be a string, not {type(name).__name__}")
     if bad := [key for key in kwargs if not (key.startswith("__") and key.endswith("__"))]:
@@ -344,7 +397,13 @@ Variable = var
 
 
 def Group(symbols: Sequence[Symbol], create_fn: type[Symbol] = Symbol) -> Symbol:
-    """Join the outputs of several symbols."""
+    """Join the outputs of several symbols.
+
+    Example:
+        >>> x = mx.sym.var("x")
+        >>> [y.asnumpy().tolist() for y in mx.sym.Group([x + 1, x * 2]).eval(x=mx.nd.array([5]))]
+        [[6.0], [10.0]]
+    """
     symbols = list(symbols)
     if not symbols or not all(isinstance(member, Symbol) for member in symbols):
         raise TypeError("Group takes a list of one or more symbols")

@@ -56,7 +56,14 @@ class DummyIter(DataIter):
 def download(
     url: str, fname: str | None = None, dirname: str | None = None, overwrite: bool = False, retries: int = 5
 ) -> str:
-    """Save ``url`` as ``fname``, by default its last part, in the folder ``dirname``. Returns the file's path."""
+    """Save ``url`` as ``fname``, by default its last part, in the folder ``dirname``. Returns the file's path.
+
+    Example:
+        >>> import pathlib
+        >>> _ = pathlib.Path("words.txt").write_text("here already, so nothing is fetched")
+        >>> mx.test_utils.download("http://localhost/data/words.txt")
+        'words.txt'
+    """
     path = os.path.join(dirname or "", fname or url.rsplit("/", 1)[-1])
     if overwrite or not os.path.exists(path):
         utils.download(url, path, overwrite=overwrite, retries=retries)

@@ -73,11 +73,11 @@ def _reciprocal(x: Tensor) -> Tensor:
 
 
 for _name in ("sqrt", "cbrt", "expm1", "log2", "log10", "log1p"):
-    _unary(_name, FUNCTIONS[_name], find(_name).doc, inexact)
+    _unary(_name, FUNCTIONS[_name], find(_name).doc.splitlines()[0], inexact)
 for _name, _word in {"sin": "sine", "cos": "cosine", "tan": "tangent"}.items():
     _unary(_name, FUNCTIONS[_name], f"The {_word}.", inexact)
     for _form in (f"{_name}h", f"arc{_name}", f"arc{_name}h"):
-        _unary(_form, FUNCTIONS[_form], find(_form).doc, inexact)
+        _unary(_form, FUNCTIONS[_form], find(_form).doc.splitlines()[0], inexact)
 _unary("exp", torch.exp, "``e ** x``.", inexact)
 _unary("log", torch.log, "The logarithm to base e.", inexact)
 _unary("degrees rad2deg", torch.rad2deg, "Radians as degrees.", inexact)

@@ -68,6 +68,9 @@ def reshape_by_codes(a: Tensor, *, newshape: Shape, reverse: bool = False, order
 
     In ``newshape``, -1 takes what is left, -2 copies a dimension, -3 drops one of size 1, -4 copies all that remain,
     -5 merges two, and -6 splits one into the next two numbers. With ``reverse`` the codes are matched from the right.
+
+    Args:
+        order: The order in which elements are counted, with the last axis fastest.
     """
     step = -1 if reverse else 1
     return _laid_out(a, _decode(tuple(a.shape)[::step], newshape[::step])[::step], order)

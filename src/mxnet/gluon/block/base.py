@@ -35,6 +35,20 @@ class Block:
     """A layer or a model. Blocks and parameters that are assigned to its attributes become its own.
 
     Define ``forward``. ``prefix`` starts the full names of its parameters, and those that ``params`` holds are shared.
+
+    Call the block itself, and not ``forward``, so that hooks run.
+
+    Example:
+        >>> class Residual(mx.gluon.Block):
+        ...     def __init__(self):
+        ...         super().__init__()
+        ...         self.dense = mx.gluon.nn.Dense(2)
+        ...     def forward(self, x):
+        ...         return x + self.dense(x)
+        >>> net = Residual()
+        >>> net.initialize(mx.init.One())
+        >>> net(mx.nd.array([[1, 2]])).asnumpy().tolist()
+        [[4.0, 5.0]]
     """
 
     # Goes up whenever any block gains or swaps a child or a parameter, so that cached graphs know when to look.
@@ -92,7 +106,16 @@ class Block:
         Block._edits += 1
 
     def register_child(self, block: Block, name: str | None = None) -> None:
-        """Make a block a child without assigning it to an attribute."""
+        """Make a block a child without assigning it to an attribute.
+
+        Blocks that are kept in a list or a dict need this, or their parameters are not found.
+
+        Example:
+            >>> net = mx.gluon.Block()
+            >>> net.register_child(mx.gluon.nn.Dense(2, prefix="fc_"))
+            >>> list(net.collect_params())
+            ['fc_weight', 'fc_bias']
+        """
         self._blocks[str(len(self._blocks)) if name is None else name] = block
         Block._edits += 1
 
@@ -112,7 +135,15 @@ class Block:
         return self._params
 
     def name_scope(self) -> AbstractContextManager[None]:
-        """In a ``with`` block, put this block's prefix before the names of new blocks."""
+        """In a ``with`` block, put this block's prefix before the names of new blocks.
+
+        Example:
+            >>> net = mx.gluon.nn.HybridSequential(prefix="net_")
+            >>> with net.name_scope():
+            ...     net.add(mx.gluon.nn.Dense(2))
+            >>> list(net.collect_params())
+            ['net_dense0_weight', 'net_dense0_bias']
+        """
         self._names.prefix = self._prefix  # which subclasses assign to
         return self._names.scope()
 
@@ -154,6 +185,14 @@ class Block:
         """Gather the parameters of the whole tree, or those whose names start with a match of ``select``.
 
         MXNet 1.9 gives a ParameterDict by full name, and 2.0 a dict by the path of attributes.
+
+        Args:
+            select: A regular expression, such as ``".*weight"``.
+
+        Example:
+            >>> net = mx.gluon.nn.Dense(2, prefix="fc_")
+            >>> list(net.collect_params()), list(net.collect_params(".*bias"))
+            (['fc_weight', 'fc_bias'], ['fc_bias'])
         """
         self._warn_of_unregistered()
         if dialect.structural_names:
@@ -202,11 +241,31 @@ class Block:
         *,
         device: Contexts = None,
     ) -> None:
-        """Initialize every parameter, by ``init`` (or ``Uniform()``) unless it has an initializer of its own."""
+        """Initialize every parameter, by ``init`` (or ``Uniform()``) unless it has an initializer of its own.
+
+        A parameter whose shape is not known yet gets its values in the first call.
+
+        Example:
+            >>> net = mx.gluon.nn.Dense(1, in_units=2)
+            >>> net.initialize(mx.init.Constant(3))
+            >>> net.weight.data().asnumpy().tolist(), net.bias.data().asnumpy().tolist()
+            ([[3.0, 3.0]], [0.0])
+        """
         self._all_params().initialize(init, ctx or device, verbose, force_reinit)
 
     def hybridize(self, active: bool = True, **kwargs: object) -> None:
-        """Have every HybridBlock of the tree run as a graph, or with ``active=False`` eagerly."""
+        """Have every HybridBlock of the tree run as a graph, or with ``active=False`` eagerly.
+
+        This block's own ``forward`` stays Python. See ``HybridBlock.hybridize``.
+
+        Example:
+            >>> net = mx.gluon.nn.Sequential()
+            >>> net.add(mx.gluon.nn.Lambda(lambda x: x - x.asnumpy().max()), mx.gluon.nn.Dense(2))
+            >>> net.initialize()
+            >>> net.hybridize()
+            >>> net(mx.nd.ones((5, 3))).shape
+            (5, 2)
+        """
         for child in self._blocks.values():
             child.hybridize(active, **kwargs)
 
@@ -236,14 +295,38 @@ class Block:
     # Files.
 
     def save_parameters(self, filename: PathLike, deduplicate: bool = False) -> None:
-        """Save the values by their structural names; with ``deduplicate``, a shared parameter only once."""
+        """Save the values by their structural names; with ``deduplicate``, a shared parameter only once.
+
+        A structural name is the path of attributes, so the file fits any block that is built in the same way.
+
+        Args:
+            deduplicate: Whether a parameter with several names is saved under one.
+
+        Example:
+            >>> net = mx.gluon.nn.Sequential()
+            >>> net.add(mx.gluon.nn.Dense(1, in_units=2))
+            >>> net.initialize()
+            >>> net.save_parameters("net.params")
+            >>> sorted(mx.nd.load("net.params"))
+            ['0.bias', '0.weight']
+        """
         named = self._collect_params_with_prefix()
         if deduplicate:
             named = {name: parameter for parameter, name in {p: name for name, p in named.items()}.items()}
         saving.save(filename, {name: parameter._reduce() for name, parameter in named.items()})
 
     def save_params(self, filename: PathLike) -> None:
-        """Save the values by their full names less this block's prefix, as MXNet did before 1.2."""
+        """Save the values by their full names less this block's prefix, as MXNet did before 1.2.
+
+        Prefer ``save_parameters``, whose names do not depend on how many blocks were made before.
+
+        Example:
+            >>> net = mx.gluon.nn.Dense(1, in_units=2)
+            >>> net.initialize()
+            >>> net.save_params("net.params")
+            >>> sorted(mx.nd.load("net.params"))
+            ['bias', 'weight']
+        """
         self._all_params().save(filename, "" if dialect.structural_names else self.prefix)
 
     def load_parameters(
@@ -260,6 +343,16 @@ class Block:
         """Load what ``save_parameters``, ``save_params`` or ``export`` wrote; on any misfit, nothing changes.
 
         With ``cast_dtype``, a type that differs gives way to the ``current`` one or to the ``saved`` one.
+
+        The block need not be initialized first.
+
+        Example:
+            >>> net, again = mx.gluon.nn.Dense(1, in_units=2), mx.gluon.nn.Dense(1)
+            >>> net.initialize(mx.init.One())
+            >>> net.save_parameters("net.params")
+            >>> again.load_parameters("net.params")
+            >>> again(mx.nd.array([[1, 2]])).asnumpy().tolist()
+            [[3.0]]
         """
         self._load(
             saving.load(filename), filename, ctx or device, allow_missing, ignore_extra, cast_dtype, dtype_source

@@ -60,6 +60,17 @@ class HybridBlock(Block):
     """A block that ``hybridize`` turns into a graph.
 
     Define either ``hybrid_forward(self, F, x, ...)``, which gets its parameters as keyword arguments, or ``forward``.
+
+    The graph gives the eager block's values and gradients, runs without the Python code, and can be exported.
+
+    Example:
+        >>> class Gate(mx.gluon.HybridBlock):
+        ...     def hybrid_forward(self, F, x):
+        ...         return x * F.sigmoid(x)
+        >>> gate = Gate()
+        >>> gate.hybridize()
+        >>> gate(mx.nd.array([0, 100])).asnumpy().tolist()
+        [0.0, 100.0]
     """
 
     _runs_eagerly = True  # unless hybridized
@@ -88,6 +99,28 @@ class HybridBlock(Block):
 
         ``static_alloc``, ``static_shape`` and MXNet's other tuning flags are accepted, and make no difference. With
         ``backend="onnxruntime"``, calls in predict mode run there; MXNet's own backends are the default one here.
+
+        The block's Python code then runs only while a graph is made, so the numbers and flags that it reads are fixed
+        until this is called again. Code that reads an array's values, as ``if x.sum() > 0`` does, gets an
+        ``EagerFallbackWarning`` and stays eager. Use ``F.contrib.cond``, ``foreach`` and ``while_loop`` to keep
+        decisions in the graph.
+
+        Args:
+            *flags: The backend and the tuning flags, by position.
+            **kwargs: ``backend``, and the tuning flags.
+
+        Example:
+            >>> class Twice(mx.gluon.HybridBlock):
+            ...     def hybrid_forward(self, F, x):
+            ...         print("making the graph")
+            ...         return 2 * x
+            >>> net = Twice()
+            >>> net.hybridize()
+            >>> net(mx.nd.array([1])).asnumpy().tolist()
+            making the graph
+            [2.0]
+            >>> net(mx.nd.array([5])).asnumpy().tolist()
+            [10.0]
         """
         if flags and isinstance(flags[0], str):  # by position, all else is a hint
             kwargs["backend"] = flags[0]
@@ -103,7 +136,19 @@ class HybridBlock(Block):
         super().hybridize(active, **kwargs)
 
     def optimize_for(self, x: object, *args: object, **kwargs: Any) -> None:
-        """Hybridize, and make the graph for these inputs at once. It takes ``hybridize``'s flags."""
+        """Hybridize, and make the graph for these inputs at once. It takes ``hybridize``'s flags.
+
+        Args:
+            x, *args: The inputs of a call.
+            **kwargs: The flags of ``hybridize``, such as ``backend``.
+
+        Example:
+            >>> net = mx.gluon.nn.Dense(2)
+            >>> net.initialize()
+            >>> net.optimize_for(mx.nd.ones((1, 3)))
+            >>> net.export("net")[0]
+            'net-symbol.json'
+        """
         self.hybridize(**kwargs)
         self(x, *args)
 
@@ -217,7 +262,27 @@ class HybridBlock(Block):
         self.infer_shape(*args)
 
     def hybrid_forward(self, F: Any, *args: Any, **kwargs: Any) -> Any:
-        """Compute the outputs with ``F``, which is ``mx.nd`` or ``mx.sym``."""
+        """Compute the outputs with ``F``, which is ``mx.nd`` or ``mx.sym``.
+
+        Use what arrays and symbols both have. Code that reads ``x.shape`` works too, but then each shape gets its own
+        graph.
+
+        Args:
+            *args: The inputs of the call.
+            **kwargs: The block's own parameters, by the names of their attributes.
+
+        Example:
+            >>> class Scale(mx.gluon.HybridBlock):
+            ...     def __init__(self):
+            ...         super().__init__()
+            ...         self.factor = self.params.get("factor", shape=(1,), init=mx.init.Constant(3))
+            ...     def hybrid_forward(self, F, x, factor):
+            ...         return F.broadcast_mul(x, factor)
+            >>> net = Scale()
+            >>> net.initialize()
+            >>> net(mx.nd.array([1, 2])).asnumpy().tolist()
+            [3.0, 6.0]
+        """
         raise NotImplementedError(f"{type(self).__name__} must define hybrid_forward or forward")
 
     def _infer(self, args: tuple[object, ...], types: bool) -> None:
@@ -231,7 +296,14 @@ class HybridBlock(Block):
         capture.from_symbols(self._hybrid_body, call, self.collect_params).infer_parameters(call, types)
 
     def infer_shape(self, *args: Any) -> None:
-        """Settle the parameters' unknown shapes from inputs. A block that defines ``forward`` overrides this."""
+        """Settle the parameters' unknown shapes from inputs. A block that defines ``forward`` overrides this.
+
+        Example:
+            >>> net = mx.gluon.nn.Dense(2)
+            >>> net.infer_shape(mx.nd.ones((1, 5)))
+            >>> net.weight.shape
+            (2, 5)
+        """
         self._infer(args, types=False)
 
     def infer_type(self, *args: object) -> None:
@@ -258,7 +330,14 @@ class HybridBlock(Block):
         return self._cache.latest
 
     def debug_str(self, *args: object, **kwargs: object) -> str:
-        """Call the hybridized block on these inputs, and return the optimized source that ran in the current mode."""
+        """Call the hybridized block on these inputs, and return the optimized source that ran in the current mode.
+
+        Example:
+            >>> net = mx.gluon.nn.Activation("relu")
+            >>> net.hybridize()
+            >>> net.debug_str(mx.nd.ones(2)).splitlines()[0]
+            'def run(inputs, device):'
+        """
         self(*args, **kwargs)
         captured, call = self._latest_graph(), self._call_of(args, kwargs)
         if call is None:
@@ -269,6 +348,20 @@ class HybridBlock(Block):
         """Save the graph and its parameters as ``path-symbol.json`` and ``path-0000.params``, and return those names.
 
         With no path, return the symbol and the parameters themselves.
+
+        The block must have been hybridized and called. ``SymbolBlock.imports`` loads the files, without the block's
+        code.
+
+        Args:
+            path: What the files' paths start with, or None.
+
+        Example:
+            >>> net = mx.gluon.nn.Dense(2)
+            >>> net.initialize()
+            >>> net.hybridize()
+            >>> _ = net(mx.nd.ones((1, 3)))
+            >>> net.export("net", epoch=5)
+            ('net-symbol.json', 'net-0005.params')
         """
         return export.export(self, self._latest_graph(), self._body, path, epoch, remove_amp_cast)
 

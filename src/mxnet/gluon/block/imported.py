@@ -49,6 +49,16 @@ class SymbolBlock(HybridBlock):
     """Runs the graph from ``inputs`` to ``outputs``. Its other variables are parameters, from ``params`` if there.
 
     A new parameter takes its variable's ``lr_mult``, ``wd_mult`` and ``init``.
+
+    Args:
+        outputs, inputs: A symbol, or a list of them. The inputs are variables.
+
+    Example:
+        >>> data = mx.sym.var("data")
+        >>> net = mx.gluon.SymbolBlock(mx.sym.FullyConnected(data, num_hidden=2, name="fc"), data)
+        >>> net.initialize()
+        >>> net(mx.nd.ones((5, 3))).shape, sorted(net.collect_params())
+        ((5, 2), ['fc_bias', 'fc_weight'])
     """
 
     _runs_eagerly = False

@@ -121,6 +121,18 @@ class DataLoader:
     ``num_workers`` processes, or threads with ``thread_pool``, keep ``prefetch`` batches under way, and each batch may
     take ``timeout`` seconds. They last for one pass; with ``auto_reload`` they start on it before it is asked for.
     In the 2.0 dialect, workers give an ArrayDataset's NumPy arrays as float32, unless ``try_nopython`` is False.
+
+    Args:
+        shuffle: Whether each pass has a new random order.
+        last_batch: What becomes of a short last batch: "keep" (the default), "discard" or "rollover".
+        batch_sampler: An iterable of lists of indices.
+        batchify_fn: What makes a batch of a list of samples; by default each field is stacked along a new first axis.
+        num_workers: The number of workers; with 0 the caller loads.
+
+    Example:
+        >>> dataset = mx.gluon.data.ArrayDataset(mx.nd.ones((5, 3)), mx.nd.arange(5))
+        >>> [(x.shape, y.shape) for x, y in mx.gluon.data.DataLoader(dataset, batch_size=3)]
+        [((3, 3), (3,)), ((2, 3), (2,))]
     """
 
     _to_float32 = False

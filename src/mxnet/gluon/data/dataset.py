@@ -37,7 +37,17 @@ def _readable(field: Any) -> object:
 
 
 class Dataset:
-    """The base of datasets. Subclasses define ``__getitem__`` and ``__len__``."""
+    """The base of datasets. Subclasses define ``__getitem__`` and ``__len__``.
+
+    Example:
+        >>> class Squares(mx.gluon.data.Dataset):
+        ...     def __len__(self):
+        ...         return 4
+        ...     def __getitem__(self, i):
+        ...         return i * i
+        >>> Squares().transform(str)[3]
+        '9'
+    """
 
     def __getitem__(self, idx: Any) -> Any:
         raise NotImplementedError
@@ -79,7 +89,12 @@ class Dataset:
 
 
 class SimpleDataset(Dataset):
-    """The items of a list, or of anything else with a length and indices."""
+    """The items of a list, or of anything else with a length and indices.
+
+    Example:
+        >>> mx.gluon.data.SimpleDataset([1, 2, 3]).transform(lambda x: 10 * x)[2]
+        30
+    """
 
     def __init__(self, data: Indexed) -> None:
         self._data = data
@@ -120,7 +135,13 @@ class _SampledDataset(Dataset):
 
 
 class ArrayDataset(Dataset):
-    """Arrays, lists or datasets of one length, side by side: sample ``i`` holds item ``i`` of each."""
+    """Arrays, lists or datasets of one length, side by side: sample ``i`` holds item ``i`` of each.
+
+    Example:
+        >>> dataset = mx.gluon.data.ArrayDataset(["a", "b"], [0, 1])
+        >>> len(dataset), dataset[1]
+        (2, ('b', 1))
+    """
 
     def __init__(self, *args: Indexed) -> None:
         lengths = [len(column) for column in args]

@@ -52,7 +52,15 @@ class _Stack(Block):
 
 
 class Sequential(_Stack):
-    """Blocks that run one after another. It can be indexed and sliced like a list."""
+    """Blocks that run one after another. It can be indexed and sliced like a list.
+
+    Example:
+        >>> net = mx.gluon.nn.Sequential()
+        >>> net.add(mx.gluon.nn.Dense(8, activation="relu"), mx.gluon.nn.Dense(2))
+        >>> net.initialize()
+        >>> net(mx.nd.ones((5, 3))).shape, net[:1](mx.nd.ones((5, 3))).shape
+        ((5, 2), (5, 8))
+    """
 
     def forward(self, x: Any, *args: Any) -> Any:
         return self._chain(x, *args)
@@ -65,7 +73,16 @@ class Sequential(_Stack):
 
 
 class HybridSequential(_Stack, HybridBlock):
-    """HybridBlocks that run one after another, and can become one graph. It can be indexed and sliced."""
+    """HybridBlocks that run one after another, and can become one graph. It can be indexed and sliced.
+
+    Example:
+        >>> net = mx.gluon.nn.HybridSequential()
+        >>> net.add(mx.gluon.nn.Dense(8, activation="relu"), mx.gluon.nn.Dense(2))
+        >>> net.initialize()
+        >>> net.hybridize()
+        >>> net(mx.nd.ones((5, 3))).shape, net[0].weight.shape
+        ((5, 2), (8, 3))
+    """
 
     def hybrid_forward(self, F: Any, x: Any, *args: Any) -> Any:
         return self._chain(x, *args)
@@ -130,7 +147,12 @@ class Lambda(_Function):
 
 
 class HybridLambda(_Function, HybridBlock):
-    """A Lambda that can be part of a graph. The function takes ``(F, x)`` in MXNet 1.9, and ``(x)`` in 2.0."""
+    """A Lambda that can be part of a graph. The function takes ``(F, x)`` in MXNet 1.9, and ``(x)`` in 2.0.
+
+    Example:
+        >>> mx.gluon.nn.HybridLambda(lambda F, x: F.relu(x) + 1)(mx.nd.array([-5, 2])).asnumpy().tolist()
+        [1.0, 3.0]
+    """
 
     def _traces_forward(self) -> bool:
         # A function without F was written for arrays.

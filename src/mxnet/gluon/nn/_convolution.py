@@ -153,13 +153,32 @@ class Conv1D(_Plain):
 
 
 class Conv2D(_Plain):
-    """Conv1D for images, laid out as NCHW or NHWC. Each size is one number for both axes, or one for each."""
+    """Conv1D for images, laid out as NCHW or NHWC. Each size is one number for both axes, or one for each.
+
+    It slides ``channels`` learned filters, of shape ``(channels, in_channels / groups, *kernel_size)``, over a batch. A
+    height or width ``n`` becomes ``(n + 2 * padding - dilation * (kernel_size - 1) - 1) // strides + 1``.
+
+    Example:
+        >>> conv = mx.gluon.nn.Conv2D(16, kernel_size=3, strides=2, padding=1)
+        >>> conv.initialize()
+        >>> conv(mx.nd.ones((1, 3, 8, 8))).shape, conv.weight.shape
+        ((1, 16, 4, 4), (16, 3, 3, 3))
+    """
 
     _axes = "HW"
 
 
 class Conv3D(_Plain):
-    """Conv1D for volumes, laid out as NCDHW or NDHWC. Each size is one number for all axes, or one for each."""
+    """Conv1D for volumes, laid out as NCDHW or NDHWC. Each size is one number for all axes, or one for each.
+
+    A depth, height or width ``n`` becomes ``(n + 2 * padding - dilation * (kernel_size - 1) - 1) // strides + 1``.
+
+    Example:
+        >>> conv = mx.gluon.nn.Conv3D(5, kernel_size=(1, 3, 3))
+        >>> conv.initialize()
+        >>> conv(mx.nd.ones((1, 2, 4, 8, 8))).shape
+        (1, 5, 4, 6, 6)
+    """
 
     _axes = "DHW"
 
@@ -195,7 +214,21 @@ class Conv1DTranspose(_Transposed):
 
 
 class Conv2DTranspose(_Transposed):
-    """The transpose of a Conv2D, which enlarges an image by ``strides``. ``output_padding`` adds to its far sides."""
+    """The transpose of a Conv2D, which enlarges an image by ``strides``. ``output_padding`` adds to its far sides.
+
+    A height or width ``n`` becomes
+    ``(n - 1) * strides - 2 * padding + dilation * (kernel_size - 1) + 1 + output_padding``.
+
+    Args:
+        strides: How far apart the input's pixels land.
+        padding: What is cut from both ends of each spatial axis.
+
+    Example:
+        >>> conv = mx.gluon.nn.Conv2DTranspose(5, kernel_size=4, strides=2, padding=1)
+        >>> conv.initialize()
+        >>> conv(mx.nd.ones((1, 3, 8, 8))).shape
+        (1, 5, 16, 16)
+    """
 
     _axes = "HW"
 

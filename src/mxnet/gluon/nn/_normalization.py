@@ -78,6 +78,15 @@ class BatchNorm(_BatchNorm):
 
     ``momentum`` is the share of the running statistics that each batch keeps. ``use_global_stats`` uses them in
     training too. Without ``center`` or ``scale``, ``beta`` or ``gamma`` is not learned.
+
+    The result is ``gamma * (x - mean) / sqrt(variance + epsilon) + beta``, in the input's shape.
+
+    Example:
+        >>> norm = mx.gluon.nn.BatchNorm()
+        >>> norm.initialize()
+        >>> with mx.autograd.record():
+        ...     norm(mx.nd.array([[1], [5]])).round().asnumpy().tolist()
+        [[-1.0], [1.0]]
     """
 
     fuse_relu = False
@@ -99,6 +108,13 @@ class SyncBatchNorm(BatchNorm):
 
     By default that counts its contexts on all workers. Within one process, results are final, and can be read, once
     every context has had its pass.
+
+    Example:
+        >>> norm = mx.gluon.contrib.nn.SyncBatchNorm(num_devices=1)
+        >>> norm.initialize()
+        >>> with mx.autograd.record():
+        ...     norm(mx.nd.array([[1], [5]])).round().asnumpy().tolist()
+        [[-1.0], [1.0]]
     """
 
     _counts_contexts = False
@@ -177,7 +193,16 @@ class InstanceNorm(_SampleNorm):
 
 
 class LayerNorm(_SampleNorm):
-    """Standardize along ``axis``."""
+    """Standardize along ``axis``.
+
+    The result is ``gamma * (x - mean) / sqrt(variance + epsilon) + beta``, by each line's own statistics in any mode.
+
+    Example:
+        >>> norm = mx.gluon.nn.LayerNorm()
+        >>> norm.initialize()
+        >>> norm(mx.nd.array([[1, 5], [30, 10]])).round().asnumpy().tolist()
+        [[-1.0, 1.0], [1.0, -1.0]]
+    """
 
     def __init__(
         self,

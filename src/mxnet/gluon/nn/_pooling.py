@@ -72,13 +72,28 @@ class MaxPool1D(_MaxPool):
 
 
 class MaxPool2D(_MaxPool):
-    """MaxPool1D for images, laid out as NCHW or NHWC."""
+    """MaxPool1D for images, laid out as NCHW or NHWC.
+
+    It takes the largest of each window. A height or width ``n`` becomes
+    ``(n + 2 * padding - pool_size) // strides + 1``.
+
+    Example:
+        >>> mx.gluon.nn.MaxPool2D(2)(mx.nd.arange(8).reshape((1, 1, 2, 4))).asnumpy().tolist()
+        [[[[5.0, 7.0]]]]
+    """
 
     _axes = "HW"
 
 
 class MaxPool3D(_Pooling):
-    """MaxPool1D for volumes, laid out as NCDHW or NDHWC."""
+    """MaxPool1D for volumes, laid out as NCDHW or NDHWC.
+
+    It takes the largest of each window. A size ``n`` becomes ``(n + 2 * padding - pool_size) // strides + 1``.
+
+    Example:
+        >>> mx.gluon.nn.MaxPool3D((1, 2, 2))(mx.nd.ones((1, 3, 4, 8, 8))).shape
+        (1, 3, 4, 4, 4)
+    """
 
     _axes = "DHW"
 
@@ -130,7 +145,14 @@ class _AvgPool(_Pooling):
 
 
 class AvgPool2D(_AvgPool):
-    """AvgPool1D for images, laid out as NCHW or NHWC."""
+    """AvgPool1D for images, laid out as NCHW or NHWC.
+
+    It takes the mean of each window. A height or width ``n`` becomes ``(n + 2 * padding - pool_size) // strides + 1``.
+
+    Example:
+        >>> mx.gluon.nn.AvgPool2D(2)(mx.nd.arange(8).reshape((1, 1, 2, 4))).asnumpy().tolist()
+        [[[[2.5, 4.5]]]]
+    """
 
     _axes = "HW"
 
@@ -173,7 +195,12 @@ class GlobalAvgPool1D(_GlobalPool):
 
 
 class GlobalAvgPool2D(_GlobalPool):
-    """The mean of each channel over a whole image, laid out as NCHW or NHWC."""
+    """The mean of each channel over a whole image, laid out as NCHW or NHWC.
+
+    Example:
+        >>> mx.gluon.nn.GlobalAvgPool2D()(mx.nd.ones((2, 3, 8, 5))).shape
+        (2, 3, 1, 1)
+    """
 
     _axes, _pool_type = "HW", "avg"
 

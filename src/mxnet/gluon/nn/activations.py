@@ -12,7 +12,12 @@ __all__ = ["ELU", "GELU", "SELU", "Activation", "LeakyReLU", "PReLU", "SiLU", "S
 
 
 class Activation(HybridBlock):
-    """One of the functions of ``mx.nd.Activation``, such as ``relu``, ``sigmoid``, ``tanh`` or ``softrelu``."""
+    """One of the functions of ``mx.nd.Activation``, such as ``relu``, ``sigmoid``, ``tanh`` or ``softrelu``.
+
+    Example:
+        >>> mx.gluon.nn.Activation("relu")(mx.nd.array([-2, 3])).asnumpy().tolist()
+        [0.0, 3.0]
+    """
 
     def __init__(self, activation: str, **kwargs: Unpack[BlockOptions]) -> None:
         self._act_type = activation
@@ -29,7 +34,15 @@ class Activation(HybridBlock):
 
 
 class LeakyReLU(HybridBlock):
-    """``x`` where it is positive, and ``alpha * x`` elsewhere."""
+    """``x`` where it is positive, and ``alpha * x`` elsewhere.
+
+    Args:
+        alpha: The slope below zero.
+
+    Example:
+        >>> mx.gluon.nn.LeakyReLU(0.5)(mx.nd.array([-2, 3])).asnumpy().tolist()
+        [-1.0, 3.0]
+    """
 
     def __init__(self, alpha: float, **kwargs: Unpack[BlockOptions]) -> None:
         if alpha < 0:

@@ -25,6 +25,17 @@ class Dense(HybridBlock):
 
     With ``flatten``, all axes but the first are the features; without, the last one is. ``in_units`` is their
     number, which by default the first call settles.
+
+    Args:
+        units: The number of outputs. The weight has the shape (units, in_units).
+        flatten: Whether (batch, ...) gives (batch, units). Otherwise (..., in_units) gives (..., units).
+        in_units: The number of input features, or 0.
+
+    Example:
+        >>> dense = mx.gluon.nn.Dense(4, flatten=False)
+        >>> dense.initialize()
+        >>> dense(mx.nd.ones((2, 5, 3))).shape, dense.weight.shape
+        ((2, 5, 4), (4, 3))
     """
 
     def __init__(
@@ -60,7 +71,20 @@ class Dense(HybridBlock):
 
 
 class Dropout(HybridBlock):
-    """In training, zero a share ``rate`` of the elements and scale up the rest. Along ``axes`` they go together."""
+    """In training, zero a share ``rate`` of the elements and scale up the rest. Along ``axes`` they go together.
+
+    Args:
+        rate: The probability of a zero. The other elements are divided by ``1 - rate``.
+        axes: The axes along which the mask is broadcast.
+
+    Example:
+        >>> drop = mx.gluon.nn.Dropout(0.5)
+        >>> drop(mx.nd.ones(2)).asnumpy().tolist()  # not in training
+        [1.0, 1.0]
+        >>> with mx.autograd.record():
+        ...     sorted(set(drop(mx.nd.ones(200)).asnumpy().tolist()))
+        [0.0, 2.0]
+    """
 
     def __init__(self, rate: float, axes: Sequence[int] = (), **kwargs: Unpack[BlockOptions]) -> None:
         super().__init__(**kwargs)
@@ -96,7 +120,19 @@ class _Table(Block):
 
 
 class Embedding(_Table, HybridBlock):
-    """Look up a learned vector for each index. With ``sparse_grad``, the gradient holds only the rows in use."""
+    """Look up a learned vector for each index. With ``sparse_grad``, the gradient holds only the rows in use.
+
+    Indices of any shape gain a last axis of size ``output_dim``.
+
+    Args:
+        sparse_grad: Whether the gradient is ``row_sparse``.
+
+    Example:
+        >>> embedding = mx.gluon.nn.Embedding(input_dim=100, output_dim=8)
+        >>> embedding.initialize()
+        >>> embedding(mx.nd.array([[3, 99, 0]])).shape
+        (1, 3, 8)
+    """
 
     def __init__(
         self,
@@ -115,7 +151,12 @@ class Embedding(_Table, HybridBlock):
 
 
 class Flatten(HybridBlock):
-    """Merge all axes but the first."""
+    """Merge all axes but the first.
+
+    Example:
+        >>> mx.gluon.nn.Flatten()(mx.nd.ones((2, 3, 4))).shape
+        (2, 12)
+    """
 
     def hybrid_forward(self, F: Namespace, x: OperandT) -> OperandT:
         return F.flatten(x)

@@ -17,7 +17,18 @@ from mxnet.ndarray.ndarray import NDArray
 
 
 class ParameterDict:
-    """Parameters whose names start with ``prefix``. ``get`` takes one from ``shared`` rather than make it anew."""
+    """Parameters whose names start with ``prefix``. ``get`` takes one from ``shared`` rather than make it anew.
+
+    Args:
+        shared: Another ParameterDict, or None.
+
+    Example:
+        >>> params = mx.gluon.ParameterDict("net_")
+        >>> weight = params.get("weight", shape=(2, 3))
+        >>> params.initialize()
+        >>> list(params), weight.data().shape
+        (['net_weight'], (2, 3))
+    """
 
     def __init__(self, prefix: str = "", shared: Shared = None) -> None:
         self._prefix, self._shared = prefix, shared
@@ -89,7 +100,21 @@ class ParameterDict:
         return parameter
 
     def get_constant(self, name: str, value: ArrayLike | None = None) -> Any:
-        """Return the constant ``prefix + name``, made with ``value`` if it is new."""
+        """Return the constant ``prefix + name``, made with ``value`` if it is new.
+
+        It is saved and moved with the parameters, but gets no gradient.
+
+        Args:
+            name: Its name, without the prefix.
+            value: An array, or nested lists.
+
+        Example:
+            >>> params = mx.gluon.ParameterDict()
+            >>> table = params.get_constant("table", [1, 2])
+            >>> params.initialize()
+            >>> table.data().asnumpy().tolist(), table.grad_req
+            ([1.0, 2.0], 'null')
+        """
         constant = self._existing(self._prefix + name)
         if constant is None:
             if value is None:
@@ -143,7 +168,14 @@ class ParameterDict:
         return list(dict.fromkeys(ctx for parameter in self.values() for ctx in parameter.list_ctx()))
 
     def setattr(self, name: str, value: object) -> None:
-        """Set an attribute, such as ``grad_req`` or ``lr_mult``, on every parameter."""
+        """Set an attribute, such as ``grad_req`` or ``lr_mult``, on every parameter.
+
+        Example:
+            >>> net = mx.gluon.nn.Dense(2)
+            >>> net.collect_params().setattr("grad_req", "null")  # freeze it
+            >>> net.weight.grad_req
+            'null'
+        """
         for parameter in self.values():
             setattr(parameter, name, value)
 

@@ -66,6 +66,15 @@ class Parameter:
 
     A dimension of 0 or -1 is unknown. With ``allow_deferred_init``, ``initialize`` then waits for the block's first
     call. ``stype`` and ``grad_stype`` are the storage types of the weight and of its gradient.
+
+    Example:
+        >>> weight = mx.gluon.Parameter("weight", shape=(2,), init=mx.init.Constant(3))
+        >>> weight.initialize()
+        >>> with mx.autograd.record():
+        ...     loss = (weight.data() ** 2).sum()
+        >>> loss.backward()
+        >>> weight.grad().asnumpy().tolist()
+        [6.0, 6.0]
     """
 
     # MXNet's bookkeeping, which a subclass that takes another parameter's place copies over. Nothing here needs it.
@@ -261,7 +270,15 @@ class Parameter:
             self._allocate(data._tensor, self._deferred_init[1] if self._deferred_init else _as_list(ctx or CPU))
 
     def set_data(self, data: ArrayLike) -> None:
-        """Write values to the copy in every context."""
+        """Write values to the copy in every context.
+
+        Example:
+            >>> weight = mx.gluon.Parameter("weight", shape=(2,))
+            >>> weight.initialize()
+            >>> weight.set_data(mx.nd.array([1, 2]))
+            >>> weight.data().asnumpy().tolist()
+            [1.0, 2.0]
+        """
         if mode.tracer is not None:
             mode.tracer.give_up("sets a parameter")
         with unobserved():
@@ -275,7 +292,15 @@ class Parameter:
                 dispatch.overwrite(own, values)
 
     def reset_ctx(self, ctx: Contexts) -> None:
-        """Move the parameter to other contexts."""
+        """Move the parameter to other contexts.
+
+        Example:
+            >>> weight = mx.gluon.Parameter("weight", shape=(2,))
+            >>> weight.initialize()
+            >>> weight.reset_ctx(mx.cpu(1))
+            >>> weight.data().context
+            cpu(1)
+        """
         contexts = list(_as_list(ctx or current_context()))
         if self._data is not None:
             self._allocate(self._reduce()._tensor, contexts, self._data[0]._is_numpy)
@@ -381,7 +406,14 @@ class Parameter:
         return self.list_grad()[self._position(ctx or device)]
 
     def list_ctx(self) -> list[Context]:
-        """Return the contexts that it is, or will be, initialized on."""
+        """Return the contexts that it is, or will be, initialized on.
+
+        Example:
+            >>> weight = mx.gluon.Parameter("weight", shape=(2,))
+            >>> weight.initialize(ctx=[mx.cpu(0), mx.cpu(1)])
+            >>> weight.list_ctx()
+            [cpu(0), cpu(1)]
+        """
         if self._deferred_init:
             return list(self._deferred_init[1])
         self._arrays()

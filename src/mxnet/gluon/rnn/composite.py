@@ -76,7 +76,19 @@ class SequentialRNNCell(_Stack):
 
 
 class HybridSequentialRNNCell(_Stack, HybridRecurrentCell):
-    """A stack of cells that can be hybridized."""
+    """A stack of cells that can be hybridized.
+
+    Each cell's output is the next one's input, and the list of states holds those of all cells in order.
+
+    Example:
+        >>> stack = mx.gluon.rnn.HybridSequentialRNNCell()
+        >>> stack.add(mx.gluon.rnn.LSTMCell(8))
+        >>> stack.add(mx.gluon.rnn.GRUCell(4))
+        >>> stack.initialize()
+        >>> output, states = stack(mx.nd.ones((2, 3)), stack.begin_state(batch_size=2))
+        >>> output.shape, len(states)
+        ((2, 4), 3)
+    """
 
     def hybrid_forward(self, F: Namespace, inputs: OperandT, states: list[OperandT]) -> Step[OperandT]:
         """Take one step."""

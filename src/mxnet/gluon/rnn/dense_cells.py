@@ -102,7 +102,19 @@ class RNNCell(Elman, _DenseCell):
 
 
 class LSTMCell(LongShortTerm, _DenseCell):
-    """A long short-term memory cell. ``recurrent_activation`` is that of its three gates."""
+    """A long short-term memory cell. ``recurrent_activation`` is that of its three gates.
+
+    ``cell(x, [h, c])`` gives the new ``h``, and both new states. The gates ``i, f, g, o`` are the quarters of
+    ``x @ i2h_weight.T + i2h_bias + h @ h2h_weight.T + h2h_bias``. Then ``c = sigmoid(f) * c + sigmoid(i) * tanh(g)``,
+    and ``h = sigmoid(o) * tanh(c)``.
+
+    Example:
+        >>> cell = mx.gluon.rnn.LSTMCell(8)
+        >>> cell.initialize()
+        >>> outputs, (h, c) = cell.unroll(5, mx.nd.ones((2, 5, 3)), layout="NTC", merge_outputs=True)
+        >>> outputs.shape, c.shape
+        ((2, 5, 8), (2, 8))
+    """
 
     def _alias(self) -> str:
         return "lstm"

@@ -267,7 +267,19 @@ class LSTM(_RNNLayer):
 
 
 class GRU(_RNNLayer):
-    """Layers of gated recurrent units."""
+    """Layers of gated recurrent units.
+
+    With ``r`` and ``z`` the sigmoids of the reset and update gates, each step gives ``h = (1 - z) * n + z * h``, where
+    ``n = tanh(i2h(x) + r * h2h(h))``. A call returns every step's output or, if it is given a list of states, those and
+    the last states. A state has the shape (layers * directions, batch, hidden_size).
+
+    Example:
+        >>> gru = mx.gluon.rnn.GRU(8, num_layers=2)
+        >>> gru.initialize()
+        >>> outputs, (h,) = gru(mx.nd.ones((5, 3, 4)), gru.begin_state(batch_size=3))
+        >>> outputs.shape, h.shape
+        ((5, 3, 8), (2, 3, 8))
+    """
 
     def __init__(
         self,

@@ -40,7 +40,13 @@ def split_data(data: ArrayT, num_slice: int, batch_axis: int = 0, even_split: bo
 
 
 def split_and_load(data: Any, ctx_list: Sequence[Context], batch_axis: int = 0, even_split: bool = True) -> list[Any]:
-    """Split a batch, and put one part in each context."""
+    """Split a batch, and put one part in each context.
+
+    Example:
+        >>> parts = mx.gluon.utils.split_and_load(mx.nd.ones((6, 2)), [mx.cpu(0), mx.cpu(1)])
+        >>> [(part.shape, part.context) for part in parts]
+        [((3, 2), cpu(0)), ((3, 2), cpu(1))]
+    """
     if not isinstance(data, NDArray):
         data = from_values(data, "float32", ctx_list[0])
     parts = [data] if len(ctx_list) == 1 else split_data(data, len(ctx_list), batch_axis, even_split)

@@ -27,11 +27,27 @@ def _get_repo_url() -> str:
 
 
 def _get_repo_file_url(namespace: str, filename: str) -> str:
+    """Return the address of a file in Gluon's repository, or in the mirror that ``$MXNET_GLUON_REPO`` names.
+
+    Args:
+        namespace, filename: The folder there, and the file's name.
+
+    Example:
+        >>> mx.gluon.utils._get_repo_file_url("gluon/dataset", "words.zip").split("/")[-3:]
+        ['gluon', 'dataset', 'words.zip']
+    """
     return f"{_get_repo_url()}{namespace}/{filename}"
 
 
 def check_sha1(filename: PathLike, sha1_hash: str) -> bool:
-    """Tell whether a file has this SHA-1, given in hexadecimal."""
+    """Tell whether a file has this SHA-1, given in hexadecimal.
+
+    Example:
+        >>> import hashlib, pathlib
+        >>> _ = pathlib.Path("note").write_bytes(b"tape")
+        >>> mx.gluon.utils.check_sha1("note", hashlib.sha1(b"tape").hexdigest())
+        True
+    """
     with open(filename, "rb") as file:
         return hashlib.file_digest(file, "sha1").hexdigest() == sha1_hash.lower()
 
@@ -104,7 +120,14 @@ def download(
     retries: int = 5,
     verify_ssl: bool = True,
 ) -> str:
-    """Fetch ``url`` to a file or into a folder, unless a good copy is there, and return the file's path."""
+    """Fetch ``url`` to a file or into a folder, unless a good copy is there, and return the file's path.
+
+    Example:
+        >>> import pathlib
+        >>> _ = pathlib.Path("words.txt").write_text("here already, so nothing is fetched")
+        >>> mx.gluon.utils.download("http://localhost/data/words.txt")
+        'words.txt'
+    """
     name = url.rsplit("/", 1)[-1]
     target = name if path is None else os.path.expanduser(path)
     if path is not None and os.path.isdir(target):

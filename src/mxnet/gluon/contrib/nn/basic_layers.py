@@ -21,7 +21,18 @@ class Concurrent(Concatenate):
 
 
 class HybridConcurrent(HybridConcatenate):
-    """HybridBlocks that all get the same input, and whose outputs are joined along ``axis``."""
+    """HybridBlocks that all get the same input, and whose outputs are joined along ``axis``.
+
+    Args:
+        axis: The axis of the joining. The outputs' other axes must agree.
+
+    Example:
+        >>> net = mx.gluon.contrib.nn.HybridConcurrent(axis=1)
+        >>> net.add(mx.gluon.nn.Dense(2), mx.gluon.nn.Dense(3))
+        >>> net.initialize()
+        >>> net(mx.nd.ones((4, 7))).shape
+        (4, 5)
+    """
 
 
 class SparseEmbedding(_Table):

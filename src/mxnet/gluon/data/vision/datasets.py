@@ -34,7 +34,16 @@ class _Public(_DownloadedDataset):
 
 
 class MNIST(_Public):
-    """Handwritten digits of 28 x 28 x 1 (LeCun, Cortes and Burges). ``root`` defaults to a folder in $MXNET_HOME."""
+    """Handwritten digits of 28 x 28 x 1 (LeCun, Cortes and Burges). ``root`` defaults to a folder in $MXNET_HOME.
+
+    A sample is a uint8 image and an int32 label. Files that ``root`` lacks are downloaded, and so the tests skip the
+    example.
+
+    Example:
+        >>> digits = mx.gluon.data.vision.MNIST(train=False)  # doctest: +SKIP
+        >>> len(digits), digits[0][0].shape  # doctest: +SKIP
+        (10000, (28, 28, 1))
+    """
 
     _namespace = "mnist"
     _train_data = "train-images-idx3-ubyte.gz", "6c95f4b05d2bf285e1bfb0e7960c31bd3b3f8a7d"
@@ -128,7 +137,18 @@ class _ImageFiles(Dataset):
 
 
 class ImageFolderDataset(_ImageFiles):
-    """JPEG and PNG files in a folder for each class. ``synsets`` names the classes; ``items`` has (path, label)."""
+    """JPEG and PNG files in a folder for each class. ``synsets`` names the classes; ``items`` has (path, label).
+
+    A sample is a uint8 image of shape (height, width, channels), and the class's position among the sorted folders.
+
+    Example:
+        >>> import os, PIL.Image
+        >>> os.makedirs("pets/cat")
+        >>> PIL.Image.new("RGB", (6, 4)).save("pets/cat/tom.png")
+        >>> pets = mx.gluon.data.vision.ImageFolderDataset("pets")
+        >>> pets.synsets, pets[0][0].shape, pets[0][1]
+        (['cat'], (4, 6, 3), 0)
+    """
 
     def __init__(self, root: PathLike, flag: int = 1, transform: Transform = None) -> None:
         self._root, self._flag, self._transform = os.path.expanduser(root), flag, transform

@@ -24,7 +24,13 @@ def _in_turn(transforms: Iterable[Callable[..., object]], *fields: object) -> ob
 
 
 class Compose(Sequential):
-    """Applies transforms in order."""
+    """Applies transforms in order.
+
+    Example:
+        >>> transforms = mx.gluon.data.vision.transforms
+        >>> transforms.Compose([transforms.Resize(4), transforms.ToTensor()])(mx.nd.ones((8, 12, 3))).shape
+        (3, 4, 4)
+    """
 
     def __init__(self, transforms: Sequence[Block]) -> None:
         super().__init__()

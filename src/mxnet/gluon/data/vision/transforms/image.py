@@ -43,21 +43,43 @@ class _Operators(HybridBlock):
 
 
 class ToTensor(_Operators):
-    """Gives float32 channels x height x width, divided by 255."""
+    """Gives float32 channels x height x width, divided by 255.
+
+    Example:
+        >>> x = mx.gluon.data.vision.transforms.ToTensor()(mx.nd.full((4, 6, 3), 255, dtype="uint8"))
+        >>> x.shape, x.max().asnumpy().tolist()
+        ((3, 4, 6), [1.0])
+    """
 
     def __init__(self) -> None:
         super().__init__("_image_to_tensor")
 
 
 class Normalize(_Operators):
-    """``(x - mean) / std`` on channels x height x width, with one number or one for each channel."""
+    """``(x - mean) / std`` on channels x height x width, with one number or one for each channel.
+
+    Example:
+        >>> normalize = mx.gluon.data.vision.transforms.Normalize(mean=(0, 1, 2), std=0.5)
+        >>> normalize(mx.nd.ones((3, 1, 1))).reshape(-1).asnumpy().tolist()
+        [2.0, 0.0, -2.0]
+    """
 
     def __init__(self, mean: ArrayLike | None = 0.0, std: ArrayLike | None = 1.0) -> None:
         super().__init__("_image_normalize", mean=mean, std=std)
 
 
 class Resize(_Operators):
-    """Resizes. With ``keep_ratio``, a single size is the shorter side's. ``interpolation`` is as in ``imresize``."""
+    """Resizes. With ``keep_ratio``, a single size is the shorter side's. ``interpolation`` is as in ``imresize``.
+
+    It takes an image of shape (height, width, channels), or a batch of them.
+
+    Args:
+        keep_ratio: Whether the proportions stay.
+
+    Example:
+        >>> mx.gluon.data.vision.transforms.Resize(4, keep_ratio=True)(mx.nd.ones((8, 12, 3))).shape
+        (4, 6, 3)
+    """
 
     def __init__(self, size: Sizes, keep_ratio: bool = False, interpolation: int = 1) -> None:
         super().__init__("_image_resize", size=size, keep_ratio=keep_ratio, interp=interpolation)
