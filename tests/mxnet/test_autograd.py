@@ -398,3 +398,23 @@ def test_a_chain_of_python_operators_sums_and_spends_as_the_engine_does():
     assert x.grad.asnumpy().tolist() == [24, 54]
     with pytest.raises(mx.MXNetError, match="spent"):
         y.backward()
+
+
+def test_grad_runs_no_backward_that_it_does_not_need():
+    class Rounded(mx.autograd.Function):
+        def forward(self, a):
+            return a.round()
+
+    class Product(mx.autograd.Function):
+        def forward(self, a, b):
+            self.save_for_backward(a, b)
+            return a * b
+
+        def backward(self, grad):
+            return [grad * x for x in reversed(self.saved_tensors)]
+
+    x, w = mx.nd.array([1.2]), mx.nd.array([3.0])
+    x.attach_grad(), w.attach_grad()
+    with mx.autograd.record():
+        y = Product()(Rounded()(x), w)
+    assert mx.autograd.grad(y, [w])[0].asscalar() == 1

@@ -196,6 +196,9 @@ def _chain(head: Tensor) -> list[tuple[Any, Any]] | None:
 
 def _walk(chain: list[tuple[Any, Any]], output: int, grad: Tensor, variables: Sequence[Tensor], keeps: bool) -> Any:
     sums: dict[int, Tensor] = {output: grad}  # by the next node's output, or by the id of a leaf
+    wanted = set(map(id, variables))
+    while chain and not any(id(getattr(source, "variable", None)) in wanted for source, _ in chain[-1][1]):
+        chain.pop()
     was_enabled = torch.is_grad_enabled()
     torch._C._set_grad_enabled(False)
     try:

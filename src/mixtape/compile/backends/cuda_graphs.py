@@ -6,7 +6,8 @@ and results are copied out. What the backward pass needs exists once: a call tha
 
 import threading
 import weakref
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
 
 import torch
 from torch import Tensor
@@ -61,9 +62,16 @@ class _Capture:
             torch.set_rng_state(state)
             raise RuntimeError("a part of it happens on the host")
 
-    def _capturing(self, graph: torch.cuda.CUDAGraph) -> torch.cuda.graph:
-        # One stream for all, as PyTorch runs each gradient on the stream of its forward kernel.
-        return torch.cuda.graph(graph, stream=self._stream, capture_error_mode="thread_local")
+    @contextmanager
+    def _capturing(self, graph: torch.cuda.CUDAGraph) -> Iterator[None]:
+        """Unlike ``torch.cuda.graph``, this leaves the stream even if the capture fails, and empties no cache."""
+        torch.cuda.synchronize()
+        with torch.cuda.stream(self._stream):  # one for all, as a gradient runs on the stream of its forward kernel
+            graph.capture_begin(capture_error_mode="thread_local")
+            try:
+                yield
+            finally:
+                graph.capture_end()
 
     def moved(self, tensors: Sequence[Tensor]) -> set[int]:
         """Find the inputs that are not where the capture reads them."""

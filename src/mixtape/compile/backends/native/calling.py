@@ -1,6 +1,7 @@
 """One call of an executable, and its place in PyTorch's backward pass."""
 
 from collections.abc import Callable, Sequence
+from typing import Any
 
 import torch
 from torch import Tensor
@@ -36,7 +37,11 @@ def is_transformed() -> bool:
 
 
 def call(
-    executable: Executable, tensors: Sequence[Tensor], python: Runner, missed: Callable[[Pattern], object]
+    executable: Executable,
+    tensors: Sequence[Tensor],
+    made: dict[object, Any],
+    python: Runner,
+    missed: Callable[[Pattern], object],
 ) -> list[Tensor] | None:
     """Run natively, or return None with nothing changed. ``missed`` hears of backward passes that are not compiled."""
     inputs = executable.laid_out(tensors)
@@ -44,7 +49,10 @@ def call(
         if inputs[position] is not tensors[position]:
             return None
     generator = torch.default_generator.get_state() if executable.draws else None
-    results, saved = executable.forward(inputs)
+    try:
+        results, saved = executable.forward(inputs, made)
+    except MemoryError:  # an arena has room for all of a loop's rounds, where Python takes only what it needs
+        return None
     if results is None and generator is not None:
         torch.default_generator.set_state(generator)
     if results is None or not any(executable.differentiable):

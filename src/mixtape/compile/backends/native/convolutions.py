@@ -15,7 +15,6 @@ from mixtape.compile.backends.native.instructions import (
     COPY,
     Apply,
     Call,
-    Check,
     Expression,
     Grid,
     Map,
@@ -26,6 +25,7 @@ from mixtape.compile.backends.native.instructions import (
     Stencil,
     Transform,
     elementwise,
+    finite_check,
 )
 from mixtape.compile.backends.native.llvm import lanes
 from mixtape.compile.backends.native.packing import panels
@@ -85,16 +85,6 @@ class Convolver:
         if prod(target.layout.shape):
             self._calls.append(elementwise(Map(Number("0", target.layout.dtype)), [target]))
 
-    def _require_finite(self, values: Ref) -> None:
-        """Leave the call to PyTorch otherwise: it skips the padding, whose zeros would turn an infinity into NaN."""
-        dtype, shape, _ = values.layout
-        zero, total, verdict = Number("0", dtype), Ref.new(dtype, ()), Ref.new(torch.bool, ())
-        self._calls += [
-            elementwise(Map(Apply("mul", dtype, dtype, (Operand(0), zero))), [values, total.expand(shape)]),
-            elementwise(Map(Apply("eq", dtype, torch.bool, (Operand(0), zero))), [total, verdict]),
-            Call(Check(True), [verdict]),
-        ]
-
     def _channels_last(self, image: Ref) -> Ref:
         return image if image.layout.strides[3] == 1 or image.layout.shape[3] == 1 else self._copy(image)
 
@@ -131,7 +121,7 @@ class Convolver:
         """Correlate. The result's size says how many windows there are."""
         (groups, _, _, inputs, outputs), (batch, *counts, channels) = filters.layout.shape, result.layout.shape
         if any(before > 0 for before in grid.before) and not self._suits_winograd(filters, result, grid):
-            self._require_finite(filters)
+            self._calls += finite_check(filters)  # PyTorch skips the padding, whose zeros would make an infinity NaN
         epilogue, others = plus_bias(bias), [*([bias.expand(result.layout.shape)] if bias else []), result]
         if inputs == outputs == 1 < groups and prod(grid.taps) <= _MOST_STENCIL_TAPS:
             taps = self._copy(filters.dropped(4).dropped(3).permute(1, 2, 0))
@@ -227,7 +217,7 @@ class Convolver:
                     _joined([left.narrow(4, start, length), right.narrow(3, start, length), sums], Product(), start > 0)
                 )
         if any(grid.before):
-            self._require_finite(sums)
+            self._calls += finite_check(sums)
         self._copy(sums, result)
 
     def _chunks(self, inputs: int, outputs: int) -> list[tuple[int, int]]:

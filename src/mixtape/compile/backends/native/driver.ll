@@ -116,11 +116,11 @@ define i64 @window(ptr %bases, ptr %row, i64 %first, i64 %base) {
   ret i64 6
 }
 
-; [number of the call, Python's function], which sets bases[0] to 2 if it succeeds.
+; [number of the call, the base that holds Python's function], which sets bases[0] to 2 if it succeeds.
 define i64 @host(ptr %bases, ptr %row, i64 %first, i64 %number) {
-  %place = getelementptr i64, ptr %row, i64 2
-  %function = load ptr, ptr %place
-  call void %function(ptr %bases, i64 %number)
+  %base = call i64 @word(ptr %row, i64 2)
+  %function = call ptr @pointer(ptr %bases, i64 %base)
+  call void %function(i64 %number)
   %state = load i64, ptr %bases
   store i64 1, ptr %bases
   %succeeded = icmp eq i64 %state, 2

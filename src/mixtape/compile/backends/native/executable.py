@@ -1,13 +1,11 @@
 """A graph in native code, for one set of shapes and one mode, with its backward passes."""
 
 import ctypes
-from collections import deque
 from collections.abc import Collection, Sequence
-from functools import partial
+from contextlib import nullcontext
 from itertools import chain, compress
-from typing import Any, cast
+from typing import Any
 
-import numpy as np
 import torch
 from torch import Tensor
 from torch.autograd.graph import increment_version
@@ -25,10 +23,12 @@ from mixtape.compile.backends.native.instructions import (
     Unlowerable,
     calls_in,
     elementwise,
+    finite_check,
 )
+from mixtape.compile.backends.native.leases import Lease, lessor
 from mixtape.compile.backends.native.lowering import Lowering, Value
 from mixtape.compile.backends.native.optimizer import optimize
-from mixtape.compile.backends.native.tables import CLOCKS, STATE, Kernels, Table
+from mixtape.compile.backends.native.tables import CLOCKS, Kernels, Table
 from mixtape.core.context import CPU
 from mixtape.core.locks import writing
 from mixtape.graph.ir import Graph, Node
@@ -36,23 +36,6 @@ from mixtape.system import memory, profiling
 
 MOST_ARENA_BYTES = 8 << 30
 Pattern = tuple[bool, ...]  # which of the outputs a backward pass brings a gradient for
-
-
-class _Lease:
-    """An arena in use. It goes back among the idle ones when this is freed, which spares faults of fresh pages."""
-
-    __slots__ = ("_idle", "_piece", "address")
-
-    def __init__(self, size: int, idle: deque[tuple[np.ndarray, int]]) -> None:
-        try:
-            piece = idle.pop()
-        except IndexError:
-            array = np.empty(size + arenas.ALIGNMENT, np.uint8)
-            piece = array, -(-array.ctypes.data // arenas.ALIGNMENT) * arenas.ALIGNMENT
-        self._idle, self._piece, self.address = idle, piece, piece[1]
-
-    def __del__(self) -> None:
-        self._idle.append(self._piece)
 
 
 class _Pass:
@@ -83,7 +66,7 @@ class Executable:
         # The examples really run, and must move neither the states nor the generator.
         examples = [x.detach().clone() if node in graph.aux else x.detach() for node, x in zip(graph.inputs, inputs)]
         lowering = Lowering(records)
-        with CPU.same_random_state():
+        with CPU.same_random_state() if _may_draw(graph) else nullcontext():
             outputs = lowering.graph(
                 graph, [Value(ref, x.requires_grad, y) for ref, x, y in zip(refs, inputs, examples)]
             )
@@ -100,13 +83,13 @@ class Executable:
         fixed = [ref.buffer for ref, node in zip(refs, graph.inputs) if node in weights and not records]
         ahead = optimize(self._forward.block, blocks, fixed)
         # What is made of the weights lasts from call to call, in the arena that a backward pass would use.
-        self._ahead, self.prepared = _Pass(ahead, refs, []) if ahead else None, cast(_Lease | None, None)
+        self._ahead = _Pass(ahead, refs, []) if ahead else None
         passes = [*filter(None, [self._ahead]), self._forward, *self._backwards.values()]
         blocks = [each.block for each in passes]
         self._arenas = arenas.place(blocks[0], blocks[1:])
         if sum(arena.size for arena in self._arenas) > MOST_ARENA_BYTES:
             raise Unlowerable("it would take too much memory")
-        self._scratch, self._saved = (partial(_Lease, arena.size, deque(maxlen=2)) for arena in self._arenas)
+        self._scratch, self._saved = map(lessor, ("scratch", "saved"), [arena.size for arena in self._arenas])
         del lowering, outputs
         memory.release_freed()  # what the calls in Python took, and the examples
         self._code = Kernels(blocks)
@@ -135,12 +118,10 @@ class Executable:
         if recorder is not None:
             clocks, start = (ctypes.c_int64 * (len(table.owners) + 1))(), profiling.now()
             bases[CLOCKS] = ctypes.addressof(clocks)
-        tables.run(bases, table.address)
+        has_ended = table.run(bases)
         if recorder is not None:
             recorder.add_native(start, {owner: clocks[at] / 1000 for owner, at in table.owners.items() if owner})
-        if bases[STATE] and table.failures:
-            raise table.failures.pop()
-        return None if bases[STATE] else results
+        return results if has_ended else None
 
     def laid_out(self, tensors: Sequence[Tensor]) -> list[Tensor]:
         """Copy those inputs that do not lie in memory as the code expects."""
@@ -151,13 +132,17 @@ class Executable:
             for at, x in enumerate(tensors)
         ]
 
-    def forward(self, inputs: Sequence[Tensor]) -> tuple[list[Tensor] | None, _Lease]:
-        """Run on ``laid_out`` inputs. Returns the results, or None with the states unchanged, and what is saved."""
-        saved = self.prepared or self._saved()
-        if self._ahead and saved is not self.prepared:
-            if self._run(self._ahead, saved.address, inputs) is None:
+    def forward(self, inputs: Sequence[Tensor], made: dict[object, Any]) -> tuple[list[Tensor] | None, Lease]:
+        """Run on ``laid_out`` inputs. Returns the results, or None with the states unchanged, and what is saved.
+
+        ``made`` keeps what is made of this version of the weights.
+        """
+        if self._ahead is None:
+            saved = self._saved()
+        elif (saved := made.get(self)) is None:  # type: ignore[assignment]
+            if self._run(self._ahead, (saved := self._saved()).address, inputs) is None:
                 return None, saved
-            self.prepared = saved
+            made[self] = saved
         if not self.written:
             return self._run(self._forward, saved.address, inputs), saved
         states = [inputs[position] for position in self.written]
@@ -170,12 +155,16 @@ class Executable:
         return results, saved
 
     def backward(
-        self, saved: _Lease, inputs: Sequence[Tensor], grads: Sequence[Tensor | None]
+        self, saved: Lease, inputs: Sequence[Tensor], grads: Sequence[Tensor | None]
     ) -> list[Tensor | None] | None:
         """Return the inputs' gradients, or None if the pass fails or none was compiled for these outputs."""
         work = self._backwards.get(tuple([grad is not None for grad in grads]))
         heads = [(grad.to_dense() if grad.is_sparse else grad).contiguous() for grad in grads if grad is not None]
         return self._run(work, saved.address, [*inputs, *heads]) if work else None
+
+
+def _may_draw(graph: Graph) -> bool:
+    return any(node.has("random") or any(map(_may_draw, node.subgraphs)) for node in graph.nodes)
 
 
 def _result(block: Block, ref: Ref, records: bool) -> Ref:
@@ -199,4 +188,7 @@ def _backward_pass(lowering: Lowering, inputs: Sequence[Ref], outputs: Sequence[
         gradients.add(ref, head)
     gradients.run(lowering.tape)
     results = list(map(gradients.delivered, inputs))
+    if gradients.may_skip:
+        # A branch that was not taken sends back zeros where eager code sends nothing, and those may have become NaN.
+        gradients.emit([call for ref in results if ref for call in finite_check(ref)])
     return _Pass(gradients.blocks[None], [*inputs, *heads], results)

@@ -16,6 +16,7 @@ class Gradients:
         self.blocks: dict[Steps | None, Block] = {None: []}
         self.scope: Steps | None = None
         self.owner = ""
+        self.may_skip = False  # whether a loop may have no rounds
         self.reached: set[Buffer] = set()  # the roots that have a gradient
         self._written: set[Buffer] = set()
         self._buffers: dict[Buffer, Buffer] = {}
@@ -87,6 +88,7 @@ class Gradients:
         written one by one, until a round reaches the same states as the one after it.
         """
         outer, steps, ever = self.scope, forward.steps, carried & self.reached
+        self.may_skip |= count.buffer.content is None
         for skipped in range(_MOST_PEELED_ROUNDS + 1):
             if skipped == _MOST_PEELED_ROUNDS:
                 self.reached |= ever

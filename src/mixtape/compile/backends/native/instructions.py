@@ -224,7 +224,7 @@ class Transform(NamedTuple):
     """One of Winograd's. It takes tiles, (batch, rows, columns, i, j, channels), and a point of padding.
 
     The source or the result may be an image, whose tiles ``grid`` gives. The one that ``is_last`` fails the call on a
-    value that is not finite, as the transforms would have spread that over a tile.
+    value that is not finite, or in an image is huge, as the transforms would have spread that or its error over a tile.
     """
 
     matrix: tuple[tuple[float, ...], ...]
@@ -292,6 +292,17 @@ def elementwise(kernel: Map, operands: Sequence[Ref], adds: bool = False, owner:
         sizes = [shape[axis] for axis in kept]
         operands = [ref.seen_as(sizes, [ref.layout.strides[axis] for axis in kept]) for ref in operands]
     return Call(kernel, list(operands), adds, owner)
+
+
+def finite_check(values: Ref) -> list[Call]:
+    """Make the calls that fail unless all values are finite."""
+    dtype, shape, _ = values.layout
+    zero, total, verdict = Number("0", dtype), Ref.new(dtype, ()), Ref.new(torch.bool, ())
+    return [
+        elementwise(Map(Apply("mul", dtype, dtype, (Operand(0), zero))), [values, total.expand(shape)]),
+        elementwise(Map(Apply("eq", dtype, torch.bool, (Operand(0), zero))), [total, verdict]),
+        Call(Check(True), [verdict]),
+    ]
 
 
 def zeros(ref: Ref, owner: str = "") -> Call:

@@ -5,6 +5,7 @@ Only numbers and names of our own are ever written.
 
 from __future__ import annotations
 
+import os
 import struct
 import weakref
 from collections.abc import Callable, Iterable, Sequence
@@ -21,6 +22,10 @@ TYPES = {torch.float32: "float", torch.float64: "double", torch.int64: "i64", to
 TYPES |= {torch.uint8: "i8"}
 _SUFFIXES = TYPES | {torch.float32: "f32", torch.float64: "f64"}
 _compiling = new_lock()
+if hasattr(os, "register_at_fork"):  # llvmlite has a lock of its own, which a child could never take
+    os.register_at_fork(
+        before=_compiling.acquire, after_in_parent=_compiling.release, after_in_child=_compiling.release
+    )
 
 
 class Processor(NamedTuple):
@@ -86,13 +91,15 @@ class Library:
     def address(self, name: str) -> int:
         """Find a function."""
         if name not in self._addresses:
-            self._addresses[name] = self._engine.get_function_address(name)
+            with _compiling:
+                self._addresses[name] = self._engine.get_function_address(name)
         return self._addresses[name]
 
 
 def _free(*owners: Any) -> None:
-    for owner in owners:
-        owner.close()
+    with _compiling:
+        for owner in owners:
+            owner.close()
 
 
 def _literal(value: float, dtype: torch.dtype) -> str:

@@ -1,12 +1,14 @@
 """Cutting a graph into runs of nodes that go native, each one node of the graph that Python runs between them."""
 
+import threading
 from collections import Counter
-from collections.abc import Collection, Hashable, Iterator, Sequence
+from collections.abc import Callable, Collection, Hashable, Iterator, Sequence
 from dataclasses import replace
 from functools import partial
 from itertools import groupby
 from math import prod
 from operator import attrgetter
+from typing import Any
 
 import torch
 from torch import Tensor
@@ -21,7 +23,7 @@ from mixtape.compile.backends.native.lowering import Obstacle, obstacle, small_s
 from mixtape.compile.backends.python import PythonBackend
 from mixtape.compile.passes.matching import Opaque
 from mixtape.core.locks import new_lock
-from mixtape.core.registry import Operator
+from mixtape.core.registry import Operator, T
 from mixtape.graph.evaluate import Runner, evaluate
 from mixtape.graph.ir import Entry, Graph, Node
 from mixtape.kernels.products import MIN_MULTIPLICATIONS
@@ -92,6 +94,21 @@ def runs_of(graph: Graph, known: Reasons) -> Iterator[tuple[list[Node], Counter[
             yield list(nodes), Counter()
 
 
+class _Running(threading.local):
+    made: dict[object, Any] = {}  # by the regions, of the version of the weights that this thread's call has
+
+
+_running = _Running()
+
+
+def _with_made(made: dict[object, Any], function: Callable[..., T], *arguments: object) -> T:
+    outer, _running.made = _running.made, made
+    try:
+        return function(*arguments)
+    finally:
+        _running.made = outer
+
+
 class Partition:
     """A graph with regions, and the generated Python that calls them."""
 
@@ -118,11 +135,10 @@ class Partition:
 
     def load(self, tensors: Sequence[Tensor], fallback: Runner) -> Runner:
         """Make the runner. ``fallback`` runs the whole graph without native code."""
-        for region in self.regions:
-            region.outdate()
+        made: dict[object, Any] = {}
         if self._python is None:
-            return lambda tensors, device: self.regions[0].run(tensors, fallback)
-        return self._python.load(tensors, fallback)
+            return lambda tensors, device: self.regions[0].run(tensors, made, fallback)
+        return partial(_with_made, made, _with_made(made, self._python.load, tensors, fallback))
 
     def describe(self) -> list[str]:
         """List the regions, and what kept each other node out."""
@@ -156,8 +172,6 @@ class Region:
         self._failures, self._refusal = 0, ""
         self._smaller: Partition | None = None
         self._plan: PythonBackend | None = None
-        self._python: Runner | None = None
-        self._smaller_runner: Runner | None = None
         self._lock = new_lock()
 
     def describe(self) -> list[str]:
@@ -169,25 +183,22 @@ class Region:
             return [f"not native: {count} nodes: {self._refusal}"]
         return [f"native region of {count} nodes: {'; '.join(summaries) or 'compiled at its next call'}"]
 
-    def outdate(self) -> None:
-        """Drop what was made of the weights."""
-        self._python = self._smaller_runner = None
-        for executable in filter(None, self._executables.values()):
-            executable.prepared = None
+    def _in_python(self, made: dict[object, Any], tensors: Sequence[Tensor], device: torch.device) -> list[Tensor]:
+        plan = self._plan = self._plan or PythonBackend(self._job)
+        if plan not in made:
+            made[plan] = plan.load(tensors, partial(evaluate, self.graph))
+        return made[plan](tensors, device)
 
-    def _in_python(self, tensors: Sequence[Tensor], device: torch.device) -> list[Tensor]:
-        if self._python is None:
-            self._plan = self._plan or PythonBackend(self._job)
-            self._python = self._plan.load(tensors, partial(evaluate, self.graph))
-        return self._python(tensors, device)
+    def run(self, tensors: Sequence[Tensor], made: dict[object, Any], fallback: Runner | None = None) -> list[Tensor]:
+        """Run on a tensor for each input. ``fallback`` does the same in Python, if the caller has that at hand.
 
-    def run(self, tensors: Sequence[Tensor], fallback: Runner | None = None) -> list[Tensor]:
-        """Run on a tensor for each input. ``fallback`` does the same in Python, if the caller has that at hand."""
-        python, device = fallback or self._in_python, self._job.device
-        if self._smaller is not None:
-            if self._smaller_runner is None:
-                self._smaller_runner = self._smaller.load(tensors, self._in_python)
-            return (self._smaller_runner if self._smaller.regions else python)(tensors, device)
+        ``made`` keeps what is made of this version of the weights.
+        """
+        python, device = fallback or partial(self._in_python, made), self._job.device
+        if (smaller := self._smaller) is not None:
+            if smaller.regions and smaller not in made:
+                made[smaller] = smaller.load(tensors, fallback or partial(self._in_python, {}))
+            return made.get(smaller, python)(tensors, device)
         key = tuple(map(_signature, tensors))
         if is_transformed():
             return python(tensors, device)
@@ -197,7 +208,7 @@ class Region:
                 return watched(python(tensors, device), self._patterns.add)
             self._compile(key, tensors)
         if executable := self._executables.get(key):
-            if (results := call(executable, tensors, python, self._missed)) is not None:
+            if (results := call(executable, tensors, made, python, self._missed)) is not None:
                 return results
             self._failures += 1
             if self._failures >= _MOST_FAILURES:
@@ -229,7 +240,7 @@ class Region:
 
 
 def _region(*inputs: Tensor, region: Opaque[Region]) -> Sequence[Tensor]:
-    return region.run(inputs)
+    return region.run(inputs, _running.made)
 
 
 REGION = Operator(

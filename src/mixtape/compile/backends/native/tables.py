@@ -1,7 +1,7 @@
 """Instructions as tables for the driver, with the machine code of each distinct kernel."""
 
 import ctypes
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Generator, Sequence
 from functools import cache
 from importlib import resources
 from math import prod
@@ -47,13 +47,15 @@ _WRITERS: dict[type, Callable[..., None]] = {
     Indexed: kernels.write_indexed,
     Check: kernels.write_check,
 }
-Callback = ctypes.CFUNCTYPE(None, ctypes.POINTER(ctypes.c_int64), ctypes.c_int64)
+_Callback = ctypes.CFUNCTYPE(None, ctypes.c_int64)
+_drivers: dict[None, Library] = {}
 
 
-@cache
 def driver() -> Library:
-    """Compile ``driver.ll``, once."""
-    return Library(resources.files(__package__).joinpath("driver.ll").read_text())
+    """Compile ``driver.ll``. Tables hold its addresses, so if threads each compile one, all take the first."""
+    if not _drivers:
+        _drivers.setdefault(None, Library(resources.files(__package__).joinpath("driver.ll").read_text()))
+    return _drivers[None]
 
 
 @cache
@@ -119,8 +121,7 @@ class Table:
         self.size = FIRST_EXTERNAL + len(externals)  # of the bases
         self.owners: dict[str, int] = {"": 1}  # the clocks
         self.hosts: list[tuple[Host, list[tuple[int, int, Layout]]]] = []
-        self.failures: list[BaseException] = []
-        self._callback = Callback(_calling(self.hosts, self.failures))
+        self._callback_base = 0
         self._constants: dict[bytes, int] = {}
         self._content = bytearray()
         self._rows = {
@@ -133,6 +134,20 @@ class Table:
         self.constants = torch.from_numpy(np.frombuffer(self._content + b"\0", np.uint8)).clone()
         self.address, self.constants_address = self.words.ctypes.data, self.constants.data_ptr()
         del self._words, self._bases, self._constants, self._content
+
+    def run(self, bases: "ctypes.Array[ctypes.c_int64]") -> bool:
+        """Walk the table, and tell whether it got to its end."""
+        if not self._callback_base:
+            run(bases, self.address)
+            return not bases[STATE]
+        interruptions: list[BaseException] = []
+        next(server := _serve(self.hosts, bases, interruptions))
+        callback = _Callback(server.send)
+        bases[self._callback_base] = ctypes.c_int64.from_buffer(callback).value  # type: ignore[arg-type]
+        run(bases, self.address)
+        if interruptions:
+            raise interruptions.pop()
+        return not bases[STATE]
 
     def _new_base(self, owner: Buffer | Steps, count: int = 1) -> int:
         if owner not in self._bases:
@@ -151,7 +166,9 @@ class Table:
         return CONSTANTS, self._constants[buffer.content] + offset
 
     def _host(self, number: int) -> list[int]:
-        return [self._rows["host"], number, ctypes.cast(self._callback, ctypes.c_void_p).value or 0]
+        if not self._callback_base:
+            self._callback_base, self.size = self.size, self.size + 1
+        return [self._rows["host"], number, self._callback_base]
 
     def _block(self, block: Block, exits: list[int]) -> None:
         """Write a block's rows. ``exits`` collects those that leave its loop."""
@@ -211,20 +228,24 @@ def _tensor_at(address: int, layout: Layout) -> torch.Tensor:
     return torch.frombuffer(memory, dtype=layout.dtype).as_strided(layout.shape, layout.strides)
 
 
-def _calling(
-    hosts: Sequence[tuple[Host, list[tuple[int, int, Layout]]]], failures: list[BaseException]
-) -> Callable[[Any, int], None]:
-    """Make the function through which a table calls PyTorch. With the number -1 it only lets Python handle signals."""
+def _serve(
+    hosts: Sequence[tuple[Host, list[tuple[int, int, Layout]]]], bases: Any, interruptions: list[BaseException]
+) -> Generator[None, int, None]:
+    """Make a table's calls of PyTorch. The number -1 only lets Python handle signals.
 
-    def call(bases: Any, number: int) -> None:
+    Unlike a function, a generator is entered inside its ``try``, so that ctypes never drops a signal's exception.
+    """
+    while True:
         try:
-            if number >= 0:
-                host, operands = hosts[number]
-                host.function(*[_tensor_at(bases[base] + offset, layout) for base, offset, layout in operands])
-            bases[STATE] = 2
-        except Exception:
+            while True:
+                if (number := (yield)) >= 0:
+                    host, operands = hosts[number]
+                    host.function(*[_tensor_at(bases[base] + offset, layout) for base, offset, layout in operands])
+                bases[STATE] = 2
+        except (RuntimeError, IndexError, ValueError):
             pass  # the call is made again without native code, which explains it
+        except GeneratorExit:
+            return
         except BaseException as interruption:
-            failures.append(interruption)
-
-    return call
+            bases[STATE] = 1
+            interruptions.append(interruption)

@@ -1,5 +1,6 @@
 """The code of kernels on windows of images, which have the axes (batch, rows, columns, channels)."""
 
+import math
 from collections.abc import Callable, Sequence
 from functools import reduce
 from itertools import product
@@ -9,6 +10,7 @@ from mixtape.compile.backends.native.instructions import Grid, Layout, Stencil, 
 from mixtape.compile.backends.native.kernels import Axis, across, finish, nest_indices
 from mixtape.compile.backends.native.llvm import Function, Pointer, Vector, lanes
 
+_HUGE = 2**20  # as the stand-ins for missing data are, and activations are not
 Index = str | int
 
 
@@ -112,13 +114,14 @@ def write_transform(f: Function, kernel: Transform, layouts: Sequence[Layout], a
             for i, row in reversed(list(enumerate(zip(*columns)))):
                 for j, value in reversed(list(enumerate(_combined(matrix, row)))):
                     spots = [(each[i * len(matrix) + j].at(number, tile * stride), stride) for each, stride in others]
-                    total = value if total is None or not kernel.is_last else total + value
+                    if kernel.is_last:
+                        total = value * value if total is None else value.call("fmuladd", value, total)
                     value = finish(value, kernel.epilogue, spots, adds)
                     stores.append((spots[-1][0], value)) if adds else spots[-1][0].store(value, result.strides[-1])
             for pointer, value in stores:
                 pointer.store(value, result.strides[-1])
-            if kernel.is_last and total is not None:
-                f.require(across((total - total).eq(0), Vector.__and__))
+            if total is not None:
+                f.require(across(total < (_HUGE**2 if len(matrix) == 4 else math.inf), Vector.__and__))
 
         f.tiles(counts[-1], tile, part)
 

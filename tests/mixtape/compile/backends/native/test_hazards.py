@@ -1,0 +1,110 @@
+"""What native code could get wrong beside its arithmetic: branches not taken, outliers, signals, threads and memory."""
+
+import ctypes
+import gc
+import operator
+import os
+import signal
+from functools import partial
+
+import numpy as np
+import pytest
+from numpy.testing import assert_allclose
+
+from mixtape.compile.backends.native import leases, tables
+from mixtape.compile.backends.native.executable import Executable
+from mxnet import autograd, gluon, nd
+
+
+def hybridized(function):
+    net = gluon.nn.HybridLambda(function)
+    net.hybridize()
+    return net
+
+
+def unit(F, x):
+    length = F.sqrt(F.sum(x * x))
+    return F.contrib.cond(length > 0, lambda: F.broadcast_div(x, length), lambda: x * 1)
+
+
+def shrunk(F, x):
+    length = F.sqrt(F.sum(x * x))
+    return F.contrib.while_loop(lambda y: F.max(y) > 1, lambda y: ([], [F.broadcast_div(y, length + 1)]), [x * 1], 5)[1]
+
+
+@pytest.mark.parametrize("function", [unit, shrunk])
+def test_what_did_not_run_sends_no_gradient(function, native):
+    net, x = hybridized(function), nd.zeros(3)
+    x.attach_grad()
+    for _ in range(3):
+        with autograd.record():
+            y = net(x)
+        autograd.backward(y)
+        assert x.grad.asnumpy().tolist() == [1, 1, 1]
+    assert True in native
+
+
+def test_an_outlier_stays_in_its_windows(native):
+    rng = np.random.RandomState(0)
+    x, weight = nd.array(rng.randn(1, 32, 24, 24)), nd.array(rng.randn(32, 32, 3, 3) / 17)
+
+    def layer(F, x, weight):
+        return F.Convolution(x, weight, kernel=(3, 3), num_filter=32, no_bias=True)
+
+    net = hybridized(layer)
+    net(x, weight)
+    x[0, 0, 9, 9] = -1e9
+    assert_allclose(net(x, weight).asnumpy(), layer(nd, x, weight).asnumpy(), rtol=1e-4, atol=1e-4)
+    assert native == [True, False]
+
+
+def test_a_signal_during_a_kernel_is_not_lost(native, monkeypatch):
+    net, run = hybridized(lambda F, x: F.cumsum(x * 2) + 1), tables.run
+    net(nd.ones(3))
+
+    def expire(*_):
+        raise TimeoutError
+
+    def signalled(bases, rows):
+        try:
+            # Both in one call from C, so that the handler can first run in the table's callback.
+            list(
+                map(operator.call, [partial(kill, os.getpid(), signal.SIGUSR1), partial(tables._runner(), bases, rows)])
+            )
+        finally:
+            monkeypatch.setattr(tables, "run", run)
+
+    kill, before = ctypes.CDLL(None).kill, signal.signal(signal.SIGUSR1, expire)
+    monkeypatch.setattr(tables, "run", signalled)
+    try:
+        with pytest.raises(TimeoutError):
+            net(nd.ones(3))
+    finally:
+        signal.signal(signal.SIGUSR1, before)
+
+
+def test_a_slow_call_with_old_weights_leaves_nothing_behind(native, monkeypatch):
+    net, x, run = gluon.nn.Dense(40, in_units=40), nd.ones((8, 40)), Executable._run
+    net.initialize("ones")
+    net.hybridize()
+
+    def overtaken(self, work, *arguments):
+        result = run(self, work, *arguments)
+        if work is self._ahead:  # as if another thread now stored new weights, and made a call
+            monkeypatch.setattr(Executable, "_run", run)
+            net.weight.set_data(nd.full((40, 40), 2))
+            net(x)
+        return result
+
+    monkeypatch.setattr(Executable, "_run", overtaken)
+    net(x)
+    assert (net(x).asnumpy() == 80).all()
+
+
+def test_shapes_of_a_like_size_share_their_arenas():
+    first, second = leases.lessor("test", 70_000), leases.lessor("test", 100_000)
+    address = first().address
+    assert second().address == address
+    del first, second
+    gc.collect()
+    assert not any(purpose == "test" for purpose, _ in leases._pools)
