@@ -1,6 +1,7 @@
-"""The one way in which a hand-written gradient joins PyTorch's backward pass.
+"""How a hand-written gradient joins PyTorch's backward pass.
 
-Built-in operators with a gradient rule, sparse kernels and all Python operators go through ``attach``.
+Built-in operators with a gradient rule and sparse kernels go through ``attach``, and Python operators and compiled
+graphs through ``link``.
 """
 
 from collections.abc import Callable, Container, Sequence

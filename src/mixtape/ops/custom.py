@@ -60,7 +60,8 @@ class Spec:
             raise MXNetError(f"Custom: no operator is registered as {op_type!r}.{hint}")
         self.op_type, self.kwargs, self.name = op_type, kwargs, f"custom operator {op_type!r}"
         self.prop: Any = call_user(f"{self.name}: __init__", PROPERTIES[op_type], **kwargs)
-        self.overridden = _overridden(self.prop.__class__)
+        kind: type = type(self.prop)
+        self.overridden = _overridden(kind)
         if not _RULES.isdisjoint(getattr(self.prop, "__dict__", ())):
             self.overridden |= _RULES.intersection(vars(self.prop))
         self.arguments: list[str] = list(self.ask("list_arguments"))

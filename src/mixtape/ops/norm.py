@@ -305,4 +305,6 @@ def local_response_norm(
         raise ValueError(f"nsize must be odd and positive, not {nsize}")
     squares = functional.pad(data.square(), [0, 0] * (data.ndim - 2) + [nsize // 2] * 2)
     total = sum((squares[:, i : i + data.shape[1]] for i in range(1, nsize)), squares[:, : data.shape[1]])
-    return data * ((total * (alpha / nsize) + knorm).log() * -beta).exp()  # several times faster than a power
+    base = total * (alpha / nsize) + knorm
+    # Each is several times faster than a power.
+    return data * ((root := base.rsqrt()) / root.rsqrt() if beta == 0.75 else (base.log() * -beta).exp())

@@ -98,7 +98,7 @@ class _Capture:
             self._backwards[pattern] = None
             try:
                 with self._capturing(graph):
-                    found = differentiate(reached, heads, self._leaves, retain_graph=True)
+                    found: Grads = differentiate(reached, heads, self._leaves, retain_graph=True)
             except RuntimeError:
                 return None
             if not any(grad is not None and grad.is_sparse for grad in found):

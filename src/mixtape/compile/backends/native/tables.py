@@ -143,7 +143,7 @@ class Table:
         interruptions: list[BaseException] = []
         next(server := _serve(self.hosts, bases, interruptions))
         callback = _Callback(server.send)
-        bases[self._callback_base] = ctypes.c_int64.from_buffer(callback).value  # type: ignore[arg-type]
+        bases[self._callback_base] = ctypes.c_int64.from_buffer(callback).value
         run(bases, self.address)
         if interruptions:
             raise interruptions.pop()
