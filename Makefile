@@ -1,12 +1,15 @@
 PYTHON ?= python3
 BIN := .venv/bin
 
-.PHONY: demo test gpu lowest lint stubs coverage
+.PHONY: demo docs test gpu lowest lint stubs coverage
 
 demo: .venv/.installed
 	$(BIN)/python examples/train_digits.py
 
-test: lint lowest
+docs: .venv/.installed
+	$(BIN)/python tools/manual/build.py
+
+test: lint docs lowest
 	OMP_NUM_THREADS=1 $(BIN)/pytest -q -n auto
 	OMP_NUM_THREADS=1 $(BIN)/pytest -q -n auto --simulate-gpu
 
