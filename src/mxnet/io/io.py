@@ -3,18 +3,17 @@
 from __future__ import annotations
 
 from collections import namedtuple
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from concurrent import futures
 from typing import Any
 
 import numpy as np
-import torch
 
 from mixtape.core.array import wrap
 from mixtape.core.dtypes import DTypeLike
 from mixtape.core.errors import ArgumentTypeError
 from mixtape.system.workers import thread_pool
-from mxnet.io.utils import _init_data, rewinding, row_taker
+from mxnet.io.utils import _init_data, rewinding, take_rows
 from mxnet.ndarray import NDArray
 
 __all__ = ["DataBatch", "DataDesc", "DataIter", "NDArrayIter", "PrefetchingIter", "ResizeIter"]
@@ -261,12 +260,8 @@ class NDArrayIter(DataIter):
             if array.shape[self._axis(array)] < self.num_data:
                 raise ValueError(f"{name} has shape {array.shape}, but there are {self.num_data} examples")
         self.idx, self._order = np.arange(self.num_data), np.arange(self.num_data)
-        self._takers: dict[torch.Tensor, Callable[[torch.Tensor], torch.Tensor]] = {}
         self._left_over = self._order[:0]
         self.reset()
-
-    def __getstate__(self) -> dict[str, object]:
-        return vars(self) | {"_takers": {}}
 
     def _axis(self, array: NDArray) -> int:
         return min(self.layout.index("N"), array.ndim - 1)
@@ -316,13 +311,7 @@ class NDArrayIter(DataIter):
         rows = self._rows()
         if len(rows) < self.batch_size:
             rows = np.concatenate((rows, np.resize(self._order, self.batch_size - len(rows))))
-        batch = []
-        for _, array in named:
-            tensor = array._read()
-            if tensor not in self._takers:
-                self._takers[tensor] = row_taker(tensor, self._axis(array))
-            batch.append(wrap(self._takers[tensor](torch.from_numpy(rows)), array._ctx.plain, array._is_numpy))
-        return batch
+        return [wrap(take_rows(x._read(), rows, self._axis(x)), x._ctx.plain, x._is_numpy) for _, x in named]
 
     def getdata(self) -> list[NDArray]:
         return self._taken(self.data)

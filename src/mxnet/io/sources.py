@@ -18,7 +18,7 @@ from mixtape.core.errors import MXValueError, warn_of_stray
 from mixtape.core.registry import Operator
 from mixtape.formats import tables
 from mxnet.io.io import BatchHolder, DataBatch, DataDesc
-from mxnet.io.utils import rewinding, row_taker
+from mxnet.io.utils import rewinding, take_rows
 from mxnet.ndarray._feeding import from_tensor
 from mxnet.ndarray.ndarray import NDArray
 
@@ -66,12 +66,12 @@ class _InMemory(Source):
     def hold(self, data: Tensor, labels: Tensor, name: str, label_name: str) -> tuple[int, str]:
         if len(data) != len(labels):
             raise MXValueError(f"{name} holds {len(data)} examples, but {label_name} holds {len(labels)} labels")
-        self._takers = row_taker(data), row_taker(labels)
+        self._tables = data, labels
         return len(data), name
 
     def load(self, batches: Sequence[np.ndarray]) -> Iterator[Loaded]:
         for rows in batches:
-            data, labels = (take(torch.from_numpy(rows)).to(self.dtype or torch.float32) for take in self._takers)
+            data, labels = (take_rows(table, rows).to(self.dtype or torch.float32) for table in self._tables)
             yield data, labels, rows
 
 

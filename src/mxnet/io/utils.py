@@ -1,13 +1,15 @@
 """What the iterators share: naming and slicing their arrays, and starting a pass over everything."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Mapping
 from contextvars import ContextVar
 from typing import Any
 
+import numpy as np
 import torch
 from torch import Tensor
 
 from mixtape.core import storage
+from mixtape.kernels.sparse import pattern
 from mxnet.base import _as_list
 from mxnet.ndarray import NDArray, array
 
@@ -39,20 +41,10 @@ def _init_data(data: object, allow_empty: bool, default_name: str) -> list[tuple
         raise TypeError(f"{default_name} must be an array, or a list or dict of arrays: {error}") from None
 
 
-def row_taker(tensor: Tensor, axis: int = 0) -> Callable[[Tensor], Tensor]:
-    """Return a function that copies the slices at given positions, in the tensor's storage type."""
-    if not tensor.is_sparse:
-        return lambda rows: tensor.index_select(axis, rows.to(tensor.device))
-    if axis or storage.stype_of(tensor) != "csr":
-        return lambda rows: tensor.index_select(axis, rows.to(tensor.device)).coalesce()
-    offsets = storage.row_offsets(tensor)
-
-    def take(rows: Tensor) -> Tensor:  # index_select would visit every stored value for each batch
-        rows = rows.to(tensor.device)
-        starts, lengths = offsets[rows], offsets[rows + 1] - offsets[rows]
-        owners = torch.repeat_interleave(lengths)
-        places = torch.arange(len(owners), device=rows.device) + (starts - lengths.cumsum(0) + lengths)[owners]
-        coordinates = torch.stack((owners, tensor._indices()[1, places]))
-        return storage.from_coordinates(coordinates, tensor._values()[places], (len(rows), tensor.shape[1]))
-
-    return take
+def take_rows(tensor: Tensor, rows: np.ndarray, axis: int = 0) -> Tensor:
+    """Copy the slices at given positions, in the tensor's storage type."""
+    positions = torch.from_numpy(rows).to(tensor.device)
+    if not axis and storage.stype_of(tensor) == "csr":  # index_select would visit every stored value for each batch
+        return pattern.take_rows(tensor, positions)
+    taken = tensor.index_select(axis, positions)
+    return taken.coalesce() if taken.is_sparse else taken
