@@ -54,7 +54,7 @@ class _Reader:
     def values(self, dtype: torch.dtype, shape: tuple[int, ...]) -> Tensor:
         raw = self.take(math.prod(shape) * dtype.itemsize)
         tensor = torch.empty(shape, dtype=dtype)
-        _bytes_of(tensor)[:] = raw
+        bytes_of(tensor)[:] = raw
         return tensor.view(torch.uint8) != 0 if dtype is torch.bool else tensor
 
     def array(self) -> tuple[Tensor, Context]:
@@ -79,7 +79,8 @@ class _Reader:
         return sparse_parts.join(values, indptr[0] if indptr else None, indices, shape), ctx
 
 
-def _bytes_of(tensor: Tensor) -> np.ndarray:
+def bytes_of(tensor: Tensor) -> np.ndarray:
+    """Give the bytes of the values in row-major order, as a view where they lie so on the CPU."""
     flat = tensor.reshape(-1).contiguous() if tensor.numel() else torch.empty(0, dtype=tensor.dtype)
     return flat.as_strided(flat.shape, (1,)).view(torch.uint8).numpy(force=True)
 
@@ -101,7 +102,7 @@ def _record(tensor: Tensor, ctx: Context) -> Iterator[bytes | memoryview]:
     yield _shape_bytes(tensor.shape) + struct.pack("<iii", ctx.device_typeid, ctx.device_id, dtypes.CODES[tensor.dtype])
     for part in parts:
         yield struct.pack("<i", dtypes.CODES[part.dtype]) + _shape_bytes(part.shape)
-    yield from (_bytes_of(part).data for part in (values, *parts))
+    yield from (bytes_of(part).data for part in (values, *parts))
 
 
 def encode_array(tensor: Tensor, ctx: Context) -> bytes:

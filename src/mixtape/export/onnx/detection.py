@@ -8,7 +8,7 @@ import numpy as np
 import torch
 
 from mixtape.core.rules import ValueType
-from mixtape.export.onnx.builder import Value, op, where
+from mixtape.export.onnx.builder import Size, Value, op, where
 from mixtape.export.onnx.elementwise import equal, exp
 from mixtape.export.onnx.writer import Site, translates
 
@@ -32,11 +32,16 @@ def column(rows: Value, at: int) -> Value:
     return op("Gather", rows, rows.builder.number(at, torch.int64), axis=1)
 
 
+def best_first(scores: Value, count: Size, limit: int = 0) -> list[Value]:
+    """Sort the ``count`` scores of the last axis, and stop at a positive ``limit``."""
+    kept = scores.builder.vector([count])
+    inputs = [scores, op("Min", kept, limit) if limit > 0 else kept]
+    return scores.builder.many("TopK", inputs, [scores.dtype, torch.int64])
+
+
 def best(rows: Value, scores: Value, valid: Value, topk: int) -> tuple[Value, Value]:
     """Sort rows, the valid ones first, and keep ``topk`` of them if that is positive."""
-    count = rows.builder.vector([rows.size(0)])
-    inputs = [where(valid, scores, -math.inf), op("Min", count, topk) if topk > 0 else count]
-    order = rows.builder.many("TopK", inputs, [rows.dtype, torch.int64])[1]
+    order = best_first(where(valid, scores, -math.inf), rows.size(0), topk)[1]
     return op("Gather", rows, order), op("Gather", valid, order)
 
 

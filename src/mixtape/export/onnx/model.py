@@ -12,6 +12,7 @@ from mixtape.core.errors import warn
 from mixtape.export.onnx.builder import Body, Builder, Value
 from mixtape.export.onnx.opsets import OPSETS, check_opset, needs, type_name
 from mixtape.export.onnx.writer import Input, NoTranslation, batch_axes, translate
+from mixtape.formats.params import bytes_of
 from mixtape.graph.ir import Graph, Node
 from mixtape.system.extras import require
 
@@ -104,7 +105,7 @@ def serialize(builder: Builder, with_shapes: bool = False) -> bytes:
 
     for name, tensor in (pair for pair in builder.constants.items() if pair[0] not in large):
         model.graph.initializer.append(header(name, tensor))
-        model.graph.initializer[-1].raw_data = bytes(_raw(tensor))
+        model.graph.initializer[-1].raw_data = bytes_of(tensor).tobytes()
     for name, x in large.items():
         model.graph.input.append(onnx.helper.make_tensor_value_info(name, _code(onnx, x.dtype), x.shape))
     try:
@@ -117,15 +118,10 @@ def serialize(builder: Builder, with_shapes: bool = False) -> bytes:
     # The weights are framed by hand, since protobuf would hold two more copies of them.
     graph: list[Chunk] = [model.graph.SerializeToString()]
     for name, tensor in large.items():
-        data = _field(onnx.TensorProto.RAW_DATA_FIELD_NUMBER, [_raw(tensor)])
+        data = _field(onnx.TensorProto.RAW_DATA_FIELD_NUMBER, [bytes_of(tensor).data])
         graph += _field(onnx.GraphProto.INITIALIZER_FIELD_NUMBER, [header(name, tensor).SerializeToString(), *data])
     model.ClearField("graph")
     return b"".join([model.SerializeToString(), *_field(onnx.ModelProto.GRAPH_FIELD_NUMBER, graph)])
-
-
-def _raw(tensor: Tensor) -> memoryview:
-    flat = tensor.detach().contiguous().reshape(-1) if tensor.numel() else torch.empty(0, dtype=tensor.dtype)
-    return flat.as_strided(flat.shape, (1,)).view(torch.uint8).numpy().data
 
 
 def _field(number: int, chunks: list[Chunk]) -> list[Chunk]:

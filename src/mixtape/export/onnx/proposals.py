@@ -6,7 +6,7 @@ from collections.abc import Sequence
 import torch
 
 from mixtape.export.onnx.builder import Size, Unsupported, Value, op, where
-from mixtape.export.onnx.detection import column, halves, suppressed
+from mixtape.export.onnx.detection import best_first, column, halves, suppressed
 from mixtape.export.onnx.elementwise import absolute, equal, exp, sqrt, trunc
 from mixtape.export.onnx.regions import spread
 from mixtape.export.onnx.writer import UNLISTED, Site
@@ -35,17 +35,10 @@ def _to_far_edges(boxes: Value, plus_one: bool) -> Value:
     return boxes + boxes.builder.constant(torch.tensor([0, 0, 1, 1], dtype=boxes.dtype)) if plus_one else boxes
 
 
-def _best_first(scores: Value, count: Size, limit: int = 0) -> list[Value]:
-    """Sort the ``count`` scores of the last axis, and stop at a positive ``limit``."""
-    kept = scores.builder.vector([count])
-    inputs = [scores, op("Min", kept, limit) if limit > 0 else kept]
-    return scores.builder.many("TopK", inputs, [scores.dtype, torch.int64])
-
-
 def _propose(a: Site, maps: Value, shifts: Value, info: Value, anchors: Value) -> list[Value]:
     _check_upright(anchors.example[1])
     flat = op("Flatten", maps.permute(0, 2, 3, 1), axis=1)
-    scores, best = _best_first(flat, flat.size(1), a.before)
+    scores, best = best_first(flat, flat.size(1), a.before)
     codes = op("GatherND", op("Reshape", shifts.permute(0, 2, 3, 1), [0, -1, 4]), best.unsqueeze(2), batch_dims=1)
     limit, scale = op("Gather", info, [1, 0], axis=1).unsqueeze(1), info.cut(1, 2, 3).unsqueeze(1)
     boxes = _moved(op("Gather", spread(anchors, maps, a.stride), best), codes, trunc(limit), a.plus_one)
@@ -104,14 +97,14 @@ def _detect(a: Site, scores: Value, boxes: Value, counts: Value | None = None) -
     places, images = op("Gather", chosen, [0, 2], axis=1), column(chosen, 1)
     found = builder.count(chosen.size(0))
     if a.limit > 0:
-        found = _best_first(_at(scores, places).squeeze(1), chosen.size(0))[1]
+        found = best_first(_at(scores, places).squeeze(1), chosen.size(0))[1]
         owners = op("Gather", images, found)
         so_far = op("CumSum", _membership(owners, batch).to(torch.int64), zero)
         ranks = _at(
             so_far, op("Concat", builder.count(found.size(0)).unsqueeze(1), owners.unsqueeze(1), axis=1)
         ).squeeze(1)
         found = op("Compress", found, ranks <= a.limit, axis=0)
-    by_image = _best_first(-(op("Gather", images, found) * chosen.size(0) + found), found.size(0))[1]
+    by_image = best_first(-(op("Gather", images, found) * chosen.size(0) + found), found.size(0))[1]
     places, images = _taken([places, images], op("Gather", found, by_image))
     classes = column(places, 0)
     by_class = _counts(images * kinds + classes, batch * kinds).reshape(batch, kinds)
@@ -167,4 +160,4 @@ UNLISTED[proposals.propose] = _propose
 UNLISTED[proposals.refine] = _refine
 UNLISTED[proposals.detect] = _detect
 UNLISTED[proposals.by_level] = _by_level
-UNLISTED[proposals.best_regions] = lambda a, x, scores: op("Gather", x, _best_first(scores, x.size(0), a.limit)[1])
+UNLISTED[proposals.best_regions] = lambda a, x, scores: op("Gather", x, best_first(scores, x.size(0), a.limit)[1])
