@@ -23,6 +23,11 @@ class Classifier(HybridBlock):
     features: Any
     output: Any
 
+    def _assemble(self, layers: Iterable[HybridBlock], classes: int, **dense: Any) -> None:
+        with self.name_scope():
+            self.features = chain(layers)
+            self.output = nn.Dense(classes, **dense)
+
     def hybrid_forward(self, F: Namespace, x: OperandT) -> OperandT:
         return self.output(self.features(x))
 

@@ -6,7 +6,7 @@ from typing import Any, Unpack
 from mixtape.formats.files import PathLike
 from mxnet.gluon import nn
 from mxnet.gluon.block import BlockOptions, HybridBlock
-from mxnet.gluon.model_zoo.vision._parts import MODELS, Classifier, build, chain
+from mxnet.gluon.model_zoo.vision._parts import MODELS, Classifier, build
 from mxnet.gluon.parameter.single import Contexts
 
 __all__ = ["AlexNet", "alexnet"]
@@ -36,9 +36,7 @@ class AlexNet(Classifier):
 
     def __init__(self, classes: int = 1000, **kwargs: Unpack[BlockOptions]) -> None:
         super().__init__(**kwargs)
-        with self.name_scope():
-            self.features = chain(_features())
-            self.output = nn.Dense(classes)
+        self._assemble(_features(), classes)
 
 
 def alexnet(pretrained: bool = False, ctx: Contexts = None, root: PathLike | None = None, **kwargs: Any) -> Classifier:

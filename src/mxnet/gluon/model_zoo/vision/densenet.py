@@ -63,9 +63,7 @@ class DenseNet(Classifier):
         **kwargs: Unpack[BlockOptions],
     ) -> None:
         super().__init__(**kwargs)
-        with self.name_scope():
-            self.features = chain(_features(num_init_features, growth_rate, block_config, bn_size, dropout))
-            self.output = nn.Dense(classes)
+        self._assemble(_features(num_init_features, growth_rate, block_config, bn_size, dropout), classes)
 
 
 def get_densenet(

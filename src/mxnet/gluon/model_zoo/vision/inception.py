@@ -81,9 +81,7 @@ class Inception3(Classifier):
 
     def __init__(self, classes: int = 1000, **kwargs: Unpack[BlockOptions]) -> None:
         super().__init__(**kwargs)
-        with self.name_scope():
-            self.features = chain(_features())
-            self.output = nn.Dense(classes)
+        self._assemble(_features(), classes)
 
 
 def inception_v3(

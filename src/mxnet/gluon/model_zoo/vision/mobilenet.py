@@ -80,9 +80,7 @@ class MobileNet(Classifier):
 
     def __init__(self, multiplier: float = 1.0, classes: int = 1000, **kwargs: Unpack[BlockOptions]) -> None:
         super().__init__(**kwargs)
-        with self.name_scope():
-            self.features = chain(_v1_features(multiplier))
-            self.output = nn.Dense(classes)
+        self._assemble(_v1_features(multiplier), classes)
 
 
 class MobileNetV2(Classifier):

@@ -125,9 +125,7 @@ class _ResNet(Classifier):
             raise LayerError(
                 f"{type(self).__name__}: {len(layers)} stages and the stem need {len(layers) + 1} channels"
             )
-        with self.name_scope():
-            self.features = chain(self._features(self._trunk(block, layers, channels, thumbnail)))
-            self.output = nn.Dense(classes, in_units=channels[-1])
+        self._assemble(self._features(self._trunk(block, layers, channels, thumbnail)), classes, in_units=channels[-1])
 
     def _make_layer(
         self,

@@ -6,7 +6,7 @@ from typing import Any, Unpack
 from mixtape.formats.files import PathLike
 from mxnet.gluon import nn
 from mxnet.gluon.block import BlockOptions, HybridBlock
-from mxnet.gluon.model_zoo.vision._parts import Classifier, build, chain, norm_relu, row_of, variant
+from mxnet.gluon.model_zoo.vision._parts import Classifier, build, norm_relu, row_of, variant
 from mxnet.gluon.parameter.single import Contexts
 from mxnet.initializer import Xavier
 
@@ -38,9 +38,7 @@ class VGG(Classifier):
         **kwargs: Unpack[BlockOptions],
     ) -> None:
         super().__init__(**kwargs)
-        with self.name_scope():
-            self.features = chain(_features(layers, filters, batch_norm))
-            self.output = nn.Dense(classes, weight_initializer="normal")
+        self._assemble(_features(layers, filters, batch_norm), classes, weight_initializer="normal")
 
 
 def get_vgg(
