@@ -3,7 +3,7 @@
 import torch
 from torch import Tensor
 
-from caffe2._ops.gradients import Writer
+from caffe2._ops.gradients import Maker, Writer
 from caffe2._ops.operands import channels_first, in_order
 from caffe2._ops.registry import define, translate
 from caffe2._ops.symbols import V, Value, call
@@ -14,9 +14,14 @@ _NAMES = ("Conv", "Conv1D", "Conv2D", "Conv3D")
 _backward = torch.ops.aten.convolution_backward.default
 
 
-def _gradient(w: Writer) -> None:
-    recipe = "I0 I1 G0 > D1 D2" + ("" if w.args.get("no_gradient_to_input") else " D0")
-    w.follow(recipe, **({"no_bias": 1} if len(w.op.input) == 2 else {}))
+def gradient_of(recipe: str, inputs_without_bias: int) -> Maker:
+    """Make the gradient of a layer with filters, from the recipe for all but its image."""
+
+    def write(w: Writer) -> None:
+        wanted = recipe + ("" if w.args.get("no_gradient_to_input") else " D0")
+        w.follow(wanted, **({"no_bias": 1} if len(w.op.input) == inputs_without_bias else {}))
+
+    return write
 
 
 def _prepared(x: V, weight: V, window: Window, group: int, transposed: bool = False) -> tuple[V, V, Window]:
@@ -35,7 +40,7 @@ def _prepared(x: V, weight: V, window: Window, group: int, transposed: bool = Fa
 
 
 def _define(names: tuple[str, ...], transposed: bool) -> None:
-    @translate(*names, shared=window, grad=_gradient)
+    @translate(*names, shared=window, grad=gradient_of("I0 I1 G0 > D1 D2", 2))
     def convolve(
         x: Value,
         weight: Value,

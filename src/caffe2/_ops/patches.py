@@ -6,7 +6,7 @@ import torch
 from torch import Tensor
 from torch.nn import functional
 
-from caffe2._ops.gradients import Maker, Writer
+from caffe2._ops.conv import gradient_of
 from caffe2._ops.operands import channels_first, in_order
 from caffe2._ops.pullback import pulled_back
 from caffe2._ops.registry import define, translate
@@ -38,18 +38,10 @@ def _columns_to_image(columns: Tensor, like: Tensor, *, window: Sliding) -> Tens
     return pulled_back(lambda x: _image_to_columns(x, window=window), columns, columns.new_zeros(like.shape))[0]
 
 
-def _gradient_of(recipe: str, inputs_without_bias: int) -> Maker:
-    def write(w: Writer) -> None:
-        wanted = recipe + ("" if w.args.get("no_gradient_to_input") else " D0")
-        w.follow(wanted, **({"no_bias": 1} if len(w.op.input) == inputs_without_bias else {}))
-
-    return write
-
-
 _LOCAL = ("LC", "LC1D", "LC2D", "LC3D")
 
 
-@define(*_LOCAL, shared=window, grad=_gradient_of("I0 I1 G0 > D1 D2", 2))
+@define(*_LOCAL, shared=window, grad=gradient_of("I0 I1 G0 > D1 D2", 2))
 def _locally_connected(
     x: Tensor,
     weight: Tensor,
@@ -82,7 +74,7 @@ def _locally_connected_gradient(
     return [dw, dx] if no_bias else [dw, channels_first(dy, window.order).sum(0).movedim(0, -1), dx]
 
 
-@translate("DeformConv", shared=window, grad=_gradient_of("I0 I1 I2 G0 > D1 D2 D3", 3))
+@translate("DeformConv", shared=window, grad=gradient_of("I0 I1 I2 G0 > D1 D2 D3", 3))
 def _deformable(
     x: V,
     offsets: V,

@@ -110,18 +110,16 @@ class Optimizer:
         if blob not in self._aux_params.shared:
             self._aux_params.shared.append(blob)
 
-    def _state(self, init_net: core.Net, param: Blob, suffix: str, **fill: Any) -> Blob:
+    def _state(self, init_net: core.Net, param: Blob, suffix: str, source: Blob | None = None, **fill: Any) -> Blob:
         """Add a blob that starts at zero or a ``value``, in the parameter's shape or else a ``shape``."""
-        state = init_net.ConstantFill([] if "shape" in fill else [param], param + suffix, **{"value": 0.0, **fill})
+        inputs = [] if "shape" in fill else [source or param]
+        state = init_net.ConstantFill(inputs, param + suffix, **{"value": 0.0, **fill})
         self._aux_params.local.append(state)
         return state
 
     def _row_state(self, init_net: core.Net, param: Blob, suffix: str, **fill: Any) -> Blob:
         rows = init_net.Shape([param], param + "_num_rows", axes=[0])
-        self._aux_params.local.append(
-            init_net.ConstantFill(rows, param + suffix, input_as_shape=1, **{"value": 0.0, **fill})
-        )
-        return self._aux_params.local[-1]
+        return self._state(init_net, param, suffix, rows, input_as_shape=1, **fill)
 
 
 class Rule(Optimizer):
