@@ -110,7 +110,7 @@ class Optimizer:
         if blob not in self._aux_params.shared:
             self._aux_params.shared.append(blob)
 
-    def _state(self, init_net: core.Net, param: Blob, suffix: str, source: Blob | None = None, **fill: Any) -> Blob:
+    def _state(self, init_net: core.Net, param: Blob, suffix: str, source: Blob | None = None, /, **fill: Any) -> Blob:
         """Add a blob that starts at zero or a ``value``, in the parameter's shape or else a ``shape``."""
         inputs = [] if "shape" in fill else [source or param]
         state = init_net.ConstantFill(inputs, param + suffix, **{"value": 0.0, **fill})
