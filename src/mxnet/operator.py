@@ -404,7 +404,18 @@ class NDArrayOp(PythonOp):
 
 
 class NumpyOp(PythonOp):
-    """An operator on NumPy arrays, in the style before ``CustomOp``."""
+    """An operator on NumPy arrays, in the style before ``CustomOp``.
+
+    Define ``forward`` and ``backward``, and describe it with the methods of ``CustomOpProp``. New code should use
+    ``CustomOp``.
+
+    Example:
+        >>> class Twice(mx.operator.NumpyOp):
+        ...     def forward(self, in_data, out_data):
+        ...         out_data[0][:] = 2 * in_data[0]
+        >>> Twice()(mx.sym.var("x")).eval(x=mx.nd.array([1, 2]))[0].asnumpy().tolist()
+        [2.0, 4.0]
+    """
 
     _on_numpy = True
 

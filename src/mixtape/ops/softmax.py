@@ -57,7 +57,7 @@ def softmax(
     """``exp(x / temperature)``, scaled to sum to 1 along ``axis``. Positions from ``length`` on get 0.
 
     Args:
-        length: For each line along ``axis``, how many positions count. It needs ``use_length=True``.
+        length: For each line along ``axis``, how many positions count.
 
     Example:
         >>> mx.nd.softmax(mx.nd.array([[0, 0], [1000, 0]])).asnumpy().tolist()

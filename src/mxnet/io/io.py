@@ -20,7 +20,13 @@ __all__ = ["DataBatch", "DataDesc", "DataIter", "NDArrayIter", "PrefetchingIter"
 
 
 class DataDesc(namedtuple("DataDesc", ["name", "shape"])):
-    """An input's name and shape, which unpack as a pair, with its ``dtype`` and ``layout`` beside them."""
+    """An input's name and shape, which unpack as a pair, with its ``dtype`` and ``layout`` beside them.
+
+    Example:
+        >>> name, shape = described = mx.io.DataDesc("data", (5, 32, 8), layout="TNC")
+        >>> shape[mx.io.DataDesc.get_batch_axis(described.layout)]
+        32
+    """
 
     dtype: Any
     layout: str | None
@@ -50,7 +56,13 @@ class DataDesc(namedtuple("DataDesc", ["name", "shape"])):
 
 
 class DataBatch:
-    """Lists of data and label arrays. The last ``pad`` examples only fill the batch up."""
+    """Lists of data and label arrays. The last ``pad`` examples only fill the batch up.
+
+    Example:
+        >>> batch = mx.io.DataBatch(data=[mx.nd.ones((4, 3))], label=[mx.nd.zeros(4)])
+        >>> batch.data[0].shape
+        (4, 3)
+    """
 
     def __init__(
         self,
@@ -74,7 +86,22 @@ class DataBatch:
 
 
 class DataIter:
-    """The base of iterators over batches. Override ``next``, or else ``iter_next`` and the getters."""
+    """The base of iterators over batches. Override ``next``, or else ``iter_next`` and the getters.
+
+    For a module, also give it ``provide_data`` and ``provide_label``, lists of ``DataDesc``, and a ``reset`` that
+    starts a pass.
+
+    Example:
+        >>> class Countdown(mx.io.DataIter):
+        ...     left = 2
+        ...     def next(self):
+        ...         if not self.left:
+        ...             raise StopIteration
+        ...         self.left -= 1
+        ...         return mx.io.DataBatch([mx.nd.full(1, self.left)])
+        >>> [batch.data[0].asnumpy().tolist() for batch in Countdown()]
+        [[1.0], [0.0]]
+    """
 
     def __init__(self, batch_size: int = 0) -> None:
         self.batch_size = batch_size
@@ -170,7 +197,13 @@ Renames = Sequence[Mapping[str, str]] | None
 
 
 class PrefetchingIter(BatchHolder):
-    """Reads one batch ahead of each iterator in a thread, and joins their batches. Renames are a dict for each."""
+    """Reads one batch ahead of each iterator in a thread, and joins their batches. Renames are a dict for each.
+
+    Example:
+        >>> batches = mx.io.PrefetchingIter(mx.io.NDArrayIter(mx.nd.arange(4), mx.nd.arange(4), batch_size=2))
+        >>> [batch.data[0].asnumpy().tolist() for batch in batches]
+        [[0.0, 1.0], [2.0, 3.0]]
+    """
 
     def __init__(self, iters: Any, rename_data: Renames = None, rename_label: Renames = None) -> None:
         self.iters = iters if isinstance(iters, list) else [iters]
@@ -231,6 +264,13 @@ class NDArrayIter(DataIter):
 
     A short last batch is filled from the start (``pad``), dropped (``discard``), or put first in the next pass
     (``roll_over``). The N in ``layout`` is the axis that counts examples.
+
+    After a pass it is spent, until ``reset``.
+
+    Example:
+        >>> batches = mx.io.NDArrayIter(mx.nd.arange(3), batch_size=2)
+        >>> [(batch.data[0].asnumpy().tolist(), batch.pad) for batch in batches]
+        [([0.0, 1.0], 0), ([2.0, 0.0], 1)]
     """
 
     _pads = False  # for one pass, in place of rolling over

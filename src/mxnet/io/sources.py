@@ -119,7 +119,16 @@ class _LibSvm(_InMemory):
 
 @dataclass(kw_only=True)
 class _Mnist(_InMemory):
-    """Whole batches of MNIST's pixels over 256, as 1 x height x width or ``flat``. ``shuffle`` mixes them once."""
+    """Whole batches of MNIST's pixels over 256, as 1 x height x width or ``flat``. ``shuffle`` mixes them once.
+
+    Example:
+        >>> import pathlib, struct
+        >>> _ = pathlib.Path("images").write_bytes(struct.pack(">4i", 2051, 1, 28, 28) + bytes(784))
+        >>> _ = pathlib.Path("labels").write_bytes(struct.pack(">2i", 2049, 1) + bytes([7]))
+        >>> batch = next(mx.io.MNISTIter(image="images", label="labels", batch_size=1))
+        >>> batch.data[0].shape, batch.label[0].asnumpy().tolist()
+        ((1, 1, 28, 28), [7.0])
+    """
 
     image: FileName = "./train-images-idx3-ubyte"
     label: FileName = "./train-labels-idx1-ubyte"

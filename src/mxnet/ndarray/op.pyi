@@ -2030,7 +2030,7 @@ Args:
     axis: The axis to work along; a negative one counts from the last.
     temperature: What the input is divided by first; 1 by default.
     dtype: The result's element type, such as ``"float32"`` or ``numpy.int64``.
-    use_length: Whether ``length`` is given, which only ``softmax`` takes.
+    use_length: Whether to insist on ``length``, which only ``softmax`` takes.
     out: An array, or a list of them, to write the result to. Symbols have no use for it.
     name: The node's name in a graph, and its label in the profiler.
     **kwargs: For a symbol, ``attr``, a dict of text, and notes such as ``lr_mult``."""
@@ -3123,11 +3123,11 @@ def softmax(data: NDArray, length: NDArray | None=None, axis: int | None=-1, tem
 
 Args:
     data: The input.
-    length: For each line along ``axis``, how many positions count. It needs ``use_length=True``.
+    length: For each line along ``axis``, how many positions count.
     axis: The axis to work along; a negative one counts from the last.
     temperature: What the input is divided by first; 1 by default.
     dtype: The result's element type, such as ``"float32"`` or ``numpy.int64``.
-    use_length: Whether ``length`` is given, which only ``softmax`` takes.
+    use_length: Whether to insist on ``length``, which only ``softmax`` takes.
     out: An array, or a list of them, to write the result to. Symbols have no use for it.
     name: The node's name in a graph, and its label in the profiler.
     **kwargs: For a symbol, ``attr``, a dict of text, and notes such as ``lr_mult``.
@@ -3149,7 +3149,7 @@ Args:
     axis: The axis to work along; a negative one counts from the last.
     temperature: What the input is divided by first; 1 by default.
     dtype: The result's element type, such as ``"float32"`` or ``numpy.int64``.
-    use_length: Whether ``length`` is given, which only ``softmax`` takes.
+    use_length: Whether to insist on ``length``, which only ``softmax`` takes.
     out: An array, or a list of them, to write the result to. Symbols have no use for it.
     name: The node's name in a graph, and its label in the profiler.
     **kwargs: For a symbol, ``attr``, a dict of text, and notes such as ``lr_mult``."""

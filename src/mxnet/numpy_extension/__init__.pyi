@@ -685,7 +685,7 @@ Args:
     axis: The axis to work along; a negative one counts from the last.
     temperature: What the input is divided by first; 1 by default.
     dtype: The result's element type, such as ``"float32"`` or ``numpy.int64``.
-    use_length: Whether ``length`` is given, which only ``softmax`` takes.
+    use_length: Whether to insist on ``length``, which only ``softmax`` takes.
     out: An array, or a list of them, to write the result to. Symbols have no use for it.
     name: The node's name in a graph, and its label in the profiler.
     **kwargs: For a symbol, ``attr``, a dict of text, and notes such as ``lr_mult``."""
@@ -1266,11 +1266,11 @@ def softmax(data: object=..., length: object=..., axis: object=..., temperature:
 
 Args:
     data: The input.
-    length: For each line along ``axis``, how many positions count. It needs ``use_length=True``.
+    length: For each line along ``axis``, how many positions count.
     axis: The axis to work along; a negative one counts from the last.
     temperature: What the input is divided by first; 1 by default.
     dtype: The result's element type, such as ``"float32"`` or ``numpy.int64``.
-    use_length: Whether ``length`` is given, which only ``softmax`` takes.
+    use_length: Whether to insist on ``length``, which only ``softmax`` takes.
     out: An array, or a list of them, to write the result to. Symbols have no use for it.
     name: The node's name in a graph, and its label in the profiler.
     **kwargs: For a symbol, ``attr``, a dict of text, and notes such as ``lr_mult``.

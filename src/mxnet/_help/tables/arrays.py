@@ -58,7 +58,7 @@ args: The arguments' arrays: a list in the order of ``list_arguments()``, or a d
 args_grad: The arrays that get the gradients, in the same forms.
 aux_states aux: The auxiliary states' arrays: a list in the order of ``list_auxiliary_states()``, or a dict.
 grad_req: ``"write"``, ``"add"`` or ``"null"``: one for all arguments, a list, or a dict by name.
-group2ctx: The context for each value of the nodes' ``ctx_group`` attribute.
+group2ctx: The context for each value of the nodes' ``ctx_group``. All must be on the executor's device.
 type_dict stype_dict: Element types, and storage types, by the arguments' names.
 static_alloc: A tuning hint, which changes nothing.
 simple_bind.**kwargs **input_shapes: The inputs' shapes, by name.

@@ -120,7 +120,7 @@ label_shape: The most objects in an image, and the length of each one's row.
 it: The other iterator.
 color thickness: The colour of the boxes, by default random, and the width of their lines.
 clip: Whether to keep the pixels within [0, 255].
-waitKey window_name: OpenCV's settings for showing each image in a window.
+waitKey window_name: MXNet's settings for showing each image in a window, which is refused here.
 id2labels: The classes' names by number.
 
 [mxnet.gluon.contrib.data.vision]
@@ -155,7 +155,7 @@ index: Which part, from 0.
 SimpleDataset.data: The items.
 ArrayDataset.*args: The arrays, lists or datasets.
 Group.*args: The functions for the further fields, if ``fn`` is not a list.
-use_shared_mem: A hint, which changes nothing.
+use_shared_mem: Whether the batch is made in the context ``cpu_shared``.
 pin_memory pin_device_id: Whether batches are put in pinned memory, which a GPU reads faster, and for which GPU.
 
 [mxnet.gluon.data.batchify mxnet.gluon.data.dataloader mxnet.gluon.data.queues]

@@ -70,7 +70,8 @@ strides: The step between windows.
 padding: The padding at both ends of each spatial axis.
 dilation: The step between a window's taps.
 groups: Into how many groups the channels fall, each of which has its own filters.
-output_padding adj: What is added to the far end of each spatial axis of a transposed convolution.
+adj: Must be None, as this convolution is not transposed.
+output_padding: What is added to the far end of each spatial axis of a transposed convolution.
 layout: The order of the axes, such as ``"NCHW"`` or ``"NHWC"``; by default the channels come second.
 num_deformable_group: How many shares of the channels have offsets of their own.
 offset_weight_initializer offset_bias_initializer offset_use_bias: The same, for the convolution that gives the offsets.

@@ -186,7 +186,7 @@ block_size: The side of a block, in pixels.
 
 [mixtape.ops.softmax]
 temperature: What the input is divided by first; 1 by default.
-use_length: Whether ``length`` is given, which only ``softmax`` takes.
+use_length: Whether to insist on ``length``, which only ``softmax`` takes.
 normalize: Whether to subtract the maximum first. The result is the same.
 
 [mixtape.ops.spatial]

@@ -96,7 +96,7 @@ data_names label_names output_names: The names of the graph's data inputs, of it
 arg_names param_names aux_names: The names of all arguments, of the parameters, and of the auxiliary states.
 fixed_param_names: The parameters that are not trained.
 state_names: The inputs that keep their values between batches; see ``set_states``.
-group2ctxs: The context for each value of the nodes' ``ctx_group`` attribute.
+group2ctxs: The context for each value of the nodes' ``ctx_group``. A graph cannot be spread over devices.
 data_shapes label_shapes: A list of ``DataDesc``, or of (name, shape), as an iterator's ``provide_data`` is.
 for_training: Whether there will be backward passes.
 inputs_need_grad: Whether the data gets gradients too.

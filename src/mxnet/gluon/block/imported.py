@@ -105,7 +105,16 @@ class SymbolBlock(HybridBlock):
         *,
         device: Contexts = None,
     ) -> SymbolBlock:
-        """Load what ``export`` or a checkpoint saved. The parameters take the types that they were saved with."""
+        """Load what ``export`` or a checkpoint saved. The parameters take the types that they were saved with.
+
+        Example:
+            >>> net = mx.gluon.nn.Dense(2)
+            >>> net.initialize()
+            >>> net.optimize_for(mx.nd.ones((1, 3)))
+            >>> symbol_file, param_file = net.export("net")
+            >>> mx.gluon.SymbolBlock.imports(symbol_file, "data", param_file)(mx.nd.ones((5, 3))).shape
+            (5, 2)
+        """
         block = SymbolBlock(load(symbol_file), [var(name) for name in _as_list(input_names)])
         if param_file is not None:
             options = ctx or device, allow_missing, ignore_extra, True, "saved"
