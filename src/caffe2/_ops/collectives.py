@@ -99,11 +99,12 @@ class _World:
 
     def __post_init__(self) -> None:
         gloo = dist.ProcessGroupGloo
-        options, interface = gloo._Options(), self.interface or os.environ.get("GLOO_SOCKET_IFNAME")
+        options = gloo._Options()  # type: ignore[attr-defined]
+        interface = self.interface or os.environ.get("GLOO_SOCKET_IFNAME")
         options._devices = [gloo.create_device(interface=interface) if interface else gloo.create_default_device()]
         options._timeout = self.timeout
         self.store.set_timeout(self.timeout)
-        self.group: Any = gloo(self.store, self.rank, self.size, options)  # type: ignore[call-overload]
+        self.group: Any = gloo(self.store, self.rank, self.size, options)
 
 
 _meetings = count()  # of the processes that a launcher started, whose store outlives a world

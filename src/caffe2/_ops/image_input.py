@@ -20,10 +20,12 @@ from mixtape.ops.image_geometry import imresize
 Box = tuple[int, int, int, int]  # top, left, height and width
 Draws = np.random.Generator
 _BY_AREA = 3
-_GREY = np.float32([0.114, 0.587, 0.299])
+_GREY = np.array([0.114, 0.587, 0.299], np.float32)
 # The principal components of ImageNet's colours, for red, green and blue, and their spreads.
-_COMPONENTS = np.float32([[-144.7125, 183.396, 102.2295], [-148.104, -1.1475, -207.57], [-148.818, -177.174, 107.1765]])
-_SPREADS = np.float32([0.2175, 0.0188, 0.0045])
+_COMPONENTS = np.array(
+    [[-144.7125, 183.396, 102.2295], [-148.104, -1.1475, -207.57], [-148.818, -177.174, 107.1765]], np.float32
+)
+_SPREADS = np.array([0.2175, 0.0188, 0.0045], np.float32)
 _SINGLE, _SPARSE, _DENSE, _WEIGHTED_SPARSE, _SINGLE_WEIGHTED, _EMBEDDING = range(6)
 
 
@@ -72,7 +74,7 @@ class _Framing:
         if self.scale_jitter_type and not self.is_test and (box := self._inception_box(height, width, draws)):
             return _resized(image[box[0] : box[0] + box[2], box[1] : box[1] + box[3]], self.crop, self.crop)
         is_random = self.random_scale[0] > 0
-        side = int(draws.integers(*self.random_scale, endpoint=True)) if is_random else self._side
+        side = int(draws.integers(self.random_scale[0], self.random_scale[1] + 1)) if is_random else self._side
         size = (side, side) if self.warp else tuple(n * side // min(height, width) for n in (height, width))
         is_needed = size != (height, width) if self.scale > 0 or is_random else size[0] > height or size[1] > width
         return _resized(image, *size) if is_needed else image
@@ -115,15 +117,15 @@ class _Loader(_Framing):
     img_contrast: float = 0.4
     color_lighting: bool = False
     color_lighting_std: float = 0.1
-    label_type: Literal[0, 1, 2, 3, 4, 5] = _SINGLE
+    label_type: Literal[0, 1, 2, 3, 4, 5] = 0
     num_labels: int = 0
     output_sizes: Shape = ()
 
     def __post_init__(self) -> None:
         self._check_frame()
         self._mean, self._std = (
-            np.float32(self.mean_per_channel or self.mean),
-            np.float32(self.std_per_channel or self.std),
+            np.array(self.mean_per_channel or self.mean, np.float32),
+            np.array(self.std_per_channel or self.std, np.float32),
         )
         if not {self._mean.size, self._std.size} <= {1, 3 if self.color else 1}:
             raise ValueError("mean_per_channel and std_per_channel need a number for each channel")

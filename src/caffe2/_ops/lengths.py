@@ -133,7 +133,7 @@ def _check_ranges(x: Tensor, ranges: Tensor) -> None:
 def _gather_ranges(x: Tensor, ranges: Tensor) -> list[Tensor]:
     """Join all ranges, and give each sample's length."""
     _check_ranges(x, ranges)
-    return [x[spans(*ranges.flatten(0, 1).unbind(1), len(x))], ranges[..., 1].sum(1).int()]
+    return [x[spans(ranges[..., 0].flatten(), ranges[..., 1].flatten(), len(x))], ranges[..., 1].sum(1).int()]
 
 
 @dataclass
@@ -169,7 +169,7 @@ def _ranges_to_dense(
     results = []
     for column, width in zip(ranges.unbind(1), lengths):
         fits = column[:, 1] == width
-        rows = spans(*column[fits].unbind(1), len(x)).reshape(-1, width)
+        rows = spans(column[fits, 0], column[fits, 1], len(x)).reshape(-1, width)
         rows = rows if keys is None else rows.gather(1, keys[rows].argsort(dim=1, stable=True))
         results.append(x.new_zeros(len(ranges), width).index_put_((fits,), x[rows]))
     return results

@@ -128,7 +128,7 @@ class _Schedule:
         return 1.0
 
 
-_POLICY = Operator(_Schedule, ["LearningRate"])  # type: ignore[type-var]
+_POLICY = Operator(_Schedule, ["LearningRate"])
 
 
 def _parts(settings: Mapping[str, object], lengths: Shape) -> Callable[[int], _Schedule]:

@@ -249,7 +249,7 @@ def _tensor_train_bags(
 @define("TTSparseLengthsSumGradient", inputs=(8, 8), outputs=(3, 3))
 def _tensor_train_gradient(*inputs: Tensor) -> list[Tensor]:
     *cores, lengths, first, second, digits, dy = inputs
-    grads, flow = [], spread(dy, lengths, digits)
+    grads, flow = list[Tensor](), spread(dy, lengths, digits)
     for at, left in ((2, second), (1, first)):
         core = gather(cores[at], digits[:, at]).reshape(len(digits), left.shape[2], -1)
         flow = flow.reshape(len(digits), left.shape[1], -1)

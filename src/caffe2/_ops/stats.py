@@ -102,7 +102,7 @@ class _Reading:
 def _define_put(kind: str) -> None:
     @define(f"{kind}Put", binds=True, inputs=(1, 1), outputs=(0, 0), shared=_Reading, grad="")
     def put(site: Site, *, reading: Given[_Reading]) -> Run:
-        name, firsts = f"{reading.stat_name or site.inputs[0].name}/stat_value", []
+        name, firsts = f"{reading.stat_name or site.inputs[0].name}/stat_value", list[int]()
 
         def run() -> None:
             value = reading.of(site.inputs[0].numbers())

@@ -90,7 +90,7 @@ class _Segment:
         """Run once. If an operator turns out not to belong in a graph, return the parts to run from now on."""
         tensors = [blob.value for blob in self._inputs]
         try:
-            key = (
+            key: tuple[Any, ...] = (
                 self._restless(tensors),
                 tuple(map(_described, tensors)),
                 *[str(tensors[at].tolist()) for at in self._sizes],

@@ -33,7 +33,7 @@ class CRFWithLoss:
     @staticmethod
     def pad_labels(labels: BlobName, init_net: Net, net: Net, num_classes: int) -> BlobReference:
         """Add the labels of those two steps."""
-        start, end = (init_net.Const(np.int64([num_classes + at])) for at in (0, 1))
+        start, end = (init_net.Const(np.array([num_classes + at], np.int64)) for at in (0, 1))
         return net.Concat([start, net.Cast(labels, to="int64"), end], 2, axis=0)[0]
 
     def _log_total(self, net: Net, scores: BlobReference, axis: int) -> BlobReference:
@@ -66,7 +66,7 @@ class CRFWithLoss:
             self.pad_predictions(predictions, *nets, self.num_classes),
             self.pad_labels(labels, *nets, self.num_classes),
         )
-        chosen = net.OneHot([path, net.Const(np.int64([width]))])
+        chosen = net.OneHot([path, net.Const(np.array([width], np.int64))])
         pairs = [net.Slice(chosen, starts=[at, 0], ends=[at - 2, -1]) for at in (0, 1)]
         counts = net.MatMul(pairs, trans_a=1)
         parts = [

@@ -22,7 +22,8 @@ class _Feeder(parallel_workers.WorkerCoordinator):
     """Cuts the chunks of one source into batches, for one net's queue."""
 
     def __init__(self, source: "queue.Queue[Chunk]", blobs: BlobsQueue, axes: Sequence[int] | None, *args: Any) -> None:
-        super().__init__(*args, shutdown_fun=blobs.close)
+        name, numbers, init_fun = args
+        super().__init__(name, numbers, init_fun, shutdown_fun=blobs.close)
         self.source, self._blobs, self._axes, self._held = source, blobs, axes, list[np.ndarray]()
         self.batch_size, self.namescope = 0, scope.CurrentNameScope()
 
@@ -113,6 +114,7 @@ def init_data_input_workers(
     source = global_coordinator.get_queue(input_source_name, max_buffered_batches)
     global_coordinator.add(feeder := _Feeder(source, blobs, axes, input_source_name, numbers, init_fun))
     feeder.batch_size = batch_size
-    for action in (feeder.feed, *[partial(feeder.fetch, fetch_fun, number) for number in numbers]):
-        feeder.add_loop(action)
+    feeder.add_loop(feeder.feed)
+    for number in numbers:
+        feeder.add_loop(partial(feeder.fetch, fetch_fun, number))
     return global_coordinator

@@ -195,7 +195,8 @@ class CounterReader(Reader):
 
     def __init__(self) -> None:
         super().__init__(Struct(("iter", np.int64)))
-        self.counter = self.should_stop = None
+        self.counter: Any = None
+        self.should_stop: Any = None
 
     def setup_ex(self, global_init_net: Net, global_finish_net: Net) -> None:
         if self.counter is None:
@@ -307,7 +308,7 @@ class CompositeReader(Reader):
             reader.setup_ex(init_net, finish_net)
 
     def read_ex(self, local_init_net: Net, local_finish_net: Net) -> Reading:
-        nets, fields, should_stop = [], [], _false(local_init_net)
+        nets, fields, should_stop = list[Any](), list[Any](), _false(local_init_net)
         for reader in self._readers:
             own, is_empty, columns = reader.read_ex(local_init_net, local_finish_net)
             (check := Net("composite_stop")).Copy(is_empty, should_stop)

@@ -55,7 +55,7 @@ class LayerModelHelper(model_helper.ModelHelper):
             for each in (input_feature_schema, trainer_extra_schema)
         )
         self.global_constants, self.global_constant_initializers = dict[str, Any](), dict[Any, OperatorDef]()
-        for key, value in {"ONE": 1.0, "NAN": np.nan, "ZERO": 0.0, "ZERO_RANGE": np.int32([0, 0])}.items():
+        for key, value in {"ONE": 1.0, "NAN": np.nan, "ZERO": 0.0, "ZERO_RANGE": np.array([0, 0], np.int32)}.items():
             self.add_global_constant(key, value)
         self.param_init_net = self.create_init_net("param_init_net")
 
@@ -108,11 +108,8 @@ class LayerModelHelper(model_helper.ModelHelper):
             if isinstance(param_name, core.BlobReference)
             else parameter_sharing_context.get_parameter_name(str(param_name))
         )
-        blob, (kind, args), traits = (
-            core.BlobReference(name),
-            (*(initializer or ("", {})), {})[:2],
-            (shape and list(shape), optimizer),
-        )
+        blob, traits = core.BlobReference(name), (shape and list(shape), optimizer)
+        kind, args = initializer[0] if initializer else "", dict[str, Any](*(initializer or ())[1:])
         if self._known_params.setdefault(str(name), traits) != traits:
             raise ValueError(
                 f"the shared parameter {name} has the shape and optimizer {self._known_params[str(name)]}, not {traits}"

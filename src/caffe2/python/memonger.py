@@ -149,7 +149,7 @@ def optimize_inference_fast(net: NetDef, static_blobs: Collection[BlobName]) -> 
 
 def compute_interference_graph(ops: Sequence[OperatorDef]) -> Any:
     """Make a ``networkx`` graph of the operators' positions, with an edge to each from those that it waits for."""
-    import networkx  # which comes with PyTorch
+    import networkx  # type: ignore[import-untyped]  # which comes with PyTorch
 
     graph = networkx.DiGraph()
     graph.add_nodes_from((at, {"op": op}) for at, op in enumerate(ops))

@@ -69,7 +69,8 @@ def GetPydotGraph(
     make_op = op_node_producer or GetOpNodeProducer(False, **OP_STYLE)
 
     def new_value(blob: str) -> Any:
-        nodes[blob] = (blob_node_producer or GetBlobNodeProducer(**BLOB_STYLE))(f"{blob}#{versions[blob]}", label=blob)
+        produce: Any = blob_node_producer or GetBlobNodeProducer(**BLOB_STYLE)
+        nodes[blob] = produce(f"{blob}#{versions[blob]}", label=blob)
         versions[blob] += 1
         graph.add_node(nodes[blob])
         return nodes[blob]
@@ -136,7 +137,7 @@ def GetPlanGraph(plan_def: caffe2_pb2.PlanDef, name: str | None = None, rankdir:
 
 def GetGraphInJson(operators_or_net: object, output_filepath: files.PathLike) -> None:
     """Write the ``nodes`` and ``edges`` of ``GetPydotGraph``'s drawing to a file."""
-    nodes, edges, latest = list[dict[str, object]](), [], {}
+    nodes, edges, latest = list[dict[str, object]](), [], dict[str, int]()
 
     def new(label: str, kind: str, **more: object) -> int:
         nodes.append({"id": len(nodes), "label": label, "type": kind, **more})

@@ -180,7 +180,7 @@ def pipe_and_output(
             ops.net(stage.init)
         with ops.task_exit():
             ops.net(stage.exit)
-        ops.net(core.execution_step("body", threads, concurrent_substeps=num_threads > 1))
+        NetBuilder.current().add(core.execution_step("body", threads, concurrent_substeps=num_threads > 1))
     outputs = None if final_outputs is None else task.outputs()
     return None if isinstance(output, dataio.Writer) else stage.output, outputs if isinstance(
         final_outputs, list | tuple

@@ -15,7 +15,7 @@ def _backward_net(step: NetDef, heads: Iterable[str]) -> tuple[NetDef, dict[str,
     ops, found = core.GradientRegistry.GetBackwardPass(step.op, {name: f"{name}_grad" for name in heads})
     grads = {}
     for blob, grad in found.items():
-        grads[str(blob)] = f"{blob}_grad" if isinstance(grad, core.GradientSlice) else str(grad)
+        grads[str(blob)] = f"{blob!s}_grad" if isinstance(grad, core.GradientSlice) else str(grad)
         if isinstance(grad, core.GradientSlice):
             ops.append(core.CreateOperator("SparseToDense", [*grad, blob], BlobReference(grads[str(blob)])))
     backward = NetDef(name=f"{step.name}_backward", type="simple", op=ops)
@@ -95,7 +95,7 @@ def retrieve_step_blobs(net: core.Net, prefix: str = "rnn") -> list[bytes]:
 
     Returns their names.
     """
-    found = []
+    found: list[BlobReference] = []
     for op in net.Proto().op:
         if op.type == "RecurrentNetwork":
             names = BlobReference(f"{prefix}_{len(found) + 1}")

@@ -96,7 +96,7 @@ def _LSTM(
         cell_class(input_size=before, hidden_size=width, name=scope if len(widths) == 1 else None, **settings)
         for before, width in zip([dim_in, *widths], widths)
     ]
-    cell = MultiRNNCell(cells, name=scope, forward_only=forward_only) if len(cells) > 1 else cells[0]
+    cell: Any = MultiRNNCell(cells, name=scope, forward_only=forward_only) if len(cells) > 1 else cells[0]
     skipped = 2 * (len(cell.get_state_names()) - len(cells[-1].get_state_names())) * return_last_layer_only
     runner = cell if static_rnn_unroll_size is None else UnrolledCell(cell, static_rnn_unroll_size)
     wanted = [skipped + at for at in outputs_with_grads]

@@ -312,7 +312,7 @@ _IMMEDIATE = "_CAFFE2_IMMEDIATE"
 
 
 def _in_immediate(function: Callable[..., Any]) -> Callable[..., Any]:
-    return WorkspaceGuard(_IMMEDIATE)(function)  # type: ignore[operator]
+    return WorkspaceGuard(_IMMEDIATE)(function)
 
 
 ImmediateBlobs, RunOperatorImmediate = _in_immediate(Blobs), _in_immediate(RunOperatorOnce)

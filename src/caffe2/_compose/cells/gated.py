@@ -85,7 +85,7 @@ class BasicRNNCell(_Layer):
             raise RuntimeError(f"BasicRNNCell's activation must be 'relu' or 'tanh', not {activation!r}")
         self.activation = activation
 
-    def apply_override(  # type: ignore[override]
+    def apply_override(
         self,
         model: ModelHelper,
         input_t: Blob,
@@ -123,7 +123,7 @@ class LSTMCell(_Layer):
         gates = self._from_state(model, hidden, extra_inputs, "gates_t")
         return model.net.Sum([gates, input_t], gates)
 
-    def apply_override(  # type: ignore[override]
+    def apply_override(
         self,
         model: ModelHelper,
         input_t: Blob,
@@ -198,7 +198,7 @@ class GRUCell(_Layer):
         super().__init__(input_size, hidden_size, forget_bias, memory_optimization, drop_states, **kwargs)
         self.linear_before_reset = linear_before_reset
 
-    def apply_override(  # type: ignore[override]
+    def apply_override(
         self,
         model: ModelHelper,
         input_t: Blob,

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from itertools import accumulate, count
-from typing import Any
+from typing import Any, cast
 
 from caffe2._compose.cells.base import Extras, RNNCell, States
 from caffe2._compose.references import BlobName, BlobReference, references
@@ -81,7 +81,7 @@ class MultiRNNCell(RNNCell):
         with core.NameScope(self.name or ""):
             return self.cells[0].prepare_input(model, input_blob)
 
-    def apply_override(  # type: ignore[override]
+    def apply_override(
         self,
         model: ModelHelper,
         input_t: Blob,
@@ -199,8 +199,8 @@ class AttentionCell(RNNCell):
         after = list(decoder._apply(model, input_t, seq_lengths, states[:own], timestep, extras))
         query = self.hidden_t_intermediate = decoder._prepare_output(model, after)
         outputs = model, self.encoder_output_dim, self.encoder_outputs_transposed
-        inputs: tuple[Any, ...] = (*outputs, self.weighted_encoder_outputs, query, self.decoder_state_dim)
-        ending = self.name, self.encoder_lengths
+        inputs = (*outputs, cast("Blob", self.weighted_encoder_outputs), query, self.decoder_state_dim)
+        ending: tuple[Any, Any] = self.name, self.encoder_lengths
         match self.attention_type:
             case AttentionType.Regular:
                 found: tuple[Any, ...] = attention.apply_regular_attention(*inputs, *ending)
@@ -209,7 +209,7 @@ class AttentionCell(RNNCell):
             case AttentionType.Dot:
                 found = attention.apply_dot_attention(*inputs[:3], *inputs[4:], *ending)
             case _:
-                found = attention.apply_soft_coverage_attention(*inputs, *ending, *coverage, self.coverage_weights)
+                found = attention.apply_soft_coverage_attention(*inputs, *ending, coverage[0], self.coverage_weights)
         context, self.attention_weights_3d, _, *coverage = found
         at = decoder.get_output_state_index()
         after[at] = model.net.Copy(after[at], self.scope("hidden_t_external"))
@@ -265,7 +265,7 @@ class UnrolledCell(RNNCell):
         if initial_states is None:
             raise ValueError("an unrolled cell needs initial_states")
         prepared, states, history = cell.prepare_input(model, inputs), references(initial_states), []
-        rows = references(net.Split(prepared, [f"{prepared}_timestep_{t}" for t in range(self.T)], axis=0))
+        rows = references(net.Split(prepared, [f"{prepared!s}_timestep_{t}" for t in range(self.T)], axis=0))
         for t, row in enumerate(rows):
             step = ModelHelper(name=f"timestep_{t}", param_model=model)
             clock = model.param_init_net.ConstantFill([], f"timestep_{t}/timestep", shape=[1], value=t, dtype="int32")

@@ -51,7 +51,7 @@ class MultiPrecisionSgdOptimizer(SgdOptimizer):
         super().__init__(base_learning_rate, policy, momentum, *args, **kwargs)
 
     def _update(self, net: core.Net, init_net: core.Net, param: Blob, grad: Gradient, lr: Blob) -> None:
-        if (exact := (self._info.blob_copy or {}).get(core.DataType.FLOAT)) is None:
+        if (exact := (self._info.blob_copy or {}).get(caffe2_pb2.TensorProto.FLOAT)) is None:
             return super()._update(net, init_net, param, grad, lr)
         if isinstance(grad, core.GradientSlice):
             raise AssertionError(f"{param} is float16 and has a sparse gradient, which is not supported")
@@ -84,11 +84,11 @@ class FP16SgdOptimizer(SgdOptimizer):
         if isinstance(grad, core.GradientSlice):
             raise AssertionError(f"{param} has a sparse gradient, which FP16SgdOptimizer cannot take")
         moment, copies = self._state(init_net, param, "_momentum", same_type=True), self._info.blob_copy or {}
-        update = net.FP16MomentumSGDUpdate if core.DataType.FLOAT in copies else net.FP32MomentumSGDUpdate
+        update = net.FP16MomentumSGDUpdate if caffe2_pb2.TensorProto.FLOAT in copies else net.FP32MomentumSGDUpdate
         settings = {"momentum": self.momentum, "nesterov": self.nesterov, "weight_decay": self.weight_decay}
         update([grad, moment, lr, param], [param + "_step", moment, param], **settings)
-        if core.DataType.FLOAT16 in copies:
-            net.FloatToHalf(param, copies[core.DataType.FLOAT16])
+        if caffe2_pb2.TensorProto.FLOAT16 in copies:
+            net.FloatToHalf(param, copies[caffe2_pb2.TensorProto.FLOAT16])
 
 
 def further_outputs(param: Blob, rate: bool, rate_and_update: bool) -> list[Blob]:
@@ -168,8 +168,8 @@ class AdagradOptimizer(Rule):
             outputs = [param, moment, *further_outputs(param, *self._outputs)]
             net.Adagrad([param, moment, grad, lr], outputs, decay=float(self.decay), **args)
         if sparse and self.counter_halflife > 0:
-            counts = self._row_state(init_net, param, "_update_counter", dtype=core.DataType.DOUBLE)
-            last = self._row_state(init_net, param, "_prev_update_iter", value=0, dtype=core.DataType.INT64)
+            counts = self._row_state(init_net, param, "_update_counter", dtype=caffe2_pb2.TensorProto.DOUBLE)
+            last = self._row_state(init_net, param, "_prev_update_iter", value=0, dtype=caffe2_pb2.TensorProto.INT64)
             self._share(self._iteration)
             net.RowWiseCounter(
                 [last, counts, grad.indices, self._iteration], [last, counts], counter_halflife=self.counter_halflife

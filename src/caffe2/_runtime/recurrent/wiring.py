@@ -78,7 +78,7 @@ class Wiring:
     @cached_property
     def outer_names(self) -> list[str]:
         """The blobs that the step net takes from the workspace around it."""
-        known, found = {self.timestep, *self.link_internal}, {}
+        known, found = {self.timestep, *self.link_internal}, dict[str, None]()
         for op in self.forward.op:
             found |= {name: None for name in op.input if name not in known}
             known.update(op.output)

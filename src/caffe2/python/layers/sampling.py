@@ -37,7 +37,8 @@ class UniformSampling(ModelLayer):
     def add_ops(self, net: Net) -> None:
         given, (samples, chances) = self.input_record(), self.output_schema.field_blobs()
         missing, left = (
-            net.Sub([net.Const(np.int64([x])), net.Shape(given)]) for x in (self.num_samples, self.num_elements)
+            net.Sub([net.Const(np.array([x], np.int64)), net.Shape(given)])
+            for x in (self.num_samples, self.num_elements)
         )
         drawn = net.UniqueUniformFill([missing, given], min=0, max=self.num_elements - 1, input_as_shape=True)
         net.Concat([given, drawn], [samples, samples + "_dims"], axis=0)

@@ -136,7 +136,7 @@ class AdaptiveWeight(ModelLayer):
             estimation_method.lower() in ("log_std", "inv_var") and pos_optim_method.lower() in guards,
             "there is no such method",
         )
-        doubled = 2 * np.float32([1 / count] * count if weights is None else weights)
+        doubled = 2 * np.array([1 / count] * count if weights is None else weights, np.float32)
         require(len(doubled) == count and doubled.min() > 0, "there must be a positive weight for each input")
         fill, guard = (
             ("GivenTensorFill", {"values": -np.log(doubled) if self._is_log else doubled}),

@@ -54,7 +54,7 @@ class GradientClipping(NetModifier):
             net.Div(norms, net.NextScopedBlob(f"{param}_norm_ratio"))
         net.ClipTensorByScaling([grad, *norms], grad, threshold=float(self.clip_threshold))
 
-    def modify_net(  # type: ignore[override]
+    def modify_net(
         self,
         net: core.Net,
         init_net: core.Net | None = None,

@@ -31,7 +31,8 @@ class NetModifier:
 class BlobWatcher(NetModifier):
     """Computes something of each of ``blobs``, and prints it every ``logging_frequency`` runs, if that is positive."""
 
-    _suffix, _dtype = "", np.dtype((np.float64, (1,)))
+    _suffix = ""
+    _dtype: np.dtype = np.dtype((np.float64, (1,)))
 
     def __init__(self, blobs: Iterable[BlobName], logging_frequency: int) -> None:
         self._blobs, self._logging_frequency = list(blobs), logging_frequency
@@ -43,7 +44,7 @@ class BlobWatcher(NetModifier):
     def _compute(self, net: core.Net, blob: core.BlobReference, result: core.BlobReference) -> None:
         raise NotImplementedError
 
-    def modify_net(  # type: ignore[override]
+    def modify_net(
         self,
         net: core.Net,
         init_net: core.Net | None = None,
