@@ -9,7 +9,7 @@ from mxnet import dlpack
 from mxnet import engine, error, executor, executor_manager, gluon, image, initializer, io, kvstore, libinfo, library
 from mxnet import log, lr_scheduler, metric, misc, model, module, monitor, name, ndarray, notebook, numpy
 from mxnet import numpy_extension, onnx, operator, optimizer, profiler, random, recordio, registry, rnn, rtc, runtime
-from mxnet import symbol, symbol_doc, test_utils, util, visualization
+from mxnet import numpy_dispatch_protocol, numpy_op_signature, symbol, symbol_doc, test_utils, util, visualization
 from mxnet._compat import gluoncv as _gluoncv, pickles as _pickles
 from mxnet.attribute import AttrScope
 from mxnet.base import MXNetError

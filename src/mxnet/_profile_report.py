@@ -4,7 +4,7 @@ import json
 from collections import defaultdict
 from collections.abc import Sequence
 
-from mixtape.core.errors import MXValueError
+from mixtape.core.errors import ArgumentError
 from mixtape.system.profiling import Event
 
 _COLUMNS = "Count", "Total", "Min", "Max", "Avg"
@@ -43,7 +43,7 @@ def _table(category: str, rows: dict[str, dict[str, float]], headings: list[str]
 def report(events: Sequence[Event], format: str, sort_by: str, ascending: bool) -> str:
     """Summarize times and counters."""
     if format not in ("table", "json") or sort_by.capitalize() not in _COLUMNS:
-        raise MXValueError(f"format must be table or json, and sort_by one of {', '.join(_COLUMNS).lower()}")
+        raise ArgumentError(f"format must be table or json, and sort_by one of {', '.join(_COLUMNS).lower()}")
     times = _statistics(events, "X", 1000, sort_by.capitalize(), ascending)
     counters = _statistics(events, "C", 1, sort_by.capitalize(), ascending)
     if format == "json":

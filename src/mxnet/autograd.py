@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from typing import Any
 
 from mixtape.core import dispatch, tape
-from mixtape.core.errors import ArgumentError
+from mixtape.core.errors import ArgumentError, ArgumentTypeError
 from mixtape.core.mode import mode, scope, switch
 from mixtape.graph.recorded import recorded_graph
 from mixtape.graph.trace import NeedsArrays
@@ -123,6 +123,11 @@ def mark_variables(variables: Arrays, gradients: Arrays, grad_reqs: str | Sequen
 
 def _heads(heads: Arrays, head_grads: HeadGrads) -> tuple[list[NDArray], list[NDArray | None]]:
     arrays = list(_as_list(heads))
+    if not arrays:
+        raise ArgumentError("there is nothing to differentiate: the list of heads is empty")
+    for head in arrays:
+        if not isinstance(head, NDArray):
+            raise ArgumentTypeError(f"a head must be an array, not a {type(head).__name__}")
     return arrays, [None] * len(arrays) if head_grads is None else list(_as_list(head_grads))
 
 
@@ -162,6 +167,8 @@ def grad(
 
 def get_symbol(x: NDArray) -> Any:
     """Return the recorded computation of ``x`` as a symbol, whose variables are the arrays that entered it."""
+    if not isinstance(x, NDArray):
+        raise ArgumentTypeError(f"get_symbol takes an array, not a {type(x).__name__}")
     return symbol(recorded_graph(x).outputs, x._is_numpy)
 
 

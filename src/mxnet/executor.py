@@ -229,6 +229,7 @@ class Executor:
 
     def reshape(self, partial_shaping: bool = False, allow_up_sizing: bool = False, **kwargs: Shape) -> Executor:
         """Return an executor for other input shapes, which shares this one's memory wherever that is large enough."""
+        kwargs = {name: kwargs[name] for name in self._symbol.list_inputs() if name in kwargs}
         arg_shapes, _, aux_shapes = self._symbol.infer_shape(**kwargs)
         if arg_shapes is None:
             raise ValueError("the given shapes do not settle all the others")

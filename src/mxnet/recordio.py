@@ -7,7 +7,7 @@ from typing import Any, NamedTuple, Self
 
 import numpy as np
 
-from mixtape.core.errors import MXNetError
+from mixtape.core.errors import ArgumentError, MXNetError
 from mixtape.formats import images, labels, recordio, tables
 from mixtape.formats.files import PathLike
 from mixtape.formats.growing import GrowingFile
@@ -107,7 +107,7 @@ class MXRecordIO:
 
     def _require(self, flag: str) -> None:
         if not self.is_open or self.flag != flag:
-            raise MXNetError(f"{self.uri} is not open for {'reading' if flag == 'r' else 'writing'}")
+            raise ArgumentError(f"{self.uri} is not open for {'reading' if flag == 'r' else 'writing'}")
         if self.writable and self.pid != os.getpid():
             raise MXNetError(f"only the process that opened {self.uri} can write to it")
 

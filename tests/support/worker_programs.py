@@ -289,7 +289,7 @@ def second_life(folder):
 
     store = mx.kv.create("dist_sync")
     results["place"], results["messages"] = (store.rank, store.num_workers), messages(store)
-    results["out of step"] = failure(lambda: store.init("odd", nd.ones(2 + RANK)))
+    results["out of step"] = failure(lambda: store.init(999, nd.ones(2 + RANK)))
     rows = mx.io.CSVIter(
         data_csv=str(folder / "rows.csv"), data_shape=(1,), batch_size=2, num_parts=2, part_index=store.rank
     )

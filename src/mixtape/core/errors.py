@@ -73,7 +73,7 @@ class EagerFallbackWarning(UserWarning):
 
 def error_like(cause: BaseException, message: str) -> MXNetError:
     """Make an MXNetError that ``except`` clauses written for the cause's built-in type also catch."""
-    if isinstance(cause, InputShapeError | SubscriptError | AxisError):
+    if isinstance(cause, ArgumentError | SubscriptError | AxisError):
         return type(cause)(message)
     for kind in (MXValueError, MXTypeError, MXIndexError, MXNotImplementedError):
         if isinstance(cause, kind.__bases__[1]):

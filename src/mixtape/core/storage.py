@@ -50,8 +50,11 @@ def check_indices(name: str, indices: Tensor, count: int, bound: int) -> None:
         raise MXValueError(f"{name}: indices must lie in [0, {bound}), not {int(indices.min())}..{int(indices.max())}")
 
 
-def checked_csr(values: Tensor, indices: Tensor, indptr: Tensor, shape: Sequence[int]) -> Tensor:
-    """Build a ``csr`` tensor from its three parts, refusing any that do not fit together."""
+def checked_csr(values: Tensor, indices: Tensor, indptr: Tensor, shape: Sequence[int], sort: bool = False) -> Tensor:
+    """Build a ``csr`` tensor from its three parts, refusing any that do not fit together.
+
+    With ``sort``, the indices of a row may come in any order.
+    """
     if len(shape) != 2 or values.ndim != 1 or min(shape) < 0:
         raise MXValueError(f"csr: needs a 2-D shape and 1-D data, got {tuple(shape)} and {tuple(values.shape)}")
     if indptr.shape != (shape[0] + 1,):
@@ -62,17 +65,28 @@ def checked_csr(values: Tensor, indices: Tensor, indptr: Tensor, shape: Sequence
         raise MXValueError(f"csr: indptr must rise from 0 to the number of values, {len(values)}")
     check_indices("csr", indices, len(values), shape[1])
     rows = torch.repeat_interleave(lengths)
-    if ((indices.diff() <= 0) & (rows.diff() == 0)).any():
+    in_one_row = rows.diff() == 0
+    if sort and ((indices.diff() < 0) & in_one_row).any():
+        order = indices.argsort()
+        order = order[rows[order].argsort(stable=True)]
+        values, indices = values[order], indices[order]
+    if ((indices.diff() <= 0) & in_one_row).any():
         raise MXValueError("csr: the indices of each row must be distinct and in ascending order")
     return from_coordinates(torch.stack((rows, indices)), values, shape)
 
 
-def checked_row_sparse(values: Tensor, indices: Tensor, shape: Sequence[int]) -> Tensor:
-    """Build a ``row_sparse`` tensor from its two parts, refusing any that do not fit together."""
+def checked_row_sparse(values: Tensor, indices: Tensor, shape: Sequence[int], sort: bool = False) -> Tensor:
+    """Build a ``row_sparse`` tensor from its two parts, refusing any that do not fit together.
+
+    With ``sort``, the rows may come in any order.
+    """
     if not shape or min(shape) < 0 or values.ndim != len(shape) or values.shape[1:] != tuple(shape[1:]):
         raise MXValueError(f"row_sparse: data of shape {tuple(values.shape)} holds no rows of shape {tuple(shape)}")
     indices = indices.long()
     check_indices("row_sparse", indices, len(values), shape[0])
+    if sort and (indices.diff() < 0).any():
+        indices, order = indices.sort()
+        values = values[order]
     if (indices.diff() <= 0).any():
         raise MXValueError("row_sparse: indices must be distinct and in ascending order")
     return from_rows(indices, values, shape)

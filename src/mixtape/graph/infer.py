@@ -30,6 +30,10 @@ Rule = Callable[
 _TRIAL_SIZES = (12, 24)
 
 
+# On a variable that was declared under NumPy's shapes, where 0 is a size and () a scalar's shape.
+NUMPY_SHAPE_NOTE = "__np_shape__"
+
+
 def from_user(shape: Sequence[int] | None) -> Shape | None:
     """Read a shape in which, unless NumPy's shapes are on, 0 and ``()`` mean unknown."""
     if shape is None:
@@ -57,8 +61,10 @@ def declared_type(node: Node) -> torch.dtype | None:
 
 
 def declared_shape(node: Node) -> Shape | None:
-    """Return the shape that a variable was declared with. 0 is unknown here in any mode, as files have it so."""
+    """Return the shape that a variable was declared with. As in files, 0 and ``()`` are unknown, unless noted."""
     shape: Shape | None = _noted(node, "__shape__", parser_for(Shape))
+    if shape is not None and NUMPY_SHAPE_NOTE in node.notes:
+        return tuple(max(size, -1) for size in shape)
     return tuple(size if size > 0 else -1 for size in shape) if shape else None
 
 
@@ -144,7 +150,7 @@ def infer_shapes(
 
     With ``guess``, an operand of unknown shape is in the end taken not to broadcast.
     """
-    known = {Entry(node): shape for node in graph.inputs if (shape := declared_shape(node))} | dict(given)
+    known = {Entry(node): shape for node in graph.inputs if (shape := declared_shape(node)) is not None} | dict(given)
     all_types: dict[Entry, torch.dtype] = {}
 
     def measured(node: Node, shapes: Sequence[Shape]) -> list[Shape]:

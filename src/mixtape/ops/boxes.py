@@ -142,6 +142,12 @@ def box_nms(
     """
     if data.ndim < 2 or not 0 <= coord_start <= data.shape[-1] - 4:
         raise ValueError("data must have shape (..., boxes, fields), with four coordinates from coord_start")
+    if (
+        score_index < 0
+        or id_index == score_index
+        or any(0 <= index - coord_start < 4 for index in (score_index, id_index))
+    ):
+        raise ValueError("score_index, id_index and the four coordinates must be different fields")
     place, size = slice(coord_start, coord_start + 4), data.shape[-2]
     lists = data[None].flatten(0, -3)
     scores = np.ascontiguousarray(on_host(lists[..., score_index]))
@@ -221,6 +227,8 @@ def box_encode(
         refs: The true boxes' corners, of shape (batch, objects, 4).
         means, stds: Four numbers each: what the targets lose, and are then divided by.
     """
+    if means.numel() != 4 or stds.numel() != 4 or len(refs) != len(anchors):
+        raise ValueError("means and stds must hold 4 numbers each, and refs and anchors must have one batch size")
     positive = (samples > 0.5)[..., None].expand_as(anchors)
     matched = refs.gather(1, matches.long()[..., None].where(positive, 0))
     return ((encode(matched, anchors) - means) / stds).where(positive, 0).detach(), positive.to(anchors.dtype)

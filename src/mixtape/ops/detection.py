@@ -47,6 +47,8 @@ def multibox_prior(
         offsets: Where in its step an anchor's centre lies, down and across.
     """
     pixels.check_images(data)
+    if not all(0 <= offset <= 1 for offset in offsets):
+        raise ValueError(f"offsets must lie in [0, 1], not {offsets}")
     height, width = data.shape[2:]
     kinds = [(size, ratios[0]) for size in sizes] + [(sizes[0], ratio) for ratio in ratios[1:]]
     frames = [[0, 0, size * ratio**0.5 * height / width, size / ratio**0.5] for size, ratio in kinds]
@@ -117,6 +119,8 @@ def multibox_target(
     objects = label.flatten(0, 1).index_select(0, beside(np.flatnonzero(listed), label))
     shares, counts = _shares(objects[:, 1:5], anchors), listed.sum(1)
     if negative_mining_ratio > 0:
+        if negative_mining_thresh <= 0:
+            raise ValueError(f"negative_mining_thresh must be positive, not {negative_mining_thresh}")
         chances = on_host(cls_pred.detach().softmax(1)[:, 0])  # of background
     negative, pairs = np.zeros((len(label), len(anchors)), bool), [np.zeros((3, 0), int)]
     for number, (count, end) in enumerate(zip(counts, counts.cumsum())):

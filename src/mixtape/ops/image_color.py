@@ -121,6 +121,8 @@ MARGIN = 1e-3  # integers round down, and this keeps a value that should be whol
 
 def _define_jitter(quality: str, adjust: Adjustment, meaning: str) -> None:
     def jitter(data: Tensor, *, min_factor: float, max_factor: float) -> Tensor:
+        if quality != "hue" and min(min_factor, max_factor) < 0:
+            raise ValueError("min_factor and max_factor must not be negative")
         return _applied(data, [(adjust, uniform(min_factor, max_factor))])
 
     doc = f"Change an image's {quality} by {meaning} drawn between ``min_factor`` and ``max_factor``."

@@ -258,4 +258,6 @@ def unravel_index(data: Tensor, *, shape: Shape) -> Tensor:
     """Turn positions in the flattened array of this ``shape`` into coordinates, along a new first axis."""
     first, *rest = [data.long() // stride for stride in _strides(shape, data)]
     coordinates = torch.stack([first, *[step % size for step, size in zip(rest, shape[1:])]])
+    if not data.is_floating_point():  # no coordinate exceeds its position, however large the shape
+        return coordinates.to(data.dtype)
     return indices_like(coordinates, max(shape) if shape[0] > 0 else _reach(coordinates), data)

@@ -41,6 +41,12 @@ def uniform(out: Tensor, low: Parameter, high: Parameter, fused: bool = True) ->
     return out.uniform_() * (high - low) + low
 
 
+def _ordered_uniform(out: Tensor, low: Parameter, high: Parameter) -> Tensor:
+    """``mx.np`` takes the bounds in either order, as NumPy does. ``mx.nd`` does so only for arrays."""
+    require(isinstance(low, Tensor) or not low > high, "low must not be above high")
+    return uniform(out, low, high)
+
+
 def normal(out: Tensor, mean: Parameter, deviation: Parameter, fused: bool = True) -> Tensor:
     """About ``mean``. A network's output may serve as the deviation, whatever its sign."""
     require(isinstance(deviation, Tensor) or deviation >= 0, "the standard deviation must not be negative")
@@ -140,7 +146,8 @@ def _define(
 
 
 # fmt: off
-_define("uniform", uniform, "uniform distribution from {} up to {}", "low high", "uniform", low=0.0, high=1.0)
+_define("uniform", _ordered_uniform, "uniform distribution from {} up to {}", "low high", "uniform",
+        low=0.0, high=1.0)
 _define("normal", normal, "normal distribution with mean {} and deviation {}", "mu sigma", "normal",
         loc=0.0, scale=1.0)
 _define("gamma", gamma, "gamma distribution with shape {} and scale {}", "alpha beta", alpha=1.0, beta=1.0)

@@ -72,10 +72,16 @@ def _mean(data: Tensor, axes: Shape, keepdims: bool) -> Tensor:
     return data.sum(axes, keepdims).div(math.prod(data.shape[axis] for axis in axes), rounding_mode="trunc")
 
 
+def for_products(data: Tensor) -> Tensor:
+    """Widen factors, as PyTorch multiplies them in parts, of which one may overflow while another is zero."""
+    return data.double() if data.is_floating_point() and data.is_cpu else data
+
+
 def _product(data: Tensor, axes: Shape, keepdims: bool) -> Tensor:
+    result = for_products(data)
     for axis in sorted(axes, reverse=True):
-        data = data.prod(axis, keepdims)
-    return data
+        result = result.prod(axis, keepdims)
+    return result.to(data.dtype) if data.is_floating_point() else result
 
 
 def _to_every_tie(backward: Backward, attrs: Attrs) -> list[Tensor]:

@@ -147,6 +147,8 @@ def rnn(
     states = [state] if state_cell is None else [state, state_cell]
     if data.ndim != 3 or not len(data):
         raise ValueError("data must have the shape (steps, batch, features), with at least one step")
+    if not 0 <= p <= 1:
+        raise ValueError(f"p must lie in [0, 1], not {p}")
     check_same_dtype(data, parameters, *states)
     sides = "lr"[: 1 + bidirectional]
     wanted = state_shapes(mode, num_layers * len(sides), data.shape[1], state_size, projection_size)

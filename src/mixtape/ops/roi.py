@@ -37,6 +37,13 @@ def _regions(data: Tensor, rois: Tensor, columns: int = 5) -> tuple[Tensor, Tens
     return image.clamp(min=0), image >= 0, rois[:, 1:]
 
 
+def _check_grid(bins: Shape, scale: float) -> None:
+    if len(bins) != 2 or min(bins) < 1 or scale < 0:
+        raise ValueError(
+            f"pooled_size must be two positive numbers and spatial_scale not negative, not {bins} and {scale}"
+        )
+
+
 def _rounded(values: Tensor) -> Tensor:
     return (values + values.sign() / 2).trunc()
 
@@ -50,6 +57,7 @@ def _edges(start: Tensor, extent: Tensor, bins: Shape) -> list[Tensor]:
 @_pooling("ROIPooling", "_npx_roi_pooling")
 def roi_pooling(data: Tensor, rois: Tensor, *, pooled_size: Shape, spatial_scale: float) -> Tensor:
     """The maximum in each of ``pooled_size`` bins of each region, whose corners are scaled and rounded."""
+    _check_grid(pooled_size, spatial_scale)
     image, real, boxes = _regions(data, rois)
     start, end = _rounded(boxes * spatial_scale).chunk(2, 1)
     edges = _edges(torch.zeros_like(start), (end - start + 1).clamp(min=1), pooled_size)
@@ -75,6 +83,7 @@ def position_sensitive_pooling(
     data: Tensor, rois: Tensor, *, spatial_scale: float, output_dim: int, pooled_size: int, group_size: int = 0
 ) -> Tensor:
     """The average in each bin of each region, from the channels that belong to the bin's position."""
+    _check_grid((pooled_size,) * 2, spatial_scale)
     image, real, boxes = _regions(data, rois)
     group = group_size or pooled_size
     pixels, cell = _score_maps(data, output_dim, group, pooled_size)
@@ -104,6 +113,7 @@ def deformable_pooling(
         sample_per_part: The number of samples along each side of a bin.
         no_trans: Whether to do without ``trans``.
     """
+    _check_grid((pooled_size,) * 2, spatial_scale)
     image, real, boxes = _regions(data, rois)
     classes = 1 if trans is None else trans.shape[1] // 2
     pixels, cell = _score_maps(data, output_dim, group_size, pooled_size, classes)
@@ -180,6 +190,7 @@ def roi_align(
         >>> mx.nd.contrib.ROIAlign(mx.nd.ones((1, 5, 8, 8)), regions, pooled_size=(2, 2), spatial_scale=0.25).shape
         (2, 5, 2, 2)
     """
+    _check_grid(pooled_size, spatial_scale)
     image, real, boxes = _regions(data, rois)
     start, end = (boxes * spatial_scale - aligned / 2).chunk(2, 1)
     extent = end - start if aligned else (end - start).clamp(min=1)
@@ -199,6 +210,7 @@ def rotated_roi_align(
     Args:
         sampling_ratio: The samples along each side of a bin, or -1 to suit the bin's size.
     """
+    _check_grid(pooled_size, spatial_scale)
     return align_rotated(data, rois, pooled_size, spatial_scale, sampling_ratio)
 
 

@@ -47,6 +47,8 @@ def allclose(a: Tensor, b: Tensor, *, rtol: float = 1e-5, atol: float = 1e-8, eq
     Args:
         equal_nan: Whether NaN counts as equal to NaN.
     """
+    if a.shape != b.shape:
+        raise ValueError("the inputs must have one shape")
     return torch.isclose(a, b, rtol, atol, equal_nan).all().byte()
 
 
@@ -104,6 +106,17 @@ def hawkes_log_likelihood(
     Args:
         marks: Each event's kind, as an integer.
     """
+    batch, kinds_shape = lags.shape[:1], lda.shape[1:]
+    if not (
+        lda.shape == state.shape == batch + kinds_shape
+        and alpha.shape == beta.shape == kinds_shape
+        and marks.shape == lags.shape
+        and valid_length.shape == max_time.shape == batch
+    ):
+        raise ValueError(
+            "lda and state must have shape (batch, marks), alpha and beta (marks,), lags and marks (batch, time), "
+            "and valid_length and max_time (batch,)"
+        )
     valid = torch.arange(lags.size(1), device=lags.device) < valid_length[:, None]
     lags = torch.where(valid, lags, 0)
     kinds = positions(marks * valid, lda.size(1), "raise")

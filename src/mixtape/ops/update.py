@@ -267,6 +267,8 @@ def lamb_update_phase1(
     wd: float, rescale_grad: float = 1, clip_gradient: float = -1,
 ) -> Tensor:
     """Update LAMB's averages for step ``t``, and return the direction in which to move."""
+    if not weight.shape == grad.shape == mean.shape == var.shape:
+        raise ValueError("the weight, its gradient and its states must have one shape")
     weight, grad, mean, var = (x.detach() if x.requires_grad else x for x in (weight, grad, mean, var))
     step = Step([weight], [grad.to(weight.dtype)], [[mean], [var]], 0, wd, rescale_grad, clip_gradient)
     return rules.lamb_directions(step, beta1, beta2, epsilon, t, bias_correction)[0]

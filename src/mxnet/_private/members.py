@@ -4,7 +4,7 @@ import functools
 import uuid
 import weakref
 from collections.abc import Callable, Iterator, MutableMapping
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, Self
 
 from mixtape.formats import files
 from mxnet import kvstore as stores
@@ -14,6 +14,8 @@ from mxnet.amp.loss_scaler import LossScaler
 from mxnet.base import _as_list
 from mxnet.context import Context, current_context
 from mxnet.gluon import Block, HybridBlock, Parameter, ParameterDict, Trainer
+from mxnet.gluon import block as blocks
+from mxnet.gluon.block import naming
 from mxnet.module import Module
 from mxnet.module.executor_group import DataParallelExecutorGroup
 from mxnet.symbol import Symbol
@@ -73,10 +75,6 @@ class _TrainerMembers:
     _devices = _contexts
 
     @property
-    def _contains_sparse_weight(self: Any) -> bool:
-        return any(param._stype != "default" for param in self._params)
-
-    @property
     def _contains_sparse_grad(self: Any) -> bool:
         return any(param._grad_stype != "default" for param in self._params)
 
@@ -121,6 +119,24 @@ class _ParameterMembers:
     @property
     def _device_list(self: Any) -> list[Any]:
         return self._ctx_list
+
+    @property
+    def _ctx_map(self: Any) -> list[list[int | None]] | None:
+        """Where in ``_data`` each context's copy is, by the lowest bit of its type's number and then by its id."""
+        if self._data is None:
+            return None
+        table: list[list[int | None]] = [[], []]
+        for position, ctx in enumerate(self._ctx_list):
+            row = table[ctx.device_typeid & 1]
+            row += [None] * (ctx.device_id + 1 - len(row))
+            row[ctx.device_id] = position
+        return table
+
+    @_ctx_map.setter
+    def _ctx_map(self, _: object) -> None:
+        """Do nothing: it follows ``_ctx_list``, which a subclass that takes a parameter's place copies as well."""
+
+    _device_map = _ctx_map
 
     def _init_impl(self: Any, data: Any, ctx_list: list[Any]) -> None:
         self.shape = data.shape
@@ -179,6 +195,14 @@ def _followed(child: Any) -> Any:
 
 @_added_to(Block)
 class _BlockMembers:
+    @property
+    def _scope(self: Any) -> Any:
+        return vars(self)["_scope"] if "_scope" in vars(self) else _BlockScope(self)
+
+    @_scope.setter
+    def _scope(self, value: object) -> None:  # a subclass may use the name for something of its own
+        vars(self)["_scope"] = value
+
     @property
     def _children(self: Any) -> MutableMapping[str, Any]:
         if "_children" not in vars(self):
@@ -261,6 +285,44 @@ class _Slot:
 @_added_to(Scoped)
 class _ScopeMembers:
     _current = _Slot(lambda owner: owner.current)
+
+
+class _BlockScope:
+    """A block's name scope, as MXNet 1.9 has it."""
+
+    _current = _Slot(lambda _: naming._open.names)
+
+    def __init__(self, block: Any) -> None:
+        self._block = block
+        self._names = getattr(block, "_names", None) or naming.Names.outside_any_scope(block.prefix)
+
+    @functools.cached_property
+    def _counter(self) -> dict[str, int]:
+        """The count of each kind of block. A pickle that MXNet wrote brings its own."""
+        return self._names._counts
+
+    @staticmethod
+    def create(prefix: str | None, params: Any, hint: str) -> tuple[str, ParameterDict]:
+        """Give the prefix and the parameters that a new block of the kind ``hint`` would get in the open scope."""
+        names = naming.Names(prefix, params, hint)
+        return names.prefix, names.params
+
+    def __enter__(self) -> Self:
+        self._names.prefix = self._block.prefix
+        self._open = self._names.scope()
+        self._open.__enter__()
+        return self
+
+    def __exit__(self, *error: Any) -> None:
+        self._open.__exit__(*error)
+
+
+@_added_to(naming.Names)
+class _NamesMembers:
+    _counter = property(lambda self: self._counts)
+
+
+vars(blocks)["_BlockScope"] = _BlockScope
 
 
 @_added_to(Context)

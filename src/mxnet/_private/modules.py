@@ -8,9 +8,12 @@ from types import ModuleType
 from typing import Any
 
 from mixtape.core.errors import MXNetError
-from mxnet import base, executor, executor_manager, gluon, image, io, model, module, ndarray, symbol
+from mxnet import base, executor, executor_manager, gluon, image, io, model, module, ndarray, numpy, symbol
 from mxnet._compat.refusals import refused
 from mxnet._private.updates import HELPERS
+from mxnet.context import Context
+from mxnet.ndarray.numpy import _api_internal
+from mxnet.numpy import ufuncs
 
 _INNER_NAMESPACES = "contrib control_flow image linalg numpy numpy_extension random sparse utils".split()  # noqa: SIM905
 
@@ -70,6 +73,23 @@ _lend(image.image, "_get_interp_method", image)
 _lend(ndarray, "NDArray", gluon.block)
 _lend(symbol, "Symbol", gluon.block)
 _lend(io.utils, "_init_data", io)
+
+
+def _with_positional_settings(create: Callable[..., Any]) -> Callable[..., Any]:
+    def call(shape: Any, dtype: Any = None, ctx: str | None = None) -> Any:
+        kind, _, number = (ctx or "").rstrip(")").partition("(")  # a context comes as its text, such as cpu(0)
+        return create(shape, dtype=dtype, ctx=Context(kind, int(number)) if ctx else None)
+
+    return call
+
+
+# Only those whose arguments MXNet's C functions take in the order of the public ones.
+_lend(numpy, " ".join(name for name in ufuncs.UFUNCS if hasattr(numpy, name)) + " dot matmul", _api_internal)
+vars(_api_internal).update(
+    zeros=_with_positional_settings(numpy.zeros),
+    ones=_with_positional_settings(numpy.ones),
+    tensordot=numpy.tensordot,
+)
 
 _LAST_NAMES = (*_INNER_NAMESPACES, "op", "_internal", "_symbol", "ndarray", "symbol")
 for _name, _namespace in list(sys.modules.items()):

@@ -6,7 +6,7 @@ from typing import Any
 
 from mxnet import initializer
 from mxnet.context import Context
-from mxnet.gluon import Block, Constant, HybridBlock, Parameter, SymbolBlock, block, nn
+from mxnet.gluon import Block, Constant, HybridBlock, Parameter, SymbolBlock, nn
 from mxnet.gluon.data.vision.transforms import image
 from mxnet.gluon.data.vocabulary import Vocabulary
 from mxnet.gluon.model_zoo.vision import resnet
@@ -20,12 +20,6 @@ _BOOKKEEPING = (
     "_callback", "_monitor_all", "_backend", "_backend_opts", "_called_infer_shape_already", "_partition_if_dynamic",
     "_first_forward",
 )  # fmt: skip
-
-
-class _BlockScope:
-    """Receives a block's name scope, of which only the counts are kept."""
-
-    _counter: dict[str, int]
 
 
 def _set_attributes(self: object, state: State) -> None:
@@ -146,6 +140,3 @@ def _block(self: Any, state: State) -> None:
         names._counts.update(state["_scope"]._counter)
     else:
         self._params._params.update(self._reg_params)
-
-
-vars(block)["_BlockScope"] = _BlockScope

@@ -9,6 +9,8 @@ from typing import Any
 
 from mxnet import kvstore as stores
 from mxnet.base import _as_list
+from mxnet.module.dealing import copy_into
+from mxnet.module.updates import sum_key
 from mxnet.ndarray.ndarray import NDArray
 
 Copies = Sequence[Sequence[Any]]
@@ -73,6 +75,14 @@ def _update_params(
     """Sum the gradients through the store, if any, and update each context's copy under an index of its own."""
     work: dict[int, list[tuple[int, NDArray, NDArray]]] = {}
     for position, weights, grads in _trained(param_arrays, grad_arrays):
+        if isinstance(kvstore, stores.KVStore) and param_names[position] not in kvstore._stored:
+            # The store and the updater are our own Module's, which keeps one state for all copies of a weight.
+            if len(grads) > 1 or sum_key(param_names[position]) in kvstore._stored:
+                kvstore.pushpull(sum_key(param_names[position]), grads)
+            updater(param_names[position], grads[0], weights[0])
+            for other in weights[1:]:
+                copy_into(other, weights[0])
+            continue
         if kvstore:
             kvstore.pushpull(param_names[position], grads)
         for copy, (weight, grad) in enumerate(zip(weights, grads)):

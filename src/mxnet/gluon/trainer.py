@@ -2,9 +2,11 @@
 
 from __future__ import annotations
 
+import functools
 import os
 from collections.abc import Container, Mapping, Sequence
 from contextlib import nullcontext
+from itertools import pairwise
 from typing import Any
 
 from mixtape.core import amp, dispatch, tape
@@ -34,6 +36,17 @@ def _distinct(params: object) -> list[Parameter]:
         if not isinstance(param, Parameter):
             raise ValueError(f"params must be a list or a dict of Parameters, but holds a {type(param).__name__}")
     return list(dict.fromkeys(params))
+
+
+def _check_contexts(params: Sequence[Parameter]) -> None:
+    for param, other in pairwise(params):
+        if set(param.list_ctx()) != set(other.list_ctx()):
+            raise TrainerError(
+                f"a trainer's parameters must have the same contexts, but {param.name!r} is on {param.list_ctx()} and "
+                f"{other.name!r} on {other.list_ctx()}; give each group a trainer of its own"
+            )
+    for param in params[:1]:
+        param.list_ctx()  # which refuses one that is not initialized
 
 
 class Trainer:
@@ -70,6 +83,7 @@ class Trainer:
         update_on_kvstore: bool | None = None,
     ) -> None:
         self._params = _distinct(params)
+        _check_contexts(self._params)
         if not isinstance(optimizer, optimizers.Optimizer):
             optimizer = optimizers.create(optimizer, **optimizer_params or {})
         elif optimizer_params:
@@ -81,7 +95,8 @@ class Trainer:
         if not isinstance(kvstore, str | stores.KVStoreBase | None):
             raise TypeError(f"kvstore must be a name, a KVStore or None, not {type(kvstore).__name__}")
         self._store = stores.create(kvstore) if isinstance(kvstore, str) else kvstore
-        if update_on_kvstore is None and os.environ.get("MXNET_UPDATE_ON_KVSTORE") == "0":
+        declined = os.environ.get("MXNET_UPDATE_ON_KVSTORE") == "0" and not self._contains_sparse_weight
+        if update_on_kvstore is None and declined:
             update_on_kvstore = False
         self._on_store = update_on_kvstore
         if self._store is None and update_on_kvstore:
@@ -106,6 +121,8 @@ class Trainer:
         self._has_peers = has_peers(self._store)
         if self._has_peers:
             replicas.start_alike(self._params)
+        for param in self._params:
+            param._set_trainer(self)
 
     def __setstate__(self, state: dict[str, object]) -> None:
         renamed = {"_kvstore": "_store", "_update_on_kvstore": "_on_store"}
@@ -125,7 +142,9 @@ class Trainer:
         """Change the learning rate, unless a scheduler decides it.
 
         Example:
-            >>> trainer = mx.gluon.Trainer(mx.gluon.nn.Dense(1).collect_params(), "sgd", {"learning_rate": 0.5})
+            >>> net = mx.gluon.nn.Dense(1)
+            >>> net.initialize()
+            >>> trainer = mx.gluon.Trainer(net.collect_params(), "sgd", {"learning_rate": 0.5})
             >>> trainer.set_learning_rate(trainer.learning_rate / 2)
             >>> trainer.learning_rate
             0.25
@@ -139,6 +158,7 @@ class Trainer:
         ``ignore_stale_grad`` it is skipped. So it is, with a warning, if an earlier step has summed it across contexts
         and ``update_on_kvstore`` is not False: MXNet raises nothing there, and applies the old gradient again.
         """
+        self._check_store()
         self._divide_by(batch_size)
         if type(self)._allreduce_grads is not Trainer._allreduce_grads or type(self)._update is not Trainer._update:
             # A subclass has its own way to do one half, as those for Horovod and BytePS have.
@@ -206,7 +226,24 @@ class Trainer:
                 self._updater(position).states[index] = copy_of(first.states[index])
                 counts.setdefault(ctx.device_id, {})[index] = count
 
+    @functools.cached_property
+    def _contains_sparse_weight(self) -> bool:
+        return any(param._stype != "default" for param in self._params)
+
+    def _check_store(self) -> None:
+        """Refuse settings that conflict. MXNet makes its store at the first step, and so finds them only then."""
+        if self._contains_sparse_weight:
+            if self._store is None:
+                raise TypeError("row_sparse weights need a kvstore, not None")
+            if self._on_store is False:
+                raise ValueError("row_sparse weights are updated on the kvstore, so update_on_kvstore cannot be False")
+        if self._on_store and self._store is not None and not self._store.is_capable(stores.KVStoreBase.OPTIMIZER):
+            raise ValueError(f"{type(self._store).__name__} cannot run an optimizer; pass update_on_kvstore=False")
+
     def _refuse_on_kvstore(self, method: str) -> None:
+        self._check_store()
+        if self._contains_sparse_weight:
+            raise TrainerError(f"{method}() is not supported with row_sparse weights; use step()")
         if self._on_store:
             raise TrainerError(f"{method}() is not supported with update_on_kvstore=True; use step(), or pass False")
 

@@ -10,6 +10,7 @@ import numpy as np
 import numpy.typing as npt
 
 from mixtape.core.dtypes import DTypeLike
+from mixtape.core.errors import ArgumentError
 from mixtape.ops.image_color import EIGENVALUES, EIGENVECTORS, LUMINANCE
 from mixtape.ops.image_geometry import Size
 from mxnet._calls.operators import call
@@ -259,6 +260,9 @@ def color_steps(
 ) -> list[Augmenter]:
     """List the steps that follow the geometric ones."""
     mean, std = statistics(mean, std)
+    for name, values in (("mean", mean), ("std", std)):
+        if values is not None and values.ndim == 1 and len(values) not in (1, 3):
+            raise ArgumentError(f"{name} must have 1 or 3 values, not {len(values)}")
     wanted = [
         (True, CastAug()),
         (any(jitter), ColorJitterAug(*jitter)),
@@ -290,6 +294,8 @@ def CreateAugmenter(
 
     True as ``mean`` or ``std`` stands for ImageNet's.
     """
+    if rand_resize and not rand_crop:
+        raise ArgumentError("rand_resize needs rand_crop")
     size = data_shape[2], data_shape[1]
     steps: list[Augmenter] = [ResizeAug(resize, inter_method)] if resize > 0 else []
     if rand_resize:

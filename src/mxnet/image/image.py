@@ -133,6 +133,8 @@ def resize_short(src: Image, size: int, interp: int = 2) -> Image:
 
 def fixed_crop(src: Image, x0: int, y0: int, w: int, h: int, size: Size | None = None, interp: int = 2) -> Image:
     """Cut out a rectangle, and resize it if ``size`` is given."""
+    if min(w, h) < 1 or x0 < 0 <= x0 + w or y0 < 0 <= y0 + h:
+        raise MXValueError(f"fixed_crop: there are no pixels in {w} x {h} at ({x0}, {y0})")
     part = src[y0 : y0 + h, x0 : x0 + w]
     return part if size is None or tuple(size) == (w, h) else resized(part, size, interp)
 

@@ -10,7 +10,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import DTypeLike
 
-from mixtape.core.errors import MXNetError, MXNotImplementedError, MXValueError, warn
+from mixtape.core.errors import ArgumentError, MXNetError, MXNotImplementedError, MXValueError, warn
 from mixtape.formats import files, labels
 from mixtape.formats.files import PathLike
 from mxnet._calls.operators import call
@@ -55,7 +55,7 @@ class ImageIter(DataIter):
         super().__init__(batch_size)
         self.check_data_shape(data_shape)
         if last_batch_handle not in ("pad", "discard", "roll_over") or not 0 <= part_index < num_parts:
-            raise ValueError("last_batch_handle must be pad, discard or roll_over, and part_index below num_parts")
+            raise ArgumentError("last_batch_handle must be pad, discard or roll_over, and part_index below num_parts")
         self.imgrec: Any = None
         self.imglist: Any = None
         self.imgidx = None
@@ -71,7 +71,7 @@ class ImageIter(DataIter):
         elif imglist is not None:
             self.imglist = {str(n): (np.ravel(row[:-1]), row[-1]) for n, row in enumerate(imglist, 1)}
         elif not path_imgrec:
-            raise ValueError("give path_imgrec, path_imglist or imglist")
+            raise ArgumentError("give path_imgrec, path_imglist or imglist")
         # The keys of the examples, in order; without an index, the records' offsets serve.
         keys = self.imgidx or (self.imgrec._reader.offsets() if path_imgrec else self.imglist)
         self.seq = list(keys)

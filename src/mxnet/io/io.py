@@ -11,7 +11,7 @@ import numpy as np
 
 from mixtape.core.array import wrap
 from mixtape.core.dtypes import DTypeLike
-from mixtape.core.errors import ArgumentTypeError
+from mixtape.core.errors import ArgumentError, ArgumentTypeError
 from mixtape.system.workers import thread_pool
 from mxnet.io.utils import _init_data, rewinding, take_rows
 from mxnet.ndarray import NDArray
@@ -208,7 +208,7 @@ class PrefetchingIter(BatchHolder):
     def __init__(self, iters: Any, rename_data: Renames = None, rename_label: Renames = None) -> None:
         self.iters = iters if isinstance(iters, list) else [iters]
         if not self.iters:
-            raise ValueError("PrefetchingIter needs at least one iterator")
+            raise ArgumentError("PrefetchingIter needs at least one iterator")
         self.n_iter, self.rename_data, self.rename_label = len(self.iters), rename_data, rename_label
         super().__init__(self.provide_data[0][1][0])
         self._pool = thread_pool(self.n_iter)

@@ -9,6 +9,7 @@ import torch
 from torch import Tensor
 
 from mixtape.core import storage
+from mixtape.core.errors import ArgumentError
 from mixtape.kernels.sparse import pattern
 from mxnet.base import _as_list
 from mxnet.ndarray import NDArray, array
@@ -34,7 +35,7 @@ def _init_data(data: object, allow_empty: bool, default_name: str) -> list[tuple
         values = [] if data is None else _as_list(data)
         named = [(default_name if len(values) == 1 else f"_{i}_{default_name}", x) for i, x in enumerate(values)]
     if not named and not allow_empty:
-        raise ValueError(f"{default_name} needs at least one array")
+        raise ArgumentError(f"{default_name} needs at least one array")
     try:
         return [(name, value if isinstance(value, NDArray) else array(value)) for name, value in named]
     except (TypeError, ValueError) as error:

@@ -11,7 +11,7 @@ from torch import Tensor
 
 from mixtape.core import dispatch, storage
 from mixtape.core.array import Array, wrap
-from mixtape.core.errors import ArgumentError, ArgumentTypeError, MXNetError, MXValueError, warn
+from mixtape.core.errors import ArgumentError, ArgumentTypeError, MXTypeError, MXValueError, warn
 from mixtape.core.mode import unobserved
 from mixtape.formats import files
 from mixtape.kernels.sparse import pattern
@@ -27,6 +27,8 @@ def _pairs(keys: Keys, values: Values | None) -> list[tuple[Key, NDArray]]:
     if isinstance(keys, list | tuple):
         if not isinstance(values, list | tuple) or len(keys) != len(values):
             raise ArgumentError(f"kvstore: {len(keys)} keys need a list of {len(keys)} values")
+        if {int, str} <= set(map(type, keys)):
+            raise ArgumentTypeError(f"kvstore: the keys must be all ints or all strings, not {list(keys)}")
         return [pair for key, value in zip(keys, values) for pair in _pairs(key, value)]
     if not isinstance(keys, int | str):
         raise ArgumentTypeError(f"kvstore: a key is an int or a string, not {type(keys).__name__}")
@@ -90,12 +92,27 @@ class KVStore(KVStoreBase):
 
     def init(self, key: Keys, value: Values) -> None:
         """Store a copy of each value under its new key."""
-        arrays = dict(reversed(_pairs(key, value)))
+        pairs = _pairs(key, value)
+        arrays = dict(reversed(pairs))
+        if len(arrays) < len(pairs):
+            raise MXValueError(
+                f"kvstore: init takes one array for each key, and each key once, not {len(pairs)} for {key!r}"
+            )
+        first = next(iter(self._stored or arrays), None)
+        for name in arrays:
+            if isinstance(name, str) != isinstance(first, str):
+                raise MXTypeError(f"kvstore: the keys must be all ints or all strings, not {first!r} and {name!r}")
         for name in filter(self._stored.__contains__, arrays):
             raise MXValueError(f"kvstore: key {name!r} is already initialized")
         tensors = self._from_first_worker(list(arrays), [array._read() for array in arrays.values()])
         for (name, array), tensor in zip(arrays.items(), tensors):
             self._stored[name] = wrap(tensor.clone(), array._ctx.plain, array._is_numpy)
+
+    def _init_from_firsts(self, key: Keys, value: Values) -> None:
+        firsts: dict[Key, NDArray] = {}
+        for name, array in _pairs(key, value):
+            firsts.setdefault(name, array)
+        self.init(list(firsts), list(firsts.values()))
 
     def _from_first_worker(self, keys: Sequence[Key], tensors: list[Tensor]) -> list[Tensor]:
         return tensors
@@ -146,7 +163,7 @@ class KVStore(KVStoreBase):
 
     def broadcast(self, key: Keys, value: Values, out: Values, priority: int = 0) -> None:
         """``init`` the keys, and ``pull`` into ``out``."""
-        self.init(key, value)
+        self._init_from_firsts(key, value)
         self.pull(key, out, ignore_sparse=False)
 
     def row_sparse_pull(
@@ -157,8 +174,8 @@ class KVStore(KVStoreBase):
         There is one array of row numbers for each array in ``out``, or one for all.
         """
         pairs, wanted = _pairs(key, out), [ids for nested in _as_list(row_ids) for ids in _as_list(nested)]
-        if row_ids is None or len(wanted) not in (1, len(pairs)):
-            raise MXValueError(f"row_sparse_pull: row_ids must be an array, or a list of {len(pairs)}")
+        if len(wanted) not in (1, len(pairs)) or not all(isinstance(ids, Array) for ids in wanted):
+            raise ArgumentError(f"row_sparse_pull: row_ids must be an array, or a list of {len(pairs)}")
         for (name, target), ids in zip(pairs, wanted * len(pairs)):
             stored = self._at(name, target)._tensor
             if target.stype != "row_sparse":
@@ -205,7 +222,7 @@ class KVStore(KVStoreBase):
 
     def _optimizing(self) -> Updater:
         if not isinstance(self._updater, Updater):
-            raise MXNetError("the kvstore has no optimizer's states; call set_optimizer first")
+            raise ArgumentError("the kvstore has no optimizer's states; call set_optimizer first")
         return self._updater
 
     def save_optimizer_states(self, fname: files.PathLike, dump_optimizer: bool = False) -> None:
@@ -236,5 +253,5 @@ class TestStore(KVStoreBase):
     def pushpull(self, key: Keys, value: Values, out: Values | None = None, priority: int = 0) -> None:
         """Sum ``value`` into ``out``, or else into ``value``."""
         store = KVStore()
-        store.init(key, value)
+        store._init_from_firsts(key, value)
         store.pushpull(key, value, out)

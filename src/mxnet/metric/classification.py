@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import math
+from collections import Counter
 from typing import Any
 
 import numpy as np
@@ -110,6 +111,8 @@ def _ratio(numerator: np.ndarray, denominator: np.ndarray) -> np.ndarray:
 class Counts:
     """For each class: how often it was the label, the prediction, and both. With ``binary``, class 1 is scored."""
 
+    pairs: Counter[tuple[int, int]] = Counter()  # by prediction and label; only PCC counts them
+
     def __init__(self, table: np.ndarray, total_examples: int, binary: bool = False) -> None:
         self.table, self.total_examples, self.binary = table, total_examples, binary
 
@@ -126,7 +129,9 @@ class Counts:
     def __add__(self, other: Counts) -> Counts:
         narrow, wide = sorted((self.table, other.table), key=np.size)
         table = wide + np.pad(narrow, ((0, 0), (0, wide.shape[1] - narrow.shape[1])))
-        return Counts(table, self.total_examples + other.total_examples, self.binary)
+        total = Counts(table, self.total_examples + other.total_examples, self.binary)
+        total.pairs = self.pairs + other.pairs
+        return total
 
     @property
     def _scored(self) -> np.ndarray:
@@ -276,6 +281,13 @@ class MCC(Pooled):
         return tally.correlation(undefined=0)
 
 
+def _confusions(counts: Counts | None) -> np.ndarray:
+    matrix = np.zeros((2 if counts is None else counts.table.shape[1],) * 2)
+    for pair, times in counts.pairs.items() if counts else ():
+        matrix[pair] = times
+    return matrix
+
+
 @register
 class PCC(Pooled):
     """Matthews' correlation coefficient for any number of classes. Predictions are scores, or else classes."""
@@ -286,7 +298,22 @@ class PCC(Pooled):
         super().__init__(name, output_names, label_names, has_global_stats=has_global_stats)
 
     def _tally(self, label: Tensor, pred: Tensor) -> Counts:
-        return Counts.of_classes(label, pred if pred.shape == label.shape else pred.argmax(1), 2)
+        chosen = pred if pred.shape == label.shape else pred.argmax(1)
+        counts = Counts.of_classes(label, chosen, 2)
+        classes = counts.table.shape[1]
+        codes, times = (chosen.reshape(-1).long() * classes + label.reshape(-1).long()).unique(return_counts=True)
+        counts.pairs = Counter({divmod(code, classes): n for code, n in zip(codes.tolist(), times.tolist())})
+        return counts
+
+    @property
+    def lcm(self) -> np.ndarray:
+        """The confusion matrix since the last ``reset_local``: a row for each prediction, a column for each label."""
+        return _confusions(self.metrics)
+
+    @property
+    def gcm(self) -> np.ndarray:
+        """The confusion matrix since the last ``reset``."""
+        return _confusions(self._overall)
 
     def _score(self, tally: Counts) -> float:
         return tally.correlation(undefined=math.nan)

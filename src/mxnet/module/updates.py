@@ -16,6 +16,11 @@ from mxnet.optimizer import Optimizer
 from mxnet.optimizer.updater import copy_of
 
 
+def sum_key(name: str) -> str:
+    """Return the store's key for the sum of a weight's gradients."""
+    return f"{name}_grad"
+
+
 class Updates:
     """An optimizer and its states, which modules that share their parameters share too.
 
@@ -41,7 +46,7 @@ class Updates:
         self._sums = self.store is not None and (self._copies > 1 or self._has_workers or compresses(self.store))
         if self._sums:
             outs = [weights if self._has_workers else weights[:1] for weights in group.param_arrays]
-            send(store, "broadcast", [(f"{name}_grad", out[0], out) for name, out in zip(self._names, outs)])
+            send(store, "broadcast", [(sum_key(name), out[0], out) for name, out in zip(self._names, outs)])
 
         is_synchronous = self._has_workers and (
             has_peers(store) or ("dist" in store.type and "_async" not in store.type)
@@ -66,7 +71,7 @@ class Updates:
         for copy in range(self._copies if self.store is None else 1):
             grads = [grads[copy].copy() if self._sums else grads[copy] for _, _, grads in due]
             if self._sums:
-                send(self.store, "pushpull", [(f"{row[0]}_grad", row[2], total) for row, total in zip(due, grads)])
+                send(self.store, "pushpull", [(sum_key(row[0]), row[2], total) for row, total in zip(due, grads)])
             seed = draws.common_seed(True) if has_peers(self.store) and self.updater.optimizer._may_draw() else None
             with draws.seeded(seed, (grad._tensor.device for grad in grads)):
                 self.updater([self._key(name, copy) for name, _, _ in due], grads, [row[1][copy] for row in due])

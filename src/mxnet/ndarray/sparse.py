@@ -205,7 +205,7 @@ def _csr_from_parts(parts: Sequence[Any], shape: Shape | None, dtype: DTypeLike 
         raise ValueError("csr_matrix takes (data, indices, indptr), (data, (row, col)), a shape or a matrix")
     indices, indptr = _positions("indices", parts[1]), _positions("indptr", parts[2])
     shape = shape or (indptr.numel() - 1, _extent("csr", indices))
-    return storage.checked_csr(_values(parts[0], dtype), indices, indptr, shape)
+    return storage.checked_csr(_values(parts[0], dtype), indices, indptr, shape, sort=True)
 
 
 def _row_sparse_from_parts(parts: Sequence[Any], shape: Shape | None, dtype: DTypeLike | None) -> Tensor:
@@ -215,7 +215,7 @@ def _row_sparse_from_parts(parts: Sequence[Any], shape: Shape | None, dtype: DTy
     shape = shape or (_extent("row_sparse", indices), *values.shape[1:])
     if not values.numel() and not indices.numel():
         values = values.reshape(0, *shape[1:])
-    return storage.checked_row_sparse(values, indices, shape)
+    return storage.checked_row_sparse(values, indices, shape, sort=True)
 
 
 def _build(stype: str, source: object, shape: ShapeLike | None, ctx: Context, dtype: DTypeLike | None) -> Any:
@@ -242,7 +242,7 @@ def csr_matrix(
     *,
     device: Context | None = None,
 ) -> CSRNDArray:
-    """Make a ``CSRNDArray``. Malformed structure is refused.
+    """Make a ``CSRNDArray``. Indices are sorted, and other malformed structure is refused.
 
     ``arg1`` is ``(data, indices, indptr)``, ``(data, (row, col))`` whose repeated entries are added, a shape for
     zeros, or a dense, sparse or SciPy matrix. Without ``dtype``, an array keeps its type and a list becomes float32,

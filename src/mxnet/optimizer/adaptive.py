@@ -4,6 +4,7 @@ import math
 from collections.abc import Sequence
 from typing import Any
 
+from mixtape.core.errors import ArgumentError
 from mixtape.kernels.updates import rules
 from mixtape.kernels.updates.step import Step
 from mxnet.ndarray.ndarray import NDArray
@@ -135,7 +136,7 @@ class Ftrl(Builtin):
     _state_count = 2
 
     def _is_lazy(self, sparse_weight: bool, has_master: bool) -> bool:
-        return sparse_weight
+        return sparse_weight and self.use_fused_step
 
     def _rule(self, time: int, step: Step) -> None:
         if step.lr:
@@ -152,6 +153,9 @@ class AdaGrad(Builtin):
     epsilon: float
     lazy_update = True
     _state_count = 1
+
+    def _is_lazy(self, sparse_weight: bool, has_master: bool) -> bool:
+        return self.lazy_update and self.use_fused_step
 
     def _rule(self, time: int, step: Step) -> None:
         rules.adagrad(step, self.epsilon, self._revised)
@@ -173,7 +177,7 @@ class GroupAdaGrad(Builtin):
 
     def _rule(self, time: int, step: Step) -> None:
         if step.wd:
-            raise ValueError(f"wd must be 0, not {step.wd}")
+            raise ArgumentError(f"wd must be 0, not {step.wd}")
         rules.group_adagrad(step, self.epsilon, self._revised)
 
 

@@ -11,7 +11,7 @@ from mixtape.compile.backends import native
 from mixtape.compile.backends.native.updates import fused_update
 from mixtape.core import tape
 from mixtape.core.array import Array, wrap
-from mixtape.core.errors import error_like, suggestion
+from mixtape.core.errors import ArgumentError, error_like, suggestion
 from mixtape.kernels.updates.step import Rule, Step, holds_all_rows, update, with_all_rows, with_masters
 from mixtape.system import profiling
 from mxnet import registry
@@ -47,6 +47,8 @@ def arguments(
             given[name] = value
         # A subclass that writes its own step means it to be used.
         values: dict[str, Any] = {"use_fused_step": type(self).step is Builtin.step, **own, **given}
+        if given.get("lazy_update") and given.get("use_fused_step") is False:
+            raise ArgumentError(f"{title}: lazy_update needs use_fused_step")
         Optimizer.__init__(self, **{name: values.pop(name) for name in _SHARED if name in values})
         vars(self).update(values)
         self._begin()

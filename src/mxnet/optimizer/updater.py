@@ -7,10 +7,11 @@ from typing import Any
 from torch.utils._pytree import tree_map
 
 from mixtape.core import lockstep
-from mixtape.core.array import Array
+from mixtape.core.array import Array, wrap
 from mixtape.core.context import Context
 from mixtape.core.errors import MXNetError
 from mixtape.formats import pickles
+from mixtape.kernels.updates.step import with_all_rows
 from mxnet.lr_scheduler import LRScheduler
 from mxnet.ndarray.ndarray import NDArray
 from mxnet.optimizer import _states
@@ -20,6 +21,8 @@ from mxnet.optimizer.optimizer import Index, Optimizer, as_lists
 
 class Updater:
     """Call it as ``updater(index, grad, weight)``, or with lists. It makes each weight's state on first sight."""
+
+    _sparse_weights: frozenset[Index] = frozenset()
 
     def __init__(self, optimizer: Optimizer) -> None:
         self.optimizer = optimizer
@@ -71,15 +74,27 @@ class Updater:
         else:
             self.states[index] = self.optimizer.create_state_multi_precision(index, weight.as_nd_ndarray())
         self.states_synced[index] = True
+        if weight.stype == "row_sparse" and not self.optimizer._has_master(weight):
+            self._sparse_weights |= {index}
         return self.states[index]
 
     def sync_state_context(self, state: Any, context: Context) -> Any:
         """Return a state with its arrays in ``context``."""
         return tree_map(lambda part: part.as_in_context(context) if hasattr(part, "as_in_context") else part, state)
 
+    def _to_save(self) -> dict[Index, Any]:
+        """MXNet updates a ``row_sparse`` weight lazily only if its states are stored so too, with every row."""
+        if not (isinstance(self.optimizer, Builtin) and self.optimizer._is_lazy(True, False)):
+            return self.states
+
+        def by_rows(part: Any) -> Any:
+            return wrap(with_all_rows(part._tensor), part._ctx, False) if isinstance(part, Array) else part
+
+        return {i: tree_map(by_rows, x) if i in self._sparse_weights else x for i, x in self.states.items()}
+
     def get_states(self, dump_optimizer: bool = False) -> bytes:
         """Pickle the states and, with ``dump_optimizer``, the optimizer with its counts and its scheduler."""
-        return _states.dumps(self.states, self.optimizer if dump_optimizer else None)
+        return _states.dumps(self._to_save(), self.optimizer if dump_optimizer else None)
 
     def set_states(self, states: bytes, source: str = "the optimizer's states") -> None:
         """Restore what ``get_states`` gave, here or in MXNet. Errors name ``source``, and change nothing.
@@ -90,7 +105,7 @@ class Updater:
 
     def _dump(self, extras: dict[str, Any]) -> bytes:
         """Pickle the states and the optimizer, and with them whatever else a trainer has to remember."""
-        return _states.dumps(self.states, self.optimizer, extras)
+        return _states.dumps(self._to_save(), self.optimizer, extras)
 
     def _restore(self, states: bytes, source: str) -> dict[str, Any]:
         """Undo ``get_states`` or ``_dump``, and return the extras."""

@@ -52,6 +52,7 @@ def _groups(graph: Graph) -> tuple[Sequence[Entry], ...]:
 
 def shapes(graph: Graph, args: Sequence[object], kwargs: Mapping[str, object], partial: bool) -> Answer:
     """Answer ``Symbol.infer_shape``."""
+    check_names([name for name, value in kwargs.items() if value is not None], graph.inputs)
     known = infer.infer_shapes(graph, given_shapes(graph, args, kwargs))
     unknown = [entry.name for group in _groups(graph) for entry in group if not is_known(known.get(entry))]
     if unknown and not partial:
@@ -62,6 +63,7 @@ def shapes(graph: Graph, args: Sequence[object], kwargs: Mapping[str, object], p
 
 def types(graph: Graph, args: Sequence[object], kwargs: Mapping[str, object], partial: bool) -> Answer:
     """Answer ``Symbol.infer_type``."""
+    check_names([name for name, value in kwargs.items() if value is not None], graph.inputs)
     known = infer.infer_types(graph, given_types(graph, args, kwargs))
     unknown = [entry.name for group in _groups(graph) for entry in group if entry not in known]
     if unknown and not partial:

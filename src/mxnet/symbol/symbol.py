@@ -14,6 +14,7 @@ from mixtape.core.errors import MXNetError, MXNotImplementedError, warn_once
 from mixtape.core.mode import mode
 from mixtape.core.storage import STYPES
 from mixtape.formats import files, symbol_json
+from mixtape.graph.infer import NUMPY_SHAPE_NOTE
 from mixtape.graph.ir import Entry, Graph, Node, variable
 from mixtape.graph.trace import NeedsArrays
 from mxnet._calls.compose import SymbolBase, as_view, scoped_notes, single_entry, symbol
@@ -380,8 +381,11 @@ def var(
         raise ValueError(f"attribute {bad[0]!r} must start and end with two underscores")
     if stype not in (None, *STYPES):
         raise ValueError(f"unknown storage type {stype!r}; there are {', '.join(STYPES)}")
+    sizes = None if shape is None else declared_shape(name, shape)
+    is_ambiguous = sizes is not None and (0 in sizes or not sizes)
     declared = {
-        "__shape__": None if shape is None else declared_shape(name, shape),
+        "__shape__": sizes,
+        NUMPY_SHAPE_NOTE: True if is_ambiguous and mode.np_shape else None,
         "__lr_mult__": lr_mult,
         "__wd_mult__": wd_mult,
         "__dtype__": None if dtype is None else dtypes.CODES[dtypes.to_torch(dtype)],

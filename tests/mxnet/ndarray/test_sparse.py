@@ -45,7 +45,7 @@ def test_every_constructor(original):
         (sparse.csr_matrix, ([5, 7], [0, 3], [1, 1, 2]), (2, 4), "indptr must rise"),
         (sparse.csr_matrix, ([5, 7], [0, 4], [0, 1, 2]), (2, 4), "indices must lie in"),
         (sparse.csr_matrix, ([5, 7], [-1, 3], [0, 1, 2]), (2, 4), "indices must lie in"),
-        (sparse.csr_matrix, ([5, 7], [3, 0], [0, 2, 2]), (2, 4), "ascending"),
+        (sparse.csr_matrix, ([5, 7], [3, 3], [0, 2, 2]), (2, 4), "distinct"),
         (sparse.csr_matrix, ([5, 7], [0], [0, 1, 2]), (2, 4), "data has 2 entries"),
         (sparse.csr_matrix, ([5, 7], [0, 1.5], [0, 1, 2]), (2, 4), "whole numbers"),
         (sparse.csr_matrix, ([5], ([2], [0])), (2, 4), "rows: indices must lie in"),
@@ -60,6 +60,14 @@ def test_every_constructor(original):
 def test_malformed_structure_is_refused(make, source, shape, message):
     with pytest.raises(ValueError, match=message):
         make(source, shape=shape)
+
+
+def test_indices_may_come_in_any_order():
+    matrix = sparse.csr_matrix(([1, 2, 3, 4, 5], [2, 0, 1, 3, 0], [0, 3, 3, 5]), shape=(3, 4))
+    assert matrix.asnumpy().tolist() == [[2, 3, 1, 0], [0] * 4, [5, 0, 0, 4]]
+    assert matrix.indices.asnumpy().tolist() == [0, 1, 2, 0, 3]
+    rows = sparse.row_sparse_array(([[1], [2]], [2, 0]), shape=(3, 1))
+    assert rows.asnumpy().tolist() == [[2], [0], [1]] and rows.indices.asnumpy().tolist() == [0, 2]
 
 
 def test_scipy_both_ways():

@@ -54,8 +54,8 @@ def holds_all_rows(tensor: Tensor) -> bool:
 
 
 def with_all_rows(tensor: Tensor) -> Tensor:
-    """Copy a sparse tensor into a ``row_sparse`` one whose structure no update has to change."""
-    if tensor.sparse_dim() != 1:
+    """Make of a tensor a ``row_sparse`` one whose structure no update has to change."""
+    if tensor.is_sparse and tensor.sparse_dim() != 1:
         raise MXValueError("a weight or an optimizer's state cannot be stored as csr")
     return storage.from_rows(torch.arange(len(tensor), device=tensor.device), tensor.to_dense(), tensor.shape)
 

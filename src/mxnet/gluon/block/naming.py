@@ -36,6 +36,15 @@ class Names:
         else:
             self.params = ParameterDict(parent.params.prefix + prefix, parent.params._shared)
 
+    @classmethod
+    def outside_any_scope(cls, prefix: str) -> "Names":
+        """Make the names of a block whose whole prefix is known already."""
+        outer, _open.names = _open.names, None
+        try:
+            return cls(prefix, None, "")
+        finally:
+            _open.names = outer
+
     def _next(self, hint: str) -> str:
         self._counts[hint] += 1
         return f"{hint}{self._counts[hint] - 1}"

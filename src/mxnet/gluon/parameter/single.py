@@ -77,8 +77,8 @@ class Parameter:
         [6.0, 6.0]
     """
 
-    # MXNet's bookkeeping, which a subclass that takes another parameter's place copies over. Nothing here needs it.
-    _var = _ctx_map = _trainer = None
+    _var: Any = None  # a symbol that a library has put in the parameter's place
+    _trainer: Callable[[], object] | None = None  # a weak reference
 
     def __init__(
         self,
@@ -115,7 +115,7 @@ class Parameter:
         return f"{type(self).__name__} {name}(shape={self.shape}, dtype={self.dtype})"
 
     def __getstate__(self) -> dict[str, object]:
-        return {**vars(self), "_node": None}
+        return {**vars(self), "_node": None, "_trainer": None}
 
     def __setstate__(self, state: dict[str, object]) -> None:
         vars(self).update(state)
@@ -172,6 +172,8 @@ class Parameter:
 
     def var(self) -> Any:
         """Return the symbol that stands for this parameter."""
+        if self._var is not None:
+            return self._var
         declared = var(
             self.name, None, self.shape, self.lr_mult, self.wd_mult, self.dtype, self.init, self._stype
         )._entries[0]
@@ -182,6 +184,13 @@ class Parameter:
                 self._node.name += str(self._node.serial)
         self._node.notes |= declared.node.notes
         return symbol([Entry(self._node)], self._data[0]._is_numpy if self._data else mode.np_array)
+
+    def _set_trainer(self, trainer: object) -> None:
+        """Note which trainer updates it, or with None that none does. A sparse weight has one at a time."""
+        held = self._trainer and self._trainer()
+        if self._stype != "default" and trainer is not None and held is not None and held is not trainer:
+            raise RuntimeError(f"Parameter {self.name!r} is stored as {self._stype}, and has a Trainer already")
+        self._trainer = None if trainer is None else weakref.ref(trainer)
 
     # Making its arrays.
 

@@ -14,6 +14,8 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
+import numpy as np
+
 from mixtape.core.errors import MXNetError, warn
 from mixtape.formats import files
 from mxnet.base import _as_list
@@ -266,6 +268,19 @@ def _direction(monitor: object, mode: str) -> int:
     return 1 if mode == "max" or (mode != "min" and rises) else -1
 
 
+class _Comparing:
+    _sign: int
+
+    @property
+    def monitor_op(self) -> Callable[[Any, Any], Any]:
+        """Tells whether its first score is better than its second: NumPy's ``greater`` or ``less``."""
+        return np.greater if self._sign > 0 else np.less
+
+    @monitor_op.setter
+    def monitor_op(self, is_better: Callable[[Any, Any], Any]) -> None:
+        self._sign = 1 if is_better(1, 0) else -1
+
+
 def _watched(monitor: EvalMetric) -> float | None:
     name, value = monitor.get()
     if math.isnan(value):
@@ -274,7 +289,7 @@ def _watched(monitor: EvalMetric) -> float | None:
 
 
 @dataclass(eq=False, repr=False)
-class CheckpointHandler(_Counting):
+class CheckpointHandler(_Counting, _Comparing):
     """Saves ``<model_prefix>-epoch<E>batch<B>.params`` and ``.states``, and keeps the last ``max_checkpoints``.
 
     With ``save_best`` it also keeps ``<model_prefix>-best``, by ``monitor``; the ``auto`` ``mode`` takes accuracies
@@ -370,7 +385,7 @@ class CheckpointHandler(_Counting):
             self._save(estimator, f"{self.model_prefix}-best")
 
 
-class EarlyStoppingHandler(TrainBegin, EpochEnd, TrainEnd):
+class EarlyStoppingHandler(TrainBegin, EpochEnd, TrainEnd, _Comparing):
     """Stops once ``patience`` epochs in a row do not beat the best ``monitor`` or ``baseline`` by ``min_delta``."""
 
     def __init__(
