@@ -1,5 +1,7 @@
 PYTHON ?= python3
 BIN := .venv/bin
+# Many tests start a process, which would otherwise compile all of the source again.
+unexport PYTHONDONTWRITEBYTECODE
 
 .PHONY: demo docs test gpu lowest lint stubs coverage
 

@@ -71,7 +71,7 @@ def address_of(tensor: Tensor) -> int:
 
 def _is_fresh(result: Tensor, inputs: Sequence[Tensor]) -> bool:
     """Recognize the usual result quickly: it is no view, and starts a buffer at which no input starts."""
-    if result._base is not None or not result.is_contiguous() or result.storage_offset():
+    if result.is_sparse or result._base is not None or not result.is_contiguous() or result.storage_offset():
         return False
     address = result.data_ptr()
     for tensor in inputs:  # noqa: SIM110, as a generator costs more than the test

@@ -38,11 +38,14 @@ def keep_freed() -> None:
 def release_code(library: str) -> None:
     """Unmap the pages of a library's code that has done its work. They are mapped again if it runs again."""
     if glibc := _glibc():
-        for first, last in re.findall(
-            rf"(\w+)-(\w+) r-xp .*/{library}\b", Path("/proc/self/maps").read_text("latin-1")
-        ):
-            start = int(first, 16)
-            glibc.madvise(ctypes.c_void_p(start), ctypes.c_size_t(int(last, 16) - start), mmap.MADV_DONTNEED)
+        for start, size in _code_of(library):
+            glibc.madvise(ctypes.c_void_p(start), ctypes.c_size_t(size), mmap.MADV_DONTNEED)
+
+
+@cache
+def _code_of(library: str) -> list[tuple[int, int]]:
+    spans = re.findall(rf"^(\w+)-(\w+) r-xp .*/{library}\b", Path("/proc/self/maps").read_text("latin-1"), re.MULTILINE)
+    return [(int(first, 16), int(last, 16) - int(first, 16)) for first, last in spans]
 
 
 class _Fence:

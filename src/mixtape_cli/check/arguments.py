@@ -9,9 +9,10 @@ from functools import cache
 from typing import Any, NamedTuple
 
 from mixtape.core.errors import MXNetError, suggestion
-from mixtape.core.registry import OPERATORS, AnyOperator, Operator
+from mixtape.core.registry import OPERATORS, AnyOperator
 from mixtape.formats.symbol_json import as_note
 from mixtape_cli.check import names
+from mxnet._calls import shortcuts
 
 
 class Keywords(NamedTuple):
@@ -54,8 +55,8 @@ def _of_function(function: Any, bases: tuple[type, ...] = ()) -> Keywords | None
     if not inspect.isfunction(function):
         return None
     held = dict(zip(function.__code__.co_freevars, [cell.cell_contents for cell in function.__closure__ or ()]))
-    if isinstance(op := held.get("op"), Operator) and function.__module__ == "mxnet._calls.operators":
-        return _of_operator(op)
+    if function.__globals__ is vars(shortcuts):
+        return _of_operator(held["op"]) if "op" in held else _of_function(held["general"])
     code = inspect.getargs(function.__code__)
     own = Keywords(frozenset((*code.args, *held.get("new_names", ()))))  # the latter is ``renamed``'s
     if code.varkw is None:

@@ -75,7 +75,8 @@ def test_traits(case):
 
 def test_each_random_operator_draws():
     drawing = {node.op for node, tensors in map(node_of, CASES) if node.has("random") and draws(node, tensors)}
-    assert drawing == {op for op in OPERATORS.values() if op.options.get("random") and "subgraphs" not in op.attributes}
+    leaves = [op for op in OPERATORS.values() if op.attributes.keys().isdisjoint(("subgraphs", "body"))]
+    assert drawing == {op for op in leaves if op.options.get("random")}
 
 
 @pytest.mark.parametrize("case", params(case for case in CASES if find(case.op).has("loss")))

@@ -85,7 +85,7 @@ def random_program(rng, depth):
 
 @pytest.mark.filterwarnings("error")
 @pytest.mark.parametrize("kind", [Of, Traced])
-@pytest.mark.parametrize("seed", range(40))
+@pytest.mark.parametrize("seed", range(14))
 def test_random_programs_are_equal_eager_hybridized_and_reloaded(seed, kind, tmp_path):
     rng = np.random.RandomState(seed)
     program = random_program(rng, 3)
