@@ -194,6 +194,24 @@ def spatial_bn(
 
 
 @_layer
+def moments_with_running_stats(
+    model: ModelHelper,
+    blob_in: Blob,
+    blob_out: Blob,
+    dim_in: int,
+    RunningMeanInitializer: Kind = None,
+    RunningVarianceInitializer: Kind = None,
+    order: str = "NCHW",
+    **kwargs: object,
+) -> Any:
+    """Each channel's mean and variance. It also makes ``<blob_out>_rm`` and ``_riv``, for the caller to update."""
+    for end, value, kind in (("_rm", 0, RunningMeanInitializer), ("_riv", 1, RunningVarianceInitializer)):
+        _param(model, blob_out + end, [dim_in], COMPUTED, _constant(value), None, kind)
+    axes = [0, 2, 3] if order == "NCHW" else [0, 1, 2]
+    return model.net.Moments(blob_in, [blob_out + "_sm", blob_out + "_sv"], axes=axes, keepdims=False, **kwargs)
+
+
+@_layer
 def spatial_gn(
     model: ModelHelper,
     blob_in: Blob,

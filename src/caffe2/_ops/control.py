@@ -4,6 +4,7 @@ For a gradient, an If or While gets a tape as its last output, on which it keeps
 """
 
 from collections.abc import Callable, Sequence
+from functools import lru_cache
 from itertools import starmap
 from typing import TYPE_CHECKING, NamedTuple
 
@@ -178,27 +179,48 @@ def _do(
 ) -> Run:
     """Run a net that sees only the blobs bound to its names. The last input and output is a scope's blob.
 
-    For a gradient, that blob takes the tape.
+    For a gradient, that blob takes the tape, which has the copies that ``copy_external_blobs`` asks for.
     """
     outer = list(dict.fromkeys([*site.inputs[:-1], *site.outputs[:-1]]))
     if len(inner_blobs) != len(outer_blobs_idx) or not all(0 <= index < len(outer) for index in outer_blobs_idx):
         raise MXValueError(f"{site.label}: outer_blobs_idx must give each of inner_blobs one of {len(outer)} blobs")
-    if reuse_workspace or copy_external_blobs or saved_fwd_blobs:
-        raise MXValueError(f"{site.label}: reuse_workspace, copy_external_blobs and saved_fwd_blobs are not supported")
+    if saved_fwd_blobs or (taped and reuse_workspace):
+        raise MXValueError(f"{site.label}: saved_fwd_blobs, and a gradient with reuse_workspace, are not supported")
     if taped:
         args = {"net": net, "inner_blobs": inner_blobs, "outer_blobs_idx": outer_blobs_idx}
         names = {"input": [x.name for x in site.inputs], "output": [x.name for x in site.outputs]}
         whole = NetDef(op=[{"type": "Do", "arg": starmap(make_argument, args.items()), **names}])
         begin, body = _bodies(site._replace(inputs=site.inputs[:-1]), [whole], taped)
         return lambda: (begin(), body())
-    inner = _empty_workspace(site)
-    for name, index in zip(inner_blobs, outer_blobs_idx):
-        inner.share(name, outer[index])
-    return _subnet(site, net, inner)
+
+    @lru_cache(maxsize=1)
+    def body_in(inner: "Workspace") -> Run:
+        for name, index in zip(inner_blobs, outer_blobs_idx):
+            inner.share(name, outer[index])
+        return _subnet(site, net, inner)
+
+    def run() -> None:
+        scope = site.inputs[-1].value
+        inner = own
+        if isinstance(scope, Scope):
+            inner = scope.latest = (scope.latest or own) if reuse_workspace else own
+        body_in(inner)()
+
+    own = _empty_workspace(site)
+    if not reuse_workspace:
+        body_in(own)
+    return run
 
 
 class Scope:
-    """Stands in the blob through which Caffe2 passed a Do operator's workspaces."""
+    """Holds the workspace of the Do that ran last."""
+
+    latest: "Workspace | None" = None
 
 
 define("CreateScope", grad="", stateful=True)(lambda: Scope())
+
+
+@define("HasScope", grad="", stateful=True)
+def _has_scope(scope: Scope | Tape) -> Tensor:
+    return torch.tensor([isinstance(scope, Tape) or scope.latest is not None])

@@ -2,6 +2,7 @@
 
 from math import prod
 
+import torch
 from torch import Tensor
 from torch.nn import functional
 
@@ -107,5 +108,5 @@ def _boolean_mask_gradient(mask: Tensor, dy: Tensor) -> Tensor:
 
 @define("Unique", outputs=(1, 2), grad="", sized_by=[0])
 def _unique(x: Tensor) -> list[Tensor]:
-    values, positions = x.unique(return_inverse=True)
+    values, positions = torch._unique2(x, return_inverse=True)[:2]  # x.unique takes as long again to get there
     return [values, positions.int()]

@@ -3,7 +3,7 @@
 Unlike the engine's rules, most of these add the step, so that the learning rate is given as a negative number.
 """
 
-from functools import partial
+from functools import lru_cache, partial
 from itertools import count
 from math import sqrt
 from typing import Literal
@@ -19,7 +19,7 @@ from caffe2._ops.segments import row_products, spread
 from mixtape.compile.backends.native.updates import fused_update
 from mixtape.kernels.norms import norm
 from mixtape.kernels.updates.rules import adagrad
-from mixtape.kernels.updates.step import Step
+from mixtape.kernels.updates.step import Rule, Step
 from mixtape.ops.unlisted import gather
 
 _sparse_updates = count(1)  # the engine compiles a rule once it is hot
@@ -90,6 +90,11 @@ def _adagrad(
     return [torch.addcmul(param, rate, grad), moment, rate, *([rate * grad] if outputs == 4 else [])]
 
 
+@lru_cache(maxsize=16)
+def _engine_adagrad(epsilon: float) -> Rule:
+    return partial(adagrad, epsilon=epsilon, revised=True)
+
+
 @define("SparseAdagrad", outputs=(2, 2), updates={0: 0, 1: 1}, grad="")
 def _sparse_adagrad(
     param: Tensor,
@@ -106,14 +111,11 @@ def _sparse_adagrad(
     states = [param, as_floats(moment, grad)]
     fits = decay == 1 and moment.shape == param.shape and grad.shape == (*indices.shape, *param.shape[1:])
     if fits and indices.ndim == 1 and all(x.is_contiguous() and x.is_cpu for x in (*states, grad, indices)):
-        rule, step = (
-            partial(adagrad, epsilon=epsilon, revised=True),
-            Step([param], [grad], [states[1:]], -lr.item(), weight_decay),
-        )
+        step = Step([param], [grad], [states[1:]], -lr.item(), weight_decay)
         if (
             not indices.is_floating_point()
             and are_distinct_rows(indices, len(param))
-            and fused_update(next(_sparse_updates), rule, step, indices.long())
+            and fused_update(next(_sparse_updates), _engine_adagrad(epsilon), step, indices.long(), is_fixed=True)
         ):
             increment_version(states)
             return states

@@ -58,9 +58,7 @@ class CRFWithLoss:
         return self.model.net.Reshape(self._log_total(self.model.net, last, 2), 2, shape=[])[0]
 
     def crf_loss(self, predictions: BlobName, labels: BlobName, seq_lengths: BlobName | None = None) -> BlobReference:
-        """Add the negative logarithm of the labels' probability. There is one sequence, so no ``seq_lengths``."""
-        if seq_lengths is not None:
-            raise ValueError("seq_lengths is not supported")
+        """Add the negative logarithm of the labels' probability. As in Caffe2, ``seq_lengths`` is not read."""
         net, nets, width = self.model.net, (self.model.param_init_net, self.model.net), self.num_classes_padded
         scores, path = (
             self.pad_predictions(predictions, *nets, self.num_classes),

@@ -65,11 +65,11 @@ def embedding_bag(
 ) -> Tensor:
     """Sum or average consecutive rows of ``table``, or of ``table[indices] * weights``, ``lengths`` at a time."""
     rows = torch.arange(len(table), device=table.device) if indices is None else checked_indices(indices, len(table))
-    if lengths.ndim != 1 or int(lengths.sum()) != rows.numel() or bool((lengths < 0).any()):
+    if lengths.ndim != 1 or int(lengths.sum()) != rows.numel() or (lengths.numel() and int(lengths.min()) < 0):
         raise ValueError(f"the lengths must be a vector that adds up to {rows.numel()}")
-    flat, lengths, mode = table[..., None].flatten(1), lengths.long(), "mean" if mean else "sum"
-    bags = functional.embedding_bag(rows, flat, lengths.cumsum(0) - lengths, mode=mode, per_sample_weights=weights)
-    return bags.reshape(len(lengths), *table.shape[1:])
+    flat, starts = table if table.ndim == 2 else table[..., None].flatten(1), lengths.cumsum(0).sub_(lengths)
+    bags = functional.embedding_bag(rows, flat, starts.long(), mode="mean" if mean else "sum", per_sample_weights=weights)
+    return bags if flat is table else bags.reshape(len(lengths), *table.shape[1:])
 
 
 def same_margins(space: Sequence[int], kernel: Shape, stride: Shape) -> Shape:

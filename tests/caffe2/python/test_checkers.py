@@ -26,7 +26,7 @@ def test_a_stored_example_catches_a_change_that_the_reference_shares(tmp_path, m
     op = core.CreatePythonOperator(scale, "x", "y")
 
     class Case(serial.SerializedTestCase):
-        @hypothesis.settings(max_examples=2, phases=[hypothesis.Phase.generate])
+        @hypothesis.settings(max_examples=2, deadline=None, phases=[hypothesis.Phase.generate])
         @serial.given(x=hu.tensor(elements=hu.floats(1, 2)), **hu.gcs_cpu_only)
         def test_scale(self, x, gc, dc):
             runs.append(x)

@@ -146,10 +146,26 @@ def _table(record: _Record, columns: int, dtype: torch.dtype, sizes: tuple[int, 
     return (ctypes.c_int64 * len(words))(*words), code
 
 
-def fused_update(count: int, rule: Rule, step: Step, rows: Tensor | None = None) -> bool:
+def _traced(rule: Rule, columns: int, dtype: torch.dtype, *settings: float) -> tuple[_Record, Any] | None:
+    """Give a rule's calls and their numbers, or None if it needs more than each element by itself."""
+    trace = _Trace(columns, dtype)
+    stand_ins: Any = [[_Column(trace, number)] for number in range(columns)]
+    weights, grads, *states = stand_ins
+    try:
+        rule(Step(weights, grads, states, *settings))
+    except (Unlowerable, TypeError):
+        return None
+    return tuple(trace.calls), (ctypes.c_double * len(trace.numbers))(*trace.numbers)
+
+
+_traced_once = lru_cache(maxsize=64)(_traced)
+
+
+def fused_update(count: int, rule: Rule, step: Step, rows: Tensor | None = None, is_fixed: bool = False) -> bool:
     """Apply a rule to contiguous tensors for the ``count``-th time, or say that it should be left to PyTorch.
 
-    With ``rows``, the one gradient has only those rows, each once.
+    With ``rows``, the one gradient has only those rows, each once. A rule that ``is_fixed`` depends on the step
+    alone, so its calls are remembered.
     """
     columns = [step.weights, step.grads, *step.states]
     sizes, tensors, dtype = tuple(map(Tensor.numel, step.grads)), [*chain(*columns)], step.grads[0].dtype
@@ -157,17 +173,12 @@ def fused_update(count: int, rule: Rule, step: Step, rows: Tensor | None = None)
         return False
     if dtype not in (torch.float32, torch.float64) or set(map(_kind, tensors)) != {(dtype, True)}:
         return False
-    if rows is not None and not 0 <= rows.min() <= rows.max() < len(step.weights[0]):
+    if rows is not None and rows.numpy().view("uint64").max() >= len(step.weights[0]):  # as negative ones are
         return False
-    trace = _Trace(len(columns), dtype)
-    stand_ins: Any = [[_Column(trace, number)] for number in range(len(columns))]
-    weights, grads, *states = stand_ins
-    try:
-        rule(Step(weights, grads, states, *step[3:]))
-    except (Unlowerable, TypeError):  # it needs more than each element by itself
+    if (traced := (_traced_once if is_fixed else _traced)(rule, len(columns), dtype, *step[3:])) is None:
         return False
-    words, _ = _table(tuple(trace.calls), len(columns), dtype, sizes, 0 if rows is None else sizes[0] // len(rows))
-    numbers = (ctypes.c_double * len(trace.numbers))(*trace.numbers)
+    calls, numbers = traced
+    words, _ = _table(calls, len(columns), dtype, sizes, 0 if rows is None else sizes[0] // len(rows))
     addresses = [ctypes.addressof(numbers), 0 if rows is None else rows.data_ptr(), *map(Tensor.data_ptr, tensors)]
     tables.run(tables.bases(tables.FIRST_EXTERNAL + len(addresses), 0, addresses), words)
     return True
