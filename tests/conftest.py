@@ -1,5 +1,6 @@
 """Fixtures for every test. The originals' interpreters import this too, to record, and they lack mixtape."""
 
+import gc
 import importlib.util
 import os
 import random
@@ -61,6 +62,10 @@ def pytest_collection_modifyitems(config, items):
                 collected[module_of(item)].add(recorded_name(item.name))
     if config.getoption("--record"):
         items[:] = [item for item in items if "original" in item.fixturenames and api_of(item) == installed_api()]
+
+
+def pytest_collection_finish():
+    gc.freeze()  # or each collection of garbage would walk all tests and modules
 
 
 @pytest.hookimpl(wrapper=True)

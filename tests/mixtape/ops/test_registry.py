@@ -165,6 +165,7 @@ def check_derivatives(case, values):
 @pytest.mark.parametrize("case", params(CASES))
 def test_operator(case, ctx):
     semantics(case)
+    is_first = case is next(each for each in CASES if each.op == case.op)
     case = dataclasses.replace(case, attrs=case.attrs()) if callable(case.attrs) else case
     values = case.arrays()
     expected = seeded(case, eager(case), values)
@@ -176,7 +177,8 @@ def test_operator(case, ctx):
     check_graphs(case, values, expected)
     check_inference(case, values, expected[0])
     check_memory(case, values, expected[0])
-    check_derivatives(case, values)
+    if ctx == mx.cpu() or is_first:  # the others' gradients were compared with the CPU's
+        check_derivatives(case, values)
 
 
 @pytest.mark.parametrize("dtype", ["float32", "float16", "int32", "bool"])

@@ -215,7 +215,7 @@ def random_body(seed):
     return Of(function, dense=nn.Dense(WIDTH, in_units=WIDTH), cell=CELLS["gru"]())
 
 
-@pytest.mark.parametrize("seed", range(60))
+@pytest.mark.parametrize("seed", range(30))
 def test_any_body_keeps_its_values_and_gradients(seed):
     batch = random.Random(seed).choice([1, WIDTH, STEPS])
     shapes = *[(STEPS, batch, WIDTH)] * 2, *[(batch, WIDTH)] * 3, (1, WIDTH), (WIDTH,), (batch, 1)

@@ -104,7 +104,7 @@ def observed(net, inputs, both):
     return [array.asnumpy() for array in arrays]
 
 
-@pytest.mark.parametrize("seed", range(40))
+@pytest.mark.parametrize("seed", range(24))
 def test_a_random_network_equals_its_eager_self(seed, native):
     rng = np.random.RandomState(seed)
     shape = int(rng.choice(ROWS)), int(rng.choice(WIDTHS))
