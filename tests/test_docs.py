@@ -3,7 +3,10 @@
 import re
 
 import pytest
+import torch
 from scripts import ROOT, run_script
+
+import mxnet as mx
 
 PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]
 BLOCK = re.compile(r"^( *)```python\n(.*?)^\1```", re.MULTILINE | re.DOTALL)
@@ -29,6 +32,14 @@ def test_page_runs(page, tmp_path):
     script.write_text(as_script(page.read_text("utf-8")), "utf-8")
     folder.mkdir()
     run_script(script, folder=folder)
+
+
+@pytest.mark.skipif(not torch.backends.mkldnn.is_available(), reason="the page shows oneDNN's form")
+def test_the_generated_code_is_as_the_architecture_shows_it(capsys):
+    page = (ROOT / "docs" / "architecture.md").read_text("utf-8")
+    code, shown = re.search(r"(?s)```python\n(net = .*?)```\s+```text\n(.*?)```", page).groups()
+    exec(code, {"mx": mx})
+    assert capsys.readouterr().out.strip() == shown.strip()
 
 
 def test_each_dialect_field_has_a_row():

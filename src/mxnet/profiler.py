@@ -81,6 +81,7 @@ def set_state(state: str = "stop", profile_process: str = "worker") -> None:
     """Start recording with ``"run"``, or end with ``"stop"``.
 
     Example:
+        >>> mx.profiler.set_config()  # the defaults
         >>> mx.profiler.set_state("run")
         >>> _ = mx.nd.dot(mx.nd.ones((2, 2)), mx.nd.ones((2, 2)))
         >>> mx.profiler.set_state("stop")
