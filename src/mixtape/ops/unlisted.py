@@ -68,7 +68,9 @@ def embedding_bag(
     if lengths.ndim != 1 or int(lengths.sum()) != rows.numel() or (lengths.numel() and int(lengths.min()) < 0):
         raise ValueError(f"the lengths must be a vector that adds up to {rows.numel()}")
     flat, starts = table if table.ndim == 2 else table[..., None].flatten(1), lengths.cumsum(0).sub_(lengths)
-    bags = functional.embedding_bag(rows, flat, starts.long(), mode="mean" if mean else "sum", per_sample_weights=weights)
+    bags = functional.embedding_bag(
+        rows, flat, starts.long(), mode="mean" if mean else "sum", per_sample_weights=weights
+    )
     return bags if flat is table else bags.reshape(len(lengths), *table.shape[1:])
 
 
