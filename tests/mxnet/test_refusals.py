@@ -54,6 +54,8 @@ MISTAKES = {
     "two first values": (MXNetError, lambda x: mx.kv.create().init(5, [x, x])),
     "rows in a list": (AssertionError, lambda x: store(x).row_sparse_pull(3, x.tostype("row_sparse"), row_ids=[0])),
     "states without an optimizer": (AssertionError, lambda x: store(x).save_optimizer_states("unused")),
+    "new values of a sparse array": (NotImplementedError, lambda x: setattr(x.tostype("csr"), "data", x)),
+    "the rows of a vector": (ValueError, lambda x: mx.np.vsplit(mx.np.ones(4), 2)),
     "no heads": (MXNetError, lambda x: autograd.backward([])),
     "a number for a head": (TypeError, lambda x: autograd.backward(3)),
     "the graph of a number": (AssertionError, lambda x: autograd.get_symbol(3)),

@@ -15,7 +15,7 @@ from mixtape.core import dispatch, dtypes, storage
 from mixtape.core.attributes import Shape, parser_for
 from mixtape.core.context import Context
 from mixtape.core.dtypes import DTypeLike
-from mixtape.core.errors import ArgumentError, MXValueError, SubscriptError
+from mixtape.core.errors import ArgumentError, MXNotImplementedError, MXValueError, SubscriptError
 from mixtape.kernels.sparse import pattern
 from mixtape.ops.subscript import Key, subscript
 from mxnet._calls import arithmetic, namespaces, subscripts
@@ -36,6 +36,10 @@ _STORAGE_AUX_NAMES = {"row_sparse": ["indices"], "csr": ["indptr", "indices"]}
 _STORAGE_AUX_TYPES = {stype: [np.int64] * len(names) for stype, names in _STORAGE_AUX_NAMES.items()}
 
 
+def _not_settable(name: str) -> NoReturn:
+    raise MXNotImplementedError(f"{name} is a copy, and cannot be set; make a new array from its parts")
+
+
 class BaseSparseNDArray(SparseMethods):
     """What ``CSRNDArray`` and ``RowSparseNDArray`` share."""
 
@@ -52,10 +56,18 @@ class BaseSparseNDArray(SparseMethods):
         """A copy of the stored values."""
         return self._part(self._read()._values())
 
+    @data.setter
+    def data(self, _: NDArray) -> None:
+        _not_settable("data")
+
     @property
     def indices(self) -> NDArray:
         """A copy of each stored value's column, or of each stored row's number."""
         return self._part(self._read()._indices()[-1])
+
+    @indices.setter
+    def indices(self, _: NDArray) -> None:
+        _not_settable("indices")
 
     # MXNet's private view of the same parts, which operators on sparse arrays use.
 
@@ -141,6 +153,10 @@ class CSRNDArray(BaseSparseNDArray, kind="csr"):
     def indptr(self) -> NDArray:
         """Where each row's values start, and where the last row's end."""
         return self._part(storage.row_offsets(self._read()))
+
+    @indptr.setter
+    def indptr(self, _: NDArray) -> None:
+        _not_settable("indptr")
 
     def asscipy(self) -> Any:
         """Copy the array into a ``scipy.sparse.csr_matrix``."""

@@ -3,6 +3,8 @@
 from collections.abc import Callable, Iterable, Sequence
 from typing import Any
 
+from mixtape.core.array import Array
+from mixtape.core.errors import MXValueError
 from mixtape.core.registry import find
 from mixtape.ops.numpy.promotion import axes_of
 from mxnet._calls.keywords import renamed
@@ -207,6 +209,8 @@ def array_split(ary: ArrayLike, indices_or_sections: ShapeLike, axis: int = 0) -
 
 def _splitter(name: str, operator: str, axis: int) -> Callable[..., list[NpArray]]:
     def function(ary: ArrayLike, indices_or_sections: ShapeLike) -> list[NpArray]:
+        if axis == 0 and isinstance(ary, Array) and ary._tensor.ndim < 2:
+            raise MXValueError(f"{name} needs at least 2 dimensions")
         return _split(operator, ary, indices_or_sections, axis)
 
     return named(function, name, f"``split`` along axis {axis}.")
