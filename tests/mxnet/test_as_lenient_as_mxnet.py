@@ -137,3 +137,9 @@ def test_private_state_that_projects_edit(original):
     scaler = importlib.import_module("mxnet.contrib.amp.loss_scaler").LossScaler()
     scaler._loss_scale, scaler._next_loss_scale, scaler._unskipped = 8.0, 8.0, 3
     original([scaler.loss_scale, scaler._next_loss_scale])
+
+
+@pytest.mark.api("2.0")
+def test_a_cells_symbols_are_named_after_its_class_in_2_0():
+    outputs, _ = gluon.rnn.GRUCell(2).unroll(1, [mx.sym.var("x")], merge_outputs=False)
+    assert outputs[0].list_outputs() == ["grucell_t0_out_output"]

@@ -53,6 +53,7 @@ class Block:
 
     # Goes up whenever any block gains or swaps a child or a parameter, so that cached graphs know when to look.
     _edits: ClassVar[int] = 0
+    _scope_prefix = ""  # for the names in its scope, if that is not its own
 
     def __init_subclass__(cls, **options: object) -> None:
         super().__init_subclass__(**options)
@@ -144,7 +145,7 @@ class Block:
             >>> list(net.collect_params())
             ['net_dense0_weight', 'net_dense0_bias']
         """
-        self._names.prefix = self._prefix  # which subclasses assign to
+        self._names.prefix = self._scope_prefix or self._prefix  # which subclasses assign to
         return self._names.scope()
 
     # The tree.

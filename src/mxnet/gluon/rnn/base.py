@@ -68,7 +68,7 @@ class RecurrentCell(Block, BaseCell):
     def __init__(self, prefix: str | None = None, params: Shared = None) -> None:
         super().__init__(prefix=prefix, params=params)
         if dialect.structural_names and prefix is None:
-            self._names.prefix = f"{type(self).__name__.lower()}_"
+            self._scope_prefix = f"{type(self).__name__.lower()}_"
         self.reset()
 
     def reset(self) -> None:
