@@ -89,7 +89,7 @@ def test_a_new_shape_at_every_step_leaves_nothing_behind(kind):
     def objects_after(sizes):
         for size in sizes:
             with autograd.record():
-                net(nd.ones((size, 1))).backward()
+                net(nd.array([[1.0]] * size)).backward()
             trainer.step(size)
         gc.collect()
         return len(gc.get_objects())

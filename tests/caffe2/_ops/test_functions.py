@@ -13,6 +13,14 @@ from caffe2.proto import caffe2_pb2
 from caffe2.python import core, workspace
 
 
+@pytest.fixture(autouse=True)
+def nothing_frozen():
+    """While any object is frozen, it could hold a message unseen, and so every function is kept."""
+    gc.unfreeze()
+    yield
+    gc.freeze()
+
+
 class Model:
     """Its net calls a method, which so refers back to the net."""
 
