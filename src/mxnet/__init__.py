@@ -9,64 +9,18 @@ try:
 
     # isort: split
     from mixtape.core.mode import start_with_numpy as _start_with_numpy
-    from mxnet import (
-        _dialect,
-        _help,
-        _mirrors,
-        amp,
-        attribute,
-        autograd,
-        base,
-        callback,
-        context,
-        contrib,
-        cuda,
-        device,
-    )
-    from mxnet import dlpack
-    from mxnet import (
-        engine,
-        error,
-        executor,
-        executor_manager,
-        gluon,
-        image,
-        initializer,
-        io,
-        kvstore,
-        libinfo,
-        library,
-    )
-    from mxnet import log, lr_scheduler, metric, misc, model, module, monitor, name, ndarray, notebook, numpy
-    from mxnet import (
-        numpy_extension,
-        onnx,
-        operator,
-        optimizer,
-        profiler,
-        random,
-        recordio,
-        registry,
-        rnn,
-        rtc,
-        runtime,
-    )
-    from mxnet import numpy_dispatch_protocol, numpy_op_signature, symbol, symbol_doc, test_utils, util, visualization
+    from mxnet import _dialect, _help, _mirrors, amp, attribute, autograd, base, callback, context, contrib, cuda
+    from mxnet import device, dlpack, engine, error, executor, executor_manager, gluon, image, initializer, io
+    from mxnet import kvstore, libinfo, library, log, lr_scheduler, metric, misc, model, module, monitor, name
+    from mxnet import ndarray, notebook, numpy, numpy_dispatch_protocol, numpy_extension, numpy_op_signature, onnx
+    from mxnet import operator, optimizer, profiler, random, recordio, registry, rnn, rtc, runtime, symbol, symbol_doc
+    from mxnet import test_utils, util, visualization
     from mxnet._compat import gluoncv as _gluoncv, pickles as _pickles
     from mxnet.attribute import AttrScope
     from mxnet.base import MXNetError
     from mxnet.context import *
-    from mxnet.util import (
-        is_np_array,
-        is_np_shape,
-        np_array,
-        np_shape,
-        set_np_shape,
-        use_np,
-        use_np_array,
-        use_np_shape,
-    )
-    from mxnet.util import is_np_default_dtype, np_default_dtype, use_np_default_dtype
+    from mxnet.util import is_np_array, is_np_default_dtype, is_np_shape, np_array, np_default_dtype, np_shape
+    from mxnet.util import set_np_shape, use_np, use_np_array, use_np_default_dtype, use_np_shape
 
     # isort: split
     from mxnet import _deferred_compute, _private  # these add to the modules above

@@ -55,6 +55,17 @@ def _keep(buffers: Sequence[Buffer], saved: Buffer) -> None:
             frame.within(frames, 0, steps, frame.size)
 
 
+def _joined(free: dict[int, list[int]]) -> defaultdict[int, list[int]]:
+    """Join the free places that touch. They are listed by their sizes."""
+    ends: dict[int, int] = {}  # with the start of each
+    for start, size in sorted((start, size) for size, starts in free.items() for start in starts):
+        ends[start + size] = ends.pop(start, start)
+    joined = defaultdict[int, list[int]](list)
+    for end, start in ends.items():
+        joined[end - start].append(start)
+    return joined
+
+
 def _reuse(spans: Spans, scratch: Buffer) -> None:
     """Give each buffer the place of its size that was freed last, which is still in the cache, or part of a larger."""
     events = [(first, 0, at) for at, (first, _) in enumerate(spans.values())]
@@ -65,16 +76,19 @@ def _reuse(spans: Spans, scratch: Buffer) -> None:
         size = _rounded(buffer.size)
         if is_freed:
             free[size].append(buffer.offset)
-        elif (
-            room := size
-            if free[size]
-            else min((each for each in free if each > size >= _SPLIT_BYTES and free[each]), default=0)
-        ):
+            continue
+        if not free[size] and size >= _SPLIT_BYTES:
+            free = _joined(free)
+        fitting = [each for each in free if each > size and free[each]] if size >= _SPLIT_BYTES else []
+        if room := size if free[size] else min(fitting, default=0):
             buffer.within(scratch, free[room].pop())
             free[room - size] += [buffer.offset + size] * (room > size)
         else:
-            buffer.within(scratch, end)
-            end += size
+            last = next((each for each in free if size >= _SPLIT_BYTES and end - each in free[each]), 0)
+            if last:
+                free[last].remove(end - last)
+            buffer.within(scratch, end - last)
+            end += size - last
     scratch.size = max(scratch.size, end)
 
 

@@ -55,6 +55,7 @@ class Executable:
     ) -> None:
         if not all(tensor.numel() and not tensor.is_sparse for tensor in inputs):
             raise Unlowerable("an input is empty or sparse")
+        memory.release_freed()  # what the calls in Python took
         records = any(tensor.requires_grad for tensor in inputs)
         refs = [Ref.new(tensor.dtype, tensor.shape, external=True) for tensor in inputs]
         # Images that come with their channels last, as from another region, are taken so.
@@ -91,7 +92,7 @@ class Executable:
             raise Unlowerable("it would take too much memory")
         self._scratch, self._saved = map(lessor, ("scratch", "saved"), [arena.size for arena in self._arenas])
         del lowering, outputs
-        memory.release_freed()  # what the calls in Python took, and the examples
+        memory.release_freed()  # what the examples took
         self._code = Kernels(blocks)
         kernels = [call.kernel for call in calls_in(self._forward.block)]
         self.draws = any(isinstance(kernel, Host) and kernel.draws for kernel in kernels)

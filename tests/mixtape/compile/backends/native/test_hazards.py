@@ -2,6 +2,7 @@
 
 import ctypes
 import gc
+import itertools
 import operator
 import os
 import signal
@@ -11,8 +12,9 @@ import numpy as np
 import pytest
 from numpy.testing import assert_allclose
 
-from mixtape.compile.backends.native import leases, tables
+from mixtape.compile.backends.native import arenas, leases, tables
 from mixtape.compile.backends.native.executable import Executable
+from mixtape.compile.backends.native.instructions import Buffer
 from mxnet import autograd, gluon, nd
 
 
@@ -108,3 +110,14 @@ def test_shapes_of_a_like_size_share_their_arenas():
     del first, second
     gc.collect()
     assert not any(purpose == "test" for purpose, _ in leases._pools)
+
+
+@pytest.mark.parametrize("seed", range(20))
+def test_buffers_that_live_at_one_time_never_overlap(seed):
+    rng, scratch = np.random.RandomState(seed), Buffer(0)
+    sizes = rng.choice([100, 2**16, 3 * 2**16, 2**18, 2**19 + 64], 60).tolist()
+    spans = {Buffer(size): [start, start + rng.randint(8)] for start, size in enumerate(sizes)}
+    arenas._reuse(spans, scratch)
+    for (a, (_, last)), (b, (first, _)) in itertools.combinations(spans.items(), 2):
+        assert last < first or a.offset + a.size <= b.offset or b.offset + b.size <= a.offset
+    assert max(x.offset + x.size for x in spans) <= scratch.size < sum(sizes) / 2
