@@ -1,55 +1,36 @@
 """Every public name's help explains its arguments, and every example in it gives what it says."""
 
 import doctest
-import enum
 import importlib
 import inspect
-import re
 from pathlib import Path
 
 import pytest
+from help_checks import assert_explained, unexplained, with_methods
 
 import mxnet as mx
 from caffe2.python import core, workspace
+from mixtape.help import docstrings
 from mixtape.ops.custom import PROPERTIES
-from mxnet._help import docstrings, glossary, public
+from mxnet._help import public
+from mxnet._help.completing import GLOSSARY
 
 NAMES = Path(__file__).parents[2] / "tools" / "names"
 
 
 def documented():
     """Map each public function, class and method to its first name."""
-    found = {member: name for name, member in public.others()}
+    found = list(public.others())
     for namespace in public.NAMESPACES + public.SYMBOLIC:
         importlib.import_module(f"mxnet.{namespace}")
-        for name, member in public.members(namespace):
-            found.setdefault(member, f"{namespace}.{name}")
-            for base in public.bases(member) if inspect.isclass(member) else ():
-                for method_name, method in public.methods(base):
-                    found.setdefault(method, f"{namespace}.{name}.{method_name}")
-    return found
-
-
-def unexplained(member):
-    """Name the parameters that have no entry under Args, and that the prose does not speak of either."""
-    prose, arguments, _ = docstrings.split(inspect.getdoc(member) or "")
-    if "The arguments are those of the installed NumPy" in prose:
-        return []
-    if inspect.isclass(member) and issubclass(member, enum.Enum | property):  # which take Python's own
-        return []
-    try:
-        names = [name for name in inspect.signature(member).parameters if name not in ("self", "cls")]
-    except ValueError:  # an exception's class
-        return []
-    said = {*(name.lstrip("*") for name in arguments), *re.findall(r"\w+", " ".join(prose.split("``")[1::2]))}
-    return [name for name in names if name not in said]
+        found += [(f"{namespace}.{name}", member) for name, member in public.members(namespace)]
+    return with_methods(found)
 
 
 def test_every_argument_of_every_public_name_is_explained():
     members = documented()
     assert len(members) > 2500
-    gaps = [f"{name}: {names}" for member, name in members.items() if (names := unexplained(member))]
-    assert not gaps, "\n".join(gaps)
+    assert_explained(members)
 
 
 def test_a_gap_is_found():
@@ -83,7 +64,7 @@ def test_the_nearest_entry_wins_and_a_family_shares_it():
         return docstrings.split(member.__doc__).arguments[name]
 
     assert meaning(mx.nd.sum, "keepdims") == meaning(mx.sym.pick, "keepdims") == meaning(mx.nd.NDArray.max, "keepdims")
-    assert meaning(mx.nd.sum, "axis") != meaning(mx.nd.pick, "axis") == glossary.meanings("mixtape.ops")[""]["axis"]
+    assert meaning(mx.nd.sum, "axis") != meaning(mx.nd.pick, "axis") == GLOSSARY.meanings("mixtape.ops")[""]["axis"]
     assert meaning(mx.optimizer.Adam, "rescale_grad") == meaning(mx.optimizer.SGD, "rescale_grad")
     assert meaning(mx.gluon.nn.Dense, "prefix") == meaning(mx.gluon.Block, "prefix")
     assert meaning(mx.nd.Activation, "act_type").endswith("Required.") and "'tanh'" in mx.nd.Activation.__doc__

@@ -11,10 +11,17 @@ import textwrap
 from collections.abc import Iterator
 from typing import Any
 
-from mxnet._help import docstrings, public
+import mixtape
+from caffe2._help import public as caffe2_public
+from caffe2._help.operators import is_gradient
+from caffe2.python import core, workspace
+from mixtape.help import docstrings
+from mixtape.help.members import bases, methods
+from mxnet._help import public
 
 SHORT = {"ndarray": "nd", "symbol": "sym", "numpy": "np", "numpy_extension": "npx"}
-CAFFE2 = "caffe2.python.core", "caffe2.python.workspace"
+OPERATORS = """Each operator is a method of a net, of a model, and of a blob, which is then its first input. The
+gradient operators, which ``AddGradientOperators`` adds, are left out."""
 INTRODUCTION = """Reference
 =========
 
@@ -81,11 +88,11 @@ class Reference:
     def _members(self, kind: type, path: str) -> Iterator[str]:
         """Describe what a class adds to its described bases."""
         names = set()
-        for base in public.bases(kind):
+        for base in bases(kind):
             if base is not kind and base in self._first:
                 break
             properties = [(name, x) for name, x in vars(base).items() if isinstance(x, property) and name[0] != "_"]
-            for name, member in sorted([*public.methods(base), *properties], key=lambda pair: pair[0]):
+            for name, member in sorted([*methods(base), *properties], key=lambda pair: pair[0]):
                 if name not in names and member.__doc__ and not (name.endswith("forward") and "gluon.nn" in path):
                     names.add(name)
                     yield self._entry("property" if isinstance(member, property) else "method", path, name, member)
@@ -121,22 +128,22 @@ class Reference:
         return head + "".join(entries[name] for name in order)
 
 
-def namespaces() -> Iterator[tuple[str, Any, dict[str, Any]]]:
-    """List each page's title, module and members."""
+def namespaces() -> Iterator[tuple[str, str | None, dict[str, Any]]]:
+    """List each page's title, introduction and members."""
     for namespace in public.NAMESPACES:
         module = importlib.import_module(f"mxnet.{namespace}")
-        yield spelled(namespace), module, dict(public.members(namespace))
-    for title in (*CAFFE2, "mixtape"):
-        module = importlib.import_module(title)
-        names = getattr(module, "__all__", None) or [name for name in vars(module) if name[0] != "_"]
-        found = {name: getattr(module, name) for name in names}
-        defined = {name: x for name, x in found.items() if inspect.isfunction(x) or inspect.isclass(x)}
-        yield title, module, {name: x for name, x in defined.items() if x.__module__.startswith(title.split(".")[0])}
+        yield spelled(namespace), module.__doc__, dict(public.members(namespace))
+    net, names = core.Net("reference"), workspace.RegisteredOperators()
+    yield "caffe2.operators", OPERATORS, {name: getattr(net, name) for name in names if not is_gradient(name)}
+    # What several modules offer is described in the first.
+    for title, module in sorted(caffe2_public.modules(), key=lambda pair: pair[1] not in (core, workspace)):
+        yield title, module.__doc__, {name: x for name, x in caffe2_public.members(module) if name[0] != "_"}
+    yield "mixtape", mixtape.__doc__, {name: x for name in mixtape.__all__ if callable(x := getattr(mixtape, name))}
 
 
 def pages() -> dict[str, str]:
     """Return the text of each file, by name."""
     reference = Reference()
-    found = {title: reference.page(title, module.__doc__ or "", each) for title, module, each in namespaces() if each}
+    found = {title: reference.page(title, doc or "", each) for title, doc, each in namespaces() if each}
     index = INTRODUCTION + "".join(f"   {title}\n" for title in found)
     return {f"{name}.rst": text for name, text in (found | {"index": index}).items()}

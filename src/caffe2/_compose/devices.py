@@ -54,7 +54,7 @@ def InferOpBlobDevices(op: OperatorDef) -> tuple[list[DeviceOption], list[Device
 
 
 def InferOpBlobDevicesAsDict(op: OperatorDef) -> tuple[Devices, Devices]:
-    """Give the same by the blobs' names."""
+    """Give the device of each input and of each output, in two dicts by the blobs' names."""
     inputs, outputs = InferOpBlobDevices(op)
     return dict(zip(op.input, inputs)), dict(zip(op.output, outputs))
 
@@ -120,7 +120,7 @@ def InjectCrossDeviceCopies(
 def InjectDeviceCopiesAmongNets(
     nets: Iterable[Net], blob_to_device_init: Mapping[BlobName, DeviceOption] | None = None
 ) -> tuple[list[Net], Devices]:
-    """Do so for nets that run in this order."""
+    """Apply ``InjectCrossDeviceCopies`` to nets that run in this order."""
     homes: Devices = dict(blob_to_device_init or {})
     copies: dict[RemapEntry, str] = {}
     return [InjectCrossDeviceCopies(net, homes, copies)[0] for net in nets], homes
@@ -129,5 +129,5 @@ def InjectDeviceCopiesAmongNets(
 def InjectDeviceCopiesAmongNetsWithoutB2D(
     nets: Iterable[Net], blob_to_device_init: Mapping[BlobName, DeviceOption] | None = None
 ) -> Sequence[Net]:
-    """The same, returning only the nets."""
+    """As ``InjectDeviceCopiesAmongNets``, returning only the nets."""
     return InjectDeviceCopiesAmongNets(nets, blob_to_device_init)[0]

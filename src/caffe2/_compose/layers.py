@@ -1,5 +1,7 @@
 """The layers behind ``brew``: each takes a model, adds operators, and makes the parameters that they need."""
 
+from __future__ import annotations
+
 from collections.abc import Callable, Iterable, Sequence
 from typing import Any
 

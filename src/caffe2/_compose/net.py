@@ -7,6 +7,7 @@ import itertools
 import threading
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Mapping, Sequence
+from functools import partial
 from typing import Any
 
 import numpy as np
@@ -25,6 +26,7 @@ from caffe2._compose.references import (
     check_operator,
     references,
 )
+from caffe2._help.operators import ON_NET, OperatorMethod
 from caffe2._ops import DEFINITIONS, functions, python
 from caffe2._ops.gradients import GradientSlice
 from caffe2.proto import caffe2_pb2
@@ -267,9 +269,9 @@ class Net(functions.Owner):
 
     # Operators.
 
-    def __getattr__(self, op_type: str) -> Callable[..., Any]:
+    def __getattr__(self, op_type: str) -> OperatorMethod:
         check_operator(op_type)
-        return lambda *args, **kwargs: self._CreateAndAddToSelf(op_type, *args, **kwargs)
+        return OperatorMethod(op_type, ON_NET, partial(self._CreateAndAddToSelf, op_type))
 
     def __dir__(self) -> list[str]:
         return sorted({*super().__dir__(), *DEFINITIONS})

@@ -6,6 +6,7 @@ from collections.abc import Callable, Iterable
 from typing import TYPE_CHECKING, Any
 
 from caffe2._base.protos import make_argument, text
+from caffe2._help.operators import ON_BLOB, OperatorMethod
 from caffe2._ops import DEFINITIONS
 from caffe2.proto import caffe2_pb2
 from caffe2.python import scope
@@ -65,12 +66,16 @@ class BlobReference:
         """Return the name after its last slash."""
         return self._name.rpartition("/")[2]
 
-    def __getattr__(self, op_type: str) -> Callable[..., Any]:
+    def __getattr__(self, op_type: str) -> OperatorMethod:
         check_operator(op_type)
         if self._from_net is None:
             raise AttributeError(f"{self!r} belongs to no net, so {op_type} must be called on a net instead")
         method = getattr(self._from_net, op_type)
-        return lambda inputs=None, *args, **kwargs: method([self, *listed(inputs)], *args, **kwargs)
+
+        def add(inputs: Blobs = None, *args: object, **kwargs: object) -> object:
+            return method([self, *listed(inputs)], *args, **kwargs)
+
+        return OperatorMethod(op_type, ON_BLOB, add)
 
     def __dir__(self) -> list[str]:
         return sorted({*super().__dir__(), *DEFINITIONS})

@@ -23,7 +23,7 @@ from caffe2._base.blob import Blob
 from caffe2._ops.gradients import Derived, Maker
 from caffe2.proto import caffe2_pb2
 from mixtape.core.errors import MXNetError, MXValueError, suggestion, warn
-from mixtape.core.registry import AnyKernel, AnyOperator, ByAttrs, Kernel, Operator, Values
+from mixtape.core.registry import AnyKernel, AnyOperator, Attribute, ByAttrs, Kernel, Operator, Values
 
 if TYPE_CHECKING:
     from caffe2._runtime.workspace import Workspace
@@ -87,7 +87,8 @@ class Definition:
     options: Options = field(default_factory=Options)
 
     @cached_property
-    def _signature(self) -> AnyOperator:
+    def signature(self) -> AnyOperator:
+        """The function's inputs and arguments, as the engine reads them."""
         return Operator(self.options.get("arguments_of", self.kernel), [self.name])
 
     @cached_property
@@ -96,16 +97,23 @@ class Definition:
 
     @cached_property
     def _parameters(self) -> set[str]:
-        return {*inspect.signature(self.kernel).parameters, *self._signature.signature.parameters}
+        return {*inspect.signature(self.kernel).parameters, *self.signature.signature.parameters}
 
     @cached_property
     def arguments(self) -> frozenset[str]:
         """The names of the arguments that it reads, or passes over without a warning."""
-        return frozenset((*self._signature.attributes, *(self._shared.attributes if self._shared else ()), *_HINTS))
+        return frozenset((*self.signature.attributes, *(self._shared.attributes if self._shared else ()), *_HINTS))
+
+    @property
+    def attributes(self) -> dict[str, Attribute]:
+        """The arguments that a program can give it, but for hints."""
+        every = self.signature.attributes | (self._shared.attributes if self._shared else {})
+        inner = "outputs", "generator", "in_place", self._family, self.options.get("gathers")
+        return {name: attribute for name, attribute in every.items() if name not in inner}
 
     def check_blobs(self, inputs: Sequence[str], outputs: Sequence[str]) -> None:
         """Refuse a wrong number of blobs, and an update that is not in place."""
-        kernel, options = self._signature, self.options
+        kernel, options = self.signature, self.options
         takes = (kernel.required_inputs, MANY if kernel.variadic else len(kernel.parameters))
         counts = options.get("inputs", (0, MANY) if options.get("binds") else takes), options.get("outputs", (1, 1))
         for what, blobs, (least, most) in zip(("inputs", "outputs"), (inputs, outputs), counts):
@@ -123,7 +131,7 @@ class Definition:
 
     def parse(self, given: Values, supplied: Values, inherited: bool) -> Values:
         """Check and convert arguments. A gradient operator has ``inherited`` the forward one's, needed or not."""
-        own, shared = self._signature, self._shared
+        own, shared = self.signature, self._shared
         if prefix := self.options.get("gathers"):
             gathered = {name.removeprefix(prefix): x for name, x in given.items() if name.startswith(prefix)}
             given = {name: x for name, x in given.items() if not name.startswith(prefix)} | {prefix: gathered}

@@ -63,7 +63,7 @@ def nets() -> list[str]:
 
 
 def created_net(name: str) -> Net:
-    """Look up one of them."""
+    """Look up one of the current workspace's nets."""
     if name not in (known := Workspace.current.nets):
         raise MXNetError(f"Can't find net {name}: pass it to CreateNet first.{suggestion(name, known)}")
     return known[name]

@@ -76,7 +76,7 @@ def apply_recurrent_attention(
     scope: str,
     encoder_lengths: BlobName | None = None,
 ) -> Attended:
-    """As the regular kind, with the context of the step before as a further input."""
+    """As ``apply_regular_attention``, with the context of the step before as a further input."""
     width, name = encoder_output_dim, s(scope, "weighted_prev_attention_context")
     before = _projected(model, attention_weighted_encoder_context_t_prev, width, width, name)
     keys = model.net.Add([weighted_encoder_outputs, before], s(scope, "encoder_outputs_and_context"), broadcast=1)
@@ -115,7 +115,7 @@ def apply_soft_coverage_attention(
     coverage_t_prev: BlobName,
     coverage_weights: BlobName,
 ) -> tuple[BlobReference, BlobReference, list[BlobReference], BlobReference]:
-    """As the regular kind, with the weight that each position has had so far as a further input. Also returns that."""
+    """As ``apply_regular_attention``, with each position's weight so far as a further input and result."""
     net, state = model.net, (decoder_hidden_state_t, decoder_hidden_state_dim)
     so_far = net.Transpose(coverage_t_prev, s(scope, "coverage_t_prev_transposed"))
     scaled = net.Mul([coverage_weights, so_far], s(scope, "scaled_coverage_weights"))

@@ -49,8 +49,11 @@ def has_helper(helper_or_helper_name: Layer | str) -> bool:
 def __getattr__(name: str) -> Layer:
     if name not in _registry:
         raise AttributeError(f"Helper function {name} not registered.")
-    layer = _registry[name]
+    return _with_defaults(name, _registry[name])
 
+
+@functools.cache
+def _with_defaults(name: str, layer: Layer) -> Layer:
     @functools.wraps(layer)
     def with_defaults(*args: Any, **kwargs: Any) -> Any:
         parameters = inspect.signature(layer).parameters
@@ -61,7 +64,7 @@ def __getattr__(name: str) -> Layer:
         given = list(parameters)[: len(args)]
         return layer(*args, **{key: value for key, value in defaults.items() if key not in given} | kwargs)
 
-    with_defaults.__name__ = name
+    with_defaults.__name__ = with_defaults.__qualname__ = name
     return with_defaults
 
 

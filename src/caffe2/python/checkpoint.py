@@ -66,7 +66,7 @@ def get_ckpt_filename(node_name: str, epoch: int) -> str:
 
 
 def db_name(epoch: int, node_name: str, db_prefix: str, path_prefix: str | None = None) -> str:
-    """Give its path: after the text ``path_prefix``, or else in the folder ``db_prefix``."""
+    """Give the path of a node's file: after the text ``path_prefix``, or else in the folder ``db_prefix``."""
     name = get_ckpt_filename(node_name, epoch)
     return path_prefix + name if path_prefix else os.path.join(db_prefix, name)
 
@@ -133,7 +133,7 @@ class CheckpointManager(_Manager):
         return task
 
     def blob_list(self) -> list[str]:
-        """Name those blobs, once that task has run."""
+        """Name the blobs to save, once the task from ``init`` has run."""
         return list(map(text, self._names.fetch()))
 
     def save(self, epoch: int) -> Task:
@@ -163,7 +163,7 @@ class CheckpointManager(_Manager):
 
 
 class MultiNodeCheckpointManager(_Manager):
-    """The same for several nodes, with a file each. Its methods make groups of tasks."""
+    """Makes the groups of tasks that save and load the blobs of several nodes, with a file each."""
 
     def __init__(self, db_prefix: str, db_type: str, metadata_handler: Any = None) -> None:
         super().__init__(db_prefix, db_type, metadata_handler)
@@ -228,7 +228,7 @@ class UploadTaskGroupBuilder:
     """Makes the tasks that copy the last checkpoint elsewhere."""
 
     def build(self, epoch: int, checkpoint_manager: Any) -> TaskGroup:
-        """Make them, for an epoch."""
+        """Make the tasks for an epoch."""
         raise NotImplementedError
 
 

@@ -1,6 +1,6 @@
 """The older way to build a model, with ``brew``'s layers as methods."""
 
-from functools import partial
+from types import MethodType
 from typing import Any
 
 from caffe2.proto import caffe2_pb2
@@ -41,7 +41,7 @@ class CNNModelHelper(ModelHelper):
 
     def __getattr__(self, op_type: str) -> Any:
         layer = _LAYERS.get(op_type.lower()) if op_type[0].isupper() else None
-        return partial(getattr(brew, layer), self) if layer else super().__getattr__(op_type)
+        return MethodType(getattr(brew, layer), self) if layer else super().__getattr__(op_type)
 
     def ConstantInit(self, value: float) -> Fill:
         """Describe a fill with one value."""

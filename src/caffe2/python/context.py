@@ -54,4 +54,4 @@ class Managed:
 
 
 class DefaultManaged(Managed):
-    """The same, where an instance is made when there is none."""
+    """As ``Managed``, where an instance is made when there is none."""

@@ -1,7 +1,6 @@
 """Training one model on several devices and processes, each of which takes a part of the batch."""
 
 from collections.abc import Iterable, Mapping, Sequence
-from functools import partial
 from itertools import pairwise
 from typing import Any
 
@@ -9,6 +8,7 @@ from caffe2._compose.parallel import batch_norm
 from caffe2._compose.parallel.blocks import Parallelize_BMUF
 from caffe2._compose.parallel.replicas import Builder, Replicas, stripBlobName
 from caffe2._compose.references import BlobName, BlobReference
+from caffe2._help.variants import variant
 from caffe2.proto.caffe2_pb2 import DeviceOption, NetDef, OperatorDef
 from caffe2.python import core, memonger, model_helper, scope, workspace
 
@@ -82,15 +82,7 @@ def Parallelize(
 ) -> None:
     """Build a model once for each of ``devices``, under ``gpu_<n>/`` or ``cpu_<n>/``, and add up their gradients.
 
-    For each device, ``input_builder_fun(model)`` adds the input, ``forward_pass_builder_fun(model, loss_scale)``
-    returns the losses, ``param_update_builder_fun(model)`` updates, and ``post_sync_builder_fun(model)`` adds to the
-    init net after the first values are shared. ``optimizer_builder_fun(model)`` updates all devices instead; without
-    either, there is only a forward pass. The two transformers may rewrite the net before and after its gradient.
-
-    With ``shared_model``, CPUs share one set of parameters. ``combine_spatial_bn`` normalizes over all batches of a
-    process, and ``broadcast_computed_params`` copies the first device's running means to the others. The two memory
-    options share and free spent blobs, but for ``blobs_to_keep``. ``rendezvous`` joins other processes, which wait
-    for each other up to ``barrier_net_timeout_sec``. ``use_nccl`` and ``max_concurrent_distributed_ops`` are hints.
+    Give ``param_update_builder_fun`` or ``optimizer_builder_fun``. Without either, there is only a forward pass.
     """
     model, prefix = model_helper_obj, "ideep" if ideep else "cpu" if cpu_device else "gpu"
     trains = bool(param_update_builder_fun or optimizer_builder_fun)
@@ -141,10 +133,13 @@ def Parallelize(
         model.net.Proto().CopyFrom(memonger.release_blobs_when_used(model.net.Proto(), kept))
 
 
-Parallelize_GPU, Parallelize_CPU = partial(Parallelize, cpu_device=False), partial(Parallelize, cpu_device=True)
-Parallelize_iDeep = partial(Parallelize, ideep=True)
-Parallelize_GPU_BMUF = partial(Parallelize_BMUF, cpu_device=False)
-Parallelize_CPU_BMUF = partial(Parallelize_BMUF, cpu_device=True)
+Parallelize_GPU = variant(f"{__name__}.Parallelize_GPU", "Train on GPUs.", Parallelize, cpu_device=False)
+Parallelize_CPU = variant(f"{__name__}.Parallelize_CPU", "Train on CPUs.", Parallelize, cpu_device=True)
+Parallelize_iDeep = variant(
+    f"{__name__}.Parallelize_iDeep", "Train on CPUs, as ``ideep_<n>``.", Parallelize, ideep=True
+)
+Parallelize_GPU_BMUF = variant(f"{__name__}.Parallelize_GPU_BMUF", "Train on GPUs.", Parallelize_BMUF, cpu_device=False)
+Parallelize_CPU_BMUF = variant(f"{__name__}.Parallelize_CPU_BMUF", "Train on CPUs.", Parallelize_BMUF, cpu_device=True)
 
 
 def _nets(model: Any, runs: int) -> list[tuple[core.Net, int]]:
@@ -158,7 +153,7 @@ def CreateNet(model: Any, overwrite: bool = False) -> None:
 
 
 def RunInitNet(model: Any) -> None:
-    """Run its init nets, and create the others."""
+    """Run a parallelized model's init nets, and create the others."""
     for net in model._data_parallel_model_init_nets:
         workspace.RunNetOnce(net)
     CreateNet(model)

@@ -38,6 +38,8 @@ class _DatasetReader(dataio.Reader):
 
 
 class _DatasetRandomReader(_DatasetReader):
+    """Reads a dataset's rows in a given or drawn order."""
+
     indices: Any = None
     offsets: Any = None
 
@@ -122,7 +124,7 @@ class Dataset:
         return self.field_blobs
 
     def content(self) -> Any:
-        """Give the record of those."""
+        """Give the record of the columns' blobs."""
         return schema.from_blob_list(self.schema, self.get_blobs())
 
     def field_names(self) -> list[str]:

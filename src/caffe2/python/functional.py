@@ -1,10 +1,10 @@
 """Operators as functions of arrays: ``Functional.Relu(x)`` gives a tuple of the outputs."""
 
 from collections import namedtuple
-from collections.abc import Callable
 from typing import Any
 
 from caffe2._compose.references import check_operator
+from caffe2._help.operators import ON_ARRAYS, OperatorMethod
 from caffe2._ops import DEFINITIONS
 from caffe2.proto.caffe2_pb2 import DeviceOption
 from caffe2.python import core, workspace
@@ -23,7 +23,7 @@ def namedtupledict(typename: str, field_names: list[str], *args: Any, **kwargs: 
 class _Functional:
     """Each operator takes its arguments, a ``device_option``, and ``num_output`` for more than its fewest."""
 
-    def __getattr__(self, op_type: str) -> Callable[..., Any]:
+    def __getattr__(self, op_type: str) -> OperatorMethod:
         check_operator(op_type)
 
         def run(
@@ -42,7 +42,7 @@ class _Functional:
             ws.run(core.CreateOperator(op_type, names, results, device_option=device_option, **args))
             return namedtupledict("output", list(map(str, outputs)))(*map(ws.fetch_blob, results))
 
-        return run
+        return OperatorMethod(op_type, ON_ARRAYS, run)
 
 
 Functional = _Functional()

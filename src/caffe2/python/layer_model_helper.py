@@ -7,6 +7,7 @@ from typing import Any
 import numpy as np
 
 from caffe2._compose.references import BlobName, check_operator, listed
+from caffe2._help.variants import as_method
 from caffe2.proto.caffe2_pb2 import OperatorDef
 from caffe2.python import core, model_helper, schema, scope
 from caffe2.python.layers import layers
@@ -75,7 +76,7 @@ class LayerModelHelper(model_helper.ModelHelper):
         return blob
 
     def maybe_add_global_constant(self, name: str, *args: Any, **kwargs: Any) -> core.BlobReference:
-        """The same, unless it is there. It must then be equal."""
+        """As ``add_global_constant``, unless the constant is there. It must then be equal."""
         if (blob := self.global_constants.get(name)) is None:
             return self.add_global_constant(name, *args, **kwargs)
         require(
@@ -166,7 +167,7 @@ class LayerModelHelper(model_helper.ModelHelper):
             getattr(net, kind)(given.field_blobs(), output.field_blobs(), **args)
 
         if layers.layer_exists(layer):
-            return add
+            return as_method(add, layer, layers.get_layer_class(layer))
         check_operator(kind := layer.removeprefix("FunctionalLayer"))
         return lambda *args, **kwargs: self.Functional(*args, function=apply, **{"name": layer, **kwargs})
 
@@ -246,16 +247,16 @@ class LayerModelHelper(model_helper.ModelHelper):
         self._post_grad_net_modifiers.append(modifier)
 
     def add_final_net_modifiers(self, modifier: Any) -> None:
-        """Have one applied after the updates."""
+        """Have a NetModifier applied after the updates."""
         self._final_net_modifiers.append(modifier)
 
     def apply_post_grad_net_modifiers(self, net: core.Net, init_net: core.Net, grad_map: Grads, **options: Any) -> None:
-        """Apply the first kind, to the parameters' gradients."""
+        """Apply the modifiers from ``add_post_grad_net_modifiers``, to the parameters' gradients."""
         for modifier in self._post_grad_net_modifiers:
             modifier(net, init_net, {x: grad_map[x] for x in self.param_to_optim if x in grad_map}, **options)
 
     def apply_final_net_modifiers(self, net: core.Net, init_net: core.Net, grad_map: Grads, **options: Any) -> None:
-        """Apply the second kind."""
+        """Apply the modifiers from ``add_final_net_modifiers``."""
         for modifier in self._final_net_modifiers:
             modifier(net, init_net, grad_map, **options)
 

@@ -158,14 +158,14 @@ def compute_interference_graph(ops: Sequence[OperatorDef]) -> Any:
 
 
 def topological_sort_traversal(g: Any) -> list[int]:
-    """Order such a graph's nodes, as they stand where it allows."""
+    """Order the nodes of a graph of operators, as they stand where it allows."""
     import networkx
 
     return list(networkx.lexicographical_topological_sort(g))
 
 
 def topological_sort_traversal_longest_path(g: Any) -> list[int]:
-    """Order them so that the longest chain to each node comes first, and short ones just before they are needed."""
+    """Order the nodes so that the longest chain to each comes first, and short ones just before they are needed."""
     depth: dict[int, int] = {}
     for node in topological_sort_traversal(g):
         depth[node] = 1 + max((depth[parent] for parent in g.predecessors(node)), default=0)
@@ -239,7 +239,7 @@ def blob_nbytes(blob: BlobName) -> int:
 
 
 def collect_blob_sizes(net: NetDef) -> dict[str, int]:
-    """Give that size for each blob of a net."""
+    """Give ``blob_nbytes`` for each blob of a net."""
     return {name: blob_nbytes(name) for op in net.op for name in (*op.input, *op.output)}
 
 

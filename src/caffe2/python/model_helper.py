@@ -2,7 +2,7 @@
 
 import copy
 from collections import Counter
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from typing import Any
 
 from caffe2._base.protos import text
@@ -58,7 +58,7 @@ class ModelHelper:
         self.gradient_ops_added = False
         self.arg_scope = {"order": "NCHW", "use_cudnn": True, "cudnn_exhaustive_search": False, **(arg_scope or {})}
 
-    def __getattr__(self, op_type: str) -> Any:
+    def __getattr__(self, op_type: str) -> Callable[..., Any]:
         check_operator(op_type)
         if not self.allow_not_known_ops and op_type not in _PLAIN_OPERATORS:
             raise AttributeError(f"{op_type} must be added through brew or model.net, as allow_not_known_ops is off")
@@ -129,7 +129,7 @@ class ModelHelper:
         return _within(self._computed_params, namescope)
 
     def GetAllParams(self, namescope: str | None = None) -> list[core.BlobReference]:
-        """List both kinds of parameter."""
+        """List the trained and the computed parameters."""
         return self.GetParams(namescope) + self.GetComputedParams(namescope)
 
     def Validate(self) -> None:
@@ -182,7 +182,7 @@ class ModelHelper:
         """List the devices of a model that ``data_parallel_model`` has built."""
         if "_devices" not in vars(self):
             raise AssertionError("this model has not been parallelized")
-        return self._devices
+        return vars(self)["_devices"]
 
     def GetCompleteNet(self) -> core.Net:
         """Join the init net and the net."""

@@ -15,9 +15,11 @@ class ModifierContext:
         self._modifiers: ChainMap[str, Any] = ChainMap()
 
     def _has_modifier(self, name: str) -> bool:
+        """Tell whether a name is in force."""
         return name in self._modifiers
 
     def _get_modifier(self, name: str) -> Any:
+        """Return what a name stands for."""
         if name not in self._modifiers:
             raise AssertionError(f"nothing is named {name!r} in this {type(self).__name__}")
         return self._modifiers[name]
@@ -27,7 +29,7 @@ class ModifierContext:
         self._modifiers = self._modifiers.new_child(modifiers)
 
     def pop_modifiers(self) -> None:
-        """Take the last ones away again."""
+        """Undo the last ``push_modifiers``."""
         self._modifiers = self._modifiers.parents
 
 

@@ -289,7 +289,7 @@ class Operations:
         return _Setup(LOCAL_SETUP, at_exit=False)
 
     def local_exit(self, name: str | None = None) -> NetBuilder:
-        """Run a block after all of those."""
+        """Run a block after all tasks of the group on this node."""
         return _Setup(LOCAL_SETUP, at_exit=True, name=name)
 
     def task_reporter(self, interval_ms: int = 1000, name: str | None = None) -> NetBuilder:
@@ -297,7 +297,7 @@ class Operations:
         return _Reporter(partial(self.net().add_attribute, REPORT_STEP), interval_ms, name)
 
     def local_reporter(self, interval_ms: int = 1000, name: str | None = None) -> NetBuilder:
-        """The same while any task of the group runs on this node."""
+        """Run a block at an interval while any task of the group runs on this node, and once at the end."""
         from caffe2.python.task import TaskGroup  # which builds on this module
 
         return _Reporter(partial(TaskGroup.current().report_step, interval_ms=interval_ms), interval_ms, name)

@@ -5,12 +5,12 @@ from caffe2.python.modifier_context import ModifierContext, UseModifierBase
 
 
 class NormalizerContext(ModifierContext, context.DefaultManaged):
-    """The names that are in force."""
+    """The normalizers that are in force, by name."""
 
     has_normalizer, get_normalizer = ModifierContext._has_modifier, ModifierContext._get_modifier
 
 
 class UseNormalizer(UseModifierBase):
-    """Puts a dict of them in force for a block, or one as the default."""
+    """Puts a dict of normalizers in force for a block, or one as the default."""
 
     _context_class = NormalizerContext

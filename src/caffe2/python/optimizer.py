@@ -42,7 +42,7 @@ def get_lr_injection() -> np.ndarray:
 
 
 def set_lr_injection(lr_injection_value: float) -> None:
-    """Set that factor."""
+    """Set the factor by which optimizers built with ``allow_lr_injection`` multiply their learning rate."""
     fill = core.CreateOperator(
         "ConstantFill", [], Blob(_LEARNING_RATE_INJECTION), shape=[1], value=float(lr_injection_value)
     )
@@ -106,7 +106,13 @@ def add_weight_decay(model: ModelHelper, weight_decay: float) -> None:
         _build(model, WeightDecayBuilder(weight_decay), params=weights)
 
 
-def _builder(kind: Callable[..., Built]) -> Callable[..., Built]:
+def _named(build: Callable[..., Built], name: str, kind: Callable[..., Built]) -> Callable[..., Built]:
+    build.__name__ = build.__qualname__ = name
+    build.__doc__ = f"Add the updates of a model's parameters by ``{kind.__name__}``, and return that."
+    return build
+
+
+def _builder(name: str, kind: Callable[..., Built]) -> Callable[..., Built]:
     def build(
         model: ModelHelper,
         base_learning_rate: float,
@@ -114,45 +120,46 @@ def _builder(kind: Callable[..., Built]) -> Callable[..., Built]:
         allow_lr_injection: bool = False,
         **kwargs: object,
     ) -> Built:
-        """Update the model by this optimizer. With ``max_gradient_norm``, a longer gradient shortens the step."""
         return _build(model, kind(base_learning_rate, **kwargs), max_gradient_norm, allow_lr_injection)
 
-    return build
+    return _named(build, name, kind)
 
 
-build_sgd, build_adam, build_rms_prop = _builder(SgdOptimizer), _builder(AdamOptimizer), _builder(RmsPropOptimizer)
-
-
-def _choosing_builder(kind: Callable[..., Built]) -> Callable[..., Built]:
+def _choosing_builder(name: str, kind: Callable[..., Built]) -> Callable[..., Built]:
     def build(
         model: ModelHelper,
         base_learning_rate: float,
         parameters: Sequence[BlobName] | None = None,
         max_gradient_norm: float | None = None,
         allow_lr_injection: bool = False,
-        **kwargs: Any,
+        **kwargs: object,
     ) -> Built:
-        """Update the model, or only its ``parameters``, by this optimizer."""
         return _build(model, kind(base_learning_rate, **kwargs), max_gradient_norm, allow_lr_injection, parameters)
 
-    return build
+    return _named(build, name, kind)
 
 
-build_multi_precision_sgd, build_fp16_sgd = _builder(MultiPrecisionSgdOptimizer), _builder(FP16SgdOptimizer)
-build_adagrad, build_adadelta = _choosing_builder(AdagradOptimizer), _choosing_builder(AdadeltaOptimizer)
-build_wngrad, build_storm = _choosing_builder(WngradOptimizer), _choosing_builder(StormOptimizer)
+build_sgd = _builder("build_sgd", SgdOptimizer)
+build_multi_precision_sgd = _builder("build_multi_precision_sgd", MultiPrecisionSgdOptimizer)
+build_fp16_sgd = _builder("build_fp16_sgd", FP16SgdOptimizer)
+build_adam = _builder("build_adam", AdamOptimizer)
+build_rms_prop = _builder("build_rms_prop", RmsPropOptimizer)
+build_adagrad = _choosing_builder("build_adagrad", AdagradOptimizer)
+build_adadelta = _choosing_builder("build_adadelta", AdadeltaOptimizer)
+build_wngrad = _choosing_builder("build_wngrad", WngradOptimizer)
+build_storm = _choosing_builder("build_storm", StormOptimizer)
 
 
 def build_ftrl(model: ModelHelper, engine: str = "SIMD", **kwargs: Any) -> FtrlOptimizer:
-    """Update the model by FTRL."""
+    """Add the updates of a model's parameters by ``FtrlOptimizer``, and return that."""
     return _build(model, FtrlOptimizer(engine=engine, **kwargs))
 
 
 def build_gftrl(model: ModelHelper, engine: str = "", **kwargs: Any) -> GFtrlOptimizer:
-    """Update the model by FTRL with a group lasso."""
+    """Add the updates of a model's parameters by ``GFtrlOptimizer``, and return that."""
     return _build(model, GFtrlOptimizer(engine=engine, **kwargs))
 
 
 def build_yellowfin(model: ModelHelper, base_learning_rate: float = 0.1, **kwargs: Any) -> YellowFinOptimizer:
-    """Update the model by YellowFin."""
+    """Add the updates of a model's parameters by ``YellowFinOptimizer``, and return that."""
     return _build(model, YellowFinOptimizer(base_learning_rate, **kwargs))

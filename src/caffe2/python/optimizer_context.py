@@ -7,12 +7,12 @@ DEFAULT_OPTIM = DEFAULT_MODIFIER
 
 
 class OptimizerContext(ModifierContext, context.DefaultManaged):
-    """The names that are in force."""
+    """The optimizers that are in force, by name."""
 
     has_optimizer, get_optimizer = ModifierContext._has_modifier, ModifierContext._get_modifier
 
 
 class UseOptimizer(UseModifierBase):
-    """Puts a dict of them in force for a block, or one as the default."""
+    """Puts a dict of optimizers in force for a block, or one as the default."""
 
     _context_class = OptimizerContext

@@ -91,7 +91,7 @@ class QueueWrapper(dataio.Pipe):
 
 
 class Queue(QueueWrapper):
-    """The same with a queue of its own, of this ``capacity``, which is made when its group of tasks starts."""
+    """A pipe through a queue of its own, of this ``capacity``, which is made when its group of tasks starts."""
 
     def __init__(
         self, capacity: int, schema: Field | None = None, name: str = "queue", num_dequeue_records: int = 1

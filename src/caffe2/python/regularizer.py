@@ -124,7 +124,7 @@ class ElasticNet(Regularizer):
 
 
 class ElasticNetL1NormTrimmed(ElasticNet):
-    """The same with L1NormTrimmed."""
+    """L1NormTrimmed and L2Norm together."""
 
     def __init__(self, l1: float, l2: float, k: int) -> None:
         self._parts = [L1NormTrimmed(l1, k), L2Norm(l2)]
@@ -164,13 +164,13 @@ class MaxNorm(Regularizer):
 
 
 class ConstantNorm(MaxNorm):
-    """Scales those rows to exactly ``norm``."""
+    """Scales the updated rows of a sparse parameter to exactly ``norm``."""
 
     _is_limit = False
 
 
 class SparseLpNorm(Regularizer):
-    """Shrinks those rows by ``reg_lambda``, as a step on their ``p``-norm, 1 or 2, would."""
+    """Shrinks a sparse parameter's updated rows by ``reg_lambda``, as a step on their ``p``-norm, 1 or 2, would."""
 
     def __init__(self, p: float, reg_lambda: float) -> None:
         if p not in (1, 2):
@@ -182,14 +182,14 @@ class SparseLpNorm(Regularizer):
 
 
 class SparseL1Norm(SparseLpNorm):
-    """The same, for ``p`` 1."""
+    """SparseLpNorm, for ``p`` 1."""
 
     def __init__(self, reg_lambda: float) -> None:
         super().__init__(1, reg_lambda)
 
 
 class SparseL2Norm(SparseLpNorm):
-    """The same, for ``p`` 2."""
+    """SparseLpNorm, for ``p`` 2."""
 
     def __init__(self, reg_lambda: float) -> None:
         super().__init__(2, reg_lambda)

@@ -5,12 +5,12 @@ from caffe2.python.modifier_context import ModifierContext, UseModifierBase
 
 
 class RegularizerContext(ModifierContext, context.DefaultManaged):
-    """The names that are in force."""
+    """The regularizers that are in force, by name."""
 
     has_regularizer, get_regularizer = ModifierContext._has_modifier, ModifierContext._get_modifier
 
 
 class UseRegularizer(UseModifierBase):
-    """Puts a dict of them in force for a block, or one as the default."""
+    """Puts a dict of regularizers in force for a block, or one as the default."""
 
     _context_class = RegularizerContext

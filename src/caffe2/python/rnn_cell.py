@@ -2,7 +2,6 @@
 
 # ruff: noqa: F401
 from collections.abc import Callable, Mapping, Sequence
-from functools import partial
 from typing import Any
 
 import numpy as np
@@ -24,6 +23,7 @@ from caffe2._compose.cells.wrappers import (
     UnrolledCell,
 )
 from caffe2._compose.references import BlobName, BlobReference, listed
+from caffe2._help.variants import variant
 from caffe2.python import workspace
 from caffe2.python.attention import AttentionType
 from caffe2.python.model_helper import ModelHelper
@@ -57,7 +57,7 @@ class LSTMWithAttentionCell(AttentionCell):
 
 
 class MILSTMWithAttentionCell(LSTMWithAttentionCell):
-    """The same around an MILSTMCell, without ``encoder_lengths``."""
+    """An AttentionCell around an MILSTMCell, without ``encoder_lengths``."""
 
     _decoder = MILSTMCell
 
@@ -106,8 +106,15 @@ def _LSTM(
     return results
 
 
-LSTM, BasicRNN, MILSTM = partial(_LSTM, LSTMCell), partial(_LSTM, BasicRNNCell), partial(_LSTM, MILSTMCell)
-LayerNormLSTM, LayerNormMILSTM = partial(_LSTM, LayerNormLSTMCell), partial(_LSTM, LayerNormMILSTMCell)
+def _layers_of(cell_class: type[RNNCell], name: str) -> Callable[..., tuple[Any, ...]]:
+    return variant(name, f"Recurrent layers of ``{cell_class.__name__}``.", _LSTM, cell_class)
+
+
+LSTM = _layers_of(LSTMCell, f"{__name__}.LSTM")
+BasicRNN = _layers_of(BasicRNNCell, f"{__name__}.BasicRNN")
+MILSTM = _layers_of(MILSTMCell, f"{__name__}.MILSTM")
+LayerNormLSTM = _layers_of(LayerNormLSTMCell, f"{__name__}.LayerNormLSTM")
+LayerNormMILSTM = _layers_of(LayerNormMILSTMCell, f"{__name__}.LayerNormMILSTM")
 
 
 def _layered_LSTM(

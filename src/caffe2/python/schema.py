@@ -50,7 +50,7 @@ def Tuple(*fields: Any) -> Struct:
 
 
 def RawTuple(num_fields: int, name_prefix: str = "field") -> Struct:
-    """Make such a struct of untyped columns."""
+    """Make a struct of untyped columns, which are ``field_0`` and so on."""
     return NamedTuple(name_prefix, *[np.void] * num_fields)
 
 

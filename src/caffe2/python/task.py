@@ -92,11 +92,11 @@ class SetupNets:
         self.init_nets, self.exit_nets = init_nets, exit_nets
 
     def setup(self, init_net: core.Net) -> Any:
-        """Give those that run before."""
+        """Give the nets that run before."""
         return self.init_nets
 
     def exit(self, exit_net: core.Net) -> Any:
-        """Give those that run after."""
+        """Give the nets that run after."""
         return self.exit_nets
 
 
@@ -228,7 +228,7 @@ class Task(context.Managed):
         return self._outputs
 
     def output_list(self) -> TaskOutputList:
-        """Give them as one."""
+        """Give the outputs as one."""
         return TaskOutputList(self._outputs)
 
     def set_step(self, step: Any) -> None:
@@ -275,7 +275,7 @@ class TaskGroup(context.Managed):
         self._remote_nets.append(net)
 
     def remote_nets(self) -> list[core.Net]:
-        """List those nets."""
+        """List the nets from ``add_remote_net``."""
         return self._remote_nets
 
     def add(self, task: Task) -> None:
@@ -317,7 +317,7 @@ class TaskGroup(context.Managed):
         self._reports.append((str(node or Node.current()), step))
 
     def report_net(self, net: core.Net | None = None, node: object = None, report_interval: int = 5) -> core.Net:
-        """The same for a net, by default a new one, every so many seconds. Returns the net."""
+        """As ``report_step`` for a net, by default a new one, every so many seconds. Returns the net."""
         self.report_step(net := net or core.Net(f"{node or Node.current()}/reporter"), node, 1000 * report_interval)
         return net
 

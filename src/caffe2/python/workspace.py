@@ -277,7 +277,7 @@ class BackgroundPlan:
         return not self._thread.is_alive()
 
     def is_succeeded(self) -> bool:
-        """Tell whether it has ended without an error."""
+        """Tell whether the plan has ended without an error."""
         return self._succeeded
 
 
@@ -331,7 +331,7 @@ def StartImmediate(i_know: bool = False) -> None:
 
 
 def StopImmediate() -> None:
-    """Turn it off, and drop its blobs."""
+    """Turn immediate mode off, and drop its blobs."""
     if IsImmediate():
         on_new_operator.remove(RunOperatorImmediate)
         _in_immediate(ResetWorkspace)()

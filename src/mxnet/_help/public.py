@@ -4,7 +4,7 @@ import sys
 from collections.abc import Iterator
 from types import FunctionType
 
-Member = FunctionType | type
+from mixtape.help.members import OURS, Member
 
 # Under ``mxnet``. A name that several of them offer belongs to the first.
 NAMESPACES = """
@@ -44,7 +44,6 @@ _OTHERS = {
 }
 LOADED_LATER = ("contrib.svrg_optimization.svrg_module",)  # each completes its own help
 _GATHERING = "contrib.text.vocab", "gluon.probability.distributions.constraint", "random"
-_OURS = "mxnet", "mixtape"
 
 
 def members(namespace: str) -> Iterator[tuple[str, Member]]:
@@ -60,7 +59,7 @@ def members(namespace: str) -> Iterator[tuple[str, Member]]:
     for name, value in module.items():
         if name[0] != "_" and isinstance(value, (FunctionType, type)):
             home = value.__module__
-            if home == module["__name__"] or ((gathers or name in listed) and home.startswith(_OURS)):
+            if home == module["__name__"] or ((gathers or name in listed) and home.startswith(OURS)):
                 yield name, value
 
 
@@ -70,15 +69,3 @@ def others() -> Iterator[tuple[str, Member]]:
         for name in names.split():
             if member := getattr(sys.modules.get(f"mxnet.{module}"), name, None):
                 yield f"{module}.{name}", member
-
-
-def bases(kind: type) -> list[type]:
-    """List a class and those of its bases that are ours, the nearest first."""
-    return [base for base in kind.__mro__ if base.__module__.startswith(_OURS)]
-
-
-def methods(kind: type) -> Iterator[tuple[str, FunctionType]]:
-    """List the public methods that a class itself defines."""
-    for name, value in vars(kind).items():
-        if name[0] != "_" and type(function := getattr(value, "__func__", value)) is FunctionType:
-            yield name, function

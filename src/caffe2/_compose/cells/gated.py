@@ -41,10 +41,14 @@ class _Layer(RNNCell):
         initializer: Any = None,
         **kwargs: Any,
     ) -> None:
-        super().__init__(initializer=initializer, **kwargs)
+        super().__init__(**kwargs)
         self.input_size, self.hidden_size, self.forget_bias = input_size, hidden_size, float(forget_bias)
         self.memory_optimization, self.drop_states = memory_optimization, drop_states
         self.gates_size = self._gate_count * hidden_size
+        self.initializer = initializer or self._default_initializer()
+
+    def _default_initializer(self) -> LSTMInitializer | None:
+        return None
 
     def prepare_input(self, model: ModelHelper, input_blob: BlobName) -> Blob:
         return brew.fc(model, input_blob, self.scope("i2h"), self.input_size, self.gates_size, axis=2)
@@ -115,9 +119,8 @@ class LSTMCell(_Layer):
     _gate_count = 4
     _results, _normalizes = ("hidden_state", "cell_state"), False
 
-    def __init__(self, input_size: int, hidden_size: int, *args: Any, **kwargs: Any) -> None:
-        super().__init__(input_size, hidden_size, *args, **kwargs)
-        self.initializer = self.initializer or LSTMInitializer(hidden_size)
+    def _default_initializer(self) -> LSTMInitializer:
+        return LSTMInitializer(self.hidden_size)
 
     def _gates(self, model: ModelHelper, input_t: Blob, hidden: Blob, extra_inputs: Extras) -> Blob:
         gates = self._from_state(model, hidden, extra_inputs, "gates_t")
@@ -148,7 +151,7 @@ class LSTMCell(_Layer):
         return {"weights": self.scope("i2h_w"), "biases": self.scope("i2h_b")}
 
     def get_recurrent_params(self) -> dict[str, str]:
-        """Name those that project the hidden state."""
+        """Name the ``weights`` and ``biases`` that project the hidden state."""
         return {"weights": self.scope("gates_t_w"), "biases": self.scope("gates_t_b")}
 
 

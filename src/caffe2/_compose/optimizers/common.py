@@ -46,9 +46,15 @@ class MultiPrecisionSgdOptimizer(SgdOptimizer):
     """SGD that updates the float32 copy of a float16 parameter, where it has one, and rounds that."""
 
     def __init__(
-        self, base_learning_rate: float = 0.1, momentum: float = 0.0, policy: str = "fixed", *args: Any, **kwargs: Any
+        self,
+        base_learning_rate: float = 0.1,
+        momentum: float = 0.0,
+        policy: str = "fixed",
+        nesterov: bool = True,
+        sparse_dedup_aggregator: str | None = None,
+        **kwargs: Any,
     ) -> None:
-        super().__init__(base_learning_rate, policy, momentum, *args, **kwargs)
+        super().__init__(base_learning_rate, policy, momentum, nesterov, sparse_dedup_aggregator, **kwargs)
 
     def _update(self, net: core.Net, init_net: core.Net, param: Blob, grad: Gradient, lr: Blob) -> None:
         if (exact := (self._info.blob_copy or {}).get(caffe2_pb2.TensorProto.FLOAT)) is None:
@@ -115,8 +121,8 @@ def _shape_of(info: ParameterInfo, init_net: core.Net) -> Sequence[int]:
 class AdagradOptimizer(Rule):
     """Adagrad. With ``rowWise``, a sparse parameter has one sum of squares for each row.
 
-    ``weight_decay`` spares vectors, such as biases. The two ``output_`` options keep a dense parameter's rates and
-    steps in blobs. ``weight_scale`` has the settings of WeightScale, and ``counter_halflife`` is RowWiseCounter's.
+    ``weight_decay`` spares vectors, such as biases. ``weight_scale`` has the settings of WeightScale, and
+    ``counter_halflife`` is RowWiseCounter's.
     """
 
     def __init__(
@@ -183,7 +189,7 @@ class AdagradOptimizer(Rule):
 class AdamOptimizer(Rule):
     """Adam. With ``rowWise``, a sparse parameter has one mean of squares a row. ``enableRAdam`` rectifies it.
 
-    ``use_lr_adaption`` applies LearningRateAdaption after each update, with the two settings after it.
+    ``use_lr_adaption`` applies LearningRateAdaption after each update.
     """
 
     def __init__(

@@ -391,7 +391,7 @@ class ArcCosineFeatureMap(ModelLayer):
 
 @registered
 class SemiRandomFeatures(ArcCosineFeatureMap):
-    """Those features, as the field ``random``, and as ``full`` their product with a learned projection."""
+    """ArcCosineFeatureMap, as the field ``random``, and as ``full`` its product with a learned projection."""
 
     def __init__(
         self,

@@ -73,7 +73,7 @@ def get_key(record: Any) -> schema.Scalar:
 
 
 def get_categorical_limit(record: Any) -> Any:
-    """Give the bound on those ids, which their metadata must have."""
+    """Give the bound on a list's ids, which their metadata must have."""
     if (limit := getattr(get_key(record).metadata, "categorical_limit", None)) is None:
         raise AssertionError("the ids need metadata with a categorical_limit")
     return limit
@@ -93,7 +93,7 @@ def set_request_only(field: schema.Field) -> None:
 
 
 def is_request_only_scalar(scalar: schema.Field) -> bool:
-    """Tell whether all columns are marked so."""
+    """Tell whether all columns are marked by ``set_request_only``."""
     marks = [
         getattr(getattr(x, "feature_specs", None), "feature_is_request_only", None) for x in scalar.field_metadata()
     ]
@@ -249,15 +249,15 @@ class ModelLayer:
         raise NotImplementedError(f"{self.get_type()} must define add_ops")
 
     def add_eval_ops(self, net: core.Net) -> None:
-        """Add those for evaluation; by default, the same."""
+        """Add the operators for evaluation; by default, those for prediction."""
         self.add_ops(net)
 
     def add_train_ops(self, net: core.Net) -> None:
-        """Add those for training; by default, those for evaluation."""
+        """Add the operators for training; by default, those for evaluation."""
         self.add_eval_ops(net)
 
     def add_ops_to_accumulate_pred(self, net: core.Net) -> None:
-        """Add those for collecting predictions; by default, those for evaluation."""
+        """Add the operators for collecting predictions; by default, those for evaluation."""
         self.add_eval_ops(net)
 
     def add_param_copy_operators(self, net: core.Net) -> None:

@@ -58,7 +58,7 @@ class BatchMSELoss(_Loss):
 
 @registered
 class BatchHuberLoss(_Loss):
-    """The same, growing linearly beyond a difference of ``delta``."""
+    """As BatchMSELoss, but growing linearly beyond a difference of ``delta``."""
 
     _needs = "label", "prediction"
 
@@ -285,7 +285,7 @@ class MarginRankLoss(_RankLoss):
 
 @registered
 class BPRLoss(_RankLoss):
-    """The sum of the softplus of how far each of those is above."""
+    """The sum of the softplus of how far each of a list ``neg_prediction`` is above ``pos_prediction``."""
 
     def __init__(self, model: Any, input_record: Any, name: str = "bpr_loss", **kwargs: Any) -> None:
         super().__init__(model, input_record, name, **kwargs)

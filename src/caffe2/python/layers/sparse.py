@@ -171,7 +171,7 @@ class MergeIdLists(ModelLayer):
 
 @registered
 class SparseDropoutWithReplacement(ModelLayer):
-    """The operator of this name, with a probability for each kind of net."""
+    """Replaces whole lists of ids by one id, with a probability for each kind of net."""
 
     def __init__(
         self,

@@ -15,11 +15,11 @@ class TagContext(context.DefaultManaged):
         self.tags = list(tags or ())
 
     def add_tags(self, tags: Iterable[str]) -> None:
-        """Add some."""
+        """Add some tags."""
         self.tags += tags
 
     def remove_tags(self, tags: list[str]) -> None:
-        """Take away those that were added last."""
+        """Take away the tags that were added last."""
         del self.tags[len(self.tags) - len(tags) :]
 
 

@@ -24,7 +24,7 @@ def _weighted_sum(
 
 @registered
 class ConstantWeight(ModelLayer):
-    """Has fixed ``weights``, by default equal ones that add up to 1."""
+    """Adds up a record's blobs with fixed ``weights``, by default equal ones that add up to 1."""
 
     def __init__(
         self,
@@ -45,7 +45,7 @@ class ConstantWeight(ModelLayer):
 
 @registered
 class BlobWeightedSum(ModelLayer):
-    """Learns its weights, from ``init_weights`` or from 1."""
+    """Adds up a record's blobs with weights that it learns, from ``init_weights`` or from 1."""
 
     def __init__(
         self,

@@ -11,7 +11,7 @@ class GradientClipping(NetModifier):
     """Clips "by_value" to ``clip_min`` and ``clip_max``, or "by_norm" to ``clip_threshold``.
 
     With ``use_parameter_norm`` that is a multiple of the parameter's norm, and ``compute_norm_ratio`` keeps the two
-    norms' ratio in ``<parameter>_norm_ratio``. The last two arguments choose among the parameters.
+    norms' ratio in ``<parameter>_norm_ratio``.
     """
 
     L1_NORM, L2_NORM, BY_NORM, BY_VALUE = "l1_norm", "l2_norm", "by_norm", "by_value"

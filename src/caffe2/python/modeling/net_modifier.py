@@ -12,8 +12,15 @@ from caffe2.python import core, schema, scope
 class NetModifier:
     """Calling one calls ``modify_net``, which a subclass defines."""
 
-    def modify_net(self, net: core.Net, *args: Any, **kwargs: Any) -> None:
-        """Add operators, given also ``init_net``, ``grad_map``, ``blob_to_device`` and ``modify_output_record``."""
+    def modify_net(
+        self,
+        net: core.Net,
+        init_net: core.Net | None = None,
+        grad_map: Mapping[Any, Any] | None = None,
+        blob_to_device: Mapping[Any, Any] | None = None,
+        modify_output_record: bool = False,
+    ) -> None:
+        """Add the operators."""
         raise NotImplementedError(f"{type(self).__name__} must define modify_net")
 
     def __call__(
@@ -24,8 +31,13 @@ class NetModifier:
         blob_to_device: Mapping[Any, Any] | None = None,
         modify_output_record: bool = False,
     ) -> None:
-        given = {"init_net": init_net, "grad_map": grad_map, "blob_to_device": blob_to_device}
-        self.modify_net(net, **given, modify_output_record=modify_output_record)
+        self.modify_net(
+            net,
+            init_net=init_net,
+            grad_map=grad_map,
+            blob_to_device=blob_to_device,
+            modify_output_record=modify_output_record,
+        )
 
 
 class BlobWatcher(NetModifier):

@@ -26,7 +26,7 @@ class ParameterSharingContext:
         self._overrides = self._overrides.new_child(shared_scopes)
 
     def pop(self) -> None:
-        """Undo the last such call."""
+        """Undo the last ``add_scope_overrides``."""
         self._overrides = self._overrides.parents
 
 

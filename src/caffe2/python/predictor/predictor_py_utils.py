@@ -74,7 +74,7 @@ def SetBlobsOrder(meta_net_def: metanet_pb2.MetaNetDef, blobs_order: Iterable[st
 
 
 def GetBlobsOrder(meta_net_def: metanet_pb2.MetaNetDef) -> list[str]:
-    """Return that order."""
+    """Return the order in which the blobs are to be loaded."""
     return meta_net_def.blobsOrder
 
 

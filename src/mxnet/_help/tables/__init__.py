@@ -1,1 +1,1 @@
-"""What arguments mean, by family. ``glossary`` has the format. What one operator alone takes is in its docstring."""
+"""What arguments mean, by family, in the format of ``mixtape.help.glossary``."""

@@ -124,6 +124,7 @@ waitKey window_name: MXNet's settings for showing each image in a window, which 
 id2labels: The classes' names by number.
 
 [mxnet.gluon.contrib.data.vision]
+BboxLabelTransform.label: The image's flat label, as ``ImageDetIter`` reads it.
 bbox bbox_a bbox_b: A row for each box, which starts with (left, top, right, bottom).
 xywh xyxy: One box, or a row for each.
 crop crop_box: The rectangle (x, y, width, height).
@@ -159,6 +160,7 @@ use_shared_mem: Whether the batch is made in the context ``cpu_shared``.
 pin_memory pin_device_id: Whether batches are put in pinned memory, which a GPU reads faster, and for which GPU.
 
 [mxnet.gluon.data.batchify mxnet.gluon.data.dataloader mxnet.gluon.data.queues]
+send.obj: Anything that pickles.
 samples data: The samples, or the array.
 shared: Whether the result is made in shared memory.
 conn: The connection to wrap.

@@ -1,0 +1,1 @@
+"""What arguments mean, by family, in the format of ``mixtape.help.glossary``, and what the operators do."""
