@@ -4,7 +4,6 @@ import threading
 import weakref
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
-from typing import Any
 
 from mixtape.core.array import Array
 from mixtape.core.context import current_context
@@ -49,7 +48,7 @@ class _OpenTrace(Tracer):
 class _State(threading.local):
     def __init__(self) -> None:
         self.trace = _OpenTrace(current_context())
-        self.paused: dict[str, Any] | None = None  # a block's own trace, while the switch is off
+        self.paused: dict[str, object] | None = None  # a block's own trace, while the switch is off
 
 
 _state = _State()

@@ -1,7 +1,9 @@
 """Objects of which each thread has a current one."""
 
 import threading
-from typing import Any, Self
+from typing import Self, TypeVar
+
+S = TypeVar("S", bound="Scoped")
 
 
 class _Stack(threading.local):
@@ -10,7 +12,7 @@ class _Stack(threading.local):
 
 
 class _Current:
-    def __get__(self, instance: object, owner: type["Scoped"]) -> Any:
+    def __get__(self, instance: object, owner: type[S]) -> S:
         return owner._stack().entered[-1]
 
 

@@ -37,7 +37,7 @@ def py_str(text: bytes | str) -> str:
     return text if isinstance(text, str) else text.decode()
 
 
-def _as_list(obj: Any) -> Any:
+def _as_list(obj: object) -> Any:
     return obj if isinstance(obj, list | tuple) else [obj]
 
 

@@ -4,7 +4,7 @@ import logging
 import math
 import time
 from collections.abc import Callable
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, Protocol
 
 from mixtape.formats.files import PathLike
 from mxnet._checkpoints import save_checkpoint
@@ -54,8 +54,12 @@ def do_checkpoint(prefix: PathLike, period: int = 1) -> Callable[..., None]:
     return every(period, lambda *checkpoint: save_checkpoint(prefix, *checkpoint))
 
 
+class _Saves(Protocol):
+    def save_checkpoint(self, prefix: PathLike, epoch: int, save_optimizer_states: bool, /) -> None: ...
+
+
 def module_checkpoint(
-    mod: Any, prefix: PathLike, period: int = 1, save_optimizer_states: bool = False
+    mod: _Saves, prefix: PathLike, period: int = 1, save_optimizer_states: bool = False
 ) -> Callable[..., None]:
     """Have a module save its checkpoint every ``period`` epochs."""
     return every(period, lambda epoch, *_: mod.save_checkpoint(prefix, epoch, save_optimizer_states))

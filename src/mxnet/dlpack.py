@@ -2,14 +2,13 @@
 
 from collections.abc import Callable
 from enum import IntEnum
-from typing import Any
 
 import numpy as np
 
 from mixtape.core import dispatch
 from mxnet.ndarray import NDArray, utils
 
-Converter = Callable[..., Any]
+Converter = Callable[..., NDArray]
 
 
 class DLDeviceType(IntEnum):
@@ -42,7 +41,7 @@ def ndarray_from_numpy(array_cls: type[NDArray], array_create_fn: Converter) -> 
     return from_numpy
 
 
-def ndarray_to_dlpack_for_write() -> Converter:
+def ndarray_to_dlpack_for_write() -> Callable[[NDArray], object]:
     """Return the function that puts an array's memory in a capsule."""
     return utils.to_dlpack_for_write
 

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Hashable, Iterable, Mapping, Sequence
 from typing import Any
 
 import numpy as np
@@ -95,7 +95,7 @@ class Executor:
         self._outputs: list[NDArray] | None = None
         self._heads: list[NDArray] | None = None
         self._was_training = False
-        self._instances: dict[Any, Any] = {}
+        self._instances: dict[Hashable, object] = {}
 
         inputs = {Entry(node): x._tensor for node, x in zip(self._graph.inputs, self._inputs(self.arg_arrays))}
         self._types = {entry: tensor.dtype for entry, tensor in inputs.items()}
@@ -234,7 +234,7 @@ class Executor:
         if arg_shapes is None:
             raise ValueError("the given shapes do not settle all the others")
 
-        def resized(name: str, array: Any, shape: Shape) -> Any:
+        def resized(name: str, array: NDArray | None, shape: Shape) -> NDArray | None:
             if array is None or array.shape == shape:
                 return array
             if not partial_shaping and name not in kwargs:

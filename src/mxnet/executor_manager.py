@@ -2,9 +2,9 @@
 
 from collections import Counter
 from collections.abc import Callable, Mapping, Sequence
-from typing import Any
 
 from mixtape.core.context import Context
+from mxnet.io import DataBatch, DataIter
 from mxnet.metric.base import EvalMetric
 from mxnet.module import executor_group
 from mxnet.module._types import Labels, Logger
@@ -30,20 +30,20 @@ class DataParallelExecutorGroup:
         param_names: Sequence[str],
         ctx: Sequence[Context],
         slices: Sequence[slice],
-        train_data: Any,
+        train_data: DataIter | DataBatch,
         shared_group: "DataParallelExecutorGroup | None" = None,
     ) -> None:
         _check_arguments(sym)
         loads, shapes = [part.stop - part.start for part in slices], (train_data.provide_data, train_data.provide_label)
         self.param_names = [name for name in arg_names if name in param_names]
-        self._group: Any = executor_group.DataParallelExecutorGroup(
+        self._group: executor_group.DataParallelExecutorGroup = executor_group.DataParallelExecutorGroup(
             sym, ctx, loads, *shapes, self.param_names, True, False, shared_group._group if shared_group else None
         )
         self.train_execs, self.slices, self.aux_names = self._group.execs, self._group.slices, self._group.aux_names
         self.param_arrays, self.grad_arrays = self._group.param_arrays, self._group.grad_arrays
         self.aux_arrays = self._group.aux_arrays
 
-    def load_data_batch(self, data_batch: Any) -> None:
+    def load_data_batch(self, data_batch: DataBatch) -> None:
         """Deal out a batch."""
         _load_data(data_batch, self._group.data_arrays, self._group.data_layouts)
         _load_label(data_batch, self._group.label_arrays, self._group.label_layouts)
@@ -69,7 +69,7 @@ class DataParallelExecutorManager:
         self,
         symbol: Symbol,
         ctx: Sequence[Context],
-        train_data: Any,
+        train_data: DataIter,
         arg_names: Sequence[str],
         param_names: Sequence[str],
         aux_names: Sequence[str],
@@ -100,7 +100,7 @@ class DataParallelExecutorManager:
         """Copy each parameter's mean over the contexts into the arrays of these dicts."""
         self.execgrp._group.get_params(arg_params, aux_params)
 
-    def load_data_batch(self, data_batch: Any) -> None:
+    def load_data_batch(self, data_batch: DataBatch) -> None:
         """Switch to a batch's bucket, and deal the batch out."""
         if self.sym_gen is not None:
             key, layout = data_batch.bucket_key, (self.arg_names, self.param_names, self.ctx, self.slices)

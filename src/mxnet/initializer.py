@@ -100,7 +100,7 @@ class Initializer:
     # Defaults for subclasses that never call __init__.
     _kwargs: Mapping[str, Any] = {}
     _verbose = False
-    _print_func: Callable[[Any], object] | None = None
+    _print_func: Callable[[NDArray], object] | None = None
 
     def __init__(self, **kwargs: object) -> None:
         self._kwargs = kwargs
@@ -113,7 +113,9 @@ class Initializer:
     def __hash__(self) -> int:
         return hash(type(self))
 
-    def set_verbosity(self, verbose: bool = False, print_func: Callable[[Any], object] | None = None) -> Initializer:
+    def set_verbosity(
+        self, verbose: bool = False, print_func: Callable[[NDArray], object] | None = None
+    ) -> Initializer:
         """Log ``print_func(array)``, by default the root mean square, for each array that is filled."""
         self._verbose, self._print_func = verbose, print_func
         return self

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import logging
 from collections.abc import Callable, Sequence
-from typing import Any
+from typing import Any, Unpack
 
 import numpy as np
 
@@ -13,17 +13,22 @@ from mixtape.core.errors import MXValueError
 from mixtape.formats.files import PathLike
 from mxnet import io, metric, module, ndarray
 from mxnet._checkpoints import Params, load_checkpoint, load_params, save_checkpoint
+from mxnet._types import ArrayLike
 from mxnet.base import _as_list
 from mxnet.callback import BatchEndParam
 from mxnet.initializer import InitFunction, Uniform
 from mxnet.metric.base import MetricLike
-from mxnet.module._types import Callbacks, Contexts, Descs, Logger, Store
+from mxnet.module._types import Callbacks, Contexts, Descs, Logger, Placement, Store
 from mxnet.monitor import Monitor
 from mxnet.ndarray.ndarray import NDArray
 from mxnet.optimizer import Optimizer
 from mxnet.symbol.symbol import Symbol
 
 __all__ = ["BatchEndParam", "FeedForward", "load_checkpoint", "load_params", "save_checkpoint"]
+
+
+Data = io.DataIter | NDArray | np.ndarray
+EvalData = io.DataIter | Sequence[ArrayLike] | None  # or the data and its labels
 
 
 class FeedForward:
@@ -54,13 +59,13 @@ class FeedForward:
         self.optimizer, self.kwargs, self.initializer = optimizer, kwargs, initializer
         self.numpy_batch_size, self.allow_extra_params = numpy_batch_size, allow_extra_params
         self.arg_params, self.aux_params = arg_params, aux_params
-        self._predictor: Any = None
+        self._predictor: module.BaseModule | None = None
         self._predictor_holds: list[object] = []
 
     def __getstate__(self) -> dict[str, object]:
         return vars(self) | {"_predictor": None, "_predictor_holds": []}
 
-    def _batches(self, data: Any, labels: NDArray | np.ndarray | None = None, training: bool = False) -> Any:
+    def _batches(self, data: Data, labels: NDArray | np.ndarray | None = None, training: bool = False) -> io.DataIter:
         if not isinstance(data, ndarray.NDArray | np.ndarray):
             return data
         if labels is None and training:
@@ -71,24 +76,24 @@ class FeedForward:
         return io.NDArrayIter(data, labels, size, training, "roll_over" if training else "pad")
 
     def _module(
-        self, batches: Any, label_shapes: Descs | None, contexts: Contexts, **options: Any
+        self, batches: io.DataIter, label_shapes: Descs | None, **options: Unpack[Placement]
     ) -> module.BaseModule:
         names = [[desc[0] for desc in descs or ()] for descs in (batches.provide_data, label_shapes)]
         generate = self.sym_gen
         if generate is None:
             assert self.symbol is not None
-            return module.Module(self.symbol, names[0], names[1], context=contexts, **options)
+            return module.Module(self.symbol, names[0], names[1], **options)
         self.symbol = generate(batches.default_bucket_key)
         return module.BucketingModule(
-            lambda key: (generate(key), names[0], names[1]), batches.default_bucket_key, context=contexts, **options
+            lambda key: (generate(key), names[0], names[1]), batches.default_bucket_key, **options
         )
 
-    def _ready(self, batches: Any) -> module.BaseModule:
+    def _ready(self, batches: io.DataIter) -> module.BaseModule:
         """Return a module that predicts with the current values of ``arg_params``."""
         if self.arg_params is None:
             raise MXValueError("the model has no parameters yet; fit it, or load it")
         if self._predictor is None or self._predictor.data_names != [desc[0] for desc in batches.provide_data]:
-            self._predictor, self._predictor_holds = self._module(batches, None, self.ctx[0]), []
+            self._predictor, self._predictor_holds = self._module(batches, None, context=self.ctx[0]), []
             self._predictor.bind(batches.provide_data, for_training=False)
         arrays = [*self.arg_params.values(), *(self.aux_params or {}).values()]
         holds = [(id(array._tensor), array._tensor._version) for array in arrays]
@@ -97,7 +102,7 @@ class FeedForward:
             self._predictor_holds = [holds, [array._tensor for array in arrays]]  # which keeps the ids taken
         return self._predictor
 
-    def predict(self, X: Any, num_batch: int | None = None, return_data: bool = False, reset: bool = True) -> Any:
+    def predict(self, X: Data, num_batch: int | None = None, return_data: bool = False, reset: bool = True) -> Any:
         """Return the output, or a list of several, in NumPy. With ``return_data``, the data and labels follow."""
         batches = self._batches(X)
         rows = []
@@ -110,7 +115,7 @@ class FeedForward:
 
     def score(
         self,
-        X: Any,
+        X: Data,
         eval_metric: MetricLike = "acc",
         num_batch: int | None = None,
         batch_end_callback: Callbacks = None,
@@ -123,9 +128,9 @@ class FeedForward:
 
     def fit(
         self,
-        X: Any,
+        X: Data,
         y: NDArray | np.ndarray | None = None,
-        eval_data: Any = None,
+        eval_data: EvalData = None,
         eval_metric: MetricLike = "acc",
         epoch_end_callback: Callbacks = None,
         batch_end_callback: Callbacks = None,
@@ -142,7 +147,7 @@ class FeedForward:
             data, labels = (np.array(part) if isinstance(part, list) else part for part in eval_data)
             eval_data = self._batches(data, labels)
         trained = self._module(
-            batches, batches.provide_label, self.ctx, logger=logger or logging, work_load_list=work_load_list
+            batches, batches.provide_label, context=self.ctx, logger=logger or logging, work_load_list=work_load_list
         )
 
         def keep(epoch: int, symbol: object, arg_params: Params, aux_params: Params) -> None:
@@ -185,14 +190,14 @@ class FeedForward:
     @staticmethod
     def create(
         symbol: Symbol | Callable[..., Symbol],
-        X: Any,
+        X: Data,
         y: NDArray | np.ndarray | None = None,
         ctx: Contexts | None = None,
         num_epoch: int | None = None,
         epoch_size: int | None = None,
         optimizer: str | Optimizer = "sgd",
         initializer: InitFunction | None = Uniform(0.01),
-        eval_data: Any = None,
+        eval_data: EvalData = None,
         eval_metric: MetricLike = "acc",
         epoch_end_callback: Callbacks = None,
         batch_end_callback: Callbacks = None,

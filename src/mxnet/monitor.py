@@ -3,13 +3,14 @@
 import logging
 import re
 from collections.abc import Callable
-from typing import Any
 
 from mixtape.core.mode import unobserved
 from mxnet.base import _as_list, py_str
+from mxnet.executor import Executor
+from mxnet.ndarray.ndarray import NDArray
 
 
-def _root_mean_square(array: Any) -> Any:
+def _root_mean_square(array: NDArray) -> NDArray:
     return array.norm() / max(array.size, 1) ** 0.5
 
 
@@ -19,23 +20,23 @@ class Monitor:
     def __init__(
         self,
         interval: int,
-        stat_func: Callable[[Any], Any] | None = None,
+        stat_func: Callable[[NDArray], object] | None = None,
         pattern: str = ".*",
         sort: bool = False,
         monitor_all: bool = False,
     ) -> None:
         self.interval, self.stat_func, self.re_prog = interval, stat_func or _root_mean_square, re.compile(pattern)
         self.sort, self.monitor_all, self.activated, self.step = sort, monitor_all, False, 0
-        self.queue: list[tuple[int, str, Any]] = []
-        self.exes: list[Any] = []
+        self.queue: list[tuple[int, str, object]] = []
+        self.exes: list[Executor] = []
 
-    def stat_helper(self, name: bytes, array: Any) -> None:
+    def stat_helper(self, name: bytes, array: NDArray) -> None:
         """Take in one value."""
         if self.activated and self.re_prog.match(py_str(name)):
             with unobserved():
                 self.queue.append((self.step, py_str(name), self.stat_func(array)))
 
-    def install(self, exe: Any) -> None:
+    def install(self, exe: Executor) -> None:
         """Watch an executor."""
         exe.set_monitor_callback(self.stat_helper, self.monitor_all)
         self.exes.append(exe)

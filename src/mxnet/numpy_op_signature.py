@@ -1,7 +1,6 @@
 """Finding the function of ``mx.np`` or ``mx.npx`` that an operator's name stands for."""
 
 from collections.abc import Callable
-from typing import Any
 
 from mxnet import numpy, numpy_extension
 
@@ -16,7 +15,7 @@ _NAMESPACES = {
 }
 
 
-def _get_builtin_op(op_name: str) -> Callable[..., Any] | None:
+def _get_builtin_op(op_name: str) -> Callable[..., object] | None:
     """Return the function for a name such as ``_np_sum``, or None if the name belongs to neither namespace."""
     for prefix, namespace in _NAMESPACES.items():
         if op_name.startswith(prefix):

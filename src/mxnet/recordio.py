@@ -34,6 +34,9 @@ class IRHeader(NamedTuple):
     id2: int
 
 
+Header = tuple[int, ArrayLike, int, int]  # an IRHeader, or its fields
+
+
 class MXRecordIO:
     """A file or pipe of records to read (``flag="r"``) or write (``"w"``) in order.
 
@@ -197,7 +200,7 @@ class _Examples(MXIndexedRecordIO):
             super()._index(labels.distinct(entries))
 
 
-def pack(header: Any, s: bytes) -> bytes:
+def pack(header: Header, s: bytes) -> bytes:
     """Make a record of an IRHeader and some bytes. A whole label that float32 cannot hold is refused.
 
     Example:
@@ -220,7 +223,7 @@ def unpack(s: bytes) -> tuple[IRHeader, bytes]:
     return IRHeader(*header), content
 
 
-def pack_img(header: Any, img: ArrayLike, quality: int = 95, img_fmt: str = ".jpg") -> bytes:
+def pack_img(header: Header, img: ArrayLike, quality: int = 95, img_fmt: str = ".jpg") -> bytes:
     """Make a record of an image in OpenCV's channel order, BGR. For PNG, ``quality`` is the compression, up to 9.
 
     PNG and PPM keep uint16, and TIFF keeps any type.

@@ -3,10 +3,11 @@
 import json
 from collections import defaultdict
 from collections.abc import Callable
-from typing import Any, TypeVar
+from typing import Any, Protocol, TypeVar
 
 from mixtape.core.errors import ArgumentTypeError, suggestion, warn
 
+T = TypeVar("T")
 Class = TypeVar("Class", bound=type)
 
 _REGISTRY: defaultdict[type, dict[str, type]] = defaultdict(dict)
@@ -16,12 +17,16 @@ class _NotRegistered(ValueError, AssertionError):
     """MXNet reports an unknown name by an assertion, which programs catch."""
 
 
-def get_registry(base_class: type) -> dict[str, type]:
+def get_registry(base_class: type[T]) -> dict[str, type[T]]:
     """Return a copy of the names registered for ``base_class``, with their classes."""
     return dict(_REGISTRY[base_class])
 
 
-def get_register_func(base_class: type, nickname: str) -> Callable[..., Any]:
+class _Register(Protocol):
+    def __call__(self, klass: Class, name: str | None = None) -> Class: ...
+
+
+def get_register_func(base_class: type, nickname: str) -> _Register:
     """Make a class decorator that registers subclasses of ``base_class``."""
     classes = _REGISTRY[base_class]
 

@@ -21,6 +21,7 @@ from mxnet._calls.keywords import (  # noqa: F401
     wrap_np_unary_func,
     wrap_sort_functions,
 )
+from mxnet._types import ArrayLike
 from mxnet.context import gpu_memory_info
 from mxnet.numpy._calls import dtype_from_number  # noqa: F401
 from mxnet.numpy.fallback import through_numpy
@@ -149,12 +150,18 @@ def set_module(module: str | None) -> Callable[[T], T]:
     return decorate
 
 
-def numpy_fallback(func: Callable[..., Any]) -> Callable[..., Any]:
+def numpy_fallback(func: Callable[..., object]) -> Callable[..., Any]:
     """Let a function written for NumPy's arrays take and return ``mxnet.numpy``'s. It has no gradient."""
     return functools.wraps(func)(lambda *args, **kwargs: through_numpy(func, *args, **kwargs))
 
 
-def default_array(source_array: Any, device: Any = None, dtype: DTypeLike | None = None, *, ctx: Any = None) -> Any:
+def default_array(
+    source_array: ArrayLike,
+    device: Context | None = None,
+    dtype: DTypeLike | None = None,
+    *,
+    ctx: Context | None = None,
+) -> Any:
     """Make an array of the kind that is switched on: ``mxnet.numpy``'s or ``mx.nd``'s."""
     return (numpy.array if mode.np_array else ndarray.array)(source_array, dtype=dtype, device=device or ctx)
 

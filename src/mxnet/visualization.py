@@ -4,10 +4,11 @@ import math
 import re
 from collections import Counter
 from collections.abc import Mapping, Sequence
-from typing import Any
+from typing import TYPE_CHECKING
 
 from mixtape.core import dtypes
 from mixtape.core.attributes import Shape
+from mixtape.core.dtypes import DTypeLike
 from mixtape.core.errors import MXValueError
 from mixtape.core.rules import is_known
 from mixtape.graph import infer
@@ -17,6 +18,9 @@ from mxnet.symbol import Symbol
 from mxnet.symbol import _inference as inference
 
 __all__ = ["plot_network", "print_summary"]
+
+if TYPE_CHECKING:
+    from graphviz import Digraph
 
 _WEIGHT_ROLES = ("weight", "bias", "gamma", "beta", "parameters")
 _WEIGHT_NAME = re.compile(r"(^|[_.])(weight|bias|gamma|beta|(moving|running)_(mean|var))$")
@@ -126,10 +130,10 @@ def plot_network(
     title: str = "plot",
     save_format: str = "pdf",
     shape: Mapping[str, Shape] | None = None,
-    dtype: Mapping[str, Any] | None = None,
+    dtype: Mapping[str, DTypeLike] | None = None,
     node_attrs: Mapping[str, str] | None = None,
     hide_weights: bool = True,
-) -> Any:
+) -> "Digraph":
     """Return a ``graphviz.Digraph``, which shows itself in a notebook and has ``render``, ``pipe`` and ``source``.
 
     With the inputs' ``shape`` or ``dtype`` by name, the edges show them. ``node_attrs`` are Graphviz's, for every node.

@@ -127,6 +127,8 @@ def mistakes(a: nd.NDArray, s: sym.Symbol, x: np.ndarray) -> None:
     nn.Dense(2, prefx="a_")  # wrong: call-arg
     nn.Dense(2).weight.no_such_method()  # wrong: attr-defined
     mx.image.resize_short(s, 2)  # wrong: type-var
+    gluon.model_zoo.vision.get_resnet(1, 18, clases=3)  # wrong: call-arg
+    mx.mod.Module(s).fit([a])  # wrong: arg-type
 
 
 def main() -> None:

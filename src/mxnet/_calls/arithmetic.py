@@ -16,7 +16,7 @@ from mxnet.base import numeric_types
 class Binary(NamedTuple):
     """The operators behind one function."""
 
-    on_numbers: Callable[[Any, Any], Any]
+    on_numbers: Callable[[Any, Any], float]
     broadcast: str
     equal: str
     scalar: str
@@ -39,7 +39,7 @@ class Binary(NamedTuple):
         raise TypeError(f"{self.broadcast}: operands of type {type(lhs)} and {type(rhs)} are not supported")
 
 
-def _test(name: str, mirrored: str, function: Callable[[Any, Any], Any]) -> Binary:
+def _test(name: str, mirrored: str, function: Callable[[Any, Any], float]) -> Binary:
     return Binary(
         lambda a, b: int(function(a, b)), f"broadcast_{name}", f"_{name}", f"_{name}_scalar", f"_{mirrored}_scalar"
     )

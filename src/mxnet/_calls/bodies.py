@@ -6,7 +6,7 @@ from typing import Any
 import torch
 
 from mixtape.core import dispatch
-from mixtape.core.array import wrap
+from mixtape.core.array import Array, wrap
 from mixtape.core.errors import MXNetError
 from mixtape.core.mode import mode
 from mixtape.core.registry import AnyOperator, Values, find
@@ -119,7 +119,7 @@ class TracedBodies(SymbolBodies):
         return dispatch.invoke(op, inputs, attrs, False, name=self.name)
 
 
-def first_row(data: Any) -> torch.Tensor:
+def first_row(data: Array) -> torch.Tensor:
     """Return what a loop's body gets of ``data`` in its first step, or zeros like that if there is no step."""
     tensor = data._tensor.to_dense()
     row = tensor[0] if len(tensor) else tensor.new_zeros(tensor.shape[1:])

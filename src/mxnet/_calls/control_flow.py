@@ -21,9 +21,10 @@ from mxnet._types import Operand
 from mxnet.base import _as_list
 
 R = TypeVar("R")
+Pair = tuple[object, object]  # the outputs and the last states, each nested as the body's are
 
 
-def _listed(value: object, keep_tuples: bool = False) -> Any:
+def _listed(value: object, keep_tuples: bool = False) -> object:
     value = tree_map(lambda leaf: [] if leaf is None else leaf, value)
     return value if keep_tuples else trees.as_lists(value)
 
@@ -93,7 +94,7 @@ class _Step:
             )
         return outputs + states
 
-    def nested_outputs(self, outputs: Sequence[Operand]) -> Any:
+    def nested_outputs(self, outputs: Sequence[Operand]) -> object:
         """Nest the loop's outputs as the body nests a step's."""
         return (
             [] if self.output_structure is None else trees.rebuild(self.output_structure, _like(outputs, self.outputs))
@@ -109,11 +110,11 @@ def _stacked(steps: Sequence[Sequence[Operand]], length: int) -> list[Operand]:
     return outputs
 
 
-def _rows(data: Any) -> list[Operand]:
+def _rows(data: Array) -> list[Operand]:
     """Split in one operator, whose gradient is one stack; that of ``data[t]`` would be as large as ``data``."""
     with scope(np_shape=mode.np_shape or data._is_numpy):
-        squeeze = data.ndim > 1 or mode.np_shape
-        return _as_list(call("SliceChannel", data, num_outputs=len(data), axis=0, squeeze_axis=squeeze))
+        squeeze = data._tensor.ndim > 1 or mode.np_shape
+        return _as_list(call("SliceChannel", data, num_outputs=len(data._tensor), axis=0, squeeze_axis=squeeze))
 
 
 def foreach(body: Callable[..., object], data: object, init_states: object, name: str | None = None) -> tuple[Any, Any]:
@@ -148,10 +149,10 @@ def foreach(body: Callable[..., object], data: object, init_states: object, name
 
     step = _Step("foreach", on_lists, states)
 
-    def finish(outputs: Sequence[Operand], final: Sequence[Operand]) -> tuple[Any, Any]:
+    def finish(outputs: Sequence[Operand], final: Sequence[Operand]) -> Pair:
         return step.nested_outputs(outputs), trees.rebuild(step.state_structure, _like(final, states))
 
-    def as_node(bodies: SymbolBodies) -> tuple[Any, Any]:
+    def as_node(bodies: SymbolBodies) -> Pair:
         graph, wiring, _ = bodies.subgraph(step, sequences, states, returns_states=True)
         places = sorted(range(len(wiring)), key=wiring.__getitem__)
         stacked = len(graph.outputs) - len(states)
@@ -167,7 +168,7 @@ def foreach(body: Callable[..., object], data: object, init_states: object, name
         )
         return finish(results[:stacked], results[stacked:])
 
-    def eagerly() -> tuple[Any, Any]:
+    def eagerly() -> Pair:
         if not length:  # the body runs once, off the record, for its outputs' shapes
             with scope(recording=False, training=False):
                 step([*[wrap(first_row(x), x._ctx, x._is_numpy) for x in sequences], *states])
@@ -234,7 +235,7 @@ def while_loop(
 
     step = _Step("while_loop", lambda values: func(*_as_list(trees.rebuild(structure, values))), variables)
 
-    def as_node(bodies: SymbolBodies) -> tuple[Any, Any]:
+    def as_node(bodies: SymbolBodies) -> Pair:
         condition, test_wiring, _ = bodies.subgraph(lambda values: [_condition(test(values), values[0])], (), variables)
         graph, wiring, _ = bodies.subgraph(step, (), variables, returns_states=True)
         results = bodies.apply(
@@ -250,7 +251,7 @@ def while_loop(
         )
         return step.nested_outputs(results), trees.rebuild(structure, _like(results[len(step.outputs) :], variables))
 
-    def eagerly() -> tuple[Any, Any]:
+    def eagerly() -> Pair:
         steps: list[list[Operand]] = []
         carried = variables
         while len(steps) < limit and _holds(test(carried)):
@@ -289,7 +290,7 @@ def _also_from(results: list[Any], arrays: Sequence[Array]) -> list[Operand]:
 
 
 def cond(
-    pred: Any,
+    pred: object,
     then_func: Callable[..., object],
     else_func: Callable[..., object],
     inputs: object = None,
@@ -330,7 +331,7 @@ def cond(
 
         return run
 
-    def as_node(bodies: SymbolBodies) -> Any:
+    def as_node(bodies: SymbolBodies) -> object:
         test, test_wiring, _ = bodies.subgraph(lambda _: [pred])
         then, then_wiring, first = bodies.subgraph(branch(then_func))
         otherwise, else_wiring, second = bodies.subgraph(branch(else_func))
@@ -352,7 +353,7 @@ def cond(
         )
         return trees.rebuild(structures[0], _like(results, first))
 
-    def eagerly() -> Any:
+    def eagerly() -> object:
         taken, other = (then_func, else_func) if _holds(pred) else (else_func, then_func)
         outputs = _also_from(branch(taken)([]), [*trees.flatten(arguments)[0], *_closed_over(other)])
         return trees.rebuild(structures[-1], outputs)

@@ -3,7 +3,6 @@
 import inspect
 from collections.abc import Callable, Mapping
 from types import ModuleType
-from typing import Any
 
 from mixtape.core.registry import OPERATORS
 from mxnet._calls import arithmetic, contrib, functions, random, updates
@@ -23,7 +22,7 @@ _ALSO_SPARSE = """
 """
 
 
-def public(namespace: dict[str, Any]) -> list[str]:
+def public(namespace: dict[str, object]) -> list[str]:
     """List the functions that a module defines, for its ``__all__``."""
     return [
         name
@@ -47,7 +46,7 @@ _BESIDE: dict[str, Functions] = {
 TOP_LEVEL = {**arithmetic.FUNCTIONS, **shared(functions)}
 
 
-def fill(namespace: dict[str, Any], prefix: str, extras: Functions | None = None) -> None:
+def fill(namespace: dict[str, object], prefix: str, extras: Functions | None = None) -> None:
     """Put a prefix's operators, without it, and then ``extras`` into a module. What the module defines itself stays.
 
     No prefix gives the public operators, and "_" gives every private one under its whole name.
@@ -56,6 +55,6 @@ def fill(namespace: dict[str, Any], prefix: str, extras: Functions | None = None
         found = {name: function(name) for name in OPERATORS if name.startswith("_") == bool(prefix)}
     else:
         found = {name.removeprefix(prefix): function(name) for name in OPERATORS if name.startswith(prefix)}
-    on_symbols = namespace["__name__"].startswith("mxnet.symbol")
+    on_symbols = str(namespace["__name__"]).startswith("mxnet.symbol")
     for name, value in {**found, **_BESIDE.get(prefix, {}), **(extras or {})}.items():
         namespace.setdefault(name, symbolic(value) if on_symbols else value)

@@ -146,7 +146,7 @@ def short_name(name: str) -> str:
 
 
 @functools.cache
-def _optional(name: str, kind: Any) -> inspect.Parameter:
+def _optional(name: str, kind: inspect._ParameterKind) -> inspect.Parameter:
     return inspect.Parameter(name, kind, default=None)  # most operators share these, which are slow to make
 
 
@@ -172,7 +172,7 @@ def function(name: str) -> Callable[..., Any]:
     hint, numpy = short.lower(), name.startswith("_np")
     lists = name.startswith("_npx_")
 
-    def general(args: Sequence[object], kwargs: dict[str, Any], remember: Callable[[shortcuts.Site], None]) -> Any:
+    def general(args: Sequence[object], kwargs: dict[str, Any], remember: Callable[[shortcuts.Site], None]) -> object:
         result = _apply(op, hint, numpy, args, kwargs, remember)
         # Indexing one of NumPy's symbols slices it, so F.npx gives several outputs as a list, as on arrays.
         return _each_output(result) if lists and isinstance(result, SymbolBase) and len(result._entries) > 1 else result

@@ -1,6 +1,6 @@
 """Putting a new array's buffer in the kind of memory that its context names."""
 
-from typing import Any
+from typing import Any, TypeVar
 
 from torch import Tensor
 
@@ -14,7 +14,10 @@ def chosen_context(ctx: Context | None, device: Context | None = None) -> Contex
     return Context.parse(ctx or device or current_context())
 
 
-def place(array: Array) -> Any:
+ArrayT = TypeVar("ArrayT", bound=Array)
+
+
+def place(array: ArrayT) -> ArrayT:
     """Pin or share a new, untaped array's memory, if its context says so."""
     kind, tensor = array._ctx.device_type, array._tensor
     if not tensor.is_sparse and array._taped is None:

@@ -19,7 +19,7 @@ from mxnet._dialect import CHOICES
 
 _MOST_SITES = 256
 _KINDS, _new = Array._kinds, object.__new__
-_ABSENT: Any = object()
+_ABSENT = object()
 Function = Callable[..., Any]
 
 
@@ -33,7 +33,7 @@ class Site(NamedTuple):
 
 
 # Takes a call's arguments, and where to report its site.
-General = Callable[[Sequence[object], dict[str, Any], Callable[[Site], None]], Any]
+General = Callable[[Sequence[object], dict[str, Any], Callable[[Site], None]], object]
 
 
 def _is_settled(value: object) -> bool:
@@ -53,7 +53,7 @@ def remembering(op: AnyOperator, general: General) -> Function:
     sites: dict[Hashable, Site] = {}
     arity, choices = None if op.variadic else len(op.parameters), op.choices
 
-    def operator(*args: Any, **kwargs: Any) -> Any:
+    def operator(*args: Any, **kwargs: object) -> object:
         values = (*kwargs.values(), *args[arity:]) if arity is not None else (*kwargs.values(),)
         key = *map(type, args), *kwargs, *map(type, values), *values, *map(CHOICES.get, choices)
         try:
@@ -88,7 +88,7 @@ def unobserved(op: AnyOperator, numpy: bool, general: Function) -> Function:
     for_floats = bare if isinstance(bare, BuiltinFunctionType) else kernel
     wanted, single = "numpy" if numpy else "default", torch.float32
 
-    def operator(data: Any = _ABSENT, /, *args: object, **kwargs: object) -> Any:
+    def operator(data: Any = _ABSENT, /, *args: object, **kwargs: object) -> object:
         kind = type(data)
         is_dense = kind is _KINDS[wanted] or kind is _KINDS["numpy"]
         if is_dense and not (args or kwargs or data._is_mask or mode.observed or mode.symbolic):

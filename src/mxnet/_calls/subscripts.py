@@ -2,7 +2,7 @@
 
 import itertools
 import operator
-from typing import Any
+from typing import Any, SupportsIndex
 
 import numpy as np
 import torch
@@ -19,7 +19,7 @@ from mxnet._calls.placement import adopt
 from mxnet._types import Operand
 
 
-def _bound(value: Any) -> int | None:
+def _bound(value: Array | SupportsIndex | None) -> int | None:
     return None if value is None else int(value._read()) if isinstance(value, Array) else operator.index(value)
 
 

@@ -77,7 +77,7 @@ def _structure_of(lengths: int | tuple[int | EllipsisType | None, ...]) -> Struc
     return flatten(nest if isinstance(lengths, int) else (nest, {}), EllipsisType)[1]
 
 
-def filled(structure: Structure, leaves: Iterable[object]) -> list[Any]:
+def filled(structure: Structure, leaves: Iterable[object]) -> list[object]:
     """Put leaves among the constants, in a flat list. Any further ones are left out."""
     remaining = iter(leaves)
     return [next(remaining) if slot is None else slot[0] for slot in structure.slots]
@@ -99,7 +99,7 @@ def _of_lists(spec: TreeSpec, keep_dicts: bool) -> TreeSpec:
     return TreeSpec(list, None, [_of_lists(child, keep_dicts) for child in spec.children()])
 
 
-def as_lists(value: object) -> Any:
+def as_lists(value: object) -> object:
     """Make a list of every container but a dict."""
     leaves, spec = tree_flatten(value)
     return _of_lists(spec, keep_dicts=True).unflatten(leaves)

@@ -1,12 +1,11 @@
 """Finding a package's functions in the submodule where MXNet defines them, such as ``mxnet.ndarray.ndarray``."""
 
 import sys
-from typing import Any
 
 
-def forward_to_package(namespace: dict[str, Any]) -> None:
+def forward_to_package(namespace: dict[str, object]) -> None:
     """Have a module look among its package's public names. Type checkers see no ``__getattr__``, and stay strict."""
-    module = namespace["__name__"]
+    module = str(namespace["__name__"])
 
     def find(name: str) -> object:
         package = vars(sys.modules[module.rpartition(".")[0]])

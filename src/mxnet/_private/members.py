@@ -3,8 +3,9 @@
 import functools
 import uuid
 import weakref
-from collections.abc import Callable, Iterator, MutableMapping
-from typing import Any, NamedTuple, Self
+from collections.abc import Callable, Iterator, Mapping, MutableMapping, Sequence, ValuesView
+from types import TracebackType
+from typing import TYPE_CHECKING, Any, NamedTuple, Self
 
 from mixtape.formats import files
 from mxnet import kvstore as stores
@@ -15,10 +16,24 @@ from mxnet.base import _as_list
 from mxnet.context import Context, current_context
 from mxnet.gluon import Block, HybridBlock, Parameter, ParameterDict, Trainer
 from mxnet.gluon import block as blocks
-from mxnet.gluon.block import naming
+from mxnet.gluon.block import Shared, naming
 from mxnet.module import Module
 from mxnet.module.executor_group import DataParallelExecutorGroup
+from mxnet.ndarray import NDArray
 from mxnet.symbol import Symbol
+
+# A type checker reads each class of members as a subclass of the class that gets them.
+if TYPE_CHECKING:
+    _OfTrainer = Trainer
+    _OfParameter = Parameter
+    _OfBlock = Block
+    _OfHybridBlock = HybridBlock
+    _OfSymbol = Symbol
+    _OfModule = Module
+    _OfGroup = DataParallelExecutorGroup
+    _OfScaler = LossScaler
+else:
+    _OfTrainer = _OfParameter = _OfBlock = _OfHybridBlock = _OfSymbol = _OfModule = _OfGroup = _OfScaler = object
 
 
 def _added_to(target: type) -> Callable[[type], type]:
@@ -37,10 +52,10 @@ class _UpdatingStore:
     def __init__(self, trainer: Trainer) -> None:
         self._trainer, self._updater = trainer, trainer._updaters[0]
 
-    def __getattr__(self, name: str) -> Any:
+    def __getattr__(self, name: str) -> object:
         return getattr(object.__getattribute__(self, "_trainer")._store, name)
 
-    def pull(self, key: int, out: Any, priority: int = 0, ignore_sparse: bool = True) -> None:
+    def pull(self, key: int, out: NDArray | Sequence[NDArray], priority: int = 0, ignore_sparse: bool = True) -> None:
         for target in _as_list(out):
             self._trainer._params[key]._arrays()[0].copyto(target)
 
@@ -56,34 +71,35 @@ def _is_ready(self: Trainer) -> None:
 
 
 @_added_to(Trainer)
-class _TrainerMembers:
+class _TrainerMembers(_OfTrainer):
     _kv_initialized = True
     _init_kvstore = _init_params = _reset_kvstore = _is_ready
 
     @property
-    def _params_to_init(self: Any) -> list[Parameter]:
+    def _params_to_init(self) -> list[Parameter]:
         return [param for param in self._params if param._deferred_init]
 
     @property
-    def _param2idx(self: Any) -> dict[str, int]:
-        return {param._uuid if dialect.structural_names else param.name: i for i, param in enumerate(self._params)}
+    def _param2idx(self) -> dict[str, int]:
+        key = "_uuid" if dialect.structural_names else "name"
+        return {getattr(param, key): i for i, param in enumerate(self._params)}
 
     @property
-    def _contexts(self: Any) -> list[Any]:
+    def _contexts(self) -> list[Context]:
         return self._params[0].list_ctx() if self._params else []
 
     _devices = _contexts
 
     @property
-    def _contains_sparse_grad(self: Any) -> bool:
+    def _contains_sparse_grad(self) -> bool:
         return any(param._grad_stype != "default" for param in self._params)
 
     @property
-    def _distributed(self: Any) -> bool:
+    def _distributed(self) -> bool:
         return self._store is not None and "dist" in self._store.type
 
     @property
-    def _update_on_kvstore(self: Any) -> bool | None:
+    def _update_on_kvstore(self) -> bool | None:
         """None where MXNet makes no store: by a name, for the dense weights of one context."""
         is_needed = self._always_reduces or self._store_is_given or self._contains_sparse_weight
         if self._store is None or not (is_needed or self._on_store or len(self._contexts) > 1):
@@ -94,34 +110,34 @@ class _TrainerMembers:
         return self._store.is_capable(stores.KVStoreBase.OPTIMIZER) and not sums_only
 
     @_update_on_kvstore.setter
-    def _update_on_kvstore(self: Any, on_store: bool | None) -> None:
+    def _update_on_kvstore(self, on_store: bool | None) -> None:
         self._on_store = on_store
 
     @property
-    def _kvstore(self: Any) -> Any:
+    def _kvstore(self) -> stores.KVStoreBase | _UpdatingStore | None:
         on_store = self._update_on_kvstore
         return None if on_store is None else _UpdatingStore(self) if on_store else self._store
 
     @_kvstore.setter
-    def _kvstore(self: Any, store: Any) -> None:
+    def _kvstore(self, store: stores.KVStore | None) -> None:
         self._store = store
 
-    def _check_and_rescale_grad(self: Any, scale: float) -> None:
+    def _check_and_rescale_grad(self, scale: float) -> None:
         self._optimizer.rescale_grad = scale / self._amp_factor
 
 
 @_added_to(Parameter)
-class _ParameterMembers:
+class _ParameterMembers(_OfParameter):
     @functools.cached_property
     def _uuid(self) -> str:
         return str(uuid.uuid4())
 
     @property
-    def _device_list(self: Any) -> list[Any]:
+    def _device_list(self) -> list[Context]:
         return self._ctx_list
 
     @property
-    def _ctx_map(self: Any) -> list[list[int | None]] | None:
+    def _ctx_map(self) -> list[list[int | None]] | None:
         """Where in ``_data`` each context's copy is, by the lowest bit of its type's number and then by its id."""
         if self._data is None:
             return None
@@ -138,7 +154,7 @@ class _ParameterMembers:
 
     _device_map = _ctx_map
 
-    def _init_impl(self: Any, data: Any, ctx_list: list[Any]) -> None:
+    def _init_impl(self, data: NDArray, ctx_list: list[Context]) -> None:
         self.shape = data.shape
         self._allocate(data._tensor, ctx_list)
 
@@ -148,6 +164,9 @@ class _ParameterDictMembers:
     _get_impl = ParameterDict._existing
 
 
+_Child = Block | weakref.ref[Block]
+
+
 class _Reference(weakref.ref[Block]):
     """Called with nothing, it gives its block. For anything else it acts as the block, which 1.9's code expects."""
 
@@ -155,11 +174,11 @@ class _Reference(weakref.ref[Block]):
         block: Any = super().__call__()
         return block(*args, **kwargs) if args or kwargs else block
 
-    def __getattr__(self, name: str) -> Any:
+    def __getattr__(self, name: str) -> object:
         return getattr(self(), name)
 
 
-class _References(MutableMapping[str, Any]):
+class _References(MutableMapping[str, _Child]):
     """A block's children as MXNet 2.0 keeps them."""
 
     def __init__(self, blocks: dict[str, Block]) -> None:
@@ -168,7 +187,7 @@ class _References(MutableMapping[str, Any]):
     def __getitem__(self, name: str) -> _Reference:
         return _Reference(self._blocks[name])
 
-    def __setitem__(self, name: str, child: Any) -> None:
+    def __setitem__(self, name: str, child: _Child) -> None:
         self._blocks[name] = _followed(child)
         Block._edits += 1
 
@@ -185,18 +204,18 @@ class _References(MutableMapping[str, Any]):
     def __len__(self) -> int:
         return len(self._blocks)
 
-    def values(self) -> Any:
+    def values(self) -> ValuesView[_Child]:
         return dict(self).values()  # which can be reversed
 
 
-def _followed(child: Any) -> Any:
+def _followed(child: _Child) -> Any:
     return child() if isinstance(child, weakref.ref) else child
 
 
 @_added_to(Block)
-class _BlockMembers:
+class _BlockMembers(_OfBlock):
     @property
-    def _scope(self: Any) -> Any:
+    def _scope(self) -> object:
         return vars(self)["_scope"] if "_scope" in vars(self) else _BlockScope(self)
 
     @_scope.setter
@@ -204,67 +223,67 @@ class _BlockMembers:
         vars(self)["_scope"] = value
 
     @property
-    def _children(self: Any) -> MutableMapping[str, Any]:
+    def _children(self) -> Mapping[str, _Child]:
         if "_children" not in vars(self):
             raise AttributeError("_children")
         return _References(self._blocks) if dialect.children_by_reference else self._blocks
 
     @_children.setter
-    def _children(self: Any, children: Any) -> None:
+    def _children(self, children: Mapping[str, _Child]) -> None:
         by_reference = dialect.children_by_reference
         vars(self)["_children"] = {name: _followed(x) for name, x in children.items()} if by_reference else children
         Block._edits += 1
 
 
 @_added_to(HybridBlock)
-class _HybridBlockMembers:
+class _HybridBlockMembers(_OfHybridBlock):
     @property
-    def _cached_op(self: Any) -> object:
+    def _cached_op(self) -> object:
         """None until there is a graph, which is all that callers can learn from it."""
         return self._cache.latest and self._cache.latest.program
 
     @_cached_op.setter
-    def _cached_op(self: Any, _: None) -> None:
+    def _cached_op(self, _: None) -> None:
         self._clear_cached_op()
 
 
 @_added_to(Symbol)
-class _SymbolMembers:
-    def _compose(self: Any, *args: Symbol, **kwargs: Any) -> None:
-        self.__dict__ = {"_entries": self(*args, **kwargs)._entries}
+class _SymbolMembers(_OfSymbol):
+    def _compose(self, *args: Symbol, name: str | None = None, **kwargs: Symbol) -> None:
+        self.__dict__ = {"_entries": self(*args, name=name, **kwargs)._entries}
 
 
 @_added_to(Module)
-class _ModuleMembers:
+class _ModuleMembers(_OfModule):
     _update_on_kvstore = False  # a store only sums, and the optimizer's states are in ``_updater``
 
-    def _reset_bind(self: Any) -> None:
+    def _reset_bind(self) -> None:
         if self.binded and self._params_dirty:
             self._sync_params_from_devices()
         self.binded, self._exec_group, self._data_shapes, self._label_shapes = False, None, None, None
 
 
 @_added_to(DataParallelExecutorGroup)
-class _GroupMembers:
+class _GroupMembers(_OfGroup):
     @property
-    def num_outputs(self: Any) -> int:
+    def num_outputs(self) -> int:
         return len(self.output_names)
 
     @property
-    def _total_exec_bytes(self: Any) -> int:
+    def _total_exec_bytes(self) -> int:
         """In megabytes, as in MXNet."""
         return sum(executor._result_bytes() >> 20 for executor in self.execs)
 
 
 @_added_to(LossScaler)
-class _LossScalerMembers:
+class _LossScalerMembers(_OfScaler):
     @property
-    def _next_loss_scale(self: Any) -> float:
+    def _next_loss_scale(self) -> float:
         """MXNet takes a new factor into use one step late. Here it is in use at once."""
         return self._loss_scale
 
     @_next_loss_scale.setter
-    def _next_loss_scale(self: Any, scale: float) -> None:
+    def _next_loss_scale(self, scale: float) -> None:
         self._loss_scale = scale
 
 
@@ -275,10 +294,10 @@ class _Held(NamedTuple):
 class _Slot:
     """The thread's own slot in which MXNet keeps a current object as ``value``, for reading."""
 
-    def __init__(self, read: Callable[[Any], object]) -> None:
+    def __init__(self, read: Callable[[type[Scoped]], object]) -> None:
         self._read = read
 
-    def __get__(self, instance: object, owner: type) -> Any:
+    def __get__(self, instance: object, owner: type[Scoped]) -> _Held:
         return _Held(self._read(owner))
 
 
@@ -292,7 +311,7 @@ class _BlockScope:
 
     _current = _Slot(lambda _: naming._open.names)
 
-    def __init__(self, block: Any) -> None:
+    def __init__(self, block: Block) -> None:
         self._block = block
         self._names = getattr(block, "_names", None) or naming.Names.outside_any_scope(block.prefix)
 
@@ -302,7 +321,7 @@ class _BlockScope:
         return self._names._counts
 
     @staticmethod
-    def create(prefix: str | None, params: Any, hint: str) -> tuple[str, ParameterDict]:
+    def create(prefix: str | None, params: Shared, hint: str) -> tuple[str, ParameterDict]:
         """Give the prefix and the parameters that a new block of the kind ``hint`` would get in the open scope."""
         names = naming.Names(prefix, params, hint)
         return names.prefix, names.params
@@ -313,8 +332,10 @@ class _BlockScope:
         self._open.__enter__()
         return self
 
-    def __exit__(self, *error: Any) -> None:
-        self._open.__exit__(*error)
+    def __exit__(
+        self, kind: type[BaseException] | None, error: BaseException | None, trace: TracebackType | None
+    ) -> None:
+        self._open.__exit__(kind, error, trace)
 
 
 @_added_to(naming.Names)

@@ -5,12 +5,13 @@ import inspect
 import sys
 from collections.abc import Callable
 from types import ModuleType
-from typing import Any
 
+from mixtape.core.dtypes import DTypeLike
 from mixtape.core.errors import MXNetError
 from mxnet import base, executor, executor_manager, gluon, image, io, model, module, ndarray, numpy, symbol
 from mxnet._compat.refusals import refused
 from mxnet._private.updates import HELPERS
+from mxnet._types import Operand, ShapeLike
 from mxnet.context import Context
 from mxnet.ndarray.numpy import _api_internal
 from mxnet.numpy import ufuncs
@@ -21,7 +22,7 @@ _INNER_NAMESPACES = "contrib control_flow image linalg numpy numpy_extension ran
 class _NoLibrary:
     """Stands for MXNet's C library, so that a module which imports it and never calls it still loads."""
 
-    def __getattr__(self, name: str) -> Callable[..., Any]:
+    def __getattr__(self, name: str) -> Callable[..., object]:
         if name.startswith("_"):
             raise AttributeError(name)
         return refused(name, "there is no C API")
@@ -75,8 +76,8 @@ _lend(symbol, "Symbol", gluon.block)
 _lend(io.utils, "_init_data", io)
 
 
-def _with_positional_settings(create: Callable[..., Any]) -> Callable[..., Any]:
-    def call(shape: Any, dtype: Any = None, ctx: str | None = None) -> Any:
+def _with_positional_settings(create: Callable[..., Operand]) -> Callable[..., Operand]:
+    def call(shape: ShapeLike, dtype: DTypeLike | None = None, ctx: str | None = None) -> Operand:
         kind, _, number = (ctx or "").rstrip(")").partition("(")  # a context comes as its text, such as cpu(0)
         return create(shape, dtype=dtype, ctx=Context(kind, int(number)) if ctx else None)
 

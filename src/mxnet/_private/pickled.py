@@ -2,7 +2,7 @@
 
 import inspect
 from collections.abc import Callable
-from typing import Any
+from typing import Any, TypeVar
 
 from mxnet import initializer
 from mxnet.context import Context
@@ -14,6 +14,7 @@ from mxnet.gluon.nn import _containers, _convolution, _normalization, basic_laye
 from mxnet.gluon.rnn import composite, conv_rnn_cell, dense_cells, modifiers, rnn_layer
 
 State = dict[str, Any]
+T = TypeVar("T")
 # What MXNet's blocks keep about their scopes and graphs.
 _BOOKKEEPING = (
     "_scope", "_empty_prefix", "_cached_graph", "_cached_op", "_cached_op_args", "_in_format", "_out_format", "_flags",
@@ -26,12 +27,12 @@ def _set_attributes(self: object, state: State) -> None:
     vars(self).update(state)
 
 
-def _restores(kind: type, is_theirs: Callable[[State], bool]) -> Callable[[Callable[[Any, State], None]], None]:
+def _restores(kind: type[T], is_theirs: Callable[[State], bool]) -> Callable[[Callable[[T, State], None]], None]:
     """Have a function take in the states of a class that are MXNet's."""
     own = vars(kind).get("__setstate__", _set_attributes)
 
-    def install(restore: Callable[[Any, State], None]) -> None:
-        def __setstate__(self: Any, state: Any) -> None:
+    def install(restore: Callable[[T, State], None]) -> None:
+        def __setstate__(self: T, state: State | tuple[State, State]) -> None:
             if isinstance(state, tuple):  # of a subclass with slots
                 state, slots = state
                 for name, value in slots.items():
@@ -44,23 +45,23 @@ def _restores(kind: type, is_theirs: Callable[[State], bool]) -> Callable[[Calla
 
 
 @_restores(Context, lambda state: True)  # ours are pickled as calls
-def _context(self: Any, state: State) -> None:
+def _context(self: Context, state: State) -> None:
     Context.__init__(self, Context.devtype2str[state["device_typeid"]], state["device_id"])
 
 
 @_restores(Vocabulary, lambda state: "_idx_to_token" in state and "idx_to_token" not in state)
-def _vocabulary(self: Any, state: State) -> None:
+def _vocabulary(self: Vocabulary, state: State) -> None:
     public = "_unknown_token", "_reserved_tokens", "_idx_to_token", "_token_to_idx", "_idx_to_vec"
     vars(self).update({name[1:] if name in public else name: value for name, value in state.items()})
 
 
 @_restores(initializer.RNNFused, lambda state: "num_hidden" in state)
-def _fused_initializer(self: Any, state: State) -> None:
-    self.__init__(**state["_kwargs"])
+def _fused_initializer(self: initializer.RNNFused, state: State) -> None:
+    type(self).__init__(self, **state["_kwargs"])
 
 
 @_restores(Parameter, lambda state: "_in_dict" not in state)
-def _parameter(self: Any, state: State) -> None:
+def _parameter(self: Parameter, state: State) -> None:
     Parameter.__init__(self, state.get("name") or state["_name"])
     kept = {name: value for name, value in state.items() if name not in ("_var", "_trainer", "_ctx_map", "_device_map")}
     kept["_ctx_list"] = state.get("_ctx_list") or state.get("_device_list") or []
@@ -123,11 +124,11 @@ def _transform_arguments(kind: type, state: State) -> list[Any]:
 
 
 @_restores(Block, lambda state: "_children" in state and "_names" not in state)
-def _block(self: Any, state: State) -> None:
+def _block(self: Block, state: State) -> None:
     kept = {name: value for name, value in state.items() if name not in _BOOKKEEPING}
     vars(self).update(kept)  # which a layer's name may depend on
     if isinstance(self, image._Operators):
-        kind: Any = next(base for base in type(self).__mro__ if base.__module__ == image.__name__)
+        kind: type[Block] = next(base for base in type(self).__mro__ if base.__module__ == image.__name__)
         kind.__init__(self, *_transform_arguments(kind, state))
     else:
         (HybridBlock if isinstance(self, HybridBlock) else Block).__init__(self, "" if "_prefix" in state else None)

@@ -5,26 +5,28 @@
 
 import os
 from collections.abc import Callable, Iterator, Mapping, Sequence
-from typing import Any
 
 from mxnet import kvstore as stores
 from mxnet.base import _as_list
+from mxnet.module._types import Callbacks, Store
 from mxnet.module.dealing import copy_into
 from mxnet.module.updates import sum_key
 from mxnet.ndarray.ndarray import NDArray
 
-Copies = Sequence[Sequence[Any]]
+Copies = Sequence[Sequence[NDArray]]
 _MOST_ON_A_LOCAL_STORE = 2**24  # elements of one weight, beyond which each context does its own update
 
 
-def _create_sparse_kvstore(kvstore: Any) -> tuple[Any, bool]:
+def _create_sparse_kvstore(kvstore: Store) -> tuple[stores.KVStoreBase, bool]:
     """Make the store for sparse weights, which always updates them."""
     if not isinstance(kvstore, str | stores.KVStoreBase):
         raise TypeError(f"kvstore must be a name or a KVStore, not {type(kvstore).__name__}")
     return stores.create(kvstore) if isinstance(kvstore, str) else kvstore, True
 
 
-def _create_kvstore(kvstore: Any, num_device: int, arg_params: Mapping[str, NDArray]) -> tuple[Any, bool]:
+def _create_kvstore(
+    kvstore: Store, num_device: int, arg_params: Mapping[str, NDArray]
+) -> tuple[stores.KVStoreBase | None, bool]:
     """Make the store for so many contexts, or None if none is needed, and say whether it is to update the weights."""
     if kvstore is None or (isinstance(kvstore, str) and num_device == 1 and "dist" not in kvstore):
         return None, False
@@ -35,7 +37,7 @@ def _create_kvstore(kvstore: Any, num_device: int, arg_params: Mapping[str, NDAr
 
 
 def _initialize_kvstore(
-    kvstore: Any,
+    kvstore: stores.KVStore,
     param_arrays: Copies,
     arg_params: Mapping[str, NDArray],
     param_names: Sequence[str],
@@ -49,13 +51,13 @@ def _initialize_kvstore(
             kvstore.init(name, arg_params[name])
 
 
-def _trained(param_arrays: Copies, grad_arrays: Copies) -> Iterator[tuple[int, Any, Any]]:
+def _trained(param_arrays: Copies, grad_arrays: Copies) -> Iterator[tuple[int, Sequence[NDArray], Sequence[NDArray]]]:
     rows = enumerate(zip(param_arrays, grad_arrays))
     return ((position, weights, grads) for position, (weights, grads) in rows if grads[0] is not None)
 
 
 def _update_params_on_kvstore(
-    param_arrays: Copies, grad_arrays: Copies, kvstore: Any, param_names: Sequence[str]
+    param_arrays: Copies, grad_arrays: Copies, kvstore: stores.KVStore, param_names: Sequence[str]
 ) -> None:
     """Have the store's optimizer take a step by the summed gradients, and copy the dense weights back."""
     for position, weights, grads in _trained(param_arrays, grad_arrays):
@@ -69,7 +71,7 @@ def _update_params(
     grad_arrays: Copies,
     updater: Callable[..., object],
     num_device: int,
-    kvstore: Any = None,
+    kvstore: stores.KVStoreBase | None = None,
     param_names: Sequence[str] = (),
 ) -> None:
     """Sum the gradients through the store, if any, and update each context's copy under an index of its own."""
@@ -91,7 +93,7 @@ def _update_params(
         updater(*map(list, zip(*rows)))
 
 
-def _multiple_callbacks(callbacks: Any, *args: object, **kwargs: object) -> None:
+def _multiple_callbacks(callbacks: Callbacks, *args: object, **kwargs: object) -> None:
     """Call a callback, each of a list of them, or for None nothing."""
     for callback in _as_list(callbacks or []):
         callback(*args, **kwargs)

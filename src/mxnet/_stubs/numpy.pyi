@@ -6,6 +6,7 @@ from mixtape.core.dtypes import DTypeLike
 from mxnet._types import ArrayLike, AxesLike, Number, ShapeLike
 from mxnet.numpy import ndarray
 from mxnet.numpy.creation import Device, Out as ___Out
+from mxnet.numpy.editing import Callable
 from mxnet.numpy.fallback import onp
 from mxnet.numpy.reductions import Out as _Out
 from mxnet.numpy.searching import shares_memory as _shares_memory
@@ -56,7 +57,7 @@ Args:
     axis: An axis or, for most reductions, a tuple of them. None takes in all the elements.
     out: An array to write the result to, which is then returned.
     keepdims: Whether each reduced axis stays, with size 1."""
-def allclose(*args: object, **kwargs: object) -> Any: """NumPy's ``allclose``, computed by NumPy: it has no gradient and cannot be in a graph.
+def allclose(*args: object, **kwargs: object) -> object: """NumPy's ``allclose``, computed by NumPy: it has no gradient and cannot be in a graph.
 
 The arguments are those of the installed NumPy, whose help explains them."""
 def alltrue(a: ArrayLike, axis: AxesLike=None, out: _Out | _bool=None, keepdims: _bool=False) -> ndarray: """Whether no element is zero, over some axes.
@@ -90,13 +91,13 @@ Args:
     out: An array to write the result to, which is then returned.
     keepdims: Whether each reduced axis stays, with size 1."""
 from mxnet.numpy.shapes import append as append
-def apply_along_axis(*args: object, **kwargs: object) -> Any: """NumPy's ``apply_along_axis``, computed by NumPy: it has no gradient and cannot be in a graph.
+def apply_along_axis(*args: object, **kwargs: object) -> object: """NumPy's ``apply_along_axis``, computed by NumPy: it has no gradient and cannot be in a graph.
 
 The arguments are those of the installed NumPy, whose help explains them."""
-def apply_over_axes(*args: object, **kwargs: object) -> Any: """NumPy's ``apply_over_axes``, computed by NumPy: it has no gradient and cannot be in a graph.
+def apply_over_axes(*args: object, **kwargs: object) -> object: """NumPy's ``apply_over_axes``, computed by NumPy: it has no gradient and cannot be in a graph.
 
 The arguments are those of the installed NumPy, whose help explains them."""
-def arange(start: object, stop: object=None, step: object=1, dtype: DTypeLike | None=None, device: Device=None, **kwargs: object) -> ndarray: """Numbers from ``start`` up to ``stop`` (or from 0 up to ``start``), ``step`` apart.
+def arange(start: Number | ndarray, stop: Number | ndarray | None=None, step: Number | ndarray=1, dtype: DTypeLike | None=None, device: Device=None, **kwargs: object) -> ndarray: """Numbers from ``start`` up to ``stop`` (or from 0 up to ``start``), ``step`` apart.
 
 The result is a vector, by default of floats even if the arguments are integers.
 
@@ -165,7 +166,7 @@ Args:
     axis: An axis or, for most reductions, a tuple of them. None takes in all the elements.
     out: An array to write the result to, which is then returned.
     keepdims: Whether each reduced axis stays, with size 1."""
-def argpartition(*args: object, **kwargs: object) -> Any: """NumPy's ``argpartition``, computed by NumPy: it has no gradient and cannot be in a graph.
+def argpartition(*args: object, **kwargs: object) -> object: """NumPy's ``argpartition``, computed by NumPy: it has no gradient and cannot be in a graph.
 
 The arguments are those of the installed NumPy, whose help explains them."""
 def argsort(a: ArrayLike, axis: int | None=-1, descending: _bool | str=False, stable: _bool=True, *, kind: str | None=None, order: None=None) -> ndarray: """The indices that sort an array. Equal elements always keep their order.
@@ -189,10 +190,10 @@ Example:
     >>> x = mx.np.array([[1, 2, 3]])
     >>> x.shape, x.dtype
     ((1, 3), dtype('float32'))"""
-def array_equal(*args: object, **kwargs: object) -> Any: """NumPy's ``array_equal``, computed by NumPy: it has no gradient and cannot be in a graph.
+def array_equal(*args: object, **kwargs: object) -> object: """NumPy's ``array_equal``, computed by NumPy: it has no gradient and cannot be in a graph.
 
 The arguments are those of the installed NumPy, whose help explains them."""
-def array_equiv(*args: object, **kwargs: object) -> Any: """NumPy's ``array_equiv``, computed by NumPy: it has no gradient and cannot be in a graph.
+def array_equiv(*args: object, **kwargs: object) -> object: """NumPy's ``array_equiv``, computed by NumPy: it has no gradient and cannot be in a graph.
 
 The arguments are those of the installed NumPy, whose help explains them."""
 from mxnet.numpy.shapes import array_split as array_split
@@ -313,7 +314,7 @@ Args:
     x: The input: an array, or anything that ``np.array`` takes.
     out: An array to write the result to, which is then returned.
     **kwargs: NumPy's options ``where``, ``casting``, ``order``, ``dtype`` and ``subok``, each only with its default."""
-def choose(*args: object, **kwargs: object) -> Any: """NumPy's ``choose``, computed by NumPy: it has no gradient and cannot be in a graph.
+def choose(*args: object, **kwargs: object) -> object: """NumPy's ``choose``, computed by NumPy: it has no gradient and cannot be in a graph.
 
 The arguments are those of the installed NumPy, whose help explains them."""
 from mxnet.numpy.ufuncs import clip as clip
@@ -322,12 +323,12 @@ def column_stack(arrays: Iterable[ArrayLike], out: __Out=None, **kwargs: object)
 Args:
     arrays: A list or tuple of arrays.
     out: An array to write the result to, which is then returned."""
-def compress(*args: object, **kwargs: object) -> Any: """NumPy's ``compress``, computed by NumPy: it has no gradient and cannot be in a graph.
+def compress(*args: object, **kwargs: object) -> object: """NumPy's ``compress``, computed by NumPy: it has no gradient and cannot be in a graph.
 
 The arguments are those of the installed NumPy, whose help explains them."""
 concat = _concatenate
 from mxnet.numpy.shapes import concatenate as concatenate
-def convolve(*args: object, **kwargs: object) -> Any: """NumPy's ``convolve``, computed by NumPy: it has no gradient and cannot be in a graph.
+def convolve(*args: object, **kwargs: object) -> object: """NumPy's ``convolve``, computed by NumPy: it has no gradient and cannot be in a graph.
 
 The arguments are those of the installed NumPy, whose help explains them."""
 from mxnet.numpy.creation import copy as copy
@@ -337,10 +338,10 @@ Args:
     x1, x2: The operands: arrays, or anything that ``np.array`` takes.
     out: An array to write the result to, which is then returned.
     **kwargs: NumPy's options ``where``, ``casting``, ``order``, ``dtype`` and ``subok``, each only with its default."""
-def corrcoef(*args: object, **kwargs: object) -> Any: """NumPy's ``corrcoef``, computed by NumPy: it has no gradient and cannot be in a graph.
+def corrcoef(*args: object, **kwargs: object) -> object: """NumPy's ``corrcoef``, computed by NumPy: it has no gradient and cannot be in a graph.
 
 The arguments are those of the installed NumPy, whose help explains them."""
-def correlate(*args: object, **kwargs: object) -> Any: """NumPy's ``correlate``, computed by NumPy: it has no gradient and cannot be in a graph.
+def correlate(*args: object, **kwargs: object) -> object: """NumPy's ``correlate``, computed by NumPy: it has no gradient and cannot be in a graph.
 
 The arguments are those of the installed NumPy, whose help explains them."""
 def cos(x: ArrayLike, out: Out=None, **kwargs: object) -> ndarray: """The cosine. It applies to each element, and the shape stays.
@@ -356,7 +357,7 @@ Args:
     out: An array to write the result to, which is then returned.
     **kwargs: NumPy's options ``where``, ``casting``, ``order``, ``dtype`` and ``subok``, each only with its default."""
 from mxnet.numpy.reductions import count_nonzero as count_nonzero
-def cov(*args: object, **kwargs: object) -> Any: """NumPy's ``cov``, computed by NumPy: it has no gradient and cannot be in a graph.
+def cov(*args: object, **kwargs: object) -> object: """NumPy's ``cov``, computed by NumPy: it has no gradient and cannot be in a graph.
 
 The arguments are those of the installed NumPy, whose help explains them."""
 from mxnet.numpy.products import cross as cross
@@ -402,7 +403,7 @@ Args:
     out: An array to write the result to, which is then returned."""
 from mxnet.numpy.shapes import diagonal as diagonal
 from mxnet.numpy.editing import diff as diff
-def digitize(*args: object, **kwargs: object) -> Any: """NumPy's ``digitize``, computed by NumPy: it has no gradient and cannot be in a graph.
+def digitize(*args: object, **kwargs: object) -> object: """NumPy's ``digitize``, computed by NumPy: it has no gradient and cannot be in a graph.
 
 The arguments are those of the installed NumPy, whose help explains them."""
 def divide(x1: ArrayLike, x2: ArrayLike, out: Out=None, **kwargs: object) -> ndarray: """``x1 / x2``. Either operand may be a number, and arrays broadcast.
@@ -472,7 +473,7 @@ Args:
     x: The input: an array, or anything that ``np.array`` takes.
     out: An array to write the result to, which is then returned.
     **kwargs: NumPy's options ``where``, ``casting``, ``order``, ``dtype`` and ``subok``, each only with its default."""
-def extract(*args: object, **kwargs: object) -> Any: """NumPy's ``extract``, computed by NumPy: it has no gradient and cannot be in a graph.
+def extract(*args: object, **kwargs: object) -> object: """NumPy's ``extract``, computed by NumPy: it has no gradient and cannot be in a graph.
 
 The arguments are those of the installed NumPy, whose help explains them."""
 def eye(N: int, M: int | None=None, k: int=0, dtype: DTypeLike | None=None, device: Device=None, order: str='C', **kwargs: object) -> ndarray: """An ``N`` by ``M`` matrix with ones on diagonal ``k``.
@@ -536,7 +537,7 @@ Args:
     x1, x2: The operands: arrays, or anything that ``np.array`` takes.
     out: An array to write the result to, which is then returned.
     **kwargs: NumPy's options ``where``, ``casting``, ``order``, ``dtype`` and ``subok``, each only with its default."""
-def frexp(*args: object, **kwargs: object) -> Any: """NumPy's ``frexp``, computed by NumPy: it has no gradient and cannot be in a graph.
+def frexp(*args: object, **kwargs: object) -> object: """NumPy's ``frexp``, computed by NumPy: it has no gradient and cannot be in a graph.
 
 The arguments are those of the installed NumPy, whose help explains them."""
 from mxnet.numpy.creation import from_dlpack as from_dlpack
@@ -568,7 +569,7 @@ Args:
     *args: The arguments of ``numpy.genfromtxt``, such as the file and ``delimiter``.
     device: The device of the result; by default the current one. ``ctx`` is another name for it.
     **kwargs: The arguments of ``numpy.genfromtxt``, such as the file and ``delimiter``."""
-def gradient(*args: object, **kwargs: object) -> Any: """NumPy's ``gradient``, computed by NumPy: it has no gradient and cannot be in a graph.
+def gradient(*args: object, **kwargs: object) -> object: """NumPy's ``gradient``, computed by NumPy: it has no gradient and cannot be in a graph.
 
 The arguments are those of the installed NumPy, whose help explains them."""
 def greater(x1: ArrayLike, x2: ArrayLike, out: Out=None, **kwargs: object) -> ndarray: """``x1 > x2``. Either operand may be a number, and arrays broadcast.
@@ -602,13 +603,13 @@ Args:
     out: An array to write the result to, which is then returned.
     **kwargs: NumPy's options ``where``, ``casting``, ``order``, ``dtype`` and ``subok``, each only with its default."""
 from mxnet.numpy.searching import histogram as histogram
-def histogram2d(*args: object, **kwargs: object) -> Any: """NumPy's ``histogram2d``, computed by NumPy: it has no gradient and cannot be in a graph.
+def histogram2d(*args: object, **kwargs: object) -> object: """NumPy's ``histogram2d``, computed by NumPy: it has no gradient and cannot be in a graph.
 
 The arguments are those of the installed NumPy, whose help explains them."""
-def histogram_bin_edges(*args: object, **kwargs: object) -> Any: """NumPy's ``histogram_bin_edges``, computed by NumPy: it has no gradient and cannot be in a graph.
+def histogram_bin_edges(*args: object, **kwargs: object) -> object: """NumPy's ``histogram_bin_edges``, computed by NumPy: it has no gradient and cannot be in a graph.
 
 The arguments are those of the installed NumPy, whose help explains them."""
-def histogramdd(*args: object, **kwargs: object) -> Any: """NumPy's ``histogramdd``, computed by NumPy: it has no gradient and cannot be in a graph.
+def histogramdd(*args: object, **kwargs: object) -> object: """NumPy's ``histogramdd``, computed by NumPy: it has no gradient and cannot be in a graph.
 
 The arguments are those of the installed NumPy, whose help explains them."""
 def hsplit(ary: ArrayLike, indices_or_sections: ShapeLike) -> list[ndarray]: """``split`` along axis 1.
@@ -658,7 +659,7 @@ from mxnet.numpy.utils import int64 as int64
 from mxnet.numpy.utils import int8 as int8
 from mxnet.numpy.utils import integer_dtypes as integer_dtypes
 from mxnet.numpy.searching import interp as interp
-def intersect1d(*args: object, **kwargs: object) -> Any: """NumPy's ``intersect1d``, computed by NumPy: it has no gradient and cannot be in a graph.
+def intersect1d(*args: object, **kwargs: object) -> object: """NumPy's ``intersect1d``, computed by NumPy: it has no gradient and cannot be in a graph.
 
 The arguments are those of the installed NumPy, whose help explains them."""
 def invert(x: ArrayLike, out: Out=None, **kwargs: object) -> ndarray: """``~x``. It applies to each element, and the shape stays.
@@ -674,7 +675,7 @@ Args:
     x: The input: an array, or anything that ``np.array`` takes.
     out: An array to write the result to, which is then returned.
     **kwargs: NumPy's options ``where``, ``casting``, ``order``, ``dtype`` and ``subok``, each only with its default."""
-def isin(*args: object, **kwargs: object) -> Any: """NumPy's ``isin``, computed by NumPy: it has no gradient and cannot be in a graph.
+def isin(*args: object, **kwargs: object) -> object: """NumPy's ``isin``, computed by NumPy: it has no gradient and cannot be in a graph.
 
 The arguments are those of the installed NumPy, whose help explains them."""
 def isinf(x: ArrayLike, out: Out=None, **kwargs: object) -> ndarray: """True where the input is infinite. It applies to each element, and the shape stays.
@@ -701,7 +702,7 @@ Args:
     x: The input: an array, or anything that ``np.array`` takes.
     out: An array to write the result to, which is then returned.
     **kwargs: NumPy's options ``where``, ``casting``, ``order``, ``dtype`` and ``subok``, each only with its default."""
-def ix_(*args: object, **kwargs: object) -> Any: """NumPy's ``ix_``, computed by NumPy: it has no gradient and cannot be in a graph.
+def ix_(*args: object, **kwargs: object) -> object: """NumPy's ``ix_``, computed by NumPy: it has no gradient and cannot be in a graph.
 
 The arguments are those of the installed NumPy, whose help explains them."""
 from mxnet.numpy.products import kron as kron
@@ -735,7 +736,7 @@ Args:
     x1, x2: The operands: arrays, or anything that ``np.array`` takes.
     out: An array to write the result to, which is then returned.
     **kwargs: NumPy's options ``where``, ``casting``, ``order``, ``dtype`` and ``subok``, each only with its default."""
-def lexsort(*args: object, **kwargs: object) -> Any: """NumPy's ``lexsort``, computed by NumPy: it has no gradient and cannot be in a graph.
+def lexsort(*args: object, **kwargs: object) -> object: """NumPy's ``lexsort``, computed by NumPy: it has no gradient and cannot be in a graph.
 
 The arguments are those of the installed NumPy, whose help explains them."""
 def linspace(start: object, stop: object, num: int=50, endpoint: _bool=True, retstep: _bool=False, dtype: DTypeLike | None=None, axis: int=0, device: Device=None, **kwargs: object) -> ndarray | Any: """``num`` evenly spaced numbers, along ``axis`` if the ends are arrays. ``retstep`` adds the spacing.
@@ -839,7 +840,7 @@ Args:
     out: An array to write the result to, which is then returned.
     keepdims: Whether each reduced axis stays, with size 1.
     initial: A value that takes part beside the elements."""
-def min_scalar_type(*args: object, **kwargs: object) -> Any: """NumPy's ``min_scalar_type``, computed by NumPy: it has no gradient and cannot be in a graph.
+def min_scalar_type(*args: object, **kwargs: object) -> object: """NumPy's ``min_scalar_type``, computed by NumPy: it has no gradient and cannot be in a graph.
 
 The arguments are those of the installed NumPy, whose help explains them."""
 def minimum(x1: ArrayLike, x2: ArrayLike, out: Out=None, **kwargs: object) -> ndarray: """``min(x1, x2)``. Either operand may be a number, and arrays broadcast.
@@ -865,10 +866,10 @@ Args:
     **kwargs: NumPy's options ``where``, ``casting``, ``order``, ``dtype`` and ``subok``, each only with its default."""
 from mxnet.numpy.utils import nan as nan
 from mxnet.numpy.ufuncs import nan_to_num as nan_to_num
-def nanargmax(*args: object, **kwargs: object) -> Any: """NumPy's ``nanargmax``, computed by NumPy: it has no gradient and cannot be in a graph.
+def nanargmax(*args: object, **kwargs: object) -> object: """NumPy's ``nanargmax``, computed by NumPy: it has no gradient and cannot be in a graph.
 
 The arguments are those of the installed NumPy, whose help explains them."""
-def nanargmin(*args: object, **kwargs: object) -> Any: """NumPy's ``nanargmin``, computed by NumPy: it has no gradient and cannot be in a graph.
+def nanargmin(*args: object, **kwargs: object) -> object: """NumPy's ``nanargmin``, computed by NumPy: it has no gradient and cannot be in a graph.
 
 The arguments are those of the installed NumPy, whose help explains them."""
 def nancumprod(a: ArrayLike, *args: object, **kwargs: object) -> ndarray: """``cumprod``, with NaN counted as 1.
@@ -881,19 +882,19 @@ def nancumsum(a: ArrayLike, *args: object, **kwargs: object) -> ndarray: """``cu
 Args:
     a: The input: an array, or anything that ``np.array`` takes.
     *args, **kwargs: The further arguments of the function that does not skip NaN."""
-def nanmax(*args: object, **kwargs: object) -> Any: """NumPy's ``nanmax``, computed by NumPy: it has no gradient and cannot be in a graph.
+def nanmax(*args: object, **kwargs: object) -> object: """NumPy's ``nanmax``, computed by NumPy: it has no gradient and cannot be in a graph.
 
 The arguments are those of the installed NumPy, whose help explains them."""
-def nanmean(*args: object, **kwargs: object) -> Any: """NumPy's ``nanmean``, computed by NumPy: it has no gradient and cannot be in a graph.
+def nanmean(*args: object, **kwargs: object) -> object: """NumPy's ``nanmean``, computed by NumPy: it has no gradient and cannot be in a graph.
 
 The arguments are those of the installed NumPy, whose help explains them."""
-def nanmedian(*args: object, **kwargs: object) -> Any: """NumPy's ``nanmedian``, computed by NumPy: it has no gradient and cannot be in a graph.
+def nanmedian(*args: object, **kwargs: object) -> object: """NumPy's ``nanmedian``, computed by NumPy: it has no gradient and cannot be in a graph.
 
 The arguments are those of the installed NumPy, whose help explains them."""
-def nanmin(*args: object, **kwargs: object) -> Any: """NumPy's ``nanmin``, computed by NumPy: it has no gradient and cannot be in a graph.
+def nanmin(*args: object, **kwargs: object) -> object: """NumPy's ``nanmin``, computed by NumPy: it has no gradient and cannot be in a graph.
 
 The arguments are those of the installed NumPy, whose help explains them."""
-def nanpercentile(*args: object, **kwargs: object) -> Any: """NumPy's ``nanpercentile``, computed by NumPy: it has no gradient and cannot be in a graph.
+def nanpercentile(*args: object, **kwargs: object) -> object: """NumPy's ``nanpercentile``, computed by NumPy: it has no gradient and cannot be in a graph.
 
 The arguments are those of the installed NumPy, whose help explains them."""
 def nanprod(a: ArrayLike, *args: object, **kwargs: object) -> ndarray: """``prod``, with NaN counted as 1.
@@ -901,10 +902,10 @@ def nanprod(a: ArrayLike, *args: object, **kwargs: object) -> ndarray: """``prod
 Args:
     a: The input: an array, or anything that ``np.array`` takes.
     *args, **kwargs: The further arguments of the function that does not skip NaN."""
-def nanquantile(*args: object, **kwargs: object) -> Any: """NumPy's ``nanquantile``, computed by NumPy: it has no gradient and cannot be in a graph.
+def nanquantile(*args: object, **kwargs: object) -> object: """NumPy's ``nanquantile``, computed by NumPy: it has no gradient and cannot be in a graph.
 
 The arguments are those of the installed NumPy, whose help explains them."""
-def nanstd(*args: object, **kwargs: object) -> Any: """NumPy's ``nanstd``, computed by NumPy: it has no gradient and cannot be in a graph.
+def nanstd(*args: object, **kwargs: object) -> object: """NumPy's ``nanstd``, computed by NumPy: it has no gradient and cannot be in a graph.
 
 The arguments are those of the installed NumPy, whose help explains them."""
 def nansum(a: ArrayLike, *args: object, **kwargs: object) -> ndarray: """``sum``, with NaN counted as 0.
@@ -912,7 +913,7 @@ def nansum(a: ArrayLike, *args: object, **kwargs: object) -> ndarray: """``sum``
 Args:
     a: The input: an array, or anything that ``np.array`` takes.
     *args, **kwargs: The further arguments of the function that does not skip NaN."""
-def nanvar(*args: object, **kwargs: object) -> Any: """NumPy's ``nanvar``, computed by NumPy: it has no gradient and cannot be in a graph.
+def nanvar(*args: object, **kwargs: object) -> object: """NumPy's ``nanvar``, computed by NumPy: it has no gradient and cannot be in a graph.
 
 The arguments are those of the installed NumPy, whose help explains them."""
 from mxnet.numpy.shapes import ndim as ndim
@@ -951,17 +952,17 @@ Args:
     device: The device of the result; by default the current one. ``ctx`` is another name for it.
     out: An array to write the result to, which is then returned."""
 from mxnet.numpy.products import outer as outer
-def packbits(*args: object, **kwargs: object) -> Any: """NumPy's ``packbits``, computed by NumPy: it has no gradient and cannot be in a graph.
+def packbits(*args: object, **kwargs: object) -> object: """NumPy's ``packbits``, computed by NumPy: it has no gradient and cannot be in a graph.
 
 The arguments are those of the installed NumPy, whose help explains them."""
-def pad(x: ArrayLike, pad_width: ArrayLike | None=None, mode: object='constant', **kwargs: object) -> ndarray: """Pad the edges. NumPy computes it for ``mean``, ``median``, ``linear_ramp``, and options other than one value.
+def pad(x: ArrayLike, pad_width: ArrayLike | None=None, mode: str | Callable[..., object]='constant', **kwargs: object) -> ndarray: """Pad the edges. NumPy computes it for ``mean``, ``median``, ``linear_ramp``, and options other than one value.
 
 Args:
     x: The input: an array, or anything that ``np.array`` takes.
     pad_width: How much to add: one number, (before, after), or such a pair for each axis.
     mode: What fills the padding, such as ``"constant"``, ``"edge"``, ``"reflect"`` or ``"symmetric"``.
     **kwargs: NumPy's options for that mode, such as ``constant_values``."""
-def partition(*args: object, **kwargs: object) -> Any: """NumPy's ``partition``, computed by NumPy: it has no gradient and cannot be in a graph.
+def partition(*args: object, **kwargs: object) -> object: """NumPy's ``partition``, computed by NumPy: it has no gradient and cannot be in a graph.
 
 The arguments are those of the installed NumPy, whose help explains them."""
 def percentile(a: ArrayLike, q: ArrayLike, axis: AxesLike=None, out: _Out=None, overwrite_input: _bool | None=None, interpolation: str='linear', keepdims: _bool=False, **kwargs: object) -> ndarray: """The values below which ``q`` in 100 of the elements lie. The input is never overwritten.
@@ -975,28 +976,28 @@ Args:
     keepdims: Whether each reduced axis stays, with size 1."""
 permute_dims = _transpose
 from mxnet.numpy.utils import pi as pi
-def piecewise(*args: object, **kwargs: object) -> Any: """NumPy's ``piecewise``, computed by NumPy: it has no gradient and cannot be in a graph.
+def piecewise(*args: object, **kwargs: object) -> object: """NumPy's ``piecewise``, computed by NumPy: it has no gradient and cannot be in a graph.
 
 The arguments are those of the installed NumPy, whose help explains them."""
-def poly(*args: object, **kwargs: object) -> Any: """NumPy's ``poly``, computed by NumPy: it has no gradient and cannot be in a graph.
+def poly(*args: object, **kwargs: object) -> object: """NumPy's ``poly``, computed by NumPy: it has no gradient and cannot be in a graph.
 
 The arguments are those of the installed NumPy, whose help explains them."""
-def polyadd(*args: object, **kwargs: object) -> Any: """NumPy's ``polyadd``, computed by NumPy: it has no gradient and cannot be in a graph.
+def polyadd(*args: object, **kwargs: object) -> object: """NumPy's ``polyadd``, computed by NumPy: it has no gradient and cannot be in a graph.
 
 The arguments are those of the installed NumPy, whose help explains them."""
-def polydiv(*args: object, **kwargs: object) -> Any: """NumPy's ``polydiv``, computed by NumPy: it has no gradient and cannot be in a graph.
+def polydiv(*args: object, **kwargs: object) -> object: """NumPy's ``polydiv``, computed by NumPy: it has no gradient and cannot be in a graph.
 
 The arguments are those of the installed NumPy, whose help explains them."""
-def polyfit(*args: object, **kwargs: object) -> Any: """NumPy's ``polyfit``, computed by NumPy: it has no gradient and cannot be in a graph.
+def polyfit(*args: object, **kwargs: object) -> object: """NumPy's ``polyfit``, computed by NumPy: it has no gradient and cannot be in a graph.
 
 The arguments are those of the installed NumPy, whose help explains them."""
-def polyint(*args: object, **kwargs: object) -> Any: """NumPy's ``polyint``, computed by NumPy: it has no gradient and cannot be in a graph.
+def polyint(*args: object, **kwargs: object) -> object: """NumPy's ``polyint``, computed by NumPy: it has no gradient and cannot be in a graph.
 
 The arguments are those of the installed NumPy, whose help explains them."""
-def polymul(*args: object, **kwargs: object) -> Any: """NumPy's ``polymul``, computed by NumPy: it has no gradient and cannot be in a graph.
+def polymul(*args: object, **kwargs: object) -> object: """NumPy's ``polymul``, computed by NumPy: it has no gradient and cannot be in a graph.
 
 The arguments are those of the installed NumPy, whose help explains them."""
-def polysub(*args: object, **kwargs: object) -> Any: """NumPy's ``polysub``, computed by NumPy: it has no gradient and cannot be in a graph.
+def polysub(*args: object, **kwargs: object) -> object: """NumPy's ``polysub``, computed by NumPy: it has no gradient and cannot be in a graph.
 
 The arguments are those of the installed NumPy, whose help explains them."""
 from mxnet.numpy.products import polyval as polyval
@@ -1102,7 +1103,7 @@ Args:
     **kwargs: NumPy's options ``where``, ``casting``, ``order``, ``dtype`` and ``subok``, each only with its default."""
 from mxnet.numpy.shapes import roll as roll
 from mxnet.numpy.shapes import rollaxis as rollaxis
-def roots(*args: object, **kwargs: object) -> Any: """NumPy's ``roots``, computed by NumPy: it has no gradient and cannot be in a graph.
+def roots(*args: object, **kwargs: object) -> object: """NumPy's ``roots``, computed by NumPy: it has no gradient and cannot be in a graph.
 
 The arguments are those of the installed NumPy, whose help explains them."""
 from mxnet.numpy.shapes import rot90 as rot90
@@ -1114,14 +1115,14 @@ Args:
     arrays: A list or tuple of arrays.
     out: An array to write the result to, which is then returned."""
 from mxnet.numpy.searching import searchsorted as searchsorted
-def select(*args: object, **kwargs: object) -> Any: """NumPy's ``select``, computed by NumPy: it has no gradient and cannot be in a graph.
+def select(*args: object, **kwargs: object) -> object: """NumPy's ``select``, computed by NumPy: it has no gradient and cannot be in a graph.
 
 The arguments are those of the installed NumPy, whose help explains them."""
 from mxnet.numpy.arrayprint import set_printoptions as set_printoptions
-def setdiff1d(*args: object, **kwargs: object) -> Any: """NumPy's ``setdiff1d``, computed by NumPy: it has no gradient and cannot be in a graph.
+def setdiff1d(*args: object, **kwargs: object) -> object: """NumPy's ``setdiff1d``, computed by NumPy: it has no gradient and cannot be in a graph.
 
 The arguments are those of the installed NumPy, whose help explains them."""
-def setxor1d(*args: object, **kwargs: object) -> Any: """NumPy's ``setxor1d``, computed by NumPy: it has no gradient and cannot be in a graph.
+def setxor1d(*args: object, **kwargs: object) -> object: """NumPy's ``setxor1d``, computed by NumPy: it has no gradient and cannot be in a graph.
 
 The arguments are those of the installed NumPy, whose help explains them."""
 from mxnet.numpy.shapes import shape as shape
@@ -1170,7 +1171,7 @@ Args:
     descending: Whether the largest comes first.
     stable, kind: NumPy's choice of algorithm. The sort is always stable.
     order: For arrays with fields, of which there are none."""
-def spacing(*args: object, **kwargs: object) -> Any: """NumPy's ``spacing``, computed by NumPy: it has no gradient and cannot be in a graph.
+def spacing(*args: object, **kwargs: object) -> object: """NumPy's ``spacing``, computed by NumPy: it has no gradient and cannot be in a graph.
 
 The arguments are those of the installed NumPy, whose help explains them."""
 from mxnet.numpy.shapes import split as split
@@ -1244,10 +1245,10 @@ from mxnet.numpy.products import tensordot as tensordot
 from mxnet.numpy.shapes import tile as tile
 from mxnet.numpy.products import trace as trace
 from mxnet.numpy.shapes import transpose as transpose
-def trapezoid(*args: object, **kwargs: object) -> Any: """NumPy's ``trapezoid``, computed by NumPy: it has no gradient and cannot be in a graph.
+def trapezoid(*args: object, **kwargs: object) -> object: """NumPy's ``trapezoid``, computed by NumPy: it has no gradient and cannot be in a graph.
 
 The arguments are those of the installed NumPy, whose help explains them."""
-def trapz(*args: object, **kwargs: object) -> Any: """NumPy's ``trapz``, computed by NumPy: it has no gradient and cannot be in a graph.
+def trapz(*args: object, **kwargs: object) -> object: """NumPy's ``trapz``, computed by NumPy: it has no gradient and cannot be in a graph.
 
 The arguments are those of the installed NumPy, whose help explains them."""
 def tri(N: int, M: int | None=None, k: int=0, dtype: DTypeLike | None=None, device: Device=None, order: str='C', **kwargs: object) -> ndarray: """An ``N`` by ``M`` matrix with ones on and below diagonal ``k``.
@@ -1272,7 +1273,7 @@ Args:
     m: The number of columns; by default, as many as there are rows.
     device: The device of the result; by default the current one. ``ctx`` is another name for it."""
 from mxnet.numpy.creation import tril_indices_from as tril_indices_from
-def trim_zeros(*args: object, **kwargs: object) -> Any: """NumPy's ``trim_zeros``, computed by NumPy: it has no gradient and cannot be in a graph.
+def trim_zeros(*args: object, **kwargs: object) -> object: """NumPy's ``trim_zeros``, computed by NumPy: it has no gradient and cannot be in a graph.
 
 The arguments are those of the installed NumPy, whose help explains them."""
 def triu(m: ArrayLike, k: int=0, out: __Out=None, **kwargs: object) -> ndarray: """Set what is below diagonal ``k`` to zero.
@@ -1305,7 +1306,7 @@ from mxnet.numpy.utils import uint16 as uint16
 from mxnet.numpy.utils import uint32 as uint32
 from mxnet.numpy.utils import uint64 as uint64
 from mxnet.numpy.utils import uint8 as uint8
-def union1d(*args: object, **kwargs: object) -> Any: """NumPy's ``union1d``, computed by NumPy: it has no gradient and cannot be in a graph.
+def union1d(*args: object, **kwargs: object) -> object: """NumPy's ``union1d``, computed by NumPy: it has no gradient and cannot be in a graph.
 
 The arguments are those of the installed NumPy, whose help explains them."""
 from mxnet.numpy.searching import unique as unique
@@ -1313,14 +1314,14 @@ from mxnet.numpy.set_functions import unique_all as unique_all
 from mxnet.numpy.set_functions import unique_counts as unique_counts
 from mxnet.numpy.set_functions import unique_inverse as unique_inverse
 from mxnet.numpy.set_functions import unique_values as unique_values
-def unpackbits(*args: object, **kwargs: object) -> Any: """NumPy's ``unpackbits``, computed by NumPy: it has no gradient and cannot be in a graph.
+def unpackbits(*args: object, **kwargs: object) -> object: """NumPy's ``unpackbits``, computed by NumPy: it has no gradient and cannot be in a graph.
 
 The arguments are those of the installed NumPy, whose help explains them."""
 from mxnet.numpy.searching import unravel_index as unravel_index
-def unwrap(*args: object, **kwargs: object) -> Any: """NumPy's ``unwrap``, computed by NumPy: it has no gradient and cannot be in a graph.
+def unwrap(*args: object, **kwargs: object) -> object: """NumPy's ``unwrap``, computed by NumPy: it has no gradient and cannot be in a graph.
 
 The arguments are those of the installed NumPy, whose help explains them."""
-def vander(*args: object, **kwargs: object) -> Any: """NumPy's ``vander``, computed by NumPy: it has no gradient and cannot be in a graph.
+def vander(*args: object, **kwargs: object) -> object: """NumPy's ``vander``, computed by NumPy: it has no gradient and cannot be in a graph.
 
 The arguments are those of the installed NumPy, whose help explains them."""
 def var(a: ArrayLike, axis: AxesLike=None, dtype: DTypeLike | None=None, out: _Out | _bool=None, ddof: int=0, keepdims: _bool=False, **kwargs: object) -> ndarray: """The variance, with ``ddof`` less than the count for a divisor.

@@ -20,6 +20,7 @@ from mxnet._calls.operators import call
 from mxnet.amp.loss_scaler import LossScaler
 from mxnet.gluon import HybridBlock, SymbolBlock, Trainer
 from mxnet.gluon.parameter import saving
+from mxnet.module import BucketingModule
 from mxnet.ndarray.ndarray import NDArray
 from mxnet.symbol.symbol import Symbol
 
@@ -84,7 +85,7 @@ def _scaler(trainer: Trainer) -> LossScaler:
 
 
 @contextmanager
-def scale_loss(loss: Any, optimizer_or_trainer: Trainer) -> Iterator[Any]:
+def scale_loss(loss: NDArray | Sequence[NDArray], optimizer_or_trainer: Trainer) -> Iterator[Any]:
     """Yield a loss, or a list of them, times the loss scale, which the trainer's next step divides out.
 
     Use it under ``autograd.record()``.
@@ -94,7 +95,7 @@ def scale_loss(loss: Any, optimizer_or_trainer: Trainer) -> Iterator[Any]:
     def scaled(part: NDArray) -> NDArray:
         return (part.astype("float32") if part._tensor.dtype in amp.HALVES else part) * factor
 
-    yield list(map(scaled, loss)) if isinstance(loss, list | tuple) else scaled(loss)
+    yield list(map(scaled, loss)) if isinstance(loss, Sequence) else scaled(loss)
 
 
 def unscale(optimizer_or_trainer: Trainer) -> None:
@@ -115,7 +116,7 @@ def convert_symbol(
     excluded_sym_names: Names = None,
     data_names: Names = None,
     cast_optional_params: bool = False,
-) -> Any:
+) -> Symbol:
     """Return a symbol that holds the casts that ``init`` would make, except for the nodes in ``excluded_sym_names``.
 
     With ``cast_optional_params``, an input that is used only as ``target_dtype`` is declared so, unless it is among
@@ -185,14 +186,14 @@ def convert_hybrid_block(
 
 
 def convert_bucketing_module(
-    bucketing_mod: Any,
+    bucketing_mod: BucketingModule,
     target_dtype: DTypeLike = "float16",
     target_dtype_ops: Names = None,
     fp32_ops: Names = None,
     conditional_fp32_ops: Conditions = None,
     excluded_sym_names: Names = None,
     cast_optional_params: bool = False,
-) -> Any:
+) -> BucketingModule:
     """Return a new, unbound BucketingModule with the same parameters, which converts each bucket's symbol."""
     if not getattr(bucketing_mod, "params_initialized", False):
         raise MXValueError("amp: bucketing_mod must be a BucketingModule whose parameters are initialized")

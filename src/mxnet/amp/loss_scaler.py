@@ -2,10 +2,10 @@
 
 from collections import defaultdict
 from collections.abc import Iterable, Mapping
-from typing import Any
 
 from mixtape.core.array import Array
 from mixtape.kernels import norms
+from mxnet.gluon.parameter import Parameter
 
 
 class LossScaler:
@@ -23,15 +23,15 @@ class LossScaler:
         """The current factor."""
         return self._loss_scale
 
-    def has_overflow(self, params: Iterable[Any]) -> bool:
+    def has_overflow(self, params: Iterable[Parameter]) -> bool:
         """Tell whether any of the parameters' gradients is infinite or NaN, and adapt the factor to that."""
         return self._adapt([grad for param in params for grad in param._grad or ()])
 
     def _state(self) -> dict[str, float]:
         return {"scale": self._loss_scale, "steps_without_overflow": self._unskipped}
 
-    def _resume(self, state: Mapping[str, Any]) -> None:
-        self._loss_scale, self._unskipped = state["scale"], state["steps_without_overflow"]
+    def _resume(self, state: Mapping[str, float]) -> None:
+        self._loss_scale, self._unskipped = state["scale"], int(state["steps_without_overflow"])
 
     def _adapt(self, grads: Iterable[Array]) -> bool:
         groups = defaultdict(list)

@@ -2,7 +2,7 @@
 
 import functools
 from collections.abc import Callable, Sequence
-from typing import Any
+from typing import TypeVar
 
 from mixtape.core.errors import ArgumentTypeError
 from mxnet import autograd
@@ -14,6 +14,8 @@ __all__ = [
     "NDArray", "TrainingStateScope", "backward", "compute_gradient", "grad", "grad_and_loss", "mark_variables",
     "set_is_training", "test_section", "train_section", "zeros_like",
 ]  # fmt: skip
+
+Heads = TypeVar("Heads", bound=NDArray | Sequence[NDArray])
 
 
 def set_is_training(is_train: bool) -> bool:
@@ -60,11 +62,13 @@ def compute_gradient(outputs: Sequence[NDArray]) -> None:
     backward(outputs)
 
 
-def grad_and_loss(func: Callable[..., Any], argnum: int | Sequence[int] | None = None) -> Callable[..., Any]:
+def grad_and_loss(
+    func: Callable[..., Heads], argnum: int | Sequence[int] | None = None
+) -> Callable[..., tuple[list[NDArray], Heads]]:
     """Make a function that returns the gradients of ``func`` for the arguments ``argnum`` (or all), and its value."""
 
     @functools.wraps(func)
-    def with_gradients(*args: Any) -> tuple[list[NDArray], object]:
+    def with_gradients(*args: NDArray) -> tuple[list[NDArray], Heads]:
         positions = range(len(args)) if argnum is None else [argnum] if isinstance(argnum, int) else argnum
         variables = [args[position] for position in positions]
         if not all(isinstance(variable, NDArray) for variable in variables):
@@ -79,7 +83,7 @@ def grad_and_loss(func: Callable[..., Any], argnum: int | Sequence[int] | None =
     return with_gradients
 
 
-def grad(func: Callable[..., Any], argnum: int | Sequence[int] | None = None) -> Callable[..., Any]:
+def grad(func: Callable[..., Heads], argnum: int | Sequence[int] | None = None) -> Callable[..., list[NDArray]]:
     """Make a function that returns the gradients of ``func`` for the arguments ``argnum``, or for all."""
     both = grad_and_loss(func, argnum)
     return functools.wraps(func)(lambda *args: both(*args)[0])

@@ -1,12 +1,13 @@
 """A bridge from Gluon's DataLoader to the iterators that a Module takes."""
 
-from typing import Any
+from collections.abc import Iterable, Sequence
 
 import numpy as np
 
 from mixtape.core.dtypes import DTypeLike
 from mxnet.io import DataBatch, DataDesc
 from mxnet.io.io import BatchHolder
+from mxnet.ndarray import NDArray
 from mxnet.ndarray._feeding import from_values, host
 
 
@@ -15,7 +16,7 @@ class DataLoaderIter(BatchHolder):
 
     def __init__(
         self,
-        loader: Any,
+        loader: Iterable[Sequence[NDArray]],
         data_name: str = "data",
         label_name: str = "softmax_label",
         dtype: DTypeLike | None = "float32",

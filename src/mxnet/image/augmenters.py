@@ -16,7 +16,7 @@ from mixtape.ops.image_geometry import Size
 from mxnet._calls.operators import call
 from mxnet._types import ArrayLike
 from mxnet.image import image
-from mxnet.image.image import Image, Range, beside, floating
+from mxnet.image.image import Image, Pixels, Range, beside, floating
 from mxnet.ndarray import NDArray
 from mxnet.ndarray._feeding import host
 
@@ -65,10 +65,10 @@ class SequentialAug(Augmenter):
         super().__init__()
         self.ts = list(ts)
 
-    def dumps(self) -> Any:
+    def dumps(self) -> list[object]:
         return [type(self).__name__.lower(), [step.dumps() for step in self.ts]]
 
-    def __call__(self, src: Any) -> Any:
+    def __call__(self, src: Pixels) -> Pixels:
         for step in tuple(self.ts):
             src = step(src)
         return src
@@ -77,7 +77,7 @@ class SequentialAug(Augmenter):
 class RandomOrderAug(SequentialAug):
     """Several steps in random order."""
 
-    def __call__(self, src: Any) -> Any:
+    def __call__(self, src: Pixels) -> Pixels:
         self.ts = _shuffled(self.ts)
         return super().__call__(src)
 
@@ -215,7 +215,7 @@ class ColorNormalizeAug(Augmenter):
     mean: Statistic
     std: Statistic
 
-    def __call__(self, src: Any) -> Any:
+    def __call__(self, src: Pixels) -> Pixels:
         return image.color_normalize(src, self.mean, self.std)
 
 

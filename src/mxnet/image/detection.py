@@ -39,7 +39,7 @@ class DetBorrowAug(DetAugmenter):
         super().__init__()
         self.augmenter = augmenter
 
-    def dumps(self) -> Any:
+    def dumps(self) -> list[object]:
         return [type(self).__name__.lower(), self.augmenter.dumps()]
 
     def __call__(self, src: Image, label: np.ndarray) -> Labelled[Image]:
@@ -56,7 +56,7 @@ class DetRandomSelectAug(DetAugmenter):
         if not all(isinstance(step, DetAugmenter) for step in self.aug_list):
             raise ValueError("DetRandomSelectAug takes DetAugmenters; wrap an Augmenter in DetBorrowAug")
 
-    def dumps(self) -> Any:
+    def dumps(self) -> list[object]:
         return [type(self).__name__.lower(), [step.dumps() for step in self.aug_list]]
 
     def __call__(self, src: Image, label: np.ndarray) -> Labelled[Image]:

@@ -23,6 +23,7 @@ __all__ = [
 ]  # fmt: skip
 
 Image = TypeVar("Image", bound=NDArray)  # a result is of its argument's kind, mx.nd's or mx.np's
+Pixels = TypeVar("Pixels", bound=NDArray | np.ndarray)
 Range = float | Sequence[float]
 
 

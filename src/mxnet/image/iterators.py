@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import os
 import random
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from typing import Any
 
 import numpy as np
@@ -25,6 +25,8 @@ from mxnet.ndarray._feeding import from_values, host
 from mxnet.ndarray.ndarray import NDArray
 from mxnet.recordio import _Examples, _SeekingRecordIO, unpack
 
+Steps = Sequence[Callable[..., Any]]  # augmenters, or functions that are called as they are
+
 
 class ImageIter(DataIter):
     """Batches of images, channels first, from a ``.rec`` file, a ``.lst`` file, or ``imglist`` of [label, path].
@@ -44,8 +46,8 @@ class ImageIter(DataIter):
         shuffle: bool = False,
         part_index: int = 0,
         num_parts: int = 1,
-        aug_list: Sequence[Any] | None = None,
-        imglist: Sequence[Any] | None = None,
+        aug_list: Steps | None = None,
+        imglist: Sequence[Sequence[Any]] | None = None,
         data_name: str = "data",
         label_name: str = "softmax_label",
         dtype: DTypeLike | None = "float32",
@@ -80,14 +82,14 @@ class ImageIter(DataIter):
         self.num_image, self.shuffle, self.last_batch_handle = len(self.seq), shuffle, last_batch_handle
         self.path_root, self.data_shape, self.label_width = path_root, tuple(data_shape), label_width
         self.provide_data = [(data_name, (batch_size, *data_shape))]
-        self.provide_label: list[Any] = [(label_name, (batch_size, label_width) if label_width > 1 else (batch_size,))]
+        self.provide_label = [(label_name, (batch_size, label_width) if label_width > 1 else (batch_size,))]
         self.auglist = self._augmenters(data_shape, **kwargs) if aug_list is None else aug_list
         if aug_list is not None and kwargs:
             warn(f"with aug_list, {', '.join(kwargs)} have no effect")
         self._dtype, self._current = dtype, "the image"
         self.hard_reset()
 
-    _augmenters: Any = staticmethod(CreateAugmenter)
+    _augmenters: Callable[..., Steps] = staticmethod(CreateAugmenter)
     _labels_have_one_width = True
     _pads = False  # for one pass, in place of rolling over
 
@@ -171,7 +173,7 @@ class ImageIter(DataIter):
         if len(data_shape) != 3 or data_shape[0] != 3:
             raise ValueError(f"data_shape must be (3, height, width), not {data_shape}")
 
-    def check_valid_image(self, data: Sequence[Any]) -> None:
+    def check_valid_image(self, data: Sequence[NDArray]) -> None:
         """Raise RuntimeError to leave out the image, which comes in a list."""
         if not data[0].shape:
             raise RuntimeError("it has no pixels")
@@ -201,7 +203,7 @@ class ImageDetIter(ImageIter):
     A stored label is flat: the header's width, an object's width, the rest of the header, and then the objects.
     """
 
-    _augmenters: Any = staticmethod(CreateDetAugmenter)
+    _augmenters = staticmethod(CreateDetAugmenter)
     _labels_have_one_width = False
 
     def __init__(
@@ -215,8 +217,8 @@ class ImageDetIter(ImageIter):
         shuffle: bool = False,
         part_index: int = 0,
         num_parts: int = 1,
-        aug_list: Sequence[Any] | None = None,
-        imglist: Sequence[Any] | None = None,
+        aug_list: Steps | None = None,
+        imglist: Sequence[Sequence[Any]] | None = None,
         data_name: str = "data",
         label_name: str = "label",
         last_batch_handle: str = "pad",

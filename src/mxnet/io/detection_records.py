@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import math
 from dataclasses import dataclass
-from typing import Any, Literal
+from typing import Literal
 
 import numpy as np
 from numpy.random import Generator
@@ -71,11 +71,13 @@ class _Detection(ImageRecords):
             raise MXValueError(f"label_pad_width is too small: {self.path_imgrec} has a label of {longest} numbers")
         self._label_room = max(self.label_pad_width, longest)
 
-    def _limits(self, name: str, sampler: int) -> list[Any]:
-        limits = getattr(self, f"min_crop_{name}"), getattr(self, f"max_crop_{name}")
-        return [values[sampler % len(values)] for values in limits]
+    def _limits(self, name: str, sampler: int) -> tuple[float, float]:
+        lows, highs = getattr(self, f"min_crop_{name}"), getattr(self, f"max_crop_{name}")
+        return lows[sampler % len(lows)], highs[sampler % len(highs)]
 
-    def _try_crop(self, sampler: int, objects: np.ndarray, aspect: float, rng: Generator) -> tuple[Any, Any] | None:
+    def _try_crop(
+        self, sampler: int, objects: np.ndarray, aspect: float, rng: Generator
+    ) -> tuple[np.ndarray, np.ndarray] | None:
         """Draw a window. If it suits some object, return it with the objects that stay."""
         scale = rng.uniform(*self._limits("scales", sampler)) + 1e-12
         low, high = np.divide(self._limits("aspect_ratios", sampler), aspect)

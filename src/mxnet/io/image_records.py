@@ -8,7 +8,7 @@ import weakref
 from collections import deque
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from typing import Any, Literal
+from typing import Literal
 
 import numpy as np
 import torch
@@ -168,7 +168,7 @@ class ImageRecords(Source):
         weakref.finalize(batch := memory[:count], self._dropped.append, memory)
         return batch
 
-    def _batch(self, job: tuple[np.ndarray, Any]) -> Loaded:
+    def _batch(self, job: tuple[np.ndarray, np.random.SeedSequence]) -> Loaded:
         rng, dtype = np.random.default_rng(job[1]), self.dtype or torch.float32
         data = self._empty(len(job[0]), np.uint8 if dtype is torch.uint8 else np.float32)
         labels, keys, is_native = [], [], native.is_on()
@@ -314,8 +314,11 @@ class _Classification(ImageRecords):
             raise ValueError(f"it has {len(label)} label(s), but label_width is {self.label_width}")
         image = self._warped(image, rng)
         if margin := max(self.pad, 0):
-            sides: dict[str, Any] = dict.fromkeys(("top", "bot", "left", "right"), margin)
-            image = Picture.of(geometry.make_border(image.pixels(), **sides, value=self.fill_value))
+            image = Picture.of(
+                geometry.make_border(
+                    image.pixels(), top=margin, bot=margin, left=margin, right=margin, value=self.fill_value
+                )
+            )
         image = self._recolored(self._cropped(image, rng), rng)
         return image._replace(is_mirrored=self.mirror or (self.rand_mirror and rng.random() < 0.5)), label
 

@@ -3,9 +3,9 @@
 from __future__ import annotations
 
 from collections import namedtuple
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Hashable, Iterable, Iterator, Mapping, Sequence
 from concurrent import futures
-from typing import Any
+from typing import Any, Protocol
 
 import numpy as np
 
@@ -17,6 +17,9 @@ from mxnet.io.utils import _init_data, rewinding, take_rows
 from mxnet.ndarray import NDArray
 
 __all__ = ["DataBatch", "DataDesc", "DataIter", "NDArrayIter", "PrefetchingIter", "ResizeIter"]
+
+
+Descs = Sequence[tuple[str, Sequence[int], *tuple[Any, ...]]]  # DataDescs, or their arguments
 
 
 class DataDesc(namedtuple("DataDesc", ["name", "shape"])):
@@ -85,6 +88,17 @@ class DataBatch:
         return f"{type(self).__name__}: data shapes: {data} label shapes: {label}"
 
 
+class Batches(Protocol):
+    """What training needs of an iterator, which need not be a ``DataIter``."""
+
+    @property
+    def provide_data(self) -> Descs: ...
+    @property
+    def provide_label(self) -> Descs | None: ...
+    def __iter__(self) -> Iterator[Any]: ...  # of batches, or of lists of them
+    def reset(self) -> object: ...
+
+
 class DataIter:
     """The base of iterators over batches. Override ``next``, or else ``iter_next`` and the getters.
 
@@ -102,6 +116,11 @@ class DataIter:
         >>> [batch.data[0].asnumpy().tolist() for batch in Countdown()]
         [[1.0], [0.0]]
     """
+
+    # A subclass has them as attributes or as properties.
+    provide_data: Any
+    provide_label: Any
+    default_bucket_key: Hashable  # only where the batches are in buckets
 
     def __init__(self, batch_size: int = 0) -> None:
         self.batch_size = batch_size
@@ -142,7 +161,7 @@ class BatchHolder(DataIter):
 
     current_batch: Any = None
 
-    def next(self) -> Any:
+    def next(self) -> DataBatch:
         if not self.iter_next():
             raise StopIteration
         return self.current_batch
@@ -153,7 +172,7 @@ class BatchHolder(DataIter):
     def getlabel(self) -> Any:
         return self.current_batch.label
 
-    def getindex(self) -> Any:
+    def getindex(self) -> np.ndarray:
         return self.current_batch.index
 
     def getpad(self) -> int | None:
@@ -163,7 +182,7 @@ class BatchHolder(DataIter):
 class ResizeIter(BatchHolder):
     """Gives ``size`` batches a pass, restarting ``data_iter`` as needed. ``reset_internal`` restarts it each pass."""
 
-    def __init__(self, data_iter: Any, size: int, reset_internal: bool = True) -> None:
+    def __init__(self, data_iter: DataIter, size: int, reset_internal: bool = True) -> None:
         super().__init__(data_iter.batch_size)
         self.data_iter, self.size, self.reset_internal, self.cur = data_iter, size, reset_internal, 0
         self.provide_data, self.provide_label = data_iter.provide_data, data_iter.provide_label
@@ -186,7 +205,7 @@ class ResizeIter(BatchHolder):
         return True
 
 
-def _next_or_none(iterator: DataIter) -> Any:
+def _next_or_none(iterator: DataIter) -> DataBatch | None:
     try:
         return iterator.next()
     except StopIteration:
@@ -205,8 +224,10 @@ class PrefetchingIter(BatchHolder):
         [[0.0, 1.0], [2.0, 3.0]]
     """
 
-    def __init__(self, iters: Any, rename_data: Renames = None, rename_label: Renames = None) -> None:
-        self.iters = iters if isinstance(iters, list) else [iters]
+    def __init__(
+        self, iters: DataIter | Sequence[DataIter], rename_data: Renames = None, rename_label: Renames = None
+    ) -> None:
+        self.iters = iters if isinstance(iters, Sequence) else [iters]
         if not self.iters:
             raise ArgumentError("PrefetchingIter needs at least one iterator")
         self.n_iter, self.rename_data, self.rename_label = len(self.iters), rename_data, rename_label
@@ -244,10 +265,10 @@ class PrefetchingIter(BatchHolder):
         self._read_ahead()
 
     def iter_next(self) -> bool:
-        batches = [pending.result() for pending in self._pending]
-        if all(batch is None for batch in batches):
+        batches = [batch for pending in self._pending if (batch := pending.result()) is not None]
+        if not batches:
             return False
-        if None in batches or len({batch.pad for batch in batches}) > 1:
+        if len(batches) < self.n_iter or len({batch.pad for batch in batches}) > 1:
             raise ValueError("PrefetchingIter: the iterators hold different numbers of examples")
         data = [array for batch in batches for array in batch.data]
         label = [array for batch in batches for array in batch.label or ()]

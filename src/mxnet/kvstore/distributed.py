@@ -1,7 +1,6 @@
 """The store that several workers share."""
 
 from collections.abc import Sequence
-from typing import Any
 
 from torch import Tensor
 
@@ -9,7 +8,7 @@ from mixtape.core import lockstep
 from mixtape.core.errors import warn
 from mixtape.kernels.updates import draws
 from mixtape.system import distributed
-from mxnet.kvstore.base import KVStoreBase
+from mxnet.kvstore.base import KVStoreBase, Values
 from mxnet.kvstore.kvstore import Key, KVStore
 
 # MXNet's launcher runs a job's script as its scheduler and its servers too. As there, importing mxnet ends those.
@@ -65,7 +64,7 @@ def compresses(store: object) -> bool:
     return isinstance(store, KVStore) and store._compression is not None
 
 
-def send(store: object, method: str, rows: Sequence[tuple[Key, Any, Any]]) -> None:
+def send(store: object, method: str, rows: Sequence[tuple[Key, Values, Values]]) -> None:
     """Call any store's ``broadcast`` or ``pushpull`` for each ``(key, value, out)``."""
     if has_peers(store) and rows:
         # In one call, so that small arrays share a message, and in an order that all workers' buckets agree on.

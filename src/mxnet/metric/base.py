@@ -5,7 +5,7 @@ from __future__ import annotations
 import functools
 import math
 from collections.abc import Callable, Mapping, Sequence
-from typing import Any, TypeAlias, TypeVar, cast
+from typing import Any, Generic, Protocol, Self, TypeAlias, TypeVar, cast
 
 import numpy
 from torch import Tensor
@@ -14,8 +14,9 @@ from mixtape.core import dtypes
 from mixtape.core.array import Array
 from mxnet import registry
 from mxnet._dialect import dialect
-from mxnet._types import ArrayLike
+from mxnet._types import ArrayLike, Number
 from mxnet.base import _as_list
+from mxnet.ndarray.ndarray import NDArray
 
 __all__ = [
     "Caffe",
@@ -32,7 +33,9 @@ __all__ = [
 ]
 
 Names = Sequence[str] | None
-MetricLike: TypeAlias = "str | EvalMetric | Callable[..., object] | Mapping[str, object] | Sequence[MetricLike]"
+MetricLike: TypeAlias = "str | EvalMetric | Scorer | Mapping[str, object] | Sequence[MetricLike]"
+Score: TypeAlias = Number | numpy.ndarray | NDArray  # an array, where each class is scored
+Scorer = Callable[..., Score | tuple[Score, int]]  # a score, or a total and a count
 Init = TypeVar("Init", bound=Callable[..., None])
 
 
@@ -76,7 +79,7 @@ def _chosen(arrays: Mapping[str, ArrayLike], names: Names) -> list[ArrayLike]:
     return list(arrays.values()) if names is None else [arrays[name] for name in names]
 
 
-def _name_value_pairs(result: tuple[Any, Any]) -> list[tuple[str, float]]:
+def _name_value_pairs(result: tuple[object, object]) -> list[tuple[str, float]]:
     return list(zip(*[part if isinstance(part, list) else [part] for part in result]))
 
 
@@ -106,9 +109,9 @@ class EvalMetric:
     global_num_inst: Any = 0
     _has_global_stats = False
 
-    def __init__(self, name: str, output_names: Names = None, label_names: Names = None, **kwargs: Any) -> None:
+    def __init__(self, name: str, output_names: Names = None, label_names: Names = None, **kwargs: object) -> None:
         self.name, self.output_names, self.label_names = str(name), output_names, label_names
-        self._has_global_stats = kwargs.pop("has_global_stats", self._has_global_stats)
+        self._has_global_stats = bool(kwargs.pop("has_global_stats", self._has_global_stats))
         self._kwargs = kwargs
         self.reset()
 
@@ -137,16 +140,16 @@ class EvalMetric:
         """Forget every batch, except in ``get_global``."""
         self.num_inst, self.sum_metric = 0, 0.0
 
-    def _add(self, total: Any, count: int) -> None:
+    def _add(self, total: Score, count: int) -> None:
         self.sum_metric += total
         self.num_inst += count
         self.global_sum_metric += total
         self.global_num_inst += count
 
-    def _finish(self, mean: Any) -> Any:
+    def _finish(self, mean: float) -> float:
         return mean
 
-    def _result(self, total: Any, count: int) -> tuple[Any, Any]:
+    def _result(self, total: float, count: int) -> tuple[str, float]:
         value = self._finish(total / count) if count else math.nan
         return self.name, float(value) if isinstance(value, numpy.generic) else value
 
@@ -200,22 +203,31 @@ class Averaged(EvalMetric):
             self._add(*self._measure(label, pred))
 
 
-class Pooled(EvalMetric):
+class _Summary(Protocol):
+    @property
+    def total_examples(self) -> int: ...
+    def __add__(self, other: Self) -> Self: ...
+
+
+Tally = TypeVar("Tally", bound=_Summary)
+
+
+class Pooled(EvalMetric, Generic[Tally]):
     """A metric that is not a mean. It is scored on tallies that add up, or else is the mean of each batch's score."""
 
     _has_global_stats = True
     _by_batch = False
-    metrics: Any
-    _overall: Any
+    metrics: Tally | None
+    _overall: Tally | None
 
-    def _tally(self, label: Tensor, pred: Tensor) -> Any:
-        """Summarize a pair of arrays, as an object with ``+`` and ``total_examples``."""
+    def _tally(self, label: Tensor, pred: Tensor) -> Tally:
+        """Summarize a pair of arrays."""
         raise NotImplementedError
 
-    def _score(self, tally: Any) -> Any:
+    def _score(self, tally: Tally) -> Score:
         raise NotImplementedError
 
-    def _batches(self, tallies: list[Any]) -> list[Any]:
+    def _batches(self, tallies: list[Tally]) -> list[Tally]:
         return [sum(tallies[1:], tallies[0])] if tallies else []
 
     def update(self, labels: ArrayLike, preds: ArrayLike) -> None:
@@ -297,7 +309,7 @@ class CompositeEvalMetric(EvalMetric):
             metric.reset_local()
 
     @staticmethod
-    def _joined(results: list[tuple[Any, Any]]) -> tuple[list[str], list[float]]:
+    def _joined(results: list[tuple[object, object]]) -> tuple[list[str], list[float]]:
         pairs = [pair for names, values in results for pair in zip(_as_list(names), _as_list(values))]
         return [name for name, _ in pairs], [value for _, value in pairs]
 
@@ -371,7 +383,7 @@ class CustomMetric(EvalMetric):
 
     def __init__(
         self,
-        feval: Callable[..., Any],
+        feval: Scorer,
         name: str | None = None,
         allow_extra_outputs: bool = False,
         output_names: Names = None,
@@ -391,6 +403,6 @@ class CustomMetric(EvalMetric):
             self._add(*(result if isinstance(result, tuple) else (result, 1)))
 
 
-def np(numpy_feval: Callable[..., Any], name: str | None = None, allow_extra_outputs: bool = False) -> CustomMetric:
+def np(numpy_feval: Scorer, name: str | None = None, allow_extra_outputs: bool = False) -> CustomMetric:
     """Make a metric of a function of NumPy's (label, pred)."""
     return CustomMetric(numpy_feval, name, allow_extra_outputs)

@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import math
 from collections import Counter
-from typing import Any
 
 import numpy as np
 import torch
@@ -15,7 +14,7 @@ from mixtape.core.errors import ArgumentError
 from mxnet._calls.keywords import one_of
 from mxnet._dialect import dialect
 from mxnet._types import ArrayLike
-from mxnet.metric.base import Averaged, Names, Pooled, alias, classic_order, register, tensor_of
+from mxnet.metric.base import Averaged, Names, Pooled, Score, alias, classic_order, register, tensor_of
 from mxnet.numpy.creation import array
 
 __all__ = [
@@ -197,7 +196,7 @@ _BY_DIALECT = "default"
 
 
 @register
-class F1(Pooled):
+class F1(Pooled[Counts]):
     """The harmonic mean of precision and recall, for a ``binary``, ``multiclass`` or ``multilabel`` ``class_type``.
 
     ``average`` is ``micro`` to count all classes as one, ``macro`` for the mean of their scores, or None for each.
@@ -235,7 +234,7 @@ class F1(Pooled):
         chosen = _above(pred, self.threshold).reshape(-1, classes)
         return Counts(np.array([x.sum(0).tolist() for x in (actual, chosen, actual & chosen)], float), len(actual))
 
-    def _score(self, tally: Counts) -> Any:
+    def _score(self, tally: Counts) -> Score:
         scores = tally.fbeta(self.beta, merged=self.average == "micro")
         if self.average is None:
             return array(np.atleast_1d(scores), "float64", CPU) if dialect.revised_metrics else scores
@@ -261,7 +260,7 @@ class Fbeta(F1):
 
 
 @register
-class MCC(Pooled):
+class MCC(Pooled[Counts]):
     """Matthews' correlation coefficient of a binary problem.
 
     ``average`` is ``macro`` for the mean of the batches' scores, MXNet 1.9's default, or ``micro`` to pool them.
@@ -289,7 +288,7 @@ def _confusions(counts: Counts | None) -> np.ndarray:
 
 
 @register
-class PCC(Pooled):
+class PCC(Pooled[Counts]):
     """Matthews' correlation coefficient for any number of classes. Predictions are scores, or else classes."""
 
     def __init__(

@@ -109,7 +109,7 @@ class _Moments:
 
 @register
 @alias("pearsonr")
-class PearsonCorrelation(Pooled):
+class PearsonCorrelation(Pooled[_Moments]):
     """Pearson's correlation coefficient.
 
     ``average`` is ``macro`` for the mean of the batches' scores, MXNet 1.9's default, or ``micro`` to pool them.

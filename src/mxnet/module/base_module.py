@@ -20,9 +20,10 @@ from mxnet.callback import BatchEndParam
 from mxnet.executor import GradReq
 from mxnet.initializer import InitFunction, Uniform
 from mxnet.io import DataBatch, DataDesc
+from mxnet.io.io import Batches
 from mxnet.io.utils import rewind
 from mxnet.metric.base import EvalMetric, MetricLike
-from mxnet.module._types import Batch, Callbacks, Descs, Logger, Options, States, Store
+from mxnet.module._types import Batch, BatchT, Callbacks, Descs, LabelledBatch, Logger, Options, States, Store
 from mxnet.module.executor_group import as_descs
 from mxnet.monitor import Monitor
 from mxnet.ndarray.ndarray import NDArray
@@ -30,7 +31,7 @@ from mxnet.optimizer import Optimizer
 from mxnet.symbol.symbol import Symbol
 
 Params = Mapping[str, ndarray.NDArray | np.ndarray] | None
-RowIds = Callable[[Any], Mapping[str, Any]] | None
+RowIds = Callable[[Any], Mapping[str, NDArray]] | None
 DEFAULT_OPTIONS = (("learning_rate", 0.01),)
 
 
@@ -207,11 +208,11 @@ class BaseModule:
         self.forward(data_batch, is_train=True)
         self.backward()
 
-    def _arranged(self, batch: Any, source: object) -> Any:
+    def _arranged(self, batch: BatchT, source: object) -> BatchT:
         """Put the arrays of a batch from the iterator ``source`` in the order in which the module takes them."""
         return batch
 
-    def _measure(self, eval_metric: EvalMetric, batch: Any) -> None:
+    def _measure(self, eval_metric: EvalMetric, batch: LabelledBatch | list[LabelledBatch]) -> None:
         if isinstance(batch, list):
             self.update_metric(eval_metric, [part.label for part in batch], pre_sliced=True)
         else:
@@ -288,8 +289,8 @@ class BaseModule:
 
     def fit(
         self,
-        train_data: Any,
-        eval_data: Any = None,
+        train_data: Batches,
+        eval_data: Iterable[object] | None = None,
         eval_metric: MetricLike = "acc",
         epoch_end_callback: Callbacks = None,
         batch_end_callback: Callbacks = None,
@@ -319,7 +320,7 @@ class BaseModule:
         self.bind(train_data.provide_data, train_data.provide_label, for_training=True, force_rebind=force_rebind)
         if monitor is not None:
             self.install_monitor(monitor)
-        given: dict[str, Any] = {"arg_params": arg_params, "aux_params": aux_params}
+        given = {"arg_params": arg_params, "aux_params": aux_params}
         self.init_params(initializer=initializer, **given, allow_missing=allow_missing, force_init=force_init)
         self.init_optimizer(kvstore=kvstore, optimizer=optimizer, optimizer_params=optimizer_params)
         eval_metric = metric.create(eval_metric)
@@ -356,7 +357,7 @@ class BaseModule:
                 self._log_scores(epoch, "Validation", scores)
             train_data.reset()
 
-    def _begin_epoch(self, epoch: int, train_data: object) -> None:
+    def _begin_epoch(self, epoch: int, train_data: Batches) -> None:
         """A subclass may go through the data here, before ``fit`` does."""
 
     def _log_scores(self, epoch: int, stage: str, scores: Sequence[tuple[str, float]]) -> None:

@@ -2,32 +2,44 @@
 
 from __future__ import annotations
 
+import functools
 import logging
 from collections.abc import Callable, Hashable, Mapping, Sequence
-from typing import Any, Self, SupportsIndex
+from typing import Any, Concatenate, ParamSpec, Self, SupportsIndex, TypeVar, Unpack
 
 from mixtape.formats import files
 from mxnet import name, ndarray, symbol
 from mxnet._checkpoints import checkpoint_path, load_params
 from mxnet.context import cpu
 from mxnet.executor import GradReq
-from mxnet.module._types import Contexts, Descs, Groups, Logger, Names
+from mxnet.module._types import BucketBatch, Contexts, Descs, Groups, Logger, Names, Placement
 from mxnet.module.base_module import BaseModule, ModuleError, Params, RowIds
 from mxnet.module.module import Module
 from mxnet.monitor import Monitor
 from mxnet.ndarray.ndarray import NDArray
 from mxnet.symbol.symbol import Symbol
 
+P = ParamSpec("P")
+R = TypeVar("R")
 SymbolMaker = Callable[[Any], tuple[Symbol, Names, Names]]
 
 
-def _of_current(method: str) -> Any:
-    def forwarded(self: BucketingModule, *args: object, **kwargs: object) -> object:
+def _of_current(method: Callable[Concatenate[Module, P], R]) -> Callable[Concatenate[BucketingModule, P], R]:
+    def forwarded(self: BucketingModule, /, *args: P.args, **kwargs: P.kwargs) -> R:
         self._require(params=False)
-        return getattr(self._curr_module, method)(*args, **kwargs)
+        return getattr(self._curr_module, method.__name__)(*args, **kwargs)
 
-    forwarded.__name__, forwarded.__doc__ = method, getattr(Module, method).__doc__
-    return forwarded
+    return functools.wraps(method, ("__name__", "__doc__"))(forwarded)
+
+
+def _of_default(method: Callable[Concatenate[Module, P], None]) -> Callable[Concatenate[BucketingModule, P], None]:
+    """Have the default bucket's module do it, and all buckets share what comes of that."""
+
+    def forwarded(self: BucketingModule, /, *args: P.args, **kwargs: P.kwargs) -> None:
+        getattr(self._default, method.__name__)(*args, **kwargs)
+        self._share()
+
+    return functools.wraps(method, ("__name__", "__doc__"))(forwarded)
 
 
 class BucketingModule(BaseModule):
@@ -53,7 +65,7 @@ class BucketingModule(BaseModule):
             raise ModuleError("a BucketingModule needs a default_bucket_key")
         self._sym_gen, self._default_bucket_key, self._context = sym_gen, default_bucket_key, context
         self._fixed_param_names = fixed_param_names or []
-        self._options: dict[str, Any] = {"work_load_list": work_load_list, "state_names": state_names}
+        self._options: Placement = {"work_load_list": work_load_list, "state_names": state_names}
         self._options |= {"group2ctxs": group2ctxs, "compression_params": compression_params}
         self._default = self._curr_module = self._module_for(default_bucket_key)
         self._buckets, self._curr_bucket_key = {default_bucket_key: self._default}, default_bucket_key
@@ -69,24 +81,26 @@ class BucketingModule(BaseModule):
         fixed = self._fixed_param_names
         if key != self._default_bucket_key:
             fixed = [each for each in graph.list_arguments() if each in fixed]
-        return Module(
-            graph, data_names, label_names, self.logger, self._context, fixed_param_names=fixed, **self._options
-        )
+        options = self._options | {"logger": self.logger, "context": self._context, "fixed_param_names": fixed}
+        return Module(graph, data_names, label_names, **options)
 
     data_names = property(lambda self: self._curr_module.data_names)
     output_names = property(lambda self: self._curr_module.output_names)
     data_shapes = property(lambda self: self._curr_module.data_shapes)
     label_shapes = property(lambda self: self._curr_module.label_shapes)
     output_shapes = property(lambda self: self._curr_module.output_shapes)
-    backward = _of_current("backward")
-    update = _of_current("update")
-    update_metric = _of_current("update_metric")
-    get_outputs = _of_current("get_outputs")
-    get_input_grads = _of_current("get_input_grads")
-    get_states = _of_current("get_states")
-    set_states = _of_current("set_states")
-    save_optimizer_states = _of_current("save_optimizer_states")
-    load_optimizer_states = _of_current("load_optimizer_states")
+    init_params = _of_default(Module.init_params)
+    set_params = _of_default(Module.set_params)
+    init_optimizer = _of_default(Module.init_optimizer)
+    backward = _of_current(Module.backward)
+    update = _of_current(Module.update)
+    update_metric = _of_current(Module.update_metric)
+    get_outputs = _of_current(Module.get_outputs)
+    get_input_grads = _of_current(Module.get_input_grads)
+    get_states = _of_current(Module.get_states)
+    set_states = _of_current(Module.set_states)
+    save_optimizer_states = _of_current(Module.save_optimizer_states)
+    load_optimizer_states = _of_current(Module.load_optimizer_states)
 
     @property
     def symbol(self) -> Symbol:
@@ -96,21 +110,6 @@ class BucketingModule(BaseModule):
     def get_params(self) -> tuple[dict[str, NDArray], dict[str, NDArray]]:
         """Return the parameters and the auxiliary states of all buckets."""
         return self._default.get_params()
-
-    def init_params(self, *args: Any, **kwargs: Any) -> None:
-        """Like ``Module.init_params``."""
-        self._default.init_params(*args, **kwargs)
-        self._share()
-
-    def set_params(self, *args: Any, **kwargs: Any) -> None:
-        """Like ``Module.set_params``."""
-        self._default.set_params(*args, **kwargs)
-        self._share()
-
-    def init_optimizer(self, *args: Any, **kwargs: Any) -> None:
-        """Like ``Module.init_optimizer``. All buckets share the one optimizer."""
-        self._default.init_optimizer(*args, **kwargs)
-        self._share()
 
     def _share(self) -> None:
         self.params_initialized = self._default.params_initialized
@@ -142,14 +141,14 @@ class BucketingModule(BaseModule):
         """Make a bucket the current one, and bind it if it is new."""
         self._curr_module, self._curr_bucket_key = self._bucket(bucket_key, data_shapes, label_shapes), bucket_key
 
-    def prepare(self, data_batch: Any, sparse_row_id_fn: RowIds = None) -> None:
+    def prepare(self, data_batch: BucketBatch, sparse_row_id_fn: RowIds = None) -> None:
         """Bind a batch's bucket, without making it the current one."""
         self._bucket(data_batch.bucket_key, data_batch.provide_data, data_batch.provide_label)
 
     def _arranged(self, batch: Any, source: object) -> Any:
         return self._bucket(batch.bucket_key, batch.provide_data, batch.provide_label)._arranged(batch, source)
 
-    def forward(self, data_batch: Any, is_train: bool | None = None) -> None:
+    def forward(self, data_batch: BucketBatch, is_train: bool | None = None) -> None:
         """Switch to a batch's bucket, and compute the outputs."""
         self.switch_bucket(data_batch.bucket_key, data_batch.provide_data, data_batch.provide_label)
         self._curr_module.forward(data_batch, is_train)
@@ -175,7 +174,7 @@ class BucketingModule(BaseModule):
         epoch: int,
         sym_gen: SymbolMaker | None = None,
         default_bucket_key: Hashable = None,
-        **kwargs: Any,
+        **kwargs: Unpack[Placement],
     ) -> BucketingModule:
         """Make a module from a checkpoint. ``sym_gen`` gives the names, and any graph that was not saved."""
         (keys,) = ndarray.load(f"{prefix}.buckets")
@@ -189,15 +188,15 @@ class BucketingModule(BaseModule):
         default_bucket_key: Hashable = None,
         arg_params: Params = None,
         aux_params: Params = None,
-        **kwargs: Any,
+        **kwargs: Unpack[Placement],
     ) -> BucketingModule:
         """Like ``load``, from graphs by bucket key and dicts of parameters."""
         if sym_gen is None or arg_params is None:
             raise ModuleError("loading a BucketingModule needs sym_gen and the parameters")
 
-        def generate(key: Hashable) -> Any:
-            made, *names = sym_gen(key)
-            return (sym_dict or {}).get(key, made), *names
+        def generate(key: Hashable) -> tuple[Symbol, Names, Names]:
+            made, data_names, label_names = sym_gen(key)
+            return (sym_dict or {}).get(key, made), data_names, label_names
 
         module = BucketingModule(generate, default_bucket_key, **kwargs)
         module._default._arg_params, module._default._aux_params = dict(arg_params), dict(aux_params or {})

@@ -11,7 +11,7 @@ from mixtape.core.array import Array, wrap
 from mixtape.core.context import CPU
 from mixtape.core.mode import unobserved
 from mxnet import ndarray
-from mxnet.module._types import Batch, Target
+from mxnet.module._types import Batch, LabelledBatch, Target
 from mxnet.ndarray.ndarray import NDArray
 
 
@@ -58,5 +58,5 @@ def _load_data(batch: Batch, targets: Sequence[Target], major_axis: Sequence[int
     _load_general(batch.data, targets, major_axis)
 
 
-def _load_label(batch: Any, targets: Sequence[Target], major_axis: Sequence[int] | None = None) -> None:
+def _load_label(batch: LabelledBatch, targets: Sequence[Target], major_axis: Sequence[int] | None = None) -> None:
     _load_general(batch.label, targets, major_axis)

@@ -7,6 +7,7 @@ from collections.abc import Mapping, Sequence
 from typing import Any
 
 from mixtape.core.context import Context
+from mixtape.core.dtypes import DTypeLike
 from mixtape.core.errors import ArgumentError, MXValueError
 from mixtape.core.mode import unobserved
 from mxnet._calls.operators import call
@@ -86,8 +87,8 @@ class DataParallelExecutorGroup:
         self.grad_req = self._requests(grad_req if for_training else "null", [each[0] for each in data_shapes])
         self.bind_exec(data_shapes, label_shapes, shared_group)
 
-    def _requests(self, grad_req: Any, data_names: list[str]) -> dict[str, str]:
-        if isinstance(grad_req, list | tuple):
+    def _requests(self, grad_req: GradReq, data_names: list[str]) -> dict[str, str]:
+        if not isinstance(grad_req, str | Mapping):
             if len(grad_req) != len(self.arg_names):
                 raise MXValueError(f"grad_req has {len(grad_req)} entries for {len(self.arg_names)} arguments")
             return dict(zip(self.arg_names, grad_req))
@@ -135,7 +136,9 @@ class DataParallelExecutorGroup:
         self.data_layouts, self.label_layouts = axes[: len(data)], axes[len(data) :]
         self._collect_arrays()
 
-    def _bound(self, position: int, shapes: dict[str, Any], types: dict[str, Any], donor: Executor | None) -> Executor:
+    def _bound(
+        self, position: int, shapes: dict[str, Any], types: Mapping[str, DTypeLike], donor: Executor | None
+    ) -> Executor:
         known = {**donor.arg_dict, **donor.aux_dict} if donor else None
         if known and (missing := [name for name in self.param_names + self.aux_names if name not in known]):
             raise MXValueError(f"the shared module, or default bucket, has no parameter {', '.join(missing[:10])}")

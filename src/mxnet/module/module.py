@@ -5,7 +5,7 @@ from __future__ import annotations
 import logging
 from collections.abc import Mapping, Sequence
 from types import SimpleNamespace
-from typing import Any, Self
+from typing import Any, Self, Unpack
 
 import numpy as np
 
@@ -18,8 +18,21 @@ from mxnet.context import cpu
 from mxnet.executor import GradReq
 from mxnet.initializer import InitDesc, InitFunction, Uniform
 from mxnet.io import DataDesc
+from mxnet.kvstore import KVStoreBase
 from mxnet.metric.base import EvalMetric
-from mxnet.module._types import Batch, Contexts, Descs, Groups, Labels, Logger, Options, States, Store
+from mxnet.module._types import (
+    Batch,
+    BatchT,
+    Contexts,
+    Descs,
+    Groups,
+    Labels,
+    Logger,
+    ModuleOptions,
+    Options,
+    States,
+    Store,
+)
 from mxnet.module.base_module import (
     DEFAULT_OPTIONS,
     BaseModule,
@@ -34,7 +47,7 @@ from mxnet.module.pairing import arranged, names_in
 from mxnet.module.updates import Updates
 from mxnet.monitor import Monitor
 from mxnet.ndarray.ndarray import NDArray
-from mxnet.optimizer import Optimizer
+from mxnet.optimizer import Optimizer, Updater
 from mxnet.symbol.symbol import Symbol
 
 _WEIGHTS = ("weight", "bias", "gamma", "beta", "parameters")
@@ -46,7 +59,7 @@ def _head_labels(symbol: Symbol) -> set[str]:
     return {source.name for node in heads for source, _ in node.inputs[1:] if source.name.endswith("label")}
 
 
-def _described(descs: Sequence[DataDesc], arrays: Sequence[Any]) -> list[DataDesc]:
+def _described(descs: Sequence[DataDesc], arrays: Sequence[NDArray | Sequence[NDArray]]) -> list[DataDesc]:
     """Describe a batch's arrays, each of which may be a list of its parts."""
     described = []
     for desc, array in zip(descs, arrays):
@@ -104,15 +117,19 @@ class Module(BaseModule):
         self._aux_params: Any = None
         self._copies = SimpleNamespace(stale=False, unset=set())
         self._exec_group: Any = None
-        self._data_shapes: Any = None
-        self._label_shapes: Any = None
+        self._data_shapes: list[DataDesc] | None = None
+        self._label_shapes: list[DataDesc] | None = None
         self._known_labels: list[DataDesc] = []  # which outlive a batch without labels
         self._updates: Any = None
-        self._optimizer = self._kvstore = self._updater = None
+        self._optimizer: Optimizer | None = None
+        self._kvstore: KVStoreBase | None = None
+        self._updater: Updater | None = None
         self._preload_opt_states: str | None = None
 
     @staticmethod
-    def load(prefix: files.PathLike, epoch: int, load_optimizer_states: bool = False, **kwargs: Any) -> Module:
+    def load(
+        prefix: files.PathLike, epoch: int, load_optimizer_states: bool = False, **kwargs: Unpack[ModuleOptions]
+    ) -> Module:
         """Make a module from a checkpoint. Further arguments are the constructor's."""
         symbol, *params = load_checkpoint(prefix, epoch)
         module = Module(symbol, **kwargs)
@@ -329,7 +346,7 @@ class Module(BaseModule):
                 self.load_optimizer_states(self._preload_opt_states)
                 self._preload_opt_states = None
 
-    def _adopt(self, updates: Any) -> None:
+    def _adopt(self, updates: Updates) -> None:
         self._updates, self._kvstore, self._updater = updates, updates.store, updates.updater
         self._optimizer, self.optimizer_initialized = updates.updater.optimizer, True
 
@@ -349,7 +366,7 @@ class Module(BaseModule):
         self._updates.load(fname)
         self._adopt(self._updates)
 
-    def _arranged(self, batch: Any, source: object) -> Any:
+    def _arranged(self, batch: BatchT, source: object) -> BatchT:
         if (group := self._exec_group) is None:  # a subclass that runs other modules
             return batch
         given = names_in(batch[0] if isinstance(batch, list) else batch, source, "label")

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from typing import Any
 
 from mixtape.graph.ir import Node, walk
+from mxnet.io import DataDesc
 from mxnet.symbol.symbol import Symbol
 
 
@@ -26,7 +27,7 @@ def in_order_of_heads(symbol: Symbol, labels: Sequence[str]) -> list[str]:
     return paired if len(paired) == len(labels) else list(labels)
 
 
-def _descs(batch: object, source: object, field: str) -> list[Any]:
+def _descs(batch: object, source: object, field: str) -> list[DataDesc]:
     return list(getattr(batch, f"provide_{field}", None) or getattr(source, f"provide_{field}", None) or ())
 
 

@@ -7,7 +7,7 @@ from typing import Any
 from mxnet import ndarray
 from mxnet._types import ArrayLike
 from mxnet.executor import GradReq
-from mxnet.io import DataDesc
+from mxnet.io import DataBatch, DataDesc
 from mxnet.metric.base import EvalMetric
 from mxnet.module._types import Descs, Labels, Logger
 from mxnet.module.base_module import BaseModule, ModuleError, _parse_data_desc
@@ -30,7 +30,7 @@ class PythonModule(BaseModule):
         self._output_names = output_names
         self._data_shapes: Any = None
         self._label_shapes: list[DataDesc] | None = None
-        self._output_shapes: Any = None
+        self._output_shapes: Descs | None = None
 
     data_names = property(lambda self: self._data_names)
     output_names = property(lambda self: self._output_names)
@@ -101,7 +101,7 @@ class PythonLossModule(PythonModule):
     def _compute_output_shapes(self) -> list[tuple[str, Sequence[int]]]:
         return [(self._output_names[0], self._data_shapes[0].shape)]
 
-    def forward(self, data_batch: Any, is_train: bool | None = None) -> None:
+    def forward(self, data_batch: DataBatch, is_train: bool | None = None) -> None:
         """Keep the scores and, in training, the labels."""
         self._scores = data_batch.data[0]
         if self.for_training if is_train is None else is_train:

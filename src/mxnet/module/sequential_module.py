@@ -10,7 +10,7 @@ from mxnet.executor import GradReq
 from mxnet.initializer import InitFunction, Uniform
 from mxnet.io import DataBatch
 from mxnet.metric.base import EvalMetric
-from mxnet.module._types import Batch, Descs, Labels, Logger, Options, Store
+from mxnet.module._types import Batch, BatchT, Descs, Labels, Logger, Options, Store
 from mxnet.module.base_module import DEFAULT_OPTIONS, BaseModule, ModuleError, Params
 from mxnet.module.pairing import arranged
 from mxnet.monitor import Monitor
@@ -27,7 +27,7 @@ class SequentialModule(BaseModule):
         super().__init__(logger)
         self._modules: list[BaseModule] = []
         self._metas: list[dict[str, bool]] = []
-        self._label_shapes: Any = None
+        self._label_shapes: Descs | None = None
 
     def add(self, module: BaseModule, take_labels: bool = False, auto_wiring: bool = False) -> SequentialModule:
         """Append a module. With ``auto_wiring``, the previous outputs need not have the names of its data."""
@@ -99,7 +99,7 @@ class SequentialModule(BaseModule):
                 module.init_optimizer(kvstore, optimizer, optimizer_params, force_init)
             self.optimizer_initialized = True
 
-    def _arranged(self, batch: Any, source: object) -> Any:
+    def _arranged(self, batch: BatchT, source: object) -> BatchT:
         data, labels = ([desc[0] for desc in descs or ()] for descs in (self.data_shapes, self._label_shapes))
         return arranged(batch, source, data=data, label=labels)
 

@@ -83,7 +83,7 @@ class Updates:
     def load(self, fname: files.PathLike) -> None:
         """Take states from a file, which may have been saved with another number of contexts."""
         self.updater.set_states(files.read(fname), str(fname))
-        saved: Mapping[Any, Any] = self.updater.states
+        saved = self.updater.states
         copies = max([key for key in saved if isinstance(key, int)], default=0) // max(len(self._names), 1) + 1
         own = self._copies if self.store is None else 1
         states = {}

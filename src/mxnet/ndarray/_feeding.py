@@ -1,7 +1,5 @@
 """What the readers of data share."""
 
-from typing import Any
-
 import numpy as np
 import torch
 
@@ -12,15 +10,16 @@ from mixtape.core.dtypes import DTypeLike
 from mixtape.core.mode import mode
 from mixtape.ops.operands import legacy_scalar
 from mxnet._calls.placement import adopt
+from mxnet.ndarray.ndarray import NDArray
 
 
-def from_tensor(tensor: torch.Tensor, ctx: Context | None = CPU) -> Any:
+def from_tensor(tensor: torch.Tensor, ctx: Context | None = CPU) -> NDArray:
     """Make an array of the kind that is in force, ``mx.np`` or ``mx.nd``, of a tensor that nothing else holds."""
     tensor = tensor if tensor.is_sparse else tensor.contiguous()
     return adopt(tensor if mode.np_array else legacy_scalar(tensor), ctx, mode.np_array)
 
 
-def from_values(values: object, dtype: DTypeLike | None = None, ctx: Context | None = CPU) -> Any:
+def from_values(values: object, dtype: DTypeLike | None = None, ctx: Context | None = CPU) -> NDArray:
     """Like ``from_tensor``, with a copy of anything that NumPy can read."""
     return from_tensor(dtypes.tensor_from(host(values), None if dtype is None else dtypes.to_torch(dtype)), ctx)
 

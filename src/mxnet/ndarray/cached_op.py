@@ -6,6 +6,7 @@ from typing import Any
 from mixtape.compile.program import Program
 from mixtape.core.context import Context, current_context
 from mixtape.core.errors import MXNetError
+from mxnet._calls.compose import SymbolBase
 from mxnet.ndarray.ndarray import NDArray
 
 
@@ -19,7 +20,7 @@ class CachedOp:
         self._symbol, self._program = sym, Program(sym._graph)
         self.is_np_sym: bool = sym._is_numpy
 
-    def __setstate__(self, state: dict[str, Any]) -> None:
+    def __setstate__(self, state: dict[str, SymbolBase]) -> None:
         CachedOp.__init__(self, state["_symbol"])
 
     def __call__(

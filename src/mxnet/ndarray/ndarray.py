@@ -215,7 +215,7 @@ class NDArray(Array, Methods, kind="default"):
     def __dlpack_device__(self) -> tuple[int, int]:
         return self._tensor.__dlpack_device__()
 
-    def to_dlpack_for_write(self) -> Any:
+    def to_dlpack_for_write(self) -> object:
         """Return a DLPack capsule that shares the array's memory."""
         return torch.utils.dlpack.to_dlpack(self._exposed())
 

@@ -5,7 +5,7 @@ from __future__ import annotations
 import builtins
 import numbers
 from collections.abc import Callable, Sequence
-from typing import TYPE_CHECKING, Any, NoReturn
+from typing import TYPE_CHECKING, Any, NoReturn, Unpack
 
 import numpy as np
 import torch
@@ -27,6 +27,8 @@ from mxnet.ndarray import utils
 from mxnet.ndarray.ndarray import NDArray
 
 if TYPE_CHECKING:
+    import scipy.sparse
+
     from mxnet._stubs.ndarray_sparse import *  # noqa: F403
     from mxnet._stubs.operand import SparseMethods  # whose results may be dense
 else:
@@ -158,7 +160,7 @@ class CSRNDArray(BaseSparseNDArray, kind="csr"):
     def indptr(self, _: NDArray) -> None:
         _not_settable("indptr")
 
-    def asscipy(self) -> Any:
+    def asscipy(self) -> scipy.sparse.csr_matrix:
         """Copy the array into a ``scipy.sparse.csr_matrix``."""
         import scipy.sparse
 
@@ -280,14 +282,22 @@ def row_sparse_array(
 
 
 def zeros(
-    stype: str, shape: ShapeLike, ctx: Context | None = None, dtype: DTypeLike | None = None, **kwargs: Any
+    stype: str,
+    shape: ShapeLike,
+    ctx: Context | None = None,
+    dtype: DTypeLike | None = None,
+    **kwargs: Unpack[utils.Placing],
 ) -> NDArray:
     """Zeros in any storage type, float32 by default."""
     return utils.zeros(shape, ctx, dtype, stype, **kwargs)
 
 
 def empty(
-    stype: str, shape: ShapeLike, ctx: Context | None = None, dtype: DTypeLike | None = None, **kwargs: Any
+    stype: str,
+    shape: ShapeLike,
+    ctx: Context | None = None,
+    dtype: DTypeLike | None = None,
+    **kwargs: Unpack[utils.Placing],
 ) -> NDArray:
     """An array in any storage type whose values are not specified."""
     return zeros(stype, shape, ctx, dtype, **kwargs)

@@ -3,7 +3,7 @@
 import sys
 from collections.abc import Mapping, Sequence
 from types import SimpleNamespace
-from typing import Any, cast
+from typing import TYPE_CHECKING, Any, TypedDict, Unpack, cast
 
 import numpy as np
 import torch
@@ -31,7 +31,20 @@ __all__ = [
 ]  # fmt: skip
 
 
-def _from_scipy(matrix: Any, dtype: DTypeLike | None) -> Tensor:
+if TYPE_CHECKING:
+    from scipy.sparse import spmatrix
+
+
+class Placing(TypedDict, total=False):
+    """The further keywords of ``zeros`` and ``empty``."""
+
+    device: Context | None
+    out: NDArray | None
+    name: str | None
+    __layout__: str  # from a cell's ``state_info``
+
+
+def _from_scipy(matrix: "spmatrix", dtype: DTypeLike | None) -> Tensor:
     csr = matrix.tocsr(copy=True)
     csr.check_format()
     csr.sum_duplicates()
@@ -64,7 +77,7 @@ def zeros(
     ctx: Context | None = None,
     dtype: DTypeLike | None = None,
     stype: str | None = None,
-    **kwargs: Any,
+    **kwargs: Unpack[Placing],
 ) -> NDArray:
     """Zeros, float32 by default, in any storage type.
 
@@ -87,7 +100,7 @@ def empty(
     ctx: Context | None = None,
     dtype: DTypeLike | None = None,
     stype: str | None = None,
-    **kwargs: Any,
+    **kwargs: Unpack[Placing],
 ) -> NDArray:
     """An array whose values are not specified.
 
@@ -130,7 +143,7 @@ def from_numpy(ndarray: np.ndarray, zero_copy: bool = True) -> NDArray:
     return result
 
 
-def from_dlpack(dlpack: Any) -> NDArray:
+def from_dlpack(dlpack: object) -> NDArray:
     """Make an array that shares the memory of a DLPack capsule, or of an object with ``__dlpack__``."""
     if isinstance(dlpack, np.ndarray) and not dlpack.flags.writeable:
         raise ValueError("from_dlpack: read-only memory cannot be shared, as every array can be written to")
@@ -142,7 +155,7 @@ def from_dlpack(dlpack: Any) -> NDArray:
     return result
 
 
-def to_dlpack_for_write(data: NDArray) -> Any:
+def to_dlpack_for_write(data: NDArray) -> object:
     """Return a DLPack capsule that shares the array's memory."""
     return data.to_dlpack_for_write()
 
@@ -198,7 +211,7 @@ def save(fname: PathLike, data: NDArray | Sequence[NDArray] | Mapping[str, NDArr
     params.save(fname, [value._read() for value in arrays], names)
 
 
-def _loaded(tensors: Sequence[Tensor], names: Sequence[str]) -> Any:
+def _loaded(tensors: Sequence[Tensor], names: Sequence[str]) -> dict[str, NDArray] | list[NDArray]:
     arrays = [adopt(tensor, CPU) for tensor in tensors]
     return dict(zip(names, arrays)) if names else arrays
 

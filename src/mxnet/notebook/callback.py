@@ -4,9 +4,13 @@ import time
 from collections import defaultdict
 from collections.abc import Callable, Mapping
 from datetime import timedelta
-from typing import Any
+from typing import TYPE_CHECKING
 
 from mxnet._compat.refusals import refused
+
+if TYPE_CHECKING:
+    from pandas import DataFrame
+from mxnet.callback import BatchEndParam
 
 _REASON = "live Bokeh charts are not written; plot the tables of a PandasLogger"
 
@@ -23,7 +27,7 @@ class PandasLogger:
         self._start = self._epoch_start = self._last_time = time.monotonic()
 
     @property
-    def all_dataframes(self) -> dict[str, Any]:
+    def all_dataframes(self) -> dict[str, "DataFrame"]:
         """The tables by name."""
         import pandas
 
@@ -41,7 +45,7 @@ class PandasLogger:
         """Add a row to the table ``train``, ``eval`` or ``epoch``."""
         self._rows[df_name].append(dict(metrics))
 
-    def _note(self, param: Any, table: str) -> None:
+    def _note(self, param: BatchEndParam, table: str) -> None:
         row = {} if param.eval_metric is None else dict(param.eval_metric.get_name_value())
         if param.eval_metric is not None:
             param.eval_metric.reset()
@@ -50,12 +54,12 @@ class PandasLogger:
         row |= {"batches_per_sec": speed, "records_per_sec": speed * self.batch_size, "elapsed": self.elapsed()}
         self.append_metrics(row | {"minibatch_count": param.nbatch, "epoch": param.epoch}, table)
 
-    def train_cb(self, param: Any) -> None:
+    def train_cb(self, param: BatchEndParam) -> None:
         """Be a ``batch_end_callback``. The metric starts afresh after each row."""
         if param.nbatch % self.frequent == 0:
             self._note(param, "train")
 
-    def eval_cb(self, param: Any) -> None:
+    def eval_cb(self, param: BatchEndParam) -> None:
         """Be an ``eval_end_callback``."""
         self._note(param, "eval")
 
@@ -74,7 +78,7 @@ class PandasLogger:
         }
 
 
-def args_wrapper(*args: Any) -> dict[str, list[Callable[..., None]]]:
+def args_wrapper(*args: PandasLogger) -> dict[str, list[Callable[..., None]]]:
     """Join the ``callback_args`` of several objects."""
     joined = defaultdict(list)
     for each in args:

@@ -1,6 +1,6 @@
 """What the functions of ``mx.np`` share. Each is written once, for arrays and symbols, and never reads a shape."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from typing import TYPE_CHECKING, Any, TypeVar
 
 import numpy as onp
@@ -70,7 +70,7 @@ def run(name: str, /, *inputs: Any, **attrs: object) -> Any:
     return results[0] if len(results) == 1 else results
 
 
-def several(result: Any) -> list[Any]:
+def several(result: NpArray | Iterable[NpArray]) -> list[NpArray]:
     """List an operator's outputs, however many there are."""
     return [result] if isinstance(result, Array) else list(result)
 
@@ -80,7 +80,7 @@ def dtype_or_default(dtype: DTypeLike | None) -> torch.dtype:
     return default_float() if dtype is None else dtypes.to_torch(dtype)
 
 
-def written(result: Any, out: Out) -> NpArray:
+def written(result: NpArray, out: Out) -> NpArray:
     """Return a result, or copy it to ``out`` and return that."""
     return result if out is None else call("_np_copy", result, out=out)
 

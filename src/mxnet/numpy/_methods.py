@@ -1,7 +1,7 @@
 """The methods and Python operators that ``ndarray`` and ``_Symbol`` share."""
 
 from collections.abc import Callable
-from typing import TYPE_CHECKING, Any, Self, cast
+from typing import TYPE_CHECKING, Any, Literal, Self, cast
 
 import numpy as onp
 
@@ -53,7 +53,7 @@ class NumpyMethods(NumpyOperand):
         """A copy with the last two axes exchanged."""
         return cast(Self, shapes.swapaxes(self, -1, -2))
 
-    def reshape(self, *shape: ShapeLike, **kwargs: Any) -> Self:
+    def reshape(self, *shape: ShapeLike, **kwargs: object) -> Self:
         """A copy in another shape, given as a tuple or as separate numbers."""
         return cast(Self, shapes.reshape(self, *([shape] if len(shape) > 1 else shape), **kwargs))
 
@@ -75,7 +75,12 @@ class NumpyMethods(NumpyOperand):
         return call("_np_copy", self)
 
     def astype(  # type: ignore[override]
-        self, dtype: DTypeLike, order: str = "K", casting: Any = "unsafe", subok: bool = True, copy: bool = True
+        self,
+        dtype: DTypeLike,
+        order: str = "K",
+        casting: Literal["no", "equiv", "safe", "same_kind", "unsafe"] = "unsafe",
+        subok: bool = True,
+        copy: bool = True,
     ) -> Self:
         """Convert the elements. Without ``copy``, an array that has the type already is returned itself."""
         c_order("astype", order)

@@ -80,7 +80,7 @@ class NumpyArray(NumpyMethods, Protocols, NDArray):  # type: ignore[misc]
     def __contains__(self, value: ArrayLike) -> bool:
         return bool((self == value).any())
 
-    def reshape_view(self, *shape: ShapeLike, **kwargs: Any) -> Self:
+    def reshape_view(self, *shape: ShapeLike, **kwargs: object) -> Self:
         """Like ``reshape``, but the result shares this array's memory."""
         attrs = {"newshape": shape[0] if len(shape) == 1 else shape or kwargs.pop("shape", ()), **kwargs}
         return dispatch.view(shape_ops.reshape, self, shape_ops.reshape.parse(attrs), True)

@@ -18,7 +18,7 @@ from mixtape.ops.numpy.promotion import default_float
 from mxnet._calls.operators import call
 from mxnet._calls.placement import adopt, chosen_context
 from mxnet._dialect import dialect
-from mxnet._types import ArrayLike, Operand, ShapeLike
+from mxnet._types import ArrayLike, Number, Operand, ShapeLike
 from mxnet.ndarray import utils as nd_utils
 from mxnet.numpy._calls import (
     NpArray,
@@ -77,7 +77,7 @@ def asarray(obj: ArrayLike, dtype: DTypeLike | None = None, device: Device = Non
     return result.copy() if copy and result is source else result
 
 
-def from_dlpack(x: ArrayLike) -> NpArray:
+def from_dlpack(x: object) -> NpArray:
     """Make an array that shares the memory of a DLPack capsule, or of an object with ``__dlpack__``."""
     return dispatch.alias(nd_utils.from_dlpack(x), True)
 
@@ -188,7 +188,11 @@ def empty_like(
 
 @takes_ctx
 def arange(
-    start: Any, stop: Any = None, step: Any = 1, dtype: DTypeLike | None = None, device: Device = None
+    start: Number | NpArray,
+    stop: Number | NpArray | None = None,
+    step: Number | NpArray = 1,
+    dtype: DTypeLike | None = None,
+    device: Device = None,
 ) -> NpArray:
     """Numbers from ``start`` up to ``stop`` (or from 0 up to ``start``), ``step`` apart.
 
@@ -201,16 +205,14 @@ def arange(
         >>> mx.np.arange(1, 7, 2).tolist()
         [1.0, 3.0, 5.0]
     """
-    start, stop, step = (x.item() if isinstance(x, Operand) else x for x in (start, stop, step))  # type: ignore[attr-defined]
-    if step == 0:
+    bounds = [x.item() if isinstance(x, NpArray) else x for x in (start, stop, step)]
+    if bounds[2] == 0:
         raise ZeroDivisionError("arange: step must not be 0")
-    if (
-        dtype is None
-        and default_float() is torch.float64
-        and not any(isinstance(x, float) for x in (start, stop, step))
-    ):
+    if dtype is None and default_float() is torch.float64 and not any(isinstance(x, float) for x in bounds):
         dtype = torch.int64
-    return run("_npi_arange", start=start, stop=stop, step=step, dtype=dtype_or_default(dtype), ctx=device)
+    return run(
+        "_npi_arange", start=bounds[0], stop=bounds[1], step=bounds[2], dtype=dtype_or_default(dtype), ctx=device
+    )
 
 
 def _check_count(what: str, num: object) -> None:

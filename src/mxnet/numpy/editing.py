@@ -1,5 +1,6 @@
 """Adding and removing elements."""
 
+from collections.abc import Callable
 from typing import Any
 
 import numpy as onp
@@ -35,7 +36,9 @@ _OWN_MODES = ("constant", "edge", "reflect", "symmetric", "wrap", "maximum", "mi
 
 
 @renamed(array="x")
-def pad(x: ArrayLike, pad_width: ArrayLike | None = None, mode: Any = "constant", **kwargs: Any) -> NpArray:
+def pad(
+    x: ArrayLike, pad_width: ArrayLike | None = None, mode: str | Callable[..., object] = "constant", **kwargs: Any
+) -> NpArray:
     """Pad the edges. NumPy computes it for ``mean``, ``median``, ``linear_ramp``, and options other than one value."""
     widths = onp.asarray(pad_width)
     if widths.dtype.kind not in "iu":

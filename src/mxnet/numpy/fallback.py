@@ -65,7 +65,7 @@ def _is_given(value: object, given: list[object]) -> bool:
 def forwarded(function: Callable[..., object], name: str) -> Callable[..., Any]:
     """Make a public function of one of NumPy's."""
 
-    def forward(*args: object, **kwargs: object) -> Any:
+    def forward(*args: object, **kwargs: object) -> object:
         if kwargs and name in _RETIRED:
             spelled = {_RETIRED[name].get(key, key): value for key, value in kwargs.items()}
             kwargs = {key: value for key, value in spelled.items() if key}

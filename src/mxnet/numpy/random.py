@@ -106,7 +106,7 @@ exponential, rayleigh = _scaled("exponential"), _scaled("rayleigh")
 weibull, pareto, power = _shaped("weibull", "weibull"), _shaped("pareto", "pareto"), _shaped("power", "powerd")
 
 
-def rand(*size: int, **kwargs: Any) -> NpArray:
+def rand(*size: int, **kwargs: object) -> NpArray:
     """``uniform`` from 0 up to 1, with the dimensions as separate arguments."""
     return uniform(size=size, **kwargs)
 

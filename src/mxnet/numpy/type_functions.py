@@ -3,6 +3,7 @@
 from typing import Any, NamedTuple
 
 import numpy as onp
+import numpy.typing as npt
 
 from mixtape.core import dtypes
 from mixtape.core.array import Array
@@ -66,7 +67,7 @@ def result_type(*arrays_and_dtypes: Any) -> onp.dtype:
     return dtypes.TO_NUMPY[result]
 
 
-def promote_types(type1: Any, type2: Any) -> onp.dtype:
+def promote_types(type1: npt.DTypeLike, type2: npt.DTypeLike) -> onp.dtype:
     """NumPy's common type of two, which holds the values of both."""
     return onp.promote_types(type1, type2)
 

@@ -119,7 +119,7 @@ def nan_to_num(
     return run("_npi_nan_to_num", x, nan=nan, posinf=posinf, neginf=neginf, out=None if copy else x)
 
 
-def where(condition: ArrayLike, x: Any = None, y: Any = None) -> NpArray | Any:
+def where(condition: ArrayLike, x: ArrayLike | None = None, y: ArrayLike | None = None) -> NpArray | Any:
     """``x`` where the condition is not zero, and ``y`` elsewhere. With neither, ``nonzero(condition)``."""
     if x is None and y is None:
         return operands(condition)[0].nonzero()

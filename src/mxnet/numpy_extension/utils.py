@@ -64,6 +64,6 @@ def from_numpy(ndarray: onp.ndarray, zero_copy: bool = True) -> NpArray:
     return dispatch.alias(nd_utils.from_numpy(ndarray, zero_copy), True)
 
 
-def from_dlpack(dlpack: Any) -> NpArray:
+def from_dlpack(dlpack: object) -> NpArray:
     """Make an array that shares the memory of a DLPack capsule, or of an object with ``__dlpack__``."""
     return creation.from_dlpack(dlpack)

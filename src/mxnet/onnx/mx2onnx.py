@@ -3,7 +3,6 @@
 import logging
 import os
 from collections.abc import Mapping, Sequence
-from typing import Any
 
 import numpy as np
 from torch import Tensor
@@ -18,7 +17,10 @@ from mixtape.formats.params import load as load_arrays
 from mixtape.graph.ir import Graph
 from mxnet._calls.compose import SymbolBase
 from mxnet._dialect import CHOICES
+from mxnet._types import ArrayLike
 from mxnet.base import _as_list
+
+Weights = files.PathLike | Mapping[str, ArrayLike] | Sequence[Mapping[str, ArrayLike]]
 
 
 def _graph_of(sym: SymbolBase | files.PathLike) -> Graph:
@@ -29,7 +31,7 @@ def _graph_of(sym: SymbolBase | files.PathLike) -> Graph:
     return Graph(sym._entries)
 
 
-def _weights_of(params: Any) -> dict[str, Tensor]:
+def _weights_of(params: Weights) -> dict[str, Tensor]:
     if isinstance(params, str | os.PathLike):
         tensors, names = load_arrays(params)
         params = dict(zip(names, tensors))
@@ -55,7 +57,7 @@ def _free_axes(shape: Shape, pattern: Sequence[int | None] | None) -> list[int]:
 
 def export_model(
     sym: SymbolBase | files.PathLike,
-    params: Any,
+    params: Weights,
     in_shapes: Sequence[Sequence[int]] | None = None,
     in_types: DTypeLike | Sequence[DTypeLike] = np.float32,
     onnx_file_path: files.PathLike = "model.onnx",

@@ -6,6 +6,7 @@ from typing import Any
 from mixtape.core.attributes import Shape
 from mixtape.core.errors import MXValueError
 from mxnet import ndarray, symbol
+from mxnet._types import Operand
 from mxnet.gluon.rnn.base import Activator, BaseCell, StateInfo, StateMaker, Step
 from mxnet.gluon.rnn.sequences import Unrolling
 from mxnet.ndarray.ndarray import NDArray
@@ -70,7 +71,7 @@ class BaseRNNCell(BaseCell):
         """Each state's shape."""
         return [info["shape"] for info in self.state_info]
 
-    def begin_state(self, func: StateMaker = symbol.zeros, **kwargs: object) -> list[Any]:
+    def begin_state(self, func: StateMaker = symbol.zeros, **kwargs: object) -> list[Symbol]:
         """Make the initial states with ``func(name=..., shape=..., **kwargs)``, such as ``mx.sym.Variable``."""
         self._check_not_wrapped()
         return self._new_states(self.state_info, func, kwargs)
@@ -123,7 +124,7 @@ class BaseRNNCell(BaseCell):
             outputs.append(output)
         return run.formatted(outputs, run.merge), states
 
-    def _get_activation(self, inputs: Symbol, activation: Activator, **kwargs: Any) -> Any:
+    def _get_activation(self, inputs: Symbol, activation: Activator, **kwargs: Any) -> Operand:
         if isinstance(activation, str):
             return symbol.Activation(inputs, act_type=activation, **kwargs)
         return activation(inputs, **kwargs)

@@ -37,7 +37,7 @@ class _Container(BaseRNNCell):
     def state_info(self) -> StateInfo:
         return [info for cell in self._cells for info in cell.state_info]
 
-    def begin_state(self, func: StateMaker = symbol.zeros, **kwargs: object) -> list[Any]:
+    def begin_state(self, func: StateMaker = symbol.zeros, **kwargs: object) -> list[Symbol]:
         self._check_not_wrapped()
         return [state for cell in self._cells for state in cell.begin_state(func=func, **kwargs)]
 
@@ -155,7 +155,7 @@ class ModifierCell(BaseRNNCell):
         """The wrapped cell's states."""
         return self.base_cell.state_info
 
-    def begin_state(self, func: StateMaker = symbol.zeros, **kwargs: Any) -> list[Any]:
+    def begin_state(self, func: StateMaker = symbol.zeros, **kwargs: Any) -> list[Symbol]:
         """Make the wrapped cell's initial states. ``init_sym`` is another name for ``func``."""
         self._check_not_wrapped()
         with self.base_cell._unwrapped() as cell:

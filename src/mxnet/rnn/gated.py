@@ -8,7 +8,7 @@ from mxnet import initializer, symbol
 from mxnet._gates import GATE_NAMES
 from mxnet._types import Namespace, Operand
 from mxnet.gluon.rnn.base import Activator, StateInfo, Step
-from mxnet.gluon.rnn.formulas import Elman, GatedRecurrent, LongShortTerm, Recurrence
+from mxnet.gluon.rnn.formulas import Elman, GatedRecurrent, LongShortTerm, Recurrence, Window
 from mxnet.initializer import InitializerLike
 from mxnet.rnn.base import BaseRNNCell, RNNParams
 from mxnet.symbol.symbol import Symbol
@@ -108,7 +108,7 @@ class BaseConvRNNCell(_GatedCell):
         )
         self._activation, self._conv_layout, self._channel_axis = activation, conv_layout, conv_layout.index("C")
         same_size = tuple(d * (k - 1) // 2 for k, d in zip(h2h_kernel, h2h_dilate))
-        self._geometry: dict[str, dict[str, Any]] = {
+        self._geometry: dict[str, Window] = {
             "i2h": {"kernel": i2h_kernel, "stride": i2h_stride, "pad": i2h_pad, "dilate": i2h_dilate},
             "h2h": {"kernel": h2h_kernel, "pad": same_size, "dilate": h2h_dilate},
         }

@@ -1,7 +1,6 @@
 """Checkpoints with the cells' weights unpacked, which fused and ordinary cells can both load."""
 
 from collections.abc import Callable, Sequence
-from typing import Any
 
 from mixtape.formats.files import PathLike
 from mxnet import callback
@@ -39,7 +38,7 @@ def save_rnn_checkpoint(
     save_checkpoint(prefix, epoch, symbol, arg_params, aux_params)
 
 
-def load_rnn_checkpoint(cells: Cells, prefix: PathLike, epoch: int) -> tuple[Any, Params, Params]:
+def load_rnn_checkpoint(cells: Cells, prefix: PathLike, epoch: int) -> tuple[Symbol, Params, Params]:
     """Load a checkpoint's symbol, parameters and auxiliary states, with the weights packed for these cells."""
     symbol, arg_params, aux_params = load_checkpoint(prefix, epoch)
     for cell in _as_list(cells):

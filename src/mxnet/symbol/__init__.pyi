@@ -355,11 +355,12 @@ def onehot_encode(indices: _Symbol, out: _Symbol) -> _Symbol: """Write ``one_hot
 Args:
     indices: The column of the 1 in each row.
     out: An array, or a list of them, to write the result to. Symbols have no use for it."""
-def ones(shape: ShapeLike, dtype: DTypeLike | None=None, **kwargs: object) -> _Symbol: """Ones. A dimension of 0 is filled in from the operators that use them.
+def ones(shape: ShapeLike, dtype: DTypeLike | None=None, *, ctx: Context | None=None, **kwargs: object) -> _Symbol: """Ones. A dimension of 0 is filled in from the operators that use them.
 
 Args:
     shape: The result's shape: a number, or a tuple.
     dtype: The element type, such as ``"float32"`` or ``numpy.int64``.
+    ctx: The device, such as ``mx.cpu()`` or ``mx.gpu(0)``.
     **kwargs: Further arguments of the operator, such as ``name``."""
 from mxnet.symbol.op import ones_like as ones_like
 from mxnet.symbol import op as op
@@ -489,10 +490,11 @@ from mxnet.symbol.op import uniform as uniform
 from mxnet.symbol.op import unravel_index as unravel_index
 from mxnet.symbol.symbol import var as var
 from mxnet.symbol.op import where as where
-def zeros(shape: ShapeLike, dtype: DTypeLike | None=None, **kwargs: object) -> _Symbol: """Zeros. A dimension of 0 is filled in from the operators that use them.
+def zeros(shape: ShapeLike, dtype: DTypeLike | None=None, *, ctx: Context | None=None, **kwargs: object) -> _Symbol: """Zeros. A dimension of 0 is filled in from the operators that use them.
 
 Args:
     shape: The result's shape: a number, or a tuple.
     dtype: The element type, such as ``"float32"`` or ``numpy.int64``.
+    ctx: The device, such as ``mx.cpu()`` or ``mx.gpu(0)``.
     **kwargs: Further arguments of the operator, such as ``name``."""
 from mxnet.symbol.op import zeros_like as zeros_like

@@ -6,6 +6,7 @@ from typing import Any
 import torch
 
 from mixtape.core import dtypes
+from mixtape.core.attributes import Shape
 from mixtape.core.errors import MXNetError, suggestion, warn
 from mixtape.core.rules import is_known
 from mixtape.graph import infer
@@ -34,13 +35,13 @@ def by_entry(graph: Graph, args: Sequence[object], kwargs: Mapping[str, object])
     return {Entry(node): value for node, value in given.items() if value is not None}
 
 
-def given_shapes(graph: Graph, args: Sequence[object], kwargs: Mapping[str, object]) -> dict[Entry, Any]:
+def given_shapes(graph: Graph, args: Sequence[object], kwargs: Mapping[str, object]) -> dict[Entry, Shape]:
     """Read users' shapes for the graph's inputs."""
     read = {entry: infer.from_user(shape) for entry, shape in by_entry(graph, args, kwargs).items()}
     return {entry: shape for entry, shape in read.items() if shape is not None}
 
 
-def given_types(graph: Graph, args: Sequence[object], kwargs: Mapping[str, object]) -> dict[Entry, Any]:
+def given_types(graph: Graph, args: Sequence[object], kwargs: Mapping[str, object]) -> dict[Entry, torch.dtype]:
     """Read users' types for the graph's inputs."""
     return {entry: dtypes.to_torch(dtype) for entry, dtype in by_entry(graph, args, kwargs).items()}
 

@@ -3,7 +3,7 @@
 import json
 import os
 from collections.abc import Callable, Mapping, Sequence
-from typing import Any
+from typing import Any, TypeAlias
 
 import numpy as np
 import torch
@@ -11,6 +11,7 @@ from numpy.typing import DTypeLike
 
 from mixtape.core.dtypes import BFLOAT16
 from mxnet._types import ArrayLike, AxesLike
+from mxnet.base import _as_list
 from mxnet.ndarray import NDArray
 from mxnet.symbol.symbol import Symbol
 
@@ -23,6 +24,7 @@ __all__ = [
 
 # A number, numbers by dtype, or None for the default.
 Tolerance = float | Mapping[Any, float] | None
+State: TypeAlias = "ArrayLike | tuple[State, ...] | None"  # an optimizer's
 _EXACT = dict.fromkeys(map(np.dtype, ("bool", "int8", "uint8", "int32", "uint32", "int64", "uint64")), 0)
 
 
@@ -50,11 +52,15 @@ def default_numeric_eps() -> dict[np.dtype, float]:
     return _by_float(2**-6, 2**-9, 2**-14)
 
 
-def effective_dtype(dat: Any) -> np.dtype:
+def effective_dtype(dat: ArrayLike) -> np.dtype:
     """Return the type whose tolerances suit ``dat``. That is float16 where a GPU may round float32 to TF32."""
     dtype = np.dtype(dat.dtype) if hasattr(dat, "dtype") else np.asarray(dat).dtype
-    on_gpu = isinstance(dat, NDArray) and dat._tensor.is_cuda and os.environ.get("NVIDIA_TF32_OVERRIDE") != "0"
-    rounds = on_gpu and dtype == np.float32 and torch.cuda.get_device_capability(dat.context.device_id)[0] >= 8
+    has_tf32 = (
+        isinstance(dat, NDArray)
+        and dat._tensor.is_cuda
+        and torch.cuda.get_device_capability(dat.context.device_id)[0] >= 8
+    )
+    rounds = has_tf32 and dtype == np.float32 and os.environ.get("NVIDIA_TF32_OVERRIDE") != "0"
     return np.dtype("float16") if rounds or dtype == BFLOAT16 else dtype
 
 
@@ -208,18 +214,20 @@ def assert_almost_equal_ignore_nan(
     assert_almost_equal(np.where(skipped, 0, a), np.where(skipped, 0, b), rtol, atol, names)
 
 
-def compare_ndarray_tuple(t1: Any, t2: Any, rtol: Tolerance = None, atol: Tolerance = None) -> None:
+def compare_ndarray_tuple(t1: State, t2: State, rtol: Tolerance = None, atol: Tolerance = None) -> None:
     """``assert_almost_equal`` through nested tuples, passing over None."""
     if t1 is None or t2 is None:
         return
     if isinstance(t1, tuple):
-        for first, second in zip(t1, t2):
+        for first, second in zip(t1, _as_list(t2)):
             compare_ndarray_tuple(first, second, rtol, atol)
     else:
         assert_almost_equal(t1, t2, rtol, atol)
 
 
-def np_reduce(dat: np.ndarray, axis: AxesLike, keepdims: bool, numpy_reduce_func: Callable[..., Any]) -> np.ndarray:
+def np_reduce(
+    dat: np.ndarray, axis: AxesLike, keepdims: bool, numpy_reduce_func: Callable[..., np.ndarray]
+) -> np.ndarray:
     """Reduce over several axes, one at a time, with a function such as ``numpy.sum``."""
     axes = range(dat.ndim) if axis is None else sorted(int(each) % dat.ndim for each in np.ravel(axis))
     for each in reversed(axes):

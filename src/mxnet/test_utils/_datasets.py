@@ -7,14 +7,14 @@ import shutil
 import tempfile
 import zipfile
 from collections.abc import Callable, Mapping
+from io import BufferedIOBase
 from pathlib import Path
-from typing import Any
 
 import numpy as np
 
 from mixtape.formats import files, tables
 from mxnet.gluon import utils
-from mxnet.io import DataIter, MNISTIter, MXDataIter
+from mxnet.io import DataBatch, DataIter, MNISTIter, MXDataIter
 
 __all__ = [
     "DummyIter", "download", "download_model", "get_bz2_data", "get_cifar10", "get_mnist", "get_mnist_iterator",
@@ -42,13 +42,13 @@ _MODELS = {
 class DummyIter(DataIter):
     """An endless iterator over another's first batch, for timing a model without its input pipeline."""
 
-    def __init__(self, real_iter: Any) -> None:
+    def __init__(self, real_iter: DataIter) -> None:
         super().__init__(real_iter.batch_size)
         self.real_iter = real_iter
         self.provide_data, self.provide_label = real_iter.provide_data, real_iter.provide_label
         self.the_batch = next(real_iter)
 
-    def next(self) -> Any:
+    def next(self) -> DataBatch:
         """Return the one batch."""
         return self.the_batch
 
@@ -94,7 +94,7 @@ def _dataset_url(folder: str, name: str) -> str:
     return utils._get_repo_file_url(f"gluon/dataset/{folder}", name)
 
 
-def _decompress(opener: Callable[[str], Any], archive: str, target: str) -> None:
+def _decompress(opener: Callable[[str], BufferedIOBase], archive: str, target: str) -> None:
     with opener(archive) as source, files.replacing(target) as file:
         shutil.copyfileobj(source, file)
 

@@ -3,15 +3,15 @@
 import math
 from collections.abc import Callable, Sequence
 from itertools import pairwise
-from typing import Any
 
 import numpy as np
+import numpy.typing as npt
 
 from mxnet.test_utils._compare import as_numpy
 
 __all__ = ["chi_square_check", "gen_buckets_probs_with_ppf", "mean_check", "var_check", "verify_generator"]
 
-Generator = Callable[[int], Any]
+Generator = Callable[[int], npt.ArrayLike]
 
 
 def _draw(generator: Generator, count: int) -> np.ndarray:

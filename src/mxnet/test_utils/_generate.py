@@ -3,7 +3,7 @@
 import math
 import random
 from collections.abc import Callable, Sequence
-from typing import Any
+from typing import TYPE_CHECKING, Any, TypeVar
 
 import numpy as np
 from numpy.typing import DTypeLike
@@ -11,6 +11,7 @@ from numpy.typing import DTypeLike
 from mixtape.core.context import Context
 from mixtape.core.errors import ArgumentError
 from mxnet import ndarray as nd
+from mxnet._types import Number
 from mxnet.ndarray.ndarray import NDArray
 from mxnet.numpy._calls import NpArray
 
@@ -23,7 +24,11 @@ __all__ = [
     "random_uniform_arrays", "shuffle_csr_column_indices",
 ]  # fmt: skip
 
-Modifier = Callable[..., Any] | None
+if TYPE_CHECKING:
+    from scipy.sparse import csr_matrix
+
+T = TypeVar("T")
+Modifier = Callable[..., Number] | None
 
 
 def rand_shape_nd(num_dim: int, dim: int = 10, allow_zero_size: bool = False) -> tuple[int, ...]:
@@ -59,7 +64,7 @@ def random_uniform_arrays(
     return [np.random.uniform(low, high, shape).astype(dtype) for shape in shapes]
 
 
-def random_sample(population: Sequence[Any], k: int) -> list[Any]:
+def random_sample(population: Sequence[T], k: int) -> list[T]:
     """Choose ``k`` elements, each at most once."""
     return random.sample(list(population), k)
 
@@ -131,7 +136,7 @@ def new_sym_matrix_with_real_eigvals_nd(shape: Sequence[int]) -> np.ndarray:
     return _batch(new_sym_matrix_with_real_eigvals_2d, shape)
 
 
-def shuffle_csr_column_indices(csr: Any) -> None:
+def shuffle_csr_column_indices(csr: "csr_matrix") -> None:
     """Shuffle the column numbers within each row of a SciPy matrix."""
     for start, end in zip(csr.indptr[:-1], csr.indptr[1:]):
         np.random.shuffle(csr.indices[start:end])

@@ -7,7 +7,7 @@ import sys
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, redirect_stderr, suppress
 from pathlib import Path
-from typing import Any
+from typing import Any, ParamSpec, TypeVar
 
 import numpy as np
 
@@ -20,6 +20,9 @@ __all__ = [
     "get_im2rec_path", "has_tvm_ops", "is_aarch64_run", "is_cd_run", "is_op_runnable", "list_gpus", "retry",
     "set_default_context", "set_default_device",
 ]  # fmt: skip
+
+P = ParamSpec("P")
+R = TypeVar("R")
 
 
 def default_context() -> Context:
@@ -121,14 +124,14 @@ def assert_exception(
     raise AssertionError(f"{f!r} did not raise {exception_type!r}")
 
 
-def retry(n: int) -> Callable[[Callable[..., Any]], Callable[..., Any]]:
+def retry(n: int) -> Callable[[Callable[P, R]], Callable[P, R]]:
     """Make a decorator that gives a test ``n`` tries to get past its assertions."""
     if n < 1:
         raise ValueError(f"retry needs at least one try, not {n}")
 
-    def decorate(test: Callable[..., Any]) -> Callable[..., Any]:
+    def decorate(test: Callable[P, R]) -> Callable[P, R]:
         @functools.wraps(test)
-        def persistent(*args: Any, **kwargs: Any) -> Any:
+        def persistent(*args: P.args, **kwargs: P.kwargs) -> R:
             for _ in range(n - 1):
                 with suppress(AssertionError):
                     return test(*args, **kwargs)

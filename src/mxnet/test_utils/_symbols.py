@@ -69,7 +69,7 @@ def _gradient_buffers(
 def _assert_delivered(
     executor: Executor, name: str, req: str, before: ArrayLike, expected: ArrayLike, label: str, **tolerances: Any
 ) -> None:
-    grad: Any = executor.grad_dict[name]
+    grad = executor.grad_dict[name]
     got = grad.asnumpy() - before if req == "add" else grad
     assert_almost_equal(
         before if req == "null" else expected, got, names=(f"{label}_{name}", f"BACKWARD_{name}"), **tolerances
@@ -177,7 +177,7 @@ def check_numeric_gradient(
 def check_symbolic_forward(
     sym: Symbol,
     location: Given,
-    expected: Any,
+    expected: Mapping[str, ArrayLike] | Iterable[ArrayLike],
     rtol: Tolerance = None,
     atol: Tolerance = None,
     aux_states: Given = None,

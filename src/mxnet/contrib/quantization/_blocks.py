@@ -15,6 +15,8 @@ from mxnet.io import DataDesc
 from mxnet.ndarray.ndarray import NDArray
 from mxnet.symbol.symbol import var
 
+Shapes = Sequence[Sequence[int] | tuple[str, Sequence[int]]]  # with or without names, as in a DataDesc
+
 
 def _zeros(described: Any) -> NDArray:
     """Make an input from a DataDesc, a name with a shape, or a shape."""
@@ -38,7 +40,7 @@ def _run_once(network: HybridBlock, arrays: Sequence[NDArray], job: Job) -> None
                 raise
 
 
-def quantized_block(network: HybridBlock, job: Job, data_shapes: Sequence[Any] | None, patterns: Names) -> SymbolBlock:
+def quantized_block(network: HybridBlock, job: Job, data_shapes: Shapes | None, patterns: Names) -> SymbolBlock:
     """Convert a network, but for the layers whose names contain one of the ``patterns``."""
     if not isinstance(network, HybridBlock):
         raise ValueError(f"only a HybridBlock can be quantized, and {type(network).__name__} is not one")

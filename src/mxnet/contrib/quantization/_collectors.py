@@ -2,6 +2,7 @@
 
 import logging
 from collections.abc import Collection, Mapping
+from types import ModuleType
 from typing import Any
 
 import numpy as np
@@ -13,6 +14,7 @@ from mxnet._dialect import dialect
 from mxnet.base import py_str
 from mxnet.ndarray.ndarray import NDArray
 
+Logger = logging.Logger | ModuleType | None  # scripts pass the module ``logging`` too
 Range = tuple[float, float]
 # The counts, their edges, the least and the greatest value, and the magnitude that the edges reach.
 Histogram = tuple[np.ndarray, np.ndarray, float, float, float]
@@ -63,7 +65,7 @@ def _get_optimal_thresholds(
     hist_dict: Mapping[str, Histogram],
     quantized_dtype: str,
     num_quantized_bins: int = 255,
-    logger: logging.Logger | None = None,
+    logger: Logger = None,
 ) -> dict[str, Range]:
     """Choose the range of each histogram's values."""
     ranges = {}
@@ -104,7 +106,7 @@ class _Collector(CalibrationCollector):
         self,
         quantized_dtype: str,
         include_layers: Collection[str] | None = None,
-        logger: logging.Logger | None = None,
+        logger: Logger = None,
         *,
         include_layer: Collection[str] | None = None,
     ) -> None:

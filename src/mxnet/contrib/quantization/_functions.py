@@ -2,15 +2,15 @@
 
 import functools
 import inspect
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from typing import Any, TypeVar
 
 from mixtape.compile.quantization.conversion import wanted_ranges
 from mixtape.core.context import Context
 from mxnet._dialect import dialect
 from mxnet.base import _as_list
-from mxnet.contrib.quantization._blocks import quantized_block
-from mxnet.contrib.quantization._collectors import _get_optimal_thresholds
+from mxnet.contrib.quantization._blocks import Shapes, quantized_block
+from mxnet.contrib.quantization._collectors import Logger, Range, _get_optimal_thresholds
 from mxnet.contrib.quantization._steps import (
     Job,
     Model,
@@ -35,7 +35,7 @@ def _in_2_0(*without: str, like: Callable[..., object] | None = None) -> Callabl
         names = [name.replace("num_calib_examples", "num_calib_batches") for name in names]
 
         @functools.wraps(function)
-        def call(*args: object, **kwargs: Any) -> R:
+        def call(*args: object, **kwargs: object) -> R:
             if "device" in kwargs:
                 kwargs["ctx"] = kwargs.pop("device")
             if not dialect.revised_quantization or len(args) > len(names):
@@ -58,12 +58,12 @@ def _model_function(name: str, convert: Callable[..., Model], doc: str) -> Calla
         excluded_sym_names: Names = None,
         excluded_op_names: Names = None,
         calib_mode: str | None = "entropy",
-        calib_data: Iterable[Any] | None = None,
+        calib_data: Iterable[object] | None = None,
         num_calib_examples: int | None = None,
         quantized_dtype: str = "int8",
         quantize_mode: str = "smart",
         quantize_granularity: str = "tensor-wise",
-        logger: object = None,
+        logger: Logger = None,
         *,
         num_calib_batches: int | None = None,
     ) -> Model:
@@ -106,7 +106,7 @@ def quantize_graph(
     quantize_mode: str = "full",
     quantize_granularity: str = "tensor-wise",
     LayerOutputCollector: object = None,
-    logger: object = None,
+    logger: Logger = None,
 ) -> tuple[Any, ...]:
     """The first half of ``quantize_model``, with its arguments. Returns the model and a collector for ``calib_mode``.
 
@@ -127,7 +127,7 @@ def calib_graph(
     collector: Any,
     calib_mode: str | None = "entropy",
     quantized_dtype: str = "int8",
-    logger: Any = None,
+    logger: Logger = None,
 ) -> Model:
     """Write what ``collector`` has seen into the graph from ``quantize_graph``, and return the model.
 
@@ -136,7 +136,7 @@ def calib_graph(
     if calib_mode not in ("naive", "entropy", "customize", "custom") or collector is None:
         raise ValueError(f"calib_graph needs a collector and a calib_mode that has one, not {calib_mode!r}")
     if calib_mode == "entropy" and not dialect.revised_quantization:
-        ranges: Any = _get_optimal_thresholds(collector.hist_dict, quantized_dtype, logger=logger)
+        ranges: Mapping[str, Range] = _get_optimal_thresholds(collector.hist_dict, quantized_dtype, logger=logger)
     else:
         ranges = ranges_of(collector)
     qsym = _calibrate_quantized_sym(qsym, ranges)
@@ -151,13 +151,13 @@ def quantize_net_v2(
     exclude_layers: Names = None,
     exclude_layers_match: Names = None,
     exclude_operators: Names = None,
-    calib_data: Iterable[Any] | None = None,
-    data_shapes: Sequence[Any] | None = None,
+    calib_data: Iterable[object] | None = None,
+    data_shapes: Shapes | None = None,
     calib_mode: str | None = "none",
     num_calib_examples: int | None = None,
     ctx: Context | None = None,
     LayerOutputCollector: object = None,
-    logger: object = None,
+    logger: Logger = None,
     *,
     num_calib_batches: int | None = None,
 ) -> SymbolBlock:
@@ -180,16 +180,18 @@ def quantize_net(
     exclude_layers: Names = None,
     exclude_layers_match: Names = None,
     exclude_operators: Names = None,
-    calib_data: Iterable[Any] | None = None,
-    data_shapes: Sequence[Any] | None = None,
+    calib_data: Iterable[object] | None = None,
+    data_shapes: Shapes | None = None,
     calib_mode: str | None = "none",
     num_calib_examples: int | None = None,
     ctx: Context | None = None,
-    logger: object = None,
-    **options: Any,
+    logger: Logger = None,
+    *,
+    quantize_granularity: str = "tensor-wise",
+    LayerOutputCollector: object = None,
+    num_calib_batches: int | None = None,
 ) -> SymbolBlock:
-    """``quantize_net_v2``, whose further arguments it takes as ``options``. In 2.0 it has that one's positions."""
-    settings = quantized_dtype, quantize_mode, options.pop("quantize_granularity", "tensor-wise")
-    rest: list[Any] = [exclude_layers, exclude_layers_match, exclude_operators, calib_data, data_shapes, calib_mode]
-    rest += [num_calib_examples, ctx, options.pop("LayerOutputCollector", None), logger]
-    return quantize_net_v2(network, *settings, *rest, **options)
+    """``quantize_net_v2``, with ``quantize_granularity`` and ``LayerOutputCollector`` by name only, except in 2.0."""
+    settings = calib_mode, quantized_dtype, quantize_mode, quantize_granularity, logger, LayerOutputCollector
+    job = Job(ctx, exclude_layers, exclude_operators, *settings, calib_data, num_calib_examples, num_calib_batches)
+    return quantized_block(network, job, data_shapes, exclude_layers_match)

@@ -25,6 +25,7 @@ from mxnet import ndarray
 from mxnet._dialect import dialect
 from mxnet.base import _as_list
 from mxnet.contrib.quantization._collectors import (
+    Logger,
     Range,
     _Collector,
     _LayerHistogramCollector,
@@ -114,7 +115,7 @@ def _with_distinct_names(sym: Symbol) -> tuple[Symbol, dict[str, str]]:
     return sym._like(graph.outputs), old
 
 
-def batches_of(data: Iterable[Any]) -> Iterator[list[NDArray]]:
+def batches_of(data: Iterable[object]) -> Iterator[list[NDArray]]:
     """Yield the arrays of each batch of a DataIter, a DataLoader, or any other iterable."""
     if isinstance(data, Array) or not isinstance(data, Iterable):
         raise ValueError(f"calib_data must be a DataIter or a DataLoader, not {type(data).__name__}")
@@ -141,9 +142,9 @@ class Job:
     quantized_dtype: str
     quantize_mode: str
     quantize_granularity: str
-    logger: Any = None
+    logger: Logger = None
     collector: Any = None
-    calib_data: Iterable[Any] | None = None
+    calib_data: Iterable[object] | None = None
     examples: int | None = None
     batches: int | None = None
 

@@ -1,16 +1,17 @@
 """``SVRGModule``: a Module whose gradients have less variance."""
 
 import logging
-from collections.abc import Sequence
-from typing import Any
+from collections.abc import Mapping, Sequence
+from typing import Self
 
 from mixtape.core.context import Context
 from mixtape.core.errors import MXValueError
 from mixtape.core.mode import unobserved
 from mxnet.context import cpu
-from mxnet.io import DataIter
+from mxnet.executor import GradReq
+from mxnet.io.io import Batches
 from mxnet.module import Module
-from mxnet.module._types import Batch, Groups, Logger
+from mxnet.module._types import Batch, Descs, Groups, Logger
 from mxnet.module.dealing import copy_into
 from mxnet.ndarray.ndarray import NDArray
 from mxnet.symbol.symbol import Symbol
@@ -33,7 +34,7 @@ class SVRGModule(Module):
         fixed_param_names: Sequence[str] | None = None,
         state_names: Sequence[str] | None = None,
         group2ctxs: Groups = None,
-        compression_params: Any = None,
+        compression_params: Mapping[str, object] | None = None,
         update_freq: int | None = None,
     ) -> None:
         if not isinstance(update_freq, int) or update_freq < 1:
@@ -44,21 +45,18 @@ class SVRGModule(Module):
         self._snapshot = Module(symbol, data_names, label_names, logger, *placement)
         self._mean_grads: list[NDArray] | None = None
 
-    def bind(self, *args: Any, **kwargs: Any) -> None:
-        """Allocate arrays, and for training those of the snapshot too. The arguments are Module's."""
-        earlier = self._exec_group
-        super().bind(*args, **kwargs)
-        if self.for_training and self._exec_group is not earlier:
-            self._snapshot.bind(
-                self.data_shapes, self.label_shapes, force_rebind=True, grad_req=self._exec_group.grad_req
-            )
+    def _allocate(self, data: Descs, labels: Descs | None, shared: Self | None, grad_req: GradReq, force: bool) -> None:
+        """Allocate arrays, and for training those of the snapshot too."""
+        super()._allocate(data, labels, shared, grad_req, force)
+        if self.for_training:
+            self._snapshot.bind(data, labels, force_rebind=True, grad_req=self._exec_group.grad_req)
             self._mean_grads = None
 
     @staticmethod
     def _gradients(module: Module) -> list[NDArray]:
         return [grad for grads in module._exec_group.grad_arrays for grad in grads if grad is not None]
 
-    def update_full_grads(self, train_data: DataIter) -> None:
+    def update_full_grads(self, train_data: Batches) -> None:
         """Take a snapshot of the weights, and average its gradient over an iterator's batches."""
         self._snapshot.set_params(*self.get_params())
         train_data.reset()
@@ -94,6 +92,6 @@ class SVRGModule(Module):
                 copy_into(grad, grad - old + mean)
         super().update()
 
-    def _begin_epoch(self, epoch: int, train_data: Any) -> None:
+    def _begin_epoch(self, epoch: int, train_data: Batches) -> None:
         if epoch % self.update_freq == 0 or self._mean_grads is None:
             self.update_full_grads(train_data)

@@ -2,7 +2,7 @@
 
 import os
 from collections.abc import Callable, Hashable, Sequence
-from typing import Any
+from typing import Any, TypedDict, Unpack
 
 import numpy as np
 
@@ -11,20 +11,24 @@ from mixtape.core.mode import mode
 from mixtape.formats import tables
 from mixtape.formats.files import PathLike
 from mxnet import base, ndarray, registry
-from mxnet._types import Operand
 from mxnet.contrib.text.vocab import Vocabulary
 from mxnet.gluon.data.downloaded import obtain_members
 from mxnet.ndarray.ndarray import NDArray
 
 
-def _in_current_semantics(array: NDArray) -> Operand:
+def _in_current_semantics(array: NDArray) -> NDArray:
     return array.as_np_ndarray() if mode.np_array else array
+
+
+class _SpecialTokens(TypedDict, total=False):
+    unknown_token: Hashable
+    reserved_tokens: Sequence[Hashable] | None
 
 
 class _TokenEmbedding(Vocabulary):
     """A vocabulary with a row of ``idx_to_vec`` for each token."""
 
-    idx_to_vec: Any
+    idx_to_vec: NDArray
     pretrained_file_names: Sequence[str] = ()
 
     @property
@@ -55,7 +59,7 @@ class _TokenEmbedding(Vocabulary):
         self.idx_to_token, self.token_to_idx = list(vocabulary.idx_to_token), dict(vocabulary.token_to_idx)
         self.unknown_token, self.reserved_tokens = vocabulary.unknown_token, vocabulary.reserved_tokens
 
-    def get_vecs_by_tokens(self, tokens: Hashable | list, lower_case_backup: bool = False) -> Any:
+    def get_vecs_by_tokens(self, tokens: Hashable | list, lower_case_backup: bool = False) -> NDArray:
         """Return a token's vector, or a row for each in a list. An unknown token can be tried in lower case."""
         if not isinstance(tokens, list):
             return self.get_vecs_by_tokens([tokens], lower_case_backup)[0]
@@ -79,7 +83,7 @@ create = registry.get_create_func(_TokenEmbedding, "embedding_name")
 
 def get_pretrained_file_names(embedding_name: str | None = None) -> Any:
     """List one kind of embedding's well-known files or, without a name, those of each kind."""
-    kinds: dict[str, Any] = registry.get_registry(_TokenEmbedding)
+    kinds = registry.get_registry(_TokenEmbedding)
     names = {name: list(kind.pretrained_file_names) for name, kind in kinds.items()}
     return names if embedding_name is None else names[embedding_name.lower()]
 
@@ -97,7 +101,7 @@ class CustomEmbedding(_TokenEmbedding):
         encoding: str = "utf8",
         init_unknown_vec: Callable[..., NDArray] = ndarray.zeros,
         vocabulary: Vocabulary | None = None,
-        **kwargs: Any,
+        **kwargs: Unpack[_SpecialTokens],
     ) -> None:
         super().__init__(**kwargs)
         self._load_embedding(pretrained_file_path, elem_delim, init_unknown_vec, encoding)
@@ -114,7 +118,7 @@ class _Pretrained(CustomEmbedding):
         embedding_root: PathLike | None = None,
         init_unknown_vec: Callable[..., NDArray] = ndarray.zeros,
         vocabulary: Vocabulary | None = None,
-        **kwargs: Any,
+        **kwargs: Unpack[_SpecialTokens],
     ) -> None:
         name, kind = pretrained_file_name or self._default_file, type(self).__name__.lower()
         root = os.path.join(os.path.expanduser(embedding_root or os.path.join(base.data_dir(), "embeddings")), kind)

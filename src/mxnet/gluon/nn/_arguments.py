@@ -1,8 +1,6 @@
 """Checking the arguments of layers and losses."""
 
-from collections.abc import Collection, Sequence
-from numbers import Number
-from typing import Any
+from collections.abc import Collection, Iterable, Sequence
 
 from mixtape.core.attributes import Shape
 
@@ -13,9 +11,9 @@ class LayerError(ValueError, AssertionError):
     """A layer's arguments make no sense. MXNet raised either of these for that."""
 
 
-def per_axis(layer: object, name: str, value: Any, rank: int) -> Shape:
+def per_axis(layer: object, name: str, value: Sizes, rank: int) -> Shape:
     """Give a size for each of ``rank`` axes, from one for all or one for each."""
-    sizes: tuple[Any, ...] = (value,) * rank if isinstance(value, Number) else tuple(value)
+    sizes = tuple(value) if isinstance(value, Iterable) else (value,) * rank
     if len(sizes) != rank:
         raise LayerError(f"{type(layer).__name__}: {name} must be one number or {rank} of them, not {value!r}")
     return tuple(map(int, sizes))

@@ -142,7 +142,7 @@ class _Function(Block):
 class Lambda(_Function):
     """A function of arrays as a layer. A name stands for that function of ``mx.nd``, or of ``mx.np`` or ``mx.npx``."""
 
-    def forward(self, *args: Any) -> Any:
+    def forward(self, *args: object) -> Any:
         return self._call_named(cast(Namespace, ndarray), *args) if isinstance(self._func, str) else self._func(*args)
 
 
@@ -158,7 +158,7 @@ class HybridLambda(_Function, HybridBlock):
         # A function without F was written for arrays.
         return super()._traces_forward() or not (isinstance(self._func, str) or dialect.hybrid_lambda_takes_f)
 
-    def hybrid_forward(self, F: Namespace, x: Any, *args: Any) -> Any:
+    def hybrid_forward(self, F: Namespace, x: object, *args: object) -> Any:
         if isinstance(self._func, str):
             return self._call_named(F, x, *args)
         return self._func(F, x, *args) if dialect.hybrid_lambda_takes_f else self._func(x, *args)

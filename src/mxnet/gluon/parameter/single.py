@@ -28,7 +28,7 @@ from mxnet.base import _as_list, mx_real_t
 from mxnet.initializer import InitializerLike
 from mxnet.ndarray.ndarray import NDArray
 from mxnet.ndarray.utils import array
-from mxnet.symbol.symbol import declared_shape, var
+from mxnet.symbol.symbol import Symbol, declared_shape, var
 
 Contexts = Context | Sequence[Context] | None
 # Two threads may make a block's first call at once.
@@ -77,7 +77,7 @@ class Parameter:
         [6.0, 6.0]
     """
 
-    _var: Any = None  # a symbol that a library has put in the parameter's place
+    _var: Symbol | None = None  # a symbol that a library has put in the parameter's place
     _trainer: Callable[[], object] | None = None  # a weak reference
 
     def __init__(
@@ -170,7 +170,7 @@ class Parameter:
     def _shape_is_known(self) -> bool:
         return self._shape is not None and all(size > 0 for size in self._shape)
 
-    def var(self) -> Any:
+    def var(self) -> Symbol:
         """Return the symbol that stands for this parameter."""
         if self._var is not None:
             return self._var

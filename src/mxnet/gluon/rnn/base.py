@@ -137,7 +137,7 @@ class RecurrentCell(Block, BaseCell):
             return F.Activation(inputs, act_type=activation, **kwargs)
         return activation(inputs) if isinstance(activation, Block) else activation(inputs, **kwargs)
 
-    def __call__(self, *args: Any, **kwargs: Any) -> Any:
+    def __call__(self, *args: object, **kwargs: object) -> Any:
         self._counter += 1
         return super().__call__(*args, **kwargs)
 

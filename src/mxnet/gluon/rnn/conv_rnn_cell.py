@@ -1,14 +1,13 @@
 """Cells whose linear maps are convolutions, so that their states are images."""
 
 from collections.abc import Sequence
-from typing import Any
 
 from mixtape.core.attributes import Shape
 from mxnet._types import Namespace, Operand
 from mxnet.gluon.block import Shared
 from mxnet.gluon.nn._arguments import Sizes
 from mxnet.gluon.rnn.base import Activator, StateInfo
-from mxnet.gluon.rnn.formulas import Elman, GatedCell, GatedRecurrent, LongShortTerm
+from mxnet.gluon.rnn.formulas import Elman, GatedCell, GatedRecurrent, LongShortTerm, Window
 from mxnet.initializer import InitializerLike
 from mxnet.ndarray.ndarray import NDArray
 
@@ -54,7 +53,7 @@ class _ConvCell(GatedCell):
         if not all(size % 2 for size in own_kernel):
             raise AssertionError(f"h2h_kernel must be odd in every dimension, not {h2h_kernel}")
         own_pad = tuple(d * (k - 1) // 2 for k, d in zip(own_kernel, own_dilate))
-        self._geometry: dict[str, dict[str, Any]] = {
+        self._geometry: dict[str, Window] = {
             "i2h": {"kernel": kernel, "pad": pad, "dilate": dilate},
             "h2h": {"kernel": own_kernel, "pad": own_pad, "dilate": own_dilate},
         }
@@ -72,7 +71,7 @@ class _ConvCell(GatedCell):
     def _sizes(self, sizes: Sizes) -> Shape:
         return tuple(sizes) if isinstance(sizes, Sequence) else (sizes,) * self._dims
 
-    def _arranged(self, first: int, channels: int, space: Shape) -> Shape:
+    def _arranged(self, first: int, channels: int, space: Sequence[int]) -> Shape:
         return (first, channels, *space) if self._channel_axis == 1 else (first, *space, channels)
 
     def _alias(self) -> str:

@@ -1,7 +1,7 @@
 """The three recurrences, over any two linear maps: dense ones or convolutions."""
 
 from collections.abc import Sequence
-from typing import Any
+from typing import Any, TypedDict
 
 from mxnet._types import Namespace, Operand
 from mxnet.gluon.rnn.base import Activator, HybridRecurrentCell, Step
@@ -9,6 +9,15 @@ from mxnet.gluon.rnn.sequences import Steps
 from mxnet.initializer import InitializerLike
 
 States = list[Operand]
+
+
+class Window(TypedDict, total=False):
+    """The geometry of a convolution that stands for a linear map."""
+
+    kernel: Sequence[int]
+    stride: Sequence[int]
+    pad: Sequence[int]
+    dilate: Sequence[int]
 
 
 class Recurrence:

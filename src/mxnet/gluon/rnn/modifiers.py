@@ -107,7 +107,7 @@ class _RememberingCell(ModifierCell):
     def reset(self) -> None:
         """Forget the last sequence, before starting another."""
         super().reset()
-        self._kept: dict[str, Any] = {}
+        self._kept: dict[str, Operand] = {}
         if mode.capture is not None:
             mode.capture.scratch[id(self)] = {}
 
@@ -115,7 +115,7 @@ class _RememberingCell(ModifierCell):
         """Hybridize the base cell. A graph of one step could not hold what this one carries."""
         self.base_cell.hybridize(active, *flags, **kwargs)
 
-    def _memory(self) -> dict[str, Any] | None:
+    def _memory(self) -> dict[str, Operand] | None:
         """Return what is carried, or None if nothing need be as no dropout will happen."""
         capture = mode.capture
         if capture is None:

@@ -38,7 +38,9 @@ def _format_sequence(
     return sequences.formatted(inputs, length, axis, merge), axis, F, batch_size
 
 
-def _get_begin_state(cell: RecurrentCell, F: Namespace, begin_state: Any, inputs: Steps, batch_size: int) -> Any:
+def _get_begin_state(
+    cell: RecurrentCell, F: Namespace, begin_state: Steps | None, inputs: Steps, batch_size: int
+) -> Any:
     if begin_state is not None:
         return begin_state
     with getattr(flatten(inputs)[0][0], "_ctx", nullcontext()):

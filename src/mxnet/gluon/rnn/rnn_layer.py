@@ -1,5 +1,6 @@
 """Recurrent layers over the fused ``RNN`` operator."""
 
+from collections.abc import Callable
 from typing import Any, Unpack
 
 import torch
@@ -119,7 +120,9 @@ class _RNNLayer(HybridBlock):
             raise NotImplementedError("_unfuse needs the 1.9 dialect, and a layer that neither projects nor clips")
 
         def cell(name: str) -> rnn_cell.RecurrentCell:
-            kind: Any = {"lstm": rnn_cell.LSTMCell, "gru": rnn_cell.GRUCell}.get(self._mode, rnn_cell.RNNCell)
+            kind: Callable[..., rnn_cell.RecurrentCell] = {"lstm": rnn_cell.LSTMCell, "gru": rnn_cell.GRUCell}.get(
+                self._mode, rnn_cell.RNNCell
+            )
             options = {"activation": self._mode.removeprefix("rnn_")} if kind is rnn_cell.RNNCell else {}
             made = kind(self._hidden_size, prefix=f"{self.prefix}{name}_", **options)
             return made.share_parameters({part: self._reg_params[f"{name}_{part}"] for part in made._reg_params})

@@ -16,6 +16,7 @@ from mixtape.core.mode import mode
 from mixtape.kernels import norms
 from mixtape.ops import rnn
 from mixtape.ops.operands import normalize_axis
+from mxnet._types import ArrayLike
 from mxnet.ndarray import NDArray
 from mxnet.ndarray._feeding import from_values
 
@@ -39,7 +40,9 @@ def split_data(data: ArrayT, num_slice: int, batch_axis: int = 0, even_split: bo
     return [part.copy() for part in parts] if axis or mode.np_array or data._is_numpy else parts
 
 
-def split_and_load(data: Any, ctx_list: Sequence[Context], batch_axis: int = 0, even_split: bool = True) -> list[Any]:
+def split_and_load(
+    data: ArrayLike, ctx_list: Sequence[Context], batch_axis: int = 0, even_split: bool = True
+) -> list[Any]:
     """Split a batch, and put one part in each context.
 
     Example:

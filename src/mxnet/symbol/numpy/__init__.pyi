@@ -6,6 +6,7 @@ from mixtape.core.dtypes import DTypeLike
 from mxnet._types import ArrayLike, AxesLike, Number, ShapeLike
 from mxnet.numpy._symbol import _Symbol as __Symbol
 from mxnet.numpy.creation import Device, Out as ___Out
+from mxnet.numpy.editing import Callable
 from mxnet.numpy.fallback import onp
 from mxnet.numpy.products import Out as ____Out
 from mxnet.numpy.reductions import Out as _Out
@@ -59,7 +60,7 @@ Args:
     axis: An axis or, for most reductions, a tuple of them. None takes in all the elements.
     out: An array to write the result to, which is then returned.
     keepdims: Whether each reduced axis stays, with size 1."""
-def allclose(*args: object, **kwargs: object) -> Any: """NumPy's ``allclose``, computed by NumPy: it has no gradient and cannot be in a graph.
+def allclose(*args: object, **kwargs: object) -> object: """NumPy's ``allclose``, computed by NumPy: it has no gradient and cannot be in a graph.
 
 The arguments are those of the installed NumPy, whose help explains them."""
 def alltrue(a: ArrayLike, axis: AxesLike=None, out: _Out | _bool=None, keepdims: _bool=False) -> __Symbol: """Whether no element is zero, over some axes.
@@ -97,13 +98,13 @@ def append(arr: ArrayLike, values: ArrayLike, axis: int | None=None) -> __Symbol
 Args:
     arr: The input: an array, or anything that ``np.array`` takes.
     axis: The axis, or where several make sense a tuple of them; a negative one counts from the last."""
-def apply_along_axis(*args: object, **kwargs: object) -> Any: """NumPy's ``apply_along_axis``, computed by NumPy: it has no gradient and cannot be in a graph.
+def apply_along_axis(*args: object, **kwargs: object) -> object: """NumPy's ``apply_along_axis``, computed by NumPy: it has no gradient and cannot be in a graph.
 
 The arguments are those of the installed NumPy, whose help explains them."""
-def apply_over_axes(*args: object, **kwargs: object) -> Any: """NumPy's ``apply_over_axes``, computed by NumPy: it has no gradient and cannot be in a graph.
+def apply_over_axes(*args: object, **kwargs: object) -> object: """NumPy's ``apply_over_axes``, computed by NumPy: it has no gradient and cannot be in a graph.
 
 The arguments are those of the installed NumPy, whose help explains them."""
-def arange(start: object, stop: object=None, step: object=1, dtype: DTypeLike | None=None, device: Device=None, **kwargs: object) -> __Symbol: """Numbers from ``start`` up to ``stop`` (or from 0 up to ``start``), ``step`` apart.
+def arange(start: Number | __Symbol, stop: Number | __Symbol | None=None, step: Number | __Symbol=1, dtype: DTypeLike | None=None, device: Device=None, **kwargs: object) -> __Symbol: """Numbers from ``start`` up to ``stop`` (or from 0 up to ``start``), ``step`` apart.
 
 The result is a vector, by default of floats even if the arguments are integers.
 
@@ -172,7 +173,7 @@ Args:
     axis: An axis or, for most reductions, a tuple of them. None takes in all the elements.
     out: An array to write the result to, which is then returned.
     keepdims: Whether each reduced axis stays, with size 1."""
-def argpartition(*args: object, **kwargs: object) -> Any: """NumPy's ``argpartition``, computed by NumPy: it has no gradient and cannot be in a graph.
+def argpartition(*args: object, **kwargs: object) -> object: """NumPy's ``argpartition``, computed by NumPy: it has no gradient and cannot be in a graph.
 
 The arguments are those of the installed NumPy, whose help explains them."""
 def argsort(a: ArrayLike, axis: int | None=-1, descending: _bool | str=False, stable: _bool=True, *, kind: str | None=None, order: None=None) -> __Symbol: """The indices that sort an array. Equal elements always keep their order.
@@ -204,10 +205,10 @@ Example:
     >>> x = mx.np.array([[1, 2, 3]])
     >>> x.shape, x.dtype
     ((1, 3), dtype('float32'))"""
-def array_equal(*args: object, **kwargs: object) -> Any: """NumPy's ``array_equal``, computed by NumPy: it has no gradient and cannot be in a graph.
+def array_equal(*args: object, **kwargs: object) -> object: """NumPy's ``array_equal``, computed by NumPy: it has no gradient and cannot be in a graph.
 
 The arguments are those of the installed NumPy, whose help explains them."""
-def array_equiv(*args: object, **kwargs: object) -> Any: """NumPy's ``array_equiv``, computed by NumPy: it has no gradient and cannot be in a graph.
+def array_equiv(*args: object, **kwargs: object) -> object: """NumPy's ``array_equiv``, computed by NumPy: it has no gradient and cannot be in a graph.
 
 The arguments are those of the installed NumPy, whose help explains them."""
 def array_split(ary: ArrayLike, indices_or_sections: ShapeLike, axis: int=0) -> list[__Symbol]: """Like ``split``, but if the parts cannot be equal, the first ones are longer.
@@ -345,7 +346,7 @@ Args:
     x: The input: an array, or anything that ``np.array`` takes.
     out: An array to write the result to, which is then returned.
     **kwargs: NumPy's options ``where``, ``casting``, ``order``, ``dtype`` and ``subok``, each only with its default."""
-def choose(*args: object, **kwargs: object) -> Any: """NumPy's ``choose``, computed by NumPy: it has no gradient and cannot be in a graph.
+def choose(*args: object, **kwargs: object) -> object: """NumPy's ``choose``, computed by NumPy: it has no gradient and cannot be in a graph.
 
 The arguments are those of the installed NumPy, whose help explains them."""
 def clip(a: object, a_min: object=None, a_max: object=None, out: Out=None) -> __Symbol: """Limit the values. A limit may be an array, a number, or None.
@@ -359,7 +360,7 @@ def column_stack(arrays: Iterable[ArrayLike], out: __Out=None, **kwargs: object)
 Args:
     arrays: A list or tuple of arrays.
     out: An array to write the result to, which is then returned."""
-def compress(*args: object, **kwargs: object) -> Any: """NumPy's ``compress``, computed by NumPy: it has no gradient and cannot be in a graph.
+def compress(*args: object, **kwargs: object) -> object: """NumPy's ``compress``, computed by NumPy: it has no gradient and cannot be in a graph.
 
 The arguments are those of the installed NumPy, whose help explains them."""
 def concat(seq: Iterable[ArrayLike], axis: int | None=0, out: __Out=None) -> __Symbol: """Join arrays along an axis. With None they are flattened first.
@@ -386,7 +387,7 @@ Args:
 Example:
     >>> mx.np.concatenate([mx.np.ones((2, 3)), mx.np.ones((2, 4))], axis=1).shape
     (2, 7)"""
-def convolve(*args: object, **kwargs: object) -> Any: """NumPy's ``convolve``, computed by NumPy: it has no gradient and cannot be in a graph.
+def convolve(*args: object, **kwargs: object) -> object: """NumPy's ``convolve``, computed by NumPy: it has no gradient and cannot be in a graph.
 
 The arguments are those of the installed NumPy, whose help explains them."""
 def copy(a: ArrayLike, out: ___Out=None) -> __Symbol: """A copy, through which the gradient flows.
@@ -400,10 +401,10 @@ Args:
     x1, x2: The operands: arrays, or anything that ``np.array`` takes.
     out: An array to write the result to, which is then returned.
     **kwargs: NumPy's options ``where``, ``casting``, ``order``, ``dtype`` and ``subok``, each only with its default."""
-def corrcoef(*args: object, **kwargs: object) -> Any: """NumPy's ``corrcoef``, computed by NumPy: it has no gradient and cannot be in a graph.
+def corrcoef(*args: object, **kwargs: object) -> object: """NumPy's ``corrcoef``, computed by NumPy: it has no gradient and cannot be in a graph.
 
 The arguments are those of the installed NumPy, whose help explains them."""
-def correlate(*args: object, **kwargs: object) -> Any: """NumPy's ``correlate``, computed by NumPy: it has no gradient and cannot be in a graph.
+def correlate(*args: object, **kwargs: object) -> object: """NumPy's ``correlate``, computed by NumPy: it has no gradient and cannot be in a graph.
 
 The arguments are those of the installed NumPy, whose help explains them."""
 def cos(x: ArrayLike, out: Out=None, **kwargs: object) -> __Symbol: """The cosine. It applies to each element, and the shape stays.
@@ -424,7 +425,7 @@ Args:
     a: The input: an array, or anything that ``np.array`` takes.
     axis: An axis or, for most reductions, a tuple of them. None takes in all the elements.
     keepdims: Whether each reduced axis stays, with size 1."""
-def cov(*args: object, **kwargs: object) -> Any: """NumPy's ``cov``, computed by NumPy: it has no gradient and cannot be in a graph.
+def cov(*args: object, **kwargs: object) -> object: """NumPy's ``cov``, computed by NumPy: it has no gradient and cannot be in a graph.
 
 The arguments are those of the installed NumPy, whose help explains them."""
 def cross(a: ArrayLike, b: ArrayLike, axisa: int=-1, axisb: int=-1, axisc: int=-1, axis: int | None=None) -> __Symbol: """The cross product of vectors of 3 or 2 elements. ``axis`` sets the axis of the vectors in all three arrays.
@@ -494,7 +495,7 @@ Args:
     a: The input: an array, or anything that ``np.array`` takes.
     axis: The axis, or where several make sense a tuple of them; a negative one counts from the last.
     prepend, append: Values to put before, and after, the input along the axis."""
-def digitize(*args: object, **kwargs: object) -> Any: """NumPy's ``digitize``, computed by NumPy: it has no gradient and cannot be in a graph.
+def digitize(*args: object, **kwargs: object) -> object: """NumPy's ``digitize``, computed by NumPy: it has no gradient and cannot be in a graph.
 
 The arguments are those of the installed NumPy, whose help explains them."""
 def divide(x1: ArrayLike, x2: ArrayLike, out: Out=None, **kwargs: object) -> __Symbol: """``x1 / x2``. Either operand may be a number, and arrays broadcast.
@@ -591,7 +592,7 @@ Args:
     x: The input: an array, or anything that ``np.array`` takes.
     out: An array to write the result to, which is then returned.
     **kwargs: NumPy's options ``where``, ``casting``, ``order``, ``dtype`` and ``subok``, each only with its default."""
-def extract(*args: object, **kwargs: object) -> Any: """NumPy's ``extract``, computed by NumPy: it has no gradient and cannot be in a graph.
+def extract(*args: object, **kwargs: object) -> object: """NumPy's ``extract``, computed by NumPy: it has no gradient and cannot be in a graph.
 
 The arguments are those of the installed NumPy, whose help explains them."""
 def eye(N: int, M: int | None=None, k: int=0, dtype: DTypeLike | None=None, device: Device=None, order: str='C', **kwargs: object) -> __Symbol: """An ``N`` by ``M`` matrix with ones on diagonal ``k``.
@@ -673,10 +674,10 @@ Args:
     x1, x2: The operands: arrays, or anything that ``np.array`` takes.
     out: An array to write the result to, which is then returned.
     **kwargs: NumPy's options ``where``, ``casting``, ``order``, ``dtype`` and ``subok``, each only with its default."""
-def frexp(*args: object, **kwargs: object) -> Any: """NumPy's ``frexp``, computed by NumPy: it has no gradient and cannot be in a graph.
+def frexp(*args: object, **kwargs: object) -> object: """NumPy's ``frexp``, computed by NumPy: it has no gradient and cannot be in a graph.
 
 The arguments are those of the installed NumPy, whose help explains them."""
-def from_dlpack(x: ArrayLike) -> __Symbol: """Make an array that shares the memory of a DLPack capsule, or of an object with ``__dlpack__``.
+def from_dlpack(x: object) -> __Symbol: """Make an array that shares the memory of a DLPack capsule, or of an object with ``__dlpack__``.
 
 Args:
     x: A DLPack capsule, or an object with ``__dlpack__``."""
@@ -708,7 +709,7 @@ Args:
     *args: The arguments of ``numpy.genfromtxt``, such as the file and ``delimiter``.
     device: The device of the result; by default the current one. ``ctx`` is another name for it.
     **kwargs: The arguments of ``numpy.genfromtxt``, such as the file and ``delimiter``."""
-def gradient(*args: object, **kwargs: object) -> Any: """NumPy's ``gradient``, computed by NumPy: it has no gradient and cannot be in a graph.
+def gradient(*args: object, **kwargs: object) -> object: """NumPy's ``gradient``, computed by NumPy: it has no gradient and cannot be in a graph.
 
 The arguments are those of the installed NumPy, whose help explains them."""
 def greater(x1: ArrayLike, x2: ArrayLike, out: Out=None, **kwargs: object) -> __Symbol: """``x1 > x2``. Either operand may be a number, and arrays broadcast.
@@ -748,13 +749,13 @@ Args:
     normed: Whether to scale the counts to a density, whose integral is 1.
     weights: What each element counts for; 1 by default.
     density: Whether to scale the counts to a density, whose integral is 1."""
-def histogram2d(*args: object, **kwargs: object) -> Any: """NumPy's ``histogram2d``, computed by NumPy: it has no gradient and cannot be in a graph.
+def histogram2d(*args: object, **kwargs: object) -> object: """NumPy's ``histogram2d``, computed by NumPy: it has no gradient and cannot be in a graph.
 
 The arguments are those of the installed NumPy, whose help explains them."""
-def histogram_bin_edges(*args: object, **kwargs: object) -> Any: """NumPy's ``histogram_bin_edges``, computed by NumPy: it has no gradient and cannot be in a graph.
+def histogram_bin_edges(*args: object, **kwargs: object) -> object: """NumPy's ``histogram_bin_edges``, computed by NumPy: it has no gradient and cannot be in a graph.
 
 The arguments are those of the installed NumPy, whose help explains them."""
-def histogramdd(*args: object, **kwargs: object) -> Any: """NumPy's ``histogramdd``, computed by NumPy: it has no gradient and cannot be in a graph.
+def histogramdd(*args: object, **kwargs: object) -> object: """NumPy's ``histogramdd``, computed by NumPy: it has no gradient and cannot be in a graph.
 
 The arguments are those of the installed NumPy, whose help explains them."""
 def hsplit(ary: ArrayLike, indices_or_sections: ShapeLike) -> list[__Symbol]: """``split`` along axis 1.
@@ -817,7 +818,7 @@ def interp(x: ArrayLike, xp: ArrayLike, fp: ArrayLike, left: Number | None=None,
 Args:
     x: The input: an array, or anything that ``np.array`` takes.
     period: The period, if the coordinates go round as angles do."""
-def intersect1d(*args: object, **kwargs: object) -> Any: """NumPy's ``intersect1d``, computed by NumPy: it has no gradient and cannot be in a graph.
+def intersect1d(*args: object, **kwargs: object) -> object: """NumPy's ``intersect1d``, computed by NumPy: it has no gradient and cannot be in a graph.
 
 The arguments are those of the installed NumPy, whose help explains them."""
 def invert(x: ArrayLike, out: Out=None, **kwargs: object) -> __Symbol: """``~x``. It applies to each element, and the shape stays.
@@ -838,7 +839,7 @@ Args:
     x: The input: an array, or anything that ``np.array`` takes.
     out: An array to write the result to, which is then returned.
     **kwargs: NumPy's options ``where``, ``casting``, ``order``, ``dtype`` and ``subok``, each only with its default."""
-def isin(*args: object, **kwargs: object) -> Any: """NumPy's ``isin``, computed by NumPy: it has no gradient and cannot be in a graph.
+def isin(*args: object, **kwargs: object) -> object: """NumPy's ``isin``, computed by NumPy: it has no gradient and cannot be in a graph.
 
 The arguments are those of the installed NumPy, whose help explains them."""
 def isinf(x: ArrayLike, out: Out=None, **kwargs: object) -> __Symbol: """True where the input is infinite. It applies to each element, and the shape stays.
@@ -865,7 +866,7 @@ Args:
     x: The input: an array, or anything that ``np.array`` takes.
     out: An array to write the result to, which is then returned.
     **kwargs: NumPy's options ``where``, ``casting``, ``order``, ``dtype`` and ``subok``, each only with its default."""
-def ix_(*args: object, **kwargs: object) -> Any: """NumPy's ``ix_``, computed by NumPy: it has no gradient and cannot be in a graph.
+def ix_(*args: object, **kwargs: object) -> object: """NumPy's ``ix_``, computed by NumPy: it has no gradient and cannot be in a graph.
 
 The arguments are those of the installed NumPy, whose help explains them."""
 def kron(a: ArrayLike, b: ArrayLike) -> __Symbol: """The Kronecker product.
@@ -902,7 +903,7 @@ Args:
     x1, x2: The operands: arrays, or anything that ``np.array`` takes.
     out: An array to write the result to, which is then returned.
     **kwargs: NumPy's options ``where``, ``casting``, ``order``, ``dtype`` and ``subok``, each only with its default."""
-def lexsort(*args: object, **kwargs: object) -> Any: """NumPy's ``lexsort``, computed by NumPy: it has no gradient and cannot be in a graph.
+def lexsort(*args: object, **kwargs: object) -> object: """NumPy's ``lexsort``, computed by NumPy: it has no gradient and cannot be in a graph.
 
 The arguments are those of the installed NumPy, whose help explains them."""
 from mxnet.symbol.numpy import linalg as linalg
@@ -1031,7 +1032,7 @@ Args:
     out: An array to write the result to, which is then returned.
     keepdims: Whether each reduced axis stays, with size 1.
     initial: A value that takes part beside the elements."""
-def min_scalar_type(*args: object, **kwargs: object) -> Any: """NumPy's ``min_scalar_type``, computed by NumPy: it has no gradient and cannot be in a graph.
+def min_scalar_type(*args: object, **kwargs: object) -> object: """NumPy's ``min_scalar_type``, computed by NumPy: it has no gradient and cannot be in a graph.
 
 The arguments are those of the installed NumPy, whose help explains them."""
 def minimum(x1: ArrayLike, x2: ArrayLike, out: Out=None, **kwargs: object) -> __Symbol: """``min(x1, x2)``. Either operand may be a number, and arrays broadcast.
@@ -1071,10 +1072,10 @@ def nan_to_num(x: object, copy: _bool=True, nan: float=0.0, posinf: float | None
 Args:
     x: The input: an array, or anything that ``np.array`` takes.
     nan, posinf, neginf: What replaces NaN, and each infinity."""
-def nanargmax(*args: object, **kwargs: object) -> Any: """NumPy's ``nanargmax``, computed by NumPy: it has no gradient and cannot be in a graph.
+def nanargmax(*args: object, **kwargs: object) -> object: """NumPy's ``nanargmax``, computed by NumPy: it has no gradient and cannot be in a graph.
 
 The arguments are those of the installed NumPy, whose help explains them."""
-def nanargmin(*args: object, **kwargs: object) -> Any: """NumPy's ``nanargmin``, computed by NumPy: it has no gradient and cannot be in a graph.
+def nanargmin(*args: object, **kwargs: object) -> object: """NumPy's ``nanargmin``, computed by NumPy: it has no gradient and cannot be in a graph.
 
 The arguments are those of the installed NumPy, whose help explains them."""
 def nancumprod(a: ArrayLike, *args: object, **kwargs: object) -> __Symbol: """``cumprod``, with NaN counted as 1.
@@ -1087,19 +1088,19 @@ def nancumsum(a: ArrayLike, *args: object, **kwargs: object) -> __Symbol: """``c
 Args:
     a: The input: an array, or anything that ``np.array`` takes.
     *args, **kwargs: The further arguments of the function that does not skip NaN."""
-def nanmax(*args: object, **kwargs: object) -> Any: """NumPy's ``nanmax``, computed by NumPy: it has no gradient and cannot be in a graph.
+def nanmax(*args: object, **kwargs: object) -> object: """NumPy's ``nanmax``, computed by NumPy: it has no gradient and cannot be in a graph.
 
 The arguments are those of the installed NumPy, whose help explains them."""
-def nanmean(*args: object, **kwargs: object) -> Any: """NumPy's ``nanmean``, computed by NumPy: it has no gradient and cannot be in a graph.
+def nanmean(*args: object, **kwargs: object) -> object: """NumPy's ``nanmean``, computed by NumPy: it has no gradient and cannot be in a graph.
 
 The arguments are those of the installed NumPy, whose help explains them."""
-def nanmedian(*args: object, **kwargs: object) -> Any: """NumPy's ``nanmedian``, computed by NumPy: it has no gradient and cannot be in a graph.
+def nanmedian(*args: object, **kwargs: object) -> object: """NumPy's ``nanmedian``, computed by NumPy: it has no gradient and cannot be in a graph.
 
 The arguments are those of the installed NumPy, whose help explains them."""
-def nanmin(*args: object, **kwargs: object) -> Any: """NumPy's ``nanmin``, computed by NumPy: it has no gradient and cannot be in a graph.
+def nanmin(*args: object, **kwargs: object) -> object: """NumPy's ``nanmin``, computed by NumPy: it has no gradient and cannot be in a graph.
 
 The arguments are those of the installed NumPy, whose help explains them."""
-def nanpercentile(*args: object, **kwargs: object) -> Any: """NumPy's ``nanpercentile``, computed by NumPy: it has no gradient and cannot be in a graph.
+def nanpercentile(*args: object, **kwargs: object) -> object: """NumPy's ``nanpercentile``, computed by NumPy: it has no gradient and cannot be in a graph.
 
 The arguments are those of the installed NumPy, whose help explains them."""
 def nanprod(a: ArrayLike, *args: object, **kwargs: object) -> __Symbol: """``prod``, with NaN counted as 1.
@@ -1107,10 +1108,10 @@ def nanprod(a: ArrayLike, *args: object, **kwargs: object) -> __Symbol: """``pro
 Args:
     a: The input: an array, or anything that ``np.array`` takes.
     *args, **kwargs: The further arguments of the function that does not skip NaN."""
-def nanquantile(*args: object, **kwargs: object) -> Any: """NumPy's ``nanquantile``, computed by NumPy: it has no gradient and cannot be in a graph.
+def nanquantile(*args: object, **kwargs: object) -> object: """NumPy's ``nanquantile``, computed by NumPy: it has no gradient and cannot be in a graph.
 
 The arguments are those of the installed NumPy, whose help explains them."""
-def nanstd(*args: object, **kwargs: object) -> Any: """NumPy's ``nanstd``, computed by NumPy: it has no gradient and cannot be in a graph.
+def nanstd(*args: object, **kwargs: object) -> object: """NumPy's ``nanstd``, computed by NumPy: it has no gradient and cannot be in a graph.
 
 The arguments are those of the installed NumPy, whose help explains them."""
 def nansum(a: ArrayLike, *args: object, **kwargs: object) -> __Symbol: """``sum``, with NaN counted as 0.
@@ -1118,7 +1119,7 @@ def nansum(a: ArrayLike, *args: object, **kwargs: object) -> __Symbol: """``sum`
 Args:
     a: The input: an array, or anything that ``np.array`` takes.
     *args, **kwargs: The further arguments of the function that does not skip NaN."""
-def nanvar(*args: object, **kwargs: object) -> Any: """NumPy's ``nanvar``, computed by NumPy: it has no gradient and cannot be in a graph.
+def nanvar(*args: object, **kwargs: object) -> object: """NumPy's ``nanvar``, computed by NumPy: it has no gradient and cannot be in a graph.
 
 The arguments are those of the installed NumPy, whose help explains them."""
 from mxnet.numpy import ndarray as ndarray
@@ -1161,17 +1162,17 @@ Args:
     device: The device of the result; by default the current one. ``ctx`` is another name for it.
     out: An array to write the result to, which is then returned."""
 from mxnet.symbol.numpy.linalg import outer as outer
-def packbits(*args: object, **kwargs: object) -> Any: """NumPy's ``packbits``, computed by NumPy: it has no gradient and cannot be in a graph.
+def packbits(*args: object, **kwargs: object) -> object: """NumPy's ``packbits``, computed by NumPy: it has no gradient and cannot be in a graph.
 
 The arguments are those of the installed NumPy, whose help explains them."""
-def pad(x: ArrayLike, pad_width: ArrayLike | None=None, mode: object='constant', **kwargs: object) -> __Symbol: """Pad the edges. NumPy computes it for ``mean``, ``median``, ``linear_ramp``, and options other than one value.
+def pad(x: ArrayLike, pad_width: ArrayLike | None=None, mode: str | Callable[..., object]='constant', **kwargs: object) -> __Symbol: """Pad the edges. NumPy computes it for ``mean``, ``median``, ``linear_ramp``, and options other than one value.
 
 Args:
     x: The input: an array, or anything that ``np.array`` takes.
     pad_width: How much to add: one number, (before, after), or such a pair for each axis.
     mode: What fills the padding, such as ``"constant"``, ``"edge"``, ``"reflect"`` or ``"symmetric"``.
     **kwargs: NumPy's options for that mode, such as ``constant_values``."""
-def partition(*args: object, **kwargs: object) -> Any: """NumPy's ``partition``, computed by NumPy: it has no gradient and cannot be in a graph.
+def partition(*args: object, **kwargs: object) -> object: """NumPy's ``partition``, computed by NumPy: it has no gradient and cannot be in a graph.
 
 The arguments are those of the installed NumPy, whose help explains them."""
 def percentile(a: ArrayLike, q: ArrayLike, axis: AxesLike=None, out: _Out=None, overwrite_input: _bool | None=None, interpolation: str='linear', keepdims: _bool=False, **kwargs: object) -> __Symbol: """The values below which ``q`` in 100 of the elements lie. The input is never overwritten.
@@ -1190,28 +1191,28 @@ Args:
     axes: The axes, in their new order.
     out: An array to write the result to, which is then returned."""
 from mxnet.numpy.utils import pi as pi
-def piecewise(*args: object, **kwargs: object) -> Any: """NumPy's ``piecewise``, computed by NumPy: it has no gradient and cannot be in a graph.
+def piecewise(*args: object, **kwargs: object) -> object: """NumPy's ``piecewise``, computed by NumPy: it has no gradient and cannot be in a graph.
 
 The arguments are those of the installed NumPy, whose help explains them."""
-def poly(*args: object, **kwargs: object) -> Any: """NumPy's ``poly``, computed by NumPy: it has no gradient and cannot be in a graph.
+def poly(*args: object, **kwargs: object) -> object: """NumPy's ``poly``, computed by NumPy: it has no gradient and cannot be in a graph.
 
 The arguments are those of the installed NumPy, whose help explains them."""
-def polyadd(*args: object, **kwargs: object) -> Any: """NumPy's ``polyadd``, computed by NumPy: it has no gradient and cannot be in a graph.
+def polyadd(*args: object, **kwargs: object) -> object: """NumPy's ``polyadd``, computed by NumPy: it has no gradient and cannot be in a graph.
 
 The arguments are those of the installed NumPy, whose help explains them."""
-def polydiv(*args: object, **kwargs: object) -> Any: """NumPy's ``polydiv``, computed by NumPy: it has no gradient and cannot be in a graph.
+def polydiv(*args: object, **kwargs: object) -> object: """NumPy's ``polydiv``, computed by NumPy: it has no gradient and cannot be in a graph.
 
 The arguments are those of the installed NumPy, whose help explains them."""
-def polyfit(*args: object, **kwargs: object) -> Any: """NumPy's ``polyfit``, computed by NumPy: it has no gradient and cannot be in a graph.
+def polyfit(*args: object, **kwargs: object) -> object: """NumPy's ``polyfit``, computed by NumPy: it has no gradient and cannot be in a graph.
 
 The arguments are those of the installed NumPy, whose help explains them."""
-def polyint(*args: object, **kwargs: object) -> Any: """NumPy's ``polyint``, computed by NumPy: it has no gradient and cannot be in a graph.
+def polyint(*args: object, **kwargs: object) -> object: """NumPy's ``polyint``, computed by NumPy: it has no gradient and cannot be in a graph.
 
 The arguments are those of the installed NumPy, whose help explains them."""
-def polymul(*args: object, **kwargs: object) -> Any: """NumPy's ``polymul``, computed by NumPy: it has no gradient and cannot be in a graph.
+def polymul(*args: object, **kwargs: object) -> object: """NumPy's ``polymul``, computed by NumPy: it has no gradient and cannot be in a graph.
 
 The arguments are those of the installed NumPy, whose help explains them."""
-def polysub(*args: object, **kwargs: object) -> Any: """NumPy's ``polysub``, computed by NumPy: it has no gradient and cannot be in a graph.
+def polysub(*args: object, **kwargs: object) -> object: """NumPy's ``polysub``, computed by NumPy: it has no gradient and cannot be in a graph.
 
 The arguments are those of the installed NumPy, whose help explains them."""
 def polyval(p: ArrayLike, x: ArrayLike) -> __Symbol: """The polynomial with coefficients ``p``, highest first, at ``x``.
@@ -1357,7 +1358,7 @@ def rollaxis(a: ArrayLike, axis: int, start: int=0) -> __Symbol: """Move an axis
 Args:
     a: The input: an array, or anything that ``np.array`` takes.
     axis: The axis, or where several make sense a tuple of them; a negative one counts from the last."""
-def roots(*args: object, **kwargs: object) -> Any: """NumPy's ``roots``, computed by NumPy: it has no gradient and cannot be in a graph.
+def roots(*args: object, **kwargs: object) -> object: """NumPy's ``roots``, computed by NumPy: it has no gradient and cannot be in a graph.
 
 The arguments are those of the installed NumPy, whose help explains them."""
 def rot90(m: ArrayLike, k: int=1, axes: Sequence[int]=(0, 1)) -> __Symbol: """Turn by ``k`` right angles, from the first of ``axes`` towards the second.
@@ -1388,14 +1389,14 @@ def searchsorted(a: ArrayLike, v: ArrayLike, side: str='left', sorter: ArrayLike
 Args:
     a, v: The input: an array, or anything that ``np.array`` takes.
     side: Whether a value goes to the ``"left"`` or the ``"right"`` of its equals."""
-def select(*args: object, **kwargs: object) -> Any: """NumPy's ``select``, computed by NumPy: it has no gradient and cannot be in a graph.
+def select(*args: object, **kwargs: object) -> object: """NumPy's ``select``, computed by NumPy: it has no gradient and cannot be in a graph.
 
 The arguments are those of the installed NumPy, whose help explains them."""
 from mxnet.numpy.arrayprint import set_printoptions as set_printoptions
-def setdiff1d(*args: object, **kwargs: object) -> Any: """NumPy's ``setdiff1d``, computed by NumPy: it has no gradient and cannot be in a graph.
+def setdiff1d(*args: object, **kwargs: object) -> object: """NumPy's ``setdiff1d``, computed by NumPy: it has no gradient and cannot be in a graph.
 
 The arguments are those of the installed NumPy, whose help explains them."""
-def setxor1d(*args: object, **kwargs: object) -> Any: """NumPy's ``setxor1d``, computed by NumPy: it has no gradient and cannot be in a graph.
+def setxor1d(*args: object, **kwargs: object) -> object: """NumPy's ``setxor1d``, computed by NumPy: it has no gradient and cannot be in a graph.
 
 The arguments are those of the installed NumPy, whose help explains them."""
 from mxnet.numpy.shapes import shape as shape
@@ -1444,7 +1445,7 @@ Args:
     descending: Whether the largest comes first.
     stable, kind: NumPy's choice of algorithm. The sort is always stable.
     order: For arrays with fields, of which there are none."""
-def spacing(*args: object, **kwargs: object) -> Any: """NumPy's ``spacing``, computed by NumPy: it has no gradient and cannot be in a graph.
+def spacing(*args: object, **kwargs: object) -> object: """NumPy's ``spacing``, computed by NumPy: it has no gradient and cannot be in a graph.
 
 The arguments are those of the installed NumPy, whose help explains them."""
 def split(ary: ArrayLike, indices_or_sections: ShapeLike, axis: int=0) -> list[__Symbol]: """Split into a number of equal parts, or before each of some indices.
@@ -1568,10 +1569,10 @@ Args:
     a: The input: an array, or anything that ``np.array`` takes.
     axes: The axes, in their new order.
     out: An array to write the result to, which is then returned."""
-def trapezoid(*args: object, **kwargs: object) -> Any: """NumPy's ``trapezoid``, computed by NumPy: it has no gradient and cannot be in a graph.
+def trapezoid(*args: object, **kwargs: object) -> object: """NumPy's ``trapezoid``, computed by NumPy: it has no gradient and cannot be in a graph.
 
 The arguments are those of the installed NumPy, whose help explains them."""
-def trapz(*args: object, **kwargs: object) -> Any: """NumPy's ``trapz``, computed by NumPy: it has no gradient and cannot be in a graph.
+def trapz(*args: object, **kwargs: object) -> object: """NumPy's ``trapz``, computed by NumPy: it has no gradient and cannot be in a graph.
 
 The arguments are those of the installed NumPy, whose help explains them."""
 def tri(N: int, M: int | None=None, k: int=0, dtype: DTypeLike | None=None, device: Device=None, order: str='C', **kwargs: object) -> __Symbol: """An ``N`` by ``M`` matrix with ones on and below diagonal ``k``.
@@ -1600,7 +1601,7 @@ def tril_indices_from(arr: __Symbol, k: int=0) -> tuple[__Symbol, ...]: """``tri
 Args:
     arr: The input: an array, or anything that ``np.array`` takes.
     k: How far above the main diagonal; a negative one is below."""
-def trim_zeros(*args: object, **kwargs: object) -> Any: """NumPy's ``trim_zeros``, computed by NumPy: it has no gradient and cannot be in a graph.
+def trim_zeros(*args: object, **kwargs: object) -> object: """NumPy's ``trim_zeros``, computed by NumPy: it has no gradient and cannot be in a graph.
 
 The arguments are those of the installed NumPy, whose help explains them."""
 def triu(m: ArrayLike, k: int=0, out: __Out=None, **kwargs: object) -> __Symbol: """Set what is below diagonal ``k`` to zero.
@@ -1637,7 +1638,7 @@ from mxnet.numpy.utils import uint16 as uint16
 from mxnet.numpy.utils import uint32 as uint32
 from mxnet.numpy.utils import uint64 as uint64
 from mxnet.numpy.utils import uint8 as uint8
-def union1d(*args: object, **kwargs: object) -> Any: """NumPy's ``union1d``, computed by NumPy: it has no gradient and cannot be in a graph.
+def union1d(*args: object, **kwargs: object) -> object: """NumPy's ``union1d``, computed by NumPy: it has no gradient and cannot be in a graph.
 
 The arguments are those of the installed NumPy, whose help explains them."""
 from mxnet.numpy.searching import unique as unique
@@ -1648,7 +1649,7 @@ def unique_values(x: ArrayLike) -> __Symbol: """The different elements, sorted.
 
 Args:
     x: The input: an array, or anything that ``np.array`` takes."""
-def unpackbits(*args: object, **kwargs: object) -> Any: """NumPy's ``unpackbits``, computed by NumPy: it has no gradient and cannot be in a graph.
+def unpackbits(*args: object, **kwargs: object) -> object: """NumPy's ``unpackbits``, computed by NumPy: it has no gradient and cannot be in a graph.
 
 The arguments are those of the installed NumPy, whose help explains them."""
 def unravel_index(indices: object, shape: ShapeLike, order: Literal['C', 'F']='C') -> tuple[__Symbol, ...]: """Turn positions in a flat array of this shape into indices, an array for each axis.
@@ -1657,10 +1658,10 @@ Args:
     indices: The positions, as integers.
     shape: The shape of the array that the positions are in.
     order: The order in which elements are counted: ``"C"``, with the last axis fastest."""
-def unwrap(*args: object, **kwargs: object) -> Any: """NumPy's ``unwrap``, computed by NumPy: it has no gradient and cannot be in a graph.
+def unwrap(*args: object, **kwargs: object) -> object: """NumPy's ``unwrap``, computed by NumPy: it has no gradient and cannot be in a graph.
 
 The arguments are those of the installed NumPy, whose help explains them."""
-def vander(*args: object, **kwargs: object) -> Any: """NumPy's ``vander``, computed by NumPy: it has no gradient and cannot be in a graph.
+def vander(*args: object, **kwargs: object) -> object: """NumPy's ``vander``, computed by NumPy: it has no gradient and cannot be in a graph.
 
 The arguments are those of the installed NumPy, whose help explains them."""
 def var(a: ArrayLike, axis: AxesLike=None, dtype: DTypeLike | None=None, out: _Out | _bool=None, ddof: int=0, keepdims: _bool=False, **kwargs: object) -> __Symbol: """The variance, with ``ddof`` less than the count for a divisor.
@@ -1686,7 +1687,7 @@ def vstack(arrays: Iterable[ArrayLike], out: __Out=None, **kwargs: object) -> __
 Args:
     arrays: A list or tuple of arrays.
     out: An array to write the result to, which is then returned."""
-def where(condition: ArrayLike, x: object=None, y: object=None) -> __Symbol | Any: """``x`` where the condition is not zero, and ``y`` elsewhere. With neither, ``nonzero(condition)``.
+def where(condition: ArrayLike, x: ArrayLike | None=None, y: ArrayLike | None=None) -> __Symbol | Any: """``x`` where the condition is not zero, and ``y`` elsewhere. With neither, ``nonzero(condition)``.
 
 Args:
     x: The input: an array, or anything that ``np.array`` takes."""

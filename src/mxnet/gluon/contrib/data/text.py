@@ -20,7 +20,7 @@ class _WikiText(_DownloadedDataset):
     _archive_file: tuple[str, str]
 
     def __init__(
-        self, root: PathLike | None = None, segment: str = "train", vocab: Any = None, seq_len: int = 35
+        self, root: PathLike | None = None, segment: str = "train", vocab: Vocabulary | None = None, seq_len: int = 35
     ) -> None:
         if segment not in _SEGMENTS:
             raise ValueError(f"segment must be one of {', '.join(_SEGMENTS)}, not {segment!r}")

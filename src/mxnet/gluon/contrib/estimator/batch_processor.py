@@ -9,11 +9,12 @@ from mixtape.core.array import Array
 from mixtape.core.context import Context
 from mxnet import autograd
 from mxnet.gluon.utils import split_and_load
+from mxnet.ndarray.ndarray import NDArray
 
 if TYPE_CHECKING:
     from mxnet.gluon.contrib.estimator.estimator import Estimator
 
-Results = tuple[list[Any], list[Any], list[Any], list[Any]]
+Results = tuple[Sequence[NDArray], Sequence[NDArray], Sequence[NDArray], Sequence[NDArray]]
 
 
 class BatchProcessor:
@@ -22,7 +23,7 @@ class BatchProcessor:
     Each of those is a list, with an entry for each context.
     """
 
-    def _get_data_and_label(self, batch: Any, ctx: Sequence[Context], batch_axis: int = 0) -> tuple[list[Any], ...]:
+    def _get_data_and_label(self, batch: Any, ctx: Sequence[Context], batch_axis: int = 0) -> tuple[list[NDArray], ...]:
         if isinstance(batch, Array) or not hasattr(batch, "__getitem__"):
             raise ValueError(
                 f"a batch must hold data and label, as a DataLoader's does, and not be a {type(batch).__name__}; "

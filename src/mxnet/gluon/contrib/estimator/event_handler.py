@@ -12,7 +12,7 @@ import time
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, TypedDict, Unpack
 
 import numpy as np
 
@@ -42,6 +42,15 @@ __all__ = [
 ]
 
 
+class BatchDetails(TypedDict, total=False):
+    """The keywords of ``batch_end``: the batch, and what the ``BatchProcessor`` made of it."""
+
+    batch: object
+    pred: Sequence[NDArray]
+    label: Sequence[NDArray]
+    loss: Sequence[NDArray]
+
+
 class EventHandler:
     """The base of every event."""
 
@@ -49,28 +58,28 @@ class EventHandler:
 class TrainBegin(EventHandler):
     """A handler for the start of ``fit``."""
 
-    def train_begin(self, estimator: Estimator, *args: Any, **kwargs: Any) -> object:
+    def train_begin(self, estimator: Estimator, *args: object, **kwargs: object) -> object:
         """Called once, before the first epoch."""
 
 
 class TrainEnd(EventHandler):
     """A handler for the end of ``fit``."""
 
-    def train_end(self, estimator: Estimator, *args: Any, **kwargs: Any) -> object:
+    def train_end(self, estimator: Estimator, *args: object, **kwargs: object) -> object:
         """Called once, after the last epoch."""
 
 
 class EpochBegin(EventHandler):
     """A handler for the start of each epoch."""
 
-    def epoch_begin(self, estimator: Estimator, *args: Any, **kwargs: Any) -> object:
+    def epoch_begin(self, estimator: Estimator, *args: object, **kwargs: object) -> object:
         """Called before an epoch's first batch."""
 
 
 class EpochEnd(EventHandler):
     """A handler for the end of each epoch."""
 
-    def epoch_end(self, estimator: Estimator, *args: Any, **kwargs: Any) -> Any:
+    def epoch_end(self, estimator: Estimator, *args: object, **kwargs: object) -> bool | None:
         """Return True to stop training."""
         return False
 
@@ -78,14 +87,14 @@ class EpochEnd(EventHandler):
 class BatchBegin(EventHandler):
     """A handler for the start of each batch."""
 
-    def batch_begin(self, estimator: Estimator, *args: Any, **kwargs: Any) -> object:
+    def batch_begin(self, estimator: Estimator, *args: object, **kwargs: object) -> object:
         """Called with ``batch``."""
 
 
 class BatchEnd(EventHandler):
     """A handler for the end of each batch."""
 
-    def batch_end(self, estimator: Estimator, *args: Any, **kwargs: Any) -> Any:
+    def batch_end(self, estimator: Estimator, *args: object, **kwargs: Unpack[BatchDetails]) -> bool | None:
         """Called with ``batch``, ``pred``, ``label`` and ``loss``. Return True to end the epoch."""
         return False
 
@@ -122,15 +131,17 @@ class _Counting(TrainBegin, BatchEnd, EpochEnd):
     def train_begin(self, estimator: Estimator, *args: object, **kwargs: object) -> None:
         self.current_batch = self.current_epoch = 0
 
-    def batch_end(self, estimator: Estimator, *args: object, **kwargs: object) -> Any:
+    def batch_end(self, estimator: Estimator, *args: object, **kwargs: object) -> bool | None:
         self.current_batch += 1
         if self.batch_period and self.current_batch % self.batch_period == 0:
             self._act(estimator, self.current_epoch, self.current_batch - 1)
+        return None
 
-    def epoch_end(self, estimator: Estimator, *args: object, **kwargs: object) -> Any:
+    def epoch_end(self, estimator: Estimator, *args: object, **kwargs: object) -> bool | None:
         self.current_epoch += 1
         if self.epoch_period and self.current_epoch % self.epoch_period == 0:
             self._act(estimator, self.current_epoch - 1, self.current_batch)
+        return None
 
 
 class StoppingHandler(_Counting):
@@ -166,7 +177,7 @@ class GradientUpdateHandler(BatchEnd):
     def __init__(self, priority: float = -2000) -> None:
         self.priority = priority
 
-    def batch_end(self, estimator: Estimator, *args: object, **kwargs: Any) -> None:
+    def batch_end(self, estimator: Estimator, *args: object, **kwargs: Unpack[BatchDetails]) -> None:
         """Step, for as many samples as have a loss."""
         estimator.trainer.step(_samples(kwargs["loss"], estimator.batch_axis))
 
@@ -182,7 +193,7 @@ class MetricHandler(EpochBegin, BatchEnd):
         for metric in self.metrics:
             metric.reset()
 
-    def batch_end(self, estimator: Estimator, *args: object, **kwargs: Any) -> None:
+    def batch_end(self, estimator: Estimator, *args: object, **kwargs: Unpack[BatchDetails]) -> None:
         """Update the metrics."""
         for metric in self.metrics:
             metric.update(kwargs["label"], kwargs["loss" if isinstance(metric, Loss) else "pred"])
@@ -247,7 +258,7 @@ class LoggingHandler(TrainBegin, TrainEnd, EpochBegin, EpochEnd, BatchBegin, Bat
         self._log(estimator, f"[Epoch {self.current_epoch}] Finished in {time.time() - self.epoch_start:.3f}s,")
         self.current_epoch, self.batch_index = self.current_epoch + 1, 0
 
-    def batch_end(self, estimator: Estimator, *args: object, **kwargs: Any) -> None:
+    def batch_end(self, estimator: Estimator, *args: object, **kwargs: Unpack[BatchDetails]) -> None:
         """Log the scores so far, if it is time."""
         if isinstance(self.log_interval, int):
             self.processed_samples += _samples(kwargs["loss"])
@@ -272,12 +283,12 @@ class _Comparing:
     _sign: int
 
     @property
-    def monitor_op(self) -> Callable[[Any, Any], Any]:
+    def monitor_op(self) -> Callable[[float, float], bool | np.bool_]:
         """Tells whether its first score is better than its second: NumPy's ``greater`` or ``less``."""
         return np.greater if self._sign > 0 else np.less
 
     @monitor_op.setter
-    def monitor_op(self, is_better: Callable[[Any, Any], Any]) -> None:
+    def monitor_op(self, is_better: Callable[[float, float], bool | np.bool_]) -> None:
         self._sign = 1 if is_better(1, 0) else -1
 
 
@@ -299,7 +310,7 @@ class CheckpointHandler(_Counting, _Comparing):
 
     model_dir: str | os.PathLike[str]
     model_prefix: str = "model"
-    monitor: Any = None
+    monitor: EvalMetric | None = None
     verbose: int = 0
     save_best: bool = False
     mode: str = "auto"
@@ -376,7 +387,9 @@ class CheckpointHandler(_Counting, _Comparing):
             oldest = self.saved_checkpoints.pop(0)
             for suffix in (".params", ".states"):
                 self._path(oldest, suffix).unlink(missing_ok=True)
-        value = _watched(self.monitor) if self.save_best else None
+        if not self.save_best or self.monitor is None:
+            return
+        value = _watched(self.monitor)
         if value is not None and self._sign * value > self._sign * self.best:
             if self.verbose:
                 change = f"{self.monitor.name} improved from {self.best:.5f} to {value:.5f}"

@@ -7,14 +7,23 @@ from mixtape.core.errors import suggestion
 from mixtape.formats.files import PathLike
 from mxnet._types import Namespace, OperandT
 from mxnet.gluon import nn
-from mxnet.gluon.block import HybridBlock
+from mxnet.gluon.block import BlockOptions, HybridBlock
 from mxnet.gluon.model_zoo import model_store
 from mxnet.gluon.nn._arguments import LayerError
 from mxnet.gluon.parameter.single import Contexts
+from mxnet.initializer import InitializerLike
 
+Key = TypeVar("Key", bound=float | str)
 Row = TypeVar("Row")
 # What get_model knows, by the name of the published weights.
 MODELS: dict[str, Callable[..., "Classifier"]] = {}
+
+
+class ModelOptions(BlockOptions, total=False):
+    """The keywords that every model's function takes."""
+
+    classes: int
+    device: Contexts
 
 
 class Classifier(HybridBlock):
@@ -23,10 +32,12 @@ class Classifier(HybridBlock):
     features: Any
     output: Any
 
-    def _assemble(self, layers: Iterable[HybridBlock], classes: int, **dense: Any) -> None:
+    def _assemble(
+        self, layers: Iterable[HybridBlock], classes: int, in_units: int = 0, init: InitializerLike | None = None
+    ) -> None:
         with self.name_scope():
             self.features = chain(layers)
-            self.output = nn.Dense(classes, **dense)
+            self.output = nn.Dense(classes, weight_initializer=init, in_units=in_units)
 
     def hybrid_forward(self, F: Namespace, x: OperandT) -> OperandT:
         return self.output(self.features(x))
@@ -59,10 +70,10 @@ def stem(channels: int) -> list[HybridBlock]:
     return [nn.Conv2D(channels, 7, 2, 3, use_bias=False), *norm_relu(), nn.MaxPool2D(3, 2, 1)]
 
 
-def row_of(table: Mapping[Any, Row], key: Any, what: str) -> Row:
+def row_of(table: Mapping[Key, Row], key: Key, what: str) -> Row:
     """Look up a variant of a family."""
     if key not in table:
-        hint = suggestion(key, table) if isinstance(key, str) else ""
+        hint = suggestion(key, list(map(str, table))) if isinstance(key, str) else ""
         raise LayerError(
             f"{what} {key!r} is not supported; the choices are {', '.join(map(str, sorted(table)))}.{hint}"
         )

@@ -1,12 +1,12 @@
 """AlexNet (Krizhevsky, 2014)."""
 
 from collections.abc import Iterator
-from typing import Any, Unpack
+from typing import Unpack
 
 from mixtape.formats.files import PathLike
 from mxnet.gluon import nn
 from mxnet.gluon.block import BlockOptions, HybridBlock
-from mxnet.gluon.model_zoo.vision._parts import MODELS, Classifier, build
+from mxnet.gluon.model_zoo.vision._parts import MODELS, Classifier, ModelOptions, build
 from mxnet.gluon.parameter.single import Contexts
 
 __all__ = ["AlexNet", "alexnet"]
@@ -39,7 +39,9 @@ class AlexNet(Classifier):
         self._assemble(_features(), classes)
 
 
-def alexnet(pretrained: bool = False, ctx: Contexts = None, root: PathLike | None = None, **kwargs: Any) -> Classifier:
+def alexnet(
+    pretrained: bool = False, ctx: Contexts = None, root: PathLike | None = None, **kwargs: Unpack[ModelOptions]
+) -> Classifier:
     """Make an AlexNet. The arguments are those of ``get_model``."""
     return build(AlexNet, (), "alexnet", pretrained, ctx, root, **kwargs)
 

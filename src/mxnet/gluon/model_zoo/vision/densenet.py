@@ -1,12 +1,22 @@
 """DenseNet (Huang et al., 2016)."""
 
 from collections.abc import Iterator, Sequence
-from typing import Any, Unpack
+from typing import Unpack
 
 from mixtape.formats.files import PathLike
 from mxnet.gluon import nn
 from mxnet.gluon.block import BlockOptions, HybridBlock
-from mxnet.gluon.model_zoo.vision._parts import Classifier, branches, build, chain, norm_relu, row_of, stem, variant
+from mxnet.gluon.model_zoo.vision._parts import (
+    Classifier,
+    ModelOptions,
+    branches,
+    build,
+    chain,
+    norm_relu,
+    row_of,
+    stem,
+    variant,
+)
 from mxnet.gluon.parameter.single import Contexts
 
 __all__ = ["DenseNet", "densenet121", "densenet161", "densenet169", "densenet201"]
@@ -66,8 +76,17 @@ class DenseNet(Classifier):
         self._assemble(_features(num_init_features, growth_rate, block_config, bn_size, dropout), classes)
 
 
+class _Options(ModelOptions, total=False):
+    bn_size: int
+    dropout: float
+
+
 def get_densenet(
-    num_layers: int, pretrained: bool = False, ctx: Contexts = None, root: PathLike | None = None, **kwargs: Any
+    num_layers: int,
+    pretrained: bool = False,
+    ctx: Contexts = None,
+    root: PathLike | None = None,
+    **kwargs: Unpack[_Options],
 ) -> Classifier:
     """Make a DenseNet of 121, 161, 169 or 201 layers. The other arguments are those of ``get_model``."""
     spec = row_of(densenet_spec, num_layers, "DenseNet's depth")

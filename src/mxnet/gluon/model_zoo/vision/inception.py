@@ -1,12 +1,12 @@
 """Inception v3 (Szegedy et al., 2015)."""
 
 from collections.abc import Iterator
-from typing import Any, Unpack
+from typing import Unpack
 
 from mixtape.formats.files import PathLike
 from mxnet.gluon import nn
 from mxnet.gluon.block import BlockOptions, HybridBlock
-from mxnet.gluon.model_zoo.vision._parts import MODELS, Classifier, branches, build, chain
+from mxnet.gluon.model_zoo.vision._parts import MODELS, Classifier, ModelOptions, branches, build, chain
 from mxnet.gluon.nn._arguments import Sizes
 from mxnet.gluon.parameter.single import Contexts
 
@@ -23,7 +23,9 @@ def _conv(channels: int, kernel: Sizes = 1, stride: int = 1, padded: bool = True
     return chain([convolution, nn.BatchNorm(epsilon=0.001), nn.Activation("relu")])
 
 
-def _path(*steps: Any) -> HybridBlock:
+def _path(
+    *steps: HybridBlock | tuple[int, Sizes] | tuple[int, Sizes, int] | tuple[int, Sizes, int, bool],
+) -> HybridBlock:
     """Make a branch from pooling layers and the arguments of convolutions."""
     return chain(step if isinstance(step, HybridBlock) else _conv(*step) for step in steps)
 
@@ -85,7 +87,7 @@ class Inception3(Classifier):
 
 
 def inception_v3(
-    pretrained: bool = False, ctx: Contexts = None, root: PathLike | None = None, **kwargs: Any
+    pretrained: bool = False, ctx: Contexts = None, root: PathLike | None = None, **kwargs: Unpack[ModelOptions]
 ) -> Classifier:
     """Make an Inception v3. The arguments are those of ``get_model``."""
     return build(Inception3, (), "inceptionv3", pretrained, ctx, root, **kwargs)

@@ -1,13 +1,13 @@
 """MobileNet (Howard et al., 2017) and MobileNet v2 (Sandler et al., 2018)."""
 
 from collections.abc import Iterator, Sequence
-from typing import Any, Unpack
+from typing import Unpack
 
 from mixtape.formats.files import PathLike
 from mxnet._types import Namespace, OperandT
 from mxnet.gluon import nn
 from mxnet.gluon.block import BlockOptions, HybridBlock
-from mxnet.gluon.model_zoo.vision._parts import Classifier, build, chain, variant
+from mxnet.gluon.model_zoo.vision._parts import Classifier, ModelOptions, build, chain, variant
 from mxnet.gluon.parameter.single import Contexts
 
 __all__ = [
@@ -94,14 +94,22 @@ class MobileNetV2(Classifier):
 
 
 def get_mobilenet(
-    multiplier: float, pretrained: bool = False, ctx: Contexts = None, root: PathLike | None = None, **kwargs: Any
+    multiplier: float,
+    pretrained: bool = False,
+    ctx: Contexts = None,
+    root: PathLike | None = None,
+    **kwargs: Unpack[ModelOptions],
 ) -> Classifier:
     """Make a MobileNet of any width. The other arguments are those of ``get_model``."""
     return build(MobileNet, [multiplier], f"mobilenet{float(multiplier)}", pretrained, ctx, root, **kwargs)
 
 
 def get_mobilenet_v2(
-    multiplier: float, pretrained: bool = False, ctx: Contexts = None, root: PathLike | None = None, **kwargs: Any
+    multiplier: float,
+    pretrained: bool = False,
+    ctx: Contexts = None,
+    root: PathLike | None = None,
+    **kwargs: Unpack[ModelOptions],
 ) -> Classifier:
     """Make a MobileNet v2 of any width. The other arguments are those of ``get_model``."""
     return build(MobileNetV2, [multiplier], f"mobilenetv2_{float(multiplier)}", pretrained, ctx, root, **kwargs)

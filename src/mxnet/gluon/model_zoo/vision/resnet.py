@@ -1,13 +1,13 @@
 """ResNet (He et al., 2015), and v2 with its norms before the convolutions (He et al., 2016)."""
 
 from collections.abc import Callable, Iterator, Sequence
-from typing import Any, Unpack
+from typing import Unpack
 
 from mixtape.formats.files import PathLike
 from mxnet._types import Namespace, OperandT
 from mxnet.gluon import nn
 from mxnet.gluon.block import BlockOptions, HybridBlock
-from mxnet.gluon.model_zoo.vision._parts import Classifier, build, chain, norm_relu, row_of, stem, variant
+from mxnet.gluon.model_zoo.vision._parts import Classifier, ModelOptions, build, chain, norm_relu, row_of, stem, variant
 from mxnet.gluon.nn._arguments import LayerError
 from mxnet.gluon.parameter.single import Contexts
 
@@ -175,13 +175,17 @@ resnet_block_versions: list[dict[str, type[HybridBlock]]] = [
 ]
 
 
+class _Options(ModelOptions, total=False):
+    thumbnail: bool
+
+
 def get_resnet(
     version: int,
     num_layers: int,
     pretrained: bool = False,
     ctx: Contexts = None,
     root: PathLike | None = None,
-    **kwargs: Any,
+    **kwargs: Unpack[_Options],
 ) -> Classifier:
     """Make a ResNet v1 or v2 of 18, 34, 50, 101 or 152 layers. The other arguments are those of ``get_model``."""
     kind = row_of(dict(enumerate(resnet_net_versions, start=1)), version, "ResNet's version")

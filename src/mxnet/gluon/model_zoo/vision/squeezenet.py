@@ -1,12 +1,12 @@
 """SqueezeNet (Iandola et al., 2016)."""
 
 from collections.abc import Iterator, Sequence
-from typing import Any, Unpack
+from typing import Unpack
 
 from mixtape.formats.files import PathLike
 from mxnet.gluon import nn
 from mxnet.gluon.block import BlockOptions, HybridBlock
-from mxnet.gluon.model_zoo.vision._parts import Classifier, branches, build, chain, row_of, variant
+from mxnet.gluon.model_zoo.vision._parts import Classifier, ModelOptions, branches, build, chain, row_of, variant
 from mxnet.gluon.parameter.single import Contexts
 
 __all__ = ["SqueezeNet", "squeezenet1_0", "squeezenet1_1"]
@@ -46,7 +46,11 @@ class SqueezeNet(Classifier):
 
 
 def get_squeezenet(
-    version: str, pretrained: bool = False, ctx: Contexts = None, root: PathLike | None = None, **kwargs: Any
+    version: str,
+    pretrained: bool = False,
+    ctx: Contexts = None,
+    root: PathLike | None = None,
+    **kwargs: Unpack[ModelOptions],
 ) -> Classifier:
     """Make SqueezeNet "1.0" or "1.1". The other arguments are those of ``get_model``."""
     return build(SqueezeNet, [version], f"squeezenet{version}", pretrained, ctx, root, **kwargs)

@@ -1,12 +1,12 @@
 """VGG (Simonyan and Zisserman, 2014)."""
 
 from collections.abc import Iterator, Sequence
-from typing import Any, Unpack
+from typing import Unpack
 
 from mixtape.formats.files import PathLike
 from mxnet.gluon import nn
 from mxnet.gluon.block import BlockOptions, HybridBlock
-from mxnet.gluon.model_zoo.vision._parts import Classifier, build, norm_relu, row_of, variant
+from mxnet.gluon.model_zoo.vision._parts import Classifier, ModelOptions, build, norm_relu, row_of, variant
 from mxnet.gluon.parameter.single import Contexts
 from mxnet.initializer import Xavier
 
@@ -38,11 +38,19 @@ class VGG(Classifier):
         **kwargs: Unpack[BlockOptions],
     ) -> None:
         super().__init__(**kwargs)
-        self._assemble(_features(layers, filters, batch_norm), classes, weight_initializer="normal")
+        self._assemble(_features(layers, filters, batch_norm), classes, init="normal")
+
+
+class _Options(ModelOptions, total=False):
+    batch_norm: bool
 
 
 def get_vgg(
-    num_layers: int, pretrained: bool = False, ctx: Contexts = None, root: PathLike | None = None, **kwargs: Any
+    num_layers: int,
+    pretrained: bool = False,
+    ctx: Contexts = None,
+    root: PathLike | None = None,
+    **kwargs: Unpack[_Options],
 ) -> Classifier:
     """Make a VGG of 11, 13, 16 or 19 layers. The other arguments are those of ``get_model``."""
     name = f"vgg{num_layers}{'_bn' if kwargs.get('batch_norm') else ''}"

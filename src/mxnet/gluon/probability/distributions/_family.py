@@ -3,7 +3,7 @@
 import copy
 from collections.abc import Sequence
 from functools import cached_property
-from typing import Any, Self
+from typing import Self
 
 from mixtape.ops.numpy.distributions import FAMILIES
 from mxnet import numpy as np
@@ -84,7 +84,7 @@ class Family(Distribution):
 class ByChance(Family):
     """A family that takes either ``prob`` or ``logit``, and derives the other."""
 
-    arg_constraints: dict[str, Any] = {"prob": UnitInterval(), "logit": Real()}
+    arg_constraints: dict[str, object] = {"prob": UnitInterval(), "logit": Real()}
     _binary = True
 
     def _define_by(self, family: str, prob: Value, logit: Value, validate_args: bool | None, **leading: Value) -> None:

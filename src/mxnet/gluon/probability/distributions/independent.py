@@ -1,11 +1,10 @@
 """``Independent``."""
 
-from typing import Any
-
 from mxnet._types import AxesLike, ShapeLike
 from mxnet.gluon.probability._constraints import dependent_property
 from mxnet.gluon.probability._math import Value, sum_right_most
 from mxnet.gluon.probability.distributions._family import KEEP
+from mxnet.gluon.probability.distributions.constraint import Constraint
 from mxnet.gluon.probability.distributions.distribution import Distribution
 from mxnet.gluon.probability.distributions.utils import as_shape
 
@@ -29,7 +28,7 @@ class Independent(Distribution):
         super().__init__(reinterpreted_batch_ndims + (base_distribution.event_dim or 0), validate_args)
 
     @dependent_property
-    def support(self) -> Any:
+    def support(self) -> Constraint:
         return self.base_dist.support
 
     @property

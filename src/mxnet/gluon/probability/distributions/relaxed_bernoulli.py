@@ -1,7 +1,5 @@
 """``RelaxedBernoulli``."""
 
-from typing import Any
-
 from mxnet.gluon.probability._constraints import OpenInterval, Real
 from mxnet.gluon.probability._math import Value
 from mxnet.gluon.probability.distributions._family import ByChance
@@ -16,6 +14,7 @@ class _LogitRelaxedBernoulli(ByChance):
 
     has_grad = True
     support = Real()
+    T: Value
 
     def __init__(self, T: Value, prob: Value = None, logit: Value = None, validate_args: bool | None = None) -> None:
         self._define_by("logit_relaxed_bernoulli", prob, logit, validate_args, T=T)
@@ -27,7 +26,7 @@ class RelaxedBernoulli(TransformedDistribution):
     has_grad = True
     support = OpenInterval(0, 1)
     arg_constraints = ByChance.arg_constraints
-    _base_dist: Any
+    _base_dist: _LogitRelaxedBernoulli
 
     def __init__(self, T: Value, prob: Value = None, logit: Value = None, validate_args: bool | None = None) -> None:
         super().__init__(_LogitRelaxedBernoulli(T, prob, logit, validate_args), SigmoidTransform(), validate_args)

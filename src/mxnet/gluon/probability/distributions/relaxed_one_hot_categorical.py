@@ -1,7 +1,5 @@
 """``RelaxedOneHotCategorical``."""
 
-from typing import Any
-
 from mxnet.gluon.probability._constraints import Real, Simplex
 from mxnet.gluon.probability._math import Value
 from mxnet.gluon.probability.distributions._family import OfCategories
@@ -16,6 +14,7 @@ class _LogRelaxedOneHotCategorical(OfCategories):
 
     has_grad = True
     support = Real()
+    T: Value
 
     def __init__(
         self, T: Value, num_events: int, prob: Value = None, logit: Value = None, validate_args: bool | None = None
@@ -30,7 +29,7 @@ class RelaxedOneHotCategorical(TransformedDistribution):
     has_grad = True
     support = Simplex()
     arg_constraints = OfCategories.arg_constraints
-    _base_dist: Any
+    _base_dist: _LogRelaxedOneHotCategorical
 
     def __init__(
         self, T: Value, num_events: int, prob: Value = None, logit: Value = None, validate_args: bool | None = None

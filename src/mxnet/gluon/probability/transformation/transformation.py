@@ -2,10 +2,9 @@
 
 import math
 from collections.abc import Sequence
-from typing import Any
 
 from mxnet import numpy as np
-from mxnet.gluon.block import HybridBlock
+from mxnet.gluon.block import HybridBlock, Shared
 from mxnet.gluon.probability._math import (
     Value,
     as_value,
@@ -84,8 +83,8 @@ class _InverseTransformation(Transformation):
 class TransformBlock(Transformation, HybridBlock):
     """A transformation with parameters and children that it learns, as in a normalizing flow."""
 
-    def __init__(self, *args: Any, **kwargs: Any) -> None:
-        HybridBlock.__init__(self, *args, **kwargs)
+    def __init__(self, prefix: str | None = None, params: Shared = None) -> None:
+        HybridBlock.__init__(self, prefix, params)
 
 
 class ComposeTransform(Transformation):

@@ -1,6 +1,6 @@
 """DataLoaders with the arguments of ``mx.image``'s iterators."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from typing import Any
 
 import numpy as np
@@ -17,6 +17,7 @@ from mxnet.gluon.data.vision import ImageListDataset, ImageRecordDataset, transf
 from mxnet.image.augmenters import Statistic, statistics
 from mxnet.image.image import Image, Range
 from mxnet.io import _boxes as boxes
+from mxnet.ndarray import NDArray
 from mxnet.ndarray._feeding import from_values, host
 
 __all__ = ["ImageBboxDataLoader", "ImageDataLoader", "create_bbox_augment", "create_image_augment"]
@@ -114,7 +115,7 @@ class BboxLabelTransform(Block):
         super().__init__()
         self._coord_normalized = coord_normalized
 
-    def forward(self, img: Image, label: ArrayLike) -> tuple[Image, Image]:
+    def forward(self, img: Image, label: ArrayLike) -> tuple[Image, NDArray]:
         objects = boxes.split_label(host(label))[1]
         rows = objects[:, [1, 2, 3, 4, 0, *range(5, objects.shape[1])]].astype(np.float32)
         if self._coord_normalized:
@@ -158,7 +159,7 @@ class ImageDataLoader(DataLoader):
         augment = transforms.Compose(_as_list(augment))
         super().__init__(self._augmented(images.shard(num_parts, part_index), augment), batch_size, **options)
 
-    _usual_augment: Any = staticmethod(create_image_augment)
+    _usual_augment: Callable[..., Block] = staticmethod(create_image_augment)
 
     def _augmented(self, images: Dataset, augment: Block) -> Dataset:
         return images.transform_first(augment)
@@ -167,9 +168,11 @@ class ImageDataLoader(DataLoader):
 class ImageBboxDataLoader(ImageDataLoader):
     """Like ImageDataLoader, with ``create_bbox_augment``. Labels are BboxLabelTransform's rows, padded with -1."""
 
-    _usual_augment: Any = staticmethod(create_bbox_augment)
+    _usual_augment = staticmethod(create_bbox_augment)
 
-    def __init__(self, *args: Any, coord_normalized: bool = True, batchify_fn: Any = None, **kwargs: Any) -> None:
+    def __init__(
+        self, *args: Any, coord_normalized: bool = True, batchify_fn: Callable[..., object] | None = None, **kwargs: Any
+    ) -> None:
         self._to_rows = BboxLabelTransform(coord_normalized)
         super().__init__(*args, batchify_fn=batchify_fn or batchify.Group(batchify.Stack(), batchify.Pad(-1)), **kwargs)
 
