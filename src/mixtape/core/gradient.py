@@ -11,6 +11,7 @@ from typing import Any, NamedTuple
 
 import torch
 from torch import Tensor
+from torch.utils._python_dispatch import _get_current_dispatch_mode
 
 from mixtape.core import gpus, storage
 from mixtape.core.mode import mode
@@ -31,6 +32,11 @@ _LONGEST_CHAIN = 4
 Grads = Sequence[Any]  # a tensor, or None where no gradient has come
 
 Gradient = Callable[[Backward], Sequence[Tensor | None]]
+
+
+def is_recorded() -> bool:
+    """Tell whether PyTorch's calls are being watched to make native code of them, and of their first derivative."""
+    return hasattr(_get_current_dispatch_mode(), "makes_native_code")
 
 
 def untaped(tensor: Tensor) -> Tensor:

@@ -18,7 +18,10 @@ _SHARED_ELEMENTS, _PAUSE_SOFTLY = 2**16, 1
 class Team(ctypes.Structure):
     """What native code needs of OpenMP. When a thread keeps it waiting, it goes on alone for a time, in nanoseconds."""
 
-    _fields_ = [*[(name, ctypes.c_void_p) for name in _FUNCTIONS], ("alone_until", ctypes.c_int64)]
+    _fields_ = [
+        *[(name, ctypes.c_void_p) for name in _FUNCTIONS],
+        *[(name, ctypes.c_int64) for name in ("alone_until", "backoff")],
+    ]
 
 
 team = Team(*[ctypes.cast(getattr(_openmp, name, 0), ctypes.c_void_p) for name in _FUNCTIONS])

@@ -6,7 +6,7 @@ import torch
 from torch import Tensor
 
 from mixtape.compile.passes.matching import Call, run_call
-from mixtape.core.gradient import Backward, attach, recomputed
+from mixtape.core.gradient import Backward, attach, is_recorded, recomputed
 from mixtape.core.registry import Operator
 from mixtape.graph.ir import Entry, Graph, Node
 from mixtape.ops.index import pick
@@ -21,10 +21,16 @@ def _picked_log_softmax(scores: Tensor, labels: Tensor, *, call: Call, softmax: 
         return run_call(call, [run_call(softmax, [scores]), labels])
 
     on_last_axis = {call.attrs.get("axis", -1), softmax.attrs.get("axis", -1)} <= {-1, scores.ndim - 1}
-    if not (scores.requires_grad and on_last_axis and scores.numel() >= MIN_SCORES):
+    is_native = is_recorded()  # where a chain of elementwise steps is one pass, and no array of logarithms is made
+    if not (scores.requires_grad and on_last_axis and (is_native or scores.numel() >= MIN_SCORES)):
         return plain(scores)
-    logarithms = scores.detach().log_softmax(-1)
-    picked = run_call(call, [logarithms, labels.detach()])
+    if is_native:
+        top = scores.detach().amax(-1, keepdim=True)
+        total = (scores.detach() - top).exp().sum(-1, keepdim=True).log()
+        picked = run_call(call, [scores.detach(), labels.detach()])
+        picked = picked - top.reshape(picked.shape) - total.reshape(picked.shape)
+    else:
+        picked = run_call(call, [scores.detach().log_softmax(-1), labels.detach()])
     # The same call on the classes' numbers finds what it picked, however it clips or wraps the labels.
     classes = torch.arange(scores.shape[-1], device=scores.device).expand_as(scores)
     chosen = run_call(call, [classes, labels.detach()]).reshape(*scores.shape[:-1], 1)
@@ -33,7 +39,9 @@ def _picked_log_softmax(scores: Tensor, labels: Tensor, *, call: Call, softmax: 
         if torch.is_grad_enabled():
             return recomputed(plain, backward)
         head = backward.grads[0].reshape(chosen.shape)
-        return [backward.inputs[0].softmax(-1).mul_(-head).scatter_add_(-1, chosen, head)]
+        given = backward.inputs[0]
+        shares = (given - top - total).exp() * -head if is_native else given.softmax(-1).mul_(-head)
+        return [shares.scatter_add_(-1, chosen, head)]
 
     return attach([picked], [scores], gradient)[0]
 

@@ -5,14 +5,14 @@ weights in the order of ``PARTS``. It returns the output and the last states.
 """
 
 import warnings
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from typing import Any
 
 import torch
 from torch import Tensor
 from torch.nn import functional
 
-from mixtape.core.gradient import Backward, attach, differentiate, recomputed, untaped, wants_gradient
+from mixtape.core.gradient import Backward, attach, differentiate, is_recorded, recomputed, untaped, wants_gradient
 from mixtape.kernels.products import linear, product
 from mixtape.kernels.recurrence.sweeps import SWEEPS
 
@@ -30,8 +30,13 @@ def fast_layer(mode: str, data: Tensor, states: Sequence[Tensor], weights: Seque
         return _torch_layer(mode, data, states, weights)
     if not data.is_cpu:
         return _cudnn_layer(mode, data, states, weights)
-    is_recorded = torch._C._len_torch_dispatch_stack()  # for native code, which is made of the plain steps
-    if is_recorded or len(weights) > 4 * sides or len(data) < _FEWEST_STEPS or not data.numel():
+    # Whatever watches PyTorch's calls, as the maker of native code does, gets the plain steps.
+    if (
+        torch._C._len_torch_dispatch_stack()
+        or len(weights) > 4 * sides
+        or len(data) < _FEWEST_STEPS
+        or not data.numel()
+    ):
         return stepped_layer(mode, data, states, weights)
     if mode == "lstm":  # the one cell for which PyTorch has oneDNN's kernel
         return _torch_layer(mode, data, states, weights)
@@ -43,20 +48,35 @@ def fast_layer(mode: str, data: Tensor, states: Sequence[Tensor], weights: Seque
 
 
 def _step(
-    mode: str, driven: Tensor, states: Sequence[Tensor], cell: Sequence[Tensor], clip: Callable[[Tensor], Tensor] | None
+    mode: str,
+    driven: Tensor,
+    fed_back: Tensor,
+    states: Sequence[Tensor],
+    cell: Sequence[Tensor],
+    clip: Callable[[Tensor], Tensor] | None,
 ) -> list[Tensor]:
-    fed_back = functional.linear(states[0], cell[1], cell[3])
+    """Only a GRU needs the two products apart. For the others, ``fed_back`` is their sum."""
     if mode == "gru":
         (gates, candidate), (more, recalled) = (x.split(2 * states[0].shape[1], 1) for x in (driven, fed_back))
         reset, update = (gates + more).sigmoid().chunk(2, 1)
         return [torch.lerp((candidate + reset * recalled).tanh(), states[0], update)]
     if mode != "lstm":
-        return [(driven + fed_back).tanh() if mode == "rnn_tanh" else (driven + fed_back).relu()]
-    enter, keep, candidate, emit = (driven + fed_back).chunk(4, 1)
+        return [fed_back.tanh() if mode == "rnn_tanh" else fed_back.relu()]
+    enter, keep, candidate, emit = fed_back.chunk(4, 1)
     memory = keep.sigmoid() * states[1] + enter.sigmoid() * candidate.tanh()
     memory = clip(memory) if clip else memory
     hidden = emit.sigmoid() * memory.tanh()
     return [functional.linear(hidden, cell[4]) if len(cell) > 4 else hidden, memory]
+
+
+def _with_one_product(addends: Tensor, weight: Tensor, states: Mapping[int, Tensor]) -> Tensor:
+    """Let what is added to each step's product with ``weight`` find that weight's gradient, for all steps at once."""
+
+    def gradient(backward: Backward) -> Sequence[Tensor]:
+        (head,) = backward.grads
+        return head, head.flatten(0, 1).t() @ torch.cat([states[time] for time in range(len(head))])
+
+    return attach([addends], [addends, weight], gradient, unread=(0, 1, 2))[0]
 
 
 def stepped_layer(
@@ -72,10 +92,14 @@ def stepped_layer(
     outputs, finals = [], []
     for side in range(sides):
         cell = weights[side * len(weights) // sides : (side + 1) * len(weights) // sides]
-        driven = functional.linear(data, cell[0], cell[2]).unbind()
-        carried, steps = [state[side] for state in states], []
+        driven = functional.linear(data, cell[0], cell[2] if mode == "gru" else cell[2] + cell[3])
+        addends, weight, before = cell[3].expand_as(driven) if mode == "gru" else driven, cell[1], dict[int, Tensor]()
+        if is_recorded() and wants_gradient([weight]):
+            addends, weight = _with_one_product(addends, weight, before), weight.detach()
+        carried, steps, rows = [state[side] for state in states], [], [*zip(driven.unbind(), addends.unbind())]
         for time in reversed(range(len(data))) if side else range(len(data)):
-            new = _step(mode, driven[time], carried, cell, clip)
+            before[time] = carried[0].detach()
+            new = _step(mode, rows[time][0], torch.addmm(rows[time][1], carried[0], weight.t()), carried, cell, clip)
             carried = new if valid is None else [torch.where(valid[time], a, b) for a, b in zip(new, carried)]
             steps.append(carried[0])
         outputs.append(torch.stack(steps[::-1] if side else steps))

@@ -78,7 +78,7 @@ class Native(Backend):
 
     def load(self, tensors: Sequence[Tensor], fallback: Runner) -> Runner:
         if self._partition is None:
-            early = {"drop_identities", "share_subexpressions"}.intersection(self.job.passes)
+            early = {"drop_identities", "share_subexpressions", "fuse_cross_entropy"}.intersection(self.job.passes)
             graph = optimize(self.job.graph, early, self.job.predicting).rest
             for rewrite in (fold_batch_norm, split_deconvolution):
                 graph = rewrite(graph, self.job.weights) if rewrite.__name__ in self.job.passes else graph

@@ -4,7 +4,17 @@ from collections import defaultdict
 from collections.abc import Sequence
 from itertools import count
 
-from mixtape.compile.backends.native.instructions import Block, Buffer, Loop, Steps, own_refs
+from mixtape.compile.backends.native.instructions import (
+    Block,
+    Buffer,
+    Call,
+    Loop,
+    Map,
+    Product,
+    Stencil,
+    Steps,
+    own_refs,
+)
 
 ALIGNMENT, _SPLIT_BYTES = 64, 1 << 16
 Spans = dict[Buffer, list[int]]  # the first and the last instruction at which each is needed
@@ -14,7 +24,19 @@ def _rounded(size: int) -> int:
     return -(-size // ALIGNMENT) * ALIGNMENT
 
 
-def _spans(block: Block) -> Spans:
+def _overwritable(call: Call) -> list[Buffer]:
+    """List the buffers in whose place a call could write its result, as it reads each element where it writes it."""
+    if call.adds or not isinstance(call.kernel, Map | Product | Stencil):
+        return []
+    *sources, result = call.operands
+    own = sources[: 0 if isinstance(call.kernel, Map) else call.kernel.own]
+    unlike = {ref.buffer.root for ref in own} | {ref.buffer.root for ref in sources if ref[1:] != result[1:]}
+    alike = [ref.buffer for ref in sources if ref.buffer.parent is None and ref.buffer not in unlike and ref.covers]
+    return alike if result.covers and result.buffer.parent is None else []
+
+
+def _spans(block: Block, places: dict[Buffer, tuple[int, list[Buffer]]]) -> Spans:
+    """``places`` gets, for a buffer, the first instruction that writes it, and those that it could overwrite."""
     spans: Spans = {}
     clock = count()
 
@@ -26,6 +48,8 @@ def _spans(block: Block) -> Spans:
                 visit(instruction.body, inside := set[Buffer]())
                 # What outlives a round is needed until the last one ends.
                 roots, end = [*roots, *[root for root in inside if root.scope is not instruction.steps]], next(clock)
+            elif type(instruction) is Call and roots[-1] not in spans:
+                places[roots[-1]] = begin, _overwritable(instruction)
             used.update(roots)
             for root in roots:
                 span = spans.setdefault(root, [begin, end])
@@ -33,6 +57,16 @@ def _spans(block: Block) -> Spans:
 
     visit(block, set())
     return {root: span for root, span in spans.items() if root.content is None and not root.is_external}
+
+
+def _in_place(spans: Spans, places: dict[Buffer, tuple[int, list[Buffer]]]) -> Spans:
+    """Let a result take the place of an operand that ends with its call, which saves a trip through memory."""
+    for result, (now, operands) in places.items():
+        ending = [x.root for x in operands if x.root in spans and spans[x.root][1] == now and x.scope is result.scope]
+        if ending and result in spans and spans[result][0] == now:
+            spans[ending[0]][1] = spans.pop(result)[1]
+            result.within(ending[0], 0)
+    return spans
 
 
 def _depth(steps: Steps | None) -> int:
@@ -95,9 +129,10 @@ def _reuse(spans: Spans, scratch: Buffer) -> None:
 def place(forward: Block, backwards: Sequence[Block]) -> tuple[Buffer, Buffer]:
     """Make every buffer a part of one of two arenas, and return those: the scratch one, and the saved one."""
     scratch, saved = Buffer(0, is_external=True), Buffer(0, is_external=True)
-    passes = [_spans(block) for block in (forward, *backwards)]
+    places: list[dict[Buffer, tuple[int, list[Buffer]]]] = [{} for _ in (forward, *backwards)]
+    passes = list(map(_spans, (forward, *backwards), places))
     shared = dict.fromkeys(root for root in passes[0] if any(root in later for later in passes[1:]))
     _keep(list(shared), saved)
-    for spans in passes:
-        _reuse({root: span for root, span in spans.items() if root not in shared}, scratch)
+    for spans, own in zip(passes, places):
+        _reuse(_in_place({root: span for root, span in spans.items() if root not in shared}, own), scratch)
     return scratch, saved

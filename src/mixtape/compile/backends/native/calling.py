@@ -72,6 +72,9 @@ def call(
             if (found := executable.backward(saved, inputs, grads)) is not None:
                 return found
             missed(pattern_of(grads))
+            # Unlike a second forward pass, this is right even if the weights have changed since the first.
+            if (found := executable.backward_with_zeros(saved, inputs, grads)) is not None:
+                return found
         return recomputed(again, Backward(grads, inputs, (), [x.requires_grad for x in inputs]))
 
     return list(link(results, inputs, gradient, [results[position] for position in executable.constants]))

@@ -1,4 +1,4 @@
-"""Convolutions and their gradients as instructions: products, stencils, or Winograd's F(4, 3), chosen by shape.
+"""Convolutions and their gradients as instructions, chosen by shape: products, stencils, or Winograd's way.
 
 Images have the axes (batch, rows, columns, channels), and filters (group, rows, columns, inputs, outputs).
 """
@@ -31,24 +31,29 @@ from mixtape.compile.backends.native.llvm import lanes
 from mixtape.compile.backends.native.packing import panels
 from mixtape.compile.backends.native.products import CACHE_BYTES, best_tile
 
-_POINTS = 0, 0.625, -0.625, 1.5, -1.5  # with infinity. Their errors are a third of those of 0, 1, -1, 2, -2.
+# By the side of a tile, with infinity. The errors of the second are a third of those of 0, 1, -1, 2, -2.
+_POINTS = {2: (0, 1, -1), 4: (0, 0.625, -0.625, 1.5, -1.5)}
 _MOST_STENCIL_TAPS, _CHUNK_ELEMENTS = 49, 2**19
-_TILES = Grid((4, 4), (4, 4), (0, 0), (1, 1))
 Matrix = tuple[tuple[float, ...], ...]
 
 
 @cache
-def _toom_cook(name: str, transposed: bool = False) -> Matrix:
+def _toom_cook(name: str, side: int, transposed: bool = False) -> Matrix:
     """One of the matrices for which ``output @ ((filter @ g) * (data @ d))`` correlates ``d`` with ``g``."""
-    roots = [np.poly(np.delete(_POINTS, at)) for at in range(5)]
+    points = _POINTS[side]
+    roots = [np.poly(np.delete(points, at)) for at in range(len(points))]
     matrix = {
-        "data": np.array([*[[*each[::-1], 0] for each in roots], np.poly(_POINTS)[::-1]]),
+        "data": np.array([*[[*each[::-1], 0] for each in roots], np.poly(points)[::-1]]),
         "filter": np.array(
-            [*[point ** np.arange(3) / np.polyval(each, point) for point, each in zip(_POINTS, roots)], [0, 0, 1]]
+            [*[point ** np.arange(3) / np.polyval(each, point) for point, each in zip(points, roots)], [0, 0, 1]]
         ),
-        "output": np.array([*np.vander(_POINTS, 4, True), [0, 0, 0, 1]]).T,
+        "output": np.array([*np.vander(points, side, True), np.eye(side)[-1]]).T,
     }[name].round(14)
     return tuple(map(tuple, (matrix.T if transposed else matrix).tolist()))
+
+
+def _tiles(side: int) -> Grid:
+    return Grid((side, side), (side, side), (0, 0), (1, 1))
 
 
 def plus_bias(bias: Ref | None) -> Expression:
@@ -94,6 +99,8 @@ class Convolver:
         needed = [(count - 1) * step + (taps - 1) * gap + 1 for count, (taps, step, _, gap) in zip(counts, zip(*grid))]
         is_padded = any(before > 0 or need - before > size for need, before, size in zip(needed, grid.before, sizes))
         inner = padded = Ref.new(image.layout.dtype, (batch, *needed, channels))
+        if channels < 16 and image.layout.strides[2] == 1:  # a few planes are as good, and quicker to copy
+            inner = padded = Ref.new(image.layout.dtype, (batch, channels, *needed)).permute(0, 2, 3, 1)
         borders = []
         for axis, need, before, size in zip((1, 2), needed, grid.before, sizes):
             start = min(max(before, 0), need)
@@ -113,30 +120,34 @@ class Convolver:
         return source.seen_as((groups, batch, *counts, *grid.taps, channels // groups), strides)
 
     def maximum(self, image: Ref, result: Ref, grid: Grid) -> None:
-        """Pool."""
+        """Pool. A result of integers gets the position of each maximum in its plane."""
         padding = Ref.filled(-np.inf, image.layout.dtype, image.layout.shape[3])
-        self._calls.append(Call(Stencil(grid, own=2), [self._channels_last(image), padding, result]))
+        self._calls.append(
+            Call(
+                Stencil(grid, own=2, finds=result.layout.dtype is torch.int64),
+                [self._channels_last(image), padding, result],
+            )
+        )
 
     def forward(self, image: Ref, filters: Ref, bias: Ref | None, result: Ref, grid: Grid) -> None:
         """Correlate. The result's size says how many windows there are."""
         (groups, _, _, inputs, outputs), (batch, *counts, channels) = filters.layout.shape, result.layout.shape
-        if any(before > 0 for before in grid.before) and not self._suits_winograd(filters, result, grid):
-            self._calls += finite_check(filters)  # PyTorch skips the padding, whose zeros would make an infinity NaN
+        side = self._winograd_side(filters, result, grid)
         epilogue, others = plus_bias(bias), [*([bias.expand(result.layout.shape)] if bias else []), result]
         if inputs == outputs == 1 < groups and prod(grid.taps) <= _MOST_STENCIL_TAPS:
             taps = self._copy(filters.dropped(4).dropped(3).permute(1, 2, 0))
             operands = [self._channels_last(image), Ref.filled(0, image.layout.dtype, channels), taps]
             self._calls.append(Call(Stencil(grid, 3, epilogue), [*operands, *others]))
-        elif self._suits_winograd(filters, result, grid):
-            data = self._transformed(image, "data", _TILES._replace(taps=(6, 6), before=grid.before), counts)
-            sums = _stacked(data.layout.dtype, data.layout.shape[1], outputs)
-            for start, length in self._chunks(inputs, outputs):
+        elif side:
+            data = self._transformed(image, side, counts, grid)
+            sums = _stacked(data.layout.dtype, side, data.layout.shape[1], outputs)
+            for start, length in self._chunks(side, inputs, outputs):
                 right, stride = self._transformed_filters(
-                    filters.dropped(0).narrow(3, start, length), data.layout.shape[1]
+                    filters.dropped(0).narrow(3, start, length), side, data.layout.shape[1]
                 )
                 self._calls.append(Call(Product(panel_stride=stride), [data, right, sums.narrow(2, start, length)]))
-            kernel = Transform(_toom_cook("output"), _TILES, True, epilogue)
-            self._calls.append(Call(kernel, [_as_tiles(sums, batch, counts), Ref.number(0), *others]))
+            kernel = Transform(_toom_cook("output", side), _tiles(side), True, epilogue)
+            self._calls.append(Call(kernel, [_as_tiles(sums, side, batch, counts), Ref.number(0), *others]))
         else:
             left = self._windows(image, grid, counts, groups)
             order = sorted(range(3), key=lambda axis: -left.layout.strides[4 + axis])
@@ -149,6 +160,11 @@ class Convolver:
             self._calls.append(
                 _joined([*operands, *[_by_group(ref, groups) for ref in others]], Product(epilogue=epilogue))
             )
+        if any(before > 0 for before in grid.before) and not side:
+            # PyTorch skips the padding, whose zeros would make an infinity NaN. Any one pixel has met every weight.
+            pixel = result.dropped(0).dropped(0).dropped(0)
+            is_large = self._change and prod(filters.layout.shape) > prod(result.layout.shape)
+            self._calls += finite_check(pixel if is_large else filters)
 
     def image_gradient(self, head: Ref, filters: Ref, result: Ref, grid: Grid) -> None:
         """Each phase of the stride is a correlation with those taps that reach it, in reverse."""
@@ -184,17 +200,14 @@ class Convolver:
         """Correlate the image with the gradient of the result."""
         (groups, _, _, inputs, outputs), (batch, *counts, _) = result.layout.shape, head.layout.shape
         dtype, head = head.layout.dtype, self._channels_last(head)
-        if self._suits_winograd(result, head, grid):
-            data = self._transformed(image, "data", _TILES._replace(taps=(6, 6), before=grid.before), counts)
-            heads, target = (
-                self._transformed(head, "output", _TILES, counts).permute(0, 2, 1),
-                result.permute(4, 0, 0, 1, 2, 3),
-            )
-            for start, length in self._chunks(inputs, outputs):
-                sums = _stacked(dtype, length, inputs)
+        if side := self._winograd_side(result, head, grid):
+            data, heads = self._transformed(image, side, counts, grid), self._transformed(head, side, counts)
+            heads, target = heads.permute(0, 2, 1), result.permute(4, 0, 0, 1, 2, 3)
+            for start, length in self._chunks(side, inputs, outputs):
+                sums = _stacked(dtype, side, length, inputs)
                 self._calls.append(Call(Product(), [heads.narrow(1, start, length), data, sums]))
-                operands = [_as_tiles(sums, length, (1, 1)), Ref.number(0), target.narrow(0, start, length)]
-                self._calls.append(Call(Transform(_toom_cook("filter", True), _TILES, True), operands))
+                operands = [_as_tiles(sums, side, length, (1, 1)), Ref.number(0), target.narrow(0, start, length)]
+                self._calls.append(Call(Transform(_toom_cook("filter", side, True), _tiles(side), True), operands))
             return
         left, right = self._windows(image, grid, counts, groups).permute(0, 4, 5, 6, 1, 2, 3), _by_group(head, groups)
         sums, (group, *rest) = Ref.new(dtype, result.layout.shape), right.layout.strides
@@ -217,62 +230,81 @@ class Convolver:
                     _joined([left.narrow(4, start, length), right.narrow(3, start, length), sums], Product(), start > 0)
                 )
         if any(grid.before):
-            self._calls += finite_check(sums)
+            self._calls += finite_check(sums.dropped(1).dropped(1).dropped(1))  # which have met all of the head
         self._copy(sums, result)
 
-    def _chunks(self, inputs: int, outputs: int) -> list[tuple[int, int]]:
+    def _chunks(self, side: int, inputs: int, outputs: int) -> list[tuple[int, int]]:
         """Cut the output channels into runs whose transformed filters are still in the cache when they are used."""
-        step = max(_CHUNK_ELEMENTS // (36 * inputs * 64), 1) * 64 if self._change else outputs
+        step = max(_CHUNK_ELEMENTS // ((side + 2) ** 2 * inputs * 64), 1) * 64 if self._change else outputs
         return [(start, min(step, outputs - start)) for start in range(0, outputs, step)]
 
-    def _suits_winograd(self, filters: Ref, result: Ref, grid: Grid) -> bool:
+    def _winograd_side(self, filters: Ref, result: Ref, grid: Grid) -> int:
+        """Choose the side of Winograd's tiles, or 0 for a plain convolution."""
         (groups, _, _, inputs, outputs), (batch, *counts, _) = filters.layout.shape, result.layout.shape
-        if (groups, grid.taps, grid.step, grid.gap, result.layout.dtype) != (1, (3, 3), (1, 1), (1, 1), torch.float32):
-            return False
-        # In multiplications: what it takes to transform a value, and to fetch or make one of a filter's.
-        value, weight = (cost * lanes(torch.float32) / 8 for cost in (12, 45 if self._change else 20))
-        tiles = batch * prod(-(-count // 4) for count in counts)
-        winograd = 36 * (tiles * (inputs * outputs + value * (inputs + outputs)) + weight * inputs * outputs)
-        return min(inputs, outputs) >= lanes(torch.float32) and winograd < 0.85 * 9 * inputs * outputs * (
-            batch * prod(counts) + weight
+        is_possible = (groups, grid.taps, grid.step, grid.gap, result.layout.dtype) == (
+            1,
+            (3, 3),
+            (1, 1),
+            (1, 1),
+            torch.float32,
         )
+        if not is_possible or min(inputs, outputs) < lanes(torch.float32):
+            return 0
+        # In multiplications: what it takes to transform a value, and to fetch or make one of a filter's.
+        value, weight = 1.5 * lanes(torch.float32), 40 if self._change else 26
 
-    def _transformed(self, image: Ref, name: str, grid: Grid, counts: Sequence[int]) -> Ref:
-        """Transform each tile of an image, into (point, tile, channel)."""
+        def cost(side: int) -> float:
+            if not side:
+                return 0.85 * 9 * (batch * prod(counts) + weight)
+            tiles = batch * prod(-(-count // side) for count in counts)
+            # Filters that are fixed come from memory while the products run.
+            together = tiles + weight - 0.7 * min(tiles, weight) * (not self._change)
+            return (side + 2) ** 2 * (together + tiles * (value / inputs + value / outputs))
+
+        return min((0, *_POINTS), key=cost)
+
+    def _transformed(self, image: Ref, side: int, counts: Sequence[int], grid: Grid | None = None) -> Ref:
+        """Transform each tile of an image, or without a grid of a result's gradient, into (point, tile, channel)."""
         (batch, _, _, channels), dtype = image.layout.shape, image.layout.dtype
-        result = _stacked(dtype, batch * prod(-(-count // 4) for count in counts), channels)
-        operands = [self._channels_last(image), Ref.filled(0, dtype, channels), _as_tiles(result, batch, counts)]
-        self._calls.append(Call(Transform(_toom_cook(name, name == "output"), grid), operands))
+        result = _stacked(dtype, side, batch * prod(-(-count // side) for count in counts), channels)
+        operands = [self._channels_last(image), Ref.filled(0, dtype, channels), _as_tiles(result, side, batch, counts)]
+        kernel = Transform(_toom_cook("output", side, True), _tiles(side))
+        if grid:
+            kernel = Transform(_toom_cook("data", side), kernel.grid._replace(taps=(side + 2,) * 2, before=grid.before))
+        self._calls.append(Call(kernel, operands))
         return result
 
-    def _transformed_filters(self, filters: Ref, tiles: int) -> tuple[Ref, int]:
+    def _transformed_filters(self, filters: Ref, side: int, tiles: int) -> tuple[Ref, int]:
         """Transform filters straight into the panels of a product. Returns those, and the stride between them."""
         dtype, (_, _, inputs, outputs), (y, x, c, k) = filters.layout
-        breadth = best_tile(tiles, outputs, dtype)[2]
+        breadth, points = best_tile(tiles, outputs, dtype)[2], side + 2
         count, stride = -(-outputs // breadth), inputs * breadth
-        point = _stacked(dtype, count * inputs, breadth)
+        point = _stacked(dtype, side, count * inputs, breadth)
         pitch = point.layout.strides[0]
         for first, number, length in panels(outputs, breadth):
             source = filters.narrow(3, first * breadth, 1).seen_as(
                 (number, 1, inputs, 3, 3, length), (k * breadth, 0, c, y, x, k)
             )
             target = point.narrow(1, first * inputs, 1).seen_as(
-                (number, 1, inputs, 6, 6, length), (stride, 0, breadth, 6 * pitch, pitch, 1)
+                (number, 1, inputs, points, points, length), (stride, 0, breadth, points * pitch, pitch, 1)
             )
-            self._calls.append(Call(Transform(_toom_cook("filter"), _TILES), [source, Ref.number(0), target]))
-        return point.seen_as((36, inputs, outputs), (pitch, breadth, 1)), stride
+            self._calls.append(
+                Call(Transform(_toom_cook("filter", side), _tiles(side)), [source, Ref.number(0), target])
+            )
+        return point.seen_as((points**2, inputs, outputs), (pitch, breadth, 1)), stride
 
 
-def _stacked(dtype: torch.dtype, rows: int, columns: int) -> Ref:
+def _stacked(dtype: torch.dtype, side: int, rows: int, columns: int) -> Ref:
     """Make a matrix for each of Winograd's points. Each starts in another set of the cache."""
-    pitch = -(-rows * columns // 32) * 32 + 16
-    return Ref.new(dtype, (36, pitch)).seen_as((36, rows, columns), (pitch, columns, 1))
+    points, pitch = (side + 2) ** 2, -(-rows * columns // 32) * 32 + 16
+    return Ref.new(dtype, (points, pitch)).seen_as((points, rows, columns), (pitch, columns, 1))
 
 
-def _as_tiles(stacked: Ref, batch: int, counts: Sequence[int]) -> Ref:
-    (pitch, row, _), (down, along) = stacked.layout.strides, [-(-count // 4) for count in counts]
+def _as_tiles(stacked: Ref, side: int, batch: int, counts: Sequence[int]) -> Ref:
+    (pitch, row, _), (down, along), points = stacked.layout.strides, [-(-count // side) for count in counts], side + 2
     return stacked.seen_as(
-        (batch, down, along, 6, 6, stacked.layout.shape[2]), (down * along * row, along * row, row, 6 * pitch, pitch, 1)
+        (batch, down, along, points, points, stacked.layout.shape[2]),
+        (down * along * row, along * row, row, points * pitch, pitch, 1),
     )
 
 

@@ -29,11 +29,11 @@ def _mean(x: Tensor, axes: list[int] | None = None, keepdim: bool = False, dtype
     return total / (x.numel() // total.numel())
 
 
-def _empty(like: Tensor, shape: Sequence[int]) -> Tensor:
+def _empty(like: Tensor, shape: Sequence[int], dtype: torch.dtype | None = None) -> Tensor:
     """Images keep their channels last."""
     if like.ndim > 2 and like.stride(1) == 1 < like.stride(-1):
-        return like.new_empty([shape[0], *shape[2:], shape[1]]).movedim(-1, 1)
-    return like.new_empty(shape)
+        return like.new_empty([shape[0], *shape[2:], shape[1]], dtype=dtype).movedim(-1, 1)
+    return like.new_empty(shape, dtype=dtype)
 
 
 def _padded(x: Tensor, margins: Sequence[int], value: float) -> Tensor:
@@ -93,6 +93,14 @@ def _average_pool_gradient(dy: Tensor, x: Tensor, *window: Any) -> Tensor:
         return NotImplemented
     weight, settings, factors = found
     return torch.ops.aten.convolution_backward(dy * factors, x, weight, None, *settings, [True, False, False])[0]
+
+
+def _max_pool_gradient(dy: Tensor, x: Tensor, *window: Any) -> Tensor:
+    if x.ndim != 4:
+        return NotImplemented
+    result = _empty(window[-1], x.shape, x.dtype).zero_()
+    result.flatten(2).scatter_add_(2, window[-1].flatten(2), dy.flatten(2))
+    return result
 
 
 def _concatenate(parts: Sequence[Tensor], axis: int) -> Tensor:
@@ -274,6 +282,7 @@ DECOMPOSITIONS: dict[str, Callable[..., Any]] = {
     "constant_pad_nd": _padded,
     "avg_pool2d": _average_pool,
     "avg_pool2d_backward": _average_pool_gradient,
+    "max_pool2d_with_indices_backward": _max_pool_gradient,
     "reflection_pad2d": _reflected,
     "flip": _flip,
     "stack": lambda parts, axis: torch.cat([part.unsqueeze(axis) for part in parts], axis),

@@ -189,7 +189,8 @@ done:
 }
 
 ; [length of the kernel's row, which follows]. Each element is computed alike, however many threads there are.
-; If a thread is more than a millisecond late, its core is busy, and for 32 times as long nothing is shared out.
+; If a thread is more than a millisecond late, and soon again, its core is busy. Nothing is then shared out for a
+; multiple of that time, which grows to 32 as it keeps happening.
 define i64 @share_out(ptr %bases, ptr %row, i64 %first, i64 %length) {
 entry:
   %job = alloca [3 x ptr]
@@ -219,7 +220,15 @@ together:
   br i1 %was_late, label %rest, label %done
 rest:
   %bounded = call i64 @llvm.smin.i64(i64 %lost, i64 20000000)
-  %pause = mul i64 %bounded, 32
+  %calm = sub i64 %start, %until
+  %is_first = icmp sgt i64 %calm, 50000000
+  %before = call i64 @word(ptr %team, i64 4)
+  %doubled = mul i64 %before, 2
+  %grown = add i64 %doubled, 2
+  %most = call i64 @llvm.smin.i64(i64 %grown, i64 32)
+  %multiple = select i1 %is_first, i64 0, i64 %most
+  call void @set(ptr %team, i64 4, i64 %multiple)
+  %pause = mul i64 %bounded, %multiple
   %later = add i64 %end, %pause
   call void @set(ptr %team, i64 3, i64 %later)
   br label %done

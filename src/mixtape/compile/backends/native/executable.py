@@ -2,7 +2,6 @@
 
 import ctypes
 from collections.abc import Collection, Sequence
-from contextlib import nullcontext
 from itertools import chain, compress
 from typing import Any
 
@@ -29,7 +28,6 @@ from mixtape.compile.backends.native.leases import Lease, lessor
 from mixtape.compile.backends.native.lowering import Lowering, Value
 from mixtape.compile.backends.native.optimizer import optimize
 from mixtape.compile.backends.native.tables import CLOCKS, Kernels, Table
-from mixtape.core.context import CPU
 from mixtape.core.locks import writing
 from mixtape.graph.ir import Graph, Node
 from mixtape.system import memory, profiling
@@ -64,20 +62,15 @@ class Executable:
         ]
         for at in self.images:
             refs[at] = Ref.new(inputs[at].dtype, inputs[at].movedim(1, 3).shape, external=True).permute(0, 3, 1, 2)
-        # The examples really run, and must move neither the states nor the generator.
+        # The examples really run, and must not move the states.
         examples = [x.detach().clone() if node in graph.aux else x.detach() for node, x in zip(graph.inputs, inputs)]
         lowering = Lowering(records)
-        with CPU.same_random_state() if _may_draw(graph) else nullcontext():
-            outputs = lowering.graph(
-                graph, [Value(ref, x.requires_grad, y) for ref, x, y in zip(refs, inputs, examples)]
-            )
-            results = [_result(lowering.block, value.ref, records) for value in outputs]
-            self.differentiable: Pattern = tuple(value.is_wanted for value in outputs)
-            self._forward = _Pass(lowering.block, refs, results)
-            wanted = {tuple(map(bool.__and__, each, self.differentiable)) for each in patterns}
-            self._backwards = {
-                each: _backward_pass(lowering, refs, outputs, each) for each in sorted(wanted) if any(each)
-            }
+        outputs = lowering.graph(graph, [Value(ref, x.requires_grad, y) for ref, x, y in zip(refs, inputs, examples)])
+        results = [_result(lowering.block, value.ref, records) for value in outputs]
+        self.differentiable: Pattern = tuple(value.is_wanted for value in outputs)
+        self._graph, self._forward = graph, _Pass(lowering.block, refs, results)
+        wanted = {self.differentiable, *[tuple(map(bool.__and__, each, self.differentiable)) for each in patterns]}
+        self._backwards = {each: _backward_pass(lowering, refs, outputs, each) for each in sorted(wanted) if any(each)}
         self.constants = [position for position, has in enumerate(self.differentiable) if not has]
         self.written = [position for position, ref in enumerate(refs) if ref.buffer in lowering.written]
         blocks = [each.block for each in self._backwards.values()]
@@ -163,9 +156,19 @@ class Executable:
         heads = [(grad.to_dense() if grad.is_sparse else grad).contiguous() for grad in grads if grad is not None]
         return self._run(work, saved.address, [*inputs, *heads]) if work else None
 
-
-def _may_draw(graph: Graph) -> bool:
-    return any(node.has("random") or any(map(_may_draw, node.subgraphs)) for node in graph.nodes)
+    def backward_with_zeros(
+        self, saved: Lease, inputs: Sequence[Tensor], grads: Sequence[Tensor | None]
+    ) -> list[Tensor | None] | None:
+        """Run the pass for all outputs, with zeros for those that have no gradient, unless those may have made NaN."""
+        filled = [
+            torch.zeros(layout.shape, dtype=layout.dtype) if grad is None and is_wanted and layout else grad
+            for grad, is_wanted, layout in zip(grads, self.differentiable, self._forward.results)
+        ]
+        found = self.backward(saved, inputs, filled)
+        if found is None or any(grad is not None and grad.isnan().any() for grad in found):
+            return None
+        reached = set(Graph([entry for entry, grad in zip(self._graph.outputs, grads) if grad is not None]).nodes)
+        return [grad if node in reached else None for node, grad in zip(self._graph.inputs, found)]
 
 
 def _result(block: Block, ref: Ref, records: bool) -> Ref:

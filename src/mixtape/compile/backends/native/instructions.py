@@ -218,6 +218,7 @@ class Stencil(NamedTuple):
     grid: Grid
     own: int
     epilogue: Expression = Operand(0)
+    finds: bool = False  # it gives the maximum's position
 
 
 class Transform(NamedTuple):
@@ -258,7 +259,6 @@ class Host(NamedTuple):
     name: str
     written: int
     draws: bool = False  # it takes random numbers
-    is_idle: bool = False  # it cannot fail, and may be left out if nothing reads its results
     is_uniform: bool = False  # it only fills its one operand from [0, 1)
 
 

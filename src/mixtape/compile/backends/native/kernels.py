@@ -4,6 +4,7 @@ import ast
 import math
 from collections.abc import Callable, Sequence
 from functools import partial, reduce
+from itertools import product, takewhile
 from typing import NamedTuple
 
 import torch
@@ -11,8 +12,9 @@ import torch
 from mixtape.compile.backends.native import formulas
 from mixtape.compile.backends.native.instructions import Apply, Check, Expression, Indexed, Layout, Map, Number, Operand
 from mixtape.compile.backends.native.llvm import Carried, Function, Pointer, Vector, lanes
+from mixtape.compile.backends.native.transposes import load_each, store_each
 
-_SUMMED_AT_ONCE = 256
+_SUMMED_AT_ONCE, _FEWEST_TASKS, _FEWEST_TRANSPOSED = 256, 16, 2048
 _REDUCERS: dict[str, Callable[[Vector, Vector], Vector]] = {
     "sum": Vector.__add__,
     "max": formulas.maximum,
@@ -26,6 +28,11 @@ class Axis(NamedTuple):
     size: int
     strides: tuple[int, ...]  # of each operand, the result last
     tile: int = 1
+
+    @property
+    def tiles(self) -> int:
+        """The number of tiles."""
+        return -(-self.size // self.tile)
 
 
 def _axes(layouts: Sequence[Layout]) -> list[Axis]:
@@ -44,35 +51,55 @@ def moved(pointers: Sequence[Pointer], index: str | int, axis: Axis) -> list[Poi
     return [pointer.at(index, stride * axis.tile) for pointer, stride in zip(pointers, axis.strides)]
 
 
-def nest_indices(
-    f: Function, axes: Sequence[Axis], body: Callable[[list[str | int], list[int]], None], as_tasks: bool = True
-) -> None:
-    """Write ``body(indices, lengths)`` for each tile. The first loop that threads can share evenly makes the tasks."""
-    counts = [-(-axis.size // axis.tile) for axis in axes]
-    tasks = max(range(len(axes)), key=lambda at: min(counts[at] * (4 - 3 * (counts[at] % 2)), 13), default=0)
+def _shared(axes: Sequence[Axis]) -> list[int]:
+    """Choose the loops whose rounds together make the tasks: the outermost, but for those of a few unequal tiles."""
+    even = [at for at, axis in enumerate(axes) if axis.tiles * axis.tile < 1.06 * axis.size]
+    chosen: list[int] = []
+    for at in even if math.prod(axes[at].tiles for at in even) >= 8 else range(len(axes)):
+        tasks = math.prod(axes[each].tiles for each in chosen)
+        if axes[at].tiles > 1 and tasks < (_FEWEST_TASKS if at == len(axes) - 1 else 4 * _FEWEST_TASKS):
+            chosen.append(at)
+    return chosen
 
-    def level(indices: list[str | int], lengths: list[int]) -> None:
+
+def nest_indices(
+    f: Function, axes: Sequence[Axis], body: Callable[[list[str | int], list[int]], None], shareable: int | None = None
+) -> None:
+    """Write ``body(indices, lengths)`` for each tile. Threads may share the first ``shareable`` loops, or any."""
+    shared = _shared(axes[:shareable]) if f.is_shared else []
+    f.tasks = math.prod(axes[at].tiles for at in shared)
+
+    def level(indices: list[str | int], lengths: list[int], first: str, last: str) -> None:
         if (depth := len(indices)) == len(axes):
             return body(indices, lengths)
-        f.tiles(
-            axes[depth].size,
-            axes[depth].tile,
-            lambda i, n: level([*indices, i], [*lengths, n]),
-            as_tasks and depth == tasks,
-        )
+        size, _, tile = axes[depth]
+        if depth not in shared:
+            return f.tiles(size, tile, lambda i, n: level([*indices, i], [*lengths, n], first, last))
+        inner = math.prod(axes[at].tiles for at in shared if at > depth)
 
-    level([], [])
+        def within(index: str | int, length: int) -> None:
+            before = f.line(f"mul i64 {index}, {inner}")
+            level([*indices, index], [*lengths, length], *[f.line(f"sub i64 {x}, {before}") for x in (first, last)])
+
+        through = f.line(f"add i64 {last}, {inner - 1}")
+        f.tiles(size, tile, within, (f.line(f"sdiv i64 {first}, {inner}"), f.line(f"sdiv i64 {through}, {inner}")))
+
+    level([], [], "%first", "%last")
 
 
 def nest(
-    f: Function, axes: Sequence[Axis], body: Callable[[Sequence[Pointer], list[int]], None], as_tasks: bool = True
+    f: Function,
+    axes: Sequence[Axis],
+    body: Callable[[Sequence[Pointer], list[int]], None],
+    shareable: int | None = None,
+    more: Sequence[Pointer] = (),
 ) -> None:
-    """Write ``body(pointers, lengths)`` for each tile."""
+    """Write ``body(pointers, lengths)`` for each tile. The pointers are the operands, and then ``more``."""
 
     def at(indices: list[str | int], lengths: list[int]) -> None:
-        body(reduce(lambda pointers, pair: moved(pointers, *pair), zip(indices, axes), f.operands), lengths)
+        body(reduce(lambda pointers, pair: moved(pointers, *pair), zip(indices, axes), [*f.operands, *more]), lengths)
 
-    nest_indices(f, axes, at, as_tasks)
+    nest_indices(f, axes, at, shareable)
 
 
 def finish(value: Vector, epilogue: Expression, spots: Sequence[tuple[Pointer, int]], adds: bool) -> Vector:
@@ -109,7 +136,7 @@ def size_of(expression: Expression | str | bool | None) -> int:
 
 def cost_of(kernel: Map, layouts: Sequence[Layout]) -> int:
     """Estimate a kernel's time, in multiplications of a product."""
-    return math.prod(layouts[-1].shape) * (3 * len(layouts) + 2 * size_of(kernel.expression))
+    return math.prod(layouts[-1].shape) * (6 * len(layouts) + 2 * size_of(kernel.expression))
 
 
 def across(vector: Vector, combine: Callable[[Vector, Vector], Vector]) -> Vector:
@@ -120,6 +147,46 @@ def across(vector: Vector, combine: Callable[[Vector, Vector], Vector]) -> Vecto
         leftovers += [vector.part([2 * half])] if vector.width % 2 else []
         vector = combine(vector.part(range(half)), vector.part(range(half, 2 * half)))
     return reduce(combine, leftovers, vector)
+
+
+def _contiguous(axes: Sequence[Axis], operand: int) -> list[Axis]:
+    """List the axes along which an operand's elements lie side by side, from the innermost on."""
+    found: list[Axis] = []
+    for axis in sorted(axes, key=lambda axis: abs(axis.strides[operand])):
+        if abs(axis.strides[operand]) == math.prod(each.size for each in found):
+            found.append(axis)
+    return found
+
+
+def _write_transposing(f: Function, kernel: Map, axes: Sequence[Axis], along: Axis, adds: bool) -> bool:
+    """Compute several vectors at a time, if those of an operand that is strided ``along`` them lie side by side."""
+    operand = next(at for at, stride in enumerate(along.strides) if stride not in (0, 1))
+    run, whole, count = _contiguous([axis for axis in axes if axis is not along], operand), list[Axis](), 1
+    while run and count * run[0].size <= 16:
+        count *= run[0].size
+        whole.append(run.pop(0))
+    onward = run[0]._replace(tile=max(16 // count // 2, 1) if count > 1 else 8) if run else Axis(1, along.strides)
+    if count * min(onward.tile, onward.size) < 4:
+        return False
+
+    def body(pointers: Sequence[Pointer], lengths: Sequence[int]) -> None:
+        length, width = lengths[-2:] if is_along_inside else lengths[:-3:-1]
+        inner = [*whole, onward._replace(size=length)]
+        places = list(product(*[range(axis.size) for axis in inner]))
+        spots = [
+            (pointer, [sum(i * axis.strides[at] for i, axis in zip(place, inner)) for place in places], stride)
+            for at, (pointer, stride) in enumerate(zip(pointers, along.strides))
+        ]
+        columns = [load_each(x, offsets, width, stride) for x, offsets, stride in (spots if adds else spots[:-1])]
+        values = [computed(kernel.expression, inputs, f, width).to(pointers[-1].dtype) for inputs in zip(*columns)]
+        store_each(*spots[-1][:2], [*map(Vector.__add__, columns[-1], values)] if adds else values, spots[-1][2])
+
+    # Whichever side has the shorter jumps takes them in the inner loop.
+    is_along_inside = abs(along.strides[operand]) < max(map(abs, onward.strides))
+    outer = [axis for axis in axes if not any(axis is each for each in (along, *whole, *run[:1]))]
+    vectors = along._replace(tile=min(lanes(pointer.dtype) for pointer in f.operands))
+    nest(f, [*outer, *([onward, vectors] if is_along_inside else [vectors, onward])], body)
+    return True
 
 
 def write_map(f: Function, kernel: Map, layouts: Sequence[Layout], adds: bool) -> None:
@@ -135,6 +202,10 @@ def write_map(f: Function, kernel: Map, layouts: Sequence[Layout], adds: bool) -
 
     along = min(reversed([*reduced, *kept]), key=cost)
     is_scattered = any(stride not in (0, 1) for stride in along.strides)
+    is_plain = len(layouts) > 1 and not reduced and size_of(kernel.expression) < 12
+    is_worthwhile = is_scattered and is_plain and math.prod(layouts[-1].shape) >= _FEWEST_TRANSPOSED
+    if is_worthwhile and _write_transposing(f, kernel, kept, along, adds):
+        return
     tile = register * (1 if is_scattered or size_of(kernel.expression) > 30 else 4 if reduced else 2)
 
     def value(pointers: Sequence[Pointer], width: int) -> Vector:
@@ -189,6 +260,8 @@ def write_indexed(f: Function, kernel: Indexed, layouts: Sequence[Layout], adds:
     """A gather or a scatter. A scatter goes in the order of its indices, as two of them may be equal."""
     shape = layouts[-1].shape
     axes = [Axis(size, tuple(x.strides[at] for x in layouts)) for at, size in enumerate(shape)] or _axes(layouts)
+    if not any(layout.repeats for layout in layouts[:2]):  # each element has an index, so they go as they lie
+        axes.sort(key=lambda axis: -axis.strides[1])
     along = axes[-1]
 
     def body(pointers: Sequence[Pointer], lengths: Sequence[int]) -> None:
@@ -203,7 +276,8 @@ def write_indexed(f: Function, kernel: Indexed, layouts: Sequence[Layout], adds:
         target.store(target.load(width, along.strides[2]) + value if adds else value, along.strides[2])
 
     tile = lanes(layouts[0].dtype) if along.strides[2] and not along.strides[1] else 1
-    nest(f, [*axes[:-1], along._replace(tile=tile)], body, as_tasks=not kernel.scatters)
+    apart = len(list(takewhile(lambda axis: axis.strides[2] or axis.size == 1, axes)))
+    nest(f, [*axes[:-1], along._replace(tile=tile)], body, apart)
 
 
 def write_check(f: Function, kernel: Check, layouts: Sequence[Layout], adds: bool) -> None:

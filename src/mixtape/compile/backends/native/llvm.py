@@ -270,11 +270,10 @@ class Pointer(NamedTuple):
             )
         return value.to(self.dtype)
 
-    def prefetch(self) -> None:
-        """Have the cache fetch a line that will be written."""
-        self.function.say(
-            self.function.call("void", "llvm.prefetch.p0", [f"ptr {self.name}", "i32 1", "i32 3", "i32 1"])
-        )
+    def prefetch(self, is_soon: bool = True) -> None:
+        """Have a line fetched: to the first cache, or else to the second. The address need not be valid."""
+        arguments = [f"ptr {self.name}", "i32 0", f"i32 {2 + is_soon}", "i32 1"]
+        self.function.say(self.function.call("void", "llvm.prefetch.p0", arguments))
 
     def store(self, value: Vector, stride: int = 1) -> None:
         """Write elements ``stride`` apart."""
@@ -292,12 +291,13 @@ class Function:
     """A kernel in the making: ``i64 (ptr bases, ptr row, i64 first, i64 last)``.
 
     Its row of the table holds its address, its number of tasks, and a base and an offset for each operand. It does the
-    tasks from ``first`` up to ``last``, and returns the length of its row, or 0 if the call has failed.
+    tasks from ``first`` up to ``last``, and returns the length of its row, or 0 if the call has failed. Only one that
+    ``is_shared`` among threads is cut into tasks.
     """
 
-    def __init__(self, name: str, types: Sequence[torch.dtype]) -> None:
+    def __init__(self, name: str, types: Sequence[torch.dtype], is_shared: bool = False) -> None:
         self.declarations: set[str] = set()
-        self.tasks = 1
+        self.tasks, self.is_shared = 1, is_shared
         self._lines = [
             f'define i64 @{name}(ptr %bases, ptr %row, i64 %first, i64 %last) nounwind "prefer-vector-width"="512" {{',
             "entry:",
@@ -395,8 +395,14 @@ class Function:
         self._begin(after)
         return updated
 
-    def tiles(self, size: int, tile: int, body: Callable[[str | int, int], object], as_tasks: bool = False) -> None:
-        """Write ``body(number, length)`` for each tile of a range, of which the last may be short."""
+    def bounded(self, which: str, first: int | str, second: int | str) -> str:
+        """Take the ``min`` or the ``max`` of two indices."""
+        return self.line(self.call("i64", f"llvm.s{which}.i64", [f"i64 {first}", f"i64 {second}"]))
+
+    def tiles(
+        self, size: int, tile: int, body: Callable[[str | int, int], object], numbers: tuple[str, str] | None = None
+    ) -> None:
+        """Write ``body(number, length)`` for a range's tiles, or those within ``numbers``. The last may be short."""
         whole, rest = divmod(size, tile)
 
         def of_length(length: int, number: int | None = None) -> Callable[[str | int, Carried], None]:
@@ -405,13 +411,12 @@ class Function:
 
             return run
 
-        if not as_tasks or whole + bool(rest) == 1:
+        if numbers is None:
             self.loop(0, whole, of_length(tile))
             self.loop(whole, whole + bool(rest), of_length(rest))
             return
-        self.tasks = whole + bool(rest)
-        self.loop(
-            "%first", self.line(self.call("i64", "llvm.smin.i64", ["i64 %last", f"i64 {whole}"])), of_length(tile)
-        )
+        self.loop(self.bounded("max", numbers[0], 0), self.bounded("min", numbers[1], whole), of_length(tile))
         if rest:
-            self.loop(self.line(f"add i64 0, {whole}"), "%last", of_length(rest, whole))
+            self.loop(
+                self.line(f"add i64 0, {whole}"), self.bounded("min", numbers[1], whole + 1), of_length(rest, whole)
+            )

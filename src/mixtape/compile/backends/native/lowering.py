@@ -28,13 +28,13 @@ from mixtape.compile.backends.native.instructions import (
 )
 from mixtape.compile.backends.native.templates import Template, bound, instantiated
 from mixtape.compile.passes.matching import movable
+from mixtape.core.context import CPU
 from mixtape.core.mode import mode
 from mixtape.graph.evaluate import call_node, in_own_mode
 from mixtape.graph.infer import close_shapes
 from mixtape.graph.ir import Entry, Graph, Node
 from mixtape.ops.control import COND, FOREACH, WHILE_LOOP
 
-_CPU = torch.device("cpu")
 _MOST_STEPS, _WIDEST_STATE = 512, 256
 _MOST_HISTORY = 16 << 20  # bytes of a while_loop's states
 
@@ -141,7 +141,9 @@ class Lowering:
     def _any_node(self, graph: Graph, node: Node, inputs: list[Value]) -> list[Value]:
         if node.subgraphs:
             return _CONTROL[node.op](self, node, inputs)
-        results = self._operator(node, inputs)
+        # The generator is put back at once, as other threads may draw while the rest is compiled.
+        with CPU.same_random_state() if node.has("random") else nullcontext():
+            results = self._operator(node, inputs)
         if graph.copies_an_input(node) and (self._records or graph.meets_writes(node)):
             return [self.copy(x, owner=_owner(node)) if x.ref.buffer.root.is_external else x for x in results]
         return results
@@ -161,7 +163,7 @@ class Lowering:
         binding = {buffer: ref[:2] for buffer, ref in zip(template.inputs, refs)}
         self.block += instantiated(template.calls, binding, scope, owner)
         outputs = [bound(ref, binding, scope) for ref in template.outputs]
-        results = call_node(node, examples, _CPU, in_own_mode(node.op.dense, node))
+        results = call_node(node, examples, CPU.torch_device, in_own_mode(node.op.dense, node))
         if not template.is_view:
             # A gradient belongs to a buffer, so each result that can have one needs a buffer of its own.
             taken = {ref.buffer for ref in refs}

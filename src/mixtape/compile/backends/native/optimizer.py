@@ -7,6 +7,7 @@ from math import prod
 
 import torch
 
+from mixtape.compile.backends.native.assembly import assemble_in_place
 from mixtape.compile.backends.native.instructions import (
     COPY,
     Apply,
@@ -26,12 +27,14 @@ from mixtape.compile.backends.native.instructions import (
     Steps,
     Transform,
     calls_in,
+    elementwise,
     own_refs,
 )
 from mixtape.compile.backends.native.kernels import size_of
 from mixtape.compile.backends.native.packing import Packer
 
 _MOST_FUSED_OPERANDS, _MOST_FUSED_SIZE, _LONGEST_EPILOGUE = 7, 80, 8
+_LARGE_REDUCTION = 2**17  # elements
 _WITH_EPILOGUES = Product, Stencil, Transform
 
 
@@ -49,7 +52,7 @@ def _count(block: Block, reads: Counter[Buffer], writes: Counter[Buffer]) -> Non
 
 
 def _only_computes(call: Call) -> bool:
-    return call.kernel.is_idle if type(call.kernel) is Host else type(call.kernel) in (Map, *_WITH_EPILOGUES)
+    return type(call.kernel) in (Map, *_WITH_EPILOGUES)
 
 
 def _drop_unread(block: Block, reads: Counter[Buffer]) -> None:
@@ -59,8 +62,7 @@ def _drop_unread(block: Block, reads: Counter[Buffer]) -> None:
             _drop_unread(instruction.body, reads)
         elif type(instruction) is Call and _only_computes(instruction):
             roots = [ref.buffer.root for ref in instruction.written]
-            own = type(instruction.kernel) is Host  # whose results count among what it reads
-            if not any(reads[root] > own or root.is_external for root in roots):
+            if not any(reads[root] or root.is_external for root in roots):
                 reads.subtract(ref.buffer.root for ref in instruction.read)
                 continue
         kept.append(instruction)
@@ -222,6 +224,45 @@ def _redirect(maker: Call, copy: Call) -> bool:
     return layout is not None
 
 
+def _in_parts(call: Call, scope: Steps | None) -> list[Call]:
+    """Reduce the slices of a large operand each by itself, which threads can share, and then their totals."""
+    *sources, result = call.operands
+    shape, strides = result.layout[1:]
+    reduced = [axis for axis, stride in enumerate(strides) if not stride and shape[axis] > 1]
+    if not (isinstance(call.kernel, Map) and sources and reduced and prod(shape) >= _LARGE_REDUCTION):
+        return [call]
+    widest = max(sources, key=lambda ref: ref.layout.extent).layout.strides
+    axis = max((at for at, size in enumerate(shape) if size > 1), key=lambda at: widest[at])
+    kept = [size if stride else 1 for size, stride in zip(shape, strides)]
+    parts = max(count for count in range(1, 33) if shape[axis] % count == 0)
+    if axis not in reduced or parts == 1 or 8 * parts * prod(kept) > prod(shape):
+        return [call]
+    cut = [parts, *[size // parts if at == axis else size for at, size in enumerate(shape)]]
+    totals = Ref.new(result.layout.dtype, (parts, *kept), scope)
+    slices = [x.seen_as(cut, (x.layout.strides[axis] * cut[1 + axis], *x.layout.strides)) for x in sources]
+    return [
+        elementwise(call.kernel, [*slices, totals.expand(cut)], owner=call.owner),
+        elementwise(
+            COPY._replace(reducer=call.kernel.reducer),
+            [totals, result.seen_as(totals.layout.shape, (0, *strides))],
+            call.adds,
+            call.owner,
+        ),
+    ]
+
+
+def _split_reductions(block: Block, scope: Steps | None) -> None:
+    instructions, block[:] = list(block), []
+    for instruction in instructions:
+        if type(instruction) is Loop:
+            _split_reductions(instruction.body, instruction.steps)
+        block += (
+            _in_parts(instruction, scope)
+            if type(instruction) is Call and type(instruction.kernel) is Map
+            else [instruction]
+        )
+
+
 def _draw(target: torch.Tensor) -> None:
     target.uniform_()
 
@@ -290,6 +331,7 @@ def optimize(forward: Block, backwards: Sequence[Block], weights: Collection[Buf
         _Fuser(reads, writes).fuse(block)
         if _share_operands(block, reads):
             _Fuser(reads, writes).fuse(block)
+        _split_reductions(block, None)
         Packer(block, _fixed(block, weights) if weights else ()).pack(block)
     _join_draws(forward, None)
     fixed, ahead, rest = _fixed(forward, weights) if weights else set(), Block(), Block()
@@ -298,4 +340,6 @@ def optimize(forward: Block, backwards: Sequence[Block], weights: Collection[Buf
         is_fixed = decided and all(ref.buffer.root in fixed for ref in decided)
         (ahead if is_fixed else rest).append(each)
     forward[:] = rest
+    if not ahead:  # whose buffers last from call to call
+        assemble_in_place(blocks)
     return ahead

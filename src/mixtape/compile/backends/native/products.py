@@ -9,6 +9,7 @@ import torch
 from mixtape.compile.backends.native.instructions import Layout, Product
 from mixtape.compile.backends.native.kernels import Axis, finish, moved, nest
 from mixtape.compile.backends.native.llvm import Carried, Function, Pointer, Vector, lanes, processor
+from mixtape.compile.backends.native.transposes import store_each
 
 _LATENCY = 4.5  # cycles until a sum can take its next term
 CACHE_BYTES = 256 << 10  # of the second level, which a core has to itself
@@ -34,7 +35,7 @@ def best_tile(rows: int, columns: int, dtype: torch.dtype, is_scattered: bool = 
 
     return min(
         (cycles(height, span), height, span * width)
-        for height in range(1, min(rows, 14) + 1)
+        for height in range(1, min(rows, 12) + 1)  # with more, LLVM runs out of registers
         for span in range(1, min(vectors, 6) + 1)
         if height * span + min(height, span) + 1 <= processor().registers
     )
@@ -53,10 +54,32 @@ def write_product(f: Function, kernel: Product, layouts: Sequence[Layout], adds:
     """``left @ right``, and then the epilogue."""
     (left, right, *others), dtype = layouts, layouts[0].dtype
     *batch, rows, columns = others[-1].shape
-    inner, width = _inner_axes(left, right, len(batch)), lanes(dtype)
+    width, depth, line = lanes(dtype), prod(left.shape[len(batch) + 1 :]), 64 // dtype.itemsize
     _, height, breadth = best_tile(rows, columns, dtype, right.strides[-1] != 1)
+    batch_axes = [Axis(size, tuple(x.strides[at] for x in layouts)) for at, size in enumerate(batch) if size > 1]
+    row_axis = Axis(rows, (left.strides[len(batch)], 0, *[x.strides[-2] for x in others]), height)
+    step = kernel.panel_stride // breadth or right.strides[-1]
+    column_axis = Axis(columns, (0, step, *[x.strides[-1] for x in others]), breadth)
+    # The inner loops walk over the operand that stays in the cache.
+    own, shared = [a for a in batch_axes if a.strides[1]], [a for a in batch_axes if not a.strides[1]]
+    fits = depth * columns * dtype.itemsize <= CACHE_BYTES
+    by_rows = fits and 4 * rows * prod(axis.size for axis in shared) > columns
+    order = [*own, *shared, row_axis, column_axis] if by_rows else [*own, column_axis, *shared, row_axis]
+    # While the tiles go over one part of a large packed operand, each fetches its share of the next part.
+    users = order[len(own) + (not by_rows) :]
+    is_streamed = kernel.panel_stride and right.extent + columns * step > 2 * CACHE_BYTES // dtype.itemsize
+    part = breadth * (column_axis.tiles if by_rows else 1)
+    pace = -(-part // prod(axis.tiles for axis in users)) if is_streamed and (own or not by_rows) else 0
+    for at, axis in enumerate(order):
+        share = depth * pace * prod(each.tiles for each in order[at + 1 :]) // axis.tile
+        order[at] = axis._replace(strides=(*axis.strides, share if at >= len(order) - len(users) else axis.strides[1]))
+    inner = [
+        axis._replace(strides=(*axis.strides, axis.strides[1] * pace // breadth))
+        for axis in _inner_axes(left, right, len(batch))
+    ]
     last = inner.pop()
-    unrolled = 1 if right.strides[-1] != 1 else last.size if last.size <= _MOST_UNROLLED else 2 - last.size % 2
+    most = 1 if right.strides[-1] != 1 else _MOST_UNROLLED if f.is_shared or last.size <= _MOST_UNROLLED else 2
+    unrolled = max(count for count in range(1, most + 1) if last.size % count == 0)
     inner.append(Axis(last.size // unrolled, tuple(stride * unrolled for stride in last.strides)))
 
     def tile(pointers: Sequence[Pointer], lengths: Sequence[int]) -> None:
@@ -70,28 +93,34 @@ def write_product(f: Function, kernel: Product, layouts: Sequence[Layout], adds:
                 return f.loop(
                     0, axes[0].size, lambda i, so_far: summed(axes[1:], moved(factors, i, axes[0]), so_far), sums
                 )
+            for at in range(0, pace * unrolled, line):
+                factors[2].at(at).prefetch(is_soon=False)
             for at in range(unrolled):
                 sums = _with_terms(sums, places, moved(factors, at, last), strides, count < len(starts))
             return sums
 
-        for total, (row, start, _) in zip(
-            summed(inner, pointers[:2], [f.number(0, dtype, x[2]) for x in places]), places
-        ):
-            spots = [
-                (x.at(row * y.strides[-2] + start * y.strides[-1]), y.strides[-1]) for x, y in zip(pointers[2:], others)
-            ]
-            spots[-1][0].store(finish(total, kernel.epilogue, spots, adds), spots[-1][1])
+        totals = summed(inner, [*pointers[:2], pointers[-1]], [f.number(0, dtype, x[2]) for x in places])
+        _finish_tile(kernel, pointers[2:-1], others, totals, starts, adds)
 
-    batch_axes = [Axis(size, tuple(x.strides[at] for x in layouts)) for at, size in enumerate(batch) if size > 1]
-    row_axis = Axis(rows, (left.strides[len(batch)], 0, *[x.strides[-2] for x in others]), height)
-    step = kernel.panel_stride // breadth or right.strides[-1]
-    column_axis = Axis(columns, (0, step, *[x.strides[-1] for x in others]), breadth)
-    # The inner loops walk over the operand that stays in the cache.
-    own, shared = [a for a in batch_axes if a.strides[1]], [a for a in batch_axes if not a.strides[1]]
-    fits = prod(left.shape[len(batch) + 1 :]) * columns * dtype.itemsize <= CACHE_BYTES
-    by_rows = fits and 4 * rows * prod(axis.size for axis in shared) > columns
-    order = [*own, *shared, row_axis, column_axis] if by_rows else [*own, column_axis, *shared, row_axis]
-    nest(f, order, tile)
+    nest(f, order, tile, more=[f.operands[1].at(own[-1].strides[1] if by_rows and own else kernel.panel_stride)])
+
+
+def _finish_tile(
+    kernel: Product, pointers: Sequence[Pointer], layouts: Sequence[Layout], totals: Carried, starts: range, adds: bool
+) -> None:
+    """Apply the epilogue and write the result, a column of vectors at a time."""
+    down, along = layouts[-1].strides[-2:]
+    for at, start in enumerate(starts):
+        values = []
+        for row, total in enumerate(totals[at :: len(starts)]):
+            spots = [
+                (x.at(row * y.strides[-2] + start * y.strides[-1]), y.strides[-1]) for x, y in zip(pointers, layouts)
+            ]
+            values.append(finish(total, kernel.epilogue, spots, adds))
+            if along == 1:
+                spots[-1][0].store(values.pop())
+        if values:
+            store_each(pointers[-1].at(start * along), [row * down for row in range(len(values))], values, along)
 
 
 def _with_terms(

@@ -42,7 +42,6 @@ _FILLS = {"zeros": 0, "zeros_like": 0, "new_zeros": 0, "zero": 0, "ones": 1, "on
 _FILLS_FROM = {"full": 1, "full_like": 1, "new_full": 2, "fill": 1, "scalar_tensor": 0}  # the value's position
 _COPIES = {"clone": 0, "_to_copy": 0, "copy": 1}
 _REDUCERS = {"sum": "sum", "amax": "max", "amin": "min"}
-_POOL = "aten::max_pool2d_with_indices"
 _READS_VALUES = "its Python code reads values"
 
 
@@ -71,6 +70,8 @@ class Recorder(TorchDispatchMode):
     A buffer stands for each storage. One that no input or call brought is a constant, and so is all that is computed
     from constants alone.
     """
+
+    makes_native_code = True
 
     def __init__(self) -> None:
         super().__init__()
@@ -112,9 +113,10 @@ class Recorder(TorchDispatchMode):
         if not self._varies(tensor):
             # A copy, as the code may yet go on to change it.
             with torch._C.DisableTorchFunction(), torch._C._DisableTorchDispatch():
-                ref = Ref.new(tensor.dtype, tensor.shape)
-                ref.buffer.content = tensor.detach().contiguous().numpy().tobytes()
-            return ref
+                once = tensor.detach()[tuple(slice(None) if stride else slice(1) for stride in tensor.stride())]
+                ref = Ref.new(tensor.dtype, once.shape)
+                ref.buffer.content = once.contiguous().numpy().tobytes()
+            return ref if once.shape == tensor.shape else ref.expand(tensor.shape)
         strides = tuple(stride * (size > 1) for size, stride in zip(tensor.shape, tensor.stride()))
         layout = Layout(tensor.dtype, tuple(tensor.shape), strides)
         return Ref(self._enter(tensor), int(tensor.storage_offset()) * tensor.element_size(), layout)
@@ -134,7 +136,7 @@ class Recorder(TorchDispatchMode):
         """Describe constants: as one number, if they are all equal."""
         ref = self.ref(constant)
         content, size = ref.buffer.content or b"", constant.element_size()
-        if content != content[:size] * constant.numel():
+        if content != content[:size] * (len(content) // size):
             return ref
         with torch._C._DisableTorchDispatch():
             return Number(repr(constant.reshape(-1)[0].item()), constant.dtype)
@@ -203,8 +205,6 @@ class Recorder(TorchDispatchMode):
             result,
             draws,
         )
-        if func._schema.name == _POOL and inputs[0].ndim == 4 and not inputs[0].requires_grad:
-            return self._pooled(result[0], *arguments[:5]), result[1]  # and the call above goes, if no index is read
         return result
 
     def _lower(self, name: str, arguments: list[Any], result: Tensor) -> bool:
@@ -309,14 +309,15 @@ class Recorder(TorchDispatchMode):
         result = like.movedim(1, -1).clone(memory_format=torch.contiguous_format).movedim(-1, 1)
         return result, as_image(self._target(result, is_new=True))
 
-    def _pooled(self, like: Tensor, data: Tensor, taps: Ints, step: Ints, before: Ints, gap: Ints) -> Tensor:
-        if not like.is_floating_point() or max(taps) > 7:
-            return like
-        result, target = self._image(like)
-        Convolver(self.calls, False).maximum(
-            as_image(self.ref(data)), target, grid_of([*taps, *taps][:2], step or taps, before, gap)
-        )
-        return result
+    def _pooled(
+        self, like: Sequence[Tensor], data: Tensor, taps: Ints, step: Ints, before: Ints, gap: Ints, ceils: bool
+    ) -> list[Tensor] | None:
+        if data.ndim != 4 or not data.is_floating_point() or max(taps) > 7 or max(gap) > 1:
+            return None
+        results, grid = list(map(self._image, like)), grid_of([*taps, *taps][:2], step or taps, before, gap)
+        for _, target in results:
+            Convolver(self.calls, False).maximum(as_image(self.ref(data)), target, grid)
+        return [result for result, _ in results]
 
     def _convolution(
         self, like: Tensor, data: Tensor, weight: Tensor, bias: Tensor | None, *settings: Any
@@ -390,17 +391,13 @@ class Recorder(TorchDispatchMode):
 
         refs = [*map(self.ref, tensors), *[self._target(x, is_new=True) for x in made]]
         is_uniform = func is torch.ops.aten.rand.default and made[0].dtype is torch.float32
-        self.calls.append(
-            Call(
-                Host(run, func._schema.name, len(changed) + len(made), draws, func._schema.name == _POOL, is_uniform),
-                refs,
-            )
-        )
+        self.calls.append(Call(Host(run, func._schema.name, len(changed) + len(made), draws, is_uniform), refs))
 
 
 _ON_IMAGES: dict[str, Callable[..., Any]] = {
     "convolution": Recorder._convolution,
     "convolution_backward": Recorder._convolution_gradients,
+    "max_pool2d_with_indices": Recorder._pooled,
 }
 
 

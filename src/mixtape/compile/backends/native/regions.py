@@ -204,7 +204,7 @@ class Region:
             return python(tensors, device)
         if key not in self._executables:
             if not self._is_watched and len(self.graph.outputs) > 1 and any(x.requires_grad for x in tensors):
-                self._is_watched = True  # so that only the backward pass for the results in use is compiled
+                self._is_watched = True  # so that the results in use get a backward pass of their own
                 return watched(python(tensors, device), self._patterns.add)
             self._compile(key, tensors)
         if executable := self._executables.get(key):
@@ -225,9 +225,7 @@ class Region:
                 return
             executable = None
             try:
-                executable = Executable(
-                    self.graph, self._job.weights, tensors, self._patterns or [(True,) * len(self.graph.outputs)]
-                )
+                executable = Executable(self.graph, self._job.weights, tensors, self._patterns)
             except Obstacle as error:
                 self._smaller = Partition(self._job, self._known | {_likeness(error.node): error.reason})
             except Unlowerable as error:

@@ -98,18 +98,15 @@ class Kernels:
         keys = dict.fromkeys(
             _key(call) for block in blocks for call in calls_in(block) if type(call.kernel) is not Host
         )
-        functions = []
+        functions, least = [], _SHARED_WORK * max(torch.get_num_threads() // 4, 1)
         for number, (kind, kernel, adds, *layouts) in enumerate(keys):
-            functions.append(Function(f"kernel{number}", [layout.dtype for layout in layouts]))
+            functions.append(Function(f"kernel{number}", [x.dtype for x in layouts], _work(kernel, layouts) >= least))
             _WRITERS[kind](functions[-1], kernel, layouts, adds)
         self._library = Library.of(functions)
-        self.heads: dict[tuple[Any, ...], list[int]] = {}
-        for number, (key, function) in enumerate(zip(keys, functions)):
-            is_shared = function.tasks > 1 and _work(key[1], key[3:]) >= _SHARED_WORK * max(
-                torch.get_num_threads() // 4, 1
-            )
-            sharing = shared(len(function.operands)) * is_shared
-            self.heads[key] = [*sharing, self._library.address(f"kernel{number}"), function.tasks]
+        self.heads: dict[tuple[object, ...], list[int]] = {
+            key: [*shared(len(f.operands)) * (f.tasks > 1), self._library.address(f"kernel{number}"), f.tasks]
+            for number, (key, f) in enumerate(zip(keys, functions))
+        }
 
 
 class Table:

@@ -105,9 +105,7 @@ def _kernel(record: _Record, columns: int, dtype: torch.dtype, width: int, by_ro
     def task(index: str | int, carried: Carried) -> None:
         row = indices.at(index).load(1).element(0) if by_rows else index
         if by_rows:
-            ahead = f.line(
-                f.call("i64", "llvm.smin.i64", [f"i64 {f.line(f'add i64 {index}, {_ROWS_AHEAD}')}", f"i64 {last}"])
-            )
+            ahead = f.bounded("min", f.line(f"add i64 {index}, {_ROWS_AHEAD}"), last)
             for at in written:
                 pointers[at].at(indices.at(ahead).load(1).element(0), width).prefetch()
 

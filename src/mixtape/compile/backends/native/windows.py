@@ -5,10 +5,13 @@ from collections.abc import Callable, Sequence
 from functools import reduce
 from itertools import product
 
+import torch
+
 from mixtape.compile.backends.native import formulas
 from mixtape.compile.backends.native.instructions import Grid, Layout, Stencil, Transform
 from mixtape.compile.backends.native.kernels import Axis, across, finish, nest_indices
 from mixtape.compile.backends.native.llvm import Function, Pointer, Vector, lanes
+from mixtape.compile.backends.native.transposes import load_each, store_each
 
 _HUGE = 2**20  # as the stand-ins for missing data are, and activations are not
 Index = str | int
@@ -33,7 +36,7 @@ def _window(
             point = f.line(f"add i64 {first}, {offset}")
             is_safe = offset >= 0 and offset + (count - 1) * step < size
             if not is_safe and padding is None:
-                point = f.line(f.call("i64", "llvm.smin.i64", [f"i64 {point}", f"i64 {size - 1}"]))
+                point = f.bounded("min", point, size - 1)
             points.append((point, "true" if is_safe or padding is None else f.line(f"icmp ult i64 {point}, {size}")))
         lines.append(points)
     found = []
@@ -47,7 +50,7 @@ def _window(
 
 
 def write_stencil(f: Function, kernel: Stencil, layouts: Sequence[Layout], adds: bool) -> None:
-    """Each channel's weighted sum, or maximum, over each window."""
+    """Each channel's weighted sum, or maximum, over each window, or the place of that maximum."""
     (image, padding, *weights), result = f.operands[: kernel.own], layouts[-1]
     channels = result.shape[3]
     tile = lanes(result.dtype) * (2 if channels % (2 * lanes(result.dtype)) == 0 else 1)
@@ -63,14 +66,33 @@ def write_stencil(f: Function, kernel: Stencil, layouts: Sequence[Layout], adds:
                 total = reduce(
                     lambda so_far, x: x[0].call("fmuladd", x[1], so_far), zip(values[1:], taps[1:]), values[0] * taps[0]
                 )
-            else:
+            elif not kernel.finds:
                 total = reduce(formulas.maximum, values)
+            else:
+                total = _place_of_maximum(values, kernel.grid, indices[1:], layouts[0].shape[2])
             here = [(pointer.at(number, tile * stride), stride) for pointer, stride in spots]
             here[-1][0].store(finish(total, kernel.epilogue, here, adds), here[-1][1])
 
         f.tiles(channels, tile, part)
 
     _each_place(f, result.shape, place)
+
+
+def _place_of_maximum(values: Sequence[Vector], grid: Grid, window: Sequence[Index], columns: int) -> Vector:
+    """As in PyTorch, the first of equal values counts, and the last NaN."""
+    f, best = values[0].function, values[0].like(-math.inf)
+    top, left = (
+        f.joined([f.line(f"trunc i64 {index} to i32")], torch.int32).part([0] * best.width) * step - before
+        for index, step, before in zip(window, grid.step, grid.before)
+    )
+    corner, place = (
+        top * columns + left,
+        formulas.maximum(top, top.like(0)) * columns + formulas.maximum(left, left.like(0)),
+    )
+    for (y, x), value in zip(product(*map(range, grid.taps)), values):
+        wins = (value > best) | value.ne(value)
+        best, place = wins.choose(value, best), wins.choose(corner + (y * columns + x), place)
+    return place.to(torch.int64)
 
 
 def _combined(matrix: Sequence[Sequence[float]], values: Sequence[Vector]) -> list[Vector]:
@@ -89,27 +111,34 @@ def write_transform(f: Function, kernel: Transform, layouts: Sequence[Layout], a
     counts = (source if len(source.shape) == 6 else result).shape
     tile, given = lanes(result.dtype), len(matrix[0])
 
+    def offsets(layout: Layout) -> list[int]:
+        return [i * layout.strides[3] + j * layout.strides[4] for i, j in product(range(layout.shape[3]), repeat=2)]
+
     def points(
         pointer: Pointer, layout: Layout, indices: Sequence[Index], padding: Pointer | None = None
     ) -> list[Pointer]:
         if len(layout.shape) == 4:
             return _window(pointer, layout, kernel.grid, counts, indices, padding)
-        first = _at(pointer, layout, *indices)
-        return [
-            first.at(i * layout.strides[3] + j * layout.strides[4])
-            for i, j in product(range(layout.shape[3]), repeat=2)
-        ]
+        return list(map(_at(pointer, layout, *indices).at, offsets(layout)))
 
     def place(*indices: Index) -> None:
         sources = points(f.operands[0], source, indices, f.operands[1])
         others = [(points(x, y, indices), y.strides[-1]) for x, y in zip(f.operands[2:], layouts[2:])]
 
         def part(number: Index, width: int) -> None:
+            stride = source.strides[-1]
+            # A filter's taps lie side by side, and its channels apart.
+            taps = (
+                load_each(sources[0].at(number, tile * stride), offsets(source), width, stride)
+                if _is_filter(source)
+                else []
+            )
+
             def load(at: int) -> Vector:
-                return sources[at].at(number, tile * source.strides[-1]).load(width, source.strides[-1])
+                return taps[at] if taps else sources[at].at(number, tile * stride).load(width, stride)
 
             columns = [_combined(matrix, [load(i * given + j) for i in range(given)]) for j in range(given)]
-            stores, total = [], None
+            stores, total, waits = [], None, adds or _is_filter(result)
             # The last point first, as those past the image's edge stand on the ones at the edge.
             for i, row in reversed(list(enumerate(zip(*columns)))):
                 for j, value in reversed(list(enumerate(_combined(matrix, row)))):
@@ -117,12 +146,19 @@ def write_transform(f: Function, kernel: Transform, layouts: Sequence[Layout], a
                     if kernel.is_last:
                         total = value * value if total is None else value.call("fmuladd", value, total)
                     value = finish(value, kernel.epilogue, spots, adds)
-                    stores.append((spots[-1][0], value)) if adds else spots[-1][0].store(value, result.strides[-1])
-            for pointer, value in stores:
-                pointer.store(value, result.strides[-1])
+                    stores.append((spots[-1][0], value)) if waits else spots[-1][0].store(value, result.strides[-1])
+            if _is_filter(result):
+                store_each(stores[-1][0], offsets(result), [x for _, x in reversed(stores)], result.strides[-1])
+            else:
+                for pointer, value in stores:
+                    pointer.store(value, result.strides[-1])
             if total is not None:
-                f.require(across(total < (_HUGE**2 if len(matrix) == 4 else math.inf), Vector.__and__))
+                f.require(across(total < (_HUGE**2 if len(result.shape) == 4 else math.inf), Vector.__and__))
 
         f.tiles(counts[-1], tile, part)
 
     _each_place(f, counts, place)
+
+
+def _is_filter(layout: Layout) -> bool:
+    return len(layout.shape) == 6 and layout.strides[-1] != 1

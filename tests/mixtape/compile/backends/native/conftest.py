@@ -1,6 +1,7 @@
 import pytest
+import torch
 
-from mixtape.compile.backends.native import Native, llvm, packing, products, regions
+from mixtape.compile.backends.native import Native, kernels, llvm, optimizer, packing, products, regions, tables
 from mixtape.compile.backends.native.executable import Executable
 
 
@@ -37,3 +38,16 @@ def other_vectors(request, monkeypatch):
     yield
     products.best_tile.cache_clear()
     packing._cycles.cache_clear()
+
+
+@pytest.fixture
+def as_if_large(monkeypatch):
+    """Treat small kernels as large ones are: transposed in registers, reduced in parts, and shared by three threads."""
+    monkeypatch.setattr(tables, "_SHARED_WORK", 1)
+    monkeypatch.setattr(kernels, "_FEWEST_TRANSPOSED", 1)
+    monkeypatch.setattr(optimizer, "_LARGE_REDUCTION", 1)
+    monkeypatch.setattr(products, "CACHE_BYTES", 1024)
+    before = torch.get_num_threads()
+    torch.set_num_threads(3)
+    yield
+    torch.set_num_threads(before)

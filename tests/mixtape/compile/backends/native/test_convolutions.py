@@ -3,7 +3,7 @@
 import numpy as np
 import pytest
 import torch
-from numpy.testing import assert_allclose
+from numpy.testing import assert_allclose, assert_array_equal
 
 from mixtape.compile.backends.native.convolutions import Convolver
 from mxnet import autograd, gluon, nd
@@ -40,8 +40,10 @@ def check(rng, shape, filters, kernel, stride, pad, dilate, groups):
 
 
 @pytest.mark.parametrize("seed", range(40))
-def test_any_geometry(seed, native):
+def test_any_geometry(seed, native, request):
     rng = np.random.RandomState(seed)
+    if seed % 3 == 0:
+        request.getfixturevalue("as_if_large")
     kernel, stride, pad, dilate = (
         tuple(rng.choice(each, 1 + (seed % 5 > 0)).tolist())
         for each in ([1, 2, 3, 5], [1, 1, 2, 3], [0, 0, 1, 3], [1, 1, 2])
@@ -60,9 +62,9 @@ def test_a_small_image_with_no_padding(stride, dilate, native):
     assert native == [True, True]
 
 
-@pytest.fixture
-def winograd(monkeypatch):
-    monkeypatch.setattr(Convolver, "_suits_winograd", lambda self, filters, result, grid: grid.taps == (3, 3))
+@pytest.fixture(params=[2, 4])
+def winograd(request, monkeypatch):
+    monkeypatch.setattr(Convolver, "_winograd_side", lambda self, filters, result, grid: request.param)
 
 
 @pytest.mark.parametrize(
@@ -87,6 +89,42 @@ def test_winograd_spreads_no_value_that_is_not_finite(odd, native, winograd):
     x[0, 3, 5, 6] = odd
     assert (~np.isfinite(net(x, *others).asnumpy())).sum() == 8 * 9
     assert native == [True, False]
+
+
+def test_an_infinite_weight_meets_no_padding(native):
+    def layer(F, x, weight):
+        return F.Convolution(x, weight, kernel=(3, 3), pad=(1, 1), stride=(2, 2), num_filter=20, no_bias=True)
+
+    net, x, weight = gluon.nn.HybridLambda(layer), nd.ones((1, 20, 4, 4)), nd.ones((20, 20, 3, 3))
+    net.hybridize()
+    weight[3, 2, 0, 0] = np.inf
+    weight.attach_grad()
+    with autograd.record():
+        assert_array_equal(net(x, weight).asnumpy(), layer(nd, x, weight).asnumpy())
+    assert native == [False]
+
+
+@pytest.mark.parametrize("seed", range(6))
+def test_max_pooling_breaks_ties_as_eager_code_does(seed, native, as_if_large):
+    rng = np.random.RandomState(seed)
+    kernel, stride = rng.randint(2, 5, 2).tolist(), rng.randint(1, 4, 2).tolist()
+    settings = {"pad": (seed % 2, 1), "pooling_convention": "full" if seed % 3 else "valid"}
+
+    def layer(F, x):
+        return F.Pooling(x, kernel=kernel, stride=stride, pool_type="max", **settings)
+
+    net, x = gluon.nn.HybridLambda(layer), nd.array(rng.choice([0, 1, 1, 2, -np.inf] * 9 + [np.nan], (3, 19, 7, 9)))
+    x.attach_grad()
+    found = []
+    for active in (False, True):
+        net.hybridize(active)
+        with autograd.record():
+            y = net(x)
+        y.backward(nd.arange(y.size).reshape(y.shape))
+        found.append((y.asnumpy(), x.grad.asnumpy()))
+    for ours, eager in zip(*found):
+        assert_array_equal(ours, eager)
+    assert native == [True, True]
 
 
 def test_a_whole_network_follows_its_weights(native):

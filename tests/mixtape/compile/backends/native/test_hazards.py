@@ -15,6 +15,7 @@ from numpy.testing import assert_allclose
 from mixtape.compile.backends.native import arenas, leases, tables
 from mixtape.compile.backends.native.executable import Executable
 from mixtape.compile.backends.native.instructions import Buffer
+from mixtape.compile.backends.native.lowering import Lowering
 from mxnet import autograd, gluon, nd
 
 
@@ -44,6 +45,38 @@ def test_what_did_not_run_sends_no_gradient(function, native):
         autograd.backward(y)
         assert x.grad.asnumpy().tolist() == [1, 1, 1]
     assert True in native
+
+
+def test_an_output_that_first_gets_a_gradient_after_the_weights_have_changed(native):
+    def heads(F, x, first, second):
+        hidden = F.tanh(x * first)
+        return hidden * hidden, F.exp(hidden) * second
+
+    found = []
+    for net in gluon.nn.HybridLambda(heads), hybridized(heads):
+        arrays = [nd.array([0.5, -1]), nd.array([1, 2]), nd.array([3, 4])]
+        for array in arrays:
+            array.attach_grad()
+        for output in 0, 0, 1:
+            with autograd.record():
+                results = net(*arrays)
+            arrays[1] += 1
+            results[output].backward()
+        found.append([array.grad.asnumpy() for array in arrays])
+    assert_allclose(*found, rtol=1e-4)
+    assert native == [True] * 4
+
+
+def test_compiling_does_not_rewind_the_draws_of_other_threads(native, monkeypatch):
+    drawn, lower = [], Lowering._any_node
+
+    def meanwhile(*arguments):
+        drawn.append(nd.random.uniform().asscalar())
+        return lower(*arguments)
+
+    monkeypatch.setattr(Lowering, "_any_node", meanwhile)
+    assert hybridized(lambda F, x: x * 2 + F.random.uniform(shape=1))(nd.zeros(1)).asscalar() not in drawn
+    assert drawn and native == [True]
 
 
 def test_an_outlier_stays_in_its_windows(native):

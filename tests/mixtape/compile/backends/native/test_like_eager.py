@@ -37,7 +37,7 @@ def eager_and_native(make, program, passes):
         found.append([x.asnumpy() for x in program(net)])
     assert passes
     for eager, ours in zip(*found, strict=True):
-        assert_allclose(ours, eager, rtol=1e-4, atol=1e-5)
+        assert_allclose(ours, eager, rtol=1e-4, atol=1e-4)  # BatchNorm on four samples magnifies rounding
 
 
 def data(*shape):
