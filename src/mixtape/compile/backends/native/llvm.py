@@ -8,7 +8,8 @@ from __future__ import annotations
 import os
 import struct
 import weakref
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import contextmanager
 from functools import cache
 from typing import Any, NamedTuple
 
@@ -21,6 +22,7 @@ from mixtape.system.memory import release_code
 TYPES = {torch.float32: "float", torch.float64: "double", torch.int64: "i64", torch.int32: "i32", torch.bool: "i1"}
 TYPES |= {torch.uint8: "i8"}
 _SUFFIXES = TYPES | {torch.float32: "f32", torch.float64: "f64"}
+_FLUSH_TO_ZERO = 1 << 15
 _compiling = new_lock()
 if hasattr(os, "register_at_fork"):  # llvmlite has a lock of its own, which a child could never take
     os.register_at_fork(
@@ -35,6 +37,7 @@ class Processor(NamedTuple):
     features: str
     vector_bytes: int
     registers: int
+    is_x86: bool = True
 
 
 @cache
@@ -48,7 +51,7 @@ def processor() -> Processor:
     binding.initialize_native_asmprinter()
     name, features = binding.get_host_cpu_name(), binding.get_host_cpu_features()
     if not binding.get_process_triple().startswith("x86"):
-        return Processor(name, features.flatten(), 16, 32)
+        return Processor(name, features.flatten(), 16, 32, is_x86=False)
     capability = torch.backends.cpu.get_cpu_capability()
     if capability == "AVX512":
         return Processor(name, features.flatten(), 64, 32)
@@ -255,7 +258,9 @@ class Pointer(NamedTuple):
         if not stride or index == 0:
             return self
         count = index * stride if isinstance(index, int) else self.function.line(f"mul nsw i64 {index}, {stride}")
-        return self._replace(name=self.function.line(f"getelementptr {self._element}, ptr {self.name}, i64 {count}"))
+        name = self.function.line(f"getelementptr {self._element}, ptr {self.name}, i64 {count}")
+        # Hidden from LLVM, which would otherwise weigh every address made of it, and take most of its time for that.
+        return self._replace(name=name if isinstance(index, int) else self.function.line(f"freeze ptr {name}"))
 
     def load(self, width: int, stride: int = 1) -> Vector:
         """Read ``width`` elements that are ``stride`` apart."""
@@ -360,6 +365,20 @@ class Function:
         for position, scalar in enumerate(scalars):
             vector = vector.made(f"insertelement {vector}, {TYPES[dtype]} {scalar}, i64 {position}")
         return vector
+
+    @contextmanager
+    def without_subnormals(self) -> Iterator[None]:
+        """Have results that are too small for a normal number be zero, on x86, where they take 100 times as long."""
+        if not processor().is_x86:
+            yield
+            return
+        old, new = self.line("alloca i32"), self.line("alloca i32")
+        self.say(self.call("void", "llvm.x86.sse.stmxcsr", [f"ptr {old}"]))
+        flags = self.line(f"or i32 {self.line(f'load i32, ptr {old}')}, {_FLUSH_TO_ZERO}")
+        self.say(f"store i32 {flags}, ptr {new}")
+        self.say(self.call("void", "llvm.x86.sse.ldmxcsr", [f"ptr {new}"]))
+        yield
+        self.say(self.call("void", "llvm.x86.sse.ldmxcsr", [f"ptr {old}"]))
 
     def require(self, condition: Vector) -> None:
         """Fail the call unless one boolean is true."""

@@ -77,16 +77,17 @@ def write_product(f: Function, kernel: Product, layouts: Sequence[Layout], adds:
         axis._replace(strides=(*axis.strides, axis.strides[1] * pace // breadth))
         for axis in _inner_axes(left, right, len(batch))
     ]
-    last = inner.pop()
+    *outer, last = inner
     most = 1 if right.strides[-1] != 1 else _MOST_UNROLLED if f.is_shared or last.size <= _MOST_UNROLLED else 2
-    unrolled = max(count for count in range(1, most + 1) if last.size % count == 0)
-    inner.append(Axis(last.size // unrolled, tuple(stride * unrolled for stride in last.strides)))
 
     def tile(pointers: Sequence[Pointer], lengths: Sequence[int]) -> None:
         count, length = lengths[-2:] if by_rows else (lengths[-1], lengths[len(own)])
         starts = range(0, length, width)
         places = [(row, start, min(width, length - start)) for row in range(count) for start in starts]
         strides = left.strides[len(batch)], right.strides[-1]
+        is_rare = f.is_shared and (count < height < rows / 2 or length < breadth < columns / 2)  # not worth compiling
+        unrolled = max(each for each in range(1, 2 if is_rare else most + 1) if last.size % each == 0)
+        inner = [*outer, Axis(last.size // unrolled, last.strides, unrolled)]
 
         def summed(axes: Sequence[Axis], factors: Sequence[Pointer], sums: Carried) -> Carried:
             if axes:

@@ -122,7 +122,8 @@ def _kernel(record: _Record, columns: int, dtype: torch.dtype, width: int, by_ro
         f.tiles(width, lanes(dtype), part)
 
     last = f.line("sub i64 %last, 1")
-    f.loop("%first", "%last", task)
+    with f.without_subnormals():  # to which the averages of a unit that gets no gradient decay, and stay
+        f.loop("%first", "%last", task)
     library = Library.of([f])
     return library, library.address("update")
 
