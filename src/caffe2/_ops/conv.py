@@ -8,6 +8,7 @@ from caffe2._ops.operands import channels_first, in_order
 from caffe2._ops.registry import define, translate
 from caffe2._ops.symbols import V, Value, call
 from caffe2._ops.windows import Sliding, Window, window
+from mixtape.core.gradient import is_recorded
 from mixtape.ops.operands import widened
 
 _NAMES = ("Conv", "Conv1D", "Conv2D", "Conv3D")
@@ -34,7 +35,7 @@ def _prepared(x: V, weight: V, window: Window, group: int, transposed: bool = Fa
     if transposed:  # VALID and SAME pad nothing
         return x, weight, window._replace(legacy_pad=0).over(x, weight.shape[2:])
     window = window.over(x, weight.shape[2:])
-    if isinstance(x, Tensor) and isinstance(weight, Tensor) and x.ndim == 4:  # a graph has a pass for this
+    if isinstance(x, Tensor) and isinstance(weight, Tensor) and x.ndim == 4 and not is_recorded():  # graphs see to it
         weight = weight.to(memory_format=torch.channels_last)  # which is faster, and which the results keep
     return x if window.margin else window.padded(x), weight, window
 
@@ -71,6 +72,7 @@ def _define(names: tuple[str, ...], transposed: bool) -> None:
         dy, zeros, wants_dx = channels_first(dy, at.order), (0,) * len(at.kernel), outputs > 2 - no_bias
         dy = at.padded(dy) if transposed and not at.margin else dy
         thin = wants_dx and not transposed and x.is_cpu and x.ndim == 4 and group == 1 and x.shape[1] <= 3
+        thin = thin and not is_recorded()
         settings = (at.stride, at.margin or zeros, at.dilation, transposed, at.adj if transposed else zeros, group)
         dx, dw, db = _backward(dy, x, weight, [dy.shape[1]], *settings, [wants_dx and not thin, True, not no_bias])
         grads = [in_order(dw, at.order).contiguous(), *([] if no_bias else [db])]

@@ -9,6 +9,7 @@ from caffe2._ops.operands import channels_first, in_order
 from caffe2._ops.registry import define, translate
 from caffe2._ops.symbols import V, Value, call
 from caffe2._ops.windows import Sliding, Window, window
+from mixtape.core.gradient import is_recorded
 
 _DIMS = ("", "1D", "2D", "3D")
 
@@ -54,7 +55,7 @@ def _max_pool_gradient(x: Tensor, y: Tensor, dy: Tensor, *, global_pooling: bool
     y, dy = channels_first(y, window.order), channels_first(dy, window.order)
     if at is None:
         return in_order((x == y) * dy, window.order)
-    x, mask = at.padded(x, torch.nan), torch.empty_like(y)
+    x, mask = at.padded(x, torch.nan), None if is_recorded() else torch.empty_like(y)  # native code needs no buffer
     dx, dy = torch.zeros_like(x), dy if dy.stride() == y.stride() else torch.empty_like(y).copy_(dy)
     for _, cells in at.cells(y.shape[2:]):
         dx[cells].addcmul_(torch.eq(x[cells], y, out=mask), dy)

@@ -168,7 +168,10 @@ class Convolver:
 
     def image_gradient(self, head: Ref, filters: Ref, result: Ref, grid: Grid) -> None:
         """Each phase of the stride is a correlation with those taps that reach it, in reverse."""
-        head, (groups, _, _, _, outputs) = self._channels_last(head), filters.layout.shape
+        groups, _, _, inputs, outputs = filters.layout.shape
+        if groups == 1 and inputs <= 4 and 1 < inputs * prod(grid.taps) <= 4 * outputs:
+            return self._spread_planes(head, filters.dropped(0), result, grid)
+        head = self._channels_last(head)
         is_mostly_padding = 1.5 * prod(head.layout.shape[1:3]) * prod(grid.step) < prod(result.layout.shape[1:3])
         if is_mostly_padding and groups == 1 and outputs >= 32 and prod(grid.taps) > 1 and not any(grid.before):
             return self._spread(head, filters.dropped(0), result, grid)
@@ -195,6 +198,26 @@ class Convolver:
                 part, right = part.narrow(axis, at * gap, count, step), right.narrow(0, at, 1).dropped(0)
             right = right.permute(1, 0).expand((batch, counts[0], outputs, inputs))
             self._calls.append(_joined([head, right, part], Product(), adds=True))
+
+    def _spread_planes(self, head: Ref, filters: Ref, result: Ref, grid: Grid) -> None:
+        """Find all taps' shares in one product, and add them to planes. A few channels would leave vectors empty."""
+        (batch, *counts, outputs), (_, *sizes, inputs) = head.layout.shape, result.layout.shape
+        dtype, rows, pixels = head.layout.dtype, prod(filters.layout.shape[:3]), prod(counts)
+        left = self._copy(filters).seen_as((batch, rows, outputs), (0, outputs, 1))
+        right = head.merged(1) or self._copy(head).seen_as((batch, pixels, outputs), (pixels * outputs, outputs, 1))
+        shares = Ref.new(dtype, (batch, rows, pixels))
+        self._calls.append(Call(Product(), [left, right.permute(0, 2, 1), shares]))
+        planes = Ref.new(dtype, (batch, inputs, *[size + 2 * before for size, before in zip(sizes, grid.before)]))
+        self._clear(planes)
+        for number, tap in enumerate(product(*map(range, grid.taps))):
+            part = planes
+            for axis, at, count, step, gap in zip((2, 3), tap, counts, grid.step, grid.gap):
+                part = part.narrow(axis, at * gap, count, step)
+            share = shares.narrow(1, number * inputs, inputs)
+            share = share.seen_as(part.layout.shape, (rows * pixels, pixels, counts[1], 1))
+            self._calls.append(elementwise(COPY, [share, part], adds=True))
+        inner = planes.narrow(2, grid.before[0], sizes[0]).narrow(3, grid.before[1], sizes[1])
+        self._copy(inner.permute(0, 2, 3, 1), result)
 
     def filter_gradient(self, image: Ref, head: Ref, result: Ref, grid: Grid) -> None:
         """Correlate the image with the gradient of the result."""

@@ -5,7 +5,7 @@ import pytest
 from numpy.testing import assert_allclose
 
 import mxnet as mx
-from mixtape.compile.backends.native import tables, updates
+from mixtape.compile.backends.native import llvm, tables, updates
 from mxnet import nd
 
 SHAPES = [(7, 21), (3,), (64,), (600, 70)]
@@ -56,3 +56,12 @@ def test_a_fused_update_equals_the_rule(name, settings, dtype, stype, monkeypatc
     for ours, plain in zip(trained(name, settings, dtype, stype), expected):
         assert_allclose(ours, plain, rtol=tolerance, atol=tolerance)
     assert stype != "default" or name == "lars" or bool(runs) == (name in ELEMENTWISE)
+
+
+def test_an_average_that_decays_ends_at_zero_and_other_arithmetic_keeps_its_subnormals(monkeypatch):
+    monkeypatch.setattr(updates, "_HOT_ELEMENTS", 0)
+    optimizer, weight = mx.optimizer.SGD(momentum=0.5), nd.ones(70)
+    velocity = nd.full(70, 2e-38)
+    optimizer.update(0, weight, nd.zeros(70), velocity)
+    assert velocity.asnumpy().any() != llvm.processor().is_x86
+    assert (nd.full(70, 2e-38) * 0.5).asnumpy().all()
