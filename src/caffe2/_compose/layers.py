@@ -37,7 +37,7 @@ def _param(
     return model.create_param(name, list(shape), initializer if model.init_params else ExternalInitializer(), tag)
 
 
-def _engine(use_cudnn: bool, kwargs: dict[str, object]) -> dict[str, object]:
+def _engine(use_cudnn: object, kwargs: dict[str, object]) -> dict[str, object]:
     return {"engine": "CUDNN", **kwargs} if use_cudnn else kwargs
 
 
@@ -223,6 +223,8 @@ def spatial_gn(
     init_bias: float = 0.0,
     ScaleInitializer: Kind = None,
     BiasInitializer: Kind = None,
+    RunningMeanInitializer: Kind = None,
+    RunningVarianceInitializer: Kind = None,
     **kwargs: object,
 ) -> BlobReference:
     """Group normalization, with ``<blob_out>_s`` and ``_b``."""
@@ -293,7 +295,7 @@ def prelu(
 
 def _define_plain(name: str, op: str, second_output: str = "") -> None:
     def layer(
-        model: ModelHelper, blob_in: Blobs, blob_out: Blob | None = None, use_cudnn: bool = False, **kwargs: object
+        model: ModelHelper, blob_in: Blobs, blob_out: Blob | None = None, *, use_cudnn: bool = False, **kwargs: object
     ) -> BlobReference:
         if second_output:
             blob_out = blob_out or model.net.NextName()
@@ -312,8 +314,18 @@ _define_plain("sparse_lengths_sum_4bit_rowwise_sparse", "SparseLengthsSum4BitRow
 _define_plain("max_pool_with_index", "MaxPoolWithIndex", "_index")
 _define_plain("dropout", "Dropout", "_mask")
 _define_plain("lrn", "LRN", "_scale")
-_define_plain("concat", "Concat", "_concat_dims")
-_define_plain("depth_concat", "Concat", "_concat_dims")
+
+
+@_layer
+def concat(model: ModelHelper, blobs_in: Blobs, blob_out: Blob | None = None, **kwargs: object) -> BlobReference:
+    """Join blobs along the keyword ``axis``; by default, along their channels."""
+    blob_out = blob_out or model.net.NextName()
+    return model.net.Concat(
+        blobs_in, [blob_out, "_" + blob_out + "_concat_dims"], **_engine(kwargs.pop("use_cudnn", False), kwargs)
+    )[0]
+
+
+LAYERS["depth_concat"] = concat
 
 
 def _iter(model: ModelHelper, blob_out: Blob, **kwargs: object) -> BlobReference:

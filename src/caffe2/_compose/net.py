@@ -5,6 +5,7 @@ from __future__ import annotations
 import copy
 import itertools
 import threading
+import zlib
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from functools import partial
@@ -393,12 +394,12 @@ class Net(functions.Owner):
     # Whole nets.
 
     def set_rand_seed(self, seed: int = 100, sequence_seed: bool = True, seed_on_op_def: bool = False) -> None:
-        """Seed the operators that are there: each differently, or all alike."""
-        if not (sequence_seed or seed_on_op_def):
-            self._net.device_option.random_seed = seed
-            return
+        """Seed the operators that are there: by their positions, by their definitions, or else all alike."""
         for position, op in enumerate(self._net.op):
-            op.device_option.random_seed = (seed + position) % 2**32
+            own = seed + position * sequence_seed
+            if seed_on_op_def:
+                own = zlib.crc32(repr((op.type, op.input, op.output, op.arg)).encode(), seed)
+            op.device_option.random_seed = own % 2**32
 
     def RunAllOnGPU(self, gpu_id: int = 0, use_cudnn: bool = False) -> None:
         """Make a GPU the net's default device."""

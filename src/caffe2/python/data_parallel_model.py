@@ -172,9 +172,12 @@ def RunWarmup(model: Any) -> None:
 
 
 def Synchronize(model: Any, timeout_sec: float = 300) -> None:
-    """Wait for the other processes, for as long as the model's ``barrier_net_timeout_sec``."""
+    """Wait for the other processes."""
     if model._replicas.rendezvous:
-        workspace.RunOperatorOnce(core.CreateOperator("Barrier", model._replicas.world(), []))
+        net, world = core.Net("sync_barrier"), BlobReference(f"{model.name}_barrier_world")
+        model._replicas.meet(net, world, timeout_sec)
+        net.Barrier(world, [])
+        workspace.RunNetOnce(net)
 
 
 def GetCheckpointParams(model: Any) -> set[BlobName]:

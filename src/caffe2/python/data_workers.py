@@ -5,29 +5,49 @@ from collections import defaultdict
 from collections.abc import Callable, Sequence
 from contextlib import suppress
 from functools import partial
-from typing import Any
 
 import numpy as np
 
 from caffe2._base import tensors
-from caffe2._compose.references import BlobName
+from caffe2._compose.references import BlobName, references
 from caffe2._ops.queues import BlobsQueue
 from caffe2.python import core, parallel_workers, scope, workspace
+from caffe2.python.model_helper import ModelHelper
 
 Chunk = list[np.ndarray]
+Fetch = Callable[[int, int], Sequence[np.ndarray] | None]
 _POLL_SECONDS = 0.1
 
 
 class _Feeder(parallel_workers.WorkerCoordinator):
     """Cuts the chunks of one source into batches, for one net's queue."""
 
-    def __init__(self, source: "queue.Queue[Chunk]", blobs: BlobsQueue, axes: Sequence[int] | None, *args: Any) -> None:
-        name, numbers, init_fun = args
-        super().__init__(name, numbers, init_fun, shutdown_fun=blobs.close)
-        self.source, self._blobs, self._axes, self._held = source, blobs, axes, list[np.ndarray]()
+    def __init__(
+        self,
+        source: "queue.Queue[Chunk]",
+        name: str,
+        outputs: Sequence[BlobName],
+        axes: Sequence[int] | None,
+        timeout: float,
+        numbers: Sequence[int],
+        init_fun: Callable[..., object] | None,
+    ) -> None:
+        self._blobs, self._handle = (
+            BlobsQueue(4, len(outputs)),
+            core.ScopedBlobReference(f"{outputs[0]!s}_queue_{name}"),
+        )
+        workspace.C.Workspace.current.create_blob(self._handle).value = self._blobs
+        super().__init__(name, numbers, init_fun, shutdown_fun=self._blobs.close)
+        self.source, self._axes, self._held = source, axes, list[np.ndarray]()
+        self._outputs, self._timeout = references(outputs), float(timeout)
         self.batch_size, self.namescope = 0, scope.CurrentNameScope()
 
-    def fetch(self, fetch_fun: Callable[..., Any], number: int) -> None:
+    def serve(self, net: core.Net | ModelHelper, batch_size: int) -> None:
+        """Add the operator that takes a batch, and cut those to come at this size."""
+        net.DequeueBlobs(self._handle, self._outputs, timeout_secs=self._timeout)
+        self.batch_size = batch_size
+
+    def fetch(self, fetch_fun: Fetch, number: int) -> None:
         if (chunk := fetch_fun(number, self.batch_size)) is None:
             return
         if len(chunk) != self._blobs.width or not all(isinstance(x, np.ndarray) for x in chunk):
@@ -72,26 +92,26 @@ class GlobalCoordinator(parallel_workers.GlobalWorkerCoordinator):
             del self._queues[name]  # or its chunks would reach a later source of that name
         return have_ended
 
-    def reset_data_input(self, namescope: str, name: str, net: object, batch_size: int) -> None:
-        """Change the size of the batches that are still to be cut, for one source in one name scope."""
+    def reset_data_input(self, namescope: str, name: str, net: core.Net | ModelHelper, batch_size: int) -> None:
+        """Let another net read one source in one name scope, and change the size of the batches still to be cut."""
         for each in self._coordinators:
             if isinstance(each, _Feeder) and (each._worker_name, each.namescope) == (name, namescope):
-                each.batch_size = batch_size
+                each.serve(net, batch_size)
 
 
 global_coordinator = GlobalCoordinator()
 
 
 def init_data_input_workers(
-    net: Any,
+    net: core.Net | ModelHelper,
     input_blob_names: Sequence[BlobName],
-    fetch_fun: Callable[[int, int], Any],
+    fetch_fun: Fetch,
     batch_size: int,
     num_worker_threads: int = 2,
     input_source_name: str = "train",
     max_buffered_batches: int = 800,
     init_fun: Callable[..., object] | None = None,
-    external_loggers: Any = None,
+    external_loggers: object = None,
     dont_rebatch: bool = False,
     batch_columns: Sequence[int] | None = None,
     timeout: float = 600,
@@ -103,17 +123,13 @@ def init_data_input_workers(
     up to ``timeout`` seconds.
     """
     parallel_workers.check_no_loggers(external_loggers)
-    blobs, handle = (
-        BlobsQueue(4, len(input_blob_names)),
-        core.ScopedBlobReference(f"{input_blob_names[0]!s}_queue_{input_source_name}"),
-    )
-    workspace.C.Workspace.current.create_blob(handle).value = blobs
-    net.DequeueBlobs(handle, input_blob_names, timeout_secs=float(timeout))
     numbers = [global_coordinator.get_new_worker_id() for _ in range(num_worker_threads)]
     axes = None if dont_rebatch else batch_columns or [0] * len(input_blob_names)
     source = global_coordinator.get_queue(input_source_name, max_buffered_batches)
-    global_coordinator.add(feeder := _Feeder(source, blobs, axes, input_source_name, numbers, init_fun))
-    feeder.batch_size = batch_size
+    global_coordinator.add(
+        feeder := _Feeder(source, input_source_name, input_blob_names, axes, timeout, numbers, init_fun)
+    )
+    feeder.serve(net, batch_size)
     feeder.add_loop(feeder.feed)
     for number in numbers:
         feeder.add_loop(partial(feeder.fetch, fetch_fun, number))

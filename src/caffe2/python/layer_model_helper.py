@@ -6,9 +6,10 @@ from typing import Any
 
 import numpy as np
 
+from caffe2._compose.backward import Gradient
 from caffe2._compose.references import BlobName, check_operator, listed
 from caffe2._help.variants import as_method
-from caffe2.proto.caffe2_pb2 import OperatorDef
+from caffe2.proto.caffe2_pb2 import DeviceOption, OperatorDef
 from caffe2.python import core, model_helper, schema, scope
 from caffe2.python.layers import layers
 from caffe2.python.layers.layers import require
@@ -16,7 +17,8 @@ from caffe2.python.modeling.parameter_sharing import parameter_sharing_context
 from caffe2.python.optimizer import get_param_device
 from caffe2.python.regularizer import RegularizationBy
 
-Grads = Mapping[Any, Any]
+Grads = Mapping[BlobName, Gradient]
+Devices = Mapping[str, DeviceOption]
 
 
 def _fill(blob: core.BlobReference, array: Any = None, dtype: Any = None, initializer: Any = None) -> OperatorDef:
@@ -42,6 +44,7 @@ class LayerModelHelper(model_helper.ModelHelper):
         use_attribution: bool = True,
     ) -> None:
         super().__init__(name)
+        self.use_attribution = use_attribution
         self.layers: list[layers.ModelLayer] = []
         self._layer_names, self._known_params = set[str](), dict[str, tuple[Any, Any]]()
         self.param_to_optim, self.param_to_reg = dict[str, Any](), dict[core.BlobReference, Any]()
@@ -132,7 +135,7 @@ class LayerModelHelper(model_helper.ModelHelper):
 
     def apply_seed(self, net: core.Net) -> None:
         """Seed a net's operators, if there is a seed."""
-        if self.seed:
+        if self.seed is not None:
             net.set_rand_seed(self.seed, self.sequence_seed)
 
     # Layers.
@@ -250,18 +253,33 @@ class LayerModelHelper(model_helper.ModelHelper):
         """Have a NetModifier applied after the updates."""
         self._final_net_modifiers.append(modifier)
 
-    def apply_post_grad_net_modifiers(self, net: core.Net, init_net: core.Net, grad_map: Grads, **options: Any) -> None:
+    def apply_post_grad_net_modifiers(
+        self,
+        trainer_net: core.Net,
+        trainer_init_net: core.Net,
+        grad_map: Grads,
+        blob_to_device: Devices | None = None,
+        modify_output_record: bool = False,
+    ) -> None:
         """Apply the modifiers from ``add_post_grad_net_modifiers``, to the parameters' gradients."""
+        grads: Grads = {x: grad_map[x] for x in self.param_to_optim if x in grad_map}
         for modifier in self._post_grad_net_modifiers:
-            modifier(net, init_net, {x: grad_map[x] for x in self.param_to_optim if x in grad_map}, **options)
+            modifier(trainer_net, trainer_init_net, grads, blob_to_device, modify_output_record)
 
-    def apply_final_net_modifiers(self, net: core.Net, init_net: core.Net, grad_map: Grads, **options: Any) -> None:
+    def apply_final_net_modifiers(
+        self,
+        trainer_net: core.Net,
+        trainer_init_net: core.Net,
+        grad_map: Grads,
+        blob_to_device: Devices | None = None,
+        modify_output_record: bool = False,
+    ) -> None:
         """Apply the modifiers from ``add_final_net_modifiers``."""
         for modifier in self._final_net_modifiers:
-            modifier(net, init_net, grad_map, **options)
+            modifier(trainer_net, trainer_init_net, grad_map, blob_to_device, modify_output_record)
 
     def _on_each(
-        self, actions: Mapping[Any, Any], grad_map: Grads, blob_to_device: Grads | None, *nets: core.Net, **args: Any
+        self, actions: Mapping[Any, Any], grad_map: Grads, blob_to_device: Devices | None, *nets: core.Net, **args: Any
     ) -> list[Any]:
         found, default = [], scope.CurrentDeviceScope() or core.DeviceOption(0)
         for param, action in actions.items():
@@ -270,7 +288,7 @@ class LayerModelHelper(model_helper.ModelHelper):
         return found
 
     def apply_regularizers_on_loss(
-        self, train_net: core.Net, train_init_net: core.Net, blob_to_device: Grads | None = None
+        self, train_net: core.Net, train_init_net: core.Net, blob_to_device: Devices | None = None
     ) -> None:
         """Add the regularizers' terms to the loss."""
         for term in self._on_each(
@@ -279,7 +297,7 @@ class LayerModelHelper(model_helper.ModelHelper):
             self.add_loss(schema.Scalar(blob=term), str(term))
 
     def apply_optimizers(
-        self, train_net: core.Net, train_init_net: core.Net, grad_map: Grads, blob_to_device: Grads | None = None
+        self, train_net: core.Net, train_init_net: core.Net, grad_map: Grads, blob_to_device: Devices | None = None
     ) -> None:
         """Add the update of each parameter that has a gradient."""
         optimizers = {x: own or self.default_optimizer for x, own in self.param_to_optim.items() if x in grad_map}
@@ -287,7 +305,7 @@ class LayerModelHelper(model_helper.ModelHelper):
         self._on_each(optimizers, grad_map, blob_to_device, train_net, train_init_net)
 
     def apply_regularizers_after_optimizer(
-        self, train_net: core.Net, train_init_net: core.Net, grad_map: Grads, blob_to_device: Grads | None = None
+        self, train_net: core.Net, train_init_net: core.Net, grad_map: Grads, blob_to_device: Devices | None = None
     ) -> None:
         """Add the regularizers' constraints."""
         self._on_each(

@@ -4,11 +4,25 @@ import atexit
 import logging
 import threading
 from collections.abc import Callable, Sequence
+from functools import partial
 from itertools import count
-from typing import Any
+from typing import Protocol
 
 log = logging.getLogger(__name__)
 _JOIN_SECONDS = 5.0
+
+
+class _State(Protocol):
+    """What a group of threads works on."""
+
+    def start(self) -> object:
+        """Prepare, just before the threads start."""
+
+    def stop(self) -> object:
+        """Let the threads end."""
+
+    def cleanup(self) -> object:
+        """Free what they have used."""
 
 
 class WorkerCoordinator:
@@ -19,14 +33,11 @@ class WorkerCoordinator:
         worker_name: str,
         worker_ids: Sequence[int],
         init_fun: Callable[..., object] | None,
+        state: _State | None = None,
         shutdown_fun: Callable[[], object] | None = None,
     ) -> None:
-        self._worker_name, self._worker_ids, self._init_fun, self._shutdown_fun = (
-            worker_name,
-            worker_ids,
-            init_fun,
-            shutdown_fun,
-        )
+        self._worker_name, self._worker_ids, self._state = worker_name, worker_ids, state
+        self._init_fun, self._shutdown_fun = init_fun, shutdown_fun
         self._stopped, self._has_started = threading.Event(), False
         self._workers: list[threading.Thread] = []
 
@@ -57,21 +68,29 @@ class WorkerCoordinator:
             self._init_fun(self, global_coordinator)
 
     def _start(self) -> None:
-        for thread in () if self._has_started else self._workers:
-            thread.start()
-        self._has_started = True
+        if not self._has_started:
+            self._has_started = True
+            if self._state:
+                self._state.start()
+            for thread in self._workers:
+                thread.start()
 
     def _stop(self) -> None:
         was_active = self.is_active()
         self._stopped.set()
         if was_active and self._shutdown_fun:
             self._shutdown_fun()
+        if was_active and self._state:
+            self._state.stop()
 
     def _wait_finish(self) -> bool:
         others = [thread for thread in self._workers if thread.is_alive() and thread is not threading.current_thread()]
         for thread in others:
             thread.join(_JOIN_SECONDS)
-        return not any(thread.is_alive() for thread in others)
+        have_ended = not any(thread.is_alive() for thread in others)
+        if have_ended and self._state:
+            self._state.cleanup()
+        return have_ended
 
 
 class GlobalWorkerCoordinator:
@@ -130,13 +149,13 @@ def init_workers(
     num_worker_threads: int = 2,
     worker_name: str = "train",
     init_fun: Callable[..., object] | None = None,
-    external_loggers: Any = None,
+    external_loggers: object = None,
     shutdown_fun: Callable[[], object] | None = None,
 ) -> GlobalWorkerCoordinator:
     """Make threads that repeat ``worker_fun(their number)`` from the result's ``start()`` to its ``stop()``."""
     check_no_loggers(external_loggers)
     numbers = [global_coordinator.get_new_worker_id() for _ in range(num_worker_threads)]
-    global_coordinator.add(group := WorkerCoordinator(worker_name, numbers, init_fun, shutdown_fun))
+    global_coordinator.add(group := WorkerCoordinator(worker_name, numbers, init_fun, None, shutdown_fun))
     for number in numbers:
-        group.add_loop(lambda number=number: worker_fun(number))  # type: ignore[misc]
+        group.add_loop(partial(worker_fun, number))
     return global_coordinator

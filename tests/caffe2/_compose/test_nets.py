@@ -179,3 +179,15 @@ def test_blobs_are_printed_and_checked(capsys, tmp_path):
     workspace.FeedBlob("ok", np.array([True, False]))
     with pytest.raises(RuntimeError, match=r"element 1\. too small"):
         workspace.RunOperatorOnce(core.CreateOperator("Assert", "ok", [], error_msg="too small"))
+
+
+def test_operators_are_seeded_by_position_alike_or_by_definition():
+    def seeds(names, *options):
+        net = core.Net("seeded")
+        for name in names:
+            net.GaussianFill([], name, shape=[1])
+        net.set_rand_seed(7, *options)
+        return [op.device_option.random_seed for op in net.Proto().op]
+
+    assert seeds("ab") == [7, 8] and seeds("ab", False) == [7, 7]
+    assert seeds("ab", False, True) == seeds("ba", False, True)[::-1] != seeds("ba", False, True)

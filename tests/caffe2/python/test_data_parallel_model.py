@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 
 from caffe2.proto import caffe2_pb2
-from caffe2.python import brew, core, data_parallel_model, model_helper, muji, optimizer, workspace
+from caffe2.python import brew, core, data_parallel_model, model_helper, muji, optimizer, utils, workspace
 
 RNG = np.random.RandomState(0)
 X, Y, IDS = RNG.randn(8, 2, 2, 2).astype("f"), RNG.randn(8, 3).astype("f"), np.int32([0, 1, 2, 0, 3, 3, 1, 0])
@@ -152,3 +152,11 @@ def test_copies_between_devices(original):
     net.Relu(net.Sum(["z", "y", "sizes"], "total", device_option=cpu), "total", device_option=cpu)
     nets, homes = core.InjectDeviceCopiesAmongNets([init, net], {"x": cpu})
     original([layout(nets[1]), {name: [home.device_type, home.device_id] for name, home in homes.items()}])
+
+
+def test_a_wait_for_the_other_shards_has_its_own_timeout(monkeypatch):
+    model, nets = built([0], plain, rendezvous={"kv_handler": "store", "num_shards": 2, "shard_id": 0}), []
+    monkeypatch.setattr(workspace, "RunNetOnce", nets.append)
+    data_parallel_model.Synchronize(model, timeout_sec=900)
+    meet, wait = nets[0].Proto().op
+    assert utils.ArgsToDict(meet.arg)["timeout_ms"] == 900_000 and (wait.type, wait.input) == ("Barrier", meet.output)

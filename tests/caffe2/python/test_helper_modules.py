@@ -5,6 +5,7 @@ import json
 import subprocess
 import sys
 import threading
+from unittest import mock
 
 import numpy as np
 import pytest
@@ -26,6 +27,8 @@ from caffe2.python import (
     workspace,
 )
 from caffe2.python.functional import Functional
+from caffe2.python.modeling.initializers import Initializer
+from caffe2.python.predictor import predictor_exporter
 
 
 @pytest.fixture
@@ -194,3 +197,38 @@ def test_a_do_has_a_gradient():
     workspace.FeedBlob("x", np.float32([2]))
     workspace.RunNetOnce(net)
     assert workspace.FetchBlobs(["y", grads["x"]]) == [8, 12]
+
+
+def test_another_net_takes_over_the_workers_input():
+    first, second = core.Net("first"), core.Net("second")
+    with core.NameScope("gpu_0"):
+        workers = data_workers.init_data_input_workers(first, ["x"], lambda *_: [np.zeros((4, 3))], batch_size=4)
+    workers.reset_data_input("gpu_0/", "train", second, 2)
+    workers.start()
+    workspace.RunNetOnce(second)
+    assert workers.stop() and workspace.FetchBlob("gpu_0/x").shape == (2, 3)
+
+
+def test_a_group_of_workers_tells_its_state_of_each_stage():
+    calls, workers = mock.Mock(), parallel_workers.GlobalWorkerCoordinator()
+    workers.add(parallel_workers.WorkerCoordinator("group", [0], calls.init, calls, calls.shutdown))
+    workers.start()
+    workers.stop()
+    assert [name for name, *_ in calls.mock_calls] == ["init", "start", "shutdown", "stop", "cleanup"]
+
+
+def test_brew_takes_caffe2s_keywords(model):
+    assert brew.concat(model, blobs_in=["x", "y"], blob_out="both", axis=1) == "both"
+    brew.spatial_gn(model, "both", "normal", 4, RunningMeanInitializer=Initializer, group=2)
+    assert "RunningMeanInitializer" not in utils.ArgsToDict(model.Proto().op[-1].arg)
+    with pytest.raises(TypeError):  # Caffe2 refuses it too, and has the order here
+        brew.lrn(model, "x", "y", "NHWC", size=3)
+
+
+def test_an_export_passes_its_keywords_to_save(tmp_path):
+    (net := core.Net("sum")).Add(["x", "w"], "y")
+    for name in "xwy":
+        workspace.FeedBlob(name, np.zeros(6, "float32"))
+    meta = predictor_exporter.PredictorExportMeta(net, ["w"], ["x"], ["y"])
+    predictor_exporter.save_to_db("minidb", tmp_path / "model", meta, chunk_size=2)
+    assert (tmp_path / "model").read_bytes().count(b"w#%") == 3

@@ -165,3 +165,11 @@ def test_focus_and_doubt_weigh_each_row_by_its_own(model):
     score = draw("score", 2)
     rows = np.logaddexp(0, draw("one", 2) * [-1, 1]) * (score - [1, 0]) ** 2
     assert workspace.FetchBlob(output()) == pytest.approx(np.mean(rows * np.exp(-score) + score / 2) / 2)
+
+
+def test_a_softmax_loss_is_left_out_of_prediction_only_when_asked():
+    model = layer_model_helper.LayerModelHelper("tags", Struct(("label", ids()), ("prediction", floats(5))), Struct())
+    model.BatchSoftmaxLoss(model.input_feature_schema)
+    with Tags(Tags.EXCLUDE_FROM_PREDICTION):
+        model.BatchSoftmaxLoss(model.input_feature_schema)
+    assert [layer.tags for layer in model.layers] == [set(), {Tags.EXCLUDE_FROM_PREDICTION}]

@@ -67,3 +67,14 @@ def test_a_parameters_device_may_follow_from_its_gradient():
     assert optimizer.get_param_device("w", rows, {"values": gpu}) == gpu
     with pytest.raises(AssertionError, match="device of w"):
         optimizer.get_param_device("w", rows, {})
+
+
+def test_parameters_keep_their_own_weight_decay():
+    init, net, decays = core.Net("init"), core.Net("decay"), {"a": 0.25, "b": 0.5, "c": 0.25}
+    for name, decay in decays.items():
+        workspace.FeedBlob(name, np.ones(1, "float32"))
+        workspace.FeedBlob(f"{name}_grad", np.zeros(1, "float32"))
+        optimizer.WeightDecayBuilder(decay)(net, init, name, f"{name}_grad")
+    workspace.RunNetOnce(init)
+    workspace.RunNetOnce(net)
+    assert {name: workspace.FetchBlob(f"{name}_grad").item() for name in decays} == decays

@@ -25,7 +25,11 @@ def constant(init_net: core.Net, name: str, value: float) -> Blob:
     """Fill a blob of which each device has its own."""
     option = scope.CurrentDeviceScope() or caffe2_pb2.DeviceOption()
     name += f"_{option.device_type}_{option.device_id}{option.node_name}"
-    return init_net.ConstantFill([], name, shape=[1], value=value)
+    blob = core.ScopedBlobReference(name)
+    if set(init_net.get_attributes(f"constant {blob}")[:1]) - {value}:  # which must not change under its readers
+        blob += f"_{value}"
+    init_net.add_attribute(f"constant {blob}", value)
+    return init_net.ConstantFill([], blob, shape=[1], value=value)
 
 
 class Optimizer:

@@ -115,15 +115,19 @@ class Replicas:
         ops = [op for op in self.model.param_init_net.Proto().op if not DEFINITIONS[op.type].options.get("stateful")]
         return [self.copies(name)[0] for name in self.group(name for op in ops for name in op.output)]
 
+    def meet(self, net: core.Net, world: Blob, seconds: float) -> None:
+        """Add what opens a line of talk among the processes, on which each waits up to so many seconds."""
+        meeting = self.rendezvous
+        assert meeting is not None
+        place, store = {"size": meeting["num_shards"], "rank": meeting["shard_id"]}, meeting.get("kv_handler")
+        line = {key: meeting.get(key) for key in ("transport", "interface", "mpi_rendezvous")}
+        net.CreateCommonWorld(Blob(store) if store else [], world, timeout_ms=int(1000 * seconds), **place, **line)
+
     def world(self) -> Blob:
         """Return the blob through which the processes talk, which the init net makes."""
-        init, meeting = self.model.param_init_net, self.rendezvous
-        assert meeting is not None
+        init = self.model.param_init_net
         if not init.BlobIsDefined(world := Blob(f"{self.model.name}_common_world")):
-            place = {"size": meeting["num_shards"], "rank": meeting["shard_id"]}
-            line = {key: meeting.get(key) for key in ("transport", "interface", "mpi_rendezvous")}
-            wait, store = max(meeting.get("timeout_sec", 30), self._timeout), meeting.get("kv_handler")
-            init.CreateCommonWorld(Blob(store) if store else [], world, timeout_ms=int(1000 * wait), **place, **line)
+            self.meet(init, world, max((self.rendezvous or {}).get("timeout_sec", 30), self._timeout))
         return world
 
     def exchange(self, net: core.Net, kind: str, blobs: Sequence[Blob]) -> None:

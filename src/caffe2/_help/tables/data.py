@@ -114,7 +114,7 @@ coordinator: A ``WorkerCoordinator``.
 global_coordinator: The ``GlobalWorkerCoordinator`` that starts it.
 max_buffered_batches: The most chunks that are fetched ahead.
 net: The net or model that reads the batches.
-reset_data_input.net: Not read.
+state: An object whose ``start``, ``stop`` and ``cleanup`` are called as the threads start, stop and have ended.
 namescope: The name scope in which the input was added, with its last slash.
 
 [caffe2.python.task caffe2.python.session]
@@ -176,6 +176,8 @@ num_workers: That executor's number of threads.
 trainer_prefix: What the keys of the training plans start with.
 predictor_export_meta: A ``PredictorExportMeta``.
 filename db_destination: The database's path.
+save_to_db.**kwargs: Further arguments of the operator ``Save``, such as ``chunk_size``.
+load_from_db.**kwargs: Further arguments of the operator ``CreateDB``.
 use_ideep: Changes nothing.
 meta_net_def: The ``MetaNetDef`` that describes the model.
 project_str model_class_str version: Free text.

@@ -33,9 +33,9 @@ weight: Its weight.
 white_set: The names of the fields to keep.
 blob: The blob's full name.
 modifier: A ``NetModifier``.
-**options: The modifiers' ``blob_to_device`` and ``modify_output_record``.
-train_net: The net that takes a step.
-train_init_net: The net that runs once before it.
+modify_output_record: Whether the modifiers' results join the net's output record.
+train_net trainer_net: The net that takes a step.
+train_init_net trainer_init_net: The net that runs once before it.
 include_tags: If given, only the layers that have one of these tags are added.
 shrink_output_schema.net assertNetContainOps.net: The net to look at.
 out_schema: A record of blobs.
@@ -115,7 +115,7 @@ sparse_key: The blob of ids.
 average_length: The usual number of ids in a row, or None.
 record: A ``schema.List`` of ids, with or without scores.
 almost_equal_schemas.record original_schema field scalar: A ``schema`` field.
-**checks: The switches of ``schema.equal_schemas``.
+almost_equal_schemas.*args **checks: The switches of ``schema.equal_schemas``.
 value: The value of every element.
 limit: The greatest absolute value.
 condition: What must be true.

@@ -147,7 +147,7 @@ dtype: The NumPy type as which the values are read.
 g: The ``GradientSlice``.
 aggregator: ``"sum"`` or ``"mean"``.
 seed: The seed.
-seed_on_op_def: Whether each operator holds the seed, and not the net alone. ``sequence_seed`` implies it.
+seed_on_op_def: Whether each operator's seed is a hash of ``seed`` and of its definition, wherever it stands.
 AppendNet.net: The net whose operators are copied.
 AppendNet.device_option: The device for the copies; by default, they keep theirs.
 Clone.name ClonePartial.name: The copy's name.

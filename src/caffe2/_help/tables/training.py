@@ -69,6 +69,8 @@ bias_init: The bias's fill, as ``("ConstantFill", {"value": 0.1})``; by default,
 slope_init: The slope's fill, as ``("ConstantFill", {"value": 0.1})``; by default, 0.25.
 WeightInitializer BiasInitializer ScaleInitializer: An ``Initializer`` for that parameter, or the class of one.
 RunningMeanInitializer RunningVarianceInitializer: An ``Initializer`` for that statistic, or the class of one.
+spatial_gn.RunningMeanInitializer spatial_gn.RunningVarianceInitializer: Not read, as it keeps no statistics.
+blobs_in: The input blobs.
 init_scale initial_scale: The scale's first value.
 init_bias initial_bias: The bias's first value.
 transform_inputs: A function ``f(model, blob_out, inputs)`` that may change the operator's list of inputs.
@@ -268,7 +270,7 @@ blobs_to_keep: Blobs that are neither shared nor freed.
 barrier_net_timeout_sec: The seconds for which processes wait for each other.
 use_nccl max_concurrent_distributed_ops cpu_mode: A hint, which changes no result.
 nesterov: Whether the block's step looks ahead along its momentum.
-timeout_sec: Not read, as the wait is settled when the processes meet.
+timeout_sec: The seconds after which the wait fails.
 num_iterations: The number of steps.
 blobs: The blobs' full names.
 AddBlobSync.blobs inputs outputs: Blobs' names, without a device's scope.

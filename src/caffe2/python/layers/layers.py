@@ -59,10 +59,10 @@ def registered(layer: Any) -> Any:
     return layer
 
 
-def almost_equal_schemas(record: schema.Field, original_schema: schema.Field, **checks: bool) -> bool:
+def almost_equal_schemas(record: schema.Field, original_schema: schema.Field, *args: bool, **checks: bool) -> bool:
     """As ``equal_schemas``, where a column of evicted ids makes no difference."""
-    is_evicting = isinstance(record, schema.ListWithEvicted)
-    return schema.equal_schemas(schema.List(record._items) if is_evicting else record, original_schema, **checks)  # type: ignore[attr-defined]
+    plain = schema.List(record._items) if isinstance(record, schema.ListWithEvicted) else record
+    return schema.equal_schemas(plain, original_schema, *args, **checks)
 
 
 def get_key(record: Any) -> schema.Scalar:

@@ -20,13 +20,14 @@ _LARGEST_EXPONENT = 88.0  # Of float32.
 
 class _Loss(ModelLayer):
     _needs: Sequence[str] = ()
+    _tags: Sequence[str] = (Tags.EXCLUDE_FROM_PREDICTION,)
 
     def __init__(self, model: Any, input_record: Any, name: str, **kwargs: Any) -> None:
         super().__init__(model, name, input_record, **kwargs)
         require(
             all(field in input_record for field in self._needs), f"{self.get_type()} needs the fields {self._needs}"
         )
-        self.tags.add(Tags.EXCLUDE_FROM_PREDICTION)
+        self.tags.update(self._tags)
         self.output_schema = self._scalar(np.float32)
 
     def _given(self, net: Net, field: str) -> BlobReference:
@@ -188,6 +189,7 @@ class BatchSoftmaxLoss(_Loss):
     """
 
     _needs = "label", "prediction"
+    _tags = ()  # prediction needs its softmax
 
     def __init__(
         self,
@@ -201,7 +203,6 @@ class BatchSoftmaxLoss(_Loss):
         **kwargs: Any,
     ) -> None:
         super().__init__(model, input_record, name, **kwargs)
-        self.tags.discard(Tags.EXCLUDE_FROM_PREDICTION)
         smooths = label_smoothing_matrix is not None
         self._matrix = (
             model.add_global_constant(f"{self.name}_smoothing", label_smoothing_matrix, np.float32) if smooths else None

@@ -126,18 +126,24 @@ def get_predictor_exporter_helper(submodelNetName: str) -> PredictorExportMeta:
 
 
 def save_to_db(
-    db_type: str, db_destination: PathLike, predictor_export_meta: PredictorExportMeta, use_ideep: bool = False
+    db_type: str,
+    db_destination: PathLike,
+    predictor_export_meta: PredictorExportMeta,
+    use_ideep: bool = False,
+    **kwargs: object,
 ) -> None:
     """Write a model, with its parameters from the current workspace. IDEEP's blobs are as any others here."""
     scratch = workspace.C.Workspace.current.child()
     scratch.feed_blob(names.META_NET_DEF, get_meta_net_def(predictor_export_meta).SerializeToString())
     blobs = [names.META_NET_DEF, *predictor_export_meta.parameters]
-    scratch.run(_op("Save", blobs, [], db=db_destination, db_type=db_type, absolute_path=True))
+    scratch.run(_op("Save", blobs, [], db=db_destination, db_type=db_type, absolute_path=True, **kwargs))
 
 
-def load_from_db(filename: PathLike, db_type: str, device_option: DeviceOption | None = None) -> metanet_pb2.MetaNetDef:
+def load_from_db(
+    filename: PathLike, db_type: str, device_option: DeviceOption | None = None, **kwargs: object
+) -> metanet_pb2.MetaNetDef:
     """Read a model's nets, placed on the given device or that of the device scope, and open the file for them."""
-    workspace.RunOperatorOnce(_op("CreateDB", [], [names.PREDICTOR_DBREADER], db=filename, db_type=db_type))
+    workspace.RunOperatorOnce(_op("CreateDB", [], [names.PREDICTOR_DBREADER], db=filename, db_type=db_type, **kwargs))
     workspace.RunOperatorOnce(_op("Load", [names.PREDICTOR_DBREADER], [names.META_NET_DEF]))
     meta = protos.parse(metanet_pb2.MetaNetDef, workspace.FetchBlob(names.META_NET_DEF), f"the nets in {filename}")
     if (option := core.scope.CurrentDeviceScope() if device_option is None else device_option) is not None:
