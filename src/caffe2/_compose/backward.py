@@ -5,7 +5,7 @@ from collections import Counter, defaultdict
 from collections.abc import Callable, Container, Iterable, Mapping, Sequence
 from typing import Any, ClassVar
 
-from caffe2._compose.references import BlobName, BlobReference, CreateOperator, listed
+from caffe2._compose.references import BlobKey, BlobName, BlobReference, CreateOperator, listed
 from caffe2._compose.ssa import Version
 from caffe2._ops import DEFINITIONS
 from caffe2._ops.gradients import GradientSlice, Writer
@@ -120,7 +120,7 @@ class Backward:
         self.ops: Ops = []
         self.results: dict[str, Gradient] = {}
 
-    def run(self, ys: Mapping[Any, Gradient]) -> None:
+    def run(self, ys: Mapping[BlobKey, Gradient]) -> None:
         """Collect in ``ops`` the backward pass from these blobs, with their gradients or None for ones."""
         for y, grad in ys.items():
             name = str(y)

@@ -5,14 +5,14 @@ Operators here fetch their inputs from any device, so these serve programs that 
 
 import copy
 from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from caffe2._compose.net import Net
 from caffe2._compose.references import BlobName, BlobReference
 from caffe2.proto import caffe2_pb2
 from caffe2.proto.caffe2_pb2 import DeviceOption, OperatorDef
 
-Devices = dict[Any, DeviceOption]
+Devices = dict[str, DeviceOption]
 # The positions of the inputs, and of the outputs, that stay on the CPU whatever the operator's device.
 _HOST_INPUTS = {"Split": 1, "SplitByLengths": 1, "LearningRate": 0, "Adam": 5, "SparseAdam": 6, "WeightScale": 1}
 _HOST_INPUTS |= {"RowWiseSparseAdam": 6, "CopyCPUToGPU": 0, "CopyFromCPUInput": 0}
@@ -22,8 +22,8 @@ _HOST_OUTPUTS = {"Concat": 1, "CopyGPUToCPU": 0, "EnsureCPUOutput": 0}
 class RemapEntry(NamedTuple):
     """A blob, and a device to which it has been copied."""
 
-    blob: Any
-    device: Any
+    blob: str
+    device: DeviceOption
 
     def __hash__(self) -> int:
         return hash((self.blob, self.device.device_type, self.device.device_id))
@@ -121,7 +121,7 @@ def InjectDeviceCopiesAmongNets(
     nets: Iterable[Net], blob_to_device_init: Mapping[BlobName, DeviceOption] | None = None
 ) -> tuple[list[Net], Devices]:
     """Apply ``InjectCrossDeviceCopies`` to nets that run in this order."""
-    homes: Devices = dict(blob_to_device_init or {})
+    homes: Devices = {str(name): x for name, x in (blob_to_device_init or {}).items()}
     copies: dict[RemapEntry, str] = {}
     return [InjectCrossDeviceCopies(net, homes, copies)[0] for net in nets], homes
 

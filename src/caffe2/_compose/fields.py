@@ -2,26 +2,33 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from itertools import count
-from typing import Any, NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple, Self, TypeAlias, TypeVar
 
 import numpy as np
+from numpy.typing import ArrayLike, DTypeLike
 
 from caffe2._compose.references import BlobReference
 
+if TYPE_CHECKING:
+    from caffe2._compose.net import Net
+
 FIELD_SEPARATOR = ":"
+F = TypeVar("F", bound="Field")
+Column: TypeAlias = BlobReference | ArrayLike | None  # what a scalar holds
+FieldLike: TypeAlias = "Field | type | np.dtype | Column"  # a field, or a scalar's type or value
 
 
 class FeatureSpec(NamedTuple):
     """Which features a column holds."""
 
-    feature_type: Any = None
-    feature_names: Any = None
-    feature_ids: Any = None
-    feature_is_request_only: Any = None
-    desired_hash_size: Any = None
-    feature_to_index: Any = None
+    feature_type: str | None = None
+    feature_names: Sequence[str] | None = None
+    feature_ids: Sequence[int] | None = None
+    feature_is_request_only: bool | None = None
+    desired_hash_size: int | None = None
+    feature_to_index: Mapping[str, Sequence[int]] | None = None
 
 
 class Metadata(NamedTuple):
@@ -36,7 +43,7 @@ def _joined(prefix: str, name: str) -> str:
     return FIELD_SEPARATOR.join(filter(None, (prefix, name)))
 
 
-def as_field(given: Any, keep_blobs: bool = True) -> Any:
+def as_field(given: FieldLike, keep_blobs: bool = True) -> Field:
     """Copy a field, or make a scalar of a type or of a value."""
     if isinstance(given, Field):
         return given.clone(keep_blobs)
@@ -46,8 +53,9 @@ def as_field(given: Any, keep_blobs: bool = True) -> Any:
 class Field:
     """A part of a record. Two are equal if their columns have the same names, types and metadata."""
 
-    def __init__(self, children: dict[str, Any]) -> None:
-        self._children, self._parent = children, None
+    def __init__(self, children: dict[str, Field]) -> None:
+        self._children = children
+        self._parent: Field | None = None
         for child in children.values():
             child._parent = self
 
@@ -67,7 +75,7 @@ class Field:
         """List the columns' types."""
         return [scalar.dtype for scalar in self.all_scalars()]
 
-    def field_metadata(self) -> list[Any]:
+    def field_metadata(self) -> list[Metadata | None]:
         """List the columns' metadata."""
         return [scalar.metadata for scalar in self.all_scalars()]
 
@@ -79,17 +87,17 @@ class Field:
         """Tell whether every column has a blob or an array."""
         return all(scalar._blob is not None for scalar in self.all_scalars())
 
-    def clone(self, keep_blobs: bool = True) -> Any:
+    def clone(self, keep_blobs: bool = True) -> Self:
         """Copy the field, with or without its blobs."""
         return type(self)._of({name: child.clone(keep_blobs) for name, child in self._children.items()})
 
     @classmethod
-    def _of(cls, children: dict[str, Any]) -> Any:
+    def _of(cls, children: dict[str, Field]) -> Self:
         field = cls.__new__(cls)
         Field.__init__(field, children)
         return field
 
-    def clone_schema(self) -> Any:
+    def clone_schema(self) -> Self:
         """Copy the field without its blobs."""
         return self.clone(keep_blobs=False)
 
@@ -110,20 +118,21 @@ class Field:
         parts = "".join(f"\n{name}={child!r}," for name, child in self._children.items()).replace("\n", "\n  ")
         return f"{type(self).__name__}({parts}\n)"
 
-    def _nested(self, path: str) -> Any:
+    def _nested(self, path: str) -> Field | None:
         field = self
         for name in path.split(FIELD_SEPARATOR):
-            if (field := field._children.get(name)) is None:  # type: ignore[assignment]
+            if name not in field._children:
                 return None
+            field = field._children[name]
         return field
 
 
 class Scalar(Field):
     """One column, of a NumPy ``dtype`` that may have a shape. Its ``blob`` is a reference, an array or None."""
 
-    def __init__(self, dtype: Any = None, blob: Any = None, metadata: Metadata | None = None) -> None:
+    def __init__(self, dtype: DTypeLike | None = None, blob: Column = None, metadata: Metadata | None = None) -> None:
         super().__init__({})
-        self._metadata: Any = None
+        self._metadata: Metadata | None = None
         self.set(dtype, blob, metadata, unsafe=True)
 
     def _columns(self) -> Iterator[tuple[str, Scalar]]:
@@ -145,7 +154,7 @@ class Scalar(Field):
     __call__ = get
 
     @property
-    def metadata(self) -> Any:
+    def metadata(self) -> Metadata | None:
         """What is known of the column."""
         return self._metadata
 
@@ -157,13 +166,19 @@ class Scalar(Field):
             raise AssertionError(f"a column of {self.dtype} cannot have a categorical_limit")
         self._metadata = value
 
-    def set_value(self, blob: Any, throw_on_type_mismatch: bool = False, unsafe: bool = False) -> None:
+    def set_value(self, blob: Column, throw_on_type_mismatch: bool = False, unsafe: bool = False) -> None:
         """Replace the blob. With ``throw_on_type_mismatch``, an array must already be of the column's type."""
         if throw_on_type_mismatch and self.dtype.base.kind != "V" and getattr(blob, "dtype", None) != self.dtype.base:
             raise AssertionError(f"the column is of {self.dtype.base}, but the value of {getattr(blob, 'dtype', blob)}")
         self.set(self._declared, blob, unsafe=unsafe)
 
-    def set(self, dtype: Any = None, blob: Any = None, metadata: Metadata | None = None, unsafe: bool = False) -> None:
+    def set(
+        self,
+        dtype: DTypeLike | None = None,
+        blob: Column = None,
+        metadata: Metadata | None = None,
+        unsafe: bool = False,
+    ) -> None:
         """Replace the type and the blob. An array gives the type its shape. ``unsafe`` only silenced a warning."""
         if isinstance(blob, str):
             raise ValueError(f"the string {blob!r} could be a name or a value: give a BlobReference or an array")
@@ -181,7 +196,7 @@ class Scalar(Field):
         if metadata is not None:
             self.set_metadata(metadata)
 
-    def set_type(self, dtype: Any) -> None:
+    def set_type(self, dtype: DTypeLike | None) -> None:
         """Replace the type alone."""
         self._declared, self.dtype = dtype, Scalar(dtype).dtype
 
@@ -196,7 +211,7 @@ class Scalar(Field):
 class List(Field):
     """A list of ``values`` in each row, whose lengths are a column too. A struct's members are attributes of this."""
 
-    def __init__(self, values: Any, lengths_blob: Any = None) -> None:
+    def __init__(self, values: FieldLike, lengths_blob: Field | Column = None) -> None:
         lengths = as_field(lengths_blob) if isinstance(lengths_blob, Field) else Scalar(np.int32, lengths_blob)
         super().__init__({"lengths": lengths, "values": as_field(values)})
 
@@ -221,7 +236,9 @@ class List(Field):
 class ListWithEvicted(List):
     """A list with a further column, of the ids that a hash table has dropped."""
 
-    def __init__(self, values: Any, lengths_blob: Any = None, evicted_values: Any = None) -> None:
+    def __init__(
+        self, values: FieldLike, lengths_blob: Field | Column = None, evicted_values: Field | Column = None
+    ) -> None:
         super().__init__(values, lengths_blob)
         evicted = as_field(evicted_values) if isinstance(evicted_values, Field) else Scalar(np.int64, evicted_values)
         Field.__init__(self, self._children | {"_evicted_values": evicted})
@@ -230,28 +247,30 @@ class ListWithEvicted(List):
 class Struct(Field):
     """Named fields, given as pairs, which are its attributes and items. The name ``a:b`` makes a struct within."""
 
-    def __init__(self, *fields: tuple[str, Any]) -> None:
-        children: dict[str, Any] = {}
+    def __init__(self, *fields: tuple[str, FieldLike]) -> None:
+        children: dict[str, Field] = {}
         for path, given in fields:
             if not path or path == "lengths":
                 raise AssertionError(f"a struct's field cannot be named {path!r}")
             name, _, rest = path.partition(FIELD_SEPARATOR)
             field = Struct((rest, given)) if rest else as_field(given)
-            if name in children and not (isinstance(field, Struct) and isinstance(children[name], Struct)):
+            if isinstance(field, Struct) and isinstance(known := children.get(name), Struct):
+                field = known + field
+            elif name in children:
                 raise ValueError(f"Duplicate field name: {name}")
-            children[name] = children[name] + field if name in children else field
+            children[name] = field
         super().__init__(children)
 
     @property
-    def fields(self) -> dict[str, Any]:
+    def fields(self) -> dict[str, Field]:
         """The fields by their names."""
         return self._children
 
-    def get_children(self) -> list[tuple[str, Any]]:
+    def get_children(self) -> list[tuple[str, Field]]:
         """List the names and the fields."""
         return list(self._children.items())
 
-    def get(self, item: str, default_value: Any) -> Any:
+    def get(self, item: str, default_value: object) -> Any:
         """Give a field, or the default if there is none of this name."""
         return getattr(self, item, default_value)
 
@@ -261,9 +280,9 @@ class Struct(Field):
     def __contains__(self, item: str) -> bool:
         return self._nested(item) is not None
 
-    def __getitem__(self, item: Any) -> Any:
+    def __getitem__(self, item: int | str | Sequence[int | str]) -> Any:
         """Take a field by its position or its path, or several as a struct."""
-        if isinstance(item, list | tuple):
+        if not isinstance(item, int | str):
             return Struct(*[(list(self._children)[x] if isinstance(x, int) else x, self[x]) for x in item])
         if isinstance(item, int):
             return list(self._children.values())[item]
@@ -305,19 +324,19 @@ class Struct(Field):
         for name, right in (pair for pair in other.get_children() if pair[0] in children):
             if type(left := children[name]) is not type(right):
                 raise TypeError(f"the field {name!r} is of different kinds in the two structs")
-            if isinstance(left, Struct) and (rest := left - right):
+            if isinstance(left, Struct) and isinstance(right, Struct) and (rest := left - right):
                 children[name] = rest
             else:
                 del children[name]
         return Struct(*children.items())
 
 
-def numbered(name_prefix: str, *fields: Any) -> Struct:
+def numbered(name_prefix: str, *fields: FieldLike) -> Struct:
     """Make a struct whose fields are ``<name_prefix>_0`` and so on."""
     return Struct(*zip((f"{name_prefix}_{number}" for number in count()), fields))
 
 
-def as_record(value: Any) -> Any:
+def as_record(value: Any) -> Field:
     """Make a field of a field, a dict, a list of named or unnamed things, a type or a value."""
     if isinstance(value, Field):
         return value
@@ -330,7 +349,7 @@ def as_record(value: Any) -> Any:
     return numbered("field", *map(as_record, value))
 
 
-def from_blob_list(schema: Field, values: Sequence[Any], throw_on_type_mismatch: bool = False) -> Any:
+def from_blob_list(schema: F, values: Sequence[Column] | BlobReference, throw_on_type_mismatch: bool = False) -> F:
     """Copy a schema, and give its columns these blobs or arrays."""
     record, values = schema.clone_schema(), [values] if isinstance(values, BlobReference) else values
     if len(scalars := record.all_scalars()) != len(values):
@@ -340,12 +359,12 @@ def from_blob_list(schema: Field, values: Sequence[Any], throw_on_type_mismatch:
     return record
 
 
-def NewRecord(net: Any, schema: Field) -> Any:
+def NewRecord(net: Net, schema: F) -> F:
     """Copy a schema, and give each column a name that is new in a net."""
     return from_blob_list(schema, [net.NextScopedBlob(name or "unnamed_scalar") for name in schema.field_names()])
 
 
-def _from_tree(tree: dict[str, Any] | Scalar) -> Any:
+def _from_tree(tree: dict[str, Any] | Scalar) -> Field:
     if isinstance(tree, Scalar):
         return tree
     parts = {name: _from_tree(branch) for name, branch in tree.items()}
@@ -359,10 +378,10 @@ def _from_tree(tree: dict[str, Any] | Scalar) -> Any:
 
 def from_column_list(
     col_names: Sequence[str],
-    col_types: Sequence[Any] | None = None,
-    col_blobs: Sequence[Any] | None = None,
-    col_metadata: Sequence[Any] | None = None,
-) -> Any:
+    col_types: Sequence[DTypeLike | None] | None = None,
+    col_blobs: Sequence[Column] | None = None,
+    col_metadata: Sequence[Metadata | None] | None = None,
+) -> Field:
     """Rebuild a record from its columns' names and, as far as they are given, their types, blobs and metadata."""
     root: dict[str, Any] = {}
     details = [[None] * len(col_names) if each is None else each for each in (col_types, col_blobs, col_metadata)]

@@ -205,7 +205,7 @@ def moments_with_running_stats(
     RunningVarianceInitializer: Kind = None,
     order: str = "NCHW",
     **kwargs: object,
-) -> Any:
+) -> tuple[BlobReference, BlobReference]:
     """Each channel's mean and variance. It also makes ``<blob_out>_rm`` and ``_riv``, for the caller to update."""
     for end, value, kind in (("_rm", 0, RunningMeanInitializer), ("_riv", 1, RunningVarianceInitializer)):
         _param(model, blob_out + end, [dim_in], COMPUTED, _constant(value), None, kind)
@@ -351,7 +351,9 @@ def add_weight_decay(model: ModelHelper, weight_decay: float) -> None:
 
 
 @_layer
-def db_input(model: ModelHelper, blobs_out: Blobs, batch_size: int, db: str, db_type: str) -> Any:
+def db_input(
+    model: ModelHelper, blobs_out: Blobs, batch_size: int, db: str, db_type: str
+) -> BlobReference | tuple[BlobReference, ...]:
     """A batch from a database of TensorProtos."""
     return model.TensorProtosDBInput([], blobs_out, batch_size, db, db_type)
 

@@ -18,6 +18,7 @@ from caffe2._base.protos import UniqueNames, make_argument, raw, text
 from caffe2._compose import fields, ssa
 from caffe2._compose.backward import Gradient, GradientRegistry
 from caffe2._compose.references import (
+    BlobKey,
     BlobName,
     BlobReference,
     Blobs,
@@ -86,8 +87,8 @@ class Net(functions.Owner):
         self._tried: dict[tuple[str, str], int] = {}  # where the search for each made-up name got to
         self._reserved: set[str] = set()
         self._blob_count = 0
-        self._input_record: Any = None
-        self._output_record: Any = None
+        self._input_record: fields.Field | None = None
+        self._output_record: fields.Field | None = None
         self._attributes: dict[str, list[object]] = defaultdict(list)
 
     @staticmethod
@@ -194,7 +195,7 @@ class Net(functions.Owner):
 
     AddExternalInputs, AddExternalOutputs = AddExternalInput, AddExternalOutput
 
-    def AddScopedExternalInputs(self, *inputs: BlobName) -> Any:
+    def AddScopedExternalInputs(self, *inputs: BlobName) -> list[BlobReference]:
         """Declare inputs in the current name scope."""
         found = self.AddExternalInput(*map(ScopedBlobReference, inputs))
         return found if isinstance(found, list) else [found]
@@ -215,7 +216,7 @@ class Net(functions.Owner):
 
     # Records, which say what the external inputs and outputs mean.
 
-    def set_input_record(self, input_record: fields.Field) -> Any:
+    def set_input_record(self, input_record: fields.Field) -> fields.Field:
         """Declare a record's blobs as inputs, making up any that it lacks, and return it."""
         if self._input_record is not None and set(input_record.field_blobs()) != set(self._input_record.field_blobs()):
             raise AssertionError(f"net {self.Name()!r} already has an input record")
@@ -238,20 +239,20 @@ class Net(functions.Owner):
 
     def AppendOutputRecordField(self, field_name: str, record: fields.Field) -> None:
         """Add a field to the output record."""
-        if self._output_record is None:
-            raise AssertionError(f"net {self.Name()!r} has no output record to add to")
+        if not isinstance(self._output_record, fields.Struct):
+            raise AssertionError(f"net {self.Name()!r} has no struct as its output record, to add to")
         self._declare_outputs(record)
         self._output_record += fields.Struct((field_name, record))
 
-    def input_record(self) -> Any:
+    def input_record(self) -> fields.Field | None:
         """Return the input record, or None."""
         return self._input_record
 
-    def output_record(self) -> Any:
+    def output_record(self) -> fields.Field | None:
         """Return the output record, or None."""
         return self._output_record
 
-    def _recovered(self, names: Sequence[str], prefix: str) -> Any:
+    def _recovered(self, names: Sequence[str], prefix: str) -> fields.Field | None:
         names = [name for name in names if name.startswith(prefix)]
         blobs = [BlobReference(name, self) for name in names]
         return (
@@ -428,7 +429,7 @@ class Net(functions.Owner):
     def Clone(
         self,
         name: str,
-        blob_remap: Mapping[Any, Any] | None = None,
+        blob_remap: Mapping[BlobKey, BlobName] | None = None,
         op_id_mask: Iterable[int] | None = None,
         remap_funcs: Remaps | None = None,
         keep_schema: bool = True,

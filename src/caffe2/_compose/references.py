@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterable
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, TypeVar
 
 from caffe2._base.protos import make_argument, text
 from caffe2._help.operators import ON_BLOB, OperatorMethod
@@ -83,6 +83,7 @@ class BlobReference:
 
 BlobName = str | bytes | BlobReference
 Blobs = BlobName | Iterable[BlobName] | None
+BlobKey = TypeVar("BlobKey", bound=BlobName)  # for a mapping's keys, which may be of any one of those types
 
 
 def listed(blobs: object) -> list[Any]:

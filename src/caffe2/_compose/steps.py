@@ -3,8 +3,8 @@
 from __future__ import annotations
 
 import copy
-from collections.abc import Iterable
-from typing import Any
+from collections.abc import Iterable, Sequence
+from typing import Any, Protocol, TypeAlias, runtime_checkable
 
 from caffe2._base.protos import text
 from caffe2._compose.net import Net
@@ -12,7 +12,7 @@ from caffe2._compose.references import BlobReference, ScopedName, listed
 from caffe2.proto import caffe2_pb2
 
 
-def get_net_name(netlike: Any) -> str:
+def get_net_name(netlike: object) -> str:
     """Name a net, a NetDef or a name."""
     return netlike.name if isinstance(netlike, caffe2_pb2.NetDef) else text(netlike)
 
@@ -208,18 +208,28 @@ class Plan(_HasNets):
         return plan
 
 
-def to_execution_step(step_or_nets: Any, default_name: str | None = None) -> ExecutionStep:
+@runtime_checkable
+class _MakesStep(Protocol):
+    """A NetBuilder or a group of tasks."""
+
+    def as_step(self, name: str | None = None) -> ExecutionStep: ...
+
+
+StepLike: TypeAlias = "ExecutionStep | Net | _MakesStep | Sequence[StepLike] | None"
+
+
+def to_execution_step(step_or_nets: StepLike, default_name: str | None = None) -> ExecutionStep:
     """Make a step of a step, a net, a NetBuilder, or a list of these."""
     if isinstance(step_or_nets, ExecutionStep):
         return step_or_nets
-    if hasattr(type(step_or_nets), "as_step"):
+    if not isinstance(step_or_nets, Net) and isinstance(step_or_nets, _MakesStep):  # a net would look for an operator
         return step_or_nets.as_step(default_name)
     return execution_step(default_name or "step", step_or_nets)
 
 
 def execution_step(
     default_name: str,
-    steps_or_nets: Any,
+    steps_or_nets: StepLike,
     num_iter: int | None = None,
     report_net: Net | None = None,
     report_interval: int | None = None,
@@ -248,9 +258,9 @@ def execution_step(
     items = steps_or_nets if isinstance(steps_or_nets, list | tuple) else [steps_or_nets] if steps_or_nets else []
     as_nets = all(isinstance(item, Net) for item in items) and not (concurrent_substeps or num_concurrent_instances)
     for item in items:
-        if not isinstance(item, Net | ExecutionStep | list) and not hasattr(item, "as_step"):
+        if not isinstance(item, Net | ExecutionStep | list | _MakesStep):
             raise ValueError(f"a step is made of nets and steps, not of {type(item).__name__}")
-        step.AddNet(item) if as_nets else step.AddSubstep(to_execution_step(item))
+        step.AddNet(item) if as_nets and isinstance(item, Net) else step.AddSubstep(to_execution_step(item))
     return step
 
 

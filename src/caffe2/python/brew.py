@@ -55,7 +55,7 @@ def __getattr__(name: str) -> Layer:
 @functools.cache
 def _with_defaults(name: str, layer: Layer) -> Layer:
     @functools.wraps(layer)
-    def with_defaults(*args: Any, **kwargs: Any) -> Any:
+    def with_defaults(*args: Any, **kwargs: Any) -> object:
         parameters = inspect.signature(layer).parameters
         takes_any = any(parameter.kind is parameter.VAR_KEYWORD for parameter in parameters.values())
         model = args[0] if args else kwargs["model"]

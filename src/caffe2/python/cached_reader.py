@@ -1,11 +1,11 @@
 """Reading from a file that another reader fills once."""
 
 from collections.abc import Sequence
-from typing import Any
 
 from caffe2.python import core, dataio, pipeline
 from caffe2.python.dataset import Dataset
 from caffe2.python.db_file_reader import DBFileReader
+from caffe2.python.schema import Field
 from caffe2.python.task import TaskGroup, WorkspaceType
 
 
@@ -26,7 +26,7 @@ class CachedReader(DBFileReader):
         self.original_reader = original_reader
         super().__init__(db_path, db_type, name, batch_size, loop_over)
 
-    def _init_reader_schema(self, field_names: Sequence[str] | None) -> Any:
+    def _init_reader_schema(self, field_names: Sequence[str] | None) -> Field:
         return self.original_reader.schema().clone_schema()
 
     def build_cache_step(self, overwrite: bool = False) -> core.ExecutionStep:

@@ -5,7 +5,7 @@ import os
 import time
 from collections.abc import Callable, Sequence
 from itertools import count
-from typing import Any, Self
+from typing import Any, Protocol, Self
 
 from caffe2._base.protos import text
 from caffe2.python import context, core
@@ -25,10 +25,10 @@ class Job(context.Managed):
 
     def __init__(
         self,
-        init_group: Any = None,
-        epoch_group: Any = None,
-        download_group: Any = None,
-        exit_group: Any = None,
+        init_group: TaskGroup | None = None,
+        epoch_group: TaskGroup | None = None,
+        download_group: TaskGroup | None = None,
+        exit_group: TaskGroup | None = None,
         stop_conditions: list[TaskOutput] | None = None,
         nodes_to_checkpoint: Sequence[str] | None = None,
     ) -> None:
@@ -48,14 +48,15 @@ class Job(context.Managed):
 
     def add_stop_condition(self, output: TaskOutput | core.BlobReference) -> None:
         """End the job after the epoch in which this is true."""
-        is_blob = isinstance(output, core.BlobReference)
-        self.stop_conditions.append(Task(outputs=[output], group=self.epoch_group).outputs()[0] if is_blob else output)  # type: ignore[arg-type]
+        if isinstance(output, core.BlobReference):
+            output = Task(outputs=[output], group=self.epoch_group).outputs()[0]
+        self.stop_conditions.append(output)
 
     def __enter__(self) -> Self:
         self.epoch_group.__enter__()
         return super().__enter__()
 
-    def __exit__(self, *exception: Any) -> None:
+    def __exit__(self, *exception: object) -> None:
         super().__exit__(*exception)
         self.epoch_group.__exit__(*exception)
 
@@ -71,14 +72,27 @@ def db_name(epoch: int, node_name: str, db_prefix: str, path_prefix: str | None 
     return path_prefix + name if path_prefix else os.path.join(db_prefix, name)
 
 
+class _Handler(Protocol):
+    """Keeps track of checkpoints."""
+
+    def set_params(self, **settings: object) -> object: ...
+
+    def write(self, epoch: int) -> object: ...
+
+    def last_epoch(self, user_epoch: int | None) -> int | None: ...
+
+    def cp_accessible(self, epoch: int | None) -> bool: ...
+
+
 class _Manager:
-    """Where checkpoints go. A ``metadata_handler`` may keep track of them, with the methods that these call."""
+    """Where checkpoints go. A ``metadata_handler`` may keep track of them."""
 
-    def __init__(self, db_prefix: str, db_type: str, metadata_handler: Any) -> None:
+    def __init__(self, db_prefix: str, db_type: str, metadata_handler: _Handler | None) -> None:
         self._db_prefix, self._db_type, self._handler = db_prefix, db_type, metadata_handler
-        self._path_prefix = self._path_type = None
+        self._path_prefix: str | None = None
+        self._path_type: str | None = None
 
-    def set_params(self, nodes: Sequence[object], path_prefix: Any = None, path_type: Any = None) -> None:
+    def set_params(self, nodes: Sequence[object], path_prefix: str | None = None, path_type: str | None = None) -> None:
         """Choose another start for the files' paths, or another kind of database."""
         self._path_prefix, self._path_type = path_prefix or self._path_prefix, path_type or self._path_type
         if self._handler:
@@ -107,11 +121,11 @@ class CheckpointManager(_Manager):
 
     BLOB_NAMES = "blob_names"
 
-    def __init__(self, db_prefix: str, node_name: str, db_type: str, metadata_handler: Any = None) -> None:
+    def __init__(self, db_prefix: str, node_name: str, db_type: str, metadata_handler: _Handler | None = None) -> None:
         super().__init__(db_prefix, db_type, metadata_handler)
         self._node_name, self._names = node_name, TaskOutput(core.BlobReference(self.BLOB_NAMES))
 
-    def _place(self, epoch: int, path_prefix: Any = None, path_type: Any = None) -> dict[str, Any]:
+    def _place(self, epoch: int, path_prefix: str | None = None, path_type: str | None = None) -> dict[str, Any]:
         path = db_name(epoch, self._node_name, self._db_prefix, path_prefix or self._path_prefix)
         return {"db": path, "db_type": path_type or self._path_type or self._db_type, "absolute_path": True}
 
@@ -119,8 +133,8 @@ class CheckpointManager(_Manager):
         self,
         nodes: Sequence[object] | None = None,
         retrieve_from_epoch: int | None = None,
-        path_prefix: Any = None,
-        path_type: Any = None,
+        path_prefix: str | None = None,
+        path_type: str | None = None,
     ) -> Task:
         """Make the task that finds which blobs to save: all that there are, or those of an epoch's checkpoint."""
         if nodes is not None and len(nodes) != 1:
@@ -142,7 +156,7 @@ class CheckpointManager(_Manager):
             ops.Save(list(map(core.BlobReference, self.blob_list())), [], **self._place(epoch))
         return task
 
-    def load(self, epoch: int, path_prefix: Any = None, path_type: Any = None) -> Task:
+    def load(self, epoch: int, path_prefix: str | None = None, path_type: str | None = None) -> Task:
         """Make the task that loads an epoch."""
         with Task() as task:
             ops.Load([], list(map(core.BlobReference, self.blob_list())), **self._place(epoch, path_prefix, path_type))
@@ -165,7 +179,7 @@ class CheckpointManager(_Manager):
 class MultiNodeCheckpointManager(_Manager):
     """Makes the groups of tasks that save and load the blobs of several nodes, with a file each."""
 
-    def __init__(self, db_prefix: str, db_type: str, metadata_handler: Any = None) -> None:
+    def __init__(self, db_prefix: str, db_type: str, metadata_handler: _Handler | None = None) -> None:
         super().__init__(db_prefix, db_type, metadata_handler)
         self._node_managers: list[tuple[object, CheckpointManager]] = []
 
@@ -190,8 +204,8 @@ class MultiNodeCheckpointManager(_Manager):
         self,
         nodes: Sequence[object],
         retrieve_from_epoch: int | None = None,
-        path_prefix: Any = None,
-        path_type: Any = None,
+        path_prefix: str | None = None,
+        path_type: str | None = None,
     ) -> TaskGroup:
         """Find each node's blobs."""
         self._serve(nodes)
@@ -201,7 +215,7 @@ class MultiNodeCheckpointManager(_Manager):
         """Save an epoch."""
         return self._on_each(lambda manager: manager.save(epoch))
 
-    def load(self, epoch: int, path_prefix: Any = None, path_type: Any = None) -> TaskGroup:
+    def load(self, epoch: int, path_prefix: str | None = None, path_type: str | None = None) -> TaskGroup:
         """Load an epoch."""
         return self._on_each(lambda manager: manager.load(epoch, path_prefix, path_type))
 
@@ -224,10 +238,13 @@ class MultiNodeCheckpointManager(_Manager):
         )
 
 
+Manager = CheckpointManager | MultiNodeCheckpointManager
+
+
 class UploadTaskGroupBuilder:
     """Makes the tasks that copy the last checkpoint elsewhere."""
 
-    def build(self, epoch: int, checkpoint_manager: Any) -> TaskGroup:
+    def build(self, epoch: int, checkpoint_manager: Manager | None) -> TaskGroup:
         """Make the tasks for an epoch."""
         raise NotImplementedError
 
@@ -238,7 +255,7 @@ class JobRunner:
     def __init__(
         self,
         job: Job,
-        checkpoint_manager: Any = None,
+        checkpoint_manager: Manager | None = None,
         resume_from_epoch: int | None = None,
         upload_task_group_builder: UploadTaskGroupBuilder | None = None,
     ) -> None:

@@ -1,5 +1,6 @@
 """The older way to build a model, with ``brew``'s layers as methods."""
 
+from collections.abc import Callable
 from types import MethodType
 from typing import Any
 
@@ -39,7 +40,7 @@ class CNNModelHelper(ModelHelper):
         super().__init__(name or "CNN", init_params, True, skip_sparse_optim, param_model, defaults)
         vars(self).update(defaults, ws_nbytes_limit=ws_nbytes_limit)
 
-    def __getattr__(self, op_type: str) -> Any:
+    def __getattr__(self, op_type: str) -> Callable[..., Any]:
         layer = _LAYERS.get(op_type.lower()) if op_type[0].isupper() else None
         return MethodType(getattr(brew, layer), self) if layer else super().__getattr__(op_type)
 

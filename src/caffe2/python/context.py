@@ -4,12 +4,15 @@ import functools
 import threading
 from collections import defaultdict
 from collections.abc import Callable
-from typing import Any, Self
+from typing import Any, ParamSpec, Self, TypeVar
+
+P = ParamSpec("P")
+R = TypeVar("R")
 
 
 class _Stacks(threading.local):
     def __init__(self) -> None:
-        self.of: dict[type, list[Any]] = defaultdict(list)
+        self.of: dict[type, list[Managed]] = defaultdict(list)
 
 
 _stacks = _Stacks()
@@ -19,7 +22,7 @@ class Managed:
     """An instance is current for its class and its bases, within its block or a function that it decorates."""
 
     @classmethod
-    def current(cls, value: Any = None, required: bool = True) -> Any:
+    def current(cls, value: object = None, required: bool = True) -> Any:
         """Return ``value``, or else the innermost instance. If there is none and one is ``required``, raise."""
         if value is not None:
             if not isinstance(value, cls):
@@ -31,7 +34,7 @@ class Managed:
             stack.append(cls())
         return stack[-1] if stack else None
 
-    def _managed_stacks(self) -> list[list[Any]]:
+    def _managed_stacks(self) -> list[list["Managed"]]:
         kinds = [x for x in type(self).__mro__ if issubclass(x, Managed) and x not in (Managed, DefaultManaged)]
         return [_stacks.of[kind] for kind in kinds]
 
@@ -40,13 +43,13 @@ class Managed:
             stack.append(self)
         return self
 
-    def __exit__(self, *exception: Any) -> None:
+    def __exit__(self, *exception: object) -> None:
         for stack in self._managed_stacks():
             stack.pop()
 
-    def __call__(self, func: Callable[..., Any]) -> Callable[..., Any]:
+    def __call__(self, func: Callable[P, R]) -> Callable[P, R]:
         @functools.wraps(func)
-        def within(*args: object, **kwargs: object) -> Any:
+        def within(*args: P.args, **kwargs: P.kwargs) -> R:
             with self:
                 return func(*args, **kwargs)
 

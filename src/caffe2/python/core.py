@@ -5,7 +5,7 @@
 from collections.abc import Callable, Sequence
 from typing import Any
 
-from caffe2._compose import subnet_gradients
+from caffe2._compose import fields, subnet_gradients
 from caffe2._compose.backward import GradientRegistry
 from caffe2._compose.devices import (
     InferBlobDevices,
@@ -117,7 +117,7 @@ def clone_and_bind_net(
     name: str,
     prefix: str,
     blob_remap: dict[str, str] | None = None,
-    inputs: Any = None,
+    inputs: fields.Field | None = None,
     keep_schema: bool = True,
 ) -> tuple[Net, dict[str, str]]:
     """Copy a net, with ``prefix`` before the blobs that it makes, and the record ``inputs`` as its input record.

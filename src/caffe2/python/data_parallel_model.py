@@ -11,6 +11,7 @@ from caffe2._compose.references import BlobName, BlobReference
 from caffe2._help.variants import variant
 from caffe2.proto.caffe2_pb2 import DeviceOption, NetDef, OperatorDef
 from caffe2.python import core, memonger, model_helper, scope, workspace
+from caffe2.python.model_helper import ModelHelper
 
 
 def _replace_ops(proto: NetDef, ops: Sequence[OperatorDef]) -> None:
@@ -56,7 +57,7 @@ def _synchronize(replicas: Replicas, net: core.Net, names: Iterable[str]) -> Non
 
 
 def Parallelize(
-    model_helper_obj: Any,
+    model_helper_obj: ModelHelper,
     input_builder_fun: Builder,
     forward_pass_builder_fun: Builder,
     param_update_builder_fun: Builder | None = None,
@@ -118,13 +119,11 @@ def Parallelize(
     _add_up_gradients(replicas, spread=not shared_model)
     if optimizer_builder_fun:
         model._optimizer = optimizer_builder_fun(model)
-    for device in replicas.devices[: 1 if shared_model else None] if param_update_builder_fun else ():
-        with replicas.on(device):
-            param_update_builder_fun(model)  # type: ignore[misc]
+    if param_update_builder_fun:
+        replicas.on_each(param_update_builder_fun, replicas.devices[: 1 if shared_model else None])
     _synchronize(replicas, model.param_init_net, map(stripBlobName, replicas.initialized()))
-    for device in replicas.devices if post_sync_builder_fun else ():
-        with replicas.on(device):
-            post_sync_builder_fun(model)  # type: ignore[misc]
+    if post_sync_builder_fun:
+        replicas.on_each(post_sync_builder_fun, replicas.devices)
     if optimize_gradient_memory:
         replicas.share_gradients(dont_share_blobs=blobs_to_keep)
     if dynamic_memory_management:
@@ -142,36 +141,38 @@ Parallelize_GPU_BMUF = variant(f"{__name__}.Parallelize_GPU_BMUF", "Train on GPU
 Parallelize_CPU_BMUF = variant(f"{__name__}.Parallelize_CPU_BMUF", "Train on CPUs.", Parallelize_BMUF, cpu_device=True)
 
 
-def _nets(model: Any, runs: int) -> list[tuple[core.Net, int]]:
+def _nets(model: ModelHelper, runs: int) -> list[tuple[core.Net, int]]:
     return [each if isinstance(each, tuple) else (each, runs) for each in model._data_parallel_model_nets]
 
 
-def CreateNet(model: Any, overwrite: bool = False) -> None:
+def CreateNet(model: ModelHelper, overwrite: bool = False) -> None:
     """Create a parallelized model's nets."""
     for net, _ in _nets(model, 1):
         workspace.CreateNet(net, overwrite)
 
 
-def RunInitNet(model: Any) -> None:
+def RunInitNet(model: ModelHelper) -> None:
     """Run a parallelized model's init nets, and create the others."""
     for net in model._data_parallel_model_init_nets:
         workspace.RunNetOnce(net)
     CreateNet(model)
 
 
-def RunNet(model: Any, num_iterations: int) -> None:
+def RunNet(model: ModelHelper, num_iterations: int) -> None:
     """Take some steps."""
     for net, runs in _nets(model, num_iterations):
         workspace.RunNet(net, runs)
 
 
-def RunWarmup(model: Any) -> None:
+def RunWarmup(model: ModelHelper) -> None:
     """Take the first steps of ``Parallelize_BMUF``, and let all devices go on from the master's model."""
+    if model._warmup_iterations is None:
+        raise AssertionError("the model was built without warmup_iterations")
     workspace.RunNet(model.net, model._warmup_iterations)
     workspace.RunNetOnce(model._warmup_broadcast)
 
 
-def Synchronize(model: Any, timeout_sec: float = 300) -> None:
+def Synchronize(model: ModelHelper, timeout_sec: float = 300) -> None:
     """Wait for the other processes."""
     if model._replicas.rendezvous:
         net, world = core.Net("sync_barrier"), BlobReference(f"{model.name}_barrier_world")
@@ -180,38 +181,40 @@ def Synchronize(model: Any, timeout_sec: float = 300) -> None:
         workspace.RunNetOnce(net)
 
 
-def GetCheckpointParams(model: Any) -> set[BlobName]:
+def GetCheckpointParams(model: ModelHelper) -> set[BlobName]:
     """Name what a checkpoint needs: the first device's parameters and optimizer states, and the iteration."""
     counters = [op.output[0] for op in model.net.Proto().op if op.type in ("Iter", "AtomicIter")]
     return {*model._replicas.initialized(), *(x for x in counters if not x.startswith(f"{model._device_prefix}_"))}
 
 
-def FinalizeAfterCheckpoint(model: Any, blobs: Iterable[BlobName] | None = None, cpu_mode: bool = False) -> None:
+def FinalizeAfterCheckpoint(
+    model: ModelHelper, blobs: Iterable[BlobName] | None = None, cpu_mode: bool = False
+) -> None:
     """Copy the first device's loaded blobs, by default a checkpoint's, to the others. They may be on any device."""
     net, replicas = core.Net("checkpoint_sync"), model._replicas
     _synchronize(replicas, net, replicas.group(replicas.initialized() if blobs is None else blobs))
     workspace.RunNetOnce(net)
 
 
-def GetLearningRateBlobNames(model: Any) -> list[str]:
+def GetLearningRateBlobNames(model: ModelHelper) -> list[str]:
     """Name the learning rates: one for all CPUs, or one for each GPU."""
     return [op.output[0] for op in model.net.Proto().op if op.type == "LearningRate"]
 
 
-def AddBlobSync(model: Any, blobs: Iterable[BlobName], net: core.Net | None = None) -> None:
+def AddBlobSync(model: ModelHelper, blobs: Iterable[BlobName], net: core.Net | None = None) -> None:
     """Copy blobs, named without a device's scope, from the first device to the others, by default in the net."""
     for name in blobs:
         model._replicas.broadcast(net or model.net, model._replicas.copies(name))
 
 
-def AddDistributedBlobSync(model: Any, blobs: Iterable[BlobName]) -> None:
+def AddDistributedBlobSync(model: ModelHelper, blobs: Iterable[BlobName]) -> None:
     """Add up each of these blobs over the processes, in the model's net."""
     for blob in blobs if model._replicas.rendezvous else ():
         model._replicas.exchange(model.net, "Allreduce", [BlobReference(blob)])
 
 
 def OptimizeGradientMemory(
-    model: Any,
+    model: ModelHelper,
     input_shapes: Mapping[str, Sequence[int]] | None,
     excluded_blobs: Iterable[BlobName],
     recycle_activations: bool,
@@ -229,7 +232,7 @@ def OptimizeGradientMemory(
 
 
 def ExtractPredictorNet(
-    model: Any, inputs: Sequence[BlobName], outputs: Sequence[BlobName], device: DeviceOption | None
+    model: ModelHelper, inputs: Sequence[BlobName], outputs: Sequence[BlobName], device: DeviceOption | None
 ) -> tuple[core.Net, list[str]]:
     """Cut out the first device's forward pass, between blobs that are named without its scope."""
     ends = [[model._replicas.copies(name)[0] for name in names] for names in (inputs, outputs)]

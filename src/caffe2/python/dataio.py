@@ -5,19 +5,22 @@ own.
 """
 
 import time
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from typing import Any
 
 import numpy as np
 
+from caffe2._compose.references import BlobName
 from caffe2.python import core
 from caffe2.python.core import BlobReference, Net
 from caffe2.python.schema import Field, Struct, from_blob_list
 
-Reading = tuple[list[Any], Any, Any]  # the nets to run in turn, a blob that is true at the end, and the columns
+Columns = Sequence[BlobReference]
+Nets = list[Net | core.ExecutionStep]
+Reading = tuple[Nets, BlobReference, Any]  # the nets to run in turn, a blob that is true at the end, and the columns
 
 
-def _false(net: Net, blob: Any = 1) -> BlobReference:
+def _false(net: Net, blob: BlobReference | int = 1) -> BlobReference:
     return net.ConstantFill([], blob, shape=[], value=False, dtype="bool")
 
 
@@ -27,7 +30,7 @@ class Reader:
     def __init__(self, schema: Field | None = None) -> None:
         self._schema = schema
 
-    def schema(self) -> Any:
+    def schema(self) -> Field:
         """Give the records' schema."""
         if self._schema is None:
             raise AssertionError("this reader's schema is not known yet")
@@ -36,13 +39,13 @@ class Reader:
     def _set_schema(self, schema: Field | None) -> None:
         self._schema = schema
 
-    def _record(self, fields: Any) -> Any:
+    def _record(self, fields: Columns) -> Field | Columns:
         return fields if getattr(self, "_schema", None) is None else from_blob_list(self.schema(), fields)
 
     def setup_ex(self, init_net: Net, finish_net: Net) -> None:
         """Add what runs once before all threads, and once after."""
 
-    def read(self, read_net: Net) -> tuple[BlobReference, Any]:
+    def read(self, read_net: Net) -> tuple[BlobReference, Columns]:
         """Add a read of one batch. Return a blob that is true once there is none, and the columns."""
         raise NotImplementedError(f"{type(self).__name__} must define read or read_ex")
 
@@ -76,13 +79,13 @@ class Reader:
 class Writer:
     """A place for batches. A subclass defines ``write``, or ``setup_ex`` and ``write_ex``."""
 
-    _schema: Any = None
+    _schema: Field | None = None
 
-    def schema(self) -> Any:
+    def schema(self) -> Field | None:
         """Give the schema of the records that were written last."""
         return self._schema
 
-    def _columns(self, fields: Any) -> Any:
+    def _columns(self, fields: Field | Columns) -> Columns:
         if isinstance(fields, Field):
             self._schema = fields
             return fields.field_blobs()
@@ -96,18 +99,18 @@ class Writer:
         """Add a write of one batch's columns."""
         raise NotImplementedError(f"{type(self).__name__} must define write or write_ex")
 
-    def write_record(self, writer_net: Net, fields: Any) -> None:
+    def write_record(self, writer_net: Net, fields: Field | Columns) -> None:
         """As ``write``, for a record."""
         self.write(writer_net, self._columns(fields))
 
-    def write_ex(self, fields: Any, local_init_net: Net, local_finish_net: Net, stop_blob: Any) -> list[Any]:
+    def write_ex(self, fields: Columns, local_init_net: Net, local_finish_net: Net, stop_blob: BlobName) -> Nets:
         """As ``write``, for one thread, in new nets. They set ``stop_blob`` if nothing more can be written."""
         self.write(net := Net("write_net"), fields)
         return [net]
 
     def write_record_ex(
-        self, fields: Any, local_init_net: Net, local_finish_net: Net, stop_blob: Any = None
-    ) -> tuple[list[Any], Any]:
+        self, fields: Field | Columns, local_init_net: Net, local_finish_net: Net, stop_blob: BlobName | None = None
+    ) -> tuple[Nets, BlobName]:
         """As ``write_ex``, for a record. Returns the stop blob too."""
         stop_blob = local_init_net.NextName("dequeue_status") if stop_blob is None else stop_blob
         return self.write_ex(self._columns(fields), local_init_net, local_finish_net, stop_blob), stop_blob
@@ -119,15 +122,15 @@ class Writer:
 class ReaderBuilder:
     """Makes readers of one source. A subclass defines all three methods."""
 
-    def schema(self) -> Any:
+    def schema(self) -> Field:
         """Give the records' schema."""
         raise NotImplementedError
 
-    def setup(self, **kwargs: Any) -> Any:
+    def setup(self, **kwargs: object) -> Mapping[str, object] | None:
         """Prepare what all readers share."""
         raise NotImplementedError
 
-    def new_reader(self, **kwargs: Any) -> Reader:
+    def new_reader(self, **kwargs: object) -> Reader:
         """Make a reader."""
         raise NotImplementedError
 
@@ -135,16 +138,16 @@ class ReaderBuilder:
 class PipedReaderBuilder(ReaderBuilder):
     """Passes each reader of a ``builder`` through ``piper(reader=..., **kwargs)``, which gives a reader or a pipe."""
 
-    def __init__(self, builder: ReaderBuilder, piper: Callable[..., Any]) -> None:
+    def __init__(self, builder: ReaderBuilder, piper: Callable[..., "Reader | Pipe"]) -> None:
         self._builder, self._piper = builder, piper
 
-    def schema(self) -> Any:
+    def schema(self) -> Field:
         return self._builder.schema()
 
-    def setup(self, **kwargs: Any) -> Any:
+    def setup(self, **kwargs: object) -> Mapping[str, object] | None:
         return self._builder.setup(**kwargs)
 
-    def new_reader(self, **kwargs: Any) -> Reader:
+    def new_reader(self, **kwargs: object) -> Reader:
         output = self._piper(reader=self._builder.new_reader(**kwargs), **kwargs)
         return output if isinstance(output, Reader) else output.reader()
 
@@ -155,7 +158,7 @@ class Pipe:
     def __init__(self, schema: Field | None = None, obj_key: str | None = None) -> None:
         self._schema, self._obj_key, self._num_readers, self._num_writers = schema, obj_key, 0, 0
 
-    def schema(self) -> Any:
+    def schema(self) -> Field | None:
         """Give the records' schema, which the first writer may have brought."""
         return self._schema
 
@@ -195,7 +198,7 @@ class CounterReader(Reader):
 
     def __init__(self) -> None:
         super().__init__(Struct(("iter", np.int64)))
-        self.counter: Any = None
+        self.counter: BlobReference | None = None
         self.should_stop: Any = None
 
     def setup_ex(self, global_init_net: Net, global_finish_net: Net) -> None:
@@ -308,7 +311,7 @@ class CompositeReader(Reader):
             reader.setup_ex(init_net, finish_net)
 
     def read_ex(self, local_init_net: Net, local_finish_net: Net) -> Reading:
-        nets, fields, should_stop = list[Any](), list[Any](), _false(local_init_net)
+        nets, fields, should_stop = Nets(), list[BlobReference](), _false(local_init_net)
         for reader in self._readers:
             own, is_empty, columns = reader.read_ex(local_init_net, local_finish_net)
             (check := Net("composite_stop")).Copy(is_empty, should_stop)
@@ -326,17 +329,17 @@ class CompositeReaderBuilder(ReaderBuilder):
     def __init__(self, names: Sequence[str], reader_builders: Sequence[ReaderBuilder]) -> None:
         self._names, self._builders = names, reader_builders
 
-    def _each(self, method: str, kwargs: dict[str, Any]) -> list[Any]:
+    def _each(self, method: str, kwargs: dict[str, object]) -> list[Any]:
         others = {name: value for name, value in kwargs.items() if name != "limiter"}
         return [getattr(x, method)(**(kwargs if x is self._builders[-1] else others)) for x in self._builders]
 
-    def schema(self) -> Any:
+    def schema(self) -> Field:
         return Struct(*[(name, builder.schema()) for name, builder in zip(self._names, self._builders, strict=True)])
 
-    def setup(self, **kwargs: Any) -> dict[Any, Any]:
+    def setup(self, **kwargs: object) -> dict[str, object]:
         return {key: value for found in self._each("setup", kwargs) for key, value in (found or {}).items()}
 
-    def new_reader(self, **kwargs: Any) -> Reader:
+    def new_reader(self, **kwargs: object) -> Reader:
         return CompositeReader(
             self._names, [x if isinstance(x, Reader) else x.reader() for x in self._each("new_reader", kwargs)]
         )

@@ -1,10 +1,12 @@
 """A dataset in the workspace: a blob for each column of a schema, with readers and a writer."""
 
 from collections.abc import Mapping, Sequence
-from typing import Any
+from typing import TypeVar
 
 import numpy as np
+from numpy.typing import ArrayLike, DTypeLike
 
+from caffe2._compose.steps import StepLike
 from caffe2.python import core, dataio, schema, workspace
 from caffe2.python.core import BlobReference, Net
 
@@ -13,7 +15,7 @@ class _DatasetReader(dataio.Reader):
     def __init__(self, dataset: "Dataset", name: str | None, **settings: object) -> None:
         super().__init__(dataset.content())
         self.dataset, self.name, self._settings = dataset, name or f"{dataset.name}_cursor", settings
-        self.cursor: Any = None
+        self.cursor: BlobReference | None = None
 
     def setup_ex(self, init_net: Net, exit_net: Net | None) -> None:
         if self.cursor is None:
@@ -24,13 +26,13 @@ class _DatasetReader(dataio.Reader):
             raise AssertionError("the reader needs an init_net, or else a call of setup_ex")
         return [self.cursor, *order, *self.dataset.get_blobs()]
 
-    def _read(self, net: Net, kind: str, *order: BlobReference) -> tuple[BlobReference, Any]:
+    def _read(self, net: Net, kind: str, *order: BlobReference) -> tuple[BlobReference, dataio.Columns]:
         with core.NameScope(net.NextName(self.name)):
             names = [name or "scalar" for name in self.dataset.fields]
             fields = core.output_to_list(getattr(net, kind)(self._inputs(*order), names, **self._settings))
             return net.IsEmpty([fields[0]]), fields
 
-    def read(self, read_net: Net) -> tuple[BlobReference, Any]:
+    def read(self, read_net: Net) -> tuple[BlobReference, dataio.Columns]:
         return self._read(read_net, "ReadNextBatch")
 
     def reset(self, net: Net) -> None:
@@ -40,8 +42,8 @@ class _DatasetReader(dataio.Reader):
 class _DatasetRandomReader(_DatasetReader):
     """Reads a dataset's rows in a given or drawn order."""
 
-    indices: Any = None
-    offsets: Any = None
+    indices: BlobReference | None = None
+    offsets: BlobReference | None = None
 
     def computeoffset(self, net: Net) -> None:
         """Add what finds where each row starts, which must run before any read."""
@@ -63,7 +65,7 @@ class _DatasetRandomReader(_DatasetReader):
             self._inputs(), net.NextScopedBlob(f"{self.name}_indices"), sort_by_field_idx=at, **sizes
         )
 
-    def read(self, read_net: Net) -> tuple[BlobReference, Any]:
+    def read(self, read_net: Net) -> tuple[BlobReference, dataio.Columns]:
         if self.indices is None or self.offsets is None:
             raise AssertionError("a random reader needs computeoffset, and indices or sort_and_shuffle")
         return self._read(read_net, "ReadRandomBatch", self.indices, self.offsets)
@@ -83,14 +85,17 @@ class _DatasetWriter(dataio.Writer):
         writer_net.AtomicAppend([self.mutex, *columns, *fields], columns)
 
 
-def Const(net: Net, value: Any, dtype: Any = None, name: str | None = None) -> BlobReference:
+End = TypeVar("End", bound=_DatasetReader | _DatasetWriter)
+
+
+def Const(net: Net, value: ArrayLike, dtype: DTypeLike | None = None, name: str | None = None) -> BlobReference:
     """Feed a value at once, as an input of a net."""
     workspace.FeedBlob(blob := net.AddExternalInput(net.NextName(name)), np.array(value, dtype))
     return blob
 
 
 def execution_step_with_progress(
-    name: str, init_net: Net, substeps: Any, rows_read: BlobReference
+    name: str, init_net: Net, substeps: StepLike, rows_read: BlobReference
 ) -> core.ExecutionStep:
     """Make a step that runs ``substeps`` at once, and prints the blob ``rows_read`` every five seconds."""
     (report := Net("report_net")).Print([rows_read], [])
@@ -113,7 +118,7 @@ class Dataset:
         """Add operators that make empty columns."""
         self.field_blobs = schema.InitEmptyRecord(init_net, self.schema.clone_schema()).field_blobs()
 
-    def init_from_dataframe(self, net: Net, dataframe: Mapping[str, Any]) -> None:
+    def init_from_dataframe(self, net: Net, dataframe: Mapping[str, ArrayLike]) -> None:
         """Feed the columns from those of a data frame, in their order."""
         self.field_blobs = [Const(net, dataframe[x], name=name) for x, name in zip(dataframe, self.fields, strict=True)]
 
@@ -123,7 +128,7 @@ class Dataset:
             raise AssertionError("the dataset has no blobs yet; call init_empty")
         return self.field_blobs
 
-    def content(self) -> Any:
+    def content(self) -> schema.Field:
         """Give the record of the columns' blobs."""
         return schema.from_blob_list(self.schema, self.get_blobs())
 
@@ -158,7 +163,7 @@ class Dataset:
         batch_size: int = 1,
         loop_over: bool = False,
         enforce_batch_size: bool = False,
-    ) -> Any:
+    ) -> _DatasetRandomReader:
         """Make a reader in the order of ``indices``, which with ``loop_over`` never ends."""
         settings = {"batch_size": batch_size, "loop_over": loop_over, "enforce_batch_size": enforce_batch_size}
         reader = _DatasetRandomReader(self, cursor_name, **settings)
@@ -170,7 +175,7 @@ class Dataset:
         return _set_up(_DatasetWriter(self.content()), init_net)
 
 
-def _set_up(end: Any, init_net: Net | None) -> Any:
+def _set_up(end: End, init_net: Net | None) -> End:
     if init_net is not None:
         end.setup_ex(init_net, None)
     return end

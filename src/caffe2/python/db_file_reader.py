@@ -2,7 +2,6 @@
 
 import os
 from collections.abc import Sequence
-from typing import Any
 
 from caffe2._base import protos
 from caffe2._base.databases import format_of
@@ -30,7 +29,7 @@ class DBFileReader(dataio.Reader):
         self.db_path, self.db_type, self._format = os.path.expanduser(db_path), db_type, format_of(db_type)
         self.name, self.batch_size, self.loop_over = name or self.default_name_suffix, batch_size, loop_over
         super().__init__(self._init_reader_schema(field_names))
-        self.ds = Dataset(self._schema, f"{self.name}_dataset")  # type: ignore[arg-type]
+        self.ds = Dataset(self.schema(), f"{self.name}_dataset")
 
     def _init_reader_schema(self, field_names: Sequence[str] | None) -> schema.Field:
         if not field_names:
@@ -54,5 +53,5 @@ class DBFileReader(dataio.Reader):
         starts = init_net.Slice(self.ds_reader.offsets, starts=[0, 0], ends=[-2, 1])
         self.ds_reader.indices = init_net.FlattenToVec(starts)
 
-    def read(self, read_net: core.Net) -> tuple[core.BlobReference, Any]:
+    def read(self, read_net: core.Net) -> tuple[core.BlobReference, dataio.Columns]:
         return self.ds_reader.read(read_net)

@@ -1,13 +1,12 @@
 """Checking that devices agree."""
 
 from collections.abc import Collection, Mapping, Sequence
-from typing import Any
 
 import numpy as np
 
 from caffe2._base import protos
 from caffe2._compose import trial
-from caffe2._compose.references import BlobName
+from caffe2._compose.references import BlobKey, BlobName
 from caffe2.proto.caffe2_pb2 import DeviceOption, NetDef, OperatorDef
 from caffe2.python import workspace
 
@@ -21,7 +20,7 @@ class DeviceChecker:
     def _agree(
         self,
         ops: Sequence[OperatorDef],
-        inputs: Mapping[Any, np.ndarray],
+        inputs: Mapping[BlobKey, np.ndarray],
         outputs: Sequence[BlobName],
         options: trial.Options = None,
     ) -> bool:
@@ -52,7 +51,7 @@ class DeviceChecker:
     def CheckNet(
         self,
         net: workspace.NetLike,
-        inputs: Mapping[Any, np.ndarray] | None = None,
+        inputs: Mapping[BlobKey, np.ndarray] | None = None,
         blobs_to_check: Sequence[BlobName] | None = None,
         ignore: Collection[BlobName] | None = None,
     ) -> bool:

@@ -10,11 +10,11 @@ from caffe2.proto.caffe2_pb2 import DeviceOption
 from caffe2.python import core, workspace
 
 
-def namedtupledict(typename: str, field_names: list[str], *args: Any, **kwargs: Any) -> Any:
+def namedtupledict(typename: str, field_names: list[str], *args: Any, **kwargs: Any) -> type:
     """Make a class of named tuples that also take a name as an index."""
     base = namedtuple(typename, field_names, *args, **{"rename": True, **kwargs})  # type: ignore[misc]
 
-    def item(self: Any, key: Any) -> Any:
+    def item(self: tuple[object, ...], key: str | int) -> object:
         return tuple.__getitem__(self, field_names.index(key) if isinstance(key, str) else key)
 
     return type(typename, (base,), {"__getitem__": item})
@@ -27,8 +27,8 @@ class _Functional:
         check_operator(op_type)
 
         def run(
-            *inputs: Any, num_output: int | None = None, device_option: DeviceOption | None = None, **args: Any
-        ) -> Any:
+            *inputs: object, num_output: int | None = None, device_option: DeviceOption | None = None, **args: Any
+        ) -> tuple[object, ...]:
             least, most = DEFINITIONS[op_type].options.get("outputs", (1, 1))
             if num_output is not None and not least <= num_output <= most:
                 raise ValueError(f"{op_type} cannot have {num_output} outputs")

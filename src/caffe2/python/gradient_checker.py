@@ -2,13 +2,12 @@
 
 import importlib
 from collections.abc import Callable, Mapping, Sequence
-from typing import Any
 
 import numpy as np
 
 from caffe2._compose import trial
 from caffe2._compose.backward import Gradient, Ops
-from caffe2._compose.references import BlobName
+from caffe2._compose.references import BlobKey, BlobName
 from caffe2.proto.caffe2_pb2 import DeviceOption, OperatorDef
 from caffe2.python import core, workspace
 
@@ -122,7 +121,7 @@ class NetGradientChecker:
 
     @staticmethod
     def _backward(
-        net: core.Net, outputs: Sequence[BlobName], values: Mapping[Any, np.ndarray]
+        net: core.Net, outputs: Sequence[BlobName], values: Mapping[BlobKey, np.ndarray]
     ) -> dict[BlobName, Gradient]:
         ops, grads = core.GradientRegistry.GetBackwardPass(net.Proto().op, {y: f"{y!s}_ones" for y in outputs})
         trial.feed(values, list(values.values()), None)
@@ -136,8 +135,8 @@ class NetGradientChecker:
     def Check(
         net: core.Net,
         outputs_with_grad: Sequence[BlobName],
-        input_values: Mapping[Any, np.ndarray],
-        input_to_check: BlobName,
+        input_values: Mapping[BlobKey, np.ndarray],
+        input_to_check: BlobKey,
         step_size: float = 1e-4,
         threshold: float = 0.05,
         print_net: bool = True,
@@ -160,7 +159,7 @@ class NetGradientChecker:
         outputs: Sequence[Sequence[BlobName]],
         outputs_with_grad_ids: Sequence[int],
         inputs_with_grads: Sequence[BlobName],
-        input_values: Mapping[Any, np.ndarray] | None = None,
+        input_values: Mapping[BlobKey, np.ndarray] | None = None,
         threshold: float = 1e-7,
         print_net_images: bool = False,
     ) -> None:

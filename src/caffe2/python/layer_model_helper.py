@@ -1,27 +1,35 @@
 """A model as a list of layers on records, from which ``layer_model_instantiator`` makes nets."""
 
-from collections.abc import Collection, Mapping, Sequence
+from collections.abc import Callable, Collection, Mapping, Sequence
 from itertools import count
 from typing import Any
 
 import numpy as np
+from numpy.typing import ArrayLike, DTypeLike
 
 from caffe2._compose.backward import Gradient
-from caffe2._compose.references import BlobName, check_operator, listed
+from caffe2._compose.references import BlobKey, BlobName, check_operator, listed
 from caffe2._help.variants import as_method
 from caffe2.proto.caffe2_pb2 import DeviceOption, OperatorDef
 from caffe2.python import core, model_helper, schema, scope
 from caffe2.python.layers import layers
 from caffe2.python.layers.layers import require
+from caffe2.python.modeling.net_modifier import NetModifier
 from caffe2.python.modeling.parameter_sharing import parameter_sharing_context
 from caffe2.python.optimizer import get_param_device
-from caffe2.python.regularizer import RegularizationBy
+from caffe2.python.regularizer import RegularizationBy, Regularizer
 
 Grads = Mapping[BlobName, Gradient]
+Filler = Callable[[core.BlobReference], OperatorDef]
 Devices = Mapping[str, DeviceOption]
 
 
-def _fill(blob: core.BlobReference, array: Any = None, dtype: Any = None, initializer: Any = None) -> OperatorDef:
+def _fill(
+    blob: core.BlobReference,
+    array: ArrayLike | None = None,
+    dtype: DTypeLike | None = None,
+    initializer: Filler | None = None,
+) -> OperatorDef:
     require((array is None) != (initializer is None), "a constant needs either an array or an initializer")
     if initializer is not None:
         return initializer(blob)
@@ -38,29 +46,38 @@ class LayerModelHelper(model_helper.ModelHelper):
     def __init__(
         self,
         name: str,
-        input_feature_schema: Any,
-        trainer_extra_schema: Any,
+        input_feature_schema: schema.Struct,
+        trainer_extra_schema: schema.Struct,
         keep_blobs: bool = False,
         use_attribution: bool = True,
     ) -> None:
         super().__init__(name)
         self.use_attribution = use_attribution
         self.layers: list[layers.ModelLayer] = []
-        self._layer_names, self._known_params = set[str](), dict[str, tuple[Any, Any]]()
-        self.param_to_optim, self.param_to_reg = dict[str, Any](), dict[core.BlobReference, Any]()
-        self.default_optimizer = self.seed = self.breakdown_map = self.preproc_output_schema = None
-        self._loss: Any = None
+        self._layer_names, self._known_params = set[str](), dict[str, tuple[object, layers.Optim]]()
+        self.param_to_optim, self.param_to_reg = (
+            dict[str, layers.Optim](),
+            dict[core.BlobReference, Regularizer | None](),
+        )
+        self.default_optimizer: layers.Optim = None
+        self.seed: int | None = None
+        self.breakdown_map = self.preproc_output_schema = None
+        self._loss: schema.Field | None = None
         self._output_schema: Any = None
         self.sequence_seed, self._initialize_params, self.metrics_schema = True, True, schema.Struct()
-        self.prediction, self.ad_hoc_plot_blobs = list[tuple[Any, float]](), list[Any]()
-        self._post_grad_net_modifiers, self._final_net_modifiers = list[Any](), list[Any]()
+        self.prediction, self.ad_hoc_plot_blobs = list[tuple[schema.Field, float]](), list[BlobName]()
+        self._post_grad_net_modifiers, self._final_net_modifiers = list[NetModifier](), list[NetModifier]()
         self.input_feature_schema, self.trainer_extra_schema = (
             each.clone() if keep_blobs else schema.NewRecord(self.net, each)
             for each in (input_feature_schema, trainer_extra_schema)
         )
-        self.global_constants, self.global_constant_initializers = dict[str, Any](), dict[Any, OperatorDef]()
-        for key, value in {"ONE": 1.0, "NAN": np.nan, "ZERO": 0.0, "ZERO_RANGE": np.array([0, 0], np.int32)}.items():
+        self.global_constants, self.global_constant_initializers = (
+            dict[str, core.BlobReference](),
+            dict[core.BlobReference, OperatorDef](),
+        )
+        for key, value in {"ONE": 1.0, "NAN": np.nan, "ZERO": 0.0}.items():
             self.add_global_constant(key, value)
+        self.add_global_constant("ZERO_RANGE", [0, 0], np.int32)
         self.param_init_net = self.create_init_net("param_init_net")
 
     @staticmethod
@@ -70,7 +87,11 @@ class LayerModelHelper(model_helper.ModelHelper):
     # Constants and parameters.
 
     def add_global_constant(
-        self, name: str, array: Any = None, dtype: Any = None, initializer: Any = None
+        self,
+        name: str,
+        array: ArrayLike | None = None,
+        dtype: DTypeLike | None = None,
+        initializer: Filler | None = None,
     ) -> core.BlobReference:
         """Have every init net fill a blob with an array, or by the operator ``initializer(blob)``."""
         require(name not in self.global_constants, f"there already is a constant {name}")
@@ -78,12 +99,18 @@ class LayerModelHelper(model_helper.ModelHelper):
         self.global_constant_initializers[blob] = _fill(blob, array, dtype, initializer)
         return blob
 
-    def maybe_add_global_constant(self, name: str, *args: Any, **kwargs: Any) -> core.BlobReference:
+    def maybe_add_global_constant(
+        self,
+        name: str,
+        array: ArrayLike | None = None,
+        dtype: DTypeLike | None = None,
+        initializer: Filler | None = None,
+    ) -> core.BlobReference:
         """As ``add_global_constant``, unless the constant is there. It must then be equal."""
         if (blob := self.global_constants.get(name)) is None:
-            return self.add_global_constant(name, *args, **kwargs)
+            return self.add_global_constant(name, array, dtype, initializer)
         require(
-            _fill(blob, *args, **kwargs) == self.global_constant_initializers[blob],
+            _fill(blob, array, dtype, initializer) == self.global_constant_initializers[blob],
             f"the constant {name} has another value",
         )
         return blob
@@ -102,9 +129,9 @@ class LayerModelHelper(model_helper.ModelHelper):
         param_name: BlobName,
         shape: Sequence[int] | None,
         initializer: layers.Init,
-        optimizer: Any = None,
-        ps_param: Any = None,
-        regularizer: Any = None,
+        optimizer: layers.Optim = None,
+        ps_param: layers.LayerPsParam | None = None,
+        regularizer: Regularizer | None = None,
     ) -> layers.LayerParameter:
         """Describe a parameter. One that is shared must have one shape and one optimizer."""
         name = (
@@ -131,7 +158,7 @@ class LayerModelHelper(model_helper.ModelHelper):
 
     def store_seed(self, seed: int, sequence_seed: bool = True) -> None:
         """Keep the settings for ``apply_seed``."""
-        self.seed, self.sequence_seed = seed, sequence_seed  # type: ignore[assignment]
+        self.seed, self.sequence_seed = seed, sequence_seed
 
     def apply_seed(self, net: core.Net) -> None:
         """Seed a net's operators, if there is a seed."""
@@ -147,7 +174,7 @@ class LayerModelHelper(model_helper.ModelHelper):
         self._layer_names.add(core.ScopedName(name))
         return name
 
-    def add_layer(self, layer: layers.ModelLayer) -> Any:
+    def add_layer(self, layer: layers.ModelLayer) -> schema.Field:
         """Append a layer, and return its output."""
         self.layers.append(layer)
         for param in layer.get_parameters():
@@ -157,8 +184,10 @@ class LayerModelHelper(model_helper.ModelHelper):
         layer.add_operators(self.net, self.param_init_net)
         return layer.output_schema
 
-    def __getattr__(self, layer: str) -> Any:
-        def add(*args: Any, output_to_metrics: bool = False, params_to_metrics: bool = False, **kwargs: Any) -> Any:
+    def __getattr__(self, layer: str) -> Callable[..., Any]:
+        def add(
+            *args: object, output_to_metrics: bool = False, params_to_metrics: bool = False, **kwargs: object
+        ) -> schema.Field:
             made = layers.create_layer(layer, self, *args, **kwargs)
             if output_to_metrics:
                 made.export_output_for_metrics()
@@ -166,7 +195,7 @@ class LayerModelHelper(model_helper.ModelHelper):
                 made.export_params_for_metrics()
             return self.add_layer(made)
 
-        def apply(net: core.Net, given: Any, output: Any, **args: object) -> None:
+        def apply(net: core.Net, given: schema.Field, output: schema.Field, **args: object) -> None:
             getattr(net, kind)(given.field_blobs(), output.field_blobs(), **args)
 
         if layers.layer_exists(layer):
@@ -183,18 +212,19 @@ class LayerModelHelper(model_helper.ModelHelper):
         return self._output_schema
 
     @output_schema.setter
-    def output_schema(self, record: Any) -> None:
+    def output_schema(self, record: schema.Field) -> None:
         require(self._output_schema is None, "the model already has an output_schema")
         self._output_schema = record
 
     @property
-    def loss(self) -> Any:
+    def loss(self) -> schema.Field:
         """The record whose blobs training minimizes. It can be set once."""
-        require(self.has_loss(), "the model has no loss")
+        if self._loss is None:
+            raise AssertionError("the model has no loss")
         return self._loss
 
     @loss.setter
-    def loss(self, loss: Any) -> None:
+    def loss(self, loss: schema.Field) -> None:
         require(not self.has_loss(), "the model already has a loss")
         self._loss = loss
 
@@ -206,7 +236,7 @@ class LayerModelHelper(model_helper.ModelHelper):
         """Forget the output."""
         self._output_schema = None
 
-    def add_loss(self, loss: Any, name: str = "unnamed") -> None:
+    def add_loss(self, loss: schema.Field, name: str = "unnamed") -> None:
         """Add a field to the loss, with a number after its name if that is taken."""
         known = (
             self._loss
@@ -216,16 +246,16 @@ class LayerModelHelper(model_helper.ModelHelper):
         names = (name if number < 0 else f"{name}_auto_{number}" for number in count(-1))
         self._loss = known + schema.Struct((next(x for x in names if x not in known), loss))
 
-    def add_output_schema(self, name: str, value: Any) -> None:
+    def add_output_schema(self, name: str, value: schema.Field) -> None:
         """Add a field to the output."""
         require(name not in (known := self._output_schema or schema.Struct()), f"the output already has a field {name}")
         self._output_schema = known + schema.Struct((name, value))
 
-    def add_trainer_extra_schema(self, trainer_extra_schema: Any) -> None:
+    def add_trainer_extra_schema(self, trainer_extra_schema: schema.Struct) -> None:
         """Add to the inputs that only training needs."""
         self.trainer_extra_schema += schema.NewRecord(self.net, trainer_extra_schema)
 
-    def add_metric_field(self, name: str, value: Any) -> None:
+    def add_metric_field(self, name: str, value: schema.Field) -> None:
         """Add a field to what training and evaluation give beside the output."""
         require(name not in self.metrics_schema.fields, f"there already is a metric {name}")
         self.metrics_schema += schema.Struct((name, value))
@@ -234,22 +264,22 @@ class LayerModelHelper(model_helper.ModelHelper):
         """Keep only these metrics."""
         self.metrics_schema = self.metrics_schema[[x for x in self.metrics_schema.fields if x in white_set]]
 
-    def add_ad_hoc_plot_blob(self, blob: BlobName, dtype: Any = None) -> None:
+    def add_ad_hoc_plot_blob(self, blob: BlobName, dtype: DTypeLike | None = None) -> None:
         """Make a blob a metric that is to be plotted."""
         self.add_metric_field(str(blob), schema.Scalar(dtype or (np.float64, (1,)), core.BlobReference(blob)))
         self.ad_hoc_plot_blobs.append(blob)
 
-    def add_prediction(self, prediction: Any, weight: float = 1.0) -> None:
+    def add_prediction(self, prediction: schema.Field, weight: float = 1.0) -> None:
         """Note a prediction, and its weight among others."""
         self.prediction.append((prediction, weight))
 
     # Training.
 
-    def add_post_grad_net_modifiers(self, modifier: Any) -> None:
+    def add_post_grad_net_modifiers(self, modifier: NetModifier) -> None:
         """Have a NetModifier applied between the gradients and the updates."""
         self._post_grad_net_modifiers.append(modifier)
 
-    def add_final_net_modifiers(self, modifier: Any) -> None:
+    def add_final_net_modifiers(self, modifier: NetModifier) -> None:
         """Have a NetModifier applied after the updates."""
         self._final_net_modifiers.append(modifier)
 
@@ -279,8 +309,13 @@ class LayerModelHelper(model_helper.ModelHelper):
             modifier(trainer_net, trainer_init_net, grad_map, blob_to_device, modify_output_record)
 
     def _on_each(
-        self, actions: Mapping[Any, Any], grad_map: Grads, blob_to_device: Devices | None, *nets: core.Net, **args: Any
-    ) -> list[Any]:
+        self,
+        actions: Mapping[BlobKey, Callable[..., core.BlobReference | None] | None],
+        grad_map: Grads,
+        blob_to_device: Devices | None,
+        *nets: core.Net,
+        **args: object,
+    ) -> list[core.BlobReference]:
         found, default = [], scope.CurrentDeviceScope() or core.DeviceOption(0)
         for param, action in actions.items():
             with core.DeviceScope(get_param_device(param, grad := grad_map.get(param), blob_to_device, default)):

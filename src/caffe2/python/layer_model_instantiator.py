@@ -1,16 +1,16 @@
 """The nets of a LayerModelHelper. ``include_tags`` keeps only the layers that have one of those tags."""
 
 from collections.abc import Collection
-from typing import Any
 
 from caffe2.python import core, schema
+from caffe2.python.layer_model_helper import LayerModelHelper
 from caffe2.python.layers.layers import InstantiationContext
 from caffe2.python.layers.tags import Tags
 
 Included = Collection[str] | None
 
 
-def shrink_output_schema(net: core.Net, out_schema: Any) -> Any:
+def shrink_output_schema(net: core.Net, out_schema: schema.Field) -> schema.Field:
     """Leave out the columns that a net does not define."""
     if len(out_schema.field_names()) <= 1:
         return out_schema
@@ -23,7 +23,7 @@ def shrink_output_schema(net: core.Net, out_schema: Any) -> Any:
 
 
 def _net(
-    model: Any, name: str, context: str, excluded: str, tags: Included, init_net: core.Net | None = None
+    model: LayerModelHelper, name: str, context: str, excluded: str, tags: Included, init_net: core.Net | None = None
 ) -> core.Net:
     net, is_prediction = core.Net(name), context == InstantiationContext.PREDICTION
     for layer in model.layers:
@@ -40,23 +40,25 @@ def _net(
     return net
 
 
-def generate_predict_net(model: Any, include_tags: Included = None) -> core.Net:
+def generate_predict_net(model: LayerModelHelper, include_tags: Included = None) -> core.Net:
     """Make the net that gives the output."""
     return _net(model, "predict_net", InstantiationContext.PREDICTION, Tags.EXCLUDE_FROM_PREDICTION, include_tags)
 
 
-def generate_eval_net(model: Any, include_tags: Included = None) -> core.Net:
+def generate_eval_net(model: LayerModelHelper, include_tags: Included = None) -> core.Net:
     """Make the net that gives the metrics too."""
     return _net(model, "eval_net", InstantiationContext.EVAL, Tags.EXCLUDE_FROM_EVAL, include_tags)
 
 
-def generate_training_nets_forward_only(model: Any, include_tags: Included = None) -> tuple[core.Net, core.Net]:
+def generate_training_nets_forward_only(
+    model: LayerModelHelper, include_tags: Included = None
+) -> tuple[core.Net, core.Net]:
     """Make the init net, and the forward pass of training."""
     init = model.create_init_net("train_init_net")
     return init, _net(model, "train_net", InstantiationContext.TRAINING, Tags.EXCLUDE_FROM_TRAIN, include_tags, init)
 
 
-def generate_training_nets(model: Any, include_tags: Included = None) -> tuple[core.Net, core.Net]:
+def generate_training_nets(model: LayerModelHelper, include_tags: Included = None) -> tuple[core.Net, core.Net]:
     """Make the init net, and the net that takes a step."""
     init, net = generate_training_nets_forward_only(model, include_tags)
     model.apply_regularizers_on_loss(net, init)

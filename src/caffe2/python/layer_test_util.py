@@ -1,12 +1,13 @@
 """A base for tests of layers."""
 
 from collections.abc import Mapping, Sequence
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 
 from caffe2._base.protos import make_argument
-from caffe2.proto.caffe2_pb2 import OperatorDef
+from caffe2._compose.references import BlobName
+from caffe2.proto.caffe2_pb2 import Argument, OperatorDef
 from caffe2.python import core, layer_model_helper, layer_model_instantiator, schema, test_util, workspace
 from caffe2.python.layers.layers import InstantiationContext
 
@@ -15,8 +16,8 @@ class OpSpec(NamedTuple):
     """What an operator must be. None stands for any blobs, or in a list for any one."""
 
     type: str
-    input: Any
-    output: Any
+    input: Sequence[BlobName | None] | None
+    output: Sequence[BlobName | None] | None
     arg: Mapping[str, object] | None = None
 
 
@@ -32,14 +33,16 @@ class LayersTestCase(test_util.TestCase):
         workspace.ResetWorkspace()
         self.reset_model()
 
-    def reset_model(self, input_feature_schema: Any = None, trainer_extra_schema: Any = None) -> None:
+    def reset_model(
+        self, input_feature_schema: schema.Struct | None = None, trainer_extra_schema: schema.Struct | None = None
+    ) -> None:
         """Start a new model."""
         features = input_feature_schema or schema.Struct(("float_features", schema.Scalar((np.float32, (32,)))))
         self.model = layer_model_helper.LayerModelHelper(
             "test_model", features, trainer_extra_schema or schema.Struct()
         )
 
-    def new_record(self, schema_obj: schema.Field) -> Any:
+    def new_record(self, schema_obj: schema.F) -> schema.F:
         """Give a schema blobs in the model."""
         return schema.NewRecord(self.model.net, schema_obj)
 
@@ -76,13 +79,13 @@ class LayersTestCase(test_util.TestCase):
         workspace.CreateNet(net)
         workspace.RunNet(net, num_iter)
 
-    def assertBlobsEqual(self, spec_blobs: Sequence[Any] | None, op_blobs: Sequence[str]) -> None:
+    def assertBlobsEqual(self, spec_blobs: Sequence[BlobName | None] | None, op_blobs: Sequence[str]) -> None:
         """Compare blobs as an OpSpec says."""
         if spec_blobs is not None:
             self.assertEqual(len(spec_blobs), len(op_blobs))
             self.assertEqual([found if x is None else str(x) for x, found in zip(spec_blobs, op_blobs)], list(op_blobs))
 
-    def assertArgsEqual(self, spec_args: Mapping[str, object], op_args: Sequence[Any]) -> None:
+    def assertArgsEqual(self, spec_args: Mapping[str, object], op_args: Sequence[Argument]) -> None:
         """Compare arguments, in any order."""
         self.assertEqual({name: make_argument(name, x) for name, x in spec_args.items()}, {x.name: x for x in op_args})
 

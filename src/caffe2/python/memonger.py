@@ -86,14 +86,14 @@ def _scope_prefix(namescope: str) -> str:
     return namescope and namescope.removesuffix("/") + "/"
 
 
-def _names(blobs: Iterable[Any] | None) -> set[str]:
+def _names(blobs: Iterable[BlobName | core.GradientSlice] | None) -> set[str]:
     return {str(part) for blob in blobs or () for part in (blob if isinstance(blob, core.GradientSlice) else [blob])}
 
 
 def share_grad_blobs(
     net: core.Net,
     losses: Iterable[BlobName],
-    param_grads: Iterable[Any],
+    param_grads: Iterable[BlobName | core.GradientSlice],
     namescope: str,
     dont_share_blobs: Iterable[BlobName] | None = None,
     share_activations: bool = False,

@@ -1,9 +1,11 @@
 """A model: the net that computes, the net that initializes, and their parameters."""
 
+from __future__ import annotations
+
 import copy
 from collections import Counter
 from collections.abc import Callable, Iterable, Mapping, Sequence
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from caffe2._base.protos import text
 from caffe2._compose.backward import Gradient
@@ -14,6 +16,9 @@ from caffe2.python.modeling.initializers import ExternalInitializer, Initializer
 from caffe2.python.modeling.parameter_info import ParameterInfo, ParameterTags
 from caffe2.python.modeling.parameter_sharing import parameter_sharing_context
 from caffe2.python.optimizer_context import DEFAULT_OPTIM, OptimizerContext
+
+if TYPE_CHECKING:
+    from caffe2._compose.parallel.replicas import Replicas
 
 # Operators that models may add directly even with allow_not_known_ops off, as they make no parameters.
 _PLAIN_OPERATORS = frozenset(
@@ -35,13 +40,33 @@ class ModelHelper:
     Without ``init_params``, ``brew`` adds no fills. With a ``param_model``, the parameters are shared with it.
     """
 
+    # What ``data_parallel_model`` keeps here. Programs read some of it.
+    _replicas: Replicas
+    _devices: list[int]
+    _device_prefix: str
+    _device_type: int
+    _rendezvous: Mapping[str, object] | None
+    _losses_by_gpu: dict[int, Sequence[core.BlobReference]]
+    _device_grouped_blobs: dict[str, dict[int, Gradient]]
+    _param_names: list[str]
+    _computed_param_names: list[str]
+    _grad_names: list[str]
+    _shared_model: bool
+    _optimizer: object
+    _data_parallel_model_init_nets: list[core.Net]
+    _data_parallel_model_nets: list[core.Net | tuple[core.Net, int]]
+    _global_model_init_net: core.Net
+    _global_model_param_updates_net: core.Net
+    _warmup_broadcast: core.Net
+    _warmup_iterations: int | None
+
     def __init__(
         self,
         name: str | None = None,
         init_params: bool = True,
         allow_not_known_ops: bool = True,
         skip_sparse_optim: bool = False,
-        param_model: "ModelHelper | None" = None,
+        param_model: ModelHelper | None = None,
         arg_scope: Mapping[str, object] | None = None,
     ) -> None:
         self.name = name or "model"
@@ -173,7 +198,7 @@ class ModelHelper:
 
     def TensorProtosDBInput(
         self, unused_blob_in: Blobs, blob_out: Blobs, batch_size: int, db: str, db_type: str, **kwargs: object
-    ) -> Any:
+    ) -> core.BlobReference | tuple[core.BlobReference, ...]:
         """Read a batch from a database in each run."""
         reader = self.CreateDB(f"dbreader_{db}", db, db_type, **kwargs)
         return self.net.TensorProtosDBInput(reader, blob_out, batch_size=batch_size)
@@ -182,7 +207,7 @@ class ModelHelper:
         """List the devices of a model that ``data_parallel_model`` has built."""
         if "_devices" not in vars(self):
             raise AssertionError("this model has not been parallelized")
-        return vars(self)["_devices"]
+        return self._devices
 
     def GetCompleteNet(self) -> core.Net:
         """Join the init net and the net."""

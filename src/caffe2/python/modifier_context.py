@@ -12,7 +12,7 @@ class ModifierContext:
     """The names that are in force. A subclass is also ``context.DefaultManaged``."""
 
     def __init__(self) -> None:
-        self._modifiers: ChainMap[str, Any] = ChainMap()
+        self._modifiers: ChainMap[str, object] = ChainMap()
 
     def _has_modifier(self, name: str) -> bool:
         """Tell whether a name is in force."""
@@ -24,7 +24,7 @@ class ModifierContext:
             raise AssertionError(f"nothing is named {name!r} in this {type(self).__name__}")
         return self._modifiers[name]
 
-    def push_modifiers(self, modifiers: dict[str, Any]) -> None:
+    def push_modifiers(self, modifiers: dict[str, object]) -> None:
         """Add some names, which hide earlier ones."""
         self._modifiers = self._modifiers.new_child(modifiers)
 
@@ -38,7 +38,7 @@ class UseModifierBase:
 
     _context_class: type[context.Managed]
 
-    def __init__(self, modifier_or_dict: Any) -> None:
+    def __init__(self, modifier_or_dict: object) -> None:
         self._modifiers = (
             modifier_or_dict if isinstance(modifier_or_dict, dict) else {DEFAULT_MODIFIER: modifier_or_dict}
         )

@@ -5,12 +5,15 @@ from __future__ import annotations
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 from functools import partial, reduce
-from typing import Any, Self, TypeVar
+from typing import TYPE_CHECKING, Any, Self, TypeVar
 
 from caffe2._compose.net import builders
 from caffe2._compose.references import BlobName, check_operator, references
 from caffe2._compose.subnets import add_if_op, add_while_op
 from caffe2.python import core
+
+if TYPE_CHECKING:
+    from caffe2.python.task import TaskGroup
 
 T = TypeVar("T")
 # The keys under which a net holds what a task, each of its instances, or its whole group must run beside it.
@@ -45,7 +48,7 @@ class NetBuilder:
         self._only_once = False
 
     @classmethod
-    def current(cls, value: Any = None, required: bool = True) -> Any:
+    def current(cls, value: NetBuilder | None = None, required: bool = True) -> Any:
         """Return ``value``, or else the innermost builder whose block this thread is in."""
         if value is None and required and not builders.stack:
             raise AssertionError("this must be within `with NetBuilder():`")
@@ -77,7 +80,7 @@ class NetBuilder:
         return self._outer_blobs.union(*[net.UsedBlobNames() for net in nets])
 
     @staticmethod
-    def merge_nets(nets_or_builders: Iterable[Any], outer_blob_names: Iterable[BlobName]) -> core.Net:
+    def merge_nets(nets_or_builders: Iterable[core.Net | NetBuilder], outer_blob_names: Iterable[BlobName]) -> core.Net:
         """Join nets, and builders of one net each. Of its results, those in ``outer_blob_names`` stay external."""
         nets = [net for each in nets_or_builders for net in (each.get() if isinstance(each, NetBuilder) else [each])]
         merged, outer = reduce(core.Net.AppendNet, nets), set(map(str, outer_blob_names))
@@ -261,7 +264,7 @@ class Operations:
         """Return the current net, after appending ``net`` or starting one called ``name``."""
         return NetBuilder.current().current_net(name) if net is None else NetBuilder.current().add(net)
 
-    def __getattr__(self, op_type: str) -> Any:
+    def __getattr__(self, op_type: str) -> Callable[..., Any]:
         if not hasattr(core.Net, op_type) or op_type.startswith("_"):
             check_operator(op_type)
         if not builders.stack:
@@ -302,7 +305,7 @@ class Operations:
 
         return _Reporter(partial(TaskGroup.current().report_step, interval_ms=interval_ms), interval_ms, name)
 
-    def task_group(self) -> Any:
+    def task_group(self) -> TaskGroup:
         """Run the tasks of a block at once, as a step of the current one."""
         from caffe2.python.task import TaskGroup
 

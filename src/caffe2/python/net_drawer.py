@@ -1,11 +1,13 @@
 """Drawing nets and plans as graphs of ``pydot``, which the extra ``draw`` installs."""
 
+from __future__ import annotations
+
 import json
 import logging
 from collections import Counter
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from itertools import count
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
@@ -14,10 +16,13 @@ from caffe2.proto.caffe2_pb2 import OperatorDef
 from mixtape.formats import files, images
 from mixtape.system.extras import require
 
+if TYPE_CHECKING:
+    from pydot import Dot, Node
+
 logger = logging.getLogger(__name__)
 OP_STYLE = {"shape": "box", "color": "#0F9D58", "style": "filled", "fontcolor": "#FFFFFF"}
 BLOB_STYLE = {"shape": "octagon"}
-OpNodes = Callable[[OperatorDef, int], Any]
+OpNodes = Callable[[OperatorDef, int], "Node"]
 
 
 def _quoted(text: str) -> str:
@@ -25,11 +30,11 @@ def _quoted(text: str) -> str:
     return '"' + text.replace("\\", "\\\\").replace('"', '\\"').replace("\n", "\\n") + '"'
 
 
-def _node(name: str, **style: object) -> Any:
+def _node(name: str, **style: object) -> Node:
     return require("pydot", "draw").Node(_quoted(name), **style)
 
 
-def _edge(graph: Any, source: Any, target: Any, **style: object) -> None:
+def _edge(graph: Dot, source: Node, target: Node, **style: object) -> None:
     graph.add_edge(require("pydot", "draw").Edge(source, target, **style))
 
 
@@ -38,7 +43,7 @@ def _operators(source: Any) -> Sequence[OperatorDef]:
     return list(getattr(proto, "op", proto))
 
 
-def _graph(source: Any, name: str | None, rankdir: str) -> Any:
+def _graph(source: Any, name: str | None, rankdir: str) -> Dot:
     proto = source.Proto() if hasattr(type(source), "Proto") else source
     return require("pydot", "draw").Dot(_quoted(name or getattr(proto, "name", "") or "unnamed"), rankdir=rankdir)
 
@@ -52,7 +57,7 @@ def GetOpNodeProducer(append_output: bool, **kwargs: object) -> OpNodes:
     return lambda op, op_id: _node("\n".join([_title(op, op_id), *(op.output if append_output else ())]), **kwargs)
 
 
-def GetBlobNodeProducer(**kwargs: object) -> Callable[[str, str], Any]:
+def GetBlobNodeProducer(**kwargs: object) -> Callable[[str, str], Node]:
     """Return what makes a blob's node from a name and a label, in this style."""
     return lambda node_name, label: _node(node_name, label=_quoted(label), **kwargs)
 
@@ -62,14 +67,14 @@ def GetPydotGraph(
     name: str | None = None,
     rankdir: str = "LR",
     op_node_producer: OpNodes | None = None,
-    blob_node_producer: Callable[..., Any] | None = None,
-) -> Any:
+    blob_node_producer: Callable[..., Node] | None = None,
+) -> Dot:
     """Draw the operators, and a node for each value that a blob holds in turn."""
     graph, versions, nodes = _graph(operators_or_net, name, rankdir), Counter[str](), {}
     make_op = op_node_producer or GetOpNodeProducer(False, **OP_STYLE)
 
-    def new_value(blob: str) -> Any:
-        produce: Any = blob_node_producer or GetBlobNodeProducer(**BLOB_STYLE)
+    def new_value(blob: str) -> Node:
+        produce: Callable[..., Node] = blob_node_producer or GetBlobNodeProducer(**BLOB_STYLE)
         nodes[blob] = produce(f"{blob}#{versions[blob]}", label=blob)
         versions[blob] += 1
         graph.add_node(nodes[blob])
@@ -90,7 +95,7 @@ def GetPydotGraphMinimal(
     rankdir: str = "LR",
     minimal_dependency: bool = False,
     op_node_producer: OpNodes | None = None,
-) -> Any:
+) -> Dot:
     """Draw the operators alone. With ``minimal_dependency``, leave out the edges that follow from others."""
     graph, make_op = _graph(operators_or_net, name, rankdir), op_node_producer or GetOpNodeProducer(False, **OP_STYLE)
     writers: dict[str, int] = {}
@@ -112,22 +117,24 @@ def GetOperatorMapForPlan(plan_def: caffe2_pb2.PlanDef) -> Mapping[str, Sequence
     return {f"{plan_def.name}_{net.name or f'network_{at}'}": net.op for at, net in enumerate(plan_def.network)}
 
 
-def GetPlanGraph(plan_def: caffe2_pb2.PlanDef, name: str | None = None, rankdir: str = "TB") -> Any:
+def _step_title(step: caffe2_pb2.ExecutionStep) -> str:
+    return "\n".join([step.name, *(f"{field.name}: {x}" for field, x in step.ListFields() if isinstance(x, int))])
+
+
+def GetPlanGraph(plan_def: caffe2_pb2.PlanDef, name: str | None = None, rankdir: str = "TB") -> Dot:
     """Draw a plan's steps and nets. Solid edges give their order, and dashed ones lead to a step's parts."""
     graph, numbers = _graph(plan_def, name, rankdir), count()
 
-    def draw(items: Iterable[Any], parent: Any, at_once: bool) -> None:
+    def draw(items: Iterable[str | caffe2_pb2.ExecutionStep], parent: Node | None, at_once: bool) -> None:
         last = None
         for item in items:
-            is_net = isinstance(item, str)
-            notes = [] if is_net else [f"{field.name}: {x}" for field, x in item.ListFields() if isinstance(x, int)]
-            label = _quoted("\n".join([item if is_net else item.name, *notes]))
+            is_net, label = isinstance(item, str), _quoted(item if isinstance(item, str) else _step_title(item))
             graph.add_node(node := _node(str(next(numbers)), label=label, **(BLOB_STYLE if is_net else OP_STYLE)))
             if last is not None and not at_once:
                 _edge(graph, last, node)
             elif parent is not None:
                 _edge(graph, parent, node, style="dashed")
-            if not is_net:
+            if not isinstance(item, str):
                 draw([*item.network, *item.substep], node, item.concurrent_substeps)
             last = node
 

@@ -1,7 +1,6 @@
 """Nets, steps, tasks and jobs as text, and a check that they define what they read."""
 
 from collections.abc import Iterable, Iterator
-from typing import Any
 
 from caffe2._base import protos
 from caffe2.proto.caffe2_pb2 import NetDef, OperatorDef
@@ -12,11 +11,11 @@ from caffe2.python.task import Task, TaskGroup, WorkspaceType
 _GROUPS = "init_group", "epoch_group", "download_group", "exit_group"
 
 
-def _parts(step: core.ExecutionStep) -> list[Any]:
+def _parts(step: core.ExecutionStep) -> list[core.Net | core.ExecutionStep]:
     return [*map(step.get_net, step.Proto().network), *step.Substeps()]
 
 
-def _within(header: str, items: Iterable[Any], c2_syntax: bool) -> Iterator[str]:
+def _within(header: str, items: Iterable[object], c2_syntax: bool) -> Iterator[str]:
     yield f"with {header}:"
     yield from (f"    {line}" for item in items for line in _lines(item, c2_syntax))
 
@@ -46,7 +45,7 @@ def _step_header(step: core.ExecutionStep) -> str | None:
     return ", ".join(header for header, applies in headers.items() if applies) or None
 
 
-def _lines(obj: Any, c2_syntax: bool) -> Iterator[str]:
+def _lines(obj: object, c2_syntax: bool) -> Iterator[str]:
     if isinstance(obj, core.Net | NetDef):
         proto = protos.parse(NetDef, obj, "the net")
         name = proto.name.replace("/", "_")
@@ -69,7 +68,7 @@ def _lines(obj: Any, c2_syntax: bool) -> Iterator[str]:
         raise TypeError(f"a {type(obj).__name__} cannot be printed")
 
 
-def to_string(obj: Any, c2_syntax: bool = True, factor_prefixes: bool = False) -> str:
+def to_string(obj: object, c2_syntax: bool = True, factor_prefixes: bool = False) -> str:
     """Write each operator as the call that adds it, or without ``c2_syntax`` as an assignment.
 
     Names are always written in full, so ``factor_prefixes`` is refused.
@@ -88,7 +87,7 @@ def debug_net(net: core.Net) -> core.Net:
     return talking
 
 
-def _define(obj: Any, known: set[str]) -> None:
+def _define(obj: core.Net | core.ExecutionStep, known: set[str]) -> None:
     if isinstance(obj, core.Net):
         for op in obj.Proto().op:
             for name in (name for name in op.input if name not in known):
@@ -107,7 +106,9 @@ def _define(obj: Any, known: set[str]) -> None:
     known |= made
 
 
-def analyze(obj: Any, _known: dict[str, set[str]] | None = None) -> None:
+def analyze(
+    obj: Job | TaskGroup | Task | core.ExecutionStep | core.Net, _known: dict[str, set[str]] | None = None
+) -> None:
     """Refuse a job, a group, a task, a step or a net that reads a blob before anything on its node makes it."""
     known = {} if _known is None else _known
     if isinstance(obj, Job | TaskGroup):

@@ -62,12 +62,13 @@ def _clipping_ratio(model: ModelHelper, infos: Sequence[ParameterInfo], limit: f
 def get_param_device(
     param_name: BlobName,
     grad: Gradient,
-    param_to_device: Mapping[Any, DeviceOption] | None = None,
+    param_to_device: Mapping[str, DeviceOption] | None = None,
     default_device: DeviceOption | None = None,
 ) -> DeviceOption:
     """Look up the device of a parameter, or else of its gradient, or else take the default."""
     names = map(str, [param_name, *(reversed(grad) if isinstance(grad, core.GradientSlice) else [grad])])
-    device = next((param_to_device[name] for name in names if name in (param_to_device or {})), default_device)  # type: ignore[index]
+    known = param_to_device or {}
+    device = next((known[name] for name in names if name in known), default_device)
     if device is None:
         raise AssertionError(f"the device of {param_name!s} is not known")
     return device

@@ -1,23 +1,32 @@
 """Tasks that read batches, process them and write them on, each on threads of its own."""
 
 from collections.abc import Callable, Sequence
-from typing import Any
+from typing import Any, Protocol
 
 from caffe2._compose.references import listed
+from caffe2._compose.steps import StepLike
 from caffe2.python import core, dataio, queue_util
 from caffe2.python.core import BlobReference, Net
 from caffe2.python.net_builder import LOCAL_SETUP, NetBuilder, ops
 from caffe2.python.schema import Field, as_record
-from caffe2.python.task import Task, TaskGroup
+from caffe2.python.task import Fetched, Task, TaskGroup
 
 DEFAULT_QUEUE_CAPACITY = 10
-Processor = Callable[..., Any] | Net | None
+Processor = Callable[..., object] | Net | None
+
+
+class _Source(Protocol):
+    def reader(self) -> dataio.Reader: ...
+
+
+class _Sink(Protocol):
+    def writer(self) -> dataio.Writer: ...
 
 
 class Output:
     """What a processor gives: ``nets``, or else those of its ``ops``, a ``record``, and a blob that ends the task."""
 
-    def __init__(self, nets: Any = None, record: Any = None, should_stop: BlobReference | None = None) -> None:
+    def __init__(self, nets: StepLike = None, record: object = None, should_stop: BlobReference | None = None) -> None:
         built = NetBuilder.current().get()
         if nets is not None and built:
             raise AssertionError("a processor cannot both use ops and return nets")
@@ -52,7 +61,7 @@ class NetProcessor:
         self.net, self.name, self.thread_init_nets = net, name or str(net), list(thread_init_nets or ())
         self._stop_signal, self._blob_maps, self._init_copies = stop_signal, list[dict[str, str]](), list[Net]()
 
-    def schema(self) -> Any:
+    def schema(self) -> Field | None:
         """Give the output's schema."""
         return self.net.output_record()
 
@@ -84,7 +93,7 @@ def make_processor(processor: Processor, reader: dataio.Reader | None = None) ->
     return processor
 
 
-def processor_name(processor: Any) -> str:
+def processor_name(processor: object) -> str:
     """Name a processor."""
     return getattr(processor, "name", None) or getattr(processor, "__name__", type(processor).__name__).strip("<>")
 
@@ -96,7 +105,7 @@ class ProcessingReader(dataio.Reader):
         super().__init__()
         self.reader, self.processor = reader, make_processor(processor, reader)
 
-    def schema(self) -> Any:
+    def schema(self) -> Field:
         return (
             self.processor.schema() if self._schema is None and hasattr(self.processor, "schema") else super().schema()
         )
@@ -110,8 +119,8 @@ class ProcessingReader(dataio.Reader):
             result = normalize_processor_output(self.processor(record))
         nets = [*nets, *result.nets]
         if result.should_stop is not None:
-            nets.append(Net("stop_net"))
-            nets[-1].Or([status, result.should_stop], status)
+            nets.append(stopping := Net("stop_net"))
+            stopping.Or([status, result.should_stop], status)
         if hasattr(self.processor, "setup"):
             init_net.add_attribute(LOCAL_SETUP, self.processor)
         self._set_schema(result.record)
@@ -121,12 +130,13 @@ class ProcessingReader(dataio.Reader):
 class _Stage:
     """One task's reader and writer, and the nets that run before and after all its threads."""
 
-    def __init__(self, reader: dataio.Reader, output: Any, capacity: int | None) -> None:
-        self.reader, self.output, self._capacity, self._writer = reader, output, capacity, None
+    def __init__(self, reader: dataio.Reader, output: dataio.Writer | _Sink | None, capacity: int | None) -> None:
+        self.reader, self.output, self._capacity = reader, output, capacity
+        self._writer: dataio.Writer | None = None
         self.init, self.exit = Net("init"), Net("exit")
         reader.setup_ex(self.init, self.exit)
 
-    def _new_writer(self) -> Any:
+    def _new_writer(self) -> dataio.Writer:
         if self.output is None:
             self.output = queue_util.Queue(DEFAULT_QUEUE_CAPACITY if self._capacity is None else self._capacity)
         elif self._capacity is not None:
@@ -149,15 +159,15 @@ class _Stage:
 
 
 def pipe_and_output(
-    input: Any,
-    output: Any = None,
+    input: dataio.Reader | _Source,
+    output: dataio.Writer | _Sink | None = None,
     num_threads: int = 1,
     processor: Processor = None,
     name: str | None = None,
     capacity: int | None = None,
     group: TaskGroup | None = None,
     num_runtime_threads: int = 1,
-    final_outputs: Any = None,
+    final_outputs: Fetched | None = None,
 ) -> tuple[Any, Any]:
     """As ``pipe``. Also returns the task's outputs for the blob or blobs ``final_outputs``."""
     if not isinstance(input, dataio.Reader) and not hasattr(input, "reader"):
@@ -182,14 +192,13 @@ def pipe_and_output(
             ops.net(stage.exit)
         NetBuilder.current().add(core.execution_step("body", threads, concurrent_substeps=num_threads > 1))
     outputs = None if final_outputs is None else task.outputs()
-    return None if isinstance(output, dataio.Writer) else stage.output, outputs if isinstance(
-        final_outputs, list | tuple
-    ) else outputs and outputs[0]
+    is_one = not isinstance(final_outputs, list | tuple)
+    return None if isinstance(output, dataio.Writer) else stage.output, outputs[0] if outputs and is_one else outputs
 
 
 def pipe(
-    input: Any,
-    output: Any = None,
+    input: dataio.Reader | _Source,
+    output: dataio.Writer | _Sink | None = None,
     num_threads: int = 1,
     processor: Processor = None,
     name: str | None = None,

@@ -1,7 +1,6 @@
 """Queues of records, as pipes between tasks."""
 
 from collections.abc import Sequence
-from typing import Any
 
 from caffe2._compose.references import BlobName
 from caffe2.python import core, dataio
@@ -10,7 +9,7 @@ from caffe2.python.net_builder import LOCAL_SETUP
 from caffe2.python.schema import Field
 
 
-def enqueue(net: Net, queue: BlobName, data_blobs: Sequence[BlobName], status: Any = None) -> BlobReference:
+def enqueue(net: Net, queue: BlobName, data_blobs: Sequence[BlobName], status: BlobName | None = None) -> BlobReference:
     """Add a write of one record, and return the blob that tells whether the queue was closed."""
     blobs = [net.Copy(blob) if blob in data_blobs[:at] else blob for at, blob in enumerate(data_blobs)]
     return net.SafeEnqueueBlobs([queue, *blobs], [*blobs, net.NextName("status") if status is None else status])[-1]
@@ -20,7 +19,7 @@ def dequeue(
     net: Net,
     queue: BlobName,
     num_blobs: int,
-    status: Any = None,
+    status: BlobName | None = None,
     field_names: Sequence[str] | None = None,
     num_records: int = 1,
 ) -> tuple[list[BlobReference], BlobReference]:
@@ -33,7 +32,7 @@ def dequeue(
     return fields, failed
 
 
-def close_queue(step: Any, *queues: BlobName) -> core.ExecutionStep:
+def close_queue(step: core.ExecutionStep | Net, *queues: BlobName) -> core.ExecutionStep:
     """Make a step that closes queues after another."""
     net = Net("close_queue_net")
     for queue in queues:
@@ -52,7 +51,7 @@ class _End:
 
 
 class _QueueReader(_End, dataio.Reader):
-    def read(self, read_net: Net) -> tuple[BlobReference, Any]:
+    def read(self, read_net: Net) -> tuple[BlobReference, dataio.Columns]:
         names, wrapper = self.schema().field_names(), self._wrapper
         return dequeue(read_net, wrapper.queue(), len(names), None, names, wrapper._num_dequeue_records)[::-1]
 
@@ -62,7 +61,9 @@ class _QueueReader(_End, dataio.Reader):
 
 
 class _QueueWriter(_End, dataio.Writer):
-    def write_ex(self, fields: Any, local_init_net: Net, local_finish_net: Net, stop_blob: Any) -> list[Any]:
+    def write_ex(
+        self, fields: dataio.Columns, local_init_net: Net, local_finish_net: Net, stop_blob: BlobName
+    ) -> dataio.Nets:
         self._wrapper._new_writer(self.schema(), local_init_net)
         enqueue(net := Net("enqueue"), self._wrapper.queue(), fields, stop_blob)
         return [net]
@@ -100,6 +101,7 @@ class Queue(QueueWrapper):
         self.capacity = capacity
 
     def setup(self, global_init_net: Net) -> None:
-        global_init_net.CreateBlobsQueue(
-            [], self._queue, capacity=self.capacity, num_blobs=len(self.schema().field_names())
-        )
+        if self._schema is None:
+            raise AssertionError("a queue needs a schema, or a writer, before it can be made")
+        width = len(self._schema.field_names())
+        global_init_net.CreateBlobsQueue([], self._queue, capacity=self.capacity, num_blobs=width)

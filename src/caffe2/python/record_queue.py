@@ -1,7 +1,6 @@
 """A queue that several threads fill from one reader."""
 
 from collections.abc import Callable, Sequence
-from typing import Any
 
 from caffe2.python import core, dataio, queue_util, schema, workspace
 
@@ -25,7 +24,7 @@ class RecordQueue:
         self.reader = queue_util.QueueWrapper(self.blobs_queue, self.schema).reader()
 
     def build(
-        self, reader: dataio.Reader, process: Callable[..., Any] | None = None
+        self, reader: dataio.Reader, process: Callable[[core.Net, schema.Field], schema.Field] | None = None
     ) -> tuple[dataio.Reader, core.ExecutionStep, core.ExecutionStep, schema.Field]:
         """Return the queue's reader, the steps that fill and close it, and the schema.
 

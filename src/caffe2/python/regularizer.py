@@ -2,11 +2,12 @@
 
 from collections.abc import Mapping, Sequence
 from math import sqrt
-from typing import Any
 
 from caffe2.python import core, utils
 from caffe2.python.core import BlobReference as Blob
 from caffe2.python.core import Net
+
+Grad = Blob | core.GradientSlice | None
 
 
 class RegularizationBy:
@@ -21,18 +22,20 @@ class Regularizer:
 
     kEpsilon = 1e-9
 
-    def __call__(self, net: Net, param_init_net: Net, param: Blob, grad: Any = None, by: str | None = None) -> Any:
+    def __call__(
+        self, net: Net, param_init_net: Net, param: Blob, grad: Grad = None, by: str | None = None
+    ) -> Blob | None:
         if by not in (RegularizationBy.AFTER_OPTIMIZER, RegularizationBy.ON_LOSS):
             raise AssertionError(f"by must be one of RegularizationBy, not {by!r}")
         return getattr(self, f"_run_{by}")(net, param_init_net, Blob(param), grad)
 
-    def _run_on_loss(self, net: Net, param_init_net: Net, param: Blob, grad: Any = None) -> Blob | None:
+    def _run_on_loss(self, net: Net, param_init_net: Net, param: Blob, grad: Grad = None) -> Blob | None:
         return None
 
-    def _run_after_optimizer(self, net: Net, param_init_net: Net, param: Blob, grad: Any) -> None:
+    def _run_after_optimizer(self, net: Net, param_init_net: Net, param: Blob, grad: Grad) -> None:
         pass
 
-    def _clip(self, net: Net, param: Blob, grad: Any, low: float | None, high: float | None) -> None:
+    def _clip(self, net: Net, param: Blob, grad: Grad, low: float | None, high: float | None) -> None:
         rows = grad if isinstance(grad, core.GradientSlice) else ()
         net.EnsureClipped([param, *rows], param, min=low, max=high)
 
@@ -62,14 +65,14 @@ class L1Norm(Regularizer):
     def __init__(self, reg_lambda: float) -> None:
         self.reg_lambda = _weight(reg_lambda)
 
-    def _run_on_loss(self, net: Net, param_init_net: Net, param: Blob, grad: Any = None) -> Blob:
+    def _run_on_loss(self, net: Net, param_init_net: Net, param: Blob, grad: Grad = None) -> Blob:
         return _scaled(net, net.LpNorm(param, p=1), param, "l1_regularization", self.reg_lambda)
 
 
 class L2Norm(L1Norm):
     """Adds ``reg_lambda`` times the sum of squares."""
 
-    def _run_on_loss(self, net: Net, param_init_net: Net, param: Blob, grad: Any = None) -> Blob:
+    def _run_on_loss(self, net: Net, param_init_net: Net, param: Blob, grad: Grad = None) -> Blob:
         return _scaled(net, net.LpNorm(param, p=2), param, "l2_regularization", self.reg_lambda)
 
 
@@ -81,7 +84,7 @@ class LpNorm(Regularizer):
             raise AssertionError("p_value must be positive")
         self.reg_lambda, self.p_value = _weight(reg_lambda), float(p_value)
 
-    def _run_on_loss(self, net: Net, param_init_net: Net, param: Blob, grad: Any = None) -> Blob:
+    def _run_on_loss(self, net: Net, param_init_net: Net, param: Blob, grad: Grad = None) -> Blob:
         total = net.ReduceFrontSum(net.Pow(_column_norms(net, param), exponent=self.p_value))
         return _scaled(
             net, net.Pow(total, exponent=1 / self.p_value), param, "dense_feature_regularization", self.reg_lambda
@@ -96,7 +99,7 @@ class L0ApproxNorm(Regularizer):
             raise AssertionError("alpha must be positive")
         self.reg_lambda, self.alpha, self.budget = _weight(reg_lambda), float(alpha), _weight(budget)
 
-    def _run_on_loss(self, net: Net, param_init_net: Net, param: Blob, grad: Any = None) -> Blob:
+    def _run_on_loss(self, net: Net, param_init_net: Net, param: Blob, grad: Grad = None) -> Blob:
         count = net.Scale(net.ReduceFrontSum(net.Clip(_column_norms(net, param), max=self.alpha)), scale=1 / self.alpha)
         count = net.Relu(net.Sub([count, net.Const([self.budget])])) if self.budget else count
         return _scaled(net, count, param, "dense_feature_regularization", self.reg_lambda)
@@ -108,7 +111,7 @@ class L1NormTrimmed(Regularizer):
     def __init__(self, reg_lambda: float, k: int) -> None:
         self.reg_lambda, self.k = _weight(reg_lambda), k
 
-    def _run_on_loss(self, net: Net, param_init_net: Net, param: Blob, grad: Any = None) -> Blob:
+    def _run_on_loss(self, net: Net, param_init_net: Net, param: Blob, grad: Grad = None) -> Blob:
         return _scaled(net, _trimmed_sum(net, param, self.k), param, "l1_trimmed_regularization", self.reg_lambda)
 
 
@@ -118,7 +121,7 @@ class ElasticNet(Regularizer):
     def __init__(self, l1: float, l2: float) -> None:
         self._parts: list[Regularizer] = [L1Norm(l1), L2Norm(l2)]
 
-    def _run_on_loss(self, net: Net, param_init_net: Net, param: Blob, grad: Any = None) -> Blob:
+    def _run_on_loss(self, net: Net, param_init_net: Net, param: Blob, grad: Grad = None) -> Blob:
         terms = [part._run_on_loss(net, param_init_net, param) for part in self._parts]
         return net.Add(terms, net.NextScopedBlob(f"{param}_elastic_net_regularization"))
 
@@ -136,7 +139,7 @@ class GroupL1Norm(Regularizer):
     def __init__(self, reg_lambda: float, groups: Sequence[int], stabilizing_val: float = 0) -> None:
         self.reg_lambda, self.groups, self.stabilizing_val = _weight(reg_lambda), list(groups), float(stabilizing_val)
 
-    def _run_on_loss(self, net: Net, param_init_net: Net, param: Blob, grad: Any = None) -> Blob:
+    def _run_on_loss(self, net: Net, param_init_net: Net, param: Blob, grad: Grad = None) -> Blob:
         squares = net.LengthsSum(
             [net.ReduceSum(net.Sqr(param), axes=[0], keepdims=0), net.Const(self.groups, dtype="i")]
         )
@@ -145,7 +148,7 @@ class GroupL1Norm(Regularizer):
         return _scaled(net, net.LpNorm(weighted, p=1), param, "group_l1_norm", self.reg_lambda)
 
 
-def _rows(param: Blob, grad: Any) -> list[Blob]:
+def _rows(param: Blob, grad: Grad) -> list[Blob]:
     if not isinstance(grad, core.GradientSlice):
         raise NotImplementedError(f"this regularizer is for sparse gradients, and that of {param} is dense")
     return [param, grad.indices]
@@ -159,7 +162,7 @@ class MaxNorm(Regularizer):
     def __init__(self, norm: float = 1.0) -> None:
         self.norm = _weight(norm)
 
-    def _run_after_optimizer(self, net: Net, param_init_net: Net, param: Blob, grad: Any) -> None:
+    def _run_after_optimizer(self, net: Net, param_init_net: Net, param: Blob, grad: Grad) -> None:
         net.SparseNormalize(_rows(param, grad), param, use_max_norm=self._is_limit, norm=self.norm)
 
 
@@ -177,7 +180,7 @@ class SparseLpNorm(Regularizer):
             raise AssertionError("p must be 1 or 2")
         self.p, self.reg_lambda = float(p), _weight(reg_lambda)
 
-    def _run_after_optimizer(self, net: Net, param_init_net: Net, param: Blob, grad: Any) -> None:
+    def _run_after_optimizer(self, net: Net, param_init_net: Net, param: Blob, grad: Grad) -> None:
         net.SparseLpRegularizer(_rows(param, grad), param, p=self.p, reg_lambda=self.reg_lambda)
 
 
@@ -207,7 +210,7 @@ class LogBarrier(Regularizer):
         self.reg_lambda, self.discount_policy = _weight(reg_lambda), discount_policy
         self.discount_options = discount_options or {"gamma": 1.0, "power": 1.0}
 
-    def _run_on_loss(self, net: Net, param_init_net: Net, param: Blob, grad: Any = None) -> Blob:
+    def _run_on_loss(self, net: Net, param_init_net: Net, param: Blob, grad: Grad = None) -> Blob:
         iteration = utils.BuildUniqueMutexIter(param_init_net, net)
         weight = net.LearningRate(
             iteration, base_lr=-self.reg_lambda, policy=self.discount_policy, **self.discount_options
@@ -215,7 +218,7 @@ class LogBarrier(Regularizer):
         total = net.SumElements(net.Log(net.Clip(param, min=self.kEpsilon)))
         return net.Mul([total, weight], net.NextScopedBlob(f"{param}_log_barrier"), broadcast=1)
 
-    def _run_after_optimizer(self, net: Net, param_init_net: Net, param: Blob, grad: Any) -> None:
+    def _run_after_optimizer(self, net: Net, param_init_net: Net, param: Blob, grad: Grad) -> None:
         self._clip(net, param, grad, self.kEpsilon, None)
 
 
@@ -236,5 +239,5 @@ class BoundedGradientProjection(Regularizer):
         if self.kEpsilon <= 0 or (self.lb is not None and self.ub is not None and self.lb > self.ub):
             raise AssertionError("epsilon must be positive, and the bounds must leave some values")
 
-    def _run_after_optimizer(self, net: Net, param_init_net: Net, param: Blob, grad: Any) -> None:
+    def _run_after_optimizer(self, net: Net, param_init_net: Net, param: Blob, grad: Grad) -> None:
         self._clip(net, param, grad, self.lb, self.ub)

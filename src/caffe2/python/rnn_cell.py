@@ -66,7 +66,7 @@ class MILSTMWithAttentionCell(LSTMWithAttentionCell):
 
 
 def _LSTM(
-    cell_class: Callable[..., Any],
+    cell_class: Callable[..., RNNCell],
     model: ModelHelper,
     input_blob: BlobName,
     seq_lengths: BlobName | None,
@@ -82,7 +82,7 @@ def _LSTM(
     drop_states: bool = False,
     return_last_layer_only: bool = True,
     static_rnn_unroll_size: int | None = None,
-    **cell_kwargs: Any,
+    **cell_kwargs: object,
 ) -> tuple[Any, ...]:
     """Run a layer, or one for each width in ``dim_out``. Return two blobs a state: all its values, and the last.
 
@@ -90,8 +90,8 @@ def _LSTM(
     among them. ``return_params`` adds the names of the parameters. ``static_rnn_unroll_size`` writes that many steps
     out. The other arguments are the cell's.
     """
-    widths, settings = listed(dim_out), {"forget_bias": forget_bias, "memory_optimization": memory_optimization}
-    settings |= {"forward_only": forward_only, "drop_states": drop_states, **cell_kwargs}
+    widths, settings = listed(dim_out), cell_kwargs | {"forward_only": forward_only, "drop_states": drop_states}
+    settings |= {"forget_bias": forget_bias, "memory_optimization": memory_optimization}
     cells = [
         cell_class(input_size=before, hidden_size=width, name=scope if len(widths) == 1 else None, **settings)
         for before, width in zip([dim_in, *widths], widths)
@@ -125,9 +125,9 @@ def _layered_LSTM(
     dim_in: int,
     dim_out: int | Sequence[int],
     scope: str,
-    *args: Any,
+    *args: object,
     create_lstm: Callable[..., tuple[Any, ...]] = LSTM,
-    **kwargs: Any,
+    **kwargs: object,
 ) -> tuple[Any, ...]:
     """As ``LSTM``, with an operator for each width in ``dim_out``."""
     if not isinstance(dim_out, list):

@@ -1,24 +1,29 @@
 """Running nets, steps, tasks and groups of tasks."""
 
+from __future__ import annotations
+
 from collections.abc import Sequence
-from typing import Any, NamedTuple, Self
+from typing import Any, NamedTuple, Self, TypeAlias
 from weakref import WeakKeyDictionary
 
+from caffe2._compose.steps import StepLike
 from caffe2.python import core, workspace
 from caffe2.python.task import Task, TaskGroup, TaskOutput, WorkspaceType
+
+Runnable: TypeAlias = "StepLike | core.Plan | Task"
 
 
 class CompiledRunnable(NamedTuple):
     """What a class of sessions has made of something to run."""
 
-    obj: Any
+    obj: object
     session_class: type
 
 
 class Session:
     """A place where things run. A subclass defines ``_compile_task_group``, ``_run_compiled`` and ``_fetch_output``."""
 
-    _compiled: WeakKeyDictionary[Any, dict[type, CompiledRunnable]] = WeakKeyDictionary()
+    _compiled: WeakKeyDictionary[object, dict[type, CompiledRunnable]] = WeakKeyDictionary()
 
     def __init__(self) -> None:
         self._open = True
@@ -29,7 +34,10 @@ class Session:
 
     @classmethod
     def compile(
-        cls, runnable: Any, workspace_type: str | None = None, setup_net_list: Sequence[core.Net] | None = None
+        cls,
+        runnable: Runnable | CompiledRunnable,
+        workspace_type: str | None = None,
+        setup_net_list: Sequence[core.Net] | None = None,
     ) -> CompiledRunnable:
         """Prepare something, once. Unless it or ``workspace_type`` says otherwise, a lone task's blobs are global."""
         if isinstance(runnable, CompiledRunnable):
@@ -44,7 +52,10 @@ class Session:
         return known[cls]
 
     def run(
-        self, runnable: Any, workspace_type: str | None = None, setup_net_list: Sequence[core.Net] | None = None
+        self,
+        runnable: Runnable | CompiledRunnable,
+        workspace_type: str | None = None,
+        setup_net_list: Sequence[core.Net] | None = None,
     ) -> None:
         """Run something, after the nets of ``setup_net_list``."""
         if not self.is_open():
@@ -62,10 +73,10 @@ class Session:
         self._open = False
 
     @classmethod
-    def _compile_task_group(cls, task_group: TaskGroup, setup_net_list: Sequence[core.Net] | None = None) -> Any:
+    def _compile_task_group(cls, task_group: TaskGroup, setup_net_list: Sequence[core.Net] | None = None) -> object:
         return task_group
 
-    def _run_compiled(self, compiled: Any) -> None:
+    def _run_compiled(self, compiled: object) -> None:
         raise NotImplementedError(f"{type(self).__name__} must define _run_compiled")
 
     def _do_close(self) -> None:
@@ -78,7 +89,7 @@ class Session:
         self.close()
 
 
-def _as_group(runnable: Any, workspace_type: str | None) -> TaskGroup:
+def _as_group(runnable: Runnable, workspace_type: str | None) -> TaskGroup:
     if isinstance(runnable, TaskGroup):
         if len({runnable.workspace_type(), workspace_type} - {None}) > 1:
             raise AssertionError("the group has another workspace_type")
@@ -101,7 +112,7 @@ class LocalSession(Session):
         self._ws = ws or workspace.C.Workspace.current
 
     @classmethod
-    def _compile_task_group(cls, task_group: TaskGroup, setup_net_list: Sequence[core.Net] | None = None) -> Any:
+    def _compile_task_group(cls, task_group: TaskGroup, setup_net_list: Sequence[core.Net] | None = None) -> object:
         task, plan = task_group.to_task(), core.Plan("task_group_plan")
         for step in (core.execution_step("setup", list(setup_net_list or ())), task.get_step()):
             plan.AddStep(step)

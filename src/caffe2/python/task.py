@@ -8,9 +8,12 @@ from itertools import count
 from typing import Any, Self
 
 from caffe2._compose.fields import Field, from_blob_list
-from caffe2._compose.references import listed
+from caffe2._compose.references import BlobName, listed
+from caffe2._compose.steps import StepLike
 from caffe2.python import context, core
 from caffe2.python.net_builder import LOCAL_SETUP, REPORT_STEP, TASK_INSTANCE_SETUP, TASK_SETUP, NetBuilder
+
+Fetched = BlobName | Field | list[BlobName]  # what an output is made of
 
 
 class Cluster(context.DefaultManaged):
@@ -59,13 +62,15 @@ class WorkspaceType:
     PRIVATE, GLOBAL = "private", "global"
 
 
-def get_setup_nets(key: str, steps_or_nets: Iterable[Any], target: object) -> tuple[list[Any], list[Any]]:
+def get_setup_nets(
+    key: str, steps_or_nets: Iterable[core.Net | core.ExecutionStep], target: object
+) -> tuple[list[StepLike], list[StepLike]]:
     """Ask the objects attached under ``key`` for what runs before and after. Each answers once.
 
     They have ``setup(net)`` or ``exit(net)``, which add to that net or return others.
     """
     attached = [x.get_attributes(key) if isinstance(x, core.Net) else x.get_all_attributes(key) for x in steps_or_nets]
-    own, found = [core.Net(f"{key}/{kind}") for kind in ("init", "exit")], (list[Any](), list[Any]())
+    own, found = [core.Net(f"{key}/{kind}") for kind in ("init", "exit")], (list[StepLike](), list[StepLike]())
     for each in (each for objects in attached for each in objects):
         if not getattr(each, "_setup_used", False) and getattr(each, "_setup_target", target) is target:
             each._setup_used = True
@@ -75,7 +80,9 @@ def get_setup_nets(key: str, steps_or_nets: Iterable[Any], target: object) -> tu
     return before, after
 
 
-def add_setup_steps(step: Any, init_nets: Sequence[Any], exit_nets: Sequence[Any], name: str) -> Any:
+def add_setup_steps(
+    step: core.ExecutionStep, init_nets: Sequence[StepLike], exit_nets: Sequence[StepLike], name: str
+) -> core.ExecutionStep:
     """Put nets before and after a step."""
     if not (init_nets or exit_nets):
         return step
@@ -88,14 +95,14 @@ def add_setup_steps(step: Any, init_nets: Sequence[Any], exit_nets: Sequence[Any
 class SetupNets:
     """Nets to run before and after a task, to be attached to one of its nets."""
 
-    def __init__(self, init_nets: Any = None, exit_nets: Any = None) -> None:
+    def __init__(self, init_nets: StepLike = None, exit_nets: StepLike = None) -> None:
         self.init_nets, self.exit_nets = init_nets, exit_nets
 
-    def setup(self, init_net: core.Net) -> Any:
+    def setup(self, init_net: core.Net) -> StepLike:
         """Give the nets that run before."""
         return self.init_nets
 
-    def exit(self, exit_net: core.Net) -> Any:
+    def exit(self, exit_net: core.Net) -> StepLike:
         """Give the nets that run after."""
         return self.exit_nets
 
@@ -103,17 +110,17 @@ class SetupNets:
 class TaskOutput:
     """A blob, a list of blobs or a record that can be fetched once its task has run."""
 
-    def __init__(self, names: Any) -> None:
+    def __init__(self, names: Fetched) -> None:
         self._schema = names if isinstance(names, Field) else None
         self._is_scalar = not isinstance(names, Field | list | tuple)
         self.names = names.field_blobs() if isinstance(names, Field) else listed(names)
-        self._values: Sequence[Any] | None = None
+        self._values: Sequence[object] | None = None
 
-    def set(self, values: Sequence[Any], _fetch_func: Callable[[Any], Any] | None = None) -> None:
+    def set(self, values: Sequence[object], _fetch_func: Callable[..., Any] | None = None) -> None:
         """Take a session's handle for each blob, and its function that fetches one."""
         self._values, self._fetch = values, _fetch_func
 
-    def _shaped(self, change: Callable[[Any], Any] | None) -> Any:
+    def _shaped(self, change: Callable[..., Any] | None) -> Any:
         if self._values is None or change is None:
             raise AssertionError("this output has no value, as its task has not run")
         values = list(map(change, self._values))
@@ -133,7 +140,7 @@ class TaskOutput:
         return f"TaskOutput(names={self.names}, values={self._values})"
 
 
-def final_output(blob_or_record: Any) -> TaskOutput:
+def final_output(blob_or_record: Fetched) -> TaskOutput:
     """Make an output of the current task, or else of a new one."""
     return (Task.current(required=False) or Task()).add_output(blob_or_record)
 
@@ -144,11 +151,11 @@ class TaskOutputList:
     def __init__(self, outputs: Sequence[TaskOutput] | None = None) -> None:
         self.outputs = outputs or []
 
-    def names(self) -> list[Any]:
+    def names(self) -> list[BlobName]:
         """List the blobs."""
         return [name for output in self.outputs for name in output.names]
 
-    def set_values(self, values: Sequence[Any], _fetch_func: Callable[[Any], Any] | None = None) -> None:
+    def set_values(self, values: Sequence[object], _fetch_func: Callable[..., Any] | None = None) -> None:
         """Deal a handle for each blob out to the outputs."""
         if len(values) != len(self.names()):
             raise AssertionError(f"the outputs have {len(self.names())} blobs, not {len(values)}")
@@ -167,8 +174,8 @@ class Task(context.Managed):
 
     def __init__(
         self,
-        step: Any = None,
-        outputs: Any = None,
+        step: StepLike = None,
+        outputs: Fetched | Sequence[Fetched | TaskOutput] | None = None,
         workspace_type: str | None = None,
         group: TaskGroup | None = None,
         node: object = None,
@@ -180,7 +187,7 @@ class Task(context.Managed):
         taken = {task.name for task in self.group._waiting} if self.group else set()
         self.name = next(x for number in count() if (x := f"{base}:{number}" if number else base) not in taken)
         self._workspace_type, self._num_instances, self._already_used = workspace_type, num_instances, False
-        self._step: Any = None if step is None else core.to_execution_step(step)
+        self._step: core.ExecutionStep | None = None if step is None else core.to_execution_step(step)
         self._whole: core.ExecutionStep | None = None
         self._outputs: list[TaskOutput] = []
         if outputs is not None:
@@ -197,7 +204,7 @@ class Task(context.Managed):
         self._builder = NetBuilder(_fullname=self.name).__enter__()
         return super().__enter__()
 
-    def __exit__(self, kind: object, *rest: Any) -> None:
+    def __exit__(self, kind: object = None, *rest: object) -> None:
         super().__exit__(kind, *rest)
         self._builder.__exit__(kind, *rest)
         if kind is None:
@@ -213,15 +220,19 @@ class Task(context.Managed):
         """Tell where the task's new blobs live."""
         return self._workspace_type
 
-    def add_output(self, output: Any) -> TaskOutput:
+    def add_output(self, output: Fetched | TaskOutput) -> TaskOutput:
         """Make an output of a blob, a list of them or a record."""
         self._check_unused()
         self._outputs.append(output if isinstance(output, TaskOutput) else TaskOutput(output))
         return self._outputs[-1]
 
-    def add_outputs(self, outputs: Any) -> Any:
+    def add_outputs(self, outputs: Fetched | Sequence[Fetched | TaskOutput]) -> TaskOutput | list[TaskOutput]:
         """Make an output of each in a list, or of one."""
-        return list(map(self.add_output, outputs)) if isinstance(outputs, list | tuple) else self.add_output(outputs)
+        return (
+            self.add_output(outputs)
+            if isinstance(outputs, BlobName | Field | TaskOutput)
+            else list(map(self.add_output, outputs))
+        )
 
     def outputs(self) -> list[TaskOutput]:
         """List the outputs."""
@@ -231,7 +242,7 @@ class Task(context.Managed):
         """Give the outputs as one."""
         return TaskOutputList(self._outputs)
 
-    def set_step(self, step: Any) -> None:
+    def set_step(self, step: StepLike) -> None:
         """Replace the step."""
         self._check_unused()
         self._step = core.to_execution_step(step)
@@ -310,7 +321,7 @@ class TaskGroup(context.Managed):
         """Tell where the tasks' new blobs live."""
         return self._workspace_type
 
-    def report_step(self, step: Any = None, node: object = None, interval_ms: int = 1000) -> None:
+    def report_step(self, step: StepLike = None, node: object = None, interval_ms: int = 1000) -> None:
         """Run a step at an interval while a node's tasks run, and once when they end."""
         step = core.to_execution_step(step)
         step.RunEveryMillis(interval_ms)

@@ -1,12 +1,17 @@
 """Showing images and filters with ``matplotlib``, which the extra ``draw`` installs."""
 
+from __future__ import annotations
+
 from collections.abc import Callable
 from math import ceil, isqrt, sqrt
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
 from mixtape.system.extras import require
+
+if TYPE_CHECKING:
+    from matplotlib.colors import Colormap
 
 
 def ChannelFirst(arr: np.ndarray) -> np.ndarray:
@@ -33,7 +38,7 @@ class PatchVisualizer:
                 return side, side, *channels
         raise ValueError(f"{patch.size} elements make no square image")
 
-    def _shown(self, image: np.ndarray, cmap: Any, **options: object) -> np.ndarray:
+    def _shown(self, image: np.ndarray, cmap: str | Colormap | None, **options: object) -> np.ndarray:
         pyplot = require("matplotlib.pyplot", "draw")
         pyplot.imshow(image, cmap=cmap or ("gray" if image.ndim == 2 else None), **options)
         return image
@@ -44,12 +49,16 @@ class PatchVisualizer:
             raise ValueError(f"a patch of shape {patch.shape} is neither grey nor in colour")
         return patch[..., 0] if patch.shape[2:] == (1,) else patch
 
-    def ShowSingle(self, patch: np.ndarray, cmap: Any = None) -> np.ndarray:
+    def ShowSingle(self, patch: np.ndarray, cmap: str | Colormap | None = None) -> np.ndarray:
         """Show one patch, with this colour map if it is grey."""
         return self._shown(self._shaped(patch), cmap)
 
     def ShowMultiple(
-        self, patches: np.ndarray, ncols: int | None = None, cmap: Any = None, bg_func: Callable[..., Any] = np.mean
+        self,
+        patches: np.ndarray,
+        ncols: int | None = None,
+        cmap: str | Colormap | None = None,
+        bg_func: Callable[[np.ndarray], float] = np.mean,
     ) -> np.ndarray:
         """Show patches in a grid of ``ncols`` columns, on a background of ``bg_func(patches)``."""
         tiles, ncols = [self._shaped(patch) for patch in patches], ncols or ceil(sqrt(len(patches)))
@@ -70,7 +79,9 @@ class PatchVisualizer:
         patches = patches - patches.min()
         return self.ShowMultiple(patches / (patches.max() + np.finfo(float).eps), *args, **kwargs)
 
-    def ShowChannels(self, patch: np.ndarray, cmap: Any = None, bg_func: Callable[..., Any] = np.mean) -> np.ndarray:
+    def ShowChannels(
+        self, patch: np.ndarray, cmap: str | Colormap | None = None, bg_func: Callable[[np.ndarray], float] = np.mean
+    ) -> np.ndarray:
         """Show each channel of one patch in grey."""
         if patch.ndim != 3:
             raise ValueError(f"a patch of shape {patch.shape} has no channels")

@@ -1,7 +1,7 @@
 """What all cells share: one step, and a whole sequence."""
 
 from collections.abc import Sequence
-from typing import Any
+from typing import Any, Protocol, TypedDict
 
 from caffe2._compose.references import BlobName, BlobReference, listed, references
 from caffe2.python import core, recurrent
@@ -9,6 +9,20 @@ from caffe2.python.model_helper import ModelHelper
 
 States = Sequence[BlobReference]
 Extras = Sequence[tuple[BlobName, int]] | None  # further inputs of a step, each with its width
+
+
+class StateMaker(Protocol):
+    """Makes a cell's first states."""
+
+    def create_states(self, model: ModelHelper) -> Sequence[BlobReference]:
+        """Return a blob for each."""
+
+
+class CellOptions(TypedDict, total=False):
+    """The keywords that every cell takes."""
+
+    name: str | None
+    forward_only: bool
 
 
 def _given(blob: BlobName | None) -> Any:
@@ -22,7 +36,9 @@ class RNNCell:
     With ``forward_only`` there is no gradient. ``initializer.create_states(model)`` makes states that are not given.
     """
 
-    def __init__(self, name: str | None = None, forward_only: bool = False, initializer: Any = None) -> None:
+    def __init__(
+        self, name: str | None = None, forward_only: bool = False, initializer: StateMaker | None = None
+    ) -> None:
         self.name, self.forward_only, self.initializer = name, forward_only, initializer
         self.recompute_blobs: list[BlobReference] = []
 

@@ -1,8 +1,8 @@
 """The cells that have weights of their own."""
 
-from typing import Any
+from typing import Any, Unpack
 
-from caffe2._compose.cells.base import Extras, RNNCell, States
+from caffe2._compose.cells.base import CellOptions, Extras, RNNCell, StateMaker, States
 from caffe2._compose.references import BlobName, BlobReference
 from caffe2.python import brew
 from caffe2.python.model_helper import ModelHelper
@@ -38,8 +38,8 @@ class _Layer(RNNCell):
         forget_bias: float,
         memory_optimization: bool,
         drop_states: bool = False,
-        initializer: Any = None,
-        **kwargs: Any,
+        initializer: StateMaker | None = None,
+        **kwargs: Unpack[CellOptions],
     ) -> None:
         super().__init__(**kwargs)
         self.input_size, self.hidden_size, self.forget_bias = input_size, hidden_size, float(forget_bias)
@@ -80,9 +80,9 @@ class BasicRNNCell(_Layer):
         forget_bias: float,
         memory_optimization: bool,
         drop_states: bool = False,
-        initializer: Any = None,
+        initializer: StateMaker | None = None,
         activation: str | None = None,
-        **kwargs: Any,
+        **kwargs: Unpack[CellOptions],
     ) -> None:
         super().__init__(input_size, hidden_size, forget_bias, memory_optimization, drop_states, initializer, **kwargs)
         if activation not in ("relu", "tanh"):

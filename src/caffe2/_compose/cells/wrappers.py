@@ -48,7 +48,7 @@ class MultiRNNCellInitializer:
 
     def create_states(self, model: ModelHelper) -> list[Blob]:
         """Return them all in one list."""
-        states = []
+        states: list[Blob] = []
         for number, cell in enumerate(self.cells):
             if cell.initializer is None:
                 raise ValueError(f"layer {number} has no initializer, so the stack needs initial_states")

@@ -55,7 +55,7 @@ class Optimizer:
         raise NotImplementedError(f"{type(self).__name__} must define _run")
 
     @property
-    def attributes(self) -> dict[str, Any]:
+    def attributes(self) -> dict[str, object]:
         """The optimizer's settings."""
         return {name: x for name, x in vars(self).items() if not name.startswith("_")}
 
@@ -114,14 +114,16 @@ class Optimizer:
         if blob not in self._aux_params.shared:
             self._aux_params.shared.append(blob)
 
-    def _state(self, init_net: core.Net, param: Blob, suffix: str, source: Blob | None = None, /, **fill: Any) -> Blob:
+    def _state(
+        self, init_net: core.Net, param: Blob, suffix: str, source: Blob | None = None, /, **fill: object
+    ) -> Blob:
         """Add a blob that starts at zero or a ``value``, in the parameter's shape or else a ``shape``."""
         inputs = [] if "shape" in fill else [source or param]
         state = init_net.ConstantFill(inputs, param + suffix, **{"value": 0.0, **fill})
         self._aux_params.local.append(state)
         return state
 
-    def _row_state(self, init_net: core.Net, param: Blob, suffix: str, **fill: Any) -> Blob:
+    def _row_state(self, init_net: core.Net, param: Blob, suffix: str, **fill: object) -> Blob:
         rows = init_net.Shape([param], param + "_num_rows", axes=[0])
         return self._state(init_net, param, suffix, rows, input_as_shape=1, **fill)
 

@@ -6,9 +6,12 @@ from typing import Any
 from caffe2._compose.parallel.replicas import Builder, Replicas
 from caffe2._compose.references import BlobName, BlobReference
 from caffe2.python import core
+from caffe2.python.model_helper import ModelHelper
 
 
-def _filter(model: Any, param: BlobReference, share: float, rate: float, momentum: float, nesterov: bool) -> None:
+def _filter(
+    model: ModelHelper, param: BlobReference, share: float, rate: float, momentum: float, nesterov: bool
+) -> None:
     """Move the agreed value ``_g`` by the velocity ``_v``, which follows the mean of the devices' changes."""
     init, net = model._global_model_init_net, model._global_model_param_updates_net
     velocity, agreed = init.ConstantFill(param, param + "_v", value=0.0), init.Copy(param, param + "_g")
@@ -23,7 +26,7 @@ def _filter(model: Any, param: BlobReference, share: float, rate: float, momentu
 
 
 def Parallelize_BMUF(
-    model_helper_obj: Any,
+    model_helper_obj: ModelHelper,
     input_builder_fun: Builder,
     forward_pass_builder_fun: Builder,
     param_update_builder_fun: Builder,
@@ -59,9 +62,7 @@ def Parallelize_BMUF(
     model._warmup_iterations, model._shared_model = warmup_iterations, False
     replicas.build(input_builder_fun, forward_pass_builder_fun)
     replicas.differentiate()
-    for device in replicas.devices:
-        with replicas.on(device):
-            param_update_builder_fun(model)
+    replicas.on_each(param_update_builder_fun, replicas.devices)
     momentum = 1 - 1 / replicas.count if block_momentum is None else block_momentum
     for copies in map(replicas.copies, model._param_names):
         for net in (model._global_model_init_net, model._warmup_broadcast):

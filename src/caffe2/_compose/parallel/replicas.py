@@ -9,12 +9,13 @@ from caffe2._compose.references import BlobName, BlobReference
 from caffe2._ops import DEFINITIONS
 from caffe2.proto import caffe2_pb2
 from caffe2.python import core, memonger, scope, workspace
+from caffe2.python.model_helper import ModelHelper
 
 Blob = BlobReference
 Builder = Callable[..., Any]
 
 
-def stripBlobName(param: Any) -> str:
+def stripBlobName(param: BlobName | core.GradientSlice) -> str:
     """Name a blob, or both of a sparse gradient, without its device's scope."""
     if isinstance(param, core.GradientSlice):
         return ":".join(map(stripBlobName, param))
@@ -26,7 +27,7 @@ class Replicas:
 
     def __init__(
         self,
-        model: Any,
+        model: ModelHelper,
         devices: Iterable[int] | None,
         prefix: str,
         rendezvous: Mapping[str, Any] | None,
@@ -43,12 +44,8 @@ class Replicas:
         self.count = len(self.devices) * (self.rendezvous["num_shards"] if self.rendezvous else 1)
         self._timeout, self._last_exchange = timeout, dict[str, Blob]()
         # Programs read these.
-        model._replicas, model._devices, model._device_prefix, model._device_type = (
-            self,
-            self.devices,
-            prefix,
-            self.type,
-        )
+        model._replicas, model._devices = self, self.devices
+        model._device_prefix, model._device_type = prefix, self.type
         model._rendezvous, model._losses_by_gpu, model._device_grouped_blobs = rendezvous, {}, {}
 
     def option(self, device: int) -> caffe2_pb2.DeviceOption:
@@ -64,6 +61,12 @@ class Replicas:
         """Enter a device's scopes."""
         with core.DeviceScope(self.option(device)), core.NameScope(self.name(device)):
             yield
+
+    def on_each(self, add: Builder, devices: Iterable[int]) -> None:
+        """Call a function with the model, in the scopes of each of some devices."""
+        for device in devices:
+            with self.on(device):
+                add(self.model)
 
     def copies(self, name: BlobName) -> list[Blob]:
         """Name each device's copy of a blob."""

@@ -20,8 +20,7 @@ add_global_constant.name maybe_add_global_constant.name: The constant's name.
 create_init_net.name: The net's name.
 array: The constant's value.
 dtype: Its NumPy type.
-add_global_constant.initializer: In place of an array, a function from the blob to the ``OperatorDef`` that fills it.
-maybe_add_global_constant.*args maybe_add_global_constant.**kwargs: Those of ``add_global_constant``.
+add_global_constant.initializer maybe_add_global_constant.initializer: Or a function from the blob to its fill.
 NoOptim.*args NoOptim.**kwargs: Those of an optimizer's call.
 initialize_params: Whether they do.
 seed: The seed for the nets' operators.

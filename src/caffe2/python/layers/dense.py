@@ -1,8 +1,10 @@
 """Layers on dense rows. A ``..._init`` is a fill, a ``..._optim`` an optimizer, and a ``..._reg`` a regularizer."""
 
+from __future__ import annotations
+
 from collections.abc import Sequence
 from math import pi, prod, sqrt
-from typing import Any
+from typing import TYPE_CHECKING, Any, Unpack
 
 import numpy as np
 
@@ -10,17 +12,23 @@ from caffe2.python import schema
 from caffe2.python.core import BlobReference, Net
 from caffe2.python.layers.layers import (
     Init,
+    LayerOptions,
     ModelLayer,
+    Optim,
     constant,
     registered,
     require,
     shape_of,
     uniform,
 )
+from caffe2.python.regularizer import Regularizer
+
+if TYPE_CHECKING:
+    from caffe2.python.layer_model_helper import LayerModelHelper
 
 
 @registered
-class FC(ModelLayer):
+class FC(ModelLayer[schema.Scalar]):
     """A fully connected layer from ``axis`` on, whose weight may be stored ``transposed``.
 
     ``clip_param`` is the least and the greatest output. With ``max_fc_size``, no weight has more elements than that.
@@ -28,16 +36,16 @@ class FC(ModelLayer):
 
     def __init__(
         self,
-        model: Any,
-        input_record: Any,
+        model: LayerModelHelper,
+        input_record: schema.Scalar,
         output_dims: int,
         weight_init: Init = None,
         bias_init: Init = None,
-        weight_optim: Any = None,
-        bias_optim: Any = None,
+        weight_optim: Optim = None,
+        bias_optim: Optim = None,
         name: str = "fc",
-        weight_reg: Any = None,
-        bias_reg: Any = None,
+        weight_reg: Regularizer | None = None,
+        bias_reg: Regularizer | None = None,
         clip_param: Sequence[float | None] | None = None,
         max_fc_size: int | None = None,
         axis: int = 1,
@@ -78,16 +86,16 @@ class FC(ModelLayer):
 
 
 @registered
-class FCWithoutBias(ModelLayer):
+class FCWithoutBias(ModelLayer[schema.Scalar]):
     """A product with a weight."""
 
     def __init__(
         self,
-        model: Any,
-        input_record: Any,
+        model: LayerModelHelper,
+        input_record: schema.Scalar,
         output_dims: int,
         weight_init: Init = None,
-        weight_optim: Any = None,
+        weight_optim: Optim = None,
         name: str = "fc_without_bias",
         uniform_weight_init_scale_numerator: float = 1.0,
         **kwargs: Any,
@@ -109,11 +117,16 @@ class FCWithoutBias(ModelLayer):
 
 
 @registered
-class AddBias(ModelLayer):
+class AddBias(ModelLayer[schema.Scalar]):
     """Adds a learned row."""
 
     def __init__(
-        self, model: Any, input_record: Any, bias_init: Init = None, bias_optim: Any = None, name: str = "add_bias"
+        self,
+        model: LayerModelHelper,
+        input_record: schema.Scalar,
+        bias_init: Init = None,
+        bias_optim: Optim = None,
+        name: str = "add_bias",
     ) -> None:
         super().__init__(model, name, input_record)
         (width,) = shape_of(input_record)
@@ -125,13 +138,13 @@ class AddBias(ModelLayer):
 
 
 @registered
-class Conv(ModelLayer):
+class Conv(ModelLayer[schema.Scalar]):
     """A 2D convolution of images in ``order``."""
 
     def __init__(
         self,
-        model: Any,
-        input_record: Any,
+        model: LayerModelHelper,
+        input_record: schema.Scalar,
         output_dim: int,
         kernel_h: int,
         kernel_w: int,
@@ -144,14 +157,14 @@ class Conv(ModelLayer):
         order: str = "NHWC",
         kernel_init: Init = None,
         bias_init: Init = None,
-        kernel_optim: Any = None,
-        bias_optim: Any = None,
+        kernel_optim: Optim = None,
+        bias_optim: Optim = None,
         name: str = "conv",
-        **kwargs: Any,
+        **kwargs: Unpack[LayerOptions],
     ) -> None:
         super().__init__(model, name, input_record, **kwargs)
-        self._settings = {"kernel_h": kernel_h, "kernel_w": kernel_w, "stride_h": stride_h, "stride_w": stride_w}
-        self._settings |= {"pad_t": pad_t, "pad_l": pad_l, "pad_b": pad_b, "pad_r": pad_r, "order": order}  # type: ignore[dict-item]
+        steps = {"kernel_h": kernel_h, "kernel_w": kernel_w, "stride_h": stride_h, "stride_w": stride_w}
+        self._settings = {**steps, "pad_t": pad_t, "pad_l": pad_l, "pad_b": pad_b, "pad_r": pad_r, "order": order}
         shape, window = shape_of(input_record), [kernel_h, kernel_w]
         sizes = [output_dim, *window, shape[2]] if order == "NHWC" else [output_dim, shape[0], *window]
         self.kernel = self.create_param("conv_kernel", sizes, kernel_init or ("XavierFill", {}), kernel_optim)
@@ -163,20 +176,20 @@ class Conv(ModelLayer):
 
 
 @registered
-class BatchNormalization(ModelLayer):
+class BatchNormalization(ModelLayer[schema.Scalar]):
     """SpatialBN, of rows or of images in ``order``."""
 
     def __init__(
         self,
-        model: Any,
-        input_record: Any,
+        model: LayerModelHelper,
+        input_record: schema.Scalar,
         name: str = "batch_normalization",
-        scale_optim: Any = None,
-        bias_optim: Any = None,
+        scale_optim: Optim = None,
+        bias_optim: Optim = None,
         momentum: float = 0.9,
         order: str = "NCHW",
         scale_init_value: float = 1.0,
-        **kwargs: Any,
+        **kwargs: Unpack[LayerOptions],
     ) -> None:
         super().__init__(model, name, input_record, **kwargs)
         shape, self._settings = shape_of(input_record), {"momentum": float(momentum), "order": order}
@@ -206,21 +219,21 @@ class BatchNormalization(ModelLayer):
 
 
 @registered
-class LayerNormalization(ModelLayer):
+class LayerNormalization(ModelLayer[schema.Scalar]):
     """LayerNorm from ``axis`` on, with a scale and a bias. ``use_layer_norm_op`` chose between equal forms."""
 
     def __init__(
         self,
-        model: Any,
-        input_record: Any,
+        model: LayerModelHelper,
+        input_record: schema.Scalar,
         name: str = "layer_normalization",
-        scale_optim: Any = None,
-        bias_optim: Any = None,
+        scale_optim: Optim = None,
+        bias_optim: Optim = None,
         epsilon: float = 1e-4,
         axis: int = 1,
         use_layer_norm_op: bool = True,
         scale_init_value: float = 1.0,
-        **kwargs: Any,
+        **kwargs: Unpack[LayerOptions],
     ) -> None:
         super().__init__(model, name, input_record, **kwargs)
         shape, self._settings = shape_of(input_record), {"epsilon": epsilon, "axis": axis}
@@ -236,17 +249,17 @@ class LayerNormalization(ModelLayer):
 
 
 @registered
-class Dropout(ModelLayer):
+class Dropout(ModelLayer[schema.Scalar]):
     """Dropout in training, and with ``dropout_for_eval`` in the other nets too."""
 
     def __init__(
         self,
-        model: Any,
-        input_record: Any,
+        model: LayerModelHelper,
+        input_record: schema.Scalar,
         name: str = "dropout",
         ratio: float = 0.5,
         dropout_for_eval: bool = False,
-        **kwargs: Any,
+        **kwargs: Unpack[LayerOptions],
     ) -> None:
         super().__init__(model, name, input_record, **kwargs)
         require(0 <= ratio < 1, f"ratio must be at least 0 and less than 1, not {ratio}")
@@ -266,7 +279,7 @@ class Dropout(ModelLayer):
 
 
 @registered
-class PairwiseSimilarity(ModelLayer):
+class PairwiseSimilarity(ModelLayer[schema.Struct]):
     """The "dot" or "cosine_similarity" of pairs in ``all_embeddings``, or of ``x_embeddings`` and ``y_embeddings``.
 
     A field ``indices_to_gather`` picks among the pairs.
@@ -274,12 +287,12 @@ class PairwiseSimilarity(ModelLayer):
 
     def __init__(
         self,
-        model: Any,
-        input_record: Any,
+        model: LayerModelHelper,
+        input_record: schema.Struct,
         output_dim: int,
         pairwise_similarity_func: str = "dot",
         name: str = "pairwise_similarity",
-        **kwargs: Any,
+        **kwargs: Unpack[LayerOptions],
     ) -> None:
         super().__init__(model, name, input_record, **kwargs)
         require(
@@ -301,19 +314,19 @@ class PairwiseSimilarity(ModelLayer):
 
 
 @registered
-class RandomFourierFeatures(ModelLayer):
+class RandomFourierFeatures(ModelLayer[schema.Scalar]):
     """Cosines of a fixed random projection, whose products approximate a Gaussian kernel of width ``sigma``."""
 
     def __init__(
         self,
-        model: Any,
-        input_record: Any,
+        model: LayerModelHelper,
+        input_record: schema.Scalar,
         output_dims: int,
         sigma: float,
         w_init: Init = None,
         b_init: Init = None,
         name: str = "random_fourier_features",
-        **kwargs: Any,
+        **kwargs: Unpack[LayerOptions],
     ) -> None:
         super().__init__(model, name, input_record, **kwargs)
         require(output_dims >= 1 and sigma > 0, "output_dims and sigma must be positive")
@@ -334,24 +347,24 @@ class RandomFourierFeatures(ModelLayer):
 
 
 @registered
-class ArcCosineFeatureMap(ModelLayer):
+class ArcCosineFeatureMap(ModelLayer[schema.Scalar | schema.Struct]):
     """``step(h) * h ** s`` of a fixed random projection ``h``, which may be one of the model's global constants."""
 
     def __init__(
         self,
-        model: Any,
-        input_record: Any,
+        model: LayerModelHelper,
+        input_record: schema.Scalar | schema.Struct,
         output_dims: int,
         s: int = 1,
         scale: float = 1.0,
         weight_init: Init = None,
         bias_init: Init = None,
-        weight_optim: Any = None,
-        bias_optim: Any = None,
+        weight_optim: Optim = None,
+        bias_optim: Optim = None,
         set_weight_as_global_constant: bool = False,
         initialize_output_schema: bool = True,
         name: str = "arc_cosine_feature_map",
-        **kwargs: Any,
+        **kwargs: Unpack[LayerOptions],
     ) -> None:
         super().__init__(model, name, input_record, **kwargs)
         require(isinstance(s, int) and s >= 0 and scale > 0, "s must be a whole number, and scale positive")
@@ -371,7 +384,9 @@ class ArcCosineFeatureMap(ModelLayer):
             self.random_w, self.random_b = self._pair("random", self.stddev, (weight_init, bias_init), optimizers)
         self.output_schema = self._scalar((np.float32, (output_dims,))) if initialize_output_schema else None
 
-    def _pair(self, kind: str, spread: float, fills: Sequence[Init], optimizers: Sequence[Any]) -> list[BlobReference]:
+    def _pair(
+        self, kind: str, spread: float, fills: Sequence[Init], optimizers: Sequence[Optim]
+    ) -> list[BlobReference]:
         defaults = ("GaussianFill", {"mean": 0.0, "std": spread}), uniform(spread / 2)
         roles = zip("wb", self._shapes, fills, defaults, optimizers)
         return [
@@ -395,8 +410,8 @@ class SemiRandomFeatures(ArcCosineFeatureMap):
 
     def __init__(
         self,
-        model: Any,
-        input_record: Any,
+        model: LayerModelHelper,
+        input_record: schema.Scalar | schema.Struct,
         output_dims: int,
         s: int = 1,
         scale_random: float = 1.0,
@@ -405,11 +420,11 @@ class SemiRandomFeatures(ArcCosineFeatureMap):
         bias_init_random: Init = None,
         weight_init_learned: Init = None,
         bias_init_learned: Init = None,
-        weight_optim: Any = None,
-        bias_optim: Any = None,
+        weight_optim: Optim = None,
+        bias_optim: Optim = None,
         set_weight_as_global_constant: bool = False,
         name: str = "semi_random_features",
-        **kwargs: Any,
+        **kwargs: Unpack[LayerOptions],
     ) -> None:
         fixed = weight_init_random, bias_init_random, None, None, set_weight_as_global_constant
         super().__init__(model, input_record, output_dims, s, scale_random, *fixed, False, name, **kwargs)

@@ -1,22 +1,40 @@
 """What a layer is: a record in, a record out, parameters, and operators for each kind of net."""
 
-from collections.abc import Iterable, Sequence
+from __future__ import annotations
+
+from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass
-from typing import Any, NamedTuple
+from typing import TYPE_CHECKING, Any, Generic, NamedTuple, TypeAlias, TypedDict, TypeVar
 
 import numpy as np
+from numpy.typing import DTypeLike
 
 from caffe2._compose.references import listed
+from caffe2.proto.caffe2_pb2 import OperatorDef
 from caffe2.python import core, schema, utils, workspace
 from caffe2.python.layers.tags import TagContext
+from caffe2.python.regularizer import Regularizer
+
+if TYPE_CHECKING:
+    from caffe2.python.layer_model_helper import LayerModelHelper
 
 IdList, IdScoreList = schema.List(np.int64), schema.Map(np.int64, np.float32)
 IdListWithEvicted, IdScoreListWithEvicted = (
     schema.ListWithEvicted(np.int64),
     schema.MapWithEvicted(np.int64, np.float32),
 )
-Init = tuple[Any, ...] | None  # a fill's name and its arguments
+Init = tuple[str, Mapping[str, object]] | tuple[str] | None  # a fill's name and its arguments
+Optim: TypeAlias = Callable[..., None] | None  # an Optimizer or a model's NoOptim, or None for the model's default
+Input = TypeVar("Input", bound=schema.Field)
+Kind = TypeVar("Kind", bound=type)
 _LAYERS: dict[str, type] = {}
+
+
+class LayerOptions(TypedDict, total=False):
+    """The keywords that every layer takes."""
+
+    tags: Iterable[str] | None
+    predict_input_record_fields: str | Sequence[str] | None
 
 
 class InstantiationContext:
@@ -28,15 +46,15 @@ class InstantiationContext:
 class LayerPsParam(NamedTuple):
     """The ids by which a table is looked up, and their usual number."""
 
-    sparse_key: Any
-    average_length: Any
+    sparse_key: core.BlobReference
+    average_length: float | None
 
 
 class AccessedFeatures(NamedTuple):
     """The ids of some features of one type."""
 
-    type: Any
-    ids: Any
+    type: str | None
+    ids: Collection[int]
 
 
 def register_layer(name: str, layer: type) -> None:
@@ -48,12 +66,12 @@ def register_layer(name: str, layer: type) -> None:
 layer_exists, get_layer_class = _LAYERS.__contains__, _LAYERS.__getitem__
 
 
-def create_layer(layer_name: str, *args: Any, **kwargs: Any) -> Any:
+def create_layer(layer_name: str, *args: object, **kwargs: object) -> ModelLayer:
     """Make a layer by its name."""
     return _LAYERS[layer_name](*args, **kwargs)
 
 
-def registered(layer: Any) -> Any:
+def registered(layer: Kind) -> Kind:
     """Register a class under its own name."""
     register_layer(layer.__name__, layer)
     return layer
@@ -65,21 +83,21 @@ def almost_equal_schemas(record: schema.Field, original_schema: schema.Field, *a
     return schema.equal_schemas(plain, original_schema, *args, **checks)
 
 
-def get_key(record: Any) -> schema.Scalar:
+def get_key(record: schema.Field) -> schema.Scalar:
     """Give the ids of a list of ids, with or without scores."""
     if not isinstance(record, schema.List):
         raise NotImplementedError("only a list of ids has a key")
     return record["values:keys"] if isinstance(record["values"], schema.Struct) else record["values"]
 
 
-def get_categorical_limit(record: Any) -> Any:
+def get_categorical_limit(record: schema.Field) -> int:
     """Give the bound on a list's ids, which their metadata must have."""
     if (limit := getattr(get_key(record).metadata, "categorical_limit", None)) is None:
         raise AssertionError("the ids need metadata with a categorical_limit")
     return limit
 
 
-def get_avg_length(record: Any) -> Any:
+def get_avg_length(record: schema.List) -> float | None:
     """Give the lists' usual length, if their metadata says."""
     return getattr(record["lengths"].metadata, "expected_value", None)
 
@@ -106,9 +124,10 @@ def require(condition: object, message: str) -> None:
         raise AssertionError(message)
 
 
-def shape_of(field: Any) -> tuple[int, ...]:
+def shape_of(field: schema.Field) -> tuple[int, ...]:
     """Give the shape of a scalar's rows."""
-    require(isinstance(field, schema.Scalar), f"the input must be a Scalar, not a {type(field).__name__}")
+    if not isinstance(field, schema.Scalar):
+        raise AssertionError(f"the input must be a Scalar, not a {type(field).__name__}")
     return field.field_type().shape
 
 
@@ -127,10 +146,10 @@ class LayerParameter:
     """A blob, and the operator ``initializer`` that fills it."""
 
     parameter: Any = None
-    optimizer: Any = None
-    initializer: Any = None
-    ps_param: Any = None
-    regularizer: Any = None
+    optimizer: Optim = None
+    initializer: OperatorDef | None = None
+    ps_param: LayerPsParam | None = None
+    regularizer: Regularizer | None = None
 
     @property
     def shape(self) -> list[int] | None:
@@ -140,7 +159,13 @@ class LayerParameter:
         return workspace.InferShapesAndTypes([net], {})[0].get(str(self.parameter))
 
 
-class ModelLayer:
+def _chosen(record: schema.Field, fields: Sequence[str]) -> schema.Field:
+    if not isinstance(record, schema.Struct):
+        raise AssertionError("predict_input_record_fields needs a Struct as the input")
+    return record[fields]
+
+
+class ModelLayer(Generic[Input]):
     """A subclass sets ``output_schema`` and makes its parameters when it is made, and defines ``add_ops``.
 
     Its name is ``prefix``, with a number if that is taken. In prediction it needs only ``predict_input_record_fields``.
@@ -148,21 +173,17 @@ class ModelLayer:
 
     def __init__(
         self,
-        model: Any,
+        model: LayerModelHelper,
         prefix: str,
-        input_record: Any,
-        predict_input_record_fields: Any = None,
+        input_record: Input,
+        predict_input_record_fields: str | Sequence[str] | None = None,
         tags: Iterable[str] | None = None,
-        **kwargs: Any,
+        **kwargs: object,
     ) -> None:
-        self.name, self.model, self.kwargs, self.input_record = (
-            model.next_layer_name(prefix),
-            model,
-            kwargs,
-            input_record,
-        )
+        self.name, self.model, self.kwargs = model.next_layer_name(prefix), model, kwargs
+        self.input_record = input_record
         fields = listed(predict_input_record_fields)
-        self.predict_input_record = input_record[fields] if fields else input_record
+        self.predict_input_record = _chosen(input_record, fields) if fields else input_record
         self.request_only, self.tags = is_request_only_scalar(input_record), {*(tags or ()), *TagContext.current().tags}
         self.output_schema: Any = None
         self.eval_output_schema = None
@@ -170,12 +191,12 @@ class ModelLayer:
         self._export_output_for_metrics = self._export_params_for_metrics = False
 
     @property
-    def predict_output_schema(self) -> Any:
+    def predict_output_schema(self) -> schema.Field:
         """The output in prediction."""
         return vars(self).get("_predict_output_schema") or self.output_schema
 
     @predict_output_schema.setter
-    def predict_output_schema(self, output_schema: Any) -> None:
+    def predict_output_schema(self, output_schema: schema.Field) -> None:
         self._predict_output_schema = output_schema
 
     def get_type(self) -> str:
@@ -199,9 +220,9 @@ class ModelLayer:
         param_name: str,
         shape: Sequence[int] | None,
         initializer: Init,
-        optimizer: Any,
-        ps_param: Any = None,
-        regularizer: Any = None,
+        optimizer: Optim,
+        ps_param: LayerPsParam | None = None,
+        regularizer: Regularizer | None = None,
     ) -> core.BlobReference:
         """Make a parameter within the layer's name."""
         with core.NameScope(self.name):
@@ -215,7 +236,7 @@ class ModelLayer:
         with core.NameScope(self.name):
             return self.model.net.NextScopedBlob(name)
 
-    def _scalar(self, dtype: Any, name: str = "output") -> schema.Scalar:
+    def _scalar(self, dtype: DTypeLike, name: str = "output") -> schema.Scalar:
         return schema.Scalar(dtype, self.get_next_blob_reference(name))
 
     def add_init_params(self, init_net: core.Net) -> None:

@@ -1,28 +1,37 @@
 """Losses, which are left out of prediction. A field ``weight``, where there is one, weighs the rows."""
 
+from __future__ import annotations
+
 from collections.abc import Sequence
 from math import sqrt
-from typing import Any
+from typing import TYPE_CHECKING, Unpack
 
 import numpy as np
+from numpy.typing import ArrayLike
 
 from caffe2.python import schema
 from caffe2.python.core import BlobReference, Net
 from caffe2.python.layers.layers import (
+    LayerOptions,
     ModelLayer,
     registered,
     require,
 )
 from caffe2.python.layers.tags import Tags
 
+if TYPE_CHECKING:
+    from caffe2.python.layer_model_helper import LayerModelHelper
+
 _LARGEST_EXPONENT = 88.0  # Of float32.
 
 
-class _Loss(ModelLayer):
+class _Loss(ModelLayer[schema.Struct]):
     _needs: Sequence[str] = ()
     _tags: Sequence[str] = (Tags.EXCLUDE_FROM_PREDICTION,)
 
-    def __init__(self, model: Any, input_record: Any, name: str, **kwargs: Any) -> None:
+    def __init__(
+        self, model: LayerModelHelper, input_record: schema.Struct, name: str, **kwargs: Unpack[LayerOptions]
+    ) -> None:
         super().__init__(model, name, input_record, **kwargs)
         require(
             all(field in input_record for field in self._needs), f"{self.get_type()} needs the fields {self._needs}"
@@ -49,7 +58,13 @@ class BatchMSELoss(_Loss):
 
     _needs = "label", "prediction"
 
-    def __init__(self, model: Any, input_record: Any, name: str = "batch_mse_loss", **kwargs: Any) -> None:
+    def __init__(
+        self,
+        model: LayerModelHelper,
+        input_record: schema.Struct,
+        name: str = "batch_mse_loss",
+        **kwargs: Unpack[LayerOptions],
+    ) -> None:
         super().__init__(model, input_record, name, **kwargs)
 
     def add_ops(self, net: Net) -> None:
@@ -64,7 +79,12 @@ class BatchHuberLoss(_Loss):
     _needs = "label", "prediction"
 
     def __init__(
-        self, model: Any, input_record: Any, name: str = "batch_huber_loss", delta: float = 1.0, **kwargs: Any
+        self,
+        model: LayerModelHelper,
+        input_record: schema.Struct,
+        name: str = "batch_huber_loss",
+        delta: float = 1.0,
+        **kwargs: Unpack[LayerOptions],
     ) -> None:
         super().__init__(model, input_record, name, **kwargs)
         require(delta > 0, "delta must be positive")
@@ -85,7 +105,11 @@ class BatchSigmoidCrossEntropyLoss(_Loss):
     _needs = "label", "prediction"
 
     def __init__(
-        self, model: Any, input_record: Any, name: str = "batch_sigmoid_cross_entropy_loss", **kwargs: Any
+        self,
+        model: LayerModelHelper,
+        input_record: schema.Struct,
+        name: str = "batch_sigmoid_cross_entropy_loss",
+        **kwargs: Unpack[LayerOptions],
     ) -> None:
         super().__init__(model, input_record, name, **kwargs)
 
@@ -108,8 +132,8 @@ class BatchLRLoss(_Loss):
 
     def __init__(
         self,
-        model: Any,
-        input_record: Any,
+        model: LayerModelHelper,
+        input_record: schema.Struct,
         name: str = "batch_lr_loss",
         average_loss: bool = True,
         jsd_weight: float = 0.0,
@@ -123,7 +147,7 @@ class BatchLRLoss(_Loss):
         stop_grad_in_focal_factor: bool = False,
         task_gamma: float = 1.0,
         task_gamma_lb: float = 0.1,
-        **kwargs: Any,
+        **kwargs: Unpack[LayerOptions],
     ) -> None:
         super().__init__(model, input_record, name, **kwargs)
         require(
@@ -177,7 +201,9 @@ class BatchLRLoss(_Loss):
         self._reduce(net, rows, self._average)
 
 
-def _smoothed(net: Net, labels: BlobReference, matrix: BlobReference, output: Any = None) -> BlobReference:
+def _smoothed(
+    net: Net, labels: BlobReference, matrix: BlobReference, output: BlobReference | None = None
+) -> BlobReference:
     return net.Gather([matrix, net.FlattenToVec(net.Cast(labels, to="int64"))], output)
 
 
@@ -193,14 +219,14 @@ class BatchSoftmaxLoss(_Loss):
 
     def __init__(
         self,
-        model: Any,
-        input_record: Any,
+        model: LayerModelHelper,
+        input_record: schema.Struct,
         name: str = "batch_softmax_loss",
-        label_smoothing_matrix: Any = None,
+        label_smoothing_matrix: ArrayLike | None = None,
         label_prob: bool = False,
         scale: float = 1.0,
         average_by_batch_size: bool = False,
-        **kwargs: Any,
+        **kwargs: Unpack[LayerOptions],
     ) -> None:
         super().__init__(model, input_record, name, **kwargs)
         smooths = label_smoothing_matrix is not None
@@ -226,12 +252,19 @@ class BatchSoftmaxLoss(_Loss):
 
 
 @registered
-class LabelSmooth(ModelLayer):
+class LabelSmooth(ModelLayer[schema.Scalar]):
     """Replaces each label by its row of a square ``smooth_matrix``, or a binary one by one of two numbers."""
 
-    def __init__(self, model: Any, label: Any, smooth_matrix: Any, name: str = "label_smooth", **kwargs: Any) -> None:
+    def __init__(
+        self,
+        model: LayerModelHelper,
+        label: schema.Scalar,
+        smooth_matrix: ArrayLike,
+        name: str = "label_smooth",
+        **kwargs: Unpack[LayerOptions],
+    ) -> None:
         super().__init__(model, name, label, **kwargs)
-        matrix = np.float32(smooth_matrix)
+        matrix = np.asarray(smooth_matrix, np.float32)
         self.dim = 1 if matrix.size == 2 else round(sqrt(matrix.size))
         require(self.dim == 1 or self.dim**2 == matrix.size, "smooth_matrix must have two numbers, or be square")
         self._ends = matrix.ravel()[:2].tolist()
@@ -266,12 +299,12 @@ class MarginRankLoss(_RankLoss):
 
     def __init__(
         self,
-        model: Any,
-        input_record: Any,
+        model: LayerModelHelper,
+        input_record: schema.Struct,
         name: str = "margin_rank_loss",
         margin: float = 0.1,
         average_loss: bool = False,
-        **kwargs: Any,
+        **kwargs: Unpack[LayerOptions],
     ) -> None:
         super().__init__(model, input_record, name, **kwargs)
         self._margin, self._average = float(margin), average_loss
@@ -288,7 +321,13 @@ class MarginRankLoss(_RankLoss):
 class BPRLoss(_RankLoss):
     """The sum of the softplus of how far each of a list ``neg_prediction`` is above ``pos_prediction``."""
 
-    def __init__(self, model: Any, input_record: Any, name: str = "bpr_loss", **kwargs: Any) -> None:
+    def __init__(
+        self,
+        model: LayerModelHelper,
+        input_record: schema.Struct,
+        name: str = "bpr_loss",
+        **kwargs: Unpack[LayerOptions],
+    ) -> None:
         super().__init__(model, input_record, name, **kwargs)
 
     def add_ops(self, net: Net) -> None:

@@ -1,32 +1,39 @@
 """Layers that draw classes to train on, and that keep rows."""
 
+from __future__ import annotations
+
 from collections.abc import Sequence
-from typing import Any
+from typing import TYPE_CHECKING, Any, Unpack
 
 import numpy as np
 
 from caffe2.python import schema
 from caffe2.python.core import BlobReference, Net
 from caffe2.python.layers.layers import (
+    Input,
+    LayerOptions,
     ModelLayer,
     get_layer_class,
     registered,
     require,
 )
 
+if TYPE_CHECKING:
+    from caffe2.python.layer_model_helper import LayerModelHelper
+
 
 @registered
-class UniformSampling(ModelLayer):
+class UniformSampling(ModelLayer[schema.Scalar]):
     """Extends distinct ids by others of ``range(num_elements)`` to ``num_samples``, and gives their probabilities."""
 
     def __init__(
         self,
-        model: Any,
-        input_record: Any,
+        model: LayerModelHelper,
+        input_record: schema.Scalar,
         num_samples: int,
         num_elements: int,
         name: str = "uniform_sampling",
-        **kwargs: Any,
+        **kwargs: Unpack[LayerOptions],
     ) -> None:
         super().__init__(model, name, input_record, **kwargs)
         require(0 < num_samples < num_elements, "num_samples must be positive, and below num_elements")
@@ -49,7 +56,7 @@ class UniformSampling(ModelLayer):
 
 
 @registered
-class SamplingTrain(ModelLayer):
+class SamplingTrain(ModelLayer[schema.Struct]):
     """A ``prediction_layer`` on the field ``input``, which in training has only the outputs at ``indices``.
 
     With ``subtract_log_odd``, those are lessened by the logarithms of ``sampling_prob``.
@@ -57,8 +64,8 @@ class SamplingTrain(ModelLayer):
 
     def __init__(
         self,
-        model: Any,
-        input_record: Any,
+        model: LayerModelHelper,
+        input_record: schema.Struct,
         prediction_layer: str,
         output_dims: int,
         subtract_log_odd: bool = True,
@@ -86,13 +93,13 @@ class SamplingTrain(ModelLayer):
             net.Sub([y, net.Log(self.input_record.sampling_prob())], y, broadcast=1)
 
 
-class _Collector(ModelLayer):
+class _Collector(ModelLayer[Input]):
     def _keep(
         self, name: str, shape: Sequence[int] | None, kind: str = "ConstantFill", **args: object
     ) -> BlobReference:
         return self.create_param(name, shape, (kind, args), self.model.NoOptim)
 
-    def _begin(self, rows: Any, field: str, num_to_collect: int) -> None:
+    def _begin(self, rows: schema.Scalar, field: str, num_to_collect: int) -> None:
         require(num_to_collect > 0, "num_to_collect must be positive")
         self.num_to_collect, self.store = num_to_collect, self._keep(field, [0])
         self.num_visited, self.mutex = (
@@ -107,11 +114,16 @@ class _Collector(ModelLayer):
 
 
 @registered
-class LastNWindowCollector(_Collector):
+class LastNWindowCollector(_Collector[schema.Scalar]):
     """Keeps the last ``num_to_collect`` rows, as the field ``last_n``."""
 
     def __init__(
-        self, model: Any, input_record: Any, num_to_collect: int, name: str = "last_n_window_collector", **kwargs: Any
+        self,
+        model: LayerModelHelper,
+        input_record: schema.Scalar,
+        num_to_collect: int,
+        name: str = "last_n_window_collector",
+        **kwargs: Unpack[LayerOptions],
     ) -> None:
         super().__init__(model, name, input_record, **kwargs)
         self._begin(input_record, "last_n", num_to_collect)
@@ -123,11 +135,16 @@ class LastNWindowCollector(_Collector):
 
 
 @registered
-class ReservoirSampling(_Collector):
+class ReservoirSampling(_Collector[schema.Struct]):
     """Keeps a uniform sample of the field ``data``, as ``reservoir``; with a field ``object_id``, of distinct rows."""
 
     def __init__(
-        self, model: Any, input_record: Any, num_to_collect: int, name: str = "reservoir_sampling", **kwargs: Any
+        self,
+        model: LayerModelHelper,
+        input_record: schema.Struct,
+        num_to_collect: int,
+        name: str = "reservoir_sampling",
+        **kwargs: Unpack[LayerOptions],
     ) -> None:
         super().__init__(model, name, input_record, **kwargs)
         self._begin(input_record.data, "reservoir", num_to_collect)

@@ -1,8 +1,10 @@
 """Layers on lists of ids, with or without scores."""
 
+from __future__ import annotations
+
 from collections.abc import Sequence
 from math import sqrt
-from typing import Any
+from typing import TYPE_CHECKING, Unpack
 
 import numpy as np
 
@@ -13,8 +15,10 @@ from caffe2.python.layers.layers import (
     IdList,
     IdScoreList,
     Init,
+    LayerOptions,
     LayerPsParam,
     ModelLayer,
+    Optim,
     almost_equal_schemas,
     constant,
     get_avg_length,
@@ -25,11 +29,15 @@ from caffe2.python.layers.layers import (
     uniform,
 )
 from caffe2.python.layers.tags import Tags
+from caffe2.python.regularizer import Regularizer
+
+if TYPE_CHECKING:
+    from caffe2.python.layer_model_helper import LayerModelHelper
 
 _BY_SEGMENT = "LogMeanExp", "LogSumExp", "Max"
 
 
-def _has_scores(record: Any) -> bool:
+def _has_scores(record: schema.Field) -> bool:
     has_scores = almost_equal_schemas(record, IdScoreList, check_field_types=False)
     require(
         has_scores or almost_equal_schemas(record, IdList, check_field_types=False),
@@ -39,7 +47,7 @@ def _has_scores(record: Any) -> bool:
 
 
 @registered
-class SparseLookup(ModelLayer):
+class SparseLookup(ModelLayer[schema.List]):
     """Looks ids up in a table with rows of ``inner_shape``, and reduces each list.
 
     The ``reducer`` is Sum, Mean, Sqrt, Max, LogSumExp, LogMeanExp or None; for scores also WeightedSum, WeightedMean,
@@ -49,17 +57,17 @@ class SparseLookup(ModelLayer):
 
     def __init__(
         self,
-        model: Any,
-        input_record: Any,
+        model: LayerModelHelper,
+        input_record: schema.List,
         inner_shape: int | Sequence[int],
         reducer: str,
         weight_init: Init = None,
-        weight_optim: Any = None,
+        weight_optim: Optim = None,
         name: str = "sparse_lookup",
-        regularizer: Any = None,
+        regularizer: Regularizer | None = None,
         use_external_weights: bool = False,
         uniform_weight_init_scale_numerator: float = 1.0,
-        **kwargs: Any,
+        **kwargs: Unpack[LayerOptions],
     ) -> None:
         super().__init__(model, name, input_record, **kwargs)
         inner, size = (
@@ -105,20 +113,20 @@ class SparseLookup(ModelLayer):
 
 
 @registered
-class SparseFeatureHash(ModelLayer):
+class SparseFeatureHash(ModelLayer[schema.List]):
     """Maps ids into ``range(modulo)``: by IndexHash, or by their remainder, after dividing if ``use_divide_mod``."""
 
     def __init__(
         self,
-        model: Any,
-        input_record: Any,
+        model: LayerModelHelper,
+        input_record: schema.List,
         seed: int = 0,
         modulo: int | None = None,
         use_hashing: bool = True,
         use_divide_mod: bool = False,
         divisor: int | None = None,
         name: str = "sparse_feature_hash",
-        **kwargs: Any,
+        **kwargs: Unpack[LayerOptions],
     ) -> None:
         super().__init__(model, name, input_record, **kwargs)
         require(not (use_hashing and use_divide_mod), "use_hashing excludes use_divide_mod")
@@ -154,10 +162,10 @@ class SparseFeatureHash(ModelLayer):
 
 
 @registered
-class MergeIdLists(ModelLayer):
+class MergeIdLists(ModelLayer[schema.Struct]):
     """Joins a struct of lists of ids into one, without repeats."""
 
-    def __init__(self, model: Any, input_record: Any, name: str = "merged") -> None:
+    def __init__(self, model: LayerModelHelper, input_record: schema.Struct, name: str = "merged") -> None:
         super().__init__(model, name, input_record)
         lists = list(input_record.fields.values())
         known = (
@@ -170,19 +178,19 @@ class MergeIdLists(ModelLayer):
 
 
 @registered
-class SparseDropoutWithReplacement(ModelLayer):
+class SparseDropoutWithReplacement(ModelLayer[schema.List]):
     """Replaces whole lists of ids by one id, with a probability for each kind of net."""
 
     def __init__(
         self,
-        model: Any,
-        input_record: Any,
+        model: LayerModelHelper,
+        input_record: schema.List,
         dropout_prob_train: float,
         dropout_prob_eval: float,
         dropout_prob_predict: float,
         replacement_value: int,
         name: str = "sparse_dropout",
-        **kwargs: Any,
+        **kwargs: Unpack[LayerOptions],
     ) -> None:
         super().__init__(model, name, input_record, **kwargs)
         self._ratios, self.replacement_value = (
@@ -212,10 +220,16 @@ class SparseDropoutWithReplacement(ModelLayer):
 
 
 @registered
-class PositionWeighted(ModelLayer):
+class PositionWeighted(ModelLayer[schema.List]):
     """Gives each id the learned weight of its position, as the field ``position_weights``."""
 
-    def __init__(self, model: Any, input_record: Any, weight_optim: Any = None, name: str = "position_weights") -> None:
+    def __init__(
+        self,
+        model: LayerModelHelper,
+        input_record: schema.List,
+        weight_optim: Optim = None,
+        name: str = "position_weights",
+    ) -> None:
         super().__init__(model, name, input_record)
         self.shape = getattr(input_record.lengths.metadata, "categorical_limit", None) or get_categorical_limit(
             input_record
@@ -229,7 +243,7 @@ class PositionWeighted(ModelLayer):
 
 
 @registered
-class BucketWeighted(ModelLayer):
+class BucketWeighted(ModelLayer[schema.List]):
     """Gives each score the learned weight of its bucket, or without ``bucket_boundaries`` of its whole part.
 
     There are ``max_score`` of those, round which ``hash_buckets`` wraps greater ones.
@@ -237,12 +251,12 @@ class BucketWeighted(ModelLayer):
 
     def __init__(
         self,
-        model: Any,
-        input_record: Any,
+        model: LayerModelHelper,
+        input_record: schema.List,
         max_score: int = 0,
         bucket_boundaries: Sequence[float] | None = None,
         hash_buckets: bool = True,
-        weight_optim: Any = None,
+        weight_optim: Optim = None,
         name: str = "bucket_weighted",
     ) -> None:
         super().__init__(model, name, input_record)
@@ -270,11 +284,16 @@ class BucketWeighted(ModelLayer):
 
 
 @registered
-class MapToRange(ModelLayer):
+class MapToRange(ModelLayer[schema.Scalar]):
     """Numbers ids from 1 as training meets them, below ``max_index``. In the other nets, new ones get 0."""
 
     def __init__(
-        self, model: Any, input_record: Any, max_index: int, name: str = "map_to_range", **kwargs: Any
+        self,
+        model: LayerModelHelper,
+        input_record: schema.Scalar,
+        max_index: int,
+        name: str = "map_to_range",
+        **kwargs: Unpack[LayerOptions],
     ) -> None:
         super().__init__(model, name, input_record, **kwargs)
         self.handler = self.create_param(
@@ -293,7 +312,7 @@ class MapToRange(ModelLayer):
 
 
 @registered
-class FeatureSparseToDense(ModelLayer):
+class FeatureSparseToDense(ModelLayer[schema.Struct]):
     """Gives each of some features a column. ``input_specs`` pairs the input's fields with their FeatureSpecs.
 
     A FLOAT feature has its value, or ``default_dense_value``; one of lists has a range in the lists' items.
@@ -301,12 +320,12 @@ class FeatureSparseToDense(ModelLayer):
 
     def __init__(
         self,
-        model: Any,
-        input_record: Any,
-        input_specs: Sequence[tuple[str, Any]],
+        model: LayerModelHelper,
+        input_record: schema.Struct,
+        input_specs: Sequence[tuple[str, schema.FeatureSpec]],
         name: str = "feature_sparse_to_dense",
         default_dense_value: float | None = None,
-        **kwargs: Any,
+        **kwargs: Unpack[LayerOptions],
     ) -> None:
         super().__init__(model, name, input_record, **kwargs)
         self.input_specs, default = input_specs, float(default_dense_value or 0)
@@ -316,14 +335,14 @@ class FeatureSparseToDense(ModelLayer):
         for field, spec in input_specs:
             schema.attach_metadata_to_scalars(self.output_schema[field], schema.Metadata(feature_specs=spec))
 
-    def _output(self, field: str, spec: Any) -> schema.Field:
+    def _output(self, field: str, spec: schema.FeatureSpec) -> schema.Field:
         if spec.feature_type == "FLOAT":
-            return self._scalar((np.float32, (len(spec.feature_ids),)), f"{field}_output")
+            return self._scalar((np.float32, (len(spec.feature_ids or ()),)), f"{field}_output")
         columns = {"ID_LIST": ["values"], "ID_SCORE_LIST": ["ids", "scores"], "EMBEDDING": ["values"]}.get(
-            spec.feature_type
+            spec.feature_type or ""
         )
         require(columns, f"features of type {spec.feature_type!r} are not supported")
-        ranges = self._scalar((np.int32, (len(spec.feature_ids), 2)), f"{field}_ranges")
+        ranges = self._scalar((np.int32, (len(spec.feature_ids or ()), 2)), f"{field}_ranges")
         items = self.input_record[field]["values:values:values"].all_scalars()
         return schema.Struct(
             ("ranges", ranges), *[(x, self._scalar(y.dtype, f"{field}_{x}")) for x, y in zip(columns or (), items)]
@@ -343,4 +362,7 @@ class FeatureSparseToDense(ModelLayer):
                 net.Alias(*pair)
 
     def get_accessed_features(self) -> dict[str, list[AccessedFeatures]]:
-        return {field: [AccessedFeatures(spec.feature_type, set(spec.feature_ids))] for field, spec in self.input_specs}
+        return {
+            field: [AccessedFeatures(spec.feature_type, set(spec.feature_ids or ()))]
+            for field, spec in self.input_specs
+        }

@@ -1,25 +1,32 @@
 """Layers that join, cut and choose records, and the one that wraps any operators."""
 
+from __future__ import annotations
+
 import warnings
 from collections.abc import Callable, Sequence
-from typing import Any
+from typing import TYPE_CHECKING, Any, Unpack
 
 import numpy as np
+from numpy.typing import DTypeLike
 
 from caffe2.python import core, schema, workspace
 from caffe2.python.core import BlobReference, Net
 from caffe2.python.layers.layers import (
+    LayerOptions,
     ModelLayer,
     registered,
     require,
     shape_of,
 )
 
+if TYPE_CHECKING:
+    from caffe2.python.layer_model_helper import LayerModelHelper
+
 _ROWS = 7919  # a batch size that no other axis is likely to have
 
 
 @registered
-class Functional(ModelLayer):
+class Functional(ModelLayer[schema.Field]):
     """Calls ``function(net, input, output, **kwargs)``, with so many outputs or with those of these names.
 
     Their types are ``output_dtypes``, or else inferred where that is possible.
@@ -27,12 +34,12 @@ class Functional(ModelLayer):
 
     def __init__(
         self,
-        model: Any,
-        input_record: Any,
+        model: LayerModelHelper,
+        input_record: schema.Field,
         output_names_or_num: int | str | Sequence[str],
         function: Callable[..., object],
         name: str = "functional",
-        output_dtypes: Any = None,
+        output_dtypes: DTypeLike | list[DTypeLike] | None = None,
         tags: Sequence[str] | None = None,
         **kwargs: Any,
     ) -> None:
@@ -50,7 +57,7 @@ class Functional(ModelLayer):
         for scalar, dtype in zip(scalars, self._inferred() if output_dtypes is None else types, strict=True):
             scalar.set_type(dtype)
 
-    def _inferred(self) -> list[Any]:
+    def _inferred(self) -> list[DTypeLike | None]:
         self.add_ops(net := Net("inference"))
         given = [x for x in self.input_record.all_scalars() if x.dtype.base.kind in "fiub"]
         with warnings.catch_warnings(action="ignore"):  # what cannot be inferred is left without a type
@@ -70,11 +77,17 @@ class Functional(ModelLayer):
 
 
 @registered
-class Concat(ModelLayer):
+class Concat(ModelLayer[schema.Struct]):
     """Joins a struct's scalars along ``axis``, which with ``add_axis`` is a new one."""
 
     def __init__(
-        self, model: Any, input_record: Any, axis: int = 1, add_axis: int = 0, name: str = "concat", **kwargs: Any
+        self,
+        model: LayerModelHelper,
+        input_record: schema.Struct,
+        axis: int = 1,
+        add_axis: int = 0,
+        name: str = "concat",
+        **kwargs: Unpack[LayerOptions],
     ) -> None:
         super().__init__(model, name, input_record, **kwargs)
         self._settings, shapes = (
@@ -86,7 +99,7 @@ class Concat(ModelLayer):
         width = sum(shape.pop(axis - 1) for shape in shapes) if axis else None
         require(all(shape == shapes[0] for shape in shapes), f"the inputs differ beside axis {axis}: {shapes}")
         shape = [*shapes[0][: axis - 1], width, *shapes[0][axis - 1 :]] if axis else shapes[0]  # type: ignore[list-item]
-        self.output_schema, offset, indices = self._scalar((np.float32, tuple(shape))), 0, dict[Any, list[int]]()
+        self.output_schema, offset, indices = self._scalar((np.float32, tuple(shape))), 0, dict[str, list[int]]()
         for scalar in input_record.all_scalars():
             known = getattr(getattr(scalar.metadata, "feature_specs", None), "feature_to_index", None) or {}
             for feature, positions in known.items():
@@ -104,18 +117,18 @@ class Concat(ModelLayer):
 
 
 @registered
-class Split(ModelLayer):
+class Split(ModelLayer[schema.Scalar]):
     """Cuts a scalar along ``axis``, into ``num_splits`` equal parts or into those of the sizes ``split``."""
 
     def __init__(
         self,
-        model: Any,
-        input_record: Any,
+        model: LayerModelHelper,
+        input_record: schema.Scalar,
         num_splits: int = 1,
         axis: int = 1,
         name: str = "split",
         split: Sequence[int] | None = None,
-        **kwargs: Any,
+        **kwargs: Unpack[LayerOptions],
     ) -> None:
         super().__init__(model, name, input_record, **kwargs)
         shape, self._settings = shape_of(input_record), {"axis": axis, "split": split}
@@ -131,14 +144,20 @@ class Split(ModelLayer):
 
 
 @registered
-class GatherRecord(ModelLayer):
+class GatherRecord(ModelLayer[schema.Struct]):
     """Takes the rows ``indices`` of the field ``record``, with all that belongs to them."""
 
-    def __init__(self, model: Any, input_record: Any, name: str = "gather_record", **kwargs: Any) -> None:
+    def __init__(
+        self,
+        model: LayerModelHelper,
+        input_record: schema.Struct,
+        name: str = "gather_record",
+        **kwargs: Unpack[LayerOptions],
+    ) -> None:
         super().__init__(model, name, input_record, **kwargs)
         self.output_schema = schema.NewRecord(model.net, input_record.record.clone_schema())
 
-    def _gather(self, net: Net, field: Any, output: Any, lengths: BlobReference | None) -> None:
+    def _gather(self, net: Net, field: schema.Field, output: Any, lengths: BlobReference | None) -> None:
         indices = self.input_record.indices()
         if isinstance(field, schema.Struct):
             for name, part in field.get_children():
@@ -147,28 +166,28 @@ class GatherRecord(ModelLayer):
             self._gather(net, field.lengths, output.lengths, lengths)
             sums = lengths and net.Cast(net.LengthsSum([net.Cast(field.lengths(), to="double"), lengths]), to="int32")
             self._gather(net, field._items, output._items, sums or field.lengths())
+        elif lengths:
+            net.LengthsGather([*field.field_blobs(), lengths, indices], output())
         else:
-            net.LengthsGather([field(), lengths, indices], output()) if lengths else net.Gather(
-                [field(), indices], output()
-            )
+            net.Gather([*field.field_blobs(), indices], output())
 
     def add_ops(self, net: Net) -> None:
         self._gather(net, self.input_record.record, self.output_schema, None)
 
 
 @registered
-class SelectRecordByContext(ModelLayer):
+class SelectRecordByContext(ModelLayer[schema.Struct]):
     """Gives the field named after the kind of net, or else ``default_output_record_field``; ``use_copy`` copies."""
 
     def __init__(
         self,
-        model: Any,
-        input_record: Any,
+        model: LayerModelHelper,
+        input_record: schema.Struct,
         name: str = "select_record_by_context",
         check_field_metas: bool = True,
         use_copy: bool = False,
         default_output_record_field: str | None = None,
-        **kwargs: Any,
+        **kwargs: Unpack[LayerOptions],
     ) -> None:
         super().__init__(model, name, input_record, **kwargs)
         first, self.use_copy = input_record[0], use_copy

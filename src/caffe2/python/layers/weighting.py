@@ -1,38 +1,45 @@
 """Layers that add up blobs, such as the losses of several tasks, with weights."""
 
+from __future__ import annotations
+
 from collections.abc import Sequence
 from math import log, sqrt
-from typing import Any
+from typing import TYPE_CHECKING, Unpack
 
 import numpy as np
 
-from caffe2.python import regularizer
+from caffe2.python import regularizer, schema
 from caffe2.python.core import BlobReference, Net
 from caffe2.python.layers.layers import (
+    LayerOptions,
     ModelLayer,
+    Optim,
     constant,
     registered,
     require,
 )
 
+if TYPE_CHECKING:
+    from caffe2.python.layer_model_helper import LayerModelHelper
+
 
 def _weighted_sum(
-    net: Net, blobs: Sequence[BlobReference], weights: Sequence[BlobReference], output: Any, **args: object
+    net: Net, blobs: Sequence[BlobReference], weights: Sequence[BlobReference], output: BlobReference, **args: object
 ) -> None:
     net.WeightedSum([x for pair in zip(blobs, weights, strict=True) for x in pair], output, **args)
 
 
 @registered
-class ConstantWeight(ModelLayer):
+class ConstantWeight(ModelLayer[schema.Field]):
     """Adds up a record's blobs with fixed ``weights``, by default equal ones that add up to 1."""
 
     def __init__(
         self,
-        model: Any,
-        input_record: Any,
+        model: LayerModelHelper,
+        input_record: schema.Field,
         weights: Sequence[float] | None = None,
         name: str = "constant_weight",
-        **kwargs: Any,
+        **kwargs: Unpack[LayerOptions],
     ) -> None:
         super().__init__(model, name, input_record, **kwargs)
         count, self.output_schema = len(input_record.field_blobs()), self._scalar(np.float32, "constant_weight")
@@ -44,17 +51,17 @@ class ConstantWeight(ModelLayer):
 
 
 @registered
-class BlobWeightedSum(ModelLayer):
+class BlobWeightedSum(ModelLayer[schema.Field]):
     """Adds up a record's blobs with weights that it learns, from ``init_weights`` or from 1."""
 
     def __init__(
         self,
-        model: Any,
-        input_record: Any,
+        model: LayerModelHelper,
+        input_record: schema.Field,
         init_weights: Sequence[float] | None = None,
-        weight_optim: Any = None,
+        weight_optim: Optim = None,
         name: str = "blob_weighted_sum",
-        **kwargs: Any,
+        **kwargs: Unpack[LayerOptions],
     ) -> None:
         super().__init__(model, name, input_record, **kwargs)
         starts = [1.0] * len(input_record.field_blobs()) if init_weights is None else init_weights
@@ -66,7 +73,7 @@ class BlobWeightedSum(ModelLayer):
 
 
 @registered
-class HomotopyWeight(ModelLayer):
+class HomotopyWeight(ModelLayer[schema.Field]):
     """Moves from the first of two blobs to the second, as the first's weight falls from ``max_weight``.
 
     It is half way to ``min_weight`` at ``half_life`` runs, and about three quarters at ``quad_life``. ``atomic_iter``
@@ -75,15 +82,15 @@ class HomotopyWeight(ModelLayer):
 
     def __init__(
         self,
-        model: Any,
-        input_record: Any,
+        model: LayerModelHelper,
+        input_record: schema.Field,
         name: str = "homotopy_weight",
         min_weight: float = 0.0,
         max_weight: float = 1.0,
         half_life: float = 1e6,
         quad_life: float = 3e6,
-        atomic_iter: Any = None,
-        **kwargs: Any,
+        atomic_iter: BlobReference | None = None,
+        **kwargs: Unpack[LayerOptions],
     ) -> None:
         super().__init__(model, name, input_record, **kwargs)
         require(0 < 2 * half_life < quad_life and min_weight <= max_weight, "quad_life must be over twice half_life")
@@ -106,7 +113,7 @@ class HomotopyWeight(ModelLayer):
 
 
 @registered
-class AdaptiveWeight(ModelLayer):
+class AdaptiveWeight(ModelLayer[schema.Field]):
     """Weighs losses by their learned uncertainty, from ``weights`` on, and adds the term that keeps those above zero.
 
     It learns the "log_std" or the "inv_var", which "log_barrier", with ``reg_lambda``, or "pos_grad_proj" keeps
@@ -115,16 +122,16 @@ class AdaptiveWeight(ModelLayer):
 
     def __init__(
         self,
-        model: Any,
-        input_record: Any,
+        model: LayerModelHelper,
+        input_record: schema.Field,
         name: str = "adaptive_weight",
-        optimizer: Any = None,
+        optimizer: Optim = None,
         weights: Sequence[float] | None = None,
         enable_diagnose: bool = False,
         estimation_method: str = "log_std",
         pos_optim_method: str = "log_barrier",
         reg_lambda: float = 0.1,
-        **kwargs: Any,
+        **kwargs: Unpack[LayerOptions],
     ) -> None:
         super().__init__(model, name, input_record, **kwargs)
         count, self._is_log = len(input_record.field_blobs()), estimation_method.lower() == "log_std"

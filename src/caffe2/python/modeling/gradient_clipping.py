@@ -1,8 +1,10 @@
 """Clipping each dense gradient by itself."""
 
 from collections.abc import Collection, Mapping
-from typing import Any
 
+from caffe2._compose.backward import Gradient
+from caffe2._compose.references import BlobName
+from caffe2.proto.caffe2_pb2 import DeviceOption
 from caffe2.python import core, scope
 from caffe2.python.modeling.net_modifier import NetModifier
 
@@ -26,16 +28,13 @@ class GradientClipping(NetModifier):
         compute_norm_ratio: bool = False,
         clip_max: float = 1,
         clip_min: float = -1,
-        blobs_to_include: Collection[Any] | None = None,
-        blobs_to_exclude: Collection[Any] | None = None,
+        blobs_to_include: Collection[BlobName] | None = None,
+        blobs_to_exclude: Collection[BlobName] | None = None,
     ) -> None:
         if grad_clip_method not in self.GRAD_CLIP_METHODS or clip_norm_type not in self.CLIP_GRADIENT_NORM_TYPES:
             raise AssertionError(f"there is no clipping {grad_clip_method!r} with {clip_norm_type!r}")
-        self.grad_clip_method, self.clip_norm_type, self.clip_threshold = (
-            grad_clip_method,
-            clip_norm_type,
-            clip_threshold,
-        )
+        self.grad_clip_method, self.clip_norm_type = grad_clip_method, clip_norm_type
+        self.clip_threshold = clip_threshold
         self.use_parameter_norm, self.compute_norm_ratio = use_parameter_norm, compute_norm_ratio
         self.clip_max, self.clip_min = float(clip_max), float(clip_min)
         self.blobs_to_include, self.blobs_to_exclude = blobs_to_include, blobs_to_exclude
@@ -58,8 +57,8 @@ class GradientClipping(NetModifier):
         self,
         net: core.Net,
         init_net: core.Net | None = None,
-        grad_map: Mapping[Any, Any] | None = None,
-        blob_to_device: Mapping[Any, Any] | None = None,
+        grad_map: Mapping[BlobName, Gradient] | None = None,
+        blob_to_device: Mapping[str, DeviceOption] | None = None,
         modify_output_record: bool = False,
     ) -> None:
         if grad_map is None:
@@ -67,6 +66,6 @@ class GradientClipping(NetModifier):
         for param in grad_map if self.blobs_to_include is None else self.blobs_to_include:
             grad = grad_map[param]
             if param not in (self.blobs_to_exclude or ()) and not isinstance(grad, core.GradientSlice):
-                device = (blob_to_device or {}).get(param) or (blob_to_device or {}).get(grad)
+                device = (blob_to_device or {}).get(str(param)) or (blob_to_device or {}).get(grad)
                 with scope.EmptyDeviceScope() if device is None else core.DeviceScope(device):
                     self._clip(net, core.BlobReference(param), grad)

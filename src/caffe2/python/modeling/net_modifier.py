@@ -1,11 +1,12 @@
 """What adds operators to a finished net."""
 
 from collections.abc import Iterable, Mapping
-from typing import Any
 
 import numpy as np
 
+from caffe2._compose.backward import Gradient
 from caffe2._compose.references import BlobName
+from caffe2.proto.caffe2_pb2 import DeviceOption
 from caffe2.python import core, schema, scope
 
 
@@ -16,8 +17,8 @@ class NetModifier:
         self,
         net: core.Net,
         init_net: core.Net | None = None,
-        grad_map: Mapping[Any, Any] | None = None,
-        blob_to_device: Mapping[Any, Any] | None = None,
+        grad_map: Mapping[BlobName, Gradient] | None = None,
+        blob_to_device: Mapping[str, DeviceOption] | None = None,
         modify_output_record: bool = False,
     ) -> None:
         """Add the operators."""
@@ -27,8 +28,8 @@ class NetModifier:
         self,
         net: core.Net,
         init_net: core.Net | None = None,
-        grad_map: Mapping[Any, Any] | None = None,
-        blob_to_device: Mapping[Any, Any] | None = None,
+        grad_map: Mapping[BlobName, Gradient] | None = None,
+        blob_to_device: Mapping[str, DeviceOption] | None = None,
         modify_output_record: bool = False,
     ) -> None:
         self.modify_net(
@@ -60,14 +61,14 @@ class BlobWatcher(NetModifier):
         self,
         net: core.Net,
         init_net: core.Net | None = None,
-        grad_map: Mapping[Any, Any] | None = None,
-        blob_to_device: Mapping[Any, Any] | None = None,
+        grad_map: Mapping[BlobName, Gradient] | None = None,
+        blob_to_device: Mapping[str, DeviceOption] | None = None,
         modify_output_record: bool = False,
     ) -> None:
         for blob in map(core.BlobReference, self._blobs):
             if not net.BlobIsDefined(blob):
                 raise AssertionError(f"net {net} has no blob {blob}")
-            result, device = net.NextScopedBlob(f"{blob}{self._suffix}"), (blob_to_device or {}).get(blob)
+            result, device = net.NextScopedBlob(f"{blob}{self._suffix}"), (blob_to_device or {}).get(str(blob))
             with scope.EmptyDeviceScope() if device is None else core.DeviceScope(device):
                 self._compute(net, blob, result)
                 if self._logging_frequency >= 1:

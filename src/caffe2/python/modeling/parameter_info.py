@@ -1,6 +1,6 @@
 """What a model knows about a parameter."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
@@ -26,7 +26,7 @@ class ParameterInfo:
     length: int | None = None
     grad: Any = None
     blob_copy: dict[int, BlobReference] | None = None  # by DataType
-    optimizer: Any = field(default=None, init=False)
+    optimizer: Callable[..., None] | None = field(default=None, init=False)
 
     def __post_init__(self) -> None:
         self.blob = self.parameter = self.param

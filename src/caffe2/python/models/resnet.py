@@ -1,12 +1,12 @@
 """Residual networks: ResNet for ImageNet and for CIFAR, and ResNeXt."""
 
 import logging
-from typing import Any
 
 from caffe2._compose.references import BlobName
 from caffe2.python import brew
 from caffe2.python.model_helper import ModelHelper
-from caffe2.python.models._head import finish
+from caffe2.python.modeling.initializers import Fill
+from caffe2.python.models._head import Ending, finish
 
 # The number of blocks in each stage, by the network's depth, and each stage's first stride.
 RESNEXT_BLOCK_CONFIG = {18: (2, 2, 2, 2), 34: (3, 4, 6, 3), 50: (3, 4, 6, 3), 101: (3, 4, 23, 3)}
@@ -37,7 +37,7 @@ class ResNetBuilder:
         return f"comp_{self.comp_count}_{kind}_{self.comp_idx}"
 
     def _convolved(self, x: BlobName, name: str, inputs: int, outputs: int, **window: int) -> BlobName:
-        filler: tuple[str, dict[str, Any]] = ("MSRAFill", {})
+        filler: Fill = ("MSRAFill", {})
         return brew.conv(self.model, x, name, inputs, outputs, weight_init=filler, no_bias=self.no_bias, **window)
 
     def _normalized(self, x: BlobName, name: str, width: int, **settings: float) -> BlobName:
@@ -146,7 +146,7 @@ def create_resnext(
     log: logging.Logger | None = None,
     bn_epsilon: float = 1e-5,
     bn_momentum: float = 0.9,
-) -> Any:
+) -> Ending:
     """Add a ResNeXt of depth ``num_layers``, whose first 3x3 convolutions have ``num_groups`` of that width each.
 
     Returns the scores with ``no_loss``, else their softmax, and with a ``label`` the loss too. The last pooling is
@@ -183,7 +183,7 @@ def create_resnet50(
     conv1_kernel: int = 7,
     conv1_stride: int = 2,
     final_avg_kernel: int = 7,
-) -> Any:
+) -> Ending:
     """Add ResNet-50, which is ``create_resnext`` with 50 layers and one group of 64."""
     rest = label, is_test, no_loss, no_bias, conv1_kernel, conv1_stride, final_avg_kernel
     return create_resnext(model, data, num_input_channels, num_labels, 50, 1, 64, *rest)

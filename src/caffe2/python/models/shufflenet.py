@@ -1,16 +1,15 @@
 """ShuffleNet V2."""
 
-from typing import Any
-
 from caffe2._compose.references import BlobName
 from caffe2.python import brew
 from caffe2.python.model_helper import ModelHelper
-from caffe2.python.models._head import finish
+from caffe2.python.modeling.initializers import Fill
+from caffe2.python.models._head import Ending, finish
 
 # The channels of the stem, of the three stages and of the last convolution, by the network's width.
 OUTPUT_CHANNELS = {"0.5x": [24, 48, 96, 192, 1024], "1.0x": [24, 116, 232, 464, 1024]}
 OUTPUT_CHANNELS |= {"1.5x": [24, 176, 352, 704, 1024], "2.0x": [24, 244, 488, 976, 2048]}
-_MSRA: tuple[str, dict[str, Any]] = ("MSRAFill", {})
+_MSRA: Fill = ("MSRAFill", {})
 
 
 class ShuffleNetV2Builder:
@@ -109,7 +108,7 @@ def create_shufflenet(
     label: BlobName | None = None,
     is_test: bool = False,
     no_loss: bool = False,
-) -> Any:
+) -> Ending:
     """Add the network of width 1.0x. Returns what ``resnet.create_resnext`` does, by ``label`` and ``no_loss``."""
     builder = ShuffleNetV2Builder(model, data, num_input_channels, num_labels, is_test=is_test)
     builder.create()

@@ -1,8 +1,10 @@
 """Running an ONNX model as a net. The net is one ``ImportedGraph``, whose inputs are the model's inputs and weights."""
 
+from __future__ import annotations
+
 import zipfile
-from collections.abc import Mapping, Sequence
-from typing import IO, Any
+from collections.abc import Mapping
+from typing import IO, TYPE_CHECKING, Any
 
 import numpy as np
 import torch
@@ -13,12 +15,15 @@ from caffe2._base.protos import make_argument
 from caffe2._ops.imported import WEIGHT_NOTE
 from caffe2.proto import caffe2_pb2
 from caffe2.proto.caffe2_pb2 import DeviceOption, NetDef
-from caffe2.python.onnx.backend_rep import Caffe2Rep
+from caffe2.python.onnx.backend_rep import Caffe2Rep, Inputs, Outputs
 from caffe2.python.onnx.workspace import Workspace
 from mixtape.core.errors import MXValueError
 from mixtape.formats import files, symbol_json
 from mixtape.formats.onnx import Imported, import_model
 from mixtape.system.extras import require
+
+if TYPE_CHECKING:
+    from onnx import ModelProto, NodeProto
 
 _FILLS = {torch.float32: "", torch.float64: "Double", torch.int32: "Int", torch.int64: "Int64", torch.bool: "Bool"}
 
@@ -55,7 +60,11 @@ class Caffe2Backend:
 
     @classmethod
     def prepare(
-        cls, model: Any, device: str = "CPU", raw_values_dict: Mapping[str, bytes] | None = None, **kwargs: object
+        cls,
+        model: ModelProto,
+        device: str = "CPU",
+        raw_values_dict: Mapping[str, bytes] | None = None,
+        **kwargs: object,
     ) -> Caffe2Rep:
         """Load a ``ModelProto``. ``raw_values_dict`` has the bytes of the weights that it holds no values for."""
         if raw_values_dict:
@@ -76,19 +85,19 @@ class Caffe2Backend:
         return cls.prepare(require("onnx", "onnx").load_from_string(members.pop("__MODEL_PROTO")), device, members)
 
     @classmethod
-    def run_model(cls, model: Any, inputs: Any, device: str = "CPU", **kwargs: Any) -> Any:
+    def run_model(cls, model: ModelProto, inputs: Inputs, device: str = "CPU", **kwargs: Any) -> Outputs:
         """Load a model, and run it once."""
         return cls.prepare(model, device, **kwargs).run(inputs)
 
     @classmethod
     def run_node(
         cls,
-        node: Any,
-        inputs: Sequence[np.ndarray] | Mapping[str, np.ndarray],
+        node: NodeProto,
+        inputs: Inputs,
         device: str = "CPU",
         opset_version: int = 9,
         outputs_info: object = None,
-    ) -> Any:
+    ) -> Outputs:
         """Run one ``NodeProto`` as that opset defines it. The outputs' types are inferred, without ``outputs_info``."""
         onnx, names = require("onnx", "onnx"), filter(None, node.input)
         fed = {k: np.asarray(x) for k, x in (inputs.items() if isinstance(inputs, Mapping) else zip(names, inputs))}
@@ -99,7 +108,9 @@ class Caffe2Backend:
         return cls.run_model(model, fed, device)
 
     @classmethod
-    def onnx_graph_to_caffe2_net(cls, model: Any, device: str = "CPU", opset_version: int = 9) -> tuple[NetDef, NetDef]:
+    def onnx_graph_to_caffe2_net(
+        cls, model: ModelProto, device: str = "CPU", opset_version: int = 9
+    ) -> tuple[NetDef, NetDef]:
         """Return an init net and a predict net. ``opset_version`` is for a model that names none."""
         if not model.opset_import:
             model = type(model).FromString(model.SerializeToString())
@@ -117,7 +128,7 @@ class Caffe2Backend:
         return option.device_type == caffe2_pb2.CPU or option.device_id < torch.cuda.device_count()
 
     @classmethod
-    def is_compatible(cls, model: Any, device: str = "CPU", **kwargs: object) -> bool:
+    def is_compatible(cls, model: ModelProto, device: str = "CPU", **kwargs: object) -> bool:
         """Tell whether the model can be loaded on the device."""
         try:
             import_model(model)

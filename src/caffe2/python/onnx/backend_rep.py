@@ -9,6 +9,9 @@ from caffe2.proto.caffe2_pb2 import NetDef
 from caffe2.python.onnx.workspace import Workspace
 from mixtape.system.extras import require
 
+Inputs = Sequence[np.ndarray] | Mapping[str, np.ndarray]
+Outputs = tuple[np.ndarray, ...]  # which their names index too
+
 
 class Caffe2Rep:
     """Runs ``init_net`` once and ``predict_net`` at each call, in ``workspace``. ``uninitialized`` names the inputs."""
@@ -16,15 +19,11 @@ class Caffe2Rep:
     def __init__(
         self, init_net: NetDef | None, predict_net: NetDef, workspace: Workspace, uninitialized: Sequence[str]
     ) -> None:
-        self.init_net, self.predict_net, self.workspace, self.uninitialized = (
-            init_net,
-            predict_net,
-            workspace,
-            uninitialized,
-        )
+        self.init_net, self.predict_net = init_net, predict_net
+        self.workspace, self.uninitialized = workspace, uninitialized
         self.nets_created = False
 
-    def run(self, inputs: np.ndarray | Sequence[np.ndarray] | Mapping[str, np.ndarray], **kwargs: object) -> Any:
+    def run(self, inputs: np.ndarray | Inputs, **kwargs: object) -> Outputs:
         """Feed one array, one for each input, or those named. Returns the outputs, by position and by name.
 
         ``kwargs`` are part of ONNX's interface for back ends, and mean nothing to this one.
@@ -43,6 +42,6 @@ class Caffe2Rep:
         return named(self.predict_net.external_output, self.workspace.FetchBlobs(self.predict_net.external_output))
 
 
-def named(names: Sequence[str], arrays: Sequence[np.ndarray]) -> Any:
+def named(names: Sequence[str], arrays: Sequence[np.ndarray]) -> Outputs:
     """Make a tuple that the names index too."""
     return require("onnx.backend.base", "onnx").namedtupledict("Outputs", list(names))(*arrays)

@@ -1,8 +1,10 @@
 """Writing a predict net, with the weights that its init net makes, as an ONNX model."""
 
+from __future__ import annotations
+
 import copy
 from collections.abc import Mapping, Sequence
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from torch import Tensor
 
@@ -16,6 +18,9 @@ from mixtape.core.errors import MXValueError
 from mixtape.export import onnx as exporter
 from mixtape.ops.onnx.calls import TYPES
 from mixtape.system.extras import require
+
+if TYPE_CHECKING:
+    from onnx import GraphProto, ModelProto, NodeProto, TensorProto
 
 ValueInfo = Mapping[str, tuple[int, Sequence[int]]]  # each input's type, as in ``onnx.TensorProto.FLOAT``, and shape
 
@@ -37,7 +42,7 @@ class Caffe2Frontend:
     @classmethod
     def caffe2_net_to_onnx_model(
         cls, predict_net: NetDef, init_net: NetDef | None = None, value_info: ValueInfo | None = None
-    ) -> Any:
+    ) -> ModelProto:
         """Return a ``ModelProto`` with the net's external outputs. ``value_info`` describes what the init net lacks."""
         net, described = protos.parse(NetDef, predict_net, "the predict net"), value_info or {}
         net, stored = copy.deepcopy(net), _weights(init_net)
@@ -62,21 +67,21 @@ class Caffe2Frontend:
     @classmethod
     def caffe2_net_to_onnx_graph(
         cls, predict_net: NetDef, init_net: NetDef | None = None, value_info: ValueInfo | None = None
-    ) -> Any:
+    ) -> GraphProto:
         """Return the ``GraphProto`` of ``caffe2_net_to_onnx_model``."""
         return cls.caffe2_net_to_onnx_model(predict_net, init_net, value_info).graph
 
     @classmethod
     def caffe2_op_to_onnx_node(
         cls, op_def: OperatorDef, shapes: Mapping[str, Sequence[int]]
-    ) -> tuple[list[Any], list[Any]]:
+    ) -> tuple[list[NodeProto], list[TensorProto]]:
         """Return the nodes for an operator on floats of these shapes, and the constants that they read."""
         described = {name: (require("onnx", "onnx").TensorProto.FLOAT, shapes[name]) for name in op_def.input}
         graph = cls.caffe2_net_to_onnx_graph(NetDef(op=[op_def], external_output=op_def.output), None, described)
         return list(graph.node), list(graph.initializer)
 
     @classmethod
-    def caffe2_init_net_to_initializer(cls, init_net: NetDef) -> list[Any]:
+    def caffe2_init_net_to_initializer(cls, init_net: NetDef) -> list[TensorProto]:
         """Return an ONNX ``TensorProto`` for each tensor that the net makes."""
         convert = require("onnx", "onnx").numpy_helper.from_array
         return [convert(tensors.to_array(x), name) for name, x in _weights(init_net).items() if isinstance(x, Tensor)]

@@ -1,20 +1,15 @@
 """Running, reading and writing nets, for scripts that compare them with ONNX models."""
 
-from collections.abc import Mapping, Sequence
-from typing import Any
-
-import numpy as np
+from collections.abc import Mapping
 
 from caffe2._base import protos
 from caffe2.proto.caffe2_pb2 import NetDef, OperatorDef
-from caffe2.python.onnx.backend_rep import Caffe2Rep, named
+from caffe2.python.onnx.backend_rep import Caffe2Rep, Inputs, Outputs, named
 from caffe2.python.onnx.workspace import Workspace
 from mixtape.formats import files
 
-Inputs = Sequence[np.ndarray] | Mapping[str, np.ndarray]
 
-
-def c2_native_run_op(op_def: OperatorDef, inputs: Inputs) -> tuple[Workspace, Any]:
+def c2_native_run_op(op_def: OperatorDef, inputs: Inputs) -> tuple[Workspace, Outputs]:
     """Run an operator in a new workspace, and return that with the outputs."""
     workspace = Workspace()
     for name, value in inputs.items() if isinstance(inputs, Mapping) else zip(op_def.input, inputs, strict=True):
@@ -25,7 +20,7 @@ def c2_native_run_op(op_def: OperatorDef, inputs: Inputs) -> tuple[Workspace, An
 
 def c2_native_run_net(
     init_net: NetDef | None, predict_net: NetDef, inputs: Inputs, debug_arg: object = None
-) -> tuple[Workspace, Any]:
+) -> tuple[Workspace, Outputs]:
     """Run both nets in a new workspace, and return that with the external outputs.
 
     A list feeds the external inputs that the init net leaves empty, or else the first. ``debug_arg`` changes nothing.

@@ -20,7 +20,7 @@ class Workspace:
     def __getattr__(self, name: str) -> Callable[..., Any]:
         function = getattr(workspace, name)
 
-        def call(*args: object, **kwargs: object) -> Any:
+        def call(*args: object, **kwargs: object) -> object:
             with workspace.WorkspaceGuard(self._name):
                 return function(*args, **kwargs)
 

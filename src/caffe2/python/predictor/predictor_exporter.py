@@ -4,7 +4,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from typing import Any
 
 from caffe2._base import protos
-from caffe2._compose.references import BlobName
+from caffe2._compose.references import BlobKey, BlobName
 from caffe2.proto import metanet_pb2
 from caffe2.proto.caffe2_pb2 import DeviceOption, NetDef, OperatorDef
 from caffe2.python import core, workspace
@@ -34,7 +34,7 @@ class PredictorExportMeta:
         parameters: Iterable[BlobName],
         inputs: Iterable[BlobName],
         outputs: Iterable[BlobName],
-        shapes: Mapping[Any, Sequence[int]] | None = None,
+        shapes: Mapping[BlobKey, Sequence[int]] | None = None,
         name: str = "",
         extra_init_net: workspace.NetLike | None = None,
         global_init_net: workspace.NetLike | None = None,
@@ -46,7 +46,12 @@ class PredictorExportMeta:
         self.parameters, self.inputs, self.outputs = (list(map(str, x)) for x in (parameters, inputs, outputs))
         if both := set(self.parameters) & {*self.inputs, *self.outputs}:
             raise AssertionError(f"a parameter cannot be an input or an output too: {', '.join(sorted(both))}")
-        self.shapes, self.name, self.net_type, self.num_workers = dict(shapes or {}), name, net_type, num_workers
+        self.shapes, self.name, self.net_type, self.num_workers = (
+            {str(x): shape for x, shape in (shapes or {}).items()},
+            name,
+            net_type,
+            num_workers,
+        )
         self.extra_init_net, self.global_init_net = extra_init_net, global_init_net
         self.trainer_prefix = trainer_prefix
 
