@@ -12,12 +12,7 @@ from caffe2._base.carrying import joined
 from caffe2._ops.lookups import Map
 from caffe2._ops.registry import MANY, Generator, Run, Site, define
 from caffe2._ops.state import Mutex
-
-
-def _drawn(totals: Tensor, count: int, generator: torch.Generator | None) -> Tensor:
-    """Draw positions along the last axis, from the running totals of their weights."""
-    draws = torch.rand(*totals.shape[:-1], count, generator=generator, device=totals.device) * totals[..., -1:]
-    return torch.searchsorted(totals.contiguous(), draws, right=True).clamp(max=totals.shape[-1] - 1).int()
+from mixtape.ops.random import draw_positions
 
 
 @define("WeightedSample", outputs=(1, 2), grad="", random=True)
@@ -25,8 +20,8 @@ def _weighted_sample(weights: Tensor, values: Tensor | None = None, *, generator
     """Draw a column for each row, and give its entry of ``values`` too."""
     if not weights.numel():
         return [weights.new_empty(0, dtype=torch.int32), weights.new_empty(0)]
-    columns = _drawn(weights.cumsum(1), 1, generator)
-    return [columns, *([] if values is None else [values.gather(1, columns.long())])]
+    columns = draw_positions(weights.cumsum(1), 1, generator)
+    return [columns.int(), *([] if values is None else [values.gather(1, columns)])]
 
 
 @define("WeightedMultiSampling", grad="", random=True)
@@ -36,11 +31,8 @@ def _weighted_samples(
     """Draw ``num_samples`` positions, or one for each element of a second input, from running totals of weights."""
     if like is not None and num_samples:
         raise ValueError("give either a second input or num_samples")
-    return (
-        _drawn(totals, num_samples, generator)
-        if like is None
-        else _drawn(totals, like.numel(), generator).view(like.shape)
-    )
+    drawn = draw_positions(totals, num_samples if like is None else like.numel(), generator).int()
+    return drawn if like is None else drawn.view(like.shape)
 
 
 def _slot(seen: int, size: int, generator: torch.Generator | None) -> int:

@@ -177,11 +177,14 @@ def shuffle(data: Tensor) -> Tensor:
     return data[torch.randperm(len(data), device=data.device)]
 
 
-def _categories(weights: Tensor, count: int) -> Tensor:
-    """Draw ``count`` indices from each row. Unlike ``torch.multinomial``, no bad weight can abort a CUDA context."""
-    bounds = weights.detach().double().cumsum(1).contiguous()
-    draws = torch.rand(len(weights), count, dtype=torch.float64, device=weights.device) * bounds[:, -1:]
-    return torch.searchsorted(bounds, draws, right=True).clamp(max=weights.shape[1] - 1)
+def draw_positions(totals: Tensor, count: int, generator: torch.Generator | None = None) -> Tensor:
+    """Draw ``count`` positions along the last axis, from the running totals of their weights.
+
+    Unlike ``torch.multinomial``, it takes more than 2**24 of them, and no bad weight can abort a CUDA context.
+    """
+    dtype = torch.promote_types(totals.dtype, torch.float32)
+    draws = torch.rand(*totals.shape[:-1], count, generator=generator, dtype=dtype, device=totals.device)
+    return torch.searchsorted(totals.contiguous(), draws * totals[..., -1:], right=True).clamp(max=totals.size(-1) - 1)
 
 
 _categorical = partial(
@@ -201,7 +204,7 @@ def categorical(
         data: The probabilities, along the last axis.
     """
     rows = data.reshape(-1, data.size(-1))
-    drawn = _categories(rows, math.prod(shape))
+    drawn = draw_positions(rows.detach().double().cumsum(1), math.prod(shape))
     size = data.shape[:-1] + shape or (1,)
     indices = as_indices(drawn, rows.shape[1], dtype).reshape(size)
     return (indices, rows.gather(1, drawn).log().reshape(size)) if get_prob else (indices,)

@@ -92,3 +92,13 @@ def test_the_batch_of_make_loss_is_all_axes_but_the_last(shape, rows):
         loss = nd.MakeLoss(x, normalization="batch", grad_scale=2)
     loss.backward()
     assert_allclose(x.grad.asnumpy(), 2 / rows, rtol=1e-6)
+
+
+def test_a_weighted_draw_reaches_beyond_pytorchs_limit_on_categories():
+    import torch
+
+    from mixtape.ops.random import draw_positions
+
+    totals = torch.zeros(2**24 + 1)
+    totals[-1] = 1
+    assert draw_positions(totals, 2).tolist() == [2**24] * 2

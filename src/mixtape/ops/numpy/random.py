@@ -13,7 +13,7 @@ from torch import Tensor
 from mixtape.core.attributes import Attrs, Floats, Shape, with_parameters
 from mixtape.core.rules import ShapeRule, Shapes, Types, broadcast, fixed_type, given_shape
 from mixtape.ops import random as legacy
-from mixtape.ops.random import Sampler, draw, drawing, gamma, normal, require, uniform
+from mixtape.ops.random import Sampler, draw, draw_positions, drawing, gamma, normal, require, uniform
 
 # As the first of ``size``: the rest is a batch shape, which goes in front of the parameters'.
 BATCH = -2
@@ -150,7 +150,10 @@ def choice(
     require(weights.shape == (total,), f"p must be a vector of {total} probabilities")
     require((weights >= 0) & (weights.sum() > 0), "probabilities must not be negative, nor all zero")
     require(replace or weights.count_nonzero() >= count, f"there are not {count} different elements to choose")
-    return torch.multinomial(weights, count, replace).reshape(size or ())
+    if replace and count > 1:  # as in torch.multinomial, whose numbers a seed gives
+        return draw_positions(weights.cumsum(0), count).reshape(size or ())
+    # The first to arrive, if each comes after an exponential wait at its own rate.
+    return (weights / torch.empty_like(weights).exponential_()).topk(count).indices.reshape(size or ())
 
 
 def _multinomial_shapes(inputs: Shapes, outputs: Shapes, attrs: Attrs) -> tuple[Shapes, Shapes]:
