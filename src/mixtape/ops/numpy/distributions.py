@@ -151,9 +151,12 @@ def _at_value(made: Any, quantity: str, value: Tensor) -> Tensor:
         return (made.logits.masked_fill((value == 0) & made.logits.isinf(), 0) * value).sum(-1)
     if quantity == "log_prob" and isinstance(made, td.Uniform):  # a sample may round to the upper end
         result = -(made.high - made.low).log() + 0 * value
+    elif quantity == "log_prob" and isinstance(made, td.Weibull):  # PyTorch's is NaN at 0
+        power, ratio = made.concentration, value / made.scale
+        result = (power / made.scale).log() + torch.xlogy(power - 1, ratio) - ratio**power
     else:
         result = getattr(made, quantity)(value)
-    if quantity == "icdf" or made.support.is_discrete:
+    if quantity == "icdf" or made.event_shape:
         return result
     # Without validation, PyTorch applies its formulas outside the support too.
     if (low := getattr(made.support, "lower_bound", None)) is not None:

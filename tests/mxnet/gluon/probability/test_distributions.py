@@ -188,6 +188,9 @@ def test_outside_the_support():
     assert P.Uniform(0, 2).log_prob(2) == pytest.approx(-onp.log(2))
     for distribution in (P.Exponential(), P.Weibull(1.5), P.Pareto(2), P.HalfNormal(), P.Gamma(2)):
         assert (distribution.pdf(value)[0], distribution.cdf(value)[0]) == (0, 0)
+    for distribution in (P.Geometric(0.3), P.Poisson(2), P.Binomial(3, 0.5), P.NegativeBinomial(3, 0.5)):
+        assert distribution.pdf(value)[0] == 0
+    assert P.Weibull(np.array([1, 2.5]), 2).pdf(0).tolist() == pytest.approx([0.5, 0])
 
 
 def test_logits_of_categories_need_not_be_normalized():
