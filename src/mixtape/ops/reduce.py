@@ -72,13 +72,9 @@ def _mean(data: Tensor, axes: Shape, keepdims: bool) -> Tensor:
     return data.sum(axes, keepdims).div(math.prod(data.shape[axis] for axis in axes), rounding_mode="trunc")
 
 
-def for_products(data: Tensor) -> Tensor:
-    """Widen factors, as PyTorch multiplies them in parts, of which one may overflow while another is zero."""
-    return data.double() if data.is_floating_point() and data.is_cpu else data
-
-
-def _product(data: Tensor, axes: Shape, keepdims: bool) -> Tensor:
-    result = for_products(data)
+def product_over(data: Tensor, axes: Shape, keepdims: bool) -> Tensor:
+    """Multiply widened factors, as PyTorch takes them in parts, of which one may overflow while another is zero."""
+    result = data.double() if data.is_floating_point() and data.is_cpu else data
     for axis in sorted(axes, reverse=True):
         result = result.prod(axis, keepdims)
     return result.to(data.dtype) if data.is_floating_point() else result
@@ -93,9 +89,9 @@ def _to_every_tie(backward: Backward, attrs: Attrs) -> list[Tensor]:
 total = _define("sum sum_axis", torch.sum, "The sum")
 mean = _define("mean", _mean, "The mean")
 square_sum = _define("_square_sum", lambda x, axes, keep: (x * x).sum(axes, keep), "The sum of squares")
-_define("prod", _product, "The product")
+_define("prod", product_over, "The product")
 _define("nansum", lambda x, axes, keep: x.masked_fill(x.isnan(), 0).sum(axes, keep), "The sum of all but NaN")
-_define("nanprod", lambda x, *rest: _product(x.masked_fill(x.isnan(), 1), *rest), "The product of all but NaN")
+_define("nanprod", lambda x, *rest: product_over(x.masked_fill(x.isnan(), 1), *rest), "The product of all but NaN")
 _define("max max_axis", torch.amax, "The largest value", wide=False).gradient(_to_every_tie)
 _define("min min_axis", torch.amin, "The smallest value", wide=False).gradient(_to_every_tie)
 

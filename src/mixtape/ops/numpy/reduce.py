@@ -14,7 +14,7 @@ from mixtape.core.rules import Promoting, fixed_type, forward, from_data
 from mixtape.ops.numpy.elementwise import number_like
 from mixtape.ops.numpy.promotion import along, cast, computed, floating, inexact, inexact_type, merged, promoted
 from mixtape.ops.operands import Dtype, axes_of
-from mixtape.ops.reduce import for_products
+from mixtape.ops.reduce import product_over
 
 
 def _left_over(shape: Shape, axis: Axes, keepdims: bool) -> Shape:
@@ -61,13 +61,8 @@ def _total(names: str, function: Callable[..., Tensor], combine: Callable[..., T
     return kernel
 
 
-def _product(data: Tensor, axes: Shape, keepdims: bool) -> Tensor:
-    result = for_products(merged(data, axes, keepdims)).prod(-1)
-    return result.to(data.dtype) if data.is_floating_point() else result
-
-
 total = _total("_np_sum _npi_sum", torch.sum, torch.add, "The sum over some axes.")
-_total("_np_prod _npi_prod _np_product", _product, torch.mul, "The product over some axes.")
+_total("_np_prod _npi_prod _np_product", product_over, torch.mul, "The product over some axes.")
 
 
 def _for_statistics(data: Tensor, dtype: Dtype) -> Tensor:
