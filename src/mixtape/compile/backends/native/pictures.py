@@ -109,7 +109,6 @@ def _sampler(width: int, height: int) -> Library:
                 value = mixed(mixed(a, b, across), mixed(c, d, across), down)
                 value = (value + 0.5).to(torch.int32).to(torch.float32) - numbers.at(channel).load(count, 0)
                 target = planes.at(channel, height * width).at(y, width).at(number, lanes(torch.float32))
-                target.at(2 * width).prefetch(is_soon=False)
                 target.store(value * numbers.at(3 + channel).load(count, 0))
 
         f.tiles(width, lanes(torch.float32), tile)
