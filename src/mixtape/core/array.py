@@ -5,6 +5,7 @@ from __future__ import annotations
 from typing import TYPE_CHECKING, Any, ClassVar, Self
 
 import numpy as np
+import torch
 from torch import Tensor
 from torch.autograd.graph import increment_version
 
@@ -103,6 +104,13 @@ def is_exposed(tensor: Tensor) -> bool:
     return hasattr(storage, "mixtape_exposed") or (tensor.is_cpu and storage.is_shared())
 
 
+def is_unshared(tensor: Tensor) -> bool:
+    """Tell whether a dense tensor is contiguous, in memory of PyTorch's that no other tensor sees."""
+    memory = tensor.untyped_storage()
+    return _count_users(memory._cdata) == 2 and tensor.is_contiguous() and memory.resizable()  # with `memory`
+
+
+_count_users = torch._C._storage_Use_Count
 _KINDS, _new = Array._kinds, object.__new__
 
 

@@ -9,7 +9,7 @@ import torch
 from torch import Tensor
 
 from mixtape.core import amp, dtypes, integers, storage, tape
-from mixtape.core.array import Array, wrap
+from mixtape.core.array import Array, is_unshared, wrap
 from mixtape.core.context import Context, current_context
 from mixtape.core.errors import InputShapeError, MXNetError, MXValueError, UserCodeError, error_like
 from mixtape.core.gradient import attach, untaped
@@ -73,6 +73,8 @@ def _is_fresh(result: Tensor, inputs: Sequence[Tensor]) -> bool:
     """Recognize the usual result quickly: it is no view, and starts a buffer at which no input starts."""
     if result.is_sparse or result._base is not None or not result.is_contiguous() or result.storage_offset():
         return False
+    if len(inputs) > 4 and is_unshared(result):  # which is quicker to ask than all of a network's weights
+        return id(result) not in map(id, inputs)
     address = result.data_ptr()
     for tensor in inputs:  # noqa: SIM110, as a generator costs more than the test
         if tensor.is_sparse or tensor.data_ptr() == address or tensor.storage_offset():

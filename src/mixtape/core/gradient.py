@@ -4,9 +4,9 @@ Built-in operators with a gradient rule and sparse kernels go through ``attach``
 graphs through ``link``.
 """
 
-from collections.abc import Callable, Container, Sequence
+from collections.abc import Callable, Container, Mapping, Sequence
 from itertools import compress
-from operator import attrgetter
+from operator import attrgetter, itemgetter
 from typing import Any, NamedTuple
 
 import torch
@@ -28,10 +28,21 @@ class Backward(NamedTuple):
 
 _is_tracing, _keeps_graph = torch._C._is_tracing, torch._C._autograd._get_current_graph_task_keep_graph
 _is_leaf, _requires_grad = attrgetter("is_leaf"), attrgetter("requires_grad")
-_LONGEST_CHAIN = 4
+_LONGEST_CHAIN, _second = 4, itemgetter(1)
 Grads = Sequence[Any]  # a tensor, or None where no gradient has come
 
 Gradient = Callable[[Backward], Sequence[Tensor | None]]
+Buffers = Mapping[int, Tensor]  # by the ``id`` of a variable: where its gradient is going
+NO_BUFFERS: Buffers = {}
+
+
+class Writing:
+    """A gradient for ``link`` that can write to a variable's buffer, and then returns that very tensor."""
+
+    __slots__ = ()
+
+    def __call__(self, grads: Grads, buffers: Buffers = NO_BUFFERS) -> Grads:
+        raise NotImplementedError
 
 
 def is_recorded() -> bool:
@@ -99,18 +110,18 @@ class _Linked(torch.autograd.Function):
         return None, *_pass_back(ctx, grads, _keeps_graph())
 
 
-def _pass_back(node: Any, grads: Grads, keeps_graph: bool) -> Grads:
+def _pass_back(node: Any, grads: Grads, keeps_graph: bool, buffers: Buffers = NO_BUFFERS) -> Grads:
     gradient = node.gradient
     if gradient is None:
         raise RuntimeError("trying to backward through the graph a second time")
     if not keeps_graph:
         node.gradient = None  # which frees all that it holds
-    return gradient(grads)
+    return gradient(grads, buffers) if isinstance(gradient, Writing) else gradient(grads)
 
 
 # Past the wrapper that serves torch.func, which costs as much as all the rest.
 _apply, _link = super(torch.autograd.Function, _Attached).apply, super(torch.autograd.Function, _Linked).apply
-_LINKED_NODE = _Linked._backward_cls
+_LINKED_NODE, _LEAF_NODE = _Linked._backward_cls, torch._C._functions.AccumulateGrad
 
 
 def link(
@@ -158,11 +169,12 @@ def differentiate(
     *,
     retain_graph: bool = False,
     create_graph: bool = False,
+    buffers: Buffers = NO_BUFFERS,
 ) -> list[Tensor | None]:
-    """Run the backward engine. A variable that no gradient reaches gets None."""
+    """Run the backward engine. A variable that no gradient reaches gets None, and one in ``buffers`` may get that."""
     is_plain = len(heads) == 1 and not (create_graph or mode.observed)  # a profiler's hooks need the engine
     if is_plain and (chain := _chain(heads[0])) and all(map(_is_leaf, variables)):
-        return _walk(chain, heads[0].output_nr, head_grads[0], variables, retain_graph)
+        return _walk(chain, heads[0].output_nr, head_grads[0], variables, retain_graph, buffers)
     wanted, has_gradient = tuple(filter(_requires_grad, variables)), list(map(_requires_grad, heads))
     if not (wanted and any(has_gradient)):
         return [None] * len(variables)
@@ -180,45 +192,59 @@ def differentiate(
     return [next(remaining) if variable.requires_grad else None for variable in variables]
 
 
-def _chain(head: Tensor) -> list[tuple[Any, Any]] | None:
+_Edges = list[tuple[int, int]]  # an input's position, and the id of its leaf or the number of the earlier node's output
+
+
+def _chain(head: Tensor) -> list[tuple[Any, _Edges]] | None:
     """List the nodes behind a head, with their edges, if they are a few of ``link``'s in a row.
 
     Most hybridized training is that. Starting PyTorch's engine would cost more than all their bookkeeping.
     """
-    chain: list[tuple[Any, Any]] = []
-    node: Any = head.grad_fn
+    chain: list[tuple[Any, _Edges]] = []
+    node = head.grad_fn
     while type(node) is _LINKED_NODE and len(chain) < _LONGEST_CHAIN:
-        edges, earlier = [edge for edge in node.next_functions if edge[0] is not None], None
+        edges, earlier = _Edges(), None
         chain.append((node, edges))
-        for source, _ in edges:
-            if source is not earlier and not hasattr(source, "variable"):
-                if earlier is not None:
+        for position, (source, output) in enumerate(node.next_functions):
+            if type(source) is _LEAF_NODE:
+                edges.append((position, id(source.variable)))
+            elif source is not None:
+                if earlier is not None and source is not earlier:
                     return None
                 earlier = source
+                edges.append((position, output))
         if earlier is None:
             return chain
         node = earlier
     return None
 
 
-def _walk(chain: list[tuple[Any, Any]], output: int, grad: Tensor, variables: Sequence[Tensor], keeps: bool) -> Any:
-    sums: dict[int, Tensor] = {output: grad}  # by the next node's output, or by the id of a leaf
-    wanted = set(map(id, variables))
-    while chain and not any(id(getattr(source, "variable", None)) in wanted for source, _ in chain[-1][1]):
+def _walk(
+    chain: list[tuple[Any, _Edges]],
+    output: int,
+    grad: Tensor,
+    variables: Sequence[Tensor],
+    keeps: bool,
+    buffers: Buffers,
+) -> list[Tensor | None]:
+    sums, wanted = {output: grad}, list(map(id, variables))
+    while chain and set(wanted).isdisjoint(map(_second, chain[-1][1])):
         chain.pop()
+    if buffers:  # which will not do for a sum, nor for two variables, nor if the pass reads one
+        leaves = [key for _, edges in chain for _, key in edges if key in buffers]
+        is_plain = len({id(grad), *map(id, map(buffers.get, leaves))}) > len(leaves)
+        buffers = buffers if is_plain else NO_BUFFERS
     was_enabled = torch.is_grad_enabled()
     torch._C._set_grad_enabled(False)
     try:
         for node, edges in chain:
-            grads = [sums.pop(position, None) for position in range(node.width)]
-            found = compress(_pass_back(node, grads, keeps), node.needs_input_grad[1:])
-            for (source, position), each in zip(edges, found):
-                if each is not None:
-                    key = position if type(source) is _LINKED_NODE else id(source.variable)
+            found = _pass_back(node, [sums.pop(position, None) for position in range(node.width)], keeps, buffers)
+            for position, key in edges:
+                if (each := found[position]) is not None:
                     sums[key] = storage.add(sums[key], each) if key in sums else each
     finally:
         torch._C._set_grad_enabled(was_enabled)
-    return list(map(sums.get, map(id, variables)))
+    return list(map(sums.get, wanted))
 
 
 def recomputed(function: Callable[..., Tensor | Sequence[Tensor]], backward: Backward) -> list[Tensor | None]:

@@ -15,14 +15,14 @@ import torch
 from torch import Tensor
 
 from mixtape.core import integers, lockstep, storage
-from mixtape.core.array import Array, is_exposed, wrap
+from mixtape.core.array import Array, is_exposed, is_unshared, wrap
 from mixtape.core.errors import ArgumentError, MXNetError, MXValueError, error_like
-from mixtape.core.gradient import differentiate, untaped
+from mixtape.core.gradient import NO_BUFFERS, Buffers, differentiate, untaped
 from mixtape.core.locks import writing
 from mixtape.core.mode import mode
 
 _WORTH_MOVING = 2**14  # elements of a gradient, from which handing it over is quicker than copying it
-_tensor = attrgetter("tensor")
+_tensor, _taped, _losses = map(attrgetter, ("tensor", "_taped", "losses"))
 GRAD_REQS = ("null", "write", "add")
 _GRADIENT = object()  # in the place of the attributes of the step that makes differentiable gradients
 _SPENT = "the graph, or a part that it shares, is spent by an earlier backward pass; give that one retain_graph=True"
@@ -216,16 +216,19 @@ def _run(
     tensors: Sequence[Tensor],
     retain_graph: bool,
     create_graph: bool,
+    buffers: Buffers = NO_BUFFERS,
 ) -> list[Tensor | None]:
-    roots = watch(heads)[0]
-    wanted = list(map(integers.shadow_of, tensors)) if integers.in_use else tensors
-    roots = list(map(integers.shadow_of, roots)) if integers.in_use else roots
+    roots, wanted = list(map(_taped, heads)), tensors
+    if integers.in_use:
+        roots, wanted = list(map(integers.shadow_of, roots)), list(map(integers.shadow_of, tensors))
     seeds = list(map(_seed, roots, head_grads))
-    for loss in _unreached_losses(steps, roots):
+    for loss in _unreached_losses(steps, roots) if any(map(_losses, steps)) else ():
         roots.append(loss)
         seeds.append(torch.zeros(loss.shape, dtype=loss.dtype, device=loss.device))
     try:
-        grads = differentiate(roots, seeds, wanted, retain_graph=retain_graph, create_graph=create_graph)
+        grads = differentiate(
+            roots, seeds, wanted, retain_graph=retain_graph, create_graph=create_graph, buffers=buffers
+        )
         return list(map(integers.as_integers, grads, tensors)) if integers.in_use else grads
     except MXNetError:
         raise
@@ -264,9 +267,7 @@ def _checked_history(heads: Sequence[Array], head_grads: Sequence[Array | None])
 
 def _is_sole_owner(tensor: Tensor) -> bool:
     """Tell whether a tensor is all of its memory, and nothing else sees that."""
-    memory = tensor.untyped_storage()
-    is_whole = memory.nbytes() == tensor.nbytes and tensor.is_contiguous() and memory.resizable()
-    return is_whole and torch._C._storage_Use_Count(memory._cdata) == 2 and not is_exposed(tensor)  # with `memory`
+    return is_unshared(tensor) and tensor.untyped_storage().nbytes() == tensor.nbytes and not is_exposed(tensor)
 
 
 def _deliver(variable: Variable, buffer: Array, grad: Tensor | None) -> None:
@@ -292,7 +293,6 @@ def _deliver(variable: Variable, buffer: Array, grad: Tensor | None) -> None:
         target.set_(grad.untyped_storage(), 0, grad.shape, grad.stride())
     else:
         target.copy_(grad)
-    variable.fresh = True
 
 
 @lockstep.backward_pass
@@ -300,14 +300,21 @@ def backward(heads: Sequence[Array], head_grads: Sequence[Array | None], retain_
     """Deliver the gradient of the heads to every variable that they depend on."""
     steps = _checked_history(heads, head_grads)
     variables = [step for step in steps if type(step) is Variable and step.req != "null"]
+    buffers = {id(x.tensor): x.grad._tensor for x in variables if x.req == "write" and x.grad is not None}
     try:
-        grads = _run(steps, heads, head_grads, list(map(_tensor, variables)), retain_graph, False)
+        grads = _run(steps, heads, head_grads, list(map(_tensor, variables)), retain_graph, False, buffers)
         # Handles of our own, so that anyone who still holds a gradient counts as an owner of its memory.
-        grads = [grad if grad is None or grad.numel() < _WORTH_MOVING else untaped(grad) for grad in grads]
+        waiting = [
+            (x, x.grad, grad if grad is None or grad.numel() < _WORTH_MOVING else untaped(grad))
+            for x, grad in zip(variables, grads)
+            if x.grad is not None and (grad is None or grad is not buffers.get(id(x.tensor)))
+        ]
+        del grads
         with writing:
-            for variable, grad in zip(variables, grads):
-                if variable.grad is not None:
-                    _deliver(variable, variable.grad, grad)
+            for delivery in waiting:
+                _deliver(*delivery)
+        for variable in variables:
+            variable.fresh = variable.grad is not None
     finally:
         if not retain_graph:
             _spend(steps)

@@ -103,9 +103,13 @@ class Captured:
         """Fetch the array for each input of the graph."""
         arrays, ctx = call.arrays, call.ctx
         # What a subclass adds in ``data``, such as dropout, is already part of a graph from arrays.
-        read = Parameter.data if self.example else lambda parameter, ctx: parameter.data(ctx)
+        as_stored = self.example is not None
         return [
-            arrays[source] if type(source) is int else read(source, ctx) if isinstance(source, Parameter) else source
+            (Parameter.data(source, ctx) if as_stored else source.data(ctx))
+            if isinstance(source, Parameter)
+            else arrays[source]
+            if type(source) is int
+            else source
             for source in self.sources
         ]
 

@@ -1,14 +1,16 @@
 """One call of an executable, and its place in PyTorch's backward pass."""
 
 from collections.abc import Callable, Sequence
+from dataclasses import dataclass
 from typing import Any
 
 import torch
 from torch import Tensor
 
 from mixtape.compile.backends.native.executable import Executable, Pattern
+from mixtape.compile.backends.native.leases import Lease
 from mixtape.core.context import CPU
-from mixtape.core.gradient import Backward, Grads, link, recomputed, untaped
+from mixtape.core.gradient import NO_BUFFERS, Backward, Buffers, Grads, Writing, link, recomputed, untaped
 from mixtape.core.mode import mode, scope
 from mixtape.graph.evaluate import Runner
 
@@ -57,24 +59,38 @@ def call(
         torch.default_generator.set_state(generator)
     if results is None or not any(executable.differentiable):
         return results
-    training, np_shape = mode.training, mode.np_shape
+    gradient = _Gradient(executable, inputs, saved, generator, python, missed, mode.training, mode.np_shape)
+    return list(link(results, inputs, gradient, list(map(results.__getitem__, executable.constants))))
 
-    def again(*inputs: Tensor) -> list[Tensor]:
-        """The same forward pass, with the same draws, on PyTorch's tape."""
-        own = [x.clone() if at in executable.written else x for at, x in enumerate(inputs)]
-        with CPU.same_random_state(), scope(recording=True, training=training, np_shape=np_shape, copies=None):
-            if generator is not None:
-                torch.default_generator.set_state(generator)
-            return python(own, CPU.torch_device)
 
-    def gradient(grads: Grads) -> Grads:
+@dataclass(slots=True)
+class _Gradient(Writing):
+    """The backward pass of one call."""
+
+    executable: Executable
+    inputs: Sequence[Tensor]
+    saved: Lease
+    generator: Tensor | None  # its state before the call
+    python: Runner
+    missed: Callable[[Pattern], object]
+    training: bool
+    np_shape: bool
+
+    def __call__(self, grads: Grads, buffers: Buffers = NO_BUFFERS) -> Grads:
         if not (torch.is_grad_enabled() or is_transformed()):  # the first is on for a second derivative
-            if (found := executable.backward(saved, inputs, grads)) is not None:
+            if (found := self.executable.backward(self.saved, self.inputs, grads, buffers)) is not None:
                 return found
-            missed(pattern_of(grads))
+            self.missed(pattern_of(grads))
             # Unlike a second forward pass, this is right even if the weights have changed since the first.
-            if (found := executable.backward_with_zeros(saved, inputs, grads)) is not None:
+            if (found := self.executable.backward_with_zeros(self.saved, self.inputs, grads)) is not None:
                 return found
-        return recomputed(again, Backward(grads, inputs, (), [x.requires_grad for x in inputs]))
+        return recomputed(self._again, Backward(grads, self.inputs, (), [x.requires_grad for x in self.inputs]))
 
-    return list(link(results, inputs, gradient, [results[position] for position in executable.constants]))
+    def _again(self, *inputs: Tensor) -> list[Tensor]:
+        """The same forward pass, with the same draws, on PyTorch's tape."""
+        own = [x.clone() if at in self.executable.written else x for at, x in enumerate(inputs)]
+        switches = scope(recording=True, training=self.training, np_shape=self.np_shape, copies=None)
+        with CPU.same_random_state(), switches:
+            if self.generator is not None:
+                torch.default_generator.set_state(self.generator)
+            return self.python(own, CPU.torch_device)

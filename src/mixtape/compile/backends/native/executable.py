@@ -1,8 +1,9 @@
 """A graph in native code, for one set of shapes and one mode, with its backward passes."""
 
 import ctypes
-from collections.abc import Collection, Sequence
-from itertools import chain, compress
+from collections.abc import Collection, Iterable, Sequence
+from itertools import chain, compress, repeat
+from operator import attrgetter
 from typing import Any
 
 import torch
@@ -14,6 +15,7 @@ from mixtape.compile.backends.native.gradients import Gradients
 from mixtape.compile.backends.native.instructions import (
     COPY,
     Block,
+    Buffer,
     Check,
     Host,
     Indexed,
@@ -23,16 +25,20 @@ from mixtape.compile.backends.native.instructions import (
     calls_in,
     elementwise,
     finite_check,
+    refs_in,
 )
 from mixtape.compile.backends.native.leases import Lease, lessor
 from mixtape.compile.backends.native.lowering import Lowering, Value
 from mixtape.compile.backends.native.optimizer import optimize
 from mixtape.compile.backends.native.tables import CLOCKS, Kernels, Table
+from mixtape.core.array import is_unshared
+from mixtape.core.gradient import NO_BUFFERS, Buffers
 from mixtape.core.locks import writing
 from mixtape.graph.ir import Graph, Node
 from mixtape.system import memory, profiling
 
 MOST_ARENA_BYTES = 8 << 30
+_described = attrgetter("dtype", "shape", "is_cpu", "layout")
 Pattern = tuple[bool, ...]  # which of the outputs a backward pass brings a gradient for
 
 
@@ -41,8 +47,18 @@ class _Pass:
 
     def __init__(self, block: Block, given: Sequence[Ref], results: Sequence[Ref | None]) -> None:
         self.block, self.results = block, [ref and ref.layout for ref in results]
-        self.externals = [ref.buffer for ref in (*given, *results) if ref]
+        self.described = [x and (x.dtype, x.shape, True, torch.strided) for x in self.results]
+        self._given, self._results = [ref.buffer for ref in given], [ref.buffer for ref in results if ref]
+        self.is_used: list[bool] = []  # for each that is given: most weights are read only ahead
         self.tables: dict[bool, Table] = {}
+
+    def assemble(self, arenas: Sequence[Buffer], code: Kernels) -> None:
+        """Write the tables, and let the instructions go."""
+        used = {ref.buffer.root for ref in refs_in(self.block)}
+        self.is_used = list(map(used.__contains__, self._given))
+        externals = [*arenas, *compress(self._given, self.is_used), *self._results]
+        self.tables = {timed: Table(self.block, externals, code, timed) for timed in (False, True)}
+        self.block, self._given, self._results = [], [], []
 
 
 class Executable:
@@ -97,17 +113,27 @@ class Executable:
             + f", and of PyTorch's {', '.join(hosts)}" * bool(hosts)
         )
         for each in passes:
-            each.tables = {
-                timed: Table(each.block, [*self._arenas, *each.externals], self._code, timed) for timed in (False, True)
-            }
-            each.block, each.externals = [], []
+            each.assemble(self._arenas, self._code)
 
-    def _run(self, work: _Pass, saved: int, given: Sequence[Tensor]) -> list[Any] | None:
-        """Run a pass, and return its results, or None if it fails."""
-        results: list[Any] = [x and torch.empty_strided(x.shape, x.strides, dtype=x.dtype) for x in work.results]
+    def _run(
+        self, work: _Pass, saved: int, given: Sequence[Tensor], buffers: Iterable[Tensor | None] = repeat(None)
+    ) -> list[Any] | None:
+        """Run a pass, and return its results, or None if it fails. A result goes to its buffer, if that suits it."""
+        results, written = [], []
+        for layout, wanted, result in zip(work.results, work.described, buffers):
+            if layout is None:
+                result = None
+            elif result is not None and _described(result) == wanted and is_unshared(result):
+                written.append(result)
+            else:
+                result = torch.empty_strided(layout.shape, layout.strides, dtype=layout.dtype)
+            results.append(result)
+        if written:
+            increment_version(written)
         recorder, scratch = profiling.active, self._scratch()
         table = work.tables[recorder is not None]
-        addresses = [scratch.address, saved, *map(Tensor.data_ptr, chain(given, compress(results, work.results)))]
+        tensors = chain(compress(given, work.is_used), compress(results, work.results))
+        addresses = [scratch.address, saved, *map(Tensor.data_ptr, tensors)]
         bases = tables.bases(table.size, table.constants_address, addresses)
         if recorder is not None:
             clocks, start = (ctypes.c_int64 * (len(table.owners) + 1))(), profiling.now()
@@ -149,12 +175,19 @@ class Executable:
         return results, saved
 
     def backward(
-        self, saved: Lease, inputs: Sequence[Tensor], grads: Sequence[Tensor | None]
+        self, saved: Lease, inputs: Sequence[Tensor], grads: Sequence[Tensor | None], buffers: Buffers = NO_BUFFERS
     ) -> list[Tensor | None] | None:
         """Return the inputs' gradients, or None if the pass fails or none was compiled for these outputs."""
         work = self._backwards.get(tuple([grad is not None for grad in grads]))
         heads = [(grad.to_dense() if grad.is_sparse else grad).contiguous() for grad in grads if grad is not None]
-        return self._run(work, saved.address, [*inputs, *heads]) if work else None
+        if work is None:
+            return None
+        if not (buffers and writing.acquire(blocking=False)):  # as another thread may be writing to the same
+            return self._run(work, saved.address, [*inputs, *heads])
+        try:
+            return self._run(work, saved.address, [*inputs, *heads], map(buffers.get, map(id, inputs)))
+        finally:
+            writing.release()
 
     def backward_with_zeros(
         self, saved: Lease, inputs: Sequence[Tensor], grads: Sequence[Tensor | None]

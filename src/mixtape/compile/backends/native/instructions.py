@@ -353,3 +353,11 @@ def own_refs(instruction: Instruction) -> Sequence[Ref]:
     if isinstance(instruction, Call):
         return instruction.operands
     return [instruction.count, instruction.start] if isinstance(instruction, Loop) else [instruction.condition]
+
+
+def refs_in(block: Block) -> Iterator[Ref]:
+    """Yield every view that a block names, those in loops included."""
+    for instruction in block:
+        yield from own_refs(instruction)
+        if type(instruction) is Loop:
+            yield from refs_in(instruction.body)

@@ -13,6 +13,7 @@ from mixtape.compile.backends.native.transposes import store_each
 
 _LATENCY = 4.5  # cycles until a sum can take its next term
 CACHE_BYTES = 256 << 10  # of the second level, which a core has to itself
+_BYTES_A_CYCLE = 24  # from there
 _MOST_UNROLLED = 5
 
 
@@ -31,7 +32,10 @@ def best_tile(rows: int, columns: int, dtype: torch.dtype, is_scattered: bool = 
         tiles = [(m, v, i * j) for m, i in _pieces(rows, height) for v, j in _pieces(vectors, span)]
         # Rows of whole cache lines, and no odd tiles at the edges, are worth a little.
         odd = 1 + 0.01 * len(tiles) + 0.02 * (span * width * dtype.itemsize % 64 > 0)
-        return odd * sum(count * (max(m * v / 2, m / 2 + v * load, _LATENCY) + 0.1 * (m + v)) for m, v, count in tiles)
+        stream = width * dtype.itemsize / _BYTES_A_CYCLE
+        return odd * sum(
+            count * (max(m * v / 2, m / 2 + v * load, v * stream, _LATENCY) + 0.1 * (m + v)) for m, v, count in tiles
+        )
 
     return min(
         (cycles(height, span), height, span * width)

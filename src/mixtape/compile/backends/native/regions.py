@@ -5,7 +5,7 @@ from collections import Counter
 from collections.abc import Callable, Collection, Hashable, Iterator, Sequence
 from dataclasses import replace
 from functools import partial
-from itertools import groupby
+from itertools import compress, groupby
 from math import prod
 from operator import attrgetter
 from typing import Any
@@ -167,6 +167,9 @@ class Region:
     def __init__(self, job: Job, known: Reasons) -> None:
         self.graph, self._job, self._known = job.graph, job, known
         self._executables: dict[Hashable, Executable | None] = {}
+        self._is_weight = [job.predicting and node in job.weights for node in job.graph.inputs]
+        self._is_fed = [not each for each in self._is_weight]
+        self._kinds_of_weights: dict[Hashable, object] = {}  # a short key for each, as there are hundreds of weights
         self._patterns: set[Pattern] = set()
         self._is_watched = False  # once a call has shown which outputs get gradients
         self._failures, self._refusal = 0, ""
@@ -199,7 +202,10 @@ class Region:
             if smaller.regions and smaller not in made:
                 made[smaller] = smaller.load(tensors, fallback or partial(self._in_python, {}))
             return made.get(smaller, python)(tensors, device)
-        key = tuple(map(_signature, tensors))
+        if (fixed := made.get(self)) is None:
+            described = tuple(map(_signature, compress(tensors, self._is_weight)))
+            fixed = made[self] = self._kinds_of_weights.setdefault(described, object())
+        key = fixed, *map(_signature, compress(tensors, self._is_fed))
         if is_transformed():
             return python(tensors, device)
         if key not in self._executables:

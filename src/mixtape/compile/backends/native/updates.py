@@ -32,6 +32,8 @@ _FORMULAS: dict[str, Callable[..., Vector]] = {
     "add": lambda a, b, alpha=None: a + b if alpha is None else b.call("fmuladd", alpha, a),
     "sub": lambda a, b: a - b,
     "copy": lambda target, source: source,
+    "average_square": lambda average, x, keep, share: average * keep + x * share * x,
+    "step_by_root": lambda x, mean, square, epsilon, rate: x + mean * rate / (square.call("sqrt") + epsilon),
 }
 _kind = attrgetter("dtype", "is_cpu")
 _CALLS = {
@@ -66,11 +68,8 @@ class _Trace:
         if settings["weight_decay"]:
             grads = self.note("add", False, grads, weights, settings["weight_decay"])
         self.note("lerp", True, means, grads, 1 - settings["beta1"])
-        self.note(
-            "addcmul", True, self.note("mul", True, squares, settings["beta2"]), grads, grads, 1 - settings["beta2"]
-        )
-        roots = self.note("add", True, self.note("sqrt", False, squares), settings["eps"])
-        self.note("addcdiv", True, weights, means, roots, -settings["lr"])
+        self.note("average_square", True, squares, grads, settings["beta2"], 1 - settings["beta2"])
+        self.note("step_by_root", True, weights, means, squares, settings["eps"], -settings["lr"])
 
 
 class _Column:

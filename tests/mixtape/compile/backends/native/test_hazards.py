@@ -154,3 +154,29 @@ def test_buffers_that_live_at_one_time_never_overlap(seed):
     for (a, (_, last)), (b, (first, _)) in itertools.combinations(spans.items(), 2):
         assert last < first or a.offset + a.size <= b.offset or b.offset + b.size <= a.offset
     assert max(x.offset + x.size for x in spans) <= scratch.size < sum(sizes) / 2
+
+
+@pytest.mark.parametrize("reader", ["head", "input", "twin"])
+def test_a_gradient_is_not_written_over_while_it_is_read(reader, native):
+    found = []
+    for active in (False, True):
+        net = gluon.nn.HybridLambda(lambda F, w, v, x: F.dot(F.dot(w, x), w) + v * x)
+        net.hybridize(active)
+        w, v, x = (nd.array(np.random.RandomState(seed).randn(20, 20)) for seed in range(3))
+        grads = [x * 2] * 2 if reader == "twin" else [x * 2, x * 3]
+        autograd.mark_variables([w, v], grads)
+        with autograd.record():
+            y = net(w, v, w.grad if reader == "input" else x)
+        y.backward(w.grad if reader == "head" else None)
+        found.append([w.grad.asnumpy(), v.grad.asnumpy()])
+    assert_allclose(*found, atol=1e-3)
+    assert native == [True, True]
+
+
+def test_a_block_that_is_applied_twice_gets_the_sum_of_its_gradients(native):
+    net, w = hybridized(lambda F, x, w: x * w + 1), nd.array([2, 3])
+    w.attach_grad()
+    with autograd.record():
+        y = net(net(nd.array([5, 7]), w), w)
+    y.backward()
+    assert w.grad.asnumpy().tolist() == [21, 43] and native == [True] * 4
