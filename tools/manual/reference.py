@@ -20,8 +20,8 @@ from mixtape.help.members import bases, methods
 from mxnet._help import public
 
 SHORT = {"ndarray": "nd", "symbol": "sym", "numpy": "np", "numpy_extension": "npx"}
-OPERATORS = """Each operator is a method of a net, of a model, and of a blob, which is then its first input. The
-gradient operators, which ``AddGradientOperators`` adds, are left out."""
+OPERATORS = """This is no module: each operator is a method of a net, of a model, and of a blob, which is then its
+first input. The gradient operators, which ``AddGradientOperators`` adds, are left out."""
 INTRODUCTION = """Reference
 =========
 

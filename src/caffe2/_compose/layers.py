@@ -302,7 +302,7 @@ def _define_plain(name: str, op: str, second_output: str = "") -> None:
         outputs = [blob_out, "_" + blob_out + second_output] if blob_out and second_output else blob_out
         return references(getattr(model.net, op)(blob_in, outputs, **_engine(use_cudnn, kwargs)))[0]
 
-    layer.__name__, layer.__doc__ = name, f"The operator {op}."
+    layer.__name__, layer.__doc__ = name, f"Add the operator ``{op}``, which ``help(model.net.{op})`` describes."
     _layer(layer)
 
 

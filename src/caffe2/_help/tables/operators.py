@@ -400,5 +400,7 @@ CollectAndDistributeFpnRpnProposals [ -> all regions, those of each level, then 
 DistributeFpnProposals [ -> the regions of each level, then the permutation]
 RoIPoolF? [ -> maxima, places?]
 PSRoIPool [ -> averages, channels?]
+Int8GivenTensorFill [none -> ]
+Int8ResizeNearest [x -> ]
 Int8(Add|Sum)Relu [tensors of one shape -> ]
 """
