@@ -6,7 +6,8 @@ import functools
 import os
 from collections.abc import Container, Mapping, Sequence
 from contextlib import nullcontext
-from itertools import pairwise
+from itertools import chain, pairwise
+from operator import itemgetter
 from typing import Any
 
 from mixtape.core import amp, dispatch, tape
@@ -247,10 +248,12 @@ class Trainer:
         if self._on_store:
             raise TrainerError(f"{method}() is not supported with update_on_kvstore=True; use step(), or pass False")
 
+    def _shares_all(self) -> bool:
+        """Tell whether even a parameter with one context goes through the store."""
+        return self._always_reduces or (self._store_is_given and compresses(self._store))
+
     def _is_shared(self, param: Parameter) -> bool:
-        if self._always_reduces or (self._store_is_given and compresses(self._store)):
-            return True
-        return self._store is not None and len(param._ctx_list) > 1
+        return self._shares_all() or (self._store is not None and len(param._ctx_list) > 1)
 
     def _reduce(self, outs: dict[int, list[NDArray]]) -> None:
         """Sum the gradients of the parameters with these indices into these arrays."""
@@ -267,7 +270,7 @@ class Trainer:
         for index, param in enumerate(self._params):
             if param._grad_req == "null" or (ignore_stale_grad and param._deferred_init):
                 continue
-            variables = list(map(tape.variable_of, param._arrays()))
+            variables = list(map(tape.variable_of, param._data or param._arrays()))
             if len(variables) == 1 and variables[0] is not None and variables[0].fresh:
                 due.append((index, param, variables))
                 continue
@@ -287,9 +290,12 @@ class Trainer:
 
     def _apply(self, due: list[tuple[int, Any, list[Any]]], reduce: bool) -> None:
         work: dict[int, list[tuple[int, NDArray, NDArray]]] = {0: []}  # by the context's position
-        followers, sums, summed = [], {}, False
+        followers, sums, summed, is_alone = [], {}, False, reduce and not self._shares_all()
         for index, param, variables in due:
             weights, grads = param._data, param._grad
+            if len(weights) == 1 and is_alone:
+                work[0].append((index, grads[0], weights[0]))
+                continue
             shared = self._is_shared(param) if reduce else index in self._summed
             summed |= shared
             if (shared or not reduce) and self._follows(index):
@@ -321,9 +327,8 @@ class Trainer:
                 for other in others:
                     dispatch.overwrite(other, first)
         self._summed = set()
-        for _, _, variables in due:
-            for variable in filter(None, variables):
-                variable.fresh = False
+        for variable in filter(None, chain.from_iterable(map(itemgetter(2), due))):
+            variable.fresh = False
 
     def _updater(self, position: int) -> optimizers.Updater:
         while len(self._updaters) <= position:

@@ -32,6 +32,7 @@ from mixtape.compile.backends.native.instructions import (
 )
 from mixtape.compile.backends.native.kernels import size_of
 from mixtape.compile.backends.native.packing import Packer
+from mixtape.compile.backends.native.uniform import draw
 
 _MOST_FUSED_OPERANDS, _MOST_FUSED_SIZE, _LONGEST_EPILOGUE = 7, 80, 8
 _LARGE_REDUCTION = 2**17  # elements
@@ -263,11 +264,7 @@ def _split_reductions(block: Block, scope: Steps | None) -> None:
         )
 
 
-def _draw(target: torch.Tensor) -> None:
-    target.uniform_()
-
-
-_DRAW = Host(_draw, "aten::rand", 1, draws=True, is_uniform=True)
+_DRAW = Host(draw, "aten::rand", 1, draws=True, is_uniform=True)
 
 
 def _draws(block: Block) -> list[Call]:

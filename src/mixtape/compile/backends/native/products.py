@@ -82,6 +82,10 @@ def write_product(f: Function, kernel: Product, layouts: Sequence[Layout], adds:
         for axis in _inner_axes(left, right, len(batch))
     ]
     *outer, last = inner
+    # No processor foresees reads that are a line apart or more, as those down the columns of a large left operand.
+    is_left_scattered = (
+        row_axis.strides[0] == 1 and last.strides[0] >= 4 * line and left.extent * dtype.itemsize > CACHE_BYTES
+    )
     most = 1 if right.strides[-1] != 1 else _MOST_UNROLLED if f.is_shared or last.size <= _MOST_UNROLLED else 2
 
     def tile(pointers: Sequence[Pointer], lengths: Sequence[int]) -> None:
@@ -101,6 +105,8 @@ def write_product(f: Function, kernel: Product, layouts: Sequence[Layout], adds:
             for at in range(0, pace * unrolled, line):
                 factors[2].at(at).prefetch(is_soon=False)
             for at in range(unrolled):
+                if is_left_scattered:
+                    factors[0].at(at, last.strides[0]).at(line).prefetch(is_soon=False)
                 sums = _with_terms(sums, places, moved(factors, at, last), strides, count < len(starts))
             return sums
 

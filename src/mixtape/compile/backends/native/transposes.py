@@ -21,7 +21,7 @@ def _transposed(rows: Sequence[Vector]) -> list[Vector]:
     def mixed(a: Vector, b: Vector, *pattern: int) -> Vector:
         return a.part([block + at for block in range(0, width, 4) for at in pattern], b)
 
-    low, high = ([mixed(*rows[i : i + 2], at, width + at, at + 1, width + at + 1) for i in (0, 2)] for at in (0, 2))
+    low, high = ([mixed(rows[i], rows[i + 1], at, width + at, at + 1, width + at + 1) for i in (0, 2)] for at in (0, 2))
     return [mixed(a, b, at, at + 1, width + at, width + at + 1) for a, b in (low, high) for at in (0, 2)]
 
 
