@@ -81,10 +81,13 @@ def prepare(graph: Graph, inputs: Sequence[ValueType | None]) -> Graph:
     return _applied(graph, steps | {"canonicalize": canonicalize})
 
 
-def optimize(graph: Graph, names: Collection[str], predicting: bool, weights: Collection[Node] = ()) -> Split:
+def optimize(
+    graph: Graph, names: Collection[str], predicting: bool, weights: Collection[Node] = (), last: Pass | None = None
+) -> Split:
     """Apply these passes to a prepared graph. In predict mode with no recording, ``weights`` may be worked on ahead."""
     weights = weights if "hoist_weights" in names else ()
     graph = _applied(graph, {name: each for name, each in _in_order(predicting, weights).items() if name in names})
+    graph = graph if last is None else _applied(graph, {"last": last})
     split = hoist_weights(graph, weights) if "hoist_weights" in names else Split(Graph([], graph.inputs), graph)
     for part in split if linting else ():
         lint(part, "hoist_weights")

@@ -14,6 +14,7 @@ from mixtape.compile import pipeline
 from mixtape.compile.backends import Backend, Job
 from mixtape.compile.backends.cuda_graphs import CudaGraphs
 from mixtape.compile.backends.native import Native
+from mixtape.compile.backends.native.int8 import use_native_int8
 from mixtape.compile.backends.python import PythonBackend
 from mixtape.core import amp, integers, tape
 from mixtape.core.array import Array, is_exposed, unseen_writes, watch_for_writes
@@ -229,7 +230,11 @@ class Program:
         is_dense = not sparse and not any(node.has("makes_sparse") for node in graph.nodes)
         passes = pipeline.enabled() if is_dense else frozenset()  # which know only dense values
         weights = {graph.inputs[position] for position in held}
-        return Job(graph, device, not (mode.recording or mode.training), weights, sparse, passes, with_bodies)
+        predicting, own_kernels = (
+            not (mode.recording or mode.training),
+            use_native_int8 if device.type == "cpu" else None,
+        )
+        return Job(graph, device, predicting, weights, sparse, passes, with_bodies, own_kernels)
 
     def _new_slot(self, made: _Weights, tensors: Sequence[Tensor], device: torch.device) -> _Slot:
         predicting = made is not self._training

@@ -12,7 +12,7 @@ import math
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from functools import cache, cached_property
-from typing import NamedTuple
+from typing import NamedTuple, Protocol
 
 import torch
 from torch import Tensor
@@ -21,7 +21,8 @@ from mixtape.core.attributes import Shape
 
 Quantized = tuple[Tensor, Tensor, Tensor]
 NARROW = torch.uint8, torch.int8
-_SAFE_PAIR, _ANY_PAIR, _SIGN_BIT = 128, 256, 128
+SAFE_PAIR, _ANY_PAIR, _SIGN_BIT = 128, 256, 128
+_SMALL = 2**15
 _LAYOUTS = {4: torch.channels_last, 5: torch.channels_last_3d}
 
 
@@ -104,28 +105,42 @@ class Operand(NamedTuple):
 
     @property
     def zero(self) -> int:
-        """The level of zero, once the levels are ``_unsigned``."""
+        """The level of zero, once the levels are ``unsigned``."""
         return _SIGN_BIT * self.levels.dtype.is_signed
 
 
-def _unsigned(levels: Tensor) -> Tensor:
+def unsigned(levels: Tensor) -> Tensor:
     """Give ``uint8`` with the channels last, as oneDNN takes it."""
     levels = levels.view(torch.uint8) ^ _SIGN_BIT if levels.dtype is torch.int8 else levels
     return levels.contiguous(memory_format=_LAYOUTS.get(levels.ndim, torch.contiguous_format))
+
+
+class Result(NamedTuple):
+    """What a kernel gives: a type, its step and, for 8 bits, the least and the greatest level."""
+
+    dtype: torch.dtype = torch.float32
+    step: float = 1.0
+    limits: tuple[int, int] = (0, 0)
+
+
+class Kernel(Protocol):
+    """A layer as a function of levels. With ``reuse``, it may write over the addend's."""
+
+    def __call__(self, levels: Tensor, other: Tensor | None = None, reuse: bool = False) -> Tensor: ...
 
 
 class Filters:
     """A convolution's weights as integers, with a step for each filter. They are packed when they are first used."""
 
     def __init__(self, levels: Tensor, steps: Tensor, geometry: Geometry) -> None:
-        self._levels, self.steps, self._geometry = levels.contiguous(), steps, geometry
+        self.levels, self.steps, self.geometry = levels.contiguous(), steps, geometry
         self._zeros = torch.zeros(len(levels), dtype=torch.int64)
         self._packed: dict[int, Tensor] = {}  # by the data's level of zero, for which they hold a correction
         self._floats: Tensor | None = None
 
     def takes(self, data: Operand) -> bool:
         """Tell whether the 8-bit kernels give the right sums for this data."""
-        shape, (_, channels, *kernel), (_, pad, dilate, groups) = data.levels.shape, self._levels.shape, self._geometry
+        shape, (_, channels, *kernel), (_, pad, dilate, groups) = data.levels.shape, self.levels.shape, self.geometry
         return (
             data.suits_kernels
             and len(shape) == len(kernel) + 2
@@ -138,8 +153,8 @@ class Filters:
     @cached_property
     def suit_kernels(self) -> bool:
         """Whether the kernels work here, and cannot saturate on these weights."""
-        levels = self._levels
-        if levels.dtype is not torch.int8 or not levels.is_cpu or not levels.numel() or len(levels) % self._geometry[3]:
+        levels = self.levels
+        if levels.dtype is not torch.int8 or not levels.is_cpu or not levels.numel() or len(levels) % self.geometry[3]:
             return False
         limit = pair_limit()
         return limit is not None and (limit == _ANY_PAIR or int(_largest_pairs(levels.short()).max()) <= limit)
@@ -147,46 +162,52 @@ class Filters:
     def floats(self, data: Operand, bias: Tensor | None) -> Tensor:
         """Convolve, to float32. Where the kernels cannot, float32 holds the integers and their sums as well."""
         if self.takes(data):
-            return self.kernel(data, bias, torch.float32, 1.0)(data.levels)
+            return self._float_kernel(data, bias)(data.levels)
         if self._floats is None:
-            layout = _LAYOUTS.get(self._levels.ndim, torch.contiguous_format)
-            self._floats = self._levels.float().contiguous(memory_format=layout)
+            layout = _LAYOUTS.get(self.levels.ndim, torch.contiguous_format)
+            self._floats = self.levels.float().contiguous(memory_format=layout)
         values, step = (data.floats(), 1.0) if data.offset else (data.levels.float(), data.step)
-        stride, pad, dilate, groups = self._geometry
+        stride, pad, dilate, groups = self.geometry
         sums = torch.convolution(values, self._floats, None, stride, pad, dilate, False, [0] * len(pad), groups)
         across = -1, *[1] * len(pad)
         sums.mul_((self.steps * step).view(across))
         return sums if bias is None else sums.add_(bias.view(across))
 
+    def _float_kernel(self, data: Operand, bias: Tensor | None) -> Kernel:
+        return Filters.kernel(self, data, bias, Result())  # a subclass's would take too long to make for one call
+
     def result_shape(self, data: Tensor) -> Shape:
         """Find the shape of the result, for data that it ``takes``."""
-        spans = zip(data.shape[2:], self._levels.shape[2:], *self._geometry[:3])
-        return len(data), len(self._levels), *[(n + 2 * p - d * (k - 1) - 1) // s + 1 for n, k, s, p, d in spans]
+        spans = zip(data.shape[2:], self.levels.shape[2:], *self.geometry[:3])
+        return len(data), len(self.levels), *[(n + 2 * p - d * (k - 1) - 1) // s + 1 for n, k, s, p, d in spans]
 
-    def kernel(
-        self, data: Operand, bias: Tensor | None, dtype: torch.dtype, step: float, addend: Operand | None = None
-    ) -> Callable[..., Tensor]:
-        """Make a function of the levels of data like this, which it ``takes``, with a result of this type and step.
-
-        With an ``addend`` of a 2-D result's shape, the function takes levels like those too, and writes over them.
-        """
+    def kernel(self, data: Operand, bias: Tensor | None, result: Result, addend: Operand | None = None) -> Kernel:
+        """Make a kernel for data like this, which it ``takes``, and any ``addend`` of a 2-D result's shape."""
         if data.zero not in self._packed:
-            packing = self._levels, self.steps, 1.0, data.zero, *self._geometry, list(data.levels.shape)
+            packing = self.levels, self.steps, 1.0, data.zero, *self.geometry, list(data.levels.shape)
             self._packed[data.zero] = torch.ops.onednn.qconv_prepack(*packing)
-        factors = data.step, data.zero, self._packed[data.zero], self.steps, self._zeros
-        if addend is None:
-            run = torch.ops.onednn.qconv_pointwise.default
-            settings = *factors, bias, *self._geometry, step, 0, dtype, "none", (), ""
-            return lambda levels: run(_unsigned(levels), *settings)
-        run, is_signed = torch.ops.onednn.qconv2d_pointwise.binary, dtype.is_signed
-        summing = step, _SIGN_BIT * is_signed, torch.uint8, addend.step, addend.zero, "sum", 1.0
-        rest = bias, *self._geometry, *summing, "none", (), ""
+        factors, (dtype, step, limits) = (
+            (data.step, data.zero, self._packed[data.zero], self.steps, self._zeros),
+            result,
+        )
+        clips = dtype in NARROW and limits != (torch.iinfo(dtype).min, torch.iinfo(dtype).max)
+        alone, summing = torch.ops.onednn.qconv_pointwise.default, torch.ops.onednn.qconv2d_pointwise.binary
+        ending: tuple[object, ...] = step, 0, dtype
+        if addend is not None:
+            ending = step, _SIGN_BIT * dtype.is_signed, torch.uint8, addend.step, addend.zero, "sum", 1.0
+        rest = bias, *self.geometry, *ending, "none", (), ""
 
-        def add(levels: Tensor, total: Tensor) -> Tensor:
-            run(_unsigned(levels), *factors, total := _unsigned(total), *rest)
-            return total.bitwise_xor_(_SIGN_BIT).view(torch.int8) if is_signed else total
+        def run(levels: Tensor, other: Tensor | None = None, reuse: bool = False) -> Tensor:
+            if other is None:
+                total = alone(unsigned(levels), *factors, *rest)
+            else:
+                total = unsigned(other)
+                total = total.clone() if total is other and not reuse else total
+                summing(unsigned(levels), *factors, total, *rest)
+                total = total.bitwise_xor_(_SIGN_BIT).view(dtype) if dtype.is_signed else total
+            return total.clamp_(*limits) if clips else total
 
-        return add
+        return run
 
 
 def _are_right(pattern: Sequence[int]) -> bool:
@@ -199,8 +220,10 @@ def _are_right(pattern: Sequence[int]) -> bool:
         filters = Filters(weight, torch.ones(16), Geometry((1, 1), (size // 2,) * 2, (1, 1)))
         sums, operand = torch.conv2d(levels.float(), weight.float(), padding=size // 2), Operand(levels, 1.0)
         step = float(sums.abs().max()) / 60
-        total = filters.kernel(operand, None, torch.int8, step, Operand(addend, step / 2))(levels, addend)
-        found = filters.kernel(operand, None, torch.float32, 1.0)(levels)
+        total = filters.kernel(operand, None, Result(torch.int8, step, (-128, 127)), Operand(addend, step / 2))(
+            levels, addend
+        )
+        found = filters.kernel(operand, None, Result())(levels)
         if not torch.equal(found, sums) or (total - sums / step - addend / 2).abs().max() > 0.51:
             return False
     return True
@@ -210,7 +233,7 @@ def _are_right(pattern: Sequence[int]) -> bool:
 def pair_limit() -> int | None:
     """Find by trial how large a sum two neighbouring weights may have here. None if the kernels do not work."""
     try:
-        return _ANY_PAIR if _are_right([127]) else _SAFE_PAIR if _are_right([127, 1, 1, 127]) else None
+        return _ANY_PAIR if _are_right([127]) else SAFE_PAIR if _are_right([127, 1, 1, 127]) else None
     except (AttributeError, RuntimeError, TypeError):
         return None
 
@@ -224,8 +247,8 @@ def _largest_pairs(weight: Tensor) -> Tensor:
 def rounded_filters(weight: Tensor, geometry: Geometry) -> Filters:
     """Round float weights, each filter over its own range, as finely as the kernels here can take."""
     steps = weight.abs().flatten(1).amax(1) / 127
-    if weight.is_cpu and pair_limit() == _SAFE_PAIR:
-        steps = steps.maximum(_largest_pairs(weight) / (_SAFE_PAIR - 1))  # rounding may add one
+    if weight.is_cpu and pair_limit() == SAFE_PAIR:
+        steps = steps.maximum(_largest_pairs(weight) / (SAFE_PAIR - 1))  # rounding may add one
     levels = (weight / steps.view(-1, *[1] * (weight.ndim - 1))).nan_to_num_(0).round_()
     return Filters(levels.to(torch.int8), steps, geometry)
 
@@ -251,7 +274,7 @@ class Layer:
     high: float = 0.0
     limits: tuple[float, float] = (-math.inf, math.inf)
     epilogue: Callable[[Tensor, Tensor | None], Tensor] | None = None
-    _latest: tuple[object, Callable[..., Tensor] | None] = field(default=(None, None), init=False)
+    _latest: tuple[object, Kernel | None] = field(default=(None, None), init=False)
 
     @cached_property
     def _range(self) -> tuple[Tensor, Tensor]:
@@ -280,11 +303,14 @@ class Layer:
         image = data._replace(levels=self._as_image(data.levels))
         return self._like(data.levels, self.filters.floats(image, self._bias_for(data)))
 
-    def _kernel(self, data: Operand, addend: Operand | None = None) -> Callable[..., Tensor] | None:
+    def _kernel(self, data: Operand, addend: Operand | None = None) -> Kernel | None:
         """Make a function of levels like these that does it all, if the kernels can."""
         image, filters, dtype = data._replace(levels=self._as_image(data.levels)), self.filters, self.dtype
-        if dtype not in NARROW or self.epilogue is not None or not filters.takes(image):
+        if self.epilogue is not None or not filters.takes(image):
             return None
+        if dtype not in NARROW:
+            is_bare = addend is None and not any(map(math.isfinite, self.limits))
+            return filters.kernel(image, self._bias_for(data), Result()) if is_bare else None
         if addend is not None:
             is_image = addend.suits_kernels and addend.levels.ndim == 4 and self.flatten is None
             if not is_image or addend.levels.shape != filters.result_shape(image.levels):
@@ -292,8 +318,7 @@ class Layer:
         ends, step = torch.iinfo(dtype), self.high / _top(dtype) or 1.0
         lowest = max(ends.min, -ends.max) if self.is_exact else ends.min
         least, most = (round(min(max(limit / step, lowest), ends.max)) for limit in self.limits)
-        run = filters.kernel(image, self._bias_for(data), dtype, step, addend)
-        return run if (least, most) == (ends.min, ends.max) else lambda *levels: run(*levels).clamp_(least, most)
+        return filters.kernel(image, self._bias_for(data), Result(dtype, step, (least, most)), addend)
 
     def __call__(
         self, data: Sequence[Tensor], addend: Sequence[Tensor] = (), reuse: bool = False
@@ -305,10 +330,13 @@ class Layer:
         if key != seen:
             self._latest = key, (kernel := self._kernel(*[Operand.of(*operand) for operand in operands]))
         if kernel is not None and addend:
-            is_kept = reuse or addend[0].dtype is torch.int8  # which is converted
-            return kernel(levels, addend[0] if is_kept else addend[0].clone(memory_format=_LAYOUTS[4])), *self._range
+            return kernel(levels, addend[0], reuse), *self._range
         if kernel is not None:
-            return self._like(levels, kernel(self._as_image(levels))), *self._range
+            values = self._like(levels, kernel(self._as_image(levels)))
+            if self.dtype in NARROW:
+                return values, *self._range
+            # A graph's result that is a view is compared with every weight, which takes longer than a small copy.
+            return values.clone() if self.flatten is not None and values.numel() <= _SMALL else values
         values, other = self.floats(Operand.of(*data)), Operand.of(*addend).floats() if addend else None
         if self.epilogue is not None:
             values = self.epilogue(values, other)

@@ -30,7 +30,8 @@ _MAXIMA = {2: torch.max_pool2d, 3: torch.max_pool3d}
 _AVERAGES = {2: functional.avg_pool2d, 3: functional.avg_pool3d}
 
 
-def _counts(space: Shape, kernel: Shape, stride: Shape, pad: Shape, convention: Convention) -> Shape:
+def window_counts(space: Shape, kernel: Shape, stride: Shape, pad: Shape, convention: Convention) -> Shape:
+    """Count the windows along each axis."""
     if convention == "same" and any(pad):
         raise ValueError("pooling_convention 'same' takes no pad")
 
@@ -56,7 +57,7 @@ def _shapes(attrs: Attrs, data: Shape, others: Shapes, outputs: Shapes) -> Infer
     batch, channels, space = split_shape(data, layout)
     if windowed:
         stride, pad, _ = geometry(attrs.kernel, attrs.stride, attrs.pad, ())
-        counts = _counts(space, attrs.kernel, stride, pad, attrs.pooling_convention)
+        counts = window_counts(space, attrs.kernel, stride, pad, attrs.pooling_convention)
     else:
         counts = _adaptive_size(() if attrs.global_pool else output_size or (), len(space))
     result = outputs[0]
@@ -88,7 +89,7 @@ def _slide(
         return _slide(data[:, :, None], kind, (1, *kernel), (1, *stride), (0, *pad), convention, count_pad)[:, :, 0]
     space, dims = data.shape[2:], len(kernel)
     if kind == "max" and data.dtype in (torch.uint8, torch.int8):
-        counts = _counts(space, kernel, stride, pad, convention)
+        counts = window_counts(space, kernel, stride, pad, convention)
         padded = _padded(data, counts, kernel, stride, pad, torch.iinfo(data.dtype).min)
         return _byte_maxima(padded, counts, kernel, stride)
     # PyTorch refuses a wide margin, and drops a last window that starts beyond the data.
@@ -100,7 +101,7 @@ def _slide(
         return _MAXIMA[dims](data, kernel, stride, pad, 1, convention == "full")
     if native:
         return _AVERAGES[dims](data, kernel, stride, pad, convention == "full", count_pad, 1 if kind == "sum" else None)
-    counts = _counts(space, kernel, stride, pad, convention)
+    counts = window_counts(space, kernel, stride, pad, convention)
     if kind == "max":
         lowest = (torch.finfo if data.is_floating_point() else torch.iinfo)(data.dtype).min
         return _MAXIMA[dims](_padded(data, counts, kernel, stride, pad, lowest), kernel, stride)

@@ -23,6 +23,7 @@ class Job:
     sparse: Collection[Node]  # the inputs that are sparse
     passes: Collection[str]  # those that are on
     with_bodies: Callable[[Graph], Graph]  # gives the loops and branches of a graph compiled subgraphs
+    own_kernels: Callable[[Graph], Graph] | None = None  # a last pass, for operators that have native code
 
 
 class Backend(ABC):

@@ -20,7 +20,7 @@ class PythonBackend(Backend):
 
     def __init__(self, job: Job) -> None:
         super().__init__(job)
-        ahead, rest = optimize(job.graph, job.passes, job.predicting, job.weights)
+        ahead, rest = optimize(job.graph, job.passes, job.predicting, job.weights, job.own_kernels)
         self._prepare = Code(job.with_bodies(ahead)) if ahead.outputs else None
         self._code = Code(job.with_bodies(rest), job.sparse)
 

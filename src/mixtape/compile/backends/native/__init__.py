@@ -4,7 +4,7 @@
 ``gradients`` join those into passes, ``optimizer`` improves them, and ``arenas`` places their buffers. ``kernels``,
 ``products`` and ``formulas`` write the code of each distinct call, and ``tables`` the rows that ``driver.ll`` walks.
 ``convolutions`` and ``windows`` do the same for images. ``regions`` decides which nodes go, and leaves the others to
-the Python back end.
+the Python back end. ``int8`` has the kernels of quantized layers, which that back end calls.
 """
 
 import importlib.util
