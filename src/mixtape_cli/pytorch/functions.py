@@ -27,8 +27,7 @@ from mixtape_cli.pytorch.checkpoint import module_of
 from mxnet._calls import trees
 from mxnet._calls.compose import SymbolBase
 from mxnet._dialect import dialect
-from mxnet._pytorch import graphs
-from mxnet._pytorch.as_module import GluonModule
+from mxnet._pytorch import graphs, symbol_module
 from mxnet.base import _as_list
 from mxnet.gluon import Block, Parameter
 from mxnet.gluon.block.capture import NoGraph
@@ -79,7 +78,7 @@ def to_torch(
     if isinstance(model, Block):
         if (input_names, output_names, input_shapes) != (None, None, None):
             raise MXValueError("to_torch: input_names, output_names and input_shapes are only for a saved model")
-        return GluonModule(model)
+        return symbol_module.module_of(model, {}, set())
     named, outputs = (list(_as_list(names or [])) for names in (input_names, output_names))
     shapes = [(name, tuple(shape)) for name, shape in (input_shapes or {}).items()]
     opened = _opened(model, epoch, [*named, *dict(shapes)], outputs)

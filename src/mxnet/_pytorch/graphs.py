@@ -4,17 +4,19 @@ import inspect
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from itertools import takewhile
-from typing import Annotated, Any, NamedTuple, cast
+from typing import Annotated, NamedTuple, TypeVar, cast
 
 import torch
 from torch import Tensor
 
-from mixtape.core.array import wrap
+from mixtape.core.array import Array, wrap
+from mixtape.core.attributes import Attrs
 from mixtape.core.context import CPU
 from mixtape.core.mode import mode
 from mixtape.core.registry import Operator
 from mixtape.export.pytorch import Network
-from mixtape.graph.ir import Graph, Node
+from mixtape.export.pytorch.live import Example
+from mixtape.graph.ir import Entry, Graph, Node
 from mixtape.graph.trace import current_tracer
 from mxnet._calls import trees
 from mxnet._calls.compose import symbol
@@ -23,7 +25,8 @@ from mxnet.gluon.block import capture
 from mxnet.gluon.block.hybrid import _methods_of
 from mxnet.gluon.block.sizes import for_any_size
 
-Run = Callable[[tuple[object, ...], dict[str, object]], Any]
+T = TypeVar("T")
+Run = Callable[[tuple[object, ...], dict[str, object]], object]
 
 
 class LayerCall(NamedTuple):
@@ -39,7 +42,7 @@ def _layer_call(*inputs: Tensor, call: Annotated[LayerCall, lambda call: call], 
     return inputs[values_read:]
 
 
-def _passed_on(inputs: Sequence[Any], outputs: Sequence[Any], attrs: Any) -> tuple[Any, Any]:
+def _passed_on(inputs: Sequence[T], outputs: Sequence[T], attrs: Attrs) -> tuple[Sequence[T], Sequence[T]]:
     return [*inputs[: attrs.values_read], *outputs], inputs[attrs.values_read :]
 
 
@@ -50,6 +53,11 @@ LAYER_CALL = Operator(
     types=_passed_on,
     outputs=lambda attrs: attrs.call.returned.slots.count(None),
 )
+
+
+def layer_call(call: LayerCall, arguments: Sequence[Entry], results: Sequence[Entry]) -> Node:
+    """Make the node that stands for a layer's call."""
+    return Node(LAYER_CALL, call.path[-1], [*arguments, *results], {"call": call, "values_read": len(arguments)})
 
 
 def named_parameters(block: Block) -> dict[Parameter, str]:
@@ -71,7 +79,7 @@ def argument_names(block: Block) -> tuple[list[str], int, bool]:
     if isinstance(block, SymbolBlock):
         return block._input_names, len(block._input_names), len(block._input_names) > 1  # which may come nested
     is_hybrid = isinstance(block, HybridBlock) and not (
-        block._traces_forward() or _methods_of(cast(Any, type(block)))[1]
+        block._traces_forward() or _methods_of(cast(type, type(block)))[1]
     )
     function = block.__call__ if type(block).__call__ is not Block.__call__ else block.forward
     function, skipped = (block.hybrid_forward, 1) if is_hybrid and function == block.forward else (function, 0)  # type: ignore[attr-defined]
@@ -103,24 +111,24 @@ def rerouted(routes: Mapping[Block, Run | None]) -> Iterator[None]:
         install(before)
 
 
-def as_node(block: Block, path: tuple[str, ...], seen: Callable[[list[Any], trees.Structure], None]) -> Run:
+def as_node(block: Block, path: tuple[str, ...], seen: Callable[[list[Array], trees.Structure], None]) -> Run:
     """Mark a layer's calls in the graph that is being made. ``seen`` is told of the arguments that are arrays."""
     switches = mode.training, mode.recording
 
-    def run(args: tuple[object, ...], kwargs: dict[str, object]) -> Any:
+    def run(args: tuple[object, ...], kwargs: dict[str, object]) -> object:
         result = type(block)._run(block, args, kwargs)
         (inputs, given), (outputs, returned) = trees.flatten((args, kwargs)), trees.flatten(result)
         if switches != (mode.training, mode.recording) or not (inputs and outputs):
             return result  # its operators note the switches that the caller set
-        attrs = {"call": LayerCall(path, given, returned), "values_read": len(inputs)}
+        call = LayerCall(path, given, returned)
         if tracer := current_tracer():
             if not hasattr(outputs[0], "_tensor"):
                 return result
             seen(inputs, given)
             marked = [wrap(x._tensor, x._ctx, x._is_numpy) for x in outputs]
-            tracer.add(LAYER_CALL, [*inputs, *outputs], attrs, marked, path[-1])
+            tracer.add(LAYER_CALL, [*inputs, *outputs], {"call": call, "values_read": len(inputs)}, marked, path[-1])
         else:
-            node = Node(LAYER_CALL, path[-1], [x._entries[0] for x in (*inputs, *outputs)], attrs)
+            node = layer_call(call, [x._entries[0] for x in inputs], [x._entries[0] for x in outputs])
             marked = [symbol([entry], x._is_numpy) for entry, x in zip(node.outputs, outputs)]
         return trees.rebuild(returned, marked)
 
@@ -135,7 +143,7 @@ class Traced(NamedTuple):
     returned: trees.Structure
 
 
-def trace(block: Block, examples: Sequence[Any], given: trees.Structure, numpy: bool) -> Traced:
+def trace(block: Block, examples: Sequence[Example | None], given: trees.Structure, numpy: bool) -> Traced:
     """Follow a call in the current mode: on symbols if the code allows, and else on arrays like the ``examples``.
 
     Each is a shape and a type, or None where those are not known.

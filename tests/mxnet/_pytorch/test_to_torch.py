@@ -258,7 +258,6 @@ def test_a_module_that_pytorch_traces_follows_its_input_and_its_weights(make, tr
     ("function", "cause"),
     [
         (lambda _, F, x: x if x.sum() > 0 else -x, "reads an array's values"),
-        (lambda _, F, x: F.contrib.cond(x.sum() > 0, lambda: x + 1, lambda: -x), "_cond"),
         (lambda _, F, x: F.contrib.bipartite_matching(x, threshold=0.0)[0], "bipartite_matching"),
     ],
 )

@@ -6,17 +6,19 @@ import zlib
 from collections.abc import Callable, Container, Iterable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
-from typing import Any, NamedTuple, TypeVar, cast
+from typing import NamedTuple, ParamSpec, SupportsIndex, TypeVar, cast
 
 import torch
 from torch import Tensor, nn
 from torch.fx import Proxy
+from torch.fx.proxy import TraceError
 from torch.utils._pytree import tree_leaves
 
 from mixtape.core.attributes import Shape
 from mixtape.core.errors import MXNetError
 from mixtape.core.mode import mode, scope
 from mixtape.export.pytorch import helpers
+from mixtape.export.pytorch.helpers.sequences import recur
 from mixtape.export.pytorch.members import MODULE_ATTRIBUTES, Layer, Members, Network
 from mixtape.export.pytorch.source import global_names, signature
 from mixtape.export.pytorch.text import statements
@@ -27,21 +29,30 @@ from mixtape.graph.evaluate import as_if_eager, call_node, in_own_mode, raise_ex
 from mixtape.graph.ir import Graph, Node
 
 T = TypeVar("T")
+P = ParamSpec("P")
+Home = tuple[nn.Module, str]  # the owner of a weight, and its name there
 Example = tuple[Shape, torch.dtype]
 # Runs a node that has no form. It takes the module, a tensor on the device to use, and the inputs.
 Foreign = Callable[..., Sequence[Tensor]]
-Reader = Callable[[Any, Tensor], Tensor]  # of a weight, from the same two
+Reader = Callable[..., Tensor]  # of a weight, from the same two
+Signature = tuple[type, str, tuple[str, ...], bool, int]
 
 
 class Plan(NamedTuple):
-    """``run(module, *inputs)``, with the layers that the module must have, and any node that decides in Python."""
+    """``run(module, *inputs)``, with the layers that the module must have, and any node that decides in Python.
 
-    run: Callable[..., Any]
+    One that ``branches`` has a ``cond`` or a ``while_loop``.
+    """
+
+    run: Callable[..., Tensor | list[Tensor]]
     layers: list[Layer]
-    names: dict[str, Any]
+    names: dict[str, object]
     decides: Node | None
+    branches: bool
 
-    def __call__(self, module: nn.Module, inputs: Sequence[Tensor]) -> Any:
+    def __call__(self, module: nn.Module, inputs: Sequence[Tensor]) -> Tensor | list[Tensor]:
+        if self.branches and is_followed(inputs):
+            raise TraceError("torch.fx has no branches")
         if self.decides and self.decides.op and torch.jit.is_tracing():
             raise MXNetError(
                 f"PyTorch's tracer would keep what {self.decides.op.name} ({self.decides.name}) decides in Python "
@@ -55,6 +66,11 @@ class Plan(NamedTuple):
             return eval(str(layer.constructor), self.names)
 
 
+def is_followed(tensors: Iterable[object]) -> bool:
+    """Tell whether ``torch.fx`` is tracing a call."""
+    return not torch.compiler.is_dynamo_compiling() and any(isinstance(x, Proxy) for x in tensors)
+
+
 def is_transformed(tensors: Iterable[object]) -> bool:
     """Tell whether PyTorch is following a call, so that only its own functions may touch the tensors."""
     if torch.jit.is_tracing() or torch._C._are_functorch_transforms_active() or torch.compiler.is_exporting():
@@ -62,7 +78,7 @@ def is_transformed(tensors: Iterable[object]) -> bool:
     return any(isinstance(x, Proxy | torch._subclasses.FakeTensor) for x in tensors)
 
 
-def saving_hooks() -> Any:
+def saving_hooks() -> tuple[Callable[[Tensor], object], Callable[[object], Tensor]] | None:
     """Return the hooks through which autograd saves tensors, as it does under activation checkpointing."""
     return torch._C._autograd._top_saved_tensors_default_hooks(False)
 
@@ -88,14 +104,19 @@ def uninterrupted() -> Iterator[None]:
         raise raised[0]
 
 
-def example_of(x: Any) -> Example | None:
+def example_of(x: Tensor | Proxy) -> Example | None:
     """Describe an argument, without fixing a size that a transform leaves free."""
     if isinstance(x, Proxy):
         return None
     return tuple(size.node.hint if isinstance(size, torch.SymInt) else int(size) for size in _sizes(x)), x.dtype
 
 
-def _sizes(x: Tensor) -> Sequence[Any]:
+def kinds_of(examples: Iterable[Example | None]) -> tuple[tuple[int, torch.dtype] | None, ...]:
+    """Keep of some examples what a source depends on: their types and numbers of dimensions."""
+    return tuple(example and (len(example[0]), example[1]) for example in examples)
+
+
+def _sizes(x: Tensor) -> Sequence[int | torch.SymInt]:
     return x.shape if not torch.jit.is_tracing() else apart(lambda: x.shape)
 
 
@@ -111,14 +132,14 @@ def apart(work: Callable[[], T]) -> T:
         return thread.submit(run).result()
 
 
-def opaque(function: Callable[..., T]) -> Callable[..., T]:
+def opaque(function: Callable[P, T]) -> Callable[P, T]:
     """Have ``torch.fx`` record a call of a function, and not look inside."""
 
     @functools.wraps(function)
-    def recorded(*args: Any, **kwargs: Any) -> Any:
+    def recorded(*args: P.args, **kwargs: P.kwargs) -> T:
         given = () if torch.compiler.is_dynamo_compiling() else tree_leaves((args, kwargs))
         for proxy in (x for x in given if isinstance(x, Proxy)):
-            return proxy.tracer.create_proxy("call_function", function, args, kwargs)
+            return cast(T, proxy.tracer.create_proxy("call_function", function, args, kwargs))
         return function(*args, **kwargs)
 
     return recorded
@@ -129,10 +150,10 @@ def placed(constant: Tensor, like: Tensor) -> Tensor:
     return constant.to(like.device)
 
 
-def unfollowed(module: nn.Module) -> Callable[..., Any]:
+def unfollowed(module: nn.Module) -> Callable[..., object]:
     """Make a function for ``opaque`` that runs a whole module."""
 
-    def run_module(*args: Any, **kwargs: Any) -> Any:
+    def run_module(*args: object, **kwargs: object) -> object:
         return module.forward(*args, **kwargs)
 
     return run_module
@@ -161,11 +182,9 @@ def engine_kernel(node: Node) -> Foreign:
     return run
 
 
-def _branches(graph: Graph) -> Iterable[Node]:
-    for node in graph.nodes:
-        yield from [node] if node.subgraphs and node.has("reads_values") else ()
-        for subgraph in node.subgraphs:
-            yield from _branches(subgraph)
+def branches(graph: Graph) -> bool:
+    """Tell whether values decide which parts of a graph run."""
+    return any(node.has("reads_values") or branches(part) for node in graph.nodes for part in node.subgraphs)
 
 
 def plan(
@@ -173,11 +192,10 @@ def plan(
     reader: Callable[[Node], Reader],
     foreign: Callable[[Node], Foreign] = engine_kernel,
     taken: Iterable[str] | None = None,
-    is_mapped: bool = False,
 ) -> Plan:
     """Write a network as a function. It has layers only if the names that are ``taken`` on the module are given."""
-    names: dict[str, Any] = {"torch": torch, "F": torch.nn.functional, "nn": nn}
-    names |= {name: x if isinstance(x, type) else opaque(x) for name, x in helpers.objects().items()}
+    names: dict[str, object] = {"torch": torch, "F": torch.nn.functional, "nn": nn}
+    names |= {name: x if isinstance(x, type) or x is recur else opaque(x) for name, x in helpers.objects().items()}
     left: list[Node] = []
 
     def named(node: Node) -> Expr:
@@ -190,7 +208,7 @@ def plan(
         return Expr(name)(self_, writer.anchor)
 
     attributes = Names([*MODULE_ATTRIBUTES, *(taken or ())])
-    members = Members(read, named, taken is not None, is_mapped, attributes)
+    members = Members(read, named, taken is not None, attributes)
     writer = Writer(network, members)
     writer.write()
     arguments = signature(writer)
@@ -199,8 +217,8 @@ def plan(
     file = f"<mixtape module {zlib.crc32(text.encode()):08x}>"
     linecache.cache[file] = len(text), None, text.splitlines(True), file  # for tracebacks
     exec(compile(text, file, "exec"), names)
-    deciding = [node for node in left if node.calls_python or node.has("reads_values")]
-    return Plan(names["forward"], members.layers, names, next(iter([*deciding, *_branches(network.graph)]), None))
+    decides = next((node for node in left if node.calls_python or node.has("reads_values")), None)
+    return Plan(cast(Callable[..., Tensor], names["forward"]), members.layers, names, decides, branches(network.graph))
 
 
 @functools.cache
@@ -209,7 +227,7 @@ def _class_with(base: type, name: str, parameters: tuple[str, ...], takes_more: 
     listed = "".join(f"{parameter}, " for parameter in parameters)
     declared = "".join(f"{parameter}{'=None' * (at >= required)}, " for at, parameter in enumerate(parameters))
     more = ("*args, **kwargs", "args, kwargs") if takes_more else ("", "(), {}")
-    names: dict[str, Any] = {"__name__": base.__module__}
+    names: dict[str, object] = {"__name__": base.__module__}
     exec(f"def forward(self, {declared}{more[0]}): return self._forward(({listed}), {more[1]})", names)
     members = {
         "forward": names["forward"],
@@ -219,7 +237,7 @@ def _class_with(base: type, name: str, parameters: tuple[str, ...], takes_more: 
     return type(name, (base,), members)
 
 
-def blank(*kind: Any) -> Any:
+def blank(*kind: *Signature) -> object:
     """Make an empty module of a class that was made for its signature. Pickles name this function."""
     return object.__new__(_class_with(*kind))
 
@@ -227,19 +245,19 @@ def blank(*kind: Any) -> Any:
 class LiveModule(nn.Module):
     """A module whose class is made for its arguments. A subclass defines ``_forward(named, args, kwargs)``."""
 
-    _kind: tuple[Any, ...]
+    _kind: Signature
 
     def _take_signature(
         self, name: str, parameters: Sequence[str], takes_more: bool = False, optional: int = 0
     ) -> None:
         names = Names(["self", "args", "kwargs"])
         spelled = tuple(names.fresh(parameter, "input") for parameter in parameters)
-        self.__class__ = _class_with(cast(Any, type(self)), name, spelled, takes_more, len(spelled) - optional)
+        self.__class__ = _class_with(cast(type, type(self)), name, spelled, takes_more, len(spelled) - optional)
 
-    def __reduce_ex__(self, protocol: Any) -> tuple[Any, ...]:
+    def __reduce_ex__(self, protocol: SupportsIndex) -> tuple[object, ...]:
         return blank, self._kind, self.__getstate__()
 
-    def _register(self, name: str, tensor: Tensor, trains: bool) -> tuple[nn.Module, str]:
+    def _register(self, name: str, tensor: Tensor, trains: bool) -> Home:
         """Add a parameter or a buffer, within plain modules if its name has dots. Returns its owner and attribute."""
         owner: nn.Module = self
         *parents, last = name.split(".")
@@ -263,7 +281,9 @@ def free_name(owner: nn.Module, name: str, reusable: Container[str] = ()) -> str
     return name
 
 
-def held(owner: nn.Module, name: str) -> Tensor:
-    """Read a weight behind the back of ``torch.fx``, which would hand out a proxy."""
-    tables: tuple[dict[str, Any], ...] = owner._parameters, owner._buffers, vars(owner)
-    return next(table[name] for table in tables if name in table)
+def held(owner: nn.Module, name: str) -> Tensor | None:
+    """Read a weight behind the back of ``torch.fx``, which would hand out a proxy. A parametrization leaves none."""
+    for table in (owner._parameters, owner._buffers, vars(owner)):
+        if name in table:
+            return table[name]
+    return None

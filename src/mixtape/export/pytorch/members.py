@@ -88,13 +88,11 @@ class Members:
     For a module that runs here, ``shared`` writes how a weight is read, and none is rearranged. It
     finds a layer by ``_layer(name)``. ``foreign`` writes a function that runs a node which has no form.
     Without ``makes_layers`` there are only functions.
-    If it ``is_mapped``, it may run under ``vmap``, which has no rule for fused recurrent layers.
     """
 
     shared: Callable[[Node], Expr] | None = None
     foreign: Callable[[Node], Expr] | None = None
     makes_layers: bool = True
-    is_mapped: bool = False
     names: Names = field(default_factory=lambda: Names(MODULE_ATTRIBUTES))
     layers: list[Layer] = field(default_factory=list)
     values: dict[Node, Value] = field(default_factory=dict)

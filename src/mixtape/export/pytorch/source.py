@@ -19,13 +19,14 @@ from mixtape.export.pytorch.writer import Writer
 
 MODULE_FILE, WEIGHTS_FILE = "model.py", "model.safetensors"
 
-# In the order that linters want, by the name that needs each.
+# The names that each statement can import, in the order that linters want.
 _IMPORTS = (
-    {"math": "import math", "Path": "from pathlib import Path"},
+    {"import": ["math"], "from collections.abc import": ["Callable", "Sequence"], "from pathlib import": ["Path"]},
     {
-        "torch": "import torch",
-        "F": "import torch.nn.functional as F",
-        "load_file": "from safetensors.torch import load_file",
+        "import": ["torch"],
+        "import torch.nn.functional as": ["F"],
+        "from safetensors.torch import": ["load_file"],
+        "from torch import": ["Tensor", "nn"],
     },
 )
 _LOAD = f'''def load(device: torch.device | str = "cpu") -> Model:
@@ -47,7 +48,7 @@ class Source(NamedTuple):
 
 def global_names() -> set[str]:
     """List the names that a function's variables must leave alone."""
-    return {"self", "nn", "Tensor", *[name for group in _IMPORTS for name in group], *helpers.definitions()}
+    return {"self", *[name for group in _IMPORTS for names in group.values() for name in names], *helpers.definitions()}
 
 
 def signature(writer: Writer) -> dict[str, object]:
@@ -125,9 +126,10 @@ def _constructor(writer: Writer, state: dict[str, Tensor]) -> Iterator[str]:
 
 
 def _imports(used: set[str]) -> str:
-    groups = [[line for name, line in group.items() if name in used] for group in _IMPORTS]
-    groups[-1].append("from torch import Tensor, nn")
-    return "\n\n".join("\n".join(group) for group in groups)
+    groups = [{start: [x for x in names if x in used] for start, names in group.items()} for group in _IMPORTS]
+    return "\n\n".join(
+        "\n".join(f"{start} {', '.join(names)}" for start, names in group.items() if names) for group in groups
+    )
 
 
 def _names_in(code: str) -> set[str]:

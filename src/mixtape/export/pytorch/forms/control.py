@@ -1,8 +1,9 @@
-"""Loops and branches, as Python's own."""
+"""Loops and branches: Python's own ``for``, and local functions where values decide."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 
 from mixtape.core.attributes import Shape
+from mixtape.export.pytorch.helpers import control, helper
 from mixtape.export.pytorch.members import Value
 from mixtape.export.pytorch.text.expressions import Expr, literal, torch
 from mixtape.export.pytorch.text.statements import Statement
@@ -42,6 +43,11 @@ def _run(
     return a.inline(a.subgraphs[part], [inputs[at] for at in places], [shapes[at] for at in places])
 
 
+def _condition(a: Site, inputs: Sequence[Value], shapes: Sequence[Shape | None]) -> Value:
+    (holds,) = _run(a, 0, a.cond_input_locs, inputs, shapes)
+    return holds.exact or holds
+
+
 @translates("_foreach")
 def _foreach(a: Site, *inputs: Value) -> Sequence[Expr]:
     count, shapes = len(a.in_data_locs), _shapes(a)
@@ -65,34 +71,43 @@ def _foreach(a: Site, *inputs: Value) -> Sequence[Expr]:
     return [*map(torch.stack, steps), *states]
 
 
+def _together(values: Sequence[Expr]) -> Expr:
+    return literal(tuple(values) if len(values) > 1 else list(values))
+
+
+def _function(a: Site, hint: str, parameters: Sequence[Value], write: Callable[[], Expr]) -> Value:
+    """Define a local function, which returns what ``write`` gives."""
+    function = _pinned(hint)
+    with a.block(Statement(Expr(), function(*parameters), "def")):
+        result = write()
+        a.writer.body.append(Statement(result, keyword="return"))
+    return function
+
+
+def _results_of(a: Site, call: Expr) -> Sequence[Expr]:
+    a.writer.body.append(Statement(call, _together(a.results)))
+    return a.results
+
+
 @translates("_while_loop")
 def _while_loop(a: Site, *inputs: Value) -> Sequence[Expr]:
-    frame, shapes, step = list(inputs), _shapes(a), _pinned("step")
-    positions = [a.func_input_locs[place] for place in a.func_var_locs]
-    blanks = [
+    shapes, positions = _shapes(a), [a.func_input_locs[place] for place in a.func_var_locs]
+    tables = [
         torch.zeros(tuple(a.scope.sizes_of(Entry(a.node, slot))), **a.placed(a.results[slot].kind))
         for slot in range(a.num_out_data)
     ]
-    steps, states = _variables(a, "steps", blanks), _variables(a, "state", [inputs[at] for at in positions])
+    frame, states = list(inputs), [_pinned("state", inputs[at]) for at in positions]
     for at, state in zip(positions, states):
         frame[at] = state
-    with a.block(Statement(Expr("range")(a.max_iterations), step, "for")):
-        (goes_on,) = _run(a, 0, a.cond_input_locs, frame, shapes)
-        a.writer.body.append(Statement(goes_on.exact or goes_on, None, "if not", [Statement(Expr(), None, "break")]))
-        results = _run(a, 1, a.func_input_locs, frame, shapes)
-        a.writer.body += [Statement(column[step].copy_(result)) for column, result in zip(steps, results)]
-        _assign(a, states, results[len(steps) :])
-    for column, result in zip(steps, a.results):
-        column.kind, column.known_rank = result.kind, result.known_rank
-    return [*steps, *states]
+    goes_on = _function(a, "goes_on", states, lambda: _condition(a, frame, shapes))
+    advance = _function(a, "advance", states, lambda: _together(_run(a, 1, a.func_input_locs, frame, shapes)))
+    first = [inputs[at] for at in positions]
+    return _results_of(a, helper(control.while_loop)(goes_on, advance, first, a.max_iterations, tables=tables or None))
 
 
 @translates("_cond")
 def _cond(a: Site, *inputs: Value) -> Sequence[Expr]:
-    shapes, results = _shapes(a), [_pinned("chosen", result) for result in a.results]
-    (holds,) = _run(a, 0, a.cond_input_locs, inputs, shapes)
-    with a.block(Statement(holds.exact or holds, None, "if")):
-        _assign(a, results, _run(a, 1, a.then_input_locs, inputs, shapes))
-    with a.block(Statement(Expr(), None, "else")):
-        _assign(a, results, _run(a, 2, a.else_input_locs, inputs, shapes))
-    return results
+    shapes = _shapes(a)
+    then = _function(a, "then", (), lambda: _together(_run(a, 1, a.then_input_locs, inputs, shapes)))
+    otherwise = _function(a, "otherwise", (), lambda: _together(_run(a, 2, a.else_input_locs, inputs, shapes)))
+    return _results_of(a, helper(control.cond)(_condition(a, inputs, shapes), then, otherwise))

@@ -21,7 +21,7 @@ def _method(name: str) -> Form:
 
 _METHODS = """abs sign reciprocal square sqrt rsqrt exp exp2 expm1 log log2 log10 log1p sin cos tan sinh cosh floor ceil
 trunc erf erfinv digamma i0 isnan isinf isposinf isneginf isfinite signbit"""
-_RENAMED = {"absolute": "abs", "fix": "trunc", "gammaln": "lgamma", "degrees": "rad2deg", "radians": "deg2rad"}
+_RENAMED = {"absolute": "abs", "fix": "trunc", "degrees": "rad2deg", "radians": "deg2rad"}
 _RENAMED |= {f"arc{name}{h}": f"a{name}{h}" for name in ("sin", "cos", "tan") for h in ("", "h")}
 UNARY: dict[str, Form] = {name: _method(name) for name in _METHODS.split()}
 UNARY |= {name: _method(method) for name, method in _RENAMED.items()}
@@ -37,6 +37,7 @@ UNARY |= {
     "softrelu": F.softplus,
     "cbrt": helper(tensors.cbrt),
     "rcbrt": lambda x: 1 / helper(tensors.cbrt)(x),
+    "gammaln": helper(tensors.lgamma),
     "gamma": helper(tensors.gamma_function),
     "round": helper(tensors.round_half_away),
     "rint": helper(tensors.round_half_down),

@@ -77,9 +77,11 @@ def _rnn(
     layer, results = _layer(a, flat, pieces, batch_first), [*a.results, Value(""), Value("")][: 1 + len(states)]
     for result, hint in zip(results[1:], ("hidden", "memory")):
         result.hint = f"{a.result.hint}_{hint}"
-    if layer and is_plain and not a.writer.members.is_mapped:
+    if layer and is_plain:
         given = [] if all(each.is_zero for each in states) else [each.contiguous() for each in states]
-        call = layer(x.swapped if batch_first else x, *([tuple(given)] if len(given) > 1 else given))
+        call = helper(sequences.recur)(
+            layer, x.swapped if batch_first else x, *([tuple(given)] if len(given) > 1 else given)
+        )
         output = Value(a.result.hint, a.result.kind, 3) if batch_first else a.result
         last = tuple(results[1:]) if memory is not None and a.state_outputs else results[1]
         a.writer.body.append(Statement(call, literal((output, last)), starts=True))

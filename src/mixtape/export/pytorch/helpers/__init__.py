@@ -1,7 +1,7 @@
 """What PyTorch has no one call for. A written model gets a copy of each that it uses.
 
-So a definition here needs only ``math``, ``torch``, ``F``, ``nn``, ``Tensor`` and other
-definitions, speaks to the owner of that file, and works under PyTorch's transforms.
+So a definition here needs only what ``source`` can import and other definitions, speaks
+to the owner of that file, and works under PyTorch's transforms.
 """
 
 import ast
@@ -11,7 +11,6 @@ import inspect
 import pkgutil
 from collections.abc import Callable
 from types import ModuleType
-from typing import Any
 
 from mixtape.export.pytorch.text.expressions import Expr
 
@@ -35,7 +34,7 @@ def definitions() -> dict[str, str]:
 
 
 @functools.cache
-def objects() -> dict[str, Any]:
+def objects() -> dict[str, Callable[..., object]]:
     """Return the functions and classes themselves."""
     members = {name: x for module in _modules() for name, x in vars(module).items()}
     return {name: members[name] for name in definitions()}

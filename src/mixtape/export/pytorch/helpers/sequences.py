@@ -1,10 +1,11 @@
 """Sequences of different lengths, and recurrent layers that PyTorch's lack."""
 
 import math
+from collections.abc import Sequence
 
 import torch
 import torch.nn.functional as F
-from torch import Tensor
+from torch import Tensor, nn
 
 
 def time_steps(x: Tensor, lengths: Tensor, dim: int) -> tuple[Tensor, Tensor]:
@@ -71,6 +72,12 @@ def rnn_step(
     return [F.linear(hidden, weights[4]) if len(weights) > 4 else hidden, memory]
 
 
+def needs_steps(cells: Sequence[Sequence[Tensor]]) -> bool:
+    """``vmap`` takes no fused recurrent layer, and ONNX none with a projection."""
+    projects = len(cells[0]) > 4 and torch.onnx.is_in_onnx_export()
+    return projects or torch._C._are_functorch_transforms_active()
+
+
 def rnn(
     kind: str,
     x: Tensor,
@@ -86,8 +93,7 @@ def rnn(
 
     Each sequence stops at its length, and ``clip`` bounds the memory of an LSTM.
     """
-    mapped = torch._C._are_functorch_transforms_active()
-    if lengths is None and clip is None and not mapped:
+    if lengths is None and clip is None and not needs_steps(cells):
         weights = [weight for cell in cells for weight in cell]
         options = len(cells) // directions, p, training, directions == 2, False
         first = states if kind == "lstm" else states[0]
@@ -99,15 +105,33 @@ def rnn(
             carried, outputs = [state[cell] for state in states], {}
             for step in range(x.shape[0])[:: 1 if cell == layer else -1]:
                 new = rnn_step(kind, x[step], carried, cells[cell], clip)
+                outputs[step] = new[0]
                 if lengths is not None:
                     active = (step < lengths.long())[:, None]
+                    outputs[step] = new[0].where(active, 0)
                     new = [a.where(active, b) for a, b in zip(new, carried)]
-                carried, outputs[step] = new, new[0]
+                carried = new
             halves.append(torch.stack([outputs[step] for step in sorted(outputs)]))
             finals.append(carried)
         x = torch.cat(halves, 2)
-        x = x if lengths is None else sequence_mask(x, lengths, 0)
     return [x, *map(torch.stack, zip(*finals))]
+
+
+def recur(
+    layer: nn.Module, x: Tensor, state: Tensor | tuple[Tensor, ...] | None = None
+) -> tuple[Tensor, Tensor | tuple[Tensor, ...]]:
+    """``layer(x, state)``, but step by step under the tools that need that."""
+    if not (isinstance(layer, nn.RNNBase) and needs_steps(layer.all_weights)):
+        return layer(x) if state is None else layer(x, state)
+    kind, cells, axis = layer.mode.lower(), layer.all_weights, int(layer.batch_first)
+    x, widths = x.transpose(0, axis), [layer.proj_size or layer.hidden_size]
+    widths += [layer.hidden_size] if kind == "lstm" else []
+    if state is None:
+        state = tuple(x.new_zeros(len(cells), x.shape[1], width) for width in widths)
+    states = list(state) if isinstance(state, tuple) else [state]
+    options = 1 + layer.bidirectional, layer.dropout, layer.training
+    x, *states = rnn(kind, x, states, cells, *options)  # type: ignore[arg-type]
+    return x.transpose(0, axis), tuple(states) if kind == "lstm" else states[0]
 
 
 def ctc_loss(

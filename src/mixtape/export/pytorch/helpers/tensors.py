@@ -12,9 +12,23 @@ def cbrt(x: Tensor) -> Tensor:
     return x.sign() * x.abs() ** (1 / 3)
 
 
+def lgamma(x: Tensor) -> Tensor:
+    """``torch.lgamma``, and for ONNX, which lacks it, Stirling's series."""
+    if not torch.onnx.is_in_onnx_export():
+        return x.lgamma()
+    wide = x.double()
+    z = torch.where(wide > 0, wide, 1 - wide)
+    shift = torch.stack([(z + n).log() for n in range(8)]).sum(0)
+    z = z + 8
+    tail = (1 - (1 - (1 - 0.75 / z**2) / (3.5 * z**2)) / (30 * z**2)) / (12 * z)
+    found = (z - 0.5) * z.log() - z + math.log(2 * math.pi) / 2 + tail - shift
+    sine = ((x - x.round()).abs() * math.pi).sin().double()
+    return torch.where(x > 0, found, (math.pi / sine).log() - found).to(x.dtype)
+
+
 def gamma_function(x: Tensor) -> Tensor:
     """The gamma function, with its sign."""
-    size = x.lgamma().exp()
+    size = lgamma(x).exp()
     return torch.where((x < 0) & (x.floor() % 2 != 0), -size, size)
 
 

@@ -21,12 +21,13 @@ _DEEPEST = 4  # calls in one line
 class Statement:
     """An assignment to ``target``, a call for its effect, or what ``keyword`` says, with a ``body`` if that needs one.
 
+    The target of a ``def`` is a call of the function on its parameters.
     One that ``stays`` is not moved into another. One that ``starts`` a line takes in no call of a layer.
     """
 
     value: Expr
     target: Expr | None = None
-    keyword: Literal["", "for", "if", "if not", "else", "break", "return"] = ""
+    keyword: Literal["", "for", "def", "return"] = ""
     body: list[Statement] = field(default_factory=list)
     stays: bool = False
     starts: bool = False
@@ -45,9 +46,9 @@ class Statement:
         target = "" if self.target is None else _bare(self.target)
         if self.keyword == "for":
             return f"for {target} in ", ":"
-        if self.keyword:
-            return f"{self.keyword} " if str(self.value) else self.keyword, ":" * bool(self.body)
-        return f"{target} = " if target else "", ""
+        if self.keyword == "def":
+            return f"def {target}", ":"
+        return "return " if self.keyword else f"{target} = " if target else "", ""
 
 
 def _variables(expression: Expr) -> list[Variable]:
@@ -126,10 +127,14 @@ def _join(body: list[Statement], counts: Counter[Variable], room: int) -> None:
 
 
 def _lifetimes(statements: list[Statement]) -> dict[Variable, range]:
-    """Find the statements from each variable's first assignment up to its last use, which a loop repeats."""
+    """Find the statements from each variable's first assignment up to its last use.
+
+    A loop repeats a use, and a function puts it off until its call.
+    """
     first: dict[Variable, int] = {}
     last: dict[Variable, int] = {}
     loops: list[range] = []
+    read_at = {variable: at for at, statement in enumerate(statements) for variable in statement.reads()}
     for at, statement in enumerate(statements):
         loops = [loop for loop in loops if at in loop]
         for variable in (x for x in statement.reads() if x in first):
@@ -138,6 +143,8 @@ def _lifetimes(statements: list[Statement]) -> dict[Variable, range]:
             first.setdefault(variable, at)
         if statement.keyword == "for":
             loops.append(range(at, at + 1 + len(list(flat(statement.body)))))
+        elif statement.keyword == "def":
+            loops.append(range(at, read_at.get(statement.writes()[0], at)))
     return {variable: range(first[variable], end) for variable, end in last.items()}
 
 
@@ -152,7 +159,7 @@ def _name(body: list[Statement], taken: Iterable[str]) -> None:
         for variable in (x for x in statement.writes() if x not in done):
             done.add(variable)
             free = [name for name, end in busy_until.items() if end <= at]
-            if variable not in lives:
+            if variable not in lives and statement.keyword != "def":
                 variable.spelling = "_"
             elif variable.pinned or variable in results or len(lives[variable]) > _SHORT_LIFE or not free:
                 variable.spelling = names.fresh(variable.hint, "value", _LONGEST_NAME)
@@ -193,11 +200,14 @@ def written(body: list[Statement], taken: Iterable[str], depth: int) -> list[str
         _name(body, taken)
     lives, text = _lifetimes([statement for statement, _ in flat(body)]), list[str]()
     alive = Counter(at for life in lives.values() if len(life) <= _SHORT_LIFE for at in life)
-    since = 0
+    since, functions = 0, list[int]()  # the levels of those that are open
     for at, (statement, level) in enumerate(flat(body, depth)):
         indent = layout.INDENT * level
-        # A paragraph ends where branches have met, as after a residual block.
-        if level == depth and at - since >= 3 and alive[at - 1] == 1 < alive[at - 2] and not statement.keyword:
+        starts_function = statement.keyword == "def" and not (text and text[-1].endswith(":"))
+        # A paragraph also ends where branches have met, as after a residual block.
+        have_met = level == depth and at - since >= 3 and alive[at - 1] == 1 < alive[at - 2] and not statement.keyword
+        if starts_function or have_met or (functions and level <= functions[-1]):
             text, since = [*text, ""], at
+        functions = [*[each for each in functions if each < level], *[level] * (statement.keyword == "def")]
         text += _lines(statement, indent) or layout.lines(statement.value, indent, *statement.around())
     return text
