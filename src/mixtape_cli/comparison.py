@@ -2,14 +2,25 @@
 
 import math
 from collections.abc import Mapping, Sequence
-from typing import Any
+from typing import TypedDict
 
 import torch
 from torch import Tensor
 
 from mixtape_cli.report import by
 
-Result = tuple[dict[str, Any], str]  # for --json, and for people
+
+class Check(TypedDict, total=False):
+    """A comparison, of some ``arrays`` or on some ``inputs``."""
+
+    arrays: int
+    inputs: dict[str, tuple[int, ...]]
+    difference: float | None
+    matches: bool
+    first_difference: str | None
+
+
+Result = tuple[Check, str]  # for --json, and for people
 
 
 def compare(results: Sequence[Tensor], expected: Sequence[Tensor], tolerance: float | None) -> tuple[float, bool]:
@@ -32,14 +43,14 @@ def compare(results: Sequence[Tensor], expected: Sequence[Tensor], tolerance: fl
     return largest, matches
 
 
-def result(what: str, outcome: tuple[float, bool], **details: Any) -> Result:
+def result(what: str, outcome: tuple[float, bool], details: Check) -> Result:
     """Report the outcome of ``compare``."""
     difference, matches = outcome
-    data = {**details, "difference": difference if math.isfinite(difference) else None, "matches": matches}
+    data: Check = {**details, "difference": difference if math.isfinite(difference) else None, "matches": matches}
     return data, f"{what}: largest difference {difference:.3g}{'' if matches else ', which is too large'}"
 
 
 def result_on(feed: Mapping[str, Tensor], outcome: tuple[float, bool]) -> Result:
     """Report the outcome for some inputs."""
     shapes = {name: tuple(x.shape) for name, x in feed.items()}
-    return result(", ".join(f"{name} {by(shape)}" for name, shape in shapes.items()), outcome, inputs=shapes)
+    return result(", ".join(f"{name} {by(shape)}" for name, shape in shapes.items()), outcome, {"inputs": shapes})

@@ -53,7 +53,7 @@ def _to_safetensors(
     safetensors.save(draft, weights, {"framework": model.framework, "graph": model.text()} if model else None)
     loaded = safetensors.load(draft)
     outcome = compare([loaded[name] for name in weights], list(weights.values()), 0)
-    results = [result(f"{len(weights)} arrays", outcome, arrays=len(weights))]
+    results = [result(f"{len(weights)} arrays", outcome, {"arrays": len(weights)})]
     if model is not None:
         try:
             choice, quiet = _chosen(model, args, notes), model.without_noise()
@@ -117,7 +117,7 @@ def _convert(args: argparse.Namespace, draft: Path) -> Report:
         "format": args.to,
         "output": str(target) if matches else None,
         "matches": matches,
-        "largest_difference": None if None in differences else max(differences),
+        "largest_difference": None if None in differences else max(x or 0.0 for x in differences),
         "comparisons": checks,
         "notes": notes,
     }

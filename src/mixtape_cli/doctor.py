@@ -15,7 +15,7 @@ from collections.abc import Iterator
 from contextlib import suppress
 from importlib import metadata
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import NamedTuple, TypedDict
 
 import mixtape
 from mixtape_cli.report import Report, table
@@ -32,6 +32,15 @@ class Problem(NamedTuple):
 
     problem: str
     cure: str
+
+
+class _State(TypedDict, total=False):
+    dialect: str | None
+    devices: list[str]
+    cuda: str | None
+    onednn: bool
+    native: str
+    dot: str | None
 
 
 def _pip(*words: str) -> str:
@@ -90,7 +99,7 @@ def file_problems() -> Iterator[Problem]:
             yield Problem(f"import {package} finds {spec.origin}, which is not mixtape's", "rename or remove it")
 
 
-def _engine() -> dict[str, Any]:
+def _engine() -> _State:
     import torch
 
     from mixtape.compile.backends import native
@@ -111,7 +120,7 @@ def run(args: argparse.Namespace) -> Report:
     versions = {"mixtape": mixtape.__version__, "python": platform.python_version()}
     versions |= {name: _version(name) or "" for name in (*_NEEDED, *_EXTRAS)}
     problems += [Problem(f"{name} is not installed", _pip("install", name)) for name in _NEEDED if not versions[name]]
-    state: dict[str, Any] = {"dialect": None, "devices": [], "cuda": None, "onednn": False, "dot": shutil.which("dot")}
+    state: _State = {"dialect": None, "devices": [], "cuda": None, "onednn": False, "dot": shutil.which("dot")}
     try:
         with suppress(FileNotFoundError):  # which is among the problems already
             state["dialect"] = runpy.run_path(str(_DIALECT_FILE))["dialect"].version

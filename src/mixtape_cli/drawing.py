@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from contextlib import suppress
-from typing import Any
+from typing import TYPE_CHECKING
 
 from mixtape.core.errors import MXNetError
 from mixtape.system.extras import require
@@ -10,9 +10,12 @@ from mixtape_cli.model import Inputs, Layer, Model
 from mixtape_cli.mxnet_model import MXNetModel
 from mixtape_cli.report import by
 
+if TYPE_CHECKING:
+    from graphviz import Digraph
 
-def draw(model: Model, inputs: Inputs, layers: Sequence[Layer]) -> Any:
-    """Return a ``graphviz.Digraph``. What no Symbol can hold is drawn from its layers, the unsupported ones in red."""
+
+def draw(model: Model, inputs: Inputs, layers: Sequence[Layer]) -> "Digraph":
+    """Draw a model. What no Symbol can hold is drawn from its layers, the unsupported ones in red."""
     graphviz = require("graphviz", "draw")
     from mxnet import symbol, visualization
 

@@ -4,7 +4,7 @@ import argparse
 import itertools
 import math
 from collections.abc import Callable, Iterator, Mapping, Sequence
-from typing import Any, NamedTuple, TypeVar
+from typing import NamedTuple, TypeVar
 
 import numpy as np
 import torch
@@ -18,7 +18,8 @@ from mixtape_cli.model import Inputs, Model
 from mixtape_cli.report import by
 
 T = TypeVar("T")
-Flags = Sequence[tuple[str, Any]]  # values, each with an input's name or none
+U = TypeVar("U")
+Flags = Sequence[tuple[str, T]]  # values, each with an input's name or none
 
 MAX_ELEMENTS = 2**28
 _SIDES = 224, 112, 299, 227, 28, 32, 48, 24, 12, 256, 96, 64, 128, 160, 192, 320, 416, 512, 300, 16, 8
@@ -33,7 +34,7 @@ class Choice(NamedTuple):
     samples: dict[str, Tensor]
 
 
-def _by_name(model: Model, flag: str, given: Flags, parse: Callable[[Any], T]) -> dict[str, T]:
+def _by_name(model: Model, flag: str, given: Flags[U], parse: Callable[[U], T]) -> dict[str, T]:
     """Values with no name go to the inputs in their order."""
     unnamed = (name for name in model.input_names if name not in dict(given))
     found = {name or next(unnamed, ""): parse(value) for name, value in given}
@@ -98,7 +99,9 @@ def choose(model: Model, args: argparse.Namespace) -> Choice:
     return settle(model, args.shape, args.dtype, args.sample)
 
 
-def settle(model: Model, shape_flags: Flags = (), dtype_flags: Flags = (), sample_flags: Flags = ()) -> Choice:
+def settle(
+    model: Model, shape_flags: Flags[Shape] = (), dtype_flags: Flags[str] = (), sample_flags: Flags[str] = ()
+) -> Choice:
     """Take shapes from the flags, else from the graph, else the first common one that fits. Some may stay unknown."""
     hints = {name: model.hint(name) for name in model.input_names}
     samples = _by_name(model, "--sample", sample_flags, _sample)

@@ -4,15 +4,24 @@ import argparse
 import math
 from collections import Counter
 from pathlib import Path
-from typing import Any
+from typing import TypedDict
 
 from mixtape.core import dtypes
+from mixtape.core.attributes import Shape
 from mixtape.formats import files
 from mixtape_cli import archives, drawing, locate, records
 from mixtape_cli.inputs import Choice, choose
 from mixtape_cli.model import Layer, Model
 from mixtape_cli.mxnet_model import load_weights
 from mixtape_cli.report import Report, by, table
+
+
+class _Described(TypedDict):
+    name: str
+    operator: str
+    inputs: list[str]
+    shapes: list[Shape | None]
+    parameters: int | None
 
 
 def _arrays(path: Path) -> Report:
@@ -27,10 +36,10 @@ def _arrays(path: Path) -> Report:
     return Report(data, [*lines, "", f"{len(rows)} arrays, {total:,} parameters"])
 
 
-def _described(layers: list[Layer]) -> list[dict[str, Any]]:
+def _described(layers: list[Layer]) -> list[_Described]:
     """A shared weight counts for the first layer that reads it."""
     counted: set[str] = set()
-    described = []
+    described: list[_Described] = []
     for name, operator, reads, shapes, weights in layers:
         own = [shape for weight, shape in weights.items() if weight not in counted]
         counted.update(weights)
@@ -43,7 +52,7 @@ def _described(layers: list[Layer]) -> list[dict[str, Any]]:
 def _model(model: Model, choice: Choice, layers: list[Layer]) -> Report:
     described = _described(layers)
     counts = [layer["parameters"] for layer in described]
-    total = None if None in counts else sum(counts)
+    total = None if None in counts else sum(filter(None, counts))
     inputs = [
         {"name": name, "shape": each and each.shape, "dtype": each and dtypes.NAMES[each.dtype]}
         for name, each in ((name, choice.inputs.get(name)) for name in model.input_names)

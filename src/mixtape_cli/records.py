@@ -2,7 +2,6 @@
 
 from collections import Counter
 from pathlib import Path
-from typing import Any
 
 import numpy as np
 
@@ -13,13 +12,13 @@ from mixtape_cli.report import Report, by
 SAMPLED = 100
 
 
-def _content(record: bytes) -> tuple[Any, Any]:
+def _content(record: bytes) -> tuple[np.ndarray, tuple[int, ...]] | None:
     """Return the label and the image's shape, if the record has them."""
     try:
         _, label, _, _, content = recordio.unpack(record)
         return np.atleast_1d(label), images.decode(content, images.UNCHANGED).shape
     except MXNetError:
-        return None, None
+        return None
 
 
 def describe(path: Path) -> Report:
@@ -27,7 +26,7 @@ def describe(path: Path) -> Report:
     reader = recordio.Reader(path)
     offsets = np.fromiter(reader.offsets(), np.int64)
     chosen = offsets[np.linspace(0, len(offsets) - 1, min(len(offsets), SAMPLED)).round().astype(int)]
-    found = [pair for offset in chosen.tolist() if (pair := _content(reader.record_at(offset)))[1] is not None]
+    found = [pair for offset in chosen.tolist() if (pair := _content(reader.record_at(offset)))]
     shapes = Counter(shape for _, shape in found).most_common()
     widths = sorted({len(label) for label, _ in found})
     labels = [float(value) for label, _ in found for value in label if np.isfinite(value)]

@@ -1,13 +1,13 @@
 """What a command has to say, and how that is laid out."""
 
 from collections.abc import Iterable, Sequence
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 
 class Report(NamedTuple):
     """One result: for ``--json``, for people, and as an exit code."""
 
-    data: dict[str, Any]
+    data: dict[str, object]
     lines: list[str]
     code: int = 0
 

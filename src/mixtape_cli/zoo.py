@@ -3,17 +3,16 @@
 import os
 import re
 from collections.abc import Iterator, Mapping
-from typing import Any
 
 from torch import Tensor
 
 from mixtape.graph.ir import Graph, variable
 from mxnet import symbol
-from mxnet.gluon import Parameter
+from mxnet.gluon import HybridBlock, Parameter
 from mxnet.gluon.model_zoo.vision._parts import MODELS
 
 
-def _candidates(stem: str, weights: Mapping[str, Tensor]) -> Iterator[tuple[str, Any]]:
+def _candidates(stem: str, weights: Mapping[str, Tensor]) -> Iterator[tuple[str, HybridBlock]]:
     """Yield each model, with as many classes as a last layer may have. One that the file is named after is first."""
     scores = [name for name in weights if re.search(r"(^|_)(output|pred|dense\d|conv25)[._].*weight$", name)]
     counts = [len(weights[name]) for name in sorted(scores) if weights[name].ndim]

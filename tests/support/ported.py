@@ -2,15 +2,18 @@
 
 import importlib.util
 import io
+import itertools
 import sys
 
 import torch
 from torch.utils._pytree import tree_leaves
 from torch.utils.checkpoint import checkpoint
 
+_numbers = itertools.count()  # dynamo remembers a module by its name
+
 
 def load(folder):
-    spec = importlib.util.spec_from_file_location("ported_model", folder / "model.py")
+    spec = importlib.util.spec_from_file_location(f"ported_{next(_numbers)}", folder / "model.py")
     module = sys.modules[spec.name] = importlib.util.module_from_spec(spec)
     spec.loader.exec_module(module)
     return module.load()

@@ -40,7 +40,7 @@ def _outlook(programs: Sequence[Verdict]) -> list[str]:
     return [*lines, f"Programs: {len(programs)}, of which {summary}, and {counts['clear']} are clear."]
 
 
-def _record(finding: Finding) -> dict[str, Any]:
+def _record(finding: Finding) -> dict[str, object]:
     details = {"name": finding.name, "reason": finding.reason, "problem": finding.text, "stops": finding.stops}
     return finding.place._asdict() | details
 

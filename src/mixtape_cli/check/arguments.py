@@ -3,10 +3,10 @@
 import ast
 import inspect
 import textwrap
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Hashable, Iterator, Sequence
 from contextlib import suppress
 from functools import cache
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from mixtape.core.errors import MXNetError, suggestion
 from mixtape.core.registry import OPERATORS, AnyOperator
@@ -39,7 +39,7 @@ def _of_operator(op: AnyOperator) -> Keywords | None:
     return None if op.calls_python else Keywords(frozenset((*known, *placed)), op)
 
 
-def _forwarding_call(function: Any, name: str) -> ast.Call | None:
+def _forwarding_call(function: Callable[..., object], name: str) -> ast.Call | None:
     """Find the call that gets a function's ``**name``, if nothing else reads that."""
     with suppress(OSError, TypeError, SyntaxError):
         nodes = list(ast.walk(ast.parse(textwrap.dedent(inspect.getsource(function)))))
@@ -50,7 +50,7 @@ def _forwarding_call(function: Any, name: str) -> ast.Call | None:
 
 
 @cache
-def _of_function(function: Any, bases: tuple[type, ...] = ()) -> Keywords | None:
+def _of_function(function: Hashable, bases: tuple[type, ...] = ()) -> Keywords | None:
     """Follow wrappers, and keywords that are only handed on: to an operator, a function or the ``bases``."""
     if not inspect.isfunction(function):
         return None

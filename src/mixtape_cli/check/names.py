@@ -38,7 +38,7 @@ def lookup(path: str) -> Any:
 
 
 @cache
-def _imported(module: str) -> Any:
+def _imported(module: str) -> object:
     if module.split(".")[0] not in PACKAGES or module.endswith(".__main__"):  # importing that would run it
         return None
     try:

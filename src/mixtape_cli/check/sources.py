@@ -8,7 +8,7 @@ import warnings
 from collections.abc import Iterator
 from contextlib import suppress
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from mixtape.formats.files import MissingFileError
 
@@ -97,7 +97,7 @@ def _parse_cell(code: str) -> ast.Module:
 
 def _cells(content: bytes) -> list[tuple[int, str]]:
     try:
-        notebook: Any = json.loads(content)
+        notebook = json.loads(content)
         about = notebook.get("metadata", {})
         language = about.get("kernelspec", {}).get("language") or about.get("language_info", {}).get("name") or "python"
         cells = notebook["cells"] if "cells" in notebook else [x for y in notebook["worksheets"] for x in y["cells"]]

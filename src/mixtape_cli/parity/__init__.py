@@ -10,7 +10,7 @@ import tempfile
 from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import NamedTuple, cast
 
 import torch
 from torch import Tensor
@@ -66,9 +66,14 @@ def _rows(plan: Plan, folder: Path, tolerance: float | None) -> Iterator[Row]:
     ours: dict[str, Tensor | None] = {}
     remaining = Counter(key for step in plan.steps for key in step.reads)
 
-    def attempt(step: Step, source: Mapping[str, Any], theirs: list[Tensor | None]) -> tuple[list[Any], list[Gap]]:
+    def attempt(
+        step: Step, source: Mapping[str, Tensor | None], theirs: list[Tensor | None]
+    ) -> tuple[list[Tensor | None], list[Gap]]:
         try:
-            results = [*step.run([source[key] for key in step.reads], theirs), *[None] * len(theirs)]
+            results = [
+                *step.run(cast(list[Tensor], [source[key] for key in step.reads]), theirs),
+                *[None] * len(theirs),
+            ]
         except MXNetError as error:  # go on from the original's results
             return theirs, [Gap(None, False, str(error))] * len(theirs)
         return results, [_gap(x, y, tolerance) for x, y in zip(results, theirs)]
@@ -112,7 +117,7 @@ def _verdict(rows: Sequence[Row], outputs: Mapping[str, Gap]) -> list[str]:
     return [*lines, f"{agree} Their small differences add up, or tip a near tie; try real data (--sample)."]
 
 
-def _layer(row: Row) -> dict[str, Any]:
+def _layer(row: Row) -> dict[str, object]:
     gaps = {"alone": row.alone, "so_far": _worst(list(row.so_far.values())) if row.so_far else None}
     about = {"name": row.step.name, "operator": row.step.operator, "shapes": row.shapes}
     return about | {key: gap and gap._asdict() for key, gap in gaps.items()}
@@ -133,7 +138,9 @@ def run(args: argparse.Namespace) -> Report:
         notes.append("The model adds random noise. The comparison is without it.")
     plan = _plan(quiet, feed)
     with tempfile.TemporaryDirectory() as folder:
-        original = run_original(python, plan, feed, Path(folder), framework=model.framework, imports=args.imports)
+        original = run_original(
+            python, plan, feed, Path(folder), {"framework": model.framework, "imports": args.imports}
+        )
         rows = list(_rows(plan, Path(folder), args.tolerance))
     outputs = {plan.outputs[key]: gap for row in rows for key, gap in row.so_far.items() if key in plan.outputs}
     matches = all(gap.matches for gap in (*outputs.values(), *[row.alone for row in rows]) if gap)

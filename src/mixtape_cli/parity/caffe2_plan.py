@@ -47,4 +47,4 @@ def plan(model: Caffe2Model, feed: Mapping[str, Tensor]) -> Plan:
     init = _for_the_cpu(op for op in fills if op.type.startswith("GivenTensor") or not Operation(op).has_effects)
     files = {"init.pb": init, "net.pb": _for_the_cpu(ops)}
     outputs = {keys[name]: name for name in model.outputs()}
-    return Plan(steps, {f"given {name}": x for name, x in given.items()}, outputs, files, {"results": results})
+    return Plan(steps, {f"given {name}": x for name, x in given.items()}, outputs, files, {"blobs": results})

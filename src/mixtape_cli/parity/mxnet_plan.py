@@ -3,16 +3,30 @@
 import json
 from collections.abc import Mapping, Sequence
 from functools import partial
-from typing import Any
+from typing import NotRequired, TypedDict
 
 import torch
 from torch import Tensor
 
 from mixtape.core.mode import scope
+from mixtape.export.translation import read_by
 from mixtape.graph.evaluate import evaluate
 from mixtape.graph.ir import Entry, Graph, Node, variable
 from mixtape_cli.mxnet_model import MXNetModel
-from mixtape_cli.parity.plan import Plan, Step
+from mixtape_cli.parity.plan import Job, Plan, Step
+
+
+class _Node(TypedDict):
+    op: str
+    name: str
+    inputs: list[list[int]]
+
+
+class _File(TypedDict):
+    nodes: list[_Node]
+    arg_nodes: list[int]
+    heads: list[list[int]]
+    attrs: NotRequired[object]
 
 
 def _run(node: Node, is_numpy: bool, inputs: Sequence[Tensor], theirs: Sequence[Tensor | None]) -> list[Tensor]:
@@ -29,9 +43,9 @@ def _run(node: Node, is_numpy: bool, inputs: Sequence[Tensor], theirs: Sequence[
         return evaluate(graph, tensors, torch.device("cpu"))
 
 
-def _showing_every_layer(document: dict[str, Any], layers: Mapping[int, Node]) -> dict[str, Any]:
+def _showing_every_layer(document: _File, layers: Mapping[int, Node]) -> _File:
     """Keep some of a file's layers, by their numbers, and make all their results outputs."""
-    nodes: list[Any] = []
+    nodes: list[_Node] = []
     numbers: dict[int, int] = {}
     heads, version = [], document["heads"][0][2:]  # which the oldest files do not have
 
@@ -43,16 +57,15 @@ def _showing_every_layer(document: dict[str, Any], layers: Mapping[int, Node]) -
 
     for number, layer in layers.items():
         node = document["nodes"][number]
-        inputs = [renumbered(*each) for each in node["inputs"][: 1 if layer.has("loss") else None]]
+        inputs = [renumbered(*each) for each in node["inputs"][: len(read_by(layer))]]
         if len(inputs) < len(node["inputs"]):
             inputs.append([len(nodes), 0, *version])
             nodes.append({"op": "null", "name": f"{layer.name}_unused_label", "inputs": []})
         node["inputs"] = inputs
         heads += [renumbered(number, slot, *version) for slot in range(len(layer.outputs))]
     variables = [number for number, node in enumerate(nodes) if node["op"] == "null"]
-    return {"nodes": nodes, "arg_nodes": variables, "heads": heads} | {
-        k: document[k] for k in document.keys() & {"attrs"}
-    }
+    kept: _File = {"nodes": nodes, "arg_nodes": variables, "heads": heads}
+    return {**kept, "attrs": document["attrs"]} if "attrs" in document else kept
 
 
 def plan(model: MXNetModel, feed: Mapping[str, Tensor]) -> Plan:
@@ -68,12 +81,16 @@ def plan(model: MXNetModel, feed: Mapping[str, Tensor]) -> Plan:
 
     steps = []
     for number, node in layers.items():
-        reads = list(map(key, node.inputs[: 1 if node.has("loss") else None]))
+        reads = list(map(key, read_by(node)))
         run = partial(_run, node, is_numpy)
         steps.append(Step(node.name, model.records[number].op, reads, list(map(key, node.outputs)), run))
     # MXNet's reader knows no \u escapes.
     graph = json.dumps(_showing_every_layer(json.loads(model.text(), strict=False), layers), ensure_ascii=False)
-    job = {"weights": model.weights_file and str(model.weights_file), "numpy": is_numpy, "results": list(keys.values())}
+    job: Job = {
+        "weights": model.weights_file and str(model.weights_file),
+        "numpy": is_numpy,
+        "results": list(keys.values()),
+    }
     given = {f"given {name}": x for name, x in {**model.weights, **feed}.items()}
     outputs = {key(entry): entry.name for entry in model.prediction.outputs}
     return Plan(steps, given, outputs, {"graph.json": graph.encode()}, job)

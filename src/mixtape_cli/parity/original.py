@@ -6,7 +6,6 @@ import shutil
 import subprocess
 from collections.abc import Mapping
 from pathlib import Path
-from typing import Any
 
 import numpy as np
 from torch import Tensor
@@ -14,7 +13,7 @@ from torch import Tensor
 from mixtape.core import dtypes
 from mixtape.core.errors import MXNetError
 from mixtape.formats.files import MissingFileError
-from mixtape_cli.parity.plan import Plan
+from mixtape_cli.parity.plan import Job, Plan
 
 _LAST_LINES = 12
 _OF_A_STACK = "frame #", "<omitting", "Stack trace:"
@@ -43,7 +42,7 @@ def _cause(output: str, code: int) -> str:
     return "\n".join(lines[-_LAST_LINES:]) or f"it ended with the status {code}"
 
 
-def run_original(python: str, plan: Plan, feed: Mapping[str, Tensor], folder: Path, **job: Any) -> str:
+def run_original(python: str, plan: Plan, feed: Mapping[str, Tensor], folder: Path, job: Job) -> str:
     """Have the original save each step's results in a folder. Returns the framework's name."""
     for number, x in enumerate(feed.values()):
         np.save(folder / f"input{number}.npy", dtypes.numpy_view(x))

@@ -1,9 +1,21 @@
 """A model as steps that can be run one at a time, on either side's values."""
 
 from collections.abc import Callable, Mapping, Sequence
-from typing import Any, NamedTuple
+from typing import NamedTuple, TypedDict
 
 from torch import Tensor
+
+
+class Job(TypedDict, total=False):
+    """What the worker is told. MXNet's outputs are saved under the keys in ``results``, and Caffe2's by ``blobs``."""
+
+    framework: str
+    imports: list[str]
+    inputs: list[str]
+    weights: str | None
+    numpy: bool
+    results: list[str]
+    blobs: list[list[tuple[str, str]]]
 
 
 class Step(NamedTuple):
@@ -26,4 +38,4 @@ class Plan(NamedTuple):
     given: Mapping[str, Tensor]
     outputs: dict[str, str]
     files: dict[str, bytes]
-    job: dict[str, Any]
+    job: Job

@@ -9,19 +9,24 @@ import json
 import os
 import runpy
 import sys
-from typing import Any
+from collections.abc import Callable, Iterable
+from types import ModuleType
+from typing import TYPE_CHECKING
 
 import numpy as np
 
+if TYPE_CHECKING:
+    from mixtape_cli.parity.plan import Job
 
-def _original(module: str) -> Any:
+
+def _original(module: str) -> ModuleType:
     imported = importlib.import_module(module)
     if "mixtape" in sys.modules:
         sys.exit(f"its {module.split('.')[0]} is mixtape's, and not the original")
     return imported
 
 
-def _run_mxnet(job: Any, feed: Any, path: Any) -> str:
+def _run_mxnet(job: "Job", feed: "dict[str, np.ndarray]", path: "Callable[[str], str]") -> str:
     mx = _original("mxnet")
     sys.path.insert(0, os.getcwd())
     for name in job["imports"]:
@@ -49,18 +54,18 @@ def _run_mxnet(job: Any, feed: Any, path: Any) -> str:
     return f"MXNet {mx.__version__}"
 
 
-def _run_caffe2(job: Any, feed: Any, path: Any) -> str:
+def _run_caffe2(job: "Job", feed: "dict[str, np.ndarray]", path: "Callable[[str], str]") -> str:
     workspace, protos = _original("caffe2.python.workspace"), _original("caffe2.proto.caffe2_pb2")
     importlib.import_module("caffe2.python.core")
 
-    def operators(name: str) -> Any:
+    def operators(name: str) -> "Iterable[object]":
         with open(path(name), "rb") as file:
             return protos.NetDef.FromString(file.read()).op
 
     workspace.RunOperatorsOnce(operators("init.pb"))
     for name, x in feed.items():
         workspace.FeedBlob(name, x)
-    for op, results in zip(operators("net.pb"), job["results"]):
+    for op, results in zip(operators("net.pb"), job["blobs"]):
         workspace.RunOperatorOnce(op)
         for key, blob in results:
             result = workspace.FetchBlob(blob)

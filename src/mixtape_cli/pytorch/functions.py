@@ -5,7 +5,6 @@ import re
 import tempfile
 from collections.abc import Mapping, Sequence
 from pathlib import Path
-from typing import Any
 
 from torch import nn
 from torch.utils._pytree import tree_leaves, tree_map
@@ -32,6 +31,8 @@ from mxnet.base import _as_list
 from mxnet.gluon import Block, Parameter
 from mxnet.gluon.block.capture import NoGraph
 
+Saved = PathLike | Sequence[PathLike] | tuple[SymbolBase, Mapping[str, Array], Mapping[str, Array]]
+
 
 def _read(path: Path, weights: Path | None, epoch: int | None, named: Sequence[str], outputs: Sequence[str]) -> Model:
     if (saved := re.fullmatch(r".*-(\d+)\.params", path.name)) and epoch not in (None, int(saved[1])):
@@ -47,24 +48,24 @@ def _read(path: Path, weights: Path | None, epoch: int | None, named: Sequence[s
     raise MXValueError(f"to_torch: {path} has no graph beside it; pass (symbol file, params file)")
 
 
-def _opened(source: Any, epoch: int | None, named: Sequence[str], outputs: Sequence[str]) -> Model:
-    if isinstance(source, str | os.PathLike):
-        return _read(Path(source), None, epoch, named, outputs)
-    parts = source if isinstance(source, tuple | list) else ()
-    if [isinstance(part, str | os.PathLike) for part in parts] == [True, True]:
-        return _read(Path(parts[0]), Path(parts[1]), None, named, outputs)
-    if len(parts) == 3 and isinstance(parts[0], SymbolBase):
-        arrays = {name: x._read().to_dense().to("cpu", copy=True) for name, x in {**parts[1], **parts[2]}.items()}
-        return MXNetModel(Path("the symbol"), None, named, outputs, loaded=(parts[0]._graph, arrays))
+def _opened(source: Saved, epoch: int | None, named: Sequence[str], outputs: Sequence[str]) -> Model:
+    match source:
+        case str() | os.PathLike():
+            return _read(Path(source), None, epoch, named, outputs)
+        case [str() | os.PathLike() as graph, str() | os.PathLike() as weights]:
+            return _read(Path(graph), Path(weights), None, named, outputs)
+        case [SymbolBase() as symbol, Mapping() as args, Mapping() as states]:
+            arrays = {name: x._read().to_dense().to("cpu", copy=True) for name, x in {**args, **states}.items()}
+            return MXNetModel(Path("the symbol"), None, named, outputs, loaded=(symbol._graph, arrays))
     raise MXTypeError(f"to_torch takes a Block, a checkpoint or the path of one, not {type(source).__name__}")
 
 
 def to_torch(
-    model: Any,
+    model: Block | Saved,
     epoch: int | None = None,
     input_names: str | Sequence[str] | None = None,
     output_names: str | Sequence[str] | None = None,
-    input_shapes: dict[str, Sequence[int]] | None = None,
+    input_shapes: Mapping[str, Sequence[int]] | None = None,
 ) -> nn.Module:
     """Make a PyTorch module that runs a Gluon block and shares its weights, or that runs a saved model.
 
@@ -102,7 +103,7 @@ class _BlockModel(MXNetModel):
         nests, taken = trees.rebuild(given, network.inputs)[0], Names()
         spelled = [*graphs.argument_names(block)[0], *["data"] * len(nests)]
         renamed: dict[Node, Entry] = {}
-        self._arguments: dict[str, Any] = {}
+        self._arguments: dict[str, object] = {}
         for name, nest in zip(spelled, nests):
             if nodes := [leaf for leaf in tree_leaves(nest) if isinstance(leaf, Node)]:  # anything else is built in
                 if len(nodes) < len(tree_leaves(nest)):

@@ -1,6 +1,6 @@
 """``from_torch``."""
 
-from typing import Any, NoReturn
+from typing import NoReturn
 
 import torch
 from torch import Tensor, nn
@@ -16,6 +16,8 @@ from mxnet._calls import trees
 from mxnet.base import _as_list
 from mxnet.gluon import HybridBlock, Parameter
 from mxnet.gluon.parameter.single import Contexts
+from mxnet.initializer import InitializerLike
+from mxnet.ndarray.ndarray import NDArray
 
 
 class TorchParameter(Parameter):
@@ -32,7 +34,7 @@ class TorchParameter(Parameter):
         self._data = [wrap(source.data.contiguous(), self._ctx_list[0], mode.np_array)]
         self._init_grad()
 
-    def __setstate__(self, state: dict[str, Any]) -> None:
+    def __setstate__(self, state: dict[str, object]) -> None:
         super().__setstate__(state)
         self._source.data = self._arrays()[0]._exposed()
 
@@ -40,16 +42,16 @@ class TorchParameter(Parameter):
     def _shape_is_known(self) -> bool:
         return True
 
-    def _init_grad(self, arrays: list[Any] | None = None) -> None:
+    def _init_grad(self, arrays: list[NDArray] | None = None) -> None:
         super()._init_grad(arrays)
         for array in (arrays or self._data or [])[:1]:  # every new buffer passes here
             self._source.data = array._exposed()
 
     def initialize(
         self,
-        init: Any = None,
+        init: InitializerLike | None = None,
         ctx: Contexts = None,
-        default_init: Any = None,
+        default_init: InitializerLike | None = None,
         force_reinit: bool = False,
         *,
         device: Contexts = None,
@@ -80,14 +82,14 @@ class TorchBlock(HybridBlock):
     def __repr__(self) -> str:
         return f"{type(self).__name__}({self.module!r})"
 
-    def hybridize(self, active: bool = True, *flags: object, **kwargs: Any) -> None:
+    def hybridize(self, active: bool = True, *flags: object, **kwargs: object) -> None:
         """Check the flags. The module runs as it is."""
         super().hybridize(False, *flags, **kwargs)
 
     def _latest_graph(self) -> NoReturn:
         raise MXNetError(f"no graph can hold the PyTorch module {type(self.module).__name__}; export it with PyTorch")
 
-    def forward(self, *args: Any, **kwargs: Any) -> Any:
+    def forward(self, *args: object, **kwargs: object) -> object:
         """Call the module, with tensors in the place of arrays, in Gluon's training mode."""
         description = f"the PyTorch module {type(self.module).__name__}"
         if mode.tracer is not None:

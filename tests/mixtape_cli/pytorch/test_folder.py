@@ -167,7 +167,7 @@ def detector():
     [
         (
             language_model,
-            "grad onnx",
+            "grad onnx vmap",
             ["nn.LSTM(4, 2, num_layers=2, batch_first=True, bidirectional=True)", "self.embed.weight"],
         ),
         (looping, "compile grad vmap", ["for row in ", "self.cell_i2h = nn.Linear(3, 6)"]),
@@ -204,10 +204,23 @@ def test_branches_nested_arguments_and_sizes_that_the_code_reads(here, tmp_path)
     net = Traced(run)
     model = ported.load(engine.to_torch_source(net, tmp_path, *arguments(nd.array, 2, 1), 0.5).parent)
     assert_passes_ruff(tmp_path)
+    exported = torch.export.export(model, arguments(torch.clone, 2, 1)).module()
+    traced = torch.jit.trace(model, arguments(torch.clone, 2, 1))
+    both = [arguments(torch.clone, 2, scale) for scale in (1, -9)]  # which stop at different steps
+    mapped = torch.vmap(model)(*torch.utils._pytree.tree_map(lambda *xs: torch.stack(xs), *both))
+    for results in (exported(*both[1]), traced(*both[1]), [y[1] for y in mapped]):
+        torch.testing.assert_close(list(results), list(model(*both[1])))
     for batch, sign in ((2, 1), (3, -1)):
         expected = ported.tree_leaves(net(*arguments(nd.array, batch, sign), 0.5))
         results = ported.tree_leaves(model(*arguments(torch.clone, batch, sign)))
         torch.testing.assert_close(results, list(map(torch.from_dlpack, expected)))
+
+
+def test_what_onnx_lacks_is_spelled_out_for_it(here, tmp_path):
+    net = Of(lambda net, F, x: (F.gammaln(x * 9), net.lstm(x)), lstm=gluon.rnn.LSTM(3, projection_size=2, input_size=4))
+    net.initialize(mx.init.Xavier())
+    model = ported.load(engine.to_torch_source(net, tmp_path, nd.array(normal(2, 3, 4))).parent)
+    ported.assert_works_under("onnx", model, normal(2, 3, 4))
 
 
 def test_mistakes_are_named(tmp_path):

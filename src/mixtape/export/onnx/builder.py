@@ -6,7 +6,7 @@ import math
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field, replace
 from functools import reduce
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import torch
 from torch import Tensor
@@ -14,6 +14,7 @@ from torch import Tensor
 from mixtape.core.attributes import Shape
 from mixtape.core.dtypes import constant
 from mixtape.core.rules import ValueType
+from mixtape.export.translation import Unsupported
 
 Known = ValueType | torch.dtype  # of a value: its element type alone, if even its rank is unknown
 END = 2**63 - 1
@@ -21,10 +22,6 @@ _TESTS = {"Equal", "Less", "LessOrEqual", "Greater", "GreaterOrEqual", "IsNaN", 
 _POSITIONS = {"Shape", "Size", "ArgMax", "ArgMin", "NonZero", "NonMaxSuppression"}
 # For an operator, the opset since which translators' use of it holds, and what spells it for earlier ones.
 OLDER: dict[str, tuple[int, Callable[..., Value | None]]] = {}
-
-
-class Unsupported(Exception):
-    """A translator cannot express a node. The message says which part, such as ``mode='always'``."""
 
 
 class Step(NamedTuple):
@@ -147,6 +144,7 @@ class Value:
 
 
 Size = int | Value
+Operand = Value | float | Sequence[Size] | None
 
 
 class Builder:
@@ -192,10 +190,10 @@ class Builder:
             self._small[key] = self.constant(tensor, "constant")
         return self._small[key]
 
-    def vector(self, sizes: Sequence[Any]) -> Value:
+    def vector(self, sizes: Sequence[Size]) -> Value:
         """Join sizes into a vector of int64."""
         if not any(isinstance(size, Value) for size in sizes):
-            return self.number(list(sizes), torch.int64)
+            return self.number([size for size in sizes if not isinstance(size, Value)], torch.int64)
         parts = [size if isinstance(size, Value) else self.vector([size]) for size in sizes]
         return op("Concat", *parts, axis=0) if len(parts) > 1 else parts[0]
 
@@ -213,11 +211,11 @@ class Builder:
         self.body.steps.append(Step(kind, [x.name if x else "" for x in inputs], [x.name for x in outputs], attrs))
         return list(outputs)
 
-    def many(self, kind: str, inputs: Sequence[Any], types: Sequence[torch.dtype], **attrs: object) -> list[Value]:
+    def many(self, kind: str, inputs: Sequence[Operand], types: Sequence[torch.dtype], **attrs: object) -> list[Value]:
         """Add a step. A list among its inputs holds sizes, and a number takes the type of the first value."""
         dtype = next(x.dtype for x in inputs if isinstance(x, Value))
-        values = [self.vector(x) if isinstance(x, list | tuple) else x for x in inputs]
-        values = [self.number(x, dtype) if isinstance(x, int | float) else x for x in values]
+        joined = [self.vector(x) if isinstance(x, Sequence) else x for x in inputs]
+        values = [self.number(x, dtype) if isinstance(x, int | float) else x for x in joined]
         return self.emit(kind, values, [self.value(f"{self.stem}/{kind}", each) for each in types], **attrs)
 
     def nested(self, types: Sequence[Known], write: Callable[..., Sequence[Value]]) -> Body:
@@ -231,14 +229,16 @@ class Builder:
         return body
 
 
-def op(kind: str, *inputs: object, **attrs: Any) -> Value:
+def op(kind: str, *inputs: Operand, **attrs: object) -> Value:
     """Add a step with one output."""
     first = next(x for x in inputs if isinstance(x, Value))
     since, respell = OLDER.get(kind, (0, None))
     if respell and first.builder.opset < since and (result := respell(*inputs, **attrs)):
         return result
-    dtype = torch.bool if kind in _TESTS else torch.int64 if kind in _POSITIONS else attrs.get("to", first.dtype)
-    return first.builder.many(kind, inputs, [dtype], **attrs)[0]
+    dtype = torch.bool if kind in _TESTS else torch.int64 if kind in _POSITIONS else first.dtype
+    return first.builder.many(kind, inputs, [to if isinstance(to := attrs.get("to"), torch.dtype) else dtype], **attrs)[
+        0
+    ]
 
 
 def where(condition: Value, x: Value | float, y: Value | float) -> Value:

@@ -8,8 +8,9 @@ import torch
 from mixtape.core.attributes import Shape
 from mixtape.core.mode import mode
 from mixtape.core.rules import ValueType
-from mixtape.export.onnx.builder import Unsupported, Value, op
+from mixtape.export.onnx.builder import Value, op
 from mixtape.export.onnx.writer import Site, translates
+from mixtape.export.translation import Unsupported
 from mixtape.graph.ir import Graph
 
 

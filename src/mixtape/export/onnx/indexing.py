@@ -4,9 +4,10 @@ from collections.abc import Sequence
 
 import torch
 
-from mixtape.export.onnx.builder import Size, Unsupported, Value, op, where
+from mixtape.export.onnx.builder import Size, Value, op, where
 from mixtape.export.onnx.shapes import listed
 from mixtape.export.onnx.writer import Site, translates
+from mixtape.export.translation import Unsupported
 from mixtape.formats.subscripts import spelled_out
 from mixtape.ops.slicing import slices_of
 from mixtape.ops.subscript import Part

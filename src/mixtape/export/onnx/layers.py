@@ -7,10 +7,11 @@ from functools import reduce
 import torch
 
 from mixtape.core.attributes import Shape
-from mixtape.export.onnx.builder import Size, Unsupported, Value, op, where
+from mixtape.export.onnx.builder import Size, Value, op, where
 from mixtape.export.onnx.elementwise import absolute, sign, sqrt
 from mixtape.export.onnx.reductions import rescaled
 from mixtape.export.onnx.writer import Site, translates
+from mixtape.export.translation import Unsupported
 from mixtape.ops.windows import CHANNELS_LAST, geometry, per_axis
 
 
@@ -152,7 +153,7 @@ def _batch_norm(a: Site, x: Value, gamma: Value, beta: Value, mean: Value, var: 
     values = (x.move(axis, 1, ndim) if ndim > 1 else x.unsqueeze(0)).to(gamma.dtype)
     result = op("BatchNormalization", values, gamma, beta, mean, var, epsilon=a.eps)
     result = result.move(1, axis, ndim) if ndim > 1 else result.squeeze(0)
-    result = op("Relu", result) if a.op_name.endswith("ReLU") else result
+    result = op("Relu", result) if a.op.name.endswith("ReLU") else result
     return [result, mean, 1 / sqrt(var + a.eps) if "axis" in a.attrs else var] if a.output_mean_var else [result]
 
 

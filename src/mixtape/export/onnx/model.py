@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping
 from types import ModuleType
-from typing import Any
+from typing import TYPE_CHECKING
 
 import torch
 from torch import Tensor
@@ -11,10 +11,14 @@ from mixtape import __version__
 from mixtape.core.errors import warn
 from mixtape.export.onnx.builder import Body, Builder, Value
 from mixtape.export.onnx.opsets import OPSETS, check_opset, needs, type_name
-from mixtape.export.onnx.writer import Input, NoTranslation, batch_axes, translate
+from mixtape.export.onnx.writer import Input, batch_axes, translate
+from mixtape.export.translation import NoTranslation
 from mixtape.formats.params import bytes_of
 from mixtape.graph.ir import Graph, Node
 from mixtape.system.extras import require
+
+if TYPE_CHECKING:
+    from onnx import TensorProto
 
 Chunk = bytes | memoryview
 RANDOM = {"Multinomial", "RandomNormalLike", "RandomUniformLike"}
@@ -27,13 +31,13 @@ def _code(onnx: ModuleType, dtype: torch.dtype) -> int:
 
 def _graph(onnx: ModuleType, body: Body, name: str, top: bool = False) -> object:
     def described(value: Value, stem: str | None = None) -> object:
-        shape: Any = value.shape
+        shape, written = value.shape, None
         if shape is not None:
             # Only the user knows which free axes of the inputs go together, so each has a name of its own.
             lone = stem and value is body.inputs[0] and shape[:1] == (-1,) and shape[1:2] != (-1,)
             names = ["batch" if lone and not axis else stem and f"{stem}_{axis}" for axis in range(len(shape))]
-            shape = [size if size >= 0 else name for size, name in zip(shape, names)]
-        return onnx.helper.make_tensor_value_info(value.name, _code(onnx, value.dtype), shape)
+            written = [size if size >= 0 else name for size, name in zip(shape, names)]
+        return onnx.helper.make_tensor_value_info(value.name, _code(onnx, value.dtype), written)
 
     def attribute(value: object, stem: str) -> object:
         if isinstance(value, Body):
@@ -100,7 +104,7 @@ def serialize(builder: Builder, with_shapes: bool = False) -> bytes:
     # The check of the types runs before the weights go in, as it copies the model several times.
     large = {name: tensor for name, tensor in builder.constants.items() if tensor.numel() > 64}
 
-    def header(name: str, tensor: Tensor) -> Any:
+    def header(name: str, tensor: Tensor) -> "TensorProto":
         return onnx.TensorProto(name=name, data_type=_code(onnx, tensor.dtype), dims=tensor.shape)
 
     for name, tensor in (pair for pair in builder.constants.items() if pair[0] not in large):

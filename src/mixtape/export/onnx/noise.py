@@ -4,8 +4,9 @@ import math
 
 import torch
 
-from mixtape.export.onnx.builder import Unsupported, Value, op
+from mixtape.export.onnx.builder import Value, op
 from mixtape.export.onnx.writer import Site, translates
+from mixtape.export.translation import Unsupported
 from mixtape.graph.ir import Entry
 from mixtape.ops.numpy.random import BATCH
 
@@ -14,7 +15,7 @@ from mixtape.ops.numpy.random import BATCH
 def _draw(a: Site, like: Value | None = None) -> Value:
     sizes = [op("Shape", like)] if like else a.scope.sizes_of(Entry(a.node))
     zeros = a.builder.full(sizes, 0, torch.float32)
-    if "normal" in a.op_name:
+    if "normal" in a.op.name:
         return op("RandomNormalLike", zeros, mean=float(a.loc), scale=float(a.scale))
     return op("RandomUniformLike", zeros, low=float(a.low), high=float(a.high))
 
@@ -22,7 +23,7 @@ def _draw(a: Site, like: Value | None = None) -> Value:
 @translates("_npi_normal", "_npi_uniform")
 def _draw_by_parameters(a: Site, *given: Value | None) -> Value:
     inputs = [parameter for parameter in given if parameter is not None]
-    is_normal, size = "normal" in a.op_name, a.size or ()
+    is_normal, size = "normal" in a.op.name, a.size or ()
     batch, size = (size[1:], ()) if size[:1] == (BATCH,) else ((), size)
     zeros = a.builder.full(list(size), 0, torch.float32)
     for parameter in inputs:

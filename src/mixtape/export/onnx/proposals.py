@@ -5,11 +5,12 @@ from collections.abc import Sequence
 
 import torch
 
-from mixtape.export.onnx.builder import Size, Unsupported, Value, op, where
+from mixtape.export.onnx.builder import Size, Value, op, where
 from mixtape.export.onnx.detection import best_first, column, halves, suppressed
 from mixtape.export.onnx.elementwise import absolute, equal, exp, sqrt, trunc
 from mixtape.export.onnx.regions import spread
 from mixtape.export.onnx.writer import UNLISTED, Site
+from mixtape.export.translation import Unsupported
 from mixtape.ops import proposals
 
 

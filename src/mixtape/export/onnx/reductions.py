@@ -6,10 +6,11 @@ from collections.abc import Callable, Sequence
 
 import torch
 
-from mixtape.export.onnx.builder import Unsupported, Value, op, product, where
+from mixtape.export.onnx.builder import Value, op, product, where
 from mixtape.export.onnx.elementwise import absolute, sqrt
 from mixtape.export.onnx.shapes import listed
 from mixtape.export.onnx.writer import Site, translates
+from mixtape.export.translation import Unsupported
 from mixtape.ops.index import holds_indices
 from mixtape.ops.numpy.linalg import FROBENIUS, NUCLEAR, OF_ALL_ELEMENTS
 from mixtape.ops.reduce import reduced_axes
@@ -30,7 +31,7 @@ def _legacy(kind: str, prepare: Callable[[Value], Value] = lambda x: x) -> Calla
 
 @translates(*_NUMPY_KINDS)
 def _numpy(a: Site, x: Value) -> Value:
-    kind = _NUMPY_KINDS[a.op_name]
+    kind = _NUMPY_KINDS[a.op.name]
     result = _reduced(a, x.to(a.result.dtype), kind, listed(a.axis, x.ndim), x.ndim)
     return result if a.attrs.get("initial") is None else op(_WITH_INITIAL[kind], result, a.initial)
 
@@ -91,7 +92,7 @@ def _searched(a: Site, x: Value, axis: int | None) -> Value:
 
 @translates("argmax", "_npi_argmax", "argmin", "_npi_argmin")
 def _search(a: Site, x: Value) -> Value:
-    kind, values = "ArgMax" if a.op_name.endswith("max") else "ArgMin", _searched(a, x, a.axis)
+    kind, values = "ArgMax" if a.op.name.endswith("max") else "ArgMin", _searched(a, x, a.axis)
     if a.axis is None or not x.ndim:
         return op(kind, values.reshape(-1), axis=0).reshape(*[1] * len(a.result.shape or ()))
     return a.at_least_one(op(kind, values, axis=a.axis, keepdims=int(a.keepdims)), x.ndim - (not a.keepdims))

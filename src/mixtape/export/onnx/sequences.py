@@ -141,6 +141,6 @@ def _scores(a: Site, x: Value, keys_values: Value | None = None) -> Value:
 
 @translates("_contrib_interleaved_matmul_selfatt_valatt", "_contrib_interleaved_matmul_encdec_valatt")
 def _attended(a: Site, projections: Value, attention: Value) -> Value:
-    parts = 3 if "selfatt" in a.op_name else 2
+    parts = 3 if "selfatt" in a.op.name else 2
     mixed = op("MatMul", attention, _head_part(a, projections, parts - 1, parts))
     return op("Reshape", mixed.permute(1, 0, 2), [0, -1, projections.size(2) // parts])

@@ -6,8 +6,9 @@ from itertools import pairwise
 import torch
 
 from mixtape.core.attributes import Shape
-from mixtape.export.onnx.builder import Size, Unsupported, Value, op, product
+from mixtape.export.onnx.builder import Size, Value, op, product
 from mixtape.export.onnx.writer import Site, translates
+from mixtape.export.translation import Unsupported
 from mixtape.graph.evaluate import call_node
 from mixtape.graph.ir import Entry
 
@@ -127,13 +128,13 @@ def _stack(a: Site, *xs: Value) -> Value:
 @translates("_npi_vstack", "_npi_hstack")
 def _stack_up(a: Site, *xs: Value) -> Value:
     """Join along an axis, after giving each input at least ``ndim`` dimensions."""
-    ndim, axis = (2, 0) if a.op_name == "_npi_vstack" else (1, int(xs[0].ndim > 1))
+    ndim, axis = (2, 0) if a.op.name == "_npi_vstack" else (1, int(xs[0].ndim > 1))
     return op("Concat", *[x.to(a.result.dtype).unsqueeze(*range(ndim - x.ndim)) for x in xs], axis=axis)
 
 
 @translates("SliceChannel", "_split_v2", "_npi_split", "_npi_array_split", "_npi_dsplit", "_npi_hsplit")
 def _split(a: Site, x: Value) -> list[Value]:
-    axis = min(1, x.ndim - 1) if a.op_name == "_npi_hsplit" else a.axis
+    axis = min(1, x.ndim - 1) if a.op.name == "_npi_hsplit" else a.axis
     if count := a.attrs.get("num_outputs") or a.sections:
         # The first parts are longer by one, where ONNX by itself would shorten only the last.
         whole = x.size(axis)
@@ -174,12 +175,12 @@ def _roll(a: Site, x: Value) -> Value:
 @translates("_zeros", "_ones", "_full", "_npi_zeros", "_npi_ones")
 def _fill(a: Site) -> Value:
     sizes = a.shape if a.shape and min(a.shape) > 0 else a.scope.sizes_of(Entry(a.node))
-    return a.builder.full(sizes, a.attrs.get("value", int("ones" in a.op_name)), a.dtype)
+    return a.builder.full(sizes, a.attrs.get("value", int("ones" in a.op.name)), a.dtype)
 
 
 @translates("zeros_like", "ones_like", "_npi_full_like")
 def _fill_like(a: Site, x: Value) -> Value:
-    return a.builder.full([op("Shape", x)], a.attrs.get("fill_value", int("ones" in a.op_name)), a.result.dtype)
+    return a.builder.full([op("Shape", x)], a.attrs.get("fill_value", int("ones" in a.op.name)), a.result.dtype)
 
 
 @translates("_contrib_arange_like")
@@ -195,7 +196,7 @@ def _arange_like(a: Site, x: Value) -> Value:
 def _triangle(a: Site, x: Value) -> Value:
     if x.ndim < 2:
         raise Unsupported("a vector")
-    return op("Trilu", x, a.builder.number(a.k, torch.int64), upper=int(a.op_name == "_npi_triu"))
+    return op("Trilu", x, a.builder.number(a.k, torch.int64), upper=int(a.op.name == "_npi_triu"))
 
 
 translates("Flatten")(lambda a, x: op("Flatten", x, axis=min(x.ndim, 1)))

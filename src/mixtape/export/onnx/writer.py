@@ -5,18 +5,19 @@ from __future__ import annotations
 from collections.abc import Callable, Collection, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import replace
-from functools import cached_property, partial
-from typing import Any, NamedTuple, TypeVar
+from functools import cached_property
+from typing import NamedTuple, TypeVar
 
 import torch
 from torch import Tensor
 
-import mixtape.ops  # noqa: F401  (fills the registry)
 from mixtape.core.attributes import Shape
-from mixtape.core.errors import MXNetError, MXNotImplementedError, MXValueError
+from mixtape.core.errors import MXNetError, MXValueError
 from mixtape.core.registry import AnyOperator, find
-from mixtape.core.rules import ValueType, is_known
-from mixtape.export.onnx.builder import Builder, Known, Size, Unsupported, Value
+from mixtape.core.rules import ValueType
+from mixtape.export.onnx.builder import Builder, Known, Size, Value
+from mixtape.export.probes import Probes
+from mixtape.export.translation import NodeSite, Unsupported, needed, read_by, refuse, refuse_python, register
 from mixtape.graph import infer
 from mixtape.graph.evaluate import call_node
 from mixtape.graph.ir import TRAINING_NOTE, Entry, Graph, Node
@@ -33,18 +34,11 @@ SINCE: dict[AnyOperator, int] = {}  # the first opset with a form for each, wher
 def translates(*names: str, since: int = 0) -> Callable[[T], T]:
     """Register ``function(site, *inputs)``. Its results are cast to the types that the operator gives."""
 
-    def register(function: T) -> T:
-        for op in map(find, names):
-            if TRANSLATORS.setdefault(op, function) is not function:
-                raise ValueError(f"{op.name} is translated twice")
-            SINCE[op] = since
+    def enter(function: T) -> T:
+        SINCE.update(dict.fromkeys(register(TRANSLATORS, names, function), since))
         return function
 
-    return register
-
-
-class NoTranslation(MXNotImplementedError):
-    """ONNX cannot express some of a graph's nodes."""
+    return enter
 
 
 class Input(NamedTuple):
@@ -55,16 +49,8 @@ class Input(NamedTuple):
     free: Collection[int] = ()
 
 
-def _read_by(node: Node) -> Sequence[Entry]:
-    return node.inputs[:1] if node.has("loss") else node.inputs
-
-
 def _needed(graph: Graph) -> list[Node]:
-    needed = {entry.node for entry in graph.outputs}
-    for node in reversed(graph.nodes):
-        if node in needed:
-            needed.update(entry.node for entry in _read_by(node))
-    return [node for node in graph.nodes if node in needed]
+    return list(filter(needed(graph).__contains__, graph.nodes))
 
 
 def needed_inputs(graph: Graph) -> list[Node]:
@@ -81,7 +67,7 @@ class Scope:
     """One graph or subgraph under translation, with the types that follow from those of its inputs."""
 
     def __init__(
-        self, builder: Builder, graph: Graph, inputs: Mapping[Node, Value], refused: dict[str, list[str]]
+        self, builder: Builder, graph: Graph, inputs: Mapping[Node, Value], refused: list[tuple[str, str]]
     ) -> None:
         self.builder, self.graph, self.refused = builder, graph, refused
         self.inputs = {Entry(node): value for node, value in inputs.items()}
@@ -103,40 +89,14 @@ class Scope:
         dtype, example = self._types.get(entry, torch.float32), self._examples.get(entry)
         return dtype if example is None else ValueType.of(dtype, example, self._fixed.get(entry))
 
-    def _doubled(self, source: Entry, axis: int, reach: int, entry: Entry, known: ValueType) -> Shape:
-        tied = [n < 0 and m == self._known[source].example[axis] for n, m in zip(known.shape, known.example)]
-        if entry == source or reach == 1:
-            tied = [is_tied and at == axis for at, is_tied in enumerate(tied)]
-        elif not reach:
-            return known.example
-        return tuple(size * (1 + is_tied) for size, is_tied in zip(known.example, tied))
-
     @cached_property
-    def _probes(self) -> list[tuple[Value, int, dict[Entry, Shape]]]:
-        """For each free axis of an input, the shapes when it is doubled: alone, or else with those of its size."""
-        probes = []
-        for entry, known in self._known.items():
-            for axis in (axis for axis, size in enumerate(known.shape) if size < 0):
-                for reach in range(3):
-                    with suppress(MXNetError):
-                        shapes = self._shapes(partial(self._doubled, entry, axis, reach))
-                        probes.append((self.inputs[entry], axis, shapes))
-                        break
-        return probes
+    def _probes(self) -> Probes:
+        free = [(entry, axis) for entry, known in self._known.items() for axis, n in enumerate(known.shape) if n < 0]
+        return Probes(self.graph, {entry: x.example for entry, x in self._known.items()}, self._given_types, free)
 
     def sizes_of(self, entry: Entry) -> list[Size]:
         """Write a value's shape as multiples of the inputs' dimensions, for when nothing else computes it."""
-        example = self._examples.get(entry)
-        if not is_known(example):
-            raise Unsupported("a shape that nothing in the graph settles")
-        sizes: list[Size] = list(example)
-        for at, size in enumerate(example):
-            varying = [(x, axis, shapes[entry][at]) for x, axis, shapes in self._probes if shapes[entry][at] != size]
-            for x, axis, doubled in varying[:1]:
-                if doubled != 2 * size or size % x.example[axis]:
-                    raise Unsupported("a size that is no multiple of an input's")
-                sizes[at] = x.size(axis) if size == x.example[axis] else x.size(axis) * (size // x.example[axis])
-        return sizes
+        return self._probes.sizes(entry, self._examples.get(entry), lambda x, axis: self.inputs[x].size(axis))
 
     def write(self) -> list[Value]:
         """Translate every node, and note in ``refused`` those that cannot be."""
@@ -147,19 +107,16 @@ class Scope:
             self.builder.stem = node.name
             blanks = [Value(self.builder, node.name, self.type_of(entry)) for entry in node.outputs]
             try:
-                results = self._translate(node, node.op, [values[entry] for entry in _read_by(node)])
+                results = self._translate(node, node.op, [values[entry] for entry in read_by(node)])
             except Unsupported as part:
-                label = f"{node.op.name} with {part}" if str(part) else node.op.name
-                self.refused.setdefault(label, []).append(node.name)
+                self.refused.append((part.of(node.op), node.name))
                 results = blanks
             for entry, result, blank in zip(node.outputs, results, blanks):
                 values[entry] = replace(result.to(blank.dtype), type=blank.type)
         return [values[entry] for entry in self.graph.outputs]
 
     def _translate(self, node: Node, op: AnyOperator, inputs: list[Value]) -> Sequence[Value]:
-        if op.calls_python:
-            spec = node.attrs.get("spec")
-            raise Unsupported(f"the Python code of {spec.op_type!r}" if spec else "Python code")
+        refuse_python(node)
         translator = TRANSLATORS.get(op) or UNLISTED.get(op)
         tensors = [x.tensor for x in inputs if x.tensor is not None]
         if len(tensors) == len(node.inputs) and op.is_pure(node.attrs) and not op.writes and not translator:
@@ -172,23 +129,13 @@ class Scope:
         return [results] if isinstance(results, Value) else results
 
 
-class Site:
-    """The node that a translator works on. Its attributes, with their defaults, read as this object's own."""
+class Site(NodeSite):
+    """A node, with the scope that it is written in."""
 
     def __init__(self, scope: Scope, node: Node) -> None:
-        assert node.op is not None
-        self.scope, self.builder, self.node, self.op_name = scope, scope.builder, node, node.op.name
+        super().__init__(node)
+        self.scope, self.builder = scope, scope.builder
         self.result = Value(self.builder, node.name, scope.type_of(Entry(node)))  # for its type
-        self.attrs = {**node.op.defaults, **node.attrs}
-
-    def __getattr__(self, name: str) -> Any:
-        return self.attrs[name]
-
-    def only(self, **allowed: object) -> None:
-        """Refuse any other value of these attributes, if the operator has them."""
-        for name, value in allowed.items():
-            if self.attrs.get(name, value) != value:
-                raise Unsupported(f"{name}={self.attrs[name]!r}")
 
     def at_least_one(self, value: Value, ndim: int) -> Value:
         """Give a result of ``ndim`` dimensions the one that ``mx.nd`` adds to a single number."""
@@ -231,13 +178,11 @@ def translate(graph: Graph, inputs: Mapping[Node, Input], weights: Mapping[Node,
     names = [builder.fresh(_output_name(entry)) for entry in graph.outputs]
     for node, tensor in weights.items():
         values[node] = builder.constant((tensor.to_dense() if tensor.is_sparse else tensor).cpu(), node.name)
-    refused: dict[str, list[str]] = {}
+    refused: list[tuple[str, str]] = []
     scope = Scope(builder, graph, values, refused)
     builder.body.inputs = [replace(values[node], type=scope.type_of(Entry(node))) for node in inputs]
     results = scope.write()
-    if refused:
-        places = [f"{what} (at {at[0]}{f' and {len(at) - 1} more' * (len(at) > 1)})" for what, at in refused.items()]
-        raise NoTranslation(f"ONNX has no form here for {'; '.join(places)}")
+    refuse("ONNX has no form here for", refused)
     for name, result in zip(names, results):
         builder.body.outputs += builder.emit("Identity", [result], [Value(builder, name, result.type)])
     return builder

@@ -10,7 +10,8 @@ import pkgutil
 from mixtape.export.pytorch import forms
 from mixtape.export.pytorch.members import Network
 from mixtape.export.pytorch.source import Source, write_source
-from mixtape.export.pytorch.writer import TRANSLATORS, NoTranslation
+from mixtape.export.pytorch.writer import TRANSLATORS
+from mixtape.export.translation import NoTranslation
 
 for _module in pkgutil.iter_modules(forms.__path__, f"{forms.__name__}."):  # each registers its translators
     importlib.import_module(_module.name)

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Collection, Mapping, Sequence
 from dataclasses import dataclass, field
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import torch
 from torch import Tensor
@@ -12,6 +12,7 @@ from torch import Tensor
 from mixtape.core.attributes import Shape
 from mixtape.export.pytorch.text.expressions import Expr, Variable, attribute, self_
 from mixtape.export.pytorch.text.names import Names
+from mixtape.export.translation import Unsupported
 from mixtape.graph.ir import Graph, Node
 
 MODULE_ATTRIBUTES = frozenset(dir(torch.nn.Module()))
@@ -29,8 +30,8 @@ class Network(NamedTuple):
     inputs: Mapping[Node, tuple[Shape, torch.dtype] | None]
     weights: Mapping[Node, Tensor]
     frozen: Collection[Node] = ()
-    arguments: Mapping[str, Any] | None = None
-    nest: Callable[[Sequence[Any]], Any] | None = None
+    arguments: Mapping[str, object] | None = None
+    nest: Callable[[Sequence[Value]], object] | None = None
 
 
 class Stored(NamedTuple):
@@ -66,10 +67,6 @@ class Value(Variable):
     def is_float(self) -> bool:
         """Whether the elements are floating, as those of unknown type are taken to be."""
         return self.kind is None or self.kind.is_floating_point
-
-
-class Unsupported(Exception):
-    """A translator has no form for what the message names."""
 
 
 @dataclass

@@ -7,26 +7,27 @@ from collections import Counter, defaultdict
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager, suppress
 from functools import cached_property
-from typing import Any, TypeVar
+from typing import Protocol, TypeVar
 
 import numpy as np
 import torch
 
-import mixtape.ops  # noqa: F401  (fills the registry)
 from mixtape.core.attributes import Shape
-from mixtape.core.errors import MXNetError, MXNotImplementedError
-from mixtape.core.registry import AnyOperator, find
-from mixtape.core.rules import is_known, same_shape
-from mixtape.export.pytorch.members import Members, Network, Stored, Unsupported, Value
-from mixtape.export.pytorch.probes import Probes
+from mixtape.core.errors import MXNetError
+from mixtape.core.registry import AnyOperator
+from mixtape.core.rules import same_shape
+from mixtape.export.probes import Probes
+from mixtape.export.pytorch.members import Members, Network, Stored, Value
 from mixtape.export.pytorch.text.expressions import Expr, Slot, attribute, literal, self_, starred
 from mixtape.export.pytorch.text.statements import Statement, drop_unused, flat
+from mixtape.export.translation import NodeSite, Unsupported, needed, read_by, refuse, refuse_python, register
 from mixtape.graph import infer
 from mixtape.graph.evaluate import call_node
 from mixtape.graph.ir import PAUSED_NOTE, TRAINING_NOTE, Entry, Graph, Node
 
 Translator = Callable[..., Expr | Sequence[Expr]]
 T = TypeVar("T", bound=Translator)
+Either = TypeVar("Either", Expr, torch.Tensor)
 
 TRANSLATORS: dict[AnyOperator, Translator] = {}
 _CASTS = {torch.float32: "float", torch.float64: "double", torch.float16: "half", torch.bool: "bool"}
@@ -38,20 +39,20 @@ _WEIGHT_NAME = re.compile(
 )
 
 
+class Rearrangement(Protocol):
+    """A change of layout, which reads the same for a tensor as in the source."""
+
+    def __call__(self, x: Either, /) -> Either: ...
+
+
 def translates(*ops: str | AnyOperator) -> Callable[[T], T]:
     """Register ``function(site, *inputs)``, which returns an expression for each result."""
 
-    def register(function: T) -> T:
-        for op in (find(op) if isinstance(op, str) else op for op in ops):
-            if TRANSLATORS.setdefault(op, function) is not function:
-                raise ValueError(f"{op.name} is translated twice")
+    def enter(function: T) -> T:
+        register(TRANSLATORS, ops, function)
         return function
 
-    return register
-
-
-class NoTranslation(MXNotImplementedError):
-    """Some of a graph's nodes cannot be written in PyTorch."""
+    return enter
 
 
 def short(number: float) -> float:
@@ -68,20 +69,12 @@ def cast(x: Expr, dtype: torch.dtype | None) -> Expr:
     return attribute(x, _CASTS[dtype])() if dtype in _CASTS else x.to(dtype)
 
 
-def read_by(node: Node) -> Sequence[Entry]:
-    """List the inputs that a node's value depends on. Others give a loss its gradient, or inference its types."""
-    return node.inputs[: 1 if node.has("loss") else node.attrs.get("values_read")]
-
-
 def needed_nodes(graph: Graph) -> list[Node]:
     """List the calls that the outputs need, in the order in which they are written."""
-    needed = {entry.node for entry in graph.outputs}
-    for node in reversed(graph.nodes):
-        if node in needed:
-            needed.update(entry.node for entry in read_by(node))
+    found = needed(graph)
     # Depth first, a value is made just before it is used.
     order = graph.nodes if graph.runs_alike_in(graph.nodes) else graph.schedule
-    return [node for node in order if node in needed and node.op]
+    return [node for node in order if node in found and node.op]
 
 
 class Scope:
@@ -95,8 +88,10 @@ class Scope:
         self._given = {Entry(node): shape for node, shape in shapes.items() if shape is not None}
         self._given_types = {entry: value.kind for entry, value in self.values.items() if value.kind}
         self.shapes, self.types = dict(self._given), dict(self._given_types)
-        fed = [entry for entry in self._given if not self.values[entry].stored]
-        self._probes = Probes(graph, self._given, self._given_types, fed)
+        free = [
+            (x, axis) for x, shape in self._given.items() if not self.values[x].stored for axis in range(len(shape))
+        ]
+        self._probes = Probes(graph, self._given, self._given_types, free)
         if writer.has_examples:
             with suppress(MXNetError):  # then only those translators fail that need to know
                 self.types = infer.infer_types(graph, self._given_types, torch.float32)
@@ -110,12 +105,7 @@ class Scope:
 
     def sizes_of(self, entry: Entry) -> list[int | Expr]:
         """Write a value's shape as multiples of the inputs' dimensions, for when nothing else computes it."""
-        if not is_known(example := self.shapes.get(entry)):
-            raise Unsupported("a shape that nothing in the graph settles")
-        sizes: list[int | Expr] = list(example)
-        for at, (source, axis, times) in self._probes.multiples(entry, example).items():
-            sizes[at] = self.values[source].shape[axis] * times if times > 1 else self.values[source].shape[axis]
-        return sizes
+        return self._probes.sizes(entry, self.shapes.get(entry), lambda x, axis: self.values[x].shape[axis])
 
     @cached_property
     def movable(self) -> set[Entry]:
@@ -137,21 +127,17 @@ class Scope:
         return [self.values[entry] for entry in self.graph.outputs]
 
 
-class Site:
-    """The node that a translator works on. Its attributes, with their defaults, read as this object's own."""
+class Site(NodeSite):
+    """A node, with the scope that it is written in, and a value for each of its results."""
 
     def __init__(self, scope: Scope, node: Node) -> None:
-        assert node.op is not None
-        self.scope, self.writer, self.node, self.op = scope, scope.writer, node, node.op
-        self.attrs = {**node.op.defaults, **node.attrs}
+        super().__init__(node)
+        self.scope, self.writer = scope, scope.writer
         self.results = list(map(scope.blank, node.outputs))
         self.result = self.results[0]
         self.starts_line = node.has("product") or node.has("recurrent")
         noted = node.notes.get(TRAINING_NOTE)
         self.training: Expr | bool = self_.training if noted is None else noted == "True"
-
-    def __getattr__(self, name: str) -> Any:
-        return self.attrs[name]
 
     def write(self) -> list[Value]:
         """Add the node's statements, and return its values."""
@@ -165,8 +151,8 @@ class Site:
             del body[start:]
             foreign = self.writer.members.foreign
             call = foreign(self.node)(self_, self.writer.anchor, *inputs) if foreign else literal(inputs)
-            what = f"{self.op.name} with {part}" if str(part) else self.op.name
-            body.append(Statement(call, literal(self.results), refusal=None if foreign else (what, self.node.name)))
+            refusal = None if foreign else (part.of(self.op), self.node.name)
+            body.append(Statement(call, literal(self.results), refusal=refusal))
             return self.results
         values = [x if isinstance(x, Value) else self._assign(blank, x) for x, blank in zip(found, self.results)]
         if values[0] is self.result and inputs:
@@ -191,9 +177,7 @@ class Site:
                 result.stored = Stored(call_node(node, [first.stored.tensor])[0], first.stored.sources)
 
     def _translate(self, inputs: list[Value]) -> Sequence[Expr]:
-        if self.op.calls_python:
-            spec = self.attrs.get("spec")
-            raise Unsupported(f"the Python code of {spec.op_type!r}" if spec else "Python code")
+        refuse_python(self.node)
         if self.op not in TRANSLATORS or (self.node.has("makes_sparse") and self.writer.members.foreign):
             raise Unsupported
         found = TRANSLATORS[self.op](self, *self.op.arrange(inputs, self.node.attrs))
@@ -211,6 +195,10 @@ class Site:
     def like(self, x: Value, value: Expr) -> Value:
         """``let``, for a value with the type and the dimensions of ``x``."""
         return self.let(value, x.kind, x.known_rank)
+
+    def alike(self, *xs: Value) -> list[Expr]:
+        """Give some inputs the result's type."""
+        return [cast(x, self.result.kind) if x.kind else x for x in xs]
 
     def unpack(self, value: Expr) -> list[Value]:
         """Take the node's results from a sequence."""
@@ -231,12 +219,6 @@ class Site:
         follows = like is not None and like.is_float and result.kind in (like.kind, None)
         return self._assign(result, exact.type_as(like) if follows else cast(exact, result.kind or torch.float32))
 
-    def only(self, **allowed: object) -> None:
-        """Refuse any other value of these attributes, if the operator has them."""
-        for name, value in allowed.items():
-            if self.attrs.get(name, value) != value:
-                raise Unsupported(f"{name}={self.attrs[name]!r}")
-
     def number(self, value: float, kind: torch.dtype | None) -> float:
         """Write a number for use beside elements of a type."""
         if kind is not None and not kind.is_floating_point and np.isfinite(value):
@@ -252,13 +234,13 @@ class Site:
             return [starred(x.shape[start or None : stop])]
         return [x.shape[axis] for axis in axes]
 
-    def placed(self, kind: torch.dtype | None, like: Value | None = None) -> dict[str, Any]:
+    def placed(self, kind: torch.dtype | None, like: Value | None = None) -> dict[str, object]:
         """Write the keywords for a new tensor. Its type follows that of the input, where the two are the same."""
         like = like or self.writer.anchor
         follows = like is not None and like.kind is kind and like.is_float
         return {"dtype": like.dtype if like and follows else kind, "device": like and like.device}
 
-    def rearranged(self, weight: Value, change: Callable[[Any], Any]) -> Value:
+    def rearranged(self, weight: Value, change: Rearrangement) -> Value:
         """Apply a change of layout, once and for all if the weight allows it."""
         result = Value(weight.hint, weight.kind)
         result.stand_in = change(weight)
@@ -334,12 +316,5 @@ class Writer:
         nested = network.nest(results) if network.nest else results[0] if len(results) == 1 else tuple(results)
         self.body.append(Statement(literal(nested), keyword="return"))
         drop_unused(self.body)
-        refused = defaultdict(list)
-        for what, where in (statement.refusal for statement, _ in flat(self.body) if statement.refusal):
-            refused[what].append(where)
-        if refused:
-            places = [
-                f"{what} (at {at[0]}{f' and {len(at) - 1} more' * (len(at) > 1)})" for what, at in refused.items()
-            ]
-            raise NoTranslation(f"there is no PyTorch source for {'; '.join(places)}")
+        refuse("there is no PyTorch source for", (each.refusal for each, _ in flat(self.body) if each.refusal))
         return nested

@@ -2,18 +2,18 @@
 
 import math
 from collections.abc import Callable, Sequence
-from typing import Any
 
 import torch as real
 
 from mixtape.export.pytorch.helpers import helper, tensors
-from mixtape.export.pytorch.members import Unsupported, Value
+from mixtape.export.pytorch.members import Value
 from mixtape.export.pytorch.text.expressions import Expr, attribute, starred, torch
 from mixtape.export.pytorch.writer import Site, cast, translates
+from mixtape.export.translation import Unsupported
 from mixtape.graph.ir import Entry
 
 
-def _shape(a: Site) -> tuple[Any, ...]:
+def _shape(a: Site) -> tuple[int | Expr, ...]:
     if a.node.has_open_shape:
         return tuple(a.scope.sizes_of(Entry(a.node)))
     return tuple(a.shape) or (1,) * (a.result.known_rank or 0)
@@ -93,11 +93,11 @@ translates("_npi_identity")(lambda a: torch.eye(*a.shape, **a.placed(a.dtype)))
 _gamma = helper(tensors.sample_gamma)
 
 
-def _full(a: Site, empty: Expr, value: Any) -> Expr:
+def _full(a: Site, empty: Expr, value: Expr | float) -> Expr:
     return a.let(empty.copy_(value) if isinstance(value, Expr) else empty.fill_(value))
 
 
-def _moved(noise: Expr, scale: Any, shift: Any = 0) -> Expr:
+def _moved(noise: Expr, scale: Expr | float, shift: Expr | float = 0) -> Expr:
     noise = noise if scale == 1 else noise * scale
     return noise if shift == 0 else noise + shift
 
@@ -106,12 +106,12 @@ def _waited(empty: Expr) -> Expr:
     return -empty.uniform_().clamp(min=1e-38).log()
 
 
-def _dispersed(a: Site, empty: Expr, mean: Any, dispersion: Any) -> Expr:
+def _dispersed(a: Site, empty: Expr, mean: Expr | float, dispersion: Expr | float) -> Expr:
     spread = a.let(_full(a, empty, dispersion).clamp(min=1e-12))
     return torch.poisson(_gamma(1 / spread) * (spread * mean))
 
 
-def _binomial(a: Site, empty: Expr, n: Any, p: Any) -> Expr:
+def _binomial(a: Site, empty: Expr, n: Expr | float, p: Expr | float) -> Expr:
     zeros = a.let(empty.zero_())
     return torch.binomial(zeros + n, zeros + p)
 
@@ -190,7 +190,7 @@ translates("_shuffle")(lambda a, x: x[torch.randperm(x.shape[0], device=x.device
 
 @translates("_npi_bernoulli")
 def _bernoulli(a: Site, x: Value | None = None) -> Expr:
-    chance: Any = (
+    chance = (
         (1 / (1 + math.exp(-a.logit)) if a.is_logit else a.prob) if x is None else torch.sigmoid(x) if a.is_logit else x
     )
     size = a.size or ()

@@ -2,7 +2,6 @@
 
 from collections.abc import Callable
 from functools import reduce
-from typing import Any
 
 import torch as real
 
@@ -74,7 +73,7 @@ def _extreme(function: Callable[..., object], bound: str) -> Form:
 def _of_tensors(name: str) -> Form:
     """These functions of PyTorch's take no numbers."""
 
-    def form(x: Any, y: Any) -> Expr:
+    def form(x: Expr | float, y: Expr | float) -> Expr:
         operands = [
             each if isinstance(each, Expr) else torch.full_like(other, each) for each, other in ((x, y), (y, x))
         ]

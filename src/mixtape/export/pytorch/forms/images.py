@@ -1,14 +1,13 @@
 """Resizing, cropping and warping images, and pooling their regions."""
 
-from typing import Any
-
 import torch as real
 
 from mixtape.export.pytorch.forms.layers import compact, shape_of
 from mixtape.export.pytorch.helpers import helper, images, layers
-from mixtape.export.pytorch.members import Unsupported, Value
+from mixtape.export.pytorch.members import Value
 from mixtape.export.pytorch.text.expressions import Expr, F, nn, torch
 from mixtape.export.pytorch.writer import Site, cast, short, translates
+from mixtape.export.translation import Unsupported
 from mixtape.ops import unlisted
 from mixtape.ops.windows import geometry
 
@@ -90,12 +89,12 @@ def _correlation(a: Site, *pair: Value) -> Expr:
 def _deformable_convolution(a: Site, x: Value, offsets: Value, *rest: Value) -> Expr:
     mask, weights = (rest[0], rest[1:]) if "Modulated" in a.op.name else (None, rest)
     window = zip(("stride", "padding", "dilation"), geometry(a.kernel, a.stride, a.pad, a.dilate), (1, 0, 1))
-    settings: dict[str, Any] = {name: sizes for name, sizes, default in window if set(sizes) != {default}}
+    settings: dict[str, object] = {name: sizes for name, sizes, default in window if set(sizes) != {default}}
     settings |= {"groups": compact((a.num_group,), 1), "offset_groups": compact((a.num_deformable_group,), 1)}
     return helper(images.deform_conv2d)(x, offsets, *weights, mask=mask, **settings)
 
 
-def _window(a: Site) -> dict[str, Any]:
+def _window(a: Site) -> dict[str, object]:
     if len(a.kernel) != 2:
         raise Unsupported(f"a kernel of {len(a.kernel)} dimensions")
     stride, pad, dilate = geometry(a.kernel, a.stride, a.pad, a.dilate)

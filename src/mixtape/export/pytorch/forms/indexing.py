@@ -2,14 +2,15 @@
 
 import math
 from collections.abc import Sequence
-from typing import Any
+from typing import TypeGuard
 
 import torch as real
 
 from mixtape.export.pytorch.helpers import helper, tensors
-from mixtape.export.pytorch.members import Unsupported, Value
+from mixtape.export.pytorch.members import Value
 from mixtape.export.pytorch.text.expressions import Expr, infix, torch
 from mixtape.export.pytorch.writer import Site, cast, translates
+from mixtape.export.translation import Unsupported
 from mixtape.ops import unlisted
 from mixtape.ops.slicing import slices_of
 from mixtape.ops.subscript import INPUT
@@ -17,7 +18,7 @@ from mixtape.ops.subscript import INPUT
 ALL = slice(None)
 
 
-def _plain(part: Any) -> Any:
+def _plain(part: object) -> object:
     """Leave out what goes without saying."""
     if not isinstance(part, slice):
         return part
@@ -27,11 +28,11 @@ def _plain(part: Any) -> Any:
     )
 
 
-def _is_backward(part: object) -> bool:
+def _is_backward(part: object) -> TypeGuard[slice]:
     return isinstance(part, slice) and part.step is not None and part.step < 0
 
 
-def _subscripted(x: Value, key: Sequence[Any]) -> Expr:
+def _subscripted(x: Value, key: Sequence[object]) -> Expr:
     parts, axis = list(map(_plain, key)), 0
     result: Expr = x
     for at, part in enumerate(parts if any(map(_is_backward, parts)) else ()):
@@ -69,7 +70,7 @@ def _slice_like(a: Site, x: Value, other: Value) -> Expr:
     return x[tuple(slice(None, other.outline.shape[axis]) if axis in axes else ALL for axis in range(max(axes) + 1))]
 
 
-def _key(key: Sequence[Any], indices: Sequence[Value]) -> list[Any]:
+def _key(key: Sequence[object], indices: Sequence[Value]) -> list[object]:
     arrays = iter([x if x.kind is real.bool else cast(x, real.int64) for x in indices])
     if indices and any(isinstance(part, int) for part in key):  # NumPy takes it for one more array
         places = [at for at, part in enumerate(key) if isinstance(part, int | str)]
@@ -85,7 +86,7 @@ def _subscript(a: Site, x: Value, *indices: Value) -> Expr:
     return torch.atleast_1d(result) if a.legacy and is_single and a.result.known_rank != 0 else result
 
 
-def _assigned(a: Site, x: Value, key: Sequence[Any], value: Value | float) -> Expr:
+def _assigned(a: Site, x: Value, key: Sequence[object], value: Value | float) -> Expr:
     if any(map(_is_backward, key)):
         raise Unsupported("a negative step")
     parts = [

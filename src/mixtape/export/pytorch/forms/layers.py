@@ -1,15 +1,14 @@
 """Layers with weights, activations, and output layers."""
 
-from typing import Any
-
 import torch as real
 
 from mixtape.core.attributes import Shape
 from mixtape.export.pytorch.forms.elementwise import UNARY
 from mixtape.export.pytorch.helpers import helper, layers
-from mixtape.export.pytorch.members import Unsupported, Value
+from mixtape.export.pytorch.members import Value
 from mixtape.export.pytorch.text.expressions import Expr, F, attribute, nn, torch
 from mixtape.export.pytorch.writer import Site, cast, short, translates
+from mixtape.export.translation import Unsupported
 from mixtape.ops.windows import CHANNELS_LAST, geometry, per_axis
 
 
@@ -117,7 +116,7 @@ def _dropout(a: Site, x: Value) -> Expr:
 
 def _tempered(a: Site, x: Value) -> Expr:
     dtype = a.attrs.get("dtype")
-    data: Any = cast(x, real.promote_types(x.kind or dtype, dtype)) if dtype else x
+    data = cast(x, real.promote_types(x.kind or dtype, dtype)) if dtype else x
     data = -data if a.op.name == "softmin" else data
     return data if a.temperature in (None, 1) else data / short(a.temperature)
 

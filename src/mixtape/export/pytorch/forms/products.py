@@ -3,9 +3,10 @@
 from collections.abc import Sequence
 from functools import reduce
 
-from mixtape.export.pytorch.members import Unsupported, Value
+from mixtape.export.pytorch.members import Value
 from mixtape.export.pytorch.text.expressions import Expr, attribute, starred, torch
 from mixtape.export.pytorch.writer import Site, cast, translates
+from mixtape.export.translation import Unsupported
 from mixtape.ops.numpy import linalg
 
 
@@ -15,10 +16,6 @@ def _turned(x: Expr, turn: bool) -> Expr:
 
 def _scaled(x: Expr, factor: float) -> Expr:
     return x if factor == 1 else x * factor
-
-
-def _alike(a: Site, *xs: Value) -> list[Expr]:
-    return [cast(x, a.result.kind) if x.kind else x for x in xs]
 
 
 def _single(a: Site, result: Expr, rank: int | None) -> Expr:
@@ -36,7 +33,7 @@ def _dot(a: Site, x: Value, y: Value) -> Expr:
 
 @translates("_np_dot")
 def _numpy_dot(a: Site, x: Value, y: Value) -> Expr:
-    first, second = _alike(a, x, y)
+    first, second = a.alike(x, y)
     if not (x.rank and y.rank):
         return first * second
     return first @ second if y.rank <= 2 else torch.tensordot(first, second, ([-1], [-2]))
@@ -44,14 +41,14 @@ def _numpy_dot(a: Site, x: Value, y: Value) -> Expr:
 
 @translates("_npi_tensordot")
 def _tensordot(a: Site, x: Value, y: Value) -> Expr:
-    return torch.tensordot(*_alike(a, x, y), (list(a.a_axes_summed), list(a.b_axes_summed)))
+    return torch.tensordot(*a.alike(x, y), (list(a.a_axes_summed), list(a.b_axes_summed)))
 
 
 translates("batch_dot")(lambda a, x, y: _turned(x, a.transpose_a) @ _turned(y, a.transpose_b))
-translates("_npi_matmul")(lambda a, x, y: reduce(Expr.__matmul__, _alike(a, x, y)))
-translates("_npi_tensordot_int_axes")(lambda a, x, y: torch.tensordot(*_alike(a, x, y), a.axes))
-translates("_npi_einsum")(lambda a, *xs: torch.einsum(a.subscripts, *_alike(a, *xs)))
-translates("_npi_kron")(lambda a, x, y: torch.kron(*[each.contiguous() for each in _alike(a, x, y)]))
+translates("_npi_matmul")(lambda a, x, y: reduce(Expr.__matmul__, a.alike(x, y)))
+translates("_npi_tensordot_int_axes")(lambda a, x, y: torch.tensordot(*a.alike(x, y), a.axes))
+translates("_npi_einsum")(lambda a, *xs: torch.einsum(a.subscripts, *a.alike(*xs)))
+translates("_npi_kron")(lambda a, x, y: torch.kron(*[each.contiguous() for each in a.alike(x, y)]))
 translates("_np_trace")(
     lambda a, x: x.diagonal(a.offset, a.axis1, a.axis2).sum(-1, dtype=None if x.is_float else a.result.kind)
 )
@@ -109,26 +106,26 @@ translates("_linalg_det")(lambda a, x: _single(a, torch.linalg.det(x), x.known_r
 translates("_linalg_sumlogdiag")(lambda a, x: _single(a, x.diagonal(0, -2, -1).log().sum(-1), x.known_rank))
 translates("_linalg_extractdiag")(lambda a, x: x.diagonal(a.offset, -2, -1))
 translates("_linalg_makediag")(lambda a, x: x.diag_embed(a.offset))
-translates("_npi_cholesky")(lambda a, x: torch.linalg.cholesky(*_alike(a, x), upper=not a.lower or None))
+translates("_npi_cholesky")(lambda a, x: torch.linalg.cholesky(*a.alike(x), upper=not a.lower or None))
 
 
 @translates("_npi_inv", "_npi_det", "_npi_slogdet", "_npi_qr", "_npi_svd", "_npi_svdvals")
 def _by_its_name(a: Site, x: Value) -> Expr | Sequence[Expr]:
     name = a.op.name.removeprefix("_npi_")
-    result = attribute(torch.linalg, name)(*_alike(a, x), full_matrices=False if name == "svd" else None)
+    result = attribute(torch.linalg, name)(*a.alike(x), full_matrices=False if name == "svd" else None)
     return a.unpack(result) if len(a.results) > 1 else result
 
 
-translates("_npi_eigh")(lambda a, x: a.unpack(torch.linalg.eigh(*_alike(a, x), a.UPLO)))
-translates("_npi_eigvalsh")(lambda a, x: torch.linalg.eigvalsh(*_alike(a, x), a.UPLO))
-translates("_npi_solve")(lambda a, x, y: torch.linalg.solve(*_alike(a, x, y)))
-translates("_npi_tensorinv")(lambda a, x: torch.linalg.tensorinv(*_alike(a, x), a.ind))
+translates("_npi_eigh")(lambda a, x: a.unpack(torch.linalg.eigh(*a.alike(x), a.UPLO)))
+translates("_npi_eigvalsh")(lambda a, x: torch.linalg.eigvalsh(*a.alike(x), a.UPLO))
+translates("_npi_solve")(lambda a, x, y: torch.linalg.solve(*a.alike(x, y)))
+translates("_npi_tensorinv")(lambda a, x: torch.linalg.tensorinv(*a.alike(x), a.ind))
 
 
 @translates("_npi_pinv", "_npi_pinv_scalar_rcond")
 def _pseudo_inverse(a: Site, x: Value, cutoff: Value | None = None) -> Expr:
     share = a.rcond if cutoff is None else cast(cutoff, a.result.kind).detach()
-    return torch.linalg.pinv(*_alike(a, x), rtol=share, hermitian=a.hermitian or None)
+    return torch.linalg.pinv(*a.alike(x), rtol=share, hermitian=a.hermitian or None)
 
 
 @translates("_npi_norm")
@@ -146,6 +143,6 @@ def _cross(a: Site, *pair: Value) -> Expr:
     axes = a.axisa, a.axisb
     if any((a.scope.shapes.get(entry) or [0] * 32)[axis] != 3 for entry, axis in zip(a.node.inputs, axes)):
         raise Unsupported("vectors of other than three elements")
-    vectors = [x if axis == -1 else x.movedim(axis, -1) for x, axis in zip(_alike(a, *pair), axes)]
+    vectors = [x if axis == -1 else x.movedim(axis, -1) for x, axis in zip(a.alike(*pair), axes)]
     result = torch.linalg.cross(starred(torch.broadcast_tensors(*vectors)))
     return result if a.axisc == -1 else result.movedim(-1, a.axisc)

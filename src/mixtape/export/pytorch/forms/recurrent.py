@@ -4,10 +4,11 @@ from collections.abc import Sequence
 
 from mixtape.core.attributes import Shape
 from mixtape.export.pytorch.helpers import helper, sequences
-from mixtape.export.pytorch.members import Stored, Unsupported, Value
+from mixtape.export.pytorch.members import Stored, Value
 from mixtape.export.pytorch.text.expressions import Expr, attribute, literal, nn
 from mixtape.export.pytorch.text.statements import Statement
 from mixtape.export.pytorch.writer import Site, short, translates
+from mixtape.export.translation import Unsupported
 from mixtape.graph.ir import Entry
 from mixtape.ops import rnn
 

@@ -7,9 +7,10 @@ import torch as real
 from mixtape.core.attributes import Shape
 from mixtape.export.pytorch.forms.shapes import one_or_all
 from mixtape.export.pytorch.helpers import helper, tensors
-from mixtape.export.pytorch.members import Unsupported, Value
+from mixtape.export.pytorch.members import Value
 from mixtape.export.pytorch.text.expressions import Expr, attribute, torch
 from mixtape.export.pytorch.writer import Site, cast, translates
+from mixtape.export.translation import Unsupported
 
 Reduction = Callable[..., Expr]  # of the data, the axes, and ``keepdim``
 _PLAIN = ("sum", "mean", "_np_sum", "_npi_mean")

@@ -1,13 +1,13 @@
 """Reshaping, moving axes, broadcasting, joining and padding."""
 
 from collections.abc import Sequence
-from typing import Any
 
 from mixtape.core.attributes import Shape
 from mixtape.export.pytorch.helpers import helper, tensors
-from mixtape.export.pytorch.members import Unsupported, Value
+from mixtape.export.pytorch.members import Value
 from mixtape.export.pytorch.text.expressions import Expr, F, attribute, torch
-from mixtape.export.pytorch.writer import Site, cast, translates
+from mixtape.export.pytorch.writer import Site, translates
+from mixtape.export.translation import Unsupported
 from mixtape.ops import unlisted
 
 _COPY, _REST, _MERGE, _SPLIT, _DROP = "copy", "rest", "merge", "split", "drop"
@@ -20,7 +20,7 @@ def one_or_all(axes: Sequence[int]) -> int | Shape:
     return axes[0] if len(axes) == 1 else tuple(axes)
 
 
-def _as_method(x: Value, codes: list[Any]) -> Expr | None:
+def _as_method(x: Value, codes: list[int | str]) -> Expr | None:
     """Recognize a reshape that only merges or splits axes."""
     at = next((at for at, code in enumerate(codes) if code != _COPY), len(codes))
     rest, taken = codes[at + 1 :], {_MERGE: 2, _SPLIT: 1}.get(codes[at]) if at < len(codes) else None
@@ -35,13 +35,13 @@ def _as_method(x: Value, codes: list[Any]) -> Expr | None:
 def _reshaped(a: Site, x: Value, shape: Shape, meanings: dict[int, str]) -> Expr:
     if x.stored and tuple(x.stored.tensor.shape) == shape:
         return x
-    codes: list[Any] = [meanings.get(code, code) for code in (shape[::-1] if a.reverse else shape)]
+    codes: list[int | str] = [meanings.get(code, code) for code in (shape[::-1] if a.reverse else shape)]
     if not a.reverse and (short := _as_method(x, codes)):
         return short
-    sizes: list[Any] = []
+    sizes: list[object] = []
     at, pending = 0, iter(codes)
 
-    def size(axis: int) -> Any:
+    def size(axis: int) -> int | Expr:
         return (x.stored.tensor if x.stored else x).shape[-1 - axis if a.reverse else axis]
 
     for code in pending:
@@ -51,7 +51,7 @@ def _reshaped(a: Site, x: Value, shape: Shape, meanings: dict[int, str]) -> Expr
             sizes.append(size(at) * size(at + 1))
             at += 1
         elif code == _SPLIT:
-            parts = next(pending), next(pending)
+            parts = int(next(pending)), int(next(pending))
             sizes += [size(at) // max(parts) if part == -1 and codes.count(-1) > 1 else part for part in parts]
         elif code != _DROP:
             sizes.append(size(at) if code == _COPY else code)
@@ -218,24 +218,20 @@ def _numpy_pad(a: Site, x: Value) -> Expr:
     return padded.reshape(*a.dims(x, 0, x.rank - dims), *a.dims(padded, 1))
 
 
-def _alike(a: Site, xs: Sequence[Value]) -> list[Expr]:
-    return [cast(x, a.result.kind) if x.kind else x for x in xs]
-
-
 @translates("Concat", "_rnn_param_concat", "_npi_concatenate")
 def _concatenate(a: Site, *xs: Value) -> Expr:
     axis = a.dim if "axis" not in a.attrs or (a.axis is not None and a.dim is not None) else a.axis
     if axis is None:
-        return torch.cat([x.flatten() for x in _alike(a, xs)])
-    return torch.cat(_alike(a, xs), axis) if len(xs) > 1 else xs[0]
+        return torch.cat([x.flatten() for x in a.alike(*xs)])
+    return torch.cat(a.alike(*xs), axis) if len(xs) > 1 else xs[0]
 
 
 @translates("_npi_vstack", "_npi_hstack", "_npi_dstack", "_npi_column_stack")
 def _stack_along(a: Site, *xs: Value) -> Expr:
-    return attribute(torch, a.op.name.removeprefix("_npi_"))(_alike(a, xs))
+    return attribute(torch, a.op.name.removeprefix("_npi_"))(a.alike(*xs))
 
 
-translates("stack", "_npi_stack")(lambda a, *xs: torch.stack(_alike(a, xs), a.axis))
+translates("stack", "_npi_stack")(lambda a, *xs: torch.stack(a.alike(*xs), a.axis))
 
 
 @translates("SliceChannel")

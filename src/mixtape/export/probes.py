@@ -1,27 +1,36 @@
 """Finding which of the inputs' dimensions a size follows, by doubling each and inferring again."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping
 from contextlib import suppress
+from typing import Protocol, Self, TypeVar
 
 import torch
 
 from mixtape.core.attributes import Shape
 from mixtape.core.errors import MXNetError
-from mixtape.export.pytorch.members import Unsupported
+from mixtape.core.rules import is_known
+from mixtape.export.translation import Unsupported
 from mixtape.graph import infer
 from mixtape.graph.ir import Entry, Graph
 
 Dimension = tuple[Entry, int]
 
 
+class _Size(Protocol):
+    def __mul__(self, times: int, /) -> Self: ...
+
+
+T = TypeVar("T", bound=_Size)
+
+
 class Probes:
-    """A graph with an example's shapes and types. Only the inputs that are ``fed`` may have other sizes."""
+    """A graph with an example's shapes and types. Only the ``free`` dimensions may have other sizes."""
 
     def __init__(
-        self, graph: Graph, shapes: Mapping[Entry, Shape], types: Mapping[Entry, torch.dtype], fed: Sequence[Entry]
+        self, graph: Graph, shapes: Mapping[Entry, Shape], types: Mapping[Entry, torch.dtype], free: Iterable[Dimension]
     ) -> None:
         self._graph, self._shapes, self._types = graph, shapes, types
-        self._dimensions = sorted(((x, axis) for x in fed for axis in range(len(shapes[x]))), key=lambda each: each[1])
+        self._dimensions = sorted(free, key=lambda each: each[1])
         self._found: dict[frozenset[Dimension], Mapping[Entry, Shape]] = {}
 
     def _with_doubled(self, group: frozenset[Dimension]) -> Mapping[Entry, Shape]:
@@ -42,15 +51,17 @@ class Probes:
         groups = [(source, axis)], [each for each in equal if each[1] == axis], one_of_each.items(), equal
         return next(filter(None, (self._with_doubled(frozenset(group)) for group in groups)), {})
 
-    def multiples(self, entry: Entry, example: Shape) -> dict[int, tuple[Entry, int, int]]:
-        """For each axis of a value that varies, give an input, its axis, and how many times as large the value's is."""
-        asked, found = entry.node.attrs.get("shape", ()), {}
+    def sizes(self, entry: Entry, example: Shape | None, size_of: Callable[[Entry, int], T]) -> list[int | T]:
+        """Write a value's shape as multiples of the inputs' dimensions, which ``size_of`` writes."""
+        if not is_known(example):
+            raise Unsupported("a shape that nothing in the graph settles")
+        asked, found = entry.node.attrs.get("shape", ()), list[int | T](example)
         for at, size in enumerate(example):
             for source, axis in () if len(asked) == len(example) and asked[at] > 0 else self._dimensions:
                 if (doubled := self._doubled(source, axis).get(entry, example)[at]) != size:
                     times, rest = divmod(size, self._shapes[source][axis])
                     if rest or doubled != 2 * size:
                         raise Unsupported("a size that is no multiple of an input's")
-                    found[at] = source, axis, times
+                    found[at] = size_of(source, axis) * times if times > 1 else size_of(source, axis)
                     break
         return found
