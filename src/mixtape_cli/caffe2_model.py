@@ -29,6 +29,10 @@ from mixtape_cli.prediction import no_such_output
 
 _STYLIZER = "PackedInt8BGRANHWCToNCHWCStylizerPreprocess"
 _LOOKUPS = ("Gather", "SparseLengths")
+_RECURRENT = "RecurrentNetwork"
+# Each compares a prediction, its first input, with a label.
+_LOSSES = """Accuracy CrossEntropy LabelCrossEntropy MultiClassAccuracy SigmoidCrossEntropyWithLogits SoftmaxWithLoss
+    SpatialSoftmaxWithLoss WeightedSigmoidCrossEntropyWithLogits""".split()  # noqa: SIM905
 _WEIGHTED = ("Conv", "FC", "SpatialBN", "InstanceNorm", "GroupNorm", "LayerNorm", "PRelu", "AffineChannel", _STYLIZER)
 
 
@@ -61,6 +65,18 @@ def _cut(net: NetDef, outputs: Sequence[str]) -> NetDef:
     return NetDef(name=net.name, op=ops, external_output=blobs)
 
 
+def _without_labels(net: NetDef, given: Collection[str]) -> tuple[list[str], list[str]]:
+    """Find the labels that a net is fed, and the blobs at which its prediction then ends."""
+    steps = ssa.get_ssa(net)[0]
+    fed = ssa.get_undefined_blobs(steps).difference(given)
+    labels = list(dict.fromkeys(name for op in net.op if op.type in _LOSSES for name in op.input[1:2] if name in fed))
+    tainted, compared = set(labels), []
+    for op in (op for op in net.op if not tainted.isdisjoint(op.input)):
+        compared += [name for name in op.input[:1] if op.type in _LOSSES and name not in tainted]
+        tainted.update(op.output)
+    return labels, list(dict.fromkeys([*[name for name in net.external_output if name not in tainted], *compared]))
+
+
 def _problem(op: OperatorDef) -> str | None:
     if op.type not in DEFINITIONS:
         return op.type
@@ -83,8 +99,11 @@ def run_operators(ops: Sequence[OperatorDef], given: Mapping[str, Tensor]) -> di
 
 def _run_on(ops: Sequence[OperatorDef], values: dict[str, Tensor]) -> None:
     for op in ops:
-        if follow(op, values, _run_on):
-            continue
+        try:
+            if follow(op, values, _run_on):
+                continue
+        except UnknownType as part:
+            raise MXNetError(f"{op.type} with {part} is not run from the command line") from None
         operation = Operation(op)
         if missing := [name for name in op.input if name not in values]:
             raise MXNetError(f"{operation.label}: Encountered a non-existing input blob: {missing[0]}")
@@ -117,8 +136,17 @@ class Caffe2Model(Model):
             arrays = safetensors.load(weights_file)
         fills = list(read_net(weights_file).op) if weights_file and arrays is None else []
         declare_blobs(net, [*(arrays or ()), *[name for op in fills for name in op.output]])
+        labels, predictions = _without_labels(net, named)
+        if labels and predictions and not outputs:
+            self.note_labels(labels, outputs := predictions)
         self._net = _cut(net, outputs) if outputs else net
-        for op in (inner for outer in (*fills, *self._net.op) for inner in protos.nested(outer)):
+        inner = [each for outer in self._net.op for each in protos.nested(outer)]
+        # These blobs hold the workspaces of inner nets, and no arrays.
+        self.scopes = {name for op in inner if op.type in ("CreateScope", _RECURRENT) for name in op.output[-1:]}
+        self._lengths = {name for op in inner if op.type in ("LSTMUnit", "GRUUnit") for name in op.input[-2:-1]}
+        self._is_recurrent = any(op.type == _RECURRENT for op in self._net.op)
+        self.batch_axes = (0, 1) if self._is_recurrent else (0,)
+        for op in (*fills, *inner):
             if problem := _problem(op):
                 self.unsupported.setdefault(problem, []).append(next(iter(op.output), op.type))
         filled = dict(sorted(run_operators([op for op in fills if not _problem(op)], arrays or {}).items()))
@@ -148,7 +176,9 @@ class Caffe2Model(Model):
         unread: dict[str, None] = {}
         for op in self._net.op:
             unread = {name: None for name in unread if name not in op.input} | dict.fromkeys(op.output[:1])
-        return list(self._net.external_output or unread)
+        return [name for name in self._net.external_output if name not in self.scopes] or [
+            name for name in unread if name not in self.scopes
+        ]
 
     def needed(self) -> list[OperatorDef]:
         """The operators that the outputs depend on."""
@@ -166,6 +196,8 @@ class Caffe2Model(Model):
         shape = self._filled[name] if len(self._filled.get(name, ())) > 1 else None
         if op.type in NETS and not position:
             return Hint((1,), torch.bool)
+        if name in self._lengths:
+            return Hint(shape, torch.int32, (1, 3))
         if op.type.startswith(_LOOKUPS) and position and op.input[0] in self.weights:
             is_length = op.type != "Gather" and position == len(op.input) - 1
             if "Weighted" not in op.type or position > 1:
@@ -180,11 +212,14 @@ class Caffe2Model(Model):
 
     def _shapes(self, inputs: Inputs) -> list[list[Shape | None]]:
         """List the shapes of each operator's results."""
-        lowering, shapes = self._lowering({name: each._replace(free=()) for name, each in inputs.items()}), []
+        fixed, shapes = {name: each._replace(free=()) for name, each in inputs.items()}, []
+        lowering = self._lowering(fixed, WholeLowering if self._is_recurrent else Lowering)
         for op in self._net.op:
             found: list[Shape | None] = [None] * len(op.output)
             with suppress(MXNetError if _problem(op) else UnknownType):
-                results = lowering.attempt(op)[: len(found)]
+                results: Sequence[object] = lowering.attempt(op)[: len(found)] or [
+                    lowering.values.get(x) for x in op.output
+                ]
                 found[: len(results)] = [tuple(x.shape) if isinstance(x, Tensor | Symbol) else None for x in results]
             shapes.append(found)
         return shapes
@@ -211,7 +246,9 @@ class Caffe2Model(Model):
         return [values[name] for name in self.outputs()]
 
     def to_onnx(self, inputs: Inputs, opset: int | None = None) -> bytes:
-        return onnx.encode_batched(*for_onnx(self.needed(), inputs, self.weights, self.outputs(), [0]), opset=opset)
+        return onnx.encode_batched(
+            *for_onnx(self.needed(), inputs, self.weights, self.outputs(), self.batch_axes), opset=opset
+        )
 
     def network(self, inputs: Mapping[str, onnx.Input | None]) -> Network:
         if unknown := [name for name, each in inputs.items() if each is None]:

@@ -24,18 +24,18 @@ def _feeds(model: Model, choice: Choice) -> list[dict[str, Tensor]]:
     return [values(model, inputs, choice.samples) for inputs in (choice.inputs, *other_batches(model, choice.inputs))]
 
 
-def _chosen(model: Model, args: argparse.Namespace, notes: list[str]) -> Choice:
+def _chosen(model: Model, quiet: Model, args: argparse.Namespace, notes: list[str]) -> Choice:
     choice = runnable(model, args, notes)
     if next(other_batches(model, choice.inputs), None) is None:
         notes.append("The model itself takes no other batch size.")
-    if model.without_noise() is not model:
+    if quiet is not model:
         notes.append("The model adds random noise, which the result keeps. The comparison is without it.")
     return choice
 
 
 def _to_onnx(model: Model, args: argparse.Namespace, notes: list[str], draft: Path) -> list[Result]:
-    choice = _chosen(model, args, notes)
-    checked, quiet, feeds = draft, model.without_noise(), _feeds(model, choice)
+    choice = _chosen(model, quiet := model.without_draws(), args, notes)
+    checked, feeds = draft, _feeds(model, choice)
     draft.write_bytes(model.to_onnx(choice.inputs, args.opset))
     if quiet is not model:
         Session(str(draft))(list(feeds[0].values()))
@@ -56,7 +56,7 @@ def _to_safetensors(
     results = [result(f"{len(weights)} arrays", outcome, {"arrays": len(weights)})]
     if model is not None:
         try:
-            choice, quiet = _chosen(model, args, notes), model.without_noise()
+            choice = _chosen(model, quiet := model.without_noise(), args, notes)
             for feed in _feeds(model, choice):
                 outcome = compare(quiet.run_seeded(feed, loaded), quiet.run_seeded(feed, weights), args.tolerance)
                 results.append(result_on(feed, outcome))
@@ -99,7 +99,7 @@ def _convert(args: argparse.Namespace, draft: Path) -> Report:
         problem = f"{path} has none beside it and is no model of Gluon's zoo"
         raise MXValueError(f"--to {args.to} needs a graph, and {problem}; name the graph, with --weights")
     elif args.to == "pytorch":
-        results = folder.draft(model, _chosen(model, args, notes), draft, args.tolerance, notes)
+        results = folder.draft(model, _chosen(model, model.without_noise(), args, notes), draft, args.tolerance, notes)
     else:
         results = _to_onnx(model, args, notes, draft)
     checks = [data for data, _ in results]

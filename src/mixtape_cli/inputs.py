@@ -24,6 +24,7 @@ Flags = Sequence[tuple[str, T]]  # values, each with an input's name or none
 MAX_ELEMENTS = 2**28
 _SIDES = 224, 112, 299, 227, 28, 32, 48, 24, 12, 256, 96, 64, 128, 160, 192, 320, 416, 512, 300, 16, 8
 _STEPS = 16
+_CLIPS = (16, 112), (8, 224), (32, 224)  # frames, and the side of each
 
 
 class Choice(NamedTuple):
@@ -67,8 +68,10 @@ def _guesses(model: Model, name: str) -> Iterator[tuple[Shape, Shape]]:
     widths = list(dict.fromkeys(shape[1] for shape in weights[:4]))
     if declared := model.hint(name).shape:
         yield from (((batch, *declared[1:]), tuple(range(2, len(declared)))) for batch in (1, declared[0]))
+    counts = model.counts()[:4]
     if model.hint(name).bounds:
         yield from (((1, _STEPS), (1,)), ((_STEPS, 1), (0,)), ((1,), ()), ((1, 1), ()))
+        yield from ((shape, ()) for shape in itertools.permutations([1, *counts], 2))
     if not (weights or model.takes_images):  # anything would fit
         return
     kernels = [shape for shape in weights if len(shape) > 2][:1]
@@ -78,6 +81,11 @@ def _guesses(model: Model, name: str) -> Iterator[tuple[Shape, Shape]]:
     vectors: list[tuple[Shape, Shape]] = [((1, width), ()) for width in widths]
     vectors += [((1, _STEPS, width), (1,)) for width in widths] + [((1, width, 64), (2,)) for width in widths]
     yield from [*images, *vectors] if model.takes_images else [*vectors, *images]
+    yield from (((1, count, width), ()) for count in counts for width in widths)
+    yield from (((count, width), ()) for count in counts for width in widths)
+    for kernel in kernels:  # a generator's noise, or a video
+        yield (1, kernel[0], 1, 1), ()
+        yield from (((1, kernel[1], frames, side, side), (2, 3, 4)) for frames, side in _CLIPS)
 
 
 def _guess(model: Model, known: Inputs, types: Mapping[str, torch.dtype]) -> dict[str, Input]:
@@ -136,7 +144,11 @@ def runnable(model: Model, args: argparse.Namespace, notes: list[str]) -> Choice
         raise MXValueError(f"{model.weights_file or 'the model'} lacks {', '.join(missing[:3])}{more}; give --weights")
     for name in model.input_names:
         if name not in choice.inputs:
-            raise MXValueError(f"no common shape fits the input {name}; give one, such as --shape {name}=1,3,224,224")
+            others = f" The inputs are {', '.join(model.input_names)}." * (len(model.input_names) > 1)
+            usual = "1,16" if model.hint(name).bounds else "1,3,224,224"
+            raise MXValueError(
+                f"no common shape fits the input {name}; give one, such as --shape {name}={usual}.{others}"
+            )
     model.complete(choice.inputs)
     for name, (shape, dtype, free) in choice.inputs.items() if choice.guessed else ():
         stays = f" Axis {' and '.join(map(str, free))} may have any size." if free else ""

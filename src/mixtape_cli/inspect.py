@@ -110,6 +110,5 @@ def run(args: argparse.Namespace) -> Report:
         target = args.svg or f"{locate.stem_of(model.graph_file)}.svg"
         locate.refuse_overwrite(Path(target), graph, weights, args.named)
         files.write(target, drawing.svg(model, choice.inputs, layers))
-        report.data["svg"] = target
-        report.lines.append(f"Drew {target}")
+        return Report({**report.data, "svg": target}, [*report.lines, f"Drew {target}"], report.code)
     return report

@@ -1,7 +1,7 @@
 """What the commands need of a model, whichever framework saved it."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
@@ -92,6 +92,10 @@ class Model(ABC):
     def shared_weights(self) -> set[str]:
         """Name the weights that several layers read."""
 
+    def counts(self) -> list[int]:
+        """List the sizes that the graph names, one of which an unrolled model's input may have to have."""
+        return []
+
     def run_seeded(self, feed: Mapping[str, Tensor], weights: Mapping[str, Tensor]) -> list[Tensor]:
         """``run``, with the same random numbers each time as a written PyTorch model gets when it is checked."""
         with seeded():
@@ -101,6 +105,11 @@ class Model(ABC):
         """Write a graph that gives just this model's outputs."""
         return self.text()
 
+    def note_labels(self, labels: Iterable[str], outputs: Iterable[str]) -> None:
+        """Say that only the prediction was kept."""
+        left, kept = ", ".join(labels), ", ".join(outputs)
+        self.notes.append(f"Left out what needs {left}. The outputs are {kept}; --output chooses others.")
+
     def why_not(self) -> str:
         """Say what the ``obstacles`` are."""
         listed = "; ".join(f"{what} (at {where[0]})" for what, where in self.obstacles.items())
@@ -109,3 +118,7 @@ class Model(ABC):
     def without_noise(self) -> "Model":
         """Return a model whose results repeat: this one, if they do."""
         return self
+
+    def without_draws(self) -> "Model":
+        """``without_noise``, for a runtime that cannot be made to draw the same random numbers."""
+        return self.without_noise()

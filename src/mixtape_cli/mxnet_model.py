@@ -1,5 +1,6 @@
 """An MXNet checkpoint. Where an operator is unsupported, the rest of the graph can still be described."""
 
+import copy
 import json
 import re
 from collections.abc import Collection, Iterable, Mapping, Sequence
@@ -12,6 +13,7 @@ from torch import Tensor
 from mixtape.core.attributes import Shape
 from mixtape.core.errors import MXNetError, MXValueError
 from mixtape.core.mode import scope
+from mixtape.core.registry import find
 from mixtape.core.rules import is_known
 from mixtape.export import onnx
 from mixtape.export.pytorch import Network
@@ -20,6 +22,7 @@ from mixtape.formats.symbol_json import Record
 from mixtape.graph import infer
 from mixtape.graph.evaluate import evaluate
 from mixtape.graph.ir import Entry, Graph, Node, variable, walk
+from mixtape_cli import gates
 from mixtape_cli.model import Hint, Inputs, Layer, Model, graph_text
 from mixtape_cli.prediction import Flow, Prediction
 from mxnet._dialect import CHOICES
@@ -50,6 +53,16 @@ def _without_targets(node: Node, inputs: list[Entry]) -> list[Entry] | None:
     if not node.has("loss") or all(entry.node.op is None for entry in inputs[1:]):
         return None
     return node.with_inputs([inputs[0], *[variable(f"{node.name}_label") for _ in inputs[1:]]]).outputs
+
+
+def _is_draw(node: Node) -> bool:
+    return node.op is not None and node.op.options.get("random") is True
+
+
+def _ones_for_draws(node: Node, inputs: list[Entry]) -> list[Entry] | None:
+    if not _is_draw(node):
+        return None
+    return [Entry(Node(find("ones_like"), node.name, [drawn])) for drawn in node.with_inputs(inputs).outputs]
 
 
 def _problems(records: Iterable[Record]) -> dict[str, list[str]]:
@@ -91,6 +104,7 @@ class MXNetModel(Model):
         stand_ins = {entry.node for record in self.records if record.problem for entry in record.outputs}
         self._variables = [node for node in self._whole.inputs if node not in stand_ins]
         self.weights = {name: tensor for name, tensor in arrays.items() if name not in named}
+        self.joined = gates.joined(self._whole, self.weights)
 
         def is_weight(node: Node) -> bool:
             looks_so = node in self._whole.aux or "__lr_mult__" in node.notes or _WEIGHT_NAME.search(node.name)
@@ -105,8 +119,7 @@ class MXNetModel(Model):
         self.unsupported, self.obstacles = _problems(self.records), _problems(wanted.layers)
         self._needed = self._whole if self.obstacles else self.graph
         if wanted.labels:
-            labels, kept = (", ".join(x.name for x in xs) for xs in (wanted.labels, [e.node for e in wanted.outputs]))
-            self.notes.append(f"Left out what needs {labels}. The outputs are {kept}; --output chooses others.")
+            self.note_labels([node.name for node in wanted.labels], [x.node.name for x in wanted.outputs])
         read = flow.variables(wanted.outputs)
         needed = [node for node in (self._variables if self.obstacles else self.graph.inputs) if node in read]
         self._inputs = [node for node in needed if node not in self._weights]
@@ -129,6 +142,12 @@ class MXNetModel(Model):
     def first_weights(self) -> Sequence[Shape]:
         shapes = self._weight_shapes()
         return [shape for node in self._variables if node in self._weights and (shape := shapes.get(Entry(node)))]
+
+    def counts(self) -> list[int]:
+        named = [
+            node.attrs.get(key, ()) for node in self._needed.nodes for key in ("num_outputs", "shape", "target_shape")
+        ]
+        return list(dict.fromkeys(n for x in named for n in (x if isinstance(x, tuple) else [x]) if n and n > 1))
 
     def _weight_shapes(self) -> dict[Entry, Shape]:
         declared = {Entry(node): shape for node in self._weights if is_known(shape := infer.declared_shape(node))}
@@ -201,6 +220,13 @@ class MXNetModel(Model):
         fed = {nodes.get(name) or variable(name).node: x and (x.shape, x.dtype) for name, x in inputs.items()}
         constants = [node for node in weights if _GLUON_CONSTANT.match(node.notes.get("__init__", ""))]
         return Network(graph, fed, {node: x.to_dense() for node, x in weights.items()}, constants)
+
+    def without_draws(self) -> Model:
+        if not any(map(_is_draw, self.graph.nodes)):
+            return self
+        quiet = copy.copy(self)
+        quiet.graph = self.graph.rewrite(_ones_for_draws)
+        return quiet
 
     def shared_weights(self) -> set[str]:
         graph, _, weights = self._merged()

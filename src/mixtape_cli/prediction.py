@@ -8,6 +8,7 @@ from mixtape.formats.symbol_json import Record
 from mixtape.graph.ir import Entry, Node
 
 _MARKS = ("MakeLoss", "make_loss", "BlockGrad", "stop_gradient")
+_GUARDS = ("_plus_scalar", "_rminus_scalar", "_maximum_scalar", "clip")
 
 
 class Prediction(NamedTuple):
@@ -90,6 +91,14 @@ class Flow:
             entry = record.inputs[0]
         return entry
 
+    def _before_logarithm(self, entry: Entry) -> Entry:
+        """Pass the start of a loss that was written by hand, as ``label * log(chances + 1e-8)``."""
+        if (record := self._makers.get(entry.node)) and record.op == "log":
+            entry = record.inputs[0]
+            while (record := self._makers.get(entry.node)) and record.op in _GUARDS:
+                entry = record.inputs[0]
+        return entry
+
     def prediction(self, outputs: Sequence[Entry], inputs: Collection[str]) -> Prediction:
         """Keep the outputs that need no label. For each other one, take the last values before a label comes in.
 
@@ -112,7 +121,7 @@ class Flow:
             tainted = [] if own else [record for record in self.layers([output]) if not is_clean(record.outputs[0])]
             for entry in (entry for record in tainted for entry in _read_by(record) if is_clean(entry)):
                 if is_news(entry, [other for others in chosen for other in others]):
-                    own.append(entry)
+                    own.append(self._before_logarithm(entry))
                     unknown += [record for record in tainted if record.problem]  # it may be the prediction itself
         if not (found := list(dict.fromkeys(entry for own in chosen for entry in own))):
             return Prediction(list(outputs), self.layers(outputs), [])

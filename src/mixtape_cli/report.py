@@ -1,13 +1,13 @@
 """What a command has to say, and how that is laid out."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from typing import NamedTuple
 
 
 class Report(NamedTuple):
     """One result: for ``--json``, for people, and as an exit code."""
 
-    data: dict[str, object]
+    data: Mapping[str, object]
     lines: list[str]
     code: int = 0
 

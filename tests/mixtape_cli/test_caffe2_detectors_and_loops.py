@@ -8,7 +8,7 @@ import onnx
 import pytest
 import torch
 
-from caffe2.python import control_ops_util, core, workspace
+from caffe2.python import control_ops_util, core, model_helper, rnn_cell, workspace
 from mixtape.compile.backends.onnx_runtime import Session
 from mixtape.export.onnx import Input, NoTranslation
 from mixtape.formats.onnx import import_model
@@ -161,3 +161,23 @@ def test_the_net_within_a_branch_has_the_name_that_caffe2_requires():
     control_ops_util.add_if_op(net, "go", ["y"], then)
     (do,) = net.Proto().op[-1].arg[0].n.op
     assert next(argument.n.name for argument in do.arg if argument.name == "net") == then.Proto().name
+
+
+@pytest.mark.parametrize("is_given", [True, False])
+def test_a_recurrent_network_is_a_loop_of_any_length(tmp_path, is_given):
+    model = model_helper.ModelHelper("lstm")
+    results = rnn_cell.LSTM(model, "x", "lengths", ("h", "c") if is_given else None, 3, 2, scope="lstm")
+    workspace.RunNetOnce(model.param_init_net)
+    weights = {op.output[0]: workspace.FetchBlob(op.output[0]) for op in model.param_init_net.Proto().op}
+    feeds = [
+        {"x": drawn(max(lengths), len(lengths), 3), "lengths": np.int32(lengths)}
+        | {name: drawn(1, len(lengths), 2) for name in "hc" * is_given}
+        for lengths in ([3, 2], [1, 5, 4])
+    ]
+    assert "Scan" in check(tmp_path, model.net, [str(results[0]), str(results[3])], *feeds, weights=weights)
+
+
+def test_a_fill_follows_the_shape_of_its_input(tmp_path):
+    net = core.Net("fill")
+    net.Add(["x", net.ConstantFill(["x"], value=2.0)], "y")
+    check(tmp_path, net, ["y"], {"x": drawn(2, 3)}, {"x": drawn(4, 3)})

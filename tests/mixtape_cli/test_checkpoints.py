@@ -165,3 +165,42 @@ def test_weights_of_the_zoo_bring_their_graph(mixtape, way):
     getattr(net, way)("tuned.params")
     assert "those of mobilenet0.25" in mixtape("convert tuned.params --to onnx --shape 1,3,32,32")
     assert_gives([expected], x, "tuned.onnx")
+
+
+@pytest.mark.parametrize("make", [mx.rnn.LSTMCell, mx.rnn.GRUCell, lambda n: mx.rnn.FusedRNNCell(n, 2, "gru", True)])
+@pytest.mark.filterwarnings("ignore:NTC")
+def test_an_unrolled_model_whose_gates_were_saved_apart(mixtape, make):
+    cell, tokens = make(2), np.float32([[1, 0, 4], [2, 3, 3]])
+    sym = cell.unroll(3, S.Embedding(S.var("data"), input_dim=5, output_dim=4), merge_outputs=True)[0]
+    shapes = dict(zip(sym.list_arguments(), sym.infer_shape(data=tokens.shape)[0]))
+    weights = {name: mx.nd.random.normal(shape=size) for name, size in shapes.items() if name != "data"}
+    mx.rnn.save_rnn_checkpoint(cell, "net", 1, sym, weights, {})
+    mixtape("convert net --to onnx")
+    assert_gives([sym.bind(mx.cpu(), {**weights, "data": mx.nd.array(tokens)}).forward()[0].asnumpy()], tokens)
+
+
+def test_a_loss_that_was_written_by_hand_leaves_the_probabilities(mixtape):
+    chances = S.softmax(dense(S.var("data"), "fc"))
+    value = save([S.MakeLoss(-S.sum(S.var("label") * S.log(chances + 1e-8)))])
+    mixtape("convert net --to onnx")
+    assert_gives([value(chances)])
+
+
+def test_a_model_that_draws_is_compared_without_that_and_keeps_it(mixtape):
+    mean = dense(S.var("data"), "fc")
+    save([mean + S.random.normal_like(mean)])
+    assert "random noise" in mixtape("convert net --to onnx")
+    session = onnxruntime.InferenceSession("net.onnx")
+    assert not np.array_equal(*[session.run(None, {"data": X})[0] for _ in range(2)])
+
+
+def test_a_caffe2_net_loses_its_label(mixtape):
+    init, net = core.Net("init"), core.Net("net")
+    scores = net.FC(
+        ["data", init.ConstantFill([], "w", shape=[3, 4], value=1.0), init.ConstantFill([], "b", shape=[3])]
+    )
+    net.Accuracy([net.SoftmaxWithLoss([scores, "label"], ["chances", "loss"])[0], "label"], "accuracy")
+    for name, each in (("init_net.pb", init), ("predict_net.pb", net)):
+        Path(name).write_bytes(each.Proto().SerializeToString())
+    assert "Left out what needs label" in mixtape("convert predict_net.pb --to onnx -o net.onnx")
+    assert_gives([X @ np.ones((4, 3))])

@@ -7,10 +7,13 @@ from typing import Any
 import torch
 from torch import Tensor
 
+from caffe2._base.protos import arguments
 from caffe2._ops.control import opened
 from caffe2._ops.operands import truth
-from caffe2._ops.symbols import Symbol, UnknownType, Value
-from caffe2._runtime.lowering import Lowering
+from caffe2._ops.symbols import Symbol, UnknownType, Value, call
+from caffe2._runtime.lowering import Lowering, apply
+from caffe2._runtime.operators import Operation
+from caffe2._runtime.recurrent.export import recur
 from caffe2.proto.caffe2_pb2 import NetDef, OperatorDef
 from mixtape.core.errors import MXValueError
 from mixtape.core.registry import AnyOperator, Values
@@ -70,6 +73,8 @@ def follow(op: OperatorDef, blobs: Blobs, run: Runner, most_rounds: int = MOST_R
         inner = {name: blobs[source] for name, source in outer.items() if source in blobs}
         run(net.op, inner)
         blobs.update({source: inner[name] for name, source in outer.items() if name in inner})
+    elif op.type == "RecurrentNetwork":
+        recur(op, blobs, run)
     elif op.type == "If":
         run(_bodies(op)[not holds()], blobs)
     elif op.type == "While":
@@ -80,7 +85,7 @@ def follow(op: OperatorDef, blobs: Blobs, run: Runner, most_rounds: int = MOST_R
                 return True
             run(body, blobs)
         raise MXValueError(f"the While on {op.input[0]!r} takes more than {most_rounds} rounds")
-    return op.type in ("Do", "If", "CreateScope")
+    return op.type in ("Do", "If", "RecurrentNetwork", "CreateScope")
 
 
 def _written(op: OperatorDef, *tables: Blobs) -> list[str]:
@@ -118,6 +123,9 @@ class WholeLowering(Lowering):
         if op.type in ("RoIPool", "RoIPoolF") and len(op.output) == 2:  # the second is for the gradient
             self.values.pop(op.output[1], None)
             return super().attempt(OperatorDef(type=op.type, input=op.input, output=op.output[:1], arg=op.arg))
+        if op.type == "ConstantFill" and (filled := self._filled_like(op)) is not None:
+            self.values[op.output[0]] = filled
+            return [filled]
         if op.type == "If" and isinstance(self.values.get(op.input[0]), Symbol):
             self._branch(op)
         elif op.type == "While":
@@ -131,6 +139,20 @@ class WholeLowering(Lowering):
         elif not follow(op, self.values, self._run):
             return super().attempt(op)
         return []
+
+    def _filled_like(self, op: OperatorDef) -> Value | None:
+        """Write a fill that takes the shape of a symbol, and adds no axes to it."""
+        like, settings = [self.values.get(name) for name in op.input], arguments(op)
+        if (
+            len(like) != 1
+            or not isinstance(like[0], Symbol)
+            or any(map(settings.get, ("input_as_shape", "extra_shape")))
+        ):
+            return None
+        (one,), self.name = apply(Operation(op), [torch.zeros((), dtype=like[0].dtype)]), op.name or op.output[0]
+        return (
+            call("_npi_full_like", like[0], fill_value=one.item(), dtype=one.dtype) if isinstance(one, Tensor) else None
+        )
 
     def _run(self, ops: Sequence[OperatorDef], blobs: Blobs) -> None:
         outer, self.values = self.values, blobs

@@ -8,7 +8,7 @@ from mixtape.core.errors import MXNotImplementedError
 from mixtape.core.registry import AnyOperator, find
 from mixtape.graph.ir import Entry, Graph, Node
 
-T = TypeVar("T", bound=Callable[..., object])
+T = TypeVar("T")
 
 
 class Unsupported(Exception):
@@ -39,7 +39,9 @@ def refuse_python(node: Node) -> None:
         raise Unsupported(f"the Python code of {spec.op_type!r}" if spec else "Python code")
 
 
-def register(table: dict[AnyOperator, T], ops: Iterable[str | AnyOperator], translator: T) -> list[AnyOperator]:
+def register(
+    table: dict[AnyOperator, Callable[..., T]], ops: Iterable[str | AnyOperator], translator: Callable[..., T]
+) -> list[AnyOperator]:
     """Enter a translator for some operators, and return those."""
     found = [find(op) if isinstance(op, str) else op for op in ops]
     for op in found:

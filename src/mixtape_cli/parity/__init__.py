@@ -138,9 +138,7 @@ def run(args: argparse.Namespace) -> Report:
         notes.append("The model adds random noise. The comparison is without it.")
     plan = _plan(quiet, feed)
     with tempfile.TemporaryDirectory() as folder:
-        original = run_original(
-            python, plan, feed, Path(folder), {"framework": model.framework, "imports": args.imports}
-        )
+        original = run_original(python, plan, Path(folder), {"framework": model.framework, "imports": args.imports})
         rows = list(_rows(plan, Path(folder), args.tolerance))
     outputs = {plan.outputs[key]: gap for row in rows for key, gap in row.so_far.items() if key in plan.outputs}
     matches = all(gap.matches for gap in (*outputs.values(), *[row.alone for row in rows]) if gap)

@@ -32,12 +32,11 @@ def plan(model: Caffe2Model, feed: Mapping[str, Tensor]) -> Plan:
     model.run(feed, model.weights)  # which refuses an operator with effects before the original could run it
     ops, given = model.needed(), {**model.weights, **feed}
     keys = {name: f"given {name}" for name in given}
-    scopes = {name for outer in ops for op in protos.nested(outer) if op.type == "CreateScope" for name in op.output}
     steps, results = [], []
     for number, op in enumerate(ops):
         # A further result that nothing reads, such as a mask, may be anything.
         used = {*op.output[:1], *model.outputs(), *[name for later in ops[number + 1 :] for name in later.input]}
-        reads, writes = [x for x in op.input if x in keys], [x for x in op.output if x in used - scopes]
+        reads, writes = [x for x in op.input if x in keys], [x for x in op.output if x in used - model.scopes]
         sources, made = [keys[x] for x in reads], [f"{number}_{slot}" for slot in range(len(writes))]
         keys.update(zip(writes, made))
         results.append(list(zip(made, writes)))
@@ -47,4 +46,4 @@ def plan(model: Caffe2Model, feed: Mapping[str, Tensor]) -> Plan:
     init = _for_the_cpu(op for op in fills if op.type.startswith("GivenTensor") or not Operation(op).has_effects)
     files = {"init.pb": init, "net.pb": _for_the_cpu(ops)}
     outputs = {keys[name]: name for name in model.outputs()}
-    return Plan(steps, {f"given {name}": x for name, x in given.items()}, outputs, files, {"blobs": results})
+    return Plan(steps, {f"given {name}": x for name, x in given.items()}, outputs, files, {"blobs": results}, feed)

@@ -87,10 +87,10 @@ def plan(model: MXNetModel, feed: Mapping[str, Tensor]) -> Plan:
     # MXNet's reader knows no \u escapes.
     graph = json.dumps(_showing_every_layer(json.loads(model.text(), strict=False), layers), ensure_ascii=False)
     job: Job = {
-        "weights": model.weights_file and str(model.weights_file),
+        "weights": str(model.weights_file or ""),
         "numpy": is_numpy,
         "results": list(keys.values()),
     }
     given = {f"given {name}": x for name, x in {**model.weights, **feed}.items()}
     outputs = {key(entry): entry.name for entry in model.prediction.outputs}
-    return Plan(steps, given, outputs, {"graph.json": graph.encode()}, job)
+    return Plan(steps, given, outputs, {"graph.json": graph.encode()}, job, {**model.joined, **feed})

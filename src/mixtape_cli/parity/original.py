@@ -4,7 +4,6 @@ import json
 import os
 import shutil
 import subprocess
-from collections.abc import Mapping
 from pathlib import Path
 
 import numpy as np
@@ -42,11 +41,13 @@ def _cause(output: str, code: int) -> str:
     return "\n".join(lines[-_LAST_LINES:]) or f"it ended with the status {code}"
 
 
-def run_original(python: str, plan: Plan, feed: Mapping[str, Tensor], folder: Path, job: Job) -> str:
+def run_original(python: str, plan: Plan, folder: Path, job: Job) -> str:
     """Have the original save each step's results in a folder. Returns the framework's name."""
-    for number, x in enumerate(feed.values()):
+    for number, x in enumerate(plan.fed.values()):
         np.save(folder / f"input{number}.npy", dtypes.numpy_view(x))
-    for name, content in (plan.files | {"job.json": json.dumps(plan.job | job | {"inputs": [*feed]}).encode()}).items():
+    for name, content in (
+        plan.files | {"job.json": json.dumps(plan.job | job | {"inputs": [*plan.fed]}).encode()}
+    ).items():
         (folder / name).write_bytes(content)
     # A script's folder is on its path, where our modules' names would hide the library's.
     script = shutil.copy(Path(__file__).with_name("worker.py"), folder)

@@ -12,7 +12,7 @@ class Job(TypedDict, total=False):
     framework: str
     imports: list[str]
     inputs: list[str]
-    weights: str | None
+    weights: str
     numpy: bool
     results: list[str]
     blobs: list[list[tuple[str, str]]]
@@ -31,7 +31,7 @@ class Step(NamedTuple):
 class Plan(NamedTuple):
     """The steps, the values that they start from, and the name of each output by its key.
 
-    ``files`` and ``job`` are for the worker.
+    ``files`` and ``job`` are for the worker, and so are the arrays that it is ``fed``.
     """
 
     steps: list[Step]
@@ -39,3 +39,4 @@ class Plan(NamedTuple):
     outputs: dict[str, str]
     files: dict[str, bytes]
     job: Job
+    fed: Mapping[str, Tensor]

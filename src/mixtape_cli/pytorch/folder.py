@@ -37,7 +37,9 @@ def _saved(model: Model, inputs: Inputs, folder: Path, notes: list[str]) -> Netw
         source = write_source(network := model.network(inputs))
     except NoTranslation as error:
         try:
-            source = write_source(network := model.network({name: x._replace(free=(0,)) for name, x in inputs.items()}))
+            source = write_source(
+                network := model.network({name: x._replace(free=model.batch_axes) for name, x in inputs.items()})
+            )
         except NoTranslation:
             raise error from None
         notes.append(f"Only the batch may have other sizes. With more free, {error}.")
@@ -69,7 +71,7 @@ def draft(model: Model, choice: Choice, folder: Path, tolerance: float | None, n
     """Write a new folder, and compare what it gives, in a process of its own, with the model at several sizes."""
     larger = stretched(model, choice.inputs)
     inputs = {
-        name: each._replace(free={0, *[at for at, n in enumerate(each.shape) if n != other.shape[at]]})
+        name: each._replace(free={*model.batch_axes, *[at for at, n in enumerate(each.shape) if n != other.shape[at]]})
         for (name, each), other in zip(choice.inputs.items(), (larger or choice.inputs).values())
     }
     before = len(notes)

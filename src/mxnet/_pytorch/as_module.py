@@ -26,6 +26,7 @@ from mxnet._calls import trees
 from mxnet._pytorch import graphs
 from mxnet.gluon import Block, HybridBlock, Parameter, SymbolBlock
 from mxnet.gluon.block.capture import NoGraph
+from mxnet.ndarray.ndarray import NDArray
 
 T = TypeVar("T")
 Path = tuple[str, ...]
@@ -124,10 +125,16 @@ class GluonModule(live.LiveModule):
         if torch.compiler.is_dynamo_compiling():
             return torch.compiler.disable(self._run_block)(*call)
         tensors, given = trees.flatten(call, Tensor | Proxy)  # type: ignore[arg-type]
-        if live.is_transformed(tensors) or self._needs_source():
+        if not live.is_transformed(tensors):
+            self._latest = list(map(live.example_of, tensors)), given
+            if not self._needs_source():
+                return self._run_block(*call)
+        try:
             return self._run_source(tensors, given)
-        self._latest = list(map(live.example_of, tensors)), given
-        return self._run_block(*call)
+        except (NoGraph, TraceError) as error:
+            if not live.is_followed(tensors):
+                raise MXNetError(f"PyTorch cannot trace {type(self._block).__name__}: {error}") from None
+            return live.opaque(live.unfollowed(self))(*call[0], **call[1])
 
     # Running the block's own code.
 
@@ -159,7 +166,7 @@ class GluonModule(live.LiveModule):
             for param, array in tensors.items():
                 if not is_exposed(array._tensor):
                     array._exposed()
-                param._data, param._ctx_list = [array], [array._ctx]
+                param._data, param._ctx_list = [cast(NDArray, array)], [array._ctx]
             yield
         finally:
             for param, data, contexts in before:
@@ -248,18 +255,12 @@ class GluonModule(live.LiveModule):
         key = tuple(examples), given, self.training, recording, is_whole, Block._edits
         # A plain block's code may compute something else each time.
         repeats = isinstance(self._block, HybridBlock) or type(self._block).__module__.startswith("mxnet.")
-        try:
-            if not (repeats and key in self._plans):
-                with _lending:
-                    self._plans[key] = live.apart(lambda: self._plan(examples, given, recording, is_whole))
-                self._plans = dict(list(self._plans.items())[-_MOST_PLANS:])
-            plan, returned = self._plans[key]
-            return trees.rebuild(returned, plan(self, tensors))
-        except (NoGraph, TraceError) as error:
-            if not live.is_followed(tensors):
-                raise MXNetError(f"PyTorch cannot trace {type(self._block).__name__}: {error}") from None
-            args, kwargs = trees.rebuild(given, tensors)
-            return live.opaque(live.unfollowed(self))(*args, **kwargs)
+        if not (repeats and key in self._plans):
+            with _lending:
+                self._plans[key] = live.apart(lambda: self._plan(examples, given, recording, is_whole))
+            self._plans = dict(list(self._plans.items())[-_MOST_PLANS:])
+        plan, returned = self._plans[key]
+        return trees.rebuild(returned, plan(self, tensors))
 
 
 def _plain_module(block: Block, homes: Homes, made: set[Block]) -> GluonModule:

@@ -19,7 +19,7 @@ NAMES = ["conv_weight", "conv_bias", "norm_gamma", "norm_beta", "fc_weight", "fc
 
 def made(net, *inputs):
     mx.random.seed(0)
-    net.initialize(mx.init.Xavier())
+    net.initialize(mx.init.Uniform(0.5))
     net(*map(nd.array, inputs or [X]))
     return net
 
@@ -44,7 +44,7 @@ def test_a_layer_has_the_blocks_weights_under_both_names():
     twin = copy.deepcopy(module).double()
     twin.load_state_dict(twin.state_dict(), assign=True)
     assert twin.norm.moving_var is twin.norm_moving_var
-    torch.testing.assert_close(watched(twin)(X.double()).float(), module(X))
+    torch.testing.assert_close(watched(twin.float())(X), module(X))
 
 
 def test_layer_by_layer_it_trains_as_it_does_whole():
@@ -64,14 +64,15 @@ def test_within_another_block_its_layers_obey_modes_hooks_and_replacement(hybrid
     module = mixtape.to_torch(made(net))
     inner, seen = module.get_submodule("0"), []
     inner.fc.weight = torch.nn.Parameter(torch.zeros(3, 8))
-    assert not module.eval()(X).any()
+    torch.testing.assert_close(module.eval()(X), inner.fc_bias.tanh().expand(3, 3))
     module.train()
     inner.norm.eval()
     inner.act.register_forward_hook(lambda layer, inputs, output: seen.append(output))
     inner.conv = torch.nn.MaxPool2d(2)
     module(X)
     assert not inner.norm_moving_mean.any() and "0.conv_weight" not in module.state_dict()
-    torch.testing.assert_close(seen, [inner.conv(X).relu() / 1.001**0.5])
+    normed = inner.conv(X) / 1.001**0.5
+    torch.testing.assert_close(seen, [(normed + inner.norm_beta[:, None, None]).relu()])
 
 
 @pytest.mark.parametrize("tool", ["export", "fx", "vmap", "grad", "checkpoint"])

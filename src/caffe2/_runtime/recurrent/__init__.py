@@ -96,7 +96,7 @@ class _Recurrence:
 
 
 def _gradient(w: Writer) -> None:
-    wiring = Wiring(**{name: x for name, x in w.args.items() if name in Wiring.__dataclass_fields__})
+    wiring = Wiring.of(w.args)
     if wiring.backward is None:
         raise MXNetError(f"the RecurrentNetwork that writes {w.op.output[0]} was made with forward_only=True")
     heads = [at for at in wiring.outputs_with_grads if w.output_grads[at] is not None]

@@ -74,14 +74,9 @@ class Loop:
         own = {op.type for op in wiring.forward.op} | _BOOKKEEPING
         is_usual = (
             all(len(state) == 1 for state in states)
-            and set(wiring.alias_offset) <= {1, -1}
-            and set(wiring.outer_names) <= set(names)
-            and not any(name in wiring.outer_names for op in wiring.forward.op for name in op.output)
+            and wiring.is_a_loop(names)
             and all(op.is_gradient_op or op.type in own for op in (wiring.backward.op if wiring.backward else ()))
         )
-        for link in wiring.links:
-            offsets = (0, 1) if link.external in wiring.recurrent_states else (0,) * (link.external in names)
-            is_usual = is_usual and link.window == 1 and link.offset in offsets
         if not is_usual:
             raise UnknownType("links or gradients that a loop cannot express")
 

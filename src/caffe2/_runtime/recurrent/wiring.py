@@ -75,6 +75,21 @@ class Wiring:
         self.forward = _net(self.step_net)
         self.backward = None if self.backward_step_net is None else _net(self.backward_step_net)
 
+    @classmethod
+    def of(cls, arguments: Mapping[str, object]) -> "Wiring":
+        """Read it from among an operator's arguments."""
+        return cls(**{name: x for name, x in arguments.items() if name in cls.__dataclass_fields__})  # type: ignore[arg-type]
+
+    def is_a_loop(self, inputs: Sequence[str]) -> bool:
+        """Tell whether each step only reads a row of the sequences and its other inputs, and carries the states on."""
+        offsets = {name: [0] for name in inputs} | {name: [0, 1] for name in self.recurrent_states}
+        return (
+            set(self.alias_offset) <= {1, -1}
+            and set(self.outer_names) <= set(inputs)
+            and not any(name in self.outer_names for op in self.forward.op for name in op.output)
+            and all(link.window == 1 and link.offset in offsets.get(link.external, ()) for link in self.links)
+        )
+
     @cached_property
     def outer_names(self) -> list[str]:
         """The blobs that the step net takes from the workspace around it."""

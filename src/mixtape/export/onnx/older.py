@@ -5,7 +5,7 @@ from collections.abc import Callable
 
 import torch
 
-from mixtape.export.onnx.builder import OLDER, Value, op, where
+from mixtape.export.onnx.builder import OLDER, Operand, Value, op, where
 
 Spelling = Callable[..., Value | None]
 
@@ -21,7 +21,7 @@ def _before(opset: int, *kinds: str) -> Callable[[Spelling], Spelling]:
 
 
 @_before(14, "Reshape")
-def _reshape(x: Value, sizes: object, allowzero: int | None = None) -> Value | None:
+def _reshape(x: Value, sizes: Operand, allowzero: int | None = None) -> Value | None:
     """A computed size of 0 then copies the input's, which matters only to an empty array."""
     if allowzero and isinstance(sizes, Value) and sizes.tensor is not None and not sizes.tensor.all():
         x.builder.require(14, "a reshape to an empty array")

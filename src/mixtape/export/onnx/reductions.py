@@ -6,7 +6,7 @@ from collections.abc import Callable, Sequence
 
 import torch
 
-from mixtape.export.onnx.builder import Value, op, product, where
+from mixtape.export.onnx.builder import Operand, Value, op, product, where
 from mixtape.export.onnx.elementwise import absolute, sqrt
 from mixtape.export.onnx.shapes import listed
 from mixtape.export.onnx.writer import Site, translates
@@ -106,7 +106,7 @@ def _cumsum(a: Site, x: Value) -> Value:
 
 def _top(a: Site, x: Value, count: int = 0) -> list[Value]:
     lines, axis = (x.reshape(-1), 0) if a.axis is None else (x, a.axis)
-    inputs = [lines, [count if count > 0 else lines.size(axis)]]
+    inputs: list[Operand] = [lines, [count if count > 0 else lines.size(axis)]]
     return a.builder.many("TopK", inputs, [x.dtype, torch.int64], axis=axis, largest=int(not a.is_ascend))
 
 

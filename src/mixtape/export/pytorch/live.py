@@ -41,18 +41,18 @@ Signature = tuple[type, str, tuple[str, ...], bool, int]
 class Plan(NamedTuple):
     """``run(module, *inputs)``, with the layers that the module must have, and any node that decides in Python.
 
-    One that ``branches`` has a ``cond`` or a ``while_loop``.
+    One that ``eludes_fx`` has a branch, or a shape that only an example could settle.
     """
 
     run: Callable[..., Tensor | list[Tensor]]
     layers: list[Layer]
     names: dict[str, object]
     decides: Node | None
-    branches: bool
+    eludes_fx: bool
 
     def __call__(self, module: nn.Module, inputs: Sequence[Tensor]) -> Tensor | list[Tensor]:
-        if self.branches and is_followed(inputs):
-            raise TraceError("torch.fx has no branches")
+        if self.eludes_fx and is_followed(inputs):
+            raise TraceError("torch.fx cannot follow this graph")
         if self.decides and self.decides.op and torch.jit.is_tracing():
             raise MXNetError(
                 f"PyTorch's tracer would keep what {self.decides.op.name} ({self.decides.name}) decides in Python "
@@ -218,7 +218,8 @@ def plan(
     linecache.cache[file] = len(text), None, text.splitlines(True), file  # for tracebacks
     exec(compile(text, file, "exec"), names)
     decides = next((node for node in left if node.calls_python or node.has("reads_values")), None)
-    return Plan(cast(Callable[..., Tensor], names["forward"]), members.layers, names, decides, branches(network.graph))
+    eludes_fx = branches(network.graph) or any(node.has_open_shape for node in left)
+    return Plan(cast(Callable[..., Tensor], names["forward"]), members.layers, names, decides, eludes_fx)
 
 
 @functools.cache

@@ -34,9 +34,8 @@ _CASTS = {torch.float32: "float", torch.float64: "double", torch.float16: "half"
 _CASTS |= {torch.int32: "int", torch.int64: "long"}
 _REARRANGING = {"Reshape", "_np_reshape", "Flatten", "transpose", "_np_transpose", "expand_dims", "_np_squeeze"}
 _NORMALIZING = ("BatchNorm", "InstanceNorm", "GroupNorm", "LayerNorm", "L2Normalization", "LeakyReLU", "softmax")
-_WEIGHT_NAME = re.compile(
-    r"(.+?)([._])(?:[lr]0_i2h_weight|rnn_param|parameters|weight|gamma|alpha|scale|slope|param_0|w|s)"
-)
+_WEIGHT_NAME = re.compile(r"(.+?)[._](?:weight|gamma|alpha|scale|slope|param_0|w|s)")
+_RECURRENT_WEIGHT_NAME = re.compile(r"(.+?)[._](?:[lr]0_i2h_weight|rnn_param|parameters|weight)")
 
 
 class Rearrangement(Protocol):
@@ -269,7 +268,8 @@ class Site(NodeSite):
         """Take the node's name, unless its weight's says more: as a path, for several calls, or since it has none."""
         own = self.node.name.removesuffix("_fwd")
         is_reused = self.writer.names[self.node.name, self.op] > 1
-        if not (match := weights and _WEIGHT_NAME.fullmatch(weights[0].name)):
+        pattern = _RECURRENT_WEIGHT_NAME if self.node.has("recurrent") else _WEIGHT_NAME
+        if not (match := weights and pattern.fullmatch(weights[0].name)):
             return weights[0].name if weights and is_reused else own
         made_up = {"fwd", "node", "rnn", *[name.lower().strip("_") for name in self.op.names]}
         is_plain = own.lower().rstrip("0123456789").strip("_") in made_up or own.startswith(match[1] + "_")

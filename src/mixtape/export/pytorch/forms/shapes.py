@@ -23,7 +23,7 @@ def one_or_all(axes: Sequence[int]) -> int | Shape:
 def _as_method(x: Value, codes: list[int | str]) -> Expr | None:
     """Recognize a reshape that only merges or splits axes."""
     at = next((at for at, code in enumerate(codes) if code != _COPY), len(codes))
-    rest, taken = codes[at + 1 :], {_MERGE: 2, _SPLIT: 1}.get(codes[at]) if at < len(codes) else None
+    rest, taken = codes[at + 1 :], {_MERGE: 2, _SPLIT: 1}.get(str(codes[at])) if at < len(codes) else None
     if at and codes[at:] == [-1] and (x.known_rank or 0) > at:
         return x if x.known_rank == at + 1 and not x.is_loose else x.flatten(at)
     parts, rest = (rest[:2], rest[2:]) if taken == 1 else ([], rest)

@@ -60,6 +60,8 @@ def while_loop(
     if torch.compiler.is_exporting():
         start = torch.zeros((), dtype=torch.int64, device=states[0].device)
         return torch.while_loop(test, body, fresh([start, *tables, *states]))[1:]
+    if torch.jit.is_tracing() and limit > 1000:
+        raise RuntimeError(f"a trace would hold all {limit} steps; use torch.export")
     rows = []
     for _ in range(limit):
         holds = goes_on(*states).reshape(()).bool()

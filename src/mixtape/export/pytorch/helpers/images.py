@@ -31,13 +31,23 @@ def flow_grid(flow: Tensor) -> Tensor:
     return torch.stack([across, (flow[:, 1] + y[:, None]) * 2 / (height - 1) - 1], 1)
 
 
+def count_to(limits: Tensor) -> Tensor:
+    """``torch.arange``, up to the largest of some numbers, in all mapped samples."""
+    if torch._C._are_functorch_transforms_active():
+        limits = torch.func.debug_unwrap(limits)
+    most = limits.max() if torch.jit.is_tracing() else limits.max().item()
+    return torch.arange(most, device=limits.device)  # type: ignore[arg-type]
+
+
 def bin_samples(
     start: Tensor, extent: Tensor, bins: int, ratio: int, size: int
 ) -> tuple[Tensor, Tensor]:
     """Place samples in each bin along one axis, and give each its share of the bin."""
     counts = torch.full_like(extent, ratio) if ratio > 0 else (extent / bins).ceil()
-    most = ratio if ratio > 0 else counts.max().clamp(1, 4 * size).long().item()
-    samples = torch.arange(most, device=start.device)
+    if ratio > 0:
+        samples = torch.arange(ratio, device=start.device)
+    else:
+        samples = count_to(counts.clamp(1, 4 * size).long())
     start, extent, counts = (x[:, None, None] for x in (start, extent, counts))
     within = (samples + 0.5) / counts.clamp(min=1)
     within = within + torch.arange(bins, device=start.device)[:, None]
@@ -86,8 +96,7 @@ def bin_edges(
 
 def bin_maxima(rows: Tensor, first: Tensor, low: Tensor, high: Tensor) -> Tensor:
     """Return the maximum of ``rows[first + low : first + high]``, or 0 if empty."""
-    most = (high - low).max().clamp(min=1).item()
-    places = low[..., None] + torch.arange(most, device=low.device)
+    places = low[..., None] + count_to((high - low).clamp(min=1))
     places = places.minimum(high[..., None] - 1).clamp(min=0) + first[..., None]
     return rows[places].max(2).values * (high > low)[..., None]
 
