@@ -35,7 +35,7 @@ from mixtape.system import memory, profiling
 T = TypeVar("T")
 # Those that may take over from the Python back end, the best first.
 BACKENDS: Sequence[type[Backend]] = Native, CudaGraphs
-MAX_PLANS, MAX_SLOTS = 32, 64
+MAX_PLANS, MAX_SLOTS = 32, 256
 _described, _version = attrgetter("dtype", "shape", "is_sparse"), attrgetter("_version")
 
 

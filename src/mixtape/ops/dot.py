@@ -96,7 +96,7 @@ def batch_dot(lhs: Tensor, rhs: Tensor, *, forward_stype: storage.Stype | None =
     if lhs.ndim < 3 or lhs.shape[:-2] != rhs.shape[:-2]:
         raise ValueError("the inputs must have 3 or more dimensions, and agree in all but the last two")
     lhs, rhs = lhs.mT if turned.get("transpose_a") else lhs, rhs.mT if turned.get("transpose_b") else rhs
-    return _stored(widened(torch.matmul, lhs, rhs), forward_stype)
+    return _stored(widened(torch.bmm if lhs.ndim == 3 else torch.matmul, lhs, rhs), forward_stype)
 
 
 @operator("khatri_rao", types=one_type, wide=True)
