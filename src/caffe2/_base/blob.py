@@ -9,24 +9,13 @@ import torch
 from torch import Tensor
 
 from caffe2._base import protos, tensors
+from caffe2._base.cells import Cell
 from caffe2._base.deferred import Deferred, handed_out
 from caffe2._base.quantized import Int8Tensor
 from caffe2.proto import caffe2_pb2
 from mixtape.core.errors import MXNetError, MXTypeError, MXValueError
 
-
-class _Fed:
-    """A Python operator's result. Making a tensor of it costs more than small operators do, so a reader does that."""
-
-    def __init__(self, array: np.ndarray) -> None:
-        self.array = array
-
-    def value(self, blob: object) -> Tensor:
-        made = vars(self)  # in which two threads settle on one tensor
-        return made["tensor"] if "tensor" in made else made.setdefault("tensor", torch.from_numpy(self.array))
-
-
-_LAZY = _Fed, Deferred
+_LAZY = Cell, Deferred
 
 
 class Blob:
@@ -50,18 +39,13 @@ class Blob:
 
     def feed(self, arg: object, device_option: caffe2_pb2.DeviceOption | None = None) -> bool:
         """Store a string, a copy of an array, or a torch tensor itself."""
-        if isinstance(arg, Tensor):
-            self.value = handed_out(arg.detach().as_subclass(Tensor))
-        elif isinstance(arg, np.ndarray | np.generic) and not isinstance(arg, str | bytes):
-            self.value = tensors.from_array(np.asarray(arg), protos.device_of(device_option))
-        elif isinstance(arg, str | bytes):
-            self.value = protos.raw(arg)
-        else:
-            raise MXTypeError(f"cannot feed {self.name!r} with {type(arg).__name__}: give a NumPy array or a string")
+        self.content = fed(self.name, arg, device_option)
         return True
 
     def fetch(self) -> Any:
         """Copy the content out. What is neither a tensor nor a string is described, in bytes."""
+        if isinstance(content := self.content, Cell) and content.tensor is None:
+            return content.elements().copy()
         if self.is_tensor():
             return tensors.to_array(self.value)
         if isinstance(self.value, bytes):
@@ -111,6 +95,24 @@ class Blob:
     def deserialize(self, content: bytes) -> None:
         """Take the content of a BlobProto."""
         self.value = value_from([protos.parse(caffe2_pb2.BlobProto, content, f"the content for {self.name!r}")])
+
+
+def _copied(array: np.ndarray, device: torch.device = protos.CPU) -> object:
+    is_usual = array.dtype in tensors.NATIVE and device is protos.CPU
+    return Cell(array.copy()) if is_usual else tensors.from_array(array, device)
+
+
+def fed(name: str, arg: object, device_option: caffe2_pb2.DeviceOption | None) -> object:
+    """Make the content of a blob that is fed."""
+    if type(arg) is np.ndarray:
+        return _copied(arg, protos.device_of(device_option))
+    if isinstance(arg, Tensor):
+        return handed_out(arg.detach().as_subclass(Tensor))
+    if isinstance(arg, str | bytes):
+        return protos.raw(arg)
+    if isinstance(arg, np.ndarray | np.generic):
+        return fed(name, np.asarray(arg), device_option)
+    raise MXTypeError(f"cannot feed {name!r} with {type(arg).__name__}: give a NumPy array or a string")
 
 
 # The other things that blobs hold, by their type's name in files; each has to_proto and from_proto.
@@ -192,8 +194,7 @@ class TensorCPU:
         """Copy in an array, with its shape and type."""
         if not isinstance(array, (np.ndarray, np.generic)):
             raise MXTypeError(f"cannot feed {self._blob.name!r} with {type(array).__name__}: give a NumPy array")
-        array = np.asarray(array)
-        self._blob.content = _Fed(array.copy()) if array.dtype in tensors.NATIVE else tensors.from_array(array)
+        self._blob.content = _copied(np.asarray(array))
 
     def fetch(self) -> np.ndarray:
         """Copy the elements out."""

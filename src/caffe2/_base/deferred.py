@@ -1,7 +1,7 @@
 """The blobs that a graph did not compute, which are computed from its inputs when something reads one."""
 
 import weakref
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from functools import cached_property
 
 from torch import Tensor
@@ -12,6 +12,7 @@ from mixtape.core.locks import new_lock
 
 Replay = Callable[[Sequence[Tensor]], Mapping[int, object]]  # gives the blobs' values, by their ``id``
 _unsettled: "set[weakref.ref[Deferred]]" = set()
+exposures = 0  # how many buffers have been handed out, and so may move or change their shapes
 
 
 class Demand:
@@ -63,9 +64,17 @@ def before_write(value: object) -> None:
             run._demand.for_all = run._demand.is_steady
 
 
+def before_writes(values: Iterable[object]) -> None:
+    """Call ``before_write`` for each."""
+    for value in values if _unsettled else ():
+        before_write(value)
+
+
 def handed_out(tensor: Tensor) -> Tensor:
     """Prepare a buffer for code that may write to it at any time, unseen."""
+    global exposures
     if not is_exposed(tensor):
+        exposures += 1
         before_write(tensor)
         expose(tensor)
     return tensor

@@ -27,7 +27,7 @@ def _adadelta(
     check_same_shape(param, square, delta, grad)
     square = square.lerp(grad * grad, 1 - decay)
     step = (delta + epsilon).sqrt() / (square + epsilon).sqrt() * grad
-    return [param.add(step, alpha=lr.item()), square, delta.lerp(step * step, 1 - decay)]
+    return [param.addcmul(step, lr.reshape(())), square, delta.lerp(step * step, 1 - decay)]
 
 
 define_sparse("SparseAdadelta", _adadelta, states=3, settings=1, most_outputs=3)

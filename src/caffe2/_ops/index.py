@@ -45,7 +45,7 @@ def _batch_gather(x: Value, indices: Value, *, match_outer: bool = False) -> Val
     return call(gather, x, indices, axis=1, batched=match_outer)
 
 
-@define("BatchGatherGradient", arithmetic=False)
+@define("BatchGatherGradient")
 def _scatter(x: Tensor, indices: Tensor, dy: Tensor, *, axis: int = 1, match_outer: bool = False) -> Tensor:
     axis = normalize_axis(axis, x.ndim)
     outer, size, inner = prod(x.shape[:axis]), x.shape[axis], prod(x.shape[axis + 1 :])

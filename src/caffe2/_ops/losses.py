@@ -88,7 +88,8 @@ def _softmax_with_loss_gradient(
     if switches.get("label_prob"):
         dx = rows - labels.reshape(rows.shape)
     else:
-        dx = rows.scatter(1, checked_indices(_labels(labels, rows), rows.shape[1], "label")[:, None], -1, reduce="add")
+        right = checked_indices(_labels(labels, rows), rows.shape[1], "label")[:, None]
+        dx = rows.scatter_add(1, right, rows.new_full(right.shape, -1))
     share = d_loss.reshape(1) * (scale / max(len(rows), 1))
     return (dx * _weighted(share, weights, switches.get("average_by_batch_size", False)).unsqueeze(1)).reshape(x.shape)
 

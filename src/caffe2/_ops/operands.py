@@ -2,6 +2,7 @@
 
 from typing import Literal
 
+import torch
 from torch import Tensor
 
 from caffe2._ops.symbols import V, Value
@@ -55,6 +56,11 @@ def check_same_shape(first: Value, *others: Value) -> None:
     for other in others:
         if other.shape != first.shape:
             raise ValueError(f"the inputs must have one shape, not {tuple(first.shape)} and {tuple(other.shape)}")
+
+
+def number(x: Tensor) -> Tensor | float:
+    """Read a setting's one element. Native code cannot, so while that is being recorded, keep it a tensor."""
+    return x.reshape(()).double() if torch._C._len_torch_dispatch_stack() else x.item()
 
 
 def truth(value: object, name: str) -> bool:

@@ -144,6 +144,14 @@ def _parts(settings: Mapping[str, object], lengths: Shape) -> Callable[[int], _S
     return lambda t: parts[bisect_right(ends, t)]
 
 
+def rate_at(base_lr: float, schedule: _Schedule, parts: Mapping[str, object], t: int) -> float:
+    """Give the rate at an iteration."""
+    if schedule.policy != "composite":
+        return base_lr * schedule.factor(t, base_lr)
+    part = _parts(parts, tuple(parts.get("num_iters", ())))(t)  # type: ignore[arg-type]
+    return base_lr * part.lr_scale * part.factor(t, base_lr)
+
+
 @define("LearningRate", grad="", shared=_Schedule, gathers="sub_policy_")
 def _learning_rate(
     iteration: Tensor,
@@ -154,11 +162,7 @@ def _learning_rate(
     device: torch.device,
 ) -> Tensor:
     """Give ``base_lr`` times the policy's factor. A composite's parts have the settings ``sub_policy_<number>_...``."""
-    t, scale = int(iteration), 1.0
-    if schedule.policy == "composite":
-        schedule = _parts(sub_policy_, tuple(sub_policy_.get("num_iters", ())))(t)  # type: ignore[arg-type]
-        scale = schedule.lr_scale
-    return torch.full((), base_lr * scale * schedule.factor(t, base_lr), device=device)
+    return torch.full((), rate_at(base_lr, schedule, sub_policy_, int(iteration)), device=device)
 
 
 @define("LearningRateAdaption", grad="")

@@ -4,12 +4,10 @@ A "Sparse" operator first picks its rows from a table, and a "Weighted" one scal
 """
 
 from collections.abc import Sequence
-from typing import Any, Literal
+from typing import Literal
 
-import numpy as np
 import torch
 from torch import Tensor
-from torch._C import _len_torch_function_stack
 
 from caffe2._ops.gradients import GradientSlice, Writer
 from caffe2._ops.index import added_up, needed_rows
@@ -20,40 +18,14 @@ from caffe2._ops.symbols import Value, call, concrete, known
 from mixtape.ops.unlisted import embedding_bag, gather
 
 
-def _are_plain(*values: Value) -> bool:
-    """Tell whether these are tensors that NumPy can see, whose calls cost a fraction of PyTorch's."""
-    return (
-        all(type(x) is Tensor and x.is_cpu and not x.requires_grad for x in values) and not _len_torch_function_stack()
-    )
-
-
-def _quick_bags(x: Any, lengths: Any, indices: Any, weights: Any = None, *, mean: bool) -> Tensor | None:
-    """Do the usual case with few calls. PyTorch checks the indices. Leave all else, errors too, to the engine."""
-    counts = lengths.numpy()
-    if x.ndim != 2 or x.dtype is not torch.float32 or counts.ndim != 1 or indices.ndim != 1 or not counts.size:
-        return None
-    offsets = np.zeros(len(counts) + 1, np.int32 if indices.dtype is torch.int32 else np.int64)
-    try:
-        if counts.cumsum(out=offsets[1:])[-1] == len(indices) and counts.min() >= 0:
-            return torch.embedding_bag(x, indices, torch.from_numpy(offsets), False, int(mean), False, weights, True)[0]
-    except (RuntimeError, IndexError, TypeError):
-        pass
-    return None
-
-
 def _bags(x: Value, *others: Value, mean: bool = False) -> Value:
-    if len(others) > 1 and _are_plain(x, *others) and (bags := _quick_bags(x, *others, mean=mean)) is not None:
-        return bags
     return call(embedding_bag, x.to(torch.float32) if x.dtype is torch.float16 else x, *others, mean=mean)
 
 
 def spread(dy: Value, lengths: Value, rows: Value | None, mean: bool = False) -> Tensor:
     """Give each row its segment's gradient. With the ``rows``, the result's shape follows from the inputs'."""
     count = int(known(lengths).sum()) if rows is None else len(rows)
-    dy, lengths = concrete(dy), concrete(lengths)
-    if not mean and _are_plain(dy, lengths) and (counts := lengths.numpy()).sum() == count:
-        return torch.from_numpy(dy.numpy().repeat(counts, 0))
-    lengths = lengths.long()
+    dy, lengths = concrete(dy), concrete(lengths).long()
     segments = torch.searchsorted(lengths.cumsum(0)[:-1], torch.arange(count, device=dy.device), right=True)
     return (dy / as_rows(lengths.clamp(min=1), dy) if mean else dy).index_select(0, segments)
 

@@ -3,26 +3,18 @@
 Unlike the engine's rules, most of these add the step, so that the learning rate is given as a negative number.
 """
 
-from functools import lru_cache, partial
-from itertools import count
 from math import sqrt
 from typing import Literal
 
 import torch
 from torch import Tensor
-from torch.autograd.graph import increment_version
 
-from caffe2._ops.operands import as_rows, check_same_shape
+from caffe2._ops.operands import as_rows, check_same_shape, number
 from caffe2._ops.registry import define
-from caffe2._ops.rows import are_distinct_rows, as_floats, by_rows, define_sparse
+from caffe2._ops.rows import as_floats, by_rows, define_sparse
 from caffe2._ops.segments import row_products, spread
-from mixtape.compile.backends.native.updates import fused_update
 from mixtape.kernels.norms import norm
-from mixtape.kernels.updates.rules import adagrad
-from mixtape.kernels.updates.step import Rule, Step
 from mixtape.ops.unlisted import gather
-
-_sparse_updates = count(1)  # the engine compiles a rule once it is hot
 
 
 @define("MomentumSGD", outputs=(2, 2))
@@ -30,7 +22,7 @@ def _momentum(
     grad: Tensor, moment: Tensor, lr: Tensor, *, momentum: float = 0.0, nesterov: bool = False
 ) -> list[Tensor]:
     check_same_shape(grad, moment)
-    moved = (moment * momentum).add_(grad, alpha=lr.item())
+    moved = (moment * momentum).addcmul_(grad, lr.reshape(()))
     return [moved.lerp(moment, -momentum) if nesterov else moved, moved]
 
 
@@ -90,11 +82,6 @@ def _adagrad(
     return [torch.addcmul(param, rate, grad), moment, rate, *([rate * grad] if outputs == 4 else [])]
 
 
-@lru_cache(maxsize=16)
-def _engine_adagrad(epsilon: float) -> Rule:
-    return partial(adagrad, epsilon=epsilon, revised=True)
-
-
 @define("SparseAdagrad", outputs=(2, 2), updates={0: 0, 1: 1}, grad="")
 def _sparse_adagrad(
     param: Tensor,
@@ -107,18 +94,7 @@ def _sparse_adagrad(
     decay: float = 1.0,
     weight_decay: float = 0.0,
 ) -> list[Tensor]:
-    """Adagrad on some rows; if they are distinct, in one pass of the engine's native code."""
     states = [param, as_floats(moment, grad)]
-    fits = decay == 1 and moment.shape == param.shape and grad.shape == (*indices.shape, *param.shape[1:])
-    if fits and indices.ndim == 1 and all(x.is_contiguous() and x.is_cpu for x in (*states, grad, indices)):
-        step = Step([param], [grad], [states[1:]], -lr.item(), weight_decay)
-        if (
-            not indices.is_floating_point()
-            and are_distinct_rows(indices, len(param))
-            and fused_update(next(_sparse_updates), _engine_adagrad(epsilon), step, indices.long(), is_fixed=True)
-        ):
-            increment_version(states)
-            return states
     settings = {"epsilon": epsilon, "decay": decay, "weight_decay": weight_decay}
     return by_rows(lambda w, h, g: _adagrad(w, h, g, lr, **settings)[:2], states, indices, grad)[:2]  # type: ignore[arg-type]
 
@@ -146,13 +122,13 @@ def _adam(
     enableRAdam: bool = False,
 ) -> list[Tensor]:
     check_same_shape(param, mean, square, grad)
-    t, mean, square = int(iteration) + 1, as_floats(mean, grad), as_floats(square, grad)
+    t, mean, square = number(iteration) + 1, as_floats(mean, grad), as_floats(square, grad)
     mean, square = mean.lerp(grad, 1 - beta1), (square * beta2).addcmul_(grad, grad, value=1 - beta2)
     if enableRAdam:
-        direction = _rectified(mean / (1 - beta1**t), square, t, beta2, epsilon)
+        direction = _rectified(mean / (1 - beta1**t), square, int(t), beta2, epsilon)
     else:
-        direction = mean.div(square.sqrt().add_(epsilon)).mul_(sqrt(1 - beta2**t) / (1 - beta1**t))
-    return [param.add(direction, alpha=lr.item()), mean, square, direction]
+        direction = mean.div(square.sqrt().add_(epsilon)).mul_((1 - beta2**t) ** 0.5 / (1 - beta1**t))
+    return [param.addcmul(direction, lr.reshape(())), mean, square, direction]
 
 
 def _rectified(mean: Tensor, square: Tensor, t: int, beta2: float, epsilon: float) -> Tensor:
@@ -233,7 +209,7 @@ def _rms_prop(
 ) -> list[Tensor]:
     check_same_shape(grad, square, moment)
     square = square.lerp(grad.square(), 1 - decay)
-    moment = (moment * momentum).addcdiv_(grad, (square + epsilon).sqrt_(), value=lr.item())
+    moment = (moment * momentum).addcmul_(grad / (square + epsilon).sqrt_(), lr.reshape(()))
     return [moment, square, moment]
 
 

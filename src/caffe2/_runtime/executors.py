@@ -5,16 +5,18 @@ from __future__ import annotations
 import heapq
 import os
 import threading
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Sequence
-from functools import reduce
+from functools import partial, reduce
+from itertools import groupby
 from operator import or_
 from typing import TYPE_CHECKING
 
 from caffe2._base.protos import nested
 from caffe2._base.threads import GRACE_SECONDS, Effort, Pool, current
-from caffe2._runtime.graphs import as_steps
-from caffe2._runtime.operators import bind, share_tapes
+from caffe2._runtime.boards import Board, may_be_wired
+from caffe2._runtime.graphs import as_steps, grouped
+from caffe2._runtime.operators import Bound, bind, share_tapes
 from caffe2.proto.caffe2_pb2 import NetDef, OperatorDef
 from mixtape.core.errors import MXNetError
 
@@ -36,11 +38,15 @@ class Net:
         self.steps, self.step_of = [each.run for each in self.operators], list(range(len(proto.op)))
         if not once:
             results, trains = map(workspace.find, proto.external_output), any(op.is_gradient_op for op in proto.op)
-            self.steps, self.step_of = as_steps(self.operators, self._gates(proto), filter(None, results), trains)
+            readers = Counter([*filter(None, results), *(blob for each in self.operators for blob in each.inputs)])
+            general, groups = partial(as_steps, readers=readers, trains=trains), self._groups(trains)
+            self.steps = [Board(x, general, trains) if all(map(may_be_wired, x)) else general(x)[0] for x in groups]
+            self.step_of = [number for number, each in enumerate(groups) for _ in each]
 
-    def _gates(self, proto: NetDef) -> list[int]:
-        """Mark the operators so that only neighbours with equal marks may become one step."""
-        return [0] * len(proto.op)
+    def _groups(self, trains: bool) -> list[list[Bound]]:
+        """Cut the operators into steps."""
+        runs = [(is_wired, list(members)) for is_wired, members in groupby(self.operators, may_be_wired)]
+        return [each for is_wired, x in runs for each in ([x] if is_wired else grouped(x, [0] * len(x), trains))]
 
     def run(self) -> bool:
         """Run the net once."""
@@ -91,13 +97,13 @@ class DagNet(Net):
             for parent in parents:
                 self.children[parent].append(position)
 
-    def _gates(self, proto: NetDef) -> list[int]:
+    def _groups(self, trains: bool) -> list[list[Bound]]:
         """Operators share a step only if they wait for the same impure ones, any of which may be slow or blocked."""
         gates: list[int] = []
         for parents in self._earlier:
             awaited = [gates[at] | (not self.operators[at].operation.is_pure) << at for at in parents]
             gates.append(reduce(or_, awaited, 0))
-        return gates
+        return grouped(self.operators, gates, trains)
 
     def run(self) -> bool:
         """Run the net once. After an error nothing more starts, and what has started ends before it is raised."""

@@ -23,7 +23,7 @@ from mixtape.core import amp
 from mixtape.core.array import is_exposed
 from mixtape.core.errors import MXNetError
 from mixtape.core.locks import new_lock
-from mixtape.graph.ir import Graph
+from mixtape.graph.ir import Entry, Graph
 
 _MAX_PLANS, _MAX_SEEN = 4, 64
 # A graph's results all exist beside those of the run before. In training, that is every activation.
@@ -44,6 +44,63 @@ class _Plan(NamedTuple):
     saved_bytes: int
 
 
+class Lowered(NamedTuple):
+    """Operators as nodes."""
+
+    lowering: Lowering
+    inputs: list[Symbol]
+    values: dict[Blob, Value]  # what is left in each blob that they write
+    unread: list[Entry]  # the net's results, which are computed even if overwritten, for the sake of their errors
+
+    def graph(self, outputs: Iterable[Blob]) -> Graph:
+        """Make the graph of the inputs and then the constants, whose first results are these blobs."""
+        entries = [self.lowering.symbol(self.values[blob]).entry for blob in outputs]
+        entries += [entry for entry in self.unread if entry not in entries]
+        return Graph(entries, [x.entry.node for x in (*self.inputs, *self.lowering.constants.values())])
+
+
+def inputs_of(operators: Sequence[Bound]) -> list[Blob]:
+    """List the blobs that are read before they are written."""
+    inputs: dict[Blob, None] = {}
+    written: set[Blob] = set()
+    for each in operators:
+        inputs |= {blob: None for blob in each.inputs if blob not in written}
+        written.update(each.outputs)
+    return list(inputs)
+
+
+def sizes_in(operators: Sequence[Bound], inputs: Sequence[Blob]) -> list[int]:
+    """Find the sizes that a Concat or a Reshape left for its gradient. A graph may be made for their values."""
+    readers = [each for each in operators if each.operation.definition.name in _READ_SIZES]
+    return [at for at, blob in enumerate(inputs) if any(blob in each.inputs[1:] for each in readers)]
+
+
+def lowered(
+    operators: Sequence[Bound],
+    blobs: Sequence[Blob],
+    tensors: Sequence[Tensor],
+    sizes: Sequence[int],
+    lowering: Lowering,
+) -> Lowered | int:
+    """Lower operators for these values of their inputs, or return the position of one that prevents it."""
+    values: dict[Blob, Value] = {}  # the lowering, which is cyclic, must not hold the blobs
+    inputs = [lowering.input(blob.name, x.dtype, x.shape) for blob, x in zip(blobs, tensors)]
+    lowering.values.update(zip(map(id, blobs), inputs))
+    lowering.values.update({id(blobs[at]): tensors[at].clone() for at in sizes})
+    firsts = []
+    for position, each in enumerate(operators):
+        try:
+            results = lowering.add(each.operation, map(id, each.inputs), map(id, each.outputs))
+        except (UnknownType, MXNetError):
+            return position
+        if not all(isinstance(result, Tensor | Symbol) for result in results):
+            return position
+        firsts += [results[0].entry] if isinstance(results[0], Symbol) else []
+        values.update(zip(each.outputs, results))
+    read = {entry for node in Graph(firsts).nodes for entry in node.inputs}
+    return Lowered(lowering, inputs, values, [entry for entry in firsts if entry not in read])
+
+
 def _replay(calls: Sequence[Call], inputs: Sequence[int], tensors: Sequence[Tensor]) -> Mapping[int, object]:
     blobs: dict[int, Blob] = defaultdict(Blob)
     for key, tensor in zip(inputs, tensors):
@@ -59,22 +116,13 @@ class _Segment:
     def __init__(self, operators: Sequence[Bound], readers: Counter[Blob], trains: bool) -> None:
         self.operators, self._readers, self._trains = operators, readers, trains
         self._device, self._lock, self._demand = operators[0].operation.device, new_lock(), Demand()
-        inputs: dict[Blob, None] = {}
+        inputs = self._inputs = inputs_of(operators)
         inner_reads: Counter[Blob] = Counter()  # of the blobs that have been written here
         for each in operators:
-            inputs |= {blob: None for blob in each.inputs if blob not in inner_reads}
             inner_reads.update([blob for blob in each.inputs if blob in inner_reads])
             inner_reads.update(dict.fromkeys(each.outputs, 0))
-        self._inputs = list(inputs)
         self._wanted = {id(blob) for blob, count in inner_reads.items() if trains or readers[blob] > count}
-        # The sizes that a Concat or a Reshape left for its gradient follow from shapes, so a graph may be made for
-        # them.
-        sizes = {
-            each.inputs[-1]
-            for each in operators
-            if trains and each.operation.definition.name in _READ_SIZES and each.inputs[1:]
-        }
-        self._sizes = [at for at, blob in enumerate(inputs) if blob in sizes]
+        self._sizes = sizes_in(operators, inputs) if trains else []
         data = {blob for each in operators for blob in each.inputs[:1]}
         self._weights = [at for at, blob in enumerate(inputs) if not (trains or blob in data)]
         self._before: tuple[list[Tensor], list[int], frozenset[int]] = [], [], frozenset()
@@ -160,32 +208,16 @@ class _Segment:
         return next(at for at, each in enumerate(self.operators) if not ids.isdisjoint(each.inputs))
 
     def _lowered(self, tensors: Sequence[Tensor], restless: frozenset[int]) -> _Plan | int:
-        lowering, values = Lowering(), dict[Blob, Value]()  # the lowering, which is cyclic, must not hold the blobs
-        inputs = [lowering.input(blob.name, x.dtype, x.shape) for blob, x in zip(self._inputs, tensors)]
-        lowering.values.update(zip(map(id, self._inputs), inputs))
-        lowering.values.update({id(self._inputs[at]): tensors[at].clone() for at in self._sizes})
-        firsts = []
-        for position, (each, call) in enumerate(zip(self.operators, self._calls)):
-            try:
-                results = lowering.add(*call)
-            except (UnknownType, MXNetError):
-                return position
-            if not all(isinstance(result, Tensor | Symbol) for result in results):
-                return position
-            firsts += [results[0].entry] if isinstance(results[0], Symbol) else []
-            values.update(zip(each.outputs, results))
-        # What nothing reads is the net's result. It is computed even if it was overwritten, for the sake of its errors.
-        read = {entry for node in Graph(firsts).nodes for entry in node.inputs}
-        unread = [entry for entry in firsts if entry not in read]
+        if isinstance(found := lowered(self.operators, self._inputs, tensors, self._sizes, Lowering()), int):
+            return found
+        values, unread = found.values, found.unread
         deferred = {b: x for b, x in values.items() if not (id(b) in self._wanted or getattr(x, "entry", 0) in unread)}
-        outputs = {blob: lowering.symbol(x).entry for blob, x in values.items() if blob not in deferred}
-        entries = [*outputs.values(), *(entry for entry in unread if entry not in outputs.values())]
-        constants = list(lowering.constants.values())
-        weights = [*(inputs[at] for at in self._weights if at not in restless), *constants]
-        graph = Graph(entries, [x.entry.node for x in (*inputs, *constants)])
+        outputs = [blob for blob in values if blob not in deferred]
+        graph = found.graph(outputs)
+        weights = [*(graph.inputs[at] for at in self._weights if at not in restless), *graph.inputs[len(tensors) :]]
+        constants = [x.to(self._device) for x in found.lowering.constants]
         saved = sum(x.numel() * x.dtype.itemsize for x in deferred.values())
-        program = Program(graph, [x.entry.node for x in weights])
-        return _Plan(program, [x.to(self._device) for x in lowering.constants], [*outputs], [*deferred], saved)
+        return _Plan(Program(graph, weights), constants, outputs, [*deferred], saved)
 
     def _run_plan(self, plan: _Plan, tensors: list[Tensor]) -> None:
         inputs = [*(tensors if self._device is CPU else [x.to(self._device) for x in tensors]), *plan.constants]
@@ -217,10 +249,8 @@ class Stretch:
                 self.parts = [piece for each in self.parts for piece in (pieces if each is part else [each])]
 
 
-def as_steps(
-    operators: Sequence[Bound], gates: Sequence[int], results: Iterable[Blob], trains: bool
-) -> tuple[list[Run], list[int]]:
-    """Join the neighbours that can share a graph and have equal ``gates``. Return the steps, and each operator's.
+def grouped(operators: Sequence[Bound], gates: Sequence[int], trains: bool) -> list[list[Bound]]:
+    """Join the neighbours that can share a graph or an update, and have equal ``gates``.
 
     A net that ``trains`` keeps every blob. In any other, a kernel would only keep the back ends from its neighbours.
     """
@@ -232,12 +262,15 @@ def as_steps(
         joins = operation.is_pure and (trains or operation.translates) and not operation.options.get("moves")
         return (operation.device, gates[position], position // _LONGEST_IN_TRAINING * trains) if joins else position
 
-    readers = Counter([*results, *(blob for each in operators for blob in each.inputs)])
-    groups = [[operators[at] for at in members] for _, members in groupby(range(len(operators)), group)]
+    return [[operators[at] for at in members] for _, members in groupby(range(len(operators)), group)]
+
+
+def as_steps(operators: Sequence[Bound], readers: Counter[Blob], trains: bool) -> list[Run]:
+    """Make a step of each group."""
 
     def step(members: Sequence[Bound]) -> Run:
         if len(members) == 1:
             return members[0].run
         return as_descent(members) if descent_key(members[0]) else Stretch(_part(members, readers, trains))
 
-    return list(map(step, groups)), [number for number, each in enumerate(groups) for _ in each]
+    return list(map(step, grouped(operators, [0] * len(operators), trains)))

@@ -31,15 +31,19 @@ def apply(operation: Operation, values: Sequence[object]) -> Sequence[Any]:
 
 
 class Lowering(Builder):
-    """Follows operators through ``values``, which has a symbol for each blob, or a tensor if it is a constant."""
+    """Follows operators through ``values``, which has a symbol for each blob, or a tensor if it is a constant.
 
-    def __init__(self) -> None:
+    A graph that ``is_for_native`` code alone keeps no tapes, and lets that try every kernel.
+    """
+
+    def __init__(self, is_for_native: bool = False) -> None:
         super().__init__()
+        self._is_for_native = is_for_native
         self.values: dict[Hashable, Value] = {}
 
     def add(self, operation: Operation, inputs: Iterable[Hashable], outputs: Iterable[Hashable]) -> Sequence[Value]:
         """Lower one operator, and return its results."""
-        self.name = operation.name
+        self.name, operation = operation.name, operation.untaped() if self._is_for_native else operation
         if not all(map(self.values.__contains__, inputs := list(inputs))):
             raise UnknownType("an input of unknown shape")
         results = self._lowered(operation, [self.values[key] for key in inputs])
@@ -90,6 +94,7 @@ class Lowering(Builder):
         # A gradient is nearly always plain arithmetic, which native code can try. On large images, PyTorch is faster.
         has_images = any(isinstance(x, Symbol) and x.ndim > 3 and x.numel() > _SMALL_IMAGES for x in inputs)
         is_open = operation.options.get("arithmetic", name.endswith("Gradient")) and not has_images
+        is_open = is_open or self._is_for_native
         op = Operator(kernel, [name], outputs=count, random=is_random, reads_values=not is_open)
         results = self.node(op, [x for x in inputs if isinstance(x, Symbol)], {})
         op.type_rule = fixed_type(*[result.dtype for result in results])

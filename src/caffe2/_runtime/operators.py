@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Sequence
+from copy import copy
 from functools import partial
 from typing import TYPE_CHECKING, Any, NamedTuple
 
@@ -61,6 +62,12 @@ class Operation:
         """Whether it only computes its outputs from its inputs."""
         return not (self.has_effects or self.writes or self.trait("random"))
 
+    def untaped(self) -> Operation:
+        """Give the operator as it was before ``share_tapes``."""
+        plain = copy(self)
+        plain.kernel, plain.translates = partial(self.definition.kernel, **self.attrs), self.definition.translates
+        return plain
+
     def compute(self, values: Sequence[object]) -> Sequence[Any]:
         """Apply the definition to tensors, objects or symbols."""
         try:
@@ -116,6 +123,11 @@ class Bound(NamedTuple):
     inputs: Sequence[Blob]
     outputs: Sequence[Blob]
     run: Run
+
+    @property
+    def type(self) -> str:
+        """The operator's type, such as Conv."""
+        return self.operation.definition.name
 
 
 def bind(op: OperatorDef, workspace: Workspace, default: DeviceOption | None = None) -> Bound:

@@ -5,7 +5,7 @@ from __future__ import annotations
 from typing import Any, ClassVar
 
 from caffe2._base import protos
-from caffe2._base.blob import Blob
+from caffe2._base.blob import Blob, fed
 from caffe2._runtime import recurrent  # noqa: F401  (defines operators)
 from caffe2._runtime.executors import Net, create_net
 from caffe2._runtime.operators import bind
@@ -72,9 +72,9 @@ class Workspace:
 
     def feed_blob(self, name: object, arr: object, device_option: DeviceOption | None = None) -> bool:
         """Copy an array or a string into a blob."""
-        staged = Blob(protos.text(name))  # a refused value leaves no blob behind
-        staged.feed(arr, device_option)
-        self.create_blob(name).value = staged.value
+        name = name if type(name) is str else protos.text(name)
+        content = fed(name, arr, device_option)  # first, so that a refused value leaves no blob behind
+        (self._blobs.get(name) or self.create_blob(name)).content = content
         return True
 
     def fetch_blob(self, name: object) -> Any:

@@ -75,7 +75,9 @@ def StringifyProto(obj: Any) -> bytes:
 
 def StringifyBlobName(name: object) -> str:
     """Read a blob's name from a string or a reference."""
-    if not isinstance(name, str | bytes | BlobReference):
+    if type(name) is str:
+        return name
+    if not isinstance(name, (str, bytes, BlobReference)):
         raise AssertionError(f"a blob is named by a string or a BlobReference, not {type(name).__name__}")
     return protos.text(name)
 

@@ -23,6 +23,8 @@ def checked_indices(indices: Tensor, size: int, what: str = "index", wrap: bool 
     if indices.is_floating_point() and indices.any():  # zeros stand in for indices of unstated type
         raise TypeError(f"each {what} must be an integer")
     indices = indices.long()
+    if torch._C._len_torch_dispatch_stack() and ((indices >= 0) & (indices < size)).all():
+        return indices  # native code can repeat a test, but not the reading of a number
     low, high = map(int, indices.aminmax()) if indices.numel() else (0, -1)
     if low < -size * wrap or high >= size:
         raise IndexError(f"{what} {high if high >= size else low} is out of range for {size}")

@@ -12,7 +12,7 @@ import torch
 
 from caffe2._base.deferred import Deferred
 from caffe2._ops import DEFINITIONS
-from caffe2._runtime import graphs
+from caffe2._runtime import executors, graphs
 from caffe2._runtime.lowering import infer
 from caffe2.proto import caffe2_pb2
 from caffe2.python import core, workspace
@@ -23,8 +23,14 @@ SIZED_BY_VALUES = "Range-1", "Summarize"
 SIZES = {"w": (4, 4, 3, 3), "v": (4, 4, 1, 1), **dict.fromkeys(("b", "scale", "mean", "var"), (4,))}
 
 
+@pytest.fixture
+def no_circuits(monkeypatch):
+    monkeypatch.setattr(executors, "may_be_wired", lambda each: False)
+
+
 def segments(net):
-    return [part for step in net.steps for part in getattr(step, "parts", ()) if hasattr(part, "operators")]
+    inner = [found for part in getattr(net, "steps", None) or getattr(net, "parts", ()) for found in segments(part)]
+    return [net] if isinstance(net, graphs._Segment) else inner
 
 
 def plans(net):
@@ -163,7 +169,7 @@ def test_every_blob_holds_what_the_operators_would_have_left(seed, tmp_path):
 
 
 @pytest.mark.parametrize("name", SAMPLES["CASES"])
-def test_each_operator_and_its_gradient_in_a_graph(name):
+def test_each_operator_and_its_gradient_in_a_graph(name, no_circuits):
     kind, inputs, count, with_grads, writes, args = SAMPLES["CASES"][name]
     rng, names = np.random.RandomState(0), [f"x{index}" for index in range(len(inputs))]
     values = [rng.uniform(x.low, x.high, x.shape).astype("float32") if hasattr(x, "low") else x for x in inputs]
@@ -214,7 +220,7 @@ def test_a_blob_that_is_always_read_becomes_an_output():
     assert [type(ws.blobs[name].content) for name in ("conv", "pool")] == [Deferred, torch.Tensor]
 
 
-def test_many_shapes_make_few_graphs(monkeypatch):
+def test_many_shapes_make_few_graphs(monkeypatch, no_circuits):
     made, program = [], graphs.Program
     monkeypatch.setattr(graphs, "Program", lambda *args: made.append(1) or program(*args))
     net, ws = core.Net("sizes"), filled()
@@ -227,7 +233,7 @@ def test_many_shapes_make_few_graphs(monkeypatch):
         assert len(made) == most and len(segments(created)[0]._seen) <= 64
 
 
-def test_a_failure_in_a_graph_leaves_what_the_operators_would():
+def test_a_failure_in_a_graph_leaves_what_the_operators_would(no_circuits):
     net, ws = core.Net("lookup"), filled()
     net.Negative("b", "before").Gather(["at"], "rows").Negative([], "after")
     ws.feed_blob("at", np.int32([1]))
@@ -305,7 +311,7 @@ def test_the_gradient_of_a_product_in_place(operands, branch):
         np.testing.assert_array_equal(workspace.FetchBlob(grads[name]), expected)
 
 
-def test_ids_of_changing_number_leave_the_rest_in_one_graph():
+def test_ids_of_changing_number_leave_the_rest_in_one_graph(no_circuits):
     net, table = core.Net("bags"), np.arange(8, dtype="f").reshape(4, 2)
     net.Relu(net.Scale(net.SparseLengthsSum(["table", "ids", "lengths"], "bags"), "scaled", scale=2.0), "y")
     workspace.FeedBlob("table", table)
@@ -320,7 +326,7 @@ def test_ids_of_changing_number_leave_the_rest_in_one_graph():
 
 
 @pytest.mark.parametrize("kept", [1.0, 0.5])
-def test_updates_in_a_row_are_those_of_each(kept):
+def test_updates_in_a_row_are_those_of_each(kept, no_circuits):
     net = core.Net("descent")
     for name, value in {"a": [1, 2], "b": [3], "da": [1, 1], "db": [2], "kept": [kept], "rate": [-0.5]}.items():
         workspace.FeedBlob(name, np.float32(value))
