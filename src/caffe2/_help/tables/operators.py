@@ -283,6 +283,7 @@ SparseMomentumSGDUpdate [grad, moment, lr, param, indices -> ]: ``MomentumSGDUpd
 Adagrad [ -> param, moment, rates?, step?]: Add the squared gradient to the moment, and then
     ``lr * grad / (sqrt(moment) + epsilon)`` to the parameter.
 (RowWise)?SparseAdagrad [param, moment, indices, grad, lr -> param, moment]
+SparseAdagrad: ``Adagrad`` on some rows, in place.
 RowWiseSparseAdagrad: ``SparseAdagrad`` with one moment for each row.
 \w*SparseAdagradFusedWithSparseLengths(Sum|Mean)Gradient(Approx)? [param, moment, indices, the bags' gradient, lr,
     lengths -> param, moment]
