@@ -173,3 +173,9 @@ def test_each_programs_verdict_is_what_happens_when_it_starts(mixtape):
     assert verdicts == {"stops.py": "stops", "stops_too.py": "stops", "may.py": "may stop", "clear.py": "clear"}
     for file, verdict in verdicts.items():
         assert subprocess.run([sys.executable, file], capture_output=True).returncode == (verdict == "stops")
+
+
+def test_packages_that_are_not_installed_are_named(mixtape):
+    Path("tools.py").write_text("try:\n    import optional_one\nexcept ImportError:\n    pass")
+    Path("main.py").write_text("import json, tools, scipy.stats\nfrom needed_one.part import x")
+    assert mixtape("check . --json")["uninstalled"] == ["needed_one"]

@@ -1,6 +1,7 @@
 """What the findings mean for each program, by way of the files that it imports."""
 
 import ast
+import importlib.util
 import os
 import sys
 from collections import defaultdict
@@ -63,6 +64,16 @@ def _closure(start: Path, edges: Mapping[Path, Sequence[Path]]) -> list[Path]:
 def _has_main(tree: ast.Module) -> bool:
     tests = (node.test for node in tree.body if isinstance(node, ast.If))
     return any(isinstance(x, ast.Constant) and x.value == "__main__" for test in tests for x in ast.walk(test))
+
+
+def uninstalled(surveys: Mapping[Path, Survey]) -> list[str]:
+    """Name the packages that some file surely imports, and that are neither installed nor among the files."""
+    own = {Path(part).stem for file in surveys for part in Path(os.path.abspath(file)).parts}
+    sure = [node for survey in surveys.values() for node, is_sure in survey.imports if is_sure]
+    paths = [alias.name for node in sure if isinstance(node, ast.Import) for alias in node.names]
+    paths += [node.module for node in sure if isinstance(node, ast.ImportFrom) and node.module and not node.level]
+    roots = {path.partition(".")[0] for path in paths} - own - sys.modules.keys()
+    return sorted(root for root in roots if importlib.util.find_spec(root) is None)
 
 
 def verdicts(surveys: Mapping[Path, Survey]) -> list[Verdict]:

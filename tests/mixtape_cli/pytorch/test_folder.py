@@ -10,11 +10,13 @@ import pytest
 import torch
 from blocks import Of, Traced
 from safetensors.torch import save_file
+from scipy import stats
 
 import mixtape as engine
 import mxnet as mx
 from mixtape.core.registry import find
 from mixtape.export.pytorch import TRANSLATORS, isolated
+from mixtape.export.pytorch.helpers import tensors
 from mxnet import autograd, gluon, nd
 from mxnet.gluon import nn
 
@@ -216,11 +218,28 @@ def test_branches_nested_arguments_and_sizes_that_the_code_reads(here, tmp_path)
         torch.testing.assert_close(results, list(map(torch.from_dlpack, expected)))
 
 
+def test_a_branch_within_a_loop_passes_ruff(here, tmp_path):
+    def run(net, F, x):
+        def step(row, total):
+            return row, F.contrib.cond(row.sum() > 0, lambda: total + row, lambda: -total)
+
+        return F.contrib.foreach(step, x, x.sum(axis=0))[1]
+
+    assert_passes_ruff(engine.to_torch_source(Of(run), tmp_path, nd.array(normal(4, 2))).parent)
+
+
 def test_what_onnx_lacks_is_spelled_out_for_it(here, tmp_path):
     net = Of(lambda net, F, x: (F.gammaln(x * 9), net.lstm(x)), lstm=gluon.rnn.LSTM(3, projection_size=2, input_size=4))
     net.initialize(mx.init.Xavier())
     model = ported.load(engine.to_torch_source(net, tmp_path, nd.array(normal(2, 3, 4))).parent)
     ported.assert_works_under("onnx", model, normal(2, 3, 4))
+
+
+def test_gamma_is_drawn_rightly_in_onnx(monkeypatch):
+    monkeypatch.setattr(torch.onnx, "is_in_onnx_export", lambda: True)
+    torch.manual_seed(0)
+    for shape in (0.3, 4.0):
+        assert stats.kstest(tensors.sample_gamma(torch.full((5000,), shape)), stats.gamma(shape).cdf).pvalue > 1e-3
 
 
 def test_mistakes_are_named(tmp_path):

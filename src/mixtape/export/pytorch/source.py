@@ -153,5 +153,6 @@ def write_source(network: Network) -> Source:
     about = f'{layout.INDENT}"""The network. ``load`` gives it its trained weights."""'
     model = "\n".join(["class Model(nn.Module):", about, "", *constructor, "", *_forward(writer, nested)])
     needed, used = _with_helpers(f"{model}\n{_LOAD}", helpers.definitions())
-    head = f'"""A model in plain PyTorch. Its weights are in {WEIGHTS_FILE}."""\n\n{_imports(used)}'
+    waiver = "# ruff: noqa: B023\n" * statements.closes_over_a_loop(writer.body)  # each is called within its step
+    head = f'"""A model in plain PyTorch. Its weights are in {WEIGHTS_FILE}."""\n\n{waiver}{_imports(used)}'
     return Source("\n\n\n".join([head, *needed, model, _LOAD]) + "\n", state)

@@ -376,7 +376,12 @@ class Parameter:
     def data(self, ctx: Context | None = None, *, device: Context | None = None) -> Any:
         """Return the weight in a context: by default the only one, or else the current one."""
         arrays = self._data
-        if arrays and self._stype == "default" and mode.tracer is None and (arrays[0]._ctx is ctx or arrays[0]._ctx == ctx):
+        if (
+            arrays
+            and self._stype == "default"
+            and mode.tracer is None
+            and (arrays[0]._ctx is ctx or arrays[0]._ctx == ctx)
+        ):
             return arrays[0]
         self._require_stype("default", "row_sparse_data")
         return self._at(self._position(ctx or device))

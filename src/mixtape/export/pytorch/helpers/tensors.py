@@ -127,7 +127,16 @@ def embedding_bag(
 
 def sample_gamma(shape: Tensor) -> Tensor:
     """Draw from gamma distributions of scale 1."""
-    return torch.distributions.Gamma(shape, 1.0, validate_args=False).rsample()
+    if not torch.onnx.is_in_onnx_export():
+        return torch.distributions.Gamma(shape, 1.0, validate_args=False).rsample()
+    found = mode = shape + 2 / 3  # for ONNX, by Marsaglia and Tsang's method
+    for _ in range(8):  # each try succeeds 19 times in 20
+        noise = torch.randn_like(mode)
+        cube = (1 + noise / (9 * mode).sqrt()) ** 3
+        bound = noise**2 / 2 + mode * (1 - cube + cube.clamp(min=1e-30).log())
+        is_good = (cube > 0) & (torch.rand_like(mode).log() < bound)
+        found = torch.where(is_good, mode * cube, found)
+    return found * torch.rand_like(mode) ** (1 / shape)
 
 
 def sample_categories(weights: Tensor, shape: tuple[int, ...]) -> Tensor:

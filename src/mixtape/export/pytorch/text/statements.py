@@ -75,6 +75,19 @@ def uses(body: Iterable[Statement]) -> Counter[Variable]:
     return Counter(variable for statement, _ in flat(body) for variable in statement.reads())
 
 
+def closes_over_a_loop(body: Iterable[Statement]) -> bool:
+    """Tell whether a function within a ``for`` reads a variable that the loop assigns, which linters mistrust."""
+    for loop in (statement for statement, _ in flat(body) if statement.keyword == "for"):
+        for function in (statement for statement, _ in flat(loop.body) if statement.keyword == "def"):
+            if (_assigned(loop) - _assigned(function)) & uses(function.body).keys():
+                return True
+    return False
+
+
+def _assigned(outer: Statement) -> set[Variable]:
+    return {variable for statement, _ in flat([outer]) for variable in statement.writes()}
+
+
 def drop_unused(body: list[Statement], counts: Counter[Variable] | None = None) -> None:
     """Remove the assignments whose values nothing reads."""
     counts, kept = uses(body) if counts is None else counts, []
@@ -180,7 +193,8 @@ def _split(body: list[Statement], indent: str) -> bool:
     for statement in body:
         changed |= _split(statement.body, indent + layout.INDENT)
         operands = [] if _lines(statement, indent) else statement.value.resolved().slots()
-        operands = [slot for slot in operands if _variables(slot.content) and len(str(slot.content)) > 20]
+        shortest = 20 if len(statement.writes()) < 2 else 0  # several targets leave little room
+        operands = [slot for slot in operands if _variables(slot.content) and len(str(slot.content)) > shortest]
         operands = [x for x in operands if x.content.resolved().slots() and not str(x.content).startswith(("*", ":"))]
         if operands:
             slot = max(operands, key=lambda slot: len(str(slot.content)))
