@@ -56,7 +56,8 @@ def _without_targets(node: Node, inputs: list[Entry]) -> list[Entry] | None:
 
 
 def _is_draw(node: Node) -> bool:
-    return node.op is not None and node.op.options.get("random") is True
+    """Dropout draws only in training, or else has no form in ONNX."""
+    return node.op is not None and node.op.options.get("random") is True and node.op.name != "Dropout"
 
 
 def _ones_for_draws(node: Node, inputs: list[Entry]) -> list[Entry] | None:

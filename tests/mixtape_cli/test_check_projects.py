@@ -73,6 +73,12 @@ mx.gluon.nn.Conv2D(3, 1, stride=2)
 mx.gluon.nn.Dense(3).initialize(device=mx.cpu())
 mx.gluon.nn.Dense(3).initialize(forced=True)
 mx.optimizer.SGD(momentum=0.9, wd=0.1)
+mx.optimizer.Adam(beta=0.9)
+mx.nd.random.normal(0, 1, shape=2, dtype="float32", name="a")
+mx.nd.random.uniform(size=2)
+mx.nd.zeros(2, device=mx.cpu(), name="a")
+mx.nd.zeros(2, context=mx.cpu())
+mx.nd.NDArray.slice_axis(x, axis=0, start=0, end=1)
 mx.np.var(mx.np.ones(2), ddof=1)
 mx.np.zeros(2, layout="C")
 core.Net("a").Softmax("x", "y", axis=1, engine="CUDNN")
@@ -89,7 +95,7 @@ def test_an_argument_is_reported_exactly_if_the_call_fails(mixtape):
 
     write({"calls.py": PRELUDE + "\n".join(CALLS)})
     reported = [CALLS[each["line"] - 4] for each in mixtape("check calls.py --json", 1)["arguments"]]
-    assert reported == list(filter(fails, CALLS)) and len(reported) == 6
+    assert reported == list(filter(fails, CALLS)) and len(reported) == 10
     assert "Conv2D has no argument 'stride'. Did you mean 'strides'?" in mixtape("check calls.py", 1)
 
 

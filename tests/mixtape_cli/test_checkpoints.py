@@ -188,6 +188,8 @@ def test_a_loss_that_was_written_by_hand_leaves_the_probabilities(mixtape):
 
 def test_a_model_that_draws_is_compared_without_that_and_keeps_it(mixtape):
     mean = dense(S.var("data"), "fc")
+    save([S.Dropout(mean)])
+    assert "random noise" not in mixtape("convert net --to onnx")
     save([mean + S.random.normal_like(mean)])
     assert "random noise" in mixtape("convert net --to onnx")
     session = onnxruntime.InferenceSession("net.onnx")

@@ -6,13 +6,14 @@ import textwrap
 from collections.abc import Callable, Hashable, Iterator, Sequence
 from contextlib import suppress
 from functools import cache
-from typing import NamedTuple
+from typing import NamedTuple, Unpack
 
 from mixtape.core.errors import MXNetError, suggestion
 from mixtape.core.registry import OPERATORS, AnyOperator
 from mixtape.formats.symbol_json import as_note
 from mixtape_cli.check import names
 from mxnet._calls import shortcuts
+from mxnet.ndarray.utils import Placing
 
 
 class Keywords(NamedTuple):
@@ -40,12 +41,13 @@ def _of_operator(op: AnyOperator) -> Keywords | None:
 
 
 def _forwarding_call(function: Callable[..., object], name: str) -> ast.Call | None:
-    """Find the call that gets a function's ``**name``, if nothing else reads that."""
+    """Find the call that gets a function's ``**name``, spread out or whole, if nothing else reads that."""
     with suppress(OSError, TypeError, SyntaxError):
         nodes = list(ast.walk(ast.parse(textwrap.dedent(inspect.getsource(function)))))
         uses = [node for node in nodes if isinstance(node, ast.Name) and node.id == name]
         calls = [node for node in nodes if isinstance(node, ast.Call)]
-        return next((x for x in calls for each in x.keywords if not each.arg and [each.value] == uses), None)
+        given = {x: [each.value for each in x.keywords if not each.arg] or x.args[-1:] for x in calls}
+        return next((call for call, values in given.items() if uses and values == uses), None)
     return None
 
 
@@ -63,13 +65,23 @@ def _of_function(function: Hashable, bases: tuple[type, ...] = ()) -> Keywords |
         return own
     if hasattr(function, "__wrapped__"):
         return own.joined(_of_function(function.__wrapped__, bases))
+    if {"defaults", "other_names"} <= held.keys():  # a built-in optimizer's constructor
+        return Keywords(frozenset((*held["defaults"](), *held["other_names"], *function.__globals__["_SHARED"])))
     match _forwarding_call(function, code.varkw):
+        case ast.Call(ast.Name("_draw"), [ast.Constant(str(kind)), *_]):
+            return own.joined(_of_operator(OPERATORS[f"_random_{kind}"]))
+        case ast.Call(_, [*_, ast.Name(code.varkw)]):
+            pass  # whoever gets the dict may read anything from it
+        case ast.Call(ast.Name("call"), [ast.Name(variable), *_]) if str(held.get(variable)) in OPERATORS:
+            return own.joined(_of_operator(OPERATORS[held[variable]]))
         case ast.Call(ast.Attribute(ast.Call(ast.Name("super")), "__init__")):
             return own.joined(_of_class(bases))
         case ast.Call(ast.Name("call" | "call_as"), [ast.Constant(str(name)), *_]) if name in OPERATORS:
             return own.joined(_of_operator(OPERATORS[name]))
         case ast.Call(ast.Name(name)) if name not in (*function.__code__.co_varnames, *held, function.__name__):
             return own.joined(_of(function.__globals__.get(name)))
+    if function.__annotations__.get(code.varkw) == Unpack[Placing]:
+        return own.joined(_of_operator(OPERATORS["_zeros"]))
     return None
 
 
