@@ -3,13 +3,14 @@
 from collections import Counter, defaultdict
 from collections.abc import Hashable, Iterable, Mapping, Sequence
 from functools import cached_property, partial
-from itertools import groupby, repeat
-from operator import attrgetter
+from itertools import compress, count, groupby, repeat
+from operator import attrgetter, is_not, ne
 from typing import Any, NamedTuple
 
 import torch
 from torch import Tensor
 
+from caffe2._base import deferred
 from caffe2._base.blob import Blob
 from caffe2._base.deferred import Deferred, Demand
 from caffe2._base.protos import CPU
@@ -17,7 +18,7 @@ from caffe2._ops.registry import Run
 from caffe2._ops.symbols import Symbol, UnknownType, Value
 from caffe2._runtime.descent import as_descent, descent_key
 from caffe2._runtime.lowering import Lowering
-from caffe2._runtime.operators import Bound, Operation, owners_of, store
+from caffe2._runtime.operators import Bound, Operation, Owners, owners_of, store
 from mixtape.compile.program import Program
 from mixtape.core import amp
 from mixtape.core.array import is_exposed
@@ -42,6 +43,29 @@ class _Plan(NamedTuple):
     outputs: list[Blob]
     deferred: list[Blob]
     saved_bytes: int
+    owners: Owners  # of the constants, which are no blob's
+
+
+class _Survey(NamedTuple):
+    """What is known of a segment's inputs. Most are weights, and the same tensors at each run."""
+
+    tensors: Sequence[Tensor | None]
+    described: list[object]
+    addresses: list[int]  # of their buffers
+    exposed: frozenset[int] = frozenset()  # positions
+    exposures: int = -1
+
+    def updated(self, tensors: Sequence[Tensor], weights: Iterable[int]) -> "_Survey":
+        """Look again at those that are new, or that Python code may have changed. Only ``weights`` are kept alive."""
+        new = compress(count(), map(is_not, tensors, self.tensors))
+        stale = {*new, *self.exposed} if self.exposures == deferred.exposures else range(len(tensors))
+        described, addresses, exposures = self.described.copy(), self.addresses.copy(), deferred.exposures
+        for at in stale:
+            described[at], addresses[at] = _described(tensors[at]), tensors[at].untyped_storage().data_ptr()
+        kept: list[Tensor | None] = [None] * len(tensors)
+        for at in weights:
+            kept[at] = tensors[at]
+        return _Survey(kept, described, addresses, frozenset(at for at in stale if is_exposed(tensors[at])), exposures)
 
 
 class Lowered(NamedTuple):
@@ -121,11 +145,12 @@ class _Segment:
         for each in operators:
             inner_reads.update([blob for blob in each.inputs if blob in inner_reads])
             inner_reads.update(dict.fromkeys(each.outputs, 0))
-        self._wanted = {id(blob) for blob, count in inner_reads.items() if trains or readers[blob] > count}
+        self._wanted = {id(blob) for blob, reads in inner_reads.items() if trains or readers[blob] > reads}
         self._sizes = sizes_in(operators, inputs) if trains else []
         data = {blob for each in operators for blob in each.inputs[:1]}
         self._weights = [at for at, blob in enumerate(inputs) if not (trains or blob in data)]
         self._before: tuple[list[Tensor], list[int], frozenset[int]] = [], [], frozenset()
+        self._survey = _Survey([None] * len(inputs), [None] * len(inputs), [0] * len(inputs))
         self._seen: Counter[Key] = Counter()
         self._plans: dict[Hashable, _Plan | None] = {}  # None where the graph failed and its operators did not
         self._made = 0
@@ -138,21 +163,22 @@ class _Segment:
         """Run once. If an operator turns out not to belong in a graph, return the parts to run from now on."""
         tensors = [blob.value for blob in self._inputs]
         try:
-            key: tuple[Any, ...] = (
+            survey = self._survey = self._survey.updated(tensors, self._weights)
+            key: Key = (
                 self._restless(tensors),
-                tuple(map(_described, tensors)),
+                tuple(survey.described),
                 *[str(tensors[at].tolist()) for at in self._sizes],
             )
         except (AttributeError, RuntimeError):  # an input is no tensor, or has no version
             return self._one_by_one()
         cut = None
-        if key not in self._plans or self._demand.is_steady:
+        if ((plan := self._plans.get(key)) is None and key not in self._plans) or self._demand.is_steady:
             with self._lock:
-                cut = self._consider(key, tensors)
-        if (plan := self._plans.get(key)) is None or amp.active:
+                cut, plan = self._consider(key, tensors), self._plans.get(key)
+        if plan is None or amp.active:
             return self._one_by_one(cut)
         try:
-            self._run_plan(plan, tensors)
+            self._run_plan(plan, tensors, survey)
         except MXNetError:  # nothing has been stored, so Caffe2's own error and blobs can follow
             self._one_by_one()
             self._plans[key] = None
@@ -171,8 +197,8 @@ class _Segment:
         """Find the would-be weights that have changed for this run and for the last, as labels do."""
         weights = [tensors[position] for position in self._weights]
         versions, (old, old_versions, changed_before) = list(map(_version, weights)), self._before
-        states = zip(self._weights, weights, old, versions, old_versions)
-        changed = frozenset(at for at, x, y, new, last in states if x is not y or new != last)
+        replaced, written = map(is_not, weights, old), map(ne, versions, old_versions)
+        changed = frozenset((*compress(self._weights, replaced), *compress(self._weights, written)))
         self._before = weights, versions, changed if old else frozenset(self._weights)
         return changed & changed_before
 
@@ -211,26 +237,31 @@ class _Segment:
         if isinstance(found := lowered(self.operators, self._inputs, tensors, self._sizes, Lowering()), int):
             return found
         values, unread = found.values, found.unread
-        deferred = {b: x for b, x in values.items() if not (id(b) in self._wanted or getattr(x, "entry", 0) in unread)}
-        outputs = [blob for blob in values if blob not in deferred]
+        skipped = {b: x for b, x in values.items() if not (id(b) in self._wanted or getattr(x, "entry", 0) in unread)}
+        outputs = [blob for blob in values if blob not in skipped]
         graph = found.graph(outputs)
         weights = [*(graph.inputs[at] for at in self._weights if at not in restless), *graph.inputs[len(tensors) :]]
         constants = [x.to(self._device) for x in found.lowering.constants]
-        saved = sum(x.numel() * x.dtype.itemsize for x in deferred.values())
-        return _Plan(Program(graph, weights), constants, outputs, [*deferred], saved)
+        saved = sum(x.numel() * x.dtype.itemsize for x in skipped.values())
+        return _Plan(Program(graph, weights), constants, outputs, [*skipped], saved, owners_of(repeat(None), constants))
 
-    def _run_plan(self, plan: _Plan, tensors: list[Tensor]) -> None:
+    def _run_plan(self, plan: _Plan, tensors: list[Tensor], survey: _Survey) -> None:
         inputs = [*(tensors if self._device is CPU else [x.to(self._device) for x in tensors]), *plan.constants]
         results = plan.program.run(inputs, self._device)
         if plan.deferred:
-            demand, kept = self._demand, [x.clone() if is_exposed(x) else x for x in tensors]
+            demand, kept = self._demand, tensors.copy()
+            for at in survey.exposed:
+                kept[at] = kept[at].clone()
             demand.score *= 0.9
-            if sum(copy.nbytes for copy, x in zip(kept, tensors) if copy is not x) > plan.saved_bytes:
+            if sum(kept[at].nbytes for at in survey.exposed) > plan.saved_bytes:
                 demand.score, demand.for_all = demand.score + 1, True
             run = Deferred(partial(_replay, self._calls, [*map(id, self._inputs)]), kept, demand)
             for blob in plan.deferred:
                 blob.content = run
-        store(plan.outputs, results, owners_of([*self._inputs, *repeat(None, len(plan.constants))], inputs))
+        owners: Owners = dict(zip(survey.addresses, self._inputs))
+        if self._device is not CPU:
+            owners |= owners_of(self._inputs, inputs)
+        store(plan.outputs, results, owners | plan.owners)
 
 
 def _part(operators: Sequence[Bound], readers: Counter[Blob], trains: bool) -> Sequence[Bound | _Segment]:
