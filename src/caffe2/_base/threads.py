@@ -35,7 +35,7 @@ def check_still_wanted() -> None:
     effort = current.effort
     while effort is not None:
         if effort.error is not None:
-            raise MXNetError("it was stopped by an error on another thread")
+            raise MXNetError("it was cancelled, or stopped by an error on another thread")
         effort = effort.outer
 
 

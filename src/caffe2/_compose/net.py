@@ -31,6 +31,9 @@ from caffe2._compose.references import (
 from caffe2._help.operators import ON_NET, OperatorMethod
 from caffe2._ops import DEFINITIONS, functions, python
 from caffe2._ops.gradients import GradientSlice
+from caffe2._runtime.executors import Net as CreatedNet
+from caffe2._runtime.observers import Observer
+from caffe2._runtime.workspace import Workspace
 from caffe2.proto import caffe2_pb2
 from caffe2.proto.caffe2_pb2 import DeviceOption, NetDef, OperatorDef
 from caffe2.python import scope
@@ -118,6 +121,25 @@ class Net(functions.Owner):
     def AddArgument(self, arg_name: str, arg_value: object) -> None:
         """Give the net itself an argument."""
         self._net.arg.append(make_argument(arg_name, arg_value))
+
+    # Observers, which watch the net of this name in the current workspace.
+
+    def _created(self) -> CreatedNet:
+        return Workspace.current.created_net(self.Name())
+
+    def AddObserver(self, observer_type: str) -> Observer:
+        """Start to watch the created net's runs. ``observer_type`` is ``TimeObserver`` or ``RunCountObserver``."""
+        net = self._created()
+        net.observers.append(observer := Observer(observer_type, len(net.operators)))
+        return observer
+
+    def RemoveObserver(self, observer: Observer) -> None:
+        """Stop an ``observer``."""
+        self._created().observers.remove(observer)
+
+    def NumObservers(self) -> int:
+        """Count the observers."""
+        return len(self._created().observers)
 
     # Blobs.
 

@@ -19,8 +19,18 @@ if TYPE_CHECKING:
 on_new_operator: list[Callable[[caffe2_pb2.OperatorDef], object]] = []  # for immediate mode
 
 
+lazy_imports: list[Callable[[], object]] = []
+
+
+def import_lazily() -> None:
+    """Do what waits for an operator to be needed."""
+    for function in lazy_imports:
+        function()
+
+
 def check_operator(name: str) -> None:
     """Raise the AttributeError for a method that is no operator."""
+    import_lazily()
     if name not in DEFINITIONS:
         hint = "" if name.startswith("_") else suggestion(name, DEFINITIONS)
         raise AttributeError(f"Method {name} is not a registered operator.{hint}")
@@ -126,6 +136,7 @@ def CreateOperator(
     **kwargs: object,
 ) -> caffe2_pb2.OperatorDef:
     """Make an OperatorDef, in the current name and device scopes. Keywords that are not None become arguments."""
+    import_lazily()
     blobs = {"input": inputs, "output": outputs, "control_input": control_input}
     op = caffe2_pb2.OperatorDef(
         type=operator_type,

@@ -87,7 +87,7 @@ def _scatter_weighted_sum(x: Tensor, weight: Tensor, indices: Tensor, *pairs: Te
         rows, counts = indices.unique(return_counts=True)
         x[rows] *= as_rows(weight.item() ** counts, x)
     for rows, factor in terms:
-        x.index_add_(0, indices, rows * factor)  # twice as fast as with alpha
+        x.index_add_(0, indices, (rows * factor).to(x.dtype))  # twice as fast as with alpha
     return x
 
 

@@ -109,6 +109,9 @@ def _group_norm(
     x: Value, scale: Value, bias: Value, *, group: int = 32, epsilon: float = 1e-5, order: Order = "NCHW"
 ) -> list[Value]:
     x, groups = channels_first(x, order), group or len(scale)
+    if not len(x):
+        moments = concrete(x, "an empty batch").new_zeros(0, groups)
+        return [in_order(x * per_channel(scale, x, "NCHW") + per_channel(bias, x, "NCHW"), order), moments, moments]
     y, mean, std = calls("GroupNorm", x, scale, bias, num_groups=groups, eps=epsilon, output_mean_var=True)
     return [in_order(y, order), mean, 1 / std]
 

@@ -107,7 +107,7 @@ def _pruned_lookup(ids: Tensor, lengths: Tensor, mapping: Tensor, weights: Tenso
 @define("FloatToRowwiseQuantized8Bits", outputs=(2, 2), grad="")
 def _quantize_apart(x: Tensor) -> list[Tensor]:
     """Give the bytes, and a matrix of each row's scale and bias."""
-    low, high = x.reshape(len(x), -1).aminmax(dim=1)
+    low, high = x[..., None].flatten(1).aminmax(dim=1)
     scale = ((high - low) / 255).masked_fill(high - low < 1e-10, 1)
     levels = ((x - as_rows(low, x)) * as_rows(1 / scale, x) + 0.5).floor().byte()
     return [levels, torch.stack([scale, low], 1)]

@@ -5,6 +5,7 @@ from __future__ import annotations
 import heapq
 import os
 import threading
+import time
 from collections import Counter, defaultdict
 from collections.abc import Sequence
 from functools import partial, reduce
@@ -16,12 +17,15 @@ from caffe2._base.protos import nested
 from caffe2._base.threads import GRACE_SECONDS, Effort, Pool, current
 from caffe2._runtime.boards import Board, may_be_wired
 from caffe2._runtime.graphs import as_steps, grouped
+from caffe2._runtime.observers import Observer
 from caffe2._runtime.operators import Bound, bind, share_tapes
 from caffe2.proto.caffe2_pb2 import NetDef, OperatorDef
 from mixtape.core.errors import MXNetError
 
 if TYPE_CHECKING:
     from caffe2._runtime.workspace import Workspace
+
+_PROMPT = {"Iter", "AtomicIter", "Python", "PythonGradient"}  # which have effects, but cannot be cancelled
 
 
 class Net:
@@ -34,6 +38,9 @@ class Net:
             if name not in known and not workspace.has_blob(name):
                 raise MXNetError(f"net {proto.name!r} declares the output {name!r}, which no operator produces")
         self.operators = [bind(op, workspace, proto.device_option) for op in proto.op]
+        self.observers: list[Observer] = []
+        self._efforts: set[Effort] = set()
+        self._may_wait = any(each.operation.has_effects and each.type not in _PROMPT for each in self.operators)
         share_tapes(proto.op, [each.operation for each in self.operators])
         self.steps, self.step_of = [each.run for each in self.operators], list(range(len(proto.op)))
         if not once:
@@ -50,9 +57,29 @@ class Net:
 
     def run(self) -> bool:
         """Run the net once."""
+        if not (self._may_wait or self.observers):
+            self._run()
+            return True
+        effort, start = Effort(), time.perf_counter()
+        current.effort = effort
+        self._efforts.add(effort)
+        try:
+            self._run()
+        finally:
+            current.effort = effort.outer
+            self._efforts.discard(effort)
+        for observer in self.observers:
+            observer._note(time.perf_counter() - start)
+        return True
+
+    def _run(self) -> None:
         for step in self.steps:
             step()
-        return True
+
+    def cancel(self) -> None:
+        """Make the runs that are under way raise an error, where they loop or wait on a queue."""
+        for effort in self._efforts.copy():
+            effort.fail(MXNetError(f"net {self.name!r} was cancelled"))
 
 
 def dependencies(ops: Sequence[OperatorDef]) -> list[set[int]]:
@@ -105,10 +132,10 @@ class DagNet(Net):
             gates.append(reduce(or_, awaited, 0))
         return grouped(self.operators, gates, trains)
 
-    def run(self) -> bool:
-        """Run the net once. After an error nothing more starts, and what has started ends before it is raised."""
+    def _run(self) -> None:
+        """After an error nothing more starts, and what has started ends before it is raised."""
         if self.is_chain or not self.helpers:
-            return super().run()
+            return super()._run()
         run = _Run(self)
         try:
             run.lead()
@@ -120,7 +147,6 @@ class DagNet(Net):
                 raise run.error
             finally:
                 run.error = MXNetError()  # or the traceback would keep itself, and the blobs, alive
-        return True
 
 
 class _Run(Effort):

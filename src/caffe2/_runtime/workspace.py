@@ -95,6 +95,12 @@ class Workspace:
         created = self.nets[proto.name] = self.bind_net(proto)
         return created
 
+    def created_net(self, name: str) -> Net:
+        """Look up the net that was created under a ``name``."""
+        if name not in self.nets:
+            raise MXNetError(f"Can't find net {name}: pass it to CreateNet first.{suggestion(name, self.nets)}")
+        return self.nets[name]
+
     def run(self, obj: Any) -> bool:
         """Run an operator, a net, a step or a plan once."""
         proto = obj.Proto() if hasattr(type(obj), "Proto") else obj

@@ -10,9 +10,10 @@ from caffe2._base.blob import Blob, TensorCPU
 from caffe2._base.databases import DB, FORMATS, Cursor, Mode, Transaction
 from caffe2._ops import functions
 from caffe2._runtime.executors import Net
+from caffe2._runtime.observers import Observer
 from caffe2._runtime.predictor import Predictor
 from caffe2._runtime.workspace import Workspace
-from mixtape.core.errors import MXNetError, suggestion
+from mixtape.core.errors import MXNetError
 
 has_gpu_support = has_cuda_support = torch.cuda.is_available()
 has_hip_support = has_mkldnn = use_mkldnn = is_asan = False
@@ -62,16 +63,9 @@ def nets() -> list[str]:
     return sorted(Workspace.current.nets)
 
 
-def created_net(name: str) -> Net:
-    """Look up one of the current workspace's nets."""
-    if name not in (known := Workspace.current.nets):
-        raise MXNetError(f"Can't find net {name}: pass it to CreateNet first.{suggestion(name, known)}")
-    return known[name]
-
-
 def benchmark_net(name: str, warmup_runs: int, main_runs: int, run_individual: bool) -> list[float]:
     """Return the milliseconds that a created net takes, followed if asked by those of each operator."""
-    net = created_net(name)
+    net = Workspace.current.created_net(name)
     for _ in range(warmup_runs):
         net.run()
     actions = [net.run, *(each.run for each in net.operators if run_individual)]

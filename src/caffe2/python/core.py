@@ -2,10 +2,10 @@
 
 # ruff: noqa: F401
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from typing import Any
 
-from caffe2._compose import fields, subnet_gradients
+from caffe2._compose import fields, references, subnet_gradients
 from caffe2._compose.backward import GradientRegistry
 from caffe2._compose.devices import (
     InferBlobDevices,
@@ -63,12 +63,37 @@ def GetGlobalInitArgs() -> list[str]:
 
 def IsOperator(op_type: str) -> bool:
     """Tell whether there is such an operator."""
+    references.import_lazily()
     return op_type in DEFINITIONS
+
+
+def RefreshRegisteredOperators(trigger_lazy: bool = True) -> None:
+    """With ``trigger_lazy``, do what waits in ``lazy``. The list of operators is always up to date."""
+    if trigger_lazy:
+        references.import_lazily()
 
 
 def IsOperatorWithEngine(op_type: str, engine: str) -> bool:
     """Tell whether there is such an operator under this engine. There is only the default one."""
     return IsOperator(op_type) and engine in ("", "DEFAULT")
+
+
+def SetGlobalEnginePref(global_engine_pref: Mapping[int, Sequence[str]]) -> None:
+    """Accept ``global_engine_pref``, the engines to try on each type of device. Engines change nothing here."""
+
+
+def SetPerOpEnginePref(per_op_engine_pref: Mapping[int, Mapping[str, Sequence[str]]]) -> None:
+    """Accept ``per_op_engine_pref``, the engines to try for each type of device and of operator."""
+
+
+def SetOpEnginePref(op_type: str, op_pref: Mapping[int, Sequence[str]]) -> None:
+    """Accept ``op_pref``, the engines to try for the operator ``op_type`` on each type of device."""
+
+
+def SetEnginePref(
+    per_op_engine_pref: Mapping[int, Mapping[str, Sequence[str]]], global_engine_pref: Mapping[int, Sequence[str]]
+) -> None:
+    """Accept both ``per_op_engine_pref`` and ``global_engine_pref``."""
 
 
 def DeviceOption(

@@ -8,6 +8,7 @@ import os
 import sys
 from pathlib import Path
 
+from caffe2._compose.references import import_lazily
 from mixtape.core.errors import warn
 
 logger = logging.getLogger(__name__)
@@ -20,8 +21,10 @@ sys.path.append(str(Path(__file__).with_name("_libraries")))
 def InitOpsLibrary(name: str | os.PathLike[str], trigger_lazy: bool = True) -> None:
     """Note that a program wants the operators in the file ``name``. A missing file is skipped, as in Caffe2.
 
-    ``trigger_lazy`` concerned the order of loading, and changes nothing.
+    With ``trigger_lazy``, the libraries that wait in ``lazy_dyndep`` come first.
     """
+    if trigger_lazy:
+        import_lazily()
     if not os.path.exists(name):
         logger.info("skipping the library %s, which is no file", name)
     elif Path(name).name.startswith(_BUILT_IN):

@@ -15,6 +15,8 @@ from caffe2._compose import net as compose
 from caffe2._compose.references import BlobName, BlobReference, on_new_operator
 from caffe2._compose.steps import ExecutionStep, Plan, get_net_name
 from caffe2._ops import DEFINITIONS
+from caffe2._ops.stats import REGISTRY
+from caffe2._runtime.costs import cost_of
 from caffe2._runtime.executors import Net
 from caffe2._runtime.lowering import infer
 from caffe2._runtime.workspace import Workspace, as_plan
@@ -238,7 +240,7 @@ def CreateNet(net: NetLike, overwrite: bool = False, input_blobs: Iterable[BlobN
 
 
 def _created(name: NetLike | str) -> Net:
-    return C.created_net(get_net_name(name))
+    return Workspace.current.created_net(get_net_name(name))
 
 
 def RunNet(name: NetLike | str, num_iter: int = 1, allow_fail: bool = False) -> bool:
@@ -289,6 +291,36 @@ RunPlanInBackground = BackgroundPlan
 def BenchmarkNet(name: NetLike | str, warmup_runs: int, main_runs: int, run_individual: bool) -> list[float]:
     """Return the milliseconds that a created net takes, followed if asked by those of each operator."""
     return C.benchmark_net(get_net_name(name), warmup_runs, main_runs, run_individual)
+
+
+def BenchmarkNetOnce(name: NetLike | str) -> float:
+    """Run the created net ``name``, and return the microseconds that it took."""
+    return 1000 * BenchmarkNet(name, 0, 1, False)[0]
+
+
+def ClearGlobalNetObserver() -> None:
+    """Do nothing, as no observer is added to nets unasked."""
+
+
+def GetStats() -> dict[str, int]:
+    """Give the process's named totals, such as those of timers."""
+    return REGISTRY.export()
+
+
+def GetOperatorCost(op_def: OperatorDef | bytes, input_blobs: Iterable[BlobName]) -> tuple[int, int]:
+    """Give the operations on floats of the operator ``op_def``, and the bytes that it writes, for ``input_blobs``."""
+    op = protos.parse(OperatorDef, op_def, "the operator")
+    return cost_of(op, [Workspace.current.blob(name).numbers() for name in input_blobs])
+
+
+def IsNUMAEnabled() -> bool:
+    """Say that blobs are not placed on NUMA nodes."""
+    return False
+
+
+def GetNumNUMANodes() -> int:
+    """Give -1, as ``IsNUMAEnabled`` is false."""
+    return -1
 
 
 def InferShapesAndTypes(

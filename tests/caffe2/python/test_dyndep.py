@@ -39,3 +39,19 @@ def test_memory_statistics_have_a_number_even_without_a_gpu():
     stats = utils.GetGPUMemoryUsageStats()
     assert len(stats["max_by_gpu"]) == max(workspace.NumCudaDevices(), 1)
     assert stats["max_total"] >= stats["total"] >= 0
+
+
+def test_a_lazy_library_waits_for_an_operator_and_its_errors_can_be_handled(monkeypatch):
+    from caffe2.python import core, dyndep, lazy_dyndep
+
+    def refuse(name, trigger_lazy):
+        raise ValueError(name)
+
+    monkeypatch.setattr(dyndep, "InitOpsLibrary", refuse)
+    monkeypatch.setattr(lazy_dyndep, "_handlers", [])
+    lazy_dyndep.RegisterOpsLibrary("first")
+    with pytest.raises(ValueError, match="first"):
+        core.CreateOperator("Relu", "x", "y")
+    lazy_dyndep.SetErrorHandler((errors := []).append)
+    lazy_dyndep.RegisterOpsLibrary("second")
+    assert core.IsOperator("Relu") and list(map(str, errors)) == ["second"]

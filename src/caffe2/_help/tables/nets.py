@@ -42,7 +42,7 @@ operators: A list of ``OperatorDef``s or their bytes.
 plan_or_step: A ``core.Plan``, a ``PlanDef`` or its bytes, or an ``ExecutionStep``.
 num_iter num_runs: How many times it runs.
 RunNet.name BenchmarkNet.name: A net that ``CreateNet`` was given, or its name.
-benchmark_net.name created_net.name delete_net.name: The name of a net that was created.
+benchmark_net.name delete_net.name: The name of a net that was created.
 switch_workspace.name workspace_name: The workspace's name.
 create_if_missing: Whether an unknown name makes a new workspace, and not an error.
 parent_ws_name: The name of the workspace whose blobs are seen.
