@@ -136,7 +136,7 @@ def _weighted_sum_gradient(w: Writer) -> None:
     w.add("WeightedSumGradient", [w.grad(0), *inputs], list(map(w.result, wanted)), inherit=True)
 
 
-@translate("WeightedSum", grad=_weighted_sum_gradient, overwrites=True)
+@translate("WeightedSum", grad=_weighted_sum_gradient, overwrites={0: 0})
 def _weighted_sum(x: Value, weight: Value, *rest: Value, grad_on_w: bool = False, in_place: bool) -> Value:
     if len(rest) % 2:
         raise ValueError("the inputs must be pairs of a tensor and its weight")

@@ -1,17 +1,21 @@
 """Convolution and its transpose."""
 
+from math import prod
+
 import torch
 from torch import Tensor
+from torch.nn import functional
 
 from caffe2._ops.gradients import Maker, Writer
 from caffe2._ops.operands import channels_first, in_order
 from caffe2._ops.registry import define, translate
-from caffe2._ops.symbols import V, Value, call
+from caffe2._ops.symbols import V, Value, call, concrete
 from caffe2._ops.windows import Sliding, Window, window
 from mixtape.core.gradient import is_recorded
 from mixtape.ops.operands import widened
 
 _NAMES = ("Conv", "Conv1D", "Conv2D", "Conv3D")
+_MANY_WEIGHTS = 2**16
 _backward = torch.ops.aten.convolution_backward.default
 
 
@@ -25,6 +29,41 @@ def gradient_of(recipe: str, inputs_without_bias: int) -> Maker:
     return write
 
 
+def _is_mostly_weights(x: Value, weight: Value, at: Window, group: int) -> bool:
+    """Tell whether the images are so small that laying the weight out for oneDNN would take most of the time."""
+    if x.ndim != 4 or group != 1 or x.dtype is not torch.float32 or weight.numel() < _MANY_WEIGHTS or not x.numel():
+        return False
+    pixels = len(x) * prod(x.shape[2:]) // prod(at.stride)
+    return pixels <= len(weight) and getattr(x, "is_cpu", True) and at.order == "NCHW"
+
+
+def _patches(x: Tensor, at: Window) -> Tensor:
+    """Give what each window sees, as (image, row, column, channel and place in the kernel)."""
+    top, left = at.margin or (0, 0)
+    x = functional.pad(x, (left, left, top, top)) if top or left else x
+    for axis, size, gap, step in zip((2, 3), at.kernel, at.dilation, at.stride):
+        x = x.unfold(axis, (size - 1) * gap + 1, step)[..., ::gap]
+    return x.movedim(1, 3).flatten(3)
+
+
+def _gradients_by_products(x: Tensor, weight: Tensor, dy: Tensor, at: Window, wants_dx: bool) -> list[Tensor]:
+    """The gradients of the weight and of the data, if that is wanted."""
+    patches, rows = _patches(x, at), dy.movedim(1, 3).flatten(0, 2)
+    if dy.shape != (len(x), len(weight), *patches.shape[1:3]):
+        raise ValueError(f"the gradient's shape, {tuple(dy.shape)}, is not the output's")
+    dw = (rows.t() @ patches.flatten(0, 2)).view(weight.shape)
+    if not wants_dx:
+        return [dw]
+    parts = (rows @ weight.flatten(1)).view(*patches.shape[:3], *weight.shape[1:]).movedim(3, 1)
+    if at.kernel == at.stride == (1, 1) and not any(at.margin or ()):
+        return [dw, parts[..., 0, 0]]
+    (top, left), (height, width) = at.margin or (0, 0), x.shape[2:]
+    dx = x.new_zeros(len(x), height + 2 * top, width + 2 * left, x.shape[1]).movedim(3, 1)
+    for offsets, cells in at.cells(dy.shape[2:]):
+        dx[cells].add_(parts[..., offsets[0], offsets[1]])
+    return [dw, dx[..., top : top + height, left : left + width].contiguous(memory_format=torch.channels_last)]
+
+
 def _prepared(x: V, weight: V, window: Window, group: int, transposed: bool = False) -> tuple[V, V, Window]:
     """Bring both to NCHW, and pad the data if the kernels, which pad both ends alike, cannot."""
     if x.ndim != weight.ndim or x.ndim < 3:
@@ -35,7 +74,8 @@ def _prepared(x: V, weight: V, window: Window, group: int, transposed: bool = Fa
     if transposed:  # VALID and SAME pad nothing
         return x, weight, window._replace(legacy_pad=0).over(x, weight.shape[2:])
     window = window.over(x, weight.shape[2:])
-    if isinstance(x, Tensor) and isinstance(weight, Tensor) and x.ndim == 4 and not is_recorded():  # graphs see to it
+    is_eager = isinstance(x, Tensor) and isinstance(weight, Tensor) and not is_recorded()  # graphs see to layouts
+    if is_eager and x.ndim == 4 and not _is_mostly_weights(x, weight, window, group):
         weight = weight.to(memory_format=torch.channels_last)  # which is faster, and which the results keep
     return x if window.margin else window.padded(x), weight, window
 
@@ -53,6 +93,10 @@ def _define(names: tuple[str, ...], transposed: bool) -> None:
         window: Sliding,
     ) -> Value:
         x, weight, at = _prepared(x, weight, window, group, transposed)
+        is_anew = isinstance(x, Tensor) or x.builder.trains  # a graph that predicts lays its weights out once
+        if is_anew and not transposed and _is_mostly_weights(x, weight, at, group):
+            patches, filters = _patches(concrete(x, "small images"), at), concrete(weight, "small images").flatten(1)
+            return functional.linear(patches, filters, None if bias is None else concrete(bias)).movedim(3, 1)
         shape = {"kernel": at.kernel, "stride": at.stride, "dilate": at.dilation, "pad": at.margin or ()}
         attrs = {**shape, "num_group": group, "no_bias": bias is None}
         if not transposed:
@@ -71,6 +115,13 @@ def _define(names: tuple[str, ...], transposed: bool) -> None:
         x, weight, at = _prepared(x, weight, window, group, transposed)
         dy, zeros, wants_dx = channels_first(dy, at.order), (0,) * len(at.kernel), outputs > 2 - no_bias
         dy = at.padded(dy) if transposed and not at.margin else dy
+        if not transposed and _is_mostly_weights(x, weight, at, group):
+            dw, *found = _gradients_by_products(x, weight, dy, at, wants_dx)
+            return [
+                dw,
+                *([] if no_bias else [dy.sum((0, 2, 3))]),
+                *[y if at.margin else at.padded(y, sign=-1) for y in found],
+            ]
         thin = wants_dx and not transposed and x.is_cpu and x.ndim == 4 and group == 1 and x.shape[1] <= 3
         thin = thin and not is_recorded()
         settings = (at.stride, at.margin or zeros, at.dilation, transposed, at.adj if transposed else zeros, group)

@@ -73,7 +73,7 @@ class Options(TypedDict, total=False):
     moves: bool  # its result may be on another device than its own
     random: ByAttrs[bool]
     updates: Mapping[int, int]  # inputs that it writes to, each with the output that must be the same blob
-    overwrites: bool  # it writes to its first input if it is in place
+    overwrites: Mapping[int, int]  # inputs that it writes to if it is in place, which is if each is that output
     sized_by: ByAttrs[Sequence[int]]  # the inputs of a kernel whose values decide its results' shapes
 
 

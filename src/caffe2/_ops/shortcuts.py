@@ -46,8 +46,9 @@ def _require_rows_for(w: Wiring, values: Slot, ids: Slot, table: Slot) -> None:
     w.match(values.count, ids.count)
 
 
-def _require_small(elements: int) -> None:
-    require(elements <= _MOST_ON_ONE_THREAD or torch.get_num_threads() == 1)
+def _require_small(elements: int, threads: int = 1) -> None:
+    """A kernel has one thread, and on many elements is as fast as the definition is on this many."""
+    require(elements <= _MOST_ON_ONE_THREAD or torch.get_num_threads() <= threads)
 
 
 def _bags(
@@ -116,6 +117,15 @@ def _descend(w: Wiring, attrs: Values, param: Slot, kept: Slot, *pair: Slot) -> 
     _require_number(w, pair[1])
     _require_number(w, kept)
     w.call(rows.weighted_sum(), param, kept, *pair, w.word(size))
+    return []
+
+
+def _momentum(w: Wiring, attrs: Values, grad: Slot, moment: Slot, rate: Slot, param: Slot) -> list[Slot]:
+    require(all(x.dtype is _FLOAT and w.fix(x) == w.fix(param) for x in (grad, moment, param)))
+    _require_small(size := prod(w.fix(param)), threads=3)
+    _require_number(w, rate)
+    kernel = rows.momentum(attrs.get("momentum", 0.0), attrs.get("nesterov", False))
+    w.call(kernel, grad, moment, param, rate, w.word(size))
     return []
 
 
@@ -221,6 +231,7 @@ _FORMS: dict[str, Form] = {
     "Gather": _gather,
     "ScatterWeightedSum": _scatter_add,
     "WeightedSum": _descend,
+    "MomentumSGDUpdate": _momentum,
     "UnsortedSegmentSum": _segment_sums,
     "Unique": _unique,
     "SparseAdagrad": partial(_adagrad, False),
@@ -232,7 +243,7 @@ _FORMS: dict[str, Form] = {
 
 
 def form_of(name: str, attrs: Values) -> Form | None:
-    """Find an operator's form. A Gather along another axis and a WeightedSum into a new blob belong in graphs."""
-    if (name == "Gather" and attrs.get("axis")) or (name == "WeightedSum" and not attrs["in_place"]):
+    """Find an operator's form. A Gather along another axis and an update into a new blob belong in graphs."""
+    if (name == "Gather" and attrs.get("axis")) or not attrs.get("in_place", True):
         return None
     return _FORMS.get(name)

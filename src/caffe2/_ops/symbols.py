@@ -31,6 +31,7 @@ class Builder:
 
     def __init__(self) -> None:
         self.name = ""
+        self.trains = False  # whether it is for the CPU, and weights that change from run to run
         self.constants: dict[Tensor, Symbol] = {}
 
     def input(self, name: str, dtype: torch.dtype, shape: Sequence[int], free: Collection[int] = ()) -> Symbol:

@@ -26,11 +26,22 @@ def _momentum(
     return [moved.lerp(moment, -momentum) if nesterov else moved, moved]
 
 
-@define("MomentumSGDUpdate", outputs=(3, 3))
+@define("MomentumSGDUpdate", outputs=(3, 3), overwrites={0: 0, 1: 1, 3: 2})
 def _momentum_update(
-    grad: Tensor, moment: Tensor, lr: Tensor, param: Tensor, *, momentum: float = 0.0, nesterov: bool = False
+    grad: Tensor,
+    moment: Tensor,
+    lr: Tensor,
+    param: Tensor,
+    *,
+    momentum: float = 0.0,
+    nesterov: bool = False,
+    in_place: bool = False,
 ) -> list[Tensor]:
-    check_same_shape(grad, param)
+    check_same_shape(grad, param, moment)
+    if in_place and len({id(grad), id(moment), id(param)}) == 3 and grad.dtype == moment.dtype == param.dtype:
+        moment.mul_(momentum).add_(grad.mul_(lr.reshape(())))
+        step = grad.add_(moment, alpha=momentum) if nesterov else grad.copy_(moment)
+        return [step, moment, param.sub_(step)]
     step, moment = _momentum(grad, moment, lr, momentum=momentum, nesterov=nesterov)
     return [step, moment, param - step]
 

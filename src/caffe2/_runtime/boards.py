@@ -19,8 +19,8 @@ from mixtape.core import amp
 from mixtape.core.locks import new_lock
 from mixtape.system import profiling
 
-# Wiring waits until Python has run this many operators, and for a few runs in any case.
-HOT_OPERATORS, FEWEST_RUNS = 600, 8
+# Wiring waits until Python has run this many operators, and for a few runs in any case. Some elements count as one.
+HOT_OPERATORS, FEWEST_RUNS, _ELEMENTS_A_CALL = 600, 8, 4096
 _MOST_CIRCUITS, _MOST_FAILURES, _FIRST_REST, _GREATEST_LEAD = 4, 8, 16, 64
 # The bytes of all results, and of any input, by whether the net trains. Beyond those, a program's passes gain more.
 _MOST_WRITTEN, _LARGEST_READ = {True: 64 << 20, False: 4 << 20}, {True: 16 << 20, False: 4 << 20}
@@ -53,7 +53,7 @@ class Board:
         self._watch_anew()
 
     def _watch_anew(self) -> None:
-        self._watched = 0
+        self._watched = self._work = 0
         self._shapes: list[object] = [None] * len(self.operators)
         self._changes = Counter[int]()  # how often each operator's inputs had other shapes than before
         self._steady: dict[Blob, tuple[Tensor, int]] = {}  # the would-be weights that have stayed as they were
@@ -94,7 +94,7 @@ class Board:
         ]:
             self._leave_out(varying)
             return False
-        if self._watched < max(HOT_OPERATORS // len(self.operators), FEWEST_RUNS):
+        if self._watched < FEWEST_RUNS or self._work < HOT_OPERATORS:
             self._watch()
             return True
         self._link()
@@ -138,6 +138,7 @@ class Board:
             shapes = [x.shape for x in read.values()]
             self._changes[at] += shapes != self._shapes[at]
             self._shapes[at] = shapes
+            self._work += 1 + sum(x.numel() for x in read.values()) // _ELEMENTS_A_CALL
             if not (self._trains or native_form(each)):
                 weights |= {b: (x, x._version) for b, x in read.items() if x.ndim == 2 and b is not each.inputs[0]}
         if self._watched:

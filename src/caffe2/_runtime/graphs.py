@@ -234,7 +234,9 @@ class _Segment:
         return next(at for at, each in enumerate(self.operators) if not ids.isdisjoint(each.inputs))
 
     def _lowered(self, tensors: Sequence[Tensor], restless: frozenset[int]) -> _Plan | int:
-        if isinstance(found := lowered(self.operators, self._inputs, tensors, self._sizes, Lowering()), int):
+        lowering = Lowering()
+        lowering.trains = self._trains and self._device is CPU
+        if isinstance(found := lowered(self.operators, self._inputs, tensors, self._sizes, lowering), int):
             return found
         values, unread = found.values, found.unread
         skipped = {b: x for b, x in values.items() if not (id(b) in self._wanted or getattr(x, "entry", 0) in unread)}

@@ -37,7 +37,8 @@ class Operation:
         definition = self.definition = find(op.type)
         self.label, self.options = f"{op.type}({', '.join(op.input)}) -> ({', '.join(op.output)})", definition.options
         self.name, self.output_count = next(iter(op.output), op.type), len(op.output)
-        in_place = bool(op.input and op.output) and op.input[0] == op.output[0]
+        pairs = self.options.get("overwrites", {0: 0}).items()
+        in_place = all(at < len(op.input) and op.input[at : at + 1] == op.output[to : to + 1] for at, to in pairs)
         try:
             definition.check_blobs(op.input, op.output)
             device = self.device = protos.device_of(option)
@@ -48,7 +49,9 @@ class Operation:
         except (MXNetError, ValueError, TypeError) as error:
             raise error_like(error, f"{self.label}: {str(error).removeprefix(f'{op.type}: ')}") from None
         self.kernel, self.translates = partial(definition.kernel, **self.attrs), definition.translates
-        self.writes = [0] if in_place and self.options.get("overwrites") else list(self.options.get("updates", ()))
+        self.writes = list(
+            self.options.get("overwrites" if in_place and "overwrites" in self.options else "updates", ())
+        )
         self._carries = self.options.get("carries", False)
         self.has_effects = bool(self.options.get("binds") or self.options.get("stateful") or not op.output)
 

@@ -157,3 +157,19 @@ def test_a_predictor_follows_its_weights_and_leaves_out_what_varies():
         for view in views:
             view *= 0.5
         pair.run()
+
+
+@pytest.mark.parametrize("nesterov", [0, 1])
+def test_momentum_in_place_is_the_rule_that_makes_new_blobs(nesterov):
+    rng, net = np.random.RandomState(0), core.Net("momentum")
+    net.AtomicIter(["mutex", "t"], "t")
+    net.MomentumSGDUpdate(["g", "m", "rate", "w"], ["new_g", "new_m", "new_w"], momentum=0.9, nesterov=nesterov)
+    net.MomentumSGDUpdate(["g", "m", "rate", "w"], ["g", "m", "w"], momentum=0.9, nesterov=nesterov)
+    pair = Pair(net, **{x: floats(rng, 2, WIDTH) for x in "gmw"}, rate=floats(rng, 1), t=np.int64([0]), mutex="")
+    for ws in (pair.ours, pair.reference):
+        ws.run(core.CreateOperator("CreateMutex", [], "mutex"))
+    for _ in range(7):
+        pair.created.run()
+        for name in "gmw":
+            np.testing.assert_allclose(pair.ours.fetch_blob(name), pair.ours.fetch_blob(f"new_{name}"), 1e-5, 1e-6)
+    assert pair.wired() == [3] and pair.ours.fetch_blob("t") == 7

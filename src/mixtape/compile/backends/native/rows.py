@@ -15,6 +15,7 @@ from mixtape.compile.backends.native.llvm import Carried, Function, Library, Poi
 
 Kernel = Callable[..., bool]
 Index = str | int
+Move = Callable[[Pointer], Pointer]
 _SIGNATURE = ctypes.CFUNCTYPE(ctypes.c_bool, ctypes.c_void_p, ctypes.c_void_p)
 _FLOAT, _INT, _LONG = torch.float32, torch.int32, torch.int64
 _ROWS_AHEAD, _MOST_PARTS = 16, 16  # the parts of a row that are added up in registers at once
@@ -83,9 +84,15 @@ class _Writer(Function):
         for start in range(0, min(self.width, 128), 16):
             row.at(start).prefetch()
 
-    def parts(self, body: Callable[[Callable[[Pointer], Pointer], int], object]) -> None:
+    def parts(self, body: Callable[[Move, int], object]) -> None:
         """Write ``body(move, size)`` for each register's worth of a row, to which ``move`` takes a row's start."""
         self.tiles(self.width, self.lanes, lambda number, size: body(lambda x: x.at(number, self.lanes), size))
+
+    def elements(self, count: Vector, body: Callable[[Move, int], None]) -> None:
+        """Do as ``parts`` does, for any number of elements."""
+        whole = count >> (self.lanes.bit_length() - 1)
+        self.each(None, whole, lambda at, _: body(lambda x: x.at(at, self.lanes), self.lanes))
+        self.each(whole * self.lanes, count, lambda at, _: body(lambda x: x.at(at), 1))
 
     def segments(self, lengths: Pointer, body: Callable[[Index, Vector, Vector], object]) -> None:
         """Write ``body(number, start, stop)`` for each segment. The first counts are of these, and of their rows."""
@@ -249,7 +256,7 @@ def adagrad(width: int, index: torch.dtype, row_wise: bool, epsilon: float, weig
             sums.at(row).store(total)
             shared = rate / (total.call("sqrt") + epsilon)
 
-        def part(to: Callable[[Pointer], Pointer], size: int) -> None:
+        def part(to: Move, size: int) -> None:
             weight, grad = to(weights).load(size), to(grads).load(size)
             grad = weight.call("fmuladd", weight_decay, grad) if weight_decay else grad
             change = grad * _repeated(shared, size)
@@ -312,16 +319,29 @@ def weighted_sum() -> Kernel:
     (target, term), (size,) = f.operands[::2], f.counts
     kept, factor = (x.load(1) for x in f.operands[1::2])
 
-    def add(width: int) -> Callable[[Index, Carried], None]:
-        def body(at: Index, carried: Carried) -> None:
-            old = target.at(at, width).load(width) * _repeated(kept, width)
-            target.at(at, width).store(term.at(at, width).load(width).call("fmuladd", _repeated(factor, width), old))
+    def add(to: Move, n: int) -> None:
+        old = to(target).load(n) * _repeated(kept, n)
+        to(target).store(to(term).load(n).call("fmuladd", _repeated(factor, n), old))
 
-        return body
+    f.elements(size, add)
+    return f.compiled()
 
-    whole = size >> (f.lanes.bit_length() - 1)
-    f.each(None, whole, add(f.lanes))
-    f.each(whole * f.lanes, size, add(1))
+
+@lru_cache(maxsize=16)
+def momentum(kept: float, nesterov: bool) -> Kernel:
+    """``(gradient, moment, weights, rate, elements)`` subtracts a step, which then replaces the gradient."""
+    f = _Writer([_FLOAT] * 4, 1)
+    (gradient, moment, weights), rate = f.operands[:3], f.operands[3].load(1)
+
+    def update(to: Move, n: int) -> None:
+        scaled = to(gradient).load(n) * _repeated(rate, n)
+        moved = to(moment).load(n).call("fmuladd", kept, scaled)
+        step = moved.call("fmuladd", kept, scaled) if nesterov else moved
+        to(moment).store(moved)
+        to(gradient).store(step)
+        to(weights).store(to(weights).load(n) - step)
+
+    f.elements(f.counts[0], update)
     return f.compiled()
 
 

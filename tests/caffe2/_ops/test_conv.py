@@ -1,0 +1,34 @@
+"""Convolutions of small images, which are products, against the usual kernel."""
+
+import numpy as np
+import pytest
+
+from caffe2._ops import conv
+from caffe2.python import core, workspace
+
+
+@pytest.mark.parametrize(
+    ("kernel", "args"),
+    [
+        ((1, 1), {}),
+        ((1, 1), {"stride": 2, "no_gradient_to_input": 1}),
+        ((3, 2), {"pad": 1, "stride_h": 2, "stride_w": 1}),
+        ((2, 2), {"pads": [0, 1, 2, 0], "dilation": 2}),
+        ((3, 3), {"legacy_pad": 2, "stride": 2}),
+    ],
+)
+def test_products_give_what_the_kernel_does(monkeypatch, kernel, args):
+    rng, net, found = np.random.RandomState(0), core.Net("small"), []
+    net.AddGradientOperators([net.Conv(["x", "w", "b"], "y", kernels=kernel, **args).Tanh([], "z")])
+    for name, shape in {"x": (2, 3, 4, 5), "w": (80, 3, *kernel), "b": (80,)}.items():
+        workspace.FeedBlob(name, rng.uniform(-1, 1, shape).astype("float32"))
+    workspace.RunNetOnce(net)
+    expected, patches = {name: workspace.FetchBlob(name) for name in workspace.Blobs()}, conv._patches
+    monkeypatch.setattr(conv, "_MANY_WEIGHTS", 0)
+    monkeypatch.setattr(conv, "_patches", lambda *args: found.append(1) or patches(*args))
+    workspace.CreateNet(net)
+    for _ in range(3):
+        workspace.RunNet(net)
+        for name, value in expected.items():
+            np.testing.assert_allclose(workspace.FetchBlob(name), value, 1e-4, 1e-4, err_msg=name, strict=True)
+    assert len(found) >= 6
