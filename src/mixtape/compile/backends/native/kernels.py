@@ -136,7 +136,8 @@ def size_of(expression: Expression | str | bool | None) -> int:
 
 def cost_of(kernel: Map, layouts: Sequence[Layout]) -> int:
     """Estimate a kernel's time, in multiplications of a product."""
-    return math.prod(layouts[-1].shape) * (6 * len(layouts) + 2 * size_of(kernel.expression))
+    turns = len({layout.strides.index(1) for layout in layouts if 1 in layout.strides}) > 1
+    return math.prod(layouts[-1].shape) * (12 * turns + 6 * len(layouts) + 2 * size_of(kernel.expression))
 
 
 def across(vector: Vector, combine: Callable[[Vector, Vector], Vector]) -> Vector:
