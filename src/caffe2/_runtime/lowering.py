@@ -16,7 +16,6 @@ from mixtape.core.errors import MXNetError, warn
 from mixtape.core.registry import Operator
 from mixtape.core.rules import ValueType, fixed_type
 
-_SMALL_IMAGES = 2**15  # elements in a batch
 _MOST_SETTINGS = 64  # elements in a blob that may be an operator's setting, such as a shape
 
 
@@ -91,10 +90,8 @@ class Lowering(Builder):
             return results
 
         name, is_random = operation.definition.name + f" with {reason}" * bool(reason), bool(operation.trait("random"))
-        # A gradient is nearly always plain arithmetic, which native code can try. On large images, PyTorch is faster.
-        has_images = any(isinstance(x, Symbol) and x.ndim > 3 and x.numel() > _SMALL_IMAGES for x in inputs)
-        is_open = operation.options.get("arithmetic", name.endswith("Gradient")) and not has_images
-        is_open = is_open or self._is_for_native
+        # A gradient is nearly always plain arithmetic, which native code can try.
+        is_open = self._is_for_native or operation.options.get("arithmetic", name.endswith("Gradient"))
         op = Operator(kernel, [name], outputs=count, random=is_random, reads_values=not is_open)
         results = self.node(op, [x for x in inputs if isinstance(x, Symbol)], {})
         op.type_rule = fixed_type(*[result.dtype for result in results])
