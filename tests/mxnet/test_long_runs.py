@@ -10,6 +10,7 @@ import pytest
 from blocks import Of, Traced
 
 import mxnet as mx
+from mixtape.compile import program
 from mxnet import autograd, nd
 from mxnet.gluon import nn
 
@@ -80,7 +81,8 @@ def test_a_process_that_dies_while_saving_leaves_the_earlier_file(tmp_path):
 
 
 @STYLES
-def test_a_new_shape_at_every_step_leaves_nothing_behind(kind):
+def test_a_new_shape_at_every_step_leaves_nothing_behind(kind, monkeypatch):
+    monkeypatch.setattr(program, "MAX_SLOTS", 64)
     net = kind(lambda net, F, x: net.dense(x), dense=nn.Dense(1, in_units=1))
     net.initialize()
     net.hybridize()

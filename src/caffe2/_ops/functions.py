@@ -133,11 +133,14 @@ def _may_search() -> bool:
 
 def free_unused() -> None:
     """Free the functions that no message names, without waiting for the garbage collector."""
+    global _limit
     if _may_search():
         try:
             _take_back(_let_go())
         finally:
             _searching.release()
+    else:  # even to count frozen objects takes long
+        _limit = max(2 * len(_held), _BATCH)
 
 
 def _on_collection(phase: str, info: dict[str, int]) -> None:

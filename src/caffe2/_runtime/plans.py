@@ -98,7 +98,8 @@ class _PlanRun(Effort):
     def _join(self, threads: Sequence[threading.Thread]) -> None:
         try:
             for thread in threads:
-                thread.join()
+                while thread.is_alive():
+                    thread.join(0.1)  # a signal that comes just before a wait does not end it
         except BaseException as interruption:
             self.fail(interruption)
             deadline = time.monotonic() + GRACE_SECONDS

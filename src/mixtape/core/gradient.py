@@ -121,7 +121,7 @@ def _pass_back(node: Any, grads: Grads, keeps_graph: bool, buffers: Buffers = NO
 
 # Past the wrapper that serves torch.func, which costs as much as all the rest.
 _apply, _link = super(torch.autograd.Function, _Attached).apply, super(torch.autograd.Function, _Linked).apply
-_LINKED_NODE, _LEAF_NODE = _Linked._backward_cls, torch._C._functions.AccumulateGrad
+_LINKED_NODE, _LEAF_NODE = _Linked._backward_cls, vars(torch._C._functions)["AccumulateGrad"]
 
 
 def link(
@@ -201,11 +201,12 @@ def _chain(head: Tensor) -> list[tuple[Any, _Edges]] | None:
     Most hybridized training is that. Starting PyTorch's engine would cost more than all their bookkeeping.
     """
     chain: list[tuple[Any, _Edges]] = []
-    node = head.grad_fn
+    node: Any = head.grad_fn
     while type(node) is _LINKED_NODE and len(chain) < _LONGEST_CHAIN:
         edges, earlier = _Edges(), None
         chain.append((node, edges))
-        for position, (source, output) in enumerate(node.next_functions):
+        sources: Sequence[tuple[Any, int]] = node.next_functions
+        for position, (source, output) in enumerate(sources):
             if type(source) is _LEAF_NODE:
                 edges.append((position, id(source.variable)))
             elif source is not None:

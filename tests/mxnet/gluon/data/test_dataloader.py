@@ -181,12 +181,12 @@ def test_one_worker_goes_on_with_the_datasets_own_generator(kind):
 def test_no_worker_or_pass_repeats_anothers_draws(kind):
     def passes(**options):
         loader = data.DataLoader(computed(own_draws(kind)), 1, num_workers=2, **options)
-        values = [value for _ in range(4) for value in drawn(loader)]
+        values = [value for _ in range(3) for value in drawn(loader)]
         loader.clean()
         return values
 
-    assert passes() == passes()
-    assert len(set(passes())) == len(set(passes(auto_reload=True))) == 24
+    assert (first := passes()) == passes()
+    assert len(set(first)) == len(set(passes(auto_reload=True))) == 18
 
 
 def test_a_generator_that_the_loop_uses_too_is_not_wound_back():

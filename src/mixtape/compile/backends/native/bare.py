@@ -50,5 +50,5 @@ class Bare(Executable):
 
     def run(self) -> bool:
         """Run on the addresses at ``place``, and tell whether every check held."""
-        self._own[: tables.CLOCKS] = tables.bases(tables.FIRST_EXTERNAL, 0, [])[: tables.CLOCKS]
+        self._own[tables.STATE], self._own[tables.TEAM] = 1, tables.threads()
         return self._table.run(self._own)

@@ -119,7 +119,8 @@ class Executable:
         self, work: _Pass, saved: int, given: Sequence[Tensor], buffers: Iterable[Tensor | None] = repeat(None)
     ) -> list[Any] | None:
         """Run a pass, and return its results, or None if it fails. A result goes to its buffer, if that suits it."""
-        results, written = [], []
+        results: list[Any] = []
+        written = []
         for layout, wanted, result in zip(work.results, work.described, buffers):
             if layout is None:
                 result = None

@@ -63,10 +63,14 @@ def _runner() -> Callable[[object, object], None]:
     return ctypes.CFUNCTYPE(None, ctypes.c_void_p, ctypes.c_void_p)(driver().address("run"))
 
 
+def threads() -> int:
+    """Give the address of the team, or 0 if this thread works alone."""
+    return ctypes.addressof(team) if team.GOMP_parallel and torch.get_num_threads() > 1 else 0
+
+
 def bases(count: int, constants: int, externals: list[Any]) -> "ctypes.Array[ctypes.c_int64]":
     """Make the bases for one run of a table."""
-    threads = ctypes.addressof(team) if team.GOMP_parallel and torch.get_num_threads() > 1 else 0
-    made = (ctypes.c_int64 * count)(1, threads, 0, constants)
+    made = (ctypes.c_int64 * count)(1, threads(), 0, constants)
     made[FIRST_EXTERNAL : FIRST_EXTERNAL + len(externals)] = externals
     return made
 
