@@ -23,6 +23,7 @@ class Dialect:
     traces_overridden_forward: bool = _conflict(False, True)
     unknown_dim: int = _conflict(0, -1)
     fused_rnn_parameter: bool = _conflict(False, True)
+    cells_take_activations_first: bool = _conflict(False, True)
     group_norm_per_channel: bool = _conflict(False, True)
     hybrid_lambda_takes_f: bool = _conflict(True, False)
     sequential_spreads_outputs: bool = _conflict(False, True)

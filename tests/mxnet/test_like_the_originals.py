@@ -13,6 +13,36 @@ def x(*shape, dtype="float32"):
     return np.array(onp.random.RandomState(0).uniform(1, 5, shape), dtype=dtype)
 
 
+@pytest.mark.api("2.0")
+def test_positional_arguments_have_the_second_versions_order():
+    for kind in (gluon.rnn.LSTMCell, gluon.rnn.GRUCell):
+        cell = kind(2, "zeros", "zeros", "ones", "zeros", 3, "relu", "relu")
+        cell.initialize()
+        assert cell(x(1, 3), cell.begin_state(1))[0].tolist() == [[1.0 * (kind is gluon.rnn.LSTMCell)] * 2]
+    assert gluon.rnn.RNNCell(2, "relu")._activation == "relu"
+    lars, lamb = mx.optimizer.LARS(1, 0, 1, 0, False, False, 3), mx.optimizer.LAMB(1, 0, 0, 0, None, None, True, 3)
+    assert (lars.use_fused_step, lars.aggregate_num, lamb.use_fused_step, lamb.aggregate_num) == (False, 3, True, 3)
+
+
+def test_from_numpy_gives_the_class_that_is_asked_for():
+    values = onp.zeros(2)
+    shared = nd.from_numpy(values, array_cls=np.ndarray)
+    shared += 1
+    assert isinstance(shared, np.ndarray) and values.tolist() == [1, 1]
+
+
+def test_what_a_step_has_summed_is_not_summed_again():
+    weight = gluon.Parameter("weight", shape=(1,))
+    weight.initialize("zeros", [mx.cpu(0), mx.cpu(1)])
+    trainer = gluon.Trainer([weight], "sgd")
+    with mx.autograd.record():
+        mx.autograd.backward([each + 1 for each in weight.list_data()])
+    trainer.step(1)
+    for again in (trainer.allreduce_grads, lambda: trainer.update(1)):
+        with pytest.raises(AssertionError, match="no new gradients"):
+            again()
+
+
 def described(array):
     return array.shape, str(array.dtype)
 

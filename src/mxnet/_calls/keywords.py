@@ -2,10 +2,11 @@
 
 import functools
 from collections.abc import Callable, Mapping
-from typing import TypeVar
+from typing import ParamSpec, TypeVar
 
 from mixtape.core.dtypes import BY_NAME, TO_NUMPY
 
+P = ParamSpec("P")
 T = TypeVar("T")
 
 
@@ -28,6 +29,21 @@ def renamed(**new_names: str) -> Callable[[Callable[..., T]], Callable[..., T]]:
                 if (value := kwargs.pop(old)) is not None:
                     kwargs[new_names[old]] = value
             return function(*args, **kwargs)
+
+        return accepting
+
+    return decorate
+
+
+def reordered(start: int, *names: str, when: Callable[[], bool]) -> Callable[[Callable[P, T]], Callable[P, T]]:
+    """Make a decorator with which, in one dialect, the positional arguments from ``start`` on are these."""
+
+    def decorate(function: Callable[..., T]) -> Callable[..., T]:
+        @functools.wraps(function)
+        def accepting(*args: object, **kwargs: object) -> T:
+            if not when():
+                return function(*args, **kwargs)
+            return function(*args[:start], *args[start + len(names) :], **dict(zip(names, args[start:])), **kwargs)
 
         return accepting
 

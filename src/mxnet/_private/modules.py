@@ -13,6 +13,7 @@ from mxnet._compat.refusals import refused
 from mxnet._private.updates import HELPERS
 from mxnet._types import Operand, ShapeLike
 from mxnet.context import Context
+from mxnet.module import executor_group
 from mxnet.ndarray.numpy import _api_internal
 from mxnet.numpy import ufuncs
 
@@ -74,6 +75,9 @@ _lend(image.image, "_get_interp_method", image)
 _lend(ndarray, "NDArray", gluon.block)
 _lend(symbol, "Symbol", gluon.block)
 _lend(io.utils, "_init_data", io)
+vars(executor_group)["_prepare_group2ctxs"] = lambda group2ctxs, ctx_len: [
+    executor_group._groups_of(group2ctxs, position) for position in range(ctx_len)
+]
 
 
 def _with_positional_settings(create: Callable[..., Operand]) -> Callable[..., Operand]:

@@ -74,6 +74,8 @@ class Trainer:
         [[0.5]]
     """
 
+    _stepped = False  # whether ``step`` has summed gradients over contexts
+
     def __init__(
         self,
         params: ParameterDict | Mapping[str, Parameter] | Sequence[Parameter],
@@ -170,6 +172,7 @@ class Trainer:
             replicas.fill_in_unused(self._params)
         excused = () if self._on_store is False or self._has_peers else self._stored
         self._apply(self._due(ignore_stale_grad, excused), reduce=True)
+        self._stepped = bool(self._stored)
 
     def allreduce_grads(self) -> None:
         """Give every context the sum of all contexts' gradients. Call ``update`` next."""
@@ -247,6 +250,9 @@ class Trainer:
             raise TrainerError(f"{method}() is not supported with row_sparse weights; use step()")
         if self._on_store:
             raise TrainerError(f"{method}() is not supported with update_on_kvstore=True; use step(), or pass False")
+        # MXNet refuses both by default. Here only a second use of what a step has summed is refused.
+        if self._on_store is None and self._stepped and not self._has_peers and not self._due(ignore_stale_grad=True):
+            raise TrainerError(f"{method}() has no new gradients: step() has summed and applied them already")
 
     def _shares_all(self) -> bool:
         """Tell whether even a parameter with one context goes through the store."""

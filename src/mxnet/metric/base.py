@@ -2,10 +2,9 @@
 
 from __future__ import annotations
 
-import functools
 import math
 from collections.abc import Callable, Mapping, Sequence
-from typing import Any, Generic, Protocol, Self, TypeAlias, TypeVar, cast
+from typing import Any, Generic, ParamSpec, Protocol, Self, TypeAlias, TypeVar
 
 import numpy
 from torch import Tensor
@@ -13,6 +12,7 @@ from torch import Tensor
 from mixtape.core import dtypes
 from mixtape.core.array import Array
 from mxnet import registry
+from mxnet._calls.keywords import reordered
 from mxnet._dialect import dialect
 from mxnet._types import ArrayLike, Number
 from mxnet.base import _as_list
@@ -36,7 +36,7 @@ Names = Sequence[str] | None
 MetricLike: TypeAlias = "str | EvalMetric | Scorer | Mapping[str, object] | Sequence[MetricLike]"
 Score: TypeAlias = Number | numpy.ndarray | NDArray  # an array, where each class is scored
 Scorer = Callable[..., Score | tuple[Score, int]]  # a score, or a total and a count
-Init = TypeVar("Init", bound=Callable[..., None])
+P = ParamSpec("P")
 
 
 def check_label_shapes(labels: Any, preds: Any, wrap: bool = False, shape: bool = False) -> tuple[Any, Any]:
@@ -59,20 +59,9 @@ def tensor_pairs(labels: ArrayLike, preds: ArrayLike) -> list[tuple[Tensor, Tens
     return [(tensor_of(label).to(pred.device), pred) for label, pred in zip(labels, map(tensor_of, preds))]
 
 
-def classic_order(*names: str) -> Callable[[Init], Init]:
+def classic_order(*names: str) -> Callable[[Callable[P, None]], Callable[P, None]]:
     """Give a constructor the order of positional arguments that it has in MXNet 1.9, in that dialect."""
-
-    def decorate(init: Init) -> Init:
-        @functools.wraps(init)
-        def reordered(self: object, *args: object, **kwargs: object) -> None:
-            if dialect.revised_metrics:
-                init(self, *args, **kwargs)
-            else:
-                init(self, *args[len(names) :], **dict(zip(names, args)), **kwargs)
-
-        return cast(Init, reordered)
-
-    return decorate
+    return reordered(1, *names, when=lambda: not dialect.revised_metrics)
 
 
 def _chosen(arrays: Mapping[str, ArrayLike], names: Names) -> list[ArrayLike]:

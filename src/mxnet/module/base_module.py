@@ -53,14 +53,19 @@ def _check_input_names(symbol: Symbol, names: Sequence[str], typename: str, thro
             _complain(f"{typename}_names has {name!r}, which is not an argument of the symbol.{hint}", throw)
 
 
+def _check_names_match(data_names: Sequence[str], data_shapes: Descs, name: str, throw: bool) -> None:
+    given = [desc.name for desc in as_descs(data_shapes)]
+    if sorted(given) != sorted(data_names):
+        _complain(f"{name}_shapes describes {given}, but {name}_names is {list(data_names)}", throw)
+
+
 def _parse_data_desc(
     data_names: Sequence[str], label_names: Sequence[str], data_shapes: Descs, label_shapes: Descs | None
 ) -> tuple[list[DataDesc], list[DataDesc] | None]:
     data, labels = as_descs(data_shapes), as_descs(label_shapes)
-    for kind, names, descs in (("data", data_names, data), ("label", label_names, labels)):
-        given = [desc.name for desc in descs]
-        if sorted(given) != sorted(names) and (descs or kind == "data"):
-            _complain(f"{kind}_shapes describes {given}, but {kind}_names is {list(names)}", kind == "data")
+    _check_names_match(data_names, data, "data", throw=True)
+    if labels:
+        _check_names_match(label_names, labels, "label", throw=False)
     return data, labels or None
 
 

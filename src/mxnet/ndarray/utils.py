@@ -126,12 +126,14 @@ def _writable_view(values: np.ndarray) -> np.ndarray | None:
     return np.asarray(SimpleNamespace(__array_interface__=interface, keeps_alive=values))
 
 
-def from_numpy(ndarray: np.ndarray, zero_copy: bool = True) -> NDArray:
-    """Make an array with a NumPy array's dtype.
+def from_numpy(ndarray: np.ndarray, zero_copy: bool = True, array_cls: type[NDArray] = NDArray) -> NDArray:
+    """Make an array with a NumPy array's dtype, of ``array_cls``: ``NDArray`` or ``mx.np.ndarray``.
 
     With ``zero_copy`` the two share their memory, and the NumPy array becomes read-only. Memory that nothing may write
     to, such as that of ``bytes`` or of a file mapped for reading, is copied.
     """
+    if array_cls._is_numpy:
+        return from_numpy(ndarray, zero_copy).as_np_ndarray()
     if not zero_copy:
         return adopt(dtypes.tensor_from(ndarray), CPU)
     if not ndarray.flags.c_contiguous:

@@ -35,9 +35,12 @@ def arguments(
 
     def __init__(self: Any, *args: object, **kwargs: object) -> None:
         own, title = defaults(), type(self).__name__
-        given = dict(zip(own, args))
-        if len(args) > len(own):
-            raise TypeError(f"{title} takes at most {len(own)} positional arguments: {', '.join(own)}")
+        order = [*own]
+        if dialect.revised_optimizers:
+            order = [*[name for name in own if name not in self._only_in_1_9], *self._last_in_2_0]
+        given = dict(zip(order, args))
+        if len(args) > len(order):
+            raise TypeError(f"{title} takes at most {len(order)} positional arguments: {', '.join(order)}")
         for spelling, value in kwargs.items():
             name = other_names.get(spelling, spelling)
             if name in given:
@@ -86,6 +89,9 @@ class Builtin(Optimizer):
 
     _state_count: ClassVar[int] = 0
     _states_by_row: ClassVar[bool] = False
+    # For MXNet 2.0's positional arguments: those that it lacks, and the shared ones that follow the rest.
+    _only_in_1_9: ClassVar[tuple[str, ...]] = ()
+    _last_in_2_0: ClassVar[tuple[str, ...]] = ("use_fused_step", "aggregate_num")
     lazy_update = False
 
     def _begin(self) -> None:

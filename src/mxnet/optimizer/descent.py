@@ -131,6 +131,7 @@ class LARS(_MasterLast):
     cur_lr: float | None = None
     last_lr: float | None = None
     _decayed = ("_weight",)
+    _only_in_1_9 = ("momentum_correction",)
 
     def _rates(self, indices: Sequence[Index], weights: Sequence[NDArray], grads: Sequence[NDArray]) -> Sequence[float]:
         lr = self.learning_rate

@@ -2,6 +2,8 @@
 
 from mixtape.core.mode import mode
 from mixtape.system import profiling
+from mxnet._calls.keywords import reordered
+from mxnet._dialect import dialect
 from mxnet._types import Namespace, Operand
 from mxnet.gluon.block import Shared
 from mxnet.gluon.block.cache import GraphCache
@@ -17,6 +19,7 @@ class _DenseCell(GatedCell):
     _steps_taken = 0
     _own_graphs: GraphCache | None = None  # apart from those that hybridize makes, which export and hooks see
 
+    @reordered(7, "activation", "recurrent_activation", when=lambda: dialect.cells_take_activations_first)
     def __init__(
         self,
         hidden_size: int,
@@ -95,7 +98,7 @@ class RNNCell(Elman, _DenseCell):
         params: Shared = None,
     ) -> None:
         initializers = i2h_weight_initializer, h2h_weight_initializer, i2h_bias_initializer, h2h_bias_initializer
-        super().__init__(hidden_size, *initializers, input_size, prefix, params, activation)
+        super().__init__(hidden_size, *initializers, input_size, prefix=prefix, params=params, activation=activation)
 
     def _alias(self) -> str:
         return "rnn"
@@ -145,7 +148,7 @@ class LSTMPCell(LongShortTerm, _DenseCell):
     ) -> None:
         self._projection_size, self._h2r_weight_initializer = projection_size, h2r_weight_initializer
         initializers = i2h_weight_initializer, h2h_weight_initializer, i2h_bias_initializer, h2h_bias_initializer
-        super().__init__(hidden_size, *initializers, input_size, prefix, params)
+        super().__init__(hidden_size, *initializers, input_size, prefix=prefix, params=params)
 
     def _add_projection(self) -> None:
         shape = self._projection_size or 0, self._hidden_size
