@@ -7,7 +7,7 @@ from math import prod
 
 import torch
 
-from mixtape.compile.backends.native.assembly import assemble_in_place
+from mixtape.compile.backends.native.concatenations import assemble_in_place
 from mixtape.compile.backends.native.instructions import (
     COPY,
     Apply,
