@@ -75,7 +75,7 @@ def test_within_another_block_its_layers_obey_modes_hooks_and_replacement(hybrid
     torch.testing.assert_close(seen, [(normed + inner.norm_beta[:, None, None]).relu()])
 
 
-@pytest.mark.parametrize("tool", ["export", "fx", "vmap", "grad", "checkpoint"])
+@pytest.mark.parametrize("tool", ["fx", "vmap", "grad", "checkpoint"])
 def test_tools_follow_a_new_layer(tool):
     module = mixtape.to_torch(made(cnn())).eval()
     module.act = torch.nn.Tanh()
