@@ -181,7 +181,8 @@ def test_each_programs_verdict_is_what_happens_when_it_starts(mixtape):
         assert subprocess.run([sys.executable, file], capture_output=True).returncode == (verdict == "stops")
 
 
-def test_packages_that_are_not_installed_are_named(mixtape):
+def test_packages_that_are_not_installed_or_built_are_named(mixtape):
     Path("tools.py").write_text("try:\n    import optional_one\nexcept ImportError:\n    pass")
     Path("main.py").write_text("import json, tools, scipy.stats\nfrom needed_one.part import x")
-    assert mixtape("check . --json")["uninstalled"] == ["needed_one"]
+    Path("fast.pyx").write_text("cdef int x = 1")
+    assert "assume that you install needed_one.\nThe verdicts assume that you build fast.pyx." in mixtape("check .")

@@ -11,7 +11,7 @@ from mixtape.core.errors import MXNetError
 from mixtape.formats.files import MissingFileError
 from mixtape_cli.check import sources
 from mixtape_cli.check.findings import Finding, survey
-from mixtape_cli.check.programs import Verdict, uninstalled, verdicts
+from mixtape_cli.check.programs import Verdict, unbuilt, uninstalled, verdicts
 from mixtape_cli.doctor import file_problems
 from mixtape_cli.report import Report
 
@@ -68,10 +68,9 @@ def run(args: argparse.Namespace) -> Report:
     lines += [f"{place}: not checked: {cause}" for place, cause in unread]
     if counts["numpy"] and np.lib.NumpyVersion(np.__version__) >= "1.24.0":
         lines.append("mixtape runs on NumPy from 1.23, which has most old names: pip install 'numpy<1.24'")
-    if absent := uninstalled(surveys):
-        lines.append(
-            f"Imported, and not installed here: {', '.join(absent)}. The verdicts assume that you install them."
-        )
+    absent, to_build = uninstalled(surveys), unbuilt(files)
+    for what, listed in (("install", absent), ("build", to_build)):
+        lines += [f"The verdicts assume that you {what} {', '.join(listed)}."] * bool(listed)
     lines += [*about_dialect, *(_outlook(programs) if programs and (problems or unread) else ())]
     whole = sum(not each.source.unread for each in surveys.values())
     lines.append(" ".join([f"Files checked: {whole} of {len(files)}.", *totals]))
@@ -80,6 +79,7 @@ def run(args: argparse.Namespace) -> Report:
         **{kind: [_record(x) for x in found if x.kind == kind] for kind in _HEADINGS},
         "unreadable": [place._asdict() | {"error": cause} for place, cause in unread],
         "uninstalled": absent,
+        "unbuilt": to_build,
         "dialect": dialect,
         "programs": [each._asdict() | {"cause": each.cause and str(each.cause)} for each in programs],
     }

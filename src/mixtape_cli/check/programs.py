@@ -5,7 +5,8 @@ import importlib.util
 import os
 import sys
 from collections import defaultdict
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from importlib.machinery import EXTENSION_SUFFIXES
 from pathlib import Path
 from typing import Literal, NamedTuple
 
@@ -74,6 +75,12 @@ def uninstalled(surveys: Mapping[Path, Survey]) -> list[str]:
     paths += [node.module for node in sure if isinstance(node, ast.ImportFrom) and node.module and not node.level]
     roots = {path.partition(".")[0] for path in paths} - own - sys.modules.keys()
     return sorted(root for root in roots if importlib.util.find_spec(root) is None)
+
+
+def unbuilt(files: Iterable[Path]) -> list[str]:
+    """Name the Cython files that have no extension module beside them."""
+    sources = [file for file in files if file.suffix == ".pyx"]
+    return [str(x) for x in sources if not any(x.with_name(x.stem + end).exists() for end in EXTENSION_SUFFIXES)]
 
 
 def verdicts(surveys: Mapping[Path, Survey]) -> list[Verdict]:

@@ -1,7 +1,7 @@
 """A ``SymbolBlock`` as a PyTorch module, with a layer for each of its operators."""
 
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 
 from torch import Tensor
 
@@ -31,6 +31,13 @@ def _layers_in(block: SymbolBlock) -> dict[Node, list[int]]:
     return layers
 
 
+def _name_of(node: Node, weights: Iterable[str]) -> str:
+    """MXNet 2.0 calls every layer ``fwd``, so those go by their weights' path, or else by their operator."""
+    if node.name != "fwd" or node.op is None:
+        return node.name.removesuffix("_fwd")
+    return next(iter(weights), "").rpartition(".")[0] or node.op.name.lower()
+
+
 class OperatorModule(GluonModule):
     """One operator of a graph."""
 
@@ -55,7 +62,8 @@ class SymbolModule(GluonModule, TiedModule):
         self._weights = {name: homes[param] for name, param in block.params.items() if param not in earlier}
         names = Names([*MODULE_ATTRIBUTES, *dir(self)])
         for node, positions in _layers_in(block).items():
-            name, (layer, roles) = names.fresh(node.name.removesuffix("_fwd")), self._make_layer(node, positions)
+            layer, roles = self._make_layer(node, positions)
+            name = names.fresh(_name_of(node, roles.values()))
             self._add_tied(name, layer, roles, [name])
             self._layers[name,] = layer
         readers = Counter(name for roles in self._ties.values() for name in roles.values())

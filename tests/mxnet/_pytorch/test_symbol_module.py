@@ -87,3 +87,9 @@ def test_a_recurrent_layer_holds_the_weights_that_are_joined_for_it():
     module = mixtape.to_torch(gluon.SymbolBlock(layer(S.var("data")), S.var("data"), layer.collect_params()))
     assert [len(list(child.parameters())) for child in module.children()].count(4) == 1
     torch.testing.assert_close(watched(module)(X[0]), torch.from_dlpack(layer(nd.array(X[0]))))
+
+
+def test_layers_without_names_go_by_their_weights():
+    x = S.FullyConnected(data := S.var("data"), S.var("body.0.weight"), num_hidden=2, no_bias=True, name="fwd")
+    module = mixtape.to_torch(made(gluon.SymbolBlock(S.relu(x, name="fwd"), data)))
+    assert [name for name, _ in module.named_children()] == ["body", "body_0", "relu"]
