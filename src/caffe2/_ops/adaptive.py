@@ -1,7 +1,6 @@
 """The update rules beyond SGD, Adagrad, Adam and RMSProp. Each adds its step, so its rate is a negative number."""
 
 from math import log, sqrt
-from typing import Any
 
 import torch
 from torch import Tensor
@@ -107,7 +106,9 @@ def _define_ftrl(name: str, grouped: bool) -> None:
     if not grouped:
 
         @define(f"Sparse{name}", inputs=(4, 5), outputs=(2, 2), updates={0: 0, 1: 1}, arguments_of=rule, grad="")
-        def sparse(param: Tensor, sums: Tensor, at: Tensor, grad: Tensor, *rate: Tensor, **attrs: Any) -> list[Tensor]:
+        def sparse(
+            param: Tensor, sums: Tensor, at: Tensor, grad: Tensor, *rate: Tensor, **attrs: float
+        ) -> list[Tensor]:
             by_rows(lambda w, n, g: rule(w, n, g, *rate, **attrs), [param, sums.view(len(param), -1)], at, grad)
             return [param, sums]
 

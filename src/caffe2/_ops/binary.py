@@ -144,7 +144,7 @@ def _weighted_sum(x: Value, weight: Value, *rest: Value, grad_on_w: bool = False
     if not (in_place and all(isinstance(each, Tensor) and each is not x for each in (weight, *rest))):
         return _sum(*[term * factor.reshape(()) for term, factor in zip((x, *rest[::2]), (weight, *rest[1::2]))])
     factor, *factors = (concrete(each).item() for each in (weight, *rest[1::2]))
-    total = concrete(x) if factor == 1 else concrete(x) * factor
+    total = concrete(x) if factor == 1 else concrete(x).mul_(factor)
     for term, factor in zip(rest[::2], factors):
         total.add_(concrete(term), alpha=factor)
     return total

@@ -2,7 +2,6 @@
 
 import threading
 from collections.abc import Iterable
-from typing import Any
 
 import numpy as np
 import torch
@@ -25,7 +24,7 @@ class Index:
         self._dtype, self._limit, self._lock, self.is_frozen = dtype, max_elements, threading.Lock(), False
         self.numbers: dict[object, int] = {}
 
-    def _listed(self, keys: Keys) -> list[Any]:
+    def _listed(self, keys: Keys) -> list[object]:
         if (keys.dtype if isinstance(keys, Tensor) else None) is not self._dtype:
             raise TypeError(f"the keys of this index are {self._dtype or 'strings'}")
         return keys.flatten().tolist()
@@ -109,11 +108,11 @@ def _map_type(keys: torch.dtype, values: torch.dtype) -> str:
 class Map:
     """Integers by integer keys."""
 
-    def __init__(self, keys: torch.dtype, values: torch.dtype, entries: dict[Any, int]) -> None:
+    def __init__(self, keys: torch.dtype, values: torch.dtype, entries: dict[int, int]) -> None:
         self._types, self._stored_as, self._entries = (keys, values), _map_type(keys, values), entries
 
     @classmethod
-    def of(cls, keys: Any, values: Any) -> "Map":
+    def of(cls, keys: Tensor, values: Tensor) -> "Map":
         """Pair two tensors. Of equal keys, the first counts."""
         if keys.numel() != values.numel():
             raise ValueError("there must be a value for each key")
@@ -133,7 +132,7 @@ class Map:
     def from_proto(cls, proto: caffe2_pb2.BlobProto) -> "Map":
         """Undo ``to_proto``."""
         columns = caffe2_pb2.TensorProtos.FromString(proto.content).protos
-        return cls.of(*[tensors.from_array(tensors.from_protos([column])) for column in columns])
+        return cls.of(*[torch.tensor(tensors.from_protos([column])) for column in columns])
 
 
 STORED_TYPES.update({Index.stored_as: Index} | {_map_type(a, b): Map for a in _INTEGERS for b in _INTEGERS})

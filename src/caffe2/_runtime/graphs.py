@@ -5,7 +5,7 @@ from collections.abc import Hashable, Iterable, Mapping, Sequence
 from functools import cached_property, partial
 from itertools import compress, count, groupby, repeat
 from operator import attrgetter, is_not, ne
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import torch
 from torch import Tensor
@@ -31,7 +31,8 @@ _MAX_PLANS, _MAX_SEEN = 4, 64
 _LONGEST_IN_TRAINING = 32
 _READ_SIZES = {"Split", "Reshape"}
 _described, _version = attrgetter("dtype", "shape", "device"), attrgetter("_version")
-Key = tuple[Any, ...]  # the restless inputs, what ``_described`` says of each input, and the values of sizes
+Described = tuple[torch.dtype, torch.Size, torch.device]
+Key = tuple[frozenset[int], tuple[Described, ...], tuple[str, ...]]  # the restless inputs, all, and the values of sizes
 Call = tuple[Operation, list[int], list[int]]  # with the ``id`` of each blob that it reads and writes
 
 
@@ -50,7 +51,7 @@ class _Survey(NamedTuple):
     """What is known of a segment's inputs. Most are weights, and the same tensors at each run."""
 
     tensors: Sequence[Tensor | None]
-    described: list[object]
+    described: list[Described]
     addresses: list[int]  # of their buffers
     exposed: frozenset[int] = frozenset()  # positions
     exposures: int = -1
@@ -150,7 +151,7 @@ class _Segment:
         data = {blob for each in operators for blob in each.inputs[:1]}
         self._weights = [at for at, blob in enumerate(inputs) if not (trains or blob in data)]
         self._before: tuple[list[Tensor], list[int], frozenset[int]] = [], [], frozenset()
-        self._survey = _Survey([None] * len(inputs), [None] * len(inputs), [0] * len(inputs))
+        self._survey = _Survey([None] * len(inputs), [(torch.bool, torch.Size(), CPU)] * len(inputs), [0] * len(inputs))
         self._seen: Counter[Key] = Counter()
         self._plans: dict[Hashable, _Plan | None] = {}  # None where the graph failed and its operators did not
         self._made = 0
@@ -167,7 +168,7 @@ class _Segment:
             key: Key = (
                 self._restless(tensors),
                 tuple(survey.described),
-                *[str(tensors[at].tolist()) for at in self._sizes],
+                tuple([str(tensors[at].tolist()) for at in self._sizes]),
             )
         except (AttributeError, RuntimeError):  # an input is no tensor, or has no version
             return self._one_by_one()
@@ -224,7 +225,7 @@ class _Segment:
         self._plans, self._made = dict([*self._plans.items(), (key, plan)][-_MAX_PLANS:]), self._made + 1
         return None
 
-    def _ragged_reader(self, now: tuple[Any, ...]) -> int | None:
+    def _ragged_reader(self, now: Sequence[Described]) -> int | None:
         """Find the first operator that reads ids whose number alone has changed. No graph would be used again."""
         before = next(iter(self._seen))[1]
         changed = [at for at, pair in enumerate(zip(before, now)) if pair[0] != pair[1]]

@@ -107,6 +107,7 @@ def test_whatever_happens_between_runs():
     pair.run(lengths=np.int32([1, 1]), ids=np.int64([0, 6]))
     pair.run(**bags(rng, dtype="int32"))
     pair.run(**bags(rng), one=np.float32([0.5]))
+    torch.testing.assert_close(*held)
     pair.run(one=np.float32([1]), table=floats(rng, ROWS + 2, WIDTH))
     for ids, lengths, cause in [
         ([0, ROWS + 2], [1, 1, 0], "index 9 is out of range"),
