@@ -109,7 +109,12 @@ def _define_ftrl(name: str, grouped: bool) -> None:
         def sparse(
             param: Tensor, sums: Tensor, at: Tensor, grad: Tensor, *rate: Tensor, **attrs: float
         ) -> list[Tensor]:
-            by_rows(lambda w, n, g: rule(w, n, g, *rate, **attrs), [param, sums.view(len(param), -1)], at, grad)
+            by_rows(
+                lambda w, n, g: rule(w, n, g, rate[0] if rate else None, **attrs),
+                [param, sums.view(len(param), -1)],
+                at,
+                grad,
+            )
             return [param, sums]
 
 

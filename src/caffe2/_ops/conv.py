@@ -76,7 +76,7 @@ def _prepared(x: V, weight: V, window: Window, group: int, transposed: bool = Fa
     window = window.over(x, weight.shape[2:])
     is_eager = isinstance(x, Tensor) and isinstance(weight, Tensor) and not is_recorded()  # graphs see to layouts
     if is_eager and x.ndim == 4 and not _is_mostly_weights(x, weight, window, group):
-        weight = weight.to(memory_format=torch.channels_last)  # which is faster, and which the results keep
+        weight = concrete(weight).to(memory_format=torch.channels_last)  # which is faster, and which the results keep
     return x if window.margin else window.padded(x), weight, window
 
 

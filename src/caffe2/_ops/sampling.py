@@ -80,7 +80,7 @@ def _reservoir(site: Site, *, num_to_collect: int, generator: Generator) -> Run:
         with _locked(site.inputs, 3):
             size, places = len(store.value), {}
             ids = identities[0].numbers().tolist() if identities else range(len(new.value))
-            owners = identities[2].numbers().tolist()[:size] if identities else [None] * size
+            owners: list[int] = identities[2].numbers().tolist()[:size] if identities else [-1] * size
             seen, held = int(visited.numbers()), set(owners)
             for row, key in enumerate(ids):
                 if key in held:

@@ -49,9 +49,7 @@ class Operation:
         except (MXNetError, ValueError, TypeError) as error:
             raise error_like(error, f"{self.label}: {str(error).removeprefix(f'{op.type}: ')}") from None
         self.kernel, self.translates = partial(definition.kernel, **self.attrs), definition.translates
-        self.writes = list(
-            self.options.get("overwrites" if in_place and "overwrites" in self.options else "updates", ())
-        )
+        self.writes = list((self.options.get("overwrites") if in_place else None) or self.options.get("updates", ()))
         self._carries = self.options.get("carries", False)
         self.has_effects = bool(self.options.get("binds") or self.options.get("stateful") or not op.output)
 
