@@ -24,6 +24,7 @@ _IDLE = {"_npi_mean": {"initial": "None"}, "_npi_arange": {"infer_range": "0", "
 _MOVED_TO_NPX = ("_contrib_DeformableConvolution", "_contrib_ModulatedDeformableConvolution")
 # MXNet's own custom operators, which are built in here.
 _FALLBACKS = {"resize_fallback": "_npi_resize", "unravel_index_fallback": "_unravel_index"}
+_FALLBACKS["empty_like_fallback"] = "zeros_like"
 
 
 def as_note(key: str) -> str | None:

@@ -25,6 +25,7 @@ def run_node(op, attrs, outputs=1):
     [
         ("_split_v2", {"axis": "1", "indices": "[]", "sections": "3"}, onp.array_split(DATA, 3, 1)),
         ("_npi_hsplit", {"axis": "0", "indices": "[]", "sections": "2"}, onp.hsplit(DATA, 2)),
+        ("Custom", {"op_type": "empty_like_fallback", "dtype": "None", "order": "C", "shape": "None"}, [DATA * 0]),
         ("Custom", {"op_type": "resize_fallback", "new_shape": "(3, 3)"}, [onp.resize(DATA, (3, 3))]),
         (
             "Custom",
