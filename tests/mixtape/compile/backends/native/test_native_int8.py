@@ -44,14 +44,15 @@ def test_layers_give_the_rounded_sums_for_any_geometry(count, dtype, other):
 
 
 @pytest.mark.parametrize("dtype", int8.NARROW)
-def test_maxima_are_those_of_the_floats(dtype):
+def test_maxima_and_averages_are_those_of_the_floats(dtype):
     rng = np.random.RandomState(0)
     for channels, convention in ((32, "valid"), (40, "full"), (96, "full"), (33, "valid")):
         kernel, stride, pad = (tuple(rng.randint(low, low + 2, 2).tolist()) for low in (2, 1, 0))
         data = levels(rng, dtype, 2, channels, 9, 8).contiguous(memory_format=torch.channels_last)
-        found = calls.maxima(data, calls.Window(kernel, Geometry(stride, pad, (1, 1)), convention))
+        found = calls.pooled(data, calls.Window(kernel, Geometry(stride, pad, (1, 1)), convention))
         wanted = pooling.dense(data.float(), kernel=kernel, stride=stride, pad=pad, pooling_convention=convention)
         assert torch.equal(found, wanted.clamp(min=torch.iinfo(dtype).min).to(dtype))
+        assert torch.equal(calls.pooled(data, calls.Window()), data.float().mean((2, 3), True).round().to(dtype))
 
 
 @pytest.mark.parametrize("out_type", ["int8", "uint8"])

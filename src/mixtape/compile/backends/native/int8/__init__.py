@@ -32,7 +32,7 @@ def _round(data: Tensor, *, call: Call, model: Opaque[Quantized]) -> Quantized:
 
 
 def _pool(data: Tensor, low: Tensor, high: Tensor, *, call: Call, window: Opaque[calls.Window]) -> Quantized:
-    levels = calls.maxima(data, window)
+    levels = calls.pooled(data, window)
     return quantized_pooling.dense(data, low, high, **call.attrs) if levels is None else (levels, low, high)
 
 

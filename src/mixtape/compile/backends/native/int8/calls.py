@@ -19,7 +19,7 @@ from mixtape.core.attributes import Attrs, Shape
 from mixtape.kernels import int8
 from mixtape.kernels.int8 import Filters, Geometry, Kernel, Operand, Quantized, Result
 from mixtape.ops.pool import Convention, window_counts
-from mixtape.ops.windows import CHANNELS_LAST, geometry
+from mixtape.ops.windows import geometry
 
 _TILES_A_TASK, _FEW_CHANNELS = 16, 16
 _SHARED_PRODUCTS, _SHARED_BYTES = 2**23, 2**16  # some 20 microseconds
@@ -153,26 +153,29 @@ class NativeFilters(Filters):
 
 
 class Window(NamedTuple):
-    """How a 2-D pooling finds its maxima."""
+    """How a 2-D pooling finds its maxima. One with no kernel takes the average of each image."""
 
-    kernel: Shape
-    moves: Geometry
-    convention: Convention
+    kernel: Shape = ()
+    moves: Geometry = Geometry((1, 1), (0, 0), (1, 1))
+    convention: Convention = "valid"
 
     @classmethod
     def of(cls, attrs: Attrs) -> "Window | None":
         """Read the attributes of a pooling, if it is such a one."""
-        is_other = attrs.global_pool or attrs.output_size is not None or attrs.layout in CHANNELS_LAST
-        if is_other or attrs.pool_type != "max" or len(attrs.kernel) != 2:
+        if attrs.output_size is not None or attrs.layout not in (None, "NCHW"):
             return None
-        return cls(
-            attrs.kernel, Geometry(*geometry(attrs.kernel, attrs.stride, attrs.pad, ())), attrs.pooling_convention
-        )
+        if attrs.global_pool:
+            return cls() if attrs.pool_type == "avg" else None
+        if attrs.pool_type != "max" or len(attrs.kernel) != 2:
+            return None
+        moves = Geometry(*geometry(attrs.kernel, attrs.stride, attrs.pad, ()))
+        return cls(attrs.kernel, moves, attrs.pooling_convention)
 
 
 @lru_cache(maxsize=32)
 def _pooling(shape: Shape, dtype: torch.dtype, window: Window) -> tuple[Shape, _Call]:
     (batch, channels, *space), (kernel, moves, convention) = shape, window
+    averages, kernel = not kernel, kernel or tuple(space)
     counts = window_counts(tuple(space), kernel, moves.stride, moves.pad, convention)
     sizes = torch.tensor([batch * prod(counts), prod(counts), prod(shape[1:]), channels, prod(kernel)])
     table, padding = (
@@ -180,10 +183,12 @@ def _pooling(shape: Shape, dtype: torch.dtype, window: Window) -> tuple[Shape, _
         torch.full((channels,), torch.iinfo(dtype).min, dtype=dtype),
     )
     tasks, is_shared = _pieces(batch * prod(counts), PIECES_A_TASK), prod(shape) >= 8 * _SHARED_BYTES
-    return (batch, channels, *counts), _Call(code.pooling(dtype), tasks, is_shared, 2, (sizes, table, padding))
+    return (batch, channels, *counts), _Call(
+        code.pooling(dtype, averages), tasks, is_shared, 2, (sizes, table, padding)
+    )
 
 
-def maxima(data: Tensor, window: Window) -> Tensor | None:
+def pooled(data: Tensor, window: Window) -> Tensor | None:
     """Pool bytes, or return None for data that the kernel does not take."""
     is_image = data.ndim == 4 and data.shape[1] >= code.POOLED_BYTES and data.is_contiguous(memory_format=_LAST)
     if not (is_image and data.is_cpu and data.dtype in int8.NARROW and data.numel()) or is_transformed():

@@ -103,6 +103,9 @@ class _Code(Function):
     def greater(self, a: Vector, b: Vector, dtype: torch.dtype) -> Vector:
         return a.made(self.call(a.type, f"llvm.{'s' if dtype.is_signed else 'u'}max.v{a.width}i8", [a, b]))
 
+    def widened(self, levels: Vector, dtype: torch.dtype) -> Vector:
+        return levels.made(f"{'s' if dtype.is_signed else 'z'}ext {levels} to <{levels.width} x i32>", torch.int32)
+
     def x86(self, name: str, bits: int, *operands: tuple[int, Vector]) -> Vector:
         """Apply an instruction to registers, which it sees as elements of some bits, as it does its result."""
         like, size = operands[0][1], 32 * operands[0][1].width
@@ -155,14 +158,11 @@ class _Layer(_Code):
         n, tile, scalar = self.n, self.tile, self.scalar
         pixel, steps = scalar("mul", index, tile.pixels), scalar("mul", n.taps, n.quads)
         image = scalar("mul", scalar("udiv", pixel, n.image_pixels), n.image_bytes)
-        places, weights = (
-            self.table.at(scalar("urem", pixel, n.image_pixels)),
-            self.weights.at(scalar("mul", block, steps), self.block),
-        )
-        # Each tile fetches a part of the next block's weights, and the next tile's results.
-        coming = weights.at(steps, self.block).at(
-            scalar("mul", scalar("urem", in_task, tile.vectors), steps), self.lanes
-        )
+        places = self.table.at(scalar("urem", pixel, n.image_pixels))
+        weights = self.weights.at(scalar("mul", block, steps), self.block)
+        # Each tile fetches the next one's results, and a part of the next block's weights: a line in each round.
+        part = scalar("urem", in_task, self.block * tile.quads // _LINE)
+        coming = weights.at(steps, self.block).at(scalar("mul", part, steps), _LINE // tile.quads)
         column = scalar("mul", block, self.block)
         results = [
             scalar("add", scalar("mul", scalar("add", pixel, row), n.filters), column) for row in range(tile.pixels)
@@ -179,18 +179,15 @@ class _Layer(_Code):
                 self.if_below(scalar("add", image, x), n.data_bytes, self.data, self.padding.name) for x in offsets
             ]
             rows, before = [start._replace(dtype=torch.int32) for start in starts], scalar("mul", at, n.quads)
-            columns, fetched = weights.at(before, self.block), coming.at(before, self.lanes)
+            columns, fetched = weights.at(before, self.block), coming.at(before, _LINE // tile.quads)
             following = rows[-1].at(n.quads, tile.pixels + 1)
 
             def quads(index: Scalar, sums: Carried) -> Carried:
-                for line in range(0, tile.quads * self.lanes, _LINE):
-                    self.fetch(fetched.at(index, tile.quads * self.lanes).at(line))
+                self.fetch(fetched.at(index, _LINE))
                 self.fetch(following.at(index, 4 * tile.quads))
                 for quad in range(tile.quads):
-                    own, totals = (
-                        self._vectors(columns.at(index, tile.quads * self.block).at(quad, self.block)),
-                        iter(sums),
-                    )
+                    own = self._vectors(columns.at(index, tile.quads * self.block).at(quad, self.block))
+                    totals = iter(sums)
                     levels = (row.at(index, tile.quads).at(quad).load(self.lanes, stride=0) for row in rows)
                     sums = [self._add_products(next(totals), x, column) for x in levels for column in own]
                 return sums
@@ -210,11 +207,8 @@ class _Layer(_Code):
         terms = zip(sums, self._vectors(factors), self._vectors(factors.at(self.n.filters)))
         values = [total.to(_FLOATS).call("fmuladd", scale, bias) for total, scale, bias in terms]
         if self.tile.addend is not None:
-            how, others = (
-                "sext" if self.tile.addend.is_signed else "zext",
-                self._vectors(self.if_below(at, end, self.addend, self.nowhere)),
-            )
-            others = [x.made(f"{how} {x} to {sums[0].type}", torch.int32).to(_FLOATS) for x in others]
+            others = self._vectors(self.if_below(at, end, self.addend, self.nowhere))
+            others = [self.widened(x, self.tile.addend).to(_FLOATS) for x in others]
             values = [other.call("fmuladd", addend_step, value) for other, value in zip(others, values)]
         result = self.if_below(at, end, self.result, self.nowhere)
         if self.tile.result in int8.NARROW:
@@ -241,8 +235,8 @@ def layer(tile: Tile) -> Library:
 
 
 @cache
-def pooling(dtype: torch.dtype) -> Library:
-    """Compile the maxima of windows. It takes the data, the result, sizes, a table of taps and the padding."""
+def pooling(dtype: torch.dtype, averages: bool) -> Library:
+    """Compile the maxima or averages of windows. It takes data, result, sizes, a table of taps and the padding."""
     f = _Code(_BYTES, _BYTES, _WORDS, _WORDS, _BYTES)
     data, result, sizes, table, padding = f.operands
     pixels, image_pixels, image_bytes, channels, taps = f.words(sizes, 5)
@@ -257,9 +251,14 @@ def pooling(dtype: torch.dtype) -> Library:
             def tap(number: Scalar, most: Carried) -> Carried:
                 (offset,) = f.words(places.at(f.scalar("mul", number, image_pixels)), 1)
                 found = f.if_below(offset, image_bytes, image, padding.name).at(start).load(POOLED_BYTES)
-                return [f.greater(most[0], found, dtype)]
+                return [most[0] + f.widened(found, dtype) if averages else f.greater(most[0], found, dtype)]
 
-            own.at(start).store(f.loop(0, taps, tap, [padding.load(POOLED_BYTES)])[0])
+            first = f.number(0, torch.int32, POOLED_BYTES) if averages else padding.load(POOLED_BYTES)
+            (total,) = f.loop(0, taps, tap, [first])
+            if averages:
+                count = f.joined([taps], _WORDS).to(_FLOATS).part([0] * POOLED_BYTES)
+                total = (total.to(_FLOATS) / count).call("rint").to(torch.int32)
+            own.at(start).store(total)
 
         f.loop(0, f.scalar("udiv", f.scalar("add", channels, POOLED_BYTES - 1), POOLED_BYTES), piece)
 
