@@ -6,7 +6,7 @@ looks only at the inputs that are new, and its results are cells, which cost not
 
 import ctypes
 from collections.abc import Mapping, Sequence
-from itertools import compress, count
+from itertools import compress, count, repeat
 from operator import attrgetter, is_not
 from typing import NamedTuple, TypeGuard
 
@@ -108,7 +108,7 @@ class Circuit:
             if not self._read(memory, at, contents):
                 return None if memory is self._spare else self.run()
         memory.contents = contents
-        if list(map(_tensor, memory.outputs)).count(None) < len(memory.outputs):
+        if any(map(is_not, map(_tensor, memory.outputs), repeat(None))):
             memory.replace_taken()
         if self._updated:
             self._before_updates(contents)

@@ -241,7 +241,7 @@ class _Run(Effort):
             if not (caller and self.running):
                 return None
             self.caller_waits = True
-            self.changed.wait()
+            self.changed.wait(0.1)  # a signal that comes just before a wait does not end it
             self.caller_waits = False
         position = heapq.heappop(self.ready)
         self.running += 1

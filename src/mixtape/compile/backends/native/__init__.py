@@ -1,10 +1,10 @@
 """The back end for hot graphs on a CPU: a graph's forward and backward passes as machine code.
 
 ``recorder`` and ``templates`` learn each operator's instructions from its one definition. ``lowering`` and
-``gradients`` join those into passes, ``optimizer``, ``packing`` and ``concatenations`` improve them, and ``arenas``
-places their buffers. ``kernels``, ``products`` and ``formulas`` write the code of each distinct call, and ``tables``
-the rows that ``driver.ll`` walks. ``convolutions`` and ``windows`` do the same for images. ``regions`` decides which
-nodes go, and leaves the others to the Python back end.
+``gradients`` join those into passes, ``optimizer`` improves them with ``packing``, ``loop_products`` and
+``concatenations``, and ``arenas`` places their buffers. ``kernels``, ``products`` and ``formulas`` write the code of
+each distinct call, and ``tables`` the rows that ``driver.ll`` walks. ``convolutions`` and ``windows`` do the same for
+images. ``regions`` decides which nodes go, and leaves the others to the Python back end.
 
 ``int8``, ``pictures``, ``rows``, ``uniform`` and ``updates`` are kernels that stand by themselves, for quantized
 layers, image iterators, Caffe2's lookups, random numbers and optimizers.

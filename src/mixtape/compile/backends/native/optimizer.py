@@ -31,6 +31,7 @@ from mixtape.compile.backends.native.instructions import (
     own_refs,
 )
 from mixtape.compile.backends.native.kernels import size_of
+from mixtape.compile.backends.native.loop_products import join_loop_products
 from mixtape.compile.backends.native.packing import Packer
 from mixtape.compile.backends.native.uniform import draw
 
@@ -328,6 +329,7 @@ def optimize(forward: Block, backwards: Sequence[Block], weights: Collection[Buf
         _Fuser(reads, writes).fuse(block)
         if _share_operands(block, reads):
             _Fuser(reads, writes).fuse(block)
+        join_loop_products(block)
         _split_reductions(block, None)
         Packer(block, _fixed(block, weights) if weights else ()).pack(block)
     _join_draws(forward, None)

@@ -12,7 +12,7 @@ import torch
 from numpy.testing import assert_allclose, assert_array_equal
 
 import mxnet as mx
-from mixtape.compile.backends.native import llvm
+from mixtape.compile.backends.native import llvm, loop_products
 from mixtape.compile.backends.native.executable import Executable
 from mxnet import autograd, gluon, nd
 from mxnet.gluon import nn, rnn
@@ -250,8 +250,9 @@ def test_a_few_shapes_that_take_turns_in_prediction_are_compiled(passes_run):
 
 
 def test_code_and_arenas_go_with_their_block():
+    others = [each for each in gc.get_objects() if type(each) is Executable]
     net = scanned(10)[0]
-    executables = [weakref.ref(each) for each in gc.get_objects() if type(each) is Executable]
+    executables = [weakref.ref(each) for each in gc.get_objects() if type(each) is Executable and each not in others]
     del net
     gc.collect()
     assert executables and not any(each() for each in executables)
@@ -335,3 +336,29 @@ def test_a_while_loop_costs_what_it_runs_whatever_its_limit(limit, native):
         return [y, x.grad]
 
     eager_and_native(lambda: nn.HybridLambda(halved), program, native)
+
+
+@pytest.mark.parametrize(("batch", "reads_all"), [(1, True), (3, False), (3, True)])
+def test_a_weights_gradient_is_one_product_over_a_loops_rounds(batch, reads_all, native, monkeypatch):
+    class Scan(gluon.HybridBlock):
+        def __init__(self):
+            super().__init__()
+            self.first, self.second = nn.Dense(20, "tanh", in_units=17), nn.Dense(17, in_units=20)
+
+        def hybrid_forward(self, F, x, state):
+            def step(row, state):
+                return (F.sin(state), self.second(self.first(row + state) * self.first(state)))
+
+            outputs, last = F.contrib.foreach(step, x, state)
+            return outputs if reads_all else last
+
+    def program(net):
+        with autograd.record():
+            y = net(data(7, batch, 17), data(batch, 17))
+        y.backward()
+        return state_of(net)
+
+    products, take_out = [], loop_products._taken_out
+    monkeypatch.setattr(loop_products, "_taken_out", lambda loop: products.extend(found := take_out(loop)) or found)
+    eager_and_native(Scan, program, native)
+    assert len(products) == 3
