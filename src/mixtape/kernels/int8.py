@@ -244,11 +244,20 @@ def _largest_pairs(weight: Tensor) -> Tensor:
     return pairs.abs_().flatten(1).amax(1)
 
 
+def largest_fours(weight: Tensor) -> Tensor:
+    """For each filter, the largest sum of weights of one sign among two neighbours and the two 4 channels on."""
+    fours = weight.unflatten(1, (-1, 2, 2, 2))
+    sums = [(side.select(2, 0) + side.select(2, 1)).sum(3) for side in (fours.clamp(min=0), -fours.clamp(max=0))]
+    return torch.maximum(*sums).flatten(1).amax(1)
+
+
 def rounded_filters(weight: Tensor, geometry: Geometry) -> Filters:
     """Round float weights, each filter over its own range, as finely as the kernels here can take."""
     steps = weight.abs().flatten(1).amax(1) / 127
     if weight.is_cpu and pair_limit() == SAFE_PAIR:
         steps = steps.maximum(_largest_pairs(weight) / (SAFE_PAIR - 1))  # rounding may add one
+        if weight.ndim == 4 and geometry.groups == 1 and weight.shape[1] % 8 == 0 and weight.shape[1] > 8:
+            steps = steps.maximum(largest_fours(weight) / (SAFE_PAIR - 2))  # which native code adds in 16 bits
     levels = (weight / steps.view(-1, *[1] * (weight.ndim - 1))).nan_to_num_(0).round_()
     return Filters(levels.to(torch.int8), steps, geometry)
 

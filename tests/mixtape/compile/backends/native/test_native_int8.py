@@ -25,6 +25,7 @@ def test_layers_give_the_rounded_sums_for_any_geometry(count, dtype, other):
         kernel, stride, pad, dilate = (tuple(rng.randint(low, 4, 2).tolist()) for low in (1, 1, 0, 1))
         window = Geometry(stride, pad, dilate if channels in (16, 36) else (dilate[0], 1))
         weight, bias = levels(rng, torch.int8, count, channels, *kernel) // 2, torch.linspace(-900, 900, count)
+        weight = weight // 2 if channels == 16 else weight  # small enough to be added in fours
         filters = calls.NativeFilters.instead_of(Filters(weight, torch.linspace(1, 2, count), window))
         data = levels(rng, int8.NARROW[rng.randint(2)], rng.randint(1, 4), channels, *rng.randint(7, 12, 2))
         wanted = torch.conv2d(data.double() / 2, weight * filters.steps.double().view(-1, 1, 1, 1), None, *window)
@@ -41,6 +42,16 @@ def test_layers_give_the_rounded_sums_for_any_geometry(count, dtype, other):
         for reuse in (False, True):
             found = run(data, addend, reuse)
             assert found.dtype is dtype and (found - wanted).abs().max() < 0.501
+
+
+@pytest.mark.parametrize("sign", [1, -1])
+def test_rounded_weights_never_overflow_16_bits(sign):
+    weight = torch.rand(32, 32, 1, 1, generator=torch.Generator().manual_seed(0)) * sign
+    filters = calls.NativeFilters.instead_of(int8.rounded_filters(weight, Geometry((1, 1), (0, 0), (1, 1))))
+    data = torch.full((1, 32, 2, 2), 255, dtype=torch.uint8)
+    found = filters.kernel(Operand(data, 1.0), None, Result())(data)
+    np.testing.assert_allclose(found[0, :, 0, 0], 255 * filters.levels.sum((1, 2, 3)) * filters.steps, rtol=1e-6)
+    assert filters._adds_fours != code.instructions().has_vnni
 
 
 @pytest.mark.parametrize("dtype", int8.NARROW)

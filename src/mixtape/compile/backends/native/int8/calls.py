@@ -94,13 +94,25 @@ class NativeFilters(Filters):
         quads = functional.pad(taps, (0, -taps.shape[2] % QUAD, 0, 0, 0, self._spare)).unflatten(2, (-1, QUAD))
         return quads.unflatten(0, (-1, self._instructions.lanes * self._vectors)).permute(0, 2, 3, 1, 4).contiguous()
 
+    @cached_property
+    def _adds_fours(self) -> bool:
+        is_possible = not (self._instructions.has_vnni or self._by_rows or self.levels.shape[1] % (2 * QUAD))
+        return is_possible and int(int8.largest_fours(self.levels.short()).max()) <= int8.SAFE_PAIR
+
     def _tile(self, pixels: int, result: Result, addend: Operand | None) -> code.Tile:
         lanes, has_vnni = self._instructions
         most = (6 if self._vectors == 4 else 8) if lanes == 16 else 5 + has_vnni
+        most = 4 if self._adds_fours else most
         rows = min((most, most - 1), key=lambda count: _pieces(pixels, count) * (count + 0.5))
         quads = gcd(self._blocks.shape[2], 2)
         return code.Tile(
-            self._instructions, rows, self._vectors, quads, result.dtype, addend.levels.dtype if addend else None
+            self._instructions,
+            rows,
+            self._vectors,
+            quads,
+            self._adds_fours,
+            result.dtype,
+            addend.levels.dtype if addend else None,
         )
 
     def _call(self, data: Operand, size: Shape, bias: Tensor | None, result: Result, addend: Operand | None) -> _Call:

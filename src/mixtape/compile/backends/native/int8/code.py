@@ -53,6 +53,7 @@ class Tile(NamedTuple):
     pixels: int
     vectors: int
     quads: int  # in each round of the innermost loop
+    adds_fours: bool  # whether the weights let a round's two quads be added in 16 bits
     result: torch.dtype
     addend: torch.dtype | None
 
@@ -144,12 +145,17 @@ class _Layer(_Code):
     def _vectors(self, place: Pointer) -> list[Vector]:
         return [place.at(j, self.lanes).load(self.lanes) for j in range(self.tile.vectors)]
 
-    def _add_products(self, total: Vector, levels: Vector, weights: Vector) -> Vector:
+    def _add_products(self, total: Vector, levels: Sequence[Vector], weights: Sequence[Vector]) -> Vector:
+        """Add the products of one quad or, in 16 bits at first, of two."""
         if self.tile.instructions.has_vnni:
             name = f"llvm.x86.avx512.vpdpbusd.{32 * self.lanes}"
-            total = total.made(self.call(total.type, name, [total, levels, weights]))
+            total = total.made(self.call(total.type, name, [total, *levels, *weights]))
         else:
-            pairs = self.x86("pmadd.ub.sw", 16, (8, levels), (8, weights))
+            pairs, *others = (self.x86("pmadd.ub.sw", 16, (8, x), (8, w)) for x, w in zip(levels, weights))
+            for other in others:
+                words = f"<{2 * self.lanes} x i16>"
+                a, b = (self.line(f"bitcast {x} to {words}") for x in (pairs, other))
+                pairs = pairs.made(f"bitcast {words} {self.line(f'add {words} {a}, {b}')} to {pairs.type}")
             total += self.x86("pmadd.wd", 32, (16, pairs), (16, pairs.like(0x10001)))
         # This empty instruction keeps LLVM from regrouping the sums, for which there are no registers.
         return total.made(f'call {total.type} asm sideeffect "", "=v,0"({total})')
@@ -185,10 +191,12 @@ class _Layer(_Code):
             def quads(index: Scalar, sums: Carried) -> Carried:
                 self.fetch(fetched.at(index, _LINE))
                 self.fetch(following.at(index, 4 * tile.quads))
-                for quad in range(tile.quads):
-                    own = self._vectors(columns.at(index, tile.quads * self.block).at(quad, self.block))
-                    totals = iter(sums)
-                    levels = (row.at(index, tile.quads).at(quad).load(self.lanes, stride=0) for row in rows)
+                first = columns.at(index, tile.quads * self.block)
+                for group in [range(2)] if tile.adds_fours else [[quad] for quad in range(tile.quads)]:
+                    own, totals = list(zip(*[self._vectors(first.at(quad, self.block)) for quad in group])), iter(sums)
+                    levels = (
+                        [row.at(index, tile.quads).at(q).load(self.lanes, stride=0) for q in group] for row in rows
+                    )
                     sums = [self._add_products(next(totals), x, column) for x in levels for column in own]
                 return sums
 
