@@ -154,6 +154,10 @@ def _at_value(made: Any, quantity: str, value: Tensor) -> Tensor:
     elif quantity == "log_prob" and isinstance(made, td.Weibull):  # PyTorch's is NaN at 0
         power, ratio = made.concentration, value / made.scale
         result = (power / made.scale).log() + torch.xlogy(power - 1, ratio) - ratio**power
+    elif quantity == "log_prob" and isinstance(made, td.FisherSnedecor):  # and so is this
+        a, b, ratio = made.df1 / 2, made.df2 / 2, made.df1 / made.df2
+        result = (a + b).lgamma() - a.lgamma() - b.lgamma() + a * ratio.log()
+        result = result + torch.xlogy(a - 1, value) - (a + b) * (ratio * value).log1p()
     else:
         result = getattr(made, quantity)(value)
     if quantity == "icdf" or made.event_shape:

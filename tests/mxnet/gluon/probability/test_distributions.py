@@ -191,6 +191,7 @@ def test_outside_the_support():
     for distribution in (P.Geometric(0.3), P.Poisson(2), P.Binomial(3, 0.5), P.NegativeBinomial(3, 0.5)):
         assert distribution.pdf(value)[0] == 0
     assert P.Weibull(np.array([1, 2.5]), 2).pdf(0).tolist() == pytest.approx([0.5, 0])
+    assert P.FisherSnedecor(np.array([2.0, 3]), 7).pdf(0).tolist() == pytest.approx([1, 0], abs=1e-5)
 
 
 def test_logits_of_categories_need_not_be_normalized():
