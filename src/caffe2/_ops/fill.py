@@ -48,7 +48,15 @@ def _filler(name: str, inputs: int = 1, random: bool = False) -> Callable[[Kerne
     def sized_by(attrs: Attrs) -> list[int]:
         return [0] * attrs.fill.input_as_shape + [1, 2] * (name == "UniformIntFill")
 
-    return define(name, inputs=(0, inputs), shared=_Fill, grad="", random=random, sized_by=sized_by)
+    return define(
+        name,
+        inputs=(0, inputs),
+        shared=_Fill,
+        grad="",
+        random=random,
+        sized_by=sized_by,
+        arithmetic=name == "ConstantFill",
+    )
 
 
 @_filler("ConstantFill", inputs=2)

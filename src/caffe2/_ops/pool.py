@@ -1,6 +1,7 @@
 """Pooling."""
 
 from math import prod
+from operator import mul
 
 import torch
 from torch import Tensor
@@ -48,6 +49,14 @@ def _max_pool(x: Value, *, global_pooling: bool = False, window: Sliding) -> Val
     return in_order(_slide(*_settled(x, window, global_pooling), "max"), window.order)
 
 
+def _by_tiles(x: Tensor, y: Tensor, dy: Tensor) -> Tensor:
+    """The gradient for windows that cover each element once, which native code writes in one pass."""
+    shape = x.shape
+    for axis in reversed(range(2, x.ndim)):
+        x, y, dy = x.unflatten(axis, (y.shape[axis], -1)), y.unsqueeze(axis + 1), dy.unsqueeze(axis + 1)
+    return ((x == y) * dy).reshape(shape)
+
+
 @define(*[f"MaxPool{dims}Gradient" for dims in _DIMS], shared=window)
 def _max_pool_gradient(x: Tensor, y: Tensor, dy: Tensor, *, global_pooling: bool = False, window: Sliding) -> Tensor:
     """Every element that equals its window's maximum gets the whole gradient, where PyTorch picks one."""
@@ -56,7 +65,10 @@ def _max_pool_gradient(x: Tensor, y: Tensor, dy: Tensor, *, global_pooling: bool
     if at is None:
         return in_order((x == y) * dy, window.order)
     x, mask = at.padded(x, torch.nan), None if is_recorded() else torch.empty_like(y)  # native code needs no buffer
-    dx, dy = torch.zeros_like(x), dy if dy.stride() == y.stride() else torch.empty_like(y).copy_(dy)
+    dy = dy if dy.stride() == y.stride() else torch.empty_like(y).copy_(dy)
+    if mask is None and at.kernel == at.stride and x.shape[2:] == tuple(map(mul, y.shape[2:], at.kernel)):
+        return in_order(at.padded(_by_tiles(x, y, dy), sign=-1), at.order)
+    dx = torch.zeros_like(x)
     for _, cells in at.cells(y.shape[2:]):
         dx[cells].addcmul_(torch.eq(x[cells], y, out=mask), dy)
     return in_order(at.padded(dx, sign=-1), at.order)

@@ -30,6 +30,7 @@ _MAX_PLANS, _MAX_SEEN = 4, 64
 # A graph's results all exist beside those of the run before. In training, that is every activation.
 _LONGEST_IN_TRAINING = 32
 _READ_SIZES = {"Split", "Reshape"}
+_CONVOLUTION_GRADIENTS = {f"Conv{kind}Gradient" for kind in ("", "1D", "2D", "3D")}
 _described, _version = attrgetter("dtype", "shape", "device"), attrgetter("_version")
 Described = tuple[torch.dtype, torch.Size, torch.device]
 Key = tuple[frozenset[int], tuple[Described, ...], tuple[str, ...]]  # the restless inputs, all, and the values of sizes
@@ -126,6 +127,23 @@ def lowered(
     return Lowered(lowering, inputs, values, [entry for entry in firsts if entry not in read])
 
 
+def _spare_gradients(operators: Sequence[Bound], readers: Counter[Blob]) -> dict[Blob, Bound]:
+    """Find the gradients of images that nothing reads, and that can be made later from what their layers read."""
+    found: dict[Blob, Bound] = {}
+    written: set[Blob] = set()
+    for each in reversed(operators):
+        is_last = written.isdisjoint(each.outputs[-1:])
+        written.update(each.outputs)
+        if each.type in _CONVOLUTION_GRADIENTS and len(each.outputs) == 3 - each.operation.attrs.get("no_bias", 0):
+            if is_last and not readers[each.outputs[-1]] and written.isdisjoint(each.inputs):
+                found[each.outputs[-1]] = each
+    return found
+
+
+def _call(each: Bound) -> Call:
+    return each.operation, [*map(id, each.inputs)], [*map(id, each.outputs)]
+
+
 def _replay(calls: Sequence[Call], inputs: Sequence[int], tensors: Sequence[Tensor]) -> Mapping[int, object]:
     blobs: dict[int, Blob] = defaultdict(Blob)
     for key, tensor in zip(inputs, tensors):
@@ -146,7 +164,9 @@ class _Segment:
         for each in operators:
             inner_reads.update([blob for blob in each.inputs if blob in inner_reads])
             inner_reads.update(dict.fromkeys(each.outputs, 0))
+        self._spare = _spare_gradients(operators, readers) if trains else {}
         self._wanted = {id(blob) for blob, reads in inner_reads.items() if trains or readers[blob] > reads}
+        self._wanted -= {*map(id, self._spare)}
         self._sizes = sizes_in(operators, inputs) if trains else []
         data = {blob for each in operators for blob in each.inputs[:1]}
         self._weights = [at for at, blob in enumerate(inputs) if not (trains or blob in data)]
@@ -158,7 +178,7 @@ class _Segment:
 
     @cached_property
     def _calls(self) -> list[Call]:
-        return [(each.operation, [*map(id, each.inputs)], [*map(id, each.outputs)]) for each in self.operators]
+        return list(map(_call, self.operators))
 
     def run(self) -> "list[Bound | _Segment] | None":
         """Run once. If an operator turns out not to belong in a graph, return the parts to run from now on."""
@@ -240,6 +260,9 @@ class _Segment:
         if isinstance(found := lowered(self.operators, self._inputs, tensors, self._sizes, lowering), int):
             return found
         values, unread = found.values, found.unread
+        for blob, each in self._spare.items():  # to wait, it needs a copy of the weight
+            if found.lowering.values[id(each.inputs[1])].numel() > values[blob].numel():
+                self._wanted.add(id(blob))
         skipped = {b: x for b, x in values.items() if not (id(b) in self._wanted or getattr(x, "entry", 0) in unread)}
         outputs = [blob for blob in values if blob not in skipped]
         graph = found.graph(outputs)
@@ -251,7 +274,7 @@ class _Segment:
     def _run_plan(self, plan: _Plan, tensors: list[Tensor], survey: _Survey) -> None:
         inputs = [*(tensors if self._device is CPU else [x.to(self._device) for x in tensors]), *plan.constants]
         results = plan.program.run(inputs, self._device)
-        if plan.deferred:
+        if plan.deferred and not self._trains:
             demand, kept = self._demand, tensors.copy()
             for at in survey.exposed:
                 kept[at] = kept[at].clone()
@@ -265,6 +288,17 @@ class _Segment:
         if self._device is not CPU:
             owners |= owners_of(self._inputs, inputs)
         store(plan.outputs, results, owners | plan.owners)
+        if plan.deferred and self._trains:
+            self._defer_gradients(plan.deferred)
+
+    def _defer_gradients(self, blobs: Sequence[Blob]) -> None:
+        """Keep what each one's operator read. The weight is copied, as its update is about to follow."""
+        self._demand.score *= 0.9
+        for blob in blobs:
+            values = [source.value for source in self._spare[blob].inputs]
+            kept = [x.clone() if at == 1 or is_exposed(x) else x for at, x in enumerate(values)]
+            call = _call(self._spare[blob])
+            blob.content = Deferred(partial(_replay, [call], call[1]), kept, self._demand)
 
 
 def _part(operators: Sequence[Bound], readers: Counter[Blob], trains: bool) -> Sequence[Bound | _Segment]:

@@ -335,3 +335,22 @@ def test_updates_in_a_row_are_those_of_each(kept, no_circuits):
     workspace.CreateNet(net)
     workspace.RunNet(net)
     assert np.concatenate(workspace.FetchBlobs("ab")).tolist() == [kept - 0.5, 2 * kept - 0.5, 3 * kept - 1]
+
+
+@pytest.mark.parametrize("side", [4, 5])
+def test_the_gradient_of_the_images_waits_until_it_is_read(side):
+    rng, net, ws, reference = np.random.RandomState(0), core.Net("first_layer"), filled(), filled()
+    pooled = net.Conv(["x", "w", "b"], "y", kernel=3, pad=1).Relu([], "y").MaxPool([], "p", kernel=2, stride=2)
+    grads = net.AddGradientOperators([pooled.Tanh([], "z")])
+    net.WeightedSum(["w", "one", grads["w"], "rate"], "w")
+    for each in (ws, reference):
+        each.feed_blob("rate", np.float32([-0.001]))
+    created, kinds = ws.create_net(net), []
+    for turn in range(26):
+        x = rng.uniform(-1, 1, (64, 4, side, side)).astype("float32")
+        ws.feed_blob("x", x), reference.feed_blob("x", x)
+        created.run(), reference.run(net)
+        kinds.append(type(ws.blobs["x_grad"].content))
+        if turn >= 20:
+            assert_same(ws, reference, reference.names())
+    assert kinds[20] is Deferred and kinds[-1] is torch.Tensor
