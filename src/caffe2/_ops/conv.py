@@ -11,7 +11,9 @@ from caffe2._ops.operands import channels_first, in_order
 from caffe2._ops.registry import define, translate
 from caffe2._ops.symbols import V, Value, call, concrete
 from caffe2._ops.windows import Sliding, Window, window
+from mixtape.core.attributes import Shape
 from mixtape.core.gradient import is_recorded
+from mixtape.core.registry import Values
 from mixtape.ops.operands import widened
 
 _NAMES = ("Conv", "Conv1D", "Conv2D", "Conv3D")
@@ -80,6 +82,10 @@ def _prepared(x: V, weight: V, window: Window, group: int, transposed: bool = Fa
     return x if window.margin else window.padded(x), weight, window
 
 
+def _gradient_shapes(attrs: Values, x: Shape, weight: Shape, dy: Shape) -> list[Shape]:
+    return [weight, x] if attrs.get("no_bias") else [weight, (dy[1 if attrs["window"].order == "NCHW" else -1],), x]
+
+
 def _define(names: tuple[str, ...], transposed: bool) -> None:
     @translate(*names, shared=window, grad=gradient_of("I0 I1 G0 > D1 D2", 2))
     def convolve(
@@ -108,7 +114,7 @@ def _define(names: tuple[str, ...], transposed: bool) -> None:
         fused = translate("ConvRelu", shared=window, arguments_of=convolve)
         fused(lambda *inputs, **attrs: call("relu", convolve(*inputs, **attrs)))
 
-    @define(*[f"{name}Gradient" for name in names], shared=window, outputs=(1, 3))
+    @define(*[f"{name}Gradient" for name in names], shared=window, outputs=(1, 3), shapes=_gradient_shapes)
     def gradient(
         x: Tensor, weight: Tensor, dy: Tensor, *, group: int = 1, no_bias: bool = False, window: Sliding, outputs: int
     ) -> list[Tensor]:

@@ -18,6 +18,7 @@ from torch import Tensor
 from caffe2._base.protos import arguments, make_argument
 from caffe2.proto import caffe2_pb2
 from mixtape.core.array import is_exposed
+from mixtape.core.attributes import Shape
 from mixtape.core.errors import MXNetError
 from mixtape.core.gradient import differentiate
 from mixtape.core.registry import AnyKernel, Operator, Values
@@ -147,6 +148,11 @@ class Derived:
                 positions = [tokens.index(("I", index)) for index in range(inputs)]
                 return Layout(positions, tokens.index(("G", 0)), [index for _, index in _expand(wanted, inputs, 1)])
         return None
+
+    def shapes(self, attrs: Values, *inputs: Shape) -> list[Shape]:
+        """Give each gradient the shape of its input."""
+        layout = self.layout(len(inputs))
+        return [inputs[layout.inputs[at]] for at in layout.wanted] if layout else []
 
     def _run(self, inputs: Sequence[Tensor], wanted: Sequence[int], attrs: Values) -> tuple[list[Tensor], list[Tensor]]:
         with torch.enable_grad():

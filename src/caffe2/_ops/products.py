@@ -11,6 +11,7 @@ from caffe2._ops.operands import check_same_shape, matrix, merged_from, shaped_l
 from caffe2._ops.registry import DEFINITIONS, define, translate
 from caffe2._ops.symbols import V, Value, call
 from mixtape.core.attributes import Shape
+from mixtape.core.registry import Values
 from mixtape.ops.operands import widened
 from mixtape.ops.unlisted import gather
 
@@ -28,7 +29,12 @@ def _define_layer(name: str, transposed: bool) -> None:
             raise ValueError(f"{features} features and {bias.numel()} biases do not suit the weight")
         return call("FullyConnected", x, weight, bias.flatten(), num_hidden=len(weight), flatten=flatten)
 
-    @define(f"{name}Gradient", outputs=(2, 3))
+    def shapes(attrs: Values, x: Shape, weight: Shape, dy: Shape) -> list[Shape]:
+        axis = attrs.get("axis_w", 1)
+        sizes = weight[axis:] if transposed else weight[:axis]
+        return [weight, (-1 if -1 in sizes else prod(sizes),), x]
+
+    @define(f"{name}Gradient", outputs=(2, 3), shapes=shapes)
     def backward(
         x: Tensor, weight: Tensor, dy: Tensor, *, axis: int = 1, axis_w: int = 1, outputs: int
     ) -> list[Tensor]:

@@ -22,6 +22,7 @@ import torch
 from caffe2._base.blob import Blob
 from caffe2._ops.gradients import Derived, Maker
 from caffe2.proto import caffe2_pb2
+from mixtape.core.attributes import Shape
 from mixtape.core.errors import MXNetError, MXValueError, suggestion, warn
 from mixtape.core.registry import AnyKernel, AnyOperator, Attribute, ByAttrs, Kernel, Operator, Values
 
@@ -74,6 +75,7 @@ class Options(TypedDict, total=False):
     random: ByAttrs[bool]
     updates: Mapping[int, int]  # inputs that it writes to, each with the output that must be the same blob
     overwrites: Mapping[int, int]  # inputs that it writes to if it is in place, which is if each is that output
+    shapes: Callable[..., list[Shape]]  # of a costly kernel's results, from its arguments and its inputs' shapes
     sized_by: ByAttrs[Sequence[int]]  # the inputs of a kernel whose values decide its results' shapes
 
 
@@ -129,6 +131,11 @@ class Definition:
         """The parameter that gets the shared arguments."""
         return self.options["shared"].__name__.strip("_").lower() if "shared" in self.options else ""
 
+    @cached_property
+    def _switches(self) -> set[str]:
+        """The arguments for which any integer but zero is true."""
+        return {name for name, attribute in self.attributes.items() if attribute.annotation is bool}
+
     def parse(self, given: Values, supplied: Values, inherited: bool) -> Values:
         """Check and convert arguments. A gradient operator has ``inherited`` the forward one's, needed or not."""
         own, shared = self.signature, self._shared
@@ -138,6 +145,7 @@ class Definition:
         known = {*own.attributes, *(shared.attributes if shared else ())} - {*supplied, self._family}
         for name in () if inherited else sorted(given.keys() - known - _HINTS):
             _report_stray(self.name, name, frozenset(known))
+        given = {name: bool(x) if type(x) is int and name in self._switches else x for name, x in given.items()}
         given = {name: x for name, x in given.items() if name in known}
         extra = {name: value for name, value in supplied.items() if name in self._parameters}
         if shared:
@@ -163,7 +171,7 @@ def _enter(names: Sequence[str], translates: bool, options: Options, kernel: Ker
         if recipe := options.get("derive"):
             options.setdefault("grad", recipe)
             derived = Derived(kernel, recipe, options.get("outputs", (1, 1))[1])
-            rules = Options(inputs=(1, MANY), outputs=(1, MANY), arguments_of=kernel)
+            rules = Options(inputs=(1, MANY), outputs=(1, MANY), arguments_of=kernel, shapes=derived.shapes)
             rules |= {"shared": options["shared"]} if "shared" in options else {}
             _enter([f"{name}Gradient"], False, rules, derived)
     return kernel

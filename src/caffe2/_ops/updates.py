@@ -113,7 +113,7 @@ def _sparse_adagrad(
 def _row_wise_adagrad(
     param: Tensor, moment: Tensor, grad: Tensor, lr: Tensor, *, epsilon: float = 1e-5, weight_decay: float = 0.0
 ) -> list[Tensor]:
-    grad = grad.add(param, alpha=weight_decay)
+    grad = grad.add(param, alpha=weight_decay) if weight_decay else grad
     moment = moment + grad.square().reshape(len(grad), -1).mean(1)
     return [param + grad * as_rows(lr.item() / (moment.sqrt() + epsilon), grad), moment]
 

@@ -12,9 +12,10 @@ from caffe2._ops import DEFINITIONS
 from caffe2._ops.symbols import Builder, NoTranslation, Symbol, UnknownType, Value, known
 from caffe2._runtime.operators import Operation
 from caffe2.proto import caffe2_pb2
+from mixtape.core.attributes import Attrs, Shape
 from mixtape.core.errors import MXNetError, warn
 from mixtape.core.registry import Operator
-from mixtape.core.rules import ValueType, fixed_type
+from mixtape.core.rules import ValueType, fixed_type, forward
 
 _MOST_SETTINGS = 64  # elements in a blob that may be an operator's setting, such as a shape
 
@@ -27,6 +28,11 @@ def apply(operation: Operation, values: Sequence[object]) -> Sequence[Any]:
         raise UnknownType("Python code" if operation.definition.name.startswith("Python") else "effects")
     written = {at: x.clone() for at in operation.writes if isinstance(x := values[at], Tensor)}
     return operation.compute([written.get(at, x) for at, x in enumerate(values)] if written else values)
+
+
+def _are_alike(values: Sequence[Value]) -> bool:
+    """Tell whether all are floats of one type, which their gradients then have too."""
+    return all(x.dtype is values[0].dtype for x in values) and values[0].is_floating_point()
 
 
 class Lowering(Builder):
@@ -93,6 +99,13 @@ class Lowering(Builder):
         # A gradient is nearly always plain arithmetic, which native code can try.
         is_open = self._is_for_native or operation.options.get("arithmetic", name.endswith("Gradient"))
         op = Operator(kernel, [name], outputs=count, random=is_random, reads_values=not is_open)
+        if (shapes := operation.options.get("shapes")) and _are_alike(inputs):
+
+            def rule(_: Attrs, *varying: Shape) -> list[Shape]:
+                given = iter(varying)
+                return shapes(operation.attrs, *[next(given) if x is None else tuple(x.shape) for x in constants])
+
+            op.shape_rule, op.type_rule = forward(rule), fixed_type(*[inputs[0].dtype] * count)
         results = self.node(op, [x for x in inputs if isinstance(x, Symbol)], {})
         op.type_rule = fixed_type(*[result.dtype for result in results])
         return results
