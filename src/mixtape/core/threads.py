@@ -4,15 +4,16 @@ import ctypes
 import os
 import time
 from collections.abc import Callable
+from pathlib import Path
 from typing import TypeVar
 
 import torch
 
 T = TypeVar("T")
-_openmp = ctypes.PyDLL(torch._C.__file__)  # which finds the names in the libraries that PyTorch has loaded
-_set_count = getattr(_openmp, "omp_set_num_threads", None)
+pytorch_symbols = ctypes.PyDLL(torch._C.__file__)  # which finds the names in the libraries that PyTorch has loaded
+_set_count = getattr(pytorch_symbols, "omp_set_num_threads", None)
 _FUNCTIONS = "GOMP_parallel", "omp_get_thread_num", "omp_get_num_threads"
-_SHARED_ELEMENTS, _PAUSE_SOFTLY = 2**16, 1
+_SHARED_ELEMENTS, _PAUSE_SOFTLY, _EXITING = 2**16, 1, 4
 
 
 class Team(ctypes.Structure):
@@ -24,7 +25,7 @@ class Team(ctypes.Structure):
     ]
 
 
-team = Team(*[ctypes.cast(getattr(_openmp, name, 0), ctypes.c_void_p) for name in _FUNCTIONS])
+team = Team(*[ctypes.cast(getattr(pytorch_symbols, name, 0), ctypes.c_void_p) for name in _FUNCTIONS])
 
 
 def sparing(elements: int, work: Callable[..., T], *arguments: object) -> T:
@@ -39,6 +40,14 @@ def sparing(elements: int, work: Callable[..., T], *arguments: object) -> T:
         _set_count(count)
 
 
+def _has_ended(thread: str) -> bool:
+    """A thread that has been joined may still be listed for a moment, with the flag that says that it is exiting."""
+    try:
+        return bool(int(Path(f"/proc/self/task/{thread}/stat").read_bytes().rpartition(b")")[2].split()[6]) & _EXITING)
+    except OSError:
+        return True
+
+
 class _Forks:
     """OpenMP's threads do not survive a fork, and a child that waited for them would hang. So they are ended first.
 
@@ -47,13 +56,15 @@ class _Forks:
     """
 
     def __init__(self) -> None:
-        self._pause = getattr(_openmp, "omp_pause_resource_all", None) if os.path.isdir("/proc/self/task") else None
+        self._pause = (
+            getattr(pytorch_symbols, "omp_pause_resource_all", None) if os.path.isdir("/proc/self/task") else None
+        )
         self._has_computed = self._pause is None
 
     def before(self) -> None:
         if self._pause is not None and not self._has_computed:
-            threads = set(os.listdir("/proc/self/task"))
-            self._has_computed = bool(self._pause(_PAUSE_SOFTLY) or threads - set(os.listdir("/proc/self/task")))
+            threads = os.listdir("/proc/self/task")
+            self._has_computed = bool(self._pause(_PAUSE_SOFTLY)) or any(map(_has_ended, threads))
 
     def in_child(self) -> None:
         if self._has_computed:
