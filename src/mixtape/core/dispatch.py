@@ -1,14 +1,15 @@
 """Running an operator on arrays: kernel, tape, trace, and ownership of the results."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from contextlib import suppress
+from itertools import repeat
 from operator import attrgetter
 from typing import Any
 
 import torch
 from torch import Tensor
 
-from mixtape.core import amp, dtypes, integers, storage, tape
+from mixtape.core import amp, dtypes, integers, small, storage, tape
 from mixtape.core.array import Array, is_unshared, wrap
 from mixtape.core.context import Context, current_context
 from mixtape.core.errors import InputShapeError, MXNetError, MXValueError, UserCodeError, error_like
@@ -102,7 +103,7 @@ def owned(results: Sequence[Tensor], inputs: Sequence[Tensor]) -> list[Tensor]:
     return outputs
 
 
-def wrap_results(results: Sequence[Tensor], ctx: Context, numpy: Sequence[bool], step: tape.Step | None) -> list[Any]:
+def wrap_results(results: Sequence[Tensor], ctx: Context, numpy: Iterable[bool], step: tape.Step | None) -> list[Any]:
     """Make arrays of a call's results, on the tape if the call was recorded."""
     arrays: list[Any] = []
     for result, kind in zip(results, numpy):
@@ -123,7 +124,7 @@ def invoke(
 ) -> list[Any]:
     """Run an operator with parsed attributes. ``numpy`` chooses the results' class; ``name`` labels it in a trace."""
     ctx = ctx or (inputs[0]._ctx.plain if inputs else current_context())
-    if op.calls_python and ctx is not current_context() and ctx != current_context():
+    if op.calls_python and ctx is not (default := current_context()) and ctx != default:
         with ctx:  # kernels see tensors, which know no context; the user's code must
             return invoke(op, inputs, attrs, numpy, ctx, name)
     tracer = mode.tracer
@@ -154,7 +155,10 @@ def invoke(
         if failure is error:
             raise
         raise failure from error
-    results = owned((result,) if type(result) is Tensor else result, tensors)
+    if type(result) is not Tensor:
+        results = owned(result, tensors)
+    else:
+        results = [result] if _is_fresh(result, tensors) else owned([result], tensors)
     step = None
     if sources is not None:
         step = tape.Step(op, attrs, sources)
@@ -162,7 +166,7 @@ def invoke(
             results = _with_shadows(op, tensors, keywords, results)
         if op.may_be_loss and op.is_loss(attrs):
             step.losses = results
-    outputs = wrap_results(results, ctx, [numpy] * len(results), step)
+    outputs = wrap_results(results, ctx, repeat(numpy), step)
     if op.is_predicate or (inputs and inputs[0]._is_mask and _keeps_masks(op, inputs, outputs)):
         for output in outputs:
             output._is_mask = True
@@ -242,7 +246,8 @@ def overwrite(target: Array, source: Array) -> None:
     else:
         new = storage.convert(new, "default") if new.is_sparse else new
         with writing:
-            old.copy_(new.clone() if abs(new.data_ptr() - old.data_ptr()) < max(old.nbytes, new.nbytes) else new)
+            if small.update("copy", old, new) is None:
+                old.copy_(new.clone() if abs(new.data_ptr() - old.data_ptr()) < max(old.nbytes, new.nbytes) else new)
     if mode.recording and source._taped is not None and tape.is_taped(source):
         taped = source._taped
         if old.is_sparse or taped.is_sparse:

@@ -5,7 +5,7 @@ graphs through ``link``.
 """
 
 from collections.abc import Callable, Container, Mapping, Sequence
-from itertools import compress
+from itertools import compress, repeat
 from operator import attrgetter, itemgetter
 from typing import Any, NamedTuple
 
@@ -28,7 +28,7 @@ class Backward(NamedTuple):
 
 _is_tracing, _keeps_graph = torch._C._is_tracing, torch._C._autograd._get_current_graph_task_keep_graph
 _is_leaf, _requires_grad = attrgetter("is_leaf"), attrgetter("requires_grad")
-_LONGEST_CHAIN, _second = 4, itemgetter(1)
+_LONGEST_CHAIN, _second, _NONES = 4, itemgetter(1), repeat(None)
 Grads = Sequence[Any]  # a tensor, or None where no gradient has come
 
 Gradient = Callable[[Backward], Sequence[Tensor | None]]
@@ -203,7 +203,8 @@ def _chain(head: Tensor) -> list[tuple[Any, _Edges]] | None:
     chain: list[tuple[Any, _Edges]] = []
     node: Any = head.grad_fn
     while type(node) is _LINKED_NODE and len(chain) < _LONGEST_CHAIN:
-        edges, earlier = _Edges(), None
+        edges: _Edges = []
+        earlier = None
         chain.append((node, edges))
         sources: Sequence[tuple[Any, int]] = node.next_functions
         for position, (source, output) in enumerate(sources):
@@ -231,7 +232,10 @@ def _walk(
     sums, wanted = {output: grad}, list(map(id, variables))
     while chain and set(wanted).isdisjoint(map(_second, chain[-1][1])):
         chain.pop()
-    if buffers:  # which will not do for a sum, nor for two variables, nor if the pass reads one
+    may_write = False
+    for node, _ in chain:
+        may_write = may_write or isinstance(node.gradient, Writing)
+    if buffers and may_write:  # which will not do for a sum, nor for two variables, nor if the pass reads one
         leaves = [key for _, edges in chain for _, key in edges if key in buffers]
         is_plain = len({id(grad), *map(id, map(buffers.get, leaves))}) > len(leaves)
         buffers = buffers if is_plain else NO_BUFFERS
@@ -239,7 +243,7 @@ def _walk(
     torch._C._set_grad_enabled(False)
     try:
         for node, edges in chain:
-            found = _pass_back(node, [sums.pop(position, None) for position in range(node.width)], keeps, buffers)
+            found = _pass_back(node, list(map(sums.pop, range(node.width), _NONES)), keeps, buffers)
             for position, key in edges:
                 if (each := found[position]) is not None:
                     sums[key] = storage.add(sums[key], each) if key in sums else each

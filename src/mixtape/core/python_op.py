@@ -12,7 +12,7 @@ import torch
 from torch import Tensor
 from torch.utils import _pytree as pytree
 
-from mixtape.core import storage, tape
+from mixtape.core import small, storage, tape
 from mixtape.core.array import Array, note_unseen_write, wrap
 from mixtape.core.context import CPU, Context, context_of, current_context
 from mixtape.core.errors import UserCodeError
@@ -20,7 +20,7 @@ from mixtape.core.gradient import Backward, Grads, attach, deliverable, link, re
 from mixtape.core.mode import mode, scope
 
 T = TypeVar("T")
-_tensor, _layout, _requires_grad = attrgetter("_tensor"), attrgetter("shape", "dtype"), attrgetter("requires_grad")
+_tensor, _layout = attrgetter("_tensor"), attrgetter("shape", "dtype")
 
 
 @lru_cache(maxsize=256)
@@ -89,12 +89,15 @@ class PythonCall(ABC):
         """Run forward, and link the results to backward if a gradient may be wanted."""
         self._ctx = ctx = context_of(tensors[0]) if tensors else current_context()
         inputs, versions, numpy, reads = [], [], self.numpy, mode.reads
-        for tensor in tensors:
-            tensor = tensor.detach() if tensor.requires_grad else tensor
+        layouts, needed, stypes = [], [], []
+        for source in tensors:
+            needed.append(source.requires_grad)
+            layouts.append((source.shape, source.dtype))
+            stypes.append(receives(source))
+            tensor = source.detach() if needed[-1] else source
             inputs.append(wrap(tensor if tensor.is_sparse else (tensor := tensor.contiguous()), ctx, numpy))
             versions.append(tensor._version)
-        with _user_scope(ctx, recording=False):
-            outputs = self.forward(inputs[:], ctx)
+        outputs = _as_user(ctx, False, self.forward, inputs[:], ctx)
         for array, version in zip(inputs, versions):
             if array._tensor._version != version:
                 note_unseen_write(array._tensor)
@@ -102,8 +105,8 @@ class PythonCall(ABC):
         if not results or not wants_gradient(tensors):
             return results
         self._training, self._read_values = mode.training, mode.reads != reads
-        self._layouts, self._needed = list(map(_layout, tensors)), list(map(_requires_grad, tensors))
-        self._output_layouts, self._receives = list(map(_layout, results)), list(map(receives, tensors))
+        self._layouts, self._needed, self._receives = layouts, needed, stypes
+        self._output_layouts = list(map(_layout, results))
         # These hold no history, so the user's object may keep any of them without forming a cycle.
         self._inputs, self._outputs, self._sources, self._results = inputs, outputs, tensors, results
         if self.unread:
@@ -128,22 +131,25 @@ class PythonCall(ABC):
         for grad, (shape, dtype) in zip(given, self._output_layouts):
             if grad is None:
                 grad = storage.zeros("default", shape, dtype, ctx.torch_device)
-            heads.append(grad := grad.coalesce() if grad.is_sparse else grad)
             # A copy, since the engine may hand one gradient to several operators and the user's code may write to it.
-            grad = (untaped(grad) if higher else grad).clone()
-            grads.append(wrap(grad if grad.is_sparse else grad.contiguous(), ctx, self.numpy))
+            if grad.is_sparse:
+                own = (grad := grad.coalesce()).detach().clone()
+            elif (own := small.compute("copy", grad, grad)) is None:
+                own = untaped(grad).clone(memory_format=torch.contiguous_format)
+            heads.append(grad)
+            grads.append(wrap(own, ctx, self.numpy))
         torch._C._set_grad_enabled(True)
         try:
-            with _user_scope(ctx, recording=higher):
-                if higher:
-                    results: Grads = self._recorded_gradient(grads, self._on_its_tape(heads))
-                else:
-                    results = [None if x is None else x._tensor for x in self._checked_backward(grads)]
+            if higher:
+                results: list[Any] = _as_user(ctx, True, self._recorded_gradient, grads, self._on_its_tape(heads))
+            else:
+                results = list(_as_user(ctx, False, self._checked_backward, grads))
         finally:
             torch._C._set_grad_enabled(higher)
-        return [
-            deliverable(x, stype) if want else None for x, stype, want in zip(results, self._receives, self._needed)
-        ]
+        for at, result in enumerate(results):
+            is_given = result is not None and self._needed[at]
+            results[at] = deliverable(result if higher else result._tensor, self._receives[at]) if is_given else None
+        return results
 
     def _on_its_tape(self, heads: Grads) -> Backward:
         """Link the outputs to the inputs once more. To keep their first links here would form a cycle."""
@@ -269,10 +275,19 @@ def _differs(first: Array | None, second: Array | None) -> Tensor:
     return ~first._tensor.to_dense().isclose(second._tensor.to_dense(), rtol=0, atol=0, equal_nan=True).cpu()
 
 
-def _user_scope(ctx: Context, recording: bool) -> scope:
-    if mode.capture is mode.tracer is mode.instances is None and not mode.symbolic and (mode.context or CPU) is ctx:
-        return scope(recording=recording)  # the same, in a third of the time
-    return scope(recording=recording, capture=None, tracer=None, symbolic=False, context=ctx, instances=None)
+def _as_user(ctx: Context, recording: bool, function: Callable[..., T], *arguments: object) -> T:
+    """Call a function with the switches that the user's code expects: only its own context, and no trace."""
+    state = mode.__dict__
+    is_plain = state["capture"] is state["tracer"] is state["instances"] is None and not state["symbolic"]
+    if not is_plain or (state["context"] or CPU) is not ctx:
+        with scope(recording=recording, capture=None, tracer=None, symbolic=False, context=ctx, instances=None):
+            return function(*arguments)
+    outer = state["recording"]  # the same, in a fraction of the time
+    state["recording"] = state["observed"] = recording
+    try:
+        return function(*arguments)
+    finally:
+        state["recording"] = state["observed"] = outer
 
 
 def _kept_arrays(instance: object) -> dict[pytree.KeyPath, Array]:

@@ -14,7 +14,7 @@ from typing import Any
 import torch
 from torch import Tensor
 
-from mixtape.core import integers, lockstep, storage
+from mixtape.core import integers, lockstep, small, storage
 from mixtape.core.array import Array, is_exposed, is_unshared, wrap
 from mixtape.core.errors import ArgumentError, MXNetError, MXValueError, error_like
 from mixtape.core.gradient import NO_BUFFERS, Buffers, differentiate, untaped
@@ -22,7 +22,7 @@ from mixtape.core.locks import writing
 from mixtape.core.mode import mode
 
 _WORTH_MOVING = 2**14  # elements of a gradient, from which handing it over is quicker than copying it
-_tensor, _taped, _losses = map(attrgetter, ("tensor", "_taped", "losses"))
+_taped, _losses = attrgetter("_taped"), attrgetter("losses")
 GRAD_REQS = ("null", "write", "add")
 _GRADIENT = object()  # in the place of the attributes of the step that makes differentiable gradients
 _SPENT = "the graph, or a part that it shares, is spent by an earlier backward pass; give that one retain_graph=True"
@@ -169,8 +169,11 @@ def history(heads: Iterable[Array]) -> list[Step]:
     A result that was spent before a step read it is a constant there. One that was spent later would take a part of the
     gradient with it, and is refused.
     """
-    steps = list({head._origin[0]: None for head in heads})
-    seen = set(steps)
+    steps, seen = [], set()
+    for head in heads:
+        if head._origin[0] not in seen:
+            seen.add(head._origin[0])
+            steps.append(head._origin[0])
     for step in steps:
         if step.sources is None:
             raise MXNetError(f"Cannot differentiate: {_SPENT}")
@@ -192,7 +195,8 @@ def _watched(step: Step) -> list[tuple[Array, Variable]]:
 
 def _seed(head: Tensor, given: Array | None) -> Tensor:
     if given is None:
-        return torch.ones(head.shape, dtype=head.dtype, device=head.device) if head.is_sparse else torch.ones_like(head)
+        ones = small.filled(head.shape, 1.0) if head.dtype is torch.float32 and head.is_cpu else None
+        return torch.ones(size=head.shape, dtype=head.dtype, device=head.device) if ones is None else ones
     seed = watch([given])[0][0] if mode.recording else given._tensor
     if seed.shape != head.shape:
         if seed.numel() != head.numel() or seed.is_sparse:
@@ -272,6 +276,9 @@ def _is_sole_owner(tensor: Tensor) -> bool:
 
 def _deliver(variable: Variable, buffer: Array, grad: Tensor | None) -> None:
     target = buffer._tensor
+    kernel = "broadcast_add" if variable.req == "add" else "copy"
+    if not (grad is None or grad.is_sparse or target.is_sparse or small.update(kernel, target, grad) is None):
+        return
     if grad is not None and not (grad.is_cpu and target.is_cpu):
         grad = grad.to(target.device)
     if grad is None and target.is_sparse:
@@ -299,22 +306,25 @@ def _deliver(variable: Variable, buffer: Array, grad: Tensor | None) -> None:
 def backward(heads: Sequence[Array], head_grads: Sequence[Array | None], retain_graph: bool) -> None:
     """Deliver the gradient of the heads to every variable that they depend on."""
     steps = _checked_history(heads, head_grads)
-    variables = [step for step in steps if type(step) is Variable and step.req != "null"]
-    buffers = {id(x.tensor): x.grad._tensor for x in variables if x.req == "write" and x.grad is not None}
+    variables, tensors, buffers = [], [], {}
+    for step in steps:
+        if type(step) is Variable and step.req != "null":
+            variables.append(step)
+            tensors.append(step.tensor)
+            if step.req == "write" and step.grad is not None:
+                buffers[id(step.tensor)] = step.grad._tensor
     try:
-        grads = _run(steps, heads, head_grads, list(map(_tensor, variables)), retain_graph, False, buffers)
-        # Handles of our own, so that anyone who still holds a gradient counts as an owner of its memory.
-        waiting = [
-            (x, x.grad, grad if grad is None or grad.numel() < _WORTH_MOVING else untaped(grad))
-            for x, grad in zip(variables, grads)
-            if x.grad is not None and (grad is None or grad is not buffers.get(id(x.tensor)))
-        ]
+        grads, waiting = _run(steps, heads, head_grads, tensors, retain_graph, False, buffers), []
+        for variable, grad in zip(variables, grads):
+            variable.fresh = variable.grad is not None
+            if variable.grad is not None and (grad is None or grad is not buffers.get(id(variable.tensor))):
+                # A handle of our own, so that anyone who still holds a gradient counts as an owner of its memory.
+                grad = grad if grad is None or grad.numel() < _WORTH_MOVING else untaped(grad)
+                waiting.append((variable, variable.grad, grad))
         del grads
         with writing:
             for delivery in waiting:
                 _deliver(*delivery)
-        for variable in variables:
-            variable.fresh = variable.grad is not None
     finally:
         if not retain_graph:
             _spend(steps)

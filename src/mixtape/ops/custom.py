@@ -10,7 +10,7 @@ import numpy as np
 import torch
 from torch import Tensor
 
-from mixtape.core import dtypes, storage, tape
+from mixtape.core import dtypes, small, storage, tape
 from mixtape.core.array import Array, wrap
 from mixtape.core.attributes import Shape, as_text
 from mixtape.core.context import Context
@@ -31,6 +31,7 @@ _INFERENCES = "infer_shape", "infer_type", "infer_storage_type"
 _RULES = frozenset((*_INFERENCES, "infer_storage_type_backward", "declare_backward_dependency"))
 _MOST_SIGNATURES = 256
 _described, _is_sparse = attrgetter("shape", "dtype"), attrgetter("is_sparse")
+_holds_sparse = attrgetter("_tensor.is_sparse")
 
 
 class _Signature(NamedTuple):
@@ -204,8 +205,13 @@ class _CustomCall(PythonCall):
         self._signature = spec.signature(tensors)
 
     def _zeros(self, layouts: Iterable[Result]) -> list[Array]:
-        ctx, numpy = self._ctx, self.numpy
-        return [wrap(storage.zeros(*layout, ctx.torch_device), ctx, numpy) for layout in layouts]
+        ctx, arrays = self._ctx, []
+        for stype, shape, dtype in layouts:
+            may_be_small = stype == "default" and dtype is torch.float32 and ctx.device_type != "gpu"
+            if not may_be_small or (zeros := small.filled(shape, 0.0)) is None:
+                zeros = storage.zeros(stype, shape, dtype, ctx.torch_device)
+            arrays.append(wrap(zeros, ctx, self.numpy))
+        return arrays
 
     def _stored(self, array: Array, stype: str) -> Array:
         is_stored_so = storage.stype_of(array._tensor) == stype
@@ -249,7 +255,8 @@ class _CustomCall(PythonCall):
     def backward(
         self, grads: list[Array], inputs: list[Array], outputs: list[Array], needed: Sequence[bool]
     ) -> Sequence[Array | None]:
-        head_stypes, stypes = ["default"] * len(grads), ["default"] * len(inputs)
+        stypes, reqs, layouts = ["default"] * len(inputs), [], []
+        head_stypes = ["default"] * len(grads) if any(map(_holds_sparse, grads)) else None
         if "infer_storage_type_backward" in self._spec.overridden:
             head_stypes, stypes = self._spec.gradient_stypes(
                 [storage.stype_of(grad._tensor) for grad in grads],
@@ -258,7 +265,7 @@ class _CustomCall(PythonCall):
                 [stype for _, stype in self._destinations],
                 list(map(storage.stype_of, self._states)),
             )
-        heads, reqs, layouts = list(map(self._stored, grads, head_stypes)), [], []
+        heads = list(map(self._stored, grads, head_stypes)) if head_stypes else grads[:]
         for (req, _), wanted, stype, layout in zip(self._destinations, needed, stypes, self._layouts):
             reqs.append(req if wanted else "null")
             layouts.append((stype, *layout))
@@ -287,7 +294,7 @@ class _CustomOperator(Operator[..., Sequence[Tensor]]):
 
     def aux_positions(self, attrs: Values, given: int) -> Sequence[int]:
         spec = attrs["spec"]
-        return range(len(spec.arguments), len(spec.arguments) + len(spec.aux))
+        return range(len(spec.arguments), len(spec.arguments) + len(spec.aux)) if spec.aux else ()
 
     written_positions = aux_positions
 

@@ -10,6 +10,7 @@ from torch.nn import functional
 
 from mixtape.core import lockstep
 from mixtape.core.attributes import Attrs, Choice, Shape
+from mixtape.core.dtypes import constant
 from mixtape.core.gradient import untaped
 from mixtape.core.locks import writing
 from mixtape.core.mode import mode
@@ -106,7 +107,8 @@ def batch_norm(
         result, mean, inverse = _normalized(values, scale, beta, None, None, eps, cudnn_off)
         with writing:
             moving_mean.lerp_(mean.to(moving_mean.dtype), 1 - momentum)
-            moving_var.lerp_(inverse.pow(-2).sub_(eps).clamp_(min=0).to(moving_var.dtype), 1 - momentum)
+            var = inverse.pow(-2).sub_(constant(eps, inverse.dtype)).relu_()
+            moving_var.lerp_(var.to(moving_var.dtype), 1 - momentum)
     else:
         mean, var = untaped(moving_mean), untaped(moving_var)
         if values.numel():

@@ -67,9 +67,11 @@ def _define(names: str, function: Reduction, what: str, wide: bool = True) -> An
 
 
 def _mean(data: Tensor, axes: Shape, keepdims: bool) -> Tensor:
-    if data.is_floating_point():
-        return data.mean(axes, keepdims)
-    return data.sum(axes, keepdims).div(math.prod(data.shape[axis] for axis in axes), rounding_mode="trunc")
+    count = math.prod(map(data.size, axes))
+    if not data.is_floating_point():
+        return data.sum(axes, keepdims).div(count, rounding_mode="trunc")
+    # A loss takes the mean of one value for each sample, at twice the cost of its sum.
+    return data.sum(axes, keepdims) if type(count) is int and count == 1 else data.mean(axes, keepdims)
 
 
 def product_over(data: Tensor, axes: Shape, keepdims: bool) -> Tensor:

@@ -10,7 +10,7 @@ from typing import Any, NamedTuple
 import numpy as np
 import torch
 
-from mixtape.core import dispatch
+from mixtape.core import dispatch, small
 from mixtape.core.array import Array
 from mixtape.core.mode import mode
 from mixtape.core.registry import AnyOperator, Values
@@ -82,7 +82,7 @@ def unobserved(op: AnyOperator, numpy: bool, general: Function) -> Function:
     is_plain = len(op.parameters) == 1 and not (op.variadic or op.required_attributes or op.writes or op.is_predicate)
     if not is_plain or op.takes_device or op.options.keys() & {"outputs", "pure", "makes_sparse"}:
         return general
-    kernel, may_rearrange = op.kernel, not op.options.get("elementwise")
+    name, kernel, may_rearrange = op.name, op.kernel, not op.options.get("elementwise")
     bare = unary.FUNCTIONS.get(op.name)
     # Only for floats is PyTorch's own function all that the kernel does.
     for_floats = bare if isinstance(bare, BuiltinFunctionType) else kernel
@@ -94,7 +94,9 @@ def unobserved(op: AnyOperator, numpy: bool, general: Function) -> Function:
         if is_dense and not (args or kwargs or data._is_mask or mode.observed or mode.symbolic):
             source = data._tensor
             try:
-                tensor = for_floats(source) if source.dtype is single else kernel(source)
+                tensor = None if may_rearrange else small.compute(name, source, source)
+                if tensor is None:
+                    tensor = for_floats(source) if source.dtype is single else kernel(source)
             except Exception:
                 tensor = source
             if tensor is not source:

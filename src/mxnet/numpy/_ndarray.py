@@ -96,7 +96,7 @@ def install_fast_paths(ndarray: type[NumpyArray]) -> None:
         setattr(ndarray, f"__i{short}__", fast_paths.in_place(ndarray, short))
     for short in ("add", "sub", "mul", "truediv", "pow", *COMPARISONS):
         function = BINARY[(ARITHMETIC | COMPARISONS)[short]].function
-        sides = {"": function} if short in COMPARISONS else {"": function, "r": fast_paths.reflected(function)}
-        for side, ordered in sides.items():
+        for side in ("",) if short in COMPARISONS else ("", "r"):
             name = f"__{side}{short}__"
-            setattr(ndarray, name, fast_paths.direct(ndarray, ordered, getattr(ndarray, name), floats_only=True))
+            general = getattr(ndarray, name)
+            setattr(ndarray, name, fast_paths.direct(ndarray, short, function, general, True, swaps=bool(side)))

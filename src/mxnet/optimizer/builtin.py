@@ -3,6 +3,7 @@
 import inspect
 from collections.abc import Callable, Mapping, Sequence
 from functools import partial
+from operator import attrgetter
 from typing import Any, ClassVar
 
 import torch
@@ -20,6 +21,10 @@ from mxnet.ndarray.ndarray import NDArray
 from mxnet.optimizer.optimizer import Index, Optimizer, as_lists
 
 _SHARED = tuple(inspect.signature(Optimizer).parameters)
+
+
+Groups = dict[Any, list[list[torch.Tensor]]]  # by their settings: weights, gradients, and each kind of state
+_tensor, _storage = attrgetter("_tensor"), attrgetter("dtype", "device", "is_sparse")
 
 
 def arguments(
@@ -82,6 +87,21 @@ def zeros_like(weight: Array, shape: Sequence[int] | None = None) -> NDArray:
 def optional(bound: float | None) -> float:
     """Spell an absent bound as the rules do."""
     return bound or -1
+
+
+def _as_one_group(settings: list[Any], weights: Sequence[NDArray], grads: Sequence[NDArray], states: Any) -> Groups:
+    """Gather dense weights that are all alike, as most networks' are, with no loop in Python. Others give nothing."""
+    tensors, kinds = list(map(_tensor, weights)), set(map(type, states))
+    if len(kinds) != 1 or len(set(settings)) != 1 or len(set(map(_storage, tensors))) != 1 or tensors[0].is_sparse:
+        return {}
+    if kinds == {tuple} and len(set(map(len, states))) == 1:
+        columns = list(zip(*states))
+    else:
+        columns = [] if states[0] is None else [states]
+    try:
+        return {(settings[0], True, False): [tensors, *[list(map(_tensor, column)) for column in (grads, *columns)]]}
+    except AttributeError:  # the states are nested in another way
+        return {}
 
 
 class Builtin(Optimizer):
@@ -152,12 +172,10 @@ class Builtin(Optimizer):
         else:
             super().update_multi_precision(index, weight, grad, state)
 
-    def _update_all(
-        self, indices: Sequence[Index], weights: Sequence[NDArray], grads: Sequence[NDArray], states: Any, masters: bool
-    ) -> None:
-        self._update_count(indices)
-        settings = zip(self._rates(indices, weights, grads), self._decays(indices), self._times(indices))
-        groups: dict[Any, list[list[torch.Tensor]]] = {}
+    def _grouped(
+        self, settings: list[Any], weights: Sequence[NDArray], grads: Sequence[NDArray], states: Any, masters: bool
+    ) -> Groups:
+        groups: Groups = {}
         for setting, weight, grad, state in zip(settings, weights, grads, states):
             if weight._tensor.is_sparse and not holds_all_rows(weight._tensor):
                 tape.rebind(weight, with_all_rows(weight._tensor))
@@ -168,9 +186,18 @@ class Builtin(Optimizer):
             row = [tensor, grad._tensor, *[part._tensor for part in parts if part is not None]]
             kind = setting, master is None, tensor.is_sparse, len(row), tensor.dtype, tensor.device
             groups.setdefault(kind, []).append(row)
+        return {kind: list(map(list, zip(*rows))) for kind, rows in groups.items()}
+
+    def _update_all(
+        self, indices: Sequence[Index], weights: Sequence[NDArray], grads: Sequence[NDArray], states: Any, masters: bool
+    ) -> None:
+        self._update_count(indices)
+        settings = list(zip(self._rates(indices, weights, grads), self._decays(indices), self._times(indices)))
+        groups = {} if masters else _as_one_group(settings, weights, grads, states)
         rescale, clip = float(self.rescale_grad), optional(self.clip_gradient)
-        for ((lr, wd, time), direct, sparse, *_), rows in groups.items():
-            tensors, gradients, *memories = map(list, zip(*rows))
+        for ((lr, wd, time), direct, sparse, *_), (tensors, gradients, *memories) in (
+            groups or self._grouped(settings, weights, grads, states, masters)
+        ).items():
             rule = self._rule_for(time, sparse)
             step = Step(tensors, gradients, memories, float(lr), float(wd), rescale, clip)
             try:

@@ -119,7 +119,8 @@ def _check_shapes(weights: Tensors, others: Sequence[Tensors]) -> None:
     # The fused kernels would write out of bounds.
     shapes = list(map(_shape, weights))
     for position, tensors in enumerate(others):
-        for shape, found in zip(shapes, map(_shape, tensors)):
+        others_shapes = list(map(_shape, tensors))
+        for shape, found in zip(shapes, others_shapes) if others_shapes != shapes else ():
             if found != shape:
                 kind = "state" if position else "gradient"
                 raise MXValueError(f"a weight of shape {tuple(shape)} has a {kind} of shape {tuple(found)}")

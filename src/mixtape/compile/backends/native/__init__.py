@@ -6,8 +6,8 @@
 each distinct call, and ``tables`` the rows that ``driver.ll`` walks. ``convolutions`` and ``windows`` do the same for
 images. ``regions`` decides which nodes go, and leaves the others to the Python back end.
 
-``int8``, ``pictures``, ``rows``, ``uniform`` and ``updates`` are kernels that stand by themselves, for quantized
-layers, image iterators, Caffe2's lookups, random numbers and optimizers.
+``int8``, ``pictures``, ``rows``, ``small_tensors``, ``uniform`` and ``updates`` are kernels that stand by themselves,
+for quantized layers, image iterators, Caffe2's lookups, eager arithmetic, random numbers and optimizers.
 """
 
 import importlib.util
@@ -26,10 +26,11 @@ from mixtape.compile.backends.native.regions import (
     runs_of,
     weight_of,
 )
+from mixtape.compile.backends.native.small_tensors import compiled
 from mixtape.compile.passes.fold_batch_norm import fold_batch_norm
 from mixtape.compile.passes.split_deconvolution import split_deconvolution
 from mixtape.compile.pipeline import enabled, optimize
-from mixtape.core import amp
+from mixtape.core import amp, small
 from mixtape.graph.evaluate import Runner
 
 # Compiling waits until Python has made this many calls of operators. A pass over some elements counts as one more.
@@ -40,6 +41,9 @@ _HAS_COMPILER = importlib.util.find_spec("llvmlite") is not None
 def is_on() -> bool:
     """Tell whether native code is wanted, and can be made."""
     return _HAS_COMPILER and "native" in enabled()
+
+
+small.compiler = lambda: compiled() if is_on() else {}
 
 
 def status() -> str:

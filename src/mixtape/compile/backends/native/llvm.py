@@ -8,7 +8,7 @@ from __future__ import annotations
 import os
 import struct
 import weakref
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from functools import cache
 from typing import Any, NamedTuple
@@ -70,15 +70,17 @@ def lanes(dtype: torch.dtype) -> int:
 
 
 class Library:
-    """Machine code, which is freed with this object."""
+    """Machine code, which is freed with this object. ``symbols`` has the addresses of what it only declares."""
 
-    def __init__(self, text: str) -> None:
+    def __init__(self, text: str, symbols: Mapping[str, int] = {}) -> None:
         from llvmlite import binding
 
         self._addresses: dict[str, int] = {}
         with _compiling:
             cpu, target = processor(), binding.Target.from_triple(binding.get_process_triple())
             machine = target.create_target_machine(cpu.name, cpu.features, opt=2, jit=True)
+            for name, address in symbols.items():
+                binding.add_symbol(name, address)
             context = binding.create_context()  # which would otherwise keep every type and constant
             self._engine = binding.create_mcjit_compiler(binding.parse_assembly(text, context), machine)
             self._engine.finalize_object()
@@ -86,10 +88,10 @@ class Library:
             release_code("libllvmlite")  # some 35 MB
 
     @classmethod
-    def of(cls, functions: Sequence[Function]) -> Library:
-        """Compile kernels."""
+    def of(cls, functions: Sequence[Function], text: str = "", symbols: Mapping[str, int] = {}) -> Library:
+        """Compile kernels, and any ``text`` that calls them."""
         declarations = sorted({line for function in functions for line in function.declarations})
-        return cls("\n".join([*declarations, *[function.text() for function in functions]]))
+        return cls("\n".join([text, *declarations, *[function.text() for function in functions]]), symbols)
 
     def address(self, name: str) -> int:
         """Find a function."""

@@ -156,14 +156,10 @@ def _traced(rule: Rule, columns: int, dtype: torch.dtype, *settings: float) -> t
     return tuple(trace.calls), (ctypes.c_double * len(trace.numbers))(*trace.numbers)
 
 
-_traced_once = lru_cache(maxsize=64)(_traced)
-
-
-def fused_update(count: int, rule: Rule, step: Step, rows: Tensor | None = None, is_fixed: bool = False) -> bool:
+def fused_update(count: int, rule: Rule, step: Step, rows: Tensor | None = None) -> bool:
     """Apply a rule to contiguous tensors for the ``count``-th time, or say that it should be left to PyTorch.
 
-    With ``rows``, the one gradient has only those rows, each once. A rule that ``is_fixed`` depends on the step
-    alone, so its calls are remembered.
+    With ``rows``, the one gradient has only those rows, each once.
     """
     columns = [step.weights, step.grads, *step.states]
     sizes, tensors, dtype = tuple(map(Tensor.numel, step.grads)), [*chain(*columns)], step.grads[0].dtype
@@ -173,7 +169,7 @@ def fused_update(count: int, rule: Rule, step: Step, rows: Tensor | None = None,
         return False
     if rows is not None and rows.numpy().view("uint64").max() >= len(step.weights[0]):  # as negative ones are
         return False
-    if (traced := (_traced_once if is_fixed else _traced)(rule, len(columns), dtype, *step[3:])) is None:
+    if (traced := _traced(rule, len(columns), dtype, *step[3:])) is None:
         return False
     calls, numbers = traced
     words, _ = _table(calls, len(columns), dtype, sizes, 0 if rows is None else sizes[0] // len(rows))
