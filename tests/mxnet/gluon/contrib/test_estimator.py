@@ -103,3 +103,31 @@ def test_mistakes():
         events.EarlyStoppingHandler(mx.metric.create(["mae", "mse"]))
     with pytest.warns(RuntimeWarning, match="taken as auto"):
         events.EarlyStoppingHandler(mx.metric.MAE(), mode="least")
+
+
+@pytest.mark.parametrize("api", APIS)
+def test_the_private_steps(api, original, tmp_path):
+    steps = []
+
+    def noted(base, *names):
+        def override(name):
+            return lambda self, *args: (steps.append(name), getattr(base, name)(self, *args))[1]
+
+        return type("Noted", (base,), {name: override(name) for name in names})
+
+    plain, loader = setup()
+    names = ["_check_loss", "_add_default_training_metrics", "_add_validation_metrics", "_initialize", "_check_trainer"]
+    estimator = noted(events.Estimator, *names)(plain.net, plain.loss, trainer=plain.trainer)
+    saver = noted(events.CheckpointHandler, "_save_checkpoint", "_save_params_and_trainer")(str(tmp_path))
+    estimator.fit(loader, epochs=2, event_handlers=saver)
+    resumed = events.CheckpointHandler(str(tmp_path), resume_from_checkpoint=True)
+    estimator.fit(loader, epochs=3, event_handlers=resumed)
+    groups = estimator._categorize_handlers(estimator._prepare_default_handlers(loader, None))
+    last = [saver._find_max_iteration(str(tmp_path), prefix, "epoch", "batch") for prefix in ("model", "other")]
+    original([steps, [[type(each).__name__ for each in group] for group in groups], last, resumed.trained_epoch])
+    with pytest.raises(ValueError, match="mae"):
+        events.utils._check_handler_metric_ref(events.LoggingHandler(metrics=gluon_metric().MAE()), [])
+
+
+def gluon_metric():
+    return getattr(gluon, "metric", None) or mx.metric

@@ -4,7 +4,7 @@ import copy
 import logging
 import sys
 from collections.abc import Callable, Iterable, Sequence
-from typing import Any, TypeVar
+from typing import Any
 
 from mixtape.core.context import Context, num_gpus
 from mixtape.core.errors import ArgumentError, warn
@@ -15,8 +15,9 @@ from mxnet.gluon import loss as losses
 from mxnet.gluon.block import Block
 from mxnet.gluon.contrib.estimator import event_handler as events
 from mxnet.gluon.contrib.estimator.batch_processor import BatchProcessor, Results
-from mxnet.gluon.contrib.estimator.event_handler import EventHandler, Handlers, Metrics
-from mxnet.gluon.parameter.single import Contexts
+from mxnet.gluon.contrib.estimator.event_handler import EventHandler, Handlers, _check_event_handlers
+from mxnet.gluon.contrib.estimator.utils import Metrics, _check_metrics, _checked, _suggest_metric_for_loss
+from mxnet.gluon.parameter.single import Contexts, Parameter
 from mxnet.gluon.trainer import Trainer
 from mxnet.initializer import InitializerLike
 
@@ -29,20 +30,21 @@ _EVENTS = {
     "batch_end": events.BatchEnd,
 }
 
-T = TypeVar("T")
+
+def _is_placed(param: Parameter) -> bool:
+    return param._data is not None or bool(param._deferred_init)
 
 
-def _checked(name: str, value: object, kind: type[T]) -> T:
-    if not isinstance(value, kind):
-        raise ValueError(f"{name} must be a {kind.__name__}, not {value!r}")
-    return value
+def _label(metrics: Sequence[metric.EvalMetric], phase: str) -> None:
+    for each in metrics:
+        each.name = f"{phase} {each.name.removeprefix('training ').removeprefix('validation ')}"
 
 
 def _with_defaults(
     handlers: Handlers, *defaults: EventHandler, always: Sequence[EventHandler] = ()
 ) -> list[EventHandler]:
     """Add each default handler of whose kind there is none, and put them all in order."""
-    given = [_checked("an event handler", each, EventHandler) for each in _as_list(handlers or [])]
+    given = _check_event_handlers(handlers)
     missing = [default for default in defaults if not any(isinstance(each, type(default)) for each in given)]
     return sorted([*given, *always, *missing], key=lambda handler: getattr(handler, "priority", 0))
 
@@ -80,44 +82,68 @@ class Estimator:
     ) -> None:
         self.net: Any = net  # handlers reach into the user's own class
         self.val_net: Any = net if val_net is None else val_net
-        self.loss = _checked("loss", loss, losses.Loss)
-        self.val_loss = loss if val_loss is None else _checked("val_loss", val_loss, losses.Loss)
-        self.batch_processor = _checked("batch_processor", batch_processor or BatchProcessor(), BatchProcessor)
-        self._set_metrics(events.listed_metrics(train_metrics), events.listed_metrics(val_metrics))
+        self.loss = self._check_loss(loss)
+        self.val_loss = self.loss if val_loss is None else self._check_loss(val_loss)
+        self._train_metrics, self._val_metrics = _check_metrics(train_metrics), _check_metrics(val_metrics)
+        self._add_default_training_metrics()
+        self._add_validation_metrics()
         self.logger = logging.Logger("Estimator", logging.INFO)
         self.logger.addHandler(logging.StreamHandler(sys.stdout))
-
-        params = net.collect_params()
-        placed = [param.list_ctx() for param in params.values() if param._data is not None or param._deferred_init]
-        contexts = context or device or next(iter(placed), None) or Context("gpu" if num_gpus() else "cpu")
-        self.context = self.device = [_checked("context", each, Context) for each in _as_list(contexts)]
-        for each in self.context:
-            if each.device_type == "gpu" and each.device_id >= num_gpus():
-                raise ArgumentError(f"{each} is not available; there are {num_gpus()} GPUs")
-        if len(placed) < len(params):
-            for param in params.values():
-                if param._data is None and not param._deferred_init:
-                    param.initialize(None, self.context, initializer)
-        elif initializer is not None:
-            warn("Network already fully initialized, so it keeps its values; call net.initialize(force_reinit=True)")
-        if trainer is None:
-            warn("No trainer specified, so SGD with learning rate 0.001 is used")
-            trainer = Trainer(params, "sgd", {"learning_rate": 0.001})
-        self.trainer = _checked("trainer", trainer, Trainer)
+        self.context = self.device = self._check_context(context or device)
+        self._initialize(initializer)
+        self.trainer = self._check_trainer(trainer)
+        self.batch_processor = self._check_batch_processor(batch_processor)
         self.max_epoch: int | None = None
         self.max_batch: int | None = None
         self.batch_axis = 0
 
-    def _set_metrics(self, training: list[metric.EvalMetric], validation: list[metric.EvalMetric]) -> None:
-        if not training:
-            training = [metric.Accuracy()] if isinstance(self.loss, losses.SoftmaxCrossEntropyLoss) else []
+    # The steps of the constructor have MXNet's names, since subclasses override them.
+
+    def _check_loss(self, loss: object) -> losses.Loss:
+        return _checked("loss", loss, losses.Loss)
+
+    def _add_default_training_metrics(self) -> None:
+        if not self._train_metrics:
             name = type(self.loss).__name__ if dialect.structural_names else self.loss.name.rstrip("0123456789")
-            training.append(metric.Loss(name))
-        validation = [copy.deepcopy(each) if each in training else each for each in validation or training]
-        for prefix, group in (("training", training), ("validation", validation)):
-            for each in group:
-                each.name = f"{prefix} {each.name.removeprefix('training ').removeprefix('validation ')}"
-        self._train_metrics, self._val_metrics = training, validation
+            self._train_metrics = [*_check_metrics(_suggest_metric_for_loss(self.loss)), metric.Loss(name)]
+        _label(self._train_metrics, "training")
+
+    def _add_validation_metrics(self) -> None:
+        chosen = self._val_metrics or self._train_metrics
+        self._val_metrics = [copy.deepcopy(each) if each in self._train_metrics else each for each in chosen]
+        _label(self._val_metrics, "validation")
+
+    def _check_context(self, context: Contexts) -> list[Context]:
+        return self._check_devices(context)
+
+    def _check_devices(self, devices: Contexts) -> list[Context]:
+        placed = (param.list_ctx() for param in self.net.collect_params().values() if _is_placed(param))
+        chosen = devices or next(placed, None) or Context("gpu" if num_gpus() else "cpu")
+        contexts = [_checked("context", each, Context) for each in _as_list(chosen)]
+        for each in contexts:
+            if each.device_type == "gpu" and each.device_id >= num_gpus():
+                raise ArgumentError(f"{each} is not available; there are {num_gpus()} GPUs")
+        return contexts
+
+    def _is_initialized(self) -> bool:
+        return all(map(_is_placed, self.net.collect_params().values()))
+
+    def _initialize(self, initializer: InitializerLike | None) -> None:
+        if not self._is_initialized():
+            for param in self.net.collect_params().values():
+                if not _is_placed(param):
+                    param.initialize(None, self.context, initializer)
+        elif initializer is not None:
+            warn("Network already fully initialized, so it keeps its values; call net.initialize(force_reinit=True)")
+
+    def _check_trainer(self, trainer: object) -> Trainer:
+        if trainer is not None:
+            return _checked("trainer", trainer, Trainer)
+        warn("No trainer specified, so SGD with learning rate 0.001 is used")
+        return Trainer(self.net.collect_params(), "sgd", {"learning_rate": 0.001})
+
+    def _check_batch_processor(self, batch_processor: object) -> BatchProcessor:
+        return _checked("batch_processor", batch_processor or BatchProcessor(), BatchProcessor)
 
     @property
     def train_metrics(self) -> list[metric.EvalMetric]:

@@ -19,6 +19,7 @@ import numpy as np
 from mixtape.core.errors import MXNetError, warn
 from mixtape.formats import files
 from mxnet.base import _as_list
+from mxnet.gluon.contrib.estimator.utils import Metrics, _check_metrics, _checked
 from mxnet.metric import CompositeEvalMetric, EvalMetric, Loss
 from mxnet.ndarray.ndarray import NDArray
 
@@ -99,18 +100,11 @@ class BatchEnd(EventHandler):
         return False
 
 
-Metrics = EvalMetric | Sequence[EvalMetric] | None
 Handlers = EventHandler | Sequence[EventHandler] | None
 
 
-def listed_metrics(metrics: Metrics) -> list[EvalMetric]:
-    """List a metric, a composite's members, or a list of either."""
-    listed = []
-    for metric in () if metrics is None else _as_list(metrics):
-        if not isinstance(metric, EvalMetric):
-            raise ValueError(f"metrics must be an EvalMetric or a list of them, not {metric!r}")
-        listed += listed_metrics(metric.metrics) if isinstance(metric, CompositeEvalMetric) else [metric]
-    return listed
+def _check_event_handlers(handlers: Handlers) -> list[EventHandler]:
+    return [_checked("an event handler", each, EventHandler) for each in _as_list(handlers or [])]
 
 
 def _samples(losses: NDArray | Sequence[NDArray], axis: int = 0) -> int:
@@ -186,7 +180,7 @@ class MetricHandler(EpochBegin, BatchEnd):
     """Keeps metrics over each epoch. A ``Loss`` metric gets the loss, and any other the predictions."""
 
     def __init__(self, metrics: Metrics, priority: float = -1000) -> None:
-        self.metrics, self.priority = listed_metrics(metrics), priority
+        self.metrics, self.priority = _check_metrics(metrics), priority
 
     def epoch_begin(self, estimator: Estimator, *args: object, **kwargs: object) -> None:
         """Reset the metrics."""
@@ -220,7 +214,7 @@ class LoggingHandler(TrainBegin, TrainEnd, EpochBegin, EpochEnd, BatchBegin, Bat
     def __init__(self, log_interval: int | str = "epoch", metrics: Metrics = None, priority: float = math.inf) -> None:
         if log_interval != "epoch" and not (isinstance(log_interval, int) and log_interval > 0):
             raise ValueError(f"log_interval must be 'epoch' or a number of batches, not {log_interval!r}")
-        self.log_interval, self.metrics, self.priority = log_interval, listed_metrics(metrics), priority
+        self.log_interval, self.metrics, self.priority = log_interval, _check_metrics(metrics), priority
         self.batch_index = self.current_epoch = self.processed_samples = 0
         self.train_start = self.epoch_start = self._interval_start = time.time()
 
@@ -323,6 +317,8 @@ class CheckpointHandler(_Counting, _Comparing):
         self._sign = _direction(self.monitor, self.mode) if self.save_best else 1
         self.best = -self._sign * math.inf
         self.saved_checkpoints: list[str] = []
+        self.trained_epoch = self.trained_batch = -1  # the numbers of the checkpoint that it resumed from
+        self._reached, self._graph_is_saved = (0, 0), False
         os.makedirs(self.model_dir, exist_ok=True)
 
     def _path(self, stem: str, suffix: str) -> Path:
@@ -333,9 +329,9 @@ class CheckpointHandler(_Counting, _Comparing):
         super().train_begin(estimator)
         self.best, self._graph_is_saved = -self._sign * math.inf, False
         if self.resume_from_checkpoint:
-            self._resume(estimator)
+            self._resume_from_checkpoint(estimator)
 
-    def _resume(self, estimator: Estimator) -> None:
+    def _resume_from_checkpoint(self, estimator: Estimator) -> None:
         pattern = re.compile(rf"({re.escape(self.model_prefix)}-epoch(\d+)batch(\d+))\.params")
         matches = filter(None, map(pattern.fullmatch, os.listdir(self.model_dir)))
         found = sorted((int(match[2]), int(match[3]), match[1]) for match in matches)
@@ -344,6 +340,7 @@ class CheckpointHandler(_Counting, _Comparing):
             return
         # A name counts the batches that are done if it was saved after an epoch, and one less after a batch.
         epoch, batch, stem = found[-1]
+        self.trained_epoch, self.trained_batch = epoch, batch
         unit = "max_epoch" if estimator.max_epoch else "max_batch"
         if self.batch_period if estimator.max_epoch else self.epoch_period:
             other = "batch_period" if estimator.max_epoch else "epoch_period"
@@ -358,15 +355,15 @@ class CheckpointHandler(_Counting, _Comparing):
         self.saved_checkpoints = [stem for *_, stem in found]
         estimator.logger.info(f"CheckpointHandler: resumed from {stem}")
 
-    def _save(self, estimator: Estimator, stem: str) -> None:
+    def _save_params_and_trainer(self, estimator: Estimator, file_prefix: str) -> None:
         # The weights come last, since they are what marks a checkpoint as whole.
         with files.together():
-            estimator.trainer.save_states(self._path(stem, ".states"))
-            estimator.net.save_parameters(self._path(stem, ".params"))
+            estimator.trainer.save_states(self._path(file_prefix, ".states"))
+            estimator.net.save_parameters(self._path(file_prefix, ".params"))
         if self.verbose:
-            estimator.logger.info(f"CheckpointHandler: saved {self._path(stem, '.params')}")
+            estimator.logger.info(f"CheckpointHandler: saved {self._path(file_prefix, '.params')}")
 
-    def _save_graph(self, estimator: Estimator) -> None:
+    def _save_symbol(self, estimator: Estimator) -> None:
         self._graph_is_saved = True
         if getattr(estimator.net, "_active", False):
             try:
@@ -377,11 +374,16 @@ class CheckpointHandler(_Counting, _Comparing):
                 estimator.logger.info(f"CheckpointHandler: the graph is not saved: {error}")
 
     def _act(self, estimator: Estimator, epoch: int, batch: int) -> None:
+        self._reached = epoch, batch
+        self._save_checkpoint(estimator)
+
+    def _save_checkpoint(self, estimator: Estimator) -> None:
+        epoch, batch = self._reached
         stem = f"{self.model_prefix}-epoch{epoch}batch{batch}"
         with files.together():
-            self._save(estimator, stem)
+            self._save_params_and_trainer(estimator, stem)
             if not self._graph_is_saved:
-                self._save_graph(estimator)
+                self._save_symbol(estimator)
         self.saved_checkpoints = [*[other for other in self.saved_checkpoints if other != stem], stem]
         while len(self.saved_checkpoints) > self.max_checkpoints:
             oldest = self.saved_checkpoints.pop(0)
@@ -395,7 +397,7 @@ class CheckpointHandler(_Counting, _Comparing):
                 change = f"{self.monitor.name} improved from {self.best:.5f} to {value:.5f}"
                 estimator.logger.info(f"[Epoch {epoch}] CheckpointHandler: {change}")
             self.best = value
-            self._save(estimator, f"{self.model_prefix}-best")
+            self._save_params_and_trainer(estimator, f"{self.model_prefix}-best")
 
 
 class EarlyStoppingHandler(TrainBegin, EpochEnd, TrainEnd, _Comparing):
