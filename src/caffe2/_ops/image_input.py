@@ -13,6 +13,7 @@ from caffe2._base import protos, tensors
 from caffe2._ops.readers import DBReader
 from caffe2._ops.registry import MANY, Generator, Given, define
 from caffe2.proto import caffe2_pb2, caffe_pb2
+from mixtape.compile.backends.native import pixels  # noqa: F401, as it speeds up imresize
 from mixtape.core.attributes import Floats, Shape
 from mixtape.formats import images
 from mixtape.ops.image_geometry import imresize

@@ -1,8 +1,6 @@
 """Changing the colours of RGB images, and preparing images for a network. Integer pixels saturate."""
 
-import math
 from collections.abc import Callable, Sequence
-from functools import cache
 
 import numpy as np
 import torch
@@ -11,7 +9,8 @@ from torch import Tensor
 from mixtape.core.attributes import Floats
 from mixtape.core.registry import operator
 from mixtape.core.rules import fixed_type, same_shape
-from mixtape.ops.image_geometry import as_float, names, narrowed, saturated, size_of, uniform
+from mixtape.kernels.quick_forms import replaceable
+from mixtape.ops.image_geometry import as_float, names, saturated, size_of, uniform
 
 LUMINANCE = (0.299, 0.587, 0.114)
 # The principal components of ImageNet's colours (Krizhevsky, Sutskever and Hinton, 2012).
@@ -20,6 +19,7 @@ EIGENVECTORS = ((-0.5675, 0.7192, 0.4009), (-0.5808, -0.0045, -0.8140), (-0.5836
 
 
 @operator(*names("to_tensor"), types=fixed_type(torch.float32))
+@replaceable
 def to_tensor(data: Tensor) -> Tensor:
     """Move the channels in front of height and width, and divide by 255.
 
@@ -35,6 +35,7 @@ def to_tensor(data: Tensor) -> Tensor:
 
 
 @operator(*names("normalize"), shapes=same_shape)
+@replaceable
 def normalize(data: Tensor, *, mean: Floats = (0,), std: Floats = (1,)) -> Tensor:
     """``(x - mean) / std`` on channels x height x width, or a batch, with one number or one for each channel.
 
@@ -64,45 +65,63 @@ def _luminance(values: Tensor) -> Tensor:
     return values if _is_grey(values) else values @ values.new_tensor(LUMINANCE)[:, None]
 
 
-# These take floating pixels, and add ``lift`` to each result.
+# These keep their input's type. Integers round down, after ``lift`` is added to them.
+Adjustment = Callable[[Tensor, float, float], Tensor]
+MARGIN, TO_NEAREST = 1e-3, 0.5  # lifts; the first keeps a value that should be whole from losing 1
 
 
-def with_brightness(values: Tensor, factor: float, lift: float = 0) -> Tensor:
+def _as_type(values: Tensor, dtype: torch.dtype, lift: float) -> Tensor:
+    return saturated(values if dtype.is_floating_point else values + lift, dtype)
+
+
+@replaceable
+def rescaled(data: Tensor, factor: float, offsets: Floats, lift: float) -> Tensor:
+    """Multiply RGB pixels, and add an offset to each channel."""
+    values = as_float(data)
+    return _as_type(torch.add(values.new_tensor(offsets[: data.shape[-1]]), values, alpha=factor), data.dtype, lift)
+
+
+@replaceable
+def mixed(data: Tensor, rows: Sequence[Floats], lift: float) -> Tensor:
+    """Make each of red, green and blue a mixture of the old three, with a row of weights for each."""
+    values = as_float(data)
+    return _as_type(values @ values.new_tensor(rows).T, data.dtype, lift)
+
+
+def with_brightness(data: Tensor, factor: float, lift: float) -> Tensor:
     """Move pixels away from black."""
-    _is_grey(values)
-    return torch.add(values.new_full((), lift), values, alpha=factor)
+    _is_grey(data)
+    return rescaled(data, factor, (0, 0, 0), lift)
 
 
-def with_contrast(values: Tensor, factor: float, lift: float = 0) -> Tensor:
+@replaceable
+def with_contrast(data: Tensor, factor: float, lift: float) -> Tensor:
     """Move pixels away from the image's mean luminance."""
+    values = as_float(data)
     mean = _luminance(values.mean(-3, keepdim=True)).mean(-2, keepdim=True)
-    return torch.add(mean * (1 - factor) + lift, values, alpha=factor)
+    return _as_type(torch.add(mean * (1 - factor), values, alpha=factor), data.dtype, lift)
 
 
-def with_saturation(values: Tensor, factor: float, lift: float = 0) -> Tensor:
+def with_saturation(data: Tensor, factor: float, lift: float) -> Tensor:
     """Move pixels away from their own luminance."""
+    red, green, blue = (share * (1 - factor) for share in LUMINANCE)
+    rows = (red + factor, green, blue), (red, green + factor, blue), (red, green, blue + factor)
+    return data if _is_grey(data) else mixed(data, rows, lift)
+
+
+def with_lighting(data: Tensor, alpha: Floats, lift: float) -> Tensor:
+    """Add the principal components of colour, each times its eigenvalue and its ``alpha``."""
+    if _is_grey(data):
+        return data
+    return rescaled(data, 1, (np.multiply(EIGENVECTORS, alpha) @ EIGENVALUES).tolist(), lift)
+
+
+@replaceable
+def shift_hsl(data: Tensor, turns: float, lift: float, saturation: float = 0, lightness: float = 0) -> Tensor:
+    """Turn the hue, and add to the HSL saturation and lightness, which run to 255."""
+    values = as_float(data)
     if _is_grey(values):
-        return values + lift
-    # A product with three columns is slow. So pixels share a row if they were integers, as none is then NaN.
-    together = math.gcd(values.numel() // 3, 4) if lift else 1
-    own, grey = _mixing(together)
-    mixing = values.new_tensor(own * factor + grey * (1 - factor))
-    return (values.reshape(-1, 3 * together) @ mixing).view(values.shape).add_(lift)
-
-
-@cache
-def _mixing(pixels: int) -> tuple[np.ndarray, np.ndarray]:
-    return np.eye(3 * pixels), np.kron(np.eye(pixels), np.outer(LUMINANCE, np.ones(3)))
-
-
-def _with_hue(values: Tensor, turns: float, lift: float = 0) -> Tensor:
-    return shift_hsl(values, turns) + lift
-
-
-def shift_hsl(values: Tensor, turns: float, saturation: float = 0, lightness: float = 0) -> Tensor:
-    """Turn the hue of floating pixels, and add to their HSL saturation and lightness, which run to 255."""
-    if _is_grey(values):
-        return (values + lightness).clamp(0, 255) if lightness else values
+        return _as_type((values + lightness).clamp(0, 255), data.dtype, lift) if lightness else data
     (high, strongest), low = values.max(-1, keepdim=True), values.amin(-1, keepdim=True)
     chroma, light = high - low, (high + low) / 2
     lead = values.gather(-1, (strongest + 1) % 3) - values.gather(-1, (strongest + 2) % 3)
@@ -112,39 +131,23 @@ def shift_hsl(values: Tensor, turns: float, saturation: float = 0, lightness: fl
         light = (light + lightness).clamp(0, 255)
         chroma = share * (255 - (2 * light - 255).abs())
     distance = ((sixths - values.new_tensor((0, 2, 4)) + 3) % 6 - 3).abs()  # from each channel's own hue
-    return light + chroma * ((2 - distance).clamp(0, 1) - 0.5)
-
-
-Adjustment = Callable[[Tensor, float, float], Tensor]
-MARGIN = 1e-3  # integers round down, and this keeps a value that should be whole from losing 1
+    return _as_type(light + chroma * ((2 - distance).clamp(0, 1) - 0.5), data.dtype, lift)
 
 
 def _define_jitter(quality: str, adjust: Adjustment, meaning: str) -> None:
     def jitter(data: Tensor, *, min_factor: float, max_factor: float) -> Tensor:
         if quality != "hue" and min(min_factor, max_factor) < 0:
             raise ValueError("min_factor and max_factor must not be negative")
-        return _applied(data, [(adjust, uniform(min_factor, max_factor))])
+        return adjust(data, uniform(min_factor, max_factor), MARGIN)
 
     doc = f"Change an image's {quality} by {meaning} drawn between ``min_factor`` and ``max_factor``."
     operator(*names(f"random_{quality}"), shapes=same_shape, random=True, doc=doc)(jitter)
 
 
-def _applied(data: Tensor, steps: Sequence[tuple[Adjustment, float]]) -> Tensor:
-    values = as_float(data)
-    whole = Tensor.trunc_ if data.dtype.is_signed else Tensor.floor_  # which is ten times as fast
-    for number, (adjust, amount) in enumerate(steps):
-        if data.dtype.is_floating_point:
-            values = adjust(values, amount, 0)
-        else:
-            values = adjust(whole(values) if number else values, amount, MARGIN)
-            values.clamp_(torch.iinfo(data.dtype).min, torch.iinfo(data.dtype).max)
-    return narrowed(values, data.dtype) if steps else data
-
-
 _define_jitter("brightness", with_brightness, "a factor")
 _define_jitter("contrast", with_contrast, "a factor")
 _define_jitter("saturation", with_saturation, "a factor")
-_define_jitter("hue", _with_hue, "a share of a full turn")
+_define_jitter("hue", shift_hsl, "a share of a full turn")
 
 
 @operator(*names("random_color_jitter"), shapes=same_shape, random=True)
@@ -158,12 +161,13 @@ def random_color_jitter(data: Tensor, *, brightness: float, contrast: float, sat
         (with_brightness, 1, brightness),
         (with_contrast, 1, contrast),
         (with_saturation, 1, saturation),
-        (_with_hue, 0, hue),
+        (shift_hsl, 0, hue),
     ]
-    shuffled = [steps[step] for step in torch.randperm(len(steps)).tolist()]
-    return _applied(
-        data, [(adjust, neutral + uniform(-reach, reach)) for adjust, neutral, reach in shuffled if reach > 0]
-    )
+    for step in torch.randperm(len(steps)).tolist():
+        adjust, neutral, reach = steps[step]
+        if reach > 0:
+            data = adjust(data, neutral + uniform(-reach, reach), MARGIN)
+    return data
 
 
 @operator(*names("adjust_lighting"), shapes=same_shape)
@@ -171,10 +175,7 @@ def adjust_lighting(data: Tensor, *, alpha: Floats) -> Tensor:
     """Add the three principal components of ImageNet's colours, each times its eigenvalue and its ``alpha``."""
     if len(alpha) != 3:
         raise ValueError(f"alpha must be three numbers, not {alpha}")
-    if _is_grey(data):
-        return data
-    values = as_float(data)
-    return saturated(values + values.new_tensor(np.multiply(EIGENVECTORS, alpha) @ EIGENVALUES), data.dtype)
+    return with_lighting(data, alpha, 0)
 
 
 @operator(*names("random_lighting"), shapes=same_shape, random=True)
@@ -190,4 +191,4 @@ def random_lighting(data: Tensor, *, alpha_std: float = 0.05) -> Tensor:
 @operator("_grey_by_chance", shapes=same_shape, types=fixed_type(torch.float32), random=True)
 def grey_by_chance(data: Tensor, *, p: float = 0.5) -> Tensor:
     """Convert an image to float32, and with probability ``p`` give each channel its luminance."""
-    return with_saturation(data.float(), 0) if uniform(0, 1) < p else data.float()
+    return with_saturation(data.float(), 0, 0) if uniform(0, 1) < p else data.float()

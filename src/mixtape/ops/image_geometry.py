@@ -7,6 +7,7 @@ import math
 from collections.abc import Callable
 from typing import Literal
 
+import numpy as np
 import torch
 from torch import Tensor
 from torch.nn import functional
@@ -14,8 +15,10 @@ from torch.nn import functional
 from mixtape.core.attributes import Floats, Shape
 from mixtape.core.registry import operator
 from mixtape.core.rules import same_shape
+from mixtape.kernels.quick_forms import replaceable
 
 NEAREST, LINEAR, CUBIC, AREA, LANCZOS, AUTOMATIC, RANDOM = 0, 1, 2, 3, 4, 9, 10
+WARP_MODES = {NEAREST: "nearest", CUBIC: "bicubic", LANCZOS: "bicubic"}  # the others are bilinear
 Size = tuple[int, int]
 Box = tuple[int, int, int, int]
 Uniform = Callable[[float, float], float]
@@ -62,38 +65,68 @@ def automatic_method(old: Size, new: Size) -> int:
     return AREA if new[0] < old[0] and new[1] < old[1] else LINEAR
 
 
-def _taps(old: int, new: int, method: int, shrinking: bool) -> tuple[Tensor, Tensor]:
-    """For each new pixel along an axis, return the old ones that it mixes, and their weights."""
-    scale, edges = old / new, torch.arange(new, dtype=torch.float64)[:, None] * (old / new)
-    if method == LANCZOS:
-        centres = edges + (scale - 1) / 2
-        places = centres.floor() + torch.arange(-3, 5)
-        weights = torch.sinc(places - centres) * torch.sinc((places - centres) / 4)
+def taps(old: int, new: int, method: int, shrinking: bool) -> tuple[np.ndarray, np.ndarray]:
+    """For each new pixel along an axis, return the old ones that it mixes, in order, and their weights."""
+    scale, steps = old / new, np.arange(new, dtype=np.float64)[:, None]
+    edges = steps * scale
+    if method == NEAREST:
+        places, weights = np.floor(steps * (1 / (new / old))), np.ones_like(steps)
+    elif method != AREA:
+        centres, reach = edges + (scale - 1) / 2, {LINEAR: 1, CUBIC: 2, LANCZOS: 4}[method]
+        centres = centres.clip(0, old - 1) if method == LINEAR else centres
+        places = np.floor(centres) + np.arange(1 - reach, 1 + reach)
+        far = abs(places - centres)
+        if method == CUBIC:
+            weights = np.where(far <= 1, (1.25 * far - 2.25) * far**2 + 1, -0.75 * (far - 1) * (far - 2) ** 2)
+        else:
+            weights = 1 - far if method == LINEAR else np.sinc(far) * np.sinc(far / 4)
     elif shrinking:  # how much of each old pixel is covered
-        places = edges.floor() + torch.arange(math.ceil(scale) + 1)
-        weights = ((places + 1).minimum(edges + scale) - places.maximum(edges)).clamp(min=0)
+        places = np.floor(edges) + np.arange(math.ceil(scale) + 1)
+        weights = (np.minimum(places + 1, edges + scale) - np.maximum(places, edges)).clip(min=0)
     else:  # OpenCV mixes two. Its rounding decides which, where a new pixel starts on the edge of an old one.
-        steps = torch.arange(new, dtype=torch.float64)[:, None]
-        places = (steps * (1 / (new / old))).floor() + torch.arange(2)
-        beyond = (steps + 1 - places[:, 1:] * (new / old)).float().clamp(min=0).frac()
-        weights = torch.cat((1 - beyond, beyond), 1)
-    return places.long().clamp(0, old - 1), weights / weights.sum(1, keepdim=True)
+        places = np.floor(steps * (1 / (new / old))) + np.arange(2)
+        beyond = (steps + 1 - places[:, 1:] * (new / old)).astype(np.float32).clip(min=0) % 1
+        weights = np.concatenate((1 - beyond, beyond), 1)
+    return np.minimum(np.maximum(places, 0), old - 1).astype(np.int64), weights / weights.sum(1, keepdims=True)
 
 
-def resized(data: Tensor, size: Size, method: int) -> Tensor:
-    """Resample to a size."""
-    old, (width, height) = size_of(data), size
+def resized(data: Tensor, size: Size, method: int, box: Box | None = None, is_mirrored: bool = False) -> Tensor:
+    """Resample to a size. Then keep only ``box``, which must lie within that, and mirror it if asked to."""
+    old = size_of(data)
     if method not in range(LANCZOS + 1) and method != AUTOMATIC:
         raise ValueError(f"interp must be 0 (nearest), 1 (linear), 2 (cubic), 3 (area), 4 (Lanczos) or 9, not {method}")
     if min(*size, *old) < 1:
-        raise ValueError(f"cannot resize {old[0]} x {old[1]} pixels to {width} x {height}")
-    method = automatic_method(old, size) if method == AUTOMATIC else method
-    axes = ((-3, old[1], height), (-2, old[0], width))
+        raise ValueError(f"cannot resize {old[0]} x {old[1]} pixels to {size[0]} x {size[1]}")
+    box = box or (0, 0, *size)
     if old == size:
-        return data
+        return _part(data, box, is_mirrored)
+    return resampled(data, size, automatic_method(old, size) if method == AUTOMATIC else method, box, is_mirrored)
+
+
+def _part(data: Tensor, box: Box, is_mirrored: bool) -> Tensor:
+    x, y, width, height = box
+    data = data if box[2:] == size_of(data) else data[..., y : y + height, x : x + width, :]
+    return mirrored(data) if is_mirrored else data
+
+
+@replaceable
+def mirrored(data: Tensor) -> Tensor:
+    """Flip from left to right."""
+    return data.flip(-2)
+
+
+@replaceable
+def resampled(data: Tensor, size: Size, method: int, box: Box, is_mirrored: bool) -> Tensor:
+    """Do the work of ``resized``, whose arguments are checked and settled."""
+    return _part(_interpolated(data, size, method), box, is_mirrored)
+
+
+def _interpolated(data: Tensor, size: Size, method: int) -> Tensor:
+    old, (width, height) = size_of(data), size
+    axes, shrinking = ((-3, old[1], height), (-2, old[0], width)), width <= old[0] and height <= old[1]
     if method == NEAREST:
         for axis, before, after in axes:
-            places = (torch.arange(after, dtype=torch.float64) * (1 / (after / before))).long().clamp(max=before - 1)
+            places = torch.tensor(taps(before, after, method, shrinking)[0][:, 0])
             data = data.index_select(axis, places.to(data.device))
         return data
     values = data if method == LINEAR and data.dtype is torch.uint8 and data.is_cpu else as_float(data)
@@ -103,7 +136,7 @@ def resized(data: Tensor, size: Size, method: int) -> Tensor:
         values = planes.permute(0, 2, 3, 1).reshape(*data.shape[:-3], height, width, data.shape[-1])
     else:
         for axis, before, after in axes:
-            places, weights = _taps(before, after, method, width <= old[0] and height <= old[1])
+            places, weights = map(torch.tensor, taps(before, after, method, shrinking))
             rows, weights = values.movedim(axis, 0).contiguous(), weights.to(values)
             mixed = functional.embedding_bag(places.to(data.device), rows.flatten(1), per_sample_weights=weights,
                                              mode="sum")  # fmt: skip
@@ -111,6 +144,17 @@ def resized(data: Tensor, size: Size, method: int) -> Tensor:
     if values.dtype is data.dtype:
         return values
     return saturated(values if data.dtype.is_floating_point else values.round(), data.dtype)
+
+
+@replaceable
+def warped(data: Tensor, matrix: np.ndarray, fill: float, method: int, box: Box) -> Tensor:
+    """Compute a box of a new image of integers. ``matrix @ (x, y, 1)`` is where each pixel lies in the old one."""
+    x, y, width, height = box
+    places = np.stack(np.meshgrid(np.arange(x, x + width), np.arange(y, y + height)), -1) @ matrix[:, :2].T
+    grid = torch.from_numpy(((2 * (places + matrix[:, 2]) + 1) / size_of(data) - 1).astype(np.float32))
+    planes = data.permute(2, 0, 1)[None].float() - fill
+    planes = functional.grid_sample(planes, grid[None], WARP_MODES.get(method, "bilinear"), "zeros", False)
+    return saturated((planes[0].permute(1, 2, 0) + fill).round(), data.dtype)
 
 
 def short_side_to(old: Size, length: int) -> Size:
@@ -263,26 +307,34 @@ def make_border(
         src = src.index_select(-3, _extended(height, top, bot, type).to(src.device))
         return src.index_select(-2, _extended(width, left, right, type).to(src.device))
     channels = src.shape[-1]
-    fill = torch.tensor((*values, *[0 if values else value] * channels)[:channels], dtype=torch.float64)
-    fill = saturated(fill if src.dtype.is_floating_point else fill.round(), src.dtype).to(src.device)
-    result = fill.expand(*src.shape[:-3], top + height + bot, left + width + right, channels).clone()
-    result[..., top : top + height, left : left + width, :] = src
+    fill = (*values, *[0 if values else value] * channels)[:channels]
+    return framed(src, (left + width + right, top + height + bot), left, top, fill)
+
+
+@replaceable
+def framed(data: Tensor, size: Size, x: int, y: int, fill: Floats) -> Tensor:
+    """Put an image at (x, y) on a ground of this size and colour."""
+    (width, height), color = size_of(data), torch.tensor(fill, dtype=torch.float64)
+    color = saturated(color if data.dtype.is_floating_point else color.round(), data.dtype).to(data.device)
+    row = color.expand(size[0], -1).contiguous()  # as whole rows are much quicker to copy
+    result = row.expand(*data.shape[:-3], size[1], -1, -1).clone()
+    result[..., y : y + height, x : x + width, :] = data
     return result
 
 
-def _define_flips(name: str, axis: int, direction: str) -> None:
+def _define_flips(name: str, flipped: Callable[[Tensor], Tensor], direction: str) -> None:
     def flip(data: Tensor) -> Tensor:
         size_of(data)
-        return data.flip(axis)
+        return flipped(data)
 
     def random_flip(data: Tensor, *, p: float = 0.5) -> Tensor:
         size_of(data)
-        return data.flip(axis) if uniform(0, 1) < p else data
+        return flipped(data) if uniform(0, 1) < p else data
 
     operator(*names(name), shapes=same_shape, doc=f"Mirror an image {direction}.")(flip)
     doc = f"Mirror an image {direction}, with probability ``p``."
     operator(*names(f"random_{name}"), shapes=same_shape, random=True, view=True, doc=doc)(random_flip)
 
 
-_define_flips("flip_left_right", -2, "from left to right")
-_define_flips("flip_top_bottom", -3, "from top to bottom")
+_define_flips("flip_left_right", mirrored, "from left to right")
+_define_flips("flip_top_bottom", lambda data: data.flip(-3), "from top to bottom")

@@ -205,7 +205,7 @@ class LightingAug(Augmenter):
 
     def __call__(self, src: Image) -> Image:
         shift = host(self.eigvec) * np.random.normal(0, self.alphastd, 3) @ host(self.eigval)
-        return floating(src) + beside(src, shift)
+        return image.color_normalize(src, -shift)
 
 
 @dataclass(eq=False, repr=False)
@@ -235,7 +235,7 @@ class HorizontalFlipAug(_ByChance):
     """With probability ``p``, mirrors from left to right."""
 
     def __call__(self, src: Image) -> Image:
-        return call("reverse", src, axis=1) if random.random() < self.p else src
+        return image.mirrored(src) if random.random() < self.p else src
 
 
 class CastAug(Augmenter):

@@ -9,10 +9,9 @@ from typing import Any, cast
 import numpy as np
 
 from mixtape.ops.image_geometry import Size
-from mxnet._calls.operators import call
 from mxnet.base import _as_list
 from mxnet.image.augmenters import Augmenter, Described, ForceResizeAug, ResizeAug, Statistic, color_steps
-from mxnet.image.image import Image, Range, copyMakeBorder, fixed_crop
+from mxnet.image.image import Image, Range, copyMakeBorder, fixed_crop, mirrored
 from mxnet.io import _boxes as boxes
 
 __all__ = [
@@ -70,7 +69,7 @@ class DetHorizontalFlipAug(DetAugmenter):
     p: float
 
     def __call__(self, src: Image, label: np.ndarray) -> Labelled[Image]:
-        return (call("reverse", src, axis=1), boxes.mirrored(label)) if random.random() < self.p else (src, label)
+        return (mirrored(src), boxes.mirrored(label)) if random.random() < self.p else (src, label)
 
 
 def _range(value: Any) -> Sequence[float]:

@@ -7,7 +7,9 @@ from typing import Any, TypeVar
 import numpy as np
 import torch
 
+from mixtape.compile.backends.native.pixels import standardized
 from mixtape.core.errors import MXTypeError, MXValueError
+from mixtape.core.mode import mode
 from mixtape.formats import files, images
 from mixtape.ops import image_geometry as geometry
 from mixtape.ops.image_geometry import Box, Size
@@ -36,6 +38,20 @@ def beside(src: Image, values: ArrayLike) -> Image:
 def floating(src: Image) -> Image:
     """Convert integer pixels to float32."""
     return src if src._tensor.is_floating_point() else src.astype("float32")
+
+
+def mirrored(src: Image) -> Image:
+    """Flip an image, which may have no axis of channels, from left to right."""
+    return call("_image_flip_left_right", src) if src.ndim == 3 else call("reverse", src, axis=1)
+
+
+def in_one_pass(src: Image, mean: ArrayLike | None, std: ArrayLike | None, to_planes: bool = False) -> Image | None:
+    """Give ``(src - mean) / std`` as float32, if native code can. Broadcasting over three channels is slow."""
+    shift, spread = host(0 if mean is None else mean), host(1 if std is None else std)
+    if mode.observed or mode.symbolic or shift.ndim > 1 or spread.ndim > 1:
+        return None
+    result = standardized(src._tensor, shift.ravel().tolist(), spread.ravel().tolist(), (False, to_planes))
+    return None if result is None else adopt(result, src._ctx.plain, src._is_numpy)
 
 
 def decoded(content: bytes, source: str, flag: int = 1, to_rgb: bool = True, out: NDArray | None = None) -> Any:
@@ -169,6 +185,8 @@ def random_size_crop(
 def color_normalize(src: Any, mean: Any, std: Any = None) -> Any:
     """Return ``(src - mean) / std``; either may be None."""
     if isinstance(src, NDArray):
+        if (result := in_one_pass(src, mean, std)) is not None:
+            return result
         src, mean, std = floating(src), *[None if x is None else beside(src, x) for x in (mean, std)]
     src = src if mean is None else src - mean
     return src if std is None else src / std

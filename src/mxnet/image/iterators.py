@@ -8,6 +8,7 @@ from collections.abc import Callable, Iterator, Mapping, Sequence
 from typing import Any
 
 import numpy as np
+import torch
 from numpy.typing import DTypeLike
 
 from mixtape.core.errors import ArgumentError, MXNetError, MXNotImplementedError, MXValueError, warn
@@ -17,11 +18,11 @@ from mxnet._calls.operators import call
 from mxnet._types import ArrayLike
 from mxnet.image.augmenters import CreateAugmenter, Statistic, statistics
 from mxnet.image.detection import CreateDetAugmenter
-from mxnet.image.image import decoded
+from mxnet.image.image import decoded, in_one_pass
 from mxnet.io import DataBatch, DataIter
 from mxnet.io import _boxes as boxes
 from mxnet.io.utils import rewinding
-from mxnet.ndarray._feeding import from_values, host
+from mxnet.ndarray._feeding import from_tensor, from_values, host
 from mxnet.ndarray.ndarray import NDArray
 from mxnet.recordio import _Examples, _SeekingRecordIO, unpack
 
@@ -166,7 +167,8 @@ class ImageIter(DataIter):
             self._fill(examples)
             examples, self._finished = (examples * self.batch_size)[: self.batch_size], True
         data, targets = zip(*examples)
-        return DataBatch([from_values(np.stack(data), "float32")], [from_values(np.stack(targets), self._dtype)], pad)
+        batch = torch.from_numpy(np.stack(data).astype(np.float32, copy=False))
+        return DataBatch([from_tensor(batch)], [from_values(np.stack(targets), self._dtype)], pad)
 
     def check_data_shape(self, data_shape: Sequence[int]) -> None:
         """Refuse a shape that is not (3, height, width)."""
@@ -194,6 +196,9 @@ class ImageIter(DataIter):
 
     def postprocess_data(self, datum: Any) -> Any:
         """Put the channels first."""
+        is_single = isinstance(datum, NDArray) and datum._tensor.dtype is torch.float32
+        if is_single and (planes := in_one_pass(datum, None, None, to_planes=True)) is not None:
+            return planes
         return call("transpose", datum, axes=(2, 0, 1))
 
 

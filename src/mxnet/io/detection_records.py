@@ -10,13 +10,13 @@ import numpy as np
 from numpy.random import Generator
 from torch import Tensor
 
-from mixtape.compile.backends.native.pictures import Picture
 from mixtape.core.attributes import Floats, Shape
 from mixtape.core.errors import MXValueError
 from mixtape.ops import image_color as color
 from mixtape.ops import image_geometry as geometry
 from mixtape.ops.image_geometry import size_of
 from mxnet.io import _boxes as boxes
+from mxnet.io._pictures import Picture
 from mxnet.io.image_records import ImageRecords
 from mxnet.io.sources import iterator
 
@@ -126,10 +126,9 @@ class _Detection(ImageRecords):
             * (rng.random() < getattr(self, f"random_{name}_prob"))
             for name in ("hue", "saturation", "illumination", "contrast")
         )
-        if not (hue or saturation or lightness or contrast):
-            return image
-        values = color.shift_hsl(image.float(), hue / 180, saturation, lightness) * (1 + contrast)
-        return geometry.saturated(values.round(), image.dtype)
+        if hue or saturation or lightness:
+            image = color.shift_hsl(image, hue / 180, color.TO_NEAREST, saturation, lightness)
+        return color.with_brightness(image, 1 + contrast, color.TO_NEAREST) if contrast else image
 
     def augmented(self, picture: Picture, label: np.ndarray, rng: Generator) -> tuple[Picture, np.ndarray]:
         if 0 < self.label_width != len(label):
@@ -137,7 +136,7 @@ class _Detection(ImageRecords):
         header, objects = boxes.split_label(label)
         image = self._recolored(picture.pixels(), rng)
         if rng.random() < self.rand_mirror_prob:
-            image, objects = image.flip(1), boxes.mirrored(objects)
+            image, objects = geometry.mirrored(image), boxes.mirrored(objects)
         if rng.random() < self.rand_pad_prob:
             image, objects = self._padded(image, objects, rng)
         if rng.random() < self.rand_crop_prob:

@@ -8,15 +8,14 @@ import weakref
 from collections import deque
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from functools import partial
 from typing import Literal
 
 import numpy as np
 import torch
 from numpy.random import Generator
-from torch.nn import functional
+from torch import Tensor
 
-from mixtape.compile.backends import native
-from mixtape.compile.backends.native.pictures import Picture
 from mixtape.core.attributes import Shape
 from mixtape.core.errors import MXValueError
 from mixtape.formats import files, images, params, recordio, tables
@@ -25,7 +24,11 @@ from mixtape.ops import image_color as color
 from mixtape.ops import image_geometry as geometry
 from mixtape.ops.image_geometry import Size
 from mixtape.system.workers import OrderedMap
+from mxnet.io._pictures import Picture
 from mxnet.io.sources import FileName, Loaded, Source, iterator
+
+# Such images take most of their time in Python, where threads only hinder each other.
+_TINY_BYTES, _TINY_PIXELS = 4096, 64 * 64
 
 
 def _between(rng: Generator, low: float, high: float) -> float:
@@ -72,17 +75,20 @@ class ImageRecords(Source):
             self.places = [(readers[0], offset) for _, offset in tables.read_record_index(self.path_imgidx)]
         else:
             self.places = [(reader, offset) for reader in readers for offset in reader.offsets()]
+        stored = max((offset for _, offset in self.places), default=0) * len(readers)
+        is_tiny = stored < _TINY_BYTES * len(self.places) and math.prod(self.size) <= _TINY_PIXELS
+        self._threads = 1 if is_tiny else max(min(self.preprocess_threads, os.cpu_count() or 1), 1)
         self._listed = read_relabelling(self.path_imglist, self.label_width) if self.path_imglist else None
         self._shuffler = np.random.default_rng([self.seed % 2**32, self.shuffle_chunk_seed % 2**32])
         self._seeds = np.random.SeedSequence((self.seed if self.seed_aug is None else self.seed_aug) % 2**32)
-        channels = slice(self.data_shape[0])
-        self._mean = np.array([self.mean_r, self.mean_g, self.mean_b, self.mean_a], np.float32)[channels, None, None]
-        spread = np.array([std or 1 for std in (self.std_r, self.std_g, self.std_b, self.std_a)], np.float32)
-        self._factor = self.scale / spread[channels, None, None]
+        channels = self.data_shape[0]
+        self._mean = [self.mean_r, self.mean_g, self.mean_b, self.mean_a][:channels]
+        self._std = [std or 1 for std in (self.std_r, self.std_g, self.std_b, self.std_a)][:channels]
+        self._mean_planes: np.ndarray | None = None
         self._dropped: deque[np.ndarray] = deque(maxlen=6)
         self.prepare()
         if self.mean_img and self.places:
-            self._mean = self._mean_image()
+            self._mean, self._mean_planes = [0] * channels, self._mean_image()
         return len(self.places), self.path_imgrec
 
     def prepare(self) -> None:
@@ -122,7 +128,7 @@ class ImageRecords(Source):
         reader, offset = self.places[row]
         _, label, key, _, content = recordio.unpack(reader.record_at(offset))
         if self._listed is None:
-            return np.atleast_1d(np.float32(label)), key, content
+            return np.array(label, np.float32, ndmin=1), key, content
         if key not in self._listed:
             raise MXValueError(f"{self.path_imglist} has no line for its id, {key}")
         remedy = f"read {self.path_imglist} with image.ImageIter and dtype='int64'"
@@ -144,20 +150,21 @@ class ImageRecords(Source):
             raise MXValueError(f"{self.places[row][0].path}, record at byte {self.places[row][1]}: {error}") from None
         return image, label, key
 
-    def _write(self, image: Picture, slot: np.ndarray, rng: Generator, is_native: bool) -> None:
-        shift, factor = self._mean, self._factor
-        if self.dtype is torch.int8:
-            shift, factor = np.floor(shift + 0.5), np.ones_like(factor)
-        elif self.dtype is not torch.uint8 and (light := self.lighting(rng)) != (1, 0):
-            shift, factor = shift - light[1] / light[0], factor * light[0]
-        if not (is_native and shift.shape == factor.shape and image.write_planes(slot, shift, factor)):
+    def _statistics(self, rng: Generator) -> tuple[list[float], list[float]]:
+        """Draw what an example's channels lose, and what they are then divided by."""
+        if self.dtype in (torch.uint8, torch.int8):
+            return [math.floor(x + 0.5) * (self.dtype is torch.int8) for x in self._mean], [1] * len(self._mean)
+        contrast, offset = self.lighting(rng)
+        std = [x / (self.scale * contrast) if self.scale else math.inf for x in self._std]
+        return [x - offset / contrast for x in self._mean], std
+
+    def _write(self, image: Picture, slot: Tensor, rng: Generator) -> None:
+        mean, std = self._statistics(rng)
+        image.write_planes(slot, mean, std)
+        if self._mean_planes is not None and self.dtype is not torch.uint8:
+            planes = np.floor(self._mean_planes + 0.5) if self.dtype is torch.int8 else self._mean_planes
             area = np.s_[:, : image.size[1], : image.size[0]]
-            if image.size != self.size:
-                slot.fill(0)
-            slot[area] = image.pixels().numpy().transpose(2, 0, 1)
-            if self.dtype is not torch.uint8:
-                slot[area] -= shift[area]
-                slot[area] *= factor
+            slot.numpy()[area] -= planes[area] / np.array(std, np.float32)[:, None, None]
 
     def _empty(self, count: int, dtype: type) -> np.ndarray:
         """Take the memory of a batch that was dropped, as clearing fresh pages costs as much as filling them."""
@@ -170,22 +177,20 @@ class ImageRecords(Source):
 
     def _batch(self, job: tuple[np.ndarray, np.random.SeedSequence]) -> Loaded:
         rng, dtype = np.random.default_rng(job[1]), self.dtype or torch.float32
-        data = self._empty(len(job[0]), np.uint8 if dtype is torch.uint8 else np.float32)
-        labels, keys, is_native = [], [], native.is_on()
-        for slot, row in zip(data, job[0]):
+        batch = torch.from_numpy(self._empty(len(job[0]), np.uint8 if dtype is torch.uint8 else np.float32))
+        labels, keys = [], []
+        for slot, row in zip(batch, job[0].tolist()):
             image, label, key = self._example(row, rng)
-            self._write(image, slot, rng, is_native)
+            self._write(image, slot, rng)
             labels.append(label)
             keys.append(key)
-        batch = torch.from_numpy(data)
         batch = batch if batch.dtype is dtype else geometry.saturated(batch, dtype)
         return batch, torch.from_numpy(np.stack(labels)), np.array(keys, np.uint64)
 
     def load(self, batches: Sequence[np.ndarray]) -> Iterator[Loaded]:
         # A seed for each batch, so that the result does not depend on the number of threads.
-        jobs, threads = zip(batches, self._seeds.spawn(len(batches))), max(self.preprocess_threads, 1)
-        threads = min(threads, os.cpu_count() or 1)
-        return OrderedMap(self._batch, jobs, threads, ahead=max(min(self.prefetch_buffer, 4), threads))
+        jobs = zip(batches, self._seeds.spawn(len(batches)))
+        return OrderedMap(self._batch, jobs, self._threads, ahead=max(min(self.prefetch_buffer, 4), self._threads))
 
 
 @dataclass(kw_only=True)
@@ -250,21 +255,14 @@ class _Classification(ImageRecords):
             zoom = _between(rng, self.min_random_scale, self.max_random_scale)
             aspect = _between(rng, *self._aspect_range())
         old = image.size
-        new = [int(min(max(side * zoom, self.min_img_size), self.max_img_size)) for side in old]
-        if not angle and not shear and zoom == aspect == 1 and tuple(new) == old:
+        width, height = new = tuple(int(min(max(side * zoom, self.min_img_size), self.max_img_size)) for side in old)
+        if not angle and not shear and zoom == aspect == 1 and new == old:
             return image
         cos, sin, wide = math.cos(math.radians(angle)), math.sin(math.radians(angle)), 2 * zoom / (1 + aspect)
         forward = [[1, shear], [0, 1]] @ np.diag([wide, wide * aspect]) @ [[cos, sin], [-sin, cos]]
-        # From each new pixel back to an old one, about the centres, in grid_sample's units.
-        rows, columns = (np.arange(size) - size / 2 for size in new[::-1])
-        places = np.stack(np.meshgrid(columns, rows), -1) @ np.linalg.inv(forward).T
-        grid = torch.from_numpy(((2 * places + 1) / old).astype(np.float32))
-        planes = image.pixels().permute(2, 0, 1)[None].float() - self.fill_value
-        method = {geometry.NEAREST: "nearest", geometry.CUBIC: "bicubic", geometry.LANCZOS: "bicubic"}
-        planes = functional.grid_sample(planes, grid[None], method.get(self.inter_method, "bilinear"), "zeros", False)
-        return Picture.of(
-            geometry.saturated((planes[0].permute(1, 2, 0) + self.fill_value).round(), image.source.dtype)
-        )
+        back = np.linalg.inv(forward)  # from each new pixel to an old one, about the centres
+        warp = np.column_stack((back, (old - back @ new) / 2)), self.fill_value
+        return Picture(image.pixels(), (width, height), (0, 0, width, height), self.inter_method, warp=warp)
 
     def _crop_size(self, old: Size, rng: Generator) -> Size | None:
         """Draw the size of a crop that is then resized, if the options ask for one."""
@@ -272,7 +270,7 @@ class _Classification(ImageRecords):
             sides = [side for side in (self.min_crop_size, self.max_crop_size) if side > 0]
             return (int(rng.integers(sides[0], sides[-1] + 1)),) * 2 if sides else None
         area, aspect = (self.min_random_area, self.max_random_area), self._aspect_range()
-        return None if area == aspect == (1, 1) else geometry.draw_crop_size(old, area, aspect, rng.uniform)
+        return None if area == aspect == (1, 1) else geometry.draw_crop_size(old, area, aspect, partial(_between, rng))
 
     def _cropped(self, image: Picture, rng: Generator) -> Picture:
         size = self._crop_size(image.size, rng)
@@ -289,24 +287,22 @@ class _Classification(ImageRecords):
         return self.resized(image.cropped(box), self.size, rng)
 
     def _recolored(self, image: Picture, rng: Generator) -> Picture:
-        jitters: list[tuple[color.Adjustment, float]] = [
-            (color.with_brightness, self.brightness),
-            (color.with_contrast, self.contrast),
-        ]
-        jitters = [jitter for jitter in (*jitters, (color.with_saturation, self.saturation)) if jitter[1] > 0]
-        if not (jitters or self.random_h or self.random_s or self.random_l or self.pca_noise):
+        is_shifted = self.random_h or self.random_s or self.random_l
+        if not (self.brightness > 0 or self.contrast > 0 or self.saturation > 0 or is_shifted or self.pca_noise):
             return image
-        reaches = np.array([self.random_h / 180, self.random_s, self.random_l])  # OpenCV's hues run to 180
+        adjustments: list[color.Adjustment] = [color.with_brightness, color.with_contrast, color.with_saturation]
+        jitters = [x for x in zip(adjustments, (self.brightness, self.contrast, self.saturation)) if x[1] > 0]
         pixels = image.pixels()
-        values = pixels[..., :3].float()
+        values = pixels[..., :3]
         for step in rng.permutation(len(jitters)):
             adjust, reach = jitters[step]
-            values = adjust(values, 1 + rng.uniform(-reach, reach), color.MARGIN).clamp_(0, 255)
-        if reaches.any():
-            values = color.shift_hsl(values, *rng.uniform(-reaches, reaches).tolist())
+            values = adjust(values, 1 + _between(rng, -reach, reach), color.TO_NEAREST)
+        if is_shifted:
+            reaches = self.random_h / 180, self.random_s, self.random_l  # OpenCV's hues run to 180
+            turns, saturation, lightness = (_between(rng, -reach, reach) for reach in reaches)
+            values = color.shift_hsl(values, turns, color.TO_NEAREST, saturation, lightness)
         if self.pca_noise:
-            values = color.adjust_lighting(values, alpha=tuple(rng.normal(0, self.pca_noise, 3)))
-        values = geometry.saturated(values.round(), pixels.dtype)
+            values = color.with_lighting(values, tuple(rng.normal(0, self.pca_noise, 3)), color.TO_NEAREST)
         return Picture.of(torch.cat((values, pixels[..., 3:]), -1) if pixels.shape[2] > 3 else values)
 
     def augmented(self, image: Picture, label: np.ndarray, rng: Generator) -> tuple[Picture, np.ndarray]:
@@ -320,7 +316,8 @@ class _Classification(ImageRecords):
                 )
             )
         image = self._recolored(self._cropped(image, rng), rng)
-        return image._replace(is_mirrored=self.mirror or (self.rand_mirror and rng.random() < 0.5)), label
+        is_mirrored = self.mirror or (self.rand_mirror and rng.random() < 0.5)
+        return image._replace(is_mirrored=True) if is_mirrored else image, label
 
     def lighting(self, rng: Generator) -> tuple[float, float]:
         contrast, illumination = self.max_random_contrast, self.max_random_illumination

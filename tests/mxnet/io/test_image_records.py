@@ -55,7 +55,9 @@ RANDOM = [
 
 
 @pytest.mark.parametrize("options", RANDOM, ids=lambda options: next(iter(options)))
-def test_random_augmentations_vary_by_pass_and_not_by_thread_count(records, options):
+def test_random_augmentations_vary_by_pass_and_not_by_thread_count(records, monkeypatch, options):
+    monkeypatch.setattr("mxnet.io.image_records._TINY_BYTES", 0)  # or there is only ever one thread
+
     def pixels(threads):
         seen = passes(images(records, **options, batch_size=5, preprocess_threads=threads), 2)
         return [batches[0][0][0].asnumpy() for batches in seen]
@@ -98,9 +100,18 @@ def test_boxes_move_with_their_objects(tmp_path):
 def test_the_fused_pass_agrees_with_the_steps(tmp_path, monkeypatch, seed):
     rng = np.random.default_rng(seed)
     records = write_records(tmp_path, [noise(*rng.integers(1, 40, 2), n) for n in range(6)], range(6))
-    options = {"data_shape": (3, *rng.integers(1, 20, 2).tolist()), "batch_size": 6, "rand_mirror": True}
+    options = {"data_shape": (3, *rng.integers((1, 12), 21).tolist()), "batch_size": 6, "rand_mirror": True}
     options |= {"mean_g": 9, "std_b": 2, "max_random_illumination": 5}
     options |= {"resize": 21, "rand_crop": True} if seed % 2 else {"random_resized_crop": True, "min_random_area": 0.3}
     fused = images(records, **options).next().data[0].asnumpy()
     monkeypatch.setenv("MIXTAPE_PASSES", "-native")
     np.testing.assert_allclose(fused, images(records, **options).next().data[0].asnumpy(), atol=1.01)
+
+
+def test_kept_batches_are_not_overwritten(tmp_path):
+    records = write_records(tmp_path, [noise(20, 24, seed) for seed in range(4)], range(4))
+    batches = images(records, data_shape=(3, 16, 16), rand_crop=True, rand_mirror=True)
+    rows = batches.next().data[0][1:]
+    before = rows.asnumpy()
+    passes(batches, 6)
+    np.testing.assert_array_equal(rows.asnumpy(), before)

@@ -6,8 +6,8 @@
 each distinct call, and ``tables`` the rows that ``driver.ll`` walks. ``convolutions`` and ``windows`` do the same for
 images. ``regions`` decides which nodes go, and leaves the others to the Python back end.
 
-``int8``, ``pictures``, ``rows``, ``small_tensors``, ``uniform`` and ``updates`` are kernels that stand by themselves,
-for quantized layers, image iterators, Caffe2's lookups, eager arithmetic, random numbers and optimizers.
+``int8``, ``pixels``, ``rows``, ``small_tensors``, ``uniform`` and ``updates`` are kernels that stand by themselves,
+for quantized layers, image operators, Caffe2's lookups, eager arithmetic, random numbers and optimizers.
 """
 
 import importlib.util

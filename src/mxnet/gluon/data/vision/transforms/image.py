@@ -1,10 +1,14 @@
 """Transforms of an image of height x width x channels, or a batch. Sizes are one number or (width, height)."""
 
 from collections.abc import Sequence
+from functools import cached_property
 from typing import Any
 
 import numpy as np
 
+from mixtape.core import dispatch
+from mixtape.core.mode import mode
+from mixtape.core.registry import AnyOperator, Values, find
 from mxnet._calls.operators import call
 from mxnet._types import ArrayLike, Namespace, Operand
 from mxnet.gluon.block import Block, HybridBlock
@@ -36,9 +40,18 @@ class _Operators(HybridBlock):
         super().__init__()
         self._steps = [(name, attrs)]
 
+    @cached_property
+    def _parsed(self) -> list[tuple[AnyOperator, Values]]:
+        """Parsing takes longer than most of these operators do."""
+        return [(find(name), find(name).parse(attrs)) for name, attrs in self._steps]
+
     def hybrid_forward(self, F: Namespace, x: Operand, *args: object) -> Any:
-        for name, attrs in self._steps:
-            x = call(name, x, **attrs)
+        if isinstance(x, NDArray) and not mode.symbolic:
+            for op, attrs in self._parsed:
+                (x,) = dispatch.invoke(op, [x], attrs, x._is_numpy)
+        else:
+            for name, attrs in self._steps:
+                x = call(name, x, **attrs)
         return joined(x, *args)
 
 
