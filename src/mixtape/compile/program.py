@@ -71,6 +71,25 @@ class _Weights:
         return sum(slot.calls for slot in list(self.slots.values()))
 
 
+def _needs(tensors: Sequence[Tensor]) -> tuple[bool, ...]:
+    return tuple(tensor.requires_grad for tensor in tensors)
+
+
+def _casts_may_pass_gradients(graph: Graph) -> bool:
+    """Tell whether what is cast to integers is cast back, or gives all the outputs."""
+    whole: set[Node] = set()
+    for node in graph.nodes:
+        follows = any(source in whole for source, _ in node.inputs)
+        if node.op and node.op.converts:
+            if integers.is_integer_type(node.attrs["dtype"]):
+                whole.add(node)
+            elif follows:
+                return True
+        elif follows and (node.has("elementwise") or (node.inputs[0].node in whole and not node.has("mixes_types"))):
+            whole.add(node)
+    return all(node in whole for node, _ in graph.outputs)
+
+
 class Program:
     """Compiles a graph as it is needed, and picks a back end from the graph, the shapes and a count of calls.
 
@@ -96,6 +115,8 @@ class Program:
         hidden = [entry for entry in losses if entry not in graph.outputs]
         self._with_losses = Program(Graph([*graph.outputs, *hidden]), weights) if hidden else None
         self._indices: set[int] = set()  # the integer inputs that have turned out to get no gradient
+        self._casts_may_pass_gradients = _casts_may_pass_gradients(graph)
+        self._casts_pass_none: set[tuple[bool, ...]] = set()  # for these inputs that need a gradient
 
     def __call__(self, inputs: Sequence[Array], ctx: Context, numpy: Sequence[bool]) -> list[Any]:
         """Run on an array for each of ``graph.inputs``. ``numpy`` chooses the class of each result."""
@@ -113,6 +134,8 @@ class Program:
         tensors, sources = tape.watch(inputs)
         if integers.in_use and not (shadowed := integers.shadowed(tensors)) <= self._indices:
             return self._node_by_node(inputs, ctx, numpy, shadowed)
+        if self._casts_may_pass_gradients and (needs := _needs(tensors)) not in self._casts_pass_none:
+            return self._through_casts(inputs, ctx, numpy, needs)
         for position in self._written:
             tensors[position] = inputs[position]._tensor
         step = None if sources is None else tape.Step(self.graph, None, sources)
@@ -137,6 +160,19 @@ class Program:
         outputs = [invoke(copy, [array], {}, array._is_numpy)[0] for array in replay(self.graph, inputs, ctx, numpy)]
         if integers.crossings == before and not integers.shadowed(tape.watch(outputs)[0]):
             self._indices |= shadowed
+        return outputs
+
+    def _through_casts(
+        self, inputs: Sequence[Array], ctx: Context, numpy: Sequence[bool], needs: tuple[bool, ...]
+    ) -> list[Any]:
+        """Run as eager code does, for as long as a gradient passes through a cast to integers.
+
+        Integer outputs beside others are taken for positions or classes, which are not worth that.
+        """
+        before = integers.crossings
+        outputs = self._node_by_node(inputs, ctx, numpy, set())
+        if integers.crossings == before and len(integers.shadowed(tape.watch(outputs)[0])) < len(outputs):
+            self._casts_pass_none.add(needs)
         return outputs
 
     def run(self, tensors: Sequence[Tensor], device: torch.device) -> list[Tensor]:

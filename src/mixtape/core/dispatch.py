@@ -162,7 +162,9 @@ def invoke(
     step = None
     if sources is not None:
         step = tape.Step(op, attrs, sources)
-        if integers.in_use:
+        if op.converts and tensors[0].requires_grad:
+            results = [integers.cast_from(tensors[0], results[0])]
+        elif integers.in_use:
             results = _with_shadows(op, tensors, keywords, results)
         if op.may_be_loss and op.is_loss(attrs):
             step.losses = results

@@ -1,8 +1,8 @@
-"""Gradients of integer variables, which PyTorch does not have.
+"""Gradients of integer variables, and through casts to integers, which PyTorch does not have.
 
-The taped handle of such a variable, and of each integer result that follows from it, has a ``shadow``: the same values
-in float64, with a history. An operator runs a second time on the shadows to extend it. As in MXNet, the gradient of
-each integer value is cut to a whole number.
+The taped handle of such a variable or cast, and of each integer result that follows from it, has a ``shadow``: the same
+values in float64, with a history. An operator runs a second time on the shadows to extend it. As in MXNet, the gradient
+of each integer value is cut to a whole number.
 """
 
 from collections.abc import Callable, Mapping, Sequence
@@ -20,8 +20,13 @@ in_use = False
 crossings = 0
 
 
+def is_integer_type(dtype: torch.dtype) -> bool:
+    """Tell whether values of a type can have a shadow."""
+    return not (dtype.is_floating_point or dtype is torch.bool)
+
+
 def _is_integer(tensor: Tensor) -> bool:
-    return not (tensor.is_floating_point() or tensor.is_sparse or tensor.dtype is torch.bool)
+    return is_integer_type(tensor.dtype) and not tensor.is_sparse
 
 
 def shadow_of(tensor: Tensor) -> Tensor:
@@ -40,6 +45,23 @@ def start(leaf: Tensor) -> None:
     if _is_integer(leaf) and leaf.device.type != "mps":  # which has no float64
         in_use = True
         leaf.shadow = leaf.double().requires_grad_()  # type: ignore[attr-defined]
+
+
+def _linked(result: Tensor, wide: Tensor) -> Tensor:
+    """Give an integer result the shadow that sends its gradient, in whole numbers, to ``wide``."""
+    result = untaped(result)
+    (shadow,) = attach([result.double()], [wide], lambda b: [b.grads[0].trunc()], (0, 1))
+    result.shadow = shadow  # type: ignore[attr-defined]
+    return result
+
+
+def cast_from(source: Tensor, result: Tensor) -> Tensor:
+    """Let the gradient of a cast's result reach its floating source, even if the result is of integers."""
+    global in_use
+    if not _is_integer(result) or result.device.type == "mps":
+        return result
+    in_use = True
+    return _linked(result, source.double())
 
 
 def _operand(tensor: Tensor, widen_all: bool) -> Tensor:
@@ -68,9 +90,7 @@ def extend(
         if not wide.requires_grad or wide.shape != result.shape or result.is_sparse:
             continue
         if _is_integer(result):
-            linked[position] = result = untaped(result)
-            (shadow,) = attach([result.double()], [wide], lambda b: [b.grads[0].trunc()], (0, 1))
-            result.shadow = shadow  # type: ignore[attr-defined]
+            linked[position] = _linked(result, wide)
         elif result.is_floating_point():
             crossings += 1
             (linked[position],) = attach(

@@ -58,6 +58,7 @@ class Options(TypedDict, total=False):
     canonical: CanonicalRule  # the one spelling of what it computes
     checked_form_of: str  # it gives what this operator gives, once it has checked that the shapes are equal
     elementwise: bool  # each result depends only on the inputs' elements at its place, after broadcasting
+    converts: bool  # it gives its input's values in the type ``dtype``
     predicate: bool  # the result says yes or no, in ones and zeros
     view: ByAttrs[bool]  # a result may be the first input, or a view of it
     per_sample: bool  # it treats each row of its first input alike, and its other inputs are weights
@@ -108,6 +109,7 @@ class Operator(Generic[P, R]):
             options.setdefault("pure", lambda attrs: not (self.has("loss") or self.has("random", vars(attrs))))
         self.doc = options.get("doc") or inspect.getdoc(kernel) or ""
         self.shape_rule = options.get("shapes")
+        self.converts = options.get("converts", False)
         self.type_rule = options.get("types", first_type)
         self.sparse_kernel: Callable[..., Any] | None = None
         self.sparse_gradient_rule: GradientRule | None = None
@@ -214,6 +216,8 @@ class Operator(Generic[P, R]):
     def unparse(self, attrs: Values, input_count: int) -> dict[str, str]:
         """Write attributes as graph files hold them."""
         text = {name: as_text(value) for name, value in attrs.items() if name not in self.choices}
+        if isinstance(axis := attrs.get("axis"), tuple) and len(axis) == 1:
+            text["axis"] = str(axis[0])  # as people write it, and as other programs that read graphs expect
         return {self.count: str(input_count), **text} if self.count else text
 
     def view(self, attrs: Values) -> Attrs:

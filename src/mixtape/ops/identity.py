@@ -41,7 +41,7 @@ def block_grad(data: Tensor) -> Tensor:
     return untaped(data)
 
 
-@operator("Cast", "cast", "_npx_cast", shapes=same_shape, elementwise=True, view=True)
+@operator("Cast", "cast", "_npx_cast", shapes=same_shape, elementwise=True, view=True, converts=True)
 def cast(data: Tensor, *, dtype: torch.dtype) -> Tensor:
     """Convert the elements to ``dtype``.
 

@@ -63,3 +63,33 @@ def test_indices_get_zeros_and_their_graph_stays_compiled():
         assert not gradient(table, nd.array([1, 1], dtype="int32")).asnumpy().any()
         assert table.weight.grad().asnumpy().ravel().tolist() == [0, 6, 0, 0]
     assert table._cache.latest.program._indices == {0}
+
+
+CASTS = {
+    "alone": lambda F, x: x.astype("int32"),
+    "and back": lambda F, x: (x.astype("int64") * 3).astype("float32") * 0.5 + x,
+    "as positions": lambda F, x: F.take(x, F.abs(x).astype("int32")),
+}
+
+
+@pytest.mark.parametrize("name", CASTS)
+def test_through_a_cast_to_integers(name, original):
+    x = nd.array([1.5, -2.5, 0.25])
+    original(expected := gradient(lambda x: CASTS[name](nd, x), x).copy())
+    if original.recording:
+        return
+    block = mx.gluon.nn.HybridLambda(CASTS[name])
+    block.hybridize()
+    executor = CASTS[name](mx.sym, mx.sym.var("x")).bind(mx.cpu(), [x], [nd.zeros_like(x)])
+    executor.backward(executor.forward(is_train=True)[0] * 0 + 3)
+    for grad in (gradient(block, x), gradient(block, x), executor.grad_arrays[0]):
+        np.testing.assert_array_equal(grad.asnumpy(), expected.asnumpy(), strict=True)
+    assert block._cache.latest.program._casts_may_pass_gradients == (name != "as positions")
+
+
+def test_a_mask_that_is_cast_twice_has_no_gradient_and_its_graph_is_compiled():
+    block = mx.gluon.nn.HybridLambda(lambda F, x: (x > 0).astype("int32").astype("float32") * x)
+    block.hybridize()
+    for _ in range(2):
+        assert gradient(block, nd.array([2, -2])).asnumpy().tolist() == [3, 0]
+    assert block._cache.latest.program._casts_pass_none
