@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING, Any, NamedTuple, Self
 
 from mixtape.formats import files
 from mxnet import kvstore as stores
+from mxnet._calls.methods import Methods
 from mxnet._dialect import dialect
 from mxnet._scopes import Scoped
 from mxnet.amp.loss_scaler import LossScaler
@@ -17,9 +18,11 @@ from mxnet.context import Context, current_context
 from mxnet.gluon import Block, HybridBlock, Parameter, ParameterDict, Trainer
 from mxnet.gluon import block as blocks
 from mxnet.gluon.block import Shared, naming
+from mxnet.gluon.trainer import check_contexts
 from mxnet.module import Module
 from mxnet.module.executor_group import DataParallelExecutorGroup
 from mxnet.ndarray import NDArray
+from mxnet.optimizer import Optimizer
 from mxnet.symbol import Symbol
 
 # A type checker reads each class of members as a subclass of the class that gets them.
@@ -66,18 +69,49 @@ class _UpdatingStore:
         self._trainer.load_states(fname)
 
 
-def _is_ready(self: Trainer) -> None:
-    """Do nothing: MXNet sets the store up in stages, and here it is ready from the start."""
-
-
 @_added_to(Trainer)
 class _TrainerMembers(_OfTrainer):
-    _kv_initialized = True
-    _init_kvstore = _init_params = _reset_kvstore = _is_ready
+    """MXNet sets its store up in stages. Here it is ready from the start, and only shows in the same stages."""
+
+    def _init_kvstore(self) -> None:
+        self._check_store()
+
+    def _init_params(self) -> None:
+        self._check_store()
+        self._enter_all()
+
+    def _reset_kvstore(self) -> None:
+        self._kv_initialized = False
+
+    def _weight_was_set(self) -> None:
+        if self._update_on_kvstore:
+            self._reset_kvstore()
 
     @property
     def _params_to_init(self) -> list[Parameter]:
-        return [param for param in self._params if param._deferred_init]
+        return [param for param in self._params if param._deferred_init or not self._kv_initialized]
+
+    @property
+    def _kvstore_params(self) -> dict[str, object]:
+        named = self._store is not None and not self._store_is_given
+        return {"kvstore": self._store.type if named else self._store, "update_on_kvstore": self._on_store}
+
+    @_kvstore_params.setter
+    def _kvstore_params(self, settings: Mapping[str, Any]) -> None:
+        self._use_store(settings["kvstore"], settings["update_on_kvstore"], self._compression_params)
+
+    def _check_contexts(self) -> list[Context]:
+        check_contexts(self._params)
+        return self._contexts
+
+    def _init_optimizer(self, optimizer: str | Optimizer, optimizer_params: Mapping[str, object] | None) -> None:
+        self._use_optimizer(optimizer, optimizer_params)
+
+    def _row_sparse_pull(
+        self, parameter: Parameter, out: NDArray | Sequence[NDArray], row_id: NDArray, full_idx: bool = False
+    ) -> None:
+        for target in _as_list(out):
+            parameter._with_rows(0, row_id).copyto(target)
 
     @property
     def _param2idx(self) -> dict[str, int]:
@@ -100,10 +134,14 @@ class _TrainerMembers(_OfTrainer):
 
     @property
     def _update_on_kvstore(self) -> bool | None:
-        """None where MXNet makes no store: by a name, for the dense weights of one context."""
+        """None where MXNet has no store: before its first use, or by a name for the dense weights of one context."""
+        if not self._kv_initialized:
+            return None
         is_needed = self._always_reduces or self._store_is_given or self._contains_sparse_weight
         if self._store is None or not (is_needed or self._on_store or len(self._contexts) > 1):
             return None
+        if self._has_own_halves():
+            return False  # or they would leave the update to a store that only sums
         if self._on_store is not None:
             return self._on_store
         sums_only = self._contains_sparse_grad and not (self._contains_sparse_weight or self._distributed)
@@ -247,6 +285,18 @@ class _HybridBlockMembers(_OfHybridBlock):
         self._clear_cached_op()
 
 
+# Python 2's names, which programs that wrap arrays or symbols call.
+for _old, _new in {"div": "truediv", "rdiv": "rtruediv"}.items():
+    setattr(Methods, f"__{_old}__", getattr(Methods, f"__{_new}__"))
+NDArray.__idiv__, NDArray.__nonzero__ = NDArray.__itruediv__, NDArray.__bool__  # type: ignore[attr-defined]
+
+
+@_added_to(stores.KVStore)
+class _StoreMembers:
+    def _send_command_to_servers(self, head: int, body: str) -> None:
+        """Do nothing, as there are no servers."""
+
+
 @_added_to(Symbol)
 class _SymbolMembers(_OfSymbol):
     def _compose(self, *args: Symbol, name: str | None = None, **kwargs: Symbol) -> None:
@@ -256,6 +306,14 @@ class _SymbolMembers(_OfSymbol):
 @_added_to(Module)
 class _ModuleMembers(_OfModule):
     _update_on_kvstore = False  # a store only sums, and the optimizer's states are in ``_updater``
+
+    @property
+    def _total_exec_bytes(self) -> int:
+        return self._exec_group._total_exec_bytes if self._exec_group else 0
+
+    @_total_exec_bytes.setter
+    def _total_exec_bytes(self, _: int) -> None:
+        """Do nothing: it follows the executors, from which a subclass's own ``bind`` copies it."""
 
     def _reset_bind(self) -> None:
         if self.binded and self._params_dirty:

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import functools
 import os
-from collections.abc import Container, Mapping, Sequence
+from collections.abc import Container, Iterable, Mapping, Sequence
 from contextlib import nullcontext
 from itertools import chain, pairwise
 from operator import itemgetter
@@ -39,7 +39,8 @@ def _distinct(params: object) -> list[Parameter]:
     return list(dict.fromkeys(params))
 
 
-def _check_contexts(params: Sequence[Parameter]) -> None:
+def check_contexts(params: Sequence[Parameter]) -> None:
+    """Refuse parameters that are not initialized, or that differ in their contexts."""
     for param, other in pairwise(params):
         if set(param.list_ctx()) != set(other.list_ctx()):
             raise TrainerError(
@@ -75,6 +76,8 @@ class Trainer:
     """
 
     _stepped = False  # whether ``step`` has summed gradients over contexts
+    _kv_initialized = False  # whether MXNet would have made its store by now
+    _compression_params: Mapping[str, Any] | None = None
 
     def __init__(
         self,
@@ -86,15 +89,38 @@ class Trainer:
         update_on_kvstore: bool | None = None,
     ) -> None:
         self._params = _distinct(params)
-        _check_contexts(self._params)
+        check_contexts(self._params)
+        self._use_optimizer(optimizer, optimizer_params)
+        self._use_store(kvstore, update_on_kvstore, compression_params)
+        # Parameters by index: those in the store, those summed since the last update, and those whose contexts have
+        # taken steps of their own, and so no longer follow the first.
+        self._stored: set[int] = set()
+        self._summed: set[int] = set()
+        self._apart: set[int] = set()
+        # Set by mx.amp: its LossScaler, and the factor that is in the gradients now.
+        self._amp_loss_scaler: Any = None
+        self._amp_factor = 1.0
+        self._loaded_scale: Any = None  # from a file that was read before there was a LossScaler
+        for param in self._params:
+            param._set_trainer(self)
+
+    def _use_optimizer(
+        self, optimizer: str | optimizers.Optimizer, optimizer_params: Mapping[str, object] | None
+    ) -> None:
         if not isinstance(optimizer, optimizers.Optimizer):
             optimizer = optimizers.create(optimizer, **optimizer_params or {})
         elif optimizer_params:
             raise TrainerError("optimizer_params must be None if the optimizer is an object already")
         optimizer.param_dict = dict(enumerate(self._params))
         self._optimizer, self._scale = optimizer, optimizer.rescale_grad
-        self._updaters = [optimizers.get_updater(optimizer)]
+        self._updaters = [optimizers.get_updater(optimizer) for _ in range(self._copies())]
 
+    def _use_store(
+        self,
+        kvstore: str | stores.KVStoreBase | None,
+        update_on_kvstore: bool | None,
+        compression_params: Mapping[str, Any] | None,
+    ) -> None:
         if not isinstance(kvstore, str | stores.KVStoreBase | None):
             raise TypeError(f"kvstore must be a name, a KVStore or None, not {type(kvstore).__name__}")
         self._store = stores.create(kvstore) if isinstance(kvstore, str) else kvstore
@@ -112,20 +138,14 @@ class Trainer:
         self._always_reduces = self._store is not None and type(self._store) is not stores.KVStore
         # MXNet makes no store by name for one context, but compresses with one that it is given.
         self._store_is_given = not isinstance(kvstore, str)
-        # Parameters by index: those in the store, those summed since the last update, and those whose contexts have
-        # taken steps of their own, and so no longer follow the first.
-        self._stored: set[int] = set()
-        self._summed: set[int] = set()
-        self._apart: set[int] = set()
-        # Set by mx.amp: its LossScaler, and the factor that is in the gradients now.
-        self._amp_loss_scaler: Any = None
-        self._amp_factor = 1.0
-        self._loaded_scale: Any = None  # from a file that was read before there was a LossScaler
-        self._has_peers = has_peers(self._store)
+        self._compression_params, self._has_peers = compression_params, has_peers(self._store)
         if self._has_peers:
             replicas.start_alike(self._params)
-        for param in self._params:
-            param._set_trainer(self)
+
+    def _copies(self) -> int:
+        """Count the contexts, of which each has an updater: a subclass's own ``_update`` pairs them."""
+        waiting = [param._deferred_init[1] if param._deferred_init else param._ctx_list for param in self._params]
+        return max([1, *map(len, waiting)])
 
     def __setstate__(self, state: dict[str, object]) -> None:
         renamed = {"_kvstore": "_store", "_update_on_kvstore": "_on_store"}
@@ -158,25 +178,36 @@ class Trainer:
         """Sum the gradients across contexts, divide them by ``batch_size``, and update the weights.
 
         A parameter that no backward pass has reached since the last step is an error, which changes nothing. With
-        ``ignore_stale_grad`` it is skipped. So it is, with a warning, if an earlier step has summed it across contexts
+        ``ignore_stale_grad`` it is skipped. So it is, with a warning, if an earlier step has taken it through the store
         and ``update_on_kvstore`` is not False: MXNet raises nothing there, and applies the old gradient again.
         """
         self._check_store()
         self._divide_by(batch_size)
-        if type(self)._allreduce_grads is not Trainer._allreduce_grads or type(self)._update is not Trainer._update:
-            # A subclass has its own way to do one half, as those for Horovod and BytePS have.
+        if self._has_own_halves():
+            self._enter_all()
             self._allreduce_grads()
             self._update(ignore_stale_grad)
             return
         if ignore_stale_grad and self._has_peers:
             replicas.fill_in_unused(self._params)
-        excused = () if self._on_store is False or self._has_peers else self._stored
-        self._apply(self._due(ignore_stale_grad, excused), reduce=True)
+        self._apply(self._due(ignore_stale_grad, self._excused()), reduce=True)
         self._stepped = bool(self._stored)
+
+    def _has_own_halves(self) -> bool:
+        """Tell whether a subclass has its own way to sum or to update, as those for Horovod and BytePS have."""
+        return type(self)._allreduce_grads is not Trainer._allreduce_grads or type(self)._update is not Trainer._update
+
+    def _excused(self) -> Container[int]:
+        """Find the parameters that MXNet has updated on its store, where it never notices a stale gradient."""
+        if self._on_store is False or self._has_peers:
+            return ()
+        is_on_store = self._store is not None and (self._store_is_given or self._contains_sparse_weight)
+        return self._updaters[0].states if is_on_store else self._stored
 
     def allreduce_grads(self) -> None:
         """Give every context the sum of all contexts' gradients. Call ``update`` next."""
         self._refuse_on_kvstore("allreduce_grads")
+        self._enter_all()
         self._allreduce_grads()
 
     def _allreduce_grads(self) -> None:
@@ -236,6 +267,7 @@ class Trainer:
 
     def _check_store(self) -> None:
         """Refuse settings that conflict. MXNet makes its store at the first step, and so finds them only then."""
+        self._kv_initialized = True
         if self._contains_sparse_weight:
             if self._store is None:
                 raise TypeError("row_sparse weights need a kvstore, not None")
@@ -261,11 +293,20 @@ class Trainer:
     def _is_shared(self, param: Parameter) -> bool:
         return self._shares_all() or (self._store is not None and len(param._ctx_list) > 1)
 
-    def _reduce(self, outs: dict[int, list[NDArray]]) -> None:
-        """Sum the gradients of the parameters with these indices into these arrays."""
-        new = {index: self._params[index]._arrays() for index in outs if index not in self._stored}
+    def _enter(self, indices: Iterable[int]) -> None:
+        """Give the store a key for each of these parameters that has none."""
+        new = {index: self._params[index]._arrays() for index in indices if index not in self._stored}
         send(self._store, "broadcast", [(i, ws[0], ws if self._always_reduces else ws[:1]) for i, ws in new.items()])
         self._stored.update(new)
+
+    def _enter_all(self) -> None:
+        """Prepare the store for a subclass that sends the gradients to it by itself."""
+        if self._store is not None and type(self)._allreduce_grads is not Trainer._allreduce_grads:
+            self._enter(index for index, param in enumerate(self._params) if param._grad is not None)
+
+    def _reduce(self, outs: dict[int, list[NDArray]]) -> None:
+        """Sum the gradients of the parameters with these indices into these arrays."""
+        self._enter(outs)
         for index in outs:
             replicas.drop_stale(self._params[index])
         send(self._store, "pushpull", [(index, self._params[index].list_grad(), out) for index, out in outs.items()])
@@ -349,19 +390,21 @@ class Trainer:
 
     def save_states(self, fname: files.PathLike) -> None:
         """Save the optimizer, its states and the loss scale; but not the parameters' ``lr_mult`` and ``wd_mult``."""
+        self._kv_initialized = True
         scale = self._loaded_scale if self._amp_loss_scaler is None else self._amp_loss_scaler._state()
         files.write(fname, self._updaters[0]._dump({} if scale is None else {"loss_scale": scale}))
 
     def load_states(self, fname: files.PathLike) -> None:
         """Take the optimizer and its states from a file that ``save_states`` wrote, here or in MXNet."""
         content = files.read(fname)
-        waiting = [param._deferred_init[1] if param._deferred_init else param._ctx_list for param in self._params]
-        copies = max([1, *map(len, waiting)]) if self._store is None or self._on_store is False else 1
+        copies = self._copies() if self._store is None or self._on_store is False else 1
         updaters = [optimizers.get_updater(self._optimizer) for _ in range(copies)]
         for updater in updaters:
             extras = updater._restore(content, str(fname))
             updater.optimizer = updaters[0].optimizer
         self._updaters, self._optimizer = updaters, updaters[0].optimizer
+        self._updater(self._copies() - 1)
+        self._kv_initialized = True
         for index in list(self._apart):
             self._set_apart(index)
         self._loaded_scale = extras.get("loss_scale")

@@ -153,3 +153,54 @@ def test_deferred_compute():
         dc.set_variable(x, mx.sym.var("other"))
     dc.clear(x)
     dc.set_variable(x, mx.sym.var("other"))
+
+
+class Summing(gluon.Trainer):
+    def _allreduce_grads(self):
+        for key, param in enumerate(self._params if self._kvstore else ()):
+            self._kvstore.pushpull(key, param.list_grad(), param.list_data() if self._update_on_kvstore else None)
+
+
+class Updating(gluon.Trainer):
+    def _update(self, ignore_stale_grad=False):
+        for key, param in enumerate(() if self._update_on_kvstore else self._params):
+            for updater, weight, grad in zip(self._updaters, param.list_data(), param.list_grad()):
+                updater(key, grad, weight)
+
+
+@pytest.mark.parametrize("on_kvstore", [None, False])
+@pytest.mark.parametrize("kind", [Summing, Updating])
+def test_a_subclass_that_uses_the_store_or_the_updaters_trains_every_context(kind, on_kvstore, original):
+    weight = parameter(TWO)
+    trainer = kind([weight], *MOMENTUM, update_on_kvstore=on_kvstore)
+    for _ in range(2):
+        step(trainer, weight)
+    original(weight.list_data())
+
+
+def test_a_trainers_store_shows_in_stages(original):
+    def stage():
+        return (
+            trainer._kv_initialized,
+            trainer._kvstore is None,
+            trainer._update_on_kvstore,
+            len(trainer._params_to_init),
+        )
+
+    weight = parameter(TWO)
+    trainer = gluon.Trainer([weight], *MOMENTUM, kvstore="local")
+    original([stage(), trainer._kvstore_params, trainer._compression_params, str(trainer._check_contexts())])
+    step(trainer, weight)
+    original(stage())
+    weight.set_data(weight.data(TWO[0]) * 2)
+    original(stage())
+    trainer._init_kvstore()
+    trainer._init_params()
+    original(stage())
+
+
+def test_python_twos_names(original):
+    x = nd.array([1, 2])
+    original(
+        [x.__div__(2), x.__rdiv__(2), x.__idiv__(4), x[:1].__nonzero__(), mx.sym.var("x").__div__(2).list_inputs()]
+    )

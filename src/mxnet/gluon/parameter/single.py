@@ -299,6 +299,8 @@ class Parameter:
                 self._deferred_init = (*self._deferred_init[:3], values.copy())
             for own in self._data or ():
                 dispatch.overwrite(own, values)
+        if notify := getattr(self._trainer and self._trainer(), "_weight_was_set", None):
+            notify()
 
     def reset_ctx(self, ctx: Contexts) -> None:
         """Move the parameter to other contexts.
