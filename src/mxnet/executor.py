@@ -15,7 +15,7 @@ from mixtape.core import dispatch, storage, tape
 from mixtape.core.array import wrap
 from mixtape.core.attributes import Shape
 from mixtape.core.context import Context
-from mixtape.core.errors import MXNetError, MXTypeError, warn_of_stray, warn_once
+from mixtape.core.errors import MXNetError, MXTypeError, MXValueError, warn_of_stray, warn_once
 from mixtape.core.mode import scope
 from mixtape.core.rules import is_known
 from mixtape.graph import infer
@@ -51,7 +51,7 @@ def requests(grad_req: GradReq | None, names: Sequence[str]) -> list[str]:
         grad_req = [grad_req.get(name, "null") for name in names]
     reqs = [grad_req] * len(names) if isinstance(grad_req, str) else list(grad_req)
     if len(reqs) != len(names) or not set(reqs) <= set(tape.GRAD_REQS):
-        raise ValueError(f"grad_req must be one of {tape.GRAD_REQS}, or a list or dict of them for the arguments")
+        raise MXValueError(f"grad_req must be one of {tape.GRAD_REQS}, or a list or dict of them for the arguments")
     return reqs
 
 

@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING
 from mixtape.core import dtypes
 from mixtape.core.attributes import Shape
 from mixtape.core.dtypes import DTypeLike
-from mixtape.core.errors import MXValueError
+from mixtape.core.errors import MXValueError, warn
 from mixtape.core.rules import is_known
 from mixtape.graph import infer
 from mixtape.graph.ir import Entry, Graph, Node
@@ -144,6 +144,8 @@ def plot_network(
     shapes = {} if shape is None else _shapes(graph, shape)
     types = {} if dtype is None else infer.infer_types(graph, inference.given_types(graph, (), dtype), None)
     repeats = Counter(node.name for node in graph.nodes)
+    if twice := [name for name, count in repeats.items() if count > 1]:
+        warn(f"several nodes have the same name: {', '.join(twice[:10])}", RuntimeWarning)
     ids = {
         node: node.name if repeats[node.name] == 1 and re.fullmatch(r"[\w.]+", node.name) else f"node {number}"
         for number, node in enumerate(graph.nodes)

@@ -143,3 +143,53 @@ def test_private_state_that_projects_edit(original):
 def test_a_cells_symbols_are_named_after_its_class_in_2_0():
     outputs, _ = gluon.rnn.GRUCell(2).unroll(1, [mx.sym.var("x")], merge_outputs=False)
     assert outputs[0].list_outputs() == ["grucell_t0_out_output"]
+
+
+def test_none_leaves_a_gap_among_a_symbols_inputs(original):
+    original(sym.FullyConnected(sym.var("x"), None, sym.var("b"), num_hidden=1, name="f").list_arguments())
+
+
+def test_attributes_as_other_programs_read_them(original):
+    layer = sym.FullyConnected(sym.sum(sym.var("x"), axis=1, name="s"), num_hidden=2, name="f", lr_mult=2)
+    original([layer.attr_dict(), layer.attr("name"), layer.attr("op_name"), sym.var("x").attr("op_name")])
+    original(sym.relu(sym.sum(sym.var("x"), axis=1, name="s"), name="r").debug_str())
+
+
+def test_prelu_with_a_slope_for_each_sample_and_channel(original):
+    x, slopes = nd.array(np.arange(-6, 2).reshape(2, 2, 2)), nd.array([[1, 2], [3, 4]])
+    original(nd.LeakyReLU(x, slopes, act_type="prelu"))
+
+
+def test_unknown_words_for_a_store_and_for_the_last_batch(original):
+    original(mx.kv.create("none").type)
+    batches = mx.io.NDArrayIter(np.arange(5), batch_size=2, last_batch_handle="keep")
+    original([batch.data for batch in batches])
+
+
+def test_small_calls(original):
+    with mx.np_shape():
+        number = nd.zeros(())
+        number[:] = 3
+    original([number.asnumpy(), nd.arange(3, infer_range=True)])
+
+
+@pytest.mark.parametrize("name", ["round_ste", "sign_ste", "gradientmultiplier"])
+def test_what_passes_a_gradient_on_keeps_sparse_arrays_sparse(name, original):
+    x = nd.array([[0, 0], [1.75, 0]]).tostype("row_sparse")
+    x.attach_grad(stype="default")
+    with mx.autograd.record():
+        y = getattr(nd.contrib, name)(x, **({"scalar": 2} if name == "gradientmultiplier" else {}))
+    y.backward(nd.ones((2, 2)))
+    original([y, x.grad])
+
+
+def test_a_stale_gradient_does_not_stop_a_trainer_that_was_given_a_store():
+    weight = gluon.Parameter("w", shape=(1,))
+    weight.initialize("zeros")
+    trainer = gluon.Trainer([weight], "sgd", {"learning_rate": 1}, kvstore=mx.kv.create())
+    with mx.autograd.record():
+        (weight.data() * 2).backward()
+    trainer.step(1)
+    with pytest.warns(UserWarning, match="has not been updated"):
+        trainer.step(1)
+    assert weight.data().asscalar() == -2

@@ -120,3 +120,52 @@ def test_a_size_of_zero_is_known_if_it_was_declared_under_numpys_shapes():
         assert empty.simple_bind(mx.cpu()).forward()[0].shape == (0, 2)
         assert sym.relu(sym.var("a", shape=())).infer_shape()[1] == [()]
         assert legacy.infer_shape_partial()[0] == [(-1, 2)]
+
+
+MAKERS = {
+    "zeros": nd.zeros,
+    "ones": nd.ones,
+    "csr": lambda shape: nd.zeros(shape, stype="csr"),
+    "uniform": lambda shape: nd.random.uniform(shape=shape),
+    "randint": lambda shape: nd.random.randint(0, 2, shape),
+}
+
+
+@pytest.mark.parametrize("make", MAKERS.values(), ids=MAKERS)
+def test_a_size_of_zero_is_unknown_to_a_new_array_without_numpys_shapes(make):
+    with mx.np_shape():
+        assert make((0, 2)).shape == (0, 2)
+    with pytest.raises(MXNetError, match="not known"):
+        make((0, 2))
+
+
+def test_what_is_unknown_of_a_shape_comes_from_out():
+    assert nd.ones((0, 2), out=nd.zeros((1, 2))).asnumpy().tolist() == [[1, 1]]
+    assert nd.ones((), out=nd.zeros(1)).asnumpy().tolist() == [1]
+    assert nd.empty((0, 2)).shape == nd.full((0, 2), 1).shape == (0, 2)
+    with pytest.raises(MXNetError, match="not known"):
+        nd.zeros(())
+
+
+@pytest.mark.parametrize("stype", ["csr", "row_sparse"])
+def test_check_format_tells_of_indices_that_came_out_of_order(stype):
+    def make(indices):
+        if stype == "csr":
+            return nd.sparse.csr_matrix(([1, 2], indices, [0, 2]))
+        return nd.sparse.row_sparse_array(([1, 2], indices))
+
+    make([0, 1]).check_format()
+    unsorted = make([1, 0])
+    unsorted.check_format(full_check=False)
+    with pytest.raises(MXNetError, match="ascending"):
+        unsorted.check_format()
+    assert unsorted.asnumpy().ravel().tolist() == [2, 1]
+    unsorted[:] = make([0, 1])
+    unsorted.check_format()
+
+
+def test_a_gradient_rules_complaint_is_an_mxnet_error():
+    executor = sym.SVMOutput(sym.var("x"), sym.var("y")).simple_bind(mx.cpu(), x=(2, 3), y=(2, 3))
+    executor.forward(is_train=True)
+    with pytest.raises(MXNetError, match="label must have shape"):
+        executor.backward()

@@ -47,7 +47,9 @@ def test_drawing_has_layers_shapes_and_types():
 
 def test_nodes_with_one_name_stay_apart():
     chain = mx.sym.relu(mx.sym.relu(mx.sym.var("x"), name="fwd"), name="fwd")
-    assert len(set(re.findall(r"^\t(.*) -> ", mx.viz.plot_network(chain).source, re.MULTILINE))) == 2
+    with pytest.warns(RuntimeWarning, match="same name: fwd"):
+        source = mx.viz.plot_network(chain).source
+    assert len(set(re.findall(r"^\t(.*) -> ", source, re.MULTILINE))) == 2
 
 
 NAMES = ["<b>bold</b>", 'say "hi"', "a:b", "back\\", r"\N\l", 'x\\" URL="y', "&lt;", "größe", "graph"]

@@ -50,6 +50,16 @@ def check_indices(name: str, indices: Tensor, count: int, bound: int) -> None:
         raise MXValueError(f"{name}: indices must lie in [0, {bound}), not {int(indices.min())}..{int(indices.max())}")
 
 
+def _noting_order(tensor: Tensor, unsorted: bool) -> Tensor:
+    tensor.came_unsorted = unsorted  # type: ignore[attr-defined]
+    return tensor
+
+
+def came_unsorted(tensor: Tensor) -> bool:
+    """Tell whether a sparse tensor was built from parts whose indices had to be sorted."""
+    return getattr(tensor, "came_unsorted", False)
+
+
 def checked_csr(values: Tensor, indices: Tensor, indptr: Tensor, shape: Sequence[int], sort: bool = False) -> Tensor:
     """Build a ``csr`` tensor from its three parts, refusing any that do not fit together.
 
@@ -66,13 +76,13 @@ def checked_csr(values: Tensor, indices: Tensor, indptr: Tensor, shape: Sequence
     check_indices("csr", indices, len(values), shape[1])
     rows = torch.repeat_interleave(lengths)
     in_one_row = rows.diff() == 0
-    if sort and ((indices.diff() < 0) & in_one_row).any():
+    if unsorted := sort and bool(((indices.diff() < 0) & in_one_row).any()):
         order = indices.argsort()
         order = order[rows[order].argsort(stable=True)]
         values, indices = values[order], indices[order]
     if ((indices.diff() <= 0) & in_one_row).any():
         raise MXValueError("csr: the indices of each row must be distinct and in ascending order")
-    return from_coordinates(torch.stack((rows, indices)), values, shape)
+    return _noting_order(from_coordinates(torch.stack((rows, indices)), values, shape), unsorted)
 
 
 def checked_row_sparse(values: Tensor, indices: Tensor, shape: Sequence[int], sort: bool = False) -> Tensor:
@@ -84,12 +94,12 @@ def checked_row_sparse(values: Tensor, indices: Tensor, shape: Sequence[int], so
         raise MXValueError(f"row_sparse: data of shape {tuple(values.shape)} holds no rows of shape {tuple(shape)}")
     indices = indices.long()
     check_indices("row_sparse", indices, len(values), shape[0])
-    if sort and (indices.diff() < 0).any():
+    if unsorted := sort and bool((indices.diff() < 0).any()):
         indices, order = indices.sort()
         values = values[order]
     if (indices.diff() <= 0).any():
         raise MXValueError("row_sparse: indices must be distinct and in ascending order")
-    return from_rows(indices, values, shape)
+    return _noting_order(from_rows(indices, values, shape), unsorted)
 
 
 def _sparse_dims(stype: str, shape: Sequence[int]) -> int:

@@ -236,7 +236,7 @@ def _run(
         return list(map(integers.as_integers, grads, tensors)) if integers.in_use else grads
     except MXNetError:
         raise
-    except RuntimeError as error:
+    except (RuntimeError, ValueError) as error:
         cause = _SPENT if "second time" in str(error) else str(error)
         raise error_like(error, f"backward: {cause}") from error
 

@@ -2,7 +2,6 @@
 
 from collections.abc import Sequence
 
-import torch
 from torch import Tensor
 
 from mixtape.core import storage
@@ -20,13 +19,7 @@ def join(values: Tensor, indptr: Tensor | None, indices: Tensor, shape: Sequence
         raise ValueError(f"a sparse array has indices of shape {tuple(indices.shape)} for {tuple(values.shape)} values")
     indices = indices.long()
     if indptr is None:
-        order = indices.argsort()
-        return storage.checked_row_sparse(values[order], indices[order], shape)
+        return storage.checked_row_sparse(values, indices, shape, sort=True)
     if len(shape) == 2 and min(shape) >= 0 and not len(indices):
         return storage.zeros("csr", shape, values.dtype, values.device)
-    rows = torch.searchsorted(indptr.long().flatten(), torch.arange(len(indices)), right=True)
-    if ((indices.diff() < 0) & (rows.diff() == 0)).any():
-        order = indices.argsort()
-        order = order[rows[order].argsort(stable=True)]
-        values, indices = values[order], indices[order]
-    return storage.checked_csr(values, indices, indptr, shape)
+    return storage.checked_csr(values, indices, indptr, shape, sort=True)

@@ -58,7 +58,8 @@ def _leaky_relu_shapes(attrs: Attrs, data: Shape, others: Shapes) -> Inferred:
 def _parametric(data: Tensor, gamma: Tensor) -> Tensor:
     if gamma.ndim == 1 and data.ndim > 1:
         return torch.prelu(data, gamma)
-    return torch.where(data > 0, data, data * gamma.expand_as(data))
+    slopes = gamma.reshape(*gamma.shape, *[1] * (data.ndim - gamma.ndim))  # its axes are the data's first
+    return torch.where(data > 0, data, data * slopes.expand_as(data))
 
 
 @operator(
@@ -85,7 +86,7 @@ def leaky_relu(
     each channel. "rrelu" draws each slope between the bounds in training, and takes their middle in prediction.
 
     Args:
-        gamma: For "prelu", the learned slopes: one for each position along axis 1.
+        gamma: For "prelu", the learned slopes: one for each position along axis 1, or along axes 0 and 1.
         act_type: The function.
         slope: The factor below zero, for "leaky" and "elu".
         lower_bound, upper_bound: The range of the slopes for "rrelu".

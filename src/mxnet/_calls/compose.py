@@ -73,14 +73,15 @@ def compose(
     hint: str,
     notes: Mapping[str, str] | None = None,
 ) -> Any:
-    """Add a node. An input that is None becomes a variable named after the node."""
+    """Add a node. An input that is None becomes a variable with the node's name and attributes."""
     name = NameManager.current.get(name, hint)
     notes = scoped_notes(notes)
     if op.attributes and (bare := [key for key in notes if not as_note(key)]):
         # In a file it could not be told from the operator's own.
         raise MXTypeError(f"{op.name}: attribute {bare[0]!r} must start and end with two underscores")
+    inherited = op.unparse(attrs, len(inputs)) | notes if any(value is None for value in inputs) else notes
     entries = [
-        op_variable(op, name, input_name, notes) if value is None else single_entry(value, op.name)
+        op_variable(op, name, input_name, inherited) if value is None else single_entry(value, op.name)
         for value, input_name in zip(inputs, op.input_names(attrs, len(inputs)))
     ]
     if mode.capture is not None:

@@ -7,7 +7,7 @@ from mixtape.core.array import Array
 from mixtape.core.context import Context
 from mixtape.core.dtypes import DTypeLike, given_or
 from mixtape.core.errors import MXValueError
-from mixtape.core.mode import mode
+from mixtape.core.mode import mode, scope
 from mxnet._calls.operators import call, require_arrays
 from mxnet._types import Operand, ShapeLike
 
@@ -41,7 +41,8 @@ def full(
         >>> mx.nd.full((1, 2), 7).asnumpy().tolist()
         [[7.0, 7.0]]
     """
-    return call("_full", shape=shape, value=val, ctx=ctx, dtype=given_or(dtype), out=out, **kwargs)
+    with scope(np_shape=True):  # as for ``empty``, 0 is a size
+        return call("_full", shape=shape, value=val, ctx=ctx, dtype=given_or(dtype), out=out, **kwargs)
 
 
 def arange(
@@ -69,6 +70,7 @@ def arange(
     """
     if infer_range and stop is None and mode.symbolic and not mode.np_shape:
         return call("_contrib_arange_like", zeros((0,), ctx, dtype), start=start, step=step, repeat=repeat, **kwargs)
+    infer_range = infer_range if mode.symbolic else None  # an array has no users to tell its length
     return call("_arange", start, stop, step, repeat, infer_range, given_or(dtype), ctx=ctx, **kwargs)
 
 

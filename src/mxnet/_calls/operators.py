@@ -3,17 +3,18 @@
 import functools
 import inspect
 from collections.abc import Callable, Sequence
-from contextlib import nullcontext
+from contextlib import nullcontext, suppress
 from typing import Any, ParamSpec, TypeVar
 
 from mixtape.core import dispatch
 from mixtape.core.array import Array
 from mixtape.core.attributes import as_text
 from mixtape.core.context import Context
-from mixtape.core.errors import ArgumentTypeError, MXNetError, MXTypeError, warn_of_stray
+from mixtape.core.errors import ArgumentTypeError, MXNetError, MXTypeError, MXValueError, warn_of_stray
 from mixtape.core.locks import writing
 from mixtape.core.mode import mode, scope
 from mixtape.core.registry import AnyOperator, Values, find
+from mixtape.core.rules import merge, open_shape
 from mixtape.formats.symbol_json import as_note
 from mxnet._calls import shortcuts
 from mxnet._calls.compose import SymbolBase, compose, symbol
@@ -71,6 +72,22 @@ def _require_context(op: AnyOperator, values: Sequence[object], ctx: object) -> 
             raise MXTypeError(f"{op.name}: ctx can only be that of the input, {value._ctx}; use as_in_context")
 
 
+def unknown_shape(name: str, shape: Sequence[int]) -> MXValueError:
+    """Make the error for an array that was asked for in a shape which only NumPy's semantics take literally."""
+    return MXValueError(
+        f"{name}: the shape {shape} is not known, since 0 and () stand for what is unknown. For an array with no "
+        "elements or no dimensions, use mx.nd.empty, or turn on NumPy's shapes with mx.np_shape()"
+    )
+
+
+def _with_known_shape(op: AnyOperator, attrs: Values, out: object) -> Values:
+    """Without NumPy's shapes, a size of 0 and the shape ``()`` are unknown, and only ``out`` can settle them."""
+    if isinstance(out, Array):
+        with suppress(ValueError):
+            return {**attrs, "shape": merge(op.infer_shapes([], [None], attrs)[1][0], tuple(out._tensor.shape))}
+    raise unknown_shape(op.name, attrs["shape"])
+
+
 def _apply(
     op: AnyOperator,
     hint: str,
@@ -110,7 +127,10 @@ def _apply(
             like = {"shape": tuple(out._tensor.shape), "dtype": out._tensor.dtype}
             kwargs |= {key: like[key] for key in like if key in op.attributes and kwargs.get(key) is None}
     attrs = op.parse(kwargs, CHOICES)
-    inputs = _arranged(op, [value for value in args if value is not None], named, attrs)
+    positional = [value for value in args if value is not None]
+    if len(positional) < len(args) and not op.variadic and is_symbolic(*positional):  # where None leaves a gap
+        positional, named = [], {key: x for key, x in zip(op.parameters, args) if x is not None} | named
+    inputs = _arranged(op, positional, named, attrs)
     first = next((value for value in inputs if value is not None), None)
     numpy = numpy or getattr(first, "_is_numpy", False)
 
@@ -124,6 +144,9 @@ def _apply(
         if not isinstance(value, Array):
             problem = "is missing" if value is None else f"must be an NDArray, not {type(value).__name__}"
             raise ArgumentTypeError(f"{op.name}: {op.input_names(attrs, len(inputs))[position]} {problem}")
+    if op.shape_rule is open_shape and kwargs.get("shape") is not None and not all(attrs["shape"] or [0]):
+        remember = None  # as it depends on the switch
+        attrs = attrs if numpy or mode.np_shape else _with_known_shape(op, attrs, out)
     if not inputs and op.calls_python and kwargs.get("ctx"):  # it also reaches the user's class, as text
         ctx = Context.parse(kwargs["ctx"])
     if out is not None:

@@ -96,6 +96,8 @@ def _as_value(array: Array, value: object) -> Array:
 def assign(array: Array, subscripts: object, value: object) -> None:
     """Do ``array[subscripts] = value``."""
     key, indices = split_key(subscripts, array._ctx.plain)
+    if not (array._tensor.ndim or array._is_numpy) and key == (slice(None),):
+        key = Key()  # ``x[:] = value`` fills any NDArray
     indices, source = _with_masks(array, key, indices, writes=True), _as_value(array, value)
     if mode.observed:
         dispatch.check_writable(array)

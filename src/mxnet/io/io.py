@@ -11,7 +11,7 @@ import numpy as np
 
 from mixtape.core.array import wrap
 from mixtape.core.dtypes import DTypeLike
-from mixtape.core.errors import ArgumentError, ArgumentTypeError
+from mixtape.core.errors import ArgumentError, ArgumentTypeError, warn_once
 from mixtape.system.workers import thread_pool
 from mxnet.io.utils import _init_data, rewinding, take_rows
 from mxnet.ndarray import NDArray
@@ -309,7 +309,8 @@ class NDArrayIter(DataIter):
     ) -> None:
         super().__init__(batch_size)
         if last_batch_handle not in ("pad", "discard", "roll_over"):
-            raise ValueError(f"last_batch_handle must be 'pad', 'discard' or 'roll_over', not {last_batch_handle!r}")
+            warn_once(f"last_batch_handle is 'pad', 'discard' or 'roll_over'; {last_batch_handle!r} acts as 'discard'")
+            last_batch_handle = "discard"
         if batch_size < 1 or "N" not in layout:
             raise ValueError(f"needs a positive batch_size and a layout with an N, not {batch_size} and {layout!r}")
         self.data, self.label = _init_data(data, False, data_name), _init_data(label, True, label_name)

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Sequence
 from typing import Any, ClassVar
 
-from mixtape.core.errors import MXNotImplementedError, MXValueError, suggestion
+from mixtape.core.errors import MXNotImplementedError, MXValueError, suggestion, warn_once
 from mixtape.formats.files import PathLike
 from mxnet import registry
 from mxnet.ndarray.ndarray import NDArray
@@ -100,4 +100,8 @@ def create(name: str = "local") -> Any:
         return known[kind]()
     if (kind.startswith("dist") and "async" in kind) or kind in ("horovod", "byteps"):
         raise MXNotImplementedError(f"kvstore {name!r} is not supported; 'dist_sync' trains on several workers")
-    raise MXValueError(f"there is no kvstore {name!r}.{suggestion(kind, (*LOCAL_TYPES, *DISTRIBUTED_TYPES, *known))}")
+    hint = suggestion(kind, (*LOCAL_TYPES, *DISTRIBUTED_TYPES, *known))
+    if "dist" in kind or "sync" in kind:  # as a local store, it would leave each worker to train alone
+        raise MXValueError(f"there is no kvstore {name!r}.{hint}")
+    warn_once(f"there is no kvstore {name!r}, so a local one is used, as in MXNet.{hint}")
+    return known["kvstore"](kind)

@@ -209,7 +209,7 @@ class Module(BaseModule):
         if others := [name for name in missing if name not in self._copies.unset]:  # such as labels and first states
             warn(f"the checkpoint has no values for {', '.join(others[:10])}, which stay zero")
         args, states = (
-            {name: ndarray.zeros(arrays[name].shape, cpu(), arrays[name].dtype, arrays[name].stype) for name in names}
+            {name: ndarray.empty(arrays[name].shape, cpu(), arrays[name].dtype, arrays[name].stype) for name in names}
             for names, arrays in ((self._param_names, first.arg_dict), (self._aux_names, first.aux_dict))
         )
         for name, array in (args | states).items():

@@ -91,12 +91,17 @@ class BaseSparseNDArray(SparseMethods):
         return len(self._aux_types)
 
     def check_format(self, full_check: bool = True) -> None:
-        """Raise if the structure is malformed. Without ``full_check``, only the parts' sizes are looked at."""
+        """Raise if the structure is malformed, or if its indices were given out of order and had to be sorted.
+
+        Without ``full_check``, only the parts' sizes are looked at.
+        """
         tensor = self._read()
         values, indices = tensor._values(), tensor._indices()[-1]
         if not full_check:
             if len(values) != len(indices):
                 raise MXValueError(f"{self.stype}: there are {len(values)} values, but {len(indices)} indices")
+        elif storage.came_unsorted(self._tensor):
+            raise MXValueError(f"{self.stype}: the indices were not given in ascending order")
         elif self.stype == "csr":
             storage.checked_csr(values, indices, storage.row_offsets(tensor), tensor.shape)
         else:
@@ -128,9 +133,9 @@ class BaseSparseNDArray(SparseMethods):
         if _is_scipy(value):
             value = utils.array(value, self._ctx)
         elif isinstance(value, numbers.Number) and value == 0:
-            value = zeros(self.stype, self.shape, self._ctx, self.dtype)
+            value = empty(self.stype, self.shape, self._ctx, self.dtype)
         elif not isinstance(value, NDArray):
-            dense = utils.zeros(self.shape, self._ctx, self.dtype)
+            dense = utils.empty(self.shape, self._ctx, self.dtype)
             dense[:] = value
             value = dense
         value.copyto(self)
@@ -239,9 +244,11 @@ def _row_sparse_from_parts(parts: Sequence[Any], shape: Shape | None, dtype: DTy
 def _build(stype: str, source: object, shape: ShapeLike | None, ctx: Context, dtype: DTypeLike | None) -> Any:
     shape = None if shape is None else parser_for(Shape)(shape)
     if isinstance(source, tuple) and all(isinstance(size, numbers.Integral) for size in source):
-        result = zeros(stype, source, ctx, dtype)
+        result = empty(stype, source, ctx, dtype)
     elif isinstance(source, tuple):
-        result = adopt((_csr_from_parts if stype == "csr" else _row_sparse_from_parts)(source, shape, dtype), ctx)
+        built = (_csr_from_parts if stype == "csr" else _row_sparse_from_parts)(source, shape, dtype)
+        result = adopt(built, ctx)
+        result._tensor.came_unsorted = storage.came_unsorted(built)
     elif isinstance(source, NDArray) or _is_scipy(source):
         result = utils.array(source, ctx, dtype)
         result = result if result.stype == stype else result.tostype(stype)
@@ -300,7 +307,7 @@ def empty(
     **kwargs: Unpack[utils.Placing],
 ) -> NDArray:
     """An array in any storage type whose values are not specified."""
-    return zeros(stype, shape, ctx, dtype, **kwargs)
+    return utils.empty(shape, ctx, dtype, stype, **kwargs)
 
 
 def array(

@@ -15,11 +15,12 @@ from mixtape.core.attributes import Shape, parser_for
 from mixtape.core.context import CPU, Context, context_of
 from mixtape.core.dtypes import DTypeLike
 from mixtape.core.gpus import synchronize
+from mixtape.core.mode import mode, scope
 from mixtape.formats import params
 from mixtape.formats.files import PathLike
 from mixtape.ops.operands import legacy_scalar, normalize_axis
 from mxnet._calls import functions
-from mxnet._calls.operators import call
+from mxnet._calls.operators import call, unknown_shape
 from mxnet._calls.placement import adopt, chosen_context
 from mxnet._types import ShapeLike
 from mxnet.base import _as_list
@@ -90,8 +91,10 @@ def zeros(
     ctx, out = chosen_context(ctx, kwargs.pop("device", None)), kwargs.pop("out", None)
     if kwargs:
         raise TypeError(f"zeros: a sparse array takes no argument {min(kwargs)!r}")
-    element = dtypes.to_torch(dtypes.given_or(dtype))
-    result = adopt(storage.zeros(str(stype), parser_for(Shape)(shape), element, ctx.torch_device), ctx)
+    sizes, element = parser_for(Shape)(shape), dtypes.to_torch(dtypes.given_or(dtype))
+    if 0 in sizes and not mode.np_shape:
+        raise unknown_shape("zeros", sizes)
+    result = adopt(storage.zeros(str(stype), sizes, element, ctx.torch_device), ctx)
     return result if out is None else result.copyto(out)
 
 
@@ -110,7 +113,8 @@ def empty(
         >>> x.asnumpy().tolist()
         [[7.0, 7.0]]
     """
-    return zeros(shape, ctx, dtype, stype, **kwargs)
+    with scope(np_shape=True):  # here 0 is a size, whatever the switch says
+        return zeros(shape, ctx, dtype, stype, **kwargs)
 
 
 def _writable_view(values: np.ndarray) -> np.ndarray | None:

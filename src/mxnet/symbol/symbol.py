@@ -229,8 +229,10 @@ class Symbol(SymbolBase, Methods, Binding, numpy=False):
         return self._like(children) if children else None
 
     def attr(self, key: str) -> str | None:
-        """Return one of the node's attributes as text, or None."""
-        attrs = self._node.text_attrs() if self._node else {}
+        """Return one of the node's attributes as text, or None. Every node has a ``name`` and an ``op_name``."""
+        if (node := self._node) is None:
+            return None
+        attrs = node.text_attrs() | {"name": node.name, "op_name": node.op.name if node.op else "null"}
         return attrs.get(symbol_json.as_note(key) or key)
 
     def list_attr(self, recursive: bool = False) -> dict[str, str]:
@@ -255,12 +257,18 @@ class Symbol(SymbolBase, Methods, Binding, numpy=False):
         node.notes.update({symbol_json.as_note(key) or key: value for key, value in kwargs.items()})
 
     def debug_str(self) -> str:
-        """Describe the graph, a node to a line."""
-        lines = [f"Symbol Outputs: {', '.join(self.list_outputs())}"]
+        """Describe each node with its inputs and attributes, in MXNet's words."""
+        lines = ["Symbol Outputs:"]
+        lines += [f"\toutput[{i}]={node.name}({slot})" for i, (node, slot) in enumerate(self._entries)]
         for node in self._graph.nodes:
-            arguments = [entry.name for entry in node.inputs] + [f"{k}={v}" for k, v in node.text_attrs().items()]
-            head = f"Op:{node.op.name}, Name={node.name}" if node.op else f"Variable:{node.name}"
-            lines.append(f"{head} ({', '.join(arguments)})" if arguments else head)
+            if node.op is None:
+                lines.append(f"Variable:{node.name}")
+                continue
+            lines += ["-" * 20, f"Op:{node.op.name}, Name={node.name}", "Inputs:"]
+            for i, (source, slot) in enumerate(node.inputs):
+                lines.append(f"\targ[{i}]={source.name}({slot})" + ("" if source.op else " version=0"))
+            if attrs := node.text_attrs():
+                lines += ["Attrs:", *[f"\t{key}={attrs[key]}" for key in sorted(attrs)]]
         return "\n".join(lines) + "\n"
 
     # Inference.
@@ -325,7 +333,7 @@ class Symbol(SymbolBase, Methods, Binding, numpy=False):
 
     def eval(self, ctx: Context | None = None, **kwargs: NDArray) -> list[NDArray]:
         """Compute the outputs from arrays given by name."""
-        ctx = ctx or next((array.context for array in kwargs.values()), None)
+        ctx = ctx or next((array.context for array in kwargs.values() if isinstance(array, NDArray)), None)
         return self._bind(ctx, kwargs, None, "null", kwargs).forward()
 
 

@@ -207,7 +207,7 @@ def check_symbolic_backward(
     aux_states: Given = None,
     grad_req: GradReq = "write",
     ctx: Context | None = None,
-    grad_stypes: Mapping[str, str] | None = None,
+    grad_stypes: Mapping[str, str] | Sequence[str] | None = None,
     equal_nan: bool = False,
     dtype: DTypeLike | None = np.float32,
 ) -> dict[str, NDArray]:
@@ -216,7 +216,8 @@ def check_symbolic_backward(
     expected = _by_name("expected", expected, list(args), complete=False)
     asked = _by_name("grad_req", [grad_req] * len(args) if isinstance(grad_req, str) else grad_req, list(args), False)
     reqs = {name: asked.get(name, "null") for name in expected}
-    grads = _gradient_buffers(args, reqs, grad_stypes, 1)
+    stypes = grad_stypes if isinstance(grad_stypes, Mapping) else dict(zip(args, grad_stypes or ()))
+    grads = _gradient_buffers(args, reqs, stypes, 1)
     before = {name: grad.asnumpy() for name, grad in grads.items()}
 
     executor = sym.bind(ctx, args, grads, reqs, aux)

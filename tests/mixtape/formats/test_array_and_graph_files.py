@@ -57,7 +57,7 @@ def test_parameters_from_the_second_version_load(original, tmp_path):
 
 def test_arrays_come_back_whole(tmp_path):
     with mx.np_shape():
-        values = {**arrays(), "scalar": nd.array(3), "nothing": nd.zeros((0, 2)), "bool": nd.ones(2, dtype="bool")}
+        values = {**arrays(), "scalar": nd.array(3), "nothing": nd.empty((0, 2)), "bool": nd.ones(2, dtype="bool")}
         values |= {stype: nd.zeros((2, 3), stype=stype) for stype in ("csr", "row_sparse")}
         nd.save(tmp_path / "ü.params", values)
         for name, loaded in nd.load(tmp_path / "ü.params").items():

@@ -93,7 +93,7 @@ def test_padding_regions_are_zero_and_none_is_fine(pool):
     image, rois = nd.ones((1, 1, 4, 4)), nd.array([[-1, 0, 0, 3, 3], [0, 0, 0, 3, 3]])
     assert_allclose(pool(image, rois, pooled_size=(1, 1), spatial_scale=1).asnumpy().ravel(), [0, 1], rtol=1e-6)
     with mx.np_shape():
-        assert pool(image, nd.zeros((0, 5)), pooled_size=(2, 2), spatial_scale=1).shape == (0, 1, 2, 2)
+        assert pool(image, nd.empty((0, 5)), pooled_size=(2, 2), spatial_scale=1).shape == (0, 1, 2, 2)
 
 
 def test_fix_gamma_overwrites_a_stale_gradient_with_zero():
@@ -115,7 +115,7 @@ def test_suppression_of_nothing_valid():
 
 @pytest.mark.parametrize("name", ["BatchNorm", "InstanceNorm", "GroupNorm", "LayerNorm"])
 def test_an_empty_batch_has_a_zero_gradient(name):
-    layer, x = getattr(mx.gluon.nn, name)(), mx.nd.zeros((0, 2, 3))
+    layer, x = getattr(mx.gluon.nn, name)(), mx.nd.empty((0, 2, 3))
     layer.initialize()
     x.attach_grad()
     with mx.autograd.record():

@@ -138,9 +138,9 @@ def test_zero_iterations(kind):
 
     net = kind(loops)
     with mx.np_shape():
-        assert net(nd.zeros((0, 3)), nd.ones(3))[0].shape == (0, 3)
+        assert net(nd.empty((0, 3)), nd.ones(3))[0].shape == (0, 3)
         net.hybridize()
-        scanned, trail, last = net(nd.zeros((0, 3)), nd.ones(3))
+        scanned, trail, last = net(nd.empty((0, 3)), nd.ones(3))
     assert scanned.shape == (0, 3) and trail.asnumpy().tolist() == [[0] * 3] * 4 and last.asnumpy().tolist() == [1] * 3
 
 

@@ -56,7 +56,7 @@ def test_errors():
     store.init("w", mx.nd.ones(2))
     for action, message in [
         (lambda: mx.kv.create("dist_async"), "'dist_async' is not supported"),
-        (lambda: mx.kv.create("devise"), "Did you mean 'device'"),
+        (lambda: mx.kv.create("dist_snyc"), "Did you mean 'dist_sync'"),
         (lambda: store.init("w", mx.nd.ones(2)), "already"),
         (lambda: store.push("v", mx.nd.ones(2)), "'v' has not been initialized"),
         (lambda: store.push("w", mx.nd.ones(3)), r"shape \(2,\), not \(3,\)"),

@@ -32,6 +32,7 @@ CASES = [
     Case("LeakyReLU", X, {"act_type": "gelu_tanh"}, reference=gelu_tanh),
     *[Case("LeakyReLU", [*X, normal(*shape)], {"act_type": "prelu"}) for shape in ((3,), (1,))],
     Case("LeakyReLU", [normal(4), normal(4)], {"act_type": "prelu"}),
+    Case("LeakyReLU", [normal(2, 3, 3), normal(2, 3)], {"act_type": "prelu"}),
     Case("LeakyReLU", X, {"act_type": "rrelu"}, reference=lambda x: np.where(x > 0, x, x * 0.2295)),
     Case("LeakyReLU", [-ONES], {"act_type": "rrelu"}, train=True, check=random_slopes),
     Case("Dropout", X),

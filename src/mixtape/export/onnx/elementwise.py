@@ -205,7 +205,8 @@ def _smooth_l1(a: Site, x: Value) -> Value:
 @translates("LeakyReLU")
 def _leaky_relu(a: Site, x: Value, gamma: Value | None = None) -> Value:
     if gamma is not None:
-        return op("PRelu", x, gamma.unsqueeze(*range(1, x.ndim - 1)) if gamma.ndim == 1 else gamma)
+        axes = range(gamma.ndim, x.ndim - (gamma.ndim == 1))
+        return op("PRelu", x, gamma.unsqueeze(*axes) if axes else gamma)
     if a.act_type in ("leaky", "rrelu"):
         return op("LeakyRelu", x, alpha=a.slope if a.act_type == "leaky" else (a.lower_bound + a.upper_bound) / 2)
     if a.act_type.startswith("gelu"):

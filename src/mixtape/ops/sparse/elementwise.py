@@ -55,6 +55,11 @@ for _names, _kernel in ((_KEEP_ZEROS, _on_values), (_MAY_KEEP_ZEROS, _on_values_
         gradient_of(_name)(partial(_unary_gradient, find(_name)))
 
 
+for _name in ("_contrib_round_ste", "_contrib_sign_ste", "_contrib_gradientmultiplier"):
+    kernel_of(_name)(partial(_on_values, find(_name)))
+    gradient_of(_name)(lambda backward, attrs: [backward.grads[0] * vars(attrs).get("scalar", 1)])
+
+
 # Their gradient has the storage type of the result's gradient, if the inputs have that too.
 _PASS_ON = """
     _copy abs add_n elemwise_add elemwise_sub negative relu sign square

@@ -672,7 +672,7 @@ each channel. "rrelu" draws each slope between the bounds in training, and takes
 
 Args:
     data: The input.
-    gamma: For "prelu", the learned slopes: one for each position along axis 1.
+    gamma: For "prelu", the learned slopes: one for each position along axis 1, or along axes 0 and 1.
     act_type: The function.
         One of 'leaky', 'prelu', 'rrelu', 'elu', 'selu', 'gelu', 'gelu_erf', 'gelu_tanh'.
     slope: The factor below zero, for "leaky" and "elu".

@@ -153,7 +153,7 @@ def test_empty_and_flat_data_keep_their_meaning(shape):
     def function(net, F, x):
         return F.contrib.foreach(lambda row, _: (F.exp(row) * 2, []), x, [])[0]
 
-    x, net = nd.ones(shape), Of(function)
+    x, net = nd.full(shape, 1), Of(function)
     net.hybridize()
     assert "peeled_foreach" in net.debug_str(x)
     assert net(x).shape == (shape if len(shape) > 1 else (3, 1)) and (abs(net(x).asnumpy() - 5.43656) < 1e-4).all()

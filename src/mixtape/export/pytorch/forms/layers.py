@@ -89,7 +89,8 @@ def _activation(a: Site, x: Value) -> Expr:
 def _leaky_relu(a: Site, x: Value, gamma: Value | None = None) -> Expr:
     if gamma is not None:
         if gamma.rank != 1 or x.known_rank == 1:
-            return torch.where(x > 0, x, x * gamma)
+            lacking = x.rank - gamma.rank if gamma.rank > 1 else 0
+            return torch.where(x > 0, x, x * (gamma[(..., *[None] * lacking)] if lacking else gamma))
         layer = a.layer(nn.PReLU(*shape_of(gamma)), weight=gamma)
         return layer(x) if layer else F.prelu(x, gamma)
     if a.act_type == "rrelu":
