@@ -142,6 +142,8 @@ def _decode_node(record: object, outputs: list[list[Entry]], depth: int, version
     op = find(op_name)
     respelled, idle = _RESPELLED.get(op.name, {}), _IDLE.get(op.name, {})
     given = {respelled.get(key, key): value for key, value in given.items() if idle.get(key) != value}
+    for key in op.options.get("idle", ()):
+        given.pop(key, None)
     if version < 905 and op.name in ("argmax", "argmin") and given.get("axis") == "-1":
         del given["axis"]  # it meant the whole array
     if op.takes_device or op.options.get("takes_ctx"):

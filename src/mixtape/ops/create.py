@@ -75,7 +75,7 @@ def arange(
     return values.to(dtype).repeat_interleave(repeat)
 
 
-@operator("_linspace")
+@operator("_linspace", idle=("step", "repeat", "infer_range"))
 def linspace(
     *,
     start: float,

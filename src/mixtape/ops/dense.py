@@ -8,6 +8,7 @@ from torch import Tensor
 
 from mixtape.core import storage
 from mixtape.core.attributes import Attrs, Shape
+from mixtape.core.errors import InputShapeError
 from mixtape.core.gradient import Backward, attach
 from mixtape.core.registry import operator
 from mixtape.core.rules import Inferred, Shapes, Spelling, Types, ValueType, from_data
@@ -66,10 +67,10 @@ def fully_connected(
     if flatten and data.ndim != 2:
         data = data.flatten(1) if data.ndim > 1 else data[:, None]
     if weight.shape != (num_hidden, data.shape[-1]):
-        raise ValueError(f"weight must have shape {(num_hidden, data.shape[-1])}, not {tuple(weight.shape)}")
+        raise InputShapeError(f"weight must have shape {(num_hidden, data.shape[-1])}, not {tuple(weight.shape)}")
     if bias is not None and bias.shape != (num_hidden,):
         if bias.shape != (num_hidden, 1):  # a column is what a row_sparse bias has to be
-            raise ValueError(f"bias must have shape {(num_hidden,)}, not {tuple(bias.shape)}")
+            raise InputShapeError(f"bias must have shape {(num_hidden,)}, not {tuple(bias.shape)}")
         bias = bias[:, 0]
     return widened(linear, data, weight, bias)
 
@@ -91,7 +92,7 @@ _lookup = partial(operator, shapes=_embedding_shapes, types=_embedding_types, mi
 def embedding_rows(data: Tensor, weight: Tensor, input_dim: int, output_dim: int) -> Tensor:
     """Check the table's shape, and turn ``data`` into numbers of its rows."""
     if weight.shape != (input_dim, output_dim):
-        raise ValueError(f"weight must have shape {(input_dim, output_dim)}, not {tuple(weight.shape)}")
+        raise InputShapeError(f"weight must have shape {(input_dim, output_dim)}, not {tuple(weight.shape)}")
     return data.long().clamp(0, input_dim - 1)
 
 

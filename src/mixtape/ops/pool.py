@@ -206,7 +206,11 @@ def _adaptive_shapes(inputs: Shapes, outputs: Shapes, attrs: Attrs) -> tuple[Sha
     return [result and (*result[:2], -1, -1)], [data and (*data[:2], *_adaptive_size(attrs.output_size or (), 2))]
 
 
-@operator("_contrib_AdaptiveAvgPooling2D", shapes=_adaptive_shapes)
+# MXNet 2.0 parses Pooling's settings for it, and reads none but ``output_size``.
+_UNREAD = "pool_type global_pool cudnn_off pooling_convention stride pad p_value count_include_pad layout".split()  # noqa: SIM905
+
+
+@operator("_contrib_AdaptiveAvgPooling2D", shapes=_adaptive_shapes, idle=_UNREAD)
 def adaptive_average_pooling(data: Tensor, *, output_size: Shape | None = None, kernel: Shape = ()) -> Tensor:
     """Average over windows chosen so as to give ``output_size``, 1 by default. ``kernel`` plays no part.
 

@@ -6,6 +6,8 @@ import sys
 from collections.abc import Callable
 from types import ModuleType
 
+import numpy as onp
+
 from mixtape.core.dtypes import DTypeLike
 from mixtape.core.errors import MXNetError
 from mxnet import base, executor, executor_manager, gluon, image, io, model, module, ndarray, numpy, symbol
@@ -66,7 +68,14 @@ vars(base).update(
     mx_float=ctypes.c_float,
 )
 for _home in (ndarray, ndarray.ndarray):
-    vars(_home)["_GRAD_REQ_MAP"] = {"null": 0, "write": 1, "add": 3}
+    vars(_home).update(_GRAD_REQ_MAP={"null": 0, "write": 1, "add": 3}, _int64_enabled=lambda: True)
+_TYPES = {dtype.name: dtype for dtype in map(onp.dtype, (*numpy.numeric_dtypes, bool))}
+for _home in (numpy, numpy.utils):
+    vars(_home).update(
+        _STR_2_DTYPE_=_TYPES | {name: onp.dtype(name) for name in ("float", "int", "bool_")} | {"None": None},
+        _DTYPE_2_STR_={dtype: name for name, dtype in _TYPES.items()} | {None: "None"},
+    )
+_lend(onp, "__version__ _NoValue", numpy)
 for _home in (model, module.module):
     vars(_home).update(HELPERS)
 _lend(executor_manager, "_check_arguments _load_data _load_label _split_input_slice", executor, model)

@@ -1080,7 +1080,7 @@ Args:
     out: An array to write the result to, which is then returned.
     **kwargs: NumPy's options ``where``, ``casting``, ``order``, ``dtype`` and ``subok``, each only with its default."""
 from mxnet.numpy.shapes import repeat as repeat
-def reshape(a: ArrayLike, newshape: ShapeLike, order: str='C', out: __Out=None, **kwargs: object) -> ndarray: """Give the same elements another shape, in which one dimension may be -1.
+def reshape(a: ArrayLike, newshape: ShapeLike, order: str='C', out: __Out=None, **kwargs: object) -> ndarray: """Give the same elements another shape, in which one dimension may be -1. ``npx.reshape``'s codes work too.
 
 Args:
     a: The input: an array, or anything that ``np.array`` takes.

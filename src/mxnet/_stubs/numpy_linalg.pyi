@@ -21,7 +21,7 @@ def slogdet(a: ArrayLike) -> Any: """The determinant's sign, and the logarithm o
 
 Args:
     a: A matrix or, for most functions, a batch of them in the last two axes."""
-def svd(a: ArrayLike) -> Any: """``u``, ``s`` and ``v``, for ``u * s @ v``.
+def svd(a: ArrayLike) -> Any: """``u``, ``s`` and ``v``, for ``u * s @ v``. Each row of ``v`` peaks above zero.
 
 Args:
     a: A matrix or, for most functions, a batch of them in the last two axes."""

@@ -31,6 +31,7 @@ class CachedOp:
         default_device: Context | None = None,
     ) -> Any:
         graph = self._program.graph
+        args = () if len(args) == 1 and args[0] is None else args  # how MXNet 2.0 calls a graph without inputs
         if len(args) != len(graph.inputs) or not all(isinstance(array, NDArray) for array in args):
             raise MXNetError(f"CachedOp: it takes an array for each of {self._symbol.list_inputs()}")
         ctx = args[0].context.plain if args else default_ctx or default_device or current_context()

@@ -17,6 +17,7 @@ from mixtape.core.locks import writing
 from mixtape.core.mode import mode
 from mixtape.ops.binary import FUNCTIONS, Binary
 from mxnet._calls.arithmetic import ARITHMETIC, BINARY, COMPARISONS
+from mxnet._dialect import dialect
 
 Method = Callable[[Array, object], Array]
 _IN_PLACE: dict[str, Binary] = {"add": Tensor.add_, "sub": Tensor.sub_, "mul": Tensor.mul_, "truediv": Tensor.div_}
@@ -75,7 +76,9 @@ def in_place(kind: type[Array], name: str) -> Method:
         if result is NotImplemented:
             return result
         loses_fractions = result._tensor.is_floating_point() and not self._tensor.is_floating_point()
-        if loses_fractions and isinstance(other, Array):
+        # With a number, mx.nd keeps the type; so does MXNet 1.9's mx.np, unless it divides.
+        is_refused = self._is_numpy and (name == "truediv" or dialect.float_scalar_gives_float64)
+        if loses_fractions and (is_refused or isinstance(other, Array)):
             raise MXTypeError(f"an in-place {name} cannot write fractions to an array of integers; cast it first")
         dispatch.overwrite(self, result)
         return self

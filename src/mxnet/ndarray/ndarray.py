@@ -210,6 +210,8 @@ class NDArray(Array, Methods, kind="default"):
         self._tensor, self._taped = tensor.to(self._ctx.torch_device), None
 
     def __dlpack__(self, **options: Any) -> Any:
+        if self._tensor.is_cpu and type(stream := options.get("stream")) is int and stream != -1:
+            raise MXValueError(f"__dlpack__: an array on a CPU has no stream {stream}")
         return self._exposed().__dlpack__(**options)
 
     def __dlpack_device__(self) -> tuple[int, int]:

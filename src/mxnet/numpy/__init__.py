@@ -15,7 +15,7 @@ else:
 class ndarray(_ndarray.NumpyArray, kind="numpy"):
     """A dense array with NumPy's semantics. Make one with ``np.array``, ``np.zeros`` and the like."""
 
-    __slots__ = ()
+    # It has no ``__slots__``, since programs hang attributes of their own on arrays.
 
 
 _ndarray.install_fast_paths(ndarray)

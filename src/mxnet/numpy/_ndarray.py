@@ -55,7 +55,7 @@ class NumpyArray(NumpyMethods, Protocols, NDArray):  # type: ignore[misc]
     def __format__(self, spec: str) -> str:
         if spec and self.ndim:
             raise TypeError(f"only an array with no dimensions takes a format, not one of shape {self.shape}")
-        return format(self.item(), spec) if spec else str(self)
+        return str(self) if self.ndim else format(self._shown().item(), spec)
 
     def __float__(self) -> float:
         return float(self._only_element())

@@ -58,7 +58,7 @@ def array(object: ArrayLike, dtype: DTypeLike | None = None, device: Device = No
         source = source.as_np_ndarray()
         return source.astype(source.dtype if dtype is None else dtype, copy=False).copyto(chosen_context(device))
     keeps = dialect.np_array_keeps_dtype or mode.np_default_dtype
-    if dtype is None and isinstance(object, onp.ndarray | onp.generic) and (keeps or isinstance(object, onp.integer)):
+    if dtype is None and isinstance(object, onp.ndarray | onp.generic) and (keeps or isinstance(object, onp.generic)):
         dtype = object.dtype
     return adopt(dtypes.tensor_from(object, _float_is_default(dtype)), device, numpy=True)
 

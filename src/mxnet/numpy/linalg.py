@@ -87,17 +87,12 @@ def pinv(a: ArrayLike, rtol: ArrayLike | None = None, hermitian: bool = False) -
     return run("_npi_pinv", a, rtol, hermitian=hermitian)
 
 
-def matrix_rank(
-    M: ArrayLike, tol: ArrayLike | None = None, hermitian: bool = False, *, rtol: ArrayLike | None = None
-) -> NpArray:
-    """The number of singular values above ``tol``, or ``rtol`` times the largest, or else above rounding errors."""
-    if tol is not None and rtol is not None:
-        raise ValueError("matrix_rank: give tol or rtol, not both")
-    if rtol is not None and as_number(rtol) is None:
-        tol, rtol = rtol * reductions.max(svdvals(M), -1), None
+@renamed(rtol="tol")
+def matrix_rank(M: ArrayLike, tol: ArrayLike | None = None, hermitian: bool = False) -> NpArray:
+    """The number of singular values above ``tol``, which MXNet 2.0 calls ``rtol``, or else above rounding errors."""
     if tol is not None and as_number(tol) is None:
         return run("_npi_matrix_rank", M, tol, hermitian=hermitian)
-    return run("_npi_matrix_rank_none_tol", M, **_EPSILONS, hermitian=hermitian, tol=tol, rtol=rtol)
+    return run("_npi_matrix_rank_none_tol", M, **_EPSILONS, hermitian=hermitian, tol=tol)
 
 
 def lstsq(a: ArrayLike, b: ArrayLike, rcond: Number | str = "warn") -> tuple[NpArray, ...]:

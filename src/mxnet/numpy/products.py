@@ -3,6 +3,7 @@
 import string
 from typing import Any
 
+from mixtape.core.errors import warn_of_stray
 from mxnet._calls.keywords import check_ufunc_options
 from mxnet._types import ArrayLike
 from mxnet.numpy._calls import NpArray, Out, as_number, operands, public, run
@@ -54,8 +55,10 @@ def _letters(axes: Any) -> str:
     return "".join("..." if axis is ... else (string.ascii_uppercase + string.ascii_lowercase)[axis] for axis in axes)
 
 
-def einsum(*operands: object, out: Out = None, optimize: object = False) -> NpArray:
+def einsum(*operands: object, out: Out = None, optimize: object = False, **kwargs: object) -> NpArray:
     """Sum products as Einstein's notation says: a string and then arrays, or each array followed by its axes."""
+    for name in kwargs:
+        warn_of_stray("einsum", name, ("out", "optimize"))
     if isinstance(operands[0], str):
         subscripts, *arrays = operands
     else:

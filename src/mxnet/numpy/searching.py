@@ -6,6 +6,7 @@ from typing import Any, Literal
 import numpy as onp
 
 from mixtape.core.array import Array
+from mixtape.core.errors import MXValueError
 from mxnet._calls.operators import call
 from mxnet._types import ArrayLike, Number, ShapeLike
 from mxnet.numpy._calls import NpArray, Out, arrays_only, as_number, named, operands, public, run, several
@@ -13,6 +14,10 @@ from mxnet.numpy.fallback import through_numpy
 from mxnet.numpy.shapes import ravel, split, squeeze, transpose
 
 _KINDS = (None, "quicksort", "mergesort", "heapsort", "stable")
+
+
+class _UnknownMode(MXValueError, NotImplementedError):
+    """NumPy raises the one, and MXNet the other."""
 
 
 def _sorter(name: str, doc: str, **attrs: str) -> Callable[..., NpArray]:
@@ -75,6 +80,8 @@ def flatnonzero(a: ArrayLike) -> NpArray:
 
 def take(a: ArrayLike, indices: ArrayLike, axis: int | None = None, mode: str = "raise", out: Out = None) -> NpArray:
     """The elements at some indices, along an axis or in the flat array. One out of range may ``clip`` or ``wrap``."""
+    if mode not in ("raise", "clip", "wrap"):
+        raise _UnknownMode(f"take: mode must be 'raise', 'clip' or 'wrap', not {mode!r}")
     a, indices = operands(a, indices)
     return call("_npi_take", ravel(a) if axis is None else a, indices, axis=axis or 0, mode=mode, out=out)
 

@@ -2,7 +2,6 @@
 
 from typing import NamedTuple
 
-from mxnet._calls.operators import call
 from mxnet._types import ArrayLike
 from mxnet.numpy._calls import NpArray
 from mxnet.numpy.searching import unique
@@ -34,13 +33,12 @@ class UniqueCounts(NamedTuple):
 
 
 def unique_all(x: ArrayLike) -> UniqueAll:
-    """The different elements, where each first comes, which of them each input is, and how often each comes."""
-    values, indices, inverse, counts = unique(x, True, True, True)
-    return UniqueAll(values, indices, call("reshape_like", inverse, x), counts)
+    """The different elements, where each first comes, which of them each flat input is, and how often each comes."""
+    return UniqueAll(*unique(x, True, True, True))
 
 
 def unique_inverse(x: ArrayLike) -> UniqueInverse:
-    """The different elements, and which of them each input is."""
+    """The different elements, and which of them each element of the flat input is."""
     found = unique_all(x)
     return UniqueInverse(found.values, found.inverse_indices)
 

@@ -16,8 +16,11 @@ from mxnet.numpy._calls import NpArray, Out, arrays_only, named, operands, publi
 
 @renamed(shape="newshape")
 def reshape(a: ArrayLike, newshape: ShapeLike, order: str = "C", out: Out = None) -> NpArray:
-    """Give the same elements another shape, in which one dimension may be -1."""
-    return run("_np_reshape", a, newshape=newshape, order="C" if order in ("A", "K") else order, out=out)
+    """Give the same elements another shape, in which one dimension may be -1. ``npx.reshape``'s codes work too."""
+    has_codes = isinstance(newshape, tuple | list) and min(newshape, default=0) < -1
+    has_codes |= isinstance(newshape, int) and newshape < -1
+    name = "_npx_reshape" if has_codes else "_np_reshape"
+    return run(name, a, newshape=newshape, order="C" if order in ("A", "K") else order, out=out)
 
 
 def ravel(x: ArrayLike, order: str = "C") -> NpArray:
@@ -187,7 +190,7 @@ row_stack = vstack
 
 
 def _split(name: str, ary: ArrayLike, indices_or_sections: ShapeLike, axis: int) -> list[NpArray]:
-    given = _listed(indices_or_sections)
+    given = sorted(indices_or_sections) if isinstance(indices_or_sections, set) else _listed(indices_or_sections)
     # MXNet 1.9 has no operator of array_split's own.
     by_indices, by_count = ("_npi_split", "_split_v2") if name == "array_split" else (f"_npi_{name}",) * 2
     if isinstance(given, Sequence):

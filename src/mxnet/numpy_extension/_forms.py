@@ -5,6 +5,7 @@ from collections.abc import Callable
 from typing import NamedTuple
 
 from mixtape.core.errors import ArgumentTypeError, MXTypeError
+from mixtape.core.mode import mode
 from mixtape.core.registry import OPERATORS
 from mxnet._calls.keywords import renamed
 from mxnet._calls.operators import call, function, is_symbolic
@@ -43,13 +44,18 @@ _FORMS = {
 }
 
 
+def _has_own_signature() -> bool:
+    """``mx.sym.npx`` has the bare operators. A block's ``F.npx`` must mean on symbols what it does on arrays."""
+    return dialect.npx_own_signatures and (not mode.symbolic or mode.capture is not None)
+
+
 def _in_form(name: str, form: _Form) -> Callable[..., NpArray]:
     plain, op, order = function(f"_npx_{name}"), OPERATORS[f"_npx_{name}"], form.order.split()
     own_order = (*op.parameters, *op.public_attributes)
 
     @functools.wraps(plain)
     def adapted(*args: object, **kwargs: object) -> NpArray:
-        if not dialect.npx_own_signatures:
+        if not _has_own_signature():
             return plain(*args, **kwargs)
         names = order or own_order
         if len(args) > len(names) or not kwargs.keys().isdisjoint(names[: len(args)]):
@@ -71,7 +77,7 @@ def fully_connected(
     **kwargs: object,
 ) -> NpArray:
     """``x @ weight.T + bias``. With ``no_bias``, the default in the 2.0 dialect, a bias that is given goes unused."""
-    no_bias = dialect.fully_connected_no_bias if no_bias is None else no_bias
+    no_bias = dialect.fully_connected_no_bias and _has_own_signature() if no_bias is None else no_bias
     if num_hidden is None:
         raise ArgumentTypeError("fully_connected: num_hidden is required")
     if bias is None and not no_bias and not is_symbolic(x):

@@ -1,8 +1,11 @@
 """Small things in which programs for MXNet 2.0 see a difference."""
 
+import json
+
 import numpy as onp
 import pytest
 
+import mxnet as mx
 from mxnet import gluon, np
 from mxnet.gluon import nn
 from mxnet.gluon.data import ArrayDataset, DataLoader
@@ -77,3 +80,42 @@ def test_gelu_by_tanh():
     onp.testing.assert_allclose(nn.GELU(approximation="tanh")(np.array(x)).asnumpy(), expected, rtol=1e-5)
     with pytest.raises(ValueError, match="approximation"):
         nn.GELU(approximation="sigmoid")
+
+
+@pytest.mark.parametrize("shape", [(2,), (-1,)])
+def test_infer_shape_sees_the_first_inputs_once(shape):
+    seen = []
+
+    class Scale(gluon.HybridBlock):
+        def __init__(self):
+            super().__init__()
+            self.factor = gluon.Parameter("factor", shape=shape, init="ones", allow_deferred_init=True)
+
+        def infer_shape(self, x):
+            self.factor.shape = x.shape[-1:]
+            seen.append(x.shape)
+
+        def forward(self, x):
+            return x * self.factor.data()
+
+    block = Scale()
+    block.initialize()
+    for rows in (1, 3):
+        block(np.ones((rows, 2)))
+        block.hybridize()
+    assert seen == [(1, 2)]
+
+
+def test_cells_are_sized_by_their_place_in_a_stack():
+    x = np.ones((1, 4, 3))
+    cells = [gluon.rnn.BidirectionalCell(gluon.rnn.GRUCell(2), gluon.rnn.GRUCell(2)) for _ in range(2)]
+    for position, cell in enumerate([*cells, gluon.rnn.DropoutCell(0.5)]):
+        cell.infer_shape(position, x, False)
+    assert [cell.l_cell.i2h_weight.shape for cell in cells] == [(6, 3), (6, 4)]
+
+
+def test_a_file_may_give_adaptive_pooling_the_settings_of_pooling():
+    graph = json.loads(mx.sym.contrib.AdaptiveAvgPooling2D(mx.sym.var("x"), output_size=1).tojson())
+    graph["nodes"][-1]["attrs"] |= {"pool_type": "max", "global_pool": "False"}
+    (result,) = mx.sym.fromjson(json.dumps(graph)).eval(x=mx.nd.arange(4).reshape(1, 1, 2, 2))
+    assert result.asscalar() == 1.5

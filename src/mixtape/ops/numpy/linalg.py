@@ -45,11 +45,19 @@ def _real(values: Tensor) -> Tensor:
     return values.real
 
 
+def _svd(matrix: Tensor) -> tuple[Tensor, Tensor, Tensor]:
+    u, s, v = linalg.svd(matrix, full_matrices=False)
+    if not v.numel():
+        return u, s, v
+    signs = v.detach().gather(-1, v.abs().argmax(-1, keepdim=True)).sign()  # as MXNet chooses them
+    return u * signs.mT, s, v * signs
+
+
 _simple("inv", linalg.inv, "The inverse.", shapes=same_shape)
 _simple("det", linalg.det, "The determinant.")
 _simple("slogdet", linalg.slogdet, "The determinant's sign, and the logarithm of its magnitude.", outputs=2)
 _simple("qr", linalg.qr, "``q`` with orthonormal columns and an upper triangular ``r``, for ``q @ r``.", outputs=2)
-_simple("svd", lambda a: linalg.svd(a, full_matrices=False), "``u``, ``s`` and ``v``, for ``u * s @ v``.", outputs=3)
+_simple("svd", _svd, "``u``, ``s`` and ``v``, for ``u * s @ v``. Each row of ``v`` peaks above zero.", outputs=3)
 _simple("svdvals", linalg.svdvals, "The singular values, largest first.")
 _simple("eig", lambda a: map(_real, linalg.eig(a)), "Real eigenvalues, and their vectors as columns.", outputs=2)
 _simple("eigvals", lambda a: _real(linalg.eigvals(a)), "The eigenvalues, which must be real.")

@@ -167,7 +167,9 @@ def multinomial(
 ) -> Tensor:
     """How often each category comes in ``n`` trials. The last has the probability that the others leave."""
     given = torch.tensor(pvals, dtype=torch.float64, device=device) if a is None else a.detach().double()
-    require(given.ndim == 1 and len(given) > 0, "pvals must be a vector")
+    require(given.ndim == 1, "pvals must be a vector")
+    if not len(given):
+        return given.new_zeros((*(size or ()), 0), dtype=torch.int64)
     rest = 1 - given[:-1].sum()
     require((given >= 0) & (rest > -1e-5), "pvals must not be negative, nor add up to more than 1")
     chances = torch.cat([given[:-1], rest.clamp(min=0)[None]])

@@ -74,6 +74,7 @@ class HybridBlock(Block):
     """
 
     _runs_eagerly = True  # unless hybridized
+    _first_forward = True
 
     def __init__(self, prefix: str | None = None, params: Shared = None) -> None:
         super().__init__(prefix, params)
@@ -221,7 +222,16 @@ class HybridBlock(Block):
     def _forward_body(self, *args: object, **kwargs: object) -> object:
         if any(parameter._deferred_init for parameter in self._reg_params.values()):
             self._finish_deferred_init(args or tuple(kwargs.values()))
+        if self._first_forward:
+            self._show_first_inputs(args or tuple(kwargs.values()))
         return self.forward(*args, **kwargs)
+
+    def _show_first_inputs(self, args: tuple[object, ...]) -> None:
+        """MXNet 2.0 calls ``infer_shape`` once even if no parameter waits, and users keep sizes of their own in it."""
+        if dialect.traces_overridden_forward and not type(self).infer_shape.__module__.startswith("mxnet."):
+            with unobserved():
+                self._deferred_infer_shape(*args)
+        self._first_forward = False
 
     def forward(self, *args: Any, **kwargs: Any) -> Any:
         """Run ``hybrid_forward``, on arrays or on symbols. Override this to write the block in MXNet 2.0's way."""
@@ -260,6 +270,7 @@ class HybridBlock(Block):
 
     def _deferred_infer_shape(self, *args: object) -> None:
         self.infer_shape(*args)
+        self._first_forward = False
 
     def hybrid_forward(self, F: Any, *args: Any, **kwargs: Any) -> Any:
         """Compute the outputs with ``F``, which is ``mx.nd`` or ``mx.sym``.

@@ -155,7 +155,14 @@ class RecurrentCell(Block, BaseCell):
         elif args[0] == 0:
             self._size_from(self._features_of(args[1]))
         else:
-            self._size_from(self.state_info()[0]["shape"][-1] * (2 if args[2] else 1))
+            self._size_from(self._features_above(args[1], args[2]))
+
+    def _features_above(self, inputs: ndarray.NDArray, bidirectional: bool) -> int:
+        """Count the features that a layer of cells like this one gives to the next."""
+        if cells := [child for child in self._blocks.values() if isinstance(child, RecurrentCell)]:
+            return cells[0]._features_above(inputs, bidirectional)
+        states = self.state_info()
+        return states[0]["shape"][-1] * (2 if bidirectional else 1) if states else inputs.shape[-1]
 
     def _features_of(self, inputs: ndarray.NDArray) -> int:
         cells = [child for child in self._blocks.values() if isinstance(child, RecurrentCell)]
@@ -164,6 +171,8 @@ class RecurrentCell(Block, BaseCell):
 
 class HybridRecurrentCell(RecurrentCell, HybridBlock):
     """A cell that can be hybridized."""
+
+    _first_forward = False  # a cell's ``infer_shape`` is for its owner to call, with other arguments
 
 
 def dynamic_unroll(

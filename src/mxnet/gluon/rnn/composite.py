@@ -8,6 +8,7 @@ from mxnet._types import Namespace, Operand, OperandT
 from mxnet.gluon.rnn import sequences
 from mxnet.gluon.rnn.base import HybridRecurrentCell, RecurrentCell, StateInfo, StateMaker, Step, Taken
 from mxnet.gluon.rnn.sequences import Steps, Unrolling
+from mxnet.ndarray.ndarray import NDArray
 
 
 class _Composite(RecurrentCell):
@@ -56,6 +57,9 @@ class _Stack(_Composite):
         for cell in self._blocks.values():
             features = cell._size_from(features)
         return features
+
+    def _features_above(self, inputs: NDArray, bidirectional: bool) -> int:
+        return self._features_of(inputs)  # a stack counts the positions of its own cells
 
     def _take_steps(self, inputs: Steps, begin_state: Iterable[Operand] | None, run: Unrolling) -> Taken:
         """Unroll each cell over the outputs of the one below."""
@@ -110,6 +114,9 @@ class BidirectionalCell(_Composite, HybridRecurrentCell):
 
     def _size_from(self, features: int) -> int:
         return self.l_cell._size_from(features) + self.r_cell._size_from(features)
+
+    def _features_above(self, inputs: NDArray, bidirectional: bool) -> int:
+        return self.l_cell._features_above(inputs, False) + self.r_cell._features_above(inputs, False)
 
     def _take_steps(self, inputs: Steps, begin_state: Iterable[Operand] | None, run: Unrolling) -> Taken:
         """Unroll in both directions. With ``valid_length``, each sample is read backwards from its own end."""

@@ -23,7 +23,11 @@ from mxnet.numpy.linalg import lstsq as lstsq
 from mxnet.numpy.products import matmul as matmul
 from mxnet.numpy.linalg import matrix_norm as matrix_norm
 from mxnet.numpy.linalg import matrix_power as matrix_power
-from mxnet.numpy.linalg import matrix_rank as matrix_rank
+def matrix_rank(M: ArrayLike, tol: ArrayLike | None=None, hermitian: bool=False, **kwargs: object) -> ndarray: """The number of singular values above ``tol``, which MXNet 2.0 calls ``rtol``, or else above rounding errors.
+
+Args:
+    M: A matrix or, for most functions, a batch of them in the last two axes.
+    hermitian: Whether the matrix is known to be symmetric."""
 from mxnet.numpy.linalg import matrix_transpose as matrix_transpose
 from mxnet.numpy.linalg import multi_dot as multi_dot
 from mxnet.numpy.linalg import norm as norm

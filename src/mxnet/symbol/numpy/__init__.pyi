@@ -533,12 +533,13 @@ def ediff1d(ary: ArrayLike, to_end: ArrayLike | None=None, to_begin: ArrayLike |
 
 Args:
     ary: The input: an array, or anything that ``np.array`` takes."""
-def einsum(*operands: object, out: ____Out=None, optimize: object=False) -> __Symbol: """Sum products as Einstein's notation says: a string and then arrays, or each array followed by its axes.
+def einsum(*operands: object, out: ____Out=None, optimize: object=False, **kwargs: object) -> __Symbol: """Sum products as Einstein's notation says: a string and then arrays, or each array followed by its axes.
 
 Args:
     *operands: The subscripts and the arrays.
     out: An array to write the result to, which is then returned.
-    optimize: A hint about the order of the products, which does not change the result."""
+    optimize: A hint about the order of the products, which does not change the result.
+    **kwargs: NumPy's options ``where``, ``casting``, ``order``, ``dtype`` and ``subok``, each only with its default."""
 def empty(shape: ShapeLike, dtype: DTypeLike | None=None, order: str='C', device: Device=None, **kwargs: object) -> __Symbol: """An array whose values are not specified.
 
 Args:
@@ -1322,7 +1323,7 @@ Args:
     a: The input: an array, or anything that ``np.array`` takes.
     repeats: How often to repeat each element.
     axis: The axis, or where several make sense a tuple of them; a negative one counts from the last."""
-def reshape(a: ArrayLike, newshape: ShapeLike, order: str='C', out: __Out=None, **kwargs: object) -> __Symbol: """Give the same elements another shape, in which one dimension may be -1.
+def reshape(a: ArrayLike, newshape: ShapeLike, order: str='C', out: __Out=None, **kwargs: object) -> __Symbol: """Give the same elements another shape, in which one dimension may be -1. ``npx.reshape``'s codes work too.
 
 Args:
     a: The input: an array, or anything that ``np.array`` takes.

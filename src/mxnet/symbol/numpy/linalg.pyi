@@ -73,7 +73,7 @@ def matrix_power(a: ArrayLike, n: int) -> _Symbol: """A square matrix multiplied
 
 Args:
     a: A matrix or, for most functions, a batch of them in the last two axes."""
-def matrix_rank(M: ArrayLike, tol: ArrayLike | None=None, hermitian: bool=False, *, rtol: ArrayLike | None=None) -> _Symbol: """The number of singular values above ``tol``, or ``rtol`` times the largest, or else above rounding errors.
+def matrix_rank(M: ArrayLike, tol: ArrayLike | None=None, hermitian: bool=False, **kwargs: object) -> _Symbol: """The number of singular values above ``tol``, which MXNet 2.0 calls ``rtol``, or else above rounding errors.
 
 Args:
     M: A matrix or, for most functions, a batch of them in the last two axes.
@@ -113,7 +113,7 @@ def solve(a: ArrayLike, b: ArrayLike) -> _Symbol: """The ``x`` for which ``a @ x
 Args:
     a: A matrix or, for most functions, a batch of them in the last two axes.
     b: The right-hand side."""
-def svd(a: ArrayLike) -> Any: """``u``, ``s`` and ``v``, for ``u * s @ v``.
+def svd(a: ArrayLike) -> Any: """``u``, ``s`` and ``v``, for ``u * s @ v``. Each row of ``v`` peaks above zero.
 
 Args:
     a: A matrix or, for most functions, a batch of them in the last two axes."""
