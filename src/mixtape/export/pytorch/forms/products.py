@@ -3,6 +3,8 @@
 from collections.abc import Sequence
 from functools import reduce
 
+from mixtape.export.pytorch.helpers import helper
+from mixtape.export.pytorch.helpers.tensors import signed_svd
 from mixtape.export.pytorch.members import Value
 from mixtape.export.pytorch.text.expressions import Expr, attribute, starred, torch
 from mixtape.export.pytorch.writer import Site, cast, translates
@@ -109,13 +111,14 @@ translates("_linalg_makediag")(lambda a, x: x.diag_embed(a.offset))
 translates("_npi_cholesky")(lambda a, x: torch.linalg.cholesky(*a.alike(x), upper=not a.lower or None))
 
 
-@translates("_npi_inv", "_npi_det", "_npi_slogdet", "_npi_qr", "_npi_svd", "_npi_svdvals")
+@translates("_npi_inv", "_npi_det", "_npi_slogdet", "_npi_qr", "_npi_svdvals")
 def _by_its_name(a: Site, x: Value) -> Expr | Sequence[Expr]:
     name = a.op.name.removeprefix("_npi_")
-    result = attribute(torch.linalg, name)(*a.alike(x), full_matrices=False if name == "svd" else None)
+    result = attribute(torch.linalg, name)(*a.alike(x))
     return a.unpack(result) if len(a.results) > 1 else result
 
 
+translates("_npi_svd")(lambda a, x: a.unpack(helper(signed_svd)(*a.alike(x))))
 translates("_npi_eigh")(lambda a, x: a.unpack(torch.linalg.eigh(*a.alike(x), a.UPLO)))
 translates("_npi_eigvalsh")(lambda a, x: torch.linalg.eigvalsh(*a.alike(x), a.UPLO))
 translates("_npi_solve")(lambda a, x, y: torch.linalg.solve(*a.alike(x, y)))

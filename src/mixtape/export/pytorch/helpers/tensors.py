@@ -145,3 +145,10 @@ def sample_categories(weights: Tensor, shape: tuple[int, ...]) -> Tensor:
     draws = bounds.new_empty(*bounds.shape[:-1], math.prod(shape)).uniform_()
     found = torch.searchsorted(bounds, draws * bounds[..., -1:], right=True)
     return found.clamp(max=weights.shape[-1] - 1).reshape(weights.shape[:-1] + shape)
+
+
+def signed_svd(x: Tensor) -> tuple[Tensor, Tensor, Tensor]:
+    """The reduced singular value decomposition in which the largest element of each row of ``v`` is positive."""
+    u, s, v = torch.linalg.svd(x, full_matrices=False)
+    signs = v.detach().gather(-1, v.abs().argmax(-1, keepdim=True)).sign()
+    return u * signs.mT, s, v * signs
