@@ -8,7 +8,7 @@ from torch import Tensor
 from caffe2._base.protos import UniqueNames, make_argument
 from caffe2._ops.gradients import Maker, Writer, pass_through
 from caffe2._ops.operands import Order, as_rows, check_same_shape
-from caffe2._ops.registry import MANY, Given, define, translate
+from caffe2._ops.registry import MANY, Given, define, ignored, translate
 from caffe2._ops.symbols import V, Value, call, concrete
 from mixtape.ops.operands import check_same_dtype
 
@@ -19,7 +19,8 @@ _operands = UniqueNames()
 def start(*, broadcast: bool = False, axis: int = -1, axis_str: str = "", order: Order = "NCHW") -> int | None:
     """Choose between NumPy's broadcasting (None) and the legacy one, where ``b`` matches ``a`` from this axis on."""
     if not broadcast and (axis != -1 or axis_str):
-        raise ValueError("axis and axis_str need broadcast=1")
+        ignored("axis and axis_str need broadcast=1")
+        return None
     if axis_str and (axis != -1 or axis_str not in list(order)):
         raise ValueError(f"axis_str must be one letter of {order}, and excludes axis")
     return None if not broadcast else order.index(axis_str) if axis_str else axis
@@ -78,7 +79,7 @@ _define("Div", "broadcast_div", "G0 S0 I1 O0 > D0 D1")
 _define_gradient("Add", lambda dy, a, b, y: (dy, dy))
 _define_gradient("Sub", lambda dy, a, b, y: (dy, -dy))
 _define_gradient("Mul", lambda dy, a, b, y: (dy * b, dy * a))
-_define_gradient("Div", lambda dy, a, b, y: (dy / b, -dy * y / b))
+_define_gradient("Div", lambda dy, a, b, y: ((dy / b).to(dy.dtype), (-dy * y / b).to(dy.dtype)))
 _TESTS = {"EQ": "equal", "NE": "not_equal", "LT": "less", "LE": "less_equal", "GT": "greater", "GE": "greater_equal"}
 for _name, _test in _TESTS.items():
     _define(_name, f"_npi_{_test}")

@@ -1,6 +1,7 @@
 """Convolution and its transpose."""
 
 from math import prod
+from operator import floordiv, gt, lt, mod
 
 import torch
 from torch import Tensor
@@ -8,7 +9,7 @@ from torch.nn import functional
 
 from caffe2._ops.gradients import Maker, Writer
 from caffe2._ops.operands import channels_first, in_order
-from caffe2._ops.registry import define, translate
+from caffe2._ops.registry import define, ignored, translate
 from caffe2._ops.symbols import V, Value, call, concrete
 from caffe2._ops.windows import Sliding, Window, window
 from mixtape.core.attributes import Shape
@@ -66,6 +67,14 @@ def _gradients_by_products(x: Tensor, weight: Tensor, dy: Tensor, at: Window, wa
     return [dw, dx[..., top : top + height, left : left + width].contiguous(memory_format=torch.channels_last)]
 
 
+def _with_whole_step(x: V, weight: V, at: Window) -> tuple[V, V, Window]:
+    """An ``adj`` as large as the stride, which the kernels refuse, is one more row of zeros."""
+    if any(map(gt, at.adj, at.stride)):
+        raise ValueError(f"adj {at.adj} cannot exceed stride {at.stride}")
+    rows = at._replace(pads=(*[0] * len(at.adj), *map(floordiv, at.adj, at.stride)))
+    return rows.padded(x), weight, at._replace(adj=tuple(map(mod, at.adj, at.stride)))
+
+
 def _prepared(x: V, weight: V, window: Window, group: int, transposed: bool = False) -> tuple[V, V, Window]:
     """Bring both to NCHW, and pad the data if the kernels, which pad both ends alike, cannot."""
     if x.ndim != weight.ndim or x.ndim < 3:
@@ -74,7 +83,10 @@ def _prepared(x: V, weight: V, window: Window, group: int, transposed: bool = Fa
     if group < 1 or x.shape[1] != (len(weight) if transposed else weight.shape[1] * group) or len(weight) % group:
         raise ValueError(f"{x.shape[1]} channels in {group} groups do not suit the weight")
     if transposed:  # VALID and SAME pad nothing
-        return x, weight, window._replace(legacy_pad=0).over(x, weight.shape[2:])
+        if max(window.dilation) > 1:
+            ignored("ConvTranspose has no dilation")
+        at = window._replace(legacy_pad=0, dilation=(1,)).over(x, weight.shape[2:])
+        return (x, weight, at) if all(map(lt, at.adj, at.stride)) else _with_whole_step(x, weight, at)
     window = window.over(x, weight.shape[2:])
     is_eager = isinstance(x, Tensor) and isinstance(weight, Tensor) and not is_recorded()  # graphs see to layouts
     if is_eager and x.ndim == 4 and not _is_mostly_weights(x, weight, window, group):
@@ -118,6 +130,7 @@ def _define(names: tuple[str, ...], transposed: bool) -> None:
     def gradient(
         x: Tensor, weight: Tensor, dy: Tensor, *, group: int = 1, no_bias: bool = False, window: Sliding, outputs: int
     ) -> list[Tensor]:
+        given = channels_first(x, window.order).shape
         x, weight, at = _prepared(x, weight, window, group, transposed)
         dy, zeros, wants_dx = channels_first(dy, at.order), (0,) * len(at.kernel), outputs > 2 - no_bias
         dy = at.padded(dy) if transposed and not at.margin else dy
@@ -135,7 +148,7 @@ def _define(names: tuple[str, ...], transposed: bool) -> None:
         grads = [in_order(dw, at.order).contiguous(), *([] if no_bias else [db])]
         if not wants_dx:
             return grads
-        dx = _image_gradient(x, weight, dy, at) if thin else dx
+        dx = _image_gradient(x, weight, dy, at) if thin else dx[tuple(map(slice, given))] if transposed else dx
         return [*grads, in_order(dx if transposed or (at.margin and not thin) else at.padded(dx, sign=-1), at.order)]
 
 

@@ -183,4 +183,4 @@ def _rmac_regions(x: Tensor, *, scales: int = 3, overlap: float = 0.4) -> Tensor
         for left in starts(x.shape[3], side, scale)
         for top in starts(x.shape[2], side, scale)
     ]
-    return x.new_tensor([(image, *square) for image in range(len(x)) for square in squares])
+    return x.new_tensor([(image, *square) for image in range(len(x)) for square in squares]).reshape(-1, 5)

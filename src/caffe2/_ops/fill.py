@@ -59,6 +59,10 @@ def _filler(name: str, inputs: int = 1, random: bool = False) -> Callable[[Kerne
     )
 
 
+def _is_string(dtype: int | str | None) -> bool:
+    return str(dtype).upper() in ("STRING", str(TensorProto.STRING))
+
+
 @_filler("ConstantFill", inputs=2)
 def _constant_fill(
     *inputs: Tensor,
@@ -68,7 +72,7 @@ def _constant_fill(
     fill: Fill,
 ) -> Tensor | np.ndarray:
     """A second input gives the value. ``same_type`` is ours, for the zero gradient of an unused output."""
-    if isinstance(value, str) or str(dtype).upper() in ("STRING", str(TensorProto.STRING)):
+    if isinstance(value, str) or _is_string(dtype):
         return np.full(fill.size(inputs), raw(str(value or "")), object)
     kind = dtype_of(dtype) if dtype is not None else torch.int64 if isinstance(value, int) else torch.float32
     kind, value = inputs[0].dtype if same_type and inputs else kind, inputs[1].item() if inputs[1:] else value
@@ -77,11 +81,11 @@ def _constant_fill(
 
 @_filler("DiagonalFill")
 def _diagonal_fill(*like: Tensor, value: Scalar = 0.0, dtype: int | str | None = None, fill: Fill) -> Tensor:
-    """Put ``value`` where all indices are equal, and zeros elsewhere."""
+    """Put ``value`` where all indices are equal, and zeros elsewhere. In a tall matrix, the diagonal starts again."""
     kind = dtype_of(dtype) if dtype is not None else torch.int64 if isinstance(value, int) else torch.float32
     if len(shape := fill.size(like)) < 2 or (len(shape) > 2 and len(set(shape)) > 1):
         raise ValueError("the shape must be a matrix's, or else have equal sizes")
-    return torch.zeros(shape, dtype=kind, device=fill.device).fill_diagonal_(value)
+    return torch.zeros(shape, dtype=kind, device=fill.device).fill_diagonal_(value, wrap=True)
 
 
 @_filler("Float16ConstantFill", inputs=0)
@@ -93,7 +97,9 @@ def _define_given(name: str, default: torch.dtype) -> None:
     @_filler(name)
     def kernel(
         *like: Tensor, values: Given[Sequence[float]] = (), dtype: int | str | None = None, fill: Fill
-    ) -> Tensor:
+    ) -> Tensor | np.ndarray:
+        if _is_string(dtype):
+            return _string_fill(*like, values=tuple(map(str, values)), fill=fill)
         tensor = dtypes.tensor_from(values, default if dtype is None else dtype_of(dtype))
         if tensor.numel() != prod(shape := fill.size(like)):
             raise ValueError(f"{tensor.numel()} values do not fill the shape {shape}")
@@ -111,10 +117,10 @@ def _string_fill(*like: Tensor, values: tuple[str, ...] = (), fill: Fill) -> np.
     return np.array([raw(value) for value in values], object).reshape(fill.size(like))
 
 
-@_filler("GivenTensorByteStringToUInt8Fill", inputs=0)
-def _byte_fill(*, values: tuple[str, ...], fill: Fill) -> Tensor:
+@_filler("GivenTensorByteStringToUInt8Fill")
+def _byte_fill(*like: Tensor, values: tuple[str, ...], fill: Fill) -> Tensor:
     content = np.frombuffer(b"".join(map(raw, values)), np.uint8)
-    return dtypes.tensor_from(content).reshape(fill.size(())).to(fill.device)
+    return dtypes.tensor_from(content).reshape(fill.size(like)).to(fill.device)
 
 
 @_filler("RangeFill")

@@ -41,7 +41,8 @@ def _spatial_bn(
     outputs: int,
 ) -> list[Value]:
     """The vectors are the scale, the bias, the running mean and variance, and for several batches their sums."""
-    if len(vectors) != (6 if num_batches > 1 and not is_test else 4):
+    needed = 6 if num_batches > 1 and not is_test else 4
+    if len(vectors := vectors[:needed]) != needed:
         raise ValueError("it takes five inputs, or seven to train with num_batches above 1")
     if not (is_test or outputs == 5) or not spatial:
         raise ValueError("it needs five outputs unless is_test=1, and is always spatial")
@@ -79,7 +80,7 @@ def _spatial_bn_gradient(
         raise ValueError("the inputs' shapes do not go together")
     if not x.numel():
         return [in_order(dy, order), torch.zeros_like(scale), torch.zeros_like(scale)]
-    if sums:
+    if sums and num_batches > 1:
         d_scale, d_bias = (total / num_batches for total in sums)
         scale, mean, spread, slope, shift = (per_channel(v, x, "NCHW") for v in (scale, mean, spread, d_scale, d_bias))
         dx = (dy - ((x - mean) * spread * slope + shift) * (len(scale) / x.numel())) * (scale * spread)
@@ -100,7 +101,8 @@ def _instance_norm(
     x: Value, scale: Value, bias: Value, *, epsilon: float = 1e-5, order: Order = "NCHW", outputs: int = 1
 ) -> list[Value]:
     x = channels_first(x, order)
-    y = in_order(call("InstanceNorm", x, scale, bias, eps=epsilon), order)
+    y = call("InstanceNorm", x if x.ndim > 2 else x.unsqueeze(2), scale, bias, eps=epsilon)
+    y = in_order(y if x.ndim > 2 else y.squeeze(2), order)
     return [y, *(_moments(x, len(scale), epsilon) if outputs > 1 else ())]
 
 

@@ -11,7 +11,7 @@ from caffe2._ops.operands import channels_first, in_order
 from caffe2._ops.pullback import pulled_back
 from caffe2._ops.registry import define, translate
 from caffe2._ops.symbols import V, Value, call
-from caffe2._ops.windows import Sliding, Window, window
+from caffe2._ops.windows import Sliding, Window, window, window_by_sides
 
 
 def _patches(x: Tensor, at: Window) -> Tensor:
@@ -22,7 +22,7 @@ def _patches(x: Tensor, at: Window) -> Tensor:
     return x
 
 
-@define("Im2Col", shared=window, grad="Col2Im G0 S0 > D0")
+@define("Im2Col", shared=window_by_sides, grad="Col2Im G0 S0 > D0")
 def _image_to_columns(x: Tensor, *, window: Sliding) -> Tensor:
     """An image with a pixel for each window, whose channels are that window's elements."""
     x = channels_first(x, window.order)
@@ -32,7 +32,7 @@ def _image_to_columns(x: Tensor, *, window: Sliding) -> Tensor:
     return patches.movedim(1, -1).flatten(3).contiguous()
 
 
-@define("Col2Im", shared=window, grad="Im2Col G0 > D0")
+@define("Col2Im", shared=window_by_sides, grad="Im2Col G0 > D0")
 def _columns_to_image(columns: Tensor, like: Tensor, *, window: Sliding) -> Tensor:
     """Add up, in the shape of ``like``, what ``Im2Col`` takes from each element."""
     return pulled_back(lambda x: _image_to_columns(x, window=window), columns, columns.new_zeros(like.shape))[0]
@@ -133,7 +133,7 @@ def _max_pool_with_index_gradient(x: Tensor, dy: Tensor, places: Tensor, *, wind
     return in_order(dx.reshape(x.shape), window.order)
 
 
-@translate("SpaceToBatch", shared=window, grad="BatchToSpace G0 > D0")
+@translate("SpaceToBatch", shared=window_by_sides, grad="BatchToSpace G0 > D0")
 def _space_to_batch(x: Value, *, block_size: int = 2, window: Sliding) -> Value:
     """Pad, and make a batch of the pixels at each place within the blocks."""
     x = channels_first(x, window.order)
@@ -141,7 +141,7 @@ def _space_to_batch(x: Value, *, block_size: int = 2, window: Sliding) -> Value:
     return in_order(blocks.permute((3, 5, 0, 1, 2, 4)).flatten(0, 2), window.order)
 
 
-@translate("BatchToSpace", shared=window, grad="SpaceToBatch G0 > D0")
+@translate("BatchToSpace", shared=window_by_sides, grad="SpaceToBatch G0 > D0")
 def _batch_to_space(x: Value, *, block_size: int = 2, window: Sliding) -> Value:
     """Undo ``SpaceToBatch``."""
     blocks = channels_first(x, window.order).unflatten(0, (block_size, -1)).unflatten(1, (block_size, -1))

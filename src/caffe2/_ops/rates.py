@@ -3,6 +3,7 @@
 from bisect import bisect_right
 from collections.abc import Callable, Mapping
 from dataclasses import KW_ONLY, dataclass, replace
+from functools import cache
 from itertools import accumulate
 from math import cos, floor, log, pi
 from typing import Literal
@@ -12,14 +13,20 @@ from torch import Tensor
 
 from caffe2._ops.registry import Given, define
 from mixtape.core.attributes import Shape
+from mixtape.core.errors import warn
 from mixtape.core.registry import Operator
 
 Plain = Literal["fixed", "step", "exp", "inv", "poly", "gate", "hill", "alter", "slope", "cosine", "cyclical"]
 Warmup = Literal["linearWarmup", "constantWarmup", "pieceWarmup", "constantThenLinearWarmup"]
 Composite = Literal["composite", "compositeCyclical", "compositeCosine"]
-_NEEDS = {"step": "stepsize gamma", "exp": "gamma", "inv": "gamma power", "poly": "max_iter power", "cosine": "period"}
-_NEEDS |= {"hill": "num_iter gamma power", "alter": "active_period inactive_period", "cyclical": "stepsize"}
-_NEEDS |= {"slope": "num_iter_1 num_iter_2"}
+_DIVISORS = {"step": "stepsize", "poly": "max_iter", "cosine": "period", "cyclical": "stepsize"}
+# A policy runs without these, but hardly as it was meant to.
+_WANTS = {"step": "gamma", "exp": "gamma", "inv": "gamma power", "poly": "power", "hill": "gamma power"}
+
+
+@cache
+def _report_zero(policy: str, name: str) -> None:
+    warn(f"the learning rate's policy {policy!r} has a {name} of 0.")
 
 
 @dataclass
@@ -37,8 +44,8 @@ class _Schedule:
     start_multiplier: float = 0.0
     end_multiplier: float = 0.0
     multiplier: float = 0.5
-    multiplier_1: float = 1.0
-    multiplier_2: float = 1.0
+    multiplier_1: float | None = None
+    multiplier_2: float | None = None
     num_iter_1: int = 0
     num_iter_2: int = 0
     m1: float = 0.5
@@ -61,16 +68,20 @@ class _Schedule:
     cyclical_max_lr: float = 0.05
     cyclical_step_size: int = 1_000_000
     cyclical_decay: float = 1.0
-    cosine_min_lr: float = 0.5
+    cosine_min_lr: float = 0.1
     cosine_max_lr: float = 0.5
     cosine_period: int = 50
     cosine_t_mult: float = 1.0
     cosine_lr_shrink: float = 0.99
 
     def __post_init__(self) -> None:
-        for name in _NEEDS.get(self.policy, "").split():
-            if getattr(self, name) <= 0:
-                raise ValueError(f"policy {self.policy!r} needs a positive {name}")
+        if (divisor := _DIVISORS.get(self.policy)) and getattr(self, divisor) <= 0:
+            raise ValueError(f"policy {self.policy!r} needs a positive {divisor}")
+        if self.policy == "alter" and self.active_period + self.inactive_period <= 0:
+            raise ValueError("policy 'alter' needs a positive active_period or inactive_period")
+        for name in _WANTS.get(self.policy, "").split():
+            if not getattr(self, name):
+                _report_zero(self.policy, name)
 
     def _after_warmup(self, t: int, base_lr: float) -> float:
         if self.policy == "compositeCyclical":
@@ -107,10 +118,11 @@ class _Schedule:
             case "pieceWarmup":
                 return self.m1 if t < self.n1 else self.m2 if t < self.n2 else self.m3
             case "gate":
-                return self.multiplier_1 if t < self.num_iter else self.multiplier_2
+                factor = self.multiplier_1 if t < self.num_iter else self.multiplier_2
+                return 1.0 if factor is None else factor
             case "slope":
                 done = min(max((t - self.num_iter_1) / max(self.num_iter_2 - self.num_iter_1, 1), 0), 1)
-                return self.multiplier_1 + (self.multiplier_2 - self.multiplier_1) * done
+                return (self.multiplier_1 or 0.0) * (1 - done) + (self.multiplier_2 or 0.0) * done
             case "alter":
                 first_period = self.active_period if self.active_first else self.inactive_period
                 return float((t % (self.active_period + self.inactive_period) < first_period) == self.active_first)

@@ -55,8 +55,8 @@ def _define_at_end(end: str, kind: str) -> None:
     def forward(x: Value, lengths: Value | None = None, *, num_reduce_dim: int = 1) -> Value:
         if not 0 <= (count := num_reduce_dim) <= x.ndim:
             raise ValueError(f"num_reduce_dim is {count}, but there are {x.ndim} dimensions")
-        if lengths is None:
-            return _reduced(kind, x, range(x.ndim - count, x.ndim) if axis else range(count))
+        if lengths is None or not x.numel():  # here the maximum of nothing is zero
+            return _reduced(kind if x.numel() else "Sum", x, range(x.ndim - count, x.ndim) if axis else range(count))
         rows = masked(concrete(x, "lengths"), concrete(lengths, "lengths"), count)
         y = rows.sum(axis) / lengths if kind == "Mean" else _reduced(kind, rows, [axis])
         return y.to(x.dtype).reshape(x.shape[: x.ndim - count] if axis else x.shape[count:])

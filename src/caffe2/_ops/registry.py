@@ -160,6 +160,12 @@ def _report_stray(operator: str, name: str, known: frozenset[str]) -> None:
     warn(f"{operator} has no argument {name!r}, and ignores it as Caffe2 does.{suggestion(name, known)}")
 
 
+@cache
+def ignored(reason: str) -> None:
+    """Report, once, an argument that Caffe2 reads only in other company."""
+    warn(f"{reason}, so this is ignored, as in Caffe2.")
+
+
 DEFINITIONS: dict[str, Definition] = {}
 
 

@@ -27,7 +27,8 @@ def _bytes_of(dtype: torch.dtype, *columns: Tensor) -> Tensor:
 
 def _fuse_bytes(x: Tensor, settings: torch.dtype) -> Tensor:
     low, high = x.float().aminmax(dim=-1, keepdim=True)
-    levels = ((x.float() - low) * (255 / (high - low + 1e-8))).round().byte()
+    low = low.to(settings).float()
+    levels = ((x.float() - low) * (255 / (high - low + 1e-8))).round().clamp(0, 255).byte()
     return torch.cat([levels, _bytes_of(settings, (high - low) / 255, low)], -1)
 
 

@@ -108,9 +108,11 @@ def _sequence_mask(
         raise ValueError("batch must come before axis")
     sizes = [prod(shape[start:end]) for start, end in ((0, first), (first, axis), (axis, last), (last, x.ndim))]
     columns = torch.arange(sizes[2], device=device)[:, None]
+    if limits is not None and limits.numel() > sizes[1]:
+        limits = call("slice_axis", limits.flatten(), axis=0, begin=0, end=sizes[1])
     if mode in _MASKED:
         mask: Value = _MASKED[mode](torch.arange(sizes[1], device=device)[:, None, None], columns)
-    elif limits is None or limits.numel() != sizes[1]:
+    elif limits is None or limits.numel() < sizes[1]:
         raise ValueError(f"mode {mode!r} needs a second input, with a number for each of the {sizes[1]} rows")
     elif mode == "sequence":
         mask = call("_npi_less_equal", limits.reshape((-1, 1, 1)), columns.to(limits.dtype))

@@ -51,8 +51,7 @@ def _reshape(x: Value, sizes: Value | None = None, *, shape: Shape | None = None
     if 0 not in x.shape:
         y = call("Reshape", x, shape=tuple(wanted))
     else:
-        copied = [size or x.shape[axis] for axis, size in enumerate(wanted)] if -1 in wanted else wanted
-        y = concrete(x, "an empty input").reshape([max(size, 0) for size in copied])
+        y = concrete(x, "an empty input").reshape([max(size, 0) for size in wanted])
     y = y if example is None else call(reshape_by, x, sizes, example=tuple(y.shape))
     return [y, _shape(x).to(torch.int64 if sizes is None else sizes.dtype)]
 
@@ -134,7 +133,7 @@ def _cuts(x: Value, bounds: Sequence[Value], starts: Shape, ends: Shape) -> tupl
         raise ValueError(f"starts and ends must have the same length, at most {x.ndim}")
     for size, *pair in zip(x.shape, starts, ends):
         start, end = (min(bound if bound >= 0 else size + 1 + bound, size) for bound in pair)
-        if not 0 <= start <= end:
+        if size and not 0 <= start <= end:
             raise IndexError(f"cannot slice from {pair[0]} to {pair[1]} in an axis of {size}")
     return tuple(slice(a if a >= 0 else a + 1 or _END, b if b >= 0 else b + 1 or None) for a, b in zip(starts, ends))
 

@@ -86,6 +86,7 @@ def _adagrad(
     weight_decay: float = 0.0,
     outputs: int = 2,
 ) -> list[Tensor]:
+    moment, grad = (x.reshape(param.shape) if x.numel() == param.numel() else x for x in (moment, grad))
     check_same_shape(param, moment, grad)
     grad = grad.add(param, alpha=weight_decay) if weight_decay else grad
     moment = torch.addcmul(as_floats(moment, grad) if decay == 1 else moment * decay, grad, grad)
@@ -114,7 +115,7 @@ def _row_wise_adagrad(
     param: Tensor, moment: Tensor, grad: Tensor, lr: Tensor, *, epsilon: float = 1e-5, weight_decay: float = 0.0
 ) -> list[Tensor]:
     grad = grad.add(param, alpha=weight_decay) if weight_decay else grad
-    moment = moment + grad.square().reshape(len(grad), -1).mean(1)
+    moment = moment + grad.square().reshape(len(grad), -1).mean(1).reshape(moment.shape)
     return [param + grad * as_rows(lr.item() / (moment.sqrt() + epsilon), grad), moment]
 
 

@@ -6,7 +6,7 @@ from types import EllipsisType
 from typing import Literal, NamedTuple
 
 from caffe2._ops.operands import Order
-from caffe2._ops.registry import Given
+from caffe2._ops.registry import Given, ignored
 from caffe2._ops.symbols import V, Value, call, fixed_shape
 from mixtape.core.attributes import Shape, with_parameters
 from mixtape.core.registry import Values
@@ -87,8 +87,9 @@ def _caffe_tail(width: int, step: int, head: int) -> int:
 
 def _setting(given: Values, name: str, default: int) -> Shape:
     one, named = given.get(name), [given.get(f"{name}_{side}") for side in _SIDES[name]]
-    by_side = tuple(default if value is None else value for value in named) if set(named) != {None} else ()
-    values = given.get(f"{name}s") or (by_side if one is None else (one,))
+    if None in named and set(named) != {None}:
+        ignored(f"{name} needs all its sides ({', '.join(f'{name}_{side}' for side in _SIDES[name])}) or none")
+    values = given.get(f"{name}s") or ((one,) if one is not None else () if None in named else tuple(named))
     if name != "pad" and min(values, default=default) < default:  # PadImage crops by a negative pad
         raise ValueError(f"{name} must be at least {default}, not {min(values)}")
     return values
@@ -110,5 +111,18 @@ def window(
     return Window(size, stride, dilation, pads, _setting(given, "adj", 0) or (0,), legacy_pad, order)
 
 
+def _window(*, kernel: int | None = None, order: Order = "NCHW", **given: int | Shape | None) -> Window:
+    """Read the settings of an operator that takes single sides. The others have the one number, or the default."""
+    given["kernel"] = kernel
+    for name, sides in _SIDES.items():
+        keys = [f"{name}_{side}" for side in sides]
+        if any(given.get(key) is not None for key in keys):
+            rest = given.pop(name, None) or int(name in ("stride", "dilation"))
+            given |= {key: rest for key in keys if given.get(key) is None}
+    return window(order=order, **given)  # type: ignore[arg-type]
+
+
+window_by_sides = _window  # whose name is that of the parameter which gets it
 _NUMBERS = ["stride", "dilation", "pad", "adj", *(f"{name}_{side}" for name, sides in _SIDES.items() for side in sides)]
-with_parameters(window, (), **dict.fromkeys(_NUMBERS, (int | None, None)), **{f"{x}s": (Shape, ()) for x in _SIDES})
+for _f in (window, window_by_sides):
+    with_parameters(_f, (), **dict.fromkeys(_NUMBERS, (int | None, None)), **{f"{x}s": (Shape, ()) for x in _SIDES})

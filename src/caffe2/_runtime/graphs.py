@@ -134,9 +134,9 @@ def _spare_gradients(operators: Sequence[Bound], readers: Counter[Blob]) -> dict
     for each in reversed(operators):
         is_last = written.isdisjoint(each.outputs[-1:])
         written.update(each.outputs)
-        if each.type in _CONVOLUTION_GRADIENTS and len(each.outputs) == 3 - each.operation.attrs.get("no_bias", 0):
-            if is_last and not readers[each.outputs[-1]] and written.isdisjoint(each.inputs):
-                found[each.outputs[-1]] = each
+        has_one = each.type in _CONVOLUTION_GRADIENTS and len(each.outputs) > 2 - each.operation.attrs.get("no_bias", 0)
+        if has_one and is_last and not readers[each.outputs[-1]] and written.isdisjoint(each.inputs):
+            found[each.outputs[-1]] = each
     return found
 
 
