@@ -15,8 +15,9 @@ import numpy as np
 from numpy.typing import ArrayLike, DTypeLike
 
 from caffe2._base.protos import UniqueNames, make_argument, raw, text
-from caffe2._compose import fields, ssa
+from caffe2._compose import cloning, fields
 from caffe2._compose.backward import Gradient, GradientRegistry
+from caffe2._compose.cloning import Remaps
 from caffe2._compose.references import (
     BlobKey,
     BlobName,
@@ -47,31 +48,7 @@ class _Builders(threading.local):
 # The NetBuilders whose blocks this thread is in. The innermost one's name goes before those of new nets.
 builders = _Builders()
 _net_names = UniqueNames()
-Remaps = Mapping[str, Callable[..., None]]
-# Those of a RecurrentNetwork's arguments that name blobs.
-_NAMING_ARGUMENTS = {"timestep", "recurrent_states", "alias_src", "alias_dst", "link_internal", "link_external"}
-_NAMING_ARGUMENTS |= {"backward_link_internal", "param_grads", "recompute_blobs_on_backward"}
 _FILLS = {"int32": "Int", "int64": "Int64", "bool": "Bool"}
-
-
-def _rename(proto: OperatorDef, rename: Callable[[str], str], inner_prefix: str) -> None:
-    """Rename an operator's blobs, and those of the nets that it runs among the same blobs."""
-    for names in (proto.input, proto.output, proto.control_input):
-        names[:] = [rename(name) for name in names]
-    is_recurrent = proto.type.startswith("RecurrentNetwork")
-    for argument in (argument for argument in proto.arg if is_recurrent and argument.name in _NAMING_ARGUMENTS):
-        if argument.HasField("s"):
-            argument.s = raw(rename(text(argument.s)))
-        argument.strings[:] = [raw(rename(text(name))) for name in argument.strings]
-    for argument in (argument for argument in proto.arg if is_recurrent and argument.name == "backward_link_external"):
-        argument.strings[:] = [raw(rename(text(name).removesuffix("_grad")) + "_grad") for name in argument.strings]
-    if proto.type in ("If", "While") or is_recurrent:
-        for net in [argument.n for argument in proto.arg if argument.HasField("n")]:
-            net.name = inner_prefix + net.name
-            for names in (net.external_input, net.external_output):
-                names[:] = [rename(name) for name in names]
-            for op in net.op:
-                _rename(op, rename, inner_prefix)
 
 
 class Net(functions.Owner):
@@ -463,24 +440,9 @@ class Net(functions.Owner):
         ``keep_schema``, the copy has the records too.
         """
         renames = {text(old): text(new) for old, new in (blob_remap or {}).items()}
-        proto = copy.deepcopy(self._net)
-        proto.name = name
-        if op_id_mask is not None:
-            del proto.op[:]
-            proto.op.extend([self._net.op[position] for position in op_id_mask])
-        prefix = f"{name}/" if name else ""
-        for op in proto.op:
-            _rename(op, lambda blob: renames.get(blob, blob), prefix)
-            if remap_funcs and op.type in remap_funcs:
-                remap_funcs[op.type](op, prefix, renames)
-        for names in (proto.external_input, proto.external_output):
-            names[:] = [renames.get(blob, blob) for blob in names]
+        proto = cloning.renamed(self._net, name, renames, op_id_mask, remap_funcs or {})
         if update_external_list:
-            versions = ssa.get_ssa(proto)[0]
-            read = dict.fromkeys(version for inputs, _ in versions for version in inputs)
-            written = {blob: version for _, outputs in versions for blob, version in outputs}
-            proto.external_input[:] = [blob for blob, version in read if version == 0]
-            proto.external_output[:] = [version[0] for version in written.items() if version not in read]
+            cloning.declare_loose_ends(proto)
         clone = Net(proto)
         clone._attributes.update({key: list(items) for key, items in self._attributes.items()})
         for role in ("_input_record", "_output_record") if keep_schema else ():
@@ -498,16 +460,8 @@ class Net(functions.Owner):
         """
         items = inputs.items() if isinstance(inputs, Mapping) else inputs
         renames = {text(old): text(new) for old, new in (x if isinstance(x, tuple) else (x, x) for x in items)}
-        given, outputs = list(renames), self._output_names(outputs)
-        versions, latest = ssa.get_ssa(self._net, dict.fromkeys(renames, 0))
-        path = ssa.get_op_ids_in_path(versions, latest, renames, outputs)
-        if set(path) & set(ssa.get_op_ids_in_path(versions, latest, [], renames)):
-            raise AssertionError("cannot clone: an operator on the way to the outputs also leads to one of the inputs")
-        outside = [blob for position in path for blob, version in versions[position][0] if version == 0]
-        renames = {blob: blob for blob in outside} | renames
-        external = [renames[blob] for blob in dict.fromkeys([*given, *outside])]
-        renames = {blob: f"{name}/{blob}" if name else blob for blob in latest} | renames
+        path, renames, external = cloning.part_between(self._net, name, renames, self._output_names(outputs))
         clone = self.Clone(name, renames, path, remap_funcs)
-        clone.Proto().external_input[:] = list(dict.fromkeys(external))
+        clone.Proto().external_input[:] = external
         clone.Proto().external_output[:] = [renames[text(blob)] for blob in outputs]
         return clone, clone.external_outputs
