@@ -206,3 +206,28 @@ class TensorCPU:
         return self._blob.to_torch()
 
     _shape, _reshape = shape, reshape
+
+
+class DLPackTensor:
+    """The tensor of a ``blob``, as the operator ``PythonDLPack`` gives it. It stays on its device."""
+
+    def __init__(self, blob: Blob) -> None:
+        self._blob = blob
+
+    @property
+    def data(self) -> object:
+        """A DLPack capsule of the elements, which may be written to."""
+        tensor = self._blob.value = self._blob.tensor().to_torch().contiguous()
+        return handed_out(tensor).__dlpack__()
+
+    @property
+    def _shape(self) -> list[int]:
+        return list(self._blob.tensor().shape)
+
+    def _reshape(self, shape: Sequence[int]) -> None:
+        old = self._blob.tensor().to_torch()
+        self._blob.value = old.reshape(shape) if old.numel() == prod(shape) else old.new_zeros(shape)
+
+    def feed(self, capsule: object) -> None:
+        """Copy in a ``capsule``, or an array that gives one."""
+        self._blob.value = torch.from_dlpack(capsule).clone()

@@ -146,6 +146,32 @@ def group_conv(
 
 
 @_layer
+def group_conv_deprecated(
+    model: ModelHelper,
+    blob_in: Blob,
+    blob_out: Blob,
+    dim_in: int,
+    dim_out: int,
+    kernel: int,
+    weight_init: Fill | None = None,
+    bias_init: Fill | None = None,
+    group: int = 1,
+    order: str = "NCHW",
+    **kwargs: object,
+) -> BlobReference:
+    """``group_conv`` as a convolution for each group, with ``<blob_out>_gconv_<number>_w`` and ``_b``."""
+    if dim_in % group or dim_out % group:
+        raise ValueError(f"{dim_in} and {dim_out} channels cannot be cut into {group} groups")
+    parts = model.net.DepthSplit(blob_in, ["_" + blob_out + f"_gconv_split_{at}" for at in range(group)], order=order)
+    settings = dim_in // group, dim_out // group, kernel, weight_init, bias_init
+    results = [
+        LAYERS["conv"](model, part, blob_out + f"_gconv_{at}", *settings, order=order, **kwargs)
+        for at, part in enumerate(references(parts))
+    ]
+    return concat(model, results, blob_out, order=order)
+
+
+@_layer
 def conv_transpose(
     model: ModelHelper,
     blob_in: Blob,

@@ -10,7 +10,6 @@ from typing import Any, Literal, NamedTuple, get_args, get_origin
 
 from caffe2._ops import DEFINITIONS
 from caffe2._ops.gradients import Derived
-from mixtape.core.registry import Attribute
 from mixtape.help import docstrings
 from mixtape.help.glossary import Glossary, Meanings
 
@@ -72,8 +71,9 @@ def describe(name: str) -> Description:
     return Description(inputs, outputs, f"{prose} {own}".strip())
 
 
-def _meanings(name: str, attributes: dict[str, Attribute]) -> Meanings:
-    kernel, related = DEFINITIONS[name].signature.kernel, _related(name)
+def meanings_of(name: str) -> Meanings:
+    """Explain an operator's arguments, but for those that its prose does."""
+    kernel, related, attributes = DEFINITIONS[name].signature.kernel, _related(name), DEFINITIONS[name].attributes
     known = _tables()[1].explain(attributes, {}, kernel.__module__, name, related or name)
     meanings = {}
     for key, attribute in attributes.items():
@@ -94,7 +94,7 @@ def operator_help(name: str, blobs: Meanings) -> str:
     inputs, outputs, prose = describe(name)
     paragraphs = [*prose.split("\n\n"), f"{_listed('Inputs', inputs)} {_listed('Outputs', outputs)}".strip()]
     text = "\n\n".join(textwrap.fill(paragraph, 116) for paragraph in paragraphs if paragraph)
-    return docstrings.join(text, blobs | _meanings(name, DEFINITIONS[name].attributes) | _OTHER_KEYWORDS, "")
+    return docstrings.join(text, blobs | meanings_of(name) | _OTHER_KEYWORDS, "")
 
 
 class Form(NamedTuple):

@@ -11,7 +11,7 @@ PACKAGE = "caffe2.python"
 EXTENSION = f"{PACKAGE}._import_c_extension"  # which programs know as ``workspace.C``
 # Whose definitions a module offers as its own. Whatever else it imports is for its own use.
 _GATHERED = {
-    "_import_c_extension": ("caffe2._base", "caffe2._runtime"),
+    "_import_c_extension": ("caffe2._base", "caffe2._runtime", "caffe2._compose.op_schema"),
     "brew": ("caffe2._compose.layers",),
     "control_ops_util": ("caffe2._compose",),
     "core": ("caffe2._compose", "caffe2._ops", "caffe2.python.scope"),

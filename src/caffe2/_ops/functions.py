@@ -38,6 +38,7 @@ class Token(str):
 
     functions: Pair
     origin: _Operators | None = None
+    passes_workspace = False  # whatever its operator says
 
 
 class Owner:
@@ -58,25 +59,36 @@ _collecting: list[list["weakref.ref[Owner]"]] = []  # what ``_let_go`` returned,
 _limit = _BATCH
 
 
+def _new_token(name: str, functions: Pair) -> Token:
+    number = next(_numbers[name])
+    token = Token(f"{name}:{number}" if number else name)
+    token.functions, _by_name[str(token)] = functions, token
+    return token
+
+
+def register_for_good(name: str, function: Callable[..., object], passes_workspace: bool) -> str:
+    """Return a token of its own for a function, which a program may keep as plain text."""
+    _permanent.add(token := _new_token(name, (function, None)))
+    token.passes_workspace = passes_workspace
+    return str(token)
+
+
 def register(name: str, functions: Pair, operators: Any = None) -> Token:
     """Return the token of two functions, for an operator that may be added to the list ``operators``."""
     key = tuple((id(x.__self__), id(x.__func__)) if inspect.ismethod(x) else id(x) for x in functions)
     if (token := _by_functions.get(key)) is None:
         if len(_held) >= _limit:
             free_unused()
-        number = next(_numbers[name])
-        token = Token(f"{name}:{number}" if number else name)
-        token.functions = functions
-        _by_name[str(token)] = _by_functions[key] = token
+        token = _by_functions[key] = _new_token(name, functions)
         (_permanent if all(map(_lives_in_a_module, functions)) else _held).add(token)
     if operators is not None and token not in _permanent:
         token.origin = _lists.setdefault(id(operators), _Operators(operators))
     return token
 
 
-def find(name: str) -> Pair | None:
-    """Return a token's functions, if this process has them."""
-    return None if (token := _by_name.get(name)) is None else token.functions
+def find(name: str) -> Token | None:
+    """Return the token of this name, if this process has its functions."""
+    return _by_name.get(name)
 
 
 def _lives_in_a_module(function: object) -> bool:

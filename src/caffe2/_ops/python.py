@@ -4,7 +4,7 @@ import pickle
 from collections.abc import Callable
 from typing import Any
 
-from caffe2._base.blob import TensorCPU
+from caffe2._base.blob import DLPackTensor, TensorCPU
 from caffe2._base.protos import raw
 from caffe2._ops import builders, functions
 from caffe2._ops.gradients import Maker, Writer
@@ -65,10 +65,10 @@ def _gradient(w: Writer) -> None:
         raise MXValueError(f"the Python operator that writes {', '.join(op.output)} has a gradient index out of range")
     if any(w.output_grads[index] is not None for index in outputs):
         grads = [w.grad(index, or_zeros=True) for index in outputs]
-        w.add("PythonGradient", [*op.input, *op.output, *grads], list(map(w.result, inputs)), inherit=True)
+        w.add(f"{op.type}Gradient", [*op.input, *op.output, *grads], list(map(w.result, inputs)), inherit=True)
 
 
-def _define(name: str, which: int, grad: Maker | None) -> None:
+def _define(name: str, which: int, grad: Maker | None, view: type[TensorCPU | DLPackTensor]) -> None:
     @define(name, binds=True, outputs=(0, MANY), grad=grad, names_itself=True)
     def bind(
         site: Site,
@@ -82,8 +82,8 @@ def _define(name: str, which: int, grad: Maker | None) -> None:
     ) -> Callable[[], None]:
         if pickled := (pickled_builder, pickled_grad_builder)[which]:
             function = _built(builders.load(raw(pickled), site.label))
-        elif pair := functions.find(token):
-            function = pair[which]
+        elif found := functions.find(token):
+            function, pass_workspace = found.functions[which], pass_workspace or found.passes_workspace
         elif token:
             hint = "only the form (builder, args, kwargs), if it can be pickled, is saved with a net"
             raise MXNetError(f"{site.label}: this process has no function {token!r}; {hint}")
@@ -93,7 +93,7 @@ def _define(name: str, which: int, grad: Maker | None) -> None:
             raise MXNetError(f"{site.label}: it has no {'grad_f' if which else 'function'} to call")
         label = f"{_name(function)}, in {site.label},"
         workspace = site.workspace if pass_workspace else None
-        inputs, outputs = list(map(TensorCPU, site.inputs)), list(map(TensorCPU, site.outputs))
+        inputs, outputs = list(map(view, site.inputs)), list(map(view, site.outputs))
 
         def run() -> None:  # as call_user, whose extra call would be a tenth of a small operator's time
             try:
@@ -104,5 +104,6 @@ def _define(name: str, which: int, grad: Maker | None) -> None:
         return run
 
 
-_define("Python", 0, _gradient)
-_define("PythonGradient", 1, None)
+for _kind, _view in (("Python", TensorCPU), ("PythonDLPack", DLPackTensor)):
+    _define(_kind, 0, _gradient, _view)
+    _define(f"{_kind}Gradient", 1, None, _view)

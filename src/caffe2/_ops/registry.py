@@ -65,6 +65,7 @@ class Options(TypedDict, total=False):
     shared: AnyKernel  # parses arguments that a family shares, into the parameter of its name in lower case
     arguments_of: AnyKernel  # the function whose arguments this one takes
     gathers: str  # a prefix: the arguments that start with it come as a dict, in the parameter of that name
+    open_ended: bool  # the arguments that it does not name come as a dict, in the parameter ``others``
     carries: bool  # it only moves elements about, so it takes strings and records too
     arithmetic: bool  # a kernel that never looks at values, so native code can try it; by default, a gradient
     binds: bool  # the function takes a Site, once, and returns the function to run
@@ -110,19 +111,23 @@ class Definition:
     def attributes(self) -> dict[str, Attribute]:
         """The arguments that a program can give it, but for hints."""
         every = self.signature.attributes | (self._shared.attributes if self._shared else {})
-        inner = "outputs", "generator", "in_place", self._family, self.options.get("gathers")
+        inner = "outputs", "generator", "in_place", "others", self._family, self.options.get("gathers")
         return {name: attribute for name, attribute in every.items() if name not in inner}
+
+    @property
+    def counts(self) -> tuple[tuple[int, int], tuple[int, int]]:
+        """The least and the most inputs, and outputs."""
+        kernel, options = self.signature, self.options
+        takes = (kernel.required_inputs, MANY if kernel.variadic else len(kernel.parameters))
+        return options.get("inputs", (0, MANY) if options.get("binds") else takes), options.get("outputs", (1, 1))
 
     def check_blobs(self, inputs: Sequence[str], outputs: Sequence[str]) -> None:
         """Refuse a wrong number of blobs, and an update that is not in place."""
-        kernel, options = self.signature, self.options
-        takes = (kernel.required_inputs, MANY if kernel.variadic else len(kernel.parameters))
-        counts = options.get("inputs", (0, MANY) if options.get("binds") else takes), options.get("outputs", (1, 1))
-        for what, blobs, (least, most) in zip(("inputs", "outputs"), (inputs, outputs), counts):
+        for what, blobs, (least, most) in zip(("inputs", "outputs"), (inputs, outputs), self.counts):
             if not least <= len(blobs) <= most:
                 wanted = least if least == most else f"at least {least}" if most == MANY else f"{least} to {most}"
                 raise MXValueError(f"the number of {what} must be {wanted}, not {len(blobs)}")
-        for source, target in options.get("updates", {}).items():
+        for source, target in self.options.get("updates", {}).items():
             if inputs[source] != outputs[target]:
                 raise MXValueError(f"it works in place, so output {target} must be {inputs[source]!r}")
 
@@ -142,6 +147,9 @@ class Definition:
         if prefix := self.options.get("gathers"):
             gathered = {name.removeprefix(prefix): x for name, x in given.items() if name.startswith(prefix)}
             given = {name: x for name, x in given.items() if not name.startswith(prefix)} | {prefix: gathered}
+        if self.options.get("open_ended"):
+            others = {name: x for name, x in given.items() if name not in self.attributes}
+            given = {name: x for name, x in given.items() if name not in others} | {"others": others}
         known = {*own.attributes, *(shared.attributes if shared else ())} - {*supplied, self._family}
         for name in () if inherited else sorted(given.keys() - known - _HINTS):
             _report_stray(self.name, name, frozenset(known))

@@ -34,6 +34,11 @@ def arg_scope(single_helper_or_list: Layer | list[Layer], **kwargs: object) -> I
         _defaults.by_layer = outer
 
 
+def get_current_scope() -> dict[str, dict[str, object]]:
+    """Give the default keywords of each layer, by its name."""
+    return _defaults.by_layer
+
+
 def Register(helper: Layer) -> None:
     """Add ``helper(model, ...)`` to this module, under its name."""
     if helper.__name__ in _registry:

@@ -13,7 +13,7 @@ from caffe2.python.modeling.initializers import Fill
 _NAMES = """fc packed_fc conv conv_nd conv_transpose group_conv dropout lrn softmax spatial_bn spatial_gn instance_norm
     relu prelu concat depth_concat sum transpose iter accuracy max_pool average_pool add_weight_decay
     image_input max_pool_with_index"""
-_LAYERS = {name.replace("_", ""): name for name in _NAMES.split()}
+_LAYERS = {name.replace("_", ""): name for name in _NAMES.split()} | {"groupconv_deprecated": "group_conv_deprecated"}
 
 
 class CNNModelHelper(ModelHelper):

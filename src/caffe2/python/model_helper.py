@@ -34,6 +34,9 @@ def _within(blobs: Iterable[core.BlobReference], namescope: str | None) -> list[
     return [blob for blob in blobs if str(blob).startswith(prefix)]
 
 
+_INIT_MARK = "/param_init_net"
+
+
 class ModelHelper:
     """Holds ``net``, ``param_init_net`` and the parameters. Operators called on it go to ``net``.
 
@@ -210,8 +213,22 @@ class ModelHelper:
         return self._devices
 
     def GetCompleteNet(self) -> core.Net:
-        """Join the init net and the net."""
-        return self.param_init_net.Clone(f"{self.name}_complete_net").AppendNet(self.net)
+        """Join the init net, whose operators are marked in their ``debug_info``, and the net."""
+        complete = self.param_init_net.Clone(f"{self.name}_complete_net")
+        for op in complete.Proto().op:
+            op.debug_info += _INIT_MARK
+        return complete.AppendNet(self.net)
+
+    def ConstructInitTrainNetfromNet(self, net: core.Net) -> None:
+        """Take the init net and the net from a ``net`` that ``GetCompleteNet`` has made."""
+        marks = [_INIT_MARK in op.debug_info for op in net.Proto().op]
+        self.param_init_net, self.net = (
+            net.Clone(f"{net.Name()}/generated_{name}", op_id_mask=kept, update_external_list=True)
+            for name, kept in (
+                ("param_init_net", [at for at, mark in enumerate(marks) if mark]),
+                ("net", [at for at, mark in enumerate(marks) if not mark]),
+            )
+        )
 
 
 def ExtractPredictorNet(

@@ -1,6 +1,8 @@
 """Nets, steps, tasks and jobs as text, and a check that they define what they read."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
+from os.path import commonprefix
+from typing import NamedTuple
 
 from caffe2._base import protos
 from caffe2.proto.caffe2_pb2 import NetDef, OperatorDef
@@ -11,26 +13,36 @@ from caffe2.python.task import Task, TaskGroup, WorkspaceType
 _GROUPS = "init_group", "epoch_group", "download_group", "exit_group"
 
 
+class _Style(NamedTuple):
+    c2_syntax: bool
+    factor_prefixes: bool
+
+    def joined(self, names: Sequence[str]) -> list[str]:
+        start = commonprefix(list(names)) if self.factor_prefixes and len(names) > 1 else ""  # noqa: RUF071
+        return [f"{start}[{', '.join(name.removeprefix(start) for name in names)}]"] if start else list(names)
+
+
 def _parts(step: core.ExecutionStep) -> list[core.Net | core.ExecutionStep]:
     return [*map(step.get_net, step.Proto().network), *step.Substeps()]
 
 
-def _within(header: str, items: Iterable[object], c2_syntax: bool) -> Iterator[str]:
+def _within(header: str, items: Iterable[object], style: _Style) -> Iterator[str]:
     yield f"with {header}:"
-    yield from (f"    {line}" for item in items for line in _lines(item, c2_syntax))
+    yield from (f"    {line}" for item in items for line in _lines(item, style))
 
 
-def _operator_lines(op: OperatorDef, net: str, c2_syntax: bool) -> Iterator[str]:
+def _operator_lines(op: OperatorDef, net: str, style: _Style) -> Iterator[str]:
     args = protos.arguments(op)
     shown = [
         f"{name}={getattr(x, 'tolist', lambda x=x: x)()!r}" for name, x in args.items() if not isinstance(x, NetDef)
     ]
-    if c2_syntax:
+    if style.c2_syntax:
         yield f"{net}.{op.type}({', '.join([str(list(op.input)), str(list(op.output)), *shown])})"
     else:
-        yield f"{', '.join(op.output)}{' = ' * bool(op.output)}{op.type}({', '.join([*op.input, *shown])})"
+        results, given = ", ".join(style.joined(op.output)), ", ".join([*style.joined(op.input), *shown])
+        yield f"{results}{' = ' * bool(results)}{op.type}({given})"
     for name, inner in args.items():
-        yield from _within(f"arg({name!r})", [inner], c2_syntax) if isinstance(inner, NetDef) else ()
+        yield from _within(f"arg({name!r})", [inner], style) if isinstance(inner, NetDef) else ()
 
 
 def _step_header(step: core.ExecutionStep) -> str | None:
@@ -45,25 +57,25 @@ def _step_header(step: core.ExecutionStep) -> str | None:
     return ", ".join(header for header, applies in headers.items() if applies) or None
 
 
-def _lines(obj: object, c2_syntax: bool) -> Iterator[str]:
+def _lines(obj: object, style: _Style) -> Iterator[str]:
     if isinstance(obj, core.Net | NetDef):
         proto = protos.parse(NetDef, obj, "the net")
         name = proto.name.replace("/", "_")
-        yield f"{name} = core.Net({proto.name!r})" if c2_syntax else f"# net: {proto.name}"
-        yield from (line for op in proto.op for line in _operator_lines(op, name, c2_syntax))
+        yield f"{name} = core.Net({proto.name!r})" if style.c2_syntax else f"# net: {proto.name}"
+        yield from (line for op in proto.op for line in _operator_lines(op, name, style))
     elif isinstance(obj, OperatorDef):
-        yield from _operator_lines(obj, "net", c2_syntax)
+        yield from _operator_lines(obj, "net", style)
     elif isinstance(obj, core.ExecutionStep) and (header := _step_header(obj)):
-        yield from _within(header, _parts(obj), c2_syntax)
+        yield from _within(header, _parts(obj), style)
     elif isinstance(obj, core.ExecutionStep | core.Plan):
         parts = obj.Steps() if isinstance(obj, core.Plan) else _parts(obj)
-        yield from (line for part in parts for line in _lines(part, c2_syntax))
+        yield from (line for part in parts for line in _lines(part, style))
     elif isinstance(obj, Task):
-        yield from _within(f"Task(node={obj.node!r}, name={obj.name!r})", [obj.get_step()], c2_syntax)
+        yield from _within(f"Task(node={obj.node!r}, name={obj.name!r})", [obj.get_step()], style)
     elif isinstance(obj, TaskGroup):
-        yield from _within("TaskGroup()", obj.tasks_by_node().tasks(), c2_syntax)
+        yield from _within("TaskGroup()", obj.tasks_by_node().tasks(), style)
     elif isinstance(obj, Job):
-        yield from (x for name in _GROUPS for x in _within(f"Job.current().{name}", [getattr(obj, name)], c2_syntax))
+        yield from (x for name in _GROUPS for x in _within(f"Job.current().{name}", [getattr(obj, name)], style))
     else:
         raise TypeError(f"a {type(obj).__name__} cannot be printed")
 
@@ -71,11 +83,9 @@ def _lines(obj: object, c2_syntax: bool) -> Iterator[str]:
 def to_string(obj: object, c2_syntax: bool = True, factor_prefixes: bool = False) -> str:
     """Write each operator as the call that adds it, or without ``c2_syntax`` as an assignment.
 
-    Names are always written in full, so ``factor_prefixes`` is refused.
+    In an assignment, ``factor_prefixes`` writes the start that several names share only once: ``a/[x, y]``.
     """
-    if factor_prefixes:
-        raise ValueError("factor_prefixes is not supported")
-    return "\n".join(_lines(obj, c2_syntax))
+    return "\n".join(_lines(obj, _Style(c2_syntax, factor_prefixes)))
 
 
 def debug_net(net: core.Net) -> core.Net:

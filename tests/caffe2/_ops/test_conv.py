@@ -32,3 +32,16 @@ def test_products_give_what_the_kernel_does(monkeypatch, kernel, args):
         for name, value in expected.items():
             np.testing.assert_allclose(workspace.FetchBlob(name), value, 1e-4, 1e-4, err_msg=name, strict=True)
     assert len(found) >= 6
+
+
+def test_an_adj_of_a_whole_stride_undoes_as_much_padding():
+    rng, found = np.random.RandomState(0), []
+    for name, shape in {"x": (1, 2, 3, 2), "w": (2, 3, 3, 3), "b": (3,)}.items():
+        workspace.FeedBlob(name, rng.uniform(-1, 1, shape).astype("float32"))
+    for args in ({"adj": 2, "pad": 2}, {"pads": [2, 2, 0, 0]}):
+        net = core.Net("transposed")
+        grads = net.AddGradientOperators([net.ConvTranspose(list("xwb"), "y", kernel=3, stride=2, **args).Tanh()])
+        workspace.RunNetOnce(net)
+        found.append(workspace.FetchBlobs(["y", *map(grads.get, "xwb")]))
+    for pair in zip(*found):
+        np.testing.assert_allclose(*pair, 1e-5, 1e-6, strict=True)

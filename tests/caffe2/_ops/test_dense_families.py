@@ -100,6 +100,23 @@ case("LeakyRelu", f32(-1, 0, 1))
 forward("FloatToHalf", f32(1e6, -1e6, 1), clip=1)
 forward("RemoveDataBlocks", f(4, 2), i64(3, 0, 3))
 
+case("Conv", f(1, 2, 4, 3), f(2, 2, 2, 2), kernel=2, pad_t=1, stride_h=2)
+case("ConvTranspose", f(1, 2, 2, 3), f(2, 2, 2, 2), f(2), kernel=2, dilation=2)
+case("Im2Col", f(1, 2, 4, 4), kernel=2, kernel_h=3, stride_w=2)
+forward("Add", f(2, 3), f(2, 3), axis=0)
+forward("ReduceSum", f(2, 3), axes=[1], keepdims=2)
+forward("ReduceFrontMax", f(0, 2))
+forward("Reshape", f(2, 0), outputs=2, shape=[0, -1])
+forward("Slice", f(2, 0), starts=[0, 1], ends=[-1, -2])
+forward("InstanceNorm", f(2, 3), f(3), f(3))
+forward("DiagonalFill", shape=[5, 2], value=2.0)
+forward("SequenceMask", f(2, 2, 3), i32(1, 2, 0, 0), mode="sequence", batch=0, axis=2, fill_val=9.0)
+forward("LearningRate", i64(5), base_lr=0.5, policy="slope", num_iter_1=2, num_iter_2=9, multiplier_1=0.5)
+forward("LearningRate", i64(5), base_lr=0.5, policy="inv", gamma=0.0, power=1.0)
+forward(
+    "LearningRate", i64(9), base_lr=0.5, policy="compositeCosine", constant_warmup_num_iter=1, linear_warmup_num_iter=2
+)
+
 
 @pytest.mark.parametrize("name", CASES)
 def test_operator(name, original, device):

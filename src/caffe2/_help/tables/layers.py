@@ -85,7 +85,7 @@ average_loss: Whether the loss is the mean, and not the sum.
 pos_label_target neg_label_target: What a label above 0.5 becomes, and what any other does.
 log_D_trick unjoined_lr_loss: As for the operator ``SigmoidCrossEntropyWithLogits``.
 stop_grad_in_focal_factor: Whether that weight passes no gradient.
-task_gamma task_gamma_lb: Not supported: ``task_gamma`` must be 1.
+task_gamma task_gamma_lb: The factor by which each run lessens the logistic loss's weight, and the least weight.
 label_prob: Whether a label is a row of probabilities, and not a class.
 BatchSoftmaxLoss.scale: A factor for the loss.
 average_by_batch_size: Whether weighted losses are divided by the number of rows, and not by the sum of the weights.

@@ -197,7 +197,7 @@ MSRAFill: Floats drawn from a normal distribution of variance ``2 / n``, where `
 ConstantFill [like?, value? -> ]
 Uniform(Int)?Fill [like?, min?, max? -> ]
 UniqueUniformFill [like?, avoided? -> ]
-(Diagonal|Range|Gaussian|Xavier|MSRA|GivenTensor(|Double|Int|Bool|Int16|Int64|String))Fill [like? -> ]
+(Diagonal|Range|Gaussian|Xavier|MSRA|GivenTensor(|Double|Int|Bool|Int16|Int64|String|ByteStringToUInt8))Fill [like? -> ]
 Range [stop; or start, stop, step? -> ]: The numbers from the start up to the stop, without it.
 
 LengthsToSegmentIds: Give each row the number of its segment.
@@ -273,7 +273,9 @@ Do [blobs outside, then a scope -> blobs outside, then the scope]
 CreateScope: Make the blob in which a ``Do`` keeps its workspace.
 HasScope: Whether a ``Do`` has run in this scope.
 ONNXWhile [the most rounds, the condition, then the states -> the states, then the stacked values]
-Python [any -> any]: Call a Python function. ``Net.Python`` writes the arguments.
+Python(DLPack)? [any -> any]: Call a Python function. ``Net.Python`` writes the arguments.
+PythonDLPack: A tensor's ``data`` is a DLPack capsule on its own device, and ``feed`` takes one.
+ATen [the function's tensors -> its results]
 ImportedGraph [one for each variable -> the graph's outputs]
 
 MomentumSGD [ -> step, moment]: Set ``moment = momentum * moment + lr * grad``, and give the step to subtract.

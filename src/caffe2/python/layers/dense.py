@@ -21,6 +21,7 @@ from caffe2.python.layers.layers import (
     shape_of,
     uniform,
 )
+from caffe2.python.layers.sampling import SamplingTrainableMixin
 from caffe2.python.regularizer import Regularizer
 
 if TYPE_CHECKING:
@@ -28,7 +29,7 @@ if TYPE_CHECKING:
 
 
 @registered
-class FC(ModelLayer[schema.Scalar]):
+class FC(SamplingTrainableMixin, ModelLayer[schema.Scalar]):
     """A fully connected layer from ``axis`` on, whose weight may be stored ``transposed``.
 
     ``clip_param`` is the least and the greatest output. With ``max_fc_size``, no weight has more elements than that.
@@ -66,10 +67,10 @@ class FC(ModelLayer[schema.Scalar]):
             self.w = self.create_param(f"w{end}", sizes, weight_init or fill, weight_optim, regularizer=weight_reg)
             self.b = self.create_param(f"b{end}", [size], bias_init or fill, bias_optim, regularizer=bias_reg)
             self._blobs += [self.w, self.b]
-        self.train_param_blobs = self.param_blobs = self._blobs
+        self.param_blobs = self._blobs
         self.output_schema = self._scalar((np.float32, (*shape[: axis - 1], output_dims)))
 
-    def _connect(self, net: Net, params: Sequence[BlobReference]) -> None:
+    def _add_ops(self, net: Net, params: Sequence[BlobReference]) -> None:
         x, y, layer = self.input_record(), self.output_schema(), net.FCTransposed if self.transposed else net.FC
         pairs = list(zip(params[::2], params[1::2]))
         parts = [layer([x, *pair], None if pairs[1:] else y, axis=self.axis, **self.kwargs) for pair in pairs]
@@ -78,15 +79,64 @@ class FC(ModelLayer[schema.Scalar]):
         if self.clip_param is not None:
             net.Clip(y, y, min=self.clip_param[0], max=self.clip_param[1])
 
+
+@registered
+class FCWithBootstrap(ModelLayer[schema.Scalar]):
+    """``num_bootstrap`` fully connected layers, each of which trains on rows of the batch that it draws anew.
+
+    The output has their ``indices`` and ``preds``, as ``bootstrap_iteration_<number>/...``. Outside training, each
+    layer takes all rows. Features start at ``axis``, and ``clip_param`` is the least and the greatest output.
+    """
+
+    def __init__(
+        self,
+        model: LayerModelHelper,
+        input_record: schema.Scalar,
+        output_dims: int,
+        num_bootstrap: int,
+        weight_init: Init = None,
+        bias_init: Init = None,
+        weight_optim: Optim = None,
+        bias_optim: Optim = None,
+        name: str = "fc_with_bootstrap",
+        weight_reg: Regularizer | None = None,
+        bias_reg: Regularizer | None = None,
+        clip_param: Sequence[float | None] | None = None,
+        axis: int = 1,
+        **kwargs: Unpack[LayerOptions],
+    ) -> None:
+        super().__init__(model, name, input_record, **kwargs)
+        shape, self.axis, self.clip_param = shape_of(input_record), axis, clip_param
+        require(axis >= 1 and shape, "FCWithBootstrap needs rows with a shape, and an axis of at least 1")
+        width, self.num_bootstrap, self._pairs, fields = prod(shape[axis - 1 :]), num_bootstrap, [], []
+        fill, rows = uniform(sqrt(1 / width)), np.dtype((np.float32, (*shape[: axis - 1], output_dims)))
+        types = {"indices": np.dtype(np.int32), "preds": rows}
+        for own in (f"bootstrap_iteration_{number}" for number in range(num_bootstrap)):
+            w = self.create_param(f"{own}/w", [output_dims, width], weight_init or fill, weight_optim, None, weight_reg)
+            b = self.create_param(f"{own}/b", [output_dims], bias_init or fill, bias_optim, None, bias_reg)
+            self._pairs.append([w, b])
+            fields += [(f"{own}/{key}", self._scalar(kind, f"{own}/{key}")) for key, kind in types.items()]
+        self.output_schema = schema.Struct(*fields)
+
+    def _connect(self, net: Net, samples: bool) -> None:
+        x, blobs = self.input_record(), self.output_schema.field_blobs()
+        count = net.Shape(x, axes=[0])
+        limits = net.Const([0], dtype=np.int32), net.Sub([net.Cast(count, to="INT32"), net.Const([1], dtype=np.int32)])
+        for pair, indices, y in zip(self._pairs, blobs[::2], blobs[1::2]):
+            net.UniformIntFill([count, *limits], indices, input_as_shape=1)
+            net.FC([net.Gather([x, indices]) if samples else x, *pair], y, axis=self.axis)
+            if self.clip_param is not None:
+                net.Clip(y, y, min=self.clip_param[0], max=self.clip_param[1])
+
     def add_ops(self, net: Net) -> None:
-        self._connect(net, self.param_blobs)
+        self._connect(net, samples=False)
 
     def add_train_ops(self, net: Net) -> None:
-        self._connect(net, self.train_param_blobs)
+        self._connect(net, samples=True)
 
 
 @registered
-class FCWithoutBias(ModelLayer[schema.Scalar]):
+class FCWithoutBias(SamplingTrainableMixin, ModelLayer[schema.Scalar]):
     """A product with a weight."""
 
     def __init__(
@@ -107,13 +157,10 @@ class FCWithoutBias(ModelLayer[schema.Scalar]):
             self.create_param("w", [output_dims, width], fill, weight_optim),
             self._scalar((np.float32, (output_dims,))),
         )
-        self.train_param_blobs = self.param_blobs = [self.w]
+        self.param_blobs = [self.w]
 
-    def add_ops(self, net: Net) -> None:
-        net.MatMul([self.input_record(), self.w], self.output_schema(), trans_b=1, **self.kwargs)
-
-    def add_train_ops(self, net: Net) -> None:
-        net.MatMul([self.input_record(), *self.train_param_blobs], self.output_schema(), trans_b=1, **self.kwargs)
+    def _add_ops(self, net: Net, params: Sequence[BlobReference]) -> None:
+        net.MatMul([self.input_record(), *params], self.output_schema(), trans_b=1, **self.kwargs)
 
 
 @registered

@@ -14,6 +14,7 @@ from caffe2.python.core import BlobReference, Net
 from caffe2.python.layers.layers import (
     LayerOptions,
     ModelLayer,
+    constant,
     registered,
     require,
 )
@@ -154,7 +155,12 @@ class BatchLRLoss(_Loss):
             0 <= jsd_weight <= 1 and 0 <= neg_label_target <= pos_label_target <= 1,
             "the weight and the targets must be shares",
         )
-        require(task_gamma == 1, "task_gamma is not supported")
+        require(task_gamma >= 0 and task_gamma_lb >= 0, "task_gamma and task_gamma_lb cannot be negative")
+        fading = {"_cur": 1.0, "": task_gamma, "_lb": task_gamma_lb} if task_gamma != 1 else {}
+        self._fading = [
+            self.create_param(f"{self.name}_task_gamma{end}", [1], constant(value), model.NoOptim)
+            for end, value in fading.items()
+        ]
         self._average, self._targets, self._jsd = (
             average_loss,
             (float(neg_label_target), float(pos_label_target)),
@@ -190,6 +196,10 @@ class BatchLRLoss(_Loss):
             error = net.Sub([net.Add([label, chance]), net.Scale(right, scale=2.0)])
             factor = net.FlattenToVec(net.Pow(error, exponent=self._focus))
             rows = net.Mul([rows, net.StopGradient(factor, factor) if self._holds_focus else factor])
+        if self._fading:
+            share, factor, least = self._fading
+            weight = net.Max([net.Mul([share, factor], share), least])
+            rows = net.Mul([rows, net.StopGradient(weight, weight)])
         rows = self._with_divergence(net, rows, label) if self._jsd or self._counter else rows
         if "log_variance" in self.input_record:
             doubt = net.FlattenToVec(self.input_record.log_variance())

@@ -55,6 +55,24 @@ class UniformSampling(ModelLayer[schema.Scalar]):
             net.StopGradient(blob, blob)
 
 
+class SamplingTrainableMixin:
+    """Lets SamplingTrain use a layer, which has ``param_blobs`` and defines ``_add_ops(net, params)``."""
+
+    param_blobs: Sequence[BlobReference]
+    train_param_blobs: Sequence[BlobReference] = ()  # the sampled rows, if there are any
+
+    def _add_ops(self, net: Net, params: Sequence[BlobReference]) -> None:
+        raise NotImplementedError(f"{type(self).__name__} must define _add_ops")
+
+    def add_ops(self, net: Net) -> None:
+        """Add the operators on the whole parameters."""
+        self._add_ops(net, self.param_blobs)
+
+    def add_train_ops(self, net: Net) -> None:
+        """Add the operators on the sampled rows."""
+        self._add_ops(net, self.train_param_blobs or self.param_blobs)
+
+
 @registered
 class SamplingTrain(ModelLayer[schema.Struct]):
     """A ``prediction_layer`` on the field ``input``, which in training has only the outputs at ``indices``.
