@@ -110,6 +110,12 @@ def is_unshared(tensor: Tensor) -> bool:
     return _count_users(memory._cdata) == 2 and tensor.is_contiguous() and memory.resizable()  # with `memory`
 
 
+def is_abandoned(memory: torch.UntypedStorage) -> bool:
+    """Tell whether no tensor has this memory any more, and nothing outside PyTorch ever had it."""
+    is_marked = hasattr(memory, "mixtape_exposed") or hasattr(memory, "mixtape_watched")
+    return _count_users(memory._cdata) == 1 and not (is_marked or memory.is_shared())
+
+
 _count_users = torch._C._storage_Use_Count
 _KINDS, _new = Array._kinds, object.__new__
 

@@ -27,7 +27,7 @@ from mixtape.compile.backends.native.instructions import (
     finite_check,
     refs_in,
 )
-from mixtape.compile.backends.native.leases import Lease, lessor
+from mixtape.compile.backends.native.leases import Lease, allocator, lessor
 from mixtape.compile.backends.native.lowering import Lowering, Value
 from mixtape.compile.backends.native.optimizer import optimize
 from mixtape.compile.backends.native.tables import CLOCKS, Kernels, Table
@@ -48,6 +48,7 @@ class _Pass:
     def __init__(self, block: Block, given: Sequence[Ref], results: Sequence[Ref | None]) -> None:
         self.block, self.results = block, [ref and ref.layout for ref in results]
         self.described = [x and (x.dtype, x.shape, True, torch.strided) for x in self.results]
+        self.allocators = [x and allocator(x) for x in self.results]
         self._given, self._results = [ref.buffer for ref in given], [ref.buffer for ref in results if ref]
         self.is_used: list[bool] = []  # for each that is given: most weights are read only ahead
         self.tables: dict[bool, Table] = {}
@@ -121,13 +122,13 @@ class Executable:
         """Run a pass, and return its results, or None if it fails. A result goes to its buffer, if that suits it."""
         results: list[Any] = []
         written = []
-        for layout, wanted, result in zip(work.results, work.described, buffers):
-            if layout is None:
+        for allocate, wanted, result in zip(work.allocators, work.described, buffers):
+            if allocate is None:
                 result = None
             elif result is not None and _described(result) == wanted and is_unshared(result):
                 written.append(result)
             else:
-                result = torch.empty_strided(layout.shape, layout.strides, dtype=layout.dtype)
+                result = allocate()
             results.append(result)
         if written:
             increment_version(written)

@@ -1,4 +1,4 @@
-"""The memory of arenas. Executables of a like size share it, and it goes with the last of them."""
+"""The memory of arenas and of large results. Executables share it, and it goes with the last of them."""
 
 import weakref
 from collections import deque
@@ -6,10 +6,16 @@ from collections.abc import Callable
 from functools import partial
 
 import numpy as np
+import torch
+from torch import Tensor
 
 from mixtape.compile.backends.native.arenas import ALIGNMENT
+from mixtape.compile.backends.native.instructions import Layout
+from mixtape.core.array import is_abandoned
+from mixtape.core.locks import new_lock
 
 _LARGEST_STEP, _MOST_IDLE = 256 << 20, 2
+_LARGE_BYTES, _MOST_RESULTS = 1 << 20, 4
 _Idle = deque[tuple[np.ndarray, int]]
 _pools: "weakref.WeakValueDictionary[tuple[str, int], _Idle]" = weakref.WeakValueDictionary()
 
@@ -38,3 +44,31 @@ def lessor(purpose: str, size: int) -> Callable[[], Lease]:
     step = min(1 << max(size - 1, 0).bit_length(), _LARGEST_STEP)
     size = -(-size // step) * step
     return partial(Lease, size, _pools.setdefault((purpose, size), deque(maxlen=_MOST_IDLE)))
+
+
+class _Recent:
+    """The memory of the latest large results. Once freed, it would go back to the system and be faulted in anew."""
+
+    shared: Callable[[], "_Recent | None"] = lambda: None
+
+    def __init__(self) -> None:
+        self._memories, self._lock = deque[torch.UntypedStorage](maxlen=_MOST_RESULTS), new_lock()
+        _Recent.shared = weakref.ref(self)
+
+    def empty(self, layout: Layout) -> Tensor:
+        size = layout.extent * layout.dtype.itemsize
+        with self._lock:
+            memory = next((x for x in self._memories if x.nbytes() == size and is_abandoned(x)), None)
+            if memory is None:
+                memory = torch.UntypedStorage(size)
+            else:
+                self._memories.remove(memory)
+            self._memories.append(memory)
+            return torch.empty(0, dtype=layout.dtype).set_(memory, 0, layout.shape, layout.strides)
+
+
+def allocator(layout: Layout) -> Callable[[], Tensor]:
+    """Make the function that gives an uninitialized tensor for a result."""
+    if layout.extent * layout.dtype.itemsize < _LARGE_BYTES:
+        return partial(torch.empty_strided, layout.shape, layout.strides, dtype=layout.dtype)
+    return partial((_Recent.shared() or _Recent()).empty, layout)

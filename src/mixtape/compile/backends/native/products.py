@@ -14,7 +14,7 @@ from mixtape.compile.backends.native.transposes import store_each
 _LATENCY = 4.5  # cycles until a sum can take its next term
 CACHE_BYTES = 256 << 10  # of the second level, which a core has to itself
 _BYTES_A_CYCLE = 24  # from there
-_MOST_UNROLLED = 5
+_MOST_UNROLLED, _SHORT_DEPTH = 5, 64
 
 
 def _pieces(size: int, tile: int) -> list[tuple[int, int]]:
@@ -86,6 +86,9 @@ def write_product(f: Function, kernel: Product, layouts: Sequence[Layout], adds:
     is_left_scattered = (
         row_axis.strides[0] == 1 and last.strides[0] >= 4 * line and left.extent * dtype.itemsize > CACHE_BYTES
     )
+    # With few terms in each sum, as in a weight's gradient for a small batch, stores to a large result set the pace.
+    is_large = others[-1].strides[-1] == 1 and others[-1].extent * dtype.itemsize > CACHE_BYTES
+    waits_for_result = is_large and depth <= _SHORT_DEPTH and not adds
     most = 1 if right.strides[-1] != 1 else _MOST_UNROLLED if f.is_shared or last.size <= _MOST_UNROLLED else 2
 
     def tile(pointers: Sequence[Pointer], lengths: Sequence[int]) -> None:
@@ -110,6 +113,9 @@ def write_product(f: Function, kernel: Product, layouts: Sequence[Layout], adds:
                 sums = _with_terms(sums, places, moved(factors, at, last), strides, count < len(starts))
             return sums
 
+        for row in range(count) if waits_for_result else ():
+            for start in range(0, length, line):
+                pointers[-2].at(row * others[-1].strides[-2] + start).prefetch(is_soon=False)
         totals = summed(inner, [*pointers[:2], pointers[-1]], [f.number(0, dtype, x[2]) for x in places])
         _finish_tile(kernel, pointers[2:-1], others, totals, starts, adds)
 

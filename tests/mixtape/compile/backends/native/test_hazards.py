@@ -10,12 +10,14 @@ from functools import partial
 
 import numpy as np
 import pytest
+import torch
 from numpy.testing import assert_allclose
 
 from mixtape.compile.backends.native import arenas, leases, tables
 from mixtape.compile.backends.native.executable import Executable
-from mixtape.compile.backends.native.instructions import Buffer
+from mixtape.compile.backends.native.instructions import Buffer, Layout
 from mixtape.compile.backends.native.lowering import Lowering
+from mixtape.core.array import expose
 from mxnet import autograd, gluon, nd
 
 
@@ -180,3 +182,12 @@ def test_a_block_that_is_applied_twice_gets_the_sum_of_its_gradients(native):
         y = net(net(nd.array([5, 7]), w), w)
     y.backward()
     assert w.grad.asnumpy().tolist() == [21, 43] and native == [True] * 4
+
+
+def test_a_large_results_memory_is_used_again_only_once_nothing_has_it():
+    allocate = leases.allocator(Layout(torch.float32, (2**18 + 3,), (1,)))
+    holders = [allocate()[5:], allocate().numpy(), expose(allocate()).data_ptr()]
+    taken = {holders[0].data_ptr() - 20, holders[1].ctypes.data, holders[2]}
+    address = allocate().data_ptr()
+    assert len(taken | {address}) == 4
+    assert allocate().data_ptr() == address
