@@ -219,7 +219,7 @@ def scanned(length, calls=3):
 @pytest.fixture
 def sources(monkeypatch):
     texts, init = [], llvm.Library.__init__
-    monkeypatch.setattr(llvm.Library, "__init__", lambda self, text: texts.append(text) or init(self, text))
+    monkeypatch.setattr(llvm.Library, "__init__", lambda *given: texts.append(given[1]) or init(*given))
     return texts
 
 
