@@ -146,7 +146,6 @@ def _deconvolution_shapes(attrs: Attrs, data: Shape, others: Shapes, outputs: Sh
     uses=USES_BIAS,
     per_sample=True,
     product=True,
-    library=True,
 )
 def deconvolution(
     data: Tensor,

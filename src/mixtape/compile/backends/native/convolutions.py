@@ -3,7 +3,7 @@
 Images have the axes (batch, rows, columns, channels), and filters (group, rows, columns, inputs, outputs).
 """
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from functools import cache
 from itertools import product
 from math import gcd, prod
@@ -34,6 +34,9 @@ from mixtape.compile.backends.native.products import CACHE_BYTES, best_tile
 # By the side of a tile, with infinity. The errors of the second are a third of those of 0, 1, -1, 2, -2.
 _POINTS = {2: (0, 1, -1), 4: (0, 0.625, -0.625, 1.5, -1.5)}
 _MOST_STENCIL_TAPS, _CHUNK_ELEMENTS = 49, 2**19
+# Each of gap * gap parts is a call. Skipping the padding pays if less than this share of the taps meets the image.
+_WIDEST_GAP, _MOSTLY_IMAGE, _MANY_CHANNELS = 8, 0.8, 64
+Part = tuple[Ref, list[Ref], Grid]
 Matrix = tuple[tuple[float, ...], ...]
 
 
@@ -54,6 +57,52 @@ def _toom_cook(name: str, side: int, transposed: bool = False) -> Matrix:
 
 def _tiles(side: int) -> Grid:
     return Grid((side, side), (side, side), (0, 0), (1, 1))
+
+
+def _reach(grid: Grid, counts: Sequence[int]) -> list[int]:
+    """Count the rows and the columns that the windows cover, with the padding."""
+    return [(count - 1) * step + (taps - 1) * gap + 1 for count, (taps, step, _, gap) in zip(counts, zip(*grid))]
+
+
+def _is_padded(image: Ref, grid: Grid, counts: Sequence[int]) -> bool:
+    spans = zip(_reach(grid, counts), grid.before, image.layout.shape[1:3])
+    return any(before > 0 or need - before > size for need, before, size in spans)
+
+
+def _windows_within(image: Ref, grid: Grid, counts: Sequence[int]) -> list[list[range]]:
+    """For each axis and each of its taps, list the windows in which that tap meets the image and not its padding."""
+    return [
+        [
+            range(max(-((tap * gap - before) // step), 0), min((size - 1 + before - tap * gap) // step + 1, count))
+            for tap in range(taps)
+        ]
+        for size, count, (taps, step, before, gap) in zip(image.layout.shape[1:3], counts, zip(*grid))
+    ]
+
+
+def _undilated(image: Ref, others: Sequence[Ref], grid: Grid) -> list[Part]:
+    """Cut a convolution of stride 1 into those between every ``gap``-th row and column, which have no gaps.
+
+    ``others`` have the shape of its result.
+    """
+    found = []
+    for phases in product(*map(range, grid.gap)):
+        part, parts, margins = image, list(others), []
+        for axis, phase, before, gap in zip((1, 2), phases, grid.before, grid.gap):
+            part, parts = _every(part, axis, (phase - before) % gap, gap), [_every(x, axis, phase, gap) for x in parts]
+            margins.append(-((phase - before) // gap))
+        found.append((part, parts, grid._replace(before=tuple(margins), gap=(1, 1))))
+    return found
+
+
+def _every(ref: Ref, axis: int, first: int, step: int) -> Ref:
+    return ref.narrow(axis, first, len(range(first, ref.layout.shape[axis], step)), step)
+
+
+def _tile_count(result: Ref, side: int, gap: Sequence[int] = (1, 1)) -> int:
+    batch, *counts, _ = result.layout.shape
+    each = [sum(-(-len(range(at, count, step)) // side) for at in range(step)) for count, step in zip(counts, gap)]
+    return batch * prod(each)
 
 
 def plus_bias(bias: Ref | None) -> Expression:
@@ -86,8 +135,10 @@ class Convolver:
         self._calls.append(elementwise(COPY, [source, target]))
         return target
 
-    def _clear(self, target: Ref) -> None:
-        if prod(target.layout.shape):
+    def _clear(self, target: Ref, bias: Ref | None = None) -> None:
+        if prod(target.layout.shape) and bias:
+            self._copy(bias.expand(target.layout.shape), target)
+        elif prod(target.layout.shape):
             self._calls.append(elementwise(Map(Number("0", target.layout.dtype)), [target]))
 
     def _channels_last(self, image: Ref) -> Ref:
@@ -96,8 +147,7 @@ class Convolver:
     def _windows(self, image: Ref, grid: Grid, counts: Sequence[int], groups: int) -> Ref:
         """See (group, batch, rows, columns, tap rows, tap columns, channels), of a padded copy if there must be one."""
         batch, *sizes, channels = image.layout.shape
-        needed = [(count - 1) * step + (taps - 1) * gap + 1 for count, (taps, step, _, gap) in zip(counts, zip(*grid))]
-        is_padded = any(before > 0 or need - before > size for need, before, size in zip(needed, grid.before, sizes))
+        needed, is_padded = _reach(grid, counts), _is_padded(image, grid, counts)
         inner = padded = Ref.new(image.layout.dtype, (batch, *needed, channels))
         if channels < 16 and image.layout.strides[2] == 1:  # a few planes are as good, and quicker to copy
             inner = padded = Ref.new(image.layout.dtype, (batch, channels, *needed)).permute(0, 2, 3, 1)
@@ -132,14 +182,18 @@ class Convolver:
     def forward(self, image: Ref, filters: Ref, bias: Ref | None, result: Ref, grid: Grid) -> None:
         """Correlate. The result's size says how many windows there are."""
         (groups, _, _, inputs, outputs), (batch, *counts, channels) = filters.layout.shape, result.layout.shape
-        side = self._winograd_side(filters, result, grid)
+        side, within = self._winograd_side(image, filters, result, grid), _windows_within(image, grid, counts)
+        share = prod(sum(map(len, taps)) for taps in within) / prod([*counts, *grid.taps])
+        if not side and groups == 1 and share < _MOSTLY_IMAGE and min(inputs, outputs) >= _MANY_CHANNELS:
+            return self._tap_by_tap(image, filters.dropped(0), bias, result, grid, within)
         epilogue, others = plus_bias(bias), [*([bias.expand(result.layout.shape)] if bias else []), result]
         if inputs == outputs == 1 < groups and prod(grid.taps) <= _MOST_STENCIL_TAPS:
             taps = self._copy(filters.dropped(4).dropped(3).permute(1, 2, 0))
             operands = [self._channels_last(image), Ref.filled(0, image.layout.dtype, channels), taps]
             self._calls.append(Call(Stencil(grid, 3, epilogue), [*operands, *others]))
         elif side:
-            data = self._transformed(image, side, counts, grid)
+            parts = _undilated(self._channels_last(image), others, grid)
+            data = self._transformed(parts, side, is_result=False)
             sums = _stacked(data.layout.dtype, side, data.layout.shape[1], outputs)
             for start, length in self._chunks(side, inputs, outputs):
                 right, stride = self._transformed_filters(
@@ -147,7 +201,8 @@ class Convolver:
                 )
                 self._calls.append(Call(Product(panel_stride=stride), [data, right, sums.narrow(2, start, length)]))
             kernel = Transform(_toom_cook("output", side), _tiles(side), True, epilogue)
-            self._calls.append(Call(kernel, [_as_tiles(sums, side, batch, counts), Ref.number(0), *others]))
+            for tiles, (_, places, _) in zip(_by_part(sums, side, parts), parts):
+                self._calls.append(Call(kernel, [tiles, Ref.number(0), *places]))
         else:
             left = self._windows(image, grid, counts, groups)
             order = sorted(range(3), key=lambda axis: -left.layout.strides[4 + axis])
@@ -160,38 +215,56 @@ class Convolver:
             self._calls.append(
                 _joined([*operands, *[_by_group(ref, groups) for ref in others]], Product(epilogue=epilogue))
             )
-        if any(before > 0 for before in grid.before) and not side:
+        if _is_padded(image, grid, counts) and not side:
             # PyTorch skips the padding, whose zeros would make an infinity NaN. Any one pixel has met every weight.
             pixel = result.dropped(0).dropped(0).dropped(0)
             is_large = self._change and prod(filters.layout.shape) > prod(result.layout.shape)
             self._calls += finite_check(pixel if is_large else filters)
 
-    def image_gradient(self, head: Ref, filters: Ref, result: Ref, grid: Grid) -> None:
-        """Each phase of the stride is a correlation with those taps that reach it, in reverse."""
+    def _tap_by_tap(
+        self, image: Ref, filters: Ref, bias: Ref | None, result: Ref, grid: Grid, within: Sequence[Sequence[range]]
+    ) -> None:
+        """Add each tap's products where it meets the image. Widely dilated filters mostly meet padding."""
+        image = self._channels_last(image)
+        self._clear(result, bias)
+        for taps in product(*map(enumerate, within)):
+            left, right, part = image, filters, result
+            for axis, (tap, windows), (_, step, before, gap) in zip((1, 2), taps, zip(*grid)):
+                left = left.narrow(axis, windows.start * step - before + tap * gap, len(windows), step)
+                right, part = right.narrow(0, tap, 1).dropped(0), part.narrow(axis, windows.start, len(windows))
+            if prod(part.layout.shape):
+                right = right.expand((*part.layout.shape[:2], *right.layout.shape))
+                self._calls.append(_joined([left, right, part], Product(), adds=True))
+
+    def image_gradient(self, head: Ref, filters: Ref, bias: Ref | None, result: Ref, grid: Grid) -> None:
+        """Each phase of the stride is a correlation with those taps that reach it, in reverse.
+
+        With a bias, this is a transposed convolution.
+        """
         groups, _, _, inputs, outputs = filters.layout.shape
         if groups == 1 and inputs <= 4 and 1 < inputs * prod(grid.taps) <= 4 * outputs:
-            return self._spread_planes(head, filters.dropped(0), result, grid)
+            return self._spread_planes(head, filters.dropped(0), bias, result, grid)
         head = self._channels_last(head)
         is_mostly_padding = 1.5 * prod(head.layout.shape[1:3]) * prod(grid.step) < prod(result.layout.shape[1:3])
         if is_mostly_padding and groups == 1 and outputs >= 32 and prod(grid.taps) > 1 and not any(grid.before):
-            return self._spread(head, filters.dropped(0), result, grid)
+            return self._spread(head, filters.dropped(0), bias, result, grid)
         for phases in product(*map(range, grid.step)):
             part, taps, axes = result, filters.permute(0, 1, 2, 4, 3), []
             for axis, phase, (size, step, before, gap) in zip((1, 2), phases, zip(*grid)):
                 chosen = [tap for tap in range(size) if (phase + before - tap * gap) % step == 0] or [-1]
-                part = part.narrow(axis, phase, len(range(phase, result.layout.shape[axis], step)), step)
+                part = _every(part, axis, phase, step)
                 count = len(chosen) * (chosen[0] >= 0)
                 taps = taps.narrow(axis, chosen[-1], count, -step // gcd(step, gap))
                 axes.append((count, 1, (chosen[-1] * gap - phase - before) // step, gap // gcd(step, gap)))
             if prod(taps.layout.shape) and prod(part.layout.shape):
-                self.forward(head, taps, None, part, Grid(*zip(*axes)))
+                self.forward(head, taps, bias, part, Grid(*zip(*axes)))
             else:
-                self._clear(part)
+                self._clear(part, bias)
 
-    def _spread(self, head: Ref, filters: Ref, result: Ref, grid: Grid) -> None:
+    def _spread(self, head: Ref, filters: Ref, bias: Ref | None, result: Ref, grid: Grid) -> None:
         """Add each tap's share of the gradient in its place. A small image has no products with padding so."""
         (batch, *counts, outputs), inputs = head.layout.shape, result.layout.shape[3]
-        self._clear(result)
+        self._clear(result, bias)
         for tap in product(*map(range, grid.taps)):
             part, right = result, filters
             for axis, at, count, step, gap in zip((1, 2), tap, counts, grid.step, grid.gap):
@@ -199,7 +272,7 @@ class Convolver:
             right = right.permute(1, 0).expand((batch, counts[0], outputs, inputs))
             self._calls.append(_joined([head, right, part], Product(), adds=True))
 
-    def _spread_planes(self, head: Ref, filters: Ref, result: Ref, grid: Grid) -> None:
+    def _spread_planes(self, head: Ref, filters: Ref, bias: Ref | None, result: Ref, grid: Grid) -> None:
         """Find all taps' shares in one product, and add them to planes. A few channels would leave vectors empty."""
         (batch, *counts, outputs), (_, *sizes, inputs) = head.layout.shape, result.layout.shape
         dtype, rows, pixels = head.layout.dtype, prod(filters.layout.shape[:3]), prod(counts)
@@ -208,7 +281,7 @@ class Convolver:
         shares = Ref.new(dtype, (batch, rows, pixels))
         self._calls.append(Call(Product(), [left, right.permute(0, 2, 1), shares]))
         planes = Ref.new(dtype, (batch, inputs, *[size + 2 * before for size, before in zip(sizes, grid.before)]))
-        self._clear(planes)
+        self._clear(planes.permute(0, 2, 3, 1), bias)
         for number, tap in enumerate(product(*map(range, grid.taps))):
             part = planes
             for axis, at, count, step, gap in zip((2, 3), tap, counts, grid.step, grid.gap):
@@ -223,8 +296,9 @@ class Convolver:
         """Correlate the image with the gradient of the result."""
         (groups, _, _, inputs, outputs), (batch, *counts, _) = result.layout.shape, head.layout.shape
         dtype, head = head.layout.dtype, self._channels_last(head)
-        if side := self._winograd_side(result, head, grid):
-            data, heads = self._transformed(image, side, counts, grid), self._transformed(head, side, counts)
+        if side := self._winograd_side(image, result, head, grid):
+            parts = _undilated(self._channels_last(image), [head], grid)
+            data, heads = (self._transformed(parts, side, is_result) for is_result in (False, True))
             heads, target = heads.permute(0, 2, 1), result.permute(4, 0, 0, 1, 2, 3)
             for start, length in self._chunks(side, inputs, outputs):
                 sums = _stacked(dtype, side, length, inputs)
@@ -252,7 +326,7 @@ class Convolver:
                 self._calls.append(
                     _joined([left.narrow(4, start, length), right.narrow(3, start, length), sums], Product(), start > 0)
                 )
-        if any(grid.before):
+        if _is_padded(image, grid, counts):
             self._calls += finite_check(sums.dropped(1).dropped(1).dropped(1))  # which have met all of the head
         self._copy(sums, result)
 
@@ -261,17 +335,14 @@ class Convolver:
         step = max(_CHUNK_ELEMENTS // ((side + 2) ** 2 * inputs * 64), 1) * 64 if self._change else outputs
         return [(start, min(step, outputs - start)) for start in range(0, outputs, step)]
 
-    def _winograd_side(self, filters: Ref, result: Ref, grid: Grid) -> int:
+    def _winograd_side(self, image: Ref, filters: Ref, result: Ref, grid: Grid) -> int:
         """Choose the side of Winograd's tiles, or 0 for a plain convolution."""
         (groups, _, _, inputs, outputs), (batch, *counts, _) = filters.layout.shape, result.layout.shape
-        is_possible = (groups, grid.taps, grid.step, grid.gap, result.layout.dtype) == (
-            1,
-            (3, 3),
-            (1, 1),
-            (1, 1),
-            torch.float32,
+        is_possible = (groups, grid.taps, grid.step, result.layout.dtype) == (1, (3, 3), (1, 1), torch.float32)
+        has_parts = all(
+            gap <= min(*sizes, _WIDEST_GAP) for gap, *sizes in zip(grid.gap, counts, image.layout.shape[1:])
         )
-        if not is_possible or min(inputs, outputs) < lanes(torch.float32):
+        if not (is_possible and has_parts) or min(inputs, outputs) < lanes(torch.float32):
             return 0
         # In multiplications: what it takes to transform a value, and to fetch or make one of a filter's.
         value, weight = 1.5 * lanes(torch.float32), 40 if self._change else 26
@@ -279,22 +350,24 @@ class Convolver:
         def cost(side: int) -> float:
             if not side:
                 return 0.85 * 9 * (batch * prod(counts) + weight)
-            tiles = batch * prod(-(-count // side) for count in counts)
+            tiles = _tile_count(result, side, grid.gap)
             # Filters that are fixed come from memory while the products run.
             together = tiles + weight - 0.7 * min(tiles, weight) * (not self._change)
             return (side + 2) ** 2 * (together + tiles * (value / inputs + value / outputs))
 
         return min((0, *_POINTS), key=cost)
 
-    def _transformed(self, image: Ref, side: int, counts: Sequence[int], grid: Grid | None = None) -> Ref:
-        """Transform each tile of an image, or without a grid of a result's gradient, into (point, tile, channel)."""
-        (batch, _, _, channels), dtype = image.layout.shape, image.layout.dtype
-        result = _stacked(dtype, side, batch * prod(-(-count // side) for count in counts), channels)
-        operands = [self._channels_last(image), Ref.filled(0, dtype, channels), _as_tiles(result, side, batch, counts)]
-        kernel = Transform(_toom_cook("output", side, True), _tiles(side))
-        if grid:
-            kernel = Transform(_toom_cook("data", side), kernel.grid._replace(taps=(side + 2,) * 2, before=grid.before))
-        self._calls.append(Call(kernel, operands))
+    def _transformed(self, parts: Sequence[Part], side: int, is_result: bool) -> Ref:
+        """Transform each tile of the parts' images, or of their results' gradients, into (point, tile, channel)."""
+        sources = [others[-1] if is_result else image for image, others, _ in parts]
+        dtype, channels = sources[0].layout.dtype, sources[0].layout.shape[3]
+        result = _stacked(dtype, side, sum(_tile_count(others[-1], side) for _, others, _ in parts), channels)
+        for source, tiles, (_, _, grid) in zip(sources, _by_part(result, side, parts), parts):
+            kernel = Transform(_toom_cook("output", side, True), _tiles(side))
+            if not is_result:
+                windows = kernel.grid._replace(taps=(side + 2,) * 2, before=grid.before)
+                kernel = Transform(_toom_cook("data", side), windows)
+            self._calls.append(Call(kernel, [source, Ref.filled(0, dtype, channels), tiles]))
         return result
 
     def _transformed_filters(self, filters: Ref, side: int, tiles: int) -> tuple[Ref, int]:
@@ -329,6 +402,14 @@ def _as_tiles(stacked: Ref, side: int, batch: int, counts: Sequence[int]) -> Ref
         (batch, down, along, points, points, stacked.layout.shape[2]),
         (down * along * row, along * row, row, points * pitch, pitch, 1),
     )
+
+
+def _by_part(stacked: Ref, side: int, parts: Sequence[Part]) -> Iterator[Ref]:
+    """See each part's rows as its tiles."""
+    first = 0
+    for _, (*_, result), _ in parts:
+        yield _as_tiles(stacked.narrow(1, first, 1), side, result.layout.shape[0], result.layout.shape[1:3])
+        first += _tile_count(result, side)
 
 
 def _by_group(image: Ref, groups: int) -> Ref:

@@ -11,6 +11,7 @@ from torch import Tensor
 # Triangular systems up to this size are solved row by row. A Kalman filter has thousands of them.
 _LARGEST_SYSTEM = 8
 _MOST_POOLED = 49
+_LARGEST_BLENDED = 128  # rows or columns of an image, up to which products resize it faster than PyTorch does
 _MOST_REFLECTED = 48  # rows and columns, each of which is a call
 
 
@@ -101,6 +102,44 @@ def _max_pool_gradient(dy: Tensor, x: Tensor, *window: Any) -> Tensor:
     result = _empty(window[-1], x.shape, x.dtype).zero_()
     result.flatten(2).scatter_add_(2, window[-1].flatten(2), dy.flatten(2))
     return result
+
+
+def _blends(sizes: Sequence[int], new_sizes: Sequence[int], like: Tensor, aligns: bool, *scales: Any) -> list[Tensor]:
+    """Give the matrices that resize the rows and the columns."""
+    return [
+        torch.ops.aten.upsample_bilinear2d(torch.eye(size, dtype=like.dtype)[None, None], [new, size], aligns, scale)[0]
+        for size, new, scale in zip(sizes, new_sizes, scales)
+    ]
+
+
+def _blended(x: Tensor, down: Tensor, across: Tensor) -> Tensor:
+    """Multiply each plane from both sides. The columns are blended at the smaller height."""
+    has_channels_last = x.stride(1) == 1 and x.shape[1] >= 16
+    x = x.movedim(1, 3) if has_channels_last else x
+    axis, grows = 2 - has_channels_last, down.shape[1] > down.shape[2]
+    for at, matrix in [(axis + 1, across), (axis, down)][:: 1 if grows else -1]:
+        planes = x.reshape(prod(x.shape[:at]), x.shape[at], -1)
+        planes = planes[..., 0] @ matrix[0].T if at == 3 else matrix.expand(len(planes), -1, -1).bmm(planes)
+        x = planes.view(*x.shape[:at], -1, *x.shape[at + 1 :])
+    return x.movedim(3, 1) if has_channels_last else x
+
+
+def _is_finite(x: Tensor) -> bool:
+    """A product's zeros would spread any other value."""
+    return bool((x * 0).sum() == 0)
+
+
+def _resized(x: Tensor, sizes: Sequence[int], *settings: Any) -> Tensor:
+    if max(x.shape[2:]) > _LARGEST_BLENDED or not x.is_floating_point() or not _is_finite(x):
+        return NotImplemented
+    return _blended(x, *_blends(x.shape[2:], sizes, x, *settings))
+
+
+def _resized_gradient(dy: Tensor, sizes: Sequence[int], shape: Sequence[int], *settings: Any) -> Tensor:
+    if max(shape[2:]) > _LARGEST_BLENDED:
+        return NotImplemented
+    dx = _blended(dy, *[matrix.mT for matrix in _blends(shape[2:], sizes, dy, *settings)])
+    return dx if _is_finite(dx) else NotImplemented
 
 
 def _concatenate(parts: Sequence[Tensor], axis: int) -> Tensor:
@@ -284,6 +323,8 @@ DECOMPOSITIONS: dict[str, Callable[..., Any]] = {
     "avg_pool2d_backward": _average_pool_gradient,
     "max_pool2d_with_indices_backward": _max_pool_gradient,
     "reflection_pad2d": _reflected,
+    "upsample_bilinear2d": _resized,
+    "upsample_bilinear2d_backward": _resized_gradient,
     "flip": _flip,
     "stack": lambda parts, axis: torch.cat([part.unsqueeze(axis) for part in parts], axis),
     "slice_backward": _placed(torch.ops.aten.slice),

@@ -63,10 +63,18 @@ class _Pass:
 
 
 class Executable:
-    """Raises ``Obstacle`` or ``Unlowerable`` if the graph has no native form for inputs like these."""
+    """Raises ``Obstacle`` or ``Unlowerable`` if the graph has no native form for inputs like these.
+
+    Images leave with their channels last, for the next region, unless the graph ``is_last``.
+    """
 
     def __init__(
-        self, graph: Graph, weights: Collection[Node], inputs: Sequence[Tensor], patterns: Collection[Pattern]
+        self,
+        graph: Graph,
+        weights: Collection[Node],
+        inputs: Sequence[Tensor],
+        patterns: Collection[Pattern],
+        is_last: bool = False,
     ) -> None:
         if not all(tensor.numel() and not tensor.is_sparse for tensor in inputs):
             raise Unlowerable("an input is empty or sparse")
@@ -83,7 +91,7 @@ class Executable:
         examples = [x.detach().clone() if node in graph.aux else x.detach() for node, x in zip(graph.inputs, inputs)]
         lowering = Lowering(records)
         outputs = lowering.graph(graph, [Value(ref, x.requires_grad, y) for ref, x, y in zip(refs, inputs, examples)])
-        results = [_result(lowering.block, value.ref, records) for value in outputs]
+        results = [_result(lowering.block, value.ref, records, is_last) for value in outputs]
         self.differentiable: Pattern = tuple(value.is_wanted for value in outputs)
         self._graph, self._forward = graph, _Pass(lowering.block, refs, results)
         wanted = {self.differentiable, *[tuple(map(bool.__and__, each, self.differentiable)) for each in patterns]}
@@ -206,12 +214,13 @@ class Executable:
         return [grad if node in reached else None for node, grad in zip(self._graph.inputs, found)]
 
 
-def _result(block: Block, ref: Ref, records: bool) -> Ref:
+def _result(block: Block, ref: Ref, records: bool, is_last: bool) -> Ref:
     """Put an output in a buffer that the caller brings. A backward pass has no such buffer, and needs a copy.
 
     An image may keep its channels last.
     """
-    if not records and (ref.is_whole or (len(ref.layout.shape) == 4 and ref.permute(0, 2, 3, 1).is_whole)):
+    is_image = not is_last and len(ref.layout.shape) == 4 and ref.permute(0, 2, 3, 1).is_whole
+    if not records and (ref.is_whole or is_image):
         ref.buffer.is_external = True
         return ref
     result = Ref.new(*ref.layout[:2], external=True)

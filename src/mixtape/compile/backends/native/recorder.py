@@ -323,7 +323,7 @@ class Recorder(TorchDispatchMode):
         self, like: Tensor, data: Tensor, weight: Tensor, bias: Tensor | None, *settings: Any
     ) -> Tensor | None:
         *geometry, is_transposed, _, groups = settings
-        if is_transposed or data.ndim > 4 or not data.is_floating_point():
+        if data.ndim > 4 or not data.is_floating_point():
             return None
         result, target = self._image(like)
         operands = (
@@ -331,14 +331,16 @@ class Recorder(TorchDispatchMode):
             as_filters(self.ref(weight), groups),
             None if bias is None else self.ref(bias),
         )
-        Convolver(self.calls, weight.requires_grad).forward(*operands, target, grid_of(weight.shape[2:], *geometry))
+        convolver = Convolver(self.calls, weight.requires_grad)
+        write = convolver.image_gradient if is_transposed else convolver.forward
+        write(*operands, target, grid_of(weight.shape[2:], *geometry))
         return result
 
     def _convolution_gradients(
         self, like: Any, head: Tensor, data: Tensor, weight: Tensor, *settings: Any
     ) -> list[Any] | None:
         _, *geometry, is_transposed, _, groups, wanted = settings
-        if is_transposed or data.ndim > 4:
+        if data.ndim > 4:
             return None
         convolver, grid, source = (
             Convolver(self.calls, True),
@@ -348,15 +350,16 @@ class Recorder(TorchDispatchMode):
         found: list[Any] = [None] * 3
         if wanted[1]:
             found[1] = like[1].clone(memory_format=torch.contiguous_format)
-            convolver.filter_gradient(
-                as_image(self.ref(data)), source, as_filters(self._target(found[1], True), groups), grid
-            )
+            image = as_image(self.ref(data))
+            sides = (source, image) if is_transposed else (image, source)
+            convolver.filter_gradient(*sides, as_filters(self._target(found[1], True), groups), grid)
         if wanted[2]:
             found[2] = like[2]
             self._reduction("sum", head, [0, *range(2, head.ndim)], found[2])
         if wanted[0]:
             found[0], target = self._image(like[0])
-            convolver.image_gradient(source, as_filters(self.ref(weight), groups), target, grid)
+            write = convolver.forward if is_transposed else convolver.image_gradient
+            write(source, as_filters(self.ref(weight), groups), None, target, grid)
         return found
 
     def _host(

@@ -117,7 +117,7 @@ class Partition:
         runs = list(runs_of(graph, known or {}))
         self._python: PythonBackend | None = None
         if len(runs) == 1 and not runs[0][1]:
-            self.regions.append(Region(job, known or {}))
+            self.regions.append(Region(job, known or {}, is_last=True))
             return
         current = {Entry(node): Entry(node) for node in graph.inputs}
         for nodes, reasons in runs:
@@ -164,8 +164,8 @@ def _cut_out(graph: Graph, nodes: Sequence[Node]) -> tuple[Graph, list[Entry], l
 class Region:
     """Nodes that run as native code, which is compiled on the values of a call. What that cannot do, Python does."""
 
-    def __init__(self, job: Job, known: Reasons) -> None:
-        self.graph, self._job, self._known = job.graph, job, known
+    def __init__(self, job: Job, known: Reasons, is_last: bool = False) -> None:
+        self.graph, self._job, self._known, self._is_last = job.graph, job, known, is_last
         self._executables: dict[Hashable, Executable | None] = {}
         self._is_weight = [job.predicting and node in job.weights for node in job.graph.inputs]
         self._is_fed = [not each for each in self._is_weight]
@@ -231,7 +231,7 @@ class Region:
                 return
             executable = None
             try:
-                executable = Executable(self.graph, self._job.weights, tensors, self._patterns)
+                executable = Executable(self.graph, self._job.weights, tensors, self._patterns, self._is_last)
             except Obstacle as error:
                 self._smaller = Partition(self._job, self._known | {_likeness(error.node): error.reason})
             except Unlowerable as error:

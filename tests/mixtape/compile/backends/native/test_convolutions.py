@@ -9,26 +9,31 @@ from mixtape.compile.backends.native.convolutions import Convolver
 from mxnet import autograd, gluon, nd
 
 
-def block(**settings):
+def block(operator="Convolution", **settings):
     def layer(F, x, weight, bias, skip):
-        return F.relu(F.Convolution(x, weight, bias, **settings) + skip)
+        return F.relu(getattr(F, operator)(x, weight, bias, no_bias=False, **settings) + skip)
 
     net = gluon.nn.HybridLambda(layer)
     net.hybridize()
     return net
 
 
-def check(rng, shape, filters, kernel, stride, pad, dilate, groups):
-    values = [rng.standard_normal(each) for each in (shape, (filters, shape[1] // groups, *kernel), (filters,))]
-    values[1] /= values[1][0].size ** 0.5
+def check(rng, shape, filters, kernel, stride, pad, dilate, groups, adj=None):
+    sides = (filters, shape[1] // groups) if adj is None else (shape[1], filters // groups)
+    values = [rng.standard_normal(each) for each in (shape, (*sides, *kernel), (filters,))]
+    values[1] /= (values[1].size / filters) ** 0.5
     exact = [torch.tensor(value, requires_grad=True) for value in values]
-    plain = getattr(torch, f"conv{len(kernel)}d")(*exact, stride, pad, dilate, groups)
+    if adj is None:
+        plain, settings = getattr(torch, f"conv{len(kernel)}d")(*exact, stride, pad, dilate, groups), {}
+    else:
+        plain = getattr(torch, f"conv_transpose{len(kernel)}d")(*exact, stride, pad, adj, groups, dilate)
+        settings = {"operator": "Deconvolution", "adj": adj}
     # Far from relu's corner, where rounding would choose the gradient.
     skip = np.where(rng.rand(*plain.shape) < 0.7, 8.0, -8.0)
     head = rng.standard_normal(plain.shape)
     expected = (plain + torch.tensor(skip)).relu()
     expected.backward(torch.tensor(head))
-    net = block(kernel=kernel, stride=stride, pad=pad, dilate=dilate, num_filter=filters, num_group=groups)
+    net = block(kernel=kernel, stride=stride, pad=pad, dilate=dilate, num_filter=filters, num_group=groups, **settings)
     arrays = list(map(nd.array, values))
     for array in arrays:
         array.attach_grad()
@@ -52,7 +57,17 @@ def test_any_geometry(seed, native, request):
         seed % 7
     ]
     space = [max((k - 1) * d + 1 - 2 * p, 1) + rng.randint(9) for k, d, p in zip(kernel, dilate, pad)]
-    check(rng, (rng.randint(1, 4), groups * inputs, *space), groups * outputs, kernel, stride, pad, dilate, groups)
+    geometry, adj = (kernel, stride, pad, dilate, groups), None
+    if seed % 4 == 1:  # transposed
+        space, adj = [size + 2 * margin for size, margin in zip(space, pad)], tuple(map(int, rng.randint(stride)))
+        inputs, outputs = outputs, inputs
+    check(rng, (rng.randint(1, 4), groups * inputs, *space), groups * outputs, *geometry, adj)
+    assert native == [True, True]
+
+
+@pytest.mark.parametrize(("stride", "dilate"), [((1, 1), (12, 3)), ((2, 3), (4, 6))])
+def test_filters_that_mostly_meet_padding(stride, dilate, native):
+    check(np.random.RandomState(0), (2, 64, 9, 10), 70, (3, 3), stride, dilate, dilate, 1)
     assert native == [True, True]
 
 
@@ -64,7 +79,7 @@ def test_a_small_image_with_no_padding(stride, dilate, native):
 
 @pytest.fixture(params=[2, 4])
 def winograd(request, monkeypatch):
-    monkeypatch.setattr(Convolver, "_winograd_side", lambda self, filters, result, grid: request.param)
+    monkeypatch.setattr(Convolver, "_winograd_side", lambda *_: request.param)
 
 
 @pytest.mark.parametrize(
@@ -79,6 +94,35 @@ def winograd(request, monkeypatch):
 def test_winograd(shape, filters, pad, native, winograd):
     check(np.random.RandomState(0), shape, filters, (3, 3), (1, 1), pad, (1, 1), 1)
     assert native == [True, True]
+
+
+@pytest.mark.parametrize(("pad", "dilate"), [((2, 2), (2, 2)), ((0, 4), (1, 3))])
+def test_winograd_with_dilation(pad, dilate, native, winograd):
+    check(np.random.RandomState(0), (2, 19, 9, 11), 20, (3, 3), (1, 1), pad, dilate, 1)
+    assert native == [True, True]
+
+
+@pytest.mark.parametrize(("channels", "size", "aligns"), [(3, (11, 4), True), (17, (3, 13), False), (16, (1, 1), True)])
+def test_bilinear_resizing(channels, size, aligns, native):
+    def layers(F, x, weight):
+        x = F.Convolution(x, weight, kernel=(1, 1), num_filter=channels, no_bias=True)
+        return F.contrib.BilinearResize2D(x, height=size[0], width=size[1], align_corners=aligns)
+
+    net, weight = gluon.nn.HybridLambda(layers), nd.random.normal(shape=(channels, 2, 1, 1))
+    x, head, found = nd.random.normal(shape=(2, 2, 5, 7)), nd.random.normal(shape=(2, channels, *size)), []
+    x.attach_grad()
+    for active in (False, True):
+        net.hybridize(active)
+        with autograd.record():
+            y = net(x, weight)
+        y.backward(head)
+        found.append((y.asnumpy(), x.grad.asnumpy()))
+    for ours, eager in zip(*found):
+        assert_allclose(ours, eager, atol=1e-4)
+    x[0, 0, 2, 2] = np.nan
+    with autograd.record():
+        assert_array_equal(np.isnan(net(x, weight).asnumpy()), np.isnan(layers(nd, x, weight).asnumpy()))
+    assert native == [True, True, False]
 
 
 @pytest.mark.parametrize("odd", [np.nan, np.inf])
@@ -155,7 +199,7 @@ def test_other_widths_of_vectors(native, other_vectors):
 def test_images_pass_between_regions_and_out_with_their_channels_last(native):
     def layers(F, x, weight):
         first = F.Convolution(F.tanh(x) * 2, weight, kernel=(1, 1), num_filter=3, no_bias=True)
-        second = F.Deconvolution(F.relu(first) + 1, weight, kernel=(1, 1), num_filter=3)
+        second = F.contrib.box_nms(F.relu(first) + 1, coord_start=1, score_index=0)
         return first, F.tanh(first * second) + 1
 
     net, arrays = gluon.nn.HybridLambda(layers), [nd.random.normal(shape=x) for x in ((2, 3, 4, 5), (3, 3, 1, 1))]
