@@ -114,13 +114,17 @@ class Executor:
         return [next(states if node in self._graph.aux else arguments) for node in self._graph.inputs]
 
     @property
+    def _gives_numpy(self) -> bool:
+        return self._symbol._is_numpy and dialect.revised_executor
+
+    @property
     def outputs(self) -> list[NDArray]:
         """The results of the last forward pass, in arrays that every pass updates; in the 2.0 dialect, in new ones."""
         if self._outputs is None:
             types = infer.infer_types(self._graph, self._types, torch.float32)
             shapes = [self._shapes.get(entry) for entry in self._graph.outputs]
             given = {node: array.stype for node, array in zip(self._graph.inputs, self._inputs(self.arg_arrays))}
-            stypes, numpy = value_stypes(self._graph, given, self._shapes), self._symbol._is_numpy
+            stypes, numpy = value_stypes(self._graph, given, self._shapes), self._gives_numpy
             self._outputs = [
                 new_zeros(stypes[entry], shape, types[entry], self._ctx, numpy)
                 if is_known(shape)
@@ -145,7 +149,7 @@ class Executor:
             for array, grad, req in zip(args, self.grad_arrays, self._reqs):
                 if grad is not None and req != "null":
                     tape.mark_variable(array, grad, req, dialect.attach_grad_cuts_graph)
-        kinds = [self._symbol._is_numpy] * len(self._program.graph.outputs)
+        kinds = [self._gives_numpy] * len(self._program.graph.outputs)
         with scope(recording=recording, training=training, instances=self._instances):
             results = self._program(self._inputs(args), self._ctx, kinds)
         self._heads = results[: len(self._graph.outputs)] if recording else None

@@ -36,6 +36,13 @@ def function(name, F=None):
     return _make_ndarray_function(handle, name, name)
 
 
+def on_symbols(case, variables=None):
+    variables = variables or [mx.sym.var(f"x{i}") for i in range(len(case.inputs))]
+    variables = [x.as_np_ndarray() if is_numpy(case) else x for x in variables]
+    result = function(case.op, mx.sym)(*variables, **case.attrs)
+    return mx.sym.Group(result) if isinstance(result, list) else result
+
+
 def to_arrays(case, values):
     make = mx.np.array if is_numpy(case) else mx.nd.array
     return [make(value, dtype=value.dtype) for value in values]

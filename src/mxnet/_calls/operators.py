@@ -16,7 +16,7 @@ from mixtape.core.mode import mode, scope
 from mixtape.core.registry import AnyOperator, Values, find
 from mixtape.core.rules import merge, open_shape
 from mixtape.formats.symbol_json import as_note
-from mxnet._calls import shortcuts
+from mxnet._calls import kinds, shortcuts
 from mxnet._calls.compose import SymbolBase, compose, symbol
 from mxnet._calls.placement import place
 from mxnet._dialect import CHOICES
@@ -200,7 +200,7 @@ def function(name: str) -> Callable[..., Any]:
         # Indexing one of NumPy's symbols slices it, so F.npx gives several outputs as a list, as on arrays.
         return _each_output(result) if lists and isinstance(result, SymbolBase) and len(result._entries) > 1 else result
 
-    operator = shortcuts.unobserved(op, numpy, shortcuts.remembering(op, general))
+    operator = shortcuts.unobserved(op, numpy, shortcuts.remembering(op, kinds.wants_numpy(name, op), general))
     operator.__name__ = operator.__qualname__ = short
     operator.__doc__ = op.doc
     operator.__signature__ = _signature(op)  # type: ignore[attr-defined]

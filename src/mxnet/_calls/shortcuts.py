@@ -15,6 +15,7 @@ from mixtape.core.array import Array
 from mixtape.core.mode import mode
 from mixtape.core.registry import AnyOperator, Values
 from mixtape.ops import unary
+from mxnet._calls import kinds
 from mxnet._dialect import CHOICES
 
 _MOST_SITES = 256
@@ -48,9 +49,12 @@ def _is_settled(value: object) -> bool:
     )
 
 
-def remembering(op: AnyOperator, general: General) -> Function:
-    """Make the function that goes straight to the operator when it has seen arguments like these."""
-    sites: dict[Hashable, Site] = {}
+def remembering(op: AnyOperator, wanted: bool | None, general: General) -> Function:
+    """Make the function that goes straight to the operator when it has seen arguments like these.
+
+    ``wanted`` says whether its operands should have NumPy's semantics.
+    """
+    sites: dict[Hashable, tuple[Values, bool, str | None, int, bool]] = {}
     arity, choices = None if op.variadic else len(op.parameters), op.choices
 
     def operator(*args: Any, **kwargs: object) -> object:
@@ -61,15 +65,19 @@ def remembering(op: AnyOperator, general: General) -> Function:
         except TypeError:  # a list, or an array
             site = None
         if site is None or mode.symbolic:
+            if is_mixed := kinds.has_other_kind((*args, *kwargs.values()), wanted):
+                kinds.refuse_for_operator(op.name, wanted)
 
             def remember(site: Site) -> None:
                 if all(map(_is_settled, values)):
                     if len(sites) >= _MOST_SITES:
                         sites.clear()
-                    sites[key] = site
+                    sites[key] = (*site, is_mixed)
 
             return general(args, kwargs, remember)
-        attrs, numpy, name, count = site
+        attrs, numpy, name, count, is_mixed = site
+        if is_mixed:
+            kinds.refuse_for_operator(op.name, wanted)
         inputs = args if len(args) == count else [value for value in args[:arity] if value is not None]
         results = dispatch.invoke(op, inputs, op.parse(attrs, CHOICES) if op.calls_python else attrs, numpy, None, name)
         return results[0] if len(results) == 1 else results
@@ -92,6 +100,8 @@ def unobserved(op: AnyOperator, numpy: bool, general: Function) -> Function:
         kind = type(data)
         is_dense = kind is _KINDS[wanted] or kind is _KINDS["numpy"]
         if is_dense and not (args or kwargs or data._is_mask or mode.observed or mode.symbolic):
+            if data._is_numpy and not numpy:
+                kinds.refuse_for_operator(name, False)
             source = data._tensor
             try:
                 tensor = None if may_rearrange else small.compute(name, source, source)

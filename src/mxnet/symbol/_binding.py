@@ -94,7 +94,7 @@ class Binding:
                 return shared
             old = buffer.get(key)
             if old is None or (old.shape, old._tensor.dtype, old.stype) != (shape, dtype, stype):
-                buffer[key] = new_zeros(stype, shape, dtype, ctx, self._is_numpy)
+                buffer[key] = new_zeros(stype, shape, dtype, ctx, False)
             return buffer[key]
 
         arguments = [node for node in graph.inputs if node not in graph.aux]

@@ -210,7 +210,7 @@ class Symbol(SymbolBase, Methods, Binding, numpy=False):
         """Group the variables."""
         return self._like([Entry(node) for node in self._graph.inputs])
 
-    def get_internals(self) -> Self:
+    def get_internals(self) -> Symbol:
         """Group every value in the graph.
 
         Index the group by an output's name to cut a network short.
@@ -220,13 +220,13 @@ class Symbol(SymbolBase, Methods, Binding, numpy=False):
             >>> net.get_internals()["fc_output"].infer_shape(data=(2, 3))[1]
             [(2, 4)]
         """
-        return self._like([entry for node in self._graph.nodes for entry in node.outputs])
+        return Symbol([entry for node in self._graph.nodes for entry in node.outputs])
 
-    def get_children(self) -> Self | None:
+    def get_children(self) -> Symbol | None:
         """Group the direct inputs of the outputs' nodes, or return None if there are none."""
         nodes = dict.fromkeys(entry.node for entry in self._entries)
         children = [entry for node in nodes for entry in node.inputs]
-        return self._like(children) if children else None
+        return Symbol(children) if children else None
 
     def attr(self, key: str) -> str | None:
         """Return one of the node's attributes as text, or None. Every node has a ``name`` and an ``op_name``."""

@@ -7,7 +7,18 @@ import json
 import numpy as np
 import pytest
 import torch
-from op_calls import as_list, eager, function, head_gradient, is_float, is_numpy, params, run, semantics, to_arrays
+from op_calls import (
+    as_list,
+    eager,
+    head_gradient,
+    is_float,
+    is_numpy,
+    on_symbols,
+    params,
+    run,
+    semantics,
+    to_arrays,
+)
 from op_cases import all_cases
 
 import mxnet as mx
@@ -33,12 +44,6 @@ def seeded(case, call, values, gradients=True):
     return run(case, call, values, gradients)
 
 
-def symbol_of(case, variables=None):
-    variables = variables or [mx.sym.var(f"x{i}") for i in range(len(case.inputs))]
-    result = function(case.op, mx.sym)(*variables, **case.attrs)
-    return mx.sym.Group(result) if isinstance(result, list) else result
-
-
 def test_every_operator_has_a_sample_and_a_docstring():
     sampled = {find(case.op) for case in CASES}
     assert sorted({op.name for op in OPERATORS.values() if op not in sampled or not op.doc}) == []
@@ -56,7 +61,7 @@ def check_reference(case, values, outputs):
 
 def check_graphs(case, values, expected):
     """A symbol, the same after a trip through JSON, and a trace all equal the eager call."""
-    symbol = symbol_of(case)
+    symbol = on_symbols(case)
     text = symbol.tojson(remove_amp_cast=False)
     loaded = mx.sym.load_json(text)
     assert json.loads(loaded.tojson(remove_amp_cast=False)) == json.loads(text)
@@ -83,12 +88,12 @@ def compiled(graph, case):
 
 
 def check_inference(case, values, outputs):
-    symbol = symbol_of(case)
+    symbol = on_symbols(case)
     types = symbol.infer_type(**{f"x{i}": value.dtype for i, value in enumerate(values)})[1]
     assert [np.dtype(dtype) for dtype in types] == [output.dtype for output in outputs]
     if case.static_shape:
         typed = [mx.sym.var(f"x{i}", dtype=value.dtype) for i, value in enumerate(values)]
-        symbol = symbol_of(case, typed)
+        symbol = on_symbols(case, typed)
         shapes = symbol.infer_shape(**{f"x{i}": value.shape for i, value in enumerate(values)})[1]
         assert shapes == [output.shape for output in outputs]
 

@@ -11,9 +11,10 @@ from typing import Any, ClassVar, Self, TypedDict
 
 from mixtape.core.dtypes import DTypeLike
 from mixtape.core.errors import MXNetError, warn
+from mixtape.core.mode import mode
 from mixtape.formats import files
 from mixtape.formats.files import PathLike
-from mxnet._calls import trees
+from mxnet._calls import kinds, trees
 from mxnet._dialect import dialect
 from mxnet.gluon.block import mistakes, summary
 from mxnet.gluon.block.naming import Names
@@ -439,6 +440,8 @@ class Block:
         except MXNetError as error:
             mistakes.name_layer(error, self)
             raise
+        if type(output) is NDArray and args and getattr(args[0], "_is_numpy", False) and mode.np_array:
+            kinds.refuse_for_block(self, "returned")
         if self._forward_hooks:
             for hook in list(self._forward_hooks.values()):
                 hook(self, args, output)

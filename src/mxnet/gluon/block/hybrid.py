@@ -17,7 +17,7 @@ from mixtape.core.mode import mode, unobserved
 from mixtape.formats.files import PathLike
 from mixtape.graph.trace import NeedsArrays
 from mxnet import ndarray, symbol
-from mxnet._calls import trees
+from mxnet._calls import kinds, trees
 from mxnet._calls.compose import SymbolBase
 from mxnet._dialect import dialect
 from mxnet.gluon.block import capture, export, mistakes
@@ -179,6 +179,8 @@ class HybridBlock(Block):
             return Call([args[0]], _ONE_ARRAY, args[0]._ctx.plain)
         leaves, structure = trees.flatten_call(args, kwargs)
         if leaves and all(map(isinstance, leaves, _ARRAYS)):
+            if leaves[0]._is_numpy and ndarray.NDArray in map(type, leaves) and self._wants_one_kind():
+                kinds.refuse_for_block(self, "got")
             return Call(leaves, structure, leaves[0]._ctx.plain)
         symbolic = [isinstance(leaf, SymbolBase) for leaf in leaves]
         if not leaves:
@@ -186,6 +188,10 @@ class HybridBlock(Block):
         if len(set(symbolic)) != 1:
             raise _MixedInputsError(f"{type(self).__name__} cannot take both NDArrays and Symbols")
         return None
+
+    def _wants_one_kind(self) -> bool:
+        """MXNet 2.0 checks the inputs of every block. In 1.9, the operators of its own blocks do."""
+        return mode.np_array and (dialect.numpy_at_import or type(self).__module__.startswith("mxnet."))
 
     def _dispatch(self, call: Call, body: capture.Body, args: tuple[object, ...], kwargs: dict[str, object]) -> object:
         if self._runs_eagerly and (not self._active or mode.capture is not None):

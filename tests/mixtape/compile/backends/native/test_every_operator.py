@@ -6,7 +6,7 @@ from itertools import chain
 import numpy as np
 import pytest
 import torch
-from op_calls import eager, function, is_float, is_numpy, params, run, semantics
+from op_calls import eager, is_float, is_numpy, on_symbols, params, run, semantics
 from op_cases import all_cases
 
 import mxnet as mx
@@ -25,8 +25,7 @@ def outcome(case, call, values):
 
 
 def natively(case):
-    result = function(case.op, mx.sym)(*[mx.sym.var(f"x{i}") for i in range(len(case.inputs))], **case.attrs)
-    graph = (mx.sym.Group(result) if isinstance(result, list) else result)._graph
+    graph = on_symbols(case)._graph
     program, kinds = Program(graph), [is_numpy(case)] * len(graph.outputs)
     return lambda *arrays: program([arrays[int(node.name[1:])] for node in graph.inputs], mx.cpu(), kinds)
 
