@@ -8,6 +8,8 @@ from typing import Any
 import torch
 from torch import Tensor
 
+from mixtape.compile.backends.native import volumes
+
 # Triangular systems up to this size are solved row by row. A Kalman filter has thousands of them.
 _LARGEST_SYSTEM = 8
 _MOST_POOLED = 49
@@ -318,6 +320,8 @@ DECOMPOSITIONS: dict[str, Callable[..., Any]] = {
     "dot": lambda a, b: (a * b).sum(),
     "mv": lambda a, b: (a * b).sum(1),
     "cat": _concatenate,
+    "convolution": volumes.convolution,
+    "convolution_backward": volumes.convolution_gradients,
     "constant_pad_nd": _padded,
     "avg_pool2d": _average_pool,
     "avg_pool2d_backward": _average_pool_gradient,

@@ -65,6 +65,21 @@ def test_any_geometry(seed, native, request):
     assert native == [True, True]
 
 
+@pytest.mark.parametrize("seed", range(5))
+def test_volumes(seed, native):
+    rng = np.random.RandomState(seed)
+    choices = [1, 2, 3, 3], [1, 1, 2], [0, 1, 2], [1, 1, 2]
+    kernel, stride, pad, dilate = (tuple(rng.choice(each, 3).tolist()) for each in choices)
+    space = [max((k - 1) * d + 1 - 2 * p, 1) + rng.randint(5) for k, d, p in zip(kernel, dilate, pad)]
+    check(rng, (1 + seed % 2, [1, 3, 18][seed % 3], *space), 17, kernel, stride, pad, dilate, 1)
+    assert native == [True, True]
+
+
+def test_volumes_along_time_alone(native):
+    check(np.random.RandomState(0), (2, 18, 7, 3, 4), 17, (3, 1, 1), (2, 1, 1), (1, 0, 0), (1, 1, 1), 1)
+    assert native == [True, True]
+
+
 @pytest.mark.parametrize(("stride", "dilate"), [((1, 1), (12, 3)), ((2, 3), (4, 6))])
 def test_filters_that_mostly_meet_padding(stride, dilate, native):
     check(np.random.RandomState(0), (2, 64, 9, 10), 70, (3, 3), stride, dilate, dilate, 1)
