@@ -5,7 +5,7 @@ import operator
 from collections.abc import Callable, Sequence
 
 from mxnet import numpy as np
-from mxnet.gluon.probability._math import Value, as_value, require
+from mxnet.gluon.probability._math import Value, as_result, as_value, require
 
 __all__ = [
     "Boolean", "Cat", "Constraint", "GreaterThan", "GreaterThanEq", "HalfOpenInterval", "IntegerGreaterThan",
@@ -79,8 +79,8 @@ class _Bounded(Constraint):
 
     _above = _below = ""
     _whole = False
-    _lower_bound: Value = None
-    _upper_bound: Value = None
+    _lower_bound: Value = -np.inf
+    _upper_bound: Value = np.inf
 
     def _tests(self) -> list[tuple[str, Value]]:
         return [test for test in ((self._above, self._lower_bound), (self._below, self._upper_bound)) if test[0]]
@@ -238,7 +238,7 @@ class Simplex(Constraint):
     """Vectors of probabilities along the last axis."""
 
     def _holds(self, value: Value) -> Value:
-        return np.logical_and(np.all(value >= 0, -1), abs(value.sum(-1) - 1) < 5e-6)
+        return np.logical_and(np.all(value >= 0, -1), abs(np.sum(value, -1) - 1) < 5e-6)
 
     def _describe(self) -> str:
         return "probabilities that add up to 1 along the last axis"
@@ -268,7 +268,7 @@ class PositiveDefinite(Constraint):
     """Matrices that are symmetric, rounding aside, and have only positive eigenvalues."""
 
     def _holds(self, value: Value) -> Value:
-        value = value.detach()
+        value = as_result(value).detach()
         symmetric = abs(value - value.mT) <= 1e-5 + 1e-4 * np.max(abs(value), (-2, -1), keepdims=True)
         return np.logical_and(np.all(symmetric, -1), np.linalg.eigvalsh(value) > 0)
 

@@ -1,7 +1,7 @@
 """Functions of values, which are ``mx.np`` arrays, symbols or plain numbers."""
 
 from collections.abc import Callable, Sequence
-from typing import Any, TypeAlias
+from typing import TypeAlias, cast
 
 import numpy as onp
 import torch
@@ -12,27 +12,32 @@ from mxnet._calls.operators import call
 from mxnet._types import Operand
 from mxnet.numpy._calls import as_number, operands, run
 
-Value: TypeAlias = Any
+# A symbol stands wherever an array does. Numbers alone give a number; as in ``mx.np``, results are typed as arrays.
+Value: TypeAlias = np.ndarray | float
+
+
+def as_result(value: Value) -> np.ndarray:
+    """Type a value as the array that it is unless all inputs were numbers."""
+    return cast(np.ndarray, value)
 
 
 def as_value(given: object) -> Value:
     """Leave a number or None, and give anything else NumPy's semantics."""
     if given is None or as_number(given) is not None:
         return as_number(given)
-    value: Value = operands(given)[0]
-    return value.as_np_ndarray()
+    return operands(given)[0].as_np_ndarray()
 
 
-def of_number(function: Callable[[Value], Value], number: float) -> float:
-    """Apply a function of arrays to a number, in float64 and outside any graph."""
+def of_number(function: Callable[[Value], np.ndarray], number: Value) -> np.ndarray:
+    """Apply a function of arrays to a number, in float64 and outside any graph. The result is a number too."""
     with unobserved():
         return function(call("_npi_full", value=number, dtype=torch.float64, ctx="cpu")).item()
 
 
-def special(name: str) -> Callable[[Value], Value]:
+def special(name: str) -> Callable[[Value], np.ndarray]:
     """Return the elementwise function of ``npx`` that has this name, for numbers too."""
 
-    def function(value: Value) -> Value:
+    def function(value: Value) -> np.ndarray:
         return run(f"_npx_{name}", value) if as_number(value) is None else of_number(function, value)
 
     return function
@@ -41,7 +46,7 @@ def special(name: str) -> Callable[[Value], Value]:
 sigmoid = special("sigmoid")
 
 
-def compute(operator: str, values: Sequence[Value], **attrs: object) -> Value:
+def compute(operator: str, values: Sequence[Value], **attrs: object) -> np.ndarray:
     """Call one of the distributions' operators. Numbers alone give a number, unless it draws samples."""
     values = list(map(as_value, values))
     arrays = [value for value in values if isinstance(value, Operand)]
@@ -59,9 +64,9 @@ def require(condition: Value, message: str) -> Value:
     return 1
 
 
-def sum_right_most(x: Value, ndim: int) -> Value:
+def sum_right_most(x: Value, ndim: int) -> np.ndarray:
     """Sum over the last ``ndim`` axes."""
-    return np.sum(x, tuple(range(-ndim, 0))) if ndim else x
+    return np.sum(x, tuple(range(-ndim, 0))) if ndim else as_result(x)
 
 
 def inside_unit_interval(prob: Value) -> Value:

@@ -30,7 +30,7 @@ class Family(Distribution):
     _family: str
     _names: tuple[str, ...]  # of the attributes that hold the parameters, in the family's order
 
-    def _define(self, family: str, validate_args: bool | None, **parameters: Value) -> None:
+    def _define(self, family: str, validate_args: bool | None, **parameters: Value | None) -> None:
         self._family, self._names = family, tuple(parameters)
         vars(self).update({name: as_value(value) for name, value in parameters.items()})
         Distribution.__init__(self, FAMILIES[family].event_rank, validate_args)
@@ -39,30 +39,30 @@ class Family(Distribution):
     def _parameters(self) -> list[Value]:
         return [getattr(self, name) for name in self._names]
 
-    def _quantity(self, quantity: str, *value: Value) -> Value:
+    def _quantity(self, quantity: str, *value: Value) -> np.ndarray:
         return compute("_npi_distribution", [*self._parameters, *value], family=self._family, quantity=quantity)
 
-    def log_prob(self, value: Value) -> Value:
+    def log_prob(self, value: Value) -> np.ndarray:
         return self._quantity("log_prob", self._checked(value))
 
-    def cdf(self, value: Value) -> Value:
+    def cdf(self, value: Value) -> np.ndarray:
         return self._quantity("cdf", self._checked(value))
 
-    def icdf(self, value: Value) -> Value:
+    def icdf(self, value: Value) -> np.ndarray:
         return self._quantity("icdf", value)
 
     @property
-    def mean(self) -> Value:
+    def mean(self) -> np.ndarray:
         return self._quantity("mean")
 
     @property
-    def variance(self) -> Value:
+    def variance(self) -> np.ndarray:
         return self._quantity("variance")
 
-    def entropy(self) -> Value:
+    def entropy(self) -> np.ndarray:
         return self._quantity("entropy")
 
-    def sample(self, size: AxesLike = None) -> Value:
+    def sample(self, size: AxesLike = None) -> np.ndarray:
         attrs = {"family": self._family, "size": as_shape(size) or None, "dtype": dtype_or_default(None)}
         return compute("_npi_distribution_sample", self._parameters, **attrs)
 
@@ -87,7 +87,9 @@ class ByChance(Family):
     arg_constraints: dict[str, object] = {"prob": UnitInterval(), "logit": Real()}
     _binary = True
 
-    def _define_by(self, family: str, prob: Value, logit: Value, validate_args: bool | None, **leading: Value) -> None:
+    def _define_by(
+        self, family: str, prob: Value | None, logit: Value | None, validate_args: bool | None, **leading: Value
+    ) -> None:
         if (prob is None) == (logit is None):
             raise ValueError(f"{type(self).__name__} takes either prob or logit, and not both")
         if logit is None:

@@ -13,5 +13,7 @@ class Bernoulli(ByChance, ExponentialFamily):
 
     support = Boolean()
 
-    def __init__(self, prob: Value = None, logit: Value = None, validate_args: bool | None = None) -> None:
+    def __init__(
+        self, prob: Value | None = None, logit: Value | None = None, validate_args: bool | None = None
+    ) -> None:
         self._define_by("bernoulli", prob, logit, validate_args)

@@ -15,7 +15,7 @@ class Binomial(ByChance):
     n: Value
 
     def __init__(
-        self, n: Value = 1, prob: Value = None, logit: Value = None, validate_args: bool | None = None
+        self, n: Value = 1, prob: Value | None = None, logit: Value | None = None, validate_args: bool | None = None
     ) -> None:
         if isinstance(n, int | float) and (n < 0 or n % 1):
             raise ValueError(f"Binomial: n must be a whole number, 0 or more, not {n}")

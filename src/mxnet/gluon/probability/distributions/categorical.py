@@ -1,5 +1,6 @@
 """``Categorical``."""
 
+from mxnet import numpy as np
 from mxnet.gluon.probability._constraints import Constraint, IntegerInterval, dependent_property
 from mxnet.gluon.probability._math import Value
 from mxnet.gluon.probability.distributions._family import OfCategories
@@ -15,7 +16,7 @@ class Categorical(OfCategories):
     mean, variance = Distribution.mean, Distribution.variance  # categories have none
 
     def __init__(
-        self, num_events: int, prob: Value = None, logit: Value = None, validate_args: bool | None = None
+        self, num_events: int, prob: Value | None = None, logit: Value | None = None, validate_args: bool | None = None
     ) -> None:
         self._count(num_events)
         self._define_by("categorical", prob, logit, validate_args)
@@ -24,5 +25,5 @@ class Categorical(OfCategories):
     def support(self) -> Constraint:
         return IntegerInterval(0, self.num_events - 1)
 
-    def enumerate_support(self) -> Value:
+    def enumerate_support(self) -> np.ndarray:
         return self._quantity("enumerate_support")

@@ -1,5 +1,6 @@
 """``Cauchy``."""
 
+from mxnet import numpy as np
 from mxnet.gluon.probability._constraints import Positive, Real
 from mxnet.gluon.probability._math import Value
 from mxnet.gluon.probability.distributions._family import Family
@@ -20,5 +21,5 @@ class Cauchy(Family):
         self._define("cauchy", validate_args, loc=loc, scale=scale)
 
     @property
-    def variance(self) -> Value:
+    def variance(self) -> np.ndarray:
         return self.mean

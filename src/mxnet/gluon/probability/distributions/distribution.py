@@ -58,27 +58,27 @@ class Distribution:
         """The constraint that samples meet."""
         raise self._missing("support")
 
-    def log_prob(self, value: Value) -> Value:
+    def log_prob(self, value: Value) -> np.ndarray:
         """The logarithm of the density, or of the probability, at ``value``."""
         raise self._missing("log_prob")
 
-    def pdf(self, value: Value) -> Value:
+    def pdf(self, value: Value) -> np.ndarray:
         """The density, or the probability, at ``value``."""
         return np.exp(self.log_prob(value))
 
-    def cdf(self, value: Value) -> Value:
+    def cdf(self, value: Value) -> np.ndarray:
         """The probability of ``value`` or less."""
         raise self._missing("cdf")
 
-    def icdf(self, value: Value) -> Value:
+    def icdf(self, value: Value) -> np.ndarray:
         """The quantile at which ``cdf`` is ``value``."""
         raise self._missing("icdf")
 
-    def sample(self, size: AxesLike = None) -> Value:
+    def sample(self, size: AxesLike = None) -> np.ndarray:
         """Draw a batch of shape ``size``, to which the parameters must broadcast; by default, of their own shape."""
         raise self._missing("sample")
 
-    def sample_n(self, size: AxesLike = None) -> Value:
+    def sample_n(self, size: AxesLike = None) -> np.ndarray:
         """Draw ``size`` samples from each distribution of the batch. Those axes come first."""
         return self.sample(sample_n_shape_converter(size))
 
@@ -86,30 +86,30 @@ class Distribution:
         """Return the distribution with its parameters repeated to a batch of this shape."""
         raise self._missing("broadcast_to")
 
-    def enumerate_support(self) -> Value:
+    def enumerate_support(self) -> np.ndarray:
         """Every value that a sample can have, along a new first axis."""
         raise self._missing("enumerate_support")
 
     @property
-    def mean(self) -> Value:
+    def mean(self) -> np.ndarray:
         """The expected value."""
         raise self._missing("mean")
 
     @property
-    def variance(self) -> Value:
+    def variance(self) -> np.ndarray:
         """The variance of each element."""
         raise self._missing("variance")
 
     @property
-    def stddev(self) -> Value:
+    def stddev(self) -> np.ndarray:
         """The standard deviation of each element."""
         return np.sqrt(self.variance)
 
-    def entropy(self) -> Value:
+    def entropy(self) -> np.ndarray:
         """The entropy, in nats."""
         raise self._missing("entropy")
 
-    def perplexity(self) -> Value:
+    def perplexity(self) -> np.ndarray:
         """``exp(entropy)``."""
         return np.exp(self.entropy())
 

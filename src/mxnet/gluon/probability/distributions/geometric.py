@@ -12,5 +12,7 @@ class Geometric(ByChance):
 
     support = NonNegativeInteger()
 
-    def __init__(self, prob: Value = None, logit: Value = None, validate_args: bool | None = None) -> None:
+    def __init__(
+        self, prob: Value | None = None, logit: Value | None = None, validate_args: bool | None = None
+    ) -> None:
         self._define_by("geometric", prob, logit, validate_args)

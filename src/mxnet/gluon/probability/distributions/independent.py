@@ -1,5 +1,6 @@
 """``Independent``."""
 
+from mxnet import numpy as np
 from mxnet._types import AxesLike, ShapeLike
 from mxnet.gluon.probability._constraints import dependent_property
 from mxnet.gluon.probability._math import Value, sum_right_most
@@ -32,30 +33,30 @@ class Independent(Distribution):
         return self.base_dist.support
 
     @property
-    def mean(self) -> Value:
+    def mean(self) -> np.ndarray:
         return self.base_dist.mean
 
     @property
-    def variance(self) -> Value:
+    def variance(self) -> np.ndarray:
         return self.base_dist.variance
 
-    def sample(self, size: AxesLike = None) -> Value:
+    def sample(self, size: AxesLike = None) -> np.ndarray:
         return self.base_dist.sample(size)
 
-    def sample_n(self, size: AxesLike = None) -> Value:
+    def sample_n(self, size: AxesLike = None) -> np.ndarray:
         return self.base_dist.sample_n(size)
 
     def broadcast_to(self, batch_shape: ShapeLike) -> Distribution:
         base = self.base_dist.broadcast_to(as_shape(batch_shape) + (KEEP,) * self.reinterpreted_batch_ndims)
         return Independent(base, self.reinterpreted_batch_ndims, self._validate_args)
 
-    def log_prob(self, value: Value) -> Value:
+    def log_prob(self, value: Value) -> np.ndarray:
         return sum_right_most(self.base_dist.log_prob(self._checked(value)), self.reinterpreted_batch_ndims)
 
-    def entropy(self) -> Value:
+    def entropy(self) -> np.ndarray:
         return sum_right_most(self.base_dist.entropy(), self.reinterpreted_batch_ndims)
 
-    def enumerate_support(self) -> Value:
+    def enumerate_support(self) -> np.ndarray:
         if self.reinterpreted_batch_ndims:
             raise self._missing("enumerate_support over several axes of a batch")
         return self.base_dist.enumerate_support()

@@ -15,8 +15,8 @@ class Multinomial(OfCategories):
     def __init__(
         self,
         num_events: int,
-        prob: Value = None,
-        logit: Value = None,
+        prob: Value | None = None,
+        logit: Value | None = None,
         total_count: int = 1,
         validate_args: bool | None = None,
     ) -> None:

@@ -26,9 +26,9 @@ class MultivariateNormal(Family):
     def __init__(
         self,
         loc: Value,
-        cov: Value = None,
-        precision: Value = None,
-        scale_tril: Value = None,
+        cov: Value | None = None,
+        precision: Value | None = None,
+        scale_tril: Value | None = None,
         validate_args: bool | None = None,
     ) -> None:
         matrices = {"cov": cov, "precision": precision, "scale_tril": scale_tril}
@@ -38,16 +38,16 @@ class MultivariateNormal(Family):
         self._define(f"multivariate_normal_{min(given)}", validate_args, loc=loc, **given)
 
     @cached_property
-    def cov(self) -> Value:
+    def cov(self) -> np.ndarray:
         """The covariance matrix."""
         return np.linalg.inv(self.precision) if "precision" in self._names else self.scale_tril @ self.scale_tril.mT
 
     @cached_property
-    def precision(self) -> Value:
+    def precision(self) -> np.ndarray:
         """The inverse of the covariance matrix."""
         return np.linalg.inv(self.cov)
 
     @cached_property
-    def scale_tril(self) -> Value:
+    def scale_tril(self) -> np.ndarray:
         """The lower triangular matrix whose product with its transpose is the covariance."""
         return np.linalg.cholesky(self.cov)

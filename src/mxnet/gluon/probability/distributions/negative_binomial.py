@@ -14,5 +14,7 @@ class NegativeBinomial(ByChance):
     arg_constraints = {"n": NonNegative(), **ByChance.arg_constraints}
     n: Value
 
-    def __init__(self, n: Value, prob: Value = None, logit: Value = None, validate_args: bool | None = None) -> None:
+    def __init__(
+        self, n: Value, prob: Value | None = None, logit: Value | None = None, validate_args: bool | None = None
+    ) -> None:
         self._define_by("negative_binomial", prob, logit, validate_args, n=n)

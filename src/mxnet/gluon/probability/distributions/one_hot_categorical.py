@@ -1,5 +1,6 @@
 """``OneHotCategorical``."""
 
+from mxnet import numpy as np
 from mxnet.gluon.probability._constraints import Simplex
 from mxnet.gluon.probability._math import Value
 from mxnet.gluon.probability.distributions._family import OfCategories
@@ -14,10 +15,10 @@ class OneHotCategorical(OfCategories):
     has_enumerate_support = True
 
     def __init__(
-        self, num_events: int, prob: Value = None, logit: Value = None, validate_args: bool | None = None
+        self, num_events: int, prob: Value | None = None, logit: Value | None = None, validate_args: bool | None = None
     ) -> None:
         self._count(num_events)
         self._define_by("one_hot_categorical", prob, logit, validate_args)
 
-    def enumerate_support(self) -> Value:
+    def enumerate_support(self) -> np.ndarray:
         return self._quantity("enumerate_support")

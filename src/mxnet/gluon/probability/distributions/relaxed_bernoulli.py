@@ -16,7 +16,9 @@ class _LogitRelaxedBernoulli(ByChance):
     support = Real()
     T: Value
 
-    def __init__(self, T: Value, prob: Value = None, logit: Value = None, validate_args: bool | None = None) -> None:
+    def __init__(
+        self, T: Value, prob: Value | None = None, logit: Value | None = None, validate_args: bool | None = None
+    ) -> None:
         self._define_by("logit_relaxed_bernoulli", prob, logit, validate_args, T=T)
 
 
@@ -28,7 +30,9 @@ class RelaxedBernoulli(TransformedDistribution):
     arg_constraints = ByChance.arg_constraints
     _base_dist: _LogitRelaxedBernoulli
 
-    def __init__(self, T: Value, prob: Value = None, logit: Value = None, validate_args: bool | None = None) -> None:
+    def __init__(
+        self, T: Value, prob: Value | None = None, logit: Value | None = None, validate_args: bool | None = None
+    ) -> None:
         super().__init__(_LogitRelaxedBernoulli(T, prob, logit, validate_args), SigmoidTransform(), validate_args)
 
     @property

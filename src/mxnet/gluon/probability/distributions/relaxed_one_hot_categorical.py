@@ -17,7 +17,12 @@ class _LogRelaxedOneHotCategorical(OfCategories):
     T: Value
 
     def __init__(
-        self, T: Value, num_events: int, prob: Value = None, logit: Value = None, validate_args: bool | None = None
+        self,
+        T: Value,
+        num_events: int,
+        prob: Value | None = None,
+        logit: Value | None = None,
+        validate_args: bool | None = None,
     ) -> None:
         self._count(num_events)
         self._define_by("log_relaxed_categorical", prob, logit, validate_args, T=T)
@@ -32,7 +37,12 @@ class RelaxedOneHotCategorical(TransformedDistribution):
     _base_dist: _LogRelaxedOneHotCategorical
 
     def __init__(
-        self, T: Value, num_events: int, prob: Value = None, logit: Value = None, validate_args: bool | None = None
+        self,
+        T: Value,
+        num_events: int,
+        prob: Value | None = None,
+        logit: Value | None = None,
+        validate_args: bool | None = None,
     ) -> None:
         super().__init__(
             _LogRelaxedOneHotCategorical(T, num_events, prob, logit, validate_args), ExpTransform(), validate_args

@@ -3,8 +3,9 @@
 import copy
 from collections.abc import Sequence
 
+from mxnet import numpy as np
 from mxnet._types import AxesLike, ShapeLike
-from mxnet.gluon.probability._math import Value, sum_right_most
+from mxnet.gluon.probability._math import Value, as_result, sum_right_most
 from mxnet.gluon.probability.distributions.distribution import Distribution
 from mxnet.gluon.probability.transformation.transformation import ComposeTransform, Transformation
 
@@ -31,10 +32,10 @@ class TransformedDistribution(Distribution):
     def _whole(self) -> ComposeTransform:
         return ComposeTransform(self._transforms)
 
-    def sample(self, size: AxesLike = None) -> Value:
+    def sample(self, size: AxesLike = None) -> np.ndarray:
         return self._whole(self._base_dist.sample(size))
 
-    def sample_n(self, size: AxesLike = None) -> Value:
+    def sample_n(self, size: AxesLike = None) -> np.ndarray:
         return self._whole(self._base_dist.sample_n(size))
 
     def broadcast_to(self, batch_shape: ShapeLike) -> Distribution:
@@ -42,8 +43,8 @@ class TransformedDistribution(Distribution):
         result._base_dist = self._base_dist.broadcast_to(batch_shape)
         return result
 
-    def log_prob(self, value: Value) -> Value:
-        stretch = 0
+    def log_prob(self, value: Value) -> np.ndarray:
+        stretch: Value = 0
         for transform in reversed(self._transforms):
             source = transform.inv(value)
             jacobian = transform.log_det_jacobian(source, value)
@@ -51,13 +52,13 @@ class TransformedDistribution(Distribution):
         base = self._base_dist
         return sum_right_most(base.log_prob(value), self.event_dim - (base.event_dim or 0)) - stretch
 
-    def _turned(self, share: Value) -> Value:
+    def _turned(self, share: Value) -> np.ndarray:
         """Where the transformations decrease, what lay below a value lies above its image."""
         sign = self._whole.sign
-        return sign * share + (1 - sign) / 2
+        return as_result(sign * share + (1 - sign) / 2)
 
-    def cdf(self, value: Value) -> Value:
+    def cdf(self, value: Value) -> np.ndarray:
         return self._turned(self._base_dist.cdf(self._whole.inv(value)))
 
-    def icdf(self, value: Value) -> Value:
+    def icdf(self, value: Value) -> np.ndarray:
         return self._whole(self._base_dist.icdf(self._turned(value)))

@@ -7,6 +7,7 @@ from mxnet import numpy as np
 from mxnet.gluon.block import HybridBlock, Shared
 from mxnet.gluon.probability._math import (
     Value,
+    as_result,
     as_value,
     inside_unit_interval,
     logit2prob,
@@ -40,8 +41,8 @@ class Transformation:
         """The inverse."""
         return _InverseTransformation(self)
 
-    def __call__(self, x: Value) -> Value:
-        return self._forward_compute(x)
+    def __call__(self, x: Value) -> np.ndarray:
+        return as_result(self._forward_compute(x))
 
     def _inv_call(self, y: Value) -> Value:
         return self._inverse_compute(y)
@@ -110,7 +111,7 @@ class ComposeTransform(Transformation):
         return y
 
     def log_det_jacobian(self, x: Value, y: Value) -> Value:
-        total = 0 if self._parts else _zeros_like(x)
+        total: Value = 0 if self._parts else _zeros_like(x)
         for position, part in enumerate(self._parts, 1):
             image = y if position == len(self._parts) else part(x)
             total = total + sum_right_most(part.log_det_jacobian(x, image), self.event_dim - part.event_dim)
@@ -193,7 +194,7 @@ class SigmoidTransform(Transformation):
         return prob2logit(y)
 
     def log_det_jacobian(self, x: Value, y: Value) -> Value:
-        return -abs(x) - 2 * np.log1p(np.exp(-abs(x)))
+        return -np.abs(x) - 2 * np.log1p(np.exp(-np.abs(x)))
 
 
 class SoftmaxTransform(Transformation):
@@ -212,7 +213,7 @@ class AbsTransform(Transformation):
     """``y = |x|``. It is not one to one, and ``inv`` changes nothing."""
 
     def _forward_compute(self, x: Value) -> Value:
-        return abs(x)
+        return np.abs(x)
 
     def _inverse_compute(self, y: Value) -> Value:
         return y
