@@ -9,7 +9,7 @@ from typing import Any, Unpack
 import numpy as np
 
 from mixtape.core.context import current_context
-from mixtape.core.errors import MXValueError
+from mixtape.core.errors import MXTypeError, MXValueError
 from mixtape.formats.files import PathLike
 from mxnet import io, metric, module, ndarray
 from mxnet._checkpoints import Params, load_checkpoint, load_params, save_checkpoint
@@ -67,6 +67,8 @@ class FeedForward:
 
     def _batches(self, data: Data, labels: NDArray | np.ndarray | None = None, training: bool = False) -> io.DataIter:
         if not isinstance(data, ndarray.NDArray | np.ndarray):
+            if not hasattr(data, "provide_data"):
+                raise MXTypeError(f"the data must be an array or a data iterator, not {type(data).__name__}")
             return data
         if labels is None and training:
             raise MXValueError("training on an array needs the labels, y")

@@ -193,3 +193,13 @@ def test_a_stale_gradient_does_not_stop_a_trainer_that_was_given_a_store():
     with pytest.warns(UserWarning, match="has not been updated"):
         trainer.step(1)
     assert weight.data().asscalar() == -2
+
+
+def test_one_condition_for_whole_vectors(original):
+    graph = sym.where(sym.var("c"), sym.var("x"), sym.var("y"))
+    original([graph.eval(c=nd.array([c]), x=nd.array([1, 2]), y=nd.array([3, 4]))[0] for c in (0, 1)])
+
+
+def test_the_merged_steps_of_a_symbolic_cell_keep_their_name(original):
+    with mx.name.NameManager():
+        original(mx.rnn.GRUCell(1).unroll(2, sym.var("x"), merge_outputs=True)[0].list_outputs())

@@ -93,6 +93,12 @@ MISTAKES = {
     "no images": (AssertionError, lambda x: mx.image.ImageIter(1, (3, 4, 4))),
     "no examples": (AssertionError, lambda x: mx.io.NDArrayIter([])),
     "nothing to prefetch": (AssertionError, lambda x: mx.io.PrefetchingIter([])),
+    "a reserved token twice": (AssertionError, lambda x: mx.contrib.text.vocab.Vocabulary(reserved_tokens=["a", "a"])),
+    "a fraction for a token": (ValueError, lambda x: mx.contrib.text.vocab.Vocabulary().to_tokens(0.0)),
+    "mixed precision in integers": (AssertionError, lambda x: mx.amp.convert_symbol(sym.var("a"), "int8")),
+    "no norms to clip": (AssertionError, lambda x: gluon.utils.clip_global_norm([], 1)),
+    "a list for an iterator": (TypeError, lambda x: mx.model.FeedForward(sym.var("data")).fit([1], [1])),
+    "no file of vectors": (ValueError, lambda x: mx.contrib.text.embedding.CustomEmbedding("")),
     "no such report": (AssertionError, lambda x: mx.profiler.dumps(format="yaml")),
 }
 

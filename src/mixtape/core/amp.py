@@ -11,7 +11,7 @@ import torch
 from torch import Tensor
 
 from mixtape.core.attributes import as_text
-from mixtape.core.errors import MXValueError
+from mixtape.core.errors import ArgumentError, MXValueError
 from mixtape.core.gradient import attach
 from mixtape.core.mode import close_fast_paths
 from mixtape.core.registry import OPERATORS, AnyOperator, Values, find
@@ -48,13 +48,15 @@ class Policy:
         self.dtype = dtype
         narrowed, widened = set(map(find, narrow)), set(map(find, wide))
         if both := narrowed & widened:
-            raise MXValueError(f"{both.pop().name} cannot run both in reduced precision and in float32")
+            raise ArgumentError(f"{both.pop().name} cannot run both in reduced precision and in float32")
         self.losses = _with("loss")  # they ignore the gradient that reaches them, and with it the loss scale
         self.narrow = {*_with("narrow"), *_with("product")} - widened | narrowed
         self.wide = {*_with("wide"), *self.losses} - narrowed | widened
         self._conditions: dict[AnyOperator, list[tuple[str, set[str]]]] = {}
         for name, attribute, values in (*[c for c in conditionally_wide() if find(c[0]) not in narrowed], *conditional):
             op = find(name)
+            if isinstance(values, str):
+                raise ArgumentError(f"{name}: the values of {attribute!r} are given as a list, not as one string")
             if attribute not in op.attributes:
                 raise MXValueError(f"{name} has no attribute {attribute!r}")
             parsed = {as_text(op.attributes[attribute].parse(value)) for value in values}

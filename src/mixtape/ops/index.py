@@ -203,7 +203,7 @@ def _where_shapes(inputs: Shapes, outputs: Shapes, attrs: Attrs) -> tuple[Shapes
     condition, shape = inputs[0], reduce(merge, (*inputs[1:], *outputs))
     if condition is None or len(condition) != 1:
         condition = shape = merge(condition, shape)
-    elif shape:
+    elif shape and not (condition == (1,) and len(shape) == 1 and shape[0] > 0):
         condition = merge(condition, shape[:1])
         shape = resized(shape, 0, *condition or ())
     return [condition, shape, shape], [shape]
@@ -219,7 +219,8 @@ def where(condition: Tensor, x: Tensor, y: Tensor) -> Tensor:
     """``x`` where ``condition`` is not 0, and ``y`` elsewhere. A vector as the condition chooses whole rows.
 
     Args:
-        condition: In the shape of ``x``, or a vector with an element for each of its rows.
+        condition: In the shape of ``x``, or a vector with an element for each of its rows. One element serves
+            for a whole vector.
         x, y: The values to choose from, of one shape.
 
     Example:
@@ -227,7 +228,7 @@ def where(condition: Tensor, x: Tensor, y: Tensor) -> Tensor:
         [1.0, 20.0]
     """
     check_same_dtype(x, y)
-    if x.shape != y.shape or condition.shape not in (x.shape, x.shape[:1]):
+    if x.shape != y.shape or condition.shape not in (x.shape, (len(x),) if x.ndim > 1 else (1,)):
         raise ValueError("x and y must have one shape, and condition that shape or its first dimension")
     mask = condition.bool()
     return torch.where(mask if mask.ndim == x.ndim else mask.reshape(-1, *[1] * (x.ndim - 1)), x, y)

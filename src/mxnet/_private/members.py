@@ -5,14 +5,16 @@ import uuid
 import weakref
 from collections.abc import Callable, Iterator, Mapping, MutableMapping, Sequence, ValuesView
 from types import TracebackType
-from typing import TYPE_CHECKING, Any, NamedTuple, Self
+from typing import TYPE_CHECKING, Any, Generic, Self, TypeVar
 
+from mixtape.core.mode import switch
 from mixtape.formats import files
 from mxnet import kvstore as stores
 from mxnet._calls.methods import Methods
 from mxnet._dialect import dialect
 from mxnet._scopes import Scoped
 from mxnet.amp.loss_scaler import LossScaler
+from mxnet.attribute import AttrScope
 from mxnet.base import _as_list
 from mxnet.context import Context, current_context
 from mxnet.gluon import Block, HybridBlock, Parameter, ParameterDict, Trainer
@@ -21,9 +23,12 @@ from mxnet.gluon.block import Shared, naming
 from mxnet.gluon.trainer import check_contexts
 from mxnet.module import Module
 from mxnet.module.executor_group import DataParallelExecutorGroup
+from mxnet.name import NameManager
 from mxnet.ndarray import NDArray
 from mxnet.optimizer import Optimizer
 from mxnet.symbol import Symbol
+
+T = TypeVar("T")
 
 # A type checker reads each class of members as a subclass of the class that gets them.
 if TYPE_CHECKING:
@@ -345,29 +350,35 @@ class _LossScalerMembers(_OfScaler):
         self._loss_scale = scale
 
 
-class _Held(NamedTuple):
-    value: object
+class _Slot(Generic[T]):
+    """The thread's own slot in which MXNet keeps a current object, as ``value``."""
+
+    def __init__(self, read: Callable[[], T], write: Callable[[T], object]) -> None:
+        self._read, self._write = read, write
+
+    @property
+    def value(self) -> T:
+        return self._read()
+
+    @value.setter
+    def value(self, current: T) -> None:
+        self._write(current)
 
 
-class _Slot:
-    """The thread's own slot in which MXNet keeps a current object as ``value``, for reading."""
-
-    def __init__(self, read: Callable[[type[Scoped]], object]) -> None:
-        self._read = read
-
-    def __get__(self, instance: object, owner: type[Scoped]) -> _Held:
-        return _Held(self._read(owner))
+def _slot_of(kind: type[Scoped]) -> _Slot[Scoped]:
+    return _Slot(lambda: kind.current, lambda current: kind._stack().entered.__setitem__(-1, current))
 
 
-@_added_to(Scoped)
-class _ScopeMembers:
-    _current = _Slot(lambda owner: owner.current)
+for _kind in (AttrScope, NameManager):
+    _kind._current = _slot_of(_kind)  # type: ignore[union-attr]
 
 
 class _BlockScope:
     """A block's name scope, as MXNet 1.9 has it."""
 
-    _current = _Slot(lambda _: naming._open.names)
+    _current = _Slot(
+        lambda: naming._open.names, lambda names: setattr(naming._open, "names", getattr(names, "_names", names))
+    )
 
     def __init__(self, block: Block) -> None:
         self._block = block
@@ -406,4 +417,4 @@ vars(blocks)["_BlockScope"] = _BlockScope
 
 @_added_to(Context)
 class _ContextMembers:
-    _default_ctx = _Slot(lambda _: current_context())
+    _default_ctx = _Slot(current_context, lambda ctx: switch(context=ctx))

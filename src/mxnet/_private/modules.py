@@ -2,6 +2,7 @@
 
 import ctypes
 import inspect
+import itertools
 import sys
 from collections.abc import Callable
 from types import ModuleType
@@ -10,7 +11,7 @@ import numpy as onp
 
 from mixtape.core.dtypes import DTypeLike
 from mixtape.core.errors import MXNetError
-from mxnet import base, executor, executor_manager, gluon, image, io, model, module, ndarray, numpy, symbol
+from mxnet import base, executor, executor_manager, gluon, image, io, model, module, ndarray, numpy, optimizer, symbol
 from mxnet._compat.refusals import refused
 from mxnet._private.updates import HELPERS
 from mxnet._types import Operand, ShapeLike
@@ -64,6 +65,7 @@ vars(base).update(
     check_call=_check_call,
     c_str=lambda text: ctypes.c_char_p(text.encode()),
     c_array=lambda ctype, values: (ctype * len(values))(*values),
+    c_str_array=lambda texts: (ctypes.c_char_p * len(texts))(*[text.encode() for text in texts]),
     mx_uint=ctypes.c_uint,
     mx_float=ctypes.c_float,
 )
@@ -84,6 +86,10 @@ _lend(image.image, "_get_interp_method", image)
 _lend(ndarray, "NDArray", gluon.block)
 _lend(symbol, "Symbol", gluon.block)
 _lend(io.utils, "_init_data", io)
+vars(gluon.nn.conv_layers)["_infer_weight_shape"] = lambda op_name, data_shape, kwargs: getattr(symbol, op_name)(
+    symbol.var("data", shape=data_shape), **kwargs
+).infer_shape_partial()[0]
+vars(optimizer.optimizer)["_flatten_list"] = lambda lists: list(itertools.chain.from_iterable(lists))
 vars(executor_group)["_prepare_group2ctxs"] = lambda group2ctxs, ctx_len: [
     executor_group._groups_of(group2ctxs, position) for position in range(ctx_len)
 ]
@@ -115,3 +121,7 @@ for _name, _namespace in list(sys.modules.items()):
         and {"ndarray", "symbol", "numpy_extension"} & {*_parts}
     ):
         _list_members(_namespace)
+
+# MXNet's wheels hold each namespace once more as generated source, from which editors have had programs import.
+for _package, _last in itertools.product((ndarray, symbol), "op _internal contrib image linalg random sparse".split()):  # noqa: SIM905
+    vars(_package)[f"gen_{_last}"] = sys.modules[f"{_package.__name__}.gen_{_last}"] = getattr(_package, _last)

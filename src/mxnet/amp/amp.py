@@ -9,7 +9,7 @@ import torch
 from mixtape.core import amp, dtypes
 from mixtape.core.context import Context
 from mixtape.core.dtypes import DTypeLike
-from mixtape.core.errors import MXNetError, MXTypeError, MXValueError, suggestion
+from mixtape.core.errors import ArgumentError, ArgumentTypeError, MXNetError, MXTypeError, MXValueError, suggestion
 from mixtape.core.mode import unobserved
 from mixtape.core.registry import OPERATORS
 from mixtape.export import casts
@@ -39,9 +39,9 @@ def _policy(
     dtype: DTypeLike | None, narrow: Names = None, wide: Names = None, conditional: Conditions = None
 ) -> amp.Policy:
     if (element := dtypes.to_torch(dtype)) not in amp.HALVES:
-        raise MXValueError(f"amp: target_dtype must be float16 or bfloat16, not {dtypes.NAMES[element]}")
+        raise ArgumentError(f"amp: target_dtype must be float16 or bfloat16, not {dtypes.NAMES[element]}")
     if isinstance(narrow, str) or isinstance(wide, str):
-        raise MXTypeError("amp: operators are given as a list of names, not as one string")
+        raise ArgumentTypeError("amp: operators are given as a list of names, not as one string")
     return amp.Policy(element, narrow or (), wide or (), conditional or ())
 
 
@@ -123,7 +123,7 @@ def convert_symbol(
     ``data_names``. Save the result with ``remove_amp_cast=False``.
     """
     if not isinstance(sym, SymbolBase):
-        raise MXTypeError(f"amp: sym must be a Symbol, not {type(sym).__name__}")
+        raise ArgumentTypeError(f"amp: sym must be a Symbol, not {type(sym).__name__}")
     policy, graph = _policy(target_dtype, target_dtype_ops, fp32_ops, conditional_fp32_ops), sym._graph
     names = {node.name for node in graph.nodes}
     for name in set(excluded_sym_names or ()) - names:
@@ -172,7 +172,7 @@ def convert_hybrid_block(
 ) -> SymbolBlock:
     """Apply ``convert_model`` to a block that has run hybridized. The new block is by default in its contexts."""
     if not isinstance(block, HybridBlock):
-        raise MXTypeError(f"amp: block must be a HybridBlock, not {type(block).__name__}")
+        raise ArgumentTypeError(f"amp: block must be a HybridBlock, not {type(block).__name__}")
     sym, values = block.export(None)
     options = target_dtype, target_dtype_ops, fp32_ops, conditional_fp32_ops, excluded_sym_names
     sym, values, _ = convert_model(sym, saving.without_roles(values), {}, *options, cast_optional_params)

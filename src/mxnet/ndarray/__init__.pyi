@@ -3,7 +3,7 @@ from collections.abc import Sequence
 from mixtape.core.context import Context
 from mixtape.core.dtypes import DTypeLike
 from mxnet._types import Number, ShapeLike
-from mxnet.ndarray import numpy as _numpy, numpy_extension as _numpy_extension
+from mxnet.ndarray import _internal as __internal, contrib as _contrib, image as _image, linalg as _linalg, numpy as _numpy, numpy_extension as _numpy_extension, op as _op, random as _random, sparse as _sparse
 from mxnet.ndarray.ndarray import NDArray as _NDArray
 from mxnet.ndarray.utils import to_dlpack_for_write as _to_dlpack_for_write
 from mxnet.ndarray.op import Activation as Activation
@@ -210,6 +210,13 @@ Example:
 from mxnet.ndarray.op import gamma as gamma
 from mxnet.ndarray.op import gammaln as gammaln
 from mxnet.ndarray.op import gather_nd as gather_nd
+gen__internal = __internal
+gen_contrib = _contrib
+gen_image = _image
+gen_linalg = _linalg
+gen_op = _op
+gen_random = _random
+gen_sparse = _sparse
 def greater(*operands: _NDArray | Number, **kwargs: object) -> _NDArray: """``greater(lhs, rhs)``, elementwise. Either operand may be a number, and arrays broadcast.
 
 Args:

@@ -3416,7 +3416,8 @@ Args:
 def where(condition: NDArray, x: NDArray, y: NDArray, *, out: NDArray | Sequence[NDArray] | None=None, name: str | None=None, **kwargs: object) -> NDArray: """``x`` where ``condition`` is not 0, and ``y`` elsewhere. A vector as the condition chooses whole rows.
 
 Args:
-    condition: In the shape of ``x``, or a vector with an element for each of its rows.
+    condition: In the shape of ``x``, or a vector with an element for each of its rows. One element serves
+        for a whole vector.
     x, y: The values to choose from, of one shape.
     out: An array, or a list of them, to write the result to. Symbols have no use for it.
     name: The node's name in a graph, and its label in the profiler.

@@ -114,7 +114,8 @@ class BaseRNNCell(BaseCell):
         """
         if inputs is None:
             raise MXValueError("unroll needs inputs: a symbol, or a list with one for each step")
-        return self._take_steps(inputs, begin_state, Unrolling(length, layout, layout.index("T"), merge_outputs, None))
+        run = Unrolling(length, layout, layout.index("T"), merge_outputs, None, "concat")
+        return self._take_steps(inputs, begin_state, run)
 
     def _take_steps(self, inputs: Symbols, begin_state: Sequence[Symbol] | None, run: Unrolling) -> Unrolled:
         self.reset()

@@ -3,7 +3,7 @@ from collections.abc import Sequence
 from mixtape.core.context import Context
 from mixtape.core.dtypes import DTypeLike
 from mxnet._types import Number, ShapeLike
-from mxnet.symbol import numpy as _numpy, numpy_extension as _numpy_extension
+from mxnet.symbol import _internal as __internal, contrib as _contrib, image as _image, linalg as _linalg, numpy as _numpy, numpy_extension as _numpy_extension, op as _op, random as _random, sparse as _sparse
 from mxnet.symbol.symbol import Symbol as _Symbol, load_json as _load_json, var as _var
 from mxnet.symbol.op import Activation as Activation
 from mxnet.symbol.op import BatchNorm as BatchNorm
@@ -196,6 +196,13 @@ Args:
 from mxnet.symbol.op import gamma as gamma
 from mxnet.symbol.op import gammaln as gammaln
 from mxnet.symbol.op import gather_nd as gather_nd
+gen__internal = __internal
+gen_contrib = _contrib
+gen_image = _image
+gen_linalg = _linalg
+gen_op = _op
+gen_random = _random
+gen_sparse = _sparse
 def greater(*operands: _Symbol | Number, **kwargs: object) -> _Symbol: """``greater(lhs, rhs)``, elementwise. Either operand may be a number, and arrays broadcast.
 
 Args:

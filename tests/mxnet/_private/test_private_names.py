@@ -204,3 +204,35 @@ def test_python_twos_names(original):
     original(
         [x.__div__(2), x.__rdiv__(2), x.__idiv__(4), x[:1].__nonzero__(), mx.sym.var("x").__div__(2).list_inputs()]
     )
+
+
+def test_the_current_context_names_and_attributes_can_be_set(original):
+    slots = mx.Context._default_ctx, mx.name.NameManager._current, mx.AttrScope._current
+    with mx.cpu(), mx.name.NameManager(), mx.AttrScope():
+        for slot, value in zip(slots, (mx.cpu(1), mx.name.Prefix("p_"), mx.AttrScope(__key__="1"))):
+            slot.value = value
+        made = mx.sym.relu(mx.sym.var("x"))
+        original([str(nd.ones(1).context), made.name, made.list_attr()])
+    assert mx.current_context() == mx.cpu()
+
+
+def test_helpers_of_copied_layers_and_optimizers(original):
+    from mxnet.ndarray.gen_op import relu
+    from mxnet.symbol.gen_contrib import box_nms
+
+    from mxnet.gluon.nn.conv_layers import _infer_weight_shape
+    from mxnet.optimizer.optimizer import _flatten_list
+
+    original(_infer_weight_shape("Convolution", (0, 3, 0, 0), {"kernel": (2, 2), "num_filter": 4})[1:])
+    original([_flatten_list([(1, 2), (3,)]), relu.__name__, box_nms.__name__])
+
+
+def test_the_snapshot_of_svrg(original):
+    from mxnet.contrib.svrg_optimization.svrg_module import SVRGModule
+
+    head = mx.sym.LinearRegressionOutput(
+        mx.sym.FullyConnected(mx.sym.var("data"), num_hidden=1, name="f"), name="softmax"
+    )
+    module, batches = SVRGModule(head, update_freq=1), mx.io.NDArrayIter(np.eye(4, 2), np.arange(4), 2)
+    module.fit(batches, num_epoch=1, initializer=mx.init.One(), eval_metric="mse")
+    original([module._mod_aux.get_params()[0], module._param_dict])

@@ -5,7 +5,7 @@ from collections.abc import Mapping, Sequence
 from typing import Self
 
 from mixtape.core.context import Context
-from mixtape.core.errors import MXValueError
+from mixtape.core.errors import MXTypeError, MXValueError
 from mixtape.core.mode import unobserved
 from mxnet.context import cpu
 from mxnet.executor import GradReq
@@ -37,7 +37,9 @@ class SVRGModule(Module):
         compression_params: Mapping[str, object] | None = None,
         update_freq: int | None = None,
     ) -> None:
-        if not isinstance(update_freq, int) or update_freq < 1:
+        if not isinstance(update_freq, int):
+            raise MXTypeError(f"update_freq must be a whole number of epochs, not {update_freq!r}")
+        if update_freq < 1:
             raise MXValueError(f"update_freq must be a positive number of epochs, not {update_freq!r}")
         placement = context, work_load_list, fixed_param_names, state_names, group2ctxs
         super().__init__(symbol, data_names, label_names, logger, *placement, compression_params)
@@ -95,3 +97,17 @@ class SVRGModule(Module):
     def _begin_epoch(self, epoch: int, train_data: Batches) -> None:
         if epoch % self.update_freq == 0 or self._mean_grads is None:
             self.update_full_grads(train_data)
+
+    # MXNet's private names for the snapshot.
+
+    @property
+    def _mod_aux(self) -> Module:
+        return self._snapshot
+
+    @property
+    def _param_dict(self) -> list[dict[str, NDArray]]:
+        """For each context, its share of the snapshot's mean gradients, by name."""
+        group, count = self._exec_group, len(self._context)
+        names = [name for name, grads in zip(group.param_names, group.grad_arrays) if grads[0] is not None]
+        means = self._mean_grads or [grad.zeros_like() for grad in self._gradients(self)]
+        return [dict(zip(names, means[position::count])) for position in range(count)]

@@ -6,10 +6,10 @@ from typing import Any, TypedDict, Unpack
 
 import numpy as np
 
-from mixtape.core.errors import MXValueError, suggestion
+from mixtape.core.errors import ArgumentError, MXValueError, suggestion
 from mixtape.core.mode import mode
 from mixtape.formats import tables
-from mixtape.formats.files import PathLike
+from mixtape.formats.files import MissingFileError, PathLike
 from mxnet import base, ndarray, registry
 from mxnet.contrib.text.vocab import Vocabulary
 from mxnet.gluon.data.downloaded import obtain_members
@@ -23,6 +23,10 @@ def _in_current_semantics(array: NDArray) -> NDArray:
 class _SpecialTokens(TypedDict, total=False):
     unknown_token: Hashable
     reserved_tokens: Sequence[Hashable] | None
+
+
+class _MissingVectorsError(MissingFileError, ValueError):
+    """A file of vectors does not exist. MXNet raised ValueError for this, so it is one too."""
 
 
 class _TokenEmbedding(Vocabulary):
@@ -39,6 +43,8 @@ class _TokenEmbedding(Vocabulary):
     def _load_embedding(
         self, path: PathLike, elem_delim: str, init_unknown_vec: Callable[..., NDArray], encoding: str = "utf8"
     ) -> None:
+        if not os.path.isfile(os.path.expanduser(path)):
+            raise _MissingVectorsError(f"there is no file of vectors at {path}")
         vectors = tables.read_vectors(os.path.expanduser(path), elem_delim, encoding)
         width = len(next(iter(vectors.values())))
         for token in vectors:
@@ -73,7 +79,7 @@ class _TokenEmbedding(Vocabulary):
         if unknown := [token for token in tokens if token not in self.token_to_idx]:
             raise MXValueError(f"there is no token {unknown[0]!r}; the unknown ones share {self.unknown_token!r}")
         if new_vectors.shape[-1:] != (self.vec_len,) or new_vectors.size != len(tokens) * self.vec_len:
-            raise MXValueError(f"new_vectors must have shape {len(tokens), self.vec_len}, not {new_vectors.shape}")
+            raise ArgumentError(f"new_vectors must have shape {len(tokens), self.vec_len}, not {new_vectors.shape}")
         self.idx_to_vec[np.array(self.to_indices(tokens), "int64")] = new_vectors.reshape((len(tokens), -1))
 
 

@@ -1,7 +1,10 @@
 """Numbering tokens."""
 
 from collections.abc import Mapping, Sequence
+from numbers import Integral
 from typing import Any
+
+from mixtape.core.errors import ArgumentError
 
 
 class Vocabulary:
@@ -17,7 +20,7 @@ class Vocabulary:
     ) -> None:
         special = [unknown_token, *(reserved_tokens or ())]
         if len(set(special)) < len(special) or min_freq < 1:
-            raise ValueError("the unknown and reserved tokens must all differ, and min_freq must be positive")
+            raise ArgumentError("the unknown and reserved tokens must all differ, and min_freq must be positive")
         counts = (counter or {}).items()
         ranked = sorted((-count, token) for token, count in counts if count >= min_freq and token not in special)
         self.unknown_token, self.reserved_tokens = unknown_token, None if reserved_tokens is None else special[1:]
@@ -37,6 +40,6 @@ class Vocabulary:
         """Look up a number, or a list of them."""
         if isinstance(indices, list):
             return list(map(self.to_tokens, indices))
-        if not 0 <= indices < len(self):
+        if not isinstance(indices, Integral) or not 0 <= int(indices) < len(self):
             raise ValueError(f"there is no token {indices} among {len(self)}")
         return self.idx_to_token[indices]

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any
 
-from mxnet._calls.operators import call
+from mxnet._calls.operators import call, call_as
 from mxnet._calls.trees import flatten
 from mxnet._types import Operand
 from mxnet.ndarray import NDArray
@@ -35,13 +35,13 @@ def as_steps(sequence: Steps, length: int, axis: int) -> list[Operand]:
     return flatten(call("split", sequence, axis=axis, num_outputs=length, squeeze_axis=True))[0]
 
 
-def formatted(sequence: Steps, length: int, axis: int, merge: bool | None) -> Any:
+def formatted(sequence: Steps, length: int, axis: int, merge: bool | None, stem: str = "stack") -> Any:
     """Return a sequence as one array, as a list, or with ``merge=None`` as it is."""
     if merge is None:
         return sequence
     if not merge:
         return as_steps(sequence, length, axis)
-    return sequence if is_merged(sequence) else call("stack", *sequence, axis=axis)
+    return sequence if is_merged(sequence) else call_as("stack", stem, *sequence, axis=axis)
 
 
 def masked(sequence: Steps, length: int, axis: int, valid_length: Operand | None) -> Steps:
@@ -69,10 +69,11 @@ class Unrolling:
     axis: int
     merge: bool | None
     valid_length: Operand | None
+    stem: str = "stack"  # of the name of a symbol that merges the steps
 
     def formatted(self, sequence: Steps, merge: bool | None) -> Any:
         """Return a sequence as one array, as a list, or with ``merge=None`` as it is."""
-        return formatted(sequence, self.length, self.axis, merge)
+        return formatted(sequence, self.length, self.axis, merge, self.stem)
 
 
 def last_valid(stacked: Operand, valid_length: Operand) -> Operand:

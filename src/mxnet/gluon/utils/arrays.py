@@ -11,7 +11,7 @@ from torch.autograd.graph import increment_version
 from mixtape.core import dispatch
 from mixtape.core.array import wrap
 from mixtape.core.context import Context
-from mixtape.core.errors import warn
+from mixtape.core.errors import ArgumentError, warn
 from mixtape.core.mode import mode
 from mixtape.kernels import norms
 from mixtape.ops import rnn
@@ -62,7 +62,7 @@ def clip_global_norm(arrays: Sequence[NDArray], max_norm: float, check_isfinite:
     Returns the norm that they had: a float, or without ``check_isfinite`` an array, which spares a GPU the wait.
     """
     if not (arrays := list(arrays)):
-        raise ValueError("clip_global_norm needs at least one array")
+        raise ArgumentError("clip_global_norm needs at least one array")
     groups = defaultdict(list)
     for array in arrays:
         dispatch.check_writable(array)

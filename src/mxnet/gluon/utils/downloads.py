@@ -6,7 +6,7 @@ import re
 import time
 from collections.abc import Iterable, Iterator
 
-from mixtape.core.errors import warn
+from mixtape.core.errors import ArgumentError, warn
 from mixtape.formats import files
 from mixtape.formats.files import FileError, PathLike
 
@@ -133,7 +133,7 @@ def download(
     if path is not None and os.path.isdir(target):
         target = os.path.join(target, name)
     if not os.path.basename(target) or retries < 0:
-        raise ValueError(f"download needs a file name, in the URL or in path, and retries >= 0: {url}, {retries}")
+        raise ArgumentError(f"download needs a file name, in the URL or in path, and retries >= 0: {url}, {retries}")
     if not overwrite and os.path.exists(target) and (not sha1_hash or check_sha1(target, sha1_hash)):
         return target
     if not verify_ssl:
