@@ -1,5 +1,6 @@
 """Learning rates that change with the number of updates."""
 
+import logging
 import math
 from collections.abc import Sequence
 from itertools import pairwise
@@ -43,6 +44,11 @@ class LRScheduler:
         self._advance(num_update)
         return self.base_lr
 
+    def _change(self, rate: float, num_update: int) -> None:
+        if rate != self.base_lr:  # in MXNet's words, which people's tools look for in logs
+            logging.info("Update[%d]: Change learning rate to %0.5e", num_update, rate)
+        self.base_lr = rate
+
     def _advance(self, num_update: int) -> None:
         raise NotImplementedError(f"{type(self).__name__} must define __call__(num_update)")
 
@@ -79,7 +85,7 @@ class FactorScheduler(LRScheduler):
         due = math.ceil((num_update - self.count) / self.step) - 1
         if due > 0:
             self.count += due * self.step
-            self.base_lr = max(self.base_lr * self.factor**due, self.stop_factor_lr)
+            self._change(max(self.base_lr * self.factor**due, self.stop_factor_lr), num_update)
 
 
 class MultiFactorScheduler(LRScheduler):
@@ -112,7 +118,8 @@ class MultiFactorScheduler(LRScheduler):
 
     def _advance(self, num_update: int) -> None:
         for passed in [step for step in self.step[self.cur_step_ind :] if step < num_update]:
-            self.cur_step_ind, self.count, self.base_lr = self.cur_step_ind + 1, passed, self.base_lr * self.factor
+            self.cur_step_ind, self.count = self.cur_step_ind + 1, passed
+            self._change(self.base_lr * self.factor, num_update)
 
 
 class _Annealing(LRScheduler):

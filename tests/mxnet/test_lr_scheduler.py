@@ -27,3 +27,10 @@ def test_a_constant_warm_up_and_a_final_rate(original):
 def test_bad_arguments(arguments):
     with pytest.raises(ValueError):
         lr_scheduler.MultiFactorScheduler(*arguments)
+
+
+def test_a_change_of_rate_is_logged(caplog, original):
+    caplog.set_level("INFO")
+    for schedule in (lr_scheduler.FactorScheduler(2, 0.5), lr_scheduler.MultiFactorScheduler([1], 0.5)):
+        list(map(schedule, range(4)))
+    original(caplog.messages)

@@ -280,6 +280,8 @@ class _BlockMembers(_OfBlock):
 
 @_added_to(HybridBlock)
 class _HybridBlockMembers(_OfHybridBlock):
+    _flags: Sequence[tuple[str, object]] = ()  # the tuning hints of ``hybridize``, of which none is kept
+
     @property
     def _cached_op(self) -> object:
         """None until there is a graph, which is all that callers can learn from it."""
