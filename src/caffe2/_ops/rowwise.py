@@ -28,8 +28,10 @@ def _bytes_of(dtype: torch.dtype, *columns: Tensor) -> Tensor:
 def _fuse_bytes(x: Tensor, settings: torch.dtype) -> Tensor:
     low, high = x.float().aminmax(dim=-1, keepdim=True)
     low = low.to(settings).float()
-    levels = ((x.float() - low) * (255 / (high - low + 1e-8))).round().clamp(0, 255).byte()
-    return torch.cat([levels, _bytes_of(settings, (high - low) / 255, low)], -1)
+    scale = ((high - low) / 255).to(settings).float()
+    shifted = x.float() - low
+    levels = shifted * (255 / (high - low + 1e-8)) if settings is _FLOAT else (shifted / scale).nan_to_num(0)
+    return torch.cat([levels.round().clamp(0, 255).byte(), _bytes_of(settings, scale, low)], -1)
 
 
 def _fuse_bits(x: Tensor, bits: int, fake: bool) -> Tensor:

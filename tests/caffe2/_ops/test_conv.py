@@ -1,9 +1,9 @@
-"""Convolutions of small images, which are products, against the usual kernel."""
+"""The special ways of convolutions and pooling, against the usual ones."""
 
 import numpy as np
 import pytest
 
-from caffe2._ops import conv
+from caffe2._ops import conv, pool
 from caffe2.python import core, workspace
 
 
@@ -45,3 +45,24 @@ def test_an_adj_of_a_whole_stride_undoes_as_much_padding():
         found.append(workspace.FetchBlobs(["y", *map(grads.get, "xwb")]))
     for pair in zip(*found):
         np.testing.assert_allclose(*pair, 1e-5, 1e-6, strict=True)
+
+
+@pytest.mark.parametrize(
+    ("shape", "args"),
+    [
+        ((2, 3, 4, 6), {"kernels": [2, 3], "strides": [2, 3]}),
+        ((2, 4, 3, 2), {"kernel": 2, "stride": 2, "pads": [0, 1, 0, 0], "order": "NHWC"}),
+        ((1, 2, 2, 4, 2), {"kernels": [2] * 3, "strides": [2] * 3}),
+    ],
+)
+def test_pooled_tiles_get_the_gradient_of_any_windows(monkeypatch, shape, args):
+    workspace.FeedBlob("x", np.random.RandomState(0).randint(3, size=shape).astype("float32"))  # with ties
+    net, by_tiles, found = core.Net("tiles"), pool._by_tiles, []
+    net.AddGradientOperators([net.MaxPool("x", "y", **args).Tanh()])
+    workspace.RunNetOnce(net)
+    expected = workspace.FetchBlob("x_grad")
+    monkeypatch.setattr(pool, "is_recorded", lambda: True)
+    monkeypatch.setattr(pool, "_by_tiles", lambda *args: found.append(1) or by_tiles(*args))
+    workspace.RunNetOnce(net)
+    np.testing.assert_array_equal(workspace.FetchBlob("x_grad"), expected, strict=True)
+    assert found
