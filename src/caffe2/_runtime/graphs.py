@@ -269,7 +269,8 @@ class _Segment:
         weights = [*(graph.inputs[at] for at in self._weights if at not in restless), *graph.inputs[len(tensors) :]]
         constants = [x.to(self._device) for x in found.lowering.constants]
         saved = sum(x.numel() * x.dtype.itemsize for x in skipped.values())
-        return _Plan(Program(graph, weights), constants, outputs, [*skipped], saved, owners_of(repeat(None), constants))
+        program = Program(graph, weights, any_layout=True)  # most blobs are read only by other operators
+        return _Plan(program, constants, outputs, [*skipped], saved, owners_of(repeat(None), constants))
 
     def _run_plan(self, plan: _Plan, tensors: list[Tensor], survey: _Survey) -> None:
         inputs = [*(tensors if self._device is CPU else [x.to(self._device) for x in tensors]), *plan.constants]

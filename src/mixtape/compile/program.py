@@ -94,11 +94,17 @@ class Program:
     """Compiles a graph as it is needed, and picks a back end from the graph, the shapes and a count of calls.
 
     ``weights`` are the inputs that seldom change. In predict mode, work on them is done once for each version, and
-    with a ``backend``, all calls go to that.
+    with a ``backend``, all calls go to that. With ``any_layout``, no time is spent on making results contiguous.
     """
 
-    def __init__(self, graph: Graph, weights: Collection[Node] = (), backend: type[Backend] | None = None) -> None:
-        self.graph, self.backend = graph, backend
+    def __init__(
+        self,
+        graph: Graph,
+        weights: Collection[Node] = (),
+        backend: type[Backend] | None = None,
+        any_layout: bool = False,
+    ) -> None:
+        self.graph, self.backend, self._any_layout = graph, backend, any_layout
         weights = set(weights)
         self._weights = [position for position, node in enumerate(graph.inputs) if node in weights]
         self._fed = [position for position, node in enumerate(graph.inputs) if node not in weights]
@@ -270,7 +276,7 @@ class Program:
             not (mode.recording or mode.training),
             use_native_int8 if device.type == "cpu" else None,
         )
-        return Job(graph, device, predicting, weights, sparse, passes, with_bodies, own_kernels)
+        return Job(graph, device, predicting, weights, sparse, passes, with_bodies, own_kernels, self._any_layout)
 
     def _new_slot(self, made: _Weights, tensors: Sequence[Tensor], device: torch.device) -> _Slot:
         predicting = made is not self._training

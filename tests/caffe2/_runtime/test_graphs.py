@@ -222,7 +222,7 @@ def test_a_blob_that_is_always_read_becomes_an_output():
 
 def test_many_shapes_make_few_graphs(monkeypatch, no_circuits):
     made, program = [], graphs.Program
-    monkeypatch.setattr(graphs, "Program", lambda *args: made.append(1) or program(*args))
+    monkeypatch.setattr(graphs, "Program", lambda *args, **named: made.append(1) or program(*args, **named))
     net, ws = core.Net("sizes"), filled()
     net.Relu("x").Tanh()
     created = ws.create_net(net)

@@ -24,6 +24,7 @@ class Job:
     passes: Collection[str]  # those that are on
     with_bodies: Callable[[Graph], Graph]  # gives the loops and branches of a graph compiled subgraphs
     own_kernels: Callable[[Graph], Graph] | None = None  # a last pass, for operators that have native code
+    any_layout: bool = False  # whether results may lie in memory as suits the back end
 
 
 class Backend(ABC):

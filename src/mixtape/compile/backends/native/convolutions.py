@@ -265,12 +265,29 @@ class Convolver:
         """Add each tap's share of the gradient in its place. A small image has no products with padding so."""
         (batch, *counts, outputs), inputs = head.layout.shape, result.layout.shape[3]
         self._clear(result, bias)
+        width, row = lanes(head.layout.dtype), grid.taps[1] * inputs
+        is_ragged = grid.taps[1] * -(-inputs // width) > 1.2 * -(-row // width)
+        if is_ragged and grid.gap[1] == 1 and result.layout.strides[2:] == (inputs, 1):
+            return self._spread_rows(head, filters, result, grid)
         for tap in product(*map(range, grid.taps)):
             part, right = result, filters
             for axis, at, count, step, gap in zip((1, 2), tap, counts, grid.step, grid.gap):
                 part, right = part.narrow(axis, at * gap, count, step), right.narrow(0, at, 1).dropped(0)
             right = right.permute(1, 0).expand((batch, counts[0], outputs, inputs))
             self._calls.append(_joined([head, right, part], Product(), adds=True))
+
+    def _spread_rows(self, head: Ref, filters: Ref, result: Ref, grid: Grid) -> None:
+        """Add a whole row of taps at once, column by column. Its shares lie side by side, and so fill the vectors."""
+        (batch, down, along, outputs), (n, y, x, _) = head.layout.shape, result.layout.strides
+        row, rows = grid.taps[1] * x, self._copy(filters.permute(0, 3, 1, 2))
+        for tap, column in product(range(grid.taps[0]), range(along)):
+            corner = result.narrow(1, tap * grid.gap[0], 1).narrow(2, column * grid.step[1], 1)
+            operands = [
+                head.narrow(2, column, 1).dropped(2),
+                rows.narrow(0, tap, 1).seen_as((batch, outputs, row), (0, row, 1)),
+                corner.seen_as((batch, down, row), (n, y * grid.step[0], 1)),
+            ]
+            self._calls.append(_joined(operands, Product(), adds=True))
 
     def _spread_planes(self, head: Ref, filters: Ref, bias: Ref | None, result: Ref, grid: Grid) -> None:
         """Find all taps' shares in one product, and add them to planes. A few channels would leave vectors empty."""

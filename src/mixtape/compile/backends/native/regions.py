@@ -117,7 +117,7 @@ class Partition:
         runs = list(runs_of(graph, known or {}))
         self._python: PythonBackend | None = None
         if len(runs) == 1 and not runs[0][1]:
-            self.regions.append(Region(job, known or {}, is_last=True))
+            self.regions.append(Region(job, known or {}, is_last=not job.any_layout))
             return
         current = {Entry(node): Entry(node) for node in graph.inputs}
         for nodes, reasons in runs:

@@ -5,6 +5,7 @@ import pytest
 import torch
 from numpy.testing import assert_allclose, assert_array_equal
 
+from mixtape.compile.backends.native import convolutions
 from mixtape.compile.backends.native.convolutions import Convolver
 from mxnet import autograd, gluon, nd
 
@@ -63,6 +64,17 @@ def test_any_geometry(seed, native, request):
         inputs, outputs = outputs, inputs
     check(rng, (rng.randint(1, 4), groups * inputs, *space), groups * outputs, *geometry, adj)
     assert native == [True, True]
+
+
+@pytest.mark.parametrize(
+    ("shape", "stride", "dilate"), [((2, 20, 5, 7), (1, 1), (1, 1)), ((1, 6, 8, 7), (2, 2), (2, 1))]
+)
+def test_a_small_images_gradient_by_rows_of_taps(shape, stride, dilate, native, monkeypatch):
+    calls, by_rows = [], Convolver._spread_rows
+    monkeypatch.setattr(Convolver, "_spread_rows", lambda *args: calls.append(1) or by_rows(*args))
+    monkeypatch.setattr(convolutions, "lanes", lambda dtype: 16)
+    check(np.random.RandomState(0), shape, 33, (3, 5), stride, (0, 0), dilate, 1)
+    assert calls and native == [True, True]
 
 
 @pytest.mark.parametrize("seed", range(5))
