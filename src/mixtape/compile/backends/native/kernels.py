@@ -208,6 +208,8 @@ def write_map(f: Function, kernel: Map, layouts: Sequence[Layout], adds: bool) -
     if is_worthwhile and _write_transposing(f, kernel, kept, along, adds):
         return
     tile = register * (1 if is_scattered or size_of(kernel.expression) > 30 else 4 if reduced else 2)
+    if reduced and along.strides[-1] and (along.size % tile).bit_count() > 1:
+        tile = register  # as LLVM carries a vector of any other width through a loop element by element
 
     def value(pointers: Sequence[Pointer], width: int) -> Vector:
         inputs = [pointer.load(width, stride) for pointer, stride in zip(pointers[:-1], along.strides)]
