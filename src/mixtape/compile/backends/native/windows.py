@@ -52,30 +52,39 @@ def _window(
 def write_stencil(f: Function, kernel: Stencil, layouts: Sequence[Layout], adds: bool) -> None:
     """Each channel's weighted sum, or maximum, over each window, or the place of that maximum."""
     (image, padding, *weights), result = f.operands[: kernel.own], layouts[-1]
-    channels = result.shape[3]
+    grid, channels = kernel.grid, result.shape[3]
+    (tall, wide), (down, along) = grid.taps, grid.step
+    # Windows that overlap are done two rows at a time, or each pixel would come from the second cache for each tap.
+    together = 2 if weights and grid.gap[0] == 1 and down < tall <= 3 < result.shape[1] and f.is_shared else 1
     tile = lanes(result.dtype) * (2 if channels % (2 * lanes(result.dtype)) == 0 else 1)
 
-    def place(*indices: Index) -> None:
-        points = _window(image, layouts[0], kernel.grid, result.shape, indices, padding)
-        spots = [(_at(x, y, *indices), y.strides[3]) for x, y in list(zip(f.operands, layouts))[kernel.own :]]
+    def place(indices: list[Index], lengths: list[int]) -> None:
+        sample, band, column = indices
+        tops = [f.line(f"add i64 {f.line(f'mul i64 {band}, {together}')}, {row}") for row in range(lengths[1])]
+        joined = grid._replace(taps=(tall + (len(tops) - 1) * down, wide), step=(together * down, along))
+        counts = 0, -(-result.shape[1] // together), result.shape[2]
+        points = _window(image, layouts[0], joined, counts, indices, padding)
+        others = list(zip(f.operands, layouts))[kernel.own :]
+        rows = [[(_at(x, y, sample, top, column), y.strides[3]) for x, y in others] for top in tops]
 
         def part(number: Index, width: int) -> None:
-            values = [point.at(number, tile).load(width) for point in points]
-            if weights:
-                taps = [weights[0].at(number, tile).at(at * channels).load(width) for at in range(len(values))]
-                total = reduce(
-                    lambda so_far, x: x[0].call("fmuladd", x[1], so_far), zip(values[1:], taps[1:]), values[0] * taps[0]
-                )
-            elif not kernel.finds:
-                total = reduce(formulas.maximum, values)
-            else:
-                total = _place_of_maximum(values, kernel.grid, indices[1:], layouts[0].shape[2])
-            here = [(pointer.at(number, tile * stride), stride) for pointer, stride in spots]
-            here[-1][0].store(finish(total, kernel.epilogue, here, adds), here[-1][1])
+            loaded = [point.at(number, tile).load(width) for point in points]
+            taps = [x.at(number, tile).at(at * channels).load(width) for x in weights for at in range(tall * wide)]
+            for row, spots in enumerate(rows):
+                values = loaded[row * down * wide :][: tall * wide]
+                if weights:
+                    terms = zip(values[1:], taps[1:])
+                    total = reduce(lambda so_far, x: x[0].call("fmuladd", x[1], so_far), terms, values[0] * taps[0])
+                elif not kernel.finds:
+                    total = reduce(formulas.maximum, values)
+                else:
+                    total = _place_of_maximum(values, grid, indices[1:], layouts[0].shape[2])
+                here = [(pointer.at(number, tile * stride), stride) for pointer, stride in spots]
+                here[-1][0].store(finish(total, kernel.epilogue, here, adds), here[-1][1])
 
         f.tiles(channels, tile, part)
 
-    _each_place(f, result.shape, place)
+    nest_indices(f, [Axis(size, (), count) for size, count in zip(result.shape, (1, together, 1))], place)
 
 
 def _place_of_maximum(values: Sequence[Vector], grid: Grid, window: Sequence[Index], columns: int) -> Vector:
