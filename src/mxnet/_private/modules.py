@@ -11,7 +11,21 @@ import numpy as onp
 
 from mixtape.core.dtypes import DTypeLike
 from mixtape.core.errors import MXNetError
-from mxnet import base, executor, executor_manager, gluon, image, io, model, module, ndarray, numpy, optimizer, symbol
+from mxnet import (
+    base,
+    executor,
+    executor_manager,
+    gluon,
+    image,
+    io,
+    model,
+    module,
+    ndarray,
+    numpy,
+    optimizer,
+    symbol,
+    util,
+)
 from mxnet._compat.refusals import refused
 from mxnet._private.updates import HELPERS
 from mxnet._types import Operand, ShapeLike
@@ -65,7 +79,7 @@ vars(base).update(
     check_call=_check_call,
     c_str=lambda text: ctypes.c_char_p(text.encode()),
     c_array=lambda ctype, values: (ctype * len(values))(*values),
-    c_str_array=lambda texts: (ctypes.c_char_p * len(texts))(*[text.encode() for text in texts]),
+    c_str_array=lambda values: (ctypes.c_char_p * len(values))(*[text.encode() for text in values]),
     mx_uint=ctypes.c_uint,
     mx_float=ctypes.c_float,
 )
@@ -77,6 +91,9 @@ for _home in (numpy, numpy.utils):
         _STR_2_DTYPE_=_TYPES | {name: onp.dtype(name) for name in ("float", "int", "bool_")} | {"None": None},
         _DTYPE_2_STR_={dtype: name for name, dtype in _TYPES.items()} | {None: "None"},
     )
+vars(util).update(
+    _NumpyShapeScope=util.np_shape, _NumpyArrayScope=util.np_array, _NumpyDefaultDtypeScope=util.np_default_dtype
+)
 _lend(onp, "__version__ _NoValue", numpy)
 for _home in (model, module.module):
     vars(_home).update(HELPERS)

@@ -150,5 +150,6 @@ def test_augmenting_loaders(tmp_path):
     assert len(np.unique(labels.asnumpy(), axis=0)) > 6
     for image, label in zip(images.asnumpy(), labels.asnumpy()):
         assert_box_is_white(image[0] * 255, label[0, :4] / 48)
-    ((images, _),) = loaders.ImageDataLoader(6, (3, 2, 3), path, num_parts=2, mean=True, std=True, shuffle=True)
+    options = {"num_parts": 2, "mean": True, "std": True, "shuffle": True, "dtype": "int32"}
+    ((images, _),) = loaders.ImageDataLoader(6, (3, 2, 3), path, **options)
     np.testing.assert_allclose(images.asnumpy()[:, 0], np.full((6, 2, 3), (255 - 123.68) / 58.395), rtol=1e-5)

@@ -133,6 +133,9 @@ class ImageDataLoader(DataLoader):
     """Augmented images from a ``.rec`` file or a list.
 
     Further keywords are DataLoader's, or without ``aug_list`` those of ``create_image_augment``.
+
+    Args:
+        dtype: It has no effect, as in MXNet, where it names the labels' type. The images are float32.
     """
 
     def __init__(
@@ -155,7 +158,7 @@ class ImageDataLoader(DataLoader):
         images = (
             ImageRecordDataset(path_imgrec) if path_imgrec else ImageListDataset(path_root, path_imglist or imglist)
         )
-        augment = self._usual_augment(data_shape, dtype=dtype, **kwargs) if aug_list is None else aug_list
+        augment = self._usual_augment(data_shape, **kwargs) if aug_list is None else aug_list
         augment = transforms.Compose(_as_list(augment))
         super().__init__(self._augmented(images.shard(num_parts, part_index), augment), batch_size, **options)
 
