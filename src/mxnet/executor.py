@@ -93,6 +93,7 @@ class Executor:
         self._monitored: list[tuple[str, str, Entry]] = []
         self._callback: Callable[[bytes, NDArray], None] | None = None
         self._outputs: list[NDArray] | None = None
+        self._output_contexts = [device] * len(self._graph.outputs)
         self._heads: list[NDArray] | None = None
         self._was_training = False
         self._instances: dict[Hashable, object] = {}
@@ -105,7 +106,7 @@ class Executor:
         """Bind anew, as only the symbol's form of the graph holds from one release to the next."""
         bound = "_symbol", "_ctx", "arg_arrays", "grad_arrays", "_reqs", "aux_arrays"
         Executor.__init__(self, *[state[name] for name in bound])
-        self._outputs = state["_outputs"]
+        self._outputs, self._output_contexts = state["_outputs"], state.get("_output_contexts", self._output_contexts)
         if state["_callback"]:
             self.set_monitor_callback(state["_callback"], state.get("_monitors_all", False))
 
@@ -126,10 +127,10 @@ class Executor:
             given = {node: array.stype for node, array in zip(self._graph.inputs, self._inputs(self.arg_arrays))}
             stypes, numpy = value_stypes(self._graph, given, self._shapes), self._gives_numpy
             self._outputs = [
-                new_zeros(stypes[entry], shape, types[entry], self._ctx, numpy)
+                new_zeros(stypes[entry], shape, types[entry], ctx, numpy)
                 if is_known(shape)
-                else new_zeros("default", (0,), types[entry], self._ctx, numpy)
-                for entry, shape in zip(self._graph.outputs, shapes)
+                else new_zeros("default", (0,), types[entry], ctx, numpy)
+                for entry, shape, ctx in zip(self._graph.outputs, shapes, self._output_contexts)
             ]
         return self._outputs
 
@@ -179,7 +180,7 @@ class Executor:
             if position < len(outputs) and type(outputs[position]) is type(result):
                 tape.rebind(outputs[position], value)
             else:
-                outputs[position : position + 1] = [result._wrap(value, self._ctx)]
+                outputs[position : position + 1] = [result._wrap(value, self._output_contexts[position])]
         self._outputs = outputs
         if self._callback is not None:
             for (name, _, _), value in zip(self._monitored, results[count:]):
@@ -253,6 +254,7 @@ class Executor:
         args, grads = (list(map(resized, names, arrays, arg_shapes)) for arrays in (self.arg_arrays, self.grad_arrays))
         aux = list(map(resized, self._symbol.list_auxiliary_states(), self.aux_arrays, aux_shapes))
         executor = Executor(self._symbol, self._ctx, args, grads, self._reqs, aux)
+        executor._output_contexts = self._output_contexts
         if self._callback is None:
             executor._program = self._program
         return executor

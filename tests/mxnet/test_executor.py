@@ -169,3 +169,20 @@ def test_monitor_all_shows_each_operators_inputs():
     executor.forward()
     inputs = [("a", 2), ("mul_lhs", 2), ("b", -3), ("mul_rhs", -3)]
     assert seen == [*inputs, ("mul_output", -6), ("act_input0", -6), ("act_output", 0)]
+
+
+def test_groups_give_arrays_their_contexts(original):
+    with mx.AttrScope(ctx_group="a"):
+        hidden = mx.sym.FullyConnected(mx.sym.var("data"), num_hidden=2, name="f")
+    with mx.AttrScope(ctx_group="b"):
+        graph = mx.sym.Group([hidden, mx.sym.BatchNorm(hidden * mx.sym.var("w"), name="bn")])
+    bound = graph.simple_bind(mx.cpu(), group2ctx={"a": mx.cpu(1), "b": mx.cpu(2)}, data=(2, 2))
+    for executor in (bound, bound.reshape(True, True, data=(3, 2))):
+        arrays = executor.arg_arrays, executor.grad_arrays, executor.aux_arrays, executor.forward()
+        original([[str(x.context) for x in each] for each in arrays])
+
+
+def test_a_shared_buffer_holds_neither_shared_arguments_nor_states(original):
+    graph, buffer = mx.sym.BatchNorm(mx.sym.var("data"), name="bn"), {}
+    graph.simple_bind(mx.cpu(), shared_arg_names=["bn_gamma"], shared_buffer=buffer, data=(2, 2))
+    original(sorted(buffer))

@@ -80,7 +80,7 @@ def unknown_shape(name: str, shape: Sequence[int]) -> MXValueError:
     )
 
 
-def _with_known_shape(op: AnyOperator, attrs: Values, out: object) -> Values:
+def _with_known_shape(op: AnyOperator, attrs: Values, out: object) -> dict[str, Any]:
     """Without NumPy's shapes, a size of 0 and the shape ``()`` are unknown, and only ``out`` can settle them."""
     if isinstance(out, Array):
         with suppress(ValueError):

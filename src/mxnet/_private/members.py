@@ -98,8 +98,8 @@ class _TrainerMembers(_OfTrainer):
 
     @property
     def _kvstore_params(self) -> dict[str, object]:
-        named = self._store is not None and not self._store_is_given
-        return {"kvstore": self._store.type if named else self._store, "update_on_kvstore": self._on_store}
+        given = self._store if self._store is None or self._store_is_given else self._store.type
+        return {"kvstore": given, "update_on_kvstore": self._on_store}
 
     @_kvstore_params.setter
     def _kvstore_params(self, settings: Mapping[str, Any]) -> None:

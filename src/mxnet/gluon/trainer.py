@@ -197,7 +197,7 @@ class Trainer:
         """Tell whether a subclass has its own way to sum or to update, as those for Horovod and BytePS have."""
         return type(self)._allreduce_grads is not Trainer._allreduce_grads or type(self)._update is not Trainer._update
 
-    def _excused(self) -> Container[int]:
+    def _excused(self) -> Container[object]:
         """Find the parameters that MXNet has updated on its store, where it never notices a stale gradient."""
         if self._on_store is False or self._has_peers:
             return ()
@@ -311,7 +311,7 @@ class Trainer:
             replicas.drop_stale(self._params[index])
         send(self._store, "pushpull", [(index, self._params[index].list_grad(), out) for index, out in outs.items()])
 
-    def _due(self, ignore_stale_grad: bool, excused: Container[int] = ()) -> list[tuple[int, Parameter, list[Any]]]:
+    def _due(self, ignore_stale_grad: bool, excused: Container[object] = ()) -> list[tuple[int, Parameter, list[Any]]]:
         """List the parameters to update, each with its variable in every context."""
         due = []
         for index, param in enumerate(self._params):

@@ -37,9 +37,9 @@ class Updates:
         compression: Mapping[str, object] | None,
     ) -> None:
         self._names, self._copies = group.param_names, len(group.contexts)
-        if not isinstance(kvstore, str | stores.KVStoreBase | None):
-            raise TypeError(f"kvstore must be a name, a KVStore or None, not {type(kvstore).__name__}")
         store = stores.create(kvstore) if isinstance(kvstore, str) else kvstore
+        if not (store is None or hasattr(store, "broadcast")):
+            raise TypeError(f"kvstore must be a name, a KVStore or None, not {type(kvstore).__name__}")
         self._has_workers = store is not None and type(store) is not stores.KVStore
         self.store = None if isinstance(kvstore, str) and self._copies == 1 and not self._has_workers else store
         self._positions = {name: position for position, name in enumerate(self._names)}

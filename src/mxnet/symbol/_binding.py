@@ -12,7 +12,7 @@ from mixtape.core.dtypes import DTypeLike
 from mixtape.core.errors import MXNetError
 from mixtape.core.rules import is_known
 from mixtape.graph import infer
-from mixtape.graph.ir import Entry, Node
+from mixtape.graph.ir import Entry, Graph, Node
 from mixtape.graph.stypes import gradient_stypes, value_stypes
 from mxnet._calls.placement import chosen_context
 from mxnet.executor import Arrays, Executor, GradReq, new_zeros, requests
@@ -20,9 +20,26 @@ from mxnet.ndarray.ndarray import NDArray
 from mxnet.symbol import _inference as inference
 
 
-def _check_groups(ctx: Context, group2ctx: Mapping[str, Context] | None) -> None:
-    if any(place.torch_device != ctx.torch_device for place in (group2ctx or {}).values()):
+def _places(graph: Graph, ctx: Context, group2ctx: Mapping[str, Context] | None) -> dict[Node, Context]:
+    """Find the contexts that groups give to nodes. One without a group follows its inputs, or else its users."""
+    if not group2ctx:
+        return {}
+    if any(place.torch_device != ctx.torch_device for place in group2ctx.values()):
         raise NotImplementedError("group2ctx cannot spread one graph over several devices")
+    places: dict[Node, Context] = {}
+    for node in graph.nodes:
+        inherited = next((places[source] for source, _ in node.inputs if source in places), None)
+        if place := group2ctx.get(node.notes.get("__ctx_group__", ""), inherited):
+            places[node] = place
+    for node in reversed(graph.nodes):
+        for source, _ in node.inputs if node in places else ():
+            places.setdefault(source, places[node])
+    return places
+
+
+def _placed(executor: Executor, places: Mapping[Node, Context]) -> Executor:
+    executor._output_contexts = [places.get(node, executor._ctx) for node, _ in executor._graph.outputs]
+    return executor
 
 
 def _declared_stype(node: Node) -> str:
@@ -48,8 +65,8 @@ class Binding:
         ``shared_exec`` and ``static_alloc`` are hints about scratch memory, of which an executor here keeps none.
         """
         ctx = chosen_context(ctx)
-        _check_groups(ctx, group2ctx)
-        return Executor(self, ctx, args, args_grad, grad_req, aux_states)
+        places = _places(self._graph, ctx, group2ctx)
+        return _placed(Executor(self, ctx, args, args_grad, grad_req, aux_states), places)
 
     def simple_bind(
         self: Any,
@@ -75,7 +92,7 @@ class Binding:
             ((4, 3), (2, 4))
         """
         graph, ctx = self._graph, chosen_context(ctx)
-        _check_groups(ctx, group2ctx)
+        places = _places(graph, ctx, group2ctx)
         types = infer.infer_types(graph, inference.given_types(graph, (), type_dict or {}), torch.float32)
         known = infer.infer_shapes(graph, inference.given_shapes(graph, (), kwargs), types)
         if unknown := [node.name for node in graph.inputs if not is_known(known.get(Entry(node)))]:
@@ -92,10 +109,13 @@ class Binding:
                         f"{node.name} has shape {shape}, but {shared.shape} in the executor that it shares"
                     )
                 return shared
-            old = buffer.get(key)
+            # A first executor's weights and states are its own, and reach later ones through ``shared_exec``.
+            is_own = shared_exec is None and (node in graph.aux or node.name in (shared_arg_names or ()))
+            pool = {} if is_own else buffer
+            old = pool.get(key)
             if old is None or (old.shape, old._tensor.dtype, old.stype) != (shape, dtype, stype):
-                buffer[key] = new_zeros(stype, shape, dtype, ctx, False)
-            return buffer[key]
+                pool[key] = new_zeros(stype, shape, dtype, places.get(node, ctx), False)
+            return pool[key]
 
         arguments = [node for node in graph.inputs if node not in graph.aux]
         reqs = requests(grad_req, [node.name for node in arguments])
@@ -109,6 +129,6 @@ class Binding:
             grads.append(None if req == "null" else allocate(node, f"grad of {node.name}", stype, shared_grad))
         states = shared_exec.aux_dict if shared_exec else {}
         aux = [allocate(n, n.name, stypes[n], states.get(n.name)) for n in graph.inputs if n in graph.aux]
-        return Executor(self, ctx, args, grads, reqs, aux)
+        return _placed(Executor(self, ctx, args, grads, reqs, aux), places)
 
     _bind, _simple_bind = bind, simple_bind
