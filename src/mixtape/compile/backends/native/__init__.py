@@ -2,9 +2,10 @@
 
 ``recorder`` and ``templates`` learn each operator's instructions from its one definition. ``lowering`` and
 ``gradients`` join those into passes, ``optimizer`` improves them with ``packing``, ``loop_products`` and
-``concatenations``, and ``arenas`` places their buffers. ``kernels``, ``products`` and ``formulas`` write the code of
-each distinct call, and ``tables`` the rows that ``driver.ll`` walks. ``convolutions``, ``volumes`` and ``windows`` do
-the same for images. ``regions`` decides which nodes go, and leaves the others to the Python back end.
+``concatenations``, ``arenas`` places their buffers, and ``bands`` interleaves neighbouring calls. ``kernels``,
+``products`` and ``formulas`` write the code of each distinct call, and ``tables`` the rows that ``driver.ll`` walks.
+``convolutions``, ``volumes`` and ``windows`` do the same for images. ``regions`` decides which nodes go, and leaves the
+others to the Python back end.
 
 ``int8``, ``pixels``, ``rows``, ``small_tensors``, ``uniform`` and ``updates`` are kernels that stand by themselves,
 for quantized layers, image operators, Caffe2's lookups, eager arithmetic, random numbers and optimizers.

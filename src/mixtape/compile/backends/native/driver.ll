@@ -159,6 +159,28 @@ define internal ptr @pointer(ptr %words, i64 %at) {
   ret ptr %pointer
 }
 
+; [number of bands, length of this row with those of its kernels, which follow]. Each kernel's tasks are the bands.
+define i64 @in_bands(ptr %bases, ptr %row, i64 %first, i64 %last) {
+entry:
+  %length = call i64 @word(ptr %row, i64 2)
+  br label %next_band
+next_band:
+  %band = phi i64 [%first, %entry], [%following, %next_kernel]
+  %following = add i64 %band, 1
+  %is_due = icmp slt i64 %band, %last
+  br i1 %is_due, label %next_kernel, label %done
+next_kernel:
+  %at = phi i64 [3, %next_band], [%onward, %next_kernel]
+  %kernel = getelementptr i64, ptr %row, i64 %at
+  %function = load ptr, ptr %kernel
+  %words = call i64 %function(ptr %bases, ptr %kernel, i64 %band, i64 %following)
+  %onward = add i64 %at, %words
+  %has_more = icmp slt i64 %onward, %length
+  br i1 %has_more, label %next_kernel, label %next_band
+done:
+  ret i64 %length
+}
+
 ; One thread's part of a kernel. The job is: bases, row, and when the first thread had done its part.
 define internal void @take_share(ptr %job) {
 entry:

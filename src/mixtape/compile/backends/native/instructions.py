@@ -265,6 +265,13 @@ class Host(NamedTuple):
 COPY = Map(Operand(0))
 
 
+@dataclass(eq=False)
+class Band:
+    """What consecutive calls share that run together on each of ``count`` bands of their rows."""
+
+    count: int
+
+
 @dataclass(slots=True)
 class Call:
     """A kernel on its operands, of which the result is the last. With ``adds``, it is added to what is there."""
@@ -273,6 +280,7 @@ class Call:
     operands: list[Ref]
     adds: bool = False
     owner: str = ""  # for the profiler: the operator, and on a second line the layer
+    band: Band | None = None
 
     @property
     def written(self) -> list[Ref]:

@@ -2,15 +2,16 @@
 
 import ctypes
 from collections.abc import Callable, Generator, Sequence
-from functools import cache
+from functools import cache, partial
 from importlib import resources
+from itertools import groupby
 from math import prod
 from typing import Any
 
 import numpy as np
 import torch
 
-from mixtape.compile.backends.native import kernels, windows
+from mixtape.compile.backends.native import bands, kernels, windows
 from mixtape.compile.backends.native.arenas import ALIGNMENT
 from mixtape.compile.backends.native.instructions import (
     Block,
@@ -47,6 +48,7 @@ _WRITERS: dict[type, Callable[..., None]] = {
     Indexed: kernels.write_indexed,
     Check: kernels.write_check,
 }
+_ROWS = "finish", "jump", "jump_unless", "enter_loop", "next_round", "window", "host", "tick", "share_out", "in_bands"
 _Callback = ctypes.CFUNCTYPE(None, ctypes.c_int64)
 _drivers: dict[None, Library] = {}
 
@@ -86,7 +88,13 @@ def shared(operands: int) -> list[int]:
 
 
 def _key(call: Call) -> tuple[Any, ...]:
-    return type(call.kernel), call.kernel, call.adds, *[ref.layout for ref in call.operands]
+    return (
+        type(call.kernel),
+        call.kernel,
+        call.adds,
+        call.band and call.band.count,
+        *[ref.layout for ref in call.operands],
+    )
 
 
 def _work(kernel: object, layouts: Sequence[Layout]) -> int:
@@ -95,17 +103,34 @@ def _work(kernel: object, layouts: Sequence[Layout]) -> int:
     return kernels.cost_of(kernel, layouts) if isinstance(kernel, Map) else 16 * prod(layouts[-1].shape)
 
 
+def _write_banded(count: int, f: Function, kernel: Map, layouts: Sequence[Layout], adds: bool) -> None:
+    """Each task is a band."""
+    (parts, strides), whole = bands.cut(layouts, count), f.operands
+
+    def band(index: str | int, carried: object) -> None:
+        f.operands = [pointer.at(index, stride) for pointer, stride in zip(whole, strides)]
+        kernels.write_map(f, kernel, parts, adds)
+
+    f.loop("%first", "%last", band)
+    f.tasks = count
+
+
 class Kernels:
     """The machine code for some blocks. ``heads`` has the start of each distinct kernel's row."""
 
     def __init__(self, blocks: Sequence[Block]) -> None:
+        least = _SHARED_WORK * max(torch.get_num_threads() // 4, 1)
+        for block in blocks:
+            bands.form_bands(block, least, torch.get_num_threads())
         keys = dict.fromkeys(
             _key(call) for block in blocks for call in calls_in(block) if type(call.kernel) is not Host
         )
-        functions, least = [], _SHARED_WORK * max(torch.get_num_threads() // 4, 1)
-        for number, (kind, kernel, adds, *layouts) in enumerate(keys):
-            functions.append(Function(f"kernel{number}", [x.dtype for x in layouts], _work(kernel, layouts) >= least))
-            _WRITERS[kind](functions[-1], kernel, layouts, adds)
+        functions = []
+        for number, (kind, kernel, adds, count, *layouts) in enumerate(keys):
+            is_shared = not count and _work(kernel, layouts) >= least
+            functions.append(Function(f"kernel{number}", [x.dtype for x in layouts], is_shared))
+            write = partial(_write_banded, count) if count else _WRITERS[kind]
+            write(functions[-1], kernel, layouts, adds)
         self._library = Library.of(functions)
         self.heads: dict[tuple[object, ...], list[int]] = {
             key: [*shared(len(f.operands)) * (f.tasks > 1), self._library.address(f"kernel{number}"), f.tasks]
@@ -125,10 +150,7 @@ class Table:
         self._callback_base = 0
         self._constants: dict[bytes, int] = {}
         self._content = bytearray()
-        self._rows = {
-            name: driver().address(name)
-            for name in ("finish", "jump", "jump_unless", "enter_loop", "next_round", "window", "host", "tick")
-        }
+        self._rows = {name: driver().address(name) for name in _ROWS}
         self._words: list[int] = [self._rows["tick"], 1] * timed
         self._block(block, [])
         self.words = np.array([*self._words, self._rows["finish"], 0], np.int64)
@@ -174,25 +196,32 @@ class Table:
     def _block(self, block: Block, exits: list[int]) -> None:
         """Write a block's rows. ``exits`` collects those that leave its loop."""
         words = self._words
-        for instruction in block:
-            if isinstance(instruction, Loop):
-                self._loop(instruction)
-            elif isinstance(instruction, LeaveUnless):
-                exits.append(len(words))
-                words += [self._rows["jump_unless"], 0, *self._place(*instruction.condition[:2])]
-            else:
-                places = [self._place(buffer, offset) for buffer, offset, _ in instruction.operands]
-                if isinstance(instruction.kernel, Host):
-                    words += self._host(len(self.hosts))
-                    self.hosts.append(
-                        (instruction.kernel, [(*at, x.layout) for at, x in zip(places, instruction.operands)])
-                    )
+        for band, instructions in groupby(block, key=lambda each: not self._timed and getattr(each, "band", None)):
+            start = len(words)
+            if band:
+                words += [self._rows["share_out"], 0, self._rows["in_bands"], band.count, 0]
+            for instruction in instructions:
+                if isinstance(instruction, Loop):
+                    self._loop(instruction)
+                elif isinstance(instruction, LeaveUnless):
+                    exits.append(len(words))
+                    words += [self._rows["jump_unless"], 0, *self._place(*instruction.condition[:2])]
                 else:
-                    words += self._code.heads[_key(instruction)]
-                    for place in places:
-                        words += place
-                if self._timed:
-                    words += [self._rows["tick"], self.owners.setdefault(instruction.owner, len(self.owners) + 1)]
+                    self._call(instruction, is_in_bands=bool(band))
+            if band:
+                words[start + 1] = words[start + 4] = len(words) - start - 2
+
+    def _call(self, call: Call, is_in_bands: bool) -> None:
+        words, places = self._words, [self._place(buffer, offset) for buffer, offset, _ in call.operands]
+        if isinstance(call.kernel, Host):
+            words += self._host(len(self.hosts))
+            self.hosts.append((call.kernel, [(*at, x.layout) for at, x in zip(places, call.operands)]))
+        else:
+            words += self._code.heads[_key(call)][-2 if is_in_bands else 0 :]
+            for place in places:
+                words += place
+        if self._timed:
+            words += [self._rows["tick"], self.owners.setdefault(call.owner, len(self.owners) + 1)]
 
     def _loop(self, loop: Loop) -> None:
         words, counter, direction = self._words, self._new_base(loop.steps, 2), -1 if loop.backwards else 1

@@ -1,7 +1,7 @@
 import pytest
 import torch
 
-from mixtape.compile.backends.native import Native, kernels, llvm, optimizer, packing, products, regions, tables
+from mixtape.compile.backends.native import Native, bands, kernels, llvm, optimizer, packing, products, regions, tables
 from mixtape.compile.backends.native.executable import Executable
 
 
@@ -42,11 +42,13 @@ def other_vectors(request, monkeypatch):
 
 @pytest.fixture
 def as_if_large(monkeypatch):
-    """Treat small kernels as large ones are: transposed in registers, reduced in parts, and shared by three threads."""
+    """Treat small kernels as large ones are: transposed in registers, cut into parts and bands, and shared."""
     monkeypatch.setattr(tables, "_SHARED_WORK", 1)
     monkeypatch.setattr(kernels, "_FEWEST_TRANSPOSED", 1)
     monkeypatch.setattr(optimizer, "_LARGE_REDUCTION", 1)
     monkeypatch.setattr(products, "CACHE_BYTES", 1024)
+    monkeypatch.setattr(bands, "_FEWEST_BANDS", 2)
+    monkeypatch.setattr(bands, "_BANDS_A_THREAD", 0)
     before = torch.get_num_threads()
     torch.set_num_threads(3)
     yield

@@ -105,7 +105,9 @@ def observed(net, inputs, both):
 
 
 @pytest.mark.parametrize("seed", range(24))
-def test_a_random_network_equals_its_eager_self(seed, native):
+def test_a_random_network_equals_its_eager_self(seed, native, request):
+    if seed % 2:
+        request.getfixturevalue("as_if_large")
     rng = np.random.RandomState(seed)
     shape = int(rng.choice(ROWS)), int(rng.choice(WIDTHS))
     net, both = Net(seed, shape), seed % 3 == 0
