@@ -22,8 +22,10 @@ from mixtape.graph import infer
 from mixtape.graph.ir import Entry, Graph, Node
 from mixtape.graph.monitored import monitored
 from mixtape.graph.stypes import value_stypes
+from mixtape.ops.activation import dropout, leaky_relu
 from mixtape.ops.conv import convolution
 from mixtape.ops.norm import batch_norm
+from mixtape.ops.rnn import rnn
 from mxnet._dialect import dialect
 from mxnet._types import ArrayLike
 from mxnet.ndarray.ndarray import NDArray
@@ -61,6 +63,14 @@ def _weights(graph: Graph) -> set[Node]:
     return {source for node in layers for source, _ in node.inputs[1:] if source.op is None}
 
 
+def _draws_in_predict_mode(graph: Graph) -> bool:
+    def draws(node: Node) -> bool:
+        only_in_training = node.op in (leaky_relu, rnn) or (node.op is dropout and node.settings.mode == "training")
+        return (node.has("random") and not only_in_training) or any(map(_draws_in_predict_mode, node.subgraphs))
+
+    return any(map(draws, graph.nodes))
+
+
 class Executor:
     """Runs a graph forwards and backwards on its ``arg_arrays``, ``grad_arrays`` and ``aux_arrays``.
 
@@ -96,6 +106,8 @@ class Executor:
         self._output_contexts = [device] * len(self._graph.outputs)
         self._heads: list[NDArray] | None = None
         self._was_training = False
+        # After a pass in predict mode, ``backward`` repeats it to record it, unless it might not do the same again.
+        self._always_records = self._graph.calls_python or _draws_in_predict_mode(self._graph)
         self._instances: dict[Hashable, object] = {}
 
         inputs = {Entry(node): x._tensor for node, x in zip(self._graph.inputs, self._inputs(self.arg_arrays))}
@@ -171,7 +183,7 @@ class Executor:
             with scope(recording=False):
                 self.arg_dict[name][:] = value
         self._heads, self._was_training = None, bool(is_train)
-        results = self._run(bool(is_train), bool(is_train) and self._wants_gradients)
+        results = self._run(bool(is_train), self._wants_gradients and bool(is_train or self._always_records))
         count = len(self._graph.outputs)
         # Copies if backward still needs them, as users write to outputs.
         values = [x._tensor.clone() if self._heads else x._tensor for x in results[:count]]

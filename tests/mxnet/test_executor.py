@@ -186,3 +186,32 @@ def test_a_shared_buffer_holds_neither_shared_arguments_nor_states(original):
     graph, buffer = mx.sym.BatchNorm(mx.sym.var("data"), name="bn"), {}
     graph.simple_bind(mx.cpu(), shared_arg_names=["bn_gamma"], shared_buffer=buffer, data=(2, 2))
     original(sorted(buffer))
+
+
+@pytest.mark.parametrize("noisy", [lambda x: mx.sym.Dropout(x, mode="always"), lambda x: x * mx.sym.random.uniform()])
+def test_a_gradient_in_predict_mode_is_that_of_the_numbers_that_were_drawn(noisy):
+    executor = noisy(mx.sym.var("x")).simple_bind(mx.cpu(), x=(64,))
+    (output,) = executor.forward(is_train=False, x=mx.nd.ones(64))
+    executor.backward(mx.nd.ones(64))
+    assert executor.grad_arrays[0].asnumpy().tolist() == output.asnumpy().tolist()
+
+
+def test_a_backward_pass_in_predict_mode_does_not_repeat_a_python_operator():
+    calls = []
+
+    class Counting(mx.operator.CustomOp):
+        def forward(self, is_train, req, in_data, out_data, aux):
+            calls.append(is_train)
+
+        def backward(self, req, out_grad, in_data, out_data, in_grad, aux):
+            self.assign(in_grad[0], req[0], len(calls))
+
+    @mx.operator.register("counting_calls")
+    class Prop(mx.operator.CustomOpProp):
+        def create_operator(self, ctx, shapes, dtypes):
+            return Counting()
+
+    executor = mx.sym.Custom(mx.sym.var("x"), op_type="counting_calls").simple_bind(mx.cpu(), x=(1,))
+    executor.forward(is_train=False)
+    executor.backward(mx.nd.ones(1))
+    assert (calls, executor.grad_arrays[0].asscalar()) == ([False], 1)
