@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from functools import reduce
+from itertools import accumulate
 from math import prod
 from typing import Any
 
@@ -12,7 +13,7 @@ from mixtape.compile.backends.native import volumes
 
 # Triangular systems up to this size are solved row by row. A Kalman filter has thousands of them.
 _LARGEST_SYSTEM = 8
-_MOST_POOLED = 49
+_MOST_POOLED, _SHORT_AXIS, _FEWEST_ELEMENTS = 49, 24, 64
 _LARGEST_BLENDED = 128  # rows or columns of an image, up to which products resize it faster than PyTorch does
 _MOST_REFLECTED = 48  # rows and columns, each of which is a call
 
@@ -69,7 +70,20 @@ def _reflected(x: Tensor, margins: Sequence[int]) -> Tensor:
     return result
 
 
+def _is_short(x: Tensor, axis: int) -> bool:
+    """Tell whether an axis is worth a call for each of its positions."""
+    return x.ndim > 0 and x.shape[axis] <= min(_SHORT_AXIS, x.numel() // _FEWEST_ELEMENTS)
+
+
+def _running_sums(x: Tensor, axis: int, dtype: torch.dtype | None) -> Tensor:
+    if not (x.is_floating_point() and dtype in (None, x.dtype) and _is_short(x, axis)):
+        return NotImplemented
+    return torch.stack(list(accumulate(x.unbind(axis))), axis)
+
+
 def _flip(x: Tensor, axes: Sequence[int]) -> Tensor:
+    if len(axes) == 1 and _is_short(x, axes[0]):
+        return torch.stack(x.unbind(axes[0])[::-1], axes[0])
     return reduce(lambda y, axis: y.index_select(axis, torch.arange(x.shape[axis] - 1, -1, -1)), axes, x.clone())
 
 
@@ -329,6 +343,7 @@ DECOMPOSITIONS: dict[str, Callable[..., Any]] = {
     "reflection_pad2d": _reflected,
     "upsample_bilinear2d": _resized,
     "upsample_bilinear2d_backward": _resized_gradient,
+    "cumsum": _running_sums,
     "flip": _flip,
     "stack": lambda parts, axis: torch.cat([part.unsqueeze(axis) for part in parts], axis),
     "slice_backward": _placed(torch.ops.aten.slice),
