@@ -20,6 +20,7 @@ from mixtape.formats import files, labels
 
 _MARKER = struct.pack("<I", 0xCED7230A)
 _LENGTH_BITS = 29
+_GLANCE = 4096  # a record within so many bytes takes one call of the system
 _WHOLE, _FIRST, _MIDDLE, _LAST = range(4)
 _HEADER = struct.Struct("<IfQQ")
 
@@ -113,6 +114,10 @@ class Reader:
 
     def record_at(self, offset: int) -> bytes:
         """Return a record that must be there."""
+        start = self._bytes(_GLANCE, offset) if 0 <= offset < 2**62 else b""
+        length = int.from_bytes(start[4:8], "little")  # huge, for a record in parts
+        if start.startswith(_MARKER) and 8 + length + -length % 4 <= len(start):
+            return start[8 : 8 + length]
         record = self.read(offset)[0]
         if record is None:
             raise self._damaged(offset, "is missing: the file is truncated, or has another index")

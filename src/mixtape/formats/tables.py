@@ -10,7 +10,7 @@ import string
 import zlib
 from array import array
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from itertools import chain
 from operator import lt
 from pathlib import Path
@@ -25,6 +25,9 @@ from mixtape.core import storage
 from mixtape.core.errors import MXValueError
 from mixtape.formats import csv_rows, files
 from mixtape.formats.files import PathLike
+
+_PAIR = np.dtype([("index", np.int64), ("value", np.float32)])
+_REFUSES_FRACTIONS = np.lib.NumpyVersion(np.__version__) >= "2.3.0"  # before, loadtxt reads 1.5 as the integer 1
 
 
 def members(path: PathLike) -> list[Path]:
@@ -83,8 +86,29 @@ def _libsvm_words(line: str) -> list[str]:
     return line.split()
 
 
+def _plain_libsvm(path: PathLike, width: int) -> tuple[Tensor, Tensor]:
+    """Have NumPy parse a file that holds only labels and sorted pairs. Any other raises a ValueError."""
+    labels, offsets = array("f"), array("q", [0])
+
+    def pairs_of(line: str) -> list[str]:
+        label, *pairs = line.split()
+        labels.append(float(label))
+        offsets.append(offsets[-1] + len(pairs))
+        return pairs
+
+    with _lines(path, "pairs") as lines:
+        words = chain(["0:0"], chain.from_iterable(map(pairs_of, lines)))  # NumPy warns if there are none
+        pairs = np.loadtxt(words, _PAIR, comments=None, delimiter=":", ndmin=1)[1:]
+    parts = pairs["value"], pairs["index"], offsets, labels
+    values, columns, starts, targets = (torch.from_numpy(np.array(part)) for part in parts)
+    return storage.checked_csr(values, columns, starts, (len(labels), width)), targets
+
+
 def read_libsvm(path: PathLike, width: int) -> tuple[Tensor, Tensor]:
     """Read a ``csr`` matrix of ``width`` columns, and each row's label."""
+    if _REFUSES_FRACTIONS and all(map(Path.is_file, members(path))):  # a pipe could not be read again
+        with suppress(ValueError, IndexError):
+            return _plain_libsvm(path, width)
     labels, values, columns, offsets = array("f"), array("f"), array("q"), array("q", [0])
     with _lines(path, "a label and then index:value pairs, such as '1 0:0.5 7:2'") as lines:
         for line in lines:

@@ -140,8 +140,15 @@ class _Mnist(_InMemory):
 
     def open(self) -> tuple[int, str]:
         pixels, labels = torch.from_numpy(tables.read_idx(self.image, 3)), tables.read_idx(self.label, 1)
-        data = (pixels.flatten(1) if self.flat else pixels[:, None]) / 256
+        data = pixels.flatten(1) if self.flat else pixels[:, None]
         return self.hold(data, torch.from_numpy(labels), self.image, self.label)
+
+    def load(self, batches: Sequence[np.ndarray]) -> Iterator[Loaded]:
+        (pixels, labels), dtype = (table.numpy() for table in self._tables), self.dtype or torch.float32
+        for rows in batches:  # bytes are a quarter as much to gather, and to hold
+            data = pixels.take(rows, 0).astype(np.float32)
+            data *= 1 / 256
+            yield torch.from_numpy(data).to(dtype), torch.from_numpy(labels[rows]).to(dtype), rows
 
     def order(self) -> np.ndarray:
         if len(self.rows) < self.batch_size:

@@ -24,6 +24,15 @@ def files():
     }
 
 
+@pytest.mark.parametrize("kind", ["PNG", "BMP"])
+def test_small_lossless_files_of_every_row_padding(kind):
+    for width in range(1, 5):
+        content = encoded(pixels := noise(3, width), kind)
+        np.testing.assert_array_equal(image.imdecode(content).asnumpy(), pixels)
+        with pytest.raises(mx.MXNetError, match="truncated"):
+            image.imdecode(content[:-20] if kind == "PNG" else content[:-5])
+
+
 @pytest.mark.parametrize("kind", files())
 def test_decoding(original, kind):
     content = files()[kind]

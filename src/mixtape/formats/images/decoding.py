@@ -3,6 +3,7 @@
 import enum
 import io
 import re
+import struct
 from contextlib import suppress
 from typing import Any, NamedTuple
 
@@ -19,6 +20,8 @@ UNCHANGED, GREY, COLOR, ANY_DEPTH, ANY_COLOR, _IGNORE_ORIENTATION = -1, 0, 1, 2,
 FORMATS = ("JPEG", "PNG", "BMP", "TIFF", "WEBP", "PPM", "GIF", "JPEG2000", "SUN")
 _MOST_PLAIN_PIXELS = 2**26  # past this, Pillow decides whether the file is a bomb
 _SEGMENT = re.compile(rb"\xff([\xc0-\xcf\xda-\xfe])(..)", re.DOTALL)  # a JPEG marker, and its length
+_APP1 = re.compile(rb"\xff\xe1")
+_BMP_HEADER = struct.Struct("<2s8xIIiiHHI")
 _LUMINANCE = np.array([[9797], [19234], [3737]], np.int32)  # in units of 2**-15
 
 
@@ -80,8 +83,26 @@ def _plain_jpeg(content: bytes, grey: bool) -> np.ndarray | None:
     return None
 
 
+def _plain_bmp(content: bytes) -> np.ndarray | None:
+    """Read a sound, small BMP of 24 bits, whose rows run upwards. Pillow takes longer to open it than to read it."""
+    if not (content.startswith(b"BM") and _BMP_HEADER.size <= len(content) < 2**14):
+        return None
+    _, start, header, width, height, planes, bits, compression = _BMP_HEADER.unpack_from(content)
+    stride = 3 * width + width % 4
+    if (start, header, planes, bits, compression) != (54, 40, 1, 24, 0) or min(width, height) < 1:
+        return None
+    if len(content) < start + height * stride:
+        return None
+    stored = np.ndarray((height, width, 3), np.uint8, content, start, (stride, 3, 1))[::-1]
+    pixels = stored.copy()
+    pixels[..., 0], pixels[..., 2] = stored[..., 2], stored[..., 0]
+    return pixels
+
+
 def _exif(jpeg: bytes) -> bytes:
     """Find the first APP1 segment, if there is one before the pixels."""
+    if len(jpeg) < 8192 and not _APP1.search(jpeg):  # in a short file, that is quicker than the walk
+        return b""
     at = 2
     while (marker := _SEGMENT.search(jpeg, at)) and marker[1] != b"\xda":
         at = marker.end(1) + int.from_bytes(marker[2])
@@ -100,12 +121,12 @@ def _stored(content: bytes, flag: int, source: str, upright: Upright) -> _Stored
         return _Stored(pixels, tiff.orientation(exif) if turns and (exif := _exif(content)) else 1)
     if content.startswith(png.SIGNATURE):
         file = png.Png(content)
-        if (pixels := file.deep_colors()) is None:
+        if (pixels := file.plain_bytes()) is None and (pixels := file.deep_colors()) is None:
             pixels = _pixels(_opened(file.plain, False, source), flag < 0)
         return _Stored(pixels, tiff.orientation(file.exif) if turns and upright >= Upright.PNG else 1, file.gamma)
     if content.startswith(tiff.SIGNATURES) and (pixels := tiff.deep_pixels(content)) is not None:
         return _Stored(pixels, tiff.orientation(content))
-    if (pixels := netpbm.pixels(content)) is not None:
+    if (pixels := _plain_bmp(content)) is not None or (pixels := netpbm.pixels(content)) is not None:
         return _Stored(pixels)
     image = _opened(content, grey, source)
     pixels = _pixels(image, flag < 0)
@@ -148,7 +169,7 @@ def _converted(stored: _Stored, flag: int) -> np.ndarray:
         raise ValueError("a TIFF in tiles or planes, or in CMYK, can be read in colour only as 8 bits")
     if flag < 0:
         return pixels
-    pixels = np.ascontiguousarray(pixels[..., :3])
+    pixels = np.ascontiguousarray(pixels[..., :3] if pixels.shape[2] > 3 else pixels)
     if pixels.shape[2] == 3 and not flag & (COLOR | ANY_COLOR):
         pixels = _grey(pixels, stored.png_gamma)
     pixels = pixels if flag & ANY_DEPTH else _bytes(pixels)

@@ -11,6 +11,7 @@ SIGNATURE = b"\x89PNG\r\n\x1a\n"
 _GREY, _RGB, _PALETTE, _GREY_ALPHA, _RGBA = 0, 2, 3, 4, 6
 _SRGB_GAMMA = 0.45455
 _CHUNK_BYTES, _LOOKAHEAD = 8192, 262
+_SMALL_PIXELS = 2**14
 
 
 def _chunk(kind: bytes, body: bytes) -> bytes:
@@ -39,7 +40,8 @@ class Png:
         first = {kind: chunk[8:-4] for kind, chunk in reversed(chunks)}
         if len(first.get(b"IHDR", b"")) != 13 or b"IDAT" not in first:
             raise ValueError("it is a PNG that is truncated or damaged, with no header or no pixels")
-        self._depth, self._colors, _, _, self._interlaced = first[b"IHDR"][8:]
+        self._size = struct.unpack_from(">II", first[b"IHDR"])
+        self._depth, self._colors, _, self._filtering, self._interlaced = first[b"IHDR"][8:]
         if self._colors == _PALETTE and b"PLTE" not in first:
             raise ValueError("its palette is missing or damaged")
         self.exif = bytes(first.get(b"eXIf", b""))
@@ -60,6 +62,21 @@ class Png:
         image = Image.open(io.BytesIO(self.plain), formats=["PNG"])
         packed = b"".join(chunk[8:-4] for chunk in self._data)
         return np.asarray(Image.frombytes(image.mode, image.size, packed, "zip", layout, self._interlaced))
+
+    def plain_bytes(self) -> np.ndarray | None:
+        """Decode a small, sound file of grey or RGB bytes. Pillow takes longer to open it than to decode it."""
+        from PIL import Image
+
+        (width, height), mode = self._size, {_GREY: "L", _RGB: "RGB"}.get(self._colors)
+        if not mode or self._depth != 8 or self._clear or self._filtering or self._interlaced:
+            return None
+        if not 0 < width * height <= _SMALL_PIXELS:
+            return None
+        try:
+            image = Image.frombytes(mode, self._size, b"".join([chunk[8:-4] for chunk in self._data]), "zip", mode)
+        except ValueError:
+            return None
+        return np.ndarray((height, width, len(mode)), np.uint8, bytearray(image.tobytes()))
 
     def deep_colors(self) -> np.ndarray | None:
         """Return RGB or RGBA in 16 bits, if that is what the file holds."""
