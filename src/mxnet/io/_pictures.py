@@ -59,7 +59,11 @@ class Picture(NamedTuple):
         is_resampled = warp is None and (is_mirrored or scaled != geometry.size_of(source))
         if is_resampled and resample_to_planes(source, scaled, method, box, is_mirrored, mean, std, planes):
             return
-        pixels = self.pixels()
-        if standardized(pixels, mean, std, (False, True), planes) is None:
-            shift, spread = np.array([mean, std], np.float32)[..., None, None]
-            planes.zero_().numpy()[:, : box[3], : box[2]] = (pixels.numpy().transpose(2, 0, 1) - shift) / spread
+        write_planes(self.pixels(), planes, mean, std)
+
+
+def write_planes(pixels: Tensor, planes: Tensor, mean: Numbers, std: Numbers) -> None:
+    """Do the same for an image that is computed, or a batch."""
+    if standardized(pixels, mean, std, (False, True), planes) is None:
+        (width, height), (shift, spread) = geometry.size_of(pixels), np.array([mean, std], np.float32)[..., None, None]
+        planes.zero_().numpy()[..., :height, :width] = (pixels.movedim(-1, -3).numpy() - shift) / spread

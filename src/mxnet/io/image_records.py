@@ -8,8 +8,8 @@ import weakref
 from collections import deque
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from functools import partial
-from typing import Literal
+from functools import cached_property, partial
+from typing import Literal, NamedTuple
 
 import numpy as np
 import torch
@@ -24,11 +24,19 @@ from mixtape.ops import image_color as color
 from mixtape.ops import image_geometry as geometry
 from mixtape.ops.image_geometry import Size
 from mixtape.system.workers import OrderedMap
-from mxnet.io._pictures import Picture
+from mxnet.io import _batches
+from mxnet.io._pictures import Picture, write_planes
 from mxnet.io.sources import FileName, Loaded, Source, iterator
 
-# Such images take most of their time in Python, where threads only hinder each other.
-_TINY_BYTES, _TINY_PIXELS = 4096, 64 * 64
+_SMALL_BYTES = 16384  # with smaller records, a batch's images are all decoded before any is augmented
+_TINY_BYTES = 4096  # smaller ones take most of their time in Python, where threads only hinder each other
+_MOST_KEPT_BYTES = 2**28  # of small images, so that they are decoded only once
+
+
+class _Example(NamedTuple):
+    pixels: np.ndarray
+    label: np.ndarray
+    key: int
 
 
 def _between(rng: Generator, low: float, high: float) -> float:
@@ -76,7 +84,9 @@ class ImageRecords(Source):
         else:
             self.places = [(reader, offset) for reader in readers for offset in reader.offsets()]
         stored = max((offset for _, offset in self.places), default=0) * len(readers)
-        is_tiny = stored < _TINY_BYTES * len(self.places) and math.prod(self.size) <= _TINY_PIXELS
+        self._is_small = stored < _SMALL_BYTES * len(self.places) and math.prod(self.size) <= _batches.MOST_PIXELS
+        is_tiny = self._is_small and stored < _TINY_BYTES * len(self.places)
+        self._kept: dict[int, _Example] = {}
         self._threads = 1 if is_tiny else max(min(self.preprocess_threads, os.cpu_count() or 1), 1)
         self._listed = read_relabelling(self.path_imglist, self.label_width) if self.path_imglist else None
         self._shuffler = np.random.default_rng([self.seed % 2**32, self.shuffle_chunk_seed % 2**32])
@@ -99,7 +109,7 @@ class ImageRecords(Source):
         if not os.path.exists(files.local(self.mean_img)):
             rng, total = np.random.default_rng(0), np.zeros(self.data_shape)
             for row in range(len(self.places)):
-                pixels = self._example(row, rng)[0].pixels().numpy().transpose(2, 0, 1)
+                pixels = self._picture(row, self._example(row), rng)[0].pixels().numpy().transpose(2, 0, 1)
                 total[:, : pixels.shape[1], : pixels.shape[2]] += pixels
             params.save(self.mean_img, [torch.from_numpy(total / len(self.places)).float()], ["mean_img"])
         tensors = params.load(self.mean_img)[0]
@@ -119,6 +129,10 @@ class ImageRecords(Source):
         """Bring an image to at most ``data_shape``, and its label to the width that all have."""
         raise NotImplementedError
 
+    def augmented_together(self, examples: Sequence[_Example], rng: Generator) -> Tensor | None:
+        """Bring a batch's images to ``data_shape`` at once, or decline. Labels and ``lighting`` must need no work."""
+        return None
+
     def lighting(self, rng: Generator) -> tuple[float, float]:
         """Draw a factor and an offset for an image whose mean is gone."""
         return 1, 0
@@ -134,7 +148,12 @@ class ImageRecords(Source):
         remedy = f"read {self.path_imglist} with image.ImageIter and dtype='int64'"
         return cast(self._listed[key][0], np.float32, remedy), key, content
 
-    def _example(self, row: int, rng: Generator) -> tuple[Picture, np.ndarray, int]:
+    def _refusal(self, row: int, error: ValueError) -> MXValueError:
+        return MXValueError(f"{self.places[row][0].path}, record at byte {self.places[row][1]}: {error}")
+
+    def _example(self, row: int) -> _Example:
+        if row in self._kept:
+            return self._kept[row]
         try:
             label, key, content = self.record(row)
             channels = self.data_shape[0]
@@ -142,13 +161,22 @@ class ImageRecords(Source):
             pixels = images.decode(content, flag, f"image {key}")
             if pixels.shape[2] != channels:
                 raise ValueError(f"its image has {pixels.shape[2]} channels, not {channels}")
-            image = Picture.of(torch.from_numpy(pixels))
+        except ValueError as error:
+            raise self._refusal(row, error) from None
+        example = _Example(pixels, label, key)
+        # Each may take an equal share of the room, Python's objects included.
+        if self._is_small and (pixels.nbytes + label.nbytes + 512) * len(self.places) <= _MOST_KEPT_BYTES:
+            self._kept[row] = example
+        return example
+
+    def _picture(self, row: int, example: _Example, rng: Generator) -> tuple[Picture, np.ndarray]:
+        try:
+            image = Picture.of(torch.from_numpy(example.pixels))
             if self.resize > 0:
                 image = self.resized(image, geometry.short_side_to(image.size, self.resize), rng)
-            image, label = self.augmented(image, label, rng)
+            return self.augmented(image, example.label, rng)
         except ValueError as error:
-            raise MXValueError(f"{self.places[row][0].path}, record at byte {self.places[row][1]}: {error}") from None
-        return image, label, key
+            raise self._refusal(row, error) from None
 
     def _statistics(self, rng: Generator) -> tuple[list[float], list[float]]:
         """Draw what an example's channels lose, and what they are then divided by."""
@@ -158,12 +186,17 @@ class ImageRecords(Source):
         std = [x / (self.scale * contrast) if self.scale else math.inf for x in self._std]
         return [x - offset / contrast for x in self._mean], std
 
-    def _write(self, image: Picture, slot: Tensor, rng: Generator) -> None:
+    def _write(self, image: Picture | Tensor, slot: Tensor, rng: Generator) -> None:
+        """Finish one picture, or a whole batch."""
         mean, std = self._statistics(rng)
-        image.write_planes(slot, mean, std)
+        if isinstance(image, Picture):
+            image.write_planes(slot, mean, std)
+        else:
+            write_planes(image, slot, mean, std)
         if self._mean_planes is not None and self.dtype is not torch.uint8:
             planes = np.floor(self._mean_planes + 0.5) if self.dtype is torch.int8 else self._mean_planes
-            area = np.s_[:, : image.size[1], : image.size[0]]
+            width, height = image.size if isinstance(image, Picture) else self.size
+            area = np.s_[..., :height, :width]
             slot.numpy()[area] -= planes[area] / np.array(std, np.float32)[:, None, None]
 
     def _empty(self, count: int, dtype: type) -> np.ndarray:
@@ -178,14 +211,20 @@ class ImageRecords(Source):
     def _batch(self, job: tuple[np.ndarray, np.random.SeedSequence]) -> Loaded:
         rng, dtype = np.random.default_rng(job[1]), self.dtype or torch.float32
         batch = torch.from_numpy(self._empty(len(job[0]), np.uint8 if dtype is torch.uint8 else np.float32))
-        labels, keys = [], []
-        for slot, row in zip(batch, job[0].tolist()):
-            image, label, key = self._example(row, rng)
-            self._write(image, slot, rng)
-            labels.append(label)
-            keys.append(key)
+        rows = job[0].tolist()
+        examples = list(map(self._example, rows)) if self._is_small else []
+        if examples and (together := self.augmented_together(examples, rng)) is not None:
+            self._write(together, batch, rng)
+            labels, keys = [x.label for x in examples], [x.key for x in examples]
+        else:
+            labels, keys = [], []
+            for slot, row, example in zip(batch, rows, examples or map(self._example, rows)):
+                image, label = self._picture(row, example, rng)
+                self._write(image, slot, rng)
+                labels.append(label)
+                keys.append(example.key)
         batch = batch if batch.dtype is dtype else geometry.saturated(batch, dtype)
-        return batch, torch.from_numpy(np.stack(labels)), np.array(keys, np.uint64)
+        return batch, torch.from_numpy(np.array(labels)), np.array(keys, np.uint64)
 
     def load(self, batches: Sequence[np.ndarray]) -> Iterator[Loaded]:
         # A seed for each batch, so that the result does not depend on the number of threads.
@@ -286,38 +325,68 @@ class _Classification(ImageRecords):
         box = geometry.box_at(image.size, size or self.size, across, down, anywhere)
         return self.resized(image.cropped(box), self.size, rng)
 
-    def _recolored(self, image: Picture, rng: Generator) -> Picture:
-        is_shifted = self.random_h or self.random_s or self.random_l
-        if not (self.brightness > 0 or self.contrast > 0 or self.saturation > 0 or is_shifted or self.pca_noise):
-            return image
+    @cached_property
+    def _recolors(self) -> bool:
+        is_jittered = max(self.brightness, self.contrast, self.saturation) > 0
+        return any((is_jittered, self.random_h, self.random_s, self.random_l, self.pca_noise))
+
+    def _recolored(self, pixels: Tensor, rng: Generator) -> Tensor:
         adjustments: list[color.Adjustment] = [color.with_brightness, color.with_contrast, color.with_saturation]
         jitters = [x for x in zip(adjustments, (self.brightness, self.contrast, self.saturation)) if x[1] > 0]
-        pixels = image.pixels()
-        values = pixels[..., :3]
-        for step in rng.permutation(len(jitters)):
+        has_alpha = pixels.shape[2] > 3
+        values = pixels[..., :3] if has_alpha else pixels
+        for step in rng.permutation(len(jitters)) if jitters else ():
             adjust, reach = jitters[step]
             values = adjust(values, 1 + _between(rng, -reach, reach), color.TO_NEAREST)
-        if is_shifted:
+        if self.random_h or self.random_s or self.random_l:
             reaches = self.random_h / 180, self.random_s, self.random_l  # OpenCV's hues run to 180
             turns, saturation, lightness = (_between(rng, -reach, reach) for reach in reaches)
             values = color.shift_hsl(values, turns, color.TO_NEAREST, saturation, lightness)
         if self.pca_noise:
             values = color.with_lighting(values, tuple(rng.normal(0, self.pca_noise, 3)), color.TO_NEAREST)
-        return Picture.of(torch.cat((values, pixels[..., 3:]), -1) if pixels.shape[2] > 3 else values)
+        return torch.cat((values, pixels[..., 3:]), -1) if has_alpha else values
+
+    def _padded(self, pixels: Tensor) -> Tensor:
+        margin = self.pad
+        return geometry.make_border(pixels, top=margin, bot=margin, left=margin, right=margin, value=self.fill_value)
 
     def augmented(self, image: Picture, label: np.ndarray, rng: Generator) -> tuple[Picture, np.ndarray]:
         if len(label) != self.label_width:
             raise ValueError(f"it has {len(label)} label(s), but label_width is {self.label_width}")
         image = self._warped(image, rng)
-        if margin := max(self.pad, 0):
-            image = Picture.of(
-                geometry.make_border(
-                    image.pixels(), top=margin, bot=margin, left=margin, right=margin, value=self.fill_value
-                )
-            )
-        image = self._recolored(self._cropped(image, rng), rng)
+        image = self._cropped(Picture.of(self._padded(image.pixels())) if self.pad > 0 else image, rng)
+        image = Picture.of(self._recolored(image.pixels(), rng)) if self._recolors else image
         is_mirrored = self.mirror or (self.rand_mirror and rng.random() < 0.5)
         return image._replace(is_mirrored=True) if is_mirrored else image, label
+
+    def _needs_no_resampling(self, old: Size) -> bool:
+        is_turned = self.rotate > 0 or self.rotate_list or self.max_rotate_angle or self.max_shear_ratio
+        is_zoomed = (self.min_random_scale, self.max_random_scale, *self._aspect_range()) != (1, 1, 1, 1)
+        is_resized = 0 < self.resize != min(old) or min(old) < self.min_img_size or max(old) > self.max_img_size
+        draws_size = self.random_resized_crop or max(self.min_crop_size, self.max_crop_size) > 0
+        is_enlarged = any(side + 2 * max(self.pad, 0) < wanted for side, wanted in zip(old, self.size))
+        return not (is_turned or is_zoomed or is_resized or draws_size or is_enlarged)
+
+    def augmented_together(self, examples: Sequence[_Example], rng: Generator) -> Tensor | None:
+        count, shape = len(examples), examples[0].pixels.shape
+        if (
+            self.max_random_contrast
+            or self.max_random_illumination
+            or not self._needs_no_resampling((shape[1], shape[0]))
+        ):
+            return None
+        if {(x.pixels.shape, len(x.label)) for x in examples} != {(shape, self.label_width)}:
+            return None
+        batch = torch.from_numpy(np.array([x.pixels for x in examples]))
+        batch = self._padded(batch) if self.pad > 0 else batch
+        if geometry.size_of(batch) != self.size:
+            across, down = rng.random((2, count)) if self.rand_crop else np.full((2, count), 0.5)
+            batch = _batches.cropped(batch, self.size, across, down, self.rand_crop)
+        if self._recolors:
+            batch = torch.stack([self._recolored(image, rng) for image in batch])
+        if self.mirror or self.rand_mirror:
+            batch = _batches.replaced(batch, geometry.mirrored(batch), self.mirror | (rng.random(count) < 0.5))
+        return batch
 
     def lighting(self, rng: Generator) -> tuple[float, float]:
         contrast, illumination = self.max_random_contrast, self.max_random_illumination

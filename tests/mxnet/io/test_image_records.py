@@ -115,3 +115,34 @@ def test_kept_batches_are_not_overwritten(tmp_path):
     before = rows.asnumpy()
     passes(batches, 6)
     np.testing.assert_array_equal(rows.asnumpy(), before)
+
+
+@pytest.mark.parametrize(
+    "options",
+    [
+        {"pad": 3, "fill_value": 7, "mirror": True, "mean_g": 9, "std_b": 3, "scale": 2},
+        {"data_shape": (1, 5, 17), "mirror": True, "dtype": "int8", "mean_r": 99},
+        {"data_shape": (3, 7, 19), "dtype": "uint8"},
+        {"data_shape": (3, 2, 3), "mean_img": "mean.bin"},
+    ],
+)
+def test_a_whole_batch_equals_single_images(tmp_path, monkeypatch, options):
+    monkeypatch.chdir(tmp_path)
+    records = write_records(tmp_path, [noise(7, 19, seed) for seed in range(3)], range(3))
+    options = {"data_shape": (3, 8, 18), "batch_size": 3, **options}
+    batches = images(records, **options)
+    monkeypatch.setattr(batches.handle, "augmented", None)
+    batches.next().data[0][:] = 0  # which must not reach the images that are kept
+    batches.reset()
+    together = batches.next().data[0].asnumpy()
+    monkeypatch.setattr("mxnet.io.image_records._SMALL_BYTES", 0)
+    np.testing.assert_allclose(together, images(records, **options).next().data[0].asnumpy(), rtol=1e-6)
+
+
+def test_each_image_of_a_batch_has_its_own_crop_and_mirror(tmp_path):
+    records = write_records(tmp_path, [image := noise(3, 16)], [0])
+    options = {"pad": 1, "rand_crop": True, "rand_mirror": True, "dtype": "uint8"}
+    batch = images(records, data_shape=(3, 3, 16), batch_size=200, **options).next().data[0].asnumpy()
+    padded = np.pad(image, ((1, 1), (1, 1), (0, 0)), constant_values=255).transpose(2, 0, 1)
+    crops = [padded[:, y : y + 3, x : x + 16][..., ::step] for y in range(3) for x in range(3) for step in (1, -1)]
+    assert {x.tobytes() for x in batch} == {x.tobytes() for x in crops}

@@ -20,6 +20,7 @@ from mixtape.core.mode import mode
 from mixtape.system import parcels
 from mixtape.system.workers import OrderedMap
 from mxnet._dialect import dialect
+from mxnet.gluon.data import _columns
 from mxnet.gluon.data.batchify import stack
 from mxnet.gluon.data.dataset import ArrayDataset, Dataset
 from mxnet.gluon.data.queues import *  # noqa: F403
@@ -75,12 +76,18 @@ def _gather(column: Indexed, rows: np.ndarray, to_float32: bool) -> object:
 
 
 def _load(dataset: Any, batchify_fn: Batchify, indices: Iterable[object], to_float32: bool = False) -> object:
-    is_default = batchify_fn in (_stack_by_dialect, _stack_in_transit)
-    if is_default and getattr(type(dataset), "__getitem__", None) is ArrayDataset.__getitem__:
-        rows = np.array(indices := list(indices))
-        if rows.ndim == 1 and rows.dtype == np.int64:
-            batch = [_gather(column, rows, to_float32) for column in dataset._data]
-            return batch if len(batch) > 1 else batch[0]
+    if batchify_fn in (_stack_by_dialect, _stack_in_transit):
+        indices = list(indices)
+        is_numbered = all(issubclass(kind, int | np.integer) and kind is not bool for kind in set(map(type, indices)))
+        if indices and is_numbered and (found := _columns.find(dataset, np.array(indices, np.int64))):
+            to_float32 = to_float32 and isinstance(dataset, ArrayDataset)
+            first, *rest = (_gather(column, found.rows, to_float32) for column in found.columns)
+            if found.chain and isinstance(first, NDArray):
+                first = _columns.transformed(first._tensor, found.chain)
+            if first is not None:
+                return [first, *rest] if rest else first
+        elif indices and (batch := _columns.finish_together(dataset, indices, batchify_fn)) is not None:
+            return batch
     return batchify_fn([dataset[index] for index in indices])
 
 

@@ -96,13 +96,14 @@ def _write(f: _Kernel, row: Pointer, x: str, plane: str | None, colors: Carried)
 
 
 def mapper(formula: Formula, old: Layout, new: Layout) -> Function:
-    """Apply a formula to each pixel. Bytes saturate, and round down."""
+    """Apply a formula to each pixel of some images. Bytes saturate, and round down."""
     f = _Kernel()
     source, target = f.next_pointer(old.dtype), f.next_pointer(new.dtype)
-    height, width, old_row, old_plane, new_row, new_plane = f.next_sizes(6)
+    images, height, width, old_image, old_row, old_plane, new_image, new_row, new_plane = f.next_sizes(9)
 
-    def row(y: str | int, _: Carried) -> None:
-        reading, writing = f.row_of(source, y, old_row), f.row_of(target, y, new_row)
+    def row(n: str | int, y: str | int) -> None:
+        reading = f.row_of(f.row_of(source, n, old_image), y, old_row)
+        writing = f.row_of(f.row_of(target, n, new_image), y, new_row)
 
         def tile(x: str) -> None:
             colors = formula(_read(f, reading, x, old_plane if old.in_planes else None), f.next_float)
@@ -110,7 +111,10 @@ def mapper(formula: Formula, old: Layout, new: Layout) -> Function:
 
         f.across(width, tile)
 
-    f.loop(0, height, row)
+    def image(n: str | int, _: Carried) -> None:
+        f.loop(0, height, lambda y, _: row(n, y))
+
+    f.loop(0, images, image)
     return f
 
 

@@ -68,37 +68,48 @@ def _run(
     (releasing if pixels > _SHORT_PIXELS else holding)(bytes(floats), struct.pack(f"{len(words)}q", *words))
 
 
-def _suits(image: Tensor, in_planes: bool = False, channels: Sequence[int] = (3,)) -> bool:
+def _suits(image: Tensor, in_planes: bool = False, channels: Sequence[int] = (3,), or_batch: bool = False) -> bool:
     """Tell whether a kernel can read an image, and whether nothing would miss PyTorch's calls."""
-    if type(image) is not Tensor or is_transformed() or image.ndim != 3 or image.dtype not in _TYPES:
+    if (
+        type(image) is not Tensor
+        or is_transformed()
+        or not 3 <= image.ndim <= 3 + or_batch
+        or image.dtype not in _TYPES
+    ):
         return False
     shape, strides = image.shape, image.stride()
-    depth, height, width = shape if in_planes else (shape[2], shape[0], shape[1])
-    is_packed = strides[2] == 1 if in_planes else strides[1] == depth and (strides[2] == 1 or depth == 1)
+    depth, width = (shape[-3], shape[-1]) if in_planes else (shape[-1], shape[-2])
+    is_packed = strides[-1] == 1 if in_planes else strides[-2] == depth and (strides[-1] == 1 or depth == 1)
     is_plain = image.is_cpu and not image.requires_grad
-    return is_packed and depth in channels and height > 0 and width >= NARROWEST and is_plain and native.is_on()
+    return is_packed and depth in channels and 0 not in shape and width >= NARROWEST and is_plain and native.is_on()
 
 
 def _mapped(
     formula: code.Formula, numbers: Numbers, source: Tensor, target: Tensor, planar: tuple[bool, bool] = (False, False)
 ) -> Tensor:
-    height, width = source.shape[1:] if planar[0] else source.shape[:2]
-    words = [source.data_ptr(), target.data_ptr(), height, width]
+    count, first, second, third = (1, *source.shape)[-4:]
+    height, width = (second, third) if planar[0] else (first, second)
+    words = [source.data_ptr(), target.data_ptr(), count, height, width]
     for image, in_planes in zip((source, target), planar):
-        words += image.stride()[1::-1] if in_planes else (image.stride(0), 0)
-    _run(code.mapper, (formula, Layout(source.dtype, planar[0]), Layout(target.dtype, planar[1])), height * width,
-         numbers, words)  # fmt: skip
+        to_next, outer, inner, _ = (0, *image.stride())[-4:]
+        words += (to_next, inner, outer) if in_planes else (to_next, outer, 0)
+    options = formula, Layout(source.dtype, planar[0]), Layout(target.dtype, planar[1])
+    _run(code.mapper, options, count * height * width, numbers, words)
     return target
 
 
 def standardized(
     image: Tensor, mean: Numbers, std: Numbers, planar: tuple[bool, bool], target: Tensor | None = None
 ) -> Tensor | None:
-    """Give ``(x - mean) / std``, by default as float32, or decline. ``planar`` says which have their channels first."""
-    if not (_suits(image, planar[0]) and len(mean) in (1, 3) and len(std) in (1, 3)):
+    """Give ``(x - mean) / std`` of an image or a batch, by default as float32, or decline.
+
+    ``planar`` says whether the source and the result have their channels before their rows.
+    """
+    if not (_suits(image, planar[0], or_batch=True) and len(mean) in (1, 3) and len(std) in (1, 3)):
         return None
-    area = image.shape[1:] if planar[0] else image.shape[:2]
-    shape = (3, *area) if planar[1] else (*area, 3)
+    *count, first, second, third = image.shape
+    area = (second, third) if planar[0] else (first, second)
+    shape = (*count, 3, *area) if planar[1] else (*count, *area, 3)
     if target is None:
         target = image.new_empty(shape, dtype=torch.float32)
     elif target.shape != shape or not target.is_contiguous() or target.dtype not in _TYPES:
@@ -121,13 +132,7 @@ def _normalize(data: Tensor, *, mean: Floats = (0,), std: Floats = (1,)) -> Tens
 
 
 def _recolored(formula: code.Formula, numbers: Numbers, data: Tensor) -> Tensor | None:
-    """A batch counts as one tall image, as PyTorch is slow with so short a last axis."""
-    image = data.flatten(0, 1) if data.ndim == 4 and not is_transformed() else data
-    if not _suits(image):
-        return None
-    result = data.new_empty(data.shape)
-    _mapped(formula, numbers, image, result if data is image else result.flatten(0, 1))
-    return result
+    return _mapped(formula, numbers, data, data.new_empty(data.shape)) if _suits(data, or_batch=True) else None
 
 
 def _lift_for(data: Tensor, lift: float) -> float:
@@ -218,8 +223,12 @@ def resample_to_planes(
 
 @quick_form(geometry.mirrored)
 def _mirrored(data: Tensor) -> Tensor | None:
-    size = geometry.size_of(data)
-    return _resampled(data, size, geometry.NEAREST, (0, 0, *size), True)
+    """A batch counts as one tall image."""
+    if not _suits(data, channels=range(1, 5), or_batch=True):
+        return None
+    size, result = geometry.size_of(tall := data.flatten(0, -3)), data.new_empty(data.shape)
+    _resample(tall, size, geometry.NEAREST, (0, 0, *size), True, result, ())
+    return result
 
 
 @quick_form(geometry.framed)

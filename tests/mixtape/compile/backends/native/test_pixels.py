@@ -96,6 +96,13 @@ def test_colors(agree, dtype):
         agree(color.normalize, color.to_tensor(image), mean=(0.1, 0.2, 0.3), std=(0.5,))
 
 
+def test_batches(agree):
+    batch = torch.from_numpy(np.random.default_rng(0).integers(256, size=(5, 4, 21, 3), dtype="uint8"))[::2, 1:, 2:]
+    agree(geometry.mirrored, batch, steps=0)
+    agree(color.to_tensor, batch)
+    agree(color.normalize, color.to_tensor(batch)[::2, :, 1:], mean=(0.1, 0.2, 0.3), std=(0.5,))
+
+
 def test_gradients_still_flow():
     x = mx.nd.ones((2, 16, 3))
     x.attach_grad()
