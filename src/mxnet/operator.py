@@ -143,6 +143,7 @@ class CustomOpProp:
     def __init__(self, need_top_grad: bool = True) -> None:
         self.need_top_grad_ = need_top_grad
 
+    @_default
     def list_arguments(self) -> list[str]:
         """Name the inputs.
 
@@ -158,6 +159,7 @@ class CustomOpProp:
         """
         return ["data"]
 
+    @_default
     def list_outputs(self) -> list[str]:
         """Name the outputs.
 
@@ -173,6 +175,7 @@ class CustomOpProp:
         """
         return ["output"]
 
+    @_default
     def list_auxiliary_states(self) -> list[str]:
         """Name the states that ``forward`` updates in place, and that have no gradient.
 

@@ -21,7 +21,7 @@ from mixtape.core.rules import Promoting
 
 # While a profiler runs, it calls the kernels: ``timer(name, kernel, *inputs, **attrs)``.
 timer: Callable[..., Any] | None = None
-_tensor = attrgetter("_tensor")
+_tensor, _new = attrgetter("_tensor"), object.__new__
 
 
 def explain(op: AnyOperator, tensors: Sequence[Tensor], attrs: Values, error: Exception, node: str = "") -> MXNetError:
@@ -155,10 +155,7 @@ def invoke(
         if failure is error:
             raise
         raise failure from error
-    if type(result) is not Tensor:
-        results = owned(result, tensors)
-    else:
-        results = [result] if _is_fresh(result, tensors) else owned([result], tensors)
+    results = owned([result] if type(result) is Tensor else result, tensors)
     step = None
     if sources is not None:
         step = tape.Step(op, attrs, sources)
@@ -175,6 +172,46 @@ def invoke(
     if tracer is not None:
         tracer.add(op, inputs, attrs, outputs, name)
     return outputs
+
+
+def direct(
+    op: AnyOperator, attrs: Values, numpy: bool, inputs: Sequence[Array], name: str | None
+) -> Callable[[Sequence[Array]], Any] | None:
+    """Make a leaner ``invoke`` for calls on arrays of these classes, if they are dense and the operator is ordinary.
+
+    It gives the result or a list of them. It gives None, with nothing done, while a switch asks for more.
+    """
+    is_special = op.writes or op.takes_device or op.is_predicate or op.converts or op.may_be_loss
+    is_dense = inputs and not any(array._tensor.is_sparse for array in inputs)
+    if is_special or not is_dense:
+        return None
+    if len(inputs) > 2 and [*op.arrange(range(len(inputs)), attrs)] != [*range(len(inputs))]:
+        return None
+    kind = Array._kinds["numpy" if numpy else "default"]
+
+    def call(inputs: Sequence[Array]) -> Any:
+        state = mode.__dict__
+        if inputs[0]._is_mask or integers.in_use or not (state["tracer"] is amp.active is timer is None):
+            return None
+        tensors, sources = tape.watch(inputs) if state["recording"] else ([*map(_tensor, inputs)], None)
+        try:
+            result = op.dense(*tensors, **attrs)
+        except Exception as error:
+            raise explain(op, tensors, attrs, error, name or "") from error
+        step = None if sources is None else tape.Step(op, attrs, sources)
+        if type(result) is not Tensor or not _is_fresh(result, tensors):
+            results = owned([result] if type(result) is Tensor else result, tensors)
+            arrays = wrap_results(results, inputs[0]._ctx.plain, repeat(numpy), step)
+            return arrays[0] if len(arrays) == 1 else arrays
+        array = _new(kind)
+        array._ctx, array._is_mask = inputs[0]._ctx.plain, False
+        if step is None:
+            array._tensor, array._taped = result, None
+        else:
+            array._tensor, array._taped, array._origin = untaped(result), result, (step, 0)
+        return array
+
+    return call
 
 
 def _with_shadows(op: AnyOperator, inputs: Sequence[Tensor], attrs: Values, results: list[Tensor]) -> list[Tensor]:
@@ -239,7 +276,7 @@ def overwrite(target: Array, source: Array) -> None:
         if max(old.ndim, new.ndim) != 1 or old.numel() != new.numel():
             raise MXValueError(f"cannot write values of shape {tuple(new.shape)} to an array of {tuple(old.shape)}")
         new = new.reshape(old.shape)
-    if mode.observed:
+    if is_observed := mode.observed:
         check_writable(target)
         if mode.tracer is not None:
             mode.tracer.overwrite(target, source)
@@ -250,7 +287,7 @@ def overwrite(target: Array, source: Array) -> None:
         with writing:
             if small.update("copy", old, new) is None:
                 old.copy_(new.clone() if abs(new.data_ptr() - old.data_ptr()) < max(old.nbytes, new.nbytes) else new)
-    if mode.recording and source._taped is not None and tape.is_taped(source):
+    if is_observed and mode.recording and source._taped is not None and tape.is_taped(source):
         taped = source._taped
         if old.is_sparse or taped.is_sparse:
             taped = attach([target._tensor], [taped], lambda backward: backward.grads)[0]

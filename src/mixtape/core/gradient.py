@@ -99,8 +99,7 @@ class _Linked(torch.autograd.Function):
     @staticmethod
     def forward(ctx: Any, job: tuple[Sequence[Tensor], Callable[[Grads], Grads], Grads], *inputs: Tensor) -> Grads:
         results, ctx.gradient, constants = job
-        ctx.width = len(results)
-        ctx.set_materialize_grads(False)
+        ctx.width, ctx.materialize_grads = len(results), False
         if constants:
             ctx.mark_non_differentiable(*constants)
         return tuple(results)

@@ -16,7 +16,7 @@ from mixtape.core import small, storage, tape
 from mixtape.core.array import Array, note_unseen_write, wrap
 from mixtape.core.context import CPU, Context, context_of, current_context
 from mixtape.core.errors import UserCodeError
-from mixtape.core.gradient import Backward, Grads, attach, deliverable, link, receives, untaped, wants_gradient
+from mixtape.core.gradient import Backward, Grads, attach, deliverable, link, receives, untaped
 from mixtape.core.mode import mode, scope
 
 T = TypeVar("T")
@@ -91,10 +91,10 @@ class PythonCall(ABC):
         inputs, versions, numpy, reads = [], [], self.numpy, mode.reads
         layouts, needed, stypes = [], [], []
         for source in tensors:
-            needed.append(source.requires_grad)
-            layouts.append((source.shape, source.dtype))
-            stypes.append(receives(source))
-            tensor = source.detach() if needed[-1] else source
+            needed.append(is_needed := source.requires_grad)
+            layouts.append(_layout(source))
+            stypes.append(receives(source) if is_needed else "default")
+            tensor = source.detach() if is_needed else source
             inputs.append(wrap(tensor if tensor.is_sparse else (tensor := tensor.contiguous()), ctx, numpy))
             versions.append(tensor._version)
         outputs = _as_user(ctx, False, self.forward, inputs[:], ctx)
@@ -102,7 +102,7 @@ class PythonCall(ABC):
             if array._tensor._version != version:
                 note_unseen_write(array._tensor)
         results = list(map(_tensor, outputs))
-        if not results or not wants_gradient(tensors):
+        if not results or True not in needed or torch._C._is_tracing():
             return results
         self._training, self._read_values = mode.training, mode.reads != reads
         self._layouts, self._needed, self._receives = layouts, needed, stypes

@@ -22,7 +22,7 @@ from mixtape.core.locks import writing
 from mixtape.core.mode import mode
 
 _WORTH_MOVING = 2**14  # elements of a gradient, from which handing it over is quicker than copying it
-_taped, _losses = attrgetter("_taped"), attrgetter("losses")
+_taped, _losses, _refresh = map(attrgetter, ("_taped", "losses", "refresh"))
 GRAD_REQS = ("null", "write", "add")
 _GRADIENT = object()  # in the place of the attributes of the step that makes differentiable gradients
 _SPENT = "the graph, or a part that it shares, is spent by an earlier backward pass; give that one retain_graph=True"
@@ -124,9 +124,9 @@ def watch(inputs: Sequence[Array]) -> tuple[list[Tensor], list[Origin | Array] |
     any_taped = False
     for array in inputs:
         taped = array._taped
-        if taped is not None and array._origin[0].sources is not None:
+        if taped is not None and (origin := array._origin)[0].sources is not None:
             tensors.append(taped)
-            sources.append(array._origin)
+            sources.append(origin)
             any_taped = True
         else:
             # With a version counter of its own, as writing to what backward will read is legal.
@@ -175,12 +175,13 @@ def history(heads: Iterable[Array]) -> list[Step]:
             seen.add(head._origin[0])
             steps.append(head._origin[0])
     for step in steps:
-        if step.sources is None:
+        if sources := step.sources:
+            for source in sources:
+                if type(source) is tuple and (earlier := source[0]) not in seen:
+                    seen.add(earlier)
+                    steps.append(earlier)
+        elif sources is None:
             raise MXNetError(f"Cannot differentiate: {_SPENT}")
-        for source in step.sources:
-            if type(source) is tuple and source[0] not in seen:
-                seen.add(source[0])
-                steps.append(source[0])
         if step.watched:
             found = {variable for _, variable in _watched(step)} - seen
             seen |= found
@@ -245,9 +246,10 @@ def _spend(steps: Sequence[Step]) -> None:
     for step in steps:
         if type(step) is Step:
             step.sources, step.refresh, step.losses = None, None, ()
-            for array, old in _watched(step) if step.watched else ():
-                _become_leaf(array, old.grad, old.req).fresh = old.fresh
-        elif type(step) is Variable and step.req == "null":
+            if step.watched:
+                for array, old in _watched(step):
+                    _become_leaf(array, old.grad, old.req).fresh = old.fresh
+        elif isinstance(step, Variable) and step.req == "null":
             step.grad = None  # as in MXNet, where programs test for that
 
 
@@ -263,9 +265,8 @@ def _checked_history(heads: Sequence[Array], head_grads: Sequence[Array | None])
                 "autograd.record(), from at least one array that called attach_grad()"
             )
     steps = history(heads)
-    for step in steps:
-        if step.refresh:
-            step.refresh()
+    for refresh in filter(None, map(_refresh, steps)):
+        refresh()
     return steps
 
 

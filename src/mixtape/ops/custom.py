@@ -28,7 +28,8 @@ Answer = Iterable[Iterable[object]]  # from one of the user's rules
 
 PROPERTIES: dict[str, Callable[..., object]] = {}
 _INFERENCES = "infer_shape", "infer_type", "infer_storage_type"
-_RULES = frozenset((*_INFERENCES, "infer_storage_type_backward", "declare_backward_dependency"))
+_LISTS = "list_arguments", "list_outputs", "list_auxiliary_states"
+_RULES = frozenset((*_LISTS, *_INFERENCES, "infer_storage_type_backward", "declare_backward_dependency"))
 _MOST_SIGNATURES = 256
 _described, _is_sparse = attrgetter("shape", "dtype"), attrgetter("is_sparse")
 _holds_sparse = attrgetter("_tensor.is_sparse")
@@ -55,6 +56,10 @@ def _overridden(kind: type) -> frozenset[str]:
 class Spec:
     """A registered operator with its keyword arguments. It asks the user's property object, and checks the answers."""
 
+    arguments: list[str]
+    outputs: list[str]
+    aux: list[str]
+
     def __init__(self, op_type: str, kwargs: dict[str, str]) -> None:
         if op_type not in PROPERTIES:
             hint = suggestion(op_type, PROPERTIES) or " Import the module that registers it first."
@@ -65,9 +70,10 @@ class Spec:
         self.overridden = _overridden(kind)
         if not _RULES.isdisjoint(getattr(self.prop, "__dict__", ())):
             self.overridden |= _RULES.intersection(vars(self.prop))
-        self.arguments: list[str] = list(self.ask("list_arguments"))
-        self.outputs: list[str] = list(self.ask("list_outputs"))
-        self.aux: list[str] = list(self.ask("list_auxiliary_states"))
+        if self.overridden.isdisjoint(_LISTS):
+            self.arguments, self.outputs, self.aux = ["data"], ["output"], []
+        else:
+            self.arguments, self.outputs, self.aux = map(list, map(self.ask, _LISTS))
 
     def __eq__(self, other: object) -> bool:
         return isinstance(other, Spec) and (type(self.prop), self.kwargs) == (type(other.prop), other.kwargs)
@@ -244,7 +250,7 @@ class _CustomCall(PythonCall):
         self._aux = [wrap(state, ctx, self.numpy) for state in self._states] if self._states else []
         self.instance = None if self._rehearsing else self._create()
         outputs = self._forward(inputs, self._aux[:])
-        for state, array in zip(self._states, self._aux):
+        for state, array in zip(self._states, self._aux) if self._aux else ():
             if array._tensor is not state:  # a sparse state was given another structure
                 state.zero_().add_(array._tensor)._coalesced_(True)
         return outputs
@@ -281,7 +287,9 @@ class _CustomOperator(Operator[..., Sequence[Tensor]]):
     """Its inputs, outputs and rules are whatever the user's property object says."""
 
     def parse(self, given: Values, choices: Values = NO_VALUES) -> dict[str, Any]:
-        kwargs = dict(zip(given, map(as_text, given.values())))
+        kwargs = {}
+        for name, value in given.items():
+            kwargs[name] = value if type(value) is str else as_text(value)
         if "op_type" not in kwargs:
             raise MXTypeError("Custom: a value for op_type is required")
         return {"spec": Spec(kwargs.pop("op_type"), kwargs)}

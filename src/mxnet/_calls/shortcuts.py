@@ -3,6 +3,7 @@
 Whatever is unusual, errors included, is left to the general way, so that the two cannot disagree on it.
 """
 
+import sys
 from collections.abc import Callable, Hashable, Sequence
 from types import BuiltinFunctionType
 from typing import Any, NamedTuple
@@ -54,28 +55,37 @@ def remembering(op: AnyOperator, wanted: bool | None, general: General) -> Funct
 
     ``wanted`` says whether its operands should have NumPy's semantics.
     """
-    sites: dict[Hashable, tuple[Values, bool, str | None, int, bool]] = {}
-    arity, choices = None if op.variadic else len(op.parameters), op.choices
+    sites: dict[Hashable, tuple[Site, bool, Callable[[Sequence[Array]], object] | None]] = {}
+    arity, choices = sys.maxsize if op.variadic else len(op.parameters), op.choices
+
+    def learn(key: Hashable, values: Sequence[object], args: Sequence[Any], kwargs: dict[str, Any]) -> object:
+        if is_mixed := kinds.has_other_kind((*args, *kwargs.values()), wanted):
+            kinds.refuse_for_operator(op.name, wanted)
+
+        def remember(site: Site) -> None:
+            if all(map(_is_settled, values)):
+                if len(sites) >= _MOST_SITES:
+                    sites.clear()
+                are_inputs = len(args) == site.input_count and not is_mixed
+                call = dispatch.direct(op, site.attrs, site.numpy, args, site.name) if are_inputs else None
+                sites[key] = site, is_mixed, call
+
+        return general(args, kwargs, remember)
 
     def operator(*args: Any, **kwargs: object) -> object:
-        values = (*kwargs.values(), *args[arity:]) if arity is not None else (*kwargs.values(),)
-        key = *map(type, args), *kwargs, *map(type, values), *values, *map(CHOICES.get, choices)
+        values = (*kwargs.values(), *args[arity:])
+        key = *map(type, args + values), *kwargs, *values
+        if choices:
+            key = *key, *map(CHOICES.get, choices)
         try:
-            site = sites.get(key)
-        except TypeError:  # a list, or an array
+            site, is_mixed, call = sites[key]
+        except (KeyError, TypeError):  # the second for a list, or an array
             site = None
         if site is None or mode.symbolic:
-            if is_mixed := kinds.has_other_kind((*args, *kwargs.values()), wanted):
-                kinds.refuse_for_operator(op.name, wanted)
-
-            def remember(site: Site) -> None:
-                if all(map(_is_settled, values)):
-                    if len(sites) >= _MOST_SITES:
-                        sites.clear()
-                    sites[key] = (*site, is_mixed)
-
-            return general(args, kwargs, remember)
-        attrs, numpy, name, count, is_mixed = site
+            return learn(key, values, args, kwargs)
+        if call is not None and (result := call(args)) is not None:
+            return result
+        attrs, numpy, name, count = site
         if is_mixed:
             kinds.refuse_for_operator(op.name, wanted)
         inputs = args if len(args) == count else [value for value in args[:arity] if value is not None]

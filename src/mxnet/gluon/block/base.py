@@ -440,7 +440,7 @@ class Block:
         except MXNetError as error:
             mistakes.name_layer(error, self)
             raise
-        if type(output) is NDArray and args and getattr(args[0], "_is_numpy", False) and mode.np_array:
+        if mode.np_array and type(output) is NDArray and args and getattr(args[0], "_is_numpy", False):
             kinds.refuse_for_block(self, "returned")
         if self._forward_hooks:
             for hook in list(self._forward_hooks.values()):

@@ -148,7 +148,7 @@ def sample_categories(weights: Tensor, shape: tuple[int, ...]) -> Tensor:
 
 
 def signed_svd(x: Tensor) -> tuple[Tensor, Tensor, Tensor]:
-    """The reduced singular value decomposition in which the largest element of each row of ``v`` is positive."""
+    """The reduced SVD in which the largest element of each row of ``v`` is positive."""
     u, s, v = torch.linalg.svd(x, full_matrices=False)
     signs = v.detach().gather(-1, v.abs().argmax(-1, keepdim=True)).sign()
     return u * signs.mT, s, v * signs
