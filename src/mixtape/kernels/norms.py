@@ -1,6 +1,7 @@
 """Norms that are right even where the squares of the values overflow or vanish.
 
-A CPU takes the plain norm, and scales the values only if that may be wrong. A GPU would have to wait for that test.
+A CPU takes the plain norm, and scales the values only if that may be wrong. A GPU would have to wait for that test,
+and native code would stop at every vector of zeros.
 """
 
 import math
@@ -9,6 +10,8 @@ from functools import cache
 
 import torch
 from torch import Tensor
+
+from mixtape.core.gradient import is_recorded
 
 
 @cache
@@ -22,6 +25,8 @@ def are_safe(norms: Tensor, order: float = 2) -> bool:
     """Tell whether norms on a CPU, taken from plain powers, can be trusted."""
     if not (count := norms.numel()):
         return True
+    if is_recorded():  # native code can check one truth, but read no number
+        return bool(((norms >= (least := smallest_safe(norms.dtype, order))) & (norms * least <= 1)).all())
     low, high = [norms.item()] * 2 if count == 1 else map(Tensor.item, norms.detach().aminmax())
     return smallest_safe(norms.dtype, order) <= low and high * smallest_safe(norms.dtype, order) <= 1
 
@@ -29,7 +34,7 @@ def are_safe(norms: Tensor, order: float = 2) -> bool:
 def norm(data: Tensor, order: float = 2, axes: Sequence[int] | None = None, keepdims: bool = False) -> Tensor:
     """The norm along ``axes``, by default of all elements."""
     has_powers = order not in (0, 1, math.inf, -math.inf) and data.numel()
-    if data.is_cpu or not has_powers:
+    if (data.is_cpu and not is_recorded()) or not has_powers:
         plain = torch.linalg.vector_norm(data, order, axes, keepdims)
         if not has_powers or are_safe(plain, order):
             return plain

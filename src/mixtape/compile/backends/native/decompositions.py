@@ -2,19 +2,19 @@
 
 from collections.abc import Callable, Sequence
 from functools import reduce
-from itertools import accumulate
+from itertools import accumulate, chain
 from math import prod
+from operator import mul
 from typing import Any
 
 import torch
 from torch import Tensor
 
-from mixtape.compile.backends.native import volumes
+from mixtape.compile.backends.native import normalizations, resampling, volumes
 
 # Triangular systems up to this size are solved row by row. A Kalman filter has thousands of them.
 _LARGEST_SYSTEM = 8
 _MOST_POOLED, _SHORT_AXIS, _FEWEST_ELEMENTS = 49, 24, 64
-_LARGEST_BLENDED = 128  # rows or columns of an image, up to which products resize it faster than PyTorch does
 _MOST_REFLECTED = 48  # rows and columns, each of which is a call
 
 
@@ -120,44 +120,6 @@ def _max_pool_gradient(dy: Tensor, x: Tensor, *window: Any) -> Tensor:
     return result
 
 
-def _blends(sizes: Sequence[int], new_sizes: Sequence[int], like: Tensor, aligns: bool, *scales: Any) -> list[Tensor]:
-    """Give the matrices that resize the rows and the columns."""
-    return [
-        torch.ops.aten.upsample_bilinear2d(torch.eye(size, dtype=like.dtype)[None, None], [new, size], aligns, scale)[0]
-        for size, new, scale in zip(sizes, new_sizes, scales)
-    ]
-
-
-def _blended(x: Tensor, down: Tensor, across: Tensor) -> Tensor:
-    """Multiply each plane from both sides. The columns are blended at the smaller height."""
-    has_channels_last = x.stride(1) == 1 and x.shape[1] >= 16
-    x = x.movedim(1, 3) if has_channels_last else x
-    axis, grows = 2 - has_channels_last, down.shape[1] > down.shape[2]
-    for at, matrix in [(axis + 1, across), (axis, down)][:: 1 if grows else -1]:
-        planes = x.reshape(prod(x.shape[:at]), x.shape[at], -1)
-        planes = planes[..., 0] @ matrix[0].T if at == 3 else matrix.expand(len(planes), -1, -1).bmm(planes)
-        x = planes.view(*x.shape[:at], -1, *x.shape[at + 1 :])
-    return x.movedim(3, 1) if has_channels_last else x
-
-
-def _is_finite(x: Tensor) -> bool:
-    """A product's zeros would spread any other value."""
-    return bool((x * 0).sum() == 0)
-
-
-def _resized(x: Tensor, sizes: Sequence[int], *settings: Any) -> Tensor:
-    if max(x.shape[2:]) > _LARGEST_BLENDED or not x.is_floating_point() or not _is_finite(x):
-        return NotImplemented
-    return _blended(x, *_blends(x.shape[2:], sizes, x, *settings))
-
-
-def _resized_gradient(dy: Tensor, sizes: Sequence[int], shape: Sequence[int], *settings: Any) -> Tensor:
-    if max(shape[2:]) > _LARGEST_BLENDED:
-        return NotImplemented
-    dx = _blended(dy, *[matrix.mT for matrix in _blends(shape[2:], sizes, dy, *settings)])
-    return dx if _is_finite(dx) else NotImplemented
-
-
 def _concatenate(parts: Sequence[Tensor], axis: int) -> Tensor:
     shape = list(parts[0].shape)
     shape[axis] = sum(part.shape[axis] for part in parts)
@@ -167,6 +129,12 @@ def _concatenate(parts: Sequence[Tensor], axis: int) -> Tensor:
     for place, part in zip(result.split([part.shape[axis] for part in parts], axis), parts):
         place.copy_(part)
     return result
+
+
+def _repeat(x: Tensor, counts: Sequence[int]) -> Tensor:
+    sizes = [*[1] * (len(counts) - x.ndim), *x.shape]
+    spread = x.reshape([each for size in sizes for each in (1, size)]).expand([*chain(*zip(counts, sizes))])
+    return spread.clone(memory_format=torch.contiguous_format).view([*map(mul, counts, sizes)])
 
 
 def _placed(view: Callable[..., Tensor]) -> Callable[..., Tensor]:
@@ -184,91 +152,6 @@ def _triangle(keeps: Callable[[Tensor, Tensor], Tensor]) -> Callable[[Tensor, in
         return torch.where(keeps(columns, rows[:, None] + diagonal), x, 0)
 
     return triangle
-
-
-def _normalized(x: Tensor, axes: list[int], eps: float) -> tuple[Tensor, Tensor, Tensor]:
-    mean = x.mean(axes, keepdim=True)
-    centered = x - mean
-    inverse = ((centered * centered).mean(axes, keepdim=True) + eps).rsqrt()
-    return centered * inverse, mean, inverse
-
-
-def _normalized_gradient(dy: Tensor, unit: Tensor, inverse: Tensor, axes: list[int]) -> Tensor:
-    return (dy - dy.mean(axes, keepdim=True) - unit * (dy * unit).mean(axes, keepdim=True)) * inverse
-
-
-def _layer_norm(
-    x: Tensor, shape: Sequence[int], scale: Tensor | None, shift: Tensor | None, eps: float
-) -> tuple[Tensor, ...]:
-    unit, mean, inverse = _normalized(x, [*range(-len(shape), 0)], eps)
-    unit = unit if scale is None else unit * scale
-    return unit if shift is None else unit + shift, mean, inverse
-
-
-def _layer_norm_gradient(
-    dy: Tensor,
-    x: Tensor,
-    shape: Sequence[int],
-    mean: Tensor,
-    inverse: Tensor,
-    scale: Tensor | None,
-    shift: Tensor | None,
-    wanted: Sequence[bool],
-) -> tuple[Tensor | None, ...]:
-    unit = (x - mean) * inverse
-    dx = _normalized_gradient(dy if scale is None else dy * scale, unit, inverse, [*range(-len(shape), 0)])
-    return tuple(
-        grad if want else None
-        for grad, want in zip((dx, (dy * unit).sum_to_size(shape), dy.sum_to_size(shape)), wanted)
-    )
-
-
-def _per_channel(x: Tensor, *vectors: Tensor) -> list[Tensor]:
-    return [vector.reshape(-1, *[1] * (x.ndim - 2)) for vector in vectors]
-
-
-def _batch_norm(
-    x: Tensor,
-    scale: Tensor,
-    shift: Tensor,
-    mean: Tensor | None,
-    var: Tensor | None,
-    training: bool,
-    momentum: float,
-    eps: float,
-) -> tuple[Tensor, ...]:
-    if scale is None or shift is None or training != (mean is None):
-        return NotImplemented
-    scale, shift = _per_channel(x, scale, shift)
-    if mean is None or var is None:
-        # Each difference is computed where it is used, which is quicker than keeping it.
-        mean = x.mean(axes := [0, *range(2, x.ndim)], keepdim=True)
-        inverse = ((x - mean).square().mean(axes, keepdim=True) + eps).rsqrt()
-        return (x - mean) * (inverse * scale) + shift, mean.reshape(-1), inverse.reshape(-1)
-    mean, var = _per_channel(x, mean, var)
-    return (x - mean) * (scale * (var + eps).rsqrt()) + shift, x.new_empty(0), x.new_empty(0)
-
-
-def _batch_norm_gradient(
-    dy: Tensor,
-    x: Tensor,
-    scale: Tensor,
-    moving_mean: Tensor,
-    moving_var: Tensor,
-    mean: Tensor,
-    inverse: Tensor,
-    training: bool,
-    eps: float,
-    wanted: Sequence[bool],
-) -> tuple[Tensor | None, ...]:
-    if scale is None:
-        return NotImplemented
-    statistics = (mean, inverse) if training else (moving_mean, (moving_var + eps).rsqrt())
-    (scale, mean, inverse), axes = _per_channel(x, scale, *statistics), [0, *range(2, x.ndim)]
-    total, moment = dy.sum(axes, keepdim=True), (dy * (x - mean)).sum(axes, keepdim=True) * inverse
-    count = x.numel() // x.shape[1]
-    dx = (dy - total / count - (x - mean) * (moment * inverse / count) if training else dy) * (inverse * scale)
-    return tuple(grad if want else None for grad, want in zip((dx, moment.reshape(-1), total.reshape(-1)), wanted))
 
 
 def _solve_triangular(a: Tensor, b: Tensor, upper: bool, left: bool, unit: bool) -> Tensor:
@@ -322,6 +205,8 @@ def _embedding_gradient(dy: Tensor, indices: Tensor, rows: int, padding: int, by
 
 
 DECOMPOSITIONS: dict[str, Callable[..., Any]] = {
+    **normalizations.DECOMPOSITIONS,
+    **resampling.DECOMPOSITIONS,
     "_softmax": _softmax,
     "_softmax_backward_data": lambda dy, y, axis, dtype: y * (dy - (dy * y).sum(axis, keepdim=True)),
     "_log_softmax": _log_softmax,
@@ -341,20 +226,15 @@ DECOMPOSITIONS: dict[str, Callable[..., Any]] = {
     "avg_pool2d_backward": _average_pool_gradient,
     "max_pool2d_with_indices_backward": _max_pool_gradient,
     "reflection_pad2d": _reflected,
-    "upsample_bilinear2d": _resized,
-    "upsample_bilinear2d_backward": _resized_gradient,
     "cumsum": _running_sums,
     "flip": _flip,
+    "repeat": _repeat,
     "stack": lambda parts, axis: torch.cat([part.unsqueeze(axis) for part in parts], axis),
     "slice_backward": _placed(torch.ops.aten.slice),
     "select_backward": _placed(Tensor.select),
     "diagonal_backward": _placed(Tensor.diagonal),
     "tril": _triangle(torch.le),
     "triu": _triangle(torch.ge),
-    "native_layer_norm": _layer_norm,
-    "native_layer_norm_backward": _layer_norm_gradient,
-    "native_batch_norm": _batch_norm,
-    "native_batch_norm_backward": _batch_norm_gradient,
     "linalg_solve_triangular": _solve_triangular,
     "linalg_cholesky_ex": _cholesky,
     "_linalg_check_errors": _require_no_errors,
