@@ -3,18 +3,27 @@
 Unlike the engine's rules, most of these add the step, so that the learning rate is given as a negative number.
 """
 
+import sys
+from functools import partial
 from math import sqrt
 from typing import Literal
 
 import torch
 from torch import Tensor
+from torch.autograd.graph import increment_version
 
 from caffe2._ops.operands import as_rows, check_same_shape, number
 from caffe2._ops.registry import define
 from caffe2._ops.rows import as_floats, by_rows, define_sparse
 from caffe2._ops.segments import row_products, spread
+from mixtape.compile.backends import native
+from mixtape.compile.backends.native.calling import is_transformed
+from mixtape.compile.backends.native.updates import fused_update
 from mixtape.kernels.norms import norm
+from mixtape.kernels.updates.step import Step
 from mixtape.ops.unlisted import gather
+
+_LARGE_WEIGHT = 2**18  # elements
 
 
 @define("MomentumSGD", outputs=(2, 2))
@@ -24,6 +33,34 @@ def _momentum(
     check_same_shape(grad, moment)
     moved = (moment * momentum).addcmul_(grad, lr.reshape(()))
     return [moved.lerp(moment, -momentum) if nesterov else moved, moved]
+
+
+def _momentum_rule(momentum: float, nesterov: bool, step: Step) -> None:
+    (moments,) = step.states
+    torch._foreach_mul_(step.grads, step.lr)
+    torch._foreach_mul_(moments, momentum)
+    torch._foreach_add_(moments, step.grads)
+    if nesterov:
+        torch._foreach_add_(step.grads, moments, alpha=momentum)
+    else:
+        torch._foreach_copy_(step.grads, moments)
+    torch._foreach_sub_(step.weights, step.grads)
+
+
+def _updated_in_one_pass(
+    grad: Tensor, moment: Tensor, lr: Tensor, param: Tensor, momentum: float, nesterov: bool
+) -> bool:
+    """Update a large weight in native code. The net around it may never be compiled, if its images vary in size."""
+    tensors = [param, grad, moment]
+    if param.numel() < _LARGE_WEIGHT or not all(
+        x.is_cpu and x.is_contiguous() and not x.requires_grad for x in tensors
+    ):
+        return False
+    if is_transformed() or not native.is_on():
+        return False
+    step = Step([param], [grad], [[moment]], float(lr), 0)
+    increment_version(tensors)
+    return fused_update(sys.maxsize, partial(_momentum_rule, momentum, nesterov), step)
 
 
 @define("MomentumSGDUpdate", outputs=(3, 3), overwrites={0: 0, 1: 1, 3: 2})
@@ -39,6 +76,8 @@ def _momentum_update(
 ) -> list[Tensor]:
     check_same_shape(grad, param, moment)
     if in_place and len({id(grad), id(moment), id(param)}) == 3 and grad.dtype == moment.dtype == param.dtype:
+        if _updated_in_one_pass(grad, moment, lr, param, momentum, nesterov):
+            return [grad, moment, param]
         moment.mul_(momentum).add_(grad.mul_(lr.reshape(())))
         step = grad.add_(moment, alpha=momentum) if nesterov else grad.copy_(moment)
         return [step, moment, param.sub_(step)]
