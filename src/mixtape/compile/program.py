@@ -76,11 +76,17 @@ def _needs(tensors: Sequence[Tensor]) -> tuple[bool, ...]:
 
 
 def _casts_may_pass_gradients(graph: Graph) -> bool:
-    """Tell whether what is cast to integers is cast back, or gives all the outputs."""
+    """Tell whether what is cast to integers is cast back, or gives all the outputs.
+
+    What was rounded or compared first does not count, as its gradient ends there.
+    """
     whole: set[Node] = set()
+    flat: set[Node] = set()
     for node in graph.nodes:
         follows = any(source in whole for source, _ in node.inputs)
-        if node.op and node.op.converts:
+        if node.has("stepwise") or node.has("predicate") or (node.op and all(x in flat for x, _ in node.inputs)):
+            flat.add(node)
+        elif node.op and node.op.converts:
             if integers.is_integer_type(node.attrs["dtype"]):
                 whole.add(node)
             elif follows:

@@ -191,9 +191,11 @@ def direct(
 
     def call(inputs: Sequence[Array]) -> Any:
         state = mode.__dict__
-        if inputs[0]._is_mask or integers.in_use or not (state["tracer"] is amp.active is timer is None):
+        if inputs[0]._is_mask or not (state["tracer"] is amp.active is timer is None):
             return None
         tensors, sources = tape.watch(inputs) if state["recording"] else ([*map(_tensor, inputs)], None)
+        if integers.in_use and integers.shadowed(tensors):
+            return None
         try:
             result = op.dense(*tensors, **attrs)
         except Exception as error:
@@ -218,6 +220,8 @@ def _with_shadows(op: AnyOperator, inputs: Sequence[Tensor], attrs: Values, resu
     """Pass on the gradients of integer inputs, unless running the operator again would have an effect."""
     if not integers.shadowed(inputs) or op.writes or op.calls_python or not op.is_pure(attrs):
         return results
+    if op.has("mixes_types") and all(map(Tensor.is_floating_point, results)):
+        return results  # the integers are positions, and a second run would copy a whole table to float64
     return integers.extend(lambda tensors, wide: op.run(*op.arrange(tensors, wide), **wide), inputs, attrs, results)
 
 

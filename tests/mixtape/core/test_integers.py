@@ -4,6 +4,7 @@ import numpy as np
 import pytest
 
 import mxnet as mx
+from mixtape.core import integers
 from mxnet import nd
 
 LEGACY = {
@@ -87,9 +88,30 @@ def test_through_a_cast_to_integers(name, original):
     assert block._cache.latest.program._casts_may_pass_gradients == (name != "as positions")
 
 
-def test_a_mask_that_is_cast_twice_has_no_gradient_and_its_graph_is_compiled():
-    block = mx.gluon.nn.HybridLambda(lambda F, x: (x > 0).astype("int32").astype("float32") * x)
+WITHOUT_GRADIENT = {
+    "a mask": lambda F, x: x > 0,
+    "a rank": lambda F, x: F.argsort(x),
+    "a pixel": lambda F, x: F.clip(F.floor(x) + 1, 0, 2),
+    "a nearest number": lambda F, x: F.round(x),
+}
+
+
+@pytest.mark.parametrize("name", WITHOUT_GRADIENT)
+def test_what_has_no_gradient_is_cast_twice_in_a_compiled_graph(name, monkeypatch):
+    def layer(F, x):
+        return WITHOUT_GRADIENT[name](F, x).astype("int32").astype("float32") * x
+
+    block, x = mx.gluon.nn.HybridLambda(layer), nd.array([2.25, -2.25])
     block.hybridize()
+    expected = gradient(lambda x: layer(nd, x), x).asnumpy()
     for _ in range(2):
-        assert gradient(block, nd.array([2, -2])).asnumpy().tolist() == [3, 0]
-    assert block._cache.latest.program._casts_pass_none
+        np.testing.assert_array_equal(gradient(block, x).asnumpy(), expected)
+        monkeypatch.setattr(block._cache.latest.program, "_node_by_node", None)
+
+
+def test_a_lookup_does_not_run_again_on_its_table_in_float64(monkeypatch):
+    table, x = nd.array([5, 6, 7]), nd.array([2.5, 0.5])
+    table.attach_grad()
+    monkeypatch.setattr(integers, "extend", None)
+    assert not gradient(lambda x: nd.take(table, x.astype("int32")), x).asnumpy().any()
+    assert table.grad.asnumpy().tolist() == [3, 0, 3]
