@@ -29,6 +29,14 @@ def _bound(tensor: Tensor, measure: bool) -> float:
     return bound
 
 
+def meets_only_padding(width: int, taps: int, stride: int, pad: int, gap: int) -> bool:
+    """Tell whether no window touches any column of an image. With the channels last, oneDNN crashes on that."""
+    if not pad or type(width) is not int or not 0 < width < max(stride, gap):
+        return False
+    starts = range(-pad, width + pad - gap * (taps - 1), stride)
+    return not any(0 <= start + tap * gap < width for start in starts for tap in range(taps))
+
+
 class Convolution:
     """A 2-D convolution with its weights, an optional addend of its result's shape, and an activation.
 
@@ -62,6 +70,8 @@ class Convolution:
         """Find the shape of the result. Returns None for data that a call does not take."""
         (padding, stride, dilation, groups), (filters, channels, *kernel) = self._geometry, self._weight.shape
         if data.ndim != 4 or data.dtype is not self._weight.dtype or data.shape[1] != channels * groups:
+            return None
+        if meets_only_padding(data.shape[3], kernel[1], stride[1], padding[1], dilation[1]):
             return None
         spans = zip(data.shape[2:], kernel, padding, stride, dilation)
         shape = data.shape[0], filters, *[(n + 2 * p - d * (k - 1) - 1) // s + 1 for n, k, p, s, d in spans]

@@ -11,6 +11,7 @@ from mixtape.core import gpus
 from mixtape.core.attributes import Attrs, Shape
 from mixtape.core.registry import operator
 from mixtape.core.rules import Inferred, Shapes, from_data
+from mixtape.kernels.onednn import meets_only_padding
 from mixtape.ops.dense import USES_BIAS
 from mixtape.ops.operands import widened
 from mixtape.ops.windows import (
@@ -108,6 +109,8 @@ def convolution(
     if weight.shape != (num_filter, data.shape[1] // num_group, *kernel):
         raise RuntimeError("the weight does not suit the data")  # the shape rule says why
     stride, pad, dilate = geometry(kernel, stride, pad, dilate)
+    if meets_only_padding(data.shape[-1], kernel[-1], stride[-1], pad[-1], dilate[-1]):
+        data, pad = functional.pad(data, pad[-1:] * 2), (*pad[:-1], 0)
     gpus.refresh_settings()
     run = _CONVOLUTIONS[len(kernel)]
     result = widened(run, data, weight, bias, stride=stride, padding=pad, dilation=dilate, groups=num_group)

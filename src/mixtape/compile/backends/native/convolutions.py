@@ -235,6 +235,9 @@ class Convolver:
             if prod(part.layout.shape):
                 right = right.expand((*part.layout.shape[:2], *right.layout.shape))
                 self._calls.append(_joined([left, right, part], Product(), adds=True))
+        # Some of PyTorch's kernels multiply the padding too. The result has met every weight, unless a tap is unused.
+        is_large = self._change and prod(filters.layout.shape) > prod(result.layout.shape)
+        self._calls += finite_check(result if is_large and all(map(all, within)) else filters)
 
     def image_gradient(self, head: Ref, filters: Ref, bias: Ref | None, result: Ref, grid: Grid) -> None:
         """Each phase of the stride is a correlation with those taps that reach it, in reverse.

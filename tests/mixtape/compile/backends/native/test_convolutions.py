@@ -162,11 +162,13 @@ def test_winograd_spreads_no_value_that_is_not_finite(odd, native, winograd):
     assert native == [True, False]
 
 
-def test_an_infinite_weight_meets_no_padding(native):
+@pytest.mark.parametrize(("size", "gap"), [(20, 1), (64, 3), (64, 5)], ids=["padded", "tap by tap", "unused taps"])
+def test_an_infinite_weight_meets_padding_as_in_eager_code(size, gap, native):
     def layer(F, x, weight):
-        return F.Convolution(x, weight, kernel=(3, 3), pad=(1, 1), stride=(2, 2), num_filter=20, no_bias=True)
+        settings = {"kernel": (3, 3), "pad": (gap, gap), "dilate": (gap, gap), "stride": (2, 2)}
+        return F.Convolution(x, weight, num_filter=size, no_bias=True, **settings)
 
-    net, x, weight = gluon.nn.HybridLambda(layer), nd.ones((1, 20, 4, 4)), nd.ones((20, 20, 3, 3))
+    net, x, weight = gluon.nn.HybridLambda(layer), nd.ones((1, size, 5, 5)), nd.ones((size, size, 3, 3))
     net.hybridize()
     weight[3, 2, 0, 0] = np.inf
     weight.attach_grad()
@@ -248,3 +250,16 @@ def test_a_weights_gradient_over_many_rows(native):
     result.backward(nd.array(head))
     assert_allclose(trained.grad.asnumpy(), head.T @ x * 2, atol=1e-3)
     assert native == [True, True]
+
+
+@pytest.mark.parametrize("layout", ["NHWC", "NCDHW"])
+def test_windows_that_meet_only_padding_give_the_bias(layout, native):
+    axes, is_last = len(layout) - 2, layout == "NHWC"
+    geometry = {"kernel": (4, 1, 1), "stride": (1, 2, 3), "pad": (1, 1, 4), "dilate": (1, 1, 3)}
+    settings = {name: sizes[-axes:] for name, sizes in geometry.items()}
+    net = gluon.nn.HybridLambda(lambda F, *inputs: F.Convolution(*inputs, num_filter=4, layout=layout, **settings))
+    shapes = [(3, 5, 1, 4), (4, 1, 1, 4)] if is_last else [(1, 1, 4, 5, 1), (4, 1, 4, 1, 1)]
+    for active in (False, True):
+        net.hybridize(active)
+        y = net(*map(nd.ones, shapes), nd.arange(4)).asnumpy()
+        assert y.size and (np.moveaxis(y, layout.index("C"), -1) == np.arange(4)).all()
