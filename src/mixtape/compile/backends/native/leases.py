@@ -1,5 +1,6 @@
 """The memory of arenas and of large results. Executables share it, and it goes with the last of them."""
 
+import sys
 import weakref
 from collections import deque
 from collections.abc import Callable
@@ -16,6 +17,7 @@ from mixtape.core.locks import new_lock
 
 _LARGEST_STEP, _MOST_IDLE = 256 << 20, 2
 _LARGE_BYTES, _MOST_RESULTS = 1 << 20, 4
+_HELD_ONCE = next(map(sys.getrefcount, [object()]))
 _Idle = deque[tuple[np.ndarray, int]]
 _pools: "weakref.WeakValueDictionary[tuple[str, int], _Idle]" = weakref.WeakValueDictionary()
 
@@ -58,7 +60,9 @@ class _Recent:
     def empty(self, layout: Layout) -> Tensor:
         size = layout.extent * layout.dtype.itemsize
         with self._lock:
-            memory = next((x for x in self._memories if x.nbytes() == size and is_abandoned(x)), None)
+            # Whoever keeps a tensor's storage has this very object, and PyTorch does not count them.
+            counts = zip(list(map(sys.getrefcount, self._memories)), self._memories)
+            memory = next((x for n, x in counts if n == _HELD_ONCE and x.nbytes() == size and is_abandoned(x)), None)
             if memory is None:
                 memory = torch.UntypedStorage(size)
             else:

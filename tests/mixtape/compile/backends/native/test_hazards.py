@@ -191,3 +191,9 @@ def test_a_large_results_memory_is_used_again_only_once_nothing_has_it():
     address = allocate().data_ptr()
     assert len(taken | {address}) == 4
     assert allocate().data_ptr() == address
+
+
+def test_a_result_is_not_overwritten_while_only_its_storage_is_kept():
+    allocate = leases.allocator(Layout(torch.float32, (2**18 + 5,), (1,)))
+    storage = allocate().untyped_storage()
+    assert allocate().data_ptr() != storage.data_ptr()
