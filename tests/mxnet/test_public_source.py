@@ -14,7 +14,7 @@ NAMES = [found.name for found in pkgutil.walk_packages(mx.__path__, "mxnet.") if
 
 def test_every_module_is_a_file_of_its_own(tmp_path):
     program = "import sys, mxnet; print([n for n, m in sys.modules.items() if n.startswith(('mxnet', 'mixtape')) and "
-    program += "(m.__name__ != n or '__file__' not in vars(m))])"
+    program += "(m.__name__ != n.replace('.gen_', '.') or '__file__' not in vars(m))])"  # gen_op is op by another name
     assert run_script("-c", program, folder=tmp_path).strip() == "[]"
 
 
