@@ -17,8 +17,8 @@ from caffe2._ops.registry import define
 from caffe2._ops.rows import as_floats, by_rows, define_sparse
 from caffe2._ops.segments import row_products, spread
 from mixtape.compile.backends import native
-from mixtape.compile.backends.native.calling import is_transformed
 from mixtape.compile.backends.native.updates import fused_update
+from mixtape.core.gradient import is_transformed
 from mixtape.kernels.norms import norm
 from mixtape.kernels.updates.step import Step
 from mixtape.ops.unlisted import gather

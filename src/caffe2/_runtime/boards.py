@@ -14,8 +14,8 @@ from caffe2._runtime.circuit import Circuit, is_plain
 from caffe2._runtime.linking import Linker, native_form
 from caffe2._runtime.operators import Bound
 from mixtape.compile.backends import native
-from mixtape.compile.backends.native.calling import is_transformed
 from mixtape.core import amp
+from mixtape.core.gradient import is_transformed
 from mixtape.core.locks import new_lock
 from mixtape.system import profiling
 

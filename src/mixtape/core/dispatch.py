@@ -6,10 +6,9 @@ from itertools import repeat
 from operator import attrgetter
 from typing import Any
 
-import torch
 from torch import Tensor
 
-from mixtape.core import amp, dtypes, integers, small, storage, tape
+from mixtape.core import amp, copies, dtypes, integers, small, storage, tape
 from mixtape.core.array import Array, is_unshared, wrap
 from mixtape.core.context import Context, current_context
 from mixtape.core.errors import InputShapeError, MXNetError, MXValueError, UserCodeError, error_like
@@ -97,7 +96,7 @@ def owned(results: Sequence[Tensor], inputs: Sequence[Tensor]) -> list[Tensor]:
         if result.is_sparse:
             result = (result.clone() if is_shared else result).coalesce()
         elif is_shared or not result.is_contiguous():
-            result = result.clone(memory_format=torch.contiguous_format)
+            result = copies.compact(result)
         taken.add(address)
         outputs.append(result)
     return outputs
@@ -201,7 +200,10 @@ def direct(
         except Exception as error:
             raise explain(op, tensors, attrs, error, name or "") from error
         step = None if sources is None else tape.Step(op, attrs, sources)
-        if type(result) is not Tensor or not _is_fresh(result, tensors):
+        is_one = type(result) is Tensor and not result.is_sparse
+        if is_one and not result.is_contiguous():  # as most slices are
+            result = copies.compact(result)
+        elif not (is_one and _is_fresh(result, tensors)):
             results = owned([result] if type(result) is Tensor else result, tensors)
             arrays = wrap_results(results, inputs[0]._ctx.plain, repeat(numpy), step)
             return arrays[0] if len(arrays) == 1 else arrays

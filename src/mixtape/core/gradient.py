@@ -50,6 +50,13 @@ def is_recorded() -> bool:
     return hasattr(_get_current_dispatch_mode(), "makes_native_code")
 
 
+def is_transformed() -> bool:
+    """Tell whether PyTorch is following the calls, as its tracers do. They would not see into native code."""
+    return bool(
+        torch._C._is_tracing() or torch._C._len_torch_dispatch_stack() or torch._C._are_functorch_transforms_active()
+    )
+
+
 def untaped(tensor: Tensor) -> Tensor:
     """Return a handle on the same buffer that has no history and, if dense, its own version counter."""
     return tensor.detach() if tensor.is_sparse or _is_tracing() else tensor.data

@@ -8,6 +8,7 @@ import torch
 from torch import Tensor
 
 from mixtape.core.attributes import Attrs, Shape
+from mixtape.core.copies import joined
 from mixtape.core.registry import operator
 from mixtape.core.rules import Inferred, Shapes, Spelling, ValueType, merge, one_type
 from mixtape.ops.operands import check_same_dtype, inserted, resized
@@ -51,7 +52,7 @@ def concat(*data: Tensor, dim: int | None = 1) -> Tensor:
         [1.0, 2.0, 3.0]
     """
     _check_joinable(data)
-    return torch.cat([array.reshape(-1) for array in data]) if dim is None else torch.cat(data, dim)
+    return torch.cat([array.reshape(-1) for array in data]) if dim is None else joined(data, dim)
 
 
 operator(

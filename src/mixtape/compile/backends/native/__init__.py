@@ -7,8 +7,8 @@
 ``convolutions``, ``volumes`` and ``windows`` do the same for images. ``regions`` decides which nodes go, and leaves the
 others to the Python back end.
 
-``int8``, ``pixels``, ``rows``, ``small_tensors``, ``uniform`` and ``updates`` are kernels that stand by themselves,
-for quantized layers, image operators, Caffe2's lookups, eager arithmetic, random numbers and optimizers.
+``int8``, ``pixels``, ``rows``, ``small_tensors``, ``row_copies``, ``uniform`` and ``updates`` are kernels that stand by
+themselves, for quantized layers, image operators, Caffe2's lookups, eager code, random numbers and optimizers.
 """
 
 import importlib.util
@@ -27,11 +27,12 @@ from mixtape.compile.backends.native.regions import (
     runs_of,
     weight_of,
 )
+from mixtape.compile.backends.native.row_copies import copy_rows
 from mixtape.compile.backends.native.small_tensors import compiled
 from mixtape.compile.passes.fold_batch_norm import fold_batch_norm
 from mixtape.compile.passes.split_deconvolution import split_deconvolution
 from mixtape.compile.pipeline import enabled, optimize
-from mixtape.core import amp, small
+from mixtape.core import amp, copies, small
 from mixtape.graph.evaluate import Runner
 
 # Compiling waits until Python has made this many calls of operators. A pass over some elements counts as one more.
@@ -45,6 +46,7 @@ def is_on() -> bool:
 
 
 small.compiler = lambda: compiled() if is_on() else {}
+copies.compiler = lambda: copy_rows if is_on() else None
 
 
 def status() -> str:

@@ -10,7 +10,17 @@ from torch import Tensor
 from mixtape.compile.backends.native.executable import Executable, Pattern
 from mixtape.compile.backends.native.leases import Lease
 from mixtape.core.context import CPU
-from mixtape.core.gradient import NO_BUFFERS, Backward, Buffers, Grads, Writing, link, recomputed, untaped
+from mixtape.core.gradient import (
+    NO_BUFFERS,
+    Backward,
+    Buffers,
+    Grads,
+    Writing,
+    is_transformed,
+    link,
+    recomputed,
+    untaped,
+)
 from mixtape.core.mode import mode, scope
 from mixtape.graph.evaluate import Runner
 
@@ -29,13 +39,6 @@ def watched(results: Sequence[Tensor], seen: Callable[[Pattern], object]) -> lis
 
     own = list(map(untaped, results))
     return list(link(own, results, gradient, [copy for copy, x in zip(own, results) if not x.requires_grad]))
-
-
-def is_transformed() -> bool:
-    """Tell whether PyTorch is following the calls, as its tracers do. They would not see into native code."""
-    return bool(
-        torch._C._is_tracing() or torch._C._len_torch_dispatch_stack() or torch._C._are_functorch_transforms_active()
-    )
 
 
 def call(

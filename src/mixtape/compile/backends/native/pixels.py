@@ -15,10 +15,10 @@ from torch import Tensor
 
 from mixtape.compile.backends import native
 from mixtape.compile.backends.native import pixel_code as code
-from mixtape.compile.backends.native.calling import is_transformed
 from mixtape.compile.backends.native.llvm import Function, Library
 from mixtape.compile.backends.native.pixel_code import NARROWEST, Layout
 from mixtape.core.attributes import Floats
+from mixtape.core.gradient import is_transformed
 from mixtape.kernels.quick_forms import quick_form
 from mixtape.ops import image_color as color
 from mixtape.ops import image_geometry as geometry

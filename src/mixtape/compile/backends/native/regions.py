@@ -15,13 +15,14 @@ from torch import Tensor
 
 from mixtape.compile import pipeline
 from mixtape.compile.backends import Job
-from mixtape.compile.backends.native.calling import call, is_transformed, watched
+from mixtape.compile.backends.native.calling import call, watched
 from mixtape.compile.backends.native.executable import Executable, Pattern
 from mixtape.compile.backends.native.instructions import Unlowerable
 from mixtape.compile.backends.native.llvm import TYPES
 from mixtape.compile.backends.native.lowering import Obstacle, obstacle, small_steps
 from mixtape.compile.backends.python import PythonBackend
 from mixtape.compile.passes.matching import Opaque
+from mixtape.core.gradient import is_transformed
 from mixtape.core.locks import new_lock
 from mixtape.core.registry import Operator, T
 from mixtape.graph.evaluate import Runner, evaluate

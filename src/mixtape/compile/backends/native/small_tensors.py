@@ -11,8 +11,8 @@ from typing import Any
 import torch
 from torch import Tensor
 
-from mixtape.compile.backends.native.calling import is_transformed
 from mixtape.compile.backends.native.llvm import Function, Library, Vector, lanes
+from mixtape.core.gradient import is_transformed
 from mixtape.core.threads import pytorch_symbols
 from mixtape.ops import binary, unary
 

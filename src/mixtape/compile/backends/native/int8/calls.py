@@ -11,11 +11,11 @@ from torch import Tensor
 from torch.nn import functional
 
 from mixtape.compile.backends.native import tables
-from mixtape.compile.backends.native.calling import is_transformed
 from mixtape.compile.backends.native.int8 import code
 from mixtape.compile.backends.native.int8.code import PIECES_A_TASK, QUAD
 from mixtape.compile.backends.native.llvm import Library
 from mixtape.core.attributes import Attrs, Shape
+from mixtape.core.gradient import is_transformed
 from mixtape.kernels import int8
 from mixtape.kernels.int8 import Filters, Geometry, Kernel, Operand, Quantized, Result
 from mixtape.ops.pool import Convention, window_counts
