@@ -69,7 +69,9 @@ def _in_runs(call: Instruction) -> list[Instruction]:
     inner, stride = left.layout.shape[2], left.layout.strides[2]
     if inner < 2 * _RUN or stride < 16 or prod(left.layout.shape[1:]) * left.layout.dtype.itemsize < 4 * CACHE_BYTES:
         return [call]
-    step = -(-inner // round(inner / _RUN))
+    # Shorter runs keep both operands in the first cache, which pays while the result stays in the second.
+    is_middling = 2 * CACHE_BYTES <= result.layout.extent * result.layout.dtype.itemsize <= 8 * CACHE_BYTES
+    step = -(-inner // round(inner / (_RUN // 2 if is_middling else _RUN)))
     runs = [(start, min(step, inner - start)) for start in range(0, inner, step)]
     return [
         Call(call.kernel, [left.narrow(2, *run), right.narrow(1, *run), result], call.adds or run[0] > 0, call.owner)
