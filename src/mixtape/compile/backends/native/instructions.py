@@ -135,6 +135,10 @@ class Ref(NamedTuple):
         shape[axis], strides[axis] = length, strides[axis] * step
         return self._replace(offset=offset).seen_as(shape, strides)
 
+    def every(self, axis: int, first: int, step: int) -> Ref:
+        """See ``[first::step]`` along an axis."""
+        return self.narrow(axis, first, len(range(first, self.layout.shape[axis], step)), step)
+
     def dropped(self, axis: int) -> Ref:
         """See the first element along an axis."""
         return self.permute(*[each for each in range(len(self.layout.shape)) if each != axis])

@@ -7,6 +7,7 @@ from numpy.testing import assert_allclose, assert_array_equal
 
 from mixtape.compile.backends.native import convolutions
 from mixtape.compile.backends.native.convolutions import Convolver
+from mixtape.compile.backends.native.winograd import Winograd
 from mxnet import autograd, gluon, nd
 
 
@@ -106,7 +107,7 @@ def test_a_small_image_with_no_padding(stride, dilate, native):
 
 @pytest.fixture(params=[2, 4])
 def winograd(request, monkeypatch):
-    monkeypatch.setattr(Convolver, "_winograd_side", lambda *_: request.param)
+    monkeypatch.setattr(Winograd, "side", lambda *_: request.param)
 
 
 @pytest.mark.parametrize(
