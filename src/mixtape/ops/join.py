@@ -9,9 +9,12 @@ from torch import Tensor
 
 from mixtape.core.attributes import Attrs, Shape
 from mixtape.core.copies import joined
+from mixtape.core.gradient import is_transformed
 from mixtape.core.registry import operator
 from mixtape.core.rules import Inferred, Shapes, Spelling, ValueType, merge, one_type
 from mixtape.ops.operands import check_same_dtype, inserted, resized
+
+_MANY_PARTS = 8
 
 
 def _check_joinable(data: Sequence[Tensor]) -> None:
@@ -80,6 +83,8 @@ def stack(*data: Tensor, axis: int = 0) -> Tensor:
         [[1.0, 3.0], [2.0, 4.0]]
     """
     _check_joinable(data)
+    if len(data) >= _MANY_PARTS and axis in (-1, data[0].ndim) and data[0].is_cpu and not is_transformed():
+        return torch.stack(data).movedim(0, -1).contiguous()  # one pass, where each part would make its own
     return torch.stack(data, axis)
 
 

@@ -46,7 +46,7 @@ def _is_settled(value: object) -> bool:
         value is None
         or type(value) in (int, bool, str, type)
         or isinstance(value, np.dtype)
-        or (type(value) is float and value != 0)
+        or (type(value) in (float, np.float32, np.float64) and value != 0)
     )
 
 

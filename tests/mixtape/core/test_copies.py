@@ -36,3 +36,14 @@ def test_gradients_and_mistakes_are_left_to_pytorch(copied):
     y.backward()
     assert x.grad.asnumpy().sum(0).tolist() == [0, 4, 0, 0, 0, 0]
     assert not copied
+
+
+def test_many_parts_stacked_along_a_new_last_axis():
+    values, head = np.random.rand(9, 4, 2), np.random.rand(4, 2, 9)
+    parts = list(map(mx.nd.array, values))
+    parts[3].attach_grad()
+    with mx.autograd.record():
+        stacked = mx.nd.stack(*parts, axis=2)
+    stacked.backward(mx.nd.array(head))
+    np.testing.assert_allclose(stacked.asnumpy(), np.stack(values, 2), rtol=1e-6)
+    np.testing.assert_allclose(parts[3].grad.asnumpy(), head[..., 3], rtol=1e-6)

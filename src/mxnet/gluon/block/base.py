@@ -86,11 +86,13 @@ class Block:
         return f"{type(self).__name__}(\n{lines}\n)"
 
     def __setattr__(self, name: str, value: object) -> None:
-        old = self.__dict__.get(name)
-        for kind in (Block, Parameter):
+        old, members = self.__dict__.get(name), (Block, Parameter)
+        if not (isinstance(value, members) or isinstance(old, members)):  # as when a cell resets its counters
+            return object.__setattr__(self, name, value)
+        for kind in members:
             if isinstance(old, kind) and not isinstance(value, kind):
                 raise TypeError(f"{name} is a {kind.__name__}, and cannot become a {type(value).__name__}")
-        if isinstance(value, Block | Parameter) and "_children" not in self.__dict__:
+        if "_children" not in self.__dict__:
             raise AttributeError(f"call super().__init__() in {type(self).__name__} before assigning {name}")
         if isinstance(value, Block):
             self.register_child(value, name)
