@@ -43,10 +43,12 @@ class Processor(NamedTuple):
 @cache
 def processor() -> Processor:
     """Describe this processor, as far as PyTorch uses it: ``ATEN_CPU_CAPABILITY`` holds both back."""
+    # Much of these libraries' code runs only as they are loaded. PyTorch's goes first, to make room for LLVM's.
+    for library in ("libtorch_cpu", "libtorch_python"):
+        release_code(library)
     from llvmlite import binding
 
-    for library in ("libllvmlite", "libtorch_cpu"):  # much of their code ran only as they were loaded
-        release_code(library)
+    release_code("libllvmlite")
     binding.initialize_native_target()
     binding.initialize_native_asmprinter()
     name, features = binding.get_host_cpu_name(), binding.get_host_cpu_features()
