@@ -16,11 +16,13 @@ from mixtape.compile.backends.cuda_graphs import CudaGraphs
 from mixtape.compile.backends.native import Native
 from mixtape.compile.backends.native.int8 import use_native_int8
 from mixtape.compile.backends.python import PythonBackend
+from mixtape.compile.integer_paths import Path, has_casts_to_integers, output_paths
 from mixtape.core import amp, integers, tape
 from mixtape.core.array import Array, is_exposed, unseen_writes, watch_for_writes
 from mixtape.core.context import Context, context_of, current_context
 from mixtape.core.dispatch import invoke, owned, wrap_results
 from mixtape.core.errors import MXNetError
+from mixtape.core.gradient import untaped
 from mixtape.core.locks import new_lock
 from mixtape.core.mode import mode
 from mixtape.core.rules import ValueType
@@ -37,6 +39,7 @@ T = TypeVar("T")
 BACKENDS: Sequence[type[Backend]] = Native, CudaGraphs
 MAX_PLANS, MAX_SLOTS = 32, 256
 _described, _version = attrgetter("dtype", "shape", "is_sparse"), attrgetter("_version")
+_gradient_and_type = attrgetter("requires_grad", "dtype")
 
 
 def _keep(cache: dict[Hashable, T], key: Hashable, value: T, limit: int) -> T:
@@ -71,31 +74,6 @@ class _Weights:
         return sum(slot.calls for slot in list(self.slots.values()))
 
 
-def _needs(tensors: Sequence[Tensor]) -> tuple[bool, ...]:
-    return tuple(tensor.requires_grad for tensor in tensors)
-
-
-def _casts_may_pass_gradients(graph: Graph) -> bool:
-    """Tell whether what is cast to integers is cast back, or gives all the outputs.
-
-    What was rounded or compared first does not count, as its gradient ends there.
-    """
-    whole: set[Node] = set()
-    flat: set[Node] = set()
-    for node in graph.nodes:
-        follows = any(source in whole for source, _ in node.inputs)
-        if node.has("stepwise") or node.has("predicate") or (node.op and all(x in flat for x, _ in node.inputs)):
-            flat.add(node)
-        elif node.op and node.op.converts:
-            if integers.is_integer_type(node.attrs["dtype"]):
-                whole.add(node)
-            elif follows:
-                return True
-        elif follows and (node.has("elementwise") or (node.inputs[0].node in whole and not node.has("mixes_types"))):
-            whole.add(node)
-    return all(node in whole for node, _ in graph.outputs)
-
-
 class Program:
     """Compiles a graph as it is needed, and picks a back end from the graph, the shapes and a count of calls.
 
@@ -126,9 +104,8 @@ class Program:
         # A backward pass starts from every loss head, so a recorded call runs a graph that has all as outputs.
         hidden = [entry for entry in losses if entry not in graph.outputs]
         self._with_losses = Program(Graph([*graph.outputs, *hidden]), weights) if hidden else None
-        self._indices: set[int] = set()  # the integer inputs that have turned out to get no gradient
-        self._casts_may_pass_gradients = _casts_may_pass_gradients(graph)
-        self._casts_pass_none: set[tuple[bool, ...]] = set()  # for these inputs that need a gradient
+        self._casts_to_integers = has_casts_to_integers(graph)
+        self._runs_eagerly: dict[Hashable, bool] = {}  # by the inputs' types, and which of them have gradients
 
     def __call__(self, inputs: Sequence[Array], ctx: Context, numpy: Sequence[bool]) -> list[Any]:
         """Run on an array for each of ``graph.inputs``. ``numpy`` chooses the class of each result."""
@@ -144,10 +121,10 @@ class Program:
             count, whole = len(self.graph.outputs), self._with_losses
             return whole(inputs, ctx, [*numpy, *[False] * (len(whole.graph.outputs) - count)])[:count]
         tensors, sources = tape.watch(inputs)
-        if integers.in_use and not (shadowed := integers.shadowed(tensors)) <= self._indices:
-            return self._node_by_node(inputs, ctx, numpy, shadowed)
-        if self._casts_may_pass_gradients and (needs := _needs(tensors)) not in self._casts_pass_none:
-            return self._through_casts(inputs, ctx, numpy, needs)
+        if self._casts_to_integers or (integers.in_use and integers.shadowed(tensors)):
+            if (outputs := self._through_integers(inputs, tensors, ctx, numpy)) is not None:
+                return outputs
+            tensors = [untaped(tensor) if hasattr(tensor, "shadow") else tensor for tensor in tensors]
         for position in self._written:
             tensors[position] = inputs[position]._tensor
         step = None if sources is None else tape.Step(self.graph, None, sources)
@@ -164,27 +141,23 @@ class Program:
             step.losses = [results[position] for position in self._losses]
         return wrap_results(results, ctx, numpy, step)
 
-    def _node_by_node(
-        self, inputs: Sequence[Array], ctx: Context, numpy: Sequence[bool], shadowed: set[int]
-    ) -> list[Any]:
-        """Run as eager code does, which alone gives integer variables their gradients."""
+    def _through_integers(
+        self, inputs: Sequence[Array], tensors: Sequence[Tensor], ctx: Context, numpy: Sequence[bool]
+    ) -> list[Any] | None:
+        """Run as eager code does if a gradient may pass through integers, which only it can do. Else give None."""
+        shadowed = integers.shadowed(tensors)
+        key = *shadowed, *map(_gradient_and_type, tensors)
+        if (is_eager := self._runs_eagerly.get(key)) is None:
+            paths = [Path.INTEGERS if at in shadowed else Path(x.requires_grad) for at, x in enumerate(tensors)]
+            is_eager = Path.INTEGERS in output_paths(self.graph, paths, [tensor.dtype for tensor in tensors])
+            _keep(self._runs_eagerly, key, is_eager, MAX_PLANS)
+        if not is_eager:
+            return None
         before = integers.crossings
         outputs = [invoke(copy, [array], {}, array._is_numpy)[0] for array in replay(self.graph, inputs, ctx, numpy)]
+        # One run settles a doubt, unless another may take another branch or more steps.
         if integers.crossings == before and not integers.shadowed(tape.watch(outputs)[0]):
-            self._indices |= shadowed
-        return outputs
-
-    def _through_casts(
-        self, inputs: Sequence[Array], ctx: Context, numpy: Sequence[bool], needs: tuple[bool, ...]
-    ) -> list[Any]:
-        """Run as eager code does, for as long as a gradient passes through a cast to integers.
-
-        Integer outputs beside others are taken for positions or classes, which are not worth that.
-        """
-        before = integers.crossings
-        outputs = self._node_by_node(inputs, ctx, numpy, set())
-        if integers.crossings == before and len(integers.shadowed(tape.watch(outputs)[0])) < len(outputs):
-            self._casts_pass_none.add(needs)
+            self._runs_eagerly[key] = any(node.subgraphs for node in self.graph.nodes)
         return outputs
 
     def run(self, tensors: Sequence[Tensor], device: torch.device) -> list[Tensor]:

@@ -96,7 +96,7 @@ def owned(results: Sequence[Tensor], inputs: Sequence[Tensor]) -> list[Tensor]:
         if result.is_sparse:
             result = (result.clone() if is_shared else result).coalesce()
         elif is_shared or not result.is_contiguous():
-            result = copies.compact(result)
+            result = integers.copied(result) if hasattr(result, "shadow") else copies.compact(result)
         taken.add(address)
         outputs.append(result)
     return outputs
@@ -158,10 +158,8 @@ def invoke(
     step = None
     if sources is not None:
         step = tape.Step(op, attrs, sources)
-        if op.converts and tensors[0].requires_grad:
-            results = [integers.cast_from(tensors[0], results[0])]
-        elif integers.in_use:
-            results = _with_shadows(op, tensors, keywords, results)
+        if op.converts or integers.in_use:
+            results = with_shadows(op, tensors, keywords, results)
         if op.may_be_loss and op.is_loss(attrs):
             step.losses = results
     outputs = wrap_results(results, ctx, repeat(numpy), step)
@@ -218,8 +216,12 @@ def direct(
     return call
 
 
-def _with_shadows(op: AnyOperator, inputs: Sequence[Tensor], attrs: Values, results: list[Tensor]) -> list[Tensor]:
+def with_shadows(op: AnyOperator, inputs: Sequence[Tensor], attrs: Values, results: list[Tensor]) -> list[Tensor]:
     """Pass on the gradients of integer inputs, unless running the operator again would have an effect."""
+    if op.converts and inputs[0].requires_grad:
+        return [integers.cast_from(inputs[0], results[0])]
+    if "subgraphs" in attrs:
+        return results  # whose own operators have done so
     if not integers.shadowed(inputs) or op.writes or op.calls_python or not op.is_pure(attrs):
         return results
     if op.has("mixes_types") and all(map(Tensor.is_floating_point, results)):
@@ -247,7 +249,7 @@ def view(op: AnyOperator, source: Array, attrs: Values, numpy: bool, name: str |
     if mode.recording and tape.is_taped(source):
         taped = op.run(source._taped, **attrs)
         if integers.in_use:
-            (taped,) = _with_shadows(op, tape.watch([source])[0], attrs, [taped])
+            (taped,) = with_shadows(op, tape.watch([source])[0], attrs, [taped])
         tape.link(result, taped, (tape.Step(op, attrs, [source._origin]), 0))
     if mode.tracer is not None:
         mode.tracer.add(op, [source], attrs, [result], name)

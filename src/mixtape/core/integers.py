@@ -64,6 +64,19 @@ def cast_from(source: Tensor, result: Tensor) -> Tensor:
     return _linked(result, source.double())
 
 
+def moved(move: Callable[[Sequence[Tensor]], Sequence[Tensor]], tensors: Sequence[Tensor]) -> Sequence[Tensor]:
+    """Rearrange the values of tensors, and those of their shadows in the same way."""
+    results = move(tensors)
+    if not (in_use and shadowed(tensors)):
+        return results
+    return list(map(_linked, results, move([_operand(tensor, True) for tensor in tensors])))
+
+
+def copied(tensor: Tensor) -> Tensor:
+    """Copy a tensor that has a shadow."""
+    return _linked(tensor.clone(memory_format=torch.contiguous_format), _operand(tensor, True))
+
+
 def _operand(tensor: Tensor, widen_all: bool) -> Tensor:
     if hasattr(tensor, "shadow"):  # with the values of now, as a variable may have been written to
         return attach([tensor.double()], [tensor.shadow], lambda backward: backward.grads, (0, 1))[0]
@@ -88,8 +101,8 @@ def extend(
     linked = list(results)
     for position, (result, wide) in enumerate(zip(results, _on_shadows(run, inputs, attrs))):
         if not wide.requires_grad or wide.shape != result.shape or result.is_sparse:
-            continue
-        if _is_integer(result):
+            vars(result).pop("shadow", None)  # which a copy of an input has
+        elif _is_integer(result):
             linked[position] = _linked(result, wide)
         elif result.is_floating_point():
             crossings += 1

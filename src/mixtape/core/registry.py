@@ -59,7 +59,7 @@ class Options(TypedDict, total=False):
     checked_form_of: str  # it gives what this operator gives, once it has checked that the shapes are equal
     elementwise: bool  # each result depends only on the inputs' elements at its place, after broadcasting
     converts: bool  # it gives its input's values in the type ``dtype``
-    stepwise: bool  # it is constant between steps, so that its gradient is zero
+    no_gradient: ByAttrs[bool]  # its gradient is zero, as that of rounding or of a search is
     predicate: bool  # the result says yes or no, in ones and zeros
     view: ByAttrs[bool]  # a result may be the first input, or a view of it
     per_sample: bool  # it treats each row of its first input alike, and its other inputs are weights

@@ -6,15 +6,19 @@ from typing import NoReturn
 import torch
 from torch import Tensor
 
-from mixtape.core import amp
-from mixtape.core.dispatch import explain, owned
+from mixtape.core import amp, integers
+from mixtape.core.dispatch import explain, owned, with_shadows
 from mixtape.core.gradient import untaped
 from mixtape.core.mode import mode, scope
-from mixtape.core.registry import AnyKernel
+from mixtape.core.registry import AnyKernel, Values
 from mixtape.graph.ir import PAUSED_NOTE, TRAINING_NOTE, Entry, Graph, Node
 
 # Takes a tensor for each of a graph's inputs, and the device for what it makes from nothing. It may give views.
 Runner = Callable[[Sequence[Tensor], torch.device], list[Tensor]]
+
+
+def _is_taped(tensor: Tensor) -> bool:
+    return tensor.requires_grad or hasattr(tensor, "shadow")
 
 
 def in_own_mode(kernel: AnyKernel, node: Node) -> AnyKernel:
@@ -23,7 +27,7 @@ def in_own_mode(kernel: AnyKernel, node: Node) -> AnyKernel:
 
     def run(*inputs: Tensor | None, **attrs: object) -> Tensor | Sequence[Tensor]:
         with scope(training=mode.training if training is None else training == "True"):
-            return kernel(*[untaped(x) if paused and x is not None and x.requires_grad else x for x in inputs], **attrs)
+            return kernel(*[untaped(x) if paused and x is not None and _is_taped(x) else x for x in inputs], **attrs)
 
     return run if node.has_own_mode else kernel
 
@@ -36,11 +40,15 @@ def as_if_eager(kernel: AnyKernel, node: Node) -> AnyKernel:
 
     def run(*inputs: Tensor | None, **attrs: object) -> Tensor | Sequence[Tensor]:
         kept = writes or not mode.recording
-        handles = [untaped(x) if isinstance(x, Tensor) and not (kept or x.requires_grad) else x for x in inputs]
+        handles = [untaped(x) if isinstance(x, Tensor) and not (kept or _is_taped(x)) else x for x in inputs]
         result, tensors = kernel(*handles, **attrs), [x for x in inputs if isinstance(x, Tensor)]
         return owned([result], tensors)[0] if isinstance(result, Tensor) else owned(result, tensors)
 
     return run
+
+
+def _keywords(node: Node, device: torch.device) -> Values:
+    return {**node.attrs, "device": device} if node.op is not None and node.op.takes_device else node.attrs
 
 
 def call_node(
@@ -48,7 +56,7 @@ def call_node(
 ) -> Sequence[Tensor]:
     """Run a node's kernel, or one in its place, on a tensor for each input."""
     assert node.op is not None
-    attrs = {**node.attrs, "device": device or inputs[0].device} if node.op.takes_device else node.attrs
+    attrs = _keywords(node, device or inputs[0].device) if node.op.takes_device else node.attrs
     result = (kernel or node.op.run)(*node.op.arrange(inputs, node.attrs), **attrs)
     return [result] if isinstance(result, Tensor) else result
 
@@ -64,7 +72,10 @@ def evaluate(graph: Graph, inputs: Sequence[Tensor], device: torch.device) -> li
         try:
             operands = amp.active.cast(node.op, node.attrs, tensors) if amp.active else tensors
             kernel = as_if_eager(in_own_mode(node.op.run, node), node)
-            values.update(zip(node.outputs, call_node(node, operands, device, kernel)))
+            results = list(call_node(node, operands, device, kernel))
+            if mode.recording and (node.op.converts or integers.in_use) and PAUSED_NOTE not in node.notes:
+                results = with_shadows(node.op, tensors, _keywords(node, device), results)
+            values.update(zip(node.outputs, results))
         except Exception as error:
             raise_explained(node, tensors, error)
         remaining.subtract(node.inputs)

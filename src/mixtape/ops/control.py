@@ -12,14 +12,14 @@ from typing import Annotated, Any, Unpack
 import torch
 from torch import Tensor
 
-from mixtape.core import amp, dtypes, tape
+from mixtape.core import amp, dtypes, integers, tape
 from mixtape.core.attributes import Attrs, Shape
 from mixtape.core.errors import MXNetError, MXValueError
 from mixtape.core.gradient import densify
 from mixtape.core.mode import mode, scope
 from mixtape.core.registry import NO_VALUES, Operator, Options, T, Values, register
 from mixtape.core.rules import Shapes, Types, is_known, merge
-from mixtape.graph.ir import Graph
+from mixtape.graph.ir import Graph, Node
 from mixtape.graph.subgraph import Subgraph
 
 Wiring = Sequence[Sequence[int]]
@@ -116,9 +116,12 @@ def _step_outputs(
         types = body.types([x.dtype for x in inputs])[1]
         sizes = [[max(size, 0) for size in shape or ()] for shape in shapes]
         return [torch.zeros((length, *size), dtype=dtype, device=device) for size, dtype in zip(sizes, types)]
-    stacked = [torch.stack([densify(x) for x in column]) for column in zip(*steps)]
-    missing = length - len(steps)
-    return [torch.cat((x, x.new_zeros((missing, *x.shape[1:])))) for x in stacked] if missing else stacked
+
+    def stack(column: Sequence[Tensor]) -> list[Tensor]:
+        x = torch.stack([densify(x) for x in column])
+        return [torch.cat((x, x.new_zeros((length - len(x), *x.shape[1:])))) if len(x) < length else x]
+
+    return [integers.moved(stack, column)[0] for column in zip(*steps)]
 
 
 def _through(
@@ -182,6 +185,13 @@ def rows_of(data: Sequence[Tensor]) -> int:
     return len(data[0])
 
 
+def _rows(data: Sequence[Tensor]) -> Sequence[Tensor]:
+    (x,) = data
+    x = x.clone() if tape.may_change(x) else x  # as an eager loop copies its rows
+    # unbind, whose gradient is one stack; that of x[t] would be as large as x at every step.
+    return x.reshape(len(x), *_row_shape(tuple(x.shape))).unbind()
+
+
 def _foreach(
     *inputs: Tensor,
     subgraphs: Subgraphs,
@@ -197,16 +207,14 @@ def _foreach(
     count = len(in_data_locs)
     data, states = [densify(x) for x in inputs[:count]], inputs[count : count + len(in_state_locs)]
     length = rows_of(data)
-    data = [x.clone() if tape.may_change(x) else x for x in data]  # as an eager loop copies its rows
-    data = [x.reshape(length, *_row_shape(tuple(x.shape))) for x in data]
+    columns = [integers.moved(_rows, [x]) for x in data]
     frame = [inputs[0]] * len(inputs)
-    firsts = [x[0] if length else x.new_zeros(x.shape[1:]) for x in data]
+    firsts = [rows[0] if length else x.new_zeros(_row_shape(tuple(x.shape))) for x, rows in zip(data, columns)]
     for place, value in zip((*in_data_locs, *in_state_locs, *remain_locs), (*firsts, *inputs[count:])):
         frame[place] = value
     code, steps = body.runner(frame, device), []
     with scope(instances=None):
-        # unbind, whose gradient is one stack; that of x[t] would be as large as x at every step.
-        for rows in zip(*[x.unbind() for x in data]):
+        for rows in zip(*columns):
             for place, value in zip((*in_data_locs, *in_state_locs), (*rows, *states)):
                 frame[place] = value
             results = (body.runner(frame, device) if amp.active else code)(frame, device)  # a state's type may change
@@ -347,3 +355,16 @@ def _cond(
 
 
 COND = _ControlOperator(_cond, _cond_wiring, shapes=_cond_shapes, reads_values=True)
+
+
+def feeds_of(node: Node) -> tuple[list[tuple[Subgraph, Sequence[int]]], Sequence[int]]:
+    """Return the subgraphs that give a node's outputs, each with its row of the wiring, and the loop's states.
+
+    Those are the positions of the inputs that take the values of the last outputs at each step.
+    """
+    assert isinstance(node.op, _ControlOperator)
+    attrs = node.op.view(node.attrs)
+    parts = list(zip(attrs.subgraphs, node.op._wiring(attrs)))
+    if node.op is FOREACH:
+        return parts, range(len(attrs.in_data_locs), len(attrs.in_data_locs) + len(attrs.in_state_locs))
+    return parts[1:], _loop_variables(attrs) if node.op is WHILE_LOOP else ()

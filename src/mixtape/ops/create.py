@@ -29,7 +29,7 @@ def full(*, shape: Shape = (), dtype: torch.dtype = torch.float32, value: Scalar
     return torch.empty(shape, dtype=dtype, device=device).copy_(constant(value, dtype))
 
 
-@operator("zeros_like", "_np_zeros_like", shapes=same_shape, takes_ctx=True, lenient=True)
+@operator("zeros_like", "_np_zeros_like", shapes=same_shape, takes_ctx=True, lenient=True, no_gradient=True)
 def zeros_like(data: Tensor, *, dtype: torch.dtype | None = None) -> Tensor:
     """Zeros with the input's shape, and by default its type.
 
@@ -40,7 +40,7 @@ def zeros_like(data: Tensor, *, dtype: torch.dtype | None = None) -> Tensor:
     return torch.zeros_like(data, dtype=dtype)
 
 
-@operator("ones_like", "_np_ones_like", shapes=same_shape, takes_ctx=True, lenient=True)
+@operator("ones_like", "_np_ones_like", shapes=same_shape, takes_ctx=True, lenient=True, no_gradient=True)
 def ones_like(data: Tensor, *, dtype: torch.dtype | None = None) -> Tensor:
     """Ones with the input's shape, and by default its type.
 

@@ -25,7 +25,7 @@ def copy(data: Tensor) -> Tensor:
     return data
 
 
-@operator("BlockGrad", "stop_gradient", "_npx_stop_gradient", shapes=same_shape, view=True)
+@operator("BlockGrad", "stop_gradient", "_npx_stop_gradient", shapes=same_shape, view=True, no_gradient=True)
 def block_grad(data: Tensor) -> Tensor:
     """A copy of the input, through which the gradient is zero.
 

@@ -118,7 +118,7 @@ def _one_hot_shapes(inputs: Shapes, outputs: Shapes, attrs: Attrs) -> tuple[Shap
     return [resized(outputs[0], -1)], [inserted(inputs[0], -1, attrs.depth)]
 
 
-@operator("one_hot", "_npx_one_hot", shapes=_one_hot_shapes)
+@operator("one_hot", "_npx_one_hot", shapes=_one_hot_shapes, no_gradient=True)
 def one_hot(
     indices: Tensor, *, depth: int, on_value: Scalar = 1, off_value: Scalar = 0, dtype: torch.dtype = torch.float32
 ) -> Tensor:

@@ -23,7 +23,7 @@ def sort(data: Tensor, *, axis: int | None = -1, is_ascend: bool = True) -> Tens
     return _sorted(data, axis, is_ascend)[0]
 
 
-@operator("argsort", "_npi_argsort", wide=True)
+@operator("argsort", "_npi_argsort", wide=True, no_gradient=True)
 def argsort(
     data: Tensor, *, axis: int | None = -1, is_ascend: bool = True, dtype: torch.dtype = torch.float32
 ) -> Tensor:
@@ -77,6 +77,7 @@ def _top_types(inputs: Types, outputs: Types, attrs: Attrs) -> tuple[Types, Type
     types=_top_types,
     outputs=lambda attrs: 2 if attrs.ret_typ == "both" else ("output",),
     wide=True,
+    no_gradient=lambda attrs: attrs.ret_typ in ("indices", "mask"),
 )
 def topk(
     data: Tensor,

@@ -128,7 +128,7 @@ def _define_search(name: str, function: Callable[..., Tensor], what: str) -> Non
     doc = f"The position of the first {what} value along ``axis``, or in the flattened array.\n\n"
     doc += "It has the input's type, or a wider one if that cannot hold every position." + _example(name)
 
-    @operator(name, doc=doc, shapes=_shapes, wide=True)
+    @operator(name, doc=doc, shapes=_shapes, wide=True, no_gradient=True)
     def kernel(data: Tensor, *, axis: int | None = None, keepdims: bool = False) -> Tensor:
         found = torch.atleast_1d(function(data, axis, keepdims))
         return indices_like(found, data.size(axis) if axis is not None and data.ndim else data.numel(), data)
@@ -138,7 +138,7 @@ _define_search("argmax", torch.argmax, "largest")
 _define_search("argmin", torch.argmin, "smallest")
 
 
-@operator("argmax_channel", wide=True)
+@operator("argmax_channel", wide=True, no_gradient=True)
 def argmax_channel(data: Tensor) -> Tensor:
     """``argmax`` along axis 1."""
     return indices_like(data.argmax(1), data.size(1), data)

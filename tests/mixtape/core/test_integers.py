@@ -24,6 +24,11 @@ def gradient(function, x):
     return x.grad
 
 
+def runs_eagerly(block):
+    (answer,) = block._cache.latest.program._runs_eagerly.values()
+    return answer
+
+
 @pytest.mark.parametrize("name", LEGACY)
 def test_eager_hybridized_and_bound(name, original):
     x = nd.array([[1, -2, 3], [4, 5, -6]], dtype="int32")
@@ -63,7 +68,7 @@ def test_indices_get_zeros_and_their_graph_stays_compiled():
     for _ in range(2):
         assert not gradient(table, nd.array([1, 1], dtype="int32")).asnumpy().any()
         assert table.weight.grad().asnumpy().ravel().tolist() == [0, 6, 0, 0]
-    assert table._cache.latest.program._indices == {0}
+    assert not runs_eagerly(table)
 
 
 CASTS = {
@@ -85,19 +90,21 @@ def test_through_a_cast_to_integers(name, original):
     executor.backward(executor.forward(is_train=True)[0] * 0 + 3)
     for grad in (gradient(block, x), gradient(block, x), executor.grad_arrays[0]):
         np.testing.assert_array_equal(grad.asnumpy(), expected.asnumpy(), strict=True)
-    assert block._cache.latest.program._casts_may_pass_gradients == (name != "as positions")
+    assert runs_eagerly(block) == (name != "as positions")
 
 
 WITHOUT_GRADIENT = {
     "a mask": lambda F, x: x > 0,
     "a rank": lambda F, x: F.argsort(x),
     "a pixel": lambda F, x: F.clip(F.floor(x) + 1, 0, 2),
+    "a winner": lambda F, x: F.argmax(x, axis=0, keepdims=True).broadcast_like(x),
+    "a constant": lambda F, x: F.BlockGrad(x),
     "a nearest number": lambda F, x: F.round(x),
 }
 
 
 @pytest.mark.parametrize("name", WITHOUT_GRADIENT)
-def test_what_has_no_gradient_is_cast_twice_in_a_compiled_graph(name, monkeypatch):
+def test_what_has_no_gradient_is_cast_twice_in_a_compiled_graph(name):
     def layer(F, x):
         return WITHOUT_GRADIENT[name](F, x).astype("int32").astype("float32") * x
 
@@ -106,7 +113,7 @@ def test_what_has_no_gradient_is_cast_twice_in_a_compiled_graph(name, monkeypatc
     expected = gradient(lambda x: layer(nd, x), x).asnumpy()
     for _ in range(2):
         np.testing.assert_array_equal(gradient(block, x).asnumpy(), expected)
-        monkeypatch.setattr(block._cache.latest.program, "_node_by_node", None)
+    assert not runs_eagerly(block)
 
 
 def test_a_lookup_does_not_run_again_on_its_table_in_float64(monkeypatch):
@@ -115,3 +122,74 @@ def test_a_lookup_does_not_run_again_on_its_table_in_float64(monkeypatch):
     monkeypatch.setattr(integers, "extend", None)
     assert not gradient(lambda x: nd.take(table, x.astype("int32")), x).asnumpy().any()
     assert table.grad.asnumpy().tolist() == [3, 0, 3]
+
+
+def whole(x):
+    return x.astype("int32")
+
+
+def back(x):
+    return x.astype("float32") * 0.5
+
+
+def summing(F, x, step, state):
+    return F.contrib.while_loop(lambda n, _: n < 2, lambda n, s: ([s * 1], [n + 1, step(s)]), [F.zeros(1), state], 3)
+
+
+# Each gives a list of outputs, from a vector of floats.
+STRUCTURES = {
+    "beside another output": lambda F, x: [x * x, whole(x) * 2],
+    "within a step": lambda F, x: F.contrib.foreach(lambda row, s: (back(whole(row) * 3), s + row), x, F.zeros(1)),
+    "stacked": lambda F, x: [back(F.contrib.foreach(lambda row, s: (whole(row) * 3, s * 1), x, F.zeros(1))[0])],
+    "as rows": lambda F, x: F.contrib.foreach(lambda row, s: (back(row * row), s + back(row)), whole(x), F.zeros(1)),
+    "as a state": lambda F, x: F.contrib.foreach(
+        lambda row, s: (back(s), s * 2 + whole(row)), x, F.zeros(1, dtype="int32")
+    ),
+    "in a later step": lambda F, x: F.contrib.foreach(lambda row, s: (back(whole(s) * 4), s + row), x, F.zeros(1))[:1],
+    "padded": lambda F, x: [back(summing(F, x, lambda s: s * 3, whole(x))[0][0].slice_axis(0, 0, 2))],
+    "as a variable": lambda F, x: [summing(F, x, lambda s: s * 3, whole(x))[1][1]],
+    "in a branch": lambda F, x: [F.contrib.cond(F.sum(x) > 0, lambda: back(whole(x) * 4), lambda: x * x)],
+    "through a branch": lambda F, x: [
+        back(F.contrib.cond(F.sum(x) > 0, lambda y=whole(x): y.reshape(-1), lambda y=whole(x): y * y))
+    ],
+    "beside dropout": lambda F, x: F.contrib.foreach(
+        lambda row, s: (back(row * 4), s + F.Dropout(back(row), p=0.5)), whole(x), F.zeros(1)
+    ),
+}
+
+
+@pytest.mark.parametrize("name", STRUCTURES)
+def test_loops_branches_and_outputs_pass_what_eager_code_passes(name):
+    block = mx.gluon.nn.HybridLambda(lambda F, x: list(STRUCTURES[name](F, x)))
+
+    def gradients():
+        found = []
+        for sign in (-1, -1, 1, -1):  # so that a branch is first taken late
+            x = nd.array([1.5, -2.5, 4.25]) * sign
+            x.attach_grad()
+            mx.random.seed(0)
+            with mx.autograd.record():
+                outputs = block(x)
+            mx.autograd.backward(outputs, [nd.ones_like(y) * 4 for y in outputs])
+            found.append(x.grad.asnumpy())
+        return np.array(found)
+
+    expected = gradients()
+    block.hybridize()
+    assert expected.any(axis=1).all()
+    np.testing.assert_array_equal(gradients(), expected)
+
+
+def test_a_loop_that_casts_only_counters_and_positions_stays_compiled():
+    def layer(F, x):
+        def step(row, states):
+            count, total = states
+            return F.take(x, whole(F.abs(row))), [count + 1, total + row * back(whole(count))]
+
+        outputs, states = F.contrib.foreach(step, x, [F.zeros(1), F.zeros(1)])
+        return F.broadcast_add(outputs, states[1])
+
+    block, x = mx.gluon.nn.HybridLambda(layer), nd.array([1.5, -2.5, 0.25])
+    block.hybridize()
+    np.testing.assert_array_equal(gradient(block, x).asnumpy(), [3, 7.5, 12])
+    assert not runs_eagerly(block)

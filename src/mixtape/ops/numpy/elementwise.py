@@ -59,7 +59,7 @@ def _unary(names: str, function: Callable[[Tensor], Tensor], doc: str, working: 
         elementwise=True,
         canonical=on_floats(twin),
         wide=names in _WIDE or (names in FUNCTIONS and find(names).has("wide")),
-        stepwise=names in FUNCTIONS and find(names).has("stepwise"),
+        no_gradient=names in FUNCTIONS and find(names).has("no_gradient"),
     )
     def kernel(x: Tensor) -> Tensor:
         return computed(function, cast(x, working(x.dtype)))
@@ -247,7 +247,7 @@ _binary("logical_or", torch.logical_or, "bool({} or {})", mirror="logical_or", t
 _binary("logical_xor", torch.logical_xor, "bool({}) != bool({})", mirror="logical_xor", test=True)
 
 
-@operator("_npi_around", shapes=same_shape, stepwise=True)
+@operator("_npi_around", shapes=same_shape, no_gradient=True)
 def around(x: Tensor, *, decimals: int = 0) -> Tensor:
     """Round to a number of decimal places; ties go to the even digit."""
     if x.is_floating_point():
