@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import math
 from collections.abc import Callable, Hashable, Iterable, Mapping, Sequence
+from functools import partial
 from typing import Any
 
 import numpy as np
@@ -20,8 +21,9 @@ from mixtape.core.mode import scope
 from mixtape.core.rules import is_known
 from mixtape.graph import infer
 from mixtape.graph.ir import Entry, Graph, Node
-from mixtape.graph.monitored import monitored
+from mixtape.graph.monitored import GradientTaps, monitored
 from mixtape.graph.stypes import value_stypes
+from mixtape.graph.trace import replay
 from mixtape.ops.activation import dropout, leaky_relu
 from mixtape.ops.conv import convolution
 from mixtape.ops.norm import batch_norm
@@ -102,6 +104,7 @@ class Executor:
         self._program = Program(self._graph, _weights(self._graph))
         self._monitored: list[tuple[str, str, Entry]] = []
         self._callback: Callable[[bytes, NDArray], None] | None = None
+        self._taps: GradientTaps | None = None
         self._outputs: list[NDArray] | None = None
         self._output_contexts = [device] * len(self._graph.outputs)
         self._heads: list[NDArray] | None = None
@@ -126,6 +129,18 @@ class Executor:
         arguments, states = iter(args), iter(self.aux_arrays)
         return [next(states if node in self._graph.aux else arguments) for node in self._graph.inputs]
 
+    def _stypes(self) -> dict[Entry, str]:
+        given = {node: array.stype for node, array in zip(self._graph.inputs, self._inputs(self.arg_arrays))}
+        return value_stypes(self._graph, given, self._shapes)
+
+    def _gradient_buffers(self) -> dict[Entry, NDArray]:
+        arguments = [Entry(node) for node in self._graph.inputs if node not in self._graph.aux]
+        return {
+            x: grad
+            for x, grad, req in zip(arguments, self.grad_arrays, self._reqs)
+            if grad is not None and req != "null"
+        }
+
     @property
     def _gives_numpy(self) -> bool:
         return self._symbol._is_numpy and dialect.revised_executor
@@ -136,8 +151,7 @@ class Executor:
         if self._outputs is None:
             types = infer.infer_types(self._graph, self._types, torch.float32)
             shapes = [self._shapes.get(entry) for entry in self._graph.outputs]
-            given = {node: array.stype for node, array in zip(self._graph.inputs, self._inputs(self.arg_arrays))}
-            stypes, numpy = value_stypes(self._graph, given, self._shapes), self._gives_numpy
+            stypes, numpy = self._stypes(), self._gives_numpy
             self._outputs = [
                 new_zeros(stypes[entry], shape, types[entry], ctx, numpy)
                 if is_known(shape)
@@ -163,8 +177,9 @@ class Executor:
                 if grad is not None and req != "null":
                     tape.mark_variable(array, grad, req, dialect.attach_grad_cuts_graph)
         kinds = [self._gives_numpy] * len(self._program.graph.outputs)
+        run = partial(replay, self._taps.graph) if recording and self._taps else self._program
         with scope(recording=recording, training=training, instances=self._instances):
-            results = self._program(self._inputs(args), self._ctx, kinds)
+            results: list[Any] = run(self._inputs(args), self._ctx, kinds)
         self._heads = results[: len(self._graph.outputs)] if recording else None
         return results
 
@@ -218,12 +233,29 @@ class Executor:
         heads = self._heads or []
         with scope(recording=False, training=bool(is_train)):
             tape.backward(heads, given + [None] * (len(heads) - len(given)), retain_graph=True)
+        if self._callback is not None and self._taps is not None:
+            buffers, uses = self._gradient_buffers(), self._graph.uses
+            delivered = {entry: grad._tensor for entry, grad in buffers.items() if uses[entry] == 1}
+            for name, gradient in self._taps.take(self._monitors_all, delivered):
+                self._callback(name.encode(), wrap(gradient, self._ctx, self._gives_numpy))
 
     def set_monitor_callback(self, callback: Callable[[bytes, NDArray], None], monitor_all: bool = False) -> None:
-        """Have ``callback(name, array)`` see each operator's outputs, and with ``monitor_all`` its inputs too."""
+        """Have ``callback(name, array)`` see each operator's outputs, and with ``monitor_all`` its inputs too.
+
+        In ``backward`` it sees the gradient for each input of an operator, as ``NAME_backward_output``, which is
+        numbered if there are several inputs.
+        """
         self._callback, self._monitors_all = callback, monitor_all
         self._monitored = list(monitored(self._graph, monitor_all, variables=True))
         self._program = Program(Graph([*self._graph.outputs, *[entry for _, _, entry in self._monitored]]))
+        types, buffers = infer.infer_types(self._graph, self._types, torch.float32), self._gradient_buffers()
+        shared = {entry for entry, grad in buffers.items() if self._graph.uses[entry] > 1 and grad.stype == "default"}
+        tapped = {
+            entry
+            for entry, stype in self._stypes().items()
+            if stype == "default" and types[entry].is_floating_point and (entry.node.op or entry in shared)
+        }
+        self._taps = GradientTaps(self._program.graph, len(self._graph.outputs), tapped)
 
     def copy_params_from(
         self,

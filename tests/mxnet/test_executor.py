@@ -215,3 +215,23 @@ def test_a_backward_pass_in_predict_mode_does_not_repeat_a_python_operator():
     executor.forward(is_train=False)
     executor.backward(mx.nd.ones(1))
     assert (calls, executor.grad_arrays[0].asscalar()) == ([False], 1)
+
+
+@pytest.mark.parametrize("monitor_all", [False, True])
+def test_a_monitor_sees_gradients(monitor_all, original):
+    hidden = sym.FullyConnected(a, num_hidden=3, name="fc")
+    normal = sym.tanh(sym.BatchNorm(hidden, fix_gamma=False, name="norm"), name="tanh")
+    scaled = sym.broadcast_mul(sym.broadcast_mul(normal, b, name="first"), b, name="second")
+    head = sym.SoftmaxOutput(sym.elemwise_mul(scaled, hidden, name="gate"), name="head")
+    requests = dict.fromkeys(head.list_arguments()[:-1], "write")
+    executor = head.simple_bind(mx.cpu(), requests, a=(4, 2), b=(1, 3))
+    filled(executor)
+    pattern = "(?!head_backward_output1).*_backward_output|sum_grad_output|(fc|norm|gate)_backward_input0"
+    monitor = mx.mon.Monitor(1, pattern=pattern, monitor_all=monitor_all)
+    monitor.install(executor)
+    monitor.tic()
+    executor.forward(is_train=True)
+    executor.backward()
+    rows = sorted((name, float(value)) for _, name, value in monitor.toc())
+    original([name for name, _ in rows])
+    original(np.array([value for _, value in rows], "float32"))
