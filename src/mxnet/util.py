@@ -10,7 +10,7 @@ import torch
 
 from mixtape.core.context import Context, num_gpus
 from mixtape.core.dtypes import DTypeLike
-from mixtape.core.mode import mode, scope, switch
+from mixtape.core.mode import Mode, mode, scope, switch
 from mxnet import ndarray, numpy
 from mxnet._calls.keywords import (  # noqa: F401
     np_ufunc_legal_option,
@@ -21,6 +21,7 @@ from mxnet._calls.keywords import (  # noqa: F401
     wrap_np_unary_func,
     wrap_sort_functions,
 )
+from mxnet._dialect import dialect
 from mxnet._types import ArrayLike
 from mxnet.context import gpu_memory_info
 from mxnet.numpy._calls import dtype_from_number  # noqa: F401
@@ -53,13 +54,15 @@ def set_np_shape(active: bool) -> bool:
 
 def set_np_default_dtype(is_np_default_dtype: bool = True) -> bool:
     """Choose float64 or float32 as ``mxnet.numpy``'s default, and return whether it was float64."""
+    Mode.starts_with_float64 = bool(is_np_default_dtype)
     return switch(np_default_dtype=bool(is_np_default_dtype))["np_default_dtype"]
 
 
 def set_np(shape: bool = True, array: bool = True, dtype: bool = False) -> None:
     """Switch NumPy's shapes, arrays and default dtype on or off.
 
-    It holds for this thread, until ``reset_np``.
+    It holds for this thread, until ``reset_np``. A thread that starts later gets the dtype, and in the 2.0 dialect
+    the arrays and shapes too if both are on.
 
     Args:
         shape: Whether arrays may have no dimensions, or a size of 0. An unknown size is then -1.
@@ -76,7 +79,9 @@ def set_np(shape: bool = True, array: bool = True, dtype: bool = False) -> None:
     """
     if array and not shape:
         raise ValueError("NumPy's arrays need its shapes: shape must be true if array is")
-    switch(np_shape=bool(shape), np_array=bool(array), np_default_dtype=bool(dtype))
+    switch(np_shape=bool(shape), np_array=bool(array))
+    set_np_default_dtype(dtype)
+    Mode.starts_with_numpy = bool(array) and dialect.numpy_at_import
 
 
 def reset_np() -> None:

@@ -21,6 +21,20 @@ def test_switches_hold_for_one_thread_and_one_scope():
     assert type(util.default_array([1])) is mx.nd.NDArray
 
 
+@pytest.mark.api("2.0")
+def test_what_a_new_thread_starts_with(original):
+    def switches():
+        return [util.is_np_shape(), util.is_np_array(), util.is_np_default_dtype()]
+
+    seen = []
+    for change in (util.reset_np, lambda: util.set_np(array=False, dtype=True), util.reset_np):
+        change()
+        thread = threading.Thread(target=lambda: seen.append(switches()))
+        thread.start()
+        thread.join()
+    original(seen)
+
+
 def test_numpy_fallback():
     doubled = util.numpy_fallback(lambda x, by: {"kind": type(x), "result": x * by})(np.ones(2), by=np.array(2))
     assert doubled["kind"] is onp.ndarray

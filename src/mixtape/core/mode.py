@@ -44,7 +44,7 @@ class Tracer(Protocol):
 class Mode(threading.local):
     """Change these through ``switch`` or ``scope``, which keep ``observed`` up to date."""
 
-    starts_with_numpy = False
+    starts_with_numpy = starts_with_float64 = False
 
     def __init__(self) -> None:
         self.recording = False
@@ -54,7 +54,7 @@ class Mode(threading.local):
         self.observed = False  # recording or tracing: the one test on the fast paths
         self.symbolic = False  # operators make symbols even if they have no inputs
         self.np_shape = self.np_array = self.starts_with_numpy
-        self.np_default_dtype = False
+        self.np_default_dtype = self.starts_with_float64
         self.context: Context | None = None
         self.instances: dict[object, Any] | None = None  # the custom operators that a running executor keeps
         self.copies: list[tuple[Tensor, Tensor]] | None = None  # see tape.stands_for
@@ -83,7 +83,8 @@ def switch(**changes: object) -> dict[str, Any]:
 
 
 def start_with_numpy(on: bool) -> None:
-    """Say whether NumPy's shapes and arrays are on in this thread, and in each new one."""
+    """Say whether NumPy's shapes and arrays are on in this thread, and in each new one, with float32."""
+    Mode.starts_with_float64 = False
     Mode.starts_with_numpy = mode.np_shape = mode.np_array = on
 
 
