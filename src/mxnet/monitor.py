@@ -15,7 +15,7 @@ def _root_mean_square(array: NDArray) -> NDArray:
 
 
 class Monitor:
-    """Every ``interval`` batches, applies ``stat_func`` to the outputs, gradients and arguments that match ``pattern``."""
+    """Every ``interval`` batches, applies ``stat_func`` to outputs, gradients and arguments that match ``pattern``."""
 
     def __init__(
         self,
