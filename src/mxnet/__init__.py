@@ -9,12 +9,12 @@ try:
 
     # isort: split
     from mixtape.core.mode import start_with_numpy as _start_with_numpy
-    from mxnet import _dialect, _help, _mirrors, amp, attribute, autograd, base, callback, context, contrib, cuda
-    from mxnet import device, dlpack, engine, error, executor, executor_manager, gluon, image, initializer, io
-    from mxnet import kvstore, libinfo, library, log, lr_scheduler, metric, misc, model, module, monitor, name
-    from mxnet import ndarray, notebook, numpy, numpy_dispatch_protocol, numpy_extension, numpy_op_signature, onnx
-    from mxnet import operator, optimizer, profiler, random, recordio, registry, rnn, rtc, runtime, symbol, symbol_doc
-    from mxnet import test_utils, util, visualization
+    from mxnet import _dialect, _ffi, _help, _mirrors, amp, attribute, autograd, base, callback, container, context
+    from mxnet import contrib, cuda, device, dlpack, engine, error, executor, executor_manager, gluon, image
+    from mxnet import initializer, io, kvstore, libinfo, library, log, lr_scheduler, metric, misc, model, module
+    from mxnet import monitor, name, ndarray, notebook, numpy, numpy_dispatch_protocol, numpy_extension
+    from mxnet import numpy_op_signature, onnx, operator, optimizer, profiler, random, recordio, registry, rnn, rtc
+    from mxnet import runtime, symbol, symbol_doc, test_utils, util, visualization
     from mxnet._compat import gluoncv as _gluoncv, pickles as _pickles
     from mxnet.attribute import AttrScope
     from mxnet.base import MXNetError

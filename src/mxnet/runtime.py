@@ -6,12 +6,17 @@ from typing import ClassVar, NamedTuple
 import torch
 
 from mixtape.core.errors import MXNetError, suggestion
+from mxnet._compat.refusals import refused
 
 # Flags for what PyTorch does not report, or that stand for something this package lacks.
 _OFF = """
     CUDA_RTC TENSORRT CUTENSOR CPU_SSE4A JEMALLOC BLAS_ATLAS CAFFE CXX14 SIGNAL_HANDLER DEBUG TVM_OP
 """
 _X86 = "SSE CPU_SSE CPU_SSE2 CPU_SSE3 CPU_SSE4_1 CPU_SSE4_2 CPU_AVX CPU_AVX2 F16C"
+_NO_BUILD = "there is no build of libmxnet to describe; `mixtape.__version__` names this release"
+
+get_branch = refused("get_branch", _NO_BUILD)
+get_commit_hash = refused("get_commit_hash", _NO_BUILD)
 
 
 class Feature(NamedTuple):

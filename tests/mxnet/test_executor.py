@@ -235,3 +235,8 @@ def test_a_monitor_sees_gradients(monitor_all, original):
     rows = sorted((name, float(value)) for _, name, value in monitor.toc())
     original([name for name, _ in rows])
     original(np.array([value for _, value in rows], "float32"))
+
+
+def test_diag_indices_of_a_symbol(original):
+    indices = sym.np.diag_indices_from(a.as_np_ndarray())
+    original(indices.bind(mx.cpu(), {"a": nd.ones((3, 3))}).forward()[0].asnumpy())

@@ -19,7 +19,7 @@ NAMESPACES = """
     gluon.contrib.estimator
     initializer optimizer lr_scheduler metric kvstore amp io image recordio
     module module.executor_group model callback monitor executor executor_manager rnn attribute name
-    onnx profiler visualization dlpack util runtime engine library log registry base error
+    onnx profiler visualization dlpack util runtime engine library log registry base error container
     contrib.autograd contrib.io contrib.onnx contrib.quantization contrib.svrg_optimization.svrg_module
     contrib.tensorboard contrib.tensorrt contrib.text.embedding contrib.text.utils contrib.text.vocab
     cuda cuda.nvtx libinfo misc notebook.callback rtc symbol_doc test_utils

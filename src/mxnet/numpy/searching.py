@@ -7,6 +7,8 @@ import numpy as onp
 
 from mixtape.core.array import Array
 from mixtape.core.errors import MXValueError
+from mixtape.core.mode import mode
+from mxnet._calls.compose import SymbolBase
 from mxnet._calls.operators import call
 from mxnet._types import ArrayLike, Number, ShapeLike
 from mxnet.numpy._calls import NpArray, Out, arrays_only, as_number, named, operands, public, run, several
@@ -101,8 +103,10 @@ def unravel_index(indices: Any, shape: ShapeLike, order: Literal["C", "F"] = "C"
     return _rows(call("_unravel_index", *operands(indices), shape=sizes[::step]), len(sizes))[::step]
 
 
-def diag_indices_from(arr: NpArray) -> tuple[NpArray, ...]:
-    """The indices of the main diagonal, a vector for each axis."""
+def diag_indices_from(arr: NpArray) -> tuple[NpArray, ...] | NpArray:
+    """The indices of the main diagonal, a vector for each axis. Outside a block, a symbol gives them as one matrix."""
+    if isinstance(arr, SymbolBase) and mode.capture is None:
+        return run("_npi_diag_indices_from", arr)
     arrays_only("diag_indices_from", arr)
     return _rows(run("_npi_diag_indices_from", arr), arr.ndim)
 

@@ -472,7 +472,7 @@ Args:
     m: The input: an array, or anything that ``np.array`` takes.
     k: How far above the main diagonal; a negative one is below.
     out: An array to write the result to, which is then returned."""
-def diag_indices_from(arr: __Symbol) -> tuple[__Symbol, ...]: """The indices of the main diagonal, a vector for each axis.
+def diag_indices_from(arr: __Symbol) -> tuple[__Symbol, ...] | __Symbol: """The indices of the main diagonal, a vector for each axis. Outside a block, a symbol gives them as one matrix.
 
 Args:
     arr: The input: an array, or anything that ``np.array`` takes."""
