@@ -62,7 +62,10 @@ class GradientTaps:
                 for position, (entry, value) in enumerate(zip(old, new))
             ]
 
-        copy = graph.rewrite(lambda x, inputs: x.op and x.with_inputs(through_taps(x, x.inputs, inputs)).outputs)
+        def read_through_taps(node: Node, inputs: list[Entry]) -> list[Entry] | None:
+            return node.with_inputs(through_taps(node, node.inputs, inputs)).outputs if node.op else None
+
+        copy = graph.rewrite(read_through_taps)
         self.graph = Graph([*through_taps(None, self._heads, copy.outputs), *copy.outputs[heads:]], graph.inputs)
 
     def _keep(self, edge: Edge, gradient: Tensor | None) -> None:
