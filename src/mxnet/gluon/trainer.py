@@ -7,7 +7,7 @@ import os
 from collections.abc import Container, Iterable, Mapping, Sequence
 from contextlib import nullcontext
 from itertools import chain, pairwise
-from operator import itemgetter
+from operator import attrgetter, itemgetter
 from typing import Any
 
 from mixtape.core import amp, dispatch, tape
@@ -22,6 +22,8 @@ from mxnet.gluon.parameter import Parameter, ParameterDict
 from mxnet.kvstore.distributed import compresses, has_peers, send
 from mxnet.ndarray.ndarray import NDArray
 from mxnet.optimizer.updater import copy_of
+
+_data, _grad, _fresh = map(attrgetter, ("_data", "_grad", "fresh"))
 
 
 class TrainerError(MXValueError, AssertionError):
@@ -190,8 +192,27 @@ class Trainer:
             return
         if ignore_stale_grad and self._has_peers:
             replicas.fill_in_unused(self._params)
-        self._apply(self._due(ignore_stale_grad, self._excused()), reduce=True)
+        if not self._step_alone():
+            self._apply(self._due(ignore_stale_grad, self._excused()), reduce=True)
         self._stepped = bool(self._stored)
+
+    def _step_alone(self) -> bool:
+        """Take the usual step, on one copy of each parameter with a fresh gradient. Return False if this is not one."""
+        if self._amp_loss_scaler is not None or self._shares_all():
+            return False
+        params = {index: param for index, param in enumerate(self._params) if param._grad_req != "null"}
+        try:
+            (weights,), (grads,) = (zip(*map(copies, params.values()), strict=True) for copies in (_data, _grad))
+            variables: list[Any] = list(map(tape.variable_of, weights))
+            if not all(map(_fresh, variables)):
+                return False
+        except (TypeError, ValueError, AttributeError):  # there are none, or several, or a weight is no variable
+            return False
+        self._updaters[0](list(params), list(grads), list(weights))
+        self._summed = set()
+        for variable in variables:
+            variable.fresh = False
+        return True
 
     def _has_own_halves(self) -> bool:
         """Tell whether a subclass has its own way to sum or to update, as those for Horovod and BytePS have."""
@@ -318,9 +339,6 @@ class Trainer:
             if param._grad_req == "null" or (ignore_stale_grad and param._deferred_init):
                 continue
             variables = list(map(tape.variable_of, param._data or param._arrays()))
-            if len(variables) == 1 and variables[0] is not None and variables[0].fresh:
-                due.append((index, param, variables))
-                continue
             fresh = [variable is not None and variable.fresh for variable in variables]
             if not (all(fresh) or ignore_stale_grad):
                 problem = (
@@ -337,12 +355,9 @@ class Trainer:
 
     def _apply(self, due: list[tuple[int, Any, list[Any]]], reduce: bool) -> None:
         work: dict[int, list[tuple[int, NDArray, NDArray]]] = {0: []}  # by the context's position
-        followers, sums, summed, is_alone = [], {}, False, reduce and not self._shares_all()
+        followers, sums, summed = [], {}, False
         for index, param, variables in due:
             weights, grads = param._data, param._grad
-            if len(weights) == 1 and is_alone:
-                work[0].append((index, grads[0], weights[0]))
-                continue
             shared = self._is_shared(param) if reduce else index in self._summed
             summed |= shared
             if (shared or not reduce) and self._follows(index):

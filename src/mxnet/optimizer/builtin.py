@@ -9,7 +9,7 @@ from typing import Any, ClassVar
 import torch
 
 from mixtape.compile.backends import native
-from mixtape.compile.backends.native.updates import fused_update
+from mixtape.compile.backends.native.updates import fused_update, update_again
 from mixtape.core import tape
 from mixtape.core.array import Array, wrap
 from mixtape.core.errors import ArgumentError, error_like, suggestion
@@ -200,9 +200,12 @@ class Builtin(Optimizer):
         ).items():
             rule = self._rule_for(time, sparse)
             step = Step(tensors, gradients, memories, float(lr), float(wd), rescale, clip)
+            rule = rule if direct else with_masters(rule)
             try:
+                if profiling.active is None and update_again(rule, step):
+                    continue
                 profiling.timed(f"{type(self).__name__.lower()}_update", update)(
-                    rule if direct else with_masters(rule),
+                    rule,
                     step,
                     lazy=self._is_lazy(sparse, not direct),
                     states_by_row=self._states_by_row,

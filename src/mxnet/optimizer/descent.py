@@ -10,7 +10,7 @@ import torch
 from mixtape.core import storage
 from mixtape.core.array import Array, wrap
 from mixtape.kernels.norms import norms
-from mixtape.kernels.updates import rules
+from mixtape.kernels.updates import each, rules
 from mixtape.kernels.updates.step import Rule, Step
 from mxnet.ndarray.ndarray import NDArray
 from mxnet.optimizer.builtin import Builtin, arguments, zeros_like
@@ -220,4 +220,4 @@ class Test(Builtin):
         lr, wd = (step.lr, step.wd) if self._revised else (-1, 0)
         rules.sgd(Step(step.weights, step.grads, (), lr, wd, step.rescale))
         if not self._revised:
-            torch._foreach_copy_(step.states[0], step.weights)
+            each.copy_(step.states[0], step.weights)

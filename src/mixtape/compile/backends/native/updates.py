@@ -5,8 +5,10 @@ arguments of the kernel, so that one kernel serves a whole training run.
 """
 
 import ctypes
+import weakref
+from array import array
 from collections.abc import Callable, Sequence
-from functools import lru_cache
+from functools import lru_cache, partial
 from itertools import chain
 from operator import attrgetter
 from typing import Any
@@ -15,15 +17,18 @@ import torch
 from torch import Tensor
 
 from mixtape.compile.backends.native import formulas, tables
-from mixtape.compile.backends.native.instructions import Unlowerable
 from mixtape.compile.backends.native.llvm import Carried, Function, Library, Vector, lanes
+from mixtape.core.locks import writing
+from mixtape.kernels.updates.each import StandIn
 from mixtape.kernels.updates.step import Rule, Step
 
 # Compiling waits until this many elements have been updated. The calls for one tensor cost as much as some do.
 _HOT_ELEMENTS, _ELEMENTS_A_TENSOR = 2**24, 8192
 _CHUNK, _SHARED_ELEMENTS, _ROWS_AHEAD = 64, 2**15, 12
 # A call: the formula, the value that it writes, and its arguments. A negative one counts into the numbers.
-_Record = tuple[tuple[str, int, tuple[int, ...]], ...]
+_Call = tuple[str, int, tuple[int, ...]]
+_Record = tuple[_Call, ...]
+_FIRST_RESULT = 1000  # the values before it are the columns
 _FORMULAS: dict[str, Callable[..., Vector]] = {
     **{name: formulas.FORMULAS[name] for name in ("mul", "div", "neg", "abs", "sign", "sqrt", "lerp", "maximum")},
     **{name: formulas.FORMULAS[name] for name in ("clamp_min", "clamp_max")},
@@ -36,60 +41,27 @@ _FORMULAS: dict[str, Callable[..., Vector]] = {
     "step_by_root": lambda x, mean, square, epsilon, rate: x + mean * rate / (square.call("sqrt") + epsilon),
 }
 _kind = attrgetter("dtype", "is_cpu")
-_CALLS = {
-    getattr(torch, f"_foreach_{name}{ending}", None): (name, bool(ending)) for name in _FORMULAS for ending in ("", "_")
-}
 
 
-class _Trace:
-    """The calls on some columns, which are the first values."""
+class _Column(StandIn):
+    """A value of a rule. All of one rule's share the record of its calls, and the numbers in those."""
 
-    def __init__(self, columns: int, dtype: torch.dtype) -> None:
-        self.dtype = dtype
-        self.columns = columns
-        self.calls: list[tuple[str, int, tuple[int, ...]]] = []
-        self.numbers: list[float] = []
+    __slots__ = ("number", "dtype", "calls", "numbers")
+
+    def __init__(self, number: int, dtype: torch.dtype, calls: list[_Call], numbers: list[float]) -> None:
+        self.number, self.dtype, self.calls, self.numbers = number, dtype, calls, numbers
 
     def note(self, name: str, in_place: bool, *arguments: Any) -> list[Any]:
-        """Add a call on numbers and lists of one ``_Column``, and return such a list for its result."""
-        operands = []
+        operands, numbers = [], self.numbers
         for value in arguments:
             if type(value) is list:
                 operands.append(value[0].number)
             else:
-                self.numbers.append(value)
-                operands.append(-len(self.numbers))
-        target = operands[0] if in_place else self.columns + len(self.calls)
+                numbers.append(value)
+                operands.append(-len(numbers))
+        target = operands[0] if in_place else _FIRST_RESULT + len(self.calls)
         self.calls.append((name, target, tuple(operands)))
-        return arguments[0] if in_place else [_Column(self, target)]
-
-    def adam(self, weights: Any, grads: Any, means: Any, squares: Any, settings: dict[str, float]) -> None:
-        """Add PyTorch's fused kernel as the rules call it, with no correction of the bias."""
-        if settings["weight_decay"]:
-            grads = self.note("add", False, grads, weights, settings["weight_decay"])
-        self.note("lerp", True, means, grads, 1 - settings["beta1"])
-        self.note("average_square", True, squares, grads, settings["beta2"], 1 - settings["beta2"])
-        self.note("step_by_root", True, weights, means, squares, settings["eps"], -settings["lr"])
-
-
-class _Column:
-    """Stands for each tensor of a list."""
-
-    device = torch.device("cpu")
-
-    def __init__(self, trace: _Trace, number: int) -> None:
-        self.trace, self.number, self.dtype = trace, number, trace.dtype
-
-    def __getattr__(self, name: str) -> object:
-        raise Unlowerable(name)
-
-    @classmethod
-    def __torch_function__(cls, func: Any, types: object, args: Sequence[Any], kwargs: Any = None) -> object:
-        if func is torch._fused_adam_:
-            return args[0][0].trace.adam(*args[:4], kwargs)
-        if func not in _CALLS:
-            raise Unlowerable(func.__name__)
-        return args[0][0].trace.note(*_CALLS[func], *args, *(kwargs or {}).values())
+        return arguments[0] if in_place else [_Column(target, self.dtype, self.calls, numbers)]
 
 
 @lru_cache(maxsize=64)
@@ -144,16 +116,38 @@ def _table(record: _Record, columns: int, dtype: torch.dtype, sizes: tuple[int, 
     return (ctypes.c_int64 * len(words))(*words), code
 
 
-def _traced(rule: Rule, columns: int, dtype: torch.dtype, *settings: float) -> tuple[_Record, Any] | None:
-    """Give a rule's calls and their numbers, or None if it needs more than each element by itself."""
-    trace = _Trace(columns, dtype)
-    stand_ins: Any = [[_Column(trace, number)] for number in range(columns)]
-    weights, grads, *states = stand_ins
-    try:
-        rule(Step(weights, grads, states, *settings))
-    except (Unlowerable, TypeError):
-        return None
-    return tuple(trace.calls), (ctypes.c_double * len(trace.numbers))(*trace.numbers)
+class _Checked:
+    """Tensors that the kernels can update. It is kept for as long as they all live, as the next step is on them too."""
+
+    def __init__(self, step: Step, row: int) -> None:
+        self.columns, self.dtype, self.row = 2 + len(step.states), step.grads[0].dtype, row
+        self.sizes = tuple(map(Tensor.numel, step.grads))
+        self.calls: list[_Call] | None = None
+        self.table: tuple[Any, object] = None, None
+        self.watchers: list[weakref.ref[Tensor]] = []
+
+    def apply(self, rule: Rule, step: Step, tensors: Sequence[Tensor], rows: int) -> bool:
+        """Run a rule, unless it needs more than each element by itself. ``rows`` is the address of any indices."""
+        calls: list[_Call] = []
+        numbers: list[float] = []
+        stand_ins: Any = [[_Column(number, self.dtype, calls, numbers)] for number in range(self.columns)]
+        try:
+            rule(Step(stand_ins[0], stand_ins[1], stand_ins[2:], *step[3:]))
+            values = array("d", numbers)
+        except (AttributeError, TypeError):
+            return False
+        if calls != self.calls:
+            self.calls, self.table = calls, _table(tuple(calls), self.columns, self.dtype, self.sizes, self.row)
+        addresses = [values.buffer_info()[0], rows, *map(Tensor.data_ptr, tensors)]
+        tables.run(tables.bases(tables.FIRST_EXTERNAL + len(addresses), 0, addresses), self.table[0])
+        return True
+
+
+_checked: dict[tuple[int, ...], _Checked] = {}  # by the number of weights, and the ``id`` of each tensor
+
+
+def _key(step: Step, tensors: Sequence[Tensor]) -> tuple[int, ...]:
+    return len(step.weights), *map(id, tensors)
 
 
 def fused_update(count: int, rule: Rule, step: Step, rows: Tensor | None = None) -> bool:
@@ -161,18 +155,30 @@ def fused_update(count: int, rule: Rule, step: Step, rows: Tensor | None = None)
 
     With ``rows``, the one gradient has only those rows, each once.
     """
-    columns = [step.weights, step.grads, *step.states]
-    sizes, tensors, dtype = tuple(map(Tensor.numel, step.grads)), [*chain(*columns)], step.grads[0].dtype
-    if count * (sum(sizes) + _ELEMENTS_A_TENSOR * len(sizes)) < _HOT_ELEMENTS:
+    tensors, dtype = [*chain(step.weights, step.grads, *step.states)], step.grads[0].dtype
+    if count * (sum(map(Tensor.numel, step.grads)) + _ELEMENTS_A_TENSOR * len(step.grads)) < _HOT_ELEMENTS:
         return False
     if dtype not in (torch.float32, torch.float64) or set(map(_kind, tensors)) != {(dtype, True)}:
         return False
-    if rows is not None and rows.numpy().view("uint64").max() >= len(step.weights[0]):  # as negative ones are
+    if rows is not None:
+        is_within = rows.numpy().view("uint64").max() < len(step.weights[0])  # as negative ones are not
+        return is_within and _Checked(step, tensors[1].numel() // len(rows)).apply(rule, step, tensors, rows.data_ptr())
+    checked, key = _Checked(step, 0), _key(step, tensors)
+    if not checked.apply(rule, step, tensors, 0):
         return False
-    if (traced := _traced(rule, len(columns), dtype, *step[3:])) is None:
+    forget = partial(_checked.pop, key)
+    checked.watchers, _checked[key] = [weakref.ref(tensor, forget) for tensor in tensors], checked
+    return True
+
+
+def update_again(rule: Rule, step: Step) -> bool:
+    """Apply a rule with no checks, if ``fused_update`` has been through these very tensors. Else return False."""
+    tensors = [*chain(step.weights, step.grads, *step.states)]
+    if (checked := _checked.get(_key(step, tensors))) is None:
         return False
-    calls, numbers = traced
-    words, _ = _table(calls, len(columns), dtype, sizes, 0 if rows is None else sizes[0] // len(rows))
-    addresses = [ctypes.addressof(numbers), 0 if rows is None else rows.data_ptr(), *map(Tensor.data_ptr, tensors)]
-    tables.run(tables.bases(tables.FIRST_EXTERNAL + len(addresses), 0, addresses), words)
+    with writing:
+        if not checked.apply(rule, step, tensors, 0):
+            return False
+    count = len(step.weights)
+    torch._C._increment_version(tensors[:count] + tensors[2 * count :])
     return True

@@ -65,3 +65,19 @@ def test_an_average_that_decays_ends_at_zero_and_other_arithmetic_keeps_its_subn
     optimizer.update(0, weight, nd.zeros(70), velocity)
     assert velocity.asnumpy().any() != llvm.processor().is_x86
     assert (nd.full(70, 2e-38) * 0.5).asnumpy().all()
+
+
+def test_checks_are_remembered_for_the_very_tensors_and_only_while_they_live(monkeypatch):
+    monkeypatch.setattr(updates, "_HOT_ELEMENTS", 0)
+    monkeypatch.setattr(updates, "_checked", {})
+    optimizer, weight, grad = mx.optimizer.SGD(learning_rate=1), nd.ones(70), nd.ones(70)
+    for rate, wd, expected in ((1, 0, 0), (2, 0, -2), (1, 0.5, -2)):  # the last is another kernel
+        optimizer.set_learning_rate(rate)
+        optimizer.wd, version = wd, weight._tensor._version
+        optimizer.update(0, weight, grad, None)
+        assert weight.asnumpy().tolist() == [expected] * 70 and weight._tensor._version > version
+    assert len(updates._checked) == 1
+    with pytest.raises(mx.MXNetError, match="has a gradient of shape"):
+        optimizer.update(0, weight, nd.ones(3), None)
+    del grad
+    assert not updates._checked
