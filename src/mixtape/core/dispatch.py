@@ -172,19 +172,16 @@ def invoke(
 
 
 def direct(
-    op: AnyOperator, attrs: Values, numpy: bool, inputs: Sequence[Array], name: str | None
+    op: AnyOperator, attrs: Values, numpy: bool, count: int, name: str | None
 ) -> Callable[[Sequence[Array]], Any] | None:
-    """Make a leaner ``invoke`` for calls on arrays of these classes, if they are dense and the operator is ordinary.
+    """Make a leaner ``invoke`` for calls on ``count`` dense arrays, if the operator is ordinary.
 
     It gives the result or a list of them. It gives None, with nothing done, while a switch asks for more.
     """
-    is_special = op.writes or op.takes_device or op.is_predicate or op.converts or op.may_be_loss
-    is_dense = inputs and not any(array._tensor.is_sparse for array in inputs)
-    if is_special or not is_dense:
+    is_special = "mutates" in op.options or op.takes_device or op.is_predicate or op.converts or op.may_be_loss
+    if is_special or not count or (count > 2 and [*op.arrange(range(count), attrs)] != [*range(count)]):
         return None
-    if len(inputs) > 2 and [*op.arrange(range(len(inputs)), attrs)] != [*range(len(inputs))]:
-        return None
-    kind = Array._kinds["numpy" if numpy else "default"]
+    kind, states = Array._kinds["numpy" if numpy else "default"], op.aux_positions(attrs, count)
 
     def call(inputs: Sequence[Array]) -> Any:
         state = mode.__dict__
@@ -193,6 +190,8 @@ def direct(
         tensors, sources = tape.watch(inputs) if state["recording"] else ([*map(_tensor, inputs)], None)
         if integers.in_use and integers.shadowed(tensors):
             return None
+        for position in states:
+            tensors[position] = inputs[position]._tensor
         try:
             result = op.dense(*tensors, **attrs)
         except Exception as error:

@@ -22,6 +22,7 @@ from mixtape.core.locks import writing
 from mixtape.core.mode import mode
 
 _WORTH_MOVING = 2**14  # elements of a gradient, from which handing it over is quicker than copying it
+_WORTH_JOINING = 3  # variables, from which one call copies their small gradients
 _taped, _losses, _refresh = map(attrgetter, ("_taped", "losses", "refresh"))
 GRAD_REQS = ("null", "write", "add")
 _GRADIENT = object()  # in the place of the attributes of the step that makes differentiable gradients
@@ -315,17 +316,30 @@ def backward(heads: Sequence[Array], head_grads: Sequence[Array | None], retain_
             if step.req == "write" and step.grad is not None:
                 buffers[id(step.tensor)] = step.grad._tensor
     try:
-        grads, waiting = _run(steps, heads, head_grads, tensors, retain_graph, False, buffers), []
-        for variable, grad in zip(variables, grads):
+        grads = _run(steps, heads, head_grads, tensors, retain_graph, False, buffers)
+        waiting: list[tuple[Variable, Tensor | None]] = []
+        targets, sources = [], []
+        for variable, grad, target in zip(variables, grads, map(buffers.get, map(id, tensors))):
             variable.fresh = variable.grad is not None
-            if variable.grad is not None and (grad is None or grad is not buffers.get(id(variable.tensor))):
+            if grad is None:
+                waiting.append((variable, grad))
+            elif grad is target:
+                continue
+            elif grad.numel() >= _WORTH_MOVING:
                 # A handle of our own, so that anyone who still holds a gradient counts as an owner of its memory.
-                grad = grad if grad is None or grad.numel() < _WORTH_MOVING else untaped(grad)
-                waiting.append((variable, variable.grad, grad))
+                waiting.append((variable, untaped(grad)))
+            elif target is None or target.is_sparse or grad.is_sparse or len(tensors) < _WORTH_JOINING:
+                waiting.append((variable, grad))
+            else:
+                targets.append(target)
+                sources.append(grad)
         del grads
         with writing:
-            for delivery in waiting:
-                _deliver(*delivery)
+            if targets:
+                torch._foreach_copy_(targets, sources)
+            for variable, grad in waiting:
+                if variable.grad is not None:
+                    _deliver(variable, variable.grad, grad)
     finally:
         if not retain_graph:
             _spend(steps)

@@ -1,12 +1,25 @@
 """A recorded computation as a graph."""
 
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+
+from torch import Tensor
 
 from mixtape.core import tape
 from mixtape.core.array import Array
 from mixtape.core.errors import MXNetError
+from mixtape.core.registry import AnyOperator, Operator, Values, find
 from mixtape.graph.ir import Entry, Graph, Node, variable
+
+MakeNode = Callable[..., Entry]  # from an operator's name, its inputs, and attributes as keywords
+
+
+class Joined(Operator[..., Tensor]):
+    """One kernel for several operators in eager code. ``parts`` makes their nodes, from a maker and the inputs."""
+
+    def __init__(self, kernel: Callable[..., Tensor], name: str, parts: Callable[..., Entry]) -> None:
+        super().__init__(kernel, [name])
+        self.parts = parts
 
 
 def recorded_graph(head: Array) -> Graph:
@@ -33,8 +46,13 @@ def recorded_graph(head: Array) -> Graph:
             return step.op.substitute(dict(zip(step.op.inputs, arguments))).outputs
         if step.op is None:
             raise MXNetError("get_symbol: a gradient from autograd.grad() has no symbol")
-        counts[step.op.name] += 1
-        return Node(step.op, f"{step.op.name.lower()}{counts[step.op.name] - 1}", arguments, step.attrs).outputs
+        if isinstance(step.op, Joined):
+            return [step.op.parts(lambda name, given, **attrs: numbered(find(name), given, attrs)[0], *arguments)]
+        return numbered(step.op, arguments, step.attrs)
+
+    def numbered(op: AnyOperator, arguments: list[Entry], attrs: Values) -> Sequence[Entry]:
+        counts[op.name] += 1
+        return Node(op, f"{op.name.lower()}{counts[op.name] - 1}", arguments, attrs).outputs
 
     pending = [head._origin[0]] if is_computed(head._origin) else []
     while pending:

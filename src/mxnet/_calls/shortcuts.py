@@ -67,7 +67,8 @@ def remembering(op: AnyOperator, wanted: bool | None, general: General) -> Funct
                 if len(sites) >= _MOST_SITES:
                     sites.clear()
                 are_inputs = len(args) == site.input_count and not is_mixed
-                call = dispatch.direct(op, site.attrs, site.numpy, args, site.name) if are_inputs else None
+                are_dense = are_inputs and not any(array._tensor.is_sparse for array in args)
+                call = dispatch.direct(op, site.attrs, site.numpy, len(args), site.name) if are_dense else None
                 sites[key] = site, is_mixed, call
 
         return general(args, kwargs, remember)

@@ -204,7 +204,7 @@ class HybridBlock(Block):
         return self._cache.run(self, call, body)
 
     def _run(self, args: tuple[object, ...], kwargs: dict[str, object]) -> Any:
-        if not self._traces_forward():
+        if not (_methods_of(type(self))[0] and self._traces_forward()):  # type: ignore[arg-type]
             return self.forward(*args, **kwargs)
         if self._keeps_forward_in_python() and mode.capture is None:
             return self._run_in_python(args, kwargs)
