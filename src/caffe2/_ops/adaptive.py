@@ -5,7 +5,7 @@ from math import log, sqrt
 import torch
 from torch import Tensor
 
-from caffe2._ops.operands import check_same_shape
+from caffe2._ops.operands import alike
 from caffe2._ops.registry import define
 from caffe2._ops.rows import by_rows, define_sparse
 from mixtape.ops.unlisted import checked_indices
@@ -23,7 +23,7 @@ def _adadelta(
     decay: float = 0.95,
 ) -> list[Tensor]:
     """The states are running means of the squares of the gradient and of the step."""
-    check_same_shape(param, square, delta, grad)
+    square, delta, grad = alike(param, square, delta, grad)
     square = square.lerp(grad * grad, 1 - decay)
     step = (delta + epsilon).sqrt() / (square + epsilon).sqrt() * grad
     return [param.addcmul(step, lr.reshape(())), square, delta.lerp(step * step, 1 - decay)]
@@ -35,7 +35,7 @@ define_sparse("SparseAdadelta", _adadelta, states=3, settings=1, most_outputs=3)
 @define("Wngrad", outputs=(2, 4), grad="")
 def _wngrad(param: Tensor, bound: Tensor, grad: Tensor, lr: Tensor, *, epsilon: float = 1e-5) -> list[Tensor]:
     """The state is one number, by which the rate is divided. Further outputs are that rate and the step."""
-    check_same_shape(param, grad)
+    (grad,) = alike(param, grad)
     rate = lr.item() / (bound + epsilon)
     step = grad * rate.reshape(())
     return [param + step, bound + grad.square().sum() / (bound + epsilon), rate, step]
@@ -60,7 +60,7 @@ def _storm(
     param: Tensor, moment: Tensor, total: Tensor, grad: Tensor, lr: Tensor, *, momentum: float = 10.0, beta: float = 0.1
 ) -> list[Tensor]:
     """The rate falls with the cube root of ``beta`` plus the ``total`` of all squared gradients."""
-    check_same_shape(param, moment, grad)
+    moment, grad = alike(param, moment, grad)
     total = total + grad.square().sum()
     return [*_storm_step(param, moment, grad, lr.item() * (beta + total.item()) ** (-1 / 3), momentum), total]
 
@@ -75,7 +75,7 @@ def _sparse_storm(*inputs: Tensor, momentum: float = 10.0, beta: float = 0.1) ->
 
 def _ftrl_sums(param: Tensor, sums: Tensor, grad: Tensor, alpha: float) -> tuple[Tensor, Tensor]:
     """Advance the sums of squares and of adjusted gradients, which alternate in ``sums``."""
-    check_same_shape(param, grad)
+    (grad,) = alike(param, grad)
     squares, linear = sums.reshape(*param.shape, 2).unbind(-1)
     total = squares + grad * grad
     return total, linear + grad - (total.sqrt() - squares.sqrt()) / alpha * param

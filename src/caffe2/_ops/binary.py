@@ -7,7 +7,7 @@ from torch import Tensor
 
 from caffe2._base.protos import UniqueNames, make_argument
 from caffe2._ops.gradients import Maker, Writer, pass_through
-from caffe2._ops.operands import Order, as_rows, check_same_shape
+from caffe2._ops.operands import Order, alike, as_rows, check_same_shape
 from caffe2._ops.registry import MANY, Given, define, ignored, translate
 from caffe2._ops.symbols import V, Value, call, concrete
 from mixtape.ops.operands import check_same_dtype
@@ -119,10 +119,14 @@ def _sum(first: Value, *rest: Value) -> Value:
 translate("Conditional", grad="", carries=True)(lambda test, a, b: _where(test, a, b, broadcast_on_rows=True))
 translate("Sum", "SumInt", grad=pass_through)(_sum)
 translate("SumRelu")(lambda first, *rest: call("relu", _sum(first, *rest)))
-translate("Max", grad="O0 G0 I* > D*")(lambda first, *rest: reduce(partial(call, "_maximum"), rest, first))
-translate("Min", grad="O0 G0 I* > D*")(lambda first, *rest: reduce(partial(call, "_minimum"), rest, first))
-define("MaxGradient", "MinGradient", outputs=(1, MANY))(lambda y, dy, *xs: [dy * (x == y) for x in xs])
+translate("Max", grad="O0 G0 I* > D*")(lambda x, *rest: reduce(partial(call, "_maximum"), alike(x, *rest), x))
+translate("Min", grad="O0 G0 I* > D*")(lambda x, *rest: reduce(partial(call, "_minimum"), alike(x, *rest), x))
 translate("Mean", grad="G0 > D*")(lambda first, *rest: _sum(first, *rest) / (1 + len(rest)))
+
+
+@define("MaxGradient", "MinGradient", outputs=(1, MANY))
+def _extreme_gradient(y: Tensor, dy: Tensor, *inputs: Tensor) -> list[Tensor]:
+    return [dy.reshape_as(x) * (x == y.reshape_as(x)) for x in inputs]
 
 
 @translate("MeanGradient", outputs=(1, MANY))
@@ -141,17 +145,18 @@ def _weighted_sum_gradient(w: Writer) -> None:
 def _weighted_sum(x: Value, weight: Value, *rest: Value, grad_on_w: bool = False, in_place: bool) -> Value:
     if len(rest) % 2:
         raise ValueError("the inputs must be pairs of a tensor and its weight")
-    check_same_shape(x, *rest[::2])
+    terms = alike(x, *rest[::2])
     if not (in_place and all(isinstance(each, Tensor) and each is not x for each in (weight, *rest))):
-        return _sum(*[term * factor.reshape(()) for term, factor in zip((x, *rest[::2]), (weight, *rest[1::2]))])
+        return _sum(*[term * factor.reshape(()) for term, factor in zip((x, *terms), (weight, *rest[1::2]))])
     factor, *factors = (concrete(each).item() for each in (weight, *rest[1::2]))
     total = concrete(x) if factor == 1 else concrete(x).mul_(factor)
-    for term, factor in zip(rest[::2], factors):
+    for term, factor in zip(terms, factors):
         total.add_(concrete(term), alpha=factor)
     return total
 
 
 @define("WeightedSumGradient", outputs=(1, MANY))
 def _weighted_sum_backward(dy: Tensor, *pairs: Tensor, grad_on_w: bool = False) -> list[Tensor]:
-    of_weights = [(dy * x).sum().reshape(w.shape) for x, w in zip(pairs[::2], pairs[1::2])] if grad_on_w else []
-    return [dy * weight.item() for weight in pairs[1::2]] + of_weights
+    terms = [(x, weight, dy.reshape_as(x)) for x, weight in zip(pairs[::2], pairs[1::2])]
+    of_weights = [(grad * x).sum().reshape_as(weight) for x, weight, grad in terms if grad_on_w]
+    return [grad * weight.item() for _, weight, grad in terms] + of_weights

@@ -130,9 +130,14 @@ def _range_fill(*like: Tensor, fill: Fill) -> Tensor:
 
 @define("Range", inputs=(1, 3), grad="", sized_by=[0, 1, 2])
 def _range(*limits: Tensor) -> Tensor:
-    start, stop, step = [0, limits[0].item(), 1] if len(limits) == 1 else [*(x.item() for x in limits), 1][:3]
-    stop = start if (stop - start) * step < 0 else stop
-    return torch.arange(start, stop, step, dtype=limits[0].dtype, device=limits[0].device)
+    given = [x.reshape(()) for x in limits]
+    zero, one = given[0].new_zeros(()), given[0].new_ones(())
+    start, stop, step = (zero, given[0], one) if len(given) == 1 else (*given, one)[:3]
+    if not step:
+        raise ValueError("the step cannot be zero")
+    # Counted in the limits' type: float32's 0.3 is a little more than three of its 0.1, but their quotient is 3.
+    count = ((stop - start) / step).ceil() if stop.is_floating_point() else -((start - stop) // step)
+    return torch.arange(max(int(count), 0), dtype=stop.dtype, device=stop.device) * step + start
 
 
 @_filler("UniformFill", inputs=3, random=True)

@@ -6,7 +6,7 @@ from typing import Literal
 import torch
 from torch import Tensor
 
-from caffe2._ops.operands import check_same_shape, matrix, merged_from, shaped_like
+from caffe2._ops.operands import alike, check_same_shape, matrix, merged_from, shaped_like
 from caffe2._ops.reduce import average
 from caffe2._ops.registry import define, translate
 from caffe2._ops.symbols import V, Value, call, concrete
@@ -97,7 +97,7 @@ def _softmax_with_loss_gradient(
 def _by_pixel(x: Value, labels: Value, weights: Sequence[Value]) -> list[Value]:
     """Give SoftmaxWithLoss its inputs. Pixels labelled -1 do not count."""
     counted = call("_npi_not_equal_scalar", labels, scalar=-1)
-    shares = counted.to(x.dtype) * weights[0] if weights else counted.to(x.dtype)
+    shares = counted.to(x.dtype) * shaped_like(weights[0], labels) if weights else counted.to(x.dtype)
     return [x.movedim(1, -1), call("_npi_where_rscalar", counted, labels, scalar=0), shares]
 
 
@@ -145,7 +145,7 @@ def _weighted_sigmoid_loss(x: Value, targets: Value, weights: Value) -> Value:
 
 @translate("MarginRankingCriterion", derive="I0 I1 I2 G0 > D0 D1")
 def _margin_ranking(a: Value, b: Value, signs: Value, *, margin: float = 1.0) -> Value:
-    check_same_shape(a, b, signs)
+    b, signs = alike(a, b, signs)
     return _hinge(margin - signs.to(a.dtype) * (a - b))
 
 

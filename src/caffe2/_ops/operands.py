@@ -41,7 +41,7 @@ def matrix(x: V, axis: int) -> V:
     return x.flatten(0, -2) if x.ndim > 1 else x.unsqueeze(0)
 
 
-def shaped_like(x: Value, like: Value) -> Value:
+def shaped_like(x: V, like: V) -> V:
     """Give the elements the shape of ``like``."""
     return x.reshape_as(like) if isinstance(like, Tensor) else like.builder.symbol(x).reshape_as(like)
 
@@ -56,6 +56,14 @@ def check_same_shape(first: Value, *others: Value) -> None:
     for other in others:
         if other.shape != first.shape:
             raise ValueError(f"the inputs must have one shape, not {tuple(first.shape)} and {tuple(other.shape)}")
+
+
+def alike(first: V, *others: V) -> list[V]:
+    """Give the others the shape of the first, for the operators that in Caffe2 compare only sizes."""
+    for other in others:
+        if other.numel() != first.numel():
+            raise ValueError(f"the inputs must have one size, not {tuple(first.shape)} and {tuple(other.shape)}")
+    return [other if other.shape == first.shape else shaped_like(other, first) for other in others]
 
 
 def number(x: Tensor) -> Tensor | float:

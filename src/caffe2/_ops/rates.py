@@ -182,7 +182,7 @@ def _adapt(
     lr: Tensor, grad: Tensor, last_step: Tensor, *, lr_alpha: float = 0.01, normalized_lr_adaption: bool = True
 ) -> Tensor:
     """Move the rate by how well the gradient agrees with the last step: by their product, or by their cosine."""
-    agreement = (grad * last_step).sum()
+    agreement = grad.flatten() @ last_step.flatten()
     if not normalized_lr_adaption:
         return lr - lr_alpha * agreement
     lengths = [x.square().sum().clamp(min=1e-12).sqrt() for x in (grad, last_step)]

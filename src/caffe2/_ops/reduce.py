@@ -24,7 +24,8 @@ def _reduced(kind: str, x: V, axes: Sequence[int], keepdims: bool = False) -> V:
         start = {"Max": limits.min, "Min": limits.max}.get(kind, 0)
         return call("_plus_scalar", _reduced("Sum", x, axes, keepdims), scalar=start)
     if kind in _REDUCERS:
-        y = call(_REDUCERS[kind], x, axis=axes, keepdims=keepdims, **({"dtype": x.dtype} if kind == "Sum" else {}))
+        terms = x.to(torch.float64) if kind == "Mean" and not x.is_floating_point() else x
+        y = call(_REDUCERS[kind], terms, axis=axes, keepdims=keepdims, **({"dtype": x.dtype} if kind == "Sum" else {}))
         return y.to(x.dtype)
     y = call("norm", x, ord=int(kind[1]), axis=axes, keepdims=True) if axes else call("abs", x)
     return y if keepdims else y.squeeze(axes)
@@ -58,7 +59,7 @@ def _define_at_end(end: str, kind: str) -> None:
         if lengths is None or not x.numel():  # here the maximum of nothing is zero
             return _reduced(kind if x.numel() else "Sum", x, range(x.ndim - count, x.ndim) if axis else range(count))
         rows = masked(concrete(x, "lengths"), concrete(lengths, "lengths"), count)
-        y = rows.sum(axis) / lengths if kind == "Mean" else _reduced(kind, rows, [axis])
+        y = rows.sum(axis).double() / lengths if kind == "Mean" else _reduced(kind, rows, [axis])
         return y.to(x.dtype).reshape(x.shape[: x.ndim - count] if axis else x.shape[count:])
 
     def backward(dy: Value, x: Value, lengths: Value | None = None, *, num_reduce_dim: int = 1) -> Value:

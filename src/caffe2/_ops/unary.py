@@ -8,7 +8,7 @@ import torch
 from torch import Tensor
 
 from caffe2._base.tensors import dtype_of
-from caffe2._ops.gradients import Writer, pass_through
+from caffe2._ops.gradients import GradientSlice, Maker, Writer, pass_through
 from caffe2._ops.operands import Order, channels_first, in_order
 from caffe2._ops.registry import Options, Run, Site, define, translate
 from caffe2._ops.strings import spelled
@@ -26,6 +26,22 @@ def _square_gradient(w: Writer) -> None:
 
 def _root_gradient(w: Writer) -> None:
     w.add("Div", [w.add("Scale", [w.grad(0)], [w.result(0)], scale=0.5), w.op.output[0]], [w.result(0)])
+
+
+def _to_host(x: Value) -> Value:
+    return x.cpu() if isinstance(x, Tensor) else x
+
+
+def _copied_back(kind: str) -> Maker:
+    """A sparse gradient stays sparse, so that a table on another device gets sparse updates."""
+
+    def write(w: Writer) -> None:
+        if not isinstance(grad := w.output_grads[0], GradientSlice):
+            return w.follow(f"{kind} G0 > D0")
+        parts = [w.add(kind, [str(part)], [f"{w.op.input[0]}_grad_{field}"]) for field, part in grad._asdict().items()]
+        w.input_grads[0] = GradientSlice(*parts)
+
+    return write
 
 
 def _as(engine_name: str, name: str, **options: Unpack[Options]) -> None:
@@ -47,7 +63,7 @@ _as("logical_not", "Not", grad="")
 _as("square", "Sqr", grad=_square_gradient)
 _as("sqrt", "Sqrt", grad=_root_gradient)
 _as("_copy", "Copy", grad="CopyOnDeviceLike G0 S0 > D0", carries=True)
-_as("_copy", "CopyCPUToGPU", grad="CopyGPUToCPU G0 > D0")  # an operator on a GPU finds its inputs there
+_as("_copy", "CopyCPUToGPU", grad=_copied_back("CopyGPUToCPU"))  # an operator on a GPU finds its inputs there
 _as("_copy", "CopyFromCPUInput", grad="EnsureCPUOutput G0 > D0")
 _as("_copy", "EnsureDense", grad=lambda w: setattr(w, "input_grads", [w.grad(0)]))
 _as("_copy", "NegateGradient", grad="Negative G0 > D0")
@@ -57,8 +73,8 @@ translate("IsNaN", grad="")(lambda x: call("_npi_isnan", x).to(torch.uint8))
 translate("Softplus", grad=_Y_G)(lambda x: call("Activation", x, act_type="softrelu"))
 translate("Swish", derive="I0 O0 G0 > D0")(lambda x: x * call("sigmoid", x))
 translate("HalfToFloat", grad="FloatToHalf G0 > D0")(lambda x: x.to(torch.float32))
-for _name, _grad in {"CopyGPUToCPU": "CopyCPUToGPU G0 > D0", "EnsureCPUOutput": "CopyOnDeviceLike G0 S0 > D0"}.items():
-    translate(_name, grad=_grad, moves=True)(lambda x: x.cpu() if isinstance(x, Tensor) else x)
+translate("CopyGPUToCPU", grad=_copied_back("CopyCPUToGPU"), moves=True)(_to_host)
+translate("EnsureCPUOutput", grad="CopyOnDeviceLike G0 S0 > D0", moves=True)(_to_host)
 define("CopyOnDeviceLike", moves=True)(lambda x, like: x.to(like.device))
 define("ZeroGradient", outputs=(0, 0), grad="ConstantFill S0 > D0")(lambda x: None)
 

@@ -12,7 +12,7 @@ import torch
 from torch import Tensor
 from torch.autograd.graph import increment_version
 
-from caffe2._ops.operands import as_rows, check_same_shape, number
+from caffe2._ops.operands import alike, as_rows, number
 from caffe2._ops.registry import define
 from caffe2._ops.rows import as_floats, by_rows, define_sparse
 from caffe2._ops.segments import row_products, spread
@@ -30,7 +30,7 @@ _LARGE_WEIGHT = 2**18  # elements
 def _momentum(
     grad: Tensor, moment: Tensor, lr: Tensor, *, momentum: float = 0.0, nesterov: bool = False
 ) -> list[Tensor]:
-    check_same_shape(grad, moment)
+    (moment,) = alike(grad, moment)
     moved = (moment * momentum).addcmul_(grad, lr.reshape(()))
     return [moved.lerp(moment, -momentum) if nesterov else moved, moved]
 
@@ -74,7 +74,7 @@ def _momentum_update(
     nesterov: bool = False,
     in_place: bool = False,
 ) -> list[Tensor]:
-    check_same_shape(grad, param, moment)
+    grad, moment = alike(param, grad, moment)
     if in_place and len({id(grad), id(moment), id(param)}) == 3 and grad.dtype == moment.dtype == param.dtype:
         if _updated_in_one_pass(grad, moment, lr, param, momentum, nesterov):
             return [grad, moment, param]
@@ -125,8 +125,7 @@ def _adagrad(
     weight_decay: float = 0.0,
     outputs: int = 2,
 ) -> list[Tensor]:
-    moment, grad = (x.reshape(param.shape) if x.numel() == param.numel() else x for x in (moment, grad))
-    check_same_shape(param, moment, grad)
+    moment, grad = alike(param, moment, grad)
     grad = grad.add(param, alpha=weight_decay) if weight_decay else grad
     moment = torch.addcmul(as_floats(moment, grad) if decay == 1 else moment * decay, grad, grad)
     rate = lr.reshape(()) / moment.sqrt().add_(epsilon)
@@ -172,7 +171,7 @@ def _adam(
     epsilon: float = 1e-5,
     enableRAdam: bool = False,
 ) -> list[Tensor]:
-    check_same_shape(param, mean, square, grad)
+    mean, square, grad = alike(param, mean, square, grad)
     t, mean, square = number(iteration) + 1, as_floats(mean, grad), as_floats(square, grad)
     mean, square = mean.lerp(grad, 1 - beta1), (square * beta2).addcmul_(grad, grad, value=1 - beta2)
     if enableRAdam:
@@ -258,7 +257,7 @@ def _rms_prop(
     momentum: float = 0.0,
     epsilon: float = 1e-5,
 ) -> list[Tensor]:
-    check_same_shape(grad, square, moment)
+    square, moment = alike(grad, square, moment)
     square = square.lerp(grad.square(), 1 - decay)
     moment = (moment * momentum).addcmul_(grad / (square + epsilon).sqrt_(), lr.reshape(()))
     return [moment, square, moment]

@@ -44,12 +44,12 @@ class Window(NamedTuple):
         if kernel and size != tuple(kernel):
             raise ValueError(f"the kernel is {size}, but the weight's is {tuple(kernel)}")
         stride, pads = spread("stride", self.stride), spread("pads", self.pads, 2 * dims)
+        dilation, adj = spread("dilation", self.dilation), spread("adj", self.adj)
         if self.legacy_pad == _SAME:
-            pads = same_margins(x.shape[2:], size, stride)
+            pads = same_margins(x.shape[2:], _spans(size, dilation), stride)
             legacy_pad = _SAME * (max(stride) > 1 and -1 in fixed_shape(x)[2:])
         elif self.legacy_pad == _CAFFE:
             pads = (*pads[:dims], *map(_caffe_tail, size, stride, pads))
-        dilation, adj = spread("dilation", self.dilation), spread("adj", self.adj)
         return Window(size, stride, dilation, pads, adj, legacy_pad, self.order)
 
     @property
@@ -67,7 +67,7 @@ class Window(NamedTuple):
     def padded(self, x: V, value: float = 0.0, mode: str = "constant", sign: int = 1) -> V:
         """Pad data in NCHW, or with a ``sign`` of -1 cut the padding off. A negative pad cuts too."""
         if self.legacy_pad:
-            return call(pad_same, x, kernel=self.kernel, stride=self.stride, value=value)
+            return call(pad_same, x, kernel=_spans(self.kernel, self.dilation), stride=self.stride, value=value)
         sides = [0, 0, 0, 0, *(sign * side for axis in range(x.ndim - 2) for side in self.pads[axis :: x.ndim - 2])]
         if max(sides) > 0:
             x = call("Pad", x, mode=mode, pad_width=tuple(max(side, 0) for side in sides), constant_value=value)
@@ -78,6 +78,10 @@ class Window(NamedTuple):
 
 
 Sliding = Given[Window]
+
+
+def _spans(kernel: Shape, dilation: Shape) -> Shape:
+    return tuple((size - 1) * gap + 1 for size, gap in zip(kernel, dilation))
 
 
 def _caffe_tail(width: int, step: int, head: int) -> int:

@@ -4,6 +4,7 @@ import warnings
 
 import numpy as np
 import pytest
+from caffe2_cases import run as results_of
 
 from caffe2.python import core, utils, workspace
 
@@ -52,3 +53,26 @@ def test_shapes_are_inferred_through_strings(count):
     net.Gather(["words", "at"], "y")
     shapes, types = workspace.InferShapesAndTypes([net])
     assert (shapes["y"], types["y"]) == ([count, 2], core.DataType.STRING)
+
+
+@pytest.mark.parametrize("kind", ["Adagrad", "Adam", "MomentumSGDUpdate", "RmsProp", "Adadelta"])
+def test_a_gradient_needs_only_its_parameters_size(kind):
+    w, rate, step = np.float32([[1], [2]]), np.float32([0.1]), np.int64([0])
+    results = []
+    for grad in (np.float32([[3], [4]]), np.float32([3, 4])):
+        inputs = {"Adagrad": [w, w, grad, rate], "Adam": [w, w, w, grad, rate, step], "RmsProp": [grad, w, w, rate]}
+        inputs |= {"MomentumSGDUpdate": [grad, w, rate, w], "Adadelta": [w, w, w, grad, rate]}
+        results.append([x.ravel().tolist() for x in results_of(kind, *inputs[kind], outputs=3)])
+    assert results[0] == results[1]
+
+
+def test_a_mean_of_integers_keeps_their_digits():
+    assert results_of("ReduceFrontMean", np.int64([2**40 + 1, 2**40 + 5]))[0] == 2**40 + 3
+
+
+@pytest.mark.parametrize("kind", ["CopyCPUToGPU", "CopyGPUToCPU"])
+def test_a_sparse_gradient_stays_sparse_between_devices(kind):
+    op = core.CreateOperator(kind, "table", "copy")
+    ops, grads = core.GradientRegistry.GetGradientForOp(op, [core.GradientSlice("at", "rows")])
+    assert [(*x.input, *x.output) for x in ops] == [("at", "table_grad_indices"), ("rows", "table_grad_values")]
+    assert grads == [core.GradientSlice("table_grad_indices", "table_grad_values")]

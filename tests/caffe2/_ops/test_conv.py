@@ -2,6 +2,7 @@
 
 import numpy as np
 import pytest
+from caffe2_cases import run
 
 from caffe2._ops import conv, pool
 from caffe2.python import core, workspace
@@ -66,3 +67,9 @@ def test_pooled_tiles_get_the_gradient_of_any_windows(monkeypatch, shape, args):
     workspace.RunNetOnce(net)
     np.testing.assert_array_equal(workspace.FetchBlob("x_grad"), expected, strict=True)
     assert found
+
+
+def test_same_padding_allows_for_dilation():
+    x, weight = np.float32(range(25)).reshape(1, 1, 5, 5), np.ones((1, 1, 3, 3), "f")
+    same, padded = (run("Conv", x, weight, kernel=3, dilation=2, **args)[0] for args in ({"legacy_pad": 2}, {"pad": 2}))
+    np.testing.assert_array_equal(same, padded)

@@ -244,6 +244,11 @@ forward("LearningRate", i64(7), base_lr=0.001, policy="cyclical", stepsize=5)
 forward("SumRelu", f(4), f(4))
 forward("Iter", i64(4), writes={0: 0})
 
+# Inputs that have one size but not one shape, and a count that is whole only in float32.
+forward("WeightedSum", f(3, 1), f(1), f(3), f(1))
+forward("Max", f(3, 1), f(3))
+forward("Range", *[np.array(x, "float32") for x in (0, 0.3, 0.1)])
+
 
 @pytest.mark.parametrize("name", CASES)
 def test_operator(name, original, device):
