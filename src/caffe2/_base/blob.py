@@ -119,11 +119,21 @@ def fed(name: str, arg: object, device_option: caffe2_pb2.DeviceOption | None) -
 STORED_TYPES: dict[str, Any] = {Int8Tensor.stored_as: Int8Tensor}
 
 
+def _records(messages: np.ndarray) -> np.ndarray:
+    """Caffe2 saves records without their content, so its files give none."""
+    parsed = [protos.parse(caffe2_pb2.BlobProto, message, "a record") for message in messages.flat]
+    if not all(record.content for record in parsed):
+        return tensors.strings([])
+    return tensors.strings([value_from([record]) for record in parsed]).reshape(messages.shape)
+
+
 def value_from(chunks: Sequence[caffe2_pb2.BlobProto], device: torch.device | None = None) -> object:
     """Undo ``Blob.to_protos``. With no device, a tensor goes where it was saved from."""
     first = chunks[0]
     if first.type == "Tensor":
         array = tensors.from_protos([chunk.tensor for chunk in chunks])
+        if first.tensor.data_type == caffe2_pb2.TensorProto.UNDEFINED:
+            return _records(array)
         return tensors.from_array(array, device or protos.device_of(first.tensor.device_detail))
     if first.type == "std::string":
         return first.content

@@ -23,7 +23,7 @@ DTYPES: dict[int, torch.dtype] = {
 _CODES = {dtype: code for code, dtype in DTYPES.items()}
 NATIVE = frozenset(dtypes.TO_NUMPY[dtype] for dtype in _CODES)
 _FIELDS = {_Proto.FLOAT: "float_data", _Proto.DOUBLE: "double_data", _Proto.INT64: "int64_data"}
-_FIELDS |= {_Proto.STRING: "string_data", _Proto.BYTE: "byte_data"}  # all others are widened to int32_data
+_FIELDS |= {_Proto.STRING: "string_data", _Proto.UNDEFINED: "string_data", _Proto.BYTE: "byte_data"}  # else int32_data
 CHUNK_SIZE = 1_000_000
 
 
@@ -68,8 +68,10 @@ def to_array(value: Tensor | np.ndarray) -> np.ndarray:
 
 
 def to_protos(value: Tensor | np.ndarray, name: str, chunk_size: int = 0) -> Iterator[caffe2_pb2.TensorProto]:
-    """Write a tensor as segments of ``chunk_size`` elements, or as one."""
+    """Write a tensor as segments of ``chunk_size`` elements, or as one. A record becomes a message's bytes."""
     code, flat = code_of(value.dtype), to_array(value).ravel()
+    if flat.size and hasattr(flat[0], "to_proto"):
+        code, flat = _Proto.UNDEFINED, strings([record.to_proto("").SerializeToString() for record in flat])
     flat = flat.view(np.uint16) if code == _Proto.FLOAT16 else flat.view(np.uint8) if code == _Proto.BOOL else flat
     where = caffe2_pb2.DeviceOption(device_type=caffe2_pb2.CPU)
     if isinstance(value, Tensor) and value.is_cuda:
@@ -84,7 +86,7 @@ def to_protos(value: Tensor | np.ndarray, name: str, chunk_size: int = 0) -> Ite
 def from_protos(segments: Sequence[caffe2_pb2.TensorProto]) -> np.ndarray:
     """Join a tensor's segments, which must cover it exactly."""
     code, shape = segments[0].data_type, tuple(segments[0].dims)
-    dtype = np.dtype(object) if code == _Proto.STRING else dtypes.TO_NUMPY[dtype_of(code)]
+    dtype = np.dtype(object) if code in (_Proto.STRING, _Proto.UNDEFINED) else dtypes.TO_NUMPY[dtype_of(code)]
     parts: list[np.ndarray] = []
     count = 0
     for segment in sorted(segments, key=lambda segment: segment.segment.begin):

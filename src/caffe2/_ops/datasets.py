@@ -4,13 +4,13 @@ import threading
 from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import pairwise
-from typing import Any
+from typing import Any, ClassVar, Self
 
 import numpy as np
 import torch
 from torch import Tensor
 
-from caffe2._base import tensors
+from caffe2._base import protos, tensors
 from caffe2._base.blob import STORED_TYPES
 from caffe2._base.carrying import joined
 from caffe2._ops.ragged import spans
@@ -204,6 +204,19 @@ class _Record:
     """One top row with all that belongs to it, as an element of a tensor."""
 
     columns: Sequence[Column]
+    stored_as: ClassVar[str] = "std::shared_ptr<std::vector<TensorCPU>>"
+
+    def to_proto(self, name: str) -> caffe2_pb2.BlobProto:
+        content = caffe2_pb2.TensorProtos(protos=[next(tensors.to_protos(x, name)) for x in self.columns])
+        return caffe2_pb2.BlobProto(name=name, type=self.stored_as, content=content.SerializeToString())
+
+    @classmethod
+    def from_proto(cls, proto: caffe2_pb2.BlobProto) -> Self:
+        columns = protos.parse(caffe2_pb2.TensorProtos, proto.content, "a record").protos
+        return cls([tensors.from_array(tensors.from_protos([x])) for x in columns])
+
+
+STORED_TYPES[_Record.stored_as] = _Record
 
 
 @define("PackRecords", inputs=(1, MANY), grad="", stateful=True)

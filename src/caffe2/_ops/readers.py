@@ -21,15 +21,17 @@ from caffe2.proto import _packed_pb2, caffe2_pb2
 from mixtape.core.attributes import Shape
 from mixtape.formats import files
 
+Record = tuple[bytes, bytes]  # a key and a value
 _USUAL = {caffe2_pb2.TensorProto.FLOAT: "<f4", caffe2_pb2.TensorProto.INT32: "i4"}
 
 
-def _rounds(path: str, db_type: str, num_shards: int, shard_id: int) -> Iterator[tuple[bytes, bytes]]:
-    while True:
-        record = None
-        for record in itertools.islice(format_of(db_type).read(path), shard_id, None, num_shards):
-            yield record
-        if record is None:
+def _rounds(path: str, db_type: str, num_shards: int, shard_id: int, start: int) -> Iterator[tuple[int, Record]]:
+    """Yield a shard's records with their positions in the file, without end. The first round begins at ``start``."""
+    for first in itertools.chain([start], itertools.repeat(shard_id)):
+        found = None
+        for found in itertools.islice(enumerate(format_of(db_type).read(path)), first, None, num_shards):
+            yield found
+        if found is None and first == shard_id:
             raise ValueError(f"{path} has no records for shard {shard_id}")
 
 
@@ -38,34 +40,36 @@ class DBReader:
 
     stored_as = "DBReader"
 
-    def __init__(self, path: str, db_type: str, num_shards: int = 1, shard_id: int = 0, key: bytes = b"") -> None:
+    def __init__(self, path: str, db_type: str, num_shards: int = 1, shard_id: int = 0, start: int = 0) -> None:
         if not 0 <= shard_id < num_shards:
             raise ValueError(f"shard_id must be below num_shards, {num_shards}, and not negative")
         self.path, self.db_type, self._lock = path, db_type, threading.Lock()
-        self.records = partial(format_of(db_type).read, path)
-        self._stream = itertools.dropwhile(lambda record: record[0] < key, _rounds(path, db_type, num_shards, shard_id))
+        self.records, self._shard = partial(format_of(db_type).read, path), (num_shards, shard_id)
+        self._stream = _rounds(path, db_type, num_shards, shard_id, start or shard_id)
         self._next = next(self._stream)
 
     def take(self, count: int) -> list[bytes]:
         """Return the next records."""
         with self._lock:
             *records, self._next = self._next, *itertools.islice(self._stream, count)
-        return [value for _, value in records]
+        return [value for _, (_, value) in records]
 
     def to_proto(self, name: str) -> caffe2_pb2.BlobProto:
-        """Write it for a file; for an LMDB, with its position."""
-        key = protos.text(self._next[0]) if self.db_type.lower() == "lmdb" else None
-        reader = caffe2_pb2.DBReaderProto(name=name, source=self.path, db_type=self.db_type, key=key)
-        return caffe2_pb2.BlobProto(name=name, type=self.stored_as, content=reader.SerializeToString())
+        """Write it for a file. The shard and the position go into the tensor, which Caffe2 does not read."""
+        position, (key, _) = self._next
+        seekable = protos.text(key) if self.db_type.lower() == "lmdb" else None
+        reader = caffe2_pb2.DBReaderProto(name=name, source=self.path, db_type=self.db_type, key=seekable)
+        place = next(tensors.to_protos(torch.tensor([*self._shard, position]), name))
+        return caffe2_pb2.BlobProto(name=name, type=self.stored_as, tensor=place, content=reader.SerializeToString())
 
     @classmethod
     def from_proto(cls, proto: caffe2_pb2.BlobProto) -> "DBReader":
-        """Undo ``to_proto``."""
+        """Undo ``to_proto``. Caffe2 saves at most the next key."""
         saved = caffe2_pb2.DBReaderProto.FromString(proto.content)
-        key = protos.raw(saved.key)
-        if key and not any(found >= key for found, _ in format_of(saved.db_type).read(saved.source)):
-            key = b""
-        return cls(saved.source, saved.db_type, key=key)
+        if proto.tensor.int64_data or not saved.key:
+            return cls(saved.source, saved.db_type, *proto.tensor.int64_data)
+        keys = enumerate(key for key, _ in format_of(saved.db_type).read(saved.source))
+        return cls(saved.source, saved.db_type, start=next((at for at, x in keys if x >= protos.raw(saved.key)), 0))
 
 
 STORED_TYPES[DBReader.stored_as] = DBReader
@@ -133,9 +137,15 @@ class _TextReader:
     def __init__(self, filename: str, passes: int, types: Shape) -> None:
         if not types or not set(types) <= {caffe2_pb2.TensorProto.FLOAT, caffe2_pb2.TensorProto.STRING}:
             raise ValueError("field_types must list the fields, each as FLOAT or STRING")
-        lines = files.read(filename).removeprefix(b"\xef\xbb\xbf").splitlines()
+        if b"\0" in (content := files.read(filename)):
+            raise ValueError(f"{filename} holds zero bytes, as UTF-16 and binary files do; save it as UTF-8 text")
+        lines = content.removeprefix(b"\xef\xbb\xbf").splitlines()
         self._filename, self._types, self._lock = filename, types, threading.Lock()
-        self._lines = (pair for _ in range(passes) for pair in enumerate(lines, 1) if pair[1] or len(types) == 1)
+        self._lines = (pair for _ in range(passes) for pair in enumerate(lines, 1) if self._is_row(pair[1]))
+
+    def _is_row(self, line: bytes) -> bool:
+        """A blank line is passed over, unless it can be read as empty strings."""
+        return bool(line.strip()) or list(self._types) == [caffe2_pb2.TensorProto.STRING] * (line.count(b"\t") + 1)
 
     def _fields(self, number: int, line: bytes) -> list[object]:
         try:

@@ -58,12 +58,13 @@ def _last_rows(site: Site, *, num_to_collect: int) -> Run:
 
     def run() -> None:
         with _locked(site.inputs, 3):
-            start, count = int(cursor.numbers()) if store.is_tensor() and len(store.value) else 0, len(new.value)
+            has_rows, count = store.is_tensor() and len(store.value) > 0, len(new.value)
+            start = int(cursor.numbers()) * has_rows
             places = {(start + row) % num_to_collect: row for row in range(max(count - num_to_collect, 0), count)}
             site.outputs[0].value = _placed(store.value, new.value, places)
             site.outputs[1].value = torch.full_like(cursor.numbers(), (start + count) % num_to_collect)
             for source, target in zip(site.inputs[4:], site.outputs[2:]):
-                target.value = source.numbers() + count
+                target.value = source.numbers() * has_rows + count
 
     return run
 
@@ -81,7 +82,7 @@ def _reservoir(site: Site, *, num_to_collect: int, generator: Generator) -> Run:
             size, places = len(store.value), {}
             ids = identities[0].numbers().tolist() if identities else range(len(new.value))
             owners: list[int] = identities[2].numbers().tolist()[:size] if identities else [-1] * size
-            seen, held = int(visited.numbers()), set(owners)
+            seen, held = int(visited.numbers()) if size else 0, set(owners)
             for row, key in enumerate(ids):
                 if key in held:
                     continue

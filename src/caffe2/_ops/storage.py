@@ -1,14 +1,16 @@
 """Saving blobs to databases, and loading them."""
 
+import re
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass
 
 import torch
 
 from caffe2._base import protos, tensors
 from caffe2._base.blob import Blob, value_from
 from caffe2._base.databases import format_of
-from caffe2._ops.registry import MANY, Run, Site, define
+from caffe2._ops.registry import MANY, Given, Run, Site, define
 from caffe2.proto import caffe2_pb2
 from mixtape.core.errors import MXNetError, MXValueError
 
@@ -23,39 +25,48 @@ def _stripped(name: str, prefix: str) -> str:
     return name.partition(prefix)[2] if prefix and prefix in name else name
 
 
-def _records(blobs: Sequence[Blob], names: Sequence[str], chunk_size: int = -1) -> Iterator[tuple[bytes, bytes]]:
+def _records(blobs: Sequence[Blob], names: Sequence[str], chunk_size: int) -> Iterator[tuple[bytes, bytes]]:
     for blob, name in zip(blobs, names):
         for index, chunk in enumerate(blob.to_protos(name, tensors.CHUNK_SIZE if chunk_size < 0 else chunk_size)):
             yield protos.raw(f"{name}{_CHUNK_MARK}{index}" if blob.is_tensor() else name), chunk.SerializeToString()
 
 
-@define("Save", binds=True, inputs=(1, MANY), outputs=(0, 0))
-def _save(
-    site: Site,
-    *,
-    db: str,
-    db_type: str,
-    absolute_path: bool = False,
-    strip_prefix: str = "",
-    blob_name_overrides: tuple[str, ...] = (),
-    chunk_size: int = -1,
-) -> Run:
-    names = blob_name_overrides or [_stripped(blob.name, strip_prefix) for blob in site.inputs]
-    if not len(site.inputs) == len(names) == len(set(names)):
-        raise MXValueError(f"{site.label}: each input must be saved under a name of its own")
-    return lambda: format_of(db_type).write(_path(site, db, absolute_path), _records(site.inputs, names, chunk_size))
+@dataclass(kw_only=True)
+class _Saving:
+    """The kind of file, and the names and chunks in which it holds the blobs."""
+
+    db_type: str
+    absolute_path: bool = False
+    strip_prefix: str = ""
+    blob_name_overrides: tuple[str, ...] = ()
+    chunk_size: int = -1
+
+    def writer(self, site: Site) -> Callable[[str], None]:
+        """Return what saves an operator's inputs in the file of a name."""
+        names = self.blob_name_overrides or [_stripped(blob.name, self.strip_prefix) for blob in site.inputs]
+        if not len(site.inputs) == len(names) == len(set(names)):
+            raise MXValueError(f"{site.label}: each input must be saved under a name of its own")
+        return lambda db: format_of(self.db_type).write(
+            _path(site, db, self.absolute_path), _records(site.inputs, names, self.chunk_size)
+        )
 
 
-@define("Checkpoint", "Snapshot", binds=True, inputs=(1, MANY), outputs=(0, 0))
-def _checkpoint(site: Site, *, db: str, db_type: str, absolute_path: bool = False, every: int = 1) -> Run:
+@define("Save", binds=True, inputs=(1, MANY), outputs=(0, 0), shared=_Saving)
+def _save(site: Site, *, db: str, saving: Given[_Saving]) -> Run:
+    write = saving.writer(site)
+    return lambda: write(db)
+
+
+@define("Checkpoint", "Snapshot", binds=True, inputs=(1, MANY), outputs=(0, 0), shared=_Saving)
+def _checkpoint(site: Site, *, db: str, every: int = 1, saving: Given[_Saving]) -> Run:
     if every < 1:
         raise MXValueError(f"{site.label}: every must be positive")
+    write, pattern = saving.writer(site), re.sub(r"(%\d*)ll", r"\1", db)  # Python lacks C's %lld
 
     def run() -> None:
         iteration = int(site.inputs[0].numbers())
         if iteration % every == 0:
-            path = _path(site, db % iteration if "%" in db else db, absolute_path)
-            format_of(db_type).write(path, _records(site.inputs, [blob.name for blob in site.inputs]))
+            write(pattern % iteration if "%" in db else db)
 
     return run
 
@@ -76,8 +87,8 @@ def _load(
     keep_device: bool = False,
 ) -> Run:
     """The inputs, if any, are readers of the files. No blob changes unless all of them can be read."""
-    if source_blob_names and len(source_blob_names) != len(site.outputs):
-        raise MXValueError(f"{site.label}: source_blob_names must have a name for each output")
+    if source_blob_names and not len(source_blob_names) == len(set(source_blob_names)) == len(site.outputs):
+        raise MXValueError(f"{site.label}: source_blob_names must have a name of its own for each output")
     targets = dict(zip(source_blob_names or [blob.name for blob in site.outputs], site.outputs))
     if not (site.inputs or db or dbs):
         raise MXValueError(f"{site.label}: it needs db, dbs, or a reader as its input")

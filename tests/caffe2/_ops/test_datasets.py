@@ -4,6 +4,7 @@ import numpy as np
 import pytest
 from caffe2_cases import f32, i32, i64
 
+from caffe2.proto import caffe2_pb2
 from caffe2.python import core, workspace
 
 FIELDS = ["id", "words:lengths", "words:values:lengths", "words:values:values"]
@@ -60,6 +61,23 @@ def test_records_can_be_collected(dataset, original):
     workspace.RunOperatorOnce(collect)
     original(do("UnPackRecords", ["records"], OUT, fields=FIELDS))
     assert sorted(do("UnPackRecords", ["ring"], OUT, fields=FIELDS)[0]) == [3, 4]
+
+
+def test_records_are_saved_with_their_content(dataset):
+    do("PackRecords", FIELDS, ["records"], fields=FIELDS)
+    restored = do("UnPackRecords", [copy_of("records")], OUT, fields=FIELDS)
+    assert [x.tolist() for x in restored] == [x.tolist() for x in COLUMNS]
+
+
+def test_a_collector_starts_anew_from_records_that_caffe2_saved_without_content():
+    hollow = caffe2_pb2.BlobProto(type="std::shared_ptr<std::vector<TensorCPU>>", content=b"").SerializeToString()
+    saved = caffe2_pb2.BlobProto(type="Tensor", tensor={"dims": [1], "data_type": 0, "string_data": [hollow]})
+    workspace.DeserializeBlob("ring", saved.SerializeToString())
+    feed(next=np.array(1, "i"), seen=np.array(7), rows=f32(1, 2))
+    do("CreateMutex", [], ["mutex"])
+    inputs = ["ring", "next", "rows", "mutex", "seen"]
+    ring, _, seen = do("LastNWindowCollector", inputs, ["ring", "next", "seen"], num_to_collect=3)
+    assert (ring.tolist(), seen) == ([1, 2], 2)
 
 
 def test_inconsistent_columns_are_refused(dataset):
@@ -163,6 +181,19 @@ def test_text_files(tmp_path, ending):
     assert (words.tolist(), numbers.tolist()) == ([b"a b", "é".encode()], [1.5, -2])
     with pytest.raises(RuntimeError, match=r"line 4 of .*rows\.tsv"):
         do("TextFileReaderRead", "reader", ["words", "numbers"])
+
+
+@pytest.mark.parametrize(("kind", "wanted"), [(1, [1, 2]), (4, [b"1", b"", b"2"])])
+def test_a_blank_line_is_a_row_only_of_strings(tmp_path, kind, wanted):
+    (path := tmp_path / "rows.tsv").write_text("1\n\n2\n")
+    do("CreateTextFileReader", [], ["reader"], filename=str(path), field_types=[kind])
+    assert do("TextFileReaderRead", "reader", ["column"], batch_size=9)[0].tolist() == wanted
+
+
+def test_a_text_file_in_utf_16_is_refused(tmp_path):
+    (path := tmp_path / "rows.tsv").write_text("a\tb\n", "utf-16")
+    with pytest.raises(RuntimeError, match="UTF-16"):
+        do("CreateTextFileReader", [], ["reader"], filename=str(path), field_types=[4, 4])
 
 
 def test_statistics(original):

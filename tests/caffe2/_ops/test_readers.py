@@ -42,6 +42,21 @@ def test_shards_go_round_and_a_saved_reader_resumes(tmp_path, still_open):
     assert (take("odd", 3), take("all", 3)) == ([1, 3, 1], [0, 1, 2])
     workspace.DeserializeBlob("resumed", workspace.SerializeBlob("all"))
     assert take("resumed", 3) == [3, 4, 0]
+    by_key_alone = caffe2_pb2.BlobProto.FromString(workspace.SerializeBlob("all"))
+    by_key_alone.ClearField("tensor")
+    workspace.DeserializeBlob("resumed", by_key_alone.SerializeToString())
+    assert take("resumed", 3) == [3, 4, 0]
+
+
+def test_a_saved_reader_of_a_minidb_keeps_its_shard_and_its_place(tmp_path):
+    transaction = core.C.create_db("minidb", tmp_path / "db", core.C.Mode.new).new_transaction()
+    for number in range(6):
+        transaction.put("key", tensors(np.int32(number)))
+    transaction.commit()
+    do("CreateDB", [], "odd", db=tmp_path / "db", db_type="minidb", num_shards=2, shard_id=1)
+    assert take("odd", 1) == [1]
+    workspace.DeserializeBlob("resumed", workspace.SerializeBlob("odd"))
+    assert take("resumed", 3) == [3, 5, 1]
 
 
 def test_a_save_replaces_a_database_that_is_being_read(tmp_path):
