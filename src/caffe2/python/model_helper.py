@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, Any
 from caffe2._base.protos import text
 from caffe2._compose.backward import Gradient
 from caffe2._compose.references import BlobName, Blobs, check_operator, listed
-from caffe2.proto.caffe2_pb2 import DeviceOption, NetDef
+from caffe2.proto.caffe2_pb2 import DeviceOption, NetDef, OperatorDef
 from caffe2.python import core, scope
 from caffe2.python.modeling.initializers import ExternalInitializer, Initializer
 from caffe2.python.modeling.parameter_info import ParameterInfo, ParameterTags
@@ -174,10 +174,20 @@ class ModelHelper:
         self.Validate()
         self.grad_map = self.net.AddGradientOperators(ys, skip)
         self.gradient_ops_added = True
+        self._separate_gradients()
         self.param_to_grad = self.get_param_to_grad(self.params)
         for param, info in self._parameters_info.items():
             info.grad = self.grad_map.get(param)
         return self.grad_map
+
+    def _separate_gradients(self) -> None:
+        """Sum hands one gradient blob to all its inputs, but decay, clipping and updates change that in place."""
+        owners: dict[Gradient, BlobName] = {}
+        for param, grad in self.get_param_to_grad(self.params).items():
+            if isinstance(grad, core.BlobReference) and owners.setdefault(grad, param) != param:
+                writer = next((op for op in reversed(self.Proto().op) if str(grad) in op.output), OperatorDef())
+                own = self.net.NextBlob(f"{param!s}_grad")
+                self.grad_map[param] = self.net.Copy(grad, own, device_option=writer.device_option)
 
     def get_param_to_grad(self, params: Iterable[BlobName]) -> dict[BlobName, Gradient]:
         """Map those parameters that have a gradient to it."""

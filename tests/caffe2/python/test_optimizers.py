@@ -78,3 +78,14 @@ def test_parameters_keep_their_own_weight_decay():
     workspace.RunNetOnce(init)
     workspace.RunNetOnce(net)
     assert {name: workspace.FetchBlob(f"{name}_grad").item() for name in decays} == decays
+
+
+def test_parameters_that_are_summed_decay_each_by_its_own_value():
+    model = model_helper.ModelHelper("summed")
+    params = [model.create_param(f"w{x}", [1], Initializer("ConstantFill", value=x), "WEIGHT") for x in (1.0, 10.0)]
+    model.AddGradientOperators([model.Sum(params, "y")])
+    optimizer.add_weight_decay(model, 0.1)
+    optimizer.build_sgd(model, 1.0)
+    workspace.RunNetOnce(model.param_init_net)
+    workspace.RunNetOnce(model.net)
+    np.testing.assert_allclose(workspace.FetchBlobs(params), [[1 - 1.1], [10 - 2]], rtol=1e-5)
