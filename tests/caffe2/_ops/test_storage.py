@@ -7,6 +7,7 @@ from numpy.testing import assert_array_equal
 
 from caffe2.proto import caffe2_pb2
 from caffe2.python import core, utils, workspace
+from caffe2.python.predictor import mobile_exporter, predictor_exporter
 
 X = np.arange(6, dtype="float32").reshape(2, 3)
 DAMAGE = {
@@ -82,11 +83,16 @@ def test_a_failed_save_keeps_the_old_file():
         run("Load", [], ["x"], db_type="leveldb")
 
 
-def test_checkpoints_are_written_at_their_interval(tmp_path):
+@pytest.mark.parametrize("pattern", ["at%03d.db", "at%03lld.db"])
+def test_checkpoints_are_written_at_their_interval(tmp_path, pattern):
     for iteration in range(1, 5):
-        workspace.FeedBlob("i", np.int64([iteration]))
-        run("Checkpoint", ["i"], [], db="at%03d.db", every=2)
+        workspace.FeedBlob("gpu_0/i", np.int64([iteration]))
+        run("Checkpoint", ["gpu_0/i"], [], db=pattern, every=2, strip_prefix="gpu_0/")
     assert sorted(path.name for path in tmp_path.iterdir()) == ["at002.db", "at004.db"]
+    run("Load", [], ["i"], db="at002.db")
+    assert workspace.FetchBlob("i").tolist() == [2]
+    with pytest.raises(RuntimeError, match="a name of its own"):
+        run("Load", [], ["a", "b"], db="at002.db", source_blob_names=["i", "i"])
 
 
 def test_batches_go_round_a_database(tmp_path, original):
@@ -171,3 +177,23 @@ def test_a_mutated_checkpoint_loads_or_gives_our_error(tmp_path):
             assert "m.db" in str(error)
             refused += 1
     assert rounds / 3 < refused < rounds
+
+
+@pytest.mark.parametrize("dtype", ["float64", "float16", "int8", "uint8"])
+def test_an_init_net_holds_its_weights_exactly(dtype):
+    workspace.FeedBlob("w", weight := np.array([np.pi, 1 / 3, 100 + 1e-12]).astype(dtype))
+    net = core.Net("copy")
+    net.Copy("w", "y")
+    init, _ = mobile_exporter.Export(workspace, net, ["w"])
+    workspace.ResetWorkspace()
+    workspace.RunNetOnce(init)
+    assert (workspace.FetchBlob("w").dtype, workspace.FetchBlob("w").tolist()) == (dtype, weight.tolist())
+
+
+def test_a_predictor_of_strings_is_exported(tmp_path):
+    workspace.FeedBlob("words", np.array([b"abcd"], object))
+    net = core.Net("prefixes")
+    meta = predictor_exporter.PredictorExportMeta(net, [], ["words"], [net.StringPrefix("words", "starts")])
+    workspace.RunNetOnce(net)
+    predictor_exporter.save_to_db("minidb", tmp_path / "m.db", meta)
+    assert predictor_exporter.prepare_prediction_net(tmp_path / "m.db", "minidb").external_outputs == ["starts"]

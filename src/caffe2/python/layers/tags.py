@@ -31,6 +31,10 @@ class Tags(ContextDecorator):
     PREPROCESSING, HANDLE_AS_SPARSE_LAYER = "preprocessing", "handle_as_sparse_layer"
     PREFER_GPU, CPU_ONLY, LOCAL = "prefer_gpu", "cpu_only", "local"
     SPARSE_SHARDED, SPARSE_DONT_SHARD, COMPONENT = "sparse_sharded", "sparse_dont_shard", "component:"
+    PIPELINE, HOGWILD_DENSE, EXTRA_INFO, EMPTY_TAG = "pipeline:", "hogwild_dense", "extra_info:", "empty_tag"
+    PREDICTION_SCHEMA, FEATURE_TRANSFORM = "prediction_schema", "feature_transform"
+    FEATURE_TRANSFORM_SCHEMA = "feature_transform_schema"
+    DT_TAGS = SPARSE_SHARDED, SPARSE_DONT_SHARD, COMPONENT, HOGWILD_DENSE
     TRAIN_ONLY = [EXCLUDE_FROM_PREDICTION, EXCLUDE_FROM_EVAL, EXCLUDE_FROM_ACCUMULATE_PRED]
     EVAL_ONLY = [EXCLUDE_FROM_PREDICTION, EXCLUDE_FROM_TRAIN, EXCLUDE_FROM_ACCUMULATE_PRED]
     PREDICTION_ONLY = [EXCLUDE_FROM_TRAIN, EXCLUDE_FROM_EVAL, EXCLUDE_FROM_ACCUMULATE_PRED]

@@ -8,13 +8,13 @@ from typing import IO, TYPE_CHECKING, Any
 
 import numpy as np
 import torch
-from torch import Tensor
 
-from caffe2._base import tensors
 from caffe2._base.protos import make_argument
+from caffe2._compose.filling import fills
 from caffe2._ops.imported import WEIGHT_NOTE
 from caffe2.proto import caffe2_pb2
 from caffe2.proto.caffe2_pb2 import DeviceOption, NetDef
+from caffe2.python import scope
 from caffe2.python.onnx.backend_rep import Caffe2Rep, Inputs, Outputs
 from caffe2.python.onnx.workspace import Workspace
 from mixtape.core.errors import MXValueError
@@ -24,8 +24,6 @@ from mixtape.system.extras import require
 
 if TYPE_CHECKING:
     from onnx import ModelProto, NodeProto
-
-_FILLS = {torch.float32: "", torch.float64: "Double", torch.int32: "Int", torch.int64: "Int64", torch.bool: "Bool"}
 
 
 def _option(device: str) -> DeviceOption:
@@ -45,14 +43,6 @@ def _predict_net(imported: Imported, name: str, device: str) -> NetDef:
     net.external_input.extend([*imported.inputs, *imported.weights])
     net.op.add(type="ImportedGraph", input=[node.name for node in graph.inputs], output=imported.outputs, arg=arguments)
     return net
-
-
-def _add_fill(net: NetDef, name: str, weight: Tensor) -> None:
-    held = weight if weight.dtype in _FILLS else weight.to(torch.float32 if weight.is_floating_point() else torch.int64)
-    arguments = [make_argument("shape", weight.shape), make_argument("values", held.numpy())]
-    net.op.add(type=f"GivenTensor{_FILLS[held.dtype]}Fill", output=[name], arg=arguments)
-    if held is not weight:
-        net.op.add(type="Cast", input=[name], output=[name], arg=[make_argument("to", tensors.code_of(weight.dtype))])
 
 
 class Caffe2Backend:
@@ -117,8 +107,8 @@ class Caffe2Backend:
             model.opset_import.add(version=opset_version)
         imported = import_model(model)
         init = NetDef(name=f"{model.graph.name}_init", device_option=_option(device), external_output=imported.weights)
-        for name, weight in imported.weights.items():
-            _add_fill(init, name, weight)
+        with scope.EmptyDeviceScope():
+            init.op.extend(op for name, weight in imported.weights.items() for op in fills(name, weight.numpy()))
         return init, _predict_net(imported, model.graph.name, device)
 
     @classmethod

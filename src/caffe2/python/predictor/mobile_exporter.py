@@ -1,28 +1,23 @@
 """A trained model as the init net and the predict net that ``workspace.Predictor`` takes."""
 
 from collections.abc import Iterable
-from typing import Any
+from types import ModuleType
 
 import numpy as np
 
 from caffe2._base import protos
+from caffe2._compose.filling import fills
 from caffe2._compose.references import BlobName
 from caffe2.proto.caffe2_pb2 import NetDef
 from caffe2.python import core
 
-_FILLS = {"float32": "", "float64": "Double", "int32": "Int", "int64": "Int64", "bool": "Bool", "object": "String"}
-
 
 def add_tensor(net: NetDef, name: BlobName, blob: np.ndarray) -> None:
-    """Append the operator that fills a blob with this array."""
-    if blob.dtype.name not in (*_FILLS, "uint8"):
-        raise TypeError(f"cannot export {name!s}, of type {blob.dtype}")
-    kind = f"GivenTensor{_FILLS.get(blob.dtype.name, 'ByteStringToUInt8')}Fill"
-    values = [blob.tobytes()] if blob.dtype == np.uint8 else blob
-    net.op.append(core.CreateOperator(kind, [], core.BlobReference(name), shape=blob.shape, values=values))
+    """Append the operators that fill a blob with this array."""
+    net.op.extend(fills(name, blob))
 
 
-def Export(workspace: Any, net: core.Net | NetDef, params: Iterable[BlobName]) -> tuple[NetDef, NetDef]:
+def Export(workspace: ModuleType, net: core.Net | NetDef, params: Iterable[BlobName]) -> tuple[NetDef, NetDef]:
     """Return an init net that holds the values of ``params``, and a predict net whose other inputs come first."""
     init, predict = NetDef(), NetDef()
     predict.CopyFrom(protos.parse(NetDef, net, "the net"))

@@ -9,10 +9,16 @@ from caffe2.proto import metanet_pb2
 from caffe2.proto.caffe2_pb2 import DeviceOption, NetDef, OperatorDef
 from caffe2.python import core, workspace
 from caffe2.python import predictor_constants as names
-from caffe2.python.predictor.predictor_py_utils import GetNet, get_comp_name
+from caffe2.python.predictor.predictor_py_utils import (
+    GetNet,
+    create_predict_init_net,
+    create_predict_net,
+    get_comp_name,
+)
 from mixtape.core.errors import MXNetError
 from mixtape.formats.files import PathLike
 
+predictor_constants = names  # which programs reach through this module
 _BLOB_KEYS = names.PARAMETERS_BLOB_TYPE, names.INPUTS_BLOB_TYPE, names.OUTPUTS_BLOB_TYPE
 _NET_KEYS = names.PREDICT_INIT_NET_TYPE, names.GLOBAL_INIT_NET_TYPE, names.PREDICT_NET_TYPE
 
@@ -93,29 +99,17 @@ def get_meta_net_def(
 ) -> metanet_pb2.MetaNetDef:
     """Describe a model whose blobs are in ``ws``, by default the current workspace. Any ``db_type`` loads alike."""
     meta, ws = predictor_export_meta, ws or workspace.C.Workspace.current
-    ends = list(dict.fromkeys(meta.inputs + meta.outputs))
-    shapes = [meta.shapes[x] if x in meta.shapes else ws.blob(x).numbers().shape for x in ends]
-    fills = [_op("ConstantFill", [], [blob], shape=shape, value=0.0) for blob, shape in zip(ends, shapes)]
-    predict_init = NetDef(name="predict-init", op=fills, external_input=ends)
     global_init = NetDef(name="global-init", op=[_op("Load", [names.PREDICTOR_DBREADER], meta.parameters)])
     global_init.external_input[:], global_init.external_output[:] = [names.PREDICTOR_DBREADER], meta.parameters
-    for net, extra in ((predict_init, meta.extra_init_net), (global_init, meta.global_init_net)):
-        net.op.extend(() if extra is None else protos.parse(NetDef, extra, "an init net").op)
-    predict = NetDef(
-        name=meta.predict_net.name or "predict",
-        op=meta.predict_net.op,
-        arg=meta.predict_net.arg,
-        type=meta.net_type,
-        num_workers=meta.num_workers,
-        external_input=meta.inputs + meta.parameters,
-        external_output=meta.outputs,
-    )
+    if meta.global_init_net is not None:
+        global_init.op.extend(protos.parse(NetDef, meta.global_init_net, "global_init_net").op)
+    nets = create_predict_init_net(ws, meta), global_init, create_predict_net(meta)
 
     def entries(keys: Sequence[str], *parts: object) -> list[dict[str, object]]:
         return [{"key": get_comp_name(key, meta.name), "value": part} for key, part in zip(keys, parts)]
 
     blobs = entries(_BLOB_KEYS, meta.parameters, meta.inputs, meta.outputs)
-    return metanet_pb2.MetaNetDef(blobs=blobs, nets=entries(_NET_KEYS, predict_init, global_init, predict))
+    return metanet_pb2.MetaNetDef(blobs=blobs, nets=entries(_NET_KEYS, *nets))
 
 
 def set_model_info(meta_net_def: metanet_pb2.MetaNetDef, project_str: str, model_class_str: str, version: str) -> None:

@@ -1,9 +1,43 @@
-"""Looking a model's parts up in a MetaNetDef, by the names in ``predictor_constants``."""
+"""Making a model's parts, and looking them up in a MetaNetDef by the names in ``predictor_constants``."""
+
+from __future__ import annotations
 
 from collections.abc import Iterable
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
+from caffe2._base import protos
 from caffe2.proto import caffe2_pb2, metanet_pb2
+from caffe2.python import core, scope, workspace
+
+if TYPE_CHECKING:
+    from caffe2.python.predictor.predictor_exporter import PredictorExportMeta
+
+
+def create_predict_net(predictor_export_meta: PredictorExportMeta) -> caffe2_pb2.NetDef:
+    """Copy a model's net, with the inputs, outputs and type that its description gives."""
+    meta = predictor_export_meta
+    return caffe2_pb2.NetDef(
+        name=meta.predict_net.name or "predict",
+        op=meta.predict_net.op,
+        arg=meta.predict_net.arg,
+        type=meta.net_type,
+        num_workers=meta.num_workers,
+        external_input=meta.inputs + meta.parameters,
+        external_output=meta.outputs,
+    )
+
+
+def create_predict_init_net(ws: workspace.C.Workspace, predictor_export_meta: PredictorExportMeta) -> caffe2_pb2.NetDef:
+    """Make the net that fills a model's inputs and outputs with zeros, in the shapes that they have in ``ws``."""
+    meta = predictor_export_meta
+    net = caffe2_pb2.NetDef(name="predict-init", external_input=dict.fromkeys(meta.inputs + meta.outputs))
+    with scope.EmptyDeviceScope():  # so that whoever loads it can choose the device
+        for name in net.external_input:
+            shape = meta.shapes[name] if name in meta.shapes else ws.fetch_blob(name).shape
+            net.op.append(core.CreateOperator("ConstantFill", [], core.BlobReference(name), shape=shape, value=0.0))
+    if meta.extra_init_net is not None:
+        net.op.extend(protos.parse(caffe2_pb2.NetDef, meta.extra_init_net, "extra_init_net").op)
+    return net
 
 
 def _find(entries: Any, key: str) -> Any:
