@@ -2,6 +2,7 @@
 
 # ruff: noqa: F401
 from collections.abc import Callable, Mapping, Sequence
+from itertools import chain, product
 from typing import Any
 
 import numpy as np
@@ -24,9 +25,12 @@ from caffe2._compose.cells.wrappers import (
 )
 from caffe2._compose.references import BlobName, BlobReference, listed
 from caffe2._help.variants import variant
-from caffe2.python import workspace
+from caffe2.python import core, workspace
 from caffe2.python.attention import AttentionType
 from caffe2.python.model_helper import ModelHelper
+from caffe2.python.modeling.initializers import Initializer
+from caffe2.python.modeling.parameter_info import ParameterTags
+from mixtape.ops import rnn
 
 
 class LSTMWithAttentionCell(AttentionCell):
@@ -158,6 +162,43 @@ def InitFromLSTMParams(
             blob = lstm_pblobs[source][kind]
             joined = np.concatenate([np.ravel(values[name]) for name in names]).astype(np.float32)
             workspace.FeedBlob(blob, joined.reshape(workspace.FetchBlob(blob).shape))
+
+
+def cudnn_LSTM(
+    model: ModelHelper,
+    input_blob: BlobName,
+    initial_states: Sequence[BlobName],
+    dim_in: int,
+    dim_out: int,
+    scope: str,
+    recurrent_params: Mapping[str, BlobName] | None = None,
+    input_params: Mapping[str, BlobName] | None = None,
+    num_layers: int = 1,
+    return_params: bool = False,
+) -> tuple[object, ...]:
+    """Run ``num_layers`` over whole sequences, with all weights in one vector. Return the outputs and both last states.
+
+    ``input_params`` and ``recurrent_params`` may give blobs to start from, by ``GetLSTMParamNames``; the init net then
+    needs ``input_blob``. ``return_params`` adds a pair: a net that takes the vector apart, and its results by source,
+    name and layer.
+    """
+    stack = {"hidden_size": dim_out, "num_layers": num_layers, "rnn_mode": "lstm", "engine": "CUDNN"}
+    size = rnn.total_size(rnn.layout("lstm", num_layers, dim_in, dim_out, False, None))
+    extractor, names = core.Net("lstm_param_extractor"), list(chain(*GetLSTMParamNames().values()))
+    given = {"input": input_params or {}, "recurrent": recurrent_params or {}}
+    parts = {source: {name: dict[int, BlobReference]() for name in names} for source in given}
+    with core.NameScope(scope):
+        weights = model.create_param("lstm_weight", [size], Initializer("UniformFill"), ParameterTags.WEIGHT)
+        for source, name, layer in product(given, names, range(num_layers)):
+            which = {"input_type": source, "param_type": name, "layer": layer, **stack}
+            if name in given[source]:
+                model.param_init_net.RecurrentParamSet([input_blob, weights, given[source][name]], weights, **which)
+            part = f"lstm_{source}_{name}_{layer}"
+            parts[source][name][layer] = extractor.RecurrentParamGet([input_blob, weights], part, **which)
+        outputs = [f"lstm_{x}" for x in ("output", "hidden_output", "cell_output", "rnn_scratch", "dropout_states")]
+        results = model.net.Recurrent([input_blob, *initial_states, weights], outputs, **stack)
+    model.net.AddExternalOutputs(*results[1:])
+    return (*results[:3], (extractor, parts)) if return_params else results[:3]
 
 
 def LSTMWithAttention(

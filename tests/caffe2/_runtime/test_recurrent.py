@@ -178,3 +178,25 @@ def test_a_gradient_that_cannot_flow_is_reported():
     output = brew.relu(model, layer(rnn_cell.LSTM, 2, forward_only=True)(model)[0], "y")
     with pytest.raises(RuntimeError, match="forward_only"):
         model.AddGradientOperators([output])
+
+
+def test_cudnn_lstm_is_an_lstm_with_its_weights_in_one_vector():
+    workspace.FeedBlob("x", draw("x", STEPS, BATCH, WIDTH))
+    workspace.FeedBlob("forgetting", np.float32([-1, 2]))
+    x, first, given = core.BlobReference("x"), states(2), {"forget_gate_b": core.BlobReference("forgetting")}
+    packed, plain = model_helper.ModelHelper("packed"), model_helper.ModelHelper("plain")
+    *ours, (extractor, parts) = rnn_cell.cudnn_LSTM(packed, x, first, WIDTH, HIDDEN, "a", given, return_params=True)
+    *usual, params = rnn_cell.LSTM(plain, x, None, first, WIDTH, HIDDEN, "b", (0, 3), return_params=True)
+    for net in (packed.param_init_net, plain.param_init_net, extractor):
+        workspace.RunNetOnce(net)
+    values = {source: {name: workspace.FetchBlob(x[0]) for name, x in each.items()} for source, each in parts.items()}
+    assert values["recurrent"]["forget_gate_b"].tolist() == [-1, 2]
+    rnn_cell.InitFromLSTMParams(params, values)
+    found = []
+    for model, heads in ((packed, [ours[0], ours[2]]), (plain, [usual[0], usual[3]])):
+        grads = model.AddGradientOperators(heads)
+        workspace.RunNetOnce(model.net)
+        found.append(workspace.FetchBlobs([*heads, *[grads[blob] for blob in (x, *first)]]))
+    for pair in zip(*found):
+        np.testing.assert_allclose(*pair, atol=1e-5)
+    assert workspace.FetchBlob("a/lstm_weight_grad").any()

@@ -186,7 +186,7 @@ HSoftmaxSearch.hierarchy: Not read.
 tree: The bytes of a ``TreeProto``.
 num_classes: The number of labels.
 
-[caffe2._ops.cells]
+[caffe2._ops.cells caffe2._ops.cudnn]
 forget_bias: What is added to the forget gate.
 GRUUnit.forget_bias: Not read.
 sequence_lengths: Whether the inputs hold each sequence's length.
@@ -194,6 +194,14 @@ num_layers: The number of layers.
 has_biases: Whether the weights include biases.
 batch_first: Whether the sequences are (batch, steps, width), and not (steps, batch, width).
 bidirectional: Whether each layer also runs backwards.
+hidden_size: The width of the states.
+rnn_mode: The kind of cell.
+input_mode: How the input enters the first layer: through a weight.
+dropout: Either value stands for no dropout between the layers.
+seed: That of the dropout, and so not read.
+layer: The layer's number. In a bidirectional stack, each direction counts as one.
+input_type: Whether the part acts on the input or on the state.
+param_type: One of the names in ``rnn_cell.GetLSTMParamNames``.
 
 [caffe2._runtime.recurrent]
 step_net: The net for one step.

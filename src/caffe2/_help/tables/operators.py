@@ -262,6 +262,9 @@ CTCBeamSearchDecoder [ -> lengths, labels, chances?]
 
 LSTMUnit [hidden, cell, gates, lengths (with ``sequence_lengths``), timestep -> hidden, cell]: One step of an LSTM.
 GRUUnit [hidden, gates, lengths (with ``sequence_lengths``), timestep -> ]: One step of a GRU.
+Recurrent [x, hidden, cell, weights -> outputs, hidden, cell, scratch, dropout states]: Layers of LSTMs or GRUs.
+RecurrentParamGet [x, weights -> values]: One gate's weight or bias, from the vector of ``Recurrent``.
+RecurrentParamSet [x, weights, values -> weights]: Replace one gate's weight or bias in the vector of ``Recurrent``.
 InferenceLSTM [x, hidden, cell, then the weights -> outputs, hidden, cell]: An LSTM over a whole sequence.
 RecurrentNetwork [sequences, first states, then other blobs that the step reads -> each alias, then a blob for the
     gradient]

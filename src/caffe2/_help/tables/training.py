@@ -131,6 +131,8 @@ states: A blob for each state, as (1, batch, width).
 timestep: The blob that holds the step's number.
 outputs_with_grads: The positions of the results from which gradients flow.
 extra_inputs: Further inputs, each a pair of a blob and its width, which join the hidden state.
+cudnn_LSTM.initial_states: The hidden and the cell state, each as (layers, batch, width).
+cudnn_LSTM.dim_out: The width of the states.
 input_size dim_in decoder_input_dim: The input's width.
 hidden_size decoder_state_dim decoder_hidden_state_dim: The width of the hidden state.
 forget_bias: What is added to the forget gate, in a cell that has one.
