@@ -38,11 +38,9 @@ class OpSchema:
         self.min_input, self.max_input, self.min_output, self.max_output = (
             min(count, self.inf) for limits in definition.counts for count in limits
         )
-        self.doc, self.input_desc, self.output_desc = (
-            described.prose,
-            _blobs(described.inputs),
-            _blobs(described.outputs),
-        )
+        self.doc = described.prose
+        self.input_desc = _blobs(described.inputs)
+        self.output_desc = _blobs(described.outputs)
         meanings = operators.meanings_of(name)
         self.args = [
             Argument(key, meanings.get(key, ""), x.default is inspect.Parameter.empty)

@@ -92,10 +92,8 @@ def _box_with_nms_limit(
     first, classes = int(input_boxes_include_bg_cls), scores.shape[1] - 1
     if boxes.shape[1] != (columns := width * (1 if cls_agnostic_bbox_reg else classes + first)):
         raise ValueError(f"the boxes must have {columns} columns")
-    scores, boxes = (
-        call("slice_axis", scores, axis=1, begin=first, end=classes + first),
-        boxes.unflatten(1, (-1, width)),
-    )
+    scores = call("slice_axis", scores, axis=1, begin=first, end=classes + first)
+    boxes = boxes.unflatten(1, (-1, width))
     boxes = boxes if cls_agnostic_bbox_reg else call("slice_axis", boxes, axis=1, begin=first, end=None)
     attrs = {"floor": score_thresh, "threshold": nms, "limit": detections_per_im, "plus_one": legacy_plus_one}
     soft = {"soft": soft_nms_method, "sigma": soft_nms_sigma, "soft_floor": soft_nms_min_score_thres}

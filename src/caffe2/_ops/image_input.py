@@ -124,10 +124,8 @@ class _Loader(_Framing):
 
     def __post_init__(self) -> None:
         self._check_frame()
-        self._mean, self._std = (
-            np.array(self.mean_per_channel or self.mean, np.float32),
-            np.array(self.std_per_channel or self.std, np.float32),
-        )
+        self._mean = np.array(self.mean_per_channel or self.mean, np.float32)
+        self._std = np.array(self.std_per_channel or self.std, np.float32)
         if not {self._mean.size, self._std.size} <= {1, 3 if self.color else 1}:
             raise ValueError("mean_per_channel and std_per_channel need a number for each channel")
         if self.label_type not in (_SINGLE, _SINGLE_WEIGHTED) and self.num_labels <= 0:

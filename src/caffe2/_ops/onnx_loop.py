@@ -34,10 +34,8 @@ def _onnx_while(
         raise MXValueError(f"{site.label}: the body's external inputs and outputs do not suit {len(states)} states")
     for name in () if disable_scopes else body.external_input[: 2 + len(states)]:
         inner.share(name, type(limit)(name))
-    taken, net = (
-        [inner.create_blob(name) for name in body.external_input[: 2 + len(states)]],
-        NetDef(device_option=site.option),
-    )
+    taken = [inner.create_blob(name) for name in body.external_input[: 2 + len(states)]]
+    net = NetDef(device_option=site.option)
     net.MergeFrom(body)
     step, given = inner.bind_net(net).run, list(map(inner.blob, body.external_output))
 

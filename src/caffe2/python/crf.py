@@ -60,10 +60,8 @@ class CRFWithLoss:
     def crf_loss(self, predictions: BlobName, labels: BlobName, seq_lengths: BlobName | None = None) -> BlobReference:
         """Add the negative logarithm of the labels' probability. As in Caffe2, ``seq_lengths`` is not read."""
         net, nets, width = self.model.net, (self.model.param_init_net, self.model.net), self.num_classes_padded
-        scores, path = (
-            self.pad_predictions(predictions, *nets, self.num_classes),
-            self.pad_labels(labels, *nets, self.num_classes),
-        )
+        scores = self.pad_predictions(predictions, *nets, self.num_classes)
+        path = self.pad_labels(labels, *nets, self.num_classes)
         chosen = net.OneHot([path, net.Const(np.array([width], np.int64))])
         pairs = [net.Slice(chosen, starts=[at, 0], ends=[at - 2, -1]) for at in (0, 1)]
         counts = net.MatMul(pairs, trans_a=1)

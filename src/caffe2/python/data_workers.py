@@ -32,10 +32,8 @@ class _Feeder(parallel_workers.WorkerCoordinator):
         numbers: Sequence[int],
         init_fun: Callable[..., object] | None,
     ) -> None:
-        self._blobs, self._handle = (
-            BlobsQueue(4, len(outputs)),
-            core.ScopedBlobReference(f"{outputs[0]!s}_queue_{name}"),
-        )
+        self._blobs = BlobsQueue(4, len(outputs))
+        self._handle = core.ScopedBlobReference(f"{outputs[0]!s}_queue_{name}")
         workspace.C.Workspace.current.create_blob(self._handle).value = self._blobs
         super().__init__(name, numbers, init_fun, shutdown_fun=self._blobs.close)
         self.source, self._axes, self._held = source, axes, list[np.ndarray]()

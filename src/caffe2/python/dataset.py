@@ -57,10 +57,8 @@ class _DatasetRandomReader(_DatasetReader):
         if sort_by_field and sort_by_field not in self.dataset.fields:
             raise AssertionError(f"the dataset has no field {sort_by_field!r}")
         self.reset(net)
-        sizes, at = (
-            {"shuffle_size": shuffle_size, "batch_size": batch_size},
-            self.dataset.fields.index(sort_by_field) if sort_by_field else -1,
-        )
+        sizes = {"shuffle_size": shuffle_size, "batch_size": batch_size}
+        at = self.dataset.fields.index(sort_by_field) if sort_by_field else -1
         self.indices = net.SortAndShuffle(
             self._inputs(), net.NextScopedBlob(f"{self.name}_indices"), sort_by_field_idx=at, **sizes
         )
@@ -107,11 +105,9 @@ class Dataset:
 
     def __init__(self, fields: schema.Field | Sequence[str], name: str | None = None) -> None:
         self.schema = fields if isinstance(fields, schema.Field) else schema.from_column_list(fields)
-        self.fields, self.field_types, self.name = (
-            self.schema.field_names(),
-            self.schema.field_types(),
-            name or "dataset",
-        )
+        self.fields = self.schema.field_names()
+        self.field_types = self.schema.field_types()
+        self.name = name or "dataset"
         self.field_blobs = self.schema.field_blobs() if self.schema.has_blobs() else None
 
     def init_empty(self, init_net: Net) -> None:

@@ -55,10 +55,8 @@ class LayerModelHelper(model_helper.ModelHelper):
         self.use_attribution = use_attribution
         self.layers: list[layers.ModelLayer] = []
         self._layer_names, self._known_params = set[str](), dict[str, tuple[object, layers.Optim]]()
-        self.param_to_optim, self.param_to_reg = (
-            dict[str, layers.Optim](),
-            dict[core.BlobReference, Regularizer | None](),
-        )
+        self.param_to_optim = dict[str, layers.Optim]()
+        self.param_to_reg = dict[core.BlobReference, Regularizer | None]()
         self.default_optimizer: layers.Optim = None
         self.seed: int | None = None
         self.breakdown_map = self.preproc_output_schema = None
@@ -71,10 +69,8 @@ class LayerModelHelper(model_helper.ModelHelper):
             each.clone() if keep_blobs else schema.NewRecord(self.net, each)
             for each in (input_feature_schema, trainer_extra_schema)
         )
-        self.global_constants, self.global_constant_initializers = (
-            dict[str, core.BlobReference](),
-            dict[core.BlobReference, OperatorDef](),
-        )
+        self.global_constants = dict[str, core.BlobReference]()
+        self.global_constant_initializers = dict[core.BlobReference, OperatorDef]()
         for key, value in {"ONE": 1.0, "NAN": np.nan, "ZERO": 0.0}.items():
             self.add_global_constant(key, value)
         self.add_global_constant("ZERO_RANGE", [0, 0], np.int32)

@@ -31,10 +31,8 @@ def _net(
             layer.add_operators(net, init_net, context)
     inputs, outputs = model.input_feature_schema, model.output_schema
     if not is_prediction:
-        inputs, outputs = (
-            inputs + model.trainer_extra_schema,
-            outputs + model.metrics_schema if model.metrics_schema else outputs,
-        )
+        inputs = inputs + model.trainer_extra_schema
+        outputs = outputs + model.metrics_schema if model.metrics_schema else outputs
     net.set_input_record(inputs)
     net.set_output_record(shrink_output_schema(net, outputs))
     return net

@@ -153,10 +153,8 @@ class FCWithoutBias(SamplingTrainableMixin, ModelLayer[schema.Scalar]):
         super().__init__(model, name, input_record, **kwargs)
         (width,) = shape_of(input_record)
         fill = weight_init or uniform(sqrt(uniform_weight_init_scale_numerator / width))
-        self.w, self.output_schema = (
-            self.create_param("w", [output_dims, width], fill, weight_optim),
-            self._scalar((np.float32, (output_dims,))),
-        )
+        self.w = self.create_param("w", [output_dims, width], fill, weight_optim)
+        self.output_schema = self._scalar((np.float32, (output_dims,)))
         self.param_blobs = [self.w]
 
     def _add_ops(self, net: Net, params: Sequence[BlobReference]) -> None:
@@ -285,10 +283,8 @@ class LayerNormalization(ModelLayer[schema.Scalar]):
         super().__init__(model, name, input_record, **kwargs)
         shape, self._settings = shape_of(input_record), {"epsilon": epsilon, "axis": axis}
         self.scale = self.create_param("scale", [shape[0]], constant(scale_init_value), scale_optim)
-        self.bias, self.output_schema = (
-            self.create_param("bias", [shape[0]], constant(0), bias_optim),
-            self._scalar((np.float32, shape)),
-        )
+        self.bias = self.create_param("bias", [shape[0]], constant(0), bias_optim)
+        self.output_schema = self._scalar((np.float32, shape))
 
     def add_ops(self, net: Net) -> None:
         scaled = net.Mul([net.LayerNorm(self.input_record(), 3, **self._settings)[0], self.scale], broadcast=1, axis=1)

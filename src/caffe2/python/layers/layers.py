@@ -19,10 +19,8 @@ if TYPE_CHECKING:
     from caffe2.python.layer_model_helper import LayerModelHelper
 
 IdList, IdScoreList = schema.List(np.int64), schema.Map(np.int64, np.float32)
-IdListWithEvicted, IdScoreListWithEvicted = (
-    schema.ListWithEvicted(np.int64),
-    schema.MapWithEvicted(np.int64, np.float32),
-)
+IdListWithEvicted = schema.ListWithEvicted(np.int64)
+IdScoreListWithEvicted = schema.MapWithEvicted(np.int64, np.float32)
 Init = tuple[str, Mapping[str, object]] | tuple[str] | None  # a fill's name and its arguments
 Optim: TypeAlias = Callable[..., None] | None  # an Optimizer or a model's NoOptim, or None for the model's default
 Input = TypeVar("Input", bound=schema.Field)

@@ -161,17 +161,13 @@ class BatchLRLoss(_Loss):
             self.create_param(f"{self.name}_task_gamma{end}", [1], constant(value), model.NoOptim)
             for end, value in fading.items()
         ]
-        self._average, self._targets, self._jsd = (
-            average_loss,
-            (float(neg_label_target), float(pos_label_target)),
-            float(jsd_weight),
-        )
+        self._average = average_loss
+        self._targets = (float(neg_label_target), float(pos_label_target))
+        self._jsd = float(jsd_weight)
         self._kind = {"log_D_trick": log_D_trick, "unjoined_lr_loss": unjoined_lr_loss}
-        self._penalty, self._focus, self._holds_focus = (
-            float(uncertainty_penalty),
-            float(focal_gamma),
-            stop_grad_in_focal_factor,
-        )
+        self._penalty = float(uncertainty_penalty)
+        self._focus = float(focal_gamma)
+        self._holds_focus = stop_grad_in_focal_factor
         self._counter = []
         if homotopy_weighting:
             fills = {"mutex": (None, ("CreateMutex", {})), "counter": ([1], ("ConstantFill", {"value": 0}))}

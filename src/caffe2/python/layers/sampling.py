@@ -93,11 +93,9 @@ class SamplingTrain(ModelLayer[schema.Struct]):
         super().__init__(model, name, input_record, **kwargs)
         self._layer = get_layer_class(prediction_layer)(model, input_record.input, output_dims=output_dims, **kwargs)
         self._layer.train_param_blobs = [model.net.NextBlob(f"{blob}_sampled") for blob in self._layer.param_blobs]
-        self.params, self.output_schema, self.subtract_log_odd = (
-            self._layer.params,
-            self._layer.output_schema,
-            subtract_log_odd,
-        )
+        self.params = self._layer.params
+        self.output_schema = self._layer.output_schema
+        self.subtract_log_odd = subtract_log_odd
 
     def add_ops(self, net: Net) -> None:
         self._layer.add_ops(net)
@@ -120,10 +118,8 @@ class _Collector(ModelLayer[Input]):
     def _begin(self, rows: schema.Scalar, field: str, num_to_collect: int) -> None:
         require(num_to_collect > 0, "num_to_collect must be positive")
         self.num_to_collect, self.store = num_to_collect, self._keep(field, [0])
-        self.num_visited, self.mutex = (
-            self._keep("num_visited", [], value=0, dtype="int64"),
-            self._keep("mutex", None, "CreateMutex"),
-        )
+        self.num_visited = self._keep("num_visited", [], value=0, dtype="int64")
+        self.mutex = self._keep("mutex", None, "CreateMutex")
         fields = (
             (field, schema.from_blob_list(rows, [self.store])),
             ("num_visited", schema.Scalar(blob=self.num_visited)),

@@ -70,10 +70,8 @@ class SparseLookup(ModelLayer[schema.List]):
         **kwargs: Unpack[LayerOptions],
     ) -> None:
         super().__init__(model, name, input_record, **kwargs)
-        inner, size = (
-            [inner_shape] if isinstance(inner_shape, int) else list(inner_shape),
-            get_categorical_limit(input_record),
-        )
+        inner = [inner_shape] if isinstance(inner_shape, int) else list(inner_shape)
+        size = get_categorical_limit(input_record)
         self.reducer, self.sparse_key, self._has_scores = reducer, get_key(input_record)(), _has_scores(input_record)
         self._learns_scores = use_external_weights or reducer in ("PositionWeighted", "RecencyWeighted")
         known = ["Sum", "Mean", "None", "WeightedSum", "WeightedMean"]
@@ -133,11 +131,9 @@ class SparseFeatureHash(ModelLayer[schema.List]):
         _has_scores(input_record)
         known = get_key(input_record).metadata or schema.Metadata()
         wanted = getattr(known.feature_specs, "desired_hash_size", None)
-        self.modulo, self.seed, self.use_hashing = (
-            modulo or wanted or get_categorical_limit(input_record),
-            seed,
-            use_hashing,
-        )
+        self.modulo = modulo or wanted or get_categorical_limit(input_record)
+        self.seed = seed
+        self.use_hashing = use_hashing
         self._divisor = (
             self.create_param("divisor", [1], ("GivenTensorInt64Fill", {"values": [divisor]}), model.NoOptim)
             if use_divide_mod
@@ -193,10 +189,8 @@ class SparseDropoutWithReplacement(ModelLayer[schema.List]):
         **kwargs: Unpack[LayerOptions],
     ) -> None:
         super().__init__(model, name, input_record, **kwargs)
-        self._ratios, self.replacement_value = (
-            (dropout_prob_train, dropout_prob_eval, dropout_prob_predict),
-            replacement_value,
-        )
+        self._ratios = (dropout_prob_train, dropout_prob_eval, dropout_prob_predict)
+        self.replacement_value = replacement_value
         require(
             not _has_scores(input_record) and all(0 <= x <= 1 for x in self._ratios),
             "it needs an IdList, and probabilities",

@@ -44,10 +44,8 @@ class Functional(ModelLayer[schema.Field]):
         **kwargs: Any,
     ) -> None:
         super().__init__(model, name, schema.as_record(input_record), tags=tags, **kwargs)
-        names, self._function = (
-            [output_names_or_num] if isinstance(output_names_or_num, str) else output_names_or_num,
-            function,
-        )
+        names = [output_names_or_num] if isinstance(output_names_or_num, str) else output_names_or_num
+        self._function = function
         fields = schema.RawTuple(names) if isinstance(names, int) else schema.Struct(*[(x, np.void) for x in names])
         with core.NameScope(self.name, reset=True):
             record = schema.NewRecord(model.net, fields)
@@ -90,10 +88,8 @@ class Concat(ModelLayer[schema.Struct]):
         **kwargs: Unpack[LayerOptions],
     ) -> None:
         super().__init__(model, name, input_record, **kwargs)
-        self._settings, shapes = (
-            {"axis": axis, "add_axis": add_axis},
-            [list(shape_of(x)) for x in input_record.fields.values()],
-        )
+        self._settings = {"axis": axis, "add_axis": add_axis}
+        shapes = [list(shape_of(x)) for x in input_record.fields.values()]
         for shape in shapes if add_axis else ():
             shape.insert(axis - 1, 1)
         width = sum(shape.pop(axis - 1) for shape in shapes) if axis else None

@@ -145,10 +145,8 @@ class AdaptiveWeight(ModelLayer[schema.Field]):
         )
         doubled = 2 * np.array([1 / count] * count if weights is None else weights, np.float32)
         require(len(doubled) == count and doubled.min() > 0, "there must be a positive weight for each input")
-        fill, guard = (
-            ("GivenTensorFill", {"values": -np.log(doubled) if self._is_log else doubled}),
-            guards[pos_optim_method.lower()],
-        )
+        fill = ("GivenTensorFill", {"values": -np.log(doubled) if self._is_log else doubled})
+        guard = guards[pos_optim_method.lower()]
         self._learned = self.create_param(
             "mu" if self._is_log else "k", [count], fill, optimizer, regularizer=None if self._is_log else guard
         )

@@ -30,12 +30,10 @@ class ShuffleNetV2Builder:
         detection: bool = False,
         bn_epsilon: float = 1e-5,
     ) -> None:
-        self.model, self.prev_blob, self.num_input_channels, self.num_labels = (
-            model,
-            data,
-            num_input_channels,
-            num_labels,
-        )
+        self.model = model
+        self.prev_blob = data
+        self.num_input_channels = num_input_channels
+        self.num_labels = num_labels
         self.num_groups, self.output_channels, self.stage_repeats = num_groups, OUTPUT_CHANNELS[width], [3, 7, 3]
         self.is_test, self.detection, self.bn_epsilon = is_test, detection, bn_epsilon
 

@@ -52,12 +52,10 @@ class PredictorExportMeta:
         self.parameters, self.inputs, self.outputs = (list(map(str, x)) for x in (parameters, inputs, outputs))
         if both := set(self.parameters) & {*self.inputs, *self.outputs}:
             raise AssertionError(f"a parameter cannot be an input or an output too: {', '.join(sorted(both))}")
-        self.shapes, self.name, self.net_type, self.num_workers = (
-            {str(x): shape for x, shape in (shapes or {}).items()},
-            name,
-            net_type,
-            num_workers,
-        )
+        self.shapes = {str(x): shape for x, shape in (shapes or {}).items()}
+        self.name = name
+        self.net_type = net_type
+        self.num_workers = num_workers
         self.extra_init_net, self.global_init_net = extra_init_net, global_init_net
         self.trainer_prefix = trainer_prefix
 
