@@ -1,7 +1,10 @@
+import weakref
+
 import numpy as np
 import pytest
 
 import mxnet as mx
+from mixtape.compile.backends.native import row_copies
 from mixtape.core import copies
 
 
@@ -24,6 +27,13 @@ def test_columns_and_joined_tables(dtype, copied):
     column = arrays[0].reshape(15, 7).slice_axis(1, 4, 5)
     np.testing.assert_array_equal(column.asnumpy(), parts[0].reshape(15, 7)[:, 4:5])
     assert copied == [15, 15, 15, 3, 3, 15]
+
+
+def test_code_outlasts_its_place_in_the_cache(copied):
+    mx.nd.ones((11, 6)).slice_axis(1, 2, 3)
+    code = weakref.ref(row_copies._library())
+    row_copies._library.cache_clear()  # as when another thread has compiled it meanwhile
+    assert code() is not None and copied == [11]
 
 
 def test_gradients_and_mistakes_are_left_to_pytorch(copied):

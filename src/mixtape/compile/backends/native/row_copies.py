@@ -37,11 +37,14 @@ def _library() -> Library:
 
 
 @lru_cache(maxsize=64)
-def _table(count: int, width: int) -> object:
-    words = [*tables.shared(0), _library().address(f"rows{width}"), count, tables.driver().address("finish"), 0]
-    return (ctypes.c_int64 * len(words))(*words)
+def _table(count: int, width: int) -> tuple[object, Library]:
+    """Give the rows with their code. If threads each compile that, the cache keeps only the last."""
+    code = _library()
+    words = [*tables.shared(0), code.address(f"rows{width}"), count, tables.driver().address("finish"), 0]
+    return (ctypes.c_int64 * len(words))(*words), code
 
 
 def copy_rows(count: int, piece: Piece) -> None:
     """Copy a piece's rows, with all threads."""
-    tables.run(_Bases(1, tables.threads(), 0, 0, *piece), _table(count, piece[4] if piece[4] in _SHORT_WIDTHS else 0))
+    rows, _code = _table(count, piece[4] if piece[4] in _SHORT_WIDTHS else 0)
+    tables.run(_Bases(1, tables.threads(), 0, 0, *piece), rows)

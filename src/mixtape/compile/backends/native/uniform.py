@@ -52,7 +52,8 @@ def _state_after(state: Tensor, target: Tensor) -> Tensor:
     fields = (after := state.clone()).numpy()[: _STATE.itemsize].view(_STATE)[0]
     words, unused = np.empty(_WORDS + _CHUNK, np.uint32), int(fields["left"]) - 1
     words[:_WORDS] = fields["words"]
-    kernel, address = _KERNEL(_kernel().address("draw")), words.ctypes.data
+    code = _kernel()  # held, as another thread's may take its place in the cache
+    kernel, address = _KERNEL(code.address("draw")), words.ctypes.data
     for done in range(0, len(target), _CHUNK):
         count = min(_CHUNK, len(target) - done)
         more = -(-max(count - unused, 0) // _WORDS) * _WORDS

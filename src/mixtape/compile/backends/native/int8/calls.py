@@ -35,7 +35,8 @@ class _Call:
         words += [word for at in range(given) for word in (tables.FIRST_EXTERNAL + at, 0)]
         words += [word for x in constants for word in (tables.CONSTANTS, x.data_ptr())]
         words += [tables.driver().address("finish"), 0]
-        self._table, self._constants = (ctypes.c_int64 * len(words))(*words), constants
+        self._table = (ctypes.c_int64 * len(words))(*words)
+        self._held = kernel, constants  # of which the table has only addresses
 
     def __call__(self, *operands: Tensor) -> None:
         tables.run(
