@@ -305,7 +305,8 @@ class Layer:
         if self.bias is None or not self.is_exact:
             return self.bias
         steps = self.filters.steps * data.step
-        return (self.bias / steps).nan_to_num_(0, 0, 0).round_().mul_(steps)
+        in_steps = (self.bias / steps).round_().mul_(steps)
+        return in_steps.where(in_steps.isfinite(), self.bias)  # zeros, as data or as weights, have no step
 
     def floats(self, data: Operand) -> Tensor:
         """The layer alone, in float32."""

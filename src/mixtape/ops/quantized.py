@@ -40,9 +40,13 @@ def _range(like: Tensor, low: float, high: float | None) -> tuple[Tensor, Tensor
 
 
 def _summed(values: Tensor, *factors: Quantized) -> Quantized:
-    """Give sums of products as ``int32``, in steps that are the product of the factors' steps."""
+    """Give sums of products as ``int32``, in steps that are the product of the factors' steps if they fit so.
+
+    They may not where a factor hardly varies, beside a bias or the start of its range.
+    """
     first, second = (step_of(data.dtype, low, high) for data, low, high in factors)
     high = first * second * torch.iinfo(torch.int32).max
+    high = high.maximum(reach(*values.detach().aminmax())) if values.numel() else high
     return rounded(values, torch.int32, -high, high)
 
 
@@ -170,10 +174,17 @@ def quantized_transpose(data: Tensor, min_data: Tensor, max_data: Tensor, *, axe
 def quantized_pooling(
     data: Tensor, min_data: Tensor, max_data: Tensor, *, pool_type: Literal["max", "avg"] = "max", **attrs: object
 ) -> Quantized:
-    """``Pooling`` of the integers, in the same range."""
+    """``Pooling`` of the integers, in the same range. For an average with padding, that grows to hold zero."""
     if pool_type == "max" and data.dtype in NARROW and not (attrs.get("global_pool") or attrs.get("output_size")):
         return pooling.dense(data, pool_type=pool_type, **attrs), min_data, max_data
     values = data.float() if data.dtype in NARROW else data.double()
+    if data.dtype is torch.uint8 and pool_type == "avg" and any(pooling.view(attrs).pad):
+        # The padding is zero, which the level 0 need not be.
+        low, high = min_data.clamp(max=0), max_data.clamp(min=0)
+        step = step_of(data.dtype, low, high)
+        values.mul_(step_of(data.dtype, min_data, max_data) / step).add_(min_data.reshape(()) / step)
+        means = pooling.dense(values, pool_type=pool_type, **attrs).sub_(low.reshape(()) / step)
+        return means.nan_to_num_(0).round_().to(data.dtype), low, high
     return pooling.dense(values, pool_type=pool_type, **attrs).round_().to(data.dtype), min_data, max_data
 
 
@@ -372,10 +383,12 @@ def stored_layer(layer: AnyOperator, attrs: Attrs, weight: Operand, bias: Tensor
     return int8.Layer(filters, bias, vars(attrs).get("flatten"), is_exact=True)
 
 
-def _in_steps(levels: Tensor, low: Tensor, high: Tensor) -> Operand:
-    """Count in a value's own steps, so that sums of products are whole numbers."""
+def _in_steps(levels: Tensor, low: Tensor, high: Tensor) -> tuple[Operand, Tensor | float]:
+    """Count in a value's own steps, so that sums of products are whole numbers. Returns the step too."""
     _, step, offset = Operand.of(levels, low, high)
-    return Operand(levels, 1.0, offset / step if step else 0.0)
+    if not step:  # the range is one number
+        return Operand(torch.ones_like(levels), 1.0), offset
+    return Operand(levels, 1.0, offset / step), step_of(levels.dtype, low, high)
 
 
 def _define_layer(name: str, layer: AnyOperator) -> AnyOperator:
@@ -404,8 +417,8 @@ def _define_layer(name: str, layer: AnyOperator) -> AnyOperator:
             data, weight = data.movedim(-1, 1), weight.movedim(-1, 1)
         settings, factors = layer.view(attrs), ((data, min_data, max_data), (weight, min_weight, max_weight))
         check_weights(layer, settings, weight, bias)
-        sums = stored_layer(layer, settings, _in_steps(*factors[1]), None).floats(_in_steps(*factors[0]))
-        values = sums.double() * (step_of(data.dtype, min_data, max_data) * step_of(weight.dtype, *factors[1][1:]))
+        (left, left_step), (right, right_step) = (_in_steps(*factor) for factor in factors)
+        values = stored_layer(layer, settings, right, None).floats(left).double() * (left_step * right_step)
         if bias is not None:
             values += real(bias, min_bias, max_bias, torch.float64).view(-1, *[1] * (weight.ndim - 2))
         return _summed(values.movedim(1, -1) if last else values, *factors)
