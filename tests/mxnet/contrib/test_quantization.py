@@ -32,6 +32,15 @@ def test_the_operators_and_parameters_are_mxnets(original, function):
     original({name: arguments[name] for name in sorted(arguments) if name.startswith("f0_")})
 
 
+def test_an_iterator_with_further_arrays_calibrates_by_name():
+    graph = mx.sym.FullyConnected(mx.sym.var("data"), num_hidden=2, no_bias=True, name="f")
+    batches = mx.io.NDArrayIter({"ages": nd.full((2, 3), 50), "data": nd.ones((2, 3))}, batch_size=2)
+    found = quantization.quantize_model(
+        graph, {"f_weight": nd.ones((2, 3))}, {}, calib_mode="naive", calib_data=batches
+    )
+    assert float(operators(found[0])["data_quantize"]["attrs"]["max_calib_range"]) == 1
+
+
 def test_naive_ranges_are_mxnets(original):
     nodes = operators(converted()[1][0])
     ranges = {name: node["attrs"].get("max_calib_range") for name, node in nodes.items() if "attrs" in node}

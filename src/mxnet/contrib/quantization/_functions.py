@@ -72,7 +72,7 @@ def _model_function(name: str, convert: Callable[..., Model], doc: str) -> Calla
         job = Job(ctx, excluded_sym_names, excluded_op_names, *settings, None, *calibration)
         # An iterator that knows these names gives its arrays in its own order.
         own = [each[0] for each in getattr(calib_data, "provide_data", None) or ()]
-        fed = own if set(own) == set(_as_list(data_names)) else _as_list(data_names)
+        fed = own if set(own) >= set(_as_list(data_names)) else _as_list(data_names)
         return convert(job, sym, arg_params, aux_params, [*fed, *_as_list(label_names or ())])
 
     function.__name__ = function.__qualname__ = name
