@@ -41,6 +41,12 @@ def file_error(action: str, path: PathLike, error: OSError) -> FileError:
     return (MissingFileError if missing else FileError)(message)
 
 
+def check_replaceable(target: Path) -> None:
+    """Refuse a write-protected file, which a rename would not."""
+    if os.path.exists(target) and not os.access(target, os.W_OK):
+        raise PermissionError("it is write-protected")
+
+
 class _Saving(threading.local):
     stage: staging.Stage | None = None
 
@@ -80,8 +86,7 @@ def replacing(path: PathLike) -> Iterator[BinaryIO]:
             with open(name, "wb") as file:
                 yield file
             return
-        if os.path.exists(target) and not os.access(target, os.W_OK):  # which a rename would not ask
-            raise PermissionError("it is write-protected")
+        check_replaceable(target)
         with open(temporary, "xb") as file:
             with suppress(FileNotFoundError):
                 shutil.copymode(target, temporary)  # at once, so that a private file's content never lies open

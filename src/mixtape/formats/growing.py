@@ -30,6 +30,7 @@ class GrowingFile:
         self._earlier: Path | None = None
         try:
             if not append and os.path.isfile(path):  # a pipe or a device must stay what it is
+                files.check_replaceable(self._target)
                 names = (self._target.with_name(f".{self._target.name[:50]}.earlier{n}") for n in itertools.count(1))
                 self._earlier = self._target.rename(next(name for name in names if not name.exists()))
             self._file = FileIO(path, "a" if append else "w")

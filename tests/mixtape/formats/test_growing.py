@@ -89,6 +89,16 @@ def test_a_full_disk_leaves_the_earlier_file_or_else_whole_records(tmp_path, kin
     assert list(read(tmp_path)) == [b"old" if earlier else b"one"] and not contents(tmp_path, ".*")
 
 
+@pytest.mark.parametrize("kind", KINDS)
+def test_a_write_protected_file_stays(tmp_path, kind, monkeypatch):
+    write, read = KINDS[kind]
+    write(tmp_path, [b"old"])
+    monkeypatch.setattr(os, "access", lambda path, mode: path.suffix == ".idx")  # the superuser may write to anything
+    with pytest.raises(OSError, match="it is write-protected"):
+        write(tmp_path, [b"new"])
+    assert list(read(tmp_path)) == [b"old"] and not contents(tmp_path, ".*")
+
+
 def test_a_new_index_does_not_stay_beside_earlier_records(tmp_path):
     MXRecordIO(tmp_path / "a.rec", "w").write(b"old")
     with pytest.raises(KeyError), write_records(tmp_path, [b"new"]):
