@@ -48,8 +48,12 @@ _PLAIN: dict[str, object] = {
     "numpy.dtype": _NumberType,
     "numpy.ndarray": "ndarray",  # only ever an argument of _reconstruct
     "numpy.core.multiarray._reconstruct": lambda *template: _Numbers(0),
-    "numpy.core.multiarray.scalar": lambda kind, content: np.frombuffer(content, kind.dtype)[0],
+    "numpy.core.multiarray.scalar": lambda kind, content: np.frombuffer(_bytearray(content), kind.dtype)[0],
 }
+# MXNet ran under Python 2 until 2020, whose pickles have these.
+_PLAIN |= {f"__builtin__.{name}": _PLAIN[f"builtins.{name}"] for name in ("bytearray", "set", "frozenset")}
+_PLAIN["__builtin__.object"] = "object"  # only ever an argument of _reconstructor
+_PLAIN["copy_reg._reconstructor"] = lambda kind, base, state: object.__new__(kind)
 
 
 def decode(content: bytes, source: str, find: Callable[[str, str], object]) -> Any:
@@ -65,7 +69,7 @@ def decode(content: bytes, source: str, find: Callable[[str, str], object]) -> A
     if problem := impostor(content):
         raise MXNetError(f"cannot load {source}: {problem}")
     try:
-        return Unpickler(io.BytesIO(content)).load()
+        return Unpickler(io.BytesIO(content), encoding="latin-1").load()
     except (pickle.UnpicklingError, EOFError, MemoryError) as error:
         raise MXNetError(f"cannot load {source}: it is truncated, or is not a pickle ({error})") from error
     except Exception as error:

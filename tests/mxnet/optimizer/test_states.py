@@ -70,3 +70,15 @@ def test_a_trainers_extras_travel_inside_the_optimizer():
     assert updater._restore(updater.get_states(True), "the file") == {}
     earlier = pickle.dumps((updater.states, updater.optimizer, {"loss_scale": 8}))
     assert updater._restore(earlier, "the file") == {"loss_scale": 8}
+
+
+def test_states_from_python_2():
+    record = bytes(mx.nd.array([3, -4]).__getstate__()["handle"]).decode("latin-1").encode("raw-unicode-escape")
+    content = (
+        b"((dI0\ncmxnet.ndarray.ndarray\nNDArray\n(NtR(dS'handle'\nc__builtin__\nbytearray\n(V%s\nS'latin-1'\ntRsbs"
+        b"ccopy_reg\n_reconstructor\n(cmxnet.optimizer.optimizer\nSGD\nc__builtin__\nobject\nNtR"
+        b"(dS'_index_update_count'\n(dsS'momentum'\nF0.5\nsbt."
+    )
+    updater = mx.optimizer.get_updater(mx.optimizer.Adam())
+    updater.set_states(content % record)
+    assert updater.states[0].asnumpy().tolist() == [3, -4] and updater.optimizer.momentum == 0.5
