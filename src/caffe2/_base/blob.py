@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from math import prod
-from typing import Any
+from typing import Any, Protocol
 
 import numpy as np
 import torch
@@ -115,8 +115,17 @@ def fed(name: str, arg: object, device_option: caffe2_pb2.DeviceOption | None) -
     raise MXTypeError(f"cannot feed {name!r} with {type(arg).__name__}: give a NumPy array or a string")
 
 
-# The other things that blobs hold, by their type's name in files; each has to_proto and from_proto.
-STORED_TYPES: dict[str, Any] = {Int8Tensor.stored_as: Int8Tensor}
+class Stored(Protocol):
+    """Another thing that a blob can hold and a file keep."""
+
+    def to_proto(self, name: str) -> caffe2_pb2.BlobProto: ...
+
+    @classmethod
+    def from_proto(cls, proto: caffe2_pb2.BlobProto) -> "Stored": ...
+
+
+# By their type's name in files.
+STORED_TYPES: dict[str, type[Stored]] = {Int8Tensor.stored_as: Int8Tensor}
 
 
 def _records(messages: np.ndarray) -> np.ndarray:

@@ -4,16 +4,15 @@ Each distinct item stands in as a complex number, which no tensor of Caffe2's ca
 """
 
 from collections.abc import Callable, Sequence
-from typing import Any
 
 import numpy as np
 import torch
 from torch import Tensor
 
-from caffe2._base.tensors import strings
+from caffe2._base.tensors import Elements, strings
 
 
-def carried(kernel: Callable[..., Any], values: Sequence[object]) -> list[Any]:
+def carried(kernel: Callable[..., object], values: Sequence[object]) -> list[object]:
     """Apply a kernel of tensors to values among which are arrays of objects."""
     numbers: dict[object, int] = {b"": 0}
 
@@ -24,15 +23,16 @@ def carried(kernel: Callable[..., Any], values: Sequence[object]) -> list[Any]:
         return torch.tensor(codes, dtype=torch.complex128).reshape(x.shape)
 
     def decoded(x: object) -> object:
-        is_code = isinstance(x, Tensor) and x.is_complex()
-        return items[x.real.long().flatten().numpy()].reshape(x.shape) if is_code else x  # type: ignore[attr-defined]
+        if not (isinstance(x, Tensor) and x.is_complex()):
+            return x
+        return items[x.real.long().flatten().numpy()].reshape(x.shape)
 
     results, items = kernel(*map(encoded, values)), strings(list(numbers))
     return list(map(decoded, results if isinstance(results, tuple | list) else [] if results is None else [results]))
 
 
-def joined(parts: Sequence[Any], stack: bool = False) -> Any:
+def joined(parts: Sequence[Elements], stack: bool = False) -> Elements:
     """Join tensors, or arrays of strings, along the first axis or along a new one."""
     if isinstance(parts[0], np.ndarray):
         return np.stack(parts) if stack else np.concatenate(parts)
-    return torch.stack(list(parts)) if stack else torch.cat(list(parts))
+    return (torch.stack if stack else torch.cat)(list(map(torch.as_tensor, parts)))

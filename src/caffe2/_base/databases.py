@@ -1,7 +1,8 @@
 """Databases of keys and values, whichever kind of file holds them."""
 
 import enum
-from typing import Any
+from collections.abc import Iterable, Iterator
+from typing import Protocol
 
 from caffe2._base import lmdb_files, minidb
 from caffe2._base.protos import raw
@@ -9,10 +10,23 @@ from mixtape.core.errors import MXNetError, MXValueError
 from mixtape.formats.files import PathLike
 from mixtape.formats.growing import GrowingFile
 
-FORMATS = {"minidb": minidb, "lmdb": lmdb_files}
+Record = tuple[bytes, bytes]  # a key and a value
 
 
-def format_of(db_type: str) -> Any:
+class Format(Protocol):
+    """A module that reads and writes one kind of database."""
+
+    def exists(self, path: PathLike) -> bool: ...
+
+    def read(self, path: PathLike) -> Iterator[Record]: ...
+
+    def write(self, path: PathLike, records: Iterable[Record]) -> None: ...
+
+
+FORMATS: dict[str, Format] = {"minidb": minidb, "lmdb": lmdb_files}
+
+
+def format_of(db_type: str) -> Format:
     """Return the module that reads and writes this kind of database."""
     if db_type.lower() not in FORMATS:
         raise MXValueError(f"db_type must be 'minidb' or 'lmdb', not {db_type!r}")
@@ -53,19 +67,24 @@ class Cursor:
 
     def next(self) -> None:
         """Go to the next record."""
-        self._record = next(self._records, ())
+        self._record = next(self._records, None)
 
     def valid(self) -> bool:
         """Tell whether there is a record here."""
         return bool(self._record)
 
+    def _current(self) -> Record:
+        if self._record is None:
+            raise MXNetError(f"the cursor is past the last record of {self._path}")
+        return self._record
+
     def key(self) -> bytes:
         """Return this record's key."""
-        return self._record[0]  # type: ignore[misc]
+        return self._current()[0]
 
     def value(self) -> bytes:
         """Return this record's value."""
-        return self._record[1]  # type: ignore[misc]
+        return self._current()[1]
 
 
 class Transaction:
@@ -93,7 +112,7 @@ class DB:
     def __init__(self, db_type: str, path: PathLike, mode: Mode) -> None:
         self.db_type, self.path, self.mode, self._is_lmdb = db_type, path, mode, format_of(db_type) is lmdb_files
         self._file = GrowingFile(path) if mode is Mode.new and not self._is_lmdb else None
-        self._pending: list[tuple[bytes, bytes]] = []
+        self._pending: list[Record] = []
         self._replaces_lmdb = mode is Mode.new and self._is_lmdb
 
     def _add(self, key: bytes, value: bytes) -> None:

@@ -21,10 +21,14 @@ M = TypeVar("M", bound=Message)
 CPU = torch.device("cpu")
 
 
-def parse(kind: type[M], source: Any, what: str) -> M:
+def message_of(source: object) -> object:
+    """Look through an object with ``Proto()``, such as a net. Only its class is asked, as a net has any attribute."""
+    return method(source) if (method := getattr(type(source), "Proto", None)) else source
+
+
+def parse(kind: type[M], source: object, what: str) -> M:
     """Get a message of this kind from itself, from its bytes, or from an object with ``Proto()``."""
-    if hasattr(type(source), "Proto"):
-        source = source.Proto()
+    source = message_of(source)
     if isinstance(source, kind):
         return source
     if not isinstance(source, bytes | bytearray | memoryview):

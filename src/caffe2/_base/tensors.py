@@ -12,6 +12,7 @@ from caffe2.proto import caffe2_pb2
 from mixtape.core import dtypes, gpus
 from mixtape.core.errors import MXTypeError, MXValueError
 
+Elements = Tensor | np.ndarray  # numbers, or else strings or records
 _Proto = caffe2_pb2.TensorProto
 DTYPES: dict[int, torch.dtype] = {
     _Proto.BYTE: torch.uint8,

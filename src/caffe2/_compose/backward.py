@@ -3,26 +3,30 @@
 import itertools
 from collections import Counter, defaultdict
 from collections.abc import Callable, Container, Iterable, Mapping, Sequence
-from typing import Any, ClassVar
+from typing import ClassVar, TypeVar
 
-from caffe2._compose.references import BlobKey, BlobName, BlobReference, CreateOperator, listed
+from caffe2._compose.references import BlobKey, BlobName, BlobReference, listed, unscoped_operator
 from caffe2._compose.ssa import Version
 from caffe2._ops import DEFINITIONS
-from caffe2._ops.gradients import GradientSlice, Writer
+from caffe2._ops.gradients import GradientSlice, NamedGradient, Writer, parts_of
 from caffe2.proto.caffe2_pb2 import OperatorDef
 from mixtape.core.errors import MXNetError
 
-Gradient = Any  # a name or a reference, or a GradientSlice of those
+Gradient = BlobReference | GradientSlice[BlobReference]
+GradientLike = BlobName | GradientSlice[BlobName]  # as a program may give one
+Heads = Sequence[BlobName] | Mapping[BlobName, GradientLike | None]  # where a backward pass starts
 Ops = list[OperatorDef]
-Rule = Callable[[OperatorDef, Sequence[Gradient]], tuple[object, list[Gradient]]]
+Rule = Callable[[OperatorDef, Sequence[NamedGradient | None]], tuple[object, Sequence[GradientLike | None]]]
+A = TypeVar("A")
+B = TypeVar("B")
 
 
-def _mapped(grad: Gradient, change: Callable[[str], object]) -> Gradient:
+def _mapped(grad: A | GradientSlice[A], change: Callable[[A], B]) -> B | GradientSlice[B]:
     return GradientSlice(*map(change, grad)) if isinstance(grad, GradientSlice) else change(grad)
 
 
-def _names(grad: Gradient) -> tuple[str, ...]:
-    return tuple(grad) if isinstance(grad, GradientSlice) else (grad,)
+def _named(grads: Iterable[GradientLike | None]) -> list[NamedGradient | None]:
+    return [GradientSlice(*map(str, x)) if isinstance(x, GradientSlice) else str(x) if x else None for x in grads]
 
 
 def _declare_blobs(op: OperatorDef, defined: Callable[[str], object]) -> None:
@@ -49,11 +53,13 @@ class GradientRegistry:
         return enter
 
     @classmethod
-    def GetGradientForOp(cls, op: OperatorDef, g_output: Sequence[Gradient]) -> tuple[Ops, list[Gradient]]:
+    def GetGradientForOp(
+        cls, op: OperatorDef, g_output: Sequence[GradientLike | None]
+    ) -> tuple[Ops, list[NamedGradient | None]]:
         """Return one operator's gradient operators, and for each input its gradient or None."""
         if op.type in cls.gradient_registry_:
-            ops, grads = cls.gradient_registry_[op.type](op, g_output)
-            return listed(ops), grads
+            ops, grads = cls.gradient_registry_[op.type](op, _named(g_output))
+            return listed(ops), _named(grads)
         rule = DEFINITIONS[op.type].options.get("grad") if op.type in DEFINITIONS else None
         if rule is None:
             raise MXNetError(f"no gradient is registered for {op.type}, which writes {', '.join(op.output)}")
@@ -61,7 +67,7 @@ class GradientRegistry:
             DEFINITIONS[op.type].check_blobs(op.input, op.output)
         except MXNetError as error:
             raise MXNetError(f"{op.type}, which writes {', '.join(op.output)}, breaks its schema: {error}") from None
-        writer = Writer(op, g_output)
+        writer = Writer(op, _named(g_output))
         if rule:
             writer.follow(rule) if isinstance(rule, str) else rule(writer)
         return writer.ops, writer.input_grads
@@ -70,7 +76,7 @@ class GradientRegistry:
     def GetBackwardPass(
         cls,
         operators: Iterable[OperatorDef],
-        ys: Sequence[BlobName] | Mapping[BlobName, Gradient],
+        ys: Heads,
         ys_generate_gradient: bool = False,
     ) -> tuple[Ops, dict[BlobName, Gradient]]:
         """Return the gradient operators for ``ys``, and a map from blobs to their gradients.
@@ -113,22 +119,21 @@ class Backward:
             if is_copy and self.first_reader.keys().isdisjoint(written.items()):
                 cause = "is orphan: nothing reads it, so it stops nothing"
                 raise ValueError(f"StopGradient's output {op.output[0]!r} {cause}")
-        self.parts: dict[Version, list[Gradient]] = defaultdict(list)
+        self.parts: dict[Version, list[NamedGradient]] = defaultdict(list)
         self.held: Counter[str] = Counter()
         self.splits: Counter[str] = Counter()  # where the search for each gradient's next name starts
         self.fresh: set[str] = set()  # the names made up for the current operator
         self.ops: Ops = []
-        self.results: dict[str, Gradient] = {}
+        self.results: dict[str, NamedGradient] = {}
 
-    def run(self, ys: Mapping[BlobKey, Gradient]) -> None:
+    def run(self, ys: Mapping[BlobKey, GradientLike | None]) -> None:
         """Collect in ``ops`` the backward pass from these blobs, with their gradients or None for ones."""
-        for y, grad in ys.items():
-            name = str(y)
+        for name, grad in zip(map(str, ys), _named(ys.values())):
             if grad is None:
                 grad = f"{name}_autogen_grad"
                 writer = next((op for op in reversed(self.forward) if name in op.output), None)
                 self._add("ConstantFill", [name], [grad], writer, value=1.0)
-            self._hold((name, self.latest[name]), _mapped(grad, str))
+            self._hold((name, self.latest[name]), grad)
         for position in reversed(range(len(self.forward))):
             op, self.fresh = self.forward[position], set()
             grads = {name: self._release((name, version)) for name, version in self.writes[position].items()}
@@ -138,15 +143,15 @@ class Backward:
                 if self.first_reader[version] == position and len(self.parts.get(version, ())) > 1:
                     self._hold(version, self._sum(version[0], self._release(version), op))
 
-    def _hold(self, version: Version, grad: Gradient) -> None:
+    def _hold(self, version: Version, grad: NamedGradient) -> None:
         self.parts[version].append(grad)
-        self.held.update(_names(grad))
+        self.held.update(parts_of(grad))
         self.results[version[0]] = grad
 
-    def _release(self, version: Version) -> list[Gradient]:
+    def _release(self, version: Version) -> list[NamedGradient]:
         parts = self.parts.pop(version, [])
         del self.splits[f"{version[0]}_grad"]
-        self.held.subtract(name for part in parts for name in _names(part))
+        self.held.subtract(name for part in parts for name in parts_of(part))
         return parts
 
     def _split(self, name: str) -> str:
@@ -160,20 +165,18 @@ class Backward:
         return self._split(name) if self.held[name] > 0 else name
 
     def _add(
-        self, kind: str, inputs: Sequence[str], outputs: Sequence[str], beside: OperatorDef | None, **args: Any
+        self, kind: str, inputs: Sequence[str], outputs: Sequence[str], beside: OperatorDef | None, **args: object
     ) -> str:
         device = beside.device_option if beside is not None and beside.HasField("device_option") else None
-        blobs = (list(map(BlobReference, names)) for names in (inputs, outputs))
-        self.ops.append(CreateOperator(kind, next(blobs), next(blobs), device_option=device, **args))
+        self.ops.append(unscoped_operator(kind, inputs, outputs, device_option=device, **args))
         return outputs[0]
 
-    def _differentiate(self, position: int, output_grads: Sequence[Gradient]) -> None:
+    def _differentiate(self, position: int, output_grads: Sequence[NamedGradient | None]) -> None:
         op = self.forward[position]
-        ops, found = GradientRegistry.GetGradientForOp(op, output_grads)
-        grads = [None if grad is None else _mapped(grad, str) for grad in found]
+        ops, grads = GradientRegistry.GetGradientForOp(op, output_grads)
         self._check_versions(position, ops, grads)
         # An input that is given twice has its gradient written twice, and each write is a part of its own.
-        claims = Counter(name for grad in grads if grad for name in _names(grad))
+        claims = Counter(name for grad in grads if grad for name in parts_of(grad))
         writes = Counter(name for grad_op in ops for name in grad_op.output)
         renamed: dict[str, list[str]] = defaultdict(list)
         for grad_op in ops:
@@ -196,7 +199,7 @@ class Backward:
             if grad:
                 self._hold((name, self.reads[position][name]), _mapped(grad, current))
 
-    def _check_versions(self, position: int, ops: Ops, grads: Sequence[Gradient]) -> None:
+    def _check_versions(self, position: int, ops: Ops, grads: Sequence[NamedGradient | None]) -> None:
         needed = [name for grad_op in ops for name in grad_op.input]
         needed += [grad.indices for grad in grads if isinstance(grad, GradientSlice)]
         for name in needed:
@@ -207,7 +210,7 @@ class Backward:
                     f"{self.latest[name]}: an operator after {self.forward[position].type} overwrites it"
                 )
 
-    def _sum(self, name: str, parts: Sequence[Gradient], beside: OperatorDef) -> Gradient:
+    def _sum(self, name: str, parts: Sequence[NamedGradient], beside: OperatorDef) -> NamedGradient:
         dense = [part for part in parts if not isinstance(part, GradientSlice)]
         sparse = [part for part in parts if isinstance(part, GradientSlice)]
         if len(sparse) > 1:

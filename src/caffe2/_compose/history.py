@@ -1,10 +1,10 @@
 """``core.IR``: what a list of operators reads and writes, by version."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable
 from typing import NamedTuple
 
-from caffe2._compose.backward import Backward, Gradient, GradientRegistry, Ops
+from caffe2._compose.backward import Backward, Gradient, GradientRegistry, Heads, Ops
 from caffe2._compose.references import BlobName
 from caffe2.proto.caffe2_pb2 import OperatorDef
 
@@ -50,8 +50,6 @@ class IR:
         """Refuse a ``StopGradient`` whose output nothing reads."""
         Backward(list(operators))
 
-    def GetBackwardPass(
-        self, ys: Sequence[BlobName] | Mapping[BlobName, Gradient]
-    ) -> tuple[Ops, dict[BlobName, Gradient]]:
+    def GetBackwardPass(self, ys: Heads) -> tuple[Ops, dict[BlobName, Gradient]]:
         """Return the gradient operators for ``ys``, and each blob's gradient; see ``GradientRegistry``."""
         return GradientRegistry.GetBackwardPass([entry.op for entry in self.ssa], ys)

@@ -16,7 +16,7 @@ from numpy.typing import ArrayLike, DTypeLike
 
 from caffe2._base.protos import UniqueNames, make_argument, raw, text
 from caffe2._compose import cloning, fields
-from caffe2._compose.backward import Gradient, GradientRegistry
+from caffe2._compose.backward import Gradient, GradientRegistry, Heads
 from caffe2._compose.cloning import Remaps
 from caffe2._compose.references import (
     BlobKey,
@@ -376,15 +376,15 @@ class Net(functions.Owner):
         for item in msg_or_blobs:
             self.Print(item if isinstance(item, BlobReference) else self.Const(str(item), self.NextName("log")), [])
 
-    def AddGradientOperators(
-        self, ys: Sequence[BlobName] | Mapping[BlobName, Gradient], skip: int = 0
-    ) -> dict[BlobName, Gradient]:
+    def AddGradientOperators(self, ys: Heads, skip: int = 0) -> dict[BlobName, Gradient]:
         """Append the backward pass of the operators from ``skip`` on, and map each blob to its gradient."""
         ops, gradients = GradientRegistry.GetBackwardPass(self._net.op[skip:], ys)
         self.extend_ops(ops)
         return gradients
 
-    def DeduplicateGradientSlices(self, g: GradientSlice, aggregator: str = "sum") -> GradientSlice:
+    def DeduplicateGradientSlices(
+        self, g: GradientSlice[BlobName], aggregator: str = "sum"
+    ) -> GradientSlice[BlobReference]:
         """Join a sparse gradient's repeated rows, by their ``sum`` or their ``mean``."""
         if aggregator.lower() not in ("sum", "mean"):
             raise ValueError(f"aggregator must be 'sum' or 'mean', not {aggregator!r}")
@@ -452,7 +452,11 @@ class Net(functions.Owner):
         return clone
 
     def ClonePartial(
-        self, name: str, inputs: Any, outputs: Sequence[BlobName], remap_funcs: Remaps | None = None
+        self,
+        name: str,
+        inputs: Mapping[BlobKey, BlobName] | Iterable[BlobName | tuple[BlobName, BlobName]],
+        outputs: Sequence[BlobName],
+        remap_funcs: Remaps | None = None,
     ) -> tuple[Net, list[BlobReference]]:
         """Copy the operators between ``inputs`` and ``outputs``; return the net and its outputs.
 

@@ -153,3 +153,10 @@ def CreateOperator(
     for hook in on_new_operator:
         hook(op)
     return op
+
+
+def unscoped_operator(
+    kind: str, inputs: Iterable[BlobName], outputs: Iterable[BlobName], **args: Any
+) -> caffe2_pb2.OperatorDef:
+    """As ``CreateOperator``, for names that are already whole."""
+    return CreateOperator(kind, map(BlobReference, inputs), map(BlobReference, outputs), **args)

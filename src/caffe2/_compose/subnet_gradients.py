@@ -4,9 +4,9 @@ import copy
 from collections.abc import Collection, Sequence
 
 from caffe2._base.protos import UniqueNames, make_argument
-from caffe2._compose.backward import Backward, Gradient, GradientRegistry, Ops
+from caffe2._compose.backward import Backward, GradientRegistry, Ops
 from caffe2._ops.control import before, opened
-from caffe2._ops.gradients import GradientSlice, Writer
+from caffe2._ops.gradients import GradientSlice, NamedGradient, Writer
 from caffe2.proto.caffe2_pb2 import NetDef, OperatorDef
 
 _NETS = {"If": ("then_net", "else_net"), "While": ("cond_net", "loop_net")}
@@ -51,7 +51,7 @@ def _backward_net(body: NetDef, slots: Sequence[str], live: Collection[int]) -> 
 @GradientRegistry.RegisterGradient("Do")
 @GradientRegistry.RegisterGradient("If")
 @GradientRegistry.RegisterGradient("While")
-def _gradient(op: OperatorDef, output_grads: Sequence[Gradient]) -> tuple[Ops, list[Gradient]]:
+def _gradient(op: OperatorDef, output_grads: Sequence[NamedGradient | None]) -> tuple[Ops, list[NamedGradient | None]]:
     w, slots = Writer(op, output_grads), [*op.input, *op.output]
     given = {slots.index(name): w.grad(i) for i, name in enumerate(op.output) if w.output_grads[i] is not None}
     bodies = [NetDef(op=[op])] if op.type == "Do" else [w.args.get(name, NetDef()) for name in _NETS[op.type]]

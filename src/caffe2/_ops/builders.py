@@ -10,7 +10,7 @@ import pickle
 import site
 import sys
 import sysconfig
-from collections.abc import Callable
+from collections.abc import Callable, Mapping, Sequence
 from pathlib import Path
 from typing import Any, NamedTuple, TypeVar
 
@@ -19,6 +19,7 @@ from mixtape.formats import pickles
 
 Builder = TypeVar("Builder", bound=Callable[..., object])
 
+Recipe = tuple[Callable[..., object], Sequence[object], Mapping[str, object]]  # a builder, with its arguments
 _pickled_here: set[bytes] = set()  # digests, since the arguments may be large
 _registered: dict[tuple[str, str], Callable[..., object]] = {}
 
@@ -29,7 +30,7 @@ def register_builder(builder: Builder) -> Builder:
     return builder
 
 
-def dump(builder: tuple[Any, ...]) -> bytes:
+def dump(builder: Recipe) -> bytes:
     """Pickle a builder with its arguments."""
     content = pickle.dumps(builder, protocol=4)
     _pickled_here.add(hashlib.sha256(content).digest())
@@ -68,7 +69,7 @@ def _resolve(name: _Name) -> Callable[..., object]:
     return found
 
 
-def load(content: bytes, label: str) -> tuple[Any, ...]:
+def load(content: bytes, label: str) -> Recipe:
     """Undo ``dump``."""
     if hashlib.sha256(content).digest() in _pickled_here:
         return pickle.loads(content)

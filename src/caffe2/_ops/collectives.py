@@ -52,7 +52,7 @@ _define_local("ReduceScatter", lambda parts, root: _total(parts).unbind())
 
 
 @define("FileStoreHandlerCreate", grad="", stateful=True)
-def _file_store(*, path: str, prefix: str = "") -> Any:
+def _file_store(*, path: str, prefix: str = "") -> dist.Store:
     """Open a store of keys and values in a folder that all processes see. Each job needs a ``prefix`` of its own."""
     if not os.path.isdir(path):
         raise FileNotFoundError(f"there is no folder {path}")
@@ -76,13 +76,13 @@ def _store_get(site: Site, *, blob_name: str = "") -> Run:
 
 
 @define("StoreAdd", grad="", stateful=True)
-def _store_add(store: Any, *, blob_name: str, add_value: int = 1) -> Tensor:
+def _store_add(store: dist.Store, *, blob_name: str, add_value: int = 1) -> Tensor:
     """Add to a counter in a store, and give its new value."""
     return torch.tensor([store.add(blob_name, add_value)])
 
 
 @define("StoreWait", outputs=(0, 0), grad="", stateful=True)
-def _store_wait(store: Any, names: np.ndarray | None = None, *, blob_names: tuple[str, ...] = ()) -> None:
+def _store_wait(store: dist.Store, names: np.ndarray | None = None, *, blob_names: tuple[str, ...] = ()) -> None:
     """Wait until a store has all these names."""
     store.wait([*blob_names, *map(protos.text, () if names is None else names.flat)])
 
@@ -91,7 +91,7 @@ def _store_wait(store: Any, names: np.ndarray | None = None, *, blob_names: tupl
 class _World:
     """The processes of a job, with one line of talk among them. Operators that may run at once need one each."""
 
-    store: Any
+    store: dist.Store
     rank: int
     size: int
     interface: str

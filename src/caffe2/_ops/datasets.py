@@ -4,7 +4,7 @@ import threading
 from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import pairwise
-from typing import Any, ClassVar, Self
+from typing import ClassVar, Self
 
 import numpy as np
 import torch
@@ -13,12 +13,12 @@ from torch import Tensor
 from caffe2._base import protos, tensors
 from caffe2._base.blob import STORED_TYPES
 from caffe2._base.carrying import joined
+from caffe2._base.tensors import Elements
 from caffe2._ops.ragged import spans
 from caffe2._ops.registry import MANY, Generator, Run, Site, define
 from caffe2._ops.state import Mutex
 from caffe2.proto import caffe2_pb2
 
-Column = Any  # a tensor of numbers or of strings
 Names = tuple[str, ...]
 
 
@@ -36,27 +36,29 @@ class Tree:
                 raise ValueError(f"the field {fields[at]!r} must come after its lengths, {fields[opener]!r}")
             self.domains.append(0 if opener is None else self.openers.index(opener) + 1)
 
-    def size(self, columns: Sequence[Column]) -> int:
+    def size(self, columns: Sequence[Elements]) -> int:
         """Count the top rows."""
         if len(columns) != len(self.fields):
             raise ValueError(f"there must be a column for each of the {len(self.fields)} fields")
         return min((len(x) for x, domain in zip(columns, self.domains) if not domain), default=0)
 
-    def advance(self, columns: Sequence[Column], starts: Sequence[int], count: int) -> list[int]:
+    def advance(self, columns: Sequence[Elements], starts: Sequence[int], count: int) -> list[int]:
         """Give where each domain ends, for ``count`` top rows from ``starts`` on."""
         ends = [starts[0] + count]
         for at, start in zip(self.openers, starts[1:]):
             ends.append(start + int(columns[at][starts[self.domains[at]] : ends[self.domains[at]]].sum()))
         return ends
 
-    def offsets(self, columns: Sequence[Column]) -> Tensor:
+    def offsets(self, columns: Sequence[Elements]) -> Tensor:
         """Give where each top row starts in each domain, and where the last ends."""
         found = [torch.arange(self.size(columns) + 1)]
         for at in self.openers:
-            found.append(torch.cat([found[0][:1], columns[at].cpu().cumsum(0)])[found[self.domains[at]]])
+            found.append(
+                torch.cat([found[0][:1], torch.as_tensor(columns[at], device="cpu").cumsum(0)])[found[self.domains[at]]]
+            )
         return torch.stack(found, 1)
 
-    def cut(self, columns: Sequence[Column], starts: Sequence[int], ends: Sequence[int]) -> list[Column]:
+    def cut(self, columns: Sequence[Elements], starts: Sequence[int], ends: Sequence[int]) -> list[Elements]:
         """Copy each column's rows."""
         for name, column, domain in zip(self.fields, columns, self.domains):
             if ends[domain] > len(column):
@@ -101,7 +103,7 @@ def _create_cursor(*, fields: Names = ()) -> TreeCursor:
 
 
 @define("CheckDatasetConsistency", outputs=(0, 0), grad="", stateful=True)
-def _check_dataset(*columns: Column, fields: Names) -> None:
+def _check_dataset(*columns: Elements, fields: Names) -> None:
     """Refuse columns whose sizes are not what their lengths say."""
     tree = Tree(fields)
     sizes = [tree.size(columns), *[int(columns[at].sum()) for at in tree.openers]]
@@ -112,8 +114,8 @@ def _check_dataset(*columns: Column, fields: Names) -> None:
 
 @define("ReadNextBatch", outputs=(1, MANY), grad="", stateful=True)
 def _read_next(
-    cursor: TreeCursor, *columns: Column, batch_size: int = 1, enforce_batch_size: bool = False
-) -> list[Column]:
+    cursor: TreeCursor, *columns: Elements, batch_size: int = 1, enforce_batch_size: bool = False
+) -> list[Elements]:
     """Give the next top rows, or none at the end. With ``enforce_batch_size``, a short batch counts as none."""
     with cursor.lock:
         starts = cursor.position or [0] * (len(cursor.openers) + 1)
@@ -125,7 +127,7 @@ def _read_next(
 @define("SortAndShuffle", grad="", stateful=True, random=True)
 def _sort_and_shuffle(
     cursor: TreeCursor,
-    *columns: Column,
+    *columns: Elements,
     sort_by_field_idx: int = -1,
     batch_size: int = 1,
     shuffle_size: int = 1,
@@ -137,7 +139,11 @@ def _sort_and_shuffle(
         raise ValueError("only a field of the top rows can be sorted by")
     if min(batch_size, shuffle_size) < 1:
         raise ValueError("batch_size and shuffle_size must be positive")
-    order = torch.arange(count) if sort_by_field_idx < 0 else columns[sort_by_field_idx].argsort(stable=True)
+    order = (
+        torch.arange(count)
+        if sort_by_field_idx < 0
+        else torch.as_tensor(columns[sort_by_field_idx]).argsort(stable=True)
+    )
     order = order[(torch.arange(count) // chunk + torch.rand(count, generator=generator).double()).argsort()]
     batches = order[: count - count % batch_size].reshape(-1, batch_size)
     return torch.cat([batches[torch.randperm(len(batches), generator=generator)].flatten(), order[batches.numel() :]])
@@ -148,11 +154,11 @@ def _read_in_order(
     cursor: TreeCursor,
     order: Tensor,
     offsets: Tensor,
-    *columns: Column,
+    *columns: Elements,
     batch_size: int = 1,
     enforce_batch_size: bool = False,
     loop_over: bool = False,
-) -> list[Column]:
+) -> list[Elements]:
     """As ReadNextBatch, in a given order and with ComputeOffset's result. With ``loop_over``, it starts again."""
     with cursor.lock:
         start = next(iter(cursor.position), 0)
@@ -165,14 +171,14 @@ def _read_in_order(
 
 
 @define("TrimDataset", inputs=(1, MANY), outputs=(1, MANY), grad="", stateful=True)
-def _trim(*columns: Column, fields: Names, multiple_of: int = 1) -> list[Column]:
+def _trim(*columns: Elements, fields: Names, multiple_of: int = 1) -> list[Elements]:
     """Drop the last top rows, so that their number is a ``multiple_of`` something."""
     tree = Tree(fields)
     starts = [0] * (len(tree.openers) + 1)
     return tree.cut(columns, starts, tree.advance(columns, starts, tree.size(columns) // multiple_of * multiple_of))
 
 
-def _appended(column: Column, rows: Column) -> Column:
+def _appended(column: Elements, rows: Elements) -> Elements:
     if not len(column):
         return joined([rows])
     if column.shape[1:] != rows.shape[1:] or column.dtype != rows.dtype:
@@ -203,7 +209,7 @@ def _atomic_append(site: Site) -> Run:
 class _Record:
     """One top row with all that belongs to it, as an element of a tensor."""
 
-    columns: Sequence[Column]
+    columns: Sequence[Elements]
     stored_as: ClassVar[str] = "std::shared_ptr<std::vector<TensorCPU>>"
 
     def to_proto(self, name: str) -> caffe2_pb2.BlobProto:
@@ -220,7 +226,7 @@ STORED_TYPES[_Record.stored_as] = _Record
 
 
 @define("PackRecords", inputs=(1, MANY), grad="", stateful=True)
-def _pack_records(*columns: Column, fields: Names, pack_to_single_shared_ptr: bool = False) -> np.ndarray:
+def _pack_records(*columns: Elements, fields: Names, pack_to_single_shared_ptr: bool = False) -> np.ndarray:
     """Give a vector with an element for each top row, which can be sampled and moved as any other.
 
     ``pack_to_single_shared_ptr`` chose how Caffe2 stored that.
@@ -231,7 +237,7 @@ def _pack_records(*columns: Column, fields: Names, pack_to_single_shared_ptr: bo
 
 
 @define("UnPackRecords", outputs=(1, MANY), grad="", stateful=True)
-def _unpack_records(records: Column, *examples: Column, fields: Names = (), outputs: int) -> list[Column]:
+def _unpack_records(records: np.ndarray, *examples: Elements, fields: Names = (), outputs: int) -> list[Elements]:
     """Undo PackRecords. Without records, further inputs give each column's type and shape."""
     if len(records):
         return [joined(parts) for parts in zip(*[record.columns for record in records])]

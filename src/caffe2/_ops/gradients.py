@@ -10,7 +10,7 @@ from collections.abc import Callable, Sequence
 from functools import cache
 from itertools import product
 from operator import is_
-from typing import Any, NamedTuple
+from typing import Generic, NamedTuple, TypeVar
 
 import torch
 from torch import Tensor
@@ -23,15 +23,22 @@ from mixtape.core.errors import MXNetError
 from mixtape.core.gradient import differentiate
 from mixtape.core.registry import AnyKernel, Operator, Values
 
+Name = TypeVar("Name", covariant=True)  # a blob's name, or a reference to it
 
-class GradientSlice(NamedTuple):
+
+class GradientSlice(NamedTuple, Generic[Name]):
     """A sparse gradient: ``values`` belong to the rows ``indices``, and repeated rows add up."""
 
-    indices: Any  # both are names, or references to blobs
-    values: Any
+    indices: Name
+    values: Name
 
 
-Gradient = str | GradientSlice
+NamedGradient = str | GradientSlice[str]
+
+
+def parts_of(grad: Name | GradientSlice[Name]) -> tuple[Name, ...]:
+    """List a gradient's blobs: its indices if it is sparse, and its values."""
+    return tuple(grad) if isinstance(grad, GradientSlice) else (grad,)
 
 
 def _expand(tokens: str, inputs: int, outputs: int) -> list[tuple[str, int]]:
@@ -45,11 +52,11 @@ def _expand(tokens: str, inputs: int, outputs: int) -> list[tuple[str, int]]:
 class Writer:
     """Collects the operators for one forward operator's gradient."""
 
-    def __init__(self, op: caffe2_pb2.OperatorDef, output_grads: Sequence[Gradient | None]) -> None:
+    def __init__(self, op: caffe2_pb2.OperatorDef, output_grads: Sequence[NamedGradient | None]) -> None:
         self.op, self.args = op, arguments(op)
         self.output_grads = [*output_grads, *[None] * (len(op.output) - len(output_grads))]
         self.ops: list[caffe2_pb2.OperatorDef] = []
-        self.input_grads: list[Gradient | None] = [None] * len(op.input)
+        self.input_grads: list[NamedGradient | None] = [None] * len(op.input)
 
     def add(
         self, kind: str, inputs: Sequence[str], outputs: Sequence[str], inherit: bool = False, **args: object

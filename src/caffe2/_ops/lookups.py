@@ -3,16 +3,14 @@
 import threading
 from collections.abc import Iterable
 
-import numpy as np
 import torch
 from torch import Tensor
 
 from caffe2._base import tensors
 from caffe2._base.blob import STORED_TYPES
+from caffe2._base.tensors import Elements
 from caffe2._ops.registry import define
 from caffe2.proto import caffe2_pb2
-
-Keys = Tensor | np.ndarray
 
 
 class Index:
@@ -24,7 +22,7 @@ class Index:
         self._dtype, self._limit, self._lock, self.is_frozen = dtype, max_elements, threading.Lock(), False
         self.numbers: dict[object, int] = {}
 
-    def _listed(self, keys: Keys) -> list[object]:
+    def _listed(self, keys: Elements) -> list[object]:
         if (keys.dtype if isinstance(keys, Tensor) else None) is not self._dtype:
             raise TypeError(f"the keys of this index are {self._dtype or 'strings'}")
         return keys.flatten().tolist()
@@ -36,12 +34,12 @@ class Index:
             self.numbers[key] = len(self.numbers) + 1
         return self.numbers.get(key, 0)
 
-    def get(self, keys: Keys) -> Tensor:
+    def get(self, keys: Elements) -> Tensor:
         """Look keys up, and add the new ones."""
         with self._lock:
             return torch.tensor(list(map(self._number, self._listed(keys))), dtype=torch.int64).reshape(keys.shape)
 
-    def load(self, keys: Keys) -> "Index":
+    def load(self, keys: Elements) -> "Index":
         """Start again with these keys."""
         numbers = {key: number for number, key in enumerate(self._listed(keys), 1)}
         if len(numbers) != len(keys) or len(numbers) > self._limit:
@@ -49,7 +47,7 @@ class Index:
         self.numbers = numbers
         return self
 
-    def keys(self) -> Keys:
+    def keys(self) -> Elements:
         """List the keys in their order."""
         with self._lock:
             keys = list(self.numbers)
@@ -91,7 +89,7 @@ def _freeze(index: Index) -> Index:
 
 
 @define("IndexLoad", grad="", stateful=True)
-def _load(index: Index, keys: Keys, *, skip_first_entry: bool = False) -> Index:
+def _load(index: Index, keys: Elements, *, skip_first_entry: bool = False) -> Index:
     """Replace an index's keys. With ``skip_first_entry``, the first stands for the number 0."""
     return index.load(keys[int(skip_first_entry) :])
 

@@ -11,22 +11,14 @@ from caffe2._ops.operands import channels_first, in_order
 from caffe2._ops.pullback import pulled_back
 from caffe2._ops.registry import define, translate
 from caffe2._ops.symbols import V, Value, call
-from caffe2._ops.windows import Sliding, Window, window, window_by_sides
-
-
-def _patches(x: Tensor, at: Window) -> Tensor:
-    """See data in NCHW as (batch, channels, the windows' axes, the kernel's axes)."""
-    x = at.padded(x)
-    for axis, (size, step, gap) in enumerate(zip(at.kernel, at.stride, at.dilation), 2):
-        x = x.unfold(axis, (size - 1) * gap + 1, step)[..., ::gap]
-    return x
+from caffe2._ops.windows import Sliding, window, window_by_sides
 
 
 @define("Im2Col", shared=window_by_sides, grad="Col2Im G0 S0 > D0")
 def _image_to_columns(x: Tensor, *, window: Sliding) -> Tensor:
     """An image with a pixel for each window, whose channels are that window's elements."""
     x = channels_first(x, window.order)
-    patches = _patches(x, window.over(x))
+    patches = (at := window.over(x)).unfolded(at.padded(x))
     if window.order == "NCHW":
         return patches.permute(0, 1, 4, 5, 2, 3).flatten(1, 3).contiguous()
     return patches.movedim(1, -1).flatten(3).contiguous()
@@ -55,7 +47,7 @@ def _locally_connected(
     """A convolution with filters of its own for each window. The weight and the bias start with the windows' axes."""
     x, dims = channels_first(x, window.order), x.ndim - 2
     weight = weight.movedim(-1, dims + 1) if window.order == "NHWC" else weight
-    patches = _patches(x, window.over(x, weight.shape[dims + 2 :]))
+    patches = (at := window.over(x, weight.shape[dims + 2 :])).unfolded(at.padded(x))
     grid = patches.shape[2 : dims + 2]
     if weight.shape[:dims] != grid or weight.shape[dims + 1] * group != x.shape[1]:
         raise ValueError(f"the weight does not suit {tuple(grid)} windows of {x.shape[1]} channels in {group} groups")

@@ -13,7 +13,7 @@ from mixtape.core.attributes import Shape
 from mixtape.core.errors import MXNetError, MXTypeError, MXValueError
 from mixtape.core.python_op import call_user, user_error
 
-Function = Callable[..., object] | tuple[Any, ...]  # or a builder, as (function, args, kwargs)
+Function = Callable[..., object] | builders.Recipe
 
 
 def arguments_for(
@@ -52,7 +52,7 @@ def _name(function: object) -> str:
     return getattr(function, "__name__", type(function).__name__)
 
 
-def _built(builder: tuple[Any, ...]) -> Any:
+def _built(builder: builders.Recipe) -> object:
     function, args, kwargs = builder
     return call_user(f"the builder {_name(function)}", lambda: function(*args, **kwargs))
 

@@ -6,12 +6,12 @@ import threading
 import time
 from collections import deque
 from collections.abc import Callable, Sequence
-from typing import Any
 
 import torch
 from torch import Tensor
 
 from caffe2._base.carrying import joined
+from caffe2._base.tensors import Elements
 from caffe2._base.threads import check_still_wanted
 from caffe2._ops.registry import MANY, Generator, define
 from mixtape.core.attributes import Floats
@@ -118,7 +118,7 @@ def _dequeue_any(
 
 
 @define("EnqueueRebatchingQueue", inputs=(2, MANY), outputs=(0, 0), grad="", stateful=True)
-def _enqueue_rows(queue: BlobsQueue, *values: Any, enqueue_batch: bool = False) -> None:
+def _enqueue_rows(queue: BlobsQueue, *values: Elements, enqueue_batch: bool = False) -> None:
     """Add one row, or with ``enqueue_batch`` each row of the inputs."""
     rows = zip(*[[x[at, ...] for at in range(len(x))] for x in values], strict=True) if enqueue_batch else [values]
     for row in rows:

@@ -1,4 +1,4 @@
-"""Reading batches from databases, queues of records and text files."""
+"""Reading batches from databases and queues of records."""
 
 import itertools
 import threading
@@ -10,18 +10,14 @@ from math import inf
 import numpy as np
 import torch
 from google.protobuf.message import DecodeError
-from torch import Tensor
 
 from caffe2._base import protos, tensors
 from caffe2._base.blob import STORED_TYPES
-from caffe2._base.databases import format_of
+from caffe2._base.databases import Record, format_of
 from caffe2._ops.queues import BlobsQueue
 from caffe2._ops.registry import MANY, define
 from caffe2.proto import _packed_pb2, caffe2_pb2
-from mixtape.core.attributes import Shape
-from mixtape.formats import files
 
-Record = tuple[bytes, bytes]  # a key and a value
 _USUAL = {caffe2_pb2.TensorProto.FLOAT: "<f4", caffe2_pb2.TensorProto.INT32: "i4"}
 
 
@@ -129,49 +125,3 @@ def _db_input(reader: DBReader, *, batch_size: int = 0, outputs: int, device: to
         raise ValueError(f"each record in {reader.path} must hold {outputs} tensors")
     batches = [np.stack(column) if batch_size else column[0].copy() for column in zip(*records)]
     return [x if x.dtype.hasobject else torch.from_numpy(x).to(device) for x in batches]
-
-
-class _TextReader:
-    """Hands out the lines of a file, whose fields are separated by tabs."""
-
-    def __init__(self, filename: str, passes: int, types: Shape) -> None:
-        if not types or not set(types) <= {caffe2_pb2.TensorProto.FLOAT, caffe2_pb2.TensorProto.STRING}:
-            raise ValueError("field_types must list the fields, each as FLOAT or STRING")
-        if b"\0" in (content := files.read(filename)):
-            raise ValueError(f"{filename} holds zero bytes, as UTF-16 and binary files do; save it as UTF-8 text")
-        lines = content.removeprefix(b"\xef\xbb\xbf").splitlines()
-        self._filename, self._types, self._lock = filename, types, threading.Lock()
-        self._lines = (pair for _ in range(passes) for pair in enumerate(lines, 1) if self._is_row(pair[1]))
-
-    def _is_row(self, line: bytes) -> bool:
-        """A blank line is passed over, unless it can be read as empty strings."""
-        return bool(line.strip()) or list(self._types) == [caffe2_pb2.TensorProto.STRING] * (line.count(b"\t") + 1)
-
-    def _fields(self, number: int, line: bytes) -> list[object]:
-        try:
-            if len(fields := line.split(b"\t")) != len(self._types):
-                raise ValueError(f"it has {len(fields)} fields, not {len(self._types)}")
-            return [x if kind == caffe2_pb2.TensorProto.STRING else float(x) for x, kind in zip(fields, self._types)]
-        except ValueError as error:
-            raise ValueError(f"cannot read line {number} of {self._filename}: {error}") from None
-
-    def take(self, count: int) -> list[Tensor | np.ndarray]:
-        with self._lock:
-            rows = list(itertools.starmap(self._fields, itertools.islice(self._lines, count)))
-        columns = [[row[at] for row in rows] for at in range(len(self._types))]
-        are_text = [kind == caffe2_pb2.TensorProto.STRING for kind in self._types]
-        return [tensors.strings(x) if is_text else torch.tensor(x) for x, is_text in zip(columns, are_text)]
-
-
-@define("CreateTextFileReader", grad="", stateful=True)
-def _create_text_reader(*, filename: str, field_types: Shape, num_passes: int = 1) -> _TextReader:
-    """Open a file of lines whose fields are separated by tabs, to be read ``num_passes`` times."""
-    return _TextReader(filename, num_passes, field_types)
-
-
-@define("TextFileReaderRead", outputs=(1, MANY), grad="", stateful=True)
-def _read_text(reader: _TextReader, *, batch_size: int = 1, outputs: int) -> list[Tensor | np.ndarray]:
-    """Give a vector for each field, of up to ``batch_size`` lines. They are empty at the end."""
-    if len(columns := reader.take(batch_size)) != outputs:
-        raise ValueError(f"there must be an output for each of the {len(columns)} fields")
-    return columns

@@ -1,7 +1,7 @@
 """Drawing by weights, and keeping samples or the latest rows of a stream."""
 
 from collections.abc import Sequence
-from contextlib import nullcontext
+from contextlib import AbstractContextManager, nullcontext
 from typing import Any
 
 import torch
@@ -9,6 +9,7 @@ from torch import Tensor
 
 from caffe2._base.blob import Blob
 from caffe2._base.carrying import joined
+from caffe2._base.tensors import Elements
 from caffe2._ops.lookups import Map
 from caffe2._ops.registry import MANY, Generator, Run, Site, define
 from caffe2._ops.state import Mutex
@@ -40,14 +41,14 @@ def _slot(seen: int, size: int, generator: torch.Generator | None) -> int:
     return seen if seen < size else int(torch.randint(seen + 1, (), generator=generator))
 
 
-def _placed(store: Any, rows: Any, places: dict[int, int]) -> Any:
+def _placed(store: Elements, rows: Elements, places: dict[int, int]) -> Elements:
     """Copy a store, with the rows that ``places`` gives for its positions, old and new."""
     size = len(store) if getattr(store, "ndim", 0) else 0
     sources = [size + places[at] if at in places else at for at in range(max(size, max(places, default=-1) + 1))]
     return (joined([store, rows]) if size else rows)[sources]
 
 
-def _locked(inputs: Sequence[Blob], position: int) -> Any:
+def _locked(inputs: Sequence[Blob], position: int) -> AbstractContextManager[object]:
     return Mutex.of(inputs[position].value).lock if len(inputs) > position else nullcontext()
 
 
@@ -104,7 +105,7 @@ class _Tensors:
     """A list of tensors in a blob, and how many it has been offered."""
 
     def __init__(self) -> None:
-        self.items: list[Any] = []
+        self.items: list[Elements] = []
         self.seen = 0
 
 

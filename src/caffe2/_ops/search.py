@@ -7,14 +7,12 @@ import torch
 from torch import Tensor
 
 from caffe2._base.protos import raw
-from caffe2._base.tensors import to_array
+from caffe2._base.tensors import Elements, to_array
 from caffe2._ops.operands import matrix
 from caffe2._ops.registry import MANY, Given, define, translate
 from caffe2._ops.symbols import Value, call
 from mixtape.core.attributes import Shape
 from mixtape.ops.unlisted import checked_indices, gather
-
-Elements = Tensor | np.ndarray  # numbers or strings
 
 
 @define("IsMemberOf", grad="")

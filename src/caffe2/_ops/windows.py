@@ -5,6 +5,8 @@ from collections.abc import Iterator, Sequence
 from types import EllipsisType
 from typing import Literal, NamedTuple
 
+from torch import Tensor
+
 from caffe2._ops.operands import Order
 from caffe2._ops.registry import Given, ignored
 from caffe2._ops.symbols import V, Value, call, fixed_shape
@@ -63,6 +65,14 @@ class Window(NamedTuple):
         for offsets in itertools.product(*map(range, self.kernel)):
             axes = zip(offsets, self.dilation, counts, self.stride)
             yield offsets, (..., *[slice(i * gap, i * gap + (n - 1) * step + 1, step) for i, gap, n, step in axes])
+
+    def unfolded(self, x: Tensor) -> Tensor:
+        """See padded data in NCHW as (batch, channels, the windows' axes, the kernel's axes)."""
+        for axis, (span, step, gap) in enumerate(
+            zip(_spans(self.kernel, self.dilation), self.stride, self.dilation), 2
+        ):
+            x = x.unfold(axis, span, step)[..., ::gap]
+        return x
 
     def padded(self, x: V, value: float = 0.0, mode: str = "constant", sign: int = 1) -> V:
         """Pad data in NCHW, or with a ``sign`` of -1 cut the padding off. A negative pad cuts too."""

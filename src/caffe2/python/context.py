@@ -4,7 +4,7 @@ import functools
 import threading
 from collections import defaultdict
 from collections.abc import Callable
-from typing import Any, ParamSpec, Self, TypeVar
+from typing import Literal, ParamSpec, Self, TypeVar, overload
 
 P = ParamSpec("P")
 R = TypeVar("R")
@@ -21,8 +21,16 @@ _stacks = _Stacks()
 class Managed:
     """An instance is current for its class and its bases, within its block or a function that it decorates."""
 
+    @overload
     @classmethod
-    def current(cls, value: object = None, required: bool = True) -> Any:
+    def current(cls, value: object = None, required: Literal[True] = True) -> Self: ...
+
+    @overload
+    @classmethod
+    def current(cls, value: object = None, *, required: bool) -> Self | None: ...
+
+    @classmethod
+    def current(cls, value: object = None, required: bool = True) -> "Managed | None":
         """Return ``value``, or else the innermost instance. If there is none and one is ``required``, raise."""
         if value is not None:
             if not isinstance(value, cls):

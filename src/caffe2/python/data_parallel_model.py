@@ -2,11 +2,11 @@
 
 from collections.abc import Iterable, Mapping, Sequence
 from itertools import pairwise
-from typing import Any
 
+from caffe2._compose.backward import Gradient
 from caffe2._compose.parallel import batch_norm
 from caffe2._compose.parallel.blocks import Parallelize_BMUF
-from caffe2._compose.parallel.replicas import Builder, Replicas, stripBlobName
+from caffe2._compose.parallel.replicas import Builder, Rendezvous, Replicas, stripBlobName
 from caffe2._compose.references import BlobName, BlobReference
 from caffe2._help.variants import variant
 from caffe2.proto.caffe2_pb2 import DeviceOption, NetDef, OperatorDef
@@ -35,16 +35,17 @@ def _share_parameters(replicas: Replicas) -> None:
 
 
 def _add_up_gradients(replicas: Replicas, spread: bool) -> None:
-    model, done = replicas.model, dict[object, list[Any]]()
+    model, joined = replicas.model, dict[Gradient, list[core.GradientSlice]]()
     for name in reversed(replicas.group(model.param_to_grad)):  # as the backward pass finishes them
         params = replicas.copies(name)
         grads = [model.param_to_grad[param] for param in params]
-        if isinstance(grads[0], core.GradientSlice) and replicas.count > 1:
-            grads = done[grads[0]] = done.get(grads[0]) or replicas.join_rows(model.net, grads)
+        if not (sparse := [grad for grad in grads if isinstance(grad, core.GradientSlice)]):
+            replicas.add_up(model.net, list(map(BlobReference, grads)), spread)
+        elif replicas.count > 1:
+            joined[sparse[0]] = joined.get(sparse[0]) or replicas.join_rows(model.net, sparse)  # two may share one
+            grads = [*joined[sparse[0]]]
             model.param_to_grad.update(zip(params, grads))
             model.grad_map.update(zip(params, grads))
-        elif done.setdefault(grads[0], grads) is grads:  # two parameters may have one gradient
-            replicas.add_up(model.net, grads, spread)
         model._device_grouped_blobs[stripBlobName(grads[0])] = dict(zip(replicas.devices, grads))
         model._grad_names.insert(0, stripBlobName(grads[0]))
 
@@ -66,7 +67,7 @@ def Parallelize(
     pre_grad_net_transformer_fun: Builder | None = None,
     net_transformer_fun: Builder | None = None,
     devices: Iterable[int] | None = None,
-    rendezvous: Mapping[str, Any] | None = None,
+    rendezvous: Rendezvous | None = None,
     net_type: str = "dag",
     broadcast_computed_params: bool = True,
     optimize_gradient_memory: bool = False,
@@ -127,7 +128,7 @@ def Parallelize(
     if optimize_gradient_memory:
         replicas.share_gradients(dont_share_blobs=blobs_to_keep)
     if dynamic_memory_management:
-        kept = [blob for name in blobs_to_keep or () for blob in replicas.copies(name)]
+        kept: list[Gradient] = [blob for name in blobs_to_keep or () for blob in replicas.copies(name)]
         kept += [*model.param_to_grad.values(), *(loss for each in model._losses_by_gpu.values() for loss in each)]
         model.net.Proto().CopyFrom(memonger.release_blobs_when_used(model.net.Proto(), kept))
 

@@ -6,18 +6,18 @@ from collections.abc import Callable, Mapping, Sequence
 import numpy as np
 
 from caffe2._compose import trial
-from caffe2._compose.backward import Gradient, Ops
+from caffe2._compose.backward import Gradient, GradientLike, Ops
 from caffe2._compose.references import BlobKey, BlobName
 from caffe2.proto.caffe2_pb2 import DeviceOption, OperatorDef
 from caffe2.python import core, workspace
 
 
-def getGradientForOp(op: OperatorDef) -> tuple[Ops, list[Gradient]]:
+def getGradientForOp(op: OperatorDef) -> tuple[Ops, Sequence[GradientLike | None]]:
     """Return an operator's gradient operators and input gradients, given ``<output>_grad`` for each output."""
     return core.GradientRegistry.GetGradientForOp(op, [f"{name}_grad" for name in op.output])
 
 
-def fetch_gradient(grad: Gradient, like: np.ndarray) -> np.ndarray:
+def fetch_gradient(grad: GradientLike, like: np.ndarray) -> np.ndarray:
     """Fetch a gradient, as a dense array if it is a GradientSlice."""
     if not isinstance(grad, core.GradientSlice):
         return workspace.FetchBlob(grad)
@@ -56,7 +56,12 @@ class GradientChecker:
         self._input_device_options = input_device_options
 
     def _gradient(
-        self, op: OperatorDef, grad_ops: Sequence[OperatorDef], grad: Gradient, outputs: Sequence[int], like: np.ndarray
+        self,
+        op: OperatorDef,
+        grad_ops: Sequence[OperatorDef],
+        grad: GradientLike,
+        outputs: Sequence[int],
+        like: np.ndarray,
     ) -> np.ndarray:
         for output in (op.output[index] for index in outputs):
             workspace.FeedBlob(f"{output}_grad", workspace.FetchBlob(output), self._device_option)
@@ -70,7 +75,7 @@ class GradientChecker:
         inputs: Sequence[np.ndarray],
         input_names: Sequence[BlobName],
         input_to_check: int,
-        grad_name: Gradient,
+        grad_name: GradientLike,
         outputs_with_grads: Sequence[int],
     ) -> tuple[float, np.ndarray]:
         """Feed the ``inputs`` under their names, and return the loss and the gradient that ``grad_ops`` give one."""
@@ -91,7 +96,7 @@ class GradientChecker:
     ) -> tuple[bool, np.ndarray, np.ndarray]:
         """Return whether the check passed, one input's gradient, and its estimate."""
         name, x = op.input[input_to_check], np.asarray(inputs[input_to_check])
-        grad_name: Gradient = f"{name}_grad"
+        grad_name: GradientLike | None = f"{name}_grad"
         if grad_ops is None:
             given = [f"{y}_grad" if index in outputs_with_grads else None for index, y in enumerate(op.output)]
             grad_ops, grad_names = core.GradientRegistry.GetGradientForOp(op, given)

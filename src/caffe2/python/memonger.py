@@ -25,6 +25,7 @@ from caffe2._compose.live_ranges import (
 )
 from caffe2._compose.references import BlobName, BlobReference
 from caffe2._ops import DEFINITIONS
+from caffe2._ops.gradients import parts_of
 from caffe2._runtime.executors import dependencies
 from caffe2.proto.caffe2_pb2 import DeviceOption, NetDef, OperatorDef
 from caffe2.python import core, workspace
@@ -87,7 +88,7 @@ def _scope_prefix(namescope: str) -> str:
 
 
 def _names(blobs: Iterable[BlobName | core.GradientSlice] | None) -> set[str]:
-    return {str(part) for blob in blobs or () for part in (blob if isinstance(blob, core.GradientSlice) else [blob])}
+    return {str(part) for blob in blobs or () for part in parts_of(blob)}
 
 
 def share_grad_blobs(
@@ -180,7 +181,9 @@ def topological_sort_traversal_longest_path(g: Any) -> list[int]:
 
 
 def release_blobs_when_used(
-    netproto: NetDef, dont_free_blobs: Iterable[BlobName], selector_fun: Callable[[str], bool] | None = None
+    netproto: NetDef,
+    dont_free_blobs: Iterable[BlobName | core.GradientSlice],
+    selector_fun: Callable[[str], bool] | None = None,
 ) -> NetDef:
     """Copy a net, with a Free after the last use of each blob that it makes and ``selector_fun`` accepts."""
     proto, kept, last = _copied(netproto), _names(dont_free_blobs), defaultdict(list)

@@ -8,7 +8,7 @@ from collections.abc import Callable, Iterable, Mapping, Sequence
 from typing import TYPE_CHECKING, Any
 
 from caffe2._base.protos import text
-from caffe2._compose.backward import Gradient
+from caffe2._compose.backward import Gradient, Heads
 from caffe2._compose.references import BlobName, Blobs, check_operator, listed
 from caffe2.proto.caffe2_pb2 import DeviceOption, NetDef, OperatorDef
 from caffe2.python import core, scope
@@ -165,9 +165,7 @@ class ModelHelper:
         if twice := [str(param) for param, count in Counter(self.params).items() if count > 1]:
             raise AssertionError(f"Duplicate params: {twice}")
 
-    def AddGradientOperators(
-        self, ys: Sequence[BlobName] | Mapping[BlobName, Gradient], skip: int = 0
-    ) -> dict[BlobName, Gradient]:
+    def AddGradientOperators(self, ys: Heads, skip: int = 0) -> dict[BlobName, Gradient]:
         """Add the backward pass, once, and fill in ``param_to_grad``."""
         if self.gradient_ops_added:
             raise RuntimeError("the model already has its gradient operators")

@@ -3,8 +3,6 @@
 from collections import ChainMap
 from typing import Any, Self
 
-from caffe2.python import context
-
 DEFAULT_MODIFIER = "DEFAULT"
 
 
@@ -36,16 +34,17 @@ class ModifierContext:
 class UseModifierBase:
     """Puts a dict of names in force for a block, or one thing as ``DEFAULT``."""
 
-    _context_class: type[context.Managed]
-
     def __init__(self, modifier_or_dict: object) -> None:
         self._modifiers = (
             modifier_or_dict if isinstance(modifier_or_dict, dict) else {DEFAULT_MODIFIER: modifier_or_dict}
         )
 
+    def _context(self) -> ModifierContext:
+        raise NotImplementedError(f"{type(self).__name__} must define _context")
+
     def __enter__(self) -> Self:
-        self._context_class.current().push_modifiers(self._modifiers)
+        self._context().push_modifiers(self._modifiers)
         return self
 
     def __exit__(self, *exception: object) -> None:
-        self._context_class.current().pop_modifiers()
+        self._context().pop_modifiers()

@@ -11,6 +11,8 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
+from caffe2._base.protos import message_of
+from caffe2._compose.references import listed
 from caffe2.proto import caffe2_pb2
 from caffe2.proto.caffe2_pb2 import OperatorDef
 from mixtape.formats import files, images
@@ -38,13 +40,13 @@ def _edge(graph: Dot, source: Node, target: Node, **style: object) -> None:
     graph.add_edge(require("pydot", "draw").Edge(source, target, **style))
 
 
-def _operators(source: Any) -> Sequence[OperatorDef]:
-    proto = source.Proto() if hasattr(type(source), "Proto") else source
-    return list(getattr(proto, "op", proto))
+def _operators(source: object) -> Sequence[OperatorDef]:
+    proto = message_of(source)
+    return listed(getattr(proto, "op", proto))
 
 
-def _graph(source: Any, name: str | None, rankdir: str) -> Dot:
-    proto = source.Proto() if hasattr(type(source), "Proto") else source
+def _graph(source: object, name: str | None, rankdir: str) -> Dot:
+    proto = message_of(source)
     return require("pydot", "draw").Dot(_quoted(name or getattr(proto, "name", "") or "unnamed"), rankdir=rankdir)
 
 

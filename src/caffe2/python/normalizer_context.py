@@ -13,4 +13,5 @@ class NormalizerContext(ModifierContext, context.DefaultManaged):
 class UseNormalizer(UseModifierBase):
     """Puts a dict of normalizers in force for a block, or one as the default."""
 
-    _context_class = NormalizerContext
+    def _context(self) -> NormalizerContext:
+        return NormalizerContext.current()

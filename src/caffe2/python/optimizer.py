@@ -26,6 +26,7 @@ from caffe2._compose.optimizers.common import (
     WeightDecayBuilder,
 )
 from caffe2._compose.references import BlobName
+from caffe2._ops.gradients import parts_of
 from caffe2.proto.caffe2_pb2 import DeviceOption
 from caffe2.python import core, scope, workspace
 from caffe2.python.model_helper import ModelHelper
@@ -52,7 +53,7 @@ def set_lr_injection(lr_injection_value: float) -> None:
 def _clipping_ratio(model: ModelHelper, infos: Sequence[ParameterInfo], limit: float) -> Blob:
     net = model.net
     with core.NameScope("norm_clipped_grad_update"):
-        grads = [info.grad.values if isinstance(info.grad, core.GradientSlice) else info.grad for info in infos]
+        grads = [parts_of(info.grad)[-1] for info in infos]
         squares = [net.SumSqrElements([grad], f"grad_{index}_squared_sum") for index, grad in enumerate(grads)]
         norm = net.Sqrt(net.Sum(squares, "grad_squared_full_sum"), "global_norm")
         most = model.param_init_net.ConstantFill([], "clip_norm", shape=[], value=float(limit))
@@ -61,12 +62,12 @@ def _clipping_ratio(model: ModelHelper, infos: Sequence[ParameterInfo], limit: f
 
 def get_param_device(
     param_name: BlobName,
-    grad: Gradient,
+    grad: Gradient | None,
     param_to_device: Mapping[str, DeviceOption] | None = None,
     default_device: DeviceOption | None = None,
 ) -> DeviceOption:
     """Look up the device of a parameter, or else of its gradient, or else take the default."""
-    names = map(str, [param_name, *(reversed(grad) if isinstance(grad, core.GradientSlice) else [grad])])
+    names = map(str, [param_name, *reversed(parts_of(grad))])
     known = param_to_device or {}
     device = next((known[name] for name in names if name in known), default_device)
     if device is None:

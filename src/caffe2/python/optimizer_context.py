@@ -15,4 +15,5 @@ class OptimizerContext(ModifierContext, context.DefaultManaged):
 class UseOptimizer(UseModifierBase):
     """Puts a dict of optimizers in force for a block, or one as the default."""
 
-    _context_class = OptimizerContext
+    def _context(self) -> OptimizerContext:
+        return OptimizerContext.current()

@@ -13,4 +13,5 @@ class RegularizerContext(ModifierContext, context.DefaultManaged):
 class UseRegularizer(UseModifierBase):
     """Puts a dict of regularizers in force for a block, or one as the default."""
 
-    _context_class = RegularizerContext
+    def _context(self) -> RegularizerContext:
+        return RegularizerContext.current()

@@ -185,7 +185,7 @@ class Task(context.Managed):
         self.node, self.group = str(Node.current() if node is None else node), TaskGroup.current(group, required=False)
         base = f"{self.node}/{name or (step.Name() if isinstance(step, core.ExecutionStep) else 'task')}"
         taken = {task.name for task in self.group._waiting} if self.group else set()
-        self.name = next(x for number in count() if (x := f"{base}:{number}" if number else base) not in taken)
+        self.name: str = next(x for number in count() if (x := f"{base}:{number}" if number else base) not in taken)
         self._workspace_type, self._num_instances, self._already_used = workspace_type, num_instances, False
         self._step: core.ExecutionStep | None = None if step is None else core.to_execution_step(step)
         self._whole: core.ExecutionStep | None = None

@@ -12,7 +12,7 @@ import torch
 
 from caffe2._base import protos, quantized, tensors
 from caffe2._compose import net as compose
-from caffe2._compose.references import BlobName, BlobReference, on_new_operator
+from caffe2._compose.references import BlobKey, BlobName, BlobReference, on_new_operator
 from caffe2._compose.steps import ExecutionStep, Plan, get_net_name
 from caffe2._ops import DEFINITIONS
 from caffe2._ops.stats import REGISTRY
@@ -67,12 +67,13 @@ def RegisteredOperators() -> list[str]:
     return sorted(DEFINITIONS)
 
 
-def StringifyProto(obj: Any) -> bytes:
+def StringifyProto(obj: object) -> bytes:
     """Serialize a message or an object with ``Proto()``. Bytes pass through."""
-    message = obj.Proto() if hasattr(type(obj), "Proto") else obj
-    if not isinstance(message, bytes) and not hasattr(message, "SerializeToString"):
+    if isinstance(message := protos.message_of(obj), bytes):
+        return message
+    if not hasattr(message, "SerializeToString"):
         raise ValueError(f"cannot serialize {type(obj).__name__}")
-    return message if isinstance(message, bytes) else message.SerializeToString()
+    return message.SerializeToString()
 
 
 def StringifyBlobName(name: object) -> str:
@@ -325,9 +326,9 @@ def GetNumNUMANodes() -> int:
 
 def InferShapesAndTypes(
     nets: Iterable[NetLike],
-    blob_dimensions: Mapping[Any, Sequence[int]] | None = None,
+    blob_dimensions: Mapping[BlobKey, Sequence[int]] | None = None,
     nets_proto: bool = False,
-    blob_types: Mapping[Any, int] | None = None,
+    blob_types: Mapping[BlobKey, int] | None = None,
 ) -> tuple[dict[str, list[int]], dict[str, int]]:
     """Find each blob's shape and ``DataType``, from ``blob_dimensions`` or else from the workspace's blobs.
 

@@ -5,7 +5,7 @@ from types import SimpleNamespace
 import numpy as np
 import pytest
 
-from caffe2.python import core, model_helper, optimizer, workspace
+from caffe2.python import context, core, model_helper, modifier_context, optimizer, workspace
 from caffe2.python.modeling.initializers import Initializer, PseudoFP16Initializer, ReversePseudoFP16Initializer
 
 START = np.float32([[0.5, -1], [2, 0.25], [-0.75, 1]])
@@ -89,3 +89,15 @@ def test_parameters_that_are_summed_decay_each_by_its_own_value():
     workspace.RunNetOnce(model.param_init_net)
     workspace.RunNetOnce(model.net)
     np.testing.assert_allclose(workspace.FetchBlobs(params), [[1 - 1.1], [10 - 2]], rtol=1e-5)
+
+
+def test_a_program_defines_a_context_of_its_own():
+    class Colours(modifier_context.ModifierContext, context.DefaultManaged):
+        pass
+
+    class UseColour(modifier_context.UseModifierBase):
+        def _context(self):
+            return Colours.current()
+
+    with UseColour("red"):
+        assert Colours.current()._get_modifier("DEFAULT") == "red"

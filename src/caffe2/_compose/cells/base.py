@@ -25,6 +25,12 @@ class CellOptions(TypedDict, total=False):
     forward_only: bool
 
 
+class StackOptions(CellOptions, total=False):
+    """Those of a cell that does not name its initializer itself."""
+
+    initializer: StateMaker | None
+
+
 def _given(blob: BlobName | None) -> Any:
     return None if blob is None else references(blob)[0]
 

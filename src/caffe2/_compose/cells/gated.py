@@ -1,8 +1,8 @@
 """The cells that have weights of their own."""
 
-from typing import Any, Unpack
+from typing import Unpack
 
-from caffe2._compose.cells.base import CellOptions, Extras, RNNCell, StateMaker, States
+from caffe2._compose.cells.base import CellOptions, Extras, RNNCell, StackOptions, StateMaker, States
 from caffe2._compose.references import BlobName, BlobReference
 from caffe2.python import brew
 from caffe2.python.model_helper import ModelHelper
@@ -196,7 +196,7 @@ class GRUCell(_Layer):
         memory_optimization: bool,
         drop_states: bool = False,
         linear_before_reset: bool = False,
-        **kwargs: Any,
+        **kwargs: Unpack[StackOptions],
     ) -> None:
         super().__init__(input_size, hidden_size, forget_bias, memory_optimization, drop_states, **kwargs)
         self.linear_before_reset = linear_before_reset

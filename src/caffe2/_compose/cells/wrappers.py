@@ -2,9 +2,9 @@
 
 from collections.abc import Callable, Sequence
 from itertools import accumulate, count
-from typing import Any, cast
+from typing import Any, Unpack, cast
 
-from caffe2._compose.cells.base import Extras, RNNCell, States
+from caffe2._compose.cells.base import Extras, RNNCell, StackOptions, States
 from caffe2._compose.references import BlobName, BlobReference, references
 from caffe2.python import attention, brew, core
 from caffe2.python.attention import AttentionType
@@ -61,7 +61,10 @@ class MultiRNNCell(RNNCell):
     """A stack of cells. Those whose numbers are in ``residual_output_layers`` add their input to their output."""
 
     def __init__(
-        self, cells: Sequence[RNNCell], residual_output_layers: Sequence[int] | None = None, **kwargs: Any
+        self,
+        cells: Sequence[RNNCell],
+        residual_output_layers: Sequence[int] | None = None,
+        **kwargs: Unpack[StackOptions],
     ) -> None:
         super().__init__(**kwargs)
         self.cells, self.residual_output_layers = cells, list(residual_output_layers or ())
@@ -150,7 +153,7 @@ class AttentionCell(RNNCell):
         attention_type: int,
         weighted_encoder_outputs: BlobName | None,
         attention_memory_optimization: bool,
-        **kwargs: Any,
+        **kwargs: Unpack[StackOptions],
     ) -> None:
         super().__init__(**kwargs)
         if attention_type not in range(4):

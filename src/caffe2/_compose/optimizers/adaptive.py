@@ -3,6 +3,7 @@
 from caffe2._compose.backward import Gradient
 from caffe2._compose.optimizers.base import Blob, Optimizer, Rule
 from caffe2._compose.optimizers.common import further_outputs
+from caffe2._ops.gradients import parts_of
 from caffe2.python import core, utils
 from caffe2.python.modeling.parameter_info import ParameterInfo
 
@@ -25,8 +26,8 @@ class AdadeltaOptimizer(Rule):
 
     def _update(self, net: core.Net, init_net: core.Net, param: Blob, grad: Gradient, lr: Blob) -> None:
         states = [param, *[self._state(init_net, param, f"_squared_moment{end}") for end in ("", "_update")]]
-        update, grads = (net.SparseAdadelta, grad) if isinstance(grad, core.GradientSlice) else (net.Adadelta, [grad])
-        update([*states, *grads, lr], states, epsilon=self.epsilon, decay=float(self.decay))
+        update = net.SparseAdadelta if isinstance(grad, core.GradientSlice) else net.Adadelta
+        update([*states, *parts_of(grad), lr], states, epsilon=self.epsilon, decay=float(self.decay))
 
 
 class WngradOptimizer(Rule):
@@ -77,8 +78,8 @@ class StormOptimizer(Rule):
     def _update(self, net: core.Net, init_net: core.Net, param: Blob, grad: Gradient, lr: Blob) -> None:
         states = [param, self._state(init_net, param, "_moment")]
         states.append(self._state(init_net, param, "_grad_sq_sum", shape=[1], value=self.grad_sq_init))
-        update, grads = (net.SparseStorm, grad[::-1]) if isinstance(grad, core.GradientSlice) else (net.Storm, [grad])
-        update([*states, *grads, lr], states, momentum=self.momentum, beta=self.beta)
+        update = net.SparseStorm if isinstance(grad, core.GradientSlice) else net.Storm
+        update([*states, *parts_of(grad)[::-1], lr], states, momentum=self.momentum, beta=self.beta)
 
 
 class FtrlOptimizer(Optimizer):
@@ -105,12 +106,12 @@ class FtrlOptimizer(Optimizer):
     def _run(self, net: core.Net, param_init_net: core.Net, param_info: ParameterInfo) -> None:
         if self.alpha <= 0:
             return
-        param, grad, kind = param_info.blob, param_info.grad, self._operator
+        param, grad, kind = param_info.blob, param_info.gradient(), self._operator
         states = [param, self._state(param_init_net, param, f"_{kind.lower()}_nz", extra_shape=[2])]
-        sparse = isinstance(grad, core.GradientSlice)
-        grads = self.dedup(net, self.sparse_dedup_aggregator, grad) if sparse else [grad]
+        if isinstance(grad, core.GradientSlice):
+            kind, grad = f"Sparse{kind}", self.dedup(net, self.sparse_dedup_aggregator, grad)
         settings = {name: float(getattr(self, name)) for name in ("alpha", "beta", "lambda1", "lambda2")}
-        getattr(net, "Sparse" * sparse + kind)([*states, *grads], states, **settings)
+        getattr(net, kind)([*states, *parts_of(grad)], states, **settings)
 
 
 class GFtrlOptimizer(FtrlOptimizer):

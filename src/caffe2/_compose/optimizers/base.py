@@ -43,7 +43,7 @@ class Optimizer:
         self._lr_multiplier: BlobName | None = None
 
     def __call__(
-        self, net: core.Net, param_init_net: core.Net, param: BlobName | ParameterInfo, grad: Gradient = None
+        self, net: core.Net, param_init_net: core.Net, param: BlobName | ParameterInfo, grad: Gradient | None = None
     ) -> None:
         if grad is not None:
             param = ParameterInfo(None, core.BlobReference(param), grad=grad)
@@ -159,7 +159,7 @@ class Rule(Optimizer):
     def _run(self, net: core.Net, param_init_net: core.Net, param_info: ParameterInfo) -> None:
         if not self.base_learning_rate:
             return
-        param, grad, rate = param_info.blob, param_info.grad, self.base_learning_rate * self._sign
+        param, grad, rate = param_info.blob, param_info.gradient(), self.base_learning_rate * self._sign
         lr, self._iteration = self.build_lr(net, param_init_net, rate, policy=self.policy, **self.init_kwargs)
         if isinstance(grad, core.GradientSlice):
             grad = self.dedup(net, self.sparse_dedup_aggregator, grad)

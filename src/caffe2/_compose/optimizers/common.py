@@ -1,10 +1,11 @@
 """SGD, Adagrad, Adam, RMSProp and weight decay."""
 
 from collections.abc import Sequence
-from typing import Any
+from typing import Any, Protocol
 
 from caffe2._compose.backward import Gradient
 from caffe2._compose.optimizers.base import Blob, Optimizer, Rule, constant
+from caffe2._ops.gradients import parts_of
 from caffe2.proto import caffe2_pb2
 from caffe2.python import core, workspace
 from caffe2.python.modeling.parameter_info import ParameterInfo
@@ -32,14 +33,15 @@ class SgdOptimizer(Rule):
         self._share(one)
         if not self.momentum:
             update = net.ScatterWeightedSum if sparse else net.WeightedSum
-            update([param, one, *(grad if sparse else [grad]), lr], param)
+            update([param, one, *parts_of(grad), lr], param)
             return
-        moment, values = self._state(init_net, param, "_momentum"), grad.values if sparse else grad
+        moment, (*indices, values) = self._state(init_net, param, "_momentum"), parts_of(grad)
         update = net.SparseMomentumSGDUpdate if sparse else net.MomentumSGDUpdate
         # Sum hands one gradient blob to several parameters, so the step may replace only a parameter's own.
         step = values if str(values).startswith(f"{param}_grad") else param + "_step"
-        inputs = [values, moment, lr, param, *([grad.indices] if sparse else [])]
-        update(inputs, [step, moment, param], momentum=self.momentum, nesterov=self.nesterov)
+        update(
+            [values, moment, lr, param, *indices], [step, moment, param], momentum=self.momentum, nesterov=self.nesterov
+        )
 
 
 class MultiPrecisionSgdOptimizer(SgdOptimizer):
@@ -118,6 +120,15 @@ def _shape_of(info: ParameterInfo, init_net: core.Net) -> Sequence[int]:
     return workspace.FetchBlob(info.name).shape
 
 
+class _Scaling(Protocol):
+    """The settings of WeightScale, and whether it applies to the sums too."""
+
+    stepsize: int
+    upper_bound_iter: int
+    scale: float
+    to_aux: bool
+
+
 class AdagradOptimizer(Rule):
     """Adagrad. With ``rowWise``, a sparse parameter has one sum of squares for each row.
 
@@ -141,7 +152,7 @@ class AdagradOptimizer(Rule):
         pruning_options: object = None,
         swa_options: object = None,
         ema_options: object = None,
-        weight_scale: Any = None,
+        weight_scale: _Scaling | None = None,
         counter_halflife: int = -1,
         **kwargs: object,
     ) -> None:
@@ -169,11 +180,11 @@ class AdagradOptimizer(Rule):
         )
         if sparse:
             update = net.RowWiseSparseAdagrad if by_rows else net.SparseAdagrad
-            update([param, moment, *grad, lr], [param, moment], **args)
+            update([param, moment, *parts_of(grad), lr], [param, moment], **args)
         else:
             outputs = [param, moment, *further_outputs(param, *self._outputs)]
             net.Adagrad([param, moment, grad, lr], outputs, decay=float(self.decay), **args)
-        if sparse and self.counter_halflife > 0:
+        if isinstance(grad, core.GradientSlice) and self.counter_halflife > 0:
             counts = self._row_state(init_net, param, "_update_counter", dtype=caffe2_pb2.TensorProto.DOUBLE)
             last = self._row_state(init_net, param, "_prev_update_iter", value=0, dtype=caffe2_pb2.TensorProto.INT64)
             self._share(self._iteration)
@@ -218,7 +229,7 @@ class AdamOptimizer(Rule):
         if self.rowWise and (self.enableRAdam or not sparse):
             raise AssertionError("rowWise needs a sparse gradient, and excludes enableRAdam")
         make, suffix = (self._row_state, "_avg_second_moment") if self.rowWise else (self._state, "_second_moment")
-        states, grads = [param, mean, make(init_net, param, suffix)], grad if sparse else [grad]
+        states, grads = [param, mean, make(init_net, param, suffix)], parts_of(grad)
         self._share(self._iteration)
         update = net.RowWiseSparseAdam if self.rowWise else net.SparseAdam if sparse else net.Adam
         settings = {"beta1": self.beta1, "beta2": self.beta2, "epsilon": self.epsilon}

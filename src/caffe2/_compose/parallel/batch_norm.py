@@ -4,13 +4,12 @@ from collections.abc import Sequence
 from itertools import pairwise
 
 from caffe2._base.protos import arguments, make_argument
-from caffe2._compose.references import BlobReference, CreateOperator
+from caffe2._compose.references import unscoped_operator
 from caffe2.proto.caffe2_pb2 import OperatorDef
 
 
 def _beside(op: OperatorDef, kind: str, inputs: Sequence[str], outputs: Sequence[str], **args: object) -> OperatorDef:
-    blobs = (list(map(BlobReference, names)) for names in (inputs, outputs))
-    return CreateOperator(kind, next(blobs), next(blobs), device_option=op.device_option, **args)  # type: ignore[arg-type]
+    return unscoped_operator(kind, inputs, outputs, device_option=op.device_option, **args)
 
 
 def _phases(ops: Sequence[OperatorDef]) -> list[Sequence[OperatorDef]]:

@@ -1,9 +1,8 @@
 """Blockwise model-update filtering: the devices train apart for a block of steps, and then agree on one model."""
 
-from collections.abc import Iterable, Mapping, Sequence
-from typing import Any
+from collections.abc import Iterable, Sequence
 
-from caffe2._compose.parallel.replicas import Builder, Replicas
+from caffe2._compose.parallel.replicas import Builder, Rendezvous, Replicas
 from caffe2._compose.references import BlobName, BlobReference
 from caffe2.python import core
 from caffe2.python.model_helper import ModelHelper
@@ -33,7 +32,7 @@ def Parallelize_BMUF(
     block_learning_rate: float = 1.0,
     block_momentum: float | None = None,
     devices: Iterable[int] | None = None,
-    rendezvous: Mapping[str, Any] | None = None,
+    rendezvous: Rendezvous | None = None,
     net_type: str = "dag",
     master_device: int | None = None,
     use_nccl: bool = False,

@@ -1,9 +1,9 @@
 """A model that has a copy on each device, under ``<prefix>_<device>/``, and perhaps in each of several processes."""
 
 import os
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
-from typing import Any
+from typing import Any, Required, TypedDict
 
 from caffe2._compose.references import BlobName, BlobReference
 from caffe2._ops import DEFINITIONS
@@ -15,6 +15,19 @@ Blob = BlobReference
 Builder = Callable[..., Any]
 
 
+class Rendezvous(TypedDict, total=False):
+    """How the processes of a job meet, and which of them this is."""
+
+    num_shards: Required[int]
+    shard_id: Required[int]
+    kv_handler: BlobName | None  # a store
+    engine: str
+    transport: str
+    interface: str
+    mpi_rendezvous: bool
+    timeout_sec: float
+
+
 def stripBlobName(param: BlobName | core.GradientSlice) -> str:
     """Name a blob, or both of a sparse gradient, without its device's scope."""
     if isinstance(param, core.GradientSlice):
@@ -23,14 +36,14 @@ def stripBlobName(param: BlobName | core.GradientSlice) -> str:
 
 
 class Replicas:
-    """The devices of a model. ``rendezvous`` has ``num_shards``, ``shard_id`` and the store ``kv_handler``."""
+    """The devices of a model."""
 
     def __init__(
         self,
         model: ModelHelper,
         devices: Iterable[int] | None,
         prefix: str,
-        rendezvous: Mapping[str, Any] | None,
+        rendezvous: Rendezvous | None,
         timeout: float,
     ) -> None:
         if (outer := scope.CurrentDeviceScope()) is not None and outer.device_type != caffe2_pb2.CPU:
@@ -130,7 +143,7 @@ class Replicas:
         """Return the blob through which the processes talk, which the init net makes."""
         init = self.model.param_init_net
         if not init.BlobIsDefined(world := Blob(f"{self.model.name}_common_world")):
-            self.meet(init, world, max((self.rendezvous or {}).get("timeout_sec", 30), self._timeout))
+            self.meet(init, world, max(self.rendezvous.get("timeout_sec", 30) if self.rendezvous else 0, self._timeout))
         return world
 
     def exchange(self, net: core.Net, kind: str, blobs: Sequence[Blob]) -> None:

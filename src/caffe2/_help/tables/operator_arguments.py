@@ -294,7 +294,7 @@ to_file: Whether it writes to a file in the workspace's root folder, named after
 limit: The most elements that are printed; by default, 1,000.
 every_n: The number of runs from one print to the next.
 
-[caffe2._ops.datasets caffe2._ops.readers caffe2._ops.storage caffe2._ops.strings]
+[caffe2._ops.datasets caffe2._ops.readers caffe2._ops.storage caffe2._ops.strings caffe2._ops.text_files]
 fields: The columns' names, as a ``schema`` field's ``field_names()`` gives them.
 sort_by_field_idx: The position of the column to sort by; -1 for none.
 enforce_batch_size: Whether a short batch counts as none.

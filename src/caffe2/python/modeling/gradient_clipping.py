@@ -66,6 +66,6 @@ class GradientClipping(NetModifier):
         for param in grad_map if self.blobs_to_include is None else self.blobs_to_include:
             grad = grad_map[param]
             if param not in (self.blobs_to_exclude or ()) and not isinstance(grad, core.GradientSlice):
-                device = (blob_to_device or {}).get(str(param)) or (blob_to_device or {}).get(grad)
+                device = (blob_to_device or {}).get(str(param)) or (blob_to_device or {}).get(str(grad))
                 with scope.EmptyDeviceScope() if device is None else core.DeviceScope(device):
                     self._clip(net, core.BlobReference(param), grad)

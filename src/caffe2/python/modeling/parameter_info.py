@@ -2,8 +2,8 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
-from typing import Any
 
+from caffe2._compose.backward import Gradient
 from caffe2._compose.references import BlobReference
 
 
@@ -24,13 +24,19 @@ class ParameterInfo:
     key: object = None
     shape: Sequence[int] | None = None
     length: int | None = None
-    grad: Any = None
+    grad: Gradient | None = None
     blob_copy: dict[int, BlobReference] | None = None  # by DataType
     optimizer: Callable[..., None] | None = field(default=None, init=False)
 
     def __post_init__(self) -> None:
         self.blob = self.parameter = self.param
         self.name = str(self.param)
+
+    def gradient(self) -> Gradient:
+        """Give ``grad``, which an update cannot do without."""
+        if self.grad is None:
+            raise AssertionError(f"the parameter {self.name} has no gradient")
+        return self.grad
 
     def __str__(self) -> str:
         return self.name

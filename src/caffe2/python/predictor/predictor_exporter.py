@@ -1,12 +1,11 @@
 """A trained model, with its nets and its parameters, in one database file."""
 
 from collections.abc import Iterable, Mapping, Sequence
-from typing import Any
 
 from caffe2._base import protos
-from caffe2._compose.references import BlobKey, BlobName
+from caffe2._compose.references import BlobKey, BlobName, unscoped_operator
 from caffe2.proto import metanet_pb2
-from caffe2.proto.caffe2_pb2 import DeviceOption, NetDef, OperatorDef
+from caffe2.proto.caffe2_pb2 import DeviceOption, NetDef
 from caffe2.python import core, workspace
 from caffe2.python import predictor_constants as names
 from caffe2.python.predictor.predictor_py_utils import (
@@ -21,10 +20,6 @@ from mixtape.formats.files import PathLike
 predictor_constants = names  # which programs reach through this module
 _BLOB_KEYS = names.PARAMETERS_BLOB_TYPE, names.INPUTS_BLOB_TYPE, names.OUTPUTS_BLOB_TYPE
 _NET_KEYS = names.PREDICT_INIT_NET_TYPE, names.GLOBAL_INIT_NET_TYPE, names.PREDICT_NET_TYPE
-
-
-def _op(kind: str, inputs: Iterable[str], outputs: Iterable[str], **args: Any) -> OperatorDef:
-    return core.CreateOperator(kind, map(core.BlobReference, inputs), map(core.BlobReference, outputs), **args)
 
 
 class PredictorExportMeta:
@@ -97,7 +92,9 @@ def get_meta_net_def(
 ) -> metanet_pb2.MetaNetDef:
     """Describe a model whose blobs are in ``ws``, by default the current workspace. Any ``db_type`` loads alike."""
     meta, ws = predictor_export_meta, ws or workspace.C.Workspace.current
-    global_init = NetDef(name="global-init", op=[_op("Load", [names.PREDICTOR_DBREADER], meta.parameters)])
+    global_init = NetDef(
+        name="global-init", op=[unscoped_operator("Load", [names.PREDICTOR_DBREADER], meta.parameters)]
+    )
     global_init.external_input[:], global_init.external_output[:] = [names.PREDICTOR_DBREADER], meta.parameters
     if meta.global_init_net is not None:
         global_init.op.extend(protos.parse(NetDef, meta.global_init_net, "global_init_net").op)
@@ -133,15 +130,17 @@ def save_to_db(
     scratch = workspace.C.Workspace.current.child()
     scratch.feed_blob(names.META_NET_DEF, get_meta_net_def(predictor_export_meta).SerializeToString())
     blobs = [names.META_NET_DEF, *predictor_export_meta.parameters]
-    scratch.run(_op("Save", blobs, [], db=db_destination, db_type=db_type, absolute_path=True, **kwargs))
+    scratch.run(unscoped_operator("Save", blobs, [], db=db_destination, db_type=db_type, absolute_path=True, **kwargs))
 
 
 def load_from_db(
     filename: PathLike, db_type: str, device_option: DeviceOption | None = None, **kwargs: object
 ) -> metanet_pb2.MetaNetDef:
     """Read a model's nets, placed on the given device or that of the device scope, and open the file for them."""
-    workspace.RunOperatorOnce(_op("CreateDB", [], [names.PREDICTOR_DBREADER], db=filename, db_type=db_type, **kwargs))
-    workspace.RunOperatorOnce(_op("Load", [names.PREDICTOR_DBREADER], [names.META_NET_DEF]))
+    workspace.RunOperatorOnce(
+        unscoped_operator("CreateDB", [], [names.PREDICTOR_DBREADER], db=filename, db_type=db_type, **kwargs)
+    )
+    workspace.RunOperatorOnce(unscoped_operator("Load", [names.PREDICTOR_DBREADER], [names.META_NET_DEF]))
     meta = protos.parse(metanet_pb2.MetaNetDef, workspace.FetchBlob(names.META_NET_DEF), f"the nets in {filename}")
     if (option := core.scope.CurrentDeviceScope() if device_option is None else device_option) is not None:
         for entry in meta.nets:

@@ -6,8 +6,9 @@ from collections.abc import Iterable
 from typing import TYPE_CHECKING, Any
 
 from caffe2._base import protos
+from caffe2._compose.references import unscoped_operator
 from caffe2.proto import caffe2_pb2, metanet_pb2
-from caffe2.python import core, scope, workspace
+from caffe2.python import scope, workspace
 
 if TYPE_CHECKING:
     from caffe2.python.predictor.predictor_exporter import PredictorExportMeta
@@ -34,7 +35,7 @@ def create_predict_init_net(ws: workspace.C.Workspace, predictor_export_meta: Pr
     with scope.EmptyDeviceScope():  # so that whoever loads it can choose the device
         for name in net.external_input:
             shape = meta.shapes[name] if name in meta.shapes else ws.fetch_blob(name).shape
-            net.op.append(core.CreateOperator("ConstantFill", [], core.BlobReference(name), shape=shape, value=0.0))
+            net.op.append(unscoped_operator("ConstantFill", [], [name], shape=shape, value=0.0))
     if meta.extra_init_net is not None:
         net.op.extend(protos.parse(caffe2_pb2.NetDef, meta.extra_init_net, "extra_init_net").op)
     return net
