@@ -10,7 +10,7 @@ from pathlib import Path
 from typing import BinaryIO
 
 from mixtape.core.errors import MXNetError
-from mixtape.formats import staging
+from mixtape.formats import held, staging
 
 PathLike = str | os.PathLike[str]
 
@@ -93,7 +93,9 @@ def replacing(path: PathLike) -> Iterator[BinaryIO]:
             yield file
             file.flush()
             os.fsync(file.fileno())
-        if stage is None:
+        if held.is_held(target):
+            held.overwrite(target, temporary)
+        elif stage is None:
             os.replace(temporary, target)
         else:
             stage.add(temporary, target)

@@ -8,7 +8,7 @@ from io import FileIO
 from multiprocessing.util import Finalize
 from pathlib import Path
 
-from mixtape.formats import files
+from mixtape.formats import files, held
 
 
 def _finish(file: FileIO, earlier: Path | None) -> None:
@@ -32,7 +32,9 @@ class GrowingFile:
             if not append and os.path.isfile(path):  # a pipe or a device must stay what it is
                 files.check_replaceable(self._target)
                 names = (self._target.with_name(f".{self._target.name[:50]}.earlier{n}") for n in itertools.count(1))
-                self._earlier = self._target.rename(next(name for name in names if not name.exists()))
+                put_aside = shutil.copy if held.is_held(self._target) else os.rename
+                put_aside(self._target, earlier := next(name for name in names if not name.exists()))
+                self._earlier = earlier
             self._file = FileIO(path, "a" if append else "w")
             if self._earlier:
                 shutil.copymode(self._earlier, self._target)
