@@ -333,7 +333,9 @@ class BaseModule:
             tic = time.time()  # callbacks read this one from their ``locals``
             eval_metric.reset()
             self._begin_epoch(epoch, train_data)
-            for nbatch, data_batch in enumerate(train_data):
+            batches, nbatch = iter(train_data), 0
+            next_data_batch, scores = next(batches, None), []
+            while (data_batch := next_data_batch) is not None:
                 self.prepare(data_batch, sparse_row_id_fn=sparse_row_id_fn)
                 if monitor is not None:
                     monitor.tic()
@@ -341,11 +343,16 @@ class BaseModule:
                 self.forward_backward(arranged)
                 self.update()
                 self._measure(eval_metric, arranged)
+                next_data_batch = next(batches, None)
+                end_of_batch = next_data_batch is None  # callbacks read this one too
                 if monitor is not None:
                     monitor.toc_print()
+                if end_of_batch:  # before a callback can reset the metric
+                    scores = eval_metric.get_global_name_value()
                 if batch_end_callback is not None:
                     _notify(batch_end_callback, BatchEndParam(epoch, nbatch, eval_metric, locals()))
-            self._log_scores(epoch, "Train", eval_metric.get_global_name_value())
+                nbatch += 1
+            self._log_scores(epoch, "Train", scores)
             self.logger.info("Epoch[%d] Time cost=%.3f", epoch, time.time() - tic)
 
             params = self.get_params()
