@@ -12,6 +12,7 @@ from mixtape.formats import files
 from mxnet import kvstore as stores
 from mxnet._calls.methods import Methods
 from mxnet._dialect import dialect
+from mxnet._private.updates import AssignedUpdates
 from mxnet._scopes import Scoped
 from mxnet.amp.loss_scaler import LossScaler
 from mxnet.attribute import AttrScope
@@ -23,6 +24,7 @@ from mxnet.gluon.block import Shared, naming
 from mxnet.gluon.trainer import check_contexts
 from mxnet.module import Module
 from mxnet.module.executor_group import DataParallelExecutorGroup
+from mxnet.module.updates import Updates
 from mxnet.name import NameManager
 from mxnet.ndarray import NDArray
 from mxnet.optimizer import Optimizer
@@ -313,6 +315,18 @@ class _SymbolMembers(_OfSymbol):
 @_added_to(Module)
 class _ModuleMembers(_OfModule):
     _update_on_kvstore = False  # a store only sums, and the optimizer's states are in ``_updater``
+
+    @property
+    def _updates(self) -> Updates | AssignedUpdates | None:
+        own, store = vars(self).get("_updates"), self._kvstore
+        updater = store._updater if self._update_on_kvstore and isinstance(store, stores.KVStore) else self._updater
+        if updater is None or (own is not None and own.updater is updater and own.store is store):
+            return own
+        return AssignedUpdates(store, updater, self._update_on_kvstore)
+
+    @_updates.setter
+    def _updates(self, updates: Updates | AssignedUpdates | None) -> None:
+        vars(self)["_updates"] = updates
 
     @property
     def _total_exec_bytes(self) -> int:

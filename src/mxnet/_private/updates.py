@@ -5,13 +5,17 @@
 
 import os
 from collections.abc import Callable, Iterator, Mapping, Sequence
+from dataclasses import dataclass
 
+from mixtape.formats import files
 from mxnet import kvstore as stores
 from mxnet.base import _as_list
 from mxnet.module._types import Callbacks, Store
 from mxnet.module.dealing import copy_into
+from mxnet.module.executor_group import DataParallelExecutorGroup
 from mxnet.module.updates import sum_key
 from mxnet.ndarray.ndarray import NDArray
+from mxnet.optimizer import Updater
 
 Copies = Sequence[Sequence[NDArray]]
 _MOST_ON_A_LOCAL_STORE = 2**24  # elements of one weight, beyond which each context does its own update
@@ -97,6 +101,27 @@ def _multiple_callbacks(callbacks: Callbacks, *args: object, **kwargs: object) -
     """Call a callback, each of a list of them, or for None nothing."""
     for callback in _as_list(callbacks or []):
         callback(*args, **kwargs)
+
+
+@dataclass
+class AssignedUpdates:
+    """Stands for a module's ``Updates`` where the program has itself assigned ``_updater`` or ``_kvstore``."""
+
+    store: stores.KVStoreBase | None
+    updater: Updater
+    on_store: bool
+
+    def step(self, group: DataParallelExecutorGroup) -> None:
+        """Update all the weights that have gradients."""
+        arrays, names = (group.param_arrays, group.grad_arrays), group.param_names
+        if self.on_store and isinstance(self.store, stores.KVStore):
+            _update_params_on_kvstore(*arrays, self.store, names)
+        else:
+            _update_params(*arrays, self.updater, len(group.contexts), self.store, names)
+
+    def load(self, fname: files.PathLike) -> None:
+        """Take states from a file."""
+        self.updater.set_states(files.read(fname), str(fname))
 
 
 HELPERS = {

@@ -216,7 +216,10 @@ class Trainer:
 
     def _has_own_halves(self) -> bool:
         """Tell whether a subclass has its own way to sum or to update, as those for Horovod and BytePS have."""
-        return type(self)._allreduce_grads is not Trainer._allreduce_grads or type(self)._update is not Trainer._update
+        return self._has_own_sum() or type(self)._update is not Trainer._update or "_update" in self.__dict__
+
+    def _has_own_sum(self) -> bool:
+        return type(self)._allreduce_grads is not Trainer._allreduce_grads or "_allreduce_grads" in self.__dict__
 
     def _excused(self) -> Container[object]:
         """Find the parameters that MXNet has updated on its store, where it never notices a stale gradient."""
@@ -322,7 +325,7 @@ class Trainer:
 
     def _enter_all(self) -> None:
         """Prepare the store for a subclass that sends the gradients to it by itself."""
-        if self._store is not None and type(self)._allreduce_grads is not Trainer._allreduce_grads:
+        if self._store is not None and self._has_own_sum():
             self._enter(index for index, param in enumerate(self._params) if param._grad is not None)
 
     def _reduce(self, outs: dict[int, list[NDArray]]) -> None:

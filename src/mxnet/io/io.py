@@ -342,10 +342,14 @@ class NDArrayIter(DataIter):
         """Describe a batch's labels."""
         return self._described(self.label)
 
+    def _shuffle_data(self) -> None:
+        """Shuffle in the way that gives MXNet's order under one NumPy seed. Subclasses override it by this name."""
+        np.random.shuffle(self.idx)
+        self._order = self._order[self.idx]
+
     def reset(self) -> None:
-        if self.shuffle:  # in the way that gives MXNet's order under one NumPy seed
-            np.random.shuffle(self.idx)
-            self._order = self._order[self.idx]
+        if self.shuffle:
+            self._shuffle_data()
         self._pads = rewinding.get() and self.last_batch_handle == "roll_over"
         self._carried, self._left_over = self._left_over[: 0 if self._pads else None], self._order[:0]
         self.cursor = -self.batch_size - len(self._carried)

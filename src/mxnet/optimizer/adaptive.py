@@ -92,6 +92,7 @@ class LAMB(_TwoMoments):
     lower_bound: float | None
     upper_bound: float | None
     bias_correction: bool
+    _calls_update_impl = True
     _last_in_2_0 = ("aggregate_num", "use_fused_step")
 
     def _rule(self, time: int, step: Step) -> None:

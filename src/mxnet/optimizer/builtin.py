@@ -21,8 +21,10 @@ from mxnet.ndarray.ndarray import NDArray
 from mxnet.optimizer.optimizer import Index, Optimizer, as_lists
 
 _SHARED = tuple(inspect.signature(Optimizer).parameters)
+_STAGES = frozenset(("update", "_update_impl", "step", "fused_step"))
 
-
+Indices = Index | Sequence[Index]
+Arrays = NDArray | Sequence[NDArray]
 Groups = dict[Any, list[list[torch.Tensor]]]  # by their settings: weights, gradients, and each kind of state
 _tensor, _storage = attrgetter("_tensor"), attrgetter("dtype", "device", "is_sparse")
 
@@ -109,6 +111,7 @@ class Builtin(Optimizer):
 
     _state_count: ClassVar[int] = 0
     _states_by_row: ClassVar[bool] = False
+    _calls_update_impl: ClassVar[bool] = False  # in MXNet 1.9, whose subclasses override that in place of ``update``
     # For MXNet 2.0's positional arguments: those that it lacks, and the shared ones that follow the rest.
     _only_in_1_9: ClassVar[tuple[str, ...]] = ()
     _last_in_2_0: ClassVar[tuple[str, ...]] = ("use_fused_step", "aggregate_num")
@@ -128,18 +131,18 @@ class Builtin(Optimizer):
         return self.lazy_update
 
     def _may_draw(self) -> bool:
-        return type(self).update_multi_precision is not Builtin.update_multi_precision or not self._is_plain()
+        return not self._is_untouched()
 
     def _times(self, indices: Sequence[Index]) -> list[Any]:
         """Return what the rule has to know of each weight's history: by default, the number of this update."""
         return list(map(self._index_update_count.__getitem__, indices))
 
     def _rates(self, indices: Sequence[Index], weights: Sequence[NDArray], grads: Sequence[NDArray]) -> Sequence[float]:
-        overridden = type(self)._get_lr is not Optimizer._get_lr
+        overridden = type(self)._get_lr is not Optimizer._get_lr or "_get_lr" in self.__dict__
         return list(map(self._get_lr, indices)) if overridden else self._get_lrs(indices)
 
     def _decays(self, indices: Sequence[Index]) -> Sequence[float]:
-        overridden = type(self)._get_wd is not Optimizer._get_wd
+        overridden = type(self)._get_wd is not Optimizer._get_wd or "_get_wd" in self.__dict__
         return list(map(self._get_wd, indices)) if overridden else self._get_wds(indices)
 
     def create_state(self, index: Index, weight: NDArray) -> Any:
@@ -153,18 +156,32 @@ class Builtin(Optimizer):
 
     fused_step = step
 
-    def _is_plain(self) -> bool:
-        """Tell whether no subclass has put its own code between ``update_multi_precision`` and the rule."""
-        kind = type(self)
-        return kind.update is Optimizer.update and kind.step is kind.fused_step is Builtin.step
+    def update(self, index: Indices, weight: Arrays, grad: Arrays, state: object) -> None:
+        """Update one weight in place, or lists of them."""
+        overridden = type(self)._update_impl is not Builtin._update_impl or "_update_impl" in self.__dict__
+        if overridden and self._calls_update_impl:
+            self._update_impl(index, weight, grad, state)
+        else:
+            super().update(index, weight, grad, state)
 
-    def update_multi_precision(
-        self,
-        index: Index | Sequence[Index],
-        weight: NDArray | Sequence[NDArray],
-        grad: NDArray | Sequence[NDArray],
-        state: object,
+    def _update_impl(
+        self, indices: Indices, weights: Arrays, grads: Arrays, states: object, multi_precision: bool = False
     ) -> None:
+        index, weight, grad, state = as_lists(indices, weights, grads, states)
+        self._update_all(index, weight, grad, state, multi_precision)
+
+    def _is_plain(self) -> bool:
+        """Tell whether no subclass, and no assignment, has put code between ``update_multi_precision`` and the rule."""
+        kind = type(self)
+        inherits = kind.update is Builtin.update and kind._update_impl is Builtin._update_impl
+        return inherits and kind.step is kind.fused_step is Builtin.step and self.__dict__.keys().isdisjoint(_STAGES)
+
+    def _is_untouched(self) -> bool:
+        """Tell whether none of the user's code runs in an update."""
+        inherits = type(self).update_multi_precision is Builtin.update_multi_precision
+        return inherits and "update_multi_precision" not in self.__dict__ and self._is_plain()
+
+    def update_multi_precision(self, index: Indices, weight: Arrays, grad: Arrays, state: object) -> None:
         """Like ``update``, with states from ``create_state_multi_precision``."""
         if self._is_plain():
             indices, weights, grads, states = as_lists(index, weight, grad, state)

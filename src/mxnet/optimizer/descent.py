@@ -29,6 +29,8 @@ class _WithMomentum(Builtin):
 
 
 class _MasterLast(_WithMomentum):
+    _calls_update_impl = True
+
     def _in_order(self, pair: Sequence[Any]) -> tuple[Any, ...]:
         return tuple(pair if self._revised else reversed(pair))
 
@@ -76,6 +78,7 @@ class Signum(_WithMomentum):
     """Steps by the sign of the averaged gradient (Bernstein et al., 2018). ``wd_lh`` is a decay outside the average."""
 
     wd_lh: float
+    _calls_update_impl = True
 
     def _rule(self, time: int, step: Step) -> None:
         rules.signum(step, self.momentum, self.wd_lh)

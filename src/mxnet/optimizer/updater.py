@@ -48,8 +48,11 @@ class Updater:
         if self._loaded_counts:  # this device may not be the one that counted the updates so far
             optimizer._index_update_count.update(self._loaded_counts)
             self._loaded_counts = {}
-        states = [self.states[i] if synced.get(i) else self._first_state(i, w) for i, w in zip(indices, weights)]
-        if type(optimizer).update_multi_precision is Builtin.update_multi_precision and optimizer._is_plain():  # type: ignore[attr-defined]
+        known = self.states  # programs empty it to start afresh
+        states = [
+            known[i] if i in known and synced.get(i) else self._first_state(i, w) for i, w in zip(indices, weights)
+        ]
+        if isinstance(optimizer, Builtin) and optimizer._is_untouched():
             optimizer.update_multi_precision(indices, weights, grads, states)
         else:
             self._call_subclass(indices, weights, grads, states)

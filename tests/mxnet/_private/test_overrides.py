@@ -1,0 +1,123 @@
+"""What programs override, assign and reset inside MXNet's objects."""
+
+import logging
+
+import numpy as np
+import pytest
+
+import mxnet as mx
+from mxnet import gluon, nd
+from mxnet.gluon.data.vision import transforms
+
+DATA = np.linspace(-1, 1, 12, dtype="float32").reshape(4, 3)
+
+
+def trained(change, optimizer="adam"):
+    weight = gluon.Parameter("w", shape=(3,))
+    weight.initialize("ones")
+    trainer = gluon.Trainer([weight], optimizer)
+    for _ in range(2):
+        with mx.autograd.record():
+            loss = weight.data() ** 2 * nd.arange(3)
+        loss.backward()
+        trainer.step(1)
+        change(trainer, weight)
+    return weight.data()
+
+
+@pytest.mark.parametrize("name", ["SGD", "NAG", "Signum", "LAMB"])
+def test_update_impl(name, original):
+    class Shrinking(getattr(mx.optimizer, name)):
+        def _update_impl(self, indices, weights, *args, **kwargs):
+            super()._update_impl(indices, weights, *args, **kwargs)
+            for weight in weights if isinstance(weights, (list, tuple)) else [weights]:
+                weight /= 2
+
+    original(trained(lambda *_: None, Shrinking(learning_rate=0.1)))
+
+
+@pytest.mark.parametrize("name", ["update", "update_multi_precision", "_update", "_allreduce_grads"])
+def test_an_assigned_method_is_called(name, original):
+    def wrap(trainer, weight):
+        owner = trainer if name[0] == "_" else trainer._optimizer
+        inner = getattr(owner, name)
+        setattr(owner, name, lambda *args: (inner(*args), weight.set_data(weight.data() / 2)))
+
+    original(trained(wrap))
+
+
+def test_an_assigned_rate(original):
+    original(trained(lambda trainer, _: setattr(trainer._optimizer, "_get_lr", lambda index: 0.5)))
+
+
+def test_emptied_states_start_afresh(original):
+    original(trained(lambda trainer, _: trainer._updaters[0].states.clear(), mx.optimizer.SGD(momentum=0.9)))
+
+
+def fitted(kind, contexts=1, **options):
+    head = mx.sym.LinearRegressionOutput(mx.sym.FullyConnected(mx.sym.var("data"), num_hidden=1, name="fc"), name="y")
+    module = kind(head, label_names=["y_label"], context=[mx.cpu(i) for i in range(contexts)])
+    batches = mx.io.NDArrayIter(DATA, DATA[:, :1], 2, label_name="y_label")
+    module.fit(batches, eval_metric="mae", initializer=mx.init.One(), num_epoch=1, **options)
+    return module
+
+
+@pytest.mark.parametrize(("contexts", "on_store"), [(1, False), (2, False), (2, True)])
+def test_a_module_with_its_own_init_optimizer(contexts, on_store, original, tmp_path):
+    class Own(mx.mod.Module):
+        def init_optimizer(self, **ignored):
+            self._optimizer = mx.optimizer.SGD(learning_rate=0.1, momentum=0.5)
+            self._kvstore, _ = mx.model._create_kvstore("local", contexts, self._arg_params)
+            self._update_on_kvstore, self.optimizer_initialized = on_store, True
+            if self._kvstore:
+                weights = self._exec_group.param_arrays
+                mx.model._initialize_kvstore(self._kvstore, weights, self._arg_params, self._param_names, on_store)
+            if on_store:
+                self._kvstore.set_optimizer(self._optimizer)
+            else:
+                self._updater = mx.optimizer.get_updater(self._optimizer)
+
+    module, states = fitted(Own, contexts), str(tmp_path / "states")
+    module.save_optimizer_states(states)
+    module.load_optimizer_states(states)
+    module.update()
+    original(module.get_params()[0]["fc_weight"])
+
+
+def test_a_modules_assigned_updater(original):
+    module = fitted(mx.mod.Module)
+    module._updater = mx.optimizer.get_updater(mx.optimizer.SGD(learning_rate=1))
+    module.update()
+    original(module.get_params())
+
+
+def test_a_callback_sees_the_last_batch_and_may_reset_the_metric(original, caplog):
+    last = []
+
+    def callback(param):
+        last.append(param.locals["end_of_batch"])
+        param.eval_metric.reset()
+
+    with caplog.at_level(logging.INFO):
+        fitted(mx.mod.Module, batch_end_callback=callback)
+    original([last, [float(line.split("=")[1]) for line in caplog.messages if "Train-" in line]])
+
+
+def test_an_iterators_own_shuffle(original):
+    class Reversing(mx.io.NDArrayIter):
+        def _shuffle_data(self):
+            self.data = [(name, nd.flip(array, 0)) for name, array in self.data]
+
+    batches = Reversing(DATA, batch_size=4)
+    batches.shuffle = True
+    batches.reset()
+    original(batches.next().data)
+
+
+def test_a_transforms_settings_can_change(original):
+    picture, normalize = nd.ones((6, 6, 3)), transforms.Normalize(0.5, 2)
+    resize, centre, anywhere = transforms.Resize(2), transforms.CenterCrop(2), transforms.RandomResizedCrop(2)
+    for _ in range(2):
+        original([normalize(nd.ones((1, 1, 1))), [each(picture).shape for each in (resize, centre, anywhere)]])
+        normalize._mean, resize._size = normalize._std, (resize._size, 4)
+        centre._args, anywhere._args = ((3, 4), *centre._args[1:]), ((5, 4), *anywhere._args[1:])
