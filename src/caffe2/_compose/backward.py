@@ -122,7 +122,7 @@ class Backward:
         self.parts: dict[Version, list[NamedGradient]] = defaultdict(list)
         self.held: Counter[str] = Counter()
         self.splits: Counter[str] = Counter()  # where the search for each gradient's next name starts
-        self.fresh: set[str] = set()  # the names made up for the current operator
+        self.fresh: set[str] = set()  # the names that the current operator must not make up again
         self.ops: Ops = []
         self.results: dict[str, NamedGradient] = {}
 
@@ -221,6 +221,7 @@ class Backward:
         if not dense:
             return sparse[0]
         if sparse:
+            self.fresh.update(dense)  # no longer held, but yet to be read
             dense.append(self._add("SparseToDense", [*sparse[0], name], [self._split(f"{name}_grad")], beside))
         total = self._unheld(f"{name}_autogen_grad" if f"{name}_autogen_grad" in dense else f"{name}_grad")
         return self._add("Sum", sorted(dense, key=lambda part: part != total), [total], beside)

@@ -191,3 +191,14 @@ def test_operators_are_seeded_by_position_alike_or_by_definition():
 
     assert seeds("ab") == [7, 8] and seeds("ab", False) == [7, 7]
     assert seeds("ab", False, True) == seeds("ba", False, True)[::-1] != seeds("ba", False, True)
+
+
+@pytest.mark.parametrize("position", range(3))
+def test_a_sparse_gradient_joins_several_dense_ones(position):
+    workspace.FeedBlob("x", np.float32([1, 2]))
+    workspace.FeedBlob("at", np.int32([1, 1]))
+    net, steps = core.Net("mixed"), [("Scale", ["x"], {"scale": 10.0}), ("Scale", ["x"], {"scale": 100.0})]
+    steps.insert(position, ("Gather", ["x", "at"], {}))
+    grads = net.AddGradientOperators([getattr(net, kind)(inputs, **args) for kind, inputs, args in steps])
+    workspace.RunNetOnce(net)
+    assert workspace.FetchBlob(grads["x"]).tolist() == [110, 112]
