@@ -40,24 +40,26 @@ def _is_mostly_weights(x: Value, weight: Value, at: Window, group: int) -> bool:
     return pixels <= len(weight) and getattr(x, "is_cpu", True) and at.order == "NCHW"
 
 
-def _patches(x: Tensor, at: Window) -> Tensor:
-    """Give what each window sees, as (image, row, column, channel and place in the kernel)."""
-    top, left = at.margin or (0, 0)
+def _patches(x: Tensor, at: Window) -> tuple[Tensor, Shape]:
+    """Give a row of what each window sees, by channel and place in the kernel, and the windows' grid in all images."""
+    by_rows = prod(at.kernel) > 1 and not is_recorded()  # PyTorch copies an image's rows 3 to 7 times as fast as taps
+    (top, left), x = at.margin or (0, 0), x.contiguous() if by_rows else x
     x = functional.pad(x, (left, left, top, top)) if top or left else x
     for axis, size, gap, step in zip((2, 3), at.kernel, at.dilation, at.stride):
         x = x.unfold(axis, (size - 1) * gap + 1, step)[..., ::gap]
-    return x.movedim(1, 3).flatten(3)
+    grid, x = (len(x), *x.shape[2:4]), x.movedim(1, 3)
+    return (x.permute(3, 4, 5, 0, 1, 2).reshape(-1, prod(grid)).t() if by_rows else x.reshape(prod(grid), -1)), grid
 
 
 def _gradients_by_products(x: Tensor, weight: Tensor, dy: Tensor, at: Window, wants_dx: bool) -> list[Tensor]:
     """The gradients of the weight and of the data, if that is wanted."""
-    patches, rows = _patches(x, at), dy.movedim(1, 3).flatten(0, 2)
-    if dy.shape != (len(x), len(weight), *patches.shape[1:3]):
+    (patches, grid), rows = _patches(x, at), dy.movedim(1, 3).flatten(0, 2)
+    if dy.shape != (len(x), len(weight), *grid[1:]):
         raise ValueError(f"the gradient's shape, {tuple(dy.shape)}, is not the output's")
-    dw = (rows.t() @ patches.flatten(0, 2)).view(weight.shape)
+    dw = (rows.t() @ patches).view(weight.shape)
     if not wants_dx:
         return [dw]
-    parts = (rows @ weight.flatten(1)).view(*patches.shape[:3], *weight.shape[1:]).movedim(3, 1)
+    parts = (rows @ weight.flatten(1)).view(*grid, *weight.shape[1:]).movedim(3, 1)
     if at.kernel == at.stride == (1, 1) and not any(at.margin or ()):
         return [dw, parts[..., 0, 0]]
     (top, left), (height, width) = at.margin or (0, 0), x.shape[2:]
@@ -113,8 +115,9 @@ def _define(names: tuple[str, ...], transposed: bool) -> None:
         x, weight, at = _prepared(x, weight, window, group, transposed)
         is_anew = isinstance(x, Tensor) or x.builder.trains  # a graph that predicts lays its weights out once
         if is_anew and not transposed and _is_mostly_weights(x, weight, at, group):
-            patches, filters = _patches(concrete(x, "small images"), at), concrete(weight, "small images").flatten(1)
-            return functional.linear(patches, filters, None if bias is None else concrete(bias)).movedim(3, 1)
+            patches, grid = _patches(concrete(x, "small images"), at)
+            filters, shift = concrete(weight, "small images").flatten(1), None if bias is None else concrete(bias)
+            return functional.linear(patches, filters, shift).unflatten(0, grid).movedim(3, 1)
         shape = {"kernel": at.kernel, "stride": at.stride, "dilate": at.dilation, "pad": at.margin or ()}
         attrs = {**shape, "num_group": group, "no_bias": bias is None}
         if not transposed:
