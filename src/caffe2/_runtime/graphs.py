@@ -27,6 +27,8 @@ from mixtape.core.locks import new_lock
 from mixtape.graph.ir import Entry, Graph
 
 _MAX_PLANS, _MAX_SEEN = 4, 64
+# Native code waits this much longer for each shape past the first. Writing a detector's takes as long as 10 runs.
+_RUNS_FOR_EACH_SHAPE = 48
 # A graph's results all exist beside those of the run before. In training, that is every activation.
 _LONGEST_IN_TRAINING = 32
 _READ_SIZES = {"Split", "Reshape"}
@@ -235,13 +237,17 @@ class _Segment:
         if (reader := self._ragged_reader(key[1])) is not None:
             return reader
         # Each further plan takes twice the evidence, so a net that is fed many shapes makes few.
-        if self._seen[key] < 2 ** max(self._made, 1) or key in self._plans:
+        due, delay = 2 ** max(self._made, 1), _RUNS_FOR_EACH_SHAPE * (len({shapes for _, shapes, _ in self._seen}) - 1)
+        for made in filter(None, self._plans.values()):
+            made.program.delay = 0 if self._trains else delay
+        if self._seen[key] < due + delay * self._trains or key in self._plans:  # training gains only from native code
             return None
         if not all(isinstance(x, Tensor) and (x.is_cpu or self._device is not CPU) for x in tensors):
             return None
         plan = self._lowered(tensors, key[0])
         if isinstance(plan, int):
             return plan
+        plan.program.delay = 0 if self._trains else delay
         self._plans, self._made = dict([*self._plans.items(), (key, plan)][-_MAX_PLANS:]), self._made + 1
         return None
 

@@ -89,6 +89,7 @@ class Program:
         any_layout: bool = False,
     ) -> None:
         self.graph, self.backend, self._any_layout = graph, backend, any_layout
+        self.delay = 0  # calls, for which an owner that knows of other shapes puts the other back ends off
         weights = set(weights)
         self._weights = [position for position, node in enumerate(graph.inputs) if node in weights]
         self._fed = [position for position, node in enumerate(graph.inputs) if node not in weights]
@@ -278,7 +279,7 @@ class Program:
             general, slot.due = slot.backends[0].job, inf
             loaded = [type(other.backends[-1]) for other in made.slots.values()]
             for kind in BACKENDS if len(slot.backends) == 1 else ():
-                due = kind.earliest + kind.calls_for_each_shape * max(len(made.slots) - 2, 0)
+                due = self.delay + kind.earliest + kind.calls_for_each_shape * max(len(made.slots) - 2, 0)
                 if slot.calls < due and general.predicting and 2 < len(made.slots) <= kind.most_loaded:
                     # A few shapes that take turns, as a pyramid's do, need not wait once no new one comes.
                     is_settled = made.calls() - made.calls_at_newest > len(made.slots)

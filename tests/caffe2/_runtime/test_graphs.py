@@ -16,6 +16,7 @@ from caffe2._runtime import executors, graphs
 from caffe2._runtime.lowering import infer
 from caffe2.proto import caffe2_pb2
 from caffe2.python import core, workspace
+from mixtape.compile.backends.native import Native
 from mixtape.core.rules import ValueType
 
 SAMPLES = runpy.run_path(Path(__file__).parents[1] / "_ops" / "test_operators.py")
@@ -209,6 +210,23 @@ def test_inference_gets_the_passes_and_then_native_code():
     assert "native region" in source(created)
     one_by_one(reference, net)
     assert_same(ws, reference, reference.names())
+
+
+@pytest.mark.parametrize("trains", [False, True])
+def test_native_code_waits_longer_once_a_net_has_met_other_shapes(trains, monkeypatch, no_circuits):
+    loaded = []
+    monkeypatch.setattr(Native, "calls_needed", lambda self: 0)
+    monkeypatch.setattr(Native, "load", lambda self, tensors, fallback: loaded.append(self) or fallback)
+    net, ws = core.Net("sizes"), filled()
+    loss = net.Relu("x").Tanh().Sigmoid().AveragedLoss()
+    if trains:
+        net.AddGradientOperators([loss])
+    created = ws.create_net(net)
+    for batch, runs, is_native in ((3, 1, False), (2, 48, False), (2, 6, True)):
+        ws.feed_blob("x", np.ones(batch, "float32"))
+        for _ in range(runs):
+            created.run()
+        assert bool(loaded) == is_native
 
 
 def test_a_blob_that_is_always_read_becomes_an_output():
