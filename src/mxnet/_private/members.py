@@ -319,7 +319,8 @@ class _ModuleMembers(_OfModule):
     @property
     def _updates(self) -> Updates | AssignedUpdates | None:
         own, store = vars(self).get("_updates"), self._kvstore
-        updater = store._updater if self._update_on_kvstore and isinstance(store, stores.KVStore) else self._updater
+        on_store = getattr(store, "_updater", None) if self._update_on_kvstore else None
+        updater = on_store or self._updater
         if updater is None or (own is not None and own.updater is updater and own.store is store):
             return own
         return AssignedUpdates(store, updater, self._update_on_kvstore)

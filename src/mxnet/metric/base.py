@@ -216,6 +216,9 @@ class Pooled(EvalMetric, Generic[Tally]):
     def _score(self, tally: Tally) -> Score:
         raise NotImplementedError
 
+    def _no_tally(self) -> Tally | None:
+        return None
+
     def _batches(self, tallies: list[Tally]) -> list[Tally]:
         return [sum(tallies[1:], tallies[0])] if tallies else []
 
@@ -235,12 +238,12 @@ class Pooled(EvalMetric, Generic[Tally]):
     def reset(self) -> None:
         """Forget every batch."""
         super().reset()
-        self.metrics = self._overall = None
+        self.metrics, self._overall = self._no_tally(), None
 
     def reset_local(self) -> None:
         """Forget every batch, except in ``get_global``."""
         super().reset_local()
-        self.metrics = None
+        self.metrics = self._no_tally()
 
 
 @register

@@ -166,6 +166,16 @@ class Counts:
         """The share of labels that were found."""
         return _ratio(self._scored[2], self._scored[0])
 
+    @property
+    def micro_precision(self) -> np.ndarray:
+        """``precision`` for all classes as one."""
+        return _ratio(self._scored[2].sum(), self._scored[1].sum())
+
+    @property
+    def micro_recall(self) -> np.ndarray:
+        """``recall`` for all classes as one."""
+        return _ratio(self._scored[2].sum(), self._scored[0].sum())
+
     def fbeta(self, beta: float = 1, merged: bool = False) -> np.ndarray:
         """Return the weighted harmonic mean of both: for each class, or for all as one."""
         labels, predictions, hits = self._scored.reshape(3, -1).sum(1) if merged else self._scored
@@ -217,10 +227,15 @@ class F1(Pooled[Counts]):
     ) -> None:
         classic = class_type == "binary" and not dialect.revised_metrics
         average = ("macro" if classic else "micro") if average == _BY_DIALECT else average
-        super().__init__(name, output_names, label_names, class_type=class_type, threshold=threshold, average=average)
         self.class_type = one_of("class_type", class_type, "binary", "multiclass", "multilabel")
+        super().__init__(name, output_names, label_names, class_type=class_type, threshold=threshold, average=average)
         self.average, self.threshold = one_of("average", average, "micro", "macro", None), threshold
         self._by_batch = classic and average == "macro"
+
+    def _no_tally(self) -> Counts:
+        """Programs read the precision and the recall from ``metrics`` at any time."""
+        is_binary = self.class_type == "binary"
+        return Counts(np.zeros((3, 2 * is_binary)), 0, is_binary)
 
     def _tally(self, label: Tensor, pred: Tensor) -> Counts:
         if self.class_type == "binary":

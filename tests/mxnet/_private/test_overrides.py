@@ -121,3 +121,18 @@ def test_a_transforms_settings_can_change(original):
         original([normalize(nd.ones((1, 1, 1))), [each(picture).shape for each in (resize, centre, anywhere)]])
         normalize._mean, resize._size = normalize._std, (resize._size, 4)
         centre._args, anywhere._args = ((3, 4), *centre._args[1:]), ((5, 4), *anywhere._args[1:])
+
+
+@pytest.mark.parametrize("average", ["macro", "micro"])
+def test_precision_and_recall_at_any_time(average, original):
+    metric = mx.metric.F1(average=average)
+    for _ in range(2):
+        original([float(metric.metrics.precision), float(metric.metrics.recall)])
+        metric.update([nd.array([1, 0, 0, 1])], [nd.array(DATA[:, :2])])
+
+
+@pytest.mark.api("2.0")
+def test_precision_and_recall_of_all_classes(original):
+    metric = gluon.metric.F1(class_type="multilabel", threshold=0.0)
+    metric.update([mx.np.array(np.eye(4, 3))], [mx.np.array(DATA)])
+    original([float(metric.metrics.micro_precision), float(metric.metrics.micro_recall)])
