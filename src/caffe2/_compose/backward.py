@@ -114,11 +114,9 @@ class Backward:
                 self.first_reader.setdefault(version, position)
             self.latest.update(set(op.output))
             self.writes.append({name: self.latest[name] for name in op.output})
-        for op, written in zip(forward, self.writes):
-            is_copy = op.type == "StopGradient" and written.keys().isdisjoint(op.input)
-            if is_copy and self.first_reader.keys().isdisjoint(written.items()):
-                cause = "is orphan: nothing reads it, so it stops nothing"
-                raise ValueError(f"StopGradient's output {op.output[0]!r} {cause}")
+        read = {name for name, _ in self.first_reader}
+        for op in (op for op in forward if op.type == "StopGradient" and read.isdisjoint(op.output)):
+            raise ValueError(f"StopGradient's output {op.output[0]!r} is orphan: nothing reads it, so it stops nothing")
         self.parts: dict[Version, list[NamedGradient]] = defaultdict(list)
         self.held: Counter[str] = Counter()
         self.splits: Counter[str] = Counter()  # where the search for each gradient's next name starts

@@ -202,3 +202,11 @@ def test_a_sparse_gradient_joins_several_dense_ones(position):
     grads = net.AddGradientOperators([getattr(net, kind)(inputs, **args) for kind, inputs, args in steps])
     workspace.RunNetOnce(net)
     assert workspace.FetchBlob(grads["x"]).tolist() == [110, 112]
+
+
+def test_a_stopped_blob_need_be_read_only_at_some_time():
+    net = core.Net("twice")
+    y = net.Mul(["w", net.StopGradient("x", "held")], "y")
+    net.Relu(net.StopGradient("x", "last"), "seen")
+    net.StopGradient(y, "last")
+    assert "w" in net.AddGradientOperators([y])
