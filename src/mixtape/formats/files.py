@@ -82,7 +82,7 @@ def replacing(path: PathLike) -> Iterator[BinaryIO]:
     target = Path(os.path.realpath(name))
     temporary = target.with_name(f".{target.name[:50]}.{secrets.token_hex(4)}.tmp") if target.name else target
     try:
-        if os.path.exists(name) and not os.path.isfile(name):  # a pipe or a device must stay what it is
+        if os.path.exists(name) and not target.is_file():  # a pipe, a device or a file with no name stays what it is
             with open(name, "wb") as file:
                 yield file
             return

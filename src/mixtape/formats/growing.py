@@ -29,7 +29,7 @@ class GrowingFile:
         self._path, self._target = path, Path(os.path.realpath(path))
         self._earlier: Path | None = None
         try:
-            if not append and os.path.isfile(path):  # a pipe or a device must stay what it is
+            if not append and self._target.is_file():  # a pipe, a device or a file with no name stays what it is
                 files.check_replaceable(self._target)
                 names = (self._target.with_name(f".{self._target.name[:50]}.earlier{n}") for n in itertools.count(1))
                 put_aside = shutil.copy if held.is_held(self._target) else os.rename

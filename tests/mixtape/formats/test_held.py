@@ -34,6 +34,16 @@ def test_the_handle_reads_each_save(kind, tmp_path):
     assert os.listdir(tmp_path) == ["plain"]
 
 
+@pytest.mark.skipif(not os.path.isdir("/proc/self/fd"), reason="needs Linux's names for descriptors")
+@pytest.mark.parametrize("kind", SAVES)
+def test_a_file_with_no_name(kind, tmp_path):
+    SAVES[kind](str(tmp_path / "plain"), 3)
+    with tempfile.TemporaryFile(dir=tmp_path) as handle:
+        SAVES[kind](f"/dev/fd/{handle.fileno()}", 3)
+        assert handle.read() == (tmp_path / "plain").read_bytes()
+    assert os.listdir(tmp_path) == ["plain"]
+
+
 @pytest.mark.parametrize(("earlier", "seen"), [(b"", b"new"), (b"old", b"old")])
 def test_a_mere_reader_keeps_any_earlier_content(earlier, seen, tmp_path):
     (path := tmp_path / "file").write_bytes(earlier)
