@@ -1,5 +1,6 @@
 """What programs override, assign and reset inside MXNet's objects."""
 
+import inspect
 import logging
 
 import numpy as np
@@ -136,3 +137,7 @@ def test_precision_and_recall_of_all_classes(original):
     metric = gluon.metric.F1(class_type="multilabel", threshold=0.0)
     metric.update([mx.np.array(np.eye(4, 3))], [mx.np.array(DATA)])
     original([float(metric.metrics.micro_precision), float(metric.metrics.micro_recall)])
+
+
+def test_a_layers_arguments_can_be_listed(original):
+    original([inspect.getfullargspec(layer.__init__).args for layer in (gluon.nn.Dense, gluon.nn.Embedding)])

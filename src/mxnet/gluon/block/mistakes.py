@@ -50,4 +50,5 @@ def naming_misspelt_arguments(constructor: Callable[..., None]) -> Callable[...,
             hint = suggestion(unknown[0], valid - {"self", "args", "kwargs", *unknown})
             raise TypeError(f"{type(self).__name__} got an unexpected keyword argument {unknown[0]!r}.{hint}") from None
 
+    vars(construct)["__signature__"] = inspect.signature(constructor)  # getfullargspec does not look behind a wrapper
     return construct
