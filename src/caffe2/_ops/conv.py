@@ -45,8 +45,7 @@ def _patches(x: Tensor, at: Window) -> tuple[Tensor, Shape]:
     by_rows = prod(at.kernel) > 1 and not is_recorded()  # PyTorch copies an image's rows 3 to 7 times as fast as taps
     (top, left), x = at.margin or (0, 0), x.contiguous() if by_rows else x
     x = functional.pad(x, (left, left, top, top)) if top or left else x
-    for axis, size, gap, step in zip((2, 3), at.kernel, at.dilation, at.stride):
-        x = x.unfold(axis, (size - 1) * gap + 1, step)[..., ::gap]
+    x = at.unfolded(x)
     grid, x = (len(x), *x.shape[2:4]), x.movedim(1, 3)
     return (x.permute(3, 4, 5, 0, 1, 2).reshape(-1, prod(grid)).t() if by_rows else x.reshape(prod(grid), -1)), grid
 

@@ -20,7 +20,7 @@ from mixtape.compile.backends.native import Native
 from mixtape.core.rules import ValueType
 
 SAMPLES = runpy.run_path(Path(__file__).parents[1] / "_ops" / "test_operators.py")
-SIZED_BY_VALUES = "Range-1", "Summarize"
+SIZED_BY_VALUES = "Range-1", "Range-2", "Summarize"
 SIZES = {"w": (4, 4, 3, 3), "v": (4, 4, 1, 1), **dict.fromkeys(("b", "scale", "mean", "var"), (4,))}
 
 
