@@ -1,7 +1,7 @@
 """Copies of rows that PyTorch is slow at on a CPU. A program that makes many gets native code for them.
 
 It leaves a wide table's column to one thread, though each element waits for memory. And it joins wide tables with
-stores that first fetch the line they overwrite, where ``memcpy`` does not.
+stores that first fetch the line they overwrite, where ``memcpy`` does not. And it waits for busy cores.
 """
 
 from collections.abc import Callable
@@ -11,11 +11,13 @@ import torch
 from torch import Tensor
 
 from mixtape.core.gradient import is_transformed
+from mixtape.core.threads import sparing
 
 # Of one copy, in bytes: its target's address and stride, its source's, and a row's length.
 Piece = tuple[int, int, int, int, int]
 _HOT_CALLS, _CALLS_A_JOIN = 1024, 16
 _MANY_ROWS, _WIDE_ROW, _LARGE_TABLE = 1024, 256, 2**20  # the last two in elements
+_ON_ONE_THREAD = 2**15  # elements, which PyTorch does not share out
 _calls = 0
 # Gives the function that copies a number of a piece's rows, if native code is on. The native back end sets it.
 compiler: Callable[[], Callable[[int, Piece], None] | None] | None = None
@@ -33,6 +35,15 @@ def _is_plain(tensor: Tensor) -> bool:
     return type(tensor) is Tensor and tensor.is_cpu and not (tensor.requires_grad or is_transformed())
 
 
+def moving(elements: int, move: Callable[..., Tensor], *arguments: object) -> Tensor:
+    """Call a function that only moves elements, and so gives the same on one thread if the cores are busy."""
+    return move(*arguments) if is_transformed() or elements <= _ON_ONE_THREAD else sparing(elements, move, *arguments)
+
+
+def _cloned(view: Tensor) -> Tensor:
+    return view.clone(memory_format=torch.contiguous_format)
+
+
 def compact(view: Tensor) -> Tensor:
     """Copy a dense tensor to a contiguous one."""
     if (rows := view.numel()) >= _MANY_ROWS and (stride := view.stride(0)) >= _WIDE_ROW and rows == view.shape[0]:
@@ -42,14 +53,14 @@ def compact(view: Tensor) -> Tensor:
             result, size = torch.empty_like(view, memory_format=torch.contiguous_format), view.itemsize
             _copy_rows(rows, (result.data_ptr(), size, view.data_ptr(), stride * size, size))
             return result
-    return view.clone(memory_format=torch.contiguous_format)
+    return _cloned(view) if rows <= _ON_ONE_THREAD else moving(rows, _cloned, view)
 
 
 def joined(parts: tuple[Tensor, ...], axis: int) -> Tensor:
     """``torch.cat``."""
     first = parts[0]
     if first.numel() < _LARGE_TABLE or not -first.ndim <= axis < first.ndim or not all(map(_is_plain, parts)):
-        return torch.cat(parts, axis)
+        return moving(sum(map(Tensor.numel, parts)), torch.cat, parts, axis)
     axis %= first.ndim
     before, after = first.shape[:axis], first.shape[axis + 1 :]
     kinds = {(x.dtype, x.ndim, x.shape[:axis], x.shape[axis + 1 :], x.is_contiguous()) for x in parts}

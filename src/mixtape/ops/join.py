@@ -8,7 +8,7 @@ import torch
 from torch import Tensor
 
 from mixtape.core.attributes import Attrs, Shape
-from mixtape.core.copies import joined
+from mixtape.core.copies import compact, joined, moving
 from mixtape.core.gradient import is_transformed
 from mixtape.core.registry import operator
 from mixtape.core.rules import Inferred, Shapes, Spelling, ValueType, merge, one_type
@@ -83,9 +83,10 @@ def stack(*data: Tensor, axis: int = 0) -> Tensor:
         [[1.0, 3.0], [2.0, 4.0]]
     """
     _check_joinable(data)
+    elements = len(data) * data[0].numel()
     if len(data) >= _MANY_PARTS and axis in (-1, data[0].ndim) and data[0].is_cpu and not is_transformed():
-        return torch.stack(data).movedim(0, -1).contiguous()  # one pass, where each part would make its own
-    return torch.stack(data, axis)
+        return compact(moving(elements, torch.stack, data).movedim(0, -1))  # one pass, in place of one for each part
+    return moving(elements, torch.stack, data, axis)
 
 
 def _part_size(size: int, count: int, squeeze: bool) -> int:
