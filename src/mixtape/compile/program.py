@@ -39,7 +39,7 @@ T = TypeVar("T")
 BACKENDS: Sequence[type[Backend]] = Native, CudaGraphs
 MAX_PLANS, MAX_SLOTS = 32, 256
 _described, _version = attrgetter("dtype", "shape", "is_sparse"), attrgetter("_version")
-_gradient_and_type = attrgetter("requires_grad", "dtype")
+_gradient_and_type, _tensor = attrgetter("requires_grad", "dtype"), attrgetter("_tensor")
 
 
 def _keep(cache: dict[Hashable, T], key: Hashable, value: T, limit: int) -> T:
@@ -116,7 +116,7 @@ class Program:
             with ctx:
                 return self(inputs, ctx, numpy)
         if not mode.recording:
-            tensors = [array._tensor for array in inputs]
+            tensors = list(map(_tensor, inputs))
             return wrap_results(owned(self.run(tensors, ctx.torch_device), tensors), ctx, numpy, None)
         if self._with_losses is not None:
             count, whole = len(self.graph.outputs), self._with_losses
@@ -224,7 +224,7 @@ class Program:
 
     def _fresh(self, tensors: Sequence[Tensor]) -> _Weights:
         """Return what was made of the weights, or start anew if a buffer or its version has changed."""
-        made, weights = self._predicting, [tensors[position] for position in self._weights]
+        made, weights = self._predicting, list(map(tensors.__getitem__, self._weights))
         versions = [unseen_writes._version, *map(_version, weights)]
         if versions != made.versions or not all(map(is_, weights, made.tensors)):
             for weight in weights:

@@ -5,6 +5,8 @@ from __future__ import annotations
 from collections.abc import Callable, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
+from functools import cached_property
+from operator import attrgetter, countOf, itemgetter
 from typing import Any
 
 import torch
@@ -25,6 +27,7 @@ from mxnet._calls.compose import SymbolBase, single_entry, symbol
 from mxnet.gluon.parameter.single import Parameter, ParameterNode
 
 Body = Callable[..., object]
+_copies, _first, _context = attrgetter("_data"), itemgetter(0), attrgetter("_ctx")
 
 
 @dataclass
@@ -99,9 +102,25 @@ class Captured:
     example: Example | None = None
     read_sizes: bool = False
 
+    @cached_property
+    def _plain_sources(self) -> tuple[list[Parameter], list[int]] | None:
+        """List the parameters, and each input's place among those and then the arguments, if there is nothing else."""
+        parameters = [
+            x for x in self.sources if type(x) is Parameter and x._stype == "default" and "data" not in vars(x)
+        ]
+        places = {id(parameter): place for place, parameter in enumerate(parameters)}
+        order = [len(parameters) + x if type(x) is int else places.get(id(x), -1) for x in self.sources]
+        return None if -1 in order else (parameters, order)
+
     def inputs(self, call: Call) -> list[Any]:
         """Fetch the array for each input of the graph."""
         arrays, ctx = call.arrays, call.ctx
+        if mode.tracer is None and (plain := self._plain_sources) is not None:
+            # With no loop in Python, as a large network's weights have left the cache since the last call.
+            with suppress(TypeError):  # for a parameter with no values yet
+                weights = list(map(_first, map(_copies, plain[0])))
+                if countOf(map(_context, weights), ctx) == len(weights):
+                    return list(map((weights + arrays).__getitem__, plain[1]))
         # What a subclass adds in ``data``, such as dropout, is already part of a graph from arrays.
         as_stored = self.example is not None
         return [
