@@ -40,6 +40,8 @@ class Dialect:
     revised_quantization: bool = _conflict(False, True)
     revised_executor: bool = _conflict(False, True)
     revised_metrics: bool = _conflict(False, True)
+    hooks_see_symbols: bool = _conflict(True, False)
+    lower_case_op_name: bool = _conflict(False, True)
     loader_splits_lists: bool = _conflict(False, True)
     workers_load_float32: bool = _conflict(False, True)
     transposed_repr_reads_forward: bool = _conflict(False, True)

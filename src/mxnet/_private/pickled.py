@@ -10,7 +10,7 @@ from mxnet.gluon import Block, Constant, HybridBlock, Parameter, SymbolBlock, nn
 from mxnet.gluon.data.vision.transforms import image
 from mxnet.gluon.data.vocabulary import Vocabulary
 from mxnet.gluon.model_zoo.vision import resnet
-from mxnet.gluon.nn import _containers, _convolution, _normalization, basic_layers
+from mxnet.gluon.nn import _containers, _normalization, basic_layers
 from mxnet.gluon.rnn import composite, conv_rnn_cell, dense_cells, modifiers, rnn_layer
 
 State = dict[str, Any]
@@ -89,7 +89,6 @@ _DERIVED: dict[type, Callable[[State], State]] = {
     _normalization._BatchNorm: lambda state: {"_axis": state["_kwargs"].get("axis", 1)},
     nn.SyncBatchNorm: lambda state: {"_kwargs": state["_kwargs"] | {"key": str(state["_kwargs"]["key"])}},
     nn.InstanceNorm: lambda state: {f"_{name}": state["_kwargs"][name] for name in ("center", "scale")},
-    _convolution._Conv: lambda state: {"_op_name": state["_op_name"][0].upper() + state["_op_name"][1:]},
     nn.PixelShuffle1D: lambda state: {"_factors": (state["_factor"],)},
     _containers.Lambda: lambda state: {"_func": state["_func_impl"], "_func_name": state.get("_func_name", "")},
     rnn_layer._RNNLayer: _recurrent_layer,

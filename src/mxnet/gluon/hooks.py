@@ -1,7 +1,36 @@
-"""Handles for the hooks on a block."""
+"""Handles for the hooks on a block, and when those run."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from contextvars import ContextVar
 from typing import Self
+
+from mixtape.core.mode import mode
+from mixtape.graph.trace import NeedsArrays
+from mxnet._calls import trees
+from mxnet._calls.operators import is_symbolic
+from mxnet._dialect import dialect
+
+_is_inferring = ContextVar("is_inferring", default=False)
+
+
+@contextmanager
+def inferring() -> Iterator[None]:
+    """Mark a run on symbols that only finds shapes or types."""
+    token = _is_inferring.set(True)
+    try:
+        yield
+    finally:
+        _is_inferring.reset(token)
+
+
+def are_due(inputs: object) -> bool:
+    """Tell whether forward hooks run now. Where they must get arrays, have a graph made from those."""
+    if dialect.hooks_see_symbols or mode.capture is None or not is_symbolic(*trees.flatten(inputs)[0]):
+        return True
+    if _is_inferring.get():
+        return False
+    raise NeedsArrays("a forward hook takes arrays, and not symbols")
 
 
 class HookHandle:

@@ -182,6 +182,7 @@ class Counts:
         return _ratio((1 + beta**2) * hits, beta**2 * labels + predictions)
 
     fscore = property(fbeta)
+    micro_fscore = property(lambda self: self.fbeta(merged=True))
 
     def correlation(self, undefined: float) -> float:
         """Return Matthews' coefficient, in Gorodkin's form for any number of classes."""

@@ -136,8 +136,33 @@ def test_precision_and_recall_at_any_time(average, original):
 def test_precision_and_recall_of_all_classes(original):
     metric = gluon.metric.F1(class_type="multilabel", threshold=0.0)
     metric.update([mx.np.array(np.eye(4, 3))], [mx.np.array(DATA)])
-    original([float(metric.metrics.micro_precision), float(metric.metrics.micro_recall)])
+    original([float(getattr(metric.metrics, f"micro_{name}")) for name in ("precision", "recall", "fscore")])
 
 
 def test_a_layers_arguments_can_be_listed(original):
     original([inspect.getfullargspec(layer.__init__).args for layer in (gluon.nn.Dense, gluon.nn.Embedding)])
+
+
+@pytest.mark.api("2.0")
+@pytest.mark.parametrize("hybrid", [False, True])
+def test_hooks_get_arrays_from_the_first_call(hybrid, original):
+    net, seen = gluon.nn.HybridSequential(), []
+    net.add(gluon.nn.Dense(2, "tanh"), gluon.nn.Dense(1))
+    net.initialize()
+    net.hybridize(hybrid)
+    net.apply(lambda block: block.register_forward_hook(lambda _, inputs, output: seen.append(type(output).__name__)))
+    net.apply(lambda block: block.register_forward_pre_hook(lambda _, inputs: seen.append(inputs[0].shape)))
+    net(mx.np.array(DATA))
+    original(seen)
+
+
+@pytest.mark.api("2.0")
+@pytest.mark.parametrize("name", ["Conv1D", "Conv1DTranspose"])
+def test_a_convolution_calls_its_operator_by_name(name, original):
+    class Doubled(getattr(gluon.nn, name)):
+        def forward(self, x):
+            return getattr(mx.npx, self._op_name)(x, self.weight.data() * 2, self.bias.data(), **self._kwargs)
+
+    layer = Doubled(1, 2)
+    layer.initialize("ones")
+    original(layer(mx.np.array(DATA[None])))

@@ -16,6 +16,7 @@ from mixtape.formats import files
 from mixtape.formats.files import PathLike
 from mxnet._calls import kinds, trees
 from mxnet._dialect import dialect
+from mxnet.gluon import hooks
 from mxnet.gluon.block import mistakes, summary
 from mxnet.gluon.block.naming import Names
 from mxnet.gluon.hooks import HookHandle
@@ -434,7 +435,7 @@ class Block:
             child.register_op_hook(callback, monitor_all)
 
     def __call__(self, *args: Any, **kwargs: Any) -> Any:
-        if self._forward_pre_hooks:
+        if self._forward_pre_hooks and hooks.are_due((args, kwargs)):
             for hook in list(self._forward_pre_hooks.values()):
                 hook(self, args)
         try:
@@ -444,7 +445,7 @@ class Block:
             raise
         if mode.np_array and type(output) is NDArray and args and getattr(args[0], "_is_numpy", False):
             kinds.refuse_for_block(self, "returned")
-        if self._forward_hooks:
+        if self._forward_hooks and hooks.are_due((args, kwargs)):
             for hook in list(self._forward_hooks.values()):
                 hook(self, args, output)
         return output

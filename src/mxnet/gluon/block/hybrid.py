@@ -20,6 +20,7 @@ from mxnet import ndarray, symbol
 from mxnet._calls import kinds, trees
 from mxnet._calls.compose import SymbolBase
 from mxnet._dialect import dialect
+from mxnet.gluon import hooks
 from mxnet.gluon.block import capture, export, mistakes
 from mxnet.gluon.block.base import Block
 from mxnet.gluon.block.cache import GraphCache
@@ -310,7 +311,9 @@ class HybridBlock(Block):
             if unknown := [name for name, parameter in self._reg_params.items() if not parameter._shape_is_known]:
                 raise RuntimeError(f"{type(self).__name__} must define infer_shape, to set the shape of {unknown[0]}")
             return
-        capture.from_symbols(self._hybrid_body, call, self.collect_params).infer_parameters(call, types)
+        with hooks.inferring():
+            captured = capture.from_symbols(self._hybrid_body, call, self.collect_params)
+        captured.infer_parameters(call, types)
 
     def infer_shape(self, *args: Any) -> None:
         """Settle the parameters' unknown shapes from inputs. A block that defines ``forward`` overrides this.

@@ -13,6 +13,10 @@ from mxnet.gluon.parameter import Parameter
 from mxnet.initializer import InitializerLike
 
 
+def _capitalized(name: str) -> str:
+    return name[0].upper() + name[1:]
+
+
 class _Filters(HybridBlock):
     """A layer that slides filters over its input."""
 
@@ -95,7 +99,8 @@ class _Conv(_Filters):
         params: Shared = None,
     ) -> None:
         super().__init__(prefix, params)
-        self._channels, self._in_channels, self._op_name = channels, in_channels, op_name
+        self._channels, self._in_channels, op_name = channels, in_channels, _capitalized(op_name)
+        self._op_name = op_name[0].lower() + op_name[1:] if dialect.lower_case_op_name else op_name
         self._kwargs = self._window(kernel_size, strides, padding, dilation, groups, layout)
         self._kwargs["no_bias"] = not use_bias
         if adj is not None:
@@ -112,7 +117,7 @@ class _Conv(_Filters):
         return self.weight.shape
 
     def hybrid_forward(self, F: Namespace, x: OperandT, weight: Operand, bias: Operand | None = None) -> OperandT:
-        y = getattr(F, self._op_name)(x, weight, bias, name="fwd", **self._kwargs)
+        y = getattr(F, _capitalized(self._op_name))(x, weight, bias, name="fwd", **self._kwargs)
         return y if self.act is None else self.act(y)
 
     def __repr__(self) -> str:
