@@ -227,27 +227,27 @@ class _References(MutableMapping[str, _Child]):
     """A block's children as MXNet 2.0 keeps them."""
 
     def __init__(self, blocks: dict[str, Block]) -> None:
-        self._blocks = blocks
+        self._child_table = blocks
 
     def __getitem__(self, name: str) -> _Reference:
-        return _Reference(self._blocks[name])
+        return _Reference(self._child_table[name])
 
     def __setitem__(self, name: str, child: _Child) -> None:
-        self._blocks[name] = _followed(child)
+        self._child_table[name] = _followed(child)
         Block._edits += 1
 
     def __delitem__(self, name: str) -> None:
-        del self._blocks[name]
+        del self._child_table[name]
         Block._edits += 1
 
     def __iter__(self) -> Iterator[str]:
-        return iter(self._blocks)
+        return iter(self._child_table)
 
     def __reversed__(self) -> Iterator[str]:
-        return reversed(self._blocks)
+        return reversed(self._child_table)
 
     def __len__(self) -> int:
-        return len(self._blocks)
+        return len(self._child_table)
 
     def values(self) -> ValuesView[_Child]:
         return dict(self).values()  # which can be reversed
@@ -271,7 +271,7 @@ class _BlockMembers(_OfBlock):
     def _children(self) -> Mapping[str, _Child]:
         if "_children" not in vars(self):
             raise AttributeError("_children")
-        return _References(self._blocks) if dialect.children_by_reference else self._blocks
+        return _References(self._child_table) if dialect.children_by_reference else self._child_table
 
     @_children.setter
     def _children(self, children: Mapping[str, _Child]) -> None:
@@ -287,7 +287,7 @@ class _HybridBlockMembers(_OfHybridBlock):
     @property
     def _cached_op(self) -> object:
         """None until there is a graph, which is all that callers can learn from it."""
-        return self._cache.latest and self._cache.latest.program
+        return self._graph_cache.latest and self._graph_cache.latest.program
 
     @_cached_op.setter
     def _cached_op(self, _: None) -> None:
@@ -394,17 +394,17 @@ class _BlockScope:
     """A block's name scope, as MXNet 1.9 has it."""
 
     _current = _Slot(
-        lambda: naming._open.names, lambda names: setattr(naming._open, "names", getattr(names, "_names", names))
+        lambda: naming._open.names, lambda names: setattr(naming._open, "names", getattr(names, "_naming", names))
     )
 
     def __init__(self, block: Block) -> None:
         self._block = block
-        self._names = getattr(block, "_names", None) or naming.Names.outside_any_scope(block.prefix)
+        self._naming = getattr(block, "_naming", None) or naming.Names.outside_any_scope(block.prefix)
 
     @functools.cached_property
     def _counter(self) -> dict[str, int]:
         """The count of each kind of block. A pickle that MXNet wrote brings its own."""
-        return self._names._counts
+        return self._naming._counts
 
     @staticmethod
     def create(prefix: str | None, params: Shared, hint: str) -> tuple[str, ParameterDict]:
@@ -413,8 +413,8 @@ class _BlockScope:
         return names.prefix, names.params
 
     def __enter__(self) -> Self:
-        self._names.prefix = self._block.prefix
-        self._open = self._names.scope()
+        self._naming.prefix = self._block.prefix
+        self._open = self._naming.scope()
         self._open.__enter__()
         return self
 

@@ -7,6 +7,7 @@ from typing import Any, TypeVar
 from mxnet import initializer
 from mxnet.context import Context
 from mxnet.gluon import Block, Constant, HybridBlock, Parameter, SymbolBlock, nn
+from mxnet.gluon.block.naming import Names
 from mxnet.gluon.data.vision.transforms import image
 from mxnet.gluon.data.vocabulary import Vocabulary
 from mxnet.gluon.model_zoo.vision import resnet
@@ -122,8 +123,12 @@ def _transform_arguments(kind: type, state: State) -> list[Any]:
     return given or [state[key] for name in names for key in (name, f"_{name}") if key in state]
 
 
-@_restores(Block, lambda state: "_children" in state and "_names" not in state)
+@_restores(Block, lambda state: "_children" in state and "_naming" not in state)
 def _block(self: Block, state: State) -> None:
+    if isinstance(state.get("_names"), Names):  # version 1 of our own
+        moved = {"_names": "_naming"} | ({"_cache": "_graph_cache"} if isinstance(self, HybridBlock) else {})
+        vars(self).update({moved.get(name, name): value for name, value in state.items()})
+        return
     kept = {name: value for name, value in state.items() if name not in _BOOKKEEPING}
     vars(self).update(kept)  # which a layer's name may depend on
     if isinstance(self, image._Operators):
@@ -135,7 +140,7 @@ def _block(self: Block, state: State) -> None:
     for base in reversed(type(self).__mro__):
         vars(self).update(_DERIVED[base](state) if base in _DERIVED else {})
     if "_scope" in state:
-        names = self._names
+        names = self._naming
         names.prefix, names.params, names._transparent = self._prefix, self._params, state["_empty_prefix"]
         names._counts.update(state["_scope"]._counter)
     else:

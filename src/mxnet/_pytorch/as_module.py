@@ -77,7 +77,7 @@ class GluonModule(live.LiveModule):
             if param._stype != "default":
                 raise MXValueError(f"to_torch: {name} is stored as {param._stype}; only dense weights can be shared")
             self._homes[param] = self._register(name, param._arrays()[0]._exposed().data, param.grad_req != "null")
-        for name, child in (pair for pair in block._blocks.items() if pair[1] not in made):
+        for name, child in (pair for pair in block._child_table.items() if pair[1] not in made):
             made.add(child)
             self.add_module(name := live.free_name(self, name.replace(".", "_")), layer := make(child, homes, made))
             self._layers |= {(name,): layer} | {(name, *path): inner for path, inner in layer._layers.items()}
@@ -87,7 +87,7 @@ class GluonModule(live.LiveModule):
         self._required = required
 
     def extra_repr(self) -> str:
-        return "" if self._block._blocks else repr(self._block).partition("(")[2].removesuffix(")").strip()
+        return "" if self._block._child_table else repr(self._block).partition("(")[2].removesuffix(")").strip()
 
     def __getstate__(self) -> dict[str, object]:
         return super().__getstate__() | {"_plans": {}, "_latest": None}
@@ -178,7 +178,7 @@ class GluonModule(live.LiveModule):
         block, arrays = self._layers[path]._block, trees.flatten((args, kwargs))[0]
         is_plain = mode.capture is None and mode.training == self.training and all(isinstance(x, Array) for x in arrays)
         if not (arrays and is_plain):  # the caller makes a graph of it, or has set another mode
-            return type(block)._run(block, args, kwargs)
+            return type(block)._run_unhooked(block, args, kwargs)
         with torch.set_grad_enabled(mode.recording):
             args, kwargs = _tensors((args, kwargs))
             return _arrays(self._layer_at(path)(*args, **kwargs), arrays[0]._is_numpy, step)
@@ -191,12 +191,12 @@ class GluonModule(live.LiveModule):
         with _lending, scope(recording=torch.is_grad_enabled(), training=self.training), torch.inference_mode(False):
             # These may be others than the block's, after ``to`` or within ``functional_call``.
             weights = {p: _array(getattr(*self._homes[p]), self._numpy, step) for p in self._parameters_within}
-            is_entered, was_active = "_run" in vars(block), getattr(block, "_active", False)
+            is_entered, was_active = "_run_unhooked" in vars(block), getattr(block, "_active", False)
             with self._lent(weights), graphs.rerouted(routes), live.uninterrupted():
                 args, kwargs = _arrays((args, kwargs), self._numpy, step)
                 vars(block).update({"_active": is_whole} if was_active else {})
                 try:
-                    return _tensors(block._run(args, kwargs) if is_entered else block(*args, **kwargs))
+                    return _tensors(block._run_unhooked(args, kwargs) if is_entered else block(*args, **kwargs))
                 finally:
                     vars(block).update({"_active": True} if was_active else {})
 

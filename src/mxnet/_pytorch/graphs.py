@@ -63,7 +63,7 @@ def layer_call(call: LayerCall, arguments: Sequence[Entry], results: Sequence[En
 def named_parameters(block: Block) -> dict[Parameter, str]:
     """Name each parameter once: by its path of attributes if it has one, and in a graph as the graph does."""
     names: dict[Parameter, str] = {}
-    for path, owner in block._walk():
+    for path, owner in block._walk_blocks():
         for name, param in own_parameters(owner):
             names.setdefault(param, path + name)
     return names
@@ -100,10 +100,10 @@ def rerouted(routes: Mapping[Block, Run | None]) -> Iterator[None]:
 
     def install(table: Mapping[Block, Run | None]) -> None:
         for block, run in table.items():
-            vars(block).pop("_run", None)
-            vars(block).update({"_run": run} if run else {})
+            vars(block).pop("_run_unhooked", None)
+            vars(block).update({"_run_unhooked": run} if run else {})
 
-    before = {block: vars(block).get("_run") for block in routes}
+    before = {block: vars(block).get("_run_unhooked") for block in routes}
     install(routes)
     try:
         yield
@@ -116,7 +116,7 @@ def as_node(block: Block, path: tuple[str, ...], seen: Callable[[list[Array], tr
     switches = mode.training, mode.recording
 
     def run(args: tuple[object, ...], kwargs: dict[str, object]) -> object:
-        result = type(block)._run(block, args, kwargs)
+        result = type(block)._run_unhooked(block, args, kwargs)
         (inputs, given), (outputs, returned) = trees.flatten((args, kwargs)), trees.flatten(result)
         if switches != (mode.training, mode.recording) or not (inputs and outputs):
             return result  # its operators note the switches that the caller set

@@ -129,26 +129,26 @@ class EvalMetric:
         """Forget every batch, except in ``get_global``."""
         self.num_inst, self.sum_metric = 0, 0.0
 
-    def _add(self, total: Score, count: int) -> None:
+    def _add_to_sums(self, total: Score, count: int) -> None:
         self.sum_metric += total
         self.num_inst += count
         self.global_sum_metric += total
         self.global_num_inst += count
 
-    def _finish(self, mean: float) -> float:
+    def _value_of_mean(self, mean: float) -> float:
         return mean
 
-    def _result(self, total: float, count: int) -> tuple[str, float]:
-        value = self._finish(total / count) if count else math.nan
+    def _named_mean(self, total: float, count: int) -> tuple[str, float]:
+        value = self._value_of_mean(total / count) if count else math.nan
         return self.name, float(value) if isinstance(value, numpy.generic) else value
 
     def get(self) -> tuple[Any, Any]:
         """Return the name and the score so far, which is NaN before any batch."""
-        return self._result(self.sum_metric, self.num_inst)
+        return self._named_mean(self.sum_metric, self.num_inst)
 
     def get_global(self) -> tuple[Any, Any]:
         """Like ``get``, since the last ``reset`` and not the last ``reset_local``."""
-        return self._result(self.global_sum_metric, self.global_num_inst) if self._has_global_stats else self.get()
+        return self._named_mean(self.global_sum_metric, self.global_num_inst) if self._has_global_stats else self.get()
 
     def get_name_value(self) -> list[tuple[str, float]]:
         """Return ``get`` as a list of (name, score)."""
@@ -189,7 +189,7 @@ class Averaged(EvalMetric):
     def update(self, labels: ArrayLike, preds: ArrayLike) -> None:
         """Take in a batch: a label and a prediction, or a list of each."""
         for label, pred in tensor_pairs(labels, preds):
-            self._add(*self._measure(label, pred))
+            self._add_to_sums(*self._measure(label, pred))
 
 
 class _Summary(Protocol):
@@ -226,7 +226,7 @@ class Pooled(EvalMetric, Generic[Tally]):
         """Take in a batch: a label and a prediction, or a list of each."""
         for tally in self._batches([self._tally(label, pred) for label, pred in tensor_pairs(labels, preds)]):
             if self._by_batch:
-                self._add(self._score(tally), 1)
+                self._add_to_sums(self._score(tally), 1)
                 continue
             self.metrics, self._overall = (
                 tally if old is None else old + tally for old in (self.metrics, self._overall)
@@ -338,7 +338,7 @@ class Loss(EvalMetric):
     def update(self, _: object, preds: ArrayLike) -> None:
         """Take in an array of losses, or a list of them."""
         for losses in map(tensor_of, _as_list(preds)):
-            self._add(losses.double().sum().item(), losses.numel())
+            self._add_to_sums(losses.double().sum().item(), losses.numel())
 
 
 @register
@@ -392,7 +392,7 @@ class CustomMetric(EvalMetric):
         labels, preds = _as_list(labels), _as_list(preds)
         for pair in tensor_pairs(labels, preds[: len(labels)] if self._allow_extra_outputs else preds):
             result = self._feval(*[dtypes.numpy_view(tensor).copy() for tensor in pair])
-            self._add(*(result if isinstance(result, tuple) else (result, 1)))
+            self._add_to_sums(*(result if isinstance(result, tuple) else (result, 1)))
 
 
 def np(numpy_feval: Scorer, name: str | None = None, allow_extra_outputs: bool = False) -> CustomMetric:

@@ -413,5 +413,5 @@ class Perplexity(CrossEntropy):
             label_names=label_names,
         )
 
-    def _finish(self, mean: float) -> float:
+    def _value_of_mean(self, mean: float) -> float:
         return math.exp(mean)

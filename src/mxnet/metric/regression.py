@@ -40,7 +40,7 @@ class _MeanError(Averaged):
             return by_sample.sum().item(), len(by_sample)
         return by_sample.mean().item() ** (1 / self._root), 1
 
-    def _finish(self, mean: float) -> float:
+    def _value_of_mean(self, mean: float) -> float:
         return mean ** (1 / self._root) if dialect.revised_metrics else mean
 
 

@@ -25,7 +25,7 @@ def gradient(function, x):
 
 
 def runs_eagerly(block):
-    (answer,) = block._cache.latest.program._runs_eagerly.values()
+    (answer,) = block._graph_cache.latest.program._runs_eagerly.values()
     return answer
 
 

@@ -166,3 +166,50 @@ def test_a_convolution_calls_its_operator_by_name(name, original):
     layer = Doubled(1, 2)
     layer.initialize("ones")
     original(layer(mx.np.array(DATA[None])))
+
+
+SHORT_NAMES = "_body _blocks _cache _names _run _load _walk _infer _dispatch _chain _all_params _forward_body"
+
+
+@pytest.mark.parametrize("value", ["layer", "list"])
+def test_a_block_may_use_short_private_names(value, original, tmp_path):
+    class Net(gluon.nn.HybridSequential):
+        def __init__(self):
+            super().__init__()
+            self.add(gluon.nn.Dense(2))
+            for name in SHORT_NAMES.split():
+                setattr(self, name, gluon.nn.Activation("tanh") if value == "layer" else [name])
+
+    net, path = Net(), str(tmp_path / "net")
+    net.initialize("ones")
+    net.hybridize()
+    net(nd.array(DATA))
+    net.export(path)
+    net.save_parameters(path)
+    net.load_parameters(path)
+    original(net(nd.array(DATA)))
+
+
+def test_a_metric_may_use_short_private_names(original):
+    metric = mx.metric.MAE()
+    metric._add = metric._finish = metric._result = []
+    metric.update([nd.array(DATA)], [nd.zeros((4, 3))])
+    original(metric.get())
+
+
+@pytest.mark.api("2.0")
+@pytest.mark.parametrize("hybrid", [False, True])
+def test_a_layers_subclass_adds_a_parameter_and_a_name(hybrid, original):
+    class Gated(gluon.nn.Dense):
+        def __init__(self):
+            super().__init__(2)
+            self.name, self.prefix = "mine", [1, 2]
+            self.gate = gluon.Parameter("gate", shape=(3,), init=mx.init.Constant(2))
+
+        def forward(self, x):
+            return super().forward(x * self.gate.data())
+
+    layer = Gated()
+    layer.initialize("ones")
+    layer.hybridize(hybrid)
+    original([layer(mx.np.array(DATA)), layer(mx.np.array(DATA)), layer.name, layer.prefix])

@@ -53,7 +53,7 @@ def test_layers_obey_their_modes_and_hooks(hybridize):
     (y := module(X)).sum().backward()
     assert not norm.running_mean.any() and seen[0].tolist() == torch.ones(3, 3).tolist()
     np.testing.assert_allclose(y.detach(), net.head(nd.array(X.tanh())).asnumpy(), atol=1e-6)
-    assert net._active == hybridize and "_run" not in vars(net.head)
+    assert net._active == hybridize and "_run_unhooked" not in vars(net.head)
 
 
 @pytest.mark.parametrize("tool", [None, "export", "fx"])

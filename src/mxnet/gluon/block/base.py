@@ -7,7 +7,7 @@ import re
 from collections import OrderedDict
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import AbstractContextManager
-from typing import Any, ClassVar, Self, TypedDict
+from typing import Any, ClassVar, Self, TypedDict, overload
 
 from mixtape.core.dtypes import DTypeLike
 from mixtape.core.errors import MXNetError, warn
@@ -33,6 +33,20 @@ class BlockOptions(TypedDict, total=False):
     params: Shared
 
 
+class _Assignable:
+    """A property that an attribute of the same name hides. MXNet 2.0 has none, so subclasses assign their own."""
+
+    def __init__(self, read: Callable[[Block], str]) -> None:
+        self._read, self.__doc__ = read, read.__doc__
+
+    @overload
+    def __get__(self, block: None, kind: type) -> Self: ...
+    @overload
+    def __get__(self, block: Block, kind: type) -> str: ...
+    def __get__(self, block: Block | None, kind: type) -> Self | str:
+        return self if block is None else self._read(block)
+
+
 class Block:
     """A layer or a model. Blocks and parameters that are assigned to its attributes become its own.
 
@@ -53,6 +67,7 @@ class Block:
         [[4.0, 5.0]]
     """
 
+    # Private members have long names, since subclasses take short ones such as ``_body`` and ``_cache`` for their own.
     # Goes up whenever any block gains or swaps a child or a parameter, so that cached graphs know when to look.
     _edits: ClassVar[int] = 0
     _scope_prefix = ""  # for the names in its scope, if that is not its own
@@ -67,12 +82,12 @@ class Block:
         self._reg_params: dict[str, Parameter] = {}
         self._forward_hooks: dict[object, Callable[..., object]] = {}
         self._forward_pre_hooks: dict[object, Callable[..., object]] = {}
-        self._names = Names(prefix, params, self._alias())
-        self._prefix, self._params = self._names.prefix, self._names.params
+        self._naming = Names(prefix, params, self._alias())
+        self._prefix, self._params = self._naming.prefix, self._naming.params
         self._name = self._prefix.removesuffix("_")
 
     @property
-    def _blocks(self) -> dict[str, Any]:
+    def _child_table(self) -> dict[str, Any]:
         """The children by name. The attribute ``_children`` shows them as the dialect does."""
         return self.__dict__["_children"]
 
@@ -121,15 +136,15 @@ class Block:
             >>> list(net.collect_params())
             ['fc_weight', 'fc_bias']
         """
-        self._blocks[str(len(self._blocks)) if name is None else name] = block
+        self._child_table[str(len(self._child_table)) if name is None else name] = block
         Block._edits += 1
 
-    @property
+    @_Assignable
     def prefix(self) -> str:
         """What the names of its symbols, and in MXNet 1.9 of its parameters, start with."""
         return self._prefix
 
-    @property
+    @_Assignable
     def name(self) -> str:
         """The prefix without its last underscore."""
         return self._name
@@ -149,28 +164,28 @@ class Block:
             >>> list(net.collect_params())
             ['net_dense0_weight', 'net_dense0_bias']
         """
-        self._names.prefix = self._scope_prefix or self._prefix  # which subclasses assign to
-        return self._names.scope()
+        self._naming.prefix = self._scope_prefix or self._prefix  # which subclasses assign to
+        return self._naming.scope()
 
     # The tree.
 
-    def _walk(self, path: str = "") -> Iterator[tuple[str, Block]]:
+    def _walk_blocks(self, path: str = "") -> Iterator[tuple[str, Block]]:
         """Yield this block and every block below it, each with the start of its parameters' structural names."""
         yield path, self
-        for name, child in self._blocks.items():
-            yield from child._walk(f"{path}{name}.")
+        for name, child in self._child_table.items():
+            yield from child._walk_blocks(f"{path}{name}.")
 
     def _collect_params_with_prefix(self, prefix: str = "", select: str | None = None) -> dict[str, Parameter]:
         """Name the tree's parameters as its files do."""
         path = f"{prefix}." if prefix else ""
         named = {path + name: parameter for name, parameter in self._reg_params.items()}
-        for name, child in self._blocks.items():
+        for name, child in self._child_table.items():
             named |= child._collect_params_with_prefix(path + name)
         return {name: parameter for name, parameter in named.items() if re.match(select, name)} if select else named
 
     def _warn_of_unregistered(self) -> None:
-        for _, block in self._walk():
-            children = set(map(id, block._blocks.values()))
+        for _, block in self._walk_blocks():
+            children = set(map(id, block._child_table.values()))
             for name, value in vars(block).items():
                 if isinstance(value, list | tuple | dict) and name != "_children" and not name.startswith("__"):
                     held = trees.constants(trees.flatten(value)[1])
@@ -182,7 +197,7 @@ class Block:
 
     def _by_full_name(self) -> ParameterDict:
         collected = ParameterDict(self._params.prefix)
-        for _, block in self._walk():
+        for _, block in self._walk_blocks():
             collected.update(block.params)
         return collected
 
@@ -204,20 +219,20 @@ class Block:
             return {k: p for k, p in self._collect_params_with_prefix().items() if re.match(select or "", k)}
         selected = ParameterDict(self._params.prefix)
         selected.update(self.params)
-        for child in self._blocks.values():
+        for child in self._child_table.values():
             # A child that has its own collect_params gets its say.
             selected.update(child._by_full_name() if _collects_plainly(child) else child.collect_params())
         selected._params = {k: p for k, p in selected.items() if re.match(select or "", k)}
         return selected
 
-    def _all_params(self) -> ParameterDict:
+    def _as_parameter_dict(self) -> ParameterDict:
         collected = ParameterDict()
         collected.update(self.collect_params())
         return collected
 
     def apply(self, fn: Callable[[Any], object]) -> Self:
         """Call ``fn`` on every block of the tree, children first."""
-        for child in self._blocks.values():
+        for child in self._child_table.values():
             child.apply(fn)
         fn(self)
         return self
@@ -229,7 +244,7 @@ class Block:
         if not isinstance(shared, Mapping | ParameterDict):
             raise ValueError(f"share_parameters takes a dict of Parameters, not a {type(shared).__name__}")
         unused = {name.removeprefix(getattr(shared, "prefix", "")): parameter for name, parameter in shared.items()}
-        for path, block in self._walk():
+        for path, block in self._walk_blocks():
             for name in list(block._reg_params):
                 if path + name in unused:
                     setattr(block, name, unused.pop(path + name))
@@ -256,7 +271,7 @@ class Block:
             >>> net.weight.data().asnumpy().tolist(), net.bias.data().asnumpy().tolist()
             ([[3.0, 3.0]], [0.0])
         """
-        self._all_params().initialize(init, ctx or device, verbose, force_reinit)
+        self._as_parameter_dict().initialize(init, ctx or device, verbose, force_reinit)
 
     def hybridize(self, active: bool = True, **kwargs: object) -> None:
         """Have every HybridBlock of the tree run as a graph, or with ``active=False`` eagerly.
@@ -271,23 +286,23 @@ class Block:
             >>> net(mx.nd.ones((5, 3))).shape
             (5, 2)
         """
-        for child in self._blocks.values():
+        for child in self._child_table.values():
             child.hybridize(active, **kwargs)
 
     def cast(self, dtype: DTypeLike) -> None:
         """Convert every parameter to another element type."""
-        for child in self._blocks.values():
+        for child in self._child_table.values():
             child.cast(dtype)
         for parameter in dict.fromkeys([*self.params.values(), *self._reg_params.values()]):
             parameter.cast(dtype)
 
     def zero_grad(self) -> None:
         """Set every gradient to zero."""
-        self._all_params().zero_grad()
+        self._as_parameter_dict().zero_grad()
 
     def reset_ctx(self, ctx: Contexts) -> None:
         """Move every parameter to other contexts."""
-        self._all_params().reset_ctx(ctx)
+        self._as_parameter_dict().reset_ctx(ctx)
 
     def reset_device(self, device: Contexts) -> None:
         """The same as ``reset_ctx``."""
@@ -295,7 +310,7 @@ class Block:
 
     def setattr(self, name: str, value: object) -> None:
         """Set an attribute, such as ``grad_req`` or ``lr_mult``, on every parameter."""
-        self._all_params().setattr(name, value)
+        self._as_parameter_dict().setattr(name, value)
 
     # Files.
 
@@ -332,7 +347,7 @@ class Block:
             >>> sorted(mx.nd.load("net.params"))
             ['bias', 'weight']
         """
-        self._all_params().save(filename, "" if dialect.structural_names else self.prefix)
+        self._as_parameter_dict().save(filename, "" if dialect.structural_names else self._prefix)
 
     def load_parameters(
         self,
@@ -359,7 +374,7 @@ class Block:
             >>> again(mx.nd.array([[1, 2]])).asnumpy().tolist()
             [[3.0]]
         """
-        self._load(
+        self._load_saved_arrays(
             saving.load(filename), filename, ctx or device, allow_missing, ignore_extra, cast_dtype, dtype_source
         )
 
@@ -384,24 +399,26 @@ class Block:
         source = None
         if isinstance(inner := param_dict.get("params"), Mapping):  # as MXNet 2.0's load_parameters hands them on
             param_dict, source = inner, param_dict.get("filename")
-        self._load(param_dict, source, ctx or device, allow_missing, ignore_extra, cast_dtype, dtype_source)
+        self._load_saved_arrays(
+            param_dict, source, ctx or device, allow_missing, ignore_extra, cast_dtype, dtype_source
+        )
 
     def _convert_saved(self, values: dict[str, NDArray], prefix: str) -> None:
         """Rewrite, in place, the entries under ``prefix`` that other versions name or lay out differently."""
 
-    def _load(self, loaded: Mapping[str, NDArray], source: PathLike | None, *options: Any) -> None:
+    def _load_saved_arrays(self, loaded: Mapping[str, NDArray], source: PathLike | None, *options: Any) -> None:
         values = saving.without_roles(loaded)
-        for path, block in self._walk():
+        for path, block in self._walk_blocks():
             block._convert_saved(values, path)
         namings = [self._collect_params_with_prefix()]
         if not dialect.structural_names and not values.keys() <= namings[0].keys():
             full = dict(self.collect_params().items())
-            namings += [{name.removeprefix(self.prefix): parameter for name, parameter in full.items()}, full]
+            namings += [{name.removeprefix(self._prefix): parameter for name, parameter in full.items()}, full]
         saving.assign(max(namings, key=lambda named: len(named.keys() & values.keys())), values, source, *options)
 
     def save(self, prefix: str) -> None:
         """Save the parameters, and which blocks are hybridized, as ``prefix-model.params`` and ``.json``."""
-        hybridized = [path for path, block in self._walk() if getattr(block, "_active", False)]
+        hybridized = [path for path, block in self._walk_blocks() if getattr(block, "_active", False)]
         with files.together():
             self.save_parameters(f"{prefix}-model.params")
             files.write(f"{prefix}-model.json", json.dumps({"hybridized_blocks": hybridized}).encode())
@@ -415,7 +432,7 @@ class Block:
             cause = files.impostor(content) or "it is truncated, or is not what Block.save writes"
             raise MXNetError(f"cannot load {path}: {cause}") from None
         self.load_parameters(f"{prefix}-model.params")
-        for path, block in self._walk():
+        for path, block in self._walk_blocks():
             if path in description.get("hybridized_blocks", [""] if description.get("hybridized") else []):
                 block.hybridize()
 
@@ -431,7 +448,7 @@ class Block:
 
     def register_op_hook(self, callback: Callable[..., object], monitor_all: bool = False) -> None:
         """Have ``callback(name, operator, array)`` see the outputs, or all values, of each operator in a graph."""
-        for child in self._blocks.values():
+        for child in self._child_table.values():
             child.register_op_hook(callback, monitor_all)
 
     def __call__(self, *args: Any, **kwargs: Any) -> Any:
@@ -439,7 +456,7 @@ class Block:
             for hook in list(self._forward_pre_hooks.values()):
                 hook(self, args)
         try:
-            output = self._run(args, kwargs)
+            output = self._run_unhooked(args, kwargs)
         except MXNetError as error:
             mistakes.name_layer(error, self)
             raise
@@ -450,7 +467,7 @@ class Block:
                 hook(self, args, output)
         return output
 
-    def _run(self, args: tuple[object, ...], kwargs: dict[str, object]) -> Any:
+    def _run_unhooked(self, args: tuple[object, ...], kwargs: dict[str, object]) -> Any:
         return self.forward(*args, **kwargs)
 
     def forward(self, *args: Any, **kwargs: Any) -> Any:
@@ -463,4 +480,4 @@ class Block:
 
 
 def _collects_plainly(root: Block) -> bool:
-    return all(type(block).collect_params is Block.collect_params for _, block in root._walk())
+    return all(type(block).collect_params is Block.collect_params for _, block in root._walk_blocks())

@@ -30,7 +30,11 @@ MAX_GRAPHS = 64
 
 
 def _members(block: Block) -> list[Block | Parameter]:
-    return [member for _, owner in block._walk() for member in (*owner._blocks.values(), *owner._reg_params.values())]
+    return [
+        member
+        for _, owner in block._walk_blocks()
+        for member in (*owner._child_table.values(), *owner._reg_params.values())
+    ]
 
 
 def _positional_outline(call: Call) -> object:

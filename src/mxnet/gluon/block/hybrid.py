@@ -26,7 +26,7 @@ from mxnet.gluon.block.base import Block
 from mxnet.gluon.block.cache import GraphCache
 from mxnet.gluon.block.capture import Call, Example
 from mxnet.gluon.block.sizes import for_any_size
-from mxnet.gluon.parameter import DeferredInitializationError, Shared
+from mxnet.gluon.parameter import DeferredInitializationError, Parameter, Shared
 from mxnet.symbol.symbol import check_backend
 
 # Hints about memory planning and partitioning, which generated code has no use for.
@@ -57,6 +57,13 @@ def _methods_of(kind: type) -> tuple[bool, bool]:
     return _depth_of(kind, "forward") < hybrid, kind.__mro__[hybrid] is HybridBlock
 
 
+@functools.lru_cache(maxsize=1024)
+def _keywords_of(hybrid_forward: Callable[..., object]) -> frozenset[str] | None:
+    """List the names that a method takes, or give None if it takes any."""
+    arguments = inspect.signature(hybrid_forward).parameters
+    return None if any(each.kind is each.VAR_KEYWORD for each in arguments.values()) else frozenset(arguments)
+
+
 class HybridBlock(Block):
     """A block that ``hybridize`` turns into a graph.
 
@@ -80,7 +87,7 @@ class HybridBlock(Block):
     def __init__(self, prefix: str | None = None, params: Shared = None) -> None:
         super().__init__(prefix, params)
         self._active = False
-        self._cache = GraphCache()
+        self._graph_cache = GraphCache()
 
     def register_child(self, block: Block, name: str | None = None) -> None:
         """Make a HybridBlock a child without assigning it to an attribute."""
@@ -93,8 +100,8 @@ class HybridBlock(Block):
         self._clear_cached_op()
 
     def _clear_cached_op(self) -> None:
-        old, self._cache = self._cache, GraphCache()
-        self._cache.monitor, self._cache.on_onnx_runtime = old.monitor, old.on_onnx_runtime
+        old, self._graph_cache = self._graph_cache, GraphCache()
+        self._graph_cache.monitor, self._graph_cache.on_onnx_runtime = old.monitor, old.on_onnx_runtime
 
     def hybridize(self, active: bool = True, *flags: object, **kwargs: Any) -> None:
         """Run as a graph from the next call on, or with ``active=False`` eagerly. Any earlier graph is dropped.
@@ -134,7 +141,7 @@ class HybridBlock(Block):
             warn_of_stray("hybridize", flag, _TUNING_HINTS)
         self._active = bool(active)
         self._clear_cached_op()
-        self._cache.on_onnx_runtime = self._active and backend == "onnxruntime"
+        self._graph_cache.on_onnx_runtime = self._active and backend == "onnxruntime"
         super().hybridize(active, **kwargs)
 
     def optimize_for(self, x: object, *args: object, **kwargs: Any) -> None:
@@ -161,7 +168,7 @@ class HybridBlock(Block):
 
     def register_op_hook(self, callback: Callable[..., object], monitor_all: bool = False) -> None:
         """Have ``callback(name, operator, array)`` see the outputs, or all values, of each operator in the graph."""
-        self._cache.monitor = callback, monitor_all
+        self._graph_cache.monitor = callback, monitor_all
         super().register_op_hook(callback, monitor_all)
 
     # Calling.
@@ -194,7 +201,9 @@ class HybridBlock(Block):
         """MXNet 2.0 checks the inputs of every block. In 1.9, the operators of its own blocks do."""
         return mode.np_array and (dialect.numpy_at_import or type(self).__module__.startswith("mxnet."))
 
-    def _dispatch(self, call: Call, body: capture.Body, args: tuple[object, ...], kwargs: dict[str, object]) -> object:
+    def _dispatch_call(
+        self, call: Call, body: capture.Body, args: tuple[object, ...], kwargs: dict[str, object]
+    ) -> object:
         if self._runs_eagerly and (not self._active or mode.capture is not None):
             outputs = body(*args, **kwargs)
             if mode.np_array and isinstance(outputs, list | tuple):
@@ -202,9 +211,9 @@ class HybridBlock(Block):
             return outputs
         if len(call.arrays) > 1 and len(contexts := {array._ctx.plain for array in call.arrays}) > 1:
             raise ValueError(f"hybridized, {type(self).__name__} takes inputs in one context, not in {contexts}")
-        return self._cache.run(self, call, body)
+        return self._graph_cache.run(self, call, body)
 
-    def _run(self, args: tuple[object, ...], kwargs: dict[str, object]) -> Any:
+    def _run_unhooked(self, args: tuple[object, ...], kwargs: dict[str, object]) -> Any:
         if not (_methods_of(type(self))[0] and self._traces_forward()):  # type: ignore[arg-type]
             return self.forward(*args, **kwargs)
         if self._keeps_forward_in_python() and mode.capture is None:
@@ -212,21 +221,21 @@ class HybridBlock(Block):
         call = self._call_of(args, kwargs)
         if call is None:
             raise NeedsArrays(f"{type(self).__name__} defines forward, which takes arrays and not symbols")
-        return self._dispatch(call, self._forward_body, args, kwargs)
+        return self._dispatch_call(call, self._forward_once_ready, args, kwargs)
 
     def _keeps_forward_in_python(self) -> bool:
         """MXNet 1.9 makes graphs of the children, and runs ``forward`` itself on every call."""
-        return not dialect.traces_overridden_forward and not self._cache.on_onnx_runtime
+        return not dialect.traces_overridden_forward and not self._graph_cache.on_onnx_runtime
 
     def _run_in_python(self, args: tuple[object, ...], kwargs: dict[str, object]) -> object:
         arrays, structure = trees.flatten_call(args, kwargs)
         if not (arrays and all(isinstance(array, Array) for array in arrays)):
             return self.forward(*args, **kwargs)
         if self._active:
-            self._cache.untraced = Example(Call(arrays, structure, arrays[0]._ctx.plain))
-        return self._forward_body(*args, **kwargs)
+            self._graph_cache.untraced = Example(Call(arrays, structure, arrays[0]._ctx.plain))
+        return self._forward_once_ready(*args, **kwargs)
 
-    def _forward_body(self, *args: object, **kwargs: object) -> object:
+    def _forward_once_ready(self, *args: object, **kwargs: object) -> object:
         if any(parameter._deferred_init for parameter in self._reg_params.values()):
             self._finish_deferred_init(args or tuple(kwargs.values()))
         if self._first_forward:
@@ -250,22 +259,30 @@ class HybridBlock(Block):
         call = self._call_of(args, kwargs)
         if call is None or self._traces_forward():
             return self._hybrid_body(*args, **kwargs)
-        return self._dispatch(call, self._hybrid_body, args, kwargs)
+        return self._dispatch_call(call, self._hybrid_body, args, kwargs)
 
     def _hybrid_body(self, *args: object, **kwargs: object) -> object:
         first = args[0] if args and isinstance(args[0], Array | SymbolBase) else trees.flatten_call(args, kwargs)[0][0]
         if isinstance(first, SymbolBase):
-            params = {name: parameter.var() for name, parameter in self._reg_params.items()}
+            params = {name: parameter.var() for name, parameter in self._keyword_params().items()}
             with self.name_scope():
                 return self.hybrid_forward(symbol, *args, **kwargs, **params)
         return self.hybrid_forward(ndarray, *args, **kwargs, **self._own_arrays(first._ctx, args or (first,)))
 
+    def _keyword_params(self) -> dict[str, Parameter]:
+        """Leave out the parameters that a subclass adds for its own ``forward``, which then calls ours."""
+        kind = type(self)
+        if kind.forward is HybridBlock.forward or (taken := _keywords_of(kind.hybrid_forward)) is None:
+            return self._reg_params
+        return {name: parameter for name, parameter in self._reg_params.items() if name in taken}
+
     def _own_arrays(self, ctx: Context, args: tuple[object, ...]) -> dict[str, ndarray.NDArray]:
+        params = self._keyword_params()
         try:
-            return {name: parameter.data(ctx) for name, parameter in self._reg_params.items()}
+            return {name: parameter.data(ctx) for name, parameter in params.items()}
         except DeferredInitializationError:
             self._finish_deferred_init(args)
-            return {name: parameter.data(ctx) for name, parameter in self._reg_params.items()}
+            return {name: parameter.data(ctx) for name, parameter in params.items()}
 
     def _finish_deferred_init(self, args: tuple[object, ...]) -> None:
         waiting = [parameter for parameter in self._reg_params.values() if parameter._deferred_init]
@@ -303,7 +320,7 @@ class HybridBlock(Block):
         """
         raise NotImplementedError(f"{type(self).__name__} must define hybrid_forward or forward")
 
-    def _infer(self, args: tuple[object, ...], types: bool) -> None:
+    def _infer_on_symbols(self, args: tuple[object, ...], types: bool) -> None:
         call = self._call_of(args, {})
         if call is None:
             raise ValueError("shapes and types are inferred from arrays, not from symbols")
@@ -324,30 +341,30 @@ class HybridBlock(Block):
             >>> net.weight.shape
             (2, 5)
         """
-        self._infer(args, types=False)
+        self._infer_on_symbols(args, types=False)
 
     def infer_type(self, *args: object) -> None:
         """Give the parameters the types that follow from those of inputs."""
-        self._infer(args, types=True)
+        self._infer_on_symbols(args, types=True)
 
     # The graph.
 
     @property
-    def _body(self) -> capture.Body:
-        return self._forward_body if self._traces_forward() else self._hybrid_body
+    def _body_of_graph(self) -> capture.Body:
+        return self._forward_once_ready if self._traces_forward() else self._hybrid_body
 
     def _latest_graph(self) -> capture.Captured:
-        name, failure = type(self).__name__, self._cache.failure
-        if example := self._cache.untraced:
+        name, failure = type(self).__name__, self._graph_cache.failure
+        if example := self._graph_cache.untraced:
             try:
-                return example.rehearse(self._body, example.shapes)[1]
+                return example.rehearse(self._body_of_graph, example.shapes)[1]
             except capture.NoGraph as error:
                 failure = str(error)
         if failure:
             raise capture.NoGraph(f"{name} cannot become a graph: {failure}")
-        if self._cache.latest is None:
+        if self._graph_cache.latest is None:
             raise capture.NoGraph(f"{name} has no graph yet: call hybridize(), and then run it at least once")
-        return self._cache.latest
+        return self._graph_cache.latest
 
     def debug_str(self, *args: object, **kwargs: object) -> str:
         """Call the hybridized block on these inputs, and return the optimized source that ran in the current mode.
@@ -383,19 +400,19 @@ class HybridBlock(Block):
             >>> net.export("net", epoch=5)
             ('net-symbol.json', 'net-0005.params')
         """
-        return export.export(self, self._latest_graph(), self._body, path, epoch, remove_amp_cast)
+        return export.export(self, self._latest_graph(), self._body_of_graph, path, epoch, remove_amp_cast)
 
     def _get_graph(self, *args: object) -> tuple[list[symbol.Symbol], symbol.Symbol]:
         """Return the input symbols and the output symbol of the graph for these arrays."""
         call = self._call_of(args, {})
         if call is None:
             raise ValueError("_get_graph takes arrays; for symbols, call the block on them")
-        self._cache.prepare(self, call, self._body)
+        self._graph_cache.prepare(self, call, self._body_of_graph)
         return self._as_symbols()
 
     def _as_symbols(self) -> tuple[list[symbol.Symbol], symbol.Symbol]:
         captured = self._latest_graph()
-        graph = for_any_size(type(self).__name__, captured, self._body)
+        graph = for_any_size(type(self).__name__, captured, self._body_of_graph)
         return [symbol.Symbol([entry]) for entry in captured.arguments], symbol.Symbol(graph.outputs)
 
     @property
@@ -407,8 +424,8 @@ class HybridBlock(Block):
 
     @property
     def _in_format(self) -> object:
-        return self._cache.in_format
+        return self._graph_cache.in_format
 
     @property
     def _out_format(self) -> object:
-        return self._cache.latest and trees.outline(self._cache.latest.structure)
+        return self._graph_cache.latest and trees.outline(self._graph_cache.latest.structure)

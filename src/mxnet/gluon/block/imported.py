@@ -146,8 +146,8 @@ class SymbolBlock(HybridBlock):
         return trees.rebuild(trees.from_outline(self._out_format), outputs)
 
     def _latest_graph(self) -> capture.Captured:
-        if self._cache.latest is not None:
-            return self._cache.latest
+        if self._graph_cache.latest is not None:
+            return self._graph_cache.latest
         # The graph is there before any call, and symbols need no values.
         stand_ins = tuple(wrap(torch.empty(0), CPU, mode.np_array) for _ in self._input_names)
         call = capture.Call(*trees.flatten_call(stand_ins, {}), CPU)

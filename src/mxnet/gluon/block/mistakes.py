@@ -14,8 +14,8 @@ from mxnet._dialect import dialect
 def name_layer(error: MXNetError, block: Any) -> None:
     """End an error's message with the innermost block that it passes through."""
     if len(error.args) == 1 and not hasattr(error, "layer"):
-        error.layer = block.name  # type: ignore[attr-defined]
-        error.args = (f"{error.args[0]} [layer: {type(block).__name__} {block.name!r}]",)
+        error.layer = block._name  # type: ignore[attr-defined]
+        error.args = (f"{error.args[0]} [layer: {type(block).__name__} {block._name!r}]",)
 
 
 def layer_at(call: CodeType, frame: FrameType | None) -> str:
@@ -25,13 +25,13 @@ def layer_at(call: CodeType, frame: FrameType | None) -> str:
         if frame.f_code is call:
             blocks.append(frame.f_locals["self"])
             if not dialect.structural_names:
-                return blocks[0].name
+                return blocks[0]._name
         frame = frame.f_back
     path = [
-        next((key for key, child in parent._blocks.items() if child is block), block.name)
+        next((key for key, child in parent._child_table.items() if child is block), block._name)
         for block, parent in itertools.pairwise(blocks)
     ]
-    return ".".join([block.name for block in blocks[-1:]] + path[::-1])
+    return ".".join([block._name for block in blocks[-1:]] + path[::-1])
 
 
 def naming_misspelt_arguments(constructor: Callable[..., None]) -> Callable[..., None]:

@@ -35,7 +35,7 @@ def table(root: Any, inputs: Sequence[object]) -> str:
 
     # While a capture is under way, no block runs as a graph.
     with ExitStack() as stack, scope(capture=Capture()):
-        for block in dict.fromkeys(block for _, block in root._walk()):
+        for block in dict.fromkeys(block for _, block in root._walk_blocks()):
             if not any(kind.__name__ in ("Sequential", "HybridSequential") for kind in type(block).__mro__):
                 stack.enter_context(block.register_forward_hook(describe))
         root(*inputs)

@@ -72,7 +72,7 @@ def _is_unwatched(block: object) -> TypeGuard[Block]:
 def _chain(transform: Transform) -> list[Transform]:
     """List what a transform calls in turn."""
     if type(transform) in (transforms.Compose, transforms.HybridCompose) and _is_unwatched(transform):
-        return [part for child in transform._blocks.values() for part in _chain(child)]
+        return [part for child in transform._child_table.values() for part in _chain(child)]
     return [transform]
 
 

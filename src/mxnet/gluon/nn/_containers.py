@@ -19,9 +19,9 @@ class _Stack(Block):
         for block in blocks:
             self.register_child(block)
 
-    def _chain(self, *args: object) -> object:
+    def _call_children(self, *args: object) -> object:
         output = args[0] if len(args) == 1 else args
-        for block in self._blocks.values():
+        for block in self._child_table.values():
             output = block(*args)
             if dialect.sequential_spreads_outputs and isinstance(output, list | tuple):
                 args = tuple(output)
@@ -34,7 +34,7 @@ class _Stack(Block):
         return type(self)() if dialect.structural_names else type(self)(prefix=self._prefix)
 
     def __getitem__(self, key: int | slice) -> Any:
-        chosen = list(self._blocks.values())[key]
+        chosen = list(self._child_table.values())[key]
         if not isinstance(key, slice):
             return chosen
         part = self._empty()
@@ -42,13 +42,13 @@ class _Stack(Block):
         return part
 
     def __iter__(self) -> Iterator[Any]:
-        return iter(list(self._blocks.values()))
+        return iter(list(self._child_table.values()))
 
     def __len__(self) -> int:
-        return len(self._blocks)
+        return len(self._child_table)
 
     def __repr__(self) -> str:
-        return self._listing(self._blocks.items())
+        return self._listing(self._child_table.items())
 
 
 class Sequential(_Stack):
@@ -63,11 +63,11 @@ class Sequential(_Stack):
     """
 
     def forward(self, x: Any, *args: Any) -> Any:
-        return self._chain(x, *args)
+        return self._call_children(x, *args)
 
     def hybridize(self, active: bool = True, **kwargs: object) -> None:
         """Have each HybridBlock in it run as a graph of its own."""
-        if self._blocks and all(isinstance(child, HybridBlock) for child in self):
+        if self._child_table and all(isinstance(child, HybridBlock) for child in self):
             warn(f"All children of this {type(self).__name__} are HybridBlocks: a HybridSequential would be faster")
         super().hybridize(active, **kwargs)
 
@@ -85,7 +85,7 @@ class HybridSequential(_Stack, HybridBlock):
     """
 
     def hybrid_forward(self, F: Any, x: Any, *args: Any) -> Any:
-        return self._chain(x, *args)
+        return self._call_children(x, *args)
 
 
 class _Branches(_Stack):
@@ -101,7 +101,7 @@ class _Branches(_Stack):
         return part
 
     def _joined(self, F: Namespace, x: object) -> Operand:
-        return F.concat(*[block(x) for block in self._blocks.values()], dim=self.axis)
+        return F.concat(*[block(x) for block in self._child_table.values()], dim=self.axis)
 
 
 class Concatenate(_Branches, Sequential):

@@ -74,7 +74,7 @@ class RecurrentCell(Block, BaseCell):
     def reset(self) -> None:
         """Forget the last sequence, before starting another."""
         self._init_counter = self._counter = -1
-        for child in self._blocks.values():
+        for child in self._child_table.values():
             if isinstance(child, RecurrentCell):
                 child.reset()
 
@@ -93,7 +93,7 @@ class RecurrentCell(Block, BaseCell):
             return list(begin_state)
         first = flatten(inputs)[0][0]
         if is_symbolic(first):
-            weights = [weight for _, block in self._walk() for weight in block._reg_params.values()]
+            weights = [weight for _, block in self._walk_blocks() for weight in block._reg_params.values()]
             dtype = weights[0].dtype if weights else None
             states = self.begin_state(batch_size=-1 if mode.np_shape else 0, func=symbol.zeros, dtype=dtype)
         else:
@@ -159,13 +159,13 @@ class RecurrentCell(Block, BaseCell):
 
     def _features_above(self, inputs: ndarray.NDArray, bidirectional: bool) -> int:
         """Count the features that a layer of cells like this one gives to the next."""
-        if cells := [child for child in self._blocks.values() if isinstance(child, RecurrentCell)]:
+        if cells := [child for child in self._child_table.values() if isinstance(child, RecurrentCell)]:
             return cells[0]._features_above(inputs, bidirectional)
         states = self.state_info()
         return states[0]["shape"][-1] * (2 if bidirectional else 1) if states else inputs.shape[-1]
 
     def _features_of(self, inputs: ndarray.NDArray) -> int:
-        cells = [child for child in self._blocks.values() if isinstance(child, RecurrentCell)]
+        cells = [child for child in self._child_table.values() if isinstance(child, RecurrentCell)]
         return cells[0]._features_of(inputs) if cells else inputs.shape[-1]
 
 

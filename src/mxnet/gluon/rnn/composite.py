@@ -16,19 +16,19 @@ class _Composite(RecurrentCell):
 
     def state_info(self, batch_size: int = 0) -> StateInfo:
         """Describe each state."""
-        return [info for cell in self._blocks.values() for info in cell.state_info(batch_size)]
+        return [info for cell in self._child_table.values() for info in cell.state_info(batch_size)]
 
     def begin_state(self, batch_size: int = 0, func: StateMaker | None = None, **kwargs: object) -> list[Any]:
         """Make the initial states of every child."""
         self._check_not_wrapped()
         kwargs |= {"batch_size": batch_size, **({"func": func} if func else {})}
-        return [state for cell in self._blocks.values() for state in cell.begin_state(**kwargs)]
+        return [state for cell in self._child_table.values() for state in cell.begin_state(**kwargs)]
 
     def _with_states(self, states: list[OperandT]) -> Iterator[tuple[RecurrentCell, list[OperandT]]]:
         if len(states) != len(self.state_info()):
             raise ValueError(f"{type(self).__name__} has {len(self.state_info())} states, but got {len(states)}")
         remaining = iter(states)
-        for cell in self._blocks.values():
+        for cell in self._child_table.values():
             yield cell, [next(remaining) for _ in cell.state_info()]
 
 
@@ -38,13 +38,13 @@ class _Stack(_Composite):
         self.register_child(cell)
 
     def __getitem__(self, i: int) -> Any:
-        return list(self._blocks.values())[i]
+        return list(self._child_table.values())[i]
 
     def __len__(self) -> int:
-        return len(self._blocks)
+        return len(self._child_table)
 
     def __repr__(self) -> str:
-        return self._listing(self._blocks.items(), "")
+        return self._listing(self._child_table.items(), "")
 
     def _step(self, inputs: OperandT, states: list[OperandT]) -> Step[OperandT]:
         following: list[OperandT] = []
@@ -54,7 +54,7 @@ class _Stack(_Composite):
         return inputs, following
 
     def _size_from(self, features: int) -> int:
-        for cell in self._blocks.values():
+        for cell in self._child_table.values():
             features = cell._size_from(features)
         return features
 

@@ -54,12 +54,12 @@ class _DenseCell(GatedCell):
     def _linear(self, F: Namespace, side: str, inputs: Operand, weight: Operand, bias: Operand, name: str) -> Operand:
         return F.FullyConnected(inputs, weight, bias, num_hidden=self._gates * self._hidden_size, name=name)
 
-    def _dispatch(self, call: Call, body: Body, args: tuple[object, ...], kwargs: dict[str, object]) -> object:
+    def _dispatch_call(self, call: Call, body: Body, args: tuple[object, ...], kwargs: dict[str, object]) -> object:
         """A step of one of these very classes runs none of the user's code, so a hot one is a graph unasked."""
         if self._active or kwargs or mode.observed or mode.capture is not None or profiling.active:
-            return super()._dispatch(call, body, args, kwargs)
+            return super()._dispatch_call(call, body, args, kwargs)
         self._steps_taken += 1
-        is_stock = type(self).__module__ == __name__ and "hybrid_forward" not in vars(self) and not self._blocks
+        is_stock = type(self).__module__ == __name__ and "hybrid_forward" not in vars(self) and not self._child_table
         is_usual = (
             len(args) == 2
             and isinstance(args[1], list)
@@ -68,7 +68,7 @@ class _DenseCell(GatedCell):
         if self._steps_taken <= _EAGER_STEPS or not (
             is_stock and is_usual and type(self._activation) is type(self._recurrent_activation) is str
         ):
-            return super()._dispatch(call, body, args, kwargs)
+            return super()._dispatch_call(call, body, args, kwargs)
         self._own_graphs = self._own_graphs or GraphCache()
         return self._own_graphs.run(self, call, body)
 

@@ -135,7 +135,7 @@ class ZoneoutCell(_RememberingCell):
     """In training, keeps each element of the last output, and of the last states, with the given probabilities."""
 
     def __init__(self, base_cell: RecurrentCell, zoneout_outputs: float = 0.0, zoneout_states: float = 0.0) -> None:
-        if any(isinstance(cell, BidirectionalCell) for _, cell in base_cell._walk()):
+        if any(isinstance(cell, BidirectionalCell) for _, cell in base_cell._walk_blocks()):
             raise AssertionError("a BidirectionalCell cannot be stepped; put a ZoneoutCell around each of its cells")
         super().__init__(base_cell)
         self.zoneout_outputs, self.zoneout_states = zoneout_outputs, zoneout_states
@@ -167,7 +167,7 @@ class VariationalDropoutCell(_RememberingCell):
     def __init__(
         self, base_cell: RecurrentCell, drop_inputs: float = 0.0, drop_states: float = 0.0, drop_outputs: float = 0.0
     ) -> None:
-        if drop_states and any(isinstance(cell, BidirectionalCell) for _, cell in base_cell._walk()):
+        if drop_states and any(isinstance(cell, BidirectionalCell) for _, cell in base_cell._walk_blocks()):
             raise AssertionError("drop_states cannot reach into a BidirectionalCell; wrap each of its cells instead")
         super().__init__(base_cell)
         self.drop_inputs, self.drop_states, self.drop_outputs = drop_inputs, drop_states, drop_outputs

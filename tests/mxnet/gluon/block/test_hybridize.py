@@ -181,7 +181,7 @@ def test_the_cache_is_bounded_and_shapes_share_their_code():
     net = hybridized(Traced, lambda _, F, x: x + 1)
     for size in range(1, MAX_GRAPHS + 10):
         net(nd.ones(size))
-    graphs = net._cache._graphs.values()
+    graphs = net._graph_cache._graphs.values()
     assert len(graphs) == MAX_GRAPHS and len({id(graph.program) for graph in graphs}) == 1
 
 

@@ -38,7 +38,7 @@ class Compose(Sequential):
         self.add(*transforms)
 
     def forward(self, x: Any, *args: Any) -> Any:
-        return _in_turn(self._blocks.values(), x, *args)
+        return _in_turn(self._child_table.values(), x, *args)
 
 
 class HybridCompose(HybridSequential):
@@ -51,7 +51,7 @@ class HybridCompose(HybridSequential):
         self.add(*transforms)
 
     def hybrid_forward(self, F: Namespace, x: Any, *args: Any) -> Any:
-        return _in_turn(self._blocks.values(), x, *args)
+        return _in_turn(self._child_table.values(), x, *args)
 
 
 class Cast(HybridBlock):
