@@ -4,8 +4,8 @@
 ``gradients`` join those into passes, ``optimizer`` improves them with ``packing``, ``loop_products`` and
 ``concatenations``, ``arenas`` places their buffers, and ``bands`` interleaves neighbouring calls. ``kernels``,
 ``products`` and ``formulas`` write the code of each distinct call, and ``tables`` the rows that ``driver.ll`` walks.
-``convolutions``, ``winograd``, ``volumes`` and ``windows`` do the same for images. ``regions`` decides which nodes go,
-and leaves the others to the Python back end.
+``convolutions``, ``winograd``, ``volumes`` and ``windows`` do the same for images, and ``triangles`` for small systems
+of equations. ``regions`` decides which nodes go, and leaves the others to the Python back end.
 
 ``int8``, ``pixels``, ``rows``, ``small_tensors``, ``row_copies``, ``uniform`` and ``updates`` are kernels that stand by
 themselves, for quantized layers, image operators, Caffe2's lookups, eager code, random numbers and optimizers.

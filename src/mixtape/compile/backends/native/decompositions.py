@@ -12,8 +12,6 @@ from torch import Tensor
 
 from mixtape.compile.backends.native import normalizations, resampling, volumes
 
-# Triangular systems up to this size are solved row by row. A Kalman filter has thousands of them.
-_LARGEST_SYSTEM = 8
 _MOST_POOLED, _SHORT_AXIS, _FEWEST_ELEMENTS = 49, 24, 64
 _MOST_REFLECTED = 48  # rows and columns, each of which is a call
 
@@ -154,36 +152,6 @@ def _triangle(keeps: Callable[[Tensor, Tensor], Tensor]) -> Callable[[Tensor, in
     return triangle
 
 
-def _solve_triangular(a: Tensor, b: Tensor, upper: bool, left: bool, unit: bool) -> Tensor:
-    size = a.shape[-1]
-    if size > _LARGEST_SYSTEM or a.shape[:-2] != b.shape[:-2]:
-        return NotImplemented
-    if not left:
-        return _solve_triangular(a.mT, b.mT, not upper, True, unit).mT
-    result = b.new_empty(b.shape)
-    for row in reversed(range(size)) if upper else range(size):
-        here, known = slice(row, row + 1), slice(row + 1, size) if upper else slice(0, row)
-        rest = b[..., here, :]
-        if known.start < known.stop:
-            rest = rest - (a[..., here, known].mT * result[..., known, :]).sum(-2, keepdim=True)
-        result[..., here, :] = rest if unit else rest / a[..., here, here]
-    return result
-
-
-def _cholesky(a: Tensor, upper: bool, check_errors: bool) -> tuple[Tensor, Tensor]:
-    size = a.shape[-1]
-    if size > _LARGEST_SYSTEM or check_errors:
-        return NotImplemented
-    a, factor = a.mT if upper else a, a.new_zeros(a.shape)
-    for at in range(size):
-        column = a[..., at:, at]
-        if at:
-            column = column - (factor[..., at:, :at] * factor[..., at : at + 1, :at]).sum(-1)
-        factor[..., at:, at] = column / column[..., :1].sqrt()
-    has_failed = (~(factor.diagonal(0, -2, -1) > 0)).to(torch.int32).amax(-1)
-    return factor.mT if upper else factor, has_failed
-
-
 def _require_no_errors(info: Tensor, name: str, is_matrix: bool) -> None:
     if (info != 0).any():
         raise RuntimeError(f"{name} failed")
@@ -235,8 +203,6 @@ DECOMPOSITIONS: dict[str, Callable[..., Any]] = {
     "diagonal_backward": _placed(Tensor.diagonal),
     "tril": _triangle(torch.le),
     "triu": _triangle(torch.ge),
-    "linalg_solve_triangular": _solve_triangular,
-    "linalg_cholesky_ex": _cholesky,
     "_linalg_check_errors": _require_no_errors,
     "embedding": lambda table, indices, *_: table.index_select(0, indices.reshape(-1)).reshape(*indices.shape, -1),
     "embedding_dense_backward": _embedding_gradient,

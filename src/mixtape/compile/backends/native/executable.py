@@ -17,6 +17,7 @@ from mixtape.compile.backends.native.instructions import (
     Block,
     Buffer,
     Check,
+    Factor,
     Host,
     Indexed,
     Ref,
@@ -114,7 +115,7 @@ class Executable:
         self._code = Kernels(blocks)
         kernels = [call.kernel for call in calls_in(self._forward.block)]
         self.draws = any(isinstance(kernel, Host) and kernel.draws for kernel in kernels)
-        self._can_fail = any(isinstance(kernel, Host | Indexed | Check | Transform) for kernel in kernels)
+        self._can_fail = any(isinstance(kernel, Host | Indexed | Check | Transform | Factor) for kernel in kernels)
         kernels = [call.kernel for block in blocks for call in calls_in(block)]
         hosts = sorted({kernel.name for kernel in kernels if isinstance(kernel, Host)})
         self.summary = (

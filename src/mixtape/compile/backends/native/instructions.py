@@ -250,6 +250,17 @@ class Indexed(NamedTuple):
     scatters: bool
 
 
+class Solve(NamedTuple):
+    """Finds ``x`` in ``triangle @ x = given``, of which it takes the triangle and what is given."""
+
+    is_upper: bool
+    has_unit_diagonal: bool
+
+
+class Factor(NamedTuple):
+    """Cholesky's upper factor, of a matrix's upper triangle. The call fails unless that is positive definite."""
+
+
 class Check(NamedTuple):
     """Fails the call unless the one input, a boolean, is as it was when the graph was lowered."""
 
@@ -280,7 +291,7 @@ class Band:
 class Call:
     """A kernel on its operands, of which the result is the last. With ``adds``, it is added to what is there."""
 
-    kernel: Map | Product | Stencil | Transform | Indexed | Check | Host
+    kernel: Map | Product | Stencil | Transform | Indexed | Solve | Factor | Check | Host
     operands: list[Ref]
     adds: bool = False
     owner: str = ""  # for the profiler: the operator, and on a second line the layer

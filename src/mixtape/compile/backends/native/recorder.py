@@ -9,7 +9,6 @@ import torch
 from torch import Tensor
 from torch._ops import OpOverload
 from torch.overrides import TorchFunctionMode
-from torch.utils import _pytree as pytree
 from torch.utils._python_dispatch import TorchDispatchMode
 
 from mixtape.compile.backends.native import formulas
@@ -22,6 +21,7 @@ from mixtape.compile.backends.native.instructions import (
     Call,
     Check,
     Expression,
+    Factor,
     Host,
     Indexed,
     Layout,
@@ -30,11 +30,14 @@ from mixtape.compile.backends.native.instructions import (
     Operand,
     Product,
     Ref,
+    Solve,
     Unlowerable,
     elementwise,
+    finite_check,
 )
 from mixtape.compile.backends.native.kernels import computed
 from mixtape.compile.backends.native.llvm import TYPES, Function
+from mixtape.compile.backends.native.triangles import LARGEST_SIDE
 
 Ints = Sequence[int]
 _EMPTIES = ("empty_like", "new_empty", "new_empty_strided")
@@ -52,7 +55,19 @@ def _bound(func: OpOverload, args: Sequence[object], kwargs: Mapping[str, object
 
 
 def _tensors(nest: object) -> list[Tensor]:
-    return [leaf for leaf in pytree.tree_leaves(nest) if isinstance(leaf, Tensor)]
+    if isinstance(nest, list | tuple):
+        return [tensor for each in nest for tensor in _tensors(each)]
+    return [nest] if isinstance(nest, Tensor) else []
+
+
+class _Place(int):
+    """Stands for the operand at this position."""
+
+
+def _replaced(nest: Any, kind: type, by: Callable[[Any], object]) -> Any:
+    if isinstance(nest, list | tuple):
+        return [_replaced(each, kind, by) for each in nest]
+    return by(nest) if isinstance(nest, kind) else nest
 
 
 class _NoReading(TorchFunctionMode):
@@ -148,7 +163,7 @@ class Recorder(TorchDispatchMode):
 
     def __torch_dispatch__(self, func: Any, types: object, args: Any = (), kwargs: Any = None) -> Any:
         kwargs = kwargs or {}
-        name, inputs = func._schema.name.removeprefix("aten::"), _tensors((args, kwargs))
+        name, inputs = func._schema.name.removeprefix("aten::"), _tensors([*args, *kwargs.values()])
         _check(func, inputs)
         draws = torch.Tag.nondeterministic_seeded in func.tags
         if not (draws or any(map(self._varies, inputs))):
@@ -181,7 +196,8 @@ class Recorder(TorchDispatchMode):
         for tensor in changed:
             self._target(tensor, is_new=False)
         result = func(*args, **kwargs)
-        if name in _ON_IMAGES and (lowered := _ON_IMAGES[name](self, result, *arguments)) is not None:
+        lower = None if changed else _IN_OWN_LAYOUTS.get(name)
+        if lower and (lowered := lower(self, result, *arguments)) is not None:
             return tuple(lowered) if isinstance(lowered, list) else lowered
         outputs = changed or _tensors(result)
         _check(func, outputs)
@@ -362,6 +378,27 @@ class Recorder(TorchDispatchMode):
             write(source, as_filters(self.ref(weight), groups), None, target, grid)
         return found
 
+    def _of_triangle(self, kernel: Solve | Factor, operands: list[Tensor], like: Tensor, is_turned: bool) -> Tensor:
+        """Call such a kernel, perhaps on all transposes. It leaves what is not finite to LAPACK."""
+        *operands, like = [x.mT if is_turned else x for x in (*operands, like)]
+        result = like.clone(memory_format=torch.contiguous_format)
+        refs = [self.ref(x).expand((*like.shape[:-2], *x.shape[-2:])) for x in operands]
+        target = self._target(result, is_new=True)
+        self.calls += [Call(kernel, [*refs, target]), *finite_check(target)]
+        return result.mT if is_turned else result
+
+    def _solved(
+        self, like: Tensor, matrix: Tensor, given: Tensor, upper: bool, left: bool, unit: bool
+    ) -> Tensor | None:
+        if matrix.shape[-1] > LARGEST_SIDE:
+            return None
+        return self._of_triangle(Solve(upper == left, unit), [matrix, given], like, not left)
+
+    def _factored(self, like: Sequence[Tensor], matrix: Tensor, upper: bool, checks: bool) -> list[Tensor] | None:
+        if matrix.shape[-1] > LARGEST_SIDE or like[1].any():
+            return None
+        return [self._of_triangle(Factor(), [matrix], like[0], not upper), like[1]]  # whose zeros are constants
+
     def _host(
         self,
         func: OpOverload,
@@ -372,24 +409,19 @@ class Recorder(TorchDispatchMode):
         result: object,
         draws: bool,
     ) -> None:
-        leaves, structure = pytree.tree_flatten((args, kwargs))
-        read = [x for x in leaves if isinstance(x, Tensor) and not any(x is y for y in changed)]
-        tensors = [*read, *changed]
-        places = {
-            at: next(i for i, y in enumerate(tensors) if x is y) for at, x in enumerate(leaves) if isinstance(x, Tensor)
-        }
-        leaves = [None if at in places else leaf for at, leaf in enumerate(leaves)]
+        given, names = [*args, *kwargs.values()], list(kwargs)
+        tensors = [*[x for x in _tensors(given) if not any(x is y for y in changed)], *changed]
+        template = _replaced(given, Tensor, lambda x: _Place(next(at for at, y in enumerate(tensors) if x is y)))
+        count, positional = len(tensors), len(args)
         kept = [at for at, x in enumerate(_tensors(result)) if x.numel() and any(x is y for y in made)]
         made = [x for x in made if x.numel()]
         if any(map(self._varies, made)):
             raise Unlowerable(f"{func} gives a view")
 
         def run(*operands: Tensor) -> None:
-            args, kwargs = pytree.tree_unflatten(
-                [operands[places[at]] if at in places else x for at, x in enumerate(leaves)], structure
-            )
-            results = _tensors(func(*args, **kwargs))
-            for target, at in zip(operands[len(tensors) :], kept):
+            values = _replaced(template, _Place, operands.__getitem__)
+            results = _tensors(func(*values[:positional], **dict(zip(names, values[positional:]))))
+            for target, at in zip(operands[count:], kept):
                 target.copy_(results[at])
 
         refs = [*map(self.ref, tensors), *[self._target(x, is_new=True) for x in made]]
@@ -397,10 +429,12 @@ class Recorder(TorchDispatchMode):
         self.calls.append(Call(Host(run, func._schema.name, len(changed) + len(made), draws, is_uniform), refs))
 
 
-_ON_IMAGES: dict[str, Callable[..., Any]] = {
+_IN_OWN_LAYOUTS: dict[str, Callable[..., Any]] = {
     "convolution": Recorder._convolution,
     "convolution_backward": Recorder._convolution_gradients,
     "max_pool2d_with_indices": Recorder._pooled,
+    "linalg_solve_triangular": Recorder._solved,
+    "linalg_cholesky_ex": Recorder._factored,
 }
 
 

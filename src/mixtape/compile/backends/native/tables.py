@@ -11,13 +11,14 @@ from typing import Any
 import numpy as np
 import torch
 
-from mixtape.compile.backends.native import bands, kernels, windows
+from mixtape.compile.backends.native import bands, kernels, triangles, windows
 from mixtape.compile.backends.native.arenas import ALIGNMENT
 from mixtape.compile.backends.native.instructions import (
     Block,
     Buffer,
     Call,
     Check,
+    Factor,
     Host,
     Indexed,
     Layout,
@@ -25,6 +26,7 @@ from mixtape.compile.backends.native.instructions import (
     Loop,
     Map,
     Product,
+    Solve,
     Stencil,
     Steps,
     Transform,
@@ -46,6 +48,8 @@ _WRITERS: dict[type, Callable[..., None]] = {
     Stencil: windows.write_stencil,
     Transform: windows.write_transform,
     Indexed: kernels.write_indexed,
+    Solve: triangles.write_solve,
+    Factor: triangles.write_factor,
     Check: kernels.write_check,
 }
 _ROWS = "finish", "jump", "jump_unless", "enter_loop", "next_round", "window", "host", "tick", "share_out", "in_bands"
@@ -146,7 +150,7 @@ class Table:
         self._bases: dict[Buffer | Steps, int] = {x: FIRST_EXTERNAL + at for at, x in enumerate(externals)}
         self.size = FIRST_EXTERNAL + len(externals)  # of the bases
         self.owners: dict[str, int] = {"": 1}  # the clocks
-        self.hosts: list[tuple[Host, list[tuple[int, int, Layout]]]] = []
+        self.hosts: list[_HostCall] = []
         self._callback_base = 0
         self._constants: dict[bytes, int] = {}
         self._content = bytearray()
@@ -215,7 +219,7 @@ class Table:
         words, places = self._words, [self._place(buffer, offset) for buffer, offset, _ in call.operands]
         if isinstance(call.kernel, Host):
             words += self._host(len(self.hosts))
-            self.hosts.append((call.kernel, [(*at, x.layout) for at, x in zip(places, call.operands)]))
+            self.hosts.append(_HostCall(call, places))
         else:
             words += self._code.heads[_key(call)][-2 if is_in_bands else 0 :]
             for place in places:
@@ -258,9 +262,23 @@ def _tensor_at(address: int, layout: Layout) -> torch.Tensor:
     return torch.frombuffer(memory, dtype=layout.dtype).as_strided(layout.shape, layout.strides)
 
 
-def _serve(
-    hosts: Sequence[tuple[Host, list[tuple[int, int, Layout]]]], bases: Any, interruptions: list[BaseException]
-) -> Generator[None, int, None]:
+class _HostCall:
+    """A call of PyTorch. Its operands are mostly where they were the last time, and then have their tensors."""
+
+    def __init__(self, call: Call, places: list[tuple[int, int]]) -> None:
+        assert isinstance(call.kernel, Host)
+        self._function, self._places, self._layouts = call.kernel.function, places, [x.layout for x in call.operands]
+        self._last: tuple[list[int], list[torch.Tensor]] = [], []
+
+    def __call__(self, bases: Any) -> None:
+        addresses, (old, tensors) = [bases[base] + offset for base, offset in self._places], self._last
+        if addresses != old:
+            tensors = list(map(_tensor_at, addresses, self._layouts))
+            self._last = addresses, tensors
+        self._function(*tensors)
+
+
+def _serve(hosts: Sequence[_HostCall], bases: Any, interruptions: list[BaseException]) -> Generator[None, int, None]:
     """Make a table's calls of PyTorch. The number -1 only lets Python handle signals.
 
     Unlike a function, a generator is entered inside its ``try``, so that ctypes never drops a signal's exception.
@@ -269,8 +287,7 @@ def _serve(
         try:
             while True:
                 if (number := (yield)) >= 0:
-                    host, operands = hosts[number]
-                    host.function(*[_tensor_at(bases[base] + offset, layout) for base, offset, layout in operands])
+                    hosts[number](bases)
                 bases[STATE] = 2
         except (RuntimeError, IndexError, ValueError):
             pass  # the call is made again without native code, which explains it
