@@ -9,12 +9,12 @@ from torch import Tensor
 
 from mixtape.core.attributes import Attrs, Shape
 from mixtape.core.copies import compact, joined, moving
-from mixtape.core.gradient import is_transformed
+from mixtape.core.gradient import is_recorded, is_transformed
 from mixtape.core.registry import operator
 from mixtape.core.rules import Inferred, Shapes, Spelling, ValueType, merge, one_type
 from mixtape.ops.operands import check_same_dtype, inserted, resized
 
-_MANY_PARTS = 8
+_MANY_PARTS, _FEWEST_PLANES, _NARROW_PART, _LARGE_ARRAY = 8, 3, 2, 256
 
 
 def _check_joinable(data: Sequence[Tensor]) -> None:
@@ -97,8 +97,20 @@ def _part_size(size: int, count: int, squeeze: bool) -> int:
     return size // count
 
 
+def are_interleaved(data: Tensor, axis: int, count: int) -> bool:
+    """Tell whether the parts of a large array lie so finely mixed that each takes a pass over all its memory."""
+    is_narrow = data.stride(axis) == 1 and data.shape[axis] <= _NARROW_PART * count
+    return count >= _FEWEST_PLANES and is_narrow and data.numel() >= _LARGE_ARRAY * data.shape[axis]
+
+
+def in_planes(data: Tensor, axis: int, count: int) -> Tensor:
+    """Lay interleaved parts out one after another."""
+    return data.movedim(axis, 0).contiguous().movedim(0, axis) if are_interleaved(data, axis, count) else data
+
+
 def _equal_parts(data: Tensor, count: int, axis: int, squeeze: bool) -> Sequence[Tensor]:
     size = _part_size(data.size(axis), count, squeeze)
+    data = in_planes(data, axis, count) if is_recorded() else data
     return data.unbind(axis) if squeeze else data.split_with_sizes([size] * count, axis)
 
 

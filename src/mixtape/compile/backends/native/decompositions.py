@@ -11,6 +11,7 @@ import torch
 from torch import Tensor
 
 from mixtape.compile.backends.native import normalizations, resampling, volumes
+from mixtape.ops.join import are_interleaved, in_planes
 
 _MOST_POOLED, _SHORT_AXIS, _FEWEST_ELEMENTS = 49, 24, 64
 _MOST_REFLECTED = 48  # rows and columns, each of which is a call
@@ -76,7 +77,7 @@ def _is_short(x: Tensor, axis: int) -> bool:
 def _running_sums(x: Tensor, axis: int, dtype: torch.dtype | None) -> Tensor:
     if not (x.is_floating_point() and dtype in (None, x.dtype) and _is_short(x, axis)):
         return NotImplemented
-    return torch.stack(list(accumulate(x.unbind(axis))), axis)
+    return torch.stack(list(accumulate(in_planes(x, axis, x.shape[axis]).unbind(axis))), axis)
 
 
 def _flip(x: Tensor, axes: Sequence[int]) -> Tensor:
@@ -124,6 +125,8 @@ def _concatenate(parts: Sequence[Tensor], axis: int) -> Tensor:
     if any((part.dtype, part.ndim) != (parts[0].dtype, len(shape)) for part in parts):
         return NotImplemented
     result = _empty(parts[0], shape)
+    if are_interleaved(result, axis, len(parts)):
+        result = result.new_empty(result.movedim(axis, 0).shape).movedim(0, axis)
     for place, part in zip(result.split([part.shape[axis] for part in parts], axis), parts):
         place.copy_(part)
     return result
