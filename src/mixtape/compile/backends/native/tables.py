@@ -125,7 +125,8 @@ class Kernels:
     def __init__(self, blocks: Sequence[Block]) -> None:
         least = _SHARED_WORK * max(torch.get_num_threads() // 4, 1)
         for block in blocks:
-            bands.form_bands(block, least, torch.get_num_threads())
+            # A run of elementwise calls mostly waits for what an earlier pass saved, which two caches fetch sooner.
+            bands.form_bands(block, least // 2, torch.get_num_threads())
         keys = dict.fromkeys(
             _key(call) for block in blocks for call in calls_in(block) if type(call.kernel) is not Host
         )
