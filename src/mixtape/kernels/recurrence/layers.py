@@ -55,11 +55,12 @@ def _step(
     cell: Sequence[Tensor],
     clip: Callable[[Tensor], Tensor] | None,
 ) -> list[Tensor]:
-    """Only a GRU needs the two products apart. For the others, ``fed_back`` is their sum."""
+    """``fed_back`` is the sum of both products, but for a GRU's candidate, whose part from the data is ``driven``."""
     if mode == "gru":
-        (gates, candidate), (more, recalled) = (x.split(2 * states[0].shape[1], 1) for x in (driven, fed_back))
-        reset, update = (gates + more).sigmoid().chunk(2, 1)
-        return [torch.lerp((candidate + reset * recalled).tanh(), states[0], update)]
+        gates, recalled = fed_back.split(2 * states[0].shape[1], 1)
+        reset, update = gates.sigmoid().chunk(2, 1)
+        candidate = (driven + reset * recalled).tanh()
+        return [candidate + update * (states[0] - candidate)]
     if mode != "lstm":
         return [fed_back.tanh() if mode == "rnn_tanh" else fed_back.relu()]
     enter, keep, candidate, emit = fed_back.chunk(4, 1)
@@ -67,6 +68,18 @@ def _step(
     memory = clip(memory) if clip else memory
     hidden = emit.sigmoid() * memory.tanh()
     return [functional.linear(hidden, cell[4]) if len(cell) > 4 else hidden, memory]
+
+
+def _ahead(mode: str, data: Tensor, cell: Sequence[Tensor]) -> tuple[Tensor, Tensor]:
+    """Give what is ``driven`` at each step, and what is added to its product with the state."""
+    if mode != "gru":
+        return (driven := functional.linear(data, cell[0], cell[2] + cell[3])), driven
+    weight, bias, own_bias = (cell[at].split(len(cell[0]) // 3 * 2) for at in (0, 2, 3))
+    gates, driven = (
+        functional.linear(data, weight[0], bias[0] + own_bias[0]),
+        functional.linear(data, weight[1], bias[1]),
+    )
+    return driven, torch.cat((gates, own_bias[1].expand_as(driven)), 2)
 
 
 def _with_one_product(addends: Tensor, weight: Tensor, states: Mapping[int, Tensor]) -> Tensor:
@@ -92,8 +105,7 @@ def stepped_layer(
     outputs, finals = [], []
     for side in range(sides):
         cell = weights[side * len(weights) // sides : (side + 1) * len(weights) // sides]
-        driven = functional.linear(data, cell[0], cell[2] if mode == "gru" else cell[2] + cell[3])
-        addends, weight, before = cell[3].expand_as(driven) if mode == "gru" else driven, cell[1], dict[int, Tensor]()
+        (driven, addends), weight, before = _ahead(mode, data, cell), cell[1], dict[int, Tensor]()
         if is_recorded() and wants_gradient([weight]):
             addends, weight = _with_one_product(addends, weight, before), weight.detach()
         carried, steps, rows = [state[side] for state in states], [], [*zip(driven.unbind(), addends.unbind())]
