@@ -965,7 +965,7 @@ Args:
     out: An array, or a list of them, to write the result to. Symbols have no use for it.
     name: The node's name in a graph, and its label in the profiler.
     **kwargs: For a symbol, ``attr``, a dict of text, and notes such as ``lr_mult``."""
-def quantized_pooling(data: ndarray, min_data: ndarray, max_data: ndarray, kernel: ShapeLike | None=(), pool_type: str | None='max', global_pool: bool | int | None=False, cudnn_off: bool | int | None=False, pooling_convention: str | None='valid', stride: ShapeLike | None=(), pad: ShapeLike | None=(), p_value: int | None=None, count_include_pad: bool | int | None=None, layout: str | None=None, output_size: ShapeLike | None=None, *, out: ndarray | Sequence[ndarray] | None=None, name: str | None=None, **kwargs: object) -> list[ndarray]: """``Pooling`` of the integers, in the same range.
+def quantized_pooling(data: ndarray, min_data: ndarray, max_data: ndarray, kernel: ShapeLike | None=(), pool_type: str | None='max', global_pool: bool | int | None=False, cudnn_off: bool | int | None=False, pooling_convention: str | None='valid', stride: ShapeLike | None=(), pad: ShapeLike | None=(), p_value: int | None=None, count_include_pad: bool | int | None=None, layout: str | None=None, output_size: ShapeLike | None=None, *, out: ndarray | Sequence[ndarray] | None=None, name: str | None=None, **kwargs: object) -> list[ndarray]: """``Pooling`` of the integers, in the same range. For an average with padding, that grows to hold zero.
 
 Args:
     data: The input.

@@ -962,7 +962,7 @@ Args:
     out: An array, or a list of them, to write the result to. Symbols have no use for it.
     name: The node's name in a graph, and its label in the profiler.
     **kwargs: For a symbol, ``attr``, a dict of text, and notes such as ``lr_mult``."""
-def quantized_pooling(data: Symbol | None=None, min_data: Symbol | None=None, max_data: Symbol | None=None, kernel: ShapeLike | None=(), pool_type: str | None='max', global_pool: bool | int | None=False, cudnn_off: bool | int | None=False, pooling_convention: str | None='valid', stride: ShapeLike | None=(), pad: ShapeLike | None=(), p_value: int | None=None, count_include_pad: bool | int | None=None, layout: str | None=None, output_size: ShapeLike | None=None, *, out: Symbol | Sequence[Symbol] | None=None, name: str | None=None, **kwargs: object) -> Symbol: """``Pooling`` of the integers, in the same range.
+def quantized_pooling(data: Symbol | None=None, min_data: Symbol | None=None, max_data: Symbol | None=None, kernel: ShapeLike | None=(), pool_type: str | None='max', global_pool: bool | int | None=False, cudnn_off: bool | int | None=False, pooling_convention: str | None='valid', stride: ShapeLike | None=(), pad: ShapeLike | None=(), p_value: int | None=None, count_include_pad: bool | int | None=None, layout: str | None=None, output_size: ShapeLike | None=None, *, out: Symbol | Sequence[Symbol] | None=None, name: str | None=None, **kwargs: object) -> Symbol: """``Pooling`` of the integers, in the same range. For an average with padding, that grows to hold zero.
 
 Args:
     data: The input.
