@@ -181,11 +181,14 @@ done:
   ret i64 %length
 }
 
-; One thread's part of a kernel. The job is: bases, row, and when the first thread had done its part.
+; One thread's part of a kernel. The job is: bases, row, when the first thread had ended, and the counters.
+; The tasks are cut into a range for each of up to 16 threads, with a counter, on a line of its own, of those taken.
+; A thread takes an eighth of its range at a time, and then helps with the others, as cores are seldom equally fast.
 define internal void @take_share(ptr %job) {
 entry:
   %bases = call ptr @pointer(ptr %job, i64 0)
   %row = call ptr @pointer(ptr %job, i64 1)
+  %counters = call ptr @pointer(ptr %job, i64 3)
   %team = call ptr @pointer(ptr %bases, i64 1)
   %get_number = call ptr @pointer(ptr %team, i64 1)
   %get_count = call ptr @pointer(ptr %team, i64 2)
@@ -193,13 +196,38 @@ entry:
   %short_count = call i32 %get_count()
   %number = zext i32 %short_number to i64
   %count = zext i32 %short_count to i64
+  %ranges = call i64 @llvm.smin.i64(i64 %count, i64 16)
   %tasks = call i64 @word(ptr %row, i64 1)
-  %before = mul i64 %tasks, %number
-  %through = add i64 %before, %tasks
-  %first = udiv i64 %before, %count
-  %last = udiv i64 %through, %count
   %function = load ptr, ptr %row
+  %pieces = mul i64 %count, 8
+  %below = udiv i64 %tasks, %pieces
+  %piece = call i64 @llvm.smax.i64(i64 %below, i64 1)
+  br label %next_range
+next_range:
+  %visited = phi i64 [0, %entry], [%following, %range_done]
+  %turn = add i64 %number, %visited
+  %range = urem i64 %turn, %ranges
+  %before = mul i64 %tasks, %range
+  %through = add i64 %before, %tasks
+  %start = udiv i64 %before, %ranges
+  %stop = udiv i64 %through, %ranges
+  %counter = getelementptr [8 x i64], ptr %counters, i64 %range
+  br label %take
+take:
+  %taken = atomicrmw add ptr %counter, i64 %piece monotonic
+  %first = add i64 %start, %taken
+  %is_left = icmp slt i64 %first, %stop
+  br i1 %is_left, label %work, label %range_done
+work:
+  %end = add i64 %first, %piece
+  %last = call i64 @llvm.smin.i64(i64 %end, i64 %stop)
   call i64 %function(ptr %bases, ptr %row, i64 %first, i64 %last)
+  br label %take
+range_done:
+  %following = add i64 %visited, 1
+  %has_more = icmp slt i64 %following, %ranges
+  br i1 %has_more, label %next_range, label %ended
+ended:
   %leads = icmp eq i64 %number, 0
   br i1 %leads, label %note, label %done
 note:
@@ -215,7 +243,8 @@ done:
 ; multiple of that time, which grows to 32 as it keeps happening.
 define i64 @share_out(ptr %bases, ptr %row, i64 %first, i64 %length) {
 entry:
-  %job = alloca [3 x ptr]
+  %job = alloca [4 x ptr]
+  %counters = alloca [16 x [8 x i64]], align 64
   %team = call ptr @pointer(ptr %bases, i64 1)
   %is_absent = icmp eq ptr %team, null
   br i1 %is_absent, label %alone, label %ask
@@ -231,6 +260,9 @@ together:
   %second = getelementptr ptr, ptr %job, i64 1
   store ptr %bases, ptr %job
   store ptr %kernel, ptr %second
+  %fourth = getelementptr ptr, ptr %job, i64 3
+  store ptr %counters, ptr %fourth
+  call void @llvm.memset.p0.i64(ptr %counters, i8 0, i64 1024, i1 false)
   %parallel = load ptr, ptr %team
   call void %parallel(ptr @take_share, ptr %job, i32 0, i32 0)
   %end = call i64 @now()
@@ -263,4 +295,6 @@ done:
 }
 
 declare i64 @llvm.smin.i64(i64, i64)
+declare i64 @llvm.smax.i64(i64, i64)
+declare void @llvm.memset.p0.i64(ptr, i8, i64, i1)
 declare i32 @timespec_get(ptr, i32)
