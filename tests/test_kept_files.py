@@ -3,6 +3,7 @@
 Running this module as a script writes those that are missing. Never write one again: if a format changes, add a file.
 """
 
+import logging
 import pickle
 import shutil
 import tempfile
@@ -85,7 +86,26 @@ def assorted():
     }
 
 
+def one_bucket(key):
+    return module().symbol, ["data"], None
+
+
+def in_training():
+    """Things that hold the state of a run."""
+    net, model, batches = dense(), module(), mx.io.NDArrayIter(TABLE, batch_size=1)
+    stepped(net, trainer := gluon.Trainer(net.collect_params(), "sgd", {"learning_rate": 1, "momentum": 0.5}))
+    model.logger = logging.getLogger("kept")
+    model.bind([("data", (1, 3))])
+    model.init_params(mx.init.Constant(TABLE))
+    model.init_optimizer(optimizer_params={"learning_rate": 1})
+    buckets = mx.mod.BucketingModule(one_bucket, 1, model.logger)
+    buckets._sym_gen = None  # or the pickle would name this module
+    batches.next()
+    return net, trainer, model, buckets, batches
+
+
 def write(folder):
+    (folder / "training.pickle").write_bytes(pickle.dumps(in_training(), protocol=4))
     (folder / "assorted.pickle").write_bytes(pickle.dumps(assorted(), protocol=4))
     nd.save(folder / "dense.params", {name: nd.array(TABLE, dtype=name) for name in TYPES})
     nd.save(folder / "sparse.params", [nd.array(TABLE).tostype(stype) for stype in STYPES])
@@ -157,6 +177,18 @@ def test_pickles_that_name_modules_which_have_moved():
         assert mx.autograd.is_recording()
     assert kept["functions"] == fresh["functions"]
     assert list(map(type, kept["instances"])) == list(map(type, fresh["instances"]))
+
+
+@pytest.mark.parametrize("kept", [True, False])
+def test_a_pickled_run_goes_on(kept):
+    content = (KEPT / "training.pickle").read_bytes() if kept else pickle.dumps(in_training())
+    net, trainer, model, buckets, batches = pickle.loads(content)
+    assert_allclose(stepped(net, trainer), TABLE - 1 - 1.5)
+    assert_allclose(fitted(model), TABLE - 1)
+    buckets.bind([("data", (1, 3))])
+    buckets.init_params(mx.init.Constant(TABLE))
+    assert_allclose(buckets.get_params()[0]["fc_weight"].asnumpy(), TABLE)
+    assert [batch.data[0].asnumpy()[0].tolist() for batch in batches] == TABLE[1:].tolist()
 
 
 @pytest.mark.parametrize("api", [pytest.param(api, marks=pytest.mark.api(api)) for api in ("1.9", "2.0")])

@@ -117,6 +117,9 @@ class Executor:
         self._types = {entry: tensor.dtype for entry, tensor in inputs.items()}
         self._shapes = infer.infer_shapes(self._graph, {e: tuple(x.shape) for e, x in inputs.items()}, self._types)
 
+    def __getstate__(self) -> dict[str, object]:
+        return {name: value for name, value in vars(self).items() if name not in ("_program", "_taps", "_instances")}
+
     def __setstate__(self, state: dict[str, Any]) -> None:
         """Bind anew, as only the symbol's form of the graph holds from one release to the next."""
         bound = "_symbol", "_ctx", "arg_arrays", "grad_arrays", "_reqs", "aux_arrays"

@@ -41,15 +41,15 @@ class LRScheduler:
         """Return the rate for an update, counted from 1."""
         if num_update < self.warmup_steps:
             return self.get_warmup_lr(num_update)
-        self._advance(num_update)
+        self._advance_schedule(num_update)
         return self.base_lr
 
-    def _change(self, rate: float, num_update: int) -> None:
+    def _change_base_lr(self, rate: float, num_update: int) -> None:
         if rate != self.base_lr:  # in MXNet's words, which people's tools look for in logs
             logging.info("Update[%d]: Change learning rate to %0.5e", num_update, rate)
         self.base_lr = rate
 
-    def _advance(self, num_update: int) -> None:
+    def _advance_schedule(self, num_update: int) -> None:
         raise NotImplementedError(f"{type(self).__name__} must define __call__(num_update)")
 
 
@@ -81,11 +81,11 @@ class FactorScheduler(LRScheduler):
         _require(factor <= 1, f"factor must be at most 1, not {factor}")
         self.step, self.factor, self.stop_factor_lr, self.count = step, factor, stop_factor_lr, 0
 
-    def _advance(self, num_update: int) -> None:
+    def _advance_schedule(self, num_update: int) -> None:
         due = math.ceil((num_update - self.count) / self.step) - 1
         if due > 0:
             self.count += due * self.step
-            self._change(max(self.base_lr * self.factor**due, self.stop_factor_lr), num_update)
+            self._change_base_lr(max(self.base_lr * self.factor**due, self.stop_factor_lr), num_update)
 
 
 class MultiFactorScheduler(LRScheduler):
@@ -116,10 +116,10 @@ class MultiFactorScheduler(LRScheduler):
         _require(factor <= 1, f"factor must be at most 1, not {factor}")
         self.step, self.factor, self.cur_step_ind, self.count = list(step), factor, 0, 0
 
-    def _advance(self, num_update: int) -> None:
+    def _advance_schedule(self, num_update: int) -> None:
         for passed in [step for step in self.step[self.cur_step_ind :] if step < num_update]:
             self.cur_step_ind, self.count = self.cur_step_ind + 1, passed
-            self._change(self.base_lr * self.factor, num_update)
+            self._change_base_lr(self.base_lr * self.factor, num_update)
 
 
 class _Annealing(LRScheduler):
@@ -139,7 +139,7 @@ class _Annealing(LRScheduler):
         self.base_lr_orig, self.final_lr = base_lr, final_lr
         self.max_update, self.max_steps = max_update, max_update - warmup_steps
 
-    def _advance(self, num_update: int) -> None:
+    def _advance_schedule(self, num_update: int) -> None:
         progress = (num_update - self.warmup_steps) / self.max_steps if num_update < self.max_update else 1
         self.base_lr = self.final_lr + (self.base_lr_orig - self.final_lr) * self._remaining(progress)
 

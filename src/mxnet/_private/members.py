@@ -63,7 +63,7 @@ class _UpdatingStore:
         self._trainer, self._updater = trainer, trainer._updaters[0]
 
     def __getattr__(self, name: str) -> object:
-        return getattr(object.__getattribute__(self, "_trainer")._store, name)
+        return getattr(object.__getattribute__(self, "_trainer")._summing_store, name)
 
     def pull(self, key: int, out: NDArray | Sequence[NDArray], priority: int = 0, ignore_sparse: bool = True) -> None:
         for target in _as_list(out):
@@ -100,7 +100,7 @@ class _TrainerMembers(_OfTrainer):
 
     @property
     def _kvstore_params(self) -> dict[str, object]:
-        given = self._store if self._store is None or self._store_is_given else self._store.type
+        given = self._summing_store if self._summing_store is None or self._store_is_given else self._summing_store.type
         return {"kvstore": given, "update_on_kvstore": self._on_store}
 
     @_kvstore_params.setter
@@ -137,7 +137,7 @@ class _TrainerMembers(_OfTrainer):
 
     @property
     def _distributed(self) -> bool:
-        return self._store is not None and "dist" in self._store.type
+        return self._summing_store is not None and "dist" in self._summing_store.type
 
     @property
     def _update_on_kvstore(self) -> bool | None:
@@ -145,14 +145,14 @@ class _TrainerMembers(_OfTrainer):
         if not self._kv_initialized:
             return None
         is_needed = self._always_reduces or self._store_is_given or self._contains_sparse_weight
-        if self._store is None or not (is_needed or self._on_store or len(self._contexts) > 1):
+        if self._summing_store is None or not (is_needed or self._on_store or len(self._contexts) > 1):
             return None
         if self._has_own_halves():
             return False  # or they would leave the update to a store that only sums
         if self._on_store is not None:
             return self._on_store
         sums_only = self._contains_sparse_grad and not (self._contains_sparse_weight or self._distributed)
-        return self._store.is_capable(stores.KVStoreBase.OPTIMIZER) and not sums_only
+        return self._summing_store.is_capable(stores.KVStoreBase.OPTIMIZER) and not sums_only
 
     @_update_on_kvstore.setter
     def _update_on_kvstore(self, on_store: bool | None) -> None:
@@ -161,11 +161,11 @@ class _TrainerMembers(_OfTrainer):
     @property
     def _kvstore(self) -> stores.KVStoreBase | _UpdatingStore | None:
         on_store = self._update_on_kvstore
-        return None if on_store is None else _UpdatingStore(self) if on_store else self._store
+        return None if on_store is None else _UpdatingStore(self) if on_store else self._summing_store
 
     @_kvstore.setter
     def _kvstore(self, store: stores.KVStore | None) -> None:
-        self._store = store
+        self._summing_store = store
 
     def _check_and_rescale_grad(self, scale: float) -> None:
         self._optimizer.rescale_grad = scale / self._amp_factor
@@ -317,17 +317,17 @@ class _ModuleMembers(_OfModule):
     _update_on_kvstore = False  # a store only sums, and the optimizer's states are in ``_updater``
 
     @property
-    def _updates(self) -> Updates | AssignedUpdates | None:
-        own, store = vars(self).get("_updates"), self._kvstore
+    def _weight_updates(self) -> Updates | AssignedUpdates | None:
+        own, store = vars(self).get("_weight_updates"), self._kvstore
         on_store = getattr(store, "_updater", None) if self._update_on_kvstore else None
         updater = on_store or self._updater
         if updater is None or (own is not None and own.updater is updater and own.store is store):
             return own
         return AssignedUpdates(store, updater, self._update_on_kvstore)
 
-    @_updates.setter
-    def _updates(self, updates: Updates | AssignedUpdates | None) -> None:
-        vars(self)["_updates"] = updates
+    @_weight_updates.setter
+    def _weight_updates(self, updates: Updates | AssignedUpdates | None) -> None:
+        vars(self)["_weight_updates"] = updates
 
     @property
     def _total_exec_bytes(self) -> int:

@@ -77,7 +77,7 @@ class Trainer:
         [[0.5]]
     """
 
-    _stepped = False  # whether ``step`` has summed gradients over contexts
+    _step_has_summed = False  # whether ``step`` has summed gradients over contexts
     _kv_initialized = False  # whether MXNet would have made its store by now
     _compression_params: Mapping[str, Any] | None = None
 
@@ -96,9 +96,9 @@ class Trainer:
         self._use_store(kvstore, update_on_kvstore, compression_params)
         # Parameters by index: those in the store, those summed since the last update, and those whose contexts have
         # taken steps of their own, and so no longer follow the first.
-        self._stored: set[int] = set()
-        self._summed: set[int] = set()
-        self._apart: set[int] = set()
+        self._stored_indices: set[int] = set()
+        self._summed_indices: set[int] = set()
+        self._apart_indices: set[int] = set()
         # Set by mx.amp: its LossScaler, and the factor that is in the gradients now.
         self._amp_loss_scaler: Any = None
         self._amp_factor = 1.0
@@ -115,7 +115,7 @@ class Trainer:
             raise TrainerError("optimizer_params must be None if the optimizer is an object already")
         optimizer.param_dict = dict(enumerate(self._params))
         self._optimizer, self._scale = optimizer, optimizer.rescale_grad
-        self._updaters = [optimizers.get_updater(optimizer) for _ in range(self._copies())]
+        self._updaters = [optimizers.get_updater(optimizer) for _ in range(self._count_copies())]
 
     def _use_store(
         self,
@@ -125,33 +125,29 @@ class Trainer:
     ) -> None:
         if not isinstance(kvstore, str | stores.KVStoreBase | None):
             raise TypeError(f"kvstore must be a name, a KVStore or None, not {type(kvstore).__name__}")
-        self._store = stores.create(kvstore) if isinstance(kvstore, str) else kvstore
+        self._summing_store = stores.create(kvstore) if isinstance(kvstore, str) else kvstore
         declined = os.environ.get("MXNET_UPDATE_ON_KVSTORE") == "0" and not self._contains_sparse_weight
         if update_on_kvstore is None and declined:
             update_on_kvstore = False
         self._on_store = update_on_kvstore
-        if self._store is None and update_on_kvstore:
+        if self._summing_store is None and update_on_kvstore:
             raise TrainerError("update_on_kvstore needs a kvstore")
-        if compression_params and self._store is None:
+        if compression_params and self._summing_store is None:
             warn_once("without a kvstore, compression_params has no effect")
         elif compression_params:
-            self._store.set_gradient_compression(compression_params)  # type: ignore[union-attr]
+            self._summing_store.set_gradient_compression(compression_params)  # type: ignore[union-attr]
         # Another kind of store may have other workers, even where there is one context.
-        self._always_reduces = self._store is not None and type(self._store) is not stores.KVStore
+        self._always_reduces = self._summing_store is not None and type(self._summing_store) is not stores.KVStore
         # MXNet makes no store by name for one context, but compresses with one that it is given.
         self._store_is_given = not isinstance(kvstore, str)
-        self._compression_params, self._has_peers = compression_params, has_peers(self._store)
+        self._compression_params, self._has_peers = compression_params, has_peers(self._summing_store)
         if self._has_peers:
             replicas.start_alike(self._params)
 
-    def _copies(self) -> int:
+    def _count_copies(self) -> int:
         """Count the contexts, of which each has an updater: a subclass's own ``_update`` pairs them."""
         waiting = [param._deferred_init[1] if param._deferred_init else param._ctx_list for param in self._params]
         return max([1, *map(len, waiting)])
-
-    def __setstate__(self, state: dict[str, object]) -> None:
-        renamed = {"_kvstore": "_store", "_update_on_kvstore": "_on_store"}
-        vars(self).update({renamed.get(name, name): value for name, value in state.items()})
 
     @property
     def optimizer(self) -> optimizers.Optimizer:
@@ -193,8 +189,8 @@ class Trainer:
         if ignore_stale_grad and self._has_peers:
             replicas.fill_in_unused(self._params)
         if not self._step_alone():
-            self._apply(self._due(ignore_stale_grad, self._excused()), reduce=True)
-        self._stepped = bool(self._stored)
+            self._apply_due(self._due_params(ignore_stale_grad, self._excused()), reduce=True)
+        self._step_has_summed = bool(self._stored_indices)
 
     def _step_alone(self) -> bool:
         """Take the usual step, on one copy of each parameter with a fresh gradient. Return False if this is not one."""
@@ -209,7 +205,7 @@ class Trainer:
         except (TypeError, ValueError, AttributeError):  # there are none, or several, or a weight is no variable
             return False
         self._updaters[0](list(params), list(grads), list(weights))
-        self._summed = set()
+        self._summed_indices = set()
         for variable in variables:
             variable.fresh = False
         return True
@@ -225,8 +221,8 @@ class Trainer:
         """Find the parameters that MXNet has updated on its store, where it never notices a stale gradient."""
         if self._on_store is False or self._has_peers:
             return ()
-        is_on_store = self._store is not None and (self._store_is_given or self._contains_sparse_weight)
-        return self._updaters[0].states if is_on_store else self._stored
+        is_on_store = self._summing_store is not None and (self._store_is_given or self._contains_sparse_weight)
+        return self._updaters[0].states if is_on_store else self._stored_indices
 
     def allreduce_grads(self) -> None:
         """Give every context the sum of all contexts' gradients. Call ``update`` next."""
@@ -238,8 +234,8 @@ class Trainer:
         if self._has_peers:
             replicas.fill_in_unused(self._params)
         sums = {i: p._grad for i, p in enumerate(self._params) if p._grad is not None and self._is_shared(p)}
-        self._reduce(sums)
-        self._summed = set(sums)
+        self._sum_through_store(sums)
+        self._summed_indices = set(sums)
 
     def update(self, batch_size: float, ignore_stale_grad: bool = False) -> None:
         """Like ``step``, for gradients that ``allreduce_grads`` has summed.
@@ -255,7 +251,7 @@ class Trainer:
         self._optimizer.rescale_grad = self._scale / float(batch_size) / self._amp_factor
 
     def _update(self, ignore_stale_grad: bool = False) -> None:
-        due = self._due(ignore_stale_grad)
+        due = self._due_params(ignore_stale_grad)
         for index, param, _ in due:
             if self._follows(index) and not self._has_one_gradient(index):
                 if self._has_peers or all(each._grad_stype == "default" for each in self._params):
@@ -264,25 +260,27 @@ class Trainer:
                         "allreduce_grads() first, or pass update_on_kvstore=False for each to take its own step"
                     )
                 self._set_apart(index)
-        self._apply(due, reduce=False)
+        self._apply_due(due, reduce=False)
 
     def _has_one_gradient(self, index: int) -> bool:
-        return (index in self._summed or not self._has_peers) and replicas.are_equal(self._params[index].list_grad())
+        return (index in self._summed_indices or not self._has_peers) and replicas.are_equal(
+            self._params[index].list_grad()
+        )
 
     def _follows(self, index: int) -> bool:
         """Tell whether only the parameter's first copy is updated, and the others take its values."""
-        on_its_own = self._on_store is False or index in self._apart
+        on_its_own = self._on_store is False or index in self._apart_indices
         return not on_its_own and self._is_shared(self._params[index])
 
     def _set_apart(self, index: int) -> None:
         """Give each of a parameter's contexts the history that the first has kept for all."""
-        self._apart.add(index)
+        self._apart_indices.add(index)
         first, counts = self._updaters[0], self._optimizer._all_index_update_counts
         leader, *others = self._params[index]._ctx_list
         if index in first.states:
             count = first._loaded_counts.get(index) or counts.get(leader.device_id, {}).get(index, 0)
             for position, ctx in enumerate(others, 1):
-                self._updater(position).states[index] = copy_of(first.states[index])
+                self._updater_at(position).states[index] = copy_of(first.states[index])
                 counts.setdefault(ctx.device_id, {})[index] = count
 
     @functools.cached_property
@@ -293,12 +291,18 @@ class Trainer:
         """Refuse settings that conflict. MXNet makes its store at the first step, and so finds them only then."""
         self._kv_initialized = True
         if self._contains_sparse_weight:
-            if self._store is None:
+            if self._summing_store is None:
                 raise TypeError("row_sparse weights need a kvstore, not None")
             if self._on_store is False:
                 raise ValueError("row_sparse weights are updated on the kvstore, so update_on_kvstore cannot be False")
-        if self._on_store and self._store is not None and not self._store.is_capable(stores.KVStoreBase.OPTIMIZER):
-            raise ValueError(f"{type(self._store).__name__} cannot run an optimizer; pass update_on_kvstore=False")
+        if (
+            self._on_store
+            and self._summing_store is not None
+            and not self._summing_store.is_capable(stores.KVStoreBase.OPTIMIZER)
+        ):
+            raise ValueError(
+                f"{type(self._summing_store).__name__} cannot run an optimizer; pass update_on_kvstore=False"
+            )
 
     def _refuse_on_kvstore(self, method: str) -> None:
         self._check_store()
@@ -307,35 +311,50 @@ class Trainer:
         if self._on_store:
             raise TrainerError(f"{method}() is not supported with update_on_kvstore=True; use step(), or pass False")
         # MXNet refuses both by default. Here only a second use of what a step has summed is refused.
-        if self._on_store is None and self._stepped and not self._has_peers and not self._due(ignore_stale_grad=True):
+        if (
+            self._on_store is None
+            and self._step_has_summed
+            and not self._has_peers
+            and not self._due_params(ignore_stale_grad=True)
+        ):
             raise TrainerError(f"{method}() has no new gradients: step() has summed and applied them already")
 
     def _shares_all(self) -> bool:
         """Tell whether even a parameter with one context goes through the store."""
-        return self._always_reduces or (self._store_is_given and compresses(self._store))
+        return self._always_reduces or (self._store_is_given and compresses(self._summing_store))
 
     def _is_shared(self, param: Parameter) -> bool:
-        return self._shares_all() or (self._store is not None and len(param._ctx_list) > 1)
+        return self._shares_all() or (self._summing_store is not None and len(param._ctx_list) > 1)
 
-    def _enter(self, indices: Iterable[int]) -> None:
+    def _enter_in_store(self, indices: Iterable[int]) -> None:
         """Give the store a key for each of these parameters that has none."""
-        new = {index: self._params[index]._arrays() for index in indices if index not in self._stored}
-        send(self._store, "broadcast", [(i, ws[0], ws if self._always_reduces else ws[:1]) for i, ws in new.items()])
-        self._stored.update(new)
+        new = {index: self._params[index]._arrays() for index in indices if index not in self._stored_indices}
+        send(
+            self._summing_store,
+            "broadcast",
+            [(i, ws[0], ws if self._always_reduces else ws[:1]) for i, ws in new.items()],
+        )
+        self._stored_indices.update(new)
 
     def _enter_all(self) -> None:
         """Prepare the store for a subclass that sends the gradients to it by itself."""
-        if self._store is not None and self._has_own_sum():
-            self._enter(index for index, param in enumerate(self._params) if param._grad is not None)
+        if self._summing_store is not None and self._has_own_sum():
+            self._enter_in_store(index for index, param in enumerate(self._params) if param._grad is not None)
 
-    def _reduce(self, outs: dict[int, list[NDArray]]) -> None:
+    def _sum_through_store(self, outs: dict[int, list[NDArray]]) -> None:
         """Sum the gradients of the parameters with these indices into these arrays."""
-        self._enter(outs)
+        self._enter_in_store(outs)
         for index in outs:
             replicas.drop_stale(self._params[index])
-        send(self._store, "pushpull", [(index, self._params[index].list_grad(), out) for index, out in outs.items()])
+        send(
+            self._summing_store,
+            "pushpull",
+            [(index, self._params[index].list_grad(), out) for index, out in outs.items()],
+        )
 
-    def _due(self, ignore_stale_grad: bool, excused: Container[object] = ()) -> list[tuple[int, Parameter, list[Any]]]:
+    def _due_params(
+        self, ignore_stale_grad: bool, excused: Container[object] = ()
+    ) -> list[tuple[int, Parameter, list[Any]]]:
         """List the parameters to update, each with its variable in every context."""
         due = []
         for index, param in enumerate(self._params):
@@ -356,12 +375,12 @@ class Trainer:
                 due.append((index, param, variables))
         return due
 
-    def _apply(self, due: list[tuple[int, Any, list[Any]]], reduce: bool) -> None:
+    def _apply_due(self, due: list[tuple[int, Any, list[Any]]], reduce: bool) -> None:
         work: dict[int, list[tuple[int, NDArray, NDArray]]] = {0: []}  # by the context's position
         followers, sums, summed = [], {}, False
         for index, param, variables in due:
             weights, grads = param._data, param._grad
-            shared = self._is_shared(param) if reduce else index in self._summed
+            shared = self._is_shared(param) if reduce else index in self._summed_indices
             summed |= shared
             if (shared or not reduce) and self._follows(index):
                 if reduce:
@@ -375,7 +394,7 @@ class Trainer:
                 if shared or (variable is not None and variable.fresh):
                     work.setdefault(position, []).append((index, grads[position], weights[position]))
         if sums:
-            self._reduce(sums)
+            self._sum_through_store(sums)
         if self._amp_loss_scaler is not None:
             self._amp_factor = amp.loss_scale = 1.0
             # The sums are the same for all workers, so all skip together.
@@ -386,16 +405,16 @@ class Trainer:
         for position, rows in sorted(work.items()):
             if rows:
                 with nullcontext() if seed is None else draws.seeded(seed, (x._tensor.device for _, _, x in rows)):
-                    self._updater(position)(*map(list, zip(*rows)))
+                    self._updater_at(position)(*map(list, zip(*rows)))
         for first, *others in followers:
             with unobserved():
                 for other in others:
                     dispatch.overwrite(other, first)
-        self._summed = set()
+        self._summed_indices = set()
         for variable in filter(None, chain.from_iterable(map(itemgetter(2), due))):
             variable.fresh = False
 
-    def _updater(self, position: int) -> optimizers.Updater:
+    def _updater_at(self, position: int) -> optimizers.Updater:
         while len(self._updaters) <= position:
             self._updaters.append(optimizers.get_updater(self._optimizer))
         return self._updaters[position]
@@ -415,15 +434,15 @@ class Trainer:
     def load_states(self, fname: files.PathLike) -> None:
         """Take the optimizer and its states from a file that ``save_states`` wrote, here or in MXNet."""
         content = files.read(fname)
-        copies = self._copies() if self._store is None or self._on_store is False else 1
+        copies = self._count_copies() if self._summing_store is None or self._on_store is False else 1
         updaters = [optimizers.get_updater(self._optimizer) for _ in range(copies)]
         for updater in updaters:
             extras = updater._restore(content, str(fname))
             updater.optimizer = updaters[0].optimizer
         self._updaters, self._optimizer = updaters, updaters[0].optimizer
-        self._updater(self._copies() - 1)
+        self._updater_at(self._count_copies() - 1)
         self._kv_initialized = True
-        for index in list(self._apart):
+        for index in list(self._apart_indices):
             self._set_apart(index)
         self._loaded_scale = extras.get("loss_scale")
         self._scale_loss_by(self._amp_loss_scaler)

@@ -84,22 +84,22 @@ class ImageIter(DataIter):
         self.path_root, self.data_shape, self.label_width = path_root, tuple(data_shape), label_width
         self.provide_data = [(data_name, (batch_size, *data_shape))]
         self.provide_label = [(label_name, (batch_size, label_width) if label_width > 1 else (batch_size,))]
-        self.auglist = self._augmenters(data_shape, **kwargs) if aug_list is None else aug_list
+        self.auglist = self._create_augmenters(data_shape, **kwargs) if aug_list is None else aug_list
         if aug_list is not None and kwargs:
             warn(f"with aug_list, {', '.join(kwargs)} have no effect")
-        self._dtype, self._current = dtype, "the image"
+        self._dtype_of_labels, self._current_image_name = dtype, "the image"
         self.hard_reset()
 
-    _augmenters: Callable[..., Steps] = staticmethod(CreateAugmenter)
+    _create_augmenters: Callable[..., Steps] = staticmethod(CreateAugmenter)
     _labels_have_one_width = True
-    _pads = False  # for one pass, in place of rolling over
+    _pads_this_pass = False  # for one pass, in place of rolling over
 
     def reset(self) -> None:
         if self.shuffle:
             random.shuffle(self.seq)
-        self.cur, self._finished = 0, False
-        self._pads = rewinding.get() and self.last_batch_handle == "roll_over"
-        if self._pads:
+        self.cur, self._pass_is_finished = 0, False
+        self._pads_this_pass = rewinding.get() and self.last_batch_handle == "roll_over"
+        if self._pads_this_pass:
             self._left_over: list[tuple[np.ndarray, np.ndarray]] = []
 
     def hard_reset(self) -> None:
@@ -109,34 +109,38 @@ class ImageIter(DataIter):
 
     def next_sample(self) -> tuple[Any, bytes]:
         """Return the next label and encoded image, or raise StopIteration."""
-        if self._finished or self.cur >= len(self.seq):
-            if not self._finished and self.last_batch_handle != "discard":
+        if self._pass_is_finished or self.cur >= len(self.seq):
+            if not self._pass_is_finished and self.last_batch_handle != "discard":
                 self.cur = 0
             raise StopIteration
         key = self.seq[self.cur]
         self.cur += 1
         if self.imgrec is None:
-            label, self._current = self.imglist[key]
-            return self._typed(label), self.read_image(self._current)
+            label, self._current_image_name = self.imglist[key]
+            return self._typed(label), self.read_image(self._current_image_name)
         header, content = unpack(self.imgrec.read_idx(key) if self.imgidx else self.imgrec._reader.record_at(key))
-        self._current = f"image {header.id} of {self.imgrec.uri}"
+        self._current_image_name = f"image {header.id} of {self.imgrec.uri}"
         if self.imglist is None:
             return header.label, content
         number = header.id if not self.imgidx else key[0] if isinstance(key, tuple) else key
         if number not in self.imglist:
-            raise MXValueError(f"the list of labels has no line {number}, for {self._current}")
+            raise MXValueError(f"the list of labels has no line {number}, for {self._current_image_name}")
         return self._typed(self.imglist[number][0]), content
 
     def _typed(self, label: np.ndarray) -> np.ndarray:
-        return labels.cast(label, self._dtype or np.float32, f"{self._current} needs ImageIter with dtype='int64'")
+        return labels.cast(
+            label, self._dtype_of_labels or np.float32, f"{self._current_image_name} needs ImageIter with dtype='int64'"
+        )
 
-    def _example(self, image: NDArray, label: ArrayLike) -> tuple[NDArray, np.ndarray]:
+    def _augmented_example(self, image: NDArray, label: ArrayLike) -> tuple[NDArray, np.ndarray]:
         """Augment an image, and give its label the batch's shape."""
         if np.size(label := host(label)) not in (1, self.label_width):
-            raise MXValueError(f"{self._current} has {label.size} labels, but label_width is {self.label_width}")
+            raise MXValueError(
+                f"{self._current_image_name} has {label.size} labels, but label_width is {self.label_width}"
+            )
         return self.augmentation_transform(image), np.resize(self._typed(label), self.provide_label[0][1][1:])
 
-    def _fill(self, examples: list[tuple[np.ndarray, np.ndarray]]) -> None:
+    def _fill_with_examples(self, examples: list[tuple[np.ndarray, np.ndarray]]) -> None:
         """Add examples until there is a batch of them, or the pass ends."""
         while len(examples) < self.batch_size:
             try:
@@ -147,28 +151,30 @@ class ImageIter(DataIter):
             try:
                 self.check_valid_image([image])
             except RuntimeError as error:
-                warn(f"{self._current} is left out: {error}")
+                warn(f"{self._current_image_name} is left out: {error}")
                 continue
-            image, label = self._example(image, label)
+            image, label = self._augmented_example(image, label)
             pixels = host(self.postprocess_data(image))
             if pixels.shape != self.data_shape:
-                raise MXValueError(f"{self._current} was augmented to {pixels.shape}, not to {self.data_shape}")
+                raise MXValueError(
+                    f"{self._current_image_name} was augmented to {pixels.shape}, not to {self.data_shape}"
+                )
             examples.append((pixels, label))
 
     def next(self) -> DataBatch:
         examples, self._left_over = self._left_over, []
         pad = -len(examples) % self.batch_size  # MXNet counts what joins the examples that rolled over
-        self._fill(examples)
+        self._fill_with_examples(examples)
         if len(examples) < self.batch_size:
-            if not examples or not (self._pads or self.last_batch_handle == "pad"):
+            if not examples or not (self._pads_this_pass or self.last_batch_handle == "pad"):
                 self._left_over = examples if self.last_batch_handle == "roll_over" else []
                 raise StopIteration
             pad = self.batch_size - len(examples)
-            self._fill(examples)
-            examples, self._finished = (examples * self.batch_size)[: self.batch_size], True
+            self._fill_with_examples(examples)
+            examples, self._pass_is_finished = (examples * self.batch_size)[: self.batch_size], True
         data, targets = zip(*examples)
         batch = torch.from_numpy(np.stack(data).astype(np.float32, copy=False))
-        return DataBatch([from_tensor(batch)], [from_values(np.stack(targets), self._dtype)], pad)
+        return DataBatch([from_tensor(batch)], [from_values(np.stack(targets), self._dtype_of_labels)], pad)
 
     def check_data_shape(self, data_shape: Sequence[int]) -> None:
         """Refuse a shape that is not (3, height, width)."""
@@ -182,7 +188,7 @@ class ImageIter(DataIter):
 
     def imdecode(self, s: bytes) -> Any:
         """Decode an image."""
-        return decoded(s, str(self._current))
+        return decoded(s, str(self._current_image_name))
 
     def read_image(self, fname: PathLike) -> bytes:
         """Read a file under ``path_root``."""
@@ -208,7 +214,7 @@ class ImageDetIter(ImageIter):
     A stored label is flat: the header's width, an object's width, the rest of the header, and then the objects.
     """
 
-    _augmenters = staticmethod(CreateDetAugmenter)
+    _create_augmenters = staticmethod(CreateDetAugmenter)
     _labels_have_one_width = False
 
     def __init__(
@@ -243,10 +249,10 @@ class ImageDetIter(ImageIter):
         try:
             objects = boxes.split_label(host(label))[1]
         except MXNetError as error:
-            raise MXValueError(f"{self._current}: {error}") from None
+            raise MXValueError(f"{self._current_image_name}: {error}") from None
         return objects[boxes.areas(objects[:, 1:5]) > 0]
 
-    def _example(self, image: NDArray, label: ArrayLike) -> tuple[NDArray, np.ndarray]:
+    def _augmented_example(self, image: NDArray, label: ArrayLike) -> tuple[NDArray, np.ndarray]:
         image, objects = self.augmentation_transform(image, self._parse_label(label))
         padded = np.full(self.label_shape, -1, np.float32)
         padded[: len(objects)] = objects
@@ -301,7 +307,7 @@ class ImageDetIter(ImageIter):
         if waitKey is not None:
             raise MXNotImplementedError("waitKey is not supported: show the images that draw_next yields yourself")
         mean, std = statistics(mean, std)
-        while not self._finished and self.cur < len(self.seq):
+        while not self._pass_is_finished and self.cur < len(self.seq):
             label, content = self.next_sample()
             image, objects = self.augmentation_transform(self.imdecode(content), self._parse_label(label))
             pixels = host(image) * (1 if std is None else std) + (0 if mean is None else mean)

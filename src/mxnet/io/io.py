@@ -232,11 +232,11 @@ class PrefetchingIter(BatchHolder):
             raise ArgumentError("PrefetchingIter needs at least one iterator")
         self.n_iter, self.rename_data, self.rename_label = len(self.iters), rename_data, rename_label
         super().__init__(self.provide_data[0][1][0])
-        self._pool = thread_pool(self.n_iter)
+        self._reading_pool = thread_pool(self.n_iter)
         self._read_ahead()
 
     def _read_ahead(self) -> None:
-        self._pending = [self._pool.submit(_next_or_none, iterator) for iterator in self.iters]
+        self._pending_reads = [self._reading_pool.submit(_next_or_none, iterator) for iterator in self.iters]
 
     def _described(self, field: str, renames: Renames) -> list[DataDesc]:
         described = [getattr(iterator, field) or [] for iterator in self.iters]
@@ -259,13 +259,13 @@ class PrefetchingIter(BatchHolder):
         return self._described("provide_label", self.rename_label)
 
     def reset(self) -> None:
-        futures.wait(self._pending)
+        futures.wait(self._pending_reads)
         for iterator in self.iters:
             iterator.reset()
         self._read_ahead()
 
     def iter_next(self) -> bool:
-        batches = [batch for pending in self._pending if (batch := pending.result()) is not None]
+        batches = [batch for pending in self._pending_reads if (batch := pending.result()) is not None]
         if not batches:
             return False
         if len(batches) < self.n_iter or len({batch.pad for batch in batches}) > 1:
@@ -294,7 +294,7 @@ class NDArrayIter(DataIter):
         [([0.0, 1.0], 0), ([2.0, 0.0], 1)]
     """
 
-    _pads = False  # for one pass, in place of rolling over
+    _pads_this_pass = False  # for one pass, in place of rolling over
 
     def __init__(
         self,
@@ -317,19 +317,22 @@ class NDArrayIter(DataIter):
         self.shuffle, self.last_batch_handle, self.layout = shuffle, last_batch_handle, layout
         self.data_list = [array for _, array in self.data + self.label]
         self.num_source = len(self.data_list)
-        self.num_data = self.data_list[0].shape[self._axis(self.data_list[0])]
+        self.num_data = self.data_list[0].shape[self._batch_axis_of(self.data_list[0])]
         for name, array in self.data + self.label:
-            if array.shape[self._axis(array)] < self.num_data:
+            if array.shape[self._batch_axis_of(array)] < self.num_data:
                 raise ValueError(f"{name} has shape {array.shape}, but there are {self.num_data} examples")
-        self.idx, self._order = np.arange(self.num_data), np.arange(self.num_data)
-        self._left_over = self._order[:0]
+        self.idx, self._row_order = np.arange(self.num_data), np.arange(self.num_data)
+        self._left_over = self._row_order[:0]
         self.reset()
 
-    def _axis(self, array: NDArray) -> int:
+    def _batch_axis_of(self, array: NDArray) -> int:
         return min(self.layout.index("N"), array.ndim - 1)
 
     def _described(self, named: Sequence[tuple[str, NDArray]]) -> list[DataDesc]:
-        shapes = [(*x.shape[: self._axis(x)], self.batch_size, *x.shape[self._axis(x) + 1 :]) for _, x in named]
+        shapes = [
+            (*x.shape[: self._batch_axis_of(x)], self.batch_size, *x.shape[self._batch_axis_of(x) + 1 :])
+            for _, x in named
+        ]
         return [DataDesc(name, shape, x.dtype, self.layout) for (name, x), shape in zip(named, shapes)]
 
     @property
@@ -345,39 +348,39 @@ class NDArrayIter(DataIter):
     def _shuffle_data(self) -> None:
         """Shuffle in the way that gives MXNet's order under one NumPy seed. Subclasses override it by this name."""
         np.random.shuffle(self.idx)
-        self._order = self._order[self.idx]
+        self._row_order = self._row_order[self.idx]
 
     def reset(self) -> None:
         if self.shuffle:
             self._shuffle_data()
-        self._pads = rewinding.get() and self.last_batch_handle == "roll_over"
-        self._carried, self._left_over = self._left_over[: 0 if self._pads else None], self._order[:0]
+        self._pads_this_pass = rewinding.get() and self.last_batch_handle == "roll_over"
+        self._carried, self._left_over = self._left_over[: 0 if self._pads_this_pass else None], self._row_order[:0]
         self.cursor = -self.batch_size - len(self._carried)
 
     def hard_reset(self) -> None:
         """Start again, and forget the examples that would roll over."""
-        self._left_over = self._order[:0]
+        self._left_over = self._row_order[:0]
         self.reset()
 
-    def _rows(self) -> np.ndarray:
-        rows = self._order[max(self.cursor, 0) : self.cursor + self.batch_size]
+    def _rows_of_batch(self) -> np.ndarray:
+        rows = self._row_order[max(self.cursor, 0) : self.cursor + self.batch_size]
         return np.concatenate((self._carried, rows)) if self.cursor < 0 else rows
 
     def iter_next(self) -> bool:
         self.cursor += self.batch_size
         if self.cursor >= self.num_data:
             return False
-        if self._pads or self.last_batch_handle == "pad" or self.cursor + self.batch_size <= self.num_data:
+        if self._pads_this_pass or self.last_batch_handle == "pad" or self.cursor + self.batch_size <= self.num_data:
             return True
         if self.last_batch_handle == "roll_over":
-            self._left_over = self._rows()
+            self._left_over = self._rows_of_batch()
         return False
 
     def _taken(self, named: Sequence[tuple[str, NDArray]]) -> list[NDArray]:
-        rows = self._rows()
+        rows = self._rows_of_batch()
         if len(rows) < self.batch_size:
-            rows = np.concatenate((rows, np.resize(self._order, self.batch_size - len(rows))))
-        return [wrap(take_rows(x._read(), rows, self._axis(x)), x._ctx.plain, x._is_numpy) for _, x in named]
+            rows = np.concatenate((rows, np.resize(self._row_order, self.batch_size - len(rows))))
+        return [wrap(take_rows(x._read(), rows, self._batch_axis_of(x)), x._ctx.plain, x._is_numpy) for _, x in named]
 
     def getdata(self) -> list[NDArray]:
         return self._taken(self.data)

@@ -97,7 +97,7 @@ class BaseModule:
     data_shapes: Any = property(_abstract("data_shapes", "A DataDesc for each of the data."))
     label_shapes: Any = property(_abstract("label_shapes", "A DataDesc for each label, or None."))
     output_shapes: Any = property(_abstract("output_shapes", "The name and shape of each output."))
-    _allocate = _abstract("bind", "Do what ``bind`` leaves to a subclass.")
+    _bind_executors = _abstract("bind", "Do what ``bind`` leaves to a subclass.")
     init_params = _abstract("init_params", "Give the parameters their first values.")
     get_params = _abstract("get_params", "Return the parameters and the auxiliary states, as two dicts.")
     init_optimizer = _abstract("init_optimizer", "Choose how ``update`` changes the parameters.")
@@ -114,7 +114,7 @@ class BaseModule:
         """The graph, if the module has one."""
         return self._symbol
 
-    def _require(self, params: bool = True, optimizer: bool = False) -> None:
+    def _require_stage(self, params: bool = True, optimizer: bool = False) -> None:
         if not self.binded:
             raise ModuleError("the module has no arrays yet; call bind first")
         if params and not self.params_initialized:
@@ -143,11 +143,11 @@ class BaseModule:
         if inputs_need_grad and not for_training:
             raise ModuleError("inputs_need_grad=True needs for_training=True")
         self.for_training, self.inputs_need_grad = for_training, inputs_need_grad
-        self._allocate(data_shapes, label_shapes, shared_module, grad_req, force_rebind)
+        self._bind_executors(data_shapes, label_shapes, shared_module, grad_req, force_rebind)
         self.binded = True
 
     def _starts_optimizer(self, force_init: bool) -> bool:
-        self._require()
+        self._require_stage()
         if self.optimizer_initialized and not force_init:
             self.logger.warning("The module has an optimizer already, and keeps it; pass force_init=True")
         return force_init or not self.optimizer_initialized
@@ -173,12 +173,12 @@ class BaseModule:
 
     def get_states(self, merge_multi_context: bool = True) -> list[Any]:
         """Return the arrays that carry over from batch to batch, of which there are none here."""
-        self._require()
+        self._require_stage()
         return []
 
     def set_states(self, states: States | None = None, value: float | None = None) -> None:
         """Set the arrays that carry over from batch to batch, of which there are none here."""
-        self._require()
+        self._require_stage()
         if states:
             raise ModuleError(f"{type(self).__name__} has no states")
 
@@ -213,25 +213,25 @@ class BaseModule:
         self.forward(data_batch, is_train=True)
         self.backward()
 
-    def _arranged(self, batch: BatchT, source: object) -> BatchT:
+    def _arranged_batch(self, batch: BatchT, source: object) -> BatchT:
         """Put the arrays of a batch from the iterator ``source`` in the order in which the module takes them."""
         return batch
 
-    def _measure(self, eval_metric: EvalMetric, batch: LabelledBatch | list[LabelledBatch]) -> None:
+    def _update_metric_of(self, eval_metric: EvalMetric, batch: LabelledBatch | list[LabelledBatch]) -> None:
         if isinstance(batch, list):
             self.update_metric(eval_metric, [part.label for part in batch], pre_sliced=True)
         else:
             self.update_metric(eval_metric, batch.label)
 
-    def _predicted(
+    def _predicted_batches(
         self, data: Iterable[object], limit: int | None, reset: bool, row_ids: RowIds
     ) -> Iterator[tuple[int, Any]]:
-        self._require()
+        self._require_stage()
         if reset:
             rewind(data)
         for number, batch in enumerate(islice(data, None if limit is None or limit < 0 else int(limit))):
             self.prepare(batch, sparse_row_id_fn=row_ids)
-            self.forward(self._arranged(batch, data), is_train=False)
+            self.forward(self._arranged_batch(batch, data), is_train=False)
             yield number, batch
 
     def score(
@@ -248,8 +248,8 @@ class BaseModule:
         """Evaluate a metric over an iterator's batches, and return its (name, value) pairs."""
         eval_metric, nbatch = metric.create(eval_metric), -1
         eval_metric.reset()
-        for nbatch, eval_batch in self._predicted(eval_data, num_batch, reset, sparse_row_id_fn):
-            self._measure(eval_metric, self._arranged(eval_batch, eval_data))
+        for nbatch, eval_batch in self._predicted_batches(eval_data, num_batch, reset, sparse_row_id_fn):
+            self._update_metric_of(eval_metric, self._arranged_batch(eval_batch, eval_data))
             _notify(batch_end_callback, BatchEndParam(epoch, nbatch, eval_metric, locals()))
         _notify(score_end_callback, BatchEndParam(epoch, nbatch + 1, eval_metric, locals()))
         return eval_metric.get_name_value()
@@ -262,7 +262,7 @@ class BaseModule:
         sparse_row_id_fn: RowIds = None,
     ) -> Iterator[tuple[list[NDArray], int, Any]]:
         """Yield each batch's outputs without its padding, its number, and the batch."""
-        for number, batch in self._predicted(eval_data, num_batch, reset, sparse_row_id_fn):
+        for number, batch in self._predicted_batches(eval_data, num_batch, reset, sparse_row_id_fn):
             pad = getattr(batch, "pad", None)
             yield [(x[: x.shape[0] - pad] if pad else x).copy() for x in self.get_outputs()], number, batch
 
@@ -332,17 +332,17 @@ class BaseModule:
         for epoch in range(begin_epoch, num_epoch):
             tic = time.time()  # callbacks read this one from their ``locals``
             eval_metric.reset()
-            self._begin_epoch(epoch, train_data)
+            self._before_fit_epoch(epoch, train_data)
             batches, nbatch = iter(train_data), 0
             next_data_batch, scores = next(batches, None), []
             while (data_batch := next_data_batch) is not None:
                 self.prepare(data_batch, sparse_row_id_fn=sparse_row_id_fn)
                 if monitor is not None:
                     monitor.tic()
-                arranged = self._arranged(data_batch, train_data)
+                arranged = self._arranged_batch(data_batch, train_data)
                 self.forward_backward(arranged)
                 self.update()
-                self._measure(eval_metric, arranged)
+                self._update_metric_of(eval_metric, arranged)
                 next_data_batch = next(batches, None)
                 end_of_batch = next_data_batch is None  # callbacks read this one too
                 if monitor is not None:
@@ -352,7 +352,7 @@ class BaseModule:
                 if batch_end_callback is not None:
                     _notify(batch_end_callback, BatchEndParam(epoch, nbatch, eval_metric, locals()))
                 nbatch += 1
-            self._log_scores(epoch, "Train", scores)
+            self._log_epoch_scores(epoch, "Train", scores)
             self.logger.info("Epoch[%d] Time cost=%.3f", epoch, time.time() - tic)
 
             params = self.get_params()
@@ -366,12 +366,12 @@ class BaseModule:
                     batch_end_callback=eval_batch_end_callback,
                     score_end_callback=eval_end_callback,
                 )
-                self._log_scores(epoch, "Validation", scores)
+                self._log_epoch_scores(epoch, "Validation", scores)
             train_data.reset()
 
-    def _begin_epoch(self, epoch: int, train_data: Batches) -> None:
+    def _before_fit_epoch(self, epoch: int, train_data: Batches) -> None:
         """A subclass may go through the data here, before ``fit`` does."""
 
-    def _log_scores(self, epoch: int, stage: str, scores: Sequence[tuple[str, float]]) -> None:
+    def _log_epoch_scores(self, epoch: int, stage: str, scores: Sequence[tuple[str, float]]) -> None:
         for name, value in scores:
             self.logger.info("Epoch[%d] %s-%s=%f", epoch, stage, name, value)

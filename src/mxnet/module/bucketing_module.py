@@ -26,7 +26,7 @@ SymbolMaker = Callable[[Any], tuple[Symbol, Names, Names]]
 
 def _of_current(method: Callable[Concatenate[Module, P], R]) -> Callable[Concatenate[BucketingModule, P], R]:
     def forwarded(self: BucketingModule, /, *args: P.args, **kwargs: P.kwargs) -> R:
-        self._require(params=False)
+        self._require_stage(params=False)
         return getattr(self._curr_module, method.__name__)(*args, **kwargs)
 
     return functools.wraps(method, ("__name__", "__doc__"))(forwarded)
@@ -36,8 +36,8 @@ def _of_default(method: Callable[Concatenate[Module, P], None]) -> Callable[Conc
     """Have the default bucket's module do it, and all buckets share what comes of that."""
 
     def forwarded(self: BucketingModule, /, *args: P.args, **kwargs: P.kwargs) -> None:
-        getattr(self._default, method.__name__)(*args, **kwargs)
-        self._share()
+        getattr(self._default_bucket_module, method.__name__)(*args, **kwargs)
+        self._share_with_default()
 
     return functools.wraps(method, ("__name__", "__doc__"))(forwarded)
 
@@ -65,11 +65,11 @@ class BucketingModule(BaseModule):
             raise ModuleError("a BucketingModule needs a default_bucket_key")
         self._sym_gen, self._default_bucket_key, self._context = sym_gen, default_bucket_key, context
         self._fixed_param_names = fixed_param_names or []
-        self._options: Placement = {"work_load_list": work_load_list, "state_names": state_names}
-        self._options |= {"group2ctxs": group2ctxs, "compression_params": compression_params}
-        self._default = self._curr_module = self._module_for(default_bucket_key)
-        self._buckets, self._curr_bucket_key = {default_bucket_key: self._default}, default_bucket_key
-        self._monitors: list[Monitor] = []
+        self._placement_options: Placement = {"work_load_list": work_load_list, "state_names": state_names}
+        self._placement_options |= {"group2ctxs": group2ctxs, "compression_params": compression_params}
+        self._default_bucket_module = self._curr_module = self._module_for(default_bucket_key)
+        self._buckets, self._curr_bucket_key = {default_bucket_key: self._default_bucket_module}, default_bucket_key
+        self._installed_monitors: list[Monitor] = []
         self._grad_req: GradReq = "write"
 
     def _call_sym_gen(self, key: Hashable) -> tuple[Symbol, Names, Names]:
@@ -81,7 +81,11 @@ class BucketingModule(BaseModule):
         fixed = self._fixed_param_names
         if key != self._default_bucket_key:
             fixed = [each for each in graph.list_arguments() if each in fixed]
-        options = self._options | {"logger": self.logger, "context": self._context, "fixed_param_names": fixed}
+        options = self._placement_options | {
+            "logger": self.logger,
+            "context": self._context,
+            "fixed_param_names": fixed,
+        }
         return Module(graph, data_names, label_names, **options)
 
     data_names = property(lambda self: self._curr_module.data_names)
@@ -109,44 +113,52 @@ class BucketingModule(BaseModule):
 
     def get_params(self) -> tuple[dict[str, NDArray], dict[str, NDArray]]:
         """Return the parameters and the auxiliary states of all buckets."""
-        return self._default.get_params()
+        return self._default_bucket_module.get_params()
 
-    def _share(self) -> None:
-        self.params_initialized = self._default.params_initialized
-        self.optimizer_initialized = self._default.optimizer_initialized
+    def _share_with_default(self) -> None:
+        self.params_initialized = self._default_bucket_module.params_initialized
+        self.optimizer_initialized = self._default_bucket_module.optimizer_initialized
         for module in self._buckets.values():
             module.params_initialized = self.params_initialized
             if self.optimizer_initialized:
-                module.borrow_optimizer(self._default)
+                module.borrow_optimizer(self._default_bucket_module)
 
-    def _allocate(self, data: Descs, labels: Descs | None, shared: Self | None, grad_req: GradReq, force: bool) -> None:
+    def _bind_executors(
+        self, data: Descs, labels: Descs | None, shared: Self | None, grad_req: GradReq, force: bool
+    ) -> None:
         """Bind the default bucket. The others are bound when their first batch comes."""
-        donor = shared._default if shared else None
-        self._default.bind(data, labels, self.for_training, self.inputs_need_grad, True, donor, grad_req)
-        self._curr_module, self._curr_bucket_key = self._default, self._default_bucket_key
-        self._buckets, self._grad_req, self._monitors = {self._default_bucket_key: self._default}, grad_req, []
-        self._share()
+        donor = shared._default_bucket_module if shared else None
+        self._default_bucket_module.bind(data, labels, self.for_training, self.inputs_need_grad, True, donor, grad_req)
+        self._curr_module, self._curr_bucket_key = self._default_bucket_module, self._default_bucket_key
+        self._buckets, self._grad_req, self._installed_monitors = (
+            {self._default_bucket_key: self._default_bucket_module},
+            grad_req,
+            [],
+        )
+        self._share_with_default()
 
-    def _bucket(self, key: Hashable, data_shapes: Descs, label_shapes: Descs | None) -> Module:
-        self._require(params=False)
+    def _bound_bucket(self, key: Hashable, data_shapes: Descs, label_shapes: Descs | None) -> Module:
+        self._require_stage(params=False)
         if key not in self._buckets:
             module, flags = self._module_for(key), (self.for_training, self.inputs_need_grad, False)
-            module.bind(data_shapes, label_shapes, *flags, self._default, self._grad_req)
-            for monitor in self._monitors:
+            module.bind(data_shapes, label_shapes, *flags, self._default_bucket_module, self._grad_req)
+            for monitor in self._installed_monitors:
                 module.install_monitor(monitor)
             self._buckets[key] = module
         return self._buckets[key]
 
     def switch_bucket(self, bucket_key: Hashable, data_shapes: Descs, label_shapes: Descs | None = None) -> None:
         """Make a bucket the current one, and bind it if it is new."""
-        self._curr_module, self._curr_bucket_key = self._bucket(bucket_key, data_shapes, label_shapes), bucket_key
+        self._curr_module, self._curr_bucket_key = self._bound_bucket(bucket_key, data_shapes, label_shapes), bucket_key
 
     def prepare(self, data_batch: BucketBatch, sparse_row_id_fn: RowIds = None) -> None:
         """Bind a batch's bucket, without making it the current one."""
-        self._bucket(data_batch.bucket_key, data_batch.provide_data, data_batch.provide_label)
+        self._bound_bucket(data_batch.bucket_key, data_batch.provide_data, data_batch.provide_label)
 
-    def _arranged(self, batch: Any, source: object) -> Any:
-        return self._bucket(batch.bucket_key, batch.provide_data, batch.provide_label)._arranged(batch, source)
+    def _arranged_batch(self, batch: Any, source: object) -> Any:
+        return self._bound_bucket(batch.bucket_key, batch.provide_data, batch.provide_label)._arranged_batch(
+            batch, source
+        )
 
     def forward(self, data_batch: BucketBatch, is_train: bool | None = None) -> None:
         """Switch to a batch's bucket, and compute the outputs."""
@@ -157,7 +169,7 @@ class BucketingModule(BaseModule):
         """Have a monitor watch every bucket, and those to come."""
         for module in self._buckets.values():
             module.install_monitor(mon)
-        self._monitors.append(mon)
+        self._installed_monitors.append(mon)
 
     def save_checkpoint(self, prefix: files.PathLike, epoch: int, remove_amp_cast: bool = False) -> None:
         """Save the parameters, a graph for each bucket so far, and in ``prefix.buckets`` the keys that are integers."""
@@ -199,6 +211,9 @@ class BucketingModule(BaseModule):
             return (sym_dict or {}).get(key, made), data_names, label_names
 
         module = BucketingModule(generate, default_bucket_key, **kwargs)
-        module._default._arg_params, module._default._aux_params = dict(arg_params), dict(aux_params or {})
-        module._default.params_initialized = module.params_initialized = True
+        module._default_bucket_module._arg_params, module._default_bucket_module._aux_params = (
+            dict(arg_params),
+            dict(aux_params or {}),
+        )
+        module._default_bucket_module.params_initialized = module.params_initialized = True
         return module

@@ -109,18 +109,18 @@ class Module(BaseModule):
         self._state_names, self._fixed_param_names = list(state_names or ()), list(fixed_param_names or ())
         for kind in ("data", "label", "state", "fixed_param"):
             _check_input_names(symbol, getattr(self, f"_{kind}_names"), kind, throw=kind != "label")
-        self._inputs = {*self._data_names, *self._label_names, *self._state_names, *_head_labels(symbol)}
-        self._param_names = [name for name in symbol.list_arguments() if name not in self._inputs]
+        self._fed_input_names = {*self._data_names, *self._label_names, *self._state_names, *_head_labels(symbol)}
+        self._param_names = [name for name in symbol.list_arguments() if name not in self._fed_input_names]
         self._aux_names, self._output_names = symbol.list_auxiliary_states(), symbol.list_outputs()
         # Copies on the CPU, which are stale from a training step until get_params.
         self._arg_params: Any = None
         self._aux_params: Any = None
-        self._copies = SimpleNamespace(stale=False, unset=set())
+        self._copies_status = SimpleNamespace(stale=False, unset=set())
         self._exec_group: Any = None
         self._data_shapes: list[DataDesc] | None = None
         self._label_shapes: list[DataDesc] | None = None
         self._known_labels: list[DataDesc] = []  # which outlive a batch without labels
-        self._updates: Any = None
+        self._weight_updates: Any = None
         self._optimizer: Optimizer | None = None
         self._kvstore: KVStoreBase | None = None
         self._updater: Updater | None = None
@@ -157,20 +157,24 @@ class Module(BaseModule):
                 self.save_optimizer_states(checkpoint_path(prefix, epoch, "states"))
             save_checkpoint(prefix, epoch, self._symbol, *self.get_params(), remove_amp_cast)
 
-    def _group(self, params: bool = True) -> DataParallelExecutorGroup:
-        self._require(params)
+    def _bound_group(self, params: bool = True) -> DataParallelExecutorGroup:
+        self._require_stage(params)
         return self._exec_group
 
     data_names = property(lambda self: self._data_names)
     label_names = property(lambda self: self._label_names)
     output_names = property(lambda self: self._output_names)
-    data_shapes = property(lambda self: self._group(params=False).data_shapes)
-    label_shapes = property(lambda self: self._group(params=False).label_shapes)
-    output_shapes = property(lambda self: self._group(params=False).get_output_shapes())
-    _params_dirty = property(lambda self: self._copies.stale, lambda self, to: setattr(self._copies, "stale", to))
+    data_shapes = property(lambda self: self._bound_group(params=False).data_shapes)
+    label_shapes = property(lambda self: self._bound_group(params=False).label_shapes)
+    output_shapes = property(lambda self: self._bound_group(params=False).get_output_shapes())
+    _params_dirty = property(
+        lambda self: self._copies_status.stale, lambda self, to: setattr(self._copies_status, "stale", to)
+    )
 
-    def _allocate(self, data: Descs, labels: Descs | None, shared: Self | None, grad_req: GradReq, force: bool) -> None:
-        unset = self._copies.unset
+    def _bind_executors(
+        self, data: Descs, labels: Descs | None, shared: Self | None, grad_req: GradReq, force: bool
+    ) -> None:
+        unset = self._copies_status.unset
         if self.binded and self._params_dirty:
             self._sync_params_from_devices()
         shapes = _parse_data_desc(self._data_names, self._label_names, data, labels)
@@ -182,7 +186,7 @@ class Module(BaseModule):
             self._param_names,
             self.for_training,
             self.inputs_need_grad,
-            shared._group(params=False) if shared else None,
+            shared._bound_group(params=False) if shared else None,
             self.logger,
             self._fixed_param_names,
             grad_req,
@@ -193,10 +197,10 @@ class Module(BaseModule):
         self._known_labels = self._label_shapes or []
         if shared is None:
             self._make_copies()
-            self._copies.unset |= unset
+            self._copies_status.unset |= unset
         else:
             self._arg_params, self._aux_params = shared._arg_params, shared._aux_params
-            self._copies, self.params_initialized = shared._copies, shared.params_initialized
+            self._copies_status, self.params_initialized = shared._copies_status, shared.params_initialized
             if shared.optimizer_initialized:
                 self.borrow_optimizer(shared)
 
@@ -205,8 +209,10 @@ class Module(BaseModule):
         first = self._exec_group.execs[0]
         known = {**self._arg_params, **self._aux_params} if self.params_initialized else {}
         missing = [n for n in self._param_names + self._aux_names if self.params_initialized and n not in known]
-        self._copies.unset = {name for name in missing if name in self._aux_names or name.endswith(_WEIGHTS)}
-        if others := [name for name in missing if name not in self._copies.unset]:  # such as labels and first states
+        self._copies_status.unset = {name for name in missing if name in self._aux_names or name.endswith(_WEIGHTS)}
+        if others := [
+            name for name in missing if name not in self._copies_status.unset
+        ]:  # such as labels and first states
             warn(f"the checkpoint has no values for {', '.join(others[:10])}, which stay zero")
         args, states = (
             {name: ndarray.empty(arrays[name].shape, cpu(), arrays[name].dtype, arrays[name].stype) for name in names}
@@ -222,7 +228,7 @@ class Module(BaseModule):
     def reshape(self, data_shapes: Descs, label_shapes: Descs | None = None) -> None:
         """Take inputs of other shapes. ``forward`` does this by itself."""
         shapes = _parse_data_desc(self._data_names, self._label_names, data_shapes, label_shapes)
-        self._group(params=False).reshape(*shapes)
+        self._bound_group(params=False).reshape(*shapes)
         self._data_shapes, self._label_shapes = shapes
         self._known_labels = self._label_shapes or self._known_labels
 
@@ -239,7 +245,7 @@ class Module(BaseModule):
             ((1, 2), {})
         """
         if not self.params_initialized:
-            self._require()
+            self._require_stage()
         if self._params_dirty:
             self._sync_params_from_devices()
         return self._arg_params, self._aux_params
@@ -273,7 +279,7 @@ class Module(BaseModule):
         if self.params_initialized and not force_init:
             warn("the parameters have values already, and keep them; pass force_init=True")
             return
-        group = self._group(params=False)
+        group = self._bound_group(params=False)
         tables = (self._param_names, self._arg_params, arg_params), (self._aux_names, self._aux_params, aux_params)
         missing = [name for names, _, given in tables if given is not None for name in names if name not in given]
         if missing and not allow_missing:
@@ -290,7 +296,7 @@ class Module(BaseModule):
                     continue
                 values[name] = own[name]
         group.set_params(changed[0], changed[1])
-        self._copies.unset -= {*changed[0], *changed[1]}
+        self._copies_status.unset -= {*changed[0], *changed[1]}
         self.params_initialized = True
 
     def set_params(
@@ -340,33 +346,35 @@ class Module(BaseModule):
             [[0.5]]
         """
         if self._starts_optimizer(force_init):
-            self._adopt(Updates(self._exec_group, kvstore, optimizer, optimizer_params, self._compression_params))
+            self._adopt_updates(
+                Updates(self._exec_group, kvstore, optimizer, optimizer_params, self._compression_params)
+            )
             self._params_dirty |= self._kvstore is not None  # another worker's values may have come
             if self._preload_opt_states is not None:
                 self.load_optimizer_states(self._preload_opt_states)
                 self._preload_opt_states = None
 
-    def _adopt(self, updates: Updates) -> None:
-        self._updates, self._kvstore, self._updater = updates, updates.store, updates.updater
+    def _adopt_updates(self, updates: Updates) -> None:
+        self._weight_updates, self._kvstore, self._updater = updates, updates.store, updates.updater
         self._optimizer, self.optimizer_initialized = updates.updater.optimizer, True
 
     def borrow_optimizer(self, shared_module: Module) -> None:
         """Use another module's optimizer, with its states."""
-        shared_module._require(params=False, optimizer=True)
-        self._adopt(shared_module._updates)
+        shared_module._require_stage(params=False, optimizer=True)
+        self._adopt_updates(shared_module._weight_updates)
 
     def save_optimizer_states(self, fname: files.PathLike) -> None:
         """Save what the optimizer remembers of each weight."""
-        self._require(optimizer=True)
-        files.write(fname, self._updates.updater.get_states())
+        self._require_stage(optimizer=True)
+        files.write(fname, self._weight_updates.updater.get_states())
 
     def load_optimizer_states(self, fname: files.PathLike) -> None:
         """Load what ``save_optimizer_states`` saved, here or in MXNet."""
-        self._require(optimizer=True)
-        self._updates.load(fname)
-        self._adopt(self._updates)
+        self._require_stage(optimizer=True)
+        self._weight_updates.load(fname)
+        self._adopt_updates(self._weight_updates)
 
-    def _arranged(self, batch: BatchT, source: object) -> BatchT:
+    def _arranged_batch(self, batch: BatchT, source: object) -> BatchT:
         if (group := self._exec_group) is None:  # a subclass that runs other modules
             return batch
         given = names_in(batch[0] if isinstance(batch, list) else batch, source, "label")
@@ -375,10 +383,10 @@ class Module(BaseModule):
 
     def forward(self, data_batch: Batch | Sequence[Batch], is_train: bool | None = None) -> None:
         """Compute the outputs for a batch of any shape, or for a list with a batch for each context."""
-        group, arrays = self._group(), batch_field(data_batch, "data")
-        if self._copies.unset:
+        group, arrays = self._bound_group(), batch_field(data_batch, "data")
+        if unset := self._copies_status.unset:
             raise ModuleError(
-                f"the checkpoint has no values for {', '.join(sorted(self._copies.unset)[:10])}; give them some by "
+                f"the checkpoint has no values for {', '.join(sorted(unset)[:10])}; give them some by "
                 "set_params, or by init_params with allow_missing=True and force_init=True"
             )
         if len(arrays) < len(group.data_shapes):
@@ -393,13 +401,13 @@ class Module(BaseModule):
 
     def backward(self, out_grads: NDArray | Sequence[NDArray] | None = None) -> None:
         """Compute the gradients. Outputs that are not losses need ``out_grads``."""
-        self._group().backward(out_grads)
+        self._bound_group().backward(out_grads)
 
     def update(self) -> None:
         """Apply the gradients to the parameters."""
-        self._require(optimizer=True)
+        self._require_stage(optimizer=True)
         self._params_dirty = True
-        self._updates.step(self._exec_group)
+        self._weight_updates.step(self._exec_group)
 
     def get_outputs(self, merge_multi_context: bool = True) -> list[Any]:
         """Return the last batch's outputs. Unmerged, each is a list with an array for each context.
@@ -412,7 +420,7 @@ class Module(BaseModule):
             >>> module.get_outputs()[0].asnumpy().tolist()
             [[2.0, 4.0]]
         """
-        return self._group().get_outputs(merge_multi_context)
+        return self._bound_group().get_outputs(merge_multi_context)
 
     def get_input_grads(self, merge_multi_context: bool = True) -> list[Any]:
         """Return the data's gradients, in the form of ``get_outputs``.
@@ -428,15 +436,15 @@ class Module(BaseModule):
             >>> module.get_input_grads()[0].asnumpy().tolist()
             [[3.0, 3.0]]
         """
-        return self._group().get_input_grads(merge_multi_context)
+        return self._bound_group().get_input_grads(merge_multi_context)
 
     def get_states(self, merge_multi_context: bool = True) -> list[Any]:
         """Return the arrays of ``state_names``, in the form of ``get_outputs``."""
-        return self._group().get_states(merge_multi_context)
+        return self._bound_group().get_states(merge_multi_context)
 
     def set_states(self, states: States | None = None, value: float | None = None) -> None:
         """Copy ``states`` in, or fill them all with ``value``."""
-        self._group().set_states(states, value)
+        self._bound_group().set_states(states, value)
 
     def update_metric(self, eval_metric: EvalMetric, labels: Labels, pre_sliced: bool = False) -> None:
         """Give a metric the labels and the last batch's outputs.
@@ -451,11 +459,11 @@ class Module(BaseModule):
             >>> float(metric.get()[1])
             0.5
         """
-        self._group().update_metric(eval_metric, labels, pre_sliced)
+        self._bound_group().update_metric(eval_metric, labels, pre_sliced)
 
     def install_monitor(self, mon: Monitor) -> None:
         """Have a monitor watch every executor."""
-        self._group(params=False).install_monitor(mon)
+        self._bound_group(params=False).install_monitor(mon)
 
 
 def _assign(name: str, target: NDArray, source: NDArray | np.ndarray) -> None:

@@ -45,7 +45,9 @@ class PythonModule(BaseModule):
         if grad_req != "write":
             raise ModuleError(f"a PythonModule takes grad_req='write' alone, not {grad_req!r}")
 
-    def _allocate(self, data: Descs, labels: Descs | None, shared: object, grad_req: GradReq, force: bool) -> None:
+    def _bind_executors(
+        self, data: Descs, labels: Descs | None, shared: object, grad_req: GradReq, force: bool
+    ) -> None:
         """Note the inputs' shapes, and work out those of the outputs. It has nothing to share with another module."""
         self._data_shapes, self._label_shapes = _parse_data_desc(self._data_names, self._label_names, data, labels)
         self._output_shapes = self._compute_output_shapes()
@@ -70,9 +72,9 @@ class PythonModule(BaseModule):
         if pre_sliced:
             raise ModuleError("a PythonModule takes no pre_sliced labels")
         if self._label_shapes is not None:
-            eval_metric.update(self._own(labels), self.get_outputs())
+            eval_metric.update(self._own_share_of(labels), self.get_outputs())
 
-    def _own(self, labels: Labels) -> Any:
+    def _own_share_of(self, labels: Labels) -> Any:
         """Pick this module's labels by name from those that it was bound with, if all are there."""
         named = {desc.name: label for desc, label in zip(self._label_shapes or (), labels or ())}
         is_known = self._label_names and named.keys() >= set(self._label_names)
@@ -105,7 +107,7 @@ class PythonLossModule(PythonModule):
         """Keep the scores and, in training, the labels."""
         self._scores = data_batch.data[0]
         if self.for_training if is_train is None else is_train:
-            self._labels = self._own(data_batch.label)[0]
+            self._labels = self._own_share_of(data_batch.label)[0]
 
     def backward(self, out_grads: None = None) -> None:
         """Compute the scores' gradient."""

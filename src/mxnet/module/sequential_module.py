@@ -46,7 +46,7 @@ class SequentialModule(BaseModule):
         if shared is not None or not self._modules:
             raise ModuleError("a SequentialModule needs at least one module, and takes no shared_module")
 
-    def _allocate(self, data: Descs, labels: Descs | None, shared: None, grad_req: GradReq, force: bool) -> None:
+    def _bind_executors(self, data: Descs, labels: Descs | None, shared: None, grad_req: GradReq, force: bool) -> None:
         """Bind each module to the shapes that the one before it gives."""
         for position, (module, meta) in enumerate(zip(self._modules, self._metas)):
             if meta["auto_wiring"]:
@@ -80,7 +80,7 @@ class SequentialModule(BaseModule):
     ) -> None:
         """Like ``Module.init_params``, for each module."""
         if force_init or not self.params_initialized:
-            self._require(params=False)
+            self._require_stage(params=False)
             for module in self._modules:
                 module.init_params(initializer, arg_params, aux_params, allow_missing, force_init, allow_extra)
             self.get_params()  # which refuses a repeated name
@@ -99,13 +99,13 @@ class SequentialModule(BaseModule):
                 module.init_optimizer(kvstore, optimizer, optimizer_params, force_init)
             self.optimizer_initialized = True
 
-    def _arranged(self, batch: BatchT, source: object) -> BatchT:
+    def _arranged_batch(self, batch: BatchT, source: object) -> BatchT:
         data, labels = ([desc[0] for desc in descs or ()] for descs in (self.data_shapes, self._label_shapes))
         return arranged(batch, source, data=data, label=labels)
 
     def forward(self, data_batch: Batch | Sequence[Batch], is_train: bool | None = None) -> None:
         """Run the modules in order."""
-        self._require()
+        self._require_stage()
         self._modules[0].forward(data_batch, is_train)
         shared = {
             key: getattr(data_batch, key, None) for key in ("label", "pad", "index", "bucket_key", "provide_label")
@@ -117,7 +117,7 @@ class SequentialModule(BaseModule):
 
     def backward(self, out_grads: NDArray | Sequence[NDArray] | None = None) -> None:
         """Run the modules backwards."""
-        self._require()
+        self._require_stage()
         for module in self._modules[:0:-1]:
             module.backward(out_grads)
             out_grads = module.get_input_grads()
@@ -125,7 +125,7 @@ class SequentialModule(BaseModule):
 
     def update(self) -> None:
         """Update every module."""
-        self._require(optimizer=True)
+        self._require_stage(optimizer=True)
         for module in self._modules:
             module.update()
 

@@ -33,7 +33,7 @@ class Adam(_TwoMoments):
     With ``lazy_update``, a ``row_sparse`` gradient changes only its own rows of the weight and of both averages.
     """
 
-    def _rule(self, time: int, step: Step) -> None:
+    def _update_rule(self, time: int, step: Step) -> None:
         rules.adam(
             step._replace(lr=self._corrected(step.lr, time)), self.beta1, self.beta2, self.epsilon, self._revised
         )
@@ -43,7 +43,7 @@ class Adam(_TwoMoments):
 class AdamW(_TwoMoments):
     """Adam whose weight decay bypasses the averages (Loshchilov and Hutter, 2019)."""
 
-    def _rule(self, time: int, step: Step) -> None:
+    def _update_rule(self, time: int, step: Step) -> None:
         rules.adamw(step._replace(lr=1), self.beta1, self.beta2, self.epsilon, self._corrected(step.lr, time))
 
 
@@ -51,7 +51,7 @@ class AdamW(_TwoMoments):
 class AdaBelief(_TwoMoments):
     """Adam that divides by how much the gradient strays from its mean (Zhuang et al., 2020)."""
 
-    def _rule(self, time: int, step: Step) -> None:
+    def _update_rule(self, time: int, step: Step) -> None:
         rules.adabelief(step._replace(lr=1), self.beta1, self.beta2, self.epsilon, self._corrected(step.lr, time))
 
 
@@ -61,7 +61,7 @@ class Adamax(_TwoMoments):
 
     epsilon = 0
 
-    def _rule(self, time: int, step: Step) -> None:
+    def _update_rule(self, time: int, step: Step) -> None:
         step = step._replace(lr=step.lr / (1 - self.beta1**time))
         rules.adamax(step, self.beta1, self.beta2, self.epsilon, self._revised)
 
@@ -73,15 +73,15 @@ class Nadam(_TwoMoments):
     schedule_decay: float
     m_schedule = 1.0
 
-    def _times(self, indices: Sequence[Index]) -> list[Any]:
+    def _history_of_weights(self, indices: Sequence[Index]) -> list[Any]:
         times = []
-        for t in super()._times(indices):
+        for t in super()._history_of_weights(indices):
             now, later = (self.beta1 * (1 - 0.96 ** (n * self.schedule_decay) / 2) for n in (t, t + 1))
             self.m_schedule *= now  # once for each weight, not for each step, as in MXNet
             times.append((t, ((1 - now) / (1 - self.m_schedule), later / (1 - self.m_schedule * later))))
         return times
 
-    def _rule(self, time: tuple[int, Sequence[float]], step: Step) -> None:
+    def _update_rule(self, time: tuple[int, Sequence[float]], step: Step) -> None:
         rules.nadam(step, self.beta1, self.beta2, self.epsilon, *time, self._revised)
 
 
@@ -95,7 +95,7 @@ class LAMB(_TwoMoments):
     _calls_update_impl = True
     _last_in_2_0 = ("aggregate_num", "use_fused_step")
 
-    def _rule(self, time: int, step: Step) -> None:
+    def _update_rule(self, time: int, step: Step) -> None:
         bounds = optional(self.lower_bound), optional(self.upper_bound)
         rules.lamb(step, self.beta1, self.beta2, self.epsilon, time, self.bias_correction, *bounds)
 
@@ -108,7 +108,7 @@ class LANS(_TwoMoments):
     upper_bound: float | None
     _last_in_2_0 = ("aggregate_num", "use_fused_step")
 
-    def _rule(self, time: int, step: Step) -> None:
+    def _update_rule(self, time: int, step: Step) -> None:
         bounds = optional(self.lower_bound), optional(self.upper_bound)
         rules.lans(step, self.beta1, self.beta2, self.epsilon, time, *bounds)
 
@@ -122,7 +122,7 @@ class FTML(_TwoMoments):
 
     _state_count = 3
 
-    def _rule(self, time: int, step: Step) -> None:
+    def _update_rule(self, time: int, step: Step) -> None:
         if step.lr:
             rules.ftml(step, self.beta1, self.beta2, self.epsilon, time, self._revised)
 
@@ -141,7 +141,7 @@ class Ftrl(Builtin):
     def _is_lazy(self, sparse_weight: bool, has_master: bool) -> bool:
         return sparse_weight and self.use_fused_step
 
-    def _rule(self, time: int, step: Step) -> None:
+    def _update_rule(self, time: int, step: Step) -> None:
         if step.lr:
             rules.ftrl(step, self.lamda1, self.beta)
 
@@ -160,7 +160,7 @@ class AdaGrad(Builtin):
     def _is_lazy(self, sparse_weight: bool, has_master: bool) -> bool:
         return self.lazy_update and self.use_fused_step
 
-    def _rule(self, time: int, step: Step) -> None:
+    def _update_rule(self, time: int, step: Step) -> None:
         rules.adagrad(step, self.epsilon, self._revised)
 
 
@@ -178,7 +178,7 @@ class GroupAdaGrad(Builtin):
             raise ValueError(f"GroupAdaGrad updates matrices, but weight {index} has shape {weight.shape}")
         return zeros_like(weight, (len(weight), 1))
 
-    def _rule(self, time: int, step: Step) -> None:
+    def _update_rule(self, time: int, step: Step) -> None:
         if step.wd:
             raise ArgumentError(f"wd must be 0, not {step.wd}")
         rules.group_adagrad(step, self.epsilon, self._revised)
@@ -192,7 +192,7 @@ class AdaDelta(Builtin):
     epsilon: float
     _state_count = 2
 
-    def _rule(self, time: int, step: Step) -> None:
+    def _update_rule(self, time: int, step: Step) -> None:
         rules.adadelta(step, self.rho, self.epsilon, self._revised)
 
 
@@ -219,5 +219,5 @@ class RMSProp(Builtin):
         states = tuple(zeros_like(weight) for _ in range(3 if self.centered else 1))
         return states[0] if self._revised and not self.centered else states
 
-    def _rule(self, time: int, step: Step) -> None:
+    def _update_rule(self, time: int, step: Step) -> None:
         rules.rmsprop(step, self.rho, self.momentum, self.epsilon, optional(self.clip_weights), self._revised)

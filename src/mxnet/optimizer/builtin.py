@@ -61,7 +61,7 @@ def arguments(
             raise ArgumentError(f"{title}: lazy_update needs use_fused_step")
         Optimizer.__init__(self, **{name: values.pop(name) for name in _SHARED if name in values})
         vars(self).update(values)
-        self._begin()
+        self._finish_construction()
 
     def define(optimizer: Any) -> Any:
         Parameter = inspect.Parameter
@@ -117,14 +117,14 @@ class Builtin(Optimizer):
     _last_in_2_0: ClassVar[tuple[str, ...]] = ("use_fused_step", "aggregate_num")
     lazy_update = False
 
-    def _begin(self) -> None:
+    def _finish_construction(self) -> None:
         """Check the arguments, and set up what is not one."""
 
-    def _rule(self, time: Any, step: Step) -> None:
+    def _update_rule(self, time: Any, step: Step) -> None:
         raise NotImplementedError
 
     def _rule_for(self, time: Any, sparse_weight: bool) -> Rule:
-        return partial(self._rule, time)
+        return partial(self._update_rule, time)
 
     def _is_lazy(self, sparse_weight: bool, has_master: bool) -> bool:
         """Tell whether a ``row_sparse`` gradient changes only its own rows."""
@@ -133,15 +133,17 @@ class Builtin(Optimizer):
     def _may_draw(self) -> bool:
         return not self._is_untouched()
 
-    def _times(self, indices: Sequence[Index]) -> list[Any]:
+    def _history_of_weights(self, indices: Sequence[Index]) -> list[Any]:
         """Return what the rule has to know of each weight's history: by default, the number of this update."""
         return list(map(self._index_update_count.__getitem__, indices))
 
-    def _rates(self, indices: Sequence[Index], weights: Sequence[NDArray], grads: Sequence[NDArray]) -> Sequence[float]:
+    def _rates_of_weights(
+        self, indices: Sequence[Index], weights: Sequence[NDArray], grads: Sequence[NDArray]
+    ) -> Sequence[float]:
         overridden = type(self)._get_lr is not Optimizer._get_lr or "_get_lr" in self.__dict__
         return list(map(self._get_lr, indices)) if overridden else self._get_lrs(indices)
 
-    def _decays(self, indices: Sequence[Index]) -> Sequence[float]:
+    def _decays_of_weights(self, indices: Sequence[Index]) -> Sequence[float]:
         overridden = type(self)._get_wd is not Optimizer._get_wd or "_get_wd" in self.__dict__
         return list(map(self._get_wd, indices)) if overridden else self._get_wds(indices)
 
@@ -189,7 +191,7 @@ class Builtin(Optimizer):
         else:
             super().update_multi_precision(index, weight, grad, state)
 
-    def _grouped(
+    def _grouped_tensors(
         self, settings: list[Any], weights: Sequence[NDArray], grads: Sequence[NDArray], states: Any, masters: bool
     ) -> Groups:
         groups: Groups = {}
@@ -209,11 +211,17 @@ class Builtin(Optimizer):
         self, indices: Sequence[Index], weights: Sequence[NDArray], grads: Sequence[NDArray], states: Any, masters: bool
     ) -> None:
         self._update_count(indices)
-        settings = list(zip(self._rates(indices, weights, grads), self._decays(indices), self._times(indices)))
+        settings = list(
+            zip(
+                self._rates_of_weights(indices, weights, grads),
+                self._decays_of_weights(indices),
+                self._history_of_weights(indices),
+            )
+        )
         groups = {} if masters else _as_one_group(settings, weights, grads, states)
         rescale, clip = float(self.rescale_grad), optional(self.clip_gradient)
         for ((lr, wd, time), direct, sparse, *_), (tensors, gradients, *memories) in (
-            groups or self._grouped(settings, weights, grads, states, masters)
+            groups or self._grouped_tensors(settings, weights, grads, states, masters)
         ).items():
             rule = self._rule_for(time, sparse)
             step = Step(tensors, gradients, memories, float(lr), float(wd), rescale, clip)

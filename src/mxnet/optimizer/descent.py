@@ -24,7 +24,7 @@ class _WithMomentum(Builtin):
         """Make the velocity, if there is any momentum."""
         return zeros_like(weight) if self.momentum else None
 
-    def _rule(self, time: int, step: Step) -> None:
+    def _update_rule(self, time: int, step: Step) -> None:
         rules.sgd(step, self.momentum)
 
 
@@ -80,7 +80,7 @@ class Signum(_WithMomentum):
     wd_lh: float
     _calls_update_impl = True
 
-    def _rule(self, time: int, step: Step) -> None:
+    def _update_rule(self, time: int, step: Step) -> None:
         rules.signum(step, self.momentum, self.wd_lh)
 
 
@@ -91,7 +91,7 @@ class SGLD(Builtin):
     def _may_draw(self) -> bool:
         return True
 
-    def _rule(self, time: int, step: Step) -> None:
+    def _update_rule(self, time: int, step: Step) -> None:
         rules.sgld(step)
 
 
@@ -105,7 +105,7 @@ class DCASGD(_WithMomentum):
         """Make the velocity, if there is any momentum, and a copy of the weight."""
         return super().create_state(index, weight), wrap(weight._tensor.to_dense().clone(), weight._ctx, False)
 
-    def _rule(self, time: int, step: Step) -> None:
+    def _update_rule(self, time: int, step: Step) -> None:
         rules.dcasgd(step, self.momentum, self.lamda, self._revised)
 
 
@@ -133,20 +133,22 @@ class LARS(_MasterLast):
     momentum_correction = False
     cur_lr: float | None = None
     last_lr: float | None = None
-    _decayed = ("_weight",)
+    _decayed_suffixes = ("_weight",)
     _only_in_1_9 = ("momentum_correction",)
 
-    def _rates(self, indices: Sequence[Index], weights: Sequence[NDArray], grads: Sequence[NDArray]) -> Sequence[float]:
+    def _rates_of_weights(
+        self, indices: Sequence[Index], weights: Sequence[NDArray], grads: Sequence[NDArray]
+    ) -> Sequence[float]:
         lr = self.learning_rate
         self.last_lr, self.cur_lr = lr if self.cur_lr is None else self.cur_lr, lr
-        plain = super()._rates(indices, weights, grads)
+        plain = super()._rates_of_weights(indices, weights, grads)
         weight_norms, grad_norms = (norms([x._tensor for x in arrays]).cpu() for arrays in (weights, grads))
-        lrs, wds = torch.tensor([plain, self._decays(indices)], dtype=torch.float64)
+        lrs, wds = torch.tensor([plain, self._decays_of_weights(indices)], dtype=torch.float64)
         scaled = rules.lars_rates(lrs, weight_norms, grad_norms, wds, self.eta, self.epsilon, self.rescale_grad)
         exempt = [self.idx2name.get(index, str(index)).endswith(("gamma", "beta", "bias")) for index in indices]
         return [rates[keeps] for *rates, keeps in zip(scaled.tolist(), plain, exempt)]
 
-    def _rule(self, time: int, step: Step) -> None:
+    def _update_rule(self, time: int, step: Step) -> None:
         change = self.cur_lr / self.last_lr if self.momentum_correction and self.last_lr and self.cur_lr else 1
         rules.sgd(step, self.momentum * change)
 
@@ -179,7 +181,7 @@ class LBSGD(_WithMomentum):
     lazy_update = True
     _POWERS = {"linear": 1, "power2": 2, "sqrt": 0.5}
 
-    def _begin(self) -> None:
+    def _finish_construction(self) -> None:
         self.init_updates = self.begin_epoch * self.updates_per_epoch
         self.cumgrads: dict[Index, dict[str, Any]] = {}
 
@@ -199,7 +201,9 @@ class LBSGD(_WithMomentum):
                 tally["cum_grad"] = 0
                 super()._update_all([index], [weight], [total / self.batch_scale], [state], masters)
 
-    def _rates(self, indices: Sequence[Index], weights: Sequence[NDArray], grads: Sequence[NDArray]) -> Sequence[float]:
+    def _rates_of_weights(
+        self, indices: Sequence[Index], weights: Sequence[NDArray], grads: Sequence[NDArray]
+    ) -> Sequence[float]:
         (index,), warmup = indices, self.warmup_epochs * self.updates_per_epoch
         count, power = self.cumgrads[index]["num_cums"], self._POWERS.get(self.warmup_strategy)
         if self.warmup_strategy == "lars":
@@ -219,7 +223,7 @@ class Test(Builtin):
     __test__ = False  # for pytest
     _state_count = 1
 
-    def _rule(self, time: int, step: Step) -> None:
+    def _update_rule(self, time: int, step: Step) -> None:
         lr, wd = (step.lr, step.wd) if self._revised else (-1, 0)
         rules.sgd(Step(step.weights, step.grads, (), lr, wd, step.rescale))
         if not self._revised:

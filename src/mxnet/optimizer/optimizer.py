@@ -115,14 +115,16 @@ class Optimizer:
         """Scale the learning rate of the weights with these names or indices."""
         self.lr_mult = {**self._symbol_multipliers("__lr_mult__"), **args_lr_mult}
 
-    _decayed: ClassVar[tuple[str, ...]] = ("_weight", "_gamma")
+    _decayed_suffixes: ClassVar[tuple[str, ...]] = ("_weight", "_gamma")
 
     def set_wd_mult(self, args_wd_mult: Mapping[Any, float]) -> None:
         """Scale the decay of these weights. In MXNet 1.9, those in ``param_idx2name`` such as biases start at 0."""
-        exempt = [name for name in self.idx2name.values() if not (self._revised or name.endswith(self._decayed))]
+        exempt = [
+            name for name in self.idx2name.values() if not (self._revised or name.endswith(self._decayed_suffixes))
+        ]
         self.wd_mult = {**dict.fromkeys(exempt, 0.0), **self._symbol_multipliers("__wd_mult__"), **args_wd_mult}
 
-    def _scaled(self, value: float, indices: Sequence[Index], kind: str) -> list[float]:
+    def _times_multipliers(self, value: float, indices: Sequence[Index], kind: str) -> list[float]:
         params, multipliers = self.param_dict, getattr(self, kind)
         return [
             value * getattr(params[index], kind)
@@ -132,10 +134,10 @@ class Optimizer:
         ]
 
     def _get_lrs(self, indices: Sequence[Index]) -> list[float]:
-        return self._scaled(self.learning_rate, indices, "lr_mult")
+        return self._times_multipliers(self.learning_rate, indices, "lr_mult")
 
     def _get_wds(self, indices: Sequence[Index]) -> list[float]:
-        return self._scaled(self.wd, indices, "wd_mult")
+        return self._times_multipliers(self.wd, indices, "wd_mult")
 
     def _get_lr(self, index: Index) -> float:
         return self._get_lrs([index])[0]

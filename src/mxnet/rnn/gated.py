@@ -27,22 +27,26 @@ class _GatedCell(Recurrence, BaseRNNCell):
 
     @property
     def _gate_names(self) -> Sequence[str]:
-        return GATE_NAMES[self._gates]
+        return GATE_NAMES[self._gate_count]
 
     @property
     def state_info(self) -> StateInfo:
-        return [{"shape": (0, self._num_hidden), "__layout__": "NC"} for _ in range(1 + (self._gates == 4))]
+        return [{"shape": (0, self._num_hidden), "__layout__": "NC"} for _ in range(1 + (self._gate_count == 4))]
 
-    def _linear(self, F: Namespace, side: str, inputs: Operand, weight: Operand, bias: Operand, name: str) -> Operand:
-        return F.FullyConnected(inputs, weight, bias, num_hidden=self._gates * self._num_hidden, name=name)
+    def _gate_inputs(
+        self, F: Namespace, side: str, inputs: Operand, weight: Operand, bias: Operand, name: str
+    ) -> Operand:
+        return F.FullyConnected(inputs, weight, bias, num_hidden=self._gate_count * self._num_hidden, name=name)
 
-    def _activate(self, F: Namespace, inputs: Any, activation: Activator, name: str) -> Operand:
+    def _apply_activator(self, F: Namespace, inputs: Any, activation: Activator, name: str) -> Operand:
         return self._get_activation(inputs, activation, name=name)
 
     def __call__(self, inputs: Symbol, states: list[Symbol]) -> Step[Symbol]:
         self._counter += 1
         tag = f"{self._prefix}t{self._counter}_"
-        return self._step(cast(Namespace, symbol), tag, inputs, list(states), self._iW, self._hW, self._iB, self._hB)
+        return self._step_once(
+            cast(Namespace, symbol), tag, inputs, list(states), self._iW, self._hW, self._iB, self._hB
+        )
 
 
 class RNNCell(Elman, _GatedCell):
@@ -122,8 +126,10 @@ class BaseConvRNNCell(_GatedCell):
         """Each state's shape and layout."""
         return [{"shape": self._state_shape, "__layout__": self._conv_layout} for _ in super().state_info]
 
-    def _linear(self, F: Namespace, side: str, inputs: Operand, weight: Operand, bias: Operand, name: str) -> Operand:
-        rows, layout = self._gates * self._num_hidden, self._conv_layout
+    def _gate_inputs(
+        self, F: Namespace, side: str, inputs: Operand, weight: Operand, bias: Operand, name: str
+    ) -> Operand:
+        rows, layout = self._gate_count * self._num_hidden, self._conv_layout
         return F.Convolution(inputs, weight, bias, num_filter=rows, layout=layout, name=name, **self._geometry[side])
 
 

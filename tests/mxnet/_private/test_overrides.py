@@ -190,6 +190,34 @@ def test_a_block_may_use_short_private_names(value, original, tmp_path):
     original(net(nd.array(DATA)))
 
 
+def taking(names, kind):
+    """Make a subclass that uses these names for its own ends."""
+
+    class Own(kind):
+        def __init__(self, *args, **kwargs):
+            super().__init__(*args, **kwargs)
+            vars(self).update(dict.fromkeys(names.split(), "mine"))
+
+    return Own
+
+
+def test_a_module_may_use_short_private_names(original):
+    kind = taking("_inputs _updates _group _copies _allocate _measure _require _begin_epoch", mx.mod.Module)
+    original(fitted(kind).get_params()[0]["fc_weight"])
+
+
+def test_a_trainer_and_its_optimizer_may_use_short_private_names(original, monkeypatch):
+    monkeypatch.setattr(gluon, "Trainer", taking("_store _stored _apply _reduce _updater _stepped", gluon.Trainer))
+    original(trained(lambda *_: None, taking("_rates _times _decays _rule _scaled", mx.optimizer.Adam)()))
+
+
+def test_an_iterator_and_a_cell_may_use_short_private_names(original):
+    batches = taking("_order _rows _axis _pads", mx.io.NDArrayIter)(DATA, batch_size=3)
+    cell = taking("_step _gates _linear _split _activate _initial", gluon.rnn.LSTMCell)(1)
+    cell.initialize("ones")
+    original([cell.unroll(1, [batch.data[0]])[0] for batch in batches])
+
+
 def test_a_metric_may_use_short_private_names(original):
     metric = mx.metric.MAE()
     metric._add = metric._finish = metric._result = []

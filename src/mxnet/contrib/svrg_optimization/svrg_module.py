@@ -47,9 +47,11 @@ class SVRGModule(Module):
         self._snapshot = Module(symbol, data_names, label_names, logger, *placement)
         self._mean_grads: list[NDArray] | None = None
 
-    def _allocate(self, data: Descs, labels: Descs | None, shared: Self | None, grad_req: GradReq, force: bool) -> None:
+    def _bind_executors(
+        self, data: Descs, labels: Descs | None, shared: Self | None, grad_req: GradReq, force: bool
+    ) -> None:
         """Allocate arrays, and for training those of the snapshot too."""
-        super()._allocate(data, labels, shared, grad_req, force)
+        super()._bind_executors(data, labels, shared, grad_req, force)
         if self.for_training:
             self._snapshot.bind(data, labels, force_rebind=True, grad_req=self._exec_group.grad_req)
             self._mean_grads = None
@@ -94,7 +96,7 @@ class SVRGModule(Module):
                 copy_into(grad, grad - old + mean)
         super().update()
 
-    def _begin_epoch(self, epoch: int, train_data: Batches) -> None:
+    def _before_fit_epoch(self, epoch: int, train_data: Batches) -> None:
         if epoch % self.update_freq == 0 or self._mean_grads is None:
             self.update_full_grads(train_data)
 

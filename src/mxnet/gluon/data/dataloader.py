@@ -184,9 +184,9 @@ class DataLoader:
         self._prefetch = max(0, 2 * self._num_workers if prefetch is None else int(prefetch))
         self._to_float32 = dialect.workers_load_float32 and num_workers > 0 and try_nopython is not False
         self.auto_reload = auto_reload
-        self._iter = self._start() if auto_reload else None
+        self._iter = self._start_pass() if auto_reload else None
 
-    def _start(self) -> Iterator[object]:
+    def _start_pass(self) -> Iterator[object]:
         processes = self._num_workers > 0 and not self._thread_pool and hasattr(os, "fork")
         processes = processes and not (gpus.are_in_use() and _belongs_to_a_gpu(self._dataset))
         batchify = _stack_in_transit if processes and self._batchify_fn is _stack_by_dialect else self._batchify_fn
@@ -205,8 +205,8 @@ class DataLoader:
         return _Pass(batches, self._batch_sampler, pin_to)
 
     def __iter__(self) -> Iterator[Any]:
-        batches = self._start() if self._iter is None else self._iter
-        self._iter = self._start() if self.auto_reload else None
+        batches = self._start_pass() if self._iter is None else self._iter
+        self._iter = self._start_pass() if self.auto_reload else None
         return batches
 
     def __len__(self) -> int:
@@ -217,7 +217,7 @@ class DataLoader:
 
     def refresh(self) -> None:
         """Start on the next pass now, in place of any that was under way."""
-        self._iter = self._start()
+        self._iter = self._start_pass()
 
     def clean(self) -> None:
         """Drop the pass that was started ahead."""

@@ -25,7 +25,7 @@ class _Filters(HybridBlock):
     _in_channels: int
     act: Activation | None
 
-    def _window(
+    def _window_attributes(
         self, kernel_size: Any, strides: Sizes, padding: Sizes, dilation: Sizes, groups: int, layout: str | None
     ) -> dict[str, Any]:
         """Check the arguments, and give them the operator's names."""
@@ -42,7 +42,7 @@ class _Filters(HybridBlock):
             "layout": layout_of(self, layout, axes),
         }
 
-    def _filters(
+    def _filter_parameters(
         self,
         stem: str,
         attrs: dict[str, Any],
@@ -101,12 +101,14 @@ class _Conv(_Filters):
         super().__init__(prefix, params)
         self._channels, self._in_channels, op_name = channels, in_channels, _capitalized(op_name)
         self._op_name = op_name[0].lower() + op_name[1:] if dialect.lower_case_op_name else op_name
-        self._kwargs = self._window(kernel_size, strides, padding, dilation, groups, layout)
+        self._kwargs = self._window_attributes(kernel_size, strides, padding, dilation, groups, layout)
         self._kwargs["no_bias"] = not use_bias
         if adj is not None:
             self._kwargs["adj"] = self.outpad = per_axis(self, "output_padding", adj, len(self._kwargs["kernel"]))
         transposed = op_name == "Deconvolution"
-        self.weight, self.bias = self._filters("", self._kwargs, weight_initializer, bias_initializer, transposed)
+        self.weight, self.bias = self._filter_parameters(
+            "", self._kwargs, weight_initializer, bias_initializer, transposed
+        )
         self.act = _fused(self, activation)
 
     def _alias(self) -> str:
@@ -277,7 +279,9 @@ class _Deformable(_Filters):
         if adj is not None:
             raise LayerError(f"{type(self).__name__} is not transposed, and so takes no adj")
         self._channels, self._in_channels = channels, in_channels
-        window = self._window(kernel_size, strides, padding, dilation, groups, one_of(self, "layout", layout, ["NCHW"]))
+        window = self._window_attributes(
+            kernel_size, strides, padding, dilation, groups, one_of(self, "layout", layout, ["NCHW"])
+        )
         taps = math.prod(window["kernel"]) * num_deformable_group
         self.offset_split_index = 2 * taps
         self._kwargs_offset: dict[str, Any] = window | {
@@ -285,10 +289,10 @@ class _Deformable(_Filters):
             "no_bias": not offset_use_bias,
         }
         self._kwargs_deformable_conv = window | {"num_deformable_group": num_deformable_group, "no_bias": not use_bias}
-        self.offset_weight, self.offset_bias = self._filters(
+        self.offset_weight, self.offset_bias = self._filter_parameters(
             "offset_", self._kwargs_offset, offset_weight_initializer, offset_bias_initializer
         )
-        self.deformable_conv_weight, self.deformable_conv_bias = self._filters(
+        self.deformable_conv_weight, self.deformable_conv_bias = self._filter_parameters(
             "deformable_conv_", self._kwargs_deformable_conv, weight_initializer, bias_initializer
         )
         self.act = _fused(self, activation)

@@ -19,7 +19,9 @@ from mxnet.ndarray.ndarray import NDArray
 class _Norm(HybridBlock):
     _kwargs: dict[str, Any]
 
-    def _vector(self, name: str, size: int, init: InitializerLike | None, learned: bool, **kwargs: bool) -> Parameter:
+    def _vector_parameter(
+        self, name: str, size: int, init: InitializerLike | None, learned: bool, **kwargs: bool
+    ) -> Parameter:
         grad_req = "write" if learned else "null"
         return self.params.get(name, grad_req=grad_req, shape=(size,), init=init, allow_deferred_init=True, **kwargs)
 
@@ -54,9 +56,9 @@ class _BatchNorm(_Norm):
         self._axis = axis
         if in_channels:
             self.in_channels = in_channels
-        self.gamma = self._vector("gamma", in_channels, gamma_initializer, scale, differentiable=scale)
-        self.beta = self._vector("beta", in_channels, beta_initializer, center, differentiable=center)
-        statistic = partial(self._vector, size=in_channels, learned=False, differentiable=False)
+        self.gamma = self._vector_parameter("gamma", in_channels, gamma_initializer, scale, differentiable=scale)
+        self.beta = self._vector_parameter("beta", in_channels, beta_initializer, center, differentiable=center)
+        statistic = partial(self._vector_parameter, size=in_channels, learned=False, differentiable=False)
         self.running_mean = statistic("running_mean", init=running_mean_initializer)
         self.running_var = statistic("running_var", init=running_variance_initializer)
 
@@ -161,8 +163,8 @@ class _SampleNorm(_Norm):
     ) -> None:
         self._kwargs = settings
         self._epsilon, self._center, self._scale = settings["eps"], settings["center"], settings["scale"]
-        self.gamma = self._vector("gamma", size, gamma_initializer, self._scale)
-        self.beta = self._vector("beta", size, beta_initializer, self._center)
+        self.gamma = self._vector_parameter("gamma", size, gamma_initializer, self._scale)
+        self.beta = self._vector_parameter("beta", size, beta_initializer, self._center)
 
 
 class InstanceNorm(_SampleNorm):

@@ -348,7 +348,7 @@ class Parameter:
             )
         raise RuntimeError(f"Parameter {self.name!r} has not been initialized; call initialize() on its block")
 
-    def _position(self, ctx: Context | None) -> int:
+    def _position_of_context(self, ctx: Context | None) -> int:
         arrays = self._arrays()
         if ctx is None and len(arrays) == 1:
             return 0
@@ -362,7 +362,7 @@ class Parameter:
         if self._stype != stype:
             raise RuntimeError(f"Parameter {self.name!r} is stored as {self._stype}; read it with {alternative}()")
 
-    def _at(self, position: int) -> NDArray:
+    def _array_at(self, position: int) -> NDArray:
         data = self._arrays()[position]
         if mode.tracer is not None:
             mode.tracer.owners[id(data)] = self
@@ -372,8 +372,8 @@ class Parameter:
         """Pick a context's member of ``_data`` or ``_grad``, or all for ``list``. Subclasses build ``data`` on it."""
         if ctx is list:
             return [self._check_and_get(arrays, each) for each in self.list_ctx()]
-        position = self._position(cast(Context | None, ctx))
-        return self._at(position) if arrays is self._data else self.list_grad()[position]
+        position = self._position_of_context(cast(Context | None, ctx))
+        return self._array_at(position) if arrays is self._data else self.list_grad()[position]
 
     def data(self, ctx: Context | None = None, *, device: Context | None = None) -> Any:
         """Return the weight in a context: by default the only one, or else the current one."""
@@ -386,25 +386,25 @@ class Parameter:
         ):
             return arrays[0]
         self._require_stype("default", "row_sparse_data")
-        return self._at(self._position(ctx or device))
+        return self._array_at(self._position_of_context(ctx or device))
 
     def list_data(self) -> list[Any]:
         """Return the weight in every context."""
         self._require_stype("default", "list_row_sparse_data")
-        return [self._at(position) for position in range(len(self._arrays()))]
+        return [self._array_at(position) for position in range(len(self._arrays()))]
 
     def _with_rows(self, position: int, row_id: NDArray) -> NDArray:
         self._require_stype("row_sparse", "data")
         if not isinstance(row_id, NDArray):
             raise TypeError(f"row_id must be an NDArray, not {type(row_id).__name__}")
-        data = self._at(position)
+        data = self._array_at(position)
         rows = row_id._read().reshape(-1).long().unique().to(data._tensor.device)
         with scope(recording=True):  # the rows stand for the weight itself, also in a recording that starts later
             return call("_sparse_retain", data, wrap(rows, data._ctx, False))
 
     def row_sparse_data(self, row_id: NDArray) -> NDArray:
         """Return the rows ``row_id`` of a ``row_sparse`` weight, in ``row_id``'s context."""
-        return self._with_rows(self._position(getattr(row_id, "context", None)), row_id)
+        return self._with_rows(self._position_of_context(getattr(row_id, "context", None)), row_id)
 
     def list_row_sparse_data(self, row_id: NDArray) -> list[NDArray]:
         """Return the rows ``row_id`` of a ``row_sparse`` weight, in every context."""
@@ -419,7 +419,7 @@ class Parameter:
 
     def grad(self, ctx: Context | None = None, *, device: Context | None = None) -> Any:
         """Return the gradient in a context: by default the only one, or else the current one."""
-        return self.list_grad()[self._position(ctx or device)]
+        return self.list_grad()[self._position_of_context(ctx or device)]
 
     def list_ctx(self) -> list[Context]:
         """Return the contexts that it is, or will be, initialized on.

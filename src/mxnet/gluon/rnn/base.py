@@ -87,7 +87,7 @@ class RecurrentCell(Block, BaseCell):
         self._check_not_wrapped()
         return self._new_states(self.state_info(batch_size), func, kwargs)
 
-    def _initial(self, begin_state: Iterable[Operand] | None, inputs: Steps, layout: str) -> list[Operand]:
+    def _initial_states_for(self, begin_state: Iterable[Operand] | None, inputs: Steps, layout: str) -> list[Operand]:
         """Return the given states, or zeros that suit the inputs."""
         if begin_state is not None:
             return list(begin_state)
@@ -121,7 +121,7 @@ class RecurrentCell(Block, BaseCell):
         return self._take_steps(inputs, begin_state, run)
 
     def _take_steps(self, inputs: Steps, begin_state: Iterable[Operand] | None, run: Unrolling) -> Taken:
-        states = self._initial(begin_state, inputs, run.layout)
+        states = self._initial_states_for(begin_state, inputs, run.layout)
         outputs, history = [], []
         for step in run.formatted(inputs, False):
             output, states = self(step, states)

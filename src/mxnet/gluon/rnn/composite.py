@@ -46,7 +46,7 @@ class _Stack(_Composite):
     def __repr__(self) -> str:
         return self._listing(self._child_table.items(), "")
 
-    def _step(self, inputs: OperandT, states: list[OperandT]) -> Step[OperandT]:
+    def _step_once(self, inputs: OperandT, states: list[OperandT]) -> Step[OperandT]:
         following: list[OperandT] = []
         for cell, own in self._with_states(states):
             inputs, own = cell(inputs, own)
@@ -64,7 +64,9 @@ class _Stack(_Composite):
     def _take_steps(self, inputs: Steps, begin_state: Iterable[Operand] | None, run: Unrolling) -> Taken:
         """Unroll each cell over the outputs of the one below."""
         final: list[Operand] = []
-        for depth, (cell, own) in enumerate(self._with_states(self._initial(begin_state, inputs, run.layout)), 1):
+        for depth, (cell, own) in enumerate(
+            self._with_states(self._initial_states_for(begin_state, inputs, run.layout)), 1
+        ):
             merge = run.merge if depth == len(self) else None
             inputs, own = cell.unroll(run.length, inputs, own, run.layout, merge, run.valid_length)
             final += own
@@ -76,7 +78,7 @@ class SequentialRNNCell(_Stack):
 
     def forward(self, inputs: OperandT, states: list[OperandT]) -> Step[OperandT]:
         """Take one step."""
-        return self._step(inputs, states)
+        return self._step_once(inputs, states)
 
 
 class HybridSequentialRNNCell(_Stack, HybridRecurrentCell):
@@ -96,7 +98,7 @@ class HybridSequentialRNNCell(_Stack, HybridRecurrentCell):
 
     def hybrid_forward(self, F: Namespace, inputs: OperandT, states: list[OperandT]) -> Step[OperandT]:
         """Take one step."""
-        return self._step(inputs, states)
+        return self._step_once(inputs, states)
 
 
 class BidirectionalCell(_Composite, HybridRecurrentCell):
@@ -120,7 +122,7 @@ class BidirectionalCell(_Composite, HybridRecurrentCell):
 
     def _take_steps(self, inputs: Steps, begin_state: Iterable[Operand] | None, run: Unrolling) -> Taken:
         """Unroll in both directions. With ``valid_length``, each sample is read backwards from its own end."""
-        (_, left), (_, right) = self._with_states(self._initial(begin_state, inputs, run.layout))
+        (_, left), (_, right) = self._with_states(self._initial_states_for(begin_state, inputs, run.layout))
         steps = run.formatted(inputs, False)
         ahead, left = self.l_cell.unroll(run.length, steps, left, run.layout, run.merge, run.valid_length)
         turned = sequences.reversed_steps(steps, run.valid_length)

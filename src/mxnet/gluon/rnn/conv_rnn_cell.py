@@ -62,7 +62,7 @@ class _ConvCell(GatedCell):
         self._state_space = tuple(
             n + 2 * p - d * (k - 1) if n > 0 else n for n, k, p, d in zip(sizes, kernel, pad, dilate)
         )
-        rows = self._gates * hidden_channels
+        rows = self._gate_count * hidden_channels
         self._add_parameter("i2h_weight", self._arranged(rows, channels, kernel), i2h_weight_initializer)
         self._add_parameter("h2h_weight", self._arranged(rows, hidden_channels, own_kernel), h2h_weight_initializer)
         self._add_parameter("i2h_bias", (rows,), i2h_bias_initializer)
@@ -75,22 +75,24 @@ class _ConvCell(GatedCell):
         return (first, channels, *space) if self._channel_axis == 1 else (first, *space, channels)
 
     def _alias(self) -> str:
-        return {1: "conv_rnn", 3: "conv_gru", 4: "conv_lstm"}[self._gates]
+        return {1: "conv_rnn", 3: "conv_gru", 4: "conv_lstm"}[self._gate_count]
 
     def state_info(self, batch_size: int = 0) -> StateInfo:
         """Describe each state."""
         shape = self._arranged(batch_size, self._hidden_channels, self._state_space)
-        return [{"shape": shape, "__layout__": self._conv_layout} for _ in range(1 + (self._gates == 4))]
+        return [{"shape": shape, "__layout__": self._conv_layout} for _ in range(1 + (self._gate_count == 4))]
 
-    def _linear(self, F: Namespace, side: str, inputs: Operand, weight: Operand, bias: Operand, name: str) -> Operand:
-        rows, layout = self._gates * self._hidden_channels, self._conv_layout
+    def _gate_inputs(
+        self, F: Namespace, side: str, inputs: Operand, weight: Operand, bias: Operand, name: str
+    ) -> Operand:
+        rows, layout = self._gate_count * self._hidden_channels, self._conv_layout
         return F.Convolution(inputs, weight, bias, num_filter=rows, layout=layout, name=name, **self._geometry[side])
 
     def _features_of(self, inputs: NDArray) -> int:
         return inputs.shape[self._channel_axis - self._dims - 2]
 
     def _size_from(self, features: int) -> int:
-        rows = self._gates * self._hidden_channels
+        rows = self._gate_count * self._hidden_channels
         self._reg_params["i2h_weight"].shape = self._arranged(rows, features, self._geometry["i2h"]["kernel"])
         return self._hidden_channels
 

@@ -36,7 +36,7 @@ class _DenseCell(GatedCell):
         super().__init__(prefix, params)
         self._hidden_size, self._input_size = hidden_size, input_size
         self._activation, self._recurrent_activation = activation, recurrent_activation
-        rows = self._gates * hidden_size
+        rows = self._gate_count * hidden_size
         self._add_parameter("i2h_weight", (rows, input_size), i2h_weight_initializer)
         self._add_parameter("h2h_weight", (rows, self._projection_size or hidden_size), h2h_weight_initializer)
         self._add_projection()
@@ -48,11 +48,13 @@ class _DenseCell(GatedCell):
 
     def state_info(self, batch_size: int = 0) -> StateInfo:
         """Describe each state."""
-        widths = [self._projection_size or self._hidden_size, self._hidden_size][: 1 + (self._gates == 4)]
+        widths = [self._projection_size or self._hidden_size, self._hidden_size][: 1 + (self._gate_count == 4)]
         return [{"shape": (batch_size, width), "__layout__": "NC"} for width in widths]
 
-    def _linear(self, F: Namespace, side: str, inputs: Operand, weight: Operand, bias: Operand, name: str) -> Operand:
-        return F.FullyConnected(inputs, weight, bias, num_hidden=self._gates * self._hidden_size, name=name)
+    def _gate_inputs(
+        self, F: Namespace, side: str, inputs: Operand, weight: Operand, bias: Operand, name: str
+    ) -> Operand:
+        return F.FullyConnected(inputs, weight, bias, num_hidden=self._gate_count * self._hidden_size, name=name)
 
     def _dispatch_call(self, call: Call, body: Body, args: tuple[object, ...], kwargs: dict[str, object]) -> object:
         """A step of one of these very classes runs none of the user's code, so a hot one is a graph unasked."""
@@ -63,7 +65,7 @@ class _DenseCell(GatedCell):
         is_usual = (
             len(args) == 2
             and isinstance(args[1], list)
-            and len(call.arrays) - 1 == len(args[1]) == 1 + (self._gates == 4)
+            and len(call.arrays) - 1 == len(args[1]) == 1 + (self._gate_count == 4)
         )
         if self._steps_taken <= _EAGER_STEPS or not (
             is_stock and is_usual and type(self._activation) is type(self._recurrent_activation) is str
@@ -73,13 +75,13 @@ class _DenseCell(GatedCell):
         return self._own_graphs.run(self, call, body)
 
     def _size_from(self, features: int) -> int:
-        self._reg_params["i2h_weight"].shape = (self._gates * self._hidden_size, features)
+        self._reg_params["i2h_weight"].shape = (self._gate_count * self._hidden_size, features)
         return self._projection_size or self._hidden_size
 
     def __repr__(self) -> str:
         rows, features = self._reg_params["i2h_weight"].shape or ()
         sizes = " -> ".join(map(str, [features or None, rows, *filter(None, [self._projection_size])]))
-        return f"{type(self).__name__}({sizes}{f', {self._activation}' if self._gates == 1 else ''})"
+        return f"{type(self).__name__}({sizes}{f', {self._activation}' if self._gate_count == 1 else ''})"
 
 
 class RNNCell(Elman, _DenseCell):

@@ -155,29 +155,29 @@ class Estimator:
         """The metrics of the last validation."""
         return self._val_metrics
 
-    def _tell(self, handlers: Sequence[EventHandler], event: str, **details: object) -> bool:
+    def _tell_handlers(self, handlers: Sequence[EventHandler], event: str, **details: object) -> bool:
         """Call every handler of an event, and tell whether any asks to stop."""
         answers = [getattr(each, event)(self, **details) for each in handlers if isinstance(each, _EVENTS[event])]
         return any(answers)
 
-    def _epoch(
+    def _run_one_pass(
         self,
         batches: Iterable[object],
         process: Callable[..., Results],
         batch_axis: int,
         handlers: Sequence[EventHandler],
     ) -> bool:
-        self._tell(handlers, "epoch_begin")
+        self._tell_handlers(handlers, "epoch_begin")
         empty = True
         for batch in batches:
             empty = False
-            self._tell(handlers, "batch_begin", batch=batch)
+            self._tell_handlers(handlers, "batch_begin", batch=batch)
             _, label, pred, loss = process(self, batch, batch_axis)
-            if self._tell(handlers, "batch_end", batch=batch, pred=pred, label=label, loss=loss):
+            if self._tell_handlers(handlers, "batch_end", batch=batch, pred=pred, label=label, loss=loss):
                 break
         if empty:
             raise ValueError("the data has no batches; it must give them anew in each epoch, as a DataLoader does")
-        return self._tell(handlers, "epoch_end")
+        return self._tell_handlers(handlers, "epoch_end")
 
     def _prepare_default_validation_handlers(self, event_handlers: Handlers) -> list[EventHandler]:
         defaults = events.MetricHandler(self.val_metrics), events.LoggingHandler(metrics=self.val_metrics)
@@ -199,7 +199,7 @@ class Estimator:
         for each in self.val_metrics:
             each.reset()
         handlers = self._prepare_default_validation_handlers(event_handlers)
-        self._epoch(val_data, self.batch_processor.evaluate_batch, batch_axis, handlers)
+        self._run_one_pass(val_data, self.batch_processor.evaluate_batch, batch_axis, handlers)
 
     def fit(
         self,
@@ -218,7 +218,7 @@ class Estimator:
             raise ValueError("fit needs a positive number of either epochs or batches, and not both")
         self.max_epoch, self.max_batch, self.batch_axis = epochs, batches, batch_axis
         handlers = self._prepare_default_handlers(val_data, event_handlers)
-        self._tell(handlers, "train_begin")
-        while not self._epoch(train_data, self.batch_processor.fit_batch, batch_axis, handlers):
+        self._tell_handlers(handlers, "train_begin")
+        while not self._run_one_pass(train_data, self.batch_processor.fit_batch, batch_axis, handlers):
             pass
-        self._tell(handlers, "train_end")
+        self._tell_handlers(handlers, "train_end")
