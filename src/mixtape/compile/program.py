@@ -124,6 +124,10 @@ class Program:
         tensors, sources = tape.watch(inputs)
         if self._casts_to_integers or (integers.in_use and integers.shadowed(tensors)):
             if (outputs := self._through_integers(inputs, tensors, ctx, numpy)) is not None:
+                # A backward pass may start from any output of a graph, even one that follows from no variable.
+                for position, array in enumerate(outputs):
+                    if not tape.is_taped(array):
+                        tape.link(array, untaped(array._tensor), (tape.Step(self.graph, None, sources), position))
                 return outputs
             tensors = [untaped(tensor) if hasattr(tensor, "shadow") else tensor for tensor in tensors]
         for position in self._written:

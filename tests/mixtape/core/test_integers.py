@@ -193,3 +193,14 @@ def test_a_loop_that_casts_only_counters_and_positions_stays_compiled():
     block.hybridize()
     np.testing.assert_array_equal(gradient(block, x).asnumpy(), [3, 7.5, 12])
     assert not runs_eagerly(block)
+
+
+def test_a_backward_pass_starts_from_an_output_without_variables_too():
+    x, labels = mx.sym.var("x"), mx.sym.var("labels")
+    grad = nd.zeros(2)
+    executor = mx.sym.Group([labels + 1, back(whole(x))]).bind(
+        mx.cpu(), {"x": nd.ones(2), "labels": nd.ones(2)}, {"x": grad}
+    )
+    executor.forward(is_train=True)
+    executor.backward([nd.ones(2), nd.full(2, 4)])
+    assert grad.asnumpy().tolist() == [2, 2]
