@@ -4,7 +4,9 @@ import io
 import pickle
 from collections import OrderedDict
 from collections.abc import Callable
-from typing import Any, Literal
+from contextlib import suppress
+from types import FunctionType
+from typing import Any, Literal, NoReturn
 
 import numpy as np
 
@@ -33,6 +35,22 @@ class _Numbers(np.ndarray):
 
     def __reduce_ex__(self, protocol: object) -> str | tuple[object, ...]:
         return np.asarray(self).__reduce__()
+
+
+class _Sealed:
+    """A ``__setstate__`` for a class or function that has none, without which a pickle could set its attributes.
+
+    The fast unpickler has no other hook for that. Instances of the class do not see it.
+    """
+
+    def __init__(self, owner: Any) -> None:
+        self._owner = owner
+
+    def __get__(self, instance: object, kind: type) -> object:
+        return self if instance is None else super(self._owner, instance).__setstate__  # type: ignore[misc]
+
+    def __call__(self, state: object) -> NoReturn:
+        raise ValueError("it tries to change a class or a function")
 
 
 def _bytearray(content: bytes | str = b"", encoding: str = "latin-1") -> bytearray:
@@ -64,6 +82,9 @@ def decode(content: bytes, source: str, find: Callable[[str, str], object]) -> A
             found = _PLAIN.get(f"{module.replace('numpy._core', 'numpy.core')}.{name}") or find(module, name)
             if found is None:
                 raise ValueError(f"it refers to {module}.{name}, which is not allowed there or not yet imported")
+            if isinstance(found, type | FunctionType) and not hasattr(found, "__setstate__"):
+                with suppress(TypeError):  # a built-in type, which nothing can change
+                    found.__setstate__ = _Sealed(found)  # type: ignore[union-attr]
             return found
 
     if problem := impostor(content):

@@ -82,3 +82,33 @@ def test_states_from_python_2():
     updater = mx.optimizer.get_updater(mx.optimizer.Adam())
     updater.set_states(content % record)
     assert updater.states[0].asnumpy().tolist() == [3, -4] and updater.optimizer.momentum == 0.5
+
+
+def own_schedule(update):
+    return 0.5
+
+
+class OwnSchedule:
+    def __call__(self, update):
+        return 0.5
+
+
+@pytest.mark.parametrize(
+    "module, name, schedule",
+    [
+        ("mxnet.lr_scheduler", "FactorScheduler", mx.lr_scheduler.FactorScheduler(1)),
+        ("mxnet.optimizer", "SGD", None),
+        ("numpy.core.multiarray", "scalar", None),
+        (__name__, "own_schedule", own_schedule),
+        (__name__, "OwnSchedule", OwnSchedule()),
+    ],
+)
+def test_a_file_cannot_change_a_class_or_a_function(module, name, schedule):
+    updater = mx.optimizer.get_updater(mx.optimizer.SGD(lr_scheduler=schedule))
+    # Sets the attribute "changed" on what it names, drops that, and gives an empty dict.
+    crafted = f"c{module}\n{name}\n(N(Vchanged\nI1\ndtb0(d.".encode()
+    with pytest.raises(mx.MXNetError, match=r"tries to change|__setstate__"):
+        updater.set_states(crafted)
+    saved = updater.get_states(dump_optimizer=True)
+    updater.set_states(saved)
+    assert updater.get_states(dump_optimizer=True) == saved
