@@ -16,7 +16,9 @@ _NO_REDUCTION = 0
 
 def _kernel(scores: Tensor, labels: Tensor) -> Tensor:
     classes = positions(labels, scores.shape[1], "clip")
-    return torch._C._nn.nll_loss(scores.log_softmax(1), classes, None, _NO_REDUCTION)  # type: ignore[attr-defined]
+    losses = torch._C._nn.nll_loss(scores.log_softmax(1), classes, None, _NO_REDUCTION)  # type: ignore[attr-defined]
+    losses.data.abs_()  # a sure answer's would be -0
+    return losses
 
 
 def _parts(node: MakeNode, scores: Entry, labels: Entry) -> Entry:

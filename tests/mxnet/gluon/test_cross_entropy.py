@@ -40,3 +40,7 @@ def test_other_operands_take_the_separate_calls():
     scores, labels, loss = nd.array(SCORES[:1]), nd.array([[2]]), mx.gluon.loss.SoftmaxCrossEntropyLoss()
     assert of_rows(scores, labels) is None
     np.testing.assert_allclose(loss(scores, labels).asnumpy(), loss(scores, labels[0]).asnumpy())
+
+
+def test_a_sure_answer_has_no_negative_zero():
+    assert not np.signbit(of_rows(nd.array([[100, 0]]), nd.array([0])).asnumpy()).any()
