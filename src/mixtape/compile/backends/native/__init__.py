@@ -1,6 +1,6 @@
 """The back end for hot graphs on a CPU: a graph's forward and backward passes as machine code.
 
-``recorder`` and ``templates`` learn each operator's instructions from its one definition. ``lowering`` and
+``recorder``, ``forms`` and ``templates`` learn each operator's instructions from its one definition. ``lowering`` and
 ``gradients`` join those into passes, ``optimizer`` improves them with ``packing``, ``loop_products`` and
 ``concatenations``, ``arenas`` places their buffers, and ``bands`` interleaves neighbouring calls. ``kernels``,
 ``products`` and ``formulas`` write the code of each distinct call, and ``tables`` the rows that ``driver.ll`` walks.
