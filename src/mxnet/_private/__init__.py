@@ -3,4 +3,4 @@
 Importing this package puts them where MXNet has them. Nothing in mixtape itself uses them.
 """
 
-from mxnet._private import estimator, members, modules, pickled, side_effects, transforms, version1
+from mxnet._private import estimator, members, modules, pickled, shared_memory, side_effects, transforms, version1

@@ -293,6 +293,16 @@ class _HybridBlockMembers(_OfHybridBlock):
     def _cached_op(self, _: None) -> None:
         self._clear_cached_op()
 
+    def _build_cache(self, *args: object) -> None:
+        """Make the graph for these arrays and finish the parameters, so that the block can be exported."""
+        call, cache = self._call_on_arrays(args), self._graph_cache
+        cache.prepare(self, call, self._body_of_graph)
+        if cache.latest is not None:
+            cache.finish_parameters(cache.latest, call)
+
+    def _call_cached_op(self, *args: object) -> object:
+        return self._graph_cache.run(self, self._call_on_arrays(args), self._body_of_graph)
+
 
 # Python 2's names, which programs that wrap arrays or symbols call.
 for _old, _new in {"div": "truediv", "rdiv": "rtruediv"}.items():

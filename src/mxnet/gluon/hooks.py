@@ -11,24 +11,24 @@ from mxnet._calls import trees
 from mxnet._calls.operators import is_symbolic
 from mxnet._dialect import dialect
 
-_is_inferring = ContextVar("is_inferring", default=False)
+is_inferring = ContextVar("is_inferring", default=False)
 
 
 @contextmanager
 def inferring() -> Iterator[None]:
     """Mark a run on symbols that only finds shapes or types."""
-    token = _is_inferring.set(True)
+    token = is_inferring.set(True)
     try:
         yield
     finally:
-        _is_inferring.reset(token)
+        is_inferring.reset(token)
 
 
 def are_due(inputs: object) -> bool:
     """Tell whether forward hooks run now. Where they must get arrays, have a graph made from those."""
     if dialect.hooks_see_symbols or mode.capture is None or not is_symbolic(*trees.flatten(inputs)[0]):
         return True
-    if _is_inferring.get():
+    if is_inferring.get():
         return False
     raise NeedsArrays("a forward hook takes arrays, and not symbols")
 

@@ -241,3 +241,45 @@ def test_a_layers_subclass_adds_a_parameter_and_a_name(hybrid, original):
     layer.initialize("ones")
     layer.hybridize(hybrid)
     original([layer(mx.np.array(DATA)), layer(mx.np.array(DATA)), layer.name, layer.prefix])
+
+
+class Doubling(gluon.HybridBlock):
+    def forward(self, x):
+        return x * 2
+
+
+class ByWidth(gluon.HybridBlock):
+    def forward(self, x):
+        return x * x.shape[1]
+
+
+@pytest.mark.parametrize("hybrid", [False, True])
+def test_shapes_are_inferred_through_a_forward(hybrid, original):
+    class Net(gluon.nn.Dense):
+        def hybrid_forward(self, F, x, **params):
+            return super().hybrid_forward(F, self.act(x), **params)
+
+    net = Net(2)
+    net.act = Doubling()
+    net.initialize("ones")
+    net.hybridize(hybrid)
+    original(net(nd.array(DATA)))
+
+
+@pytest.mark.api("2.0")
+@pytest.mark.parametrize("hybrid", [False, True])
+def test_an_activation_that_needs_arrays(hybrid, original):
+    layers = gluon.nn.Dense(2), gluon.nn.Conv1D(2, 1)
+    for layer in layers:
+        layer.act = ByWidth()
+        layer.initialize("ones")
+        layer.hybridize(hybrid)
+    original([layer(mx.np.array(DATA[None])) for layer in layers])
+
+
+def test_build_cache(original, tmp_path):
+    net = gluon.nn.Dense(2, prefix="fc_")
+    net.initialize("ones")
+    net._build_cache(nd.array(DATA))
+    net.export(str(tmp_path / "net"))
+    original([nd.load(str(tmp_path / "net-0000.params"))["arg:fc_weight"], net._call_cached_op(nd.array(DATA))])

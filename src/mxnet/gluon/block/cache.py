@@ -139,16 +139,20 @@ class GraphCache:
         try:
             inputs = captured.inputs(call)
         except DeferredInitializationError:
-            with self._lock:
-                captured.infer_parameters(call)
-                for source in captured.sources:
-                    if isinstance(source, Parameter):
-                        source._finish_deferred_init()
+            self.finish_parameters(captured, call)
             inputs = captured.inputs(call)
         if self.monitor is not None:
             return trees.rebuild(captured.structure, self._monitored(captured, inputs, call, *self.monitor))
         outputs = captured.program(inputs, call.ctx, captured.numpy)
         return outputs[0] if captured.structure is trees.LEAF else trees.rebuild(captured.structure, outputs)
+
+    def finish_parameters(self, captured: Captured, call: Call) -> None:
+        """Give values to those of a graph's parameters that waited for their shapes."""
+        with self._lock:
+            captured.infer_parameters(call)
+            for source in captured.sources:
+                if isinstance(source, Parameter):
+                    source._finish_deferred_init()
 
     def prepare(self, block: HybridBlock, call: Call, body: capture.Body) -> None:
         """Make the graph for a call the latest. The block runs only if symbols cannot give one."""

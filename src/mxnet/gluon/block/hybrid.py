@@ -6,6 +6,7 @@ import functools
 import inspect
 import itertools
 from collections.abc import Callable
+from contextlib import suppress
 from typing import Any, cast
 
 from mixtape.core import sites
@@ -41,6 +42,12 @@ _ONE_ARRAY = trees.flatten_call((ndarray.NDArray(None),), {})[1]
 
 class _MixedInputsError(ValueError, TypeError):
     """MXNet 1.9 raises the one, and 2.0 the other."""
+
+
+class _ForwardNeedsArrays(NeedsArrays):
+    """Symbols have reached a block that defines only ``forward``."""
+
+    reached: object = ()
 
 
 def _depth_of(kind: type, method: str) -> int:
@@ -220,8 +227,17 @@ class HybridBlock(Block):
             return self._run_in_python(args, kwargs)
         call = self._call_of(args, kwargs)
         if call is None:
-            raise NeedsArrays(f"{type(self).__name__} defines forward, which takes arrays and not symbols")
+            return self._forward_on_symbols(args, kwargs)
         return self._dispatch_call(call, self._forward_once_ready, args, kwargs)
+
+    def _forward_on_symbols(self, args: tuple[object, ...], kwargs: dict[str, object]) -> object:
+        """Only shapes may come of this, as in MXNet 1.9: the code may do otherwise for symbols than for arrays."""
+        if hooks.is_inferring.get() and not dialect.traces_overridden_forward:
+            with suppress(Exception):
+                return self.forward(*args, **kwargs)
+        error = _ForwardNeedsArrays(f"{type(self).__name__} defines forward, which takes arrays and not symbols")
+        error.reached = trees.flatten_call(args, kwargs)[0]
+        raise error
 
     def _keeps_forward_in_python(self) -> bool:
         """MXNet 1.9 makes graphs of the children, and runs ``forward`` itself on every call."""
@@ -328,8 +344,15 @@ class HybridBlock(Block):
             if unknown := [name for name, parameter in self._reg_params.items() if not parameter._shape_is_known]:
                 raise RuntimeError(f"{type(self).__name__} must define infer_shape, to set the shape of {unknown[0]}")
             return
+
+        def as_far_as_symbols_go(*inputs: object) -> object:
+            try:
+                return self._hybrid_body(*inputs)
+            except _ForwardNeedsArrays as error:
+                return error.reached
+
         with hooks.inferring():
-            captured = capture.from_symbols(self._hybrid_body, call, self.collect_params)
+            captured = capture.from_symbols(as_far_as_symbols_go, call, self.collect_params)
         captured.infer_parameters(call, types)
 
     def infer_shape(self, *args: Any) -> None:
@@ -404,11 +427,13 @@ class HybridBlock(Block):
 
     def _get_graph(self, *args: object) -> tuple[list[symbol.Symbol], symbol.Symbol]:
         """Return the input symbols and the output symbol of the graph for these arrays."""
-        call = self._call_of(args, {})
-        if call is None:
-            raise ValueError("_get_graph takes arrays; for symbols, call the block on them")
-        self._graph_cache.prepare(self, call, self._body_of_graph)
+        self._graph_cache.prepare(self, self._call_on_arrays(args), self._body_of_graph)
         return self._as_symbols()
+
+    def _call_on_arrays(self, args: tuple[object, ...]) -> Call:
+        if (call := self._call_of(args, {})) is None:
+            raise ValueError("a block's graph is made for arrays; for symbols, call the block on them")
+        return call
 
     def _as_symbols(self) -> tuple[list[symbol.Symbol], symbol.Symbol]:
         captured = self._latest_graph()
