@@ -29,10 +29,17 @@ def release_freed() -> None:
 
 
 def keep_freed() -> None:
-    """In a worker process of our own, have glibc keep what is freed: each batch needs the same pages again."""
+    """In a worker process of our own, have glibc keep what is freed: each batch needs the same pages again.
+
+    The first batch gets huge pages where the system has them, as faults of small ones would be a tenth of its time.
+    """
     if glibc := _glibc():
         glibc.mallopt(_M_MMAP_THRESHOLD, 32 << 20)
         glibc.mallopt(_M_TRIM_THRESHOLD, 1 << 30)
+        room = [torch.empty(_FENCE_BYTES, dtype=torch.uint8) for _ in range(4)]
+        for start in map(Tensor.data_ptr, room):
+            first = start + -start % mmap.PAGESIZE
+            glibc.madvise(ctypes.c_void_p(first), ctypes.c_size_t(_FENCE_BYTES - mmap.PAGESIZE), mmap.MADV_HUGEPAGE)
 
 
 def release_code(library: str) -> None:
