@@ -11,7 +11,7 @@ from torch.nn import functional
 from mixtape.core import lockstep
 from mixtape.core.attributes import Attrs, Choice, Shape
 from mixtape.core.dtypes import constant
-from mixtape.core.gradient import untaped
+from mixtape.core.gradient import is_transformed, untaped
 from mixtape.core.locks import writing
 from mixtape.core.mode import mode
 from mixtape.core.registry import operator
@@ -19,6 +19,8 @@ from mixtape.core.rules import Inferred, Shapes, Types, like_data, like_first
 from mixtape.kernels import norms
 from mixtape.ops.operands import at_least_float32, normalize_axis, resized
 from mixtape.system import distributed
+
+_FEW_VALUES = 2**16
 
 Results = Tensor | tuple[Tensor, Tensor, Tensor]
 _normalization = partial(operator, wide=True)
@@ -63,6 +65,38 @@ def _normalized(
     return torch._batch_norm_impl_index(*arguments, True)[:3]
 
 
+def _training(
+    values: Tensor,
+    scale: Tensor,
+    shift: Tensor,
+    moving_mean: Tensor,
+    moving_var: Tensor,
+    momentum: float,
+    eps: float,
+    cudnn_off: bool,
+) -> tuple[Tensor, Tensor, Tensor]:
+    """Normalize by the batch's statistics, and move the running ones."""
+    count, dtype = values.numel() // values.shape[1], values.dtype
+    is_plain = dtype is scale.dtype is shift.dtype is moving_mean.dtype is moving_var.dtype is torch.float32
+    is_plain = is_plain and values.is_cpu and scale.is_cpu
+    if is_plain and not is_transformed() and count > 1 and values.numel() <= _FEW_VALUES and 0 < momentum <= 1:
+        # The kernel moves both, towards the unbiased variance. With this share that is the right part of the biased
+        # one, and ``kept`` makes up the difference. It is two calls in place of five.
+        share = (1 - momentum) * (count - 1) / count
+        kept = momentum / (1 - share)
+        with writing:
+            moving_var.mul_(constant(kept, dtype))
+            found = torch.native_batch_norm(values, scale, shift, moving_mean.data, moving_var.data, True, share, eps)
+            moving_mean.lerp_(found[1], 1 - kept)
+        return found
+    result, mean, inverse = _normalized(values, scale, shift, None, None, eps, cudnn_off)
+    with writing:
+        moving_mean.lerp_(mean.to(moving_mean.dtype), 1 - momentum)
+        var = inverse.pow(-2).sub_(constant(eps, inverse.dtype)).relu_()
+        moving_var.lerp_(var.to(moving_var.dtype), 1 - momentum)
+    return result, mean, inverse
+
+
 @_batch_norm("BatchNorm", "_npx_batch_norm", "CuDNNBatchNorm")
 def batch_norm(
     data: Tensor,
@@ -104,11 +138,7 @@ def batch_norm(
         raise ValueError(f"gamma, beta, moving_mean and moving_var must each have shape ({values.shape[1]},)")
     scale = torch.ones_like(gamma) if fix_gamma else gamma
     if mode.training and not use_global_stats and values.numel():
-        result, mean, inverse = _normalized(values, scale, beta, None, None, eps, cudnn_off)
-        with writing:
-            moving_mean.lerp_(mean.to(moving_mean.dtype), 1 - momentum)
-            var = inverse.pow(-2).sub_(constant(eps, inverse.dtype)).relu_()
-            moving_var.lerp_(var.to(moving_var.dtype), 1 - momentum)
+        result, mean, inverse = _training(values, scale, beta, moving_mean, moving_var, momentum, eps, cudnn_off)
     else:
         mean, var = untaped(moving_mean), untaped(moving_var)
         if values.numel():

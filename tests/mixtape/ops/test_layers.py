@@ -122,3 +122,13 @@ def test_an_empty_batch_has_a_zero_gradient(name):
         y = layer(x)
     y.backward()
     assert y.shape == x.grad.shape == x.shape and not layer.beta.grad().asnumpy().any()
+
+
+@pytest.mark.parametrize("shape", [(1, 3), (2, 3), (5, 3, 4), (2, 3, 20_000)])
+@pytest.mark.parametrize("momentum", [0, 0.9, 1])
+def test_running_statistics_move_towards_the_biased_ones_in_a_batch_of_any_size(shape, momentum):
+    x, axes = np.random.RandomState(0).randn(*shape) * 3 + 1, (0, *range(2, len(shape)))
+    mean, var = nd.full(3, 5), nd.full(3, 7)
+    gradient(lambda x: nd.BatchNorm(x, nd.ones(3), nd.ones(3), mean, var, momentum=momentum), nd.array(x))
+    for found, old, new in ((mean, 5, x.mean(axes)), (var, 7, x.var(axes))):
+        np.testing.assert_allclose(found.asnumpy(), momentum * old + (1 - momentum) * new, rtol=1e-5, atol=1e-6)
