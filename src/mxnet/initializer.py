@@ -133,9 +133,12 @@ class Initializer:
             desc.global_init = desc.global_init or self
             own = desc.attrs.get("__init__")
         (create(own)._init_weight if own else self._method_for(desc))(desc, arr)
+        self._verbose_print(desc, own or type(self).__name__, arr)
+
+    def _verbose_print(self, desc: str, init: str, arr: NDArray) -> None:
         if self._verbose:
             summary = self._print_func(arr) if self._print_func else np.sqrt(np.mean(np.square(arr.asnumpy())))
-            logging.info("Initialized %s as %s: %s", desc, own or type(self).__name__, summary)
+            logging.info("Initialized %s as %s: %s", desc, init, summary)
 
     def _method_for(self, name: str) -> Callable[[str, NDArray], None]:
         if not isinstance(name, InitDesc):  # only a bare name, as from before InitDesc, has these prefixes

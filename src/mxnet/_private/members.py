@@ -22,6 +22,7 @@ from mxnet.gluon import Block, HybridBlock, Parameter, ParameterDict, Trainer
 from mxnet.gluon import block as blocks
 from mxnet.gluon.block import Shared, naming
 from mxnet.gluon.trainer import check_contexts
+from mxnet.initializer import Initializer
 from mxnet.module import Module
 from mxnet.module.executor_group import DataParallelExecutorGroup
 from mxnet.module.updates import Updates
@@ -42,8 +43,10 @@ if TYPE_CHECKING:
     _OfModule = Module
     _OfGroup = DataParallelExecutorGroup
     _OfScaler = LossScaler
+    _OfInitializer = Initializer
 else:
     _OfTrainer = _OfParameter = _OfBlock = _OfHybridBlock = _OfSymbol = _OfModule = _OfGroup = _OfScaler = object
+    _OfInitializer = object
 
 
 def _added_to(target: type) -> Callable[[type], type]:
@@ -259,6 +262,8 @@ def _followed(child: _Child) -> Any:
 
 @_added_to(Block)
 class _BlockMembers(_OfBlock):
+    _check_container_with_block = Block._warn_of_unregistered
+
     @property
     def _scope(self) -> object:
         return vars(self)["_scope"] if "_scope" in vars(self) else _BlockScope(self)
@@ -308,6 +313,12 @@ class _HybridBlockMembers(_OfHybridBlock):
 for _old, _new in {"div": "truediv", "rdiv": "rtruediv"}.items():
     setattr(Methods, f"__{_old}__", getattr(Methods, f"__{_new}__"))
 NDArray.__idiv__, NDArray.__nonzero__ = NDArray.__itruediv__, NDArray.__bool__  # type: ignore[attr-defined]
+
+
+@_added_to(Initializer)
+class _InitializerMembers(_OfInitializer):
+    def _legacy_init(self, name: str, arr: NDArray) -> None:
+        self._method_for(str(name))(name, arr)
 
 
 @_added_to(stores.KVStore)

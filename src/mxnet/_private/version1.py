@@ -9,6 +9,7 @@ from mxnet.image import ImageIter
 from mxnet.io import NDArrayIter
 from mxnet.module import BucketingModule, Module
 from mxnet.module.executor_group import DataParallelExecutorGroup
+from mxnet.rnn import BucketSentenceIter
 
 T = TypeVar("T")
 
@@ -43,3 +44,9 @@ _migrate(ImageIter, _current="_current_image_name", _dtype="_dtype_of_labels", _
 @_restores(DataParallelExecutorGroup, lambda state: "_scoring_orders" not in state)
 def _group(self: DataParallelExecutorGroup, state: State) -> None:
     vars(self).update(state, _scoring_orders={})
+
+
+@_restores(BucketSentenceIter, lambda state: "nddata" not in state and "invalid_label" in state)
+def _sentences(self: BucketSentenceIter, state: State) -> None:
+    vars(self).update(state)
+    self._make_bucket_arrays()

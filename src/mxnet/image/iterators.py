@@ -29,6 +29,10 @@ from mxnet.recordio import _Examples, _SeekingRecordIO, unpack
 Steps = Sequence[Callable[..., Any]]  # augmenters, or functions that are called as they are
 
 
+class _LeftOut(Exception):
+    """The user's code has turned an example down."""
+
+
 class ImageIter(DataIter):
     """Batches of images, channels first, from a ``.rec`` file, a ``.lst`` file, or ``imglist`` of [label, path].
 
@@ -88,7 +92,9 @@ class ImageIter(DataIter):
         if aug_list is not None and kwargs:
             warn(f"with aug_list, {', '.join(kwargs)} have no effect")
         self._dtype_of_labels, self._current_image_name = dtype, "the image"
-        self.hard_reset()
+        self._left_over: list[tuple[np.ndarray, np.ndarray]] = []
+        self._rewind_to_start()
+        self.reset()  # in which subclasses set up a pass
 
     _create_augmenters: Callable[..., Steps] = staticmethod(CreateAugmenter)
     _labels_have_one_width = True
@@ -97,10 +103,13 @@ class ImageIter(DataIter):
     def reset(self) -> None:
         if self.shuffle:
             random.shuffle(self.seq)
-        self.cur, self._pass_is_finished = 0, False
+        self._rewind_to_start()
         self._pads_this_pass = rewinding.get() and self.last_batch_handle == "roll_over"
         if self._pads_this_pass:
-            self._left_over: list[tuple[np.ndarray, np.ndarray]] = []
+            self._left_over = []
+
+    def _rewind_to_start(self) -> None:
+        self.cur, self._pass_is_finished = 0, False
 
     def hard_reset(self) -> None:
         """Start again, and forget the examples that would roll over."""
@@ -117,7 +126,7 @@ class ImageIter(DataIter):
         self.cur += 1
         if self.imgrec is None:
             label, self._current_image_name = self.imglist[key]
-            return self._typed(label), self.read_image(self._current_image_name)
+            return self._listed_label(label), self.read_image(self._current_image_name)
         header, content = unpack(self.imgrec.read_idx(key) if self.imgidx else self.imgrec._reader.record_at(key))
         self._current_image_name = f"image {header.id} of {self.imgrec.uri}"
         if self.imglist is None:
@@ -125,7 +134,10 @@ class ImageIter(DataIter):
         number = header.id if not self.imgidx else key[0] if isinstance(key, tuple) else key
         if number not in self.imglist:
             raise MXValueError(f"the list of labels has no line {number}, for {self._current_image_name}")
-        return self._typed(self.imglist[number][0]), content
+        return self._listed_label(self.imglist[number][0]), content
+
+    def _listed_label(self, label: ArrayLike) -> NDArray:
+        return from_values(self._typed(host(label)), self._dtype_of_labels)
 
     def _typed(self, label: np.ndarray) -> np.ndarray:
         return labels.cast(
@@ -134,6 +146,10 @@ class ImageIter(DataIter):
 
     def _augmented_example(self, image: NDArray, label: ArrayLike) -> tuple[NDArray, np.ndarray]:
         """Augment an image, and give its label the batch's shape."""
+        try:
+            self.check_valid_image(image)
+        except RuntimeError as error:
+            raise _LeftOut(error) from error
         if np.size(label := host(label)) not in (1, self.label_width):
             raise MXValueError(
                 f"{self._current_image_name} has {label.size} labels, but label_width is {self.label_width}"
@@ -147,13 +163,11 @@ class ImageIter(DataIter):
                 label, content = self.next_sample()
             except StopIteration:
                 return
-            image = self.imdecode(content)
             try:
-                self.check_valid_image([image])
-            except RuntimeError as error:
-                warn(f"{self._current_image_name} is left out: {error}")
+                image, label = self._augmented_example(self.imdecode(content), label)
+            except _LeftOut as reason:
+                warn(f"{self._current_image_name} is left out: {reason}")
                 continue
-            image, label = self._augmented_example(image, label)
             pixels = host(self.postprocess_data(image))
             if pixels.shape != self.data_shape:
                 raise MXValueError(
@@ -181,9 +195,9 @@ class ImageIter(DataIter):
         if len(data_shape) != 3 or data_shape[0] != 3:
             raise ValueError(f"data_shape must be (3, height, width), not {data_shape}")
 
-    def check_valid_image(self, data: Sequence[NDArray]) -> None:
-        """Raise RuntimeError to leave out the image, which comes in a list."""
-        if not data[0].shape:
+    def check_valid_image(self, data: NDArray | Sequence[NDArray]) -> None:
+        """Raise RuntimeError to leave out the image, which ``ImageDetIter`` gives in a list."""
+        if not (data if isinstance(data, NDArray) else data[0]).shape:
             raise RuntimeError("it has no pixels")
 
     def imdecode(self, s: bytes) -> Any:
@@ -212,6 +226,7 @@ class ImageDetIter(ImageIter):
     """Like ImageIter, with a row of (class, left, top, right, bottom, ...) for each object, padded with -1.
 
     A stored label is flat: the header's width, an object's width, the rest of the header, and then the objects.
+    An augmenter can leave an image out by raising RuntimeError.
     """
 
     _create_augmenters = staticmethod(CreateDetAugmenter)
@@ -240,10 +255,17 @@ class ImageDetIter(ImageIter):
         super().__init__(
             batch_size, data_shape, 1, *sources, data_name, label_name, "float32", last_batch_handle, **kwargs
         )
-        shapes = [self._parse_label(self.next_sample()[0]).shape for _ in self.seq]
-        self.label_shape = tuple(np.max([(1, 5), *shapes], axis=0).tolist())
+        self.label_shape = tuple(self._estimate_label_shape())
         self.reshape(label_shape=self.label_shape)
-        self.hard_reset()
+
+    def _estimate_label_shape(self) -> Sequence[int]:
+        """Read every label. Subclasses that know the shape override this by name, to save the time."""
+        shapes = [self._parse_label(self.next_sample()[0]).shape for _ in self.seq]
+        self.reset()
+        return np.max([(1, 5), *shapes], axis=0).tolist()
+
+    def _check_valid_label(self, label: np.ndarray) -> None:
+        """A subclass raises RuntimeError here to leave out the image that has these objects."""
 
     def _parse_label(self, label: ArrayLike) -> np.ndarray:
         try:
@@ -253,7 +275,14 @@ class ImageDetIter(ImageIter):
         return objects[boxes.areas(objects[:, 1:5]) > 0]
 
     def _augmented_example(self, image: NDArray, label: ArrayLike) -> tuple[NDArray, np.ndarray]:
-        image, objects = self.augmentation_transform(image, self._parse_label(label))
+        try:
+            self.check_valid_image([image])
+            image, objects = self.augmentation_transform(image, self._parse_label(label))
+            self._check_valid_label(objects)
+        except MXNetError:
+            raise
+        except RuntimeError as error:
+            raise _LeftOut(error) from error
         padded = np.full(self.label_shape, -1, np.float32)
         padded[: len(objects)] = objects
         return image, padded

@@ -376,17 +376,17 @@ class NDArrayIter(DataIter):
             self._left_over = self._rows_of_batch()
         return False
 
-    def _taken(self, named: Sequence[tuple[str, NDArray]]) -> list[NDArray]:
+    def _batchify(self, named: Sequence[tuple[str, NDArray]]) -> list[NDArray]:
         rows = self._rows_of_batch()
         if len(rows) < self.batch_size:
             rows = np.concatenate((rows, np.resize(self._row_order, self.batch_size - len(rows))))
         return [wrap(take_rows(x._read(), rows, self._batch_axis_of(x)), x._ctx.plain, x._is_numpy) for _, x in named]
 
     def getdata(self) -> list[NDArray]:
-        return self._taken(self.data)
+        return self._batchify(self.data)
 
     def getlabel(self) -> list[NDArray]:
-        return self._taken(self.label)
+        return self._batchify(self.label)
 
     def getpad(self) -> int:
         return max(-self.cursor, self.cursor + self.batch_size - self.num_data, 0)

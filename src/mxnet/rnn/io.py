@@ -82,7 +82,8 @@ class BucketSentenceIter(DataIter):
         self.buckets = [lengths[position] for position in sorted(members)]
         self.data = [self._padded(members[position], lengths[position]) for position in sorted(members)]
         self.default_bucket_key = self.buckets[-1]
-        self.provide_data, self.provide_label = self._described(self.default_bucket_key)
+        shape = (self.default_bucket_key, batch_size) if self.major_axis else (batch_size, self.default_bucket_key)
+        self.provide_data, self.provide_label = self._described_as(shape, shape)
         self.idx = [
             (bucket, start)
             for bucket, rows in enumerate(self.data)
@@ -96,9 +97,9 @@ class BucketSentenceIter(DataIter):
             row[: len(sentence)] = sentence
         return rows
 
-    def _described(self, length: int) -> list[list[DataDesc]]:
-        shape = (length, self.batch_size) if self.major_axis else (self.batch_size, length)
-        return [[DataDesc(name, shape, layout=self.layout)] for name in (self.data_name, self.label_name)]
+    def _described_as(self, *shapes: Sequence[int]) -> list[list[DataDesc]]:
+        names = self.data_name, self.label_name
+        return [[DataDesc(name, shape, layout=self.layout)] for name, shape in zip(names, shapes)]
 
     def reset(self) -> None:
         """Shuffle the batches, and the sentences in each bucket."""
@@ -106,6 +107,12 @@ class BucketSentenceIter(DataIter):
         random.shuffle(self.idx)
         for rows in self.data:
             np.random.shuffle(rows)
+        self._make_bucket_arrays()
+
+    def _make_bucket_arrays(self) -> None:
+        """Subclasses put their own in these two lists, such as a label for each token."""
+        following = [np.pad(x[:, 1:], ((0, 0), (0, 1)), constant_values=self.invalid_label) for x in self.data]
+        self.nddata, self.ndlabel = ([ndarray.array(x, dtype=self.dtype) for x in xs] for xs in (self.data, following))
 
     def next(self) -> DataBatch:
         """Return the next batch, with its length as ``bucket_key``."""
@@ -113,7 +120,6 @@ class BucketSentenceIter(DataIter):
             raise StopIteration
         bucket, start = self.idx[self.curr_idx]
         self.curr_idx += 1
-        tokens = self.data[bucket][start : start + self.batch_size]
-        following = np.pad(tokens[:, 1:], ((0, 0), (0, 1)), constant_values=self.invalid_label)
-        data, label = ([ndarray.array(x.T if self.major_axis else x, dtype=self.dtype)] for x in (tokens, following))
-        return DataBatch(data, label, 0, None, self.buckets[bucket], *self._described(self.buckets[bucket]))
+        parts = [arrays[bucket][start : start + self.batch_size] for arrays in (self.nddata, self.ndlabel)]
+        data, label = ([x.T if self.major_axis else x] for x in parts)
+        return DataBatch(data, label, 0, None, self.buckets[bucket], *self._described_as(data[0].shape, label[0].shape))

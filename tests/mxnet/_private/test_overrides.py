@@ -283,3 +283,15 @@ def test_build_cache(original, tmp_path):
     net._build_cache(nd.array(DATA))
     net.export(str(tmp_path / "net"))
     original([nd.load(str(tmp_path / "net-0000.params"))["arg:fc_weight"], net._call_cached_op(nd.array(DATA))])
+
+
+@pytest.mark.filterwarnings("ignore::DeprecationWarning")
+def test_an_initializer_with_its_own_call(original, caplog):
+    class Own(mx.init.One):
+        def __call__(self, desc, array):
+            self._legacy_init(desc, array)
+            self._verbose_print(desc, "mine", array)
+
+    with caplog.at_level(logging.INFO):
+        Own().set_verbosity(True, lambda x: x.shape)(mx.init.InitDesc("stn_loc_bias"), array := nd.zeros(6))
+    original([array, caplog.messages])
