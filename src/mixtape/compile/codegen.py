@@ -25,7 +25,7 @@ _file_numbers = itertools.count()
 _HEADER_LINES = 2
 
 
-def _is_literal(value: Any) -> bool:
+def _is_literal(value: object) -> bool:
     if type(value) is tuple:
         return all(map(_is_literal, value))
     return value is None or type(value) in (int, bool) or (type(value) is float and math.isfinite(value))
@@ -50,7 +50,7 @@ class _Writer:
         self._fresh = (f"v{number}" for number in itertools.count())
         self.names = {Entry(node): f"x{number}" for number, node in enumerate(graph.inputs)}
 
-    def _global(self, value: Any, hint: str) -> str:
+    def _global(self, value: object, hint: str) -> str:
         if (id(value), hint) not in self._global_names:
             name = self._global_names[id(value), hint] = f"{re.sub(r'[^A-Za-z0-9_]', '_', hint)}_{len(self.globals)}"
             self.globals[name] = value

@@ -1,7 +1,7 @@
 """Recognising one step of a standard recurrent cell by its formula, whoever wrote it, and running many as a layer."""
 
 from collections.abc import Iterator, Sequence
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, TypeAlias
 
 import torch
 from torch import Tensor
@@ -17,7 +17,7 @@ from mixtape.ops.join import split
 from mixtape.ops.unary import relu, sigmoid, tanh
 
 # A pattern is a name, which stands for the same value wherever it occurs, or a tuple of a kind and its operands.
-Pattern = Any
+Pattern: TypeAlias = "str | tuple[object, *tuple[Pattern, ...]]"
 Bindings = dict[str, Any]
 _ONE_MINUS, _FROM_NUMBER = "1 -", find("_rminus_scalar")
 

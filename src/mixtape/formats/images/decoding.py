@@ -5,7 +5,7 @@ import io
 import re
 import struct
 from contextlib import suppress
-from typing import Any, NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
 import simplejpeg
@@ -13,6 +13,9 @@ import simplejpeg
 from mixtape.core.errors import MXValueError, warn
 from mixtape.formats import files
 from mixtape.formats.images import netpbm, png, tiff
+
+if TYPE_CHECKING:
+    from PIL.Image import Image as Picture
 
 # OpenCV's flags. All but the first can be combined.
 UNCHANGED, GREY, COLOR, ANY_DEPTH, ANY_COLOR, _IGNORE_ORIENTATION = -1, 0, 1, 2, 4, 128
@@ -40,10 +43,10 @@ class _Stored(NamedTuple):
     cut_to_bytes: bool = False
 
 
-def _opened(content: bytes, grey: bool, source: str) -> Any:
+def _opened(content: bytes, grey: bool, source: str) -> "Picture":
     from PIL import Image
 
-    image = Image.open(io.BytesIO(content), formats=FORMATS)
+    image: Picture = Image.open(io.BytesIO(content), formats=FORMATS)
     if grey:
         image.draft("L", None)  # a JPEG's own brightness channel
     try:
@@ -56,7 +59,7 @@ def _opened(content: bytes, grey: bool, source: str) -> Any:
     return image
 
 
-def _pixels(image: Any, alpha: bool) -> np.ndarray:
+def _pixels(image: "Picture", alpha: bool) -> np.ndarray:
     if image.mode[0] in "IF":
         values = np.array(image)[..., None]
         wide = image.format == "TIFF" and image.mode in ("I", "F")

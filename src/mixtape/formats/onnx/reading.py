@@ -1,8 +1,10 @@
 """An ONNX file, or its protocol buffer, as plain data."""
 
+from __future__ import annotations
+
 from collections.abc import Iterable
 from contextlib import suppress
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import torch
 from torch import Tensor
@@ -13,12 +15,15 @@ from mixtape.formats import files
 from mixtape.ops.onnx.calls import TYPES, Body, Call, Described
 from mixtape.system.extras import require
 
+if TYPE_CHECKING:
+    from onnx import AttributeProto, GraphProto, ModelProto, NodeProto, TensorProto, ValueInfoProto
+
 _OWN_DOMAINS = "", "ai.onnx"
 _NEWEST_OPSET = 29  # a later one may give an operator another meaning
 
 
-def load(path: files.PathLike) -> Any:
-    """Read a file as a ``ModelProto``."""
+def load(path: files.PathLike) -> ModelProto:
+    """Read a file."""
     from google.protobuf.message import DecodeError
 
     onnx, content = require("onnx", "onnx"), files.read(path)
@@ -39,34 +44,34 @@ def _dtype(code: int | str, holder: str) -> torch.dtype:
     return TYPES[number]
 
 
-def _shape(value: Any) -> tuple[int, ...] | None:
+def _shape(value: ValueInfoProto) -> tuple[int, ...] | None:
     tensor = value.type.tensor_type
     sizes = (max(dim.dim_value, -1) if dim.HasField("dim_value") else -1 for dim in tensor.shape.dim)
     return tuple(sizes) if tensor.HasField("shape") else None
 
 
-def _described(value: Any) -> Described:
+def _described(value: ValueInfoProto) -> Described:
     if (kind := value.type.WhichOneof("value")) not in (None, "tensor_type"):
         raise MXNotImplementedError(f"{value.name} is no tensor, and its {kind.replace('_', ' ')} cannot be imported")
     code = value.type.tensor_type.elem_type
     return Described(_dtype(code, value.name) if code else None, _shape(value))
 
 
-def interface(model: Any) -> tuple[dict[str, tuple[int, ...] | None], dict[str, tuple[int, ...] | None]]:
+def interface(model: ModelProto) -> tuple[dict[str, tuple[int, ...] | None], dict[str, tuple[int, ...] | None]]:
     """Return the shapes of the inputs that are no weights, and of the outputs. A free size is -1."""
     stored = {tensor.name for tensor in model.graph.initializer}
     inputs = {value.name: _shape(value) for value in model.graph.input if value.name not in stored}
     return inputs, {value.name: _shape(value) for value in model.graph.output}
 
 
-def _tensor(proto: Any, holder: str) -> Tensor:
+def _tensor(proto: TensorProto, holder: str) -> Tensor:
     if proto.external_data:
         raise MXNotImplementedError(f"{holder} lies in another file; save the model as one file")
     dtype, array = _dtype(proto.data_type, holder), require("onnx", "onnx").numpy_helper.to_array(proto)
     return dtypes.tensor_from(array.astype("float32") if dtype is torch.bfloat16 else array, dtype)
 
 
-def _attribute(attribute: Any, holder: str) -> object:
+def _attribute(attribute: AttributeProto, holder: str) -> object:
     if attribute.HasField("t"):
         return _tensor(attribute.t, holder)
     if attribute.HasField("g"):
@@ -88,7 +93,7 @@ def _text(value: Any) -> Any:
     return value.decode() if isinstance(value, bytes) else value
 
 
-def _call(node: Any) -> Call:
+def _call(node: NodeProto) -> Call:
     kind = node.op_type if node.domain in _OWN_DOMAINS else f"{node.domain}.{node.op_type}"
     inputs, holder = list(node.input), node.name or next(iter(node.output), kind)
     while inputs and not inputs[-1]:
@@ -106,7 +111,7 @@ def _needed(calls: Iterable[Call], outputs: Iterable[str]) -> list[Call]:
     return kept[::-1]
 
 
-def _body(graph: Any) -> Body:
+def _body(graph: GraphProto) -> Body:
     for sparse in graph.sparse_initializer:
         raise MXNotImplementedError(f"the sparse weight {sparse.values.name} cannot be imported")
     constants = {tensor.name: _tensor(tensor, tensor.name) for tensor in graph.initializer}
@@ -116,7 +121,7 @@ def _body(graph: Any) -> Body:
     return Body(inputs, constants, _needed(map(_call, graph.node), outputs), outputs, described)
 
 
-def read(model: Any) -> tuple[Body, int]:
+def read(model: ModelProto) -> tuple[Body, int]:
     """Return a model's graph, with such types and shapes as ONNX infers, and its opset."""
     onnx = require("onnx", "onnx")
     if model.functions:

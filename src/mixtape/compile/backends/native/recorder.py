@@ -136,8 +136,8 @@ class Recorder(Forms, TorchDispatchMode):
     def _host(
         self,
         func: OpOverload,
-        args: Any,
-        kwargs: Any,
+        args: Sequence[object],
+        kwargs: Mapping[str, object],
         changed: Sequence[Tensor],
         made: Sequence[Tensor],
         result: object,

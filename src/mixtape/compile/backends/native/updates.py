@@ -100,7 +100,9 @@ def _kernel(record: _Record, columns: int, dtype: torch.dtype, width: int, by_ro
 
 
 @lru_cache(maxsize=64)
-def _table(record: _Record, columns: int, dtype: torch.dtype, sizes: tuple[int, ...], row: int) -> tuple[Any, object]:
+def _table(
+    record: _Record, columns: int, dtype: torch.dtype, sizes: tuple[int, ...], row: int
+) -> tuple[object, object]:
     """The bases are the numbers, the indices, and then each column's tensors. Returns the rows, and their code."""
     words, code, first = [], [], tables.FIRST_EXTERNAL
     for position, size in enumerate(sizes):
@@ -123,7 +125,7 @@ class _Checked:
         self.columns, self.dtype, self.row = 2 + len(step.states), step.grads[0].dtype, row
         self.sizes = tuple(map(Tensor.numel, step.grads))
         self.calls: list[_Call] | None = None
-        self.table: tuple[Any, object] = None, None
+        self.table: tuple[object, object] = None, None
         self.watchers: list[weakref.ref[Tensor]] = []
 
     def apply(self, rule: Rule, step: Step, tensors: Sequence[Tensor], rows: int) -> bool:
