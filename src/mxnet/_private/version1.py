@@ -24,7 +24,7 @@ def _migrate(kind: type[T], added: Callable[[State], State] = lambda state: {}, 
 
 
 def _of_module(state: State) -> State:
-    vars(state["_copies"]).setdefault("unset", set())  # in place, as modules that share weights share this
+    state["_copies"].__dict__.setdefault("unset", set())  # in place, as modules that share weights share this
     return {"_known_labels": state["_label_shapes"] or []}
 
 
