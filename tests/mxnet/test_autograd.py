@@ -418,3 +418,16 @@ def test_grad_runs_no_backward_that_it_does_not_need():
     with mx.autograd.record():
         y = Product()(Rounded()(x), w)
     assert mx.autograd.grad(y, [w])[0].asscalar() == 1
+
+
+@pytest.mark.parametrize("req", ["write", "add"])
+@pytest.mark.parametrize("lender", range(4))
+def test_a_head_gradient_may_be_the_buffer_of_a_variable(req, lender):
+    variables = [mx.nd.ones(3) for _ in range(4)]
+    for x in variables:
+        x.attach_grad(req)
+    variables[lender].grad[:] = 5
+    with mx.autograd.record():
+        y = sum(x * 2 if at == lender else x for at, x in enumerate(variables))
+    y.backward(variables[lender].grad.reshape(-1))
+    assert [x.grad.asnumpy()[0] for at, x in enumerate(variables) if at != lender] == [5, 5, 5]

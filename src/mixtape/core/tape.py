@@ -304,6 +304,14 @@ def _deliver(variable: Variable, buffer: Array, grad: Tensor | None) -> None:
         target.copy_(grad)
 
 
+def _apart_from(variables: Sequence[Variable], given: Array) -> Array:
+    """Copy a head gradient that lies in a variable's buffer, which may be written before others have theirs."""
+    whole = given._tensor if given._tensor._base is None else given._tensor._base
+    if any(variable.grad is not None and variable.grad._tensor is whole for variable in variables):
+        return wrap(given._tensor.clone(), given._ctx, given._is_numpy)
+    return given
+
+
 @lockstep.backward_pass
 def backward(heads: Sequence[Array], head_grads: Sequence[Array | None], retain_graph: bool) -> None:
     """Deliver the gradient of the heads to every variable that they depend on."""
@@ -315,6 +323,7 @@ def backward(heads: Sequence[Array], head_grads: Sequence[Array | None], retain_
             tensors.append(step.tensor)
             if step.req == "write" and step.grad is not None:
                 buffers[id(step.tensor)] = step.grad._tensor
+    head_grads = [given if given is None else _apart_from(variables, given) for given in head_grads]
     try:
         grads = _run(steps, heads, head_grads, tensors, retain_graph, False, buffers)
         waiting: list[tuple[Variable, Tensor | None]] = []
