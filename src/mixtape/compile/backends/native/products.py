@@ -14,7 +14,7 @@ from mixtape.compile.backends.native.transposes import store_each
 _LATENCY = 4.5  # cycles until a sum can take its next term
 CACHE_BYTES = 256 << 10  # of the second level, which a core has to itself
 _BYTES_A_CYCLE = 24  # from there
-_MOST_UNROLLED, _SHORT_DEPTH = 5, 64
+_MOST_UNROLLED, _SHORT_DEPTH, _ROWS_A_THREAD = 5, 64, 96
 
 
 def _pieces(size: int, tile: int) -> list[tuple[int, int]]:
@@ -54,6 +54,18 @@ def _inner_axes(left: Layout, right: Layout, batched: int) -> list[Axis]:
     return axes or [Axis(1, (0, 0))]
 
 
+def _for_each_thread(axes: list[Axis]) -> tuple[list[Axis], list[Axis]]:
+    """Cut the first of the axes of rows among the threads, if each gets enough to pay for reading every weight.
+
+    The calls before and after share out rows too, so that each thread then finds its own in its cache.
+    """
+    first, count = axes[0], torch.get_num_threads()
+    if count == 1 or first.size % count or prod(axis.size for axis in axes) < count * _ROWS_A_THREAD:
+        return [], axes
+    size = first.size // count
+    return [Axis(count, tuple(stride * size for stride in first.strides))], [first._replace(size=size), *axes[1:]]
+
+
 def write_product(f: Function, kernel: Product, layouts: Sequence[Layout], adds: bool) -> None:
     """``left @ right``, and then the epilogue."""
     (left, right, *others), dtype = layouts, layouts[0].dtype
@@ -68,6 +80,8 @@ def write_product(f: Function, kernel: Product, layouts: Sequence[Layout], adds:
     own, shared = [a for a in batch_axes if a.strides[1]], [a for a in batch_axes if not a.strides[1]]
     fits = depth * columns * dtype.itemsize <= CACHE_BYTES
     by_rows = fits and 4 * rows * prod(axis.size for axis in shared) > columns
+    if f.is_shared and not (by_rows or own):
+        own, (*shared, row_axis) = _for_each_thread([*shared, row_axis])
     order = [*own, *shared, row_axis, column_axis] if by_rows else [*own, column_axis, *shared, row_axis]
     # While the tiles go over one part of a large packed operand, each fetches its share of the next part.
     users = order[len(own) + (not by_rows) :]
