@@ -3,7 +3,7 @@
 import os
 from collections.abc import Callable, Hashable, Iterator
 from contextlib import contextmanager
-from typing import Any, NamedTuple, Self
+from typing import Any, NamedTuple, Self, cast
 
 import numpy as np
 
@@ -175,6 +175,9 @@ class MXIndexedRecordIO(_SeekingRecordIO):
 
     def read_idx(self, idx: Hashable) -> bytes:
         """Return the record with this key."""
+        if type(self).read is not MXRecordIO.read or type(self).seek is not MXIndexedRecordIO.seek:
+            self.seek(idx)  # as a subclass may decrypt or decompress there; this way serves one thread only
+            return cast(bytes, self.read())
         self._require("r")
         record, self._position = self._reader.read(self.idx[idx])
         return self._reader.record_at(self.idx[idx]) if record is None else record

@@ -21,14 +21,12 @@ from mxnet.context import Context, current_context
 from mxnet.gluon import Block, HybridBlock, Parameter, ParameterDict, Trainer
 from mxnet.gluon import block as blocks
 from mxnet.gluon.block import Shared, naming
-from mxnet.gluon.trainer import check_contexts
 from mxnet.initializer import Initializer
 from mxnet.module import Module
 from mxnet.module.executor_group import DataParallelExecutorGroup
 from mxnet.module.updates import Updates
 from mxnet.name import NameManager
 from mxnet.ndarray import NDArray
-from mxnet.optimizer import Optimizer
 from mxnet.symbol import Symbol
 
 T = TypeVar("T")
@@ -109,13 +107,6 @@ class _TrainerMembers(_OfTrainer):
     @_kvstore_params.setter
     def _kvstore_params(self, settings: Mapping[str, Any]) -> None:
         self._use_store(settings["kvstore"], settings["update_on_kvstore"], self._compression_params)
-
-    def _check_contexts(self) -> list[Context]:
-        check_contexts(self._params)
-        return self._contexts
-
-    def _init_optimizer(self, optimizer: str | Optimizer, optimizer_params: Mapping[str, object] | None) -> None:
-        self._use_optimizer(optimizer, optimizer_params)
 
     def _row_sparse_pull(
         self, parameter: Parameter, out: NDArray | Sequence[NDArray], row_id: NDArray, full_idx: bool = False

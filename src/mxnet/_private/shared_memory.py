@@ -4,7 +4,6 @@ import os
 import weakref
 from math import prod
 
-import numpy as np
 import torch
 
 from mixtape.core import dtypes
@@ -42,8 +41,8 @@ def _new_from_shared_mem(shared_pid: int, shared_id: int, shape: Shape, dtype: d
     element, count = dtypes.to_torch(dtype), prod(shape)
     size = max(count, 1) * element.itemsize
     if (held := os.fstat(shared_id).st_size) < size:
-        raise MXValueError(f"{np.dtype(dtype)} of shape {shape} takes {size} bytes, but the shared memory has {held}")
-    memory = torch.UntypedStorage._new_shared_fd_cpu(shared_id, size)
+        raise MXValueError(f"an array of shape {shape} takes {size} bytes, but the shared memory has {held}")
+    memory = torch.UntypedStorage._new_shared_fd_cpu(shared_id, size)  # type: ignore[attr-defined]
     if shared_id not in _owners:
         os.close(shared_id)
     return wrap(torch.empty(0, dtype=element).set_(memory)[:count].view(shape), Context("cpu_shared"), False)

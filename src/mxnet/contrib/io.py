@@ -6,12 +6,12 @@ import numpy as np
 
 from mixtape.core.dtypes import DTypeLike
 from mxnet.io import DataBatch, DataDesc
-from mxnet.io.io import BatchHolder
+from mxnet.io.io import BatchRelay
 from mxnet.ndarray import NDArray
 from mxnet.ndarray._feeding import from_values, host
 
 
-class DataLoaderIter(BatchHolder):
+class DataLoaderIter(BatchRelay):
     """A DataIter over a loader of (data, label). A short batch is filled up with zeros, and says so in ``pad``."""
 
     def __init__(

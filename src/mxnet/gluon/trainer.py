@@ -11,6 +11,7 @@ from operator import attrgetter, itemgetter
 from typing import Any
 
 from mixtape.core import amp, dispatch, tape
+from mixtape.core.context import Context
 from mixtape.core.errors import MXValueError, warn, warn_once
 from mixtape.core.mode import unobserved
 from mixtape.formats import files
@@ -39,18 +40,6 @@ def _distinct(params: object) -> list[Parameter]:
         if not isinstance(param, Parameter):
             raise ValueError(f"params must be a list or a dict of Parameters, but holds a {type(param).__name__}")
     return list(dict.fromkeys(params))
-
-
-def check_contexts(params: Sequence[Parameter]) -> None:
-    """Refuse parameters that are not initialized, or that differ in their contexts."""
-    for param, other in pairwise(params):
-        if set(param.list_ctx()) != set(other.list_ctx()):
-            raise TrainerError(
-                f"a trainer's parameters must have the same contexts, but {param.name!r} is on {param.list_ctx()} and "
-                f"{other.name!r} on {other.list_ctx()}; give each group a trainer of its own"
-            )
-    for param in params[:1]:
-        param.list_ctx()  # which refuses one that is not initialized
 
 
 class Trainer:
@@ -91,8 +80,9 @@ class Trainer:
         update_on_kvstore: bool | None = None,
     ) -> None:
         self._params = _distinct(params)
-        check_contexts(self._params)
-        self._use_optimizer(optimizer, optimizer_params)
+        self._check_contexts()
+        self._init_optimizer(optimizer, optimizer_params or {})
+        self._scale = self._optimizer.rescale_grad
         self._use_store(kvstore, update_on_kvstore, compression_params)
         # Parameters by index: those in the store, those summed since the last update, and those whose contexts have
         # taken steps of their own, and so no longer follow the first.
@@ -106,7 +96,17 @@ class Trainer:
         for param in self._params:
             param._set_trainer(self)
 
-    def _use_optimizer(
+    def _check_contexts(self) -> list[Context]:
+        """Refuse parameters that are not initialized, or that differ in their contexts."""
+        for param, other in pairwise(self._params):
+            if set(param.list_ctx()) != set(other.list_ctx()):
+                raise TrainerError(
+                    f"a trainer's parameters must have the same contexts, but {param.name!r} is on {param.list_ctx()} "
+                    f"and {other.name!r} on {other.list_ctx()}; give each group a trainer of its own"
+                )
+        return self._params[0].list_ctx() if self._params else []
+
+    def _init_optimizer(
         self, optimizer: str | optimizers.Optimizer, optimizer_params: Mapping[str, object] | None
     ) -> None:
         if not isinstance(optimizer, optimizers.Optimizer):
@@ -114,7 +114,7 @@ class Trainer:
         elif optimizer_params:
             raise TrainerError("optimizer_params must be None if the optimizer is an object already")
         optimizer.param_dict = dict(enumerate(self._params))
-        self._optimizer, self._scale = optimizer, optimizer.rescale_grad
+        self._optimizer = optimizer
         self._updaters = [optimizers.get_updater(optimizer) for _ in range(self._count_copies())]
 
     def _use_store(

@@ -69,11 +69,26 @@ class DetHorizontalFlipAug(DetAugmenter):
     p: float
 
     def __call__(self, src: Image, label: np.ndarray) -> Labelled[Image]:
-        return (mirrored(src), boxes.mirrored(label)) if random.random() < self.p else (src, label)
+        if random.random() < self.p:
+            src, label = mirrored(src), label.copy()
+            self._flip_label(label)
+        return src, label
+
+    def _flip_label(self, label: np.ndarray) -> None:
+        label[:] = boxes.mirrored(label)
 
 
 def _range(value: Any) -> Sequence[float]:
     return value if np.ndim(value) else (value, value)
+
+
+def _window(box: Sequence[int], height: int, width: int) -> np.ndarray:
+    """Turn (x, y, width, height) in pixels into corners, as shares of the image."""
+    return np.array([box[0], box[1], box[0] + box[2], box[1] + box[3]]) / (width, height, width, height)
+
+
+def _shares_inside(label: np.ndarray, window: np.ndarray) -> np.ndarray:
+    return boxes.share(boxes.areas(boxes.clipped(label[:, 1:5], window)), boxes.areas(label[:, 1:5]))
 
 
 class _Reframing(DetAugmenter):
@@ -119,12 +134,17 @@ class DetRandomCropAug(_Reframing):
         for _ in range(self.max_attempts):
             if size := self._draw_size(old, inside=True):
                 x, y = (random.randint(0, outer - inner) for outer, inner in zip(old, size))
-                window = np.array([x, y, x + size[0], y + size[1]]) / np.tile(old, 2)
-                kept = boxes.share(boxes.areas(boxes.clipped(label[:, 1:5], window)), boxes.areas(label[:, 1:5]))
-                stay = kept > max(self.min_eject_coverage, 0)
-                if stay.any() and kept[kept > 0].min() > self.min_object_covered:
-                    return fixed_crop(src, x, y, *size), boxes.reframed(label[stay], window)
+                kept = _shares_inside(label, _window((x, y, *size), old[1], old[0]))
+                if kept.any() and kept[kept > 0].min() > self.min_object_covered:
+                    objects = self._update_labels(label, (x, y, *size), old[1], old[0])
+                    if objects is not None:
+                        return fixed_crop(src, x, y, *size), objects
         return src, label
+
+    def _update_labels(self, label: np.ndarray, crop_box: Sequence[int], height: int, width: int) -> np.ndarray | None:
+        window = _window(crop_box, height, width)
+        stay = _shares_inside(label, window) > max(self.min_eject_coverage, 0)
+        return boxes.reframed(label[stay], window) if stay.any() else None
 
 
 @dataclass(eq=False, repr=False)
@@ -146,8 +166,11 @@ class DetRandomPadAug(_Reframing):
             if size := self._draw_size(old, inside=False):
                 x, y = (random.randint(0, outer - inner) for outer, inner in zip(size, old))
                 padded = copyMakeBorder(src, y, size[1] - old[1] - y, x, size[0] - old[0] - x, values=self.pad_val)
-                return padded, boxes.reframed(label, np.array([-x, -y, size[0] - x, size[1] - y]) / np.tile(old, 2))
+                return padded, self._update_labels(label, (x, y, *size), old[1], old[0])
         return src, label
+
+    def _update_labels(self, label: np.ndarray, pad_box: Sequence[int], height: int, width: int) -> np.ndarray:
+        return boxes.reframed(label, _window((-pad_box[0], -pad_box[1], *pad_box[2:]), height, width))
 
 
 def CreateMultiRandCropAugmenter(

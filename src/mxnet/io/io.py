@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import copy
 from collections import namedtuple
 from collections.abc import Hashable, Iterable, Iterator, Mapping, Sequence
 from concurrent import futures
@@ -179,7 +180,19 @@ class BatchHolder(DataIter):
         return self.current_batch.pad
 
 
-class ResizeIter(BatchHolder):
+class BatchRelay(BatchHolder):
+    """Passes on another's batches, in which a subclass's own ``getdata`` and the like replace their parts."""
+
+    def next(self) -> DataBatch:
+        batch = super().next()
+        for field in ("data", "label", "pad", "index"):
+            if getattr(type(self), getter := f"get{field}") is not getattr(BatchHolder, getter):
+                batch = copy.copy(batch)
+                setattr(batch, field, getattr(self, getter)())
+        return batch
+
+
+class ResizeIter(BatchRelay):
     """Gives ``size`` batches a pass, restarting ``data_iter`` as needed. ``reset_internal`` restarts it each pass."""
 
     def __init__(self, data_iter: DataIter, size: int, reset_internal: bool = True) -> None:

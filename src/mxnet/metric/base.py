@@ -265,8 +265,9 @@ class CompositeEvalMetric(EvalMetric):
         output_names: Names = None,
         label_names: Names = None,
     ) -> None:
+        self.metrics: list[EvalMetric] = []  # so that the first ``reset``, for a subclass, leaves the given ones alone
+        super().__init__(name, output_names, label_names)
         self.metrics = [create(metric) for metric in metrics or ()]
-        self.name, self.output_names, self.label_names, self._kwargs = name, output_names, label_names, {}
 
     def add(self, metric: MetricLike) -> None:
         """Add anything that ``create`` takes."""

@@ -322,7 +322,12 @@ class BaseModule:
         """
         if num_epoch is None:
             raise ModuleError("fit needs num_epoch")
-        self.bind(train_data.provide_data, train_data.provide_label, for_training=True, force_rebind=force_rebind)
+        self.bind(
+            data_shapes=train_data.provide_data,
+            label_shapes=train_data.provide_label,
+            for_training=True,
+            force_rebind=force_rebind,
+        )
         if monitor is not None:
             self.install_monitor(monitor)
         given = {"arg_params": arg_params, "aux_params": aux_params}

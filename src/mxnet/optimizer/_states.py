@@ -9,6 +9,7 @@ from typing import Any
 import numpy as np
 
 from mixtape.core.array import Array
+from mxnet.optimizer.builtin import UNFUSED
 from mxnet.optimizer.optimizer import Optimizer
 
 EXTRAS = "_mixtape_extras"  # an attribute of the pickled optimizer, which MXNet carries along
@@ -22,7 +23,7 @@ _IN_1_9: dict[str, dict[str, object]] = {
 }
 # 2.0 has no fused step for these, and its LAMB follows our rule only for several weights at a time.
 _IN_2_0: dict[str, dict[str, object]] = {"LAMB": {"aggregate_num": 4}}
-_IN_2_0 |= {name: {"use_fused_step": False} for name in ("AdaDelta", "Adamax", "DCASGD", "Nadam", "SGLD", "Test")}
+_IN_2_0 |= {name: {"use_fused_step": False} for name in UNFUSED}
 # Other names for attributes here, and those that start as a class's.
 _ALSO_READ = "float_stable_eps", "eps", "gamma1", "gamma2", "m_schedule", "cur_lr", "last_lr"
 

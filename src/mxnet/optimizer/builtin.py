@@ -21,6 +21,7 @@ from mxnet.ndarray.ndarray import NDArray
 from mxnet.optimizer.optimizer import Index, Optimizer, as_lists
 
 _SHARED = tuple(inspect.signature(Optimizer).parameters)
+UNFUSED = ("AdaDelta", "Adamax", "DCASGD", "Nadam", "SGLD", "Test")  # for which MXNet 2.0 has no fused step
 _STAGES = frozenset(("update", "_update_impl", "step", "fused_step"))
 
 Indices = Index | Sequence[Index]
@@ -55,8 +56,11 @@ def arguments(
             if name not in own and name not in _SHARED:
                 raise TypeError(f"{title} has no argument {name!r}.{suggestion(name, (*own, *other_names, *_SHARED))}")
             given[name] = value
-        # A subclass that writes its own step means it to be used.
-        values: dict[str, Any] = {"use_fused_step": type(self).step is Builtin.step, **own, **given}
+        # A subclass that writes its own step, and no fused one, means it to be used.
+        kind = type(self)
+        has_both = kind.fused_step is not Builtin.step and not any(x.__name__ in UNFUSED for x in kind.__mro__)
+        fuses = kind.step is Builtin.step or has_both
+        values: dict[str, Any] = {"use_fused_step": fuses, **own, **given}
         if given.get("lazy_update") and given.get("use_fused_step") is False:
             raise ArgumentError(f"{title}: lazy_update needs use_fused_step")
         Optimizer.__init__(self, **{name: values.pop(name) for name in _SHARED if name in values})

@@ -67,3 +67,46 @@ def test_sentences_with_labels_of_their_own(layout, original):
 
     batch = Tagged([[1, 2, 3]], 1, layout=layout).next()
     original([batch.data[0], batch.label[0], batch.provide_label[0].shape])
+
+
+def test_a_resized_iterators_getters(original):
+    class Doubled(mx.io.ResizeIter):
+        def getdata(self):
+            return [x * 2 for x in super().getdata()]
+
+    original([batch.data[0] for batch in Doubled(mx.io.NDArrayIter(np.arange(2.0)), 3)])
+
+
+def test_indexed_records_go_through_read(original, tmp_path):
+    class Reversed(mx.recordio.MXIndexedRecordIO):
+        def read(self):
+            return super().read()[::-1]
+
+    paths = str(tmp_path / "a.idx"), str(tmp_path / "a.rec")
+    records = Reversed(*paths, "w")
+    records.write_idx(1, b"ab")
+    records.write_idx(2, b"cd")
+    records.close()
+    original(Reversed(*paths, "r").read_idx(2).decode())
+
+
+def test_a_flip_moves_a_subclasss_landmarks(original):
+    class Flip(mx.image.DetHorizontalFlipAug):
+        def _flip_label(self, label):
+            super()._flip_label(label)
+            label[:, 5] = 1 - label[:, 5]
+
+    original(Flip(1)(mx.nd.ones((2, 2, 3)), np.float32([[0, 0.1, 0.1, 0.5, 0.5, 0.25]]))[1])
+
+
+@pytest.mark.parametrize("name", ["DetRandomCropAug", "DetRandomPadAug"])
+def test_update_labels(name, original):
+    class Own(getattr(mx.image, name)):
+        def _update_labels(self, label, box, height, width):
+            self.seen = tuple(box[2:]), height, width
+            return label + 1
+
+    label = np.float32([[0, 0.2, 0.1, 0.9, 0.8]])
+    image, moved = (step := Own())(mx.nd.ones((30, 40, 3)), label)
+    assert step.seen == (image.shape[1::-1], 30, 40)
+    original([moved, getattr(mx.image, name)()._update_labels(label, (2, 1, 45, 33), 30, 40)])

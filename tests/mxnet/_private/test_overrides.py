@@ -295,3 +295,49 @@ def test_an_initializer_with_its_own_call(original, caplog):
     with caplog.at_level(logging.INFO):
         Own().set_verbosity(True, lambda x: x.shape)(mx.init.InitDesc("stn_loc_bias"), array := nd.zeros(6))
     original([array, caplog.messages])
+
+
+def test_a_trainers_constructor_calls_its_steps(original):
+    class Own(gluon.Trainer):
+        def _check_contexts(self):
+            return [mx.cpu()]
+
+        def _init_optimizer(self, optimizer, optimizer_params):
+            super()._init_optimizer(optimizer, {"learning_rate": 0.5, "rescale_grad": 3, **optimizer_params})
+
+    weights = [gluon.Parameter(name, shape=(1,)) for name in "ab"]
+    for position, weight in enumerate(weights):
+        weight.initialize("ones", mx.cpu(position))
+    trainer = Own(weights, "sgd")
+    original([trainer.learning_rate, trainer._scale])
+
+
+def test_fit_binds_by_keyword(original):
+    class Own(mx.mod.Module):
+        def bind(self, **options):
+            super().bind(inputs_need_grad=True, **options)
+
+    original(fitted(Own).get_input_grads())
+
+
+@pytest.mark.api("2.0")
+def test_a_subclass_with_both_steps_takes_the_fused_one(original):
+    class Both(mx.optimizer.SGD):
+        def step(self, indices, weights, grads, states):
+            weights[0][:] = 1
+
+        def fused_step(self, indices, weights, grads, states):
+            weights[0][:] = 2
+
+    mx.optimizer.get_updater(Both())(0, mx.np.zeros(1), weight := mx.np.zeros(1))
+    original(weight)
+
+
+def test_a_composite_metric_starts_with_its_reset(original):
+    class Counting(mx.metric.CompositeEvalMetric):
+        def reset(self):
+            super().reset()
+            self.batches = 0
+
+    (mae := mx.metric.MAE()).update([nd.ones(1)], [nd.zeros(1)])
+    original([(metric := Counting([mae])).batches, metric.get()])

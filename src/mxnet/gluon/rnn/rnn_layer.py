@@ -164,8 +164,9 @@ class _RNNLayer(HybridBlock):
     def _zero_states(self, inputs: Any) -> list[Any]:
         axis = self._layout.index("N")
         if isinstance(inputs, NDArray):
-            return self.begin_state(inputs.shape[axis], ndarray.zeros, ctx=inputs.ctx, dtype=inputs.dtype)
-        return [symbol.broadcast_like(x, inputs, lhs_axes=1, rhs_axes=axis) for x in self.begin_state(1, symbol.zeros)]
+            return self.begin_state(inputs.shape[axis], func=ndarray.zeros, ctx=inputs.ctx, dtype=inputs.dtype)
+        states = self.begin_state(1, func=symbol.zeros)
+        return [symbol.broadcast_like(x, inputs, lhs_axes=1, rhs_axes=axis) for x in states]
 
     def __call__(self, inputs: Operand, states: Steps | None = None, sequence_length: Operand | None = None) -> Any:
         if (sequence_length is not None) != bool(self._use_sequence_length):
