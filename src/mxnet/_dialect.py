@@ -41,6 +41,7 @@ class Dialect:
     revised_executor: bool = _conflict(False, True)
     revised_metrics: bool = _conflict(False, True)
     hooks_see_symbols: bool = _conflict(True, False)
+    loads_through_load_dict: bool = _conflict(False, True)
     lower_case_op_name: bool = _conflict(False, True)
     loader_splits_lists: bool = _conflict(False, True)
     workers_load_float32: bool = _conflict(False, True)

@@ -341,3 +341,17 @@ def test_a_composite_metric_starts_with_its_reset(original):
 
     (mae := mx.metric.MAE()).update([nd.ones(1)], [nd.zeros(1)])
     original([(metric := Counting([mae])).batches, metric.get()])
+
+
+@pytest.mark.api("2.0")
+def test_loading_goes_through_load_dict(original, tmp_path):
+    class Own(gluon.nn.Dense):
+        def load_dict(self, saved, *args, **kwargs):
+            saved["params"]["weight"] = saved["params"]["weight"][:, :1].clip(2, 3)
+            super().load_dict(saved, *args, **kwargs)
+
+    wide, narrow = gluon.nn.Dense(1, in_units=2), Own(1, in_units=1)
+    wide.initialize("ones")
+    wide.save_parameters(str(tmp_path / "a"))
+    narrow.load_parameters(str(tmp_path / "a"))
+    original(narrow.weight.data())

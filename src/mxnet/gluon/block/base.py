@@ -374,9 +374,12 @@ class Block:
             >>> again(mx.nd.array([[1, 2]])).asnumpy().tolist()
             [[3.0]]
         """
-        self._load_saved_arrays(
-            saving.load(filename), filename, ctx or device, allow_missing, ignore_extra, cast_dtype, dtype_source
-        )
+        loaded, options = saving.load(filename), (ctx or device, allow_missing, ignore_extra, cast_dtype, dtype_source)
+        if dialect.loads_through_load_dict and type(self).load_dict is not Block.load_dict:
+            arrays = {k: x.as_np_ndarray() if mode.np_array and x.stype == "default" else x for k, x in loaded.items()}
+            self.load_dict({"params": arrays, "filename": filename}, *options)
+        else:
+            self._load_saved_arrays(loaded, filename, *options)
 
     def load_params(
         self, filename: PathLike, ctx: Contexts = None, allow_missing: bool = False, ignore_extra: bool = False
