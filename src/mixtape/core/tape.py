@@ -323,7 +323,8 @@ def backward(heads: Sequence[Array], head_grads: Sequence[Array | None], retain_
             tensors.append(step.tensor)
             if step.req == "write" and step.grad is not None:
                 buffers[id(step.tensor)] = step.grad._tensor
-    head_grads = [given if given is None else _apart_from(variables, given) for given in head_grads]
+    if len(head_grads) != 1 or head_grads[0] is not None:
+        head_grads = [given if given is None else _apart_from(variables, given) for given in head_grads]
     try:
         grads = _run(steps, heads, head_grads, tensors, retain_graph, False, buffers)
         waiting: list[tuple[Variable, Tensor | None]] = []

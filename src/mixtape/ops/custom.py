@@ -17,7 +17,7 @@ from mixtape.core.context import Context
 from mixtape.core.dispatch import invoke
 from mixtape.core.errors import MXNetError, MXTypeError, UserCodeError, suggestion
 from mixtape.core.mode import mode
-from mixtape.core.python_op import PythonCall, call_user, user_error
+from mixtape.core.python_op import PythonCall, user_error
 from mixtape.core.registry import NO_VALUES, Operator, T, Values, register
 from mixtape.core.rules import Shapes, Types, is_known, merge
 from mixtape.graph.infer import from_user, to_user
@@ -31,6 +31,7 @@ _INFERENCES = "infer_shape", "infer_type", "infer_storage_type"
 _LISTS = "list_arguments", "list_outputs", "list_auxiliary_states"
 _RULES = frozenset((*_LISTS, *_INFERENCES, "infer_storage_type_backward", "declare_backward_dependency"))
 _MOST_SIGNATURES = 256
+_UNASKED: object = ["data"], ["output"], [], (False, False, False)  # the answers of one that has no rules of its own
 _described, _is_sparse = attrgetter("shape", "dtype"), attrgetter("is_sparse")
 _holds_sparse = attrgetter("_tensor.is_sparse")
 
@@ -65,7 +66,10 @@ class Spec:
             hint = suggestion(op_type, PROPERTIES) or " Import the module that registers it first."
             raise MXNetError(f"Custom: no operator is registered as {op_type!r}.{hint}")
         self.op_type, self.kwargs, self.name = op_type, kwargs, f"custom operator {op_type!r}"
-        self.prop: Any = call_user(f"{self.name}: __init__", PROPERTIES[op_type], **kwargs)
+        try:
+            self.prop: Any = PROPERTIES[op_type](**kwargs)
+        except Exception as error:
+            raise user_error(f"{self.name}: __init__", error) from error
         kind: type = type(self.prop)
         self.overridden = _overridden(kind)
         if not _RULES.isdisjoint(getattr(self.prop, "__dict__", ())):
@@ -122,6 +126,8 @@ class Spec:
             known = _Signature(shapes, types, list(map(storage.stype_of, arguments)), None, [])
         shapes, types, stypes, checked, results = known
         count, overridden = len(self.arguments), self.overridden
+        if not overridden and checked == _UNASKED:
+            return known
         answers: tuple[Any, ...] = (
             "infer_shape" in overridden and self.ask("infer_shape", list(map(list, shapes[:count]))),
             "infer_type" in overridden and self.ask("infer_type", types[:count]),
@@ -239,8 +245,10 @@ class _CustomCall(PythonCall):
         results = self._signature.results
         outputs = self._zeros(results)
         if self.instance is not None:
-            reqs = ["write"] * len(outputs)
-            call_user(f"{self.name}: forward", self.instance.forward, mode.training, reqs, inputs, outputs, aux)
+            try:
+                self.instance.forward(mode.training, ["write"] * len(outputs), inputs, outputs, aux)
+            except Exception as error:
+                raise user_error(f"{self.name}: forward", error) from error
         for name, output, result in zip(self._spec.outputs, outputs, results, strict=True):
             if not isinstance(output, Array) or _described(output._tensor) != result[1:]:
                 self.fail(f"forward replaced {name} with something that has not the inferred shape and type")
@@ -277,7 +285,10 @@ class _CustomCall(PythonCall):
             layouts.append((stype, *layout))
         # Zeros, so that "add" is right here too: the sum with what a variable holds is made on delivery.
         results = self._zeros(layouts)
-        call_user(f"{self.name}: backward", self.instance.backward, reqs, heads, inputs, outputs, results, self._aux[:])
+        try:
+            self.instance.backward(reqs, heads, inputs, outputs, results, self._aux[:])
+        except Exception as error:
+            raise user_error(f"{self.name}: backward", error) from error
         if len(results) != len(inputs) or not all(map(isinstance, results, repeat(Array))):
             self.fail("backward must write to the arrays of in_grad, not replace them")
         return results
