@@ -5,9 +5,8 @@ from __future__ import annotations
 from collections.abc import Callable, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
-from functools import cached_property
 from operator import attrgetter, countOf, itemgetter
-from typing import Any
+from typing import Any, NamedTuple
 
 import torch
 
@@ -27,7 +26,7 @@ from mxnet._calls.compose import SymbolBase, single_entry, symbol
 from mxnet.gluon.parameter.single import Parameter, ParameterNode
 
 Body = Callable[..., object]
-_copies, _first, _context = attrgetter("_data"), itemgetter(0), attrgetter("_ctx")
+_first, _context = itemgetter(0), attrgetter("_ctx")
 
 
 @dataclass
@@ -88,6 +87,22 @@ class NoGraph(MXNetError):
     """Code does something that a graph cannot hold."""
 
 
+class _PlainSources(NamedTuple):
+    """Each parameter's arrays, and each input's place among those and then the arguments, if there is nothing else."""
+
+    rebindings: int
+    copies: list[Any]
+    order: list[int]
+
+    @classmethod
+    def of(cls, sources: Sequence[int | Parameter | Array]) -> _PlainSources:
+        rebindings, stock = Parameter._rebindings, [x for x in sources if type(x) is Parameter]
+        plain = [x for x in stock if x._data and x._stype == "default" and "data" not in vars(x)]
+        places = {id(parameter): place for place, parameter in enumerate(plain)}
+        order = [len(plain) + x if type(x) is int else places.get(id(x), -1) for x in sources]
+        return cls(rebindings, [], []) if -1 in order else cls(rebindings, [x._data for x in plain], order)
+
+
 @dataclass
 class Captured:
     """A graph, with where each of its inputs comes from: an argument's position, a parameter, or an array."""
@@ -101,26 +116,19 @@ class Captured:
     # Only for a graph from arrays, which holds for these shapes alone.
     example: Example | None = None
     read_sizes: bool = False
-
-    @cached_property
-    def _plain_sources(self) -> tuple[list[Parameter], list[int]] | None:
-        """List the parameters, and each input's place among those and then the arguments, if there is nothing else."""
-        parameters = [
-            x for x in self.sources if type(x) is Parameter and x._stype == "default" and "data" not in vars(x)
-        ]
-        places = {id(parameter): place for place, parameter in enumerate(parameters)}
-        order = [len(parameters) + x if type(x) is int else places.get(id(x), -1) for x in self.sources]
-        return None if -1 in order else (parameters, order)
+    _plain: _PlainSources | None = None
 
     def inputs(self, call: Call) -> list[Any]:
         """Fetch the array for each input of the graph."""
         arrays, ctx = call.arrays, call.ctx
-        if mode.tracer is None and (plain := self._plain_sources) is not None:
+        if self._plain is None or self._plain.rebindings != Parameter._rebindings:
+            self._plain = _PlainSources.of(self.sources)
+        _, copies, order = self._plain
+        if order and mode.tracer is None:
             # With no loop in Python, as a large network's weights have left the cache since the last call.
-            with suppress(TypeError):  # for a parameter with no values yet
-                weights = list(map(_first, map(_copies, plain[0])))
-                if countOf(map(_context, weights), ctx) == len(weights):
-                    return list(map((weights + arrays).__getitem__, plain[1]))
+            weights = list(map(_first, copies))
+            if countOf(map(_context, weights), ctx) == len(weights):
+                return list(map((weights + arrays).__getitem__, order))
         # What a subclass adds in ``data``, such as dropout, is already part of a graph from arrays.
         as_stored = self.example is not None
         return [

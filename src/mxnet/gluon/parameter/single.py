@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import weakref
 from collections.abc import Callable, Sequence
-from typing import Any, cast
+from typing import Any, ClassVar, cast
 
 import torch
 from torch import Tensor
@@ -79,6 +79,7 @@ class Parameter:
 
     _var: Symbol | None = None  # a symbol that a library has put in the parameter's place
     _trainer: Callable[[], object] | None = None  # a weak reference
+    _rebindings: ClassVar[int] = 0  # how often any parameter has got other arrays, or another way to read them
 
     def __init__(
         self,
@@ -116,6 +117,11 @@ class Parameter:
 
     def __getstate__(self) -> dict[str, object]:
         return {**vars(self), "_node": None, "_trainer": None}
+
+    def __setattr__(self, name: str, value: object) -> None:
+        super().__setattr__(name, value)
+        if name in ("_data", "data"):
+            Parameter._rebindings += 1
 
     def __setstate__(self, state: dict[str, object]) -> None:
         vars(self).update(state)

@@ -293,3 +293,16 @@ def test_get_graph_needs_neither_hybridize_nor_weights():
     assert ([x.name for x in inputs], output.list_arguments()) == (["data"], ["data", "d_weight", "d_bias"])
     _, output = FirstByArrays()._get_graph(nd.ones(2), nd.ones(2))
     assert output.eval(data0=nd.zeros(2))[0].asnumpy().tolist() == [1, 1]
+
+
+def test_each_call_reads_the_arrays_that_the_parameters_have_by_then():
+    net, x = nn.Dense(1, in_units=1, use_bias=False, weight_initializer="ones"), nd.ones((1, 1))
+    net.initialize()
+    net.hybridize()
+    found = [net(x).asscalar()]
+    net.weight._data[0] = x * 2
+    found.append(net(x).asscalar())
+    net.weight._data = [x * 3]
+    found.append(net(x).asscalar())
+    net.weight.data = lambda ctx=None: x * 4
+    assert [*found, net(x).asscalar()] == [1, 2, 3, 4]
