@@ -12,7 +12,6 @@ import torch
 from torch import Tensor
 
 from mixtape.core.attributes import Attrs, Scalar, Shape, with_parameters
-from mixtape.core.gradient import is_transformed
 from mixtape.core.registry import operator
 from mixtape.core.rules import Shapes, Types, fixed_type, open_shape, same_shape
 from mixtape.ops.index import as_indices
@@ -128,9 +127,7 @@ def _define(
         first = inputs[0]
         if first.shape != inputs[-1].shape:
             raise ValueError("the parameters must have one shape")
-        spread = [x.detach().reshape(x.shape + (1,) * len(shape)) if shape else x.detach() for x in inputs]
-        if first.is_cpu and not is_transformed() and not any(math.isnan(x.sum()) for x in spread):
-            return draw(sampler, first.shape + shape, _floating(dtype), first.device, *spread)
+        spread = [x.detach().reshape(x.shape + (1,) * len(shape)) for x in inputs]
         unknown = spread[0].isnan() | spread[-1].isnan()
         spread = [x.masked_fill(unknown, 1) for x in spread]  # which is in every parameter's range
         samples = draw(sampler, first.shape + shape, _floating(dtype), first.device, *spread)
