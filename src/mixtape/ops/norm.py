@@ -6,6 +6,7 @@ from typing import Literal
 
 import torch
 from torch import Tensor
+from torch.autograd.graph import increment_version
 from torch.nn import functional
 
 from mixtape.core import lockstep
@@ -79,15 +80,14 @@ def _training(
     count, dtype = values.numel() // values.shape[1], values.dtype
     is_plain = dtype is scale.dtype is shift.dtype is moving_mean.dtype is moving_var.dtype is torch.float32
     is_plain = is_plain and values.is_cpu and scale.is_cpu
-    if is_plain and not is_transformed() and count > 1 and values.numel() <= _FEW_VALUES and 0 < momentum <= 1:
-        # The kernel moves both, towards the unbiased variance. With this share that is the right part of the biased
-        # one, and ``kept`` makes up the difference. It is two calls in place of five.
-        share = (1 - momentum) * (count - 1) / count
-        kept = momentum / (1 - share)
+    if is_plain and not is_transformed() and count > 1 and values.numel() <= _FEW_VALUES and 0 < momentum < 1:
+        # Two calls in place of five. The kernel moves towards the unbiased variance, so it gets an unbiased one.
+        unbiased, states = constant(count / (count - 1), dtype), (moving_mean.data, moving_var.data)
         with writing:
-            moving_var.mul_(constant(kept, dtype))
-            found = torch.native_batch_norm(values, scale, shift, moving_mean.data, moving_var.data, True, share, eps)
-            moving_mean.lerp_(found[1], 1 - kept)
+            moving_var.mul_(unbiased)
+            found = torch.native_batch_norm(values, scale, shift, *states, True, 1 - momentum, eps)
+            moving_var.div_(unbiased)
+        increment_version(moving_mean)
         return found
     result, mean, inverse = _normalized(values, scale, shift, None, None, eps, cudnn_off)
     with writing:
