@@ -20,6 +20,7 @@ from mixtape.compile.backends import native
 from mixtape.compile.backends.native.updates import fused_update
 from mixtape.core.gradient import is_transformed
 from mixtape.kernels.norms import norm
+from mixtape.kernels.updates import each
 from mixtape.kernels.updates.step import Step
 from mixtape.ops.unlisted import gather
 
@@ -37,14 +38,14 @@ def _momentum(
 
 def _momentum_rule(momentum: float, nesterov: bool, step: Step) -> None:
     (moments,) = step.states
-    torch._foreach_mul_(step.grads, step.lr)
-    torch._foreach_mul_(moments, momentum)
-    torch._foreach_add_(moments, step.grads)
+    each.mul_(step.grads, step.lr)
+    each.mul_(moments, momentum)
+    each.add_(moments, step.grads)
     if nesterov:
-        torch._foreach_add_(step.grads, moments, alpha=momentum)
+        each.add_(step.grads, moments, alpha=momentum)
     else:
-        torch._foreach_copy_(step.grads, moments)
-    torch._foreach_sub_(step.weights, step.grads)
+        each.copy_(step.grads, moments)
+    each.sub_(step.weights, step.grads)
 
 
 def _updated_in_one_pass(
