@@ -15,8 +15,10 @@ from numpy.testing import assert_allclose, assert_array_equal
 
 import mxnet as mx
 from caffe2.proto import caffe2_pb2
-from caffe2.python import core, workspace
+from caffe2.python import brew, core, model_helper, optimizer, utils, workspace
+from caffe2.python.predictor.predictor_exporter import PredictorExportMeta
 from mxnet import gluon, nd, sym
+from mxnet.gluon.contrib.estimator import CheckpointHandler
 
 KEPT = Path(__file__).parent / "recorded" / "files"
 TABLE = np.float32([[0, 2, 0], [0, 0, 0], [4, 0, 5]])
@@ -104,7 +106,27 @@ def in_training():
     return net, trainer, model, buckets, batches
 
 
+def grown():
+    """Things whose classes have gained attributes, each by name."""
+    model, blobs = model_helper.ModelHelper("kept"), workspace.C.Workspace()
+    brew.fc(model, "x", "y", 3, 3, weight_init=("ConstantFill", {"value": 1.0}))
+    model.AddGradientOperators([model.net.SumElements("y", "loss")])
+    blobs.create_blob("table").feed(TABLE)
+    layers = gluon.nn.HybridSequential()
+    layers.add(dense(), gluon.nn.Flatten())
+    return {
+        "model": model,
+        "rules": [optimizer.AdamOptimizer(1), optimizer.AdagradOptimizer(1)],
+        "meta": PredictorExportMeta(model.net, ["y_w", "y_b"], ["x"], ["y"]),
+        "blobs": (blobs, blobs.blobs["table"].tensor(), workspace.C.Mode.read, utils.MakeArgument),
+        "initializers": [mx.init.FusedRNN(None, 2, 1, "gru", True), mx.init.RNNFused("gru", 1, 2, True)],
+        "handler": CheckpointHandler(".", monitor=mx.metric.MAE(), save_best=True, mode="max"),
+        "layers": layers,
+    }
+
+
 def write(folder):
+    (folder / "grown.pickle").write_bytes(pickle.dumps(grown(), protocol=4))
     (folder / "training.pickle").write_bytes(pickle.dumps(in_training(), protocol=4))
     (folder / "assorted.pickle").write_bytes(pickle.dumps(assorted(), protocol=4))
     nd.save(folder / "dense.params", {name: nd.array(TABLE, dtype=name) for name in TYPES})
@@ -189,6 +211,32 @@ def test_a_pickled_run_goes_on(kept):
     buckets.init_params(mx.init.Constant(TABLE))
     assert_allclose(buckets.get_params()[0]["fc_weight"].asnumpy(), TABLE)
     assert [batch.data[0].asnumpy()[0].tolist() for batch in batches] == TABLE[1:].tolist()
+
+
+# Caffe2's Adam corrects its first step's bias as if it were the second.
+@pytest.mark.parametrize(("rule", "step"), [(0, 0.1 / (1 - 0.9**2) * (1 + 0.999) ** 0.5), (1, 1)])
+def test_a_pickled_caffe2_model_trains(rule, step):
+    kept = pickle.loads((KEPT / "grown.pickle").read_bytes())
+    model = kept["model"]
+    for info in model.GetOptimizationParamInfo():
+        kept["rules"][rule](model.net, model.param_init_net, info)
+    with workspace.WorkspaceGuard(f"grown {rule}"):
+        workspace.FeedBlob("x", TABLE)
+        workspace.RunNetOnce(model.param_init_net)
+        workspace.RunNetOnce(model.net.Clone("again"))
+        assert_allclose(workspace.FetchBlob("y_w"), 1 - step, atol=1e-3)
+
+
+def test_pickles_gain_what_their_classes_have_gained():
+    kept, fresh = pickle.loads((KEPT / "grown.pickle").read_bytes()), grown()
+    blobs, tensor, *named = kept["blobs"]
+    assert blobs.blobs["table"].fetch().tolist() == tensor.data.tolist() == TABLE.tolist()
+    assert tuple(named) == fresh["blobs"][2:]
+    assert kept["meta"].train_plan_name() == fresh["meta"].train_plan_name()
+    assert list(map(vars, kept["initializers"])) == list(map(vars, fresh["initializers"]))
+    assert vars(kept["handler"]) | {"monitor": None} == vars(fresh["handler"]) | {"monitor": None}
+    kept["layers"]._children.move_to_end("0")
+    assert isinstance(kept["layers"][1], gluon.nn.Dense)
 
 
 @pytest.mark.parametrize("api", [pytest.param(api, marks=pytest.mark.api(api)) for api in ("1.9", "2.0")])

@@ -57,6 +57,10 @@ class Net(functions.Owner):
     ``outputs`` may be names, a count or left out. A net whose name is taken gets a number after it.
     """
 
+    # On the class, since version 1's pickles lack them.
+    _input_record: fields.Field | None = None
+    _output_record: fields.Field | None = None
+
     def __init__(self, name_or_proto: str | NetDef) -> None:
         self._net = NetDef()
         if isinstance(name_or_proto, NetDef):
@@ -67,8 +71,6 @@ class Net(functions.Owner):
         self._tried: dict[tuple[str, str], int] = {}  # where the search for each made-up name got to
         self._reserved: set[str] = set()
         self._blob_count = 0
-        self._input_record: fields.Field | None = None
-        self._output_record: fields.Field | None = None
         self._attributes: dict[str, list[object]] = defaultdict(list)
 
     @staticmethod

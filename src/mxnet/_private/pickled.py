@@ -1,6 +1,7 @@
 """Objects that MXNet itself pickled. A pickle holds an object's private attributes, which here become our own."""
 
 import inspect
+from collections import OrderedDict
 from collections.abc import Callable
 from typing import Any, TypeVar
 
@@ -128,6 +129,8 @@ def _block(self: Block, state: State) -> None:
     if isinstance(state.get("_names"), Names):  # version 1 of our own
         moved = {"_names": "_naming"} | ({"_cache": "_graph_cache"} if isinstance(self, HybridBlock) else {})
         vars(self).update({moved.get(name, name): value for name, value in state.items()})
+        if type(state["_children"]) is dict:
+            vars(self)["_children"] = OrderedDict(state["_children"])
         return
     kept = {name: value for name, value in state.items() if name not in _BOOKKEEPING}
     vars(self).update(kept)  # which a layer's name may depend on

@@ -5,7 +5,9 @@ from typing import TypeVar
 
 from mxnet._private.pickled import State, _restores
 from mxnet.gluon import Trainer
+from mxnet.gluon.contrib.estimator import CheckpointHandler
 from mxnet.image import ImageIter
+from mxnet.initializer import FusedRNN, Initializer, RNNFused
 from mxnet.io import NDArrayIter
 from mxnet.module import BucketingModule, Module
 from mxnet.module.executor_group import DataParallelExecutorGroup
@@ -50,3 +52,18 @@ def _group(self: DataParallelExecutorGroup, state: State) -> None:
 def _sentences(self: BucketSentenceIter, state: State) -> None:
     vars(self).update(state)
     self._make_bucket_arrays()
+
+
+def _fused_initializer(self: Initializer, state: State) -> None:
+    vars(self).update(state["_kwargs"] | state)
+
+
+_restores(FusedRNN, lambda state: "_kwargs" in state and "mode" not in state)(_fused_initializer)
+_restores(RNNFused, lambda state: "_stack" in state and "mode" not in state)(_fused_initializer)
+
+
+@_restores(CheckpointHandler, lambda state: "_sign" in state and "_reached" not in state)
+def _checkpoints(self: CheckpointHandler, state: State) -> None:
+    mode = "auto" if not state["save_best"] else "max" if state["_sign"] > 0 else "min"
+    added = {"mode": mode, "trained_epoch": -1, "trained_batch": -1, "_reached": (0, 0), "_graph_is_saved": False}
+    vars(self).update(added | state)

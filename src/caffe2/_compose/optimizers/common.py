@@ -136,6 +136,11 @@ class AdagradOptimizer(Rule):
     ``counter_halflife`` is RowWiseCounter's.
     """
 
+    # What version 1's pickles lack.
+    weight_scale: _Scaling | None = None
+    counter_halflife = -1
+    _outputs = False, False
+
     def __init__(
         self,
         alpha: float = 0.01,
@@ -202,6 +207,8 @@ class AdamOptimizer(Rule):
 
     ``use_lr_adaption`` applies LearningRateAdaption after each update.
     """
+
+    use_lr_adaption = rowWise = enableRAdam = False  # which version 1's pickles lack
 
     def __init__(
         self,

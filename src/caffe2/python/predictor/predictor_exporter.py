@@ -29,6 +29,8 @@ class PredictorExportMeta:
     ``global_init_net`` then runs after the parameters are read, and ``extra_init_net`` after those fills.
     """
 
+    trainer_prefix: str | None = None  # which version 1's pickles lack
+
     def __init__(
         self,
         predict_net: workspace.NetLike,
