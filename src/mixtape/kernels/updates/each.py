@@ -29,10 +29,11 @@ def _of_lists(name: str) -> Callable[..., Sequence[Tensor]]:
     return call
 
 
-add, add_, sub, neg, mul, mul_, div, div_ = map(_of_lists, ["add", "add_", "sub", "neg", "mul", "mul_", "div", "div_"])
-addcmul, addcmul_, addcdiv_, lerp_, copy_ = map(_of_lists, ["addcmul", "addcmul_", "addcdiv_", "lerp_", "copy_"])
-clamp_min, clamp_min_, clamp_max_, maximum_ = map(_of_lists, ["clamp_min", "clamp_min_", "clamp_max_", "maximum_"])
-absolute, sign, sqrt, sqrt_ = map(_of_lists, ["abs", "sign", "sqrt", "sqrt_"])
+add, add_, sub, sub_, neg = map(_of_lists, ("add", "add_", "sub", "sub_", "neg"))
+mul, mul_, div, div_, lerp_ = map(_of_lists, ("mul", "mul_", "div", "div_", "lerp_"))
+addcmul, addcmul_, addcdiv_, copy_ = map(_of_lists, ("addcmul", "addcmul_", "addcdiv_", "copy_"))
+clamp_min, clamp_min_, clamp_max_, maximum_ = map(_of_lists, ("clamp_min", "clamp_min_", "clamp_max_", "maximum_"))
+absolute, sign, sqrt, sqrt_ = map(_of_lists, ("abs", "sign", "sqrt", "sqrt_"))
 
 
 @cache
