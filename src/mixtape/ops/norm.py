@@ -66,6 +66,12 @@ def _normalized(
     return torch._batch_norm_impl_index(*arguments, True)[:3]
 
 
+def _move(states: Sequence[Tensor], found: Sequence[Tensor], momentum: float) -> None:
+    with writing:
+        for state, value in zip(states, found):
+            state.mul_(momentum).add_(value, alpha=1 - momentum)  # lerp would make an infinity NaN
+
+
 def _training(
     values: Tensor,
     scale: Tensor,
@@ -81,19 +87,17 @@ def _training(
     is_plain = dtype is scale.dtype is shift.dtype is moving_mean.dtype is moving_var.dtype is torch.float32
     is_plain = is_plain and values.is_cpu and scale.is_cpu
     if is_plain and not is_transformed() and count > 1 and values.numel() <= _FEW_VALUES and 0 < momentum < 1:
-        # Two calls in place of five. The kernel moves towards the unbiased variance, so it gets an unbiased one.
+        # Two calls in place of many. The kernel moves towards the unbiased variance, so it gets an unbiased one.
         unbiased, states = constant(count / (count - 1), dtype), (moving_mean.data, moving_var.data)
         with writing:
             moving_var.mul_(unbiased)
-            found = torch.native_batch_norm(values, scale, shift, *states, True, 1 - momentum, eps)
+            results = torch.native_batch_norm(values, scale, shift, *states, True, 1 - momentum, eps)
             moving_var.div_(unbiased)
         increment_version(moving_mean)
-        return found
+        return results
     result, mean, inverse = _normalized(values, scale, shift, None, None, eps, cudnn_off)
-    with writing:
-        moving_mean.lerp_(mean.to(moving_mean.dtype), 1 - momentum)
-        var = inverse.pow(-2).sub_(constant(eps, inverse.dtype)).relu_()
-        moving_var.lerp_(var.to(moving_var.dtype), 1 - momentum)
+    var = inverse.pow(-2).sub_(constant(eps, inverse.dtype)).relu_()
+    _move((moving_mean, moving_var), (mean, var), momentum)
     return result, mean, inverse
 
 
