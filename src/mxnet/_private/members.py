@@ -81,15 +81,8 @@ class _UpdatingStore:
 class _TrainerMembers(_OfTrainer):
     """MXNet sets its store up in stages. Here it is ready from the start, and only shows in the same stages."""
 
-    def _init_kvstore(self) -> None:
-        self._check_store()
-
-    def _init_params(self) -> None:
-        self._check_store()
-        self._enter_all()
-
     def _reset_kvstore(self) -> None:
-        self._kv_initialized = False
+        self._kv_initialized, self._stages_are_due, self._awaited_params = False, True, None
 
     def _weight_was_set(self) -> None:
         if self._update_on_kvstore:
@@ -97,7 +90,13 @@ class _TrainerMembers(_OfTrainer):
 
     @property
     def _params_to_init(self) -> list[Parameter]:
+        if self._awaited_params is not None:
+            return self._awaited_params
         return [param for param in self._params if param._deferred_init or not self._kv_initialized]
+
+    @_params_to_init.setter
+    def _params_to_init(self, params: list[Parameter]) -> None:
+        self._awaited_params, self._stages_are_due = params, True
 
     @property
     def _kvstore_params(self) -> dict[str, object]:
@@ -133,6 +132,10 @@ class _TrainerMembers(_OfTrainer):
     def _distributed(self) -> bool:
         return self._summing_store is not None and "dist" in self._summing_store.type
 
+    @_distributed.setter
+    def _distributed(self, _: object) -> None:
+        """Do nothing: it follows the store, from which a subclass's own ``_init_kvstore`` copies it."""
+
     @property
     def _update_on_kvstore(self) -> bool | None:
         """None where MXNet has no store: before its first use, or by a name for the dense weights of one context."""
@@ -161,9 +164,6 @@ class _TrainerMembers(_OfTrainer):
     def _kvstore(self, store: stores.KVStore | None) -> None:
         self._summing_store = store
 
-    def _check_and_rescale_grad(self, scale: float) -> None:
-        self._optimizer.rescale_grad = scale / self._amp_factor
-
 
 @_added_to(Parameter)
 class _ParameterMembers(_OfParameter):
@@ -178,7 +178,7 @@ class _ParameterMembers(_OfParameter):
     @property
     def _ctx_map(self) -> list[list[int | None]] | None:
         """Where in ``_data`` each context's copy is, by the lowest bit of its type's number and then by its id."""
-        if self._data is None:
+        if self._data is None and not self._ctx_list:
             return None
         table: list[list[int | None]] = [[], []]
         for position, ctx in enumerate(self._ctx_list):
@@ -192,10 +192,6 @@ class _ParameterMembers(_OfParameter):
         """Do nothing: it follows ``_ctx_list``, which a subclass that takes a parameter's place copies as well."""
 
     _device_map = _ctx_map
-
-    def _init_impl(self, data: NDArray, ctx_list: list[Context]) -> None:
-        self.shape = data.shape
-        self._allocate(data._tensor, ctx_list)
 
 
 @_added_to(ParameterDict)

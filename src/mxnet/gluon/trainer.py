@@ -25,6 +25,7 @@ from mxnet.ndarray.ndarray import NDArray
 from mxnet.optimizer.updater import copy_of
 
 _data, _grad, _fresh = map(attrgetter, ("_data", "_grad", "fresh"))
+_STAGES = "_init_kvstore", "_init_params"
 
 
 class TrainerError(MXValueError, AssertionError):
@@ -68,6 +69,8 @@ class Trainer:
 
     _step_has_summed = False  # whether ``step`` has summed gradients over contexts
     _kv_initialized = False  # whether MXNet would have made its store by now
+    _stages_are_due = True  # whether a subclass's ``_init_kvstore`` or ``_init_params`` may still have work
+    _awaited_params: list[Parameter] | None = None  # ``_params_to_init``, once a subclass deals with it
     _compression_params: Mapping[str, Any] | None = None
 
     def __init__(
@@ -179,8 +182,10 @@ class Trainer:
         ``ignore_stale_grad`` it is skipped. So it is, with a warning, if an earlier step has taken it through the store
         and ``update_on_kvstore`` is not False: MXNet raises nothing there, and applies the old gradient again.
         """
+        self._check_and_rescale_grad(self._scale / float(batch_size))
+        if self._stages_are_due:
+            self._run_own_stages()
         self._check_store()
-        self._divide_by(batch_size)
         if self._has_own_halves():
             self._enter_all()
             self._allreduce_grads()
@@ -244,11 +249,11 @@ class Trainer:
         ``update_on_kvstore=False``, which sparse gradients imply in one process.
         """
         self._refuse_on_kvstore("update")
-        self._divide_by(batch_size)
+        self._check_and_rescale_grad(self._scale / float(batch_size))
         self._update(ignore_stale_grad)
 
-    def _divide_by(self, batch_size: float) -> None:
-        self._optimizer.rescale_grad = self._scale / float(batch_size) / self._amp_factor
+    def _check_and_rescale_grad(self, scale: float) -> None:
+        self._optimizer.rescale_grad = scale / self._amp_factor
 
     def _update(self, ignore_stale_grad: bool = False) -> None:
         due = self._due_params(ignore_stale_grad)
@@ -304,7 +309,33 @@ class Trainer:
                 f"{type(self._summing_store).__name__} cannot run an optimizer; pass update_on_kvstore=False"
             )
 
+    def _init_kvstore(self) -> None:
+        self._check_store()
+
+    def _init_params(self) -> None:
+        self._check_store()
+        self._enter_all()
+        if self._awaited_params:
+            self._awaited_params = [param for param in self._awaited_params if param._deferred_init]
+
+    def _run_own_stages(self) -> None:
+        """Call a subclass's ways to set the store up, when MXNet would: the second for as long as parameters wait."""
+        if not self._stages_are_due:
+            return
+        own = [getattr(getattr(self, name), "__func__", None) is not getattr(Trainer, name) for name in _STAGES]
+        if any(own) and self._awaited_params is None:
+            self._awaited_params = list(self._params)
+        if own[0] and not self._kv_initialized:
+            self._init_kvstore()
+        self._kv_initialized = True
+        if own[1] and self._awaited_params:
+            self._init_params()
+        elif self._awaited_params:
+            self._awaited_params = None
+        self._stages_are_due = bool(self._awaited_params)
+
     def _refuse_on_kvstore(self, method: str) -> None:
+        self._run_own_stages()
         self._check_store()
         if self._contains_sparse_weight:
             raise TrainerError(f"{method}() is not supported with row_sparse weights; use step()")
@@ -427,13 +458,14 @@ class Trainer:
 
     def save_states(self, fname: files.PathLike) -> None:
         """Save the optimizer, its states and the loss scale; but not the parameters' ``lr_mult`` and ``wd_mult``."""
-        self._kv_initialized = True
+        self._run_own_stages()
         scale = self._loaded_scale if self._amp_loss_scaler is None else self._amp_loss_scaler._state()
         files.write(fname, self._updaters[0]._dump({} if scale is None else {"loss_scale": scale}))
 
     def load_states(self, fname: files.PathLike) -> None:
         """Take the optimizer and its states from a file that ``save_states`` wrote, here or in MXNet."""
         content = files.read(fname)
+        self._run_own_stages()
         copies = self._count_copies() if self._summing_store is None or self._on_store is False else 1
         updaters = [optimizers.get_updater(self._optimizer) for _ in range(copies)]
         for updater in updaters:
@@ -441,7 +473,6 @@ class Trainer:
             updater.optimizer = updaters[0].optimizer
         self._updaters, self._optimizer = updaters, updaters[0].optimizer
         self._updater_at(self._count_copies() - 1)
-        self._kv_initialized = True
         for index in list(self._apart_indices):
             self._set_apart(index)
         self._loaded_scale = extras.get("loss_scale")

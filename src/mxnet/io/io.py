@@ -14,6 +14,7 @@ from mixtape.core.array import wrap
 from mixtape.core.dtypes import DTypeLike
 from mixtape.core.errors import ArgumentError, ArgumentTypeError, warn_once
 from mixtape.system.workers import thread_pool
+from mxnet._calls.operators import call
 from mxnet.io.utils import _init_data, rewinding, take_rows
 from mxnet.ndarray import NDArray
 
@@ -308,6 +309,7 @@ class NDArrayIter(DataIter):
     """
 
     _pads_this_pass = False  # for one pass, in place of rolling over
+    _shuffled_arrays: Sequence[tuple[NDArray, NDArray]] = ()  # each beside its rows in this pass's order
 
     def __init__(
         self,
@@ -368,7 +370,7 @@ class NDArrayIter(DataIter):
             self._shuffle_data()
         self._pads_this_pass = rewinding.get() and self.last_batch_handle == "roll_over"
         self._carried, self._left_over = self._left_over[: 0 if self._pads_this_pass else None], self._row_order[:0]
-        self.cursor = -self.batch_size - len(self._carried)
+        self.cursor, self._shuffled_arrays = -self.batch_size - len(self._carried), ()
 
     def hard_reset(self) -> None:
         """Start again, and forget the examples that would roll over."""
@@ -390,10 +392,47 @@ class NDArrayIter(DataIter):
         return False
 
     def _batchify(self, named: Sequence[tuple[str, NDArray]]) -> list[NDArray]:
+        if type(self)._getdata is not NDArrayIter._getdata or "_getdata" in self.__dict__:
+            return self._batch_of_slices(named)
         rows = self._rows_of_batch()
         if len(rows) < self.batch_size:
             rows = np.concatenate((rows, np.resize(self._row_order, self.batch_size - len(rows))))
-        return [wrap(take_rows(x._read(), rows, self._batch_axis_of(x)), x._ctx.plain, x._is_numpy) for _, x in named]
+        return [self._with_rows(x, rows) for _, x in named]
+
+    def _with_rows(self, array: NDArray, rows: np.ndarray) -> NDArray:
+        return wrap(take_rows(array._read(), rows, self._batch_axis_of(array)), array._ctx.plain, array._is_numpy)
+
+    def _getdata(
+        self, data_source: Sequence[tuple[str, NDArray]], start: int | None = None, end: int | None = None
+    ) -> list[NDArray]:
+        if data_source is self.data or data_source is self.label:
+            return [self._with_rows(x, self._row_order[start:end]) for _, x in data_source]
+        spans = [(x, slice(start, end).indices(x.shape[self._batch_axis_of(x)])) for _, x in data_source]
+        return [self._with_rows(x, np.arange(*span)) for x, span in spans]
+
+    def _in_order_of_pass(self, array: NDArray) -> NDArray:
+        if not self.shuffle and array.shape[self._batch_axis_of(array)] == self.num_data:
+            return array
+        if not any(source is array for source, _ in self._shuffled_arrays):
+            self._shuffled_arrays = (*self._shuffled_arrays, (array, self._with_rows(array, self._row_order)))
+        return next(ordered for source, ordered in self._shuffled_arrays if source is array)
+
+    def _batch_of_slices(self, named: Sequence[tuple[str, NDArray]]) -> list[NDArray]:
+        """Make a batch through a subclass's ``_getdata``, which slices arrays that MXNet shuffles themselves."""
+        source = [(name, self._in_order_of_pass(x)) for name, x in named]
+        end = self.cursor + self.batch_size
+        if self.cursor < 0:
+            first = max(self.num_data - len(self._carried), 0)
+            before = np.concatenate((self._row_order[:first], self._carried))
+            earlier = [(name, self._with_rows(x, before)) for name, x in named]
+            parts = [self._getdata(earlier, first, len(before)), self._getdata(source, end=end)]
+        elif end > self.num_data:
+            missing = range(end - self.num_data, 0, -self.num_data)
+            parts = [self._getdata(source, start=self.cursor)]
+            parts += [self._getdata(source, end=min(count, self.num_data)) for count in missing]
+        else:
+            return self._getdata(source, self.cursor, end)
+        return [call("Concat", *xs, dim=self._batch_axis_of(xs[0])) for xs in zip(*parts)]
 
     def getdata(self) -> list[NDArray]:
         return self._batchify(self.data)

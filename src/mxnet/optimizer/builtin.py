@@ -22,6 +22,7 @@ from mxnet.optimizer.optimizer import Index, Optimizer, as_lists
 
 _SHARED = tuple(inspect.signature(Optimizer).parameters)
 UNFUSED = ("AdaDelta", "Adamax", "DCASGD", "Nadam", "SGLD", "Test")  # for which MXNet 2.0 has no fused step
+_IN_LISTS_1_9, _IN_LISTS_2_0 = ("SGD", "ccSGD", "LARS"), ("SGD", "LARS", "LAMB", "LANS", "AdamW", "AdaBelief")
 _STAGES = frozenset(("update", "_update_impl", "step", "fused_step"))
 
 Indices = Index | Sequence[Index]
@@ -211,10 +212,20 @@ class Builtin(Optimizer):
             groups.setdefault(kind, []).append(row)
         return {kind: list(map(list, zip(*rows))) for kind, rows in groups.items()}
 
+    def _count_as_mxnet(self, indices: Sequence[Index]) -> None:
+        """Give a subclass's ``_update_count`` one index at a time, unless MXNet's optimizer gives it sequences."""
+        name = next(kind.__name__ for kind in type(self).__mro__ if kind.__module__.startswith("mxnet."))
+        in_lists = (name in _IN_LISTS_2_0 and self.use_fused_step) if self._revised else name in _IN_LISTS_1_9
+        for index in [indices] if in_lists else indices:
+            self._update_count(index)
+
     def _update_all(
         self, indices: Sequence[Index], weights: Sequence[NDArray], grads: Sequence[NDArray], states: Any, masters: bool
     ) -> None:
-        self._update_count(indices)
+        if type(self)._update_count is Optimizer._update_count and "_update_count" not in self.__dict__:
+            self._update_count(indices)
+        else:
+            self._count_as_mxnet(indices)
         settings = list(
             zip(
                 self._rates_of_weights(indices, weights, grads),

@@ -355,3 +355,85 @@ def test_loading_goes_through_load_dict(original, tmp_path):
     wide.save_parameters(str(tmp_path / "a"))
     narrow.load_parameters(str(tmp_path / "a"))
     original(narrow.weight.data())
+
+
+@pytest.mark.parametrize("first", ["step", "halves", "save"])
+def test_a_trainers_stages(first, original, tmp_path):
+    calls = []
+
+    class Own(gluon.Trainer):
+        def _check_and_rescale_grad(self, scale):
+            calls.append(f"scale {scale}")
+            super()._check_and_rescale_grad(scale * 2)
+
+        def _init_kvstore(self):
+            calls.append("store")
+            self._kvstore, self._update_on_kvstore, self._distributed, self._kv_initialized = None, None, False, True
+
+        def _init_params(self):
+            calls.append(f"params {len(self._params_to_init)}")
+            self._params_to_init = self._params_to_init[1:]
+
+    weights = [gluon.Parameter(name, shape=(1,)) for name in "ab"]
+    for weight in weights:
+        weight.initialize("ones")
+    trainer = Own(weights, "sgd")
+    if first == "save":
+        trainer.save_states(str(tmp_path / "states"))
+    for _ in range(3):
+        with mx.autograd.record():
+            (weights[0].data() * weights[1].data()).backward()
+        if first == "halves":
+            trainer.allreduce_grads()
+        (trainer.update if first == "halves" else trainer.step)(4)
+    original([calls, weights[0].data()])
+
+
+@pytest.mark.parametrize("calls_super", [True, False])
+def test_a_parameter_makes_its_own_arrays(calls_super, original):
+    class Doubling(gluon.Parameter):
+        def _init_impl(self, data, ctx_list):
+            if calls_super:
+                return super()._init_impl(data * 2, ctx_list)
+            self._ctx_list, self._ctx_map = list(ctx_list), [[], []]
+            self._ctx_map[1].extend([0, 0])
+            self._data = [data.copyto(ctx_list[0]) * 2]
+            self._init_grad()
+
+    weight, loaded = Doubling("w", shape=(0,), allow_deferred_init=True), Doubling("w", shape=(1,))
+    weight.initialize("ones")
+    weight.shape = (2,)
+    weight._finish_deferred_init()
+    weight.reset_ctx(mx.cpu(1))
+    loaded._load_init(nd.ones(1), mx.cpu())
+    original([weight.data(), weight.grad(), str(weight.list_ctx()), loaded.data()])
+
+
+@pytest.mark.parametrize("last", ["pad", "discard", "roll_over"])
+@pytest.mark.parametrize("calls_super", [True, False])
+def test_an_iterator_slices_for_itself(last, calls_super, original):
+    class Own(mx.io.NDArrayIter):
+        def _getdata(self, data_source, start=None, end=None):
+            slices = super()._getdata(data_source, start, end) if calls_super else [data_source[0][1][start:end]]
+            return [x + 100 * (start or 0) for x in slices]
+
+    np.random.seed(0)
+    batches = Own(nd.arange(5), -nd.arange(5), 3, shuffle=True, last_batch_handle=last)
+    for _ in range(3):
+        original([[batch.data[0], batch.label[0]] for batch in batches])
+        batches.reset()
+
+
+@pytest.mark.parametrize("api", [pytest.param(api, marks=pytest.mark.api(api)) for api in ("1.9", "2.0")])
+def test_what_an_optimizer_counts_by(api, original):
+    singly = {}
+    for name in ("SGD", "Adam", "NAG", "LAMB", "LARS", "RMSProp"):
+
+        class Own(getattr(mx.optimizer, name)):
+            def _update_count(self, index, name=name):
+                singly[name] = isinstance(index, int)
+                super()._update_count(index)
+
+        mx.optimizer.get_updater(optimizer := Own())(0, nd.ones(1), nd.ones(1))
+        assert optimizer.num_update == 1
+    original(list(singly.values()))

@@ -235,9 +235,22 @@ class Parameter:
             if values is None:
                 values = wrap(torch.zeros(self._shape, dtype=dtypes.to_torch(self._dtype)), CPU, mode.np_array)
                 initializer.create(default_init)(initializer.InitDesc(self.name, {"__init__": init}), values)
-            self._allocate(values._tensor, contexts)
+            self._start_from(values, contexts)
             if hook := after_initializing.pop(self, None):
                 hook(self)
+
+    def _start_from(self, values: NDArray, contexts: Sequence[Context], numpy: bool | None = None) -> None:
+        if type(self)._init_impl is Parameter._init_impl and "_init_impl" not in self.__dict__:
+            self._allocate(values._tensor, contexts, numpy)
+            return
+        with unobserved():
+            own = storage.convert(values._tensor, self._stype).to(dtypes.to_torch(self._dtype), copy=True)
+            self._init_impl(adopt(own, values._ctx, mode.np_array if numpy is None else numpy), list(contexts))
+        self._deferred_init = ()
+
+    def _init_impl(self, data: NDArray, ctx_list: list[Context]) -> None:
+        self.shape = data.shape
+        self._allocate(data._tensor, ctx_list)
 
     def _allocate(self, values: Tensor, contexts: Sequence[Context], numpy: bool | None = None) -> None:
         values = storage.convert(values, self._stype).to(dtypes.to_torch(self._dtype))
@@ -282,7 +295,7 @@ class Parameter:
         if self._data is not None:
             self.set_data(data)
         else:
-            self._allocate(data._tensor, self._deferred_init[1] if self._deferred_init else _as_list(ctx or CPU))
+            self._start_from(data, self._deferred_init[1] if self._deferred_init else _as_list(ctx or CPU))
 
     def set_data(self, data: ArrayLike) -> None:
         """Write values to the copy in every context.
@@ -320,7 +333,7 @@ class Parameter:
         """
         contexts = list(_as_list(ctx or current_context()))
         if self._data is not None:
-            self._allocate(self._reduce()._tensor, contexts, self._data[0]._is_numpy)
+            self._start_from(self._reduce(), contexts, self._data[0]._is_numpy)
         elif self._deferred_init:
             self._deferred_init = (self._deferred_init[0], contexts, *self._deferred_init[2:])
         else:
@@ -479,4 +492,4 @@ class Constant(Parameter):
     ) -> None:
         """Put the value in each context. No initializer has a say in it."""
         if self._data is None or force_reinit:
-            self._allocate(self.value._tensor, _as_list(ctx or device or current_context()))
+            self._start_from(self.value, _as_list(ctx or device or current_context()))
