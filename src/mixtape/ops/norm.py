@@ -225,8 +225,7 @@ def sync_batch_norm(*inputs: Tensor, ndev: int = 1, key: str = "", **attrs: obje
         scale = torch.ones_like(gamma) if given.fix_gamma else gamma
         total = partial(_over_devices, ndev, key, moving_mean.data_ptr())
         result, mean, var = _joint_batch_norm(data, scale, beta, given.eps, total)
-        moving_mean.lerp_(mean.to(moving_mean.dtype), 1 - given.momentum)
-        moving_var.lerp_(var.to(moving_var.dtype), 1 - given.momentum)
+        _move((moving_mean, moving_var), (mean, var), given.momentum)
         return (result, mean.to(beta.dtype), var.to(beta.dtype)) if given.output_mean_var else result
     return batch_norm_v1.dense(*inputs, **attrs)
 
