@@ -40,9 +40,14 @@ def _is_mostly_weights(x: Value, weight: Value, at: Window, group: int) -> bool:
     return pixels <= len(weight) and getattr(x, "is_cpu", True) and at.order == "NCHW"
 
 
+def _goes_by_rows(at: Window) -> bool:
+    """PyTorch moves the rows of an image's planes 3 to 7 times as fast as the taps of its windows."""
+    return prod(at.kernel) > 1 and not is_recorded()
+
+
 def _patches(x: Tensor, at: Window) -> tuple[Tensor, Shape]:
     """Give a row of what each window sees, by channel and place in the kernel, and the windows' grid in all images."""
-    by_rows = prod(at.kernel) > 1 and not is_recorded()  # PyTorch copies an image's rows 3 to 7 times as fast as taps
+    by_rows = _goes_by_rows(at)
     (top, left), x = at.margin or (0, 0), x.contiguous() if by_rows else x
     x = functional.pad(x, (left, left, top, top)) if top or left else x
     x = at.unfolded(x)
@@ -58,11 +63,15 @@ def _gradients_by_products(x: Tensor, weight: Tensor, dy: Tensor, at: Window, wa
     dw = (rows.t() @ patches).view(weight.shape)
     if not wants_dx:
         return [dw]
-    parts = (rows @ weight.flatten(1)).view(*grid, *weight.shape[1:]).movedim(3, 1)
+    if by_rows := _goes_by_rows(at):
+        parts = (weight.flatten(1).t() @ rows.t()).view(*weight.shape[1:], *grid).permute(3, 0, 4, 5, 1, 2)
+    else:
+        parts = (rows @ weight.flatten(1)).view(*grid, *weight.shape[1:]).movedim(3, 1)
     if at.kernel == at.stride == (1, 1) and not any(at.margin or ()):
         return [dw, parts[..., 0, 0]]
     (top, left), (height, width) = at.margin or (0, 0), x.shape[2:]
-    dx = x.new_zeros(len(x), height + 2 * top, width + 2 * left, x.shape[1]).movedim(3, 1)
+    sides = height + 2 * top, width + 2 * left
+    dx = x.new_zeros(*x.shape[:2], *sides) if by_rows else x.new_zeros(len(x), *sides, x.shape[1]).movedim(3, 1)
     for offsets, cells in at.cells(dy.shape[2:]):
         dx[cells].add_(parts[..., offsets[0], offsets[1]])
     return [dw, dx[..., top : top + height, left : left + width].contiguous(memory_format=torch.channels_last)]
