@@ -5,6 +5,7 @@ from collections.abc import Hashable, Iterable, Mapping, Sequence
 from functools import cached_property, partial
 from itertools import compress, count, groupby, repeat
 from operator import attrgetter, is_not, ne
+from statistics import fmean
 from typing import NamedTuple
 
 import torch
@@ -27,8 +28,9 @@ from mixtape.core.locks import new_lock
 from mixtape.graph.ir import Entry, Graph
 
 _MAX_PLANS, _MAX_SEEN = 4, 64
-# Native code waits this much longer for each shape past the first. Writing a detector's takes as long as 10 runs.
-_RUNS_FOR_EACH_SHAPE = 48
+# Native code waits this much longer for each shape past the first, as writing a detector's takes as long as 10 runs.
+# It pays sooner, in proportion, where the average result has more elements than this.
+_RUNS_FOR_EACH_SHAPE, _USUAL_RESULT = 48, 2**19
 # A graph's results all exist beside those of the run before. In training, that is every activation.
 _LONGEST_IN_TRAINING = 32
 _READ_SIZES = {"Split", "Reshape"}
@@ -176,7 +178,8 @@ class _Segment:
         self._survey = _Survey([None] * len(inputs), [(torch.bool, torch.Size(), CPU)] * len(inputs), [0] * len(inputs))
         self._seen: Counter[Key] = Counter()
         self._plans: dict[Hashable, _Plan | None] = {}  # None where the graph failed and its operators did not
-        self._made = 0
+        self._shapes: set[int] = set()  # their hashes
+        self._made = self._delay = 0
 
     @cached_property
     def _calls(self) -> list[Call]:
@@ -234,22 +237,31 @@ class _Segment:
         if key not in self._seen and len(self._seen) >= _MAX_SEEN:
             del self._seen[next(iter(self._seen))]
         self._seen[key] += 1
+        if self._seen[key] == 1 and len(self._shapes) < _MAX_SEEN:
+            self._meet(key[1])
         if (reader := self._ragged_reader(key[1])) is not None:
             return reader
         # Each further plan takes twice the evidence, so a net that is fed many shapes makes few.
-        due, delay = 2 ** max(self._made, 1), _RUNS_FOR_EACH_SHAPE * (len({shapes for _, shapes, _ in self._seen}) - 1)
-        for made in filter(None, self._plans.values()):
-            made.program.delay = 0 if self._trains else delay
-        if self._seen[key] < due + delay * self._trains or key in self._plans:  # training gains only from native code
+        due = 2 ** max(self._made, 1) + self._delay * self._trains  # training gains only from native code
+        if self._seen[key] < due or key in self._plans:
             return None
         if not all(isinstance(x, Tensor) and (x.is_cpu or self._device is not CPU) for x in tensors):
             return None
         plan = self._lowered(tensors, key[0])
         if isinstance(plan, int):
             return plan
-        plan.program.delay = 0 if self._trains else delay
+        plan.program.delay = 0 if self._trains else self._delay
         self._plans, self._made = dict([*self._plans.items(), (key, plan)][-_MAX_PLANS:]), self._made + 1
         return None
+
+    def _meet(self, shapes: tuple[Described, ...]) -> None:
+        """Put native code off, if these shapes are new."""
+        self._shapes.add(hash(shapes))
+        results = [blob.content for each in self.operators for blob in each.outputs]
+        sizes = [x.numel() for x in results if isinstance(x, Tensor)] or [0]
+        self._delay = int(_RUNS_FOR_EACH_SHAPE * (len(self._shapes) - 1) / max(fmean(sizes) / _USUAL_RESULT, 1))
+        for plan in () if self._trains else filter(None, self._plans.values()):
+            plan.program.delay = self._delay
 
     def _ragged_reader(self, now: Sequence[Described]) -> int | None:
         """Find the first operator that reads ids whose number alone has changed. No graph would be used again."""

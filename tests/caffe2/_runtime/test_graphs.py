@@ -213,8 +213,10 @@ def test_inference_gets_the_passes_and_then_native_code():
 
 
 @pytest.mark.parametrize("trains", [False, True])
-def test_native_code_waits_longer_once_a_net_has_met_other_shapes(trains, monkeypatch, no_circuits):
+@pytest.mark.parametrize("usual, wait", [(2**19, 48), (0.25, 4)])
+def test_native_code_waits_longer_once_a_net_has_met_other_shapes(trains, usual, wait, monkeypatch, no_circuits):
     loaded = []
+    monkeypatch.setattr(graphs, "_USUAL_RESULT", usual)
     monkeypatch.setattr(Native, "calls_needed", lambda self: 0)
     monkeypatch.setattr(Native, "load", lambda self, tensors, fallback: loaded.append(self) or fallback)
     net, ws = core.Net("sizes"), filled()
@@ -222,7 +224,7 @@ def test_native_code_waits_longer_once_a_net_has_met_other_shapes(trains, monkey
     if trains:
         net.AddGradientOperators([loss])
     created = ws.create_net(net)
-    for batch, runs, is_native in ((3, 1, False), (2, 48, False), (2, 6, True)):
+    for batch, runs, is_native in ((3, 1, False), (2, wait, False), (2, 6, True)):
         ws.feed_blob("x", np.ones(batch, "float32"))
         for _ in range(runs):
             created.run()
