@@ -182,6 +182,7 @@ def direct(
     if is_special or not count or (count > 2 and [*op.arrange(range(count), attrs)] != [*range(count)]):
         return None
     kind, states = Array._kinds["numpy" if numpy else "default"], op.aux_positions(attrs, count)
+    is_new = op.has("product")
 
     def call(inputs: Sequence[Array]) -> Any:
         state = mode.__dict__
@@ -200,7 +201,7 @@ def direct(
         is_one = type(result) is Tensor and not result.is_sparse
         if is_one and not result.is_contiguous():  # as most slices are
             result = copies.compact(result)
-        elif not (is_one and _is_fresh(result, tensors)):
+        elif not (is_one and (is_new or _is_fresh(result, tensors))):
             results = owned([result] if type(result) is Tensor else result, tensors)
             arrays = wrap_results(results, inputs[0]._ctx.plain, repeat(numpy), step)
             return arrays[0] if len(arrays) == 1 else arrays

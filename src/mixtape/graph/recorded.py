@@ -15,10 +15,13 @@ MakeNode = Callable[..., Entry]  # from an operator's name, its inputs, and attr
 
 
 class Joined(Operator[..., Tensor]):
-    """One kernel for several operators in eager code. ``parts`` makes their nodes, from a maker and the inputs."""
+    """One kernel for several operators in eager code, whose result is in a new buffer.
+
+    ``parts`` makes their nodes, from a maker and the inputs.
+    """
 
     def __init__(self, kernel: Callable[..., Tensor], name: str, parts: Callable[..., Entry]) -> None:
-        super().__init__(kernel, [name])
+        super().__init__(kernel, [name], product=True)
         self.parts = parts
 
 

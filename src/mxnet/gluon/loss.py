@@ -10,7 +10,7 @@ from typing import Any, Unpack
 from mxnet._calls.operators import call
 from mxnet._dialect import dialect
 from mxnet._types import Namespace, Operand
-from mxnet.gluon._cross_entropy import of_rows
+from mxnet.gluon import _joined
 from mxnet.gluon.block import BlockOptions, HybridBlock
 from mxnet.gluon.nn._arguments import LayerError, one_of
 
@@ -219,7 +219,11 @@ class SoftmaxCrossEntropyLoss(Loss):
 
     def hybrid_forward(self, F: Namespace, pred: Operand, label: Operand, sample_weight: Weights = None) -> Operand:
         is_usual = (self._axis, self._sparse_label, self._from_logits, self._batch_axis) == (-1, True, False, 0)
-        if is_usual and self._weight is sample_weight is None and (loss := of_rows(pred, label)) is not None:
+        if (
+            is_usual
+            and self._weight is sample_weight is None
+            and (loss := _joined.cross_entropy(pred, label)) is not None
+        ):
             return loss
         log_p = pred if self._from_logits else F.log_softmax(pred, axis=self._axis)
         if self._sparse_label:

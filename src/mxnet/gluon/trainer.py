@@ -203,7 +203,8 @@ class Trainer:
             return False
         params = {index: param for index, param in enumerate(self._params) if param._grad_req != "null"}
         try:
-            (weights,), (grads,) = (zip(*map(copies, params.values()), strict=True) for copies in (_data, _grad))
+            (weights,) = zip(*map(_data, params.values()), strict=True)
+            (grads,) = zip(*map(_grad, params.values()), strict=True)
             variables: list[Any] = list(map(tape.variable_of, weights))
             if not all(map(_fresh, variables)):
                 return False

@@ -128,3 +128,10 @@ def _fused(layer: HybridBlock, activation: str | None) -> Activation | None:
     """Make the ``act`` of a layer that takes an ``activation`` argument."""
     with layer.name_scope():
         return None if activation is None else Activation(activation, prefix=f"{activation}_")
+
+
+def _unwatched_type(act: object) -> str | None:
+    """Name the function of a layer's ``act``, if nothing could tell that the block itself is not called."""
+    if type(act) is not Activation or act._forward_hooks or act._forward_pre_hooks or act._active:
+        return None
+    return None if "forward" in vars(act) or "hybrid_forward" in vars(act) else act._act_type

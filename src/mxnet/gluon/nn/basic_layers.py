@@ -5,11 +5,12 @@ from typing import Any, Unpack
 
 from mixtape.core.dtypes import DTypeLike
 from mxnet._types import Namespace, Operand, OperandT
+from mxnet.gluon import _joined
 from mxnet.gluon.block import Block, BlockOptions, HybridBlock
 from mxnet.gluon.nn._containers import *
 from mxnet.gluon.nn._normalization import *
 from mxnet.gluon.nn._normalization import _BatchNorm
-from mxnet.gluon.nn.activations import Activation, _fused
+from mxnet.gluon.nn.activations import Activation, _fused, _unwatched_type
 from mxnet.gluon.parameter import Parameter
 from mxnet.initializer import InitializerLike
 
@@ -60,6 +61,9 @@ class Dense(HybridBlock):
         self.act = _fused(self, activation)
 
     def hybrid_forward(self, F: Namespace, x: OperandT, weight: Operand, bias: Operand | None = None) -> OperandT:
+        act_type = _unwatched_type(self.act)
+        if act_type and (y := _joined.dense((x, weight, bias), self._units, self._flatten, act_type)) is not None:
+            return y
         y = F.FullyConnected(
             x, weight, bias, no_bias=bias is None, num_hidden=self._units, flatten=self._flatten, name="fwd"
         )

@@ -1,4 +1,4 @@
-"""The loss that eager code computes in one call."""
+"""What eager code computes in one call."""
 
 import json
 
@@ -7,7 +7,7 @@ import pytest
 
 import mxnet as mx
 from mxnet import autograd, nd
-from mxnet.gluon._cross_entropy import of_rows
+from mxnet.gluon._joined import cross_entropy
 
 SCORES = np.array([[1, 2, 3], [0, -np.inf, 5], [np.nan, 0, 0], [1e30, 0, -1e30]], "float32")
 
@@ -31,16 +31,32 @@ def results(loss, labels):
 @pytest.mark.parametrize("labels, dtype", [([2, 1, 0, 2], "int32"), ([-100, 7, 1.9, 0.5], "float32")])
 def test_it_equals_the_separate_calls_to_the_second_derivative_and_as_a_symbol(labels, dtype):
     labels = nd.array(labels, dtype=dtype)
-    (ours, nodes), (expected, expected_nodes) = results(of_rows, labels), results(separately, labels)
+    (ours, nodes), (expected, expected_nodes) = results(cross_entropy, labels), results(separately, labels)
     np.testing.assert_allclose(np.concatenate(ours, None), np.concatenate(expected, None), rtol=1e-6)
     assert nodes == expected_nodes
 
 
 def test_other_operands_take_the_separate_calls():
     scores, labels, loss = nd.array(SCORES[:1]), nd.array([[2]]), mx.gluon.loss.SoftmaxCrossEntropyLoss()
-    assert of_rows(scores, labels) is None
+    assert cross_entropy(scores, labels) is None
     np.testing.assert_allclose(loss(scores, labels).asnumpy(), loss(scores, labels[0]).asnumpy())
 
 
 def test_a_sure_answer_has_no_negative_zero():
-    assert not np.signbit(of_rows(nd.array([[100, 0]]), nd.array([0])).asnumpy()).any()
+    assert not np.signbit(cross_entropy(nd.array([[100, 0]]), nd.array([0])).asnumpy()).any()
+
+
+@pytest.mark.parametrize("act_type", ["relu", "softrelu"])
+def test_a_dense_layer_equals_its_two_calls_until_its_activation_is_watched_or_replaced(act_type):
+    layer, seen = mx.gluon.nn.Dense(2, act_type, in_units=3), []
+    layer.initialize()
+    joined, nodes = results(lambda x, _: layer(x), None)
+    layer.act.register_forward_hook(lambda *_: seen.append(1))
+    expected, expected_nodes = results(lambda x, _: layer(x), None)
+    np.testing.assert_array_equal(np.concatenate(joined, None), np.concatenate(expected, None))
+    assert nodes == expected_nodes and seen == [1]
+    layer.act._forward_hooks.clear()
+    with pytest.raises(mx.MXNetError, match=r"FullyConnected.*weight must have shape"):
+        layer(nd.ones((1, 4)))
+    layer.act.forward = lambda x: x * 0 + 7
+    assert layer(nd.ones((1, 3))).asnumpy().tolist() == [[7, 7]]
