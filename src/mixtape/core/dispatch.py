@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterable, Sequence
 from contextlib import suppress
+from functools import partial
 from itertools import repeat
 from operator import attrgetter
 from typing import Any
@@ -17,6 +18,7 @@ from mixtape.core.locks import writing
 from mixtape.core.mode import mode
 from mixtape.core.registry import AnyOperator, Values
 from mixtape.core.rules import Promoting
+from mixtape.core.threads import sparing, team
 
 # While a profiler runs, it calls the kernels: ``timer(name, kernel, *inputs, **attrs)``.
 timer: Callable[..., Any] | None = None
@@ -182,7 +184,7 @@ def direct(
     if is_special or not count or (count > 2 and [*op.arrange(range(count), attrs)] != [*range(count)]):
         return None
     kind, states = Array._kinds["numpy" if numpy else "default"], op.aux_positions(attrs, count)
-    is_new = op.has("product")
+    is_new, is_exact = op.has("product"), op.has("exact")
 
     def call(inputs: Sequence[Array]) -> Any:
         state = mode.__dict__
@@ -194,7 +196,10 @@ def direct(
         for position in states:
             tensors[position] = inputs[position]._tensor
         try:
-            result = op.dense(*tensors, **attrs)
+            if is_exact and team.backoff:  # the cores were busy lately
+                result = sparing(max(map(Tensor.numel, tensors)), partial(op.dense, **attrs), *tensors)
+            else:
+                result = op.dense(*tensors, **attrs)
         except Exception as error:
             raise explain(op, tensors, attrs, error, name or "") from error
         step = None if sources is None else tape.Step(op, attrs, sources)

@@ -58,6 +58,7 @@ class Options(TypedDict, total=False):
     canonical: CanonicalRule  # the one spelling of what it computes
     checked_form_of: str  # it gives what this operator gives, once it has checked that the shapes are equal
     elementwise: bool  # each result depends only on the inputs' elements at its place, after broadcasting
+    exact: bool  # its bits are the same on any number of threads
     converts: bool  # it gives its input's values in the type ``dtype``
     no_gradient: ByAttrs[bool]  # its gradient is zero, as that of rounding or of a search is
     predicate: bool  # the result says yes or no, in ones and zeros

@@ -4,13 +4,16 @@ import torch
 from torch import Tensor
 from torch.nn import functional
 
-from mixtape.core.gradient import Backward, attach, wants_gradient
+from mixtape.core.gradient import Backward, attach, is_transformed, wants_gradient
+from mixtape.core.threads import sparing
 from mixtape.kernels import onednn
 
 # oneDNN compiles a kernel for each new shape, which takes about as long as this many multiplications.
 MIN_MULTIPLICATIONS = 2**26
 # With fewer rows or columns, the time goes into reading the other operand.
 MIN_SIDE = 32
+# Of a matrix times a vector, which MKL shares out though it takes microseconds, and then waits for any busy core.
+_NOT_WORTH_THREADS = range(2**13, 2**18)
 
 
 def _is_large(rows: Tensor, weight: Tensor) -> bool:
@@ -34,6 +37,8 @@ def _gradient(backward: Backward) -> list[Tensor | None]:
 
 def linear(rows: Tensor, weight: Tensor, bias: Tensor | None = None) -> Tensor:
     """``rows @ weight.T + bias``."""
+    if weight.shape[0] == 1 and not is_transformed() and rows.numel() in _NOT_WORTH_THREADS:
+        return sparing(0, functional.linear, rows, weight, bias)
     if not _is_large(rows, weight) or (bias is not None and (bias.dtype is not rows.dtype or not bias.is_cpu)):
         return functional.linear(rows, weight, bias)
     result = onednn.linear(rows.detach(), weight.detach(), bias if bias is None else bias.detach())

@@ -161,12 +161,13 @@ def _define_test(function: Binary, formula: str, broadcast: str, equal: str, sca
 
 # fmt: off
 add = _define(Tensor.add, "{} + {}", "broadcast_add broadcast_plus", "elemwise_add _Plus _plus _add _grad_add",
-        "_plus_scalar _PlusScalar")
+        "_plus_scalar _PlusScalar", exact=True)
 subtract = _define(Tensor.sub, "{} - {}", "broadcast_sub broadcast_minus", "elemwise_sub _Minus _minus _sub",
-        "_minus_scalar _MinusScalar", "_rminus_scalar _RMinusScalar")
-multiply = _define(Tensor.mul, "{} * {}", "broadcast_mul", "elemwise_mul _Mul _mul", "_mul_scalar _MulScalar")
+        "_minus_scalar _MinusScalar", "_rminus_scalar _RMinusScalar", exact=True)
+multiply = _define(Tensor.mul, "{} * {}", "broadcast_mul", "elemwise_mul _Mul _mul",
+        "_mul_scalar _MulScalar", exact=True)
 _define(_divide, "{} / {}", "broadcast_div", "elemwise_div _Div _div", "_div_scalar _DivScalar",
-        "_rdiv_scalar _RDivScalar")
+        "_rdiv_scalar _RDivScalar", exact=True)
 _define(_modulo, "{} % {}", "broadcast_mod", "_mod _Mod", "_mod_scalar _ModScalar", "_rmod_scalar _RModScalar")
 _define(torch.pow, "{} ** {}", "broadcast_power", "_power _Power", "_power_scalar _PowerScalar",
         "_rpower_scalar _RPowerScalar", wide=True)

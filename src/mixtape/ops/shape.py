@@ -177,7 +177,7 @@ def tile(data: Tensor, *, reps: Shape) -> Tensor:
     return data.tile(reps)
 
 
-@operator("repeat", "_np_repeat")
+@operator("repeat", "_np_repeat", exact=True)
 def repeat(data: Tensor, *, repeats: int, axis: int | None = None) -> Tensor:
     """Repeat each element along ``axis``, or of the flattened array.
 

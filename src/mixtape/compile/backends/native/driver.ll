@@ -275,7 +275,7 @@ together:
 rest:
   %bounded = call i64 @llvm.smin.i64(i64 %lost, i64 20000000)
   %calm = sub i64 %start, %until
-  %is_first = icmp sgt i64 %calm, 50000000
+  %is_first = icmp sgt i64 %calm, 200000000
   %before = call i64 @word(ptr %team, i64 4)
   %doubled = mul i64 %before, 2
   %grown = add i64 %doubled, 2
