@@ -304,6 +304,10 @@ def _deliver(variable: Variable, buffer: Array, grad: Tensor | None) -> None:
         target.copy_(grad)
 
 
+def _are_dense_on_one_device(first: Tensor, second: Tensor) -> bool:
+    return not (first.is_sparse or second.is_sparse) and first.get_device() == second.get_device()
+
+
 def _apart_from(variables: Sequence[Variable], given: Array) -> Array:
     """Copy a head gradient that lies in a variable's buffer, which may be written before others have theirs."""
     whole = given._tensor if given._tensor._base is None else given._tensor._base
@@ -328,7 +332,7 @@ def backward(heads: Sequence[Array], head_grads: Sequence[Array | None], retain_
     try:
         grads = _run(steps, heads, head_grads, tensors, retain_graph, False, buffers)
         waiting: list[tuple[Variable, Tensor | None]] = []
-        targets, sources = [], []
+        targets, sources, are_many = [], [], len(tensors) >= _WORTH_JOINING
         for variable, grad, target in zip(variables, grads, map(buffers.get, map(id, tensors))):
             variable.fresh = variable.grad is not None
             if grad is None:
@@ -338,11 +342,11 @@ def backward(heads: Sequence[Array], head_grads: Sequence[Array | None], retain_
             elif grad.numel() >= _WORTH_MOVING:
                 # A handle of our own, so that anyone who still holds a gradient counts as an owner of its memory.
                 waiting.append((variable, untaped(grad)))
-            elif target is None or target.is_sparse or grad.is_sparse or len(tensors) < _WORTH_JOINING:
-                waiting.append((variable, grad))
-            else:
+            elif are_many and target is not None and _are_dense_on_one_device(grad, target):
                 targets.append(target)
                 sources.append(grad)
+            else:
+                waiting.append((variable, grad))
         del grads
         with writing:
             if targets:
