@@ -304,8 +304,8 @@ def _deliver(variable: Variable, buffer: Array, grad: Tensor | None) -> None:
         target.copy_(grad)
 
 
-def _are_dense_on_one_device(first: Tensor, second: Tensor) -> bool:
-    return not (first.is_sparse or second.is_sparse) and first.get_device() == second.get_device()
+def _are_dense_on_a_cpu(first: Tensor, second: Tensor) -> bool:
+    return first.is_cpu and second.is_cpu and not (first.is_sparse or second.is_sparse)
 
 
 def _apart_from(variables: Sequence[Variable], given: Array) -> Array:
@@ -342,7 +342,7 @@ def backward(heads: Sequence[Array], head_grads: Sequence[Array | None], retain_
             elif grad.numel() >= _WORTH_MOVING:
                 # A handle of our own, so that anyone who still holds a gradient counts as an owner of its memory.
                 waiting.append((variable, untaped(grad)))
-            elif are_many and target is not None and _are_dense_on_one_device(grad, target):
+            elif are_many and target is not None and _are_dense_on_a_cpu(grad, target):
                 targets.append(target)
                 sources.append(grad)
             else:
